@@ -1,0 +1,46 @@
+/** A place in metres. The ground is the x,y plane; without `z`, the nearest dry floor is meant. */
+export interface Point {
+  x: number;
+  y: number;
+  z?: number;
+}
+
+/** A place whose floor is known. */
+export interface Position extends Point {
+  z: number;
+}
+
+/** An upright rectangle of whole cells. */
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** Used instead of `Math.hypot`, whose last digit differs between engines. */
+export function length(dx: number, dy: number): number {
+  return Math.sqrt(dx * dx + dy * dy);
+}
+
+/** Distance over the ground; height is ignored. */
+export function distance(a: Point, b: Point): number {
+  return length(a.x - b.x, a.y - b.y);
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.max(low, Math.min(value, high));
+}
+
+export function contains(box: Box, x: number, y: number): boolean {
+  return x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height;
+}
+
+/** Distance from (x, y) to the segment from (ax, ay) to (bx, by). */
+export function distanceToSegment(x: number, y: number, ax: number, ay: number, bx: number, by: number): number {
+  const dx = bx - ax;
+  const dy = by - ay;
+  const squared = dx * dx + dy * dy;
+  const share = squared > 0 ? clamp(((x - ax) * dx + (y - ay) * dy) / squared, 0, 1) : 0;
+  return length(ax + dx * share - x, ay + dy * share - y);
+}
