@@ -1,0 +1,138 @@
+import { length } from "../base/point.ts";
+import { type Footing, INSIDE, type Spot } from "../terrain/footing.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk-chunk.ts";
+import { NO_LAYER } from "../terrain/walk-graph.ts";
+
+/** Metres. Short strides follow the curve round a corner. */
+const LONGEST_STRIDE = 0.2;
+const SHORTEST_STRIDE = 0.002;
+
+/**
+ * Moves `body` by up to (dx, dy) metres, sliding along whatever it may not enter. It never goes further than asked.
+ * The server and the client's prediction both move with this.
+ */
+export function slide(footing: Footing, body: Spot, dx: number, dy: number): void {
+  const metres = length(dx, dy);
+  if (metres === 0 || movesFreely(footing, body, dx, dy)) return;
+  // A stride ends just over the border of its node, because only that node's walls are looked at.
+  for (let left = 1; left > 0; ) {
+    const toBorder = Math.min(shareToBorder(footing, body.x, dx), shareToBorder(footing, body.y, dy));
+    const share = Math.min(left, LONGEST_STRIDE / metres, Math.max(toBorder, SHORTEST_STRIDE / metres));
+    takeStride(footing, body, dx * share, dy * share);
+    left -= share;
+  }
+}
+
+function shareToBorder(footing: Footing, at: number, move: number): number {
+  if (move === 0) return Infinity;
+  return (footing.centreOf(footing.nodeOf(at)) + Math.sign(move) * (0.5 + INSIDE) - at) / move;
+}
+
+/** The common case: the move stays within a node that has open ground all round. */
+function movesFreely(footing: Footing, body: Spot, dx: number, dy: number): boolean {
+  const nodeX = footing.nodeOf(body.x);
+  const nodeY = footing.nodeOf(body.y);
+  if (footing.nodeOf(body.x + dx) !== nodeX || footing.nodeOf(body.y + dy) !== nodeY) return false;
+  if (footing.walk.linksAt(nodeX, nodeY, body.layer) !== 0xff) return false;
+  body.x += dx;
+  body.y += dy;
+  return true;
+}
+
+function takeStride(footing: Footing, body: Spot, dx: number, dy: number): void {
+  const startX = body.x;
+  const startY = body.y;
+  const startLayer = body.layer;
+  const nodeX = footing.nodeOf(startX);
+  const nodeY = footing.nodeOf(startY);
+  const links = footing.walk.linksAt(nodeX, nodeY, body.layer);
+  const fromX = startX - footing.centreOf(nodeX);
+  const fromY = startY - footing.centreOf(nodeY);
+  let moveX = shortOfEdges(footing, links, fromX, dx);
+  let moveY = shortOfEdges(footing, links >> 1, fromY, dy);
+  let deflected = false;
+  for (let corner = 4; corner < 8; corner++) {
+    if (links & (1 << corner)) continue;
+    const awayX = fromX - DIRECTION_X[corner] / 2;
+    const awayY = fromY - DIRECTION_Y[corner] / 2;
+    const share = blockedShare(awayX, awayY, moveX, moveY, footing.margin);
+    if (share === 0) continue;
+    // What is left of the move after touching goes along the tangent.
+    const touchX = awayX + moveX * (1 - share);
+    const touchY = awayY + moveY * (1 - share);
+    const inward = (share * (moveX * touchX + moveY * touchY)) / (touchX * touchX + touchY * touchY);
+    moveX -= inward * touchX;
+    moveY -= inward * touchY;
+    deflected = true;
+  }
+  enter(footing, body, nodeX, nodeY, startX + moveX, startY + moveY);
+
+  // The tangent, or a new node, may have brought another edge into the way.
+  const endX = footing.nodeOf(body.x);
+  const endY = footing.nodeOf(body.y);
+  const endLinks = footing.walk.linksAt(endX, endY, body.layer);
+  body.x = startX + shortOfEdges(footing, endLinks, startX - footing.centreOf(endX), body.x - startX);
+  body.y = startY + shortOfEdges(footing, endLinks >> 1, startY - footing.centreOf(endY), body.y - startY);
+  if (deflected && overlapAt(footing, body.x, body.y, body.layer) > overlapAt(footing, startX, startY, startLayer)) {
+    // Wedged between two obstacles.
+    body.x = startX;
+    body.y = startY;
+    body.layer = startLayer;
+  }
+}
+
+/** How deep the body is in a closed corner of its node, but at least `INSIDE`, so that rounding does not count. */
+function overlapAt(footing: Footing, x: number, y: number, layer: number): number {
+  const links = footing.walk.linksAt(footing.nodeOf(x), footing.nodeOf(y), layer);
+  const fromX = x - footing.centreOf(footing.nodeOf(x));
+  const fromY = y - footing.centreOf(footing.nodeOf(y));
+  let overlap = INSIDE;
+  for (let corner = 4; corner < 8; corner++) {
+    if (links & (1 << corner)) continue;
+    overlap = Math.max(
+      overlap,
+      footing.margin - length(fromX - DIRECTION_X[corner] / 2, fromY - DIRECTION_Y[corner] / 2),
+    );
+  }
+  return overlap;
+}
+
+/**
+ * Cuts a move along one axis short of closed edges. Bits 0 and 2 of `links` are the edges ahead and behind on that
+ * axis. A body that is too near one already, as after a drop, may stay so but not come nearer.
+ */
+function shortOfEdges(footing: Footing, links: number, fromCentre: number, move: number): number {
+  const room = 0.5 - Math.max(footing.margin, INSIDE);
+  if (move > 0 && (links & 1) === 0) return Math.min(move, Math.max(0, room - fromCentre));
+  if (move < 0 && (links & 4) === 0) return Math.max(move, Math.min(0, -room - fromCentre));
+  return move;
+}
+
+/** The share of a move that is left when a body, starting at (awayX, awayY) from a corner, touches the corner. */
+function blockedShare(awayX: number, awayY: number, moveX: number, moveY: number, margin: number): number {
+  const approach = -(awayX * moveX + awayY * moveY);
+  if (approach <= 0 || margin === 0) return 0;
+  const clearance = awayX * awayX + awayY * awayY - margin * margin;
+  if (clearance <= 0) return 1;
+  const squared = moveX * moveX + moveY * moveY;
+  const discriminant = approach * approach - squared * clearance;
+  return discriminant <= 0 ? 0 : Math.max(0, 1 - (approach - Math.sqrt(discriminant)) / squared);
+}
+
+/** Takes the body to (x, y) link by link, giving up an axis whose link is closed. */
+function enter(footing: Footing, body: Spot, nodeX: number, nodeY: number, x: number, y: number): void {
+  const { walk } = footing;
+  const acrossX = footing.nodeOf(x) - nodeX;
+  const acrossY = footing.nodeOf(y) - nodeY;
+  const afterX = acrossX === 0 ? body.layer : walk.stepLayer(nodeX, nodeY, body.layer, acrossX > 0 ? 0 : 2);
+  if (afterX !== NO_LAYER) {
+    body.x = x;
+    body.layer = afterX;
+  }
+  const afterY =
+    acrossY === 0 ? body.layer : walk.stepLayer(footing.nodeOf(body.x), nodeY, body.layer, acrossY > 0 ? 1 : 3);
+  if (afterY !== NO_LAYER) {
+    body.y = y;
+    body.layer = afterY;
+  }
+}

@@ -1,0 +1,194 @@
+import {
+  invalid,
+  requireArray,
+  requireBoolean,
+  requireChoice,
+  requireNumber,
+  requireObject,
+  requireText,
+} from "../base/validation.ts";
+
+/** An edge of a cell. North is −y, the top of the map as an editor shows it. */
+export type Side = "east" | "south" | "west" | "north";
+export type DoorState = "none" | "open" | "shut" | "locked";
+
+/** A one-way link to the cell `dx`, `dy` away, onto its floor nearest `dz` metres above this one. */
+export interface Jump {
+  dx: number;
+  dy: number;
+  dz?: number;
+}
+
+/** One floor of one cell. */
+export interface CellSpec {
+  /** Stops whatever does not fly. */
+  blocked?: boolean;
+  /** Metres, kept to 1/64. Under water this is the bed. */
+  height?: number;
+  /** Weighs a route (default 1) and does not change speed. */
+  cost?: number;
+  /** Depth in metres, kept to 1/64. */
+  water?: number;
+  /** Free metres above the floor. It also ends at the floor above. 0 stops fliers too. */
+  headroom?: number;
+  /** A name such as "road" that movers give a cost and a speed. */
+  surface?: string;
+  /** Thin walls, which stop movement both ways. */
+  walls?: readonly Side[];
+  /** Edges through which the cell can be left but not entered. */
+  oneWay?: readonly Side[];
+  door?: DoorState;
+  /** Metres that a ladder standing on this floor reaches up. */
+  ladder?: number;
+  jumps?: readonly Jump[];
+}
+
+export type Cell = Required<CellSpec>;
+
+/** All of a floor but its height and water. Floors share these records, so they are never changed. */
+export interface Traits {
+  readonly blocked: boolean;
+  readonly cost: number;
+  readonly headroom: number;
+  readonly surface: string;
+  /** Bit i stands for `SIDES[i]`. */
+  readonly walls: number;
+  readonly oneWay: number;
+  readonly door: DoorState;
+  readonly ladder: number;
+  readonly jumps: readonly Required<Jump>[];
+}
+
+/** A checked floor, in the form that chunks store. */
+export interface Floor {
+  readonly height: number;
+  readonly water: number;
+  readonly traits: Traits;
+}
+
+/** In the order of directions 0 to 3. */
+export const SIDES: readonly Side[] = ["east", "south", "west", "north"];
+export const DOOR_STATES: readonly DoorState[] = ["none", "open", "shut", "locked"];
+export const HEIGHT_STEPS_PER_METRE = 64;
+/** Metres either side of zero. Within this, 1/64 m steps are exact in a Float32. */
+export const MAX_HEIGHT = 100_000;
+export const MIN_COST = 1 / 16;
+export const MAX_COST = 1000;
+export const MAX_FLOORS = 60;
+/** Cells along each axis. Shorter than a chunk, so that an edit only ever concerns neighbouring chunks. */
+export const MAX_JUMP = 16;
+const MAX_JUMPS = 16;
+const MAX_SURFACE_NAME = 64;
+
+export const OPEN: Traits = Object.freeze({
+  blocked: false,
+  cost: 1,
+  headroom: Infinity,
+  surface: "",
+  walls: 0,
+  oneWay: 0,
+  door: "none",
+  ladder: 0,
+  jumps: Object.freeze([]),
+});
+export const BLOCKED: Traits = Object.freeze({ ...OPEN, blocked: true });
+export const GROUND: Floor = Object.freeze({ height: 0, water: 0, traits: OPEN });
+/** What lies outside the bounds and in a column without floors: closed to fliers too. */
+export const VOID: Floor = Object.freeze({ height: 0, water: 0, traits: Object.freeze({ ...BLOCKED, headroom: 0 }) });
+
+export function quantiseHeight(metres: number): number {
+  // Adding 0 turns −0 into 0.
+  return Math.round(metres * HEIGHT_STEPS_PER_METRE) / HEIGHT_STEPS_PER_METRE + 0;
+}
+
+function sameJumps(a: Traits["jumps"], b: Traits["jumps"]): boolean {
+  if (a === b) return true;
+  return a.length === b.length && a.every(({ dx, dy, dz }, i) => dx === b[i].dx && dy === b[i].dy && dz === b[i].dz);
+}
+
+export function sameTraits(a: Traits, b: Traits): boolean {
+  return (
+    a === b ||
+    (a.blocked === b.blocked &&
+      a.cost === b.cost &&
+      a.headroom === b.headroom &&
+      a.surface === b.surface &&
+      a.walls === b.walls &&
+      a.oneWay === b.oneWay &&
+      a.door === b.door &&
+      a.ladder === b.ladder &&
+      sameJumps(a.jumps, b.jumps))
+  );
+}
+
+export function sameFloor(a: Floor, b: Floor): boolean {
+  return a.height === b.height && a.water === b.water && sameTraits(a.traits, b.traits);
+}
+
+function readSides(name: string, sides: readonly Side[]): number {
+  let bits = 0;
+  for (const side of requireArray(name, sides)) bits |= 1 << SIDES.indexOf(requireChoice(name, side, SIDES));
+  return bits;
+}
+
+function readJumps(name: string, jumps: readonly Jump[]): Required<Jump>[] {
+  if (requireArray(name, jumps).length > MAX_JUMPS)
+    throw invalid(`${name}.length`, `at most ${MAX_JUMPS}`, jumps.length);
+  const reach = { whole: true, min: -MAX_JUMP, max: MAX_JUMP };
+  return jumps.map((jump, i) => ({
+    dx: requireNumber(`${name}[${i}].dx`, requireObject(`${name}[${i}]`, jump).dx, reach),
+    dy: requireNumber(`${name}[${i}].dy`, jump.dy, reach),
+    dz: readMetres(`${name}[${i}].dz`, jump.dz ?? 0, -MAX_HEIGHT),
+  }));
+}
+
+function readMetres(name: string, metres: number, min: number): number {
+  return quantiseHeight(requireNumber(name, metres, { min, max: MAX_HEIGHT }));
+}
+
+/** Checks `spec` and lays it over `base`. Errors call it `name`. */
+export function readFloor(spec: CellSpec, base: Floor = GROUND, name = "cell"): Floor {
+  const { blocked, height, cost, water, headroom, surface, walls, oneWay, door, ladder, jumps } = requireObject(
+    name,
+    spec,
+  );
+  const traits = { ...base.traits };
+  if (blocked !== undefined) traits.blocked = requireBoolean(`${name}.blocked`, blocked);
+  if (cost !== undefined) traits.cost = requireNumber(`${name}.cost`, cost, { min: MIN_COST, max: MAX_COST });
+  if (headroom !== undefined)
+    traits.headroom = headroom === Infinity ? headroom : readMetres(`${name}.headroom`, headroom, 0);
+  if (surface !== undefined) traits.surface = requireText(`${name}.surface`, surface, MAX_SURFACE_NAME);
+  if (walls !== undefined) traits.walls = readSides(`${name}.walls`, walls);
+  if (oneWay !== undefined) traits.oneWay = readSides(`${name}.oneWay`, oneWay);
+  if (door !== undefined) traits.door = requireChoice(`${name}.door`, door, DOOR_STATES);
+  if (ladder !== undefined) traits.ladder = readMetres(`${name}.ladder`, ladder, 0);
+  if (jumps !== undefined) traits.jumps = readJumps(`${name}.jumps`, jumps);
+  return {
+    height: height === undefined ? base.height : readMetres(`${name}.height`, height, -MAX_HEIGHT),
+    water: water === undefined ? base.water : readMetres(`${name}.water`, water, 0),
+    traits: [base.traits, OPEN, BLOCKED].find((known) => sameTraits(known, traits)) ?? traits,
+  };
+}
+
+/** Checks a column and sorts it, lowest floor first. No floors at all make a void. */
+export function readColumn(specs: readonly CellSpec[], name = "floors"): Floor[] {
+  if (requireArray(name, specs).length > MAX_FLOORS)
+    throw invalid(`${name}.length`, `at most ${MAX_FLOORS}`, specs.length);
+  const floors = specs.map((spec, i) => readFloor(spec, GROUND, `${name}[${i}]`));
+  return floors.length > 0 ? sortColumn(floors, name) : [VOID];
+}
+
+export function sortColumn(floors: Floor[], name: string): Floor[] {
+  floors.sort((a, b) => a.height - b.height);
+  const repeated = floors.find((floor, i) => i > 0 && floor.height === floors[i - 1].height);
+  if (repeated)
+    throw invalid(`the height of each of ${name}`, "different from the others in its column", repeated.height);
+  return floors;
+}
+
+/** The floor as users see it. */
+export function describeFloor({ height, water, traits }: Floor): Cell {
+  const sidesIn = (bits: number): Side[] => SIDES.filter((_, i) => bits & (1 << i));
+  const jumps = traits.jumps.map((jump) => ({ ...jump }));
+  return { ...traits, height, water, walls: sidesIn(traits.walls), oneWay: sidesIn(traits.oneWay), jumps };
+}

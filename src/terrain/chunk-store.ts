@@ -1,0 +1,198 @@
+import type { Box } from "../base/point.ts";
+import { type Floor, sameFloor, type Traits } from "./cell.ts";
+import {
+  CHUNK_COLUMNS,
+  CHUNK_MASK,
+  CHUNK_SHIFT,
+  CHUNK_SIZE,
+  type Chunk,
+  chunkKey,
+  chunkXOf,
+  chunkYOf,
+  columnOf,
+} from "./chunk.ts";
+import type { TerrainSource } from "./source.ts";
+
+/** One edited column, as plain data. */
+export interface ColumnEdit {
+  x: number;
+  y: number;
+  floors: Floor[];
+}
+
+/** Data worked out from the chunks, which must hear of every change to them. */
+export interface Derived {
+  /** Runs before any watcher, and must not read the terrain: a batch of edits may be half done. */
+  invalidate(x: number, y: number): void;
+  /** Frees what is held for a chunk that has not changed. */
+  evict?(key: number): void;
+}
+
+interface EditedChunk {
+  readonly chunk: Chunk;
+  /** A bit for each edited column, one word a row. */
+  readonly rows: Int32Array;
+  version: number;
+}
+
+/** The chunks of one terrain: those of its source, under its own edits. Coordinates are whole numbers. */
+export class ChunkStore {
+  readonly source: TerrainSource;
+  readonly bounds: Box;
+  /** Counts the changes so far. */
+  version = 0;
+  /** Shared with forks. */
+  private readonly made: Map<number, Chunk>;
+  private readonly edited = new Map<number, EditedChunk>();
+  private readonly derivedByName = new Map<string, Derived>();
+  private readonly derived: Derived[] = [];
+  private watchers: readonly ((x: number, y: number) => void)[] = [];
+
+  constructor(source: TerrainSource, made = new Map<number, Chunk>()) {
+    this.source = source;
+    this.bounds = Object.freeze({ ...source.bounds });
+    this.made = made;
+  }
+
+  /** The chunk as it is now, made on first use. Callers must not change it. */
+  chunkAt(chunkX: number, chunkY: number): Chunk {
+    const key = chunkKey(chunkX, chunkY);
+    return this.edited.get(key)?.chunk ?? this.made.get(key) ?? this.sourceChunk(key);
+  }
+
+  /** The store's version at the chunk's last change, or 0 if it was never edited. */
+  versionOf(key: number): number {
+    return this.edited.get(key)?.version ?? 0;
+  }
+
+  /** Keys of the source chunks in memory, oldest first. */
+  loadedKeys(): Iterable<number> {
+    return this.made.keys();
+  }
+
+  get loadedCount(): number {
+    return this.made.size;
+  }
+
+  /** The cell must be inside the bounds. */
+  floorsAt(x: number, y: number): Floor[] {
+    return this.chunkAt(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT).floorsOf(columnOf(x, y));
+  }
+
+  /** The traits of the cell's top floor. */
+  topTraits(x: number, y: number): Traits {
+    const chunk = this.chunkAt(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
+    return chunk.upper?.get(columnOf(x, y))?.at(-1)?.traits ?? chunk.traitsOf(columnOf(x, y));
+  }
+
+  setColumn(x: number, y: number, floors: readonly Floor[]): void {
+    if (this.write(x, y, floors)) this.announce(x, y);
+  }
+
+  /** Writes every column before any watcher hears of one, so that nothing reacts to a half-made change. */
+  setColumns(edits: readonly ColumnEdit[]): void {
+    const changed = edits.filter(({ x, y, floors }) => this.write(x, y, floors));
+    for (const { x, y } of changed) this.announce(x, y);
+  }
+
+  /** Calls `watcher` after each change of a cell. Returns the function that stops it. */
+  watch(watcher: (x: number, y: number) => void): () => void {
+    this.watchers = [...this.watchers, watcher];
+    return () => {
+      this.watchers = this.watchers.filter((other) => other !== watcher);
+    };
+  }
+
+  /** The derived data called `name`, made on first use and kept as long as the terrain. */
+  derive<Data extends Derived>(name: string, make: () => Data): Data {
+    const known = this.derivedByName.get(name);
+    if (known) return known as Data;
+    const data = make();
+    this.derivedByName.set(name, data);
+    this.derived.push(data);
+    return data;
+  }
+
+  /** Frees a source chunk and what was derived there. Edits stay. */
+  evict(key: number): void {
+    this.made.delete(key);
+    for (const data of this.derived) data.evict?.(key);
+  }
+
+  /** Every edited column, in an order that does not depend on the order of the edits. */
+  edits(): ColumnEdit[] {
+    const edits: ColumnEdit[] = [];
+    for (const [key, { chunk, rows }] of [...this.edited].sort(([a], [b]) => a - b)) {
+      for (let column = 0; column < CHUNK_COLUMNS; column++) {
+        const i = column & CHUNK_MASK;
+        const j = column >> CHUNK_SHIFT;
+        if ((rows[j] & (1 << i)) === 0) continue;
+        edits.push({
+          x: chunkXOf(key) * CHUNK_SIZE + i,
+          y: chunkYOf(key) * CHUNK_SIZE + j,
+          floors: chunk.floorsOf(column),
+        });
+      }
+    }
+    return edits;
+  }
+
+  /** Makes `edits` the only ones: every other column goes back to the source. */
+  replaceEdits(edits: readonly ColumnEdit[]): void {
+    const kept = new Set(edits.map(({ x, y }) => `${x},${y}`));
+    const undone = this.edits()
+      .filter(({ x, y }) => !kept.has(`${x},${y}`))
+      .map(({ x, y }) => ({ x, y, floors: this.sourceFloors(x, y) }));
+    this.setColumns([...undone, ...edits]);
+  }
+
+  fork(): ChunkStore {
+    const fork = new ChunkStore(this.source, this.made);
+    fork.version = this.version;
+    for (const [key, { chunk, rows, version }] of this.edited) {
+      fork.edited.set(key, { chunk: chunk.copy(), rows: rows.slice(), version });
+    }
+    return fork;
+  }
+
+  private sourceChunk(key: number): Chunk {
+    let chunk = this.made.get(key);
+    if (!chunk) {
+      chunk = this.source.makeChunk(chunkXOf(key), chunkYOf(key));
+      this.made.set(key, chunk);
+    }
+    return chunk;
+  }
+
+  private sourceFloors(x: number, y: number): Floor[] {
+    return this.sourceChunk(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)).floorsOf(columnOf(x, y));
+  }
+
+  /** Returns whether anything changed. */
+  private write(x: number, y: number, floors: readonly Floor[]): boolean {
+    if (sameColumn(this.floorsAt(x, y), floors)) return false;
+    const key = chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
+    let edited = this.edited.get(key);
+    if (!edited) {
+      edited = { chunk: this.sourceChunk(key).copy(), rows: new Int32Array(CHUNK_SIZE), version: 0 };
+      this.edited.set(key, edited);
+    }
+    edited.chunk.setColumn(columnOf(x, y), floors);
+    const bit = 1 << (x & CHUNK_MASK);
+    if (sameColumn(this.sourceFloors(x, y), floors)) edited.rows[y & CHUNK_MASK] &= ~bit;
+    else edited.rows[y & CHUNK_MASK] |= bit;
+    edited.version = ++this.version;
+    for (const data of this.derived) data.invalidate(x, y);
+    return true;
+  }
+
+  private announce(x: number, y: number): void {
+    for (const watcher of this.watchers) watcher(x, y);
+  }
+}
+
+function sameColumn(a: readonly Floor[], b: readonly Floor[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (!sameFloor(a[i], b[i])) return false;
+  return true;
+}

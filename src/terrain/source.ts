@@ -1,0 +1,50 @@
+import { type Box, contains } from "../base/point.ts";
+import { invalid, requireNumber, requireObject } from "../base/validation.ts";
+import type { Floor } from "./cell.ts";
+import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, Chunk, MAX_COORDINATE } from "./chunk.ts";
+
+/** The layer of a terrain that never changes and that all its forks share: a file, a generator, a function. */
+export interface TerrainSource {
+  readonly bounds: Box;
+  /** Must give the same floors every time, since chunks are evicted. Columns outside the bounds are ignored. */
+  makeChunk(chunkX: number, chunkY: number): Chunk;
+  /** Whether a chunk is mostly too deep to wade and has no bridge, answered without making it. */
+  isWaterRegion?(chunkX: number, chunkY: number): boolean;
+}
+
+export function requireBounds(bounds: Box): Box {
+  const { x, y, width, height } = requireObject("bounds", bounds);
+  const size = { whole: true, min: 1, max: MAX_COORDINATE };
+  const origin = { whole: true, min: -MAX_COORDINATE, max: MAX_COORDINATE };
+  const checked = {
+    x: requireNumber("bounds.x", x, origin),
+    y: requireNumber("bounds.y", y, origin),
+    width: requireNumber("width", width, size),
+    height: requireNumber("height", height, size),
+  };
+  const farthest = Math.max(x + width, y + height);
+  if (farthest > MAX_COORDINATE) throw invalid("the far edge of the bounds", `at most ${MAX_COORDINATE}`, farthest);
+  return checked;
+}
+
+export function flatSource(bounds: Box): TerrainSource {
+  const level = new Chunk();
+  return { bounds, makeChunk: () => level };
+}
+
+/** `floorsAt` gives one floor or a column of them, lowest first. It is asked only about cells inside the bounds. */
+export function columnSource(bounds: Box, floorsAt: (x: number, y: number) => Floor | Floor[]): TerrainSource {
+  const makeChunk = (chunkX: number, chunkY: number): Chunk => {
+    const chunk = new Chunk();
+    for (let column = 0; column < CHUNK_COLUMNS; column++) {
+      const x = chunkX * CHUNK_SIZE + (column & CHUNK_MASK);
+      const y = chunkY * CHUNK_SIZE + (column >> CHUNK_SHIFT);
+      if (!contains(bounds, x, y)) continue;
+      const floors = floorsAt(x, y);
+      if (Array.isArray(floors)) chunk.setColumn(column, floors);
+      else chunk.setLowest(column, floors.height, floors.water, floors.traits);
+    }
+    return chunk;
+  };
+  return { bounds, makeChunk };
+}

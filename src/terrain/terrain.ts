@@ -1,0 +1,139 @@
+import { WayfareError } from "../base/errors.ts";
+import { type Box, contains } from "../base/point.ts";
+import { invalid, requireBoolean, requireFunction, requireNumber } from "../base/validation.ts";
+import {
+  BLOCKED,
+  type Cell,
+  type CellSpec,
+  describeFloor,
+  GROUND,
+  OPEN,
+  readColumn,
+  readFloor,
+  sortColumn,
+  VOID,
+} from "./cell.ts";
+import { ChunkStore } from "./chunk-store.ts";
+import { rowsSource } from "./rows.ts";
+import { columnSource, flatSource, requireBounds, type TerrainSource } from "./source.ts";
+
+/**
+ * The ground: columns of floors, one cell a metre, editable at any time.
+ * Every method takes any point inside the cell that it is about.
+ */
+export class Terrain {
+  /** @internal */
+  readonly store: ChunkStore;
+
+  /** @internal */
+  protected constructor(store: ChunkStore) {
+    this.store = store;
+  }
+
+  /** Open ground of any size. It costs nothing until touched. */
+  static flat(width: number, height: number): Terrain {
+    return Terrain.fromSource(flatSource(requireBounds({ x: 0, y: 0, width, height })));
+  }
+
+  /** "." is ground and "#" is blocked; any other character comes from the legend. */
+  static fromRows(rows: readonly string[], legend: Record<string, CellSpec> = {}): Terrain {
+    return Terrain.fromSource(rowsSource(rows, legend));
+  }
+
+  /** Ground from your own function, which is asked lazily and must always give the same answer for a cell. */
+  static fromFunction(bounds: Box, cellAt: (x: number, y: number) => CellSpec | CellSpec[]): Terrain {
+    requireFunction("cellAt", cellAt);
+    const source = columnSource(requireBounds(bounds), (x, y) => {
+      const cell = cellAt(x, y);
+      return Array.isArray(cell) ? readColumn(cell, "cellAt()") : readFloor(cell, GROUND, "cellAt()");
+    });
+    return Terrain.fromSource(source);
+  }
+
+  /** @internal */
+  static fromSource(source: TerrainSource): Terrain {
+    return new Terrain(new ChunkStore(source));
+  }
+
+  get bounds(): Readonly<Box> {
+    return this.store.bounds;
+  }
+
+  /** Whether the top floor is blocked. Outside the bounds is blocked. */
+  isBlocked(x: number, y: number): boolean {
+    return !this.holds(x, y) || this.store.topTraits(Math.floor(x), Math.floor(y)).blocked;
+  }
+
+  setBlocked(x: number, y: number, blocked: boolean): void {
+    this.requireInside(x, y);
+    const traits = this.store.topTraits(Math.floor(x), Math.floor(y));
+    if (traits.blocked === requireBoolean("blocked", blocked)) return;
+    const floors = this.store.floorsAt(Math.floor(x), Math.floor(y));
+    const { height, water } = floors[floors.length - 1];
+    const plain = traits === OPEN || traits === BLOCKED || traits === VOID.traits;
+    floors[floors.length - 1] = { height, water, traits: plain ? (blocked ? BLOCKED : OPEN) : { ...traits, blocked } };
+    this.store.setColumn(Math.floor(x), Math.floor(y), floors);
+  }
+
+  /** The top floor. */
+  cellAt(x: number, y: number): Cell {
+    return this.cellsAt(x, y).at(-1) ?? describeFloor(VOID);
+  }
+
+  /** Every floor of the column, lowest first, in the form that `setFloors` takes. */
+  cellsAt(x: number, y: number): Cell[] {
+    return this.holds(x, y) ? this.store.floorsAt(Math.floor(x), Math.floor(y)).map(describeFloor) : [];
+  }
+
+  /** Merges into the top floor, or into the floor nearest `z`. */
+  setCell(x: number, y: number, cell: CellSpec, z?: number): void {
+    this.requireInside(x, y);
+    const floors = this.store.floorsAt(Math.floor(x), Math.floor(y));
+    let layer = floors.length - 1;
+    if (z !== undefined) {
+      const gaps = floors.map(({ height }) => Math.abs(height - requireNumber("z", z)));
+      layer = gaps.indexOf(Math.min(...gaps));
+    }
+    floors[layer] = readFloor(cell, floors[layer]);
+    this.store.setColumn(Math.floor(x), Math.floor(y), sortColumn(floors, "the floors"));
+  }
+
+  /** Replaces the column. An empty list leaves a void that nothing can enter. */
+  setFloors(x: number, y: number, floors: readonly CellSpec[]): void {
+    this.requireInside(x, y);
+    this.store.setColumn(Math.floor(x), Math.floor(y), readColumn(floors));
+  }
+
+  /** Heights of the floors that are not blocked, lowest first. */
+  floorsAt(x: number, y: number): number[] {
+    if (!this.holds(x, y)) return [];
+    const floors = this.store.floorsAt(Math.floor(x), Math.floor(y));
+    return floors.filter(({ traits }) => !traits.blocked).map(({ height }) => height);
+  }
+
+  /** A terrain that starts as this one is now and shares its source, with edits of its own from here on. */
+  fork(): Terrain {
+    return new Terrain(this.store.fork());
+  }
+
+  private holds(x: number, y: number): boolean {
+    if (typeof x !== "number" || Number.isNaN(x)) throw invalid("x", "a number", x);
+    if (typeof y !== "number" || Number.isNaN(y)) throw invalid("y", "a number", y);
+    return contains(this.store.bounds, x, y);
+  }
+
+  private requireInside(x: number, y: number): void {
+    if (!this.holds(x, y)) throw outOfBounds("The cell", x, y, this.bounds);
+  }
+}
+
+export function outOfBounds(name: string, x: number, y: number, bounds: Box): WayfareError {
+  const span = `x ${bounds.x} to ${bounds.x + bounds.width} and y ${bounds.y} to ${bounds.y + bounds.height}`;
+  return new WayfareError("out-of-bounds", `${name} at (${x}, ${y}) is outside the terrain, which spans ${span}.`);
+}
+
+export function requireTerrain(terrain: Terrain): Terrain {
+  if (!(terrain instanceof Terrain))
+    throw invalid("terrain", "a Terrain, such as Terrain.fromRows([...]) gives", terrain);
+  return terrain;
+}
