@@ -1,0 +1,61 @@
+import { grown } from "./columns.ts";
+
+export const NO_SLOT = -1;
+
+/** Numbered first-in, first-out lists of slots, linked in place. A slot is in at most one, and leaves it in O(1). */
+export class SlotLists {
+  size = 0;
+  private heads: Int32Array;
+  private tails: Int32Array;
+  private lists = new Int32Array(0);
+  private after = new Int32Array(0);
+  private before = new Int32Array(0);
+
+  constructor(count: number) {
+    this.heads = new Int32Array(count).fill(NO_SLOT);
+    this.tails = new Int32Array(count).fill(NO_SLOT);
+  }
+
+  has(slot: number): boolean {
+    return slot < this.lists.length && this.lists[slot] !== NO_SLOT;
+  }
+
+  first(list: number): number {
+    return this.heads[list];
+  }
+
+  next(slot: number): number {
+    return this.after[slot];
+  }
+
+  /** Puts the slot at the back of `list`, taking it from wherever it was. */
+  append(list: number, slot: number): void {
+    if (slot >= this.lists.length) {
+      this.lists = grown(this.lists, slot, NO_SLOT);
+      this.after = grown(this.after, slot);
+      this.before = grown(this.before, slot);
+    }
+    this.remove(slot);
+    const last = this.tails[list];
+    this.lists[slot] = list;
+    this.before[slot] = last;
+    this.after[slot] = NO_SLOT;
+    if (last === NO_SLOT) this.heads[list] = slot;
+    else this.after[last] = slot;
+    this.tails[list] = slot;
+    this.size++;
+  }
+
+  remove(slot: number): void {
+    if (!this.has(slot)) return;
+    const list = this.lists[slot];
+    const before = this.before[slot];
+    const after = this.after[slot];
+    if (before === NO_SLOT) this.heads[list] = after;
+    else this.after[before] = after;
+    if (after === NO_SLOT) this.tails[list] = before;
+    else this.before[after] = before;
+    this.lists[slot] = NO_SLOT;
+    this.size--;
+  }
+}

@@ -1,0 +1,17 @@
+import type { Point } from "../base/point.ts";
+
+export const MAX_WAYPOINTS = 64;
+
+/** What an owner may know of a journey under way. */
+export interface JourneyView {
+  waypoints: Point[];
+  /** The index of the waypoint that the traveller is heading for. */
+  next: number;
+  /** The way ahead in coarse points, as far as it is planned, and then the remaining waypoints. */
+  ahead: Point[];
+  /** An estimate of the time left. Null while the traveller's speed is 0. */
+  etaMs: number | null;
+  paused: boolean;
+  name?: string;
+  route?: string;
+}
