@@ -1,10 +1,32 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  resolve: { tsconfigPaths: true },
   test: {
-    include: ["src/**/*.test.ts", "test/**/*.test.ts", "web/**/*.test.ts"],
     // Generous, because no test is about speed and shared runners stall.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: "unit", include: ["{src,test,web}/**/*.test.ts"], exclude: ["test/{product,package}/**"] },
+      },
+      {
+        // These run the built command and a browser, which takes every core that it can get.
+        extends: true,
+        test: {
+          name: "product",
+          include: ["test/product/**/*.test.ts"],
+          globalSetup: "test/support/build.ts",
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+        },
+      },
+      {
+        // These install from the registry, so `npm test` leaves them out.
+        extends: true,
+        test: { name: "package", include: ["test/package/**/*.test.ts"], hookTimeout: 300_000 },
+      },
+    ],
   },
 });

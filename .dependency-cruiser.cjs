@@ -1,0 +1,82 @@
+/** The folders of src/, lowest first. Each may import only from those before it. */
+const LAYERS = [
+  "base",
+  "terrain",
+  "search",
+  "roads",
+  "motion",
+  "protocol",
+  "client",
+  "entities",
+  "travel",
+  "behaviour",
+  "replication",
+  "zone",
+  "worldgen",
+  "maps",
+  "server",
+  "cli",
+];
+
+const TESTS = "\\.test\\.ts$";
+const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|server)/(index|node))\\.ts$";
+/** Besides server/ and cli/, only these may use what a browser lacks. */
+const NODE_ONLY = "^src/(server|cli)/|^src/(client|maps)/node[^/]*\\.ts$";
+
+const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });
+
+module.exports = {
+  forbidden: [
+    ...LAYERS.map((layer, index) =>
+      forbid(
+        `layer-${layer}`,
+        "A folder imports only from the layers before it.",
+        { path: `^src/${layer}/`, pathNot: TESTS },
+        { path: "^src/", pathNot: `^src/(${LAYERS.slice(0, index + 1).join("|")})/` },
+      ),
+    ),
+    forbid(
+      "unlisted-layer",
+      "Give a new folder its place in LAYERS.",
+      { path: "^src/[^/]+/", pathNot: `^src/(${LAYERS.join("|")})/` },
+      {},
+    ),
+    forbid(
+      "gateway-apart-from-hosting",
+      "Sockets and zones meet only through server/session.ts, so that they can run in different threads.",
+      { path: "^src/server/(gateway|hosting)/", pathNot: TESTS },
+      { path: "^src/server/(gateway|hosting)/", pathNot: "^src/server/$1/" },
+    ),
+    forbid(
+      "runs-anywhere",
+      "The library runs in browsers and workers too.",
+      { path: "^src/", pathNot: [NODE_ONLY, TESTS] },
+      { dependencyTypes: ["core"] },
+    ),
+    forbid(
+      "public-api-only",
+      "The viewer and the examples use what any user can.",
+      { path: "^(web|examples)/", pathNot: TESTS },
+      { path: "^src/", pathNot: ENTRY_POINTS },
+    ),
+    forbid(
+      "no-development-dependency",
+      "What ships may need only what is installed with it.",
+      { path: "^src/", pathNot: TESTS },
+      { dependencyTypes: ["npm-dev", "npm-no-pkg"], dependencyTypesNot: ["type-only"] },
+    ),
+    forbid("no-unresolved", "An import must name something that exists.", {}, { couldNotResolve: true }),
+    forbid(
+      "no-cycle",
+      "Modules that need each other at run time load in a fragile order.",
+      {},
+      { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+    ),
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default", "types"] },
+  },
+};
