@@ -1,0 +1,130 @@
+import { distance, distanceToSegment, length, type Point } from "../base/point.ts";
+import { CHUNK_SHIFT, CHUNK_SIZE, chunkKey } from "../terrain/chunk.ts";
+import { footOn, segmentsCross } from "./polyline.ts";
+import type { RegionGrid } from "./region-grid.ts";
+import type { RoadGraph } from "./road-graph.ts";
+import { forEachSquare } from "./squares.ts";
+import type { Sliced, WorkMeter } from "./work-meter.ts";
+
+/** Metres that the bar across a shunned bridge or gate reaches to either side: wider than any deck. */
+const BAR_REACH = 24;
+const BAR_WORK = 20;
+const REGION_WORK = 2;
+const CELL_WORK = 0.25;
+
+type Bar = [Point, Point];
+
+export function regionOf(metres: number): number {
+  return Math.floor(metres) >> CHUNK_SHIFT;
+}
+
+/** A line across the middle of an edge. */
+function barAcross(line: Float64Array): Bar {
+  const middle = footOn(line, (line[0] + line[line.length - 2]) / 2, (line[1] + line[line.length - 1]) / 2);
+  const [dx, dy] = [line[middle.at + 2] - line[middle.at], line[middle.at + 3] - line[middle.at + 1]];
+  const scale = BAR_REACH / (length(dx, dy) || 1);
+  return [
+    { x: middle.x - dy * scale, y: middle.y + dx * scale },
+    { x: middle.x + dy * scale, y: middle.y - dx * scale },
+  ];
+}
+
+/** The land off the roads as one traveller believes it to be: its water, its town walls and its fallen bridges. */
+export class Country {
+  readonly meter: WorkMeter;
+  private readonly grid: RegionGrid;
+  private readonly graph: RoadGraph;
+  private readonly flies: boolean;
+  private readonly shunned: Iterable<number>;
+  private barsByRegion: Map<number, Bar[]> | undefined;
+
+  /** `shunned` are the edges that the traveller will not use. They are read once, and only if it leaves the roads. */
+  constructor(grid: RegionGrid, graph: RoadGraph, flies: boolean, shunned: Iterable<number>, meter: WorkMeter) {
+    this.grid = grid;
+    this.graph = graph;
+    this.flies = flies;
+    this.shunned = shunned;
+    this.meter = meter;
+  }
+
+  /** Whether a way may pass through a region from any side to any other. */
+  isOpen(regionX: number, regionY: number): boolean {
+    return (
+      this.grid.holds(regionX, regionY) &&
+      !this.barsIn(regionX, regionY) &&
+      !this.graph.enclosureInChunk(regionX, regionY) &&
+      this.grid.regionAt(regionX, regionY) !== "water"
+    );
+  }
+
+  /** Where a way through an open region aims: its bridge, or else its centre. */
+  aimIn(regionX: number, regionY: number): Point {
+    const centre = { x: (regionX + 0.5) * CHUNK_SIZE, y: (regionY + 0.5) * CHUNK_SIZE };
+    const bridge = this.grid.bridgeIn(regionX, regionY);
+    return bridge === undefined
+      ? this.grid.keptInside(centre)
+      : footOn(this.graph.polylineOf(bridge), centre.x, centre.y);
+  }
+
+  /** Whether a wall lies between two points, so that only a gate leads from one to the other. */
+  areWalledApart(a: Point, b: Point): boolean {
+    return !this.flies && this.graph.enclosureRound(a) !== this.graph.enclosureRound(b);
+  }
+
+  /**
+   * Whether the straight line crosses no deep water, wall or bar. With `closely`, a water region is looked at cell by
+   * cell, which may make its chunk; without, it stops the line.
+   */
+  *isClear(from: Point, to: Point, closely: boolean): Sliced<boolean> {
+    if (this.flies) return true;
+    if (this.areWalledApart(from, to)) return false;
+    const inside = this.graph.enclosureRound(from);
+    const line = [from.x, from.y, to.x, to.y];
+    const shores: Point[] = [];
+    const regions: number[] = [];
+    forEachSquare(line, 0, CHUNK_SIZE, 0, (x, y) => regions.push(x, y));
+    for (let at = 0; at < regions.length; at += 2) {
+      const [x, y] = [regions[at], regions[at + 1]];
+      if (this.meter.charge(REGION_WORK)) yield;
+      if (this.barsIn(x, y)?.some((bar) => segmentsCross(from, to, ...bar))) return false;
+      const wall = this.graph.enclosureInChunk(x, y);
+      if (wall && !inside && distanceToSegment(wall.x, wall.y, from.x, from.y, to.x, to.y) < wall.radius) return false;
+      const region = this.grid.regionAt(x, y);
+      if (region === "water" && !closely) return false;
+      if (region !== "dry") shores.push({ x, y });
+    }
+    for (const shore of shores) {
+      if (this.isWetWithin(line, shore)) return false;
+      if (this.meter.charge(CELL_WORK * Math.min(distance(from, to), 2 * CHUNK_SIZE))) yield;
+    }
+    return true;
+  }
+
+  private isWetWithin(line: number[], region: Point): boolean {
+    const cells = { x: region.x * CHUNK_SIZE, y: region.y * CHUNK_SIZE, width: CHUNK_SIZE, height: CHUNK_SIZE };
+    let wet = false;
+    const look = (x: number, y: number): void => {
+      wet ||= this.grid.isDeep(x, y);
+    };
+    forEachSquare(line, 0, 1, 0, look, cells);
+    return wet;
+  }
+
+  private barsIn(regionX: number, regionY: number): Bar[] | undefined {
+    this.barsByRegion ??= this.placeBars();
+    return this.barsByRegion.get(chunkKey(regionX, regionY));
+  }
+
+  private placeBars(): Map<number, Bar[]> {
+    const bars = new Map<number, Bar[]>();
+    for (const edge of this.shunned) {
+      if (this.graph.kindOf(edge) !== "bridge" && this.graph.kindOf(edge) !== "gate") continue;
+      const bar = barAcross(this.graph.polylineOf(edge));
+      this.meter.charge(BAR_WORK);
+      forEachSquare([bar[0].x, bar[0].y, bar[1].x, bar[1].y], 0, CHUNK_SIZE, 0, (x, y) => {
+        bars.set(chunkKey(x, y), [...(bars.get(chunkKey(x, y)) ?? []), bar]);
+      });
+    }
+    return bars;
+  }
+}
