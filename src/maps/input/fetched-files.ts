@@ -1,0 +1,42 @@
+import { WayfareError } from "../../base/errors.ts";
+import { Allowance, MAX_FILE_BYTES } from "../limits.ts";
+import type { FileSystem } from "./map-files.ts";
+
+async function download(url: string): Promise<ArrayBuffer | undefined> {
+  const response = await fetch(url);
+  // A development server answers a path that it lacks with its front page.
+  if (response.status === 404 || (response.ok && response.headers.get("content-type")?.startsWith("text/html"))) {
+    return undefined;
+  }
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const allowance = new Allowance(`${url} has too many bytes`, MAX_FILE_BYTES);
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(piece, controller): void {
+      allowance.spend(piece.length);
+      controller.enqueue(piece);
+    },
+  });
+  return new Response(response.body?.pipeThrough(counter)).arrayBuffer();
+}
+
+/** Files from the web. A map's references are paths, so they stay on the server that the map came from. */
+export function fetchedFiles(mapUrl: string): FileSystem {
+  const origin = /^([a-z][a-z\d+.-]*:)?\/\/[^/]*/i.exec(mapUrl)?.[0] ?? "";
+  const locate = (path: string): string | undefined => {
+    if (path === mapUrl || (origin && path.startsWith(`${origin}/`))) return path;
+    if (/^\s*([a-z][a-z\d+.-]*:|\/\s*\/)/i.test(path)) return undefined;
+    if (origin) return path.startsWith("/") ? origin + path : undefined;
+    return path;
+  };
+  return {
+    async read(path): Promise<ArrayBuffer | undefined> {
+      const url = locate(path);
+      try {
+        return url === undefined ? undefined : await download(url);
+      } catch (cause) {
+        if (cause instanceof WayfareError) throw cause;
+        throw new WayfareError("unreadable-file", `${url} cannot be fetched: ${(cause as Error).message}.`, { cause });
+      }
+    },
+  };
+}

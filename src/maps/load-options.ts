@@ -1,0 +1,162 @@
+import {
+  invalid,
+  requireArray,
+  requireChoice,
+  requireFunction,
+  requireNumber,
+  requireObject,
+  requireText,
+} from "../base/validation.ts";
+import { type CellSpec, GROUND, MAX_HEIGHT, readFloor } from "../terrain/cell.ts";
+import { MAX_CELLS_PER_TILE } from "./limits.ts";
+
+/** Custom properties, as the editor typed them. */
+export type Properties = Record<string, unknown>;
+
+/** Names match without regard to case, and `*` matches anything. */
+export type CollisionRule =
+  /** Every tile on the layer, or only those with these ids within their own tileset. */
+  | { layer: string; tileIds?: number[] }
+  /** Everything on the layers where this property is true. */
+  | { layerProperty: string }
+  /** Tiles for which this property is true. */
+  | { tileProperty: string; layers?: string[] }
+  /** The shapes drawn in Tiled's collision editor. */
+  | { tileShapes: "whole-tile" | "exact" }
+  /** Cells whose centre a shape covers. Polylines become thin walls. */
+  | { objectLayer: string }
+  | { objectType: string }
+  /** These values, or all but 0, of an LDtk IntGrid layer or a plain grid. */
+  | { intGrid: string; values?: number[] };
+
+/** A tile on a layer, or a value of an IntGrid or a plain grid. */
+export interface PlacedTile {
+  column: number;
+  row: number;
+  layer: string;
+  layerProperties: Properties;
+  tileset: string;
+  /** Within its tileset. For a grid, the value. */
+  id: number;
+  /** Its class in Tiled, the value's name in LDtk, or the text in a plain grid. */
+  type: string;
+  properties: Properties;
+}
+
+/** Asked about every tile, bottom layer first. `true` blocks, and a `CellSpec` is merged into the cell. */
+export type CollisionCallback = (tile: PlacedTile) => boolean | CellSpec | undefined;
+
+export const COLLISION_PRESETS = ["grid-engine", "rpgjs", "none"] as const;
+export type Collision = CollisionRule | CollisionRule[] | (typeof COLLISION_PRESETS)[number] | CollisionCallback;
+
+export const CELL_PROPERTIES = ["cost", "water", "height", "door", "surface"] as const;
+export type CellProperty = (typeof CELL_PROPERTIES)[number];
+
+type FileContents = Uint8Array | ArrayBuffer | string;
+
+export interface LoadOptions {
+  /** What blocks. By default it is detected, and the load fails unless exactly one convention fits. */
+  collision?: Collision;
+  /** LDtk: "Level", "World/Level" or "World". A Tiled world: one of its maps. By default, all of it. */
+  level?: string;
+  /** Cells, and so metres, along a tile. Default 1, or 4 for hexagons. */
+  cellsPerTile?: number;
+  /** Which custom property gives each field of a cell. By default the one of the same name; `false` reads none. */
+  properties?: Partial<Record<CellProperty, string | false>> | false;
+  /** Cells by a grid's value, an IntGrid value or its name, or a tile's class, as in `{ 2: { cost: 3 } }`. */
+  legend?: Record<string, CellSpec>;
+  /** Heightmaps: the metres of black and of white, or Mapbox's encoding. */
+  heights?: { min: number; max: number } | "terrain-rgb";
+  /** Heightmaps and voxels: open ground below this height is under water. */
+  waterLevel?: number;
+  /** Voxels: the palette indexes that are not solid. */
+  voxels?: { water?: number[]; ladder?: number[]; air?: number[] };
+  /** Reads the files that a map refers to. Gives undefined for one that is not there. */
+  readFile?: (path: string) => FileContents | undefined | Promise<FileContents | undefined>;
+}
+
+const MAX_NAME = 1000;
+const OPTION_NAMES = [
+  "collision",
+  "level",
+  "cellsPerTile",
+  "properties",
+  "legend",
+  "heights",
+  "waterLevel",
+  "voxels",
+  "readFile",
+];
+/** Each rule's own key, and the key that may narrow it. */
+const RULE_KEYS = [
+  ["layer", "tileIds"],
+  ["layerProperty"],
+  ["tileProperty", "layers"],
+  ["tileShapes"],
+  ["objectLayer"],
+  ["objectType"],
+  ["intGrid", "values"],
+];
+
+function requireKeys(name: string, value: object, keys: readonly string[]): void {
+  for (const key of Object.keys(requireObject(name, value))) requireChoice(`each key of ${name}`, key, keys);
+}
+
+function requireWholeNumbers(name: string, values: readonly number[], range = {}): void {
+  for (const value of requireArray(name, values)) requireNumber(`each of ${name}`, value, { whole: true, ...range });
+}
+
+function checkRule(name: string, rule: CollisionRule): void {
+  const fields: Record<string, unknown> = requireObject(name, rule);
+  const keys = RULE_KEYS.find(([key]) => fields[key] !== undefined);
+  if (!keys) throw invalid(name, `a rule with one of ${RULE_KEYS.map(([key]) => key).join(", ")}`, rule);
+  requireKeys(name, rule, keys);
+  requireText(`${name}.${keys[0]}`, fields[keys[0]], MAX_NAME);
+  if ("tileShapes" in rule) requireChoice(`${name}.tileShapes`, rule.tileShapes, ["whole-tile", "exact"]);
+  if ("tileIds" in rule && rule.tileIds !== undefined) requireWholeNumbers(`${name}.tileIds`, rule.tileIds);
+  if ("values" in rule && rule.values !== undefined) requireWholeNumbers(`${name}.values`, rule.values);
+  if ("layers" in rule && rule.layers !== undefined) {
+    for (const layer of requireArray(`${name}.layers`, rule.layers))
+      requireText(`each of ${name}.layers`, layer, MAX_NAME);
+  }
+}
+
+function checkCollision(collision: Collision): void {
+  if (typeof collision === "string") requireChoice("collision", collision, COLLISION_PRESETS);
+  else if (Array.isArray(collision)) {
+    if (collision.length === 0) throw invalid("collision", 'at least one rule, or "none" for an open map', collision);
+    for (const [i, rule] of collision.entries()) checkRule(`collision[${i}]`, rule);
+  } else if (typeof collision !== "function") checkRule("collision", collision);
+}
+
+export function checkLoadOptions(options: LoadOptions): void {
+  requireKeys("options", options, OPTION_NAMES);
+  const { collision, level, cellsPerTile, properties, legend, heights, waterLevel, voxels, readFile } = options;
+  const metres = { min: -MAX_HEIGHT / 2, max: MAX_HEIGHT / 2 };
+  if (collision !== undefined) checkCollision(collision);
+  if (level !== undefined) requireText("level", level, MAX_NAME);
+  if (cellsPerTile !== undefined) {
+    requireNumber("cellsPerTile", cellsPerTile, { whole: true, min: 1, max: MAX_CELLS_PER_TILE });
+  }
+  if (properties !== undefined && properties !== false) {
+    requireKeys("properties", properties, CELL_PROPERTIES);
+    for (const [field, name] of Object.entries(properties))
+      if (name) requireText(`properties.${field}`, name, MAX_NAME);
+  }
+  if (legend !== undefined) {
+    for (const [key, cell] of Object.entries(requireObject("legend", legend))) readFloor(cell, GROUND, `legend.${key}`);
+  }
+  if (heights !== undefined && heights !== "terrain-rgb") {
+    if (typeof heights !== "object" || heights === null)
+      throw invalid("heights", '{ min, max } or "terrain-rgb"', heights);
+    requireNumber("heights.max", heights.max, { ...metres, min: requireNumber("heights.min", heights.min, metres) });
+  }
+  if (waterLevel !== undefined) requireNumber("waterLevel", waterLevel, metres);
+  if (voxels !== undefined) {
+    requireKeys("voxels", voxels, ["water", "ladder", "air"]);
+    for (const [block, indexes] of Object.entries(voxels)) {
+      requireWholeNumbers(`voxels.${block}`, indexes ?? [], { min: 1, max: 255 });
+    }
+  }
+  if (readFile !== undefined) requireFunction("readFile", readFile);
+}

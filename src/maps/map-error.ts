@@ -1,0 +1,45 @@
+import { WayfareError } from "../base/errors.ts";
+import type { LoadOptions } from "./load-options.ts";
+
+/** Writes options as the user would pass them: as an object in code, as flags on a command line. */
+export type SpellOptions = (options: LoadOptions) => string;
+
+function literal(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
+  if (typeof value === "function") return "(your function)";
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  const key = (name: string): string => (/^[a-z]\w*$/i.test(name) ? name : JSON.stringify(name));
+  return `{ ${entries.map(([name, item]) => `${key(name)}: ${literal(item)}`).join(", ")} }`;
+}
+
+export const spellAsCode: SpellOptions = literal;
+
+/** An error whose mend is an option. The command line words it again with its flags. */
+export class MapOptionError extends WayfareError {
+  readonly explain: (spell: SpellOptions) => string;
+
+  constructor(code: string, explain: (spell: SpellOptions) => string) {
+    super(code, explain(spellAsCode));
+    this.explain = explain;
+  }
+}
+
+/** `where` names the file, and the part of it if known. */
+export function malformed(where: string, problem: string, cause?: unknown): WayfareError {
+  const detail = cause instanceof Error ? ` (${cause.message.split("\n")[0]})` : "";
+  return new WayfareError(
+    "malformed-map",
+    `${where} ${problem}${detail}.`,
+    cause === undefined ? undefined : { cause },
+  );
+}
+
+const LONGEST_LIST = 20;
+
+/** Indented lines for an error message, cut short when there are many. */
+export function listLines(lines: readonly string[]): string {
+  const shown = lines.slice(0, LONGEST_LIST);
+  if (lines.length > shown.length) shown.push(`and ${lines.length - shown.length} more`);
+  return shown.map((line) => `\n  ${line}`).join("");
+}

@@ -1,0 +1,112 @@
+import { invalid } from "../../base/validation.ts";
+import { MAX_TILE_COORDINATE, tooLarge } from "../limits.ts";
+import type { Collision, CollisionCallback, LoadOptions } from "../load-options.ts";
+import { type Convention, type LoadedMap, loadedMap } from "../loaded-map.ts";
+import { MapOptionError } from "../map-error.ts";
+import type { MapProjection } from "../projection.ts";
+import { Canvas } from "./canvas.ts";
+import { paintLegend, paintProperties } from "./cell-properties.ts";
+import { describeRule, detect, findCandidates, listCandidates, Survey } from "./conventions.ts";
+import { toMapObjects } from "./map-objects.ts";
+import { PRESET_PROPERTIES, paintPreset } from "./presets.ts";
+import { paintSelection, select } from "./rules.ts";
+import { cornersOf } from "./shapes.ts";
+import { forEachTile, type Sheet, type SheetObject, tileLayersOf } from "./sheet.ts";
+
+const CELLS_PER_HEXAGON = 4;
+/** With fewer, the cells of neighbouring hexagons may touch only at a corner. */
+const FEWEST_CELLS_PER_HEXAGON = 3;
+
+function projectionOf({ layout, areas }: Sheet, cellsPerTile: number | undefined): MapProjection {
+  const distant = areas
+    .flatMap(cornersOf)
+    .flatMap(({ x, y }) => [x, y])
+    .find((coordinate) => Math.abs(coordinate) > MAX_TILE_COORDINATE);
+  if (distant) throw tooLarge("The map lies too many tiles from its origin", Math.abs(distant), MAX_TILE_COORDINATE);
+  if (layout.orientation !== "hexagonal") return { ...layout, cellsPerTile: cellsPerTile ?? 1 };
+  if (cellsPerTile === undefined || cellsPerTile >= FEWEST_CELLS_PER_HEXAGON) {
+    return { ...layout, cellsPerTile: cellsPerTile ?? CELLS_PER_HEXAGON };
+  }
+  const fewest = { cellsPerTile: FEWEST_CELLS_PER_HEXAGON };
+  throw new MapOptionError("invalid-argument", (spell) => `A hexagonal map needs ${spell(fewest)} or more.`);
+}
+
+function matchesNothing(survey: Survey, option: LoadOptions, lack: string): MapOptionError {
+  const likely = findCandidates(survey).filter((candidate) => candidate.likely);
+  return new MapOptionError("no-match", (spell) => {
+    const others = likely.length > 0 ? ` These would match:${listCandidates(likely, spell)}` : "";
+    return `${spell(option)} matches nothing in ${survey.sheet.file}: ${lack}.${others}`;
+  });
+}
+
+function paintCallback(canvas: Canvas, sheet: Sheet, callback: CollisionCallback): void {
+  const block = canvas.brush({ blocked: true });
+  for (const layer of tileLayersOf(sheet)) {
+    const { name, properties: layerProperties, offset } = layer;
+    forEachTile(layer, ({ tile: { tileset, id, type, properties } }) => (column, row) => {
+      const answer = callback({ column, row, layer: name, layerProperties, tileset, id, type, properties });
+      if (answer instanceof Promise) throw invalid("collision()", "true, false or a cell, at once", "a promise");
+      if (answer) canvas.paintTile(column, row, answer === true ? block : canvas.brush(answer, "collision()"), offset);
+    });
+  }
+}
+
+/** Returns the objects that block. */
+function paintCollision(canvas: Canvas, survey: Survey, collision: Collision, notes: string[]): SheetObject[] {
+  const { sheet } = survey;
+  if (typeof collision === "function") paintCallback(canvas, sheet, collision);
+  else if (typeof collision === "object") {
+    return [collision].flat().flatMap((rule) => {
+      const selection = select(sheet, rule);
+      if (!survey.sizeOf([selection])) {
+        if (!selection.named) throw matchesNothing(survey, { collision: rule }, selection.lack);
+        notes.push(`Nothing is drawn for ${describeRule(rule)}.`);
+      }
+      paintSelection(canvas, selection);
+      return selection.objects;
+    });
+  } else if (collision !== "none") {
+    const property = PRESET_PROPERTIES[collision];
+    if (!survey.knowsProperty(property)) {
+      throw matchesNothing(survey, { collision }, `no tileset has the property "${property}"`);
+    }
+    paintPreset(canvas, sheet, collision);
+  }
+  return [];
+}
+
+function describeCollision(collision: Collision): string {
+  if (typeof collision === "function") return "the caller's function";
+  if (typeof collision === "object") return [collision].flat().map(describeRule).join(" and ");
+  return collision === "none" ? "nothing blocks" : `the ${collision} preset`;
+}
+
+function chooseConvention(survey: Survey, { collision, legend = {} }: LoadOptions): Convention {
+  if (collision !== undefined) return { collision, detected: false, description: describeCollision(collision) };
+  if (survey.sheet.standard) return { detected: true, description: survey.sheet.standard.description };
+  if (Object.values(legend).some(({ blocked }) => blocked)) return { detected: false, description: "the legend" };
+  const found = detect(survey);
+  return { collision: found.collision, detected: true, description: found.description };
+}
+
+export function buildSheet(sheet: Sheet, options: LoadOptions): LoadedMap {
+  const { legend } = options;
+  const projection = projectionOf(sheet, options.cellsPerTile);
+  const canvas = new Canvas(projection, sheet.areas);
+  const survey = new Survey(sheet);
+  const convention = chooseConvention(survey, options);
+  const notes = [...sheet.notes, ...paintProperties(canvas, sheet, options.properties)];
+  if (sheet.standard && !convention.collision) {
+    const standard = Object.entries(sheet.standard.legend).filter(([symbol]) => !Object.hasOwn(legend ?? {}, symbol));
+    paintLegend(canvas, sheet, Object.fromEntries(standard));
+  }
+  if (legend && !paintLegend(canvas, sheet, legend)) {
+    throw matchesNothing(survey, { legend }, "no tile has such a class or value");
+  }
+  const obstacles = paintCollision(canvas, survey, convention.collision ?? "none", notes);
+  if (canvas.untouched && convention.collision !== "none") notes.push("The whole map is open ground.");
+  const objects = toMapObjects(sheet, projection, new Set(obstacles));
+  const { format, properties } = sheet;
+  const terrain = canvas.toTerrain();
+  return loadedMap({ format, terrain, tiles: canvas.tiles, projection, convention, properties, objects, notes });
+}

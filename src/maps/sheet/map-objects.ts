@@ -1,0 +1,57 @@
+import { wordsOf } from "../input/names.ts";
+import type { MapObject, ObjectRole } from "../loaded-map.ts";
+import { type MapProjection, pixelToMetres } from "../projection.ts";
+import { boxRound, outlineOf } from "./shapes.ts";
+import { type ObjectLayer, objectLayersOf, type Sheet, type SheetObject } from "./sheet.ts";
+
+const PLACE_WORDS: [ObjectRole, RegExp][] = [
+  ["spawn", /^(spawns?|spawner|spawnpoints?|start|player)$/],
+  ["portal", /^(portals?|warps?|teleports?|teleporters?|exits?)$/],
+];
+const LINE_WORDS: [ObjectRole, RegExp][] = [
+  ["patrol", /^(patrols?)$/],
+  ["road", /^(roads?|bridges?|gates?)$/],
+  ["patrol", /^(paths?|routes?)$/],
+];
+const LOOP_WORDS = [LINE_WORDS[0], ...PLACE_WORDS];
+
+/** Its class counts before its name, and its name before its layer's. */
+function roleOf({ type, name, shape, tile }: SheetObject, layer: ObjectLayer): ObjectRole {
+  const table = shape.kind === "polyline" ? LINE_WORDS : shape.kind === "point" ? PLACE_WORDS : LOOP_WORDS;
+  for (const label of [type, name, layer.name]) {
+    const words = wordsOf(label);
+    const match = table.find(([, pattern]) => words.some((word) => pattern.test(word)));
+    if (match) return match[0];
+  }
+  return tile || shape.kind === "point" || shape.kind === "polyline" ? "other" : "area";
+}
+
+/** Takes off the last digits that rotation and projection leave. */
+function tidy(metres: number): number {
+  return Math.round(metres * 1e6) / 1e6 + 0;
+}
+
+/** `obstacles` are the objects that a collision rule took. */
+export function toMapObjects(sheet: Sheet, projection: MapProjection, obstacles: Set<SheetObject>): MapObject[] {
+  return objectLayersOf(sheet).flatMap((layer) =>
+    layer.objects.map((object) => {
+      const { id, name, type, properties, shape } = object;
+      const points = outlineOf(shape)
+        .map((pixel) => pixelToMetres(projection, pixel))
+        .map(({ x, y }) => ({ x: tidy(x), y: tidy(y) }));
+      const box = boxRound(shape.kind === "polyline" ? [points[0]] : points);
+      return {
+        id,
+        name,
+        type,
+        layer: layer.name,
+        role: obstacles.has(object) ? "obstacle" : roleOf(object, layer),
+        shape: shape.kind === "ellipse" ? "polygon" : shape.kind,
+        x: tidy(box.x + box.width / 2),
+        y: tidy(box.y + box.height / 2),
+        points,
+        properties,
+      };
+    }),
+  );
+}

@@ -1,0 +1,91 @@
+import type { Box } from "../../base/point.ts";
+import type { Fields } from "../input/fields.ts";
+import { MAX_NESTING, requireMapSize, tooLarge } from "../limits.ts";
+import type { Properties } from "../load-options.ts";
+import type { Pixel, TileLayout } from "../projection.ts";
+import { shiftBy, unionOf } from "../sheet/shapes.ts";
+import type { Layer, Sheet, SheetObject } from "../sheet/sheet.ts";
+import { readProperties } from "./document.ts";
+import type { Library } from "./library.ts";
+import { readObject } from "./objects.ts";
+import { readPatches } from "./tile-data.ts";
+
+const ORIENTATIONS = ["orthogonal", "isometric", "staggered", "hexagonal"] as const;
+
+/** What groups hand down to their layers. */
+interface Inheritance {
+  groups: string[];
+  properties: Properties;
+  offset: Pixel;
+}
+
+function readLayout(map: Fields): TileLayout {
+  const orientation = map.choice("orientation", ORIENTATIONS, "orthogonal");
+  const [tileWidth, tileHeight] = [map.size("tilewidth"), map.size("tileheight")];
+  if (orientation === "orthogonal") return { orientation, tileWidth, tileHeight };
+  if (orientation === "isometric") {
+    return { orientation, tileWidth, tileHeight, originX: (map.integer("height") * tileWidth) / 2 };
+  }
+  const staggerAxis = map.choice("staggeraxis", ["x", "y"], "y");
+  const hexSide = orientation === "hexagonal" ? map.integer("hexsidelength", 0) : 0;
+  const across = staggerAxis === "x" ? tileWidth : tileHeight;
+  if (hexSide < 0 || hexSide > across) throw map.wrong("hexsidelength", `from 0 to ${across}`);
+  // Tiled draws these tiles with whole-pixel corners, which makes an odd size one smaller.
+  const drawn = (size: number, side: number): number => Math.max(1, size - ((size - side) % 2));
+  return {
+    orientation,
+    tileWidth: drawn(tileWidth, staggerAxis === "x" ? hexSide : 0),
+    tileHeight: drawn(tileHeight, staggerAxis === "y" ? hexSide : 0),
+    staggerAxis,
+    staggerIndex: map.choice("staggerindex", ["odd", "even"], "odd"),
+    hexSide,
+  };
+}
+
+function* leavesOf(parent: Fields, inherited: Inheritance): Generator<[Fields, Inheritance]> {
+  const depth = inherited.groups.length;
+  if (depth > MAX_NESTING) throw tooLarge("The map's groups are nested too deeply", depth, MAX_NESTING);
+  for (const layer of parent.list("layers")) {
+    const own = {
+      groups: inherited.groups,
+      properties: { ...inherited.properties, ...readProperties(layer) },
+      offset: shiftBy(inherited.offset)({ x: layer.number("offsetx", 0), y: layer.number("offsety", 0) }),
+    };
+    if (layer.text("type") !== "group") yield [layer, own];
+    else yield* leavesOf(layer, { ...own, groups: [...own.groups, layer.text("name", "")] });
+  }
+}
+
+/** An infinite map's header says nothing true about its size. */
+function areaOf(map: Fields, layers: Layer[]): Box {
+  const chunks = map.flag("infinite") ? layers.flatMap((layer) => (layer.kind === "tiles" ? layer.patches : [])) : [];
+  return chunks.length > 0 ? unionOf(chunks) : { x: 0, y: 0, width: map.size("width"), height: map.size("height") };
+}
+
+export async function readTiledMap(map: Fields, file: string, library: Library): Promise<Sheet> {
+  const layout = readLayout(map);
+  if (!map.flag("infinite")) requireMapSize(map.size("width"), map.size("height"));
+  const tilesets = await library.tilesetList(map.list("tilesets"), file);
+  const layers: Layer[] = [];
+  for (const [layer, inherited] of leavesOf(map, { groups: [], properties: {}, offset: { x: 0, y: 0 } })) {
+    const base = { name: layer.text("name", ""), ...inherited };
+    if (layer.text("type") === "tilelayer") {
+      layers.push({
+        ...base,
+        kind: "tiles",
+        patches: readPatches(layer, map, library.files),
+        stampOf: (gid) => tilesets.find(gid, layout.orientation === "hexagonal"),
+        known: tilesets.known,
+      });
+    } else if (layer.text("type") === "objectgroup") {
+      const objects: SheetObject[] = [];
+      for (const object of layer.list("objects")) {
+        const template = object.has("template") ? await library.template(object.text("template"), file) : undefined;
+        objects.push(readObject(object, template, { layout, tilesets, offset: inherited.offset }));
+      }
+      layers.push({ ...base, kind: "objects", objects });
+    }
+  }
+  const areas = [areaOf(map, layers)];
+  return { format: "tiled", file, layout, areas, layers, properties: readProperties(map), notes: [] };
+}

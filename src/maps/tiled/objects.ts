@@ -1,0 +1,91 @@
+import type { Box } from "../../base/point.ts";
+import { Fields } from "../input/fields.ts";
+import type { Pixel, TileLayout } from "../projection.ts";
+import { cornersOf, type Mapping, mapShape, shiftBy, stampShapes, turnAbout } from "../sheet/shapes.ts";
+import type { SheetObject } from "../sheet/sheet.ts";
+import { readClass, readProperties } from "./document.ts";
+import type { Template } from "./library.ts";
+import { readShape } from "./object-shape.ts";
+import type { TilesetList } from "./tileset.ts";
+
+export interface ObjectContext {
+  layout: TileLayout;
+  tilesets: TilesetList;
+  /** Of the layer and its groups. */
+  offset: Pixel;
+}
+
+const SHAPE_KEYS = ["polygon", "polyline", "ellipse", "capsule", "point"];
+
+/** On isometric maps, objects are stored along the tiles' own axes, a tile's height to a tile. */
+function drawnPixels({ layout, offset }: ObjectContext): Mapping {
+  const shift = shiftBy(offset);
+  if (layout.orientation !== "isometric") return shift;
+  const { tileWidth, tileHeight, originX = 0 } = layout;
+  return ({ x, y }) => shift({ x: originX + ((x - y) * tileWidth) / tileHeight / 2, y: (x + y) / 2 });
+}
+
+/** The anchor's place in the image, as shares of its size. */
+function anchorOf(alignment: string, layout: TileLayout): Pixel {
+  if (alignment === "unspecified") return { x: layout.orientation === "isometric" ? 0.5 : 0, y: 1 };
+  const share = (low: string, high: string): number =>
+    alignment.includes(low) ? 0 : alignment.includes(high) ? 1 : 0.5;
+  return { x: share("left", "right"), y: share("top", "bottom") };
+}
+
+/** An isometric image stands upright on a diamond as wide as itself. */
+function footprintOf(box: Box, layout: TileLayout): Pixel[] {
+  if (layout.orientation !== "isometric") return cornersOf(box);
+  const depth = (box.width * layout.tileHeight) / layout.tileWidth;
+  const [middle, bottom] = [box.x + box.width / 2, box.y + box.height];
+  return [
+    { x: middle, y: bottom - depth },
+    { x: box.x + box.width, y: bottom - depth / 2 },
+    { x: middle, y: bottom },
+    { x: box.x, y: bottom - depth / 2 },
+  ];
+}
+
+function readTileObject(
+  object: Fields,
+  context: ObjectContext,
+): Required<Pick<SheetObject, "shape" | "tile" | "tileShapes">> {
+  const stamp = context.tilesets.find(object.integer("gid"));
+  const { image } = stamp.tile;
+  const [width, height] = [object.number("width", 0) || image.width, object.number("height", 0) || image.height];
+  const origin = drawnPixels(context)({ x: object.number("x", 0), y: object.number("y", 0) });
+  const anchor = anchorOf(stamp.tileset.alignment, context.layout);
+  const x = origin.x + (image.x / image.width - anchor.x) * width;
+  const y = origin.y + (image.y / image.height - anchor.y) * height;
+  const box = { x, y, width, height };
+  const turn = turnAbout(origin, object.number("rotation", 0));
+  return {
+    tile: stamp.tile,
+    shape: { kind: "polygon", points: footprintOf(box, context.layout).map(turn) },
+    tileShapes: stampShapes(stamp, box).map((shape) => mapShape(shape, turn)),
+  };
+}
+
+function overTemplate(instance: Fields, template: Fields): Fields {
+  const reshaped = SHAPE_KEYS.some((key) => instance.has(key));
+  const inherited = Object.entries(template.record).filter(([key]) => !(reshaped && SHAPE_KEYS.includes(key)));
+  return new Fields({ ...Object.fromEntries(inherited), ...instance.record }, instance.where);
+}
+
+/** An object's own values lie over its template's, and those over its tile's. */
+export function readObject(instance: Fields, template: Template | undefined, context: ObjectContext): SheetObject {
+  const object = template ? overTemplate(instance, template.object) : instance;
+  const tilesets = template && !instance.has("gid") ? template.tilesets : context.tilesets;
+  const body = object.integer("gid", 0) === 0 ? undefined : readTileObject(object, { ...context, tilesets });
+  return {
+    id: object.text("id", ""),
+    name: object.text("name", ""),
+    type: readClass(instance) || readClass(object) || (body?.tile.type ?? ""),
+    properties: {
+      ...body?.tile.properties,
+      ...(template && readProperties(template.object)),
+      ...readProperties(instance),
+    },
+    ...(body ?? { shape: readShape(object, drawnPixels(context)) }),
+  };
+}

@@ -1,0 +1,91 @@
+import type { Box } from "../../base/point.ts";
+import { type Fields, isRecord } from "../input/fields.ts";
+import { malformed } from "../map-error.ts";
+import { plainTile, type Stamp, type Tile } from "../sheet/sheet.ts";
+import { readClass, readProperties } from "./document.ts";
+import { readShape } from "./object-shape.ts";
+
+const FLIP_X = 0x80000000;
+const FLIP_Y = 0x40000000;
+/** On hexagonal maps, a turn of 60°. */
+const FLIP_DIAGONAL = 0x20000000;
+const TURN_120 = 0x10000000;
+const ID_BITS = 0x0fffffff;
+
+/** Before Tiled 1.2, JSON kept tiles and their properties in two objects, by id. */
+function tileEntries(tileset: Fields): [number, Fields, Fields | undefined][] {
+  if (!isRecord(tileset.record.tiles) && !tileset.has("tileproperties")) {
+    return tileset.list("tiles").map((tile) => [tile.integer("id"), tile, undefined]);
+  }
+  const [tiles, properties] = [tileset.child("tiles"), tileset.child("tileproperties")];
+  const ids = Object.keys({ ...tiles.record, ...properties.record }).filter((id) => /^\d+$/.test(id));
+  return ids.map((id) => [Number(id), tiles.child(id), properties.child(id)]);
+}
+
+export class Tileset {
+  readonly name: string;
+  /** Where tile objects are anchored, such as "bottomleft". */
+  readonly alignment: string;
+  /** The tiles that the file says something about. */
+  readonly known: Tile[] = [];
+  private readonly image: Box;
+  private readonly tiles = new Map<number, Tile>();
+
+  constructor(tileset: Fields) {
+    if (["map", "template"].includes(tileset.text("type", ""))) throw malformed(tileset.where, "is not a tileset");
+    const offset = tileset.child("tileoffset");
+    this.name = tileset.text("name", "") || "unnamed";
+    this.alignment = tileset.text("objectalignment", "unspecified");
+    const sizeOf = (owner: Fields, key: string): number => Math.max(0, owner.number(key, 0));
+    const [width, height] = [sizeOf(tileset, "tilewidth") || 1, sizeOf(tileset, "tileheight") || 1];
+    this.image = { x: offset.number("x", 0), y: offset.number("y", 0), width, height };
+    for (const [id, fields, oldProperties] of tileEntries(tileset)) {
+      const shapes = fields.child("objectgroup").list("objects");
+      const tile = {
+        ...plainTile(this.name, id, readClass(fields)),
+        properties: oldProperties?.record ?? readProperties(fields),
+        shapes: shapes.map((object) => readShape(object)).filter(({ kind }) => kind !== "point"),
+        image: {
+          ...this.image,
+          width: sizeOf(fields, "width") || sizeOf(fields, "imagewidth") || width,
+          height: sizeOf(fields, "height") || sizeOf(fields, "imageheight") || height,
+        },
+      };
+      this.tiles.set(id, tile);
+      this.known.push(tile);
+    }
+  }
+
+  tile(id: number): Tile {
+    const tile = this.tiles.get(id) ?? { ...plainTile(this.name, id), image: this.image };
+    this.tiles.set(id, tile);
+    return tile;
+  }
+}
+
+/** The tilesets of a map or a template, which global tile ids point into. */
+export class TilesetList {
+  readonly known: Tile[];
+  private readonly entries: { firstGid: number; tileset: Tileset }[];
+  private readonly where: string;
+
+  constructor(entries: { firstGid: number; tileset: Tileset }[], where: string) {
+    this.entries = entries.toSorted((a, b) => a.firstGid - b.firstGid);
+    this.known = [...new Set(entries.map(({ tileset }) => tileset))].flatMap(({ known }) => known);
+    this.where = where;
+  }
+
+  find(gid: number, hexagonal = false): Stamp & { tileset: Tileset } {
+    const id = gid & ID_BITS;
+    const entry = this.entries.findLast(({ firstGid }) => firstGid <= id);
+    if (!entry) throw malformed(this.where, `uses tile ${id}, which is in none of its tilesets`);
+    return {
+      tileset: entry.tileset,
+      tile: entry.tileset.tile(id - entry.firstGid),
+      flipX: (gid & FLIP_X) !== 0,
+      flipY: (gid & FLIP_Y) !== 0,
+      flipDiagonal: !hexagonal && (gid & FLIP_DIAGONAL) !== 0,
+      turn: hexagonal ? (gid & FLIP_DIAGONAL ? 60 : 0) + (gid & TURN_120 ? 120 : 0) : 0,
+    };
+  }
+}
