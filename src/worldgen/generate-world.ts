@@ -1,0 +1,75 @@
+import { WayfareError } from "../base/errors.ts";
+import { Random } from "../base/random.ts";
+import { requireFunction, requireNumber, requireObject } from "../base/validation.ts";
+import { type Roads, roadsOf } from "../roads/roads.ts";
+import { Terrain } from "../terrain/terrain.ts";
+import { drain } from "./drainage.ts";
+import { Grid } from "./grid.ts";
+import { Land } from "./land.ts";
+import { Rivers } from "./rivers.ts";
+import { type Place, settle } from "./settlement.ts";
+import { uplift } from "./uplift.ts";
+import { type Overview, WorldSource } from "./world-source.ts";
+
+/** Goes up whenever a seed and size stop giving the same world. Store it with anything saved about one. */
+export const GENERATOR_VERSION = 1;
+
+const SIZES = { whole: true, min: 1000, max: 131_072 };
+const SPACINGS = { min: 0, max: 2048 };
+/** A small land can lack room for its towns, and is then drawn again. */
+const MAX_DRAWS = 200;
+
+export interface WorldOptions {
+  /** Any whole number. */
+  seed: number;
+  /** Metres a side, from 1,000 to 131,072. */
+  size: number;
+  /** Called during generation with the share that is done, rising to 1. */
+  onProgress?: (share: number) => void;
+}
+
+export interface World {
+  terrain: Terrain;
+  roads: Roads;
+  /** Towns, then dens. The first town stands by a river with two bridges. */
+  places: Place[];
+  /**
+   * Samples the ground for a map, without making a chunk. It knows nothing of edits. Given the metres between samples
+   * as `spacing` (at most 2,048), it also shows a river that would slip between them.
+   */
+  overview(x: number, y: number, spacing?: number): Overview;
+}
+
+/** Makes the world of a seed and size. Its chunks are made when first used, and always come out the same. */
+export function generateWorld(options: WorldOptions): World {
+  const random = new Random(requireNumber("seed", requireObject("options", options).seed, { whole: true }));
+  const grid = new Grid(requireNumber("size", options.size, SIZES));
+  const onProgress = requireFunction("onProgress", options.onProgress ?? ((): void => {}));
+  let reported = -1;
+  const progress = (share: number): void => {
+    if (share > reported) onProgress(share);
+    reported = Math.max(reported, share);
+  };
+  for (let draw = 0; draw < MAX_DRAWS; draw++) {
+    progress(0);
+    const raw = uplift(grid, random);
+    progress(0.1);
+    const drainage = drain(grid, raw, random);
+    progress(0.2);
+    const land = new Land(grid, drainage, random);
+    const rivers = new Rivers(land, drainage, random);
+    progress(0.3);
+    const settlement = settle(land, rivers, random, (share) => progress(0.3 + 0.7 * share));
+    if (!settlement) continue;
+    const source = new WorldSource(land, rivers, settlement, random.below(2 ** 30));
+    progress(1);
+    return {
+      terrain: Terrain.fromSource(source),
+      roads: roadsOf(settlement.graph),
+      places: settlement.places,
+      overview: (x, y, spacing = 0) =>
+        source.overview(requireNumber("x", x), requireNumber("y", y), requireNumber("spacing", spacing, SPACINGS)),
+    };
+  }
+  throw new WayfareError("no-world", `Seed ${options.seed} gives no land with room for towns. Try another seed.`);
+}
