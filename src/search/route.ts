@@ -20,6 +20,8 @@ export interface RouteRequest {
   /** Whether an unreachable goal gives the way to the nearest node that can be reached. */
   nearest: boolean;
   smooth: boolean;
+  /** A goal that costs this much or more to reach counts as out of reach. Not for use with `nearest` or `smooth`. */
+  costLimit?: number;
 }
 
 export interface Route {
@@ -28,6 +30,8 @@ export interface Route {
   points: RoutePoint[];
   /** Metres over the ground. */
   length: number;
+  /** Metres weighted by cost, before smoothing. */
+  cost?: number;
   /** The work done, in nodes. Scanning, flooding and smoothing count too. */
   nodes: number;
 }

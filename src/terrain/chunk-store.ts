@@ -1,5 +1,6 @@
 import type { Box } from "../base/point.ts";
 import { type Floor, sameFloor, type Traits } from "./cell.ts";
+import { CheapGround } from "./cheap-ground.ts";
 import {
   CHUNK_COLUMNS,
   CHUNK_MASK,
@@ -46,6 +47,7 @@ export class ChunkStore {
   private readonly edited = new Map<number, EditedChunk>();
   private readonly derivedByName = new Map<string, Derived>();
   private readonly derived: Derived[] = [];
+  private readonly cheapGround = new CheapGround();
   private watchers: readonly ((x: number, y: number) => void)[] = [];
 
   constructor(source: TerrainSource, made = new Map<number, Chunk>()) {
@@ -72,6 +74,11 @@ export class ChunkStore {
 
   get loadedCount(): number {
     return this.made.size;
+  }
+
+  /** No floor costs less. At most 1, and a guess only for a large source that does not say. */
+  get cheapestCost(): number {
+    return this.cheapGround.cheapest(this.source, this.sourceChunkAt);
   }
 
   /** The cell must be inside the bounds. */
@@ -149,11 +156,15 @@ export class ChunkStore {
   fork(): ChunkStore {
     const fork = new ChunkStore(this.source, this.made);
     fork.version = this.version;
+    fork.cheapGround.copy(this.cheapGround);
     for (const [key, { chunk, rows, version }] of this.edited) {
       fork.edited.set(key, { chunk: chunk.copy(), rows: rows.slice(), version });
     }
     return fork;
   }
+
+  private readonly sourceChunkAt = (chunkX: number, chunkY: number): Chunk =>
+    this.sourceChunk(chunkKey(chunkX, chunkY));
 
   private sourceChunk(key: number): Chunk {
     let chunk = this.made.get(key);
@@ -177,10 +188,12 @@ export class ChunkStore {
       edited = { chunk: this.sourceChunk(key).copy(), rows: new Int32Array(CHUNK_SIZE), version: 0 };
       this.edited.set(key, edited);
     }
-    edited.chunk.setColumn(columnOf(x, y), floors);
     const bit = 1 << (x & CHUNK_MASK);
+    if (edited.rows[y & CHUNK_MASK] & bit) this.cheapGround.count(edited.chunk.floorsOf(columnOf(x, y)), -1);
+    edited.chunk.setColumn(columnOf(x, y), floors);
     if (sameColumn(this.sourceFloors(x, y), floors)) edited.rows[y & CHUNK_MASK] &= ~bit;
     else edited.rows[y & CHUNK_MASK] |= bit;
+    if (edited.rows[y & CHUNK_MASK] & bit) this.cheapGround.count(floors, 1);
     edited.version = ++this.version;
     for (const data of this.derived) data.invalidate(x, y);
     return true;

@@ -27,5 +27,6 @@ export function rowsSource(rows: readonly string[], legend: Record<string, CellS
       throw new WayfareError("invalid-argument", `${cause}. Use "." or "#", or add the character to the legend.`);
     }
   }
-  return columnSource({ x: 0, y: 0, width, height: grid.length }, (x, y) => floors.get(grid[y][x]) ?? GROUND);
+  const source = columnSource({ x: 0, y: 0, width, height: grid.length }, (x, y) => floors.get(grid[y][x]) ?? GROUND);
+  return { ...source, cheapestCost: Math.min(...[...floors.values()].map(({ traits }) => traits.cost)) };
 }

@@ -8,6 +8,8 @@ export interface TerrainSource {
   readonly bounds: Box;
   /** Must give the same floors every time, since chunks are evicted. Columns outside the bounds are ignored. */
   makeChunk(chunkX: number, chunkY: number): Chunk;
+  /** No floor has a lower `cost`. Give it wherever it is known: without it, searches have to look or to guess. */
+  readonly cheapestCost?: number;
   /** Whether a chunk is mostly too deep to wade and has no bridge, answered without making it. */
   isWaterRegion?(chunkX: number, chunkY: number): boolean;
 }
@@ -29,7 +31,7 @@ export function requireBounds(bounds: Box): Box {
 
 export function flatSource(bounds: Box): TerrainSource {
   const level = new Chunk();
-  return { bounds, makeChunk: () => level };
+  return { bounds, makeChunk: () => level, cheapestCost: 1 };
 }
 
 /** `floorsAt` gives one floor or a column of them, lowest first. It is asked only about cells inside the bounds. */

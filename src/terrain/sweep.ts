@@ -17,7 +17,9 @@ export class Sweep {
   crossedOneWay = false;
   /** Nodes that the last sweep looked at, for budgets. */
   visited = 0;
-  private readonly footing: Footing;
+  /** Bit `layer & 31` for each layer that the last clear sweep was on. */
+  layers = 0;
+  readonly footing: Footing;
   // The segment, relative to the nodes' grid.
   private startX = 0;
   private startY = 0;
@@ -61,6 +63,7 @@ export class Sweep {
       const cost = walk.costAt(x, y, layer);
       this.cost += cost * (left - entered);
       this.dearest = Math.max(this.dearest, cost);
+      this.layers |= 1 << layer;
       this.visited++;
       if (x === lastX && y === lastY) break;
 
@@ -82,7 +85,7 @@ export class Sweep {
     this.startY = startY;
     this.dx = dx;
     this.dy = dy;
-    this.cost = this.dearest = this.visited = 0;
+    this.cost = this.dearest = this.visited = this.layers = 0;
     this.crossedOneWay = false;
   }
 

@@ -1,4 +1,5 @@
 import { CHUNK_COLUMNS } from "./chunk.ts";
+import { LANE_WORDS } from "./walk-lanes.ts";
 
 // Directions 0 to 3 are east, south, west and north. Direction 4 + d lies between d and d + 1.
 export const DIRECTION_X: readonly number[] = [1, 0, -1, 0, 1, -1, -1, 1];
@@ -6,6 +7,12 @@ export const DIRECTION_Y: readonly number[] = [0, 1, 0, -1, 1, 1, -1, -1];
 
 export function opposite(direction: number): number {
   return direction ^ 2;
+}
+
+/** The links of a node on a bare grid, from masks of its open neighbours: directions 0 to 3, and 4 to 7. */
+export function bareLinks(straight: number, corners: number): number {
+  const turned = (straight >> 1) | ((straight & 1) << 3);
+  return straight | ((corners & straight & turned) << 4);
 }
 
 /** The mover can be at this node. */
@@ -55,10 +62,16 @@ export class WalkChunk {
    * to each open neighbour, diagonals wherever both cells beside them are open too (none for "tiles-4").
    */
   plain = false;
+  /** The lowest cost of any open node. */
+  cheapest = Infinity;
+  /** See walk-lanes.ts. */
+  readonly lanes: Int32Array;
 
   constructor(slots: number = CHUNK_COLUMNS) {
-    this.flags = new Uint8Array(slots);
-    this.links = new Uint8Array(slots);
+    const buffer = new ArrayBuffer(4 * LANE_WORDS + 2 * slots);
+    this.lanes = new Int32Array(buffer, 0, LANE_WORDS);
+    this.flags = new Uint8Array(buffer, 4 * LANE_WORDS, slots);
+    this.links = new Uint8Array(buffer, 4 * LANE_WORDS + slots, slots);
   }
 
   layersIn(column: number): number {
@@ -68,6 +81,18 @@ export class WalkChunk {
   /** The slot of layer 0 is the column itself. */
   slotOf(column: number, layer: number): number {
     return layer === 0 || !this.upperStart ? column : this.upperStart[column] + layer - 1;
+  }
+
+  placeOf(slot: number): { column: number; layer: number } {
+    const { upperStart } = this;
+    if (slot < CHUNK_COLUMNS || !upperStart) return { column: slot, layer: 0 };
+    const column = upperStart.findIndex((start) => start > slot) - 1;
+    return { column, layer: slot - upperStart[column] + 1 };
+  }
+
+  /** Whether a step in `direction` is allowed and lands on `layer`. */
+  stepsTo(slot: number, direction: number, layer: number): boolean {
+    return (this.links[slot] & (1 << direction)) !== 0 && this.targetLayer(slot, direction) === layer;
   }
 
   levelOf(slot: number): number {

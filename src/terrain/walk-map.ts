@@ -5,12 +5,16 @@ import type { ChunkStore, Derived } from "./chunk-store.ts";
 import { footprintOf, type MoverRules, walkClassOf } from "./mover.ts";
 import { NarrowNodes } from "./narrow-nodes.ts";
 import { NodePatch, PATCH_BORDER } from "./node-patch.ts";
+import { BareChunks } from "./walk-bare.ts";
 import { WalkChunk } from "./walk-chunk.ts";
 import { WalkGraph } from "./walk-graph.ts";
+import { LaneDrawing } from "./walk-lanes.ts";
 import { WideNodes } from "./wide-nodes.ts";
 
 /** Chunks remembered in a table indexed by the low bits of their place, which is quicker than the map. */
 const RECENT_SIDE = 64;
+/** No chunk lies this far out. */
+const NOWHERE = 2 ** 29;
 
 function recentIndex(chunkX: number, chunkY: number): number {
   return (chunkY & (RECENT_SIDE - 1)) * RECENT_SIDE + (chunkX & (RECENT_SIDE - 1));
@@ -33,7 +37,8 @@ export class WalkMap extends WalkGraph implements Derived {
   /** Grows with every edit. */
   version = 0;
   private readonly chunks = new Map<number, WalkChunk>();
-  private readonly recentKeys = new Float64Array(RECENT_SIDE * RECENT_SIDE).fill(NaN);
+  /** The x and y of each recent chunk. */
+  private readonly recentPlaces = new Int32Array(2 * RECENT_SIDE * RECENT_SIDE).fill(NOWHERE);
   private readonly recentChunks: WalkChunk[];
   private readonly changedAt = new Map<number, number>();
   /** Chunks with jumps, which an edit affects from further away. Shared with the narrower maps of this mover. */
@@ -41,6 +46,8 @@ export class WalkMap extends WalkGraph implements Derived {
   private readonly closed = new WalkChunk();
   private readonly patch = new NodePatch();
   private readonly nodes: NarrowNodes | WideNodes;
+  private readonly bare: BareChunks | undefined;
+  private readonly cheapestSurface: number;
 
   private constructor(store: ChunkStore, rules: MoverRules) {
     super();
@@ -52,9 +59,13 @@ export class WalkMap extends WalkGraph implements Derived {
     this.offset = this.footprint % 2 === 0 ? 0.5 : 0;
     this.diagonals = rules.movement !== "tiles-4";
     this.closed.plain = true;
-    this.recentChunks = Array.from(this.recentKeys, () => this.closed);
+    new LaneDrawing().drawInto(this.closed.lanes);
+    this.recentChunks = Array.from({ length: RECENT_SIDE * RECENT_SIDE }, () => this.closed);
+    const surfaceCosts = Object.values(rules.surfaces).map((rule) => (rule === "forbidden" ? 1 : rule.cost));
+    this.cheapestSurface = Math.min(1, ...surfaceCosts);
     if (this.footprint === 1) {
       this.nodes = new NarrowNodes(store, rules, this.patch);
+      if (rules.flies === false) this.bare = new BareChunks(store, rules);
       this.jumpChunks = new Set();
     } else {
       const finer = WalkMap.of(store, { ...rules, radius: (this.footprint - 1) / 2, movement: "free" });
@@ -68,14 +79,18 @@ export class WalkMap extends WalkGraph implements Derived {
     return store.derive(`walk ${walkClassOf(rules)}`, () => new WalkMap(store, rules));
   }
 
+  /** No node costs less, going by what the terrain says of itself. */
+  get cheapestCost(): number {
+    return this.rules.flies === true ? 1 : Math.fround(this.store.cheapestCost * this.cheapestSurface);
+  }
+
+  /** Chunks are never changed, and equal ones may be the same object. */
   chunkAt(chunkX: number, chunkY: number): WalkChunk {
-    const key = chunkKey(chunkX, chunkY);
     const recent = recentIndex(chunkX, chunkY);
-    if (this.recentKeys[recent] === key) return this.recentChunks[recent];
-    const chunk = this.chunks.get(key) ?? this.build(chunkX, chunkY);
-    this.recentKeys[recent] = key;
-    this.recentChunks[recent] = chunk;
-    return chunk;
+    const { recentPlaces } = this;
+    if (recentPlaces[2 * recent] === chunkX && recentPlaces[2 * recent + 1] === chunkY)
+      return this.recentChunks[recent];
+    return this.fetch(chunkX, chunkY);
   }
 
   /** Keys of the chunks that an edit may have changed since `version` was current. */
@@ -100,8 +115,17 @@ export class WalkMap extends WalkGraph implements Derived {
   evict(key: number): void {
     if (!this.chunks.delete(key)) return;
     const recent = recentIndex(chunkXOf(key), chunkYOf(key));
-    this.recentKeys[recent] = NaN;
+    this.recentPlaces[2 * recent] = NOWHERE;
     this.recentChunks[recent] = this.closed;
+  }
+
+  private fetch(chunkX: number, chunkY: number): WalkChunk {
+    const chunk = this.chunks.get(chunkKey(chunkX, chunkY)) ?? this.build(chunkX, chunkY);
+    const recent = recentIndex(chunkX, chunkY);
+    this.recentPlaces[2 * recent] = chunkX;
+    this.recentPlaces[2 * recent + 1] = chunkY;
+    this.recentChunks[recent] = chunk;
+    return chunk;
   }
 
   private dropAround(x: number, y: number, reach: number, only: Set<number> | undefined): void {
@@ -119,10 +143,13 @@ export class WalkMap extends WalkGraph implements Derived {
     const { x, y, width, height } = this.bounds;
     const [left, top] = [chunkX * CHUNK_SIZE, chunkY * CHUNK_SIZE];
     if (left + CHUNK_SIZE <= x || top + CHUNK_SIZE <= y || left >= x + width || top >= y + height) return this.closed;
-    this.nodes.fill(chunkX, chunkY);
-    const chunk = this.patch.pack(this.diagonals);
     const key = chunkKey(chunkX, chunkY);
-    if (this.nodes instanceof NarrowNodes && this.nodes.sawJumps) this.jumpChunks.add(key);
+    let chunk = this.bare?.build(chunkX, chunkY);
+    if (!chunk) {
+      this.nodes.fill(chunkX, chunkY);
+      chunk = this.patch.pack(this.diagonals);
+      if (this.nodes instanceof NarrowNodes && this.nodes.sawJumps) this.jumpChunks.add(key);
+    }
     this.chunks.set(key, chunk);
     return chunk;
   }

@@ -1,0 +1,173 @@
+import type { Derived } from "../terrain/chunk-store.ts";
+import type { Spot } from "../terrain/footing.ts";
+import type { WalkMap } from "../terrain/walk-map.ts";
+import type { Guidance } from "./best-first.ts";
+import { Budget, type Sliced, UNLIMITED } from "./budget.ts";
+import { ChunkGrid } from "./chunk-grid.ts";
+import { buildLabels } from "./label-builder.ts";
+import { type LabelData, leadsTo } from "./labels.ts";
+import { buildLandmarks, landmarkWork } from "./landmark-builder.ts";
+import type { Landmarks } from "./landmarks.ts";
+
+/** Enough for 2,048² cells wherever their origin lies. */
+const MOST_INDEXED_CHUNKS = 65 * 65;
+const WORK_PER_CHUNK_CHECKED = 32;
+/** Landmarks would not have shortened a search of less work than this. */
+const SMALL_SEARCH = 128;
+/** The share of the landmarks' cost that searches must have spent without them. */
+const FIRST_PATIENCE = 1 / 4;
+/** Landmarks that have outlived edits still help, so searches count for less towards new ones. */
+const WORN_LANDMARKS_SHARE = 1 / 16;
+
+/** What the last `prepareSearch` on a terrain built for a class of mover. An edit drops it. */
+class Prepared implements Derived {
+  labels: LabelData | undefined;
+  landmarks: Landmarks | undefined;
+
+  invalidate(): void {
+    this.labels = this.landmarks = undefined;
+  }
+}
+
+/** One searcher's labels and landmarks. They advance only by counted work, and are used only while they are right. */
+export class Indexes {
+  /** Whether the terrain is small enough to have any. */
+  readonly whole: boolean;
+  private readonly walk: WalkMap;
+  private readonly grid: ChunkGrid;
+  private labels: LabelData | undefined;
+  private landmarks: Landmarks | undefined;
+  /** Chunks edited since the landmarks were built: not yet looked at, and found to have a new or cheaper way. */
+  private readonly unchecked = new Set<number>();
+  private readonly spoilt = new Set<number>();
+  private checkedVersion = 0;
+  private cheapestMet = Infinity;
+  private searchWork = 0;
+  private patience = FIRST_PATIENCE;
+  private readonly budget = new Budget();
+  private labelJob: Sliced<LabelData> | undefined;
+  private landmarkJob: Sliced<Landmarks> | undefined;
+
+  constructor(walk: WalkMap) {
+    this.walk = walk;
+    this.grid = new ChunkGrid(walk.bounds);
+    this.whole = this.grid.count <= MOST_INDEXED_CHUNKS;
+  }
+
+  get wantsWork(): boolean {
+    return this.whole && (!this.currentLabels || this.hasChecksToDo || this.wantsLandmarks);
+  }
+
+  /** Builds everything now, and offers it to the searchers made from here on. */
+  prepare(): void {
+    if (!this.whole) return;
+    if (this.landmarks?.version !== this.walk.version) {
+      this.labelJob = this.landmarkJob = undefined;
+      this.searchWork = Infinity;
+    }
+    while (this.wantsWork) this.improve(UNLIMITED);
+    Object.assign(this.prepared, { labels: this.labels, landmarks: this.landmarks });
+  }
+
+  adoptPrepared(): void {
+    const { labels, landmarks } = this.prepared;
+    this.labels = labels;
+    if (landmarks) this.useLandmarks(landmarks);
+  }
+
+  improve(maxNodes: number): number {
+    return this.wantsWork ? this.budget.grant(maxNodes, () => this.build()) : 0;
+  }
+
+  /** Both are nodes. */
+  canReach(from: Spot, to: Spot): boolean | undefined {
+    const labels = this.currentLabels;
+    return labels && leadsTo(labels, from, to);
+  }
+
+  /** No metre costs less, as far as is known. */
+  get cheapest(): number {
+    return this.currentLabels?.cheapest ?? Math.min(this.walk.cheapestCost, this.cheapestMet);
+  }
+
+  /** Spends up to `allowance` on finding out whether the landmarks have survived the latest edits. */
+  guidance(budget: Budget, allowance: number): Guidance {
+    if (this.hasChecksToDo) this.checkLandmarks(budget, budget.left - allowance);
+    return { cheapest: this.cheapest, landmarks: this.soundLandmarks, surveyed: this.labels !== undefined };
+  }
+
+  noteSearch(work: number): void {
+    if (work < SMALL_SEARCH || this.landmarks?.version === this.walk.version) return;
+    this.searchWork += this.soundLandmarks ? work * WORN_LANDMARKS_SHARE : work;
+  }
+
+  /** For ground cheaper than the terrain's source said there would be. */
+  noteCheapest(cost: number): void {
+    this.cheapestMet = Math.min(this.cheapestMet, cost);
+  }
+
+  private get prepared(): Prepared {
+    return this.walk.store.derive(`prepared ${this.walk.walkClass}`, () => new Prepared());
+  }
+
+  private get currentLabels(): LabelData | undefined {
+    return this.labels?.version === this.walk.version ? this.labels : undefined;
+  }
+
+  private get hasChecksToDo(): boolean {
+    return this.landmarks !== undefined && (this.checkedVersion !== this.walk.version || this.unchecked.size > 0);
+  }
+
+  private get soundLandmarks(): Landmarks | undefined {
+    return this.hasChecksToDo || this.spoilt.size > 0 ? undefined : this.landmarks;
+  }
+
+  private get wantsLandmarks(): boolean {
+    if (this.landmarkJob) return true;
+    return this.labels !== undefined && this.searchWork > this.patience * landmarkWork(this.labels);
+  }
+
+  private build(): void {
+    const { budget } = this;
+    if (this.hasChecksToDo) this.checkLandmarks(budget, 0);
+    if (budget.left > 0 && !this.currentLabels) {
+      this.labelJob ??= buildLabels(this.walk, this.grid, this.labels, budget);
+      const slice = this.labelJob.next();
+      if (slice.done) [this.labels, this.labelJob] = [slice.value, undefined];
+    }
+    if (budget.left > 0 && this.labels && this.wantsLandmarks) this.buildLandmarks(this.labels);
+  }
+
+  private buildLandmarks(labels: LabelData): void {
+    this.landmarkJob ??= buildLandmarks(labels, this.budget);
+    const slice = this.landmarkJob.next();
+    if (!slice.done) return;
+    this.landmarkJob = undefined;
+    this.searchWork = 0;
+    // On a map that changes faster than they are built, each try waits twice as long.
+    this.patience = slice.value.version === this.walk.version ? FIRST_PATIENCE : 2 * this.patience;
+    this.useLandmarks(slice.value);
+  }
+
+  private useLandmarks(landmarks: Landmarks): void {
+    this.landmarks = landmarks;
+    this.checkedVersion = landmarks.version;
+    this.unchecked.clear();
+    this.spoilt.clear();
+  }
+
+  private checkLandmarks(budget: Budget, keep: number): void {
+    const { walk, grid, unchecked, spoilt } = this;
+    for (const index of grid.indexesOf(walk.changedSince(this.checkedVersion))) {
+      unchecked.add(index);
+      spoilt.delete(index);
+    }
+    this.checkedVersion = walk.version;
+    for (const index of unchecked) {
+      if (budget.left <= keep) return;
+      budget.left -= WORK_PER_CHUNK_CHECKED;
+      unchecked.delete(index);
+      if (!this.landmarks?.survive(index, walk.chunkAt(grid.chunkX(index), grid.chunkY(index)))) spoilt.add(index);
+    }
+  }
+}

@@ -1,0 +1,181 @@
+import type { Footing, Spot } from "../terrain/footing.ts";
+import type { Budget } from "./budget.ts";
+import { FIRST_LEAP, LEAP_KINDS } from "./frontier.ts";
+import type { LineProbe } from "./line-probe.ts";
+import type { RoutePoint } from "./route.ts";
+import type { Trail } from "./trail.ts";
+
+const SAME_COST = 1e-6;
+
+/** A cell of a trail. */
+class Mark implements Spot {
+  x = 0.5;
+  y = 0.5;
+  layer = 0;
+  cost = 0.5;
+  step = 0;
+  /** The place of the trail that ends the run that it is on. */
+  run = 0;
+
+  copy(other: Mark): void {
+    this.x = other.x;
+    this.y = other.y;
+    this.layer = other.layer;
+    this.cost = other.cost;
+    this.step = other.step;
+    this.run = other.run;
+  }
+
+  moveTo(trail: Trail, step: number): Mark {
+    const { steps, xs, ys, costs } = trail;
+    let { run } = this;
+    while (steps[run] < step) run++;
+    while (run > 0 && steps[run - 1] >= step) run--;
+    this.run = run;
+    this.step = step;
+    this.x = xs[run];
+    this.y = ys[run];
+    this.layer = trail.layers[run];
+    this.cost = costs[run];
+    const short = steps[run] - step;
+    if (short === 0) return this;
+    this.x -= Math.sign(xs[run] - xs[run - 1]) * short;
+    this.y -= Math.sign(ys[run] - ys[run - 1]) * short;
+    this.layer = 0;
+    this.cost -= ((costs[run] - costs[run - 1]) * short) / (steps[run] - steps[run - 1]);
+    return this;
+  }
+}
+
+/**
+ * Turns a trail into a route's points by pulling it taut. From each corner it goes to the farthest cell in sight,
+ * and then slides that corner back to the first cell from which the next is in sight.
+ */
+export class Smoother {
+  points: RoutePoint[] = [];
+  private readonly trail: Trail;
+  private readonly probe: LineProbe;
+  private readonly budget: Budget;
+  /** The last point given out, the corner after it that may still slide, and the one after that. */
+  private readonly settled = new Mark();
+  private readonly corner = new Mark();
+  private readonly ahead = new Mark();
+  private readonly trial = new Mark();
+  private longestLine = 0;
+
+  constructor(trail: Trail, probe: LineProbe, budget: Budget) {
+    this.trail = trail;
+    this.probe = probe;
+    this.budget = budget;
+  }
+
+  /** Starts on the trail as it is now. No shortcut will span more than `longestLine` steps. */
+  start(footing: Footing, longestLine: number): void {
+    this.longestLine = longestLine;
+    this.settled.run = this.trial.run = this.ahead.run = 0;
+    this.corner.copy(this.settled.moveTo(this.trail, 0));
+    this.points = [];
+    this.emit(footing, this.settled);
+  }
+
+  /** Smooths while the budget lasts, and returns whether it got to the end. */
+  pull(footing: Footing): boolean {
+    const { trail, settled, corner, ahead } = this;
+    const end = trail.steps[trail.count - 1];
+    while (corner.step < end) {
+      if (this.budget.left <= 0) return false;
+      ahead.moveTo(trail, this.farthestInSight(footing));
+      if (corner.step > settled.step) {
+        this.slideBack(footing);
+        if (corner.step > settled.step) this.settle(footing);
+      }
+      corner.copy(ahead);
+    }
+    return true;
+  }
+
+  /** Gives out what is left, merging only the steps that are in line. */
+  finish(footing: Footing): RoutePoint[] {
+    const { trail, corner } = this;
+    if (corner.step > this.settled.step) this.settle(footing);
+    for (let at = this.runAfter(corner); at < trail.count; at++) {
+      if (at + 1 < trail.count && trail.goesStraightAt(at)) continue;
+      this.points.push(pointAt(footing, trail.xs[at], trail.ys[at], trail.layers[at], trail.leaps[at]));
+    }
+    return this.points;
+  }
+
+  private runAfter({ run, step }: Mark): number {
+    return this.trail.steps[run] > step ? run : run + 1;
+  }
+
+  private settle(footing: Footing): void {
+    this.settled.copy(this.corner);
+    this.emit(footing, this.corner);
+  }
+
+  private emit(footing: Footing, { x, y, layer, run }: Mark): void {
+    this.points.push(pointAt(footing, x, y, layer, this.trail.leaps[run]));
+  }
+
+  /** Tries the ends of runs in growing strides, then halves the gap between the last seen and the first hidden. */
+  private farthestInSight(footing: Footing): number {
+    const { trail, corner, trial } = this;
+    const last = trail.count - 1;
+    let run = this.runAfter(corner);
+    while (run < last && trail.goesStraightAt(run)) run++;
+    let seen = trail.steps[run];
+    let hidden = seen;
+    if (trail.leaps[run] !== 0) return seen;
+    for (let stride = 1; hidden === seen; stride += 1 + (stride >> 1)) {
+      const from = run;
+      while (run < last && run - from < stride && trail.leaps[run + 1] === 0) run++;
+      if (run === from) return seen;
+      hidden = trail.steps[run];
+      if (this.isShortcut(footing, corner, trial.moveTo(trail, hidden))) seen = hidden;
+    }
+    while (hidden - seen > 1) {
+      const middle = (seen + hidden) >> 1;
+      if (this.isShortcut(footing, corner, trial.moveTo(trail, middle))) seen = middle;
+      else hidden = middle;
+    }
+    return seen;
+  }
+
+  private slideBack(footing: Footing): void {
+    const { trail, settled, corner, ahead, trial } = this;
+    if (trail.leaps[corner.run] !== 0 || trail.leaps[ahead.run] !== 0) return;
+    let seen = corner.step;
+    let hidden = settled.step - 1;
+    // Most corners cannot move at all, which the first try shows.
+    for (let step = seen - 1; step > hidden; step = (seen + hidden) >> 1) {
+      if (this.isShortcut(footing, trial.moveTo(trail, step), ahead)) seen = step;
+      else hidden = step;
+    }
+    if (seen === corner.step) return;
+    trial.moveTo(trail, seen);
+    if (seen === settled.step || this.isShortcut(footing, settled, trial)) corner.copy(trial);
+  }
+
+  /** Whether the line is clear, costs no more than the trail, and keeps to the kinds of ground that it used. */
+  private isShortcut(footing: Footing, from: Mark, to: Mark): boolean {
+    const { probe, trail, budget } = this;
+    if (to.step - from.step > this.longestLine || !probe.isClear(footing, from, to, budget)) return false;
+    if (probe.cost > to.cost - from.cost + SAME_COST) return false;
+    if (probe.layers === 0) return true;
+    const costAt = (x: number, y: number, layer: number): number =>
+      footing.walk.costAt(footing.nodeOf(x), footing.nodeOf(y), layer);
+    let dearest = Math.max(costAt(from.x, from.y, from.layer), costAt(to.x, to.y, to.layer));
+    let layers = (1 << from.layer) | (1 << to.layer);
+    for (let at = from.run; at < to.run && (probe.dearest > dearest || probe.layers & ~layers); at++) {
+      dearest = Math.max(dearest, costAt(trail.xs[at], trail.ys[at], trail.layers[at]));
+      layers |= 1 << trail.layers[at];
+    }
+    return probe.dearest <= dearest && (probe.layers & ~layers) === 0;
+  }
+}
+
+export function pointAt(footing: Footing, x: number, y: number, layer: number, leap = 0): RoutePoint {
+  const z = footing.levelAt(x, y, layer);
+  return leap === 0 ? { x, y, z, layer } : { x, y, z, layer, via: LEAP_KINDS[leap - FIRST_LEAP] };
+}

@@ -1,0 +1,55 @@
+import type { Floor } from "./cell.ts";
+import { CHUNK_SHIFT, type Chunk } from "./chunk.ts";
+import type { TerrainSource } from "./source.ts";
+
+/** A source that does not state its cheapest cost is read whole to find it, if it has no more chunks than this. */
+const MOST_CHUNKS_READ = 256;
+
+type ChunkAt = (chunkX: number, chunkY: number) => Chunk;
+
+/** Keeps track of the lowest cost on a terrain, which searches need for their estimates. */
+export class CheapGround {
+  /** For each cost below 1, how many edited floors have it. */
+  private edited = new Map<number, number>();
+  private ofSource: number | undefined;
+  private overall: number | undefined;
+
+  count(floors: readonly Floor[], change: 1 | -1): void {
+    for (const { traits } of floors) {
+      if (traits.cost >= 1) continue;
+      const count = (this.edited.get(traits.cost) ?? 0) + change;
+      if (count > 0) this.edited.set(traits.cost, count);
+      else this.edited.delete(traits.cost);
+      this.overall = undefined;
+    }
+  }
+
+  copy(other: CheapGround): void {
+    this.edited = new Map(other.edited);
+    this.ofSource = other.ofSource;
+  }
+
+  cheapest(source: TerrainSource, chunkAt: ChunkAt): number {
+    if (this.overall === undefined) {
+      this.ofSource ??= Math.min(1, source.cheapestCost ?? readCheapest(source, chunkAt));
+      this.overall = this.ofSource;
+      for (const cost of this.edited.keys()) this.overall = Math.min(this.overall, cost);
+    }
+    return this.overall;
+  }
+}
+
+function readCheapest({ bounds }: TerrainSource, chunkAt: ChunkAt): number {
+  const [left, right] = [bounds.x >> CHUNK_SHIFT, (bounds.x + bounds.width - 1) >> CHUNK_SHIFT];
+  const [top, bottom] = [bounds.y >> CHUNK_SHIFT, (bounds.y + bounds.height - 1) >> CHUNK_SHIFT];
+  let cheapest = 1;
+  if ((right - left + 1) * (bottom - top + 1) > MOST_CHUNKS_READ) return cheapest;
+  for (let chunkY = top; chunkY <= bottom; chunkY++) {
+    for (let chunkX = left; chunkX <= right; chunkX++) {
+      const { palette, upper } = chunkAt(chunkX, chunkY);
+      for (const { cost } of palette) cheapest = Math.min(cheapest, cost);
+      for (const { traits } of [...(upper?.values() ?? [])].flat()) cheapest = Math.min(cheapest, traits.cost);
+    }
+  }
+  return cheapest;
+}

@@ -1,0 +1,132 @@
+// Random terrain with every feature, and a plain Dijkstra over the walk graph to judge searches by.
+import { MinHeap } from "../../src/base/min-heap.ts";
+import type { Box } from "../../src/base/point.ts";
+import type { Random } from "../../src/base/random.ts";
+import { type CellSpec, SIDES } from "../../src/terrain/cell.ts";
+import type { Footing, Spot } from "../../src/terrain/footing.ts";
+import type { Mover } from "../../src/terrain/mover.ts";
+import { Terrain } from "../../src/terrain/terrain.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../../src/terrain/walk-chunk.ts";
+
+export const pick = <Item>(random: Random, items: readonly Item[]): Item => items[random.below(items.length)];
+
+export function randomFeature(random: Random): CellSpec[] {
+  const side = pick(random, SIDES);
+  const jump = { dx: random.below(13) - 6, dy: random.below(13) - 6 };
+  return pick<CellSpec[]>(random, [
+    [{ blocked: true }],
+    [{}],
+    [{ cost: pick(random, [0.5, 0.8, 2, 7, 900]) }],
+    [{ height: pick(random, [0.5, 1, 2, 2.5, 5]) }],
+    [{ height: -2, water: 2 }],
+    [{ surface: pick(random, ["road", "lava"]) }],
+    [{ walls: [side] }],
+    [{ oneWay: [side] }],
+    [{ door: pick(random, ["open", "shut", "locked"] as const) }],
+    [{ ladder: 5 }],
+    [{ jumps: [jump] }],
+    [{ headroom: 1.5 }],
+    [{ ladder: 3 }, { height: 3 }],
+    [{}, { height: 2.5, jumps: [jump] }],
+    [{ height: -2 }, { height: 0 }, { height: 3, cost: 2 }],
+  ]);
+}
+
+export function randomMover(random: Random): Mover {
+  return {
+    radius: pick(random, [0, 0.3, 0.3, 0.3, 0.5, 0.9, 1.3]),
+    movement: pick(random, ["free", "free", "free", "tiles-4", "tiles-8"] as const),
+    flies: pick(random, [false, false, false, false, false, false, true, "when-needed"] as const),
+    swims: random.next() < 0.3,
+    opensDoors: random.next() < 0.5,
+    climbsLadders: random.next() < 0.7,
+    surfaces: random.next() < 0.3 ? { road: { cost: 0.5 }, lava: "forbidden" } : {},
+  };
+}
+
+/** Fills a random box, often a thin or a hollow one. */
+export function paint(
+  random: Random,
+  bounds: Box,
+  floors: CellSpec[],
+  set: (x: number, y: number, floors: CellSpec[]) => void,
+): void {
+  const [left, top] = [bounds.x + random.below(bounds.width), bounds.y + random.below(bounds.height)];
+  const right = Math.min(bounds.x + bounds.width - 1, left + pick(random, [0, 0, 1, 4, 9, 30]));
+  const bottom = Math.min(bounds.y + bounds.height - 1, top + pick(random, [0, 0, 1, 4, 9, 30]));
+  const hollow = random.next() < 0.5;
+  for (let y = top; y <= bottom; y++) {
+    for (let x = left; x <= right; x++)
+      if (!hollow || x === left || x === right || y === top || y === bottom) set(x, y, floors);
+  }
+}
+
+export function randomTerrain(random: Random): Terrain {
+  const bounds = {
+    x: random.below(80) - 60,
+    y: random.below(80) - 60,
+    width: 8 + random.below(70),
+    height: 8 + random.below(70),
+  };
+  const columns = new Map<string, CellSpec[]>();
+  const featured = pick(random, [0, 0.1, 0.5, 0.9]);
+  const clutter = pick(random, [0, 0, 0.03, 0.25]);
+  for (let i = (bounds.width * bounds.height) / pick(random, [30, 100, 400]); i > 0; i--) {
+    const floors = random.next() < featured ? randomFeature(random) : [{ blocked: true }];
+    paint(random, bounds, floors, (x, y) => columns.set(`${x},${y}`, floors));
+  }
+  for (let i = bounds.width * bounds.height * clutter; i > 0; i--) {
+    const key = `${bounds.x + random.below(bounds.width)},${bounds.y + random.below(bounds.height)}`;
+    columns.set(key, random.next() < featured ? randomFeature(random) : [{ blocked: true }]);
+  }
+  return Terrain.fromFunction(bounds, (x, y) => columns.get(`${x},${y}`) ?? {});
+}
+
+export function randomEdit(random: Random, terrain: Terrain): void {
+  const floors = pick(random, [[{ blocked: true }], [{ blocked: true }], [{}], randomFeature(random)]);
+  paint(random, terrain.bounds, floors, (x, y) => terrain.setFloors(x, y, floors));
+}
+
+/** The centre of an open node, if a few tries find one. */
+export function randomNode(random: Random, footing: Footing): Spot | undefined {
+  const { walk } = footing;
+  for (let tries = 0; tries < 50; tries++) {
+    const [x, y] = [walk.bounds.x + random.below(walk.bounds.width), walk.bounds.y + random.below(walk.bounds.height)];
+    const layer = random.below(walk.layersAt(x, y));
+    if (walk.isOpen(x, y, layer)) return { x: footing.centreOf(x), y: footing.centreOf(y), layer };
+  }
+  return undefined;
+}
+
+export const keyOf = ({ x, y, layer }: Spot): string => `${x},${y},${layer}`;
+
+/** The cost to the centre of every node in reach, by `keyOf`. */
+export function dijkstra(footing: Footing, from: Spot): Map<string, Spot & { cost: number }> {
+  const { walk } = footing;
+  const settled = new Map<string, Spot & { cost: number }>();
+  const visits = [{ ...from, cost: 0 }];
+  const heap = new MinHeap();
+  heap.push(0, 0);
+  while (heap.size > 0) {
+    const visit = visits[heap.pop()];
+    if (settled.has(keyOf(visit))) continue;
+    settled.set(keyOf(visit), visit);
+    const [x, y] = [footing.nodeOf(visit.x), footing.nodeOf(visit.y)];
+    const steps = DIRECTION_X.map((dx, d) => ({
+      x: x + dx,
+      y: y + DIRECTION_Y[d],
+      layer: walk.stepLayer(x, y, visit.layer, d),
+      length: d < 4 ? 1 : Math.SQRT2,
+    }));
+    for (const link of [...steps, ...walk.leapsAt(x, y, visit.layer)]) {
+      if (link.layer < 0) continue;
+      const cost =
+        visit.cost + (link.length * (walk.costAt(x, y, visit.layer) + walk.costAt(link.x, link.y, link.layer))) / 2;
+      heap.push(
+        visits.push({ x: footing.centreOf(link.x), y: footing.centreOf(link.y), layer: link.layer, cost }) - 1,
+        cost,
+      );
+    }
+  }
+  return settled;
+}
