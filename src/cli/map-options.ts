@@ -28,6 +28,7 @@ export interface MapFlags {
   voxelWater?: number[];
   voxelLadder?: number[];
   voxelAir?: number[];
+  voxelGround?: boolean;
 }
 
 export function parseNumber(text: string): number {
@@ -102,6 +103,7 @@ export function addMapOptions(command: Command): Command {
     option("--voxel-water <indexes>", "palette indexes that are water").argParser(collectNumbers),
     option("--voxel-ladder <indexes>", "palette indexes that are ladders").argParser(collectNumbers),
     option("--voxel-air <indexes>", "palette indexes that can be walked through").argParser(collectNumbers),
+    option("--voxel-ground", "the editor's ground plane can be walked on"),
   ];
   for (const rule of [...rules, preset]) {
     command.addOption(rule.helpGroup("What blocks (detected by default; rules add up, and * matches anything):"));
@@ -133,7 +135,7 @@ function rulesOf(flags: MapFlags): CollisionRule[] {
 /** Plain data, so that it can be sent to a worker. */
 export function toLoadOptions(flags: MapFlags): LoadOptions {
   const { level, cellsPerTile, legend, heights, waterLevel } = flags;
-  const { voxelWater: water, voxelLadder: ladder, voxelAir: air } = flags;
+  const { voxelWater: water, voxelLadder: ladder, voxelAir: air, voxelGround: ground } = flags;
   const rules = rulesOf(flags);
   return {
     collision: rules.length > 0 ? rules : flags.collision,
@@ -143,12 +145,13 @@ export function toLoadOptions(flags: MapFlags): LoadOptions {
     legend,
     heights,
     waterLevel,
-    voxels: water || ladder || air ? { water, ladder, air } : undefined,
+    voxels: water || ladder || air || ground ? { water, ladder, air, ground } : undefined,
   };
 }
 
 function flag(name: string, value: unknown): string[] {
-  if (value === undefined) return [];
+  if (value === undefined || value === false) return [];
+  if (value === true) return [`--${name}`];
   const text = String(value);
   const quoted = /^[\w.,/=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
   return [`--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)} ${quoted}`];

@@ -1,13 +1,23 @@
 import { fetchedFiles } from "./input/fetched-files.ts";
-import { loadMapFrom, type MapSource } from "./load-map.ts";
 import type { LoadOptions } from "./load-options.ts";
 import type { LoadedMap } from "./loaded-map.ts";
+import { type MapSource, openSource } from "./map-source.ts";
 
-export type { LoadOptions } from "./load-options.ts";
-export type { LoadedMap, MapObject } from "./loaded-map.ts";
+export type {
+  Collision,
+  CollisionCallback,
+  CollisionRule,
+  LoadOptions,
+  PlacedTile,
+  Properties,
+} from "./load-options.ts";
+export type { Convention, LoadedMap, MapFormat, MapObject, ObjectRole } from "./loaded-map.ts";
+export type { MapSource } from "./map-source.ts";
 export type { MapProjection, Pixel } from "./projection.ts";
 export { metresToPixel, metresToTile, pixelToMetres, tileToMetres } from "./projection.ts";
 
-export function loadMap(source: MapSource, options: LoadOptions = {}): Promise<LoadedMap> {
-  return loadMapFrom(fetchedFiles(String(source)), source, options);
+/** Reads a map as its editor saved it, from a path in Node, from a URL in a browser, or from its bytes in either. */
+export async function loadMap(source: MapSource, options: LoadOptions = {}): Promise<LoadedMap> {
+  const given = source instanceof URL ? source.href : source;
+  return (await openSource(given, fetchedFiles(typeof given === "string" ? given : ""), options)).build(options);
 }

@@ -8,8 +8,13 @@ export const MAX_FILES = 10_000;
 /** 8,192 × 8,192. */
 export const MAX_CELLS = 2 ** 26;
 export const MAX_CELLS_PER_TILE = 32;
+/** In one file. A parsed element or object takes a few hundred bytes. */
+export const MAX_RECORDS = 2 ** 22;
+export const MAX_LINES = 2 ** 20;
 /** Of layer groups, class properties and scene nodes. */
 export const MAX_NESTING = 64;
+/** Of JSON's brackets. A group or a class property takes two or three. */
+export const MAX_JSON_NESTING = 4 * MAX_NESTING;
 /** Tiles either side of the origin. */
 export const MAX_TILE_COORDINATE = 2 ** 22;
 /** Counting every instance of a model. */

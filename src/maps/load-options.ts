@@ -1,6 +1,7 @@
 import {
   invalid,
   requireArray,
+  requireBoolean,
   requireChoice,
   requireFunction,
   requireNumber,
@@ -69,8 +70,8 @@ export interface LoadOptions {
   heights?: { min: number; max: number } | "terrain-rgb";
   /** Heightmaps and voxels: open ground below this height is under water. */
   waterLevel?: number;
-  /** Voxels: the palette indexes that are not solid. */
-  voxels?: { water?: number[]; ladder?: number[]; air?: number[] };
+  /** Voxels: the palette indexes that are not solid, and whether the editor's ground plane can be walked on. */
+  voxels?: { water?: number[]; ladder?: number[]; air?: number[]; ground?: boolean };
   /** Reads the files that a map refers to. Gives undefined for one that is not there. */
   readFile?: (path: string) => FileContents | undefined | Promise<FileContents | undefined>;
 }
@@ -153,8 +154,10 @@ export function checkLoadOptions(options: LoadOptions): void {
   }
   if (waterLevel !== undefined) requireNumber("waterLevel", waterLevel, metres);
   if (voxels !== undefined) {
-    requireKeys("voxels", voxels, ["water", "ladder", "air"]);
-    for (const [block, indexes] of Object.entries(voxels)) {
+    requireKeys("voxels", voxels, ["water", "ladder", "air", "ground"]);
+    const { ground = false, ...blocks } = voxels;
+    requireBoolean("voxels.ground", ground);
+    for (const [block, indexes] of Object.entries(blocks)) {
       requireWholeNumbers(`voxels.${block}`, indexes ?? [], { min: 1, max: 255 });
     }
   }

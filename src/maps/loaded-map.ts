@@ -1,4 +1,5 @@
 import type { Box, Point } from "../base/point.ts";
+import type { Roads } from "../roads/roads.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 import type { Collision, Properties } from "./load-options.ts";
 import { type MapProjection, tileToMetres } from "./projection.ts";
@@ -15,6 +16,8 @@ export interface MapObject extends Point {
   /** Its class in Tiled, its identifier in LDtk. */
   type: string;
   layer: string;
+  /** In a world, the map or level that it is in. */
+  level?: string;
   role: ObjectRole;
   shape: "point" | "polyline" | "polygon";
   points: Point[];
@@ -33,6 +36,8 @@ export interface Convention {
 export interface LoadedMap {
   format: MapFormat;
   terrain: Terrain;
+  /** From the lines drawn as roads, bridges and gates. */
+  roads?: Roads;
   /** In the editor's columns and rows. */
   tiles: Box;
   /** That tile's centre, in metres. */
@@ -40,6 +45,8 @@ export interface LoadedMap {
   /** Plain data for `pixelToMetres` and its kin, which a server can send to its clients. */
   projection: MapProjection;
   convention: Convention;
+  /** For a world, where each of its maps or levels lies. */
+  levels: { name: string; tiles: Box }[];
   /** The map's own custom properties. */
   properties: Properties;
   objects: MapObject[];
@@ -59,6 +66,7 @@ export function loadedMap(map: Essentials & Partial<LoadedMap>): LoadedMap {
   const withRole = (role: ObjectRole): MapObject[] => objects.filter((object) => object.role === role);
   return {
     properties: {},
+    levels: [],
     notes: [],
     ...map,
     tile: (column, row) => tileToMetres(projection, column, row),

@@ -25,9 +25,32 @@ export class MapOptionError extends WayfareError {
   }
 }
 
+/** A world of which one level has to be chosen. */
+export class LevelError extends MapOptionError {
+  readonly levels: string[];
+
+  constructor(code: string, cause: string, levels: string[]) {
+    super(code, (spell) => `${cause} Pass one of these:${listLines(levels.map((level) => spell({ level })))}`);
+    this.levels = levels;
+  }
+}
+
+/** A file that maps refer to, but that is not one. */
+export class MapPartError extends WayfareError {
+  readonly part: "tileset" | "template";
+  /** Lines about what it holds. */
+  readonly facts: string[];
+
+  constructor(file: string, part: MapPartError["part"], facts: string[]) {
+    super("not-a-map", `${file} is a Tiled ${part}, not a map. Open a map that uses it (.tmx, .tmj or .json).`);
+    this.part = part;
+    this.facts = facts;
+  }
+}
+
 /** `where` names the file, and the part of it if known. */
 export function malformed(where: string, problem: string, cause?: unknown): WayfareError {
-  const detail = cause instanceof Error ? ` (${cause.message.split("\n")[0]})` : "";
+  const detail = cause instanceof Error ? ` (${cause.message.split("\n")[0].replace(/\p{Cc}/gu, " ")})` : "";
   return new WayfareError(
     "malformed-map",
     `${where} ${problem}${detail}.`,

@@ -17,7 +17,7 @@ export function isMovingAi(text: string): boolean {
 }
 
 export function readMovingAi(text: string, file: string, { legend = {} }: LoadOptions): Sheet {
-  const lines = splitLines(text)
+  const lines = splitLines(text, file)
     .map((line) => line.trim())
     .filter(Boolean);
   const start = lines.slice(0, HEADER_LINES).findIndex((line) => line.toLowerCase() === "map") + 1;

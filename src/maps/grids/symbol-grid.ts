@@ -5,7 +5,7 @@ import { plainTile, type Sheet, type Tile } from "../sheet/sheet.ts";
 
 /** The name of the one layer of a plain grid. */
 export const GRID_LAYER = "grid";
-const MAX_SYMBOLS = 2 ** 16 - 1;
+export const MAX_SYMBOLS = 2 ** 16 - 1;
 
 /** A grid of numbers, characters or words, on its way to being a sheet. */
 export class SymbolGrid {

@@ -8,13 +8,15 @@ export interface FileSystem {
   read: NonNullable<LoadOptions["readFile"]>;
   /** The names in a folder, where that can be known. */
   list?(folder: string): Promise<string[]>;
+  /** What to add when a file is missing. */
+  advice?: string;
 }
 
-export function toBytes(name: string, contents: unknown): Uint8Array {
+export function toBytes(name: string, expected: string, contents: unknown): Uint8Array {
   if (typeof contents === "string") return new TextEncoder().encode(contents);
   if (contents instanceof ArrayBuffer) return new Uint8Array(contents);
   if (ArrayBuffer.isView(contents)) return new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength);
-  throw invalid(name, "a Uint8Array, an ArrayBuffer or text", contents);
+  throw invalid(name, expected, contents);
 }
 
 /** With its closing slash, or empty. */
@@ -47,13 +49,21 @@ export class MapFiles {
   /** `what` says what the file is, such as "tileset"; `from` is the file that refers to it. */
   async read(what: string, path: string, from?: string): Promise<Uint8Array> {
     this.count.spend(1);
-    const contents = await this.system.read(path);
+    let contents: unknown;
+    let failure: unknown;
+    try {
+      contents = await this.system.read(path);
+    } catch (error) {
+      if (error instanceof WayfareError) throw error;
+      failure = error;
+    }
     if (contents === undefined) {
       const name = show(path.slice(folderOf(path).length));
       const cause = `The ${what} ${name}${from ? `, which ${from} refers to,` : ""} was not found`;
-      throw new WayfareError("missing-file", `${cause}. The path tried was ${path}`);
+      const advice = this.system.advice ? `${this.system.advice}. ` : "";
+      throw new WayfareError("missing-file", `${cause}. ${advice}The path tried was ${path}`, { cause: failure });
     }
-    const bytes = toBytes("what readFile gives", contents);
+    const bytes = toBytes("what readFile gives", "bytes, text or undefined", contents);
     this.bytes.spend(bytes.length);
     return bytes;
   }

@@ -7,6 +7,7 @@ import type { MapProjection } from "../projection.ts";
 import { Canvas } from "./canvas.ts";
 import { paintLegend, paintProperties } from "./cell-properties.ts";
 import { describeRule, detect, findCandidates, listCandidates, Survey } from "./conventions.ts";
+import { toRoads } from "./drawn-roads.ts";
 import { toMapObjects } from "./map-objects.ts";
 import { PRESET_PROPERTIES, paintPreset } from "./presets.ts";
 import { paintSelection, select } from "./rules.ts";
@@ -83,7 +84,9 @@ function describeCollision(collision: Collision): string {
 
 function chooseConvention(survey: Survey, { collision, legend = {} }: LoadOptions): Convention {
   if (collision !== undefined) return { collision, detected: false, description: describeCollision(collision) };
-  if (survey.sheet.standard) return { detected: true, description: survey.sheet.standard.description };
+  const { standard } = survey.sheet;
+  if (standard?.unexplained) throw standard.unexplained;
+  if (standard) return { detected: true, description: standard.description };
   if (Object.values(legend).some(({ blocked }) => blocked)) return { detected: false, description: "the legend" };
   const found = detect(survey);
   return { collision: found.collision, detected: true, description: found.description };
@@ -106,7 +109,16 @@ export function buildSheet(sheet: Sheet, options: LoadOptions): LoadedMap {
   const obstacles = paintCollision(canvas, survey, convention.collision ?? "none", notes);
   if (canvas.untouched && convention.collision !== "none") notes.push("The whole map is open ground.");
   const objects = toMapObjects(sheet, projection, new Set(obstacles));
-  const { format, properties } = sheet;
-  const terrain = canvas.toTerrain();
-  return loadedMap({ format, terrain, tiles: canvas.tiles, projection, convention, properties, objects, notes });
+  return loadedMap({
+    format: sheet.format,
+    terrain: canvas.toTerrain(),
+    roads: toRoads(objects, projection.cellsPerTile / 2),
+    tiles: canvas.tiles,
+    projection,
+    convention,
+    levels: sheet.areas.flatMap(({ level, ...tiles }) => (level === undefined ? [] : [{ name: level, tiles }])),
+    properties: sheet.properties,
+    objects,
+    notes,
+  });
 }

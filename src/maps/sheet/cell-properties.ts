@@ -5,6 +5,7 @@ import { findProperty, foldName } from "../input/names.ts";
 import { CELL_PROPERTIES, type CellProperty, type LoadOptions, type Properties } from "../load-options.ts";
 import { MapOptionError } from "../map-error.ts";
 import type { Canvas } from "./canvas.ts";
+import { roleOf } from "./map-objects.ts";
 import { forEachTile, type Sheet, type Tile, tileLayersOf } from "./sheet.ts";
 
 /** Metres, for water that is only said to be there: too deep to wade. */
@@ -35,11 +36,11 @@ class PropertyReader {
   }
 
   /** A property that merely shares a field's name may mean something else, so a wrong value there is only noted. */
-  read(properties: Properties, owner: () => string): CellSpec {
+  read(properties: Properties, owner: () => string, fields: readonly CellProperty[] = CELL_PROPERTIES): CellSpec {
     const spec: CellSpec = {};
     for (const { field, name, chosen } of this.names) {
       const value = findProperty(properties, name) ?? "";
-      if (value === "") continue;
+      if (value === "" || !(chosen || fields.includes(field))) continue;
       try {
         const part = { [field]: typeof value === "object" ? value : toFieldValue(field, value) };
         readFloor(part, undefined, "the cell");
@@ -76,11 +77,12 @@ export function paintProperties(canvas: Canvas, sheet: Sheet, option: LoadOption
   for (const layer of sheet.layers) {
     const shared = reader.read(layer.properties, () => `the layer ${show(layer.name)}`);
     if (layer.kind === "objects") {
-      for (const { properties, shape, id, name } of layer.objects) {
-        // A marker's height or cost is that of whatever it stands for, not of the ground.
-        if (shape.kind === "point" || shape.kind === "polyline") continue;
-        const spec = { ...shared, ...reader.read(properties, () => `the object ${show(name || id)}`) };
-        if (!isEmpty(spec)) canvas.fill(shape, canvas.brush(spec));
+      for (const object of layer.objects) {
+        // The cost or height of a chest or a spawn point is not that of the ground under it.
+        const fields = roleOf(object, layer) === "area" ? CELL_PROPERTIES : (["door"] as const);
+        const own = reader.read(object.properties, () => `the object ${show(object.name || object.id)}`, fields);
+        const spec = { ...shared, ...own };
+        if (!isEmpty(spec)) canvas.fill(object.shape, canvas.brush(spec));
       }
       continue;
     }

@@ -1,6 +1,7 @@
+import type { Point } from "../../base/point.ts";
 import { wordsOf } from "../input/names.ts";
 import type { MapObject, ObjectRole } from "../loaded-map.ts";
-import { type MapProjection, pixelToMetres } from "../projection.ts";
+import { type MapProjection, type Pixel, pixelToMetres } from "../projection.ts";
 import { boxRound, outlineOf } from "./shapes.ts";
 import { type ObjectLayer, objectLayersOf, type Sheet, type SheetObject } from "./sheet.ts";
 
@@ -16,14 +17,14 @@ const LINE_WORDS: [ObjectRole, RegExp][] = [
 const LOOP_WORDS = [LINE_WORDS[0], ...PLACE_WORDS];
 
 /** Its class counts before its name, and its name before its layer's. */
-function roleOf({ type, name, shape, tile }: SheetObject, layer: ObjectLayer): ObjectRole {
+export function roleOf({ type, name, shape, marker }: SheetObject, layer: ObjectLayer): ObjectRole {
   const table = shape.kind === "polyline" ? LINE_WORDS : shape.kind === "point" ? PLACE_WORDS : LOOP_WORDS;
   for (const label of [type, name, layer.name]) {
     const words = wordsOf(label);
     const match = table.find(([, pattern]) => words.some((word) => pattern.test(word)));
     if (match) return match[0];
   }
-  return tile || shape.kind === "point" || shape.kind === "polyline" ? "other" : "area";
+  return marker || shape.kind === "point" || shape.kind === "polyline" ? "other" : "area";
 }
 
 /** Takes off the last digits that rotation and projection leave. */
@@ -33,12 +34,16 @@ function tidy(metres: number): number {
 
 /** `obstacles` are the objects that a collision rule took. */
 export function toMapObjects(sheet: Sheet, projection: MapProjection, obstacles: Set<SheetObject>): MapObject[] {
+  const toMetres = (pixels: Pixel[]): Point[] =>
+    pixels.map((pixel) => pixelToMetres(projection, pixel)).map(({ x, y }) => ({ x: tidy(x), y: tidy(y) }));
   return objectLayersOf(sheet).flatMap((layer) =>
     layer.objects.map((object) => {
-      const { id, name, type, properties, shape } = object;
-      const points = outlineOf(shape)
-        .map((pixel) => pixelToMetres(projection, pixel))
-        .map(({ x, y }) => ({ x: tidy(x), y: tidy(y) }));
+      const { id, name, type, properties, shape, places = [] } = object;
+      const points = toMetres(outlineOf(shape));
+      const converted = places.map(({ name, pixels, isList }) => [
+        name,
+        isList ? toMetres(pixels) : toMetres(pixels)[0],
+      ]);
       const box = boxRound(shape.kind === "polyline" ? [points[0]] : points);
       return {
         id,
@@ -50,7 +55,8 @@ export function toMapObjects(sheet: Sheet, projection: MapProjection, obstacles:
         x: tidy(box.x + box.width / 2),
         y: tidy(box.y + box.height / 2),
         points,
-        properties,
+        properties: { ...properties, ...Object.fromEntries(converted) },
+        ...(layer.level !== undefined && { level: layer.level }),
       };
     }),
   );

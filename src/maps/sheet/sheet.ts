@@ -44,6 +44,8 @@ interface LayerBase {
   groups: string[];
   /** With those of its groups. */
   properties: Properties;
+  /** In a world, the map or level that it belongs to. */
+  level?: string;
 }
 
 export interface TileLayer extends LayerBase {
@@ -66,6 +68,10 @@ export interface SheetObject {
   /** For a tile object: the tile, and its collision shapes in the map's pixels. */
   tile?: Tile;
   tileShapes?: Shape[];
+  /** Whether it stands for a thing, such as a chest, rather than for a stretch of ground. */
+  marker?: boolean;
+  /** Properties that are places, and so have to become metres. */
+  places?: { name: string; pixels: Pixel[]; isList: boolean }[];
 }
 
 export interface ObjectLayer extends LayerBase {
@@ -80,13 +86,13 @@ export interface Sheet {
   file: string;
   layout: TileLayout;
   /** The tiles that exist: one box for a map, several for a world. All else is void. */
-  areas: Box[];
+  areas: (Box & { level?: string })[];
   /** Bottom first. */
   layers: Layer[];
   properties: Properties;
   notes: string[];
-  /** What the format itself says about its values. */
-  standard?: { description: string; legend: Record<string, CellSpec> };
+  /** What the format itself says about its values, and the error for a value that nothing explains. */
+  standard?: { description: string; legend: Record<string, CellSpec>; unexplained?: Error };
 }
 
 export function plainTile(tileset: string, id: number, type = ""): Tile {

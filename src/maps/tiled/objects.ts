@@ -86,6 +86,7 @@ export function readObject(instance: Fields, template: Template | undefined, con
       ...(template && readProperties(template.object)),
       ...readProperties(instance),
     },
+    marker: body !== undefined,
     ...(body ?? { shape: readShape(object, drawnPixels(context)) }),
   };
 }

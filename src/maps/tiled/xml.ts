@@ -1,7 +1,7 @@
 // Turns TMX, TSX and TX files into the shape of Tiled's JSON, so that one reader serves both.
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { WayfareError } from "../../base/errors.ts";
-import { MAX_NESTING, tooLarge } from "../limits.ts";
+import { MAX_NESTING, MAX_RECORDS, tooLarge } from "../limits.ts";
 import { malformed } from "../map-error.ts";
 
 type Json = Record<string, unknown>;
@@ -101,6 +101,9 @@ function toDocument(root: XmlElement): Json {
 
 /** Its `type` is the name of the root element. */
 export function parseTiledXml(text: string, file: string): Json {
+  let tags = 0;
+  for (let at = text.indexOf("<"); at >= 0; at = text.indexOf("<", at + 1)) tags++;
+  if (tags > MAX_RECORDS) throw tooLarge(`${file} has too many XML tags`, tags, MAX_RECORDS);
   try {
     return toDocument(parseXml(text.trimStart()).root as XmlElement);
   } catch (error) {

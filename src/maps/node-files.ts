@@ -1,9 +1,9 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { WayfareError } from "../../base/errors.ts";
-import { MAX_FILE_BYTES, tooLarge } from "../limits.ts";
-import type { FileSystem } from "./map-files.ts";
-import { foldName } from "./names.ts";
+import { WayfareError } from "../base/errors.ts";
+import type { FileSystem } from "./input/map-files.ts";
+import { foldName } from "./input/names.ts";
+import { MAX_FILE_BYTES, tooLarge } from "./limits.ts";
 
 function list(folder: string): Promise<string[]> {
   return readdir(folder || ".").catch(() => []);

@@ -1,0 +1,75 @@
+// What the values of a CSV, text or JSON grid mean.
+import { show } from "../../base/errors.ts";
+import type { CellSpec } from "../../terrain/cell.ts";
+import { Fields, isRecord } from "../input/fields.ts";
+import { MAX_CELLS, MAX_LINES, requireMapSize, tooLarge } from "../limits.ts";
+import type { LoadOptions } from "../load-options.ts";
+import { MapOptionError, malformed } from "../map-error.ts";
+import { legendLookup } from "../sheet/cell-properties.ts";
+import type { Sheet } from "../sheet/sheet.ts";
+import { GRID_LAYER, SymbolGrid } from "./symbol-grid.ts";
+
+const WALL = { blocked: true };
+const STANDARD: Record<string, CellSpec> = { 0: {}, 1: WALL, ".": {}, " ": {}, "#": WALL };
+const GRID_KEYS = ["grid", "rows", "cells", "tiles", "map", "matrix", "data"];
+const MOST_SHOWN = 8;
+
+function unexplainedError(grid: SymbolGrid, file: string, legend: Record<string, CellSpec>): Error | undefined {
+  const lookUp = legendLookup({ ...STANDARD, ...legend });
+  const unknown = grid.tiles.filter((tile) => !lookUp(tile)).slice(0, MOST_SHOWN);
+  if (unknown.length === 0) return undefined;
+  const [column, row] = grid.find(unknown[0]);
+  const symbols = unknown.map(({ type }) => show(type)).join(", ");
+  const cause = `${file} holds ${symbols} (first at column ${column}, row ${row}), but only 0, 1, "." and "#" are known.`;
+  const example = { ...legend, ...Object.fromEntries(unknown.map(({ type }) => [type, WALL])) };
+  const values = grid.tiles.map(({ id }) => id).filter((id) => Number.isInteger(id) && id > 0);
+  const rule = { intGrid: GRID_LAYER, values: values.sort((a, b) => a - b).slice(0, MOST_SHOWN) };
+  return new MapOptionError("ambiguous-collision", (spell) => {
+    const byRule = values.length > 0 ? `, or list the values that block, as in ${spell({ collision: rule })}` : "";
+    return `${cause} Say what the others are, as in ${spell({ legend: example })}${byRule}.`;
+  });
+}
+
+export function gridToSheet(grid: SymbolGrid, file: string, { legend = {} }: LoadOptions): Sheet {
+  const lookUp = legendLookup({ ...STANDARD, ...legend });
+  const walls = grid.tiles.filter((tile) => lookUp(tile)?.blocked).map(({ type }) => show(type));
+  return grid.toSheet("grid", file, {
+    description: walls.length > 0 ? `cells that hold ${walls.sort().join(" or ")}` : "nothing blocks",
+    legend: STANDARD,
+    unexplained: unexplainedError(grid, file, legend),
+  });
+}
+
+/** The rows of a JSON grid: a list of rows, or an object that holds one, or a flat list with a width. */
+export function findJsonRows(json: unknown, file: string): unknown[] | undefined {
+  const list = isRecord(json) ? GRID_KEYS.map((key) => json[key]).find(Array.isArray) : json;
+  if (!Array.isArray(list)) return undefined;
+  if (typeof list[0] !== "number" && typeof list[0] !== "boolean") return list;
+  const width = new Fields(isRecord(json) ? json : {}, file).size("width");
+  if (list.length / width > MAX_LINES) throw tooLarge(`${file} has too many rows`, list.length / width, MAX_LINES);
+  return Array.from({ length: Math.ceil(list.length / width) }, (_, y) => list.slice(y * width, (y + 1) * width));
+}
+
+/** A row is a list of numbers, booleans or words, or text with a character for each cell. */
+export function readRows(rows: readonly unknown[], file: string): SymbolGrid {
+  const cellsOf = (y: number): readonly unknown[] => {
+    const row = rows[y];
+    if (typeof row !== "string" && !Array.isArray(row))
+      throw malformed(file, `has ${show(row)} where row ${y} should be`);
+    if (row.length > MAX_CELLS) requireMapSize(row.length, 1);
+    return typeof row === "string" ? [...row] : row;
+  };
+  const width = rows.length > 0 ? cellsOf(0).length : 0;
+  if (width === 0) throw malformed(file, "holds no cells");
+  const grid = new SymbolGrid(width, rows.length);
+  for (let y = 0; y < rows.length; y++) {
+    const cells = cellsOf(y);
+    if (cells.length !== width) throw malformed(file, `has ${cells.length} cells in row ${y}, but ${width} in row 0`);
+    for (let x = 0; x < width; x++) {
+      const cell = cells[x] ?? 0;
+      if (typeof cell === "object") throw malformed(file, `has ${show(cell)} at column ${x} of row ${y}`);
+      grid.set(x, y, String(typeof cell === "boolean" ? Number(cell) : cell));
+    }
+  }
+  return grid;
+}

@@ -1,0 +1,106 @@
+import { clamp } from "../../base/point.ts";
+import { MAX_HEIGHT, OPEN, quantiseHeight } from "../../terrain/cell.ts";
+import { CHUNK_SIZE } from "../../terrain/chunk.ts";
+import { columnSource } from "../../terrain/source.ts";
+import { Terrain } from "../../terrain/terrain.ts";
+import { requireMapSize } from "../limits.ts";
+import type { LoadOptions } from "../load-options.ts";
+import { type LoadedMap, loadedMap } from "../loaded-map.ts";
+import { MapOptionError } from "../map-error.ts";
+import { UNIT_LAYOUT } from "../projection.ts";
+import type { Picture } from "./png.ts";
+
+type Heights = NonNullable<LoadOptions["heights"]>;
+
+/** An eighth of a metre for each grey of an 8-bit image. */
+const DEFAULT_HEIGHTS = { min: 0, max: 32 };
+/** Metres. No mountain is higher, so a picture that goes past this is not Terrain-RGB. */
+const HIGHEST_PEAK = 9000;
+/** The share of white by which the channels of a grey may differ, as after lossy editing. */
+const GREY_TOLERANCE = 0.04;
+/** Metres of water that the default mover wades. */
+const WADING_DEPTH = 1;
+const REGION_SAMPLES = [4, 12, 20, 28];
+
+function isGrey({ channels, samples, white }: Picture): boolean {
+  for (let i = 0; channels >= 3 && i < samples.length; i += channels) {
+    const [red, green, blue] = [samples[i], samples[i + 1], samples[i + 2]];
+    if (Math.max(red, green, blue) - Math.min(red, green, blue) > white * GREY_TOLERANCE) return false;
+  }
+  return true;
+}
+
+/** Alpha is ignored. */
+function toMetres({ width, height, channels, white, samples }: Picture, heights: Heights): Float32Array {
+  const metres = new Float32Array(width * height);
+  const [green, blue] = channels >= 3 ? [1, 2] : [0, 0];
+  for (let pixel = 0, i = 0; pixel < metres.length; pixel++, i += channels) {
+    metres[pixel] =
+      heights === "terrain-rgb"
+        ? (samples[i] * 65536 + samples[i + green] * 256 + samples[i + blue]) / 10 - 10_000
+        : heights.min +
+          ((samples[i] + samples[i + green] + samples[i + blue]) / (3 * white)) * (heights.max - heights.min);
+  }
+  return metres;
+}
+
+function decodeHeights(picture: Picture, file: string, given: Heights | undefined): [Heights, Float32Array] {
+  const heights = given ?? (isGrey(picture) ? DEFAULT_HEIGHTS : "terrain-rgb");
+  const metres = toMetres(picture, heights);
+  if (heights !== "terrain-rgb") return [heights, metres];
+  const highest = given ? MAX_HEIGHT / 2 : HIGHEST_PEAK;
+  if (picture.channels >= 3 && picture.white === 255 && metres.every((value) => value <= highest))
+    return [heights, metres];
+  const cause = given ? `${file} is not a Terrain-RGB image.` : `${file} is neither grey nor Terrain-RGB.`;
+  throw new MapOptionError(
+    "unknown-heights",
+    (spell) =>
+      `${cause} To read its brightness as height, pass ${spell({ heights: DEFAULT_HEIGHTS })} or another range.`,
+  );
+}
+
+/** With several cells to a pixel, heights run straight from one pixel's centre to the next. */
+function sampler(metres: Float32Array, width: number, cellsPerPixel: number): (x: number, y: number) => number {
+  if (cellsPerPixel === 1) return (x, y) => metres[y * width + x];
+  const height = metres.length / width;
+  return (x, y) => {
+    const u = clamp((x + 0.5) / cellsPerPixel - 0.5, 0, width - 1);
+    const v = clamp((y + 0.5) / cellsPerPixel - 0.5, 0, height - 1);
+    const alongRow = (row: number): number => {
+      const left = metres[row * width + Math.floor(u)];
+      return left + (metres[row * width + Math.ceil(u)] - left) * (u % 1);
+    };
+    const upper = alongRow(Math.floor(v));
+    return upper + (alongRow(Math.ceil(v)) - upper) * (v % 1);
+  };
+}
+
+export function buildHeightmap(picture: Picture, file: string, options: LoadOptions): LoadedMap {
+  const { cellsPerTile = 1, waterLevel = -Infinity } = options;
+  const tiles = { x: 0, y: 0, width: picture.width, height: picture.height };
+  const bounds = { ...tiles, width: tiles.width * cellsPerTile, height: tiles.height * cellsPerTile };
+  requireMapSize(bounds.width, bounds.height);
+  const [heights, metres] = decodeHeights(picture, file, options.heights);
+  const heightAt = sampler(metres, tiles.width, cellsPerTile);
+  const source = columnSource(bounds, (x, y) => {
+    const height = quantiseHeight(heightAt(x, y));
+    return { height, water: quantiseHeight(Math.max(0, waterLevel - height)), traits: OPEN };
+  });
+  const isWaterRegion = (chunkX: number, chunkY: number): boolean => {
+    const along = (chunk: number, size: number): number[] =>
+      REGION_SAMPLES.map((cell) => clamp(chunk * CHUNK_SIZE + cell, 0, size - 1));
+    const beds = along(chunkY, bounds.height).flatMap((y) => along(chunkX, bounds.width).map((x) => heightAt(x, y)));
+    return beds.filter((bed) => waterLevel - bed > WADING_DEPTH).length > beds.length / 2;
+  };
+  const description =
+    heights === "terrain-rgb"
+      ? "Terrain-RGB heights"
+      : `heights from ${heights.min} m (black) to ${heights.max} m (white)`;
+  return loadedMap({
+    format: "heightmap",
+    terrain: Terrain.fromSource({ ...source, isWaterRegion }),
+    tiles,
+    projection: { ...UNIT_LAYOUT, cellsPerTile },
+    convention: { detected: options.heights === undefined, description },
+  });
+}

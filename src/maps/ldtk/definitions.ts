@@ -1,0 +1,88 @@
+import { type Fields, isRecord } from "../input/fields.ts";
+import { parseJson } from "../input/text.ts";
+import type { Properties } from "../load-options.ts";
+import { plainTile, type Tile } from "../sheet/sheet.ts";
+
+/** The tiles of a tileset or the values of an IntGrid, by id. */
+export class TileTable {
+  /** Those that the project says something about. */
+  readonly known: Tile[] = [];
+  private readonly tiles = new Map<number, Tile>();
+  private readonly tileset: string;
+
+  constructor(tileset: string) {
+    this.tileset = tileset;
+  }
+
+  tile(id: number): Tile {
+    const tile = this.tiles.get(id) ?? plainTile(this.tileset, id);
+    this.tiles.set(id, tile);
+    return tile;
+  }
+
+  define(id: number): Tile {
+    if (!this.tiles.has(id)) this.known.push(this.tile(id));
+    return this.tile(id);
+  }
+}
+
+/** A tile's custom data is free text. As a JSON object it gives properties. */
+function customProperties(data: string): Properties {
+  try {
+    const parsed = parseJson(data, "custom data");
+    return isRecord(parsed) ? parsed : { data };
+  } catch {
+    return { data };
+  }
+}
+
+function readTileset(definition: Fields): TileTable {
+  const table = new TileTable(definition.text("identifier", "") || "unnamed");
+  const add = (id: unknown, properties: Properties): void => {
+    const tile = table.define(Number(id));
+    tile.properties = { ...tile.properties, ...properties };
+  };
+  for (const tag of definition.list("enumTags")) {
+    for (const id of tag.array("tileIds")) if (typeof id === "number") add(id, { [tag.text("enumValueId", "")]: true });
+  }
+  for (const custom of definition.list("customData")) {
+    add(custom.integer("tileId"), customProperties(custom.text("data", "")));
+  }
+  return table;
+}
+
+function readIntGrid(definition: Fields): TileTable {
+  const table = new TileTable("");
+  for (const [i, value] of definition.list("intGridValues").entries()) {
+    table.define(value.integer("value", i + 1)).type = value.text("identifier", "");
+  }
+  return table;
+}
+
+/** What a project's levels have in common. A level read from its own file has none of it. */
+export class Definitions {
+  private readonly tilesets: Map<number, TileTable>;
+  private readonly intGrids: Map<number, TileTable>;
+  private readonly resizable: Set<number>;
+
+  constructor(defs: Fields) {
+    const byUid = (key: string, read: (definition: Fields) => TileTable): Map<number, TileTable> =>
+      new Map(defs.list(key).map((definition) => [definition.integer("uid"), read(definition)]));
+    this.tilesets = byUid("tilesets", readTileset);
+    this.intGrids = byUid("layers", readIntGrid);
+    const resizable = defs.list("entities").filter((entity) => entity.flag("resizableX") || entity.flag("resizableY"));
+    this.resizable = new Set(resizable.map((entity) => entity.integer("uid")));
+  }
+
+  tilesOf(layer: Fields): TileTable {
+    return this.tilesets.get(layer.integer("__tilesetDefUid", -1)) ?? new TileTable("unnamed");
+  }
+
+  valuesOf(layer: Fields): TileTable {
+    return this.intGrids.get(layer.integer("layerDefUid", -1)) ?? new TileTable("");
+  }
+
+  isResizable(entity: Fields): boolean {
+    return this.resizable.has(entity.integer("defUid", -1));
+  }
+}

@@ -1,0 +1,29 @@
+import { invalid } from "../base/validation.ts";
+import { type FileSystem, MapFiles, toBytes } from "./input/map-files.ts";
+import { checkLoadOptions, type LoadOptions } from "./load-options.ts";
+import { type OpenedMap, openMap } from "./open-map.ts";
+
+/** A path in Node or a URL in a browser, or the file's bytes. */
+export type MapSource = string | URL | Uint8Array | ArrayBuffer;
+
+/** What bytes are called in errors. The files that they refer to are looked for beside it. */
+const UNNAMED = "the map";
+const NO_FILES: FileSystem = {
+  read: () => undefined,
+  advice: "A map given as bytes gets its other files from the readFile option",
+};
+
+/** `system` is used where the source is a path and the caller has no `readFile`. */
+export async function openSource(source: unknown, system: FileSystem, options: LoadOptions): Promise<OpenedMap> {
+  checkLoadOptions(options);
+  const { readFile } = options;
+  if (typeof source === "string") {
+    if (source.includes("\n")) throw invalid("source", "a path, or bytes from new TextEncoder().encode(text)", source);
+    const files = new MapFiles(readFile ? { read: readFile } : system);
+    return openMap(await files.read("map", source), source, files, options);
+  }
+  const files = new MapFiles(readFile ? { read: readFile } : NO_FILES);
+  const bytes = toBytes("source", "a path or the file's bytes", source);
+  files.bytes.spend(bytes.length);
+  return openMap(bytes, UNNAMED, files, options);
+}

@@ -1,0 +1,125 @@
+// Tells formats apart by their contents, since names lie and bytes have none.
+import { WayfareError } from "../base/errors.ts";
+import { isMovingAi, readMovingAi } from "./grids/moving-ai.ts";
+import { findJsonRows, gridToSheet, readRows } from "./grids/plain-grid.ts";
+import { readTextGrid } from "./grids/text-grid.ts";
+import { buildHeightmap } from "./heightmap/heightmap.ts";
+import { readPng } from "./heightmap/png.ts";
+import { Fields, isRecord } from "./input/fields.ts";
+import type { MapFiles } from "./input/map-files.ts";
+import { decodeText, parseJson } from "./input/text.ts";
+import { readLdtk } from "./ldtk/project.ts";
+import type { LoadOptions } from "./load-options.ts";
+import type { LoadedMap, MapFormat } from "./loaded-map.ts";
+import { MapOptionError } from "./map-error.ts";
+import { buildSheet } from "./sheet/build.ts";
+import type { Sheet } from "./sheet/sheet.ts";
+import { Library } from "./tiled/library.ts";
+import { readTiledMap } from "./tiled/map.ts";
+import { templateError, tilesetError } from "./tiled/parts.ts";
+import { readTiledWorld } from "./tiled/world.ts";
+import { parseTiledXml } from "./tiled/xml.ts";
+import { placeModels } from "./vox/scene.ts";
+import { parseVox } from "./vox/vox-file.ts";
+import { buildVoxelMap } from "./vox/voxel-map.ts";
+
+/** A map that has been read, before it is decided what blocks. */
+export interface OpenedMap {
+  format: MapFormat;
+  /** For the flat formats. */
+  sheet?: Sheet;
+  build(options: LoadOptions): LoadedMap;
+}
+
+export const FORMAT_NAMES: Record<MapFormat, string> = {
+  tiled: "Tiled map",
+  "tiled-world": "Tiled world",
+  ldtk: "LDtk project",
+  heightmap: "PNG heightmap",
+  vox: "MagicaVoxel scene",
+  "moving-ai": "Moving AI map",
+  grid: "plain grid",
+};
+
+const FLAT_OPTIONS = ["collision", "cellsPerTile", "properties", "legend"] as const;
+const OPTIONS_BY_FORMAT: Record<MapFormat, readonly (keyof LoadOptions)[]> = {
+  tiled: FLAT_OPTIONS,
+  "tiled-world": [...FLAT_OPTIONS, "level"],
+  ldtk: [...FLAT_OPTIONS, "level"],
+  heightmap: ["heights", "waterLevel", "cellsPerTile"],
+  vox: ["voxels", "waterLevel"],
+  "moving-ai": FLAT_OPTIONS,
+  grid: FLAT_OPTIONS,
+};
+const SNIFFED_CHARACTERS = 1000;
+
+/** An option that the format would ignore is a mistake worth hearing of. */
+function requireApplicable(format: MapFormat, file: string, options: LoadOptions): void {
+  for (const [name, value] of Object.entries(options)) {
+    const harmless = value === undefined || value === false || value === "none" || name === "readFile";
+    if (harmless || OPTIONS_BY_FORMAT[format].includes(name as keyof LoadOptions)) continue;
+    const cause = `does not apply to ${file} (${FORMAT_NAMES[format]})`;
+    throw new MapOptionError("invalid-argument", (spell) => `${spell({ [name]: value })} ${cause}. Leave it out.`);
+  }
+}
+
+function unknownFormat(file: string): WayfareError {
+  const known = "Tiled (TMX, JSON, .world), LDtk, PNG heightmaps, MagicaVoxel, Moving AI, and CSV, text or JSON grids";
+  return new WayfareError("unknown-format", `${file} is in no format that can be read. Those are: ${known}.`);
+}
+
+/** Old Tiled files do not say their type. */
+async function readDocument(json: unknown, file: string, files: MapFiles, options: LoadOptions): Promise<Sheet> {
+  if (isRecord(json)) {
+    const document = new Fields(json, file);
+    const has = (...keys: string[]): boolean => keys.some((key) => document.has(key));
+    if (json.type === "template") throw templateError(document, file);
+    if (json.type === "tileset" || (has("tilewidth") && !has("layers"))) throw tilesetError(document, file);
+    if (has("jsonVersion", "layerInstances")) return readLdtk(document, file, files, options);
+    if (has("maps", "patterns")) {
+      return { ...(await readTiledWorld(document, file, files, options.level)), format: "tiled-world" };
+    }
+    if (has("layers") && (json.type === "map" || has("tilewidth")))
+      return readTiledMap(document, file, new Library(files));
+  }
+  const rows = findJsonRows(json, file);
+  if (!rows) throw unknownFormat(file);
+  return gridToSheet(readRows(rows, file), file, options);
+}
+
+async function readSheet(text: string, file: string, files: MapFiles, options: LoadOptions): Promise<Sheet> {
+  const start = text.trimStart().slice(0, SNIFFED_CHARACTERS);
+  if (start.startsWith("<")) return readDocument(parseTiledXml(text, file), file, files, options);
+  if (/^[{[]/.test(start)) return readDocument(parseJson(text, file), file, files, options);
+  if (isMovingAi(start)) return readMovingAi(text, file, options);
+  if (start.includes("\0")) throw unknownFormat(file);
+  if (start.startsWith("version https://git-lfs")) {
+    throw new WayfareError("unknown-format", `${file} is only a Git LFS pointer. Run "git lfs pull" to get the file.`);
+  }
+  return readTextGrid(text, file, options);
+}
+
+async function readAny(bytes: Uint8Array, file: string, files: MapFiles, options: LoadOptions): Promise<OpenedMap> {
+  const signature = String.fromCharCode(...bytes.subarray(0, 4));
+  if (signature === "\x89PNG") {
+    const picture = readPng(bytes, file, files);
+    return { format: "heightmap", build: (chosen) => buildHeightmap(picture, file, chosen) };
+  }
+  if (signature === "VOX ") {
+    const instances = placeModels(parseVox(bytes, file), file);
+    return { format: "vox", build: (chosen) => buildVoxelMap(instances, file, chosen) };
+  }
+  const sheet = await readSheet(decodeText(bytes), file, files, options);
+  return { format: sheet.format, sheet, build: (chosen) => buildSheet(sheet, chosen) };
+}
+
+export async function openMap(
+  bytes: Uint8Array,
+  file: string,
+  files: MapFiles,
+  options: LoadOptions,
+): Promise<OpenedMap> {
+  const opened = await readAny(bytes, file, files, options);
+  requireApplicable(opened.format, file, options);
+  return opened;
+}
