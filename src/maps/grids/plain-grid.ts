@@ -43,7 +43,7 @@ export function gridToSheet(grid: SymbolGrid, file: string, { legend = {} }: Loa
 /** The rows of a JSON grid: a list of rows, or an object that holds one, or a flat list with a width. */
 export function findJsonRows(json: unknown, file: string): unknown[] | undefined {
   const list = isRecord(json) ? GRID_KEYS.map((key) => json[key]).find(Array.isArray) : json;
-  if (!Array.isArray(list)) return undefined;
+  if (!Array.isArray(list) || isRecord(list[0])) return undefined;
   if (typeof list[0] !== "number" && typeof list[0] !== "boolean") return list;
   const width = new Fields(isRecord(json) ? json : {}, file).size("width");
   if (list.length / width > MAX_LINES) throw tooLarge(`${file} has too many rows`, list.length / width, MAX_LINES);

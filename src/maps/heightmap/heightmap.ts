@@ -75,6 +75,14 @@ function sampler(metres: Float32Array, width: number, cellsPerPixel: number): (x
   };
 }
 
+function steepnessNotes(metres: Float32Array, cellsPerPixel: number): string[] {
+  const steps = metres.reduce((count, here, i) => count + Number(Math.abs(here - metres[i - 1]) > cellsPerPixel), 0);
+  if (steps < metres.length / 2) return [];
+  return [
+    "Most of the ground rises over 1 m a cell, too steep to walk. Give it more cells per tile, or lower heights.",
+  ];
+}
+
 export function buildHeightmap(picture: Picture, file: string, options: LoadOptions): LoadedMap {
   const { cellsPerTile = 1, waterLevel = -Infinity } = options;
   const tiles = { x: 0, y: 0, width: picture.width, height: picture.height };
@@ -102,5 +110,6 @@ export function buildHeightmap(picture: Picture, file: string, options: LoadOpti
     tiles,
     projection: { ...UNIT_LAYOUT, cellsPerTile },
     convention: { detected: options.heights === undefined, description },
+    notes: steepnessNotes(metres, cellsPerTile),
   });
 }

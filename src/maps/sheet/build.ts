@@ -6,7 +6,7 @@ import { MapOptionError } from "../map-error.ts";
 import type { MapProjection } from "../projection.ts";
 import { Canvas } from "./canvas.ts";
 import { paintLegend, paintProperties } from "./cell-properties.ts";
-import { describeRule, detect, findCandidates, listCandidates, Survey } from "./conventions.ts";
+import { describeRules, detect, findCandidates, listCandidates, Survey } from "./conventions.ts";
 import { toRoads } from "./drawn-roads.ts";
 import { toMapObjects } from "./map-objects.ts";
 import { PRESET_PROPERTIES, paintPreset } from "./presets.ts";
@@ -61,7 +61,7 @@ function paintCollision(canvas: Canvas, survey: Survey, collision: Collision, no
       const selection = select(sheet, rule);
       if (!survey.sizeOf([selection])) {
         if (!selection.named) throw matchesNothing(survey, { collision: rule }, selection.lack);
-        notes.push(`Nothing is drawn for ${describeRule(rule)}.`);
+        notes.push(`Nothing is drawn for ${describeRules([rule])}.`);
       }
       paintSelection(canvas, selection);
       return selection.objects;
@@ -78,7 +78,7 @@ function paintCollision(canvas: Canvas, survey: Survey, collision: Collision, no
 
 function describeCollision(collision: Collision): string {
   if (typeof collision === "function") return "the caller's function";
-  if (typeof collision === "object") return [collision].flat().map(describeRule).join(" and ");
+  if (typeof collision === "object") return describeRules([collision].flat());
   return collision === "none" ? "nothing blocks" : `the ${collision} preset`;
 }
 

@@ -43,7 +43,7 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function describeRule(rule: CollisionRule): string {
+function describeRule(rule: CollisionRule): string {
   if ("layer" in rule)
     return `${rule.tileIds ? `tile ${rule.tileIds.join(", ")} of ` : ""}the layer ${show(rule.layer)}`;
   if ("layerProperty" in rule) return `layers with the property ${show(rule.layerProperty)}`;
@@ -53,6 +53,12 @@ export function describeRule(rule: CollisionRule): string {
   if ("objectLayer" in rule) return `objects on the layer ${show(rule.objectLayer)}`;
   if ("objectType" in rule) return `objects of the class ${show(rule.objectType)}`;
   return `${rule.values ? `value ${rule.values.join(", ")}` : "every value but 0"} of ${show(rule.intGrid)}`;
+}
+
+export function describeRules(rules: CollisionRule[]): string {
+  const layers = rules.flatMap((rule) => ("layer" in rule && !rule.tileIds ? [show(rule.layer)] : []));
+  if (layers.length > 1 && layers.length === rules.length) return `the layers ${layers.join(", ")}`;
+  return rules.map(describeRule).join(" and ");
 }
 
 /** What a sheet holds, counted once for all the rules that are tried on it. */
@@ -165,6 +171,8 @@ function presetFor(survey: Survey): EnginePreset | undefined {
 export function findCandidates(survey: Survey): Candidate[] {
   const preset = presetFor(survey);
   const ofPreset = nameMatcher(preset ? PRESET_PROPERTIES[preset] : "");
+  const isPartOfPreset = (rule: CollisionRule): boolean =>
+    "tileShapes" in rule || ("tileProperty" in rule && ofPreset(rule.tileProperty));
   const candidates: Candidate[] = preset
     ? [{ collision: preset, description: `the ${preset} preset`, likely: true }]
     : [];
@@ -182,8 +190,8 @@ export function findCandidates(survey: Survey): Candidate[] {
     seen.add(key);
     candidates.push({
       collision: rules.length === 1 ? rules[0] : rules,
-      description: `${rules.map(describeRule).join(" and ")} (${survey.sizeOf(selections)})`,
-      likely: likely && !rules.every((rule) => "tileProperty" in rule && ofPreset(rule.tileProperty)),
+      description: `${describeRules(rules)} (${survey.sizeOf(selections)})`,
+      likely: likely && !(preset && rules.every(isPartOfPreset)),
     });
   }
   return candidates.sort((a, b) => Number(b.likely) - Number(a.likely));

@@ -1,0 +1,68 @@
+import { Command } from "commander";
+import type { LoadedMap } from "../maps/loaded-map.ts";
+import { MapPartError } from "../maps/map-error.ts";
+import { WalkMap } from "../terrain/walk-map.ts";
+import { findIslands, type Reach } from "./islands.ts";
+import { addMapOptions, type MapFlags, rethrowWithFlags, toLoadOptions } from "./map-options.ts";
+import { COLOURS, MapPicture } from "./map-picture.ts";
+import { countCells, examine, type MapReport } from "./map-report.ts";
+import { reportLines } from "./map-report-text.ts";
+import { addMoverOptions, type MoverFlags, moverFromOptions } from "./mover-options.ts";
+import { printJson, printLines } from "./printing.ts";
+
+interface InspectFlags extends MapFlags, MoverFlags {
+  json?: boolean;
+  png?: string | true;
+}
+
+const EXAMPLES = `
+Examples:
+  wayfare inspect town.tmx
+  wayfare inspect town.tmx --collision-layer Walls --png town.png
+  wayfare inspect valley.png --heights 0,80 --water-level 12 --json`;
+const KEY = "dark is blocked, red cannot be reached, blue is water, green marks spawns and cyan portals";
+
+function draw({ terrain, roads, spawns, portals }: LoadedMap, isIsland: Reach["isIsland"]): MapPicture {
+  const picture = new MapPicture(terrain, isIsland);
+  const nodes = new Map(roads?.nodes.map((node) => [node.id, node]));
+  for (const { from, to, points } of roads?.edges ?? []) {
+    picture.line([nodes.get(from) ?? [], points, nodes.get(to) ?? []].flat(), COLOURS.road);
+  }
+  for (const portal of portals) picture.dot(portal, COLOURS.portal);
+  for (const spawn of spawns) picture.dot(spawn, COLOURS.spawn);
+  return picture;
+}
+
+async function inspectMap(file: string, flags: InspectFlags): Promise<void> {
+  const mover = moverFromOptions(flags);
+  const { map, ...findings } = await examine(file, toLoadOptions(flags));
+  const { format, terrain, tiles, projection, convention, objects, notes } = map;
+  const { isIsland, ...reach } = findIslands(WalkMap.of(terrain.store, mover));
+  const roads = map.roads && { nodes: map.roads.nodes.length, edges: map.roads.edges.length };
+  const basics = { file, format, tiles, bounds: terrain.bounds, projection, convention, cells: countCells(terrain) };
+  const report: MapReport = { ...basics, ...findings, ...reach, objects, roads, notes };
+  const picture = flags.png && (await draw(map, isIsland).save(flags.png, file, "inspect"));
+  if (flags.json) printJson({ ...report, picture });
+  else printLines([...reportLines(report), ...(picture ? ["", `Drawn to ${picture}: ${KEY}.`] : [])]);
+}
+
+async function inspect(file: string, flags: InspectFlags): Promise<void> {
+  try {
+    await inspectMap(file, flags);
+  } catch (error) {
+    if (!(error instanceof MapPartError)) rethrowWithFlags(error);
+    if (flags.json) printJson({ file, format: `tiled-${error.part}`, facts: error.facts });
+    else printLines([error.message, ...error.facts.map((fact) => `  ${fact}`)]);
+  }
+}
+
+export function inspectCommand(): Command {
+  const command = new Command("inspect")
+    .description("show a map's size, layers, collision conventions and unreachable islands")
+    .argument("<map>", "a Tiled, LDtk, PNG, MagicaVoxel, Moving AI, CSV or JSON file")
+    .option("--png [file]", "draw the map (default: NAME.inspect.png)")
+    .option("--json", "print JSON")
+    .addHelpText("after", EXAMPLES)
+    .action(inspect);
+  return addMoverOptions(addMapOptions(command));
+}
