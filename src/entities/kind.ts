@@ -1,9 +1,10 @@
 import { show } from "../base/errors.ts";
-import { requireBoolean, requireChoice, requireNumber, requireText } from "../base/validation.ts";
+import { requireBoolean, requireChoice, requireNumber, requireObject, requireText } from "../base/validation.ts";
 import { Footing } from "../terrain/footing.ts";
 import { type Mover, type MoverRules, readMover } from "../terrain/mover.ts";
 import { Sweep } from "../terrain/sweep.ts";
 import type { Terrain } from "../terrain/terrain.ts";
+import { ENTITY_TYPES, type EntityType } from "./ids.ts";
 
 /** What a traveller does when attacked. After fleeing or fighting it takes up its journey again. */
 export type AttackResponse = "keep-walking" | "flee" | "fight";
@@ -19,6 +20,8 @@ export interface MovingKind extends Mover {
   speed: number;
   /** Neither `setSpeed` nor a fast surface takes it past this. Default: twice `speed`. */
   maxSpeed?: number;
+  /** Sets the range of its ids. Default "creature". */
+  type?: EntityType;
   /** Whether it keeps clear of other solids. Default false. */
   solid?: boolean;
   /** The class whose share of the search budget it uses. Default "default". */
@@ -46,7 +49,7 @@ export function kindLabel(name: string): string {
 
 export function readKind(name: string, index: number, kind: MovingKind, terrain: Terrain): KindRules {
   const label = kindLabel(requireText("A kind's name", name, MAX_NAME_LENGTH));
-  const mover = readMover(kind ?? null, label);
+  const mover = readMover(requireObject(label, kind), label);
   const speed = requireNumber(`${label}.speed`, kind.speed, { min: 0, max: MAX_SPEED });
   const maxSpeed = kind.maxSpeed ?? Math.min(2 * speed, MAX_SPEED);
   const footing = new Footing(terrain, mover);
@@ -58,6 +61,7 @@ export function readKind(name: string, index: number, kind: MovingKind, terrain:
     sweep: new Sweep(footing),
     speed,
     maxSpeed: requireNumber(`${label}.maxSpeed`, maxSpeed, { min: speed, max: MAX_SPEED }),
+    type: requireChoice(`${label}.type`, kind.type ?? "creature", ENTITY_TYPES),
     solid: requireBoolean(`${label}.solid`, kind.solid ?? false),
     searchClass: requireText(`${label}.searchClass`, kind.searchClass ?? "default", MAX_NAME_LENGTH),
     wakes: requireChoice(`${label}.wakes`, kind.wakes ?? "near-anchors", WAKINGS),

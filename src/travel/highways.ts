@@ -1,0 +1,59 @@
+import type { Point } from "../base/point.ts";
+import { distanceToSegment } from "../base/point.ts";
+import type { Residency } from "../entities/residency.ts";
+import type { Vicinity } from "../entities/vicinity.ts";
+import type { RoadGraph } from "../roads/road-graph.ts";
+import { Beliefs } from "./beliefs.ts";
+import { CourseReader } from "./course-reader.ts";
+import { EdgeStates } from "./edge-states.ts";
+import { FarTravel } from "./far-travel.ts";
+import { Legs } from "./legs.ts";
+import type { Means } from "./means.ts";
+import { RouteSight } from "./route-sight.ts";
+import type { TravelRules } from "./travel-options.ts";
+
+/** Metres from the middle of a bridge or gate within which a route counts as using it. */
+const THROUGH = 5;
+
+/** All that a zone has only if it has roads. */
+export class Highways {
+  onEdgeChange: (edge: number, blocked: boolean) => void = () => {};
+  readonly graph: RoadGraph;
+  readonly truth: EdgeStates;
+  readonly beliefs: Beliefs;
+  readonly sight: RouteSight;
+  readonly legs: Legs;
+  readonly far: FarTravel;
+  readonly reader: CourseReader;
+
+  constructor(means: Means, graph: RoadGraph, rules: TravelRules, residency: Residency, vicinity: Vicinity) {
+    this.graph = graph;
+    this.truth = new EdgeStates(graph, means.terrain, means.searchers);
+    this.beliefs = new Beliefs(means.clock, this.truth);
+    this.sight = new RouteSight(means, graph, this.truth, this.beliefs, rules);
+    this.legs = new Legs(graph, means.searchers, rules.legLength);
+    this.far = new FarTravel(means, graph, residency);
+    this.reader = new CourseReader(graph);
+    means.population.farPositions = this.far;
+    vicinity.add(this.sight);
+    this.truth.onChange = (edge, blocked) => {
+      this.onEdgeChange(edge, blocked);
+      this.beliefs.reveal(edge);
+      this.sight.show(edge, vicinity);
+    };
+  }
+
+  /** Whether a route over the ground passes a bridge or gate among `edges`. The game can close one without an edit. */
+  passesAny(points: readonly Point[], edges: ReadonlySet<number>): boolean {
+    return [...edges].some((edge) => {
+      if (this.graph.kindOf(edge) !== "bridge" && this.graph.kindOf(edge) !== "gate") return false;
+      const course = { head: [], edges: Int32Array.of(2 * edge), tail: [], length: 0 };
+      const line = this.graph.polylineOf(edge);
+      this.reader.load(course, { x: line[0], y: line[1], piece: 1, vertex: 0 }).advance(this.graph.lengthOf(edge) / 2);
+      const { x, y } = this.reader;
+      return points.some(
+        (to, i) => i > 0 && distanceToSegment(x, y, points[i - 1].x, points[i - 1].y, to.x, to.y) < THROUGH,
+      );
+    });
+  }
+}

@@ -1,0 +1,182 @@
+import { SlotSet } from "../base/slot-set.ts";
+import type { Course } from "../roads/course-planner.ts";
+import type { Route } from "../search/route.ts";
+import { knowerOf } from "./beliefs.ts";
+import { requestFor } from "./goals.ts";
+import type { Highways } from "./highways.ts";
+import type { JourneyRecord, Passage } from "./journey-record.ts";
+import { Lane, type Meter, serveLanes, type Task } from "./journey-work.ts";
+import type { Leg } from "./legs.ts";
+import type { Means } from "./means.ts";
+import { straightRoute } from "./straight-route.ts";
+import { firstMetres } from "./trails.ts";
+import type { TravelRules } from "./travel-options.ts";
+import { WayFinder } from "./way-finder.ts";
+
+/** Nodes for the best guess with which an owned traveller sets off while its plan is still being made. */
+const FIRST_STEPS_NODES = 512;
+/** Metres of that guess, or a second's walk if that is more. */
+const FIRST_STEPS = 2;
+const NO_BELIEFS: ReadonlySet<number> = new Set();
+
+/** `version` is the walk map's when the search began. */
+export interface JourneyAnswers {
+  onRoute(slot: number, route: Route, version: number): void;
+  onCourse(slot: number, course: Course): void;
+  onLeg(slot: number, leg: Leg, version: number): void;
+}
+
+/** Spends the journeys' budget. Legs, owners' plans and other plans each have a lane, so that none starves another. */
+export class JourneyPlanner {
+  nodesLastTick = 0;
+  searchesLastTick = 0;
+  private readonly means: Means;
+  private readonly highways: Highways | undefined;
+  private readonly answers: JourneyAnswers;
+  private readonly legs: Lane;
+  private readonly owned: Lane;
+  private readonly wild: Lane;
+  private readonly lanes: readonly Lane[];
+  /** Owned travellers that asked for a plan in this tick, and in the one before. */
+  private justAsked = new SlotSet();
+  private keptWaiting = new SlotSet();
+
+  constructor(means: Means, rules: TravelRules, highways: Highways | undefined, answers: JourneyAnswers) {
+    this.means = means;
+    this.highways = highways;
+    this.answers = answers;
+    const planningLane = (): Lane => {
+      const finder = new WayFinder(means, rules, highways);
+      return new Lane(means.clock, (slot, meter) => this.plan(slot, finder, meter));
+    };
+    this.legs = new Lane(means.clock, (slot, meter) => this.leg(slot, meter));
+    this.owned = planningLane();
+    this.wild = planningLane();
+    this.lanes = [this.legs, this.owned, this.wild];
+  }
+
+  get waiting(): number {
+    return this.legs.waiting + this.owned.waiting + this.wild.waiting;
+  }
+
+  get searches(): number {
+    return this.legs.finished + this.owned.finished + this.wild.finished;
+  }
+
+  get longestWait(): number {
+    return Math.max(...this.lanes.map((lane) => lane.longestWait));
+  }
+
+  has(slot: number): boolean {
+    return this.legs.has(slot) || this.owned.has(slot) || this.wild.has(slot);
+  }
+
+  /** Asks for the way to the next waypoint, from the end of the trail. */
+  requestPlan(slot: number): void {
+    const isOwned = this.means.population.table.owner[slot] !== undefined;
+    const lane = isOwned ? this.owned : this.wild;
+    this.legs.cancel(slot);
+    lane.restart(slot);
+    lane.request(slot);
+    if (isOwned) this.justAsked.add(slot);
+  }
+
+  requestLeg(slot: number): void {
+    this.legs.request(slot);
+  }
+
+  cancel(slot: number): void {
+    for (const lane of this.lanes) lane.cancel(slot);
+    this.justAsked.delete(slot);
+    this.keptWaiting.delete(slot);
+  }
+
+  serve(): void {
+    const budget = this.means.planner.budgets.journeyNodesPerTick;
+    const before = this.searches;
+    if (budget === 0) {
+      this.nodesLastTick = 0;
+      // The budget here only ends the loop: straight routes use none of it.
+      for (const lane of this.lanes) lane.serve(1);
+    } else {
+      const guessed = this.setOffWaiting(budget >> 2);
+      const lanes = this.highways ? [...this.lanes, this.highways.far.surveys] : this.lanes;
+      this.nodesLastTick = guessed + serveLanes(lanes, budget - guessed);
+    }
+    this.searchesLastTick = this.searches - before;
+    this.keptWaiting.clear();
+    [this.keptWaiting, this.justAsked] = [this.justAsked, this.keptWaiting];
+  }
+
+  /** Starts owned travellers whose plan is late on their way, and has the plan begin where those steps end. */
+  private setOffWaiting(nodes: number): number {
+    const { population, walking, searchers } = this.means;
+    let left = nodes;
+    for (const slot of this.keptWaiting.toArray()) {
+      if (!this.owned.has(slot) || walking.isWalking(slot)) continue;
+      const kind = population.kindOf(slot);
+      const from = walking.originOf(slot);
+      const { waypoints, next } = this.journeyOf(slot);
+      // Aiming only a little way ahead keeps a distant waypoint's chunk from being made.
+      const straight = straightRoute(kind, from, waypoints[next]);
+      const stopped = straight.status !== "found" && straight.length < FIRST_STEPS && left >= FIRST_STEPS_NODES;
+      const guess = stopped
+        ? searchers.search(requestFor(kind, from, waypoints[next], true), FIRST_STEPS_NODES)
+        : straight;
+      left -= guess.nodes;
+      const steps = firstMetres(kind, guess.points, Math.max(FIRST_STEPS, population.speedOf(slot)));
+      if (steps.length < 2 || !this.canBeTakenBack(slot, steps)) continue;
+      walking.follow(slot, steps, false);
+      this.owned.restart(slot);
+    }
+    return nodes - left;
+  }
+
+  /** A guess must not lead off a ledge, from where the real way may be lost. */
+  private canBeTakenBack(slot: number, steps: Route["points"]): boolean {
+    const { sweep } = this.means.population.kindOf(slot);
+    return steps.slice(1).every((to, i) => {
+      sweep.along(steps[i].x, steps[i].y, steps[i].layer, to.x, to.y);
+      return !to.via && !sweep.crossedOneWay;
+    });
+  }
+
+  private journeyOf(slot: number): JourneyRecord {
+    return this.means.orders.recordOf(slot) as JourneyRecord;
+  }
+
+  private *plan(slot: number, finder: WayFinder, meter: Meter): Task<() => void> {
+    const { population, walking, planner } = this.means;
+    const { waypoints, next, nearest, failedEdges } = this.journeyOf(slot);
+    const kind = population.kindOf(slot);
+    const { version } = kind.footing.walk;
+    const from = walking.endOf(slot);
+    const waypoint = waypoints[next];
+    if (planner.budgets.journeyNodesPerTick === 0) {
+      return () =>
+        this.answers.onRoute(slot, straightRoute(kind, from, requestFor(kind, from, waypoint, false).to), version);
+    }
+    const blocked = this.highways?.beliefs.blockedFor(knowerOf(population.table, slot), failedEdges) ?? NO_BELIEFS;
+    const way = yield* finder.find({ kind, from, waypoint, nearest, blocked }, meter);
+    return () => ("status" in way ? this.answers.onRoute(slot, way, version) : this.answers.onCourse(slot, way));
+  }
+
+  private *leg(slot: number, meter: Meter): Task<() => void> {
+    const { population, walking, planner } = this.means;
+    const journey = this.journeyOf(slot);
+    const kind = population.kindOf(slot);
+    const { version } = kind.footing.walk;
+    if (planner.budgets.journeyNodesPerTick === 0) {
+      journey.passage = undefined;
+      return () => this.requestPlan(slot);
+    }
+    const leg = yield* (this.highways as Highways).legs.next(
+      kind,
+      walking.endOf(slot),
+      journey,
+      journey.passage as Passage,
+      meter,
+    );
+    return () => this.answers.onLeg(slot, leg, version);
+  }
+}

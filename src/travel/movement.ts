@@ -1,0 +1,61 @@
+import type { CallbackQueue } from "../base/callback-queue.ts";
+import type { Clock } from "../base/clock.ts";
+import type { Random } from "../base/random.ts";
+import type { Population } from "../entities/population.ts";
+import type { Terrain } from "../terrain/terrain.ts";
+import type { Scene } from "./conduct.ts";
+import { CreaturePlanner } from "./creature-planner.ts";
+import { Face } from "./face.ts";
+import { Flee } from "./flee.ts";
+import { Follow } from "./follow.ts";
+import type { Means } from "./means.ts";
+import { Orders } from "./orders.ts";
+import { Patrol } from "./patrol.ts";
+import { Pushes } from "./pushes.ts";
+import type { SearchBudgets } from "./search-budgets.ts";
+import { Searchers } from "./searchers.ts";
+import { Walking } from "./walking.ts";
+import { Wander } from "./wander.ts";
+
+/** Puts together the parts that carry out creatures' orders and move bodies. */
+export class Movement implements Means {
+  readonly terrain: Terrain;
+  readonly population: Population;
+  readonly clock: Clock;
+  readonly random: Random;
+  readonly callbacks: CallbackQueue;
+  readonly searchers: Searchers;
+  readonly walking: Walking;
+  readonly planner: CreaturePlanner;
+  readonly orders: Orders;
+  readonly pushes: Pushes;
+
+  constructor(scene: Scene, budgets: SearchBudgets, adoptPrepared: boolean) {
+    this.terrain = scene.terrain;
+    this.population = scene.population;
+    this.clock = scene.clock;
+    this.random = scene.random;
+    this.callbacks = scene.callbacks;
+    this.searchers = new Searchers(scene.population.kinds, adoptPrepared);
+    this.walking = new Walking(scene);
+    this.planner = new CreaturePlanner(scene, this.walking, this.searchers, budgets);
+    this.orders = new Orders(scene, this.walking, this.planner);
+    this.pushes = new Pushes(this);
+    this.walking.tell = (slot, event) => this.orders.tell(slot, event);
+    this.orders.register(new Wander(this));
+    this.orders.register(new Follow(this));
+    this.orders.register(new Flee(this));
+    this.orders.register(new Patrol(this));
+    this.orders.register(new Face(this));
+  }
+
+  /** Spends the creatures' budget for this tick. */
+  search(): void {
+    this.planner.serve();
+  }
+
+  move(): void {
+    this.walking.step();
+    this.pushes.step();
+  }
+}

@@ -1,0 +1,288 @@
+import { heading } from "../base/angles.ts";
+import { grown } from "../base/columns.ts";
+import { length } from "../base/point.ts";
+import { SlotSet } from "../base/slot-set.ts";
+import { LEAPING, PLACED, type Trail } from "../entities/entity-table.ts";
+import type { KindRules } from "../entities/kind.ts";
+import type { RoutePoint } from "../search/route.ts";
+import { NO_LAYER } from "../terrain/walk-graph.ts";
+import type { Scene } from "./conduct.ts";
+import { freeBody } from "./displacement.ts";
+import { openDoorsUnder } from "./doors.ts";
+import { effortTo, isClearAhead, lengthAhead } from "./trails.ts";
+
+/** Metres of trail that are checked against edits at a time, and metres walked between two checks. */
+const LOOKAHEAD = 32;
+const REVIEW_INTERVAL = LOOKAHEAD / 2;
+/** A trail is short with this many metres left, or a second's walk if that is more. */
+const SHORT_TRAIL = 6;
+/** Metres. With longer strides a body could skip a cell, and so a door or a change of surface. */
+const LONGEST_GLIDE = 0.7;
+
+export type TrailEvent = "onTrailShort" | "onTrailEnd" | "onTrailBroken";
+
+/** Moves bodies along their trails. A trail is clear when it is given and checked after edits, so nothing collides. */
+export class Walking {
+  /** Hears what becomes of trails, outside the loop over the bodies. */
+  tell: (slot: number, event: TrailEvent) => void = () => {};
+  readonly walkers = new SlotSet();
+  private readonly scene: Scene;
+  /** Bodies that were halted, and only finish the leap or tile step that they had begun. */
+  private readonly finishing = new SlotSet();
+  private aimX = new Float64Array(0);
+  private aimY = new Float64Array(0);
+  private metresToReview = new Float64Array(0);
+  private readonly eventSlots: number[] = [];
+  private readonly events: TrailEvent[] = [];
+
+  constructor(scene: Scene) {
+    this.scene = scene;
+  }
+
+  /** Whether the body is walking a trail for its order. */
+  isWalking(slot: number): boolean {
+    return this.walkers.has(slot) && !this.finishing.has(slot);
+  }
+
+  isFinishing(slot: number): boolean {
+    return this.finishing.has(slot);
+  }
+
+  /** Where a new route must start: here, or at the end of the leap or tile step under way. */
+  originOf(slot: number): RoutePoint {
+    const { table } = this.scene.population;
+    return (
+      this.commitmentOf(slot) ?? { x: table.x[slot], y: table.y[slot], z: table.z[slot], layer: table.layer[slot] }
+    );
+  }
+
+  /** Where a route that extends the trail must start. */
+  endOf(slot: number): RoutePoint {
+    return this.scene.population.table.trail[slot]?.points.at(-1) ?? this.originOf(slot);
+  }
+
+  /** Replaces the trail with a route from `originOf`. `version` is the walk map's when the route was found. */
+  follow(slot: number, points: readonly RoutePoint[], continues: boolean, version?: number): void {
+    this.halt(slot);
+    this.extend(slot, points, continues, version);
+  }
+
+  /** Adds a route from `endOf` to the trail. */
+  extend(slot: number, points: readonly RoutePoint[], continues: boolean, version?: number): void {
+    const { population } = this.scene;
+    const old = population.table.trail[slot];
+    const found = version ?? population.kindOf(slot).footing.walk.version;
+    const start = old ? old.points.slice(old.next - 1) : [this.originOf(slot)];
+    // A route that goes nowhere is still a trail, which ends in the next step.
+    const joined = start.concat(points.length > 1 || old ? points.slice(1) : start);
+    this.adopt(slot, { points: joined, next: 1, continues, version: Math.min(found, old?.version ?? found) }, false);
+  }
+
+  /** Takes up a trail as it is, as from a snapshot. */
+  adopt(slot: number, trail: Trail, finishing: boolean): void {
+    if (slot >= this.aimX.length) {
+      this.aimX = grown(this.aimX, slot);
+      this.aimY = grown(this.aimY, slot);
+      this.metresToReview = grown(this.metresToReview, slot);
+    }
+    this.scene.population.table.trail[slot] = trail;
+    this.scene.population.touched.add(slot);
+    this.walkers.add(slot);
+    if (finishing) this.finishing.add(slot);
+    else this.finishing.delete(slot);
+    this.metresToReview[slot] = 0;
+    this.aim(slot, trail);
+  }
+
+  /** Stops the body as soon as it can stand. */
+  halt(slot: number): void {
+    const trail = this.scene.population.table.trail[slot];
+    const commitment = this.commitmentOf(slot);
+    if (trail && commitment) {
+      this.adopt(
+        slot,
+        { ...trail, points: [trail.points[trail.next - 1], commitment], next: 1, continues: false },
+        true,
+      );
+    } else {
+      this.drop(slot);
+    }
+  }
+
+  /** Takes the trail away at once, for a body that is being put somewhere else. */
+  drop(slot: number): void {
+    if (!this.walkers.has(slot)) return;
+    this.walkers.delete(slot);
+    this.finishing.delete(slot);
+    this.scene.population.table.trail[slot] = undefined;
+    this.scene.population.touched.add(slot);
+  }
+
+  /** Puts a body that the game's physics moved back on ground that it can walk. */
+  ground(slot: number): void {
+    if (this.scene.population.table.has(slot, PLACED)) freeBody(this.scene.population, slot);
+  }
+
+  /** Has the trail checked before the next step, because the ground nearby changed. */
+  doubt(slot: number): void {
+    if (this.walkers.has(slot)) this.metresToReview[slot] = 0;
+  }
+
+  step(): void {
+    const { population, clock } = this.scene;
+    const { table } = population;
+    const seconds = 1 / clock.tickRate;
+    // Backwards, so that a body that stops does not upset the rest.
+    for (let i = this.walkers.size - 1; i >= 0; i--) {
+      const slot = this.walkers.members[i];
+      const stride = population.speedOf(slot) * seconds;
+      this.metresToReview[slot] -= stride;
+      if (this.metresToReview[slot] < 0 && !this.review(slot, stride)) continue;
+      if (stride === 0) continue;
+      const dx = this.aimX[slot] - table.x[slot];
+      const dy = this.aimY[slot] - table.y[slot];
+      const gap = length(dx, dy);
+      if (stride < gap && stride <= LONGEST_GLIDE && !table.has(slot, LEAPING)) {
+        this.glide(slot, table.x[slot] + (dx * stride) / gap, table.y[slot] + (dy * stride) / gap);
+      } else {
+        this.advance(slot, stride);
+      }
+    }
+    for (let i = 0; i < this.events.length; i++) this.tell(this.eventSlots[i], this.events[i]);
+    this.events.length = this.eventSlots.length = 0;
+  }
+
+  private note(slot: number, event: TrailEvent): void {
+    if (this.finishing.has(slot)) return;
+    this.eventSlots.push(slot);
+    this.events.push(event);
+  }
+
+  /** Returns whether the body still has a trail. */
+  private review(slot: number, stride: number): boolean {
+    const { population, clock } = this.scene;
+    const trail = population.table.trail[slot] as Trail;
+    const kind = population.kindOf(slot);
+    const { x, y, z, layer } = population.table;
+    const here = { x: x[slot], y: y[slot], z: z[slot], layer: layer[slot] };
+    this.metresToReview[slot] = REVIEW_INTERVAL - stride;
+    if (trail.version !== kind.footing.walk.version && !isClearAhead(kind, here, trail, LOOKAHEAD + stride)) {
+      this.note(slot, "onTrailBroken");
+      this.abandon(slot, kind);
+      return this.walkers.has(slot);
+    }
+    if (!trail.continues) return true;
+    const short = Math.max(SHORT_TRAIL, stride * clock.tickRate);
+    const spare = lengthAhead(here, trail, short + REVIEW_INTERVAL) - short;
+    if (spare <= 0) this.note(slot, "onTrailShort");
+    else this.metresToReview[slot] = Math.min(spare, REVIEW_INTERVAL) - stride;
+    return true;
+  }
+
+  /** Halts on a trail that is no longer clear. A tile step that is no longer clear is taken back. */
+  private abandon(slot: number, kind: KindRules): void {
+    const { population } = this.scene;
+    this.halt(slot);
+    const rest = population.table.trail[slot];
+    if (!rest || population.table.has(slot, LEAPING) || isClearAhead(kind, population.spotOf(slot), rest, Infinity))
+      return;
+    this.drop(slot);
+    freeBody(population, slot);
+  }
+
+  /** A short move along the present segment. */
+  private glide(slot: number, x: number, y: number): void {
+    const { population } = this.scene;
+    const { table } = population;
+    const { footing, sweep, mover } = population.kindOf(slot);
+    const nodeX = footing.nodeOf(x);
+    const nodeY = footing.nodeOf(y);
+    if (nodeX === footing.nodeOf(table.x[slot]) && nodeY === footing.nodeOf(table.y[slot])) {
+      population.shift(slot, x, y);
+      return;
+    }
+    let layer = 0;
+    if (footing.walk.layersAt(nodeX, nodeY) > 1) {
+      layer = sweep.along(table.x[slot], table.y[slot], table.layer[slot], x, y, 0);
+      if (layer === NO_LAYER) layer = footing.layerNear(x, y, table.z[slot]);
+    }
+    population.moveTo(slot, x, y, layer);
+    if (mover.opensDoors) openDoorsUnder(this.scene, slot, { x, y, layer });
+  }
+
+  /** A move that may turn corners, leap, or reach the end. */
+  private advance(slot: number, stride: number): void {
+    const { population } = this.scene;
+    const { table } = population;
+    const trail = table.trail[slot] as Trail;
+    for (let left = stride; left > 0; ) {
+      const to = trail.points[trail.next];
+      const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot] };
+      const gap = effortTo(here, to);
+      const move = to.via ? left : Math.min(left, LONGEST_GLIDE);
+      // The slack keeps rounding from costing a whole tick at the end.
+      if (move < gap - 1e-9) {
+        const [x, y] = [here.x + ((to.x - here.x) * move) / gap, here.y + ((to.y - here.y) * move) / gap];
+        if (to.via) this.leap(slot, x, y, here.z + ((to.z - here.z) * move) / gap);
+        else this.glide(slot, x, y);
+        left -= move;
+        continue;
+      }
+      left -= gap;
+      if (!this.reach(slot, trail, to)) return;
+    }
+  }
+
+  private leap(slot: number, x: number, y: number, z: number): void {
+    const { population } = this.scene;
+    population.table.setFlag(slot, LEAPING, true);
+    population.table.z[slot] = z;
+    population.shift(slot, x, y);
+  }
+
+  /** Returns whether the trail goes on. */
+  private reach(slot: number, trail: Trail, point: RoutePoint): boolean {
+    const { population } = this.scene;
+    const { footing } = population.kindOf(slot);
+    const open = footing.walk.isOpen(footing.nodeOf(point.x), footing.nodeOf(point.y), point.layer);
+    population.moveTo(slot, point.x, point.y, point.layer);
+    openDoorsUnder(this.scene, slot, point);
+    if (open && ++trail.next < trail.points.length) {
+      this.aim(slot, trail);
+      return true;
+    }
+    this.note(slot, open ? "onTrailEnd" : "onTrailBroken");
+    this.drop(slot);
+    // Something was built on the landing during a leap.
+    if (!open) freeBody(population, slot);
+    return false;
+  }
+
+  private aim(slot: number, trail: Trail): void {
+    const { population } = this.scene;
+    const { table } = population;
+    const to = trail.points[trail.next];
+    // An aim at the body itself sends a leap through `advance`.
+    this.aimX[slot] = to.via ? table.x[slot] : to.x;
+    this.aimY[slot] = to.via ? table.y[slot] : to.y;
+    const [dx, dy] = [to.x - table.x[slot], to.y - table.y[slot]];
+    if (length(dx, dy) > 1e-6) population.turn(slot, heading(dx, dy));
+  }
+
+  /** The point that the body must go on to before it can stop, if there is one. */
+  private commitmentOf(slot: number): RoutePoint | undefined {
+    const { table } = this.scene.population;
+    const trail = table.trail[slot];
+    if (!trail) return undefined;
+    const to = trail.points[trail.next];
+    if (table.has(slot, LEAPING)) return to;
+    const { footing, sweep, mover } = this.scene.population.kindOf(slot);
+    if (mover.movement === "free") return undefined;
+    const nextCentre = (at: number, aim: number): number =>
+      aim > at ? Math.ceil(at - 0.5 - 1e-9) + 0.5 : aim < at ? Math.floor(at - 0.5 + 1e-9) + 0.5 : at;
+    const [x, y] = [nextCentre(table.x[slot], to.x), nextCentre(table.y[slot], to.y)];
+    if (x === table.x[slot] && y === table.y[slot]) return undefined;
+    const layer = Math.max(0, sweep.along(table.x[slot], table.y[slot], table.layer[slot], x, y, 0));
+    return { x, y, z: footing.levelAt(x, y, layer), layer };
+  }
+}
