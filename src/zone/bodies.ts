@@ -1,0 +1,179 @@
+import { heading, wrapAngle } from "../base/angles.ts";
+import { setDense } from "../base/columns.ts";
+import { show, WayfareError } from "../base/errors.ts";
+import { contains, distance, type Point, type Position } from "../base/point.ts";
+import { DEAD, DRIVEN, FAR, LEAPING, PLACED } from "../entities/entity-table.ts";
+import type { KindRules } from "../entities/kind.ts";
+import type { Spot } from "../terrain/footing.ts";
+import { outOfBounds } from "../terrain/terrain.ts";
+import type { OrderRecord } from "../travel/conduct.ts";
+import { FREE_SPOT_REACH, freeBody } from "../travel/displacement.ts";
+import { appendJourney, asJourney, type JourneyRecord, type Passage } from "../travel/journey-record.ts";
+import type { JourneyView } from "../travel/journey-view.ts";
+import type { EndReason } from "../travel/order-end.ts";
+import { describeJourney } from "../travel/way-ahead.ts";
+import { Entity } from "./entity.ts";
+import type { Simulation } from "./simulation.ts";
+
+/** Metres that a placed body must move to turn that way, so that a tremble does not spin it. */
+const TURNING_MOVE = 0.002;
+
+/** What can happen to an entity as a whole, with every part of the zone kept in step. Arguments are checked already. */
+export class Bodies {
+  private readonly zone: Simulation;
+  private readonly handles: (Entity | undefined)[] = [];
+  private readonly kindsByName: Map<string, KindRules>;
+
+  constructor(zone: Simulation) {
+    this.zone = zone;
+    this.kindsByName = new Map(zone.population.kinds.map((kind) => [kind.name, kind]));
+  }
+
+  /** Always the same object for one entity. */
+  handleOf(slot: number): Entity {
+    const handle = this.handles[slot] ?? new Entity(this.zone, slot);
+    setDense(this.handles, slot, handle);
+    return handle;
+  }
+
+  kindNamed(name: string): KindRules {
+    const kind = this.kindsByName.get(name);
+    if (kind) return kind;
+    const known = [...this.kindsByName.keys()].slice(0, 20).map(show).join(", ");
+    throw new WayfareError("unknown-kind", `There is no kind ${show(name)}. The zone's kinds are: ${known || "none"}.`);
+  }
+
+  /** The nearest place to `at` where a body of this kind can stand. */
+  standingPlace(kind: KindRules, name: string, at: Point, moverHeight?: number): Spot & Position {
+    const { bounds } = this.zone.terrain;
+    if (!contains(bounds, at.x, at.y)) throw outOfBounds(name, at.x, at.y, bounds);
+    const spot = kind.footing.nearestFreeSpot(at, FREE_SPOT_REACH, moverHeight);
+    if (spot) return { x: spot.x, y: spot.y, z: kind.footing.levelAt(spot.x, spot.y, spot.layer), layer: spot.layer };
+    const cause = `A ${show(kind.name)} has nowhere to stand within ${FREE_SPOT_REACH} m of (${at.x}, ${at.y})`;
+    throw new WayfareError("no-room", `${cause}. Choose open ground that is wide and high enough for it.`);
+  }
+
+  spawn(kind: KindRules, at: Spot & Position, owner: string | undefined): number {
+    const { population, ids, residency, minds } = this.zone;
+    const slot = population.add(ids.make(kind.type), kind, at, owner);
+    population.moveTo(slot, at.x, at.y, at.layer);
+    residency.add(slot);
+    minds.add(slot);
+    return slot;
+  }
+
+  remove(slot: number, reason: EndReason): void {
+    const { population, movement, residency, minds, vicinity, highways } = this.zone;
+    const id = population.table.id[slot];
+    this.release(slot, reason);
+    minds.remove(slot);
+    residency.remove(slot);
+    vicinity.forget(slot);
+    movement.orders.loseTarget(id);
+    highways?.beliefs.forget(id);
+    this.handles[slot]?.detach();
+    setDense(this.handles, slot, undefined);
+    population.remove(slot);
+  }
+
+  give(slot: number, record: OrderRecord): void {
+    const { population, movement, minds, residency } = this.zone;
+    this.requireAlive(slot);
+    if (minds.giving === slot) record.fromMind = true;
+    movement.orders.give(slot, record);
+    if (!record.fromMind) minds.refresh(slot);
+    if (record.type !== "journey" || population.table.owner[slot] === undefined) return;
+    residency.reconsider();
+    this.zone.journeys.onChange(slot);
+  }
+
+  travel(slot: number, journey: JourneyRecord, append: boolean): void {
+    const underWay = asJourney(this.zone.movement.orders.recordOf(slot));
+    // A player never adds to what the creature's own mind was doing.
+    if (!append || !underWay || (underWay.fromMind && this.zone.minds.giving !== slot)) {
+      this.give(slot, journey);
+      return;
+    }
+    appendJourney(underWay, journey);
+    this.zone.journeys.onChange(slot);
+  }
+
+  journeyOf(slot: number): JourneyView | undefined {
+    const { movement, highways } = this.zone;
+    const journey = asJourney(movement.orders.recordOf(slot));
+    return journey && describeJourney(movement, highways, slot, journey);
+  }
+
+  setPaused(slot: number, paused: boolean): void {
+    const { orders } = this.zone.movement;
+    const journey = asJourney(orders.recordOf(slot));
+    if (!journey || journey.paused === paused) return;
+    orders.suspend(slot);
+    journey.paused = paused;
+    orders.refresh(slot);
+    this.zone.journeys.onChange(slot);
+  }
+
+  setSpeed(slot: number, speed: number): void {
+    const { population, movement, highways } = this.zone;
+    const change = (): void => {
+      population.table.speed[slot] = Math.min(speed, population.kindOf(slot).maxSpeed);
+    };
+    if (!population.table.has(slot, FAR)) change();
+    else highways?.far.changeSpeed(slot, asJourney(movement.orders.recordOf(slot))?.passage as Passage, change);
+    population.touched.add(slot);
+    if (movement.orders.recordOf(slot)?.type === "journey") this.zone.journeys.onChange(slot);
+  }
+
+  teleport(slot: number, to: Spot): void {
+    this.release(slot, "stopped");
+    this.zone.population.snapTo(slot, to);
+  }
+
+  place(slot: number, at: Point, yaw: number | undefined): void {
+    const { population } = this.zone;
+    const { table } = population;
+    const { footing } = population.kindOf(slot);
+    this.release(slot, "stopped");
+    const from = { x: table.x[slot], y: table.y[slot] };
+    if (yaw !== undefined) population.turn(slot, wrapAngle(yaw));
+    else if (distance(from, at) > TURNING_MOVE) population.turn(slot, heading(at.x - from.x, at.y - from.y));
+    const open = footing.layerOf(at, table.z[slot]);
+    population.moveTo(slot, at.x, at.y, open >= 0 ? open : footing.layerNear(at.x, at.y, at.z ?? table.z[slot]));
+    if (at.z !== undefined) table.z[slot] = at.z;
+    table.setFlag(slot, PLACED, true);
+  }
+
+  setDead(slot: number, dead: boolean): void {
+    const { population, minds, events, enemies, vicinity } = this.zone;
+    if (population.table.has(slot, DEAD) === dead) return;
+    population.table.setFlag(slot, DEAD, dead);
+    population.touched.add(slot);
+    if (dead) this.release(slot, "died");
+    if (population.table.has(slot, LEAPING)) freeBody(population, slot);
+    minds.refresh(slot);
+    if (dead) events.emit("died", { entity: this.handleOf(slot) });
+    else enemies.onArrival(slot, vicinity);
+  }
+
+  setDriven(slot: number, driven: boolean): void {
+    this.zone.population.table.setFlag(slot, DRIVEN, driven);
+    this.zone.population.touched.add(slot);
+    this.zone.minds.refresh(slot);
+    this.zone.residency.reconsider();
+  }
+
+  requireAlive(slot: number): void {
+    const { table } = this.zone.population;
+    if (table.has(slot, DEAD))
+      throw new WayfareError("entity-dead", `Entity ${table.id[slot]} is dead. Call revive() first.`);
+  }
+
+  /** Ends whatever moves the body, at once, even in the middle of a leap or a tile step. */
+  private release(slot: number, reason: EndReason): void {
+    const { orders, walking, pushes } = this.zone.movement;
+    orders.end(slot, reason);
+    walking.drop(slot);
+    pushes.cancel(slot);
+  }
+}

@@ -1,0 +1,50 @@
+import type { CallbackQueue } from "../base/callback-queue.ts";
+import { requireChoice, requireFunction } from "../base/validation.ts";
+import type { OrderEnd } from "../travel/order-end.ts";
+import type { Entity } from "./entity.ts";
+
+/** What a zone tells its game. Listeners run within the call or tick that caused the event. */
+export interface ZoneEvents<Body = Entity> {
+  /** An order ended. One that a mind dropped is not reported. */
+  "order-end": { entity: Body; order: string; tag: string | undefined } & OrderEnd;
+  died: { entity: Body };
+  attacked: { entity: Body; attacker: Body };
+  /** An edge really became blocked or open. */
+  edge: { edge: string; blocked: boolean };
+  /** An owner, or an unowned creature, changed its mind about an edge. */
+  belief: { knower: string | Body; edge: string; blocked: boolean };
+}
+
+const EVENT_NAMES: readonly (keyof ZoneEvents)[] = ["order-end", "died", "attacked", "edge", "belief"];
+
+type Listener = (event: never) => void;
+
+export class EventListeners {
+  private readonly callbacks: CallbackQueue;
+  private readonly byName = new Map<keyof ZoneEvents, readonly Listener[]>();
+
+  constructor(callbacks: CallbackQueue) {
+    this.callbacks = callbacks;
+  }
+
+  /** Returns the function that stops the listening. */
+  add(name: keyof ZoneEvents, listener: Listener): () => void {
+    requireChoice("The event's name", name, EVENT_NAMES);
+    requireFunction("listener", listener);
+    this.byName.set(name, [...(this.byName.get(name) ?? []), listener]);
+    return () => {
+      const others = (this.byName.get(name) ?? []).filter((other) => other !== listener);
+      if (others.length > 0) this.byName.set(name, others);
+      else this.byName.delete(name);
+    };
+  }
+
+  /** Ask before making an event, since most have no listener. */
+  wants(name: keyof ZoneEvents): boolean {
+    return this.byName.has(name);
+  }
+
+  emit<Name extends keyof ZoneEvents>(name: Name, event: ZoneEvents[Name]): void {
+    for (const listener of this.byName.get(name) ?? []) this.callbacks.defer(() => listener(event as never));
+  }
+}

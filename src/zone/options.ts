@@ -1,0 +1,65 @@
+import { WayfareError } from "../base/errors.ts";
+import { requireNumber, requireObject } from "../base/validation.ts";
+import type { MindRules } from "../behaviour/minds.ts";
+import { type Behaviour, requireBehaviour } from "../behaviour/tree.ts";
+import { type KindRules, kindLabel, type MovingKind, readKind } from "../entities/kind.ts";
+import type { ResidencyOptions } from "../entities/residency.ts";
+import type { Roads } from "../roads/roads.ts";
+import type { Terrain } from "../terrain/terrain.ts";
+import type { SearchOptions } from "../travel/search-budgets.ts";
+import type { TravelOptions } from "../travel/travel-options.ts";
+import type { Entity } from "./entity.ts";
+
+const MAX_KINDS = 65_535;
+
+/** A kind of entity: how it moves, thinks and is shown. */
+export interface Kind extends MovingKind {
+  /** What it does while nobody gives it an order. */
+  mind?: Behaviour<Entity>;
+  /** How often its mind runs. Default 250. */
+  thinkMs?: number;
+  /** Metres within which `entity.enemy` finds one. Default 0, at most 512. */
+  notices?: number;
+}
+
+export type Kinds = Readonly<Record<string, Kind>>;
+
+export interface ZoneOptions<GameKinds extends Kinds = Kinds> {
+  terrain: Terrain;
+  /** With roads, long journeys go by them, and unwatched travellers cost almost nothing. */
+  roads?: Roads;
+  kinds: GameKinds;
+  /** Default 1. */
+  seed?: number;
+  /** Ticks a second. Default 20. */
+  tickRate?: number;
+  search?: SearchOptions;
+  travel?: TravelOptions;
+  /** Creatures further than this many metres from every view and anchor sleep. Off unless given. */
+  sleepBeyond?: number;
+  residency?: ResidencyOptions;
+  /** Whether `entity` treats `other` as an enemy. By default the owned and the wild are enemies, and no others. */
+  hostile?(entity: Entity, other: Entity): boolean;
+  /** Hears what the game's callbacks throw. Without it, `step` throws that once the tick is complete. */
+  onError?(error: unknown): void;
+}
+
+export function readKinds(kinds: Kinds, terrain: Terrain): KindRules[] {
+  const entries = Object.entries(requireObject("kinds", kinds));
+  if (entries.length > MAX_KINDS)
+    throw new WayfareError("invalid-argument", `A zone takes at most ${MAX_KINDS} kinds.`);
+  return entries.map(([name, kind], index) => readKind(name, index, kind, terrain));
+}
+
+export function readMinds(kinds: Kinds): (MindRules<Entity> | undefined)[] {
+  return Object.entries(kinds).map(([name, { mind, thinkMs = 250 }]) => {
+    requireNumber(`${kindLabel(name)}.thinkMs`, thinkMs, { above: 0 });
+    return mind === undefined ? mind : { tree: requireBehaviour(`${kindLabel(name)}.mind`, mind), thinkMs };
+  });
+}
+
+export function readNoticeRadii(kinds: Kinds): number[] {
+  return Object.entries(kinds).map(([name, { notices = 0 }]) =>
+    requireNumber(`${kindLabel(name)}.notices`, notices, { min: 0, max: 512 }),
+  );
+}

@@ -1,0 +1,213 @@
+import { CallbackQueue } from "../base/callback-queue.ts";
+import { Clock } from "../base/clock.ts";
+import { WayfareError } from "../base/errors.ts";
+import { Random } from "../base/random.ts";
+import { NO_SLOT } from "../base/slot-lists.ts";
+import { requireFunction, requireNumber, requireObject } from "../base/validation.ts";
+import { Enemies } from "../behaviour/enemies.ts";
+import { Minds } from "../behaviour/minds.ts";
+import { IdMaker } from "../entities/ids.ts";
+import { Population } from "../entities/population.ts";
+import { Residency } from "../entities/residency.ts";
+import { Vicinity } from "../entities/vicinity.ts";
+import { requireRoads } from "../roads/roads.ts";
+import { chunkKey } from "../terrain/chunk.ts";
+import { requireTerrain, type Terrain } from "../terrain/terrain.ts";
+import type { Knower } from "../travel/beliefs.ts";
+import type { OrderRecord } from "../travel/conduct.ts";
+import { GroundChanges } from "../travel/ground-changes.ts";
+import { Highways } from "../travel/highways.ts";
+import { Journeys } from "../travel/journeys.ts";
+import { Movement } from "../travel/movement.ts";
+import type { OrderEnd } from "../travel/order-end.ts";
+import { DEFAULT_BUDGETS, readBudgets, type SearchOptions } from "../travel/search-budgets.ts";
+import { readTravelOptions, type TravelRules } from "../travel/travel-options.ts";
+import { Bodies } from "./bodies.ts";
+import type { Entity } from "./entity.ts";
+import { EventListeners } from "./events.ts";
+import { readKinds, readMinds, readNoticeRadii, type ZoneOptions } from "./options.ts";
+
+interface System {
+  readonly everyTicks: number;
+  readonly run: () => void;
+}
+
+/** Where a restored zone's time stands. */
+export interface Resumption {
+  tick: number;
+  skippedMs: number;
+}
+
+/** The parts of one zone, how they hear of each other, and the order in which a tick runs them. */
+export class Simulation {
+  readonly terrain: Terrain;
+  readonly clock: Clock;
+  readonly random: Random;
+  readonly callbacks: CallbackQueue;
+  readonly population: Population;
+  readonly ids = new IdMaker();
+  readonly travelRules: TravelRules;
+  readonly movement: Movement;
+  readonly vicinity: Vicinity;
+  readonly residency: Residency;
+  readonly highways: Highways | undefined;
+  readonly journeys: Journeys;
+  readonly minds: Minds<Entity>;
+  readonly enemies: Enemies;
+  readonly bodies: Bodies;
+  readonly events: EventListeners;
+  data: Record<string, unknown> = {};
+  systems: readonly System[] = [];
+  searchChanges: SearchOptions = {};
+  indexNodesLastTick = 0;
+  private readonly groundChanges: GroundChanges;
+  private readonly stopWatching: () => void;
+  private state: "between ticks" | "in a tick" | "closed" = "between ticks";
+
+  constructor(options: ZoneOptions, resumption?: Resumption) {
+    const { roads, kinds, seed = 1, tickRate = 20, hostile, onError } = requireObject("options", options);
+    this.terrain = requireTerrain(options.terrain);
+    this.clock = Object.assign(new Clock(requireNumber("tickRate", tickRate, { min: 1, max: 240 })), resumption);
+    this.random = new Random(requireNumber("seed", seed, { whole: true }));
+    this.callbacks = new CallbackQueue(onError && requireFunction("onError", onError));
+    this.population = new Population(readKinds(kinds, this.terrain));
+    this.travelRules = readTravelOptions(options.travel ?? {});
+    this.events = new EventListeners(this.callbacks);
+    this.bodies = new Bodies(this);
+    this.movement = new Movement(this, readBudgets(options.search ?? {}, DEFAULT_BUDGETS), !resumption);
+    this.vicinity = new Vicinity(this.population);
+    this.residency = this.makeResidency(options);
+    this.highways =
+      roads && new Highways(this.movement, requireRoads(roads).graph, this.travelRules, this.residency, this.vicinity);
+    this.journeys = new Journeys(this.movement, this.travelRules, this.highways);
+    this.minds = new Minds(this.movement, readMinds(kinds), (slot) => this.bodies.handleOf(slot));
+    this.enemies = new Enemies(
+      this,
+      readNoticeRadii(kinds),
+      hostile && this.hostilityFrom(requireFunction("hostile", hostile)),
+    );
+    this.groundChanges = new GroundChanges(this.movement, this.journeys, this.highways);
+
+    this.vicinity.add(this.enemies);
+    this.movement.orders.register(this.journeys);
+    this.movement.orders.onEnded = (slot, record, end) => this.onOrderEnded(slot, record, end);
+    if (this.highways) this.listenToRoads(this.highways);
+    this.stopWatching = this.terrain.store.watch((x, y) => this.groundChanges.onEdit(x, y));
+  }
+
+  step(): void {
+    if (this.state === "closed") throw new WayfareError("zone-closed", "The zone is closed, and cannot be stepped.");
+    if (this.state === "in a tick")
+      throw new WayfareError("nested-step", "step() was called from within the zone's own tick.");
+    this.callbacks.run(() => {
+      this.state = "in a tick";
+      try {
+        this.runTick();
+      } finally {
+        if (this.state === "in a tick") this.state = "between ticks";
+      }
+    });
+  }
+
+  setSearch(options: SearchOptions): void {
+    const { planner } = this.movement;
+    planner.budgets = readBudgets(options, planner.budgets);
+    const changed = Object.entries(planner.budgets).filter(
+      ([field]) => field in options || field in this.searchChanges,
+    );
+    this.searchChanges = Object.fromEntries(changed);
+  }
+
+  close(): void {
+    this.state = "closed";
+    this.stopWatching();
+  }
+
+  /** The game hears of each phase's events before the next begins, so an order given in reply loses no tick. */
+  private runTick(): void {
+    const { movement, callbacks, clock } = this;
+    // What happened between ticks is taken in first, so that it counts for this tick's plans.
+    this.groundChanges.review();
+    this.followCrossings();
+    this.residency.step([]);
+    clock.tick++;
+    this.highways?.beliefs.expire();
+    movement.orders.runTimers();
+    callbacks.flush();
+    this.minds.step();
+    this.journeys.planner.serve();
+    movement.search();
+    this.indexNodesLastTick = movement.searchers.improve(movement.planner.budgets.indexNodesPerTick);
+    callbacks.flush();
+    this.groundChanges.review();
+    movement.move();
+    this.followCrossings();
+    callbacks.flush();
+    for (const { everyTicks, run } of this.systems) if (clock.tick % everyTicks === 0) callbacks.guard(run);
+    callbacks.flush();
+  }
+
+  private followCrossings(): void {
+    const { population, vicinity, residency } = this;
+    const { crossed } = population;
+    while (crossed.size > 0) {
+      const slot = crossed.members[crossed.size - 1];
+      crossed.delete(slot);
+      if (!vicinity.follow(slot)) continue;
+      residency.onCrossed(slot);
+      if (residency.isLively(chunkKey(population.chunkXOf(slot), population.chunkYOf(slot))))
+        this.enemies.onArrival(slot, vicinity);
+    }
+  }
+
+  private makeResidency({ residency = {}, sleepBeyond }: ZoneOptions): Residency {
+    const { orders } = this.movement;
+    const listener = {
+      onHeld: (chunkX: number, chunkY: number): void => {
+        if (this.population.farGrid.size === 0) return;
+        for (const slot of this.population.aroundChunk(chunkX, chunkY, 0)) this.journeys.bringToGround(slot);
+      },
+      onSleepChange: (slot: number): void => {
+        orders.refresh(slot);
+        this.minds.refresh(slot);
+      },
+      isTravelling: (slot: number): boolean => orders.recordOf(slot)?.type === "journey",
+    };
+    return new Residency(this.population, this.terrain.store, listener, residency, sleepBeyond);
+  }
+
+  private hostilityFrom(rule: (entity: Entity, other: Entity) => boolean): (slot: number, other: number) => boolean {
+    return (slot, other) => {
+      let hostile = false;
+      this.callbacks.guard(() => {
+        hostile = rule(this.bodies.handleOf(slot), this.bodies.handleOf(other));
+      });
+      return hostile;
+    };
+  }
+
+  private listenToRoads(highways: Highways): void {
+    const { graph, beliefs } = highways;
+    highways.onEdgeChange = (edge, blocked) => this.events.emit("edge", { edge: graph.idOf(edge), blocked });
+    beliefs.onChange = (knower, edge, blocked) => {
+      const slots = this.slotsOf(knower);
+      for (const slot of slots) this.journeys.replan(slot);
+      if (!this.events.wants("belief")) return;
+      const who = typeof knower === "string" ? knower : this.bodies.handleOf(slots[0]);
+      this.events.emit("belief", { knower: who, edge: graph.idOf(edge), blocked });
+    };
+  }
+
+  private slotsOf(knower: Knower): number[] {
+    if (typeof knower === "string") return [...this.population.ownedBy(knower)];
+    return [this.population.table.slotOf(knower)].filter((slot) => slot !== NO_SLOT);
+  }
+
+  private onOrderEnded(slot: number, record: OrderRecord, end: OrderEnd): void {
+    this.minds.onOrderEnded(slot, record, end);
+    if (record.type === "journey" && this.population.table.owner[slot] !== undefined) this.residency.reconsider();
+    const quiet = record.fromMind && (end.reason === "stopped" || end.reason === "replaced");
+    if (quiet || !this.events.wants("order-end")) return;
+    this.events.emit("order-end", { entity: this.bodies.handleOf(slot), order: record.type, tag: record.tag, ...end });
+  }
+}

@@ -1,0 +1,258 @@
+import { wrapAngle } from "../base/angles.ts";
+import { show, WayfareError } from "../base/errors.ts";
+import type { Point } from "../base/point.ts";
+import { NO_SLOT } from "../base/slot-lists.ts";
+import {
+  requireBoolean,
+  requireFunction,
+  requireNumber,
+  requireObject,
+  requirePoint,
+  requireText,
+} from "../base/validation.ts";
+import { MAX_NAME_LENGTH } from "../entities/kind.ts";
+import type { Roads } from "../roads/roads.ts";
+import type { Terrain } from "../terrain/terrain.ts";
+import { type Knower, knowerOf } from "../travel/beliefs.ts";
+import type { Highways } from "../travel/highways.ts";
+import type { SearchOptions } from "../travel/search-budgets.ts";
+import { Entity } from "./entity.ts";
+import { type EntityRecord, prepareAdmission, restoreEntities } from "./entity-record.ts";
+import type { ZoneEvents } from "./events.ts";
+import { addGameSense, type GameSense, type SenseOptions } from "./game-sense.ts";
+import { type Belief, knowledgeOf } from "./knowledge-record.ts";
+import type { Kinds, ZoneOptions } from "./options.ts";
+import { Simulation } from "./simulation.ts";
+import { hashOf, readSnapshot, restoreSimulation, snapshotOf } from "./snapshot.ts";
+import { statsOf, type ZoneStats } from "./stats.ts";
+
+export interface SpawnOptions {
+  /** It stands at the nearest free spot to this. */
+  at: Point;
+  owner?: string;
+  yaw?: number;
+  /** The first contents of `entity.data`. */
+  data?: Record<string, unknown>;
+}
+
+/** One map with all that is on it: a deterministic state machine that has no clock of its own. */
+export class Zone<GameKinds extends Kinds = Kinds> {
+  readonly terrain: Terrain;
+  readonly roads: Roads | undefined;
+  /** @internal */
+  readonly simulation: Simulation;
+
+  /** @internal */
+  constructor(simulation: Simulation, roads: Roads | undefined) {
+    this.simulation = simulation;
+    this.terrain = simulation.terrain;
+    this.roads = roads;
+  }
+
+  /** Runs one tick. */
+  step(): void {
+    this.simulation.step();
+  }
+
+  get tick(): number {
+    return this.simulation.clock.tick;
+  }
+
+  get tickRate(): number {
+    return this.simulation.clock.tickRate;
+  }
+
+  /** World time: the ticks so far, and what `passTime` added. */
+  get timeMs(): number {
+    return this.simulation.clock.worldMs;
+  }
+
+  /** Counts time that passed while the zone was not running. Beliefs age by it, and nothing moves. */
+  passTime(ms: number): void {
+    this.simulation.clock.skippedMs += requireNumber("ms", ms, { min: 0 });
+  }
+
+  get stats(): ZoneStats {
+    return statsOf(this.simulation);
+  }
+
+  /** The game's own state, which is saved with the zone. Keep it plain data. */
+  get data(): Record<string, unknown> {
+    return this.simulation.data;
+  }
+
+  /** A number in [0, 1) from the zone's seeded generator. Use it instead of `Math.random`. */
+  random(): number {
+    return this.simulation.random.next();
+  }
+
+  spawn(kind: keyof GameKinds & string, options: SpawnOptions): Entity {
+    const { bodies, population } = this.simulation;
+    const rules = bodies.kindNamed(kind);
+    const { at, owner, yaw = 0, data } = requireObject("options", options);
+    if (owner !== undefined) requireText("owner", owner, MAX_NAME_LENGTH);
+    if (data !== undefined) requireObject("data", data);
+    requireNumber("yaw", yaw);
+    return this.act(() => {
+      const slot = bodies.spawn(rules, bodies.standingPlace(rules, "at", requirePoint("at", at)), owner);
+      population.table.yaw[slot] = wrapAngle(yaw);
+      population.table.data[slot] = data && { ...data };
+      return bodies.handleOf(slot);
+    });
+  }
+
+  /** Brings in an entity that `withdraw` took out of a zone, with its id, data and order. */
+  admit(record: EntityRecord, options: { at?: Point } = {}): Entity {
+    const checked = prepareAdmission(this.simulation, record, requireObject("options", options).at);
+    this.simulation.ids.skipPast(checked.id);
+    return this.act(() => this.simulation.bodies.handleOf(restoreEntities(this.simulation, [checked])[0]));
+  }
+
+  entity(id: number): Entity | undefined {
+    const slot = this.simulation.population.table.slotOf(id);
+    return slot === NO_SLOT ? undefined : this.simulation.bodies.handleOf(slot);
+  }
+
+  /** Every entity, or those of one kind, oldest first. */
+  entities(kind?: keyof GameKinds & string): Entity[] {
+    const { bodies, population } = this.simulation;
+    const slots = [...population.table.slots()];
+    const index = kind === undefined ? undefined : bodies.kindNamed(kind).index;
+    return this.handlesOf(index === undefined ? slots : slots.filter((slot) => population.table.kind[slot] === index));
+  }
+
+  ownedBy(owner: string): Entity[] {
+    return this.handlesOf([...this.simulation.population.ownedBy(owner)]);
+  }
+
+  /** The entities whose centres lie within `radius` metres over the ground, nearest first. */
+  within(centre: Point, radius: number): Entity[] {
+    const { population } = this.simulation;
+    const { x, y } = requirePoint("centre", centre);
+    return this.handlesOf(
+      population.byDistance(
+        population.within(x, y, requireNumber("radius", radius, { min: 0, unlimited: true })),
+        x,
+        y,
+      ),
+    );
+  }
+
+  /** The nearest entity that `where` accepts. If `to` is itself an entity, it is left out. */
+  nearest(to: Point, options: { within?: number; where?(entity: Entity): unknown } = {}): Entity | undefined {
+    const { population, bodies } = this.simulation;
+    const { x, y } = requirePoint("to", to);
+    const { within = Infinity, where = () => true } = requireObject("options", options);
+    requireFunction("where", where);
+    const accept = (slot: number): boolean => bodies.handleOf(slot) !== to && Boolean(where(bodies.handleOf(slot)));
+    const slot = population.nearest(x, y, requireNumber("within", within, { min: 0, unlimited: true }), accept);
+    return slot === NO_SLOT ? undefined : bodies.handleOf(slot);
+  }
+
+  /** Runs a system of the game's at its own rate, after movement. Returns the function that stops it. */
+  every(ms: number, system: () => void): () => void {
+    const { simulation } = this;
+    const entry = {
+      everyTicks: simulation.clock.ticksIn(requireNumber("ms", ms, { min: 0 })),
+      run: requireFunction("system", system),
+    };
+    simulation.systems = [...simulation.systems, entry];
+    return () => {
+      simulation.systems = simulation.systems.filter((other) => other !== entry);
+    };
+  }
+
+  /** Returns the function that stops the listening. */
+  on<Name extends keyof ZoneEvents>(name: Name, listener: (event: ZoneEvents[Name]) => void): () => void {
+    return this.simulation.events.add(name, listener);
+  }
+
+  addSense(options: SenseOptions): GameSense {
+    return addGameSense(this.simulation, options);
+  }
+
+  /** Changes the search budgets from the next tick on. */
+  setSearch(options: SearchOptions): void {
+    this.simulation.setSearch(options);
+  }
+
+  /** Closes or opens an edge of the roads. Travellers find out when they see it. */
+  setEdgeBlocked(edgeId: string, blocked: boolean): void {
+    const edge = this.edgeIndexOf(edgeId);
+    this.act(() => this.highways().truth.setClosed(edge, requireBoolean("blocked", blocked)));
+  }
+
+  /** The truth, whatever anyone believes. An edit counts from the next tick. */
+  isEdgeBlocked(edgeId: string): boolean {
+    return this.highways().truth.isBlocked(this.edgeIndexOf(edgeId));
+  }
+
+  /** The blockages that an owner or a creature has learned of. */
+  beliefsOf(knower: string | Entity): Belief[] {
+    const { highways } = this.simulation;
+    return highways ? knowledgeOf(highways, this.knowerOf(knower)).beliefs : [];
+  }
+
+  /** Makes an owner or a creature know the truth about every edge at once. */
+  setOmniscient(knower: string | Entity, omniscient: boolean): void {
+    this.act(() =>
+      this.highways().beliefs.setOmniscient(this.knowerOf(knower), requireBoolean("omniscient", omniscient)),
+    );
+  }
+
+  /** Equal for equal states, within one release. */
+  stateHash(): string {
+    return hashOf(this.simulation);
+  }
+
+  /** For `restoreZone`. It holds the terrain's edits but not its source, and none of the game's functions. */
+  snapshot(): Uint8Array {
+    return snapshotOf(this.simulation);
+  }
+
+  /** Closes its connections and lets go of the terrain, which otherwise keeps the zone alive. */
+  close(): void {
+    this.simulation.close();
+  }
+
+  private act<Result>(action: () => Result): Result {
+    return this.simulation.callbacks.run(action);
+  }
+
+  private handlesOf(slots: number[]): Entity[] {
+    return slots.map((slot) => this.simulation.bodies.handleOf(slot));
+  }
+
+  private highways(): Highways {
+    if (this.simulation.highways) return this.simulation.highways;
+    throw new WayfareError("no-roads", "This zone has no roads. Pass `roads` to createZone.");
+  }
+
+  private edgeIndexOf(edgeId: string): number {
+    const edge = this.highways().graph.edgeIndexOf(edgeId);
+    if (edge === undefined) throw new WayfareError("unknown-edge", `The roads have no edge ${show(edgeId)}.`);
+    return edge;
+  }
+
+  private knowerOf(knower: string | Entity): Knower {
+    const { simulation } = this;
+    return typeof knower === "string"
+      ? knower
+      : knowerOf(simulation.population.table, Entity.slotIn(simulation, "knower", knower));
+  }
+}
+
+export function createZone<const GameKinds extends Kinds>(options: ZoneOptions<GameKinds>): Zone<GameKinds> {
+  return new Zone(new Simulation(options), options.roads);
+}
+
+/**
+ * Brings a zone back from its snapshot, given the options that made it. The snapshot's edits replace those of
+ * `options.terrain`, so pass a fork if another zone still uses that. Systems and listeners must be added again.
+ */
+export function restoreZone<const GameKinds extends Kinds>(
+  snapshot: Uint8Array,
+  options: ZoneOptions<GameKinds>,
+): Zone<GameKinds> {
+  return new Zone(restoreSimulation(readSnapshot(snapshot), options), options.roads);
+}
