@@ -142,17 +142,20 @@ export class CoursePlanner {
     const entries = yield* nearRamps(graph, country, from, usable);
     const exits = yield* nearRamps(graph, country, to, usable);
     let course = yield* this.courseBetween(entries, exits, request);
-    if (!course) {
-      entries.push(...(yield* windingRamps(graph, country, from)));
-      exits.push(...(yield* windingRamps(graph, country, to)));
-      course = yield* this.courseBetween(entries, exits, request);
+    // The near nodes may be cut off. Then each end in turn looks for a way to nodes that are joined to the other.
+    for (const [end, ramps, others] of [[from, entries, exits] as const, [to, exits, entries] as const]) {
+      if (course || ramps.length === 0 || others.length === 0) break;
+      const isJoined = yield* this.aimedTree.plant(others, leastWidth, undefined, blocked).spread();
+      const more = yield* windingRamps(graph, country, end, isJoined);
+      ramps.push(...more);
+      if (more.length > 0) course = yield* this.courseBetween(entries, exits, request);
     }
 
     const worthTaking = course ? course.length / this.detourRatio : Infinity;
     const straight = distance(from, to);
     if (course && (straight >= worthTaking || straight > this.directWithin)) return course;
-    const [way] = yield* new RegionSearch(country, from).waysTo([to], worthTaking);
-    return way && polylineLength(way) < worthTaking ? directCourse(way) : course;
+    const direct = yield* new RegionSearch(country, from).wayToAny([to], worthTaking);
+    return direct && polylineLength(direct.way) < worthTaking ? directCourse(direct.way) : course;
   }
 
   private *courseBetween(entries: Ramp[], exits: Ramp[], request: CourseRequest): Sliced<Course | undefined> {

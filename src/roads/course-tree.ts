@@ -6,7 +6,7 @@ import type { Sliced, WorkMeter } from "./work-meter.ts";
 
 export const TREE_BYTES_PER_NODE = 13;
 
-const NODE_WORK = 2;
+const NODE_WORK = 3;
 const STEPS_PER_WORK = 8;
 const UNSEEN = 0;
 const SEEN = 1;
@@ -62,14 +62,23 @@ export class CourseTree {
     let [best, bestCost] = [-1, Infinity];
     for (const [index, { node, cost }] of entries.entries()) {
       // The frontier bounds the cost of every node behind it: with an aim, the cost of the whole way.
-      const isWorthGrowing = (): boolean => frontier.lowest + (this.aim ? 0 : cost) < bestCost;
-      while (states[node] !== SETTLED && isWorthGrowing()) {
+      const limit = this.aim ? bestCost : bestCost - cost;
+      while (states[node] !== SETTLED && frontier.lowest < limit) {
         this.settle(frontier.pop());
         if (this.meter.charge(NODE_WORK)) yield;
       }
       if (states[node] === SETTLED && cost + costs[node] < bestCost) [best, bestCost] = [index, cost + costs[node]];
     }
     return best < 0 ? undefined : this.trace(best, entries[best].node);
+  }
+
+  /** Grows the whole tree. Returns a test of whether a node is in it, which holds until the next planting. */
+  *spread(): Sliced<(node: number) => boolean> {
+    while (this.frontier.size > 0) {
+      this.settle(this.frontier.pop());
+      if (this.meter.charge(NODE_WORK)) yield;
+    }
+    return (node) => this.states[node] === SETTLED;
   }
 
   private settle(node: number): void {

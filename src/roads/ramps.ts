@@ -15,10 +15,13 @@ export interface Ramp {
 
 export type EdgeFilter = (edge: number) => boolean;
 
-/** How many of the nearest nodes are tried in a straight line, and then round water. */
-const STRAIGHT_CANDIDATES = 6;
-const WINDING_CANDIDATES = 16;
-const LOOKUP_WORK = 60;
+/** How many of the nearest nodes are tried in a straight line, and how many ramps are enough. */
+const STRAIGHT_CANDIDATES = 8;
+const ENOUGH_STRAIGHT = 4;
+/** How many of the nearest nodes are considered for a ramp round water, and how many of those are sought. */
+const WINDING_CANDIDATES = 64;
+const WINDING_TARGETS = 8;
+const LOOKUP_WORK_PER_NODE = 10;
 const WORK_PER_POINT = 0.1;
 
 function rampOver(node: number, way: number[]): Ramp {
@@ -58,23 +61,31 @@ function* rampsAlongEdge(graph: RoadGraph, country: Country, end: Point, usable:
   return [along(from, reversePolyline(polyline.subarray(0, foot.at + 2))), along(to, polyline.subarray(foot.at + 2))];
 }
 
-/** The ramps that are cheap to find: none on a node, else along the nearest edge or straight to a near node. */
+/** An end's ramps: an empty one on a node, else along the nearest edge, straight to near nodes, or round water. */
 export function* nearRamps(graph: RoadGraph, country: Country, end: Point, usable: EdgeFilter): Sliced<Ramp[]> {
   const under = graph.nodeIndex.exactlyAt(end.x, end.y);
   if (under >= 0) return [{ node: under, way: [], cost: 0 }];
-  country.meter.charge(LOOKUP_WORK);
+  country.meter.charge(STRAIGHT_CANDIDATES * LOOKUP_WORK_PER_NODE);
   const ramps = yield* rampsAlongEdge(graph, country, end, usable);
+  const enough = ramps.length + ENOUGH_STRAIGHT;
   for (const node of graph.nodeIndex.nearest(end.x, end.y, STRAIGHT_CANDIDATES)) {
+    if (ramps.length === enough) break;
     const { x, y } = graph.nodes[node];
     if (yield* country.isClear(end, { x, y }, true)) ramps.push(rampOver(node, [end.x, end.y, x, y]));
   }
-  return ramps;
+  return ramps.length > 0 ? ramps : yield* windingRamps(graph, country, end);
 }
 
-/** Ramps to more nodes, round water where need be. */
-export function* windingRamps(graph: RoadGraph, country: Country, end: Point): Sliced<Ramp[]> {
-  country.meter.charge(LOOKUP_WORK);
-  const nodes = graph.nodeIndex.nearest(end.x, end.y, WINDING_CANDIDATES);
-  const ways = yield* new RegionSearch(country, end).waysTo(nodes.map((node) => graph.nodes[node]));
-  return ways.flatMap((way, index) => (way ? [rampOver(nodes[index], way)] : []));
+/** At most one ramp, round water if need be, to a near node that is `wanted`. */
+export function* windingRamps(
+  graph: RoadGraph,
+  country: Country,
+  end: Point,
+  wanted: (node: number) => boolean = () => true,
+): Sliced<Ramp[]> {
+  country.meter.charge(WINDING_CANDIDATES * LOOKUP_WORK_PER_NODE);
+  const nodes = graph.nodeIndex.nearest(end.x, end.y, WINDING_CANDIDATES).filter(wanted).slice(0, WINDING_TARGETS);
+  const targets = nodes.map((node) => graph.nodes[node]);
+  const found = yield* new RegionSearch(country, end).wayToAny(targets, Infinity);
+  return found ? [rampOver(nodes[found.target], found.way)] : [];
 }

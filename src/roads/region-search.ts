@@ -12,6 +12,8 @@ const MAX_WORK = 3_000_000;
 const STEP_WORK = 1;
 /** How much longer a way in eight directions can be than the same way pulled straight. */
 const GRID_STRETCH = 1.09;
+/** Of equally good regions, prefers the one nearest a target. */
+const TIE_BREAK = 1.001;
 const GRID_SLACK = 2 * CHUNK_SIZE;
 /** The most regions that one straight piece of a way spans, so that pulling takes time in proportion to length. */
 const LONGEST_PULL = 32;
@@ -30,50 +32,46 @@ export class RegionSearch {
   private readonly from: Point;
   private readonly visits = new Map<number, Visit>();
   private readonly frontier = new MinHeap();
-  private goal: Point | undefined;
+  private targets: readonly Point[] = [];
 
   constructor(country: Country, from: Point) {
     this.country = country;
     this.from = from;
   }
 
-  /** For each target, a polyline to it from the start, unless there is none of about `maxLength` or less. */
-  *waysTo(targets: readonly Point[], maxLength = Infinity): Sliced<(number[] | undefined)[]> {
+  /** A polyline from the start to one of the targets, unless there is none of about `maxLength` or less. Ask once. */
+  *wayToAny(targets: readonly Point[], maxLength: number): Sliced<{ target: number; way: number[] } | undefined> {
     const { country, from, frontier } = this;
-    const ways: (number[] | undefined)[] = targets.map(() => undefined);
-    const sought = new Set<number>();
-    const targetsByRegion = new Map<number, number[]>();
-    for (const [index, target] of targets.entries()) {
-      if (yield* country.isClear(from, target, true)) ways[index] = [from.x, from.y, target.x, target.y];
-      if (ways[index] || country.areWalledApart(from, target)) continue;
-      for (const key of yield* this.landingsOf(target)) {
-        targetsByRegion.set(key, [...(targetsByRegion.get(key) ?? []), index]);
-        sought.add(index);
-      }
+    for (const [target, to] of targets.entries()) {
+      if (yield* country.isClear(from, to, true)) return { target, way: [from.x, from.y, to.x, to.y] };
     }
-    if (sought.size === 0) return ways;
-    if (sought.size === 1) this.goal = targets[[...sought][0]];
+    this.targets = targets.filter((to) => !country.areWalledApart(from, to));
+    const targetByRegion = new Map<number, number>();
+    for (const to of this.targets.toReversed()) {
+      for (const key of yield* this.landingsOf(to)) targetByRegion.set(key, targets.indexOf(to));
+    }
+    if (targetByRegion.size === 0) return undefined;
     for (const key of yield* this.landingsOf(from)) {
-      this.reach(key, distance(from, country.aimIn(chunkXOf(key), chunkYOf(key))), undefined);
+      this.reach(key, this.visitOf(key), distance(from, country.aimIn(chunkXOf(key), chunkYOf(key))), undefined);
     }
 
     const lastWork = country.meter.spent + MAX_WORK;
     const longest = maxLength * GRID_STRETCH + GRID_SLACK;
-    while (sought.size > 0 && frontier.size > 0 && frontier.lowest <= longest && country.meter.spent < lastWork) {
+    while (frontier.size > 0 && frontier.lowest <= longest && country.meter.spent < lastWork) {
       const key = frontier.pop();
       const visit = this.visitOf(key);
       if (visit.settled) continue;
       visit.settled = true;
-      for (const index of targetsByRegion.get(key) ?? []) {
-        if (sought.delete(index)) ways[index] = yield* this.pull(key, targets[index]);
-      }
-      // Straight steps come first, and a diagonal one needs both of its neighbours open.
-      for (let direction = 0; direction < 8; direction++) {
-        this.step(key, visit, DIRECTION_X[direction], DIRECTION_Y[direction]);
+      const target = targetByRegion.get(key);
+      if (target !== undefined) return { target, way: yield* this.pull(key, targets[target]) };
+      for (let direction = 0, openSides = 0; direction < 8; direction++) {
+        // A diagonal step needs the straight ones on both sides of it, which come first.
+        const sides = direction < 4 ? 0 : (1 << (direction & 3)) | (1 << ((direction + 1) & 3));
+        if ((openSides & sides) === sides && this.step(key, visit, direction)) openSides |= 1 << direction;
         if (country.meter.charge(STEP_WORK)) yield;
       }
     }
-    return ways;
+    return undefined;
   }
 
   /** The open regions that an end leads into: its own, or on a shore those that it reaches on its own bank. */
@@ -101,26 +99,29 @@ export class RegionSearch {
     return visit;
   }
 
-  private step(key: number, visit: Visit, dx: number, dy: number): void {
-    const [x, y] = [chunkXOf(key), chunkYOf(key)];
-    const diagonal = dx !== 0 && dy !== 0;
-    if (diagonal && !(this.visitOf(chunkKey(x + dx, y)).open && this.visitOf(chunkKey(x, y + dy)).open)) return;
-    this.reach(chunkKey(x + dx, y + dy), visit.metres + CHUNK_SIZE * (diagonal ? Math.SQRT2 : 1), key);
+  /** Returns whether the region in that direction is open. */
+  private step(key: number, { metres }: Visit, direction: number): boolean {
+    const next = chunkKey(chunkXOf(key) + DIRECTION_X[direction], chunkYOf(key) + DIRECTION_Y[direction]);
+    const visit = this.visitOf(next);
+    if (visit.open) this.reach(next, visit, metres + CHUNK_SIZE * (direction < 4 ? 1 : Math.SQRT2), key);
+    return visit.open;
   }
 
-  private reach(key: number, metres: number, before: number | undefined): void {
-    const visit = this.visitOf(key);
-    if (!visit.open || visit.settled || metres >= visit.metres) return;
+  private reach(key: number, visit: Visit, metres: number, before: number | undefined): void {
+    if (visit.settled || metres >= visit.metres) return;
     visit.metres = metres;
     visit.before = before;
-    this.frontier.push(key, metres + this.estimateFrom(key));
+    this.frontier.push(key, metres + TIE_BREAK * this.estimateFrom(key));
   }
 
   private estimateFrom(key: number): number {
-    if (!this.goal) return 0;
-    const dx = Math.abs((chunkXOf(key) + 0.5) * CHUNK_SIZE - this.goal.x);
-    const dy = Math.abs((chunkYOf(key) + 0.5) * CHUNK_SIZE - this.goal.y);
-    return Math.max(dx, dy) + (Math.SQRT2 - 1) * Math.min(dx, dy);
+    let least = Infinity;
+    for (const { x, y } of this.targets) {
+      const dx = Math.abs((chunkXOf(key) + 0.5) * CHUNK_SIZE - x);
+      const dy = Math.abs((chunkYOf(key) + 0.5) * CHUNK_SIZE - y);
+      least = Math.min(least, Math.max(dx, dy) + (Math.SQRT2 - 1) * Math.min(dx, dy));
+    }
+    return least;
   }
 
   /** The way through the regions up to `last` and on to the target, with needless corners taken out. */

@@ -5,6 +5,7 @@ import type { BridgeSite } from "./bridges.ts";
 import type { Clearance } from "./clearance.ts";
 import { cellCentre } from "./curves.ts";
 import type { Land } from "./land.ts";
+import { shuffled } from "./noise.ts";
 import { GATE_APPROACH, gatePoint, INSIDE_GATE, OUTSIDE_GATE, type Town } from "./town-plan.ts";
 
 /** Tiles between neighbouring points. */
@@ -96,11 +97,17 @@ export class Mesh {
         if (point) point.isNode = row % LATTICE_STRIDE === 1 && (column + shift) % LATTICE_STRIDE === 1;
       }
     }
-    const { triangles, halfedges } = new Delaunator(Float64Array.from(this.loose.flatMap(({ x, y }) => [x, y])));
+    // Delaunator's sort is several times slower on points that come row by row.
+    const loose = shuffled(this.loose, random);
+    const { triangles, halfedges } = Delaunator.from(
+      loose,
+      ({ x }) => x,
+      ({ y }) => y,
+    );
     for (let side = 0; side < triangles.length; side++) {
       if (side < halfedges[side]) continue;
-      const a = this.loose[triangles[side]];
-      const b = this.loose[triangles[side % 3 === 2 ? side - 2 : side + 1]];
+      const a = loose[triangles[side]];
+      const b = loose[triangles[side % 3 === 2 ? side - 2 : side + 1]];
       if (distance(a, b) > this.latticeSpacing || a.links.some((link) => otherEnd(link, a) === b)) continue;
       if (this.clearance.isClear(a, b)) this.link(a, b, "open");
     }

@@ -1,4 +1,5 @@
 import type { Random } from "../base/random.ts";
+import { shuffled } from "./noise.ts";
 
 const words = (text: string): readonly string[] => text.split(" ");
 
@@ -17,7 +18,7 @@ const DEN_ENDS = words("Burrow Cairn Cleft Crag Delve Den Hollow Lair Pit Rocks 
 /** `count` different pairs of a start and an end. There must be that many. */
 function drawNames(starts: readonly string[], ends: readonly string[], count: number, random: Random): string[] {
   const names = starts.flatMap((start) => ends.map((end) => start + end));
-  return Array.from({ length: count }, () => names.splice(random.below(names.length), 1)[0]);
+  return shuffled(names, random).slice(0, count);
 }
 
 export function townNames(count: number, random: Random): string[] {

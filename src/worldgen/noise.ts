@@ -24,6 +24,15 @@ export function fractalNoise(random: Random, metres: number, octaves: number): N
   };
 }
 
+export function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
+  const mixed = [...items];
+  for (let last = mixed.length - 1; last > 0; last--) {
+    const other = random.below(last + 1);
+    [mixed[last], mixed[other]] = [mixed[other], mixed[last]];
+  }
+  return mixed;
+}
+
 /** Eases from 0 at `from` to 1 at `to`. */
 export function ease(value: number, from: number, to: number): number {
   const share = clamp((value - from) / (to - from), 0, 1);

@@ -8,6 +8,7 @@ import type { Land } from "./land.ts";
 import { Mesh, type MeshPoint } from "./mesh.ts";
 import { denNames, townNames } from "./names.ts";
 import { layWays, type Way } from "./network.ts";
+import { shuffled } from "./noise.ts";
 import { buildCountryBridges, pavedLinksOf, paveRoads, paveWithApproaches, straightenRoads } from "./paving.ts";
 import type { Rivers } from "./rivers.ts";
 import { Spread } from "./spread.ts";
@@ -34,7 +35,7 @@ const DEN_RADIUS = 9;
 const FEWEST_TOWNS = 3;
 /** Tiles of river between the places where a bridge could stand. */
 const BRIDGE_SITE_GAP = 3;
-/** Metres of a deck's width that are whole cells, whichever way it runs. */
+/** Metres. A deck that runs aslant loses a cell on either side. */
 const WIDTHS = { road: Infinity, wild: Infinity, gate: STREET_WIDTH, bridge: DECK_WIDTH - 2 };
 
 /** Of towns, and of dens. */
@@ -50,8 +51,8 @@ function chooseDens(land: Land, nodes: MeshPoint[], towns: Town[], clearance: Cl
   for (const town of towns) farmland.add(town);
   const wild = nodes.filter((node) => pavedLinksOf(node).length === 0);
   const dens: MeshPoint[] = [];
-  while (dens.length < count && wild.length > 0) {
-    const [node] = wild.splice(random.below(wild.length), 1);
+  for (const node of shuffled(wild, random)) {
+    if (dens.length === count) break;
     if (!spread.hasRoomAt(node) || !farmland.hasRoomAt(node) || !clearance.isClear(node, node, DEN_RADIUS)) continue;
     spread.add(node);
     dens.push(node);

@@ -1,8 +1,9 @@
 // Draws what stands on the ground of a chunk: fields, dens, roads, towns, trees, boulders and bridges.
 import { distanceToSegment, length } from "../base/point.ts";
 import { hashIntegers } from "../base/random.ts";
+import { forEachSquare } from "../roads/squares.ts";
 import { type Floor, quantiseHeight } from "../terrain/cell.ts";
-import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE } from "../terrain/chunk.ts";
+import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } from "../terrain/chunk.ts";
 import type { Deck } from "./bridges.ts";
 import type { Canvas } from "./ground-painter.ts";
 import type { Rivers } from "./rivers.ts";
@@ -62,11 +63,12 @@ export function drawDen(canvas: Canvas, den: Place): void {
   });
 }
 
-export function drawRoad(canvas: Canvas, { ax, ay, bx, by }: Stretch): void {
-  forEachCell(canvas, (column, x, y) => {
-    const onRoad = distanceToSegment(x, y, ax, ay, bx, by) < HALF_ROAD && canvas.waters[column] === 0;
-    if (onRoad) canvas.paints[column] = PAINT.road;
-  });
+export function drawRoad({ left, top, waters, paints }: Canvas, { ax, ay, bx, by }: Stretch): void {
+  const pave = (x: number, y: number): void => {
+    const onRoad = distanceToSegment(x + 0.5, y + 0.5, ax, ay, bx, by) < HALF_ROAD;
+    if (onRoad && waters[columnOf(x, y)] === 0) paints[columnOf(x, y)] = PAINT.road;
+  };
+  forEachSquare([ax, ay, bx, by], 0, 1, HALF_ROAD, pave, { x: left, y: top, width: CHUNK_SIZE, height: CHUNK_SIZE });
 }
 
 /** Scatters trees and boulders off the courses. They never touch, so they never shut anything in. */
