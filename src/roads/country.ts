@@ -1,5 +1,6 @@
 import { distance, distanceToSegment, length, type Point } from "../base/point.ts";
 import { CHUNK_SHIFT, CHUNK_SIZE, chunkKey } from "../terrain/chunk.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk-chunk.ts";
 import { footOn, segmentsCross } from "./polyline.ts";
 import type { RegionGrid } from "./region-grid.ts";
 import type { RoadGraph } from "./road-graph.ts";
@@ -8,6 +9,9 @@ import type { Sliced, WorkMeter } from "./work-meter.ts";
 
 /** Metres that the bar across a shunned bridge or gate reaches to either side: wider than any deck. */
 const BAR_REACH = 24;
+/** Metres from an end in deep water within which a bank is looked for, and between the looks. */
+const FARTHEST_BANK = 128;
+const BANK_STRIDE = 2;
 const BAR_WORK = 20;
 const REGION_WORK = 2;
 const CELL_WORK = 0.25;
@@ -64,6 +68,25 @@ export class Country {
     return bridge === undefined
       ? this.grid.keptInside(centre)
       : footOn(this.graph.polylineOf(bridge), centre.x, centre.y);
+  }
+
+  /**
+   * The point itself, or if it is in deep water the nearest bank. A journey can start or end in what the source calls
+   * water: on a pier that was built since, or where its goal is only to be neared.
+   */
+  *ashore(point: Point): Sliced<Point> {
+    const isDeep = ({ x, y }: Point): boolean =>
+      this.grid.regionAt(regionOf(x), regionOf(y)) !== "dry" && this.grid.isDeep(Math.floor(x), Math.floor(y));
+    if (!isDeep(point)) return point;
+    for (let metres = BANK_STRIDE; metres <= FARTHEST_BANK; metres += BANK_STRIDE) {
+      for (const [direction, dx] of DIRECTION_X.entries()) {
+        const scale = metres / length(dx, DIRECTION_Y[direction]);
+        const bank = this.grid.keptInside({ x: point.x + dx * scale, y: point.y + DIRECTION_Y[direction] * scale });
+        if (!isDeep(bank)) return bank;
+        if (this.meter.charge(REGION_WORK)) yield;
+      }
+    }
+    return point;
   }
 
   /** Whether a wall lies between two points, so that only a gate leads from one to the other. */

@@ -118,13 +118,38 @@ describe("a course", () => {
     expect(result).toMatchObject({ head: [100.5, 60.5, 200.5, 60.5, 300.5, 10.5], edges: Int32Array.of(2) });
   });
 
-  it("passes over a near node that is cut off, and winds round a lake to reach the road", () => {
-    const lake = flooded(1500, 500, (x, y) => x > 100 && x < 200 && y < 350);
-    const { plan, idsOf, wetMetres } = land(lake, { lone: [40, 40], a: [260, 40], b: [1400, 40] }, ["a b road"]);
-    const course = plan(centre(30, 30), centre(1400, 40));
-    expect(wetMetres(course)).toBe(0);
-    expect(course.length).toBeLessThan(2000);
-    expect(idsOf(course).length).toBeLessThanOrEqual(1);
+  it("winds round a lake to reach the road", () => {
+    const lake = flooded(9500, 500, (x, y) => x > 100 && x < 200 && y < 350);
+    const { plan, idsOf, wetMetres } = land(lake, { a: [260, 40], b: [9400, 40] }, ["a b road"]);
+    for (const course of [plan(centre(30, 30), centre(9400, 40)), plan(centre(9400, 40), centre(30, 30))]) {
+      expect([idsOf(course), wetMetres(course)]).toEqual([["a-b"], 0]);
+      expect(course.length).toBeLessThan(10_000);
+    }
+  });
+
+  it("passes over near nodes that are cut off, at either end", () => {
+    const lone = Object.fromEntries([0, 1, 2, 3, 4, 5].map((i) => [`lone${i}`, [10 * i, 20] as [number, number]]));
+    const { plan, idsOf } = land(Terrain.flat(9500, 99), { ...lone, a: [260, 40], b: [9400, 40] }, ["a b road"]);
+    expect(idsOf(plan(centre(30, 30), centre(9400, 40)))).toEqual(["a-b"]);
+    expect(idsOf(plan(centre(9400, 40), centre(30, 20)))).toEqual(["a-b"]);
+  });
+
+  it("soon gives up on a goal on an island", () => {
+    const moat = flooded(5000, 5000, (x, y) => Math.abs(Math.max(Math.abs(x - 300), Math.abs(y - 300)) - 100) < 30);
+    const { planner } = land(moat, { a: [600, 600], b: [4000, 4000] }, ["a b road"]);
+    const { result, work } = planCourse(planner, centre(4000, 4000), centre(300, 300));
+    expect([result, work < 300_000]).toEqual(["no-route", true]);
+  });
+
+  it("starts and ends in water by the nearest bank", () => {
+    const { plan, nearestTo, wetMetres } = valley();
+    const course = plan(centre(301, 200), centre(310, 200), ["a-b"]);
+    expect([course.head.slice(0, 2), course.tail.slice(-2)]).toEqual([
+      [301.5, 200.5],
+      [310.5, 200.5],
+    ]);
+    expect(nearestTo(course, centre(306, 400))).toBeLessThan(5);
+    expect(wetMetres(course)).toBeLessThan(6);
   });
 });
 

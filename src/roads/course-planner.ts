@@ -16,7 +16,7 @@ import { type Sliced, WorkMeter } from "./work-meter.ts";
 export interface Course {
   /** Rough aims as flat x, y, from the start up to but not including the first node. Empty from a node. */
   readonly head: readonly number[];
-  /** `edge * 2`, plus 1 if it is walked backwards. A direct way has none, and its tail is the goal alone. */
+  /** `edge * 2`, plus 1 if it is walked backwards. A direct way has none, only a head and a tail. */
   readonly edges: Int32Array;
   /** Rough aims after the last node, ending at the goal. Empty to a node. */
   readonly tail: readonly number[];
@@ -55,7 +55,9 @@ const REQUESTS_PER_TREE = 3;
 const TREE_BYTES = 128 * 2 ** 20;
 const MAX_TREES = 4096;
 const REMEMBERED_DESTINATIONS = 8192;
-const REMEMBERED_COURSES = 262_144;
+/** Courses from node to node are asked for again and again; others seldom are. */
+const REMEMBERED_NODE_COURSES = 262_144;
+const REMEMBERED_OTHER_COURSES = 4096;
 
 function directCourse(way: readonly number[]): Course {
   return { head: way.slice(0, -2), edges: NO_STEPS, tail: way.slice(-2), length: polylineLength(way) };
@@ -80,7 +82,8 @@ export class CoursePlanner {
   private readonly aimedTree: CourseTree;
   private readonly trees: BoundedCache<string, CourseTree>;
   private readonly demand = new BoundedCache<string, number>(REMEMBERED_DESTINATIONS);
-  private readonly courses = new BoundedCache<string, Course | "no-route">(REMEMBERED_COURSES);
+  private readonly nodeCourses = new BoundedCache<string, Course | "no-route">(REMEMBERED_NODE_COURSES);
+  private readonly otherCourses = new BoundedCache<string, Course | "no-route">(REMEMBERED_OTHER_COURSES);
 
   constructor(graph: RoadGraph, terrain: Terrain, options: CourseOptions = {}) {
     this.graph = graph;
@@ -117,10 +120,11 @@ export class CoursePlanner {
   private *recallOrPlan(request: CourseRequest): Sliced<Course | "no-route"> {
     const key = this.keyOf(request);
     this.meter.charge(REQUEST_WORK + request.blocked.size);
-    const known = this.courses.get(key);
+    const courses = this.isOnNode(request.from) && this.isOnNode(request.to) ? this.nodeCourses : this.otherCourses;
+    const known = courses.get(key);
     if (known) return known;
     const course = (yield* this.plan(request)) ?? "no-route";
-    this.courses.set(key, course);
+    courses.set(key, course);
     return course;
   }
 
@@ -135,27 +139,56 @@ export class CoursePlanner {
     const { graph, meter } = this;
     const { from, to, rules, blocked } = request;
     meter.charge(PLANNING_WORK);
-    const leastWidth = graph.leastWidthFor(rules);
-    const shunned = shunnedEdges(graph, leastWidth, blocked);
+    const shunned = shunnedEdges(graph, graph.leastWidthFor(rules), blocked);
     const country = new Country(this.gridFor(rules), graph, rules.flies !== false, shunned, meter);
+    const start = this.isOnNode(from) ? from : yield* country.ashore(from);
+    const goal = this.isOnNode(to) ? to : yield* country.ashore(to);
+    const course = yield* this.planOver(country, { from: start, to: goal, rules, blocked });
+    if (!course || (start === from && goal === to)) return course;
+    return {
+      head: start === from ? course.head : [from.x, from.y, ...course.head],
+      edges: course.edges,
+      tail: goal === to ? course.tail : [...course.tail, to.x, to.y],
+      length: distance(from, start) + course.length + distance(goal, to),
+    };
+  }
+
+  private isOnNode({ x, y }: Point): boolean {
+    return this.graph.nodeIndex.exactlyAt(x, y) >= 0;
+  }
+
+  private *planOver(country: Country, request: CourseRequest): Sliced<Course | undefined> {
+    const { graph } = this;
+    const { from, to, rules, blocked } = request;
+    const leastWidth = graph.leastWidthFor(rules);
     const usable = (edge: number): boolean => graph.widths[edge] >= leastWidth && !blocked.has(edge);
     const entries = yield* nearRamps(graph, country, from, usable);
     const exits = yield* nearRamps(graph, country, to, usable);
     let course = yield* this.courseBetween(entries, exits, request);
-    // The near nodes may be cut off. Then each end in turn looks for a way to nodes that are joined to the other.
-    for (const [end, ramps, others] of [[from, entries, exits] as const, [to, exits, entries] as const]) {
-      if (course || ramps.length === 0 || others.length === 0) break;
-      const isJoined = yield* this.aimedTree.plant(others, leastWidth, undefined, blocked).spread();
-      const more = yield* windingRamps(graph, country, end, isJoined);
-      ramps.push(...more);
-      if (more.length > 0) course = yield* this.courseBetween(entries, exits, request);
+    if (!course && entries.length > 0 && exits.length > 0) {
+      const moreEntries = yield* this.rampsTowards(exits, from, country, request);
+      const moreExits = yield* this.rampsTowards(entries, to, country, request);
+      course = yield* this.courseBetween([...entries, ...moreEntries], [...exits, ...moreExits], request);
     }
 
     const worthTaking = course ? course.length / this.detourRatio : Infinity;
     const straight = distance(from, to);
     if (course && (straight >= worthTaking || straight > this.directWithin)) return course;
-    const direct = yield* new RegionSearch(country, from).wayToAny([to], worthTaking);
-    return direct && polylineLength(direct.way) < worthTaking ? directCourse(direct.way) : course;
+    // A goal with no way to a road is likely on an island, which is far quicker to search than the land round it.
+    const backwards = exits.length === 0;
+    const direct = yield* new RegionSearch(country, backwards ? to : from).wayToAny(
+      [backwards ? from : to],
+      worthTaking,
+    );
+    if (!direct || polylineLength(direct.way) >= worthTaking) return course;
+    return directCourse(backwards ? reversePolyline(direct.way) : direct.way);
+  }
+
+  /** For an end whose near nodes are cut off: a ramp to a node that is joined to those of the other end. */
+  private *rampsTowards(others: Ramp[], end: Point, country: Country, request: CourseRequest): Sliced<Ramp[]> {
+    const leastWidth = this.graph.leastWidthFor(request.rules);
+    const isJoined = yield* this.aimedTree.plant(others, leastWidth, undefined, request.blocked).spread();
+    return yield* windingRamps(this.graph, country, end, isJoined);
   }
 
   private *courseBetween(entries: Ramp[], exits: Ramp[], request: CourseRequest): Sliced<Course | undefined> {

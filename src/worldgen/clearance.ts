@@ -13,9 +13,10 @@ const EDGE_ROOM = 6;
 
 function comesNear(reach: Reach, from: Point, to: Point, metres: number): boolean {
   const { a, b } = reach;
-  if (Math.min(a.x, b.x) - Math.max(from.x, to.x) > metres || Math.min(from.x, to.x) - Math.max(a.x, b.x) > metres) {
-    return false;
-  }
+  if (Math.min(a.x, b.x) - Math.max(from.x, to.x) > metres) return false;
+  if (Math.min(from.x, to.x) - Math.max(a.x, b.x) > metres) return false;
+  if (Math.min(a.y, b.y) - Math.max(from.y, to.y) > metres) return false;
+  if (Math.min(from.y, to.y) - Math.max(a.y, b.y) > metres) return false;
   return (
     distanceToSegment(a.x, a.y, from.x, from.y, to.x, to.y) < metres ||
     distanceToSegment(b.x, b.y, from.x, from.y, to.x, to.y) < metres ||
@@ -60,6 +61,7 @@ export class Clearance {
       clear &&= !coastal[tile] && !this.townsByTile.get(tile)?.some(isNear);
     });
     forEachSquare(line, 0, RIVER_SQUARE, room, (column, row) => {
+      if (!clear) return;
       for (const reach of this.rivers.inSquare(column, row)) {
         clear &&= !comesNear(reach, from, to, reach.halfWidth + room + (reach.gorge ? VALLEY_REACH + 8 : RIVER_ROOM));
       }

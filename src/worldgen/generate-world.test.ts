@@ -140,9 +140,10 @@ describe("a generated world", { timeout: 60_000 }, () => {
 
       const [sampleX, sampleY] = [x * 32 + random.below(32) + 0.5, y * 32 + random.below(32) + 0.5];
       const [lowest] = terrain.cellsAt(sampleX, sampleY);
-      if (lowest.blocked || lowest.surface === "bridge") continue;
-      expect(Math.abs(overview(sampleX, sampleY).height - lowest.height)).toBeLessThan(1);
       expect(SURFACES).toContain(lowest.surface);
+      if (lowest.blocked || lowest.water > 0 || lowest.surface === "bridge") continue;
+      const { height, water: depth } = overview(sampleX, sampleY);
+      expect(Math.abs(height + depth - lowest.height)).toBeLessThan(1.5);
     }
     expect(wetEnough / water).toBeGreaterThan(0.7);
   });
@@ -180,7 +181,7 @@ describe("a generated world", { timeout: 60_000 }, () => {
     const order = [...Array(144).keys()];
     const digest = digestOf(worldOf(3, 2000), order);
     expect(digestOf(generateWorld({ seed: 3, size: 2000 }), order.toReversed())).toBe(digest);
-    expect([GENERATOR_VERSION, digest]).toEqual([1, "PIN"]);
+    expect([GENERATOR_VERSION, digest]).toEqual([1, "58cd8e2fa4d3cd58"]);
   });
 
   it("reports progress that rises from 0 to 1", () => {

@@ -2,6 +2,9 @@ import { MinHeap } from "../base/min-heap.ts";
 import { distance } from "../base/point.ts";
 import { type Link, type Mesh, type MeshPoint, otherEnd } from "./mesh.ts";
 
+/** The cost per metre that a search expects on the way to its goal. */
+const HASTE = 1.25;
+
 /** The cheapest ways over the mesh from some starts, as a tree of links. */
 export class MeshSearch {
   /** By point. Infinity where the last search did not come. */
@@ -20,7 +23,7 @@ export class MeshSearch {
     this.arrivals = mesh.points.map(() => undefined);
   }
 
-  /** With a goal it stops there, and then no link may cost less than its length. */
+  /** With a goal it stops there, and takes a good way rather than the best. */
   run(starts: readonly MeshPoint[], costOf: (link: Link) => number, goal?: MeshPoint): void {
     const { costs, origins, arrivals, settled } = this;
     const frontier = new MinHeap();
@@ -42,7 +45,7 @@ export class MeshSearch {
         costs[next.index] = cost;
         origins[next.index] = origins[point.index];
         arrivals[next.index] = link;
-        frontier.push(next.index, cost + (goal ? distance(next, goal) : 0));
+        frontier.push(next.index, cost + (goal ? HASTE * distance(next, goal) : 0));
       }
     }
   }

@@ -5,7 +5,6 @@ import type { BridgeSite } from "./bridges.ts";
 import type { Clearance } from "./clearance.ts";
 import { cellCentre } from "./curves.ts";
 import type { Land } from "./land.ts";
-import { shuffled } from "./noise.ts";
 import { GATE_APPROACH, gatePoint, INSIDE_GATE, OUTSIDE_GATE, type Town } from "./town-plan.ts";
 
 /** Tiles between neighbouring points. */
@@ -97,8 +96,7 @@ export class Mesh {
         if (point) point.isNode = row % LATTICE_STRIDE === 1 && (column + shift) % LATTICE_STRIDE === 1;
       }
     }
-    // Delaunator's sort is several times slower on points that come row by row.
-    const loose = shuffled(this.loose, random);
+    const { loose } = this;
     const { triangles, halfedges } = Delaunator.from(
       loose,
       ({ x }) => x,

@@ -2,15 +2,18 @@ import { clamp, distance, distanceToSegment, type Point } from "../base/point.ts
 import type { Random } from "../base/random.ts";
 import { forEachSquare } from "../roads/squares.ts";
 import { chunkKey } from "../terrain/chunk.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk-chunk.ts";
 import { curve, midpoint } from "./curves.ts";
 import type { Drainage } from "./drainage.ts";
 import type { Land } from "./land.ts";
-import { fractalNoise } from "./noise.ts";
+import { ease, fractalNoise } from "./noise.ts";
 
 /** Metres a side of the squares by which reaches are filed: a whole number of chunks. */
 export const RIVER_SQUARE = 128;
 /** Metres beyond the water's edge within which a river shapes the ground. */
 export const VALLEY_REACH = 56;
+/** Metres beyond the water's edge from which a valley that has not yet met the ground steepens into a gorge. */
+const GORGE_RIM = 40;
 const BANK_HEIGHT = 1.6;
 const DEPTH = 3;
 const BED_SLOPE = 0.9;
@@ -61,7 +64,9 @@ export function cutValleys(top: number, reaches: readonly Reach[], x: number, y:
   let height = top;
   for (const reach of reaches) {
     const inland = Math.max(0, gapTo(reach, x, y) - reach.halfWidth);
-    if (inland < VALLEY_REACH) height = Math.min(height, levelBeside(reach, x, y) + valleySide(inland));
+    if (inland >= VALLEY_REACH) continue;
+    const cut = top - levelBeside(reach, x, y) - valleySide(inland);
+    if (cut > 0) height = Math.min(height, top - cut * ease(inland, VALLEY_REACH, GORGE_RIM));
   }
   return height;
 }
@@ -97,8 +102,10 @@ function traceReaches(land: Land, { order, downstream, catchment, wet }: Drainag
     const start = source === undefined ? here : midpoint(centre(source), here);
     const points = curve(start, here, midpoint(here, below), pieces);
     if (source !== undefined && wet[source]) points.unshift(centre(source));
-    if (wet[downstream[tile]]) points.push(below, ...intoOpenWater(land, here, below));
+    if (wet[downstream[tile]]) points.push(below);
     const stations = points.map(station);
+    if (wet[downstream[tile]]) stations.push(...intoOpenWater(land, stations[stations.length - 1]));
+    if (source !== undefined && wet[source]) stations.unshift(...intoOpenWater(land, stations[0]));
     const carriesOn = mainSource.get(downstream[tile]) === tile;
     const lineBelow = lines.get(downstream[tile]);
     const joined = lineBelow?.[carriesOn ? 0 : lineBelow.length >> 1];
@@ -113,10 +120,20 @@ function traceReaches(land: Land, { order, downstream, catchment, wet }: Drainag
   return tiles.flatMap((tile) => lines.get(tile) ?? []).filter(({ a, b }) => distance(a, b) > 0);
 }
 
-/** A ragged shore can lie past the middle of the first wet tile, so a mouth is carried on to wetter water. */
-function intoOpenWater(land: Land, from: Point, mouth: Point): Point[] {
-  const beyond = { x: mouth.x + (mouth.x - from.x) / 2, y: mouth.y + (mouth.y - from.y) / 2 };
-  return land.shoreAt(beyond.x, beyond.y) > land.shoreAt(mouth.x, mouth.y) ? [beyond] : [];
+/** A ragged shore can lie past the middle of the first wet tile. A river that ends there is carried on to the water. */
+function intoOpenWater(land: Land, end: Point): Station[] {
+  const isOpen = ({ x, y }: Point): boolean => land.shoreAt(x, y) > 0.3;
+  for (let tiles = 0.25; tiles <= 2 && !isOpen(end); tiles += 0.25) {
+    const metres = tiles * land.grid.tile;
+    const round = DIRECTION_X.map((dx, i) => ({
+      x: end.x + dx * metres,
+      y: end.y + DIRECTION_Y[i] * metres,
+      level: 0,
+    }));
+    const open = round.find(isOpen);
+    if (open) return [open];
+  }
+  return [];
 }
 
 /** Sets the water just under its banks, never rising downstream and never below what it runs into. */
@@ -137,7 +154,7 @@ function settleLevels(land: Land, reaches: readonly Reach[]): void {
   for (const reach of reaches) {
     const { a, b, halfWidth } = reach;
     const rim = Math.max(topBeside(reach, halfWidth + VALLEY_REACH), topBeside(reach, -halfWidth - VALLEY_REACH));
-    reach.gorge = rim - b.level > 0.65 * valleySide(VALLEY_REACH) || a.level - b.level > 0.2 * distance(a, b);
+    reach.gorge = rim - b.level > valleySide(GORGE_RIM) || a.level - b.level > 0.2 * distance(a, b);
   }
 }
 

@@ -1,4 +1,4 @@
-import { clamp, distance, distanceToSegment, type Point } from "../base/point.ts";
+import { distance, distanceToSegment, type Point } from "../base/point.ts";
 import type { Random } from "../base/random.ts";
 import { type BridgeSite, bridgeSiteOn } from "./bridges.ts";
 import type { Clearance } from "./clearance.ts";
@@ -14,6 +14,10 @@ const TWIN_GAP = 80;
 /** Tiles from its spring at which a river is large enough for the capital. */
 const CAPITAL_RIVER = 8;
 const STEEPEST_SITE = 0.13;
+/** Metres to the wall. */
+const SMALLEST_RADIUS = 37;
+const LARGEST_RADIUS = 100;
+const LARGEST_CAPITAL = 64;
 const TRIES_PER_TOWN = 400;
 
 /** The first town. It stands by a river with two bridges, so that there is a short way round when one falls. */
@@ -50,7 +54,7 @@ export class TownSites {
     this.mainland = masses.reduce((largest, mass) => (mass.length > largest.length ? mass : largest), []);
     this.onMainland = new Uint8Array(land.grid.count);
     for (const tile of this.mainland) this.onMainland[tile] = 1;
-    this.largestRadius = Math.round(clamp(0.75 * Math.sqrt(land.grid.size) + 18, 40, 100));
+    this.largestRadius = Math.round(Math.min(0.75 * Math.sqrt(land.grid.size) + 18, LARGEST_RADIUS));
   }
 
   /** As near the middle of the world as there is room. */
@@ -79,7 +83,7 @@ export class TownSites {
     spread.add(capital);
     for (let tries = 0; towns.length < count && tries < TRIES_PER_TOWN * count; tries++) {
       const tile = this.mainland[this.random.below(this.mainland.length)];
-      const radius = Math.round(this.largestRadius * this.random.between(0.65, 0.95));
+      const radius = Math.max(SMALLEST_RADIUS, Math.round(this.largestRadius * this.random.between(0.65, 0.95)));
       const town = this.townAt({ x: grid.xOf(tile), y: grid.yOf(tile) }, radius);
       if (!spread.hasRoomAt(town) || !this.suits(town) || !(this.isByWater(town) || tries % 12 === 0)) continue;
       spread.add(town);
@@ -92,7 +96,7 @@ export class TownSites {
   private capitalOn(bank: number, upper: BridgeSite, lower: BridgeSite): Capital | undefined {
     const quay = midpoint(upper.approaches[bank], lower.approaches[bank]);
     const opposite = midpoint(upper.approaches[1 - bank], lower.approaches[1 - bank]);
-    const radius = Math.min(this.largestRadius, 64);
+    const radius = Math.min(this.largestRadius, LARGEST_CAPITAL);
     const town = this.townAt(between(quay, opposite, -(radius + GATE_APPROACH + 8) / distance(quay, opposite)), radius);
     const gates = [0, 1, 2, 3].map((side) => gatePoint(town, side, GATE_APPROACH));
     const toGate = (point: Point): [Point, Point] => [

@@ -64,6 +64,7 @@ function runsThrough({ a, b, halfWidth }: Reach, chunkX: number, chunkY: number)
 /** A generated world as a terrain reads it. */
 export class WorldSource implements TerrainSource {
   readonly bounds: Box;
+  readonly cheapestCost = 1;
   private readonly land: Land;
   private readonly rivers: Rivers;
   private readonly graph: RoadGraph;
