@@ -1,0 +1,107 @@
+// A whole motion on the wire, as a client gets it when an entity enters.
+import { CHUNK_SIZE } from "../terrain/chunk.ts";
+import { type BitReader, within } from "./bit-reader.ts";
+import type { BitWriter } from "./bit-writer.ts";
+import { type Motion, TICK_STEPS, YAW_STEPS } from "./motion.ts";
+
+export const MAX_PATH_POINTS = 128;
+const CELLS_ORDER = 3;
+const STEPS_ORDER = 5;
+
+/** Each point follows from the one before, the first from (x, y). Cell centres, the usual corners, go in cells. */
+export function writePoints(out: BitWriter, steps: number, x: number, y: number, points: readonly number[]): void {
+  out.uint(points.length / 2 - 1, 1);
+  for (let i = 0; i < points.length; i += 2) {
+    const fromX = i > 0 ? points[i - 2] : x;
+    const fromY = i > 0 ? points[i - 1] : y;
+    const cellX = (points[i] - steps / 2) / steps;
+    const cellY = (points[i + 1] - steps / 2) / steps;
+    if (out.flag(Number.isInteger(cellX) && Number.isInteger(cellY))) {
+      out.pair(cellX - Math.floor(fromX / steps), cellY - Math.floor(fromY / steps), CELLS_ORDER);
+    } else {
+      out.pair(points[i] - fromX, points[i + 1] - fromY, STEPS_ORDER);
+    }
+  }
+}
+
+export function readPoints(input: BitReader, steps: number, x: number, y: number): number[] {
+  const points: number[] = [];
+  for (let count = input.uint(1, MAX_PATH_POINTS - 1); count >= 0; count--) {
+    const fromX = points.at(-2) ?? x;
+    const fromY = points.at(-1) ?? y;
+    if (input.flag()) {
+      const cellX = Math.floor(fromX / steps) + input.pair(CELLS_ORDER);
+      points.push(cellX * steps + steps / 2, (Math.floor(fromY / steps) + input.pairY) * steps + steps / 2);
+    } else {
+      points.push(fromX + input.pair(STEPS_ORDER), fromY + input.pairY);
+    }
+  }
+  return points;
+}
+
+export function writeSpeed(out: BitWriter, speed: number, known: number): void {
+  if (out.flag(speed !== known)) out.uint(speed, 8);
+}
+
+export function readSpeed(input: BitReader, known: number): number {
+  return input.flag() ? input.uint(8) : known;
+}
+
+export function writeState(out: BitWriter, { dead, pushed, layer, height }: Motion): void {
+  out.flag(dead);
+  out.flag(pushed);
+  out.uint(layer);
+  if (out.flag(height !== undefined)) out.int(height as number, 5);
+}
+
+export function readState(input: BitReader, motion: Motion): void {
+  motion.dead = input.flag();
+  motion.pushed = input.flag();
+  motion.layer = input.uint(0, 255);
+  motion.height = input.flag() ? input.int(5) : undefined;
+}
+
+/** The cell that a coordinate in steps lies in. A baseline's place is relative to it. */
+export function homeCell(motion: Motion, coordinate: number): number {
+  return Math.floor(coordinate / (CHUNK_SIZE * motion.scale.steps));
+}
+
+/** `usualSpeed` is that of a new motion of its kind. */
+export function writeBaseline(out: BitWriter, motion: Motion, tick: number, usualSpeed: number): void {
+  const { x, y, vx, vy, points, scale } = motion;
+  const span = CHUNK_SIZE * scale.steps;
+  out.below(x - homeCell(motion, x) * span, span);
+  out.below(y - homeCell(motion, y) * span, span);
+  out.below(motion.yaw, YAW_STEPS);
+  out.flag(motion.holdsYaw);
+  writeState(out, motion);
+  writeSpeed(out, motion.speed, usualSpeed);
+  if (out.flag(points.length > 0)) writePoints(out, scale.steps, x, y, points);
+  else out.pair(vx, vy, 2);
+  if (points.length === 0 && vx === 0 && vy === 0) return;
+  out.uint((tick - motion.tick) * TICK_STEPS, 9);
+  out.flag(motion.braking);
+}
+
+/** Fills in a new motion of the entity's kind. */
+export function readBaseline(input: BitReader, motion: Motion, tick: number, cellX: number, cellY: number): Motion {
+  const { steps } = motion.scale;
+  const span = CHUNK_SIZE * steps;
+  within(Math.max(Math.abs(cellX), Math.abs(cellY)), 2 ** 26);
+  const x = cellX * span + input.below(span);
+  const y = cellY * span + input.below(span);
+  motion.yaw = input.below(YAW_STEPS);
+  motion.holdsYaw = input.flag();
+  readState(input, motion);
+  motion.speed = readSpeed(input, motion.speed);
+  if (input.flag()) motion.restart(tick, x, y, readPoints(input, steps, x, y));
+  else {
+    motion.restart(tick, x, y);
+    motion.vx = input.pair(2);
+    motion.vy = input.pairY;
+    if (motion.vx === 0 && motion.vy === 0) return motion;
+  }
+  motion.tick -= input.uint(9) / TICK_STEPS;
+  motion.braking = input.flag();
+  return motion;
+}

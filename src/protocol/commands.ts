@@ -1,0 +1,54 @@
+// What a client says.
+import { WayfareError } from "../base/errors.ts";
+import { decode } from "./bit-reader.ts";
+import { encode } from "./bit-writer.ts";
+import { type Variant, VariantCodec } from "./value-codec.ts";
+import { POINT } from "./value-type.ts";
+
+export const MAX_COMMAND_BYTES = 32_768;
+/** Corners of the first leg of a click. */
+export const MAX_LEG_POINTS = 32;
+/** Chunks that a client may say it has. */
+export const MAX_OFFERED_CHUNKS = 2048;
+
+const CHUNKS = { listOf: { record: { x: "integer", y: "integer", hash: "integer" } } } as const;
+
+// `seq` grows with each command that waits for the tick. `epoch` is the one that the client last heard of.
+const COMMANDS = {
+  hello: { version: "integer" },
+  holds: { chunks: CHUNKS },
+  resync: { chunks: CHUNKS },
+  ping: { ping: "integer" },
+  steer: { seq: "integer", epoch: "integer", input: "integer" },
+  click: { seq: "integer", epoch: "integer", waypoints: { listOf: POINT }, nearest: "boolean", leg: { listOf: POINT } },
+  travel: {
+    seq: "integer",
+    id: "integer",
+    waypoints: { listOf: POINT },
+    nearest: "boolean",
+    append: "boolean",
+    name: { optional: "text" },
+    route: { optional: "text" },
+  },
+  control: { seq: "integer", id: "integer" },
+  message: { seq: "integer", body: "bytes" },
+} as const;
+const codec = new VariantCodec(COMMANDS);
+
+export type Command = Variant<typeof COMMANDS>;
+export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>;
+export type HeldChunk = CommandOf<"holds">["chunks"][number];
+
+export function requireSize(bytes: Uint8Array, limit: number): Uint8Array {
+  if (bytes.length <= limit) return bytes;
+  throw new WayfareError("message-too-large", `A message has ${bytes.length} bytes, and the limit is ${limit}.`);
+}
+
+export function encodeCommand(command: Command): Uint8Array {
+  const bytes = encode((out) => codec.write(out, command));
+  return requireSize(bytes, MAX_COMMAND_BYTES);
+}
+
+export function decodeCommand(bytes: Uint8Array): Command {
+  return decode(requireSize(bytes, MAX_COMMAND_BYTES), (input) => codec.read(input));
+}

@@ -1,0 +1,226 @@
+// The ways in which a frame changes a motion. The server reads back what it wrote, so the two ends cannot differ.
+import { length } from "../base/point.ts";
+import { MAX_PATH_POINTS, readPoints, readSpeed, readState, writePoints, writeSpeed } from "./baseline.ts";
+import { type BitReader, malformed, within } from "./bit-reader.ts";
+import type { BitWriter } from "./bit-writer.ts";
+import { type Motion, type Pose, quantiseYaw, YAW_STEPS } from "./motion.ts";
+
+export type Op = "drift" | "halt" | "start" | "route" | "extend" | "nudge" | "turn" | "more" | "none" | "remove";
+
+// An op is coded in unary by its place in the list for what the entity was doing. "remove" is last in each.
+const STANDING: readonly Op[] = [
+  "start",
+  "drift",
+  "turn",
+  "more",
+  "none",
+  "route",
+  "halt",
+  "nudge",
+  "extend",
+  "remove",
+];
+const DRIFTING: readonly Op[] = [
+  "drift",
+  "turn",
+  "more",
+  "halt",
+  "route",
+  "none",
+  "start",
+  "nudge",
+  "extend",
+  "remove",
+];
+const WALKING: readonly Op[] = ["extend", "nudge", "drift", "route", "more", "none", "halt", "turn", "start", "remove"];
+/** The rings of a shift, likeliest first: one is sent when the error has just outgrown the tolerance. */
+const SHIFT_RINGS = [1, 2, 3, 0];
+/** How much of a shift, each second since the last correction, is expected to show in the velocity. */
+const SHIFT_GAIN = 1.5;
+const SHIFT_GAIN_SECONDS = 0.2;
+
+function opsFor(motion: Motion, pose: Pose): readonly Op[] {
+  return pose.moving ? (motion.points.length > 0 ? WALKING : DRIFTING) : STANDING;
+}
+
+export function writeRemoval(out: BitWriter): void {
+  out.unary(STANDING.length - 1);
+}
+
+function writeShift(out: BitWriter, dx: number, dy: number): void {
+  const ring = Math.max(Math.abs(dx), Math.abs(dy));
+  out.unary(ring < SHIFT_RINGS.length ? SHIFT_RINGS.indexOf(ring) : SHIFT_RINGS.length);
+  if (ring >= SHIFT_RINGS.length) out.uint(ring - SHIFT_RINGS.length, 1);
+  out.ringPlace(dx, dy);
+}
+
+function readShift(input: BitReader): number {
+  return input.ringPlace(SHIFT_RINGS[input.unary(SHIFT_RINGS.length)] ?? SHIFT_RINGS.length + input.uint(1));
+}
+
+/** One motion at the tick of a frame, and the corrections that can be made to it. Places are in steps. */
+export class Correction {
+  readonly pose: Pose;
+  private motion!: Motion;
+  private tick = 0;
+  /** The pose, rounded to steps. */
+  x = 0;
+  y = 0;
+
+  constructor(pose: Pose) {
+    this.pose = pose;
+  }
+
+  begin(motion: Motion, tick: number): void {
+    this.motion = motion;
+    this.tick = tick;
+    motion.sample(tick, this.pose);
+    this.x = Math.round(this.pose.x * motion.scale.steps);
+    this.y = Math.round(this.pose.y * motion.scale.steps);
+  }
+
+  writeOp(out: BitWriter, op: Op): void {
+    out.unary(opsFor(this.motion, this.pose).indexOf(op));
+  }
+
+  readOp(input: BitReader): Op {
+    return opsFor(this.motion, this.pose)[input.unary(STANDING.length - 1)];
+  }
+
+  writeHalt(out: BitWriter, x: number, y: number): void {
+    this.writeOp(out, "halt");
+    writeShift(out, x - this.x, y - this.y);
+  }
+
+  writeDrift(out: BitWriter, x: number, y: number, vx: number, vy: number, braking: boolean): void {
+    this.writeOp(out, "drift");
+    writeShift(out, x - this.x, y - this.y);
+    out.pair(vx - this.expected(this.pose.vx, x - this.x), vy - this.expected(this.pose.vy, y - this.y), 2);
+    if (this.slows(vx, vy)) out.flag(braking);
+  }
+
+  /** It set out `age` ticks ago from where it is believed to be. */
+  writeStart(out: BitWriter, age: number, speed: number, points: readonly number[]): void {
+    this.writeOp(out, "start");
+    out.uint(age, 2);
+    this.writePath(out, this.x, this.y, speed, points);
+  }
+
+  writeRoute(out: BitWriter, x: number, y: number, speed: number, points: readonly number[]): void {
+    this.writeOp(out, "route");
+    writeShift(out, x - this.x, y - this.y);
+    this.writePath(out, x, y, speed, points);
+  }
+
+  writeExtend(out: BitWriter, added: readonly number[]): void {
+    const { points, scale } = this.motion;
+    this.writeOp(out, "extend");
+    writePoints(out, scale.steps, points[points.length - 2], points[points.length - 1], added);
+  }
+
+  /** It keeps its path, less `passed` points, but is that many steps along it and to its right. */
+  writeNudge(out: BitWriter, along: number, across: number, passed: number, speed: number): void {
+    this.writeOp(out, "nudge");
+    writeShift(out, along, across);
+    out.unary(passed);
+    writeSpeed(out, speed, this.motion.speed);
+  }
+
+  /** The motion after `op`, whose details are read from `input`. The old one is never changed. */
+  apply(input: BitReader, op: Op): Motion {
+    const { tick, pose } = this;
+    const motion = this.motion.copy();
+    if (op === "none") return motion;
+    if (op === "turn") return readTurn(input, motion);
+    motion.yaw = quantiseYaw(motion.yawAt(pose));
+    if (op === "extend") this.readExtend(input, motion);
+    else if (op === "nudge") this.readNudge(input, motion);
+    else if (op === "start") this.readPath(input, motion, tick - input.uint(2), this.x, this.y);
+    else if (op === "route") this.readPath(input, motion, tick, this.x + readShift(input), this.y + input.pairY);
+    else if (op === "halt") motion.restart(tick, this.x + readShift(input), this.y + input.pairY);
+    else if (op === "drift") this.readDrift(input, motion);
+    else throw malformed("a correction is out of place");
+    return motion;
+  }
+
+  /** The velocity along one axis that a shift along it suggests. */
+  private expected(velocity: number, shift: number): number {
+    const { steps, velocitySteps, tickRate } = this.motion.scale;
+    // The age of a standing motion is not part of its baseline, so it must not count.
+    const seconds = this.pose.moving ? (this.tick - this.motion.tick) / tickRate : 0;
+    return Math.round((velocity + (SHIFT_GAIN * shift) / steps / (seconds + SHIFT_GAIN_SECONDS)) * velocitySteps);
+  }
+
+  private slows(vx: number, vy: number): boolean {
+    return length(vx, vy) < length(this.pose.vx, this.pose.vy) * this.motion.scale.velocitySteps;
+  }
+
+  private readDrift(input: BitReader, motion: Motion): void {
+    const dx = readShift(input);
+    const dy = input.pairY;
+    motion.restart(this.tick, this.x + dx, this.y + dy);
+    motion.vx = this.expected(this.pose.vx, dx) + input.pair(2);
+    motion.vy = this.expected(this.pose.vy, dy) + input.pairY;
+    const braking = this.slows(motion.vx, motion.vy) && input.flag();
+    motion.braking = braking && (motion.vx !== 0 || motion.vy !== 0);
+  }
+
+  private writePath(out: BitWriter, x: number, y: number, speed: number, points: readonly number[]): void {
+    writeSpeed(out, speed, this.motion.speed);
+    writePoints(out, this.motion.scale.steps, x, y, points);
+  }
+
+  private readPath(input: BitReader, motion: Motion, tick: number, x: number, y: number): void {
+    motion.speed = readSpeed(input, motion.speed);
+    motion.holdsYaw = false;
+    motion.restart(tick, x, y, readPoints(input, motion.scale.steps, x, y));
+  }
+
+  private readExtend(input: BitReader, motion: Motion): void {
+    const { points, scale } = motion;
+    if (points.length === 0) throw malformed("it extends no path");
+    motion.extend(this.pose.next, readPoints(input, scale.steps, points[points.length - 2], points[points.length - 1]));
+    within(motion.points.length / 2, MAX_PATH_POINTS);
+  }
+
+  private readNudge(input: BitReader, motion: Motion): void {
+    const { x, y, aheadX, aheadY, next } = this.pose;
+    const { steps } = motion.scale;
+    const along = readShift(input);
+    const across = input.pairY;
+    const points = motion.points.slice(2 * (next + input.unary(MAX_PATH_POINTS)));
+    motion.speed = readSpeed(input, motion.speed);
+    const toX = Math.round(x * steps + along * aheadX - across * aheadY);
+    motion.restart(this.tick, toX, Math.round(y * steps + along * aheadY + across * aheadX), points);
+  }
+}
+
+export function writeTurn(out: BitWriter, { holdsYaw, yaw }: Motion): void {
+  if (out.flag(holdsYaw)) out.below(yaw, YAW_STEPS);
+}
+
+function readTurn(input: BitReader, motion: Motion): Motion {
+  motion.holdsYaw = input.flag();
+  if (motion.holdsYaw) motion.yaw = input.below(YAW_STEPS);
+  return motion;
+}
+
+/** What one record says of an entity. */
+export interface Reading {
+  motion: Motion;
+  snapped: boolean;
+  /** Whether the record goes on with the entity's fields. */
+  hasFields: boolean;
+}
+
+/** Reads a record up to its fields. Undefined for a removal. */
+export function readRecord(input: BitReader, correction: Correction): Reading | undefined {
+  const op = correction.readOp(input);
+  if (op === "remove") return undefined;
+  if (op !== "more") return { motion: correction.apply(input, op), snapped: false, hasFields: false };
+  const motion = correction.apply(input, correction.readOp(input));
+  if (input.flag()) readTurn(input, motion);
+  if (!input.flag()) return { motion, snapped: false, hasFields: false };
+  if (input.flag()) readState(input, motion);
+  return { motion, snapped: input.flag(), hasFields: input.flag() };
+}

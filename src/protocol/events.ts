@@ -1,0 +1,58 @@
+// What a frame tells one client apart from the motion of entities.
+import type { BitReader } from "./bit-reader.ts";
+import type { BitWriter } from "./bit-writer.ts";
+import { type Variant, VariantCodec } from "./value-codec.ts";
+import { POINT, type ValueOf } from "./value-type.ts";
+
+const JOURNEY = {
+  record: {
+    waypoints: { listOf: POINT },
+    next: "integer",
+    ahead: { listOf: POINT },
+    etaMs: { optional: "integer" },
+    paused: "boolean",
+    name: { optional: "text" },
+    route: { optional: "text" },
+  },
+} as const;
+
+const EVENTS = {
+  ack: { seq: "integer" },
+  control: { id: { optional: "integer" } },
+  body: {
+    epoch: "integer",
+    x: "number",
+    y: "number",
+    layer: "integer",
+    speed: "number",
+    carried: "boolean",
+    steerable: "boolean",
+  },
+  owned: { id: "integer", owned: "boolean" },
+  secrets: { id: "integer", body: "bytes" },
+  journey: { id: "integer", journey: { optional: JOURNEY } },
+  journeyEnd: { id: "integer", reason: "text", at: POINT },
+  orderEnd: { seq: "integer", reason: "text", at: POINT },
+  refused: { seq: "integer", code: "text", message: "text" },
+  message: { body: "bytes" },
+  chunk: { x: "integer", y: "integer", hash: "integer", body: { optional: "bytes" } },
+  patch: { x: "integer", y: "integer", hash: "integer", body: "bytes" },
+  drop: { x: "integer", y: "integer" },
+} as const;
+const codec = new VariantCodec(EVENTS);
+
+export type FrameEvent = Variant<typeof EVENTS>;
+export type EventOf<Type extends FrameEvent["type"]> = Extract<FrameEvent, { type: Type }>;
+export type Journey = ValueOf<typeof JOURNEY>;
+
+/** The assembler ends the list. */
+export function writeEvent(out: BitWriter, event: FrameEvent): void {
+  out.flag(true);
+  codec.write(out, event);
+}
+
+export function readEvents(input: BitReader): FrameEvent[] {
+  const events: FrameEvent[] = [];
+  while (input.flag()) events.push(codec.read(input));
+  return events;
+}

@@ -1,0 +1,40 @@
+// What a server says outside frames. A notice starts with a zero bit, and a frame with a one.
+import { WayfareError } from "../base/errors.ts";
+import type { BitReader } from "./bit-reader.ts";
+import { type BitWriter, encode } from "./bit-writer.ts";
+import { type Variant, VariantCodec } from "./value-codec.ts";
+
+export const PROTOCOL_VERSION = 1;
+
+// "close" and the start of "welcome" must stay as they are in every version, so that any two ends can part politely.
+const NOTICES = {
+  close: { code: "text", message: "text", retry: "boolean" },
+  welcome: { version: "integer" },
+  pong: { ping: "integer" },
+  token: { token: "text" },
+} as const;
+const codec = new VariantCodec(NOTICES);
+
+export type Notice = Variant<typeof NOTICES>;
+
+export function writeNotice(out: BitWriter, notice: Notice): void {
+  out.flag(false);
+  codec.write(out, notice);
+}
+
+export function encodeNotice(notice: Notice): Uint8Array {
+  return encode((out) => writeNotice(out, notice));
+}
+
+/** Undefined where a frame follows instead. */
+export function readNotice(input: BitReader): Notice | undefined {
+  return input.flag() ? undefined : codec.read(input);
+}
+
+export function versionMismatch(client: number, server: number): WayfareError {
+  const mend = client < server ? "Update or reload the client" : "Update the server";
+  return new WayfareError(
+    "protocol-version",
+    `The client speaks protocol ${client} and the server ${server}. ${mend}.`,
+  );
+}

@@ -1,0 +1,151 @@
+import { homeCell } from "../protocol/baseline.ts";
+import { BitWriter } from "../protocol/bit-writer.ts";
+import { CHANNELS, type Channel, FRAME_NUMBER_BITS, FRAME_NUMBERS, HOME_CELL_ORDER } from "../protocol/frame.ts";
+import { writeValue } from "../protocol/value-codec.ts";
+import { cellOf, covers, VIEW } from "../protocol/view.ts";
+import { writeWelcome } from "../protocol/welcome.ts";
+import { assembleFrame } from "./assembler.ts";
+import type { Cell } from "./cell.ts";
+import { Outlook } from "./outlook.ts";
+import { OwnerFeed } from "./owner-feed.ts";
+import { PrivateGroup } from "./private-group.ts";
+import type { Seat } from "./seat.ts";
+import type { Stage } from "./stage.ts";
+import { TerrainFeed } from "./terrain-feed.ts";
+import type { Track } from "./track.ts";
+
+const PRIVATE_CHANNELS = { near: "private-near", owned: "owned", wide: "private-wide" } as const;
+/** Bits of a private part that tells nothing: the flags for the view, entries, private block and events. */
+const EMPTY_BITS = 4;
+
+/** Writes one client's private part of each frame, and has the frame assembled. */
+export class FrameFeed {
+  readonly terrain: TerrainFeed;
+  readonly outlook: Outlook;
+  /** Events that must arrive even if frames are dropped, waiting for the next one. */
+  readonly mail = new BitWriter();
+  private readonly stage: Stage;
+  private readonly seat: Seat;
+  private readonly hides: (id: number) => boolean;
+  private readonly owner: OwnerFeed;
+  private readonly privates: PrivateGroup;
+  private wanted: Track[] = [];
+  private number = 0;
+  private lastTick = 0;
+
+  constructor(stage: Stage, seat: Seat, hides: (id: number) => boolean) {
+    this.stage = stage;
+    this.seat = seat;
+    this.hides = hides;
+    this.terrain = new TerrainFeed(stage.chunks);
+    this.outlook = new Outlook(stage.near, this.terrain);
+    this.owner = new OwnerFeed(stage, seat);
+    this.privates = new PrivateGroup(stage);
+  }
+
+  /** Asks the game's rule what this client may see. It comes first, since a rule might do anything. */
+  chooseHideable(): void {
+    const { seat } = this;
+    const wanted: Track[] = [];
+    const offer = (track: Track): void => {
+      if (!track.gone && (seat.mayOrder(track.slot) || !this.hides(track.id))) wanted.push(track);
+    };
+    for (const cell of this.outlook.cells) cell.hideable.members.forEach(offer);
+    this.stage.wide.hideable.members.forEach(offer);
+    this.wanted = wanted;
+  }
+
+  /** Undefined while all is still. A fresh frame relies on nothing before it but the terrain. */
+  nextFrame(start: "welcome" | "fresh" | undefined): Uint8Array | undefined {
+    const { stage, outlook, mail } = this;
+    const { ownPart: out, wide } = stage;
+    const { tick, tickRate } = stage.host.clock;
+    const fresh = start !== undefined;
+    out.rewind();
+    if (start === "welcome") writeWelcome(out, stage.settings.welcome);
+    this.writeHeader(out, fresh);
+    const headerEnd = out.length;
+    if (out.flag(fresh || outlook.view !== outlook.lastView)) writeValue(out, VIEW, outlook.view);
+    const busy = this.writeCellEntries(fresh);
+    for (const track of fresh ? wide.shared.members : wide.arrivals) this.enter(track, "wide");
+    this.writePrivates(out, fresh);
+    this.owner.write(out, fresh);
+    this.terrain.write(out, outlook.view, outlook.cells.length);
+    if (mail.length > 0) out.append(mail.since(0));
+    mail.rewind();
+    out.flag(false);
+
+    const quiet = !busy && !wide.busy && !wide.block && this.privates.size === 0;
+    if (quiet && out.length === headerEnd + EMPTY_BITS && tick - this.lastTick < tickRate) return undefined;
+    this.number = (this.number + 1) % FRAME_NUMBERS;
+    this.lastTick = tick;
+    return assembleFrame(stage.frame, out.since(0), wide, outlook.cells);
+  }
+
+  private writeHeader(out: BitWriter, fresh: boolean): void {
+    const { frameTicks } = this.stage.settings.welcome;
+    const { tick } = this.stage.host.clock;
+    out.flag(true);
+    out.bits(this.number, FRAME_NUMBER_BITS);
+    if (out.flag(fresh)) out.whole(tick);
+    else out.uint((tick - this.lastTick) / frameTicks - 1);
+  }
+
+  /** Returns whether anything is going on in view that the client may know of. */
+  private writeCellEntries(fresh: boolean): boolean {
+    const { view, lastView, cells } = this.outlook;
+    const moved = fresh || view !== lastView;
+    let busy = false;
+    for (const cell of cells) {
+      busy ||= cell.busy;
+      if (moved && (fresh || !covers(lastView, cell.x, cell.y))) {
+        this.terrain.want(cell);
+        this.enterNew(cell.shared.members, fresh);
+      } else if (cell.hasNews) {
+        if (this.stage.edited.has(cell)) this.terrain.want(cell);
+        this.enterNew(cell.arrivals, false);
+      }
+    }
+    return busy;
+  }
+
+  /** Leaves out those that the client has followed here from another cell. */
+  private enterNew(tracks: readonly Track[], fresh: boolean): void {
+    const { tick } = this.stage.host.clock;
+    for (const track of tracks) {
+      const from: Cell | undefined = track.arrivedAt === tick && !fresh ? track.cameFrom : undefined;
+      if (!from || !covers(this.outlook.lastView, from.x, from.y)) this.enter(track, "cell");
+    }
+  }
+
+  /** Writes the private entries, the end of all entries, and the private block. */
+  private writePrivates(out: BitWriter, fresh: boolean): void {
+    const { privates, wanted, stage } = this;
+    this.owner.gather();
+    for (const slot of this.owner.slots) {
+      const cell = stage.near.trackOf(slot)?.cell;
+      if (!cell || !covers(this.outlook.view, cell.x, cell.y))
+        wanted.push(stage.owned.trackAt(slot, stage.host.clock.tick));
+    }
+    if (fresh) privates.clear();
+    if (wanted.length === 0 && privates.size === 0) {
+      out.bits(0, 2);
+      return;
+    }
+    privates.admit(wanted, (track) => this.enter(track, PRIVATE_CHANNELS[track.tier]));
+    out.flag(false);
+    privates.write(out);
+    wanted.length = 0;
+  }
+
+  private enter(track: Track, channel: Channel): void {
+    const { ownPart: out, recorder, host } = this.stage;
+    const { view } = this.outlook;
+    const motion = track.baselineAt(host.clock.tick);
+    out.flag(true);
+    out.unary(CHANNELS.indexOf(channel));
+    const cellX = homeCell(motion, motion.x) - cellOf(view?.x ?? 0);
+    out.pair(cellX, homeCell(motion, motion.y) - cellOf(view?.y ?? 0), HOME_CELL_ORDER);
+    out.append(recorder.entryOf(track));
+  }
+}

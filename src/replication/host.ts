@@ -1,0 +1,34 @@
+import type { Clock } from "../base/clock.ts";
+import type { Point } from "../base/point.ts";
+import type { Population } from "../entities/population.ts";
+import type { RoutePoint } from "../search/route.ts";
+import type { Spot } from "../terrain/footing.ts";
+import type { Terrain } from "../terrain/terrain.ts";
+import type { JourneyView } from "../travel/journey-view.ts";
+import type { OrderEnd } from "../travel/order-end.ts";
+
+export interface ClientTravel {
+  append?: boolean;
+  name?: string;
+  route?: string;
+  nearest?: boolean;
+  /** Starts at the body's spot and has been swept. The body walks it as it is, and the journey goes on from its end. */
+  firstLeg?: RoutePoint[];
+}
+
+/** What replication needs of its zone. */
+export interface ReplicationHost {
+  readonly population: Population;
+  readonly terrain: Terrain;
+  readonly clock: Clock;
+  /** No waypoints stops it. Throws a `WayfareError` to refuse, which leaves the journey under way untouched. */
+  travel(slot: number, waypoints: Point[], options: ClientTravel, onEnd: (end: OrderEnd) => void): void;
+  /** Before a steering step: ends its order and suspends its mind. False if it cannot be steered now. */
+  takeOver(slot: number): boolean;
+  /** Moves a steered body. */
+  step(slot: number, to: Spot, yaw: number): void;
+  setDriven(slot: number, driven: boolean): void;
+  journeyOf(slot: number): JourneyView | undefined;
+  /** Runs a game's callback so that an exception cannot break the tick. */
+  guard(run: () => void): void;
+}

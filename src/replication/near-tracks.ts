@@ -1,0 +1,175 @@
+import { setDense } from "../base/columns.ts";
+import { length } from "../base/point.ts";
+import { SlotSet } from "../base/slot-set.ts";
+import { FAR } from "../entities/entity-table.ts";
+import type { Population } from "../entities/population.ts";
+import type { Pose } from "../protocol/motion.ts";
+import { cellOf } from "../protocol/view.ts";
+import { CHUNK_SIZE, chunkKey } from "../terrain/chunk.ts";
+import { Cell } from "./cell.ts";
+import type { Recorder } from "./recorder.ts";
+import type { Track } from "./track.ts";
+
+/** Metres. A longer jump leaves and enters, so that the watchers of one end learn nothing of the other. */
+const LONGEST_JUMP = 48;
+
+/** The watched cells and the tracks in them. An entity that is in no such cell has no track and costs nothing. */
+export class NearTracks {
+  private readonly population: Population;
+  private readonly recorder: Recorder;
+  private readonly cells = new Map<number, Cell>();
+  private readonly tracks: (Track | undefined)[] = [];
+  /** Slots whose tracks must be checked in the next frame. */
+  private readonly active = new SlotSet();
+  /** Cells that have gained their first watcher or lost their last since the last frame. */
+  private readonly opened: Cell[] = [];
+  private readonly deserted: Cell[] = [];
+  private readonly busy: Cell[] = [];
+  private readonly changed = new Set<Cell>();
+  /** Tracks whose removal is in this frame, or in the next. */
+  private readonly leaving: Track[] = [];
+  private readonly forgotten: Track[] = [];
+
+  constructor(population: Population, recorder: Recorder) {
+    this.population = population;
+    this.recorder = recorder;
+  }
+
+  trackOf(slot: number): Track | undefined {
+    return this.tracks[slot];
+  }
+
+  cellAt(x: number, y: number): Cell | undefined {
+    return this.cells.get(chunkKey(cellOf(x), cellOf(y)));
+  }
+
+  watch(cellX: number, cellY: number): Cell {
+    const key = chunkKey(cellX, cellY);
+    let cell = this.cells.get(key);
+    if (!cell) {
+      cell = new Cell(cellX, cellY, key);
+      this.cells.set(key, cell);
+      this.opened.push(cell);
+    }
+    cell.watchers++;
+    return cell;
+  }
+
+  unwatch(cell: Cell): void {
+    if (--cell.watchers === 0) this.deserted.push(cell);
+  }
+
+  forget(slot: number): void {
+    const track = this.tracks[slot];
+    if (!track) return;
+    this.detach(track);
+    this.forgotten.push(track);
+  }
+
+  /** Brings every cell's members and block to this frame. `dirty` holds the slots that changed since the last. */
+  update(tick: number, dirty: SlotSet): void {
+    const { active, recorder } = this;
+    for (const cell of this.deserted.splice(0)) if (cell.watchers === 0) this.close(cell, dirty);
+    for (const track of this.forgotten.splice(0)) if (track.cell) this.dismiss(track, tick);
+    for (let i = 0; i < dirty.size; i++) if (this.tracks[dirty.members[i]]) active.add(dirty.members[i]);
+    // Backwards, since deleting moves the last member into the gap.
+    for (let i = active.size - 1; i >= 0; i--) this.advance(this.tracks[active.members[i]] as Track, tick, dirty);
+    for (let i = 0; i < dirty.size; i++) this.adopt(dirty.members[i], tick, false);
+    for (const cell of this.opened.splice(0)) if (cell.watchers > 0) this.fill(cell, tick);
+    for (const cell of this.busy) cell.occupied = cell.shared.members.length > 0;
+    for (const cell of this.changed) cell.block = cell.shared.blockAt(tick, recorder.arena);
+  }
+
+  /** After every client has had its frame. */
+  finish(): void {
+    for (const track of this.leaving.splice(0)) track.cell?.groupOf(track).delete(track);
+    for (const cell of this.busy.splice(0)) {
+      cell.busy = cell.hasNews = false;
+      cell.block = undefined;
+      cell.occupied = cell.shared.members.length > 0;
+      if (cell.arrivals.length > 0) cell.arrivals.length = 0;
+    }
+    this.changed.clear();
+  }
+
+  wake(cell: Cell): void {
+    if (!cell.busy) this.busy.push(cell);
+    cell.busy = true;
+  }
+
+  private advance(track: Track, tick: number, dirty: SlotSet): void {
+    const { table } = this.population;
+    const { slot } = track;
+    const pose = this.recorder.predict(track);
+    if (!this.file(track, pose, tick)) this.detach(track);
+    else if (table.has(slot, FAR) || length(table.x[slot] - pose.x, table.y[slot] - pose.y) > LONGEST_JUMP) {
+      this.detach(track);
+      this.dismiss(track, tick);
+    } else {
+      if (!this.recorder.check(track)) this.active.delete(slot);
+      if (track.recordAt === tick) this.changed.add(track.cell as Cell);
+      return;
+    }
+    dirty.add(slot);
+  }
+
+  /** Puts a track in the cell of its prediction, as clients do. False if nobody watches that cell. */
+  private file(track: Track, { x, y }: Pose, tick: number): boolean {
+    const from = track.cell;
+    if (from) this.wake(from);
+    if (from && cellOf(x) === from.x && cellOf(y) === from.y) return true;
+    from?.groupOf(track).delete(track);
+    const cell = this.cellAt(x, y);
+    track.cell = cell;
+    if (!cell) return false;
+    track.cameFrom = from;
+    track.arrivedAt = tick;
+    cell.groupOf(track).add(track);
+    if (!track.kind.hideable) cell.arrivals.push(track);
+    cell.hasNews = true;
+    this.wake(cell);
+    return true;
+  }
+
+  private dismiss(track: Track, tick: number): void {
+    if (!this.file(track, this.recorder.predict(track), tick)) return;
+    this.recorder.remove(track);
+    this.changed.add(track.cell as Cell);
+    this.leaving.push(track);
+  }
+
+  private detach(track: Track): void {
+    this.tracks[track.slot] = undefined;
+    this.active.delete(track.slot);
+  }
+
+  private adopt(slot: number, tick: number, nearCell: boolean): void {
+    const { table } = this.population;
+    if (this.tracks[slot] || table.has(slot, FAR) || !(nearCell || this.cellAt(table.x[slot], table.y[slot]))) return;
+    const track = this.recorder.create(slot, "near");
+    if (!this.file(track, this.recorder.predict(track), tick)) return;
+    setDense(this.tracks, slot, track);
+    this.active.add(slot);
+  }
+
+  private fill(cell: Cell, tick: number): void {
+    const found: number[] = [];
+    const [left, top] = [cell.x * CHUNK_SIZE, cell.y * CHUNK_SIZE];
+    // Rounding can put an entity's prediction over the border of its true cell.
+    this.population.grid.collect(left - 1, top - 1, left + CHUNK_SIZE + 1, top + CHUNK_SIZE + 1, found);
+    const { x, y } = this.population.table;
+    const off = (at: number, low: number): boolean => Math.abs(at - low - CHUNK_SIZE / 2) > CHUNK_SIZE / 2 + 1;
+    for (const slot of found) if (!off(x[slot], left) && !off(y[slot], top)) this.adopt(slot, tick, true);
+  }
+
+  private close(cell: Cell, dirty: SlotSet): void {
+    if (this.cells.get(cell.key) !== cell) return;
+    this.cells.delete(cell.key);
+    for (const track of [...cell.shared.members, ...cell.hideable.members]) {
+      track.cell = undefined;
+      if (this.tracks[track.slot] !== track) continue;
+      this.detach(track);
+      dirty.add(track.slot);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import type { SlotSet } from "../base/slot-set.ts";
+import { DRIVEN, FAR } from "../entities/entity-table.ts";
+import type { Population } from "../entities/population.ts";
+import type { Bits } from "../protocol/bit-writer.ts";
+import type { SharedBlock } from "./assembler.ts";
+import { Group } from "./group.ts";
+import type { SentKind } from "./options.ts";
+import type { Recorder } from "./recorder.ts";
+import type { Track } from "./track.ts";
+
+/** The coarse tracks of the entities that are seen across the zone. */
+export class WideTracks implements SharedBlock {
+  readonly occupied = true;
+  block: Bits | undefined;
+  /** Whether any of `shared` moves. */
+  busy = false;
+  readonly shared = new Group();
+  readonly arrivals: Track[] = [];
+  readonly hideable = new Group();
+  private readonly population: Population;
+  private readonly kinds: readonly SentKind[];
+  private readonly recorder: Recorder;
+  private readonly tracks = new Map<number, Track>();
+  private readonly active = new Set<Track>();
+  private readonly leaving: Track[] = [];
+
+  constructor(population: Population, kinds: readonly SentKind[], recorder: Recorder) {
+    this.population = population;
+    this.kinds = kinds;
+    this.recorder = recorder;
+  }
+
+  trackOf(slot: number): Track | undefined {
+    return this.tracks.get(slot);
+  }
+
+  isWide(slot: number): boolean {
+    const { table } = this.population;
+    const { zoneWide } = this.kinds[table.kind[slot]];
+    return zoneWide === true || (zoneWide === "when-driven" && table.has(slot, DRIVEN));
+  }
+
+  forget(slot: number): void {
+    const track = this.tracks.get(slot);
+    if (!track) return;
+    this.tracks.delete(slot);
+    this.active.delete(track);
+    this.leaving.push(track);
+  }
+
+  update(tick: number, dirty: SlotSet): void {
+    const { recorder, population, active } = this;
+    for (let i = 0; i < dirty.size; i++) if (this.isWide(dirty.members[i])) this.wake(dirty.members[i]);
+    this.busy = false;
+    let changed = this.leaving.length > 0;
+    for (const track of active) {
+      if (track.checkedAt === tick) continue;
+      population.settle(track.slot);
+      const { moving } = recorder.predict(track);
+      if (!recorder.check(track) && !population.table.has(track.slot, FAR)) active.delete(track);
+      this.busy ||= moving && !track.kind.hideable;
+      changed ||= track.recordAt === tick;
+    }
+    for (const track of this.leaving) recorder.remove(track);
+    this.block = changed ? this.shared.blockAt(tick, recorder.arena) : undefined;
+  }
+
+  finish(): void {
+    for (const track of this.leaving.splice(0)) this.groupOf(track).delete(track);
+    this.arrivals.length = 0;
+  }
+
+  private wake(slot: number): void {
+    let track = this.tracks.get(slot);
+    // One that left and came back since the last frame waits, so that no two members have the same id.
+    const returning = track ? -1 : this.leaving.findIndex(({ id }) => id === this.population.table.id[slot]);
+    if (returning >= 0 && this.leaving[returning].slot === slot) [track] = this.leaving.splice(returning, 1);
+    else if (returning >= 0) {
+      this.population.touched.add(slot);
+      return;
+    }
+    if (!track) {
+      track = this.recorder.create(slot, "wide");
+      this.groupOf(track).add(track);
+      if (!track.kind.hideable) this.arrivals.push(track);
+    }
+    this.tracks.set(slot, track);
+    this.active.add(track);
+  }
+
+  private groupOf(track: Track): Group {
+    return track.kind.hideable ? this.hideable : this.shared;
+  }
+}
