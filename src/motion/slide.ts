@@ -28,12 +28,20 @@ function shareToBorder(footing: Footing, at: number, move: number): number {
   return (footing.centreOf(footing.nodeOf(at)) + Math.sign(move) * (0.5 + INSIDE) - at) / move;
 }
 
-/** The common case: the move stays within a node that has open ground all round. */
+/** The common case: the move is within a node, or to the one beside it, with open ground all round. */
 function movesFreely(footing: Footing, body: Spot, dx: number, dy: number): boolean {
+  const { walk } = footing;
   const nodeX = footing.nodeOf(body.x);
   const nodeY = footing.nodeOf(body.y);
-  if (footing.nodeOf(body.x + dx) !== nodeX || footing.nodeOf(body.y + dy) !== nodeY) return false;
-  if (footing.walk.linksAt(nodeX, nodeY, body.layer) !== 0xff) return false;
+  if (walk.linksAt(nodeX, nodeY, body.layer) !== 0xff) return false;
+  const acrossX = footing.nodeOf(body.x + dx) - nodeX;
+  const acrossY = footing.nodeOf(body.y + dy) - nodeY;
+  if (acrossX !== 0 || acrossY !== 0) {
+    if (Math.abs(acrossX) + Math.abs(acrossY) > 1) return false;
+    const layer = walk.stepLayer(nodeX, nodeY, body.layer, acrossX !== 0 ? 1 - acrossX : 2 - acrossY);
+    if (walk.linksAt(nodeX + acrossX, nodeY + acrossY, layer) !== 0xff) return false;
+    body.layer = layer;
+  }
   body.x += dx;
   body.y += dy;
   return true;

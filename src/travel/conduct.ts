@@ -26,6 +26,8 @@ export interface OrderRecord {
   interlude?: OrderRecord;
 }
 
+export type TrailEvent = "onTrailShort" | "onTrailEnd" | "onTrailBroken" | "onTrailCrowded" | "onTrailBlocked";
+
 /** How one type of order is carried out. */
 export interface Conduct<Record extends OrderRecord> {
   readonly type: Record["type"];
@@ -40,4 +42,8 @@ export interface Conduct<Record extends OrderRecord> {
   onTrailEnd?(slot: number, record: Record): void;
   /** The trail was dropped, because the ground changed or the body was moved off it. */
   onTrailBroken?(slot: number, record: Record): void;
+  /** A solid came as near the end of its trail as those who stand there allow. By default that is its end. */
+  onTrailCrowded?(slot: number, record: Record): void;
+  /** A solid gave up its trail, because others would not let it by. By default the order ends as "stuck". */
+  onTrailBlocked?(slot: number, record: Record): void;
 }

@@ -36,6 +36,7 @@ export class Face implements Conduct<FaceRecord> {
     const { population } = this.means;
     const { table } = population;
     const aim = target === undefined ? point : population.spotOf(table.slotOf(target));
+    if (aim?.x === table.x[slot] && aim.y === table.y[slot]) return;
     const wanted = aim ? heading(aim.x - table.x[slot], aim.y - table.y[slot]) : (yaw ?? 0);
     if (wanted !== table.yaw[slot]) population.turn(slot, wanted);
   }

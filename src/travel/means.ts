@@ -1,5 +1,6 @@
 import type { Scene } from "./conduct.ts";
 import type { CreaturePlanner } from "./creature-planner.ts";
+import type { FlowFields } from "./flow-fields.ts";
 import type { Orders } from "./orders.ts";
 import type { Searchers } from "./searchers.ts";
 import type { Walking } from "./walking.ts";
@@ -9,5 +10,6 @@ export interface Means extends Scene {
   readonly orders: Orders;
   readonly walking: Walking;
   readonly planner: CreaturePlanner;
+  readonly flows: FlowFields;
   readonly searchers: Searchers;
 }

@@ -7,6 +7,7 @@ import type { Scene } from "./conduct.ts";
 import { CreaturePlanner } from "./creature-planner.ts";
 import { Face } from "./face.ts";
 import { Flee } from "./flee.ts";
+import { FlowFields } from "./flow-fields.ts";
 import { Follow } from "./follow.ts";
 import type { Means } from "./means.ts";
 import { Orders } from "./orders.ts";
@@ -27,6 +28,7 @@ export class Movement implements Means {
   readonly searchers: Searchers;
   readonly walking: Walking;
   readonly planner: CreaturePlanner;
+  readonly flows: FlowFields;
   readonly orders: Orders;
   readonly pushes: Pushes;
 
@@ -39,6 +41,7 @@ export class Movement implements Means {
     this.searchers = new Searchers(scene.population.kinds, adoptPrepared);
     this.walking = new Walking(scene);
     this.planner = new CreaturePlanner(scene, this.walking, this.searchers, budgets);
+    this.flows = new FlowFields(scene, this.planner);
     this.orders = new Orders(scene, this.walking, this.planner);
     this.pushes = new Pushes(this);
     this.walking.tell = (slot, event) => this.orders.tell(slot, event);
@@ -51,7 +54,7 @@ export class Movement implements Means {
 
   /** Spends the creatures' budget for this tick. */
   search(): void {
-    this.planner.serve();
+    this.flows.serve();
   }
 
   move(): void {

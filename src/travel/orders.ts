@@ -2,13 +2,11 @@ import { setDense } from "../base/columns.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { TimerWheel } from "../base/timer-wheel.ts";
 import { ASLEEP, PUSHED } from "../entities/entity-table.ts";
-import type { Conduct, OrderRecord, Scene } from "./conduct.ts";
+import type { Conduct, OrderRecord, Scene, TrailEvent } from "./conduct.ts";
 import type { CreaturePlanner } from "./creature-planner.ts";
 import { OrderHandle } from "./order.ts";
 import type { EndReason, OrderEnd } from "./order-end.ts";
 import type { Walking } from "./walking.ts";
-
-type Happening = "onTimer" | "onTrailShort" | "onTrailEnd" | "onTrailBroken";
 
 /** Each entity's one order. Every order ends here, so that each ends exactly once. */
 export class Orders {
@@ -140,9 +138,13 @@ export class Orders {
     this.timers.run(this.scene.clock.tick, this.ring);
   }
 
-  tell(slot: number, happening: Happening): void {
+  tell(slot: number, happening: TrailEvent | "onTimer"): void {
     const active = this.activeOf(slot);
-    if (active && this.running.has(slot)) this.conducts.get(active.type)?.[happening]?.(slot, active);
+    if (!active || !this.running.has(slot)) return;
+    const conduct = this.conducts.get(active.type);
+    if (conduct?.[happening]) conduct[happening](slot, active);
+    else if (happening === "onTrailCrowded") conduct?.onTrailEnd?.(slot, active);
+    else if (happening === "onTrailBlocked") this.conclude(slot, "stuck");
   }
 
   private watchTarget(slot: number): void {

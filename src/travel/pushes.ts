@@ -1,14 +1,20 @@
 import { length } from "../base/point.ts";
-import { requireNumber, requireObject, requirePoint } from "../base/validation.ts";
+import { requireBoolean, requireNumber, requireObject, requirePoint } from "../base/validation.ts";
 import { LEAPING, PUSHED } from "../entities/entity-table.ts";
 import { MAX_SPEED } from "../entities/kind.ts";
 import { slide } from "../motion/slide.ts";
 import { freeBody } from "./displacement.ts";
 import type { Means } from "./means.ts";
+import { pointAt } from "./trails.ts";
+
+/** Metres that a solid is pushed between two looks for others in its way. */
+const SOLID_STRIDE = 0.1;
 
 export interface PushOptions {
   /** Default 200. */
   durationMs?: number;
+  /** Whether a solid passes through other solids. Default false: it stops at the first. */
+  throughSolids?: boolean;
 }
 
 /** Metres a tick, for so many ticks more. */
@@ -16,6 +22,7 @@ export interface Push {
   dx: number;
   dy: number;
   ticksLeft: number;
+  throughSolids: boolean;
 }
 
 /** Knockback and dashes. A push holds up the entity's order, which goes on from where the push leaves it. */
@@ -33,8 +40,9 @@ export class Pushes {
     const ticks = clock.ticksIn(
       requireNumber("durationMs", requireObject("options", options).durationMs ?? 200, { min: 0 }),
     );
+    const throughSolids = requireBoolean("throughSolids", options.throughSolids ?? false);
     requireNumber("A push's speed in metres a second", (length(x, y) * clock.tickRate) / ticks, { max: MAX_SPEED });
-    this.adopt(slot, { dx: x / ticks, dy: y / ticks, ticksLeft: ticks });
+    this.adopt(slot, { dx: x / ticks, dy: y / ticks, ticksLeft: ticks, throughSolids });
   }
 
   adopt(slot: number, push: Push): void {
@@ -58,13 +66,28 @@ export class Pushes {
     for (const [slot, push] of this.bySlot) {
       // A leap is finished first.
       if (population.table.has(slot, LEAPING)) continue;
-      const body = population.spotOf(slot);
-      slide(population.kindOf(slot).footing, body, push.dx, push.dy);
-      population.moveTo(slot, body.x, body.y, body.layer);
-      if (--push.ticksLeft > 0) continue;
+      const unstopped = this.shove(slot, push);
+      if (--push.ticksLeft > 0 && unstopped) continue;
       if (population.kindOf(slot).mover.movement !== "free") freeBody(population, slot);
       this.cancel(slot);
       orders.refresh(slot);
     }
+  }
+
+  /** Does one tick of a push. Returns false if another solid stopped it. */
+  private shove(slot: number, { dx, dy, throughSolids }: Push): boolean {
+    const { population, walking } = this.means;
+    const { footing, solid, mover } = population.kindOf(slot);
+    const collides = solid && !throughSolids;
+    const parts = collides ? Math.ceil(length(dx, dy) / SOLID_STRIDE) : 1;
+    for (let part = 0; part < parts; part++) {
+      const from = population.positionOf(slot);
+      const body = population.spotOf(slot);
+      slide(footing, body, dx / parts, dy / parts);
+      const to = pointAt(footing, body);
+      if (collides && (mover.movement === "free" ? walking.solids : walking.tiles).stops(slot, from, to)) return false;
+      population.moveTo(slot, body.x, body.y, body.layer);
+    }
+    return true;
   }
 }

@@ -1,15 +1,47 @@
 // Measuring, cutting and checking the routes that bodies walk.
 import { distance, length, type Point, type Position } from "../base/point.ts";
-import type { Trail } from "../entities/entity-table.ts";
+import { LEAPING, type Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
-import { chunkOf } from "../entities/population.ts";
+import { chunkOf, type Population } from "../entities/population.ts";
 import type { RoutePoint } from "../search/route.ts";
 import { chunkKey } from "../terrain/chunk.ts";
 import type { Footing, Spot } from "../terrain/footing.ts";
 import { NO_LAYER } from "../terrain/walk-graph.ts";
 
+/** Metres. */
+export const ROUNDING = 1e-9;
+
 export function pointAt(footing: Footing, { x, y, layer }: Spot): RoutePoint {
   return { x, y, z: footing.levelAt(x, y, layer), layer };
+}
+
+/** The centre of the tile that a body is on or stepping onto, along one axis, as it heads for `aim`. */
+function centreAhead(at: number, aim: number): number {
+  if (aim === at) return at;
+  return aim > at ? centreAtOrAbove(at) : centreAtOrBelow(at);
+}
+
+export function centreAtOrBelow(metres: number): number {
+  return Math.floor(metres - 0.5 + ROUNDING) + 0.5;
+}
+
+export function centreAtOrAbove(metres: number): number {
+  return Math.ceil(metres - 0.5 - ROUNDING) + 0.5;
+}
+
+/** The point that a body must go on to before it can stop, if it is in a leap or a tile step. */
+export function commitmentOf(population: Population, slot: number): RoutePoint | undefined {
+  const { table } = population;
+  const trail = table.trail[slot];
+  if (!trail) return undefined;
+  const to = trail.points[trail.next];
+  if (table.has(slot, LEAPING)) return to;
+  const { footing, sweep, mover } = population.kindOf(slot);
+  if (mover.movement === "free") return undefined;
+  const [x, y] = [centreAhead(table.x[slot], to.x), centreAhead(table.y[slot], to.y)];
+  if (x === table.x[slot] && y === table.y[slot]) return undefined;
+  const layer = Math.max(0, sweep.along(table.x[slot], table.y[slot], table.layer[slot], x, y, 0));
+  return pointAt(footing, { x, y, layer });
 }
 
 /** The metres that it takes to get to `to`. Where the way is straight up or down, height counts. */

@@ -6,10 +6,15 @@ import { LEAPING, PLACED, type Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
 import type { RoutePoint } from "../search/route.ts";
 import { NO_LAYER } from "../terrain/walk-graph.ts";
-import type { Scene } from "./conduct.ts";
+import type { Scene, TrailEvent } from "./conduct.ts";
+import { Crowd } from "./crowd.ts";
+import { Headway } from "./crowd-headway.ts";
+import type { Legs } from "./crowd-legs.ts";
+import { Solids } from "./crowd-solids.ts";
+import { TileTraffic } from "./crowd-tiles.ts";
 import { freeBody } from "./displacement.ts";
 import { openDoorsUnder } from "./doors.ts";
-import { effortTo, isClearAhead, lengthAhead } from "./trails.ts";
+import { commitmentOf, effortTo, isClearAhead, lengthAhead } from "./trails.ts";
 
 /** Metres of trail that are checked against edits at a time, and metres walked between two checks. */
 const LOOKAHEAD = 32;
@@ -19,16 +24,22 @@ const SHORT_TRAIL = 6;
 /** Metres. With longer strides a body could skip a cell, and so a door or a change of surface. */
 const LONGEST_GLIDE = 0.7;
 
-export type TrailEvent = "onTrailShort" | "onTrailEnd" | "onTrailBroken";
+/** Who moves a body: walking itself, or for a solid the crowd or the tile traffic. */
+const [ALONE, IN_CROWD, ON_TILES] = [0, 1, 2];
 
 /** Moves bodies along their trails. A trail is clear when it is given and checked after edits, so nothing collides. */
 export class Walking {
   /** Hears what becomes of trails, outside the loop over the bodies. */
   tell: (slot: number, event: TrailEvent) => void = () => {};
   readonly walkers = new SlotSet();
+  readonly solids: Solids;
+  readonly tiles: TileTraffic;
   private readonly scene: Scene;
+  private readonly crowd: Crowd;
+  private readonly headway: Headway;
   /** Bodies that were halted, and only finish the leap or tile step that they had begun. */
   private readonly finishing = new SlotSet();
+  private company = new Uint8Array(0);
   private aimX = new Float64Array(0);
   private aimY = new Float64Array(0);
   private metresToReview = new Float64Array(0);
@@ -36,7 +47,17 @@ export class Walking {
   private readonly events: TrailEvent[] = [];
 
   constructor(scene: Scene) {
+    const legs: Legs = {
+      walk: (slot, metres) => this.walk(slot, metres),
+      aim: (slot, trail) => this.aim(slot, trail),
+      divert: (slot, trail) => this.adopt(slot, trail, false),
+      quit: (slot, event) => this.quit(slot, event),
+    };
     this.scene = scene;
+    this.solids = new Solids(scene.population);
+    this.headway = new Headway(scene.clock.tickRate);
+    this.crowd = new Crowd(scene, legs, this.solids, this.headway);
+    this.tiles = new TileTraffic(scene, legs, this.solids, this.headway);
   }
 
   /** Whether the body is walking a trail for its order. */
@@ -52,7 +73,12 @@ export class Walking {
   originOf(slot: number): RoutePoint {
     const { table } = this.scene.population;
     return (
-      this.commitmentOf(slot) ?? { x: table.x[slot], y: table.y[slot], z: table.z[slot], layer: table.layer[slot] }
+      commitmentOf(this.scene.population, slot) ?? {
+        x: table.x[slot],
+        y: table.y[slot],
+        z: table.z[slot],
+        layer: table.layer[slot],
+      }
     );
   }
 
@@ -81,6 +107,7 @@ export class Walking {
   /** Takes up a trail as it is, as from a snapshot. */
   adopt(slot: number, trail: Trail, finishing: boolean): void {
     if (slot >= this.aimX.length) {
+      this.company = grown(this.company, slot);
       this.aimX = grown(this.aimX, slot);
       this.aimY = grown(this.aimY, slot);
       this.metresToReview = grown(this.metresToReview, slot);
@@ -91,13 +118,14 @@ export class Walking {
     if (finishing) this.finishing.add(slot);
     else this.finishing.delete(slot);
     this.metresToReview[slot] = 0;
+    if (this.scene.population.kindOf(slot).solid) this.headway.begin(slot, this.endOf(slot), this.scene.clock.tick);
     this.aim(slot, trail);
   }
 
   /** Stops the body as soon as it can stand. */
   halt(slot: number): void {
     const trail = this.scene.population.table.trail[slot];
-    const commitment = this.commitmentOf(slot);
+    const commitment = commitmentOf(this.scene.population, slot);
     if (trail && commitment) {
       this.adopt(
         slot,
@@ -130,7 +158,6 @@ export class Walking {
 
   step(): void {
     const { population, clock } = this.scene;
-    const { table } = population;
     const seconds = 1 / clock.tickRate;
     // Backwards, so that a body that stops does not upset the rest.
     for (let i = this.walkers.size - 1; i >= 0; i--) {
@@ -139,17 +166,31 @@ export class Walking {
       this.metresToReview[slot] -= stride;
       if (this.metresToReview[slot] < 0 && !this.review(slot, stride)) continue;
       if (stride === 0) continue;
-      const dx = this.aimX[slot] - table.x[slot];
-      const dy = this.aimY[slot] - table.y[slot];
-      const gap = length(dx, dy);
-      if (stride < gap && stride <= LONGEST_GLIDE && !table.has(slot, LEAPING)) {
-        this.glide(slot, table.x[slot] + (dx * stride) / gap, table.y[slot] + (dy * stride) / gap);
-      } else {
-        this.advance(slot, stride);
-      }
+      if (this.company[slot] === ALONE) this.walk(slot, stride);
+      else if (this.company[slot] === IN_CROWD) this.crowd.enlist(slot, stride);
+      else this.tiles.step(slot, stride);
     }
+    this.crowd.step();
     for (let i = 0; i < this.events.length; i++) this.tell(this.eventSlots[i], this.events[i]);
     this.events.length = this.eventSlots.length = 0;
+  }
+
+  private walk(slot: number, stride: number): void {
+    const { table } = this.scene.population;
+    const dx = this.aimX[slot] - table.x[slot];
+    const dy = this.aimY[slot] - table.y[slot];
+    const gap = length(dx, dy);
+    if (stride < gap && stride <= LONGEST_GLIDE && !table.has(slot, LEAPING)) {
+      this.glide(slot, table.x[slot] + (dx * stride) / gap, table.y[slot] + (dy * stride) / gap);
+    } else {
+      this.advance(slot, stride);
+    }
+  }
+
+  private quit(slot: number, event: TrailEvent): void {
+    if (event !== "onTrailBroken") this.headway.forget(slot);
+    this.note(slot, event);
+    this.drop(slot);
   }
 
   private note(slot: number, event: TrailEvent): void {
@@ -251,8 +292,7 @@ export class Walking {
       this.aim(slot, trail);
       return true;
     }
-    this.note(slot, open ? "onTrailEnd" : "onTrailBroken");
-    this.drop(slot);
+    this.quit(slot, open ? "onTrailEnd" : "onTrailBroken");
     // Something was built on the landing during a leap.
     if (!open) freeBody(population, slot);
     return false;
@@ -267,22 +307,9 @@ export class Walking {
     this.aimY[slot] = to.via ? table.y[slot] : to.y;
     const [dx, dy] = [to.x - table.x[slot], to.y - table.y[slot]];
     if (length(dx, dy) > 1e-6) population.turn(slot, heading(dx, dy));
-  }
-
-  /** The point that the body must go on to before it can stop, if there is one. */
-  private commitmentOf(slot: number): RoutePoint | undefined {
-    const { table } = this.scene.population;
-    const trail = table.trail[slot];
-    if (!trail) return undefined;
-    const to = trail.points[trail.next];
-    if (table.has(slot, LEAPING)) return to;
-    const { footing, sweep, mover } = this.scene.population.kindOf(slot);
-    if (mover.movement === "free") return undefined;
-    const nextCentre = (at: number, aim: number): number =>
-      aim > at ? Math.ceil(at - 0.5 - 1e-9) + 0.5 : aim < at ? Math.floor(at - 0.5 + 1e-9) + 0.5 : at;
-    const [x, y] = [nextCentre(table.x[slot], to.x), nextCentre(table.y[slot], to.y)];
-    if (x === table.x[slot] && y === table.y[slot]) return undefined;
-    const layer = Math.max(0, sweep.along(table.x[slot], table.y[slot], table.layer[slot], x, y, 0));
-    return { x, y, z: footing.levelAt(x, y, layer), layer };
+    const { solid, mover } = population.kindOf(slot);
+    this.company[slot] = !solid ? ALONE : mover.movement !== "free" ? ON_TILES : to.via ? ALONE : IN_CROWD;
+    if (this.company[slot] === IN_CROWD) this.crowd.aim(slot, trail);
+    else if (this.company[slot] === ON_TILES) this.tiles.aim(slot, trail);
   }
 }

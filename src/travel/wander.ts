@@ -67,6 +67,10 @@ export class Wander implements Conduct<WanderRecord>, Errand {
     this.onTimer(slot);
   }
 
+  onTrailBlocked(slot: number, record: WanderRecord): void {
+    this.onTrailEnd(slot, record);
+  }
+
   onTrailEnd(slot: number, record: WanderRecord): void {
     const { clock, random, orders } = this.means;
     record.restsUntil = clock.after(random.between(record.minPauseMs, record.maxPauseMs));

@@ -1,0 +1,201 @@
+import { grown } from "../base/columns.ts";
+import { length } from "../base/point.ts";
+import type { Footing } from "../terrain/footing.ts";
+import { Bodies, PRESSING } from "./bodies.ts";
+import { Contacts } from "./contacts.ts";
+import { NeighbourGrid } from "./neighbour-grid.ts";
+import { SafeGround } from "./safe-ground.ts";
+import { Swerve } from "./swerve.ts";
+
+/** Seconds between two looks ahead by one body. */
+const LOOK_INTERVAL = 0.2;
+/** Seconds in which a body among others takes up a new velocity. */
+const EASING = 0.2;
+const PASSES = 4;
+/** Metres. Larger bodies announce themselves to those around, so that they do not widen every search. */
+const ORDINARY_RADIUS = 0.5;
+/** Metres beyond its own edge within which a mover needs to know of other bodies. */
+export const NOTICE = 4;
+/** Metres. */
+const BESIDE = 0.3;
+/** Below this share of its wish, a body is getting nowhere. */
+const HEADWAY = 0.25;
+/** Seconds. */
+const LONGEST_STALL = 3;
+
+/**
+ * Moves solid bodies for one tick so that they keep clear of each other. A few times a second each looks ahead and
+ * picks a velocity; every tick, moves that would still collide are corrected; and the ground has the last word.
+ * Bodies are small whole numbers, such as slots. The outcome is in `bodies`.
+ */
+export class Avoidance {
+  readonly bodies = new Bodies();
+  private readonly seconds: number;
+  private readonly lookTicks: number;
+  private readonly grid = new NeighbourGrid();
+  private readonly ground = new SafeGround(this.bodies);
+  private readonly swerve = new Swerve(this.bodies, this.grid, this.ground);
+  private readonly contacts = new Contacts(this.bodies);
+  private members = new Int32Array(0);
+  private memberCount = 0;
+  private movers = new Int32Array(0);
+  private moverCount = 0;
+  /** Movers with a wall beside them. */
+  private walled = new Int32Array(0);
+  private walledCount = 0;
+  /** By body: the round in which it last moved, and the largest radius near it. */
+  private movedIn = new Float64Array(0);
+  private widest = new Float64Array(0);
+  private around = new Int32Array(0);
+  private round = 1;
+
+  /** `seconds` is the length of a tick. */
+  constructor(seconds: number) {
+    this.seconds = seconds;
+    this.lookTicks = Math.max(1, Math.round(LOOK_INTERVAL / seconds));
+  }
+
+  /** Adds a body to this tick, as an obstacle unless `drive` follows. */
+  add(body: number, footing: Footing, x: number, y: number, z: number): void {
+    this.bodies.place(body, footing, x, y, z);
+    if (this.memberCount === this.members.length) {
+      this.members = grown(this.members, this.memberCount);
+      this.movers = grown(this.movers, this.memberCount);
+      this.walled = grown(this.walled, this.memberCount);
+      this.around = grown(this.around, this.memberCount);
+    }
+    if (body >= this.movedIn.length) {
+      this.movedIn = grown(this.movedIn, body, -1);
+      this.widest = grown(this.widest, body);
+    }
+    this.members[this.memberCount++] = body;
+  }
+
+  /** Makes an added body a mover. `speed` is above 0, the wish is no faster, and `left` is the metres to its goal. */
+  drive(body: number, layer: number, speed: number, wishX: number, wishY: number, left: number): void {
+    const { bodies } = this;
+    bodies.layer[body] = layer;
+    bodies.speed[body] = speed;
+    bodies.wishX[body] = wishX;
+    bodies.wishY[body] = wishY;
+    bodies.left[body] = left;
+    this.movers[this.moverCount++] = body;
+  }
+
+  /** Works out every mover's move, and begins the next tick's list. */
+  solve(): void {
+    const { grid, contacts, ground, movers, moverCount } = this;
+    this.round++;
+    if (moverCount > 0) {
+      grid.fill(this.bodies, this.members, this.memberCount);
+      this.findWidest();
+      this.chooseVelocities();
+      contacts.find(grid, this.memberCount, this.seconds);
+      for (let pass = 1; pass <= PASSES && contacts.relax(); pass++) {
+        this.limitSpeeds();
+        if (pass < PASSES) for (let i = 0; i < this.walledCount; i++) ground.confine(this.walled[i]);
+      }
+      for (let i = 0; i < moverCount; i++) ground.confine(movers[i]);
+      while (contacts.veto());
+      this.noteOutcomes();
+    }
+    this.memberCount = this.moverCount = 0;
+  }
+
+  /** After `solve`: whether a mover was nearly touching a body that is not one. */
+  isBesideStanding(body: number): boolean {
+    const { bodies, grid } = this;
+    const count = grid.search(bodies.x[body], bodies.y[body], bodies.radius[body] + this.widest[body] + BESIDE);
+    for (let i = 0; i < count; i++) if (bodies.speed[grid.found[i]] === 0) return true;
+    return false;
+  }
+
+  private findWidest(): void {
+    const { members, memberCount, widest, around } = this;
+    const { x, y, radius } = this.bodies;
+    let ordinary = 0;
+    for (let i = 0; i < memberCount; i++) {
+      if (radius[members[i]] <= ORDINARY_RADIUS) ordinary = Math.max(ordinary, radius[members[i]]);
+    }
+    for (let i = 0; i < memberCount; i++) widest[members[i]] = ordinary;
+    for (let i = 0; i < memberCount; i++) {
+      const giant = members[i];
+      if (radius[giant] <= ORDINARY_RADIUS) continue;
+      const count = this.grid.search(x[giant], y[giant], 2 * radius[giant] + NOTICE, around);
+      for (let k = 0; k < count; k++) widest[around[k]] = Math.max(widest[around[k]], radius[giant]);
+    }
+  }
+
+  private chooseVelocities(): void {
+    const { bodies, movers, moverCount, movedIn, round, seconds, lookTicks } = this;
+    const { wishX, wishY, ahead, aside, velocityX, velocityY, hindered } = bodies;
+    const easing = Math.min(1, seconds / EASING);
+    for (let i = 0; i < moverCount; i++) {
+      const body = movers[i];
+      if (movedIn[body] === round - 1) continue;
+      bodies.halt(body);
+      hindered[body] = 0;
+      velocityX[body] = wishX[body];
+      velocityY[body] = wishY[body];
+    }
+    this.walledCount = 0;
+    for (let i = 0; i < moverCount; i++) {
+      const body = movers[i];
+      const looks = movedIn[body] !== round - 1 || (round + body) % lookTicks === 0;
+      if (looks) this.swerve.choose(body, this.widest[body]);
+      const chosenX = wishX[body] * ahead[body] - wishY[body] * aside[body];
+      const chosenY = wishY[body] * ahead[body] + wishX[body] * aside[body];
+      const lagX = velocityX[body] - chosenX;
+      const lagY = velocityY[body] - chosenY;
+      const swerves = ahead[body] !== 1 || aside[body] !== 0;
+      const recovers =
+        hindered[body] === 1 &&
+        length(lagX, lagY) > 0.1 * bodies.speed[body] &&
+        bodies.left[body] > 3 * bodies.speed[body] * EASING;
+      const kept = swerves || recovers ? 1 - easing : 0;
+      hindered[body] = swerves || recovers ? 1 : 0;
+      bodies.moveX[body] = (chosenX + lagX * kept) * seconds;
+      bodies.moveY[body] = (chosenY + lagY * kept) * seconds;
+      // Those who look later in this tick must see the choice, and not just the start of the turn.
+      velocityX[body] = chosenX;
+      velocityY[body] = chosenY;
+      movedIn[body] = round;
+      const footing = bodies.footing[body] as Footing;
+      const links = footing.walk.linksAt(
+        footing.nodeOf(bodies.x[body]),
+        footing.nodeOf(bodies.y[body]),
+        bodies.layer[body],
+      );
+      if (links !== 0xff) this.walled[this.walledCount++] = body;
+    }
+    this.limitSpeeds();
+  }
+
+  private limitSpeeds(): void {
+    const { movers, moverCount, seconds } = this;
+    const { moveX, moveY, speed } = this.bodies;
+    for (let i = 0; i < moverCount; i++) {
+      const body = movers[i];
+      const squared = moveX[body] * moveX[body] + moveY[body] * moveY[body];
+      const longest = speed[body] * seconds;
+      if (squared <= longest * longest) continue;
+      const scale = longest / Math.sqrt(squared);
+      moveX[body] *= scale;
+      moveY[body] *= scale;
+    }
+  }
+
+  private noteOutcomes(): void {
+    const { movers, moverCount, seconds } = this;
+    const { moveX, moveY, wishX, wishY, velocityX, velocityY, stalled } = this.bodies;
+    for (let i = 0; i < moverCount; i++) {
+      const body = movers[i];
+      velocityX[body] = moveX[body] / seconds;
+      velocityY[body] = moveY[body] / seconds;
+      const headway = velocityX[body] * wishX[body] + velocityY[body] * wishY[body];
+      const stalls = headway < HEADWAY * (wishX[body] * wishX[body] + wishY[body] * wishY[body]);
+      stalled[body] = Math.max(0, stalled[body] + (stalls ? seconds : -seconds));
+      if (stalled[body] > LONGEST_STALL) stalled[body] = PRESSING.from;
+    }
+  }
+}

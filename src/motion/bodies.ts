@@ -1,0 +1,83 @@
+import { grown, setDense } from "../base/columns.ts";
+import type { Footing } from "../terrain/footing.ts";
+
+/** Seconds of stalling between which a body presses on. Pressing for longer would only pack a jam tighter. */
+export const PRESSING = { from: 0.4, until: 1 } as const;
+
+/** What avoidance knows of solid bodies, a column for each field. Columns are replaced as they grow. */
+export class Bodies {
+  // Set for every body that takes part in a tick.
+  x = new Float64Array(0);
+  y = new Float64Array(0);
+  z = new Float64Array(0);
+  radius = new Float64Array(0);
+  height = new Float64Array(0);
+  /** Metres a second that it never exceeds. 0 for one that avoidance may not move. */
+  speed = new Float64Array(0);
+
+  // Set for movers.
+  layer = new Uint8Array(0);
+  readonly footing: (Footing | undefined)[] = [];
+  /** The velocity that it would have alone. */
+  wishX = new Float64Array(0);
+  wishY = new Float64Array(0);
+  /** Metres to its goal. Where two block each other, the nearer goes first. */
+  left = new Float64Array(0);
+
+  // Kept from tick to tick.
+  velocityX = new Float64Array(0);
+  velocityY = new Float64Array(0);
+  /** The velocity that it has chosen, in parts of its wish: along it, and to the right of it. */
+  ahead = new Float64Array(0);
+  aside = new Float64Array(0);
+  /** Seconds for which it has got nowhere, lately. */
+  stalled = new Float64Array(0);
+
+  // The outcome of a tick, for movers.
+  moveX = new Float64Array(0);
+  moveY = new Float64Array(0);
+  endLayer = new Uint8Array(0);
+  /** 1 where another body made it do anything but what it wished. */
+  hindered = new Uint8Array(0);
+
+  /** Puts a body where it is for this tick, as one that cannot be moved. */
+  place(body: number, footing: Footing, x: number, y: number, z: number): void {
+    if (body >= this.x.length) this.grow(body);
+    if (this.footing[body] !== footing) setDense(this.footing, body, footing);
+    this.x[body] = x;
+    this.y[body] = y;
+    this.z[body] = z;
+    this.radius[body] = footing.rules.radius;
+    this.height[body] = footing.rules.height;
+    this.speed[body] = this.moveX[body] = this.moveY[body] = 0;
+  }
+
+  /** Forgets how a body was moving. */
+  halt(body: number): void {
+    this.velocityX[body] = this.velocityY[body] = this.aside[body] = this.stalled[body] = 0;
+    this.ahead[body] = 1;
+  }
+
+  /** False for two on different floors, or one flying over the other. */
+  areLevel(a: number, b: number): boolean {
+    const rise = this.z[b] - this.z[a];
+    return rise < this.height[a] && -rise < this.height[b];
+  }
+
+  /** Whether `a` has stalled for long enough to press on through `b`, and has the right of way. */
+  presses(a: number, b: number): boolean {
+    if (this.stalled[a] < PRESSING.from || this.stalled[a] > PRESSING.until || this.speed[b] === 0) return false;
+    return this.left[a] < this.left[b] || (this.left[a] === this.left[b] && a < b);
+  }
+
+  private grow(body: number): void {
+    for (const name of MEASURES) this[name] = grown(this[name], body);
+    for (const name of BYTES) this[name] = grown(this[name], body);
+  }
+}
+
+const MEASURES = [
+  ...(["x", "y", "z", "radius", "height", "speed", "wishX", "wishY", "left"] as const),
+  ...(["velocityX", "velocityY", "ahead", "aside", "stalled", "moveX", "moveY"] as const),
+];
+const BYTES = ["layer", "endLayer", "hindered"] as const;

@@ -1,0 +1,179 @@
+import { cosine, sine } from "../base/angles.ts";
+import { grown } from "../base/columns.ts";
+import { length } from "../base/point.ts";
+import type { Bodies } from "./bodies.ts";
+import type { NeighbourGrid } from "./neighbour-grid.ts";
+
+/** Metres. Two that will pass further apart than this, plus half a move in case one is stopped, are not watched. */
+const WATCHED_GAP = 0.1;
+/** In place of a share: whoever moves into the other gives way, so that no pressure builds up through a crowd. */
+const BY_FAULT = -1;
+/** Metres added to each one's part in a collision, so that two that merely overlap both move. */
+const SHARED_FAULT = 0.02;
+const MOST_PER_BODY = 12;
+/** The share of a correction that falls to a body that presses on. */
+const PRESSING_SHARE = 0.1;
+/** No move may bring two nearer than this share of the distance at which they touch. */
+const TIGHTEST = 0.88;
+/** Metres. */
+const NEGLIGIBLE = 1e-6;
+/** Radians. Its multiples spread evenly round a circle. */
+const GOLDEN_ANGLE = 2.399963229728653;
+
+const [NORMAL_X, NORMAL_Y, SLACK, SHARE, FIELDS] = [0, 1, 2, 3, 4];
+
+/**
+ * The pairs of bodies that may touch within a tick. Each pair has a line between them, and may close across it by
+ * no more than its slack. So fast bodies cannot pass through each other, and correcting needs no square roots.
+ */
+export class Contacts {
+  private readonly bodies: Bodies;
+  private pairs = new Int32Array(0);
+  private lines = new Float64Array(0);
+  private count = 0;
+
+  constructor(bodies: Bodies) {
+    this.bodies = bodies;
+  }
+
+  /** Lists the pairs among the first `members` of the grid, given the moves that they intend. */
+  find(grid: NeighbourGrid, members: number, seconds: number): void {
+    const { bodies } = this;
+    const { x, y, radius, speed } = bodies;
+    const { sorted, found } = grid;
+    this.count = 0;
+    for (let i = 0; i < members; i++) {
+      const a = sorted[i];
+      // Of two, the one that reaches further finds the other, so that one giant does not widen every search.
+      const reach = radius[a] + speed[a] * seconds;
+      const near = grid.search(x[a], y[a], 2 * reach);
+      const most = this.count + MOST_PER_BODY;
+      for (let k = 0; k < near && this.count < most; k++) {
+        const b = found[k];
+        const otherReach = radius[b] + speed[b] * seconds;
+        if (otherReach > reach || (otherReach === reach && b >= a)) continue;
+        if (speed[a] + speed[b] > 0 && bodies.areLevel(a, b)) this.watch(a, b);
+      }
+    }
+  }
+
+  /** Corrects the moves once over. Returns whether any needed it. */
+  relax(): boolean {
+    const { pairs, lines } = this;
+    const { moveX, moveY, hindered } = this.bodies;
+    let corrected = false;
+    for (let i = 0; i < this.count; i++) {
+      const a = pairs[2 * i];
+      const b = pairs[2 * i + 1];
+      const normalX = lines[i * FIELDS + NORMAL_X];
+      const normalY = lines[i * FIELDS + NORMAL_Y];
+      const excess = (moveX[a] - moveX[b]) * normalX + (moveY[a] - moveY[b]) * normalY - lines[i * FIELDS + SLACK];
+      if (excess < NEGLIGIBLE) continue;
+      let share = lines[i * FIELDS + SHARE];
+      if (share === BY_FAULT) {
+        const fromA = Math.max(0, moveX[a] * normalX + moveY[a] * normalY) + SHARED_FAULT;
+        const fromB = Math.max(0, -moveX[b] * normalX - moveY[b] * normalY) + SHARED_FAULT;
+        share = fromA / (fromA + fromB);
+      }
+      const back = excess * share;
+      moveX[a] -= normalX * back;
+      moveY[a] -= normalY * back;
+      moveX[b] += normalX * (excess - back);
+      moveY[b] += normalY * (excess - back);
+      hindered[a] = hindered[b] = 1;
+      corrected = true;
+    }
+    return corrected;
+  }
+
+  /** Calls off the moves that would still squeeze two too tightly, as walls can cause. Returns whether there were any. */
+  veto(): boolean {
+    const { pairs } = this;
+    const { x, y, moveX, moveY, radius } = this.bodies;
+    let vetoed = false;
+    for (let i = 0; i < this.count; i++) {
+      const a = pairs[2 * i];
+      const b = pairs[2 * i + 1];
+      const dx = x[b] - x[a];
+      const dy = y[b] - y[a];
+      const closingX = moveX[a] - moveX[b];
+      const closingY = moveY[a] - moveY[b];
+      const approach = dx * closingX + dy * closingY;
+      if (approach <= 0) continue;
+      const when = Math.min(1, approach / (closingX * closingX + closingY * closingY));
+      const nearestX = dx - closingX * when;
+      const nearestY = dy - closingY * when;
+      const tightest = TIGHTEST * (radius[a] + radius[b]);
+      if (nearestX * nearestX + nearestY * nearestY >= tightest * tightest) continue;
+      // Those in a heap already must be free to shuffle out of it.
+      if (dx * dx + dy * dy < tightest * tightest) continue;
+      const aCloses = moveX[a] * dx + moveY[a] * dy > 0;
+      if (aCloses) this.callOff(a);
+      if (!aCloses || moveX[b] * dx + moveY[b] * dy < 0) this.callOff(b);
+      vetoed = true;
+    }
+    return vetoed;
+  }
+
+  private callOff(body: number): void {
+    const { bodies } = this;
+    bodies.moveX[body] = bodies.moveY[body] = 0;
+    bodies.endLayer[body] = bodies.layer[body];
+    bodies.hindered[body] = 1;
+  }
+
+  private watch(a: number, b: number): void {
+    const { x, y, moveX, moveY, radius } = this.bodies;
+    const dx = x[b] - x[a];
+    const dy = y[b] - y[a];
+    const touching = radius[a] + radius[b];
+    const closingX = moveX[a] - moveX[b];
+    const closingY = moveY[a] - moveY[b];
+    const approach = dx * closingX + dy * closingY;
+    const clearance = dx * dx + dy * dy - touching * touching;
+    // The line is drawn where they would first touch, or else where they come nearest.
+    let when = 0;
+    if (approach > 0 && clearance > 0) {
+      const closing = closingX * closingX + closingY * closingY;
+      when = Math.min(1, (approach - Math.sqrt(Math.max(0, approach * approach - closing * clearance))) / closing);
+    }
+    let normalX = dx - closingX * when;
+    let normalY = dy - closingY * when;
+    let apart = length(normalX, normalY);
+    const longer = Math.max(Math.abs(moveX[a]) + Math.abs(moveY[a]), Math.abs(moveX[b]) + Math.abs(moveY[b]));
+    if (apart > touching + WATCHED_GAP + longer / 2) return;
+    if (apart < NEGLIGIBLE) {
+      // On the very same spot, they part the way that they are parting already, or any way.
+      const parting = length(closingX, closingY) > NEGLIGIBLE;
+      normalX = parting ? -closingX : cosine((a + b) * GOLDEN_ANGLE);
+      normalY = parting ? -closingY : sine((a + b) * GOLDEN_ANGLE);
+      apart = length(normalX, normalY);
+    }
+    const at = this.append(a, b);
+    const { lines } = this;
+    lines[at + NORMAL_X] = normalX / apart;
+    lines[at + NORMAL_Y] = normalY / apart;
+    lines[at + SLACK] = (dx * normalX + dy * normalY) / apart - touching;
+    lines[at + SHARE] = this.shareOf(a, b);
+  }
+
+  /** How much of a correction falls to `a`. */
+  private shareOf(a: number, b: number): number {
+    const { bodies } = this;
+    const { speed } = bodies;
+    if (speed[a] === 0) return 0;
+    if (speed[b] === 0) return 1;
+    if (bodies.presses(a, b)) return PRESSING_SHARE;
+    if (bodies.presses(b, a)) return 1 - PRESSING_SHARE;
+    return BY_FAULT;
+  }
+
+  private append(a: number, b: number): number {
+    const i = this.count++;
+    if (2 * this.count > this.pairs.length) this.pairs = grown(this.pairs, 2 * this.count);
+    if (FIELDS * this.count > this.lines.length) this.lines = grown(this.lines, FIELDS * this.count);
+    this.pairs[2 * i] = a;
+    this.pairs[2 * i + 1] = b;
+    return i * FIELDS;
+  }
+}

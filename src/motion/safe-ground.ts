@@ -1,0 +1,73 @@
+import { length } from "../base/point.ts";
+import type { Footing, Spot } from "../terrain/footing.ts";
+import { Sweep } from "../terrain/sweep.ts";
+import { NO_LAYER } from "../terrain/walk-graph.ts";
+import type { Bodies } from "./bodies.ts";
+import { slide } from "./slide.ts";
+
+/** Metres ahead within which a body that is heading over a ledge counts as meaning to go down it. */
+const LEDGE_LOOK = 1.5;
+/** A slide that keeps this much of a move is still worth choosing. */
+const USEFUL_SHARE = 0.8;
+
+/** Keeps dodging and jostled bodies on walkable ground, and back from ledges that they did not mean to go down. */
+export class SafeGround {
+  private readonly bodies: Bodies;
+  private readonly spot: Spot = { x: 0.5, y: 0.5, layer: 0 };
+  private readonly sweeps = new Map<Footing, Sweep>();
+
+  constructor(bodies: Bodies) {
+    this.bodies = bodies;
+  }
+
+  /** Whether the body could make most of a move. */
+  allows(body: number, dx: number, dy: number): boolean {
+    const { bodies, spot } = this;
+    if (!this.tries(body, dx, dy)) return false;
+    return (spot.x - bodies.x[body]) * dx + (spot.y - bodies.y[body]) * dy >= USEFUL_SHARE * (dx * dx + dy * dy);
+  }
+
+  /** Cuts the body's move down to what the ground allows. */
+  confine(body: number): void {
+    const { bodies, spot } = this;
+    const dx = bodies.moveX[body];
+    const dy = bodies.moveY[body];
+    const safe = this.tries(body, dx, dy) || this.tries(body, dx, 0) || this.tries(body, 0, dy);
+    bodies.moveX[body] = safe ? spot.x - bodies.x[body] : 0;
+    bodies.moveY[body] = safe ? spot.y - bodies.y[body] : 0;
+    bodies.endLayer[body] = safe ? spot.layer : bodies.layer[body];
+  }
+
+  /** Slides `spot` from where the body is. False if that takes it somewhere with no way back, against its wish. */
+  private tries(body: number, dx: number, dy: number): boolean {
+    const { bodies, spot } = this;
+    const footing = bodies.footing[body] as Footing;
+    const x = bodies.x[body];
+    const y = bodies.y[body];
+    spot.x = x;
+    spot.y = y;
+    spot.layer = bodies.layer[body];
+    slide(footing, spot, dx, dy);
+    const nodeX = footing.nodeOf(spot.x);
+    const nodeY = footing.nodeOf(spot.y);
+    if (nodeX === footing.nodeOf(x) && nodeY === footing.nodeOf(y)) return true;
+    const sweep = this.sweepOf(footing);
+    const { walk } = footing;
+    if (walk.chunkOf(nodeX, nodeY).plain && walk.chunkOf(footing.nodeOf(x), footing.nodeOf(y)).plain) return true;
+    if (sweep.along(spot.x, spot.y, spot.layer, x, y, 0) !== NO_LAYER) return true;
+    const wish = length(bodies.wishX[body], bodies.wishY[body]);
+    if (wish === 0) return false;
+    const scale = Math.min(Math.max(LEDGE_LOOK, length(dx, dy)), bodies.left[body]) / wish;
+    sweep.along(x, y, bodies.layer[body], x + bodies.wishX[body] * scale, y + bodies.wishY[body] * scale, 0);
+    return sweep.crossedOneWay && dx * bodies.wishX[body] + dy * bodies.wishY[body] > 0;
+  }
+
+  private sweepOf(footing: Footing): Sweep {
+    let sweep = this.sweeps.get(footing);
+    if (!sweep) {
+      sweep = new Sweep(footing);
+      this.sweeps.set(footing, sweep);
+    }
+    return sweep;
+  }
+}

@@ -1,0 +1,100 @@
+import { distance, distanceToSegment, length, type Position } from "../base/point.ts";
+import { DEAD, LEAPING } from "../entities/entity-table.ts";
+import type { Population } from "../entities/population.ts";
+
+/** Metres. Two this near count as shoulder to shoulder. */
+const SHOULDER_GAP = 0.2;
+/** Metres of a way that are looked at for a crowd, and between two looks. */
+const DEEPEST_CROWD = 48;
+const CROWD_SAMPLE = 0.5;
+
+/** Questions about the solids that are in a body's way. */
+export class Solids {
+  /** The largest radius of any solid kind. */
+  readonly widest: number;
+  private readonly population: Population;
+  private readonly solidKinds: Uint8Array;
+
+  constructor(population: Population) {
+    this.population = population;
+    this.solidKinds = Uint8Array.from(population.kinds, ({ solid }) => Number(solid));
+    this.widest = population.kinds.reduce((most, { solid, mover }) => Math.max(most, solid ? mover.radius : 0), 0);
+  }
+
+  isObstacle(slot: number): boolean {
+    const { table } = this.population;
+    return this.solidKinds[table.kind[slot]] === 1 && !table.has(slot, DEAD);
+  }
+
+  isStanding(slot: number): boolean {
+    const { table } = this.population;
+    return table.trail[slot] === undefined || (table.speed[slot] === 0 && !table.has(slot, LEAPING));
+  }
+
+  /** The distance between centres at which two touch. */
+  touching(a: number, b: number): number {
+    return this.population.kindOf(a).mover.radius + this.population.kindOf(b).mover.radius;
+  }
+
+  /** Whether `slot`, were it at height `z`, would be on a level with `other`. */
+  isLevel(slot: number, z: number, other: number): boolean {
+    const { population } = this;
+    const rise = population.table.z[other] - z;
+    return rise < population.kindOf(slot).mover.height && -rise < population.kindOf(other).mover.height;
+  }
+
+  /** The other solids, on any floor, that `slot` would come within `gap` of on a straight line. */
+  beside(slot: number, from: Position, to: Position, gap: number): number[] {
+    const { grid, table } = this.population;
+    const reach = this.population.kindOf(slot).mover.radius + this.widest + gap;
+    const found: number[] = [];
+    const [left, top] = [Math.min(from.x, to.x) - reach, Math.min(from.y, to.y) - reach];
+    grid.collect(left, top, Math.max(from.x, to.x) + reach, Math.max(from.y, to.y) + reach, found);
+    return found.filter((other) => {
+      if (other === slot || !this.isObstacle(other)) return false;
+      const apart = distanceToSegment(table.x[other], table.y[other], from.x, from.y, to.x, to.y);
+      return apart <= reach && apart <= this.touching(slot, other) + gap;
+    });
+  }
+
+  /** Whether a short move would take `slot` into another solid, or deeper into one. */
+  stops(slot: number, from: Position, to: Position): boolean {
+    const { population } = this;
+    const nears = (other: number): boolean =>
+      population.distanceTo(other, to.x, to.y) < population.distanceTo(other, from.x, from.y);
+    return this.beside(slot, to, to, 0).some((other) => this.isLevel(slot, to.z, other) && nears(other));
+  }
+
+  /** Whether standing solids leave no room for `slot` anywhere along a way, which starts at `from`. */
+  fill(slot: number, from: Position, way: readonly Position[]): boolean {
+    const { table } = this.population;
+    let metres = 0;
+    let start = from;
+    for (const end of way) {
+      const span = distance(start, end);
+      metres += span;
+      if (metres > DEEPEST_CROWD) return false;
+      const standing = this.beside(slot, start, end, SHOULDER_GAP).filter((other) => this.isStanding(other));
+      const samples = Math.max(1, Math.ceil(span / CROWD_SAMPLE));
+      for (let sample = 1; sample <= samples; sample++) {
+        const x = start.x + ((end.x - start.x) * sample) / samples;
+        const y = start.y + ((end.y - start.y) * sample) / samples;
+        const z = start.z + ((end.z - start.z) * sample) / samples;
+        const covers = (other: number): boolean =>
+          length(table.x[other] - x, table.y[other] - y) <= this.touching(slot, other) + SHOULDER_GAP &&
+          this.isLevel(slot, z, other);
+        if (!standing.some(covers)) return false;
+      }
+      start = end;
+    }
+    return true;
+  }
+
+  /** Whether a standing solid is right in front of `slot` as it heads for a point. */
+  bars(slot: number, towards: Position): boolean {
+    const here = this.population.positionOf(slot);
+    const share = Math.min(1, CROWD_SAMPLE / distance(here, towards));
+    const ahead = { x: here.x + (towards.x - here.x) * share, y: here.y + (towards.y - here.y) * share, z: here.z };
+    return this.fill(slot, here, [ahead]);
+  }
+}

@@ -1,0 +1,218 @@
+import { distance, type Position } from "../base/point.ts";
+import { SlotSet } from "../base/slot-set.ts";
+import { LEAPING, type Trail } from "../entities/entity-table.ts";
+import type { RoutePoint } from "../search/route.ts";
+import { DIRECTION_X, DIRECTION_Y, opposite } from "../terrain/walk-chunk.ts";
+import { NO_LAYER } from "../terrain/walk-graph.ts";
+import type { Scene } from "./conduct.ts";
+import { type Headway, MOVING_PATIENCE, STANDING_PATIENCE } from "./crowd-headway.ts";
+import type { Legs } from "./crowd-legs.ts";
+import type { Solids } from "./crowd-solids.ts";
+import { centreAtOrAbove, centreAtOrBelow, lengthAhead, pointAt, ROUNDING } from "./trails.ts";
+
+/** Between two tries at a way round. Of two that meet, the later-born tries first. */
+const DETOUR_INTERVAL_MS = 250;
+/** Tiles that a search for a way round may visit, and how far from the body. */
+const DETOUR_TILES = 200;
+const DETOUR_REACH = 12;
+
+/** The ground that a solid holds, in metres. */
+interface Claim {
+  slot: number;
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+interface Visit {
+  point: RoutePoint;
+  parent: Visit | undefined;
+}
+
+function centreAfter(at: number, aim: number): number {
+  if (Math.abs(aim - at) < ROUNDING) return aim;
+  return aim > at ? centreAtOrBelow(at) + 1 : centreAtOrAbove(at) - 1;
+}
+
+function isCentred({ x, y }: Position): boolean {
+  return centreAtOrBelow(x) === centreAtOrAbove(x) && centreAtOrBelow(y) === centreAtOrAbove(y);
+}
+
+function overlap(a: Claim, b: Claim): boolean {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+function keyOf({ x, y, layer }: RoutePoint): string {
+  return `${x} ${y} ${layer}`;
+}
+
+/**
+ * Moves the solids that take tile steps. A body holds every tile that its step touches, and starts no step onto
+ * tiles that are held. What it holds follows from where it is, so there is nothing to store or to let go of.
+ */
+export class TileTraffic {
+  private readonly scene: Scene;
+  private readonly legs: Legs;
+  private readonly solids: Solids;
+  private readonly headway: Headway;
+  /** Those that may be in a leap, and so hold a landing far from where they are. */
+  private readonly leapers = new SlotSet();
+
+  constructor(scene: Scene, legs: Legs, solids: Solids, headway: Headway) {
+    this.scene = scene;
+    this.legs = legs;
+    this.solids = solids;
+    this.headway = headway;
+  }
+
+  /** The body now heads for another point. */
+  aim(slot: number, trail: Trail): void {
+    if (trail.points[trail.next].via) this.leapers.add(slot);
+    else this.leapers.delete(slot);
+  }
+
+  step(slot: number, stride: number): void {
+    const { population } = this.scene;
+    const { table } = population;
+    for (let left = stride; left > ROUNDING; ) {
+      const trail = table.trail[slot];
+      if (!trail) return;
+      const to = trail.points[trail.next];
+      const here = population.positionOf(slot);
+      const end = to.via ? to : { x: centreAfter(here.x, to.x), y: centreAfter(here.y, to.y), z: here.z };
+      const gap = to.via ? lengthAhead(here, trail, ROUNDING) : distance(here, end);
+      const starts = gap > 0 && isCentred(here) && !table.has(slot, LEAPING);
+      const blocker = starts ? this.blockerOf(slot, here, end, to.via !== undefined) : undefined;
+      if (blocker !== undefined) {
+        this.wait(slot, trail, blocker);
+        return;
+      }
+      this.legs.walk(slot, Math.max(Math.min(left, gap), ROUNDING));
+      // Rounding must not leave it a hair off the centre.
+      if (left >= gap && !to.via) population.shift(slot, end.x, end.y);
+      left -= gap;
+    }
+  }
+
+  /** Whether a short move would take `slot` onto ground that another solid holds. */
+  stops(slot: number, from: Position, to: Position): boolean {
+    return this.blockerOf(slot, from, to, false) !== undefined;
+  }
+
+  private blockerOf(slot: number, from: Position, to: Position, leaps: boolean): number | undefined {
+    const standing = this.claimOf(slot, from, from);
+    const needed = this.claimOf(slot, leaps ? to : from, to);
+    const { population } = this.scene;
+    return this.claimsNear(slot, to, 2).find((claim) => {
+      // One that was put on the same tile lets it leave, unless that one is leaving first.
+      const shares = overlap(claim, standing) && isCentred(population.positionOf(claim.slot));
+      return overlap(claim, needed) && !shares;
+    })?.slot;
+  }
+
+  private claimOf(slot: number, from: Position, to: Position): Claim {
+    const { footing, mover } = this.scene.population.kindOf(slot);
+    const tiles = mover.movement !== "free";
+    const half = tiles ? footing.walk.footprint / 2 : mover.radius / 2;
+    const low = (a: number, b: number): number => (tiles ? centreAtOrBelow(Math.min(a, b)) : a) - half;
+    const high = (a: number, b: number): number => (tiles ? centreAtOrAbove(Math.max(a, b)) : a) + half;
+    const [left, top] = [low(from.x, to.x), low(from.y, to.y)];
+    return { slot, left, top, right: high(from.x, to.x), bottom: high(from.y, to.y) };
+  }
+
+  /** What other solids hold within about `metres` of `slot`, were it at `at`. */
+  private claimsNear(slot: number, at: Position, metres: number): Claim[] {
+    const { solids, leapers } = this;
+    const { population } = this.scene;
+    const { table } = population;
+    // Claims are squares, and reach past a body's radius.
+    const near = solids.beside(slot, at, at, metres + 3 + solids.widest);
+    const claims = near
+      .filter((other) => solids.isLevel(slot, at.z, other))
+      .map((other) => this.claimOf(other, population.positionOf(other), population.positionOf(other)));
+    for (const other of leapers.toArray()) {
+      const landing = table.trail[other]?.points[table.trail[other].next];
+      if (!landing) leapers.delete(other);
+      if (!landing || other === slot || !table.has(other, LEAPING)) continue;
+      const level = Math.abs(landing.z - at.z) < population.kindOf(slot).mover.height;
+      if (level) claims.push(this.claimOf(other, landing, landing));
+    }
+    return claims;
+  }
+
+  private wait(slot: number, trail: Trail, blocker: number): void {
+    const { population, clock } = this.scene;
+    const { table } = population;
+    const here = { ...population.positionOf(slot), layer: table.layer[slot] };
+    const waited = this.headway.note(slot, lengthAhead(here, trail), 1, clock.tick);
+    const standing = this.solids.isStanding(blocker);
+    const interval = clock.ticksIn(DETOUR_INTERVAL_MS);
+    const ticks = Math.round(waited * clock.tickRate);
+    const turn = standing ? 0 : table.id[slot] > table.id[blocker] ? interval : 3 * interval;
+    if (waited >= (standing ? STANDING_PATIENCE : MOVING_PATIENCE)) this.legs.quit(slot, "onTrailBlocked");
+    else if (ticks >= turn && ticks % interval === 0) this.goRound(slot, here, trail);
+  }
+
+  /** Takes the shortest way round onto a later tile of the trail, or up to a crowd that stands on its end. */
+  private goRound(slot: number, here: RoutePoint, trail: Trail): void {
+    const claims = this.claimsNear(slot, here, DETOUR_REACH);
+    const ahead = this.tilesAhead(slot, here, trail);
+    const goal = trail.points[trail.points.length - 1];
+    const visits: Visit[] = [{ point: here, parent: undefined }];
+    const seen = new Set([keyOf(here)]);
+    let nearest = visits[0];
+    for (let at = 0; at < Math.min(visits.length, DETOUR_TILES); at++) {
+      const visit = visits[at];
+      const resumesAt = ahead.get(keyOf(visit.point));
+      if (resumesAt !== undefined) {
+        this.legs.divert(slot, { ...trail, points: [...wayTo(visit), ...trail.points.slice(resumesAt)], next: 1 });
+        return;
+      }
+      if (distance(visit.point, goal) < distance(nearest.point, goal) - ROUNDING) nearest = visit;
+      for (const point of this.stepsFrom(slot, visit.point)) {
+        if (seen.has(keyOf(point)) || distance(point, here) > DETOUR_REACH) continue;
+        const needed = this.claimOf(slot, visit.point, point);
+        if (claims.some((claim) => overlap(claim, needed))) continue;
+        seen.add(keyOf(point));
+        visits.push({ point, parent: visit });
+      }
+    }
+    if (trail.continues || !this.solids.fill(slot, here, trail.points.slice(trail.next))) return;
+    if (nearest.parent) this.legs.divert(slot, { ...trail, points: wayTo(nearest), next: 1 });
+    else this.legs.quit(slot, "onTrailCrowded");
+  }
+
+  /** The next tiles of a trail, up to its first leap, each with the index of the point that follows it. */
+  private tilesAhead(slot: number, here: RoutePoint, { points, next }: Trail): Map<string, number> {
+    const { footing, sweep } = this.scene.population.kindOf(slot);
+    const tiles = new Map<string, number>();
+    let at = here;
+    for (let index = next; index < points.length && !points[index].via && tiles.size < 2 * DETOUR_REACH; ) {
+      const [x, y] = [centreAfter(at.x, points[index].x), centreAfter(at.y, points[index].y)];
+      const layer = sweep.along(at.x, at.y, at.layer, x, y, 0);
+      if (layer === NO_LAYER) break;
+      at = pointAt(footing, { x, y, layer });
+      if (x === points[index].x && y === points[index].y) index++;
+      tiles.set(keyOf(at), index);
+    }
+    tiles.delete(keyOf(here));
+    return tiles;
+  }
+
+  /** Steps that can be taken back. */
+  private stepsFrom(slot: number, { x, y, layer }: RoutePoint): RoutePoint[] {
+    const { footing } = this.scene.population.kindOf(slot);
+    const [nodeX, nodeY] = [footing.nodeOf(x), footing.nodeOf(y)];
+    return DIRECTION_X.flatMap((dx, direction) => {
+      const dy = DIRECTION_Y[direction];
+      const next = footing.walk.stepLayer(nodeX, nodeY, layer, direction);
+      const returns = footing.walk.stepLayer(nodeX + dx, nodeY + dy, next, opposite(direction)) === layer;
+      return next !== NO_LAYER && returns ? [pointAt(footing, { x: x + dx, y: y + dy, layer: next })] : [];
+    });
+  }
+}
+
+function wayTo(visit: Visit): RoutePoint[] {
+  return visit.parent ? [...wayTo(visit.parent), visit.point] : [visit.point];
+}

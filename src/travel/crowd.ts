@@ -1,0 +1,161 @@
+import { heading } from "../base/angles.ts";
+import { grown } from "../base/columns.ts";
+import { distance, distanceToSegment, length } from "../base/point.ts";
+import { SlotSet } from "../base/slot-set.ts";
+import type { Trail } from "../entities/entity-table.ts";
+import { Avoidance } from "../motion/avoidance.ts";
+import type { Scene } from "./conduct.ts";
+import { Bystanders } from "./crowd-bystanders.ts";
+import { type Headway, MOVING_PATIENCE, STANDING_PATIENCE } from "./crowd-headway.ts";
+import type { Legs } from "./crowd-legs.ts";
+import type { Solids } from "./crowd-solids.ts";
+import { canCutCorner, isInView, rejoined } from "./crowd-straying.ts";
+import { openDoorsUnder } from "./doors.ts";
+import { lengthAhead } from "./trails.ts";
+
+/** Between two checks that a strayed body can still walk its trail and is getting on. */
+const CHECK_INTERVAL_MS = 250;
+/** Seconds without headway after which a body settles for the edge of a crowd that stands on its goal. */
+const SETTLING_PATIENCE = 0.45;
+/** Metres. */
+const ON_THE_SPOT = 1e-6;
+/** A body that moves at less than this share of its speed keeps its yaw. */
+const TURNING_PACE = 0.25;
+
+/** Moves the solids that walk freely. One that nobody hinders walks its trail exactly, like any other body. */
+export class Crowd {
+  private readonly scene: Scene;
+  private readonly legs: Legs;
+  private readonly solids: Solids;
+  private readonly headway: Headway;
+  private readonly avoidance: Avoidance;
+  private readonly bystanders: Bystanders;
+  private readonly movers = new SlotSet();
+  private readonly checkTicks: number;
+  private aimX = new Float64Array(0);
+  private aimY = new Float64Array(0);
+  /** Metres of trail past the point aimed at. */
+  private beyond = new Float64Array(0);
+  private strides = new Float64Array(0);
+  /** 1 while a body is off the line of its trail, so that only sliding keeps it out of walls. */
+  private strayed = new Uint8Array(0);
+
+  constructor(scene: Scene, legs: Legs, solids: Solids, headway: Headway) {
+    this.scene = scene;
+    this.legs = legs;
+    this.solids = solids;
+    this.headway = headway;
+    this.avoidance = new Avoidance(1 / scene.clock.tickRate);
+    this.bystanders = new Bystanders(scene, solids, this.avoidance);
+    this.checkTicks = scene.clock.ticksIn(CHECK_INTERVAL_MS);
+  }
+
+  /** The body now heads for another point. */
+  aim(slot: number, trail: Trail): void {
+    if (slot >= this.aimX.length) {
+      this.aimX = grown(this.aimX, slot);
+      this.aimY = grown(this.aimY, slot);
+      this.beyond = grown(this.beyond, slot);
+      this.strides = grown(this.strides, slot);
+      this.strayed = grown(this.strayed, slot);
+    }
+    const { x, y } = this.scene.population.table;
+    const from = trail.points[trail.next - 1];
+    const to = trail.points[trail.next];
+    this.aimX[slot] = to.x;
+    this.aimY[slot] = to.y;
+    this.beyond[slot] = lengthAhead(to, trail);
+    this.strayed[slot] = distanceToSegment(x[slot], y[slot], from.x, from.y, to.x, to.y) > ON_THE_SPOT ? 1 : 0;
+  }
+
+  /** Enters a body that wants to walk `stride` metres in this tick. */
+  enlist(slot: number, stride: number): void {
+    const { population, clock } = this.scene;
+    const { table } = population;
+    const x = table.x[slot];
+    const y = table.y[slot];
+    let dx = this.aimX[slot] - x;
+    let dy = this.aimY[slot] - y;
+    const gap = length(dx, dy);
+    if (gap > stride) {
+      dx *= stride / gap;
+      dy *= stride / gap;
+    } else if (this.beyond[slot] > 0 && !this.strayed[slot]) {
+      // The rest of the stride goes round the corner.
+      const { points, next } = table.trail[slot] as Trail;
+      const share = Math.min(1, (stride - gap) / distance(points[next], points[next + 1]) || 0);
+      dx += (points[next + 1].x - points[next].x) * share;
+      dy += (points[next + 1].y - points[next].y) * share;
+    }
+    const rate = clock.tickRate;
+    this.strides[slot] = stride;
+    this.movers.add(slot);
+    this.avoidance.add(slot, population.kindOf(slot).footing, x, y, table.z[slot]);
+    this.avoidance.drive(slot, table.layer[slot], stride * rate, dx * rate, dy * rate, gap + this.beyond[slot]);
+  }
+
+  /** Moves all that were enlisted. */
+  step(): void {
+    const { movers, avoidance, checkTicks } = this;
+    const { table } = this.scene.population;
+    const { tick } = this.scene.clock;
+    this.bystanders.addAround(movers);
+    avoidance.solve();
+    for (let i = 0; i < movers.size; i++) {
+      const slot = movers.members[i];
+      if (avoidance.bodies.hindered[slot]) this.strayed[slot] = 1;
+      if (this.strayed[slot]) this.stray(slot);
+      else this.legs.walk(slot, this.strides[slot]);
+      if (this.strayed[slot] && (tick + slot) % checkTicks === 0 && table.trail[slot]) this.check(slot);
+    }
+    movers.clear();
+  }
+
+  private stray(slot: number): void {
+    const { population } = this.scene;
+    const { bodies } = this.avoidance;
+    const { footing, mover } = population.kindOf(slot);
+    const dx = bodies.moveX[slot];
+    const dy = bodies.moveY[slot];
+    const x = bodies.x[slot] + dx;
+    const y = bodies.y[slot] + dy;
+    const layer = bodies.endLayer[slot];
+    if (footing.nodeOf(x) !== footing.nodeOf(bodies.x[slot]) || footing.nodeOf(y) !== footing.nodeOf(bodies.y[slot])) {
+      population.moveTo(slot, x, y, layer);
+      if (mover.opensDoors) openDoorsUnder(this.scene, slot, { x, y, layer });
+    } else if (dx !== 0 || dy !== 0) {
+      population.shift(slot, x, y);
+    }
+    if (length(dx, dy) > TURNING_PACE * this.strides[slot]) population.turn(slot, heading(dx, dy));
+    if (length(this.aimX[slot] - x, this.aimY[slot] - y) >= ON_THE_SPOT) return;
+    const trail = population.table.trail[slot] as Trail;
+    if (layer === trail.points[trail.next].layer) this.legs.walk(slot, 2 * ON_THE_SPOT);
+    else this.legs.quit(slot, "onTrailBroken");
+  }
+
+  private check(slot: number): void {
+    const { legs, solids } = this;
+    const { population, clock } = this.scene;
+    const { table } = population;
+    const kind = population.kindOf(slot);
+    const trail = table.trail[slot] as Trail;
+    const to = trail.points[trail.next];
+    const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot], layer: table.layer[slot] };
+    const left = distance(here, to) + this.beyond[slot];
+    const waited = this.headway.note(slot, left, population.speedOf(slot), clock.tick);
+    const held = waited >= SETTLING_PATIENCE;
+    const barred = held && this.avoidance.isBesideStanding(slot);
+    if (barred && !trail.continues && solids.fill(slot, here, trail.points.slice(trail.next))) {
+      legs.quit(slot, "onTrailCrowded");
+    } else if (waited >= MOVING_PATIENCE || (barred && waited >= STANDING_PATIENCE && solids.bars(slot, to))) {
+      legs.quit(slot, "onTrailBlocked");
+    } else if (canCutCorner(kind, here, trail, held)) {
+      trail.next++;
+      legs.aim(slot, trail);
+    } else if (!isInView(kind, here, to)) {
+      const back = rejoined(kind, here, trail);
+      if (back) legs.divert(slot, back);
+      else legs.quit(slot, "onTrailBroken");
+    }
+  }
+}
