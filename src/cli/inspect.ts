@@ -37,10 +37,10 @@ async function inspectMap(file: string, flags: InspectFlags): Promise<void> {
   const mover = moverFromOptions(flags);
   const { map, ...findings } = await examine(file, toLoadOptions(flags));
   const { format, terrain, tiles, projection, convention, objects, notes } = map;
-  const { isIsland, ...reach } = findIslands(WalkMap.of(terrain.store, mover));
+  const { isIsland, main, islands, islandCount, islandCells } = findIslands(WalkMap.of(terrain.store, mover));
   const roads = map.roads && { nodes: map.roads.nodes.length, edges: map.roads.edges.length };
   const basics = { file, format, tiles, bounds: terrain.bounds, projection, convention, cells: countCells(terrain) };
-  const report: MapReport = { ...basics, ...findings, ...reach, objects, roads, notes };
+  const report: MapReport = { ...basics, ...findings, main, islands, islandCount, islandCells, objects, roads, notes };
   const picture = flags.png && (await draw(map, isIsland).save(flags.png, file, "inspect"));
   if (flags.json) printJson({ ...report, picture });
   else printLines([...reportLines(report), ...(picture ? ["", `Drawn to ${picture}: ${KEY}.`] : [])]);

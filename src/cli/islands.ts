@@ -20,6 +20,8 @@ export interface Reach {
   islandCount: number;
   islandCells: number;
   isIsland(x: number, y: number, layer: number): boolean;
+  /** Visits the places of the main part, row by row. */
+  forEachMainCell(visit: (place: Position) => void): void;
 }
 
 type Seed = [x: number, y: number, layer: number];
@@ -32,6 +34,10 @@ const LISTED_ISLANDS = 100;
 /** A diagonal never joins what straight steps do not. */
 const STRAIGHT_DIRECTIONS = 4;
 const PROGRESS_STEP = 2 ** 16;
+
+function placeOf(walk: WalkMap, [x, y, layer]: Seed): Position {
+  return { x: x + 0.5 + walk.offset, y: y + 0.5 + walk.offset, z: walk.levelAt(x, y, layer) };
+}
 
 class Flood {
   private readonly walk: WalkMap;
@@ -91,11 +97,14 @@ class Flood {
         }
         for (const leap of walk.leapsAt(x, y, layer)) enter(leap.x, leap.y, leap.layer);
         // Each floor is flooded twice.
-        if (++this.visits % PROGRESS_STEP === 0) this.onProgress(Math.min(1, this.visits / this.lowest.length / 2));
+        if (++this.visits % PROGRESS_STEP === 0) this.onProgress(Math.min(0.99, this.visits / this.lowest.length / 2));
       }
     }
-    const at = { x: seed[0] + 0.5 + walk.offset, y: seed[1] + 0.5 + walk.offset, z: walk.levelAt(...seed) };
-    return { cells, at, box: { x: left, y: top, width: right - left + 1, height: bottom - top + 1 } };
+    return {
+      cells,
+      at: placeOf(walk, seed),
+      box: { x: left, y: top, width: right - left + 1, height: bottom - top + 1 },
+    };
   }
 
   private indexOf(x: number, y: number, layer: number): number {
@@ -123,6 +132,7 @@ export function findIslands(walk: WalkMap, onProgress: (share: number) => void =
     islandCount: 0,
     islandCells: 0,
     isIsland: (x, y, layer) => flood.markAt(x, y, layer) === ISLAND,
+    forEachMainCell: (visit) => flood.forEachBelow(ISLAND, (seed) => visit(placeOf(walk, seed))),
   };
   const keepLargest = (): unknown => reach.islands.sort((a, b) => b.cells - a.cells).splice(LISTED_ISLANDS);
   flood.forEachBelow(MAIN, (seed) => {
@@ -132,5 +142,6 @@ export function findIslands(walk: WalkMap, onProgress: (share: number) => void =
     if (reach.islands.push(island) > 2 * LISTED_ISLANDS) keepLargest();
   });
   keepLargest();
+  onProgress(1);
   return reach;
 }

@@ -31,7 +31,7 @@ export interface CellReport {
   highest?: number;
 }
 
-export interface MapReport extends Omit<Reach, "isIsland"> {
+export interface MapReport extends Omit<Reach, "isIsland" | "forEachMainCell"> {
   file: string;
   format: MapFormat;
   tiles: Box;

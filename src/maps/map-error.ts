@@ -64,5 +64,5 @@ const LONGEST_LIST = 20;
 export function listLines(lines: readonly string[]): string {
   const shown = lines.slice(0, LONGEST_LIST);
   if (lines.length > shown.length) shown.push(`and ${lines.length - shown.length} more`);
-  return shown.map((line) => `\n  ${line}`).join("");
+  return shown.map((line) => `\n  ${line}`).join(";");
 }

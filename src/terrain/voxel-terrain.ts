@@ -1,6 +1,6 @@
 import { type Box, contains } from "../base/point.ts";
 import { requireFunction, requireNumber, requireObject } from "../base/validation.ts";
-import { type Floor, MAX_HEIGHT, VOID } from "./cell.ts";
+import { type Floor, MAX_HEIGHT, MIN_COST, VOID } from "./cell.ts";
 import { CHUNK_SHIFT, type Chunk, chunkKey, columnOf } from "./chunk.ts";
 import { ChunkStore, type ColumnEdit, type Derived } from "./chunk-store.ts";
 import { columnSource, requireBounds, type TerrainSource } from "./source.ts";
@@ -13,6 +13,8 @@ export interface VoxelWorld {
   /** Blocks lie from `minZ` (default 0) up to, but without, `maxZ`, at most 4,096 higher. */
   minZ?: number;
   maxZ: number;
+  /** The lowest `cost` of any block. Give it if that is under 1, or paths may overlook such blocks. Default 1. */
+  cheapestCost?: number;
   /** The block as it is now. It is asked lazily, and again whenever a chunk has been freed. */
   blockAt(x: number, y: number, z: number): Block;
 }
@@ -24,13 +26,15 @@ const UNLIKE_ANY_COLUMN: Floor[] = [{ ...VOID, height: MAX_HEIGHT }];
 /** The one source that changes. It keeps its chunks in step with the blocks, for a terrain and all its forks. */
 class VoxelSource implements TerrainSource, Derived {
   readonly bounds: Box;
+  readonly cheapestCost: number;
   private readonly floorsAt: (x: number, y: number) => Floor[];
   private readonly chunks = new Map<number, Chunk>();
   /** Weak, so that a fork that is dropped can be freed. */
   private stores: WeakRef<ChunkStore>[] = [];
 
-  constructor(bounds: Box, floorsAt: (x: number, y: number) => Floor[]) {
+  constructor(bounds: Box, cheapestCost: number, floorsAt: (x: number, y: number) => Floor[]) {
     this.bounds = bounds;
+    this.cheapestCost = cheapestCost;
     this.floorsAt = floorsAt;
   }
 
@@ -83,7 +87,8 @@ export class VoxelTerrain extends Terrain {
     const range = { whole: true, above: minZ, max: Math.min(highest, minZ + MAX_VOXEL_DEPTH) };
     const maxZ = requireNumber("maxZ", world.maxZ, range);
     requireFunction("blockAt", world.blockAt);
-    const source = new VoxelSource(bounds, (x, y) => deriveFloors((z) => world.blockAt(x, y, z), minZ, maxZ));
+    const cheapest = requireNumber("cheapestCost", world.cheapestCost ?? 1, { min: MIN_COST });
+    const source = new VoxelSource(bounds, cheapest, (x, y) => deriveFloors((z) => world.blockAt(x, y, z), minZ, maxZ));
     return new VoxelTerrain(new ChunkStore(source), source);
   }
 

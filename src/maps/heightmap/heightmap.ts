@@ -106,7 +106,7 @@ export function buildHeightmap(picture: Picture, file: string, options: LoadOpti
       : `heights from ${heights.min} m (black) to ${heights.max} m (white)`;
   return loadedMap({
     format: "heightmap",
-    terrain: Terrain.fromSource({ ...source, isWaterRegion }),
+    terrain: Terrain.fromSource({ ...source, isWaterRegion, cheapestCost: 1 }),
     tiles,
     projection: { ...UNIT_LAYOUT, cellsPerTile },
     convention: { detected: options.heights === undefined, description },

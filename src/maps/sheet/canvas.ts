@@ -36,7 +36,9 @@ function boundsOf(projection: MapProjection, tiles: Box): Box {
 
 function paletteTerrain(bounds: Box, cells: Uint16Array, palette: Floor[]): Terrain {
   const { x: left, y: top, width } = bounds;
-  return Terrain.fromSource(columnSource(bounds, (x, y) => palette[cells[(y - top) * width + x - left]]));
+  const source = columnSource(bounds, (x, y) => palette[cells[(y - top) * width + x - left]]);
+  const cheapestCost = palette.reduce((least, { traits }) => Math.min(least, traits.cost), 1);
+  return Terrain.fromSource({ ...source, cheapestCost });
 }
 
 /** The cells of a flat map while rules paint them, two bytes each. What lies outside the map's areas stays void. */

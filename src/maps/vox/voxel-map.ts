@@ -91,7 +91,7 @@ export function buildVoxelMap(instances: Instance[], file: string, options: Load
   const size = `${counted(columns.entries.length, "voxel")} in ${counted(instances.length, "model")}`;
   return loadedMap({
     format: "vox",
-    terrain: Terrain.fromSource(source),
+    terrain: Terrain.fromSource({ ...source, cheapestCost: 1 }),
     tiles: bounds,
     projection: { ...UNIT_LAYOUT, cellsPerTile: 1 },
     convention: { detected: true, description: `the top of each solid voxel is a floor (${size})` },
