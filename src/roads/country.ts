@@ -51,23 +51,25 @@ export class Country {
     this.meter = meter;
   }
 
-  /** Whether a way may pass through a region from any side to any other. */
-  isOpen(regionX: number, regionY: number): boolean {
-    return (
-      this.grid.holds(regionX, regionY) &&
-      !this.barsIn(regionX, regionY) &&
-      !this.graph.enclosureInChunk(regionX, regionY) &&
-      this.grid.regionAt(regionX, regionY) !== "water"
-    );
+  /** Whether a way may pass from any side to any other through a square of `size` metres: a region or a part of one. */
+  isOpen(column: number, row: number, size: number): boolean {
+    const [left, top] = [column * size, row * size];
+    const [regionX, regionY] = [regionOf(left), regionOf(top)];
+    if (!this.grid.holds(left, top, size)) return false;
+    const bars = this.barsIn(regionX, regionY);
+    const wall = this.graph.enclosureInChunk(regionX, regionY);
+    if (size === CHUNK_SIZE) return !bars && !wall && this.grid.regionAt(regionX, regionY) !== "water";
+    const [x, y] = [left + size / 2, top + size / 2];
+    if (bars?.some(([a, b]) => distanceToSegment(x, y, a.x, a.y, b.x, b.y) < size)) return false;
+    if (wall && Math.abs(length(x - wall.x, y - wall.y) - wall.radius) < size) return false;
+    return this.grid.regionAt(regionX, regionY) === "dry" || !this.grid.isAnyDeep(left, top, size);
   }
 
-  /** Where a way through an open region aims: its bridge, or else its centre. */
-  aimIn(regionX: number, regionY: number): Point {
-    const centre = { x: (regionX + 0.5) * CHUNK_SIZE, y: (regionY + 0.5) * CHUNK_SIZE };
-    const bridge = this.grid.bridgeIn(regionX, regionY);
-    return bridge === undefined
-      ? this.grid.keptInside(centre)
-      : footOn(this.graph.polylineOf(bridge), centre.x, centre.y);
+  /** Where a way through an open square aims: a region's bridge, or else the centre. */
+  aimIn(column: number, row: number, size: number): Point {
+    const centre = this.grid.keptInside({ x: (column + 0.5) * size, y: (row + 0.5) * size });
+    const bridge = size === CHUNK_SIZE ? this.grid.bridgeIn(column, row) : undefined;
+    return bridge === undefined ? centre : footOn(this.graph.polylineOf(bridge), centre.x, centre.y);
   }
 
   /**
@@ -76,7 +78,7 @@ export class Country {
    */
   *ashore(point: Point): Sliced<Point> {
     const isDeep = ({ x, y }: Point): boolean =>
-      this.grid.regionAt(regionOf(x), regionOf(y)) !== "dry" && this.grid.isDeep(Math.floor(x), Math.floor(y));
+      this.grid.regionAt(regionOf(x), regionOf(y)) !== "dry" && this.grid.isAnyDeep(Math.floor(x), Math.floor(y), 1);
     if (!isDeep(point)) return point;
     for (let metres = BANK_STRIDE; metres <= FARTHEST_BANK; metres += BANK_STRIDE) {
       for (const [direction, dx] of DIRECTION_X.entries()) {
@@ -127,7 +129,7 @@ export class Country {
     const cells = { x: region.x * CHUNK_SIZE, y: region.y * CHUNK_SIZE, width: CHUNK_SIZE, height: CHUNK_SIZE };
     let wet = false;
     const look = (x: number, y: number): void => {
-      wet ||= this.grid.isDeep(x, y);
+      wet ||= this.grid.isAnyDeep(x, y, 1);
     };
     forEachSquare(line, 0, 1, 0, look, cells);
     return wet;

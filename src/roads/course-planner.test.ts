@@ -134,6 +134,14 @@ describe("a course", () => {
     expect(idsOf(plan(centre(9400, 40), centre(30, 20)))).toEqual(["a-b"]);
   });
 
+  it("finds its way off a spit that is narrower than a region", () => {
+    const spit = (x: number, y: number) => (x > 40 && x < 50 && y > 40 && y < 210) || (x > 40 && y > 200 && y < 210);
+    const sea = flooded(900, 300, (x, y) => x < 300 && !spit(x, y));
+    const { plan, wetMetres } = land(sea, { a: [400, 40], b: [880, 40] }, ["a b road"]);
+    expect(wetMetres(plan(centre(45, 45), centre(880, 40)))).toBe(0);
+    expect(wetMetres(plan(centre(880, 40), centre(45, 45)))).toBe(0);
+  });
+
   it("soon gives up on a goal on an island", () => {
     const moat = flooded(5000, 5000, (x, y) => Math.abs(Math.max(Math.abs(x - 300), Math.abs(y - 300)) - 100) < 30);
     const { planner } = land(moat, { a: [600, 600], b: [4000, 4000] }, ["a b road"]);

@@ -8,7 +8,7 @@ import { CourseTree, type Passage, TREE_BYTES_PER_NODE } from "./course-tree.ts"
 import { polylineLength, reversePolyline } from "./polyline.ts";
 import { nearRamps, type Ramp, windingRamps } from "./ramps.ts";
 import { RegionGrid } from "./region-grid.ts";
-import { RegionSearch } from "./region-search.ts";
+import { findRoughWay } from "./region-search.ts";
 import type { RoadGraph } from "./road-graph.ts";
 import { type Sliced, WorkMeter } from "./work-meter.ts";
 
@@ -176,10 +176,8 @@ export class CoursePlanner {
     if (course && (straight >= worthTaking || straight > this.directWithin)) return course;
     // A goal with no way to a road is likely on an island, which is far quicker to search than the land round it.
     const backwards = exits.length === 0;
-    const direct = yield* new RegionSearch(country, backwards ? to : from).wayToAny(
-      [backwards ? from : to],
-      worthTaking,
-    );
+    const [start, goal] = backwards ? [to, from] : [from, to];
+    const direct = yield* findRoughWay(country, start, [goal], worthTaking);
     if (!direct || polylineLength(direct.way) >= worthTaking) return course;
     return directCourse(backwards ? reversePolyline(direct.way) : direct.way);
   }

@@ -2,7 +2,7 @@
 import type { Point } from "../base/point.ts";
 import { type Country, regionOf } from "./country.ts";
 import { type Foot, footOn, polylineLength, reversePolyline } from "./polyline.ts";
-import { RegionSearch } from "./region-search.ts";
+import { findRoughWay } from "./region-search.ts";
 import { OFF_ROAD_COST, type RoadGraph } from "./road-graph.ts";
 import type { Sliced } from "./work-meter.ts";
 
@@ -86,6 +86,6 @@ export function* windingRamps(
   country.meter.charge(WINDING_CANDIDATES * LOOKUP_WORK_PER_NODE);
   const nodes = graph.nodeIndex.nearest(end.x, end.y, WINDING_CANDIDATES).filter(wanted).slice(0, WINDING_TARGETS);
   const targets = nodes.map((node) => graph.nodes[node]);
-  const found = yield* new RegionSearch(country, end).wayToAny(targets, Infinity);
+  const found = yield* findRoughWay(country, end, targets);
   return found ? [rampOver(nodes[found.target], found.way)] : [];
 }

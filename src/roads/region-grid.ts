@@ -77,10 +77,10 @@ export class RegionGrid {
     this.meter = meter;
   }
 
-  holds(regionX: number, regionY: number): boolean {
+  /** Whether any of a square of cells is inside the terrain. */
+  holds(left: number, top: number, size: number): boolean {
     const { x, y, width, height } = this.source.bounds;
-    const [left, top] = [regionX * CHUNK_SIZE, regionY * CHUNK_SIZE];
-    return left + CHUNK_SIZE > x && top + CHUNK_SIZE > y && left < x + width && top < y + height;
+    return left + size > x && top + size > y && left < x + width && top < y + height;
   }
 
   /** The point itself, or the centre of the nearest cell if it is outside the terrain. */
@@ -101,10 +101,12 @@ export class RegionGrid {
     return this.graph.edgesInChunk(regionX, regionY).find((edge) => this.graph.kindOf(edge) === "bridge");
   }
 
-  /** Whether the cell at whole-number (x, y) is too deep and has no deck over it. */
-  isDeep(x: number, y: number): boolean {
-    const { deepRows } = this.survey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
-    return deepRows !== undefined && (deepRows[y & CHUNK_MASK] & (1 << (x & CHUNK_MASK))) !== 0;
+  /** Whether any of a small square of cells within one region is too deep and has no deck over it. */
+  isAnyDeep(left: number, top: number, size: number): boolean {
+    const { deepRows } = this.survey(left >> CHUNK_SHIFT, top >> CHUNK_SHIFT);
+    const columns = ((1 << size) - 1) << (left & CHUNK_MASK);
+    for (let y = top; deepRows && y < top + size; y++) if (deepRows[y & CHUNK_MASK] & columns) return true;
+    return false;
   }
 
   private survey(regionX: number, regionY: number): Survey {
@@ -112,7 +114,8 @@ export class RegionGrid {
     let survey = this.surveys.get(key);
     if (!survey) {
       this.meter.charge(CHUNK_WORK);
-      survey = this.holds(regionX, regionY) ? surveyChunk(this.source.makeChunk(regionX, regionY), this.wade) : ALL_DRY;
+      const inside = this.holds(regionX * CHUNK_SIZE, regionY * CHUNK_SIZE, CHUNK_SIZE);
+      survey = inside ? surveyChunk(this.source.makeChunk(regionX, regionY), this.wade) : ALL_DRY;
       this.surveys.set(key, survey);
     }
     return survey;

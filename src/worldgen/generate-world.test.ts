@@ -26,6 +26,7 @@ function edgesByCapital({ roads: { graph }, places }: World, kind: string) {
 describe.each([
   [1, 1000],
   [-7, 1000],
+  [106, 1000],
   [2 ** 40, 1500],
   [3, 2000],
   [4, 16_000],
@@ -126,6 +127,18 @@ describe("a generated world", { timeout: 60_000 }, () => {
     });
   });
 
+  it("has a course between nearly any two dry points, however its rivers cut up the land", () => {
+    const random = new Random(2);
+    const results = [119, 121, 126, 144].flatMap((seed) => {
+      const { terrain, roads, overview } = worldOf(seed, 1000);
+      const planner = new CoursePlanner(roads.graph, terrain);
+      const points = Array.from({ length: 30 }, () => ({ x: random.between(0, 1000), y: random.between(0, 1000) }));
+      const dry = points.filter(({ x, y }) => overview(x, y).water === 0);
+      return dry.map((from) => planCourse(planner, from, roads.nodes[0]).result);
+    });
+    expect(results.filter((result) => result === "no-route").length).toBeLessThan(results.length / 50);
+  });
+
   it("tells where its water is without making chunks", () => {
     const { terrain, roads, overview } = worldOf(1, 1000);
     const { source } = terrain.store;
@@ -181,7 +194,7 @@ describe("a generated world", { timeout: 60_000 }, () => {
     const order = [...Array(144).keys()];
     const digest = digestOf(worldOf(3, 2000), order);
     expect(digestOf(generateWorld({ seed: 3, size: 2000 }), order.toReversed())).toBe(digest);
-    expect([GENERATOR_VERSION, digest]).toEqual([1, "58cd8e2fa4d3cd58"]);
+    expect([GENERATOR_VERSION, digest]).toEqual([1, "e7d317b55892ac2e"]);
   });
 
   it("reports progress that rises from 0 to 1", () => {

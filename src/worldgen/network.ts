@@ -102,11 +102,7 @@ function wildWays(mesh: Mesh, clearance: Clearance, built: readonly Way[]): Way[
   });
 }
 
-/** Every edge that can be reached from `start`. */
-export function layWays(mesh: Mesh, clearance: Clearance, start: MeshPoint): Way[] {
+export function layWays(mesh: Mesh, clearance: Clearance): Way[] {
   const built = builtWays(mesh, clearance);
-  const ways = [...built, ...wildWays(mesh, clearance, built)];
-  const search = new MeshSearch(mesh);
-  search.run([start], ({ kind, paved }) => (kind === "open" || paved ? 1 : Infinity));
-  return ways.filter(({ from }) => search.costs[from.index] < Infinity);
+  return [...built, ...wildWays(mesh, clearance, built)];
 }

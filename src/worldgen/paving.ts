@@ -55,6 +55,35 @@ export function buildCountryBridges(mesh: Mesh): void {
   }
 }
 
+/** Builds a bridge to each piece of land that rivers cut off from `start`. Returns, by point, 1 for all it then reaches. */
+export function bridgeCutOffLand(mesh: Mesh, start: MeshPoint): Uint8Array {
+  const reached = new Uint8Array(mesh.points.length);
+  const unbuilt: Link[] = [];
+  const flood = (first: MeshPoint): void => {
+    reached[first.index] = 1;
+    for (let stack = [first], point = stack.pop(); point; point = stack.pop()) {
+      for (const link of point.links) {
+        const next = otherEnd(link, point);
+        if (reached[next.index]) continue;
+        if (link.kind === "bridge" && !link.paved) {
+          unbuilt.push(link);
+        } else {
+          reached[next.index] = 1;
+          stack.push(next);
+        }
+      }
+    }
+  };
+  flood(start);
+  for (const bridge of unbuilt) {
+    const beyond = [bridge.a, bridge.b].find(({ index }) => !reached[index]);
+    if (!beyond) continue;
+    bridge.paved = true;
+    flood(beyond);
+  }
+  return reached;
+}
+
 /** Eases the zigzag that roads take from the mesh. Short links are approaches, which stay lined up. */
 export function straightenRoads(mesh: Mesh): void {
   const isLong = ({ a, b }: Link): boolean => distance(a, b) > 18;

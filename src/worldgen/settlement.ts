@@ -1,15 +1,22 @@
 // What people and beasts add to the land: towns, bridges, roads and dens, and the graph that joins them.
-import type { Point } from "../base/point.ts";
+import { distance, type Point } from "../base/point.ts";
 import type { Random } from "../base/random.ts";
 import { type GraphEdge, RoadGraph } from "../roads/road-graph.ts";
-import { DECK_WIDTH, findBridgeSites } from "./bridges.ts";
+import { type BridgeSite, DECK_WIDTH, findBridgeSites } from "./bridges.ts";
 import { Clearance } from "./clearance.ts";
 import type { Land } from "./land.ts";
 import { Mesh, type MeshPoint } from "./mesh.ts";
 import { denNames, townNames } from "./names.ts";
 import { layWays, type Way } from "./network.ts";
 import { shuffled } from "./noise.ts";
-import { buildCountryBridges, pavedLinksOf, paveRoads, paveWithApproaches, straightenRoads } from "./paving.ts";
+import {
+  bridgeCutOffLand,
+  buildCountryBridges,
+  pavedLinksOf,
+  paveRoads,
+  paveWithApproaches,
+  straightenRoads,
+} from "./paving.ts";
 import type { Rivers } from "./rivers.ts";
 import { Spread } from "./spread.ts";
 import { FIELD_REACH, STREET_WIDTH, type Town } from "./town-plan.ts";
@@ -94,15 +101,21 @@ export function settle(
   const squares = planned.map((town) => mesh.addTown(town));
   for (const site of capital.bridges) paveWithApproaches(mesh.addBridge(site));
   for (const [from, to] of capital.lanes) paveWithApproaches(mesh.addLane(from, to));
-  for (const site of findBridgeSites(rivers, clearance, BRIDGE_SITE_GAP * tile, capital.bridges)) mesh.addBridge(site);
+  // No other bridge stands as near the capital as its own two, so that a game can find those.
+  const gapOf = ({ ends }: BridgeSite): number[] => ends.map((end) => distance(end, capital.town));
+  const capitalReach = Math.max(...capital.bridges.flatMap(gapOf));
+  for (const site of findBridgeSites(rivers, clearance, BRIDGE_SITE_GAP * tile, capital.bridges)) {
+    if (Math.min(...gapOf(site)) > capitalReach) mesh.addBridge(site);
+  }
   progress(0.1);
   mesh.weave(random);
   progress(0.35);
   const joined = paveRoads(mesh, squares);
   progress(0.6);
   buildCountryBridges(mesh);
+  const reached = bridgeCutOffLand(mesh, squares[0]);
   straightenRoads(mesh);
-  const ways = layWays(mesh, clearance, squares[0]);
+  const ways = layWays(mesh, clearance).filter(({ from }) => reached[from.index]);
   progress(0.9);
 
   const towns = planned.filter((_, i) => joined.includes(squares[i]));
