@@ -14,12 +14,13 @@ const LAYERS = [
   "zone",
   "worldgen",
   "maps",
+  "companion",
   "server",
   "cli",
 ];
 
 const TESTS = "\\.test\\.ts$";
-const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|server)/(index|node))\\.ts$";
+const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server)/(index|node))\\.ts$";
 /** Besides server/ and cli/, only these may use what a browser lacks. */
 const NODE_ONLY = "^src/(server|cli)/|^src/(client|maps)/node[^/]*\\.ts$";
 
