@@ -7,8 +7,9 @@ import { outOfBounds } from "../terrain/terrain.ts";
 import type { OrderRecord } from "./conduct.ts";
 import type { CoursePlace } from "./course-reader.ts";
 import { MAX_WAYPOINTS } from "./journey-view.ts";
+import type { OrderOptions } from "./order.ts";
 
-export interface JourneyOptions {
+export interface JourneyOptions extends OrderOptions {
   /** Goes as near as it can to a waypoint that cannot be reached. Default false. */
   nearest?: boolean;
   /** Adds the waypoints to the journey under way, if there is one. Default false. */

@@ -1,5 +1,7 @@
 import type { CallbackQueue } from "../base/callback-queue.ts";
-import { requireFunction } from "../base/validation.ts";
+import { requireFunction, requireObject, requireText } from "../base/validation.ts";
+import { MAX_NAME_LENGTH } from "../entities/kind.ts";
+import type { OrderRecord } from "./conduct.ts";
 import type { OrderEnd } from "./order-end.ts";
 
 /** A handle on one order, within this process. */
@@ -32,4 +34,15 @@ export class OrderHandle implements Order {
     for (const listener of this.listeners ?? []) callbacks.defer(() => listener(end));
     this.listeners = undefined;
   }
+}
+
+export interface OrderOptions {
+  /** Comes back with the "order-end" event, also after a restore, when listeners on the order itself are gone. */
+  tag?: string;
+}
+
+export function tagged<Record extends OrderRecord>(record: Record, options: OrderOptions): Record {
+  const { tag } = requireObject("options", options);
+  if (tag !== undefined) record.tag = requireText("tag", tag, MAX_NAME_LENGTH);
+  return record;
 }

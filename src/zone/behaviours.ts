@@ -4,9 +4,10 @@ import { type Behaviour, condition, leaf, selector, sequence, wait } from "../be
 import type { FleeOptions } from "../travel/flee.ts";
 import type { FollowOptions } from "../travel/follow.ts";
 import type { JourneyOptions } from "../travel/journey-record.ts";
+import type { OrderOptions } from "../travel/order.ts";
 import type { PatrolOptions } from "../travel/patrol.ts";
 import type { WanderOptions } from "../travel/wander.ts";
-import type { Entity, OrderOptions } from "./entity.ts";
+import type { Entity } from "./entity.ts";
 
 export type Mind = Behaviour<Entity>;
 
@@ -50,7 +51,7 @@ export const behaviour = Object.freeze({
     requireFunction("action", action);
     return leaf(({ actor }) => (action(actor) === false ? "failure" : "success"));
   },
-  travel: (to: Picked<Point | readonly Point[]>, options?: JourneyOptions & OrderOptions): Mind =>
+  travel: (to: Picked<Point | readonly Point[]>, options?: JourneyOptions): Mind =>
     orderLeaf(to, (entity, waypoints) => entity.travelTo(waypoints, options)),
   /** Round the creature's home, unless a centre is given. */
   wander: (options: WanderOptions & OrderOptions): Mind =>

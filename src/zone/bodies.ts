@@ -8,8 +8,9 @@ import type { Spot } from "../terrain/footing.ts";
 import { outOfBounds } from "../terrain/terrain.ts";
 import type { OrderRecord } from "../travel/conduct.ts";
 import { FREE_SPOT_REACH, freeBody } from "../travel/displacement.ts";
-import { appendJourney, asJourney, type JourneyRecord, type Passage } from "../travel/journey-record.ts";
+import { appendJourney, asJourney, type JourneyOptions, journeyOrder, type Passage } from "../travel/journey-record.ts";
 import type { JourneyView } from "../travel/journey-view.ts";
+import { tagged } from "../travel/order.ts";
 import type { EndReason } from "../travel/order-end.ts";
 import { describeJourney } from "../travel/way-ahead.ts";
 import { Entity } from "./entity.ts";
@@ -71,6 +72,7 @@ export class Bodies {
     vicinity.forget(slot);
     movement.orders.loseTarget(id);
     highways?.beliefs.forget(id);
+    this.zone.connections.replication.forget(slot);
     this.handles[slot]?.detach();
     setDense(this.handles, slot, undefined);
     population.remove(slot);
@@ -82,20 +84,23 @@ export class Bodies {
     if (minds.giving === slot) record.fromMind = true;
     movement.orders.give(slot, record);
     if (!record.fromMind) minds.refresh(slot);
-    if (record.type !== "journey" || population.table.owner[slot] === undefined) return;
-    residency.reconsider();
+    if (record.type !== "journey") return;
+    if (population.table.owner[slot] !== undefined) residency.reconsider();
     this.zone.journeys.onChange(slot);
   }
 
-  travel(slot: number, journey: JourneyRecord, append: boolean): void {
+  /** Checks its arguments. Returns whether that began a journey, and did not add to one. */
+  travel(slot: number, to: Point | readonly Point[], options: JourneyOptions): boolean {
+    const journey = tagged(journeyOrder(to, options, this.zone.terrain.bounds), options);
     const underWay = asJourney(this.zone.movement.orders.recordOf(slot));
     // A player never adds to what the creature's own mind was doing.
-    if (!append || !underWay || (underWay.fromMind && this.zone.minds.giving !== slot)) {
+    if (!options.append || !underWay || (underWay.fromMind && this.zone.minds.giving !== slot)) {
       this.give(slot, journey);
-      return;
+      return true;
     }
     appendJourney(underWay, journey);
     this.zone.journeys.onChange(slot);
+    return false;
   }
 
   journeyOf(slot: number): JourneyView | undefined {

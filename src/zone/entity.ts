@@ -2,17 +2,17 @@ import { wrapAngle } from "../base/angles.ts";
 import { WayfareError } from "../base/errors.ts";
 import { contains, type Point, type Position } from "../base/point.ts";
 import { NO_SLOT } from "../base/slot-lists.ts";
-import { invalid, requireNumber, requireObject, requirePoint, requireText } from "../base/validation.ts";
+import { invalid, requireNumber, requirePoint } from "../base/validation.ts";
 import { ASLEEP, DEAD } from "../entities/entity-table.ts";
-import { MAX_NAME_LENGTH } from "../entities/kind.ts";
+
 import { outOfBounds } from "../terrain/terrain.ts";
 import type { OrderRecord } from "../travel/conduct.ts";
 import type { FaceRecord } from "../travel/face.ts";
 import { type FleeOptions, fleeOrder } from "../travel/flee.ts";
 import { type FollowOptions, followOrder } from "../travel/follow.ts";
-import { type JourneyOptions, journeyOrder, readWaypoints } from "../travel/journey-record.ts";
+import { type JourneyOptions, readWaypoints } from "../travel/journey-record.ts";
 import type { JourneyView } from "../travel/journey-view.ts";
-import type { Order } from "../travel/order.ts";
+import { type Order, type OrderOptions, tagged } from "../travel/order.ts";
 import { MAX_PATROL_POINTS, type PatrolOptions, patrolOrder } from "../travel/patrol.ts";
 import type { PushOptions } from "../travel/pushes.ts";
 import { answerAttack } from "../travel/skirmish.ts";
@@ -20,10 +20,8 @@ import { type WanderOptions, wanderOrder } from "../travel/wander.ts";
 import { type EntityRecord, portableRecordOf } from "./entity-record.ts";
 import type { Simulation } from "./simulation.ts";
 
-export interface OrderOptions {
-  /** Comes back with the "order-end" event, also after a restore, when listeners on the order itself are gone. */
-  tag?: string;
-}
+/** An entity of any kind. */
+export type AnyEntity = Pick<Entity, "id" | "kind" | "x" | "y" | "z" | "removed">;
 
 /** What can still be read of an entity that has left its zone. */
 interface Remains extends Position {
@@ -34,7 +32,7 @@ interface Remains extends Position {
 }
 
 /** A handle on one entity. Each order replaces the one before. */
-export class Entity {
+export class Entity<Fields = Record<string, unknown>> {
   /** The same after a restart. */
   readonly id: number;
   readonly kind: string;
@@ -122,21 +120,30 @@ export class Entity {
     return home ? { ...home } : { x: this.x, y: this.y, z: this.z };
   }
 
+  /** One of its kind's replicated `fields`. */
+  get<Name extends keyof Fields & string>(name: Name): Fields[Name] {
+    return this.#zone.connections.replication.getField(Entity.slotIn(this.#zone, "This", this), name) as Fields[Name];
+  }
+
+  /** Clients that see the entity get the new value with the next frame. */
+  set<Name extends keyof Fields & string>(name: Name, value: Fields[Name]): void {
+    this.#act((slot) => this.#zone.connections.replication.setField(slot, name, value));
+  }
+
   /** A journey through one waypoint or up to 64. */
-  travelTo(to: Point | readonly Point[], options: JourneyOptions & OrderOptions = {}): Order {
-    const journey = tagged(journeyOrder(to, options, this.#zone.terrain.bounds), options);
+  travelTo(to: Point | readonly Point[], options: JourneyOptions = {}): Order {
     return this.#act((slot) => {
-      this.#zone.bodies.travel(slot, journey, options.append ?? false);
+      this.#zone.bodies.travel(slot, to, options);
       return this.#zone.movement.orders.handleOf(slot);
     });
   }
 
   /** Keeps up with the target until replaced, or with `once` until within reach. */
-  follow(target: Entity, options: FollowOptions & OrderOptions): Order {
+  follow(target: AnyEntity, options: FollowOptions & OrderOptions): Order {
     return this.#give(followOrder(this.#otherId("target", target), options, this.#position()), options);
   }
 
-  flee(threat: Entity, options: FleeOptions & OrderOptions): Order {
+  flee(threat: AnyEntity, options: FleeOptions & OrderOptions): Order {
     return this.#give(fleeOrder(this.#otherId("threat", threat), options), options);
   }
 
@@ -150,7 +157,7 @@ export class Entity {
   }
 
   /** Stands and turns to a yaw or a point, or keeps facing an entity until replaced. */
-  face(towards: number | Point | Entity, options: OrderOptions = {}): Order {
+  face(towards: number | Point | AnyEntity, options: OrderOptions = {}): Order {
     let record: FaceRecord;
     if (towards instanceof Entity) record = { type: "face", target: this.#otherId("towards", towards) };
     else if (typeof towards === "number") record = { type: "face", yaw: wrapAngle(requireNumber("towards", towards)) };
@@ -202,11 +209,11 @@ export class Entity {
   }
 
   /** Reports an attack. A traveller answers it as its journey or its kind says. */
-  attackedBy(attacker: Entity): void {
+  attackedBy(attacker: AnyEntity): void {
     const id = this.#otherId("attacker", attacker);
     this.#act((slot) => {
       answerAttack(this.#zone.movement, this.#zone.travelRules, slot, id);
-      this.#zone.events.emit("attacked", { entity: this, attacker });
+      this.#zone.events.emit("attacked", { entity: this as Entity, attacker: attacker as Entity });
     });
   }
 
@@ -239,7 +246,7 @@ export class Entity {
   }
 
   /** @internal The slot of an entity that is in `zone`. Errors call it `name`. */
-  static slotIn(zone: Simulation, name: string, entity: Entity): number {
+  static slotIn(zone: Simulation, name: string, entity: AnyEntity): number {
     if (!(entity instanceof Entity)) throw invalid(name, "an entity, as zone.spawn gives", entity);
     if (entity.#zone !== zone)
       throw new WayfareError("other-zone", `${name} (entity ${entity.id}) belongs to another zone.`);
@@ -256,7 +263,7 @@ export class Entity {
     return this.#zone.population.positionOf(Entity.slotIn(this.#zone, "This", this));
   }
 
-  #otherId(name: string, other: Entity): number {
+  #otherId(name: string, other: AnyEntity): number {
     Entity.slotIn(this.#zone, name, other);
     if (other === this) throw new WayfareError("invalid-argument", `${name} must be another entity than this one.`);
     return other.id;
@@ -273,10 +280,4 @@ export class Entity {
       return this.#zone.movement.orders.handleOf(slot);
     });
   }
-}
-
-function tagged<Record extends OrderRecord>(record: Record, options: OrderOptions): Record {
-  const { tag } = requireObject("options", options);
-  if (tag !== undefined) record.tag = requireText("tag", tag, MAX_NAME_LENGTH);
-  return record;
 }

@@ -4,16 +4,19 @@ import type { MindRules } from "../behaviour/minds.ts";
 import { type Behaviour, requireBehaviour } from "../behaviour/tree.ts";
 import { type KindRules, kindLabel, type MovingKind, readKind } from "../entities/kind.ts";
 import type { ResidencyOptions } from "../entities/residency.ts";
+import type { FieldValues, MessageTypes } from "../protocol/game-types.ts";
+import type { ReplicatedKind } from "../replication/options.ts";
 import type { Roads } from "../roads/roads.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 import type { SearchOptions } from "../travel/search-budgets.ts";
 import type { TravelOptions } from "../travel/travel-options.ts";
+import type { ZoneReplicationOptions } from "./connections.ts";
 import type { Entity } from "./entity.ts";
 
 const MAX_KINDS = 65_535;
 
 /** A kind of entity: how it moves, thinks and is shown. */
-export interface Kind extends MovingKind {
+export interface Kind extends MovingKind, ReplicatedKind {
   /** What it does while nobody gives it an order. */
   mind?: Behaviour<Entity>;
   /** How often its mind runs. Default 250. */
@@ -24,7 +27,17 @@ export interface Kind extends MovingKind {
 
 export type Kinds = Readonly<Record<string, Kind>>;
 
-export interface ZoneOptions<GameKinds extends Kinds = Kinds> {
+type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) extends (whole: infer Whole) => void
+  ? Whole
+  : never;
+type DeclaredFields<Each> = Each extends { fields: object } ? FieldValues<Each> : never;
+
+/** The fields of all the kinds together, for an entity whose kind the compiler cannot know. */
+export type AllFields<GameKinds extends Kinds> = [DeclaredFields<GameKinds[keyof GameKinds]>] extends [never]
+  ? Record<string, unknown>
+  : Merged<DeclaredFields<GameKinds[keyof GameKinds]>>;
+
+export interface ZoneOptions<GameKinds extends Kinds = Kinds, Messages extends MessageTypes = MessageTypes> {
   terrain: Terrain;
   /** With roads, long journeys go by them, and unwatched travellers cost almost nothing. */
   roads?: Roads;
@@ -38,6 +51,7 @@ export interface ZoneOptions<GameKinds extends Kinds = Kinds> {
   /** Creatures further than this many metres from every view and anchor sleep. Off unless given. */
   sleepBeyond?: number;
   residency?: ResidencyOptions;
+  replication?: ZoneReplicationOptions<Messages>;
   /** Whether `entity` treats `other` as an enemy. By default the owned and the wild are enemies, and no others. */
   hostile?(entity: Entity, other: Entity): boolean;
   /** Hears what the game's callbacks throw. Without it, `step` throws that once the tick is complete. */

@@ -6,6 +6,7 @@ import { NO_SLOT } from "../base/slot-lists.ts";
 import { requireFunction, requireNumber, requireObject } from "../base/validation.ts";
 import { Enemies } from "../behaviour/enemies.ts";
 import { Minds } from "../behaviour/minds.ts";
+import { DRIVEN } from "../entities/entity-table.ts";
 import { IdMaker } from "../entities/ids.ts";
 import { Population } from "../entities/population.ts";
 import { Residency } from "../entities/residency.ts";
@@ -23,6 +24,7 @@ import type { OrderEnd } from "../travel/order-end.ts";
 import { DEFAULT_BUDGETS, readBudgets, type SearchOptions } from "../travel/search-budgets.ts";
 import { readTravelOptions, type TravelRules } from "../travel/travel-options.ts";
 import { Bodies } from "./bodies.ts";
+import { Connections } from "./connections.ts";
 import type { Entity } from "./entity.ts";
 import { EventListeners } from "./events.ts";
 import { readKinds, readMinds, readNoticeRadii, type ZoneOptions } from "./options.ts";
@@ -56,6 +58,7 @@ export class Simulation {
   readonly enemies: Enemies;
   readonly bodies: Bodies;
   readonly events: EventListeners;
+  readonly connections: Connections;
   data: Record<string, unknown> = {};
   systems: readonly System[] = [];
   searchChanges: SearchOptions = {};
@@ -88,6 +91,9 @@ export class Simulation {
     );
     this.groundChanges = new GroundChanges(this.movement, this.journeys, this.highways);
 
+    this.connections = new Connections(this, kinds, options.replication ?? {});
+
+    this.journeys.onChange = (slot) => this.onJourneyChanged(slot);
     this.vicinity.add(this.enemies);
     this.movement.orders.register(this.journeys);
     this.movement.orders.onEnded = (slot, record, end) => this.onOrderEnded(slot, record, end);
@@ -121,16 +127,19 @@ export class Simulation {
   close(): void {
     this.state = "closed";
     this.stopWatching();
+    this.callbacks.run(() => this.connections.closeAll());
   }
 
   /** The game hears of each phase's events before the next begins, so an order given in reply loses no tick. */
   private runTick(): void {
     const { movement, callbacks, clock } = this;
+    const { replication } = this.connections;
     // What happened between ticks is taken in first, so that it counts for this tick's plans.
     this.groundChanges.review();
     this.followCrossings();
-    this.residency.step([]);
+    this.residency.step(replication.views());
     clock.tick++;
+    replication.beforeMotion();
     this.highways?.beliefs.expire();
     movement.orders.runTimers();
     callbacks.flush();
@@ -145,6 +154,7 @@ export class Simulation {
     callbacks.flush();
     for (const { everyTicks, run } of this.systems) if (clock.tick % everyTicks === 0) callbacks.guard(run);
     callbacks.flush();
+    replication.afterTick();
   }
 
   private followCrossings(): void {
@@ -203,10 +213,24 @@ export class Simulation {
     return [this.population.table.slotOf(knower)].filter((slot) => slot !== NO_SLOT);
   }
 
+  /** Whether a player may be following the slot's journeys. */
+  private isWatched(slot: number): boolean {
+    return this.population.table.owner[slot] !== undefined || this.population.table.has(slot, DRIVEN);
+  }
+
+  private onJourneyChanged(slot: number): void {
+    if (this.isWatched(slot)) this.connections.replication.journeyChanged(slot);
+  }
+
   private onOrderEnded(slot: number, record: OrderRecord, end: OrderEnd): void {
     this.minds.onOrderEnded(slot, record, end);
-    if (record.type === "journey" && this.population.table.owner[slot] !== undefined) this.residency.reconsider();
+
     const quiet = record.fromMind && (end.reason === "stopped" || end.reason === "replaced");
+    if (record.type === "journey" && this.isWatched(slot)) {
+      this.residency.reconsider();
+      if (record.fromMind) this.connections.replication.journeyChanged(slot);
+      else this.connections.replication.journeyEnded(slot, end);
+    }
     if (quiet || !this.events.wants("order-end")) return;
     this.events.emit("order-end", { entity: this.bodies.handleOf(slot), order: record.type, tag: record.tag, ...end });
   }

@@ -1,6 +1,6 @@
 import { wrapAngle } from "../base/angles.ts";
 import { show, WayfareError } from "../base/errors.ts";
-import type { Point } from "../base/point.ts";
+import type { Point, Position } from "../base/point.ts";
 import { NO_SLOT } from "../base/slot-lists.ts";
 import {
   requireBoolean,
@@ -11,17 +11,20 @@ import {
   requireText,
 } from "../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../entities/kind.ts";
+import type { FieldValues, MessageTypes } from "../protocol/game-types.ts";
+import type { ConnectOptions } from "../replication/connection.ts";
 import type { Roads } from "../roads/roads.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 import { type Knower, knowerOf } from "../travel/beliefs.ts";
 import type { Highways } from "../travel/highways.ts";
 import type { SearchOptions } from "../travel/search-budgets.ts";
-import { Entity } from "./entity.ts";
+import type { ZoneConnection } from "./connections.ts";
+import { type AnyEntity, Entity } from "./entity.ts";
 import { type EntityRecord, prepareAdmission, restoreEntities } from "./entity-record.ts";
 import type { ZoneEvents } from "./events.ts";
 import { addGameSense, type GameSense, type SenseOptions } from "./game-sense.ts";
 import { type Belief, knowledgeOf } from "./knowledge-record.ts";
-import type { Kinds, ZoneOptions } from "./options.ts";
+import type { AllFields, Kinds, ZoneOptions } from "./options.ts";
 import { Simulation } from "./simulation.ts";
 import { hashOf, readSnapshot, restoreSimulation, snapshotOf } from "./snapshot.ts";
 import { statsOf, type ZoneStats } from "./stats.ts";
@@ -35,8 +38,10 @@ export interface SpawnOptions {
   data?: Record<string, unknown>;
 }
 
+type Member<GameKinds extends Kinds> = Entity<AllFields<GameKinds>>;
+
 /** One map with all that is on it: a deterministic state machine that has no clock of its own. */
-export class Zone<GameKinds extends Kinds = Kinds> {
+export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes = MessageTypes> {
   readonly terrain: Terrain;
   readonly roads: Roads | undefined;
   /** @internal */
@@ -86,7 +91,10 @@ export class Zone<GameKinds extends Kinds = Kinds> {
     return this.simulation.random.next();
   }
 
-  spawn(kind: keyof GameKinds & string, options: SpawnOptions): Entity {
+  spawn<Name extends keyof GameKinds & string>(
+    kind: Name,
+    options: SpawnOptions,
+  ): Entity<FieldValues<GameKinds[Name]>> {
     const { bodies, population } = this.simulation;
     const rules = bodies.kindNamed(kind);
     const { at, owner, yaw = 0, data } = requireObject("options", options);
@@ -97,36 +105,36 @@ export class Zone<GameKinds extends Kinds = Kinds> {
       const slot = bodies.spawn(rules, bodies.standingPlace(rules, "at", requirePoint("at", at)), owner);
       population.table.yaw[slot] = wrapAngle(yaw);
       population.table.data[slot] = data && { ...data };
-      return bodies.handleOf(slot);
+      return bodies.handleOf(slot) as Entity<FieldValues<GameKinds[Name]>>;
     });
   }
 
   /** Brings in an entity that `withdraw` took out of a zone, with its id, data and order. */
-  admit(record: EntityRecord, options: { at?: Point } = {}): Entity {
+  admit(record: EntityRecord, options: { at?: Point } = {}): Member<GameKinds> {
     const checked = prepareAdmission(this.simulation, record, requireObject("options", options).at);
     this.simulation.ids.skipPast(checked.id);
-    return this.act(() => this.simulation.bodies.handleOf(restoreEntities(this.simulation, [checked])[0]));
+    return this.act(() => this.handleOf(restoreEntities(this.simulation, [checked])[0]));
   }
 
-  entity(id: number): Entity | undefined {
+  entity(id: number): Member<GameKinds> | undefined {
     const slot = this.simulation.population.table.slotOf(id);
-    return slot === NO_SLOT ? undefined : this.simulation.bodies.handleOf(slot);
+    return slot === NO_SLOT ? undefined : this.handleOf(slot);
   }
 
   /** Every entity, or those of one kind, oldest first. */
-  entities(kind?: keyof GameKinds & string): Entity[] {
+  entities(kind?: keyof GameKinds & string): Member<GameKinds>[] {
     const { bodies, population } = this.simulation;
     const slots = [...population.table.slots()];
     const index = kind === undefined ? undefined : bodies.kindNamed(kind).index;
     return this.handlesOf(index === undefined ? slots : slots.filter((slot) => population.table.kind[slot] === index));
   }
 
-  ownedBy(owner: string): Entity[] {
+  ownedBy(owner: string): Member<GameKinds>[] {
     return this.handlesOf([...this.simulation.population.ownedBy(owner)]);
   }
 
   /** The entities whose centres lie within `radius` metres over the ground, nearest first. */
-  within(centre: Point, radius: number): Entity[] {
+  within(centre: Point, radius: number): Member<GameKinds>[] {
     const { population } = this.simulation;
     const { x, y } = requirePoint("centre", centre);
     return this.handlesOf(
@@ -139,14 +147,17 @@ export class Zone<GameKinds extends Kinds = Kinds> {
   }
 
   /** The nearest entity that `where` accepts. If `to` is itself an entity, it is left out. */
-  nearest(to: Point, options: { within?: number; where?(entity: Entity): unknown } = {}): Entity | undefined {
-    const { population, bodies } = this.simulation;
+  nearest(
+    to: Point,
+    options: { within?: number; where?(entity: Member<GameKinds>): unknown } = {},
+  ): Member<GameKinds> | undefined {
+    const { population } = this.simulation;
     const { x, y } = requirePoint("to", to);
     const { within = Infinity, where = () => true } = requireObject("options", options);
     requireFunction("where", where);
-    const accept = (slot: number): boolean => bodies.handleOf(slot) !== to && Boolean(where(bodies.handleOf(slot)));
+    const accept = (slot: number): boolean => this.handleOf(slot) !== to && Boolean(where(this.handleOf(slot)));
     const slot = population.nearest(x, y, requireNumber("within", within, { min: 0, unlimited: true }), accept);
-    return slot === NO_SLOT ? undefined : bodies.handleOf(slot);
+    return slot === NO_SLOT ? undefined : this.handleOf(slot);
   }
 
   /** Runs a system of the game's at its own rate, after movement. Returns the function that stops it. */
@@ -163,12 +174,27 @@ export class Zone<GameKinds extends Kinds = Kinds> {
   }
 
   /** Returns the function that stops the listening. */
-  on<Name extends keyof ZoneEvents>(name: Name, listener: (event: ZoneEvents[Name]) => void): () => void {
+  on<Name extends keyof ZoneEvents>(
+    name: Name,
+    listener: (event: ZoneEvents<Member<GameKinds>>[Name]) => void,
+  ): () => void {
     return this.simulation.events.add(name, listener);
   }
 
   addSense(options: SenseOptions): GameSense {
     return addGameSense(this.simulation, options);
+  }
+
+  /** Joins any reliable, ordered byte channel: a WebSocket, a Colyseus room, a test. */
+  connect(options: ConnectOptions<AnyEntity, Messages>): ZoneConnection<Messages> {
+    return this.act(
+      () => this.simulation.connections.connect(options as ConnectOptions<AnyEntity>) as ZoneConnection<Messages>,
+    );
+  }
+
+  /** Where an entity was at a tick, which may have a fraction, up to a second ago: for hit tests under lag. */
+  positionAt(entity: AnyEntity, tick: number): Position {
+    return this.simulation.connections.replication.positionAt(Entity.slotIn(this.simulation, "entity", entity), tick);
   }
 
   /** Changes the search budgets from the next tick on. */
@@ -188,13 +214,13 @@ export class Zone<GameKinds extends Kinds = Kinds> {
   }
 
   /** The blockages that an owner or a creature has learned of. */
-  beliefsOf(knower: string | Entity): Belief[] {
+  beliefsOf(knower: string | AnyEntity): Belief[] {
     const { highways } = this.simulation;
     return highways ? knowledgeOf(highways, this.knowerOf(knower)).beliefs : [];
   }
 
   /** Makes an owner or a creature know the truth about every edge at once. */
-  setOmniscient(knower: string | Entity, omniscient: boolean): void {
+  setOmniscient(knower: string | AnyEntity, omniscient: boolean): void {
     this.act(() =>
       this.highways().beliefs.setOmniscient(this.knowerOf(knower), requireBoolean("omniscient", omniscient)),
     );
@@ -219,8 +245,12 @@ export class Zone<GameKinds extends Kinds = Kinds> {
     return this.simulation.callbacks.run(action);
   }
 
-  private handlesOf(slots: number[]): Entity[] {
-    return slots.map((slot) => this.simulation.bodies.handleOf(slot));
+  private handleOf(slot: number): Member<GameKinds> {
+    return this.simulation.bodies.handleOf(slot) as Member<GameKinds>;
+  }
+
+  private handlesOf(slots: number[]): Member<GameKinds>[] {
+    return slots.map((slot) => this.handleOf(slot));
   }
 
   private highways(): Highways {
@@ -234,7 +264,7 @@ export class Zone<GameKinds extends Kinds = Kinds> {
     return edge;
   }
 
-  private knowerOf(knower: string | Entity): Knower {
+  private knowerOf(knower: string | AnyEntity): Knower {
     const { simulation } = this;
     return typeof knower === "string"
       ? knower
@@ -242,17 +272,19 @@ export class Zone<GameKinds extends Kinds = Kinds> {
   }
 }
 
-export function createZone<const GameKinds extends Kinds>(options: ZoneOptions<GameKinds>): Zone<GameKinds> {
-  return new Zone(new Simulation(options), options.roads);
+export function createZone<const GameKinds extends Kinds, const Messages extends MessageTypes = MessageTypes>(
+  options: ZoneOptions<GameKinds, Messages>,
+): Zone<GameKinds, Messages> {
+  return new Zone(new Simulation(options as ZoneOptions), options.roads);
 }
 
 /**
  * Brings a zone back from its snapshot, given the options that made it. The snapshot's edits replace those of
  * `options.terrain`, so pass a fork if another zone still uses that. Systems and listeners must be added again.
  */
-export function restoreZone<const GameKinds extends Kinds>(
+export function restoreZone<const GameKinds extends Kinds, const Messages extends MessageTypes = MessageTypes>(
   snapshot: Uint8Array,
-  options: ZoneOptions<GameKinds>,
-): Zone<GameKinds> {
-  return new Zone(restoreSimulation(readSnapshot(snapshot), options), options.roads);
+  options: ZoneOptions<GameKinds, Messages>,
+): Zone<GameKinds, Messages> {
+  return new Zone(restoreSimulation(readSnapshot(snapshot), options as ZoneOptions), options.roads);
 }
