@@ -3,6 +3,7 @@ import { grown, NO_NODE } from "./node-table.ts";
 
 const RING = 4096;
 const RING_MASK = RING - 1;
+const FURTHEST_CURSOR = 256 * RING;
 const END = -1;
 /** Keeps round priorities away from the edges of buckets, where rounding would split equals. */
 const EDGE_OFFSET = 0.37;
@@ -37,11 +38,12 @@ export class BucketQueue {
   }
 
   push(item: number, priority: number): void {
-    const bucket = Math.floor((priority - this.origin) * this.bucketsPerUnit + EDGE_OFFSET);
-    if (bucket - this.cursor >= RING) {
-      this.beyond.push(item, bucket);
+    const place = this.placeOf(priority);
+    if (place >= this.cursor + RING) {
+      this.beyond.push(item, priority);
       return;
     }
+    const bucket = Math.floor(place) | 0;
     // Going back makes the far end of the ring come out too early, which wastes work but loses nothing.
     if (bucket < this.cursor) this.cursor = bucket;
     this.link(item, bucket & RING_MASK);
@@ -52,7 +54,7 @@ export class BucketQueue {
     let at = this.cursor & RING_MASK;
     if ((this.filled[at >> 5] & (1 << at)) === 0) {
       if (!this.advance()) return NO_NODE;
-      if (this.cursor > (limit - this.origin) * this.bucketsPerUnit + EDGE_OFFSET) return NO_NODE;
+      if (this.cursor > this.placeOf(limit)) return NO_NODE;
       at = this.cursor & RING_MASK;
     }
     const { entries } = this;
@@ -64,6 +66,10 @@ export class BucketQueue {
     this.freeEntry = entry;
     this.inRing--;
     return entries[entry];
+  }
+
+  private placeOf(priority: number): number {
+    return (priority - this.origin) * this.bucketsPerUnit + EDGE_OFFSET;
   }
 
   private link(item: number, at: number): void {
@@ -95,13 +101,19 @@ export class BucketQueue {
       }
       cursor += 31 - Math.clz32(bits & -bits);
     } else if (beyond.size > 0) {
-      cursor = beyond.lowest;
+      this.origin = beyond.lowest;
+      cursor = 0;
     } else {
       return false;
     }
+    // Counting from a later lap of the ring keeps bucket numbers small.
+    if (cursor >= FURTHEST_CURSOR) {
+      this.origin += FURTHEST_CURSOR / this.bucketsPerUnit;
+      cursor -= FURTHEST_CURSOR;
+    }
     this.cursor = cursor;
-    while (beyond.size > 0 && beyond.lowest < cursor + RING) {
-      const at = beyond.lowest & RING_MASK;
+    while (beyond.size > 0 && this.placeOf(beyond.lowest) < cursor + RING) {
+      const at = Math.max(cursor, Math.floor(this.placeOf(beyond.lowest))) & RING_MASK;
       this.link(beyond.pop(), at);
     }
     return true;

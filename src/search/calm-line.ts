@@ -1,5 +1,5 @@
-import { CHUNK_MASK, CHUNK_SIZE } from "../terrain/chunk.ts";
-import type { Footing } from "../terrain/footing.ts";
+import { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE } from "../terrain/chunk.ts";
+import type { Footing, Spot } from "../terrain/footing.ts";
 import { CALM, SOLID } from "../terrain/walk-lanes.ts";
 
 /** "calm" is certainly clear, level with the start and of its cost. "unsure" needs a sweep. */
@@ -12,11 +12,11 @@ const THINNEST = 1e-3;
 
 /** Judges straight lines a row of cells at a time, which is many times quicker than sweeping them. */
 export class CalmLine {
-  /** Words of lanes read since the caller last set this to 0. */
+  /** Words of lanes that the last line took. */
   words = 0;
 
   /** For a body that starts on the lowest floor. */
-  judge(footing: Footing, fromX: number, fromY: number, toX: number, toY: number): LineVerdict {
+  judge(footing: Footing, { x: fromX, y: fromY }: Spot, { x: toX, y: toY }: Spot): LineVerdict {
     const { walk } = footing;
     const margin = Math.max(THINNEST, footing.margin - TOUCH);
     // Lanes run along the longer side of the line.
@@ -25,34 +25,46 @@ export class CalmLine {
     const toAlong = (level ? toX : toY) - walk.offset;
     const fromAcross = (level ? fromY : fromX) - walk.offset;
     const toAcross = (level ? toY : toX) - walk.offset;
-    const lowest = Math.floor(Math.min(fromAlong, toAlong) - margin);
-    const highest = Math.floor(Math.max(fromAlong, toAlong) + margin);
+    const lowest = Math.floor(Math.min(fromAlong, toAlong) - margin) | 0;
+    const highest = Math.floor(Math.max(fromAlong, toAlong) + margin) | 0;
     const heading = toAcross >= fromAcross ? 1 : -1;
-    const lastLane = Math.floor(toAcross + heading * margin);
+    const firstLane = Math.floor(fromAcross - heading * margin) | 0;
+    const lastLane = Math.floor(toAcross + heading * margin) | 0;
     const straight = toAcross === fromAcross;
     const slope = straight ? 0 : (toAlong - fromAlong) / (toAcross - fromAcross);
-    const halfWidth = straight
-      ? CHUNK_SIZE + highest - lowest
-      : Math.abs(slope) / 2 + margin * Math.sqrt(1 + slope * slope);
-    const words = level ? 0 : CHUNK_SIZE;
-    for (let lane = Math.floor(fromAcross - heading * margin); ; lane += heading) {
-      const middle = fromAlong + (lane + 0.5 - fromAcross) * slope;
-      const first = Math.max(lowest, Math.floor(middle - halfWidth)) | 0;
-      const last = Math.min(highest, Math.floor(middle + halfWidth)) | 0;
+    const span = highest - lowest;
+    const halfWidth = straight ? span + 1 : Math.abs(slope) / 2 + margin * Math.sqrt(1 + slope * slope);
+    const firstWord = level ? 0 : CHUNK_SIZE;
+    let heldAt = Math.floor(fromAlong) | 0;
+    let heldLane = firstLane;
+    let { lanes } = walk.chunkOf(level ? heldAt : heldLane, level ? heldLane : heldAt);
+    let words = 0;
+    for (let lane = firstLane; ; lane += heading) {
+      // Counted from the lowest cell, so that cutting off the fraction rounds down.
+      const middle = fromAlong - lowest + (lane + 0.5 - fromAcross) * slope;
+      const first = middle > halfWidth ? (lowest + ((middle - halfWidth) | 0)) | 0 : lowest;
+      const last = middle + halfWidth < span ? (lowest + ((middle + halfWidth) | 0)) | 0 : highest;
       for (let at = first; at <= last; at = (at | CHUNK_MASK) + 1) {
-        const { lanes } = level ? walk.chunkOf(at, lane) : walk.chunkOf(lane, at);
+        if (((at ^ heldAt) | (lane ^ heldLane)) >> CHUNK_SHIFT !== 0) {
+          lanes = walk.chunkOf(level ? at : lane, level ? lane : at).lanes;
+          heldAt = at;
+          heldLane = lane;
+        }
         const covered = (-1 << at) & (last >= (at | CHUNK_MASK) ? -1 : ~(-2 << last));
-        const word = words + (lane & CHUNK_MASK);
-        this.words++;
+        const word = firstWord + (lane & CHUNK_MASK);
+        words++;
         if ((covered & ~lanes[CALM + word]) === 0) continue;
+        this.words = words;
         if ((covered & lanes[SOLID + word]) === 0) return "unsure";
         // Round an end that is off centre, the band covers more than the body does.
         const nearStart = Math.abs(lane + 0.5 - fromAcross) < 1.5 && isOffCentre(fromAlong, fromAcross);
         const nearEnd = Math.abs(lane + 0.5 - toAcross) < 1.5 && isOffCentre(toAlong, toAcross);
         return nearStart || nearEnd ? "unsure" : "blocked";
       }
-      if (lane === lastLane) return "calm";
+      if (lane === lastLane) break;
     }
+    this.words = words;
+    return "calm";
   }
 }
 

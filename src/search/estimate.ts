@@ -13,7 +13,9 @@ export class Estimate {
   private goalX = 0;
   private goalY = 0;
   private landmarks: Landmarks | undefined;
-  private readonly goalDistances = new Float32Array(MAX_LANDMARKS);
+  private unit = 0;
+  private landmarkCount = 0;
+  private readonly goalDistances = new Int32Array(MAX_LANDMARKS);
 
   constructor(diagonals: boolean) {
     this.sideways = diagonals ? Math.SQRT2 - 1 : 1;
@@ -21,29 +23,40 @@ export class Estimate {
 
   /** A `haste` above 1 overestimates, which finds a route sooner but perhaps not the best. */
   aim(goal: Spot, cheapest: number, landmarks: Landmarks | undefined, haste: number): void {
-    this.goalX = goal.x;
-    this.goalY = goal.y;
+    this.goalX = goal.x | 0;
+    this.goalY = goal.y | 0;
     this.cheapest = cheapest;
     this.perMetre = haste > 1 ? haste : cheapest;
     this.landmarks = landmarks;
-    this.rounding = landmarks?.rounding ?? 0;
+    this.unit = landmarks?.unit ?? 0;
+    this.rounding = 3 * this.unit;
     if (!landmarks) return;
+    this.landmarkCount = landmarks.count;
     const first = landmarks.firstOf(goal.x, goal.y, goal.layer);
     for (let i = 0; i < landmarks.count; i++) this.goalDistances[i] = landmarks.distances[first + i];
   }
 
   from(x: number, y: number, layer: number): number {
+    const { landmarks } = this;
+    return landmarks ? this.bound(x, y, landmarks.distances, landmarks.firstOf(x, y, layer)) : this.onGrid(x, y);
+  }
+
+  /** For a node whose distances from the landmarks start at `distances[first]`. */
+  bound(x: number, y: number, distances: Int32Array, first: number): number {
+    const { goalDistances, landmarkCount } = this;
+    let widest = 0;
+    for (let i = 0; i < landmarkCount; i++) {
+      const difference = (distances[first + i] - goalDistances[i]) | 0;
+      // The size of the difference, give or take one, and then the greater of two, without a branch to mispredict.
+      const excess = ((difference ^ (difference >> 31)) - widest) | 0;
+      widest = (widest + (excess & ~(excess >> 31))) | 0;
+    }
+    return Math.max(widest * this.unit, this.onGrid(x, y));
+  }
+
+  private onGrid(x: number, y: number): number {
     const dx = Math.abs(x - this.goalX);
     const dy = Math.abs(y - this.goalY);
-    let bound = (dx > dy ? dx + dy * this.sideways : dy + dx * this.sideways) * this.perMetre;
-    const { landmarks, goalDistances } = this;
-    if (landmarks === undefined) return bound;
-    const { distances, count } = landmarks;
-    const first = landmarks.firstOf(x, y, layer);
-    for (let i = 0; i < count; i++) {
-      const gap = Math.abs(distances[first + i] - goalDistances[i]);
-      if (gap > bound) bound = gap;
-    }
-    return bound;
+    return (dx > dy ? dx + dy * this.sideways : dy + dx * this.sideways) * this.perMetre;
   }
 }

@@ -4,6 +4,7 @@ import type { WalkMap } from "../terrain/walk-map.ts";
 import type { Guidance } from "./best-first.ts";
 import { Budget, type Sliced, UNLIMITED } from "./budget.ts";
 import { ChunkGrid } from "./chunk-grid.ts";
+import { JunctionGraph } from "./junction-graph.ts";
 import { buildLabels } from "./label-builder.ts";
 import { type LabelData, leadsTo } from "./labels.ts";
 import { buildLandmarks, landmarkWork } from "./landmark-builder.ts";
@@ -23,9 +24,10 @@ const WORN_LANDMARKS_SHARE = 1 / 16;
 class Prepared implements Derived {
   labels: LabelData | undefined;
   landmarks: Landmarks | undefined;
+  junctions: JunctionGraph | undefined;
 
   invalidate(): void {
-    this.labels = this.landmarks = undefined;
+    this.labels = this.landmarks = this.junctions = undefined;
   }
 }
 
@@ -37,6 +39,7 @@ export class Indexes {
   private readonly grid: ChunkGrid;
   private labels: LabelData | undefined;
   private landmarks: Landmarks | undefined;
+  private junctions: JunctionGraph | undefined;
   /** Chunks edited since the landmarks were built: not yet looked at, and found to have a new or cheaper way. */
   private readonly unchecked = new Set<number>();
   private readonly spoilt = new Set<number>();
@@ -47,6 +50,7 @@ export class Indexes {
   private readonly budget = new Budget();
   private labelJob: Sliced<LabelData> | undefined;
   private landmarkJob: Sliced<Landmarks> | undefined;
+  private junctionJob: Sliced<JunctionGraph | undefined> | undefined;
 
   constructor(walk: WalkMap) {
     this.walk = walk;
@@ -55,7 +59,9 @@ export class Indexes {
   }
 
   get wantsWork(): boolean {
-    return this.whole && (!this.currentLabels || this.hasChecksToDo || this.wantsLandmarks);
+    return (
+      this.whole && (!this.currentLabels || this.hasChecksToDo || this.wantsLandmarks || this.junctionJob !== undefined)
+    );
   }
 
   /** Builds everything now, and offers it to the searchers made from here on. */
@@ -66,13 +72,14 @@ export class Indexes {
       this.searchWork = Infinity;
     }
     while (this.wantsWork) this.improve(UNLIMITED);
-    Object.assign(this.prepared, { labels: this.labels, landmarks: this.landmarks });
+    Object.assign(this.prepared, { labels: this.labels, landmarks: this.landmarks, junctions: this.junctions });
   }
 
   adoptPrepared(): void {
-    const { labels, landmarks } = this.prepared;
+    const { labels, landmarks, junctions } = this.prepared;
     this.labels = labels;
     if (landmarks) this.useLandmarks(landmarks);
+    this.junctions = junctions;
   }
 
   improve(maxNodes: number): number {
@@ -94,6 +101,12 @@ export class Indexes {
   guidance(budget: Budget, allowance: number): Guidance {
     if (this.hasChecksToDo) this.checkLandmarks(budget, budget.left - allowance);
     return { cheapest: this.cheapest, landmarks: this.soundLandmarks, surveyed: this.labels !== undefined };
+  }
+
+  /** The junction graph, if there is one and it has survived the latest edits, which may take `allowance` to tell. */
+  soundJunctions(budget: Budget, allowance: number): JunctionGraph | undefined {
+    if (this.junctions && this.hasChecksToDo) this.checkLandmarks(budget, budget.left - allowance);
+    return this.soundLandmarks && this.junctions;
   }
 
   noteSearch(work: number): void {
@@ -136,6 +149,10 @@ export class Indexes {
       if (slice.done) [this.labels, this.labelJob] = [slice.value, undefined];
     }
     if (budget.left > 0 && this.labels && this.wantsLandmarks) this.buildLandmarks(this.labels);
+    if (budget.left > 0 && this.junctionJob) {
+      const slice = this.junctionJob.next();
+      if (slice.done) [this.junctions, this.junctionJob] = [slice.value, undefined];
+    }
   }
 
   private buildLandmarks(labels: LabelData): void {
@@ -147,6 +164,9 @@ export class Indexes {
     // On a map that changes faster than they are built, each try waits twice as long.
     this.patience = slice.value.version === this.walk.version ? FIRST_PATIENCE : 2 * this.patience;
     this.useLandmarks(slice.value);
+    this.junctions = this.junctionJob = undefined;
+    // The graph relies on chunks agreeing about their borders, which they may not if read either side of an edit.
+    if (slice.value.coherent) this.junctionJob = JunctionGraph.build(slice.value, this.walk.diagonals, this.budget);
   }
 
   private useLandmarks(landmarks: Landmarks): void {

@@ -35,13 +35,14 @@ export function* buildLabels(
     budget.left -= WORK_PER_CHUNK;
     if (budget.left <= 0) yield;
   }
+  const coherent = walk.version === version;
   bordering.delete(NO_CHUNK);
   for (const index of bordering) {
     crossings[index] = findCrossings(grid, chunks, index);
     budget.left -= WORK_PER_CHUNK_OF_CROSSINGS;
     if (budget.left <= 0) yield;
   }
-  return { version, grid, chunks, crossings, ...(yield* joinRegions(chunks, crossings, budget)) };
+  return { version, coherent, grid, chunks, crossings, ...(yield* joinRegions(chunks, crossings, budget)) };
 }
 
 function findCrossings(grid: ChunkGrid, chunks: readonly ChunkRegions[], index: number): Crossing[] {
@@ -89,7 +90,7 @@ function* joinRegions(
   chunks: readonly ChunkRegions[],
   crossings: readonly (readonly Crossing[])[],
   budget: Budget,
-): Sliced<Omit<LabelData, "version" | "grid" | "chunks" | "crossings">> {
+): Sliced<Omit<LabelData, "version" | "coherent" | "grid" | "chunks" | "crossings">> {
   const firstRegion = new Int32Array(chunks.length + 1);
   let openNodes = 0;
   let cheapest = Infinity;

@@ -14,6 +14,8 @@ export interface Crossing {
 export interface LabelData {
   /** The walk map's version when work on them began. They are right only while it is current. */
   readonly version: number;
+  /** Whether no edit came while the chunks were read. */
+  readonly coherent: boolean;
   readonly grid: ChunkGrid;
   readonly chunks: readonly ChunkRegions[];
   readonly crossings: readonly (readonly Crossing[])[];

@@ -8,6 +8,7 @@ import { NO_ISLAND, TwoWayGraph } from "./two-way-graph.ts";
 const WORK_PER_CHUNK = 200;
 const WORK_PER_SETTLED_NODE = 1 / 2;
 const WORK_PER_STORED_NODE = 1 / 16;
+const DISTANCE_RANGE = 2 ** 30;
 const NODES_AT_A_TIME = 256;
 
 /** About how much work `buildLandmarks` takes. */
@@ -31,13 +32,15 @@ export function* buildLandmarks(labels: LabelData, budget: Budget): Sliced<Landm
   // The first round has nothing to store, and only picks the first landmarks.
   for (let landmark = -1; landmark < table.count; landmark++) {
     if (landmark >= 0) yield* measureAll(graph, table.takeRemotest(), budget);
+    // No two nodes are further apart than twice the farthest is from the first landmark.
+    if (landmark === 0) table.unit = (2 * graph.farthest + 1) / DISTANCE_RANGE;
     for (let first = 0; first < numbers.count; first += CHUNK_COLUMNS) {
       table.store(landmark, first, Math.min(numbers.count, first + CHUNK_COLUMNS));
       budget.left -= CHUNK_COLUMNS * WORK_PER_STORED_NODE;
       if (budget.left <= 0) yield;
     }
   }
-  return new Landmarks(numbers, labels.version, table.distances, table.farthest);
+  return new Landmarks(numbers, labels, table.distances, table.unit);
 }
 
 function* measureAll(graph: TwoWayGraph, sources: Int32Array, budget: Budget): Sliced<void> {
@@ -51,8 +54,8 @@ function* measureAll(graph: TwoWayGraph, sources: Int32Array, budget: Budget): S
 
 class DistanceTable {
   readonly count: number;
-  readonly distances: Float32Array;
-  farthest = 0;
+  readonly distances: Int32Array;
+  unit = 1;
   private readonly graph: TwoWayGraph;
   /** By node, how far it is from the nearest landmark so far. */
   private readonly remoteness: Float32Array;
@@ -63,7 +66,7 @@ class DistanceTable {
   constructor(graph: TwoWayGraph, count: number, islands: number) {
     this.graph = graph;
     this.count = count;
-    this.distances = new Float32Array(count * graph.islands.length);
+    this.distances = new Int32Array(count * graph.islands.length);
     this.remoteness = new Float32Array(graph.islands.length).fill(Infinity);
     this.remotest = new Int32Array(islands);
     this.record = new Float32Array(islands).fill(-1);
@@ -76,8 +79,7 @@ class DistanceTable {
       if (island === NO_ISLAND) continue;
       if (landmark >= 0) {
         const distance = graph.distances[node];
-        this.distances[node * this.count + landmark] = distance;
-        if (distance > this.farthest) this.farthest = distance;
+        this.distances[node * this.count + landmark] = distance / this.unit;
         if (distance < remoteness[node]) remoteness[node] = distance;
       }
       if (remoteness[node] <= record[island]) continue;

@@ -1,4 +1,5 @@
 import { type Leap, OPEN_NODE, type WalkChunk } from "../terrain/walk-chunk.ts";
+import type { LabelData } from "./labels.ts";
 import type { NodeNumbers } from "./node-numbers.ts";
 
 export const MAX_LANDMARKS = 16;
@@ -18,18 +19,20 @@ export class Landmarks {
   readonly numbers: NodeNumbers;
   /** The walk map's version before any of the chunks was read. */
   readonly version: number;
+  readonly coherent: boolean;
   readonly count: number;
   /** `count` for each node, side by side. */
-  readonly distances: Float32Array;
-  /** The most by which a difference can be off. */
-  readonly rounding: number;
+  readonly distances: Int32Array;
+  /** The cost that a distance of 1 stands for. Whole numbers can be compared without branching. */
+  readonly unit: number;
 
-  constructor(numbers: NodeNumbers, version: number, distances: Float32Array, farthest: number) {
+  constructor(numbers: NodeNumbers, { version, coherent }: LabelData, distances: Int32Array, unit: number) {
     this.numbers = numbers;
     this.version = version;
+    this.coherent = coherent;
     this.count = distances.length / numbers.count;
     this.distances = distances;
-    this.rounding = farthest / (1 << 22);
+    this.unit = unit;
   }
 
   firstOf(x: number, y: number, layer: number): number {

@@ -35,8 +35,8 @@ export class LineProbe {
 
   private judge(footing: Footing, from: Spot, to: Spot, budget: Budget): LineVerdict {
     const { calm } = this;
-    calm.words = 0;
-    const verdict = from.layer === 0 && to.layer === 0 ? calm.judge(footing, from.x, from.y, to.x, to.y) : "unsure";
+    if (from.layer !== 0 || to.layer !== 0) return "unsure";
+    const verdict = calm.judge(footing, from, to);
     budget.left -= WORK_PER_LINE + calm.words * WORK_PER_WORD;
     return verdict;
   }

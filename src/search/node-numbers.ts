@@ -29,6 +29,11 @@ export class NodeNumbers {
     this.count = count;
   }
 
+  /** The cell must be inside the bounds. */
+  chunkOf(x: number, y: number): WalkChunk {
+    return this.chunks[this.grid.indexOfCell(x, y)];
+  }
+
   /** The cell must be inside the bounds. A floor built since then gets the number of the lowest. */
   numberOf(x: number, y: number, layer: number): number {
     if (layer > 0) {

@@ -5,7 +5,10 @@ import type { WalkMap } from "../terrain/walk-map.ts";
 import { Budget, type Sliced } from "./budget.ts";
 import { costOfBestLine, costOfBestRuns } from "./direct-way.ts";
 import type { Indexes } from "./indexes.ts";
+import { JunctionSearch } from "./junction-search.ts";
+import { followJunctions } from "./junction-trail.ts";
 import { LineProbe } from "./line-probe.ts";
+import { nodeWithin } from "./nearest-node.ts";
 import { NO_NODE } from "./node-table.ts";
 import type { Route, RoutePoint, RouteRequest, RouteStatus } from "./route.ts";
 import { Seeker } from "./seeker.ts";
@@ -17,7 +20,10 @@ const WORK_PER_RUN = 1 / 4;
 /** A search that has held more nodes than this has memory worth giving back. */
 const BULKY = 2 ** 17;
 
-type Stage = "starting" | "seeking" | "smoothing";
+/** Metres. A shorter trip is found sooner by looking than by climbing the junction graph. */
+const SHORT_TRIP = 12;
+
+type Stage = "starting" | "crossing" | "seeking" | "smoothing";
 
 /** Takes one request at a time from the straight line, through the search, to smoothed points. */
 export class RouteSearch {
@@ -28,6 +34,7 @@ export class RouteSearch {
   private readonly trail = new Trail();
   private readonly smoother = new Smoother(this.trail, this.probe, this.budget);
   private readonly seeker: Seeker;
+  private junctionSearch: JunctionSearch | undefined;
   private request!: RouteRequest;
   private stage: Stage = "starting";
   private seeking: Sliced<RouteStatus> | undefined;
@@ -64,10 +71,12 @@ export class RouteSearch {
 
   /** Ends with the best that it has, spending at most `maxNodes` more on smoothing that. */
   cutShort(maxNodes: number): Route {
-    if (this.stage !== "smoothing") {
-      if (this.stage === "seeking") this.seeker.giveUp();
-      else this.seeker.end = NO_NODE;
+    if (this.stage === "seeking") {
+      this.seeker.giveUp();
       this.traceSearch(this.seeker.isAtGoal ? "found" : "partial");
+    } else if (this.stage === "starting" || (this.stage === "crossing" && !this.traceJunctions())) {
+      this.startTrail();
+      this.endTrail("partial");
     }
     this.advance(maxNodes);
     return this.route ?? this.finishTrail();
@@ -75,6 +84,9 @@ export class RouteSearch {
 
   private readonly work = (): void => {
     if (this.stage === "starting") this.begin();
+    if (this.stage === "crossing" && this.junctionSearch?.run(this.budget)) {
+      if (this.junctionSearch.cost === Infinity || !this.traceJunctions()) this.seek();
+    }
     if (this.seeking && this.stage === "seeking") {
       const slice = this.seeking.next();
       if (slice.value === "no-route") this.finish(slice.value, [], Infinity);
@@ -96,8 +108,40 @@ export class RouteSearch {
     }
     const mayGoDirect = to.layer !== NO_LAYER && distance(from, to) <= this.longestLine;
     if (mayGoDirect && (this.smooths ? this.goStraight() : this.goByRuns())) return;
+    if (!this.startCrossing()) this.seek();
+  }
+
+  private seek(): void {
     this.seeking = this.seeker.seek(this.request, this.allowance);
     this.stage = "seeking";
+  }
+
+  /** Starts a search of the junction graph, if there is one that could help. */
+  private startCrossing(): boolean {
+    const { indexes, budget } = this;
+    const { footing, from, to } = this.request;
+    if (to.layer === NO_LAYER || distance(from, to) < SHORT_TRIP) return false;
+    const graph = indexes.soundJunctions(budget, budget.left / 4);
+    const [start, goal] = [nodeWithin(footing, from), nodeWithin(footing, to)];
+    if (!graph || indexes.canReach(start, goal) === false) return false;
+    // A paused search may be started, and its ends walled up, before it is first advanced.
+    if (!footing.walk.isOpen(start.x, start.y, start.layer) || !footing.walk.isOpen(goal.x, goal.y, goal.layer))
+      return false;
+    if (this.junctionSearch?.graph !== graph)
+      this.junctionSearch = new JunctionSearch(graph, this.seeker.search.frontier.estimate);
+    this.junctionSearch.start(start, goal, indexes.cheapest, budget);
+    this.stage = "crossing";
+    return true;
+  }
+
+  private traceJunctions(): boolean {
+    const { junctionSearch: search, trail, budget } = this;
+    const { footing, from, to } = this.request;
+    this.startTrail();
+    if (!search || !followJunctions(trail, search, footing, nodeWithin(footing, from), nodeWithin(footing, to), budget))
+      return false;
+    this.endTrail(search.cost < Infinity ? "found" : "partial");
+    return true;
   }
 
   private goStraight(): boolean {
@@ -117,7 +161,7 @@ export class RouteSearch {
     if (cost >= costLimit) return false;
     const { trail } = this;
     this.startTrail();
-    trail.run(last.x - first.x, last.y - first.y, 0, trail.costs[trail.count - 1] + cost, footing.walk.diagonals);
+    trail.run(last.x - first.x, last.y - first.y, 0, trail.cost + cost, footing.walk.diagonals);
     this.endTrail("found");
     return true;
   }
@@ -157,7 +201,7 @@ export class RouteSearch {
 
   private finishTrail(): Route {
     const { trail } = this;
-    return this.finish(this.status, this.smoother.finish(this.request.footing), trail.costs[trail.count - 1]);
+    return this.finish(this.status, this.smoother.finish(this.request.footing), trail.cost);
   }
 
   private finish(status: RouteStatus, points: RoutePoint[], cost: number): Route {

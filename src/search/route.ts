@@ -20,7 +20,7 @@ export interface RouteRequest {
   /** Whether an unreachable goal gives the way to the nearest node that can be reached. */
   nearest: boolean;
   smooth: boolean;
-  /** A goal that costs this much or more to reach counts as out of reach. Not for use with `nearest` or `smooth`. */
+  /** A goal that costs this much or more to reach may count as out of reach. Not for use with `nearest` or `smooth`. */
   costLimit?: number;
 }
 

@@ -22,6 +22,11 @@ export class Trail {
   leaps = new Uint8Array(64);
   private readonly chain: number[] = [];
 
+  /** Of all of it. */
+  get cost(): number {
+    return this.costs[this.count - 1];
+  }
+
   clear(): void {
     this.count = 0;
   }
@@ -55,7 +60,7 @@ export class Trail {
     const { chain } = this;
     const { xs, ys, layers } = frontier.nodes;
     const { costs, parents, arrivals } = frontier;
-    const before = this.costs[this.count - 1];
+    const before = this.cost;
     const centre = footing.centreOf(0);
     let links = 0;
     for (let node = end; parents[node] !== NO_NODE; node = parents[node]) chain[links++] = node;

@@ -17,6 +17,8 @@ export class TwoWayGraph {
   /** By node. */
   readonly islands: Int32Array;
   readonly distances: Float64Array;
+  /** No distance measured so far is greater. */
+  farthest = 0;
   private readonly labels: LabelData;
   private readonly numbers: NodeNumbers;
   /** Steps between lowest floors. */
@@ -83,11 +85,13 @@ export class TwoWayGraph {
       settled[node] = 1;
       done++;
       const distance = distances[node];
+      if (distance > this.farthest) this.farthest = distance;
       const here = costs[node];
       for (let rest = links[node]; rest !== 0; rest &= rest - 1) {
         const direction = 31 - Math.clz32(rest & -rest);
         const next = node + strides[direction];
-        if (distances[next] > distance) this.relax(next, distance + (here + costs[next]) * STEP_HALVES[direction]);
+        const further = distance + (here + costs[next]) * STEP_HALVES[direction];
+        if (further < distances[next]) this.relax(next, further);
       }
       const others = otherLinks.size > 0 ? otherLinks.get(node) : undefined;
       for (let i = 0; others !== undefined && i < others.length; i += 2) {
