@@ -1,0 +1,235 @@
+// What hosting asks of a store. Arguments and results are plain data that can be cloned to another thread.
+// Bytes are opaque to the store, and come back as Uint8Arrays. Times are milliseconds since 1970 by the store's clock.
+import type { Position } from "../../base/point.ts";
+import type { IdBlock } from "../../entities/ids.ts";
+
+/** Names a zone or a service: something that one host at a time runs. Any text of up to 512 characters. */
+export type Unit = string;
+
+/** The right to write for a unit. It ends when the unit's epoch rises, which it does at every change of hands. */
+export interface Lease {
+  unit: Unit;
+  epoch: number;
+}
+
+export interface Heartbeat {
+  /** New for each run of a process. */
+  host: string;
+  /** How busy it is, from 0 to about 1. */
+  load: number;
+  /** How long from now the host and its leases count as alive. */
+  ttlMs: number;
+  /** A draining host keeps its leases and is given no more. */
+  draining: boolean;
+}
+
+export interface HeldLease extends Lease {
+  /** Whether a parcel waits for it. */
+  hasParcels: boolean;
+}
+
+/** What one lease adds to a host's load when hosts are compared, so that a burst of new zones is spread out. */
+export const LOAD_PER_LEASE = 0.02;
+
+export interface StoredEntity extends Position {
+  /** A safe integer, up to 2^53. */
+  id: number;
+  kind: string;
+  owner?: string;
+  hasJourney: boolean;
+  record: Uint8Array;
+}
+
+/**
+ * An entity is in exactly one zone, in one of three states: "present" in it, "logged-out" of it, or "arriving" in a
+ * parcel that the zone has not yet taken.
+ */
+export interface LocatedEntity extends StoredEntity {
+  zone: Unit;
+  state: "present" | "logged-out" | "arriving";
+}
+
+/** Where a logged-out character will wake. This counts, and not the position in its record. */
+export interface RestingPlace extends Position {
+  id: number;
+}
+
+/** One of a zone's many small things of a sort, under a key of up to 256 characters. */
+export interface Piece {
+  key: string;
+  value: Uint8Array;
+}
+
+/** Without a value, it deletes the piece. */
+export interface PieceChange {
+  key: string;
+  value?: Uint8Array;
+}
+
+/** Entities on their way to a zone: one that is transferred, or a carrier with all that it holds. */
+export interface Parcel {
+  /** Unique for ever, and up to 600 characters. */
+  id: string;
+  contents: Uint8Array;
+}
+
+export interface SentParcel extends Parcel {
+  /** It need never have run. */
+  to: Unit;
+  /** The rows that become "arriving" in `to`. Ids without a row are passed over. */
+  entities: number[];
+}
+
+export interface StoredZone {
+  /** Absent until the first commit that has one, and after a wipe. */
+  header?: Uint8Array;
+  /** Those that are "present", by id. */
+  entities: StoredEntity[];
+  loggedOut: RestingPlace[];
+  /** Terrain edits by chunk, and beliefs by knower, each in the order of their keys. */
+  edits: Piece[];
+  knowledge: Piece[];
+}
+
+export interface Inbox {
+  /** Oldest first. */
+  parcels: Parcel[];
+  /** The ids of the reservations for this zone whose makers' leases still have the epoch that they were made in. */
+  reservations: string[];
+}
+
+/** A command that has taken effect, and what it was answered. Ids have up to 600 characters, and are kept for a day. */
+export interface DoneCommand {
+  id: string;
+  result: Uint8Array;
+}
+
+export interface JourneyEnd {
+  owner: string;
+  entity: number;
+  map: string;
+  reason: string;
+  at: Position;
+  name?: string;
+  route?: string;
+}
+
+export interface StoredJourneyEnd extends JourneyEnd {
+  /** 1 for an owner's first, and one more for each after it, in the order of their commits. */
+  number: number;
+  endedAtMs: number;
+}
+
+export const JOURNEY_ENDS_KEPT = 100;
+export const COMMANDS_KEPT_MS = 24 * 3_600_000;
+
+/** One group commit. Its parts are applied in the order in which they stand here. A list may have 1,000,000 items. */
+export interface Commit {
+  /** 1 for the first of an epoch, and rising. One that is not above the last is a repeat: it succeeds and does nothing. */
+  number: number;
+  /** Deletes the zone's header, edits and knowledge, and its "present" entities that have no owner. */
+  wipe?: boolean;
+  header?: Uint8Array;
+  edits?: PieceChange[];
+  knowledge?: PieceChange[];
+  /** Deletes these entities, if they are in this zone. */
+  removed?: number[];
+  /** Inserts or replaces these, as "present" in this zone. No id comes twice. */
+  entities?: StoredEntity[];
+  /** Makes these "logged-out" at the given places, if they are in this zone. Their `hasJourney` becomes false. */
+  loggedOut?: RestingPlace[];
+  /** Makes each entity its account's character, in place of any other. */
+  characters?: { account: string; id: number }[];
+  /** Deletes these parcels. Their entities are in the lists above. */
+  takenParcels?: string[];
+  /** Announces parcels to come, so that their destinations keep room for them for as long as they may still be sent. */
+  reservations?: { id: string; to: Unit }[];
+  /** Deletes these reservations. */
+  cancelledReservations?: string[];
+  /** Stores each parcel, moves its entities if they are in this zone, and deletes the reservation with its id. */
+  parcels?: SentParcel[];
+  /** The states of services and trackers. Their keys belong to the whole world, and not to the unit. */
+  states?: PieceChange[];
+  /** An id that is there already keeps its first result. */
+  commands?: DoneCommand[];
+  /** Numbers them, and forgets all but each owner's last `JOURNEY_ENDS_KEPT`. */
+  journeyEnds?: JourneyEnd[];
+}
+
+export interface Account {
+  /** What `beginSession` last gave, or 0. */
+  session: number;
+  /** Absent if it never had one, or that entity has been deleted. */
+  character?: LocatedEntity;
+}
+
+/** Binds an account to one instance of a map. */
+export interface Lockout {
+  account: string;
+  map: string;
+  instance: string;
+  untilMs: number;
+}
+
+/**
+ * Each call is one transaction, which is on disk when it resolves. A call that rejects may or may not have happened,
+ * and its caller tries again. Calls that overlap may be applied in any order. None waits for ever on a lost server.
+ */
+export interface Store {
+  /**
+   * Records the host as alive, renews every lease that still names it, expired or not, and gives those by unit.
+   * It is also when the store forgets old commands, ended lockouts, dead reservations and long-dead hosts.
+   */
+  heartbeat(beat: Heartbeat): Promise<HeldLease[]>;
+  /** Forgets the host, and releases all its leases. */
+  retireHost(host: string): Promise<void>;
+  /**
+   * Gives the host whose lease on the unit is alive. Failing that, it raises the epoch and leases the unit, for as long
+   * as that host is alive, to the living, undraining host with the least `load + leases × LOAD_PER_LEASE` (of equals, the
+   * first by name). Undefined if there is none.
+   */
+  place(unit: Unit): Promise<string | undefined>;
+  /**
+   * The units without a living lease that have work to do: an entity with a journey, present or arriving, or a parcel.
+   * In the order of their names.
+   */
+  neglectedUnits(): Promise<Unit[]>;
+  /** Begins a run of the unit: raises its epoch, which shuts out any earlier run. Undefined unless its lease names `host`. */
+  acquire(unit: Unit, host: string): Promise<Lease | undefined>;
+  /** Leaves the unit without a host, and raises its epoch. Does nothing if the epoch has passed. */
+  release(lease: Lease): Promise<void>;
+
+  /** Serial numbers that nobody has had. The first block starts at 1. */
+  takeIds(count: number): Promise<IdBlock>;
+  /** All empty for a zone that was never stored. */
+  loadZone(zone: Unit): Promise<StoredZone>;
+  /** Both lists are of one moment. */
+  readInbox(zone: Unit): Promise<Inbox>;
+  /** Whole or not at all. False, with nothing written, if the unit's epoch is not the lease's. Expiry alone is no bar. */
+  commit(lease: Lease, commit: Commit): Promise<boolean>;
+  /** The result of a command that has been committed, by any unit. */
+  findCommand(id: string): Promise<Uint8Array | undefined>;
+  /** What a commit's `states` last put under this key. */
+  readState(key: string): Promise<Uint8Array | undefined>;
+
+  /** Gives 1 at an account's first login, and one more at each after it. The highest has the character. */
+  beginSession(account: string): Promise<number>;
+  readAccount(account: string): Promise<Account>;
+  findEntity(id: number): Promise<LocatedEntity | undefined>;
+  /** In every zone and state, by id: the first `limit` whose ids are above `after`. */
+  entitiesOf(owner: string, after: number, limit: number): Promise<LocatedEntity[]>;
+  /** The knowledge under this key in every zone that has some, by zone. */
+  knowledgeOf(key: string): Promise<{ zone: Unit; value: Uint8Array }[]>;
+  /** Those that are kept and numbered above `after`, oldest first. */
+  journeyEndsOf(owner: string, after: number): Promise<StoredJourneyEnd[]>;
+
+  /** Binds the account to the instance for `forMs`, unless a lockout on that map still lasts. Gives the one that holds. */
+  lockOut(account: string, map: string, instance: string, forMs: number): Promise<Lockout>;
+  /** Those that still last, by map. */
+  lockoutsOf(account: string): Promise<Lockout[]>;
+  /** Those that still last, by account. */
+  lockoutsTo(map: string, instance: string): Promise<Lockout[]>;
+
+  /** Stores the value unless the name has one, and gives the one that it has now. So nodes agree on a secret. */
+  keepFirst(name: string, value: Uint8Array): Promise<Uint8Array>;
+}
