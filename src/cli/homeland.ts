@@ -1,0 +1,88 @@
+import { WayfareError } from "../base/errors.ts";
+import { distance, type Point, type Position } from "../base/point.ts";
+import type { Random } from "../base/random.ts";
+import { CHUNK_SHIFT, chunkKey } from "../terrain/chunk.ts";
+import { readMover } from "../terrain/mover.ts";
+import type { Terrain } from "../terrain/terrain.ts";
+import { WalkMap } from "../terrain/walk-map.ts";
+import { findIslands } from "./islands.ts";
+
+/** Where a sandbox puts its creatures and its players. */
+export interface Homeland {
+  /** Square metres. */
+  area: number;
+  entrance: Point;
+  anywhere(random: Random): Point;
+}
+
+/** Metres round a generated world's first town that are peopled, at the least. */
+const COUNTRY_RADIUS = 260;
+const SQUARE_METRES_EACH = 30;
+
+/** The middle of the chunk that holds most of the area, which is where there is most to see. */
+function heartOf(count: number, floorAt: (index: number) => Position): Position {
+  const keyOf = ({ x, y }: Point): number => chunkKey(Math.floor(x) >> CHUNK_SHIFT, Math.floor(y) >> CHUNK_SHIFT);
+  const chunks = new Map<number, Position[]>();
+  const middle = { x: 0, y: 0 };
+  // A sample is enough. The step is odd, so that it does not keep to a few columns.
+  const step = Math.floor(count / 50_000) | 1;
+  for (let index = 0; index < count; index += step) {
+    const floor = floorAt(index);
+    const floors = chunks.get(keyOf(floor)) ?? [];
+    floors.push(floor);
+    chunks.set(keyOf(floor), floors);
+    middle.x += (floor.x * step) / count;
+    middle.y += (floor.y * step) / count;
+  }
+  const appeal = (floors: Position[]): number => floors.length * step - distance(floors[0], middle);
+  const best = [...chunks.values()].reduce((a, b) => (appeal(b) > appeal(a) ? b : a));
+  const spread = (floor: Position): number => best.reduce((sum, other) => sum + distance(floor, other), 0);
+  return best.map((floor) => ({ floor, sum: spread(floor) })).reduce((a, b) => (b.sum < a.sum ? b : a)).floor;
+}
+
+/** The largest area of a map in which everyone can reach everyone. Players enter at the first of `spawns` in it. */
+export function largestArea(terrain: Terrain, spawns: readonly Point[], progress: (share: number) => void): Homeland {
+  const walk = WalkMap.of(terrain.store, readMover());
+  const { main, isIsland } = findIslands(walk, progress);
+  if (!main) {
+    const message = "Nothing on this map can be walked on. `wayfare inspect` shows which rule blocks what.";
+    throw new WayfareError("no-open-ground", message);
+  }
+  const belongs = (x: number, y: number, layer: number): boolean => walk.isOpen(x, y, layer) && !isIsland(x, y, layer);
+  const nodes = new Int32Array(3 * main.cells);
+  const { x: left, y: top, width, height } = main.box;
+  for (let y = top, filled = 0; y < top + height; y++) {
+    for (let x = left; x < left + width; x++) {
+      for (let layer = 0; layer < walk.layersAt(x, y); layer++) {
+        if (belongs(x, y, layer)) nodes.set([x, y, layer], 3 * filled++);
+      }
+    }
+  }
+  const floorAt = (index: number): Position => {
+    const [x, y, layer] = nodes.subarray(3 * index, 3 * index + 3);
+    return { x: x + 0.5, y: y + 0.5, z: walk.levelAt(x, y, layer) };
+  };
+  const marked = spawns
+    .map(({ x, y }) => ({ x: Math.floor(x), y: Math.floor(y) }))
+    .find(({ x, y }) => belongs(x, y, 0));
+  return {
+    area: main.cells,
+    entrance: marked ? { x: marked.x + 0.5, y: marked.y + 0.5 } : heartOf(main.cells, floorAt),
+    anywhere: (random) => floorAt(random.below(main.cells)),
+  };
+}
+
+/** The dry, open ground round a town, with room for `creatures`. A generated world is too large to flood. */
+export function countryRound(terrain: Terrain, town: Point, creatures: number): Homeland {
+  const radius = Math.max(COUNTRY_RADIUS, Math.sqrt(creatures * SQUARE_METRES_EACH) / 2);
+  const anywhere = (random: Random): Point => {
+    for (;;) {
+      // Denser towards the middle, where the player is.
+      const near = (middle: number): number => Math.floor(middle + radius * (random.next() - random.next())) + 0.5;
+      const [x, y] = [near(town.x), near(town.y)];
+      const { blocked, water } = terrain.cellAt(x, y);
+      if (!blocked && water === 0) return { x, y };
+    }
+  };
+  return { area: 4 * radius * radius, entrance: { x: town.x, y: town.y }, anywhere };
+}

@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { WayfareError } from "../base/errors.ts";
+import { inspectCommand } from "./inspect.ts";
+import { pathCommand } from "./path.ts";
+import { serveCommand } from "./serve.ts";
+import { tokenCommand } from "./token.ts";
+
+const { version, description } = createRequire(import.meta.url)("../../package.json");
+
+const EXAMPLES = `
+Examples:
+  wayfare serve                                   a generated world, to play in a browser
+  wayfare serve town.tmx --creatures 500          your own map, with creatures on it
+  wayfare serve game.ts                           your own game
+  wayfare inspect town.tmx --png town.png         what blocks on a map, and what cannot be reached
+  wayfare path town.tmx --from 2,3 --to 40,25     a path across it
+  wayfare token alice                             a token that signs in an account`;
+
+function oneLine(text: string): string {
+  return text.trim().replace(/\s*\n\s*/g, " ");
+}
+
+const program = new Command("wayfare")
+  .description(description)
+  .version(version)
+  .addHelpText("after", EXAMPLES)
+  .configureOutput({ outputError: (text, write) => write(`${oneLine(text)}\n`) });
+for (const command of [serveCommand(), inspectCommand(), pathCommand(), tokenCommand()])
+  program.addCommand(command.copyInheritedSettings(program));
+
+// A reader such as `head` may stop reading early, which is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // Anything else is a fault in code, a game's or ours, and its stack is what will find it.
+  console.error(error instanceof WayfareError ? `error: ${oneLine(error.message)}` : error);
+  process.exit(1);
+}

@@ -1,0 +1,14 @@
+import { InvalidArgumentError, Option } from "commander";
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    const value = /^-?\d+$/.test(text) ? Number(text) : Number.NaN;
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+  };
+}
+
+export function dataOption(): Option {
+  const description = "the folder for the secret that signs tokens; the world itself is not stored";
+  return new Option("--data <folder>", description).default(".wayfare");
+}

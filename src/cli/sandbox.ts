@@ -1,0 +1,66 @@
+// The built-in game: wanderers and players on a bare map, or on a generated world.
+import { parse } from "node:path";
+import { Random } from "../base/random.ts";
+import { defineWorld, type Ground, type LoadContext, type World } from "../server/world.ts";
+import { generateWorld } from "../worldgen/index.ts";
+import { countryRound, type Homeland, largestArea } from "./homeland.ts";
+import { loadMapFromOptions, type MapFlags } from "./map-options.ts";
+import { printLines } from "./printing.ts";
+
+interface SandboxFlags {
+  creatures?: number;
+  seed: number;
+}
+
+type Load = (context: LoadContext) => Promise<Ground & { homeland: Homeland }>;
+
+const WANDERERS = {
+  sheep: { speed: 1.1 },
+  fox: { speed: 2.6 },
+  slime: { speed: 1.4 },
+  hen: { speed: 1.6 },
+  pig: { speed: 1.3 },
+};
+const WANDERER_KINDS = Object.keys(WANDERERS) as (keyof typeof WANDERERS)[];
+const WANDER_RADIUS = 12;
+const MOST_BY_DEFAULT = 300;
+const SQUARE_METRES_BY_DEFAULT = 40;
+
+function sandbox(title: string, { creatures, seed }: SandboxFlags, load: Load): World {
+  return defineWorld({
+    title,
+    seed,
+    kinds: { player: { speed: 5, opensDoors: true, climbsLadders: true }, ...WANDERERS },
+    maps: {
+      sandbox: {
+        load,
+        onCreate(zone, { homeland }) {
+          const random = new Random(seed);
+          const count = creatures ?? Math.min(MOST_BY_DEFAULT, Math.floor(homeland.area / SQUARE_METRES_BY_DEFAULT));
+          for (let made = 0; made < count; made++) {
+            const kind = WANDERER_KINDS[made % WANDERER_KINDS.length];
+            zone.spawn(kind, { at: homeland.anywhere(random) }).wander({ radius: WANDER_RADIUS });
+          }
+        },
+      },
+    },
+    newAccount: { map: "sandbox", kind: "player", at: (_zone, { homeland }) => homeland.entrance },
+  });
+}
+
+export function mapSandbox(file: string, flags: SandboxFlags & MapFlags): World {
+  return sandbox(parse(file).base, flags, async ({ progress }) => {
+    const { terrain, roads, spawns, convention, notes } = await loadMapFromOptions(file, flags);
+    const remarks = [...(convention.detected ? [`what blocks: ${convention.description}`] : []), ...notes];
+    if (remarks.length > 0) printLines(remarks);
+    return { terrain, roads, homeland: largestArea(terrain, spawns, progress) };
+  });
+}
+
+export function generatedSandbox(flags: SandboxFlags & { size: number }): World {
+  const { seed, size, creatures = 0 } = flags;
+  return sandbox(`World ${seed}`, flags, async ({ progress }) => {
+    const world = generateWorld({ seed, size, onProgress: progress });
+    return { ...world, homeland: countryRound(world.terrain, world.places[0], creatures) };
+  });
+}

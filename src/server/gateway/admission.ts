@@ -1,0 +1,49 @@
+import type { IncomingMessage } from "node:http";
+import { show } from "../../base/errors.ts";
+import { tokenIn } from "../../protocol/socket.ts";
+import type { Dismissal, Visitor } from "../session.ts";
+import { isGuest, newGuestAccount, requireAccount, type Tokens } from "../tokens.ts";
+import { isAllowedOrigin, isLoopback } from "./provenance.ts";
+
+/** Who gets something: everyone, nobody, or only those who connect straight from this machine. */
+export type Audience = boolean | "loopback";
+
+/** Names the account that a request belongs to, or gives undefined to leave it to Wayfare's own tokens and guests. */
+export type Authenticate = (
+  token: string | undefined,
+  request: IncomingMessage,
+) => string | undefined | Promise<string | undefined>;
+
+export interface AdmissionRules {
+  tokens: Tokens;
+  guests: Audience;
+  build: Audience;
+  origins: readonly string[];
+  authenticate: Authenticate | undefined;
+}
+
+export type Verdict = { visitor: Visitor; guestToken?: string } | { refusal: Dismissal };
+
+function refuse(code: string, message: string): Verdict {
+  return { refusal: { code, message, retry: false } };
+}
+
+/** Decides who a request is from, and whether they come in. */
+export async function admit(request: IncomingMessage, rules: AdmissionRules): Promise<Verdict> {
+  if (!isAllowedOrigin(request, rules.origins)) {
+    const cause = `A page from ${show(request.headers.origin)} may not join this server`;
+    return refuse("forbidden-origin", `${cause}. Allow it with --origin, or the origins option.`);
+  }
+  const belongsTo = (audience: Audience): boolean => (audience === "loopback" ? isLoopback(request) : audience);
+  const mayBuild = belongsTo(rules.build);
+  const token = tokenIn(request.headers["sec-websocket-protocol"]);
+  const vouchedFor = await rules.authenticate?.(token, request);
+  if (vouchedFor !== undefined) return { visitor: { account: requireAccount(vouchedFor), mayBuild } };
+
+  const account = token === undefined ? newGuestAccount() : await rules.tokens.accountOf(token);
+  if (account === undefined) return refuse("unauthorized", "The token has expired, or is not from this server.");
+  if (!isGuest(account)) return { visitor: { account, mayBuild } };
+  if (belongsTo(rules.guests)) return { visitor: { account, mayBuild }, guestToken: await rules.tokens.issue(account) };
+  const whom = rules.guests === "loopback" ? "guests only from its own machine" : "no guests";
+  return refuse("unauthorized", `This server takes ${whom}. Join with a token, or start it with --guests.`);
+}

@@ -1,0 +1,45 @@
+import { requireNumber, requireObject } from "../../base/validation.ts";
+
+export interface Limits {
+  /** Sockets open at once. Default 10,000. */
+  connections: number;
+  /** From one socket. Five seconds' worth may come at once, as they do after a stall. Default 200. */
+  messagesPerSecond: number;
+  /** Bytes waiting for one slow reader. The zone stops sending long before; past this the socket is cut. Default 8 MB. */
+  backlog: number;
+  /** A socket that is silent for one to two such intervals, though pinged, is cut. Default 10,000. */
+  heartbeatMs: number;
+}
+
+const DEFAULTS: Limits = { connections: 10_000, messagesPerSecond: 200, backlog: 8e6, heartbeatMs: 10_000 };
+const BURST_SECONDS = 5;
+
+export function readLimits(given: Partial<Limits> = {}): Limits {
+  const limits = { ...DEFAULTS };
+  for (const name of Object.keys(DEFAULTS) as (keyof Limits)[]) {
+    const value = requireObject("limits", given)[name] ?? DEFAULTS[name];
+    limits[name] = requireNumber(`limits.${name}`, value, { min: 1, max: 2 ** 31 - 1 });
+  }
+  return limits;
+}
+
+/** A token bucket. */
+export class Allowance {
+  private readonly perSecond: number;
+  private left: number;
+  private refilledMs: number;
+
+  constructor(perSecond: number, nowMs: number) {
+    this.perSecond = perSecond;
+    this.left = perSecond * BURST_SECONDS;
+    this.refilledMs = nowMs;
+  }
+
+  /** False when there is nothing left to spend. */
+  spend(nowMs: number): boolean {
+    const earned = ((nowMs - this.refilledMs) / 1000) * this.perSecond;
+    this.left = Math.min(this.left + earned, this.perSecond * BURST_SECONDS) - 1;
+    this.refilledMs = nowMs;
+    return this.left >= 0;
+  }
+}

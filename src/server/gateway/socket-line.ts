@@ -1,0 +1,68 @@
+import type { WebSocket } from "ws";
+import { encodeNotice } from "../../protocol/notices.ts";
+import type { Dismissal, Line, Seat } from "../session.ts";
+import { Allowance, type Limits } from "./limits.ts";
+
+/** One player's socket, held to the limits. Whatever goes wrong on it ends this session and no other. */
+export class SocketLine implements Line {
+  /** Until there is one, what the client says is dropped: the server speaks first. */
+  seat: Seat | undefined;
+  private heardFrom = true;
+  private readonly socket: WebSocket;
+  private readonly limits: Limits;
+  private readonly allowance: Allowance;
+
+  constructor(socket: WebSocket, limits: Limits) {
+    this.socket = socket;
+    this.limits = limits;
+    this.allowance = new Allowance(limits.messagesPerSecond, performance.now());
+    socket.on("message", (bytes: Buffer, isBinary) => this.receive(bytes, isBinary));
+    socket.on("ping", () => this.hear());
+    socket.on("pong", () => this.hear());
+    // A frame that is oversized or breaks the WebSocket rules. The library has closed the socket with its code.
+    socket.on("error", () => this.seat?.leave());
+    socket.on("close", () => this.seat?.leave());
+  }
+
+  get open(): boolean {
+    return this.socket.readyState === this.socket.OPEN;
+  }
+
+  send(bytes: Uint8Array): void {
+    if (this.backlog() > this.limits.backlog) this.socket.terminate();
+    else if (this.open) this.socket.send(bytes);
+  }
+
+  backlog(): number {
+    return this.socket.bufferedAmount;
+  }
+
+  close(dismissal?: Dismissal): void {
+    if (dismissal) this.send(encodeNotice({ type: "close", ...dismissal }));
+    this.socket.close();
+    this.seat?.leave();
+  }
+
+  /** Cuts the socket if nothing came since the last call. */
+  checkPulse(): void {
+    if (!this.heardFrom) this.socket.terminate();
+    else if (this.open) this.socket.ping();
+    this.heardFrom = false;
+  }
+
+  private receive(bytes: Uint8Array, isBinary: boolean): void {
+    if (!this.hear()) return;
+    if (isBinary) this.seat?.receive(bytes);
+    else this.close({ code: "malformed-message", message: "Messages must be binary, not text.", retry: false });
+  }
+
+  /** Counts a message, and tells whether to act on it. */
+  private hear(): boolean {
+    if (!this.open) return false;
+    this.heardFrom = true;
+    if (this.allowance.spend(performance.now())) return true;
+    const message = `The client sent more than ${this.limits.messagesPerSecond} messages a second.`;
+    this.close({ code: "too-many-messages", message, retry: true });
+    return false;
+  }
+}

@@ -1,0 +1,47 @@
+import type { AddressInfo } from "node:net";
+import { fileURLToPath } from "node:url";
+import serveFiles from "@fastify/static";
+import createFastify, { type FastifyInstance } from "fastify";
+import { WayfareError } from "../base/errors.ts";
+
+/** From the package's root, so that it is found when the server runs from its sources too. */
+const VIEWER_FOLDER = fileURLToPath(new URL("../../dist/viewer", import.meta.url));
+
+const PAGE_HEADERS = {
+  "content-security-policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+  "x-content-type-options": "nosniff",
+};
+
+/** The HTTP side of a server, with the viewer at `/`. */
+export async function createSite(): Promise<FastifyInstance> {
+  const site = createFastify({ forceCloseConnections: true });
+  site.addHook("onRequest", async (_request, reply) => {
+    reply.headers(PAGE_HEADERS);
+  });
+  await site.register(serveFiles, { root: VIEWER_FOLDER });
+  return site;
+}
+
+function explain(cause: NodeJS.ErrnoException, host: string, port: number): WayfareError {
+  const because = (code: string, message: string): WayfareError => new WayfareError(code, message, { cause });
+  if (cause.code === "EADDRINUSE") {
+    return because("port-in-use", `Port ${port} is in use on ${host}. Choose another port, or 0 for any that is free.`);
+  }
+  if (cause.code === "EACCES")
+    return because("cannot-listen", `This user may not open port ${port}. Choose one above 1023.`);
+  return because(
+    "cannot-listen",
+    `Cannot listen on ${host}: ${cause.message}. The host must be an address of this machine.`,
+  );
+}
+
+/** Gives the address at which this machine reaches the site. */
+export async function listen(site: FastifyInstance, host: string, port: number): Promise<string> {
+  await site.listen({ host, port }).catch((cause: NodeJS.ErrnoException) => {
+    throw explain(cause, host, port);
+  });
+  const bound = site.server.address() as AddressInfo;
+  // Browsers do not open the address that stands for all of them.
+  const address = { "0.0.0.0": "127.0.0.1", "::": "::1" }[bound.address] ?? bound.address;
+  return `http://${bound.family === "IPv6" ? `[${address}]` : address}:${bound.port}`;
+}
