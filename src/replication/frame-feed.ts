@@ -18,6 +18,9 @@ const PRIVATE_CHANNELS = { near: "private-near", owned: "owned", wide: "private-
 /** Bits of a private part that tells nothing: the flags for the view, entries, private block and events. */
 const EMPTY_BITS = 4;
 
+/** Why a frame does not build on the last. */
+export type FreshStart = "welcome" | "asked-for" | "caught-up";
+
 /** Writes one client's private part of each frame, and has the frame assembled. */
 export class FrameFeed {
   readonly terrain: TerrainFeed;
@@ -56,14 +59,14 @@ export class FrameFeed {
   }
 
   /** Undefined while all is still. A fresh frame relies on nothing before it but the terrain. */
-  nextFrame(start: "welcome" | "fresh" | undefined): Uint8Array | undefined {
+  nextFrame(start: FreshStart | undefined): Uint8Array | undefined {
     const { stage, outlook, mail } = this;
     const { ownPart: out, wide } = stage;
     const { tick, tickRate } = stage.host.clock;
     const fresh = start !== undefined;
     out.rewind();
     if (start === "welcome") writeWelcome(out, stage.settings.welcome);
-    this.writeHeader(out, fresh);
+    this.writeHeader(out, start);
     const headerEnd = out.length;
     if (out.flag(fresh || outlook.view !== outlook.lastView)) writeValue(out, VIEW, outlook.view);
     const busy = this.writeCellEntries(fresh);
@@ -82,13 +85,15 @@ export class FrameFeed {
     return assembleFrame(stage.frame, out.since(0), wide, outlook.cells);
   }
 
-  private writeHeader(out: BitWriter, fresh: boolean): void {
+  private writeHeader(out: BitWriter, start: FreshStart | undefined): void {
     const { frameTicks } = this.stage.settings.welcome;
     const { tick } = this.stage.host.clock;
     out.flag(true);
     out.bits(this.number, FRAME_NUMBER_BITS);
-    if (out.flag(fresh)) out.whole(tick);
-    else out.uint((tick - this.lastTick) / frameTicks - 1);
+    if (out.flag(start !== undefined)) {
+      out.flag(start === "asked-for");
+      out.whole(tick);
+    } else out.uint((tick - this.lastTick) / frameTicks - 1);
   }
 
   /** Returns whether anything is going on in view that the client may know of. */

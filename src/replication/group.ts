@@ -37,6 +37,10 @@ export class Group {
     this.members.splice(this.members.indexOf(track, this.rankOf(track.id)), 1);
   }
 
+  has(id: number): boolean {
+    return this.members[this.rankOf(id)]?.id === id;
+  }
+
   blockAt(tick: number, out: BitWriter): Bits | undefined {
     return writeBlock(out, this.members, (track) => (track.recordAt === tick ? track.record : undefined));
   }

@@ -12,7 +12,7 @@ import { encodeGameMessage } from "../protocol/value-codec.ts";
 import { MAX_VIEW_RADIUS } from "../protocol/view.ts";
 import { MAX_COORDINATE } from "../terrain/chunk.ts";
 import type { Connection, ConnectOptions, ViewOptions } from "./connection.ts";
-import { FrameFeed } from "./frame-feed.ts";
+import { FrameFeed, type FreshStart } from "./frame-feed.ts";
 import { Inbox, type InboxOwner } from "./inbox.ts";
 import { Seat } from "./seat.ts";
 import type { Stage } from "./stage.ts";
@@ -65,7 +65,7 @@ export class Link implements Connection, InboxOwner {
   private readonly roster: Roster;
   private readonly options: ConnectOptions;
   /** How the next frame must begin, if it cannot build on the last. */
-  private start: "welcome" | "fresh" | undefined = "welcome";
+  private start: FreshStart | undefined = "welcome";
   private greeted = false;
   private congested = false;
   /** The tick and size of the last fresh frame, and whether the client has asked for another. */
@@ -174,7 +174,7 @@ export class Link implements Connection, InboxOwner {
     const { tick, tickRate } = this.stage.host.clock;
     if (this.lost && tick - this.freshAt >= tickRate / 2) {
       this.feed.terrain.takeStock(this.greeted ? this.lost.chunks : []);
-      this.start = this.greeted ? "fresh" : "welcome";
+      this.start = this.greeted ? "asked-for" : "welcome";
       this.lost = undefined;
     }
     const frame = this.feed.nextFrame(this.start);
@@ -199,7 +199,7 @@ export class Link implements Connection, InboxOwner {
     });
     // A fresh frame is allowed for, or a large one would only ever lead to the next.
     this.congested = backlog > (this.congested ? settings.maxBacklog / 4 : settings.maxBacklog + this.freshBytes);
-    if (this.congested) this.start ??= "fresh";
+    if (this.congested) this.start ??= "caught-up";
   }
 
   private obey(command: Command, bytes: number): void {

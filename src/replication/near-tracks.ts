@@ -69,11 +69,12 @@ export class NearTracks {
   /** Brings every cell's members and block to this frame. `dirty` holds the slots that changed since the last. */
   update(tick: number, dirty: SlotSet): void {
     const { active, recorder } = this;
-    for (const cell of this.deserted.splice(0)) if (cell.watchers === 0) this.close(cell, dirty);
     for (const track of this.forgotten.splice(0)) if (track.cell) this.dismiss(track, tick);
     for (let i = 0; i < dirty.size; i++) if (this.tracks[dirty.members[i]]) active.add(dirty.members[i]);
     // Backwards, since deleting moves the last member into the gap.
     for (let i = active.size - 1; i >= 0; i--) this.advance(this.tracks[active.members[i]] as Track, tick, dirty);
+    // Not sooner: a client follows an entity out of a cell in the very frame that it stops watching the cell.
+    for (const cell of this.deserted.splice(0)) if (cell.watchers === 0) this.close(cell, dirty);
     for (let i = 0; i < dirty.size; i++) this.adopt(dirty.members[i], tick, false);
     for (const cell of this.opened.splice(0)) if (cell.watchers > 0) this.fill(cell, tick);
     for (const cell of this.busy) cell.occupied = cell.shared.members.length > 0;
@@ -107,7 +108,7 @@ export class NearTracks {
       this.dismiss(track, tick);
     } else {
       if (!this.recorder.check(track)) this.active.delete(slot);
-      if (track.recordAt === tick) this.changed.add(track.cell as Cell);
+      if (track.recordAt === tick && !track.kind.hideable) this.changed.add(track.cell as Cell);
       return;
     }
     dirty.add(slot);
@@ -116,7 +117,8 @@ export class NearTracks {
   /** Puts a track in the cell of its prediction, as clients do. False if nobody watches that cell. */
   private file(track: Track, { x, y }: Pose, tick: number): boolean {
     const from = track.cell;
-    if (from) this.wake(from);
+    // Even the timing of frames must not give a hidden entity away.
+    if (from && !track.kind.hideable) this.wake(from);
     if (from && cellOf(x) === from.x && cellOf(y) === from.y) return true;
     from?.groupOf(track).delete(track);
     const cell = this.cellAt(x, y);
@@ -125,7 +127,8 @@ export class NearTracks {
     track.cameFrom = from;
     track.arrivedAt = tick;
     cell.groupOf(track).add(track);
-    if (!track.kind.hideable) cell.arrivals.push(track);
+    if (track.kind.hideable) return true;
+    cell.arrivals.push(track);
     cell.hasNews = true;
     this.wake(cell);
     return true;
@@ -134,7 +137,7 @@ export class NearTracks {
   private dismiss(track: Track, tick: number): void {
     if (!this.file(track, this.recorder.predict(track), tick)) return;
     this.recorder.remove(track);
-    this.changed.add(track.cell as Cell);
+    if (!track.kind.hideable) this.changed.add(track.cell as Cell);
     this.leaving.push(track);
   }
 
@@ -147,7 +150,13 @@ export class NearTracks {
     const { table } = this.population;
     if (this.tracks[slot] || table.has(slot, FAR) || !(nearCell || this.cellAt(table.x[slot], table.y[slot]))) return;
     const track = this.recorder.create(slot, "near");
-    if (!this.file(track, this.recorder.predict(track), tick)) return;
+    const pose = this.recorder.predict(track);
+    if (this.cellAt(pose.x, pose.y)?.groupOf(track).has(track.id)) {
+      // It was removed and put back since the last frame. It waits, so that no two members have the same id.
+      this.population.touched.add(slot);
+      return;
+    }
+    if (!this.file(track, pose, tick)) return;
     setDense(this.tracks, slot, track);
     this.active.add(slot);
   }

@@ -1,0 +1,181 @@
+import { heading } from "../base/angles.ts";
+import { distance, distanceToSegment, type Point } from "../base/point.ts";
+import type { EventOf } from "../protocol/events.ts";
+import { Pose } from "../protocol/motion.ts";
+import type { Spot } from "../terrain/footing.ts";
+import type { Figure, Moment } from "./figure.ts";
+import { planFirstLeg } from "./first-leg.ts";
+import type { Outbox } from "./outbox.ts";
+import type { ServerClock } from "./server-clock.ts";
+import { Steerer } from "./steerer.ts";
+
+/** Seconds of steering that one slow frame may make up for. */
+const LONGEST_FRAME = 0.5;
+/** Seconds of unacknowledged steering, beyond the round trip, at which it slows to let the zone catch up, and stops. */
+const SLOWS_BEYOND = 0.35;
+const STOPS_BEYOND = 1;
+const CATCH_UP_PACE = 0.85;
+/** Seconds, beyond the round trip, that a first leg lasts when the client cannot tell where the way goes. */
+const GUESS_SECONDS = 0.5;
+
+interface Leg {
+  readonly seq: number;
+  at: Spot;
+  readonly corners: Spot[];
+}
+
+/**
+ * The body that this client drives. It is drawn ahead of the zone by the time that a command takes to get there:
+ * by its steering, by the first leg of a click, or else along the path that the zone has sent.
+ */
+export class Avatar {
+  readonly figure: Figure;
+  /** The steering that the player holds. */
+  input: number | undefined;
+  private lastInput = 0;
+  private body: EventOf<"body">;
+  private leg: Leg | undefined;
+  private readonly steerer: Steerer;
+  private readonly clock: ServerClock;
+  private readonly outbox: Outbox;
+  private readonly tickRate: number;
+  private readonly pose = new Pose();
+
+  constructor(figure: Figure, body: EventOf<"body">, clock: ServerClock, outbox: Outbox) {
+    this.figure = figure;
+    this.body = body;
+    this.clock = clock;
+    this.outbox = outbox;
+    this.tickRate = figure.lead.kind.near.tickRate;
+    this.steerer = new Steerer(figure.lead.kind, this.tickRate);
+    this.steerer.restAt({ x: body.x, y: body.y, layer: body.layer });
+  }
+
+  get epoch(): number {
+    return this.body.epoch;
+  }
+
+  /** Whether the zone moves it, and not the player. */
+  private get carried(): boolean {
+    return !this.body.steerable || (this.body.carried && !this.steerer.busy);
+  }
+
+  /** The zone's word on the body, after it has dealt with every command up to `ack`. */
+  hear(body: EventOf<"body">, ack: number): void {
+    const { steerer } = this;
+    const teleported = body.epoch !== this.body.epoch;
+    const waiting = teleported ? [] : steerer.inputs.filter(({ seq }) => seq > ack);
+    const steeringHasBegun = waiting.length < steerer.inputs.length || !body.carried;
+    steerer.inputs = waiting;
+    this.body = body;
+    if (teleported || (this.leg && this.leg.seq <= ack)) {
+      this.leg = undefined;
+      this.figure.snaps ||= teleported;
+      steerer.restAt({ x: body.x, y: body.y, layer: body.layer });
+    } else if (!this.leg && steeringHasBegun) steerer.reconcile(body);
+  }
+
+  /** Sets out towards `goal` at once, and returns the corners to tell the zone. `known` says if its ground has come. */
+  setOut(seq: number, goal: Point, known: boolean): Point[] {
+    const { steerer, body } = this;
+    this.input = undefined;
+    if (!body.steerable) return [];
+    const at = this.presentSpot();
+    const guess = steerer.speedAt(at, body.speed) * (this.clock.roundTripMs / 1000 + GUESS_SECONDS);
+    const corners = planFirstLeg(this.figure.lead.kind.footing, at, goal, guess, known);
+    if (corners.length > 0) {
+      this.leg = { seq, at, corners };
+      steerer.restAt(at);
+    }
+    return corners.map(({ x, y }) => ({ x, y }));
+  }
+
+  draw(moment: Moment): void {
+    const { figure, steerer, pose } = this;
+    const { motion } = figure.lead;
+    this.steer(Math.min(moment.seconds, LONGEST_FRAME));
+    if (this.leg) {
+      this.walkLeg(this.leg, moment.seconds);
+      figure.draw(moment, pose, pose.moving ? heading(pose.vx, pose.vy) : figure.entity.yaw, this.leg.at.layer, this.leg);
+    } else if (this.carried) {
+      figure.draw(moment, this.carriedPose(), motion.yawAt(pose), motion.layer, motion);
+    } else {
+      const yaw = steerer.busy ? steerer.yaw : motion.yawAt(motion.sample(this.clock.drawnTick, pose));
+      figure.draw(moment, steerer.sample(pose), yaw, steerer.spot.layer, steerer.revision);
+    }
+  }
+
+  route(): Point[] {
+    const { entity, lead } = this.figure;
+    if (!this.leg && !this.carried) return [];
+    const route: Point[] = [{ x: entity.x, y: entity.y }, ...(this.leg?.corners.map(({ x, y }) => ({ x, y })) ?? [])];
+    if (this.leg) return route;
+    const { points, scale } = lead.motion;
+    const { next, left } = this.carriedPose();
+    for (let i = 2 * next; left > 0 && i < points.length; i += 2) {
+      route.push({ x: points[i] / scale.steps, y: points[i + 1] / scale.steps });
+    }
+    route.push(...beyond(route[route.length - 1], entity.journey?.ahead ?? []));
+    return route.length > 1 ? route : [];
+  }
+
+  private carriedPose(): Pose {
+    const { motion } = this.figure.lead;
+    const lead = motion.points.length > 0 ? (this.clock.roundTripMs / 2000) * this.tickRate : 0;
+    return motion.sample(this.clock.drawnTick + lead, this.pose);
+  }
+
+  /** Where the body will be when a command that is sent now reaches it. */
+  private presentSpot(): Spot {
+    if (!this.leg && !this.carried) return { ...this.steerer.spot };
+    const { x, y } = this.leg?.at ?? this.carriedPose();
+    const { footing } = this.figure.lead.kind;
+    return footing.nearestFreeSpot({ x, y, z: this.figure.entity.z }, 1) ?? { x, y, layer: this.figure.layer };
+  }
+
+  private steer(seconds: number): void {
+    const { steerer, tickRate, body } = this;
+    if (this.input !== undefined && body.steerable && (this.leg || this.carried)) {
+      steerer.restAt(this.presentSpot());
+      this.leg = undefined;
+    }
+    const backlog = steerer.inputs.length / tickRate - this.clock.roundTripMs / 1000 - seconds;
+    steerer.phase += seconds * tickRate * (backlog > SLOWS_BEYOND ? CATCH_UP_PACE : 1);
+    while (steerer.phase > 1 && body.steerable && backlog < STOPS_BEYOND) {
+      const input = steerer.betweenTiles ? this.lastInput : this.input;
+      if (input === undefined) break;
+      const seq = this.outbox.nextSeq();
+      this.lastInput = input;
+      steerer.step(seq, input, body.speed);
+      this.outbox.send({ type: "steer", seq, epoch: body.epoch, input });
+    }
+    steerer.phase = Math.min(steerer.phase, 1);
+  }
+
+  private walkLeg(leg: Leg, seconds: number): void {
+    const { pose } = this;
+    const { corners } = leg;
+    const speed = this.steerer.speedAt(leg.at, this.body.speed);
+    pose.vx = pose.vy = 0;
+    for (let left = speed * seconds; corners.length > 0; ) {
+      const span = distance(leg.at, corners[0]);
+      if (span > left) {
+        const [aheadX, aheadY] = [(corners[0].x - leg.at.x) / span, (corners[0].y - leg.at.y) / span];
+        leg.at = { x: leg.at.x + aheadX * left, y: leg.at.y + aheadY * left, layer: this.figure.layer };
+        [pose.vx, pose.vy] = [aheadX * speed, aheadY * speed];
+        break;
+      }
+      left -= span;
+      leg.at = corners.shift() as Spot;
+    }
+    pose.x = leg.at.x;
+    pose.y = leg.at.y;
+  }
+}
+
+/** The points of a way that come after its nearest approach to a place. */
+function beyond({ x, y }: Point, way: readonly Point[]): Point[] {
+  const gaps = way.map((to, i) => distanceToSegment(x, y, (way[i - 1] ?? to).x, (way[i - 1] ?? to).y, to.x, to.y));
+  const nearest = gaps.findIndex((gap) => gap <= Math.min(...gaps) + 0.25);
+  return way.slice(nearest).filter((point, i) => i > 0 || distance(point, { x, y }) > 0.25);
+}

@@ -1,0 +1,200 @@
+import { show, WayfareError } from "../base/errors.ts";
+import type { Point } from "../base/point.ts";
+import {
+  invalid,
+  requireArray,
+  requireBoolean,
+  requireChoice,
+  requireFunction,
+  requireNumber,
+  requireObject,
+  requirePoint,
+  requireText,
+} from "../base/validation.ts";
+import type { GameTypes } from "../protocol/game-types.ts";
+import { inputFor } from "../protocol/steering.ts";
+import { encodeGameMessage } from "../protocol/value-codec.ts";
+import { cellOf } from "../protocol/view.ts";
+import type { Terrain } from "../terrain/terrain.ts";
+import type { OrderEnd } from "../travel/order-end.ts";
+import type { Avatar } from "./avatar.ts";
+import { ByteMeter } from "./byte-meter.ts";
+import type { Client, ClientKind, ClientOptions, ClientTravelOptions, Controls, DrawnEntity } from "./client-types.ts";
+import { Session } from "./session.ts";
+import type { Visit } from "./visit.ts";
+
+const EVENTS = ["enter", "leave", "field", "chunk", "welcome", "journey-end", "close", "status", "token"];
+const LONGEST_LABEL = 1024;
+
+function requirePoints(name: string, points: readonly Point[]): Point[] {
+  return requireArray(name, points).map((point, i) => requirePoint(`${name}[${i}]`, point));
+}
+
+/** The public face of a session: it checks what the game passes in. */
+export class GameClient implements Client {
+  readonly session: Session;
+  private readonly meter = new ByteMeter();
+  private readonly kindsByVisit = new WeakMap<Visit, ReadonlyMap<string, ClientKind>>();
+  private driven: { avatar: Avatar; me: DrawnEntity & Controls } | undefined;
+
+  constructor(options: ClientOptions) {
+    requireFunction("send", requireObject("options", options).send);
+    this.session = new Session((bytes) => options.send(bytes), options);
+  }
+
+  get entities(): ReadonlyMap<number, DrawnEntity> {
+    return this.session.cast.shown;
+  }
+
+  get owned(): ReadonlyMap<number, DrawnEntity> {
+    return this.session.cast.owned;
+  }
+
+  get me(): (DrawnEntity & Controls) | undefined {
+    const { avatar } = this.session;
+    if (avatar !== this.driven?.avatar) this.driven = avatar && { avatar, me: this.makeMe(avatar) };
+    return this.driven?.me;
+  }
+
+  get terrain(): Terrain | undefined {
+    return this.session.visit?.ground.terrain;
+  }
+
+  get kinds(): ReadonlyMap<string, ClientKind> {
+    const { visit } = this.session;
+    if (!visit) return new Map();
+    const describe = ({ description: { name, speed, maxSpeed }, mover: { radius, height } }: Visit["kinds"][number]) =>
+      [name, { name, radius, height, speed, maxSpeed }] as const;
+    const kinds = this.kindsByVisit.get(visit) ?? new Map(visit.kinds.map(describe));
+    this.kindsByVisit.set(visit, kinds);
+    return kinds;
+  }
+
+  get view(): Client["view"] {
+    const { centre } = this.session.cast;
+    const view = this.session.visit?.reader.view;
+    return view && centre && { x: centre.x, y: centre.y, radius: view.radius };
+  }
+
+  get about(): unknown {
+    return this.session.visit?.welcome.about;
+  }
+
+  get tick(): number {
+    return this.session.visit?.clock.tick ?? 0;
+  }
+
+  get tickRate(): number {
+    return this.session.visit?.welcome.tickRate ?? 0;
+  }
+
+  get stats(): Client["stats"] {
+    return { bytesPerSecond: this.meter.bytesPerSecond, roundTripMs: this.session.visit?.clock.roundTripMs ?? 0 };
+  }
+
+  receive(bytes: Uint8Array, nowMs: number): void {
+    if (!(bytes instanceof Uint8Array)) throw invalid("bytes", "a Uint8Array", bytes);
+    this.meter.add(bytes.length, requireNumber("nowMs", nowMs));
+    this.session.receive(bytes, nowMs);
+    this.session.events.flush();
+  }
+
+  update(nowMs: number): void {
+    this.meter.expire(requireNumber("nowMs", nowMs));
+    this.session.update(nowMs);
+  }
+
+  chunks(): { x: number; y: number }[] {
+    return this.session.visit?.ground.list("held").map(({ x, y }) => ({ x, y })) ?? [];
+  }
+
+  on(event: string, listener: (value: never) => void): () => void {
+    return this.session.events.on(requireChoice("event", event, EVENTS), listener);
+  }
+
+  onMessage(type: string, listener: (value: never) => void): () => void {
+    return this.session.events.on(`message ${type}`, listener);
+  }
+
+  send(type: string, value: unknown): void {
+    const { outbox } = this.session;
+    const body = encodeGameMessage("replication.messages.toServer", this.requireVisit().welcome.toServer, type, value);
+    outbox.send({ type: "message", seq: outbox.nextSeq(), body });
+  }
+
+  control(id: number): void {
+    const { outbox } = this.session;
+    outbox.send({ type: "control", id: this.requireOwned(id).id, seq: outbox.nextSeq() });
+  }
+
+  travel(id: number, waypoints: readonly Point[], options: ClientTravelOptions = {}): Promise<OrderEnd> {
+    const { outbox, orders } = this.session;
+    const entity = this.requireOwned(id);
+    const { append = false, nearest = false, name, route } = requireObject("options", options);
+    const command = {
+      id,
+      seq: outbox.nextSeq(),
+      waypoints: requirePoints("waypoints", waypoints),
+      append: requireBoolean("append", append),
+      nearest: requireBoolean("nearest", nearest),
+      name: name === undefined ? name : requireText("name", name, LONGEST_LABEL),
+      route: route === undefined ? route : requireText("route", route, LONGEST_LABEL),
+    };
+    outbox.send({ type: "travel", ...command });
+    return orders.add(command.seq, id, entity, command.waypoints.at(-1));
+  }
+
+  private makeMe({ figure: { entity } }: Avatar): DrawnEntity & Controls {
+    // A `me` that the game has kept goes on working after a reconnection, which makes new entities and a new avatar.
+    const { session } = this;
+    const { id } = entity;
+    const avatar = (): Avatar | undefined => (session.avatar?.figure.entity.id === id ? session.avatar : undefined);
+    const me: Controls = {
+      steer: (dx, dy) => {
+        const input = inputFor(requireNumber("dx", dx), requireNumber("dy", dy));
+        if (avatar()) (avatar() as Avatar).input = input;
+      },
+      travelTo: (to, options = {}) => {
+        const waypoints = Array.isArray(to) ? requirePoints("to", to) : [requirePoint("to", to as Point)];
+        const nearest = requireBoolean("nearest", requireObject("options", options).nearest ?? false);
+        const driven = avatar();
+        return driven && waypoints.length > 0 ? this.click(driven, waypoints, nearest) : this.travel(id, waypoints, { nearest });
+      },
+      get route(): Point[] {
+        return avatar()?.route() ?? [];
+      },
+    };
+    for (const name of Object.keys(entity) as (keyof DrawnEntity)[]) {
+      Object.defineProperty(me, name, { enumerable: true, get: () => (this.entities.get(id) ?? entity)[name] });
+    }
+    return me as DrawnEntity & Controls;
+  }
+
+  private click(avatar: Avatar, waypoints: Point[], nearest: boolean): Promise<OrderEnd> {
+    const { outbox, orders } = this.session;
+    const { entity } = avatar.figure;
+    const [goal] = waypoints;
+    const known = this.requireVisit().ground.has(cellOf(goal.x), cellOf(goal.y));
+    const seq = outbox.nextSeq();
+    outbox.send({ type: "click", seq, epoch: avatar.epoch, waypoints, nearest, leg: avatar.setOut(seq, goal, known) });
+    return orders.add(seq, entity.id, entity, waypoints.at(-1));
+  }
+
+  private requireVisit(): Visit {
+    const { visit, closed } = this.session;
+    if (visit && !closed) return visit;
+    throw new WayfareError("not-connected", closed ? "The client is closed." : 'The client has had no "welcome" yet.');
+  }
+
+  private requireOwned(id: number): DrawnEntity {
+    this.requireVisit();
+    const entity = this.owned.get(id);
+    if (!entity) throw new WayfareError("not-owned", `The entity ${show(id)} is not one of client.owned.`);
+    return entity;
+  }
+}
+
+/** The other end of `zone.connect`. Give it the type of the zone's options to have fields and messages typed. */
+export function createClient<Game extends GameTypes = GameTypes>(options: ClientOptions): Client<Game> {
+  return new GameClient(options) as Client as unknown as Client<Game>;
+}

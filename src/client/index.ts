@@ -1,0 +1,23 @@
+export { WayfareError } from "../base/errors.ts";
+export type { Point } from "../base/point.ts";
+export type { GameTypes } from "../protocol/game-types.ts";
+export type { Action } from "../protocol/value-type.ts";
+export type { JourneyView } from "../travel/journey-view.ts";
+export type { OrderEnd } from "../travel/order-end.ts";
+export type {
+  ChunkChange,
+  Client,
+  ClientEntity,
+  ClientEvents,
+  ClientKind,
+  ClientOptions,
+  ClientTravelOptions,
+  Controls,
+  DrawingOptions,
+  DrawnEntity,
+  Facing4,
+  Facing8,
+  Gait,
+} from "./client-types.ts";
+export { type ConnectionStatus, type ConnectOptions, connect, type SocketClient, type SocketLike } from "./connect.ts";
+export { createClient } from "./game-client.ts";
