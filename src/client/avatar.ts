@@ -96,7 +96,13 @@ export class Avatar {
     this.steer(Math.min(moment.seconds, LONGEST_FRAME));
     if (this.leg) {
       this.walkLeg(this.leg, moment.seconds);
-      figure.draw(moment, pose, pose.moving ? heading(pose.vx, pose.vy) : figure.entity.yaw, this.leg.at.layer, this.leg);
+      figure.draw(
+        moment,
+        pose,
+        pose.moving ? heading(pose.vx, pose.vy) : figure.entity.yaw,
+        this.leg.at.layer,
+        this.leg,
+      );
     } else if (this.carried) {
       figure.draw(moment, this.carriedPose(), motion.yawAt(pose), motion.layer, motion);
     } else {

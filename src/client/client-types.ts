@@ -112,7 +112,10 @@ export interface Client<Game extends GameTypes = GameTypes, Events = ClientEvent
   travel(id: number, waypoints: readonly Point[], options?: ClientTravelOptions): Promise<OrderEnd>;
   send<Type extends keyof ToServer<Game> & string>(type: Type, value: ToServer<Game>[Type]): void;
   /** Like `on`, it returns the function that stops the listener. */
-  onMessage<Type extends keyof ToClient<Game> & string>(type: Type, listener: (value: ToClient<Game>[Type]) => void): () => void;
+  onMessage<Type extends keyof ToClient<Game> & string>(
+    type: Type,
+    listener: (value: ToClient<Game>[Type]) => void,
+  ): () => void;
   on<Name extends keyof Events & string>(event: Name, listener: (value: Events[Name]) => void): () => void;
   /** The ground that the client has been sent. The rest is void. Do not edit it. */
   readonly terrain: Terrain | undefined;

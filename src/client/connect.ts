@@ -32,7 +32,10 @@ export interface ConnectOptions extends DrawingOptions {
   /** Without one, the client joins as a guest. */
   token?: string;
   /** Used instead of the platform's, to add delay or count bytes, say. */
-  WebSocket?: new (url: string, protocols: string[]) => SocketLike;
+  WebSocket?: new (
+    url: string,
+    protocols: string[],
+  ) => SocketLike;
 }
 
 export interface SocketClient<Game extends GameTypes = GameTypes>
@@ -47,7 +50,8 @@ export interface SocketClient<Game extends GameTypes = GameTypes>
 function socketAddress(url: string): string {
   const base = globalThis.location?.href;
   const address = typeof url === "string" && URL.canParse(url, base) ? new URL(url, base) : undefined;
-  if (!address || !/^(http|ws)s?:$/.test(address.protocol)) throw invalid("url", 'an address such as "http://localhost:3000"', url);
+  if (!address || !/^(http|ws)s?:$/.test(address.protocol))
+    throw invalid("url", 'an address such as "http://localhost:3000"', url);
   const path = address.pathname.replace(/\/(index\.html)?$/, "");
   return `${address.protocol.replace("http", "ws")}//${address.host}${path}${SOCKET_PATH}${address.search}`;
 }

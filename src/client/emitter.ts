@@ -12,7 +12,10 @@ export class Emitter {
     const others = (): readonly Listener[] => this.listeners.get(event) ?? [];
     this.listeners.set(event, [...others(), requireFunction("listener", listener)]);
     return () => {
-      this.listeners.set(event, others().filter((other) => other !== listener));
+      this.listeners.set(
+        event,
+        others().filter((other) => other !== listener),
+      );
     };
   }
 

@@ -158,7 +158,9 @@ export class GameClient implements Client {
         const waypoints = Array.isArray(to) ? requirePoints("to", to) : [requirePoint("to", to as Point)];
         const nearest = requireBoolean("nearest", requireObject("options", options).nearest ?? false);
         const driven = avatar();
-        return driven && waypoints.length > 0 ? this.click(driven, waypoints, nearest) : this.travel(id, waypoints, { nearest });
+        return driven && waypoints.length > 0
+          ? this.click(driven, waypoints, nearest)
+          : this.travel(id, waypoints, { nearest });
       },
       get route(): Point[] {
         return avatar()?.route() ?? [];

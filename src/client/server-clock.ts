@@ -65,7 +65,8 @@ export class ServerClock {
   onPong(ping: number, nowMs: number): void {
     const sentMs = this.pingedAt.get(ping);
     this.pingedAt.delete(ping);
-    if (sentMs !== undefined && this.roundTrips.push(Math.max(0, nowMs - sentMs)) > ROUND_TRIPS_KEPT) this.roundTrips.shift();
+    if (sentMs !== undefined && this.roundTrips.push(Math.max(0, nowMs - sentMs)) > ROUND_TRIPS_KEPT)
+      this.roundTrips.shift();
   }
 
   advance(nowMs: number, elapsedMs: number): void {

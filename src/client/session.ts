@@ -92,7 +92,8 @@ export class Session {
     else if (notice) {
       input.finish();
       if (notice.type === "pong") this.visit?.clock.onPong(notice.ping, nowMs);
-      else if (!this.onNotice(notice) && notice.type === "close") this.close(new WayfareError(notice.code, notice.message));
+      else if (!this.onNotice(notice) && notice.type === "close")
+        this.close(new WayfareError(notice.code, notice.message));
     } else {
       const frame = this.visit?.readFrame(input);
       if (frame) this.take(this.visit as Visit, frame, nowMs);
