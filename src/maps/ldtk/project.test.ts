@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { fixture, load, refusal, tileRows } from "../../../test/support/maps.ts";
+import { loadMap } from "../node.ts";
+
+const keep = (options = {}) => loadMap(fixture("keep.ldtk"), options);
+const intGrid = (name, gridSize, cells) => {
+  const side = Math.sqrt(cells.length);
+  return { __identifier: name, __type: "IntGrid", __gridSize: gridSize, __cWid: side, __cHei: side, intGridCsv: cells };
+};
+const level = (identifier, cells, more = {}) => ({
+  identifier,
+  pxWid: 32,
+  pxHei: 32,
+  layerInstances: [intGrid("Walls", 16, cells)],
+  ...more,
+});
+
+test("a linear world is laid edge to edge, external levels included", async () => {
+  const map = await keep();
+  expect(map.convention.collision).toEqual({ intGrid: "Rooms", values: [1] });
+  expect(tileRows(map)).toEqual(["####..#", "......#", "....###"]);
+  expect(map.levels[1]).toEqual({ name: "Yard", tiles: { x: 4, y: 0, width: 3, height: 2 } });
+  expect(map.areas).toMatchObject([{ type: "Trap", x: 5, y: 1.5, properties: { lever: { x: 4.5, y: 0.5 } } }]);
+});
+
+test("a level has its own coordinates, fields, entities and tagged tiles", async () => {
+  const collision = [{ intGrid: "rooms" }, { tileProperty: "Heavy" }];
+  const map = await keep({ level: "hall", collision });
+  expect(tileRows(map)).toEqual(["####", "....", "#..#"]);
+  expect([map.properties, map.terrain.cellAt(2, 2).cost]).toEqual([{ dark: true }, 4]);
+  expect(map.objects[0]).toMatchObject({ id: "guard", role: "other", x: 1.5, y: 1.5 });
+  expect(map.patrols[0].points.map(({ x }) => x)).toEqual([1.5, 3.5]);
+});
+
+test("a legend gives meaning to IntGrid values, by name or number", async () => {
+  for (const key of ["Moat", "2"]) {
+    expect((await keep({ level: "Hall", legend: { [key]: { water: 3 } } })).terrain.cellAt(0, 2).water).toBe(3);
+  }
+});
+
+test("a level's own file loads by itself", async () => {
+  expect(tileRows(await loadMap(fixture("keep/Yard.ldtkl")))).toEqual(["..#", "..#"]);
+});
+
+test("several worlds need a choice, of a world or a level", async () => {
+  const worlds = [
+    { identifier: "Up", worldLayout: "LinearVertical", levels: [level("A", [1, 0, 0, 0]), level("B", [0, 0, 0, 1])] },
+    {
+      identifier: "Free",
+      levels: [level("A", [0, 1, 0, 0], { worldX: -32 }), level("Attic", [1, 1, 1, 1], { worldDepth: 1 })],
+    },
+  ];
+  const project = (level?) => load({ jsonVersion: "1.5.3", levels: [], worlds }, { level });
+  expect((await refusal(project())).message).toContain('{ level: "Free/Attic" }');
+  expect([(await refusal(project("A"))).code, (await refusal(project("C"))).code]).toEqual([
+    "ambiguous-level",
+    "unknown-level",
+  ]);
+  expect(tileRows(await project("Up"))).toEqual(["#.", "..", "..", ".#"]);
+  expect((await project("Free/A")).tiles.x).toBe(0);
+  const free = await project("Free");
+  expect([free.tiles.x, tileRows(free), free.notes]).toEqual([-2, [".#", ".."], [expect.stringContaining("Attic")]]);
+});
+
+test("layers on different grids meet on the finest that a rule names", async () => {
+  const layerInstances = [intGrid("Coarse", 32, [1]), intGrid("Fine", 16, [0, 1, 0, 0])];
+  const project = (...names) =>
+    load(
+      { jsonVersion: "1", levels: [level("A", [], { layerInstances })] },
+      { collision: names.map((name) => ({ intGrid: name })) },
+    );
+  expect(tileRows(await project("Coarse"))).toEqual(["#"]);
+  expect(tileRows(await project("Fine"))).toEqual([".#", ".."]);
+  expect(tileRows(await project("Coarse", "Fine"))).toEqual(["##", "##"]);
+});
