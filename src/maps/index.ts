@@ -11,7 +11,7 @@ export type {
   PlacedTile,
   Properties,
 } from "./load-options.ts";
-export type { Convention, LoadedMap, MapFormat, MapObject, ObjectRole } from "./loaded-map.ts";
+export type { Convention, LoadedMap, MapFormat, MapLevel, MapObject, ObjectRole } from "./loaded-map.ts";
 export type { MapSource } from "./map-source.ts";
 export type { MapProjection, Pixel } from "./projection.ts";
 export { metresToPixel, metresToTile, pixelToMetres, tileToMetres } from "./projection.ts";

@@ -33,6 +33,13 @@ export interface Convention {
   description: string;
 }
 
+/** A map of a Tiled world, or a level of an LDtk world. */
+export interface MapLevel {
+  name: string;
+  tiles: Box;
+  properties: Properties;
+}
+
 export interface LoadedMap {
   format: MapFormat;
   terrain: Terrain;
@@ -46,7 +53,7 @@ export interface LoadedMap {
   projection: MapProjection;
   convention: Convention;
   /** For a world, where each of its maps or levels lies. */
-  levels: { name: string; tiles: Box }[];
+  levels: MapLevel[];
   /** The map's own custom properties. */
   properties: Properties;
   objects: MapObject[];

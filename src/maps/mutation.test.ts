@@ -122,7 +122,7 @@ test.each([
   ["sets/chest.tx", "village.tmx"],
   ["keep/Yard.ldtkl", "keep.ldtk"],
 ])("a damaged %s loads or gives a coded error", async (damaged, entry) => {
-  const original = (name) => made[name] ?? readFileSync(fixture(name));
+  const original = (name) => (Object.hasOwn(made, name) ? made[name] : readFileSync(fixture(name)));
   const options = /^(hexagonal|isometric)/.test(entry) ? exact : {};
   await loadMap(entry, { ...options, readFile: original });
   let refused = 0;

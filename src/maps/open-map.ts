@@ -11,7 +11,7 @@ import { decodeText, parseJson } from "./input/text.ts";
 import { readLdtk } from "./ldtk/project.ts";
 import type { LoadOptions } from "./load-options.ts";
 import type { LoadedMap, MapFormat } from "./loaded-map.ts";
-import { MapOptionError } from "./map-error.ts";
+import { MapOptionError, malformed } from "./map-error.ts";
 import { buildSheet } from "./sheet/build.ts";
 import type { Sheet } from "./sheet/sheet.ts";
 import { Library } from "./tiled/library.ts";
@@ -96,6 +96,7 @@ async function readSheet(text: string, file: string, files: MapFiles, options: L
   if (start.startsWith("version https://git-lfs")) {
     throw new WayfareError("unknown-format", `${file} is only a Git LFS pointer. Run "git lfs pull" to get the file.`);
   }
+  if (start !== "" && /\.(json|tmj|ldtkl?|world)$/i.test(file)) throw malformed(file, 'should start with "{" or "["');
   return readTextGrid(text, file, options);
 }
 

@@ -6,8 +6,7 @@ import type { LoadedMap, LoadOptions } from "../../src/maps/index.ts";
 import { loadMap } from "../../src/maps/node.ts";
 import { drawRows } from "./grounds.ts";
 
-export const fixture = (name: string): string =>
-  fileURLToPath(new URL(`../../src/maps/fixtures/${name}`, import.meta.url));
+export const fixture = (name: string): string => fileURLToPath(new URL(`../fixtures/maps/${name}`, import.meta.url));
 
 /** The gids 1, 0, 0, 2 twelve times over, packed by the zstd command with and without their size in the header. */
 export const ZSTD_SIZED = "KLUv/STAnQAAQAEAAgAAAAEAAwChmRSAXTaABUCCZ1Q=";

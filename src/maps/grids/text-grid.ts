@@ -89,6 +89,7 @@ function readTable(table: Table, file: string, options: LoadOptions): Sheet {
   if (rows.length < table.rows.length) {
     sheet.notes.push(`The grid was found on lines ${rows[0].line} to ${rows[rows.length - 1].line}.`);
   }
+  if (body.some(({ cells }) => cells.length > width)) sheet.notes.push("Empty or numbered columns are left out.");
   if (rows.some(({ cells }) => cells.includes(BLANK))) sheet.notes.push("Empty cells count as 0.");
   return sheet;
 }

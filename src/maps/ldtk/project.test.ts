@@ -19,7 +19,7 @@ test("a linear world is laid edge to edge, external levels included", async () =
   const map = await keep();
   expect(map.convention.collision).toEqual({ intGrid: "Rooms", values: [1] });
   expect(tileRows(map)).toEqual(["####..#", "......#", "....###"]);
-  expect(map.levels[1]).toEqual({ name: "Yard", tiles: { x: 4, y: 0, width: 3, height: 2 } });
+  expect(map.levels).toMatchObject([{ properties: { dark: true } }, { name: "Yard", tiles: { x: 4, y: 0, width: 3 } }]);
   expect(map.areas).toMatchObject([{ type: "Trap", x: 5, y: 1.5, properties: { lever: { x: 4.5, y: 0.5 } } }]);
 });
 

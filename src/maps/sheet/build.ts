@@ -41,13 +41,13 @@ function matchesNothing(survey: Survey, option: LoadOptions, lack: string): MapO
 }
 
 function paintCallback(canvas: Canvas, sheet: Sheet, callback: CollisionCallback): void {
-  const block = canvas.brush({ blocked: true });
   for (const layer of tileLayersOf(sheet)) {
     const { name, properties: layerProperties, offset } = layer;
     forEachTile(layer, ({ tile: { tileset, id, type, properties } }) => (column, row) => {
       const answer = callback({ column, row, layer: name, layerProperties, tileset, id, type, properties });
       if (answer instanceof Promise) throw invalid("collision()", "true, false or a cell, at once", "a promise");
-      if (answer) canvas.paintTile(column, row, answer === true ? block : canvas.brush(answer, "collision()"), offset);
+      if (answer)
+        canvas.paintTile(column, row, answer === true ? canvas.block : canvas.brush(answer, "collision()"), offset);
     });
   }
 }
@@ -116,7 +116,7 @@ export function buildSheet(sheet: Sheet, options: LoadOptions): LoadedMap {
     tiles: canvas.tiles,
     projection,
     convention,
-    levels: sheet.areas.flatMap(({ level, ...tiles }) => (level === undefined ? [] : [{ name: level, tiles }])),
+    levels: sheet.levels ?? [],
     properties: sheet.properties,
     objects,
     notes,

@@ -45,6 +45,9 @@ function paletteTerrain(bounds: Box, cells: Uint16Array, palette: Floor[]): Terr
 export class Canvas {
   readonly projection: MapProjection;
   readonly tiles: Box;
+  /** Blocks cells. */
+  readonly block: Brush;
+  private readonly walls: Brush[];
   private readonly bounds: Box;
   private readonly cells: Uint16Array;
   private readonly palette: Floor[] = [VOID, GROUND];
@@ -62,6 +65,8 @@ export class Canvas {
       "The map's shapes and layers cover too many cells",
       BASE_WORK + COATS * this.cells.length,
     );
+    this.block = this.brush({ blocked: true });
+    this.walls = SIDES.map((side) => this.brush({ walls: [side] }));
     for (const area of areas) this.paintTiles(area, () => GROUND_INDEX);
   }
 
@@ -129,10 +134,10 @@ export class Canvas {
   obstruct(shape: Shape): void {
     if (shape.kind === "point") return;
     if (shape.kind !== "polyline") {
-      this.fill(shape, this.brush({ blocked: true }));
+      this.fill(shape, this.block);
       return;
     }
-    const [east, south, west, north] = SIDES.map((side) => this.brush({ walls: [side] }));
+    const [east, south, west, north] = this.walls;
     const metres = shape.points.map((pixel) => pixelToMetres(this.projection, pixel));
     traceWalls(metres, this.bounds, this.work, (x, y, side) => {
       this.paintCell(x, y, side === "west" ? west : north);

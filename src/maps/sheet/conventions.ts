@@ -21,6 +21,8 @@ const WEAK_WORD = /^walls?$/;
 const NEGATION = /^(no|non|not|ignore|without)$/;
 /** A layer painted with few different tiles may be using them as codes, not all of which block. */
 const MOST_CODES = 8;
+/** Of each kind. Every name tried takes a pass over the layers and objects. */
+const MOST_NAMES = 100;
 
 function soundsBlocking(name: string): boolean {
   const words = wordsOf(name);
@@ -110,10 +112,10 @@ interface Proposal {
 function byName(names: string[], toRule: (name: string) => CollisionRule): Proposal[] {
   const blocking = names.filter(soundsBlocking);
   const strong = blocking.filter((name) => !soundsWeak(name));
-  const chosen = strong.length > 0 ? strong : blocking;
-  const others = names.filter((name) => !chosen.includes(name)).slice(0, 50);
+  const chosen = new Set(strong.length > 0 ? strong : blocking);
+  const others = names.filter((name) => !chosen.has(name)).slice(0, MOST_NAMES);
   return [
-    { rules: chosen.slice(0, 50).map(toRule), likely: true },
+    { rules: [...chosen].slice(0, MOST_NAMES).map(toRule), likely: chosen.size <= MOST_NAMES },
     ...others.map((name) => ({ rules: [toRule(name)], likely: false })),
   ];
 }
@@ -158,7 +160,7 @@ function propose(survey: Survey): Proposal[] {
   ];
   return [
     ...drawn.map(({ rules, likely }) => ({ rules, likely: likely && !marked })),
-    ...[...byLayerName.values()].slice(0, 200).flatMap((layer) => proposeCodes(survey, layer)),
+    ...[...byLayerName.values()].slice(0, MOST_NAMES).flatMap((layer) => proposeCodes(survey, layer)),
   ];
 }
 

@@ -67,7 +67,14 @@ export function joinSheets(parts: Part[], world: Pick<Sheet, "format" | "file" |
   if (parts.length === 0) throw malformed(world.file, "has no maps or levels");
   const first = parts[0].sheet.layout;
   const layout = first.orientation === "isometric" ? { ...first, originX: 0 } : first;
-  const joined: Sheet = { ...world, layout, areas: [], layers: [], properties: {} };
+  const joined: Required<Omit<Sheet, "standard">> = {
+    ...world,
+    layout,
+    areas: [],
+    levels: [],
+    layers: [],
+    properties: {},
+  };
   for (const part of parts) {
     const { tiles, pixels } = moveOf(part, layout, world.file);
     const shift = shiftBy(tiles);
@@ -75,7 +82,11 @@ export function joinSheets(parts: Part[], world: Pick<Sheet, "format" | "file" |
       layer.kind === "objects"
         ? { ...layer, objects: layer.objects.map((object) => moveObject(object, pixels)) }
         : { ...layer, patches: layer.patches.map((patch) => ({ ...patch, ...shift(patch) })) };
-    for (const area of part.sheet.areas) joined.areas.push({ ...area, ...shift(area), level: part.name });
+    for (const own of part.sheet.areas) {
+      const area = { ...own, ...shift(own) };
+      joined.areas.push(area);
+      joined.levels.push({ name: part.name, tiles: area, properties: part.sheet.properties });
+    }
     for (const layer of part.sheet.layers) joined.layers.push({ ...move(layer), level: part.name });
     const slip = Math.max(Math.abs(pixels.x - part.at.x), Math.abs(pixels.y - part.at.y));
     if (slip > 0) joined.notes.push(`${show(part.name)} was moved by ${slip} px to lie on whole tiles.`);

@@ -35,9 +35,8 @@ function blockUnlessOpened(
       };
     });
   }
-  const block = canvas.brush({ blocked: true });
   for (let i = 0; i < open.length; i++) {
-    if (!open[i]) canvas.paintTile(x + (i % width), y + Math.floor(i / width), block);
+    if (!open[i]) canvas.paintTile(x + (i % width), y + Math.floor(i / width), canvas.block);
   }
 }
 
@@ -49,8 +48,7 @@ function paintGridEngine(canvas: Canvas, sheet: Sheet): void {
       const holds = (name: string): boolean => isTrue(findProperty(tile.properties, name));
       const oneWay = GRID_ENGINE_EDGES.filter(([name]) => holds(name)).map(([, side]) => side);
       if (holds("ge_collide")) {
-        const block = canvas.brush({ blocked: true });
-        return (column, row) => canvas.paintTile(column, row, block);
+        return (column, row) => canvas.paintTile(column, row, canvas.block);
       }
       return oneWay.length > 0 ? (column, row) => canvas.closeEdges(column, row, oneWay) : undefined;
     });

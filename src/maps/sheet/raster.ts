@@ -22,7 +22,7 @@ function crossLines(
   const low = Math.max(first, firstCellFrom(Math.min(from[0], to[0])));
   const high = Math.min(end, firstCellFrom(Math.max(from[0], to[0])));
   // A crossing costs about as much as painting this many cells.
-  work.spend(16 * (1 + Math.max(0, high - low)));
+  work.spend(8 * (1 + Math.max(0, high - low)));
   for (let line = low; line < high; line++) {
     visit(line, from[1] + ((line + 0.5 - from[0]) * (to[1] - from[1])) / (to[0] - from[0]));
   }

@@ -122,7 +122,8 @@ function obstructShapes(canvas: Canvas, layer: TileLayer, takes: Selection["take
   forEachTile(layer, (stamp) => {
     if (!takes(stamp.tile)) return undefined;
     const { image } = stamp.tile;
-    const [width, height] = stamp.flipDiagonal ? [image.height, image.width] : [image.width, image.height];
+    const size = stamp.tile.fitsGrid ? [projection.tileWidth, projection.tileHeight] : [image.width, image.height];
+    const [width, height] = stamp.flipDiagonal ? size.reverse() : size;
     // Tiled draws an image from the bottom left of its tile's box.
     const x = offset.x + image.x - projection.tileWidth / 2;
     const y = offset.y + image.y + projection.tileHeight / 2 - height;
@@ -135,9 +136,8 @@ function obstructShapes(canvas: Canvas, layer: TileLayer, takes: Selection["take
 }
 
 export function paintSelection(canvas: Canvas, { layers, takes, objects, exact }: Selection): void {
-  const block = canvas.brush({ blocked: true });
   for (const layer of layers) {
-    const paint = (column: number, row: number): void => canvas.paintTile(column, row, block, layer.offset);
+    const paint = (column: number, row: number): void => canvas.paintTile(column, row, canvas.block, layer.offset);
     if (exact) obstructShapes(canvas, layer, takes);
     else forEachTile(layer, ({ tile }) => (takes(tile) ? paint : undefined));
   }

@@ -2,7 +2,7 @@
 import type { Box } from "../../base/point.ts";
 import type { CellSpec } from "../../terrain/cell.ts";
 import type { Properties } from "../load-options.ts";
-import type { MapFormat } from "../loaded-map.ts";
+import type { MapFormat, MapLevel } from "../loaded-map.ts";
 import type { Pixel, TileLayout } from "../projection.ts";
 
 /** An ellipse is given by the four corners of the parallelogram round it, so that it survives any projection. */
@@ -21,6 +21,8 @@ export interface Tile {
   shapes: Shape[];
   /** The size of its image, and how far that is drawn from its place. */
   image: Box;
+  /** Whether layers draw it at the size of the map's tiles rather than at its own. */
+  fitsGrid?: boolean;
 }
 
 /** A tile as a layer holds it. The diagonal flip swaps x and y, and comes first. */
@@ -86,7 +88,8 @@ export interface Sheet {
   file: string;
   layout: TileLayout;
   /** The tiles that exist: one box for a map, several for a world. All else is void. */
-  areas: (Box & { level?: string })[];
+  areas: Box[];
+  levels?: MapLevel[];
   /** Bottom first. */
   layers: Layer[];
   properties: Properties;

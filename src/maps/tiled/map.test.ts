@@ -147,3 +147,16 @@ test("a tall tile's shape is placed from the bottom of its image", async () => {
   expect(cellRows(await load(file, { collision: { tileShapes: "exact" } }))).toEqual([".", "#", "#"]);
   expect(cellRows(await load(file, { collision: { tileShapes: "whole-tile" } }))).toEqual([".", ".", "#"]);
 });
+
+test("shapes drawn on a tileset's isometric grid, or on an image fitted to the map's, land on their tile", async () => {
+  const half = (width, height) => [{ id: 0, objectgroup: { objects: [{ width, height }] } }];
+  const exact = { collision: { tileShapes: "exact" }, cellsPerTile: 2 };
+  const layers = [tileLayer("Props", ["01"])];
+  const grid = { orientation: "isometric", width: 32, height: 16 };
+  const standing = tileset(half(8, 16), { tilewidth: 32, tileheight: 48, grid });
+  const isometric = tiledMap(2, 1, layers, { orientation: "isometric", tilewidth: 32, tilesets: [standing] });
+  const fitted = tileset(half(32, 64), { tilewidth: 64, tileheight: 64, tilerendersize: "grid" });
+  for (const file of [isometric, tiledMap(2, 1, layers, { tilesets: [fitted] })]) {
+    expect(cellRows(await load(file, exact))).toEqual(["..#.", "..#."]);
+  }
+});

@@ -1,6 +1,12 @@
 import type { Fields } from "../input/fields.ts";
+import type { Pixel } from "../projection.ts";
 import { cornersOf, type Mapping, mapShape, roundedCorners, shiftBy, turnAbout } from "../sheet/shapes.ts";
 import type { Shape } from "../sheet/sheet.ts";
+
+/** Isometric objects are stored along the tiles' axes, a tile's height to a tile, from the corner drawn at `origin`. */
+export function fromIsometric(tileWidth: number, tileHeight: number, origin: Pixel): Mapping {
+  return ({ x, y }) => ({ x: origin.x + ((x - y) * tileWidth) / tileHeight / 2, y: origin.y + (x + y) / 2 });
+}
 
 function localShape(object: Fields): Shape {
   for (const kind of ["polygon", "polyline"] as const) {

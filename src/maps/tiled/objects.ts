@@ -5,7 +5,7 @@ import { cornersOf, type Mapping, mapShape, shiftBy, stampShapes, turnAbout } fr
 import type { SheetObject } from "../sheet/sheet.ts";
 import { readClass, readProperties } from "./document.ts";
 import type { Template } from "./library.ts";
-import { readShape } from "./object-shape.ts";
+import { fromIsometric, readShape } from "./object-shape.ts";
 import type { TilesetList } from "./tileset.ts";
 
 export interface ObjectContext {
@@ -17,12 +17,10 @@ export interface ObjectContext {
 
 const SHAPE_KEYS = ["polygon", "polyline", "ellipse", "capsule", "point"];
 
-/** On isometric maps, objects are stored along the tiles' own axes, a tile's height to a tile. */
 function drawnPixels({ layout, offset }: ObjectContext): Mapping {
-  const shift = shiftBy(offset);
-  if (layout.orientation !== "isometric") return shift;
-  const { tileWidth, tileHeight, originX = 0 } = layout;
-  return ({ x, y }) => shift({ x: originX + ((x - y) * tileWidth) / tileHeight / 2, y: (x + y) / 2 });
+  const { orientation, tileWidth, tileHeight, originX = 0 } = layout;
+  if (orientation !== "isometric") return shiftBy(offset);
+  return fromIsometric(tileWidth, tileHeight, { x: originX + offset.x, y: offset.y });
 }
 
 /** The anchor's place in the image, as shares of its size. */

@@ -1,9 +1,10 @@
 import type { Box } from "../../base/point.ts";
 import { type Fields, isRecord } from "../input/fields.ts";
 import { malformed } from "../map-error.ts";
+import type { Mapping } from "../sheet/shapes.ts";
 import { plainTile, type Stamp, type Tile } from "../sheet/sheet.ts";
 import { readClass, readProperties } from "./document.ts";
-import { readShape } from "./object-shape.ts";
+import { fromIsometric, readShape } from "./object-shape.ts";
 
 const FLIP_X = 0x80000000;
 const FLIP_Y = 0x40000000;
@@ -20,6 +21,13 @@ function tileEntries(tileset: Fields): [number, Fields, Fields | undefined][] {
   const [tiles, properties] = [tileset.child("tiles"), tileset.child("tileproperties")];
   const ids = Object.keys({ ...tiles.record, ...properties.record }).filter((id) => /^\d+$/.test(id));
   return ids.map((id) => [Number(id), tiles.child(id), properties.child(id)]);
+}
+
+/** With an isometric grid, shapes are stored along the axes of one diamond at the bottom left of the image. */
+function shapeMapping(grid: Fields, image: Box): Mapping | undefined {
+  if (grid.text("orientation", "") !== "isometric") return undefined;
+  const [width, height] = [grid.size("width"), grid.size("height")];
+  return fromIsometric(width, height, { x: width / 2, y: image.height - height });
 }
 
 export class Tileset {
@@ -41,15 +49,18 @@ export class Tileset {
     this.image = { x: offset.number("x", 0), y: offset.number("y", 0), width, height };
     for (const [id, fields, oldProperties] of tileEntries(tileset)) {
       const shapes = fields.child("objectgroup").list("objects");
+      const image = {
+        ...this.image,
+        width: sizeOf(fields, "width") || sizeOf(fields, "imagewidth") || width,
+        height: sizeOf(fields, "height") || sizeOf(fields, "imageheight") || height,
+      };
+      const toImage = shapeMapping(tileset.child("grid"), image);
       const tile = {
         ...plainTile(this.name, id, readClass(fields)),
         properties: oldProperties?.record ?? readProperties(fields),
-        shapes: shapes.map((object) => readShape(object)).filter(({ kind }) => kind !== "point"),
-        image: {
-          ...this.image,
-          width: sizeOf(fields, "width") || sizeOf(fields, "imagewidth") || width,
-          height: sizeOf(fields, "height") || sizeOf(fields, "imageheight") || height,
-        },
+        shapes: shapes.map((object) => readShape(object, toImage)).filter(({ kind }) => kind !== "point"),
+        image,
+        fitsGrid: tileset.text("tilerendersize", "") === "grid",
       };
       this.tiles.set(id, tile);
       this.known.push(tile);

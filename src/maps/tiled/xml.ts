@@ -87,8 +87,8 @@ function toTile(element: XmlElement): Json {
 }
 
 function toTileset(element: XmlElement): Json {
-  const tileoffset = childOf(element, "tileoffset")?.attributes;
-  return { ...common(element), tileoffset, tiles: childrenOf(element, "tile").map(toTile) };
+  const [tileoffset, grid] = ["tileoffset", "grid"].map((name) => childOf(element, name)?.attributes);
+  return { ...common(element), tileoffset, grid, tiles: childrenOf(element, "tile").map(toTile) };
 }
 
 function toDocument(root: XmlElement): Json {
