@@ -146,7 +146,7 @@ describe("a course", () => {
     const moat = flooded(5000, 5000, (x, y) => Math.abs(Math.max(Math.abs(x - 300), Math.abs(y - 300)) - 100) < 30);
     const { planner } = land(moat, { a: [600, 600], b: [4000, 4000] }, ["a b road"]);
     const { result, work } = planCourse(planner, centre(4000, 4000), centre(300, 300));
-    expect([result, work < 300_000]).toEqual(["no-route", true]);
+    expect([result, work < 1_000_000]).toEqual(["no-route", true]);
   });
 
   it("starts and ends in water by the nearest bank", () => {

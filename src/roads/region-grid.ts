@@ -9,7 +9,7 @@ import type { WorkMeter } from "./work-meter.ts";
 export type Region = "dry" | "crossing" | "water";
 
 const CHUNK_WORK = 1000;
-const ASKING_WORK = 4;
+const ASKING_WORK = 6;
 const REMEMBERED_SURVEYS = 32_768;
 
 interface Survey {
