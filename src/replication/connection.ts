@@ -1,6 +1,8 @@
 import type { WayfareError } from "../base/errors.ts";
 import type { Point } from "../base/point.ts";
+import type { Bits } from "../protocol/bit-writer.ts";
 import type { MessageTypes, MessageValues } from "../protocol/game-types.ts";
+import type { SharedBlock } from "./assembler.ts";
 
 export interface ViewOptions {
   /** Default: it follows the controlled entity. */
@@ -17,6 +19,11 @@ export type Received<Values> = { [Type in keyof Values & string]: [type: Type, v
 export interface ConnectOptions<Controlled = number, Messages = MessageTypes> {
   /** Must deliver each message whole and in order. The bytes are the receiver's to keep. */
   send(bytes: Uint8Array): void;
+  /**
+   * @internal For a gateway that assembles frames itself. It gets each in place of `send`, and must copy the bits at
+   * once. Within a frame, one cell is the same object for every connection.
+   */
+  sendParts?(own: Bits, wide: SharedBlock, cells: readonly SharedBlock[]): void;
   controls?: Controlled;
   /** The client may order all that this owner has. Default: the owner of `controls`. */
   owner?: string;

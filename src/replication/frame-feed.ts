@@ -1,10 +1,9 @@
 import { homeCell } from "../protocol/baseline.ts";
-import { BitWriter } from "../protocol/bit-writer.ts";
+import { type Bits, BitWriter } from "../protocol/bit-writer.ts";
 import { CHANNELS, type Channel, FRAME_NUMBER_BITS, FRAME_NUMBERS, HOME_CELL_ORDER } from "../protocol/frame.ts";
 import { writeValue } from "../protocol/value-codec.ts";
 import { cellOf, covers, VIEW } from "../protocol/view.ts";
 import { writeWelcome } from "../protocol/welcome.ts";
-import { assembleFrame } from "./assembler.ts";
 import type { Cell } from "./cell.ts";
 import { Outlook } from "./outlook.ts";
 import { OwnerFeed } from "./owner-feed.ts";
@@ -21,7 +20,7 @@ const EMPTY_BITS = 4;
 /** Why a frame does not build on the last. */
 export type FreshStart = "welcome" | "asked-for" | "caught-up";
 
-/** Writes one client's private part of each frame, and has the frame assembled. */
+/** Writes one client's private part of each frame. */
 export class FrameFeed {
   readonly terrain: TerrainFeed;
   readonly outlook: Outlook;
@@ -59,7 +58,7 @@ export class FrameFeed {
   }
 
   /** Undefined while all is still. A fresh frame relies on nothing before it but the terrain. */
-  nextFrame(start: FreshStart | undefined): Uint8Array | undefined {
+  nextPart(start: FreshStart | undefined): Bits | undefined {
     const { stage, outlook, mail } = this;
     const { ownPart: out, wide } = stage;
     const { tick, tickRate } = stage.host.clock;
@@ -82,7 +81,7 @@ export class FrameFeed {
     if (quiet && out.length === headerEnd + EMPTY_BITS && tick - this.lastTick < tickRate) return undefined;
     this.number = (this.number + 1) % FRAME_NUMBERS;
     this.lastTick = tick;
-    return assembleFrame(stage.frame, out.since(0), wide, outlook.cells);
+    return out.since(0);
   }
 
   private writeHeader(out: BitWriter, start: FreshStart | undefined): void {

@@ -11,6 +11,7 @@ import { encodeNotice, PROTOCOL_VERSION, versionMismatch } from "../protocol/not
 import { encodeGameMessage } from "../protocol/value-codec.ts";
 import { MAX_VIEW_RADIUS } from "../protocol/view.ts";
 import { MAX_COORDINATE } from "../terrain/chunk.ts";
+import { assembleFrame } from "./assembler.ts";
 import type { Connection, ConnectOptions, ViewOptions } from "./connection.ts";
 import { FrameFeed, type FreshStart } from "./frame-feed.ts";
 import { Inbox, type InboxOwner } from "./inbox.ts";
@@ -177,10 +178,14 @@ export class Link implements Connection, InboxOwner {
       this.start = this.greeted ? "asked-for" : "welcome";
       this.lost = undefined;
     }
-    const frame = this.feed.nextFrame(this.start);
-    if (this.start) [this.freshAt, this.freshBytes] = [tick, frame?.length ?? 0];
+    const own = this.feed.nextPart(this.start);
+    if (!own) return undefined;
+    if (this.start) [this.freshAt, this.freshBytes] = [tick, own.end / 8];
     this.start = undefined;
-    return frame;
+    const { frame, wide } = this.stage;
+    if (!this.options.sendParts) return assembleFrame(frame, own, wide, this.feed.outlook.cells);
+    this.options.sendParts(own, wide, this.feed.outlook.cells);
+    return undefined;
   }
 
   transmit(bytes: Uint8Array): void {
