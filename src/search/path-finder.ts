@@ -1,4 +1,4 @@
-import type { Point } from "../base/point.ts";
+import type { Point, Position } from "../base/point.ts";
 import type { Derived } from "../terrain/chunk-store.ts";
 import { Footing, type Spot } from "../terrain/footing.ts";
 import { type Mover, type MoverRules, readMover } from "../terrain/mover.ts";
@@ -33,6 +33,10 @@ export class PathFinder {
     const layer = footing.layerOf(point, standing && footing.levelAt(standing.x, standing.y, standing.layer));
     if (footing.rules.movement === "free" || layer === NO_LAYER) return { x: point.x, y: point.y, layer };
     return footing.fit(point.x, point.y, layer);
+  }
+
+  positionOf({ x, y, layer }: Spot): Position {
+    return { x, y, z: this.footing.levelAt(x, y, layer) };
   }
 
   /** Searches, and then works on the indexes in proportion. */

@@ -8,7 +8,7 @@ import { RouteSearch } from "./route-search.ts";
 const SMOOTHING_SHARE = 1 / 8;
 /** The longest straight stretch, in metres, of a paused search and of any other. */
 const LONGEST_PAUSED_LINE = 1024;
-const LONGEST_LINE = 2 ** 18;
+export const LONGEST_LINE = 2 ** 18;
 const MOST_SPARE_SEARCHES = 4;
 
 /** Finds routes for one class of mover. Its answers depend only on the terrain and on the work that it has done. */

@@ -24,6 +24,10 @@ export class CheapGround {
     }
   }
 
+  forgetSource(): void {
+    this.ofSource = this.overall = undefined;
+  }
+
   copy(other: CheapGround): void {
     this.edited = new Map(other.edited);
     this.ofSource = other.ofSource;

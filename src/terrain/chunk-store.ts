@@ -126,6 +126,19 @@ export class ChunkStore {
     for (const data of this.derived) data.evict?.(key);
   }
 
+  /** For a source that now gives another chunk here. The chunk must have no edits, and watchers are not told. */
+  reload(chunkX: number, chunkY: number): void {
+    this.evict(chunkKey(chunkX, chunkY));
+    this.cheapGround.forgetSource();
+    this.version++;
+    // Whatever depends on any cell of the chunk lies no further out than what depends on its corners.
+    for (const dy of [0, CHUNK_MASK]) {
+      for (const dx of [0, CHUNK_MASK]) {
+        for (const data of this.derived) data.invalidate(chunkX * CHUNK_SIZE + dx, chunkY * CHUNK_SIZE + dy);
+      }
+    }
+  }
+
   /** Every edited column, in an order that does not depend on the order of the edits. */
   edits(): ColumnEdit[] {
     const edits: ColumnEdit[] = [];

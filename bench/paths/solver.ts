@@ -1,0 +1,25 @@
+import type { Point } from "../../src/index.ts";
+
+/** One pathfinder made ready for one map. */
+export interface Prepared {
+  /** The only part of a query that is timed. Returns the path in the library's own form. */
+  search(from: Point, to: Point): unknown;
+  /** That path's corners, or none. */
+  cornersOf(path: unknown): Point[];
+  /** Untimed clearing up before each search. */
+  reset?(): void;
+  /** Blocks a cell and opens it again, leaving the solver ready to search after each. */
+  toggle(x: number, y: number): void;
+  /** Memory that the JavaScript heap does not show. */
+  outsideBytes?: number;
+  dispose?(): void;
+}
+
+export interface Solver {
+  name: string;
+  /** Queries a round. The slowest libraries get fewer. */
+  queries: number;
+  /** Edits to time. */
+  edits: number;
+  prepare(rows: string[]): Prepared;
+}
