@@ -51,5 +51,6 @@ export function adviceFor(player: Player<typeof kinds>, { capital, bridge }: Lan
     title: "1. Cross the river",
     text: `Welcome to ${capital.name}. Your stag can find its own way anywhere in the land. Send it to the far bank.`,
     action: send,
+    watch: { entity: player.character.id, from: 70 },
   };
 }

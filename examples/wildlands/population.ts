@@ -38,7 +38,7 @@ export function populate(zone: Wilds, { places, roads }: Land): void {
   const towns = places.filter(({ kind }) => kind === "town");
   const roadsides = roads.edges.filter(({ kind }) => kind === "road").flatMap(({ points }) => points);
   for (const town of towns) {
-    scatter(zone, "villager", 140, town, town.radius, /street|plaza/);
+    scatter(zone, "villager", 260, town, town.radius, /street|plaza/);
     scatter(zone, "hen", 60, town, 0.6 * town.radius, /grass/);
     startCaravans(zone, town, towns, roadsides);
     for (let flock = 0; flock < 14; flock++) {

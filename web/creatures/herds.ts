@@ -1,0 +1,90 @@
+import { BufferAttribute, type BufferGeometry, Color, Group, PlaneGeometry, Sphere } from "three";
+import type { Client } from "wayfare/client";
+import { MeshBuilder } from "../ground/mesh-builder.ts";
+import type { Survey } from "../ground/survey.ts";
+import { Batch } from "../scene/batch.ts";
+import type { CameraRig } from "../scene/camera-rig.ts";
+import { creatureMaterial, spotMaterial } from "../scene/materials.ts";
+import { scatter } from "../scene/scatter.ts";
+import { type Figure, figureOf, type Part } from "./figures.ts";
+
+interface Herd {
+  figure: Figure;
+  near: Batch;
+  far: Batch;
+}
+
+/** Metres a second at which a stride is at its longest. */
+const FULL_STRIDE = 1.5;
+
+function geometryOf(parts: Part[]): BufferGeometry {
+  const builder = new MeshBuilder();
+  const joints: number[] = [];
+  for (const { shape, at, size, colour, swing = 0, spins } of parts) {
+    const [[x, y, z], [width, height, depth]] = [at, size];
+    builder.stamp(shape, { x, y, z, width, height, depth, colour: new Color(colour) });
+    joints.push(...shape.flatMap(() => [x, y + (spins ? height / 2 : height), swing, spins ? 1 : 0]));
+  }
+  return builder.build().setAttribute("joint", new BufferAttribute(new Float32Array(joints), 4));
+}
+
+/** Draws every creature on the screen in two calls a kind: whole near the camera, and as a few blocks beyond. */
+export class Herds {
+  readonly group = new Group();
+  private readonly herds = new Map<string, Herd>();
+  private readonly material = creatureMaterial();
+  private readonly spots = new Batch(this.group, new PlaneGeometry(2, 2).rotateX(-Math.PI / 2), spotMaterial());
+  private readonly survey: Survey;
+  /** Metres from the camera. */
+  private readonly detailWithin: number;
+
+  constructor(survey: Survey, fine: boolean) {
+    this.survey = survey;
+    this.detailWithin = fine ? 130 : 45;
+  }
+
+  update(
+    { entities, kinds }: Pick<Client, "entities" | "kinds">,
+    { camera, focus, frustum }: CameraRig,
+    seconds: number,
+  ): void {
+    const bounds = new Sphere(undefined, 3);
+    // Copies are placed from the focus, since 32-bit floats would make them shake far from the origin.
+    this.group.position.set(focus.x, 0, focus.z);
+    for (const { id, kind, x, y, z, yaw, speed, gait } of entities.values()) {
+      bounds.center.set(x, z, y);
+      if (!frustum.intersectsSphere(bounds)) continue;
+      const { figure, near, far } = this.herdOf(kind);
+      const away = bounds.center.distanceTo(camera.position);
+      const batch = away < this.detailWithin ? near : far;
+      const feet = this.survey.footingAt(x, y, z);
+      const quirk = scatter(id);
+      // Distant creatures are drawn larger than life, so that they can still be told apart.
+      const bulk = Math.max(1, (kinds.get(kind)?.radius ?? 0) / figure.girth);
+      const scale = bulk * (0.94 + 0.16 * quirk) * (1 + Math.max(0, away - 60) / 220);
+      batch.add(x - focus.x, feet, y - focus.z, yaw, scale);
+      batch.animate(
+        (seconds * (0.9 + 0.2 * quirk) + 9 * quirk) * figure.pace,
+        gait === "dead" ? -1 : Math.min(speed / FULL_STRIDE, 1),
+        figure.bounce,
+      );
+      this.spots.add(x - focus.x, feet + 0.07, y - focus.z, 0, figure.girth * scale);
+    }
+    this.spots.flush();
+    for (const { near, far } of this.herds.values()) {
+      near.flush();
+      far.flush();
+    }
+  }
+
+  private herdOf(kind: string): Herd {
+    let herd = this.herds.get(kind);
+    if (!herd) {
+      const figure = figureOf(kind);
+      const batchOf = (parts: Part[]): Batch => new Batch(this.group, geometryOf(parts), this.material, true);
+      herd = { figure, near: batchOf(figure.parts), far: batchOf(figure.parts.filter(({ main }) => main)) };
+      this.herds.set(kind, herd);
+    }
+    return herd;
+  }
+}

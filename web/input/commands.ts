@@ -1,0 +1,110 @@
+import type { Point } from "wayfare";
+import type { Game } from "../net/join.ts";
+import type { CameraRig } from "../scene/camera-rig.ts";
+import { notify } from "../ui/notices.ts";
+
+export const TOOLS = ["walk", "wall", "clear", "bridge"] as const;
+export type Tool = (typeof TOOLS)[number];
+
+/** Metres that the camera pans before the server is asked to move the view. */
+const LOOK_STEP = 16;
+
+/** What the player can ask for, whether by pointer, key or button. */
+export class Commands {
+  tool: Tool = "walk";
+  /** Those that the server allows. */
+  tools: readonly Tool[] = ["walk"];
+  /** The creature that the next click sends, in place of the one that is driven. */
+  sending: number | undefined;
+  /** The creature that the camera follows, in place of the one that is driven. */
+  watched: number | undefined;
+  /** A spot that the camera keeps in the picture with it. */
+  private towards: Point | undefined;
+  private lastLook: string | undefined;
+  private readonly game: Game;
+  private readonly rig: CameraRig;
+
+  constructor(game: Game, rig: CameraRig) {
+    this.game = game;
+    this.rig = rig;
+    game.on("welcome", () => {
+      this.lastLook = undefined;
+    });
+    game.onMessage("viewer/welcome", ({ mayBuild, hasBridges }) => {
+      this.tools = TOOLS.filter((tool) => tool === "walk" || (mayBuild && (tool !== "bridge" || hasBridges)));
+    });
+  }
+
+  /** Where the camera should look while it follows. */
+  get subject(): Point | undefined {
+    const entity = this.game.owned.get(this.watched ?? -1) ?? this.game.me;
+    const { towards } = this;
+    return entity && towards ? { x: (entity.x + towards.x) / 2, y: (entity.y + towards.y) / 2, z: entity.z } : entity;
+  }
+
+  choose(tool: Tool): void {
+    if (!this.tools.includes(tool)) return;
+    this.tool = tool;
+    this.sending = undefined;
+  }
+
+  chooseToSend(id: number): void {
+    this.tool = "walk";
+    this.sending = this.sending === id ? undefined : id;
+  }
+
+  /** Follows one of the player's creatures, or else the driven one. */
+  watch(id: number | undefined, framing: { towards?: Point; from?: number } = {}): void {
+    this.watched = id === this.game.me?.id ? undefined : id;
+    this.towards = framing.towards;
+    this.rig.following = true;
+    if (framing.from !== undefined) this.rig.zoomTo(framing.from);
+  }
+
+  drive(id: number): void {
+    this.game.control(id);
+    this.choose("walk");
+    this.watch(undefined);
+  }
+
+  /** Takes a direction on the screen. */
+  steer(right: number, down: number): void {
+    const { x, y } = this.rig.toGround(right, down);
+    const length = Math.hypot(x, y);
+    if (length > 0) this.watch(undefined);
+    this.game.me?.steer(x / (length || 1), y / (length || 1));
+  }
+
+  goTo(point: Point): void {
+    const id = this.sending ?? this.game.me?.id;
+    this.sending = undefined;
+    if (id === this.game.me?.id && this.rig.following) this.watch(undefined);
+    if (id !== undefined) this.send(id, point);
+  }
+
+  send(id: number, point: Point): void {
+    const { game } = this;
+    const options = { nearest: true };
+    const journey = id === game.me?.id ? game.me.travelTo(point, options) : game.travel(id, [point], options);
+    journey.catch((refusal: Error) => notify(refusal.message));
+  }
+
+  /** Builds or clears, by the tool in hand. */
+  paint(from: Point, to: Point): void {
+    this.game.send("viewer/wall", { from, to, build: this.tool === "wall" });
+  }
+
+  toggleBridge(near: Point): void {
+    this.game.send("viewer/bridge", near);
+  }
+
+  /** Keeps the server's view where the camera is. */
+  moveView(): void {
+    const { focus, following } = this.rig;
+    const snap = (metres: number): number => Math.round(metres / LOOK_STEP) * LOOK_STEP;
+    const look = following ? { entity: this.watched } : { at: { x: snap(focus.x), y: snap(focus.z) } };
+    if (JSON.stringify(look) === this.lastLook) return;
+    this.lastLook = JSON.stringify(look);
+    this.game.send("viewer/look", look);
+  }
+}

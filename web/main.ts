@@ -1,0 +1,31 @@
+import { join } from "./net/join.ts";
+import { drawsInSoftware } from "./scene/stage.ts";
+import { byId } from "./ui/dom.ts";
+import { drawCurtain } from "./ui/notices.ts";
+import { lagFromSliders } from "./ui/panel.ts";
+import { createViewer } from "./viewer.ts";
+
+async function play(): Promise<void> {
+  const quality = new URLSearchParams(location.search).get("quality");
+  const fine = quality === null ? !drawsInSoftware() : quality === "high";
+  const game = await join(lagFromSliders());
+  const draw = createViewer(game, byId("world"), fine);
+  drawCurtain(undefined);
+  game.on("status", () => {
+    if (game.status === "connected") drawCurtain(undefined);
+    if (game.status === "reconnecting") drawCurtain("The connection was lost. Trying again…");
+  });
+  game.on("close", (error) => {
+    if (game.status === "closed") drawCurtain(`${error?.message ?? "The connection is closed."} Reload to join again.`);
+  });
+
+  let lastMs = performance.now();
+  requestAnimationFrame(function frame(): void {
+    const nowMs = performance.now();
+    draw(nowMs - lastMs);
+    lastMs = nowMs;
+    if (game.status !== "closed") requestAnimationFrame(frame);
+  });
+}
+
+play().catch((error: Error) => drawCurtain(error.message));

@@ -1,0 +1,46 @@
+import type { Point } from "wayfare";
+import type { GuideStep } from "wayfare/server";
+import type { Commands } from "../input/commands.ts";
+import type { Game } from "../net/join.ts";
+import { byId, setText } from "./dom.ts";
+
+/** Shows the game's advice to a newcomer. Its button gives the very order that a click on the world would. */
+export class GuideCard {
+  private step: GuideStep | undefined;
+  private dismissed = false;
+  private readonly commands: Commands;
+
+  constructor(game: Game, commands: Commands) {
+    this.commands = commands;
+    game.onMessage("viewer/guide", (step) => this.show(step));
+    byId("guide-action").onclick = () => this.act();
+    byId("guide-close").onclick = () => {
+      this.dismissed = true;
+      this.show(undefined);
+    };
+  }
+
+  /** The spot that the advice is about. */
+  get target(): Point | undefined {
+    return this.step?.action?.at;
+  }
+
+  private show(step: GuideStep | undefined): void {
+    this.step = this.dismissed ? undefined : step;
+    byId("guide").hidden = !this.step;
+    if (!this.step) return;
+    const { title, text, action, watch } = this.step;
+    setText(byId("guide-title"), title);
+    setText(byId("guide-text"), text);
+    setText(byId("guide-action"), action?.label ?? "");
+    byId("guide-action").hidden = !action;
+    if (watch) this.commands.watch(watch.entity, watch);
+  }
+
+  private act(): void {
+    const action = this.step?.action;
+    if (!action) return;
+    if (action.send === undefined) this.commands.toggleBridge(action.at);
+    else this.commands.send(action.send, action.at);
+  }
+}

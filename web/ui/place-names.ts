@@ -1,0 +1,95 @@
+import type { Point } from "wayfare";
+import type { Survey } from "../ground/survey.ts";
+import type { Commands } from "../input/commands.ts";
+import type { Game } from "../net/join.ts";
+import type { CameraRig } from "../scene/camera-rig.ts";
+import { byId, create, setText } from "./dom.ts";
+import { tellDistance } from "./wording.ts";
+
+/** Metres above the ground. */
+const LIFT = 7;
+/** Pixels between the screen's edge and the middle of a signpost. */
+const MARGIN = { across: 100, down: 22 };
+const MOST_SIGNPOSTS = 3;
+const ARROWS = ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"];
+
+interface Label extends Point {
+  name: string;
+  button: HTMLElement;
+}
+
+function overlap(a: DOMRect, b: DOMRect): boolean {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+/** Names over the places on the screen, and signposts at its edge to the nearest of the rest. A click travels there. */
+export class PlaceNames {
+  private labels: Label[] = [];
+  private readonly rig: CameraRig;
+  private readonly survey: Survey;
+
+  constructor(game: Game, commands: Commands, rig: CameraRig, survey: Survey) {
+    this.rig = rig;
+    this.survey = survey;
+    game.onMessage("viewer/places", (places) => {
+      this.labels = places.map(({ name, x, y }) => {
+        const button = create("button", { className: "place", onclick: () => commands.goTo({ x, y }) });
+        return { name, x, y, button: Object.assign(button, { title: `Travel to ${name}` }) };
+      });
+      byId("places").replaceChildren(...this.labels.map(({ button }) => button));
+    });
+  }
+
+  update(): void {
+    const { focus } = this.rig;
+    const away = ({ x, y }: Point): number => Math.hypot(x - focus.x, y - focus.z);
+    const taken = [...document.querySelectorAll(".card, #help")].map((card) => card.getBoundingClientRect());
+    let signposts = 0;
+    for (const label of this.labels.sort((a, b) => away(a) - away(b))) {
+      const { name, x, y, button } = label;
+      const ground = this.survey.topAt(x, y);
+      const spot = this.rig.toScreen({ x, y, z: (ground ?? focus.y) + LIFT });
+      const shows = ground !== undefined && this.reachOf(spot.left - innerWidth / 2, spot.top - innerHeight / 2) <= 1;
+      button.classList.toggle("distant", !shows);
+      button.hidden = !shows && signposts++ >= MOST_SIGNPOSTS;
+      if (shows) this.put(button, name, spot.left, spot.top);
+      else if (!button.hidden) this.putSignpost(label, away(label), taken);
+    }
+  }
+
+  /** 1 on the margin, and less inside it. */
+  private reachOf(right: number, down: number): number {
+    return Math.max(
+      Math.abs(right) / (innerWidth / 2 - MARGIN.across),
+      Math.abs(down) / (innerHeight / 2 - MARGIN.down),
+    );
+  }
+
+  /** It starts at the edge and slides inwards until it is clear of the cards and of other signposts. */
+  private putSignpost({ name, x, y, button }: Label, metres: number, taken: DOMRect[]): void {
+    const angle = Math.atan2(y - this.rig.focus.z, x - this.rig.focus.x) + this.rig.bearing;
+    const [right, down] = [Math.cos(angle), Math.sin(angle)];
+    const boxAt = (out: number): DOMRect =>
+      new DOMRect(
+        innerWidth / 2 + right * out - MARGIN.across,
+        innerHeight / 2 + down * out - 14,
+        2 * MARGIN.across,
+        28,
+      );
+    let out = 1 / this.reachOf(right, down);
+    while (out > 0 && taken.some((box) => overlap(box, boxAt(out)))) out -= 4;
+    taken.push(boxAt(out));
+    const arrow = ARROWS[Math.round(angle / (Math.PI / 4)) & 7];
+    this.put(
+      button,
+      `${arrow} ${name} · ${tellDistance(metres)}`,
+      innerWidth / 2 + right * out,
+      innerHeight / 2 + down * out,
+    );
+  }
+
+  private put(button: HTMLElement, text: string, left: number, top: number): void {
+    setText(button, text);
+    button.style.transform = `translate(${Math.round(left)}px, ${Math.round(top)}px) translate(-50%, -50%)`;
+  }
+}

@@ -1,0 +1,64 @@
+import type { DrawnEntity } from "wayfare/client";
+import type { Commands } from "../input/commands.ts";
+import type { Game } from "../net/join.ts";
+import { byId, create, setText } from "./dom.ts";
+import { nameOf, tellDuration, tellSpot } from "./wording.ts";
+
+interface Row {
+  item: HTMLElement;
+  refresh(entity: DrawnEntity): void;
+}
+
+function activityOf(entity: DrawnEntity): string {
+  const { journey } = entity;
+  if (!journey) return `at ${tellSpot(entity)}`;
+  if (journey.paused) return "paused";
+  return journey.etaMs === null ? "on the way" : `${tellDuration(journey.etaMs)} to go`;
+}
+
+/** The player's own creatures: watch one, send it somewhere, or switch to it. */
+export class Roster {
+  private readonly rows = new Map<number, Row>();
+  private readonly game: Game;
+  private readonly commands: Commands;
+
+  constructor(game: Game, commands: Commands) {
+    this.game = game;
+    this.commands = commands;
+  }
+
+  update(): void {
+    for (const [id, { item }] of this.rows) {
+      if (this.game.owned.has(id)) continue;
+      item.remove();
+      this.rows.delete(id);
+    }
+    for (const [id, entity] of this.game.owned) (this.rows.get(id) ?? this.addRow(id)).refresh(entity);
+  }
+
+  private addRow(id: number): Row {
+    const { game, commands } = this;
+    const [name, activity] = [create("b"), create("small")];
+    const who = create(
+      "button",
+      { className: "who", title: "Watch", onclick: () => commands.watch(id) },
+      name,
+      activity,
+    );
+    const send = create("button", { textContent: "Send", onclick: () => commands.chooseToSend(id) });
+    const drive = create("button", { textContent: "Switch", onclick: () => commands.drive(id) });
+    const item = create("li", {}, who, send, drive);
+    const refresh = (entity: DrawnEntity): void => {
+      const driven = game.me?.id === id;
+      setText(name, driven ? `${nameOf(entity)} (you)` : nameOf(entity));
+      setText(activity, activityOf(entity));
+      item.ariaCurrent = String(driven);
+      send.ariaPressed = String(commands.sending === id);
+      send.hidden = driven;
+      drive.hidden = driven;
+    };
+    byId("owned").append(item);
+    this.rows.set(id, { item, refresh });
+    return { item, refresh };
+  }
+}

@@ -1,0 +1,35 @@
+import type { Commands, Tool } from "../input/commands.ts";
+import type { CameraRig } from "../scene/camera-rig.ts";
+import { byId, setText } from "./dom.ts";
+
+const HELP: Record<Tool, string> = {
+  walk: "Click to walk, or steer with WASD · drag to pan · scroll to zoom · right-drag to turn",
+  wall: "Drag over the ground to build a wall, and watch everyone find a way round",
+  clear: "Drag over walls, trees and rocks to clear them away",
+  bridge: "Click a bridge to knock it down, and the gap to mend it",
+};
+const SENDING_HELP = "Click the ground or a place's name to send it there · Esc to cancel";
+
+/** The tools along the bottom, and the line of help for the one in hand. */
+export class Toolbar {
+  private readonly buttons = [...byId("tools").querySelectorAll<HTMLElement>("[data-tool]")];
+  private readonly commands: Commands;
+  private readonly rig: CameraRig;
+
+  constructor(commands: Commands, rig: CameraRig) {
+    this.commands = commands;
+    this.rig = rig;
+    for (const button of this.buttons) button.onclick = () => commands.choose(button.dataset.tool as Tool);
+    byId("follow").onclick = () => commands.watch(undefined);
+  }
+
+  update(): void {
+    const { tool, tools, sending, watched } = this.commands;
+    for (const button of this.buttons) {
+      button.hidden = !tools.includes(button.dataset.tool as Tool);
+      button.ariaPressed = String(button.dataset.tool === tool);
+    }
+    byId("follow").ariaPressed = String(this.rig.following && watched === undefined);
+    setText(byId("help"), sending === undefined ? HELP[tool] : SENDING_HELP);
+  }
+}

@@ -1,0 +1,85 @@
+import { Herds } from "./creatures/herds.ts";
+import { Landscape } from "./ground/landscape.ts";
+import { Commands } from "./input/commands.ts";
+import { listenToKeys } from "./input/keys.ts";
+import { Pointer } from "./input/pointer.ts";
+import type { Game } from "./net/join.ts";
+import { CameraRig } from "./scene/camera-rig.ts";
+import { Marks } from "./scene/marks.ts";
+import { Stage } from "./scene/stage.ts";
+import { GuideCard } from "./ui/guide-card.ts";
+import { notify } from "./ui/notices.ts";
+import { Panel } from "./ui/panel.ts";
+import { PlaceNames } from "./ui/place-names.ts";
+import { Roster } from "./ui/roster.ts";
+import { Toolbar } from "./ui/toolbar.ts";
+import { tellEnd } from "./ui/wording.ts";
+
+function streamTerrain(game: Game, landscape: Landscape): void {
+  const show = ({ x, y }: { x: number; y: number }): void =>
+    landscape.show(x, y, (cellX, cellY) => game.terrain?.cellsAt(cellX, cellY) ?? []);
+  for (const chunk of game.chunks()) show(chunk);
+  game.on("chunk", (chunk) => (chunk.change === "dropped" ? landscape.hide(chunk.x, chunk.y) : show(chunk)));
+  game.on("welcome", () => landscape.hideAll());
+}
+
+function relayNotices(game: Game): void {
+  game.onMessage("viewer/notice", notify);
+  game.on("journey-end", (end) => {
+    const traveller = game.owned.get(end.id);
+    const text = traveller && tellEnd(traveller, end);
+    if (text) notify(text);
+  });
+}
+
+/** Puts the world on the canvas and the player's hands on the world. Returns the function that draws a frame. */
+export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolean): (elapsedMs: number) => void {
+  const stage = new Stage(canvas, fine);
+  const landscape = new Landscape();
+  const rig = new CameraRig(landscape.survey, canvas);
+  const herds = new Herds(landscape.survey, fine);
+  const marks = new Marks(landscape.survey);
+  const commands = new Commands(game, rig);
+  const pointer = new Pointer(canvas, commands, rig, listenToKeys(commands, rig));
+  const panel = new Panel(game);
+  const guide = new GuideCard(game, commands);
+  const widgets = [
+    new PlaceNames(game, commands, rig, landscape.survey),
+    new Roster(game, commands),
+    new Toolbar(commands, rig),
+  ];
+  stage.scene.add(landscape.group, herds.group, marks.group);
+  new ResizeObserver(() => stage.resize(rig.camera)).observe(canvas);
+  streamTerrain(game, landscape);
+  relayNotices(game);
+  stage.resize(rig.camera);
+  rig.update(game.me, Infinity);
+
+  function drawMarks(seconds: number): void {
+    const { me } = game;
+    marks.begin(rig.focus, rig.camera.position.distanceTo(rig.focus), seconds);
+    for (const entity of game.owned.values()) {
+      const whose = entity.id === me?.id ? "driven" : "owned";
+      marks.creature(whose, entity);
+      marks.route(whose, entity, entity.id === me?.id ? me.route : (entity.journey?.ahead ?? []));
+    }
+    if (panel.showsPrediction) for (const { predicted, z } of game.entities.values()) marks.ghost({ ...predicted, z });
+    if (guide.target) marks.beacon(guide.target);
+    if (pointer.hovered && commands.tool !== "walk") marks.cursor(pointer.hovered);
+    marks.end();
+  }
+
+  return (elapsedMs) => {
+    const seconds = performance.now() / 1000;
+    game.update();
+    rig.update(commands.subject, elapsedMs / 1000);
+    commands.moveView();
+    // A share of the frame, so that a slow machine gets its terrain as soon as a fast one.
+    canvas.ariaBusy = String(!landscape.update(rig, Math.min(Math.max(elapsedMs * 0.5, 4), 500)));
+    herds.update(game, rig, seconds);
+    drawMarks(seconds);
+    for (const widget of widgets) widget.update();
+    if (game.view) stage.fadeAt(game.view.radius);
+    stage.draw(rig.camera, rig.focus, seconds);
+  };
+}

@@ -1,0 +1,14 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  // Relative addresses let the viewer work under any path that a proxy gives it.
+  base: "./",
+  resolve: { tsconfigPaths: true },
+  build: {
+    outDir: "../dist/viewer",
+    emptyOutDir: true,
+    license: { fileName: "licenses.md" },
+    // three.js alone is over the default.
+    chunkSizeWarningLimit: 900,
+  },
+});
