@@ -1,4 +1,4 @@
-import type { Box } from "../base/point.ts";
+import { type Box, contains } from "../base/point.ts";
 import { type Floor, sameFloor, type Traits } from "./cell.ts";
 import { CheapGround } from "./cheap-ground.ts";
 import {
@@ -141,20 +141,15 @@ export class ChunkStore {
 
   /** Every edited column, in an order that does not depend on the order of the edits. */
   edits(): ColumnEdit[] {
-    const edits: ColumnEdit[] = [];
-    for (const [key, { chunk, rows }] of [...this.edited].sort(([a], [b]) => a - b)) {
-      for (let column = 0; column < CHUNK_COLUMNS; column++) {
-        const i = column & CHUNK_MASK;
-        const j = column >> CHUNK_SHIFT;
-        if ((rows[j] & (1 << i)) === 0) continue;
-        edits.push({
-          x: chunkXOf(key) * CHUNK_SIZE + i,
-          y: chunkYOf(key) * CHUNK_SIZE + j,
-          floors: chunk.floorsOf(column),
-        });
-      }
+    return [...this.edited.keys()].sort((a, b) => a - b).flatMap((key) => this.editsOf(key));
+  }
+
+  editsIn(box: Box): ColumnEdit[] {
+    const keys: number[] = [];
+    for (let y = box.y >> CHUNK_SHIFT; y <= (box.y + box.height - 1) >> CHUNK_SHIFT; y++) {
+      for (let x = box.x >> CHUNK_SHIFT; x <= (box.x + box.width - 1) >> CHUNK_SHIFT; x++) keys.push(chunkKey(x, y));
     }
-    return edits;
+    return keys.flatMap((key) => this.editsOf(key)).filter(({ x, y }) => contains(box, x, y));
   }
 
   /** Makes `edits` the only ones: every other column goes back to the source. */
@@ -188,7 +183,24 @@ export class ChunkStore {
     return chunk;
   }
 
-  private sourceFloors(x: number, y: number): Floor[] {
+  private editsOf(key: number): ColumnEdit[] {
+    const edited = this.edited.get(key);
+    const edits: ColumnEdit[] = [];
+    for (let column = 0; edited && column < CHUNK_COLUMNS; column++) {
+      const i = column & CHUNK_MASK;
+      const j = column >> CHUNK_SHIFT;
+      if ((edited.rows[j] & (1 << i)) === 0) continue;
+      edits.push({
+        x: chunkXOf(key) * CHUNK_SIZE + i,
+        y: chunkYOf(key) * CHUNK_SIZE + j,
+        floors: edited.chunk.floorsOf(column),
+      });
+    }
+    return edits;
+  }
+
+  /** The column as it would be without edits. */
+  sourceFloors(x: number, y: number): Floor[] {
     return this.sourceChunk(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)).floorsOf(columnOf(x, y));
   }
 

@@ -10,7 +10,7 @@ export interface TerrainSource {
   makeChunk(chunkX: number, chunkY: number): Chunk;
   /** No floor has a lower `cost`. Give it wherever it is known: without it, searches have to look or to guess. */
   readonly cheapestCost?: number;
-  /** Whether a chunk is mostly too deep to wade and has no bridge, answered without making it. */
+  /** Whether a chunk has water too deep to wade and no bridge, answered without making it. */
   isWaterRegion?(chunkX: number, chunkY: number): boolean;
 }
 

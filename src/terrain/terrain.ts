@@ -7,6 +7,7 @@ import {
   type CellSpec,
   describeFloor,
   GROUND,
+  MIN_COST,
   OPEN,
   readColumn,
   readFloor,
@@ -40,14 +41,23 @@ export class Terrain {
     return Terrain.fromSource(rowsSource(rows, legend));
   }
 
-  /** Ground from your own function, which is asked lazily and must always give the same answer for a cell. */
-  static fromFunction(bounds: Box, cellAt: (x: number, y: number) => CellSpec | CellSpec[]): Terrain {
+  /**
+   * Ground from your own function, which is asked lazily and must always give the same answer for a cell.
+   * `cheapestCost` is the least `cost` of any cell. Give it for a large world, which searches cannot look all over.
+   */
+  static fromFunction(
+    bounds: Box,
+    cellAt: (x: number, y: number) => CellSpec | CellSpec[],
+    options: { cheapestCost?: number } = {},
+  ): Terrain {
+    const { cheapestCost } = options;
+    if (cheapestCost !== undefined) requireNumber("cheapestCost", cheapestCost, { min: MIN_COST });
     requireFunction("cellAt", cellAt);
     const source = columnSource(requireBounds(bounds), (x, y) => {
       const cell = cellAt(x, y);
       return Array.isArray(cell) ? readColumn(cell, "cellAt()") : readFloor(cell, GROUND, "cellAt()");
     });
-    return Terrain.fromSource(source);
+    return Terrain.fromSource({ ...source, cheapestCost });
   }
 
   /** @internal */

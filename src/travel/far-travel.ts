@@ -21,14 +21,26 @@ const EDIT_REACH = MAX_RADIUS + 2;
 /** Metres that a body may be off its course and still be put on the timer. */
 const ON_COURSE = 0.01;
 
+/** The chunks in which a body could touch an edited cell. */
+export function chunksReachedBy(x: number, y: number): number[] {
+  const keys: number[] = [];
+  for (let chunkY = chunkOf(y - EDIT_REACH); chunkY <= chunkOf(y + EDIT_REACH); chunkY++) {
+    for (let chunkX = chunkOf(x - EDIT_REACH); chunkX <= chunkOf(x + EDIT_REACH); chunkX++)
+      keys.push(chunkKey(chunkX, chunkY));
+  }
+  return keys;
+}
+
 /** Carries travellers that nobody is near along their course by timer, without touching the terrain. */
 export class FarTravel implements FarPositions {
   readonly surveys: EdgeSurveys;
+  /** Hears when a traveller's course and start time no longer tell where it is, so that it is stored again. */
+  onRetimed: (slot: number) => void = () => {};
   private readonly means: Means;
   private readonly graph: RoadGraph;
   private readonly residency: Residency;
   private readonly reader: CourseReader;
-  private readonly editedChunks = new Set<number>();
+  private readonly onFoot = new Set<number>();
   /** By slot, the metres from its passage's place to its next timer. */
   private stretch = new Float64Array(0);
 
@@ -38,26 +50,27 @@ export class FarTravel implements FarPositions {
     this.residency = residency;
     this.reader = new CourseReader(graph);
     this.surveys = new EdgeSurveys(graph, means.population.kinds);
-    for (const { x, y } of means.terrain.store.edits()) this.noteEdit(x, y);
+    for (const { x, y } of means.terrain.store.edits()) for (const key of chunksReachedBy(x, y)) this.keepOnFoot(key);
   }
 
-  /** Returns the chunks that are from now on walked in detail. */
-  noteEdit(x: number, y: number): number[] {
-    const added: number[] = [];
-    for (let chunkY = chunkOf(y - EDIT_REACH); chunkY <= chunkOf(y + EDIT_REACH); chunkY++) {
-      for (let chunkX = chunkOf(x - EDIT_REACH); chunkX <= chunkOf(x + EDIT_REACH); chunkX++) {
-        const key = chunkKey(chunkX, chunkY);
-        if (!this.editedChunks.has(key)) added.push(key);
-        this.editedChunks.add(key);
-      }
-    }
-    return added;
+  /** Has a chunk walked in detail from now on. Returns whether that is new. */
+  keepOnFoot(key: number): boolean {
+    return this.onFoot.size < this.onFoot.add(key).size;
+  }
+
+  /** Brings a stored passage up to the present. Its traveller met nothing on the way, or it had been stored again. */
+  catchUp(slot: number, passage: Passage): void {
+    const { tick } = this.means.clock;
+    const reader = this.reader.load(passage.course, passage);
+    for (let left = (tick - passage.since) * this.strideOf(slot, passage); left > 0 && reader.edge !== NO_EDGE; )
+      left -= reader.stride(left);
+    reader.saveTo(passage).since = tick;
   }
 
   /** The pace at which the slot could go on by timer from the passage's place, or 0 if it must walk. */
   paceFrom(slot: number, passage: Passage): number {
     const key = chunkKey(chunkOf(passage.x), chunkOf(passage.y));
-    if (this.residency.isHeld(key) || this.editedChunks.has(key)) return 0;
+    if (this.residency.isHeld(key) || this.onFoot.has(key)) return 0;
     const reader = this.reader.load(passage.course, passage);
     if (reader.edge === NO_EDGE) return 0;
     const kind = this.means.population.kindOf(slot);
@@ -93,8 +106,10 @@ export class FarTravel implements FarPositions {
       this.reader.saveTo(passage);
       passage.since = due;
       this.stretch[slot] = 0;
-      passage.pace = this.paceFrom(slot, passage);
-      if (passage.pace === 0) return false;
+      const pace = this.paceFrom(slot, passage);
+      if (pace === 0) return false;
+      if (pace !== passage.pace) this.onRetimed(slot);
+      passage.pace = pace;
       this.schedule(slot, passage);
     }
     return true;
@@ -111,6 +126,7 @@ export class FarTravel implements FarPositions {
     population.moveTo(slot, x, y, layer);
     population.crossed.add(slot);
     freeBody(population, slot);
+    this.onRetimed(slot);
   }
 
   /** Runs `change`, which alters the traveller's speed, without moving it. */
@@ -180,7 +196,7 @@ export class FarTravel implements FarPositions {
     const left = chunkOf(passage.x) * CHUNK_SIZE;
     const top = chunkOf(passage.y) * CHUNK_SIZE;
     let metres = 0;
-    while (reader.piece === piece) {
+    while (reader.piece === piece && reader.edge !== NO_EDGE) {
       const share = Math.min(
         shareToLeave(reader.x - left, reader.aimX - left),
         shareToLeave(reader.y - top, reader.aimY - top),

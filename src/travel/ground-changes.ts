@@ -2,6 +2,7 @@ import { LEAPING, PLACED } from "../entities/entity-table.ts";
 import { chunkOf } from "../entities/population.ts";
 import { chunkKey, chunkXOf, chunkYOf } from "../terrain/chunk.ts";
 import { freeBody } from "./displacement.ts";
+import { chunksReachedBy } from "./far-travel.ts";
 import type { Highways } from "./highways.ts";
 import type { Journeys } from "./journeys.ts";
 import type { Means } from "./means.ts";
@@ -31,9 +32,7 @@ export class GroundChanges {
     const { population, walking, orders } = this.means;
     this.editedChunks.add(chunkKey(chunkOf(x), chunkOf(y)));
     this.highways?.truth.noteEdit(x, y);
-    for (const key of this.highways?.far.noteEdit(x, y) ?? []) {
-      for (const slot of population.aroundChunk(chunkXOf(key), chunkYOf(key), 0)) this.journeys.bringToGround(slot);
-    }
+    if (this.highways) for (const key of chunksReachedBy(x, y)) this.keepOnFoot(key);
     const nearby: number[] = [];
     population.grid.collect(x - this.reach, y - this.reach, x + 1 + this.reach, y + 1 + this.reach, nearby);
     for (const slot of nearby) {
@@ -43,6 +42,13 @@ export class GroundChanges {
       walking.drop(slot);
       orders.tell(slot, "onTrailBroken");
     }
+  }
+
+  /** Has far travellers walk a chunk in detail from now on, those that are in it at once. */
+  keepOnFoot(key: number): void {
+    if (!this.highways?.far.keepOnFoot(key)) return;
+    for (const slot of this.means.population.aroundChunk(chunkXOf(key), chunkYOf(key), 0))
+      this.journeys.bringToGround(slot);
   }
 
   /** At the start of a tick. */

@@ -1,3 +1,4 @@
+import { encodeData, hashBytes } from "../base/plain-data.ts";
 import type { Point } from "../base/point.ts";
 import { distanceToSegment } from "../base/point.ts";
 import type { Residency } from "../entities/residency.ts";
@@ -19,6 +20,8 @@ const THROUGH = 5;
 export class Highways {
   onEdgeChange: (edge: number, blocked: boolean) => void = () => {};
   readonly graph: RoadGraph;
+  /** Differs for other roads, on which saved courses would lead astray. */
+  readonly fingerprint: string;
   readonly truth: EdgeStates;
   readonly beliefs: Beliefs;
   readonly sight: RouteSight;
@@ -28,6 +31,9 @@ export class Highways {
 
   constructor(means: Means, graph: RoadGraph, rules: TravelRules, residency: Residency, vicinity: Vicinity) {
     this.graph = graph;
+    this.fingerprint = hashBytes(
+      encodeData(graph.edges.map(({ polyline }, edge) => [polyline[0], polyline[1], graph.lengthOf(edge)])),
+    );
     this.truth = new EdgeStates(graph, means.terrain, means.searchers);
     this.beliefs = new Beliefs(means.clock, this.truth);
     this.sight = new RouteSight(means, graph, this.truth, this.beliefs, rules);

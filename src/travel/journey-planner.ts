@@ -4,10 +4,13 @@ import type { Route } from "../search/route.ts";
 import { knowerOf } from "./beliefs.ts";
 import { requestFor } from "./goals.ts";
 import type { Highways } from "./highways.ts";
-import type { JourneyRecord, Passage } from "./journey-record.ts";
+import { goalOf, type JourneyRecord, type Passage } from "./journey-record.ts";
 import { Lane, type Meter, serveLanes, type Task } from "./journey-work.ts";
 import type { Leg } from "./legs.ts";
 import type { Means } from "./means.ts";
+import { Previews } from "./previews.ts";
+import { DEFAULT_BUDGETS } from "./search-budgets.ts";
+import { noRoute } from "./searchers.ts";
 import { straightRoute } from "./straight-route.ts";
 import { firstMetres } from "./trails.ts";
 import type { TravelRules } from "./travel-options.ts";
@@ -21,6 +24,8 @@ const NO_BELIEFS: ReadonlySet<number> = new Set();
 
 /** `version` is the walk map's when the search began. */
 export interface JourneyAnswers {
+  /** Whether its next waypoint is on a map to which no portal leads. */
+  isCutOff(journey: JourneyRecord): boolean;
   onRoute(slot: number, route: Route, version: number): void;
   onCourse(slot: number, course: Course): void;
   onLeg(slot: number, leg: Leg, version: number): void;
@@ -30,6 +35,7 @@ export interface JourneyAnswers {
 export class JourneyPlanner {
   nodesLastTick = 0;
   searchesLastTick = 0;
+  readonly previews: Previews;
   private readonly means: Means;
   private readonly highways: Highways | undefined;
   private readonly answers: JourneyAnswers;
@@ -52,6 +58,7 @@ export class JourneyPlanner {
     this.legs = new Lane(means.clock, (slot, meter) => this.leg(slot, meter));
     this.owned = planningLane();
     this.wild = planningLane();
+    this.previews = new Previews(means, rules, highways);
     this.lanes = [this.legs, this.owned, this.wild];
   }
 
@@ -98,9 +105,10 @@ export class JourneyPlanner {
       this.nodesLastTick = 0;
       // The budget here only ends the loop: straight routes use none of it.
       for (const lane of this.lanes) lane.serve(1);
+      this.previews.lane.serve(DEFAULT_BUDGETS.journeyNodesPerTick);
     } else {
       const guessed = this.setOffWaiting(budget >> 2);
-      const lanes = this.highways ? [...this.lanes, this.highways.far.surveys] : this.lanes;
+      const lanes = [...this.lanes, this.previews.lane, ...(this.highways ? [this.highways.far.surveys] : [])];
       this.nodesLastTick = guessed + serveLanes(lanes, budget - guessed);
     }
     this.searchesLastTick = this.searches - before;
@@ -113,16 +121,14 @@ export class JourneyPlanner {
     const { population, walking, searchers } = this.means;
     let left = nodes;
     for (const slot of this.keptWaiting.toArray()) {
-      if (!this.owned.has(slot) || walking.isWalking(slot)) continue;
+      if (!this.owned.has(slot) || walking.isWalking(slot) || this.answers.isCutOff(this.journeyOf(slot))) continue;
       const kind = population.kindOf(slot);
       const from = walking.originOf(slot);
-      const { waypoints, next } = this.journeyOf(slot);
+      const goal = goalOf(this.journeyOf(slot));
       // Aiming only a little way ahead keeps a distant waypoint's chunk from being made.
-      const straight = straightRoute(kind, from, waypoints[next]);
+      const straight = straightRoute(kind, from, goal);
       const stopped = straight.status !== "found" && straight.length < FIRST_STEPS && left >= FIRST_STEPS_NODES;
-      const guess = stopped
-        ? searchers.search(requestFor(kind, from, waypoints[next], true), FIRST_STEPS_NODES)
-        : straight;
+      const guess = stopped ? searchers.search(requestFor(kind, from, goal, true), FIRST_STEPS_NODES) : straight;
       left -= guess.nodes;
       const steps = firstMetres(kind, guess.points, Math.max(FIRST_STEPS, population.speedOf(slot)));
       if (steps.length < 2 || !this.canBeTakenBack(slot, steps)) continue;
@@ -147,11 +153,13 @@ export class JourneyPlanner {
 
   private *plan(slot: number, finder: WayFinder, meter: Meter): Task<() => void> {
     const { population, walking, planner } = this.means;
-    const { waypoints, next, nearest, failedEdges } = this.journeyOf(slot);
+    const journey = this.journeyOf(slot);
+    const { nearest, failedEdges } = journey;
     const kind = population.kindOf(slot);
     const { version } = kind.footing.walk;
     const from = walking.endOf(slot);
-    const waypoint = waypoints[next];
+    const waypoint = goalOf(journey);
+    if (this.answers.isCutOff(journey)) return () => this.answers.onRoute(slot, noRoute(), version);
     if (planner.budgets.journeyNodesPerTick === 0) {
       return () =>
         this.answers.onRoute(slot, straightRoute(kind, from, requestFor(kind, from, waypoint, false).to), version);

@@ -1,4 +1,4 @@
-import { WayfareError } from "../base/errors.ts";
+import { show, WayfareError } from "../base/errors.ts";
 import { type Box, contains, type Point } from "../base/point.ts";
 import { requireBoolean, requireChoice, requireObject, requirePoint, requireText } from "../base/validation.ts";
 import { ATTACK_RESPONSES, type AttackResponse, MAX_NAME_LENGTH } from "../entities/kind.ts";
@@ -8,6 +8,20 @@ import type { OrderRecord } from "./conduct.ts";
 import type { CoursePlace } from "./course-reader.ts";
 import { MAX_WAYPOINTS } from "./journey-view.ts";
 import type { OrderOptions } from "./order.ts";
+
+export interface Waypoint extends Point {
+  /** In a served world. Default: the map that the traveller is on. */
+  map?: string;
+}
+
+/** What a zone knows of the world's other maps. */
+export interface Atlas {
+  /** This zone's. */
+  readonly map: string;
+  hasMap(map: string): boolean;
+  /** A point inside the portal on this map that leads towards `map`, for a traveller at `from`. */
+  portalTowards(map: string, from: Point): Point | undefined;
+}
 
 export interface JourneyOptions extends OrderOptions {
   /** Goes as near as it can to a waypoint that cannot be reached. Default false. */
@@ -32,8 +46,10 @@ export interface Passage extends CoursePlace {
 
 export interface JourneyRecord extends OrderRecord {
   readonly type: "journey";
-  waypoints: Point[];
+  waypoints: Waypoint[];
   next: number;
+  /** Where it leaves this map, while its next waypoint is on another. */
+  portal: Point | undefined;
   nearest: boolean;
   paused: boolean;
   name: string | undefined;
@@ -53,17 +69,39 @@ export interface JourneyRecord extends OrderRecord {
   failedEdges: number[] | undefined;
 }
 
-/** Checks one point or a list of them. */
-export function readWaypoints(to: Point | readonly Point[], bounds: Box, most: number, name = "waypoints"): Point[] {
-  const list: readonly Point[] = Array.isArray(to) ? to : [to as Point];
+/** Where the traveller is heading on this map. */
+export function goalOf({ portal, waypoints, next }: JourneyRecord): Point {
+  return portal ?? waypoints[next];
+}
+
+export function isElsewhere({ map }: Waypoint, atlas: Atlas | undefined): boolean {
+  return map !== undefined && atlas !== undefined && map !== atlas.map;
+}
+
+export function requireMap(name: string, map: string, atlas: Atlas | undefined): string {
+  if (atlas?.hasMap(requireText(name, map, MAX_NAME_LENGTH))) return map;
+  const cause = atlas ? "which the world does not have" : "but only a served world has several maps";
+  throw new WayfareError("unknown-map", `${name} is ${show(map)}, ${cause}.`);
+}
+
+/** Checks one point or a list of them. Given an atlas, each gets its map, so that it means the same in any zone. */
+export function readWaypoints(
+  to: Waypoint | readonly Waypoint[],
+  bounds: Box,
+  most: number,
+  name: string,
+  atlas?: Atlas,
+): Waypoint[] {
+  const list: readonly Waypoint[] = Array.isArray(to) ? to : [to as Waypoint];
   if (list.length === 0)
     throw new WayfareError("invalid-argument", `${name} is empty. Give at least one point, or call stop().`);
   if (list.length > most) throw tooManyWaypoints(list.length, most);
-  return Array.from(list, (waypoint, i) => {
+  return Array.from(list, (given, i) => {
     const label = Array.isArray(to) ? `${name}[${i}]` : "to";
-    const point = requirePoint(label, waypoint);
-    if (!contains(bounds, point.x, point.y)) throw outOfBounds(label, point.x, point.y, bounds);
-    return point;
+    const waypoint: Waypoint = requirePoint(label, given);
+    if (atlas) waypoint.map = requireMap(`${label}.map`, given.map ?? atlas.map, atlas);
+    if (isElsewhere(waypoint, atlas) || contains(bounds, waypoint.x, waypoint.y)) return waypoint;
+    throw outOfBounds(label, waypoint.x, waypoint.y, bounds);
   });
 }
 
@@ -71,13 +109,19 @@ function tooManyWaypoints(count: number, most: number): WayfareError {
   return new WayfareError("too-many-waypoints", `That makes ${count} waypoints, and the limit is ${most}.`);
 }
 
-export function journeyOrder(to: Point | readonly Point[], options: JourneyOptions, bounds: Box): JourneyRecord {
+export function journeyOrder(
+  to: Waypoint | readonly Waypoint[],
+  options: JourneyOptions,
+  bounds: Box,
+  atlas?: Atlas,
+): JourneyRecord {
   const { nearest = false, append = false, name, route, whenAttacked } = requireObject("options", options);
   requireBoolean("append", append);
   return {
     type: "journey",
-    waypoints: readWaypoints(to, bounds, MAX_WAYPOINTS),
+    waypoints: readWaypoints(to, bounds, MAX_WAYPOINTS, "waypoints", atlas),
     next: 0,
+    portal: undefined,
     nearest: requireBoolean("nearest", nearest),
     paused: false,
     name: name === undefined ? name : requireText("name", name, MAX_NAME_LENGTH),

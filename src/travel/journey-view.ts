@@ -4,7 +4,7 @@ export const MAX_WAYPOINTS = 64;
 
 /** What an owner may know of a journey under way. */
 export interface JourneyView {
-  waypoints: Point[];
+  waypoints: (Point & { map?: string })[];
   /** The index of the waypoint that the traveller is heading for. */
   next: number;
   /** The way ahead in coarse points, as far as it is planned, and then the remaining waypoints. */

@@ -8,7 +8,7 @@ import { ON_FOOT } from "./far-travel.ts";
 import { closingOf } from "./goals.ts";
 import type { Highways } from "./highways.ts";
 import { type JourneyAnswers, JourneyPlanner } from "./journey-planner.ts";
-import { asJourney, type JourneyRecord, type Passage } from "./journey-record.ts";
+import { type Atlas, asJourney, goalOf, isElsewhere, type JourneyRecord, type Passage } from "./journey-record.ts";
 import type { Leg } from "./legs.ts";
 import type { Means } from "./means.ts";
 import { lengthAhead } from "./trails.ts";
@@ -25,6 +25,9 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   readonly planner: JourneyPlanner;
   /** Hears when what the owner may see of a journey has changed. */
   onChange: (slot: number) => void = () => {};
+  /** Hears when a traveller has come to its portal. Returns whether there is one to take it. */
+  onPortal: (slot: number) => boolean = () => false;
+  atlas: Atlas | undefined;
   private readonly means: Means;
   private readonly rules: TravelRules;
   private readonly highways: Highways | undefined;
@@ -80,6 +83,17 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
     this.plan(slot, journey);
   }
 
+  /** Counts the next waypoint as reached. */
+  skipWaypoint(slot: number, journey: JourneyRecord): void {
+    this.land(slot, journey);
+    this.means.walking.halt(slot);
+    this.passWaypoint(slot, journey, "arrived");
+  }
+
+  isCutOff({ waypoints, next, portal }: JourneyRecord): boolean {
+    return !portal && isElsewhere(waypoints[next], this.atlas);
+  }
+
   /** Takes a far traveller off the timer, because someone is near or the ground there was edited. */
   bringToGround(slot: number): void {
     const journey = this.underWay(slot);
@@ -97,7 +111,8 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   }
 
   onTrailEnd(slot: number, journey: JourneyRecord): void {
-    if (journey.closing) this.passWaypoint(slot, journey, journey.closing);
+    if (journey.closing && journey.portal) this.takePortal(slot);
+    else if (journey.closing) this.passWaypoint(slot, journey, journey.closing);
     else if (journey.misses === 0) this.proceed(slot, journey);
   }
 
@@ -115,7 +130,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
     if (route.status === "no-route") {
       this.means.orders.end(slot, "no-route");
     } else if (route.status !== "partial") {
-      journey.closing = closingOf(this.means.population.kindOf(slot), route, journey.waypoints[journey.next]);
+      journey.closing = closingOf(this.means.population.kindOf(slot), route, goalOf(journey));
       this.lengthen(slot, journey, route.points, false, version);
     } else {
       this.walkOrMiss(slot, journey, route.points, route.length < HEADWAY, version);
@@ -145,6 +160,11 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   }
 
   private plan(slot: number, journey: JourneyRecord): void {
+    const waypoint = journey.waypoints[journey.next];
+    const from = this.means.walking.endOf(slot);
+    journey.portal = isElsewhere(waypoint, this.atlas)
+      ? this.atlas?.portalTowards(waypoint.map as string, from)
+      : undefined;
     journey.passage = journey.closing = undefined;
     this.highways?.sight.lookAround(slot);
     this.planner.requestPlan(slot);
@@ -156,6 +176,10 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
     const standing = !this.means.walking.walkers.has(slot);
     if (!journey.passage) this.plan(slot, journey);
     else if (!(standing && this.highways?.far.depart(slot, journey.passage))) this.planner.requestLeg(slot);
+  }
+
+  private takePortal(slot: number): void {
+    if (!this.onPortal(slot)) this.means.orders.end(slot, "no-route");
   }
 
   private passWaypoint(slot: number, journey: JourneyRecord, reason: "arrived" | "nearest"): void {

@@ -5,7 +5,7 @@ import type { RoutePoint } from "../search/route.ts";
 import { NO_LAYER } from "../terrain/walk-graph.ts";
 import { type CoursePlace, CourseReader, NO_EDGE } from "./course-reader.ts";
 import { closingOf, requestFor } from "./goals.ts";
-import type { JourneyRecord, Passage } from "./journey-record.ts";
+import { goalOf, type JourneyRecord, type Passage } from "./journey-record.ts";
 import type { Meter, Task } from "./journey-work.ts";
 import type { Searchers } from "./searchers.ts";
 import { straightRoute } from "./straight-route.ts";
@@ -42,7 +42,7 @@ export class Legs {
 
   *next(kind: KindRules, from: RoutePoint, journey: JourneyRecord, passage: Passage, meter: Meter): Task<Leg> {
     yield* meter.pay(LEG_CHARGE);
-    const waypoint = journey.waypoints[journey.next];
+    const waypoint = goalOf(journey);
     const onEdge = this.reader.load(passage.course, passage).edge !== NO_EDGE;
     const traced = onEdge ? this.trace(kind, from, passage, false) : undefined;
     if (traced?.outcome === "onward") return traced;

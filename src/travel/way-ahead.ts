@@ -22,7 +22,7 @@ export function describeJourney(
     { x: table.x[slot], y: table.y[slot] },
     ...(trail?.points.slice(trail.next) ?? []),
     ...(passage && highways && !journey.closing ? highways.far.restOf(slot, passage) : []),
-    ...waypoints.slice(journey.closing ? next + 1 : next),
+    ...stopsAhead(journey).slice(journey.closing ? 1 : 0),
   ];
   const speed = table.speed[slot];
   return {
@@ -34,6 +34,13 @@ export function describeJourney(
     ...(name !== undefined && { name }),
     ...(route !== undefined && { route }),
   };
+}
+
+/** Those on this map: the way ends where the journey leaves it. */
+function stopsAhead({ waypoints, next, portal }: JourneyRecord): Point[] {
+  if (portal) return [portal];
+  const leaves = waypoints.findIndex(({ map }, i) => i > next && map !== waypoints[next].map);
+  return waypoints.slice(next, leaves < 0 ? undefined : leaves);
 }
 
 export function lengthOf(way: readonly Point[]): number {

@@ -55,20 +55,17 @@ export class WayFinder {
     }
     const closed = gap <= PLAIN_TO_SEE && kind.footing.layerOf(waypoint, from.z) === NO_LAYER;
     if (closed && !nearest) return noRoute();
-    const course = closed ? undefined : yield* this.overRoads(this.roads.courses, request, waypoint, meter);
+    const course = closed ? undefined : yield* this.findCourse(request, waypoint, meter);
     if (course || !nearest) return course ?? noRoute();
     const shore = kind.footing.nearestFreeSpot(waypoint, FREE_SPOT_REACH, from.z);
-    const toShore = shore && (yield* this.overRoads(this.roads.courses, request, shore, meter));
+    const toShore = shore && (yield* this.findCourse(request, shore, meter));
     return toShore ?? (yield* overGround(8 * SHORT_WAY_LIMIT)) ?? noRoute();
   }
 
-  private *overRoads(
-    courses: CoursePlanner,
-    { kind, from, blocked }: WayRequest,
-    to: Point,
-    meter: Meter,
-  ): Task<Course | undefined> {
-    const search = courses.begin({ from, to, rules: kind.mover, blocked });
+  /** Over the roads alone, by beliefs alone. */
+  *findCourse({ kind, from, blocked }: WayRequest, to: Point, meter: Meter): Task<Course | undefined> {
+    if (!this.roads) return undefined;
+    const search = this.roads.courses.begin({ from, to, rules: kind.mover, blocked });
     for (;;) {
       // The course planner can overrun by a little, which is paid off before going on.
       yield* meter.pay(search.advance(Math.max(1, meter.left)));

@@ -8,7 +8,14 @@ import type { Spot } from "../terrain/footing.ts";
 import { outOfBounds } from "../terrain/terrain.ts";
 import type { OrderRecord } from "../travel/conduct.ts";
 import { FREE_SPOT_REACH, freeBody } from "../travel/displacement.ts";
-import { appendJourney, asJourney, type JourneyOptions, journeyOrder, type Passage } from "../travel/journey-record.ts";
+import {
+  appendJourney,
+  asJourney,
+  type JourneyOptions,
+  journeyOrder,
+  type Passage,
+  type Waypoint,
+} from "../travel/journey-record.ts";
 import type { JourneyView } from "../travel/journey-view.ts";
 import { tagged } from "../travel/order.ts";
 import type { EndReason } from "../travel/order-end.ts";
@@ -54,6 +61,12 @@ export class Bodies {
     throw new WayfareError("no-room", `${cause}. Choose open ground that is wide and high enough for it.`);
   }
 
+  /** Lets all that watch entities know of one that has appeared. */
+  announce(slot: number): void {
+    this.zone.watchers.add(slot);
+    this.zone.changes?.note(slot);
+  }
+
   spawn(kind: KindRules, at: Spot & Position, owner: string | undefined): number {
     const { population, ids, residency, minds } = this.zone;
     const slot = population.add(ids.make(kind.type), kind, at, owner);
@@ -71,27 +84,34 @@ export class Bodies {
     residency.remove(slot);
     vicinity.forget(slot);
     movement.orders.loseTarget(id);
-    highways?.beliefs.forget(id);
+    this.zone.watchers.forget(slot);
+    this.zone.timers.replace(slot, []);
     this.zone.connections.replication.forget(slot);
     this.handles[slot]?.detach();
+    this.zone.changes?.forget(slot);
+    this.zone.transient.delete(slot);
+    highways?.beliefs.forget(id);
     setDense(this.handles, slot, undefined);
     population.remove(slot);
+    this.zone.carriers.forget(slot);
   }
 
   give(slot: number, record: OrderRecord): void {
     const { population, movement, minds, residency } = this.zone;
     this.requireAlive(slot);
+    this.requireMobile(slot);
     if (minds.giving === slot) record.fromMind = true;
     movement.orders.give(slot, record);
     if (!record.fromMind) minds.refresh(slot);
+    this.zone.noteOrder(slot, record);
     if (record.type !== "journey") return;
     if (population.table.owner[slot] !== undefined) residency.reconsider();
     this.zone.journeys.onChange(slot);
   }
 
   /** Checks its arguments. Returns whether that began a journey, and did not add to one. */
-  travel(slot: number, to: Point | readonly Point[], options: JourneyOptions): boolean {
-    const journey = tagged(journeyOrder(to, options, this.zone.terrain.bounds), options);
+  travel(slot: number, to: Waypoint | readonly Waypoint[], options: JourneyOptions): boolean {
+    const journey = tagged(journeyOrder(to, options, this.zone.terrain.bounds, this.zone.outside), options);
     const underWay = asJourney(this.zone.movement.orders.recordOf(slot));
     // A player never adds to what the creature's own mind was doing.
     if (!options.append || !underWay || (underWay.fromMind && this.zone.minds.giving !== slot)) {
@@ -127,18 +147,32 @@ export class Bodies {
     if (!population.table.has(slot, FAR)) change();
     else highways?.far.changeSpeed(slot, asJourney(movement.orders.recordOf(slot))?.passage as Passage, change);
     population.touched.add(slot);
+    this.zone.changes?.note(slot);
     if (movement.orders.recordOf(slot)?.type === "journey") this.zone.journeys.onChange(slot);
   }
 
   teleport(slot: number, to: Spot): void {
+    this.requireMobile(slot);
     this.release(slot, "stopped");
-    this.zone.population.snapTo(slot, to);
+    this.carry(slot, to);
+  }
+
+  /** A jump that the order outlasts. */
+  carry(slot: number, to: Spot): void {
+    const { population, movement, areas, changes } = this.zone;
+    movement.orders.suspend(slot);
+    movement.walking.drop(slot);
+    population.snapTo(slot, to);
+    movement.orders.refresh(slot);
+    areas.update(slot, true);
+    changes?.note(slot);
   }
 
   place(slot: number, at: Point, yaw: number | undefined): void {
     const { population } = this.zone;
     const { table } = population;
     const { footing } = population.kindOf(slot);
+    this.requireMobile(slot);
     this.release(slot, "stopped");
     const from = { x: table.x[slot], y: table.y[slot] };
     if (yaw !== undefined) population.turn(slot, wrapAngle(yaw));
@@ -154,6 +188,7 @@ export class Bodies {
     if (population.table.has(slot, DEAD) === dead) return;
     population.table.setFlag(slot, DEAD, dead);
     population.touched.add(slot);
+    this.zone.changes?.note(slot);
     if (dead) this.release(slot, "died");
     if (population.table.has(slot, LEAPING)) freeBody(population, slot);
     minds.refresh(slot);
@@ -172,6 +207,10 @@ export class Bodies {
     const { table } = this.zone.population;
     if (table.has(slot, DEAD))
       throw new WayfareError("entity-dead", `Entity ${table.id[slot]} is dead. Call revive() first.`);
+  }
+
+  requireMobile(slot: number): void {
+    if (this.zone.carriers.has(slot)) throw new WayfareError("is-carrier", "A carrier moves only by relocate().");
   }
 
   /** Ends whatever moves the body, at once, even in the middle of a leap or a tile step. */

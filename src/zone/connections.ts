@@ -43,7 +43,7 @@ function hostOf(zone: Simulation): ReplicationHost {
       movement.orders.handleOf(slot).onEnd(onEnd);
     },
     takeOver: (slot) => {
-      if (population.table.has(slot, DEAD | PUSHED | LEAPING)) return false;
+      if (population.table.has(slot, DEAD | PUSHED | LEAPING) || zone.carriers.has(slot)) return false;
       movement.orders.end(slot, "replaced");
       movement.walking.drop(slot);
       movement.walking.ground(slot);

@@ -1,4 +1,5 @@
 // The one form in which an entity is saved, restored and carried to another zone.
+
 import { WayfareError } from "../base/errors.ts";
 import { copyData, requirePlainData } from "../base/plain-data.ts";
 import { contains, type Point, type Position } from "../base/point.ts";
@@ -10,9 +11,11 @@ import type { RoutePoint } from "../search/route.ts";
 import type { OrderRecord } from "../travel/conduct.ts";
 import { freeBody } from "../travel/displacement.ts";
 import { ON_FOOT } from "../travel/far-travel.ts";
-import { asJourney, type JourneyRecord } from "../travel/journey-record.ts";
+import { asJourney, isElsewhere, type JourneyRecord, type Passage } from "../travel/journey-record.ts";
 import type { Push } from "../travel/pushes.ts";
 import { isClearAhead } from "../travel/trails.ts";
+import type { CarrierRecord } from "./carriers.ts";
+import type { TimerRecord } from "./game-timers.ts";
 import type { Simulation } from "./simulation.ts";
 
 /** An entity as plain data. Keep it whole: it has more in it than is named here. */
@@ -32,6 +35,16 @@ export interface EntityRecord extends Position {
   /** @internal */
   mind?: MindState;
   /** @internal */
+  timers?: TimerRecord[];
+  /** @internal Set where the timers count from the moment of admission, and not from the zone's time. */
+  timersFromNow?: boolean;
+  /** @internal */
+  carrier?: CarrierRecord;
+  /** @internal The id of its carrier. */
+  partOf?: number;
+  /** @internal */
+  transient?: boolean;
+  /** @internal */
   motion?: Motion;
 }
 
@@ -45,12 +58,25 @@ interface Motion {
 
 /** The record shares objects with the zone, so encode or copy it at once. */
 export function recordOf(zone: Simulation, slot: number): EntityRecord {
+  const { id, data } = zone.population.table;
+  requirePlainData(`The data of entity ${id[slot]}: data`, data[slot]);
+  return recordWith(zone, slot, data[slot]);
+}
+
+/** For the store, where a trail would be stale before it was written. A far traveller's course never is. */
+export function storedRecordOf(zone: Simulation, slot: number, data: EntityRecord["data"]): EntityRecord {
+  const { motion, ...record } = recordWith(zone, slot, data);
+  const journey = asJourney(record.order);
+  if (journey?.passage?.since === ON_FOOT) record.order = { ...journey, passage: undefined } as JourneyRecord;
+  return motion && motion.flags & PLACED ? { ...record, motion: { layer: motion.layer, flags: PLACED } } : record;
+}
+
+function recordWith(zone: Simulation, slot: number, data: EntityRecord["data"]): EntityRecord {
   const { population, movement, minds } = zone;
   const { table } = population;
   const kind = population.kindOf(slot);
   const trail = table.trail[slot];
-  const data = table.data[slot];
-  requirePlainData(`The data of entity ${table.id[slot]}: data`, data);
+
   population.settle(slot);
   return {
     id: table.id[slot],
@@ -66,6 +92,10 @@ export function recordOf(zone: Simulation, slot: number): EntityRecord {
     fields: table.fields[slot],
     order: withPlainCourse(movement.orders.recordOf(slot)),
     mind: minds.states[slot],
+    timers: zone.timers.of(slot),
+    carrier: zone.carriers.bySlot.get(slot),
+    partOf: zone.carriers.partOf.get(slot),
+    transient: zone.transient.has(slot) || undefined,
     motion: {
       layer: table.layer[slot],
       flags: table.flags[slot] & (LEAPING | PLACED),
@@ -88,7 +118,9 @@ function withPlainCourse(order: OrderRecord | undefined): OrderRecord | undefine
 
 /** A copy that holds nothing of this zone's ticks, trails or roads. */
 export function portableRecordOf(zone: Simulation, slot: number): EntityRecord {
-  return makePortable(copyData({ ...recordOf(zone, slot), ...zone.population.positionOf(slot) }));
+  const record = makePortable(copyData({ ...recordOf(zone, slot), ...zone.population.positionOf(slot) }));
+  for (const timer of record.timers ?? []) timer.dueMs -= zone.clock.worldMs;
+  return record.timers ? { ...record, timersFromNow: true } : record;
 }
 
 export function makePortable(record: EntityRecord): EntityRecord {
@@ -104,12 +136,20 @@ function forgetProgress(order: OrderRecord): void {
   delete order.interlude;
   if ("restsUntil" in order) order.restsUntil = 0;
   const journey = asJourney(order);
-  if (journey) Object.assign(journey, { passage: undefined, closing: undefined, failedEdges: undefined, misses: 0 });
+  if (journey)
+    Object.assign(journey, {
+      portal: undefined,
+      passage: undefined,
+      closing: undefined,
+      failedEdges: undefined,
+      misses: 0,
+    });
 }
 
 /** Brings entities back in, all before any order, since orders refer to each other's entities. */
 export function restoreEntities(zone: Simulation, records: readonly EntityRecord[]): number[] {
   const slots = records.map((record) => restoreBody(zone, record));
+  for (const [i, { carrier }] of records.entries()) if (carrier) zone.carriers.settle(slots[i], carrier);
   for (const slot of slots) zone.residency.add(slot);
   for (const [i, slot] of slots.entries()) restoreWill(zone, slot, records[i]);
   return slots;
@@ -124,6 +164,7 @@ export function prepareAdmission(zone: Simulation, given: EntityRecord, at: Poin
   requirePlainData("record", given);
   const { x, y, z } = zone.bodies.standingPlace(zone.bodies.kindNamed(kind), "at", requirePoint("at", at ?? given));
   const record = makePortable(copyData({ ...given, x, y, z }));
+  if (record.carrier) throw new WayfareError("is-carrier", "A carrier cannot be admitted alone. Use relocate().");
   if (at && record.mind) record.mind.home = { x, y, z };
   return record;
 }
@@ -141,27 +182,36 @@ function restoreBody(zone: Simulation, record: EntityRecord): number {
   );
   table.yaw[slot] = record.yaw;
   table.speed[slot] = Math.min(record.speed ?? kind.speed, kind.maxSpeed);
-  table.flags[slot] = (record.dead ? DEAD : 0) | (motion?.flags ?? 0);
+  table.flags[slot] = (record.dead ? DEAD : 0) | (motion?.flags ?? 0) | (record.carrier ? PLACED : 0);
   table.data[slot] = record.data;
   table.fields[slot] = record.fields;
+  const timersFrom = record.timersFromNow ? zone.clock.worldMs : 0;
+  if (record.timers)
+    zone.timers.replace(
+      slot,
+      record.timers.map((timer) => ({ ...timer, dueMs: timersFrom + timer.dueMs })),
+    );
+  if (record.partOf !== undefined) zone.carriers.partOf.set(slot, record.partOf);
+  if (record.transient) zone.transient.add(slot);
   // In a snapshot the senses have seen all this already.
   if (motion) vicinity.centre(slot);
   return slot;
 }
 
 function restoreWill(zone: Simulation, slot: number, { order, mind, motion }: EntityRecord): void {
-  const { population, movement, minds } = zone;
+  const { movement, minds } = zone;
   const journey = asJourney(order);
   const far = journey?.passage !== undefined && journey.passage.since !== ON_FOOT;
   const keptTrail = !far && restoreMotion(zone, slot, motion);
   if (journey) restoreJourney(journey, keptTrail);
+  if (far && !motion) zone.highways?.far.catchUp(slot, journey.passage as Passage);
   if (order?.interlude && !canGoOn(zone, order.interlude)) delete order.interlude;
   if (motion?.push) movement.pushes.adopt(slot, motion.push);
   if (order && canGoOn(zone, order)) movement.orders.adopt(slot, order);
   else if (mind?.lessee !== undefined) mind.outcome ??= "failure";
   if (movement.walking.isWalking(slot) && !movement.orders.isRunning(slot)) movement.walking.halt(slot);
   minds.add(slot, mind);
-  population.touched.add(slot);
+  zone.bodies.announce(slot);
 }
 
 /** Returns whether the body has its trail again. On changed ground it is moved out of walls, and loses the trail. */
@@ -193,8 +243,11 @@ function restoreJourney(journey: JourneyRecord, keptTrail: boolean): void {
   if (!keptTrail) journey.closing = undefined;
 }
 
-function canGoOn({ population, terrain }: Simulation, order: OrderRecord): boolean {
+function canGoOn({ population, terrain, outside }: Simulation, order: OrderRecord): boolean {
   const journey = asJourney(order);
-  const inside = journey?.waypoints.slice(journey.next).every(({ x, y }) => contains(terrain.bounds, x, y)) ?? true;
+  const inside =
+    journey?.waypoints
+      .slice(journey.next)
+      .every((at) => isElsewhere(at, outside) || contains(terrain.bounds, at.x, at.y)) ?? true;
   return inside && (order.target === undefined || population.table.slotOf(order.target) !== NO_SLOT);
 }

@@ -1,16 +1,15 @@
 import { wrapAngle } from "../base/angles.ts";
 import { WayfareError } from "../base/errors.ts";
-import { contains, type Point, type Position } from "../base/point.ts";
+import { type Box, contains, type Point, type Position } from "../base/point.ts";
 import { NO_SLOT } from "../base/slot-lists.ts";
 import { invalid, requireNumber, requirePoint } from "../base/validation.ts";
 import { ASLEEP, DEAD } from "../entities/entity-table.ts";
-
 import { outOfBounds } from "../terrain/terrain.ts";
 import type { OrderRecord } from "../travel/conduct.ts";
 import type { FaceRecord } from "../travel/face.ts";
 import { type FleeOptions, fleeOrder } from "../travel/flee.ts";
 import { type FollowOptions, followOrder } from "../travel/follow.ts";
-import { type JourneyOptions, readWaypoints } from "../travel/journey-record.ts";
+import { type JourneyOptions, readWaypoints, type Waypoint } from "../travel/journey-record.ts";
 import type { JourneyView } from "../travel/journey-view.ts";
 import { type Order, type OrderOptions, tagged } from "../travel/order.ts";
 import { MAX_PATROL_POINTS, type PatrolOptions, patrolOrder } from "../travel/patrol.ts";
@@ -18,6 +17,8 @@ import type { PushOptions } from "../travel/pushes.ts";
 import { answerAttack } from "../travel/skirmish.ts";
 import { type WanderOptions, wanderOrder } from "../travel/wander.ts";
 import { type EntityRecord, portableRecordOf } from "./entity-record.ts";
+import { type Destination, type MoveResult, readDestination, requireOutside } from "./outside.ts";
+import { relocate } from "./relocation.ts";
 import type { Simulation } from "./simulation.ts";
 
 /** An entity of any kind. */
@@ -89,7 +90,19 @@ export class Entity<Fields = Record<string, unknown>> {
     if (this.#remains) return this.#remains.data;
     const { data } = this.#zone.population.table;
     data[this.#slot] ??= {};
+    this.#zone.changes?.noteRead(this.#slot);
     return data[this.#slot] as Record<string, unknown>;
+  }
+
+  /** In a served world, the map that it is on. */
+  get map(): string | undefined {
+    return this.#zone.outside?.map;
+  }
+
+  /** For a carrier, the cells that it is built on. */
+  get area(): Box | undefined {
+    const carrier = this.#remains ? undefined : this.#zone.carriers.bySlot.get(this.#slot);
+    return carrier && { ...carrier.area };
   }
 
   /** The order under way, also after a restore. */
@@ -127,11 +140,26 @@ export class Entity<Fields = Record<string, unknown>> {
 
   /** Clients that see the entity get the new value with the next frame. */
   set<Name extends keyof Fields & string>(name: Name, value: Fields[Name]): void {
-    this.#act((slot) => this.#zone.connections.replication.setField(slot, name, value));
+    this.#act((slot) => {
+      const { replication } = this.#zone.connections;
+      const before = replication.getField(slot, name);
+      replication.setField(slot, name, value);
+      if (value !== before) this.#zone.changes?.note(slot);
+    });
+  }
+
+  /** Raises the zone's "timer" event after `ms` of world time, replacing its timer of that name. */
+  setTimer(name: string, ms: number, data?: unknown): void {
+    this.#act((slot) => this.#zone.timers.set(slot, name, ms, data));
+  }
+
+  /** Returns whether it had such a timer. */
+  clearTimer(name: string): boolean {
+    return !this.#remains && this.#zone.timers.clear(this.#slot, name);
   }
 
   /** A journey through one waypoint or up to 64. */
-  travelTo(to: Point | readonly Point[], options: JourneyOptions = {}): Order {
+  travelTo(to: Waypoint | readonly Waypoint[], options: JourneyOptions = {}): Order {
     return this.#act((slot) => {
       this.#zone.bodies.travel(slot, to, options);
       return this.#zone.movement.orders.handleOf(slot);
@@ -182,6 +210,7 @@ export class Entity<Fields = Record<string, unknown>> {
   push(by: { x: number; y: number }, options: PushOptions = {}): void {
     this.#act((slot) => {
       this.#zone.bodies.requireAlive(slot);
+      this.#zone.bodies.requireMobile(slot);
       this.#zone.movement.pushes.push(slot, by, options);
     });
   }
@@ -233,10 +262,26 @@ export class Entity<Fields = Record<string, unknown>> {
   /** Takes it out of the zone, as plain data for `admit` in this zone or another. Its order ends as "transferred". */
   withdraw(): EntityRecord {
     return this.#act((slot) => {
+      this.#zone.bodies.requireMobile(slot);
       const record = portableRecordOf(this.#zone, slot);
       this.#zone.bodies.remove(slot, "transferred");
       return record;
     });
+  }
+
+  /** Sends it to another map or instance of a served world, with its id, data and player. This handle is then removed. */
+  transfer(to: Destination & { map: string }): Promise<MoveResult> {
+    const outside = requireOutside(this.#zone.outside, "transfer()");
+    const destination = { map: outside.map, ...readDestination("to", to, outside) };
+    return this.#act((slot) => {
+      this.#zone.bodies.requireMobile(slot);
+      return outside.transfer(slot, destination);
+    });
+  }
+
+  /** Moves a carrier, its parts and all that is inside it, so that its middle cell is at `to`: whole or not at all. */
+  relocate(to: Destination): Promise<MoveResult> {
+    return this.#act((slot) => relocate(this.#zone, slot, readDestination("to", to, this.#zone.outside)));
   }
 
   /** @internal */

@@ -8,6 +8,12 @@ export interface ZoneEvents<Body = Entity> {
   /** An order ended. One that a mind dropped is not reported. */
   "order-end": { entity: Body; order: string; tag: string | undefined } & OrderEnd;
   died: { entity: Body };
+  /** It is half a metre from where it was last reported, or was teleported. */
+  moved: { entity: Body; metres: number; teleported: boolean };
+  "area-enter": { entity: Body; area: string };
+  "area-leave": { entity: Body; area: string };
+  /** A named timer of the zone's, or of an entity's, is due. */
+  timer: { name: string; entity: Body | undefined; data: unknown };
   attacked: { entity: Body; attacker: Body };
   /** An edge really became blocked or open. */
   edge: { edge: string; blocked: boolean };
@@ -15,7 +21,17 @@ export interface ZoneEvents<Body = Entity> {
   belief: { knower: string | Body; edge: string; blocked: boolean };
 }
 
-const EVENT_NAMES: readonly (keyof ZoneEvents)[] = ["order-end", "died", "attacked", "edge", "belief"];
+const EVENT_NAMES: readonly (keyof ZoneEvents)[] = [
+  "order-end",
+  "died",
+  "moved",
+  "area-enter",
+  "area-leave",
+  "timer",
+  "attacked",
+  "edge",
+  "belief",
+];
 
 type Listener = (event: never) => void;
 

@@ -1,5 +1,5 @@
 import { WayfareError } from "../base/errors.ts";
-import { requireNumber, requireObject } from "../base/validation.ts";
+import { requireBoolean, requireNumber, requireObject } from "../base/validation.ts";
 import type { MindRules } from "../behaviour/minds.ts";
 import { type Behaviour, requireBehaviour } from "../behaviour/tree.ts";
 import { type KindRules, kindLabel, type MovingKind, readKind } from "../entities/kind.ts";
@@ -23,6 +23,8 @@ export interface Kind extends MovingKind, ReplicatedKind {
   thinkMs?: number;
   /** Metres within which `entity.enemy` finds one. Default 0, at most 512. */
   notices?: number;
+  /** Whether a served world stores its entities. Default true, but false for those spawned in `onStart`. */
+  persistent?: boolean;
 }
 
 export type Kinds = Readonly<Record<string, Kind>>;
@@ -70,6 +72,12 @@ export function readMinds(kinds: Kinds): (MindRules<Entity> | undefined)[] {
     requireNumber(`${kindLabel(name)}.thinkMs`, thinkMs, { above: 0 });
     return mind === undefined ? mind : { tree: requireBehaviour(`${kindLabel(name)}.mind`, mind), thinkMs };
   });
+}
+
+export function readPersistence(kinds: Kinds): (boolean | undefined)[] {
+  return Object.entries(kinds).map(([name, { persistent }]) =>
+    persistent === undefined ? persistent : requireBoolean(`${kindLabel(name)}.persistent`, persistent),
+  );
 }
 
 export function readNoticeRadii(kinds: Kinds): number[] {

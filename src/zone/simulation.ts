@@ -3,6 +3,7 @@ import { Clock } from "../base/clock.ts";
 import { WayfareError } from "../base/errors.ts";
 import { Random } from "../base/random.ts";
 import { NO_SLOT } from "../base/slot-lists.ts";
+import { SlotSet } from "../base/slot-set.ts";
 import { requireFunction, requireNumber, requireObject } from "../base/validation.ts";
 import { Enemies } from "../behaviour/enemies.ts";
 import { Minds } from "../behaviour/minds.ts";
@@ -21,13 +22,20 @@ import { Highways } from "../travel/highways.ts";
 import { Journeys } from "../travel/journeys.ts";
 import { Movement } from "../travel/movement.ts";
 import type { OrderEnd } from "../travel/order-end.ts";
-import { DEFAULT_BUDGETS, readBudgets, type SearchOptions } from "../travel/search-budgets.ts";
+import { DEFAULT_BUDGETS, readBudgets, type SearchBudgets, type SearchOptions } from "../travel/search-budgets.ts";
 import { readTravelOptions, type TravelRules } from "../travel/travel-options.ts";
+import { Areas } from "./areas.ts";
 import { Bodies } from "./bodies.ts";
+import { Carriers } from "./carriers.ts";
+import type { ChangeLog } from "./change-log.ts";
 import { Connections } from "./connections.ts";
 import type { Entity } from "./entity.ts";
 import { EventListeners } from "./events.ts";
-import { readKinds, readMinds, readNoticeRadii, type ZoneOptions } from "./options.ts";
+import { GameTimers, THE_ZONE } from "./game-timers.ts";
+import { readKinds, readMinds, readNoticeRadii, readPersistence, type ZoneOptions } from "./options.ts";
+import type { Outside } from "./outside.ts";
+import { Portals } from "./portals.ts";
+import { Watchers } from "./watchers.ts";
 
 interface System {
   readonly everyTicks: number;
@@ -59,11 +67,25 @@ export class Simulation {
   readonly bodies: Bodies;
   readonly events: EventListeners;
   readonly connections: Connections;
+  readonly groundChanges: GroundChanges;
+  readonly timers: GameTimers;
+  readonly areas = new Areas(this);
+  readonly portals = new Portals(this);
+  readonly carriers = new Carriers(this);
+  readonly watchers = new Watchers(this);
+  /** Entities that a store does not keep, and by kind whether it says so itself. */
+  readonly transient = new SlotSet();
+  readonly persistentKinds: readonly (boolean | undefined)[];
+  /** What is spawned while this is set is not stored, unless its kind or the spawn says so. */
+  spawnsTransient = false;
+  /** Set in a zone that is stored. */
+  changes: ChangeLog | undefined;
   data: Record<string, unknown> = {};
   systems: readonly System[] = [];
   searchChanges: SearchOptions = {};
   indexNodesLastTick = 0;
-  private readonly groundChanges: GroundChanges;
+  private budgets: SearchBudgets;
+  private shedLevel = 0;
   private readonly stopWatching: () => void;
   private state: "between ticks" | "in a tick" | "closed" = "between ticks";
 
@@ -77,7 +99,10 @@ export class Simulation {
     this.travelRules = readTravelOptions(options.travel ?? {});
     this.events = new EventListeners(this.callbacks);
     this.bodies = new Bodies(this);
-    this.movement = new Movement(this, readBudgets(options.search ?? {}, DEFAULT_BUDGETS), !resumption);
+    this.timers = new GameTimers(this);
+    this.persistentKinds = readPersistence(kinds);
+    this.budgets = readBudgets(options.search ?? {}, DEFAULT_BUDGETS);
+    this.movement = new Movement(this, this.budgets, !resumption);
     this.vicinity = new Vicinity(this.population);
     this.residency = this.makeResidency(options);
     this.highways =
@@ -94,11 +119,24 @@ export class Simulation {
     this.connections = new Connections(this, kinds, options.replication ?? {});
 
     this.journeys.onChange = (slot) => this.onJourneyChanged(slot);
+    this.journeys.onPortal = (slot) => this.portals.pass(slot);
     this.vicinity.add(this.enemies);
     this.movement.orders.register(this.journeys);
     this.movement.orders.onEnded = (slot, record, end) => this.onOrderEnded(slot, record, end);
     if (this.highways) this.listenToRoads(this.highways);
-    this.stopWatching = this.terrain.store.watch((x, y) => this.groundChanges.onEdit(x, y));
+    this.stopWatching = this.terrain.store.watch((x, y) => {
+      this.changes?.noteEdit(x, y);
+      this.groundChanges.onEdit(x, y);
+    });
+  }
+
+  /** Set in a zone of a served world. */
+  get outside(): Outside | undefined {
+    return this.journeys.atlas as Outside | undefined;
+  }
+
+  set outside(outside: Outside | undefined) {
+    this.journeys.atlas = outside;
   }
 
   step(): void {
@@ -116,12 +154,31 @@ export class Simulation {
   }
 
   setSearch(options: SearchOptions): void {
-    const { planner } = this.movement;
-    planner.budgets = readBudgets(options, planner.budgets);
-    const changed = Object.entries(planner.budgets).filter(
-      ([field]) => field in options || field in this.searchChanges,
-    );
+    this.budgets = readBudgets(options, this.budgets);
+    const changed = Object.entries(this.budgets).filter(([field]) => field in options || field in this.searchChanges);
     this.searchChanges = Object.fromEntries(changed);
+    this.shed(this.shedLevel);
+    this.changes?.note(THE_ZONE);
+  }
+
+  /** Each level, up to 3, halves the search budgets and how often minds think. */
+  shed(level: number): void {
+    const { nodesPerTick, journeyNodesPerTick, indexNodesPerTick } = this.budgets;
+    const share = (nodes: number): number => Math.ceil(nodes / (1 << level));
+    this.shedLevel = requireNumber("level", level, { whole: true, min: 0, max: 3 });
+    this.minds.slowdown = 1 << level;
+    this.movement.planner.budgets = {
+      ...this.budgets,
+      nodesPerTick: share(nodesPerTick),
+      journeyNodesPerTick: share(journeyNodesPerTick),
+      indexNodesPerTick: level > 0 ? 0 : indexNodesPerTick,
+    };
+  }
+
+  /** An order was given, changed or ended. A mind would give its own again, so those can wait for the position. */
+  noteOrder(slot: number, record: OrderRecord | undefined): void {
+    if (record?.fromMind) this.changes?.noteMove(slot);
+    else this.changes?.note(slot);
   }
 
   close(): void {
@@ -142,6 +199,7 @@ export class Simulation {
     replication.beforeMotion();
     this.highways?.beliefs.expire();
     movement.orders.runTimers();
+    this.timers.step();
     callbacks.flush();
     this.minds.step();
     this.journeys.planner.serve();
@@ -154,6 +212,8 @@ export class Simulation {
     callbacks.flush();
     for (const { everyTicks, run } of this.systems) if (clock.tick % everyTicks === 0) callbacks.guard(run);
     callbacks.flush();
+    this.watchers.step();
+    this.changes?.step();
     replication.afterTick();
   }
 
@@ -165,6 +225,7 @@ export class Simulation {
       crossed.delete(slot);
       if (!vicinity.follow(slot)) continue;
       residency.onCrossed(slot);
+      this.watchers.onCrossed(slot);
       if (residency.isLively(chunkKey(population.chunkXOf(slot), population.chunkYOf(slot))))
         this.enemies.onArrival(slot, vicinity);
     }
@@ -219,11 +280,13 @@ export class Simulation {
   }
 
   private onJourneyChanged(slot: number): void {
+    this.noteOrder(slot, this.movement.orders.recordOf(slot));
     if (this.isWatched(slot)) this.connections.replication.journeyChanged(slot);
   }
 
   private onOrderEnded(slot: number, record: OrderRecord, end: OrderEnd): void {
     this.minds.onOrderEnded(slot, record, end);
+    this.noteOrder(slot, record);
 
     const quiet = record.fromMind && (end.reason === "stopped" || end.reason === "replaced");
     if (record.type === "journey" && this.isWatched(slot)) {

@@ -4,13 +4,15 @@ import type { Box } from "../base/point.ts";
 import type { RandomState } from "../base/random.ts";
 import { invalid, requireObject } from "../base/validation.ts";
 import type { IdBlock } from "../entities/ids.ts";
-import type { RoadGraph } from "../roads/road-graph.ts";
-import { loadEdits, type SavedEdits, saveEdits } from "../terrain/saved-edits.ts";
+import type { ColumnEdit } from "../terrain/chunk-store.ts";
+import { type SavedEdits, saveEdits } from "../terrain/saved-edits.ts";
 import { requireTerrain } from "../terrain/terrain.ts";
 import type { SearchOptions } from "../travel/search-budgets.ts";
 import { type EntityRecord, makePortable, recordOf, restoreEntities } from "./entity-record.ts";
+import { THE_ZONE, type TimerRecord } from "./game-timers.ts";
 import { allKnowledge, type KnowledgeRecord, restoreKnowledge } from "./knowledge-record.ts";
 import type { ZoneOptions } from "./options.ts";
+import type { Outside } from "./outside.ts";
 import { type Resumption, Simulation } from "./simulation.ts";
 
 const MAGIC = "WAYZ";
@@ -29,41 +31,39 @@ export interface ZoneHeader extends Resumption {
   closedEdges: string[];
   /** What `setSearch` has changed. */
   search: SearchOptions;
+  timers: TimerRecord[] | undefined;
   data: Record<string, unknown>;
 }
 
-export interface ZoneState {
+export interface ZoneState<Edits = SavedEdits> {
   header: ZoneHeader;
-  edits: SavedEdits;
+  edits: Edits;
   knowledge: KnowledgeRecord[];
   entities: EntityRecord[];
 }
 
-function fingerprintOf(graph: RoadGraph): string {
-  const lengths = Float64Array.from(graph.edges, (_, edge) => graph.lengthOf(edge));
-  return hashBytes(new Uint8Array(lengths.buffer));
-}
-
-export function headerOf(zone: Simulation): ZoneHeader {
+export function headerOf(zone: Simulation, data: Record<string, unknown>): ZoneHeader {
   const { clock, highways } = zone;
-  requirePlainData("zone.data", zone.data);
+
   return {
     tick: clock.tick,
     skippedMs: clock.skippedMs,
     tickRate: clock.tickRate,
     bounds: zone.terrain.bounds,
-    roads: highways && fingerprintOf(highways.graph),
+    roads: highways?.fingerprint,
     random: zone.random.save(),
     ids: zone.ids.blocks,
     closedEdges: highways ? [...highways.truth.closed].map((edge) => highways.graph.idOf(edge)) : [],
     search: zone.searchChanges,
-    data: zone.data,
+    timers: zone.timers.of(THE_ZONE),
+    data,
   };
 }
 
 function stateOf(zone: Simulation): ZoneState {
+  requirePlainData("zone.data", zone.data);
   return {
-    header: headerOf(zone),
+    header: headerOf(zone, zone.data),
     edits: saveEdits(zone.terrain.store.edits()),
     knowledge: zone.highways ? allKnowledge(zone.highways) : [],
     entities: Array.from(zone.population.table.slots(), (slot) => recordOf(zone, slot)),
@@ -99,7 +99,7 @@ export function readSnapshot(snapshot: Uint8Array): ZoneState {
 }
 
 /** Refuses options that the state cannot run with, before anything is changed. */
-function requireFit({ header, entities }: ZoneState, options: ZoneOptions): void {
+export function requireFit({ header, entities }: ZoneState, options: ZoneOptions): void {
   const { x, y, width, height } = requireTerrain(requireObject("options", options).terrain).bounds;
   const saved = header.bounds;
   if (x !== saved.x || y !== saved.y || width !== saved.width || height !== saved.height) {
@@ -118,17 +118,22 @@ function requireFit({ header, entities }: ZoneState, options: ZoneOptions): void
   }
 }
 
+/** Whether saved trails, courses and tick numbers still mean what they did. */
+export function isSameWorld(header: ZoneHeader, { highways, clock }: Simulation): boolean {
+  return header.roads === highways?.fingerprint && header.tickRate === clock.tickRate;
+}
+
 /** Takes `state` over, and makes its edits the terrain's only ones. */
-export function restoreSimulation(state: ZoneState, options: ZoneOptions): Simulation {
+export function restoreSimulation(state: ZoneState<ColumnEdit[]>, options: ZoneOptions, outside?: Outside): Simulation {
   const { header, edits, knowledge, entities } = state;
-  requireFit(state, options);
+
   const { store } = options.terrain;
   const tickRate = options.tickRate ?? header.tickRate;
   // World time goes on from where it was, also at another tick rate.
   const skippedMs = header.skippedMs + ((header.tick * 1000) / header.tickRate - (header.tick * 1000) / tickRate);
   const editsBefore = store.edits();
   let zone: Simulation;
-  store.replaceEdits(loadEdits(edits));
+  store.replaceEdits(edits);
   try {
     zone = new Simulation({ ...options, tickRate }, { tick: header.tick, skippedMs });
   } catch (error) {
@@ -138,6 +143,8 @@ export function restoreSimulation(state: ZoneState, options: ZoneOptions): Simul
   zone.random.load(header.random);
   zone.ids.blocks = header.ids;
   zone.data = header.data;
+  zone.outside = outside;
+  zone.timers.replace(THE_ZONE, header.timers ?? []);
   zone.setSearch(header.search);
   const { highways } = zone;
   if (highways) {
@@ -145,7 +152,7 @@ export function restoreSimulation(state: ZoneState, options: ZoneOptions): Simul
     for (const edge of closed) if (edge !== undefined) highways.truth.closed.add(edge);
     restoreKnowledge(highways, knowledge);
   }
-  const sameWorld = header.roads === (highways && fingerprintOf(highways.graph)) && tickRate === header.tickRate;
-  restoreEntities(zone, sameWorld ? entities : entities.map(makePortable));
+
+  restoreEntities(zone, isSameWorld(header, zone) ? entities : entities.map(makePortable));
   return zone;
 }

@@ -1,42 +1,29 @@
-import { wrapAngle } from "../base/angles.ts";
 import { show, WayfareError } from "../base/errors.ts";
 import type { Point, Position } from "../base/point.ts";
 import { NO_SLOT } from "../base/slot-lists.ts";
-import {
-  requireBoolean,
-  requireFunction,
-  requireNumber,
-  requireObject,
-  requirePoint,
-  requireText,
-} from "../base/validation.ts";
-import { MAX_NAME_LENGTH } from "../entities/kind.ts";
+import { requireBoolean, requireFunction, requireNumber, requireObject, requirePoint } from "../base/validation.ts";
 import type { FieldValues, MessageTypes } from "../protocol/game-types.ts";
 import type { ConnectOptions } from "../replication/connection.ts";
 import type { Roads } from "../roads/roads.ts";
+import { loadEdits } from "../terrain/saved-edits.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 import { type Knower, knowerOf } from "../travel/beliefs.ts";
 import type { Highways } from "../travel/highways.ts";
 import type { SearchOptions } from "../travel/search-budgets.ts";
+import type { Area, AreaOptions } from "./areas.ts";
 import type { ZoneConnection } from "./connections.ts";
 import { type AnyEntity, Entity } from "./entity.ts";
 import { type EntityRecord, prepareAdmission, restoreEntities } from "./entity-record.ts";
 import type { ZoneEvents } from "./events.ts";
 import { addGameSense, type GameSense, type SenseOptions } from "./game-sense.ts";
+import { THE_ZONE } from "./game-timers.ts";
 import { type Belief, knowledgeOf } from "./knowledge-record.ts";
+import type { NearEvent, NearOptions } from "./nearness.ts";
 import type { AllFields, Kinds, ZoneOptions } from "./options.ts";
 import { Simulation } from "./simulation.ts";
-import { hashOf, readSnapshot, restoreSimulation, snapshotOf } from "./snapshot.ts";
+import { hashOf, readSnapshot, requireFit, restoreSimulation, snapshotOf } from "./snapshot.ts";
+import { type SpawnOptions, spawn } from "./spawning.ts";
 import { statsOf, type ZoneStats } from "./stats.ts";
-
-export interface SpawnOptions {
-  /** It stands at the nearest free spot to this. */
-  at: Point;
-  owner?: string;
-  yaw?: number;
-  /** The first contents of `entity.data`. */
-  data?: Record<string, unknown>;
-}
 
 type Member<GameKinds extends Kinds> = Entity<AllFields<GameKinds>>;
 
@@ -72,9 +59,25 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.simulation.clock.worldMs;
   }
 
-  /** Counts time that passed while the zone was not running. Beliefs age by it, and nothing moves. */
+  /** Counts time that passed while the zone was not running. Beliefs and timers age by it, and nothing moves. */
   passTime(ms: number): void {
     this.simulation.clock.skippedMs += requireNumber("ms", ms, { min: 0 });
+    this.simulation.timers.reschedule();
+    this.simulation.changes?.note(THE_ZONE);
+  }
+
+  /** In a served world, the name of this zone's map, and of its instance if it is one. */
+  get map(): string | undefined {
+    return this.simulation.outside?.map;
+  }
+
+  get instance(): string | undefined {
+    return this.simulation.outside?.instance;
+  }
+
+  /** Resolves once all that has happened so far is stored. A zone of your own has no store, and resolves at once. */
+  saved(): Promise<void> {
+    return this.simulation.outside?.saved() ?? Promise.resolve();
   }
 
   get stats(): ZoneStats {
@@ -95,18 +98,10 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     kind: Name,
     options: SpawnOptions,
   ): Entity<FieldValues<GameKinds[Name]>> {
-    const { bodies, population } = this.simulation;
-    const rules = bodies.kindNamed(kind);
-    const { at, owner, yaw = 0, data } = requireObject("options", options);
-    if (owner !== undefined) requireText("owner", owner, MAX_NAME_LENGTH);
-    if (data !== undefined) requireObject("data", data);
-    requireNumber("yaw", yaw);
-    return this.act(() => {
-      const slot = bodies.spawn(rules, bodies.standingPlace(rules, "at", requirePoint("at", at)), owner);
-      population.table.yaw[slot] = wrapAngle(yaw);
-      population.table.data[slot] = data && { ...data };
-      return bodies.handleOf(slot) as Entity<FieldValues<GameKinds[Name]>>;
-    });
+    return this.act(
+      () =>
+        this.simulation.bodies.handleOf(spawn(this.simulation, kind, options)) as Entity<FieldValues<GameKinds[Name]>>,
+    );
   }
 
   /** Brings in an entity that `withdraw` took out of a zone, with its id, data and order. */
@@ -178,7 +173,28 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     name: Name,
     listener: (event: ZoneEvents<Member<GameKinds>>[Name]) => void,
   ): () => void {
+    if (name === "moved") this.simulation.watchers.prepareForMoves();
     return this.simulation.events.add(name, listener);
+  }
+
+  /** Hears when an entity of some kinds comes near one of others, and when they part. Returns the function that stops it. */
+  onNear(options: NearOptions, listener: (event: NearEvent<Member<GameKinds>>) => void): () => void {
+    return this.simulation.watchers.watchNearness(options, listener as (event: NearEvent) => void);
+  }
+
+  /** A named part of the map, for the "area-enter" and "area-leave" events, or a portal. It is not saved. */
+  addArea(options: AreaOptions): Area<Member<GameKinds>> {
+    return this.act(() => this.simulation.areas.add(options) as Area<Member<GameKinds>>);
+  }
+
+  /** Raises the "timer" event after `ms` of world time, replacing the timer of that name. It is saved with the zone. */
+  setTimer(name: string, ms: number, data?: unknown): void {
+    this.simulation.timers.set(THE_ZONE, name, ms, data);
+  }
+
+  /** Returns whether there was such a timer. */
+  clearTimer(name: string): boolean {
+    return this.simulation.timers.clear(THE_ZONE, name);
   }
 
   addSense(options: SenseOptions): GameSense {
@@ -205,6 +221,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   /** Closes or opens an edge of the roads. Travellers find out when they see it. */
   setEdgeBlocked(edgeId: string, blocked: boolean): void {
     const edge = this.edgeIndexOf(edgeId);
+    this.simulation.changes?.note(THE_ZONE);
     this.act(() => this.highways().truth.setClosed(edge, requireBoolean("blocked", blocked)));
   }
 
@@ -286,5 +303,10 @@ export function restoreZone<const GameKinds extends Kinds, const Messages extend
   snapshot: Uint8Array,
   options: ZoneOptions<GameKinds, Messages>,
 ): Zone<GameKinds, Messages> {
-  return new Zone(restoreSimulation(readSnapshot(snapshot), options as ZoneOptions), options.roads);
+  const state = readSnapshot(snapshot);
+  requireFit(state, options as ZoneOptions);
+  return new Zone(
+    restoreSimulation({ ...state, edits: loadEdits(state.edits) }, options as ZoneOptions),
+    options.roads,
+  );
 }

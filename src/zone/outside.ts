@@ -1,0 +1,43 @@
+import { WayfareError } from "../base/errors.ts";
+import type { Point } from "../base/point.ts";
+import { requireObject, requirePoint, requireText } from "../base/validation.ts";
+import { MAX_NAME_LENGTH } from "../entities/kind.ts";
+import { type Atlas, requireMap } from "../travel/journey-record.ts";
+
+/** A place on a map. Without `instance`, the world chooses the one that the traveller belongs in. */
+export interface Destination extends Point {
+  map?: string;
+  instance?: string;
+}
+
+/** How a transfer or relocation came out. More reasons may be added in later releases. */
+export type MoveResult =
+  | { moved: true }
+  | { moved: false; reason: "out-of-bounds" | "occupied" | "no-room" | "locked-out" | "unavailable" | "busy" };
+
+/** The world that a served zone is part of. None of its promises may reject for a reason that `MoveResult` has. */
+export interface Outside extends Atlas {
+  readonly instance: string | undefined;
+  /** Resolves once all that has happened in the zone so far is stored. */
+  saved(): Promise<void>;
+  /** May withdraw the entity before it returns. */
+  transfer(slot: number, to: Destination & { map: string }): Promise<MoveResult>;
+  /** Asked for moves within this map too, since those who logged out inside must move as well. */
+  relocate(slot: number, to: Destination & { map: string }): Promise<MoveResult>;
+}
+
+export function readDestination(name: string, to: Destination, outside: Outside | undefined): Destination {
+  const { map, instance } = requireObject(name, to);
+  const destination: Destination = requirePoint(name, to);
+  if (map !== undefined) destination.map = requireMap(`${name}.map`, map, outside);
+  if (instance !== undefined) destination.instance = requireText(`${name}.instance`, instance, MAX_NAME_LENGTH);
+  return destination;
+}
+
+export function requireOutside(outside: Outside | undefined, what: string): Outside {
+  if (outside) return outside;
+  throw new WayfareError(
+    "not-served",
+    `${what} needs a served world. In a zone of your own, use withdraw() and admit().`,
+  );
+}

@@ -1,0 +1,59 @@
+import { shapeHolds } from "../base/shapes.ts";
+import { DEAD } from "../entities/entity-table.ts";
+import { asJourney, goalOf } from "../travel/journey-record.ts";
+import type { AreaState } from "./areas.ts";
+import type { Destination } from "./outside.ts";
+import type { Simulation } from "./simulation.ts";
+
+/** Decides whom a portal takes, and sends them. */
+export class Portals {
+  private readonly zone: Simulation;
+
+  constructor(zone: Simulation) {
+    this.zone = zone;
+  }
+
+  /** A traveller that only crosses a portal on its way elsewhere is left alone, and so are creatures that stray in. */
+  onEntered(slot: number, area: AreaState): void {
+    const { population, movement } = this.zone;
+    const order = movement.orders.recordOf(slot);
+    const journey = asJourney(order);
+    if (journey) {
+      const { x, y } = goalOf(journey);
+      if (shapeHolds(area.shape, x, y)) this.send(slot, area.portal as Destination);
+    } else if ((population.table.owner[slot] !== undefined && order?.type !== "wander") || area.kinds) {
+      this.send(slot, area.portal as Destination);
+    }
+  }
+
+  /** For a traveller that stands at the portal which it was heading for. Returns whether there is one. */
+  pass(slot: number): boolean {
+    const { areas } = this.zone;
+    areas.update(slot, true);
+    const area = areas.areasOf(slot).find(({ portal }) => portal?.map !== undefined);
+    if (area) this.send(slot, area.portal as Destination);
+    return area !== undefined;
+  }
+
+  private send(slot: number, to: Destination): void {
+    const { bodies, callbacks, movement, outside, population, carriers } = this.zone;
+    const entity = bodies.handleOf(slot);
+    const order = movement.orders.recordOf(slot);
+    if (population.table.has(slot, DEAD) || carriers.has(slot)) return;
+    callbacks.defer(() => {
+      if (entity.removed || movement.orders.recordOf(slot) !== order) return;
+      const journey = asJourney(order);
+      const staysHere = to.map === undefined || (to.map === outside?.map && to.instance === undefined);
+      // A waypoint inside the portal is reached by entering it.
+      if (journey && !journey.portal) this.zone.journeys.skipWaypoint(slot, journey);
+      if (staysHere) {
+        bodies.carry(slot, bodies.standingPlace(population.kindOf(slot), "portal", to));
+        return;
+      }
+      void outside?.transfer(slot, { ...to, map: to.map as string }).then(({ moved }) => {
+        const refused = !moved && !entity.removed && journey && movement.orders.recordOf(slot) === journey;
+        if (refused) callbacks.run(() => movement.orders.end(slot, "no-route"));
+      });
+    });
+  }
+}
