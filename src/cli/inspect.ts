@@ -9,6 +9,7 @@ import { countCells, examine, type MapReport } from "./map-report.ts";
 import { reportLines } from "./map-report-text.ts";
 import { addMoverOptions, type MoverFlags, moverFromOptions } from "./mover-options.ts";
 import { printJson, printLines } from "./printing.ts";
+import { progressBar } from "./progress.ts";
 
 interface InspectFlags extends MapFlags, MoverFlags {
   json?: boolean;
@@ -33,11 +34,18 @@ function draw({ terrain, roads, spawns, portals }: LoadedMap, isIsland: Reach["i
   return picture;
 }
 
-async function inspectMap(file: string, flags: InspectFlags): Promise<void> {
+async function inspectMap(
+  file: string,
+  flags: InspectFlags,
+  progress: (task: string, share: number) => void,
+): Promise<void> {
   const mover = moverFromOptions(flags);
+  progress("Reading the map", 0);
   const { map, ...findings } = await examine(file, toLoadOptions(flags));
   const { format, terrain, tiles, projection, convention, objects, notes } = map;
-  const { isIsland, main, islands, islandCount, islandCells } = findIslands(WalkMap.of(terrain.store, mover));
+  const { isIsland, main, islands, islandCount, islandCells } = findIslands(WalkMap.of(terrain.store, mover), (share) =>
+    progress("Finding islands", share),
+  );
   const roads = map.roads && { nodes: map.roads.nodes.length, edges: map.roads.edges.length };
   const basics = { file, format, tiles, bounds: terrain.bounds, projection, convention, cells: countCells(terrain) };
   const report: MapReport = { ...basics, ...findings, main, islands, islandCount, islandCells, objects, roads, notes };
@@ -47,9 +55,11 @@ async function inspectMap(file: string, flags: InspectFlags): Promise<void> {
 }
 
 async function inspect(file: string, flags: InspectFlags): Promise<void> {
+  const progress = progressBar();
   try {
-    await inspectMap(file, flags);
+    await inspectMap(file, flags, progress);
   } catch (error) {
+    progress("", 1);
     if (!(error instanceof MapPartError)) rethrowWithFlags(error);
     if (flags.json) printJson({ file, format: `tiled-${error.part}`, facts: error.facts });
     else printLines([error.message, ...error.facts.map((fact) => `  ${fact}`)]);

@@ -8,6 +8,7 @@ import { addMapOptions, loadMapFromOptions, type MapFlags, parseNumbers } from "
 import { COLOURS, MapPicture } from "./map-picture.ts";
 import { addMoverOptions, type MoverFlags, moverFromOptions } from "./mover-options.ts";
 import { formatPoint, printJson, printLines } from "./printing.ts";
+import { progressBar } from "./progress.ts";
 
 interface PathFlags extends MapFlags, MoverFlags {
   from: Point;
@@ -88,7 +89,9 @@ function drawAsPicture(terrain: Terrain, points: Point[], from: Point, to: Point
 
 async function printPath(file: string, flags: PathFlags): Promise<void> {
   const mover = moverFromOptions(flags);
-  const map = await loadMapFromOptions(file, flags);
+  const progress = progressBar();
+  progress("Reading the map", 0);
+  const map = await loadMapFromOptions(file, flags).finally(() => progress("", 1));
   const { terrain, convention } = map;
   const [from, to] = [locate(map, "from", flags), locate(map, "to", flags)];
   const path = findPath(terrain, from, to, { mover, smooth: flags.smooth, nearest: flags.nearest });

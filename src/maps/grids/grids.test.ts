@@ -42,6 +42,10 @@ test("other values need a meaning", async () => {
   expect([tileRows(map), map.terrain.cellAt(1, 0).cost]).toEqual([["..#", "..."], 5]);
 });
 
+test("a rule about numbers does not match letters", async () => {
+  expect((await refusal(load(arena, { collision: { intGrid: "grid" } }))).code).toBe("no-match");
+});
+
 test("a slip in the first row is not taken for a title, and a short row is named", async () => {
   expect((await refusal(load(csv.replace("0", "O")))).message).toContain('"O"');
   expect((await refusal(load(`${csv}0,0\n`))).message).toContain("2 cells on line 5, but 5 on line 1");

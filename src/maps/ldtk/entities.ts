@@ -6,9 +6,9 @@ import type { SheetObject } from "../sheet/sheet.ts";
 import type { Definitions } from "./definitions.ts";
 
 export function readPair(owner: Fields, key: string): Pixel {
-  const [x, y] = owner.array(key);
+  const [x = 0, y = 0] = owner.array(key);
   const pair = new Fields({ x, y }, `${owner.where}, ${key}`);
-  return { x: pair.number("x", 0), y: pair.number("y", 0) };
+  return { x: pair.number("x"), y: pair.number("y") };
 }
 
 export function readFieldValues(owner: Fields): Properties {

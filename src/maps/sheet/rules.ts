@@ -49,18 +49,13 @@ function noneNamed(what: string, pattern: string, names: string[]): string {
 function selectByLayer(layers: TileLayer[], what: string, pattern: string, ids: number[] | undefined): Selection {
   const chosen = layersNamed(layers, pattern);
   const wanted = ids && new Set(ids);
-  // An IntGrid's 0 is its background.
-  const takes = (tile: Tile): boolean => (wanted ? wanted.has(tile.id) : tile.tileset !== "" || tile.id !== 0);
-  return {
-    layers: chosen,
-    takes,
-    objects: [],
-    named: chosen.some((layer) => !ids || (layer.kind === "intGrid" && layer.known.some(takes))),
-    lack:
-      chosen.length > 0
-        ? `none of ${ids?.join(", ")} lies on that layer`
-        : noneNamed(what, pattern, layers.map(pathOf)),
-  };
+  // A grid's 0 is its background, and its letters have no number.
+  const takes = (tile: Tile): boolean => (wanted ? wanted.has(tile.id) : tile.tileset !== "" || Boolean(tile.id));
+  const mayBeEmpty = ({ kind, known }: TileLayer): boolean =>
+    ids ? kind === "intGrid" && known.some(takes) : !known.some(({ id }) => Number.isNaN(id));
+  const absent = ids ? `none of ${ids.join(", ")} lies on that layer` : "it holds letters, which a legend explains";
+  const lack = chosen.length > 0 ? absent : noneNamed(what, pattern, layers.map(pathOf));
+  return { layers: chosen, takes, objects: [], named: chosen.some(mayBeEmpty), lack };
 }
 
 function selectByTileProperty(sheet: Sheet, property: string, patterns: string[] | undefined): Selection {
