@@ -8,7 +8,7 @@ import { chunkOf } from "../entities/population.ts";
 import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../terrain/chunk.ts";
 import { saveEdits } from "../terrain/saved-edits.ts";
 import type { Knower } from "../travel/beliefs.ts";
-import { storedRecordOf } from "./entity-record.ts";
+import { type EntityRecord, storedRecordOf } from "./entity-record.ts";
 import { THE_ZONE } from "./game-timers.ts";
 import { knowledgeOf } from "./knowledge-record.ts";
 import type { Simulation } from "./simulation.ts";
@@ -40,6 +40,20 @@ export interface ZoneChanges {
   knowledge: { knower: string; record: Uint8Array | undefined }[];
   /** Data that is not plain. The last that was is written in its place. */
   problems: WayfareError[];
+}
+
+export function changeOf(record: EntityRecord): EntityChange {
+  const { id, kind, owner, x, y, z, order } = record;
+  return {
+    id,
+    kind,
+    owner,
+    x,
+    y,
+    z,
+    hasJourney: order?.type === "journey" && !order.fromMind,
+    record: encodeData(record),
+  };
 }
 
 function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
@@ -191,19 +205,10 @@ export class ChangeLog {
   private entityChange(slot: number): EntityChange {
     if (!this.read.has(slot)) this.hasNewData(slot);
     const record = storedRecordOf(this.zone, slot, this.dataOf(slot));
-    const { id, kind, owner, x, y, z, order } = record;
+
     this.moved.delete(slot);
     this.lagging.cancel(slot);
-    return {
-      id,
-      kind,
-      owner,
-      x,
-      y,
-      z,
-      hasJourney: order?.type === "journey" && !order.fromMind,
-      record: encodeData(record),
-    };
+    return changeOf(record);
   }
 
   private chunkChange(key: number): ZoneChanges["chunks"][number] {

@@ -4,10 +4,12 @@ import { requireObject, requirePoint, requireText } from "../base/validation.ts"
 import { MAX_NAME_LENGTH } from "../entities/kind.ts";
 import { type Atlas, requireMap } from "../travel/journey-record.ts";
 
-/** A place on a map. Without `instance`, the world chooses the one that the traveller belongs in. */
-export interface Destination extends Point {
+/** A place. On a map that is named, it may be an area's name, or left out for the map's entrance. */
+export interface Destination extends Partial<Point> {
   map?: string;
+  /** Default: the one that the traveller belongs in. */
   instance?: string;
+  area?: string;
 }
 
 /** How a transfer or relocation came out. More reasons may be added in later releases. */
@@ -27,8 +29,10 @@ export interface Outside extends Atlas {
 }
 
 export function readDestination(name: string, to: Destination, outside: Outside | undefined): Destination {
-  const { map, instance } = requireObject(name, to);
-  const destination: Destination = requirePoint(name, to);
+  const { map, instance, area, x, y } = requireObject(name, to);
+  const needsPoint = map === undefined || x !== undefined || y !== undefined;
+  const destination: Destination = needsPoint ? requirePoint(name, to as Point) : {};
+  if (area !== undefined) destination.area = requireText(`${name}.area`, area, MAX_NAME_LENGTH);
   if (map !== undefined) destination.map = requireMap(`${name}.map`, map, outside);
   if (instance !== undefined) destination.instance = requireText(`${name}.instance`, instance, MAX_NAME_LENGTH);
   return destination;

@@ -1,3 +1,4 @@
+import type { Point } from "../base/point.ts";
 import { shapeHolds } from "../base/shapes.ts";
 import { DEAD } from "../entities/entity-table.ts";
 import { asJourney, goalOf } from "../travel/journey-record.ts";
@@ -43,11 +44,11 @@ export class Portals {
     callbacks.defer(() => {
       if (entity.removed || movement.orders.recordOf(slot) !== order) return;
       const journey = asJourney(order);
-      const staysHere = to.map === undefined || (to.map === outside?.map && to.instance === undefined);
+      const staysHere = to.x !== undefined && (to.map ?? outside?.map) === outside?.map && to.instance === undefined;
       // A waypoint inside the portal is reached by entering it.
       if (journey && !journey.portal) this.zone.journeys.skipWaypoint(slot, journey);
       if (staysHere) {
-        bodies.carry(slot, bodies.standingPlace(population.kindOf(slot), "portal", to));
+        bodies.carry(slot, bodies.standingPlace(population.kindOf(slot), "portal", to as Point));
         return;
       }
       void outside?.transfer(slot, { ...to, map: to.map as string }).then(({ moved }) => {

@@ -59,7 +59,7 @@ export function relocate(zone: Simulation, slot: number, to: Destination): Promi
   const carrier = carriers.bySlot.get(slot);
   if (!carrier) throw new WayfareError("not-a-carrier", "Only an entity that was spawned with `carries` can relocate.");
   if (outside) return outside.relocate(slot, { map: outside.map, ...to });
-  const site = carriers.siteFor(carrier.area, to, population.table.id[slot]);
+  const site = carriers.siteFor(carrier.area, to as Point, population.table.id[slot]);
   if (typeof site === "string") return Promise.resolve({ moved: false, reason: site });
   relocateWithin(zone, slot, site);
   return Promise.resolve({ moved: true });
