@@ -8,6 +8,10 @@ import type { Solver } from "./solver.ts";
 
 const VOXEL = 0.5;
 const TILE = 64;
+/** In voxels: more than the gap under a wall's slope. */
+const HEADROOM = 12;
+/** In voxels. */
+const LONGEST_EDGE = 64;
 const MOST_POLYGONS = 65_535;
 
 interface Mesh {
@@ -15,29 +19,34 @@ interface Mesh {
   indices: number[];
 }
 
-/** Two triangles for each run of open cells. The libraries' y axis points up. */
+/**
+ * Two triangles for each run of like cells, inside a wall. The libraries' y axis points up. Walls are slopes too
+ * steep to stand on: were they holes, the ground beside them would be dropped as a ledge.
+ */
 function meshOf(rows: string[]): Mesh {
   const mesh: Mesh = { positions: [], indices: [] };
-  for (const [z, row] of rows.entries()) {
-    for (const { 0: run, index: x } of row.matchAll(/\.+/g)) {
+  const wall = "#".repeat(rows[0].length);
+  for (const [line, row] of [wall, ...rows, wall].entries()) {
+    for (const { 0: run, index } of `#${row}#`.matchAll(/\.+|#+/g)) {
       const first = mesh.positions.length / 3;
+      const [low, high] = run[0] === "#" ? [2, 4.5] : [0, 0];
       // Drawn a little small, so that no edge spills into the next voxel.
-      const [left, right, top, bottom] = [x + 0.01, x + run.length - 0.01, z + 0.01, z + 0.99];
-      mesh.positions.push(left, 0, top, left, 0, bottom, right, 0, bottom, right, 0, top);
+      const [left, right, top, bottom] = [index - 0.99, index + run.length - 1.01, line - 0.99, line - 0.01];
+      mesh.positions.push(left, low, top, left, high, bottom, right, high, bottom, right, low, top);
       mesh.indices.push(first, first + 1, first + 2, first, first + 2, first + 3);
     }
   }
   // Two points with no area pin the bounds, and so the voxels, to whole cells.
   const corner = mesh.positions.length / 3;
-  mesh.positions.push(0, -1, 0, rows[0].length, 3, rows.length);
+  mesh.positions.push(-1, -1, -1, rows[0].length + 1, 6, rows.length + 1);
   mesh.indices.push(corner, corner, corner, corner + 1, corner + 1, corner + 1);
   return mesh;
 }
 
-/** An edit costs a navmesh the building of one tile. */
+/** An edit costs a navmesh the building of one tile, which here includes the wall round it. */
 function tileRound(rows: string[], x: number, y: number): string[] {
   const [left, top] = [x - (x % TILE), y - (y % TILE)];
-  return rows.slice(top, top + TILE).map((row) => row.slice(left, left + TILE));
+  return rows.slice(top, top + TILE - 2).map((row) => row.slice(left, left + TILE - 2));
 }
 
 function buildDetour(rows: string[]): NavMesh {
@@ -47,10 +56,11 @@ function buildDetour(rows: string[]): NavMesh {
     ch: VOXEL,
     tileSize: TILE / VOXEL,
     walkableRadius: 0,
+    walkableHeight: HEADROOM,
+    walkableClimb: 1,
     minRegionArea: 0,
-    maxEdgeLen: 0,
+    maxEdgeLen: LONGEST_EDGE,
     maxSimplificationError: 0.9,
-    detailSampleDist: 0,
   });
   if (!built.success) throw new Error(`Recast could not build the map: ${built.error}`);
   return built.navMesh;
@@ -92,18 +102,18 @@ function buildNavcat(rows: string[]): blocks.TiledNavMeshResult["navMesh"] {
     tileSizeWorld: TILE,
     walkableRadiusVoxels: 0,
     walkableRadiusWorld: 0,
-    walkableClimbVoxels: 2,
-    walkableClimbWorld: 2 * VOXEL,
-    walkableHeightVoxels: 2,
-    walkableHeightWorld: 2 * VOXEL,
+    walkableClimbVoxels: 1,
+    walkableClimbWorld: VOXEL,
+    walkableHeightVoxels: HEADROOM,
+    walkableHeightWorld: HEADROOM * VOXEL,
     walkableSlopeAngleDegrees: 60,
     borderSize: 3,
     minRegionArea: 0,
     mergeRegionArea: 400,
     maxSimplificationError: 0.9,
-    maxEdgeLength: 0,
+    maxEdgeLength: LONGEST_EDGE,
     maxVerticesPerPoly: 6,
-    detailSampleDistance: 0,
+    detailSampleDistance: 3,
     detailSampleMaxError: 1,
   }).navMesh;
 }

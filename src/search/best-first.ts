@@ -5,7 +5,7 @@ import { isCalm } from "../terrain/walk-lanes.ts";
 import type { WalkMap } from "../terrain/walk-map.ts";
 import type { Budget } from "./budget.ts";
 import { Estimate } from "./estimate.ts";
-import { FIRST_LEAP, FROM_NOWHERE, Frontier, LEAP_KINDS } from "./frontier.ts";
+import { FIRST_LEAP, FROM_NOWHERE, Frontier, HALF_LENGTHS, LEAP_KINDS } from "./frontier.ts";
 import { JumpScan } from "./jump-scan.ts";
 import type { Landmarks } from "./landmarks.ts";
 import { NO_NODE } from "./node-table.ts";
@@ -31,8 +31,16 @@ const HASTE = 2;
 /** Within this many cells, single steps usually get there before jumps would have looked round. */
 const SHORT_TRIP = 20;
 const STEPS_BEFORE_JUMPING = 160;
-const WORK_PER_WORD = 1 / 8;
-const WORK_PER_JUMP_POINT = 1 / 2;
+/** Work is added up in words of lanes read, which keeps it a whole number. */
+const WORDS_PER_NODE = 8;
+const WORDS_PER_JUMP_POINT = 4;
+
+const ORDINARY_COSTS = new Float32Array(CHUNK_COLUMNS).fill(1);
+
+/** Whether all of a cell's neighbours are in its chunk. */
+function isInner(x: number, y: number): boolean {
+  return ((x + 1) & CHUNK_MASK) > 1 && ((y + 1) & CHUNK_MASK) > 1;
+}
 
 /** The steps worth taking from a calm node: any other is matched by a way round it. */
 function onwardLinks(arrival: number, links: number): number {
@@ -77,10 +85,10 @@ export class BestFirst {
   run(budget: Budget, keep: number, capacity: number): Outcome {
     const { frontier } = this;
     while (budget.left > keep) {
-      if (frontier.nodes.count >= capacity) return "full";
+      if (frontier.nodes.load >= capacity) return "full";
       const node = frontier.next();
       if (node === NO_NODE) return frontier.reachedGoal ? "found" : "exhausted";
-      budget.left -= this.expand(node);
+      budget.left -= this.expand(node) / WORDS_PER_NODE;
       if (this.cheapestMet < frontier.estimate.cheapest) return "cheaper-ground";
     }
     return "paused";
@@ -99,7 +107,7 @@ export class BestFirst {
     }
   }
 
-  /** Returns the work that it took. */
+  /** Returns the work that it took, in words. */
   private expand(node: number): number {
     const { frontier, jumps } = this;
     const { nodes } = frontier;
@@ -110,24 +118,26 @@ export class BestFirst {
     const column = columnOf(x, y);
     if (chunk.cheapest < this.cheapestMet) this.cheapestMet = chunk.cheapest;
     // An edit may have taken the floor away while the search was paused.
-    if (layer > 0 && layer >= chunk.layersIn(column)) return 1;
+    if (layer > 0 && layer >= chunk.layersIn(column)) return WORDS_PER_NODE;
     const slot = chunk.slotOf(column, layer);
     if (this.floods || !isCalm(chunk.lanes, x, y)) {
-      this.step(node, chunk, slot, x, y, chunk.links[slot]);
+      if (layer === 0 && !chunk.targetLayers && isInner(x, y))
+        frontier.stepWithin(node, x, y, chunk.costs ?? ORDINARY_COSTS, chunk.links[slot]);
+      else this.step(node, chunk, slot, x, y, chunk.links[slot]);
       const leaps = chunk.leaps?.get(slot);
       if (leaps) this.leap(node, chunk.costOf(slot), leaps);
-      return 1;
+      return WORDS_PER_NODE;
     }
     const onward = onwardLinks(frontier.arrivals[node], chunk.links[slot]);
     if (this.stepsBeforeJumping > 0) {
       this.stepsBeforeJumping--;
       this.step(node, chunk, slot, x, y, onward);
-      return 1;
+      return WORDS_PER_NODE;
     }
     const known = nodes.count;
     jumps.words = 0;
     jumps.expand(node, chunk, x, y, onward);
-    return 1 + jumps.words * WORK_PER_WORD + (nodes.count - known) * WORK_PER_JUMP_POINT;
+    return WORDS_PER_NODE + jumps.words + (nodes.count - known) * WORDS_PER_JUMP_POINT;
   }
 
   private step(node: number, chunk: WalkChunk, slot: number, x: number, y: number, directions: number): void {
@@ -141,8 +151,7 @@ export class BestFirst {
       const layer = chunk.targetLayer(slot, direction);
       const next = ((x ^ nextX) | (y ^ nextY)) >> CHUNK_SHIFT ? this.walk.chunkOf(nextX, nextY) : chunk;
       const there = next.costOf(next.slotOf(columnOf(nextX, nextY), layer));
-      const halfLength = direction < 4 ? 0.5 : Math.SQRT1_2;
-      frontier.reach(nextX, nextY, layer, cost + (here + there) * halfLength, node, direction);
+      frontier.reach(nextX, nextY, layer, cost + (here + there) * HALF_LENGTHS[direction], node, direction);
     }
   }
 

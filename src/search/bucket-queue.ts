@@ -1,5 +1,6 @@
 import { MinHeap } from "../base/min-heap.ts";
-import { grown, NO_NODE } from "./node-table.ts";
+import { grown } from "./grown.ts";
+import { NO_NODE } from "./node-table.ts";
 
 const RING = 4096;
 const RING_MASK = RING - 1;

@@ -57,6 +57,7 @@ export class Estimate {
   private onGrid(x: number, y: number): number {
     const dx = Math.abs(x - this.goalX);
     const dy = Math.abs(y - this.goalY);
-    return (dx > dy ? dx + dy * this.sideways : dy + dx * this.sideways) * this.perMetre;
+    const shorter = dx + ((dy - dx) & ((dy - dx) >> 31));
+    return (dx + dy - shorter + shorter * this.sideways) * this.perMetre;
   }
 }

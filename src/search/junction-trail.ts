@@ -1,5 +1,7 @@
+import { CHUNK_SHIFT, chunkKey } from "../terrain/chunk.ts";
 import type { Footing, Spot } from "../terrain/footing.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk-chunk.ts";
+import { isCalm } from "../terrain/walk-lanes.ts";
 import type { WalkMap } from "../terrain/walk-map.ts";
 import type { Budget } from "./budget.ts";
 import { FIRST_LEAP, LEAP_KINDS } from "./frontier.ts";
@@ -35,9 +37,9 @@ export function followJunctions(
     next.y = i < count ? graph.ys[junctions[i]] : goal.y;
     next.layer = i < count ? graph.layers[junctions[i]] : goal.layer;
     const metres = graph.metres(next.x - at.x, next.y - at.y);
-    if (trusted) {
+    if (trusted || isStillCalm(walk, graph.landmarks.version, at, next)) {
       // Calm ground that is joined is all of one cost.
-      perMetre ||= walk.costAt(at.x, at.y, 0);
+      if (i === 0 || !trusted) perMetre = walk.costAt(at.x, at.y, 0);
       trail.run(next.x - at.x, next.y - at.y, 0, trail.cost + metres * perMetre, walk.diagonals);
     } else {
       budget.left -= metres * WORK_PER_STEP_CHECKED;
@@ -48,6 +50,17 @@ export function followJunctions(
     at.layer = next.layer;
   }
   return !reached || trail.cost - before <= search.cost + SAME_COST;
+}
+
+/** Whether both ends of a way are calm, and no edit since `version` came near the box round them. */
+function isStillCalm(walk: WalkMap, version: number, a: Spot, b: Spot): boolean {
+  if (!isCalm(walk.chunkOf(a.x, a.y).lanes, a.x, a.y) || !isCalm(walk.chunkOf(b.x, b.y).lanes, b.x, b.y)) return false;
+  for (let y = Math.min(a.y, b.y) >> CHUNK_SHIFT; y <= Math.max(a.y, b.y) >> CHUNK_SHIFT; y++) {
+    for (let x = Math.min(a.x, b.x) >> CHUNK_SHIFT; x <= Math.max(a.x, b.x) >> CHUNK_SHIFT; x++) {
+      if (walk.versionOf(chunkKey(x, y)) > version) return false;
+    }
+  }
+  return true;
 }
 
 /** Adds the runs or the leap between two nodes, whichever is there and shorter. */

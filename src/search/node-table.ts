@@ -1,89 +1,83 @@
+import { CHUNK_COLUMNS, CHUNK_SHIFT, columnOf } from "../terrain/chunk.ts";
+import { grown } from "./grown.ts";
+import { NO_PAGE, PageDirectory } from "./page-directory.ts";
+
 export const NO_NODE = -1;
 
 const FIRST_CAPACITY = 256;
-const FIRST_INDEX_BITS = 11;
-const GOLDEN_RATIO_BITS = 0x9e3779b1;
-/** Odd and long: neighbours in a row sit side by side in the index, so the next place would be taken too. */
-const PROBE_STEP = 0x2c9277b5;
-const LAYER_STRIDE = 7919;
+const FIRST_PAGES = 4;
 const LAST_BASE = 2 ** 30;
+/** A page and the chunk behind it take about as much memory as this many nodes. */
+const NODES_PER_PAGE = 64;
 
-/** A longer copy of a typed array. */
-export function grown<Items extends Int32Array | Float64Array | Uint8Array>(items: Items, length: number): Items {
-  const longer = new (items.constructor as new (length: number) => Items)(length);
-  longer.set(items);
-  return longer;
-}
-
-/** Numbers the nodes that a search meets, from 0 up. Its memory follows the search, not the terrain. */
+/**
+ * Numbers the nodes that a search meets, from 0 up. It has a page of places for each layer of each chunk entered,
+ * so its memory follows the search, not the terrain.
+ */
 export class NodeTable {
   count = 0;
   xs = new Int32Array(FIRST_CAPACITY);
   ys = new Int32Array(FIRST_CAPACITY);
   layers = new Uint8Array(FIRST_CAPACITY);
-  /** A hash table of `base` + node. Raising `base` empties it without touching it. */
-  private index = new Int32Array(1 << FIRST_INDEX_BITS);
-  private base = 1;
-  private shift = 32 - FIRST_INDEX_BITS;
+  /** By node, its place. */
+  homes = new Int32Array(FIRST_CAPACITY);
+  /** By place, `base` + the node there. Raising `base` empties them all without touching them. */
+  places = new Int32Array(FIRST_PAGES * CHUNK_COLUMNS);
+  base = 1;
+  private readonly directory = new PageDirectory();
+
+  /** The memory in use, counted in nodes. */
+  get load(): number {
+    return Math.max(this.count, this.directory.count * NODES_PER_PAGE);
+  }
 
   clear(): void {
-    this.emptyIndex();
+    this.directory.clear();
+    this.base += this.count;
     this.count = 0;
-    this.shift = 32 - FIRST_INDEX_BITS;
+    if (this.base < LAST_BASE) return;
+    this.places.fill(0);
+    this.base = 1;
   }
 
   /** The node's number, or `NO_NODE`. */
   find(x: number, y: number, layer: number): number {
-    return Math.max(NO_NODE, this.index[this.placeOf(x, y, layer)] - this.base);
+    const page = this.directory.find(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, layer);
+    return page === NO_PAGE
+      ? NO_NODE
+      : Math.max(NO_NODE, this.places[page * CHUNK_COLUMNS + columnOf(x, y)] - this.base);
+  }
+
+  /** The places of a chunk's layer are in the order of its columns. */
+  private placeOf(x: number, y: number, layer: number): number {
+    const first = this.directory.add(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, layer) * CHUNK_COLUMNS;
+    if (first === this.places.length) this.places = grown(this.places, 2 * first);
+    return first + columnOf(x, y);
   }
 
   /** The node's number, which is the old `count` if it is new. */
   add(x: number, y: number, layer: number): number {
-    const place = this.placeOf(x, y, layer);
-    const known = this.index[place] - this.base;
+    return this.addAt(this.placeOf(x, y, layer), x, y, layer);
+  }
+
+  /** The same for a node whose place is known from a neighbour's. */
+  addAt(place: number, x: number, y: number, layer: number): number {
+    const known = this.places[place] - this.base;
     if (known >= 0) return known;
     const node = this.count++;
-    if (node === this.xs.length) this.growRecords();
+    if (node === this.xs.length) this.grow(2 * node);
     this.xs[node] = x;
     this.ys[node] = y;
     this.layers[node] = layer;
-    this.index[place] = this.base + node;
-    if (node > 0x7fffffff >>> this.shift) this.growIndex();
+    this.homes[node] = place;
+    this.places[place] = this.base + node;
     return node;
   }
 
-  private placeOf(x: number, y: number, layer: number): number {
-    const { index, base, shift } = this;
-    const mask = 0x7fffffff >> (shift - 1);
-    let place = (x + (Math.imul(y + layer * LAYER_STRIDE, GOLDEN_RATIO_BITS) >>> shift)) & mask;
-    for (;;) {
-      const node = index[place] - base;
-      if (node < 0 || (this.xs[node] === x && this.ys[node] === y && this.layers[node] === layer)) return place;
-      place = (place + PROBE_STEP) & mask;
-    }
-  }
-
-  private emptyIndex(): void {
-    this.base += this.count;
-    if (this.base < LAST_BASE) return;
-    this.index.fill(0);
-    this.base = 1;
-  }
-
-  private growRecords(): void {
-    const capacity = 2 * this.xs.length;
+  private grow(capacity: number): void {
     this.xs = grown(this.xs, capacity);
     this.ys = grown(this.ys, capacity);
     this.layers = grown(this.layers, capacity);
-  }
-
-  private growIndex(): void {
-    this.emptyIndex();
-    this.shift -= 2;
-    const size = 1 << (32 - this.shift);
-    if (size > this.index.length) this.index = new Int32Array(size);
-    for (let node = 0; node < this.count; node++) {
-      this.index[this.placeOf(this.xs[node], this.ys[node], this.layers[node])] = this.base + node;
-    }
+    this.homes = grown(this.homes, capacity);
   }
 }

@@ -55,7 +55,7 @@ export class Pocket {
       const node = this.flooded++;
       const [x, y, layer] = [nodes.xs[node], nodes.ys[node], nodes.layers[node]];
       // The first node of a search is its goal, which it has not reached.
-      if (outside.find(x, y, layer) > 0 || nodes.count > MOST_NODES) return "open";
+      if (outside.find(x, y, layer) > 0 || nodes.load > MOST_NODES) return "open";
       this.addStepsInto(x, y, layer);
       budget.left--;
     }

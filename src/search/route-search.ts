@@ -49,7 +49,8 @@ export class RouteSearch {
   }
 
   get isBulky(): boolean {
-    return this.seeker.search.frontier.costs.length > BULKY;
+    const { nodes } = this.seeker.search.frontier;
+    return nodes.load > BULKY;
   }
 
   /** `allowance` is all the work that it will be given. A line is judged in one go, so its length is limited. */

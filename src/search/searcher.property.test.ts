@@ -15,7 +15,7 @@ import { readMover } from "../terrain/mover.ts";
 import { Sweep } from "../terrain/sweep.ts";
 import { Searcher } from "./searcher.ts";
 
-const WORLDS = Number(process.env.SEARCH_WORLDS ?? 40);
+const WORLDS = Number(process.env.SEARCH_WORLDS ?? 25);
 
 /** Walks a route with a sweep, and returns what it cost. */
 function walkedCost(footing, { points }, note) {

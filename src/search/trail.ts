@@ -1,6 +1,7 @@
 import type { Footing, Spot } from "../terrain/footing.ts";
 import { FROM_NOWHERE, type Frontier } from "./frontier.ts";
-import { grown, NO_NODE } from "./node-table.ts";
+import { grown } from "./grown.ts";
+import { NO_NODE } from "./node-table.ts";
 
 /** Square metres between two runs that are only rounding. */
 const IN_LINE = 1e-9;

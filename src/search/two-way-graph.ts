@@ -3,6 +3,7 @@ import { DIRECTION_X, DIRECTION_Y, opposite } from "../terrain/walk-chunk.ts";
 import { isCalm } from "../terrain/walk-lanes.ts";
 import { BucketQueue } from "./bucket-queue.ts";
 import { NO_REGION } from "./chunk-regions.ts";
+import { HALF_LENGTHS } from "./frontier.ts";
 import { type LabelData, regionOf } from "./labels.ts";
 import type { NodeNumbers } from "./node-numbers.ts";
 import { NO_NODE } from "./node-table.ts";
@@ -10,7 +11,6 @@ import { NO_NODE } from "./node-table.ts";
 export const NO_ISLAND = -1;
 /** Sums of the same steps in another order differ by less. */
 const SAME_DISTANCE = 1e-9;
-const STEP_HALVES = Float64Array.from(DIRECTION_X, (_, direction) => (direction < 4 ? 0.5 : Math.SQRT1_2));
 
 /** A labelled map in flat arrays, with every link going both ways, for measuring distances all over it. */
 export class TwoWayGraph {
@@ -90,7 +90,7 @@ export class TwoWayGraph {
       for (let rest = links[node]; rest !== 0; rest &= rest - 1) {
         const direction = 31 - Math.clz32(rest & -rest);
         const next = node + strides[direction];
-        const further = distance + (here + costs[next]) * STEP_HALVES[direction];
+        const further = distance + (here + costs[next]) * HALF_LENGTHS[direction];
         if (further < distances[next]) this.relax(next, further);
       }
       const others = otherLinks.size > 0 ? otherLinks.get(node) : undefined;
@@ -124,7 +124,7 @@ export class TwoWayGraph {
         this.links[node] |= 1 << direction;
         this.links[next] |= 1 << opposite(direction);
       } else {
-        this.join(node, next, 2 * STEP_HALVES[direction]);
+        this.join(node, next, 2 * HALF_LENGTHS[direction]);
       }
     }
     for (const leap of chunk.leaps?.get(slot) ?? []) {
