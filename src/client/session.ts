@@ -17,7 +17,8 @@ import { Outbox } from "./outbox.ts";
 import { PendingOrders } from "./pending-orders.ts";
 import { type Frame, Visit } from "./visit.ts";
 
-const ASK_AGAIN_MS = 1000;
+const FIRST_PATIENCE_MS = 1000;
+const LONGEST_PATIENCE_MS = 8000;
 
 /** The notices that are the business of whoever holds the channel. Returns true for a "close" that it takes over. */
 export type NoticeListener = (notice: Notice & { type: "close" | "token" }) => boolean;
@@ -36,7 +37,10 @@ export class Session {
   private controls: number | undefined;
   private ack = 0;
   private drawnAtMs: number | undefined;
+  /** Requests for a fresh frame: how many were made, when the last was, and how long to wait for its answer. */
+  private asks = 0;
   private askedAtMs = -Infinity;
+  private patienceMs = 0;
 
   constructor(send: (bytes: Uint8Array) => void, { snapDistance = 4, turnRate = 14 }: DrawingOptions) {
     this.outbox = new Outbox(send);
@@ -95,7 +99,7 @@ export class Session {
       else if (!this.onNotice(notice) && notice.type === "close")
         this.close(new WayfareError(notice.code, notice.message));
     } else {
-      const frame = this.visit?.readFrame(input);
+      const frame = this.visit?.readFrame(input, this.asks);
       if (frame) this.take(this.visit as Visit, frame, nowMs);
       else if (this.visit?.lost !== false) this.askForResync(nowMs);
     }
@@ -104,22 +108,23 @@ export class Session {
   private begin(input: BitReader, version: number, nowMs: number): void {
     if (version !== PROTOCOL_VERSION) throw versionMismatch(PROTOCOL_VERSION, version);
     const visit = new Visit(readWelcome(input), this.visit);
-    const frame = input.flag() ? visit.readFrame(input) : undefined;
+    const frame = input.flag() ? visit.readFrame(input, this.asks) : undefined;
     if (!frame?.fresh) throw malformed("a welcome does not go on with a fresh frame");
     this.cast.clear();
     this.orders.orphanAll("connection");
     this.visit = visit;
     this.events.post("welcome");
     this.take(visit, frame, nowMs);
-    this.outbox.send({ type: "hello", version });
+    this.outbox.send({ type: "hello", version, tick: frame.tick });
     this.outbox.send({ type: "holds", chunks: visit.ground.list("kept") });
   }
 
   private askForResync(nowMs: number): void {
-    if (nowMs - this.askedAtMs < ASK_AGAIN_MS) return;
+    if (nowMs - this.askedAtMs < this.patienceMs) return;
+    this.patienceMs = Math.min(2 * this.patienceMs || FIRST_PATIENCE_MS, LONGEST_PATIENCE_MS);
     this.askedAtMs = nowMs;
     this.orders.orphanAll("frames");
-    this.outbox.send({ type: "resync", chunks: this.visit?.ground.list("held").slice(-MAX_OFFERED_CHUNKS) ?? [] });
+    this.outbox.send({ type: "resync", ask: ++this.asks, chunks: this.visit?.ground.list("held").slice(-MAX_OFFERED_CHUNKS) ?? [] });
   }
 
   private take(visit: Visit, { tick, fresh, events }: Frame, nowMs: number): void {
@@ -130,7 +135,7 @@ export class Session {
       cast.owned.clear();
       this.controls = undefined;
       this.ack = 0;
-      this.askedAtMs = -Infinity;
+      this.patienceMs = 0;
     }
     for (const event of events) this.hear(visit, event);
     if (this.avatar?.figure !== cast.figureOf(this.controls)) this.avatar = undefined;

@@ -7,9 +7,6 @@ import { KnownKind } from "./known-kind.ts";
 import { ReceivedTerrain } from "./received-terrain.ts";
 import { ServerClock } from "./server-clock.ts";
 
-/** A frame that is at most this many behind is a repeat, and any other out of turn shows a gap. */
-const REPEATS = 16;
-
 export interface Frame {
   readonly tick: number;
   readonly fresh: boolean;
@@ -36,15 +33,15 @@ export class Visit {
     this.clock = new ServerClock(welcome.tickRate, welcome.frameTicks);
   }
 
-  /** Undefined for a frame that cannot be used. */
-  readFrame(input: BitReader): Frame | undefined {
+  /** Undefined for a frame that cannot be used. `ask` numbers the client's last request for a fresh one. */
+  readFrame(input: BitReader, ask: number): Frame | undefined {
     const number = input.bits(FRAME_NUMBER_BITS);
     const fresh = input.flag();
-    const askedFor = fresh && input.flag();
-    const behind = ((this.number ?? number - 1) - number + FRAME_NUMBERS) % FRAME_NUMBERS;
-    if (behind < REPEATS && !this.lost) return undefined;
+    const answers = fresh ? input.uint() : 0;
+    if (number === this.number && !this.lost) return undefined;
+    const inTurn = this.number === undefined || number === (this.number + 1) % FRAME_NUMBERS;
     // After a gap the zone's idea of the client's terrain may be wrong, so even a fresh frame must be asked for.
-    const usable = this.lost ? askedFor : behind === FRAME_NUMBERS - 1;
+    const usable = this.lost ? answers > 0 && answers === ask : inTurn;
     this.lost = !usable;
     if (!usable) return undefined;
     this.number = number;

@@ -15,9 +15,9 @@ const CHUNKS = { listOf: { record: { x: "integer", y: "integer", hash: "integer"
 
 // `seq` grows with each command that waits for the tick. `epoch` is the one that the client last heard of.
 const COMMANDS = {
-  hello: { version: "integer" },
+  hello: { version: "integer", tick: "integer" },
   holds: { chunks: CHUNKS },
-  resync: { chunks: CHUNKS },
+  resync: { ask: "integer", chunks: CHUNKS },
   ping: { ping: "integer" },
   steer: { seq: "integer", epoch: "integer", input: "integer" },
   click: { seq: "integer", epoch: "integer", waypoints: { listOf: POINT }, nearest: "boolean", leg: { listOf: POINT } },

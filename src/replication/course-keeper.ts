@@ -58,7 +58,9 @@ export class CourseKeeper {
     this.place.y = table.y[slot];
     const error = length(this.place.x - pose.x, this.place.y - pose.y) / track.fidelity.tolerance;
     const onPath = pose.left > 0;
-    const wrong = forced || error > 1 || (error > 0.5 && !(onPath && trail) && this.willGoWrong(track));
+    const stands = this.place.x === track.seenX && this.place.y === track.seenY;
+    const creeps = stands && pose.moving && !(onPath && pose.left < track.fidelity.tolerance);
+    const wrong = forced || creeps || error > 1 || (error > 0.5 && !(onPath && trail) && this.willGoWrong(track));
     if (!wrong && !trail) return undefined;
     if (!wrong && trail) {
       const extended = onPath ? this.extend(track, trail) : undefined;

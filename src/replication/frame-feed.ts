@@ -1,3 +1,4 @@
+import { hashIntegers } from "../base/random.ts";
 import { homeCell } from "../protocol/baseline.ts";
 import { type Bits, BitWriter } from "../protocol/bit-writer.ts";
 import { CHANNELS, type Channel, FRAME_NUMBER_BITS, FRAME_NUMBERS, HOME_CELL_ORDER } from "../protocol/frame.ts";
@@ -17,8 +18,8 @@ const PRIVATE_CHANNELS = { near: "private-near", owned: "owned", wide: "private-
 /** Bits of a private part that tells nothing: the flags for the view, entries, private block and events. */
 const EMPTY_BITS = 4;
 
-/** Why a frame does not build on the last. */
-export type FreshStart = "welcome" | "asked-for" | "caught-up";
+/** Why a frame does not build on the last. A number is that of the client's request. */
+export type FreshStart = "welcome" | "caught-up" | number;
 
 /** Writes one client's private part of each frame. */
 export class FrameFeed {
@@ -32,13 +33,15 @@ export class FrameFeed {
   private readonly owner: OwnerFeed;
   private readonly privates: PrivateGroup;
   private wanted: Track[] = [];
-  private number = 0;
+  private number: number;
   private lastTick = 0;
 
   constructor(stage: Stage, seat: Seat, hides: (id: number) => boolean) {
     this.stage = stage;
     this.seat = seat;
     this.hides = hides;
+    // Not 0, so that a client that misses the welcome does not take these frames for its last zone's.
+    this.number = hashIntegers(stage.host.clock.tick, 0) % FRAME_NUMBERS;
     this.terrain = new TerrainFeed(stage.chunks);
     this.outlook = new Outlook(stage.near, this.terrain);
     this.owner = new OwnerFeed(stage, seat);
@@ -90,7 +93,7 @@ export class FrameFeed {
     out.flag(true);
     out.bits(this.number, FRAME_NUMBER_BITS);
     if (out.flag(start !== undefined)) {
-      out.flag(start === "asked-for");
+      out.uint(typeof start === "number" ? start : 0);
       out.whole(tick);
     } else out.uint((tick - this.lastTick) / frameTicks - 1);
   }

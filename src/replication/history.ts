@@ -39,14 +39,19 @@ export class History {
 
   /** At the end of every tick. */
   record(): void {
-    const { members, size } = this.population.touched;
-    const { x, y, z, flags, snaps, end } = this.population.table;
-    this.makeRoom(end, size);
+    const { touched, table } = this.population;
+    this.makeRoom(table.end, touched.size);
+    this.lastTick = this.clock.tick;
+    this.logMoves(touched.members, touched.size);
+    if (this.ends.push(this.written) > this.ticks + 1) this.ends.shift();
+  }
+
+  private logMoves(slots: Int32Array, count: number): void {
+    const { x, y, z, flags, snaps } = this.population.table;
     const { latest, log, jumps } = this;
-    let { written } = this;
-    let place = written % jumps.length;
-    for (let i = 0; i < size; i++) {
-      const slot = members[i];
+    let place = this.written % jumps.length;
+    for (let i = 0; i < count; i++) {
+      const slot = slots[i];
       const at = slot * ENTRY_SIZE;
       const far = (flags[slot] & FAR) !== 0;
       if (far || Number.isNaN(latest[at + X])) latest[at + EARLIER] = NO_ENTRY;
@@ -57,7 +62,7 @@ export class History {
         log[entry + Z] = latest[at + Z];
         log[entry + EARLIER] = latest[at + EARLIER];
         jumps[place] = snaps[slot] === this.snaps[slot] ? 0 : 1;
-        latest[at + EARLIER] = written++;
+        latest[at + EARLIER] = this.written++;
         place = (place + 1) & (jumps.length - 1);
       }
       latest[at + X] = far ? NaN : x[slot];
@@ -65,9 +70,6 @@ export class History {
       latest[at + Z] = z[slot];
       this.snaps[slot] = snaps[slot];
     }
-    this.written = written;
-    this.lastTick = this.clock.tick;
-    if (this.ends.push(written) > this.ticks + 1) this.ends.shift();
   }
 
   forget(slot: number): void {

@@ -4,7 +4,7 @@ import { NO_SLOT } from "../base/slot-lists.ts";
 import { requireFunction, requireNumber, requireObject, requirePoint, requireText } from "../base/validation.ts";
 import type { EntityTable } from "../entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../entities/kind.ts";
-import { malformed } from "../protocol/bit-reader.ts";
+import { malformed, within } from "../protocol/bit-reader.ts";
 import { type Command, decodeCommand } from "../protocol/commands.ts";
 import { type FrameEvent, writeEvent } from "../protocol/events.ts";
 import { encodeNotice, PROTOCOL_VERSION, versionMismatch } from "../protocol/notices.ts";
@@ -19,6 +19,7 @@ import { Seat } from "./seat.ts";
 import type { Stage } from "./stage.ts";
 
 const PINGS_PER_FRAME = 4;
+const MAX_ASKS = 2 ** 32;
 /** Closings after which a client may come back. */
 const PASSING_FAULTS = ["too-slow", "send-failed"];
 
@@ -67,12 +68,14 @@ export class Link implements Connection, InboxOwner {
   private readonly options: ConnectOptions;
   /** How the next frame must begin, if it cannot build on the last. */
   private start: FreshStart | undefined = "welcome";
+  private welcomedAt = -1;
   private greeted = false;
   private congested = false;
   /** The tick and size of the last fresh frame, and whether the client has asked for another. */
   private freshAt = 0;
   private freshBytes = 0;
   private lost: (Command & { type: "resync" }) | undefined;
+  private lastAsk = 0;
   private pings = 0;
 
   constructor(id: number, stage: Stage, roster: Roster, options: ConnectOptions) {
@@ -175,11 +178,12 @@ export class Link implements Connection, InboxOwner {
     const { tick, tickRate } = this.stage.host.clock;
     if (this.lost && tick - this.freshAt >= tickRate / 2) {
       this.feed.terrain.takeStock(this.greeted ? this.lost.chunks : []);
-      this.start = this.greeted ? "asked-for" : "welcome";
+      this.start = this.greeted ? this.lost.ask : "welcome";
       this.lost = undefined;
     }
     const own = this.feed.nextPart(this.start);
     if (!own) return undefined;
+    if (this.start === "welcome") this.welcomedAt = tick;
     if (this.start) [this.freshAt, this.freshBytes] = [tick, own.end / 8];
     this.start = undefined;
     const { frame, wide } = this.stage;
@@ -210,9 +214,10 @@ export class Link implements Connection, InboxOwner {
   private obey(command: Command, bytes: number): void {
     if (command.type === "hello") {
       if (command.version !== PROTOCOL_VERSION) throw versionMismatch(command.version, PROTOCOL_VERSION);
-      this.greeted = true;
-    } else if (command.type === "resync") this.lost = command;
-    else if (command.type === "ping") {
+      this.greeted ||= command.tick === this.welcomedAt;
+    } else if (command.type === "resync") {
+      if (within(command.ask, MAX_ASKS) > this.lastAsk) [this.lost, this.lastAsk] = [command, command.ask];
+    } else if (command.type === "ping") {
       if (this.pings++ < PINGS_PER_FRAME && !this.congested)
         this.transmit(encodeNotice({ type: "pong", ping: command.ping }));
     } else if (this.greeted) {

@@ -61,7 +61,7 @@ export class OwnerFeed {
   private writeOwned(out: BitWriter, slot: number): void {
     const { host, fields, rerouted } = this.stage;
     const id = host.population.table.id[slot];
-    const isNew = !this.ids.has(id);
+    const isNew = !this.ids.has(id) || this.stage.removed.has(id);
     if (isNew) {
       this.ids.add(id);
       writeEvent(out, { type: "owned", id, owned: true });

@@ -156,6 +156,6 @@ export class Replication {
     if (before > 0 && before + change > 0) return;
     this.host.setDriven(slot, change > 0);
     this.stage?.dirty.add(slot);
-    if (this.stage && !this.stage.wide.isWide(slot)) this.stage.wide.forget(slot);
+    if (this.stage && !this.stage.wide.isWide(slot)) this.stage.wide.forget(slot, false);
   }
 }

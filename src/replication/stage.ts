@@ -23,6 +23,8 @@ export class Stage {
   /** Slots that have changed since the last frame, and those among them whose journeys have. */
   readonly dirty = new SlotSet();
   readonly rerouted = new SlotSet();
+  /** Ids that were removed since the last frame. One that is back is as good as new. */
+  readonly removed = new Set<number>();
   /** The cells whose terrain this frame changes. */
   edited: ReadonlySet<object> = new Set();
   /** Scratch space for one client's part of a frame, and for the whole of it. */
@@ -57,10 +59,11 @@ export class Stage {
   }
 
   forget(slot: number): void {
+    this.removed.add(this.host.population.table.id[slot]);
     this.dirty.delete(slot);
     this.rerouted.delete(slot);
     this.near.forget(slot);
-    this.wide.forget(slot);
+    this.wide.forget(slot, true);
     this.owned.forget(slot);
   }
 
@@ -82,6 +85,7 @@ export class Stage {
     this.near.finish();
     this.wide.finish();
     this.owned.finish(this.host.clock.tick);
+    if (this.removed.size > 0) this.removed.clear();
     this.dirty.clear();
     this.rerouted.clear();
     this.fields.changed.clear();

@@ -30,19 +30,17 @@ export class WideTracks implements SharedBlock {
     this.recorder = recorder;
   }
 
-  trackOf(slot: number): Track | undefined {
-    return this.tracks.get(slot);
-  }
-
   isWide(slot: number): boolean {
     const { table } = this.population;
     const { zoneWide } = this.kinds[table.kind[slot]];
     return zoneWide === true || (zoneWide === "when-driven" && table.has(slot, DRIVEN));
   }
 
-  forget(slot: number): void {
-    const track = this.tracks.get(slot);
-    if (!track) return;
+  /** For an entity that is removed, or is no longer seen across the zone. */
+  forget(slot: number, removed: boolean): void {
+    const track = this.tracks.get(slot) ?? this.leaving.find((left) => left.slot === slot && !left.gone);
+    if (track) track.gone = removed;
+    if (!track || !this.tracks.has(slot)) return;
     this.tracks.delete(slot);
     this.active.delete(track);
     this.leaving.push(track);
@@ -72,9 +70,9 @@ export class WideTracks implements SharedBlock {
 
   private wake(slot: number): void {
     let track = this.tracks.get(slot);
-    // One that left and came back since the last frame waits, so that no two members have the same id.
+    // One that was removed and put back since the last frame waits, so that no two members have the same id.
     const returning = track ? -1 : this.leaving.findIndex(({ id }) => id === this.population.table.id[slot]);
-    if (returning >= 0 && this.leaving[returning].slot === slot) [track] = this.leaving.splice(returning, 1);
+    if (returning >= 0 && !this.leaving[returning].gone) [track] = this.leaving.splice(returning, 1);
     else if (returning >= 0) {
       this.population.touched.add(slot);
       return;
