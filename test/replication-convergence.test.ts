@@ -18,14 +18,22 @@ const kinds = {
 class Chaos {
   readonly players = [];
   readonly hidden = new Set();
-  readonly terrain = Terrain.fromFunction(BOUNDS, (x, y) => ({ height: (x + y) / 32, blocked: (x * 7 + y * 13) % 41 === 0 }));
+  readonly terrain = Terrain.fromFunction(BOUNDS, (x, y) => ({
+    height: (x + y) / 32,
+    blocked: (x * 7 + y * 13) % 41 === 0,
+  }));
   readonly zone;
   readonly random;
 
   constructor(seed) {
     this.random = new Random(seed);
     const hide = (entity, viewer) => this.hidden.has(entity.id) && viewer.owner !== "bo";
-    this.zone = createZone({ terrain: this.terrain, kinds, seed, replication: { hide, maxBacklog: 1024, pathAhead: 15 } });
+    this.zone = createZone({
+      terrain: this.terrain,
+      kinds,
+      seed,
+      replication: { hide, maxBacklog: 1024, pathAhead: 15 },
+    });
     for (let i = 0; i < 120; i++) this.spawn();
     for (let i = 0; i < 3; i++) this.join();
   }
@@ -94,7 +102,13 @@ class Chaos {
         link.copies = () => (fault ? this.pick([0, 1, 1, 1, 1, 1, 2]) : 1);
       },
       () => random.next() < 0.1 && this.players.length < 6 && this.join(),
-      () => random.next() < 0.1 && link.connect(zone, { owner: link.connection.owner, view: player.view, controls: zone.entity(link.connection.controls ?? 0) }),
+      () =>
+        random.next() < 0.1 &&
+        link.connect(zone, {
+          owner: link.connection.owner,
+          view: player.view,
+          controls: zone.entity(link.connection.controls ?? 0),
+        }),
     ];
     if (link.errors.length > 0) throw link.errors[0];
     this.pick(changes)();
@@ -127,7 +141,8 @@ function expectAgreement({ zone, terrain, hidden, links }, { link, present }) {
     const beyond = client.view ? distance(entity, client.view) - client.view.radius : Infinity;
     const wide = kind.zoneWide || driven.has(entity.id);
     expect(client.owned.has(entity.id)).toBe(owned);
-    if (kind.hideable !== false && hidden.has(entity.id) && connection.owner !== "bo" && !owned) expect(drawn).toBeUndefined();
+    if (kind.hideable !== false && hidden.has(entity.id) && connection.owner !== "bo" && !owned)
+      expect(drawn).toBeUndefined();
     else if (owned || wide || beyond < -1) expect(drawn).toBeDefined();
     else if (beyond > 5) expect(drawn).toBeUndefined();
     if (!drawn) continue;
@@ -143,7 +158,8 @@ function expectAgreement({ zone, terrain, hidden, links }, { link, present }) {
     for (let dx = -radius; dx <= radius; dx++) {
       if (Math.hypot(dx, dy) > radius - 1) continue;
       const [got, real] = [client.terrain, terrain].map((ground) => ground.cellAt(x + dx, y + dy));
-      if (got.blocked !== real.blocked || got.height !== real.height || got.surface !== real.surface) wrong.push([dx, dy]);
+      if (got.blocked !== real.blocked || got.height !== real.height || got.surface !== real.surface)
+        wrong.push([dx, dy]);
     }
   }
   expect(wrong).toEqual([]);

@@ -124,7 +124,11 @@ export class Session {
     this.patienceMs = Math.min(2 * this.patienceMs || FIRST_PATIENCE_MS, LONGEST_PATIENCE_MS);
     this.askedAtMs = nowMs;
     this.orders.orphanAll("frames");
-    this.outbox.send({ type: "resync", ask: ++this.asks, chunks: this.visit?.ground.list("held").slice(-MAX_OFFERED_CHUNKS) ?? [] });
+    this.outbox.send({
+      type: "resync",
+      ask: ++this.asks,
+      chunks: this.visit?.ground.list("held").slice(-MAX_OFFERED_CHUNKS) ?? [],
+    });
   }
 
   private take(visit: Visit, { tick, fresh, events }: Frame, nowMs: number): void {

@@ -37,7 +37,8 @@ export class Pose {
   aheadY = 0;
   /** The point of the path that it is heading for. */
   next = 0;
-  /** Metres of path left. */
+  /** Metres to that point, and of path left in all. */
+  toCorner = 0;
   left = 0;
 
   get moving(): boolean {
@@ -147,7 +148,7 @@ export class Motion {
     pose.y = this.y / steps + pose.aheadY * travelled;
     pose.vx = pose.aheadX * (1 - braked);
     pose.vy = pose.aheadY * (1 - braked);
-    pose.next = pose.left = 0;
+    pose.next = pose.toCorner = pose.left = 0;
   }
 
   private walk(seconds: number, pose: Pose): void {
@@ -169,6 +170,7 @@ export class Motion {
     pose.vx = toGo > 0 ? pose.aheadX * speed : 0;
     pose.vy = toGo > 0 ? pose.aheadY * speed : 0;
     pose.next = next;
+    pose.toCorner = toGo;
     pose.left = Math.max(0, ends[last] - walked);
   }
 }

@@ -13,6 +13,8 @@ export class Cell implements SharedBlock {
   block: Bits | undefined = undefined;
   /** Whether anything in it moves or has changed in this frame. */
   busy = false;
+  /** The tick until which something in it moves without being looked at. */
+  cruisedUntil = 0;
   /** Whether this frame brought it members or terrain that some watchers must be told of one by one. */
   hasNews = false;
   readonly shared = new Group();

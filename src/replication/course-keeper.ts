@@ -14,7 +14,7 @@ import type { Track } from "./track.ts";
 /** Metres a second below which an entity counts as standing. */
 const STANDING_SPEED = 0.12;
 /** Seconds of path that clients should have in hand, so that it does not run out while the next stretch travels. */
-const PATH_IN_HAND = 1;
+export const PATH_IN_HAND = 1;
 /** Seconds ahead at which a path must still agree with the trail. */
 const PATH_HORIZON = 0.5;
 /** A solid whose velocity differs from its trail's by more than this share is being jostled too much for a path. */

@@ -102,9 +102,10 @@ export class FrameFeed {
   private writeCellEntries(fresh: boolean): boolean {
     const { view, lastView, cells } = this.outlook;
     const moved = fresh || view !== lastView;
+    const { tick } = this.stage.host.clock;
     let busy = false;
     for (const cell of cells) {
-      busy ||= cell.busy;
+      busy ||= cell.busy || cell.cruisedUntil > tick;
       if (moved && (fresh || !covers(lastView, cell.x, cell.y))) {
         this.terrain.want(cell);
         this.enterNew(cell.shared.members, fresh);

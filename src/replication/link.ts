@@ -214,7 +214,9 @@ export class Link implements Connection, InboxOwner {
   private obey(command: Command, bytes: number): void {
     if (command.type === "hello") {
       if (command.version !== PROTOCOL_VERSION) throw versionMismatch(command.version, PROTOCOL_VERSION);
-      this.greeted ||= command.tick === this.welcomedAt;
+      if (this.greeted || command.tick !== this.welcomedAt) return;
+      // The welcome has answered whatever the client asked before it.
+      [this.greeted, this.lost] = [true, undefined];
     } else if (command.type === "resync") {
       if (within(command.ask, MAX_ASKS) > this.lastAsk) [this.lost, this.lastAsk] = [command, command.ask];
     } else if (command.type === "ping") {

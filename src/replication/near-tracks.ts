@@ -7,6 +7,7 @@ import type { Pose } from "../protocol/motion.ts";
 import { cellOf } from "../protocol/view.ts";
 import { CHUNK_SIZE, chunkKey } from "../terrain/chunk.ts";
 import { Cell } from "./cell.ts";
+import { Cruises } from "./cruises.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Track } from "./track.ts";
 
@@ -17,6 +18,7 @@ const LONGEST_JUMP = 48;
 export class NearTracks {
   private readonly population: Population;
   private readonly recorder: Recorder;
+  private readonly cruises: Cruises;
   private readonly cells = new Map<number, Cell>();
   private readonly tracks: (Track | undefined)[] = [];
   /** Slots whose tracks must be checked in the next frame. */
@@ -33,6 +35,7 @@ export class NearTracks {
   constructor(population: Population, recorder: Recorder) {
     this.population = population;
     this.recorder = recorder;
+    this.cruises = new Cruises(population.table);
   }
 
   trackOf(slot: number): Track | undefined {
@@ -68,14 +71,12 @@ export class NearTracks {
 
   /** Brings every cell's members and block to this frame. `dirty` holds the slots that changed since the last. */
   update(tick: number, dirty: SlotSet): void {
-    const { active, recorder } = this;
+    const { recorder } = this;
     for (const track of this.forgotten.splice(0)) if (track.cell) this.dismiss(track, tick);
-    for (let i = 0; i < dirty.size; i++) if (this.tracks[dirty.members[i]]) active.add(dirty.members[i]);
-    // Backwards, since deleting moves the last member into the gap.
-    for (let i = active.size - 1; i >= 0; i--) this.advance(this.tracks[active.members[i]] as Track, tick, dirty);
+    this.advanceAll(tick, dirty);
     // Not sooner: a client follows an entity out of a cell in the very frame that it stops watching the cell.
     for (const cell of this.deserted.splice(0)) if (cell.watchers === 0) this.close(cell, dirty);
-    for (let i = 0; i < dirty.size; i++) this.adopt(dirty.members[i], tick, false);
+    this.adoptAll(tick, dirty);
     for (const cell of this.opened.splice(0)) if (cell.watchers > 0) this.fill(cell, tick);
     for (const cell of this.busy) cell.occupied = cell.shared.members.length > 0;
     for (const cell of this.changed) cell.block = cell.shared.blockAt(tick, recorder.arena);
@@ -98,6 +99,26 @@ export class NearTracks {
     cell.busy = true;
   }
 
+  /** Has the next frame look closely at an entity, for a change that its table row does not show. */
+  alert(slot: number): void {
+    this.cruises.end(slot);
+  }
+
+  private advanceAll(tick: number, dirty: SlotSet): void {
+    const { active, tracks, cruises } = this;
+    for (let i = 0; i < dirty.size; i++) if (tracks[dirty.members[i]] !== undefined) active.add(dirty.members[i]);
+    // Backwards, since deleting moves the last member into the gap.
+    for (let i = active.size - 1; i >= 0; i--) {
+      const slot = active.members[i];
+      if (!cruises.holds(slot, tick)) this.advance(tracks[slot] as Track, tick, dirty);
+    }
+  }
+
+  private adoptAll(tick: number, dirty: SlotSet): void {
+    for (let i = 0; i < dirty.size; i++)
+      if (this.tracks[dirty.members[i]] === undefined) this.adopt(dirty.members[i], tick, false);
+  }
+
   private advance(track: Track, tick: number, dirty: SlotSet): void {
     const { table } = this.population;
     const { slot } = track;
@@ -108,10 +129,21 @@ export class NearTracks {
       this.dismiss(track, tick);
     } else {
       if (!this.recorder.check(track)) this.active.delete(slot);
-      if (track.recordAt === tick && !track.kind.hideable) this.changed.add(track.cell as Cell);
+      this.settle(track, pose, tick);
       return;
     }
     dirty.add(slot);
+  }
+
+  /** After a check: queues its record, or lets it cruise. */
+  private settle(track: Track, pose: Pose, tick: number): void {
+    const cell = track.cell as Cell;
+    const corrected = track.recordAt === tick;
+    const until = corrected ? tick : this.cruises.begin(track, pose, tick);
+    if (corrected) this.cruises.end(track.slot);
+    if (track.kind.hideable) return;
+    if (corrected) this.changed.add(cell);
+    cell.cruisedUntil = Math.max(cell.cruisedUntil, Math.ceil(until));
   }
 
   /** Puts a track in the cell of its prediction, as clients do. False if nobody watches that cell. */
@@ -144,6 +176,7 @@ export class NearTracks {
   private detach(track: Track): void {
     this.tracks[track.slot] = undefined;
     this.active.delete(track.slot);
+    this.cruises.end(track.slot);
   }
 
   private adopt(slot: number, tick: number, nearCell: boolean): void {

@@ -66,7 +66,7 @@ export class OwnerFeed {
       this.ids.add(id);
       writeEvent(out, { type: "owned", id, owned: true });
     }
-    const secrets = fields.secretsOf(slot, isNew ? "all" : "changed");
+    const secrets = (isNew || fields.changed.has(slot)) && fields.secretsOf(slot, isNew ? "all" : "changed");
     if (secrets) writeEvent(out, { type: "secrets", id, body: secrets });
     if (!isNew && !rerouted.has(slot)) return;
     const view = host.journeyOf(slot);

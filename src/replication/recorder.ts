@@ -18,6 +18,10 @@ const STANDING_YAW_TOLERANCE = 0.1;
 /** Metres above or below its floor from which a leaping or placed body's height is sent. */
 const OFF_GROUND = 0.1;
 
+function facesNear(motion: Motion, pose: Pose, yaw: number, tolerance: number): boolean {
+  return Math.abs(wrapAngle(motion.yawAt(pose) - yaw)) <= tolerance;
+}
+
 /** Compares tracks with their entities, and writes each one's record and entry once for all who need them. */
 export class Recorder {
   /** Holds this frame's records, entries and shared blocks. */
@@ -137,21 +141,14 @@ export class Recorder {
     const yaw = table.yaw[slot];
     const still = table.x[slot] === track.seenX && table.y[slot] === track.seenY;
     const walks = pose.left > 0 && !motion.holdsYaw;
-    // Nearly every look ends here: a walker on its path whose heading has not changed since it was found right.
-    if (walks && yaw === track.seenYaw && motion === track.motion) return undefined;
     const tolerance = still && !pose.moving && track.tier !== "wide" ? STANDING_YAW_TOLERANCE : MOVING_YAW_TOLERANCE;
-    const fits = (candidate: Motion): boolean => Math.abs(wrapAngle(candidate.yawAt(pose) - yaw)) <= tolerance;
-    const lastYaw = track.seenYaw;
-    track.seenYaw = yaw;
-    if (fits(motion)) return undefined;
+    const wrong = !facesNear(motion, pose, yaw, tolerance);
     // At a corner the prediction turns a moment before or after the walker does.
-    if (walks && (yaw !== lastYaw || !this.keeper.moves(track))) {
-      track.seenYaw = yaw + Number.EPSILON * 4;
-      return undefined;
-    }
+    track.yawInDoubt = wrong && walks && (!track.yawInDoubt || !this.keeper.moves(track));
+    if (!wrong || track.yawInDoubt) return undefined;
     const turned = motion.copy();
     turned.holdsYaw = false;
-    if (pose.moving && fits(turned)) return turned;
+    if (pose.moving && facesNear(turned, pose, yaw, tolerance)) return turned;
     turned.holdsYaw = true;
     turned.yaw = quantiseYaw(yaw);
     return turned;

@@ -110,6 +110,7 @@ export class Replication {
   setField(slot: number, name: string, value: unknown): void {
     if (!this.fields.set(slot, name, value) || !this.stage) return;
     this.fields.noteChange(slot, name);
+    this.stage.near.alert(slot);
     this.stage.dirty.add(slot);
   }
 

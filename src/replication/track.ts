@@ -35,7 +35,8 @@ export class Track {
   /** Where the entity was at the last look. */
   seenX = 0;
   seenY = 0;
-  seenYaw = 0;
+  /** Set while its yaw is off for what may be only a moment. */
+  yawInDoubt = false;
 
   /** The cell that its prediction is in, and the one that it came from at the tick `arrivedAt`. */
   cell: Cell | undefined = undefined;
