@@ -1,17 +1,18 @@
 import { grown } from "../base/columns.ts";
-import { length } from "../base/point.ts";
 import type { Footing } from "../terrain/footing.ts";
 import { Bodies, PRESSING } from "./bodies.ts";
 import { Contacts } from "./contacts.ts";
 import { NeighbourGrid } from "./neighbour-grid.ts";
-import { SafeGround } from "./safe-ground.ts";
+import { isWalled, SafeGround } from "./safe-ground.ts";
 import { Swerve } from "./swerve.ts";
 
-/** Seconds between two looks ahead by one body. */
+/** Seconds between two looks ahead by one body. In a crowd, where little can change, it is twice this. */
 const LOOK_INTERVAL = 0.2;
 /** Seconds in which a body among others takes up a new velocity. */
 const EASING = 0.2;
-const PASSES = 4;
+/** The share of its speed within which a body counts as having its velocity. */
+const SLIGHT_LAG = 0.1;
+const PASSES = 3;
 /** Metres. Larger bodies announce themselves to those around, so that they do not widen every search. */
 const ORDINARY_RADIUS = 0.5;
 /** Metres beyond its own edge within which a mover needs to know of other bodies. */
@@ -43,9 +44,10 @@ export class Avoidance {
   /** Movers with a wall beside them. */
   private walled = new Int32Array(0);
   private walledCount = 0;
-  /** By body: the round in which it last moved, and the largest radius near it. */
+  /** By body: the round in which it last moved, the largest radius near it, and the ticks until it looks again. */
   private movedIn = new Float64Array(0);
   private widest = new Float64Array(0);
+  private untilLook = new Int32Array(0);
   private around = new Int32Array(0);
   private round = 1;
 
@@ -66,6 +68,7 @@ export class Avoidance {
     }
     if (body >= this.movedIn.length) {
       this.movedIn = grown(this.movedIn, body, -1);
+      this.untilLook = grown(this.untilLook, body);
       this.widest = grown(this.widest, body);
     }
     this.members[this.memberCount++] = body;
@@ -89,8 +92,9 @@ export class Avoidance {
     if (moverCount > 0) {
       grid.fill(this.bodies, this.members, this.memberCount);
       this.findWidest();
+      this.startNewcomers();
       this.chooseVelocities();
-      contacts.find(grid, this.memberCount, this.seconds);
+      contacts.find(grid, this.memberCount);
       for (let pass = 1; pass <= PASSES && contacts.relax(); pass++) {
         this.limitSpeeds();
         if (pass < PASSES) for (let i = 0; i < this.walledCount; i++) ground.confine(this.walled[i]);
@@ -126,49 +130,53 @@ export class Avoidance {
     }
   }
 
-  private chooseVelocities(): void {
-    const { bodies, movers, moverCount, movedIn, round, seconds, lookTicks } = this;
-    const { wishX, wishY, ahead, aside, velocityX, velocityY, hindered } = bodies;
-    const easing = Math.min(1, seconds / EASING);
+  /** A body that did not move in the last tick starts at the velocity that it wishes. */
+  private startNewcomers(): void {
+    const { bodies, movers, moverCount, movedIn, round } = this;
     for (let i = 0; i < moverCount; i++) {
-      const body = movers[i];
-      if (movedIn[body] === round - 1) continue;
-      bodies.halt(body);
-      hindered[body] = 0;
-      velocityX[body] = wishX[body];
-      velocityY[body] = wishY[body];
+      if (movedIn[movers[i]] !== round - 1) bodies.start(movers[i]);
+    }
+  }
+
+  private chooseVelocities(): void {
+    const { bodies, movers, moverCount, movedIn, round, lookTicks, memberCount, untilLook } = this;
+    const { sorted } = this.grid;
+    // In the grid's order, so that neighbours are in the processor's cache.
+    for (let i = 0; i < memberCount; i++) {
+      const body = sorted[i];
+      if (bodies.speed[body] === 0 || (movedIn[body] === round - 1 && --untilLook[body] > 0)) continue;
+      const crowded = this.swerve.choose(body, this.widest[body]);
+      // The first wait differs from body to body, which spreads the looks over the ticks.
+      untilLook[body] = movedIn[body] !== round - 1 ? 1 + (body % lookTicks) : crowded ? 2 * lookTicks : lookTicks;
     }
     this.walledCount = 0;
     for (let i = 0; i < moverCount; i++) {
       const body = movers[i];
-      const looks = movedIn[body] !== round - 1 || (round + body) % lookTicks === 0;
-      if (looks) this.swerve.choose(body, this.widest[body]);
-      const chosenX = wishX[body] * ahead[body] - wishY[body] * aside[body];
-      const chosenY = wishY[body] * ahead[body] + wishX[body] * aside[body];
-      const lagX = velocityX[body] - chosenX;
-      const lagY = velocityY[body] - chosenY;
-      const swerves = ahead[body] !== 1 || aside[body] !== 0;
-      const recovers =
-        hindered[body] === 1 &&
-        length(lagX, lagY) > 0.1 * bodies.speed[body] &&
-        bodies.left[body] > 3 * bodies.speed[body] * EASING;
-      const kept = swerves || recovers ? 1 - easing : 0;
-      hindered[body] = swerves || recovers ? 1 : 0;
-      bodies.moveX[body] = (chosenX + lagX * kept) * seconds;
-      bodies.moveY[body] = (chosenY + lagY * kept) * seconds;
-      // Those who look later in this tick must see the choice, and not just the start of the turn.
-      velocityX[body] = chosenX;
-      velocityY[body] = chosenY;
       movedIn[body] = round;
-      const footing = bodies.footing[body] as Footing;
-      const links = footing.walk.linksAt(
-        footing.nodeOf(bodies.x[body]),
-        footing.nodeOf(bodies.y[body]),
-        bodies.layer[body],
-      );
-      if (links !== 0xff) this.walled[this.walledCount++] = body;
+      this.intend(body);
+      const walled = isWalled(bodies.footing[body] as Footing, bodies.x[body], bodies.y[body], bodies.layer[body]);
+      bodies.walled[body] = walled ? 1 : 0;
+      if (walled) this.walled[this.walledCount++] = body;
     }
     this.limitSpeeds();
+  }
+
+  /** A body among others eases into the velocity that it chose. One that is alone has it at once. */
+  private intend(body: number): void {
+    const { bodies, seconds } = this;
+    const speed = bodies.speed[body];
+    const chosenX = bodies.chosenX(body);
+    const chosenY = bodies.chosenY(body);
+    const lagX = bodies.velocityX[body] - chosenX;
+    const lagY = bodies.velocityY[body] - chosenY;
+    const swerves = bodies.ahead[body] !== 1 || bodies.aside[body] !== 0;
+    const lags = lagX * lagX + lagY * lagY > SLIGHT_LAG * SLIGHT_LAG * speed * speed;
+    // Easing close to the goal would overshoot it.
+    const eases = swerves || (bodies.hindered[body] === 1 && lags && bodies.left[body] > 3 * speed * EASING);
+    const kept = eases ? Math.max(0, 1 - seconds / EASING) : 0;
+    bodies.hindered[body] = eases ? 1 : 0;
+    bodies.moveX[body] = (chosenX + lagX * kept) * seconds;
+    bodies.moveY[body] = (chosenY + lagY * kept) * seconds;
   }
 
   private limitSpeeds(): void {

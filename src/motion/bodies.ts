@@ -36,6 +36,8 @@ export class Bodies {
   // The outcome of a tick, for movers.
   moveX = new Float64Array(0);
   moveY = new Float64Array(0);
+  /** 1 where it starts in a node with a closed step. */
+  walled = new Uint8Array(0);
   endLayer = new Uint8Array(0);
   /** 1 where another body made it do anything but what it wished. */
   hindered = new Uint8Array(0);
@@ -53,9 +55,19 @@ export class Bodies {
   }
 
   /** Forgets how a body was moving. */
-  halt(body: number): void {
-    this.velocityX[body] = this.velocityY[body] = this.aside[body] = this.stalled[body] = 0;
+  start(body: number): void {
+    this.velocityX[body] = this.wishX[body];
+    this.velocityY[body] = this.wishY[body];
+    this.aside[body] = this.stalled[body] = this.hindered[body] = 0;
     this.ahead[body] = 1;
+  }
+
+  chosenX(body: number): number {
+    return this.wishX[body] * this.ahead[body] - this.wishY[body] * this.aside[body];
+  }
+
+  chosenY(body: number): number {
+    return this.wishY[body] * this.ahead[body] + this.wishX[body] * this.aside[body];
   }
 
   /** False for two on different floors, or one flying over the other. */
@@ -80,4 +92,4 @@ const MEASURES = [
   ...(["x", "y", "z", "radius", "height", "speed", "wishX", "wishY", "left"] as const),
   ...(["velocityX", "velocityY", "ahead", "aside", "stalled", "moveX", "moveY"] as const),
 ];
-const BYTES = ["layer", "endLayer", "hindered"] as const;
+const BYTES = ["layer", "walled", "endLayer", "hindered"] as const;

@@ -4,13 +4,12 @@ import { length } from "../base/point.ts";
 import type { Bodies } from "./bodies.ts";
 import type { NeighbourGrid } from "./neighbour-grid.ts";
 
-/** Metres. Two that will pass further apart than this, plus half a move in case one is stopped, are not watched. */
+/** Metres. Two that cannot come nearer than this by the moves that they intend are not watched. */
 const WATCHED_GAP = 0.1;
 /** In place of a share: whoever moves into the other gives way, so that no pressure builds up through a crowd. */
 const BY_FAULT = -1;
 /** Metres added to each one's part in a collision, so that two that merely overlap both move. */
 const SHARED_FAULT = 0.02;
-const MOST_PER_BODY = 12;
 /** The share of a correction that falls to a body that presses on. */
 const PRESSING_SHARE = 0.1;
 /** No move may bring two nearer than this share of the distance at which they touch. */
@@ -37,21 +36,18 @@ export class Contacts {
   }
 
   /** Lists the pairs among the first `members` of the grid, given the moves that they intend. */
-  find(grid: NeighbourGrid, members: number, seconds: number): void {
+  find(grid: NeighbourGrid, members: number): void {
     const { bodies } = this;
-    const { x, y, radius, speed } = bodies;
-    const { sorted, found } = grid;
+    const { radius, speed, moveX, moveY } = bodies;
+    const { sorted, reaches } = grid;
+    for (let i = 0; i < members; i++) {
+      reaches[i] = radius[sorted[i]] + length(moveX[sorted[i]], moveY[sorted[i]]) + WATCHED_GAP / 2;
+    }
     this.count = 0;
     for (let i = 0; i < members; i++) {
       const a = sorted[i];
-      // Of two, the one that reaches further finds the other, so that one giant does not widen every search.
-      const reach = radius[a] + speed[a] * seconds;
-      const near = grid.search(x[a], y[a], 2 * reach);
-      const most = this.count + MOST_PER_BODY;
-      for (let k = 0; k < near && this.count < most; k++) {
-        const b = found[k];
-        const otherReach = radius[b] + speed[b] * seconds;
-        if (otherReach > reach || (otherReach === reach && b >= a)) continue;
+      for (let k = grid.partnersOf(i) - 1; k >= 0; k--) {
+        const b = grid.found[k];
         if (speed[a] + speed[b] > 0 && bodies.areLevel(a, b)) this.watch(a, b);
       }
     }
@@ -88,16 +84,18 @@ export class Contacts {
 
   /** Calls off the moves that would still squeeze two too tightly, as walls can cause. Returns whether there were any. */
   veto(): boolean {
-    const { pairs } = this;
+    const { pairs, lines } = this;
     const { x, y, moveX, moveY, radius } = this.bodies;
     let vetoed = false;
     for (let i = 0; i < this.count; i++) {
       const a = pairs[2 * i];
       const b = pairs[2 * i + 1];
-      const dx = x[b] - x[a];
-      const dy = y[b] - y[a];
       const closingX = moveX[a] - moveX[b];
       const closingY = moveY[a] - moveY[b];
+      const across = closingX * lines[i * FIELDS + NORMAL_X] + closingY * lines[i * FIELDS + NORMAL_Y];
+      if (across - lines[i * FIELDS + SLACK] < (1 - TIGHTEST) * radius[a]) continue;
+      const dx = x[b] - x[a];
+      const dy = y[b] - y[a];
       const approach = dx * closingX + dy * closingY;
       if (approach <= 0) continue;
       const when = Math.min(1, approach / (closingX * closingX + closingY * closingY));
@@ -140,8 +138,6 @@ export class Contacts {
     let normalX = dx - closingX * when;
     let normalY = dy - closingY * when;
     let apart = length(normalX, normalY);
-    const longer = Math.max(Math.abs(moveX[a]) + Math.abs(moveY[a]), Math.abs(moveX[b]) + Math.abs(moveY[b]));
-    if (apart > touching + WATCHED_GAP + longer / 2) return;
     if (apart < NEGLIGIBLE) {
       // On the very same spot, they part the way that they are parting already, or any way.
       const parting = length(closingX, closingY) > NEGLIGIBLE;

@@ -1,12 +1,21 @@
 import { grown } from "../base/columns.ts";
 import type { Bodies } from "./bodies.ts";
 
+/** Metres. */
+const CELL = 1.4;
 /** A search gives up here, so that thousands on one spot do not cost the square of their number. */
 const MOST_FOUND = 64;
+const MOST_PARTNERS = 12;
+/** Metres. Pairs that reach no further than this each lie in neighbouring cells. */
+const SHORT_REACH = CELL / 2;
 const FEWEST_BUCKETS = 64;
 
+function cellOf(metres: number): number {
+  return Math.floor(metres * (1 / CELL));
+}
+
 /**
- * Bodies sorted by square metre, afresh each tick. The world is wrapped onto a small table row by row, so that a row
+ * Bodies sorted by square cell, afresh each tick. The world is wrapped onto a small table row by row, so that a row
  * of cells is one run of memory and the table's size follows the number of bodies.
  */
 export class NeighbourGrid {
@@ -14,10 +23,13 @@ export class NeighbourGrid {
   sorted = new Int32Array(0);
   /** What the last `search` found. */
   readonly found = new Int32Array(MOST_FOUND);
+  /** In the order of `sorted`, for `partnersOf`: the metres that each reaches. */
+  reaches = new Float64Array(0);
   private sortedX = new Float64Array(0);
   private sortedY = new Float64Array(0);
   private buckets = new Int32Array(0);
   private starts = new Int32Array(0);
+  private total = 0;
   private mask = 0;
   private rowStride = 0;
 
@@ -28,7 +40,7 @@ export class NeighbourGrid {
     const { x, y } = bodies;
     starts.fill(0, 0, mask + 2);
     for (let i = 0; i < count; i++) {
-      buckets[i] = (Math.floor(x[members[i]]) + Math.imul(Math.floor(y[members[i]]), rowStride)) & mask;
+      buckets[i] = (cellOf(x[members[i]]) + Math.imul(cellOf(y[members[i]]), rowStride)) & mask;
       starts[buckets[i]]++;
     }
     for (let bucket = 1; bucket <= mask + 1; bucket++) starts[bucket] += starts[bucket - 1];
@@ -42,23 +54,21 @@ export class NeighbourGrid {
 
   /** Puts the bodies whose centres are within `reach` of (x, y) in `found`, and returns their number. */
   search(x: number, y: number, reach: number, found = this.found): number {
-    const { starts, sorted, sortedX, sortedY, mask, rowStride } = this;
-    const firstX = Math.floor(x - reach);
-    const width = Math.min(Math.floor(x + reach) - firstX + 1, mask + 1);
-    const lastY = Math.floor(y + reach);
+    const { starts, sorted, sortedX, sortedY, mask, rowStride, total } = this;
+    const firstX = cellOf(x - reach);
+    const width = cellOf(x + reach) - firstX + 1;
+    const lastY = cellOf(y + reach);
     const squared = reach * reach;
-    const total = starts[mask + 1];
     const room = found.length;
     let count = 0;
-    for (let row = Math.floor(y - reach); row <= lastY; row++) {
+    for (let row = cellOf(y - reach); row <= lastY; row++) {
       const first = (firstX + Math.imul(row, rowStride)) & mask;
-      const beyond = first + width;
-      const end = beyond > mask + 1 ? total + starts[beyond & mask] : starts[beyond];
+      const end = this.endOfRun(first, width);
       for (let run = starts[first]; run < end; run++) {
         const place = run < total ? run : run - total;
         const dx = sortedX[place] - x;
         const dy = sortedY[place] - y;
-        if (dx * dx + dy * dy > squared || Math.floor(sortedY[place]) !== row) continue;
+        if (dx * dx + dy * dy > squared || cellOf(sortedY[place]) !== row) continue;
         found[count++] = sorted[place];
         if (count === room) return count;
       }
@@ -66,9 +76,61 @@ export class NeighbourGrid {
     return count;
   }
 
+  /**
+   * Puts in `found` the bodies whose reaches overlap that of `sorted[place]`, so that each pair comes up once over
+   * all places, and returns their number.
+   */
+  partnersOf(place: number): number {
+    const { starts, sortedX, sortedY, reaches, mask, rowStride } = this;
+    const reach = reaches[place];
+    if (reach <= SHORT_REACH) {
+      // The rest of its own cell, the cell after that, and the three below.
+      const bucket = cellOf(sortedX[place]) + Math.imul(cellOf(sortedY[place]), rowStride);
+      const count = this.addPartners(place, place + 1, this.endOfRun(bucket, 2), SHORT_REACH, 0);
+      const below = bucket + rowStride - 1;
+      return this.addPartners(place, starts[below & mask], this.endOfRun(below, 3), SHORT_REACH, count);
+    }
+    // Of two, the one that reaches further finds the other, so that one giant does not widen every search.
+    const firstX = cellOf(sortedX[place] - 2 * reach);
+    const width = cellOf(sortedX[place] + 2 * reach) - firstX + 1;
+    const firstY = cellOf(sortedY[place] - 2 * reach);
+    let count = 0;
+    for (let row = firstY; row <= cellOf(sortedY[place] + 2 * reach); row++) {
+      const first = firstX + Math.imul(row, rowStride);
+      count = this.addPartners(place, starts[first & mask], this.endOfRun(first, width), reach, count);
+    }
+    return count;
+  }
+
+  private addPartners(place: number, start: number, end: number, longestReach: number, before: number): number {
+    const { sortedX, sortedY, reaches, total } = this;
+    const x = sortedX[place];
+    const y = sortedY[place];
+    const reach = reaches[place];
+    const most = reach > SHORT_REACH ? MOST_FOUND : MOST_PARTNERS;
+    let count = before;
+    for (let run = start; run < end && count < most; run++) {
+      const other = run < total ? run : run - total;
+      const dx = sortedX[other] - x;
+      const dy = sortedY[other] - y;
+      const both = reach + reaches[other];
+      if (dx * dx + dy * dy > both * both || reaches[other] > longestReach) continue;
+      if (reach <= SHORT_REACH || reaches[other] < reach || other < place) this.found[count++] = this.sorted[other];
+    }
+    return count;
+  }
+
+  /** Where a run of buckets ends. Past `total`, it has wrapped round. */
+  private endOfRun(bucket: number, width: number): number {
+    const { starts, mask } = this;
+    const beyond = (bucket & mask) + Math.min(width, mask + 1);
+    return beyond > mask + 1 ? this.total + starts[beyond - mask - 1] : starts[beyond];
+  }
+
   private resize(count: number): void {
     let size = FEWEST_BUCKETS;
     while (size < 2 * count) size *= 2;
+    this.total = count;
     this.mask = size - 1;
     this.rowStride = Math.floor(Math.sqrt(size)) | 1;
     if (size >= this.starts.length) this.starts = new Int32Array(size + 1);
@@ -76,6 +138,7 @@ export class NeighbourGrid {
     this.sorted = grown(this.sorted, count);
     this.sortedX = grown(this.sortedX, count);
     this.sortedY = grown(this.sortedY, count);
+    this.reaches = grown(this.reaches, count);
     this.buckets = grown(this.buckets, count);
   }
 }

@@ -10,6 +10,11 @@ const LEDGE_LOOK = 1.5;
 /** A slide that keeps this much of a move is still worth choosing. */
 const USEFUL_SHARE = 0.8;
 
+/** Whether any step from the node at a place is closed. */
+export function isWalled(footing: Footing, x: number, y: number, layer: number): boolean {
+  return footing.walk.linksAt(footing.nodeOf(x), footing.nodeOf(y), layer) !== 0xff;
+}
+
 /** Keeps dodging and jostled bodies on walkable ground, and back from ledges that they did not mean to go down. */
 export class SafeGround {
   private readonly bodies: Bodies;
@@ -32,9 +37,16 @@ export class SafeGround {
     const { bodies, spot } = this;
     const dx = bodies.moveX[body];
     const dy = bodies.moveY[body];
+    const footing = bodies.footing[body] as Footing;
+    const x = bodies.x[body];
+    const y = bodies.y[body];
+    if (!bodies.walled[body] && footing.nodeOf(x + dx) === footing.nodeOf(x) && footing.nodeOf(y + dy) === footing.nodeOf(y)) {
+      bodies.endLayer[body] = bodies.layer[body];
+      return;
+    }
     const safe = this.tries(body, dx, dy) || this.tries(body, dx, 0) || this.tries(body, 0, dy);
-    bodies.moveX[body] = safe ? spot.x - bodies.x[body] : 0;
-    bodies.moveY[body] = safe ? spot.y - bodies.y[body] : 0;
+    bodies.moveX[body] = safe ? spot.x - x : 0;
+    bodies.moveY[body] = safe ? spot.y - y : 0;
     bodies.endLayer[body] = safe ? spot.layer : bodies.layer[body];
   }
 
@@ -51,9 +63,9 @@ export class SafeGround {
     const nodeX = footing.nodeOf(spot.x);
     const nodeY = footing.nodeOf(spot.y);
     if (nodeX === footing.nodeOf(x) && nodeY === footing.nodeOf(y)) return true;
-    const sweep = this.sweepOf(footing);
     const { walk } = footing;
     if (walk.chunkOf(nodeX, nodeY).plain && walk.chunkOf(footing.nodeOf(x), footing.nodeOf(y)).plain) return true;
+    const sweep = this.sweepOf(footing);
     if (sweep.along(spot.x, spot.y, spot.layer, x, y, 0) !== NO_LAYER) return true;
     const wish = length(bodies.wishX[body], bodies.wishY[body]);
     if (wish === 0) return false;

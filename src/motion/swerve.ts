@@ -3,7 +3,7 @@ import { clamp, length } from "../base/point.ts";
 import type { Footing } from "../terrain/footing.ts";
 import type { Bodies } from "./bodies.ts";
 import type { NeighbourGrid } from "./neighbour-grid.ts";
-import type { SafeGround } from "./safe-ground.ts";
+import { isWalled, type SafeGround } from "./safe-ground.ts";
 
 /** Seconds ahead within which a collision matters. */
 const HORIZON = 1;
@@ -12,7 +12,7 @@ const NEAR_LOOK = 0.8;
 const FAR_LOOK = 5;
 /** With this many close by, there is no need to look further. */
 const CROWDED = 4;
-const MOST_HEEDED = 8;
+const MOST_HEEDED = 6;
 /** Metres that a body likes to have to spare. */
 const ELBOW_ROOM = 0.04;
 /** Metres of a detour that must be clear of walls. */
@@ -73,21 +73,19 @@ export class Swerve {
     this.ground = ground;
   }
 
-  /** Sets the body's `ahead` and `aside`. `widest` is the largest radius that may be near it. */
-  choose(body: number, widest: number): void {
+  /** Sets the body's `ahead` and `aside`. `widest` is the largest radius that may be near it. Returns whether it is in a crowd. */
+  choose(body: number, widest: number): boolean {
     const { bodies, heeded } = this;
     this.body = body;
     this.wish = length(bodies.wishX[body], bodies.wishY[body]);
     this.horizon = Math.min(Math.max(this.wish * HORIZON, 4 * bodies.radius[body]), bodies.left[body]);
     this.count = 0;
-    if (this.wish > 0) this.lookRound(widest);
+    const crowded = this.wish > 0 && this.lookRound(widest);
     this.bestAhead = 1;
     this.bestAside = 0;
     const danger = this.dangerOf(1, 0, Infinity);
     if (danger > 0) {
-      const footing = bodies.footing[body] as Footing;
-      const [nodeX, nodeY] = [footing.nodeOf(bodies.x[body]), footing.nodeOf(bodies.y[body])];
-      this.walled = footing.walk.linksAt(nodeX, nodeY, bodies.layer[body]) !== 0xff;
+      this.walled = isWalled(bodies.footing[body] as Footing, bodies.x[body], bodies.y[body], bodies.layer[body]);
       this.bestCost = this.effortOf(1, 0) + danger;
       this.consider(bodies.ahead[body], bodies.aside[body]);
       // Falling in with a neighbour keeps a column flowing, and backs out of a corridor before one who presses on.
@@ -99,9 +97,10 @@ export class Swerve {
     }
     bodies.ahead[body] = this.bestAhead;
     bodies.aside[body] = this.bestAside;
+    return crowded;
   }
 
-  private lookRound(widest: number): void {
+  private lookRound(widest: number): boolean {
     const { bodies, grid, body, wish } = this;
     const forwardX = bodies.wishX[body] / wish;
     const forwardY = bodies.wishY[body] / wish;
@@ -116,6 +115,7 @@ export class Swerve {
     }
     for (let i = 0; i < found; i++) this.rank(grid.found[i]);
     for (let i = 0; i < this.count; i++) this.heed(this.nearest[i], i * FIELDS, forwardX, forwardY);
+    return look === NEAR_LOOK;
   }
 
   /** Keeps `nearest` sorted by the gap between the two bodies. */
@@ -137,9 +137,10 @@ export class Swerve {
     const { bodies, body, heeded, wish } = this;
     const dx = bodies.x[other] - bodies.x[body];
     const dy = bodies.y[other] - bodies.y[body];
+    // Half-way between how the other moves and how it has chosen to.
     const moves = bodies.speed[other] > 0;
-    const velocityX = moves ? bodies.velocityX[other] / wish : 0;
-    const velocityY = moves ? bodies.velocityY[other] / wish : 0;
+    const velocityX = moves ? (bodies.velocityX[other] + bodies.chosenX(other)) / (2 * wish) : 0;
+    const velocityY = moves ? (bodies.velocityY[other] + bodies.chosenY(other)) / (2 * wish) : 0;
     const touching = bodies.radius[body] + bodies.radius[other] + (moves ? ELBOW_ROOM : 0);
     heeded[at + AHEAD] = dx * forwardX + dy * forwardY;
     heeded[at + ASIDE] = dy * forwardX - dx * forwardY;

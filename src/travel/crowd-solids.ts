@@ -1,5 +1,5 @@
 import { distance, distanceToSegment, length, type Position } from "../base/point.ts";
-import { DEAD, LEAPING } from "../entities/entity-table.ts";
+import { DEAD, LEAPING, type Trail } from "../entities/entity-table.ts";
 import type { Population } from "../entities/population.ts";
 
 /** Metres. Two this near count as shoulder to shoulder. */
@@ -7,6 +7,10 @@ const SHOULDER_GAP = 0.2;
 /** Metres of a way that are looked at for a crowd, and between two looks. */
 const DEEPEST_CROWD = 48;
 const CROWD_SAMPLE = 0.5;
+/** The share of a circle that the bodies of a round crowd cover. */
+const ROUND_CROWD = 0.45;
+/** Seconds. */
+const SPUR_PATIENCE = 2.5;
 
 /** Questions about the solids that are in a body's way. */
 export class Solids {
@@ -63,6 +67,24 @@ export class Solids {
     const nears = (other: number): boolean =>
       population.distanceTo(other, to.x, to.y) < population.distanceTo(other, from.x, from.y);
     return this.beside(slot, to, to, 0).some((other) => this.isLevel(slot, to.z, other) && nears(other));
+  }
+
+  /**
+   * Whether a body should make do with where it is, because the rest of its trail is full of standing solids.
+   * On a spur of their crowd it first tries for a while to find a nearer place.
+   */
+  settles(slot: number, here: Position, { points, next, continues }: Trail, waited: number): boolean {
+    const end = points[points.length - 1];
+    if (continues || !this.bars(slot, points[next]) || !this.fill(slot, here, points.slice(next))) return false;
+    if (waited >= SPUR_PATIENCE) return true;
+    const { population } = this;
+    const metres = distance(here, end);
+    let covered = 0;
+    for (const other of this.beside(slot, end, end, metres - population.kindOf(slot).mover.radius)) {
+      const { radius } = population.kindOf(other).mover;
+      if (this.isStanding(other) && population.distanceTo(other, end.x, end.y) < metres) covered += radius * radius;
+    }
+    return covered >= ROUND_CROWD * metres * metres;
   }
 
   /** Whether standing solids leave no room for `slot` anywhere along a way, which starts at `from`. */

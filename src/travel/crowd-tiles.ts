@@ -90,7 +90,7 @@ export class TileTraffic {
       }
       this.legs.walk(slot, Math.max(Math.min(left, gap), ROUNDING));
       // Rounding must not leave it a hair off the centre.
-      if (left >= gap && !to.via) population.shift(slot, end.x, end.y);
+      if (left >= gap - ROUNDING && !to.via) population.shift(slot, end.x, end.y);
       left -= gap;
     }
   }

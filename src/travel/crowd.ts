@@ -4,6 +4,7 @@ import { distance, distanceToSegment, length } from "../base/point.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import type { Trail } from "../entities/entity-table.ts";
 import { Avoidance } from "../motion/avoidance.ts";
+import { isWalled } from "../motion/safe-ground.ts";
 import type { Scene } from "./conduct.ts";
 import { Bystanders } from "./crowd-bystanders.ts";
 import { type Headway, MOVING_PATIENCE, STANDING_PATIENCE } from "./crowd-headway.ts";
@@ -21,6 +22,8 @@ const SETTLING_PATIENCE = 0.45;
 const ON_THE_SPOT = 1e-6;
 /** A body that moves at less than this share of its speed keeps its yaw. */
 const TURNING_PACE = 0.25;
+/** Of about 10 degrees. */
+const WOBBLE_COSINE = 0.985;
 
 /** Moves the solids that walk freely. One that nobody hinders walks its trail exactly, like any other body. */
 export class Crowd {
@@ -36,6 +39,8 @@ export class Crowd {
   private aimY = new Float64Array(0);
   /** Metres of trail past the point aimed at. */
   private beyond = new Float64Array(0);
+  private facingX = new Float64Array(0);
+  private facingY = new Float64Array(0);
   private strides = new Float64Array(0);
   /** 1 while a body is off the line of its trail, so that only sliding keeps it out of walls. */
   private strayed = new Uint8Array(0);
@@ -56,6 +61,8 @@ export class Crowd {
       this.aimX = grown(this.aimX, slot);
       this.aimY = grown(this.aimY, slot);
       this.beyond = grown(this.beyond, slot);
+      this.facingX = grown(this.facingX, slot);
+      this.facingY = grown(this.facingY, slot);
       this.strides = grown(this.strides, slot);
       this.strayed = grown(this.strayed, slot);
     }
@@ -64,6 +71,7 @@ export class Crowd {
     const to = trail.points[trail.next];
     this.aimX[slot] = to.x;
     this.aimY[slot] = to.y;
+    this.facingX[slot] = this.facingY[slot] = 0;
     this.beyond[slot] = lengthAhead(to, trail);
     this.strayed[slot] = distanceToSegment(x[slot], y[slot], from.x, from.y, to.x, to.y) > ON_THE_SPOT ? 1 : 0;
   }
@@ -97,8 +105,7 @@ export class Crowd {
   /** Moves all that were enlisted. */
   step(): void {
     const { movers, avoidance, checkTicks } = this;
-    const { table } = this.scene.population;
-    const { tick } = this.scene.clock;
+    const phase = (this.scene.clock.tick % checkTicks) | 0;
     this.bystanders.addAround(movers);
     avoidance.solve();
     for (let i = 0; i < movers.size; i++) {
@@ -106,7 +113,7 @@ export class Crowd {
       if (avoidance.bodies.hindered[slot]) this.strayed[slot] = 1;
       if (this.strayed[slot]) this.stray(slot);
       else this.legs.walk(slot, this.strides[slot]);
-      if (this.strayed[slot] && (tick + slot) % checkTicks === 0 && table.trail[slot]) this.check(slot);
+      if (this.strayed[slot] && (phase + slot) % checkTicks === 0) this.check(slot);
     }
     movers.clear();
   }
@@ -126,33 +133,51 @@ export class Crowd {
     } else if (dx !== 0 || dy !== 0) {
       population.shift(slot, x, y);
     }
-    if (length(dx, dy) > TURNING_PACE * this.strides[slot]) population.turn(slot, heading(dx, dy));
-    if (length(this.aimX[slot] - x, this.aimY[slot] - y) >= ON_THE_SPOT) return;
+    this.turn(slot, dx, dy);
+    if (Math.abs(this.aimX[slot] - x) + Math.abs(this.aimY[slot] - y) >= ON_THE_SPOT) return;
     const trail = population.table.trail[slot] as Trail;
     if (layer === trail.points[trail.next].layer) this.legs.walk(slot, 2 * ON_THE_SPOT);
     else this.legs.quit(slot, "onTrailBroken");
   }
 
+  /** Slight wobbles are left out, which spares both the arctangent and those who watch. */
+  private turn(slot: number, dx: number, dy: number): void {
+    const metres = length(dx, dy);
+    if (metres < TURNING_PACE * this.strides[slot]) return;
+    if (dx * this.facingX[slot] + dy * this.facingY[slot] > WOBBLE_COSINE * metres) return;
+    this.facingX[slot] = dx / metres;
+    this.facingY[slot] = dy / metres;
+    this.scene.population.turn(slot, heading(dx, dy));
+  }
+
+  /** Most strayed bodies are in the open and getting on, which shows without a look at their trails. */
   private check(slot: number): void {
-    const { legs, solids } = this;
     const { population, clock } = this.scene;
+    const { bodies } = this.avoidance;
+    const waited = this.headway.note(slot, bodies.left[slot], bodies.speed[slot], clock.tick);
+    const barred = waited >= SETTLING_PATIENCE && this.avoidance.isBesideStanding(slot);
+    const { x, y, layer } = population.table;
+    const walled = isWalled(population.kindOf(slot).footing, x[slot], y[slot], layer[slot]);
+    if (barred || walled || this.beyond[slot] > 0 || waited >= MOVING_PATIENCE) this.review(slot, waited, barred, walled);
+  }
+
+  private review(slot: number, waited: number, barred: boolean, walled: boolean): void {
+    const { legs, solids } = this;
+    const { population } = this.scene;
     const { table } = population;
     const kind = population.kindOf(slot);
-    const trail = table.trail[slot] as Trail;
+    const trail = table.trail[slot];
+    if (!trail) return;
     const to = trail.points[trail.next];
     const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot], layer: table.layer[slot] };
-    const left = distance(here, to) + this.beyond[slot];
-    const waited = this.headway.note(slot, left, population.speedOf(slot), clock.tick);
-    const held = waited >= SETTLING_PATIENCE;
-    const barred = held && this.avoidance.isBesideStanding(slot);
-    if (barred && !trail.continues && solids.fill(slot, here, trail.points.slice(trail.next))) {
+    if (barred && solids.settles(slot, here, trail, waited)) {
       legs.quit(slot, "onTrailCrowded");
     } else if (waited >= MOVING_PATIENCE || (barred && waited >= STANDING_PATIENCE && solids.bars(slot, to))) {
       legs.quit(slot, "onTrailBlocked");
-    } else if (canCutCorner(kind, here, trail, held)) {
+    } else if (canCutCorner(kind, here, trail, waited >= SETTLING_PATIENCE)) {
       trail.next++;
       legs.aim(slot, trail);
-    } else if (!isInView(kind, here, to)) {
+    } else if (walled && !isInView(kind, here, to)) {
       const back = rejoined(kind, here, trail);
       if (back) legs.divert(slot, back);
       else legs.quit(slot, "onTrailBroken");

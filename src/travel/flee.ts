@@ -70,11 +70,13 @@ export class Flee implements Conduct<FleeRecord>, Errand {
     const threat = population.spotOf(population.table.slotOf(record.target));
     const away = heading(from.x - threat.x, from.y - threat.y);
     const dash = Math.min(LONGEST_DASH, record.distance - distance(from, threat) + 2);
-    for (const swerve of SWERVES) {
-      const aim = { x: from.x + dash * cosine(away + swerve), y: from.y + dash * sine(away + swerve) };
-      const goal = footing.nearestFreeSpot(aim, dash / 2, from.z);
-      if (!goal || distance(goal, threat) < distance(from, threat) + 0.5) continue;
-      if (searchers.of(footing).canReach(from, goal) !== false) return goal;
+    for (const metres of [dash, dash / 4]) {
+      for (const swerve of SWERVES) {
+        const aim = { x: from.x + metres * cosine(away + swerve), y: from.y + metres * sine(away + swerve) };
+        const goal = footing.nearestFreeSpot(aim, Math.max(1, metres / 2), from.z);
+        if (!goal || distance(goal, threat) < distance(from, threat) + 0.5) continue;
+        if (searchers.of(footing).canReach(from, goal) !== false) return goal;
+      }
     }
     return undefined;
   }

@@ -10,6 +10,8 @@ import { pointAt, pointBetween } from "./trails.ts";
 const STOPPING_SHARE = 0.95;
 /** Metres past touching that count as within reach for two solids. */
 const TOUCHING_SLACK = 0.1;
+/** Metres into the reach of a moving target that a course is laid. */
+const OVERRUN = 1.5;
 /** Metres of one straight course. */
 const LONGEST_COURSE = 128;
 
@@ -35,10 +37,16 @@ export function isInReach(reach: Reach, at: Position): boolean {
 }
 
 /** The end of a straight walk into reach, unless a wall or dear ground is in the way. */
-export function straightIntoReach(kind: KindRules, from: RoutePoint, reach: Reach): RoutePoint | undefined {
+export function straightIntoReach(kind: KindRules, from: RoutePoint, reach: Reach, moving: boolean): RoutePoint | undefined {
+  // By the time that a follower got to the edge of a moving target's reach, that would be elsewhere.
+  const deep = moving ? straightTowards(kind, from, reach, Math.max(0, reach.radius - OVERRUN)) : undefined;
+  return deep ?? straightTowards(kind, from, reach, STOPPING_SHARE * reach.radius);
+}
+
+function straightTowards(kind: KindRules, from: RoutePoint, reach: Reach, short: number): RoutePoint | undefined {
   const { footing, sweep, mover } = kind;
   const gap = distance(from, reach);
-  const metres = Math.min(gap - STOPPING_SHARE * reach.radius, LONGEST_COURSE);
+  const metres = Math.min(gap - short, LONGEST_COURSE);
   if (mover.movement !== "free" || metres <= 0) return undefined;
   const x = from.x + ((reach.x - from.x) * metres) / gap;
   const y = from.y + ((reach.y - from.y) * metres) / gap;

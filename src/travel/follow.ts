@@ -10,6 +10,8 @@ import { isInReach, type Reach, reachOf, straightIntoReach, untilInReach } from 
 import type { Means } from "./means.ts";
 
 const LOOK_INTERVAL_MS = 200;
+/** Metres. */
+const FAR_BEHIND = 4;
 /** Failed searches in a row after which a `once` order gives up. */
 const MOST_FAILURES = 6;
 /** The cosine of how far off its target a straight course may point: about 20 degrees. */
@@ -132,11 +134,10 @@ export class Follow implements Conduct<FollowRecord>, Errand {
     const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot] };
     const inReach = isInReach(reach, here);
     const fightOver = record.fightsUntil !== undefined && (clock.tick >= record.fightsUntil || table.has(target, DEAD));
-    // Followers that set out together look on different ticks.
-    orders.wakeAt(slot, clock.tick + this.lookTicks - ((clock.tick + slot) % this.lookTicks));
+    orders.wakeAt(slot, this.nextLook(slot, record, distance(here, reach) - reach.radius));
     if (fightOver || (record.once && inReach)) {
       orders.conclude(slot, "arrived");
-    } else if (distance(here, record.origin) > record.leash) {
+    } else if (record.leash < Infinity && distance(here, record.origin) > record.leash) {
       orders.conclude(slot, "leashed");
     } else if (inReach) {
       planner.forget(slot);
@@ -150,14 +151,22 @@ export class Follow implements Conduct<FollowRecord>, Errand {
     }
   }
 
+  /** The further from its reach, the less often a follower looks. Those that set out together look on different ticks. */
+  private nextLook(slot: number, { leash }: FollowRecord, metresToGo: number): number {
+    const { clock, population } = this.means;
+    const closing = population.speedOf(slot);
+    const far = leash === Infinity && metresToGo > Math.max(FAR_BEHIND, closing);
+    const interval = this.lookTicks * (far ? 2 : 1);
+    const regular = interval - ((clock.tick + slot) % interval);
+    const soonest = metresToGo > 0 ? Math.ceil((metresToGo * clock.tickRate) / closing) : regular;
+    return clock.tick + Math.min(regular, soonest);
+  }
+
   /** A straight course is held while it is roughly right, since every turn must be sent to those who watch. */
   private isOffCourse(slot: number, { sought, straight }: FollowRecord, here: Point, target: Point): boolean {
-    const gap = distance(here, target);
     if (!sought) return true;
-    if (!straight) return distance(sought, target) > Math.max(0.5, gap / 4);
-    const end = this.means.walking.endOf(slot);
-    const along = (end.x - here.x) * (target.x - here.x) + (end.y - here.y) * (target.y - here.y);
-    return distance(sought, target) > 0.25 && along < COURSE_COSINE * gap * distance(here, end);
+    if (!straight) return distance(sought, target) > Math.max(0.5, distance(here, target) / 4);
+    return !this.means.walking.headsFor(slot, target, COURSE_COSINE) && distance(sought, target) > 0.25;
   }
 
   /** One that others kept from its target stands until the target moves or the way in front of it clears. */
@@ -176,7 +185,8 @@ export class Follow implements Conduct<FollowRecord>, Errand {
   private setOut(slot: number, record: FollowRecord, reach: Reach): void {
     const { population, walking, planner, flows } = this.means;
     const from = walking.originOf(slot);
-    const end = straightIntoReach(population.kindOf(slot), from, reach);
+    const moving = record.sought !== undefined && distance(record.sought, reach) > 0;
+    const end = straightIntoReach(population.kindOf(slot), from, reach, moving);
     const route = end ? [from, end] : flows.routeFor(slot, from, reach);
     if (route === undefined) {
       planner.request(slot, this);

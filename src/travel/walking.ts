@@ -1,6 +1,6 @@
 import { heading } from "../base/angles.ts";
 import { grown } from "../base/columns.ts";
-import { length } from "../base/point.ts";
+import { length, type Point } from "../base/point.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { LEAPING, PLACED, type Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
@@ -67,6 +67,16 @@ export class Walking {
 
   isFinishing(slot: number): boolean {
     return this.finishing.has(slot);
+  }
+
+  /** Whether the cosine of the angle between a walking body's course and its line to `point` is at least `cosine`. */
+  headsFor(slot: number, point: Point, cosine: number): boolean {
+    const { x, y } = this.scene.population.table;
+    const courseX = this.aimX[slot] - x[slot];
+    const courseY = this.aimY[slot] - y[slot];
+    const dx = point.x - x[slot];
+    const dy = point.y - y[slot];
+    return courseX * dx + courseY * dy >= cosine * length(courseX, courseY) * length(dx, dy);
   }
 
   /** Where a new route must start: here, or at the end of the leap or tile step under way. */
