@@ -154,10 +154,10 @@ describe("patrol", () => {
     const { terrain, spawn, finish } = arena(drawRows(22, 22, (x, y) => (x === 10 && y > 1 && y < 9 ? "#" : ".")));
     const unit = spawn("walker", 5, 5);
     const pauses = new Set();
-    let before;
+    let [before] = placesOf([unit]);
     const reason = finish(unit.patrol(square, { spline: true, pauseMs: 500, mode: "once" }), 400, () => {
       expect(clearance(terrain, unit, 1)).toBeGreaterThan(0.299);
-      if (before && distance(unit, before) === 0) pauses.add(`${unit.x} ${unit.y}`);
+      if (distance(unit, before) === 0) pauses.add(`${unit.x} ${unit.y}`);
       [before] = placesOf([unit]);
     });
     expect(reason).toBe("arrived");

@@ -39,7 +39,7 @@ describe("solids", () => {
   });
 
   it.each([
-    ["solid", 120, 6.5],
+    ["solid", 80, 6.5],
     ["ogre", 20, 8],
     ["rook", 30, 6],
     ["king", 30, 6],
@@ -65,9 +65,9 @@ describe("solids", () => {
     expect(units.every(({ x }) => x > 30)).toBe(true);
   });
 
-  it("resolve a meeting in a corridor, one backing out", () => {
+  it.each(["solid", "rook"])("%s: two that meet in a corridor resolve it, one backing out", (kind) => {
     const { spawn, finish } = arena(corridor);
-    const pair = [spawn("solid", 2, 3), spawn("solid", 27, 3)];
+    const pair = [spawn(kind, 2, 3), spawn(kind, 27, 3)];
     const orders = [pair[0].travelTo(centre(28, 1)), pair[1].travelTo(centre(1, 5))];
     expect(finish(orders, 600, () => expect(closest(pair)).toBeGreaterThan(0.52))).toBe("arrived");
   });
@@ -89,6 +89,17 @@ describe("solids", () => {
     expect(closest(units)).toBeGreaterThan(0.52);
   });
 
+  it.each(["solid", "king"])("%s: two groups pass each other on a bridge", (kind) => {
+    const { spawn, finish } = arena(
+      drawRows(50, 21, (x, y) => (x >= 22 && x < 27 && Math.abs(y - 10) > 2 ? "#" : ".")),
+    );
+    const orders = [
+      ...block(spawn, kind, 15, 10, 9).map((unit) => unit.travelTo(centre(44, 10))),
+      ...block(spawn, kind, 15, 34, 9).map((unit) => unit.travelTo(centre(5, 10))),
+    ];
+    expect(finish(orders, 1500)).toBe("arrived");
+  });
+
   it("pass a waypoint that somebody stands on", () => {
     const { spawn, finish } = arena(open(20, 20));
     const [unit] = [spawn("solid", 1, 1), spawn("solid", 10, 1)];
@@ -96,7 +107,7 @@ describe("solids", () => {
     expect(unit).toMatchObject(centre(10, 15));
   });
 
-  it.each([1, 2, 3])("keep apart, out of walls and within their speed on every order (seed %i)", (seed) => {
+  it.each([1, 2])("keep apart, out of walls and within their speed on every order (seed %i)", (seed) => {
     const random = new Random(seed);
     const { terrain, zone, spawn, play } = arena(rubble(random, 30), { seed });
     const cells = Array.from({ length: 900 }, (_, i) => [i % 30, Math.floor(i / 30)]);

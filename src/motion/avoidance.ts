@@ -9,7 +9,7 @@ import { Swerve } from "./swerve.ts";
 /** Seconds between two looks ahead by one body. In a crowd, where little can change, it is twice this. */
 const LOOK_INTERVAL = 0.2;
 /** Seconds in which a body among others takes up a new velocity. */
-const EASING = 0.2;
+const EASING = 0.3;
 /** The share of its speed within which a body counts as having its velocity. */
 const SLIGHT_LAG = 0.1;
 const PASSES = 3;
@@ -20,7 +20,7 @@ export const NOTICE = 4;
 /** Metres. */
 const BESIDE = 0.3;
 /** Below this share of its wish, a body is getting nowhere. */
-const HEADWAY = 0.25;
+const HEADWAY = 0.08;
 /** Seconds. */
 const LONGEST_STALL = 3;
 

@@ -40,7 +40,11 @@ export class SafeGround {
     const footing = bodies.footing[body] as Footing;
     const x = bodies.x[body];
     const y = bodies.y[body];
-    if (!bodies.walled[body] && footing.nodeOf(x + dx) === footing.nodeOf(x) && footing.nodeOf(y + dy) === footing.nodeOf(y)) {
+    if (
+      !bodies.walled[body] &&
+      footing.nodeOf(x + dx) === footing.nodeOf(x) &&
+      footing.nodeOf(y + dy) === footing.nodeOf(y)
+    ) {
       bodies.endLayer[body] = bodies.layer[body];
       return;
     }

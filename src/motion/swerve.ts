@@ -19,7 +19,7 @@ const ELBOW_ROOM = 0.04;
 const WALL_LOOK = 0.4;
 
 // What a velocity costs, where standing still instead of walking freely costs about 1.
-const CHANGE_COST = 0.5;
+const CHANGE_COST = 0.8;
 const SIDEWAYS_COST = 0.5;
 const LEFT_COST = 0.3;
 const COLLISION_COST = 2;

@@ -10,7 +10,7 @@ export const MAX_FLOOD_RADIUS = 128;
 const MAX_NODES = 1 << 18;
 /** Units of work. */
 const CHUNK_WORK = 32;
-const NODE_WORK = 1;
+const NODE_WORK = 2;
 export const NO_NODE = -1;
 
 // A node is one number: its layer, and its place within the window.
@@ -98,6 +98,8 @@ export class Flood {
   /** Does at most `maxWork` and returns how much it did. */
   advance(maxWork: number): number {
     let work = 0;
+    // Even the smallest budget gets somewhere.
+    const nodeWork = Math.min(NODE_WORK, Math.max(1, maxWork));
     const chunkWork = Math.min(CHUNK_WORK, Math.max(1, maxWork));
     while (this.unread.length > 0) {
       if (work + chunkWork > maxWork) return work;
@@ -105,7 +107,7 @@ export class Flood {
       this.read(this.unread.pop() as number);
       if (this.unread.length === 0) this.seed();
     }
-    while (this.open.size > 0 && work + NODE_WORK <= maxWork) if (this.settle(this.open.pop())) work += NODE_WORK;
+    while (this.open.size > 0 && work + nodeWork <= maxWork) if (this.settle(this.open.pop())) work += nodeWork;
     return work;
   }
 

@@ -101,7 +101,7 @@ describe("a flow field", () => {
     field.aim(spot(11, 10), 64, 2);
     expect(field.building).toBe(false);
     field.aim(spot(20, 10), 64, 2);
-    field.advance(1200);
+    field.advance(2000);
     expect(field.routeFrom(spot(22, 10), 100).at(-1).x).toBe(20.5);
     expect(field.routeFrom(spot(59, 59), 100).at(-1).x).toBe(10.5);
   });

@@ -9,6 +9,8 @@ const DEEPEST_CROWD = 48;
 const CROWD_SAMPLE = 0.5;
 /** The share of a circle that the bodies of a round crowd cover. */
 const ROUND_CROWD = 0.45;
+/** The share of a line through a loose crowd that has no room for one more. */
+const LOOSE_CROWD = 0.5;
 /** Seconds. */
 const SPUR_PATIENCE = 2.5;
 
@@ -35,9 +37,11 @@ export class Solids {
     return table.trail[slot] === undefined || (table.speed[slot] === 0 && !table.has(slot, LEAPING));
   }
 
-  /** The distance between centres at which two touch. */
+  /** The distance between centres at which `a` touches `b`. A body that takes tile steps needs whole tiles. */
   touching(a: number, b: number): number {
-    return this.population.kindOf(a).mover.radius + this.population.kindOf(b).mover.radius;
+    const { mover, footing } = this.population.kindOf(a);
+    const other = this.population.kindOf(b).mover.radius;
+    return (mover.movement === "free" ? mover.radius : Math.max(mover.radius, footing.walk.footprint / 2)) + other;
   }
 
   /** Whether `slot`, were it at height `z`, would be on a level with `other`. */
@@ -50,7 +54,7 @@ export class Solids {
   /** The other solids, on any floor, that `slot` would come within `gap` of on a straight line. */
   beside(slot: number, from: Position, to: Position, gap: number): number[] {
     const { grid, table } = this.population;
-    const reach = this.population.kindOf(slot).mover.radius + this.widest + gap;
+    const reach = this.touching(slot, slot) + this.widest + gap;
     const found: number[] = [];
     const [left, top] = [Math.min(from.x, to.x) - reach, Math.min(from.y, to.y) - reach];
     grid.collect(left, top, Math.max(from.x, to.x) + reach, Math.max(from.y, to.y) + reach, found);
@@ -75,8 +79,9 @@ export class Solids {
    */
   settles(slot: number, here: Position, { points, next, continues }: Trail, waited: number): boolean {
     const end = points[points.length - 1];
-    if (continues || !this.bars(slot, points[next]) || !this.fill(slot, here, points.slice(next))) return false;
-    if (waited >= SPUR_PATIENCE) return true;
+    if (continues || !this.bars(slot, points[next])) return false;
+    if (waited >= SPUR_PATIENCE) return this.crowdsOut(slot, here, points.slice(next));
+    if (this.filledShare(slot, here, points.slice(next)) < 1) return false;
     const { population } = this;
     const metres = distance(here, end);
     let covered = 0;
@@ -87,15 +92,21 @@ export class Solids {
     return covered >= ROUND_CROWD * metres * metres;
   }
 
-  /** Whether standing solids leave no room for `slot` anywhere along a way, which starts at `from`. */
-  fill(slot: number, from: Position, way: readonly Position[]): boolean {
+  /** Whether a crowd, holes and all, stands on a way from here to its very end. */
+  crowdsOut(slot: number, from: Position, way: readonly Position[]): boolean {
+    const end = way[way.length - 1];
+    return this.filledShare(slot, end, [end]) === 1 && this.filledShare(slot, from, way) >= LOOSE_CROWD;
+  }
+
+  /** The share of a way, which starts at `from`, on which standing solids leave no room for `slot`. */
+  private filledShare(slot: number, from: Position, way: readonly Position[]): number {
     const { table } = this.population;
-    let metres = 0;
+    let [metres, filled, looked] = [0, 0, 0];
     let start = from;
     for (const end of way) {
       const span = distance(start, end);
       metres += span;
-      if (metres > DEEPEST_CROWD) return false;
+      if (metres > DEEPEST_CROWD) return 0;
       const standing = this.beside(slot, start, end, SHOULDER_GAP).filter((other) => this.isStanding(other));
       const samples = Math.max(1, Math.ceil(span / CROWD_SAMPLE));
       for (let sample = 1; sample <= samples; sample++) {
@@ -105,11 +116,12 @@ export class Solids {
         const covers = (other: number): boolean =>
           length(table.x[other] - x, table.y[other] - y) <= this.touching(slot, other) + SHOULDER_GAP &&
           this.isLevel(slot, z, other);
-        if (!standing.some(covers)) return false;
+        if (standing.some(covers)) filled++;
       }
+      looked += samples;
       start = end;
     }
-    return true;
+    return filled / looked;
   }
 
   /** Whether a standing solid is right in front of `slot` as it heads for a point. */
@@ -117,6 +129,6 @@ export class Solids {
     const here = this.population.positionOf(slot);
     const share = Math.min(1, CROWD_SAMPLE / distance(here, towards));
     const ahead = { x: here.x + (towards.x - here.x) * share, y: here.y + (towards.y - here.y) * share, z: here.z };
-    return this.fill(slot, here, [ahead]);
+    return this.filledShare(slot, here, [ahead]) === 1;
   }
 }

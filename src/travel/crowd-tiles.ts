@@ -2,38 +2,17 @@ import { distance, type Position } from "../base/point.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { LEAPING, type Trail } from "../entities/entity-table.ts";
 import type { RoutePoint } from "../search/route.ts";
-import { DIRECTION_X, DIRECTION_Y, opposite } from "../terrain/walk-chunk.ts";
-import { NO_LAYER } from "../terrain/walk-graph.ts";
 import type { Scene } from "./conduct.ts";
 import { type Headway, MOVING_PATIENCE, STANDING_PATIENCE } from "./crowd-headway.ts";
 import type { Legs } from "./crowd-legs.ts";
 import type { Solids } from "./crowd-solids.ts";
-import { centreAtOrAbove, centreAtOrBelow, lengthAhead, pointAt, ROUNDING } from "./trails.ts";
+import { type Claim, DETOUR_REACH, findDetour } from "./crowd-tile-detours.ts";
+import { centreAfter, centreAtOrAbove, centreAtOrBelow, lengthAhead, ROUNDING } from "./trails.ts";
 
 /** Between two tries at a way round. Of two that meet, the later-born tries first. */
 const DETOUR_INTERVAL_MS = 250;
-/** Tiles that a search for a way round may visit, and how far from the body. */
-const DETOUR_TILES = 200;
-const DETOUR_REACH = 12;
-
-/** The ground that a solid holds, in metres. */
-interface Claim {
-  slot: number;
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
-
-interface Visit {
-  point: RoutePoint;
-  parent: Visit | undefined;
-}
-
-function centreAfter(at: number, aim: number): number {
-  if (Math.abs(aim - at) < ROUNDING) return aim;
-  return aim > at ? centreAtOrBelow(at) + 1 : centreAtOrAbove(at) - 1;
-}
+/** Seconds without headway after which a body with no way round steps aside. */
+const YIELDING_PATIENCE = 1;
 
 function isCentred({ x, y }: Position): boolean {
   return centreAtOrBelow(x) === centreAtOrAbove(x) && centreAtOrBelow(y) === centreAtOrAbove(y);
@@ -41,10 +20,6 @@ function isCentred({ x, y }: Position): boolean {
 
 function overlap(a: Claim, b: Claim): boolean {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-}
-
-function keyOf({ x, y, layer }: RoutePoint): string {
-  return `${x} ${y} ${layer}`;
 }
 
 /**
@@ -104,7 +79,7 @@ export class TileTraffic {
     const standing = this.claimOf(slot, from, from);
     const needed = this.claimOf(slot, leaps ? to : from, to);
     const { population } = this.scene;
-    return this.claimsNear(slot, to, 2).find((claim) => {
+    return this.claimsNear(slot, to, Math.SQRT2).find((claim) => {
       // One that was put on the same tile lets it leave, unless that one is leaving first.
       const shares = overlap(claim, standing) && isCentred(population.positionOf(claim.slot));
       return overlap(claim, needed) && !shares;
@@ -126,8 +101,8 @@ export class TileTraffic {
     const { solids, leapers } = this;
     const { population } = this.scene;
     const { table } = population;
-    // Claims are squares, and reach past a body's radius.
-    const near = solids.beside(slot, at, at, metres + 3 + solids.widest);
+    // Claims are squares that are a step long, and so reach past a body's radius.
+    const near = solids.beside(slot, at, at, metres + Math.SQRT2 * (2 + solids.widest));
     const claims = near
       .filter((other) => solids.isLevel(slot, at.z, other))
       .map((other) => this.claimOf(other, population.positionOf(other), population.positionOf(other)));
@@ -151,68 +126,28 @@ export class TileTraffic {
     const ticks = Math.round(waited * clock.tickRate);
     const turn = standing ? 0 : table.id[slot] > table.id[blocker] ? interval : 3 * interval;
     if (waited >= (standing ? STANDING_PATIENCE : MOVING_PATIENCE)) this.legs.quit(slot, "onTrailBlocked");
-    else if (ticks >= turn && ticks % interval === 0) this.goRound(slot, here, trail);
+    else if (ticks >= turn && ticks % interval === 0)
+      this.goRound(slot, here, trail, waited >= YIELDING_PATIENCE && this.yieldsTo(slot, blocker));
   }
 
-  /** Takes the shortest way round onto a later tile of the trail, or up to a crowd that stands on its end. */
-  private goRound(slot: number, here: RoutePoint, trail: Trail): void {
-    const claims = this.claimsNear(slot, here, DETOUR_REACH);
-    const ahead = this.tilesAhead(slot, here, trail);
-    const goal = trail.points[trail.points.length - 1];
-    const visits: Visit[] = [{ point: here, parent: undefined }];
-    const seen = new Set([keyOf(here)]);
-    let nearest = visits[0];
-    for (let at = 0; at < Math.min(visits.length, DETOUR_TILES); at++) {
-      const visit = visits[at];
-      const resumesAt = ahead.get(keyOf(visit.point));
-      if (resumesAt !== undefined) {
-        this.legs.divert(slot, { ...trail, points: [...wayTo(visit), ...trail.points.slice(resumesAt)], next: 1 });
-        return;
-      }
-      if (distance(visit.point, goal) < distance(nearest.point, goal) - ROUNDING) nearest = visit;
-      for (const point of this.stepsFrom(slot, visit.point)) {
-        if (seen.has(keyOf(point)) || distance(point, here) > DETOUR_REACH) continue;
-        const needed = this.claimOf(slot, visit.point, point);
-        if (claims.some((claim) => overlap(claim, needed))) continue;
-        seen.add(keyOf(point));
-        visits.push({ point, parent: visit });
-      }
+  /** Of two that wait for each other, the one with further to go makes room. So does whoever stands behind it. */
+  private yieldsTo(slot: number, blocker: number): boolean {
+    const { population } = this.scene;
+    const { trail, id } = population.table;
+    if (this.solids.isStanding(blocker)) return false;
+    const [own, other] = [slot, blocker].map((one) => lengthAhead(population.positionOf(one), trail[one] as Trail));
+    return own > other || (own === other && id[slot] > id[blocker]);
+  }
+
+  /** Takes the shortest way round, goes up to a crowd that stands on the trail's end, or steps aside. */
+  private goRound(slot: number, here: RoutePoint, trail: Trail, yields: boolean): void {
+    const claims = this.claimsNear(slot, here, Math.SQRT2 * DETOUR_REACH);
+    const { points, rejoins, aside } = findDetour(this.scene.population.kindOf(slot), here, trail, claims);
+    if (rejoins || (!trail.continues && this.solids.crowdsOut(slot, here, trail.points.slice(trail.next)))) {
+      if (points.length > 1) this.legs.divert(slot, { ...trail, points, next: 1 });
+      else this.legs.quit(slot, "onTrailCrowded");
+    } else if (yields && aside) {
+      this.legs.divert(slot, { ...trail, points: aside, next: 1 });
     }
-    if (trail.continues || !this.solids.fill(slot, here, trail.points.slice(trail.next))) return;
-    if (nearest.parent) this.legs.divert(slot, { ...trail, points: wayTo(nearest), next: 1 });
-    else this.legs.quit(slot, "onTrailCrowded");
   }
-
-  /** The next tiles of a trail, up to its first leap, each with the index of the point that follows it. */
-  private tilesAhead(slot: number, here: RoutePoint, { points, next }: Trail): Map<string, number> {
-    const { footing, sweep } = this.scene.population.kindOf(slot);
-    const tiles = new Map<string, number>();
-    let at = here;
-    for (let index = next; index < points.length && !points[index].via && tiles.size < 2 * DETOUR_REACH; ) {
-      const [x, y] = [centreAfter(at.x, points[index].x), centreAfter(at.y, points[index].y)];
-      const layer = sweep.along(at.x, at.y, at.layer, x, y, 0);
-      if (layer === NO_LAYER) break;
-      at = pointAt(footing, { x, y, layer });
-      if (x === points[index].x && y === points[index].y) index++;
-      tiles.set(keyOf(at), index);
-    }
-    tiles.delete(keyOf(here));
-    return tiles;
-  }
-
-  /** Steps that can be taken back. */
-  private stepsFrom(slot: number, { x, y, layer }: RoutePoint): RoutePoint[] {
-    const { footing } = this.scene.population.kindOf(slot);
-    const [nodeX, nodeY] = [footing.nodeOf(x), footing.nodeOf(y)];
-    return DIRECTION_X.flatMap((dx, direction) => {
-      const dy = DIRECTION_Y[direction];
-      const next = footing.walk.stepLayer(nodeX, nodeY, layer, direction);
-      const returns = footing.walk.stepLayer(nodeX + dx, nodeY + dy, next, opposite(direction)) === layer;
-      return next !== NO_LAYER && returns ? [pointAt(footing, { x: x + dx, y: y + dy, layer: next })] : [];
-    });
-  }
-}
-
-function wayTo(visit: Visit): RoutePoint[] {
-  return visit.parent ? [...wayTo(visit.parent), visit.point] : [visit.point];
 }

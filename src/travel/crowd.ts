@@ -158,7 +158,8 @@ export class Crowd {
     const barred = waited >= SETTLING_PATIENCE && this.avoidance.isBesideStanding(slot);
     const { x, y, layer } = population.table;
     const walled = isWalled(population.kindOf(slot).footing, x[slot], y[slot], layer[slot]);
-    if (barred || walled || this.beyond[slot] > 0 || waited >= MOVING_PATIENCE) this.review(slot, waited, barred, walled);
+    if (barred || walled || this.beyond[slot] > 0 || waited >= MOVING_PATIENCE)
+      this.review(slot, waited, barred, walled);
   }
 
   private review(slot: number, waited: number, barred: boolean, walled: boolean): void {

@@ -37,7 +37,12 @@ export function isInReach(reach: Reach, at: Position): boolean {
 }
 
 /** The end of a straight walk into reach, unless a wall or dear ground is in the way. */
-export function straightIntoReach(kind: KindRules, from: RoutePoint, reach: Reach, moving: boolean): RoutePoint | undefined {
+export function straightIntoReach(
+  kind: KindRules,
+  from: RoutePoint,
+  reach: Reach,
+  moving: boolean,
+): RoutePoint | undefined {
   // By the time that a follower got to the edge of a moving target's reach, that would be elsewhere.
   const deep = moving ? straightTowards(kind, from, reach, Math.max(0, reach.radius - OVERRUN)) : undefined;
   return deep ?? straightTowards(kind, from, reach, STOPPING_SHARE * reach.radius);

@@ -29,6 +29,12 @@ export function centreAtOrAbove(metres: number): number {
   return Math.ceil(metres - 0.5 - ROUNDING) + 0.5;
 }
 
+/** Along one axis, the next tile centre beyond `at` on the way to `aim`. */
+export function centreAfter(at: number, aim: number): number {
+  if (Math.abs(aim - at) < ROUNDING) return aim;
+  return aim > at ? centreAtOrBelow(at) + 1 : centreAtOrAbove(at) - 1;
+}
+
 /** The point that a body must go on to before it can stop, if it is in a leap or a tile step. */
 export function commitmentOf(population: Population, slot: number): RoutePoint | undefined {
   const { table } = population;

@@ -38,7 +38,8 @@ export function closest(units: Entity[]): number {
   const places = placesOf(units);
   let least = Infinity;
   for (let i = 0; i < places.length; i++) {
-    for (let j = 0; j < i; j++) least = Math.min(least, Math.hypot(places[i].x - places[j].x, places[i].y - places[j].y));
+    for (let j = 0; j < i; j++)
+      least = Math.min(least, Math.hypot(places[i].x - places[j].x, places[i].y - places[j].y));
   }
   return least;
 }
