@@ -18,7 +18,7 @@ const ORDINARY_RADIUS = 0.5;
 /** Metres beyond its own edge within which a mover needs to know of other bodies. */
 export const NOTICE = 4;
 /** Metres. */
-const BESIDE = 0.3;
+const BESIDE = 0.6;
 /** Below this share of its wish, a body is getting nowhere. */
 const HEADWAY = 0.08;
 /** Seconds. */
@@ -106,7 +106,7 @@ export class Avoidance {
     this.memberCount = this.moverCount = 0;
   }
 
-  /** After `solve`: whether a mover was nearly touching a body that is not one. */
+  /** After `solve`: whether a mover was close beside a body that is not one. */
   isBesideStanding(body: number): boolean {
     const { bodies, grid } = this;
     const count = grid.search(bodies.x[body], bodies.y[body], bodies.radius[body] + this.widest[body] + BESIDE);

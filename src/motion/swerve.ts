@@ -161,7 +161,8 @@ export class Swerve {
 
   private effortOf(ahead: number, aside: number): number {
     const { bodies, body } = this;
-    const change = length(ahead - bodies.ahead[body], aside - bodies.aside[body]);
+    // Retreat gets no credit for being steady, or a body could be swept along in front of a column for ever.
+    const change = length(ahead - Math.max(0, bodies.ahead[body]), aside - bodies.aside[body]);
     const idling = (1 - ahead * ahead - aside * aside) * bodies.stalled[body];
     const sideways = SIDEWAYS_COST * Math.abs(aside) + (aside < 0 ? -LEFT_COST * aside : 0);
     return (

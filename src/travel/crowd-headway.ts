@@ -18,6 +18,7 @@ export class Headway {
   private endY = new Float64Array(0);
   private least = new Float64Array(0);
   private gainedAt = new Float64Array(0);
+  private barredFor = new Float64Array(0);
   private seenAt = new Float64Array(0);
 
   constructor(tickRate: number) {
@@ -31,6 +32,7 @@ export class Headway {
       this.endY = grown(this.endY, slot);
       this.least = grown(this.least, slot, Infinity);
       this.gainedAt = grown(this.gainedAt, slot);
+      this.barredFor = grown(this.barredFor, slot);
       this.seenAt = grown(this.seenAt, slot);
     }
     const same = length(end.x - this.endX[slot], end.y - this.endY[slot]) < SAME_END;
@@ -44,6 +46,12 @@ export class Headway {
     if (slot < this.least.length) this.least[slot] = Infinity;
   }
 
+  /** Notes seconds spent up against standing solids, and returns their sum since the last headway. */
+  noteBarred(slot: number, seconds: number): number {
+    this.barredFor[slot] += seconds;
+    return this.barredFor[slot];
+  }
+
   /** Notes the metres left, and returns the seconds since the last headway. A slow body needs less of it. */
   note(slot: number, left: number, speed: number, tick: number): number {
     const paused = tick - this.seenAt[slot] >= FORGOTTEN * this.tickRate;
@@ -51,6 +59,7 @@ export class Headway {
     if (paused || left < this.least[slot] - HEADWAY * Math.min(1, speed / 2)) {
       this.least[slot] = left;
       this.gainedAt[slot] = tick;
+      this.barredFor[slot] = 0;
     }
     return (tick - this.gainedAt[slot]) / this.tickRate;
   }

@@ -12,7 +12,7 @@ const ROUND_CROWD = 0.45;
 /** The share of a line through a loose crowd that has no room for one more. */
 const LOOSE_CROWD = 0.5;
 /** Seconds. */
-const SPUR_PATIENCE = 2.5;
+const SPUR_PATIENCE = 1.5;
 
 /** Questions about the solids that are in a body's way. */
 export class Solids {
@@ -77,11 +77,11 @@ export class Solids {
    * Whether a body should make do with where it is, because the rest of its trail is full of standing solids.
    * On a spur of their crowd it first tries for a while to find a nearer place.
    */
-  settles(slot: number, here: Position, { points, next, continues }: Trail, waited: number): boolean {
+  settles(slot: number, here: Position, { points, next, continues }: Trail, barredFor: number): boolean {
     const end = points[points.length - 1];
-    if (continues || !this.bars(slot, points[next])) return false;
-    if (waited >= SPUR_PATIENCE) return this.crowdsOut(slot, here, points.slice(next));
-    if (this.filledShare(slot, here, points.slice(next)) < 1) return false;
+    if (continues) return false;
+    if (barredFor >= SPUR_PATIENCE) return this.crowdsOut(slot, here, points.slice(next));
+    if (!this.bars(slot, points[next]) || this.filledShare(slot, here, points.slice(next)) < 1) return false;
     const { population } = this;
     const metres = distance(here, end);
     let covered = 0;

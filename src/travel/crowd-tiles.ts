@@ -125,7 +125,8 @@ export class TileTraffic {
     const interval = clock.ticksIn(DETOUR_INTERVAL_MS);
     const ticks = Math.round(waited * clock.tickRate);
     const turn = standing ? 0 : table.id[slot] > table.id[blocker] ? interval : 3 * interval;
-    if (waited >= (standing ? STANDING_PATIENCE : MOVING_PATIENCE)) this.legs.quit(slot, "onTrailBlocked");
+    const barredFor = standing ? this.headway.noteBarred(slot, 1 / clock.tickRate) : 0;
+    if (waited >= MOVING_PATIENCE || barredFor >= STANDING_PATIENCE) this.legs.quit(slot, "onTrailBlocked");
     else if (ticks >= turn && ticks % interval === 0)
       this.goRound(slot, here, trail, waited >= YIELDING_PATIENCE && this.yieldsTo(slot, blocker));
   }

@@ -171,9 +171,10 @@ export class Crowd {
     if (!trail) return;
     const to = trail.points[trail.next];
     const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot], layer: table.layer[slot] };
-    if (barred && solids.settles(slot, here, trail, waited)) {
+    const barredFor = barred ? this.headway.noteBarred(slot, this.checkTicks / this.scene.clock.tickRate) : 0;
+    if (barred && solids.settles(slot, here, trail, barredFor)) {
       legs.quit(slot, "onTrailCrowded");
-    } else if (waited >= MOVING_PATIENCE || (barred && waited >= STANDING_PATIENCE && solids.bars(slot, to))) {
+    } else if (waited >= MOVING_PATIENCE || (barredFor >= STANDING_PATIENCE && solids.bars(slot, to))) {
       legs.quit(slot, "onTrailBlocked");
     } else if (canCutCorner(kind, here, trail, waited >= SETTLING_PATIENCE)) {
       trail.next++;
