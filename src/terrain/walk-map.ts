@@ -69,7 +69,7 @@ export class WalkMap extends WalkGraph implements Derived {
       this.jumpChunks = new Set();
     } else {
       const finer = WalkMap.of(store, { ...rules, radius: (this.footprint - 1) / 2, movement: "free" });
-      this.nodes = new WideNodes(finer, this.footprint, this.patch);
+      this.nodes = new WideNodes(finer, rules, this.patch);
       this.jumpChunks = finer.jumpChunks;
     }
   }

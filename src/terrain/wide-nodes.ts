@@ -1,5 +1,7 @@
 import { CHUNK_SIZE } from "./chunk.ts";
+import { footprintOf, type MoverRules } from "./mover.ts";
 import { type NodePatch, PATCH_BORDER, PATCH_COLUMNS, PATCH_SIZE, PATCH_STRIDES } from "./node-patch.ts";
+import { gridDistance } from "./step-rules.ts";
 import { FLYING, OPEN_NODE, SHUT_DOOR } from "./walk-chunk.ts";
 import { NO_LAYER, type WalkGraph } from "./walk-graph.ts";
 
@@ -9,6 +11,7 @@ import { NO_LAYER, type WalkGraph } from "./walk-graph.ts";
  */
 export class WideNodes {
   private readonly finer: WalkGraph;
+  private readonly rules: MoverRules;
   private readonly patch: NodePatch;
   private readonly growth: 1 | -1;
   /** The layers of the last square found, in the order: its own node, along x, along y, and diagonally. */
@@ -16,10 +19,11 @@ export class WideNodes {
   /** By patch node, the straight links that all four of its square have. */
   private readonly sharedLinks: number[] = [];
 
-  constructor(finer: WalkGraph, footprint: number, patch: NodePatch) {
+  constructor(finer: WalkGraph, rules: MoverRules, patch: NodePatch) {
     this.finer = finer;
+    this.rules = rules;
     this.patch = patch;
-    this.growth = footprint % 2 === 0 ? 1 : -1;
+    this.growth = footprintOf(rules) % 2 === 0 ? 1 : -1;
   }
 
   fill(chunkX: number, chunkY: number): void {
@@ -84,7 +88,9 @@ export class WideNodes {
       if (patch.flags[target] & OPEN_NODE) patch.steps[node * 4 + direction] = target;
     }
     for (const leap of finer.leapsAt(x, y, layer)) {
-      if (this.findSquare(leap.x, leap.y, leap.layer)) patch.addLeap(node, leap);
+      // The finer map has diagonals even where this one does not.
+      const length = Math.max(leap.length, gridDistance(this.rules, leap.x - x, leap.y - y));
+      if (this.findSquare(leap.x, leap.y, leap.layer)) patch.addLeap(node, { ...leap, length });
     }
   }
 }
