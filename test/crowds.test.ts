@@ -100,6 +100,17 @@ describe("solids", () => {
     expect(finish(orders, 1500)).toBe("arrived");
   });
 
+  it.each(["solid", "rook"])("%s: take turns at a jump, following one target", (kind) => {
+    const { terrain, spawn, play } = arena(drawRows(40, 11, (x) => (x >= 15 && x < 18 ? "#" : ".")));
+    terrain.setCell(14, 5, { jumps: [{ dx: 4, dy: 0 }] });
+    const target = spawn("walker", 35, 5);
+    const units = block(spawn, kind, 15, 2, 4);
+    for (const unit of units) unit.follow(target, { within: 2 });
+    play(900);
+    expect(Math.max(...units.map((unit) => distance(unit, target)))).toBeLessThan(6);
+    expect(closest(units)).toBeGreaterThan(0.52);
+  });
+
   it("pass a waypoint that somebody stands on", () => {
     const { spawn, finish } = arena(open(20, 20));
     const [unit] = [spawn("solid", 1, 1), spawn("solid", 10, 1)];

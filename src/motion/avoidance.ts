@@ -97,7 +97,7 @@ export class Avoidance {
       contacts.find(grid, this.memberCount);
       for (let pass = 1; pass <= PASSES && contacts.relax(); pass++) {
         this.limitSpeeds();
-        if (pass < PASSES) for (let i = 0; i < this.walledCount; i++) ground.confine(this.walled[i]);
+        if (pass === 1) for (let i = 0; i < this.walledCount; i++) ground.confine(this.walled[i]);
       }
       for (let i = 0; i < moverCount; i++) ground.confine(movers[i]);
       while (contacts.veto());

@@ -20,6 +20,8 @@ const CHECK_INTERVAL_MS = 250;
 const SETTLING_PATIENCE = 0.45;
 /** Metres. */
 const ON_THE_SPOT = 1e-6;
+/** Metres along each axis from the start of a leap. In a crush nobody could reach the very point. */
+const TAKE_OFF_SLACK = 0.45;
 /** A body that moves at less than this share of its speed keeps its yaw. */
 const TURNING_PACE = 0.25;
 /** Of about 10 degrees. */
@@ -134,10 +136,24 @@ export class Crowd {
       population.shift(slot, x, y);
     }
     this.turn(slot, dx, dy);
-    if (Math.abs(this.aimX[slot] - x) + Math.abs(this.aimY[slot] - y) >= ON_THE_SPOT) return;
-    const trail = population.table.trail[slot] as Trail;
-    if (layer === trail.points[trail.next].layer) this.legs.walk(slot, 2 * ON_THE_SPOT);
-    else this.legs.quit(slot, "onTrailBroken");
+    if (Math.abs(this.aimX[slot] - x) < TAKE_OFF_SLACK && Math.abs(this.aimY[slot] - y) < TAKE_OFF_SLACK)
+      this.closeIn(slot);
+  }
+
+  /** Lets a strayed body that is close to the point ahead reach it, or leap from where it is. */
+  private closeIn(slot: number): void {
+    const { table } = this.scene.population;
+    const trail = table.trail[slot] as Trail;
+    const to = trail.points[trail.next];
+    const onTheSpot = length(to.x - table.x[slot], to.y - table.y[slot]) < ON_THE_SPOT;
+    if (table.layer[slot] !== to.layer) {
+      if (onTheSpot) this.legs.quit(slot, "onTrailBroken");
+    } else if (onTheSpot) {
+      this.legs.walk(slot, 2 * ON_THE_SPOT);
+    } else if (trail.points[trail.next + 1]?.via) {
+      trail.next++;
+      this.legs.aim(slot, trail);
+    }
   }
 
   /** Slight wobbles are left out, which spares both the arctangent and those who watch. */
@@ -168,7 +184,7 @@ export class Crowd {
     const { table } = population;
     const kind = population.kindOf(slot);
     const trail = table.trail[slot];
-    if (!trail) return;
+    if (!trail || trail.points[trail.next].via) return;
     const to = trail.points[trail.next];
     const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot], layer: table.layer[slot] };
     const barredFor = barred ? this.headway.noteBarred(slot, this.checkTicks / this.scene.clock.tickRate) : 0;

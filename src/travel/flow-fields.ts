@@ -12,7 +12,7 @@ const FEWEST_SHARING = 8;
 const MOST_PACKS = 32;
 /** The small field is renewed often for those close behind, and the large one seldom. In metres. */
 const NEAR = { radius: 24, slack: 1 };
-const FAR_SLACK = 10;
+const FAR_SLACK = 16;
 /** Metres that the large field reaches past the furthest follower, for ways that first lead away. */
 const FAR_MARGIN = 24;
 /** Metres from a target that stands where the followers cannot, to the spot that stands in for it. */
