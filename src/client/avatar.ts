@@ -78,7 +78,6 @@ export class Avatar {
   /** Sets out towards `goal` at once, and returns the corners to tell the zone. `known` says if its ground has come. */
   setOut(seq: number, goal: Point, known: boolean): Point[] {
     const { steerer, body } = this;
-    this.input = undefined;
     if (!body.steerable) return [];
     const at = this.presentSpot();
     const guess = steerer.speedAt(at, body.speed) * (this.clock.roundTripMs / 1000 + GUESS_SECONDS);

@@ -36,11 +36,16 @@ export type ClientEntity<Game extends GameTypes = GameTypes> = {
   [Kind in keyof Game["kinds"] & string]: DrawnEntity<Kind, SeenFieldValues<Game["kinds"][Kind]>>;
 }[keyof Game["kinds"] & string];
 
+/** In a served world, `map` names the map that the point is on. The default is the one that the entity is on. */
+export interface Waypoint extends Point {
+  map?: string;
+}
+
 export interface Controls {
   /** Held until the next call. A length of 1 or more is full speed, and (0, 0) lets go. */
   steer(dx: number, dy: number): void;
   /** Starts at once. Rejects only if the zone refuses the order or the client closes first. */
-  travelTo(to: Point | readonly Point[], options?: { nearest?: boolean }): Promise<OrderEnd>;
+  travelTo(to: Waypoint | readonly Waypoint[], options?: { nearest?: boolean }): Promise<OrderEnd>;
   /** The way ahead, from where it is drawn. Empty when it is going nowhere. */
   readonly route: Point[];
 }
@@ -109,7 +114,7 @@ export interface Client<Game extends GameTypes = GameTypes, Events = ClientEvent
   /** Asks to drive another owned entity. `me` changes when the zone has agreed. */
   control(id: number): void;
   /** Orders any owned entity. No waypoints stops it. */
-  travel(id: number, waypoints: readonly Point[], options?: ClientTravelOptions): Promise<OrderEnd>;
+  travel(id: number, waypoints: readonly Waypoint[], options?: ClientTravelOptions): Promise<OrderEnd>;
   send<Type extends keyof ToServer<Game> & string>(type: Type, value: ToServer<Game>[Type]): void;
   /** Like `on`, it returns the function that stops the listener. */
   onMessage<Type extends keyof ToClient<Game> & string>(

@@ -1,5 +1,4 @@
 import { show, WayfareError } from "../base/errors.ts";
-import type { Point } from "../base/point.ts";
 import {
   invalid,
   requireArray,
@@ -19,15 +18,20 @@ import type { Terrain } from "../terrain/terrain.ts";
 import type { OrderEnd } from "../travel/order-end.ts";
 import type { Avatar } from "./avatar.ts";
 import { ByteMeter } from "./byte-meter.ts";
-import type { Client, ClientKind, ClientOptions, ClientTravelOptions, Controls, DrawnEntity } from "./client-types.ts";
+import type { Client, ClientKind, ClientOptions, ClientTravelOptions, Controls, DrawnEntity, Waypoint } from "./client-types.ts";
 import { Session } from "./session.ts";
 import type { Visit } from "./visit.ts";
 
 const EVENTS = ["enter", "leave", "field", "chunk", "welcome", "journey-end", "close", "status", "token"];
 const LONGEST_LABEL = 1024;
 
-function requirePoints(name: string, points: readonly Point[]): Point[] {
-  return requireArray(name, points).map((point, i) => requirePoint(`${name}[${i}]`, point));
+function requireWaypoint(name: string, waypoint: Waypoint): Waypoint {
+  const point = requirePoint(name, waypoint);
+  return waypoint.map === undefined ? point : { ...point, map: requireText(`${name}.map`, waypoint.map, LONGEST_LABEL) };
+}
+
+function requireWaypoints(name: string, waypoints: readonly Waypoint[]): Waypoint[] {
+  return requireArray(name, waypoints).map((waypoint, i) => requireWaypoint(`${name}[${i}]`, waypoint));
 }
 
 /** The public face of a session: it checks what the game passes in. */
@@ -127,14 +131,14 @@ export class GameClient implements Client {
     outbox.send({ type: "control", id: this.requireOwned(id).id, seq: outbox.nextSeq() });
   }
 
-  travel(id: number, waypoints: readonly Point[], options: ClientTravelOptions = {}): Promise<OrderEnd> {
+  travel(id: number, waypoints: readonly Waypoint[], options: ClientTravelOptions = {}): Promise<OrderEnd> {
     const { outbox, orders } = this.session;
     const entity = this.requireOwned(id);
     const { append = false, nearest = false, name, route } = requireObject("options", options);
     const command = {
       id,
       seq: outbox.nextSeq(),
-      waypoints: requirePoints("waypoints", waypoints),
+      waypoints: requireWaypoints("waypoints", waypoints),
       append: requireBoolean("append", append),
       nearest: requireBoolean("nearest", nearest),
       name: name === undefined ? name : requireText("name", name, LONGEST_LABEL),
@@ -155,7 +159,7 @@ export class GameClient implements Client {
         if (avatar()) (avatar() as Avatar).input = input;
       },
       travelTo: (to, options = {}) => {
-        const waypoints = Array.isArray(to) ? requirePoints("to", to) : [requirePoint("to", to as Point)];
+        const waypoints = Array.isArray(to) ? requireWaypoints("to", to) : [requireWaypoint("to", to as Waypoint)];
         const nearest = requireBoolean("nearest", requireObject("options", options).nearest ?? false);
         const driven = avatar();
         return driven && waypoints.length > 0
@@ -172,13 +176,16 @@ export class GameClient implements Client {
     return me as DrawnEntity & Controls;
   }
 
-  private click(avatar: Avatar, waypoints: Point[], nearest: boolean): Promise<OrderEnd> {
+  private click(avatar: Avatar, waypoints: Waypoint[], nearest: boolean): Promise<OrderEnd> {
     const { outbox, orders } = this.session;
     const { entity } = avatar.figure;
     const [goal] = waypoints;
     const known = this.requireVisit().ground.has(cellOf(goal.x), cellOf(goal.y));
     const seq = outbox.nextSeq();
-    outbox.send({ type: "click", seq, epoch: avatar.epoch, waypoints, nearest, leg: avatar.setOut(seq, goal, known) });
+    avatar.input = undefined;
+    // The client cannot tell whether a named map is the one that it is on.
+    const leg = goal.map === undefined ? avatar.setOut(seq, goal, known) : [];
+    outbox.send({ type: "click", seq, epoch: avatar.epoch, waypoints, nearest, leg });
     return orders.add(seq, entity.id, entity, waypoints.at(-1));
   }
 

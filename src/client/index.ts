@@ -18,6 +18,7 @@ export type {
   Facing4,
   Facing8,
   Gait,
+  Waypoint,
 } from "./client-types.ts";
 export { type ConnectionStatus, type ConnectOptions, connect, type SocketClient, type SocketLike } from "./connect.ts";
 export { createClient } from "./game-client.ts";

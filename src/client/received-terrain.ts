@@ -40,8 +40,7 @@ export class ReceivedTerrain {
     const old = this.held.get(key);
     if (event.type === "drop") this.held.delete(key);
     else this.held.set(key, { x, y, hash: event.hash, chunk: this.chunkFrom(event, key) });
-    // Walk data reaches over the borders of its chunk.
-    for (let i = 0; i < 9; i++) this.terrain.store.evict(chunkKey(x + (i % 3) - 1, y + Math.floor(i / 3) - 1));
+    this.terrain.store.reload(x, y);
     return { x, y, change: event.type === "drop" ? "dropped" : old ? "changed" : "added" };
   }
 

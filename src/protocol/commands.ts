@@ -3,7 +3,7 @@ import { WayfareError } from "../base/errors.ts";
 import { decode } from "./bit-reader.ts";
 import { encode } from "./bit-writer.ts";
 import { type Variant, VariantCodec } from "./value-codec.ts";
-import { POINT } from "./value-type.ts";
+import { POINT, WAYPOINT } from "./value-type.ts";
 
 export const MAX_COMMAND_BYTES = 32_768;
 /** Corners of the first leg of a click. */
@@ -20,11 +20,11 @@ const COMMANDS = {
   resync: { ask: "integer", chunks: CHUNKS },
   ping: { ping: "integer" },
   steer: { seq: "integer", epoch: "integer", input: "integer" },
-  click: { seq: "integer", epoch: "integer", waypoints: { listOf: POINT }, nearest: "boolean", leg: { listOf: POINT } },
+  click: { seq: "integer", epoch: "integer", waypoints: { listOf: WAYPOINT }, nearest: "boolean", leg: { listOf: POINT } },
   travel: {
     seq: "integer",
     id: "integer",
-    waypoints: { listOf: POINT },
+    waypoints: { listOf: WAYPOINT },
     nearest: "boolean",
     append: "boolean",
     name: { optional: "text" },

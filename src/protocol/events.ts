@@ -2,11 +2,11 @@
 import type { BitReader } from "./bit-reader.ts";
 import type { BitWriter } from "./bit-writer.ts";
 import { type Variant, VariantCodec } from "./value-codec.ts";
-import { POINT, type ValueOf } from "./value-type.ts";
+import { POINT, WAYPOINT } from "./value-type.ts";
 
 const JOURNEY = {
   record: {
-    waypoints: { listOf: POINT },
+    waypoints: { listOf: WAYPOINT },
     next: "integer",
     ahead: { listOf: POINT },
     etaMs: { optional: "integer" },
@@ -43,7 +43,6 @@ const codec = new VariantCodec(EVENTS);
 
 export type FrameEvent = Variant<typeof EVENTS>;
 export type EventOf<Type extends FrameEvent["type"]> = Extract<FrameEvent, { type: Type }>;
-export type Journey = ValueOf<typeof JOURNEY>;
 
 /** The assembler ends the list. */
 export function writeEvent(out: BitWriter, event: FrameEvent): void {

@@ -55,3 +55,4 @@ export type ValueOf<Type> = ValueType extends Type
 
 export const ACTION = { optional: { record: { name: "text", startTick: "integer" } } } as const;
 export const POINT = { record: { x: "number", y: "number", z: { optional: "number" } } } as const;
+export const WAYPOINT = { record: { ...POINT.record, map: { optional: "text" } } } as const;

@@ -50,7 +50,7 @@ export class CourseKeeper {
     const { table } = this.population;
     const { pose } = this.correction;
     const { slot } = track;
-    const trail = this.settings.pathAhead > 0 ? table.trail[slot] : undefined;
+    const trail = this.trailOf(track);
     const newTrail = trail !== undefined && trail !== track.trail;
     if (newTrail) track.trailSent = false;
     track.trail = trail;
@@ -76,6 +76,12 @@ export class CourseKeeper {
   moves(track: Track): boolean {
     this.measureVelocity(track);
     return this.vx !== 0 || this.vy !== 0;
+  }
+
+  /** The trail, if it is worth sending. A solid that makes straight for a target is soon jostled, or aims anew. */
+  private trailOf({ slot, kind }: Track): Trail | undefined {
+    const trail = this.population.table.trail[slot];
+    return this.settings.pathAhead === 0 || (kind.rules.solid && trail?.points.length === 2) ? undefined : trail;
   }
 
   private willGoWrong(track: Track): boolean {
