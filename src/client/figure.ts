@@ -7,7 +7,7 @@ import type { DrawingOptions, DrawnEntity } from "./client-types.ts";
 import type { Lead } from "./frame-reader.ts";
 
 /** Seconds in which an error in place, height or speed shrinks to 1/e. */
-const BLEND_SECONDS = 0.05;
+const BLEND_SECONDS = 0.07;
 const SETTLE_SECONDS = 0.07;
 /** Metres, or metres a second, that count as none. */
 const NEGLIGIBLE = 0.002;

@@ -166,7 +166,7 @@ export class GameClient implements Client {
           ? this.click(driven, waypoints, nearest)
           : this.travel(id, waypoints, { nearest });
       },
-      get route(): Point[] {
+      get route(): Waypoint[] {
         return avatar()?.route() ?? [];
       },
     };

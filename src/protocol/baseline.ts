@@ -73,7 +73,7 @@ export function writeBaseline(out: BitWriter, motion: Motion, tick: number, usua
   out.below(x - homeCell(motion, x) * span, span);
   out.below(y - homeCell(motion, y) * span, span);
   out.below(motion.yaw, YAW_STEPS);
-  out.flag(motion.holdsYaw);
+  if (out.flag(motion.holdsYaw !== false)) out.flag(motion.holdsYaw === true);
   writeState(out, motion);
   writeSpeed(out, motion.speed, usualSpeed);
   if (out.flag(points.length > 0)) writePoints(out, scale.steps, x, y, points);
@@ -91,7 +91,7 @@ export function readBaseline(input: BitReader, motion: Motion, tick: number, cel
   const x = cellX * span + input.below(span);
   const y = cellY * span + input.below(span);
   motion.yaw = input.below(YAW_STEPS);
-  motion.holdsYaw = input.flag();
+  motion.holdsYaw = input.flag() && (input.flag() || "briefly");
   readState(input, motion);
   motion.speed = readSpeed(input, motion.speed);
   if (input.flag()) motion.restart(tick, x, y, readPoints(input, steps, x, y));

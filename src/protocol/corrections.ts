@@ -38,6 +38,11 @@ const SHIFT_RINGS = [1, 2, 3, 0];
 /** How much of a shift, each second since the last correction, is expected to show in the velocity. */
 const SHIFT_GAIN = 1.5;
 const SHIFT_GAIN_SECONDS = 0.2;
+const VELOCITY_ORDER = 1;
+const ERRATIC_SECONDS = 0.65;
+const ERRATIC_UNIT = 3;
+/** A yaw that is held briefly is a multiple of this many steps. */
+export const BRIEF_YAW_UNIT = 16;
 
 function opsFor(motion: Motion, pose: Pose): readonly Op[] {
   return pose.moving ? (motion.points.length > 0 ? WALKING : DRIFTING) : STANDING;
@@ -92,11 +97,15 @@ export class Correction {
     writeShift(out, x - this.x, y - this.y);
   }
 
+  /** The velocity is in steps, and need not be whole. */
   writeDrift(out: BitWriter, x: number, y: number, vx: number, vy: number, braking: boolean): void {
+    const [expectedX, expectedY] = [this.expected(this.pose.vx, x - this.x), this.expected(this.pose.vy, y - this.y)];
+    const unit = this.velocityUnit();
+    const [offX, offY] = [Math.round((vx - expectedX) / unit), Math.round((vy - expectedY) / unit)];
     this.writeOp(out, "drift");
     writeShift(out, x - this.x, y - this.y);
-    out.pair(vx - this.expected(this.pose.vx, x - this.x), vy - this.expected(this.pose.vy, y - this.y), 2);
-    if (this.slows(vx, vy)) out.flag(braking);
+    out.pair(offX, offY, VELOCITY_ORDER);
+    if (unit === 1 && this.slows(expectedX + offX, expectedY + offY)) out.flag(braking);
   }
 
   /** It set out `age` ticks ago from where it is believed to be. */
@@ -151,6 +160,12 @@ export class Correction {
     return Math.round((velocity + (SHIFT_GAIN * shift) / steps / (seconds + SHIFT_GAIN_SECONDS)) * velocitySteps);
   }
 
+  /** A drift that went wrong soon will do so again, however finely its velocity is told. */
+  private velocityUnit(): number {
+    const { tick, scale } = this.motion;
+    return this.pose.moving && this.tick - tick < ERRATIC_SECONDS * scale.tickRate ? ERRATIC_UNIT : 1;
+  }
+
   private slows(vx: number, vy: number): boolean {
     return length(vx, vy) < length(this.pose.vx, this.pose.vy) * this.motion.scale.velocitySteps;
   }
@@ -159,9 +174,11 @@ export class Correction {
     const dx = readShift(input);
     const dy = input.pairY;
     motion.restart(this.tick, this.x + dx, this.y + dy);
-    motion.vx = this.expected(this.pose.vx, dx) + input.pair(2);
-    motion.vy = this.expected(this.pose.vy, dy) + input.pairY;
-    const braking = this.slows(motion.vx, motion.vy) && input.flag();
+    const unit = this.velocityUnit();
+    motion.vx = this.expected(this.pose.vx, dx) + unit * input.pair(VELOCITY_ORDER);
+    motion.vy = this.expected(this.pose.vy, dy) + unit * input.pairY;
+    if (motion.holdsYaw === "briefly") motion.holdsYaw = false;
+    const braking = unit === 1 && this.slows(motion.vx, motion.vy) && input.flag();
     motion.braking = braking && (motion.vx !== 0 || motion.vy !== 0);
   }
 
@@ -196,12 +213,14 @@ export class Correction {
 }
 
 export function writeTurn(out: BitWriter, { holdsYaw, yaw }: Motion): void {
-  if (out.flag(holdsYaw)) out.below(yaw, YAW_STEPS);
+  if (!out.flag(holdsYaw !== "briefly")) out.below(yaw / BRIEF_YAW_UNIT, YAW_STEPS / BRIEF_YAW_UNIT);
+  else if (out.flag(holdsYaw === true)) out.below(yaw, YAW_STEPS);
 }
 
 function readTurn(input: BitReader, motion: Motion): Motion {
-  motion.holdsYaw = input.flag();
-  if (motion.holdsYaw) motion.yaw = input.below(YAW_STEPS);
+  motion.holdsYaw = input.flag() ? input.flag() : "briefly";
+  if (motion.holdsYaw === "briefly") motion.yaw = input.below(YAW_STEPS / BRIEF_YAW_UNIT) * BRIEF_YAW_UNIT;
+  else if (motion.holdsYaw) motion.yaw = input.below(YAW_STEPS);
   return motion;
 }
 

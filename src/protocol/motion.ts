@@ -60,9 +60,9 @@ export class Motion {
   points = NO_POINTS;
   /** Along this path or the last. */
   speed: number;
-  /** Where it faces while it stands, or all the time if `holdsYaw`. */
+  /** Where it faces while it stands, or all the time if `holdsYaw`. The next drift ends a brief hold. */
   yaw = 0;
-  holdsYaw = false;
+  holdsYaw: boolean | "briefly" = false;
   dead = false;
   pushed = false;
   layer = 0;
@@ -175,6 +175,7 @@ export class Motion {
   }
 }
 
-export function quantiseYaw(radians: number): number {
-  return Math.round((radians * YAW_STEPS) / (2 * Math.PI)) & (YAW_STEPS - 1);
+/** In steps, rounded to a multiple of `unit`. */
+export function quantiseYaw(radians: number, unit = 1): number {
+  return (Math.round((radians * YAW_STEPS) / (2 * Math.PI * unit)) * unit) & (YAW_STEPS - 1);
 }

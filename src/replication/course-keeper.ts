@@ -1,3 +1,4 @@
+import { heading, wrapAngle } from "../base/angles.ts";
 import type { Clock } from "../base/clock.ts";
 import { distance, length, type Position } from "../base/point.ts";
 import { FAR, PUSHED, type Trail } from "../entities/entity-table.ts";
@@ -19,6 +20,8 @@ export const PATH_IN_HAND = 1;
 const PATH_HORIZON = 0.5;
 /** A solid whose velocity differs from its trail's by more than this share is being jostled too much for a path. */
 const JOSTLED = 0.3;
+/** Radians. */
+const FACING_ITS_WAY = 0.75;
 /** Of the tolerance: an error that will have grown to this by the next frame is corrected now. */
 const FORESEEN_ERROR = 1.4;
 
@@ -82,6 +85,12 @@ export class CourseKeeper {
   private trailOf({ slot, kind }: Track): Trail | undefined {
     const trail = this.population.table.trail[slot];
     return this.settings.pathAhead === 0 || (kind.rules.solid && trail?.points.length === 2) ? undefined : trail;
+  }
+
+  /** Whether the entity moves and faces the way that it is going. */
+  facesItsWay(track: Track): boolean {
+    const yaw = this.population.table.yaw[track.slot];
+    return this.moves(track) && Math.abs(wrapAngle(heading(this.vx, this.vy) - yaw)) < FACING_ITS_WAY;
   }
 
   private willGoWrong(track: Track): boolean {
@@ -177,8 +186,8 @@ export class CourseKeeper {
   private sendDrift(track: Track): Motion {
     const { steps, velocitySteps } = track.fidelity.scale;
     const [x, y] = [Math.round(this.place.x * steps), Math.round(this.place.y * steps)];
-    const [vx, vy] = [Math.round(this.vx * velocitySteps), Math.round(this.vy * velocitySteps)];
-    if (vx === 0 && vy === 0) this.correction.writeHalt(this.blank(), x, y);
+    const [vx, vy] = [this.vx * velocitySteps, this.vy * velocitySteps];
+    if (Math.max(Math.abs(vx), Math.abs(vy)) < 0.5) this.correction.writeHalt(this.blank(), x, y);
     else this.correction.writeDrift(this.blank(), x, y, vx, vy, this.brakes(track));
     return this.readBack();
   }

@@ -2,7 +2,7 @@ import { wrapAngle } from "../base/angles.ts";
 import { DEAD, FAR, LEAPING, PLACED, PUSHED } from "../entities/entity-table.ts";
 import { writeBaseline, writeState } from "../protocol/baseline.ts";
 import { type Bits, BitWriter } from "../protocol/bit-writer.ts";
-import { writeRemoval, writeTurn } from "../protocol/corrections.ts";
+import { BRIEF_YAW_UNIT, writeRemoval, writeTurn } from "../protocol/corrections.ts";
 import { writeFields } from "../protocol/fields.ts";
 import { HEIGHT_STEPS, type Motion, Pose, quantiseYaw, SPEED_STEPS } from "../protocol/motion.ts";
 import { CourseKeeper } from "./course-keeper.ts";
@@ -143,14 +143,16 @@ export class Recorder {
     const walks = pose.left > 0 && !motion.holdsYaw;
     const tolerance = still && !pose.moving && track.tier !== "wide" ? STANDING_YAW_TOLERANCE : MOVING_YAW_TOLERANCE;
     const wrong = !facesNear(motion, pose, yaw, tolerance);
-    // At a corner the prediction turns a moment before or after the walker does.
-    track.yawInDoubt = wrong && walks && (!track.yawInDoubt || !this.keeper.moves(track));
+    const swerves = wrong && this.keeper.facesItsWay(track);
+    // A swerve is often over by the next frame, and at a corner the prediction turns a moment apart from the walker.
+    track.yawInDoubt = wrong && (((swerves || walks) && !track.yawInDoubt) || (walks && !this.keeper.moves(track)));
     if (!wrong || track.yawInDoubt) return undefined;
     const turned = motion.copy();
     turned.holdsYaw = false;
     if (pose.moving && facesNear(turned, pose, yaw, tolerance)) return turned;
-    turned.holdsYaw = true;
-    turned.yaw = quantiseYaw(yaw);
+    const brief = swerves && pose.left === 0;
+    turned.holdsYaw = brief ? "briefly" : true;
+    turned.yaw = brief ? quantiseYaw(yaw, BRIEF_YAW_UNIT) : quantiseYaw(yaw);
     return turned;
   }
 
