@@ -18,7 +18,15 @@ import type { Terrain } from "../terrain/terrain.ts";
 import type { OrderEnd } from "../travel/order-end.ts";
 import type { Avatar } from "./avatar.ts";
 import { ByteMeter } from "./byte-meter.ts";
-import type { Client, ClientKind, ClientOptions, ClientTravelOptions, Controls, DrawnEntity, Waypoint } from "./client-types.ts";
+import type {
+  Client,
+  ClientKind,
+  ClientOptions,
+  ClientTravelOptions,
+  Controls,
+  DrawnEntity,
+  Waypoint,
+} from "./client-types.ts";
 import { Session } from "./session.ts";
 import type { Visit } from "./visit.ts";
 
@@ -27,7 +35,9 @@ const LONGEST_LABEL = 1024;
 
 function requireWaypoint(name: string, waypoint: Waypoint): Waypoint {
   const point = requirePoint(name, waypoint);
-  return waypoint.map === undefined ? point : { ...point, map: requireText(`${name}.map`, waypoint.map, LONGEST_LABEL) };
+  return waypoint.map === undefined
+    ? point
+    : { ...point, map: requireText(`${name}.map`, waypoint.map, LONGEST_LABEL) };
 }
 
 function requireWaypoints(name: string, waypoints: readonly Waypoint[]): Waypoint[] {

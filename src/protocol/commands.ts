@@ -20,7 +20,13 @@ const COMMANDS = {
   resync: { ask: "integer", chunks: CHUNKS },
   ping: { ping: "integer" },
   steer: { seq: "integer", epoch: "integer", input: "integer" },
-  click: { seq: "integer", epoch: "integer", waypoints: { listOf: WAYPOINT }, nearest: "boolean", leg: { listOf: POINT } },
+  click: {
+    seq: "integer",
+    epoch: "integer",
+    waypoints: { listOf: WAYPOINT },
+    nearest: "boolean",
+    leg: { listOf: POINT },
+  },
   travel: {
     seq: "integer",
     id: "integer",

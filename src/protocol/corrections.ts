@@ -36,10 +36,10 @@ const WALKING: readonly Op[] = ["extend", "nudge", "drift", "route", "more", "no
 /** The rings of a shift, likeliest first: one is sent when the error has just outgrown the tolerance. */
 const SHIFT_RINGS = [1, 2, 3, 0];
 /** How much of a shift, each second since the last correction, is expected to show in the velocity. */
-const SHIFT_GAIN = 1.5;
+const SHIFT_GAIN = 2.2;
 const SHIFT_GAIN_SECONDS = 0.2;
 const VELOCITY_ORDER = 1;
-const ERRATIC_SECONDS = 0.65;
+const ERRATIC_SECONDS = 0.85;
 const ERRATIC_UNIT = 3;
 /** A yaw that is held briefly is a multiple of this many steps. */
 export const BRIEF_YAW_UNIT = 16;

@@ -23,7 +23,7 @@ const JOSTLED = 0.3;
 /** Radians. */
 const FACING_ITS_WAY = 0.75;
 /** Of the tolerance: an error that will have grown to this by the next frame is corrected now. */
-const FORESEEN_ERROR = 1.4;
+const FORESEEN_ERROR = 1.6;
 
 /** Decides when clients' prediction of where an entity is has gone wrong, and finds a cheap way to mend it. */
 export class CourseKeeper {

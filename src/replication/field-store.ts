@@ -45,7 +45,12 @@ export class FieldStore {
 
   write(out: BitWriter, slot: number, types: ValueTypes, which: "all" | "changed"): void {
     const changed = this.changed.get(slot);
-    writeFields(out, types, (name) => which === "all" || changed?.has(name) === true, (name) => this.stored(slot, name));
+    writeFields(
+      out,
+      types,
+      (name) => which === "all" || changed?.has(name) === true,
+      (name) => this.stored(slot, name),
+    );
   }
 
   /** The fields that only the owner gets, unless there is nothing to tell. */
