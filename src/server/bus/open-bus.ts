@@ -1,0 +1,13 @@
+import type { OpenBus } from "./bus.ts";
+import { LocalBus } from "./local-bus.ts";
+
+export interface BusOptions {
+  /** A NATS server's URL, or several with commas between. Without it, the bus is this process's own. */
+  nats?: string;
+  /** Is given what listeners throw, and the reasons why messages were dropped. */
+  onError(error: unknown): void;
+}
+
+export async function openBus({ onError }: BusOptions): Promise<OpenBus> {
+  return new LocalBus(onError);
+}

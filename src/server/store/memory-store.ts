@@ -1,0 +1,17 @@
+import { upgrade } from "./migrations/upgrade.ts";
+import { type OpenStore, storeOver } from "./sql-store.ts";
+import { SqliteConnection } from "./sqlite/connection.ts";
+import { SqliteDatabase } from "./sqlite/sqlite-database.ts";
+
+/**
+ * The real queries over SQLite in memory, in this thread and on the given clock. It uses no timers and no files: every
+ * call settles by microtasks alone, so the same calls always give the same results in the same order.
+ */
+export function openMemoryStore(nowMs: () => number): OpenStore {
+  const connection = new SqliteConnection(":memory:");
+  connection.exec("pragma temp_store = memory");
+  const database = new SqliteDatabase(connection, { nowMs });
+  // Calls queue up behind it.
+  void database.write(upgrade);
+  return storeOver(database);
+}

@@ -1,0 +1,18 @@
+import type { OpenStore } from "./sql-store.ts";
+import { openThreadedStore } from "./sqlite/threaded-store.ts";
+
+export type { OpenStore };
+
+export interface StoreOptions {
+  /** The folder of a SQLite world. It is made if need be, and locked until the store is closed. */
+  data?: string;
+  /** A PostgreSQL URL. With it, `data` is not used. */
+  database?: string;
+}
+
+/** With neither option, the world is in memory and ends with the process. Only the database that is used is loaded. */
+export async function openStore({ data }: StoreOptions = {}): Promise<OpenStore> {
+  if (data !== undefined) return openThreadedStore(data);
+  const { openMemoryStore } = await import("./memory-store.ts");
+  return openMemoryStore(Date.now);
+}

@@ -1,0 +1,45 @@
+import type { Transaction } from "../database.ts";
+import { JOURNEY_ENDS_KEPT, type JourneyEnd, type StoredJourneyEnd } from "../store.ts";
+import type { Tables } from "../tables.ts";
+import { count, putRows, readClock } from "./rows.ts";
+
+export async function addJourneyEnds(transaction: Transaction, ends: JourneyEnd[] = []): Promise<void> {
+  if (ends.length === 0) return;
+  const byOwner = new Map<string, JourneyEnd[]>(ends.map(({ owner }) => [owner, []]));
+  for (const end of ends) byOwner.get(end.owner)?.push(end);
+  const now = await readClock(transaction);
+  const rows: Tables["journey_ends"][] = [];
+  // In one order, because each count locks a row that other zones may want.
+  for (const [owner, own] of [...byOwner].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const last = await count(transaction, "journey-ends", owner, own.length);
+    const kept = own.slice(-JOURNEY_ENDS_KEPT);
+    for (const [index, { entity, map, reason, at, name = null, route = null }] of kept.entries()) {
+      const number = last - kept.length + 1 + index;
+      rows.push({ owner, number, entity, map, reason, x: at.x, y: at.y, z: at.z, name, route, ended_at: now });
+    }
+    if (last <= JOURNEY_ENDS_KEPT) continue;
+    await transaction.db
+      .deleteFrom("journey_ends")
+      .where("owner", "=", owner)
+      .where("number", "<=", last - JOURNEY_ENDS_KEPT)
+      .execute();
+  }
+  await putRows(transaction, "journey_ends", rows);
+}
+
+export async function journeyEndsOf({ db }: Transaction, owner: string, after: number): Promise<StoredJourneyEnd[]> {
+  const rows = await db
+    .selectFrom("journey_ends")
+    .selectAll()
+    .where("owner", "=", owner)
+    .where("number", ">", after)
+    .orderBy("number")
+    .execute();
+  return rows.map(({ x, y, z, name, route, ended_at, ...end }) => ({
+    ...end,
+    at: { x, y, z },
+    ...(name !== null && { name }),
+    ...(route !== null && { route }),
+    endedAtMs: ended_at,
+  }));
+}

@@ -1,0 +1,127 @@
+import { sql } from "kysely";
+import type { Transaction } from "../database.ts";
+import { type Heartbeat, type HeldLease, type Lease, LOAD_PER_LEASE, type Unit } from "../store.ts";
+import { forgetExpired } from "./expiry.ts";
+import { count, fromNow, putRows } from "./rows.ts";
+
+const NEXT_EPOCH = { epoch: sql<number>`epoch + 1`, last_commit: 0 };
+
+export async function heartbeat(transaction: Transaction, beat: Heartbeat): Promise<HeldLease[]> {
+  const { db } = transaction;
+  const { host, load } = beat;
+  await forgetExpired(transaction);
+  const state = { load, draining: Number(beat.draining), alive_until: fromNow(transaction, beat.ttlMs) };
+  await db
+    .insertInto("hosts")
+    .values({ host, ...state })
+    .onConflict((conflict) => conflict.column("host").doUpdateSet(state))
+    .execute();
+  const leases = await db
+    .selectFrom("units")
+    .select(["unit", "epoch"])
+    .select(sql<number | null>`(select min(number) from parcels where destination = unit)`.as("parcel"))
+    .where("host", "=", host)
+    .orderBy("unit")
+    .execute();
+  return leases.map(({ unit, epoch, parcel }) => ({ unit, epoch, hasParcels: parcel !== null }));
+}
+
+export async function retireHost({ db }: Transaction, host: string): Promise<void> {
+  await db
+    .updateTable("units")
+    .set({ host: null, ...NEXT_EPOCH })
+    .where("host", "=", host)
+    .execute();
+  await db.deleteFrom("hosts").where("host", "=", host).execute();
+}
+
+/** For one who knows that no other server is running. */
+export async function retireAllHosts({ db }: Transaction): Promise<void> {
+  await db
+    .updateTable("units")
+    .set({ host: null, ...NEXT_EPOCH })
+    .where("host", "is not", null)
+    .execute();
+  await db.deleteFrom("hosts").execute();
+}
+
+async function livingHostOf({ db, now }: Transaction, unit: Unit): Promise<string | undefined> {
+  const lease = await db
+    .selectFrom("units")
+    .innerJoin("hosts", "hosts.host", "units.host")
+    .select("hosts.host")
+    .where("unit", "=", unit)
+    .where("alive_until", ">", now())
+    .executeTakeFirst();
+  return lease?.host;
+}
+
+/** Waits for a commit, a heartbeat or another placement that is under way, and holds off those that follow. */
+async function lockForPlacing(transaction: Transaction, unit: Unit): Promise<void> {
+  const { db } = transaction;
+  await putRows(transaction, "units", [{ unit, host: null, epoch: 0, last_commit: 0 }], "keep");
+  const { host } = await db
+    .updateTable("units")
+    .set({ epoch: sql`epoch` })
+    .where("unit", "=", unit)
+    .returning("host")
+    .executeTakeFirstOrThrow();
+  await db.updateTable("hosts").set({ load: sql`load` }).where("host", "=", host).execute();
+  // One placement at a time, so that each counts the leases that the last one gave.
+  await count(transaction, "placements", "");
+}
+
+export async function place(transaction: Transaction, unit: Unit): Promise<string | undefined> {
+  const { db, now } = transaction;
+  const holder = await livingHostOf(transaction, unit);
+  if (holder !== undefined) return holder;
+  await lockForPlacing(transaction, unit);
+  const lateHolder = await livingHostOf(transaction, unit);
+  if (lateHolder !== undefined) return lateHolder;
+
+  const leases = sql`(select count(*) from units where units.host = hosts.host)`;
+  const idlest = await db
+    .selectFrom("hosts")
+    .select("host")
+    .where("alive_until", ">", now())
+    .where("draining", "=", 0)
+    .orderBy(sql`load + ${leases} * cast(${LOAD_PER_LEASE} as double precision)`)
+    .orderBy("host")
+    .limit(1)
+    .executeTakeFirst();
+  if (!idlest) return undefined;
+  await db
+    .updateTable("units")
+    .set({ host: idlest.host, ...NEXT_EPOCH })
+    .where("unit", "=", unit)
+    .execute();
+  return idlest.host;
+}
+
+export async function neglectedUnits({ db, now }: Transaction): Promise<Unit[]> {
+  const { rows } = await sql<{ unit: Unit }>`
+    select zone as unit from entities where has_journey = 1 and state <> 'logged-out'
+    union select destination from parcels
+    except select unit from units join hosts on hosts.host = units.host where alive_until > ${now()}
+    order by unit`.execute(db);
+  return rows.map(({ unit }) => unit);
+}
+
+export function acquire({ db }: Transaction, unit: Unit, host: string): Promise<Lease | undefined> {
+  return db
+    .updateTable("units")
+    .set(NEXT_EPOCH)
+    .where("unit", "=", unit)
+    .where("host", "=", host)
+    .returning(["unit", "epoch"])
+    .executeTakeFirst();
+}
+
+export async function release({ db }: Transaction, { unit, epoch }: Lease): Promise<void> {
+  await db
+    .updateTable("units")
+    .set({ host: null, ...NEXT_EPOCH })
+    .where("unit", "=", unit)
+    .where("epoch", "=", epoch)
+    .execute();
+}

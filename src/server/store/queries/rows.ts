@@ -1,0 +1,105 @@
+// Reading and writing any number of rows, in statements of a size that both databases take.
+import { type Kysely, type RawBuilder, sql } from "kysely";
+import type { Transaction } from "../database.ts";
+import { type CounterKind, KEYS, type TableName, type Tables } from "../tables.ts";
+
+/** SQLite takes 32,766 parameters in a statement, and a row has up to 11. */
+const MOST_ROWS = 512;
+const PAGE_ROWS = 4096;
+
+/** For queries that suit any table. */
+type AnyTables = Kysely<Record<string, Record<string, unknown>>>;
+
+/** Their lengths are powers of two, so that few different statements are ever prepared. */
+export function* batchesOf<Item>(items: readonly Item[] = []): Generator<Item[]> {
+  for (let start = 0, length = MOST_ROWS; start < items.length; start += length) {
+    while (length > items.length - start) length /= 2;
+    yield items.slice(start, start + length);
+  }
+}
+
+/** The last item for each key, in the keys' order: transactions that lock rows in one order cannot deadlock. */
+export function lastOfEach<Item>(items: readonly Item[] = [], keyOf: (item: Item) => string): Item[] {
+  const byKey = new Map(items.map((item) => [keyOf(item), item]));
+  return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, item]) => item);
+}
+
+/** Inserts rows. Where one has the key of a stored row, it replaces that row or is dropped. To replace, keys must differ. */
+export async function putRows<Table extends TableName>(
+  { db }: Transaction,
+  table: Table,
+  rows: readonly Tables[Table][],
+  existing: "replace" | "keep" = "replace",
+): Promise<void> {
+  const key: readonly string[] = KEYS[table];
+  const others = Object.keys(rows[0] ?? {}).filter((column) => !key.includes(column));
+  const replacements = Object.fromEntries(others.map((column) => [column, sql.ref(`excluded.${column}`)]));
+  for (const batch of batchesOf(rows)) {
+    await (db as unknown as AnyTables)
+      .insertInto(table as string)
+      .values(batch as Record<string, unknown>[])
+      .onConflict((conflict) =>
+        existing === "keep" ? conflict.doNothing() : conflict.columns(key).doUpdateSet(replacements),
+      )
+      .execute();
+  }
+}
+
+/** Deletes the rows whose `column` has one of the values. With `zone`, only that zone's. */
+export async function deleteRows<Table extends TableName>(
+  { db }: Transaction,
+  table: Table,
+  column: keyof Tables[Table] & string,
+  values: readonly (string | number)[] | undefined,
+  zone?: string,
+): Promise<void> {
+  for (const batch of batchesOf(values)) {
+    const deletion = (db as unknown as AnyTables).deleteFrom(table as string).where(column as string, "in", batch);
+    await (zone === undefined ? deletion : deletion.where("zone", "=", zone)).execute();
+  }
+}
+
+/** Adds to a counter, which starts at 0, and gives its new value. Others wait for it until the transaction ends. */
+export async function count({ db }: Transaction, kind: CounterKind, name: string, amount = 1): Promise<number> {
+  const { value } = await db
+    .insertInto("counters")
+    .values({ kind, name, value: amount })
+    .onConflict((conflict) =>
+      conflict.columns(KEYS.counters).doUpdateSet({ value: sql`counters.value + excluded.value` }),
+    )
+    .returning("value")
+    .executeTakeFirstOrThrow();
+  return value;
+}
+
+export function fromNow({ now }: Transaction, ms: number): RawBuilder<number> {
+  return sql`${now()} + cast(${ms} as double precision)`;
+}
+
+export async function readClock({ db, now }: Transaction): Promise<number> {
+  const { ms } = await db.selectNoFrom(now().as("ms")).executeTakeFirstOrThrow();
+  return ms;
+}
+
+/** A table's rows, or one zone's, in the order of their keys. No one statement takes long, however many there are. */
+export async function* pagesOf<Table extends TableName>(
+  { db }: Transaction,
+  table: Table,
+  zone?: string,
+): AsyncGenerator<Tables[Table][]> {
+  const key = KEYS[table].filter((column) => zone === undefined || column !== "zone");
+  const columns = sql.join(key.map(sql.ref));
+  const all = (db as unknown as AnyTables)
+    .selectFrom(table as string)
+    .selectAll()
+    .orderBy(columns)
+    .limit(PAGE_ROWS);
+  const first = zone === undefined ? all : all.where("zone", "=", zone);
+  for (let query = first; ; ) {
+    const page = await query.execute();
+    if (page.length > 0) yield page as Tables[Table][];
+    if (page.length < PAGE_ROWS) return;
+    const last = page[PAGE_ROWS - 1];
+    query = first.where(sql<boolean>`(${columns}) > (${sql.join(key.map((column) => last[column]))})`);
+  }
+}

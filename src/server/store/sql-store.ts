@@ -1,0 +1,68 @@
+import type { Database, Transaction } from "./database.ts";
+import type { NotebookStore } from "./notebook-store.ts";
+import {
+  beginSession,
+  keepPairingCode,
+  lockOut,
+  lockoutsOf,
+  lockoutsTo,
+  readAccount,
+  redeemPairingCode,
+} from "./queries/accounts.ts";
+import { commit } from "./queries/commit.ts";
+import { entitiesOf, findEntity } from "./queries/entities.ts";
+import { journeyEndsOf } from "./queries/journey-ends.ts";
+import { acquire, heartbeat, neglectedUnits, place, release, retireHost } from "./queries/leases.ts";
+import { deleteEntry, listEntries, putEntry, readEntry } from "./queries/notebook.ts";
+import { findCommand, keepFirst, readState, takeIds } from "./queries/world-values.ts";
+import { knowledgeOf, loadZone, readInbox } from "./queries/zones.ts";
+import type { Store } from "./store.ts";
+
+/** A store as the one who opened it holds it. Its methods need no `this`. */
+export interface OpenStore extends Store, NotebookStore {
+  /** Finishes the calls that were made, and refuses later ones. Safe to repeat. */
+  close(): Promise<void>;
+}
+
+type Query<Args extends unknown[], Result> = (transaction: Transaction, ...args: Args) => Promise<Result>;
+
+/** The store's contracts over either database: each method is one query in one transaction. */
+export function storeOver(database: Database): OpenStore {
+  const runBy =
+    (access: "read" | "write") =>
+    <Args extends unknown[], Result>(query: Query<Args, Result>) =>
+    (...args: Args): Promise<Result> =>
+      database[access]((transaction) => query(transaction, ...args));
+  const [read, write] = [runBy("read"), runBy("write")];
+  return {
+    heartbeat: write(heartbeat),
+    retireHost: write(retireHost),
+    place: write(place),
+    neglectedUnits: read(neglectedUnits),
+    acquire: write(acquire),
+    release: write(release),
+    takeIds: write(takeIds),
+    loadZone: read(loadZone),
+    readInbox: read(readInbox),
+    commit: write(commit),
+    findCommand: read(findCommand),
+    readState: read(readState),
+    beginSession: write(beginSession),
+    readAccount: read(readAccount),
+    findEntity: read(findEntity),
+    entitiesOf: read(entitiesOf),
+    knowledgeOf: read(knowledgeOf),
+    journeyEndsOf: read(journeyEndsOf),
+    lockOut: write(lockOut),
+    lockoutsOf: read(lockoutsOf),
+    lockoutsTo: read(lockoutsTo),
+    keepFirst: write(keepFirst),
+    putEntry: write(putEntry),
+    deleteEntry: write(deleteEntry),
+    readEntry: read(readEntry),
+    listEntries: read(listEntries),
+    keepPairingCode: write(keepPairingCode),
+    redeemPairingCode: write(redeemPairingCode),
+    close: () => database.close(),
+  };
+}

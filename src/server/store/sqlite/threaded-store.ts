@@ -1,0 +1,32 @@
+import { WayfareError } from "../../../base/errors.ts";
+import { Caller } from "../../rpc/rpc.ts";
+import { startThread } from "../../rpc/start-thread.ts";
+import { storeClosed } from "../database.ts";
+import type { OpenStore } from "../sql-store.ts";
+import { STORE_METHODS } from "../store-methods.ts";
+import type { StoreThread } from "./store-thread.ts";
+
+/** The store in a data folder, run by a thread of its own. */
+export async function openThreadedStore(folder: string): Promise<OpenStore> {
+  const thread = startThread(new URL("./store-thread.ts", import.meta.url), { name: "store" });
+  const caller = new Caller<StoreThread & OpenStore>(thread);
+  thread.on("error", (cause) => {
+    const message = `The store's thread has ended: ${cause.message}. Restart the server.`;
+    caller.close(new WayfareError("store-closed", message, { cause }));
+  });
+  thread.on("exit", () => caller.close(storeClosed()));
+
+  try {
+    await caller.call("open", folder);
+  } catch (error) {
+    await thread.terminate();
+    throw error;
+  }
+  const close = async (): Promise<void> => {
+    // It fails only if the thread has ended, which the calls that failed with it have reported.
+    await caller.call("close").catch(() => {});
+    await thread.terminate();
+  };
+  let closing: Promise<void> | undefined;
+  return { ...caller.methods(STORE_METHODS), close: () => (closing ??= close()) };
+}

@@ -1,0 +1,88 @@
+// The tables as the last migration leaves them. Truth values are 0 and 1, and times are milliseconds since 1970.
+import type { LocatedEntity } from "./store.ts";
+
+export interface EntityRow {
+  id: number;
+  zone: string;
+  state: LocatedEntity["state"];
+  kind: string;
+  owner: string | null;
+  has_journey: number;
+  x: number;
+  y: number;
+  z: number;
+  record: Uint8Array;
+}
+
+export interface PieceRow {
+  zone: string;
+  key: string;
+  value: Uint8Array;
+}
+
+export type CounterKind = "ids" | "placements" | "parcels" | "sessions" | "journey-ends";
+
+export interface Tables {
+  /** A row for each migration that has run. */
+  formats: { format: number };
+  hosts: { host: string; load: number; draining: number; alive_until: number };
+  /** A lease is alive for as long as its host is. */
+  units: { unit: string; host: string | null; epoch: number; last_commit: number };
+  counters: { kind: CounterKind; name: string; value: number };
+  headers: { zone: string; value: Uint8Array };
+  edits: PieceRow;
+  knowledge: PieceRow;
+  entities: EntityRow;
+  characters: { account: string; entity: number };
+  /** `number` counts the parcels of one destination. */
+  parcels: { id: string; destination: string; number: number; contents: Uint8Array };
+  reservations: { id: string; destination: string; maker: string; epoch: number };
+  states: { key: string; value: Uint8Array };
+  commands: { id: string; result: Uint8Array; until: number };
+  journey_ends: {
+    owner: string;
+    number: number;
+    entity: number;
+    map: string;
+    reason: string;
+    x: number;
+    y: number;
+    z: number;
+    name: string | null;
+    route: string | null;
+    ended_at: number;
+  };
+  lockouts: { account: string; map: string; instance: string; until: number };
+  constants: { name: string; value: Uint8Array };
+  notebook_collections: { account: string; collection: string; revision: number; entries: number };
+  /** `value` is JSON. */
+  notebook_entries: { account: string; collection: string; key: string; value: string; revision: number };
+  notebook_requests: { account: string; id: string; revision: number; until: number };
+  pairing_codes: { hash: string; account: string; until: number };
+}
+
+export type TableName = keyof Tables;
+
+/** Every table's primary key. */
+export const KEYS: { readonly [Table in TableName]: readonly (keyof Tables[Table] & string)[] } = {
+  formats: ["format"],
+  hosts: ["host"],
+  units: ["unit"],
+  counters: ["kind", "name"],
+  headers: ["zone"],
+  edits: ["zone", "key"],
+  knowledge: ["zone", "key"],
+  entities: ["id"],
+  characters: ["account"],
+  parcels: ["id"],
+  reservations: ["id"],
+  states: ["key"],
+  commands: ["id"],
+  journey_ends: ["owner", "number"],
+  lockouts: ["account", "map"],
+  constants: ["name"],
+  notebook_collections: ["account", "collection"],
+  notebook_entries: ["account", "collection", "key"],
+  notebook_requests: ["account", "id"],
+  pairing_codes: ["hash"],
+};
