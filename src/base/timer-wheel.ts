@@ -27,6 +27,10 @@ export class TimerWheel {
     this.lists.append(this.dueTicks[slot] % SPOKES, slot);
   }
 
+  has(slot: number): boolean {
+    return this.lists.has(slot);
+  }
+
   cancel(slot: number): void {
     this.lists.remove(slot);
   }

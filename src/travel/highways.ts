@@ -1,6 +1,6 @@
 import { encodeData, hashBytes } from "../base/plain-data.ts";
 import type { Point } from "../base/point.ts";
-import { distanceToSegment } from "../base/point.ts";
+import { distance, distanceToSegment } from "../base/point.ts";
 import type { Residency } from "../entities/residency.ts";
 import type { Vicinity } from "../entities/vicinity.ts";
 import type { RoadGraph } from "../roads/road-graph.ts";
@@ -57,6 +57,8 @@ export class Highways {
       const line = this.graph.polylineOf(edge);
       this.reader.load(course, { x: line[0], y: line[1], piece: 1, vertex: 0 }).advance(this.graph.lengthOf(edge) / 2);
       const { x, y } = this.reader;
+      // One who is on it already must be able to get off.
+      if (points.length === 0 || distance(points[0], { x, y }) < THROUGH) return false;
       return points.some(
         (to, i) => i > 0 && distanceToSegment(x, y, points[i - 1].x, points[i - 1].y, to.x, to.y) < THROUGH,
       );

@@ -4,7 +4,7 @@ import type { Route } from "../search/route.ts";
 import { knowerOf } from "./beliefs.ts";
 import { requestFor } from "./goals.ts";
 import type { Highways } from "./highways.ts";
-import { goalOf, type JourneyRecord, type Passage } from "./journey-record.ts";
+import { goalOf, type JourneyRecord } from "./journey-record.ts";
 import { Lane, type Meter, serveLanes, type Task } from "./journey-work.ts";
 import type { Leg } from "./legs.ts";
 import type { Means } from "./means.ts";
@@ -178,13 +178,10 @@ export class JourneyPlanner {
       journey.passage = undefined;
       return () => this.requestPlan(slot);
     }
-    const leg = yield* (this.highways as Highways).legs.next(
-      kind,
-      walking.endOf(slot),
-      journey,
-      journey.passage as Passage,
-      meter,
-    );
+    const highways = this.highways as Highways;
+    const blocked = highways.beliefs.blockedFor(knowerOf(population.table, slot));
+    const isBarred = ({ points }: Route): boolean => highways.passesAny(points, blocked);
+    const leg = yield* highways.legs.next(kind, walking.endOf(slot), journey, meter, isBarred);
     return () => this.answers.onLeg(slot, leg, version);
   }
 }

@@ -52,8 +52,8 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
       return;
     }
     const restored = this.means.walking.isWalking(slot) || journey.passage !== undefined;
-    if (!restored) this.noteHeadway(slot, journey);
-    this.watch(slot);
+    if (restored) this.watch(slot);
+    else this.noteHeadway(slot, journey);
     if (!journey.passage && !(restored && journey.closing)) this.plan(slot, journey);
   }
 
@@ -126,7 +126,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   }
 
   onRoute(slot: number, route: Route, version: number): void {
-    const journey = this.underWay(slot) as JourneyRecord;
+    const journey = this.answered(slot);
     if (route.status === "no-route") {
       this.means.orders.end(slot, "no-route");
     } else if (route.status !== "partial") {
@@ -139,7 +139,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   }
 
   onCourse(slot: number, course: Course): void {
-    const journey = this.underWay(slot) as JourneyRecord;
+    const journey = this.answered(slot);
     const { x, y } = this.means.walking.endOf(slot);
     journey.passage = { course, x, y, piece: 0, vertex: 0, since: ON_FOOT, pace: 1 };
     this.proceed(slot, journey);
@@ -147,7 +147,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   }
 
   onLeg(slot: number, { outcome, points, place }: Leg, version: number): void {
-    const journey = this.underWay(slot) as JourneyRecord;
+    const journey = this.answered(slot);
     Object.assign(journey.passage as Passage, place);
     if (outcome === "no-route") {
       this.means.orders.end(slot, "no-route");
@@ -157,6 +157,15 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
       journey.closing = outcome;
       this.lengthen(slot, journey, points, false, version);
     }
+  }
+
+  /** A traveller is not watched while it waits its turn, so that a long queue costs nothing. */
+  private answered(slot: number): JourneyRecord {
+    const journey = this.underWay(slot) as JourneyRecord;
+    if (this.means.orders.timers.has(slot)) return journey;
+    this.noteHeadway(slot, journey);
+    this.watch(slot);
+    return journey;
   }
 
   private plan(slot: number, journey: JourneyRecord): void {
@@ -239,7 +248,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   private noteHeadway(slot: number, journey: JourneyRecord, metresLeft = this.metresLeft(slot)): void {
     journey.headwayAt = this.means.clock.tick;
     journey.headwayMark = metresLeft;
-    journey.blames = 0;
+    journey.blames = journey.misses = 0;
   }
 
   private checkHeadway(slot: number, journey: JourneyRecord): void {
@@ -248,8 +257,8 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
     const metresLeft = this.metresLeft(slot);
     const walks = walking.isWalking(slot);
     // Waiting for one's turn, or being rooted to the spot by the game, is no fault of the way.
-    const excused = speed === 0 || (!walks && journey.misses === 0 && this.planner.has(slot));
-    if (excused || metresLeft < journey.headwayMark - Math.min(HEADWAY, speed / 2))
+    if (!walks && journey.misses === 0 && this.planner.has(slot)) return;
+    if (speed === 0 || metresLeft < journey.headwayMark - Math.min(HEADWAY, speed / 2))
       this.noteHeadway(slot, journey, metresLeft);
     const stalledMs = ((clock.tick - journey.headwayAt) * 1000) / clock.tickRate;
     if (stalledMs >= this.rules.stuckAfterMs) {

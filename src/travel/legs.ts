@@ -1,7 +1,7 @@
 import { distance, type Point } from "../base/point.ts";
 import type { KindRules } from "../entities/kind.ts";
 import type { RoadGraph } from "../roads/road-graph.ts";
-import type { RoutePoint } from "../search/route.ts";
+import type { Route, RoutePoint } from "../search/route.ts";
 import { NO_LAYER } from "../terrain/walk-graph.ts";
 import { type CoursePlace, CourseReader, NO_EDGE } from "./course-reader.ts";
 import { closingOf, requestFor } from "./goals.ts";
@@ -17,6 +17,8 @@ const LEG_CHARGE = 1024;
 const AIM_LIMIT = 40_000;
 /** Aims tried, each a leg further on, when the ground at or before one is closed. */
 const AIMS = 3;
+/** In legs. */
+const LONGEST_DETOUR = 8;
 /** Metres from an aim in a wall to the spot that stands in for it. */
 const NEAR_AIM = 6;
 
@@ -40,7 +42,15 @@ export class Legs {
     this.legLength = legLength;
   }
 
-  *next(kind: KindRules, from: RoutePoint, journey: JourneyRecord, passage: Passage, meter: Meter): Task<Leg> {
+  /** `isBarred` tells a route that passes a bridge or gate which the traveller believes closed. */
+  *next(
+    kind: KindRules,
+    from: RoutePoint,
+    journey: JourneyRecord,
+    meter: Meter,
+    isBarred: (route: Route) => boolean,
+  ): Task<Leg> {
+    const passage = journey.passage as Passage;
     yield* meter.pay(LEG_CHARGE);
     const waypoint = goalOf(journey);
     const onEdge = this.reader.load(passage.course, passage).edge !== NO_EDGE;
@@ -53,7 +63,7 @@ export class Legs {
       if (this.reader.ended) {
         const route = yield* meter.search(this.searchers, requestFor(kind, from, waypoint, journey.nearest), 4 * limit);
         if (route?.status === "no-route") return { outcome: "no-route", points: [], place };
-        if (route && route.status !== "partial")
+        if (route && route.status !== "partial" && !isBarred(route))
           return { outcome: closingOf(kind, route, waypoint), points: route.points, place };
         break;
       }
@@ -64,7 +74,10 @@ export class Legs {
         { footing: kind.footing, from, to, nearest: false, smooth: true },
         limit,
       );
-      if (route?.status === "found") return { outcome: "onward", points: route.points, place };
+      // A longer way round is not something that a traveller can see, so it blames the edge and plans again.
+      const inSight = !onEdge || (route?.length ?? 0) <= (aim + LONGEST_DETOUR) * this.legLength;
+      if (route?.status === "found" && inSight && !isBarred(route))
+        return { outcome: "onward", points: route.points, place };
     }
     return { ...this.trace(kind, from, passage, true), outcome: "missed" };
   }

@@ -11,7 +11,7 @@ export interface SearchOptions {
   maxPathPoints?: number;
   /** By search class, the most of `nodesPerTick` that it gets while another class waits. Default 0.75 each. */
   shares?: Record<string, number>;
-  /** For journeys, whose searches pause between ticks. 0 sends them straight. Default 32,768. */
+  /** For journeys, whose searches pause between ticks. 0 sends them straight. Default 24,576. */
   journeyNodesPerTick?: number;
   /** For building the labels and landmarks that make later searches cheap. Default 16,384. */
   indexNodesPerTick?: number;
@@ -25,7 +25,7 @@ export const DEFAULT_BUDGETS: Readonly<SearchBudgets> = Object.freeze({
   nodesPerSearch: 2048,
   maxPathPoints: 32,
   shares: {},
-  journeyNodesPerTick: 32_768,
+  journeyNodesPerTick: 24_576,
   indexNodesPerTick: 16_384,
 });
 

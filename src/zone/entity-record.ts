@@ -232,7 +232,7 @@ function restoreMotion({ population, movement }: Simulation, slot: number, motio
     population.turn(slot, yaw);
     return true;
   }
-  if (!population.table.has(slot, PLACED)) freeBody(population, slot);
+  if (!population.table.has(slot, PLACED) && !motion?.push) freeBody(population, slot);
   return false;
 }
 
