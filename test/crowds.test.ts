@@ -56,6 +56,12 @@ describe("solids", () => {
     expect(Math.max(...units.map((unit) => distance(unit, centre(50, 20))))).toBeLessThan(spread);
   });
 
+  it.each([40, 60, 80])("a group of %i arrives in a corner", (count) => {
+    const { spawn, finish } = arena(open(40, 40));
+    const orders = block(spawn, "solid", count, 20, 25, 8).map((unit) => unit.travelTo(centre(0, 0)));
+    expect(finish(orders, 700)).toBe("arrived");
+  });
+
   it("queue through a door one cell wide", () => {
     const { spawn, finish, terrain } = arena(drawRows(50, 21, (x, y) => (x === 20 && y !== 4 ? "#" : ".")));
     const units = block(spawn, "solid", 60, 5, 5);

@@ -18,6 +18,8 @@ import { lengthAhead } from "./trails.ts";
 const CHECK_INTERVAL_MS = 250;
 /** Seconds without headway after which a body settles for the edge of a crowd that stands on its goal. */
 const SETTLING_PATIENCE = 0.45;
+/** Seconds without headway after which a body within its own width of its goal makes do. */
+const CRUSH_PATIENCE = 1.5;
 /** Metres. */
 const ON_THE_SPOT = 1e-6;
 /** Metres along each axis from the start of a leap. In a crush nobody could reach the very point. */
@@ -171,6 +173,11 @@ export class Crowd {
     const { population, clock } = this.scene;
     const { bodies } = this.avoidance;
     const waited = this.headway.note(slot, bodies.left[slot], bodies.speed[slot], clock.tick);
+    // In a crush nobody may ever reach the very end, and a crowd needs somebody to settle first.
+    if (waited >= CRUSH_PATIENCE && bodies.left[slot] < 2 * bodies.radius[slot] && population.table.trail[slot]) {
+      this.legs.quit(slot, "onTrailCrowded");
+      return;
+    }
     const barred = waited >= SETTLING_PATIENCE && this.avoidance.isBesideStanding(slot);
     const { x, y, layer } = population.table;
     const walled = isWalled(population.kindOf(slot).footing, x[slot], y[slot], layer[slot]);
