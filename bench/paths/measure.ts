@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { distance } from "../../src/base/point.ts";
-import type { Solver } from "./solver.ts";
+import type { Prepared, Solver } from "./solver.ts";
 import { type Query, sample, type Trial } from "./trials.ts";
 
 export interface Figures {
@@ -15,12 +15,17 @@ export interface Figures {
   arrived: number;
 }
 
+/** Every solver gets this long for the compiler to catch up, on queries that are not measured. */
+const WARM_UP_MS = 600;
 const WARM_UP_PHASES = [0.05, 0.95];
 /** Each round has queries of its own, so that no cache has seen them. */
 const ROUND_PHASES = [0.15, 0.3, 0.45, 0.6, 0.75];
 
 setFlagsFromString("--expose-gc");
 const collectGarbage: () => void = runInNewContext("gc");
+
+/** Compiled code can keep a solver's last map alive, and freeing it later would be counted in another's favour. */
+const keptAlive = new Map<Solver, Prepared>();
 
 function bytesInUse(): number {
   // Array buffers are only counted out by the collection after the one that freed them.
@@ -42,7 +47,7 @@ export const geometricMean = (values: number[]): number => Math.exp(mean(values.
 /** The median round's mean µs a query. `timeOne` gives milliseconds. */
 export function queryMicros(queries: Query[], count: number, timeOne: (query: Query) => number): number {
   const round = (phase: number): number => 1000 * mean(sample(queries, count, phase).map(timeOne));
-  WARM_UP_PHASES.forEach(round);
+  for (const began = performance.now(); performance.now() - began < WARM_UP_MS; ) WARM_UP_PHASES.forEach(round);
   return ROUND_PHASES.map(round).sort((a, b) => a - b)[ROUND_PHASES.length >> 1];
 }
 
@@ -70,6 +75,7 @@ export function measure(solver: Solver, { rows, queries }: Trial): Figures {
     elapsedMs(() => prepared.toggle(from.x | 0, from.y | 0)),
   );
   prepared.dispose?.();
+  keptAlive.set(solver, prepared);
   return {
     queryUs,
     prepareMs,
