@@ -59,6 +59,8 @@ export interface ClientTravelOptions {
   route?: string;
 }
 
+export type ClientTerrain = Pick<Terrain, "bounds" | "isBlocked" | "cellAt" | "cellsAt" | "floorsAt">;
+
 export interface ClientKind {
   readonly name: string;
   readonly radius: number;
@@ -122,8 +124,8 @@ export interface Client<Game extends GameTypes = GameTypes, Events = ClientEvent
     listener: (value: ToClient<Game>[Type]) => void,
   ): () => void;
   on<Name extends keyof Events & string>(event: Name, listener: (value: Events[Name]) => void): () => void;
-  /** The ground that the client has been sent. The rest is void. Do not edit it. */
-  readonly terrain: Terrain | undefined;
+  /** The ground that the client has been sent. The rest is void. */
+  readonly terrain: ClientTerrain | undefined;
   /** The chunks that `terrain` has now. */
   chunks(): { x: number; y: number }[];
   readonly kinds: ReadonlyMap<string, ClientKind>;

@@ -14,7 +14,6 @@ import type { GameTypes } from "../protocol/game-types.ts";
 import { inputFor } from "../protocol/steering.ts";
 import { encodeGameMessage } from "../protocol/value-codec.ts";
 import { cellOf } from "../protocol/view.ts";
-import type { Terrain } from "../terrain/terrain.ts";
 import type { OrderEnd } from "../travel/order-end.ts";
 import type { Avatar } from "./avatar.ts";
 import { ByteMeter } from "./byte-meter.ts";
@@ -70,8 +69,8 @@ export class GameClient implements Client {
     return this.driven?.me;
   }
 
-  get terrain(): Terrain | undefined {
-    return this.session.visit?.ground.terrain;
+  get terrain(): Client["terrain"] {
+    return this.session.visit?.ground;
   }
 
   get kinds(): ReadonlyMap<string, ClientKind> {

@@ -11,6 +11,7 @@ export type {
   ClientEvents,
   ClientKind,
   ClientOptions,
+  ClientTerrain,
   ClientTravelOptions,
   Controls,
   DrawingOptions,

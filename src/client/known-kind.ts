@@ -10,10 +10,10 @@ export class KnownKind {
   readonly mover: MoverRules;
   readonly near: Scale;
   readonly far: Scale;
-  private readonly terrain: Terrain;
+  private readonly terrain: Pick<Terrain, "store">;
   private madeFooting: Footing | undefined;
 
-  constructor(description: KindDescription, tickRate: number, terrain: Terrain) {
+  constructor(description: KindDescription, tickRate: number, terrain: Pick<Terrain, "store">) {
     this.description = description;
     this.mover = readMover(description.mover);
     this.near = scaleFor(description.steps, tickRate);
@@ -22,7 +22,8 @@ export class KnownKind {
   }
 
   get footing(): Footing {
-    this.madeFooting ??= new Footing(this.terrain, this.mover);
+    // A footing reads nothing of a terrain but its store.
+    this.madeFooting ??= new Footing(this.terrain as Terrain, this.mover);
     return this.madeFooting;
   }
 }

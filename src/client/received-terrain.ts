@@ -1,20 +1,21 @@
-import type { Box } from "../base/point.ts";
+import { type Box, contains } from "../base/point.ts";
 import { malformed } from "../protocol/bit-reader.ts";
 import { decodeChunk, decodePatch } from "../protocol/chunk-codec.ts";
 import { type HeldChunk, MAX_OFFERED_CHUNKS } from "../protocol/commands.ts";
 import type { EventOf } from "../protocol/events.ts";
-import { VOID } from "../terrain/cell.ts";
+import { type Cell, describeFloor, VOID } from "../terrain/cell.ts";
 import { Chunk, chunkKey } from "../terrain/chunk.ts";
-import { Terrain } from "../terrain/terrain.ts";
-import type { ChunkChange } from "./client-types.ts";
+import { ChunkStore } from "../terrain/chunk-store.ts";
+import type { ChunkChange, ClientTerrain } from "./client-types.ts";
 
 interface Held extends HeldChunk {
   chunk: Chunk;
 }
 
-/** The chunks that a zone has sent, as a terrain. */
-export class ReceivedTerrain {
-  readonly terrain: Terrain;
+/** The chunks that a zone has sent. It is not a `Terrain`, whose makers and editors would swell the client's bundle. */
+export class ReceivedTerrain implements ClientTerrain {
+  readonly store: ChunkStore;
+  readonly bounds: Box;
   private readonly held = new Map<number, Held>();
   /** Chunks from before the last welcome, which the zone may name instead of sending them. */
   private readonly kept: Map<number, Held>;
@@ -22,8 +23,25 @@ export class ReceivedTerrain {
   constructor(bounds: Box, earlier: ReceivedTerrain | undefined) {
     const unknown = new Chunk();
     unknown.palette = [VOID.traits];
-    this.terrain = Terrain.fromSource({ bounds, makeChunk: (x, y) => this.held.get(chunkKey(x, y))?.chunk ?? unknown });
+    this.bounds = bounds;
+    this.store = new ChunkStore({ bounds, makeChunk: (x, y) => this.held.get(chunkKey(x, y))?.chunk ?? unknown });
     this.kept = new Map([...(earlier?.kept ?? []), ...(earlier?.held ?? [])].slice(-MAX_OFFERED_CHUNKS));
+  }
+
+  cellsAt(x: number, y: number): Cell[] {
+    return contains(this.bounds, x, y) ? this.store.floorsAt(Math.floor(x), Math.floor(y)).map(describeFloor) : [];
+  }
+
+  cellAt(x: number, y: number): Cell {
+    return this.cellsAt(x, y).at(-1) ?? describeFloor(VOID);
+  }
+
+  isBlocked(x: number, y: number): boolean {
+    return this.cellAt(x, y).blocked;
+  }
+
+  floorsAt(x: number, y: number): number[] {
+    return this.cellsAt(x, y).flatMap(({ blocked, height }) => (blocked ? [] : [height]));
   }
 
   has(chunkX: number, chunkY: number): boolean {
@@ -40,7 +58,7 @@ export class ReceivedTerrain {
     const old = this.held.get(key);
     if (event.type === "drop") this.held.delete(key);
     else this.held.set(key, { x, y, hash: event.hash, chunk: this.chunkFrom(event, key) });
-    this.terrain.store.reload(x, y);
+    this.store.reload(x, y);
     return { x, y, change: event.type === "drop" ? "dropped" : old ? "changed" : "added" };
   }
 

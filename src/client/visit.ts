@@ -28,7 +28,7 @@ export class Visit {
   constructor(welcome: Welcome, earlier: Visit | undefined) {
     this.welcome = welcome;
     this.ground = new ReceivedTerrain(welcome.bounds, earlier?.ground);
-    this.kinds = welcome.kinds.map((kind) => new KnownKind(kind, welcome.tickRate, this.ground.terrain));
+    this.kinds = welcome.kinds.map((kind) => new KnownKind(kind, welcome.tickRate, this.ground));
     this.reader = new FrameReader(this.kinds);
     this.clock = new ServerClock(welcome.tickRate, welcome.frameTicks);
   }

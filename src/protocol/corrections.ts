@@ -1,14 +1,13 @@
 // The ways in which a frame changes a motion. The server reads back what it wrote, so the two ends cannot differ.
 import { length } from "../base/point.ts";
-import { MAX_PATH_POINTS, readPoints, readSpeed, readState, writePoints, writeSpeed } from "./baseline.ts";
+import { MAX_PATH_POINTS, readPoints, readSpeed, readState } from "./baseline.ts";
 import { type BitReader, malformed, within } from "./bit-reader.ts";
-import type { BitWriter } from "./bit-writer.ts";
 import { type Motion, type Pose, quantiseYaw, YAW_STEPS } from "./motion.ts";
 
 export type Op = "drift" | "halt" | "start" | "route" | "extend" | "nudge" | "turn" | "more" | "none" | "remove";
 
 // An op is coded in unary by its place in the list for what the entity was doing. "remove" is last in each.
-const STANDING: readonly Op[] = [
+export const STANDING: readonly Op[] = [
   "start",
   "drift",
   "turn",
@@ -34,29 +33,18 @@ const DRIFTING: readonly Op[] = [
 ];
 const WALKING: readonly Op[] = ["extend", "nudge", "drift", "route", "more", "none", "halt", "turn", "start", "remove"];
 /** The rings of a shift, likeliest first: one is sent when the error has just outgrown the tolerance. */
-const SHIFT_RINGS = [1, 2, 3, 0];
+export const SHIFT_RINGS = [1, 2, 3, 0];
 /** How much of a shift, each second since the last correction, is expected to show in the velocity. */
 const SHIFT_GAIN = 2.2;
 const SHIFT_GAIN_SECONDS = 0.2;
-const VELOCITY_ORDER = 1;
+export const VELOCITY_ORDER = 1;
 const ERRATIC_SECONDS = 0.85;
 const ERRATIC_UNIT = 3;
 /** A yaw that is held briefly is a multiple of this many steps. */
 export const BRIEF_YAW_UNIT = 16;
 
-function opsFor(motion: Motion, pose: Pose): readonly Op[] {
+export function opsFor(motion: Motion, pose: Pose): readonly Op[] {
   return pose.moving ? (motion.points.length > 0 ? WALKING : DRIFTING) : STANDING;
-}
-
-export function writeRemoval(out: BitWriter): void {
-  out.unary(STANDING.length - 1);
-}
-
-function writeShift(out: BitWriter, dx: number, dy: number): void {
-  const ring = Math.max(Math.abs(dx), Math.abs(dy));
-  out.unary(ring < SHIFT_RINGS.length ? SHIFT_RINGS.indexOf(ring) : SHIFT_RINGS.length);
-  if (ring >= SHIFT_RINGS.length) out.uint(ring - SHIFT_RINGS.length, 1);
-  out.ringPlace(dx, dy);
 }
 
 function readShift(input: BitReader): number {
@@ -66,8 +54,8 @@ function readShift(input: BitReader): number {
 /** One motion at the tick of a frame, and the corrections that can be made to it. Places are in steps. */
 export class Correction {
   readonly pose: Pose;
-  private motion!: Motion;
-  private tick = 0;
+  protected motion!: Motion;
+  protected tick = 0;
   /** The pose, rounded to steps. */
   x = 0;
   y = 0;
@@ -84,55 +72,8 @@ export class Correction {
     this.y = Math.round(this.pose.y * motion.scale.steps);
   }
 
-  writeOp(out: BitWriter, op: Op): void {
-    out.unary(opsFor(this.motion, this.pose).indexOf(op));
-  }
-
   readOp(input: BitReader): Op {
     return opsFor(this.motion, this.pose)[input.unary(STANDING.length - 1)];
-  }
-
-  writeHalt(out: BitWriter, x: number, y: number): void {
-    this.writeOp(out, "halt");
-    writeShift(out, x - this.x, y - this.y);
-  }
-
-  /** The velocity is in steps, and need not be whole. */
-  writeDrift(out: BitWriter, x: number, y: number, vx: number, vy: number, braking: boolean): void {
-    const [expectedX, expectedY] = [this.expected(this.pose.vx, x - this.x), this.expected(this.pose.vy, y - this.y)];
-    const unit = this.velocityUnit();
-    const [offX, offY] = [Math.round((vx - expectedX) / unit), Math.round((vy - expectedY) / unit)];
-    this.writeOp(out, "drift");
-    writeShift(out, x - this.x, y - this.y);
-    out.pair(offX, offY, VELOCITY_ORDER);
-    if (unit === 1 && this.slows(expectedX + offX, expectedY + offY)) out.flag(braking);
-  }
-
-  /** It set out `age` ticks ago from where it is believed to be. */
-  writeStart(out: BitWriter, age: number, speed: number, points: readonly number[]): void {
-    this.writeOp(out, "start");
-    out.uint(age, 2);
-    this.writePath(out, this.x, this.y, speed, points);
-  }
-
-  writeRoute(out: BitWriter, x: number, y: number, speed: number, points: readonly number[]): void {
-    this.writeOp(out, "route");
-    writeShift(out, x - this.x, y - this.y);
-    this.writePath(out, x, y, speed, points);
-  }
-
-  writeExtend(out: BitWriter, added: readonly number[]): void {
-    const { points, scale } = this.motion;
-    this.writeOp(out, "extend");
-    writePoints(out, scale.steps, points[points.length - 2], points[points.length - 1], added);
-  }
-
-  /** It keeps its path, less `passed` points, but is that many steps along it and to its right. */
-  writeNudge(out: BitWriter, along: number, across: number, passed: number, speed: number): void {
-    this.writeOp(out, "nudge");
-    writeShift(out, along, across);
-    out.unary(passed);
-    writeSpeed(out, speed, this.motion.speed);
   }
 
   /** The motion after `op`, whose details are read from `input`. The old one is never changed. */
@@ -153,7 +94,7 @@ export class Correction {
   }
 
   /** The velocity along one axis that a shift along it suggests. */
-  private expected(velocity: number, shift: number): number {
+  protected expected(velocity: number, shift: number): number {
     const { steps, velocitySteps, tickRate } = this.motion.scale;
     // The age of a standing motion is not part of its baseline, so it must not count.
     const seconds = this.pose.moving ? (this.tick - this.motion.tick) / tickRate : 0;
@@ -161,12 +102,12 @@ export class Correction {
   }
 
   /** A drift that went wrong soon will do so again, however finely its velocity is told. */
-  private velocityUnit(): number {
+  protected velocityUnit(): number {
     const { tick, scale } = this.motion;
     return this.pose.moving && this.tick - tick < ERRATIC_SECONDS * scale.tickRate ? ERRATIC_UNIT : 1;
   }
 
-  private slows(vx: number, vy: number): boolean {
+  protected slows(vx: number, vy: number): boolean {
     return length(vx, vy) < length(this.pose.vx, this.pose.vy) * this.motion.scale.velocitySteps;
   }
 
@@ -180,11 +121,6 @@ export class Correction {
     if (motion.holdsYaw === "briefly") motion.holdsYaw = false;
     const braking = unit === 1 && this.slows(motion.vx, motion.vy) && input.flag();
     motion.braking = braking && (motion.vx !== 0 || motion.vy !== 0);
-  }
-
-  private writePath(out: BitWriter, x: number, y: number, speed: number, points: readonly number[]): void {
-    writeSpeed(out, speed, this.motion.speed);
-    writePoints(out, this.motion.scale.steps, x, y, points);
   }
 
   private readPath(input: BitReader, motion: Motion, tick: number, x: number, y: number): void {
@@ -210,11 +146,6 @@ export class Correction {
     const toX = Math.round(x * steps + along * aheadX - across * aheadY);
     motion.restart(this.tick, toX, Math.round(y * steps + along * aheadY + across * aheadX), points);
   }
-}
-
-export function writeTurn(out: BitWriter, { holdsYaw, yaw }: Motion): void {
-  if (!out.flag(holdsYaw !== "briefly")) out.below(yaw / BRIEF_YAW_UNIT, YAW_STEPS / BRIEF_YAW_UNIT);
-  else if (out.flag(holdsYaw === true)) out.below(yaw, YAW_STEPS);
 }
 
 function readTurn(input: BitReader, motion: Motion): Motion {

@@ -5,7 +5,7 @@ import { FAR, PUSHED, type Trail } from "../entities/entity-table.ts";
 import type { Population } from "../entities/population.ts";
 import { BitReader } from "../protocol/bit-reader.ts";
 import { BitWriter } from "../protocol/bit-writer.ts";
-import { Correction } from "../protocol/corrections.ts";
+import { CorrectionWriter } from "../protocol/correction-writer.ts";
 import { type Motion, Pose, SPEED_STEPS } from "../protocol/motion.ts";
 import type { History } from "./history.ts";
 import type { Settings } from "./options.ts";
@@ -29,7 +29,7 @@ const FORESEEN_ERROR = 1.6;
 export class CourseKeeper {
   /** The last correction that `keep` returned. */
   readonly written = new BitWriter();
-  readonly correction = new Correction(new Pose());
+  readonly correction = new CorrectionWriter(new Pose());
   private readonly population: Population;
   private readonly clock: Clock;
   private readonly history: History;

@@ -1,0 +1,75 @@
+// The writing half of corrections.ts, apart so that a client's bundle does without it.
+import { writePoints, writeSpeed } from "./baseline.ts";
+import type { BitWriter } from "./bit-writer.ts";
+import { BRIEF_YAW_UNIT, Correction, type Op, opsFor, SHIFT_RINGS, STANDING, VELOCITY_ORDER } from "./corrections.ts";
+import { type Motion, YAW_STEPS } from "./motion.ts";
+
+export function writeRemoval(out: BitWriter): void {
+  out.unary(STANDING.length - 1);
+}
+
+function writeShift(out: BitWriter, dx: number, dy: number): void {
+  const ring = Math.max(Math.abs(dx), Math.abs(dy));
+  out.unary(ring < SHIFT_RINGS.length ? SHIFT_RINGS.indexOf(ring) : SHIFT_RINGS.length);
+  if (ring >= SHIFT_RINGS.length) out.uint(ring - SHIFT_RINGS.length, 1);
+  out.ringPlace(dx, dy);
+}
+
+export function writeTurn(out: BitWriter, { holdsYaw, yaw }: Motion): void {
+  if (!out.flag(holdsYaw !== "briefly")) out.below(yaw / BRIEF_YAW_UNIT, YAW_STEPS / BRIEF_YAW_UNIT);
+  else if (out.flag(holdsYaw === true)) out.below(yaw, YAW_STEPS);
+}
+
+export class CorrectionWriter extends Correction {
+  writeOp(out: BitWriter, op: Op): void {
+    out.unary(opsFor(this.motion, this.pose).indexOf(op));
+  }
+
+  writeHalt(out: BitWriter, x: number, y: number): void {
+    this.writeOp(out, "halt");
+    writeShift(out, x - this.x, y - this.y);
+  }
+
+  /** The velocity is in steps, and need not be whole. */
+  writeDrift(out: BitWriter, x: number, y: number, vx: number, vy: number, braking: boolean): void {
+    const [expectedX, expectedY] = [this.expected(this.pose.vx, x - this.x), this.expected(this.pose.vy, y - this.y)];
+    const unit = this.velocityUnit();
+    const [offX, offY] = [Math.round((vx - expectedX) / unit), Math.round((vy - expectedY) / unit)];
+    this.writeOp(out, "drift");
+    writeShift(out, x - this.x, y - this.y);
+    out.pair(offX, offY, VELOCITY_ORDER);
+    if (unit === 1 && this.slows(expectedX + offX, expectedY + offY)) out.flag(braking);
+  }
+
+  /** It set out `age` ticks ago from where it is believed to be. */
+  writeStart(out: BitWriter, age: number, speed: number, points: readonly number[]): void {
+    this.writeOp(out, "start");
+    out.uint(age, 2);
+    this.writePath(out, this.x, this.y, speed, points);
+  }
+
+  writeRoute(out: BitWriter, x: number, y: number, speed: number, points: readonly number[]): void {
+    this.writeOp(out, "route");
+    writeShift(out, x - this.x, y - this.y);
+    this.writePath(out, x, y, speed, points);
+  }
+
+  writeExtend(out: BitWriter, added: readonly number[]): void {
+    const { points, scale } = this.motion;
+    this.writeOp(out, "extend");
+    writePoints(out, scale.steps, points[points.length - 2], points[points.length - 1], added);
+  }
+
+  /** It keeps its path, less `passed` points, but is that many steps along it and to its right. */
+  writeNudge(out: BitWriter, along: number, across: number, passed: number, speed: number): void {
+    this.writeOp(out, "nudge");
+    writeShift(out, along, across);
+    out.unary(passed);
+    writeSpeed(out, speed, this.motion.speed);
+  }
+
+  private writePath(out: BitWriter, x: number, y: number, speed: number, points: readonly number[]): void {
+    writeSpeed(out, speed, this.motion.speed);
+    writePoints(out, this.motion.scale.steps, x, y, points);
+  }
+}
