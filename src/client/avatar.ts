@@ -32,91 +32,94 @@ export class Avatar {
   readonly figure: Figure;
   /** The steering that the player holds. */
   input: number | undefined;
-  private lastInput = 0;
-  private body: EventOf<"body">;
-  private leg: Leg | undefined;
-  private readonly steerer: Steerer;
-  private readonly clock: ServerClock;
-  private readonly outbox: Outbox;
-  private readonly tickRate: number;
-  private readonly pose = new Pose();
+  #lastInput = 0;
+  #body: EventOf<"body">;
+  #leg: Leg | undefined;
+  readonly #steerer: Steerer;
+  readonly #clock: ServerClock;
+  readonly #outbox: Outbox;
+  readonly #tickRate: number;
+  readonly #pose = new Pose();
 
   constructor(figure: Figure, body: EventOf<"body">, clock: ServerClock, outbox: Outbox) {
     this.figure = figure;
-    this.body = body;
-    this.clock = clock;
-    this.outbox = outbox;
-    this.tickRate = figure.lead.kind.near.tickRate;
-    this.steerer = new Steerer(figure.lead.kind, this.tickRate);
-    this.steerer.restAt({ x: body.x, y: body.y, layer: body.layer });
+    this.#body = body;
+    this.#clock = clock;
+    this.#outbox = outbox;
+    this.#tickRate = figure.lead.kind.near.tickRate;
+    this.#steerer = new Steerer(figure.lead.kind, this.#tickRate);
+    this.#steerer.restAt({ x: body.x, y: body.y, layer: body.layer });
   }
 
   get epoch(): number {
-    return this.body.epoch;
+    return this.#body.epoch;
   }
 
   /** Whether the zone moves it, and not the player. */
-  private get carried(): boolean {
-    return !this.body.steerable || (this.body.carried && !this.steerer.busy);
+  get #carried(): boolean {
+    return !this.#body.steerable || (this.#body.carried && !this.#steerer.busy);
   }
 
   /** The zone's word on the body, after it has dealt with every command up to `ack`. */
   hear(body: EventOf<"body">, ack: number): void {
-    const { steerer } = this;
-    const teleported = body.epoch !== this.body.epoch;
+    const steerer = this.#steerer;
+    const teleported = body.epoch !== this.#body.epoch;
     const waiting = teleported ? [] : steerer.inputs.filter(({ seq }) => seq > ack);
     const steeringHasBegun = waiting.length < steerer.inputs.length || !body.carried;
     steerer.inputs = waiting;
-    this.body = body;
-    if (teleported || (this.leg && this.leg.seq <= ack)) {
-      this.leg = undefined;
+    this.#body = body;
+    if (teleported || (this.#leg && this.#leg.seq <= ack)) {
+      this.#leg = undefined;
       this.figure.snaps ||= teleported;
       steerer.restAt({ x: body.x, y: body.y, layer: body.layer });
-    } else if (!this.leg && steeringHasBegun) steerer.reconcile(body);
+    } else if (!this.#leg && steeringHasBegun) steerer.reconcile(body);
   }
 
   /** Sets out towards `goal` at once, and returns the corners to tell the zone. `known` says if its ground has come. */
   setOut(seq: number, goal: Point, known: boolean): Point[] {
-    const { steerer, body } = this;
+    const steerer = this.#steerer;
+    const body = this.#body;
     if (!body.steerable) return [];
-    const at = this.presentSpot();
-    const guess = steerer.speedAt(at, body.speed) * (this.clock.roundTripMs / 1000 + GUESS_SECONDS);
+    const at = this.#presentSpot();
+    const guess = steerer.speedAt(at, body.speed) * (this.#clock.roundTripMs / 1000 + GUESS_SECONDS);
     const corners = planFirstLeg(this.figure.lead.kind.footing, at, goal, guess, known);
     if (corners.length > 0) {
-      this.leg = { seq, at, corners };
+      this.#leg = { seq, at, corners };
       steerer.restAt(at);
     }
     return corners.map(({ x, y }) => ({ x, y }));
   }
 
   draw(moment: Moment): void {
-    const { figure, steerer, pose } = this;
+    const { figure } = this;
+    const steerer = this.#steerer;
+    const pose = this.#pose;
     const { motion } = figure.lead;
-    this.steer(Math.min(moment.seconds, LONGEST_FRAME));
-    if (this.leg) {
-      this.walkLeg(this.leg, moment.seconds);
+    this.#steer(Math.min(moment.seconds, LONGEST_FRAME));
+    if (this.#leg) {
+      this.#walkLeg(this.#leg, moment.seconds);
       figure.draw(
         moment,
         pose,
         pose.moving ? heading(pose.vx, pose.vy) : figure.entity.yaw,
-        this.leg.at.layer,
-        this.leg,
+        this.#leg.at.layer,
+        this.#leg,
       );
-    } else if (this.carried) {
-      figure.draw(moment, this.carriedPose(), motion.yawAt(pose), motion.layer, motion);
+    } else if (this.#carried) {
+      figure.draw(moment, this.#carriedPose(), motion.yawAt(pose), motion.layer, motion);
     } else {
-      const yaw = steerer.busy ? steerer.yaw : motion.yawAt(motion.sample(this.clock.drawnTick, pose));
+      const yaw = steerer.busy ? steerer.yaw : motion.yawAt(motion.sample(this.#clock.drawnTick, pose));
       figure.draw(moment, steerer.sample(pose), yaw, steerer.spot.layer, steerer.revision);
     }
   }
 
   route(): Point[] {
     const { entity, lead } = this.figure;
-    if (!this.leg && !this.carried) return [];
-    const route: Point[] = [{ x: entity.x, y: entity.y }, ...(this.leg?.corners.map(({ x, y }) => ({ x, y })) ?? [])];
-    if (this.leg) return route;
+    if (!this.#leg && !this.#carried) return [];
+    const route: Point[] = [{ x: entity.x, y: entity.y }, ...(this.#leg?.corners.map(({ x, y }) => ({ x, y })) ?? [])];
+    if (this.#leg) return route;
     const { points, scale } = lead.motion;
-    const { next, left } = this.carriedPose();
+    const { next, left } = this.#carriedPose();
     for (let i = 2 * next; left > 0 && i < points.length; i += 2) {
       route.push({ x: points[i] / scale.steps, y: points[i + 1] / scale.steps });
     }
@@ -124,43 +127,45 @@ export class Avatar {
     return route.length > 1 ? route : [];
   }
 
-  private carriedPose(): Pose {
+  #carriedPose(): Pose {
     const { motion } = this.figure.lead;
-    const lead = motion.points.length > 0 ? (this.clock.roundTripMs / 2000) * this.tickRate : 0;
-    return motion.sample(this.clock.drawnTick + lead, this.pose);
+    const lead = motion.points.length > 0 ? (this.#clock.roundTripMs / 2000) * this.#tickRate : 0;
+    return motion.sample(this.#clock.drawnTick + lead, this.#pose);
   }
 
   /** Where the body will be when a command that is sent now reaches it. */
-  private presentSpot(): Spot {
-    if (!this.leg && !this.carried) return { ...this.steerer.spot };
-    const { x, y } = this.leg?.at ?? this.carriedPose();
+  #presentSpot(): Spot {
+    if (!this.#leg && !this.#carried) return { ...this.#steerer.spot };
+    const { x, y } = this.#leg?.at ?? this.#carriedPose();
     const { footing } = this.figure.lead.kind;
     return footing.nearestFreeSpot({ x, y, z: this.figure.entity.z }, 1) ?? { x, y, layer: this.figure.layer };
   }
 
-  private steer(seconds: number): void {
-    const { steerer, tickRate, body } = this;
-    if (this.input !== undefined && body.steerable && (this.leg || this.carried)) {
-      steerer.restAt(this.presentSpot());
-      this.leg = undefined;
+  #steer(seconds: number): void {
+    const steerer = this.#steerer;
+    const tickRate = this.#tickRate;
+    const body = this.#body;
+    if (this.input !== undefined && body.steerable && (this.#leg || this.#carried)) {
+      steerer.restAt(this.#presentSpot());
+      this.#leg = undefined;
     }
-    const backlog = steerer.inputs.length / tickRate - this.clock.roundTripMs / 1000 - seconds;
+    const backlog = steerer.inputs.length / tickRate - this.#clock.roundTripMs / 1000 - seconds;
     steerer.phase += seconds * tickRate * (backlog > SLOWS_BEYOND ? CATCH_UP_PACE : 1);
     while (steerer.phase > 1 && body.steerable && backlog < STOPS_BEYOND) {
-      const input = steerer.betweenTiles ? this.lastInput : this.input;
+      const input = steerer.betweenTiles ? this.#lastInput : this.input;
       if (input === undefined) break;
-      const seq = this.outbox.nextSeq();
-      this.lastInput = input;
+      const seq = this.#outbox.nextSeq();
+      this.#lastInput = input;
       steerer.step(seq, input, body.speed);
-      this.outbox.send({ type: "steer", seq, epoch: body.epoch, input });
+      this.#outbox.send({ type: "steer", seq, epoch: body.epoch, input });
     }
     steerer.phase = Math.min(steerer.phase, 1);
   }
 
-  private walkLeg(leg: Leg, seconds: number): void {
-    const { pose } = this;
+  #walkLeg(leg: Leg, seconds: number): void {
+    const pose = this.#pose;
     const { corners } = leg;
-    const speed = this.steerer.speedAt(leg.at, this.body.speed);
+    const speed = this.#steerer.speedAt(leg.at, this.#body.speed);
     pose.vx = pose.vy = 0;
     for (let left = speed * seconds; corners.length > 0; ) {
       const span = distance(leg.at, corners[0]);

@@ -62,14 +62,14 @@ class ReconnectingClient extends GameClient {
   token: string | undefined;
   /** Resolves once `me` is known. */
   readonly joined: Promise<void>;
-  private join: { resolve(): void; reject(error: WayfareError): void } | undefined;
-  private readonly address: string;
-  private readonly Socket: NonNullable<ConnectOptions["WebSocket"]>;
-  private readonly channel: { socket?: SocketLike };
-  private failures = 0;
-  private silentChecks = 0;
-  private timer: ReturnType<typeof setTimeout> | undefined;
-  private skewMs = 0;
+  #join: { resolve(): void; reject(error: WayfareError): void } | undefined;
+  readonly #address: string;
+  readonly #Socket: NonNullable<ConnectOptions["WebSocket"]>;
+  readonly #channel: { socket?: SocketLike };
+  #failures = 0;
+  #silentChecks = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #skewMs = 0;
 
   constructor(url: string, options: ConnectOptions) {
     const channel: { socket?: SocketLike } = {};
@@ -77,15 +77,15 @@ class ReconnectingClient extends GameClient {
       if (channel.socket?.readyState === OPEN) channel.socket.send(bytes as never);
     };
     super({ ...requireObject("options", options), send });
-    this.channel = channel;
-    this.address = socketAddress(url);
-    this.Socket = requireFunction("options.WebSocket", options.WebSocket ?? globalThis.WebSocket);
+    this.#channel = channel;
+    this.#address = socketAddress(url);
+    this.#Socket = requireFunction("options.WebSocket", options.WebSocket ?? globalThis.WebSocket);
     this.token = options.token === undefined ? undefined : requireText("token", options.token, LONGEST_TOKEN);
     this.joined = new Promise((resolve, reject) => {
-      this.join = { resolve, reject };
+      this.#join = { resolve, reject };
     });
-    this.listen();
-    this.open();
+    this.#listen();
+    this.#open();
   }
 
   /** Arrivals are timed by `performance.now()`, so the caller's time is shifted onto that clock. */
@@ -93,89 +93,89 @@ class ReconnectingClient extends GameClient {
     const ownMs = performance.now();
     if (nowMs !== undefined) {
       const skewMs = requireNumber("nowMs", nowMs) - ownMs;
-      if (skewMs > this.skewMs || skewMs < this.skewMs - CLOCK_RESET_MS) this.skewMs = skewMs;
+      if (skewMs > this.#skewMs || skewMs < this.#skewMs - CLOCK_RESET_MS) this.#skewMs = skewMs;
     }
-    super.update(nowMs === undefined ? ownMs : nowMs - this.skewMs);
+    super.update(nowMs === undefined ? ownMs : nowMs - this.#skewMs);
   }
 
   close(): void {
-    this.end(undefined);
+    this.#end(undefined);
   }
 
-  private listen(): void {
+  #listen(): void {
     const { session } = this;
     session.onNotice = (notice) => {
       if (notice.type === "token") {
         this.token = notice.token;
         session.events.post("token", notice.token);
-      } else if (notice.retry) this.lose(new WayfareError(notice.code, notice.message));
+      } else if (notice.retry) this.#lose(new WayfareError(notice.code, notice.message));
       return notice.type === "token" || notice.retry;
     };
     session.events.on("welcome", () => {
-      this.failures = 0;
-      this.setStatus("connected");
+      this.#failures = 0;
+      this.#setStatus("connected");
     });
     session.events.on("close", (error: WayfareError | undefined) => {
-      this.dropSocket();
-      this.setStatus("closed");
-      if (error) this.join?.reject(error);
+      this.#dropSocket();
+      this.#setStatus("closed");
+      if (error) this.#join?.reject(error);
     });
   }
 
-  private open(): void {
-    const socket = new this.Socket(this.address, subprotocolsFor(this.token));
+  #open(): void {
+    const socket = new this.#Socket(this.#address, subprotocolsFor(this.token));
     let cause = "";
-    this.channel.socket = socket;
-    this.silentChecks = 0;
+    this.#channel.socket = socket;
+    this.#silentChecks = 0;
     socket.binaryType = "arraybuffer";
-    socket.onmessage = ({ data }: { data: ArrayBuffer }) => this.onData(data);
+    socket.onmessage = ({ data }: { data: ArrayBuffer }) => this.#onData(data);
     socket.onerror = ({ message }: { message?: string }) => {
       cause = message ? ` (${message})` : "";
     };
-    socket.onclose = () => this.lose(new WayfareError("unreachable", `No world answers at ${this.address}${cause}.`));
+    socket.onclose = () => this.#lose(new WayfareError("unreachable", `No world answers at ${this.#address}${cause}.`));
     // Counting checks, where reading a clock would not, forgives the time for which a hidden tab was frozen.
-    this.timer = setInterval(() => {
-      if (++this.silentChecks < SILENT_CHECKS && !(this.join && ++this.failures > 2 * SILENT_CHECKS)) return;
-      this.lose(new WayfareError("timed-out", `The world at ${this.address} gave this client no character in time.`));
+    this.#timer = setInterval(() => {
+      if (++this.#silentChecks < SILENT_CHECKS && !(this.#join && ++this.#failures > 2 * SILENT_CHECKS)) return;
+      this.#lose(new WayfareError("timed-out", `The world at ${this.#address} gave this client no character in time.`));
     }, CHECK_MS);
   }
 
-  private onData(data: ArrayBuffer): void {
-    this.silentChecks = 0;
+  #onData(data: ArrayBuffer): void {
+    this.#silentChecks = 0;
     this.receive(new Uint8Array(data), performance.now());
     if (!this.me) return;
-    this.join?.resolve();
-    this.join = undefined;
+    this.#join?.resolve();
+    this.#join = undefined;
   }
 
-  private lose(error: WayfareError): void {
-    if (this.join) {
-      this.end(error);
+  #lose(error: WayfareError): void {
+    if (this.#join) {
+      this.#end(error);
       return;
     }
-    this.dropSocket();
+    this.#dropSocket();
     // The random part keeps a server's clients from all coming back at once.
-    const waitMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.failures++) * (0.5 + Math.random() / 2);
-    this.timer = setTimeout(() => this.open(), waitMs);
-    this.setStatus("reconnecting");
+    const waitMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
+    this.#timer = setTimeout(() => this.#open(), waitMs);
+    this.#setStatus("reconnecting");
     this.session.events.flush();
   }
 
-  private end(error: WayfareError | undefined): void {
+  #end(error: WayfareError | undefined): void {
     this.session.close(error);
     this.session.events.flush();
   }
 
-  private dropSocket(): void {
-    const { socket } = this.channel;
-    clearTimeout(this.timer);
-    this.channel.socket = undefined;
+  #dropSocket(): void {
+    const { socket } = this.#channel;
+    clearTimeout(this.#timer);
+    this.#channel.socket = undefined;
     if (!socket) return;
     socket.onmessage = socket.onclose = null;
     socket.close();
   }
 
-  private setStatus(status: ConnectionStatus): void {
+  #setStatus(status: ConnectionStatus): void {
     if (status !== this.status) this.session.events.post("status", status);
     this.status = status;
   }

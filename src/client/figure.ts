@@ -52,12 +52,12 @@ export class Figure {
   /** The floor that it is drawn on. */
   layer = 0;
   /** What it was last drawn from. A change means that the target has jumped. */
-  private source: unknown;
-  private offX = 0;
-  private offY = 0;
-  private floor = 0;
-  private ground = 0;
-  private doubtSeconds = 0;
+  #source: unknown;
+  #offX = 0;
+  #offY = 0;
+  #floor = 0;
+  #ground = 0;
+  #doubtSeconds = 0;
 
   constructor(lead: Lead) {
     this.lead = lead;
@@ -81,7 +81,7 @@ export class Figure {
 
   /** Forgets the source, so that the next drawing blends from where it is. */
   unsettle(): void {
-    this.source = undefined;
+    this.#source = undefined;
   }
 
   /** `layer` is the floor that it is said to be on, and `source` anything that stays the same while `target` is smooth. */
@@ -89,19 +89,19 @@ export class Figure {
     const { entity } = this;
     const { motion, kind } = this.lead;
     const { x, y } = entity;
-    if (source !== this.source) {
-      this.source = source;
-      this.offX = x - (target.x - target.vx * moment.seconds);
-      this.offY = y - (target.y - target.vy * moment.seconds);
-      this.snaps ||= length(this.offX, this.offY) > moment.options.snapDistance;
+    if (source !== this.#source) {
+      this.#source = source;
+      this.#offX = x - (target.x - target.vx * moment.seconds);
+      this.#offY = y - (target.y - target.vy * moment.seconds);
+      this.snaps ||= length(this.#offX, this.#offY) > moment.options.snapDistance;
     }
-    if (this.snaps) this.offX = this.offY = 0;
-    else if (this.offX !== 0 || this.offY !== 0) this.shrinkOffset(moment, target);
+    if (this.snaps) this.#offX = this.#offY = 0;
+    else if (this.#offX !== 0 || this.#offY !== 0) this.#shrinkOffset(moment, target);
     entity.predicted.x = target.x;
     entity.predicted.y = target.y;
-    entity.x = target.x + this.offX;
-    entity.y = target.y + this.offY;
-    this.drawHeight(moment, motion, layer);
+    entity.x = target.x + this.#offX;
+    entity.y = target.y + this.#offY;
+    this.#drawHeight(moment, motion, layer);
 
     const cap = motion.pushed ? Infinity : kind.description.maxSpeed;
     if (this.snaps) {
@@ -111,24 +111,24 @@ export class Figure {
     } else if (moment.seconds > 0) {
       const speed = Math.min(cap, length(entity.x - x, entity.y - y) / moment.seconds);
       entity.speed = Math.min(cap, approach(entity.speed, speed, moment.settle));
-      this.turn(moment, yaw);
+      this.#turn(moment, yaw);
     }
-    entity.gait = motion.dead ? "dead" : gaitFor(entity.gait, entity.speed, kind.description.runsAbove, this.ground);
+    entity.gait = motion.dead ? "dead" : gaitFor(entity.gait, entity.speed, kind.description.runsAbove, this.#ground);
     entity.facing4 = facingFor(FACINGS_4, entity.facing4, entity.yaw);
     entity.facing8 = facingFor(FACINGS_8, entity.facing8, entity.yaw);
     this.snaps = false;
   }
 
-  private shrinkOffset({ blend, seconds }: Moment, { vx, vy }: Pose): void {
+  #shrinkOffset({ blend, seconds }: Moment, { vx, vy }: Pose): void {
     const speed = length(vx, vy);
-    const ahead = speed > NO_BACKING_ABOVE ? (this.offX * vx + this.offY * vy) / speed : 0;
+    const ahead = speed > NO_BACKING_ABOVE ? (this.#offX * vx + this.#offY * vy) / speed : 0;
     const backing = ahead > 0 ? Math.max(0, ahead * blend - speed * seconds) / speed : 0;
-    this.offX = this.offX * (1 - blend) + vx * backing;
-    this.offY = this.offY * (1 - blend) + vy * backing;
-    if (length(this.offX, this.offY) < NEGLIGIBLE) this.offX = this.offY = 0;
+    this.#offX = this.#offX * (1 - blend) + vx * backing;
+    this.#offY = this.#offY * (1 - blend) + vy * backing;
+    if (length(this.#offX, this.#offY) < NEGLIGIBLE) this.#offX = this.#offY = 0;
   }
 
-  private turn({ seconds, settle, options }: Moment, yaw: number): void {
+  #turn({ seconds, settle, options }: Moment, yaw: number): void {
     const { entity } = this;
     const most = options.turnRate * seconds;
     const turned = clamp(wrapAngle(yaw - entity.yaw), -most, most);
@@ -136,33 +136,33 @@ export class Figure {
     entity.turnRate = approach(entity.turnRate, Math.abs(turned) > 1e-9 ? turned / seconds : 0, settle);
   }
 
-  private drawHeight(moment: Moment, motion: Motion, layer: number): void {
+  #drawHeight(moment: Moment, motion: Motion, layer: number): void {
     const { entity } = this;
-    const hadGround = (this.ground & OPEN_NODE) !== 0;
-    if (motion.height === undefined) this.findFloor(moment, layer, this.snaps || !hadGround);
+    const hadGround = (this.#ground & OPEN_NODE) !== 0;
+    if (motion.height === undefined) this.#findFloor(moment, layer, this.snaps || !hadGround);
     else {
       const { flies } = this.lead.kind.mover;
-      this.floor = motion.height / HEIGHT_STEPS;
-      this.ground = OPEN_NODE | (flies === true ? FLYING : 0);
+      this.#floor = motion.height / HEIGHT_STEPS;
+      this.#ground = OPEN_NODE | (flies === true ? FLYING : 0);
     }
-    entity.z = this.snaps || !hadGround ? this.floor : approach(entity.z, this.floor, moment.settle);
+    entity.z = this.snaps || !hadGround ? this.#floor : approach(entity.z, this.#floor, moment.settle);
   }
 
-  private findFloor({ seconds }: Moment, saidLayer: number, afresh: boolean): void {
+  #findFloor({ seconds }: Moment, saidLayer: number, afresh: boolean): void {
     const { footing } = this.lead.kind;
     const { walk } = footing;
     const { x, y } = this.entity;
     const [nodeX, nodeY] = [footing.nodeOf(x), footing.nodeOf(y)];
     const layers = walk.layersAt(nodeX, nodeY);
     const said = Math.min(saidLayer, layers - 1);
-    const nearest = layers > 1 && !afresh ? footing.layerNear(x, y, this.floor) : said;
-    this.doubtSeconds = nearest === said ? 0 : this.doubtSeconds + seconds;
-    const layer = this.doubtSeconds < LAYER_PATIENCE ? nearest : said;
+    const nearest = layers > 1 && !afresh ? footing.layerNear(x, y, this.#floor) : said;
+    this.#doubtSeconds = nearest === said ? 0 : this.#doubtSeconds + seconds;
+    const layer = this.#doubtSeconds < LAYER_PATIENCE ? nearest : said;
     const ground = walk.flagsAt(nodeX, nodeY, layer);
     // A small error can put it over the edge of a wall, whose top is no place to draw it.
     if (!(ground & OPEN_NODE) && !afresh) return;
     this.layer = layer;
-    this.ground = ground;
-    this.floor = walk.levelAt(nodeX, nodeY, layer);
+    this.#ground = ground;
+    this.#floor = walk.levelAt(nodeX, nodeY, layer);
   }
 }

@@ -46,9 +46,9 @@ function requireWaypoints(name: string, waypoints: readonly Waypoint[]): Waypoin
 /** The public face of a session: it checks what the game passes in. */
 export class GameClient implements Client {
   readonly session: Session;
-  private readonly meter = new ByteMeter();
-  private readonly kindsByVisit = new WeakMap<Visit, ReadonlyMap<string, ClientKind>>();
-  private driven: { avatar: Avatar; me: DrawnEntity & Controls } | undefined;
+  readonly #meter = new ByteMeter();
+  readonly #kindsByVisit = new WeakMap<Visit, ReadonlyMap<string, ClientKind>>();
+  #driven: { avatar: Avatar; me: DrawnEntity & Controls } | undefined;
 
   constructor(options: ClientOptions) {
     requireFunction("send", requireObject("options", options).send);
@@ -65,8 +65,8 @@ export class GameClient implements Client {
 
   get me(): (DrawnEntity & Controls) | undefined {
     const { avatar } = this.session;
-    if (avatar !== this.driven?.avatar) this.driven = avatar && { avatar, me: this.makeMe(avatar) };
-    return this.driven?.me;
+    if (avatar !== this.#driven?.avatar) this.#driven = avatar && { avatar, me: this.#makeMe(avatar) };
+    return this.#driven?.me;
   }
 
   get terrain(): Client["terrain"] {
@@ -78,8 +78,8 @@ export class GameClient implements Client {
     if (!visit) return new Map();
     const describe = ({ description: { name, speed, maxSpeed }, mover: { radius, height } }: Visit["kinds"][number]) =>
       [name, { name, radius, height, speed, maxSpeed }] as const;
-    const kinds = this.kindsByVisit.get(visit) ?? new Map(visit.kinds.map(describe));
-    this.kindsByVisit.set(visit, kinds);
+    const kinds = this.#kindsByVisit.get(visit) ?? new Map(visit.kinds.map(describe));
+    this.#kindsByVisit.set(visit, kinds);
     return kinds;
   }
 
@@ -102,18 +102,18 @@ export class GameClient implements Client {
   }
 
   get stats(): Client["stats"] {
-    return { bytesPerSecond: this.meter.bytesPerSecond, roundTripMs: this.session.visit?.clock.roundTripMs ?? 0 };
+    return { bytesPerSecond: this.#meter.bytesPerSecond, roundTripMs: this.session.visit?.clock.roundTripMs ?? 0 };
   }
 
   receive(bytes: Uint8Array, nowMs: number): void {
     if (!(bytes instanceof Uint8Array)) throw invalid("bytes", "a Uint8Array", bytes);
-    this.meter.add(bytes.length, requireNumber("nowMs", nowMs));
+    this.#meter.add(bytes.length, requireNumber("nowMs", nowMs));
     this.session.receive(bytes, nowMs);
     this.session.events.flush();
   }
 
   update(nowMs: number): void {
-    this.meter.expire(requireNumber("nowMs", nowMs));
+    this.#meter.expire(requireNumber("nowMs", nowMs));
     this.session.update(nowMs);
   }
 
@@ -131,18 +131,18 @@ export class GameClient implements Client {
 
   send(type: string, value: unknown): void {
     const { outbox } = this.session;
-    const body = encodeGameMessage("replication.messages.toServer", this.requireVisit().welcome.toServer, type, value);
+    const body = encodeGameMessage("replication.messages.toServer", this.#requireVisit().welcome.toServer, type, value);
     outbox.send({ type: "message", seq: outbox.nextSeq(), body });
   }
 
   control(id: number): void {
     const { outbox } = this.session;
-    outbox.send({ type: "control", id: this.requireOwned(id).id, seq: outbox.nextSeq() });
+    outbox.send({ type: "control", id: this.#requireOwned(id).id, seq: outbox.nextSeq() });
   }
 
   travel(id: number, waypoints: readonly Waypoint[], options: ClientTravelOptions = {}): Promise<OrderEnd> {
     const { outbox, orders } = this.session;
-    const entity = this.requireOwned(id);
+    const entity = this.#requireOwned(id);
     const { append = false, nearest = false, name, route } = requireObject("options", options);
     const command = {
       id,
@@ -157,7 +157,7 @@ export class GameClient implements Client {
     return orders.add(command.seq, id, entity, command.waypoints.at(-1));
   }
 
-  private makeMe({ figure: { entity } }: Avatar): DrawnEntity & Controls {
+  #makeMe({ figure: { entity } }: Avatar): DrawnEntity & Controls {
     // A `me` that the game has kept goes on working after a reconnection, which makes new entities and a new avatar.
     const { session } = this;
     const { id } = entity;
@@ -172,7 +172,7 @@ export class GameClient implements Client {
         const nearest = requireBoolean("nearest", requireObject("options", options).nearest ?? false);
         const driven = avatar();
         return driven && waypoints.length > 0
-          ? this.click(driven, waypoints, nearest)
+          ? this.#click(driven, waypoints, nearest)
           : this.travel(id, waypoints, { nearest });
       },
       get route(): Waypoint[] {
@@ -185,11 +185,11 @@ export class GameClient implements Client {
     return me as DrawnEntity & Controls;
   }
 
-  private click(avatar: Avatar, waypoints: Waypoint[], nearest: boolean): Promise<OrderEnd> {
+  #click(avatar: Avatar, waypoints: Waypoint[], nearest: boolean): Promise<OrderEnd> {
     const { outbox, orders } = this.session;
     const { entity } = avatar.figure;
     const [goal] = waypoints;
-    const known = this.requireVisit().ground.has(cellOf(goal.x), cellOf(goal.y));
+    const known = this.#requireVisit().ground.has(cellOf(goal.x), cellOf(goal.y));
     const seq = outbox.nextSeq();
     avatar.input = undefined;
     // The client cannot tell whether a named map is the one that it is on.
@@ -198,14 +198,14 @@ export class GameClient implements Client {
     return orders.add(seq, entity.id, entity, waypoints.at(-1));
   }
 
-  private requireVisit(): Visit {
+  #requireVisit(): Visit {
     const { visit, closed } = this.session;
     if (visit && !closed) return visit;
     throw new WayfareError("not-connected", closed ? "The client is closed." : 'The client has had no "welcome" yet.');
   }
 
-  private requireOwned(id: number): DrawnEntity {
-    this.requireVisit();
+  #requireOwned(id: number): DrawnEntity {
+    this.#requireVisit();
     const entity = this.owned.get(id);
     if (!entity) throw new WayfareError("not-owned", `The entity ${show(id)} is not one of client.owned.`);
     return entity;

@@ -10,20 +10,20 @@ export class KnownKind {
   readonly mover: MoverRules;
   readonly near: Scale;
   readonly far: Scale;
-  private readonly terrain: Pick<Terrain, "store">;
-  private madeFooting: Footing | undefined;
+  readonly #terrain: Pick<Terrain, "store">;
+  #madeFooting: Footing | undefined;
 
   constructor(description: KindDescription, tickRate: number, terrain: Pick<Terrain, "store">) {
     this.description = description;
     this.mover = readMover(description.mover);
     this.near = scaleFor(description.steps, tickRate);
     this.far = scaleFor(description.farSteps, tickRate);
-    this.terrain = terrain;
+    this.#terrain = terrain;
   }
 
   get footing(): Footing {
     // A footing reads nothing of a terrain but its store.
-    this.madeFooting ??= new Footing(this.terrain as Terrain, this.mover);
-    return this.madeFooting;
+    this.#madeFooting ??= new Footing(this.#terrain as Terrain, this.mover);
+    return this.#madeFooting;
   }
 }

@@ -2,18 +2,18 @@ import { type Command, encodeCommand } from "../protocol/commands.ts";
 
 /** Numbers and sends a client's commands. The numbers run on from one zone to the next. */
 export class Outbox {
-  private readonly sendBytes: (bytes: Uint8Array) => void;
-  private seq = 0;
+  readonly #sendBytes: (bytes: Uint8Array) => void;
+  #seq = 0;
 
   constructor(sendBytes: (bytes: Uint8Array) => void) {
-    this.sendBytes = sendBytes;
+    this.#sendBytes = sendBytes;
   }
 
   nextSeq(): number {
-    return ++this.seq;
+    return ++this.#seq;
   }
 
   send(command: Command): void {
-    this.sendBytes(encodeCommand(command));
+    this.#sendBytes(encodeCommand(command));
   }
 }

@@ -19,7 +19,7 @@ interface Pending {
 
 /** The promises of the orders that this client has given, by the number of their command. */
 export class PendingOrders {
-  private readonly pending = new Map<number, Pending>();
+  readonly #pending = new Map<number, Pending>();
 
   /** `at` is the entity, or anything else that goes on telling where it is. */
   add(seq: number, id: number, at: Point, goal: Point | undefined): Promise<OrderEnd> {
@@ -27,34 +27,34 @@ export class PendingOrders {
     const promise = new Promise<OrderEnd>((resolve, reject) => {
       settle = { resolve, reject };
     });
-    this.pending.set(seq, { id, goal, at, promise, ...settle });
+    this.#pending.set(seq, { id, goal, at, promise, ...settle });
     return promise;
   }
 
   end(seq: number, end: OrderEnd): void {
-    this.pending.get(seq)?.resolve(end);
-    this.pending.delete(seq);
+    this.#pending.get(seq)?.resolve(end);
+    this.#pending.delete(seq);
   }
 
   refuse(seq: number, error: WayfareError): void {
-    this.pending.get(seq)?.reject(error);
-    this.pending.delete(seq);
+    this.#pending.get(seq)?.reject(error);
+    this.#pending.delete(seq);
   }
 
   /** Frames were lost, or the whole connection was. From now on these orders end with their entities' journeys. */
   orphanAll(lost: "frames" | "connection"): void {
-    for (const [seq, order] of this.pending) {
+    for (const [seq, order] of this.#pending) {
       order.orphanedAfter = lost === "frames" ? (order.orphanedAfter ?? seq) : 0;
     }
   }
 
   onJourneyEnd(id: number, end: OrderEnd): void {
-    for (const [seq, order] of this.pending) if (order.id === id && order.orphanedAfter === 0) this.end(seq, end);
+    for (const [seq, order] of this.#pending) if (order.id === id && order.orphanedAfter === 0) this.end(seq, end);
   }
 
   /** After each frame: ends the orphans whose journeys are over. */
   review(cast: Cast, ack: number): void {
-    for (const [seq, { id, goal, at, orphanedAfter = Infinity }] of this.pending) {
+    for (const [seq, { id, goal, at, orphanedAfter = Infinity }] of this.#pending) {
       const entity = cast.owned.get(id);
       if (orphanedAfter > ack || entity?.journey) continue;
       const { x, y, z } = entity ?? at;
@@ -65,7 +65,7 @@ export class PendingOrders {
 
   /** Journeys go on without their client, so leaving is no fault that anyone must handle. */
   abandonAll(error: WayfareError): void {
-    for (const [seq, { promise }] of this.pending) {
+    for (const [seq, { promise }] of this.#pending) {
       promise.catch(() => {});
       this.refuse(seq, error);
     }

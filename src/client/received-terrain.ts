@@ -16,16 +16,16 @@ interface Held extends HeldChunk {
 export class ReceivedTerrain implements ClientTerrain {
   readonly store: ChunkStore;
   readonly bounds: Box;
-  private readonly held = new Map<number, Held>();
+  readonly #held = new Map<number, Held>();
   /** Chunks from before the last welcome, which the zone may name instead of sending them. */
-  private readonly kept: Map<number, Held>;
+  readonly #kept: Map<number, Held>;
 
   constructor(bounds: Box, earlier: ReceivedTerrain | undefined) {
     const unknown = new Chunk();
     unknown.palette = [VOID.traits];
     this.bounds = bounds;
-    this.store = new ChunkStore({ bounds, makeChunk: (x, y) => this.held.get(chunkKey(x, y))?.chunk ?? unknown });
-    this.kept = new Map([...(earlier?.kept ?? []), ...(earlier?.held ?? [])].slice(-MAX_OFFERED_CHUNKS));
+    this.store = new ChunkStore({ bounds, makeChunk: (x, y) => this.#held.get(chunkKey(x, y))?.chunk ?? unknown });
+    this.#kept = new Map([...(earlier ? [...earlier.#kept, ...earlier.#held] : [])].slice(-MAX_OFFERED_CHUNKS));
   }
 
   cellsAt(x: number, y: number): Cell[] {
@@ -45,26 +45,26 @@ export class ReceivedTerrain implements ClientTerrain {
   }
 
   has(chunkX: number, chunkY: number): boolean {
-    return this.held.has(chunkKey(chunkX, chunkY));
+    return this.#held.has(chunkKey(chunkX, chunkY));
   }
 
   list(which: "held" | "kept"): HeldChunk[] {
-    return [...this[which].values()].map(({ x, y, hash }) => ({ x, y, hash }));
+    return [...(which === "held" ? this.#held : this.#kept).values()].map(({ x, y, hash }) => ({ x, y, hash }));
   }
 
   apply(event: EventOf<"chunk" | "patch" | "drop">): ChunkChange {
     const [x, y] = [event.x | 0, event.y | 0];
     const key = chunkKey(x, y);
-    const old = this.held.get(key);
-    if (event.type === "drop") this.held.delete(key);
-    else this.held.set(key, { x, y, hash: event.hash, chunk: this.chunkFrom(event, key) });
+    const old = this.#held.get(key);
+    if (event.type === "drop") this.#held.delete(key);
+    else this.#held.set(key, { x, y, hash: event.hash, chunk: this.#chunkFrom(event, key) });
     this.store.reload(x, y);
     return { x, y, change: event.type === "drop" ? "dropped" : old ? "changed" : "added" };
   }
 
-  private chunkFrom({ type, body }: EventOf<"chunk" | "patch">, key: number): Chunk {
+  #chunkFrom({ type, body }: EventOf<"chunk" | "patch">, key: number): Chunk {
     if (type === "chunk" && body) return decodeChunk(body);
-    const chunk = (type === "chunk" ? this.kept : this.held).get(key)?.chunk.copy();
+    const chunk = (type === "chunk" ? this.#kept : this.#held).get(key)?.chunk.copy();
     if (!chunk) throw malformed("it builds on a chunk that the client does not have");
     if (body) for (const [column, floors] of decodePatch(body)) chunk.setColumn(column, floors);
     return chunk;

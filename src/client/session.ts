@@ -33,49 +33,50 @@ export class Session {
   avatar: Avatar | undefined;
   closed = false;
   onNotice: NoticeListener = () => false;
-  private readonly moment: Moment;
-  private controls: number | undefined;
-  private ack = 0;
-  private drawnAtMs: number | undefined;
+  readonly #moment: Moment;
+  #controls: number | undefined;
+  #ack = 0;
+  #drawnAtMs: number | undefined;
   /** Requests for a fresh frame: how many were made, when the last was, and how long to wait for its answer. */
-  private asks = 0;
-  private askedAtMs = -Infinity;
-  private patienceMs = 0;
+  #asks = 0;
+  #askedAtMs = -Infinity;
+  #patienceMs = 0;
 
   constructor(send: (bytes: Uint8Array) => void, { snapDistance = 4, turnRate = 14 }: DrawingOptions) {
     this.outbox = new Outbox(send);
-    this.moment = new Moment({
+    this.#moment = new Moment({
       snapDistance: requireNumber("snapDistance", snapDistance, { min: 0, max: 32 }),
       turnRate: requireNumber("turnRate", turnRate, { above: 0, max: 1e6 }),
     });
-    this.cast = new Cast(this.events, this.moment);
+    this.cast = new Cast(this.events, this.#moment);
   }
 
   /** The caller flushes the events. */
   receive(bytes: Uint8Array, nowMs: number): void {
     if (this.closed) return;
     try {
-      this.read(new BitReader(requireSize(bytes, MAX_FRAME_BYTES)), nowMs);
+      this.#read(new BitReader(requireSize(bytes, MAX_FRAME_BYTES)), nowMs);
     } catch (error) {
       if (!(error instanceof WayfareError)) throw error;
       this.close(error);
       if (!this.events.isHeard("close")) throw error;
     }
-    this.ping(nowMs);
+    this.#ping(nowMs);
   }
 
   update(nowMs: number): void {
-    const { moment, avatar } = this;
+    const { avatar } = this;
+    const moment = this.#moment;
     const clock = this.visit?.clock;
-    const elapsedMs = Math.max(0, nowMs - (this.drawnAtMs ?? nowMs));
-    this.drawnAtMs = nowMs;
+    const elapsedMs = Math.max(0, nowMs - (this.#drawnAtMs ?? nowMs));
+    this.#drawnAtMs = nowMs;
     if (!clock || this.closed) return;
     clock.advance(nowMs, elapsedMs);
     moment.begin(elapsedMs / 1000);
     this.cast.draw(moment, clock.drawnTick, clock.jumped, avatar?.figure);
     avatar?.draw(moment);
     clock.jumped = false;
-    this.ping(nowMs);
+    this.#ping(nowMs);
   }
 
   close(error: WayfareError | undefined): void {
@@ -85,73 +86,73 @@ export class Session {
     this.events.post("close", error);
   }
 
-  private ping(nowMs: number): void {
+  #ping(nowMs: number): void {
     const ping = this.closed ? undefined : this.visit?.clock.duePing(nowMs);
     if (ping !== undefined) this.outbox.send({ type: "ping", ping });
   }
 
-  private read(input: BitReader, nowMs: number): void {
+  #read(input: BitReader, nowMs: number): void {
     const notice = readNotice(input);
-    if (notice?.type === "welcome") this.begin(input, notice.version, nowMs);
+    if (notice?.type === "welcome") this.#begin(input, notice.version, nowMs);
     else if (notice) {
       input.finish();
       if (notice.type === "pong") this.visit?.clock.onPong(notice.ping, nowMs);
       else if (!this.onNotice(notice) && notice.type === "close")
         this.close(new WayfareError(notice.code, notice.message));
     } else {
-      const frame = this.visit?.readFrame(input, this.asks);
-      if (frame) this.take(this.visit as Visit, frame, nowMs);
-      else if (this.visit?.lost !== false) this.askForResync(nowMs);
+      const frame = this.visit?.readFrame(input, this.#asks);
+      if (frame) this.#take(this.visit as Visit, frame, nowMs);
+      else if (this.visit?.lost !== false) this.#askForResync(nowMs);
     }
   }
 
-  private begin(input: BitReader, version: number, nowMs: number): void {
+  #begin(input: BitReader, version: number, nowMs: number): void {
     if (version !== PROTOCOL_VERSION) throw versionMismatch(PROTOCOL_VERSION, version);
     const visit = new Visit(readWelcome(input), this.visit);
-    const frame = input.flag() ? visit.readFrame(input, this.asks) : undefined;
+    const frame = input.flag() ? visit.readFrame(input, this.#asks) : undefined;
     if (!frame?.fresh) throw malformed("a welcome does not go on with a fresh frame");
     this.cast.clear();
     this.orders.orphanAll("connection");
     this.visit = visit;
     this.events.post("welcome");
-    this.take(visit, frame, nowMs);
+    this.#take(visit, frame, nowMs);
     this.outbox.send({ type: "hello", version, tick: frame.tick });
     this.outbox.send({ type: "holds", chunks: visit.ground.list("kept") });
   }
 
-  private askForResync(nowMs: number): void {
-    if (nowMs - this.askedAtMs < this.patienceMs) return;
-    this.patienceMs = Math.min(2 * this.patienceMs || FIRST_PATIENCE_MS, LONGEST_PATIENCE_MS);
-    this.askedAtMs = nowMs;
+  #askForResync(nowMs: number): void {
+    if (nowMs - this.#askedAtMs < this.#patienceMs) return;
+    this.#patienceMs = Math.min(2 * this.#patienceMs || FIRST_PATIENCE_MS, LONGEST_PATIENCE_MS);
+    this.#askedAtMs = nowMs;
     this.orders.orphanAll("frames");
     this.outbox.send({
       type: "resync",
-      ask: ++this.asks,
+      ask: ++this.#asks,
       chunks: this.visit?.ground.list("held").slice(-MAX_OFFERED_CHUNKS) ?? [],
     });
   }
 
-  private take(visit: Visit, { tick, fresh, events }: Frame, nowMs: number): void {
+  #take(visit: Visit, { tick, fresh, events }: Frame, nowMs: number): void {
     const { cast } = this;
     visit.clock.onFrame(tick, nowMs);
     cast.follow(visit.reader.leads);
     if (fresh) {
       cast.owned.clear();
-      this.controls = undefined;
-      this.ack = 0;
-      this.patienceMs = 0;
+      this.#controls = undefined;
+      this.#ack = 0;
+      this.#patienceMs = 0;
     }
-    for (const event of events) this.hear(visit, event);
-    if (this.avatar?.figure !== cast.figureOf(this.controls)) this.avatar = undefined;
-    cast.review(visit.reader.view, this.controls, tick);
-    this.orders.review(cast, this.ack);
+    for (const event of events) this.#hear(visit, event);
+    if (this.avatar?.figure !== cast.figureOf(this.#controls)) this.avatar = undefined;
+    cast.review(visit.reader.view, this.#controls, tick);
+    this.orders.review(cast, this.#ack);
   }
 
-  private hear(visit: Visit, event: FrameEvent): void {
+  #hear(visit: Visit, event: FrameEvent): void {
     const { cast, orders, events } = this;
-    if (event.type === "ack") this.ack = event.seq;
-    else if (event.type === "control") this.controls = event.id;
-    else if (event.type === "body") this.hearBody(visit, event);
+    if (event.type === "ack") this.#ack = event.seq;
+    else if (event.type === "control") this.#controls = event.id;
+    else if (event.type === "body") this.#hearBody(visit, event);
     else if (event.type === "owned") cast.setOwned(event.id, event.owned);
     else if (event.type === "secrets") cast.takeSecrets(event.id, event.body);
     else if (event.type === "journey") {
@@ -169,11 +170,11 @@ export class Session {
     } else events.post("chunk", visit.ground.apply(event));
   }
 
-  private hearBody({ clock }: Visit, body: EventOf<"body">): void {
-    const figure = this.cast.figureOf(this.controls);
+  #hearBody({ clock }: Visit, body: EventOf<"body">): void {
+    const figure = this.cast.figureOf(this.#controls);
     const { avatar } = this;
     if (!(body.speed >= 0)) throw malformed("a speed is negative");
-    if (figure && figure === avatar?.figure) avatar.hear(body, this.ack);
+    if (figure && figure === avatar?.figure) avatar.hear(body, this.#ack);
     else if (figure) {
       // Keys that are held down stay so across a change of body or zone.
       this.avatar = new Avatar(figure, body, clock, this.outbox);

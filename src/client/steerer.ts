@@ -20,13 +20,13 @@ export class Steerer {
   inputs: { seq: number; input: number }[] = [];
   /** How far it is drawn from `before` to `spot`. */
   phase = 1;
-  private before = { x: 0, y: 0 };
-  private readonly kind: KnownKind;
-  private readonly tickRate: number;
+  #before = { x: 0, y: 0 };
+  readonly #kind: KnownKind;
+  readonly #tickRate: number;
 
   constructor(kind: KnownKind, tickRate: number) {
-    this.kind = kind;
-    this.tickRate = tickRate;
+    this.#kind = kind;
+    this.#tickRate = tickRate;
   }
 
   get busy(): boolean {
@@ -35,55 +35,57 @@ export class Steerer {
 
   /** Whether a tile mover has yet to finish the step that it is taking. */
   get betweenTiles(): boolean {
-    const { footing } = this.kind;
+    const { footing } = this.#kind;
     const { x, y } = this.spot;
     const off = distance(this.spot, { x: footing.centreOf(footing.nodeOf(x)), y: footing.centreOf(footing.nodeOf(y)) });
-    const moved = distance(this.spot, this.before) > AGREES_WITHIN / 10;
+    const moved = distance(this.spot, this.#before) > AGREES_WITHIN / 10;
     return footing.rules.movement !== "free" && moved && off > AGREES_WITHIN;
   }
 
   restAt(spot: Spot): void {
     this.spot = spot;
-    this.before = { ...spot };
+    this.#before = { ...spot };
     this.phase = 1;
     this.revision++;
   }
 
   step(seq: number, input: number, speed: number): void {
     this.inputs.push({ seq, input });
-    this.before = { ...this.spot };
-    this.yaw = this.apply(this.spot, input, speed);
+    this.#before = { ...this.spot };
+    this.yaw = this.#apply(this.spot, input, speed);
     this.phase--;
   }
 
   /** `inputs` must hold only those that came after what the zone reports. */
   reconcile({ x, y, layer, speed }: EventOf<"body">): void {
-    const { spot, before } = this;
+    const { spot } = this;
+    const before = this.#before;
     const replayed = { x, y, layer };
-    for (const { input } of this.inputs) this.apply(replayed, input, speed);
+    for (const { input } of this.inputs) this.#apply(replayed, input, speed);
     if (distance(replayed, spot) <= AGREES_WITHIN && replayed.layer === spot.layer) return;
-    this.before = { x: before.x + replayed.x - spot.x, y: before.y + replayed.y - spot.y };
+    this.#before = { x: before.x + replayed.x - spot.x, y: before.y + replayed.y - spot.y };
     this.spot = replayed;
     this.revision++;
   }
 
   sample(pose: Pose): Pose {
-    const { spot, before, phase } = this;
+    const { spot, phase } = this;
+    const before = this.#before;
     const [dx, dy] = [spot.x - before.x, spot.y - before.y];
     pose.x = spot.x - dx * (1 - phase);
     pose.y = spot.y - dy * (1 - phase);
-    pose.vx = phase < 1 ? dx * this.tickRate : 0;
-    pose.vy = phase < 1 ? dy * this.tickRate : 0;
+    pose.vx = phase < 1 ? dx * this.#tickRate : 0;
+    pose.vy = phase < 1 ? dy * this.#tickRate : 0;
     return pose;
   }
 
   /** Metres a second at a spot, for a body whose speed on ordinary ground is `speed`. */
   speedAt({ x, y, layer }: Spot, speed: number): number {
-    const { footing, description } = this.kind;
+    const { footing, description } = this.#kind;
     return Math.min(speed * footing.speedAt(x, y, layer), description.maxSpeed);
   }
 
-  private apply(spot: Spot, input: number, speed: number): number {
-    return steerStep(this.kind.footing, spot, input, this.speedAt(spot, speed) / this.tickRate);
+  #apply(spot: Spot, input: number, speed: number): number {
+    return steerStep(this.#kind.footing, spot, input, this.speedAt(spot, speed) / this.#tickRate);
   }
 }

@@ -22,8 +22,8 @@ export class Visit {
   readonly clock: ServerClock;
   /** Whether a frame is missing, so that only a fresh one can be read. */
   lost = false;
-  private number: number | undefined;
-  private tick = 0;
+  #number: number | undefined;
+  #tick = 0;
 
   constructor(welcome: Welcome, earlier: Visit | undefined) {
     this.welcome = welcome;
@@ -38,14 +38,14 @@ export class Visit {
     const number = input.bits(FRAME_NUMBER_BITS);
     const fresh = input.flag();
     const answers = fresh ? input.uint() : 0;
-    if (number === this.number && !this.lost) return undefined;
-    const inTurn = this.number === undefined || number === (this.number + 1) % FRAME_NUMBERS;
+    if (number === this.#number && !this.lost) return undefined;
+    const inTurn = this.#number === undefined || number === (this.#number + 1) % FRAME_NUMBERS;
     // After a gap the zone's idea of the client's terrain may be wrong, so even a fresh frame must be asked for.
     const usable = this.lost ? answers > 0 && answers === ask : inTurn;
     this.lost = !usable;
     if (!usable) return undefined;
-    this.number = number;
-    this.tick = fresh ? input.whole() : this.tick + (input.uint() + 1) * this.welcome.frameTicks;
-    return { tick: this.tick, fresh, events: this.reader.read(input, this.tick, fresh) };
+    this.#number = number;
+    this.#tick = fresh ? input.whole() : this.#tick + (input.uint() + 1) * this.welcome.frameTicks;
+    return { tick: this.#tick, fresh, events: this.reader.read(input, this.#tick, fresh) };
   }
 }

@@ -15,19 +15,19 @@ export function malformed(cause: string): WayfareError {
 export class BitReader {
   /** The second number of the last `pair` or `ringPlace`, which return the first. */
   pairY = 0;
-  private readonly buffer: Uint8Array;
-  private position: number;
+  readonly #buffer: Uint8Array;
+  #position: number;
 
   constructor(buffer: Uint8Array, position = 0) {
-    this.buffer = buffer;
-    this.position = position;
+    this.#buffer = buffer;
+    this.#position = position;
   }
 
   bits(count: number): number {
     if (count > WORD_BITS) return this.bits(count - WORD_BITS) * WORD_RANGE + this.bits(WORD_BITS);
-    this.need(count);
-    this.position += count;
-    return bitsAt(this.buffer, this.position - count, count);
+    this.#need(count);
+    this.#position += count;
+    return bitsAt(this.#buffer, this.#position - count, count);
   }
 
   flag(): boolean {
@@ -79,18 +79,18 @@ export class BitReader {
 
   bytes(): Uint8Array {
     const length = this.uint(4);
-    this.need(8 * length);
+    this.#need(8 * length);
     return new Uint8Array(length).map(() => this.bits(8));
   }
 
   /** Only padding may be left. */
   finish(): void {
-    const left = 8 * this.buffer.length - this.position;
+    const left = 8 * this.#buffer.length - this.#position;
     if (left >= 8 || this.bits(left) !== 0) throw malformed("it goes on past its end");
   }
 
-  private need(count: number): void {
-    if (this.position + count > 8 * this.buffer.length) throw malformed("it is cut short");
+  #need(count: number): void {
+    if (this.#position + count > 8 * this.#buffer.length) throw malformed("it is cut short");
   }
 }
 

@@ -44,7 +44,7 @@ export class BitWriter {
       return;
     }
     const at = this.length >>> 3;
-    if (at + 8 > this.buffer.length) this.grow();
+    if (at + 8 > this.buffer.length) this.#grow();
     const { buffer } = this;
     const used = this.length & 7;
     const word = value << (32 - used - count);
@@ -108,11 +108,11 @@ export class BitWriter {
 
   bytes(bytes: Uint8Array): void {
     this.uint(bytes.length, 4);
-    this.copy(bytes, 0, 8 * bytes.length);
+    this.#copy(bytes, 0, 8 * bytes.length);
   }
 
   append({ source, start, end }: Bits): void {
-    this.copy(source.buffer, start, end);
+    this.#copy(source.buffer, start, end);
   }
 
   /** What has been written from `start` on. */
@@ -126,14 +126,14 @@ export class BitWriter {
     return this.buffer.slice(0, this.length >>> 3);
   }
 
-  private copy(bytes: Uint8Array, start: number, end: number): void {
+  #copy(bytes: Uint8Array, start: number, end: number): void {
     for (let at = start; at < end; at += WORD_BITS) {
       const count = Math.min(WORD_BITS, end - at);
       this.bits(bitsAt(bytes, at, count), count);
     }
   }
 
-  private grow(): void {
+  #grow(): void {
     const larger = new Uint8Array(2 * this.buffer.length);
     larger.set(this.buffer);
     this.buffer = larger;

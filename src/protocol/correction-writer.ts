@@ -45,13 +45,13 @@ export class CorrectionWriter extends Correction {
   writeStart(out: BitWriter, age: number, speed: number, points: readonly number[]): void {
     this.writeOp(out, "start");
     out.uint(age, 2);
-    this.writePath(out, this.x, this.y, speed, points);
+    this.#writePath(out, this.x, this.y, speed, points);
   }
 
   writeRoute(out: BitWriter, x: number, y: number, speed: number, points: readonly number[]): void {
     this.writeOp(out, "route");
     writeShift(out, x - this.x, y - this.y);
-    this.writePath(out, x, y, speed, points);
+    this.#writePath(out, x, y, speed, points);
   }
 
   writeExtend(out: BitWriter, added: readonly number[]): void {
@@ -68,7 +68,7 @@ export class CorrectionWriter extends Correction {
     writeSpeed(out, speed, this.motion.speed);
   }
 
-  private writePath(out: BitWriter, x: number, y: number, speed: number, points: readonly number[]): void {
+  #writePath(out: BitWriter, x: number, y: number, speed: number, points: readonly number[]): void {
     writeSpeed(out, speed, this.motion.speed);
     writePoints(out, this.motion.scale.steps, x, y, points);
   }

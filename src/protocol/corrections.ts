@@ -39,7 +39,7 @@ const SHIFT_GAIN = 2.2;
 const SHIFT_GAIN_SECONDS = 0.2;
 export const VELOCITY_ORDER = 1;
 const ERRATIC_SECONDS = 0.85;
-const ERRATIC_UNIT = 3;
+const ERRATIC_UNIT = 4;
 /** A yaw that is held briefly is a multiple of this many steps. */
 export const BRIEF_YAW_UNIT = 16;
 
@@ -83,12 +83,12 @@ export class Correction {
     if (op === "none") return motion;
     if (op === "turn") return readTurn(input, motion);
     motion.yaw = quantiseYaw(motion.yawAt(pose));
-    if (op === "extend") this.readExtend(input, motion);
-    else if (op === "nudge") this.readNudge(input, motion);
-    else if (op === "start") this.readPath(input, motion, tick - input.uint(2), this.x, this.y);
-    else if (op === "route") this.readPath(input, motion, tick, this.x + readShift(input), this.y + input.pairY);
+    if (op === "extend") this.#readExtend(input, motion);
+    else if (op === "nudge") this.#readNudge(input, motion);
+    else if (op === "start") this.#readPath(input, motion, tick - input.uint(2), this.x, this.y);
+    else if (op === "route") this.#readPath(input, motion, tick, this.x + readShift(input), this.y + input.pairY);
     else if (op === "halt") motion.restart(tick, this.x + readShift(input), this.y + input.pairY);
-    else if (op === "drift") this.readDrift(input, motion);
+    else if (op === "drift") this.#readDrift(input, motion);
     else throw malformed("a correction is out of place");
     return motion;
   }
@@ -111,7 +111,7 @@ export class Correction {
     return length(vx, vy) < length(this.pose.vx, this.pose.vy) * this.motion.scale.velocitySteps;
   }
 
-  private readDrift(input: BitReader, motion: Motion): void {
+  #readDrift(input: BitReader, motion: Motion): void {
     const dx = readShift(input);
     const dy = input.pairY;
     motion.restart(this.tick, this.x + dx, this.y + dy);
@@ -123,20 +123,20 @@ export class Correction {
     motion.braking = braking && (motion.vx !== 0 || motion.vy !== 0);
   }
 
-  private readPath(input: BitReader, motion: Motion, tick: number, x: number, y: number): void {
+  #readPath(input: BitReader, motion: Motion, tick: number, x: number, y: number): void {
     motion.speed = readSpeed(input, motion.speed);
     motion.holdsYaw = false;
     motion.restart(tick, x, y, readPoints(input, motion.scale.steps, x, y));
   }
 
-  private readExtend(input: BitReader, motion: Motion): void {
+  #readExtend(input: BitReader, motion: Motion): void {
     const { points, scale } = motion;
     if (points.length === 0) throw malformed("it extends no path");
     motion.extend(this.pose.next, readPoints(input, scale.steps, points[points.length - 2], points[points.length - 1]));
     within(motion.points.length / 2, MAX_PATH_POINTS);
   }
 
-  private readNudge(input: BitReader, motion: Motion): void {
+  #readNudge(input: BitReader, motion: Motion): void {
     const { x, y, aheadX, aheadY, next } = this.pose;
     const { steps } = motion.scale;
     const along = readShift(input);

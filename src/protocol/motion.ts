@@ -69,7 +69,7 @@ export class Motion {
   /** Undefined where the client works it out from the terrain. */
   height: number | undefined = undefined;
   /** For each point, the metres of path up to it. */
-  private ends = NO_POINTS;
+  #ends = NO_POINTS;
 
   /** `speed` is in metres a second. */
   constructor(scale: Scale, speed: number) {
@@ -86,7 +86,7 @@ export class Motion {
     copy.vy = this.vy;
     copy.braking = this.braking;
     copy.points = this.points;
-    copy.ends = this.ends;
+    copy.#ends = this.#ends;
     copy.speed = this.speed;
     copy.yaw = this.yaw;
     copy.holdsYaw = this.holdsYaw;
@@ -110,7 +110,7 @@ export class Motion {
       walked += length(points[i] - (i > 0 ? points[i - 2] : x), points[i + 1] - (i > 0 ? points[i - 1] : y));
       ends.push(walked / this.scale.steps);
     }
-    this.ends = ends;
+    this.#ends = ends;
   }
 
   /** Lengthens the path and forgets the points before the one that it last passed. */
@@ -120,15 +120,15 @@ export class Motion {
       this.restart(this.tick, this.x, this.y, points);
       return;
     }
-    const ticks = (this.ends[next - 1] * SPEED_STEPS * this.scale.tickRate) / this.speed;
+    const ticks = (this.#ends[next - 1] * SPEED_STEPS * this.scale.tickRate) / this.speed;
     const passedAt = this.tick + Math.floor(ticks * TICK_STEPS) / TICK_STEPS;
     this.restart(passedAt, this.points[2 * next - 2], this.points[2 * next - 1], points);
   }
 
   sample(tick: number, pose: Pose): Pose {
     const seconds = Math.max(0, tick - this.tick) / this.scale.tickRate;
-    if (this.points.length > 0) this.walk(seconds, pose);
-    else this.drift(seconds, pose);
+    if (this.points.length > 0) this.#walk(seconds, pose);
+    else this.#drift(seconds, pose);
     return pose;
   }
 
@@ -138,7 +138,7 @@ export class Motion {
     return faces ? (this.yaw * 2 * Math.PI) / YAW_STEPS : heading(pose.aheadX, pose.aheadY);
   }
 
-  private drift(seconds: number, pose: Pose): void {
+  #drift(seconds: number, pose: Pose): void {
     const { steps, velocitySteps } = this.scale;
     const braked = this.braking ? Math.min(1, seconds / BRAKING_SECONDS) : 0;
     const travelled = this.braking ? BRAKING_SECONDS * braked * (1 - braked / 2) : seconds;
@@ -151,8 +151,9 @@ export class Motion {
     pose.next = pose.toCorner = pose.left = 0;
   }
 
-  private walk(seconds: number, pose: Pose): void {
-    const { points, ends } = this;
+  #walk(seconds: number, pose: Pose): void {
+    const { points } = this;
+    const ends = this.#ends;
     const { steps } = this.scale;
     const speed = this.speed / SPEED_STEPS;
     const walked = speed * seconds;

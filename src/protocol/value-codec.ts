@@ -90,24 +90,24 @@ export type Variant<Shapes> = {
 
 /** Writes and reads one of several records: which one, then its members. */
 export class VariantCodec<Shapes extends Record<string, ValueTypes>> {
-  private readonly shapes: Shapes;
-  private readonly names: string[];
+  readonly #shapes: Shapes;
+  readonly #names: string[];
 
   constructor(shapes: Shapes) {
-    this.shapes = shapes;
-    this.names = Object.keys(shapes);
+    this.#shapes = shapes;
+    this.#names = Object.keys(shapes);
   }
 
   write(out: BitWriter, variant: Variant<Shapes>): void {
     const type = variant.type as string;
-    out.bits(this.names.indexOf(type), 4);
-    writeValue(out, { record: this.shapes[type] }, variant);
+    out.bits(this.#names.indexOf(type), 4);
+    writeValue(out, { record: this.#shapes[type] }, variant);
   }
 
   read(input: BitReader): Variant<Shapes> {
-    const type = this.names[input.bits(4)];
+    const type = this.#names[input.bits(4)];
     if (type === undefined) throw malformed("its type is unknown");
-    return { type, ...(readAny(input, { record: this.shapes[type] }) as object) } as Variant<Shapes>;
+    return { type, ...(readAny(input, { record: this.#shapes[type] }) as object) } as Variant<Shapes>;
   }
 }
 

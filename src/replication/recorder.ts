@@ -14,7 +14,7 @@ import type { Settings } from "./options.ts";
 import { type Tier, Track } from "./track.ts";
 
 /** Radians by which a client's yaw may be off while the entity moves, and while it stands. */
-const MOVING_YAW_TOLERANCE = 0.75;
+const MOVING_YAW_TOLERANCE = 0.8;
 const STANDING_YAW_TOLERANCE = 0.1;
 /** Metres above or below its floor from which a leaping or placed body's height is sent. */
 const OFF_GROUND = 0.1;
