@@ -6,6 +6,7 @@ import type { Route, RoutePoint } from "../search/route.ts";
 import type { Spot } from "../terrain/footing.ts";
 import type { Scene } from "./conduct.ts";
 import { DEFAULT_SHARE, type SearchBudgets } from "./search-budgets.ts";
+import { SearchLog } from "./search-log.ts";
 import { noRoute, type Searchers } from "./searchers.ts";
 import { straightRoute } from "./straight-route.ts";
 import type { Walking } from "./walking.ts";
@@ -38,6 +39,7 @@ interface SearchClass {
 export class CreaturePlanner {
   budgets: SearchBudgets;
   readonly classes: readonly SearchClass[];
+  readonly log = new SearchLog();
   searches = 0;
   searchesLastTick = 0;
   nodesLastTick = 0;
@@ -84,6 +86,10 @@ export class CreaturePlanner {
   /** Whether the creature has asked and not been answered, be it in the queue or backing off. */
   isAsking(slot: number): boolean {
     return this.errands[slot] !== undefined;
+  }
+
+  isBackingOff(slot: number): boolean {
+    return this.backOffs.has(slot);
   }
 
   /** Searches in a row that did not reach their goal. */
@@ -182,6 +188,7 @@ export class CreaturePlanner {
       this.searches++;
       this.searchesLastTick++;
     }
+    this.log.note(slot, this.scene.clock.tick, route.status, route.nodes);
     this.noteOutcome(slot, route, from, to);
     const { maxPathPoints } = this.budgets;
     const tooLong = route.points.length > maxPathPoints;

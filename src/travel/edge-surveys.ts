@@ -54,7 +54,7 @@ export class EdgeSurveys {
   }
 
   serve(nodes: number): number {
-    this.meter.left = nodes;
+    this.meter.refill(nodes);
     for (const key of this.wanted) {
       this.task ??= this.survey(key);
       if (!this.task.next().done) break;

@@ -20,6 +20,13 @@ import { WayFinder } from "./way-finder.ts";
 const FIRST_STEPS_NODES = 512;
 /** Metres of that guess, or a second's walk if that is more. */
 const FIRST_STEPS = 2;
+const LEG_OUTCOMES = {
+  onward: "found",
+  arrived: "found",
+  nearest: "nearest",
+  missed: "partial",
+  "no-route": "no-route",
+} as const;
 const NO_BELIEFS: ReadonlySet<number> = new Set();
 
 /** `version` is the walk map's when the search began. */
@@ -166,6 +173,7 @@ export class JourneyPlanner {
     }
     const blocked = this.highways?.beliefs.blockedFor(knowerOf(population.table, slot), failedEdges) ?? NO_BELIEFS;
     const way = yield* finder.find({ kind, from, waypoint, nearest, blocked }, meter);
+    planner.log.note(slot, this.means.clock.tick, "status" in way ? way.status : "course", meter.used);
     return () => ("status" in way ? this.answers.onRoute(slot, way, version) : this.answers.onCourse(slot, way));
   }
 
@@ -182,6 +190,7 @@ export class JourneyPlanner {
     const blocked = highways.beliefs.blockedFor(knowerOf(population.table, slot));
     const isBarred = ({ points }: Route): boolean => highways.passesAny(points, blocked);
     const leg = yield* highways.legs.next(kind, walking.endOf(slot), journey, meter, isBarred);
+    planner.log.note(slot, this.means.clock.tick, LEG_OUTCOMES[leg.outcome], meter.used);
     return () => this.answers.onLeg(slot, leg, version);
   }
 }

@@ -10,6 +10,22 @@ export type Task<Result> = Generator<void, Result, void>;
 /** The nodes that a task may still use in this turn. */
 export class Meter {
   left = 0;
+  /** What `left` would be if the present task had used nothing. */
+  private tally = 0;
+
+  /** The nodes that the present task has used. */
+  get used(): number {
+    return this.tally - this.left;
+  }
+
+  refill(nodes: number): void {
+    this.tally += nodes - this.left;
+    this.left = nodes;
+  }
+
+  beginTask(): void {
+    this.tally = this.left;
+  }
 
   /** Pays for work that cannot be split, before it is done, over as many ticks as that takes. */
   *pay(nodes: number): Task<void> {
@@ -90,8 +106,9 @@ export class Lane {
 
   /** Works through the queue with up to `nodes`, and returns how many were used. */
   serve(nodes: number): number {
-    this.meter.left = nodes;
+    this.meter.refill(nodes);
     for (let slot = this.queue.first(0); slot !== NO_SLOT && this.meter.left > 0; slot = this.queue.first(0)) {
+      if (!this.task) this.meter.beginTask();
       this.task ??= this.begin(slot, this.meter);
       const step = this.task.next();
       if (!step.done) break;

@@ -1,7 +1,7 @@
 import { show } from "../base/errors.ts";
 import { requireNumber, requireObject } from "../base/validation.ts";
 
-/** Budgets count work in nodes, never time. A node takes about 0.15 µs. */
+/** Budgets count work in nodes, never time. A node takes about 0.2 µs. */
 export interface SearchOptions {
   /** For creatures' own searches: wander, follow, flee and patrol. 0 sends them straight. Default 16,384. */
   nodesPerTick?: number;
@@ -11,7 +11,7 @@ export interface SearchOptions {
   maxPathPoints?: number;
   /** By search class, the most of `nodesPerTick` that it gets while another class waits. Default 0.75 each. */
   shares?: Record<string, number>;
-  /** For journeys, whose searches pause between ticks. 0 sends them straight. Default 24,576. */
+  /** For journeys, whose searches pause between ticks. 0 sends them straight. Default 20,480. */
   journeyNodesPerTick?: number;
   /** For building the labels and landmarks that make later searches cheap. Default 16,384. */
   indexNodesPerTick?: number;
@@ -25,7 +25,7 @@ export const DEFAULT_BUDGETS: Readonly<SearchBudgets> = Object.freeze({
   nodesPerSearch: 2048,
   maxPathPoints: 32,
   shares: {},
-  journeyNodesPerTick: 24_576,
+  journeyNodesPerTick: 20_480,
   indexNodesPerTick: 16_384,
 });
 

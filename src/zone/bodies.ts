@@ -83,6 +83,7 @@ export class Bodies {
     minds.remove(slot);
     residency.remove(slot);
     vicinity.forget(slot);
+    movement.planner.log.forget(slot);
     movement.orders.loseTarget(id);
     this.zone.watchers.forget(slot);
     this.zone.timers.replace(slot, []);

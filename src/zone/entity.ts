@@ -17,6 +17,7 @@ import type { PushOptions } from "../travel/pushes.ts";
 import { answerAttack } from "../travel/skirmish.ts";
 import { type WanderOptions, wanderOrder } from "../travel/wander.ts";
 import { type EntityRecord, portableRecordOf } from "./entity-record.ts";
+import { type Explanation, explain } from "./explanation.ts";
 import { type Destination, type MoveResult, readDestination, requireOutside } from "./outside.ts";
 import { relocate } from "./relocation.ts";
 import type { Simulation } from "./simulation.ts";
@@ -131,6 +132,11 @@ export class Entity<Fields = Record<string, unknown>> {
   get home(): Position {
     const home = this.#remains ? undefined : this.#zone.minds.states[this.#slot]?.home;
     return home ? { ...home } : { x: this.x, y: this.y, z: this.z };
+  }
+
+  /** Answers "why is it standing there?" */
+  explain(): Explanation {
+    return explain(this.#zone, Entity.slotIn(this.#zone, "This", this));
   }
 
   /** One of its kind's replicated `fields`. */

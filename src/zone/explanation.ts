@@ -1,0 +1,95 @@
+import { copyData } from "../base/plain-data.ts";
+import type { Point, Position } from "../base/point.ts";
+import { ASLEEP, DEAD, DRIVEN, FAR, PUSHED } from "../entities/entity-table.ts";
+import { knowerOf } from "../travel/beliefs.ts";
+import { asJourney, type JourneyRecord } from "../travel/journey-record.ts";
+import type { SearchReport } from "../travel/search-log.ts";
+import { type Belief, knowledgeOf } from "./knowledge-record.ts";
+import type { Simulation } from "./simulation.ts";
+
+const REASONS = {
+  nothing: "It is on its way.",
+  revival: "It is dead.",
+  push: "It is being pushed, and its order goes on afterwards.",
+  resume: "Its journey is paused.",
+  waking: "It is asleep, because no player or anchor is near.",
+  speed: "Its speed is 0.",
+  search: "It is waiting its turn for a search.",
+  "back-off": "Its last search failed, and it is waiting before it tries again.",
+  opening: "It found no way on, and tries again each second until it gives up.",
+  target: "It is as near its target as it wants to be, or can get.",
+  timer: "It is pausing, as its order says.",
+  input: "A player drives it, and has given no order.",
+  mind: "Its mind has given no order.",
+  order: "It has no order.",
+} as const;
+
+/** Why an entity does what it does, as plain data. It is for people: later releases may say more, or otherwise. */
+export interface Explanation {
+  id: number;
+  kind: string;
+  at: Position;
+  waitsFor: keyof typeof REASONS;
+  /** The same as a sentence. */
+  summary: string;
+  /** The order's record. An `interlude` in it is a fight or flight that runs in its place. */
+  order: ({ type: string } & Record<string, unknown>) | null;
+  /** The way by the roads to the next waypoint. `far` travellers go along it by timer. */
+  course: { edges: string[]; edgesLeft: number; length: number; far: boolean } | null;
+  /** The points that it is walking now. */
+  leg: Point[];
+  /** The blockages that its planner keeps clear of. */
+  beliefs: Belief[];
+  lastSearch: SearchReport | null;
+}
+
+function waitOf({ population, movement, journeys, minds }: Simulation, slot: number): Explanation["waitsFor"] {
+  const { table } = population;
+  const order = movement.orders.activeOf(slot);
+  const journey = asJourney(order);
+  if (table.has(slot, DEAD)) return "revival";
+  if (table.has(slot, PUSHED)) return "push";
+  if (journey?.paused) return "resume";
+  if (table.has(slot, ASLEEP) && !movement.orders.isRunning(slot) && (order || minds.states[slot])) return "waking";
+  if (!order) return table.has(slot, DRIVEN) ? "input" : minds.states[slot] ? "mind" : "order";
+  if (population.speedOf(slot) === 0) return "speed";
+  if (table.has(slot, FAR) || table.trail[slot]) return "nothing";
+  if (journey) return journey.misses === 0 && journeys.planner.has(slot) ? "search" : "opening";
+  if (movement.planner.isAsking(slot)) return movement.planner.isBackingOff(slot) ? "back-off" : "search";
+  return order.target === undefined ? "timer" : "target";
+}
+
+function courseOf(
+  { highways, population }: Simulation,
+  slot: number,
+  journey: JourneyRecord | undefined,
+): Explanation["course"] {
+  if (!highways || !journey?.passage) return null;
+  const { course, piece } = journey.passage;
+  return {
+    edges: Array.from(course.edges, (step) => highways.graph.idOf(step >> 1)),
+    edgesLeft: Math.max(0, course.edges.length - Math.max(0, piece - 1)),
+    length: course.length,
+    far: population.table.has(slot, FAR),
+  };
+}
+
+export function explain(zone: Simulation, slot: number): Explanation {
+  const { population, movement, highways } = zone;
+  const { table } = population;
+  const order = movement.orders.recordOf(slot);
+  const trail = table.trail[slot];
+  const waitsFor = waitOf(zone, slot);
+  return {
+    id: table.id[slot],
+    kind: population.kindOf(slot).name,
+    at: population.positionOf(slot),
+    waitsFor,
+    summary: REASONS[waitsFor],
+    order: order ? copyData({ ...order, passage: undefined }) : null,
+    course: courseOf(zone, slot, asJourney(order)),
+    leg: trail?.points.slice(trail.next).map(({ x, y, z }) => ({ x, y, z })) ?? [],
+    beliefs: highways ? knowledgeOf(highways, knowerOf(table, slot)).beliefs : [],
+    lastSearch: movement.planner.log.of(slot) ?? null,
+  };
+}
