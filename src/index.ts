@@ -1,6 +1,8 @@
 export { WayfareError } from "./base/errors.ts";
 export type { Box, Point, Position } from "./base/point.ts";
 export { type EntityType, typeOfId } from "./entities/ids.ts";
+export type { JourneyView } from "./protocol/journey-view.ts";
+export type { EndReason, OrderEnd } from "./protocol/order-end.ts";
 export type { EdgeKind } from "./roads/road-graph.ts";
 export { createRoads, type RoadEdge, type RoadNode, type Roads } from "./roads/roads.ts";
 export * from "./search/index.ts";
@@ -10,9 +12,7 @@ export { Terrain } from "./terrain/terrain.ts";
 export type { Block, SolidBlock } from "./terrain/voxel-column.ts";
 export { VoxelTerrain, type VoxelWorld } from "./terrain/voxel-terrain.ts";
 export type { Waypoint } from "./travel/journey-record.ts";
-export type { JourneyView } from "./travel/journey-view.ts";
 export type { Order } from "./travel/order.ts";
-export type { EndReason, OrderEnd } from "./travel/order-end.ts";
 export type { Area } from "./zone/areas.ts";
 export { behaviour, type Mind } from "./zone/behaviours.ts";
 export type { ZoneConnection as Connection } from "./zone/connections.ts";

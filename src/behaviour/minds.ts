@@ -2,9 +2,9 @@ import { setDense } from "../base/columns.ts";
 import type { Position } from "../base/point.ts";
 import { TimerWheel } from "../base/timer-wheel.ts";
 import { ASLEEP, DEAD, DRIVEN } from "../entities/entity-table.ts";
+import type { OrderEnd } from "../protocol/order-end.ts";
 import type { OrderRecord } from "../travel/conduct.ts";
 import type { Means } from "../travel/means.ts";
-import type { OrderEnd } from "../travel/order-end.ts";
 import type { Behaviour, Status, Thought } from "./tree.ts";
 
 /** Wait after an order that failed, so that a goal out of reach is not searched over and over. */

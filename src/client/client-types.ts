@@ -1,9 +1,9 @@
 import type { WayfareError } from "../base/errors.ts";
 import type { Point } from "../base/point.ts";
 import type { GameTypes, MessagesOf, MessageValues, SeenFieldValues } from "../protocol/game-types.ts";
+import type { JourneyView } from "../protocol/journey-view.ts";
+import type { OrderEnd } from "../protocol/order-end.ts";
 import type { Terrain } from "../terrain/terrain.ts";
-import type { JourneyView } from "../travel/journey-view.ts";
-import type { OrderEnd } from "../travel/order-end.ts";
 
 export type Gait = "idle" | "walk" | "run" | "swim" | "fly" | "dead";
 /** North is −y, the top of the map. */

@@ -1,6 +1,6 @@
 import type { WayfareError } from "../base/errors.ts";
 import { distance, type Point } from "../base/point.ts";
-import type { OrderEnd } from "../travel/order-end.ts";
+import type { OrderEnd } from "../protocol/order-end.ts";
 import type { Cast } from "./cast.ts";
 
 /** Metres from its goal within which a journey that ended unheard is taken to have arrived. */

@@ -2,7 +2,7 @@ import type { Position } from "../base/point.ts";
 import { NO_SLOT } from "../base/slot-lists.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { requireNumber } from "../base/validation.ts";
-import type { OrderEnd } from "../travel/order-end.ts";
+import type { OrderEnd } from "../protocol/order-end.ts";
 import type { Connection, ConnectOptions } from "./connection.ts";
 import { FieldStore } from "./field-store.ts";
 import { History } from "./history.ts";

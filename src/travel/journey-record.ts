@@ -2,11 +2,11 @@ import { show, WayfareError } from "../base/errors.ts";
 import { type Box, contains, type Point } from "../base/point.ts";
 import { requireBoolean, requireChoice, requireObject, requirePoint, requireText } from "../base/validation.ts";
 import { ATTACK_RESPONSES, type AttackResponse, MAX_NAME_LENGTH } from "../entities/kind.ts";
+import { MAX_WAYPOINTS } from "../protocol/journey-view.ts";
 import type { Course } from "../roads/course-planner.ts";
 import { outOfBounds } from "../terrain/terrain.ts";
 import type { OrderRecord } from "./conduct.ts";
 import type { CoursePlace } from "./course-reader.ts";
-import { MAX_WAYPOINTS } from "./journey-view.ts";
 import type { OrderOptions } from "./order.ts";
 
 export interface Waypoint extends Point {

@@ -1,8 +1,8 @@
 import type { CallbackQueue } from "../base/callback-queue.ts";
 import { requireFunction, requireObject, requireText } from "../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../entities/kind.ts";
+import type { OrderEnd } from "../protocol/order-end.ts";
 import type { OrderRecord } from "./conduct.ts";
-import type { OrderEnd } from "./order-end.ts";
 
 /** A handle on one order, within this process. */
 export interface Order {

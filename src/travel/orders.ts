@@ -2,10 +2,10 @@ import { setDense } from "../base/columns.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { TimerWheel } from "../base/timer-wheel.ts";
 import { ASLEEP, PUSHED } from "../entities/entity-table.ts";
+import type { EndReason, OrderEnd } from "../protocol/order-end.ts";
 import type { Conduct, OrderRecord, Scene, TrailEvent } from "./conduct.ts";
 import type { CreaturePlanner } from "./creature-planner.ts";
 import { OrderHandle } from "./order.ts";
-import type { EndReason, OrderEnd } from "./order-end.ts";
 import type { Walking } from "./walking.ts";
 
 /** Each entity's one order. Every order ends here, so that each ends exactly once. */

@@ -1,7 +1,7 @@
 import { distance, distanceToSegment, type Point } from "../base/point.ts";
+import type { JourneyView } from "../protocol/journey-view.ts";
 import type { Highways } from "./highways.ts";
 import type { JourneyRecord } from "./journey-record.ts";
-import type { JourneyView } from "./journey-view.ts";
 import type { Means } from "./means.ts";
 
 const MOST_POINTS = 128;

@@ -4,6 +4,8 @@ import { show, WayfareError } from "../base/errors.ts";
 import { contains, distance, type Point, type Position } from "../base/point.ts";
 import { DEAD, DRIVEN, FAR, LEAPING, PLACED } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
+import type { JourneyView } from "../protocol/journey-view.ts";
+import type { EndReason } from "../protocol/order-end.ts";
 import type { Spot } from "../terrain/footing.ts";
 import { outOfBounds } from "../terrain/terrain.ts";
 import type { OrderRecord } from "../travel/conduct.ts";
@@ -16,9 +18,7 @@ import {
   type Passage,
   type Waypoint,
 } from "../travel/journey-record.ts";
-import type { JourneyView } from "../travel/journey-view.ts";
 import { tagged } from "../travel/order.ts";
-import type { EndReason } from "../travel/order-end.ts";
 import { describeJourney } from "../travel/way-ahead.ts";
 import { Entity } from "./entity.ts";
 import type { Simulation } from "./simulation.ts";

@@ -4,13 +4,13 @@ import { type Box, contains, type Point, type Position } from "../base/point.ts"
 import { NO_SLOT } from "../base/slot-lists.ts";
 import { invalid, requireNumber, requirePoint } from "../base/validation.ts";
 import { ASLEEP, DEAD } from "../entities/entity-table.ts";
+import type { JourneyView } from "../protocol/journey-view.ts";
 import { outOfBounds } from "../terrain/terrain.ts";
 import type { OrderRecord } from "../travel/conduct.ts";
 import type { FaceRecord } from "../travel/face.ts";
 import { type FleeOptions, fleeOrder } from "../travel/flee.ts";
 import { type FollowOptions, followOrder } from "../travel/follow.ts";
 import { type JourneyOptions, readWaypoints, type Waypoint } from "../travel/journey-record.ts";
-import type { JourneyView } from "../travel/journey-view.ts";
 import { type Order, type OrderOptions, tagged } from "../travel/order.ts";
 import { MAX_PATROL_POINTS, type PatrolOptions, patrolOrder } from "../travel/patrol.ts";
 import type { PushOptions } from "../travel/pushes.ts";

@@ -1,6 +1,6 @@
 import type { CallbackQueue } from "../base/callback-queue.ts";
 import { requireChoice, requireFunction } from "../base/validation.ts";
-import type { OrderEnd } from "../travel/order-end.ts";
+import type { OrderEnd } from "../protocol/order-end.ts";
 import type { Entity } from "./entity.ts";
 
 /** What a zone tells its game. Listeners run within the call or tick that caused the event. */
