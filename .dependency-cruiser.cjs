@@ -24,6 +24,9 @@ const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server)/(index
 /** Besides server/ and cli/, only these may use what a browser lacks. */
 const NODE_ONLY = "^src/(server|cli)/|^src/(client|maps)/node[^/]*\\.ts$";
 
+/** What both ends say about orders. The client may name these types, and a bundle test shows that no code follows. */
+const ORDER_SHAPES = "^src/travel/(order-end|journey-view)\\.ts$";
+
 const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });
 
 module.exports = {
@@ -33,7 +36,10 @@ module.exports = {
         `layer-${layer}`,
         "A folder imports only from the layers before it.",
         { path: `^src/${layer}/`, pathNot: TESTS },
-        { path: "^src/", pathNot: `^src/(${LAYERS.slice(0, index + 1).join("|")})/` },
+        {
+          path: "^src/",
+          pathNot: [`^src/(${LAYERS.slice(0, index + 1).join("|")})/`, ...(layer === "client" ? [ORDER_SHAPES] : [])],
+        },
       ),
     ),
     forbid(
@@ -44,7 +50,7 @@ module.exports = {
     ),
     forbid(
       "gateway-apart-from-hosting",
-      "Sockets and zones meet only through server/session.ts, so that they can run in different threads.",
+      "Sockets and zones meet only through the files beside their folders, so that they can run in different threads.",
       { path: "^src/server/(gateway|hosting)/", pathNot: TESTS },
       { path: "^src/server/(gateway|hosting)/", pathNot: "^src/server/$1/" },
     ),
@@ -64,7 +70,7 @@ module.exports = {
       "no-development-dependency",
       "What ships may need only what is installed with it.",
       { path: "^src/", pathNot: TESTS },
-      { dependencyTypes: ["npm-dev", "npm-no-pkg"], dependencyTypesNot: ["type-only"] },
+      { dependencyTypes: ["npm-dev", "npm-no-pkg"], dependencyTypesNot: ["type-only", "npm-peer"] },
     ),
     forbid("no-unresolved", "An import must name something that exists.", {}, { couldNotResolve: true }),
     forbid(

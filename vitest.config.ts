@@ -9,7 +9,11 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["{src,test,web}/**/*.test.ts"], exclude: ["test/{product,package}/**"] },
+        test: {
+          name: "unit",
+          include: ["{src,test,web}/**/*.test.ts"],
+          exclude: ["test/{product,package}/**", "**/*.cluster.test.ts"],
+        },
       },
       {
         // These run the built command and a browser, which takes every core that it can get.
@@ -20,6 +24,16 @@ export default defineConfig({
           globalSetup: "test/support/build.ts",
           fileParallelism: false,
           sequence: { groupOrder: 1 },
+        },
+      },
+      {
+        // These start PostgreSQL and NATS, which `npm test` must not need.
+        extends: true,
+        test: {
+          name: "cluster",
+          include: ["{src,test}/**/*.cluster.test.ts"],
+          globalSetup: "test/support/build.ts",
+          fileParallelism: false,
         },
       },
       {

@@ -22,6 +22,11 @@ function oneLine(text: string): string {
   return text.trim().replace(/\s*\n\s*/g, " ");
 }
 
+/** Bad input takes one line. Only a choice that is left to the user keeps its list. */
+function describe({ code, message }: WayfareError): string {
+  return `error: ${code === "no-match" ? oneLine(message) : message}`;
+}
+
 const program = new Command("wayfare")
   .description(description)
   .version(version)
@@ -39,6 +44,6 @@ try {
   await program.parseAsync();
 } catch (error) {
   // Anything else is a fault in code, a game's or ours, and its stack is what will find it.
-  console.error(error instanceof WayfareError ? `error: ${oneLine(error.message)}` : error);
+  console.error(error instanceof WayfareError ? describe(error) : error);
   process.exit(1);
 }

@@ -1,0 +1,63 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { faultsOf, launchBrowser, untilDrawn } from "../support/browser.ts";
+import { serve } from "../support/command.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "wayfare-package-"));
+const NPX = ["npx", "--no", "--", "wayfare"];
+const inFolder = (program, ...args) => execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+let packed: string[];
+
+beforeAll(() => {
+  execFileSync("npm", ["pack", "--silent", "--pack-destination", folder], { stdio: "pipe" });
+  const tarball = inFolder("ls").trim();
+  packed = inFolder("tar", "-tzf", tarball).trim().split("\n");
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, type: "module" }));
+  // Without scripts, which shows that nothing needs to compile or download.
+  inFolder("npm", "install", "--ignore-scripts", "--engine-strict", "--prefer-offline", "--no-audit", `./${tarball}`);
+});
+afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+test("the tarball holds the build and its notices, and nothing of development", () => {
+  expect(packed).toEqual(expect.arrayContaining(["package/LICENSE", "package/dist/viewer/licenses.md"]));
+  expect(packed.filter((file) => !/^package\/(dist\/.*|LICENSE|README\.md|package\.json)$/.test(file))).toEqual([]);
+  expect(packed.filter((file) => /\.test\.|tsbuildinfo/.test(file))).toEqual([]);
+});
+
+test("npx wayfare serve runs a generated world with its viewer", async () => {
+  const { url } = await serve(folder, [], NPX);
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
+  const faults = faultsOf(page);
+  await page.goto(url);
+  await untilDrawn(page);
+  expect(Number(await page.textContent("#in-view"))).toBeGreaterThan(10);
+  expect(faults).toEqual([]);
+});
+
+test("a game that uses every entry point type-checks and is served", async () => {
+  const game = `
+    import { findPath, Terrain } from "wayfare";
+    import { connect } from "wayfare/client";
+    import { loadMap } from "wayfare/maps";
+    import { defineWorld } from "wayfare/server";
+    import { generateWorld } from "wayfare/worldgen";
+
+    const terrain = Terrain.fromRows(["...."]);
+    console.log(findPath(terrain, { x: 0.5, y: 0.5 }, { x: 3.5, y: 0.5 }).length, typeof connect, typeof loadMap, typeof generateWorld);
+    export default defineWorld({
+      kinds: { player: { speed: 4 } },
+      maps: { yard: { load: () => ({ terrain }) } },
+      // @ts-expect-error There is no such kind.
+      newAccount: { map: "yard", kind: "player" as "pirate", at: { x: 0.5, y: 0.5 } },
+    });`;
+  writeFileSync(join(folder, "game.ts"), game);
+  const types = ["--typeRoots", resolve("node_modules/@types"), "--types", "node"];
+  inFolder(resolve("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", ...types, "game.ts");
+  const { output } = await serve(folder, ["game.ts"], NPX);
+  expect(output.stdout).toContain("3 function function function");
+});

@@ -1,0 +1,136 @@
+import { resolve } from "node:path";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { faultsOf, launchBrowser, untilDrawn } from "../support/browser.ts";
+import { folderWith, movingAiMap, serve } from "../support/command.ts";
+
+const SCREEN = { width: 800, height: 560 };
+const MIDDLE = { x: SCREEN.width / 2, y: SCREEN.height / 2 };
+const PATIENCE = { timeout: 60_000 };
+/** A corridor from west to east. Players enter in the middle of its first chunk. */
+const CORRIDOR = movingAiMap(["@".repeat(32), ...Array(5).fill(`@${".".repeat(30)}@`), "@".repeat(32)]);
+
+const browser = await launchBrowser();
+afterAll(() => browser.close());
+
+async function play(args: string[], files = { "corridor.map": CORRIDOR }) {
+  const server = await serve(folderWith(files), args);
+  const page = await browser.newPage({ viewport: SCREEN });
+  page.setDefaultTimeout(PATIENCE.timeout);
+  const faults = faultsOf(page);
+  onTestFinished(() => page.close());
+  await page.goto(server.url);
+  await untilDrawn(page);
+  /** The cell that the roster gives for a creature, once it stands. */
+  const spotOf = async (name = "(you)") => {
+    const text = await page.locator("#owned li", { hasText: name }).locator("small", { hasText: /^at / }).textContent();
+    const [x, y] = text.match(/-?\d+/g).map(Number);
+    return { x, y };
+  };
+  const notice = (text) => page.locator(".notice", { hasText: text }).last().textContent();
+  return { page, faults, server, spotOf, notice };
+}
+
+test("a click walks the character there, and a reload keeps it", async () => {
+  const { page, faults, spotOf, notice } = await play(["corridor.map", "--creatures", "20"]);
+  const start = await spotOf();
+  await page.mouse.click(MIDDLE.x + 150, MIDDLE.y);
+  const [x, y] = (await notice("arrived")).match(/\d+/g).map(Number);
+  // 150 pixels are a little over 8 m from where the camera starts.
+  expect([x - start.x, y - start.y]).toEqual([8, 0]);
+  await expect.poll(spotOf, PATIENCE).toEqual({ x, y });
+  expect(await page.textContent("#in-view")).toBe("21");
+  await page.reload();
+  expect(await spotOf()).toEqual({ x, y });
+  expect(faults).toEqual([]);
+});
+
+test("WASD steers under 150 ms of round trip, and the server agrees where it ended", async () => {
+  const { page, faults, spotOf } = await play(["corridor.map", "--creatures", "5"]);
+  await page.click("#network summary");
+  await page.fill("#delay", "150");
+  await page.fill("#jitter", "20");
+  await page.check("#prediction");
+  await expect
+    .poll(async () => Number.parseInt(await page.textContent("#round-trip"), 10), PATIENCE)
+    .toBeGreaterThanOrEqual(140);
+
+  // Held into the north-east corner, sliding along the wall on the way.
+  const seen = [];
+  await page.keyboard.down("KeyD");
+  await page.keyboard.down("KeyW");
+  await expect.poll(async () => seen[seen.push(await spotOf()) - 1], PATIENCE).toEqual({ x: 30, y: 1 });
+  await page.keyboard.up("KeyD");
+  await page.keyboard.up("KeyW");
+  await page.waitForTimeout(1000);
+  await page.reload();
+  expect(await spotOf()).toEqual({ x: 30, y: 1 });
+  expect(faults).toEqual([]);
+});
+
+test("a dragged wall bars the way until it is cleared", async () => {
+  const { page, faults, notice } = await play(["corridor.map", "--creatures", "0"]);
+  const drag = async (tool, from, to) => {
+    await page.click(`[data-tool=${tool}]`);
+    await page.mouse.move(MIDDLE.x + from[0], MIDDLE.y + from[1]);
+    await page.mouse.down();
+    await page.mouse.move(MIDDLE.x + to[0], MIDDLE.y + to[1], { steps: 4 });
+    await page.mouse.up();
+    await page.keyboard.press("Digit1");
+  };
+  await drag("wall", [36, 50], [36, -50]);
+  await page.mouse.click(MIDDLE.x + 150, MIDDLE.y);
+  await notice("as near as possible");
+  await drag("clear", [0, 0], [70, 0]);
+  await page.mouse.click(MIDDLE.x + 150, MIDDLE.y);
+  await notice("arrived");
+  expect(faults).toEqual([]);
+});
+
+test("it stays usable among 5,000 creatures", async () => {
+  const files = { "plain.map": movingAiMap(Array(150).fill(".".repeat(150))) };
+  const { page, faults, notice } = await play(["plain.map", "--creatures", "5000"], files);
+  await page.locator("#in-view", { hasText: "5,001" }).waitFor();
+  await page.mouse.click(MIDDLE.x + 100, MIDDLE.y + 40);
+  await notice("arrived");
+  expect(faults).toEqual([]);
+});
+
+test("a refused or dropped player is told so", async () => {
+  const { page, server } = await play(["corridor.map"]);
+  await page.goto(`${server.url}/?again#token=nonsense`);
+  await page.locator("#curtain", { hasText: "not from this server" }).waitFor();
+  expect(page.url()).not.toContain("nonsense");
+  await page.reload();
+  await untilDrawn(page);
+  await server.stop("SIGTERM");
+  await page.locator("#curtain", { hasText: "Trying again" }).waitFor();
+});
+
+test("in Wildlands, the guide has a newcomer send a stag, fell the bridge and see it turn back", async () => {
+  const { page, faults, spotOf, notice } = await play([resolve("examples/wildlands/game.ts")]);
+  const step = (title) => page.locator("#guide-title", { hasText: title }).waitFor();
+  const home = await spotOf("Stag");
+  await page.click("text=Send the stag");
+  await page.click("text=Knock it down");
+  await notice("The bridge falls");
+  await step("It has seen, and turns back");
+  // Only the other bridge is left to get it there.
+  const [x, y] = (await notice("Stag arrived")).match(/\d+/g).map(Number);
+  expect(Math.hypot(x - home.x, y - home.y)).toBeGreaterThan(130);
+  await page.click("text=Mend the bridge");
+  await notice("The bridge stands again");
+  expect(faults).toEqual([]);
+}, 240_000);
+
+test("another creature of one's own can be sent somewhere, and switched to", async () => {
+  const { page, faults, notice } = await play([resolve("examples/wildlands/game.ts")]);
+  const stag = page.locator("#owned li", { hasText: "Stag" });
+  await stag.getByText("Send").click();
+  await page.mouse.click(MIDDLE.x - 60, MIDDLE.y + 40);
+  await notice("Stag arrived");
+  await stag.getByText("Switch").click();
+  await stag.getByText("Stag (you)").waitFor();
+  await page.locator(".place.distant:visible").first().click();
+  await stag.getByText(/min to go/).waitFor();
+  expect(faults).toEqual([]);
+});
