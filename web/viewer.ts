@@ -7,6 +7,7 @@ import type { Game } from "./net/join.ts";
 import { CameraRig } from "./scene/camera-rig.ts";
 import { Marks } from "./scene/marks.ts";
 import { Stage } from "./scene/stage.ts";
+import { stillAhead } from "./scene/still-ahead.ts";
 import { GuideCard } from "./ui/guide-card.ts";
 import { notify } from "./ui/notices.ts";
 import { Panel } from "./ui/panel.ts";
@@ -61,7 +62,7 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
     for (const entity of game.owned.values()) {
       const whose = entity.id === me?.id ? "driven" : "owned";
       marks.creature(whose, entity);
-      marks.route(whose, entity, entity.id === me?.id ? me.route : (entity.journey?.ahead ?? []));
+      marks.route(whose, entity, entity.id === me?.id ? me.route : stillAhead(entity, entity.journey?.ahead ?? []));
     }
     if (panel.showsPrediction) for (const { predicted, z } of game.entities.values()) marks.ghost({ ...predicted, z });
     if (guide.target) marks.beacon(guide.target);

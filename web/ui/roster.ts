@@ -9,11 +9,13 @@ interface Row {
   refresh(entity: DrawnEntity): void;
 }
 
-function activityOf(entity: DrawnEntity): string {
+/** An estimate is sent only when a journey is planned, so it is counted down here. */
+function activityOf(entity: DrawnEntity, plannedAgoMs: number): string {
   const { journey } = entity;
   if (!journey) return `at ${tellSpot(entity)}`;
   if (journey.paused) return "paused";
-  return journey.etaMs === null ? "on the way" : `${tellDuration(journey.etaMs)} to go`;
+  const leftMs = (journey.etaMs ?? 0) - plannedAgoMs;
+  return leftMs > 0 ? `${tellDuration(leftMs)} to go` : "on the way";
 }
 
 /** The player's own creatures: watch one, send it somewhere, or switch to it. */
@@ -48,10 +50,12 @@ export class Roster {
     const send = create("button", { textContent: "Send", onclick: () => commands.chooseToSend(id) });
     const drive = create("button", { textContent: "Switch", onclick: () => commands.drive(id) });
     const item = create("li", {}, who, send, drive);
+    let plan: { journey: DrawnEntity["journey"]; heardMs: number } | undefined;
     const refresh = (entity: DrawnEntity): void => {
+      if (!plan || plan.journey !== entity.journey) plan = { journey: entity.journey, heardMs: performance.now() };
       const driven = game.me?.id === id;
       setText(name, driven ? `${nameOf(entity)} (you)` : nameOf(entity));
-      setText(activity, activityOf(entity));
+      setText(activity, activityOf(entity, performance.now() - plan.heardMs));
       item.ariaCurrent = String(driven);
       send.ariaPressed = String(commands.sending === id);
       send.hidden = driven;

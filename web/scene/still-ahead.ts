@@ -1,0 +1,17 @@
+import { Line3, Vector3 } from "three";
+import type { Point } from "wayfare";
+
+const flat = ({ x, y }: Point): Vector3 => new Vector3(x, y, 0);
+
+/** A journey's way is sent only when it is planned, so what the traveller has walked of it since is cut off here. */
+export function stillAhead(traveller: Point, way: readonly Point[]): readonly Point[] {
+  if (way.length < 2) return way;
+  const [here, foot] = [flat(traveller), new Vector3()];
+  let best = { next: 0, gap: here.distanceTo(flat(way[0])) };
+  for (let next = 1; next < way.length; next++) {
+    const gap = new Line3(flat(way[next - 1]), flat(way[next])).closestPointToPoint(here, true, foot).distanceTo(here);
+    // The slack keeps rounding from skipping a first point that is not reached yet.
+    if (gap < best.gap - 0.01) best = { next, gap };
+  }
+  return way.slice(best.next);
+}
