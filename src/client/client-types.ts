@@ -84,6 +84,8 @@ export interface ClientEvents<Game extends GameTypes = GameTypes> {
   /** A zone has begun, or begun again: `terrain` and `kinds` are new, and every entity has left. */
   welcome: undefined;
   "journey-end": OrderEnd & { id: number };
+  /** A write to the account's notebook in a served world. `openNotebook` of wayfare/companion listens to it. */
+  notebook: { collection: string; key: string; revision: number; value?: unknown };
   /** For good. There is no error after the client's own `close`. */
   close: WayfareError | undefined;
 }

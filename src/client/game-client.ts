@@ -29,7 +29,7 @@ import type {
 import { Session } from "./session.ts";
 import type { Visit } from "./visit.ts";
 
-const EVENTS = ["enter", "leave", "field", "chunk", "welcome", "journey-end", "close", "status", "token"];
+const EVENTS = ["enter", "leave", "field", "chunk", "welcome", "journey-end", "close", "status", "token", "notebook"];
 const LONGEST_LABEL = 1024;
 
 function requireWaypoint(name: string, waypoint: Waypoint): Waypoint {

@@ -23,6 +23,14 @@ const LONGEST_PATIENCE_MS = 8000;
 /** The notices that are the business of whoever holds the channel. Returns true for a "close" that it takes over. */
 export type NoticeListener = (notice: Notice & { type: "close" | "token" }) => boolean;
 
+function changeIn(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw malformed("a change is not JSON");
+  }
+}
+
 /** A client's state, and how messages and time change it. */
 export class Session {
   readonly events = new Emitter();
@@ -97,6 +105,7 @@ export class Session {
     else if (notice) {
       input.finish();
       if (notice.type === "pong") this.visit?.clock.onPong(notice.ping, nowMs);
+      else if (notice.type === "notebook") this.events.post("notebook", changeIn(notice.change));
       else if (!this.onNotice(notice) && notice.type === "close")
         this.close(new WayfareError(notice.code, notice.message));
     } else {

@@ -12,6 +12,8 @@ const NOTICES = {
   welcome: { version: "integer" },
   pong: { ping: "integer" },
   token: { token: "text" },
+  /** A write to the account's notebook, as JSON. */
+  notebook: { change: "text" },
 } as const;
 const codec = new VariantCodec(NOTICES);
 

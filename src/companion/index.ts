@@ -1,0 +1,12 @@
+export { WayfareError } from "../base/errors.ts";
+export { MAX_WAYPOINTS } from "../protocol/journey-view.ts";
+export type * from "./api-types.ts";
+export { type CompanionClient, createCompanion } from "./companion-client.ts";
+export type { EventStream, StreamStatus } from "./event-stream.ts";
+export { MAX_NAME_LENGTH, MAX_TILE_LEVEL, TILE_SIZE } from "./limits.ts";
+export { type GameFeed, type Notebook, openNotebook } from "./notebook.ts";
+export { ProblemError } from "./problem-error.ts";
+export { placeNameOf, reverseRoute } from "./routes.ts";
+export * as schemas from "./schemas.ts";
+export type { SyncedCollection } from "./synced-collection.ts";
+export { type CompanionClientOptions, newKey } from "./transport.ts";

@@ -1,0 +1,17 @@
+import { WayfareError } from "../base/errors.ts";
+import type { Problem } from "./api-types.ts";
+
+export type Particulars = Pick<Problem, "errors" | "limit" | "revision">;
+
+/** A refusal by the HTTP API. */
+export class ProblemError extends WayfareError {
+  readonly status: number;
+  /** The fields that are wrong, the limit that was passed, or the revision that stood in the way. */
+  readonly particulars: Particulars;
+
+  constructor(status: number, code: string, message: string, particulars: Particulars = {}) {
+    super(code, message);
+    this.status = status;
+    this.particulars = particulars;
+  }
+}
