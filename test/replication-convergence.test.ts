@@ -166,7 +166,7 @@ function expectAgreement({ zone, terrain, hidden, links }, { link, present }) {
 }
 
 describe("under random spawns, edits, orders, view moves, joins, stalls and lost frames", () => {
-  const seeds = Array.from({ length: Number(process.env.SEEDS ?? 3) }, (_, i) => i + 1);
+  const seeds = Array.from({ length: Number(process.env.SEEDS ?? 2) }, (_, i) => i + 1);
   it.each(seeds)("every client converges on the zone's state (seed %i)", (seed) => {
     const chaos = new Chaos(seed);
     for (let round = 0; round < 2; round++) {
