@@ -1,5 +1,7 @@
 import type { OpenBus } from "./bus.ts";
 import { LocalBus } from "./local-bus.ts";
+import { NatsBus } from "./nats-bus.ts";
+import { NatsLink } from "./nats-link.ts";
 
 export interface BusOptions {
   /** A NATS server's URL, or several with commas between. Without it, the bus is this process's own. */
@@ -8,6 +10,6 @@ export interface BusOptions {
   onError(error: unknown): void;
 }
 
-export async function openBus({ onError }: BusOptions): Promise<OpenBus> {
-  return new LocalBus(onError);
+export async function openBus({ nats, onError }: BusOptions): Promise<OpenBus> {
+  return nats === undefined ? new LocalBus(onError) : new NatsBus(await NatsLink.open(nats, onError), onError);
 }

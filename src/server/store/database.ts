@@ -28,9 +28,10 @@ export interface Database {
   read<Result>(work: Work<Result>): Promise<Result>;
   /**
    * Resolves once the work is on disk. Each statement may see what others have committed since the last, and a row
-   * that it writes stays locked to the end: so work that decides by a row first writes it.
+   * that it writes stays locked to the end: so work that decides by a row first writes it. Urgent work does not queue
+   * behind other work for a connection.
    */
-  write<Result>(work: Work<Result>): Promise<Result>;
+  write<Result>(work: Work<Result>, isUrgent?: boolean): Promise<Result>;
   /** Waits for the work that it has been given. Safe to repeat. */
   close(): Promise<void>;
 }

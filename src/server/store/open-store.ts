@@ -11,7 +11,12 @@ export interface StoreOptions {
 }
 
 /** With neither option, the world is in memory and ends with the process. Only the database that is used is loaded. */
-export async function openStore({ data }: StoreOptions = {}): Promise<OpenStore> {
+export async function openStore({ data, database }: StoreOptions = {}): Promise<OpenStore> {
+  if (database !== undefined) {
+    const { openPostgres } = await import("./postgres/postgres-database.ts");
+    const { storeOver } = await import("./sql-store.ts");
+    return storeOver(await openPostgres(database));
+  }
   if (data !== undefined) return openThreadedStore(data);
   const { openMemoryStore } = await import("./memory-store.ts");
   return openMemoryStore(Date.now);

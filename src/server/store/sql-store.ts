@@ -35,7 +35,7 @@ export function storeOver(database: Database): OpenStore {
       database[access]((transaction) => query(transaction, ...args));
   const [read, write] = [runBy("read"), runBy("write")];
   return {
-    heartbeat: write(heartbeat),
+    heartbeat: (beat) => database.write((transaction) => heartbeat(transaction, beat), true),
     retireHost: write(retireHost),
     place: write(place),
     neglectedUnits: read(neglectedUnits),

@@ -24,6 +24,13 @@ export function worldFileIn(folder: string): string {
   return resolve(folder, "world.sqlite");
 }
 
+/** For commands that must not take a mistyped folder for an empty world. */
+export function requireWorldIn(folder: string): string {
+  const file = worldFileIn(folder);
+  if (existsSync(file)) return file;
+  throw new WayfareError("no-world", `There is no stored world in ${resolve(folder)}. Name the server's folder with --data.`);
+}
+
 /** A world holds players' notebooks and may hold a secret, so only its owner can read it. */
 export function createPrivateFile(file: string): void {
   closeSync(openSync(file, "a", 0o600));
