@@ -2,7 +2,9 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { WayfareError } from "../base/errors.ts";
+import { backupCommand } from "./backup.ts";
 import { inspectCommand } from "./inspect.ts";
+import { migrateCommand } from "./migrate.ts";
 import { pathCommand } from "./path.ts";
 import { serveCommand } from "./serve.ts";
 import { tokenCommand } from "./token.ts";
@@ -32,7 +34,14 @@ const program = new Command("wayfare")
   .version(version)
   .addHelpText("after", EXAMPLES)
   .configureOutput({ outputError: (text, write) => write(`${oneLine(text)}\n`) });
-for (const command of [serveCommand(), inspectCommand(), pathCommand(), tokenCommand()])
+for (const command of [
+  serveCommand(),
+  inspectCommand(),
+  pathCommand(),
+  tokenCommand(),
+  backupCommand(),
+  migrateCommand(),
+])
   program.addCommand(command.copyInheritedSettings(program));
 
 // A reader such as `head` may stop reading early, which is no fault.

@@ -16,7 +16,9 @@ function findProgram(name: string, debianPackage: string) {
   const folders = [...(process.env.PATH ?? "").split(delimiter), ...debian, "/usr/sbin"];
   const program = folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
   if (program) return program;
-  throw new Error(`${name} is not on the PATH. Install it: apt-get install ${debianPackage}, or brew install ${debianPackage}`);
+  throw new Error(
+    `${name} is not on the PATH. Install it: apt-get install ${debianPackage}, or brew install ${debianPackage}`,
+  );
 }
 
 async function freePort() {
@@ -66,12 +68,25 @@ export async function startPostgres() {
   const [data, passwordFile] = [join(folder, "data"), join(folder, "password")];
   writeFileSync(passwordFile, PASSWORD, { mode: 0o644 });
   const options = { cwd: folder, ...user };
-  const setup = ["-U", "wayfare", "-A", "scram-sha-256", "--pwfile", passwordFile, "-E", "UTF8", "--locale", "C", "--no-sync"];
+  const setup = [
+    "-U",
+    "wayfare",
+    "-A",
+    "scram-sha-256",
+    "--pwfile",
+    passwordFile,
+    "-E",
+    "UTF8",
+    "--locale",
+    "C",
+    "--no-sync",
+  ];
   await promisify(execFile)(initdb, ["-D", data, ...setup], options);
 
   const port = await freePort();
   const flags = ["-D", data, "-h", "127.0.0.1", "-p", String(port), "-k", "", "-N", "200"];
-  const launch = () => spawn(findProgram("postgres", "postgresql"), flags, { ...options, stdio: ["ignore", "ignore", "pipe"] });
+  const launch = () =>
+    spawn(findProgram("postgres", "postgresql"), flags, { ...options, stdio: ["ignore", "ignore", "pipe"] });
   const server = await supervise(folder, launch, /ready to accept connections/, "SIGQUIT");
   const urlOf = (database: string) => `postgres://wayfare:${PASSWORD}@127.0.0.1:${port}/${database}`;
   let databases = 0;
@@ -80,7 +95,13 @@ export async function startPostgres() {
     await queryPostgres(urlOf("postgres"), `create database ${name} ${settings}`);
     return urlOf(name);
   };
-  return { ...server, port, password: PASSWORD, url: urlOf("postgres"), /** Gives an empty one's URL. */ createDatabase };
+  return {
+    ...server,
+    port,
+    password: PASSWORD,
+    url: urlOf("postgres"),
+    /** Gives an empty one's URL. */ createDatabase,
+  };
 }
 
 export async function queryPostgres(url: string, text: string) {
@@ -95,7 +116,10 @@ export async function startNats(settings = "") {
   const folder = mkdtempSync(join(tmpdir(), "wayfare-nats-"));
   const port = await freePort();
   const file = join(folder, "nats.conf");
-  writeFileSync(file, `listen: "127.0.0.1:${port}"\nauthorization { user: wayfare, password: "${PASSWORD}" }\n${settings}\n`);
+  writeFileSync(
+    file,
+    `listen: "127.0.0.1:${port}"\nauthorization { user: wayfare, password: "${PASSWORD}" }\n${settings}\n`,
+  );
   const launch = () => spawn(program, ["-c", file], { stdio: ["ignore", "ignore", "pipe"] });
   const server = await supervise(folder, launch, /Server is ready/, "SIGKILL");
   return { ...server, port, password: PASSWORD, url: `nats://wayfare:${PASSWORD}@127.0.0.1:${port}` };

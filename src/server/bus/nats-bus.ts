@@ -13,7 +13,7 @@ const MAX_BACKLOG_BYTES = 32 * 2 ** 20;
 const CONFIRM_EVERY_BYTES = 2 ** 20;
 
 /** One token without dots, spaces or wildcards, so that no name can reach another's subject or break the protocol. */
-export function natsSubject(subject: string): string {
+function natsSubject(subject: string): string {
   const token = subject.replace(/[^\w:/-]/g, (unit) => `%${unit.charCodeAt(0).toString(16)};`);
   if (token.length <= LONGEST_PLAIN_SUBJECT) return `wayfare.=${token}`;
   return `wayfare.#${createHash("sha256").update(token).digest("base64url")}`;
@@ -102,7 +102,9 @@ export class NatsBus implements OpenBus {
         const bytes = joiner.add(payload, performance.now());
         if (bytes) this.listeners.deliveryOf(subject, decodeData(bytes))();
       } catch (cause) {
-        this.onError(new WayfareError("bad-message", "A message from NATS could not be read, and was dropped.", { cause }));
+        this.onError(
+          new WayfareError("bad-message", "A message from NATS could not be read, and was dropped.", { cause }),
+        );
       }
     };
     const connection = this.link.connection?.isClosed() ? undefined : this.link.connection;

@@ -56,14 +56,23 @@ export class NatsLink {
 
   /** Rejects if no server answers, since at the start that is most often a wrong setting. */
   static async open(addresses: string, onError: (error: unknown) => void): Promise<NatsLink> {
-    const urls = addresses.split(/,\s*(?=\w+:\/\/)/).map((text) => new ServiceUrl("The NATS server", text, ["nats", "tls"]));
+    const urls = addresses
+      .split(/,\s*(?=\w+:\/\/)/)
+      .map((text) => new ServiceUrl("The NATS server", text, ["nats", "tls"]));
     if (urls.some((url) => !url.reveal().host)) {
       throw new WayfareError("invalid-argument", "The NATS server's URL names no host. Write it as nats://host:4222.");
     }
-    const { connect } = await importPeer("NATS", "--save-exact @nats-io/transport-node@3.3.1", () => import("@nats-io/transport-node"));
+    const { connect } = await importPeer(
+      "NATS",
+      "--save-exact @nats-io/transport-node@3.3.1",
+      () => import("@nats-io/transport-node"),
+    );
     const link = new NatsLink(connect, urls, onError);
     if (await link.dial()) return link;
-    throw new WayfareError("bus-unreachable", `${link.fault} Check that it is running, and the URL's user and password.`);
+    throw new WayfareError(
+      "bus-unreachable",
+      `${link.fault} Check that it is running, and the URL's user and password.`,
+    );
   }
 
   async close(): Promise<void> {

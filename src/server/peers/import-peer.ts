@@ -1,7 +1,11 @@
 import { WayfareError } from "../../base/errors.ts";
 
 /** Loads an optional peer dependency. `toInstall` is what npm is asked for, such as "pg@8". */
-export async function importPeer<Module>(purpose: string, toInstall: string, load: () => Promise<Module>): Promise<Module> {
+export async function importPeer<Module>(
+  purpose: string,
+  toInstall: string,
+  load: () => Promise<Module>,
+): Promise<Module> {
   try {
     return await load();
   } catch (error) {

@@ -23,12 +23,15 @@ async function requireEmpty(target: Transaction): Promise<void> {
 }
 
 /** Reads the table from both, compares every value, and gives the number of rows. */
-export async function verifyTable(source: Transaction, target: Transaction, table: TableName): Promise<number> {
+async function verifyTable(source: Transaction, target: Transaction, table: TableName): Promise<number> {
   const [originals, copies] = [pagesOf(source, table), pagesOf(target, table)];
   for (let rows = 0; ; ) {
     const [original, copy] = [await originals.next(), await copies.next()];
     if (!isDeepStrictEqual(original, copy)) {
-      throw new WayfareError("copy-differs", `The copy of ${table} differs from the original, so none of the copy was kept.`);
+      throw new WayfareError(
+        "copy-differs",
+        `The copy of ${table} differs from the original, so none of the copy was kept.`,
+      );
     }
     if (original.done) return rows;
     rows += original.value.length;
@@ -52,7 +55,9 @@ export async function copyWorld(folder: string, database: string): Promise<RowCo
   const sqlite = await openDataFolder(folder);
   try {
     const postgres = await openPostgres(database, PATIENT);
-    return await postgres.write((target) => sqlite.read((source) => copyTables(source, target))).finally(() => postgres.close());
+    return await postgres
+      .write((target) => sqlite.read((source) => copyTables(source, target)))
+      .finally(() => postgres.close());
   } finally {
     await sqlite.close();
   }

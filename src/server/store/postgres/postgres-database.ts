@@ -60,7 +60,8 @@ class PostgresDatabase implements Database {
   constructor({ Pool, types }: typeof pg, url: ServiceUrl, timeouts: PostgresTimeouts) {
     this.url = url;
     this.openings = openingsFor(timeouts);
-    const getTypeParser = (type: number): unknown => (type === types.builtins.INT8 ? Number : types.getTypeParser(type));
+    const getTypeParser = (type: number): unknown =>
+      type === types.builtins.INT8 ? Number : types.getTypeParser(type);
     const poolOf = (max: number): pg.Pool =>
       new Pool({
         connectionString: url.reveal().href,
@@ -112,7 +113,8 @@ class PostgresDatabase implements Database {
       throw explain(error, this.url);
     };
     const client = await pool.connect().catch(fail);
-    const run = (text: string, values?: unknown[]): Promise<Row[]> => client.query(text, values).then(({ rows }) => rows, fail);
+    const run = (text: string, values?: unknown[]): Promise<Row[]> =>
+      client.query(text, values).then(({ rows }) => rows, fail);
     const db = queriesOver(
       {
         createAdapter: () => new PostgresAdapter(),
@@ -140,7 +142,9 @@ async function prepareSchema(transaction: Transaction): Promise<void> {
   const { db } = transaction;
   await sql`select pg_advisory_xact_lock(${sql.lit(UPGRADE_LOCK)})`.execute(db);
   const { rows } = await sql<{ encoding: string; schemas: number }>`
-    select current_setting('server_encoding') as encoding, count(*) as schemas from pg_namespace where nspname = 'wayfare'`.execute(db);
+    select current_setting('server_encoding') as encoding, count(*) as schemas from pg_namespace where nspname = 'wayfare'`.execute(
+    db,
+  );
   const [{ encoding, schemas }] = rows;
   if (encoding !== "UTF8") {
     const message = `The database's encoding is ${encoding}. Make one with: createdb --encoding UTF8 --template template0 NAME`;

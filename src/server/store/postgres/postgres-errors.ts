@@ -16,7 +16,11 @@ export function explain(error: unknown, url: ServiceUrl): WayfareError {
   if (/^40(001|P01)/.test(state)) return fault(CONFLICT, "undid a write", "Try again.");
   if (state === "53100") return fault("store-full", "has no room", "Make room on its disk; nothing stored is harmed.");
   if (/^(28|3D|42501)/.test(state)) {
-    return fault("store-refused", "refused", "Check the user, the password and the database, which the user should own.");
+    return fault(
+      "store-refused",
+      "refused",
+      "Check the user, the password and the database, which the user should own.",
+    );
   }
   if (/^(08|57P|53300|25P03)/.test(state)) {
     return fault("store-unreachable", "cannot be reached", "Check that it is running, and the network to it.");

@@ -1,4 +1,15 @@
-import { closeSync, copyFileSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import {
+  closeSync,
+  copyFileSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
 import { WayfareError } from "../../../base/errors.ts";
 import { SqliteConnection } from "./connection.ts";
@@ -46,9 +57,14 @@ export function backUp(folder: string, destination: string, otherFiles: readonly
   try {
     const made = mkdirSync(destination, { recursive: true, mode: 0o700 });
     if (readdirSync(destination).length > 0) {
-      throw new WayfareError("backup-exists", `${resolve(destination)} is not empty. Name a new folder for the backup.`);
+      throw new WayfareError(
+        "backup-exists",
+        `${resolve(destination)} is not empty. Name a new folder for the backup.`,
+      );
     }
-    const companions = otherFiles.map((name) => [join(folder, name), join(destination, name)]).filter(([from]) => existsSync(from));
+    const companions = otherFiles
+      .map((name) => [join(folder, name), join(destination, name)])
+      .filter(([from]) => existsSync(from));
     const copy = worldFileIn(destination);
     leftovers = made ? [made] : [copy, `${copy}.partial`, ...companions.map(([, to]) => to)];
     fill(destination, world, companions);

@@ -28,7 +28,10 @@ export function worldFileIn(folder: string): string {
 export function requireWorldIn(folder: string): string {
   const file = worldFileIn(folder);
   if (existsSync(file)) return file;
-  throw new WayfareError("no-world", `There is no stored world in ${resolve(folder)}. Name the server's folder with --data.`);
+  throw new WayfareError(
+    "no-world",
+    `There is no stored world in ${resolve(folder)}. Name the server's folder with --data.`,
+  );
 }
 
 /** A world holds players' notebooks and may hold a secret, so only its owner can read it. */

@@ -1,0 +1,4 @@
+import { busContract } from "../../../test/support/contracts/bus-contract.ts";
+import { openBus } from "./open-bus.ts";
+
+busContract((onError) => openBus({ onError }));

@@ -1,0 +1,118 @@
+import { expect, test } from "vitest";
+import { AWKWARD_TEXTS, beat, bytes, creature, runZone } from "../stored-things.ts";
+import type { OpenSubject } from "./store-contract.ts";
+
+const EMPTY = { entities: [], loggedOut: [], edits: [], knowledge: [] };
+const end = (owner: string, entity: number) => ({ owner, entity, map: "m", reason: "arrived", at: { x: 1, y: 2, z: 3 } });
+
+export function commitContract(open: OpenSubject) {
+  test("a zone comes back exactly as it was committed", async () => {
+    const { store } = await open();
+    expect(await store.loadZone("town")).toStrictEqual(EMPTY);
+    const { commit } = await runZone(store, "town");
+    const entities = [
+      creature(1, { x: 0.1 + 0.2, y: 5e-324, z: -1.7e308, record: bytes() }),
+      creature(2 ** 53 - 1, { owner: "ann", hasJourney: true, record: bytes(9, 0, 255, 9).subarray(1, 3) }),
+    ];
+    const [a, b] = ["B", "a"].map((key) => ({ key, value: bytes(key.charCodeAt(0)) }));
+    await commit({ header: bytes(7), entities: [creature(1), creature(5)], edits: [b, { key: "gone", value: bytes(1) }] });
+    await commit({ entities, removed: [5], edits: [{ key: "B" }, a, { key: "gone" }], knowledge: [b], states: [a] });
+    expect(await store.loadZone("town")).toStrictEqual({ header: bytes(7), entities, loggedOut: [], edits: [a, b], knowledge: [b] });
+    expect(await store.knowledgeOf("a")).toEqual([{ zone: "town", value: b.value }]);
+    expect(await store.readState("B")).toEqual(a.value);
+    await commit({ states: [{ key: "B" }] });
+    expect(await store.readState("B")).toBeUndefined();
+  });
+
+  test("a repeated commit or command does nothing", async () => {
+    const { store } = await open();
+    const { lease } = await runZone(store, "town");
+    const first = { number: 1, header: bytes(1), journeyEnds: [end("ann", 1)], commands: [{ id: "c", result: bytes(1) }] };
+    expect(await Promise.all([store.commit(lease, first), store.commit(lease, first)])).toEqual([true, true]);
+    await store.commit(lease, { number: 2, header: bytes(2), commands: [{ id: "c", result: bytes(2) }] });
+    expect(await store.commit(lease, first)).toBe(true);
+    expect((await store.loadZone("town")).header).toEqual(bytes(2));
+    expect(await store.journeyEndsOf("ann", 0)).toHaveLength(1);
+    expect([await store.findCommand("c"), await store.findCommand("d")]).toEqual([bytes(1), undefined]);
+  });
+
+  test.each([
+    ["a position that is no number", { entities: [creature(1, { x: NaN })] }],
+    ["an id with a fraction", { entities: [creature(1.5)] }],
+    ["a boolean for bytes", { states: [{ key: "k", value: true as never }] }],
+    ["a key that no index can hold", { states: [{ key: "狼".repeat(900), value: bytes() }] }],
+  ])("a commit with %s is refused whole, and harms none beside it", async (_, fault) => {
+    const { store } = await open();
+    const [town, cave] = [await runZone(store, "town"), await runZone(store, "cave")];
+    const results = await Promise.allSettled([town.commit({ header: bytes(1), ...fault }), cave.commit({ header: bytes(2) })]);
+    expect(results).toMatchObject([{ reason: { code: "invalid-argument" } }, { value: true }]);
+    expect(await store.loadZone("town")).toEqual(EMPTY);
+    expect((await store.loadZone("cave")).header).toEqual(bytes(2));
+  });
+
+  test("a character logs out, outlasts a wipe, and comes back", async () => {
+    const { store } = await open();
+    const { commit } = await runZone(store, "town");
+    const [hero, pet] = [creature(1, { hasJourney: true }), creature(2, { owner: "ann" })];
+    await commit({ header: bytes(1), entities: [hero, pet, creature(3)], characters: [{ account: "ann", id: 1 }] });
+    const bed = { id: 1, x: 0.1, y: 8, z: -9 };
+    await commit({ loggedOut: [bed], edits: [{ key: "k", value: bytes() }] });
+    await commit({ wipe: true });
+    expect(await store.loadZone("town")).toStrictEqual({ ...EMPTY, entities: [pet], loggedOut: [bed] });
+    const character = { ...hero, ...bed, hasJourney: false, zone: "town", state: "logged-out" };
+    expect(await store.readAccount("ann")).toEqual({ session: 0, character });
+    await commit({ entities: [hero] });
+    expect(await store.findEntity(1)).toEqual({ ...hero, zone: "town", state: "present" });
+    await commit({ removed: [1] });
+    expect(await store.readAccount("ann")).toStrictEqual({ session: 0 });
+  });
+
+  test("a parcel moves its entities, which their old zone then cannot remove or send", async () => {
+    const { store } = await open();
+    const [town, cave] = [await runZone(store, "town"), await runZone(store, "cave")];
+    await town.commit({ entities: [creature(1)], reservations: ["z", "off", "stale"].map((id) => ({ id, to: "cave" })) });
+    const parcel = (id: string, to: string) => ({ id, to, entities: [1, 99], contents: bytes(4) });
+    await town.commit({ parcels: [parcel("z", "cave")], cancelledReservations: ["off"] });
+    await town.commit({ removed: [1], loggedOut: [{ id: 1, x: 0, y: 0, z: 0 }], parcels: [parcel("x", "moon"), parcel("a", "cave")] });
+    expect(await store.findEntity(1)).toMatchObject({ zone: "cave", state: "arriving" });
+    expect([await store.loadZone("town"), await store.loadZone("cave")]).toEqual([EMPTY, EMPTY]);
+    expect(await store.readInbox("cave")).toEqual({ parcels: ["z", "a"].map((id) => ({ id, contents: bytes(4) })), reservations: ["stale"] });
+    expect(await store.heartbeat(beat("host"))).toMatchObject([{ hasParcels: true }, { hasParcels: false }]);
+    await cave.commit({ takenParcels: ["z", "a"], entities: [creature(1)] });
+    await store.release(town.lease);
+    expect(await store.readInbox("cave")).toEqual({ parcels: [], reservations: [] });
+    expect((await store.loadZone("cave")).entities).toEqual([creature(1)]);
+  });
+
+  test("journey ends from zones at the same moment are numbered without gaps, and the last 100 are kept", async () => {
+    const { store } = await open();
+    const zones = await Promise.all(["a", "b", "c", "d"].map((unit) => runZone(store, unit)));
+    const ends = Array.from({ length: 60 }, (_, index) => end(index % 2 ? "ann" : "bob", index));
+    await Promise.all(zones.map(({ commit }, index) => commit({ journeyEnds: index % 2 ? ends : ends.toReversed() })));
+    expect((await store.journeyEndsOf("ann", 0)).map(({ number }) => number)).toEqual(Array.from({ length: 100 }, (_, index) => 21 + index));
+    const named = { ...end("bob", 7), name: "Home", route: "" };
+    await zones[0].commit({ journeyEnds: [named] });
+    expect(await store.journeyEndsOf("bob", 120)).toStrictEqual([{ ...named, number: 121, endedAtMs: expect.any(Number) }]);
+  });
+
+  test("lists are not limited by the size of a statement or a page", async () => {
+    const { store } = await open();
+    const { commit } = await runZone(store, "town");
+    const entities = Array.from({ length: 4500 }, (_, index) => creature(index + 1, { owner: "ann" }));
+    await commit({ entities, removed: Array.from({ length: 70_000 }, (_, index) => index) });
+    expect((await store.loadZone("town")).entities.map(({ id }) => id)).toEqual(entities.map(({ id }) => id));
+    expect((await store.entitiesOf("ann", 4000, 2)).map(({ id }) => id)).toEqual([4001, 4002]);
+  });
+
+  test("any text is kept as it is, and apart from any other", async () => {
+    const { store } = await open();
+    for (const [index, text] of AWKWARD_TEXTS.entries()) {
+      const { commit, lease } = await runZone(store, text);
+      expect(lease).toEqual({ unit: text, epoch: 2 });
+      const entity = creature(index, { kind: text, owner: text });
+      await commit({ entities: [entity], knowledge: [{ key: text, value: bytes(index) }] });
+      expect(await store.entitiesOf(text, -1, 9)).toEqual([{ ...entity, zone: text, state: "present" }]);
+      expect(await store.knowledgeOf(text)).toEqual([{ zone: text, value: bytes(index) }]);
+    }
+  });
+}

@@ -1,0 +1,111 @@
+import { expect, test } from "vitest";
+import { beat, bytes, creature, runZone } from "../stored-things.ts";
+import type { OpenSubject } from "./store-contract.ts";
+
+const times = <Result>(count: number, call: (index: number) => Promise<Result>) =>
+  Promise.all(Array.from({ length: count }, (_, index) => call(index)));
+
+export function leaseContract(open: OpenSubject) {
+  test("a unit goes to the idlest living host that is not draining, and stays there", async () => {
+    const { store } = await open();
+    expect(await store.place("town")).toBeUndefined();
+    await store.heartbeat(beat("a", { load: 0.5 }));
+    await store.heartbeat(beat("b", { load: 0.25 }));
+    await store.heartbeat(beat("dead", { ttlMs: 0 }));
+    await store.heartbeat(beat("draining", { draining: true }));
+    expect(await store.place("town")).toBe("b");
+    expect(await store.heartbeat(beat("b", { load: 1, draining: true }))).toEqual([{ unit: "town", epoch: 1, hasParcels: false }]);
+    expect(await store.place("town")).toBe("b");
+    expect(await store.acquire("town", "a")).toBeUndefined();
+    expect(await store.acquire("town", "b")).toEqual({ unit: "town", epoch: 2 });
+  });
+
+  test("a burst of placements agrees on each unit and is spread evenly", async () => {
+    const { store } = await open();
+    for (const host of ["a", "b", "c"]) await store.heartbeat(beat(host));
+    const hosts = await times(36, (index) => store.place(`zone ${Math.floor(index / 3)}`));
+    expect(hosts).toEqual(hosts.map((_, index) => hosts[index - (index % 3)]));
+    for (const host of ["a", "b", "c"]) {
+      expect((await store.heartbeat(beat(host))).map(({ epoch }) => epoch)).toEqual([1, 1, 1, 1]);
+    }
+  });
+
+  test("an expired lease can write and be renewed until another host takes it", async () => {
+    const { store, pass } = await open();
+    const old = await runZone(store, "town", "a");
+    await store.heartbeat(beat("a", { ttlMs: 20 }));
+    await pass(40);
+    expect(await old.commit({ header: bytes(1) })).toBe(true);
+    expect(await store.heartbeat(beat("a", { ttlMs: 20 }))).toMatchObject([old.lease]);
+    await pass(40);
+    const successor = await runZone(store, "town", "b");
+    expect(await old.commit({ header: bytes(2) })).toBe(false);
+    expect(await store.heartbeat(beat("a"))).toEqual([]);
+    await store.release(old.lease);
+    expect((await store.loadZone("town")).header).toEqual(bytes(1));
+    expect(await successor.commit({})).toBe(true);
+  });
+
+  test("a new run, a release and a retirement each shut out the run before", async () => {
+    const { store } = await open();
+    const [first, second] = [await runZone(store, "town"), await runZone(store, "town")];
+    expect(await first.commit({})).toBe(false);
+    await store.release(second.lease);
+    expect(await second.commit({})).toBe(false);
+    const third = await runZone(store, "town");
+    await store.retireHost("host");
+    expect(await third.commit({})).toBe(false);
+    expect(await store.place("town")).toBeUndefined();
+  });
+
+  test("once a successor has its lease, it sees all that the old run will ever have written", async () => {
+    const { store } = await open();
+    for (let round = 1; round <= 12; round++) {
+      const old = await runZone(store, "town");
+      const entities = Array.from({ length: 50 }, (_, index) => creature(index + 1));
+      const takeOver = () => store.acquire("town", "host").then(() => store.readState("round"));
+      const write = () => old.commit({ entities, states: [{ key: "round", value: bytes(round) }] });
+      const [written, seen] =
+        round % 2 ? await Promise.all([write(), takeOver()]) : (await Promise.all([takeOver(), write()])).reverse();
+      expect((seen as Uint8Array | undefined)?.[0] === round).toBe(written);
+    }
+  });
+
+  test("units with travellers or parcels and no living host are neglected", async () => {
+    const { store } = await open();
+    await (await runZone(store, "road")).commit({ entities: [creature(1, { hasJourney: true })] });
+    await (await runZone(store, "Idle")).commit({ entities: [creature(2)], parcels: [{ id: "p", to: "Zoo", entities: [], contents: bytes() }] });
+    expect(await store.neglectedUnits()).toEqual(["Zoo"]);
+    await store.heartbeat(beat("host", { ttlMs: 0 }));
+    expect(await store.neglectedUnits()).toEqual(["Zoo", "road"]);
+  });
+
+  test("callers at the same moment get their own ids and sessions, and one secret and one lockout", async () => {
+    const { store } = await open();
+    const blocks = (await times(20, () => store.takeIds(10))).sort((a, b) => a.next - b.next);
+    expect(blocks).toEqual(blocks.map((_, index) => ({ next: index * 10 + 1, end: index * 10 + 11 })));
+    expect(new Set(await times(20, () => store.beginSession("ann"))).size).toBe(20);
+    expect(await store.readAccount("ann")).toStrictEqual({ session: 20 });
+    expect(new Set((await times(20, (index) => store.keepFirst("secret", bytes(index)))).map(String)).size).toBe(1);
+    const lockouts = await times(20, (index) => store.lockOut("ann", "cave", `run ${index}`, 600_000));
+    expect(lockouts).toEqual(lockouts.map(() => lockouts[0]));
+  });
+
+  test("a lockout holds until it ends", async () => {
+    const { store, pass } = await open();
+    await store.lockOut("ann", "cave", "old", 20);
+    await pass(40);
+    expect([await store.lockoutsOf("ann"), await store.lockoutsTo("cave", "old")]).toEqual([[], []]);
+    const lockout = await store.lockOut("ann", "cave", "new", 600_000);
+    expect(lockout).toEqual({ account: "ann", map: "cave", instance: "new", untilMs: expect.any(Number) });
+    await store.heartbeat(beat("host"));
+    expect([await store.lockoutsOf("ann"), await store.lockoutsTo("cave", "new")]).toEqual([[lockout], [lockout]]);
+  });
+
+  test("closing finishes the calls that were made, and refuses later ones", async () => {
+    const { store } = await open();
+    const [block] = await Promise.all([store.takeIds(1), store.close(), store.close()]);
+    expect(block.next).toBe(1);
+    await expect(store.takeIds(1)).rejects.toMatchObject({ code: "store-closed" });
+  });
+}
