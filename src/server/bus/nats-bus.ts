@@ -21,31 +21,34 @@ function natsSubject(subject: string): string {
 
 /** The bus of a cluster. Messages are taken as they come and never queued here, so a busy node is not a slow consumer. */
 export class NatsBus implements OpenBus {
-  private readonly link: NatsLink;
+  /** `#` fields, because the client holds the password, and a logger would print a field that is merely `private`. */
+  readonly #link: NatsLink;
   private readonly onError: (error: unknown) => void;
   private readonly listeners: Listeners;
   /** One for each subject that has listeners. Undefined until there is a connection. */
-  private readonly subscriptions = new Map<string, Subscription | undefined>();
+  readonly #subscriptions = new Map<string, Subscription | undefined>();
   /** Bytes on this connection: all that were sent, those that a ping has followed, and those that the server has. */
   private bytes = { sent: 0, pinged: 0, confirmed: 0 };
   private isDropping = false;
 
   constructor(link: NatsLink, onError: (error: unknown) => void) {
-    this.link = link;
+    this.#link = link;
     this.onError = onError;
     this.listeners = new Listeners(onError);
     link.onReconnect = () => {
       this.bytes = { sent: 0, pinged: 0, confirmed: 0 };
-      for (const subject of this.subscriptions.keys()) this.listen(subject);
+      for (const subject of this.#subscriptions.keys()) this.listen(subject);
     };
   }
 
   get fault(): string | undefined {
-    return this.link.fault ?? (this.isBacklogged ? "NATS is not taking messages as fast as they are sent." : undefined);
+    return (
+      this.#link.fault ?? (this.isBacklogged ? "NATS is not taking messages as fast as they are sent." : undefined)
+    );
   }
 
   publish(subject: string, message: unknown): void {
-    const { connection } = this.link;
+    const { connection } = this.#link;
     if (!connection?.info || connection.isClosed()) return;
     const wasDropping = this.isDropping;
     this.isDropping = this.isBacklogged;
@@ -65,17 +68,17 @@ export class NatsBus implements OpenBus {
 
   subscribe(subject: string, listener: (message: unknown) => void): () => void {
     const remove = this.listeners.add(subject, listener);
-    if (!this.subscriptions.has(subject)) this.listen(subject);
+    if (!this.#subscriptions.has(subject)) this.listen(subject);
     return () => {
       remove();
       if (this.listeners.has(subject)) return;
-      this.subscriptions.get(subject)?.unsubscribe();
-      this.subscriptions.delete(subject);
+      this.#subscriptions.get(subject)?.unsubscribe();
+      this.#subscriptions.delete(subject);
     };
   }
 
   close(): Promise<void> {
-    return this.link.close();
+    return this.#link.close();
   }
 
   private get isBacklogged(): boolean {
@@ -107,11 +110,11 @@ export class NatsBus implements OpenBus {
         );
       }
     };
-    const connection = this.link.connection?.isClosed() ? undefined : this.link.connection;
+    const connection = this.#link.connection?.isClosed() ? undefined : this.#link.connection;
     // An error here is a refused subscription, which the link reports.
     const subscription = connection?.subscribe(natsSubject(subject), {
       callback: (error, message) => (error ? undefined : receive(message.data)),
     });
-    this.subscriptions.set(subject, subscription);
+    this.#subscriptions.set(subject, subscription);
   }
 }

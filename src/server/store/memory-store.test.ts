@@ -24,6 +24,9 @@ test("calls settle before the event loop turns", async () => {
 test("a heartbeat forgets commands after a day", async () => {
   const { store, pass } = await open();
   await (await runZone(store, "town")).commit({ commands: [{ id: "c", result: bytes(1) }] });
-  const findAfter = (ms: number) => pass(ms).then(() => store.heartbeat(beat("host"))).then(() => store.findCommand("c"));
+  const findAfter = (ms: number) =>
+    pass(ms)
+      .then(() => store.heartbeat(beat("host")))
+      .then(() => store.findCommand("c"));
   expect([await findAfter(COMMANDS_KEPT_MS - 1), await findAfter(1)]).toEqual([bytes(1), undefined]);
 });

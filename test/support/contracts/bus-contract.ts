@@ -21,7 +21,12 @@ export function busContract(open: (onError: (error: unknown) => void) => Promise
   test("every subscriber gets each message once, in order, and never during the call", async () => {
     const bus = await open(vi.fn());
     const [first, second] = [listen(bus, "a"), listen(bus, "a")];
-    const messages = Array.from({ length: 500 }, (_, n) => ({ n, bytes: new Uint8Array([n]), text: "狼\0", none: null }));
+    const messages = Array.from({ length: 500 }, (_, n) => ({
+      n,
+      bytes: new Uint8Array([n]),
+      text: "狼\0",
+      none: null,
+    }));
     for (const message of messages) bus.publish("a", message);
     expect(first).toEqual([]);
     await roundTrip(bus);

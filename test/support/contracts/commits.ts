@@ -3,7 +3,13 @@ import { AWKWARD_TEXTS, beat, bytes, creature, runZone } from "../stored-things.
 import type { OpenSubject } from "./store-contract.ts";
 
 const EMPTY = { entities: [], loggedOut: [], edits: [], knowledge: [] };
-const end = (owner: string, entity: number) => ({ owner, entity, map: "m", reason: "arrived", at: { x: 1, y: 2, z: 3 } });
+const end = (owner: string, entity: number) => ({
+  owner,
+  entity,
+  map: "m",
+  reason: "arrived",
+  at: { x: 1, y: 2, z: 3 },
+});
 
 export function commitContract(open: OpenSubject) {
   test("a zone comes back exactly as it was committed", async () => {
@@ -15,9 +21,19 @@ export function commitContract(open: OpenSubject) {
       creature(2 ** 53 - 1, { owner: "ann", hasJourney: true, record: bytes(9, 0, 255, 9).subarray(1, 3) }),
     ];
     const [a, b] = ["B", "a"].map((key) => ({ key, value: bytes(key.charCodeAt(0)) }));
-    await commit({ header: bytes(7), entities: [creature(1), creature(5)], edits: [b, { key: "gone", value: bytes(1) }] });
+    await commit({
+      header: bytes(7),
+      entities: [creature(1), creature(5)],
+      edits: [b, { key: "gone", value: bytes(1) }],
+    });
     await commit({ entities, removed: [5], edits: [{ key: "B" }, a, { key: "gone" }], knowledge: [b], states: [a] });
-    expect(await store.loadZone("town")).toStrictEqual({ header: bytes(7), entities, loggedOut: [], edits: [a, b], knowledge: [b] });
+    expect(await store.loadZone("town")).toStrictEqual({
+      header: bytes(7),
+      entities,
+      loggedOut: [],
+      edits: [a, b],
+      knowledge: [b],
+    });
     expect(await store.knowledgeOf("a")).toEqual([{ zone: "town", value: b.value }]);
     expect(await store.readState("B")).toEqual(a.value);
     await commit({ states: [{ key: "B" }] });
@@ -27,7 +43,12 @@ export function commitContract(open: OpenSubject) {
   test("a repeated commit or command does nothing", async () => {
     const { store } = await open();
     const { lease } = await runZone(store, "town");
-    const first = { number: 1, header: bytes(1), journeyEnds: [end("ann", 1)], commands: [{ id: "c", result: bytes(1) }] };
+    const first = {
+      number: 1,
+      header: bytes(1),
+      journeyEnds: [end("ann", 1)],
+      commands: [{ id: "c", result: bytes(1) }],
+    };
     expect(await Promise.all([store.commit(lease, first), store.commit(lease, first)])).toEqual([true, true]);
     await store.commit(lease, { number: 2, header: bytes(2), commands: [{ id: "c", result: bytes(2) }] });
     expect(await store.commit(lease, first)).toBe(true);
@@ -44,7 +65,10 @@ export function commitContract(open: OpenSubject) {
   ])("a commit with %s is refused whole, and harms none beside it", async (_, fault) => {
     const { store } = await open();
     const [town, cave] = [await runZone(store, "town"), await runZone(store, "cave")];
-    const results = await Promise.allSettled([town.commit({ header: bytes(1), ...fault }), cave.commit({ header: bytes(2) })]);
+    const results = await Promise.allSettled([
+      town.commit({ header: bytes(1), ...fault }),
+      cave.commit({ header: bytes(2) }),
+    ]);
     expect(results).toMatchObject([{ reason: { code: "invalid-argument" } }, { value: true }]);
     expect(await store.loadZone("town")).toEqual(EMPTY);
     expect((await store.loadZone("cave")).header).toEqual(bytes(2));
@@ -70,13 +94,23 @@ export function commitContract(open: OpenSubject) {
   test("a parcel moves its entities, which their old zone then cannot remove or send", async () => {
     const { store } = await open();
     const [town, cave] = [await runZone(store, "town"), await runZone(store, "cave")];
-    await town.commit({ entities: [creature(1)], reservations: ["z", "off", "stale"].map((id) => ({ id, to: "cave" })) });
+    await town.commit({
+      entities: [creature(1)],
+      reservations: ["z", "off", "stale"].map((id) => ({ id, to: "cave" })),
+    });
     const parcel = (id: string, to: string) => ({ id, to, entities: [1, 99], contents: bytes(4) });
     await town.commit({ parcels: [parcel("z", "cave")], cancelledReservations: ["off"] });
-    await town.commit({ removed: [1], loggedOut: [{ id: 1, x: 0, y: 0, z: 0 }], parcels: [parcel("x", "moon"), parcel("a", "cave")] });
+    await town.commit({
+      removed: [1],
+      loggedOut: [{ id: 1, x: 0, y: 0, z: 0 }],
+      parcels: [parcel("x", "moon"), parcel("a", "cave")],
+    });
     expect(await store.findEntity(1)).toMatchObject({ zone: "cave", state: "arriving" });
     expect([await store.loadZone("town"), await store.loadZone("cave")]).toEqual([EMPTY, EMPTY]);
-    expect(await store.readInbox("cave")).toEqual({ parcels: ["z", "a"].map((id) => ({ id, contents: bytes(4) })), reservations: ["stale"] });
+    expect(await store.readInbox("cave")).toEqual({
+      parcels: ["z", "a"].map((id) => ({ id, contents: bytes(4) })),
+      reservations: ["stale"],
+    });
     expect(await store.heartbeat(beat("host"))).toMatchObject([{ hasParcels: true }, { hasParcels: false }]);
     await cave.commit({ takenParcels: ["z", "a"], entities: [creature(1)] });
     await store.release(town.lease);
@@ -89,10 +123,14 @@ export function commitContract(open: OpenSubject) {
     const zones = await Promise.all(["a", "b", "c", "d"].map((unit) => runZone(store, unit)));
     const ends = Array.from({ length: 60 }, (_, index) => end(index % 2 ? "ann" : "bob", index));
     await Promise.all(zones.map(({ commit }, index) => commit({ journeyEnds: index % 2 ? ends : ends.toReversed() })));
-    expect((await store.journeyEndsOf("ann", 0)).map(({ number }) => number)).toEqual(Array.from({ length: 100 }, (_, index) => 21 + index));
+    expect((await store.journeyEndsOf("ann", 0)).map(({ number }) => number)).toEqual(
+      Array.from({ length: 100 }, (_, index) => 21 + index),
+    );
     const named = { ...end("bob", 7), name: "Home", route: "" };
     await zones[0].commit({ journeyEnds: [named] });
-    expect(await store.journeyEndsOf("bob", 120)).toStrictEqual([{ ...named, number: 121, endedAtMs: expect.any(Number) }]);
+    expect(await store.journeyEndsOf("bob", 120)).toStrictEqual([
+      { ...named, number: 121, endedAtMs: expect.any(Number) },
+    ]);
   });
 
   test("lists are not limited by the size of a statement or a page", async () => {

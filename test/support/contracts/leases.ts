@@ -14,7 +14,9 @@ export function leaseContract(open: OpenSubject) {
     await store.heartbeat(beat("dead", { ttlMs: 0 }));
     await store.heartbeat(beat("draining", { draining: true }));
     expect(await store.place("town")).toBe("b");
-    expect(await store.heartbeat(beat("b", { load: 1, draining: true }))).toEqual([{ unit: "town", epoch: 1, hasParcels: false }]);
+    expect(await store.heartbeat(beat("b", { load: 1, draining: true }))).toEqual([
+      { unit: "town", epoch: 1, hasParcels: false },
+    ]);
     expect(await store.place("town")).toBe("b");
     expect(await store.acquire("town", "a")).toBeUndefined();
     expect(await store.acquire("town", "b")).toEqual({ unit: "town", epoch: 2 });
@@ -74,7 +76,10 @@ export function leaseContract(open: OpenSubject) {
   test("units with travellers or parcels and no living host are neglected", async () => {
     const { store } = await open();
     await (await runZone(store, "road")).commit({ entities: [creature(1, { hasJourney: true })] });
-    await (await runZone(store, "Idle")).commit({ entities: [creature(2)], parcels: [{ id: "p", to: "Zoo", entities: [], contents: bytes() }] });
+    await (await runZone(store, "Idle")).commit({
+      entities: [creature(2)],
+      parcels: [{ id: "p", to: "Zoo", entities: [], contents: bytes() }],
+    });
     expect(await store.neglectedUnits()).toEqual(["Zoo"]);
     await store.heartbeat(beat("host", { ttlMs: 0 }));
     expect(await store.neglectedUnits()).toEqual(["Zoo", "road"]);

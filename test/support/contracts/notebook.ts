@@ -15,9 +15,20 @@ export function notebookContract(open: OpenSubject) {
       expect(await store.putEntry({ ...at("a", other), value: null })).toEqual({ outcome: "written", revision: 1 });
     }
     const entry = (key: string, revision: number) => ({ key, value: { key }, revision });
-    expect(await store.listEntries("ann", "routes", { limit: 2 })).toEqual({ revision: 5, entries: [entry("B", 3), entry("a", 2)], more: true });
-    expect(await store.listEntries("ann", "routes", { after: "a", limit: 1 })).toEqual({ revision: 5, entries: [entry("d", 4)], more: false });
-    expect([await store.readEntry("ann", "routes", "a"), await store.readEntry("ann", "routes", "c")]).toEqual([entry("a", 2), undefined]);
+    expect(await store.listEntries("ann", "routes", { limit: 2 })).toEqual({
+      revision: 5,
+      entries: [entry("B", 3), entry("a", 2)],
+      more: true,
+    });
+    expect(await store.listEntries("ann", "routes", { after: "a", limit: 1 })).toEqual({
+      revision: 5,
+      entries: [entry("d", 4)],
+      more: false,
+    });
+    expect([await store.readEntry("ann", "routes", "a"), await store.readEntry("ann", "routes", "c")]).toEqual([
+      entry("a", 2),
+      undefined,
+    ]);
   });
 
   test("of two devices that expect one revision, one wins, and its repeat is no conflict", async () => {
@@ -28,7 +39,10 @@ export function notebookContract(open: OpenSubject) {
     expect(await put(outcomes.indexOf("written"))).toEqual({ outcome: "unchanged", revision: 1 });
     expect(await store.deleteEntry(at("a", { expectedRevision: 7 }))).toEqual({ outcome: "conflict", revision: 1 });
     expect(await store.deleteEntry(at("a", { expectedRevision: 1 }))).toEqual({ outcome: "written", revision: 2 });
-    expect(await store.putEntry({ ...at("a"), value: 1, expectedRevision: 1 })).toEqual({ outcome: "conflict", revision: 0 });
+    expect(await store.putEntry({ ...at("a"), value: 1, expectedRevision: 1 })).toEqual({
+      outcome: "conflict",
+      revision: 0,
+    });
   });
 
   test("a late repeat of a request does not undo a later write", async () => {
@@ -43,8 +57,12 @@ export function notebookContract(open: OpenSubject) {
 
   test("writes at the same moment stop exactly at the limit", async () => {
     const { store } = await open();
-    const results = await Promise.all(Array.from({ length: 40 }, (_, index) => store.putEntry({ ...at(`k${index}`), value: index })));
-    expect(new Set(results.filter(({ outcome }) => outcome === "written").map(({ revision }) => revision)).size).toBe(32);
+    const results = await Promise.all(
+      Array.from({ length: 40 }, (_, index) => store.putEntry({ ...at(`k${index}`), value: index })),
+    );
+    expect(new Set(results.filter(({ outcome }) => outcome === "written").map(({ revision }) => revision)).size).toBe(
+      32,
+    );
     expect(results.filter(({ outcome }) => outcome === "full")).toHaveLength(8);
     const [{ key }] = (await store.listEntries("ann", "routes", { limit: 1 })).entries;
     expect(await store.putEntry({ ...at(key), value: 0 })).toEqual({ outcome: "written", revision: 33 });
@@ -60,7 +78,9 @@ export function notebookContract(open: OpenSubject) {
     const inOrderWritten = listed.sort((a, b) => a.revision - b.revision).map(({ key, value }) => ({ key, value }));
     expect(JSON.stringify(inOrderWritten)).toBe(JSON.stringify(entries));
     const longest = "狼".repeat(256);
-    expect(await store.putEntry({ ...at(longest, { account: longest, collection: longest }), value: 1 })).toMatchObject({ outcome: "written" });
+    expect(await store.putEntry({ ...at(longest, { account: longest, collection: longest }), value: 1 })).toMatchObject(
+      { outcome: "written" },
+    );
     await expect(store.putEntry({ ...at(`${longest}!`), value: 1 })).rejects.toThrow("key must be text of at most 256");
     await expect(store.putEntry({ ...at("a"), value: undefined })).rejects.toMatchObject({ code: "invalid-argument" });
   });

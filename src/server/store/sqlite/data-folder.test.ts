@@ -22,7 +22,10 @@ storeContract(open);
 
 test("commits are flushed, and writes that wait together share one", async () => {
   const { store, query } = await open();
-  expect([await query("pragma journal_mode"), await query("pragma synchronous")]).toEqual([[{ journal_mode: "wal" }], [{ synchronous: 2 }]]);
+  expect([await query("pragma journal_mode"), await query("pragma synchronous")]).toEqual([
+    [{ journal_mode: "wal" }],
+    [{ synchronous: 2 }],
+  ]);
   const exec = vi.spyOn(SqliteConnection.prototype, "exec");
   onTestFinished(() => exec.mockRestore());
   await Promise.all(Array.from({ length: 50 }, () => store.takeIds(1)));
@@ -35,7 +38,11 @@ test("a full disk fails the write, harms nothing, and lets the same write throug
   await commit({ header: bytes(1) });
   await query("pragma max_page_count = 100");
   const large = { number: 2, header: bytes(2), states: [{ key: "k", value: new Uint8Array(1_000_000) }] };
-  const [session, write, zone] = await Promise.allSettled([store.beginSession("ann"), store.commit(lease, large), store.loadZone("town")]);
+  const [session, write, zone] = await Promise.allSettled([
+    store.beginSession("ann"),
+    store.commit(lease, large),
+    store.loadZone("town"),
+  ]);
   expect([write, zone]).toMatchObject([{ reason: { code: "store-full" } }, { value: { header: bytes(1) } }]);
   expect((await store.readAccount("ann")).session).toBe(session.status === "fulfilled" ? 1 : 0);
   await query("pragma max_page_count = 100000");
