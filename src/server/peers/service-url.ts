@@ -24,7 +24,7 @@ export class ServiceUrl {
     if (!url || isCutShort || !schemes.includes(url.protocol.slice(0, -1))) {
       throw new WayfareError(
         "invalid-argument",
-        `${name} must be a URL such as ${schemes[0]}://user:password@host:port. In a password, write / as %2F, ? as %3F, # as %23 and a comma as %2C.`,
+        `${name} must be a URL such as ${schemes[0]}://user:password@host:port. In a password, write / as %2F, ? as %3F and # as %23.`,
       );
     }
     this.#url = url;
