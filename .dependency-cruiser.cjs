@@ -24,9 +24,6 @@ const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server)/(index
 /** Besides server/ and cli/, only these may use what a browser lacks. */
 const NODE_ONLY = "^src/(server|cli)/|^src/(client|maps)/node[^/]*\\.ts$";
 
-/** What both ends say about orders. The client may name these types, and a bundle test shows that no code follows. */
-const ORDER_SHAPES = "^src/travel/(order-end|journey-view)\\.ts$";
-
 const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });
 
 module.exports = {
@@ -38,7 +35,7 @@ module.exports = {
         { path: `^src/${layer}/`, pathNot: TESTS },
         {
           path: "^src/",
-          pathNot: [`^src/(${LAYERS.slice(0, index + 1).join("|")})/`, ...(layer === "client" ? [ORDER_SHAPES] : [])],
+          pathNot: `^src/(${LAYERS.slice(0, index + 1).join("|")})/`,
         },
       ),
     ),

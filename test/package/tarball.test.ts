@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -57,7 +57,9 @@ test("a game that uses every entry point type-checks and is served", async () =>
     });`;
   writeFileSync(join(folder, "game.ts"), game);
   const types = ["--typeRoots", resolve("node_modules/@types"), "--types", "node"];
-  inFolder(resolve("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", ...types, "game.ts");
+  const flags = ["--noEmit", "--strict", "--module", "nodenext", ...types, "game.ts"];
+  const { status, stdout } = spawnSync(resolve("node_modules/.bin/tsc"), flags, { cwd: folder, encoding: "utf8" });
+  expect([status, stdout]).toEqual([0, ""]);
   const { output } = await serve(folder, ["game.ts"], NPX);
   expect(output.stdout).toContain("3 function function function");
 });
