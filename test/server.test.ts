@@ -24,7 +24,9 @@ async function serveField({ map = {}, world = {}, ...options } = {}) {
     newAccount: { map: "field", kind: "player", at: START },
     ...world,
   });
-  const server = await startServer({ game, port: 0, log: (entry) => field.logged.push(entry), ...options });
+  const note = (_fields, message) => field.logged.push(message);
+  const logger = { info: note, warn: note, error: note };
+  const server = await startServer({ game, port: 0, logger, ...options });
   onTestFinished(() => server.close());
   const join = async (token) => {
     const client = await connect(server.url, { token });
@@ -131,7 +133,7 @@ test("what a game's callbacks throw is logged once, and the world goes on", asyn
   const client = await join();
   client.send("shout", "hey");
   expect(await client.me.travelTo({ x: 9.5, y: 5.5 })).toMatchObject({ reason: "arrived" });
-  const errors = logged.flatMap((entry) => /Error: (.*)/.exec(entry)?.[1] ?? []);
+  const errors = logged.flatMap((entry) => /^error in .*: (.*)/.exec(entry)?.[1] ?? []);
   expect(errors.sort()).toEqual(["after an await", "in a handler", "in a system"]);
 });
 

@@ -9,6 +9,10 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
 }
 
 export function dataOption(): Option {
-  const description = "the folder for the secret that signs tokens; the world itself is not stored";
+  const description = "the folder for the stored world and the secret that signs tokens";
   return new Option("--data <folder>", description).default(".wayfare");
+}
+
+export function databaseOption(): Option {
+  return new Option("--database <url>", "a PostgreSQL database, in place of the data folder").env("WAYFARE_DATABASE");
 }

@@ -1,8 +1,10 @@
 // The built-in game: wanderers and players on a bare map, or on a generated world.
 import { parse } from "node:path";
 import { Random } from "../base/random.ts";
+import type { GameMaker } from "../server/game-source.ts";
 import { defineWorld, type Ground, type LoadContext, type World } from "../server/world.ts";
 import { generateWorld } from "../worldgen/index.ts";
+import type { Zone } from "../zone/zone.ts";
 import { countryRound, type Homeland, largestArea } from "./homeland.ts";
 import { loadMapFromOptions, type MapFlags } from "./map-options.ts";
 import { printLines } from "./printing.ts";
@@ -26,15 +28,16 @@ const WANDER_RADIUS = 12;
 const MOST_BY_DEFAULT = 300;
 const SQUARE_METRES_BY_DEFAULT = 40;
 
-function sandbox(title: string, { creatures, seed }: SandboxFlags, load: Load): World {
+/** The map's name is what it is stored under, so each file and each seed keeps a world of its own. */
+function sandbox(title: string, name: string, { creatures, seed }: SandboxFlags, load: Load): World {
   return defineWorld({
     title,
     seed,
     kinds: { player: { speed: 5, opensDoors: true, climbsLadders: true }, ...WANDERERS },
     maps: {
-      sandbox: {
+      [name]: {
         load,
-        onCreate(zone, { homeland }) {
+        onCreate(zone: Zone, { homeland }: Awaited<ReturnType<Load>>) {
           const random = new Random(seed);
           const count = creatures ?? Math.min(MOST_BY_DEFAULT, Math.floor(homeland.area / SQUARE_METRES_BY_DEFAULT));
           for (let made = 0; made < count; made++) {
@@ -44,23 +47,43 @@ function sandbox(title: string, { creatures, seed }: SandboxFlags, load: Load): 
         },
       },
     },
-    newAccount: { map: "sandbox", kind: "player", at: (_zone, { homeland }) => homeland.entrance },
+    newAccount: { map: name, kind: "player", at: (_zone, { homeland }) => homeland.entrance },
   });
 }
 
-export function mapSandbox(file: string, flags: SandboxFlags & MapFlags): World {
-  return sandbox(parse(file).base, flags, async ({ progress }) => {
-    const { terrain, roads, spawns, convention, notes } = await loadMapFromOptions(file, flags);
-    const remarks = [...(convention.detected ? [`what blocks: ${convention.description}`] : []), ...notes];
-    if (remarks.length > 0) printLines(remarks);
-    return { terrain, roads, homeland: largestArea(terrain, spawns, progress) };
-  });
+function mapSandbox(file: string, flags: SandboxFlags & MapFlags): World {
+  return sandbox(
+    parse(file).base,
+    parse(file).name.replace(/[#:]/g, "-").slice(0, 100),
+    flags,
+    async ({ progress }) => {
+      const { terrain, roads, spawns, convention, notes } = await loadMapFromOptions(file, flags);
+      const remarks = [...(convention.detected ? [`what blocks: ${convention.description}`] : []), ...notes];
+      if (remarks.length > 0) printLines(remarks);
+      return { terrain, roads, homeland: largestArea(terrain, spawns, progress) };
+    },
+  );
 }
 
-export function generatedSandbox(flags: SandboxFlags & { size: number }): World {
+function generatedSandbox(flags: SandboxFlags & { size: number }): World {
   const { seed, size, creatures = 0 } = flags;
-  return sandbox(`World ${seed}`, flags, async ({ progress }) => {
+  return sandbox(`World ${seed}`, `world-${seed}-${size}`, flags, async ({ progress }) => {
     const world = generateWorld({ seed, size, onProgress: progress });
     return { ...world, homeland: countryRound(world.terrain, world.places[0], creatures) };
   });
+}
+
+/** Each thread that runs zones makes the sandbox for itself, from the command's flags. */
+export function sandboxSource(file: string | undefined, flags: SandboxFlags & MapFlags & { size: number }): GameMaker {
+  return { module: import.meta.url, argument: { file, flags } };
+}
+
+export default function makeSandbox({
+  file,
+  flags,
+}: {
+  file?: string;
+  flags: SandboxFlags & MapFlags & { size: number };
+}): World {
+  return file === undefined ? generatedSandbox(flags) : mapSandbox(file, flags);
 }

@@ -1,13 +1,20 @@
-import { Command, type Option } from "commander";
+import { Command, Option } from "commander";
 import { WayfareError } from "../base/errors.ts";
-import { GAME_FILE } from "../server/game-file.ts";
-import { DEFAULT_HOST, DEFAULT_PORT, type Server, type ServerOptions, startServer } from "../server/start-server.ts";
+import { bundleGame, GAME_FILE } from "../server/game-file.ts";
+import { type GameSource, loadGame } from "../server/game-source.ts";
+import { DEFAULT_HOST, DEFAULT_PORT, ROLES, type ServerOptions } from "../server/server-options.ts";
+import { type Server, serveGame } from "../server/start-server.ts";
+import { terminalLogger } from "./logger.ts";
 import { addMapOptions, type MapFlags } from "./map-options.ts";
-import { dataOption, wholeNumber } from "./options.ts";
+import { databaseOption, dataOption, wholeNumber } from "./options.ts";
 import { progressBar } from "./progress.ts";
-import { generatedSandbox, mapSandbox } from "./sandbox.ts";
+import { sandboxSource } from "./sandbox.ts";
+import { watchFiles } from "./watch.ts";
 
-interface ServeFlags extends MapFlags {
+interface ServeFlags extends MapFlags, Pick<ServerOptions, "database" | "nats" | "role" | "workers" | "proxies"> {
+  workerHeap?: number;
+  metrics?: boolean;
+  watch?: boolean;
   port: number;
   host: string;
   data: string;
@@ -33,13 +40,13 @@ function refuseUnused(command: Command, options: readonly Option[], subject: str
   if (given) throw new WayfareError("invalid-argument", `${given.long} does not apply to ${subject}.`);
 }
 
-function gameOf(file: string | undefined, command: Command): ServerOptions["game"] {
+async function gameOf(file: string | undefined, command: Command): Promise<GameSource> {
   const flags = command.opts<ServeFlags>();
   const named = (...names: string[]): Option[] => command.options.filter((option) => names.includes(option.name()));
   const mapOptions = addMapOptions(new Command()).options;
   if (file === undefined) {
     refuseUnused(command, mapOptions, "a generated world: name a map file");
-    return generatedSandbox(flags);
+    return sandboxSource(file, flags);
   }
   if (GAME_FILE.test(file)) {
     refuseUnused(
@@ -47,25 +54,64 @@ function gameOf(file: string | undefined, command: Command): ServerOptions["game
       [...mapOptions, ...named("creatures", "seed", "size")],
       "a game file, which makes its own world",
     );
-    return file;
+    return bundleGame(file);
   }
   refuseUnused(command, named("size"), "a map file");
-  return mapSandbox(file, flags);
+  return sandboxSource(file, flags);
 }
 
-function stopOnSignal(server: Server): void {
-  // A terminal and a parent such as npm can each send the same Ctrl-C, so repeats are let be.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.close().then(() => process.exit(0)));
+function complain(error: unknown): void {
+  console.error(error instanceof WayfareError ? `error: ${error.message}` : error);
 }
 
 async function serve(file: string | undefined, flags: ServeFlags, command: Command): Promise<void> {
-  const { port, host, data, guests, build, origin: origins } = flags;
-  const game = gameOf(file, command);
-  const server = await startServer({ game, port, host, data, guests, build, origins, onProgress: progressBar() });
+  const { host, data, database, nats, role, workers, guests, build, metrics, proxies } = flags;
+  const options = {
+    ...{ host, data, database, nats, role, workers, guests, build, metrics, proxies },
+    ...{ port: flags.port, origins: flags.origin, workerHeapMb: flags.workerHeap },
+    logger: terminalLogger(),
+    onProgress: progressBar(),
+  };
+  let server: Server | undefined;
+  let stopWatching = (): void => {};
+  let turn = Promise.resolve();
+
+  async function start(): Promise<void> {
+    const game = await gameOf(file, command);
+    // A game that does not compile or check leaves the one before it running.
+    if (server) await loadGame(game);
+    await server?.close().catch(complain);
+    stopWatching();
+    if (flags.watch && file !== undefined) stopWatching = watchFiles("inputs" in game ? game.inputs : [file], restart);
+    server = await serveGame(game, options);
+    options.port = Number(new URL(server.url).port || 80);
+    console.log(`listening on ${server.url}`);
+  }
+
+  function restart(): void {
+    turn = turn.then(start).catch(complain);
+  }
+
+  async function stop(): Promise<void> {
+    await turn;
+    await server?.close();
+    process.exit(0);
+  }
+
+  // A terminal and a parent such as npm can each send the same Ctrl-C, so repeats are let be.
+  function onSignal(): void {
+    if (!server) process.exit(0);
+    stopWatching();
+    stop().catch((error: unknown) => {
+      complain(error);
+      process.exit(1);
+    });
+  }
+
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, onSignal);
+  await start();
   // A promise that a game forgot to handle must not end everyone's world.
   process.on("unhandledRejection", (error) => console.error("error in a promise that nothing waits for:", error));
-  stopOnSignal(server);
-  console.log(`listening on ${server.url}`);
 }
 
 export function serveCommand(): Command {
@@ -81,6 +127,15 @@ export function serveCommand(): Command {
     .option("--build", "give every player the build tools (default: only on this machine)")
     .option("--no-build", "give nobody the build tools")
     .option("--origin <url>", "let pages from this site join too", (url, earlier: string[] = []) => [...earlier, url])
+    .option("--watch", "restart when the game or a map changes, and keep the world")
+    .optionsGroup("Running it for real:")
+    .option("--workers <count>", "threads for zones; 0 for none, to debug (default: by the cores)", wholeNumber(0, 256))
+    .option("--worker-heap <MB>", "of each worker (default: 2048)", wholeNumber(32, 1_000_000))
+    .option("--proxies <count>", "reverse proxies in front, whose X-Forwarded-For is believed", wholeNumber(0, 16))
+    .option("--metrics", "let anyone read /metrics (default: only this machine)")
+    .addOption(databaseOption())
+    .addOption(new Option("--nats <url>", "a NATS server, to run as one node of several").env("WAYFARE_NATS"))
+    .addOption(new Option("--role <role>", "what this node of a cluster does").choices(ROLES).env("WAYFARE_ROLE"))
     .optionsGroup("Without a game file:")
     .option("--creatures <count>", "wanderers (default: up to 300, by the room)", wholeNumber(0, MAX_CREATURES))
     .option("--seed <number>", "of the creatures, and of a generated world", wholeNumber(0, 2 ** 32), 1)

@@ -1,4 +1,4 @@
-import { mkdtemp, readFile, realpath, rm, stat } from "node:fs/promises";
+import { readFile, realpath, stat } from "node:fs/promises";
 import { isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -53,10 +53,24 @@ const keepLocations: Plugin = {
   },
 };
 
-async function bundle(file: string, outfile: string): Promise<void> {
-  await build({
+/** A game compiled into one module, and the files that it was made from. */
+export interface Bundle {
+  file: string;
+  code: string;
+  inputs: string[];
+}
+
+/** Compiles a game in TypeScript or JavaScript. */
+export async function bundleGame(file: string): Promise<Bundle> {
+  if (!(await stat(file).catch(() => undefined))?.isFile()) {
+    throw new WayfareError("file-not-found", `There is no game file at ${resolve(file)}.`);
+  }
+  const { outputFiles, metafile } = await build({
     entryPoints: [resolve(file)],
-    outfile,
+    // The source map's paths are relative, so this is as deep as the folders from which it is imported.
+    outfile: join(await realpath(tmpdir()), "wayfare-game", "game.mjs"),
+    write: false,
+    metafile: true,
     bundle: true,
     platform: "node",
     format: "esm",
@@ -71,25 +85,5 @@ async function bundle(file: string, outfile: string): Promise<void> {
     const place = location ? `${location.file}:${location.line}:${location.column + 1}` : file;
     throw new WayfareError("bad-game-file", `${place}: ${text}`, { cause });
   });
-}
-
-/** Compiles a game in TypeScript or JavaScript, runs it, and gives its default export. */
-export async function importGameFile(file: string): Promise<unknown> {
-  if (!(await stat(file).catch(() => undefined))?.isFile()) {
-    throw new WayfareError("file-not-found", `There is no game file at ${resolve(file)}.`);
-  }
-  // The real path, because the source map's relative paths are read from there.
-  const folder = await realpath(await mkdtemp(join(tmpdir(), "wayfare-game-")));
-  try {
-    const outfile = join(folder, "game.mjs");
-    await bundle(file, outfile);
-    // So that a stack trace gives the lines of the game's own files.
-    process.setSourceMapsEnabled(true);
-    const { default: world } = await import(pathToFileURL(outfile).href);
-    if (world !== undefined) return world;
-    const message = `${file} has no default export. End it with: export default defineWorld({ ... })`;
-    throw new WayfareError("bad-game-file", message);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  return { file, code: outputFiles[0].text, inputs: Object.keys(metafile.inputs).map((input) => resolve(input)) };
 }

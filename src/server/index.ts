@@ -1,12 +1,24 @@
 export type { Limits } from "./gateway/limits.ts";
-export { type Server, type ServerOptions, startServer } from "./start-server.ts";
+export type { Logger, ServerOptions } from "./server-options.ts";
+export {
+  defineService,
+  defineTracker,
+  type ServiceContext,
+  type ServiceDefinition,
+  type TrackerContext,
+  type TrackerDefinition,
+} from "./service.ts";
+export { type Server, startServer } from "./start-server.ts";
 export type { GuideStep, ViewerGame } from "./viewer-messages.ts";
 export {
   defineWorld,
   type Ground,
+  type Instancing,
   type LoadContext,
   type MapDefinition,
   type Player,
+  type Portal,
+  type Realm,
   type World,
   type WorldDefinition,
 } from "./world.ts";

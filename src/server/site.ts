@@ -1,4 +1,5 @@
-import type { AddressInfo } from "node:net";
+import type { Server } from "node:http";
+import { Server as TlsServer } from "node:tls";
 import { fileURLToPath } from "node:url";
 import serveFiles from "@fastify/static";
 import createFastify, { type FastifyInstance } from "fastify";
@@ -13,8 +14,8 @@ const PAGE_HEADERS = {
 };
 
 /** The HTTP side of a server, with the viewer at `/`. */
-export async function createSite(): Promise<FastifyInstance> {
-  const site = createFastify({ forceCloseConnections: true });
+export async function createSite(proxies: number): Promise<FastifyInstance> {
+  const site = createFastify({ forceCloseConnections: true, trustProxy: (_address, hop) => hop < proxies });
   site.addHook("onRequest", async (_request, reply) => {
     reply.headers(PAGE_HEADERS);
   });
@@ -40,8 +41,14 @@ export async function listen(site: FastifyInstance, host: string, port: number):
   await site.listen({ host, port }).catch((cause: NodeJS.ErrnoException) => {
     throw explain(cause, host, port);
   });
-  const bound = site.server.address() as AddressInfo;
+  return addressOf(site.server) as string;
+}
+
+/** Undefined unless it listens on a port. */
+export function addressOf(server: Server): string | undefined {
+  const bound = server.address();
+  if (bound === null || typeof bound === "string") return undefined;
   // Browsers do not open the address that stands for all of them.
   const address = { "0.0.0.0": "127.0.0.1", "::": "::1" }[bound.address] ?? bound.address;
-  return `http://${bound.family === "IPv6" ? `[${address}]` : address}:${bound.port}`;
+  return `${server instanceof TlsServer ? "https" : "http"}://${bound.family === "IPv6" ? `[${address}]` : address}:${bound.port}`;
 }

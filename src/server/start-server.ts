@@ -1,108 +1,166 @@
-import {
-  invalid,
-  requireArray,
-  requireChoice,
-  requireFunction,
-  requireNumber,
-  requireObject,
-  requireText,
-} from "../base/validation.ts";
-import { importGameFile } from "./game-file.ts";
-import type { AdmissionRules, Audience, Authenticate } from "./gateway/admission.ts";
+import { randomUUID } from "node:crypto";
+import type { FastifyInstance } from "fastify";
+import { pino } from "pino";
+import { show, WayfareError } from "../base/errors.ts";
+import { requireObject } from "../base/validation.ts";
+import type { ApiContext } from "./api-context.ts";
+import { openBus } from "./bus/open-bus.ts";
+import { systemClock } from "./clock.ts";
+import { bundleGame } from "./game-file.ts";
+import { type GameSource, loadGame } from "./game-source.ts";
+import { type AdmissionRules, authenticateRequest } from "./gateway/admission.ts";
 import { Gateway } from "./gateway/gateway.ts";
-import { type Limits, readLimits } from "./gateway/limits.ts";
-import { hostWorld, type OnProgress } from "./hosting/host-world.ts";
-import { systemClock } from "./hosting/tick-loop.ts";
+import { serveHealth } from "./health.ts";
+import { launchHere } from "./hosting/launch-here.ts";
+import type { RunEvent } from "./hosting/run.ts";
 import { Log } from "./log.ts";
-import { createSite, listen } from "./site.ts";
+import { Metrics } from "./metrics.ts";
+import { mount, refuseUpgrade, type Upgrade, upgradeAt } from "./mount.ts";
+import { readSettings, type ServerOptions, type Settings } from "./server-options.ts";
+import { addressOf, createSite, listen } from "./site.ts";
+import { openStore } from "./store/open-store.ts";
+import type { Unit } from "./store/store.ts";
+import type { Surroundings } from "./surroundings.ts";
 import { Tokens } from "./tokens.ts";
-import { requireWorld, type World, type WorldDefinition } from "./world.ts";
-
-export const DEFAULT_HOST = "127.0.0.1";
-export const DEFAULT_PORT = 4650;
-const AUDIENCES: readonly Audience[] = [true, false, "loopback"];
-
-export interface ServerOptions {
-  /** The path of a game file, or what `defineWorld` gave. */
-  game: string | World;
-  /** Default 4650. 0 takes any free port. */
-  port?: number;
-  /** Default "127.0.0.1", which only this machine can reach. */
-  host?: string;
-  /** The folder for the secret that signs tokens. Without one, tokens last only as long as the process. */
-  data?: string;
-  /** Who may join without a token. Default "loopback". */
-  guests?: Audience;
-  /** Who gets the viewer's build tools. Default "loopback". */
-  build?: Audience;
-  /** Other sites whose pages may join, as in "https://game.example". */
-  origins?: readonly string[];
-  authenticate?: Authenticate;
-  limits?: Partial<Limits>;
-  /** Hears warnings, and what the game's callbacks throw. Default `console.error`. */
-  log?(entry: string): void;
-  onProgress?: OnProgress;
-}
+import { WorkerPool } from "./workers/worker-pool.ts";
+import { requireWorld, type World } from "./world.ts";
+import { WorldNode } from "./world-node.ts";
 
 export interface Server {
-  /** For a browser, or for `connect`. */
+  /** For a browser, or for `connect`. On a server of your own that does not listen yet, only its path. */
   readonly url: string;
-  /** Says goodbye to every player and stops. Safe to repeat. */
+  /** Signs a token for an account. It lasts 30 days by default. */
+  issueToken(account: string, days?: number): Promise<string>;
+  /** Says goodbye to every player, saves and stops. Rejects if something could not be saved. Safe to repeat. */
   close(): Promise<void>;
 }
 
-function readOrigin(origin: string): string {
-  const site = URL.canParse(origin) ? new URL(origin) : undefined;
-  if (!site?.host) throw invalid("An origin", 'a site\'s address, as in "https://game.example"', origin);
-  return `${site.protocol}//${site.host}`;
+/** What has been opened, to be closed last first. */
+class Closings {
+  private readonly steps: (() => unknown)[] = [];
+  private closing: Promise<void> | undefined;
+
+  get begun(): boolean {
+    return this.closing !== undefined;
+  }
+
+  add(step: () => unknown): void {
+    this.steps.push(step);
+  }
+
+  /** A step that fails does not keep the others from running. */
+  close(): Promise<void> {
+    this.closing ??= this.steps.reduceRight<Promise<void>>((before, step) => before.finally(step), Promise.resolve());
+    return this.closing;
+  }
 }
 
-async function readAdmissionRules(options: ServerOptions): Promise<AdmissionRules> {
-  const { guests = "loopback", build = "loopback", origins = [], authenticate, data } = options;
+async function startNode(
+  game: GameSource | World,
+  surroundings: Surroundings,
+  settings: Settings,
+  metrics: Metrics,
+  closings: Closings,
+): Promise<WorldNode> {
+  const { workers, role, hangMs, workerHeapMb: heapMb } = settings;
+  const pool =
+    "definition" in game || workers === 0 ? undefined : new WorkerPool(game, surroundings, workers, { hangMs, heapMb });
+  closings.add(() => pool?.close());
+  let { onProgress } = settings;
+  const onEvent = (unit: Unit, event: RunEvent): void => {
+    metrics.note(unit, event);
+    if (event.type !== "report") onProgress?.(`Loading ${unit}`, event.type === "loading" ? event.share : 1);
+  };
+  const launch = pool?.launch ?? launchHere(surroundings);
+  const hosting = { launch, threads: Math.max(1, workers), alone: settings.database === undefined, onEvent };
+  const node = new WorldNode(surroundings, {
+    name: randomUUID(),
+    ordersPerSecond: settings.limits.ordersPerSecond,
+    hosting: role === "gateway" ? undefined : hosting,
+  });
+  closings.add(async () => {
+    const unsaved = await node.close();
+    if (unsaved.length > 0)
+      throw new WayfareError("not-saved", `The last changes in ${unsaved.map(show).join(", ")} could not be stored.`);
+  });
+  await node.host?.start();
+  onProgress = undefined;
+  return node;
+}
+
+/** Gives what tells the server's address. */
+async function expose(
+  site: FastifyInstance,
+  upgrade: Upgrade | undefined,
+  settings: Settings,
+  closings: Closings,
+): Promise<() => string> {
+  const { server, path, host, port } = settings;
+  if (server) {
+    await site.ready();
+    closings.add(mount(server, path, site, upgrade));
+    return () => (addressOf(server) ?? "") + path;
+  }
+  site.server.on(
+    "upgrade",
+    (request, stream, head) => upgradeAt("", upgrade, request, stream, head) || refuseUpgrade(stream),
+  );
+  const url = await listen(site, host, port);
+  return () => url;
+}
+
+async function open(game: GameSource | World, settings: Settings, closings: Closings): Promise<Server> {
+  const { data, database, nats, limits, logger = pino(process.stderr) } = settings;
+  const log = new Log(({ level, message, unit, stack }) => logger[level]({ unit, stack }, message), systemClock);
+  const world = "definition" in game ? game.definition : await loadGame(game);
+  const ownTokens = database === undefined ? await Tokens.open(data) : undefined;
+  const store = await openStore(database === undefined ? { data } : { database });
+  closings.add(() => store.close());
+  const tokens = ownTokens ?? (await Tokens.shared(store));
+  const bus = await openBus({ nats, onError: (error) => log.failure("the bus", error) });
+  closings.add(() => bus.close());
+  const site = await createSite(settings.proxies);
+  closings.add(() => site.close());
+
+  const surroundings = { world, clock: systemClock, store, bus, log };
+  const metrics = new Metrics();
+  const { sessions, access, host } = await startNode(game, surroundings, settings, metrics, closings);
+  const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens };
+  const gateway = settings.role === "host" ? undefined : new Gateway(sessions, rules, limits, log, metrics.traffic);
+  closings.add(() => gateway?.close());
+  const authenticate: ApiContext["authenticate"] = (request) => authenticateRequest(request, rules);
+  const context: ApiContext = { ...surroundings, access, tokens, origins: settings.origins, authenticate };
+  serveHealth(site, {
+    ...context,
+    bus,
+    host,
+    operators: settings.metrics,
+    isStopping: () => closings.begun,
+    metrics: { contentType: metrics.contentType, text: () => metrics.text(host, gateway?.connections ?? 0) },
+  });
+  const url = await expose(site, gateway && ((...socket) => gateway.upgrade(...socket)), settings, closings);
   return {
-    guests: requireChoice("guests", guests, AUDIENCES),
-    build: requireChoice("build", build, AUDIENCES),
-    origins: requireArray("origins", origins).map(readOrigin),
-    authenticate: authenticate && requireFunction("authenticate", authenticate),
-    tokens: await Tokens.open(data),
+    get url() {
+      return url();
+    },
+    issueToken: (account, days) => tokens.issue(account, days),
+    close: () => closings.close(),
   };
 }
 
-async function readGame(game: ServerOptions["game"]): Promise<WorldDefinition> {
-  if (typeof game !== "string") return requireWorld("game", game);
-  return requireWorld(`The default export of ${game}`, await importGameFile(game));
+export async function serveGame(game: GameSource | World, options: Omit<ServerOptions, "game">): Promise<Server> {
+  const closings = new Closings();
+  try {
+    return await open(game, readSettings(options, game), closings);
+  } catch (error) {
+    await closings.close().catch(() => {});
+    throw error;
+  }
 }
 
 /** Loads a game, runs it, and serves it with the viewer. Resolves once players can join. */
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const { port = DEFAULT_PORT, host = DEFAULT_HOST, onProgress = () => {} } = requireObject("options", options);
-  requireNumber("port", port, { whole: true, min: 0, max: 65_535 });
-  // Node would take an empty host to mean every address.
-  if (requireText("host", host, 255) === "") throw invalid("host", `an address such as "${DEFAULT_HOST}"`, host);
-  const limits = readLimits(options.limits);
-  const rules = await readAdmissionRules(options);
-  const log = new Log(options.log ?? console.error);
-
-  const site = await createSite();
-  const hosting = await hostWorld(await readGame(options.game), { clock: systemClock, log, onProgress });
-  const gateway = new Gateway(hosting, rules, limits, log);
-  site.server.on("upgrade", (request, stream, head) => gateway.upgrade(request, stream, head));
-
-  const shutDown = async (): Promise<void> => {
-    await gateway.close();
-    hosting.close();
-    await site.close();
-  };
-  const url = await listen(site, host, port).catch(async (error: unknown) => {
-    await shutDown();
-    throw error;
-  });
-  let closing: Promise<void> | undefined;
-  return {
-    url,
-    close() {
-      closing ??= shutDown();
-      return closing;
-    },
-  };
+  const { game } = requireObject("options", options);
+  if (typeof game !== "string") requireWorld("game", game);
+  return serveGame(typeof game === "string" ? await bundleGame(game) : game, options);
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { jwtVerify, SignJWT } from "jose";
 import { WayfareError } from "../base/errors.ts";
 import { invalid, requireNumber, requireText } from "../base/validation.ts";
+import type { Store } from "./store/store.ts";
 
 const SECRET_BYTES = 32;
 const MAX_ACCOUNT_LENGTH = 128;
@@ -63,6 +64,11 @@ export class Tokens {
   /** Without a folder to keep the secret in, tokens last only as long as the process. */
   static async open(folder?: string): Promise<Tokens> {
     return new Tokens(folder === undefined ? randomBytes(SECRET_BYTES) : await readSecret(folder));
+  }
+
+  /** The tokens of a cluster, whose nodes all take the secret that the first of them put in the store. */
+  static async shared(store: Store): Promise<Tokens> {
+    return new Tokens(await store.keepFirst("secret", new Uint8Array(randomBytes(SECRET_BYTES))));
   }
 
   issue(account: string, days = DEFAULT_TOKEN_DAYS): Promise<string> {

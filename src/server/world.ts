@@ -1,40 +1,69 @@
-import { show, WayfareError } from "../base/errors.ts";
 import type { Point } from "../base/point.ts";
-import {
-  invalid,
-  requireChoice,
-  requireFunction,
-  requireNumber,
-  requireObject,
-  requirePoint,
-  requireText,
-} from "../base/validation.ts";
+import { invalid } from "../base/validation.ts";
 import type { MessageTypes, MessageValues } from "../protocol/game-types.ts";
-import { MAX_VIEW_RADIUS } from "../protocol/view.ts";
 import type { Roads } from "../roads/roads.ts";
 import type { Terrain } from "../terrain/terrain.ts";
+import type { AreaOptions } from "../zone/areas.ts";
 import type { Entity } from "../zone/entity.ts";
 import type { Kinds, ZoneOptions } from "../zone/options.ts";
+import type { Destination } from "../zone/outside.ts";
 import type { Zone } from "../zone/zone.ts";
-import { type GuideStep, VIEWER_PREFIX } from "./viewer-messages.ts";
+import type { ResetResult } from "./messages.ts";
+import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
+import type { GuideStep } from "./viewer-messages.ts";
+import { checkWorld } from "./world-checks.ts";
 
 /** What a map's `load` gives. The results of `loadMap` and `generateWorld` fit as they are. */
 export interface Ground {
   terrain: Terrain;
   roads?: Roads;
   /** The viewer shows their names. */
-  places?: readonly { name: string; x: number; y: number }[];
+  places?: readonly { name: string; x: number; y: number; kind?: string }[];
+  /** The first is the map's entrance, unless its definition has one. */
+  spawns?: readonly Point[];
+  /** Samples the ground for a picture, without making chunks. */
+  overview?(x: number, y: number, spacing: number): { height: number; water: number; surface: string };
 }
 
 export interface LoadContext {
   /** Reports the share of long work that is done, from 0 to 1. */
   progress(share: number): void;
+  /** For a generated map, the number in its name. Otherwise 0. */
+  seed: number;
+  /** For a generated map, what `generated.version` was at its first visit. Otherwise 0. */
+  version: number;
 }
+
+/** What lies outside a zone. Each promise settles at the start of a later tick. */
+export interface Realm {
+  /** Runs a service's handler once, and gives what it returns. Rejects if it throws, or does not answer in 10 s. */
+  call(service: string, name: string, value?: unknown): Promise<unknown>;
+  /** The same for an account's tracker. */
+  track(account: string, name: string, value?: unknown): Promise<unknown>;
+  /** Binds an account to this instance of this map, unless it is bound already. */
+  lockOut(account: string, forMs: number): Promise<void>;
+  /** Makes an instance as it was before its first visit. What has an owner stays. */
+  reset(map: string, instance: string): Promise<ResetResult>;
+}
+
+export interface Instancing {
+  /** The instance that an entity belongs in, such as its group's name. Default: its owner. */
+  of?(entity: Entity): string | undefined;
+  /** Entering binds the owner to that instance for so long. Default: not at all. */
+  lockoutMs?: number;
+  /** So long after its creation, it is reset as soon as it is empty. Default: never. */
+  resetAfterMs?: number;
+}
+
+export type Portal = AreaOptions & { portal: Destination };
+
+type Place<GameKinds extends Kinds, Loaded> = Point | ((zone: Zone<GameKinds>, ground: Loaded) => Point);
 
 /** An account while it is logged in. */
 export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
   readonly account: string;
   readonly zone: Zone<GameKinds>;
+  readonly realm: Realm;
   /** The entity that enters and leaves the world with the account. The player may be driving another. */
   readonly character: Entity;
   /** Whether the character was made for this login. */
@@ -53,13 +82,32 @@ export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes
   };
 }
 
-export interface MapDefinition<GameKinds extends Kinds, Messages, Loaded> {
+export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = MessageTypes, Loaded = Ground> {
   /** Reads or generates the map. It runs at every start, and should give the same ground each time. */
   load(context: LoadContext): (Loaded & Ground) | Promise<Loaded & Ground>;
+  /** Whether it runs from the server's start, and is never unloaded. Default: only the map for new accounts does. */
+  boot?: boolean;
+  /** How long it stays loaded without players or journeys. Default 600,000. */
+  unloadAfterMs?: number;
+  /** Gives each player or group an instance of its own. */
+  instanced?: Instancing;
+  /** Makes it a type of map: "isle:7" is the isle of seed 7, which is generated at its first visit. */
+  generated?: { version: number };
+  /** Where those arrive who name no place. Default: the ground's first spawn, or else its middle. */
+  entrance?: Place<GameKinds, NoInfer<Loaded>>;
+  /** Areas that are added at each start. From a list, journeys can be planned through a map that is not loaded. */
+  portals?: readonly Portal[] | ((ground: NoInfer<Loaded>) => readonly Portal[]);
+  /** The maps that its other portals lead to, for journeys that pass through it. */
+  leadsTo?: readonly string[];
   /** Runs once in a zone's life: spawn what lives there. */
   onCreate?(zone: Zone<GameKinds>, ground: Loaded): void;
-  /** Runs whenever the zone starts: add systems and listeners. `players` stays up to date, by account. */
-  onStart?(zone: Zone<GameKinds>, ground: Loaded, players: ReadonlyMap<string, Player<GameKinds, Messages>>): void;
+  /** Runs whenever the zone starts: add systems and listeners. What it spawns is not stored. `players` stays up to date, by account. */
+  onStart?(
+    zone: Zone<GameKinds>,
+    ground: Loaded,
+    players: ReadonlyMap<string, Player<GameKinds, Messages>>,
+    realm: Realm,
+  ): void;
   onJoin?(player: Player<GameKinds, Messages>, ground: Loaded): void;
   /** Runs while the character is still in the zone. */
   onLeave?(player: Player<GameKinds, Messages>, ground: Loaded): void;
@@ -69,7 +117,8 @@ type Entrance<GameKinds extends Kinds, Grounds> = {
   [Name in keyof Grounds]: {
     map: Name;
     kind: keyof GameKinds & string;
-    at: Point | ((zone: Zone<GameKinds>, ground: Grounds[Name]) => Point);
+    /** Default: the map's entrance. */
+    at?: Place<GameKinds, Grounds[Name]>;
   };
 }[keyof Grounds];
 
@@ -84,6 +133,10 @@ export interface WorldDefinition<
   maps: { [Name in keyof Grounds]: MapDefinition<GameKinds, Messages, Grounds[Name]> };
   /** Where an account's character first appears, and what it is. */
   newAccount: NoInfer<Entrance<GameKinds, Grounds>>;
+  /** What lives outside zones, such as chat and groups. */
+  services?: Record<string, ServiceDefinition>;
+  /** What each account has one of, wherever its character goes. */
+  tracker?: TrackerDefinition;
   /** Metres that a player sees. Default 200. */
   viewRadius?: number;
   /** The types of the game's own messages, by name. */
@@ -106,47 +159,13 @@ export interface World<GameKinds extends Kinds = Kinds, Messages = MessageTypes>
   readonly definition: WorldDefinition;
 }
 
-const HOOKS = ["onCreate", "onStart", "onJoin", "onLeave"] as const;
-
-function checkMessages({ messages = {}, onMessage = {} }: WorldDefinition): void {
-  const { toServer = {}, toClient = {} } = requireObject("messages", messages);
-  const reserved = [...Object.keys(toServer), ...Object.keys(toClient)].find((type) => type.startsWith(VIEWER_PREFIX));
-  if (reserved)
-    throw new WayfareError(
-      "invalid-argument",
-      `The message ${show(reserved)} has a name that is the viewer's. Rename it.`,
-    );
-  for (const type of Object.keys(toServer)) requireFunction(`onMessage[${show(type)}]`, onMessage[type]);
-  const undeclared = Object.keys(requireObject("onMessage", onMessage)).find((type) => !(type in toServer));
-  if (undeclared)
-    throw new WayfareError(
-      "invalid-argument",
-      `onMessage handles ${show(undeclared)}. Give its type in messages.toServer.`,
-    );
-}
-
-function check(definition: WorldDefinition): void {
-  const { title = "", kinds, maps, newAccount, viewRadius = 1 } = requireObject("The world", definition);
-  requireText("title", title, 256);
-  requireNumber("viewRadius", viewRadius, { above: 0, max: MAX_VIEW_RADIUS });
-  for (const [name, map] of Object.entries(requireObject("maps", maps))) {
-    const label = `maps[${show(name)}]`;
-    requireFunction(`${label}.load`, requireObject(label, map).load);
-    for (const hook of HOOKS) if (map[hook] !== undefined) requireFunction(`${label}.${hook}`, map[hook]);
-  }
-  requireChoice("newAccount.map", requireObject("newAccount", newAccount).map, Object.keys(maps));
-  requireChoice("newAccount.kind", newAccount.kind, Object.keys(requireObject("kinds", kinds)));
-  if (typeof newAccount.at !== "function") requirePoint("newAccount.at", newAccount.at);
-  checkMessages(definition);
-}
-
 /** Checks a game, for `startServer` or as the default export of a file for `wayfare serve`. */
 export function defineWorld<const GameKinds extends Kinds, Grounds, const Messages extends MessageTypes = MessageTypes>(
   game: WorldDefinition<GameKinds, Messages, Grounds>,
 ): World<GameKinds, Messages> {
   // Hosting treats every game alike, so it keeps none of this one's types.
   const definition = game as unknown as WorldDefinition;
-  check(definition);
+  checkWorld(definition);
   return { kinds: game.kinds, replication: { messages: (game.messages ?? {}) as Messages }, definition };
 }
 

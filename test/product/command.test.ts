@@ -114,5 +114,5 @@ test("a game finds files beside its sources, and its faults are logged with thei
   const { url, output } = await serve(folderWith(), [`${home}/lane.ts`]);
   const { me } = await join(url);
   expect(await me.travelTo({ x: 5.5, y: 0.5 })).toMatchObject({ reason: "arrived" });
-  expect(output.stderr).toMatch(/no welcome\n.*lane\.ts:6:/);
+  expect(output.stderr).toMatch(/no welcome.*lane\.ts:6:/);
 });

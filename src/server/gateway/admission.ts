@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
-import { show } from "../../base/errors.ts";
+import { show, WayfareError } from "../../base/errors.ts";
 import { tokenIn } from "../../protocol/socket.ts";
-import type { Dismissal, Visitor } from "../session.ts";
+import type { Dismissal, Visitor } from "../messages.ts";
 import { isGuest, newGuestAccount, requireAccount, type Tokens } from "../tokens.ts";
 import { isAllowedOrigin, isLoopback } from "./provenance.ts";
 
@@ -19,31 +19,50 @@ export interface AdmissionRules {
   guests: Audience;
   build: Audience;
   origins: readonly string[];
+  /** Reverse proxies in front of the server. */
+  proxies: number;
   authenticate: Authenticate | undefined;
 }
 
 export type Verdict = { visitor: Visitor; guestToken?: string } | { refusal: Dismissal };
 
+export function isAmong(audience: Audience, request: IncomingMessage): boolean {
+  return audience === "loopback" ? isLoopback(request) : audience;
+}
+
 function refuse(code: string, message: string): Verdict {
   return { refusal: { code, message, retry: false } };
 }
 
-/** Decides who a request is from, and whether they come in. */
-export async function admit(request: IncomingMessage, rules: AdmissionRules): Promise<Verdict> {
+/** Decides who a socket is from, and whether they come in. */
+export function admit(request: IncomingMessage, rules: AdmissionRules): Promise<Verdict> {
+  return judge(request, rules, tokenIn(request.headers["sec-websocket-protocol"]));
+}
+
+/** The account behind an HTTP request's bearer token, or the game's own sign-in. It never makes a new guest. */
+export async function authenticateRequest(request: IncomingMessage, rules: AdmissionRules): Promise<Visitor> {
+  const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1];
+  const verdict = await judge(request, rules, token);
+  if ("visitor" in verdict && (token !== undefined || !verdict.guestToken)) return verdict.visitor;
+  if ("refusal" in verdict && (token !== undefined || verdict.refusal.code !== "unauthorized"))
+    throw new WayfareError(verdict.refusal.code, verdict.refusal.message);
+  throw new WayfareError("unauthorized", 'Send a token, in the header "Authorization: Bearer TOKEN".');
+}
+
+async function judge(request: IncomingMessage, rules: AdmissionRules, token: string | undefined): Promise<Verdict> {
   if (!isAllowedOrigin(request, rules.origins)) {
     const cause = `A page from ${show(request.headers.origin)} may not join this server`;
     return refuse("forbidden-origin", `${cause}. Allow it with --origin, or the origins option.`);
   }
-  const belongsTo = (audience: Audience): boolean => (audience === "loopback" ? isLoopback(request) : audience);
-  const mayBuild = belongsTo(rules.build);
-  const token = tokenIn(request.headers["sec-websocket-protocol"]);
+  const mayBuild = isAmong(rules.build, request);
   const vouchedFor = await rules.authenticate?.(token, request);
   if (vouchedFor !== undefined) return { visitor: { account: requireAccount(vouchedFor), mayBuild } };
 
   const account = token === undefined ? newGuestAccount() : await rules.tokens.accountOf(token);
   if (account === undefined) return refuse("unauthorized", "The token has expired, or is not from this server.");
   if (!isGuest(account)) return { visitor: { account, mayBuild } };
-  if (belongsTo(rules.guests)) return { visitor: { account, mayBuild }, guestToken: await rules.tokens.issue(account) };
+  if (isAmong(rules.guests, request))
+    return { visitor: { account, mayBuild }, guestToken: await rules.tokens.issue(account) };
   const whom = rules.guests === "loopback" ? "guests only from its own machine" : "no guests";
   return refuse("unauthorized", `This server takes ${whom}. Join with a token, or start it with --guests.`);
 }

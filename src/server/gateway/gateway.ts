@@ -4,41 +4,49 @@ import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { MAX_COMMAND_BYTES } from "../../protocol/commands.ts";
 import { encodeNotice } from "../../protocol/notices.ts";
-import { SOCKET_PATH, SUBPROTOCOL } from "../../protocol/socket.ts";
+import { SUBPROTOCOL } from "../../protocol/socket.ts";
 import type { Log } from "../log.ts";
-import type { Dismissal, Host } from "../session.ts";
+import type { Dismissal } from "../messages.ts";
 import { type AdmissionRules, admit } from "./admission.ts";
 import type { Limits } from "./limits.ts";
-import { SocketLine } from "./socket-line.ts";
+import { addressOf } from "./provenance.ts";
+import type { Sessions } from "./sessions.ts";
+import { SocketLine, type Traffic } from "./socket-line.ts";
 
 const STOPPING: Dismissal = { code: "shutting-down", message: "The server is stopping.", retry: true };
 const FAILED: Dismissal = { code: "server-error", message: "The server failed to sign you in.", retry: true };
 /** How long clients get to answer a goodbye. */
 const FAREWELL_MS = 1000;
 
-/** Takes players' sockets, decides who comes in, and joins each to a seat at the host. */
+/** Takes players' sockets, decides who comes in, and gives each a session. */
 export class Gateway {
   private readonly lines = new Set<SocketLine>();
   private readonly sockets = new WebSocketServer({
     noServer: true,
-    path: SOCKET_PATH,
     maxPayload: MAX_COMMAND_BYTES,
     handleProtocols: (offered) => offered.has(SUBPROTOCOL) && SUBPROTOCOL,
   });
   private readonly heartbeat: NodeJS.Timeout;
-  private readonly host: Host;
+  private readonly perAddress = new Map<string, number>();
+  private readonly sessions: Sessions;
+  private readonly traffic: Traffic;
   private readonly rules: AdmissionRules;
   private readonly limits: Limits;
   private readonly log: Log;
 
-  constructor(host: Host, rules: AdmissionRules, limits: Limits, log: Log) {
-    this.host = host;
+  constructor(sessions: Sessions, rules: AdmissionRules, limits: Limits, log: Log, traffic: Traffic) {
+    this.sessions = sessions;
+    this.traffic = traffic;
     this.rules = rules;
     this.limits = limits;
     this.log = log;
     this.heartbeat = setInterval(() => {
       for (const line of this.lines) line.checkPulse();
     }, limits.heartbeatMs);
+  }
+
+  get connections(): number {
+    return this.lines.size;
   }
 
   /** For an HTTP server's "upgrade" event. */
@@ -60,12 +68,17 @@ export class Gateway {
 
   // A refusal comes after the upgrade, because a browser shows a page nothing of a failed one.
   private accept(socket: WebSocket, request: IncomingMessage): void {
-    const line = new SocketLine(socket, this.limits);
+    const line = new SocketLine(socket, this.limits, this.traffic);
     this.lines.add(line);
     socket.on("close", () => this.lines.delete(line));
     if (this.lines.size > this.limits.connections) {
       const message = `The server is full: it takes ${this.limits.connections} connections.`;
       line.close({ code: "server-full", message, retry: true });
+      return;
+    }
+    if (!this.hasRoomFor(socket, request)) {
+      const message = `The server takes ${this.limits.connectionsPerAddress} connections from one address.`;
+      line.close({ code: "too-many-connections", message, retry: true });
       return;
     }
     this.seat(line, request).catch((error: unknown) => {
@@ -74,11 +87,24 @@ export class Gateway {
     });
   }
 
+  private hasRoomFor(socket: WebSocket, request: IncomingMessage): boolean {
+    const address = addressOf(request, this.rules.proxies);
+    if (address === undefined) return true;
+    const count = (change: number): number => {
+      const open = (this.perAddress.get(address) ?? 0) + change;
+      if (open > 0) this.perAddress.set(address, open);
+      else this.perAddress.delete(address);
+      return open;
+    };
+    socket.on("close", () => count(-1));
+    return count(1) <= this.limits.connectionsPerAddress;
+  }
+
   private async seat(line: SocketLine, request: IncomingMessage): Promise<void> {
     const verdict = await admit(request, this.rules);
     if (!line.open) return;
     if ("refusal" in verdict) return line.close(verdict.refusal);
     if (verdict.guestToken) line.send(encodeNotice({ type: "token", token: verdict.guestToken }));
-    line.seat = this.host.join(verdict.visitor, line);
+    line.session = this.sessions.join(verdict.visitor, line);
   }
 }

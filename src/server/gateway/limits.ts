@@ -3,6 +3,10 @@ import { requireNumber, requireObject } from "../../base/validation.ts";
 export interface Limits {
   /** Sockets open at once. Default 10,000. */
   connections: number;
+  /** From one address, other than this machine's own. Default 200. */
+  connectionsPerAddress: number;
+  /** Journeys ordered over one socket, with the same room for a burst as messages. Default 50. */
+  ordersPerSecond: number;
   /** From one socket. Five seconds' worth may come at once, as they do after a stall. Default 200. */
   messagesPerSecond: number;
   /** Bytes waiting for one slow reader. The zone stops sending long before; past this the socket is cut. Default 8 MB. */
@@ -11,7 +15,14 @@ export interface Limits {
   heartbeatMs: number;
 }
 
-const DEFAULTS: Limits = { connections: 10_000, messagesPerSecond: 200, backlog: 8e6, heartbeatMs: 10_000 };
+const DEFAULTS: Limits = {
+  connections: 10_000,
+  connectionsPerAddress: 200,
+  ordersPerSecond: 50,
+  messagesPerSecond: 200,
+  backlog: 8e6,
+  heartbeatMs: 10_000,
+};
 const BURST_SECONDS = 5;
 
 export function readLimits(given: Partial<Limits> = {}): Limits {

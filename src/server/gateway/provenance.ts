@@ -35,3 +35,14 @@ export function isAllowedOrigin(arrival: Arrival, listed: readonly string[]): bo
   if (page.host === parseUrl(`${page.protocol}//${host}`)?.host) return true;
   return LOOPBACK_NAME.test(page.hostname) && isLoopback(arrival);
 }
+
+/**
+ * The address that a request counts against, or undefined for this machine's own. Each of the `proxies` in front adds
+ * one to the end of X-Forwarded-For, and what stands before those is the client's own word.
+ */
+export function addressOf({ headers, socket }: Arrival, proxies: number): string | undefined {
+  const hops = [...String(headers["x-forwarded-for"] ?? "").split(","), socket.remoteAddress ?? ""];
+  const known = hops.map((hop) => hop.trim()).filter(Boolean);
+  const address = known[Math.max(0, known.length - 1 - proxies)];
+  return LOOPBACK_ADDRESS.test(address) ? undefined : address;
+}

@@ -1,18 +1,28 @@
 import type { WebSocket } from "ws";
 import { encodeNotice } from "../../protocol/notices.ts";
-import type { Dismissal, Line, Seat } from "../session.ts";
+import type { Dismissal } from "../messages.ts";
 import { Allowance, type Limits } from "./limits.ts";
+import type { Attendant, Line } from "./line.ts";
+
+/** Totals over all of a gateway's sockets. */
+export interface Traffic {
+  bytesIn: number;
+  bytesOut: number;
+  onDismissal(code: string): void;
+}
 
 /** One player's socket, held to the limits. Whatever goes wrong on it ends this session and no other. */
 export class SocketLine implements Line {
   /** Until there is one, what the client says is dropped: the server speaks first. */
-  seat: Seat | undefined;
+  session: Attendant | undefined;
   private heardFrom = true;
   private readonly socket: WebSocket;
   private readonly limits: Limits;
+  private readonly traffic: Traffic;
   private readonly allowance: Allowance;
 
-  constructor(socket: WebSocket, limits: Limits) {
+  constructor(socket: WebSocket, limits: Limits, traffic: Traffic) {
+    this.traffic = traffic;
     this.socket = socket;
     this.limits = limits;
     this.allowance = new Allowance(limits.messagesPerSecond, performance.now());
@@ -20,8 +30,8 @@ export class SocketLine implements Line {
     socket.on("ping", () => this.hear());
     socket.on("pong", () => this.hear());
     // A frame that is oversized or breaks the WebSocket rules. The library has closed the socket with its code.
-    socket.on("error", () => this.seat?.leave());
-    socket.on("close", () => this.seat?.leave());
+    socket.on("error", () => this.session?.leave());
+    socket.on("close", () => this.session?.leave());
   }
 
   get open(): boolean {
@@ -30,7 +40,10 @@ export class SocketLine implements Line {
 
   send(bytes: Uint8Array): void {
     if (this.backlog() > this.limits.backlog) this.socket.terminate();
-    else if (this.open) this.socket.send(bytes);
+    else if (this.open) {
+      this.traffic.bytesOut += bytes.length;
+      this.socket.send(bytes);
+    }
   }
 
   backlog(): number {
@@ -38,9 +51,10 @@ export class SocketLine implements Line {
   }
 
   close(dismissal?: Dismissal): void {
+    if (dismissal && this.open) this.traffic.onDismissal(dismissal.code);
     if (dismissal) this.send(encodeNotice({ type: "close", ...dismissal }));
     this.socket.close();
-    this.seat?.leave();
+    this.session?.leave();
   }
 
   /** Cuts the socket if nothing came since the last call. */
@@ -52,7 +66,8 @@ export class SocketLine implements Line {
 
   private receive(bytes: Uint8Array, isBinary: boolean): void {
     if (!this.hear()) return;
-    if (isBinary) this.seat?.receive(bytes);
+    this.traffic.bytesIn += bytes.length;
+    if (isBinary) this.session?.receive(bytes);
     else this.close({ code: "malformed-message", message: "Messages must be binary, not text.", retry: false });
   }
 

@@ -1,133 +1,219 @@
-import { show } from "../../base/errors.ts";
+import type { WayfareError } from "../../base/errors.ts";
+import { encodeData } from "../../base/plain-data.ts";
+import { asJourney } from "../../travel/journey-record.ts";
+import type { ChangeLog } from "../../zone/change-log.ts";
 import type { Entity } from "../../zone/entity.ts";
-import { createZone, type Zone } from "../../zone/zone.ts";
+import type { Outside } from "../../zone/outside.ts";
+import type { Zone } from "../../zone/zone.ts";
 import type { Log } from "../log.ts";
-import type { Dismissal, Host, Line, Seat, Visitor } from "../session.ts";
-import { VIEWER_MESSAGES } from "../viewer-messages.ts";
-import type { Ground, Player, WorldDefinition } from "../world.ts";
+import type { LocatedEntity, Unit } from "../store/store.ts";
+import { findMap, requireMap, zoneNameOf } from "../units.ts";
+import type { Ground, WorldDefinition } from "../world.ts";
+import { Arrivals, landingOf } from "./arrivals.ts";
 import { BuildTools } from "./build-tools.ts";
-import { Characters } from "./characters.ts";
-import { type HostClock, startTickLoop } from "./tick-loop.ts";
-import { type Scene, ViewerLink, type ViewerRequest } from "./viewer-link.ts";
+import { Characters, notHere } from "./characters.ts";
+import { Departures } from "./departures.ts";
+import { Errands } from "./errands.ts";
+import { Ledger, type Writes } from "./ledger.ts";
+import { openZone } from "./open-zone.ts";
+import { portalTowards } from "./places.ts";
+import { Players } from "./players.ts";
+import type { Premises } from "./premises.ts";
+import { realmOf } from "./realm.ts";
+import { carryOut, describe, preview } from "./remote-orders.ts";
+import type { ZoneCommand, ZoneNotes, ZoneStart } from "./zone-commands.ts";
+import { zoneOptionsOf } from "./zone-options.ts";
 
-const DEFAULT_SLEEP_BEYOND = 200;
 const DEFAULT_VIEW_RADIUS = 200;
-/** The weight of the newest tick in the running mean of tick times. */
-const TICK_TIME_WEIGHT = 0.05;
-const TAKEN_OVER: Dismissal = {
-  code: "taken-over",
-  message: "This account has logged in somewhere else.",
-  retry: false,
-};
 
-interface Session {
-  viewer: ViewerLink;
-  /** Safe to repeat. */
-  end(dismissal?: Dismissal): void;
+export function notesKeyOf(unit: Unit): string {
+  return `zone/${unit}`;
 }
 
-function createMapZone(world: WorldDefinition, { terrain, roads }: Ground, onError: (error: unknown) => void): Zone {
-  const { title, maps, newAccount, viewRadius, messages, onMessage, replication, ...options } = world;
-  const toServer = { ...messages?.toServer, ...VIEWER_MESSAGES.toServer };
-  const toClient = { ...messages?.toClient, ...VIEWER_MESSAGES.toClient };
-  const sleepBeyond = options.sleepBeyond ?? DEFAULT_SLEEP_BEYOND;
-  return createZone({
-    ...options,
-    terrain,
-    roads,
-    sleepBeyond,
-    onError,
-    replication: { ...replication, messages: { toServer, toClient } },
-  });
+/** What one commit is to store, and what follows from it. */
+export interface Drained {
+  writes: Writes | undefined;
+  /** The owners whose journeys began or ended. */
+  travelNews: Set<string>;
+  problems: WayfareError[];
 }
 
-/** One map of a game, running: its zone, its tick and its players. */
-export class HostedZone implements Host {
-  private readonly world: WorldDefinition;
-  private readonly name: string;
-  private readonly map: WorldDefinition["maps"][string];
-  private readonly scene: Scene;
-  private readonly log: Log;
+/**
+ * One map of a game with its players, as a state machine like the zone within it: the same start, and the same commands
+ * before the same ticks, give the same state. It has no clock and waits for nothing.
+ */
+export class HostedZone {
+  readonly zone: Zone;
+  readonly players: Players;
+  readonly errands: Errands;
+  /** Only shown to viewers. */
+  meanTickMs = 0;
+  private readonly premises: Premises;
+  private readonly changes: ChangeLog;
   private readonly characters: Characters;
-  private readonly players = new Map<string, Player>();
-  private readonly sessions = new Map<string, Session>();
-  private meanTickMs = 0;
+  private readonly departures: Departures;
+  private readonly arrivals: Arrivals;
+  private readonly notes: ZoneNotes;
+  /** The ids of those with a journey that a player or the game gave. */
+  private readonly travellers: Set<number>;
+  private notesChanged = true;
 
-  /** What the game throws here is not caught: a world that could not be set up must not be served. */
-  constructor(world: WorldDefinition, name: string, ground: Ground, log: Log) {
-    this.world = world;
-    this.name = name;
-    this.map = world.maps[name];
-    this.log = log;
-    const zone = createMapZone(world, ground, (error) => log.failure(`the game on map ${show(name)}`, error));
-    const tools = new BuildTools(zone.terrain, zone.terrain.fork(), zone.roads?.graph);
+  /** What the game throws here is not caught: a map that could not be set up must not be served. */
+  constructor(world: WorldDefinition, loaded: Ground, start: ZoneStart, log: Log) {
+    const { unit, stored, notes } = start;
+    const name = zoneNameOf(unit);
+    const map = requireMap(world, name.map).definition;
+    const ground = { ...loaded, terrain: loaded.terrain.fork() };
+    const outside: Outside = {
+      map: name.map,
+      instance: name.instance,
+      hasMap: (other) => findMap(world, other) !== undefined,
+      portalTowards: (other, from) => this.premises && portalTowards(this.premises, other, from),
+      saved: () => errands.promise({ type: "save", all: true }),
+      transfer: (slot, to) => this.departures.transfer(slot, to),
+      relocate: (slot, to) => this.departures.relocate(slot, to),
+    };
+    const onError = (error: unknown): void => log.failure("the game", error);
+    const { zone, changes } = openZone(stored, { ...zoneOptionsOf(world, unit, ground), onError }, outside, log);
+    const errands = new Errands(`${unit}@${start.epoch}`);
+    const touchNotes = (): void => {
+      this.notesChanged = true;
+    };
+    const premises = { world, unit, name, map, ground, zone, ledger: new Ledger(), errands, log, touchNotes };
     const { title = "Wayfare", viewRadius = DEFAULT_VIEW_RADIUS } = world;
-    this.scene = { title, zone, ground, tools, viewRadius };
-    this.characters = new Characters(zone);
-    zone.every(250, () => this.forEachViewer((viewer) => viewer.followWatched()));
-    zone.every(1000, () => this.forEachViewer((viewer) => viewer.report(this.meanTickMs)));
-    this.map.onCreate?.(zone, ground);
-    this.map.onStart?.(zone, ground, this.players);
+    const tools = new BuildTools(zone.terrain, loaded.terrain, zone.roads?.graph);
+    const realm = realmOf(premises);
+    this.zone = zone;
+    this.changes = changes;
+    this.errands = errands;
+    this.notes = notes;
+    this.premises = premises;
+    this.characters = new Characters(premises, notes.characters, stored.loggedOut);
+    this.players = new Players(premises, this.characters, { title, zone, ground, tools, viewRadius }, realm);
+    this.departures = new Departures(premises, this.characters, this.players);
+    this.arrivals = new Arrivals(premises, this.characters, notes.holds);
+    this.travellers = new Set(
+      stored.entities.flatMap(({ id, hasJourney }) => (hasJourney && zone.entity(id) ? id : [])),
+    );
+
+    zone.simulation.ids.blocks = [{ ...start.ids }];
+    zone.passTime(start.awayMs);
+    this.addSystems();
+    for (const portal of (typeof map.portals === "function" ? map.portals(ground) : map.portals) ?? [])
+      zone.addArea(portal);
+    if (!stored.header) map.onCreate?.(zone, ground);
+    zone.simulation.spawnsTransient = true;
+    map.onStart?.(zone, ground, this.players.byAccount, realm);
+    zone.simulation.spawnsTransient = false;
   }
 
-  /** Starts ticking, and returns the function that stops it. */
-  run(clock: HostClock): () => void {
-    const { zone } = this.scene;
-    const stop = startTickLoop({
-      clock,
-      intervalMs: 1000 / zone.tickRate,
-      tick: () => {
-        const startMs = clock.nowMs();
-        this.log.guard(`a tick of map ${show(this.name)}`, () => zone.step());
-        this.meanTickMs += (clock.nowMs() - startMs - this.meanTickMs) * TICK_TIME_WEIGHT;
-      },
-      onOverload: () => this.log.warn(`warning: map ${show(this.name)} fell behind, and skipped some time`),
+  get expectsCarrier(): boolean {
+    return this.arrivals.holds.size > 0;
+  }
+
+  /** Whether anyone is in it or on the way, whom a reset would disturb. */
+  get occupied(): boolean {
+    const { carriers, population } = this.zone.simulation;
+    const ownedCarrier = [...carriers.bySlot.keys()].some((slot) => population.table.owner[slot] !== undefined);
+    return this.characters.count > 0 || this.expectsCarrier || ownedCarrier;
+  }
+
+  get empty(): boolean {
+    return this.characters.count + this.travellers.size + this.errands.pending === 0 && !this.expectsCarrier;
+  }
+
+  /** Before a tick. Gives the answer, or the promise of one from a later tick. Throws a `WayfareError` to refuse. */
+  apply(command: ZoneCommand): unknown {
+    const { premises, zone } = this;
+    switch (command.type) {
+      case "gateway":
+        return this.players.hear(command);
+      case "enter":
+        this.players.enter(command, command.character);
+        return null;
+      case "order":
+        return carryOut(premises, this.entityFor(command), command);
+      case "preview":
+        return preview(premises, this.entityFor(command), command);
+      case "describe":
+        return command.ids.flatMap((id) => {
+          const entity = zone.entity(id);
+          return entity?.owner === command.account ? describe(premises, entity) : [];
+        });
+      case "welcome":
+        return landingOf(premises, command);
+      case "reserve":
+        return this.arrivals.reserve(command);
+      case "inbox":
+        return this.arrivals.receive(command);
+      case "ids":
+        return zone.simulation.ids.blocks.push({ ...command.block });
+      case "shed":
+        return zone.simulation.shed(command.level);
+      case "errand-done":
+        return zone.simulation.callbacks.run(() => this.errands.settle(command.ticket, command.value, command.failure));
+    }
+  }
+
+  /** Between ticks. With `all`, positions do not wait for their turn. */
+  drain(all: boolean): Drained {
+    const { ledger, unit } = this.premises;
+    const changes = this.changes.drain({ all });
+    if (this.notesChanged) {
+      const notes: ZoneNotes = {
+        ...this.notes,
+        characters: this.characters.ids,
+        holds: [...this.arrivals.holds.values()],
+      };
+      ledger.add("states", { key: notesKeyOf(unit), value: encodeData(notes) });
+      this.notesChanged = false;
+    }
+    const writes = ledger.close(changes);
+    const travelNews = new Set(writes?.journeyEnds?.map(({ owner }) => owner));
+    for (const id of changes?.removed ?? []) this.travellers.delete(id);
+    for (const { id, owner, hasJourney } of changes?.entities ?? []) {
+      if (hasJourney && owner !== undefined && !this.travellers.has(id)) travelNews.add(owner);
+      if (hasJourney) this.travellers.add(id);
+      else this.travellers.delete(id);
+    }
+    return { writes, travelNews, problems: changes?.problems ?? [] };
+  }
+
+  private entityFor({ account, id, character }: { account: string; id: number; character?: LocatedEntity }): Entity {
+    const entity = this.zone.entity(id) ?? (character?.id === id ? this.characters.wake(character) : undefined);
+    if (entity?.owner === account) return entity;
+    throw notHere();
+  }
+
+  private addSystems(): void {
+    const { zone, players, characters } = this;
+    const { ledger, name } = this.premises;
+    zone.every(250, () => {
+      for (const viewer of players.viewers) viewer.followWatched();
     });
-    return () => {
-      stop();
-      zone.close();
-    };
-  }
-
-  join(visitor: Visitor, line: Line): Seat {
-    const { account, mayBuild } = visitor;
-    const { zone, ground, viewRadius } = this.scene;
-    this.sessions.get(account)?.end(TAKEN_OVER);
-    const { kind, at } = this.world.newAccount;
-    const spawn = (): Entity =>
-      zone.spawn(kind, { at: typeof at === "function" ? at(zone, ground) : at, owner: account });
-    const { character, isNew } = this.characters.logIn(account, spawn);
-
-    const end = (dismissal?: Dismissal): void => {
-      if (this.sessions.get(account)?.end !== end) return;
-      this.sessions.delete(account);
-      this.players.delete(account);
-      connection.close();
-      line.close(dismissal);
-      this.log.guard("onLeave", () => this.map.onLeave?.(player, ground));
-      this.characters.logOut(account);
-    };
-    const connection = zone.connect({
-      controls: character,
-      view: { radius: viewRadius },
-      send: (bytes) => line.send(bytes),
-      backlog: () => line.backlog(),
-      onClose: () => end(),
-      onMessage: (type, value) => {
-        if (type in VIEWER_MESSAGES.toServer) viewer.receive({ type, value } as ViewerRequest);
-        else this.log.guard(`onMessage[${show(type)}]`, () => this.world.onMessage?.[type](player, value));
-      },
+    zone.every(1000, () => {
+      for (const viewer of players.viewers) viewer.report(this.meanTickMs);
+      players.sweep();
+      characters.sweep();
     });
-    const viewer = new ViewerLink(this.scene, visitor, connection);
-    const send: Player["send"] = (type, value) => connection.send(type, value);
-    const player: Player = { account, zone, character, isNew, mayBuild, viewer, send };
-    this.sessions.set(account, { viewer, end });
-    this.players.set(account, player);
-    this.log.guard("onJoin", () => this.map.onJoin?.(player, ground));
-    return { receive: (bytes) => connection.receive(bytes), leave: () => end() };
-  }
-
-  private forEachViewer(visit: (viewer: ViewerLink) => void): void {
-    for (const { viewer } of this.sessions.values()) visit(viewer);
+    const { orders } = zone.simulation.movement;
+    const { table } = zone.simulation.population;
+    const { onEnded } = orders;
+    orders.onEnded = (slot, record, end) => {
+      const [owner, journey] = [table.owner[slot], asJourney(record)];
+      if (journey && !journey.fromMind && owner !== undefined && end.reason !== "transferred") {
+        const { reason, at } = end;
+        const labels = { name: journey.name, route: journey.route };
+        ledger.add("journeyEnds", {
+          owner,
+          entity: table.id[slot],
+          map: name.map,
+          reason,
+          at: { z: 0, ...at },
+          ...labels,
+        });
+      }
+      onEnded(slot, record, end);
+    };
   }
 }

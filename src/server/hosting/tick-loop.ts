@@ -1,17 +1,4 @@
-/** Time as hosting sees it, so that tests and simulations can bring their own. */
-export interface HostClock {
-  nowMs(): number;
-  /** Returns the function that cancels it. */
-  after(delayMs: number, callback: () => void): () => void;
-}
-
-export const systemClock: HostClock = {
-  nowMs: () => performance.now(),
-  after(delayMs, callback) {
-    const timer = setTimeout(callback, delayMs);
-    return () => clearTimeout(timer);
-  },
-};
+import type { HostClock } from "../clock.ts";
 
 /** Further behind than this, catching up would only make the world race. */
 const MAX_ARREARS_MS = 500;
@@ -19,9 +6,9 @@ const MAX_ARREARS_MS = 500;
 interface TickLoopOptions {
   clock: HostClock;
   intervalMs: number;
-  tick(): void;
+  tick(lateMs: number): void;
   /** Called when ticks were given up. */
-  onOverload(): void;
+  onOverload(ticks: number): void;
 }
 
 /**
@@ -33,13 +20,14 @@ export function startTickLoop({ clock, intervalMs, tick, onOverload }: TickLoopO
   let cancel = clock.after(intervalMs, run);
 
   function run(): void {
-    if (clock.nowMs() - dueMs > MAX_ARREARS_MS) {
-      dueMs = clock.nowMs();
-      onOverload();
+    const lateMs = clock.nowMs() - dueMs;
+    if (lateMs > MAX_ARREARS_MS) {
+      dueMs += lateMs;
+      onOverload(Math.floor(lateMs / intervalMs));
     }
     dueMs += intervalMs;
     cancel = clock.after(Math.max(0, dueMs - clock.nowMs()), run);
-    tick();
+    tick(lateMs);
   }
 
   return () => cancel();

@@ -3,7 +3,7 @@ import type { MessageValues } from "../../protocol/game-types.ts";
 import type { Connection } from "../../replication/connection.ts";
 import type { Entity } from "../../zone/entity.ts";
 import type { Zone } from "../../zone/zone.ts";
-import type { Visitor } from "../session.ts";
+import type { Visitor } from "../messages.ts";
 import type { GuideStep, VIEWER_MESSAGES } from "../viewer-messages.ts";
 import type { Ground } from "../world.ts";
 import type { BuildTools } from "./build-tools.ts";

@@ -1,0 +1,179 @@
+import { WayfareError } from "../../base/errors.ts";
+import { decodeCommand } from "../../protocol/commands.ts";
+import { encodeNotice } from "../../protocol/notices.ts";
+import { pause } from "../clock.ts";
+import {
+  type AccountEvent,
+  type Dismissal,
+  type FrameBatch,
+  type GameMessage,
+  NOT_HERE,
+  type SeatOutput,
+  subjects,
+  TAKEN_OVER,
+  type Visitor,
+} from "../messages.ts";
+import { isRefusal, PATIENCE_MS } from "../requests.ts";
+import { entranceOf } from "../units.ts";
+import type { FrameReader } from "./frame-reader.ts";
+import { Allowance } from "./limits.ts";
+import type { Attendant, Line } from "./line.ts";
+import type { Seat } from "./seat.ts";
+import type { Sessions } from "./sessions.ts";
+
+/** A player who is in keeps the socket this long while the zone is away, which outlasts a failover. */
+const RETURN_MS = 60_000;
+/** A zone speaks to each seat every second. */
+const SILENCE_MS = 3000;
+const LOOK_AGAIN_MS = 50;
+const STORE_RETRY_MS = 500;
+/** Past so many inputs or messages that wait for a silent zone, more are dropped. */
+const MAX_WAITING = 2048;
+/** Refusals that a later attempt may get past. */
+const PASSING = [NOT_HERE, "unavailable"];
+
+/** One login, from its socket's opening to its close, through every zone that its character visits. */
+export class Session implements Attendant {
+  seat: Seat | undefined;
+  readonly line: Line;
+  private readonly sessions: Sessions;
+  private readonly visitor: Visitor;
+  private readonly orders: Allowance;
+  private readonly unsubscribe: () => void;
+  /** Its place among the account's logins, or 0 until the store has said. */
+  private number = 0;
+  private mail: GameMessage[] = [];
+  private entering = false;
+  private ended = false;
+
+  constructor(sessions: Sessions, visitor: Visitor, line: Line) {
+    const { bus, clock } = sessions.surroundings;
+    this.sessions = sessions;
+    this.visitor = visitor;
+    this.line = line;
+    this.orders = new Allowance(sessions.ordersPerSecond, clock.nowMs());
+    this.unsubscribe = bus.subscribe(subjects.account(visitor.account), (heard) => {
+      const event = heard as AccountEvent;
+      if (event.type === "message") this.deliver(event);
+      else if (event.type === "login" && this.number > 0 && event.session > this.number) this.takenOver();
+    });
+    void this.enter(PATIENCE_MS);
+  }
+
+  receive(bytes: Uint8Array): void {
+    if (this.ended) return;
+    try {
+      const command = decodeCommand(bytes);
+      const nowMs = this.sessions.surroundings.clock.nowMs();
+      // Answered here, so that the round trip holds no wait for a tick, and a client waits for a zone that is away.
+      if (command.type === "ping") this.line.send(encodeNotice({ type: "pong", ping: command.ping }));
+      else if ((command.type === "click" || command.type === "travel") && !this.orders.spend(nowMs)) {
+        const message = `The client gave more than ${this.sessions.ordersPerSecond} orders a second.`;
+        this.dismiss({ code: "too-many-orders", message, retry: true });
+        // A copy, because a socket's bytes are a view of a larger buffer, all of which would cross to a worker.
+      } else if (this.seat && this.seat.waiting < MAX_WAITING) this.sessions.say(this.seat, new Uint8Array(bytes));
+    } catch (error) {
+      if (!(error instanceof WayfareError)) throw error;
+      this.dismiss({ code: error.code, message: error.message, retry: false });
+    }
+  }
+
+  leave(): void {
+    if (this.ended) return;
+    this.ended = true;
+    this.unsubscribe();
+    this.sessions.remove(this);
+  }
+
+  deliver({ name, value }: GameMessage): void {
+    const { seat } = this;
+    if (seat && !seat.heldBack && seat.waiting < MAX_WAITING) this.sessions.say(seat, { name, value });
+    else if (this.mail.length < MAX_WAITING) this.mail.push({ name, value });
+  }
+
+  hear(seat: Seat, batch: FrameBatch, output: SeatOutput, frames: FrameReader): void {
+    const order = seat.take(batch, output, this.sessions.surroundings.clock.nowMs());
+    if (order === "repeat") return;
+    const { own, notice, end } = output;
+    const bytes = order === "gap" ? undefined : own ? frames.frame(own, seat.rows) : notice;
+    if (bytes && seat.heldBack) seat.heldBack.push(bytes);
+    else if (bytes) this.line.send(bytes);
+    if (end === "closed") this.dismiss(undefined);
+    else if (typeof end === "object") this.dismiss(end);
+    else if (end === "moved" || order === "gap") this.reenter();
+  }
+
+  /** `epoch` is that of the zone's newest run that is known of. */
+  checkSeat(seat: Seat, epoch: number, nowMs: number): void {
+    if (!seat.heldBack && (nowMs - seat.heardAtMs > SILENCE_MS || (seat.epoch > 0 && epoch > seat.epoch)))
+      this.reenter();
+  }
+
+  /** The character stays in the world for the newer login, so the zone is not told that this one left. */
+  private takenOver(): void {
+    this.unseat();
+    this.dismiss(TAKEN_OVER);
+  }
+
+  private dismiss(dismissal: Dismissal | undefined): void {
+    this.line.close(dismissal);
+    this.leave();
+  }
+
+  private unseat(): void {
+    if (!this.seat) return;
+    this.mail = [...this.seat.undelivered, ...this.mail];
+    this.sessions.vacate(this.seat);
+    this.seat = undefined;
+  }
+
+  private reenter(): void {
+    this.unseat();
+    if (!this.entering) void this.enter(RETURN_MS);
+  }
+
+  private async enter(limitMs: number): Promise<void> {
+    const { clock, log } = this.sessions.surroundings;
+    const deadlineMs = clock.nowMs() + limitMs;
+    const cancel = clock.after(limitMs, () => {
+      const message = `The world did not let this player in within ${limitMs / 1000} s.`;
+      if (!this.ended) this.dismiss({ code: "unavailable", message, retry: true });
+    });
+    this.entering = true;
+    while (!this.ended && !this.seat) {
+      try {
+        await this.tryToEnter(deadlineMs - clock.nowMs());
+      } catch (error) {
+        this.unseat();
+        const code = isRefusal(error) ? error.code : undefined;
+        if (code === undefined) log.failure("the store", error);
+        else if (!PASSING.includes(code) && !this.ended)
+          this.dismiss({ code, message: (error as Error).message, retry: code !== TAKEN_OVER.code });
+        await pause(clock, code === undefined ? STORE_RETRY_MS : LOOK_AGAIN_MS);
+      }
+    }
+    this.entering = false;
+    cancel();
+  }
+
+  private async tryToEnter(withinMs: number): Promise<void> {
+    const { sessions, visitor } = this;
+    const { store, bus, clock, world } = sessions.surroundings;
+    if (this.number === 0) {
+      this.number = await store.beginSession(visitor.account);
+      bus.publish(subjects.account(visitor.account), { type: "login", session: this.number } satisfies AccountEvent);
+    }
+    const { character } = await store.readAccount(visitor.account);
+    if (this.ended) return;
+    const seat = sessions.seatIn(character?.zone ?? entranceOf(world, visitor.account), this);
+    this.seat = seat;
+    const entry = { ...visitor, gateway: sessions.name, seat: seat.number, session: this.number };
+    await sessions.asker.ask(seat.zone, { type: "enter", ...entry }, { withinMs: Math.min(withinMs, PATIENCE_MS) });
+    if (this.seat !== seat) return;
+    if (this.ended) return sessions.giveUp(seat);
+    for (const bytes of seat.heldBack ?? []) this.line.send(bytes);
+    seat.heldBack = undefined;
+    seat.heardAtMs = clock.nowMs();
+    for (const message of this.mail.splice(0)) this.deliver(message);
+  }
+}

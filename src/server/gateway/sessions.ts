@@ -1,0 +1,125 @@
+import { repeat } from "../clock.ts";
+import type { Directory } from "../directory.ts";
+import {
+  type FrameBatch,
+  type GameMessage,
+  type GatewayNews,
+  type SeatInput,
+  subjects,
+  type Visitor,
+} from "../messages.ts";
+import type { Asker } from "../requests.ts";
+import type { Unit } from "../store/store.ts";
+import type { Surroundings } from "../surroundings.ts";
+import { FrameReader } from "./frame-reader.ts";
+import type { Attendant, Line } from "./line.ts";
+import { Seat } from "./seat.ts";
+import { Session } from "./session.ts";
+
+const PULSE_MS = 500;
+/** Inputs wait this long for others that are bound for the same zone. */
+const GATHER_MS = 2;
+
+/** All of a gateway's sessions, and their traffic with zones, which goes in one message a zone. */
+export class Sessions {
+  readonly name: string;
+  readonly surroundings: Surroundings;
+  readonly asker: Asker;
+  readonly ordersPerSecond: number;
+  private readonly directory: Directory;
+  private readonly all = new Set<Session>();
+  private readonly bySeat = new Map<number, Session>();
+  private readonly outgoing = new Map<Unit, GatewayNews>();
+  private readonly frames = new FrameReader();
+  private readonly stops: (() => void)[];
+  private cancelFlush: (() => void) | undefined;
+  private seats = 0;
+
+  constructor(surroundings: Surroundings, asker: Asker, directory: Directory, ordersPerSecond: number) {
+    const { bus, clock } = surroundings;
+    this.name = asker.name;
+    this.surroundings = surroundings;
+    this.asker = asker;
+    this.directory = directory;
+    this.ordersPerSecond = ordersPerSecond;
+    this.stops = [
+      bus.subscribe(subjects.frames(this.name), (batch) => this.hear(batch as FrameBatch)),
+      bus.subscribe(subjects.everyone, (message) => {
+        for (const session of this.all) session.deliver(message as GameMessage);
+      }),
+      repeat(clock, PULSE_MS, () => this.pulse()),
+    ];
+  }
+
+  join(visitor: Visitor, line: Line): Attendant {
+    const session = new Session(this, visitor, line);
+    this.all.add(session);
+    return session;
+  }
+
+  /** Ends every session, and tells the zones. */
+  close(): void {
+    for (const session of this.all) session.leave();
+    this.flush();
+    for (const stop of this.stops) stop();
+  }
+
+  seatIn(zone: Unit, session: Session): Seat {
+    const seat = new Seat(++this.seats, zone, this.surroundings.clock.nowMs());
+    this.bySeat.set(seat.number, session);
+    return seat;
+  }
+
+  say(seat: Seat, said: SeatInput["said"]): void {
+    this.newsFor(seat.zone).inputs.push(seat.say(said, this.surroundings.clock.nowMs()));
+  }
+
+  /** Stops listening to a seat. Its zone gives it up when the session enters again, or else after a while. */
+  vacate(seat: Seat): void {
+    this.bySeat.delete(seat.number);
+  }
+
+  /** Logs the seat's player out. */
+  giveUp(seat: Seat): void {
+    this.vacate(seat);
+    this.newsFor(seat.zone).left.push(seat.number);
+  }
+
+  remove(session: Session): void {
+    this.all.delete(session);
+    if (session.seat) this.giveUp(session.seat);
+  }
+
+  private hear(batch: FrameBatch): void {
+    this.frames.open(batch);
+    for (const output of batch.outputs) {
+      const session = this.bySeat.get(output.seat);
+      if (session?.seat) session.hear(session.seat, batch, output, this.frames);
+    }
+  }
+
+  private pulse(): void {
+    const nowMs = this.surroundings.clock.nowMs();
+    for (const session of [...this.bySeat.values()]) {
+      const seat = session.seat as Seat;
+      const news = this.newsFor(seat.zone);
+      news.pulses.push([seat.number, session.line.backlog()]);
+      for (const input of seat.overdue(nowMs)) news.inputs.push(input);
+      session.checkSeat(seat, this.directory.epochOf(seat.zone), nowMs);
+    }
+  }
+
+  private newsFor(zone: Unit): GatewayNews {
+    const news = this.outgoing.get(zone) ?? { type: "gateway", gateway: this.name, inputs: [], left: [], pulses: [] };
+    this.outgoing.set(zone, news);
+    this.cancelFlush ??= this.surroundings.clock.after(GATHER_MS, () => this.flush());
+    return news;
+  }
+
+  private flush(): void {
+    this.cancelFlush?.();
+    this.cancelFlush = undefined;
+    for (const [zone, news] of this.outgoing) this.surroundings.bus.publish(subjects.unit(zone), news);
+    this.outgoing.clear();
+  }
+}

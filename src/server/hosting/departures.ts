@@ -1,0 +1,193 @@
+import { show, WayfareError } from "../../base/errors.ts";
+import { encodeData } from "../../base/plain-data.ts";
+import type { Point } from "../../base/point.ts";
+import { requireText } from "../../base/validation.ts";
+import { MAX_NAME_LENGTH } from "../../entities/kind.ts";
+import type { CarrierRecord, Site } from "../../zone/carriers.ts";
+import type { Entity } from "../../zone/entity.ts";
+import { type EntityRecord, portableRecordOf } from "../../zone/entity-record.ts";
+import type { Destination, MoveResult } from "../../zone/outside.ts";
+import { packCarrier, relocateWithin, type Shift } from "../../zone/relocation.ts";
+import type { Failure } from "../log.ts";
+import type { MoveRefusal } from "../messages.ts";
+import type { RestingPlace, Unit } from "../store/store.ts";
+import { requireMap, type ZoneName, zoneUnit } from "../units.ts";
+import { type Contents, landingOf } from "./arrivals.ts";
+import type { Characters } from "./characters.ts";
+import { pointOf } from "./places.ts";
+import type { Players } from "./players.ts";
+import type { Premises } from "./premises.ts";
+import type { Admission } from "./zone-commands.ts";
+
+type Target = Destination & { map: string };
+type Finish = (outcome: (MoveResult & { moved: false })["reason"] | "moved") => void;
+
+function shifted({ id, x, y, z }: RestingPlace, { by }: Shift): RestingPlace {
+  return { id, x: x + by.x, y: y + by.y, z: z + by.z };
+}
+
+/**
+ * Sends entities and carriers to other zones. The destination is asked first, which starts it. Then, within one tick,
+ * all that goes is taken out and packed, and one commit both stores the parcel and ends this zone's claim on it.
+ */
+export class Departures {
+  private readonly premises: Premises;
+  private readonly characters: Characters;
+  private readonly players: Players;
+  private readonly underWay = new Set<Entity>();
+
+  constructor(premises: Premises, characters: Characters, players: Players) {
+    this.premises = premises;
+    this.characters = characters;
+    this.players = players;
+  }
+
+  transfer(slot: number, to: Target): Promise<MoveResult> {
+    const { zone, errands, unit } = this.premises;
+    const entity = zone.simulation.bodies.handleOf(slot);
+    const name = this.zoneFor(entity, to);
+    return this.move(entity, (finish) => {
+      const go = (admission: Admission, failure?: Failure): void => {
+        if (failure || entity.removed) finish(this.excuse(failure));
+        else if (typeof admission === "string") finish(admission);
+        else if (admission.unit === unit) this.jump(entity, admission.at, finish);
+        else this.send(entity, admission, finish);
+      };
+      const question = { type: "welcome", kind: entity.kind, to } as const;
+      if (zoneUnit(name) === unit) {
+        const at = landingOf(this.premises, question);
+        go(typeof at === "string" ? at : { unit, at });
+      } else
+        errands.send(
+          { type: "knock", to: name, chosen: to.instance !== undefined, account: entity.owner, question },
+          go,
+        );
+    });
+  }
+
+  relocate(slot: number, to: Target): Promise<MoveResult> {
+    const { zone, errands, ledger, unit } = this.premises;
+    const carrier = zone.simulation.bodies.handleOf(slot);
+    const { width, height } = (zone.simulation.carriers.bySlot.get(slot) as CarrierRecord).area;
+    const destination = zoneUnit(this.zoneFor(carrier, to));
+    if (destination === unit) {
+      const at = pointOf(this.premises, to);
+      return this.move(carrier, (finish) => this.shiftWithin(slot, at, finish));
+    }
+    return this.move(carrier, (finish) => {
+      const reservation = errands.newId();
+      const question = { type: "reserve", reservation, carrier: carrier.id, width, height, to } as const;
+      const go = (site: Site | MoveRefusal, failure: Failure | undefined): void => {
+        if (!failure && !carrier.removed && typeof site !== "string") {
+          this.sendCarrier(slot, site, to.map, { id: reservation, to: destination }, finish);
+          return;
+        }
+        ledger.add("cancelledReservations", reservation);
+        finish(typeof site === "string" ? site : this.excuse(failure));
+      };
+      ledger.add("reservations", { id: reservation, to: destination });
+      errands.send({ type: "save", all: false }, () => errands.send({ type: "ask", unit: destination, question }, go));
+    });
+  }
+
+  private zoneFor(entity: Entity, { map, instance }: Target): ZoneName {
+    const { world, name } = this.premises;
+    const { instanced } = requireMap(world, map).definition;
+    if (!instanced && instance === undefined) return { map };
+    const chosen =
+      instanced && (instance ?? (map === name.map ? name.instance : (instanced.of?.(entity) ?? entity.owner)));
+    if (chosen !== undefined) return { map, instance: requireText("An instance's name", chosen, MAX_NAME_LENGTH) };
+    const mend = instanced ? "is instanced. Name an instance for an entity without an owner" : "has no instances";
+    throw new WayfareError("invalid-argument", `The map ${show(map)} ${mend}.`);
+  }
+
+  private move(entity: Entity, begin: (finish: Finish) => void): Promise<MoveResult> {
+    if (this.underWay.has(entity)) return Promise.resolve({ moved: false, reason: "busy" });
+    this.underWay.add(entity);
+    return new Promise<MoveResult>((resolve) => {
+      begin((outcome) => {
+        this.underWay.delete(entity);
+        resolve(outcome === "moved" ? { moved: true } : { moved: false, reason: outcome });
+      });
+    }).catch((error: unknown) => {
+      this.underWay.delete(entity);
+      throw error;
+    });
+  }
+
+  /** Without a failure, it is the entity that has gone in the meantime. */
+  private excuse(failure: Failure | undefined): "unavailable" | "busy" {
+    if (failure) this.premises.log.warn(`A move to another map failed. ${failure.message}`);
+    return failure ? "unavailable" : "busy";
+  }
+
+  private whenStored(then: () => void): void {
+    this.premises.errands.send({ type: "save", all: false }, then);
+  }
+
+  private jump(entity: Entity, at: Point, finish: Finish): void {
+    entity.teleport(at);
+    this.premises.errands.send({ type: "save", all: true }, () => finish("moved"));
+  }
+
+  private shiftWithin(slot: number, at: Point, finish: Finish): void {
+    const { simulation } = this.premises.zone;
+    const { area } = simulation.carriers.bySlot.get(slot) as CarrierRecord;
+    const site = simulation.carriers.siteFor(area, at, simulation.population.table.id[slot]);
+    if (typeof site === "string") {
+      finish(site);
+      return;
+    }
+    const shift = relocateWithin(simulation, slot, site);
+    for (const place of this.characters.takeResting(shift.from)) this.characters.rest(shifted(place, shift));
+    this.whenStored(() => finish("moved"));
+  }
+
+  private send(entity: Entity, { unit, at }: { unit: Unit; at: Point }, finish: Finish): void {
+    const slot = this.premises.zone.simulation.population.table.slotOf(entity.id);
+    this.dispatch([slot], { id: this.premises.errands.newId(), to: unit }, finish, () => ({
+      records: [{ ...entity.withdraw(), z: 0, ...at }],
+      resting: [],
+      at,
+    }));
+  }
+
+  private sendCarrier(slot: number, site: Site, map: string, parcel: { id: string; to: Unit }, finish: Finish): void {
+    const { simulation } = this.premises.zone;
+    this.dispatch([slot, ...simulation.carriers.aboard(slot)], parcel, finish, () => {
+      const { records, shift } = packCarrier(simulation, slot, site, map);
+      return { records, resting: this.characters.takeResting(shift.from).map((place) => shifted(place, shift)) };
+    });
+  }
+
+  private dispatch(
+    slots: number[],
+    parcel: { id: string; to: Unit },
+    finish: Finish,
+    pack: () => { records: EntityRecord[]; resting: RestingPlace[]; at?: Point },
+  ): void {
+    const { zone, ledger, log } = this.premises;
+    const { simulation } = zone;
+    const travellers = slots.map((slot) => simulation.bodies.handleOf(slot));
+    const characters = travellers.filter((entity) => this.characters.is(entity));
+    const followers: (() => void)[] = [];
+    try {
+      // Data that cannot be stored must be found before anyone is seen off.
+      for (const slot of slots) portableRecordOf(simulation, slot);
+      for (const { owner } of characters) followers.push(this.players.seeOff(owner as string));
+      const contents: Contents = { ...pack(), characters: characters.map(({ id }) => id) };
+      for (const { owner } of characters) this.characters.forget(owner as string);
+      for (const record of contents.records) ledger.keep(record);
+      const entities = [...contents.records, ...contents.resting].map(({ id }) => id);
+      ledger.add("parcels", { ...parcel, entities, contents: encodeData(contents) });
+      this.whenStored(() => finish("moved"));
+    } catch (error) {
+      log.failure("a move to another map", error);
+      ledger.add("cancelledReservations", parcel.id);
+      finish("unavailable");
+    }
+    this.whenStored(() => {
+      for (const follow of followers) follow();
+    });
+  }
+}

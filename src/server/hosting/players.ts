@@ -1,0 +1,197 @@
+import { show, WayfareError } from "../../base/errors.ts";
+import type { SharedBlock } from "../../replication/assembler.ts";
+import type { ZoneConnection } from "../../zone/connections.ts";
+import type { Entity } from "../../zone/entity.ts";
+import { type GatewayNews, type Question, type SeatName, type SeatOutput, TAKEN_OVER } from "../messages.ts";
+import type { LocatedEntity } from "../store/store.ts";
+import { VIEWER_MESSAGES } from "../viewer-messages.ts";
+import type { Player, Realm } from "../world.ts";
+import { type Characters, notHere } from "./characters.ts";
+import { type Batch, Outbox, rowsOf } from "./outbox.ts";
+import type { Premises } from "./premises.ts";
+import { type Scene, ViewerLink, type ViewerRequest } from "./viewer-link.ts";
+
+/** A seat whose gateway has not vouched for it for this long is given up. */
+const ABANDONED_MS = 10_000;
+
+/** The zone's end of a gateway's seat. */
+interface Seat extends SeatName {
+  account: string;
+  connection: ZoneConnection;
+  viewer: ViewerLink;
+  inputs: number;
+  outputs: number;
+  backlog: number;
+  vouchedAtTick: number;
+}
+
+/** One login's stay in the zone. It outlasts a change of seat, of which the game hears nothing. */
+interface Stay {
+  session: number;
+  player: Player;
+  seat: Seat;
+}
+
+function keyOf(gateway: string, seat: number): string {
+  return `${seat} ${gateway}`;
+}
+
+/** Those who are logged in to a zone, and their traffic with their gateways. */
+export class Players {
+  readonly byAccount = new Map<string, Player>();
+  private readonly stays = new Map<string, Stay>();
+  private readonly seats = new Map<string, Seat>();
+  private readonly outboxes = new Map<string, Outbox>();
+  private readonly premises: Premises;
+  private readonly characters: Characters;
+  private readonly scene: Scene;
+  private readonly realm: Realm;
+
+  constructor(premises: Premises, characters: Characters, scene: Scene, realm: Realm) {
+    this.premises = premises;
+    this.characters = characters;
+    this.scene = scene;
+    this.realm = realm;
+  }
+
+  get viewers(): ViewerLink[] {
+    return Array.from(this.seats.values(), ({ viewer }) => viewer);
+  }
+
+  /** Safe to repeat. */
+  enter(entry: Question<"enter">, stored: LocatedEntity | undefined): void {
+    const { map, ground, zone, log } = this.premises;
+    const { account, session, mayBuild } = entry;
+    const before = this.stays.get(account);
+    if (before && before.session > session) throw new WayfareError(TAKEN_OVER.code, TAKEN_OVER.message);
+    if (before?.session === session) {
+      if (entry.seat < before.seat.seat) throw notHere();
+      if (entry.seat === before.seat.seat) return;
+      this.unseat(before.seat, "moved");
+      before.seat = this.seat(entry, before.player.character);
+      return;
+    }
+    if (before) this.unseat(this.end(before), TAKEN_OVER);
+    const { character, isNew } = this.characters.logIn(account, stored);
+    const player: Player = {
+      ...{ account, zone, character, isNew, mayBuild, realm: this.realm },
+      get viewer() {
+        return stay.seat.viewer;
+      },
+      send: (type, value) => stay.seat.connection.send(type, value),
+    };
+    const stay: Stay = { session, player, seat: this.seat(entry, character) };
+    this.stays.set(account, stay);
+    this.byAccount.set(account, player);
+    log.guard("onJoin", () => map.onJoin?.(player, ground));
+  }
+
+  hear({ gateway, inputs, left, pulses }: GatewayNews): void {
+    const { zone, log } = this.premises;
+    for (const { seat: number, number: input, said } of inputs) {
+      const seat = this.seats.get(keyOf(gateway, number));
+      if (seat?.inputs !== input) continue;
+      seat.inputs++;
+      if (said instanceof Uint8Array) seat.connection.receive(said);
+      else log.guard(`the message ${show(said.name)}`, () => seat.connection.send(said.name, said.value));
+    }
+    for (const [number, backlog] of pulses) {
+      const seat = this.seats.get(keyOf(gateway, number));
+      if (seat) Object.assign(seat, { backlog, vouchedAtTick: zone.tick });
+    }
+    for (const number of left) this.logOut(this.seats.get(keyOf(gateway, number)), "closed");
+  }
+
+  /** For once a second. Even a congested client's gateway hears that the zone lives. */
+  sweep(): void {
+    const { clock } = this.premises.zone.simulation;
+    for (const seat of [...this.seats.values()]) {
+      if (clock.tick - seat.vouchedAtTick > clock.ticksIn(ABANDONED_MS)) this.logOut(seat, "moved");
+      else this.tell(seat);
+    }
+  }
+
+  /** For a character that is about to leave for another zone. Returns what sends its gateway after it. */
+  seeOff(account: string): () => void {
+    const stay = this.stays.get(account);
+    if (!stay) return () => {};
+    const seat = this.end(stay);
+    this.unseat(seat, undefined);
+    return () => Object.assign(this.tell(seat), { end: "moved" });
+  }
+
+  /** For a zone that is stopping. The characters stay, for the run that comes after. */
+  sendAway(): void {
+    for (const seat of [...this.seats.values()]) this.unseat(seat, "moved");
+  }
+
+  /** By gateway. */
+  takeBatches(): [string, Batch][] {
+    const batches = Array.from(this.outboxes, ([gateway, outbox]): [string, Batch] => [gateway, outbox.finish()]);
+    this.outboxes.clear();
+    return batches;
+  }
+
+  private seat(entry: Question<"enter">, character: Entity): Seat {
+    const { zone, world, log } = this.premises;
+    const { gateway, account } = entry;
+    let inView: readonly SharedBlock[] | undefined;
+    const connection = zone.connect({
+      controls: character.removed ? undefined : character,
+      owner: account,
+      view: { radius: this.scene.viewRadius },
+      send: (notice) => Object.assign(this.tell(seat), { notice }),
+      sendParts: (own, wide, cells) => {
+        const output = this.tell(seat);
+        output.own = this.outboxOf(gateway).addFrame(own, wide, cells);
+        if (cells !== inView) output.rows = rowsOf(cells);
+        inView = cells;
+      },
+      backlog: () => seat.backlog,
+      onClose: (error) => error && this.logOut(seat, "closed"),
+      onMessage: (type, value) => {
+        const player = this.byAccount.get(account) as Player;
+        if (type in VIEWER_MESSAGES.toServer) viewer.receive({ type, value } as ViewerRequest);
+        else log.guard(`onMessage[${show(type)}]`, () => world.onMessage?.[type](player, value));
+      },
+    });
+    const viewer = new ViewerLink(this.scene, entry, connection);
+    const counts = { inputs: 0, outputs: 0, backlog: 0, vouchedAtTick: zone.tick };
+    const seat: Seat = { gateway, seat: entry.seat, account, connection, viewer, ...counts };
+    this.seats.set(keyOf(gateway, seat.seat), seat);
+    return seat;
+  }
+
+  private logOut(seat: Seat | undefined, end: SeatOutput["end"]): void {
+    const stay = seat && this.stays.get(seat.account);
+    if (!stay || stay.seat !== seat) return;
+    this.unseat(this.end(stay), end);
+    this.characters.logOut(seat.account);
+  }
+
+  private end({ player, seat }: Stay): Seat {
+    const { map, ground, log } = this.premises;
+    this.stays.delete(player.account);
+    this.byAccount.delete(player.account);
+    log.guard("onLeave", () => map.onLeave?.(player, ground));
+    return seat;
+  }
+
+  private unseat(seat: Seat, end: SeatOutput["end"]): void {
+    this.seats.delete(keyOf(seat.gateway, seat.seat));
+    seat.connection.close();
+    if (end) this.tell(seat).end = end;
+  }
+
+  private tell(seat: Seat): SeatOutput {
+    const output: SeatOutput = { seat: seat.seat, number: seat.outputs++, heard: seat.inputs };
+    this.outboxOf(seat.gateway).outputs.push(output);
+    return output;
+  }
+
+  private outboxOf(gateway: string): Outbox {
+    const outbox = this.outboxes.get(gateway) ?? new Outbox();
+    this.outboxes.set(gateway, outbox);
+    return outbox;
+  }
+}

@@ -1,0 +1,39 @@
+// What an owner asks of its entities from outside the game.
+import { encodeData } from "../../base/plain-data.ts";
+import { MAX_WAYPOINTS } from "../../protocol/journey-view.ts";
+import { isElsewhere, readWaypoints } from "../../travel/journey-record.ts";
+import type { Preview } from "../../travel/previews.ts";
+import type { Entity } from "../../zone/entity.ts";
+import type { OwnedEntity, Question } from "../messages.ts";
+import { portalTowards } from "./places.ts";
+import type { Premises } from "./premises.ts";
+
+export function describe({ name }: Premises, { id, kind, x, y, z, journey }: Entity): OwnedEntity {
+  return { id, kind, x, y, z, ...name, journey: journey ?? null };
+}
+
+export function carryOut(premises: Premises, entity: Entity, { command, order }: Question<"order">): OwnedEntity {
+  const { waypoints, append, nearest, name, route } = order;
+  if (waypoints.length === 0) entity.stop();
+  else entity.travelTo(waypoints, { append, nearest, name, route });
+  const result = describe(premises, entity);
+  premises.ledger.add("commands", { id: command, result: encodeData(result) });
+  return result;
+}
+
+/** A way that leaves the map is shown as far as its portal. */
+export function preview(premises: Premises, entity: Entity, { order }: Question<"preview">): Promise<Preview> {
+  const { outside, terrain, journeys, population } = premises.zone.simulation;
+  const waypoints = readWaypoints(order.waypoints, terrain.bounds, MAX_WAYPOINTS, "waypoints", outside);
+  const leaving = waypoints.findIndex((waypoint) => isElsewhere(waypoint, outside));
+  const here = leaving < 0 ? waypoints : waypoints.slice(0, leaving);
+  const portal =
+    leaving < 0 ? undefined : portalTowards(premises, waypoints[leaving].map as string, here.at(-1) ?? entity);
+  const stranded = leaving >= 0 && !portal;
+  const slot = population.table.slotOf(entity.id);
+  return new Promise((resolve) =>
+    journeys.planner.previews.request(slot, portal ? [...here, portal] : here, order.nearest ?? false, (way) =>
+      resolve(stranded ? { ...way, status: "no-route" } : way),
+    ),
+  );
+}

@@ -1,0 +1,135 @@
+import type { Server as HttpServer } from "node:http";
+import { availableParallelism } from "node:os";
+import { WayfareError } from "../base/errors.ts";
+import {
+  invalid,
+  requireArray,
+  requireChoice,
+  requireFunction,
+  requireNumber,
+  requireObject,
+  requireText,
+} from "../base/validation.ts";
+import type { GameSource } from "./game-source.ts";
+import type { Audience, Authenticate } from "./gateway/admission.ts";
+import { type Limits, readLimits } from "./gateway/limits.ts";
+import type { World } from "./world.ts";
+
+export const DEFAULT_HOST = "127.0.0.1";
+export const DEFAULT_PORT = 4650;
+export const ROLES = ["both", "gateway", "host"] as const;
+const AUDIENCES: readonly Audience[] = [true, false, "loopback"];
+
+/** The part of a pino logger that the server uses. */
+export type Logger = Record<
+  "info" | "warn" | "error",
+  (fields: { unit?: string; stack?: string }, message: string) => void
+>;
+
+export interface ServerOptions {
+  /** The path of a game file. What `defineWorld` gave will do too, but cannot be handed to workers. */
+  game: string | World;
+  /** Default 4650. 0 takes any free port. */
+  port?: number;
+  /** Default "127.0.0.1", which only this machine can reach. */
+  host?: string;
+  /** An HTTP server of your own, in place of `port` and `host`. Add its listeners first: they get what is outside `path`. */
+  server?: HttpServer;
+  /** Where the world is on `server`. Default "/wayfare". */
+  path?: string;
+  /** The folder for the stored world and the secret that signs tokens. Without one, both last as long as the process. */
+  data?: string;
+  /** The URL of a PostgreSQL database, which then holds the world and the secret. */
+  database?: string;
+  /** The URL of a NATS server, through which the nodes of a cluster talk. It needs `database`. */
+  nats?: string;
+  /** Whether this node takes players and requests, runs zones, or both. Default "both". */
+  role?: (typeof ROLES)[number];
+  /** Threads for zones. 0 runs them on the calling thread. Default: one less than the cores, from 2 to 8. */
+  workers?: number;
+  /** The JavaScript heap of each worker. Default 2,048. */
+  workerHeapMb?: number;
+  /** A worker that is stuck for this long is ended. Default 5,000. */
+  hangMs?: number;
+  /** Who may join without a token. Default "loopback". */
+  guests?: Audience;
+  /** Who gets the viewer's build tools. Default "loopback". */
+  build?: Audience;
+  /** Who may read /metrics and the details of /readyz. Default "loopback". */
+  metrics?: Audience;
+  /** Other sites whose pages may join, as in "https://game.example". */
+  origins?: readonly string[];
+  /** Reverse proxies in front of the server, whose X-Forwarded-For is believed. Default 0. */
+  proxies?: number;
+  authenticate?: Authenticate;
+  limits?: Partial<Limits>;
+  /** Default: pino, writing JSON lines to standard error. */
+  logger?: Logger;
+  /** Hears how far the loading of the boot maps has come, from 0 to 1. */
+  onProgress?(task: string, share: number): void;
+}
+
+type Defaulted =
+  | "port"
+  | "host"
+  | "path"
+  | "role"
+  | "workers"
+  | "workerHeapMb"
+  | "hangMs"
+  | "guests"
+  | "build"
+  | "metrics"
+  | "origins"
+  | "proxies";
+export type Settings = Omit<ServerOptions, "game"> & Required<Pick<ServerOptions, Defaulted>> & { limits: Limits };
+
+function readOrigin(origin: string): string {
+  const site = URL.canParse(origin) ? new URL(origin) : undefined;
+  if (!site?.host) throw invalid("An origin", 'a site\'s address, as in "https://game.example"', origin);
+  return `${site.protocol}//${site.host}`;
+}
+
+function refuse(message: string): never {
+  throw new WayfareError("invalid-argument", message);
+}
+
+export function readSettings(options: Omit<ServerOptions, "game">, game: GameSource | World): Settings {
+  const {
+    port = DEFAULT_PORT,
+    host = DEFAULT_HOST,
+    server,
+    path = "/wayfare",
+    role = "both",
+  } = requireObject("options", options);
+  const { guests = "loopback", build = "loopback", metrics = "loopback", origins = [], proxies = 0 } = options;
+  const inProcess = "definition" in game;
+  const { workers = inProcess ? 0 : Math.min(8, Math.max(2, availableParallelism() - 1)) } = options;
+  // Node would take an empty host to mean every address.
+  if (requireText("host", host, 255) === "") throw invalid("host", `an address such as "${DEFAULT_HOST}"`, host);
+  if (!/^(\/[\w.~-]+)+$/.test(path)) throw invalid("path", 'a path such as "/wayfare"', path);
+  if (server && (options.port ?? options.host) !== undefined)
+    refuse("With a server of your own, leave out port and host.");
+  if (inProcess && workers !== 0) refuse("Workers load the game for themselves. Give `game` as the path of its file.");
+  if (options.nats !== undefined && options.database === undefined)
+    refuse("A cluster needs a database as well as NATS.");
+  if (role !== "both" && options.nats === undefined)
+    refuse("A node with one role needs others, and NATS to reach them.");
+  if (options.authenticate !== undefined) requireFunction("authenticate", options.authenticate);
+  return {
+    ...options,
+    host,
+    path,
+    port: requireNumber("port", port, { whole: true, min: 0, max: 65_535 }),
+    role: requireChoice("role", role, ROLES),
+    workers: requireNumber("workers", workers, { whole: true, min: 0, max: 256 }),
+    workerHeapMb: requireNumber("workerHeapMb", options.workerHeapMb ?? 2048, { min: 32 }),
+    hangMs: requireNumber("hangMs", options.hangMs ?? 5000, { min: 500 }),
+    guests: requireChoice("guests", guests, AUDIENCES),
+    build: requireChoice("build", build, AUDIENCES),
+    metrics: requireChoice("metrics", metrics, AUDIENCES),
+    origins: requireArray("origins", origins).map(readOrigin),
+    proxies: requireNumber("proxies", proxies, { whole: true, min: 0 }),
+    limits: readLimits(options.limits),
+  };
+}

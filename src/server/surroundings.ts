@@ -1,0 +1,14 @@
+import type { Bus } from "./bus/bus.ts";
+import type { HostClock } from "./clock.ts";
+import type { Log } from "./log.ts";
+import type { Store } from "./store/store.ts";
+import type { WorldDefinition } from "./world.ts";
+
+/** All that hosting and sessions use of the outside. They have no other timers and no other I/O. */
+export interface Surroundings {
+  world: WorldDefinition;
+  clock: HostClock;
+  store: Store;
+  bus: Bus;
+  log: Log;
+}

@@ -1,0 +1,40 @@
+import type { GameSource } from "../game-source.ts";
+import type { Launcher } from "../hosting/run.ts";
+import type { Surroundings } from "../surroundings.ts";
+import { type WorkerLimits, ZoneWorker } from "./zone-worker.ts";
+
+/** Worker threads for zones, started as they are needed. An isolated zone gets one beyond the pool's size. */
+export class WorkerPool {
+  private shared: ZoneWorker[] = [];
+  private readonly own = new Set<ZoneWorker>();
+  private readonly size: number;
+  private readonly startWorker: (onVacant: () => void) => ZoneWorker;
+
+  constructor(source: GameSource, surroundings: Surroundings, size: number, limits: WorkerLimits) {
+    this.size = size;
+    this.startWorker = (onVacant) => new ZoneWorker(source, surroundings, limits, onVacant);
+  }
+
+  readonly launch: Launcher = (lease, onEvent, isolated) =>
+    (isolated ? this.ownWorker() : this.leastLoaded()).launch(lease, onEvent);
+
+  async close(): Promise<void> {
+    await Promise.all([...this.shared, ...this.own].map((worker) => worker.close()));
+  }
+
+  private ownWorker(): ZoneWorker {
+    const worker = this.startWorker(() => {
+      this.own.delete(worker);
+      void worker.close();
+    });
+    this.own.add(worker);
+    return worker;
+  }
+
+  private leastLoaded(): ZoneWorker {
+    this.shared = this.shared.filter(({ ended }) => !ended);
+    if (this.shared.length < this.size && this.shared.every(({ load }) => load > 0))
+      this.shared.push(this.startWorker(() => {}));
+    return this.shared.reduce((best, worker) => (worker.load < best.load ? worker : best));
+  }
+}

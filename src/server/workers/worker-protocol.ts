@@ -1,0 +1,30 @@
+// What passes between the main thread and a zone worker. The store and the bus stay on the main thread.
+import type { GameSource } from "../game-source.ts";
+import type { RunEvent } from "../hosting/run.ts";
+import type { Failure, LogEntry } from "../log.ts";
+import type { Lease, Store } from "../store/store.ts";
+
+/** The cells of a worker's pulse, which the main thread can read even while the worker is stuck. */
+export const BEATS = 0;
+/** The number of the run whose code is being executed, or 0. */
+export const CURRENT_RUN = 1;
+export const PULSE_CELLS = 2;
+
+export interface WorkerSetup {
+  source: GameSource;
+  pulse: Int32Array;
+}
+
+export type ToWorker =
+  | { type: "launch"; run: number; lease: Lease }
+  | { type: "stop"; run: number; save: boolean }
+  | { type: "result"; call: number; value?: unknown; failure?: Failure }
+  | { type: "deliver"; subscription: number; message: unknown };
+
+export type FromWorker =
+  | { type: "event"; run: number; event: RunEvent }
+  | { type: "log"; entry: LogEntry }
+  | { type: "call"; call: number; method: keyof Store; args: unknown[] }
+  | { type: "publish"; subject: string; message: unknown }
+  | { type: "subscribe"; subscription: number; subject: string }
+  | { type: "unsubscribe"; subscription: number };

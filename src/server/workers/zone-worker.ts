@@ -1,0 +1,163 @@
+import { extname } from "node:path";
+import { Worker } from "node:worker_threads";
+import type { GameSource } from "../game-source.ts";
+import type { Run, RunEvent } from "../hosting/run.ts";
+import { type Failure, failureOf } from "../log.ts";
+import { type Lease, LOAD_PER_LEASE } from "../store/store.ts";
+import type { Surroundings } from "../surroundings.ts";
+import {
+  BEATS,
+  CURRENT_RUN,
+  type FromWorker,
+  PULSE_CELLS,
+  type ToWorker,
+  type WorkerSetup,
+} from "./worker-protocol.ts";
+
+const ENTRY = new URL(`./worker-main${extname(import.meta.url)}`, import.meta.url);
+const CHECK_MS = 250;
+/** Generating a map and filling it may hold a thread for this long. */
+const LOADING_HANG_MS = 60_000;
+
+export interface WorkerLimits {
+  /** A worker whose event loop stands still for this long is ended. */
+  hangMs: number;
+  /** Of one worker's JavaScript heap. */
+  heapMb: number;
+}
+
+interface Tenant {
+  onEvent(event: RunEvent): void;
+  ready: boolean;
+  busy: number;
+}
+
+/** One worker thread as the main thread sees it: its runs, its relays, and the watch on its pulse. */
+export class ZoneWorker {
+  private readonly tenants = new Map<number, Tenant>();
+  private readonly subscriptions = new Map<number, () => void>();
+  private readonly pulse = new Int32Array(new SharedArrayBuffer(PULSE_CELLS * Int32Array.BYTES_PER_ELEMENT));
+  private readonly surroundings: Surroundings;
+  private readonly limits: WorkerLimits;
+  private readonly onVacant: () => void;
+  private readonly thread: Worker;
+  private readonly watchdog: NodeJS.Timeout;
+  private launched = 0;
+  private lastBeats = 0;
+  private silentMs = 0;
+  ended = false;
+
+  /** `onVacant` is called whenever its last run has ended. */
+  constructor(source: GameSource, surroundings: Surroundings, limits: WorkerLimits, onVacant: () => void) {
+    this.surroundings = surroundings;
+    this.limits = limits;
+    this.onVacant = onVacant;
+    this.thread = new Worker(ENTRY, {
+      workerData: { source, pulse: this.pulse } satisfies WorkerSetup,
+      resourceLimits: { maxOldGenerationSizeMb: limits.heapMb },
+    });
+    this.thread.on("message", (message: FromWorker) => this.ended || this.hear(message));
+    this.thread.on("error", (error: NodeJS.ErrnoException) => {
+      const message = `It filled its worker's heap of ${limits.heapMb} MB.`;
+      this.fail(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? { code: "out-of-memory", message } : failureOf(error));
+    });
+    this.thread.on("exit", (code) => this.fail({ code: "worker-exited", message: `Its worker exited with ${code}.` }));
+    this.watchdog = setInterval(() => this.checkPulse(), CHECK_MS);
+  }
+
+  get load(): number {
+    return [...this.tenants.values()].reduce((sum, { busy }) => sum + busy + LOAD_PER_LEASE, 0);
+  }
+
+  launch(lease: Lease, onEvent: (event: RunEvent) => void): Run {
+    const run = ++this.launched;
+    this.tenants.set(run, { onEvent, ready: false, busy: 0 });
+    this.post({ type: "launch", run, lease });
+    return {
+      stop: (save) => {
+        this.post({ type: "stop", run, save });
+        if (!save) this.tell(run, { type: "end", how: "stopped" });
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    this.ended = true;
+    clearInterval(this.watchdog);
+    for (const unsubscribe of this.subscriptions.values()) unsubscribe();
+    this.subscriptions.clear();
+    await this.thread.terminate();
+  }
+
+  private post(message: ToWorker): void {
+    if (!this.ended) this.thread.postMessage(message);
+  }
+
+  private hear(message: FromWorker): void {
+    const { bus, log } = this.surroundings;
+    if (message.type === "publish") bus.publish(message.subject, message.message);
+    else if (message.type === "call") void this.callStore(message);
+    else if (message.type === "event") this.tell(message.run, message.event);
+    else if (message.type === "log") log.write(message.entry);
+    else if (message.type === "subscribe") {
+      const { subscription, subject } = message;
+      const deliver = (heard: unknown): void => this.post({ type: "deliver", subscription, message: heard });
+      this.subscriptions.set(subscription, bus.subscribe(subject, deliver));
+    } else {
+      this.subscriptions.get(message.subscription)?.();
+      this.subscriptions.delete(message.subscription);
+    }
+  }
+
+  private async callStore({ call, method, args }: FromWorker & { type: "call" }): Promise<void> {
+    const { store } = this.surroundings;
+    try {
+      this.post({ type: "result", call, value: await Reflect.apply(store[method], store, args) });
+    } catch (error) {
+      this.post({ type: "result", call, failure: failureOf(error) });
+    }
+  }
+
+  private tell(run: number, event: RunEvent): void {
+    const tenant = this.tenants.get(run);
+    if (!tenant) return;
+    if (event.type === "end") this.tenants.delete(run);
+    else if (event.type === "report") tenant.busy = event.report.busy;
+    else tenant.ready = event.type === "ready";
+    if (event.type === "loading" || event.type === "ready") this.silentMs = 0;
+    tenant.onEvent(event);
+    if (this.tenants.size === 0) this.onVacant();
+  }
+
+  /** The run whose code is being executed. Failing that, those that are loading, since a load has callbacks of its own. */
+  private suspects(): number[] {
+    const current = Atomics.load(this.pulse, CURRENT_RUN);
+    if (this.tenants.has(current)) return [current];
+    const runs = [...this.tenants.keys()];
+    const loading = runs.filter((run) => !this.tenants.get(run)?.ready);
+    return loading.length > 0 ? loading : runs;
+  }
+
+  // Counting checks, where reading a clock would not, forgives the time for which the whole process was paused.
+  private checkPulse(): void {
+    const beats = Atomics.load(this.pulse, BEATS);
+    this.silentMs = beats === this.lastBeats ? this.silentMs + CHECK_MS : 0;
+    this.lastBeats = beats;
+    const loading = beats === 0 || this.suspects().some((run) => !this.tenants.get(run)?.ready);
+    const limitMs = loading ? Math.max(LOADING_HANG_MS, this.limits.hangMs) : this.limits.hangMs;
+    if (this.silentMs >= limitMs) this.fail({ code: "hung", message: `It held its worker for ${limitMs / 1000} s.` });
+  }
+
+  /** Where the culprit is not known, each suspect gets a worker to itself, and the next failure shows which it is. */
+  private fail(failure: Failure): void {
+    if (this.ended) return;
+    const suspects = this.suspects();
+    void this.close();
+    if (suspects.length !== 1) this.surroundings.log.warn(`A worker was ended. ${failure.message}`);
+    for (const run of [...this.tenants.keys()]) {
+      const isolate = suspects.includes(run);
+      if (isolate && suspects.length === 1) this.tell(run, { type: "end", how: "failed", failure, isolate });
+      else this.tell(run, { type: "end", how: "interrupted", isolate });
+    }
+  }
+}

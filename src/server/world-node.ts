@@ -1,0 +1,41 @@
+import { Directory } from "./directory.ts";
+import { Sessions } from "./gateway/sessions.ts";
+import { Host, type HostOptions } from "./hosting/host.ts";
+import { Asker } from "./requests.ts";
+import type { Unit } from "./store/store.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { WorldAccess } from "./world-access.ts";
+
+export interface NodeOptions {
+  /** New for each run of a process. */
+  name: string;
+  ordersPerSecond: number;
+  /** Without it, the node is only a gateway. */
+  hosting: Omit<HostOptions, "name"> | undefined;
+}
+
+/** One member of a cluster, without its sockets and threads. A single server is a cluster of one. */
+export class WorldNode {
+  readonly sessions: Sessions;
+  readonly access: WorldAccess;
+  readonly host: Host | undefined;
+  private readonly asker: Asker;
+  private readonly directory: Directory;
+
+  constructor(surroundings: Surroundings, { name, ordersPerSecond, hosting }: NodeOptions) {
+    this.asker = new Asker(name, surroundings);
+    this.directory = new Directory(surroundings);
+    this.sessions = new Sessions(surroundings, this.asker, this.directory, ordersPerSecond);
+    this.access = new WorldAccess(surroundings, this.asker, this.directory);
+    this.host = hosting && new Host(surroundings, { ...hosting, name });
+  }
+
+  /** Logs its players out, saves its zones and gives up their leases. Gives the units that could not be saved. */
+  async close(): Promise<Unit[]> {
+    this.sessions.close();
+    const unsaved = (await this.host?.drain()) ?? [];
+    this.asker.close();
+    this.directory.close();
+    return unsaved;
+  }
+}
