@@ -6,6 +6,8 @@ import { SqliteDatabase } from "./sqlite/sqlite-database.ts";
 /**
  * The real queries over SQLite in memory, in this thread and on the given clock. It uses no timers and no files: every
  * call settles by microtasks alone, so the same calls always give the same results in the same order.
+ *
+ * libsql frees its memory only when the event loop turns, so let it turn between one store and the next.
  */
 export function openMemoryStore(nowMs: () => number): OpenStore {
   const connection = new SqliteConnection(":memory:");
