@@ -34,7 +34,7 @@ describe("solids", () => {
     guard.kill();
     expect(finish(unit.travelTo(centre(9, 0)), 60)).toBe("arrived");
     guard.revive();
-    expect(finish(unit.travelTo(centre(0, 0)), 200)).toBe("stuck");
+    expect(finish(unit.travelTo(centre(0, 0)), 700)).toBe("stuck");
     expect(unit.x).toBeGreaterThan(6);
   });
 

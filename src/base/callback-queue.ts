@@ -1,3 +1,5 @@
+import { WayfareError } from "./errors.ts";
+
 /**
  * Holds a game's callbacks until the zone is in a state that they may change. One that throws stops neither the
  * others nor the tick: its error goes to `onError`, or without one is thrown once the outermost work is done.
@@ -7,6 +9,9 @@ export class CallbackQueue {
   private readonly waiting: (() => void)[] = [];
   private next = 0;
   private depth = 0;
+  private holding = false;
+  /** The name of the game's rule that is being asked. */
+  private asking: string | undefined;
   private errors: unknown[] = [];
 
   constructor(onError?: (error: unknown) => void) {
@@ -26,14 +31,45 @@ export class CallbackQueue {
     }
   }
 
-  /** Runs what is waiting, and whatever that adds. */
+  /** Like `guard`, but no other callback runs inside this one. Those that it gives rise to wait for the next flush. */
+  guardAlone(callback: () => void): void {
+    const { holding } = this;
+    this.holding = true;
+    try {
+      this.guard(callback);
+    } finally {
+      this.holding = holding;
+    }
+  }
+
+  /** Asks a rule of the game's in the middle of the zone's own work, where it may look but not act. */
+  ask(name: string, rule: () => unknown): boolean {
+    const { asking } = this;
+    let answer = false;
+    this.asking = name;
+    try {
+      this.guard(() => {
+        answer = Boolean(rule());
+      });
+    } finally {
+      this.asking = asking;
+    }
+    return answer;
+  }
+
+  /** Runs what is waiting, and whatever that adds, one after another: thousands may each give an order. */
   flush(): void {
-    while (this.next < this.waiting.length) this.guard(this.waiting[this.next++]);
+    if (this.holding || this.waiting.length === 0) return;
+    while (this.next < this.waiting.length) this.guardAlone(this.waiting[this.next++]);
     this.waiting.length = this.next = 0;
   }
 
   /** Does a piece of work for the game, and then the callbacks that it gave rise to. */
   run<Result>(work: () => Result): Result {
+    if (this.asking) {
+      const cause = `The ${this.asking} rule may only read the zone`;
+      throw new WayfareError("read-only", `${cause}. Make the change from a listener, a system or a mind.`);
+    }
     let result: Result;
     this.depth++;
     try {

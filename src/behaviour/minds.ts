@@ -38,7 +38,7 @@ export class Minds<Actor> {
   private readonly means: Means;
   private readonly rulesByKind: readonly (MindRules<Actor> | undefined)[];
   private readonly actorOf: (slot: number) => Actor;
-  private readonly ring = (slot: number): void => this.means.callbacks.guard(() => this.think(slot));
+  private readonly ring = (slot: number): void => this.means.callbacks.guardAlone(() => this.think(slot));
 
   constructor(means: Means, rulesByKind: readonly (MindRules<Actor> | undefined)[], actorOf: (slot: number) => Actor) {
     this.means = means;

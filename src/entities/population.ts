@@ -158,13 +158,19 @@ export class Population {
     return this.table.has(slot, FAR) ? this.farGrid.cellY[slot] : this.grid.cellY[slot] >> (CHUNK_SHIFT - GRID_SHIFT);
   }
 
-  /** The nearest accepted slot within `limit` metres, or `NO_SLOT`. Ties go to the lower id. */
+  /** The nearest accepted slot within `limit` metres, or `NO_SLOT`. Ties go to the lower id. `accept` may remove any. */
   nearest(x: number, y: number, limit: number, accept: (slot: number) => boolean): number {
+    const { table } = this;
+    const refused = new Set<number>();
     for (let radius = Math.min(limit, 1 << GRID_SHIFT); ; radius = Math.min(limit, 4 * radius)) {
-      const candidates = this.within(x, y, radius);
-      const best = this.byDistance(candidates, x, y).find(accept);
-      if (best !== undefined) return best;
-      if (radius >= limit || candidates.length === this.table.count) return NO_SLOT;
+      const ids = this.byDistance(this.within(x, y, radius), x, y).map((slot) => table.id[slot]);
+      const isLast = radius >= limit || ids.length === table.count;
+      for (const id of ids) {
+        const slot = table.slotOf(id);
+        if (slot !== NO_SLOT && !refused.has(id) && accept(slot)) return slot;
+        refused.add(id);
+      }
+      if (isLast) return NO_SLOT;
     }
   }
 

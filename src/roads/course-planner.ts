@@ -6,7 +6,7 @@ import { BoundedCache } from "./bounded-cache.ts";
 import { Country } from "./country.ts";
 import { CourseTree, type Passage, TREE_BYTES_PER_NODE } from "./course-tree.ts";
 import { polylineLength, reversePolyline } from "./polyline.ts";
-import { nearRamps, type Ramp, windingRamps } from "./ramps.ts";
+import { type EdgeFilter, nearRamps, type Ramp, rampShortOf, windingRamps } from "./ramps.ts";
 import { RegionGrid } from "./region-grid.ts";
 import { findRoughWay } from "./region-search.ts";
 import type { RoadGraph } from "./road-graph.ts";
@@ -18,7 +18,7 @@ export interface Course {
   readonly head: readonly number[];
   /** `edge * 2`, plus 1 if it is walked backwards. A direct way has none, only a head and a tail. */
   readonly edges: Int32Array;
-  /** Rough aims after the last node, ending at the goal. Empty to a node. */
+  /** Rough aims after the last node, ending at the goal unless it is only approached. Empty to a node. */
   readonly tail: readonly number[];
   /** Metres, all told. */
   readonly length: number;
@@ -30,6 +30,8 @@ export interface CourseRequest {
   readonly rules: MoverRules;
   /** The edges believed blocked. It is copied, so it may change while the search is under way. */
   readonly blocked: ReadonlySet<number>;
+  /** For a goal that no course reaches: asks for one that stops short, as near as the roads and dry land lead. */
+  readonly approach?: boolean;
 }
 
 export interface CourseSearch {
@@ -95,13 +97,14 @@ export class CoursePlanner {
   }
 
   /** Starts a search. The one before must not be advanced again, whether it is done or not. */
-  begin({ from, to, rules, blocked }: CourseRequest): CourseSearch {
+  begin({ from, to, rules, blocked, approach = false }: CourseRequest): CourseSearch {
     const { meter } = this;
     const job = this.recallOrPlan({
       from: { x: from.x, y: from.y },
       to: { x: to.x, y: to.y },
       rules,
       blocked: blocked.size > 0 ? new Set(blocked) : NOTHING_BLOCKED,
+      approach,
     });
     const search = {
       result: undefined as CourseSearch["result"],
@@ -129,21 +132,22 @@ export class CoursePlanner {
   }
 
   /** Equal for requests that have the same answer. */
-  private keyOf({ from, to, rules, blocked }: CourseRequest): string {
+  private keyOf({ from, to, rules, blocked, approach }: CourseRequest): string {
     const water = rules.flies ? "flies" : rules.swims ? "swims" : rules.wade;
     const beliefs = [...blocked].sort((a, b) => a - b);
-    return [from.x, from.y, to.x, to.y, this.graph.leastWidthFor(rules), water, ...beliefs].join();
+    return [from.x, from.y, to.x, to.y, this.graph.leastWidthFor(rules), water, approach, ...beliefs].join();
   }
 
   private *plan(request: CourseRequest): Sliced<Course | undefined> {
     const { graph, meter } = this;
-    const { from, to, rules, blocked } = request;
+    const { from, to, rules, blocked, approach } = request;
     meter.charge(PLANNING_WORK);
     const shunned = shunnedEdges(graph, graph.leastWidthFor(rules), blocked);
     const country = new Country(this.gridFor(rules), graph, rules.flies !== false, shunned, meter);
     const start = this.isOnNode(from) ? from : yield* country.ashore(from);
-    const goal = this.isOnNode(to) ? to : yield* country.ashore(to);
-    const course = yield* this.planOver(country, { from: start, to: goal, rules, blocked });
+    const goal = this.isOnNode(to) || approach ? to : yield* country.ashore(to);
+    const overLand = { from: start, to: goal, rules, blocked };
+    const course = yield* approach ? this.planApproach(country, overLand) : this.planOver(country, overLand);
     if (!course || (start === from && goal === to)) return course;
     return {
       head: start === from ? course.head : [from.x, from.y, ...course.head],
@@ -159,9 +163,8 @@ export class CoursePlanner {
 
   private *planOver(country: Country, request: CourseRequest): Sliced<Course | undefined> {
     const { graph } = this;
-    const { from, to, rules, blocked } = request;
-    const leastWidth = graph.leastWidthFor(rules);
-    const usable = (edge: number): boolean => graph.widths[edge] >= leastWidth && !blocked.has(edge);
+    const { from, to } = request;
+    const usable = this.usableFor(request);
     const entries = yield* nearRamps(graph, country, from, usable);
     const exits = yield* nearRamps(graph, country, to, usable);
     let course = yield* this.courseBetween(entries, exits, request);
@@ -182,11 +185,26 @@ export class CoursePlanner {
     return directCourse(backwards ? reversePolyline(direct.way) : direct.way);
   }
 
+  private *planApproach(country: Country, request: CourseRequest): Sliced<Course | undefined> {
+    const entries = yield* nearRamps(this.graph, country, request.from, this.usableFor(request));
+    if (entries.length === 0) return undefined;
+    const exit = yield* rampShortOf(this.graph, country, request.to, yield* this.joinedTo(entries, request));
+    return yield* this.courseBetween(entries, [exit], request);
+  }
+
+  private usableFor({ rules, blocked }: CourseRequest): EdgeFilter {
+    const leastWidth = this.graph.leastWidthFor(rules);
+    return (edge) => this.graph.widths[edge] >= leastWidth && !blocked.has(edge);
+  }
+
+  /** Tells the nodes to which the roads lead from any of the ramps. */
+  private joinedTo(ramps: Ramp[], { rules, blocked }: CourseRequest): Sliced<(node: number) => boolean> {
+    return this.aimedTree.plant(ramps, this.graph.leastWidthFor(rules), undefined, blocked).spread();
+  }
+
   /** For an end whose near nodes are cut off: a ramp to a node that is joined to those of the other end. */
   private *rampsTowards(others: Ramp[], end: Point, country: Country, request: CourseRequest): Sliced<Ramp[]> {
-    const leastWidth = this.graph.leastWidthFor(request.rules);
-    const isJoined = yield* this.aimedTree.plant(others, leastWidth, undefined, request.blocked).spread();
-    return yield* windingRamps(this.graph, country, end, isJoined);
+    return yield* windingRamps(this.graph, country, end, yield* this.joinedTo(others, request));
   }
 
   private *courseBetween(entries: Ramp[], exits: Ramp[], request: CourseRequest): Sliced<Course | undefined> {

@@ -1,5 +1,5 @@
 // Ramps are the rough stretches between the ends of a journey and the road graph.
-import type { Point } from "../base/point.ts";
+import { distance, type Point } from "../base/point.ts";
 import { type Country, regionOf } from "./country.ts";
 import { type Foot, footOn, polylineLength, reversePolyline } from "./polyline.ts";
 import { findRoughWay } from "./region-search.ts";
@@ -23,6 +23,8 @@ const WINDING_CANDIDATES = 64;
 const WINDING_TARGETS = 8;
 const LOOKUP_WORK_PER_NODE = 10;
 const WORK_PER_POINT = 0.1;
+/** Metres by which a ramp is lengthened towards a goal out of reach, each for as long as the land allows. */
+const APPROACH_STRIDES = [32, 2];
 
 function rampOver(node: number, way: number[]): Ramp {
   return { node, way, cost: polylineLength(way) * OFF_ROAD_COST };
@@ -88,4 +90,29 @@ export function* windingRamps(
   const targets = nodes.map((node) => graph.nodes[node]);
   const found = yield* findRoughWay(country, end, targets);
   return found ? [rampOver(nodes[found.target], found.way)] : [];
+}
+
+/** For an end that cannot be reached: from the nearest node that is `wanted`, straight at it up to water or a wall. */
+export function* rampShortOf(
+  graph: RoadGraph,
+  country: Country,
+  end: Point,
+  wanted: (node: number) => boolean,
+): Sliced<Ramp> {
+  let [node, gap] = [0, Infinity];
+  for (const [other, place] of graph.nodes.entries()) {
+    if (distance(place, end) < gap && wanted(other)) [node, gap] = [other, distance(place, end)];
+    if (country.meter.charge(WORK_PER_POINT)) yield;
+  }
+  const { x, y } = graph.nodes[node];
+  const after = (metres: number): Point => ({
+    x: x + ((end.x - x) * metres) / gap,
+    y: y + ((end.y - y) * metres) / gap,
+  });
+  let metres = 0;
+  for (const stride of APPROACH_STRIDES) {
+    while (metres + stride < gap && (yield* country.isClear(after(metres), after(metres + stride), true)))
+      metres += stride;
+  }
+  return rampOver(node, metres === 0 ? [] : [after(metres).x, after(metres).y, x, y]);
 }

@@ -86,7 +86,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   /** Counts the next waypoint as reached. */
   skipWaypoint(slot: number, journey: JourneyRecord): void {
     this.land(slot, journey);
-    this.means.walking.halt(slot);
+    if (this.underWay(slot)) this.means.walking.halt(slot);
     this.passWaypoint(slot, journey, "arrived");
   }
 
@@ -117,6 +117,8 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   }
 
   onTrailBroken(slot: number, journey: JourneyRecord): void {
+    // A wall can be built on a traveller that is paused.
+    if (journey.paused) return;
     journey.headwayMark = 0;
     journey.closing = undefined;
     this.planner.cancel(slot);
@@ -198,7 +200,8 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
     }
     journey.next++;
     this.noteHeadway(slot, journey);
-    this.plan(slot, journey);
+    // A portal also takes one who is paused, pushed or in a skirmish, and who plans on setting off again.
+    if (this.underWay(slot)) this.plan(slot, journey);
     this.onChange(slot);
   }
 

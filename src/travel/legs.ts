@@ -21,6 +21,8 @@ const AIMS = 3;
 const LONGEST_DETOUR = 8;
 /** Metres from an aim in a wall to the spot that stands in for it. */
 const NEAR_AIM = 6;
+/** Metres from its waypoint at which a course counts as stopping short. */
+const SHORT_OF = 1;
 
 export interface Leg {
   /** "missed" leads only up to what is in the way. "no-route" means that the waypoint itself cannot be reached. */
@@ -60,12 +62,14 @@ export class Legs {
     const limit = AIM_LIMIT << Math.min(journey.misses, 3);
     for (let aim = 1; aim <= AIMS; aim++) {
       const place = this.placeAfter(passage, aim * this.legLength, aim === 1);
-      if (this.reader.ended) {
+      const { ended } = this.reader;
+      if (ended) {
         const route = yield* meter.search(this.searchers, requestFor(kind, from, waypoint, journey.nearest), 4 * limit);
         if (route?.status === "no-route") return { outcome: "no-route", points: [], place };
         if (route && route.status !== "partial" && !isBarred(route))
           return { outcome: closingOf(kind, route, waypoint), points: route.points, place };
-        break;
+        // The end of a course that only approaches its waypoint is as near as is known.
+        if (!journey.nearest || distance(place, waypoint) < SHORT_OF) break;
       }
       const to = kind.footing.nearestFreeSpot({ x: place.x, y: place.y }, NEAR_AIM, from.z);
       if (!to) continue;
@@ -77,7 +81,8 @@ export class Legs {
       // A longer way round is not something that a traveller can see, so it blames the edge and plans again.
       const inSight = !onEdge || (route?.length ?? 0) <= (aim + LONGEST_DETOUR) * this.legLength;
       if (route?.status === "found" && inSight && !isBarred(route))
-        return { outcome: "onward", points: route.points, place };
+        return { outcome: ended ? "nearest" : "onward", points: route.points, place };
+      if (ended) break;
     }
     return { ...this.trace(kind, from, passage, true), outcome: "missed" };
   }

@@ -45,6 +45,7 @@ export class Movement implements Means {
     this.orders = new Orders(scene, this.walking, this.planner);
     this.pushes = new Pushes(this);
     this.walking.tell = (slot, event) => this.orders.tell(slot, event);
+    this.walking.waitsOn = (slot) => this.orders.activeOf(slot)?.type === "journey";
     this.orders.register(new Wander(this));
     this.orders.register(new Follow(this));
     this.orders.register(new Flee(this));

@@ -55,7 +55,8 @@ export class Previews {
         // With roads, only they are asked: a search over the ground would tell of edits that the owner has not seen.
         const request = { kind, from, waypoint, nearest, blocked };
         const found = highways
-          ? yield* finder.findCourse(request, waypoint, meter)
+          ? ((yield* finder.findCourse(request, waypoint, meter)) ??
+            (nearest ? yield* finder.findCourse(request, waypoint, meter, true) : undefined))
           : ((yield* finder.find(request, meter)) as Route);
         if (!found || ("status" in found && found.status === "no-route")) {
           status = "no-route";

@@ -31,6 +31,8 @@ const [ALONE, IN_CROWD, ON_TILES] = [0, 1, 2];
 export class Walking {
   /** Hears what becomes of trails, outside the loop over the bodies. */
   tell: (slot: number, event: TrailEvent) => void = () => {};
+  /** Whether a solid's order keeps a watch of its own, and so waits for as long as others bar its way. */
+  waitsOn: (slot: number) => boolean = () => false;
   readonly walkers = new SlotSet();
   readonly solids: Solids;
   readonly tiles: TileTraffic;
@@ -199,6 +201,7 @@ export class Walking {
 
   private quit(slot: number, event: TrailEvent): void {
     if (event !== "onTrailBroken") this.headway.forget(slot);
+    if (event === "onTrailBlocked" && this.waitsOn(slot)) return;
     this.note(slot, event);
     this.drop(slot);
   }

@@ -59,13 +59,32 @@ export class WayFinder {
     if (course || !nearest) return course ?? noRoute();
     const shore = kind.footing.nearestFreeSpot(waypoint, FREE_SPOT_REACH, from.z);
     const toShore = shore && (yield* this.findCourse(request, shore, meter));
-    return toShore ?? (yield* overGround(8 * SHORT_WAY_LIMIT)) ?? noRoute();
+    return toShore ?? (yield* this.findApproach(request, meter)) ?? noRoute();
+  }
+
+  /** As near as may be to a waypoint that no course reaches. The ground tells that exactly, but only close by. */
+  private *findApproach(request: WayRequest, meter: Meter): Task<Route | Course | undefined> {
+    const { kind, from, waypoint, blocked } = request;
+    const course = yield* this.findCourse(request, waypoint, meter, true);
+    if (course && distance(from, waypoint) > PLAIN_TO_SEE) return course;
+    const route = yield* meter.search(
+      this.means.searchers,
+      requestFor(kind, from, waypoint, true),
+      8 * SHORT_WAY_LIMIT,
+    );
+    const sound = route && route.status !== "partial" && !this.roads?.highways.passesAny(route.points, blocked);
+    return sound ? route : course;
   }
 
   /** Over the roads alone, by beliefs alone. */
-  *findCourse({ kind, from, blocked }: WayRequest, to: Point, meter: Meter): Task<Course | undefined> {
+  *findCourse(
+    { kind, from, blocked }: WayRequest,
+    to: Point,
+    meter: Meter,
+    approach = false,
+  ): Task<Course | undefined> {
     if (!this.roads) return undefined;
-    const search = this.roads.courses.begin({ from, to, rules: kind.mover, blocked });
+    const search = this.roads.courses.begin({ from, to, rules: kind.mover, blocked, approach });
     for (;;) {
       // The course planner can overrun by a little, which is paid off before going on.
       yield* meter.pay(search.advance(Math.max(1, meter.left)));

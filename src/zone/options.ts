@@ -54,7 +54,10 @@ export interface ZoneOptions<GameKinds extends Kinds = Kinds, Messages extends M
   sleepBeyond?: number;
   residency?: ResidencyOptions;
   replication?: ZoneReplicationOptions<Messages>;
-  /** Whether `entity` treats `other` as an enemy. By default the owned and the wild are enemies, and no others. */
+  /**
+   * Whether `entity` treats `other` as an enemy. It may only read. By default the owned and the wild are enemies, and
+   * no others.
+   */
   hostile?(entity: Entity, other: Entity): boolean;
   /** Hears what the game's callbacks throw. Without it, `step` throws that once the tick is complete. */
   onError?(error: unknown): void;

@@ -202,6 +202,7 @@ export class Simulation {
     this.timers.step();
     callbacks.flush();
     this.minds.step();
+    callbacks.flush();
     this.journeys.planner.serve();
     movement.search();
     this.indexNodesLastTick = movement.searchers.improve(movement.planner.budgets.indexNodesPerTick);
@@ -248,13 +249,8 @@ export class Simulation {
   }
 
   private hostilityFrom(rule: (entity: Entity, other: Entity) => boolean): (slot: number, other: number) => boolean {
-    return (slot, other) => {
-      let hostile = false;
-      this.callbacks.guard(() => {
-        hostile = rule(this.bodies.handleOf(slot), this.bodies.handleOf(other));
-      });
-      return hostile;
-    };
+    const { bodies, callbacks } = this;
+    return (slot, other) => callbacks.ask("hostile", () => rule(bodies.handleOf(slot), bodies.handleOf(other)));
   }
 
   private listenToRoads(highways: Highways): void {

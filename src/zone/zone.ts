@@ -150,7 +150,10 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     const { x, y } = requirePoint("to", to);
     const { within = Infinity, where = () => true } = requireObject("options", options);
     requireFunction("where", where);
-    const accept = (slot: number): boolean => this.handleOf(slot) !== to && Boolean(where(this.handleOf(slot)));
+    const accept = (slot: number): boolean => {
+      const entity = this.handleOf(slot);
+      return entity !== to && Boolean(where(entity)) && !entity.removed;
+    };
     const slot = population.nearest(x, y, requireNumber("within", within, { min: 0, unlimited: true }), accept);
     return slot === NO_SLOT ? undefined : this.handleOf(slot);
   }

@@ -1,0 +1,15 @@
+import { expect, test } from "vitest";
+import { RandomPlay } from "./support/random-play.ts";
+
+const count = Number(process.env.SEEDS ?? 4);
+const seeds = Array.from({ length: count }, (_, seed) => seed);
+
+test.each(seeds)("random play %i keeps every promise of a zone, and leaves nothing behind", (seed) => {
+  expect(() => new RandomPlay(seed).play(600).windDown()).not.toThrow();
+});
+
+test.each(seeds)("two restores of random play %i run alike, though one is read all over", (seed) => {
+  const snapshot = new RandomPlay(seed).play(200).zone.snapshot();
+  const [quiet, nosy] = [false, true].map((nosy) => new RandomPlay(seed, { snapshot, nosy }).play(200).zone);
+  expect(nosy.stateHash()).toBe(quiet.stateHash());
+});
