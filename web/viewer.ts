@@ -9,6 +9,7 @@ import { Marks } from "./scene/marks.ts";
 import { Stage } from "./scene/stage.ts";
 import { stillAhead } from "./scene/still-ahead.ts";
 import { GuideCard } from "./ui/guide-card.ts";
+import { offerMap } from "./ui/map-toggle.ts";
 import { notify } from "./ui/notices.ts";
 import { Panel } from "./ui/panel.ts";
 import { PlaceNames } from "./ui/place-names.ts";
@@ -53,6 +54,7 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
   new ResizeObserver(() => stage.resize(rig.camera)).observe(canvas);
   streamTerrain(game, landscape);
   relayNotices(game);
+  offerMap(game, commands);
   stage.resize(rig.camera);
   rig.update(game.me, Infinity);
 

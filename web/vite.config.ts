@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { defineConfig } from "vite";
 
 export default defineConfig({
@@ -6,6 +7,7 @@ export default defineConfig({
   resolve: { tsconfigPaths: true },
   build: {
     outDir: "../dist/viewer",
+    rolldownOptions: { input: ["index.html", "companion.html"].map((page) => join(import.meta.dirname, page)) },
     emptyOutDir: true,
     license: { fileName: "licenses.md" },
     // three.js alone is over the default.

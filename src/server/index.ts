@@ -1,3 +1,4 @@
+export type { CompanionOptions } from "./api/companion-options.ts";
 export type { Limits } from "./gateway/limits.ts";
 export type { Logger, ServerOptions } from "./server-options.ts";
 export {

@@ -62,6 +62,8 @@ export interface GameMessage {
 export type AccountEvent =
   | { type: "login"; session: number }
   | ({ type: "message" } & GameMessage)
+  /** A write that is stored, as JSON. */
+  | { type: "notebook"; change: string }
   /** A journey has begun or ended, and that is stored. */
   | { type: "journeys" };
 

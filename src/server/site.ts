@@ -1,4 +1,4 @@
-import type { Server } from "node:http";
+import { maxHeaderSize, type Server } from "node:http";
 import { Server as TlsServer } from "node:tls";
 import { fileURLToPath } from "node:url";
 import serveFiles from "@fastify/static";
@@ -13,13 +13,21 @@ const PAGE_HEADERS = {
   "x-content-type-options": "nosniff",
 };
 
-/** The HTTP side of a server, with the viewer at `/`. */
+/** The HTTP side of a server, with the viewer at `/` and the phone's page at `/companion`. */
 export async function createSite(proxies: number): Promise<FastifyInstance> {
-  const site = createFastify({ forceCloseConnections: true, trustProxy: (_address, hop) => hop < proxies });
+  const site = createFastify({
+    forceCloseConnections: true,
+    trustProxy: (_address, hop) => hop < proxies,
+    // The routes' own schemas refuse a long parameter, and say why.
+    routerOptions: { maxParamLength: maxHeaderSize },
+  });
   site.addHook("onRequest", async (_request, reply) => {
     reply.headers(PAGE_HEADERS);
   });
   await site.register(serveFiles, { root: VIEWER_FOLDER });
+  site.get("/companion", (_request, reply) => reply.sendFile("companion.html"));
+  // The page's files are named relative to it.
+  site.get("/companion/", (_request, reply) => reply.redirect("../companion", 308));
   return site;
 }
 

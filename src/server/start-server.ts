@@ -3,12 +3,12 @@ import type { FastifyInstance } from "fastify";
 import { pino } from "pino";
 import { show, WayfareError } from "../base/errors.ts";
 import { requireObject } from "../base/validation.ts";
-import type { ApiContext } from "./api-context.ts";
+import { mountApi } from "./api/mount-api.ts";
 import { openBus } from "./bus/open-bus.ts";
 import { systemClock } from "./clock.ts";
 import { bundleGame } from "./game-file.ts";
 import { type GameSource, loadGame } from "./game-source.ts";
-import { type AdmissionRules, authenticateRequest } from "./gateway/admission.ts";
+import type { AdmissionRules } from "./gateway/admission.ts";
 import { Gateway } from "./gateway/gateway.ts";
 import { serveHealth } from "./health.ts";
 import { launchHere } from "./hosting/launch-here.ts";
@@ -128,11 +128,9 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens };
   const gateway = settings.role === "host" ? undefined : new Gateway(sessions, rules, limits, log, metrics.traffic);
   closings.add(() => gateway?.close());
-  const authenticate: ApiContext["authenticate"] = (request) => authenticateRequest(request, rules);
-  const context: ApiContext = { ...surroundings, access, tokens, origins: settings.origins, authenticate };
+  if (gateway) await mountApi(site, { surroundings, notebookStore: store, access, rules });
   serveHealth(site, {
-    ...context,
-    bus,
+    ...surroundings,
     host,
     operators: settings.metrics,
     isStopping: () => closings.begun,

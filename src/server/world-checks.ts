@@ -11,6 +11,7 @@ import {
   requireText,
 } from "../base/validation.ts";
 import { MAX_VIEW_RADIUS } from "../protocol/view.ts";
+import { readCompanionOptions } from "./api/companion-options.ts";
 import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
 import { neighboursOf, requireMap } from "./units.ts";
 import { VIEWER_PREFIX } from "./viewer-messages.ts";
@@ -94,4 +95,5 @@ export function checkWorld(definition: WorldDefinition): void {
   requireChoice("newAccount.kind", newAccount.kind, Object.keys(requireObject("kinds", kinds)));
   checkPlace("newAccount.at", newAccount.at);
   checkMessages(definition);
+  readCompanionOptions(definition.companion);
 }

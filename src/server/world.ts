@@ -8,6 +8,7 @@ import type { Entity } from "../zone/entity.ts";
 import type { Kinds, ZoneOptions } from "../zone/options.ts";
 import type { Destination } from "../zone/outside.ts";
 import type { Zone } from "../zone/zone.ts";
+import type { CompanionOptions } from "./api/companion-options.ts";
 import type { ResetResult } from "./messages.ts";
 import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
 import type { GuideStep } from "./viewer-messages.ts";
@@ -137,6 +138,8 @@ export interface WorldDefinition<
   services?: Record<string, ServiceDefinition>;
   /** What each account has one of, wherever its character goes. */
   tracker?: TrackerDefinition;
+  /** The notebook's collections, pairing, and the HTTP API's limits. */
+  companion?: CompanionOptions;
   /** Metres that a player sees. Default 200. */
   viewRadius?: number;
   /** The types of the game's own messages, by name. */

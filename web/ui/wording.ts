@@ -1,7 +1,7 @@
 import type { OrderEnd } from "wayfare";
 import type { DrawnEntity } from "wayfare/client";
 
-const ENDINGS: Partial<Record<OrderEnd["reason"], string>> = {
+export const ENDINGS: Partial<Record<OrderEnd["reason"], string>> = {
   arrived: "arrived",
   nearest: "went as near as possible",
   "no-route": "knows no way there",

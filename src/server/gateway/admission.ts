@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { show, WayfareError } from "../../base/errors.ts";
+import { show } from "../../base/errors.ts";
 import { tokenIn } from "../../protocol/socket.ts";
 import type { Dismissal, Visitor } from "../messages.ts";
 import { isGuest, newGuestAccount, requireAccount, type Tokens } from "../tokens.ts";
@@ -35,21 +35,8 @@ function refuse(code: string, message: string): Verdict {
 }
 
 /** Decides who a socket is from, and whether they come in. */
-export function admit(request: IncomingMessage, rules: AdmissionRules): Promise<Verdict> {
-  return judge(request, rules, tokenIn(request.headers["sec-websocket-protocol"]));
-}
-
-/** The account behind an HTTP request's bearer token, or the game's own sign-in. It never makes a new guest. */
-export async function authenticateRequest(request: IncomingMessage, rules: AdmissionRules): Promise<Visitor> {
-  const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1];
-  const verdict = await judge(request, rules, token);
-  if ("visitor" in verdict && (token !== undefined || !verdict.guestToken)) return verdict.visitor;
-  if ("refusal" in verdict && (token !== undefined || verdict.refusal.code !== "unauthorized"))
-    throw new WayfareError(verdict.refusal.code, verdict.refusal.message);
-  throw new WayfareError("unauthorized", 'Send a token, in the header "Authorization: Bearer TOKEN".');
-}
-
-async function judge(request: IncomingMessage, rules: AdmissionRules, token: string | undefined): Promise<Verdict> {
+export async function admit(request: IncomingMessage, rules: AdmissionRules): Promise<Verdict> {
+  const token = tokenIn(request.headers["sec-websocket-protocol"]);
   if (!isAllowedOrigin(request, rules.origins)) {
     const cause = `A page from ${show(request.headers.origin)} may not join this server`;
     return refuse("forbidden-origin", `${cause}. Allow it with --origin, or the origins option.`);

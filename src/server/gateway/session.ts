@@ -55,6 +55,7 @@ export class Session implements Attendant {
     this.unsubscribe = bus.subscribe(subjects.account(visitor.account), (heard) => {
       const event = heard as AccountEvent;
       if (event.type === "message") this.deliver(event);
+      else if (event.type === "notebook") line.send(encodeNotice(event));
       else if (event.type === "login" && this.number > 0 && event.session > this.number) this.takenOver();
     });
     void this.enter(PATIENCE_MS);

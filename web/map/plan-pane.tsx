@@ -1,0 +1,89 @@
+import type { VNode } from "preact";
+import { newKey, type Preview, type Waypoint } from "wayfare/companion";
+import { NameForm } from "./controls.tsx";
+import type { Desk } from "./desk.ts";
+import { attempt } from "./link.ts";
+import { callName, tellPreview, tellWaypoints } from "./wording.ts";
+
+interface PlanProps {
+  desk: Desk;
+  plan: Waypoint[];
+  preview: Preview | Error | undefined;
+  setPlan(plan: Waypoint[]): void;
+  onSent(): void;
+  onSaved(key: string): void;
+}
+
+function PlacePicker({ desk: { chart, map, chosen, addWaypoint, lookAt } }: { desk: Desk }): VNode {
+  const places = chart.places.toSorted((a, b) => a.name.localeCompare(b.name));
+  const add = (event: Event): void => {
+    event.preventDefault();
+    const { x, y } = places[Number(new FormData(event.target as HTMLFormElement).get("place"))];
+    addWaypoint({ x, y, map });
+    lookAt(chosen ? [{ x, y, map }, chosen] : [{ x, y, map }]);
+  };
+  return (
+    <form class="bar" onSubmit={add}>
+      <select name="place" aria-label="A place" required>
+        <option value="">Choose a place…</option>
+        {places.map(({ name }, index) => (
+          <option key={index} value={index}>
+            {name}
+          </option>
+        ))}
+      </select>
+      <button type="submit">Add place</button>
+    </form>
+  );
+}
+
+export function PlanPane({ desk, plan, preview, setPlan, onSent, onSaved }: PlanProps): VNode {
+  const { link, chosen, creatures, chart } = desk;
+  const who = chosen ? callName(chosen, creatures) : "a creature";
+
+  async function send(): Promise<void> {
+    if (chosen && (await attempt(link, link.send(chosen.id, { waypoints: plan })))) onSent();
+  }
+
+  async function save(name: string): Promise<boolean> {
+    // It starts where the creature stands, so that it can be sent the other way.
+    const start = chosen ? [{ x: chosen.x, y: chosen.y, z: chosen.z, map: chosen.map }] : [];
+    const key = newKey();
+    const saved = await attempt(
+      link,
+      link.notebook.collection("routes").put(key, { name, waypoints: [...start, ...plan] }),
+    );
+    if (saved) onSaved(key);
+    return saved;
+  }
+
+  return (
+    <div class="stack">
+      {plan.length === 0 ? (
+        <p class="hint">
+          Tap the map to lay out waypoints for <b>{who}</b>. You see the way and the time before you send.
+        </p>
+      ) : (
+        <>
+          <div class="bar">
+            <output class="summary">
+              <b>{chosen ? tellPreview(preview) : "Nobody to send"}</b>
+              <small>{tellWaypoints(plan.length)}</small>
+            </output>
+            <button type="button" onClick={() => setPlan(plan.slice(0, -1))}>
+              Undo
+            </button>
+            <button type="button" onClick={() => setPlan([])}>
+              Clear
+            </button>
+          </div>
+          <button type="button" class="primary" disabled={!chosen} onClick={send}>
+            Send {who}
+          </button>
+          <NameForm label="The route's name" placeholder="Name (optional)" action="Save route" onSubmit={save} />
+        </>
+      )}
+      {chart.places.length > 0 && <PlacePicker desk={desk} />}
+    </div>
+  );
+}

@@ -1,0 +1,157 @@
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import type { Point } from "wayfare";
+import { type Entry, MAX_WAYPOINTS, type OwnedEntity, type Route, type Waypoint } from "wayfare/companion";
+import { CreaturesPane } from "./creatures-pane.tsx";
+import type { Desk } from "./desk.ts";
+import { useEntries, useLoaded, usePreview } from "./hooks.ts";
+import type { Link } from "./link.ts";
+import { MarksPane } from "./marks-pane.tsx";
+import { isOn, linesOf, pinsOf } from "./overlays.ts";
+import { PlanPane } from "./plan-pane.tsx";
+import { RoutesPane } from "./routes-pane.tsx";
+import { type TabName, Tabs } from "./tabs.tsx";
+import { tellPreview } from "./wording.ts";
+import { WorldMap } from "./world-map.tsx";
+
+const BLOCKAGES_MS = 5000;
+/** One is kept free for the start of a saved route. */
+const MOST_PLANNED = MAX_WAYPOINTS - 1;
+const NO_CHART = { bounds: { x: 0, y: 0, width: 0, height: 0 }, places: [], roads: [] };
+
+export interface PlannerProps {
+  link: Link;
+  creatures: readonly OwnedEntity[];
+  /** The creature that the player steers in the game. */
+  driven?: number;
+  /** Those open to all. */
+  maps: readonly string[];
+  /** The app's own tab. */
+  extra: { name: TabName; unread?: number; render(desk: Desk): VNode };
+}
+
+/** The map with its panes, for the phone and the viewer alike. */
+export function Planner({ link, creatures, driven, maps, extra }: PlannerProps): VNode {
+  const { api, notebook } = link;
+  const [tab, setTab] = useState<TabName>("Creatures");
+  const [chosenId, setChosenId] = useState(driven);
+  const [plan, setPlan] = useState<Waypoint[]>([]);
+  const [shownRoute, setShownRoute] = useState<string>();
+  const chosen = creatures.find(({ id }) => id === chosenId) ?? creatures.at(0);
+  // Without a map of its own, the view goes from map to map with the chosen creature.
+  const [view, setView] = useState<{ map?: string; focus: readonly Waypoint[] }>({ focus: chosen ? [chosen] : [] });
+  const map = view.map ?? chosen?.map ?? maps[0];
+  const centre = useRef<Point>({ x: 0, y: 0 });
+
+  const chart = useLoaded(() => api.chart(map), map);
+  const blockages = useLoaded(() => api.blockages(), api, BLOCKAGES_MS) ?? [];
+  const routes = useEntries(notebook.collection("routes"));
+  const marks = useEntries(notebook.collection("marks"));
+  const route = tab === "Routes" ? routes.find(({ key }) => key === shownRoute) : undefined;
+  const waypoints = route?.value.waypoints ?? plan;
+  const preview = usePreview(api, chosen?.id, waypoints);
+
+  const desk: Desk = {
+    link,
+    creatures,
+    chosen,
+    map,
+    chart: chart ?? NO_CHART,
+    choose(creature) {
+      setChosenId(creature.id);
+      setView({ focus: [creature, ...(creature.journey?.ahead ?? [])] });
+    },
+    lookAt(points) {
+      const there = points[0].map ?? map;
+      setView({ map: there === chosen?.map ? undefined : there, focus: points.filter(isOn(there)) });
+    },
+    addWaypoint(point) {
+      if (plan.length < MOST_PLANNED) setPlan((planned) => [...planned, point]);
+      else link.notify(`A plan has at most ${MOST_PLANNED} waypoints.`);
+      setTab("Plan");
+    },
+  };
+  const pick = ({ x, y }: Point): void => {
+    const { x: left, y: top, width, height } = desk.chart.bounds;
+    if (tab === "Marks") desk.lookAt([{ x, y }]);
+    else if (x >= left && y >= top && x < left + width && y < top + height) desk.addWaypoint({ x, y, map });
+  };
+  const showRoute = (entry: Entry<Route> | undefined): void => {
+    setShownRoute(entry?.key);
+    if (entry) desk.lookAt(entry.value.waypoints);
+  };
+  const finishPlan = (next: TabName): void => {
+    setPlan([]);
+    setTab(next);
+  };
+
+  const closed = new Set(blockages.filter(isOn(map)).map(({ edge }) => edge));
+  const blocked = closed.size > 0 ? desk.chart.roads.filter(({ id }) => closed.has(id)) : [];
+  const overlay = { marks, blocked, waypoints, preview };
+  const knownMaps = [...new Set([...maps, ...creatures.map((creature) => creature.map)])];
+  const onSent = (): void => finishPlan("Creatures");
+  const onSaved = (key: string): void => {
+    setShownRoute(key);
+    finishPlan("Routes");
+  };
+
+  return (
+    <div class="planner">
+      <div class="stage">
+        {chart ? (
+          <WorldMap
+            key={map}
+            api={api}
+            name={map}
+            chart={chart}
+            pins={pinsOf(desk, overlay)}
+            lines={linesOf(desk, overlay)}
+            focus={view.focus}
+            aiming={tab === "Marks"}
+            onPick={pick}
+            onCentre={(point) => {
+              centre.current = point;
+            }}
+          />
+        ) : (
+          <p class="hint">Unrolling the map…</p>
+        )}
+        {knownMaps.length > 1 && (
+          <select
+            aria-label="The map on show"
+            value={map}
+            onChange={({ currentTarget }) => setView({ map: currentTarget.value, focus: [] })}
+          >
+            {knownMaps.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        )}
+      </div>
+      <Tabs
+        names={["Creatures", "Plan", "Routes", "Marks", extra.name]}
+        open={tab}
+        unread={extra.unread ?? 0}
+        onOpen={setTab}
+      />
+      <div key={tab} class="pane" role="tabpanel" aria-label={tab}>
+        {tab === "Creatures" && <CreaturesPane desk={desk} driven={driven} />}
+        {tab === "Plan" && (
+          <PlanPane desk={desk} plan={plan} preview={preview} setPlan={setPlan} onSent={onSent} onSaved={onSaved} />
+        )}
+        {tab === "Routes" && (
+          <RoutesPane
+            desk={desk}
+            routes={routes}
+            shown={shownRoute}
+            outlook={tellPreview(preview)}
+            show={showRoute}
+            onSent={onSent}
+          />
+        )}
+        {tab === "Marks" && <MarksPane desk={desk} marks={marks} blocked={blocked} centre={() => centre.current} />}
+        {tab === extra.name && extra.render(desk)}
+      </div>
+    </div>
+  );
+}

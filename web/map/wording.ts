@@ -1,0 +1,38 @@
+import type { Point } from "wayfare";
+import { type Chart, type OwnedEntity, type Preview, placeNameOf } from "wayfare/companion";
+import { tellDistance, tellDuration } from "../ui/wording.ts";
+
+/** Its own name, or else its kind, numbered where the account has several. */
+export function callName(entity: OwnedEntity, all: readonly OwnedEntity[]): string {
+  const { id, kind, name } = entity;
+  const alike = all.filter((other) => other.kind === kind && !other.name);
+  const number = alike.length > 1 ? ` ${alike.findIndex((other) => other.id === id) + 1}` : "";
+  return name || kind.charAt(0).toUpperCase() + kind.slice(1) + number;
+}
+
+export function tellWhere(at: Point, { places }: Chart): string {
+  return `${places.length > 0 ? "near" : "at"} ${placeNameOf(at, places)}`;
+}
+
+/** `chart` is that of the entity's map, if it is at hand. */
+export function tellActivity(entity: OwnedEntity, chart: Chart | undefined): string {
+  const { journey } = entity;
+  if (!journey) return chart ? `Waiting ${tellWhere(entity, chart)}` : `In ${entity.map}`;
+  const goal = journey.waypoints[journey.waypoints.length - 1];
+  const known = chart && (goal.map ?? entity.map) === entity.map;
+  const errand = journey.name ?? `To ${known ? placeNameOf(goal, chart.places) : (goal.map ?? "a waypoint")}`;
+  if (journey.paused) return `Paused · ${errand}`;
+  return journey.etaMs === null ? errand : `${tellDuration(journey.etaMs)} to go · ${errand}`;
+}
+
+export function tellWaypoints(count: number): string {
+  return count === 1 ? "1 waypoint" : `${count} waypoints`;
+}
+
+export function tellPreview(preview: Preview | Error | undefined): string {
+  if (!preview) return "Finding the way…";
+  if (preview instanceof Error) return preview.message;
+  if (preview.status === "no-route") return "No way there is known";
+  const { length, etaMs } = preview;
+  return etaMs === null ? tellDistance(length) : `${tellDuration(etaMs)} · ${tellDistance(length)}`;
+}

@@ -1,0 +1,126 @@
+import {
+  control,
+  type Map as LeafletMap,
+  latLngBounds,
+  layerGroup,
+  map as makeMap,
+  type PolylineOptions,
+  polyline,
+} from "leaflet";
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Point } from "wayfare";
+import type { Chart, CompanionClient } from "wayfare/companion";
+import { drawNames, drawRoads } from "./chart-layers.ts";
+import { toBounds, toLatLng, toPoint, WORLD_CRS } from "./grid.ts";
+import { type Pin, Pins } from "./pins.ts";
+import { ReliefLayer } from "./relief-layer.ts";
+
+const MAX_ZOOM = 5;
+/** Pixels. No map is shown smaller. */
+const SMALLEST_MAP = 300;
+
+const HALO: PolylineOptions = { color: "#fff", weight: 8, opacity: 0.85 };
+const STROKES = {
+  journey: [HALO, { color: "#1f6fd6", weight: 4 }],
+  otherJourney: [{ color: "#1f6fd6", weight: 3, opacity: 0.55 }],
+  plan: [HALO, { color: "#d9570f", weight: 4 }],
+  sketch: [{ color: "#d9570f", weight: 2, dashArray: "2 7" }],
+  blocked: [HALO, { color: "#c8202f", weight: 5 }],
+} satisfies Record<string, PolylineOptions[]>;
+
+export interface Line {
+  look: keyof typeof STROKES;
+  points: readonly Point[];
+}
+
+export interface WorldMapProps {
+  api: CompanionClient;
+  name: string;
+  chart: Chart;
+  pins: readonly Pin[];
+  lines: readonly Line[];
+  /** The view moves to hold these whenever the list is another object. */
+  focus: readonly Point[];
+  /** Shows the crosshair, which otherwise comes only with the keyboard's focus. */
+  aiming: boolean;
+  /** By a tap, or by Enter for the centre. */
+  onPick(point: Point): void;
+  onCentre(point: Point): void;
+}
+
+function fitZoom({ bounds }: Chart): number {
+  return Math.min(Math.floor(Math.log2(SMALLEST_MAP / Math.max(bounds.width, bounds.height))), MAX_ZOOM);
+}
+
+function look(map: LeafletMap, chart: Chart, points: readonly Point[], animate: boolean): void {
+  const near = Math.max(Math.min(fitZoom(chart) + 3, -1), Math.min(fitZoom(chart) + 1, MAX_ZOOM));
+  if (points.length > 1)
+    map.fitBounds(latLngBounds(points.map(toLatLng)), { padding: [48, 48], maxZoom: near + 1, animate });
+  else if (points.length === 1) map.setView(toLatLng(points[0]), animate ? map.getZoom() : near, { animate });
+  else map.fitBounds(toBounds(chart.bounds), { animate });
+}
+
+/** One map of the world, with relief, roads and names. Give it a new `key` for another map. */
+export function WorldMap(props: WorldMapProps): VNode {
+  const { api, name, chart, pins, lines, focus, aiming } = props;
+  const frame = useRef<HTMLDivElement>(null);
+  const latest = useRef(props);
+  const [view, setView] = useState<{ map: LeafletMap; pins: Pins }>();
+  latest.current = props;
+
+  useEffect(() => {
+    const bounds = toBounds(chart.bounds);
+    const map = makeMap(frame.current as HTMLElement, {
+      crs: WORLD_CRS,
+      minZoom: fitZoom(chart),
+      maxZoom: Math.min(Math.max(fitZoom(chart) + 4, 2), MAX_ZOOM),
+      maxBounds: bounds.pad(0.5),
+      preferCanvas: true,
+      attributionControl: false,
+      doubleClickZoom: false,
+      zoomControl: false,
+    });
+    const tellCentre = (): void => latest.current.onCentre(toPoint(map.getCenter()));
+    look(map, chart, latest.current.focus, false);
+    control.zoom({ position: "topright" }).addTo(map);
+    control.scale({ imperial: false }).addTo(map);
+    new ReliefLayer(api, name, bounds).addTo(map);
+    drawRoads(map, chart);
+    drawNames(map, chart);
+    map.on("click", ({ latlng }) => latest.current.onPick(toPoint(latlng)));
+    map.on("keydown", ({ originalEvent: { key, target } }) => {
+      if (key === "Enter" && target === frame.current) latest.current.onPick(toPoint(map.getCenter()));
+    });
+    map.on("moveend", tellCentre);
+    tellCentre();
+    const resizing = new ResizeObserver(() => map.invalidateSize());
+    resizing.observe(map.getContainer());
+    setView({ map, pins: new Pins(map) });
+    return () => {
+      resizing.disconnect();
+      map.remove();
+    };
+  }, []);
+
+  useEffect(() => view?.pins.show(pins), [view, pins]);
+  useEffect(() => view && look(view.map, chart, focus, true), [focus]);
+  useEffect(() => {
+    const strokes = lines.flatMap((line) =>
+      STROKES[line.look].map((stroke) => polyline(line.points.map(toLatLng), { ...stroke, interactive: false })),
+    );
+    const group = view && layerGroup(strokes).addTo(view.map);
+    return () => void group?.remove();
+  }, [view, lines]);
+
+  return (
+    <div class={aiming ? "world-map aiming" : "world-map"}>
+      <div
+        ref={frame}
+        role="application"
+        aria-label="Map. Arrow keys move it, and Enter adds a waypoint at its centre."
+      />
+      <div class="crosshair" />
+    </div>
+  );
+}
