@@ -8,8 +8,12 @@ import { CameraRig } from "./scene/camera-rig.ts";
 import { Marks } from "./scene/marks.ts";
 import { Stage } from "./scene/stage.ts";
 import { stillAhead } from "./scene/still-ahead.ts";
+import { showActions } from "./ui/action-bar.ts";
+import { showChat } from "./ui/chat-box.ts";
 import { GuideCard } from "./ui/guide-card.ts";
+import { showJournal } from "./ui/journal.ts";
 import { offerMap } from "./ui/map-toggle.ts";
+import { NamePlates } from "./ui/name-plates.ts";
 import { notify } from "./ui/notices.ts";
 import { Panel } from "./ui/panel.ts";
 import { PlaceNames } from "./ui/place-names.ts";
@@ -49,12 +53,16 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
     new PlaceNames(game, commands, rig, landscape.survey),
     new Roster(game, commands),
     new Toolbar(commands, rig),
+    new NamePlates(game, rig),
   ];
   stage.scene.add(landscape.group, herds.group, marks.group);
   new ResizeObserver(() => stage.resize(rig.camera)).observe(canvas);
   streamTerrain(game, landscape);
   relayNotices(game);
   offerMap(game, commands);
+  showActions(game);
+  showChat(game);
+  showJournal(game, commands);
   stage.resize(rig.camera);
   rig.update(game.me, Infinity);
 
@@ -67,6 +75,7 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
       marks.route(whose, entity, entity.id === me?.id ? me.route : stillAhead(entity, entity.journey?.ahead ?? []));
     }
     if (panel.showsPrediction) for (const { predicted, z } of game.entities.values()) marks.ghost({ ...predicted, z });
+    for (const entity of game.entities.values()) marks.aura(entity, entity.fields.aura);
     if (guide.target) marks.beacon(guide.target);
     if (pointer.hovered && commands.tool !== "walk") marks.cursor(pointer.hovered);
     marks.end();

@@ -10,7 +10,7 @@ export {
   type TrackerDefinition,
 } from "./service.ts";
 export { type Server, startServer } from "./start-server.ts";
-export type { GuideStep, ViewerGame } from "./viewer-messages.ts";
+export type { GuideStep, JournalLine, ViewerAction, ViewerGame } from "./viewer-messages.ts";
 export {
   defineWorld,
   type Ground,
@@ -20,6 +20,7 @@ export {
   type Player,
   type Portal,
   type Realm,
+  type ViewerHooks,
   type World,
   type WorldDefinition,
 } from "./world.ts";

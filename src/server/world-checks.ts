@@ -19,6 +19,7 @@ import type { MapDefinition, WorldDefinition } from "./world.ts";
 
 const MAX_MAP_NAME = 100;
 const HOOKS = ["onCreate", "onStart", "onJoin", "onLeave"] as const;
+const VIEWER_HOOKS = ["actions", "journal", "onChat"];
 
 function checkMessages({ messages = {}, onMessage = {} }: WorldDefinition): void {
   const { toServer = {}, toClient = {} } = requireObject("messages", messages);
@@ -94,6 +95,8 @@ export function checkWorld(definition: WorldDefinition): void {
   );
   requireChoice("newAccount.kind", newAccount.kind, Object.keys(requireObject("kinds", kinds)));
   checkPlace("newAccount.at", newAccount.at);
+  for (const [name, hook] of Object.entries(requireObject("viewer", definition.viewer ?? {})))
+    requireFunction(`viewer.${requireChoice("A hook of viewer", name, VIEWER_HOOKS)}`, hook);
   checkMessages(definition);
   readCompanionOptions(definition.companion);
 }

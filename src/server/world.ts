@@ -11,7 +11,7 @@ import type { Zone } from "../zone/zone.ts";
 import type { CompanionOptions } from "./api/companion-options.ts";
 import type { ResetResult } from "./messages.ts";
 import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
-import type { GuideStep } from "./viewer-messages.ts";
+import type { GuideStep, JournalLine, ViewerAction } from "./viewer-messages.ts";
 import { checkWorld } from "./world-checks.ts";
 
 /** What a map's `load` gives. The results of `loadMap` and `generateWorld` fit as they are. */
@@ -64,7 +64,10 @@ type Place<GameKinds extends Kinds, Loaded> = Point | ((zone: Zone<GameKinds>, g
 export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
   readonly account: string;
   readonly zone: Zone<GameKinds>;
+  readonly ground: Ground;
   readonly realm: Realm;
+  /** Everyone in the zone, by account. */
+  readonly players: ReadonlyMap<string, Player<GameKinds, Messages>>;
   /** The entity that enters and leaves the world with the account. The player may be driving another. */
   readonly character: Entity;
   /** Whether the character was made for this login. */
@@ -81,6 +84,15 @@ export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes
     /** Shows a card of advice until the next call. Repeating a step costs nothing. */
     guide(step: GuideStep | undefined): void;
   };
+}
+
+/** What the built-in viewer offers of a game. The lists are asked for four times a second, so they must change nothing. */
+export interface ViewerHooks<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
+  /** Asked again when one is pressed, so an action runs only while it is on offer. */
+  actions?(player: Player<GameKinds, Messages>): readonly ViewerAction[];
+  journal?(player: Player<GameKinds, Messages>): readonly JournalLine[];
+  /** Gives the viewer a chat box. It shows the "viewer/chat" messages that a service sends. */
+  onChat?(player: Player<GameKinds, Messages>, text: string): unknown;
 }
 
 export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = MessageTypes, Loaded = Ground> {
@@ -140,6 +152,7 @@ export interface WorldDefinition<
   tracker?: TrackerDefinition;
   /** The notebook's collections, pairing, and the HTTP API's limits. */
   companion?: CompanionOptions;
+  viewer?: NoInfer<ViewerHooks<GameKinds, Messages>>;
   /** Metres that a player sees. Default 200. */
   viewRadius?: number;
   /** The types of the game's own messages, by name. */

@@ -159,6 +159,11 @@ export class Entity<Fields = Record<string, unknown>> {
     this.#act((slot) => this.#zone.timers.set(slot, name, ms, data));
   }
 
+  /** How long its timer of that name has to run, or 0 without one: a cooldown needs no more than this. */
+  timerLeftMs(name: string): number {
+    return this.#remains ? 0 : this.#zone.timers.leftMs(this.#slot, name);
+  }
+
   /** Returns whether it had such a timer. */
   clearTimer(name: string): boolean {
     return !this.#remains && this.#zone.timers.clear(this.#slot, name);

@@ -44,6 +44,12 @@ export class GameTimers {
     this.replace(slot, [...this.others(slot, name), timer]);
   }
 
+  /** 0 if there is no such timer. */
+  leftMs(slot: number, name: string): number {
+    const timer = this.of(slot)?.find((other) => other.name === name);
+    return timer ? Math.max(0, timer.dueMs - this.zone.clock.worldMs) : 0;
+  }
+
   /** Returns whether there was such a timer. */
   clear(slot: number, name: string): boolean {
     const others = this.others(slot, name);

@@ -116,12 +116,13 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return slot === NO_SLOT ? undefined : this.handleOf(slot);
   }
 
-  /** Every entity, or those of one kind, oldest first. */
-  entities(kind?: keyof GameKinds & string): Member<GameKinds>[] {
+  /** Every entity, or those of some kinds, oldest first. */
+  entities(...kinds: (keyof GameKinds & string)[]): Member<GameKinds>[] {
     const { bodies, population } = this.simulation;
     const slots = [...population.table.slots()];
-    const index = kind === undefined ? undefined : bodies.kindNamed(kind).index;
-    return this.handlesOf(index === undefined ? slots : slots.filter((slot) => population.table.kind[slot] === index));
+    const wanted = kinds.map((kind) => bodies.kindNamed(kind).index);
+    const isWanted = (slot: number): boolean => wanted.includes(population.table.kind[slot]);
+    return this.handlesOf(kinds.length === 0 ? slots : slots.filter(isWanted));
   }
 
   ownedBy(owner: string): Member<GameKinds>[] {

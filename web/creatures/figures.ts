@@ -30,6 +30,10 @@ export interface Figure {
 const DARK = 0x2b2630;
 const CREAM = 0xfff3dc;
 const WOOD = 0x8a5a34;
+const STEEL = 0xb8c2cc;
+const GOLD = 0xffc94a;
+/** Metres by which a rider is lifted. */
+const SADDLE = 0.85;
 
 function part(shape: readonly Vector3[], at: Triple, size: Triple, colour: number, more: Partial<Part> = {}): Part {
   return { shape, at, size, colour, ...more };
@@ -115,17 +119,56 @@ function stag(): Figure {
   return { parts, pace: 10, bounce: 0.12, girth: 0.95 };
 }
 
-function person(tunic: number, hat: number): Figure {
+function person(tunic: number, hat: number, skin = 0xf5c9a0, carried: Part[] = []): Figure {
   const parts = [
     part(BLOCK, [0, 0.55, 0], [0.36, 0.65, 0.52], tunic, { main: true }),
-    part(BLOCK, [0.02, 1.2, 0], [0.42, 0.42, 0.42], 0xf5c9a0, { main: true }),
+    part(BLOCK, [0.02, 1.2, 0], [0.42, 0.42, 0.42], skin, { main: true }),
     part(CONE, [0, 1.56, 0], [0.86, 0.5, 0.86], hat, { main: true }),
     part(BLOCK, [-0.28, 0.68, 0], [0.24, 0.46, 0.4], WOOD),
     ...pair(part(BLOCK, [0.22, 1.38, 0.1], [0.04, 0.09, 0.07], DARK)),
     ...pair(part(BLOCK, [0, 0, 0.13], [0.19, 0.6, 0.19], 0x4a3c38, { swing: 0.8 })),
     ...pair(part(BLOCK, [0, 0.62, 0.34], [0.16, 0.54, 0.15], tunic, { swing: -0.8 })),
+    ...carried,
   ];
   return { parts, pace: 10, bounce: 0.07, girth: 0.55 };
+}
+
+function soldier(tunic: number, helmet: number, skin?: number): Figure {
+  return person(tunic, helmet, skin, [
+    part(BLOCK, [0.25, 0.1, 0.42], [0.06, 2.1, 0.06], WOOD, { main: true }),
+    part(SPIKE, [0.25, 2.2, 0.42], [0.22, 0.4, 0.22], STEEL),
+    part(BLOCK, [0.1, 0.5, -0.46], [0.55, 0.66, 0.08], helmet),
+  ]);
+}
+
+function chest(): Figure {
+  const parts = [
+    part(BLOCK, [0, 0, 0], [0.7, 0.45, 1], WOOD, { main: true }),
+    part(BALL, [0, 0.25, 0], [0.6, 0.45, 0.85], GOLD, { main: true }),
+    part(BLOCK, [-0.38, 0.45, 0], [0.12, 0.55, 1], WOOD),
+    ...pair(part(BLOCK, [0, 0, 0.3], [0.74, 0.47, 0.1], GOLD)),
+  ];
+  return { parts, pace: 0, bounce: 0, girth: 0.7 };
+}
+
+function banner(): Figure {
+  const parts = [
+    part(BLOCK, [0, 0, 0], [0.14, 7, 0.14], WOOD, { main: true }),
+    part(BLOCK, [1.05, 5.5, 0], [2, 1.3, 0.06], 0xc8452f, { main: true }),
+    part(BLOCK, [1.05, 5.95, 0], [2.02, 0.36, 0.1], GOLD, { main: true }),
+    part(BALL, [0, 7, 0], [0.35, 0.35, 0.35], GOLD),
+  ];
+  return { parts, pace: 0, bounce: 0, girth: 0.5 };
+}
+
+function archway(): Figure {
+  const parts = [
+    ...pair(part(BLOCK, [0, 0, 1.5], [0.9, 3, 0.8], 0x8b8a86, { main: true })),
+    part(BLOCK, [0, 3, 0], [1.1, 0.7, 4.4], 0x74736f, { main: true }),
+    part(BLOCK, [0, 0, 0], [0.12, 3, 2.2], 0x8a4fe0, { main: true }),
+    part(BALL, [0, 0.7, 0], [0.4, 1.5, 1.2], 0xe2c8ff),
+  ];
+  return { parts, pace: 0, bounce: 0, girth: 2.4 };
 }
 
 function caravan(): Figure {
@@ -166,7 +209,14 @@ function bird(feathers: number): Figure {
 
 const FIGURES: [RegExp, () => Figure][] = [
   [/player|hero|wayfarer|character/, () => person(0x2f6fd0, 0xe0452f)],
-  [/folk|villager|npc|guard|person|human|merchant/, () => person(0x9a6aa8, 0xe2c36b)],
+  [/guard|soldier|knight/, () => soldier(0xb8392c, STEEL)],
+  [/champion|fencer/, () => soldier(0x2c8a5a, GOLD)],
+  [/wight|skeleton|zombie|ghost/, () => soldier(0x39404f, 0x5b6b5f, 0xc5e6cf)],
+  [/\bking|boss/, () => soldier(0x4a2670, GOLD, 0xc5e6cf)],
+  [/loot|chest|treasure/, chest],
+  [/castle|keep\b|banner|flag/, banner],
+  [/portal|arch(way)?\b/, archway],
+  [/folk|villager|npc|person|human|merchant/, () => person(0x9a6aa8, 0xe2c36b)],
   [/caravan|cart|wagon/, caravan],
   [/stag|deer|elk|horse|mount/, stag],
   [/wolf|bear/, () => canine(0x6f7683, 0x41454f, 1.15)],
@@ -176,6 +226,11 @@ const FIGURES: [RegExp, () => Figure][] = [
   [/hen\b|chicken|bird|duck|crow\b/, () => bird(0xffd95a)],
   [/slime|blob/, () => slime(0x7a78f0)],
 ];
+
+export function mounted(rider: Figure, mount: Figure): Figure {
+  const seated = rider.parts.map(({ at: [x, y, z], ...rest }): Part => ({ ...rest, at: [x, y + SADDLE, z], swing: 0 }));
+  return { ...mount, parts: [...mount.parts, ...seated] };
+}
 
 /** A kind is drawn as what its name suggests, and otherwise as a blob with a colour of its own. */
 export function figureOf(kind: string): Figure {

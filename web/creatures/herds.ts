@@ -6,7 +6,7 @@ import { Batch } from "../scene/batch.ts";
 import type { CameraRig } from "../scene/camera-rig.ts";
 import { creatureMaterial, spotMaterial } from "../scene/materials.ts";
 import { scatter } from "../scene/scatter.ts";
-import { type Figure, figureOf, type Part } from "./figures.ts";
+import { type Figure, figureOf, mounted, type Part } from "./figures.ts";
 
 interface Herd {
   figure: Figure;
@@ -51,10 +51,10 @@ export class Herds {
     const bounds = new Sphere(undefined, 3);
     // Copies are placed from the focus, since 32-bit floats would make them shake far from the origin.
     this.group.position.set(focus.x, 0, focus.z);
-    for (const { id, kind, x, y, z, yaw, speed, gait } of entities.values()) {
+    for (const { id, kind, x, y, z, yaw, speed, gait, fields } of entities.values()) {
       bounds.center.set(x, z, y);
       if (!frustum.intersectsSphere(bounds)) continue;
-      const { figure, near, far } = this.herdOf(kind);
+      const { figure, near, far } = this.herdOf(kind, fields.riding);
       const away = bounds.center.distanceTo(camera.position);
       const batch = away < this.detailWithin ? near : far;
       const feet = this.survey.footingAt(x, y, z);
@@ -77,13 +77,15 @@ export class Herds {
     }
   }
 
-  private herdOf(kind: string): Herd {
-    let herd = this.herds.get(kind);
+  private herdOf(kind: string, riding: unknown): Herd {
+    const mount = typeof riding === "string" ? riding : "";
+    const name = mount ? `${kind} on ${mount}` : kind;
+    let herd = this.herds.get(name);
     if (!herd) {
-      const figure = figureOf(kind);
+      const figure = mount ? mounted(figureOf(kind), figureOf(mount)) : figureOf(kind);
       const batchOf = (parts: Part[]): Batch => new Batch(this.group, geometryOf(parts), this.material, true);
       herd = { figure, near: batchOf(figure.parts), far: batchOf(figure.parts.filter(({ main }) => main)) };
-      this.herds.set(kind, herd);
+      this.herds.set(name, herd);
     }
     return herd;
   }

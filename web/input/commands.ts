@@ -29,6 +29,7 @@ export class Commands {
     this.rig = rig;
     game.on("welcome", () => {
       this.lastLook = undefined;
+      if (!rig.following || this.towards) this.watch(undefined);
     });
     game.onMessage("viewer/welcome", ({ mayBuild, hasBridges }) => {
       this.tools = TOOLS.filter((tool) => tool === "walk" || (mayBuild && (tool !== "bridge" || hasBridges)));

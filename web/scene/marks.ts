@@ -30,6 +30,7 @@ export class Marks {
   private readonly own = { driven: this.setOf(GOLD), owned: this.setOf(SKY) };
   private readonly outlines = this.batchOf(flat(new CircleGeometry(0.26, 10)), 0x1c2733, 0.45, 1);
   private readonly beacons = this.batchOf(flat(new RingGeometry(0.9, 1, 40)), WHITE, 0.9);
+  private readonly auras = this.batchOf(flat(new CircleGeometry(1, 48)), SKY, 0.3, 1);
   private readonly cursors = this.batchOf(new BoxGeometry(1, 0.1, 1), WHITE, 0.55);
   private readonly ghosts = this.batchOf(flat(new RingGeometry(0.2, 0.34, 8)), 0xff4fd8, 0.95);
   private readonly survey: Survey;
@@ -77,6 +78,13 @@ export class Marks {
 
   beacon(at: Point): void {
     for (const wave of [0, 0.5]) this.put(this.beacons, at, this.scale * (1 + 2.5 * ((this.seconds / 2 + wave) % 1)));
+  }
+
+  /** Takes a creature's field, which need not be a number. */
+  aura(at: Point, radius: unknown): void {
+    if (typeof radius !== "number" || radius <= 0) return;
+    this.put(this.auras, at, radius);
+    this.put(this.auras, at, radius * (this.seconds % 1));
   }
 
   cursor({ x, y }: Point): void {

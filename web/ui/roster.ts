@@ -58,8 +58,8 @@ export class Roster {
       setText(activity, activityOf(entity, performance.now() - plan.heardMs));
       item.ariaCurrent = String(driven);
       send.ariaPressed = String(commands.sending === id);
-      send.hidden = driven;
-      drive.hidden = driven;
+      send.hidden = driven || game.kinds.get(entity.kind)?.maxSpeed === 0;
+      drive.hidden = send.hidden;
     };
     byId("owned").append(item);
     this.rows.set(id, { item, refresh });

@@ -89,7 +89,8 @@ export class HostedZone {
     this.notes = notes;
     this.premises = premises;
     this.characters = new Characters(premises, notes.characters, stored.loggedOut);
-    this.players = new Players(premises, this.characters, { title, zone, ground, tools, viewRadius }, realm);
+    const scene = { title, zone, ground, tools, viewRadius, hooks: world.viewer ?? {}, log };
+    this.players = new Players(premises, this.characters, scene, realm);
     this.departures = new Departures(premises, this.characters, this.players);
     this.arrivals = new Arrivals(premises, this.characters, notes.holds);
     this.travellers = new Set(
@@ -189,7 +190,7 @@ export class HostedZone {
     const { zone, players, characters } = this;
     const { ledger, name } = this.premises;
     zone.every(250, () => {
-      for (const viewer of players.viewers) viewer.followWatched();
+      for (const viewer of players.viewers) viewer.refresh();
     });
     zone.every(1000, () => {
       for (const viewer of players.viewers) viewer.report(this.meanTickMs);

@@ -74,7 +74,7 @@ export class Players {
     if (before) this.unseat(this.end(before), TAKEN_OVER);
     const { character, isNew } = this.characters.logIn(account, stored);
     const player: Player = {
-      ...{ account, zone, character, isNew, mayBuild, realm: this.realm },
+      ...{ account, zone, ground, character, isNew, mayBuild, realm: this.realm, players: this.byAccount },
       get viewer() {
         return stay.seat.viewer;
       },
@@ -135,6 +135,7 @@ export class Players {
   private seat(entry: Question<"enter">, character: Entity): Seat {
     const { zone, world, log } = this.premises;
     const { gateway, account } = entry;
+    const player = (): Player => this.byAccount.get(account) as Player;
     let inView: readonly SharedBlock[] | undefined;
     const connection = zone.connect({
       controls: character.removed ? undefined : character,
@@ -150,12 +151,11 @@ export class Players {
       backlog: () => seat.backlog,
       onClose: (error) => error && this.logOut(seat, "closed"),
       onMessage: (type, value) => {
-        const player = this.byAccount.get(account) as Player;
         if (type in VIEWER_MESSAGES.toServer) viewer.receive({ type, value } as ViewerRequest);
-        else log.guard(`onMessage[${show(type)}]`, () => world.onMessage?.[type](player, value));
+        else log.guard(`onMessage[${show(type)}]`, () => world.onMessage?.[type](player(), value));
       },
     });
-    const viewer = new ViewerLink(this.scene, entry, connection);
+    const viewer = new ViewerLink(this.scene, entry, connection, player);
     const counts = { inputs: 0, outputs: 0, backlog: 0, vouchedAtTick: zone.tick };
     const seat: Seat = { gateway, seat: entry.seat, account, connection, viewer, ...counts };
     this.seats.set(keyOf(gateway, seat.seat), seat);

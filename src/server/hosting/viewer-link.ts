@@ -3,9 +3,10 @@ import type { MessageValues } from "../../protocol/game-types.ts";
 import type { Connection } from "../../replication/connection.ts";
 import type { Entity } from "../../zone/entity.ts";
 import type { Zone } from "../../zone/zone.ts";
+import type { Log } from "../log.ts";
 import type { Visitor } from "../messages.ts";
-import type { GuideStep, VIEWER_MESSAGES } from "../viewer-messages.ts";
-import type { Ground } from "../world.ts";
+import { type GuideStep, MAX_CHAT_LINE, type VIEWER_MESSAGES } from "../viewer-messages.ts";
+import type { Ground, Player, ViewerHooks } from "../world.ts";
 import type { BuildTools } from "./build-tools.ts";
 
 type Requests = MessageValues<typeof VIEWER_MESSAGES, "toServer">;
@@ -19,14 +20,19 @@ export interface Scene {
   ground: Ground;
   tools: BuildTools;
   viewRadius: number;
+  hooks: ViewerHooks;
+  log: Log;
 }
 
 const NEAREST_PLACES = 8;
+const MOST_EARLY_NOTICES = 3;
 
-/** Serves one player's built-in viewer: its figures, its place names, its camera and its build tools. */
+/** Serves one player's built-in viewer: its figures, its place names, its camera, its build tools and the game's hooks. */
 export class ViewerLink {
   /** Set by the viewer's first message. */
   private subscribed = false;
+  /** What the game said before that, as it does in `onJoin`. */
+  private earlyNotices: string[] = [];
   private step: GuideStep | undefined;
   private watched: Entity | undefined;
   private centre: Point | undefined;
@@ -34,15 +40,19 @@ export class ViewerLink {
   private readonly scene: Scene;
   private readonly visitor: Visitor;
   private readonly connection: Connection<Entity>;
+  private readonly player: () => Player;
 
-  constructor(scene: Scene, visitor: Visitor, connection: Connection<Entity>) {
+  constructor(scene: Scene, visitor: Visitor, connection: Connection<Entity>, player: () => Player) {
+    this.player = player;
     this.scene = scene;
     this.visitor = visitor;
     this.connection = connection;
   }
 
   notify(text: string | undefined): void {
-    if (this.subscribed && text) this.connection.send("viewer/notice", text);
+    if (!text) return;
+    if (this.subscribed) this.connection.send("viewer/notice", text);
+    else this.earlyNotices = [...this.earlyNotices, text].slice(-MOST_EARLY_NOTICES);
   }
 
   guide(step: GuideStep | undefined): void {
@@ -53,14 +63,25 @@ export class ViewerLink {
   receive({ type, value }: ViewerRequest): void {
     const { tools } = this.scene;
     if (type === "viewer/look") this.look(value);
+    else if (type === "viewer/act") this.act(value);
+    else if (type === "viewer/say") this.say(value.trim().slice(0, MAX_CHAT_LINE));
     else if (!this.visitor.mayBuild) this.notify("This server gives you no build tools.");
     else if (type === "viewer/bridge") this.notify(tools.toggleBridge(value));
     else this.notify(tools.stroke(value.from, value.to, value.build));
   }
 
   /** For a few times a second. */
-  followWatched(): void {
+  refresh(): void {
+    const { hooks, log } = this.scene;
     if (this.watched) this.moveView(this.watched.removed ? undefined : this.watched);
+    if (!this.subscribed || this.player().character.removed) return;
+    log.guard("viewer.journal", () => this.show("viewer/journal", [...(hooks.journal?.(this.player()) ?? [])]));
+    log.guard("viewer.actions", () => {
+      const buttons = (hooks.actions?.(this.player()) ?? []).map(({ label, hint, key, waitMs = 0 }) => {
+        return { label, hint, key, waitSeconds: Math.max(0, Math.ceil(waitMs / 1000)) };
+      });
+      this.show("viewer/actions", buttons);
+    });
   }
 
   /** For once a second. */
@@ -69,22 +90,39 @@ export class ViewerLink {
     this.connection.send("viewer/status", { tickMs });
     const { zone, ground } = this.scene;
     const centre = this.centre ?? zone.entity(this.connection.controls ?? -1);
-    if (!centre || !ground.places) return;
+    const { places = [] } = ground;
+    if (!centre) return;
     const nearest = new Set(
-      ground.places.toSorted((a, b) => distance(a, centre) - distance(b, centre)).slice(0, NEAREST_PLACES),
+      places.toSorted((a, b) => distance(a, centre) - distance(b, centre)).slice(0, NEAREST_PLACES),
     );
     this.show(
       "viewer/places",
-      ground.places.filter((place) => nearest.has(place)).map(({ name, x, y }) => ({ name, x, y })),
+      places.filter((place) => nearest.has(place)).map(({ name, x, y }) => ({ name, x, y })),
     );
+  }
+
+  private act(label: string): void {
+    const { hooks, log } = this.scene;
+    log.guard("an action of the viewer's", () =>
+      hooks
+        .actions?.(this.player())
+        .find((action) => action.label === label && (action.waitMs ?? 0) <= 0)
+        ?.run(),
+    );
+  }
+
+  private say(text: string): void {
+    const { hooks, log } = this.scene;
+    if (text !== "") log.guard("viewer.onChat", () => hooks.onChat?.(this.player(), text));
   }
 
   /** Anyone may look round their own creatures. Only a builder may look anywhere, since that shows everything. */
   private look({ at, entity }: Requests["viewer/look"]): void {
-    const { title, zone } = this.scene;
+    const { title, zone, hooks } = this.scene;
     const { account, mayBuild } = this.visitor;
     this.subscribed = true;
-    this.show("viewer/welcome", { title, mayBuild, hasBridges: zone.roads !== undefined });
+    this.show("viewer/welcome", { title, mayBuild, hasBridges: zone.roads !== undefined, hasChat: !!hooks.onChat });
+    for (const text of this.earlyNotices.splice(0)) this.notify(text);
     this.show("viewer/guide", this.step);
     if (at && !mayBuild) return;
     const asked = entity === undefined ? undefined : zone.entity(entity);

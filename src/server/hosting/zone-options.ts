@@ -13,8 +13,19 @@ const BUILT_IN_MESSAGES = {
 };
 
 export function zoneOptionsOf(world: WorldDefinition, unit: Unit, { terrain, roads }: Ground): ZoneOptions {
-  const { title, maps, newAccount, viewRadius, services, tracker, messages, onMessage, replication, ...options } =
-    world;
+  const {
+    title,
+    maps,
+    newAccount,
+    viewRadius,
+    viewer,
+    services,
+    tracker,
+    messages,
+    onMessage,
+    replication,
+    ...options
+  } = world;
   const toServer = { ...messages?.toServer, ...BUILT_IN_MESSAGES.toServer };
   const toClient = { ...messages?.toClient, ...BUILT_IN_MESSAGES.toClient };
   // Or every instance of a dungeon would roll the same dice.
