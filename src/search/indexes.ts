@@ -92,6 +92,11 @@ export class Indexes {
     return labels && leadsTo(labels, from, to);
   }
 
+  /** Whether every chunk has been made. */
+  get surveyed(): boolean {
+    return this.labels !== undefined;
+  }
+
   /** No metre costs less, as far as is known. */
   get cheapest(): number {
     return this.currentLabels?.cheapest ?? Math.min(this.walk.cheapestCost, this.cheapestMet);
@@ -100,7 +105,7 @@ export class Indexes {
   /** Spends up to `allowance` on finding out whether the landmarks have survived the latest edits. */
   guidance(budget: Budget, allowance: number): Guidance {
     if (this.hasChecksToDo) this.checkLandmarks(budget, budget.left - allowance);
-    return { cheapest: this.cheapest, landmarks: this.soundLandmarks, surveyed: this.labels !== undefined };
+    return { cheapest: this.cheapest, landmarks: this.soundLandmarks, surveyed: this.surveyed };
   }
 
   /** The junction graph, if there is one and it has survived the latest edits, which may take `allowance` to tell. */

@@ -193,6 +193,7 @@ export class RouteSearch {
     this.stage = "smoothing";
     this.budget.left -= this.trail.count * WORK_PER_RUN;
     this.smoother.start(footing, this.longestLine);
+    if (this.smooths && this.indexes.surveyed) this.smoother.pullAtOnce(footing);
   }
 
   private moveTo(spot: Spot): void {

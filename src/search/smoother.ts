@@ -1,11 +1,15 @@
+import { distanceToSegment } from "../base/point.ts";
 import type { Footing, Spot } from "../terrain/footing.ts";
 import type { Budget } from "./budget.ts";
 import { FIRST_LEAP, LEAP_KINDS } from "./frontier.ts";
 import type { LineProbe } from "./line-probe.ts";
 import type { RoutePoint } from "./route.ts";
+import { TautLine } from "./taut-line.ts";
 import type { Trail } from "./trail.ts";
 
 const SAME_COST = 1e-6;
+/** A taut line is pulled in one go, so its trail may have no more steps than this. */
+const LONGEST_TAUT_TRAIL = 8192;
 
 /** A cell of a trail. */
 class Mark implements Spot {
@@ -61,6 +65,7 @@ export class Smoother {
   private readonly corner = new Mark();
   private readonly ahead = new Mark();
   private readonly trial = new Mark();
+  private readonly taut = new TautLine();
   private longestLine = 0;
 
   constructor(trail: Trail, probe: LineProbe, budget: Budget) {
@@ -76,6 +81,48 @@ export class Smoother {
     this.corner.copy(this.settled.moveTo(this.trail, 0));
     this.points = [];
     this.emit(footing, this.settled);
+  }
+
+  /**
+   * A quicker way to all the points, for a trail on calm ground. It reads chunks far from the trail, so they should
+   * have been made already. Returns false, with nothing done, for any other trail.
+   */
+  pullAtOnce(footing: Footing): boolean {
+    const { trail, corner, points } = this;
+    const last = trail.count - 1;
+    const nodes = trail.steps[last] <= LONGEST_TAUT_TRAIL ? this.taut.pull(trail, footing, this.budget) : undefined;
+    if (!nodes || nodes.end < 2) return false;
+    for (let i = 0; i < nodes.end; i++) {
+      this.extend(footing, footing.centreOf(nodes.xs[i]), footing.centreOf(nodes.ys[i]), i > 1);
+    }
+    // The trail's last places are the centre of the goal's node, a spot there where the body fits, and the goal.
+    const { x, y } = points[points.length - 1];
+    let at = last;
+    while (at > 0 && (trail.xs[at] !== x || trail.ys[at] !== y)) at--;
+    while (++at <= last) this.extend(footing, trail.xs[at], trail.ys[at], false);
+    this.settled.copy(corner.moveTo(trail, trail.steps[last]));
+    return true;
+  }
+
+  /** Adds a point on calm ground, in place of the last if that can be skipped. `atWall` if the last is at a corner. */
+  private extend(footing: Footing, x: number, y: number, atWall: boolean): void {
+    const { points } = this;
+    const latest = points[points.length - 1];
+    if (latest.x === x && latest.y === y) return;
+    const point = pointAt(footing, x, y, 0);
+    if (points.length > 1) {
+      const before = points[points.length - 2];
+      const cutsWall = atWall && distanceToSegment(latest.x, latest.y, before.x, before.y, x, y) > Math.SQRT1_2 - footing.margin;
+      if (!cutsWall && this.isCalmShortcut(footing, before, point)) points.pop();
+    }
+    points.push(point);
+  }
+
+  private isCalmShortcut(footing: Footing, from: Spot, to: Spot): boolean {
+    const { probe } = this;
+    if (!probe.isClear(footing, from, to, this.budget)) return false;
+    const perMetre = footing.walk.costAt(footing.nodeOf(from.x), footing.nodeOf(from.y), 0);
+    return probe.layers <= 1 && probe.dearest <= perMetre;
   }
 
   /** Smooths while the budget lasts, and returns whether it got to the end. */
@@ -159,10 +206,14 @@ export class Smoother {
 
   /** Whether the line is clear, costs no more than the trail, and keeps to the kinds of ground that it used. */
   private isShortcut(footing: Footing, from: Mark, to: Mark): boolean {
-    const { probe, trail, budget } = this;
+    const { probe, budget } = this;
     if (to.step - from.step > this.longestLine || !probe.isClear(footing, from, to, budget)) return false;
     if (probe.cost > to.cost - from.cost + SAME_COST) return false;
-    if (probe.layers === 0) return true;
+    return probe.layers === 0 || this.keepsToGround(footing, from, to);
+  }
+
+  private keepsToGround(footing: Footing, from: Mark, to: Mark): boolean {
+    const { probe, trail } = this;
     const costAt = (x: number, y: number, layer: number): number =>
       footing.walk.costAt(footing.nodeOf(x), footing.nodeOf(y), layer);
     let dearest = Math.max(costAt(from.x, from.y, from.layer), costAt(to.x, to.y, to.layer));
