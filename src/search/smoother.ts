@@ -112,7 +112,8 @@ export class Smoother {
     const point = pointAt(footing, x, y, 0);
     if (points.length > 1) {
       const before = points[points.length - 2];
-      const cutsWall = atWall && distanceToSegment(latest.x, latest.y, before.x, before.y, x, y) > Math.SQRT1_2 - footing.margin;
+      const cutsWall =
+        atWall && distanceToSegment(latest.x, latest.y, before.x, before.y, x, y) > Math.SQRT1_2 - footing.margin;
       if (!cutsWall && this.isCalmShortcut(footing, before, point)) points.pop();
     }
     points.push(point);
