@@ -9,6 +9,8 @@ import type { Sliced, WorkMeter } from "./work-meter.ts";
 
 /** Metres that the bar across a shunned bridge or gate reaches to either side: wider than any deck. */
 const BAR_REACH = 24;
+/** Metres from a bar within which a traveller would be on the bridge or in the gate. */
+const BAR_CLEARANCE = 8;
 /** Metres from an end in deep water within which a bank is looked for, and between the looks. */
 const FARTHEST_BANK = 128;
 const BANK_STRIDE = 2;
@@ -89,6 +91,13 @@ export class Country {
       }
     }
     return point;
+  }
+
+  isAtBar({ x, y }: Point): boolean {
+    const bars = [-BAR_CLEARANCE, BAR_CLEARANCE].flatMap((dx) =>
+      [-BAR_CLEARANCE, BAR_CLEARANCE].flatMap((dy) => this.barsIn(regionOf(x + dx), regionOf(y + dy)) ?? []),
+    );
+    return bars.some(([a, b]) => distanceToSegment(x, y, a.x, a.y, b.x, b.y) < BAR_CLEARANCE);
   }
 
   /** Whether a wall lies between two points, so that only a gate leads from one to the other. */

@@ -111,8 +111,10 @@ export function* rampShortOf(
   });
   let metres = 0;
   for (const stride of APPROACH_STRIDES) {
-    while (metres + stride < gap && (yield* country.isClear(after(metres), after(metres + stride), true)))
-      metres += stride;
+    for (; metres + stride < gap; metres += stride) {
+      const next = after(metres + stride);
+      if (country.isAtBar(next) || !(yield* country.isClear(after(metres), next, true))) break;
+    }
   }
   return rampOver(node, metres === 0 ? [] : [after(metres).x, after(metres).y, x, y]);
 }

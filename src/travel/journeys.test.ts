@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { centre } from "../../test/support/grounds.ts";
+import { finish, openZone, riverWorld, steps } from "../../test/support/zones.ts";
+import { distance } from "../base/point.ts";
+
+test("with nearest, a traveller who knows of no bridge goes up to the river", () => {
+  const { zone, home, market } = riverWorld();
+  for (const bridge of ["nw-ne", "sw-se"]) zone.setEdgeBlocked(bridge, true);
+  zone.setOmniscient("ada", true);
+  const rider = zone.spawn("horse", { at: home, owner: "ada" });
+  expect(finish(zone, rider.travelTo(market, { nearest: true }), 3000)).toBe("nearest");
+  expect(distance(rider, centre(391, 40))).toBeLessThan(16);
+});
+
+test("a paused traveller stays paused when a wall is built on it", () => {
+  const zone = openZone();
+  const walker = zone.spawn("walker", { at: centre(2, 2) });
+  const order = walker.travelTo(centre(30, 2));
+  steps(zone, 20);
+  walker.pause();
+  zone.terrain.setBlocked(walker.x, walker.y, true);
+  steps(zone, 1);
+  const { x, y } = walker;
+  steps(zone, 100);
+  expect([walker.x, walker.y, order.end]).toEqual([x, y, undefined]);
+  walker.resume();
+  expect(finish(zone, order)).toBe("arrived");
+});
