@@ -99,7 +99,7 @@ export interface DrawingOptions {
 
 export interface ClientOptions extends DrawingOptions {
   /** Must deliver each message whole and in order. */
-  send(bytes: Uint8Array): void;
+  send(bytes: Uint8Array<ArrayBuffer>): void;
 }
 
 type ToServer<Game> = MessageValues<MessagesOf<Game>, "toServer">;

@@ -2,10 +2,10 @@ import { type Command, encodeCommand } from "../protocol/commands.ts";
 
 /** Numbers and sends a client's commands. The numbers run on from one zone to the next. */
 export class Outbox {
-  readonly #sendBytes: (bytes: Uint8Array) => void;
+  readonly #sendBytes: (bytes: Uint8Array<ArrayBuffer>) => void;
   #seq = 0;
 
-  constructor(sendBytes: (bytes: Uint8Array) => void) {
+  constructor(sendBytes: (bytes: Uint8Array<ArrayBuffer>) => void) {
     this.#sendBytes = sendBytes;
   }
 

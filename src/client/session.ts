@@ -50,7 +50,7 @@ export class Session {
   #askedAtMs = -Infinity;
   #patienceMs = 0;
 
-  constructor(send: (bytes: Uint8Array) => void, { snapDistance = 4, turnRate = 14 }: DrawingOptions) {
+  constructor(send: (bytes: Uint8Array<ArrayBuffer>) => void, { snapDistance = 4, turnRate = 14 }: DrawingOptions) {
     this.outbox = new Outbox(send);
     this.#moment = new Moment({
       snapDistance: requireNumber("snapDistance", snapDistance, { min: 0, max: 32 }),

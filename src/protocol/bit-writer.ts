@@ -121,7 +121,7 @@ export class BitWriter {
   }
 
   /** A copy, padded with zeros to whole bytes. */
-  finish(): Uint8Array {
+  finish(): Uint8Array<ArrayBuffer> {
     this.bits(0, -this.length & 7);
     return this.buffer.slice(0, this.length >>> 3);
   }
@@ -141,7 +141,7 @@ export class BitWriter {
 }
 
 /** The bytes that `write` makes. */
-export function encode(write: (out: BitWriter) => void): Uint8Array {
+export function encode(write: (out: BitWriter) => void): Uint8Array<ArrayBuffer> {
   const out = new BitWriter();
   write(out);
   return out.finish();

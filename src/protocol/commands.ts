@@ -45,12 +45,12 @@ export type Command = Variant<typeof COMMANDS>;
 export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>;
 export type HeldChunk = CommandOf<"holds">["chunks"][number];
 
-export function requireSize(bytes: Uint8Array, limit: number): Uint8Array {
+export function requireSize<Bytes extends Uint8Array>(bytes: Bytes, limit: number): Bytes {
   if (bytes.length <= limit) return bytes;
   throw new WayfareError("message-too-large", `A message has ${bytes.length} bytes, and the limit is ${limit}.`);
 }
 
-export function encodeCommand(command: Command): Uint8Array {
+export function encodeCommand(command: Command): Uint8Array<ArrayBuffer> {
   const bytes = encode((out) => codec.write(out, command));
   return requireSize(bytes, MAX_COMMAND_BYTES);
 }
