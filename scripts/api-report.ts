@@ -1,0 +1,50 @@
+// Compares the built package's public surface with the reports in api/. With --update, it rewrites them.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Extractor, ExtractorConfig, ExtractorLogLevel } from "@microsoft/api-extractor";
+
+const root = join(import.meta.dirname, "..");
+const update = process.argv.includes("--update");
+const packageJsonFullPath = join(root, "package.json");
+const entryPoints: Record<string, { types?: string }> = JSON.parse(readFileSync(packageJsonFullPath, "utf8")).exports;
+const silent = { default: { logLevel: ExtractorLogLevel.None, addToApiReportFile: false } };
+
+for (const [subpath, { types }] of Object.entries(entryPoints)) {
+  if (!types || !existsSync(join(root, types))) continue;
+  const name = subpath === "." ? "wayfare" : subpath.slice("./".length);
+  const config = ExtractorConfig.prepare({
+    packageJsonFullPath,
+    configObjectFullPath: undefined,
+    configObject: {
+      projectFolder: root,
+      mainEntryPointFilePath: join(root, types),
+      newlineKind: "lf",
+      compiler: {
+        overrideTsconfig: {
+          files: [types],
+          compilerOptions: { module: "nodenext", target: "es2023", skipLibCheck: true },
+        },
+      },
+      // The types that exports refer to are promises too, whether they are exported by name or not.
+      apiReport: {
+        enabled: true,
+        reportFileName: name,
+        reportFolder: join(root, "api"),
+        reportTempFolder: join(root, "node_modules/.cache/api"),
+        includeForgottenExports: true,
+      },
+      messages: {
+        extractorMessageReporting: { ...silent, "ae-forgotten-export": silent.default },
+        tsdocMessageReporting: silent,
+        compilerMessageReporting: silent,
+      },
+    },
+  });
+  const { apiReportChanged, errorCount } = Extractor.invoke(config, {
+    localBuild: update,
+    messageCallback: (message) => Object.assign(message, { handled: message.logLevel !== "error" }),
+  });
+  if (errorCount === 0 && (update || !apiReportChanged)) continue;
+  console.error(`The public surface differs from api/${name}.api.md. If that is meant, run: npm run api -- --update`);
+  process.exitCode = 1;
+}
