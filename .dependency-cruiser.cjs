@@ -78,6 +78,8 @@ module.exports = {
     ),
   ],
   options: {
+    // These are packages of their own, which reach Wayfare only through its exports.
+    exclude: { path: "^examples/(colyseus|phaser)/" },
     doNotFollow: { path: "node_modules" },
     tsPreCompilationDeps: true,
     tsConfig: { fileName: "tsconfig.json" },

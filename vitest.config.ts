@@ -12,7 +12,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["{src,test,web}/**/*.test.ts"],
-          exclude: ["test/{product,package}/**", "**/*.cluster.test.ts"],
+          exclude: ["test/{product,package,examples}/**", "**/*.cluster.test.ts"],
         },
       },
       {
@@ -40,6 +40,16 @@ export default defineConfig({
         // These install from the registry, so `npm test` leaves them out.
         extends: true,
         test: { name: "package", include: ["test/package/**/*.test.ts"], hookTimeout: 300_000 },
+      },
+      {
+        // These install the engines that the examples use, each in its example's folder.
+        extends: true,
+        test: {
+          name: "examples",
+          include: ["test/examples/**/*.test.ts"],
+          globalSetup: "test/support/build.ts",
+          fileParallelism: false,
+        },
       },
     ],
   },

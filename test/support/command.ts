@@ -31,9 +31,14 @@ export function run(cwd: string, ...args: string[]) {
 }
 
 /** Runs `wayfare serve` on a free loopback port until the test ends. */
-export async function serve(cwd: string, args: string[] = [], [program, ...first] = BUILT_COMMAND) {
+export function serve(cwd: string, args: string[] = [], command = BUILT_COMMAND) {
+  return listening(cwd, [...command, "serve", "--port", "0", ...args]);
+}
+
+/** Runs a server until the test ends, and waits until it prints its address. */
+export async function listening(cwd: string, [program, ...args]: string[], env = {}) {
   // In a group of its own, so that a launcher such as npx is ended together with the server.
-  const child = spawn(program, [...first, "serve", "--port", "0", ...args], { cwd, detached: true });
+  const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, detached: true });
   const closed = once(child, "close");
   const output = { stdout: "", stderr: "" };
   const stop = (signal: NodeJS.Signals) => {
