@@ -1,0 +1,65 @@
+import { createServer } from "vite";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { faultsOf, launchBrowser } from "../support/browser.ts";
+import { folderWith, listening } from "../support/command.ts";
+import { installExample } from "../support/examples.ts";
+
+const FOLDER = "examples/phaser";
+const TILE = 16;
+const PATIENTLY = { timeout: 30_000, interval: 20 };
+
+beforeAll(() => installExample(FOLDER));
+
+/** Runs in the page: what Phaser is drawing, in the map's pixels. */
+function drawn() {
+  const { sprites, cameras } = window.phaser.scene.scenes[0];
+  const { x, y, anims, frame } = sprites.get(window.client.me.id);
+  return {
+    x,
+    y,
+    pose: anims.isPlaying ? anims.getName() : `frame ${frame.name}`,
+    view: { x: cameras.main.scrollX, y: cameras.main.scrollY },
+    playing: [...sprites.values()].filter((sprite) => sprite.anims.isPlaying).map((sprite) => sprite.anims.getName()),
+  };
+}
+
+test("a farmer walks the Tiled map by keys and by click, with animations to match", async () => {
+  const world = await listening(FOLDER, ["npm", "start", "--", "--port", "0", "--data", folderWith()]);
+  const site = await createServer({ root: FOLDER, logLevel: "warn", server: { host: "127.0.0.1", port: 0 } });
+  onTestFinished(() => site.close());
+  await site.listen();
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  // The game's own size, so that a pixel of the page is one of the map.
+  const page = await browser.newPage({ viewport: { width: 480, height: 288 } });
+  const faults = faultsOf(page);
+  await page.goto(`${site.resolvedUrls.local[0]}?server=${world.url}`);
+  await page.waitForFunction(() => window.phaser?.scene.scenes[0]?.sprites.get(window.client.me.id)?.x > 0);
+  const farmer = () => page.evaluate(drawn);
+  const until = (expected) => expect.poll(farmer, PATIENTLY).toMatchObject(expected);
+  const standingOn = (column, row) => ({
+    x: expect.closeTo((column + 0.5) * TILE, -0.5),
+    y: expect.closeTo((row + 0.5) * TILE, -0.5),
+    pose: expect.stringMatching(/^frame/),
+  });
+  const click = async (column, row) => {
+    const { view } = await farmer();
+    await page.mouse.click((column + 0.5) * TILE - view.x, (row + 0.5) * TILE - view.y);
+  };
+  await until(standingOn(19, 14));
+
+  // A bush on row 10 stops it a radius short. It then stands, in the first frame of the row that faces north.
+  await page.keyboard.down("w");
+  await until({ pose: "farmer run north" });
+  await until({ y: expect.closeTo(11.3 * TILE, -0.5), pose: "frame 12" });
+  await page.keyboard.up("w");
+
+  // Into the pen, whose gate is on its far side.
+  await click(12, 19);
+  await until({ pose: "farmer run south" });
+  await until({ pose: "farmer run west" });
+  await until(standingOn(12, 19));
+
+  await until({ playing: expect.arrayContaining([expect.stringMatching(/^(hen|sheep) walk /)]) });
+  expect(faults).toEqual([]);
+});
