@@ -3,7 +3,9 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { WayfareError } from "../base/errors.ts";
 import { backupCommand } from "./backup.ts";
+import { initCommand } from "./init.ts";
 import { inspectCommand } from "./inspect.ts";
+import { loadCommand } from "./load.ts";
 import { migrateCommand } from "./migrate.ts";
 import { pathCommand } from "./path.ts";
 import { serveCommand } from "./serve.ts";
@@ -15,10 +17,13 @@ const EXAMPLES = `
 Examples:
   wayfare serve                                   a generated world, to play in a browser
   wayfare serve town.tmx --creatures 500          your own map, with creatures on it
+  wayfare init my-game --map town.tmx             a game of one file to start from
   wayfare serve game.ts                           your own game
   wayfare inspect town.tmx --png town.png         what blocks on a map, and what cannot be reached
   wayfare path town.tmx --from 2,3 --to 40,25     a path across it
-  wayfare token alice                             a token that signs in an account`;
+  wayfare token alice                             a token that signs in an account
+  wayfare load http://127.0.0.1:4650              bots, to measure a server of your own
+  wayfare backup --help                           more examples, as for every command`;
 
 function oneLine(text: string): string {
   return text.trim().replace(/\s*\n\s*/g, " ");
@@ -35,10 +40,12 @@ const program = new Command("wayfare")
   .addHelpText("after", EXAMPLES)
   .configureOutput({ outputError: (text, write) => write(`${oneLine(text)}\n`) });
 for (const command of [
+  initCommand(),
   serveCommand(),
   inspectCommand(),
   pathCommand(),
   tokenCommand(),
+  loadCommand(),
   backupCommand(),
   migrateCommand(),
 ])

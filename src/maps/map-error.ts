@@ -4,11 +4,13 @@ import type { LoadOptions } from "./load-options.ts";
 /** Writes options as the user would pass them: as an object in code, as flags on a command line. */
 export type SpellOptions = (options: LoadOptions) => string;
 
-function literal(value: unknown): string {
+/** Plain data, as a programmer would write it. */
+export function literal(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
   if (typeof value === "function") return "(your function)";
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  if (entries.length === 0) return "{}";
   const key = (name: string): string => (/^[a-z]\w*$/i.test(name) ? name : JSON.stringify(name));
   return `{ ${entries.map(([name, item]) => `${key(name)}: ${literal(item)}`).join(", ")} }`;
 }

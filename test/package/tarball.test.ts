@@ -1,10 +1,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { faultsOf, launchBrowser, untilDrawn } from "../support/browser.ts";
-import { serve } from "../support/command.ts";
+import { listening, serve } from "../support/command.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "wayfare-package-"));
 const NPX = ["npx", "--no", "--", "wayfare"];
@@ -21,6 +21,23 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
+async function view(url) {
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
+  const faults = faultsOf(page);
+  await page.goto(url);
+  await untilDrawn(page);
+  return { page, faults };
+}
+
+function typeFaults(file) {
+  const types = ["--typeRoots", resolve("node_modules/@types"), "--types", "node"];
+  const flags = ["--noEmit", "--strict", "--module", "nodenext", ...types, file];
+  const { status, stdout } = spawnSync(resolve("node_modules/.bin/tsc"), flags, { cwd: folder, encoding: "utf8" });
+  return [status, stdout];
+}
+
 test("the tarball holds the build and its notices, and nothing of development", () => {
   expect(packed).toEqual(expect.arrayContaining(["package/LICENSE", "package/dist/viewer/licenses.md"]));
   expect(packed.filter((file) => !/^package\/(dist\/.*|LICENSE|README\.md|package\.json)$/.test(file))).toEqual([]);
@@ -29,12 +46,7 @@ test("the tarball holds the build and its notices, and nothing of development", 
 
 test("npx wayfare serve runs a generated world with its viewer", async () => {
   const { url } = await serve(folder, [], NPX);
-  const browser = await launchBrowser();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
-  const faults = faultsOf(page);
-  await page.goto(url);
-  await untilDrawn(page);
+  const { page, faults } = await view(url);
   expect(Number(await page.textContent("#in-view"))).toBeGreaterThan(10);
   expect(faults).toEqual([]);
 });
@@ -56,10 +68,26 @@ test("a game that uses every entry point type-checks and is served", async () =>
       newAccount: { map: "yard", kind: "player" as "pirate", at: { x: 0.5, y: 0.5 } },
     });`;
   writeFileSync(join(folder, "game.ts"), game);
-  const types = ["--typeRoots", resolve("node_modules/@types"), "--types", "node"];
-  const flags = ["--noEmit", "--strict", "--module", "nodenext", ...types, "game.ts"];
-  const { status, stdout } = spawnSync(resolve("node_modules/.bin/tsc"), flags, { cwd: folder, encoding: "utf8" });
-  expect([status, stdout]).toEqual([0, ""]);
+  expect(typeFaults("game.ts")).toEqual([0, ""]);
   const { output } = await serve(folder, ["game.ts"], NPX);
   expect(output.stdout).toContain("3 function function function");
+});
+
+test("init --map and the commands that it prints end with a player walking on that map", async () => {
+  cpSync("examples/phaser/assets/farm.tmj", join(folder, "my maps/farm.tmj"));
+  const printed = inFolder(...NPX, "init", "my game", "--map", "my maps/farm.tmj");
+  const commands = printed.match(/(?<=^ {2}).*/gm);
+  expect(commands).toEqual(["cd 'my game'", "npx wayfare serve game.ts --watch"]);
+  expect(typeFaults("my game/game.ts")).toEqual([0, ""]);
+
+  const { url } = await listening(folder, ["sh", "-c", `${commands.join(" && ")} --port 0`]);
+  const { page, faults } = await view(url);
+  const spot = () =>
+    page.locator("#owned li", { hasText: "(you)" }).locator("small", { hasText: /^at / }).textContent();
+  // The map has its spawn point here, and a bush on row 10.
+  expect(await spot()).toMatch(/19, ?14/);
+  await page.keyboard.down("KeyW");
+  await expect.poll(spot, { timeout: 60_000 }).toMatch(/19, ?11/);
+  expect(Number(await page.textContent("#in-view"))).toBeGreaterThan(10);
+  expect(faults).toEqual([]);
 });
