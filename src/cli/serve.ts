@@ -1,4 +1,4 @@
-import { Command, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { WayfareError } from "../base/errors.ts";
 import { bundleGame, GAME_FILE } from "../server/game-file.ts";
 import { type GameSource, loadGame } from "../server/game-source.ts";
@@ -13,6 +13,8 @@ import { watchFiles } from "./watch.ts";
 
 interface ServeFlags extends MapFlags, Pick<ServerOptions, "database" | "nats" | "role" | "workers" | "proxies"> {
   workerHeap?: number;
+  hangMs?: number;
+  limit?: Record<string, number>;
   metrics?: boolean;
   watch?: boolean;
   port: number;
@@ -60,6 +62,13 @@ async function gameOf(file: string | undefined, command: Command): Promise<GameS
   return sandboxSource(file, flags);
 }
 
+function addLimit(text: string, earlier: Record<string, number> = {}): Record<string, number> {
+  const [, name, value] = /^(\w+)=(\d+)$/.exec(text) ?? [];
+  if (name === undefined)
+    throw new InvalidArgumentError("It must be a name and a whole number, as in connections=500.");
+  return { ...earlier, [name]: Number(value) };
+}
+
 function complain(error: unknown): void {
   console.error(error instanceof WayfareError ? `error: ${error.message}` : error);
 }
@@ -68,28 +77,35 @@ async function serve(file: string | undefined, flags: ServeFlags, command: Comma
   const { host, data, database, nats, role, workers, guests, build, metrics, proxies } = flags;
   const options = {
     ...{ host, data, database, nats, role, workers, guests, build, metrics, proxies },
-    ...{ port: flags.port, origins: flags.origin, workerHeapMb: flags.workerHeap },
+    ...{
+      port: flags.port,
+      origins: flags.origin,
+      workerHeapMb: flags.workerHeap,
+      hangMs: flags.hangMs,
+      limits: flags.limit,
+    },
     logger: terminalLogger(),
     onProgress: progressBar(),
   };
   let server: Server | undefined;
   let stopWatching = (): void => {};
   let turn = Promise.resolve();
+  let stopping = false;
 
   async function start(): Promise<void> {
     const game = await gameOf(file, command);
     // A game that does not compile or check leaves the one before it running.
     if (server) await loadGame(game);
-    await server?.close().catch(complain);
     stopWatching();
     if (flags.watch && file !== undefined) stopWatching = watchFiles("inputs" in game ? game.inputs : [file], restart);
+    await server?.close().catch(complain);
     server = await serveGame(game, options);
     options.port = Number(new URL(server.url).port || 80);
     console.log(`listening on ${server.url}`);
   }
 
   function restart(): void {
-    turn = turn.then(start).catch(complain);
+    turn = turn.then(() => (stopping ? undefined : start())).catch(complain);
   }
 
   async function stop(): Promise<void> {
@@ -101,7 +117,7 @@ async function serve(file: string | undefined, flags: ServeFlags, command: Comma
   // A terminal and a parent such as npm can each send the same Ctrl-C, so repeats are let be.
   function onSignal(): void {
     if (!server) process.exit(0);
-    stopWatching();
+    stopping = true;
     stop().catch((error: unknown) => {
       complain(error);
       process.exit(1);
@@ -109,7 +125,9 @@ async function serve(file: string | undefined, flags: ServeFlags, command: Comma
   }
 
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, onSignal);
-  await start();
+  // A change while the first start is under way waits for it.
+  turn = start();
+  await turn;
   // A promise that a game forgot to handle must not end everyone's world.
   process.on("unhandledRejection", (error) => console.error("error in a promise that nothing waits for:", error));
 }
@@ -131,6 +149,12 @@ export function serveCommand(): Command {
     .optionsGroup("Running it for real:")
     .option("--workers <count>", "threads for zones; 0 for none, to debug (default: by the cores)", wholeNumber(0, 256))
     .option("--worker-heap <MB>", "of each worker (default: 2048)", wholeNumber(32, 1_000_000))
+    .option(
+      "--hang-ms <ms>",
+      "a worker that is stuck for this long is ended (default: 5000)",
+      wholeNumber(500, 2 ** 31),
+    )
+    .option("--limit <name=number>", "such as connections=500; repeat it for more", addLimit)
     .option("--proxies <count>", "reverse proxies in front, whose X-Forwarded-For is believed", wholeNumber(0, 16))
     .option("--metrics", "let anyone read /metrics (default: only this machine)")
     .addOption(databaseOption())

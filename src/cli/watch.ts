@@ -6,7 +6,10 @@ const SETTLE_MS = 150;
 /** A game reads its maps for itself, so any file that may be one counts. */
 const MAP_FILE = /^\.(tmx|tmj|tsx|tsj|tx|tj|world|ldtk|ldtkl|json|png|vox|map|csv|txt)$/i;
 
-/** Calls back when one of the files changes, or a map in one of their folders. Returns the function that stops it. */
+/**
+ * Calls back when one of the files changes, or a map in one of their folders. Returns the function that stops it,
+ * after which a change that was seen already is still told.
+ */
 export function watchFiles(files: readonly string[], onChange: () => void): () => void {
   const sources = new Set(files.map((file) => resolve(file)).filter((file) => !/[\\/]node_modules[\\/]/.test(file)));
   const beside = [...sources].flatMap((file) => [dirname(file), join(dirname(file), "maps")]);
@@ -26,7 +29,6 @@ export function watchFiles(files: readonly string[], onChange: () => void): () =
     }
   });
   return () => {
-    clearTimeout(timer);
     for (const watcher of watchers) watcher.close();
   };
 }

@@ -188,6 +188,8 @@ export interface Request {
   type: "request";
   asker: string;
   number: number;
+  /** The number of an unanswered request of the same asker, which must be begun first. */
+  after?: number;
   question: Question;
 }
 

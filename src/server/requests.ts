@@ -4,6 +4,7 @@ import { errorOf, failureOf } from "./log.ts";
 import { type Answer, type Exchanges, type Question, type Request, subjects } from "./messages.ts";
 import type { Unit } from "./store/store.ts";
 import type { Surroundings } from "./surroundings.ts";
+import { isZone, requireMap, zoneNameOf } from "./units.ts";
 
 /** How long anything waits for a zone, which may have to start first. */
 export const PATIENCE_MS = 10_000;
@@ -25,6 +26,8 @@ export class Asker {
   private readonly surroundings: Surroundings;
   private readonly pending = new Map<number, Pending>();
   private readonly placedAtMs = new Map<Unit, number>();
+  /** The number of the last call to each service, so that calls keep their order when some are sent again. */
+  private readonly lastCalls = new Map<Unit, number>();
   private readonly unsubscribe: () => void;
   private asked = 0;
   private closed = false;
@@ -44,11 +47,15 @@ export class Asker {
     question: { type: Type } & Exchanges[Type]["ask"],
     { withinMs = PATIENCE_MS, start = true } = {},
   ): Promise<Exchanges[Type]["answer"]> {
-    const { bus, clock } = this.surroundings;
+    const { bus, clock, world } = this.surroundings;
     const number = this.asked++;
     const request: Request = { type: "request", asker: this.name, number, question: question as Question };
+    const after = question.type === "call" ? this.lastCalls.get(unit) : undefined;
+    if (question.type === "call") this.lastCalls.set(unit, number);
     const deadlineMs = clock.nowMs() + withinMs;
     return new Promise((resolve, reject) => {
+      // The store may name a map that the game has dropped, which no host could start.
+      if (isZone(unit)) requireMap(world, zoneNameOf(unit).map);
       let cancel = (): void => {};
       const settle = ({ value, failure }: Answer): void => {
         cancel();
@@ -64,7 +71,10 @@ export class Asker {
           return;
         }
         if (start && waitMs > FIRST_RETRY_MS) this.place(unit);
-        bus.publish(subjects.unit(unit), request);
+        bus.publish(
+          subjects.unit(unit),
+          after !== undefined && this.pending.has(after) ? { ...request, after } : request,
+        );
         cancel = clock.after(Math.min(waitMs, leftMs), () => send(Math.min(2 * waitMs, LONGEST_RETRY_MS)));
       };
       this.pending.set(number, { settle });
@@ -99,6 +109,8 @@ export class Answerer {
   private readonly surroundings: Surroundings;
   private readonly respond: (question: Question) => Promise<unknown>;
   private readonly underWay = new Set<string>();
+  /** Requests that have overtaken another, by the key of that one. */
+  private readonly early = new Map<string, Request>();
   private recent = new Map<string, Answer>();
   private older = new Map<string, Answer>();
   private recentSinceMs = 0;
@@ -112,13 +124,18 @@ export class Answerer {
     return this.underWay.size > 0;
   }
 
-  async receive({ asker, number, question }: Request): Promise<void> {
+  async receive(request: Request): Promise<void> {
+    const { asker, number, after, question } = request;
     const { bus, log } = this.surroundings;
     const key = `${number} ${asker}`;
     if (this.underWay.has(key)) return;
     let answer = this.recent.get(key) ?? this.older.get(key);
     if (!answer) {
+      if (after !== undefined && !this.knows(`${after} ${asker}`))
+        return void this.early.set(`${after} ${asker}`, request);
       this.underWay.add(key);
+      const next = this.early.get(key);
+      if (this.early.delete(key)) void Promise.resolve(next as Request).then((held) => this.receive(held));
       try {
         answer = { number, value: await this.respond(question) };
       } catch (error) {
@@ -133,10 +150,17 @@ export class Answerer {
     bus.publish(subjects.answers(asker), answer);
   }
 
+  private knows(key: string): boolean {
+    return this.underWay.has(key) || this.recent.has(key) || this.older.has(key);
+  }
+
   private remember(key: string, answer: Answer): void {
     const nowMs = this.surroundings.clock.nowMs();
-    if (nowMs - this.recentSinceMs > MEMORY_MS)
+    if (nowMs - this.recentSinceMs > MEMORY_MS) {
       [this.older, this.recent, this.recentSinceMs] = [this.recent, new Map(), nowMs];
+      // Those that are still wanted come again.
+      this.early.clear();
+    }
     this.recent.set(key, answer);
   }
 }

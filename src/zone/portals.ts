@@ -51,10 +51,16 @@ export class Portals {
         bodies.carry(slot, bodies.standingPlace(population.kindOf(slot), "portal", to as Point));
         return;
       }
-      void outside?.transfer(slot, { ...to, map: to.map as string }).then(({ moved }) => {
-        const refused = !moved && !entity.removed && journey && movement.orders.recordOf(slot) === journey;
-        if (refused) callbacks.run(() => movement.orders.end(slot, "no-route"));
-      });
+      const turnBack = (): void => {
+        if (!entity.removed && journey && movement.orders.recordOf(slot) === journey)
+          callbacks.run(() => movement.orders.end(slot, "no-route"));
+      };
+      try {
+        void outside?.transfer(slot, { ...to, map: to.map as string }).then(({ moved }) => moved || turnBack());
+      } catch (error) {
+        turnBack();
+        throw error;
+      }
     });
   }
 }

@@ -5,8 +5,10 @@ import { type WebSocket, WebSocketServer } from "ws";
 import { MAX_COMMAND_BYTES } from "../../protocol/commands.ts";
 import { encodeNotice } from "../../protocol/notices.ts";
 import { SUBPROTOCOL } from "../../protocol/socket.ts";
+import { systemClock, within } from "../clock.ts";
 import type { Log } from "../log.ts";
 import type { Dismissal } from "../messages.ts";
+import { PATIENCE_MS } from "../requests.ts";
 import { type AdmissionRules, admit } from "./admission.ts";
 import type { Limits } from "./limits.ts";
 import { addressOf } from "./provenance.ts";
@@ -28,6 +30,8 @@ export class Gateway {
   });
   private readonly heartbeat: NodeJS.Timeout;
   private readonly perAddress = new Map<string, number>();
+  /** The sockets that count against the limits, which one that is being refused does not. */
+  private admitted = 0;
   private readonly sessions: Sessions;
   private readonly traffic: Traffic;
   private readonly rules: AdmissionRules;
@@ -71,7 +75,7 @@ export class Gateway {
     const line = new SocketLine(socket, this.limits, this.traffic);
     this.lines.add(line);
     socket.on("close", () => this.lines.delete(line));
-    if (this.lines.size > this.limits.connections) {
+    if (this.admitted >= this.limits.connections) {
       const message = `The server is full: it takes ${this.limits.connections} connections.`;
       line.close({ code: "server-full", message, retry: true });
       return;
@@ -81,6 +85,8 @@ export class Gateway {
       line.close({ code: "too-many-connections", message, retry: true });
       return;
     }
+    this.admitted++;
+    socket.on("close", () => this.admitted--);
     this.seat(line, request).catch((error: unknown) => {
       this.log.failure("signing a player in", error);
       line.close(FAILED);
@@ -96,12 +102,15 @@ export class Gateway {
       else this.perAddress.delete(address);
       return open;
     };
+    if (count(0) >= this.limits.connectionsPerAddress) return false;
+    count(1);
     socket.on("close", () => count(-1));
-    return count(1) <= this.limits.connectionsPerAddress;
+    return true;
   }
 
   private async seat(line: SocketLine, request: IncomingMessage): Promise<void> {
-    const verdict = await admit(request, this.rules);
+    const verdict = await within(systemClock, PATIENCE_MS, admit(request, this.rules));
+    if (!verdict) throw new Error(`authenticate gave no answer within ${PATIENCE_MS / 1000} s.`);
     if (!line.open) return;
     if ("refusal" in verdict) return line.close(verdict.refusal);
     if (verdict.guestToken) line.send(encodeNotice({ type: "token", token: verdict.guestToken }));

@@ -1,4 +1,4 @@
-import { requireNumber, requireObject } from "../../base/validation.ts";
+import { requireChoice, requireNumber, requireObject } from "../../base/validation.ts";
 
 export interface Limits {
   /** Sockets open at once. Default 10,000. */
@@ -27,9 +27,9 @@ const BURST_SECONDS = 5;
 
 export function readLimits(given: Partial<Limits> = {}): Limits {
   const limits = { ...DEFAULTS };
-  for (const name of Object.keys(DEFAULTS) as (keyof Limits)[]) {
-    const value = requireObject("limits", given)[name] ?? DEFAULTS[name];
-    limits[name] = requireNumber(`limits.${name}`, value, { min: 1, max: 2 ** 31 - 1 });
+  for (const [key, value] of Object.entries(requireObject("limits", given))) {
+    const name = requireChoice("A limit's name", key, Object.keys(DEFAULTS)) as keyof Limits;
+    limits[name] = requireNumber(`limits.${name}`, value ?? DEFAULTS[name], { min: 1, max: 2 ** 31 - 1 });
   }
   return limits;
 }

@@ -30,7 +30,10 @@ export class SocketLine implements Line {
     socket.on("ping", () => this.hear());
     socket.on("pong", () => this.hear());
     // A frame that is oversized or breaks the WebSocket rules. The library has closed the socket with its code.
-    socket.on("error", () => this.session?.leave());
+    socket.on("error", ({ code }: NodeJS.ErrnoException) => {
+      traffic.onDismissal(code === "WS_ERR_UNSUPPORTED_MESSAGE_LENGTH" ? "message-too-large" : "malformed-message");
+      this.session?.leave();
+    });
     socket.on("close", () => this.session?.leave());
   }
 
@@ -39,7 +42,7 @@ export class SocketLine implements Line {
   }
 
   send(bytes: Uint8Array): void {
-    if (this.backlog() > this.limits.backlog) this.socket.terminate();
+    if (this.backlog() > this.limits.backlog) this.cut("too-slow");
     else if (this.open) {
       this.traffic.bytesOut += bytes.length;
       this.socket.send(bytes);
@@ -59,9 +62,15 @@ export class SocketLine implements Line {
 
   /** Cuts the socket if nothing came since the last call. */
   checkPulse(): void {
-    if (!this.heardFrom) this.socket.terminate();
+    if (!this.heardFrom) this.cut("silent");
     else if (this.open) this.socket.ping();
     this.heardFrom = false;
+  }
+
+  /** For a client that would not read a goodbye. */
+  private cut(code: string): void {
+    if (this.open) this.traffic.onDismissal(code);
+    this.socket.terminate();
   }
 
   private receive(bytes: Uint8Array, isBinary: boolean): void {

@@ -8,8 +8,8 @@ import type { Entity } from "../../zone/entity.ts";
 import { type EntityRecord, portableRecordOf } from "../../zone/entity-record.ts";
 import type { Destination, MoveResult } from "../../zone/outside.ts";
 import { packCarrier, relocateWithin, type Shift } from "../../zone/relocation.ts";
-import type { Failure } from "../log.ts";
-import type { MoveRefusal } from "../messages.ts";
+import { type Failure, failureOf } from "../log.ts";
+import type { MoveRefusal, Question } from "../messages.ts";
 import type { RestingPlace, Unit } from "../store/store.ts";
 import { requireMap, type ZoneName, zoneUnit } from "../units.ts";
 import { type Contents, landingOf } from "./arrivals.ts";
@@ -54,10 +54,8 @@ export class Departures {
         else this.send(entity, admission, finish);
       };
       const question = { type: "welcome", kind: entity.kind, to } as const;
-      if (zoneUnit(name) === unit) {
-        const at = landingOf(this.premises, question);
-        go(typeof at === "string" ? at : { unit, at });
-      } else
+      if (zoneUnit(name) === unit) go(...this.admitHere(question));
+      else
         errands.send(
           { type: "knock", to: name, chosen: to.instance !== undefined, account: entity.owner, question },
           go,
@@ -88,6 +86,16 @@ export class Departures {
       ledger.add("reservations", { id: reservation, to: destination });
       errands.send({ type: "save", all: false }, () => errands.send({ type: "ask", unit: destination, question }, go));
     });
+  }
+
+  /** Answers as another zone would. */
+  private admitHere(question: Question<"welcome">): [Admission, Failure?] {
+    try {
+      const at = landingOf(this.premises, question);
+      return [typeof at === "string" ? at : { unit: this.premises.unit, at }];
+    } catch (error) {
+      return ["no-room", failureOf(error)];
+    }
   }
 
   private zoneFor(entity: Entity, { map, instance }: Target): ZoneName {

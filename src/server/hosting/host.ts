@@ -74,7 +74,7 @@ export class Host {
     const supervisors = [...this.units.values()];
     for (const supervisor of supervisors) supervisor.stop(true);
     await within(clock, SAVE_LIMIT_MS, Promise.all(supervisors.map(({ ended }) => ended)));
-    const unsaved = supervisors.filter(({ state }) => state !== "ended").map(({ unit }) => unit);
+    const unsaved = supervisors.filter((each) => each.state !== "ended" || each.stoppedUnsaved).map(({ unit }) => unit);
     this.abandon();
     const retire = async (): Promise<void> => {
       await this.beating;

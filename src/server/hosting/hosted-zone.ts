@@ -16,7 +16,7 @@ import { Departures } from "./departures.ts";
 import { Errands } from "./errands.ts";
 import { Ledger, type Writes } from "./ledger.ts";
 import { openZone } from "./open-zone.ts";
-import { portalTowards } from "./places.ts";
+import { portalTowards, sendOnToPortals } from "./places.ts";
 import { Players } from "./players.ts";
 import type { Premises } from "./premises.ts";
 import { realmOf } from "./realm.ts";
@@ -106,6 +106,7 @@ export class HostedZone {
     zone.simulation.spawnsTransient = true;
     map.onStart?.(zone, ground, this.players.byAccount, realm);
     zone.simulation.spawnsTransient = false;
+    sendOnToPortals(zone);
   }
 
   get expectsCarrier(): boolean {

@@ -59,3 +59,11 @@ export function portalTowards({ world, name, zone }: Premises, map: string, from
   });
   return ways.sort((a, b) => a.hops - b.hops || distance(a.point, from) - distance(b.point, from))[0]?.point;
 }
+
+/** Restored journeys to other maps were planned before the game had added its portals. */
+export function sendOnToPortals({ simulation: { journeys, population } }: Zone): void {
+  for (const slot of population.table.slots()) {
+    const journey = journeys.underWay(slot);
+    if (journey && journeys.isCutOff(journey)) journeys.replan(slot);
+  }
+}

@@ -52,7 +52,9 @@ export function realmOf({ world, name: { map, instance }, errands, log }: Premis
       if (instance === undefined) throw notInstanced(map);
       requireText("account", account, MAX_NAME_LENGTH);
       requireNumber("forMs", forMs, { min: 0, max: 1e13 });
-      return errands.promise({ type: "lock-out", account, to: { map, instance }, forMs });
+      const bound = errands.promise<void>({ type: "lock-out", account, to: { map, instance }, forMs });
+      bound.catch((error: Error) => log.warn(`A lockout could not be stored: ${error.message}`));
+      return bound;
     },
     reset(other, owner) {
       if (!requireMap(world, other).definition.instanced) throw notInstanced(other);

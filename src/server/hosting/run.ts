@@ -23,7 +23,7 @@ export interface ZoneReport {
 export type RunEnd =
   /** It has saved, and is not needed any more. */
   | { how: "idle" | "stopped" }
-  /** Through no fault of its own: it was reset, lost its lease, or shared a worker that had to be ended. */
+  /** Through no fault of its own: it was reset as it started, lost its lease, or shared a worker that had to be ended. */
   | { how: "interrupted"; isolate?: boolean }
   | { how: "failed"; failure: Failure; isolate?: boolean };
 

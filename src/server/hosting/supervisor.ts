@@ -28,6 +28,8 @@ export class Supervisor {
   lease: Lease | undefined;
   report: ZoneReport | undefined;
   lastFailure: Failure | undefined;
+  /** Whether a run that was told to save failed or was cut off instead. */
+  stoppedUnsaved = false;
   /** Resolves once it runs no more and the lease is given up. */
   readonly ended: Promise<void>;
   private readonly surroundings: Surroundings;
@@ -94,6 +96,8 @@ export class Supervisor {
   }
 
   private onEnd(end: RunEnd): void {
+    this.stoppedUnsaved =
+      this.stopping && this.state === "running" && (end.how === "failed" || end.how === "interrupted");
     this.run = this.report = undefined;
     this.state = "restarting";
     if (end.how === "failed") this.countFailure(end.failure);

@@ -42,6 +42,8 @@ export class ZoneRun extends UnitRun {
   private neededAtMs = 0;
   private resetAtMs = Infinity;
   private fetchingIds = false;
+  /** Spent since the last tick on gathering changes for the store, which counts as part of the next. */
+  private writingMs = 0;
 
   constructor(lease: Lease, surroundings: Surroundings, grounds: Grounds, onEvent: (event: RunEvent) => void) {
     super(lease, surroundings, onEvent);
@@ -72,10 +74,11 @@ export class ZoneRun extends UnitRun {
     const apply = (command: ZoneCommand): Promise<unknown> =>
       new Promise((resolve, reject) => this.queue.push({ command, resolve, reject }));
     const running = { unit: lease.unit, ground, apply, stored: () => this.writer.stored() };
-    this.desk = new ZoneDesk({ ...running, reset: (command) => this.reset(command) }, surroundings);
+    this.desk = new ZoneDesk({ ...running, reset: (command) => this.reset(command, "idle") }, surroundings);
     if (!start.stored.header) await this.writer.flush();
     this.resetAtMs = start.notes.createdAtMs + (instanced?.resetAfterMs ?? Infinity);
-    if (start.stored.header && clock.nowMs() >= this.resetAtMs) await this.patiently(() => this.reset(undefined));
+    if (start.stored.header && clock.nowMs() >= this.resetAtMs)
+      await this.patiently(() => this.reset(undefined, "interrupted"));
     if (this.state === "starting") this.run();
   }
 
@@ -129,15 +132,19 @@ export class ZoneRun extends UnitRun {
       this.fail(error);
       return;
     }
-    const tookMs = clock.nowMs() - startMs;
+    const tookMs = clock.nowMs() - startMs + this.writingMs;
+    this.writingMs = 0;
     this.tally.ticksMs.push(tookMs);
     if (this.pace.note(tookMs, lateMs)) this.queue.push({ command: { type: "shed", level: this.pace.level } });
     this.hosted.meanTickMs = this.pace.meanMs;
   }
 
   private write(): void {
+    const { clock } = this.surroundings;
+    const startMs = clock.nowMs();
     try {
       if (this.state === "running") this.writer.write();
+      this.writingMs += clock.nowMs() - startMs;
     } catch (error) {
       this.fail(error);
     }
@@ -188,7 +195,7 @@ export class ZoneRun extends UnitRun {
     if (idleMs > Math.max(unloadAfterMs, CHORES_MS) && !bootUnits(world).includes(lease.unit))
       this.finish({ how: "idle" });
     else if (nowMs >= this.resetAtMs && idleMs > CHORES_MS)
-      this.reset(undefined).catch((error: unknown) => log.failure("a reset", error));
+      this.reset(undefined, "idle").catch((error: unknown) => log.failure("a reset", error));
   }
 
   private report(): void {
@@ -207,8 +214,8 @@ export class ZoneRun extends UnitRun {
     this.fetchingIds = false;
   }
 
-  /** Wipes the instance and ends this run, so that the next one creates it anew. */
-  private async reset(command: string | undefined): Promise<ResetResult> {
+  /** Wipes the instance and ends this run. The next, which follows at once only if "interrupted", creates it anew. */
+  private async reset(command: string | undefined, how: "idle" | "interrupted"): Promise<ResetResult> {
     const { map, instance = "" } = zoneNameOf(this.lease.unit);
     if ((await this.surroundings.store.lockoutsTo(map, instance)).length > 0) return "locked";
     if (this.state === "stopping" || this.ended) return this.leaveToSuccessor();
@@ -218,7 +225,7 @@ export class ZoneRun extends UnitRun {
     await this.writer.flush();
     const commands = command === undefined ? [] : [{ id: command, result: encodeData("reset") }];
     const wiped = await this.committer.commit({ wipe: true, commands });
-    this.end({ how: "interrupted" });
+    this.end({ how: wiped ? how : "interrupted" });
     return wiped ? "reset" : this.leaveToSuccessor();
   }
 }

@@ -22,9 +22,16 @@ const calls = new Map<number, (result: ToWorker & { type: "result" }) => void>()
 const listeners = new Map<number, (message: unknown) => void>();
 let lastNumber = 0;
 
-/** Says whose code runs from now until the event loop has turned, so that a hang or a full heap finds its culprit. */
+function attendNobody(): void {
+  Atomics.store(pulse, CURRENT_RUN, 0);
+}
+
+/**
+ * Says whose code runs, so that a hang or a full heap finds its culprit. That lasts until the promises which it settles
+ * have run too, and no longer: the next callback may be a timer of another map's own.
+ */
 function attend(run: number): void {
-  if (Atomics.exchange(pulse, CURRENT_RUN, run) === 0) setImmediate(() => Atomics.store(pulse, CURRENT_RUN, 0));
+  if (Atomics.exchange(pulse, CURRENT_RUN, run) === 0) queueMicrotask(() => process.nextTick(attendNobody));
 }
 
 function surroundingsOf(run: number): Omit<Surroundings, "world"> {

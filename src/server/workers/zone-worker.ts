@@ -1,8 +1,8 @@
-import { extname } from "node:path";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import type { GameSource } from "../game-source.ts";
 import type { Run, RunEvent } from "../hosting/run.ts";
 import { type Failure, failureOf } from "../log.ts";
+import { startThread } from "../rpc/start-thread.ts";
 import { type Lease, LOAD_PER_LEASE } from "../store/store.ts";
 import type { Surroundings } from "../surroundings.ts";
 import {
@@ -14,10 +14,12 @@ import {
   type WorkerSetup,
 } from "./worker-protocol.ts";
 
-const ENTRY = new URL(`./worker-main${extname(import.meta.url)}`, import.meta.url);
+const ENTRY = new URL("./worker-main.ts", import.meta.url);
 const CHECK_MS = 250;
 /** Generating a map and filling it may hold a thread for this long. */
 const LOADING_HANG_MS = 60_000;
+/** Each suspect gets a worker, and hundreds of instances may have shared one. */
+const MAX_SUSPECTS = 8;
 
 export interface WorkerLimits {
   /** A worker whose event loop stands still for this long is ended. */
@@ -52,7 +54,8 @@ export class ZoneWorker {
     this.surroundings = surroundings;
     this.limits = limits;
     this.onVacant = onVacant;
-    this.thread = new Worker(ENTRY, {
+    this.thread = startThread(ENTRY, {
+      name: "zones",
       workerData: { source, pulse: this.pulse } satisfies WorkerSetup,
       resourceLimits: { maxOldGenerationSizeMb: limits.heapMb },
     });
@@ -148,15 +151,20 @@ export class ZoneWorker {
     if (this.silentMs >= limitMs) this.fail({ code: "hung", message: `It held its worker for ${limitMs / 1000} s.` });
   }
 
-  /** Where the culprit is not known, each suspect gets a worker to itself, and the next failure shows which it is. */
+  /**
+   * Where the culprit is not certain, each suspect gets a worker to itself, and the next failure shows which it is.
+   * A shared heap may have been filled by another than the one that found it full.
+   */
   private fail(failure: Failure): void {
     if (this.ended) return;
-    const suspects = this.suspects();
+    const suspects = this.suspects().slice(-MAX_SUSPECTS);
+    const certain = (failure.code === "out-of-memory" ? this.tenants.size : suspects.length) === 1;
     void this.close();
-    if (suspects.length !== 1) this.surroundings.log.warn(`A worker was ended. ${failure.message}`);
+    if (!certain)
+      this.surroundings.log.warn(`A worker was ended because of one of its zones or services. ${failure.message}`);
     for (const run of [...this.tenants.keys()]) {
       const isolate = suspects.includes(run);
-      if (isolate && suspects.length === 1) this.tell(run, { type: "end", how: "failed", failure, isolate });
+      if (isolate && certain) this.tell(run, { type: "end", how: "failed", failure, isolate });
       else this.tell(run, { type: "end", how: "interrupted", isolate });
     }
   }
