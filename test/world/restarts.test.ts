@@ -70,7 +70,7 @@ test("a far traveller is not rewritten as it goes, and after a kill is where it 
   const roads = createRoads({ nodes, edges: [{ id: "road", from: "n0", to: "n1", kind: "road" }] });
   const game = { maps: { town: { load: () => ({ terrain: Terrain.flat(1000, 100), roads }) } } };
   const world = await steppedWorld(game);
-  const mule = world.zones.town.spawn("mule", { at: nodes[0], owner: "ann" });
+  const mule = world.zones.town.spawn("mule", { at: nodes[0] });
   mule.travelTo(nodes[1]);
   await world.until(() => world.zones.town.stats.far === 1);
   await world.pass(5000);

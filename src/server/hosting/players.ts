@@ -20,6 +20,8 @@ interface Seat extends SeatName {
   connection: ZoneConnection;
   viewer: ViewerLink;
   inputs: number;
+  /** The first input that is a message for the client and waits for a frame. Until then its gateway must keep it. */
+  unsentInput?: number;
   outputs: number;
   backlog: number;
   vouchedAtTick: number;
@@ -93,7 +95,11 @@ export class Players {
       if (seat?.inputs !== input) continue;
       seat.inputs++;
       if (said instanceof Uint8Array) seat.connection.receive(said);
-      else log.guard(`the message ${show(said.name)}`, () => seat.connection.send(said.name, said.value));
+      else
+        log.guard(`the message ${show(said.name)}`, () => {
+          seat.connection.send(said.name, said.value);
+          seat.unsentInput ??= input;
+        });
     }
     for (const [number, backlog] of pulses) {
       const seat = this.seats.get(keyOf(gateway, number));
@@ -143,6 +149,7 @@ export class Players {
       view: { radius: this.scene.viewRadius },
       send: (notice) => Object.assign(this.tell(seat), { notice }),
       sendParts: (own, wide, cells) => {
+        seat.unsentInput = undefined;
         const output = this.tell(seat);
         output.own = this.outboxOf(gateway).addFrame(own, wide, cells);
         if (cells !== inView) output.rows = rowsOf(cells);
@@ -184,7 +191,7 @@ export class Players {
   }
 
   private tell(seat: Seat): SeatOutput {
-    const output: SeatOutput = { seat: seat.seat, number: seat.outputs++, heard: seat.inputs };
+    const output: SeatOutput = { seat: seat.seat, number: seat.outputs++, heard: seat.unsentInput ?? seat.inputs };
     this.outboxOf(seat.gateway).outputs.push(output);
     return output;
   }
