@@ -1,7 +1,7 @@
 import { decode } from "fast-png";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { createCompanion, openNotebook } from "wayfare/companion";
-import { OAKFORD, STONEGATE, serveVale } from "./support/companion-world.ts";
+import { createCompanion, openNotebook } from "../src/companion/index.ts";
+import { FLOOD, OAKFORD, STONEGATE, serveVale } from "./support/companion-world.ts";
 
 const soon = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
 const NEARBY = { x: 60.5, y: 20.5 };
@@ -102,6 +102,7 @@ test("previews, blockages and tiles show only what an account has seen", async (
   const { data } = decode(await (await bo.api.tile("vale", { level: 0, x: 0, y: 0 })).arrayBuffer());
   const isBlue = (x, y) => data[4 * (256 * y + x) + 2] > data[4 * (256 * y + x)];
   expect([195, 196, 203, 204].map((x) => isBlue(x, 100))).toEqual([false, true, true, false]);
+  expect(isBlue(FLOOD.x, FLOOD.y)).toBe(false);
   expect([isBlue(200, 20), data[4 * 256 * 199 + 3], data[4 * 256 * 200 + 3]]).toEqual([false, 255, 0]);
   expect((await bo.api.chart("vale")).roads[1]).toEqual({
     id: "west-east",
@@ -145,6 +146,7 @@ test("a wrong body is refused with the field's name, and nothing changes", async
     ["/notebook/routes/r", { name: 5, waypoints: [NEARBY] }, "name"],
     ["/notebook/routes/r?revision=", { waypoints: [NEARBY] }, "revision"],
     [`/notebook/marks/${"k".repeat(129)}`, { at: NEARBY }, "key"],
+    ["/notebook/marks/%zz", { at: NEARBY }, "address"],
     ["/notebook/pets/rex", { legs: "four" }, "legs"],
     ["/notebook/preferences/p", undefined, "body"],
   ];
@@ -193,7 +195,7 @@ test("each limit is refused by its name, and binds only the account that passed 
 test("odd keys and text are kept as they are, and long lists page", async () => {
   const { player } = await serveVale();
   const ada = await player("ada");
-  const keys = ["__proto__", "constructor", "a/b?c#d%2F", "مسار", "🐺".repeat(64), "' OR 1=1 --", "a;b"];
+  const keys = ["__proto__", "constructor", "a/b?c#d%2F", "مسار", "🐺".repeat(64), "' OR 1=1 --", "a;b", "\0\n"];
   const value = JSON.parse('{"__proto__":{"polluted":true},"text":"<script>\\u0000\\n\\u2028\\ud800"}');
   const onSocket = [];
   ada.client.on("notebook", (change) => onSocket.push(JSON.stringify(change.value)));

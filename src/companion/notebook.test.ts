@@ -3,6 +3,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { readCollections } from "../server/notebook/collections.ts";
 import { Notebooks } from "../server/notebook/notebooks.ts";
 import { openMemoryStore } from "../server/store/memory-store.ts";
+import { EventStream } from "./event-stream.ts";
 import { Notebook } from "./notebook.ts";
 import { ProblemError } from "./problem-error.ts";
 
@@ -36,7 +37,7 @@ function world() {
     key,
     expectedRevision: options?.revision,
   });
-  function app() {
+  function app(kind = Object) {
     const feed = {};
     const api = {
       list: vi.fn(() => later(truth())),
@@ -44,12 +45,11 @@ function world() {
       delete: (_collection, key, options) => later(notebooks.delete(target(key, options))),
       revisions: () => later(notebooks.revisions("ada")),
     };
-    const notebook = new Notebook(api, {
-      on(event, listener) {
-        feed[event] = listener;
-        return () => {};
-      },
-    });
+    const on = (event, listener) => {
+      feed[event] = listener;
+      return () => {};
+    };
+    const notebook = new Notebook(api, Object.assign(Object.create(kind.prototype), { on }));
     feeds.push(feed);
     return { api, feed, notebook, copy: notebook.collection(COLLECTION) };
   }
@@ -72,7 +72,7 @@ const step = fc.oneof(
 test("both apps converge, and never go back, however changes are dropped, repeated and reordered", async () => {
   const run = async (steps) => {
     const { app, inFlight, truth, deliverAll } = world();
-    const apps = [app(), app()];
+    const apps = [app(), app(EventStream)];
     const seen = apps.map(({ copy }) => {
       const revisions = [];
       copy.onChange(() => revisions.push(copy.revision));
@@ -90,9 +90,10 @@ test("both apps converge, and never go back, however changes are dropped, repeat
     }
     await deliverAll();
     // Only a look at the revisions can show up a last change that was lost.
-    for (const { feed } of apps) feed.welcome();
-    await deliverAll();
     const { revision, entries } = await truth();
+    apps[0].feed.welcome();
+    apps[1].feed.heartbeat({ collections: [{ name: COLLECTION, revision }] });
+    await deliverAll();
     for (const { copy, notebook } of apps) {
       notebook.close();
       expect(copy.revision).toBe(revision);

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import serveFiles from "@fastify/static";
 import createFastify, { type FastifyInstance } from "fastify";
 import { WayfareError } from "../base/errors.ts";
+import { refuseAddress } from "./api/problems.ts";
 
 /** From the package's root, so that it is found when the server runs from its sources too. */
 const VIEWER_FOLDER = fileURLToPath(new URL("../../dist/viewer", import.meta.url));
@@ -18,6 +19,7 @@ export async function createSite(proxies: number): Promise<FastifyInstance> {
   const site = createFastify({
     forceCloseConnections: true,
     trustProxy: (_address, hop) => hop < proxies,
+    frameworkErrors: refuseAddress,
     // The routes' own schemas refuse a long parameter, and say why.
     routerOptions: { maxParamLength: maxHeaderSize },
   });

@@ -1,13 +1,15 @@
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
-import { createRoads, Terrain } from "wayfare";
-import { connect } from "wayfare/client";
-import { createCompanion } from "wayfare/companion";
-import { defineWorld, startServer } from "wayfare/server";
 import { z } from "zod";
+import { connect } from "../../src/client/node.ts";
+import { createCompanion } from "../../src/companion/index.ts";
+import { createRoads, Terrain } from "../../src/index.ts";
+import { defineWorld, startServer } from "../../src/server/index.ts";
 
 export const OAKFORD = { x: 20.5, y: 20.5 };
 export const STONEGATE = { x: 380.5, y: 20.5 };
+/** A cell that was flooded after the map was made. */
+export const FLOOD = { x: 100, y: 100 };
 const NODES = {
   Oakford: OAKFORD,
   west: { x: 190.5, y: 20.5 },
@@ -50,7 +52,15 @@ export async function serveVale(companion = {}, options = {}) {
   const game = defineWorld({
     title: "Vale",
     kinds: { rider: { speed: 100 } },
-    maps: { vale: { load: vale, onCreate: (zone) => zone.setEdgeBlocked("west-east", true) } },
+    maps: {
+      vale: {
+        load: vale,
+        onCreate(zone) {
+          zone.setEdgeBlocked("west-east", true);
+          zone.terrain.setCell(FLOOD.x, FLOOD.y, { height: -3, water: 3 });
+        },
+      },
+    },
     newAccount: { map: "vale", kind: "rider", at: OAKFORD },
     companion: { collections: { pets: { schema: z.object({ legs: z.int() }), maxEntries: 2 } }, ...companion },
   });

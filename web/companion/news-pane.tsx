@@ -43,7 +43,7 @@ export function NewsPane({ desk, ends, onRead }: NewsProps): VNode {
           );
         })}
       </ul>
-      <button type="button" onClick={signOut}>
+      <button type="button" class="quiet" onClick={signOut}>
         Sign out on this device
       </button>
     </div>

@@ -1,5 +1,5 @@
 // What a map always shows: its roads and its names.
-import { type Bounds, bounds, type Map as LeafletMap, type PolylineOptions, polyline } from "leaflet";
+import { type Bounds, bounds, canvas, type Map as LeafletMap, type PolylineOptions, polyline } from "leaflet";
 import type { Chart } from "wayfare/companion";
 import { toLatLng } from "./grid.ts";
 import { Pins } from "./pins.ts";
@@ -8,8 +8,9 @@ import { Pins } from "./pins.ts";
 const STROKES: [kinds: string[], PolylineOptions][] = [
   [["wild"], { color: "#7a6a4c", weight: 1, opacity: 0.45, dashArray: "2 5" }],
   [["road", "gate"], { color: "#9a8157", weight: 4, opacity: 0.8 }],
-  [["bridge"], { color: "#4a3a26", weight: 6 }],
-  [["road", "gate", "bridge"], { color: "#fbf0cf", weight: 2 }],
+  [["bridge"], { color: "#4a3a26", weight: 6, lineCap: "butt" }],
+  [["road", "gate"], { color: "#fbf0cf", weight: 2 }],
+  [["bridge"], { color: "#fbf0cf", weight: 2, lineCap: "butt" }],
 ];
 const MOST_NAMES = 80;
 /** Pixels, roughly. */
@@ -17,9 +18,11 @@ const LETTER_WIDTH = 8;
 const LINE_HEIGHT = 30;
 
 export function drawRoads(map: LeafletMap, { roads }: Chart): void {
+  // A canvas of their own, since they are many, and the lines over them change every second.
+  const renderer = canvas({ padding: 0.3 });
   for (const [kinds, stroke] of STROKES) {
     const lines = roads.filter(({ kind }) => kinds.includes(kind)).map(({ points }) => points.map(toLatLng));
-    polyline(lines, { ...stroke, interactive: false }).addTo(map);
+    polyline(lines, { ...stroke, renderer, interactive: false }).addTo(map);
   }
 }
 

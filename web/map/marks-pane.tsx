@@ -22,7 +22,7 @@ export function MarksPane({ desk, marks, blocked, centre }: MarksProps): VNode {
     attempt(link, collection.put(newKey(), { name: name || undefined, at: { ...centre(), map } }));
   return (
     <div class="stack">
-      <NameForm label="The mark's name" placeholder="Name the spot at the cross" action="Add mark" onSubmit={add} />
+      <NameForm label="The mark's name" placeholder="Name this spot" action="Add mark" onSubmit={add} />
       <ul>
         {marks.map(({ key, revision, value: { name = "Mark", at } }) => (
           <Row

@@ -2,15 +2,27 @@ import { type Coords, type DoneCallback, GridLayer, type LatLngBounds } from "le
 import { type CompanionClient, MAX_TILE_LEVEL, TILE_SIZE } from "wayfare/companion";
 
 const RETRY_MS = 5000;
+/** A browser opens six connections to a server. Tiles can be slow, and must leave some for orders and events. */
+const LANES = 2;
 
 /** Draws tiles on canvases, because an image could not send the token. */
 export class ReliefLayer extends GridLayer {
   private readonly api: CompanionClient;
   private readonly mapName: string;
   private readonly loads = new WeakMap<HTMLElement, AbortController>();
+  private readonly waiting: (() => Promise<void>)[] = [];
+  private loading = 0;
 
-  constructor(api: CompanionClient, mapName: string, bounds: LatLngBounds) {
-    super({ bounds, tileSize: TILE_SIZE, minZoom: -MAX_TILE_LEVEL, maxNativeZoom: 0, updateWhenZooming: false });
+  /** Beyond `sharpestZoom`, the tiles of that zoom are stretched. */
+  constructor(api: CompanionClient, mapName: string, bounds: LatLngBounds, sharpestZoom: number) {
+    super({
+      bounds,
+      tileSize: TILE_SIZE,
+      minZoom: -MAX_TILE_LEVEL,
+      maxNativeZoom: sharpestZoom,
+      updateWhenZooming: false,
+      className: sharpestZoom < 0 ? "backdrop" : "",
+    });
     this.api = api;
     this.mapName = mapName;
     this.on("tileunload", ({ tile }) => this.loads.get(tile)?.abort());
@@ -25,11 +37,19 @@ export class ReliefLayer extends GridLayer {
         canvas.getContext("2d")?.drawImage(await createImageBitmap(png), 0, 0);
         if (!load.signal.aborted) done(undefined, canvas);
       } catch {
-        if (!load.signal.aborted) setTimeout(draw, RETRY_MS);
+        if (!load.signal.aborted) setTimeout(() => this.enqueue(draw), RETRY_MS);
       }
     };
     this.loads.set(canvas, load);
-    void draw();
+    void this.enqueue(draw);
     return canvas;
+  }
+
+  private async enqueue(draw: () => Promise<void>): Promise<void> {
+    this.waiting.push(draw);
+    if (this.loading === LANES) return;
+    this.loading++;
+    while (this.waiting.length > 0) await this.waiting.shift()?.();
+    this.loading--;
   }
 }

@@ -3,7 +3,9 @@ import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { createCompanion, type OwnedEntity, openNotebook } from "wayfare/companion";
 import type { Game } from "../net/join.ts";
+import { stillAhead } from "../scene/still-ahead.ts";
 import { notify } from "../ui/notices.ts";
+import { tellSpot } from "../ui/wording.ts";
 import { useLoaded } from "./hooks.ts";
 import { attempt, type Link } from "./link.ts";
 import { PairingPane } from "./pairing-pane.tsx";
@@ -34,9 +36,12 @@ function linkTo(game: Game, drive: (id: number) => void): Link {
 function freshen(game: Game, listed: OwnedEntity): OwnedEntity {
   const drawn = game.owned.get(listed.id);
   if (!drawn) return listed;
-  const { x, y, z, journey = null, fields } = drawn;
-  const { name } = fields as { name?: unknown };
-  return { ...listed, x, y, z, journey, name: typeof name === "string" ? name : listed.name };
+  const { x, y, z, journey } = drawn;
+  if (!journey) return { ...listed, x, y, z, journey: null };
+  // The socket tells the way and the time only when they are planned.
+  const same = journey.waypoints.map(tellSpot).join() === listed.journey?.waypoints.map(tellSpot).join();
+  const { etaMs } = (same && listed.journey) || journey;
+  return { ...listed, x, y, z, journey: { ...journey, etaMs, ahead: [...stillAhead(drawn, journey.ahead)] } };
 }
 
 function ViewerPlanner({ game, link }: { game: Game; link: Link }): VNode {

@@ -76,7 +76,6 @@ export function WorldMap(props: WorldMapProps): VNode {
       minZoom: fitZoom(chart),
       maxZoom: Math.min(Math.max(fitZoom(chart) + 4, 2), MAX_ZOOM),
       maxBounds: bounds.pad(0.5),
-      preferCanvas: true,
       attributionControl: false,
       doubleClickZoom: false,
       zoomControl: false,
@@ -85,7 +84,9 @@ export function WorldMap(props: WorldMapProps): VNode {
     look(map, chart, latest.current.focus, false);
     control.zoom({ position: "topright" }).addTo(map);
     control.scale({ imperial: false }).addTo(map);
-    new ReliefLayer(api, name, bounds).addTo(map);
+    // A coarse picture of the whole map shows until the sharp tiles come.
+    if (fitZoom(chart) < -1) new ReliefLayer(api, name, bounds, fitZoom(chart)).addTo(map);
+    new ReliefLayer(api, name, bounds, 0).addTo(map);
     drawRoads(map, chart);
     drawNames(map, chart);
     map.on("click", ({ latlng }) => latest.current.onPick(toPoint(latlng)));

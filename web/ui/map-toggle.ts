@@ -15,6 +15,11 @@ export function offerMap(game: Game, commands: Commands): void {
     (await mounted)(!frame.hidden);
   };
   button.addEventListener("click", toggle);
+  frame.addEventListener("keydown", ({ key, target }) => {
+    if (key !== "Escape" || (target as Element).matches("input, select")) return;
+    button.focus();
+    void toggle();
+  });
   const isShortcut = ({ code, repeat, ctrlKey, metaKey, altKey, target }: KeyboardEvent): boolean =>
     code === "KeyM" && !(repeat || ctrlKey || metaKey || altKey) && !(target as Element).matches("input, select");
   addEventListener("keydown", (event) => isShortcut(event) && toggle());

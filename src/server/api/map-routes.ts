@@ -41,7 +41,7 @@ export function addMapRoutes(api: Api, { atlas, access }: ApiContext): void {
       },
     },
     async ({ account, params: { map, ...tile } }, reply) => {
-      const png = await atlas.tile(account, map, tile);
+      const png = await atlas.tile(account, map, tile, () => !reply.raw.destroyed);
       return reply.type("image/png").header("cache-control", "private, max-age=300").send(png);
     },
   );

@@ -1,6 +1,6 @@
 // Every refusal leaves as an RFC 9457 problem document.
 import { STATUS_CODES } from "node:http";
-import type { FastifyError } from "fastify";
+import type { FastifyError, FastifyReply } from "fastify";
 import type { ZodType } from "zod";
 import { WayfareError } from "../../base/errors.ts";
 import type { Problem } from "../../companion/api-types.ts";
@@ -43,6 +43,18 @@ function faultOf(error: unknown): ProblemError {
     : new ProblemError(500, "server-fault", "The server failed. Its log has the cause.");
 }
 
+function sendProblem(reply: FastifyReply, { status, code, message, particulars }: ProblemError): FastifyReply {
+  const title = STATUS_CODES[status] ?? "Error";
+  const problem: Problem = { type: "about:blank", title, status, detail: message, code, ...particulars };
+  if (status === 401) reply.header("www-authenticate", "Bearer");
+  return reply.code(status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
+}
+
+/** For what the router refuses before any route is chosen, such as an address with a broken escape. */
+export function refuseAddress(error: FastifyError, _request: unknown, reply: FastifyReply): void {
+  void sendProblem(reply, wrongFields("address", [error]));
+}
+
 export function answerWithProblems(api: Api, log: Log): void {
   api.setValidatorCompiler<ZodType>(({ schema, httpPart = "body" }) => (given) => {
     const { error, data } = schema.safeParse(given);
@@ -60,10 +72,6 @@ export function answerWithProblems(api: Api, log: Log): void {
   api.setErrorHandler((error, request, reply) => {
     const refusal = refusalOf(error);
     if (!refusal) log.failure(`${request.method} ${request.routeOptions.url}`, error);
-    const { status, code, message, particulars } = refusal ?? faultOf(error);
-    const title = STATUS_CODES[status] ?? "Error";
-    const problem: Problem = { type: "about:blank", title, status, detail: message, code, ...particulars };
-    if (status === 401) reply.header("www-authenticate", "Bearer");
-    return reply.code(status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
+    return sendProblem(reply, refusal ?? faultOf(error));
   });
 }
