@@ -10,7 +10,7 @@ export const HEIGHT_STEPS = 16;
 /** A motion starts at a multiple of 1/16 of a tick. */
 export const TICK_STEPS = 16;
 /** Seconds in which a braking drift comes to rest. */
-export const BRAKING_SECONDS = 1.5;
+const BRAKING_SECONDS = 1.5;
 const NO_POINTS: readonly number[] = [];
 
 /** The units of one entity's motion. */

@@ -10,7 +10,7 @@ import { readValue, writeValue } from "./value-codec.ts";
 import type { ValueTypes } from "./value-type.ts";
 
 /** Positions are never finer than this many steps a metre. */
-export const MAX_STEPS_PER_METRE = 1024;
+const MAX_STEPS_PER_METRE = 1024;
 /** Stands for "no limit", which JSON cannot write. */
 const UNLIMITED = 1e300;
 

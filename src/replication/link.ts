@@ -30,7 +30,7 @@ export interface Roster {
   remove(link: Link): void;
 }
 
-export function readView(view: ViewOptions): { at: Point | undefined; radius: number } {
+function readView(view: ViewOptions): { at: Point | undefined; radius: number } {
   const { at, radius = 200 } = requireObject("view", view);
   const { x, y } = at === undefined ? { x: 0, y: 0 } : requirePoint("view.at", at);
   return {

@@ -11,7 +11,7 @@ export type EdgeKind = (typeof EDGE_KINDS)[number];
 /** How much more a metre counts off the road. Under 1.25, so that keeping to a road is not by itself a detour. */
 export const OFF_ROAD_COST = 1.2;
 /** Metres. Generated edges are clear for bodies up to this radius. */
-export const KNOWN_WALKABLE_RADIUS = 1;
+const KNOWN_WALKABLE_RADIUS = 1;
 /** Metres. No step along a generated edge is higher. */
 const KNOWN_WALKABLE_STEP = 1;
 

@@ -42,7 +42,7 @@ export interface ZoneChanges {
   problems: WayfareError[];
 }
 
-export function changeOf(record: EntityRecord): EntityChange {
+function changeOf(record: EntityRecord): EntityChange {
   const { id, kind, owner, x, y, z, order } = record;
   return {
     id,

@@ -47,7 +47,7 @@ function shiftOrder(order: OrderRecord | undefined, shift: Shift): void {
 }
 
 /** Changes the record of an entity that is aboard, such as that of a player who logged out inside. */
-export function shiftRecord(record: EntityRecord, shift: Shift): EntityRecord {
+function shiftRecord(record: EntityRecord, shift: Shift): EntityRecord {
   shiftPoint(record, shift);
   shiftOrder(record.order, shift);
   if (record.mind) shiftPoint(record.mind.home, shift);
