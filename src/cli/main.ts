@@ -29,6 +29,11 @@ function oneLine(text: string): string {
   return text.trim().replace(/\s*\n\s*/g, " ");
 }
 
+/** A mistyped flag is quoted back, and its value may be a database's URL. */
+function withoutPasswords(text: string): string {
+  return text.replace(/:\/\/\S*@/g, "://***@");
+}
+
 /** Bad input takes one line. Only a choice that is left to the user keeps its list. */
 function describe({ code, message }: WayfareError): string {
   return `error: ${code === "no-match" ? oneLine(message) : message}`;
@@ -38,7 +43,7 @@ const program = new Command("wayfare")
   .description(description)
   .version(version)
   .addHelpText("after", EXAMPLES)
-  .configureOutput({ outputError: (text, write) => write(`${oneLine(text)}\n`) });
+  .configureOutput({ outputError: (text, write) => write(`${withoutPasswords(oneLine(text))}\n`) });
 for (const command of [
   initCommand(),
   serveCommand(),

@@ -30,6 +30,8 @@ export const subjects = {
 /** What a host is running. */
 export interface Roll {
   host: string;
+  /** Whether it takes new zones. */
+  open: boolean;
   running: Lease[];
 }
 

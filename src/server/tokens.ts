@@ -7,6 +7,8 @@ import { invalid, requireNumber, requireText } from "../base/validation.ts";
 import type { Store } from "./store/store.ts";
 
 const SECRET_BYTES = 32;
+/** The name under which a database keeps the secret. */
+export const STORED_SECRET = "secret";
 const MAX_ACCOUNT_LENGTH = 128;
 const GUEST_PREFIX = "guest:";
 export const DEFAULT_TOKEN_DAYS = 30;
@@ -40,7 +42,8 @@ async function makeSecret(folder: string, file: string): Promise<void> {
   }
 }
 
-async function readSecret(folder: string): Promise<Uint8Array> {
+/** Makes one if the folder has none. */
+export async function readSecret(folder: string): Promise<Uint8Array> {
   const file = join(folder, "secret");
   const secret = await readFile(file)
     .catch(() => makeSecret(folder, file).then(() => readFile(file)))
@@ -68,7 +71,7 @@ export class Tokens {
 
   /** The tokens of a cluster, whose nodes all take the secret that the first of them put in the store. */
   static async shared(store: Store): Promise<Tokens> {
-    return new Tokens(await store.keepFirst("secret", new Uint8Array(randomBytes(SECRET_BYTES))));
+    return new Tokens(await store.keepFirst(STORED_SECRET, new Uint8Array(randomBytes(SECRET_BYTES))));
   }
 
   issue(account: string, days = DEFAULT_TOKEN_DAYS): Promise<string> {

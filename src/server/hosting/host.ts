@@ -1,10 +1,11 @@
 import { repeat, within } from "../clock.ts";
 import { errorOf, failureOf } from "../log.ts";
-import { type Roll, subjects, type UnitMessage } from "../messages.ts";
+import { subjects, type UnitMessage } from "../messages.ts";
 import type { HeldLease, Unit } from "../store/store.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { bootUnits, findMap, isZone, zoneNameOf } from "../units.ts";
 import type { Launcher, RunEvent } from "./run.ts";
+import { Standing } from "./standing.ts";
 import { Supervisor } from "./supervisor.ts";
 
 const BEAT_MS = 1000;
@@ -31,19 +32,23 @@ export class Host {
   private readonly surroundings: Surroundings;
   private readonly options: HostOptions;
   private readonly stops: (() => void)[];
-  private renewedAtMs: number;
+  private readonly standing: Standing;
+  private cancelLapse = (): void => {};
   private beating: Promise<void> | undefined;
   private beatAgain = false;
   private adopting = false;
   private draining = false;
+  private abandoned = false;
   private onChange = (): void => {};
 
   constructor(surroundings: Surroundings, options: HostOptions) {
     const { clock, bus } = surroundings;
     this.surroundings = surroundings;
     this.options = options;
-    this.renewedAtMs = clock.nowMs();
+    this.standing = new Standing(options.name, surroundings);
     this.stops = [
+      () => this.standing.close(),
+      () => this.cancelLapse(),
       bus.subscribe(subjects.host(options.name), () => void this.beat()),
       repeat(clock, BEAT_MS, () => this.keepUp()),
     ];
@@ -86,19 +91,34 @@ export class Host {
 
   /** Stops at once, and saves nothing. */
   abandon(): void {
-    this.draining = true;
+    this.draining = this.abandoned = true;
     for (const stop of this.stops) stop();
     for (const supervisor of this.units.values()) supervisor.stop(false);
   }
 
   private keepUp(): void {
-    const { clock, log } = this.surroundings;
-    if (!this.options.alone && clock.nowMs() - this.renewedAtMs > LEASE_MS && this.units.size > 0) {
-      log.warn("This host could not renew its leases, and stops its zones until it can.");
-      for (const supervisor of this.units.values()) supervisor.stop(false);
+    const { log } = this.surroundings;
+    if (!this.draining && !this.fault) {
+      const complain = (error: unknown): void => log.failure("the store", error);
+      if (!this.options.alone) this.review().catch(complain);
+      if (this.standing.open) this.adopt().catch(complain);
     }
     void this.beat();
-    if (!this.draining && !this.fault) this.adopt().catch((error: unknown) => log.failure("the store", error));
+  }
+
+  private async review(): Promise<void> {
+    await this.standing.review();
+    if (!this.standing.shouldHandOver || this.units.size === 0) return;
+    this.surroundings.log.warn("This host is cut off from the bus, and hands its zones to the others.");
+    for (const supervisor of this.units.values()) supervisor.stop(true);
+  }
+
+  /** From this moment the zones may be another host's. */
+  private lapse(): void {
+    this.standing.noteLapse();
+    if (this.units.size === 0) return;
+    this.surroundings.log.warn("This host could not renew its leases, and stops its zones until it can.");
+    for (const supervisor of this.units.values()) supervisor.stop(false);
   }
 
   /** Beats never overlap, or an older list of leases could undo a newer. */
@@ -121,11 +141,15 @@ export class Host {
 
   private async renew(): Promise<void> {
     const { clock, store } = this.surroundings;
-    const { name: host, threads } = this.options;
+    const { name: host, threads, alone } = this.options;
     const askedAtMs = clock.nowMs();
     const busy = [...this.units.values()].reduce((sum, { report }) => sum + (report?.busy ?? 0), 0);
-    const leases = await store.heartbeat({ host, load: busy / threads, ttlMs: LEASE_MS, draining: this.draining });
-    this.renewedAtMs = askedAtMs;
+    const draining = this.draining || !this.standing.open;
+    const leases = await store.heartbeat({ host, load: busy / threads, ttlMs: LEASE_MS, draining });
+    if (this.abandoned) return;
+    this.cancelLapse();
+    // From when it asked, since the store began the lease no sooner.
+    if (!alone) this.cancelLapse = clock.after(Math.max(0, askedAtMs + LEASE_MS - clock.nowMs()), () => this.lapse());
     this.fault = undefined;
     const held = new Map(leases.map((lease) => [lease.unit, lease]));
     for (const [unit, supervisor] of this.units) {
@@ -153,15 +177,16 @@ export class Host {
   private async adopt(): Promise<void> {
     if (this.adopting) return;
     const { store, bus, world } = this.surroundings;
+    const { standing } = this;
     this.adopting = true;
     try {
-      const neglected = await store.neglectedUnits();
+      const neglected = standing.keepsWatch ? await store.neglectedUnits() : [];
       // What is stored for a map that the game has dropped stays as it is, in case the map comes back.
       const wanted = neglected.filter((unit) => !isZone(unit) || findMap(world, zoneNameOf(unit).map));
-      for (const unit of new Set([...bootUnits(world), ...wanted])) {
+      const unheardOf = bootUnits(world).filter((unit) => standing.directory.epochOf(unit) === 0);
+      for (const unit of new Set([...unheardOf, ...wanted])) {
         const host = this.units.has(unit) ? undefined : await store.place(unit);
-        if (host === this.options.name || (host !== undefined && wanted.includes(unit)))
-          bus.publish(subjects.host(host), null);
+        if (host !== undefined) bus.publish(subjects.host(host), null);
       }
     } finally {
       this.adopting = false;
@@ -170,6 +195,6 @@ export class Host {
 
   private callRoll(): void {
     const running = [...this.units.values()].flatMap(({ state, lease }) => (state === "running" && lease ? lease : []));
-    this.surroundings.bus.publish(subjects.rolls, { host: this.options.name, running } satisfies Roll);
+    this.standing.callRoll(running, this.draining);
   }
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import { WayfareError } from "../../base/errors.ts";
+import { readSecret, STORED_SECRET } from "../tokens.ts";
 import type { Transaction } from "./database.ts";
 import { openPostgres, PATIENT } from "./postgres/postgres-database.ts";
 import { pagesOf, putRows } from "./queries/rows.ts";
@@ -38,7 +39,7 @@ async function verifyTable(source: Transaction, target: Transaction, table: Tabl
   }
 }
 
-async function copyTables(source: Transaction, target: Transaction): Promise<RowCounts> {
+async function copyTables(source: Transaction, target: Transaction, secret: Uint8Array): Promise<RowCounts> {
   await requireEmpty(target);
   const counts: RowCounts = {};
   for (const table of TABLES) {
@@ -46,6 +47,8 @@ async function copyTables(source: Transaction, target: Transaction): Promise<Row
     counts[table] = await verifyTable(source, target, table);
     await sql`analyze ${sql.table(table)}`.execute(target.db);
   }
+  // A guest has nothing but a token, so a new secret would lock every one of them out for good.
+  await putRows(target, "constants", [{ name: STORED_SECRET, value: secret }]);
   return counts;
 }
 
@@ -54,9 +57,10 @@ export async function copyWorld(folder: string, database: string): Promise<RowCo
   requireWorldIn(folder);
   const sqlite = await openDataFolder(folder);
   try {
+    const secret = await readSecret(folder);
     const postgres = await openPostgres(database, PATIENT);
     return await postgres
-      .write((target) => sqlite.read((source) => copyTables(source, target)))
+      .write((target) => sqlite.read((source) => copyTables(source, target, secret)))
       .finally(() => postgres.close());
   } finally {
     await sqlite.close();

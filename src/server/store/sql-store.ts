@@ -12,7 +12,7 @@ import {
 import { commit } from "./queries/commit.ts";
 import { entitiesOf, findEntity } from "./queries/entities.ts";
 import { journeyEndsOf } from "./queries/journey-ends.ts";
-import { acquire, heartbeat, neglectedUnits, place, release, retireHost } from "./queries/leases.ts";
+import { acquire, heartbeat, livingHosts, neglectedUnits, place, release, retireHost } from "./queries/leases.ts";
 import { deleteEntry, listEntries, putEntry, readEntry } from "./queries/notebook.ts";
 import { findCommand, keepFirst, readState, takeIds } from "./queries/world-values.ts";
 import { knowledgeOf, loadZone, readInbox } from "./queries/zones.ts";
@@ -36,6 +36,7 @@ export function storeOver(database: Database): OpenStore {
   const [read, write] = [runBy("read"), runBy("write")];
   return {
     heartbeat: (beat) => database.write((transaction) => heartbeat(transaction, beat), true),
+    livingHosts: read(livingHosts),
     retireHost: write(retireHost),
     place: write(place),
     neglectedUnits: read(neglectedUnits),

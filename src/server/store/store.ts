@@ -181,6 +181,8 @@ export interface Store {
    * It is also when the store forgets old commands, ended lockouts, dead reservations and long-dead hosts.
    */
   heartbeat(beat: Heartbeat): Promise<HeldLease[]>;
+  /** Those whose last heartbeat still lasts, by name. */
+  livingHosts(): Promise<Pick<Heartbeat, "host" | "draining">[]>;
   /** Forgets the host, and releases all its leases. */
   retireHost(host: string): Promise<void>;
   /**

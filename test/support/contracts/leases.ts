@@ -13,6 +13,11 @@ export function leaseContract(open: OpenSubject) {
     await store.heartbeat(beat("b", { load: 0.25 }));
     await store.heartbeat(beat("dead", { ttlMs: 0 }));
     await store.heartbeat(beat("draining", { draining: true }));
+    expect(await store.livingHosts()).toEqual([
+      { host: "a", draining: false },
+      { host: "b", draining: false },
+      { host: "draining", draining: true },
+    ]);
     expect(await store.place("town")).toBe("b");
     expect(await store.heartbeat(beat("b", { load: 1, draining: true }))).toEqual([
       { unit: "town", epoch: 1, hasParcels: false },

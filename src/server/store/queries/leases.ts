@@ -26,6 +26,11 @@ export async function heartbeat(transaction: Transaction, beat: Heartbeat): Prom
   return leases.map(({ unit, epoch, parcel }) => ({ unit, epoch, hasParcels: parcel !== null }));
 }
 
+export async function livingHosts({ db, now }: Transaction): Promise<Pick<Heartbeat, "host" | "draining">[]> {
+  const hosts = await db.selectFrom("hosts").selectAll().where("alive_until", ">", now()).orderBy("host").execute();
+  return hosts.map(({ host, draining }) => ({ host, draining: draining === 1 }));
+}
+
 export async function retireHost({ db }: Transaction, host: string): Promise<void> {
   await db
     .updateTable("units")
