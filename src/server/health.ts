@@ -1,6 +1,7 @@
 import type { FastifyInstance } from "fastify";
 import type { OpenBus } from "./bus/bus.ts";
 import { within } from "./clock.ts";
+import type { Directory } from "./directory.ts";
 import { type Audience, isAmong } from "./gateway/admission.ts";
 import type { Host } from "./hosting/host.ts";
 import { failureOf } from "./log.ts";
@@ -11,6 +12,7 @@ const STORE_PATIENCE_MS = 2000;
 interface Vitals extends Surroundings {
   bus: OpenBus;
   host: Host | undefined;
+  directory: Directory;
   /** Who may read the metrics, and the details of readiness. */
   operators: Audience;
   isStopping(): boolean;
@@ -18,7 +20,7 @@ interface Vitals extends Surroundings {
 }
 
 /** By part, what keeps this node from serving. A map that is out of service does not, since the others go on. */
-async function faultsOf({ store, bus, clock, host, isStopping }: Vitals): Promise<Record<string, string>> {
+async function faultsOf({ store, bus, clock, host, directory, isStopping }: Vitals): Promise<Record<string, string>> {
   const reading = store.readState("").then(
     () => "",
     (error: unknown) => failureOf(error).message,
@@ -28,6 +30,7 @@ async function faultsOf({ store, bus, clock, host, isStopping }: Vitals): Promis
     server: isStopping() ? "It is stopping." : "",
     store: writing ?? host?.fault ?? (await within(clock, STORE_PATIENCE_MS, reading)) ?? "It does not answer.",
     bus: bus.fault ?? "",
+    hosts: host || directory.hosts.length > 0 ? "" : "No host is heard on the bus, so no zone can run.",
   };
   return Object.fromEntries(Object.entries(faults).filter(([, fault]) => fault !== ""));
 }

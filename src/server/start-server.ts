@@ -124,7 +124,7 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
 
   const surroundings = { world, clock: systemClock, store, bus, log };
   const metrics = new Metrics();
-  const { sessions, access, host } = await startNode(game, surroundings, settings, metrics, closings);
+  const { sessions, access, host, directory } = await startNode(game, surroundings, settings, metrics, closings);
   const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens };
   const gateway = settings.role === "host" ? undefined : new Gateway(sessions, rules, limits, log, metrics.traffic);
   closings.add(() => gateway?.close());
@@ -132,6 +132,7 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   serveHealth(site, {
     ...surroundings,
     host,
+    directory,
     operators: settings.metrics,
     isStopping: () => closings.begun,
     metrics: { contentType: metrics.contentType, text: () => metrics.text(host, gateway?.connections ?? 0) },

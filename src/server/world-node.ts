@@ -19,8 +19,8 @@ export class WorldNode {
   readonly sessions: Sessions;
   readonly access: WorldAccess;
   readonly host: Host | undefined;
+  readonly directory: Directory;
   private readonly asker: Asker;
-  private readonly directory: Directory;
 
   constructor(surroundings: Surroundings, { name, ordersPerSecond, hosting }: NodeOptions) {
     this.asker = new Asker(name, surroundings);

@@ -88,6 +88,7 @@ export async function startCluster(game: string, natsSettings?: string) {
   });
   const database = await postgres.createDatabase();
   const nodes: ClusterNode[] = [];
+  const starts: Promise<unknown>[] = [];
   let tokens: Promise<Tokens> | undefined;
   return {
     nats,
@@ -96,7 +97,9 @@ export async function startCluster(game: string, natsSettings?: string) {
     /** All that were ever added. */
     nodes,
     async add(settings: NodeSettings = {}) {
-      const node = await startNode(game, { database, nats: nats.url, ...settings });
+      const start = startNode(game, { database, nats: nats.url, ...settings });
+      starts.push(start);
+      const node = await start;
       nodes.push(node);
       return node;
     },
@@ -106,6 +109,7 @@ export async function startCluster(game: string, natsSettings?: string) {
     },
     query: (text: string) => queryPostgres(database, text),
     async remove() {
+      await Promise.allSettled(starts);
       await Promise.all(nodes.map((node) => node.stop("SIGKILL")));
       await Promise.all([nats.remove(), postgres.remove()]);
     },
