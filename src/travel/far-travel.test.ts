@@ -69,6 +69,21 @@ test("it comes to the ground where it is when someone looks, and goes back on th
   expect(Math.abs(zone.tick - tick - (market.x - x))).toBeLessThan(6);
 });
 
+test("it goes no further than its stride in the tick in which it comes to the ground", () => {
+  const { zone, home, market } = riverWorld();
+  const rider = zone.spawn("horse", { at: home });
+  zone.connect({ send() {}, view: { at: centre(200, 40), radius: 10 } });
+  zone.on("timer", () => rider.travelTo(market));
+  zone.setTimer("set out again", 3000);
+  let { x } = rider;
+  rider.travelTo(market);
+  steps(zone, 500, () => {
+    expect(rider.x - x).toBeLessThanOrEqual(0.5 + 1e-6);
+    x = rider.x;
+  });
+  expect(x).toBeGreaterThan(260);
+});
+
 test("legs join without a pause", () => {
   const { zone, home, market } = riverWorld();
   const order = zone.spawn("horse", { at: home, owner: "ada" }).travelTo(market);

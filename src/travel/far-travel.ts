@@ -117,8 +117,9 @@ export class FarTravel implements FarPositions {
 
   /** Puts the traveller on the ground where it is now. */
   land(slot: number, passage: Passage): void {
-    const { population } = this.means;
+    const { population, walking, clock } = this.means;
     const { x, y, layer } = population.spotOf(slot);
+    walking.startFrom(slot, Math.min(clock.tick, this.dueAt(slot, passage)));
     this.readToNow(slot, passage).saveTo(passage);
     passage.since = ON_FOOT;
     population.table.setFlag(slot, FAR, false);

@@ -31,7 +31,7 @@ const NO_BELIEFS: ReadonlySet<number> = new Set();
 
 /** `version` is the walk map's when the search began. */
 export interface JourneyAnswers {
-  /** Whether its next waypoint is on a map to which no portal leads. */
+  /** Whether its next waypoint is on a map to which no portal leads, or beyond the edge of this one. */
   isCutOff(journey: JourneyRecord): boolean;
   onRoute(slot: number, route: Route, version: number): void;
   onCourse(slot: number, course: Course): void;

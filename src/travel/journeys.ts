@@ -1,3 +1,4 @@
+import { contains } from "../base/point.ts";
 import { FAR } from "../entities/entity-table.ts";
 import type { Course } from "../roads/course-planner.ts";
 import type { Route, RoutePoint } from "../search/route.ts";
@@ -91,7 +92,8 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   }
 
   isCutOff({ waypoints, next, portal }: JourneyRecord): boolean {
-    return !portal && isElsewhere(waypoints[next], this.atlas);
+    const { x, y } = waypoints[next];
+    return isElsewhere(waypoints[next], this.atlas) ? !portal : !contains(this.means.terrain.bounds, x, y);
   }
 
   /** Takes a far traveller off the timer, because someone is near or the ground there was edited. */

@@ -41,6 +41,9 @@ export class Walking {
   private readonly headway: Headway;
   /** Bodies that were halted, and only finish the leap or tile step that they had begun. */
   private readonly finishing = new SlotSet();
+  /** For those that have come off the timer in this tick, the share of it that they have travelled already. */
+  private readonly headStarts = new Map<number, number>();
+  private steppedTick: number;
   private company = new Uint8Array(0);
   private aimX = new Float64Array(0);
   private aimY = new Float64Array(0);
@@ -56,6 +59,7 @@ export class Walking {
       quit: (slot, event) => this.quit(slot, event),
     };
     this.scene = scene;
+    this.steppedTick = scene.clock.tick;
     this.solids = new Solids(scene.population);
     this.headway = new Headway(scene.clock.tickRate);
     this.crowd = new Crowd(scene, legs, this.solids, this.headway);
@@ -168,13 +172,20 @@ export class Walking {
     if (this.walkers.has(slot)) this.metresToReview[slot] = 0;
   }
 
+  /** For a body whose travel is accounted for up to `tick`, which may have a fraction: it walks only what is left. */
+  startFrom(slot: number, tick: number): void {
+    if (tick > this.steppedTick) this.headStarts.set(slot, tick - this.steppedTick);
+  }
+
   step(): void {
     const { population, clock } = this.scene;
+    const { headStarts } = this;
     const seconds = 1 / clock.tickRate;
     // Backwards, so that a body that stops does not upset the rest.
     for (let i = this.walkers.size - 1; i >= 0; i--) {
       const slot = this.walkers.members[i];
-      const stride = population.speedOf(slot) * seconds;
+      const share = headStarts.size > 0 ? 1 - (headStarts.get(slot) ?? 0) : 1;
+      const stride = population.speedOf(slot) * seconds * share;
       this.metresToReview[slot] -= stride;
       if (this.metresToReview[slot] < 0 && !this.review(slot, stride)) continue;
       if (stride === 0) continue;
@@ -183,6 +194,8 @@ export class Walking {
       else this.tiles.step(slot, stride);
     }
     this.crowd.step();
+    this.steppedTick = clock.tick;
+    if (headStarts.size > 0) headStarts.clear();
     for (let i = 0; i < this.events.length; i++) this.tell(this.eventSlots[i], this.events[i]);
     this.events.length = this.eventSlots.length = 0;
   }

@@ -2,7 +2,7 @@
 
 import { WayfareError } from "../base/errors.ts";
 import { copyData, requirePlainData } from "../base/plain-data.ts";
-import { contains, type Point, type Position } from "../base/point.ts";
+import type { Point, Position } from "../base/point.ts";
 import { NO_SLOT } from "../base/slot-lists.ts";
 import { requireNumber, requireObject, requirePoint } from "../base/validation.ts";
 import type { MindState } from "../behaviour/minds.ts";
@@ -11,7 +11,7 @@ import type { RoutePoint } from "../search/route.ts";
 import type { OrderRecord } from "../travel/conduct.ts";
 import { freeBody } from "../travel/displacement.ts";
 import { ON_FOOT } from "../travel/far-travel.ts";
-import { asJourney, isElsewhere, type JourneyRecord, type Passage } from "../travel/journey-record.ts";
+import { asJourney, type JourneyRecord, type Passage } from "../travel/journey-record.ts";
 import type { Push } from "../travel/pushes.ts";
 import { isClearAhead } from "../travel/trails.ts";
 import type { CarrierRecord } from "./carriers.ts";
@@ -243,11 +243,6 @@ function restoreJourney(journey: JourneyRecord, keptTrail: boolean): void {
   if (!keptTrail) journey.closing = undefined;
 }
 
-function canGoOn({ population, terrain, outside }: Simulation, order: OrderRecord): boolean {
-  const journey = asJourney(order);
-  const inside =
-    journey?.waypoints
-      .slice(journey.next)
-      .every((at) => isElsewhere(at, outside) || contains(terrain.bounds, at.x, at.y)) ?? true;
-  return inside && (order.target === undefined || population.table.slotOf(order.target) !== NO_SLOT);
+function canGoOn({ population }: Simulation, { target }: OrderRecord): boolean {
+  return target === undefined || population.table.slotOf(target) !== NO_SLOT;
 }

@@ -22,6 +22,8 @@ export interface Outside extends Atlas {
   readonly instance: string | undefined;
   /** Resolves once all that has happened in the zone so far is stored. */
   saved(): Promise<void>;
+  /** Whether `transfer` could tell which zone is meant. An instanced map has none for a creature without an owner. */
+  hasPlaceFor(slot: number, to: Destination & { map: string }): boolean;
   /** May withdraw the entity before it returns. */
   transfer(slot: number, to: Destination & { map: string }): Promise<MoveResult>;
   /** Asked for moves within this map too, since those who logged out inside must move as well. */

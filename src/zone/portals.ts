@@ -6,6 +6,9 @@ import type { AreaState } from "./areas.ts";
 import type { Destination } from "./outside.ts";
 import type { Simulation } from "./simulation.ts";
 
+/** Refusals after which a traveller keeps its journey, and tries again until it is stuck. */
+const PASSING = ["busy", "unavailable"];
+
 /** Decides whom a portal takes, and sends them. */
 export class Portals {
   private readonly zone: Simulation;
@@ -55,8 +58,15 @@ export class Portals {
         if (!entity.removed && journey && movement.orders.recordOf(slot) === journey)
           callbacks.run(() => movement.orders.end(slot, "no-route"));
       };
+      const target = { ...to, map: to.map as string };
+      if (!outside?.hasPlaceFor(slot, target)) {
+        if (journey?.portal) turnBack();
+        return;
+      }
       try {
-        void outside?.transfer(slot, { ...to, map: to.map as string }).then(({ moved }) => moved || turnBack());
+        void outside
+          .transfer(slot, target)
+          .then((result) => result.moved || PASSING.includes(result.reason) || turnBack());
       } catch (error) {
         turnBack();
         throw error;

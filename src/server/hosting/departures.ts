@@ -12,6 +12,7 @@ import { type Failure, failureOf } from "../log.ts";
 import type { MoveRefusal, Question } from "../messages.ts";
 import type { RestingPlace, Unit } from "../store/store.ts";
 import { requireMap, type ZoneName, zoneUnit } from "../units.ts";
+import type { Instancing } from "../world.ts";
 import { type Contents, landingOf } from "./arrivals.ts";
 import type { Characters } from "./characters.ts";
 import { pointOf } from "./places.ts";
@@ -40,6 +41,12 @@ export class Departures {
     this.premises = premises;
     this.characters = characters;
     this.players = players;
+  }
+
+  hasPlaceFor(slot: number, to: Target): boolean {
+    const { world, zone } = this.premises;
+    const { instanced } = requireMap(world, to.map).definition;
+    return !instanced || this.instanceFor(zone.simulation.bodies.handleOf(slot), to, instanced) !== undefined;
   }
 
   transfer(slot: number, to: Target): Promise<MoveResult> {
@@ -98,12 +105,15 @@ export class Departures {
     }
   }
 
+  private instanceFor(entity: Entity, { map, instance }: Target, instanced: Instancing): string | undefined {
+    const { name } = this.premises;
+    return instance ?? (map === name.map ? name.instance : (instanced.of?.(entity) ?? entity.owner));
+  }
+
   private zoneFor(entity: Entity, { map, instance }: Target): ZoneName {
-    const { world, name } = this.premises;
-    const { instanced } = requireMap(world, map).definition;
+    const { instanced } = requireMap(this.premises.world, map).definition;
     if (!instanced && instance === undefined) return { map };
-    const chosen =
-      instanced && (instance ?? (map === name.map ? name.instance : (instanced.of?.(entity) ?? entity.owner)));
+    const chosen = instanced && this.instanceFor(entity, { map, instance }, instanced);
     if (chosen !== undefined) return { map, instance: requireText("An instance's name", chosen, MAX_NAME_LENGTH) };
     const mend = instanced ? "is instanced. Name an instance for an entity without an owner" : "has no instances";
     throw new WayfareError("invalid-argument", `The map ${show(map)} ${mend}.`);

@@ -70,6 +70,7 @@ export class HostedZone {
       hasMap: (other) => findMap(world, other) !== undefined,
       portalTowards: (other, from) => this.premises && portalTowards(this.premises, other, from),
       saved: () => errands.promise({ type: "save", all: true }),
+      hasPlaceFor: (slot, to) => this.departures.hasPlaceFor(slot, to),
       transfer: (slot, to) => this.departures.transfer(slot, to),
       relocate: (slot, to) => this.departures.relocate(slot, to),
     };

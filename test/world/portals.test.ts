@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { flat, START, steppedWorld } from "../support/stepped-world.ts";
+
+const door = (map) => ({ name: "door", x: 10, y: 4, width: 2, height: 3, portal: { map } });
+const GOAL = { map: "cave", x: 9.5, y: 9.5 };
+
+async function endsOf(world) {
+  await world.until(async () => (await world.store.journeyEndsOf("ann", 0)).length > 0);
+  await world.pass(1000);
+  return world.store.journeyEndsOf("ann", 0);
+}
+
+test.each([3000, 14_000])("a traveller waits at a portal whose map takes %i ms to load", async (loadMs) => {
+  const load = () => new Promise((resolve) => world.clock.after(loadMs, () => resolve(flat()())));
+  const world = await steppedWorld({ maps: { town: { portals: [door("cave")] }, cave: { load } } });
+  world.zones.town.spawn("mule", { at: START, owner: "ann" }).travelTo(GOAL);
+  expect(await endsOf(world)).toMatchObject([{ map: "cave", reason: "arrived" }]);
+});
+
+test("a journey whose waypoint turns out to lie beyond the next map's edge ends there as no-route", async () => {
+  const world = await steppedWorld({ maps: { town: { portals: [door("cave")] }, cave: {} } });
+  world.zones.town.spawn("mule", { at: START, owner: "ann" }).travelTo([GOAL, { ...GOAL, x: 500 }]);
+  expect(await endsOf(world)).toMatchObject([{ map: "cave", reason: "no-route", at: { x: 9.5, y: 9.5 } }]);
+});
+
+test("a portal to an instanced map leaves a creature without an owner to go its way", async () => {
+  const world = await steppedWorld({ maps: { town: { portals: [door("cave")] }, cave: { instanced: {} } } });
+  const wolf = world.zones.town.spawn("wolf", { at: START });
+  const order = wolf.travelTo([11, 20].map((x) => ({ x, y: 5.5 })));
+  expect(await world.settle(order.done)).toMatchObject({ reason: "arrived", at: { x: 20 } });
+  expect(world.logged).toEqual([]);
+});
