@@ -64,6 +64,12 @@ module.exports = {
       { path: "^src/", pathNot: ENTRY_POINTS },
     ),
     forbid(
+      "simulator-apart",
+      "The simulator may reach into anything, so nothing may rest on it.",
+      { pathNot: "^simulator/" },
+      { path: "^simulator/" },
+    ),
+    forbid(
       "no-development-dependency",
       "What ships may need only what is installed with it.",
       { path: "^src/", pathNot: TESTS },

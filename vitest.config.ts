@@ -11,7 +11,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "unit",
-          include: ["{src,test,web}/**/*.test.ts"],
+          include: ["{src,test,web,simulator}/**/*.test.ts"],
           exclude: ["test/{product,package,examples}/**", "**/*.cluster.test.ts"],
         },
       },

@@ -1,0 +1,157 @@
+// What the simulated game does to a zone, from within its tick.
+import type { Entity, Point } from "../../src/index.ts";
+import type { Menu } from "../dice.ts";
+import type { WatchedZone } from "../watched-zone.ts";
+import { anywhereOn, BRIDGE_ROWS, ENTRANCES, MAPS, type MapName, onMap, setBridge } from "./maps.ts";
+import { ACCOUNTS } from "./rules.ts";
+import { pickWaypoints } from "./waypoints.ts";
+
+const MOST_ENTITIES = 24;
+const DEEDS_A_SECOND = { vale: 6, hills: 2.5, crypt: 1 };
+
+/** `entity` and `other` are two living entities, and neither is a carrier. */
+interface Scene {
+  site: WatchedZone;
+  entity: Entity;
+  other: Entity;
+  near(metres: number): Point;
+}
+
+function transfer({ site, entity }: Scene): unknown {
+  const { dice } = site.trial;
+  const map = dice.pick(MAPS);
+  const instance = map === "crypt" && (!entity.owner || dice.chance(0.3)) ? dice.pick(ACCOUNTS) : undefined;
+  const to = { map, instance, ...(dice.chance(0.5) ? anywhereOn(map, dice) : {}) };
+  site.bodies.excuse(entity);
+  site.acknowledgements.expectMove(entity, () => entity.transfer(to));
+  return to;
+}
+
+function relocate({ site, near }: Scene): unknown {
+  const { dice } = site.trial;
+  const [keep] = site.zone.entities("keep");
+  if (!keep) return "no keep";
+  const map = dice.pick<MapName>(["vale", "hills"]);
+  const { x, y } = map === site.map ? near(6) : onMap(map, dice.around(ENTRANCES[map], 12));
+  site.acknowledgements.expectMove(keep, () => keep.relocate({ map, x, y }));
+  return { map, x, y };
+}
+
+function buildWall({ site: { zone, map, trial }, near }: Scene): unknown {
+  const { dice } = trial;
+  const [from, blocked, across] = [near(dice.pick([1, 8])), dice.chance(0.75), dice.chance(0.5)];
+  const cells = dice.pick([1, 3, 7]);
+  for (let i = 0; i < cells; i++) {
+    const { x, y } = onMap(map, across ? { x: from.x + i, y: from.y } : { x: from.x, y: from.y + i });
+    zone.terrain.setBlocked(x, y, blocked);
+  }
+  return { ...from, blocked, across, cells };
+}
+
+function toggleBridge({ site: { zone, map, trial } }: Scene): unknown {
+  const [row, stands] = [trial.dice.pick(BRIDGE_ROWS), trial.dice.chance(0.4)];
+  if (map === "vale") setBridge(zone.terrain, row, stands);
+  return { row, stands };
+}
+
+function toggleEdge({ site: { zone, trial } }: Scene): unknown {
+  const edge = trial.dice.pick(zone.roads?.edges ?? []);
+  if (edge) zone.setEdgeBlocked(edge.id, trial.dice.chance(0.6));
+  return edge?.id;
+}
+
+function travel({ site, entity }: Scene): unknown {
+  const { trial } = site;
+  const waypoints = pickWaypoints(trial.dice, site.map, entity);
+  const options = { name: trial.newName("game"), nearest: trial.dice.chance(0.6) };
+  site.orders.follow(entity, entity.travelTo(waypoints, options));
+  return { ...options, waypoints };
+}
+
+function spawn({ site: { zone, trial }, near }: Scene): unknown {
+  const { dice } = trial;
+  if (zone.stats.entities >= MOST_ENTITIES) return "no room";
+  const kind = dice.pick(["pet", "rider", "ox", "guard", "wolf", "hare"]);
+  const owner = dice.chance(0.4) ? dice.pick(ACCOUNTS) : undefined;
+  return `${kind} ${zone.spawn(kind, { at: near(4), owner, persistent: dice.chance(0.9) }).id}`;
+}
+
+function push({ site, entity }: Scene): void {
+  site.bodies.excuse(entity, 500);
+  entity.push(site.trial.dice.around({ x: 0, y: 0 }, 4), { durationMs: 500 });
+}
+
+function teleport({ site, entity, near }: Scene): void {
+  site.bodies.excuse(entity);
+  entity.teleport(near(40));
+}
+
+/** Each gives what the diary should say of it. */
+const DEEDS: Menu<(scene: Scene) => unknown> = {
+  travel: [14, travel],
+  wander: [1, ({ entity }) => void entity.wander({ radius: 8 })],
+  follow: [2, ({ entity, other, site }) => void entity.follow(other, { within: 2, once: site.trial.dice.chance(0.5) })],
+  flee: [1, ({ entity, other }) => void entity.flee(other, { distance: 12 })],
+  patrol: [1, ({ entity, near }) => void entity.patrol([near(10), near(10)])],
+  face: [0.5, ({ entity, other }) => void entity.face(other)],
+  stop: [1, ({ entity }) => entity.stop()],
+  pause: [1, ({ entity }) => (entity.journey?.paused ? entity.resume() : entity.pause())],
+  attack: [2, ({ entity, other }) => entity.attackedBy(other)],
+  push: [2, push],
+  teleport: [1, teleport],
+  "set speed": [1, ({ entity, site }) => entity.setSpeed(site.trial.dice.pick([0, 3, 20]))],
+  "set field": [
+    2,
+    ({ entity, site: { trial } }) => entity.set(trial.dice.pick(["health", "gold"]), trial.dice.below(99)),
+  ],
+  "set timer": [1, ({ entity, site }) => entity.setTimer("bell", site.trial.dice.pick([500, 5000, 1e7]))],
+  kill: [0.7, ({ entity }) => entity.kill()],
+  revive: [
+    1,
+    ({ site }) =>
+      site.zone
+        .entities()
+        .find(({ dead }) => dead)
+        ?.revive(),
+  ],
+  spawn: [3, spawn],
+  remove: [1.5, ({ entity, site }) => entity.kind === "hero" || site.acknowledgements.remove(entity)],
+  wall: [5, buildWall],
+  bridge: [2, toggleBridge],
+  edge: [1, toggleEdge],
+  transfer: [5, transfer],
+  relocate: [4, relocate],
+  save: [3, ({ entity, site }) => site.acknowledgements.save(entity)],
+  call: [2, ({ site }) => site.acknowledgements.call(site.realm, site.trial.dice.pick([undefined, ...ACCOUNTS]))],
+  reset: [0.3, ({ site }) => void site.realm.reset("crypt", site.trial.dice.pick(ACCOUNTS))],
+};
+
+function stir(site: WatchedZone): void {
+  const { trial, zone, map } = site;
+  const { dice } = trial;
+  const living = zone.entities().filter(({ dead, area }) => !dead && !area);
+  const entity = dice.pick(living);
+  const other = dice.pick(living.filter((candidate) => candidate !== entity));
+  if (!other) return;
+  const [name, deed] = dice.choose(DEEDS);
+  const who = `${site.name}: ${entity.kind} ${entity.id} at ${entity.x.toFixed(2)}, ${entity.y.toFixed(2)}`;
+  const details = deed({ site, entity, other, near: (metres) => onMap(map, dice.around(entity, metres)) });
+  trial.note(`deed: ${name}`, `${who} ${JSON.stringify(details) ?? ""}`);
+}
+
+/** For each tick. After the storm, the game only undoes what would hold a journey up for ever. */
+export function play(site: WatchedZone): void {
+  const { trial, zone, rules } = site;
+  if (trial.phase === "storm") {
+    // Two chances a tick, so that deeds also meet within one.
+    for (const _ of [1, 2]) if (trial.dice.chance(DEEDS_A_SECOND[site.map] / zone.tickRate / 2)) stir(site);
+    return;
+  }
+  for (const entity of zone.entities()) {
+    const { speed } = rules.zone.kinds[entity.kind];
+    if (entity.speed < speed) entity.setSpeed(speed);
+    entity.resume();
+    if (trial.phase === "stillness") entity.stop();
+    if (trial.phase === "clearing") site.acknowledgements.remove(entity);
+  }
+}

@@ -1,0 +1,57 @@
+import type { Zone } from "../../src/index.ts";
+import { defineService, defineTracker } from "../../src/server/service.ts";
+import { zoneUnit } from "../../src/server/units.ts";
+import { defineWorld, type MapDefinition, type Realm, type WorldDefinition } from "../../src/server/world.ts";
+import type { Dice } from "../dice.ts";
+import { ENTRANCES, groundOf, keepBlueprint, type MapName, onMap, PORTALS } from "./maps.ts";
+import { ACCOUNTS, type Rules } from "./rules.ts";
+
+/** The service and the trackers both keep a list, in which a call that is lost or repeated shows. */
+const TOKEN_LIST = {
+  state: (): string[] => [],
+  on: { add: ({ state }: { state: string[] }, token: string): number => state.push(token) },
+};
+
+function populate(zone: Zone, map: MapName, dice: Dice): void {
+  const nearEntrance = (): { x: number; y: number } => onMap(map, dice.around(ENTRANCES[map], 14));
+  for (const kind of ["wolf", "hare", "ox"]) zone.spawn(kind, { at: nearEntrance() });
+  if (map !== "vale") return;
+  for (const owner of ACCOUNTS) zone.spawn("pet", { at: nearEntrance(), owner });
+  // These set out from where nobody looks, and so travel by timer.
+  for (const owner of [undefined, ACCOUNTS[0]]) {
+    const rider = zone.spawn("rider", { at: dice.around({ x: 200, y: 32 }, 25), owner });
+    rider.travelTo(dice.around({ x: 80, y: 32 }, 25), { nearest: true });
+  }
+  const keep = zone.spawn("keep", { at: { x: 34, y: 22 }, carries: keepBlueprint(), owner: ACCOUNTS[1] });
+  zone.spawn("guard", { at: keep, partOf: keep });
+}
+
+/** The simulated game. `onStart` hears of each run of each zone. */
+export function worldOf(
+  rules: Rules,
+  dice: Dice,
+  onStart: (unit: string, zone: Zone, realm: Realm) => void,
+): WorldDefinition {
+  const mapOf = (map: MapName, more: Partial<MapDefinition>): MapDefinition => ({
+    load: () => groundOf(map, rules.landscape),
+    entrance: ENTRANCES[map],
+    portals: PORTALS[map],
+    onCreate: (zone) => populate(zone, map, dice),
+    onStart(zone, _ground, _players, realm) {
+      zone.spawn("hare", { at: ENTRANCES[map] });
+      onStart(zoneUnit({ map, instance: zone.instance }), zone, realm);
+    },
+    ...more,
+  });
+  return defineWorld({
+    ...rules.zone,
+    maps: {
+      vale: mapOf("vale", {}),
+      hills: mapOf("hills", { unloadAfterMs: 3000 }),
+      crypt: mapOf("crypt", { unloadAfterMs: 0, instanced: { lockoutMs: 4000, resetAfterMs: 15_000 } }),
+    },
+    newAccount: { map: "vale", kind: "hero" },
+    services: { tokens: defineService(TOKEN_LIST) },
+    tracker: defineTracker(TOKEN_LIST),
+  }).definition;
+}

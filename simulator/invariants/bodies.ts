@@ -1,0 +1,87 @@
+import { distance, type Point, type Position } from "../../src/base/point.ts";
+import type { Entity } from "../../src/index.ts";
+import { PORTALS } from "../game/maps.ts";
+import type { WatchedZone } from "../watched-zone.ts";
+
+/** Metres allowed for rounding. */
+const ROUNDING = 1e-4;
+/** A mover's defaults, in metres. */
+const [RADIUS, WADE] = [0.3, 1];
+/** Metres from an edited cell's middle within which it can put a body out of its place. */
+const EDIT_REACH = 3;
+
+interface Sighting extends Position {
+  speed: number;
+}
+
+/** No body is inside a wall, or faster than its speed. It reads cells as a game would, and none of the walk data. */
+export class BodyWatch {
+  private readonly site: WatchedZone;
+  private readonly last = new WeakMap<Entity, Sighting>();
+  /** For those that the game itself moved, the last tick that this accounts for. */
+  private readonly excused = new WeakMap<Entity, number>();
+  /** Since the last check. */
+  private edits: Point[] = [];
+
+  constructor(site: WatchedZone) {
+    this.site = site;
+    site.zone.terrain.store.watch((x, y) => this.edits.push({ x: x + 0.5, y: y + 0.5 }));
+  }
+
+  excuse(entity: Entity, forMs = 0): void {
+    const { tick, tickRate } = this.site.zone;
+    this.excused.set(entity, Math.max(this.excused.get(entity) ?? 0, tick + 1 + Math.ceil((forMs * tickRate) / 1000)));
+  }
+
+  check(entities: readonly Entity[]): void {
+    for (const entity of entities) {
+      if (entity.kind === "keep") continue;
+      const before = this.last.get(entity);
+      const now = { x: entity.x, y: entity.y, z: entity.z, speed: entity.speed };
+      this.last.set(entity, now);
+      if (before?.x === now.x && before.y === now.y && before.z === now.z && this.edits.length === 0) continue;
+      this.checkGround(entity, now);
+      if (before) this.checkSpeed(entity, before, now);
+    }
+    this.edits = [];
+  }
+
+  private checkGround({ id, kind }: Entity, { x, y, z }: Position): void {
+    const { zone, rules, trial, name } = this.site;
+    const radius = (rules.zone.kinds[kind].radius ?? RADIUS) - ROUNDING;
+    const floorsIn = (cellX: number, cellY: number): number[] =>
+      zone.terrain
+        .cellsAt(cellX, cellY)
+        .flatMap(({ blocked, water, height }) => (blocked || water > WADE ? [] : height));
+    const fail = (what: string): void => trial.fail("walls", `${name}: ${kind} ${id} at ${x}, ${y}, ${z} ${what}.`);
+    let isOnFloor = false;
+    for (let cellY = Math.floor(y - radius); cellY <= y + radius; cellY++) {
+      for (let cellX = Math.floor(x - radius); cellX <= x + radius; cellX++) {
+        const gap = Math.hypot(Math.max(cellX - x, 0, x - cellX - 1), Math.max(cellY - y, 0, y - cellY - 1));
+        const floors = floorsIn(cellX, cellY);
+        if (gap < radius && floors.length === 0) fail(`reaches into the wall or water at ${cellX}, ${cellY}`);
+        isOnFloor ||= floors.includes(z);
+      }
+    }
+    if (!isOnFloor) fail("is on no floor");
+  }
+
+  private checkSpeed(entity: Entity, before: Sighting, now: Sighting): void {
+    const { zone, trial, name, map } = this.site;
+    const stride = Math.max(before.speed, now.speed) / zone.tickRate;
+    const metres = distance(before, now);
+    if (metres <= stride + ROUNDING || zone.tick <= (this.excused.get(entity) ?? -1)) return;
+    const displaced = this.edits.some((edit) => distance(edit, before) <= EDIT_REACH + stride);
+    const carried = this.edits.length > 0 && zone.simulation.carriers.partOf.has(this.slotOf(entity));
+    const ferried = PORTALS[map].some(
+      (area) => area.portal.map === undefined && distance(area as Point, before) <= EDIT_REACH + stride,
+    );
+    if (displaced || carried || ferried) return;
+    const way = `from ${before.x}, ${before.y} to ${now.x}, ${now.y}`;
+    trial.fail("speed", `${name}: ${entity.kind} ${entity.id} went ${metres} m in a tick of ${stride} m, ${way}.`);
+  }
+
+  private slotOf({ id }: Entity): number {
+    return this.site.zone.simulation.population.table.slotOf(id);
+  }
+}

@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from "node:util";
+import { copyData } from "../../src/base/plain-data.ts";
+import type { Zone } from "../../src/index.ts";
+import { zoneOptionsOf } from "../../src/server/hosting/zone-options.ts";
+import { openEnvelope } from "../../src/server/hosting/zone-writer.ts";
+import type { Store } from "../../src/server/store/store.ts";
+import type { WorldDefinition } from "../../src/server/world.ts";
+import { restoreStored } from "../../src/zone/stored-zone.ts";
+import { groundOf } from "../game/maps.ts";
+import type { WatchedZone } from "../watched-zone.ts";
+
+/** What a player could notice of a zone at rest, by the name of each part. */
+export function portraitOf(zone: Zone): Map<string, unknown> {
+  const { transient, population } = zone.simulation;
+  const parts = new Map<string, unknown>([["the zone's data", zone.data]]);
+  for (const entity of zone.entities()) {
+    if (transient.has(population.table.slotOf(entity.id))) continue;
+    const { id, kind, owner, x, y, z, dead, speed, data, area } = entity;
+    const fields = [entity.get("health"), entity.get("gold")];
+    const place = [x, y, z].map((metres) => metres.toFixed(3));
+    parts.set(`${kind} ${id}`, { owner, place, dead, speed, data, area, fields });
+  }
+  for (const { x, y } of zone.terrain.store.edits()) parts.set(`the cell ${x}, ${y}`, zone.terrain.cellsAt(x, y));
+  for (const { id } of zone.roads?.edges ?? []) parts.set(`the edge ${id}`, zone.isEdgeBlocked(id));
+  return new Map([...parts].map(([name, part]) => [name, copyData(part)]));
+}
+
+/** A zone that is made from the store after `saved` is the one that was saved. */
+export async function checkRestoration(site: WatchedZone, world: WorldDefinition, store: Store): Promise<void> {
+  const { unit, map, rules, trial, name } = site;
+  const living = portraitOf(site.zone);
+  await site.zone.saved();
+  const { header, entities, edits, knowledge } = await store.loadZone(unit);
+  // A character may have logged out meanwhile, or an instance been reset.
+  if (!header || !isDeepStrictEqual(living, portraitOf(site.zone))) return;
+  const ground = groundOf(map, rules.landscape);
+  const { zone } = restoreStored(
+    {
+      header: openEnvelope(header).zone,
+      entities: entities.map(({ record }) => record),
+      chunks: edits.map(({ value }) => value),
+      knowledge: knowledge.map(({ value }) => value),
+    },
+    zoneOptionsOf(world, unit, { ...ground, terrain: ground.terrain.fork() }),
+  );
+  const restored = portraitOf(zone);
+  trial.note("restored", `${name} ${site.zone.stateHash()}`);
+  for (const part of new Set([...living.keys(), ...restored.keys()])) {
+    const [was, is] = [living.get(part), restored.get(part)];
+    if (!isDeepStrictEqual(was, is))
+      trial.fail(
+        "nothing-lost",
+        `${name} saved ${part} as ${JSON.stringify(was)}, and restores ${JSON.stringify(is)}.`,
+      );
+  }
+}

@@ -1,0 +1,64 @@
+import { WayfareError } from "../../src/base/errors.ts";
+import { openMemoryStore } from "../../src/server/store/memory-store.ts";
+import type { OpenStore } from "../../src/server/store/sql-store.ts";
+import type { Commit, Lease, Unit } from "../../src/server/store/store.ts";
+import { STORE_METHODS } from "../../src/server/store/store-methods.ts";
+import type { Trial } from "../trial.ts";
+import type { Machine } from "./machine.ts";
+import type { Weather } from "./weather.ts";
+
+/** The message of every failure that the simulator causes, which is how they are told from real ones. */
+export const SIMULATED_FAILURE = "The simulator made this fail.";
+
+export type MachineStore = Omit<OpenStore, "close">;
+type Method = (typeof STORE_METHODS)[number];
+
+/** The real queries, reached over a way that is slow and may fail before a call happens, after it, or in between. */
+export class FaultyStore {
+  /** For the checks, which see the truth at once. */
+  readonly direct: OpenStore;
+  /** By unit, the epoch of the run that began last. */
+  readonly epochs = new Map<Unit, number>();
+  /** Hears of each commit that the store takes, once. */
+  onCommit: (lease: Lease, commit: Commit) => void = () => {};
+  private readonly taken = new WeakSet<Commit>();
+  private readonly trial: Trial;
+  private readonly weather: Weather;
+
+  constructor(trial: Trial, weather: Weather) {
+    this.trial = trial;
+    this.weather = weather;
+    this.direct = openMemoryStore(() => Math.floor(trial.timeline.nowMs()));
+  }
+
+  connect(machine: Machine): MachineStore {
+    const methods = STORE_METHODS.map((method) => [method, (...args: unknown[]) => this.call(machine, method, args)]);
+    return Object.fromEntries(methods);
+  }
+
+  private call(machine: Machine, method: Method, args: unknown[]): Promise<unknown> {
+    const { weather } = this;
+    const { timeline, dice, blame } = this.trial;
+    const tripMs = (): number => (weather.strikes("delay") ? weather.delayMs() : weather.latencyMs());
+    return new Promise((resolve, reject) => {
+      const answer = (settle: () => void): unknown => timeline.after(tripMs(), () => machine.run(settle));
+      const fails = machine.isOut("store") || weather.strikes("failure");
+      if (fails) answer(() => reject(new WayfareError("store-failed", SIMULATED_FAILURE)));
+      if (!machine.alive || machine.isOut("store") || (fails && dice.chance(0.5))) return;
+      // Once it is on its way it happens, even if its caller has given up or died.
+      timeline.after(tripMs(), () => {
+        this.apply(method, args).then((result) => fails || answer(() => resolve(result)), blame);
+      });
+    });
+  }
+
+  private async apply(method: Method, args: unknown[]): Promise<unknown> {
+    const result = await (this.direct[method] as (...args: unknown[]) => Promise<unknown>)(...args);
+    if (method === "acquire" && result) this.epochs.set((result as Lease).unit, (result as Lease).epoch);
+    if (method === "commit" && result && !this.taken.has(args[1] as Commit)) {
+      this.taken.add(args[1] as Commit);
+      this.onCommit(args[0] as Lease, args[1] as Commit);
+    }
+    return result;
+  }
+}

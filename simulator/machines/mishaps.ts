@@ -1,0 +1,37 @@
+import type { Menu } from "../dice.ts";
+import type { Trial } from "../trial.ts";
+import type { Cluster, Server } from "./cluster.ts";
+import type { Machine } from "./machine.ts";
+
+/** Some outages end within a lease, and some outlast it. */
+const LONGEST_OUTAGE_MS = 7000;
+const LONGEST_REBOOT_MS = 3000;
+
+/** Crashes, restarts, freezes and cuts off the cluster's machines at random, for as long as the storm lasts. */
+export function causeMishaps(trial: Trial, cluster: Cluster): void {
+  const { dice, timeline } = trial;
+  const replace = (server: Server): void => {
+    if (cluster.kill(server)) timeline.after(dice.between(0, LONGEST_REBOOT_MS), () => cluster.boot(server.hosts));
+  };
+  const outage =
+    (part: keyof Machine["outUntilMs"]) =>
+    ({ machine }: Server): void => {
+      const untilMs = timeline.nowMs() + dice.between(0, LONGEST_OUTAGE_MS);
+      machine.outUntilMs[part] = Math.max(machine.outUntilMs[part], untilMs);
+    };
+  const mishaps: Menu<(server: Server) => unknown> = {
+    crash: [3, replace],
+    restart: [2, (server) => cluster.close(server).then(() => replace(server), trial.blame)],
+    "lost worker": [4, ({ machine, tenancies }) => machine.run(() => dice.pick([...tenancies.values()])?.interrupt())],
+    freeze: [2, outage("frozen")],
+    "bus outage": [1, outage("bus")],
+    "store outage": [2, outage("store")],
+  };
+  trial.duringStorm(dice.pick([1500, 3000, 10_000]), () => {
+    const server = cluster.anyServer();
+    if (!server) return;
+    const [name, happen] = dice.choose(mishaps);
+    trial.note(`fault: ${name}`, server.machine.name);
+    happen(server);
+  });
+}

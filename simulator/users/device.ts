@@ -1,0 +1,120 @@
+import type { Client } from "../../src/client/client-types.ts";
+import { createClient } from "../../src/client/game-client.ts";
+import type { Attendant } from "../../src/server/gateway/line.ts";
+import type { Dismissal } from "../../src/server/messages.ts";
+import type { Cluster } from "../machines/cluster.ts";
+import type { Trial } from "../trial.ts";
+
+const RECONNECT_MS = 500;
+const FRAME_MS = 200;
+/** Reasons for which a well-behaved client may be sent away. */
+const FAIR_DISMISSALS = ["taken-over", "unavailable"];
+
+/** One direction of a socket: slow at times, but whole and in order. */
+class Wire {
+  private readonly trial: Trial;
+  private readonly cluster: Cluster;
+  private busyUntilMs = 0;
+
+  constructor(trial: Trial, cluster: Cluster) {
+    this.trial = trial;
+    this.cluster = cluster;
+  }
+
+  send(arrive: () => void): void {
+    const { timeline, dice } = this.trial;
+    const { weather } = this.cluster;
+    const tripMs = weather.strikes("delay") && dice.chance(0.2) ? weather.delayMs() : weather.latencyMs();
+    this.busyUntilMs = Math.max(this.busyUntilMs, timeline.nowMs() + tripMs);
+    timeline.at(this.busyUntilMs, arrive);
+  }
+}
+
+interface Socket {
+  send(bytes: Uint8Array): void;
+  close(): void;
+}
+
+/** A real client on a simulated socket, which it opens again when it is lost, as `connect` does. */
+export class Device {
+  readonly client: Client;
+  /** The orders that it gave, and has heard no end of. */
+  readonly openOrders = new Set<string>();
+  closed = false;
+  private readonly account: string;
+  private readonly trial: Trial;
+  private readonly cluster: Cluster;
+  private socket: Socket | undefined;
+
+  constructor(account: string, trial: Trial, cluster: Cluster) {
+    this.account = account;
+    this.trial = trial;
+    this.cluster = cluster;
+    this.client = createClient({ send: (bytes) => this.socket?.send(bytes) });
+    this.client.on("close", (error) =>
+      trial.fail("convergence", `The client of ${account} gave up: ${error?.message}`),
+    );
+    this.open();
+    this.draw();
+  }
+
+  /** Loses the socket. */
+  drop(): void {
+    if (!this.socket) return;
+    this.socket.close();
+    this.socket = undefined;
+    this.trial.timeline.after(RECONNECT_MS, () => this.open());
+  }
+
+  close(): void {
+    this.closed = true;
+    this.drop();
+  }
+
+  private draw(): void {
+    if (this.closed) return;
+    this.client.update(this.trial.timeline.nowMs());
+    this.trial.timeline.after(FRAME_MS, () => this.draw());
+  }
+
+  private open(): void {
+    const { trial, cluster, account } = this;
+    if (this.closed) return;
+    const server = cluster.anyServer();
+    if (!server) {
+      trial.timeline.after(RECONNECT_MS, () => this.open());
+      return;
+    }
+    const [up, down] = [new Wire(trial, cluster), new Wire(trial, cluster)];
+    const toServer = (work: () => void): void => up.send(() => server.machine.run(work));
+    const toClient = (work: () => void): void => down.send(() => this.socket === socket && work());
+    const onDeath = (): void => toClient(() => this.drop());
+    let attendant: Attendant | undefined;
+    const socket: Socket = {
+      send: (bytes) => toServer(() => attendant?.receive(bytes)),
+      close() {
+        server.onDeath.delete(onDeath);
+        toServer(() => attendant?.leave());
+      },
+    };
+    const line = {
+      send: (bytes: Uint8Array) => toClient(() => this.client.receive(bytes, trial.timeline.nowMs())),
+      backlog: () => 0,
+      close: (dismissal?: Dismissal) => toClient(() => this.hear(dismissal)),
+    };
+    this.socket = socket;
+    server.onDeath.add(onDeath);
+    trial.note("socket", `${account} to ${server.machine.name}`);
+    toServer(() => {
+      if (!server.closing) attendant = server.node.sessions.join({ account, mayBuild: false }, line);
+    });
+  }
+
+  private hear(dismissal: Dismissal | undefined): void {
+    this.trial.note(`dismissed: ${dismissal?.code}`, this.account);
+    if (dismissal && !FAIR_DISMISSALS.includes(dismissal.code))
+      this.trial.fail("convergence", `${this.account} was sent away: ${dismissal.message}`);
+    if (dismissal?.retry === false) this.close();
+    else this.drop();
+  }
+}

@@ -1,0 +1,67 @@
+import type { Zone } from "../src/index.ts";
+import { zoneNameOf } from "../src/server/units.ts";
+import type { Realm } from "../src/server/world.ts";
+import { play } from "./game/deeds.ts";
+import type { MapName } from "./game/maps.ts";
+import type { Rules } from "./game/rules.ts";
+import { Acknowledgements, type Promises } from "./invariants/acknowledgements.ts";
+import { watchBeliefs } from "./invariants/beliefs.ts";
+import { BodyWatch } from "./invariants/bodies.ts";
+import { checkBudgets } from "./invariants/budgets.ts";
+import { OrderWatch } from "./invariants/orders.ts";
+import type { Whereabouts } from "./invariants/whereabouts.ts";
+import type { Tenancy } from "./machines/cluster.ts";
+import type { Trial } from "./trial.ts";
+
+/** What the checks remember across all runs of all zones. */
+export interface Records {
+  trial: Trial;
+  rules: Rules;
+  whereabouts: Whereabouts;
+  promises: Promises;
+  /** Every belief that was come by honestly. */
+  learned: Set<string>;
+}
+
+/** One run of one zone, with the checks and the game added to its tick. */
+export class WatchedZone {
+  readonly trial: Trial;
+  readonly rules: Rules;
+  readonly tenancy: Tenancy;
+  readonly zone: Zone;
+  readonly realm: Realm;
+  readonly unit: string;
+  readonly map: MapName;
+  /** With its epoch. */
+  readonly name: string;
+  readonly bodies: BodyWatch;
+  readonly orders: OrderWatch;
+  readonly acknowledgements: Acknowledgements;
+
+  constructor({ trial, rules, whereabouts, promises, learned }: Records, tenancy: Tenancy, zone: Zone, realm: Realm) {
+    this.trial = trial;
+    this.rules = rules;
+    this.tenancy = tenancy;
+    this.zone = zone;
+    this.realm = realm;
+    this.unit = tenancy.lease.unit;
+    this.map = zoneNameOf(this.unit).map as MapName;
+    this.name = `${this.unit}@${tenancy.lease.epoch}`;
+    this.bodies = new BodyWatch(this);
+    this.orders = new OrderWatch(this);
+    this.acknowledgements = new Acknowledgements(this, promises, whereabouts);
+    const checkBeliefs = watchBeliefs(this, learned);
+    zone.every(0, () => {
+      const entities = zone.entities();
+      this.bodies.check(entities);
+      this.orders.check(entities);
+      checkBudgets(this);
+      checkBeliefs();
+      if (tenancy.isCurrent()) {
+        whereabouts.check(this, entities);
+        this.acknowledgements.check(entities);
+      }
+      play(this);
+    });
+  }
+}
