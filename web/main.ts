@@ -1,13 +1,12 @@
 import { join } from "./net/join.ts";
-import { drawsInSoftware } from "./scene/stage.ts";
+import { wantsFineDrawing } from "./scene/stage.ts";
 import { byId } from "./ui/dom.ts";
 import { drawCurtain } from "./ui/notices.ts";
 import { lagFromSliders } from "./ui/panel.ts";
 import { createViewer } from "./viewer.ts";
 
 async function play(): Promise<void> {
-  const quality = new URLSearchParams(location.search).get("quality");
-  const fine = quality === null ? !drawsInSoftware() : quality === "high";
+  const fine = wantsFineDrawing();
   const game = await join(lagFromSliders());
   const draw = createViewer(game, byId("world"), fine);
   drawCurtain(undefined);

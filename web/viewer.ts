@@ -3,6 +3,7 @@ import { Landscape } from "./ground/landscape.ts";
 import { Commands } from "./input/commands.ts";
 import { listenToKeys } from "./input/keys.ts";
 import { Pointer } from "./input/pointer.ts";
+import { offerInspector } from "./inspector/offer.ts";
 import type { Game } from "./net/join.ts";
 import { CameraRig } from "./scene/camera-rig.ts";
 import { Marks } from "./scene/marks.ts";
@@ -46,13 +47,14 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
   const herds = new Herds(landscape.survey, fine);
   const marks = new Marks(landscape.survey);
   const commands = new Commands(game, rig);
-  const pointer = new Pointer(canvas, commands, rig, listenToKeys(commands, rig));
+  const pointer = new Pointer(canvas, rig, commands, listenToKeys(commands, rig));
   const panel = new Panel(game);
   const guide = new GuideCard(game, commands);
   const widgets = [
     new PlaceNames(game, commands, rig, landscape.survey),
     new Roster(game, commands),
     new Toolbar(commands, rig),
+    offerInspector({ scene: stage.scene, rig, survey: landscape.survey, pointer, world: game }),
     new NamePlates(game, rig),
   ];
   stage.scene.add(landscape.group, herds.group, marks.group);

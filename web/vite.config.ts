@@ -7,7 +7,9 @@ export default defineConfig({
   resolve: { tsconfigPaths: true },
   build: {
     outDir: "../dist/viewer",
-    rolldownOptions: { input: ["index.html", "companion.html"].map((page) => join(import.meta.dirname, page)) },
+    rolldownOptions: {
+      input: ["index.html", "companion.html", "replay.html"].map((page) => join(import.meta.dirname, page)),
+    },
     emptyOutDir: true,
     license: { fileName: "licenses.md" },
     // three.js alone is over the default.

@@ -2,7 +2,10 @@ import type { Logger } from "../server/server-options.ts";
 
 /** Plain lines for a person at a terminal. Anything else is left to get JSON. */
 export function terminalLogger(stream: NodeJS.WriteStream = process.stderr): Logger | undefined {
-  if (!stream.isTTY) return undefined;
+  return stream.isTTY ? plainLogger(stream) : undefined;
+}
+
+export function plainLogger(stream: NodeJS.WriteStream): Logger {
   const writer =
     (label: string): Logger["info"] =>
     ({ unit, stack }, message) => {

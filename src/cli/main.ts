@@ -8,6 +8,7 @@ import { inspectCommand } from "./inspect.ts";
 import { loadCommand } from "./load.ts";
 import { migrateCommand } from "./migrate.ts";
 import { pathCommand } from "./path.ts";
+import { replayCommand } from "./replay.ts";
 import { serveCommand } from "./serve.ts";
 import { tokenCommand } from "./token.ts";
 
@@ -49,6 +50,7 @@ for (const command of [
   serveCommand(),
   inspectCommand(),
   pathCommand(),
+  replayCommand(),
   tokenCommand(),
   loadCommand(),
   backupCommand(),

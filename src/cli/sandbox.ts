@@ -1,12 +1,13 @@
 // The built-in game: wanderers and players on a bare map, or on a generated world.
 import { parse } from "node:path";
+import { Command } from "commander";
 import { Random } from "../base/random.ts";
 import type { GameMaker } from "../server/game-source.ts";
 import { defineWorld, type Ground, type LoadContext, type World } from "../server/world.ts";
 import { generateWorld } from "../worldgen/index.ts";
 import type { Zone } from "../zone/zone.ts";
 import { countryRound, type Homeland, largestArea } from "./homeland.ts";
-import { loadMapFromOptions, type MapFlags } from "./map-options.ts";
+import { addMapOptions, loadMapFromOptions, type MapFlags } from "./map-options.ts";
 import { printLines } from "./printing.ts";
 
 interface SandboxFlags {
@@ -73,9 +74,19 @@ function generatedSandbox(flags: SandboxFlags & { size: number }): World {
   });
 }
 
-/** Each thread that runs zones makes the sandbox for itself, from the command's flags. */
+/**
+ * Each thread that runs zones makes the sandbox for itself, from the command's flags. Recordings keep them, so it takes
+ * only those that shape the world, and no database's password.
+ */
 export function sandboxSource(file: string | undefined, flags: SandboxFlags & MapFlags & { size: number }): GameMaker {
-  return { module: import.meta.url, argument: { file, flags } };
+  const names = [
+    "creatures",
+    "seed",
+    "size",
+    ...addMapOptions(new Command()).options.map((each) => each.attributeName()),
+  ];
+  const shaping = Object.entries(flags).filter(([name]) => names.includes(name));
+  return { module: import.meta.url, argument: { file, flags: Object.fromEntries(shaping) } };
 }
 
 export default function makeSandbox({

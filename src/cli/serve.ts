@@ -17,6 +17,9 @@ interface ServeFlags extends MapFlags, Pick<ServerOptions, "database" | "nats" |
   limit?: Record<string, number>;
   metrics?: boolean;
   watch?: boolean;
+  admin?: string[] | false;
+  record?: string;
+  recordZone?: string;
   port: number;
   host: string;
   data: string;
@@ -84,6 +87,7 @@ async function serve(file: string | undefined, flags: ServeFlags, command: Comma
       hangMs: flags.hangMs,
       limits: flags.limit,
     },
+    ...{ admins: flags.admin === false ? [] : flags.admin, record: flags.record, recordZone: flags.recordZone },
     logger: terminalLogger(),
     onProgress: progressBar(),
   };
@@ -146,6 +150,15 @@ export function serveCommand(): Command {
     .option("--no-build", "give nobody the build tools")
     .option("--origin <url>", "let pages from this site join too", (url, earlier: string[] = []) => [...earlier, url])
     .option("--watch", "restart when the game or a map changes, and keep the world")
+    .optionsGroup("Debugging:")
+    .option(
+      "--admin <account>",
+      "give this account the inspector (default: anyone on this machine)",
+      (account, earlier?: string[] | false) => [...(earlier || []), account],
+    )
+    .option("--no-admin", "give nobody the inspector")
+    .option("--record <file>", "add a zone's commands to a file, for wayfare replay")
+    .option("--record-zone <name>", "a map, or map#instance (default: where new accounts enter)")
     .optionsGroup("Running it for real:")
     .option("--workers <count>", "threads for zones; 0 for none, to debug (default: by the cores)", wholeNumber(0, 256))
     .option("--worker-heap <MB>", "of each worker (default: 2048)", wholeNumber(32, 1_000_000))

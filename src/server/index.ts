@@ -1,5 +1,7 @@
 export type { CompanionOptions } from "./api/companion-options.ts";
 export type { Limits } from "./gateway/limits.ts";
+export type { Inspection, InspectionRequest } from "./inspector/inspection.ts";
+export type { ReplayChunk, ReplayControl, ReplayScene } from "./recording/scene.ts";
 export type { Logger, ServerOptions } from "./server-options.ts";
 export {
   defineService,

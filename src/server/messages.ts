@@ -6,6 +6,7 @@ import type { Waypoint } from "../travel/journey-record.ts";
 import type { Preview } from "../travel/previews.ts";
 import type { Site } from "../zone/carriers.ts";
 import type { Destination } from "../zone/outside.ts";
+import type { Inspection, InspectionRequest } from "./inspector/inspection.ts";
 import type { Failure } from "./log.ts";
 import type { Lease, Unit } from "./store/store.ts";
 import type { ZoneName } from "./units.ts";
@@ -171,6 +172,7 @@ export interface Exchanges {
   preview: { ask: { account: string; id: number; order: JourneyOrder }; answer: Preview };
   chart: { ask: object; answer: Chart };
   sample: { ask: SampleGrid; answer: Samples };
+  inspect: { ask: InspectionRequest; answer: Inspection };
   /** Where an entity of this kind would arrive. */
   welcome: { ask: { kind: string; to: Destination }; answer: Point | MoveRefusal };
   reserve: {

@@ -13,6 +13,7 @@ import {
 import type { GameSource } from "./game-source.ts";
 import type { Audience, Authenticate } from "./gateway/admission.ts";
 import { type Limits, readLimits } from "./gateway/limits.ts";
+import { requireAccount } from "./tokens.ts";
 import type { World } from "./world.ts";
 
 export const DEFAULT_HOST = "127.0.0.1";
@@ -57,6 +58,12 @@ export interface ServerOptions {
   build?: Audience;
   /** Who may read /metrics and the details of /readyz. Default "loopback". */
   metrics?: Audience;
+  /** The accounts that get the viewer's inspector. Default "loopback": whoever plays from this machine. */
+  admins?: readonly string[] | "loopback";
+  /** A file to add a recording of one zone to, for `wayfare replay`. */
+  record?: string;
+  /** The zone to record: a map's name, or "map#instance". Default: the map for new accounts. */
+  recordZone?: string;
   /** Other sites whose pages may join, as in "https://game.example". */
   origins?: readonly string[];
   /** Reverse proxies in front of the server, whose X-Forwarded-For is believed. Default 0. */
@@ -80,6 +87,7 @@ type Defaulted =
   | "guests"
   | "build"
   | "metrics"
+  | "admins"
   | "origins"
   | "proxies";
 export type Settings = Omit<ServerOptions, "game"> & Required<Pick<ServerOptions, Defaulted>> & { limits: Limits };
@@ -115,6 +123,13 @@ export function readSettings(options: Omit<ServerOptions, "game">, game: GameSou
     refuse("A cluster needs a database as well as NATS.");
   if (role !== "both" && options.nats === undefined)
     refuse("A node with one role needs others, and NATS to reach them.");
+  const { admins = "loopback", record, recordZone } = options;
+  if (record !== undefined && requireText("record", record, 4096) === "")
+    throw invalid("record", "a file's path", record);
+  if (recordZone !== undefined) requireText("recordZone", recordZone, 4096);
+  if (recordZone !== undefined && record === undefined)
+    refuse("A zone to record needs a file to record it to: add --record FILE.");
+  if (record !== undefined && role === "gateway") refuse("A gateway runs no zone that it could record.");
   if (options.authenticate !== undefined) requireFunction("authenticate", options.authenticate);
   return {
     ...options,
@@ -128,6 +143,7 @@ export function readSettings(options: Omit<ServerOptions, "game">, game: GameSou
     guests: requireChoice("guests", guests, AUDIENCES),
     build: requireChoice("build", build, AUDIENCES),
     metrics: requireChoice("metrics", metrics, AUDIENCES),
+    admins: admins === "loopback" ? admins : requireArray("admins", admins).map(requireAccount),
     origins: requireArray("origins", origins).map(readOrigin),
     proxies: requireNumber("proxies", proxies, { whole: true, min: 0 }),
     limits: readLimits(options.limits),

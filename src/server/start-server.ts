@@ -13,9 +13,11 @@ import { Gateway } from "./gateway/gateway.ts";
 import { serveHealth } from "./health.ts";
 import { launchHere } from "./hosting/launch-here.ts";
 import type { RunEvent } from "./hosting/run.ts";
+import { admitAdmins, serveInspector } from "./inspector/inspector-routes.ts";
 import { Log } from "./log.ts";
 import { Metrics } from "./metrics.ts";
 import { mount, refuseUpgrade, type Upgrade, upgradeAt } from "./mount.ts";
+import { openTape, originOf, zoneToRecord } from "./recording/open-tape.ts";
 import { readSettings, type ServerOptions, type Settings } from "./server-options.ts";
 import { addressOf, createSite, listen } from "./site.ts";
 import { openStore } from "./store/open-store.ts";
@@ -122,13 +124,19 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const site = await createSite(settings.proxies);
   closings.add(() => site.close());
 
-  const surroundings = { world, clock: systemClock, store, bus, log };
+  const { record, recordZone } = settings;
+  const tape =
+    record === undefined ? undefined : openTape(record, zoneToRecord(world, recordZone), originOf(game), log);
+  closings.add(() => tape?.close());
+
+  const surroundings = { world, clock: systemClock, store, bus, log, tape };
   const metrics = new Metrics();
   const { sessions, access, host, directory } = await startNode(game, surroundings, settings, metrics, closings);
   const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens };
   const gateway = settings.role === "host" ? undefined : new Gateway(sessions, rules, limits, log, metrics.traffic);
   closings.add(() => gateway?.close());
   if (gateway) await mountApi(site, { surroundings, notebookStore: store, access, rules });
+  if (gateway) serveInspector(site, admitAdmins(settings.admins, rules, access));
   serveHealth(site, {
     ...surroundings,
     host,

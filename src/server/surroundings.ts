@@ -1,6 +1,7 @@
 import type { Bus } from "./bus/bus.ts";
 import type { HostClock } from "./clock.ts";
 import type { Log } from "./log.ts";
+import type { Tape } from "./recording/entries.ts";
 import type { Store } from "./store/store.ts";
 import type { WorldDefinition } from "./world.ts";
 
@@ -11,4 +12,6 @@ export interface Surroundings {
   store: Store;
   bus: Bus;
   log: Log;
+  /** Set while a zone is recorded. */
+  tape?: Tape;
 }

@@ -7,6 +7,7 @@ import type { EntityRecord } from "../zone/entity-record.ts";
 import type { Belief, KnowledgeRecord } from "../zone/knowledge-record.ts";
 import { pause } from "./clock.ts";
 import type { Directory } from "./directory.ts";
+import type { Inspection, InspectionRequest } from "./inspector/inspection.ts";
 import { type JourneyNews, watchJourneys } from "./journey-watch.ts";
 import {
   type AccountEvent,
@@ -21,7 +22,7 @@ import {
 import { type Asker, hasCode, PATIENCE_MS } from "./requests.ts";
 import type { LocatedEntity, Unit } from "./store/store.ts";
 import type { Surroundings } from "./surroundings.ts";
-import { findMap, type ZoneName, zoneNameOf } from "./units.ts";
+import { entranceOf, findMap, type ZoneName, zoneNameOf } from "./units.ts";
 
 /** A list waits this long for a zone, and then makes do with what is stored. */
 const FRESHNESS_MS = 1500;
@@ -117,6 +118,13 @@ export class WorldAccess {
       rows: requireNumber("rows", rows, side),
     };
     return this.asker.ask(await this.zoneShowing(account, map), { type: "sample", ...grid });
+  }
+
+  /** For an admin: all that goes on in the zone where the account's character is. */
+  async inspect(account: string, request: InspectionRequest): Promise<Inspection> {
+    const { store, world } = this.surroundings;
+    const { character } = await store.readAccount(account);
+    return this.asker.ask(character?.zone ?? entranceOf(world, account), { ...request, type: "inspect" });
   }
 
   /**

@@ -46,6 +46,11 @@ export class Headway {
     if (slot < this.least.length) this.least[slot] = Infinity;
   }
 
+  /** Seconds since the last headway of a solid that is walking. */
+  stalledFor(slot: number, tick: number): number {
+    return this.least[slot] < Infinity ? (tick - this.gainedAt[slot]) / this.tickRate : 0;
+  }
+
   /** Notes seconds spent up against standing solids, and returns their sum since the last headway. */
   noteBarred(slot: number, seconds: number): number {
     this.barredFor[slot] += seconds;

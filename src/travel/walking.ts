@@ -36,9 +36,9 @@ export class Walking {
   readonly walkers = new SlotSet();
   readonly solids: Solids;
   readonly tiles: TileTraffic;
+  readonly headway: Headway;
   private readonly scene: Scene;
   private readonly crowd: Crowd;
-  private readonly headway: Headway;
   /** Bodies that were halted, and only finish the leap or tile step that they had begun. */
   private readonly finishing = new SlotSet();
   /** For those that have come off the timer in this tick, the share of it that they have travelled already. */

@@ -56,12 +56,20 @@ function changeOf(record: EntityRecord): EntityChange {
   };
 }
 
+/** Hears at once of what may have changed other than by moving, stored or not. Drains make no difference to it. */
+export interface Witness {
+  onEntity(slot: number): void;
+  onKnower(knower: Knower): void;
+  onEdit(x: number, y: number): void;
+}
+
 function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
   return a === b || (a !== undefined && a.length === b?.length && a.every((byte, i) => byte === b[i]));
 }
 
 /** Notes what changes in a zone, so that a store can follow it without ever being waited for. */
 export class ChangeLog {
+  witness: Witness | undefined;
   private readonly zone: Simulation;
   private readonly due = new SlotSet();
   /** Entities that have moved, and wait on `lagging` to be written. */
@@ -78,7 +86,7 @@ export class ChangeLog {
   private headerDue = true;
   private headerTick = 0;
   private swept = 0;
-  private readonly ring = (slot: number): void => this.note(slot);
+  private readonly ring = (slot: number): void => this.makeDue(slot);
 
   /** What is in the zone now counts as stored. Call `noteAll` if it is not. */
   constructor(zone: Simulation) {
@@ -86,7 +94,10 @@ export class ChangeLog {
     this.lagging = new TimerWheel(zone.clock.tick);
     zone.changes = this;
     if (zone.highways) {
-      zone.highways.beliefs.onWrite = (knower) => this.knowers.add(knower);
+      zone.highways.beliefs.onWrite = (knower) => {
+        this.witness?.onKnower(knower);
+        this.knowers.add(knower);
+      };
       zone.highways.far.onRetimed = this.ring;
     }
     for (const slot of [THE_ZONE, ...zone.population.table.slots()]) this.hasNewData(slot);
@@ -94,8 +105,8 @@ export class ChangeLog {
 
   /** Has an entity, or the zone's header, written with the next drain. */
   note(slot: number): void {
-    if (slot === THE_ZONE) this.headerDue = true;
-    else if (!this.zone.transient.has(slot)) this.due.add(slot);
+    this.witness?.onEntity(slot);
+    this.makeDue(slot);
   }
 
   noteAll(): void {
@@ -114,10 +125,12 @@ export class ChangeLog {
   }
 
   noteRead(slot: number): void {
+    this.witness?.onEntity(slot);
     if (!this.zone.transient.has(slot)) this.read.add(slot);
   }
 
   noteEdit(x: number, y: number): void {
+    this.witness?.onEdit(x, y);
     this.chunks.add(chunkKey(chunkOf(x), chunkOf(y)));
   }
 
@@ -151,7 +164,7 @@ export class ChangeLog {
    */
   drain({ all = false } = {}): ZoneChanges | undefined {
     if (all) this.hurry();
-    for (const slot of this.read.toArray()) if (this.hasNewData(slot)) this.note(slot);
+    for (const slot of this.read.toArray()) if (this.hasNewData(slot)) this.makeDue(slot);
     if (this.hasNewData(THE_ZONE)) this.headerDue = true;
     const pending = this.due.size + this.removed.size + this.chunks.size + this.knowers.size + this.problems.length;
     const entities = this.due.toArray().map((slot) => this.entityChange(slot));
@@ -172,10 +185,16 @@ export class ChangeLog {
     return changes;
   }
 
+  private makeDue(slot: number): void {
+    if (slot === THE_ZONE) this.headerDue = true;
+    else if (!this.zone.transient.has(slot)) this.due.add(slot);
+  }
+
   private hurry(): void {
     const { table, touched } = this.zone.population;
-    for (const slot of [...this.moved.toArray(), ...touched.toArray()]) this.note(slot);
-    for (const slot of table.slots()) if (table.data[slot] && !table.has(slot, ASLEEP)) this.noteRead(slot);
+    for (const slot of [...this.moved.toArray(), ...touched.toArray()]) this.makeDue(slot);
+    for (const slot of table.slots())
+      if (table.data[slot] && !table.has(slot, ASLEEP) && !this.zone.transient.has(slot)) this.read.add(slot);
     this.headerDue ||= this.zone.clock.tick !== this.headerTick;
   }
 

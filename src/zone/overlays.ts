@@ -1,8 +1,9 @@
 // What a zone knows, as plain geometry that any renderer can draw.
 import { type Box, contains, type Point, type Position } from "../base/point.ts";
 import { boxesOverlap } from "../base/shapes.ts";
-import { requireChoice, requireNumber, requireObject, requirePoint } from "../base/validation.ts";
+import { requireChoice, requireNumber, requireObject, requirePoint, requireText } from "../base/validation.ts";
 import { ASLEEP } from "../entities/entity-table.ts";
+import { MAX_NAME_LENGTH } from "../entities/kind.ts";
 import { chunkOf } from "../entities/population.ts";
 import { CHUNK_SIZE, chunkXOf, chunkYOf } from "../terrain/chunk.ts";
 import type { Footing } from "../terrain/footing.ts";
@@ -89,7 +90,9 @@ function roadLines(zone: Simulation, box: Box, believedBy: string | AnyEntity | 
   const knower =
     typeof believedBy === "object"
       ? knowerOf(population.table, Entity.slotIn(zone, "believedBy", believedBy))
-      : believedBy;
+      : believedBy === undefined
+        ? undefined
+        : requireText("believedBy", believedBy, MAX_NAME_LENGTH);
   const blocked = knower === undefined ? new Set(highways.truth.blocked()) : highways.beliefs.blockedFor(knower);
   const edges = new Set<number>();
   for (let y = chunkOf(box.y); y <= chunkOf(box.y + box.height - 1); y++) {

@@ -33,6 +33,7 @@ import type { Entity } from "./entity.ts";
 import { EventListeners } from "./events.ts";
 import { GameTimers, THE_ZONE } from "./game-timers.ts";
 import { readKinds, readMinds, readNoticeRadii, readPersistence, type ZoneOptions } from "./options.ts";
+import { OrderLog } from "./order-log.ts";
 import type { Outside } from "./outside.ts";
 import { Portals } from "./portals.ts";
 import { Watchers } from "./watchers.ts";
@@ -72,6 +73,7 @@ export class Simulation {
   readonly areas = new Areas(this);
   readonly portals = new Portals(this);
   readonly carriers = new Carriers(this);
+  readonly orderLog = new OrderLog();
   readonly watchers = new Watchers(this);
   /** Entities that a store does not keep, and by kind whether it says so itself. */
   readonly transient = new SlotSet();
@@ -281,6 +283,7 @@ export class Simulation {
   }
 
   private onOrderEnded(slot: number, record: OrderRecord, end: OrderEnd): void {
+    this.orderLog.note(slot, this.population.table.id[slot], record.type, end.reason, this.clock.tick);
     this.minds.onOrderEnded(slot, record, end);
     this.noteOrder(slot, record);
 

@@ -1,5 +1,5 @@
 import { BufferAttribute, type BufferGeometry, Color, Group, PlaneGeometry, Sphere } from "three";
-import type { Client } from "wayfare/client";
+import type { DrawnEntity } from "wayfare/client";
 import { MeshBuilder } from "../ground/mesh-builder.ts";
 import type { Survey } from "../ground/survey.ts";
 import { Batch } from "../scene/batch.ts";
@@ -7,6 +7,8 @@ import type { CameraRig } from "../scene/camera-rig.ts";
 import { creatureMaterial, spotMaterial } from "../scene/materials.ts";
 import { scatter } from "../scene/scatter.ts";
 import { type Figure, figureOf, mounted, type Part } from "./figures.ts";
+
+export type Creature = Pick<DrawnEntity, "id" | "kind" | "x" | "y" | "z" | "yaw" | "speed" | "gait" | "fields">;
 
 interface Herd {
   figure: Figure;
@@ -44,7 +46,7 @@ export class Herds {
   }
 
   update(
-    { entities, kinds }: Pick<Client, "entities" | "kinds">,
+    { entities, kinds }: { entities: ReadonlyMap<number, Creature>; kinds: ReadonlyMap<string, { radius: number }> },
     { camera, focus, frustum }: CameraRig,
     seconds: number,
   ): void {

@@ -18,13 +18,16 @@ interface Touch {
 export class Pointer {
   /** The ground under the pointer, while a build tool is in hand. */
   hovered: Position | undefined;
+  /** Is offered each click first, and returns whether it took it. */
+  takeClick: ((left: number, top: number) => boolean) | undefined;
   private painted: Position | undefined;
   private readonly touches = new Map<number, Touch>();
-  private readonly commands: Commands;
+  private readonly commands: Commands | undefined;
   private readonly rig: CameraRig;
   private readonly onTurn: () => void;
 
-  constructor(canvas: HTMLElement, commands: Commands, rig: CameraRig, onTurn: () => void) {
+  /** Without commands, it only moves the camera. */
+  constructor(canvas: HTMLElement, rig: CameraRig, commands?: Commands, onTurn = (): void => {}) {
     this.commands = commands;
     this.rig = rig;
     this.onTurn = onTurn;
@@ -43,7 +46,7 @@ export class Pointer {
   }
 
   private get paints(): boolean {
-    return this.commands.tool === "wall" || this.commands.tool === "clear";
+    return this.commands?.tool === "wall" || this.commands?.tool === "clear";
   }
 
   private press({ pointerId, clientX, clientY, button }: PointerEvent): void {
@@ -54,8 +57,9 @@ export class Pointer {
 
   private move({ pointerId, clientX, clientY }: PointerEvent): void {
     // A stroke that builds keeps to the ground, or it would climb its own wall.
-    const underStructures = this.commands.tool === "wall";
-    this.hovered = this.commands.tool === "walk" ? undefined : this.rig.pick(clientX, clientY, underStructures);
+    const underStructures = this.commands?.tool === "wall";
+    const builds = this.commands && this.commands.tool !== "walk";
+    this.hovered = builds ? this.rig.pick(clientX, clientY, underStructures) : undefined;
     const touch = this.touches.get(pointerId);
     if (!touch) return;
     const [right, down] = [clientX - touch.left, clientY - touch.top];
@@ -80,16 +84,17 @@ export class Pointer {
     this.touches.delete(pointerId);
     this.painted = undefined;
     if (type !== "pointerup" || touch?.button !== 0 || touch.dragged) return;
+    if (!this.paints && this.takeClick?.(clientX, clientY)) return;
     const point = this.rig.pick(clientX, clientY);
-    if (point && this.commands.tool === "walk") this.commands.goTo(point);
-    if (point && this.commands.tool === "bridge") this.commands.toggleBridge(point);
+    if (point && this.commands?.tool === "walk") this.commands.goTo(point);
+    if (point && this.commands?.tool === "bridge") this.commands.toggleBridge(point);
   }
 
   private paintTo(point: Position | undefined): void {
     if (!point) return;
     const cell = { x: Math.floor(point.x), y: Math.floor(point.y), z: point.z };
     if (cell.x === this.painted?.x && cell.y === this.painted.y) return;
-    this.commands.paint(this.painted ?? cell, cell);
+    this.commands?.paint(this.painted ?? cell, cell);
     this.painted = cell;
   }
 }

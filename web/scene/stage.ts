@@ -16,12 +16,18 @@ const TO_SUN = new Vector3(-0.55, 0.7, 0.46).normalize();
 const SHADOW_TEXELS = 2048;
 
 /** Whether WebGL runs on the processor, where shadows and smooth edges cost more than all the rest. */
-export function drawsInSoftware(): boolean {
+function drawsInSoftware(): boolean {
   const gl = document.createElement("canvas").getContext("webgl2");
   const info = gl?.getExtension("WEBGL_debug_renderer_info");
   const name = info ? String(gl?.getParameter(info.UNMASKED_RENDERER_WEBGL)) : "";
   gl?.getExtension("WEBGL_lose_context")?.loseContext();
   return /swiftshader|llvmpipe|software|basic render/i.test(name);
+}
+
+/** As `?quality=` says, or else by what draws. */
+export function wantsFineDrawing(): boolean {
+  const quality = new URLSearchParams(location.search).get("quality");
+  return quality === null ? !drawsInSoftware() : quality === "high";
 }
 
 /** The renderer, the light and the air. In the scene, X is Wayfare's x, Y is up and Z is Wayfare's y. */

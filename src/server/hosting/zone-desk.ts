@@ -1,5 +1,6 @@
 import { WayfareError } from "../../base/errors.ts";
 import { decodeData } from "../../base/plain-data.ts";
+import type { ZoneInspector } from "../inspector/zone-inspector.ts";
 import { type Question, TAKEN_OVER } from "../messages.ts";
 import type { Unit } from "../store/store.ts";
 import type { Surroundings } from "../surroundings.ts";
@@ -13,6 +14,7 @@ import type { ZoneCommand } from "./zone-commands.ts";
 export interface RunningZone {
   unit: Unit;
   ground: Ground;
+  inspector: ZoneInspector;
   /** Gives the command's answer, once a tick has applied it. */
   apply(command: ZoneCommand): Promise<unknown>;
   stored(): Promise<void>;
@@ -51,6 +53,8 @@ export class ZoneDesk {
         );
       case "chart":
         return chartOf(zone.ground);
+      case "inspect":
+        return zone.inspector.answer(question);
       case "sample":
         return turns.take("sample", () => sampleGround(zone.ground, question, this.surroundings.clock));
       case "call":

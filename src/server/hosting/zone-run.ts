@@ -1,7 +1,9 @@
 import { encodeData } from "../../base/plain-data.ts";
 import { repeat } from "../clock.ts";
+import { ZoneInspector } from "../inspector/zone-inspector.ts";
 import { failureOf } from "../log.ts";
 import { type FrameBatch, type Question, type ResetResult, subjects, type UnitMessage } from "../messages.ts";
+import { Recorder } from "../recording/recorder.ts";
 import { Asker, isRefusal } from "../requests.ts";
 import type { Lease } from "../store/store.ts";
 import type { Surroundings } from "../surroundings.ts";
@@ -31,11 +33,13 @@ interface Queued {
 export class ZoneRun extends UnitRun {
   private readonly grounds: Grounds;
   private readonly asker: Asker;
-  // These four exist once it has started.
+  // These five exist once it has started.
   private hosted!: HostedZone;
   private writer!: ZoneWriter;
   private desk!: ZoneDesk;
   private pace!: Pace;
+  private inspector!: ZoneInspector;
+  private recorder: Recorder | undefined;
   private queue: Queued[] = [];
   private tally = { ticksMs: [] as number[], commands: 0, droppedTicks: 0 };
   private stopTicking = (): void => {};
@@ -52,12 +56,13 @@ export class ZoneRun extends UnitRun {
     this.stops.push(
       () => this.asker.close(),
       () => this.stopTicking(),
+      () => this.recorder?.end(),
     );
   }
 
   protected async start(): Promise<void> {
     const { lease, surroundings } = this;
-    const { world, clock, log } = surroundings;
+    const { world, clock, log, tape } = surroundings;
     const { map } = zoneNameOf(lease.unit);
     const { instanced } = requireMap(world, map).definition;
     const start = await this.patiently(() => readStart(lease, surroundings));
@@ -68,12 +73,15 @@ export class ZoneRun extends UnitRun {
     this.stops.push(loan.giveBack);
     const ground = await loan.ground;
     if (this.ended) return;
-    this.hosted = new HostedZone(world, ground, start, log);
+    if (tape?.unit === lease.unit) this.recorder = new Recorder(tape, clock.nowMs(), log);
+    this.hosted = new HostedZone(world, ground, this.recorder?.begin(start) ?? start, log);
+    this.recorder?.watch(this.hosted.zone);
+    this.inspector = new ZoneInspector(this.hosted.zone);
     this.stops.push(() => this.hosted.zone.close());
     this.writer = new ZoneWriter(this.hosted, this.committer, surroundings, () => this.end({ how: "interrupted" }));
     const apply = (command: ZoneCommand): Promise<unknown> =>
       new Promise((resolve, reject) => this.queue.push({ command, resolve, reject }));
-    const running = { unit: lease.unit, ground, apply, stored: () => this.writer.stored() };
+    const running = { unit: lease.unit, ground, inspector: this.inspector, apply, stored: () => this.writer.stored() };
     this.desk = new ZoneDesk({ ...running, reset: (command) => this.reset(command, "idle") }, surroundings);
     if (!start.stored.header) await this.writer.flush();
     this.resetAtMs = start.notes.createdAtMs + (instanced?.resetAfterMs ?? Infinity);
@@ -96,6 +104,7 @@ export class ZoneRun extends UnitRun {
 
   protected async save(): Promise<void> {
     this.stopTicking();
+    this.recorder?.end();
     this.applyCommands();
     await this.writer.flush();
     this.hosted.players.sendAway();
@@ -129,17 +138,21 @@ export class ZoneRun extends UnitRun {
       // After the promises of this tick's commands have settled, so that their answers wait for this very commit.
       clock.after(0, () => this.write());
     } catch (error) {
+      this.recorder?.fail(error);
       this.fail(error);
       return;
     }
     const tookMs = clock.nowMs() - startMs + this.writingMs;
     this.writingMs = 0;
     this.tally.ticksMs.push(tookMs);
+    this.inspector.noteTick(tookMs);
+    this.recorder?.afterTick(tookMs);
     if (this.pace.note(tookMs, lateMs)) this.queue.push({ command: { type: "shed", level: this.pace.level } });
     this.hosted.meanTickMs = this.pace.meanMs;
   }
 
   private write(): void {
+    this.recorder?.rest();
     const { clock } = this.surroundings;
     const startMs = clock.nowMs();
     try {
@@ -154,9 +167,10 @@ export class ZoneRun extends UnitRun {
     const { queue } = this;
     this.queue = [];
     this.tally.commands = Math.max(this.tally.commands, queue.length);
-    for (const { command, resolve, reject } of queue) {
+    const recorded = this.recorder?.beforeTick(queue.map(({ command }) => command));
+    for (const [i, { command, resolve, reject }] of queue.entries()) {
       try {
-        const answer = this.hosted.apply(command);
+        const answer = this.hosted.apply(recorded?.[i] ?? command);
         resolve?.(answer);
       } catch (error) {
         if (!reject) throw error;

@@ -14,7 +14,7 @@ import { BEATS, CURRENT_RUN, type FromWorker, type ToWorker, type WorkerSetup } 
 const BEAT_MS = 100;
 
 const port = parentPort as MessagePort;
-const { source, pulse } = workerData as WorkerSetup;
+const { source, pulse, recorded } = workerData as WorkerSetup;
 const post = (message: FromWorker): void => port.postMessage(message);
 const log = new Log((entry) => post({ type: "log", entry }), systemClock);
 const runs = new Map<number, Run>();
@@ -68,7 +68,8 @@ function surroundingsOf(run: number): Omit<Surroundings, "world"> {
       return () => listeners.delete(subscription) && post({ type: "unsubscribe", subscription });
     },
   };
-  return { clock, store, bus, log };
+  const append = (entry: Uint8Array): void => post({ type: "record", entry });
+  return { clock, store, bus, log, tape: recorded === undefined ? undefined : { unit: recorded, append } };
 }
 
 const world = await loadGame(source);

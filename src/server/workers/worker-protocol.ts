@@ -2,7 +2,7 @@
 import type { GameSource } from "../game-source.ts";
 import type { RunEvent } from "../hosting/run.ts";
 import type { Failure, LogEntry } from "../log.ts";
-import type { Lease, Store } from "../store/store.ts";
+import type { Lease, Store, Unit } from "../store/store.ts";
 
 /** The cells of a worker's pulse, which the main thread can read even while the worker is stuck. */
 export const BEATS = 0;
@@ -13,6 +13,8 @@ export const PULSE_CELLS = 2;
 export interface WorkerSetup {
   source: GameSource;
   pulse: Int32Array;
+  /** The zone that is recorded. */
+  recorded: Unit | undefined;
 }
 
 export type ToWorker =
@@ -24,6 +26,7 @@ export type ToWorker =
 export type FromWorker =
   | { type: "event"; run: number; event: RunEvent }
   | { type: "log"; entry: LogEntry }
+  | { type: "record"; entry: Uint8Array }
   | { type: "call"; call: number; method: keyof Store; args: unknown[] }
   | { type: "publish"; subject: string; message: unknown }
   | { type: "subscribe"; subscription: number; subject: string }

@@ -56,7 +56,7 @@ export class ZoneWorker {
     this.onVacant = onVacant;
     this.thread = startThread(ENTRY, {
       name: "zones",
-      workerData: { source, pulse: this.pulse } satisfies WorkerSetup,
+      workerData: { source, pulse: this.pulse, recorded: surroundings.tape?.unit } satisfies WorkerSetup,
       resourceLimits: { maxOldGenerationSizeMb: limits.heapMb },
     });
     this.thread.on("message", (message: FromWorker) => this.ended || this.hear(message));
@@ -102,6 +102,7 @@ export class ZoneWorker {
     else if (message.type === "call") void this.callStore(message);
     else if (message.type === "event") this.tell(message.run, message.event);
     else if (message.type === "log") log.write(message.entry);
+    else if (message.type === "record") this.surroundings.tape?.append(message.entry);
     else if (message.type === "subscribe") {
       const { subscription, subject } = message;
       const deliver = (heard: unknown): void => this.post({ type: "deliver", subscription, message: heard });

@@ -1,0 +1,68 @@
+import type { Entity } from "../../zone/entity.ts";
+import { type Overlay, overlayOf } from "../../zone/overlays.ts";
+import type { Zone } from "../../zone/zone.ts";
+import type { Graph, Inspection, InspectionRequest } from "./inspection.ts";
+
+/** Ticks in a graph. */
+const REMEMBERED = 200;
+const FIGURES = 6;
+
+/** Answers the inspector between ticks. It only reads, so it is no command, and a replay does not notice it. */
+export class ZoneInspector {
+  private readonly zone: Zone;
+  /** A ring of ticks, each with its figures in the order of `noteTick`. */
+  private readonly history = new Float32Array(REMEMBERED * FIGURES);
+  private noted = 0;
+
+  constructor(zone: Zone) {
+    this.zone = zone;
+  }
+
+  noteTick(tookMs: number): void {
+    const { movement, journeys, indexNodesLastTick } = this.zone.simulation;
+    const { history } = this;
+    const at = (this.noted++ % REMEMBERED) * FIGURES;
+    history[at] = tookMs;
+    history[at + 1] = movement.planner.nodesLastTick;
+    history[at + 2] = journeys.planner.nodesLastTick;
+    history[at + 3] = indexNodesLastTick;
+    history[at + 4] = movement.planner.waiting + journeys.planner.waiting;
+    history[at + 5] = movement.walking.walkers.size;
+  }
+
+  answer({ entity: id, overlays }: InspectionRequest): Inspection {
+    const { zone } = this;
+    const { population, movement } = zone.simulation;
+    const { budgets } = movement.planner;
+    const entity = id === undefined ? undefined : zone.entity(id);
+    return {
+      tick: zone.tick,
+      timeMs: zone.timeMs,
+      kinds: population.kinds.map(({ name }) => name),
+      explanation: entity?.explain() ?? null,
+      overlays: overlays.map((request) => this.overlay(request, entity)),
+      graphs: {
+        tickMs: this.graph(0, 1000 / zone.tickRate),
+        searchNodes: this.graph(1, budgets.nodesPerTick),
+        journeyNodes: this.graph(2, budgets.journeyNodesPerTick),
+        indexNodes: this.graph(3, budgets.indexNodesPerTick),
+        waiting: this.graph(4),
+        walking: this.graph(5),
+      },
+    };
+  }
+
+  private overlay(request: InspectionRequest["overlays"][number], entity: Entity | undefined): Overlay {
+    if ("kind" in request) return overlayOf(this.zone, request);
+    const { show, box } = request;
+    if (show !== "believed") return overlayOf(this.zone, { show, box });
+    if (!entity) return { patches: [], lines: [], dots: [] };
+    return overlayOf(this.zone, { show: "roads", box, believedBy: entity });
+  }
+
+  private graph(figure: number, limit?: number): Graph {
+    const length = Math.min(this.noted, REMEMBERED);
+    const valueAt = (i: number): number => this.history[((this.noted - length + i) % REMEMBERED) * FIGURES + figure];
+    return { values: Array.from({ length }, (_, i) => Math.round(100 * valueAt(i)) / 100), limit };
+  }
+}

@@ -1,0 +1,47 @@
+import type { Object3D } from "three";
+import type { Position } from "wayfare";
+import type { Survey } from "../ground/survey.ts";
+import type { Pointer } from "../input/pointer.ts";
+import { ask } from "../net/ask.ts";
+import type { CameraRig } from "../scene/camera-rig.ts";
+import { byId, create } from "../ui/dom.ts";
+import type { Inspector } from "./inspector.tsx";
+
+/** What the inspector needs of the page that it is in: the viewer, or a replay. */
+export interface Premises {
+  scene: Object3D;
+  rig: CameraRig;
+  survey: Survey;
+  pointer: Pointer;
+  world: { readonly entities: ReadonlyMap<number, Position & { id: number }>; readonly token?: string };
+}
+
+/** Adds the inspector's button if the server says that this is an admin. Its code is fetched on first use. */
+export function offerInspector(premises: Premises): { update(): void } {
+  let inspector: Inspector | undefined;
+  const key = create("kbd", { textContent: "I" });
+  const button = create("button", { id: "inspect", type: "button", ariaPressed: "false", onclick: toggle }, key);
+  button.append("Inspect");
+
+  async function toggle(): Promise<void> {
+    button.ariaPressed = String(button.ariaPressed !== "true");
+    const { Inspector } = await import("./inspector.tsx");
+    inspector ??= new Inspector(premises);
+    inspector.setOpen(button.ariaPressed === "true");
+  }
+
+  function offer(): void {
+    byId("tools").append(button);
+    addEventListener("keydown", ({ code, repeat, ctrlKey, metaKey, altKey, target }) => {
+      const typing = (target as Element).matches("select, input:not([type=checkbox], [type=range])");
+      if (code === "KeyI" && !(repeat || ctrlKey || metaKey || altKey || typing)) void toggle();
+    });
+  }
+
+  ask<{ admin: boolean }>("inspector", undefined, premises.world.token).then(
+    ({ admin }) => admin && offer(),
+    // The game is played as well without it.
+    () => {},
+  );
+  return { update: () => inspector?.update() };
+}

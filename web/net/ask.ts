@@ -1,0 +1,14 @@
+/** Asks the server that served the page. Without a body it is a GET. Rejects with the server's own words. */
+export async function ask<Answer>(path: string, body: object | undefined, token?: string): Promise<Answer> {
+  const response = await fetch(path, {
+    method: body ? "POST" : "GET",
+    body: body && JSON.stringify(body),
+    headers: {
+      ...(body && { "content-type": "application/json" }),
+      ...(token && { authorization: `Bearer ${token}` }),
+    },
+  });
+  if (response.ok) return response.json();
+  const refusal: { message?: string } = await response.json().catch(() => ({}));
+  throw new Error(refusal.message ?? `The server answered ${response.status}.`);
+}
