@@ -64,3 +64,38 @@ test("overlays show ground, reach, holds and sleepers as plain geometry", () => 
   zone.spawn("walker", { at: centre(0, 0), owner: "ada" });
   expect([patches({ show: "held" }), overlayOf(zone, { show: "sleepers", box }).dots]).toEqual([["0+32 held"], []]);
 });
+
+test("it tells how the last order ended, and not that of an earlier entity in its slot", () => {
+  const zone = createZone({ terrain: Terrain.fromRows(["..#.."]), kinds: KINDS });
+  const walker = zone.spawn("walker", { at: centre(0, 0) });
+  walker.travelTo(centre(4, 0));
+  stepUntil(zone, () => !walker.journey, 50);
+  expect(walker.explain()).toMatchObject({
+    summary: 'It has no order. Its last journey order ended with "no-route".',
+    lastOrder: { type: "journey", reason: "no-route", tick: zone.tick },
+  });
+  walker.remove();
+  expect(zone.spawn("walker", { at: centre(0, 0) }).explain().lastOrder).toBeNull();
+});
+
+test("it names the edges that the omniscient avoid, of which they hold no belief", () => {
+  const { zone, home, market } = riverWorld();
+  const rider = zone.spawn("horse", { at: home, owner: "ada" });
+  zone.setOmniscient("ada", true);
+  zone.setEdgeBlocked("nw-ne", true);
+  rider.travelTo(market);
+  steps(zone, 10);
+  const { avoids, owner, course } = rider.explain();
+  expect([avoids, owner, course.ahead.at(-1)]).toMatchObject([["nw-ne"], "ada", { x: market.x, y: market.y }]);
+});
+
+test.for(["free", "tiles-4"])("a %s solid that others hold up says so", (movement) => {
+  const kinds = { guard: { speed: 3, radius: 0.45, solid: true, movement } };
+  const zone = createZone({ terrain: Terrain.fromRows(["........"]), kinds });
+  zone.spawn("guard", { at: centre(4, 0) }).setSpeed(0);
+  const guard = zone.spawn("guard", { at: centre(0, 0) });
+  guard.travelTo(centre(7, 0));
+  const waits = new Set();
+  stepUntil(zone, () => waits.add(guard.explain().waitsFor).has("crowd"), 200);
+  expect([waits.has("nothing"), guard.x < 4]).toEqual([true, true]);
+});

@@ -152,7 +152,6 @@ export class ZoneRun extends UnitRun {
   }
 
   private write(): void {
-    this.recorder?.rest();
     const { clock } = this.surroundings;
     const startMs = clock.nowMs();
     try {

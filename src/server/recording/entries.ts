@@ -47,6 +47,8 @@ export interface StateEntry {
 export interface EndEntry {
   type: "end";
   hash?: string;
+  /** As for a state, after the last tick. */
+  meddled?: boolean;
   /** What the tick after the last state threw. */
   failure?: Failure;
 }

@@ -102,7 +102,10 @@ export class Playback {
     if (state) this.compare(state);
     // As in a server, all that the game awaited runs before the next tick does.
     await nextTurn();
-    if (this.zone.tick === this.run.lastTick) this.compareHash(this.run.end?.hash);
+    const { lastTick, end } = this.run;
+    if (this.zone.tick !== lastTick) return;
+    if (end?.meddled) this.meddledAtTick ??= lastTick + 1;
+    this.compareHash(end?.hash);
   }
 
   private compare({ tick, digest, hash, tookMs, meddled }: StateEntry): void {

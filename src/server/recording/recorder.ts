@@ -54,17 +54,23 @@ export class Recorder {
         zone.tick + Math.max(LEAST_HASH_TICKS, zone.simulation.population.table.count / ENTITIES_A_TICK);
     const state = { tick: zone.tick, digest: digester.take(), hash: due ? stateHashOf(zone) : undefined };
     this.write({ type: "state", ...state, tookMs, meddled: this.meddled || undefined });
-    this.meddled = false;
-  }
-
-  /** For when what the game awaited in the last tick has run. Nothing should handle the zone until the next. */
-  rest(): void {
-    this.restingMark ??= this.watched?.digester.mark;
+    // Queued from a microtask, this runs after all that the game awaited and before any timer or I/O.
+    queueMicrotask(() =>
+      process.nextTick(() => {
+        this.restingMark = digester.mark;
+      }),
+    );
   }
 
   /** Between ticks. Safe to repeat. */
   end(): void {
-    if (!this.ended) this.write({ type: "end", hash: this.watched && stateHashOf(this.watched.zone) });
+    if (this.ended) return;
+    this.noticeMeddling();
+    this.write({
+      type: "end",
+      hash: this.watched && stateHashOf(this.watched.zone),
+      meddled: this.meddled || undefined,
+    });
     this.ended = true;
   }
 

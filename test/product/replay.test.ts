@@ -1,0 +1,107 @@
+import { readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect, test } from "vitest";
+import { folderWith, movingAiMap, run, serve } from "../support/command.ts";
+import { joinAs, runsIn, soon, untilRecorded, yardGame } from "../support/recordings.ts";
+
+const FIELD = movingAiMap(Array(24).fill(".".repeat(40)));
+const SAME = /Every tick is as recorded\. State hash: [0-9a-f]{16}/g;
+
+async function record(files: Record<string, string>, ...args: string[]) {
+  const folder = folderWith(files);
+  const server = await serve(folder, [...args, "--record", "run.rec"]);
+  return { folder, server, path: join(folder, "run.rec") };
+}
+
+test("a bare map with players replays after a kill, and so does the run that restores it", async () => {
+  const args = ["field.map", "--creatures", "60"];
+  const { folder, server, path } = await record({ "field.map": FIELD }, ...args);
+  const [ada, bo] = await Promise.all([joinAs(server.url), joinAs(server.url)]);
+  bo.me.steer(-1, 0.5);
+  ada.send("viewer/wall", { from: { x: 30, y: 2 }, to: { x: 30, y: 20 }, build: true });
+  await soon(() => ada.terrain.cellsAt(30, 10)[0]?.blocked).toBe(true);
+  const { at } = await ada.me.travelTo({ x: ada.me.x + 3, y: ada.me.y + 2 }, { nearest: true });
+  await server.stop("SIGKILL");
+  truncateSync(path, statSync(path).size - 5);
+  const killed = await run(folder, "replay", "run.rec");
+  expect([killed.code, killed.stdout.match(SAME)?.length]).toEqual([0, 1]);
+  expect(killed.stdout).toContain("It has no end");
+  expect(killed.stderr).toMatch(/run\.rec is cut short after byte \d+/);
+
+  const again = await serve(folder, [...args, "--record", "run.rec", "--workers", "0"]);
+  const back = await joinAs(again.url, ada.token);
+  await back.me.travelTo({ x: at.x - 2, y: at.y }, { nearest: true });
+  await again.stop("SIGTERM");
+  // From another folder, because the recording knows where its map is.
+  const { code, stdout, stderr } = await run(resolve("."), "replay", path);
+  expect([code, stderr, stdout.match(SAME)?.length]).toEqual([0, "", 2]);
+  expect(stdout).toContain(`State hash: ${runsIn(path)[1].end.hash}, as recorded`);
+  expect(runsIn(path)[1].firstTick).toBeGreaterThan(0);
+});
+
+test("Wildlands replays, with a journey and an inspector at work", async () => {
+  const { folder, server, path } = await record({}, resolve("examples/wildlands/game.ts"));
+  const ada = await joinAs(server.url);
+  await soon(() => ada.owned.size).toBeGreaterThan(1);
+  const pet = [...ada.owned.values()].find(({ id }) => id !== ada.me.id);
+  ada.travel(pet.id, [{ x: pet.x + 900, y: pet.y + 300 }], { nearest: true }).catch(() => {});
+  ada.me.steer(1, 1);
+  const box = { x: ada.me.x + 300, y: ada.me.y, width: 96, height: 96 };
+  const overlays = [
+    { show: "walkable", kind: pet.kind, box },
+    { show: "sleepers", box: { ...box, width: 2000 } },
+  ];
+  const inspect = () =>
+    fetch(`${server.url}/inspector`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${ada.token}`, "content-type": "application/json" },
+      body: JSON.stringify({ entity: pet.id, overlays }),
+    }).then((response) => response.json());
+  await soon(async () => (await inspect()).explanation.leg.length).toBeGreaterThan(0);
+  await untilRecorded(path, (await inspect()).tick + 30);
+  await server.stop("SIGTERM");
+  const { code, stdout } = await run(folder, "replay", "run.rec");
+  expect([code, stdout]).toEqual([0, expect.stringContaining(`${runsIn(path)[0].end.hash}, as recorded`)]);
+});
+
+test("what a game does after an await replays, and a changed game is caught at its tick", async () => {
+  const { folder, server, path } = await record({ "game.ts": yardGame() }, "game.ts");
+  const ada = await joinAs(server.url);
+  const rolls = [];
+  ada.onMessage("rolled", (eyes) => rolls.push(eyes));
+  ada.me.steer(0, 1);
+  for (let i = 0; i < 3; i++) ada.send("roll", true);
+  await soon(() => rolls.length).toBe(3);
+  await untilRecorded(path, 40);
+  await server.stop("SIGTERM");
+  expect(await run(folder, "replay", "run.rec")).toMatchObject({ code: 0, stdout: expect.stringMatching(SAME) });
+
+  writeFileSync(join(folder, "other.ts"), yardGame("at(37, () => { hen.data.eggs = 1; });"));
+  const { code, stdout } = await run(folder, "replay", "run.rec", "other.ts");
+  expect([code, ...stdout.split("\n").slice(1, 3)]).toEqual([
+    2,
+    "  Tick 37 is the first that differs: entities' data, fields or orders.",
+    "  The game's code has changed, or moved, since it was recorded.",
+  ]);
+});
+
+test("a game that handles its zone from a timer of its own is warned, and its replay says so", async () => {
+  const game = yardGame("at(5, () => setTimeout(() => setInterval(() => { hen.data.eggs = zone.random(); }, 7), 7));");
+  const { folder, server } = await record({ "game.ts": game }, "game.ts");
+  await soon(() => server.output.stderr).toContain("a replay cannot repeat");
+  await untilRecorded(join(folder, "run.rec"), runsIn(join(folder, "run.rec"))[0].lastTick + 2);
+  await server.stop("SIGTERM");
+  const { code, stdout } = await run(folder, "replay", "run.rec");
+  expect([code, stdout]).toEqual([2, expect.stringContaining("the game handled the zone from a timer or I/O")]);
+});
+
+test("files that are no recordings are refused in a line, and are not recorded over", async () => {
+  const folder = folderWith({ "field.map": FIELD });
+  const results = await Promise.all([
+    run(folder, "replay", "field.map"),
+    run(folder, "serve", "field.map", "--port", "0", "--record", "field.map"),
+  ]);
+  for (const { code, stderr } of results)
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/^error: .*field\.map is not a recording\..*\n$/)]);
+  expect(readFileSync(join(folder, "field.map"), "utf8")).toBe(FIELD);
+});
