@@ -19,6 +19,7 @@ export interface MapFlags {
   collisionIntGrid?: string[];
   values?: number[];
   level?: string;
+  project?: string | false;
   cellsPerTile?: number;
   property?: Exclude<LoadOptions["properties"], false>;
   ignoreProperties?: boolean;
@@ -92,6 +93,8 @@ export function addMapOptions(command: Command): Command {
     .conflicts(rules.map((rule) => rule.attributeName()));
   const others = [
     option("--level <name>", "one LDtk level or world, or one map of a Tiled world"),
+    option("--project <file>", "the Tiled project with the classes, relative to the map (default: the nearest)"),
+    option("--no-project", "give classes no defaults"),
     option("--cells-per-tile <count>", "metres along a tile (default: 1, or 4 for hexagons)").argParser(parseNumber),
     option("--property <field=name>", "read a field from another property: height=elevation").argParser(
       collectProperty,
@@ -134,12 +137,13 @@ function rulesOf(flags: MapFlags): CollisionRule[] {
 
 /** Plain data, so that it can be sent to a worker. */
 export function toLoadOptions(flags: MapFlags): LoadOptions {
-  const { level, cellsPerTile, legend, heights, waterLevel } = flags;
+  const { level, project, cellsPerTile, legend, heights, waterLevel } = flags;
   const { voxelWater: water, voxelLadder: ladder, voxelAir: air, voxelGround: ground } = flags;
   const rules = rulesOf(flags);
   return {
     collision: rules.length > 0 ? rules : flags.collision,
     level,
+    project,
     cellsPerTile,
     properties: flags.ignoreProperties ? false : flags.property,
     legend,
@@ -172,6 +176,7 @@ export const spellAsFlags: SpellOptions = ({ collision, heights, legend, propert
     ...(properties === false ? ["--ignore-properties"] : []),
     ...Object.entries(properties || {}).flatMap(([field, name]) => flag("property", `${field}=${name || ""}`)),
     ...Object.entries(voxels ?? {}).flatMap(([block, indexes]) => flag(`voxel-${block}`, indexes)),
+    ...(plain.project === false ? ["--no-project"] : []),
     ...Object.entries(plain).flatMap(([name, value]) => flag(name, value)),
   ].join(" ");
 

@@ -4,7 +4,7 @@ import { basename, dirname, extname, join, resolve } from "node:path";
 /** Editors save in several steps. */
 const SETTLE_MS = 150;
 /** A game reads its maps for itself, so any file that may be one counts. */
-const MAP_FILE = /^\.(tmx|tmj|tsx|tsj|tx|tj|world|ldtk|ldtkl|json|png|vox|map|csv|txt)$/i;
+const MAP_FILE = /^\.(tmx|tmj|tsx|tsj|tx|tj|world|tiled-project|ldtk|ldtkl|json|png|vox|map|csv|txt)$/i;
 
 /**
  * Calls back when one of the files changes, or a map in one of their folders. Returns the function that stops it,

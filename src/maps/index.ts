@@ -1,4 +1,4 @@
-import { fetchedFiles } from "./input/fetched-files.ts";
+import { fetchedFiles, withoutQuery } from "./input/fetched-files.ts";
 import type { LoadOptions } from "./load-options.ts";
 import type { LoadedMap } from "./loaded-map.ts";
 import { type MapSource, openSource } from "./map-source.ts";
@@ -19,5 +19,8 @@ export { metresToPixel, metresToTile, pixelToMetres, tileToMetres } from "./proj
 /** Reads a map as its editor saved it, from a path in Node, from a URL in a browser, or from its bytes in either. */
 export async function loadMap(source: MapSource, options: LoadOptions = {}): Promise<LoadedMap> {
   const given = source instanceof URL ? source.href : source;
-  return (await openSource(given, fetchedFiles(typeof given === "string" ? given : ""), options)).build(options);
+  const url = typeof given === "string" && !options?.readFile ? given : "";
+  // Text with a line break is a map's contents, which is refused as such.
+  const named = url && !url.includes("\n") ? withoutQuery(url) : given;
+  return (await openSource(named, fetchedFiles(url), options)).build(options);
 }

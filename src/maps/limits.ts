@@ -15,6 +15,8 @@ export const MAX_LINES = 2 ** 20;
 export const MAX_NESTING = 64;
 /** Of JSON's brackets. A group or a class property takes two or three. */
 export const MAX_JSON_NESTING = 4 * MAX_NESTING;
+/** Defaults that a Tiled project's classes give to all the objects, tiles and layers of a map. */
+export const MAX_CLASS_MEMBERS = 2 ** 23;
 /** Tiles either side of the origin. */
 export const MAX_TILE_COORDINATE = 2 ** 22;
 /** Counting every instance of a model. */

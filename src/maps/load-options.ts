@@ -66,6 +66,8 @@ export interface LoadOptions {
   properties?: Partial<Record<CellProperty, string | false>> | false;
   /** Cells by a grid's value, an IntGrid value or its name, or a tile's class, as in `{ 2: { cost: 3 } }`. */
   legend?: Record<string, CellSpec>;
+  /** Tiled: the project that has the defaults of custom classes, relative to the map. By default the nearest. */
+  project?: string | false;
   /** Heightmaps: the metres of black and of white, or Mapbox's encoding. */
   heights?: { min: number; max: number } | "terrain-rgb";
   /** Heightmaps and voxels: open ground below this height is under water. */
@@ -74,6 +76,8 @@ export interface LoadOptions {
   voxels?: { water?: number[]; ladder?: number[]; air?: number[]; ground?: boolean };
   /** Reads the files that a map refers to. Gives undefined for one that is not there. */
   readFile?: (path: string) => FileContents | undefined | Promise<FileContents | undefined>;
+  /** Gives the names in a folder, for the patterns of a `.world` file and to find a Tiled project. */
+  listFolder?: (folder: string) => string[] | Promise<string[]>;
 }
 
 const MAX_NAME = 1000;
@@ -86,7 +90,9 @@ const OPTION_NAMES = [
   "heights",
   "waterLevel",
   "voxels",
+  "project",
   "readFile",
+  "listFolder",
 ];
 /** Each rule's own key, and the key that may narrow it. */
 const RULE_KEYS = [
@@ -161,5 +167,7 @@ export function checkLoadOptions(options: LoadOptions): void {
       requireWholeNumbers(`voxels.${block}`, indexes ?? [], { min: 1, max: 255 });
     }
   }
+  if (options.project !== undefined && options.project !== false) requireText("project", options.project, MAX_NAME);
   if (readFile !== undefined) requireFunction("readFile", readFile);
+  if (options.listFolder !== undefined) requireFunction("listFolder", options.listFolder);
 }

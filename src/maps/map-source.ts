@@ -16,13 +16,15 @@ const NO_FILES: FileSystem = {
 /** `system` is used where the source is a path and the caller has no `readFile`. */
 export async function openSource(source: unknown, system: FileSystem, options: LoadOptions): Promise<OpenedMap> {
   checkLoadOptions(options);
-  const { readFile } = options;
+  const { readFile, listFolder } = options;
+  const filesOf = (usual: FileSystem): MapFiles =>
+    new MapFiles({ ...(readFile ? { read: readFile } : usual), ...(listFolder && { list: listFolder }) });
   if (typeof source === "string") {
     if (source.includes("\n")) throw invalid("source", "a path, or bytes from new TextEncoder().encode(text)", source);
-    const files = new MapFiles(readFile ? { read: readFile } : system);
+    const files = filesOf(system);
     return openMap(await files.read("map", source), source, files, options);
   }
-  const files = new MapFiles(readFile ? { read: readFile } : NO_FILES);
+  const files = filesOf(NO_FILES);
   const bytes = toBytes("source", "a path or the file's bytes", source);
   files.bytes.spend(bytes.length);
   return openMap(bytes, UNNAMED, files, options);

@@ -78,6 +78,7 @@ const made = {
   "hexagonal.tmj": json(shaped("hexagonal")),
   "isometric.tmj": json(shaped("isometric")),
   "hill.png": pngFile([2, 2, 8, 3], [0, 0, 1, 0, 1, 0], [9, 9, 9, 99, 99, 99]),
+  "interlaced.png": pngFile([2, 2, 2, 0, 1], [0, 64, 0, 128, 0, 112]),
   "scene.vox": voxScene(),
 };
 
@@ -120,10 +121,15 @@ test.each([
   ...Object.keys(made).map((name) => [name, name]),
   ["sets/terrain.tsx", "village.tmx"],
   ["sets/chest.tx", "village.tmx"],
+  ["classes/farm.tiled-project", "classes/maps/pen.tmx"],
   ["keep/Yard.ldtkl", "keep.ldtk"],
 ])("a damaged %s loads or gives a coded error", async (damaged, entry) => {
   const original = (name) => (Object.hasOwn(made, name) ? made[name] : readFileSync(fixture(name)));
-  const options = /^(hexagonal|isometric)/.test(entry) ? exact : {};
+  const options = /^(hexagonal|isometric)/.test(entry)
+    ? exact
+    : entry.startsWith("classes")
+      ? { project: "../farm.tiled-project" }
+      : {};
   await loadMap(entry, { ...options, readFile: original });
   let refused = 0;
   for (let seed = 0; seed < ROUNDS; seed++) {

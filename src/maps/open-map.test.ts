@@ -42,6 +42,21 @@ describe("files", () => {
     expect((await refusal(loadInBrowser(`${origin}/elsewhere.tmx`))).message).toContain(`tried was ${origin}/file:`);
   });
 
+  test("are fetched by their escaped names, and without the map's query", async () => {
+    const asked = [];
+    const server = createServer(({ url = "" }, response) => {
+      if (asked.push(url) === 1) response.end(village.replace("sets/terrain", "sets/50% #2"));
+      else response.writeHead(404).end();
+    }).listen(0, "127.0.0.1");
+    onTestFinished(() => void server.close());
+    await once(server, "listening");
+    const { message } = await refusal(
+      loadInBrowser(`http://127.0.0.1:${server.address().port}/a%20b/v.tmx?key=se/cret`),
+    );
+    expect(asked).toEqual(["/a%20b/v.tmx?key=se/cret", "/a%20b/sets/50%25%20%232.tsx"]);
+    expect(message).not.toContain("cret");
+  });
+
   test("may have a byte-order mark, CRLF, backslashes and another letter case", async () => {
     const windows = `\ufeff${village.replaceAll("\n", "\r\n").replaceAll("sets/", ".\\sets\\")}`;
     expect(tileRows(await load(windows, fromFixtures))).toEqual(expected);

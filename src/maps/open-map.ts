@@ -17,6 +17,7 @@ import type { Sheet } from "./sheet/sheet.ts";
 import { Library } from "./tiled/library.ts";
 import { readTiledMap } from "./tiled/map.ts";
 import { templateError, tilesetError } from "./tiled/parts.ts";
+import { findProject } from "./tiled/project.ts";
 import { readTiledWorld } from "./tiled/world.ts";
 import { parseTiledXml } from "./tiled/xml.ts";
 import { placeModels } from "./vox/scene.ts";
@@ -43,8 +44,8 @@ export const FORMAT_NAMES: Record<MapFormat, string> = {
 
 const FLAT_OPTIONS = ["collision", "cellsPerTile", "properties", "legend"] as const;
 const OPTIONS_BY_FORMAT: Record<MapFormat, readonly (keyof LoadOptions)[]> = {
-  tiled: FLAT_OPTIONS,
-  "tiled-world": [...FLAT_OPTIONS, "level"],
+  tiled: [...FLAT_OPTIONS, "project"],
+  "tiled-world": [...FLAT_OPTIONS, "level", "project"],
   ldtk: [...FLAT_OPTIONS, "level"],
   heightmap: ["heights", "waterLevel", "cellsPerTile"],
   vox: ["voxels", "waterLevel"],
@@ -56,7 +57,8 @@ const SNIFFED_CHARACTERS = 1000;
 /** An option that the format would ignore is a mistake worth hearing of. */
 function requireApplicable(format: MapFormat, file: string, options: LoadOptions): void {
   for (const [name, value] of Object.entries(options)) {
-    const harmless = value === undefined || value === false || value === "none" || name === "readFile";
+    const harmless =
+      value === undefined || value === false || value === "none" || ["readFile", "listFolder"].includes(name);
     if (harmless || OPTIONS_BY_FORMAT[format].includes(name as keyof LoadOptions)) continue;
     const cause = `does not apply to ${file} (${FORMAT_NAMES[format]})`;
     throw new MapOptionError("invalid-argument", (spell) => `${spell({ [name]: value })} ${cause}. Leave it out.`);
@@ -68,6 +70,22 @@ function unknownFormat(file: string): WayfareError {
   return new WayfareError("unknown-format", `${file} is in no format that can be read. Those are: ${known}.`);
 }
 
+async function readTiled(
+  document: Fields,
+  isWorld: boolean,
+  file: string,
+  files: MapFiles,
+  options: LoadOptions,
+): Promise<Sheet> {
+  const project = await findProject(file, files, options.project);
+  const library = new Library(files, project?.classes);
+  const sheet = await (isWorld
+    ? readTiledWorld(document, file, library, options.level)
+    : readTiledMap(document, file, library));
+  const notes = project?.classes.used ? [`Classes have their defaults from ${project.path}.`] : [];
+  return { ...sheet, format: isWorld ? "tiled-world" : "tiled", notes: [...notes, ...sheet.notes] };
+}
+
 /** Old Tiled files do not say their type. */
 async function readDocument(json: unknown, file: string, files: MapFiles, options: LoadOptions): Promise<Sheet> {
   if (isRecord(json)) {
@@ -76,11 +94,9 @@ async function readDocument(json: unknown, file: string, files: MapFiles, option
     if (json.type === "template") throw templateError(document, file);
     if (json.type === "tileset" || (has("tilewidth") && !has("layers"))) throw tilesetError(document, file);
     if (has("jsonVersion", "layerInstances")) return readLdtk(document, file, files, options);
-    if (has("maps", "patterns")) {
-      return { ...(await readTiledWorld(document, file, files, options.level)), format: "tiled-world" };
-    }
-    if (has("layers") && (json.type === "map" || has("tilewidth")))
-      return readTiledMap(document, file, new Library(files));
+    const isWorld = has("maps", "patterns");
+    if (isWorld || (has("layers") && (json.type === "map" || has("tilewidth"))))
+      return readTiled(document, isWorld, file, files, options);
   }
   const rows = findJsonRows(json, file);
   if (!rows) throw unknownFormat(file);

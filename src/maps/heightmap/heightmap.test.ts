@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { load, pngFile, refusal } from "../../../test/support/maps.ts";
+import { Random } from "../../base/random.ts";
 
 const heightsOf = ({ terrain }) => Array.from({ length: terrain.bounds.width }, (_, x) => terrain.floorsAt(x, 0)[0]);
 const heights = { min: -10, max: 500 };
@@ -45,4 +46,43 @@ test("it tells where deep water is without making chunks", async () => {
     false,
     0,
   ]);
+});
+
+/** The pass of each pixel in a block of 8 × 8, as the PNG standard draws it. */
+const PASSES = ["16462646", "77777777", "56565656", "77777777", "36463646", "77777777", "56565656", "77777777"];
+
+function scanline(greys, depth) {
+  const bits = greys.map((grey) => grey.toString(2).padStart(depth, "0")).join("");
+  return [0, ...bits.match(/.{1,8}/g).map((byte) => Number.parseInt(byte.padEnd(8, "0"), 2))];
+}
+
+test.each([1, 2, 4, 8, 16])("greys of %i bits read alike, interlaced or not, at any size", async (depth) => {
+  const random = new Random(depth);
+  const white = 2 ** depth - 1;
+  for (const [width, height] of [
+    [1, 1],
+    [3, 2],
+    [1, 9],
+    [13, 11],
+  ]) {
+    const rows = Array.from({ length: height }, () => Array.from({ length: width }, () => random.below(white + 1)));
+    const interlaced = [..."1234567"].flatMap((pass) =>
+      rows.map((row, y) => row.filter((_, x) => PASSES[y % 8][x % 8] === pass)).filter((row) => row.length > 0),
+    );
+    for (const [isInterlaced, lines] of [rows, interlaced].entries()) {
+      const file = pngFile(
+        [width, height, depth, 0, isInterlaced],
+        lines.flatMap((line) => scanline(line, depth)),
+      );
+      const { terrain } = await load(file, { heights: { min: 0, max: 255 } });
+      const read = rows.map((row, y) => row.map((_, x) => terrain.floorsAt(x, y)[0]));
+      expect(read).toEqual(rows.map((row) => row.map((grey) => expect.closeTo((255 * grey) / white, 1))));
+    }
+  }
+});
+
+test("a changed byte is refused", async () => {
+  const file = pngFile([2, 1, 8, 3], [0, 1, 0], [51, 51, 51, 102, 102, 102]);
+  file[file.indexOf("PLTE") + 4]++;
+  expect((await refusal(load(file))).message).toContain("checksum of its PLTE chunk");
 });

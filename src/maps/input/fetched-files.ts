@@ -9,7 +9,7 @@ async function download(url: string): Promise<ArrayBuffer | undefined> {
     return undefined;
   }
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const allowance = new Allowance(`${url} has too many bytes`, MAX_FILE_BYTES);
+  const allowance = new Allowance(`${withoutQuery(url)} has too many bytes`, MAX_FILE_BYTES);
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(piece, controller): void {
       allowance.spend(piece.length);
@@ -19,11 +19,19 @@ async function download(url: string): Promise<ArrayBuffer | undefined> {
   return new Response(response.body?.pipeThrough(counter)).arrayBuffer();
 }
 
+/** A query may hold slashes, which are no folders, and a secret, which errors must not repeat. */
+export function withoutQuery(url: string): string {
+  return url.replace(/[?#].*/s, "");
+}
+
 /** Files from the web. A map's references are paths, so they stay on the server that the map came from. */
 export function fetchedFiles(mapUrl: string): FileSystem {
   const origin = /^([a-z][a-z\d+.-]*:)?\/\/[^/]*/i.exec(mapUrl)?.[0] ?? "";
-  const locate = (path: string): string | undefined => {
-    if (path === mapUrl || (origin && path.startsWith(`${origin}/`))) return path;
+  const locate = (given: string): string | undefined => {
+    if (given === withoutQuery(mapUrl)) return mapUrl;
+    // The folders that come from the map's URL are escaped already, and the names in the map are not.
+    const path = given.replace(/[?#]|%(?![\da-f]{2})/gi, encodeURIComponent);
+    if (origin && path.startsWith(`${origin}/`)) return path;
     if (/^\s*([a-z][a-z\d+.-]*:|\/\s*\/)/i.test(path)) return undefined;
     if (origin) return path.startsWith("/") ? origin + path : undefined;
     return path;
@@ -35,7 +43,7 @@ export function fetchedFiles(mapUrl: string): FileSystem {
         return url === undefined ? undefined : await download(url);
       } catch (cause) {
         if (cause instanceof WayfareError) throw cause;
-        throw new WayfareError("unreadable-file", `${url} cannot be fetched: ${(cause as Error).message}.`, { cause });
+        throw new WayfareError("unreadable-file", `${path} cannot be fetched: ${(cause as Error).message}.`, { cause });
       }
     },
   };

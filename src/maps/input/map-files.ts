@@ -1,5 +1,5 @@
 import { show, WayfareError } from "../../base/errors.ts";
-import { invalid } from "../../base/validation.ts";
+import { invalid, requireArray } from "../../base/validation.ts";
 import { Allowance, MAX_FILE_BYTES, MAX_FILES, MAX_UNPACKED_BYTES } from "../limits.ts";
 import type { LoadOptions } from "../load-options.ts";
 
@@ -7,7 +7,7 @@ import type { LoadOptions } from "../load-options.ts";
 export interface FileSystem {
   read: NonNullable<LoadOptions["readFile"]>;
   /** The names in a folder, where that can be known. */
-  list?(folder: string): Promise<string[]>;
+  list?: LoadOptions["listFolder"];
   /** What to add when a file is missing. */
   advice?: string;
 }
@@ -37,13 +37,24 @@ export function resolvePath(from: string, reference: string): string {
 
 /** The files of one load, and what it may still use. */
 export class MapFiles {
-  readonly system: FileSystem;
+  private readonly system: FileSystem;
   readonly unpacked = new Allowance("The map unpacks to too many bytes", MAX_UNPACKED_BYTES);
   readonly bytes = new Allowance("The map's files have too many bytes", MAX_FILE_BYTES);
   private readonly count = new Allowance("The map refers to too many files", MAX_FILES);
 
   constructor(system: FileSystem) {
     this.system = system;
+  }
+
+  /** Sorted. Undefined where folders cannot be listed. */
+  async list(folder: string): Promise<string[] | undefined> {
+    const { list } = this.system;
+    return (
+      list &&
+      requireArray("what listFolder gives", await list(folder))
+        .map(String)
+        .sort()
+    );
   }
 
   /** `what` says what the file is, such as "tileset"; `from` is the file that refers to it. */

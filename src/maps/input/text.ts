@@ -40,6 +40,7 @@ function requireModestJson(text: string, file: string): void {
 }
 
 export function parseJson(text: string, file: string): unknown {
+  if (!/\S/.test(text)) throw malformed(file, "is empty");
   requireModestJson(text, file);
   try {
     return JSON.parse(text);

@@ -1,6 +1,7 @@
 import { Gunzip, Unzlib } from "fflate";
 import { decompress, Decompress as ZstdStream } from "fzstd";
 import { malformed } from "../map-error.ts";
+import { adler32, crc32 } from "./checksums.ts";
 
 export type Compression = "zlib" | "gzip" | "zstd";
 
@@ -52,6 +53,15 @@ function unpackZstd(packed: Uint8Array, size: number, sink: Sink): void {
   new ZstdStream(sink).push(frame, true);
 }
 
+/** Damaged data often still unpacks to the right size, and would give other tiles without a word. */
+export function requireChecksum(packed: Uint8Array, compression: Compression, whole: Uint8Array, where: string): void {
+  const isRight =
+    compression === "zlib"
+      ? viewOf(packed).getUint32(packed.length - 4) === adler32(whole)
+      : compression === "zstd" || littleEndian(packed, packed.length - 8, 4) === crc32(whole);
+  if (!isRight) throw malformed(where, `is damaged: the checksum of its ${compression} data is wrong`);
+}
+
 /** Unpacks data that must come to exactly `size` bytes, and stops as soon as it comes to more. */
 export function unpack(packed: Uint8Array, compression: Compression, size: number, where: string): Uint8Array {
   const pieces: Uint8Array[] = [];
@@ -69,6 +79,10 @@ export function unpack(packed: Uint8Array, compression: Compression, size: numbe
     throw malformed(where, `should unpack from ${compression} to ${size} bytes, but does not`, error);
   }
   return joinBytes(pieces);
+}
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {

@@ -73,3 +73,13 @@ test("layers on different grids meet on the finest that a rule names", async () 
   expect(tileRows(await project("Fine"))).toEqual([".#", ".."]);
   expect(tileRows(await project("Coarse", "Fine"))).toEqual(["##", "##"]);
 });
+
+test("a tagged tile counts under another, and where an IntGrid's rules drew it", async () => {
+  const defs = { tilesets: [{ uid: 1, enumTags: [{ enumValueId: "Solid", tileIds: [7] }] }] };
+  const drawing = { __tilesetDefUid: 1, autoLayerTiles: [7, 3].map((t) => ({ px: [16, 0], t })) };
+  for (const __type of ["AutoLayer", "IntGrid"]) {
+    const layerInstances = [{ ...intGrid("Ground", 16, [0, 0, 0, 0]), __type, ...drawing }];
+    const project = { jsonVersion: "1.5.3", defs, levels: [level("Hall", [], { layerInstances })] };
+    expect(tileRows(await load(project, { collision: { tileProperty: "Solid" } }))).toEqual([".#", ".."]);
+  }
+});

@@ -1,6 +1,7 @@
 import { Fields, isRecord } from "../input/fields.ts";
 import { decodeText, parseJson } from "../input/text.ts";
 import type { Properties } from "../load-options.ts";
+import type { Classes } from "./classes.ts";
 import { parseTiledXml } from "./xml.ts";
 
 /** A map, tileset or template in either of Tiled's formats. */
@@ -10,12 +11,24 @@ export function parseTiled(bytes: Uint8Array, file: string): Fields {
 }
 
 /** Before Tiled 1.2, JSON kept properties as an object rather than a list. */
-export function readProperties(owner: Fields): Properties {
+export function readProperties(owner: Fields, classes?: Classes): Properties {
   if (isRecord(owner.record.properties)) return owner.record.properties;
-  return Object.fromEntries(owner.list("properties").map((property) => [property.text("name"), property.record.value]));
+  const entries = owner.list("properties").map((property) => {
+    const { value } = property.record;
+    return [
+      property.text("name"),
+      classes && isRecord(value) ? classes.fill(property.text("propertytype", ""), value) : value,
+    ];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** Tiled 1.9 alone called it "class". */
 export function readClass(owner: Fields): string {
   return owner.text("type", "") || owner.text("class", "");
+}
+
+/** Of a map or a layer, whose "type" is not its class. */
+export function readWithDefaults(owner: Fields, classes: Classes): Properties {
+  return classes.fill(owner.text("class", ""), readProperties(owner, classes));
 }

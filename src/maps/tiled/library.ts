@@ -1,5 +1,6 @@
 import type { Fields } from "../input/fields.ts";
 import { type MapFiles, resolvePath } from "../input/map-files.ts";
+import { Classes } from "./classes.ts";
 import { parseTiled } from "./document.ts";
 import { Tileset, TilesetList } from "./tileset.ts";
 
@@ -8,13 +9,15 @@ export interface Template {
   tilesets: TilesetList;
 }
 
-/** The tilesets and templates that maps refer to, each read once. */
+/** The classes, tilesets and templates that maps refer to, each read once. */
 export class Library {
   readonly files: MapFiles;
+  readonly classes: Classes;
   private readonly tilesets = new Map<string, Tileset>();
   private readonly templates = new Map<string, Template>();
 
-  constructor(files: MapFiles) {
+  constructor(files: MapFiles, classes = new Classes()) {
+    this.classes = classes;
     this.files = files;
   }
 
@@ -23,7 +26,9 @@ export class Library {
     const entries = [];
     for (const reference of references) {
       const source = reference.text("source", "");
-      const tileset = source ? await this.tileset(resolvePath(from, source), from) : new Tileset(reference);
+      const tileset = source
+        ? await this.tileset(resolvePath(from, source), from)
+        : new Tileset(reference, this.classes);
       entries.push({ firstGid: reference.size("firstgid", 1), tileset });
     }
     return new TilesetList(entries, from);
@@ -44,7 +49,8 @@ export class Library {
 
   private async tileset(path: string, from: string): Promise<Tileset> {
     const tileset =
-      this.tilesets.get(path) ?? new Tileset(parseTiled(await this.files.read("tileset", path, from), path));
+      this.tilesets.get(path) ??
+      new Tileset(parseTiled(await this.files.read("tileset", path, from), path), this.classes);
     this.tilesets.set(path, tileset);
     return tileset;
   }

@@ -160,3 +160,17 @@ test("shapes drawn on a tileset's isometric grid, or on an image fitted to the m
     expect(cellRows(await load(file, exact))).toEqual(["..#.", "..#."]);
   }
 });
+
+test.each([
+  ["zlib", deflateSync, 5],
+  ["gzip", gzipSync, 9],
+])("%s data with one changed byte is refused, though it has the right size", async (compression, pack, fromEnd) => {
+  const packed = pack(new Uint8Array(4 * 6000).fill(1), { level: 0 });
+  const map = () => {
+    const data = packed.toString("base64");
+    return load(tiledMap(6000, 1, [{ type: "tilelayer", name: "Walls", encoding: "base64", compression, data }]));
+  };
+  expect((await map()).tiles.width).toBe(6000);
+  packed[packed.length - fromEnd] ^= 1;
+  expect(await refusal(map())).toMatchObject({ code: "malformed-map", message: expect.stringContaining("checksum") });
+});

@@ -5,7 +5,8 @@ import type { Properties } from "../load-options.ts";
 import type { Pixel, TileLayout } from "../projection.ts";
 import { shiftBy, unionOf } from "../sheet/shapes.ts";
 import type { Layer, Sheet, SheetObject } from "../sheet/sheet.ts";
-import { readProperties } from "./document.ts";
+import type { Classes } from "./classes.ts";
+import { readWithDefaults } from "./document.ts";
 import type { Library } from "./library.ts";
 import { readObject } from "./objects.ts";
 import { readPatches } from "./tile-data.ts";
@@ -42,17 +43,17 @@ function readLayout(map: Fields): TileLayout {
   };
 }
 
-function* leavesOf(parent: Fields, inherited: Inheritance): Generator<[Fields, Inheritance]> {
+function* leavesOf(parent: Fields, inherited: Inheritance, classes: Classes): Generator<[Fields, Inheritance]> {
   const depth = inherited.groups.length;
   if (depth > MAX_NESTING) throw tooLarge("The map's groups are nested too deeply", depth, MAX_NESTING);
   for (const layer of parent.list("layers")) {
     const own = {
       groups: inherited.groups,
-      properties: { ...inherited.properties, ...readProperties(layer) },
+      properties: { ...inherited.properties, ...readWithDefaults(layer, classes) },
       offset: shiftBy(inherited.offset)({ x: layer.number("offsetx", 0), y: layer.number("offsety", 0) }),
     };
     if (layer.text("type") !== "group") yield [layer, own];
-    else yield* leavesOf(layer, { ...own, groups: [...own.groups, layer.text("name", "")] });
+    else yield* leavesOf(layer, { ...own, groups: [...own.groups, layer.text("name", "")] }, classes);
   }
 }
 
@@ -63,11 +64,12 @@ function areaOf(map: Fields, layers: Layer[]): Box {
 }
 
 export async function readTiledMap(map: Fields, file: string, library: Library): Promise<Sheet> {
+  const { classes } = library;
   const layout = readLayout(map);
   if (!map.flag("infinite")) requireMapSize(map.size("width"), map.size("height"));
   const tilesets = await library.tilesetList(map.list("tilesets"), file);
   const layers: Layer[] = [];
-  for (const [layer, inherited] of leavesOf(map, { groups: [], properties: {}, offset: { x: 0, y: 0 } })) {
+  for (const [layer, inherited] of leavesOf(map, { groups: [], properties: {}, offset: { x: 0, y: 0 } }, classes)) {
     const base = { name: layer.text("name", ""), ...inherited };
     if (layer.text("type") === "tilelayer") {
       layers.push({
@@ -81,11 +83,11 @@ export async function readTiledMap(map: Fields, file: string, library: Library):
       const objects: SheetObject[] = [];
       for (const object of layer.list("objects")) {
         const template = object.has("template") ? await library.template(object.text("template"), file) : undefined;
-        objects.push(readObject(object, template, { layout, tilesets, offset: inherited.offset }));
+        objects.push(readObject(object, template, { layout, tilesets, classes, offset: inherited.offset }));
       }
       layers.push({ ...base, kind: "objects", objects });
     }
   }
   const areas = [areaOf(map, layers)];
-  return { format: "tiled", file, layout, areas, layers, properties: readProperties(map), notes: [] };
+  return { format: "tiled", file, layout, areas, layers, properties: readWithDefaults(map, classes), notes: [] };
 }

@@ -3,6 +3,7 @@ import { Fields } from "../input/fields.ts";
 import type { Pixel, TileLayout } from "../projection.ts";
 import { cornersOf, type Mapping, mapShape, shiftBy, stampShapes, turnAbout } from "../sheet/shapes.ts";
 import type { SheetObject } from "../sheet/sheet.ts";
+import type { Classes } from "./classes.ts";
 import { readClass, readProperties } from "./document.ts";
 import type { Template } from "./library.ts";
 import { fromIsometric, readShape } from "./object-shape.ts";
@@ -11,6 +12,7 @@ import type { TilesetList } from "./tileset.ts";
 export interface ObjectContext {
   layout: TileLayout;
   tilesets: TilesetList;
+  classes: Classes;
   /** Of the layer and its groups. */
   offset: Pixel;
 }
@@ -47,7 +49,7 @@ function footprintOf(box: Box, layout: TileLayout): Pixel[] {
 function readTileObject(
   object: Fields,
   context: ObjectContext,
-): Required<Pick<SheetObject, "shape" | "tile" | "tileShapes">> {
+): Required<Pick<SheetObject, "shape" | "tile" | "tileShapes" | "properties">> {
   const stamp = context.tilesets.find(object.integer("gid"));
   const { image } = stamp.tile;
   const [width, height] = [object.number("width", 0) || image.width, object.number("height", 0) || image.height];
@@ -59,6 +61,7 @@ function readTileObject(
   const turn = turnAbout(origin, object.number("rotation", 0));
   return {
     tile: stamp.tile,
+    properties: stamp.tileset.stated.get(stamp.tile.id) ?? {},
     shape: { kind: "polygon", points: footprintOf(box, context.layout).map(turn) },
     tileShapes: stampShapes(stamp, box).map((shape) => mapShape(shape, turn)),
   };
@@ -70,21 +73,23 @@ function overTemplate(instance: Fields, template: Fields): Fields {
   return new Fields({ ...Object.fromEntries(inherited), ...instance.record }, instance.where);
 }
 
-/** An object's own values lie over its template's, and those over its tile's. */
+/** An object's own values lie over its template's, those over its tile's, and those over its class's. */
 export function readObject(instance: Fields, template: Template | undefined, context: ObjectContext): SheetObject {
   const object = template ? overTemplate(instance, template.object) : instance;
   const tilesets = template && !instance.has("gid") ? template.tilesets : context.tilesets;
   const body = object.integer("gid", 0) === 0 ? undefined : readTileObject(object, { ...context, tilesets });
+  const { classes } = context;
+  const type = readClass(instance) || readClass(object) || (body?.tile.type ?? "");
   return {
+    ...(body ?? { shape: readShape(object, drawnPixels(context)) }),
     id: object.text("id", ""),
     name: object.text("name", ""),
-    type: readClass(instance) || readClass(object) || (body?.tile.type ?? ""),
-    properties: {
-      ...body?.tile.properties,
-      ...(template && readProperties(template.object)),
-      ...readProperties(instance),
-    },
+    type,
+    properties: classes.fill(type, {
+      ...body?.properties,
+      ...(template && readProperties(template.object, classes)),
+      ...readProperties(instance, classes),
+    }),
     marker: body !== undefined,
-    ...(body ?? { shape: readShape(object, drawnPixels(context)) }),
   };
 }

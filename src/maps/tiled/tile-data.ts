@@ -2,7 +2,7 @@ import { show } from "../../base/errors.ts";
 import type { Box } from "../../base/point.ts";
 import type { Fields } from "../input/fields.ts";
 import type { MapFiles } from "../input/map-files.ts";
-import { unpack } from "../input/unpack.ts";
+import { requireChecksum, unpack } from "../input/unpack.ts";
 import { requireMapSize } from "../limits.ts";
 import { malformed } from "../map-error.ts";
 import type { Patch } from "../sheet/sheet.ts";
@@ -57,6 +57,7 @@ function fromBase64(text: string, layer: Fields, box: Box, where: string): Uint3
   const size = box.width * box.height * 4;
   const packed = decodeBase64(text, where);
   const bytes = compression ? unpack(packed, compression, size, where) : packed;
+  if (compression) requireChecksum(packed, compression, bytes, where);
   if (bytes.length !== size) throw wrongCount(where, bytes.length / 4, box);
   const view = new DataView(bytes.buffer);
   // In place, since a layer can take hundreds of megabytes.

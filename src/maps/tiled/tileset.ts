@@ -1,8 +1,10 @@
 import type { Box } from "../../base/point.ts";
 import { type Fields, isRecord } from "../input/fields.ts";
+import type { Properties } from "../load-options.ts";
 import { malformed } from "../map-error.ts";
 import type { Mapping } from "../sheet/shapes.ts";
 import { plainTile, type Stamp, type Tile } from "../sheet/sheet.ts";
+import { Classes } from "./classes.ts";
 import { readClass, readProperties } from "./document.ts";
 import { fromIsometric, readShape } from "./object-shape.ts";
 
@@ -36,10 +38,12 @@ export class Tileset {
   readonly alignment: string;
   /** The tiles that the file says something about. */
   readonly known: Tile[] = [];
+  /** Tiles' properties without their classes' defaults, by id. An object may be of another class than its tile. */
+  readonly stated = new Map<number, Properties>();
   private readonly image: Box;
   private readonly tiles = new Map<number, Tile>();
 
-  constructor(tileset: Fields) {
+  constructor(tileset: Fields, classes = new Classes()) {
     if (["map", "template"].includes(tileset.text("type", ""))) throw malformed(tileset.where, "is not a tileset");
     const offset = tileset.child("tileoffset");
     this.name = tileset.text("name", "") || "unnamed";
@@ -55,9 +59,11 @@ export class Tileset {
         height: sizeOf(fields, "height") || sizeOf(fields, "imageheight") || height,
       };
       const toImage = shapeMapping(tileset.child("grid"), image);
+      const stated = oldProperties?.record ?? readProperties(fields, classes);
+      this.stated.set(id, stated);
       const tile = {
         ...plainTile(this.name, id, readClass(fields)),
-        properties: oldProperties?.record ?? readProperties(fields),
+        properties: classes.fill(readClass(fields), stated),
         shapes: shapes.map((object) => readShape(object, toImage)).filter(({ kind }) => kind !== "point"),
         image,
         fitsGrid: tileset.text("tilerendersize", "") === "grid",

@@ -51,6 +51,8 @@ test("patterns place maps by their names", async () => {
   const map = await loadMap(worldOnDisk({ patterns }, { "m-0-0.tmj": part("10"), "m-1-0.tmj": part("01") }));
   expect([map.tiles.x, tileRows(map)]).toEqual([-2, ["#..#"]]);
   expect((await refusal(load({ patterns }))).code).toBe("unsupported-map");
+  const supplied = { listFolder: () => ["m-1-0.tmj", "notes.txt"], readFile: () => JSON.stringify(part("01")) };
+  expect(tileRows(await load({ patterns }, supplied))).toEqual([".#"]);
   const endless = worldOnDisk({ patterns: [{ regexp: "(a+)+b" }] }, {});
   expect((await refusal(loadMap(endless))).message).toContain("no repeated group");
 });

@@ -6,7 +6,7 @@ import type { Pixel } from "../projection.ts";
 import { chooseLevel, joinSheets, type Part } from "../sheet/join.ts";
 import type { Sheet } from "../sheet/sheet.ts";
 import { parseTiled } from "./document.ts";
-import { Library } from "./library.ts";
+import type { Library } from "./library.ts";
 import { readTiledMap } from "./map.ts";
 
 interface Entry {
@@ -42,11 +42,11 @@ async function matchPatterns(world: Fields, file: string, files: MapFiles): Prom
   const patterns = world.list("patterns");
   if (patterns.length === 0) return [];
   if (patterns.length > MOST_PATTERNS) throw world.wrong("patterns", `at most ${MOST_PATTERNS}`);
-  if (!files.system.list) {
-    const cause = `${file} finds its maps by pattern, which needs a folder on a disk.`;
-    throw new WayfareError("unsupported-map", `${cause} List them under "maps", or load it by its path in Node.`);
+  const names = await files.list(folderOf(file));
+  if (!names) {
+    const cause = `${file} finds its maps by pattern, and its folder cannot be listed.`;
+    throw new WayfareError("unsupported-map", `${cause} Pass the option listFolder, or list them under "maps".`);
   }
-  const names = (await files.system.list(folderOf(file))).sort();
   return patterns.flatMap((pattern) => {
     const expression = compile(pattern);
     const place = (axis: "X" | "Y", index: string): number =>
@@ -60,12 +60,12 @@ async function matchPatterns(world: Fields, file: string, files: MapFiles): Prom
 }
 
 /** The sizes that a world lists go stale when a map is resized, so only the maps' own are used. */
-export async function readTiledWorld(world: Fields, file: string, files: MapFiles, level?: string): Promise<Sheet> {
+export async function readTiledWorld(world: Fields, file: string, library: Library, level?: string): Promise<Sheet> {
+  const { files } = library;
   const listed = world
     .list("maps")
     .map((map) => entryFor(map.text("fileName"), { x: map.number("x", 0), y: map.number("y", 0) }));
   const entries = [...listed, ...(await matchPatterns(world, file, files))];
-  const library = new Library(files);
   const read = async ({ names }: Entry): Promise<Sheet> => {
     const path = resolvePath(file, names[0]);
     return readTiledMap(parseTiled(await files.read("map", path, file), path), path, library);

@@ -40,6 +40,7 @@ function propertyValue(property: XmlElement, depth: number): unknown {
 function propertiesOf(element: XmlElement, depth = 0): Json[] {
   return childrenOf(childOf(element, "properties"), "property").map((property) => ({
     name: property.attributes.name,
+    propertytype: property.attributes.propertytype,
     value: propertyValue(property, depth),
   }));
 }

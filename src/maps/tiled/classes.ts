@@ -1,0 +1,48 @@
+// Tiled saves a custom class's defaults in its project, and in a map only the values that differ from them.
+import { type Fields, isRecord } from "../input/fields.ts";
+import { Allowance, MAX_CLASS_MEMBERS, MAX_NESTING, tooLarge } from "../limits.ts";
+import type { Properties } from "../load-options.ts";
+
+export class Classes {
+  /** Whether any default has been given out. */
+  used = false;
+  private readonly members = new Map<string, Fields[]>();
+  private readonly given = new Allowance("The map's classes give too many values", MAX_CLASS_MEMBERS);
+
+  /** `types` are a project's classes and enums. */
+  constructor(types: Fields[] = []) {
+    for (const type of types) {
+      const members = type.list("members");
+      if (members.length > 0) this.members.set(type.text("name"), members);
+    }
+  }
+
+  get isEmpty(): boolean {
+    return this.members.size === 0;
+  }
+
+  /** `values` over the defaults of the class. */
+  fill(className: string, values: Properties, depth = 0): Properties {
+    const members = this.members.get(className);
+    if (!members) return values;
+    if (depth > MAX_NESTING) throw tooLarge("The project's classes are nested too deeply", depth, MAX_NESTING);
+    this.given.spend(members.length);
+    this.used = true;
+    const filled = members.map((member) => {
+      const name = member.text("name");
+      const value = overlay(member.record.value, Object.hasOwn(values, name) ? values[name] : undefined);
+      return [name, isRecord(value) ? this.fill(member.text("propertyType", ""), value, depth + 1) : value];
+    });
+    return { ...values, ...Object.fromEntries(filled) };
+  }
+}
+
+/** A value that is itself of a class holds only the members that were changed. */
+function overlay(under: unknown, over: unknown): unknown {
+  if (!isRecord(under) || !isRecord(over)) return over ?? under;
+  const changed = Object.entries(over).map(([name, value]) => [
+    name,
+    Object.hasOwn(under, name) ? overlay(under[name], value) : value,
+  ]);
+  return { ...under, ...Object.fromEntries(changed) };
+}
