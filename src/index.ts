@@ -25,4 +25,4 @@ export type { Kind, ZoneOptions } from "./zone/options.ts";
 export type { Destination, MoveResult } from "./zone/outside.ts";
 export { type Overlay, type OverlayRequest, overlayOf } from "./zone/overlays.ts";
 export type { ZoneStats } from "./zone/stats.ts";
-export { createZone, restoreZone, type Zone } from "./zone/zone.ts";
+export { createZone, type EntityOf, restoreZone, type Zone } from "./zone/zone.ts";

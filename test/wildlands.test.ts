@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { distance, nearestFirst } from "../examples/wildlands/geometry.ts";
 import { kinds } from "../examples/wildlands/kinds.ts";
-import { generateLand } from "../examples/wildlands/land.ts";
-import { populate } from "../examples/wildlands/population.ts";
+import { generateLand } from "../examples/wildlands/maps/land.ts";
+import { populate } from "../examples/wildlands/maps/population.ts";
 import { createZone } from "../src/index.ts";
 
 const land = generateLand({ progress() {} });

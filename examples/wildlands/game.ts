@@ -1,28 +1,63 @@
-// Wildlands: a generated land with towns, caravans and wolves. Run it with `npm start`.
+// Wildlands: a generated land with towns, wolves, a dungeon and flying castles. Run it with `npm start`.
 import { defineWorld } from "wayfare/server";
-import { adviceFor } from "./guide.ts";
-import { kinds } from "./kinds.ts";
-import { generateLand } from "./land.ts";
-import { populate } from "./population.ts";
+import { hostile, kinds } from "./kinds.ts";
+import { barrow } from "./maps/barrow.ts";
+import { isle } from "./maps/isle.ts";
+import { wildlands } from "./maps/wildlands.ts";
+import type { Part } from "./part.ts";
+import { castle } from "./parts/castle.ts";
+import { chatService, say } from "./parts/chat.ts";
+import { combat } from "./parts/combat.ts";
+import { death } from "./parts/death.ts";
+import { duel } from "./parts/duel.ts";
+import { dungeon } from "./parts/dungeon.ts";
+import { flight } from "./parts/flight.ts";
+import { frost } from "./parts/frost.ts";
+import { groupService, groups } from "./parts/groups.ts";
+import { guide } from "./parts/guide.ts";
+import { loot } from "./parts/loot.ts";
+import { mileage, mileageTracker } from "./parts/mileage.ts";
+import { mount } from "./parts/mount.ts";
+import { names } from "./parts/names.ts";
+import { pets } from "./parts/pets.ts";
+import { quest } from "./parts/quest.ts";
+import { recall } from "./parts/recall.ts";
+
+/** In the order of their buttons and journal lines. */
+const parts: Part[] = [
+  names,
+  guide,
+  combat,
+  death,
+  frost,
+  recall,
+  pets,
+  mount,
+  quest,
+  duel,
+  dungeon,
+  castle,
+  flight,
+  mileage,
+  loot,
+  groups,
+];
 
 export default defineWorld({
   title: "Wildlands",
   kinds,
-  maps: {
-    wildlands: {
-      load: generateLand,
-      onCreate: populate,
-      onStart(zone, land, players) {
-        zone.every(200, () => {
-          for (const player of players.values()) player.viewer.guide(adviceFor(player, land));
-        });
-      },
-      onJoin({ zone, account, character: { x, y }, isNew }) {
-        if (!isNew) return;
-        zone.spawn("stag", { at: { x: x + 3, y }, owner: account });
-        zone.spawn("hound", { at: { x: x - 2, y: y + 1 }, owner: account });
-      },
-    },
+  hostile,
+  maps: { wildlands, barrow, isle },
+  newAccount: { map: "wildlands", kind: "wayfarer" },
+  services: { chat: chatService, groups: groupService },
+  tracker: mileageTracker,
+  onStart(zone, ground, players, realm) {
+    for (const part of parts) part.start?.({ zone, ground, players, realm });
   },
-  newAccount: { map: "wildlands", kind: "wayfarer", at: (_zone, { capital }) => capital },
+  onJoin: (player) => Promise.all(parts.map((part) => part.join?.(player))),
+  viewer: {
+    actions: (player) => (player.character.dead ? [] : parts.flatMap((part) => part.actions?.(player) ?? [])),
+    journal: (player) => parts.flatMap((part) => part.journal?.(player) ?? []),
+    onChat: say,
+  },
 });

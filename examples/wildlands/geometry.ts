@@ -12,3 +12,7 @@ export function nearestFirst<Spot extends Point>(spots: readonly Spot[], to: Poi
 export function between(a: Point, b: Point, share: number): Point {
   return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
 }
+
+export function offset(from: Point, x: number, y: number): Point {
+  return { x: from.x + x, y: from.y + y };
+}

@@ -1,45 +1,70 @@
-import { behaviour, type Entity, type Point } from "wayfare";
-import { distance, nearestFirst } from "./geometry.ts";
+import { behaviour, type Entity } from "wayfare";
+import { grazer, hunter, trader, watchman } from "./minds.ts";
 
-const { selector, sequence, condition, follow, flee, travel, wait, wander } = behaviour;
+const { wander } = behaviour;
 
-/** Metres from its den beyond which a wolf gives up a chase. */
-const TERRITORY = 60;
-
-function fartherMarket(caravan: Entity): Point | undefined {
-  return nearestFirst(caravan.data.markets as Point[], caravan).at(-1);
+/** The viewer draws a plate from `name`, `health`, `maxHealth` and `shield`. `rival` is the id of a duel's other side. */
+function fighter(health: number, name = "") {
+  const full = { type: "integer", initial: health } as const;
+  return {
+    name: { type: "text", initial: name },
+    health: full,
+    maxHealth: full,
+    shield: "integer",
+    rival: "integer",
+  } as const;
 }
 
+const score = { type: "integer", ownerOnly: true } as const;
+
 export const kinds = {
-  wayfarer: { speed: 5, opensDoors: true },
-  stag: { speed: 5, radius: 0.45 },
-  hound: { speed: 7, swims: true, mind: wander({ radius: 4 }) },
+  wayfarer: {
+    type: "player",
+    speed: 5,
+    opensDoors: true,
+    notices: 3,
+    fields: {
+      ...fighter(100),
+      doing: "action",
+      aura: "number",
+      riding: "text",
+      group: "text",
+      gold: score,
+      walked: score,
+    },
+  },
+  stag: { speed: 5, radius: 0.45, notices: 3, whenAttacked: "flee", fields: fighter(60) },
+  hound: { speed: 7, swims: true, notices: 12, whenAttacked: "fight", mind: hunter(15, 4), fields: fighter(50) },
+
   villager: { speed: 1.3, wakes: "in-view", mind: wander({ radius: 22 }) },
+  guard: { speed: 1.8, wakes: "in-view", mind: watchman },
+  champion: { speed: 0, fields: fighter(80, "Champion") },
   hen: { speed: 1.2, wakes: "in-view", mind: wander({ radius: 6 }) },
-  sheep: {
-    speed: 1.4,
-    notices: 5,
-    mind: selector(
-      flee(({ enemy }) => enemy, { distance: 9 }),
-      wander({ radius: 12 }),
-    ),
-  },
-  wolf: {
-    speed: 4.2,
-    notices: 25,
-    mind: selector(
-      sequence(
-        condition(({ enemy, home }) => enemy && distance(enemy, home) < TERRITORY),
-        follow(({ enemy }) => enemy, { within: 2.5 }),
-      ),
-      wander({ radius: 25 }),
-    ),
-  },
+  sheep: { speed: 1.4, notices: 5, mind: grazer },
   // Out of sight, a caravan is only a course and a start time, so it need never sleep.
-  caravan: {
-    speed: 2.4,
-    radius: 0.5,
-    wakes: "always",
-    mind: selector(sequence(travel(fartherMarket, { nearest: true }), wait(10_000)), wait(30_000)),
-  },
+  caravan: { speed: 2.4, radius: 0.5, wakes: "always", mind: trader },
+
+  wolf: { speed: 4.2, notices: 20, mind: hunter(45, 12), fields: fighter(30) },
+  wight: { speed: 2.5, notices: 7, mind: hunter(12, 2), fields: fighter(20) },
+  king: { speed: 2, radius: 0.9, notices: 8, mind: hunter(12, 1), fields: fighter(90, "The Barrow King") },
+
+  loot: { type: "object", speed: 0 },
+  portal: { type: "object", speed: 0 },
+  castle: { type: "vehicle", speed: 0 },
+  "castle-guard": { speed: 1.5, wakes: "in-view" },
 } as const;
+
+export const MONSTERS = ["wolf", "wight", "king"] as const;
+export const PETS = ["stag", "hound"] as const;
+
+export function isOneOf(names: readonly string[], { kind }: Pick<Entity, "kind">): boolean {
+  return names.includes(kind);
+}
+
+const FRIENDS = ["wayfarer", ...PETS];
+
+/** Monsters and the players' side fight each other. Sheep run from both. */
+export function hostile(entity: Entity, other: Entity): boolean {
+  if (isOneOf(FRIENDS, other)) return !isOneOf(FRIENDS, entity);
+  return isOneOf(MONSTERS, other) && !isOneOf(MONSTERS, entity);
+}

@@ -95,6 +95,8 @@ export function checkWorld(definition: WorldDefinition): void {
   );
   requireChoice("newAccount.kind", newAccount.kind, Object.keys(requireObject("kinds", kinds)));
   checkPlace("newAccount.at", newAccount.at);
+  for (const hook of ["onStart", "onJoin", "onLeave"] as const)
+    if (definition[hook] !== undefined) requireFunction(hook, definition[hook]);
   for (const [name, hook] of Object.entries(requireObject("viewer", definition.viewer ?? {})))
     requireFunction(`viewer.${requireChoice("A hook of viewer", name, VIEWER_HOOKS)}`, hook);
   checkMessages(definition);

@@ -4,10 +4,9 @@ import type { MessageTypes, MessageValues } from "../protocol/game-types.ts";
 import type { Roads } from "../roads/roads.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 import type { AreaOptions } from "../zone/areas.ts";
-import type { Entity } from "../zone/entity.ts";
 import type { Kinds, ZoneOptions } from "../zone/options.ts";
 import type { Destination } from "../zone/outside.ts";
-import type { Zone } from "../zone/zone.ts";
+import type { EntityOf, Zone } from "../zone/zone.ts";
 import type { CompanionOptions } from "./api/companion-options.ts";
 import type { ResetResult } from "./messages.ts";
 import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
@@ -47,9 +46,9 @@ export interface Realm {
   reset(map: string, instance: string): Promise<ResetResult>;
 }
 
-export interface Instancing {
+export interface Instancing<GameKinds extends Kinds = Kinds> {
   /** The instance that an entity belongs in, such as its group's name. Default: its owner. */
-  of?(entity: Entity): string | undefined;
+  of?(entity: EntityOf<GameKinds>): string | undefined;
   /** Entering binds the owner to that instance for so long. Default: not at all. */
   lockoutMs?: number;
   /** So long after its creation, it is reset as soon as it is empty. Default: never. */
@@ -69,7 +68,7 @@ export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes
   /** Everyone in the zone, by account. */
   readonly players: ReadonlyMap<string, Player<GameKinds, Messages>>;
   /** The entity that enters and leaves the world with the account. The player may be driving another. */
-  readonly character: Entity;
+  readonly character: EntityOf<GameKinds>;
   /** Whether the character was made for this login. */
   readonly isNew: boolean;
   /** Whether the server gives this player the build tools. */
@@ -103,7 +102,7 @@ export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = Messa
   /** How long it stays loaded without players or journeys. Default 600,000. */
   unloadAfterMs?: number;
   /** Gives each player or group an instance of its own. */
-  instanced?: Instancing;
+  instanced?: Instancing<GameKinds>;
   /** Makes it a type of map: "isle:7" is the isle of seed 7, which is generated at its first visit. */
   generated?: { version: number };
   /** Where those arrive who name no place. Default: the ground's first spawn, or else its middle. */
@@ -152,6 +151,10 @@ export interface WorldDefinition<
   tracker?: TrackerDefinition;
   /** The notebook's collections, pairing, and the HTTP API's limits. */
   companion?: CompanionOptions;
+  /** For the rules of every map. Each runs just before the map's own. */
+  onStart?: NoInfer<MapDefinition<GameKinds, Messages>["onStart"]>;
+  onJoin?: NoInfer<MapDefinition<GameKinds, Messages>["onJoin"]>;
+  onLeave?: NoInfer<MapDefinition<GameKinds, Messages>["onLeave"]>;
   viewer?: NoInfer<ViewerHooks<GameKinds, Messages>>;
   /** Metres that a player sees. Default 200. */
   viewRadius?: number;

@@ -25,7 +25,8 @@ import { hashOf, readSnapshot, requireFit, restoreSimulation, snapshotOf } from 
 import { type SpawnOptions, spawn } from "./spawning.ts";
 import { statsOf, type ZoneStats } from "./stats.ts";
 
-type Member<GameKinds extends Kinds> = Entity<AllFields<GameKinds>>;
+/** An entity of a zone with these kinds. It has the fields of them all. */
+export type EntityOf<GameKinds extends Kinds> = Entity<AllFields<GameKinds>>;
 
 /** One map with all that is on it: a deterministic state machine that has no clock of its own. */
 export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes = MessageTypes> {
@@ -105,19 +106,19 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   }
 
   /** Brings in an entity that `withdraw` took out of a zone, with its id, data and order. */
-  admit(record: EntityRecord, options: { at?: Point } = {}): Member<GameKinds> {
+  admit(record: EntityRecord, options: { at?: Point } = {}): EntityOf<GameKinds> {
     const checked = prepareAdmission(this.simulation, record, requireObject("options", options).at);
     this.simulation.ids.skipPast(checked.id);
     return this.act(() => this.handleOf(restoreEntities(this.simulation, [checked])[0]));
   }
 
-  entity(id: number): Member<GameKinds> | undefined {
+  entity(id: number): EntityOf<GameKinds> | undefined {
     const slot = this.simulation.population.table.slotOf(id);
     return slot === NO_SLOT ? undefined : this.handleOf(slot);
   }
 
   /** Every entity, or those of some kinds, oldest first. */
-  entities(...kinds: (keyof GameKinds & string)[]): Member<GameKinds>[] {
+  entities(...kinds: (keyof GameKinds & string)[]): EntityOf<GameKinds>[] {
     const { bodies, population } = this.simulation;
     const slots = [...population.table.slots()];
     const wanted = kinds.map((kind) => bodies.kindNamed(kind).index);
@@ -125,12 +126,12 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.handlesOf(kinds.length === 0 ? slots : slots.filter(isWanted));
   }
 
-  ownedBy(owner: string): Member<GameKinds>[] {
+  ownedBy(owner: string): EntityOf<GameKinds>[] {
     return this.handlesOf([...this.simulation.population.ownedBy(owner)]);
   }
 
   /** The entities whose centres lie within `radius` metres over the ground, nearest first. */
-  within(centre: Point, radius: number): Member<GameKinds>[] {
+  within(centre: Point, radius: number): EntityOf<GameKinds>[] {
     const { population } = this.simulation;
     const { x, y } = requirePoint("centre", centre);
     return this.handlesOf(
@@ -145,8 +146,8 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   /** The nearest entity that `where` accepts. If `to` is itself an entity, it is left out. */
   nearest(
     to: Point,
-    options: { within?: number; where?(entity: Member<GameKinds>): unknown } = {},
-  ): Member<GameKinds> | undefined {
+    options: { within?: number; where?(entity: EntityOf<GameKinds>): unknown } = {},
+  ): EntityOf<GameKinds> | undefined {
     const { population } = this.simulation;
     const { x, y } = requirePoint("to", to);
     const { within = Infinity, where = () => true } = requireObject("options", options);
@@ -175,20 +176,20 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   /** Returns the function that stops the listening. */
   on<Name extends keyof ZoneEvents>(
     name: Name,
-    listener: (event: ZoneEvents<Member<GameKinds>>[Name]) => void,
+    listener: (event: ZoneEvents<EntityOf<GameKinds>>[Name]) => void,
   ): () => void {
     if (name === "moved") this.simulation.watchers.prepareForMoves();
     return this.simulation.events.add(name, listener);
   }
 
   /** Hears when an entity of some kinds comes near one of others, and when they part. Returns the function that stops it. */
-  onNear(options: NearOptions, listener: (event: NearEvent<Member<GameKinds>>) => void): () => void {
+  onNear(options: NearOptions, listener: (event: NearEvent<EntityOf<GameKinds>>) => void): () => void {
     return this.simulation.watchers.watchNearness(options, listener as (event: NearEvent) => void);
   }
 
   /** A named part of the map, for the "area-enter" and "area-leave" events, or a portal. It is not saved. */
-  addArea(options: AreaOptions): Area<Member<GameKinds>> {
-    return this.act(() => this.simulation.areas.add(options) as Area<Member<GameKinds>>);
+  addArea(options: AreaOptions): Area<EntityOf<GameKinds>> {
+    return this.act(() => this.simulation.areas.add(options) as Area<EntityOf<GameKinds>>);
   }
 
   /** Raises the "timer" event after `ms` of world time, replacing the timer of that name. It is saved with the zone. */
@@ -266,11 +267,11 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.simulation.callbacks.run(action);
   }
 
-  private handleOf(slot: number): Member<GameKinds> {
-    return this.simulation.bodies.handleOf(slot) as Member<GameKinds>;
+  private handleOf(slot: number): EntityOf<GameKinds> {
+    return this.simulation.bodies.handleOf(slot) as EntityOf<GameKinds>;
   }
 
-  private handlesOf(slots: number[]): Member<GameKinds>[] {
+  private handlesOf(slots: number[]): EntityOf<GameKinds>[] {
     return slots.map((slot) => this.handleOf(slot));
   }
 

@@ -105,7 +105,7 @@ export class HostedZone {
       zone.addArea(portal);
     if (!stored.header) map.onCreate?.(zone, ground);
     zone.simulation.spawnsTransient = true;
-    map.onStart?.(zone, ground, this.players.byAccount, realm);
+    for (const hooks of [world, map]) hooks.onStart?.(zone, ground, this.players.byAccount, realm);
     zone.simulation.spawnsTransient = false;
     sendOnToPortals(zone);
   }

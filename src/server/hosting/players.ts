@@ -62,7 +62,7 @@ export class Players {
 
   /** Safe to repeat. */
   enter(entry: Question<"enter">, stored: LocatedEntity | undefined): void {
-    const { map, ground, zone, log } = this.premises;
+    const { world, map, ground, zone, log } = this.premises;
     const { account, session, mayBuild } = entry;
     const before = this.stays.get(account);
     if (before && before.session > session) throw new WayfareError(TAKEN_OVER.code, TAKEN_OVER.message);
@@ -85,7 +85,7 @@ export class Players {
     const stay: Stay = { session, player, seat: this.seat(entry, character) };
     this.stays.set(account, stay);
     this.byAccount.set(account, player);
-    log.guard("onJoin", () => map.onJoin?.(player, ground));
+    for (const hooks of [world, map]) log.guard("onJoin", () => hooks.onJoin?.(player, ground));
   }
 
   hear({ gateway, inputs, left, pulses }: GatewayNews): void {
@@ -177,10 +177,10 @@ export class Players {
   }
 
   private end({ player, seat }: Stay): Seat {
-    const { map, ground, log } = this.premises;
+    const { world, map, ground, log } = this.premises;
     this.stays.delete(player.account);
     this.byAccount.delete(player.account);
-    log.guard("onLeave", () => map.onLeave?.(player, ground));
+    for (const hooks of [world, map]) log.guard("onLeave", () => hooks.onLeave?.(player, ground));
     return seat;
   }
 

@@ -1,11 +1,12 @@
 import { clamp, distance, type Point } from "../../base/point.ts";
 import type { MessageValues } from "../../protocol/game-types.ts";
+import { requireValue } from "../../protocol/value-checks.ts";
 import type { Connection } from "../../replication/connection.ts";
 import type { Entity } from "../../zone/entity.ts";
 import type { Zone } from "../../zone/zone.ts";
 import type { Log } from "../log.ts";
 import type { Visitor } from "../messages.ts";
-import { type GuideStep, MAX_CHAT_LINE, type VIEWER_MESSAGES } from "../viewer-messages.ts";
+import { type GuideStep, MAX_CHAT_LINE, VIEWER_MESSAGES } from "../viewer-messages.ts";
 import type { Ground, Player, ViewerHooks } from "../world.ts";
 import type { BuildTools } from "./build-tools.ts";
 
@@ -139,8 +140,10 @@ export class ViewerLink {
 
   /** Sends a state, unless the viewer has it already. */
   private show<Type extends keyof Answers>(type: Type, value: Answers[Type]): void {
-    const text = JSON.stringify(value ?? null);
-    if (!this.subscribed || text === this.lastSent.get(type)) return;
+    if (!this.subscribed) return;
+    // A spot may be an entity, whose place only the checked copy shows.
+    const text = JSON.stringify(requireValue(type, VIEWER_MESSAGES.toClient[type], value) ?? null);
+    if (text === this.lastSent.get(type)) return;
     this.connection.send(type, value);
     this.lastSent.set(type, text);
   }

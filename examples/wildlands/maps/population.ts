@@ -1,9 +1,8 @@
-import type { Point, Zone } from "wayfare";
-import { distance, nearestFirst } from "./geometry.ts";
-import type { kinds } from "./kinds.ts";
+import type { Point } from "wayfare";
+import { between, distance, nearestFirst } from "../geometry.ts";
+import type { kinds } from "../kinds.ts";
+import type { Wilds } from "../part.ts";
 import type { Land } from "./land.ts";
-
-type Wilds = Zone<typeof kinds>;
 
 /** Tries so many spots within `radius` of a centre, and spawns on those that have the right surface. */
 function scatter(
@@ -34,12 +33,21 @@ function startCaravans(zone: Wilds, town: Point, towns: Point[], roadsides: Poin
   }
 }
 
-export function populate(zone: Wilds, { places, roads }: Land): void {
+/** A guard to each gate, who walks between it and the square. */
+function postGuards(zone: Wilds, town: Land["capital"], nodes: readonly Point[]): void {
+  for (const gate of nodes.filter((node) => distance(node, town) > 1 && distance(node, town) < town.radius)) {
+    const beat = [1, 0.1].map((share) => between(town, gate, share));
+    zone.spawn("guard", { at: beat[1], data: { beat } });
+  }
+}
+
+export function populate(zone: Wilds, { places, roads }: Pick<Land, "places" | "roads">): void {
   const towns = places.filter(({ kind }) => kind === "town");
   const roadsides = roads.edges.filter(({ kind }) => kind === "road").flatMap(({ points }) => points);
   for (const town of towns) {
     scatter(zone, "villager", 260, town, town.radius, /street|plaza/);
     scatter(zone, "hen", 60, town, 0.6 * town.radius, /grass/);
+    postGuards(zone, town, roads.nodes);
     startCaravans(zone, town, towns, roadsides);
     for (let flock = 0; flock < 14; flock++) {
       const [x, y] = [town.x, town.y].map((middle) => middle + 2.5 * town.radius * (2 * zone.random() - 1));

@@ -1,19 +1,18 @@
 // A newcomer's first minute. The advice is worked out from the world as it is, so it cannot fall out of step.
-import type { Entity } from "wayfare";
-import type { GuideStep, Player } from "wayfare/server";
-import { distance } from "./geometry.ts";
-import type { kinds } from "./kinds.ts";
-import type { Land } from "./land.ts";
+import type { GuideStep } from "wayfare/server";
+import { distance } from "../geometry.ts";
+import { type Land, landOf } from "../maps/land.ts";
+import type { Body, Gamer, Part } from "../part.ts";
 
 /** Whether the way ahead of a traveller leads over the bridge. */
-function headsOver(traveller: Entity, bridge: Land["bridge"]): boolean {
+function headsOver(traveller: Body, bridge: Land["bridge"]): boolean {
   const way = [traveller, ...(traveller.journey?.ahead ?? [])];
   const detourBy = (leg: number): number =>
     distance(way[leg], bridge) + distance(bridge, way[leg + 1]) - distance(way[leg], way[leg + 1]);
   return way.slice(1).some((_, leg) => detourBy(leg) < 2);
 }
 
-export function adviceFor(player: Player<typeof kinds>, { capital, bridge }: Land): GuideStep | undefined {
+function adviceFor(player: Gamer, { capital, bridge }: Land): GuideStep | undefined {
   const { zone, account, mayBuild } = player;
   const stag = zone.ownedBy(account).find(({ kind }) => kind === "stag");
   if (!stag || !mayBuild) return undefined;
@@ -40,9 +39,11 @@ export function adviceFor(player: Player<typeof kinds>, { capital, bridge }: Lan
   if (stag.journey) return undefined;
   if (fallen) {
     const text =
-      "Click a town's name to travel there: a journey goes on after you close the page. Mind the wolves near their dens.";
+      "Try the tasks on the right, or click a town's name to travel there. A journey goes on after you close the page.";
     return { title: believedFallen ? "The land is yours" : "The bridge is down", text, action: mend };
   }
+  // A player who has set out has no more need of it.
+  if (player.character.order || distance(player.character, capital) > capital.radius / 2) return undefined;
   if (distance(stag, capital) > capital.radius / 2) {
     const action = { label: "Call the stag home", at: { x: capital.x, y: capital.y }, send: stag.id };
     return { title: "Once more?", text: "From the square, the bridge is out of sight.", action };
@@ -54,3 +55,13 @@ export function adviceFor(player: Player<typeof kinds>, { capital, bridge }: Lan
     watch: { entity: player.character.id, from: 70 },
   };
 }
+
+export const guide: Part = {
+  start(stage) {
+    const land = landOf(stage);
+    if (!land) return;
+    stage.zone.every(200, () => {
+      for (const player of stage.players.values()) player.viewer.guide(adviceFor(player, land));
+    });
+  },
+};

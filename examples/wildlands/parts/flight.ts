@@ -1,0 +1,41 @@
+// A castle flies to an isle that is generated as it lands, with its guards and all who stand inside.
+import type { Point } from "wayfare";
+import type { Body, Gamer, Part } from "../part.ts";
+import { castleOf, plotOf } from "./castle.ts";
+import { petsOf } from "./pets.ts";
+
+/** Longer than a relocation can take, so that a second press never changes the plot's note of where the castle went. */
+const COOLDOWN_MS = 12_000;
+
+async function fly(player: Gamer, castle: Body): Promise<void> {
+  const { zone, character, viewer } = player;
+  const plot = plotOf(player);
+  if (plot) plot.isle = `isle:${Math.floor(zone.random() * 1e9)}`;
+  else for (const pet of petsOf(zone, character)) pet.teleport(character);
+  castle.setTimer("flight", COOLDOWN_MS);
+  viewer.notify("The castle rises…");
+  const result = await castle.relocate(
+    plot ? { map: plot.isle } : { map: "wildlands", ...(castle.data.home as Point) },
+  );
+  if (!result.moved) viewer.notify(`The castle cannot land: ${result.reason}`);
+}
+
+export const flight: Part = {
+  join({ zone, ground, character, viewer }) {
+    if (!zone.map?.startsWith("isle:")) return;
+    character.data.flew = true;
+    viewer.notify(`A new land, with the town of ${ground.places?.[0].name}`);
+  },
+  actions(player) {
+    const { character } = player;
+    const [castle, plot] = [castleOf(player), plotOf(player)];
+    const map = plot?.isle;
+    if (!castle) return map ? [{ label: "Go to your castle", run: () => character.transfer({ map }) }] : [];
+    if (Math.max(Math.abs(castle.x - character.x), Math.abs(castle.y - character.y)) > 6) return [];
+    const label = plot ? "Fly to a new land" : "Fly home";
+    return [{ label, waitMs: castle.timerLeftMs("flight"), run: () => fly(player, castle) }];
+  },
+  journal(player) {
+    return [{ text: "Raise a castle, and fly it", done: player.character.data.flew === true, at: castleOf(player) }];
+  },
+};
