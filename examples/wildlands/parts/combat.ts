@@ -14,10 +14,8 @@ const SHIELD = { points: 40, lastsMs: 10_000, cooldownMs: 20_000 };
 function strike(attacker: Body, victim: Body): void {
   const damage = DAMAGE[attacker.kind as Fighter];
   const absorbed = Math.min(damage, victim.get("shield"));
-  // Nobody dies of a duel.
-  const least = victim.get("rival") === attacker.id ? 1 : 0;
   victim.set("shield", victim.get("shield") - absorbed);
-  victim.set("health", Math.max(least, victim.get("health") - damage + absorbed));
+  victim.set("health", Math.max(0, victim.get("health") - damage + absorbed));
   victim.setTimer("hurt", HEALS_AFTER_MS);
   if (victim.get("health") === 0) victim.kill();
   else victim.attackedBy(attacker);

@@ -5,6 +5,7 @@ import { type Body, type Gamer, type Part, type Stage, tellOwner } from "../part
 /** Metres apart at which a duel can begin, and at which it is over. */
 const CHALLENGE = 12;
 const RING = 16;
+/** More than any one blow takes, so nobody dies of a duel. */
 const YIELDS_AT = 20;
 
 function challenge(player: Gamer, other: Body): void {

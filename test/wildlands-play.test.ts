@@ -1,0 +1,294 @@
+// Each rule of the game through a real server and client. The tests share one world, each in a corner of its own.
+import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
+import { distance, nearestFirst, offset } from "../examples/wildlands/geometry.ts";
+import { eventually, serveWildlands } from "./support/wildlands.ts";
+
+const world = await serveWildlands();
+const { land, join } = world;
+const squares = land.places.filter(({ kind }) => kind === "town").slice(1);
+const dens = nearestFirst(
+  land.places.filter(({ kind }) => kind === "den"),
+  land.capital,
+);
+afterEach(() => expect(world.faults).toEqual([]));
+afterAll(() => world.close());
+
+function nextSquare() {
+  const [{ x, y }] = squares.splice(0, 1);
+  return { x, y };
+}
+
+async function enterBarrow(player) {
+  await player.place(offset(land.barrow, 0, 4));
+  void player.walkTo(land.barrow);
+  await eventually(() => expect(player.seen("king")).toHaveLength(1));
+}
+
+async function leaveBarrow(player) {
+  const [exit] = player.seen("portal");
+  await player.place(offset(exit, 3, 0));
+  void player.walkTo(exit);
+  await eventually(() => expect([player.zone()?.map, player.seen("king")]).toEqual(["wildlands", []]));
+}
+
+vi.setConfig({ maxConcurrency: 8, testTimeout: 240_000 });
+
+describe.concurrent("Wildlands", () => {
+  test("a pet sent into a den is attacked, its owner is told, and it wakes in town", async () => {
+    const { client, pet, notice } = await join();
+    const hound = pet("hound");
+    hound.teleport(offset(dens[0], 22, 0));
+    hound.set("health", 10);
+    client.travel(hound.id, [{ x: dens[0].x, y: dens[0].y }]).catch(() => {});
+    await notice("A wolf is attacking your hound");
+    await notice("Your hound has fallen");
+    await eventually(() => expect(distance(hound, land.capital)).toBeLessThan(10));
+    expect([hound.dead, hound.get("health")]).toEqual([false, 50]);
+  });
+
+  test("a shield takes blows before health does, and wounds heal", async () => {
+    const player = await join({ at: nextSquare() });
+    await player.press("Shield");
+    await eventually(() => expect(player.history("shield")).toEqual([40]));
+    player.body().set("shield", 5);
+    const wolf = world.zone.spawn("wolf", { at: offset(player.body(), 1, 0) });
+    wolf.set("health", 1000);
+    await eventually(() => expect(player.client.me.fields.health).toBeLessThan(100));
+    wolf.remove();
+    const changes = player.heard.fields.filter(({ id, name }) => id === player.id && /shield|health/.test(name));
+    // Blows of 2 leave 3, 1 and 0 of the shield, so that health is odd from then on.
+    expect(changes.find(({ name }) => name === "health").value % 2).toBe(1);
+    expect(player.client.me.fields.shield).toBe(0);
+    await eventually(() => expect(player.client.me.fields.health).toBe(100));
+  });
+
+  test("moving breaks a recall, and standing still completes it", async () => {
+    const square = nextSquare();
+    const player = await join({ at: square });
+    await player.press("Recall");
+    await eventually(() => expect(player.body().timerLeftMs("recall")).toBeGreaterThan(0));
+    // So that a slow machine cannot finish the cast before the step arrives.
+    player.body().setTimer("recall", 60_000);
+    await player.walkTo(offset(square, 3, 0));
+    await player.notice("the spell is broken");
+    expect(player.body().timerLeftMs("recall")).toBe(0);
+    await player.press("Recall");
+    await eventually(() => expect(distance(player.body(), land.capital)).toBeLessThan(1));
+    await eventually(() =>
+      expect(player.history("doing").map((doing) => doing?.name)).toEqual([
+        "Recalling…",
+        undefined,
+        "Recalling…",
+        undefined,
+      ]),
+    );
+  });
+
+  test("frost slows what is near until it expires", async () => {
+    const square = nextSquare();
+    const player = await join({ at: square });
+    const [near, far] = [3, 11].map((east) => world.zone.spawn("castle-guard", { at: offset(square, east, 0) }));
+    await player.press("Frost");
+    await eventually(() => expect(near.speed).toBeCloseTo(0.45));
+    expect([far.speed, player.body().speed]).toEqual([1.5, 5]);
+    await eventually(() => expect([near.speed, player.history("aura")]).toEqual([1.5, [7, 0]]));
+  });
+
+  test("a monster's loot is picked up, or else cleared away", async () => {
+    const player = await join();
+    await enterBarrow(player);
+    const [first, ...others] = player.zone().entities("wight");
+    for (const wight of others) wight.remove();
+    first.teleport(offset(player.body(), 2, 0));
+    first.set("health", 5);
+    await eventually(() => expect(player.seen("loot")).toHaveLength(1));
+    await player.walkTo(player.seen("loot")[0]);
+    await player.notice("You find");
+    await eventually(() =>
+      expect(player.heard.journal).toContainEqual({ text: expect.stringMatching(/^([4-9]|10) gold/) }),
+    );
+
+    player
+      .zone()
+      .spawn("wight", { at: offset(player.body(), 10, 0) })
+      .kill();
+    const [chest] = player.zone().entities("loot");
+    await eventually(() => expect(player.seen("loot").map(({ id }) => id)).toEqual([chest.id]));
+    player.zone().passTime(45_000);
+    await eventually(() => expect(player.seen("loot")).toEqual([]));
+  });
+
+  test("a rider is twice as fast, and gets the same stag back after a logout", async () => {
+    const first = await join();
+    const stag = first.pet("stag").id;
+    await first.press("Ride");
+    await eventually(() => expect([first.body().speed, first.client.owned.has(stag)]).toEqual([10, false]));
+    first.client.close();
+    await eventually(() => expect(first.body()).toBeUndefined());
+    const again = await join({ token: first.client.token });
+    expect([again.body().speed, again.client.me.fields.riding]).toEqual([10, "stag"]);
+    await again.press("Dismount");
+    await eventually(() => expect([again.body().speed, again.client.owned.has(stag)]).toEqual([5, true]));
+  });
+
+  test("pets come to heel", async () => {
+    const player = await join();
+    await player.press("Heel");
+    await player.walkTo(offset(land.capital, -20, 0));
+    await eventually(() => expect(distance(player.pet("stag"), player.body())).toBeLessThan(4));
+    await player.press("Stay");
+    await eventually(() => expect(player.pet("stag").order).toBeUndefined());
+  });
+
+  test("a duel needs both to ask, and ends when one walks away", async () => {
+    const square = nextSquare();
+    const [one, other] = [await join({ at: square }), await join({ at: offset(square, 6, 0) })];
+    for (const { body } of [one, other]) body().set("shield", 10_000);
+    await one.press(`Duel ${other.name}`);
+    await other.notice("challenges you");
+    expect(one.body().get("rival")).toBe(0);
+    await other.press(`Duel ${one.name}`);
+    await eventually(() => expect(one.client.me.fields.shield).toBeLessThan(10_000));
+    void one.walkTo(offset(square, -25, 0));
+    for (const { notice } of [one, other]) await notice("walked away");
+    expect([one, other].map(({ body }) => body().get("rival"))).toEqual([0, 0]);
+  });
+
+  test("the champion takes up a duel at once, and yields alive", async () => {
+    const [champion] = world.zone.entities("champion");
+    const player = await join({ at: offset(champion, 0, -4) });
+    champion.set("maxHealth", 22);
+    champion.set("health", 22);
+    await player.press("Duel Champion");
+    await player.notice("Champion yields to you");
+    expect(champion.dead).toBe(false);
+  });
+
+  test("the journal leads to the quest's place, which pays once", async () => {
+    const player = await join();
+    player.body().set("shield", 10_000);
+    await eventually(() => expect(player.line("Scout")).toMatchObject({ done: false }));
+    const { at } = player.line("Scout");
+    const edge = offset(at, 0, -15);
+    await player.place(edge);
+    void player.walkTo(at);
+    await player.notice("earn 50 gold");
+    await eventually(() => expect(player.line("Scout").done).toBe(true));
+    await player.place(edge);
+    await player.walkTo(offset(at, 0, -9));
+    expect(player.heard.notices.filter((text) => text.includes("scouted"))).toHaveLength(1);
+  });
+
+  test("the tracker adds up distance across maps, without teleports, and awards the achievement", async () => {
+    const player = await join();
+    await enterBarrow(player);
+    player.body().set("shield", 10_000);
+    await player.walkTo(offset(player.body(), 6, 0));
+    await eventually(() => expect(player.client.me.fields.walked).toBeGreaterThanOrEqual(7));
+    expect(player.client.me.fields.walked).toBeLessThan(11);
+    await leaveBarrow(player);
+    // Moves made by the game count as walked.
+    player.body().place(offset(player.body(), 0, 495));
+    await player.notice("Achievement: Rambler");
+    await eventually(() => expect(player.line("Rambler")?.done).toBe(true));
+  });
+
+  test("chat reaches other maps, and a group's chat only its members", async () => {
+    const square = nextSquare();
+    const [one, other, outsider] = [await join({ at: square }), await join({ at: square }), await join()];
+    await enterBarrow(outsider);
+    await one.press("Start a group");
+    await eventually(() => expect(one.client.me.fields.group).toMatch(/^Band/));
+    const { group } = one.client.me.fields;
+    await other.press(`Join ${group}`);
+    await eventually(() => expect(other.line("In ")).toEqual({ text: `In ${group}` }));
+    one.client.send("viewer/say", "/g a secret");
+    await eventually(() =>
+      expect(other.heard.chat).toContainEqual({ channel: group, from: one.name, text: "a secret" }),
+    );
+    other.client.send("viewer/say", "hello all");
+    await eventually(() => expect(outsider.heard.chat).toEqual([{ from: other.name, text: "hello all" }]));
+  });
+
+  test("guards patrol from the square to a gate and back", async () => {
+    const square = nextSquare();
+    const player = await join({ at: square });
+    await eventually(() => expect(player.seen("guard").length).toBeGreaterThanOrEqual(2));
+    const guard = world.bodyOf(player.seen("guard")[0].id);
+    const [gate] = guard.data.beat;
+    guard.teleport(
+      nearestFirst([offset(gate, 3, 0), offset(gate, -3, 0), offset(gate, 0, 3), offset(gate, 0, -3)], square)[0],
+    );
+    const seenFromGate = () =>
+      distance(
+        player.seen("guard").find(({ id }) => id === guard.id),
+        gate,
+      );
+    await eventually(() => expect(seenFromGate()).toBeLessThan(1));
+    await eventually(() => expect(seenFromGate()).toBeGreaterThan(5));
+  });
+
+  test("a group has a barrow of its own, and is locked to it once the king has fallen", async () => {
+    const square = nextSquare();
+    const [one, other, loner] = [await join({ at: square }), await join({ at: square }), await join()];
+    await one.press("Start a group");
+    await eventually(() => expect(one.client.me.fields.group).toMatch(/^Band/));
+    await other.press(`Join ${one.client.me.fields.group}`);
+    await eventually(() => expect(other.client.me.fields.group).toMatch(/^Band/));
+    await Promise.all([one, other, loner].map(enterBarrow));
+    await eventually(() => expect([one, other, loner].map(({ seen }) => seen("wayfarer").length)).toEqual([2, 2, 1]));
+
+    const [king] = one.zone().entities("king");
+    king.set("health", 1);
+    await one.place(offset(king, -2, 0));
+    await other.notice("You are bound");
+    await Promise.all([one, other, loner].map(leaveBarrow));
+    await one.press("Reset the barrow");
+    await one.notice("stays as it is");
+    await other.press("Leave the group");
+    await eventually(() => expect(other.client.me.fields.group).toBe(""));
+    await enterBarrow(other);
+    expect(other.seen("king")).toMatchObject([{ id: king.id, gait: "dead" }]);
+    await loner.press("Reset the barrow");
+    await loner.notice("stir again");
+  });
+
+  test("a castle flies with its occupants to an isle that is generated on arrival, and home again", async () => {
+    const owner = await join({ at: offset(land.capital, 0, -72) });
+    await owner.press("Raise a castle");
+    await owner.notice("Your castle stands");
+    const castle = owner.pet("castle");
+    const home = { x: castle.x, y: castle.y };
+    const tower = offset(home, 7, 7);
+    const guest = await join({ at: offset(home, -2, 3) });
+    const sleeper = await join({ at: offset(home, 3, -3) });
+    const bystander = await join({ at: offset(home, 12, 0) });
+    sleeper.client.close();
+    await eventually(() => expect(sleeper.body()).toBeUndefined());
+    await eventually(() => expect(bystander.client.terrain.cellAt(tower.x, tower.y).surface).toBe("tower"));
+
+    await owner.press("Fly to a new land");
+    for (const { notice } of [owner, guest]) await notice("A new land");
+    const woken = await join({ token: sleeper.client.token });
+    const landed = world.bodyOf(castle.id);
+    expect([landed.map, guest.zone().map, woken.zone().map]).toEqual(
+      Array(3).fill(expect.stringMatching(/^isle:\d+$/)),
+    );
+    expect([guest, woken].map(({ body }) => [body().x - landed.x, body().y - landed.y])).toEqual([
+      [-2, 3],
+      [3, -3],
+    ]);
+    await eventually(() => expect(guest.seen("castle-guard")).toHaveLength(2));
+    await eventually(() => expect(guest.client.terrain.cellAt(landed.x + 7, landed.y + 7).surface).toBe("tower"));
+    await eventually(() => expect(bystander.client.terrain.cellAt(tower.x, tower.y).surface).not.toBe("tower"));
+    expect(bystander.zone().map).toBe("wildlands");
+
+    await owner.press("Recall");
+    await owner.press("Go to your castle");
+    await eventually(() => expect(owner.zone()?.map).toBe(landed.map));
+    landed.clearTimer("flight");
+    await owner.press("Fly home");
+    await eventually(() => expect(world.zone.entity(castle.id)).toMatchObject(home));
+    await eventually(() => expect(guest.seen("wayfarer").map(({ id }) => id)).toContain(bystander.id));
+  });
+});
