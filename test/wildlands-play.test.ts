@@ -26,7 +26,7 @@ async function enterBarrow(player) {
 
 async function leaveBarrow(player) {
   const [exit] = player.seen("portal");
-  await player.place(offset(exit, 3, 0));
+  await player.place(offset(exit, 0, -3));
   void player.walkTo(exit);
   await eventually(() => expect([player.zone()?.map, player.seen("king")]).toEqual(["wildlands", []]));
 }
@@ -110,7 +110,7 @@ describe.concurrent("Wildlands", () => {
 
     player
       .zone()
-      .spawn("wight", { at: offset(player.body(), 10, 0) })
+      .spawn("wight", { at: offset(player.body(), 0, -10) })
       .kill();
     const [chest] = player.zone().entities("loot");
     await eventually(() => expect(player.seen("loot").map(({ id }) => id)).toEqual([chest.id]));
@@ -183,7 +183,7 @@ describe.concurrent("Wildlands", () => {
     const player = await join();
     await enterBarrow(player);
     player.body().set("shield", 10_000);
-    await player.walkTo(offset(player.body(), 6, 0));
+    await player.walkTo(offset(player.body(), 0, -6));
     await eventually(() => expect(player.client.me.fields.walked).toBeGreaterThanOrEqual(7));
     expect(player.client.me.fields.walked).toBeLessThan(11);
     await leaveBarrow(player);

@@ -50,6 +50,7 @@ export const kinds = {
 
   loot: { type: "object", speed: 0 },
   portal: { type: "object", speed: 0 },
+  brazier: { type: "object", speed: 0 },
   castle: { type: "vehicle", speed: 0 },
   "castle-guard": { speed: 1.5, wakes: "in-view" },
 } as const;

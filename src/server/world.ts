@@ -19,6 +19,8 @@ export interface Ground {
   roads?: Roads;
   /** The viewer shows their names. */
   places?: readonly { name: string; x: number; y: number; kind?: string }[];
+  /** The viewer shows it by lamplight, with no sky. */
+  dark?: boolean;
   /** The first is the map's entrance, unless its definition has one. */
   spawns?: readonly Point[];
   /** Samples the ground for a picture, without making chunks. */
@@ -57,7 +59,10 @@ export interface Instancing<GameKinds extends Kinds = Kinds> {
 
 export type Portal = AreaOptions & { portal: Destination };
 
-type Place<GameKinds extends Kinds, Loaded> = Point | ((zone: Zone<GameKinds>, ground: Loaded) => Point);
+/** What `load` gave, once its promise has settled. Nothing but `load` decides the type. */
+type Settled<Loaded> = NoInfer<Awaited<Loaded>>;
+
+type Place<GameKinds extends Kinds, Loaded> = Point | ((zone: Zone<GameKinds>, ground: Settled<Loaded>) => Point);
 
 /** An account while it is logged in. */
 export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
@@ -106,23 +111,23 @@ export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = Messa
   /** Makes it a type of map: "isle:7" is the isle of seed 7, which is generated at its first visit. */
   generated?: { version: number };
   /** Where those arrive who name no place. Default: the ground's first spawn, or else its middle. */
-  entrance?: Place<GameKinds, NoInfer<Loaded>>;
+  entrance?: Place<GameKinds, Loaded>;
   /** Areas that are added at each start. From a list, journeys can be planned through a map that is not loaded. */
-  portals?: readonly Portal[] | ((ground: NoInfer<Loaded>) => readonly Portal[]);
+  portals?: readonly Portal[] | ((ground: Settled<Loaded>) => readonly Portal[]);
   /** The maps that its other portals lead to, for journeys that pass through it. */
   leadsTo?: readonly string[];
   /** Runs once in a zone's life: spawn what lives there. */
-  onCreate?(zone: Zone<GameKinds>, ground: Loaded): void;
+  onCreate?(zone: Zone<GameKinds>, ground: Settled<Loaded>): void;
   /** Runs whenever the zone starts: add systems and listeners. What it spawns is not stored. `players` stays up to date, by account. */
   onStart?(
     zone: Zone<GameKinds>,
-    ground: Loaded,
+    ground: Settled<Loaded>,
     players: ReadonlyMap<string, Player<GameKinds, Messages>>,
     realm: Realm,
   ): void;
-  onJoin?(player: Player<GameKinds, Messages>, ground: Loaded): void;
+  onJoin?(player: Player<GameKinds, Messages>, ground: Settled<Loaded>): void;
   /** Runs while the character is still in the zone. */
-  onLeave?(player: Player<GameKinds, Messages>, ground: Loaded): void;
+  onLeave?(player: Player<GameKinds, Messages>, ground: Settled<Loaded>): void;
 }
 
 type Entrance<GameKinds extends Kinds, Grounds> = {

@@ -161,6 +161,16 @@ function banner(): Figure {
   return { parts, pace: 0, bounce: 0, girth: 0.5 };
 }
 
+function brazier(): Figure {
+  const parts = [
+    part(BLOCK, [0, 0, 0], [0.2, 1, 0.2], DARK, { main: true }),
+    part(BLOCK, [0, 1, 0], [0.7, 0.2, 0.7], DARK, { main: true }),
+    part(CONE, [0, 1.2, 0], [0.7, 1, 0.7], 0xff7a1c, { main: true }),
+    part(SPIKE, [0.1, 1.2, 0.15], [0.6, 0.7, 0.6], 0xffe060),
+  ];
+  return { parts, pace: 30, bounce: 0, girth: 0.5 };
+}
+
 function archway(): Figure {
   const parts = [
     ...pair(part(BLOCK, [0, 0, 1.5], [0.9, 3, 0.8], 0x8b8a86, { main: true })),
@@ -214,6 +224,7 @@ const FIGURES: [RegExp, () => Figure][] = [
   [/wight|skeleton|zombie|ghost/, () => soldier(0x39404f, 0x5b6b5f, 0xc5e6cf)],
   [/\bking|boss/, () => soldier(0x4a2670, GOLD, 0xc5e6cf)],
   [/loot|chest|treasure/, chest],
+  [/brazier|torch|campfire/, brazier],
   [/castle|keep\b|banner|flag/, banner],
   [/portal|arch(way)?\b/, archway],
   [/folk|villager|npc|person|human|merchant/, () => person(0x9a6aa8, 0xe2c36b)],

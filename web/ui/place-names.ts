@@ -43,7 +43,7 @@ export class PlaceNames {
   update(): void {
     const { focus } = this.rig;
     const away = ({ x, y }: Point): number => Math.hypot(x - focus.x, y - focus.z);
-    const taken = [...document.querySelectorAll(".card, #help")].map((card) => card.getBoundingClientRect());
+    const taken = [...document.querySelectorAll(".card, #help, #actions")].map((card) => card.getBoundingClientRect());
     let signposts = 0;
     for (const label of this.labels.sort((a, b) => away(a) - away(b))) {
       const { name, x, y, button } = label;

@@ -4,17 +4,28 @@ import type { MapDefinition } from "wayfare/server";
 import type { kinds } from "../kinds.ts";
 
 const ROWS = [
-  "                        ###############",
-  "          ###########   #.............#",
-  "          #.........#   #..#.......#..#",
-  "######### #..w...#..#####.............#",
-  "#.......###...........................#",
-  "#.X...S..........w.............K......#",
-  "#.......###...........................#",
-  "######### #..w...#..#####.............#",
-  "          #.........#   #..#.......#..#",
-  "          ###########   #.............#",
-  "                        ###############",
+  "          #################          ",
+  "          #b.............b#          ",
+  "          #...#.......#...#          ",
+  "          #.......K.......#          ",
+  "          #...#.......#...#          ",
+  "          #~~~~~.....~~~~~#          ",
+  "          #b.............b#          ",
+  "          ######.....######          ",
+  "##########     #.....#     ##########",
+  "#b.......#######.....#######.......b#",
+  "#...w...........................w...#",
+  "#...................w...............#",
+  "#...................................#",
+  "#b.......#######.....#######.......b#",
+  "##########     #.....#     ##########",
+  "            ####.....####            ",
+  "            #b....S....b#            ",
+  "            #...........#            ",
+  "            #...........#            ",
+  "            #.....X.....#            ",
+  "            #...........#            ",
+  "            #############            ",
 ];
 
 function spotsOf(letter: string): Point[] {
@@ -28,18 +39,21 @@ export const BARROW_LASTS_MS = 600_000;
 export const barrow: MapDefinition<typeof kinds, object> = {
   load: () => ({
     terrain: Terrain.fromRows(ROWS, {
-      ...Object.fromEntries([..."XSwK."].map((mark) => [mark, { surface: "floor" }])),
+      ...Object.fromEntries([..."XSwKb."].map((mark) => [mark, { surface: "stone" }])),
       "#": { blocked: true, surface: "wall", height: 1.5 },
+      "~": { surface: "stone", height: -1, water: 0.8 },
       " ": { blocked: true, surface: "rock" },
     }),
+    dark: true,
     spawns: spotsOf("S"),
     places: [{ name: "Way out", ...exit }],
   }),
   instanced: { of: (wayfarer) => wayfarer.get("group") || undefined, resetAfterMs: BARROW_LASTS_MS },
   portals: [{ name: "exit", ...exit, radius: 1.5, portal: { map: "wildlands", area: "barrow-steps" } }],
   onCreate(zone) {
-    zone.spawn("portal", { at: exit });
-    zone.spawn("king", { at: throne, yaw: Math.PI });
+    zone.spawn("portal", { at: exit, yaw: Math.PI / 2 });
+    zone.spawn("king", { at: throne, yaw: Math.PI / 2 });
+    for (const at of spotsOf("b")) zone.spawn("brazier", { at });
     for (const at of spotsOf("w")) zone.spawn("wight", { at });
   },
 };

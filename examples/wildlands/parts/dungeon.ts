@@ -27,6 +27,12 @@ export const dungeon: Part = {
       }
     });
   },
+  join({ zone, character, viewer }) {
+    if (zone.map !== "barrow") return;
+    const whose = zone.instance === character.owner ? "yours alone" : `${zone.instance}'s alone`;
+    const text = `This barrow is ${whose}. You strike whatever comes near. Raise your shield, and find the king.`;
+    viewer.guide({ title: "The Barrow", text, watch: { entity: character.id, from: 42 } });
+  },
   actions(player) {
     const mouth = landOf(player)?.barrow;
     const isNear = mouth && distance(mouth, player.character) < 10;

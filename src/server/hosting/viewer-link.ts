@@ -119,10 +119,10 @@ export class ViewerLink {
 
   /** Anyone may look round their own creatures. Only a builder may look anywhere, since that shows everything. */
   private look({ at, entity }: Requests["viewer/look"]): void {
-    const { title, zone, hooks } = this.scene;
+    const { title, zone, ground, hooks } = this.scene;
     const { account, mayBuild } = this.visitor;
     this.subscribed = true;
-    this.show("viewer/welcome", { title, mayBuild, hasBridges: zone.roads !== undefined, hasChat: !!hooks.onChat });
+    this.show("viewer/welcome", { title, mayBuild, hasBridges: zone.roads !== undefined, hasChat: !!hooks.onChat, dark: !!ground.dark });
     for (const text of this.earlyNotices.splice(0)) this.notify(text);
     this.show("viewer/guide", this.step);
     if (at && !mayBuild) return;
