@@ -19,14 +19,14 @@ function nextSquare() {
 }
 
 async function enterBarrow(player) {
-  await player.place(offset(land.barrow, 0, 4));
+  await player.place(offset(land.barrow, 2, 3));
   void player.walkTo(land.barrow);
   await eventually(() => expect(player.seen("king")).toHaveLength(1));
 }
 
 async function leaveBarrow(player) {
   const [exit] = player.seen("portal");
-  await player.place(offset(exit, 0, -3));
+  await player.place(offset(exit, 3, 0));
   void player.walkTo(exit);
   await eventually(() => expect([player.zone()?.map, player.seen("king")]).toEqual(["wildlands", []]));
 }

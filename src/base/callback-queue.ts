@@ -24,7 +24,9 @@ export class CallbackQueue {
 
   guard(callback: () => void): void {
     try {
-      callback();
+      const result: unknown = callback();
+      // What an async callback throws would otherwise end the process.
+      if (this.onError && result instanceof Promise) result.catch(this.onError);
     } catch (error) {
       if (this.onError) this.onError(error);
       else this.errors.push(error);

@@ -61,7 +61,9 @@ export const VIEWER_MESSAGES = {
     "viewer/say": "text",
   },
   toClient: {
-    "viewer/welcome": { record: { title: "text", mayBuild: "boolean", hasBridges: "boolean", hasChat: "boolean", dark: "boolean" } },
+    "viewer/welcome": {
+      record: { title: "text", mayBuild: "boolean", hasBridges: "boolean", hasChat: "boolean", dark: "boolean" },
+    },
     "viewer/status": { record: { tickMs: "number" } },
     "viewer/places": { listOf: { record: { name: "text", x: "number", y: "number" } } },
     "viewer/notice": "text",

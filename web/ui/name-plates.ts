@@ -24,7 +24,12 @@ class Plate {
   readonly element = create("div", { className: "plate" }, this.doing, this.name, this.bar);
   private health: number | undefined;
 
-  refresh({ fields }: DrawnEntity, isOwn: boolean, isDriven: boolean, { left, top }: { left: number; top: number }): void {
+  refresh(
+    { fields }: DrawnEntity,
+    isOwn: boolean,
+    isDriven: boolean,
+    { left, top }: { left: number; top: number },
+  ): void {
     const [health, most, shield] = [fields.health, fields.maxHealth, fields.shield].map(numberIn);
     setText(this.name, isDriven ? "" : textIn(fields.name));
     setText(this.doing, textIn((fields.doing as { name?: unknown } | undefined)?.name));
@@ -64,7 +69,12 @@ export class NamePlates {
       const { id, x, y, z, fields } = entity;
       const plate = before.get(id) ?? new Plate();
       if (!before.has(id)) byId("plates").append(plate.element);
-      plate.refresh(entity, game.owned.has(id), id === game.me?.id, rig.toScreen({ x, y, z: z + LIFT + (fields.riding ? 1 : 0) }));
+      plate.refresh(
+        entity,
+        game.owned.has(id),
+        id === game.me?.id,
+        rig.toScreen({ x, y, z: z + LIFT + (fields.riding ? 1 : 0) }),
+      );
       this.plates.set(id, plate);
     }
     for (const [id, { element }] of before) if (!this.plates.has(id)) element.remove();

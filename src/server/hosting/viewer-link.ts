@@ -122,7 +122,13 @@ export class ViewerLink {
     const { title, zone, ground, hooks } = this.scene;
     const { account, mayBuild } = this.visitor;
     this.subscribed = true;
-    this.show("viewer/welcome", { title, mayBuild, hasBridges: zone.roads !== undefined, hasChat: !!hooks.onChat, dark: !!ground.dark });
+    this.show("viewer/welcome", {
+      title,
+      mayBuild,
+      hasBridges: zone.roads !== undefined,
+      hasChat: !!hooks.onChat,
+      dark: !!ground.dark,
+    });
     for (const text of this.earlyNotices.splice(0)) this.notify(text);
     this.show("viewer/guide", this.step);
     if (at && !mayBuild) return;
