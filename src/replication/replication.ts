@@ -102,8 +102,9 @@ export class Replication {
   journeyEnded(slot: number, end: OrderEnd): void {
     const { table } = this.host.population;
     this.journeyChanged(slot);
-    const links = this.drivers.has(slot) ? this.links : this.linksOf(table.owner[slot]);
-    for (const link of links)
+    const owners = this.linksOf(table.owner[slot]);
+    const drivenByOthers = (this.drivers.get(slot) ?? 0) > owners.filter(({ seat }) => seat.slot === slot).length;
+    for (const link of drivenByOthers ? this.links : owners)
       if (link.seat.mayOrder(slot)) link.post({ type: "journeyEnd", id: table.id[slot], ...end });
   }
 

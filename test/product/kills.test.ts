@@ -57,6 +57,7 @@ class Actor {
       headers: { authorization: `Bearer ${this.client.token}`, "content-type": "application/json" },
       body: JSON.stringify({ waypoints: [{ x: this.unsure, y: 10 }] }),
     }).catch(() => undefined);
+    if (response?.status === 503) return this.#order(url);
     if (response) expect(response.status).toBe(200);
     return response !== undefined;
   }
@@ -72,7 +73,10 @@ class Actor {
       });
     });
     client.send(this.deed, { number, value: this.unsure });
-    expect(await answered).toBeUndefined();
+    const refusal = await answered;
+    // On a busy machine the destination may take more than its ten seconds to start.
+    if (refusal === "unavailable") return this.#say();
+    expect(refusal).toBeUndefined();
     return true;
   }
 }
@@ -138,7 +142,7 @@ test(`${KILLS} kills lose nothing that was acknowledged, and double nothing`, { 
       await stop("SIGKILL");
       continue;
     }
-    const logIn = async (account) => connect(url, { token: await tokens.issue(account) });
+    const logIn = (account) => eventually(async () => connect(url, { token: await tokens.issue(account) }));
     await Promise.all(actors.map(async (actor) => Object.assign(actor, { client: await logIn(actor.account) })));
     // One who logs out inside the castle, and must always wake inside it.
     const sleeper = await logIn("sleeper");

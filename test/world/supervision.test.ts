@@ -70,6 +70,28 @@ test("of logins at one moment the last has the one character, also while that is
   expect(await world.store.entitiesOf("ann", 0, 9)).toHaveLength(1);
 });
 
+test("a crowd comes back to a restarted zone a few at a tick", async () => {
+  const joinTicks = [];
+  const world = await steppedWorld({ maps: { town: { onJoin: ({ zone }) => joinTicks.push(zone.tick) } } });
+  const logins = Array.from({ length: 40 }, (_, i) => world.knock(`player ${i}`));
+  await world.until(() => logins.every(({ client }) => client.me));
+  joinTicks.length = 0;
+  crash(world.zones.town);
+  await world.until(() => joinTicks.length === 40);
+  expect(new Set(joinTicks).size).toBeGreaterThanOrEqual(5);
+});
+
+test("a zone that is merely slow keeps its players where they are", async () => {
+  // A frame a second by the zone's time is one in eight by the gateway's.
+  const world = await steppedWorld({ maps: { town: {} } });
+  const { client } = await world.logIn("ann");
+  let welcomes = 0;
+  client.on("welcome", () => welcomes++);
+  world.zones.town.every(50, () => world.clock.spend(400));
+  await world.pass(20_000);
+  expect(welcomes).toBe(0);
+});
+
 test("an overloaded zone sheds work before it drops ticks, says so, and recovers", async () => {
   const world = await steppedWorld({ maps: { town: { load: flat(200) } } });
   const { town } = world.zones;

@@ -1,13 +1,14 @@
 import { type Bits, BitWriter } from "../../protocol/bit-writer.ts";
 import { assembleFrame, type SharedBlock } from "../../replication/assembler.ts";
-import { chunkKey } from "../../terrain/chunk.ts";
 import type { FrameBatch } from "../messages.ts";
 
 /** Joins the parts in a zone's batch into its clients' frames. */
 export class FrameReader {
   private readonly source = new BitWriter();
   private readonly out = new BitWriter();
-  private readonly cells = new Map<number, SharedBlock>();
+  /** By row and then by column, counted from the westmost. A look-up for each cell in view would cost more than the send. */
+  private readonly cells = new Map<number, (SharedBlock | undefined)[]>();
+  private west = 0;
   private readonly inView: SharedBlock[] = [];
   private wide: SharedBlock = { occupied: false, block: undefined };
 
@@ -15,19 +16,26 @@ export class FrameReader {
     this.source.buffer = bits as BitWriter["buffer"];
     this.wide = { occupied: true, block: wide && this.bitsOf(...wide) };
     this.cells.clear();
+    this.west = Infinity;
+    for (let i = 0; i < cells.length; i += 4) this.west = Math.min(this.west, cells[i]);
     for (let i = 0; i < cells.length; i += 4) {
       const block = cells[i + 2] < cells[i + 3] ? this.bitsOf(cells[i + 2], cells[i + 3]) : undefined;
-      this.cells.set(chunkKey(cells[i], cells[i + 1]), { occupied: true, block });
+      const row = this.cells.get(cells[i + 1]) ?? [];
+      row[cells[i] - this.west] = { occupied: true, block };
+      this.cells.set(cells[i + 1], row);
     }
   }
 
   /** `rows` are the cells in the client's view. */
   frame([start, end]: [number, number], rows: readonly number[]): Uint8Array {
-    const { inView } = this;
+    const { inView, west } = this;
     inView.length = 0;
     for (let row = 0; row < rows.length; row += 3) {
-      for (let x = rows[row + 1]; x <= rows[row + 2]; x++) {
-        const cell = this.cells.get(chunkKey(x, rows[row]));
+      const cells = this.cells.get(rows[row]);
+      if (!cells) continue;
+      const last = Math.min(cells.length - 1, rows[row + 2] - west);
+      for (let column = Math.max(0, rows[row + 1] - west); column <= last; column++) {
+        const cell = cells[column];
         if (cell) inView.push(cell);
       }
     }

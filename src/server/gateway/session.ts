@@ -23,7 +23,7 @@ import type { Sessions } from "./sessions.ts";
 
 /** A player who is in keeps the socket this long while the zone is away, which outlasts a failover. */
 const RETURN_MS = 60_000;
-/** A zone speaks to each seat every second. */
+/** A zone speaks to each seat at least once in two pulses. */
 const SILENCE_MS = 3000;
 const LOOK_AGAIN_MS = 50;
 const STORE_RETRY_MS = 500;

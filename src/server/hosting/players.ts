@@ -23,6 +23,7 @@ interface Seat extends SeatName {
   /** The first input that is a message for the client and waits for a frame. Until then its gateway must keep it. */
   unsentInput?: number;
   outputs: number;
+  outputsAtPulse: number;
   backlog: number;
   vouchedAtTick: number;
 }
@@ -103,17 +104,21 @@ export class Players {
     }
     for (const [number, backlog] of pulses) {
       const seat = this.seats.get(keyOf(gateway, number));
-      if (seat) Object.assign(seat, { backlog, vouchedAtTick: zone.tick });
+      if (!seat) continue;
+      // By the gateway's time and not by ticks, or it would take a slow zone for a dead one and have everyone enter again.
+      if (seat.outputs === seat.outputsAtPulse) this.tell(seat);
+      seat.outputsAtPulse = seat.outputs;
+      seat.backlog = backlog;
+      seat.vouchedAtTick = zone.tick;
     }
     for (const number of left) this.logOut(this.seats.get(keyOf(gateway, number)), "closed");
   }
 
-  /** For once a second. Even a congested client's gateway hears that the zone lives. */
+  /** For once a second. */
   sweep(): void {
     const { clock } = this.premises.zone.simulation;
     for (const seat of [...this.seats.values()]) {
       if (clock.tick - seat.vouchedAtTick > clock.ticksIn(ABANDONED_MS)) this.logOut(seat, "moved");
-      else this.tell(seat);
     }
   }
 
@@ -143,6 +148,7 @@ export class Players {
     const { gateway, account } = entry;
     const player = (): Player => this.byAccount.get(account) as Player;
     let inView: readonly SharedBlock[] | undefined;
+    let rows: number[] = [];
     const connection = zone.connect({
       controls: character.removed ? undefined : character,
       owner: account,
@@ -151,9 +157,9 @@ export class Players {
       sendParts: (own, wide, cells) => {
         seat.unsentInput = undefined;
         const output = this.tell(seat);
-        output.own = this.outboxOf(gateway).addFrame(own, wide, cells);
-        if (cells !== inView) output.rows = rowsOf(cells);
+        if (cells !== inView) output.rows = rows = rowsOf(cells);
         inView = cells;
+        output.own = this.outboxOf(gateway).addFrame(own, wide, cells, rows);
       },
       backlog: () => seat.backlog,
       onClose: (error) => error && this.logOut(seat, "closed"),
@@ -163,7 +169,7 @@ export class Players {
       },
     });
     const viewer = new ViewerLink(this.scene, entry, connection, player);
-    const counts = { inputs: 0, outputs: 0, backlog: 0, vouchedAtTick: zone.tick };
+    const counts = { inputs: 0, outputs: 0, outputsAtPulse: -1, backlog: 0, vouchedAtTick: zone.tick };
     const seat: Seat = { gateway, seat: entry.seat, account, connection, viewer, ...counts };
     this.seats.set(keyOf(gateway, seat.seat), seat);
     return seat;

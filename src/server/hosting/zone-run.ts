@@ -22,6 +22,8 @@ import { ZoneWriter } from "./zone-writer.ts";
 
 const DEFAULT_UNLOAD_MS = 600_000;
 const CHORES_MS = 1000;
+/** A welcome holds all that is in view. If a thousand players came back in one tick, the zone would seem to hang. */
+const ENTRIES_PER_TICK = 8;
 
 interface Queued {
   command: ZoneCommand;
@@ -163,9 +165,10 @@ export class ZoneRun extends UnitRun {
   }
 
   private applyCommands(): void {
-    const { queue } = this;
-    this.queue = [];
-    this.tally.commands = Math.max(this.tally.commands, queue.length);
+    this.tally.commands = Math.max(this.tally.commands, this.queue.length);
+    const later = new Set(this.queue.filter(({ command }) => command.type === "enter").slice(ENTRIES_PER_TICK));
+    const queue = this.queue.filter((queued) => !later.has(queued));
+    this.queue = [...later];
     const recorded = this.recorder?.beforeTick(queue.map(({ command }) => command));
     for (const [i, { command, resolve, reject }] of queue.entries()) {
       try {
