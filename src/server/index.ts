@@ -11,7 +11,8 @@ export {
   type TrackerContext,
   type TrackerDefinition,
 } from "./service.ts";
-export { type Server, startServer } from "./start-server.ts";
+export { startServer } from "./start-on-demand.ts";
+export type { Server } from "./start-server.ts";
 export type { GuideStep, JournalLine, ViewerAction, ViewerGame } from "./viewer-messages.ts";
 export {
   defineWorld,

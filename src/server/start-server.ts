@@ -165,7 +165,6 @@ export async function serveGame(game: GameSource | World, options: Omit<ServerOp
   }
 }
 
-/** Loads a game, runs it, and serves it with the viewer. Resolves once players can join. */
 export async function startServer(options: ServerOptions): Promise<Server> {
   const { game } = requireObject("options", options);
   if (typeof game !== "string") requireWorld("game", game);

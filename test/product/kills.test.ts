@@ -166,7 +166,10 @@ test(`${KILLS} kills lose nothing that was acknowledged, and double nothing`, { 
     const begunMs = performance.now();
     const killed = (async () => {
       // The kill falls within as long again as the slowest deed took, and so at any stage of it on any machine.
-      await eventually(() => expect(actors.filter((actor, i) => actor.acknowledged === before[i])).toEqual([]));
+      await eventually(() => {
+        const waiting = actors.filter((actor, i) => actor.acknowledged === before[i]).map(({ account }) => account);
+        expect(waiting, output.stderr).toEqual([]);
+      });
       await sleep((performance.now() - begunMs) * random.next());
       await stop("SIGKILL");
     })();
