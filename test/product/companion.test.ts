@@ -1,0 +1,74 @@
+import { expect, onTestFinished, test } from "vitest";
+import { faultsOf, launchBrowser, untilDrawn } from "../support/browser.ts";
+import { folderWith, movingAiMap, serve } from "../support/command.ts";
+
+const PHONE = { viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true };
+const NAME = "<img src=x> wasd 道 🐺";
+
+const tab = (page, name) => page.getByRole("tab", { name }).click();
+const press = (page, name) => page.getByRole("button", { name }).click();
+const row = (page, text) => page.locator(".planner .row", { hasText: text });
+
+test("the viewer and a phone share a notebook, and the phone travels on when the viewer is closed", async () => {
+  const folder = folderWith({ "field.map": movingAiMap(Array(48).fill(".".repeat(48))) });
+  const { url } = await serve(folder, ["field.map", "--creatures", "0", "--data", "data"]);
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const viewer = await browser.newPage({ viewport: { width: 760, height: 560 } });
+  const phone = await browser.newPage(PHONE);
+  const faults = [viewer, phone].map(faultsOf);
+  for (const page of [viewer, phone]) page.setDefaultTimeout(60_000);
+
+  await viewer.goto(url);
+  await untilDrawn(viewer);
+  await press(viewer, /Map$/);
+  await tab(viewer, "Phone");
+  await viewer.getByRole("img", { name: /QR code/ }).waitFor();
+  const invitation = await viewer.getByRole("link", { name: "Open it here" }).getAttribute("href");
+  await phone.goto(invitation);
+  await phone.getByText("Live").waitFor();
+  await phone.locator(".leaflet-tile-loaded").first().waitFor();
+  expect(phone.url()).toBe(`${url}/companion`);
+
+  // In the viewer by keyboard alone.
+  await viewer.getByRole("application").focus();
+  await viewer.keyboard.press("Enter");
+  await viewer.getByLabel("The route's name").pressSequentially(NAME);
+  await viewer.keyboard.press("Enter");
+  await tab(phone, "Routes");
+  await row(phone, NAME).getByRole("button").first().tap();
+  expect(await phone.locator(".planner img").count()).toBe(0);
+
+  await press(phone, "Rename");
+  await phone.getByLabel("New name").fill("");
+  await press(phone, "Rename");
+  await row(viewer, /\d+, \d+ → \d+, \d+/).waitFor();
+  await press(phone, /^Forget/);
+  await press(phone, /^Really forget/);
+  await viewer.getByText("No saved routes yet").waitFor();
+
+  const { x, y } = await phone.locator(".pin.chosen").boundingBox();
+  const { x: left, width } = await phone.locator(".leaflet-tile-loaded").first().boundingBox();
+  expect(width).toBeGreaterThan(0);
+  // Towards the middle of the map, whose side is 48 of the tile's 256 pixels.
+  await phone.touchscreen.tap(x + (x < left + (width * 24) / 256 ? 110 : -90), y + 10);
+  await phone.getByText(/\d+ s · \d+ m/).waitFor();
+  await phone.getByLabel("The route's name").fill("Stroll");
+  await press(phone, "Save route");
+  await row(viewer, "Stroll").waitFor();
+
+  await viewer.close();
+  await press(phone, /^Send .* along Stroll/);
+  await phone
+    .getByRole("log")
+    .getByText(/arrived · Stroll/)
+    .waitFor();
+  await phone.reload();
+  await tab(phone, /News\s*1/);
+  await row(phone, "arrived").waitFor();
+  expect(faults).toEqual([[], []]);
+
+  const stranger = await browser.newPage(PHONE);
+  await stranger.goto(invitation);
+  await stranger.getByRole("alert").getByText("The code has been used").waitFor();
+});
