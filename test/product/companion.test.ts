@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { faultsOf, launchBrowser, untilDrawn } from "../support/browser.ts";
 import { folderWith, movingAiMap, serve } from "../support/command.ts";
+import { serveVale } from "../support/companion-world.ts";
 
 const PHONE = { viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true };
 const NAME = "<img src=x> wasd 道 🐺";
@@ -71,4 +72,38 @@ test("the viewer and a phone share a notebook, and the phone travels on when the
   const stranger = await browser.newPage(PHONE);
   await stranger.goto(invitation);
   await stranger.getByRole("alert").getByText("The code has been used").waitFor();
+});
+
+test("a phone shows a blockage once it is known, keeps marks and turns a route round, by keyboard", async () => {
+  const { url, player } = await serveVale();
+  const { api, id, token } = await player("ada");
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const phone = await browser.newPage(PHONE);
+  phone.setDefaultTimeout(60_000);
+  const faults = faultsOf(phone);
+  const enter = (name) => phone.getByRole("button", { name }).press("Enter");
+  await phone.goto(`${url}/companion/#token=${token}`);
+  await phone.locator(".pin.site", { hasText: "Oakford" }).waitFor();
+
+  await phone.getByRole("tab", { name: "Creatures" }).press("ArrowRight");
+  await phone.getByLabel("A place").selectOption("Stonegate");
+  await enter("Add place");
+  await phone.getByText("4 s · 360 m").waitFor();
+  await enter("Save route");
+  await row(phone, "Oakford → Stonegate").waitFor();
+  await phone.locator("[role=tabpanel]:focus").waitFor();
+  await enter("Reverse");
+  await row(phone, "Stonegate → Oakford").waitFor();
+  expect((await api.list("routes")).entries[0].value.waypoints.map(({ x }) => x)).toEqual([380.5, 20.5]);
+
+  await phone.getByRole("tab", { name: "Routes" }).press("ArrowRight");
+  await phone.getByLabel("The mark's name").fill(NAME);
+  await enter("Add mark");
+  await phone.locator(".pin.mark", { hasText: NAME }).waitFor();
+  expect(await phone.locator(".planner img, .pin.blocked").count()).toBe(0);
+  await api.travel(id, { waypoints: [{ x: 188.5, y: 20.5 }] });
+  await row(phone, "Blocked bridge").waitFor();
+  await phone.locator(".pin.blocked").waitFor();
+  expect(faults).toEqual([]);
 });

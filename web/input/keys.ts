@@ -30,7 +30,8 @@ export function listenToKeys(commands: Commands, rig: CameraRig): () => void {
 
   addEventListener("keydown", ({ code, repeat, ctrlKey, metaKey, altKey, target }) => {
     const movesSlider = target instanceof HTMLInputElement && code.startsWith("Arrow");
-    const usesMap = (target as Element).matches(`#map-panel ${code.startsWith("Arrow") ? "*" : ":is(input, select)"}`);
+    const movesMap = /^(Arrow|Equal|Minus)/.test(code);
+    const usesMap = (target as Element).matches(movesMap ? "#map-panel *" : "#map-panel :is(input, select)");
     if (ctrlKey || metaKey || altKey || movesSlider || usesMap) return;
     shortcuts[code]?.();
     if (repeat || !(code in STEERING)) return;

@@ -5,6 +5,7 @@ import { type Entry, MAX_WAYPOINTS, type OwnedEntity, type Route, type Waypoint 
 import { CreaturesPane } from "./creatures-pane.tsx";
 import type { Desk } from "./desk.ts";
 import { useEntries, useLoaded, usePreview } from "./hooks.ts";
+import { useKeptFocus } from "./keep-focus.ts";
 import type { Link } from "./link.ts";
 import { MarksPane } from "./marks-pane.tsx";
 import { isOn, linesOf, pinsOf } from "./overlays.ts";
@@ -41,6 +42,7 @@ export function Planner({ link, creatures, driven, maps, extra }: PlannerProps):
   // Without a map of its own, the view goes from map to map with the chosen creature.
   const [view, setView] = useState<{ map?: string; focus: readonly Waypoint[] }>({ focus: chosen ? [chosen] : [] });
   const map = view.map ?? chosen?.map ?? maps[0];
+  const root = useKeptFocus();
   const centre = useRef<Point>({ x: 0, y: 0 });
 
   const chart = useLoaded(() => api.chart(map), map);
@@ -96,7 +98,7 @@ export function Planner({ link, creatures, driven, maps, extra }: PlannerProps):
   };
 
   return (
-    <div class="planner">
+    <div ref={root} class="planner">
       <div class="stage">
         {chart ? (
           <WorldMap
@@ -134,7 +136,7 @@ export function Planner({ link, creatures, driven, maps, extra }: PlannerProps):
         unread={extra.unread ?? 0}
         onOpen={setTab}
       />
-      <div key={tab} class="pane" role="tabpanel" aria-label={tab}>
+      <div key={tab} class="pane" role="tabpanel" aria-label={tab} tabIndex={-1}>
         {tab === "Creatures" && <CreaturesPane desk={desk} driven={driven} />}
         {tab === "Plan" && (
           <PlanPane desk={desk} plan={plan} preview={preview} setPlan={setPlan} onSent={onSent} onSaved={onSaved} />
