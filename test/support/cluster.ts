@@ -3,11 +3,15 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import pg from "pg";
 import { openStore } from "../../src/server/store/open-store.ts";
 import { Tokens } from "../../src/server/tokens.ts";
-import { queryPostgres, startNats, startPostgres } from "./services.ts";
+import { startNats, startPostgres } from "./services.ts";
 
 export const COMMAND_FILE = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+
+const POLL_MS = 200;
+const END_WITH_PARENT = 'data:text/javascript,process.on("disconnect", () => process.exit(1))';
 
 export interface NodeSettings {
   role?: "both" | "gateway" | "host";
@@ -24,7 +28,7 @@ export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 /** Gives the first result that is truthy. What the probe throws counts as "not yet". */
 export async function until<Result>(what: string, probe: () => Result | Promise<Result>, limitMs = 90_000) {
   let cause: unknown;
-  for (const endMs = performance.now() + limitMs; performance.now() < endMs; await sleep(50)) {
+  for (const endMs = performance.now() + limitMs; performance.now() < endMs; await sleep(POLL_MS)) {
     try {
       const result = await probe();
       if (result) return result;
@@ -38,18 +42,17 @@ export async function until<Result>(what: string, probe: () => Result | Promise<
 /** One `wayfare serve` on a free port, set up through the environment. */
 export async function startNode(game: string, { role, database, nats, args = [], onLog }: NodeSettings) {
   const env = { ...process.env, WAYFARE_DATABASE: database, WAYFARE_NATS: nats, WAYFARE_ROLE: role };
-  const child = spawn(process.execPath, [COMMAND_FILE, "serve", game, "--port", "0", ...args], { env });
+  const command = ["--import", END_WITH_PARENT, COMMAND_FILE, "serve", game, "--port", "0", ...args];
+  // In a session of its own, which is the nearest thing to a machine of its own for signals and for the scheduler.
+  const child = spawn(process.execPath, command, { env, detached: true, stdio: ["ignore", "pipe", "pipe", "ipc"] });
   const exited = once(child, "close").then(([code]) => code as number | null);
-  const kill = () => void child.kill("SIGKILL");
-  process.on("exit", kill);
-  void exited.then(() => process.off("exit", kill));
   let output = "";
-  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+  child.stderr?.setEncoding("utf8").on("data", (text: string) => {
     output += text;
     onLog?.(text);
   });
   const url = await new Promise<string>((found, failed) => {
-    child.stdout.on("data", (text) => {
+    child.stdout?.on("data", (text) => {
       output += text;
       const [, address] = /listening on (\S+)\n/.exec(output) ?? [];
       if (address) found(address);
@@ -87,6 +90,7 @@ export async function startCluster(game: string, natsSettings?: string) {
     throw error;
   });
   const database = await postgres.createDatabase();
+  const pool = new pg.Pool({ connectionString: database, max: 1 }).on("error", () => {});
   const nodes: ClusterNode[] = [];
   const starts: Promise<unknown>[] = [];
   let tokens: Promise<Tokens> | undefined;
@@ -107,10 +111,11 @@ export async function startCluster(game: string, natsSettings?: string) {
       tokens ??= openStore({ database }).then((store) => Tokens.shared(store).finally(store.close));
       return (await tokens).issue(account);
     },
-    query: (text: string) => queryPostgres(database, text),
+    query: async (text: string) => (await pool.query(text)).rows,
     async remove() {
       await Promise.allSettled(starts);
       await Promise.all(nodes.map((node) => node.stop("SIGKILL")));
+      await pool.end();
       await Promise.all([nats.remove(), postgres.remove()]);
     },
   };

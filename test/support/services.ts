@@ -21,7 +21,7 @@ function findProgram(name: string, debianPackage: string) {
   );
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address() as AddressInfo;
@@ -55,7 +55,8 @@ async function supervise(folder: string, launch: () => ChildProcess, ready: RegE
   };
   process.on("exit", kill);
   await start();
-  return { start, /** Abruptly, as in a crash. */ stop, /** Stops it and deletes its files. */ remove };
+  const pid = () => child?.pid as number;
+  return { pid, start, /** Abruptly, as in a crash. */ stop, /** Stops it and deletes its files. */ remove };
 }
 
 export async function startPostgres() {

@@ -188,6 +188,7 @@ export class Host {
         const host = this.units.has(unit) ? undefined : await store.place(unit);
         if (host !== undefined) bus.publish(subjects.host(host), null);
       }
+      if (standing.keepsWatch) await store.forgetExpired();
     } finally {
       this.adopting = false;
     }

@@ -75,8 +75,11 @@ export class ServiceRun extends UnitRun {
   ): Promise<unknown> {
     const { store, bus } = this.surroundings;
     const key = account === undefined ? this.lease.unit : `tracker/${account}`;
+    // Begun before its turn, or a service could take only one call for each round trip to the database.
+    const lookUp = command === undefined ? undefined : store.findCommand(command);
+    lookUp?.catch(() => {});
     const { result, mail, stored } = await this.turns.take(key, async () => {
-      const earlier = command === undefined ? undefined : await store.findCommand(command);
+      const earlier = await lookUp;
       if (earlier) return { result: earlier, mail: [], stored: undefined };
       const before = this.states.get(key) ?? (await store.readState(key));
       if (this.state !== "running") return this.leaveToSuccessor();

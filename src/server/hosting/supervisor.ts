@@ -39,6 +39,7 @@ export class Supervisor {
   private failuresAtMs: number[] = [];
   private isolated = false;
   private stopping = false;
+  private releases = true;
   private markEnded = (): void => {};
   private cancelWait = (): void => {};
 
@@ -53,8 +54,10 @@ export class Supervisor {
     void this.start();
   }
 
+  /** Without `save` the lease is left as it is: it has lapsed or passed on, and may yet be renewed. */
   stop(save: boolean): void {
     this.stopping = true;
+    this.releases = save;
     if (this.run) this.run.stop(save);
     else void this.finish();
   }
@@ -151,7 +154,8 @@ export class Supervisor {
     this.lease = undefined;
     this.state = "ended";
     // A lease that could not be released is still renewed, and so the unit is started again.
-    if (lease) await this.surroundings.store.release(lease).catch((error) => this.log.failure("the store", error));
+    if (lease && this.releases)
+      await this.surroundings.store.release(lease).catch((error) => this.log.failure("the store", error));
     this.markEnded();
   }
 }

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { storeContract } from "../../../test/support/contracts/store-contract.ts";
-import { beat, bytes, runZone } from "../../../test/support/stored-things.ts";
+import { bytes, runZone } from "../../../test/support/stored-things.ts";
 import { openMemoryStore } from "./memory-store.ts";
 import { COMMANDS_KEPT_MS } from "./store.ts";
 
@@ -21,12 +21,12 @@ test("calls settle before the event loop turns", async () => {
   expect(hasTurned).toBe(false);
 });
 
-test("a heartbeat forgets commands after a day", async () => {
+test("commands are forgotten after a day", async () => {
   const { store, pass } = await open();
   await (await runZone(store, "town")).commit({ commands: [{ id: "c", result: bytes(1) }] });
   const findAfter = (ms: number) =>
     pass(ms)
-      .then(() => store.heartbeat(beat("host")))
+      .then(() => store.forgetExpired())
       .then(() => store.findCommand("c"));
   expect([await findAfter(COMMANDS_KEPT_MS - 1), await findAfter(1)]).toEqual([bytes(1), undefined]);
 });

@@ -11,6 +11,7 @@ import {
 } from "./queries/accounts.ts";
 import { commit } from "./queries/commit.ts";
 import { entitiesOf, findEntity } from "./queries/entities.ts";
+import { forgetExpired } from "./queries/expiry.ts";
 import { journeyEndsOf } from "./queries/journey-ends.ts";
 import { acquire, heartbeat, livingHosts, neglectedUnits, place, release, retireHost } from "./queries/leases.ts";
 import { deleteEntry, listEntries, putEntry, readEntry } from "./queries/notebook.ts";
@@ -36,6 +37,7 @@ export function storeOver(database: Database): OpenStore {
   const [read, write] = [runBy("read"), runBy("write")];
   return {
     heartbeat: (beat) => database.write((transaction) => heartbeat(transaction, beat), true),
+    forgetExpired: write(forgetExpired),
     livingHosts: read(livingHosts),
     retireHost: write(retireHost),
     place: write(place),

@@ -6,6 +6,7 @@ type StoreMethod = keyof (Store & NotebookStore);
 /** What a thread may ask of another's store. It is written as a record so that the compiler notices a gap. */
 export const STORE_METHODS = Object.keys({
   heartbeat: true,
+  forgetExpired: true,
   livingHosts: true,
   retireHost: true,
   place: true,

@@ -176,11 +176,10 @@ export interface Lockout {
  * and its caller tries again. Calls that overlap may be applied in any order. None waits for ever on a lost server.
  */
 export interface Store {
-  /**
-   * Records the host as alive, renews every lease that still names it, expired or not, and gives those by unit.
-   * It is also when the store forgets old commands, ended lockouts, dead reservations and long-dead hosts.
-   */
+  /** Records the host as alive, renews every lease that still names it, expired or not, and gives those by unit. */
   heartbeat(beat: Heartbeat): Promise<HeldLease[]>;
+  /** Deletes some old commands, ended lockouts, dead reservations and long-dead hosts. For about once a second. */
+  forgetExpired(): Promise<void>;
   /** Those whose last heartbeat still lasts, by name. */
   livingHosts(): Promise<Pick<Heartbeat, "host" | "draining">[]>;
   /** Forgets the host, and releases all its leases. */

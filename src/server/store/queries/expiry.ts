@@ -4,7 +4,7 @@ import { KEYS, type TableName } from "../tables.ts";
 import { fromNow } from "./rows.ts";
 
 const DEAD_HOSTS_KEPT_MS = 3_600_000;
-/** For each table at each heartbeat, so that the first one after a long stop is as quick as any. */
+/** For each table at each call, so that the first one after a long stop is as quick as any. */
 const MOST_FORGOTTEN = 5000;
 
 export const RESERVATION_HOLDS = sql<boolean>`exists (

@@ -1,7 +1,6 @@
 import { sql } from "kysely";
 import type { Transaction } from "../database.ts";
 import { type Heartbeat, type HeldLease, type Lease, LOAD_PER_LEASE, type Unit } from "../store.ts";
-import { forgetExpired } from "./expiry.ts";
 import { count, fromNow, putRows } from "./rows.ts";
 
 const NEXT_EPOCH = { epoch: sql<number>`epoch + 1`, last_commit: 0 };
@@ -9,7 +8,6 @@ const NEXT_EPOCH = { epoch: sql<number>`epoch + 1`, last_commit: 0 };
 export async function heartbeat(transaction: Transaction, beat: Heartbeat): Promise<HeldLease[]> {
   const { db } = transaction;
   const { host, load } = beat;
-  await forgetExpired(transaction);
   const state = { load, draining: Number(beat.draining), alive_until: fromNow(transaction, beat.ttlMs) };
   await db
     .insertInto("hosts")
@@ -71,9 +69,10 @@ async function lockForPlacing(transaction: Transaction, unit: Unit): Promise<voi
     .where("unit", "=", unit)
     .returning("host")
     .executeTakeFirstOrThrow();
-  await db.updateTable("hosts").set({ load: sql`load` }).where("host", "=", host).execute();
   // One placement at a time, so that each counts the leases that the last one gave.
   await count(transaction, "placements", "");
+  // Last, so that a late host's heartbeat does not wait behind a queue of placements.
+  await db.updateTable("hosts").set({ load: sql`load` }).where("host", "=", host).execute();
 }
 
 export async function place(transaction: Transaction, unit: Unit): Promise<string | undefined> {
