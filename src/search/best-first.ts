@@ -4,7 +4,7 @@ import { DIRECTION_X, DIRECTION_Y, type Leap, type WalkChunk } from "../terrain/
 import { isCalm } from "../terrain/walk-lanes.ts";
 import type { WalkMap } from "../terrain/walk-map.ts";
 import type { Budget } from "./budget.ts";
-import { Estimate } from "./estimate.ts";
+import { type Detours, Estimate } from "./estimate.ts";
 import { FIRST_LEAP, FROM_NOWHERE, Frontier, HALF_LENGTHS, LEAP_KINDS } from "./frontier.ts";
 import { JumpScan } from "./jump-scan.ts";
 import type { Landmarks } from "./landmarks.ts";
@@ -15,6 +15,8 @@ export interface Guidance {
   /** No metre costs less. */
   cheapest: number;
   landmarks: Landmarks | undefined;
+  /** Set where ways have opened since the landmarks were built. */
+  detours?: Detours;
   /** Whether every chunk has been made, so that scanning far is cheap. */
   surveyed: boolean;
 }
@@ -76,7 +78,7 @@ export class BestFirst {
     this.stepsBeforeJumping = short ? STEPS_BEFORE_JUMPING : 0;
     this.cheapestMet = guidance.cheapest;
     const landmarks = manner === "best" ? guidance.landmarks : undefined;
-    this.frontier.estimate.aim(goal, guidance.cheapest, landmarks, manner === "hasty" ? HASTE : 1);
+    this.frontier.estimate.aim(goal, guidance.cheapest, landmarks, manner === "hasty" ? HASTE : 1, guidance.detours);
     this.frontier.reset(start, goal, costLimit);
     this.jumps.aim(goal.x, goal.y, guidance.surveyed);
   }

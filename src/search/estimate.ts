@@ -1,6 +1,9 @@
 import type { Spot } from "../terrain/footing.ts";
 import { type Landmarks, MAX_LANDMARKS } from "./landmarks.ts";
 
+/** The least that a node's way to a goal could cost if it takes any way newer than the landmarks, or else `ceiling`. */
+export type Detours = (x: number, y: number, layer: number, ceiling: number) => number;
+
 /** A lower bound on the cost from any node to one goal: distance on the grid, raised by landmarks if there are any. */
 export class Estimate {
   /** The cost of a metre of the cheapest ground. */
@@ -13,6 +16,7 @@ export class Estimate {
   private goalX = 0;
   private goalY = 0;
   private landmarks: Landmarks | undefined;
+  private detours: Detours | undefined;
   private unit = 0;
   private landmarkCount = 0;
   private readonly goalDistances = new Int32Array(MAX_LANDMARKS);
@@ -22,12 +26,13 @@ export class Estimate {
   }
 
   /** A `haste` above 1 overestimates, which finds a route sooner but perhaps not the best. */
-  aim(goal: Spot, cheapest: number, landmarks: Landmarks | undefined, haste: number): void {
+  aim(goal: Spot, cheapest: number, landmarks: Landmarks | undefined, haste: number, detours?: Detours): void {
     this.goalX = goal.x | 0;
     this.goalY = goal.y | 0;
     this.cheapest = cheapest;
     this.perMetre = haste > 1 ? haste : cheapest;
     this.landmarks = landmarks;
+    this.detours = detours;
     this.unit = landmarks?.unit ?? 0;
     this.rounding = 3 * this.unit;
     if (!landmarks) return;
@@ -37,8 +42,10 @@ export class Estimate {
   }
 
   from(x: number, y: number, layer: number): number {
-    const { landmarks } = this;
-    return landmarks ? this.bound(x, y, landmarks.distances, landmarks.firstOf(x, y, layer)) : this.onGrid(x, y);
+    const { landmarks, detours } = this;
+    if (!landmarks) return this.onGrid(x, y);
+    const byOldWays = this.bound(x, y, landmarks.distances, landmarks.firstOf(x, y, layer));
+    return detours ? Math.max(this.onGrid(x, y), detours(x, y, layer, byOldWays)) : byOldWays;
   }
 
   /** For a node whose distances from the landmarks start at `distances[first]`. */

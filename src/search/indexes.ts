@@ -8,11 +8,12 @@ import { JunctionGraph } from "./junction-graph.ts";
 import { buildLabels } from "./label-builder.ts";
 import { type LabelData, leadsTo } from "./labels.ts";
 import { buildLandmarks, landmarkWork } from "./landmark-builder.ts";
+import { LandmarkWatch } from "./landmark-watch.ts";
 import type { Landmarks } from "./landmarks.ts";
 
 /** Enough for 2,048² cells wherever their origin lies. */
 const MOST_INDEXED_CHUNKS = 65 * 65;
-const WORK_PER_CHUNK_CHECKED = 32;
+const WORK_PER_GATE = 1;
 /** Landmarks would not have shortened a search of less work than this. */
 const SMALL_SEARCH = 128;
 /** The share of the landmarks' cost that searches must have spent without them. */
@@ -35,15 +36,12 @@ class Prepared implements Derived {
 export class Indexes {
   /** Whether the terrain is small enough to have any. */
   readonly whole: boolean;
+  /** Of use only while `guidance` gives landmarks. */
+  junctions: JunctionGraph | undefined;
   private readonly walk: WalkMap;
   private readonly grid: ChunkGrid;
   private labels: LabelData | undefined;
-  private landmarks: Landmarks | undefined;
-  private junctions: JunctionGraph | undefined;
-  /** Chunks edited since the landmarks were built: not yet looked at, and found to have a new or cheaper way. */
-  private readonly unchecked = new Set<number>();
-  private readonly spoilt = new Set<number>();
-  private checkedVersion = 0;
+  private watch: LandmarkWatch | undefined;
   private cheapestMet = Infinity;
   private searchWork = 0;
   private patience = FIRST_PATIENCE;
@@ -59,9 +57,8 @@ export class Indexes {
   }
 
   get wantsWork(): boolean {
-    return (
-      this.whole && (!this.currentLabels || this.hasChecksToDo || this.wantsLandmarks || this.junctionJob !== undefined)
-    );
+    if (!this.whole) return false;
+    return !this.currentLabels || this.watch?.hasChecksToDo || this.wantsLandmarks || this.junctionJob !== undefined;
   }
 
   /** Builds everything now, and offers it to the searchers made from here on. */
@@ -78,7 +75,7 @@ export class Indexes {
   adoptPrepared(): void {
     const { labels, landmarks, junctions } = this.prepared;
     this.labels = labels;
-    if (landmarks) this.useLandmarks(landmarks);
+    this.watch = landmarks && new LandmarkWatch(this.walk, landmarks);
     this.junctions = junctions;
   }
 
@@ -102,21 +99,23 @@ export class Indexes {
     return this.currentLabels?.cheapest ?? Math.min(this.walk.cheapestCost, this.cheapestMet);
   }
 
-  /** Spends up to `allowance` on finding out whether the landmarks have survived the latest edits. */
-  guidance(budget: Budget, allowance: number): Guidance {
-    if (this.hasChecksToDo) this.checkLandmarks(budget, budget.left - allowance);
-    return { cheapest: this.cheapest, landmarks: this.soundLandmarks, surveyed: this.surveyed };
+  /** For a search to the node `goal`. Spends up to `allowance` on finding out what the latest edits have changed. */
+  guidance(goal: Spot, budget: Budget, allowance: number): Guidance {
+    const { watch } = this;
+    if (watch?.hasChecksToDo) watch.check(budget, budget.left - allowance);
+    const openings = watch?.isSound ? watch.openings : undefined;
+    const detours = openings?.towards(goal);
+    if (openings) budget.left -= openings.gates.length * WORK_PER_GATE;
+    const landmarks = watch?.isSound && (detours || !openings) ? watch.landmarks : undefined;
+    return { cheapest: this.cheapest, landmarks, detours, surveyed: this.surveyed };
   }
 
-  /** The junction graph, if there is one and it has survived the latest edits, which may take `allowance` to tell. */
-  soundJunctions(budget: Budget, allowance: number): JunctionGraph | undefined {
-    if (this.junctions && this.hasChecksToDo) this.checkLandmarks(budget, budget.left - allowance);
-    return this.soundLandmarks && this.junctions;
-  }
-
-  noteSearch(work: number): void {
-    if (work < SMALL_SEARCH || this.landmarks?.version === this.walk.version) return;
-    this.searchWork += this.soundLandmarks ? work * WORN_LANDMARKS_SHARE : work;
+  /** `crossed` if the junction graph gave the answer. */
+  noteSearch(work: number, crossed: boolean): void {
+    const { watch } = this;
+    if (work < SMALL_SEARCH || watch?.landmarks.version === this.walk.version) return;
+    const helped = watch?.isSound && (crossed || !watch.openings);
+    this.searchWork += helped ? work * WORN_LANDMARKS_SHARE : work;
   }
 
   /** For ground cheaper than the terrain's source said there would be. */
@@ -132,12 +131,8 @@ export class Indexes {
     return this.labels?.version === this.walk.version ? this.labels : undefined;
   }
 
-  private get hasChecksToDo(): boolean {
-    return this.landmarks !== undefined && (this.checkedVersion !== this.walk.version || this.unchecked.size > 0);
-  }
-
-  private get soundLandmarks(): Landmarks | undefined {
-    return this.hasChecksToDo || this.spoilt.size > 0 ? undefined : this.landmarks;
+  private get landmarks(): Landmarks | undefined {
+    return this.watch?.landmarks;
   }
 
   private get wantsLandmarks(): boolean {
@@ -147,7 +142,7 @@ export class Indexes {
 
   private build(): void {
     const { budget } = this;
-    if (this.hasChecksToDo) this.checkLandmarks(budget, 0);
+    if (this.watch?.hasChecksToDo) this.watch.check(budget, 0);
     if (budget.left > 0 && !this.currentLabels) {
       this.labelJob ??= buildLabels(this.walk, this.grid, this.labels, budget);
       const slice = this.labelJob.next();
@@ -168,31 +163,9 @@ export class Indexes {
     this.searchWork = 0;
     // On a map that changes faster than they are built, each try waits twice as long.
     this.patience = slice.value.version === this.walk.version ? FIRST_PATIENCE : 2 * this.patience;
-    this.useLandmarks(slice.value);
+    this.watch = new LandmarkWatch(this.walk, slice.value);
     this.junctions = this.junctionJob = undefined;
     // The graph relies on chunks agreeing about their borders, which they may not if read either side of an edit.
     if (slice.value.coherent) this.junctionJob = JunctionGraph.build(slice.value, this.walk.diagonals, this.budget);
-  }
-
-  private useLandmarks(landmarks: Landmarks): void {
-    this.landmarks = landmarks;
-    this.checkedVersion = landmarks.version;
-    this.unchecked.clear();
-    this.spoilt.clear();
-  }
-
-  private checkLandmarks(budget: Budget, keep: number): void {
-    const { walk, grid, unchecked, spoilt } = this;
-    for (const index of grid.indexesOf(walk.changedSince(this.checkedVersion))) {
-      unchecked.add(index);
-      spoilt.delete(index);
-    }
-    this.checkedVersion = walk.version;
-    for (const index of unchecked) {
-      if (budget.left <= keep) return;
-      budget.left -= WORK_PER_CHUNK_CHECKED;
-      unchecked.delete(index);
-      if (!this.landmarks?.survive(index, walk.chunkAt(grid.chunkX(index), grid.chunkY(index)))) spoilt.add(index);
-    }
   }
 }

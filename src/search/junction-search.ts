@@ -62,8 +62,8 @@ export class JunctionSearch {
     this.waiting = new Uint8Array(count);
   }
 
-  /** Both are nodes that were open when the graph was built. */
-  start(start: Spot, goal: Spot, cheapest: number, budget: Budget): void {
+  /** Both are nodes that were open when the graph was built. The estimate must be aimed at `goal`. */
+  start(start: Spot, goal: Spot, budget: Budget): void {
     const { graph, estimate, inSight } = this;
     if (++this.stamp === LAST_STAMP) {
       this.outward.stamps.fill(0);
@@ -73,8 +73,7 @@ export class JunctionSearch {
     this.meeting = this.closest = NO_JUNCTION;
     const direct = this.isCalmAt(start) && graph.grid.isDirect(start.x, start.y, goal.x, goal.y);
     this.cost = direct ? graph.metres(goal.x - start.x, goal.y - start.y) * this.perMetreAt(start) : Infinity;
-    estimate.aim(goal, cheapest, graph.landmarks, 1);
-    this.queue.reset(estimate.from(start.x, start.y, start.layer), BUCKETS_PER_STEP / cheapest);
+    this.queue.reset(estimate.from(start.x, start.y, start.layer), BUCKETS_PER_STEP / estimate.cheapest);
     this.climbFrom(goal, budget);
     const count = this.listInSight(start, budget);
     const perMetre = this.perMetreAt(start);

@@ -1,4 +1,3 @@
-import { type Leap, OPEN_NODE, type WalkChunk } from "../terrain/walk-chunk.ts";
 import type { LabelData } from "./labels.ts";
 import type { NodeNumbers } from "./node-numbers.ts";
 
@@ -20,16 +19,19 @@ export class Landmarks {
   /** The walk map's version before any of the chunks was read. */
   readonly version: number;
   readonly coherent: boolean;
+  /** No metre cost less then. */
+  readonly cheapest: number;
   readonly count: number;
   /** `count` for each node, side by side. */
   readonly distances: Int32Array;
   /** The cost that a distance of 1 stands for. Whole numbers can be compared without branching. */
   readonly unit: number;
 
-  constructor(numbers: NodeNumbers, { version, coherent }: LabelData, distances: Int32Array, unit: number) {
+  constructor(numbers: NodeNumbers, { version, coherent, cheapest }: LabelData, distances: Int32Array, unit: number) {
     this.numbers = numbers;
     this.version = version;
     this.coherent = coherent;
+    this.cheapest = cheapest;
     this.count = distances.length / numbers.count;
     this.distances = distances;
     this.unit = unit;
@@ -38,30 +40,4 @@ export class Landmarks {
   firstOf(x: number, y: number, layer: number): number {
     return this.numbers.numberOf(x, y, layer) * this.count;
   }
-
-  /** Whether the bounds survive a chunk's becoming `now`, as they do if it has no new or cheaper way in it. */
-  survive(index: number, now: WalkChunk): boolean {
-    const then = this.numbers.chunks[index];
-    if (now === then) return true;
-    if (now.flags.length !== then.flags.length || now.upperStart?.some((slot, i) => slot !== then.upperStart?.[i])) {
-      return false;
-    }
-    const layered = now.targetLayers !== undefined || then.targetLayers !== undefined;
-    for (let slot = 0; slot < now.flags.length; slot++) {
-      if ((now.flags[slot] & OPEN_NODE) === 0) continue;
-      if ((then.flags[slot] & OPEN_NODE) === 0 || now.links[slot] & ~then.links[slot]) return false;
-      if (now.costOf(slot) < then.costOf(slot)) return false;
-      for (let direction = 0; layered && direction < 8; direction++) {
-        const steps = (now.links[slot] & (1 << direction)) !== 0;
-        if (steps && now.targetLayer(slot, direction) !== then.targetLayer(slot, direction)) return false;
-      }
-    }
-    return [...(now.leaps ?? [])].every(([slot, leaps]) =>
-      leaps.every((leap) => isMatched(leap, then.leaps?.get(slot))),
-    );
-  }
-}
-
-function isMatched({ x, y, layer, length }: Leap, earlier: readonly Leap[] = []): boolean {
-  return earlier.some((old) => old.x === x && old.y === y && old.layer === layer && old.length <= length);
 }

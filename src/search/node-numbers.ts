@@ -1,6 +1,6 @@
 import { CHUNK_COLUMNS, CHUNK_SIZE, columnOf } from "../terrain/chunk.ts";
-import type { WalkChunk } from "../terrain/walk-chunk.ts";
-import type { ChunkGrid } from "./chunk-grid.ts";
+import { OPEN_NODE, type WalkChunk } from "../terrain/walk-chunk.ts";
+import { type ChunkGrid, NO_CHUNK } from "./chunk-grid.ts";
 
 /** Numbers every node of a whole map as it was at one time: the lowest floors row by row, then the upper ones. */
 export class NodeNumbers {
@@ -32,6 +32,14 @@ export class NodeNumbers {
   /** The cell must be inside the bounds. */
   chunkOf(x: number, y: number): WalkChunk {
     return this.chunks[this.grid.indexOfCell(x, y)];
+  }
+
+  isOpen(x: number, y: number, layer: number): boolean {
+    const index = this.grid.indexOfCell(x, y);
+    if (index === NO_CHUNK) return false;
+    const chunk = this.chunks[index];
+    const column = columnOf(x, y);
+    return layer >= 0 && layer < chunk.layersIn(column) && (chunk.flags[chunk.slotOf(column, layer)] & OPEN_NODE) !== 0;
   }
 
   /** The cell must be inside the bounds. A floor built since then gets the number of the lowest. */

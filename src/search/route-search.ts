@@ -28,6 +28,8 @@ type Stage = "starting" | "crossing" | "seeking" | "smoothing";
 /** Takes one request at a time from the straight line, through the search, to smoothed points. */
 export class RouteSearch {
   route: Route | undefined;
+  /** Whether the junction graph gave the route. */
+  crossed = false;
   private readonly indexes: Indexes;
   private readonly budget = new Budget();
   private readonly probe = new LineProbe();
@@ -42,6 +44,8 @@ export class RouteSearch {
   private allowance = 0;
   private longestLine = 0;
   private spent = 0;
+  /** No path by a way that is newer than the junction graph costs less. */
+  private leastDetour = Infinity;
 
   constructor(walk: WalkMap, indexes: Indexes) {
     this.indexes = indexes;
@@ -60,6 +64,7 @@ export class RouteSearch {
     this.longestLine = longestLine;
     this.route = this.seeking = undefined;
     this.stage = "starting";
+    this.crossed = false;
     this.spent = this.budget.left = 0;
   }
 
@@ -86,7 +91,8 @@ export class RouteSearch {
   private readonly work = (): void => {
     if (this.stage === "starting") this.begin();
     if (this.stage === "crossing" && this.junctionSearch?.run(this.budget)) {
-      if (this.junctionSearch.cost === Infinity || !this.traceJunctions()) this.seek();
+      this.crossed = this.junctionSearch.cost < this.leastDetour && this.traceJunctions();
+      if (!this.crossed) this.seek();
     }
     if (this.seeking && this.stage === "seeking") {
       const slice = this.seeking.next();
@@ -121,16 +127,22 @@ export class RouteSearch {
   private startCrossing(): boolean {
     const { indexes, budget } = this;
     const { footing, from, to } = this.request;
-    if (to.layer === NO_LAYER || distance(from, to) < SHORT_TRIP) return false;
-    const graph = indexes.soundJunctions(budget, budget.left / 4);
+    const graph = indexes.junctions;
+    if (!graph || to.layer === NO_LAYER || distance(from, to) < SHORT_TRIP) return false;
     const [start, goal] = [nodeWithin(footing, from), nodeWithin(footing, to)];
-    if (!graph || indexes.canReach(start, goal) === false) return false;
+    if (indexes.canReach(start, goal) === false) return false;
     // A paused search may be started, and its ends walled up, before it is first advanced.
     if (!footing.walk.isOpen(start.x, start.y, start.layer) || !footing.walk.isOpen(goal.x, goal.y, goal.layer))
       return false;
-    if (this.junctionSearch?.graph !== graph)
-      this.junctionSearch = new JunctionSearch(graph, this.seeker.search.frontier.estimate);
-    this.junctionSearch.start(start, goal, indexes.cheapest, budget);
+    const { landmarks, detours } = indexes.guidance(goal, budget, budget.left / 4);
+    if (!landmarks) return false;
+    const { estimate } = this.seeker.search.frontier;
+    // The graph has the costs of its own time, which may be lower than any there is now.
+    estimate.aim(goal, landmarks.cheapest, landmarks, 1);
+    this.leastDetour = detours ? detours(start.x, start.y, start.layer, Infinity) : Infinity;
+    if (detours && this.leastDetour <= estimate.from(start.x, start.y, start.layer)) return false;
+    if (this.junctionSearch?.graph !== graph) this.junctionSearch = new JunctionSearch(graph, estimate);
+    this.junctionSearch.start(start, goal, budget);
     this.stage = "crossing";
     return true;
   }

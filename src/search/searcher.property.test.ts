@@ -4,6 +4,7 @@ import {
   keyOf,
   pick,
   randomEdit,
+  randomFeature,
   randomMover,
   randomNode,
   randomTerrain,
@@ -81,6 +82,24 @@ test("routes cost what Dijkstra's do, smoothed ones no more, and labels agree", 
         const excess = walkedCost(footing, route, note) - best;
         expect(smooth ? excess : Math.abs(excess), note).toBeLessThan(1e-3 + best * 1e-6);
       }
+    }
+  }
+});
+
+test("routes stay the cheapest while single cells change under indexes that are never rebuilt", () => {
+  for (const { random, terrain, footing, searcher, from, note } of worlds(5)) {
+    const { x, y, width, height } = terrain.bounds;
+    searcher.prepare();
+    for (let i = 1 + random.below(6); i > 0; i--) {
+      const floors = pick(random, [[{}], [{ cost: 0.5 }], randomFeature(random), randomFeature(random)]);
+      terrain.setFloors(x + random.below(width), y + random.below(height), floors);
+    }
+    if (!footing.walk.isOpen(footing.nodeOf(from.x), footing.nodeOf(from.y), from.layer)) continue;
+    const reached = dijkstra(footing, from);
+    for (let i = 0; i < 30; i++) {
+      const to = randomNode(random, footing) ?? from;
+      const { cost } = searcher.search({ footing, from, to, nearest: false, smooth: false }, Infinity);
+      expect(cost, note).toBeCloseTo(reached.get(keyOf(to))?.cost ?? Infinity, 2);
     }
   }
 });

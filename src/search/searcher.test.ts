@@ -65,6 +65,32 @@ test("mud and a bridge far from a trip leave its work as it was", () => {
   expect(work()).toBeLessThan(1.5 * before);
 });
 
+test.each([
+  ["a gap in a wall", (terrain) => terrain.setBlocked(20, 159, false)],
+  ["a stretch of road", (terrain) => terrain.setCell(28, 159, { cost: 0.5 })],
+  [
+    "a bridge over a wall",
+    (terrain) => {
+      for (const x of [19, 21]) terrain.setCell(x, 159, { height: 1 });
+      terrain.setFloors(20, 159, [{ height: -2, blocked: true }, { height: 2 }]);
+    },
+  ],
+])("%s is taken at once, and a trip far from it keeps its indexes", (_, edit) => {
+  const { terrain, walk, spot, trip } = rooms();
+  const searcher = new Searcher(walk);
+  const far = { ...trip(155, 25), smooth: false };
+  const near = { ...far, from: spot(12, 159), to: spot(28, 159) };
+  searcher.prepare();
+  const [farBefore, nearBefore] = [far, near].map((request) => searcher.search(request, Infinity));
+  edit(terrain);
+  const nearAfter = searcher.search(near, Infinity);
+  expect(nearAfter.cost).toBeLessThan(nearBefore.cost);
+  expect(nearAfter.cost).toBeCloseTo(new Searcher(walk).search(near, Infinity).cost, 4);
+  // The first search after an edit pays for looking at it.
+  searcher.search(far, Infinity);
+  expect(searcher.search(far, Infinity).nodes).toBeLessThan(1.2 * farBefore.nodes);
+});
+
 test("results do not depend on searches made elsewhere, unless prepared indexes are adopted", () => {
   const [quiet, busy] = [rooms(), rooms()];
   prepareSearch(busy.terrain);

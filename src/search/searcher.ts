@@ -78,7 +78,7 @@ export class Searcher {
   }
 
   private giveBack(search: RouteSearch, work: number): void {
-    this.indexes.noteSearch(work);
+    this.indexes.noteSearch(work, search.crossed);
     if (this.spare.length < MOST_SPARE_SEARCHES && !search.isBulky) this.spare.push(search);
   }
 }

@@ -108,7 +108,7 @@ export class Seeker {
     if (reachable === false) return "sealed";
     const capacity = indexes.whole ? WHOLE_MAP_CAPACITY : LARGE_MAP_CAPACITY;
     const begin = (): void => {
-      const guidance = indexes.guidance(budget, Math.min(allowance, budget.left) / 4);
+      const guidance = indexes.guidance(goal, budget, Math.min(allowance, budget.left) / 4);
       search.start(start, goal, guidance, manner, request.costLimit ?? Infinity);
     };
     begin();
