@@ -1,5 +1,9 @@
 import { grown } from "./columns.ts";
 
+/** The columns of fewer slots stay in the processor's cache in any order. */
+const FEWEST_TIDIED = 1024;
+const SPARSEST_TIDIED = 8;
+
 /** A set of small whole numbers, packed for iteration. Deleting moves the last member into the gap. */
 export class SlotSet {
   /** The first `size` entries are the members. */
@@ -31,6 +35,17 @@ export class SlotSet {
   clear(): void {
     for (let i = 0; i < this.size; i++) this.places[this.members[i]] = 0;
     this.size = 0;
+  }
+
+  /** Puts a large and dense set in order, so that going through it reads each column of a table from end to end. */
+  tidy(): void {
+    const { members, places } = this;
+    if (this.size < FEWEST_TIDIED || this.size * SPARSEST_TIDIED < places.length) return;
+    for (let slot = 0, count = 0; count < this.size; slot++) {
+      if (places[slot] === 0) continue;
+      members[count++] = slot;
+      places[slot] = count;
+    }
   }
 
   toArray(): number[] {

@@ -68,8 +68,9 @@ export class NeighbourGrid {
         const place = run < total ? run : run - total;
         const dx = sortedX[place] - x;
         const dy = sortedY[place] - y;
-        if (dx * dx + dy * dy > squared || cellOf(sortedY[place]) !== row) continue;
-        found[count++] = sorted[place];
+        // Writing first and counting only a hit leaves no branch to mispredict.
+        found[count] = sorted[place];
+        count += +(dx * dx + dy * dy <= squared) & +(cellOf(sortedY[place]) === row);
         if (count === room) return count;
       }
     }
@@ -103,7 +104,7 @@ export class NeighbourGrid {
   }
 
   private addPartners(place: number, start: number, end: number, longestReach: number, before: number): number {
-    const { sortedX, sortedY, reaches, total } = this;
+    const { sorted, sortedX, sortedY, reaches, total, found } = this;
     const x = sortedX[place];
     const y = sortedY[place];
     const reach = reaches[place];
@@ -114,8 +115,10 @@ export class NeighbourGrid {
       const dx = sortedX[other] - x;
       const dy = sortedY[other] - y;
       const both = reach + reaches[other];
-      if (dx * dx + dy * dy > both * both || reaches[other] > longestReach) continue;
-      if (reach <= SHORT_REACH || reaches[other] < reach || other < place) this.found[count++] = this.sorted[other];
+      const isOurs =
+        reaches[other] <= longestReach && (reach <= SHORT_REACH || reaches[other] < reach || other < place);
+      found[count] = sorted[other];
+      if (isOurs) count += +(dx * dx + dy * dy <= both * both);
     }
     return count;
   }

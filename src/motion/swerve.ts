@@ -66,6 +66,11 @@ export class Swerve {
   private bestAhead = 0.5;
   private bestAside = 0.5;
   private walled = false;
+  // Of the body, kept here because every option needs them.
+  private lastAhead = 0.5;
+  private lastAside = 0.5;
+  private stalled = 0.5;
+  private width = 0.5;
 
   constructor(bodies: Bodies, grid: NeighbourGrid, ground: SafeGround) {
     this.bodies = bodies;
@@ -79,6 +84,7 @@ export class Swerve {
     this.body = body;
     this.wish = length(bodies.wishX[body], bodies.wishY[body]);
     this.horizon = Math.min(Math.max(this.wish * HORIZON, 4 * bodies.radius[body]), bodies.left[body]);
+    this.width = 2 * bodies.radius[body] + ELBOW_ROOM;
     this.count = 0;
     const crowded = this.wish > 0 && this.lookRound(widest);
     this.bestAhead = 1;
@@ -86,6 +92,10 @@ export class Swerve {
     const danger = this.dangerOf(1, 0, Infinity);
     if (danger > 0) {
       this.walled = isWalled(bodies.footing[body] as Footing, bodies.x[body], bodies.y[body], bodies.layer[body]);
+      // Retreat gets no credit for being steady, or a body could be swept along in front of a column for ever.
+      this.lastAhead = Math.max(0, bodies.ahead[body]);
+      this.lastAside = bodies.aside[body];
+      this.stalled = bodies.stalled[body];
       this.bestCost = this.effortOf(1, 0) + danger;
       this.consider(bodies.ahead[body], bodies.aside[body]);
       // Falling in with a neighbour keeps a column flowing, and backs out of a corridor before one who presses on.
@@ -160,19 +170,12 @@ export class Swerve {
   }
 
   private effortOf(ahead: number, aside: number): number {
-    const { bodies, body } = this;
-    // Retreat gets no credit for being steady, or a body could be swept along in front of a column for ever.
-    const change = length(ahead - Math.max(0, bodies.ahead[body]), aside - bodies.aside[body]);
-    const idling = (1 - ahead * ahead - aside * aside) * bodies.stalled[body];
+    const { stalled } = this;
+    const change = length(ahead - this.lastAhead, aside - this.lastAside);
+    const idling = (1 - ahead * ahead - aside * aside) * stalled;
     const sideways = SIDEWAYS_COST * Math.abs(aside) + (aside < 0 ? -LEFT_COST * aside : 0);
-    return (
-      1 -
-      ahead +
-      sideways +
-      CHANGE_COST * change +
-      IDLING_COST * idling -
-      CIRCLING_GAIN * aside * Math.min(1, bodies.stalled[body])
-    );
+    const circling = CIRCLING_GAIN * aside * Math.min(1, stalled);
+    return 1 - ahead + sideways + CHANGE_COST * change + IDLING_COST * idling - circling;
   }
 
   /** Grows with how soon and how squarely the body would hit others. It stops counting at `enough`. */
@@ -190,7 +193,7 @@ export class Swerve {
       const root = Math.sqrt(discriminant);
       const soon = 1 - (approach - root) / (closing * horizon);
       if (soon <= 0) continue;
-      const impact = root / (2 * this.bodies.radius[this.body] + ELBOW_ROOM);
+      const impact = root / this.width;
       danger += COLLISION_COST * soon * Math.min(impact, 1.5);
     }
     return danger;

@@ -1,4 +1,5 @@
 import { length } from "../base/point.ts";
+import { columnOf } from "./chunk.ts";
 import type { Footing } from "./footing.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "./walk-chunk.ts";
 import { NO_LAYER } from "./walk-graph.ts";
@@ -49,18 +50,20 @@ export class Sweep {
     const dy = toY - fromY;
     const lastX = this.footing.nodeOf(toX);
     const lastY = this.footing.nodeOf(toY);
-    let x = Math.floor(startX);
-    let y = Math.floor(startY);
+    let x = Math.floor(startX) | 0;
+    let y = Math.floor(startY) | 0;
     let layer = fromLayer;
     this.begin(startX, startY, dx, dy);
     if (!walk.isOpen(x, y, layer)) return NO_LAYER;
+    let chunk = walk.chunkOf(x, y);
     for (let entered = 0; ; ) {
       const leavesX = x === lastX ? Infinity : (x + (dx > 0 ? 1 : 0) - startX) / dx;
       const leavesY = y === lastY ? Infinity : (y + (dy > 0 ? 1 : 0) - startY) / dy;
       const left = Math.min(leavesX, leavesY, 1);
-      const links = walk.linksAt(x, y, layer);
+      const slot = chunk.slotOf(columnOf(x, y), layer);
+      const links = chunk.links[slot];
       if (links !== 0xff && margin > 0 && this.touches(links, x, y, entered, left, margin)) return NO_LAYER;
-      const cost = walk.costAt(x, y, layer);
+      const cost = chunk.costOf(slot);
       this.cost += cost * (left - entered);
       this.dearest = Math.max(this.dearest, cost);
       this.layers |= 1 << layer;
@@ -68,11 +71,12 @@ export class Sweep {
       if (x === lastX && y === lastY) break;
 
       const direction = directionOut(leavesX, leavesY, dx, dy);
-      const next = walk.stepLayer(x, y, layer, direction);
-      if (next === NO_LAYER) return NO_LAYER;
+      if ((links & (1 << direction)) === 0) return NO_LAYER;
+      const next = chunk.targetLayer(slot, direction);
       x += DIRECTION_X[direction];
       y += DIRECTION_Y[direction];
-      if (walk.stepLayer(x, y, next, opposite(direction)) !== layer) this.crossedOneWay = true;
+      chunk = walk.chunkOf(x, y);
+      if (!chunk.stepsTo(chunk.slotOf(columnOf(x, y), next), opposite(direction), layer)) this.crossedOneWay = true;
       layer = next;
       entered = left;
     }

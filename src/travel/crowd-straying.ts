@@ -23,12 +23,15 @@ export function isInView({ sweep }: KindRules, from: Spot, to: Spot, margin = 0,
   return sweep.along(from.x, from.y, from.layer, x, y, margin) !== NO_LAYER;
 }
 
+export function isNearCorner(metres: number, radius: number): boolean {
+  return metres < CORNER_SLACK + 2 * radius;
+}
+
 /** Whether the body can head for the point after the next. One that is `held` up may do so from anywhere. */
 export function canCutCorner(kind: KindRules, here: Spot, { points, next }: Trail, held: boolean): boolean {
   if (next + 1 >= points.length || points[next + 1].via) return false;
   const [corner, after] = [points[next], points[next + 1]];
-  const near = distance(here, corner) < CORNER_SLACK + 2 * kind.mover.radius;
-  if (!near && !held) return false;
+  if (!held && !isNearCorner(distance(here, corner), kind.mover.radius)) return false;
   if (!isInView(kind, here, after, 0, distance(here, corner) + VIEW)) return false;
   const { sweep, footing } = kind;
   const { dearest, crossedOneWay } = sweep;

@@ -10,7 +10,7 @@ import { Bystanders } from "./crowd-bystanders.ts";
 import { type Headway, MOVING_PATIENCE, STANDING_PATIENCE } from "./crowd-headway.ts";
 import type { Legs } from "./crowd-legs.ts";
 import type { Solids } from "./crowd-solids.ts";
-import { canCutCorner, isInView, rejoined } from "./crowd-straying.ts";
+import { canCutCorner, isInView, isNearCorner, rejoined } from "./crowd-straying.ts";
 import { openDoorsUnder } from "./doors.ts";
 import { lengthAhead } from "./trails.ts";
 
@@ -181,8 +181,9 @@ export class Crowd {
     const barred = waited >= SETTLING_PATIENCE && this.avoidance.isBesideStanding(slot);
     const { x, y, layer } = population.table;
     const walled = isWalled(population.kindOf(slot).footing, x[slot], y[slot], layer[slot]);
-    if (barred || walled || this.beyond[slot] > 0 || waited >= MOVING_PATIENCE)
-      this.review(slot, waited, barred, walled);
+    const toAim = length(this.aimX[slot] - x[slot], this.aimY[slot] - y[slot]);
+    const mayCut = this.beyond[slot] > 0 && (waited >= SETTLING_PATIENCE || isNearCorner(toAim, bodies.radius[slot]));
+    if (barred || walled || mayCut || waited >= MOVING_PATIENCE) this.review(slot, waited, barred, walled);
   }
 
   private review(slot: number, waited: number, barred: boolean, walled: boolean): void {

@@ -59,6 +59,7 @@ export class Movement implements Means {
   }
 
   move(): void {
+    this.walking.walkers.tidy();
     this.walking.step();
     this.pushes.step();
   }
