@@ -1,40 +1,38 @@
 // `npm run bench -- paths [DIR] [--solvers REGEX] [--maps REGEX]`: findPath beside five other pathfinders, on a folder
-// of Moving AI maps and scenarios or on generated maps.
+// of Moving AI maps and scenarios or on generated maps. Markdown goes to standard output, and progress to the other.
 import { parseArgs } from "node:util";
 import { easystar, l1PathFinder, pathfindingJs, wayfare } from "./paths/grid-solvers.ts";
 import { hardCases, weightedRate } from "./paths/hard-cases.ts";
-import { type Figures, geometricMean, mean, measure } from "./paths/measure.ts";
+import { Entrant, geometricMean } from "./paths/measure.ts";
 import { detour, navcat } from "./paths/mesh-solvers.ts";
-import { generateTrials, readTrials } from "./paths/trials.ts";
+import { printResults, printTable, type Result, rounded } from "./paths/report.ts";
+import type { Solver } from "./paths/solver.ts";
+import { generateTrials, readTrials, type Trial } from "./paths/trials.ts";
 
-const rounded = (value: number, digits = 3): number => Number(value.toPrecision(digits));
-
-function rowOf({ queryUs, prepareMs, megabytes, editUs, length, arrived }: Figures): Record<string, number> {
-  return {
-    "query µs": rounded(queryUs),
-    "prepare ms": rounded(prepareMs),
-    MB: rounded(megabytes),
-    "edit µs": rounded(editUs),
-    length: rounded(length, 4),
-    "arrived %": rounded(100 * arrived),
-  };
+/** Adds one map's figures to the results. Every rival is among `ours`. */
+function runTrial(trial: Trial, ours: Result[], peers: Result[]): void {
+  const entrants = new Map(ours.map(({ solver }) => [solver, new Entrant(solver, trial)]));
+  const entrantOf = (solver: Solver): Entrant => entrants.get(solver) as Entrant;
+  for (const { solver, rival, figures } of peers) {
+    const peer = new Entrant(solver, trial);
+    figures.push({ ...peer.race(entrantOf(rival)), ...peer.retire() });
+  }
+  for (const { solver, figures } of ours) {
+    const entrant = entrantOf(solver);
+    figures.push({ ...entrant.race(entrant), ...entrant.retire() });
+  }
 }
 
-function overall(all: Figures[]): Figures {
-  const column = (field: keyof Figures): number[] => all.map((figures) => figures[field]);
-  return {
-    queryUs: geometricMean(column("queryUs")),
-    prepareMs: geometricMean(column("prepareMs")),
-    megabytes: mean(column("megabytes")),
-    editUs: geometricMean(column("editUs")),
-    length: mean(column("length")),
-    arrived: mean(column("arrived")),
-  };
-}
-
-function print(title: string, rows: [string, Record<string, number>][]): void {
-  console.log(`\n${title}`);
-  console.table(Object.fromEntries(rows));
+function printHardCases(maps: string[], cases: Record<string, number>[]): void {
+  const names = Object.keys(cases[0]);
+  printTable(
+    "Wayfare's µs a query straight after an edit, with no index rebuilt.",
+    ["Map", ...names],
+    [
+      ...maps.map((map, i) => [map, ...names.map((name) => rounded(cases[i][name]))]),
+      ["Geometric mean", ...names.map((name) => rounded(geometricMean(cases.map((onMap) => onMap[name]))))],
+    ],
+  );
 }
 
 export async function run(args: string[]): Promise<void> {
@@ -43,40 +41,20 @@ export async function run(args: string[]): Promise<void> {
   const trials = (positionals[0] ? readTrials(positionals[0]) : generateTrials()).filter(({ name }) =>
     name.match(values.maps),
   );
-  const ours = [
-    wayfare("Wayfare", false),
-    wayfare("Wayfare, smooth", true),
-    wayfare("Wayfare, tiles-4", false, { movement: "tiles-4" }),
-  ];
-  const peers = [l1PathFinder, await detour(), navcat, easystar, pathfindingJs];
-  const solvers = [...ours, ...peers.filter(({ name }) => name.match(values.solvers))];
-
-  const byMap = trials.map((trial) => {
-    const figures = solvers.map((solver) => measure(solver, trial));
-    print(
-      `${trial.name}, ${trial.rows[0].length}×${trial.rows.length}`,
-      solvers.map(({ name }, i) => [name, rowOf(figures[i])]),
-    );
-    return figures;
+  if (trials.length === 0) throw new Error(`No map's name matches "${values.maps}".`);
+  const [grid, smooth] = [wayfare("Wayfare", false), wayfare("Wayfare, smooth", true)];
+  const ours = [grid, smooth].map((solver): Result => ({ solver, rival: solver, figures: [] }));
+  const peers = [l1PathFinder, await detour(), navcat, easystar, pathfindingJs]
+    .filter(({ name }) => name.match(values.solvers))
+    .map((solver): Result => ({ solver, rival: solver.anyAngle ? smooth : grid, figures: [] }));
+  const nodeRate = weightedRate();
+  const cases = trials.map((trial, i) => {
+    console.error(`${i + 1}/${trials.length} ${trial.name}, after ${Math.round(process.uptime())} s`);
+    runTrial(trial, ours, peers);
+    return hardCases(trial);
   });
-  const totals = solvers.map((_, i) => overall(byMap.map((figures) => figures[i])));
-  print(
-    "All maps (times are geometric means; length is a share of the shortest path in eight directions)",
-    solvers.map(({ name }, i) => [
-      name,
-      {
-        ...rowOf(totals[i]),
-        "÷ Wayfare": rounded(totals[i].queryUs / totals[0].queryUs),
-        "÷ smooth": rounded(totals[i].queryUs / totals[1].queryUs),
-      },
-    ]),
-  );
-  print(
-    "Wayfare on harder cases, in µs a query",
-    trials.map((trial) => [
-      trial.name,
-      Object.fromEntries(Object.entries(hardCases(trial)).map(([name, us]) => [name, rounded(us)])),
-    ]),
-  );
-  console.log(`\nWeighted A*: ${rounded(weightedRate())} million nodes a second`);
+  const maps = trials.map(({ name }) => name);
+  printResults(maps, ours, peers);
+  printHardCases(maps, cases);
+  console.log(`\nWeighted A*: ${rounded(nodeRate)} million nodes a second.`);
 }

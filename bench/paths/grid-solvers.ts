@@ -1,13 +1,5 @@
 import { createRequire } from "node:module";
-import {
-  canWalkStraight,
-  findPath,
-  type Mover,
-  type Path,
-  type Point,
-  prepareSearch,
-  Terrain,
-} from "../../src/index.ts";
+import { canWalkStraight, findPath, type Path, type Point, prepareSearch, Terrain } from "../../src/index.ts";
 import type { Solver } from "./solver.ts";
 import { centre } from "./trials.ts";
 
@@ -15,15 +7,15 @@ import { centre } from "./trials.ts";
 const require = createRequire(import.meta.url);
 const wallsOf = (rows: string[]): number[][] => rows.map((row) => [...row].map((cell) => Number(cell !== ".")));
 
-export function wayfare(name: string, smooth: boolean, mover?: Mover): Solver {
+export function wayfare(name: string, smooth: boolean): Solver {
   return {
     name,
     queries: 150,
     edits: 200,
     prepare(rows) {
       const terrain = Terrain.fromRows(rows);
-      const options = { smooth, mover };
-      prepareSearch(terrain, mover);
+      const options = { smooth };
+      prepareSearch(terrain);
       return {
         search: (from, to) => findPath(terrain, from, to, options),
         cornersOf: (path) => (path as Path).points,
@@ -31,7 +23,7 @@ export function wayfare(name: string, smooth: boolean, mover?: Mover): Solver {
           for (const blocked of [true, false]) {
             terrain.setBlocked(x, y, blocked);
             // Makes the edited chunk's walk data again, as the next search there would.
-            canWalkStraight(terrain, centre(x, y), centre(x, y), options);
+            canWalkStraight(terrain, centre(x, y), centre(x, y));
           }
         },
       };
@@ -41,7 +33,7 @@ export function wayfare(name: string, smooth: boolean, mover?: Mover): Solver {
 
 export const pathfindingJs: Solver = {
   name: "PathFinding.js",
-  queries: 7,
+  queries: 4,
   edits: 200,
   prepare(rows) {
     const { AStarFinder, DiagonalMovement, Grid, Heuristic } = require("pathfinding");
@@ -69,7 +61,7 @@ export const pathfindingJs: Solver = {
 
 export const easystar: Solver = {
   name: "easystarjs",
-  queries: 7,
+  queries: 4,
   edits: 200,
   prepare(rows) {
     const finder = new (require("easystarjs").js)();
@@ -100,13 +92,11 @@ export const easystar: Solver = {
 export const l1PathFinder: Solver = {
   name: "l1-path-finder",
   queries: 150,
-  edits: 1,
+  edits: 0,
   prepare(rows) {
     const [width, height] = [rows[0].length, rows.length];
     const cells = Uint8Array.from(rows.join(""), (cell) => Number(cell !== "."));
-    const plan = (): { search(...query: unknown[]): number } =>
-      require("l1-path-finder")(require("ndarray")(cells, [width, height], [1, width]));
-    let planner = plan();
+    const planner = require("l1-path-finder")(require("ndarray")(cells, [width, height], [1, width]));
     return {
       search(from, to) {
         const path: number[] = [];
@@ -114,12 +104,6 @@ export const l1PathFinder: Solver = {
         return path;
       },
       cornersOf: (path) => (path as number[]).flatMap((x, i, all) => (i % 2 === 0 ? [centre(x, all[i + 1])] : [])),
-      toggle(x, y) {
-        for (const wall of [1, 0]) {
-          cells[y * width + x] = wall;
-          planner = plan();
-        }
-      },
     };
   },
 };

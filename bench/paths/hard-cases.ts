@@ -1,12 +1,14 @@
 // What the peers' maps do not show: weighted ground, sealed goals, and a few special cells on a plain map.
 import { Random } from "../../src/base/random.ts";
-import { findPath, prepareSearch, Terrain } from "../../src/index.ts";
+import { type CellSpec, type Point, Terrain } from "../../src/index.ts";
 import { BestFirst } from "../../src/search/best-first.ts";
 import { Budget, UNLIMITED } from "../../src/search/budget.ts";
+import { Searcher } from "../../src/search/searcher.ts";
+import { Footing } from "../../src/terrain/footing.ts";
 import { readMover } from "../../src/terrain/mover.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../src/terrain/walk-chunk.ts";
 import { WalkMap } from "../../src/terrain/walk-map.ts";
-import { elapsedMs, queryMicros } from "./measure.ts";
+import { elapsedMs, median, queryMicros, warmUp } from "./measure.ts";
 import { drawRows, type Query, randomQueries, sample, type Trial } from "./trials.ts";
 
 const WEIGHTED_SIZE = 512;
@@ -28,30 +30,58 @@ export function weightedRate(): number {
     });
     return expanded / ms / 1000;
   });
-  return rates.sort((a, b) => a - b)[rates.length >> 1];
+  return median(rates);
 }
 
-/** µs a query on one map: as it is, after special cells are added, and to a goal that has been walled in. */
+/** The middle of the first wall one cell thick that lies east of any of the points, or else the first point. */
+function thinWallNear(terrain: Terrain, points: Point[]): Point {
+  for (const { x, y } of points) {
+    let wall = x;
+    while (!terrain.isBlocked(wall, y)) wall++;
+    if (!terrain.isBlocked(wall + 1, y)) return { x: wall, y };
+  }
+  return points[0];
+}
+
+/** µs a query on one map: as it is, after each of some edits that are then undone, and to a goal that is walled in. */
 export function hardCases({ rows, queries }: Trial): Record<string, number> {
   const terrain = Terrain.fromRows(rows);
-  const time = (among: Query[]): number =>
-    queryMicros(among, QUERIES, ({ from, to }) => elapsedMs(() => findPath(terrain, from, to, { smooth: false })));
-  prepareSearch(terrain);
-  const plain = time(queries);
-  const [{ from: mud }, { from: bridge }, { to: cell }] = sample(queries, 3, 0.5);
-  terrain.setCell(mud.x, mud.y, { cost: 4 });
-  const withMud = time(queries);
-  const walls = DIRECTION_X.map((dx, direction) => ({ x: cell.x + dx, y: cell.y + DIRECTION_Y[direction] }));
-  for (const { x, y } of walls) if (!terrain.isBlocked(x, y)) terrain.setBlocked(x, y, true);
-  const sealed = time(queries.map((query) => ({ ...query, to: cell })));
-  terrain.setFloors(bridge.x, bridge.y, [{}, { height: 3 }]);
-  const justBridged = time(queries);
-  prepareSearch(terrain);
-  return {
-    plain,
-    "sealed goal": sealed,
-    "mud added": withMud,
-    "bridge added": justBridged,
-    "both, prepared": time(queries),
+  const footing = new Footing(terrain, readMover());
+  // Unlike `findPath`, a searcher rebuilds its indexes only when told to.
+  const searcher = new Searcher(footing.walk);
+  searcher.prepare();
+  const timeOne = ({ from, to }: Query): number =>
+    elapsedMs(() => {
+      const ends = { from: { ...from, layer: 0 }, to: { ...to, layer: footing.layerOf(to) } };
+      searcher.search({ footing, ...ends, nearest: false, smooth: false }, Infinity);
+    });
+  const time = (among: Query[]): number => {
+    warmUp(among, timeOne);
+    return queryMicros(among, QUERIES, [timeOne])[0];
   };
+  const timeWith = ({ x, y }: Point, floors: CellSpec[]): number => {
+    const blocked = terrain.isBlocked(x, y);
+    terrain.setFloors(x, y, floors);
+    const micros = time(queries);
+    terrain.setFloors(x, y, [{ blocked }]);
+    return micros;
+  };
+  const { from: site, to: cell } = queries[queries.length >> 1];
+  const cases = {
+    None: time(queries),
+    Mud: timeWith(site, [{ cost: 4 }]),
+    "Upper floor": timeWith(site, [{}, { height: 3 }]),
+    "Gap in a wall": timeWith(
+      thinWallNear(
+        terrain,
+        sample(queries, QUERIES, 0.5).map(({ from }) => from),
+      ),
+      [{}],
+    ),
+  };
+  DIRECTION_X.forEach((dx, direction) => {
+    const [x, y] = [cell.x + dx, cell.y + DIRECTION_Y[direction]];
+    if (!terrain.isBlocked(x, y)) terrain.setBlocked(x, y, true);
+  });
+  return { ...cases, "Sealed goal": time(queries.map((query) => ({ ...query, to: cell }))) };
 }

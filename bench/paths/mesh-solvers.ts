@@ -70,8 +70,9 @@ export async function detour(): Promise<Solver> {
   await init();
   return {
     name: "recast-navigation",
+    anyAngle: true,
     queries: 150,
-    edits: 3,
+    edits: 2,
     prepare(rows) {
       const navMesh = buildDetour(rows);
       const query = new NavMeshQuery(navMesh, { maxNodes: MOST_POLYGONS });
@@ -120,8 +121,9 @@ function buildNavcat(rows: string[]): blocks.TiledNavMeshResult["navMesh"] {
 
 export const navcat: Solver = {
   name: "navcat",
-  queries: 30,
-  edits: 3,
+  anyAngle: true,
+  queries: 10,
+  edits: 2,
   prepare(rows) {
     const navMesh = buildNavcat(rows);
     return {

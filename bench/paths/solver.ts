@@ -8,8 +8,8 @@ export interface Prepared {
   cornersOf(path: unknown): Point[];
   /** Untimed clearing up before each search. */
   reset?(): void;
-  /** Blocks a cell and opens it again, leaving the solver ready to search after each. */
-  toggle(x: number, y: number): void;
+  /** Blocks a cell and opens it again, leaving the solver ready to search after each. Without it, an edit means preparing anew. */
+  toggle?(x: number, y: number): void;
   /** Memory that the JavaScript heap does not show. */
   outsideBytes?: number;
   dispose?(): void;
@@ -17,6 +17,8 @@ export interface Prepared {
 
 export interface Solver {
   name: string;
+  /** Whether its paths leave the grid, so that it is compared with smoothed ones. */
+  anyAngle?: boolean;
   /** Queries a round. The slowest libraries get fewer. */
   queries: number;
   /** Edits to time. */
