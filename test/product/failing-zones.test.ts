@@ -38,7 +38,7 @@ async function expectPlaying(...players) {
 }
 
 test.each([
-  ["loop", ["--hang-ms", "3000"], /held its worker for 3 s/],
+  ["loop", ["--hang-ms", "3000"], /error in .*: It held its worker for 3 s/],
   ["hoard", ["--worker-heap", "96"], /heap of 96 MB/],
 ])("a zone that goes on to %s gets a worker to itself, and nobody loses anything", async (vice, flags, report) => {
   const { culprit, neighbour, healthy, output } = await threeMaps(...flags);
@@ -48,6 +48,7 @@ test.each([
   expect([neighbour.state.thread, healthy.state.thread]).not.toContain(culprit.state.thread);
   expect(healthy.state.run).toBe(healthy.first.run);
   expect(output.stderr).toMatch(report);
+  expect(output.stderr).not.toMatch(new RegExp(`"level":50.*"unit":"${neighbour.first.map}"`));
 });
 
 test("a zone that throws restarts alone, and if it keeps on, only its map goes out of service", async () => {
