@@ -4,8 +4,12 @@ import { Random } from "../src/base/random.ts";
 /** Things to do, each with its weight. */
 export type Menu<Action> = Readonly<Record<string, readonly [weight: number, action: Action]>>;
 
+const LEANINGS = [0.1, 1, 1, 1, 6];
+
 /** The one source of chance in a run. */
 export class Dice extends Random {
+  private readonly leanings = new Map<string, number>();
+
   chance(share: number): boolean {
     return this.next() < share;
   }
@@ -19,8 +23,13 @@ export class Dice extends Random {
     return { x: x + this.between(-metres, metres), y: y + this.between(-metres, metres) };
   }
 
+  /** Each thing's weight has a factor that lasts for the run, so that what is rare in most runs is common in some. */
   choose<Action>(menu: Menu<Action>): [name: string, action: Action] {
-    const entries = Object.entries(menu);
+    const entries = Object.entries(menu).map(([name, [weight, action]]) => {
+      const leaning = this.leanings.get(name) ?? this.pick(LEANINGS);
+      this.leanings.set(name, leaning);
+      return [name, [weight * leaning, action]] as const;
+    });
     let left = this.next() * entries.reduce((sum, [, [weight]]) => sum + weight, 0);
     for (const [name, [weight, action]] of entries) {
       left -= weight;

@@ -50,11 +50,11 @@ export class Story {
 
   async tell(): Promise<void> {
     const { trial, cluster } = this;
-    const { whereabouts } = this.records;
     for (const hosts of trial.dice.pick([[true], [true, true], [true, true], [true, true, false]])) cluster.boot(hosts);
     causeMishaps(trial, cluster);
-    const players = ACCOUNTS.map((account) => new Player(account, trial, cluster, whereabouts));
-    const companions = ACCOUNTS.map((account) => new Companion(account, trial, cluster));
+    const some = (counts: number[]): string[] => ACCOUNTS.slice(0, trial.dice.pick(counts));
+    const players = some([1, 1, 2, 2, 3]).map((account) => new Player(account, cluster, this.records));
+    const companions = some([1, 1, 2]).map((account) => new Companion(account, trial, cluster));
     const scribes = new Scribes(ACCOUNTS[0], trial, cluster);
     await pause(trial.timeline, trial.dice.pick(STORMS_MS));
 

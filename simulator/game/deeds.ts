@@ -7,7 +7,7 @@ import { ACCOUNTS } from "./rules.ts";
 import { pickWaypoints } from "./waypoints.ts";
 
 const MOST_ENTITIES = 24;
-const DEEDS_A_SECOND = { vale: 6, hills: 2.5, crypt: 1 };
+const DEEDS_A_SECOND = { vale: 4, hills: 2, crypt: 0.5 };
 
 /** `entity` and `other` are two living entities, and neither is a carrier. */
 interface Scene {
@@ -143,12 +143,13 @@ function stir(site: WatchedZone): void {
 export function play(site: WatchedZone): void {
   const { trial, zone, rules } = site;
   if (trial.phase === "storm") {
-    // Two chances a tick, so that deeds also meet within one.
-    for (const _ of [1, 2]) if (trial.dice.chance(DEEDS_A_SECOND[site.map] / zone.tickRate / 2)) stir(site);
+    const deedsATick = (rules.bustle * DEEDS_A_SECOND[site.map]) / zone.tickRate;
+    for (let left = Math.round(trial.dice.between(0, 2 * deedsATick + 0.5)); left > 0; left--) stir(site);
     return;
   }
   for (const entity of zone.entities()) {
-    const { speed } = rules.zone.kinds[entity.kind];
+    // Their top speed, so that the calm is short.
+    const speed = 2 * rules.zone.kinds[entity.kind].speed;
     if (entity.speed < speed) entity.setSpeed(speed);
     entity.resume();
     if (trial.phase === "stillness") entity.stop();

@@ -98,7 +98,8 @@ function makeGround(map: MapName, landscape: number): Ground {
     }),
     crypt: (x, y) => ({ blocked: x === 12 && y % 8 > 2 }),
   };
-  return { terrain: Terrain.fromFunction(BOUNDS[map], cells[map]), roads: map === "vale" ? valeRoads() : undefined };
+  const terrain = Terrain.fromFunction(BOUNDS[map], cells[map]);
+  return { terrain, roads: map === "vale" ? valeRoads() : undefined };
 }
 
 /** Zones only ever fork a ground, so runs can share one and save making its chunks. */

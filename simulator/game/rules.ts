@@ -15,6 +15,8 @@ export type ZoneRules = Required<
 /** What differs from run to run, but not from zone to zone. */
 export interface Rules {
   landscape: number;
+  /** A factor on how often the game and the players act. */
+  bustle: number;
   zone: ZoneRules;
 }
 
@@ -45,6 +47,7 @@ export function pickRules(trial: Trial): Rules {
   const { dice } = trial;
   return {
     landscape: dice.below(LANDSCAPES),
+    bustle: dice.pick([1, 2, 4]),
     zone: {
       kinds: kindsOf(trial),
       seed: dice.below(1e6),

@@ -8,7 +8,7 @@ import type { Trial } from "../trial.ts";
 import { FAIR_REFUSALS } from "./player.ts";
 import { request } from "./requests.ts";
 
-const ORDER_MS = 3000;
+const ORDER_MS = 1500;
 const REWATCH_MS = 500;
 
 /** An app that orders an account's entities from outside the game, and must hear each journey end exactly once. */

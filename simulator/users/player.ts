@@ -7,7 +7,7 @@ import { disagreementOf } from "../invariants/convergence.ts";
 import type { Whereabouts } from "../invariants/whereabouts.ts";
 import type { Cluster } from "../machines/cluster.ts";
 import type { Trial } from "../trial.ts";
-import type { WatchedZone } from "../watched-zone.ts";
+import type { Records, WatchedZone } from "../watched-zone.ts";
 import { Device } from "./device.ts";
 
 const ACTION_MS = 800;
@@ -26,13 +26,13 @@ export class Player {
   private readonly whereabouts: Whereabouts;
   private all: Device[] = [];
 
-  constructor(account: string, trial: Trial, cluster: Cluster, whereabouts: Whereabouts) {
+  constructor(account: string, cluster: Cluster, { trial, rules, whereabouts }: Records) {
     this.account = account;
     this.trial = trial;
     this.cluster = cluster;
     this.whereabouts = whereabouts;
     this.logIn();
-    trial.duringStorm(ACTION_MS, () => this.act());
+    trial.duringStorm(ACTION_MS / rules.bustle, () => this.act());
   }
 
   private get devices(): Device[] {

@@ -23,6 +23,17 @@ test("a journey whose waypoint turns out to lie beyond the next map's edge ends 
   expect(await endsOf(world)).toMatchObject([{ map: "cave", reason: "no-route", at: { x: 9.5, y: 9.5 } }]);
 });
 
+test("a player whose mount goes through a portal is given the character again", async () => {
+  const world = await steppedWorld({ maps: { town: { portals: [door("cave")] }, cave: {} } });
+  const mule = world.zones.town.spawn("mule", { at: START, owner: "ann" });
+  const { client, id } = await world.logIn("ann");
+  client.control(mule.id);
+  await world.until(() => client.me?.id === mule.id);
+  client.me.travelTo({ x: 11, y: 5.5 });
+  await world.until(() => client.me?.id === id);
+  expect(mule.removed).toBe(true);
+});
+
 test("a portal to an instanced map leaves a creature without an owner to go its way", async () => {
   const world = await steppedWorld({ maps: { town: { portals: [door("cave")] }, cave: { instanced: {} } } });
   const wolf = world.zones.town.spawn("wolf", { at: START });

@@ -120,6 +120,10 @@ export class Players {
     for (const seat of [...this.seats.values()]) {
       if (clock.tick - seat.vouchedAtTick > clock.ticksIn(ABANDONED_MS)) this.logOut(seat, "moved");
     }
+    // Whatever else a player was driving may have been removed, or have gone through a portal.
+    for (const { seat, player } of this.stays.values()) {
+      if (seat.connection.controls === undefined && !player.character.removed) seat.connection.setControls(player.character);
+    }
   }
 
   /** For a character that is about to leave for another zone. Returns what sends its gateway after it. */
