@@ -180,6 +180,8 @@ function restoreBody(zone: Simulation, record: EntityRecord): number {
     { x, y, z, layer: motion?.layer ?? kind.footing.layerNear(x, y, z) },
     record.owner,
   );
+  // Before anything can note it for the store.
+  if (record.transient) zone.transient.add(slot);
   table.yaw[slot] = record.yaw;
   table.speed[slot] = Math.min(record.speed ?? kind.speed, kind.maxSpeed);
   table.flags[slot] = (record.dead ? DEAD : 0) | (motion?.flags ?? 0) | (record.carrier ? PLACED : 0);
@@ -192,7 +194,6 @@ function restoreBody(zone: Simulation, record: EntityRecord): number {
       record.timers.map((timer) => ({ ...timer, dueMs: timersFrom + timer.dueMs })),
     );
   if (record.partOf !== undefined) zone.carriers.partOf.set(slot, record.partOf);
-  if (record.transient) zone.transient.add(slot);
   // In a snapshot the senses have seen all this already.
   if (motion) vicinity.centre(slot);
   return slot;

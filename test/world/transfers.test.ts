@@ -137,3 +137,12 @@ test("an order follows an entity that is changing maps, and a repeat of its key 
   await world.pass(3000);
   expect([first.map, world.zones.cave.entity(mule.id).x]).toEqual(["cave", 8.5]);
 });
+
+test("a creature that is not to be stored leaves no row on the map that it is sent to, also with a timer", async () => {
+  const world = await steppedWorld(ROAD);
+  const wolf = world.zones.town.spawn("wolf", { at: START, persistent: false });
+  wolf.setTimer("howl", 60_000);
+  await world.settle(wolf.transfer({ map: "cave" }));
+  await world.pass(1000);
+  expect([world.whereIs(wolf.id), await world.store.findEntity(wolf.id)]).toEqual([["cave"], undefined]);
+});
