@@ -98,7 +98,9 @@ function makeGround(map: MapName, landscape: number): Ground {
     }),
     crypt: (x, y) => ({ blocked: x === 12 && y % 8 > 2 }),
   };
-  const terrain = Terrain.fromFunction(BOUNDS[map], cells[map]);
+  const { store } = Terrain.fromFunction(BOUNDS[map], cells[map]);
+  // Each run of a zone surveys the source for water, which would otherwise make every chunk again.
+  const terrain = Terrain.fromSource({ ...store.source, makeChunk: (x, y) => store.chunkAt(x, y) });
   return { terrain, roads: map === "vale" ? valeRoads() : undefined };
 }
 

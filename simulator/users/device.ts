@@ -7,6 +7,9 @@ import type { Trial } from "../trial.ts";
 
 const RECONNECT_MS = 500;
 const FRAME_MS = 200;
+const CONGESTED_MS = 400;
+/** More than a zone lets wait before it drops a client's frames. */
+const CONGESTED_BYTES = 1e6;
 /** Reasons for which a well-behaved client may be sent away. */
 const FAIR_DISMISSALS = ["taken-over", "unavailable"];
 
@@ -21,10 +24,15 @@ class Wire {
     this.cluster = cluster;
   }
 
+  /** As if its buffers were full, while it is held up. */
+  get backlog(): number {
+    return this.busyUntilMs > this.trial.timeline.nowMs() + CONGESTED_MS ? CONGESTED_BYTES : 0;
+  }
+
   send(arrive: () => void): void {
     const { timeline, dice } = this.trial;
     const { weather } = this.cluster;
-    const tripMs = weather.strikes("delay") && dice.chance(0.2) ? weather.delayMs() : weather.latencyMs();
+    const tripMs = weather.strikes("delay") && dice.chance(0.4) ? weather.delayMs() : weather.latencyMs();
     this.busyUntilMs = Math.max(this.busyUntilMs, timeline.nowMs() + tripMs);
     timeline.at(this.busyUntilMs, arrive);
   }
@@ -99,7 +107,7 @@ export class Device {
     };
     const line = {
       send: (bytes: Uint8Array) => toClient(() => this.client.receive(bytes, trial.timeline.nowMs())),
-      backlog: () => 0,
+      backlog: () => down.backlog,
       close: (dismissal?: Dismissal) => toClient(() => this.hear(dismissal)),
     };
     this.socket = socket;

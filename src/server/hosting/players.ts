@@ -122,7 +122,8 @@ export class Players {
     }
     // Whatever else a player was driving may have been removed, or have gone through a portal.
     for (const { seat, player } of this.stays.values()) {
-      if (seat.connection.controls === undefined && !player.character.removed) seat.connection.setControls(player.character);
+      if (seat.connection.controls === undefined && !player.character.removed)
+        seat.connection.setControls(player.character);
     }
   }
 
