@@ -205,7 +205,7 @@ export class RouteSearch {
     this.stage = "smoothing";
     this.budget.left -= this.trail.count * WORK_PER_RUN;
     this.smoother.start(footing, this.longestLine);
-    if (this.smooths && this.indexes.surveyed) this.smoother.pullAtOnce(footing);
+    if (this.smooths && this.indexes.surveyed) this.smoother.pullAtOnce(footing, this.allowance);
   }
 
   private moveTo(spot: Spot): void {

@@ -85,13 +85,14 @@ export class Smoother {
 
   /**
    * A quicker way to all the points, for a trail on calm ground. It reads chunks far from the trail, so they should
-   * have been made already. Returns false, with nothing done, for any other trail.
+   * have been made already. Any other trail, or one too long for `allowance`, is left to `pull`.
    */
-  pullAtOnce(footing: Footing): boolean {
+  pullAtOnce(footing: Footing, allowance: number): void {
     const { trail, corner, points } = this;
     const last = trail.count - 1;
-    const nodes = trail.steps[last] <= LONGEST_TAUT_TRAIL ? this.taut.pull(trail, footing, this.budget) : undefined;
-    if (!nodes || nodes.end < 2) return false;
+    const nodes =
+      trail.steps[last] <= LONGEST_TAUT_TRAIL ? this.taut.pull(trail, footing, this.budget, allowance) : undefined;
+    if (!nodes || nodes.end < 2) return;
     for (let i = 0; i < nodes.end; i++) {
       this.extend(footing, footing.centreOf(nodes.xs[i]), footing.centreOf(nodes.ys[i]), i > 1);
     }
@@ -101,7 +102,6 @@ export class Smoother {
     while (at > 0 && (trail.xs[at] !== x || trail.ys[at] !== y)) at--;
     while (++at <= last) this.extend(footing, trail.xs[at], trail.ys[at], false);
     this.settled.copy(corner.moveTo(trail, trail.steps[last]));
-    return true;
   }
 
   /** Adds a point on calm ground, in place of the last if that can be skipped. `atWall` if the last is at a corner. */

@@ -1,3 +1,4 @@
+import { CHUNK_SIZE } from "../terrain/chunk.ts";
 import type { Footing } from "../terrain/footing.ts";
 import type { WalkMap } from "../terrain/walk-map.ts";
 import type { Budget } from "./budget.ts";
@@ -22,8 +23,11 @@ export class TautLine {
   private high = 0;
   private heading = 0;
 
-  /** The nodes at which the line starts, bends and ends, or undefined if the trail leaves calm ground. */
-  pull(trail: Trail, footing: Footing, budget: Budget): Chain | undefined {
+  /**
+   * The nodes at which the line starts, bends and ends. Undefined if the trail leaves calm ground, or might take more
+   * work than `allowance`.
+   */
+  pull(trail: Trail, footing: Footing, budget: Budget, allowance: number): Chain | undefined {
     this.lowest = this.highest = footing.nodeOf(trail.xs[0]) | 0;
     for (let at = 0; at < trail.count; at++) {
       if (trail.layers[at] !== 0 || trail.leaps[at] !== 0) return undefined;
@@ -31,6 +35,8 @@ export class TautLine {
       this.lowest = Math.min(this.lowest, x);
       this.highest = Math.max(this.highest, x);
     }
+    const mostWords = trail.steps[trail.count - 1] * (1 + (this.highest - this.lowest) / CHUNK_SIZE);
+    if (mostWords * WORK_PER_WORD > allowance) return undefined;
     this.strip.words = this.heading = 0;
     const calm = this.follow(trail, footing);
     budget.left -= this.strip.words * WORK_PER_WORD;
