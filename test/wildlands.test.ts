@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { distance, nearestFirst } from "../examples/wildlands/geometry.ts";
-import { kinds } from "../examples/wildlands/kinds.ts";
+import { hostile, kinds } from "../examples/wildlands/kinds.ts";
 import { generateLand } from "../examples/wildlands/maps/land.ts";
 import { populate } from "../examples/wildlands/maps/population.ts";
 import { createZone } from "../src/index.ts";
@@ -8,7 +8,7 @@ import { createZone } from "../src/index.ts";
 const land = generateLand({ progress() {} });
 
 function wildlands() {
-  const zone = createZone({ terrain: land.terrain.fork(), roads: land.roads, kinds, sleepBeyond: 200 });
+  const zone = createZone({ terrain: land.terrain.fork(), roads: land.roads, kinds, hostile, sleepBeyond: 200 });
   populate(zone, land);
   const run = (seconds) => {
     for (let tick = 0; tick < seconds * zone.tickRate; tick++) zone.step();
@@ -39,4 +39,19 @@ test("wolves close in on a lone creature near their den, and go home when it lea
   stag.travelTo(land.capital);
   run(40);
   expect(Math.max(...pack.map((wolf) => distance(wolf, den)))).toBeLessThan(70);
+});
+
+test("a stag sent over the river sees the fallen bridge and turns back, in time for a newcomer's first minute", () => {
+  const { zone, run } = wildlands();
+  const stag = zone.spawn("stag", { at: land.capital, owner: "account-1" });
+  stag.travelTo(land.bridge.beyond);
+  run(3);
+  zone.setEdgeBlocked(land.bridge.id, true);
+  expect(zone.beliefsOf("account-1")).toEqual([]);
+  const away = Array.from({ length: 37 }, () => {
+    run(1);
+    return distance(stag, land.bridge);
+  });
+  expect(zone.beliefsOf("account-1")).toMatchObject([{ edge: land.bridge.id }]);
+  expect(away.at(-1)).toBeGreaterThan(Math.min(...away) + 20);
 });

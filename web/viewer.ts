@@ -61,6 +61,7 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
   new ResizeObserver(() => stage.resize(rig.camera)).observe(canvas);
   streamTerrain(game, landscape);
   relayNotices(game);
+  game.onMessage("viewer/welcome", ({ dark }) => stage.setDark(dark));
   offerMap(game, commands);
   showActions(game);
   showChat(game);

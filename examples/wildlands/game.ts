@@ -22,12 +22,14 @@ import { names } from "./parts/names.ts";
 import { pets } from "./parts/pets.ts";
 import { quest } from "./parts/quest.ts";
 import { recall } from "./parts/recall.ts";
+import { shield } from "./parts/shield.ts";
 
 /** In the order of their buttons and journal lines. */
 const parts: Part[] = [
   names,
   guide,
   combat,
+  shield,
   death,
   frost,
   recall,

@@ -22,7 +22,6 @@ export const kinds = {
     type: "player",
     speed: 5,
     opensDoors: true,
-    notices: 3,
     fields: {
       ...fighter(100),
       doing: "action",
@@ -33,8 +32,8 @@ export const kinds = {
       walked: score,
     },
   },
-  stag: { speed: 5, radius: 0.45, notices: 3, whenAttacked: "flee", fields: fighter(60) },
-  hound: { speed: 7, swims: true, notices: 12, whenAttacked: "fight", mind: hunter(15, 4), fields: fighter(50) },
+  stag: { speed: 5, radius: 0.45, whenAttacked: "flee", fields: fighter(60) },
+  hound: { speed: 7, swims: true, whenAttacked: "fight", mind: wander({ radius: 4 }), fields: fighter(50) },
 
   villager: { speed: 1.3, wakes: "in-view", mind: wander({ radius: 22 }) },
   guard: { speed: 1.8, wakes: "in-view", mind: watchman },
@@ -64,8 +63,7 @@ export function isOneOf(names: readonly string[], { kind }: Pick<Entity, "kind">
 
 const FRIENDS = ["wayfarer", ...PETS];
 
-/** Monsters and the players' side fight each other. Sheep run from both. */
-export function hostile(entity: Entity, other: Entity): boolean {
-  if (isOneOf(FRIENDS, other)) return !isOneOf(FRIENDS, entity);
-  return isOneOf(MONSTERS, other) && !isOneOf(MONSTERS, entity);
+/** Monsters hunt the players' side. Sheep run from both. */
+export function hostile(entity: Pick<Entity, "kind">, other: Pick<Entity, "kind">): boolean {
+  return isOneOf(FRIENDS, other) || (isOneOf(MONSTERS, other) && !isOneOf(MONSTERS, entity));
 }

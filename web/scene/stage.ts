@@ -1,6 +1,5 @@
 import {
   type Camera,
-  Color,
   DirectionalLight,
   Fog,
   HemisphereLight,
@@ -11,7 +10,8 @@ import {
 } from "three";
 import { uniforms } from "./materials.ts";
 
-const HAZE = 0xc3dbe6;
+const DAY = { haze: 0xc3dbe6, sun: 0xfff0d2, sky: 0xcfe2ff };
+const LAMPLIGHT = { haze: 0x0d0b14, sun: 0xe08c48, sky: 0x4a4a80 };
 const TO_SUN = new Vector3(-0.55, 0.7, 0.46).normalize();
 const SHADOW_TEXELS = 2048;
 
@@ -34,8 +34,9 @@ export function wantsFineDrawing(): boolean {
 export class Stage {
   readonly scene = new Scene();
   private readonly renderer: WebGLRenderer;
-  private readonly sun = new DirectionalLight(0xfff0d2, 2.3);
-  private readonly fog = new Fog(HAZE, 130, 195);
+  private readonly sun = new DirectionalLight(DAY.sun, 2.3);
+  private readonly sky = new HemisphereLight(DAY.sky, 0x9a8f76, 1.5);
+  private readonly fog = new Fog(DAY.haze, 130, 195);
 
   constructor(canvas: HTMLCanvasElement, fine: boolean) {
     this.renderer = new WebGLRenderer({ canvas, antialias: fine, powerPreference: "high-performance" });
@@ -44,9 +45,16 @@ export class Stage {
     this.sun.castShadow = fine;
     this.sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
     this.sun.shadow.radius = 2;
-    this.scene.background = new Color(HAZE);
+    this.scene.background = this.fog.color;
     this.scene.fog = this.fog;
-    this.scene.add(this.sun, this.sun.target, new HemisphereLight(0xcfe2ff, 0x9a8f76, 1.5));
+    this.scene.add(this.sun, this.sun.target, this.sky);
+  }
+
+  setDark(dark: boolean): void {
+    const { haze, sun, sky } = dark ? LAMPLIGHT : DAY;
+    this.fog.color.set(haze);
+    this.sun.color.set(sun);
+    this.sky.color.set(sky);
   }
 
   /** Hides the edge of what the server sends, which is `radius` metres from the focus. */

@@ -1,5 +1,6 @@
 // Whoever has a foe within reach strikes at it. A shield takes blows first, and wounds heal after a while.
 import { distance } from "../geometry.ts";
+import { hostile, isOneOf, MONSTERS } from "../kinds.ts";
 import type { Body, Part, Wilds } from "../part.ts";
 
 const DAMAGE = { wayfarer: 10, stag: 3, hound: 5, champion: 6, wolf: 2, wight: 2, king: 5 };
@@ -9,7 +10,6 @@ const REACH = 3;
 /** The share of beats at which a blow lands. */
 const AIM = 0.3;
 const HEALS_AFTER_MS = 5000;
-const SHIELD = { points: 40, lastsMs: 10_000, cooldownMs: 20_000 };
 
 function strike(attacker: Body, victim: Body): void {
   const damage = DAMAGE[attacker.kind as Fighter];
@@ -21,32 +21,34 @@ function strike(attacker: Body, victim: Body): void {
   else victim.attackedBy(attacker);
 }
 
-function beat(zone: Wilds, fighter: Body): void {
-  if (fighter.dead || fighter.asleep) return;
-  const foe = zone.entity(fighter.get("rival")) ?? (fighter.enemy as Body | undefined);
-  if (foe && distance(fighter, foe) <= REACH && zone.random() < AIM) strike(fighter, foe);
-  const hurt = fighter.get("health") < fighter.get("maxHealth");
-  if (hurt && fighter.timerLeftMs("hurt") === 0) fighter.set("health", fighter.get("health") + 1);
+/** Only monsters look round, so a crowd of players in a town costs no searching. */
+function pairUp(zone: Wilds, fighters: Body[]): Map<Body, Body> {
+  const foes = new Map<Body, Body>();
+  for (const monster of fighters.filter((fighter) => isOneOf(MONSTERS, fighter))) {
+    for (const other of zone.within(monster, REACH).filter((near) => !near.dead && hostile(monster, near))) {
+      if (!foes.has(monster)) foes.set(monster, other);
+      if (!foes.has(other)) foes.set(other, monster);
+    }
+  }
+  for (const fighter of fighters) {
+    const rival = zone.entity(fighter.get("rival"));
+    if (rival && distance(fighter, rival) <= REACH) foes.set(fighter, rival);
+  }
+  return foes;
+}
+
+function beat(zone: Wilds): void {
+  const fighters = zone.entities(...(Object.keys(DAMAGE) as Fighter[])).filter(({ dead, asleep }) => !dead && !asleep);
+  for (const fighter of fighters) {
+    const hurt = fighter.get("health") < fighter.get("maxHealth");
+    if (hurt && fighter.timerLeftMs("hurt") === 0) fighter.set("health", fighter.get("health") + 1);
+  }
+  for (const [fighter, foe] of pairUp(zone, fighters))
+    if (!fighter.dead && !foe.dead && zone.random() < AIM) strike(fighter, foe);
 }
 
 export const combat: Part = {
   start({ zone }) {
-    zone.every(250, () => {
-      for (const fighter of zone.entities(...(Object.keys(DAMAGE) as Fighter[]))) beat(zone, fighter);
-    });
-    zone.on("timer", ({ name, entity }) => name === "shield" && entity?.set("shield", 0));
+    zone.every(250, () => beat(zone));
   },
-  actions: ({ character }) => [
-    {
-      label: "Shield",
-      key: "Q",
-      hint: `Takes the next ${SHIELD.points} points of damage`,
-      waitMs: character.timerLeftMs("shield-cooldown"),
-      run() {
-        character.set("shield", SHIELD.points);
-        character.setTimer("shield", SHIELD.lastsMs);
-        character.setTimer("shield-cooldown", SHIELD.cooldownMs);
-      },
-    },
-  ],
 };

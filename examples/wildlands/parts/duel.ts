@@ -27,16 +27,21 @@ function challenge(player: Gamer, other: Body): void {
   character.follow(other, { within: 2, once: true });
 }
 
-/** Each side comes to the same verdict by itself, so the other may have left the zone. */
-function judge(stage: Stage, one: Body): void {
-  const rival = stage.zone.entity(one.get("rival"));
-  let verdict: string;
-  if (!rival || distance(one, rival) > RING) verdict = "The duel is off: one of you walked away";
-  else if (one.get("health") <= YIELDS_AT) verdict = `You yield to ${rival.get("name")}`;
-  else if (rival.get("health") <= YIELDS_AT) verdict = `${rival.get("name")} yields to you`;
-  else return;
+function finish(stage: Stage, one: Body, verdict: string): void {
   one.set("rival", 0);
   tellOwner(stage, one, verdict);
+}
+
+/** The rival may have left the zone, or have moved on while this one was logged out. */
+function judge(stage: Stage, one: Body): void {
+  const rival = stage.zone.entity(one.get("rival"));
+  const sides = rival?.get("rival") === one.id ? [one, rival] : [one];
+  if (sides.length === 1 || distance(one, sides[1]) > RING) {
+    for (const side of sides) finish(stage, side, "The duel is off: one of you walked away");
+  } else if (one.get("health") <= YIELDS_AT) {
+    finish(stage, one, `You yield to ${sides[1].get("name")}`);
+    finish(stage, sides[1], `${one.get("name")} yields to you`);
+  }
 }
 
 const canDuel = (one: Body): boolean =>

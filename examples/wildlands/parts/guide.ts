@@ -43,7 +43,7 @@ function adviceFor(player: Gamer, { capital, bridge }: Land): GuideStep | undefi
     return { title: believedFallen ? "The land is yours" : "The bridge is down", text, action: mend };
   }
   // A player who has set out has no more need of it.
-  if (player.character.order || distance(player.character, capital) > capital.radius / 2) return undefined;
+  if (distance(player.character, capital) > capital.radius / 2) return undefined;
   if (distance(stag, capital) > capital.radius / 2) {
     const action = { label: "Call the stag home", at: { x: capital.x, y: capital.y }, send: stag.id };
     return { title: "Once more?", text: "From the square, the bridge is out of sight.", action };
