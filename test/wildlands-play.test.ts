@@ -121,7 +121,10 @@ describe.concurrent("Wildlands", () => {
   test("a rider is twice as fast, and gets the same stag back after a logout", async () => {
     const first = await join();
     const stag = first.pet("stag").id;
+    first.client.control(stag);
+    await eventually(() => expect(first.client.me.id).toBe(stag));
     await first.press("Ride");
+    await eventually(() => expect(first.client.me?.id).toBe(first.id));
     await eventually(() => expect([first.body().speed, first.client.owned.has(stag)]).toEqual([10, false]));
     first.client.close();
     await eventually(() => expect(first.body()).toBeUndefined());

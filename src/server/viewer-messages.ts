@@ -33,7 +33,7 @@ export interface ViewerAction {
   /** It also tells the action from the others on offer. */
   label: string;
   hint?: string;
-  /** A letter that presses the button. W, A, S, D and F are taken. */
+  /** A letter that presses the button. W, A, S, D, F, I and M are taken. */
   key?: string;
   /** While this is above 0, the button counts down and does nothing. */
   waitMs?: number;

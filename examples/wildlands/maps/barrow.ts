@@ -9,7 +9,7 @@ const ROWS = [
   "          #...#.......#...#          ",
   "          #.......K.......#          ",
   "          #...#.......#...#          ",
-  "          #~~~~~.....~~~~~#          ",
+  "          #...............#          ",
   "          #b.............b#          ",
   "          ######.....######          ",
   "##########     #.....#     ##########",
@@ -41,7 +41,6 @@ export const barrow: MapDefinition<typeof kinds, object> = {
     terrain: Terrain.fromRows(ROWS, {
       ...Object.fromEntries([..."XSwKb."].map((mark) => [mark, { surface: "stone" }])),
       "#": { blocked: true, surface: "wall", height: 1.5 },
-      "~": { surface: "stone", height: -1, water: 0.8 },
       " ": { blocked: true, surface: "rock" },
     }),
     dark: true,

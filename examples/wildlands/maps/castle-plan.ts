@@ -31,7 +31,7 @@ export function findSite({ terrain, places = [] }: Ground, near: Point, taken: P
     footprint.every(({ x, y }) => {
       const { height, water, surface } = terrain.cellAt(site.x + x, site.y + y);
       const rise = height - terrain.cellAt(site.x, site.y).height;
-      return water === 0 && Math.abs(rise) < 0.8 && /grass|meadow|field|forest|tree/.test(surface);
+      return water === 0 && Math.abs(rise) < 0.8 && /grass|meadow|field|forest/.test(surface);
     });
   const sites = grid(160, 8).map(({ x, y }) => offset(near, x, y));
   return nearestFirst(sites, near).find((site) => isFree(site) && isLevel(site));

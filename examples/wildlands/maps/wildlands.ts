@@ -12,7 +12,9 @@ function makeClearing({ terrain }: Wilds, middle: Point, radius: number): void {
     for (let y = -radius; y <= radius; y++) {
       const away = distance(offset(middle, x, y), middle);
       const blocked = away > radius - 1 && (x + 2 * y) % 5 === 0;
-      if (away <= radius) terrain.setCell(middle.x + x, middle.y + y, { blocked, surface: "dirt" });
+      // A tree's cell has the height of its crown.
+      const height = Math.min(...[-1, 0, 1].map((step) => terrain.cellAt(middle.x + x + step, middle.y + y).height));
+      if (away <= radius) terrain.setCell(middle.x + x, middle.y + y, { blocked, height, surface: "dirt" });
     }
   }
 }

@@ -76,6 +76,8 @@ export class ViewerLink {
     const { hooks, log } = this.scene;
     if (this.watched) this.moveView(this.watched.removed ? undefined : this.watched);
     if (!this.subscribed || this.player().character.removed) return;
+    // The creature that was being driven has left the zone.
+    if (this.connection.controls === undefined) this.connection.setControls(this.player().character);
     log.guard("viewer.journal", () => this.show("viewer/journal", [...(hooks.journal?.(this.player()) ?? [])]));
     log.guard("viewer.actions", () => {
       const buttons = (hooks.actions?.(this.player()) ?? []).map(({ label, hint, key, waitMs = 0 }) => {
