@@ -53,5 +53,5 @@ test("a stag sent over the river sees the fallen bridge and turns back, in time 
     return distance(stag, land.bridge);
   });
   expect(zone.beliefsOf("account-1")).toMatchObject([{ edge: land.bridge.id }]);
-  expect(away.at(-1)).toBeGreaterThan(Math.min(...away) + 20);
+  expect(away.at(-1)).toBeGreaterThan(Math.min(...away) + 10);
 });

@@ -46,6 +46,8 @@ export async function serveWildlands(options = {}) {
   const clients = [];
   const game = defineWorld({
     ...wildlands.definition,
+    // Less ground to generate, since the tests arrive in many towns at once.
+    viewRadius: 80,
     onStart(zone, ground, ...more) {
       zones.add(zone);
       if (zone.map === "wildlands") Object.assign(served, { zone, land: ground });
