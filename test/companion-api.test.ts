@@ -146,6 +146,8 @@ test("a wrong body is refused with the field's name, and nothing changes", async
     ["/notebook/routes/r", { name: 5, waypoints: [NEARBY] }, "name"],
     ["/notebook/routes/r?revision=", { waypoints: [NEARBY] }, "revision"],
     [`/notebook/marks/${"k".repeat(129)}`, { at: NEARBY }, "key"],
+    ["/notebook/routes/r", { waypoints: [NEARBY, { ...NEARBY, map: "moon" }] }, "waypoints[1].map"],
+    ["/notebook/marks/m", { at: { ...NEARBY, map: "__proto__" } }, "at.map"],
     ["/notebook/marks/%zz", { at: NEARBY }, "address"],
     ["/notebook/pets/rex", { legs: "four" }, "legs"],
     ["/notebook/preferences/p", undefined, "body"],

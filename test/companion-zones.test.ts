@@ -59,7 +59,7 @@ test("a route leads to another map, and after a restart an order starts the zone
 
   const onIsleStart = vi.fn();
   const { api } = await serve({ data, port: 0, game: twoMaps(onIsleStart) });
-  expect(await api.entity(id)).toMatchObject({ ...SHRINE, journey: null });
+  expect(await api.entity(id)).toMatchObject({ ...SHRINE, name: "Burr", journey: null });
   expect(onIsleStart).not.toHaveBeenCalled();
   await api.travel(id, { waypoints: [START] });
   expect(onIsleStart).toHaveBeenCalledOnce();
@@ -106,6 +106,28 @@ test("entities page by cursor", async () => {
     return (await fetch(`${world.server.url}/api/v1/entities?${query}`, { headers })).json();
   };
   const { entities, cursor } = await page("limit=1");
-  expect(entities).toEqual([rider]);
+  expect([entities, rider.name, mule.name]).toEqual([[rider], undefined, "Burr"]);
   expect(await page(`limit=1&cursor=${cursor}`)).toEqual({ entities: [mule] });
+});
+
+test("the way ahead never holds a point of another map", async () => {
+  const world = await serve({ port: 0 });
+  const [{ id }] = await joinOnce(world);
+  const { journey } = await world.api.travel(id, { waypoints: [SHRINE] });
+  expect(journey.waypoints).toEqual([SHRINE]);
+  expect(journey.ahead).not.toContainEqual({ x: SHRINE.x, y: SHRINE.y });
+});
+
+test("a dead creature is refused an order and a preview, in a player's words", async () => {
+  const game = defineWorld({
+    kinds: { rider: { speed: 5 } },
+    maps: { town: { load: () => ({ terrain: Terrain.flat(9, 9) }), onJoin: ({ character }) => character.kill() } },
+    newAccount: { map: "town", kind: "rider", at: START },
+  });
+  const { server, token, api } = await serve({ game, port: 0 });
+  const client = await connect(server.url, { token });
+  onTestFinished(() => client.close());
+  const refusal = { status: 409, code: "entity-dead", message: "That creature is dead." };
+  for (const ask of ["travel", "preview"])
+    await expect(api[ask](client.me.id, { waypoints: [START] })).rejects.toMatchObject(refusal);
 });

@@ -36,8 +36,10 @@ export const mark = z.strictObject({ name: name.optional(), at: waypoint });
 export const journey = z.object({
   waypoints: z.array(point.extend({ map: z.string().optional() })),
   next: count.describe("The index of the waypoint that the traveller is heading for."),
-  ahead: z.array(point).describe("The way ahead as far as it is planned, and then the remaining waypoints."),
-  etaMs: z.number().nullable().describe("The time left, or null while it is not known."),
+  ahead: z
+    .array(point)
+    .describe("The way ahead as far as it is planned, and then the remaining waypoints on this map."),
+  etaMs: z.number().nullable().describe("The time left on this map, or null while it is not known."),
   paused: z.boolean(),
   name: z.string().optional(),
   route: z.string().optional(),

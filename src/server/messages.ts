@@ -122,6 +122,8 @@ export interface FrameBatch extends Lease {
 export interface OwnedEntity extends Position, ZoneName {
   id: number;
   kind: string;
+  /** Its text field of that name, if it has one. */
+  name?: string;
   journey: JourneyView | null;
 }
 

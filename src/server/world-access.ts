@@ -7,6 +7,7 @@ import type { EntityRecord } from "../zone/entity-record.ts";
 import type { Belief, KnowledgeRecord } from "../zone/knowledge-record.ts";
 import { pause } from "./clock.ts";
 import type { Directory } from "./directory.ts";
+import { nameIn } from "./entity-name.ts";
 import type { Inspection, InspectionRequest } from "./inspector/inspection.ts";
 import { type JourneyNews, watchJourneys } from "./journey-watch.ts";
 import {
@@ -32,11 +33,14 @@ const MAX_SAMPLES_A_SIDE = 260;
 const MAX_SAMPLE_SPACING = 1e6;
 
 function storedView({ id, kind, x, y, z, zone, hasJourney, record }: LocatedEntity): OwnedEntity {
-  const view = { id, kind, x, y, z, ...zoneNameOf(zone), journey: null };
-  const journey = hasJourney && asJourney((decodeData(record) as EntityRecord).order);
+  const { fields, order } = decodeData(record) as EntityRecord;
+  const view = { id, kind, ...nameIn(fields), x, y, z, ...zoneNameOf(zone), journey: null };
+  const journey = hasJourney && asJourney(order);
   if (!journey) return view;
   const { waypoints, next, paused, name, route } = journey;
-  return { ...view, journey: { waypoints, next, ahead: waypoints.slice(next), etaMs: null, paused, name, route } };
+  const leaves = waypoints.findIndex(({ map = view.map }, i) => i >= next && map !== view.map);
+  const ahead = waypoints.slice(next, leaves < 0 ? undefined : leaves);
+  return { ...view, journey: { waypoints, next, ahead, etaMs: null, paused, name, route } };
 }
 
 /**

@@ -1,7 +1,7 @@
 import { distance, distanceToSegment, type Point } from "../base/point.ts";
 import type { JourneyView } from "../protocol/journey-view.ts";
 import type { Highways } from "./highways.ts";
-import type { JourneyRecord } from "./journey-record.ts";
+import { type Atlas, isElsewhere, type JourneyRecord } from "./journey-record.ts";
 import type { Means } from "./means.ts";
 
 const MOST_POINTS = 128;
@@ -13,6 +13,7 @@ export function describeJourney(
   highways: Highways | undefined,
   slot: number,
   journey: JourneyRecord,
+  atlas: Atlas | undefined,
 ): JourneyView {
   const { table } = population;
   const { waypoints, next, passage, paused, name, route } = journey;
@@ -22,7 +23,7 @@ export function describeJourney(
     { x: table.x[slot], y: table.y[slot] },
     ...(trail?.points.slice(trail.next) ?? []),
     ...(passage && highways && !journey.closing ? highways.far.restOf(slot, passage) : []),
-    ...stopsAhead(journey).slice(journey.closing ? 1 : 0),
+    ...stopsAhead(journey, atlas).slice(journey.closing ? 1 : 0),
   ];
   const speed = table.speed[slot];
   return {
@@ -37,8 +38,10 @@ export function describeJourney(
 }
 
 /** Those on this map: the way ends where the journey leaves it. */
-function stopsAhead({ waypoints, next, portal }: JourneyRecord): Point[] {
+function stopsAhead({ waypoints, next, portal }: JourneyRecord, atlas: Atlas | undefined): Point[] {
   if (portal) return [portal];
+  // Its portal is not chosen yet.
+  if (next < waypoints.length && isElsewhere(waypoints[next], atlas)) return [];
   const leaves = waypoints.findIndex(({ map }, i) => i > next && map !== waypoints[next].map);
   return waypoints.slice(next, leaves < 0 ? undefined : leaves);
 }

@@ -116,7 +116,7 @@ export class Bodies {
     const underWay = asJourney(this.zone.movement.orders.recordOf(slot));
     // A player never adds to what the creature's own mind was doing.
     if (!options.append || !underWay || (underWay.fromMind && this.zone.minds.giving !== slot)) {
-      this.give(slot, journey);
+      this.give(slot, journey, this.zone.outside);
       return true;
     }
     appendJourney(underWay, journey);

@@ -22,7 +22,10 @@ export function tellActivity(entity: OwnedEntity, chart: Chart | undefined): str
   const known = chart && (goal.map ?? entity.map) === entity.map;
   const errand = journey.name ?? `To ${known ? placeNameOf(goal, chart.places) : (goal.map ?? "a waypoint")}`;
   if (journey.paused) return `Paused · ${errand}`;
-  return journey.etaMs === null ? errand : `${tellDuration(journey.etaMs)} to go · ${errand}`;
+  if (!journey.etaMs) return errand;
+  // The estimate ends where the journey leaves the map.
+  const leaves = journey.waypoints.slice(journey.next).some(({ map = entity.map }) => map !== entity.map);
+  return `${tellDuration(journey.etaMs)} ${leaves ? "on this map" : "to go"} · ${errand}`;
 }
 
 export function tellWaypoints(count: number): string {

@@ -4,7 +4,7 @@ import { API_PATH } from "../../companion/limits.ts";
 import { type AccountEvent, subjects } from "../messages.ts";
 import { Notebooks } from "../notebook/notebooks.ts";
 import { hasCode } from "../requests.ts";
-import { zoneNameOf } from "../units.ts";
+import { findMap, zoneNameOf } from "../units.ts";
 import { addAccountRoutes } from "./account-routes.ts";
 import type { ApiContext, ApiParts } from "./api-context.ts";
 import { Atlas } from "./atlas.ts";
@@ -31,6 +31,7 @@ function contextOf(parts: ApiParts): ApiContext {
       const event: AccountEvent = { type: "notebook", change: JSON.stringify(change) };
       bus.publish(subjects.account(account), event);
     },
+    hasMap: (map) => findMap(world, map) !== undefined,
     async placesOn(account, given) {
       const [first] = given === undefined ? await surroundings.store.entitiesOf(account, 0, 1) : [];
       const map = given ?? (first ? zoneNameOf(first.zone).map : world.newAccount.map);

@@ -16,10 +16,17 @@ export const PROBLEM_TYPE = "application/problem+json";
 const STATUSES: Record<string, number> = {
   "unknown-entity": 404,
   "unknown-map": 404,
-  dead: 409,
+  "entity-dead": 409,
+  "is-carrier": 409,
   "no-room": 409,
   unavailable: 503,
   "out-of-service": 503,
+};
+
+/** The world words these for a game's code, and a player can do neither of the things that it advises. */
+const FOR_PLAYERS: Record<string, string> = {
+  "entity-dead": "That creature is dead.",
+  "is-carrier": "That cannot be sent on a journey.",
 };
 
 /** Undefined for a fault of the server's own. */
@@ -27,7 +34,8 @@ function refusalOf(error: unknown): ProblemError | undefined {
   if (error instanceof ProblemError) return error;
   if (error instanceof WayfareError) {
     const { code, message } = error;
-    return code.startsWith("store-") ? undefined : new ProblemError(STATUSES[code] ?? 400, code, message);
+    if (code.startsWith("store-")) return undefined;
+    return new ProblemError(STATUSES[code] ?? 400, code, FOR_PLAYERS[code] ?? message);
   }
   const { code, statusCode = 500, message } = error as FastifyError;
   if (code === "FST_ERR_CTP_BODY_TOO_LARGE")

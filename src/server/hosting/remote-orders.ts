@@ -4,12 +4,14 @@ import { MAX_WAYPOINTS } from "../../protocol/journey-view.ts";
 import { isElsewhere, readWaypoints } from "../../travel/journey-record.ts";
 import type { Preview } from "../../travel/previews.ts";
 import type { Entity } from "../../zone/entity.ts";
+import { nameIn } from "../entity-name.ts";
 import type { OwnedEntity, Question } from "../messages.ts";
 import { portalTowards } from "./places.ts";
 import type { Premises } from "./premises.ts";
 
-export function describe({ name }: Premises, { id, kind, x, y, z, journey }: Entity): OwnedEntity {
-  return { id, kind, x, y, z, ...name, journey: journey ?? null };
+export function describe({ name, zone }: Premises, { id, kind, x, y, z, journey }: Entity): OwnedEntity {
+  const { table } = zone.simulation.population;
+  return { id, kind, ...nameIn(table.fields[table.slotOf(id)]), x, y, z, ...name, journey: journey ?? null };
 }
 
 export function carryOut(premises: Premises, entity: Entity, { command, order }: Question<"order">): OwnedEntity {
@@ -23,7 +25,7 @@ export function carryOut(premises: Premises, entity: Entity, { command, order }:
 
 /** A way that leaves the map is shown as far as its portal. */
 export function preview(premises: Premises, entity: Entity, { order }: Question<"preview">): Promise<Preview> {
-  const { outside, terrain, journeys, population } = premises.zone.simulation;
+  const { outside, terrain, journeys, population, bodies } = premises.zone.simulation;
   const waypoints = readWaypoints(order.waypoints, terrain.bounds, MAX_WAYPOINTS, "waypoints", outside);
   const leaving = waypoints.findIndex((waypoint) => isElsewhere(waypoint, outside));
   const here = leaving < 0 ? waypoints : waypoints.slice(0, leaving);
@@ -31,6 +33,8 @@ export function preview(premises: Premises, entity: Entity, { order }: Question<
     leaving < 0 ? undefined : portalTowards(premises, waypoints[leaving].map as string, here.at(-1) ?? entity);
   const stranded = leaving >= 0 && !portal;
   const slot = population.table.slotOf(entity.id);
+  bodies.requireAlive(slot);
+  bodies.requireMobile(slot);
   return new Promise((resolve) =>
     journeys.planner.previews.request(slot, portal ? [...here, portal] : here, order.nearest ?? false, (way) =>
       resolve(stranded ? { ...way, status: "no-route" } : way),

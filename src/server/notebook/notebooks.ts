@@ -1,5 +1,14 @@
 import { show } from "../../base/errors.ts";
-import type { Chart, Entry, NotebookChange, Receipt, Revisions, Route } from "../../companion/api-types.ts";
+import type {
+  Chart,
+  Entry,
+  Mark,
+  NotebookChange,
+  Receipt,
+  Revisions,
+  Route,
+  Waypoint,
+} from "../../companion/api-types.ts";
 import { ProblemError } from "../../companion/problem-error.ts";
 import type { EntryDeletion, NotebookPage, NotebookResult, NotebookStore } from "../store/notebook-store.ts";
 import type { Collection } from "./collections.ts";
@@ -11,6 +20,7 @@ export interface NotebookParts {
   collections: ReadonlyMap<string, Collection>;
   /** Tells the account's apps of a write that is stored. It may be lost on the way. */
   announce(account: string, change: NotebookChange): void;
+  hasMap(map: string): boolean;
   /** Those of a map as the account may see it. Without a map, of the one that the account is on. */
   placesOn(account: string, map: string | undefined): Promise<Chart["places"]>;
 }
@@ -74,8 +84,16 @@ export class Notebooks {
     const verdict = await this.rulesOf(collection).schema["~standard"].validate(given);
     if (verdict.issues) throw wrongFields("body", verdict.issues);
     if (verdict.value === undefined) throw wrongFields("body", [{ message: "A JSON value is needed" }]);
+    if (collection === "marks") this.requireMap((verdict.value as Mark).at, ["at"]);
     if (collection !== "routes") return verdict.value;
+    for (const [i, waypoint] of (verdict.value as Route).waypoints.entries())
+      this.requireMap(waypoint, ["waypoints", i]);
     return withName(verdict.value as Route, (map) => this.parts.placesOn(account, map));
+  }
+
+  private requireMap({ map }: Waypoint, path: PropertyKey[]): void {
+    if (map === undefined || this.parts.hasMap(map)) return;
+    throw wrongFields("body", [{ path: [...path, "map"], message: `The world has no map ${show(map)}` }]);
   }
 
   private conclude(target: EntryDeletion, { outcome, revision }: NotebookResult, value: unknown): Receipt {
