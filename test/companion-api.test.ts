@@ -112,7 +112,7 @@ test("previews, blockages and tiles show only what an account has seen", async (
 });
 
 test("a repeat under the same key does nothing more", async () => {
-  const { player } = await serveVale();
+  const { player } = await serveVale({}, {}, 1);
   const ada = await player("ada");
   const keyed = { "idempotency-key": "once" };
   await ada.api.travel(ada.id, { waypoints: [STONEGATE] });

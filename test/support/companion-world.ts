@@ -48,10 +48,10 @@ function vale() {
 }
 
 /** Serves the vale on a free loopback port until the test ends. */
-export async function serveVale(companion = {}, options = {}) {
+export async function serveVale(companion = {}, options = {}, speed = 100) {
   const game = defineWorld({
     title: "Vale",
-    kinds: { rider: { speed: 100 } },
+    kinds: { rider: { speed } },
     maps: {
       vale: {
         load: vale,
