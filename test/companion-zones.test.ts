@@ -110,11 +110,12 @@ test("entities page by cursor", async () => {
   expect(await page(`limit=1&cursor=${cursor}`)).toEqual({ entities: [mule] });
 });
 
-test("the way ahead never holds a point of another map", async () => {
+test("the way ahead holds no point of a map that no portal leads to", async () => {
   const world = await serve({ port: 0 });
   const [{ id }] = await joinOnce(world);
-  const { journey } = await world.api.travel(id, { waypoints: [SHRINE] });
-  expect(journey.waypoints).toEqual([SHRINE]);
+  const waypoints = [{ ...SHRINE, map: "vault" }];
+  const { journey } = await world.api.travel(id, { waypoints });
+  expect(journey.waypoints).toEqual(waypoints);
   expect(journey.ahead).not.toContainEqual({ x: SHRINE.x, y: SHRINE.y });
 });
 

@@ -40,7 +40,7 @@ export function describeJourney(
 /** Those on this map: the way ends where the journey leaves it. */
 function stopsAhead({ waypoints, next, portal }: JourneyRecord, atlas: Atlas | undefined): Point[] {
   if (portal) return [portal];
-  // Its portal is not chosen yet.
+  // No portal leads there, or none is chosen yet.
   if (next < waypoints.length && isElsewhere(waypoints[next], atlas)) return [];
   const leaves = waypoints.findIndex(({ map }, i) => i > next && map !== waypoints[next].map);
   return waypoints.slice(next, leaves < 0 ? undefined : leaves);

@@ -116,7 +116,7 @@ export class Bodies {
     const underWay = asJourney(this.zone.movement.orders.recordOf(slot));
     // A player never adds to what the creature's own mind was doing.
     if (!options.append || !underWay || (underWay.fromMind && this.zone.minds.giving !== slot)) {
-      this.give(slot, journey, this.zone.outside);
+      this.give(slot, journey);
       return true;
     }
     appendJourney(underWay, journey);
@@ -127,7 +127,7 @@ export class Bodies {
   journeyOf(slot: number): JourneyView | undefined {
     const { movement, highways } = this.zone;
     const journey = asJourney(movement.orders.recordOf(slot));
-    return journey && describeJourney(movement, highways, slot, journey);
+    return journey && describeJourney(movement, highways, slot, journey, this.zone.outside);
   }
 
   setPaused(slot: number, paused: boolean): void {

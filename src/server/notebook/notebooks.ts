@@ -20,7 +20,8 @@ export interface NotebookParts {
   collections: ReadonlyMap<string, Collection>;
   /** Tells the account's apps of a write that is stored. It may be lost on the way. */
   announce(account: string, change: NotebookChange): void;
-  hasMap(map: string): boolean;
+  /** Without it, a route or a mark may name any map. */
+  hasMap?(map: string): boolean;
   /** Those of a map as the account may see it. Without a map, of the one that the account is on. */
   placesOn(account: string, map: string | undefined): Promise<Chart["places"]>;
 }
@@ -92,7 +93,7 @@ export class Notebooks {
   }
 
   private requireMap({ map }: Waypoint, path: PropertyKey[]): void {
-    if (map === undefined || this.parts.hasMap(map)) return;
+    if (map === undefined || (this.parts.hasMap?.(map) ?? true)) return;
     throw wrongFields("body", [{ path: [...path, "map"], message: `The world has no map ${show(map)}` }]);
   }
 
