@@ -47,9 +47,12 @@ async function inspectMap(
     progress("Finding islands", share),
   );
   const roads = map.roads && { nodes: map.roads.nodes.length, edges: map.roads.edges.length };
-  const basics = { file, format, tiles, bounds: terrain.bounds, projection, convention, cells: countCells(terrain) };
+  const cells = countCells(terrain, (share) => progress("Counting cells", share));
+  const basics = { file, format, tiles, bounds: terrain.bounds, projection, convention, cells };
   const report: MapReport = { ...basics, ...findings, main, islands, islandCount, islandCells, objects, roads, notes };
+  if (flags.png) progress("Drawing", 0);
   const picture = flags.png && (await draw(map, isIsland).save(flags.png, file, "inspect"));
+  progress("", 1);
   if (flags.json) printJson({ ...report, picture });
   else printLines([...reportLines(report), ...(picture ? ["", `Drawn to ${picture}: ${KEY}.`] : [])]);
 }

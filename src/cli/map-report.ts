@@ -66,9 +66,10 @@ function reportLayers(survey: Survey): LayerReport[] {
   return [...reports.values()];
 }
 
-export function countCells({ bounds, store }: Terrain): CellReport {
+export function countCells({ bounds, store }: Terrain, progress: (share: number) => void): CellReport {
   const report: CellReport = { open: 0, blocked: 0, water: 0, doors: 0, stacked: 0 };
   for (let y = bounds.y; y < bounds.y + bounds.height; y++) {
+    progress((y - bounds.y) / bounds.height);
     for (let x = bounds.x; x < bounds.x + bounds.width; x++) {
       const floors = store.floorsAt(x, y);
       if (floors.length > 1) report.stacked++;

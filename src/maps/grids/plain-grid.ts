@@ -64,7 +64,11 @@ export function readRows(rows: readonly unknown[], file: string): SymbolGrid {
   const grid = new SymbolGrid(width, rows.length);
   for (let y = 0; y < rows.length; y++) {
     const cells = cellsOf(y);
-    if (cells.length !== width) throw malformed(file, `has ${cells.length} cells in row ${y}, but ${width} in row 0`);
+    if (cells.length !== width)
+      throw malformed(
+        file,
+        `is read as a plain grid, and has ${cells.length} cells in row ${y}, but ${width} in row 0`,
+      );
     for (let x = 0; x < width; x++) {
       const cell = cells[x] ?? 0;
       if (typeof cell === "object") throw malformed(file, `has ${show(cell)} at column ${x} of row ${y}`);

@@ -78,7 +78,7 @@ function readTable(table: Table, file: string, options: LoadOptions): Sheet {
   if (uneven) {
     throw malformed(
       file,
-      `has ${uneven.cells.length} cells on line ${uneven.line}, but ${width} on line ${rows[0].line}`,
+      `is read as a plain grid, and has ${uneven.cells.length} cells on line ${uneven.line}, but ${width} on line ${rows[0].line}`,
     );
   }
   const grid = new SymbolGrid(width, rows.length);
