@@ -36,9 +36,8 @@ function tellBeliefs({ beliefs, avoids }: Explanation, timeMs: number): string {
   return avoids.map(tell).join("\n");
 }
 
-export function CreatureCard({ explanation, tick, timeMs }: Inspection & { explanation: Explanation }): JSX.Element {
+export function CreatureCard({ explanation, timeMs }: Inspection & { explanation: Explanation }): JSX.Element {
   const { id, kind, owner, at, waitsFor, summary, order, lastOrder, course, leg, lastSearch } = explanation;
-  const ago = (then: number): string => `${counted(tick - then, "tick")} ago`;
   const rows = {
     At: `${at.x.toFixed(2)}, ${at.y.toFixed(2)}, height ${at.z.toFixed(1)}`,
     Owner: owner,
@@ -48,8 +47,8 @@ export function CreatureCard({ explanation, tick, timeMs }: Inspection & { expla
       `${tellDistance(course.length)}, ${course.edgesLeft} of ${counted(course.edges.length, "edge")} left${course.far ? ", by timer" : ""}`,
     Leg: leg.length > 0 && tellLeg(explanation),
     Beliefs: tellBeliefs(explanation, timeMs),
-    "Last search": lastSearch && `${lastSearch.outcome}, ${counted(lastSearch.nodes, "node")}, ${ago(lastSearch.tick)}`,
-    "Last order": lastOrder && `${lastOrder.type}: ${lastOrder.reason}, ${ago(lastOrder.tick)}`,
+    "Last search": lastSearch && `${lastSearch.outcome}, ${counted(lastSearch.nodes, "node")}, tick ${lastSearch.tick}`,
+    "Last order": lastOrder && `${lastOrder.type}: ${lastOrder.reason}, tick ${lastOrder.tick}`,
   };
   return (
     <div id="explanation">

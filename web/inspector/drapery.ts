@@ -85,8 +85,10 @@ export class Drapery {
   /** Undefined where the terrain has not arrived. */
   private grounded(from: Point, to: Point, share: number): Required<Point> | undefined {
     const [x, y] = [from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share];
-    const top = this.survey.topAt(x, y);
-    if (top === undefined) return undefined;
+    const column = this.survey.columnAt(Math.floor(x), Math.floor(y));
+    if (!column) return undefined;
+    // Over bridges, but not over roofs.
+    const top = column.structure ? column.height : column.top;
     const level = from.z === undefined || to.z === undefined ? top : from.z + (to.z - from.z) * share;
     return { x, y, z: this.survey.footingAt(x, y, level) };
   }

@@ -54,7 +54,7 @@ export function Plan({ shown, focus, explanation, onChoose }: PlanProps): JSX.El
           class="sleepers"
           d={sleepers.map(dotOf).join("")}
           stroke={colourOf("sleepers", "asleep")}
-          stroke-width={3}
+          stroke-width={4}
         />
         <path d={`M${focus.x - 30},${focus.y}h60m-30,-30v60`} stroke="#fff" stroke-width={1} />
         {way && <path d={lineOf(way)} stroke={COURSE_COLOUR} stroke-width={1.5} />}

@@ -31,10 +31,10 @@ const request = z.object({
 
 export type InspectionRequest = z.infer<typeof request>;
 
-/** A figure of the last ticks, oldest first, and what it may be now. */
-export interface Graph {
+/** A figure of the last ticks, oldest first, and its limit in each, which an overloaded zone lowers. */
+interface Graph {
   values: number[];
-  limit?: number;
+  limits?: number[];
 }
 
 export interface Inspection {

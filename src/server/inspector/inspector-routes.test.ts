@@ -45,8 +45,8 @@ test("named admins are the only ones, from anywhere, and their requests are chec
         ],
       },
     ],
-    graphs: { tickMs: { limit: 50 }, searchNodes: { limit: 16_384 } },
   });
+  await expect.poll(async () => (await inspect("ada")).graphs.tickMs.limits, { timeout: 60_000 }).toContain(50);
   for (const [change, cause] of [
     [{ box: { ...box, width: 500 } }, "body.overlays.0.box.width"],
     [{ kind: "fox" }, '"fox"'],

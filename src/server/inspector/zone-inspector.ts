@@ -1,11 +1,11 @@
 import type { Entity } from "../../zone/entity.ts";
 import { type Overlay, overlayOf } from "../../zone/overlays.ts";
 import type { Zone } from "../../zone/zone.ts";
-import type { Graph, Inspection, InspectionRequest } from "./inspection.ts";
+import type { Inspection, InspectionRequest } from "./inspection.ts";
 
 /** Ticks in a graph. */
 const REMEMBERED = 200;
-const FIGURES = 6;
+const FIGURES = 10;
 
 /** Answers the inspector between ticks. It only reads, so it is no command, and a replay does not notice it. */
 export class ZoneInspector {
@@ -20,6 +20,7 @@ export class ZoneInspector {
 
   noteTick(tookMs: number): void {
     const { movement, journeys, indexNodesLastTick } = this.zone.simulation;
+    const { budgets } = movement.planner;
     const { history } = this;
     const at = (this.noted++ % REMEMBERED) * FIGURES;
     history[at] = tookMs;
@@ -28,12 +29,15 @@ export class ZoneInspector {
     history[at + 3] = indexNodesLastTick;
     history[at + 4] = movement.planner.waiting + journeys.planner.waiting;
     history[at + 5] = movement.walking.walkers.size;
+    history[at + 6] = 1000 / this.zone.tickRate;
+    history[at + 7] = budgets.nodesPerTick;
+    history[at + 8] = budgets.journeyNodesPerTick;
+    history[at + 9] = budgets.indexNodesPerTick;
   }
 
   answer({ entity: id, overlays }: InspectionRequest): Inspection {
     const { zone } = this;
-    const { population, movement } = zone.simulation;
-    const { budgets } = movement.planner;
+    const { population } = zone.simulation;
     const entity = id === undefined ? undefined : zone.entity(id);
     return {
       tick: zone.tick,
@@ -42,12 +46,12 @@ export class ZoneInspector {
       explanation: entity?.explain() ?? null,
       overlays: overlays.map((request) => this.overlay(request, entity)),
       graphs: {
-        tickMs: this.graph(0, 1000 / zone.tickRate),
-        searchNodes: this.graph(1, budgets.nodesPerTick),
-        journeyNodes: this.graph(2, budgets.journeyNodesPerTick),
-        indexNodes: this.graph(3, budgets.indexNodesPerTick),
-        waiting: this.graph(4),
-        walking: this.graph(5),
+        tickMs: { values: this.series(0), limits: this.series(6) },
+        searchNodes: { values: this.series(1), limits: this.series(7) },
+        journeyNodes: { values: this.series(2), limits: this.series(8) },
+        indexNodes: { values: this.series(3), limits: this.series(9) },
+        waiting: { values: this.series(4) },
+        walking: { values: this.series(5) },
       },
     };
   }
@@ -60,9 +64,9 @@ export class ZoneInspector {
     return overlayOf(this.zone, { show: "roads", box, believedBy: entity });
   }
 
-  private graph(figure: number, limit?: number): Graph {
+  private series(figure: number): number[] {
     const length = Math.min(this.noted, REMEMBERED);
     const valueAt = (i: number): number => this.history[((this.noted - length + i) % REMEMBERED) * FIGURES + figure];
-    return { values: Array.from({ length }, (_, i) => Math.round(100 * valueAt(i)) / 100), limit };
+    return Array.from({ length }, (_, i) => Math.round(100 * valueAt(i)) / 100);
   }
 }
