@@ -64,7 +64,7 @@ test("Wildlands replays, with a journey and an inspector at work", async () => {
   expect([code, stdout]).toEqual([0, expect.stringContaining(`${runsIn(path)[0].end.hash}, as recorded`)]);
 });
 
-test("what a game does after an await replays, and a changed game is caught at its tick", async () => {
+test("transfers and what a game does after an await replay, and a changed game is caught at its tick", async () => {
   const { folder, server, path } = await record({ "game.ts": yardGame() }, "game.ts");
   const ada = await joinAs(server.url);
   const rolls = [];
@@ -72,6 +72,9 @@ test("what a game does after an await replays, and a changed game is caught at i
   ada.me.steer(0, 1);
   for (let i = 0; i < 3; i++) ada.send("roll", true);
   await soon(() => rolls.length).toBe(3);
+  ada.me.steer(0, 0);
+  ada.send("leave", true);
+  await soon(() => ada.me && Math.hypot(ada.me.x - 5, ada.me.y - 5)).toBeLessThan(1);
   await untilRecorded(path, 40);
   await server.stop("SIGTERM");
   expect(await run(folder, "replay", "run.rec")).toMatchObject({ code: 0, stdout: expect.stringMatching(SAME) });

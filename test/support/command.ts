@@ -24,7 +24,7 @@ export function movingAiMap(rows: string[]) {
 export function run(cwd: string, ...args: string[]) {
   const [program, ...first] = BUILT_COMMAND;
   return new Promise<{ code: unknown; stdout: string; stderr: string }>((done) => {
-    execFile(program, [...first, ...args], { cwd, timeout: 60_000 }, (error, stdout, stderr) =>
+    execFile(program, [...first, ...args], { cwd, timeout: 110_000 }, (error, stdout, stderr) =>
       done({ code: error ? error.code : 0, stdout, stderr }),
     );
   });

@@ -36,7 +36,7 @@ export function yardGame(onStart = "") {
       tickRate: 60,
       kinds: { player: { speed: 8 }, hen: { speed: 2 }, sheep: { speed: 2 } },
       services: { dice: { state: () => ({}), on: { roll: () => 1 + Math.random() * 5 } } },
-      messages: { toServer: { roll: "boolean" }, toClient: { rolled: "number" } },
+      messages: { toServer: { roll: "boolean", leave: "boolean" }, toClient: { rolled: "number" } },
       onMessage: {
         async roll({ realm, zone, account, character, send }) {
           const eyes = await realm.call("dice", "roll");
@@ -46,8 +46,15 @@ export function yardGame(onStart = "") {
           character.setSpeed(2 + eyes);
           send("rolled", eyes);
         },
+        async leave({ zone, character }) {
+          zone.data.left = await character.transfer({ map: "barn" });
+        },
       },
       maps: {
+        barn: {
+          load: () => ({ terrain: Terrain.fromRows(["...."]) }),
+          onJoin: ({ character }) => character.transfer({ map: "yard", x: 5, y: 5 }),
+        },
         yard: {
           load: () => ({ terrain: Terrain.fromRows(Array(16).fill(".".repeat(20) + "#" + ".".repeat(6))) }),
           onCreate(zone) {
