@@ -165,6 +165,13 @@ describe("play goes on", { timeout: 300_000 }, () => {
     victim.toBus.mend();
     await everyNodeIsReady();
   });
+
+  test("when a host is told to stop", async () => {
+    const victim = await settleOn(hosts);
+    hosts = without(victim);
+    expect(await victim.stop("SIGTERM")).toBe(0);
+    await playGoesOn();
+  });
 });
 
 describe("afterwards", { timeout: 300_000 }, () => {
