@@ -26,7 +26,7 @@ function runTrial(trial: Trial, ours: Result[], peers: Result[]): void {
 function printHardCases(maps: string[], cases: Record<string, number>[]): void {
   const names = Object.keys(cases[0]);
   printTable(
-    "Wayfare's µs a query straight after an edit, with no index rebuilt.",
+    "Wayfare's µs a query straight after an edit, with no landmarks or junctions rebuilt.",
     ["Map", ...names],
     [
       ...maps.map((map, i) => [map, ...names.map((name) => rounded(cases[i][name]))]),

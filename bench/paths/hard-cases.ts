@@ -83,5 +83,8 @@ export function hardCases({ rows, queries }: Trial): Record<string, number> {
     const [x, y] = [cell.x + dx, cell.y + DIRECTION_Y[direction]];
     if (!terrain.isBlocked(x, y)) terrain.setBlocked(x, y, true);
   });
-  return { ...cases, "Sealed goal": time(queries.map((query) => ({ ...query, to: cell }))) };
+  const sealed = queries.map((query) => ({ ...query, to: cell }));
+  const justSealed = time(sealed);
+  while (searcher.canReach({ ...site, layer: 0 }, { ...cell, layer: 0 }) === undefined && searcher.improve(1000) > 0);
+  return { ...cases, "Goal just sealed": justSealed, "Sealed, labels repaired": time(sealed) };
 }
