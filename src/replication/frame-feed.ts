@@ -103,18 +103,18 @@ export class FrameFeed {
     const { view, lastView, cells } = this.outlook;
     const moved = fresh || view !== lastView;
     const { tick } = this.stage.host.clock;
-    let busy = false;
-    for (const cell of cells) {
-      busy ||= cell.busy || cell.cruisedUntil > tick;
+    const { news } = this.stage;
+    // A view that has not moved needs only the cells with news, which are usually the fewer.
+    for (const cell of !moved && news.length < cells.length ? news : cells) {
       if (moved && (fresh || !covers(lastView, cell.x, cell.y))) {
         this.terrain.want(cell);
         this.enterNew(cell.shared.members, fresh);
-      } else if (cell.hasNews) {
+      } else if (cell.hasNews && covers(view, cell.x, cell.y)) {
         if (this.stage.edited.has(cell)) this.terrain.want(cell);
         this.enterNew(cell.arrivals, false);
       }
     }
-    return busy;
+    return cells.some((cell) => cell.busy || cell.cruisedUntil > tick);
   }
 
   /** Leaves out those that the client has followed here from another cell. */

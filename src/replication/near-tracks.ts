@@ -94,6 +94,11 @@ export class NearTracks {
     this.changed.clear();
   }
 
+  /** The cells that have news in this frame, row by row. */
+  withNews(): Cell[] {
+    return this.busy.filter(({ hasNews }) => hasNews).sort((a, b) => a.y - b.y || a.x - b.x);
+  }
+
   wake(cell: Cell): void {
     if (!cell.busy) this.busy.push(cell);
     cell.busy = true;

@@ -1,5 +1,6 @@
 import { SlotSet } from "../base/slot-set.ts";
 import { BitWriter } from "../protocol/bit-writer.ts";
+import type { Cell } from "./cell.ts";
 import { ChunkCache } from "./chunk-cache.ts";
 import type { FieldStore } from "./field-store.ts";
 import type { History } from "./history.ts";
@@ -27,6 +28,8 @@ export class Stage {
   readonly removed = new Set<number>();
   /** The cells whose terrain this frame changes. */
   edited: ReadonlySet<object> = new Set();
+  /** The cells that have news in this frame, row by row. */
+  news: readonly Cell[] = [];
   /** Scratch space for one client's part of a frame, and for the whole of it. */
   readonly ownPart = new BitWriter();
   readonly frame = new BitWriter();
@@ -79,6 +82,7 @@ export class Stage {
       cell.hasNews = true;
     }
     this.edited = new Set(edited);
+    this.news = this.near.withNews();
   }
 
   endFrame(): void {

@@ -135,10 +135,10 @@ export class ZoneRun extends UnitRun {
     try {
       this.applyCommands();
       this.hosted.zone.step();
-      this.sendFrames();
+      const sentFrames = this.sendFrames();
       this.startErrands();
       // After the promises of this tick's commands have settled, so that their answers wait for this very commit.
-      clock.after(0, () => this.write());
+      clock.after(0, () => this.write(sentFrames));
     } catch (error) {
       this.recorder?.fail(error);
       this.fail(error);
@@ -153,11 +153,11 @@ export class ZoneRun extends UnitRun {
     this.hosted.meanTickMs = this.pace.meanMs;
   }
 
-  private write(): void {
+  private write(afterFrames: boolean): void {
     const { clock } = this.surroundings;
     const startMs = clock.nowMs();
     try {
-      if (this.state === "running") this.writer.write();
+      if (this.state === "running") this.writer.write(afterFrames);
       this.writingMs += clock.nowMs() - startMs;
     } catch (error) {
       this.fail(error);
@@ -181,9 +181,12 @@ export class ZoneRun extends UnitRun {
     }
   }
 
-  private sendFrames(): void {
-    for (const [gateway, batch] of this.hosted.players.takeBatches())
+  /** Returns whether there were any, and not only notices. */
+  private sendFrames(): boolean {
+    const batches = this.hosted.players.takeBatches();
+    for (const [gateway, batch] of batches)
       this.surroundings.bus.publish(subjects.frames(gateway), { ...this.lease, ...batch } satisfies FrameBatch);
+    return batches.some(([, { bits }]) => bits.length > 0);
   }
 
   private startErrands(): void {

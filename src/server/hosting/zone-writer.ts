@@ -6,6 +6,8 @@ import type { HostedZone } from "./hosted-zone.ts";
 
 /** Changes that nobody waits for are gathered for this long, which spares the disk. */
 const GATHER_MS = 100;
+/** A little less will do just after frames were sent, so that the two keep in step and never fall on one tick. */
+const GATHER_AFTER_FRAMES_MS = 70;
 
 /** The header as it is stored. */
 interface Envelope {
@@ -40,9 +42,10 @@ export class ZoneWriter {
   }
 
   /** Between ticks. */
-  write(): void {
+  write(afterFrames = false): void {
     const nowMs = this.surroundings.clock.nowMs();
-    if (this.writing || (this.waiters.length === 0 && nowMs - this.drainedAtMs < GATHER_MS)) return;
+    const due = nowMs - this.drainedAtMs >= (afterFrames ? GATHER_AFTER_FRAMES_MS : GATHER_MS);
+    if (this.writing || (this.waiters.length === 0 && !due)) return;
     const { waiters } = this;
     this.waiters = [];
     this.drainedAtMs = nowMs;
