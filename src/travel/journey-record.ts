@@ -61,6 +61,8 @@ export interface JourneyRecord extends OrderRecord {
   /** The last tick with headway, and the metres of trail that were then left. */
   headwayAt: number;
   headwayMark: number;
+  /** Where it last lost its trail. */
+  brokenAt?: Point;
   /** Legs that found no way since then. */
   misses: number;
   /** Edges blamed since then. */

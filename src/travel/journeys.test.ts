@@ -26,3 +26,16 @@ test("a paused traveller stays paused when a wall is built on it", () => {
   walker.resume();
   expect(finish(zone, order)).toBe("arrived");
 });
+
+test("a traveller that is jostled off its trail at one place again and again ends as stuck", () => {
+  const zone = openZone(40, 40, { kinds: { snail: { speed: 1 } } });
+  const snail = zone.spawn("snail", { at: { x: 5.5, y: 5.5 } });
+  const { population, movement } = zone.simulation;
+  const slot = population.table.slotOf(snail.id);
+  zone.every(2000, () => {
+    movement.walking.drop(slot);
+    population.moveTo(slot, 5.5, 5.5, 0);
+    movement.orders.tell(slot, "onTrailBroken");
+  });
+  expect(finish(zone, snail.travelTo({ x: 30.5, y: 5.5 }))).toBe("stuck");
+});

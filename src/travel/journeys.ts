@@ -1,4 +1,4 @@
-import { contains } from "../base/point.ts";
+import { contains, distance } from "../base/point.ts";
 import { FAR } from "../entities/entity-table.ts";
 import type { Course } from "../roads/course-planner.ts";
 import type { Route, RoutePoint } from "../search/route.ts";
@@ -19,6 +19,9 @@ import type { TravelRules } from "./travel-options.ts";
 const WATCH_INTERVAL_MS = 1000;
 /** Metres that count as headway, or half a second's walk if that is less. */
 const HEADWAY = 0.5;
+/** Metres within which a trail is lost at the same place as the last. Headway is then this much more, or so long a walk. */
+const SAME_PLACE = 3;
+const SAME_PLACE_SECONDS = 2;
 
 /** Carries out journeys: waypoint by waypoint, over the ground or by course and legs, on foot or by timer. */
 export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
@@ -121,7 +124,13 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   onTrailBroken(slot: number, journey: JourneyRecord): void {
     // A wall can be built on a traveller that is paused.
     if (journey.paused) return;
-    journey.headwayMark = 0;
+    const { population } = this.means;
+    const { x, y } = population.spotOf(slot);
+    const before = journey.brokenAt;
+    const again = before !== undefined && distance(before, { x, y }) < SAME_PLACE;
+    if (!again) journey.brokenAt = { x, y };
+    // One that is jostled off its trail over and over must not count each way back as headway.
+    journey.headwayMark = again ? -Math.min(SAME_PLACE, SAME_PLACE_SECONDS * population.speedOf(slot)) : 0;
     journey.closing = undefined;
     this.planner.cancel(slot);
     // The course still holds, so only the way to where the lost trail would have joined it is searched.
@@ -262,7 +271,14 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
     const metresLeft = this.metresLeft(slot);
     const walks = walking.isWalking(slot);
     // Waiting for one's turn, or being rooted to the spot by the game, is no fault of the way.
-    if (!walks && journey.misses === 0 && this.planner.has(slot)) return;
+    if (!walks && journey.misses === 0 && this.planner.has(slot)) {
+      // For one that keeps losing its trail, the count only stands still, where for others it begins again.
+      if (journey.headwayMark < 0) {
+        journey.headwayAt++;
+        orders.wakeAt(slot, clock.tick + 1);
+      }
+      return;
+    }
     if (speed === 0 || metresLeft < journey.headwayMark - Math.min(HEADWAY, speed / 2))
       this.noteHeadway(slot, journey, metresLeft);
     const stalledMs = ((clock.tick - journey.headwayAt) * 1000) / clock.tickRate;

@@ -142,6 +142,7 @@ function forgetProgress(order: OrderRecord): void {
       passage: undefined,
       closing: undefined,
       failedEdges: undefined,
+      brokenAt: undefined,
       misses: 0,
     });
 }
