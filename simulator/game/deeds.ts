@@ -81,6 +81,12 @@ function push({ site, entity }: Scene): void {
   entity.push(site.trial.dice.around({ x: 0, y: 0 }, 4), { durationMs: 500 });
 }
 
+function kill({ site, entity }: Scene): void {
+  // A tile mover that dies in the middle of a step is laid on its tile.
+  if (entity.kind === "guard") site.bodies.excuse(entity);
+  entity.kill();
+}
+
 function teleport({ site, entity, near }: Scene): void {
   site.bodies.excuse(entity);
   entity.teleport(near(40));
@@ -105,7 +111,7 @@ const DEEDS: Menu<(scene: Scene) => unknown> = {
     ({ entity, site: { trial } }) => entity.set(trial.dice.pick(["health", "gold"]), trial.dice.below(99)),
   ],
   "set timer": [1, ({ entity, site }) => entity.setTimer("bell", site.trial.dice.pick([500, 5000, 1e7]))],
-  kill: [0.7, ({ entity }) => entity.kill()],
+  kill: [0.7, kill],
   revive: [
     1,
     ({ site }) =>

@@ -39,3 +39,13 @@ test("a traveller that is jostled off its trail at one place again and again end
   });
   expect(finish(zone, snail.travelTo({ x: 30.5, y: 5.5 }))).toBe("stuck");
 });
+
+test("a tile mover that dies in the middle of a step lies on a tile", () => {
+  const zone = openZone(40, 40, { kinds: { guard: { speed: 4, movement: "tiles-4" } } });
+  const guard = zone.spawn("guard", { at: centre(5, 5) });
+  guard.travelTo(centre(30, 5));
+  steps(zone, 6);
+  expect(guard.x).toBeCloseTo(6.7);
+  guard.kill();
+  expect(guard).toMatchObject(centre(6, 5));
+});

@@ -190,8 +190,9 @@ export class Bodies {
     population.table.setFlag(slot, DEAD, dead);
     population.touched.add(slot);
     this.zone.changes?.note(slot);
+    const midStep = population.kindOf(slot).mover.movement !== "free" && this.zone.movement.walking.walkers.has(slot);
     if (dead) this.release(slot, "died");
-    if (population.table.has(slot, LEAPING)) freeBody(population, slot);
+    if (midStep || population.table.has(slot, LEAPING)) freeBody(population, slot);
     minds.refresh(slot);
     if (dead) events.emit("died", { entity: this.handleOf(slot) });
     else enemies.onArrival(slot, vicinity);
