@@ -13,7 +13,8 @@ export class Classes {
   constructor(types: Fields[] = []) {
     for (const type of types) {
       const members = type.list("members");
-      if (members.length > 0) this.members.set(type.text("name"), members);
+      // Whatever has no class has the empty name.
+      if (members.length > 0 && type.text("name") !== "") this.members.set(type.text("name"), members);
     }
   }
 
