@@ -39,6 +39,7 @@ export class Host {
   private adopting = false;
   private draining = false;
   private abandoned = false;
+  private booted = false;
   private onChange = (): void => {};
 
   constructor(surroundings: Surroundings, options: HostOptions) {
@@ -69,6 +70,7 @@ export class Host {
     }
     const failure = this.units.get(world.newAccount.map)?.lastFailure;
     if (failure) throw errorOf(failure);
+    this.booted = true;
   }
 
   /** Saves every unit and gives up its lease. Resolves with the units that could not be saved in time. */
@@ -169,7 +171,8 @@ export class Host {
       if (event.type === "ready" || event.type === "end") this.callRoll();
       this.onChange();
     };
-    const supervisor = new Supervisor(unit, this.surroundings, { host, launch, onEvent });
+    const isFatal = (): boolean => !this.booted && unit === this.surroundings.world.newAccount.map;
+    const supervisor = new Supervisor(unit, this.surroundings, { host, launch, onEvent, isFatal });
     this.units.set(unit, supervisor);
     void supervisor.ended.then(() => this.units.delete(unit));
   }

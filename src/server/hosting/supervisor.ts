@@ -19,6 +19,8 @@ export interface Supervision {
   host: string;
   launch: Launcher;
   onEvent(unit: Unit, event: RunEvent): void;
+  /** Whether a failure now stops the server from starting. Its caller is told, so it is not logged too. */
+  isFatal(): boolean;
 }
 
 /** Keeps one unit running for as long as its host has the lease. */
@@ -117,7 +119,7 @@ export class Supervisor {
     const nowMs = this.surroundings.clock.nowMs();
     this.lastFailure = failure;
     this.failuresAtMs = [...this.failuresAtMs.filter((atMs) => nowMs - atMs < FAILURE_WINDOW_MS), nowMs];
-    this.log.failure(show(this.unit), errorOf(failure));
+    if (!this.supervision.isFatal()) this.log.failure(show(this.unit), errorOf(failure));
   }
 
   /** It keeps the lease, so that no other host takes the trouble over, and tells those who ask. */
