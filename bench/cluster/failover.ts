@@ -2,8 +2,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "../../src/client/node.ts";
 import { until } from "../../test/support/cluster.ts";
 import { ONE_WORKER, type Rig } from "./costs.ts";
+import { cpuSeconds } from "./meters.ts";
 
-export const WATCHERS = 50;
+/** Few, since these are whole clients in this process, and a queue of their frames would count as failover time. */
+export const WATCHERS = 5;
+const IDLE_CPU_SECONDS = 0.025;
+
+async function isIdle(pid: number): Promise<boolean> {
+  const before = cpuSeconds(pid);
+  await sleep(1000);
+  return cpuSeconds(pid) - before < IDLE_CPU_SECONDS;
+}
 
 /** For each signal in turn, the seconds from sending it to the zone's host until the last player is back in the zone. */
 export async function measureFailovers({ cluster, host, gateway }: Rig, signals: NodeJS.Signals[]): Promise<number[]> {
@@ -21,8 +30,8 @@ export async function measureFailovers({ cluster, host, gateway }: Rig, signals:
   try {
     let holder = host;
     for (const [round, signal] of signals.entries()) {
-      // It has run nothing yet, so the time includes starting a worker and loading the game.
       const spare = await cluster.add({ role: "host", args: ONE_WORKER });
+      await until("the spare host to have loaded the game", () => isIdle(spare.pid));
       // Each round falls at another point between two heartbeats.
       await sleep((round * 370) % 1000);
       welcomedAtMs.clear();

@@ -68,6 +68,7 @@ async function startNode(
   const pool =
     "definition" in game || workers === 0 ? undefined : new WorkerPool(game, surroundings, workers, { hangMs, heapMb });
   closings.add(() => pool?.close());
+  if (settings.nats !== undefined && role !== "gateway") pool?.warmUp();
   let { onProgress } = settings;
   const onEvent = (unit: Unit, event: RunEvent): void => {
     metrics.note(unit, event);

@@ -18,6 +18,11 @@ export class WorkerPool {
   readonly launch: Launcher = (lease, onEvent, isolated) =>
     (isolated ? this.ownWorker() : this.leastLoaded()).launch(lease, onEvent);
 
+  /** Has a worker load the game now, so that a zone which is taken over does not wait for that. */
+  warmUp(): void {
+    this.leastLoaded();
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.shared, ...this.own].map((worker) => worker.close()));
   }
