@@ -11,7 +11,7 @@ async function playExample(mark) {
   const folder = folderWith({ "game.ts": examples.find((code) => code.includes(mark)) });
   cpSync("test/fixtures/maps/sets", join(folder, "sets"), { recursive: true });
   cpSync("test/fixtures/maps/village.tmx", join(folder, "town.tmx"));
-  const client = await connect((await serve(folder, ["game.ts"])).url);
+  const client = await connect((await serve(folder, ["game.ts", "--workers", "0"])).url);
   onTestFinished(() => client.close());
   return client;
 }
