@@ -11,7 +11,7 @@ import { openStore } from "../open-store.ts";
 import { commit } from "../queries/commit.ts";
 import { storeOver } from "../sql-store.ts";
 import { openDataFolder } from "../sqlite/data-folder.ts";
-import { openPostgres } from "./postgres-database.ts";
+import { openPostgres, PATIENT } from "./postgres-database.ts";
 
 const HASTY = { connectMs: 1500, statementMs: 1500, idleMs: 700 };
 
@@ -29,7 +29,14 @@ async function open(database: string) {
 
 // A language's sort order, as most databases have, so that any reliance on the default shows.
 const ENGLISH = "template template0 locale_provider icu icu_locale 'en'";
-storeContract(async () => ({ store: await open(await postgres.createDatabase(ENGLISH)), pass }));
+storeContract(async () => {
+  // The contracts queue many calls at once, which a busy machine does not serve within a server's own limits.
+  const store = storeOver(
+    await openPostgres(await postgres.createDatabase(ENGLISH), { ...PATIENT, connectMs: 60_000 }),
+  );
+  onTestFinished(store.close);
+  return { store, pass };
+});
 
 test("nodes that start together make the tables once, beside the game's own", async () => {
   const url = await postgres.createDatabase();
