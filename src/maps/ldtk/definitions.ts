@@ -29,7 +29,8 @@ export class TileTable {
 /** A tile's custom data is free text. As a JSON object it gives properties. */
 function customProperties(data: string): Properties {
   try {
-    const parsed = parseJson(data, "custom data");
+    // Pasted text often has no-break spaces, which JSON does not take for spaces.
+    const parsed = parseJson(data.replaceAll("\u00a0", " "), "custom data");
     return isRecord(parsed) ? parsed : { data };
   } catch {
     return { data };

@@ -83,3 +83,11 @@ test("a tagged tile counts under another, and where an IntGrid's rules drew it",
     expect(tileRows(await load(project, { collision: { tileProperty: "Solid" } }))).toEqual([".#", ".."]);
   }
 });
+
+test("a tile's custom data may have no-break spaces", async () => {
+  const defs = { tilesets: [{ uid: 1, customData: [{ tileId: 7, data: '{\u00a0"solid":\u00a0true }' }] }] };
+  const drawing = { __type: "Tiles", __tilesetDefUid: 1, gridTiles: [{ px: [16, 0], t: 7 }] };
+  const layerInstances = [{ ...intGrid("Ground", 16, [0, 0, 0, 0]), ...drawing }];
+  const map = await load({ jsonVersion: "1.5.3", defs, levels: [level("Hall", [], { layerInstances })] });
+  expect(tileRows(map)).toEqual([".#", ".."]);
+});
