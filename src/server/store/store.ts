@@ -191,8 +191,8 @@ export interface Store {
    */
   place(unit: Unit): Promise<string | undefined>;
   /**
-   * The units without a living lease that have work to do: an entity with a journey, present or arriving, or a parcel.
-   * In the order of their names.
+   * The units without a living lease that have work to do: an entity with a journey, present or arriving, a parcel,
+   * or a reservation of their making, which only their next epoch ends. In the order of their names.
    */
   neglectedUnits(): Promise<Unit[]>;
   /** Begins a run of the unit: raises its epoch, which shuts out any earlier run. Undefined unless its lease names `host`. */

@@ -90,6 +90,15 @@ export function leaseContract(open: OpenSubject) {
     expect(await store.neglectedUnits()).toEqual(["Zoo", "road"]);
   });
 
+  test("a unit whose host died with a reservation open is neglected, until its next epoch ends that", async () => {
+    const { store } = await open();
+    await (await runZone(store, "hills")).commit({ reservations: [{ id: "r", to: "vale" }] });
+    await store.heartbeat(beat("host", { ttlMs: 0 }));
+    expect(await store.neglectedUnits()).toEqual(["hills"]);
+    await store.retireHost("host");
+    expect([await store.neglectedUnits(), (await store.readInbox("vale")).reservations]).toEqual([[], []]);
+  });
+
   test("callers at the same moment get their own ids and sessions, and one secret and one lockout", async () => {
     const { store } = await open();
     const blocks = (await times(20, () => store.takeIds(10))).sort((a, b) => a.next - b.next);

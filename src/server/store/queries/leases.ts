@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { Transaction } from "../database.ts";
 import { type Heartbeat, type HeldLease, type Lease, LOAD_PER_LEASE, type Unit } from "../store.ts";
+import { RESERVATION_HOLDS } from "./expiry.ts";
 import { count, fromNow, putRows } from "./rows.ts";
 
 const NEXT_EPOCH = { epoch: sql<number>`epoch + 1`, last_commit: 0 };
@@ -106,6 +107,7 @@ export async function neglectedUnits({ db, now }: Transaction): Promise<Unit[]> 
   const { rows } = await sql<{ unit: Unit }>`
     select zone as unit from entities where has_journey = 1 and state <> 'logged-out'
     union select destination from parcels
+    union select maker from reservations where ${RESERVATION_HOLDS}
     except select unit from units join hosts on hosts.host = units.host where alive_until > ${now()}
     order by unit`.execute(db);
   return rows.map(({ unit }) => unit);
