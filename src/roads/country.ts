@@ -1,7 +1,8 @@
 import { distance, distanceToSegment, length, type Point } from "../base/point.ts";
 import { CHUNK_SHIFT, CHUNK_SIZE, chunkKey } from "../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk-chunk.ts";
-import { footOn, segmentsCross } from "./polyline.ts";
+import { type Bar, barAcross, crossesBar, distanceToBar } from "./bar.ts";
+import { footOn } from "./polyline.ts";
 import type { RegionGrid } from "./region-grid.ts";
 import type { RoadGraph } from "./road-graph.ts";
 import { forEachSquare } from "./squares.ts";
@@ -18,21 +19,8 @@ const BAR_WORK = 20;
 const REGION_WORK = 2;
 const CELL_WORK = 0.25;
 
-type Bar = [Point, Point];
-
 export function regionOf(metres: number): number {
   return Math.floor(metres) >> CHUNK_SHIFT;
-}
-
-/** A line across the middle of an edge. */
-function barAcross(line: Float64Array): Bar {
-  const middle = footOn(line, (line[0] + line[line.length - 2]) / 2, (line[1] + line[line.length - 1]) / 2);
-  const [dx, dy] = [line[middle.at + 2] - line[middle.at], line[middle.at + 3] - line[middle.at + 1]];
-  const scale = BAR_REACH / (length(dx, dy) || 1);
-  return [
-    { x: middle.x - dy * scale, y: middle.y + dx * scale },
-    { x: middle.x + dy * scale, y: middle.y - dx * scale },
-  ];
 }
 
 /** The land off the roads as one traveller believes it to be: its water, its town walls and its fallen bridges. */
@@ -62,7 +50,7 @@ export class Country {
     const wall = this.graph.enclosureInChunk(regionX, regionY);
     if (size === CHUNK_SIZE) return !bars && !wall && this.grid.regionAt(regionX, regionY) !== "water";
     const [x, y] = [left + size / 2, top + size / 2];
-    if (bars?.some(([a, b]) => distanceToSegment(x, y, a.x, a.y, b.x, b.y) < size)) return false;
+    if (bars?.some((bar) => distanceToBar({ x, y }, bar) < size)) return false;
     if (wall && Math.abs(length(x - wall.x, y - wall.y) - wall.radius) < size) return false;
     return this.grid.regionAt(regionX, regionY) === "dry" || !this.grid.isAnyDeep(left, top, size);
   }
@@ -97,7 +85,7 @@ export class Country {
     const bars = [-BAR_CLEARANCE, BAR_CLEARANCE].flatMap((dx) =>
       [-BAR_CLEARANCE, BAR_CLEARANCE].flatMap((dy) => this.barsIn(regionOf(x + dx), regionOf(y + dy)) ?? []),
     );
-    return bars.some(([a, b]) => distanceToSegment(x, y, a.x, a.y, b.x, b.y) < BAR_CLEARANCE);
+    return bars.some((bar) => distanceToBar({ x, y }, bar) < BAR_CLEARANCE);
   }
 
   /** Whether a wall lies between two points, so that only a gate leads from one to the other. */
@@ -120,7 +108,7 @@ export class Country {
     for (let at = 0; at < regions.length; at += 2) {
       const [x, y] = [regions[at], regions[at + 1]];
       if (this.meter.charge(REGION_WORK)) yield;
-      if (this.barsIn(x, y)?.some((bar) => segmentsCross(from, to, ...bar))) return false;
+      if (this.barsIn(x, y)?.some((bar) => crossesBar(from, to, bar))) return false;
       const wall = this.graph.enclosureInChunk(x, y);
       if (wall && !inside && distanceToSegment(wall.x, wall.y, from.x, from.y, to.x, to.y) < wall.radius) return false;
       const region = this.grid.regionAt(x, y);
@@ -153,7 +141,7 @@ export class Country {
     const bars = new Map<number, Bar[]>();
     for (const edge of this.shunned) {
       if (this.graph.kindOf(edge) !== "bridge" && this.graph.kindOf(edge) !== "gate") continue;
-      const bar = barAcross(this.graph.polylineOf(edge));
+      const bar = barAcross(this.graph.polylineOf(edge), BAR_REACH);
       this.meter.charge(BAR_WORK);
       forEachSquare([bar[0].x, bar[0].y, bar[1].x, bar[1].y], 0, CHUNK_SIZE, 0, (x, y) => {
         bars.set(chunkKey(x, y), [...(bars.get(chunkKey(x, y)) ?? []), bar]);

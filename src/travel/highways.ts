@@ -1,8 +1,9 @@
 import { encodeData, hashBytes } from "../base/plain-data.ts";
 import type { Point } from "../base/point.ts";
-import { distance, distanceToSegment } from "../base/point.ts";
+import type { KindRules } from "../entities/kind.ts";
 import type { Residency } from "../entities/residency.ts";
 import type { Vicinity } from "../entities/vicinity.ts";
+import { barAcross, crossesBar } from "../roads/bar.ts";
 import type { RoadGraph } from "../roads/road-graph.ts";
 import { Beliefs } from "./beliefs.ts";
 import { CourseReader } from "./course-reader.ts";
@@ -13,7 +14,7 @@ import type { Means } from "./means.ts";
 import { RouteSight } from "./route-sight.ts";
 import type { TravelRules } from "./travel-options.ts";
 
-/** Metres from the middle of a bridge or gate within which a route counts as using it. */
+/** Metres to either side of a bridge or gate within which a route counts as using it, unless the edge is wider. */
 const THROUGH = 5;
 
 /** All that a zone has only if it has roads. */
@@ -50,18 +51,14 @@ export class Highways {
   }
 
   /** Whether a route over the ground passes a bridge or gate among `edges`. The game can close one without an edit. */
-  passesAny(points: readonly Point[], edges: ReadonlySet<number>): boolean {
+  passesAny({ mover }: KindRules, points: readonly Point[], edges: ReadonlySet<number>): boolean {
+    const { graph } = this;
+    if (mover.flies !== false) return false;
     return [...edges].some((edge) => {
-      if (this.graph.kindOf(edge) !== "bridge" && this.graph.kindOf(edge) !== "gate") return false;
-      const course = { head: [], edges: Int32Array.of(2 * edge), tail: [], length: 0 };
-      const line = this.graph.polylineOf(edge);
-      this.reader.load(course, { x: line[0], y: line[1], piece: 1, vertex: 0 }).advance(this.graph.lengthOf(edge) / 2);
-      const { x, y } = this.reader;
-      // One who is on it already must be able to get off.
-      if (points.length === 0 || distance(points[0], { x, y }) < THROUGH) return false;
-      return points.some(
-        (to, i) => i > 0 && distanceToSegment(x, y, points[i - 1].x, points[i - 1].y, to.x, to.y) < THROUGH,
-      );
+      if (graph.kindOf(edge) !== "bridge" && graph.kindOf(edge) !== "gate") return false;
+      const width = graph.widths[edge] === Infinity ? 0 : graph.widths[edge];
+      const bar = barAcross(graph.polylineOf(edge), Math.max(THROUGH, width / 2));
+      return points.some((to, i) => i > 0 && crossesBar(points[i - 1], to, bar));
     });
   }
 }

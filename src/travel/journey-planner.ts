@@ -188,7 +188,7 @@ export class JourneyPlanner {
     }
     const highways = this.highways as Highways;
     const blocked = highways.beliefs.blockedFor(knowerOf(population.table, slot));
-    const isBarred = ({ points }: Route): boolean => highways.passesAny(points, blocked);
+    const isBarred = ({ points }: Route): boolean => highways.passesAny(kind, points, blocked);
     const leg = yield* highways.legs.next(kind, walking.endOf(slot), journey, meter, isBarred);
     planner.log.note(slot, this.means.clock.tick, LEG_OUTCOMES[leg.outcome], meter.used);
     return () => this.answers.onLeg(slot, leg, version);

@@ -49,3 +49,33 @@ test("a tile mover that dies in the middle of a step lies on a tile", () => {
   guard.kill();
   expect(guard).toMatchObject(centre(6, 5));
 });
+
+test.each([
+  ["just short of its middle", 398, 415],
+  ["just past its middle", 402, 385],
+])("one who stands on a closed bridge, %s, goes round by the other", (_, fromX, toX) => {
+  const { zone } = riverWorld();
+  zone.setEdgeBlocked("nw-ne", true);
+  const rider = zone.spawn("horse", { at: centre(fromX, 40) });
+  let farthest = 0;
+  const reason = finish(zone, rider.travelTo(centre(toX, 40)), 4000, () => (farthest = Math.max(farthest, rider.y)));
+  expect([reason, farthest > 400]).toEqual(["arrived", true]);
+});
+
+test.each([
+  ["from its very middle to a bank", 400, 415],
+  ["from its very middle to a far town", 400, 600],
+  ["up to its middle", 385, 398],
+])("a closed bridge can be walked %s", (_, fromX, toX) => {
+  const { zone } = riverWorld();
+  zone.setEdgeBlocked("nw-ne", true);
+  const rider = zone.spawn("horse", { at: centre(fromX, 40) });
+  expect(finish(zone, rider.travelTo(centre(toX, 40)), 2 * (toX - fromX) + 20)).toBe("arrived");
+});
+
+test.each([40, 200])("a flier passes over a closed bridge without a pause, on a trip of %i m", (metres) => {
+  const { zone } = riverWorld({ kinds: { crow: { speed: 10, flies: true } } });
+  zone.setEdgeBlocked("nw-ne", true);
+  const crow = zone.spawn("crow", { at: centre(400 - metres / 2, 40) });
+  expect(finish(zone, crow.travelTo(centre(400 + metres / 2, 40)), 2 * metres + 3)).toBe("arrived");
+});

@@ -51,7 +51,7 @@ export class WayFinder {
     if (gap <= this.rules.roadsBeyond) {
       const route = yield* overGround(SHORT_WAY_LIMIT);
       const short = route && route.status !== "partial" && route.length <= 4 * this.rules.roadsBeyond;
-      if (short && !this.roads.highways.passesAny(route.points, blocked)) return route;
+      if (short && !this.roads.highways.passesAny(kind, route.points, blocked)) return route;
     }
     const closed = gap <= PLAIN_TO_SEE && kind.footing.layerOf(waypoint, from.z) === NO_LAYER;
     if (closed && !nearest) return noRoute();
@@ -72,7 +72,7 @@ export class WayFinder {
       requestFor(kind, from, waypoint, true),
       8 * SHORT_WAY_LIMIT,
     );
-    const sound = route && route.status !== "partial" && !this.roads?.highways.passesAny(route.points, blocked);
+    const sound = route && route.status !== "partial" && !this.roads?.highways.passesAny(kind, route.points, blocked);
     return sound ? route : course;
   }
 
