@@ -18,7 +18,7 @@ export async function join(lag: Lag): Promise<Game> {
   const attempt = (token?: string): Promise<Game> =>
     connect<ViewerGame>(new URL(".", location.href).href, { token, WebSocket: laggingWebSocket(lag) });
   const given = takeGivenToken();
-  const kept = sessionStorage.getItem(TOKEN_KEY) ?? undefined;
+  const kept = sessionStorage.getItem(TOKEN_KEY) || undefined;
   const game = await attempt(given ?? kept).catch((error: { code?: string }) => {
     if (given || !kept || error.code !== "unauthorized") throw error;
     return attempt();
