@@ -14,6 +14,7 @@ export const MAX_OFFERED_CHUNKS = 2048;
 const CHUNKS = { listOf: { record: { x: "integer", y: "integer", hash: "integer" } } } as const;
 
 // `seq` grows with each command that waits for the tick. `epoch` is the one that the client last heard of.
+// "hello" must stay as it is in every version, so that a server can tell a client of another why they must part.
 const COMMANDS = {
   hello: { version: "integer", tick: "integer" },
   holds: { chunks: CHUNKS },

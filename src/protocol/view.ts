@@ -28,7 +28,7 @@ export function cellOf(metres: number): number {
 }
 
 export function reachOf(view: View): number {
-  return view.radius + ANCHOR_SLACK + COVER_MARGIN;
+  return view.radius + (ANCHOR_SLACK + COVER_MARGIN);
 }
 
 /** Whether a client with this view is told about a cell. */
