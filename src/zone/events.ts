@@ -2,6 +2,7 @@ import type { CallbackQueue } from "../base/callback-queue.ts";
 import { requireChoice, requireFunction } from "../base/validation.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import type { Entity } from "./entity.ts";
+import type { MoveResult } from "./outside.ts";
 
 /** What a zone tells its game. Listeners run within the call or tick that caused the event. */
 export interface ZoneEvents<Body = Entity> {
@@ -12,6 +13,8 @@ export interface ZoneEvents<Body = Entity> {
   moved: { entity: Body; metres: number; teleported: boolean };
   "area-enter": { entity: Body; area: string };
   "area-leave": { entity: Body; area: string };
+  /** The map beyond a portal would not take it, and it is still here. */
+  "portal-refused": { entity: Body; area: string; reason: Exclude<(MoveResult & { moved: false })["reason"], "busy"> };
   /** A named timer of the zone's, or of an entity's, is due. */
   timer: { name: string; entity: Body | undefined; data: unknown };
   attacked: { entity: Body; attacker: Body };
@@ -27,6 +30,7 @@ const EVENT_NAMES: readonly (keyof ZoneEvents)[] = [
   "moved",
   "area-enter",
   "area-leave",
+  "portal-refused",
   "timer",
   "attacked",
   "edge",

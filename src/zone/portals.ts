@@ -3,11 +3,8 @@ import { shapeHolds } from "../base/shapes.ts";
 import { DEAD } from "../entities/entity-table.ts";
 import { asJourney, goalOf } from "../travel/journey-record.ts";
 import type { AreaState } from "./areas.ts";
-import type { Destination } from "./outside.ts";
+import type { Destination, MoveResult } from "./outside.ts";
 import type { Simulation } from "./simulation.ts";
-
-/** Refusals after which a traveller keeps its journey, and tries again until it is stuck. */
-const PASSING = ["busy", "unavailable"];
 
 /** Decides whom a portal takes, and sends them. */
 export class Portals {
@@ -24,9 +21,9 @@ export class Portals {
     const journey = asJourney(order);
     if (journey) {
       const { x, y } = goalOf(journey);
-      if (shapeHolds(area.shape, x, y)) this.send(slot, area.portal as Destination);
+      if (shapeHolds(area.shape, x, y)) this.send(slot, area);
     } else if ((population.table.owner[slot] !== undefined && order?.type !== "wander") || area.kinds) {
-      this.send(slot, area.portal as Destination);
+      this.send(slot, area);
     }
   }
 
@@ -35,12 +32,13 @@ export class Portals {
     const { areas } = this.zone;
     areas.update(slot, true);
     const area = areas.areasOf(slot).find(({ portal }) => portal?.map !== undefined);
-    if (area) this.send(slot, area.portal as Destination);
+    if (area) this.send(slot, area);
     return area !== undefined;
   }
 
-  private send(slot: number, to: Destination): void {
-    const { bodies, callbacks, movement, outside, population, carriers } = this.zone;
+  private send(slot: number, area: AreaState): void {
+    const { bodies, callbacks, events, movement, outside, population, carriers } = this.zone;
+    const to = area.portal as Destination;
     const entity = bodies.handleOf(slot);
     const order = movement.orders.recordOf(slot);
     if (population.table.has(slot, DEAD) || carriers.has(slot)) return;
@@ -63,10 +61,15 @@ export class Portals {
         if (journey?.portal) turnBack();
         return;
       }
+      const onAnswer = (result: MoveResult): void => {
+        if (result.moved || result.reason === "busy") return;
+        const { reason } = result;
+        if (!entity.removed) callbacks.run(() => events.emit("portal-refused", { entity, area: area.name, reason }));
+        // While the far side is only away, a traveller keeps its journey, and tries again until it is stuck.
+        if (reason !== "unavailable") turnBack();
+      };
       try {
-        void outside
-          .transfer(slot, target)
-          .then((result) => result.moved || PASSING.includes(result.reason) || turnBack());
+        void outside.transfer(slot, target).then(onAnswer);
       } catch (error) {
         turnBack();
         throw error;

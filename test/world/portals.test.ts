@@ -41,3 +41,24 @@ test("a portal to an instanced map leaves a creature without an owner to go its 
   expect(await world.settle(order.done)).toMatchObject({ reason: "arrived", at: { x: 20 } });
   expect(world.logged).toEqual([]);
 });
+
+const broken = () => {
+  throw new Error("The roof has fallen in.");
+};
+
+test.each([
+  ["out-of-bounds", "beyond the edge", { map: "cave", x: 500, y: 5 }, {}],
+  ["unavailable", "does not answer", { map: "cave" }, { load: broken }],
+])("a portal that is refused as %s tells the game and the viewer", async (reason, notice, portal, cave) => {
+  const world = await steppedWorld({ maps: { town: { portals: [{ ...door("cave"), portal }] }, cave } });
+  const [refusals, notices] = [[], []];
+  world.zones.town.on("portal-refused", ({ entity, ...refusal }) => refusals.push({ id: entity.id, ...refusal }));
+  const { client, id } = await world.logIn("ann");
+  client.onMessage("viewer/notice", (text) => notices.push(text));
+  client.send("viewer/look", {});
+  client.me.travelTo({ x: 11, y: 5.5 });
+  await world.until(() => notices.length > 0);
+  await world.pass(2000);
+  expect([refusals, notices]).toEqual([[{ id, area: "door", reason }], [expect.stringContaining(notice)]]);
+  expect(world.whereIs(id)).toEqual(["town"]);
+});

@@ -21,6 +21,7 @@ import { Players } from "./players.ts";
 import type { Premises } from "./premises.ts";
 import { realmOf } from "./realm.ts";
 import { carryOut, describe, preview } from "./remote-orders.ts";
+import { PORTAL_REFUSALS } from "./viewer-link.ts";
 import type { ZoneCommand, ZoneNotes, ZoneStart } from "./zone-commands.ts";
 import { zoneOptionsOf } from "./zone-options.ts";
 
@@ -198,6 +199,9 @@ export class HostedZone {
       for (const viewer of players.viewers) viewer.report(this.meanTickMs);
       players.sweep();
       characters.sweep();
+    });
+    zone.on("portal-refused", ({ entity: { owner }, reason }) => {
+      if (owner !== undefined) players.byAccount.get(owner)?.viewer.notify(PORTAL_REFUSALS[reason]);
     });
     const { orders } = zone.simulation.movement;
     const { table } = zone.simulation.population;

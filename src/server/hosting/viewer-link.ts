@@ -25,6 +25,14 @@ export interface Scene {
   log: Log;
 }
 
+export const PORTAL_REFUSALS = {
+  "out-of-bounds": "This portal leads beyond the edge of its map.",
+  "no-room": "There is no room on the other side of this portal.",
+  occupied: "Something stands on the other side of this portal.",
+  "locked-out": "You are bound to another instance than the one behind this portal.",
+  unavailable: "The other side of this portal does not answer. Try again soon.",
+};
+
 const NEAREST_PLACES = 8;
 const MOST_EARLY_NOTICES = 3;
 
