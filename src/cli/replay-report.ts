@@ -1,4 +1,5 @@
 // What `wayfare replay` says.
+import { failureOf } from "../server/log.ts";
 import type { Divergence } from "../server/recording/playback.ts";
 import type { RecordedRun, RecordingFile } from "../server/recording/recording-file.ts";
 
@@ -8,9 +9,15 @@ export function describeRun({ number, unit, startedAtMs, firstTick, lastTick, en
   return `run ${number}: ${unit} from ${began}, ticks ${firstTick} to ${lastTick}, ${ending}`;
 }
 
-export function describeEnd({ lastTick, end }: RecordedRun): string[] {
-  if (end?.failure) return [`Tick ${lastTick + 1} threw: ${end.failure.message}`, "--next-tick runs that tick too."];
+export function describeEnd({ lastTick, end }: RecordedRun, runsNextTick: boolean): string[] {
+  const hint = runsNextTick ? [] : ["--next-tick runs that tick too."];
+  if (end?.failure) return [`Tick ${lastTick + 1} threw: ${end.failure.message}`, ...hint];
   return end ? [] : ["It has no end: the server was killed, hung or still runs, or the file is not whole."];
+}
+
+export function describeCrash(tick: number, error: unknown): string[] {
+  const { message, stack = message } = failureOf(error);
+  return `Tick ${tick} throws in this replay: ${stack}`.split("\n");
 }
 
 export function describeFlaw({ path, flaw, soundBytes }: RecordingFile): string {

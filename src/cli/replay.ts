@@ -13,7 +13,7 @@ import { wholeNumber } from "./options.ts";
 import { printLines } from "./printing.ts";
 import { progressBar } from "./progress.ts";
 import { programmeOf } from "./recorded-game.ts";
-import { describeDivergence, describeEnd, describeFlaw, describeRun } from "./replay-report.ts";
+import { describeCrash, describeDivergence, describeEnd, describeFlaw, describeRun } from "./replay-report.ts";
 
 interface ReplayFlags {
   run?: number;
@@ -48,32 +48,39 @@ function runsOf(file: RecordingFile, number: number | undefined): RecordedRun[] 
   throw new WayfareError("invalid-argument", `${path} has no run ${number}. Its last is ${runs.length}.`);
 }
 
-/** Returns whether the run went as it was recorded. */
-async function check(programme: Programme, nextTick: boolean): Promise<boolean> {
+/** Gives the exit code for one run. */
+async function check(programme: Programme, nextTick: boolean): Promise<number> {
   const { run, changes } = programme;
   const say = (lines: string[]): void => printLines(lines.map((line) => `  ${line}`));
   const progress = progressBar();
   const playback = await Playback.begin(programme);
   const { zone } = playback;
-  while (!playback.finished && !playback.divergence) {
+  let crash: string[] | undefined;
+  const step = (): Promise<void> => {
+    const tick = zone.tick + 1;
+    return playback.step().catch((error: unknown) => {
+      crash = describeCrash(tick, error);
+    });
+  };
+  while (!playback.finished && !playback.divergence && !crash) {
     progress("Replaying", (zone.tick - run.firstTick) / (run.lastTick - run.firstTick));
-    await playback.step();
+    await step();
   }
   progress("Replaying", 1);
-  const { divergence } = playback;
-  const hash = stateHashOf(zone) ?? "none, for the game keeps data that is not plain";
-  if (divergence) say(describeDivergence(divergence, run, changes));
-  else
-    say([
-      `Every tick is as recorded. State hash: ${hash}${run.end?.hash ? ", as recorded" : ""}.`,
-      ...describeEnd(run),
-    ]);
-  if (nextTick && !divergence) {
-    await playback.step();
-    say([`Tick ${zone.tick} ran to its end.`]);
+  const finding = crash ?? (playback.divergence && describeDivergence(playback.divergence, run, changes));
+  if (finding) say(finding);
+  else {
+    const hash = stateHashOf(zone) ?? "none, for the game keeps data that is not plain";
+    say([`Every tick is as recorded. State hash: ${hash}${run.end?.hash ? ", as recorded" : ""}.`]);
+    say(describeEnd(run, nextTick));
+    if (nextTick) {
+      await step();
+      say(crash ?? [`Tick ${zone.tick} ran to its end.`]);
+    }
   }
   zone.close();
-  return !divergence;
+  if (finding) return DIFFERS;
+  return crash ? 1 : 0;
 }
 
 async function view(programme: Programme, { tick, port }: ReplayFlags): Promise<void> {
@@ -102,7 +109,7 @@ async function replay(path: string, game: string | undefined, flags: ReplayFlags
     if (flags.list) continue;
     const programme = await programmeOf(file, run, game, log);
     if (flags.view) await view(programme, flags);
-    else if (!(await check(programme, flags.nextTick ?? false))) code = DIFFERS;
+    else code = Math.max(code, await check(programme, flags.nextTick ?? false));
   }
   // A game's own timers would keep the process alive.
   process.stdout.write("", () => process.exit(code));

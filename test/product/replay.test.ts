@@ -98,6 +98,25 @@ test("a game that handles its zone from a timer of its own is warned, and its re
   expect([code, stdout]).toEqual([2, expect.stringContaining("the game handled the zone from a timer or I/O")]);
 });
 
+test("a tick that throws ends its run, and a replay meets it again in every run", async () => {
+  // What a game's callbacks throw is caught, so the fault is planted in the tick itself.
+  const throwing = (tick) =>
+    yardGame(`const step = zone.step.bind(zone);
+      zone.step = () => { step(); if (zone.tick === ${tick}) throw new Error("Out of straw"); };`);
+  const files = { "game.ts": throwing(9), "sooner.ts": throwing(4) };
+  const { folder, server, path } = await record(files, "game.ts", "--workers", "0");
+  await soon(() => runsIn(path)[1]?.end?.failure?.message).toBe("Out of straw");
+  await server.stop("SIGKILL");
+  const [again, sooner] = await Promise.all([
+    run(folder, "replay", "run.rec", "--next-tick"),
+    run(folder, "replay", "run.rec", "sooner.ts", "--run", "1"),
+  ]);
+  const crashed =
+    /to 8, crashed\n {2}Every tick .*\n {2}Tick 9 threw: Out of straw\n {2}Tick 9 throws .*straw\n.*game\.ts/g;
+  expect(again.stdout.match(crashed)?.length).toBeGreaterThanOrEqual(2);
+  expect([again.code, sooner.code, sooner.stdout]).toEqual([1, 2, expect.stringContaining("Tick 4 throws")]);
+});
+
 test("files that are no recordings are refused in a line, and are not recorded over", async () => {
   const folder = folderWith({ "field.map": FIELD });
   const results = await Promise.all([

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { folderWith } from "../../../test/support/command.ts";
 import { Terrain } from "../../index.ts";
 import { systemClock } from "../clock.ts";
@@ -14,7 +14,22 @@ import { Playback } from "./playback.ts";
 import { Recorder } from "./recorder.ts";
 import { RecordingFile } from "./recording-file.ts";
 
-const log = new Log(() => {}, systemClock);
+const disk = vi.hoisted(() => ({ freeBytes: Infinity }));
+
+vi.mock("node:fs", async (original) => {
+  const fs = await original();
+  const writeFileSync = (file, bytes, options) => {
+    const fits = bytes.length <= disk.freeBytes;
+    fs.writeFileSync(file, fits ? bytes : bytes.subarray(0, disk.freeBytes), options);
+    // A disk that filled up has room again at once, which must not lead to entries after a torn one.
+    disk.freeBytes = fits ? disk.freeBytes - bytes.length : Infinity;
+    if (!fits) throw Object.assign(new Error("ENOSPC: no space left on device, write"), { code: "ENOSPC" });
+  };
+  return { ...fs, writeFileSync };
+});
+
+const logged: string[] = [];
+const log = new Log(({ message }) => logged.push(message), systemClock);
 const ground = { terrain: Terrain.fromRows(Array(12).fill(".".repeat(12))) };
 
 /** `act` runs in tick 7. */
@@ -105,6 +120,18 @@ test("a file that is cut anywhere keeps its whole ticks, and can be recorded on"
     [12, false],
     [12, true],
   ]);
+});
+
+test("a full disk stops only the recording, which replays up to there and can be recorded on", async () => {
+  const path = join(folderWith(), "run.rec");
+  disk.freeBytes = readFileSync(record()).length - 300;
+  onTestFinished(() => void Object.assign(disk, { freeBytes: Infinity }));
+  record(path);
+  expect(logged).toEqual([expect.stringMatching(/the recording, which stops here.*no space left/)]);
+  const { runs, flaw } = indexOf(path);
+  expect([flaw, runs[0].end, runs[0].lastTick > 0]).toEqual(["cut short", undefined, true]);
+  expect(await divergenceOf(path, worldWhere())).toBeUndefined();
+  expect(indexOf(record(path, 2)).runs.map(({ lastTick }) => lastTick)).toEqual([runs[0].lastTick, 12]);
 });
 
 test("a changed byte anywhere is damage, and such a file is not recorded on", () => {
