@@ -133,6 +133,21 @@ test("after a conflict the copy holds what the other device wrote", async () => 
   notebook.close();
 });
 
+test("a listing from before the other device's write does not count as the one after a conflict", async () => {
+  const { app, write, inFlight, deliverAll } = world();
+  const { copy, notebook } = app();
+  await settle();
+  const [firstListing] = inFlight;
+  await write("a", "theirs");
+  inFlight.length = 0;
+  const refusal = copy.put("a", "mine", { revision: 0 }).catch((error) => error);
+  await settle();
+  firstListing.deliver();
+  await deliverAll();
+  expect([(await refusal).code, copy.entries.get("a")?.value]).toEqual(["conflict", "theirs"]);
+  notebook.close();
+});
+
 test("a listing is tried again while the server is away, but not after a refusal", async () => {
   vi.useFakeTimers();
   const list = vi.fn();

@@ -85,7 +85,11 @@ export class SyncedCollection<Value> {
       else if (receipt.revision > this.revision) this.hearOf(receipt.revision);
     } catch (error) {
       // After a conflict, the caller will want to see what the other device wrote.
-      if ((error as { code?: string }).code === "conflict") await this.relist();
+      if ((error as { code?: string }).code === "conflict") {
+        // A listing that is under way may be from before that.
+        await this.listing;
+        await this.relist();
+      }
       throw error;
     }
     await this.listing;

@@ -7,7 +7,7 @@ import type { JourneyOrder } from "../messages.ts";
 import { wrongFields } from "../notebook/refusals.ts";
 import type { StoredJourneyEnd } from "../store/store.ts";
 import type { Api, ApiContext } from "./api-context.ts";
-import { pageLimit, repeatable, whole } from "./parameters.ts";
+import { pageLimit, repeatable, requestIdOf, whole } from "./parameters.ts";
 
 const tags = ["Journeys"];
 const params = z.object({ id: whole(0) });
@@ -79,17 +79,19 @@ export function addJourneyRoutes(api: Api, { access, notebooks, surroundings }: 
         response: { 200: schemas.entity },
       },
     },
-    async ({ account, params, body, headers: { "idempotency-key": key } }) => {
+    async (request) => {
+      const { account, params, body } = request;
+      const key = requestIdOf(request);
       if (body.append && key === undefined)
         throw wrongFields("append", [{ message: "It needs an Idempotency-Key header, or a repeat would add twice" }]);
-      return access.order(account, params.id, await resolve(account, body), key && `go/${key}`).catch(blameWaypoint);
+      return access.order(account, params.id, await resolve(account, body), key).catch(blameWaypoint);
     },
   );
 
   api.delete(
     "/entities/:id/journey",
     { schema: { tags, summary: "Stop an entity", params, headers: repeatable, response: { 200: schemas.entity } } },
-    ({ account, params, headers: { "idempotency-key": key } }) => access.stop(account, params.id, key && `stop/${key}`),
+    (request) => access.stop(request.account, request.params.id, requestIdOf(request)),
   );
 
   api.post(

@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
 import { z } from "zod";
 import * as schemas from "../../companion/schemas.ts";
 import type { EntryDeletion } from "../store/notebook-store.ts";
 import type { Api, ApiContext } from "./api-context.ts";
-import { pageLimit, repeatable, whole } from "./parameters.ts";
+import { pageLimit, type RepeatableRequest, repeatable, requestIdOf, whole } from "./parameters.ts";
 
 const tags = ["Notebook"];
 const params = z.object({ collection: schemas.key, key: schemas.key });
@@ -15,21 +14,14 @@ const anyValue = z
   .union([schemas.route, schemas.mark, z.unknown()])
   .describe("A route, a mark, any JSON for a preference, or what the game's own collection takes.");
 
-interface Write {
-  account: string;
-  method: string;
+interface Write extends RepeatableRequest {
   params: z.infer<typeof params>;
   query: z.infer<typeof querystring>;
-  headers: z.infer<typeof repeatable>;
-  body: unknown;
 }
 
-function targetOf({ account, method, params, query, headers, body }: Write): EntryDeletion {
-  const key = headers["idempotency-key"];
-  // A key that is used again for another write must not make that one look done.
-  const request = JSON.stringify([key, method, params, body]);
-  const requestId = key && createHash("sha256").update(request).digest("base64url");
-  return { account, ...params, expectedRevision: query.revision, requestId };
+function targetOf(request: Write): EntryDeletion {
+  const { account, params, query } = request;
+  return { account, ...params, expectedRevision: query.revision, requestId: requestIdOf(request) };
 }
 
 export function addNotebookRoutes(api: Api, { notebooks }: ApiContext): void {

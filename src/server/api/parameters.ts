@@ -1,4 +1,5 @@
 // The parts of requests that several routes share.
+import { createHash } from "node:crypto";
 import { z } from "zod";
 import { MAX_PAGE } from "../../companion/limits.ts";
 
@@ -20,3 +21,18 @@ export const repeatable = z.looseObject({
     .optional()
     .describe("For a day, a repeat with the same key does nothing more."),
 });
+
+export interface RepeatableRequest {
+  account: string;
+  method: string;
+  params: unknown;
+  headers: z.infer<typeof repeatable>;
+  body: unknown;
+}
+
+/** What a request shares with its repeats alone: a key that is used again for another write must not make that look done. */
+export function requestIdOf({ account, method, params, headers, body }: RepeatableRequest): string | undefined {
+  const key = headers["idempotency-key"];
+  const request = JSON.stringify([key, account, method, params, body]);
+  return key && createHash("sha256").update(request).digest("base64url");
+}

@@ -1,11 +1,16 @@
 // What an owner asks of its entities from outside the game.
 import { encodeData } from "../../base/plain-data.ts";
-import { MAX_WAYPOINTS } from "../../protocol/journey-view.ts";
-import { isElsewhere, readWaypoints } from "../../travel/journey-record.ts";
+import {
+  appendJourney,
+  asJourney,
+  isElsewhere,
+  type JourneyRecord,
+  journeyOrder,
+} from "../../travel/journey-record.ts";
 import type { Preview } from "../../travel/previews.ts";
 import type { Entity } from "../../zone/entity.ts";
 import { nameIn } from "../entity-name.ts";
-import type { OwnedEntity, Question } from "../messages.ts";
+import type { JourneyOrder, OwnedEntity, Question } from "../messages.ts";
 import { portalTowards } from "./places.ts";
 import type { Premises } from "./premises.ts";
 
@@ -23,20 +28,32 @@ export function carryOut(premises: Premises, entity: Entity, { command, order }:
   return result;
 }
 
+/** The journey that the order would leave the entity with. */
+function journeyAfter({ zone }: Premises, slot: number, { waypoints, append, nearest }: JourneyOrder): JourneyRecord {
+  const { outside, terrain, movement } = zone.simulation;
+  const given = journeyOrder(waypoints, { nearest }, terrain.bounds, outside);
+  const underWay = asJourney(movement.orders.recordOf(slot));
+  if (!append || !underWay || underWay.fromMind) return given;
+  const whole = { ...underWay };
+  appendJourney(whole, given);
+  return whole;
+}
+
 /** A way that leaves the map is shown as far as its portal. */
 export function preview(premises: Premises, entity: Entity, { order }: Question<"preview">): Promise<Preview> {
-  const { outside, terrain, journeys, population, bodies } = premises.zone.simulation;
-  const waypoints = readWaypoints(order.waypoints, terrain.bounds, MAX_WAYPOINTS, "waypoints", outside);
+  const { outside, journeys, population, bodies } = premises.zone.simulation;
+  const slot = population.table.slotOf(entity.id);
+  const journey = journeyAfter(premises, slot, order);
+  const waypoints = journey.waypoints.slice(journey.next);
   const leaving = waypoints.findIndex((waypoint) => isElsewhere(waypoint, outside));
   const here = leaving < 0 ? waypoints : waypoints.slice(0, leaving);
   const portal =
     leaving < 0 ? undefined : portalTowards(premises, waypoints[leaving].map as string, here.at(-1) ?? entity);
   const stranded = leaving >= 0 && !portal;
-  const slot = population.table.slotOf(entity.id);
   bodies.requireAlive(slot);
   bodies.requireMobile(slot);
   return new Promise((resolve) =>
-    journeys.planner.previews.request(slot, portal ? [...here, portal] : here, order.nearest ?? false, (way) =>
+    journeys.planner.previews.request(slot, portal ? [...here, portal] : here, journey.nearest, (way) =>
       resolve(stranded ? { ...way, status: "no-route" } : way),
     ),
   );
