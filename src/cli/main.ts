@@ -32,7 +32,7 @@ function oneLine(text: string): string {
 
 /** A mistyped flag is quoted back, and its value may be a database's URL. */
 function withoutPasswords(text: string): string {
-  return text.replace(/:\/\/\S*@/g, "://***@");
+  return text.replace(/:\/\/\S*@/g, "://***@").replace(/password=[^&'\s]+/g, "password=***");
 }
 
 /** Bad input takes one line. Only a choice that is left to the user keeps its list. */

@@ -8,9 +8,15 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
+/** A slip for --database would otherwise start an empty world, in a folder named after the password. */
+function folderPath(text: string): string {
+  if (/^\w{2,}:\/\//.test(text)) throw new InvalidArgumentError("It must be a folder. For PostgreSQL, use --database.");
+  return text;
+}
+
 export function dataOption(): Option {
   const description = "the folder for the stored world and the secret that signs tokens";
-  return new Option("--data <folder>", description).default(".wayfare");
+  return new Option("--data <folder>", description).default(".wayfare").argParser(folderPath);
 }
 
 export function databaseOption(): Option {

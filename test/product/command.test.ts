@@ -47,6 +47,8 @@ test.concurrent.for([
   ["serve split.map --port 70000", /--port.*65535/],
   ["serve split.map --origin example.com", /origin.*example\.com/],
   ["serve split.map --data split.map", /data folder split\.map/],
+  ["serve game.ts --data postgres://ann:hunter@db/world", /^(?!.*hunter).*--database/],
+  ["serve game.ts --databse=postgres://db/world?password=hunter", /^(?!.*hunter).*unknown option/],
   ["serve game.ts --creatures 5", /--creatures does not apply to a game file/],
   ["serve nowhere.ts", /no game file at .*nowhere\.ts/],
   ["serve unfinished.ts", /unfinished\.ts:2:9/],

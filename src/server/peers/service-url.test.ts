@@ -19,6 +19,7 @@ test.each([
   "postgres://ann:12/hunter@db/world",
   "postgres://ann:12#hunter@db/world",
   "postgres://ann:12?hunter@db/world",
+  "postgres://ann:p@hunter?2@db/world",
   "mysql://ann:hunter@db/world",
   "host=db password=hunter",
 ])("%s is refused without being quoted", (text) => {

@@ -19,8 +19,7 @@ export class ServiceUrl {
   constructor(name: string, text: string, schemes: readonly string[]) {
     const url = URL.canParse(text) ? new URL(text) : undefined;
     // A bare "/", "?" or "#" in a password ends the host early, and the rest of the password would be shown.
-    const isCutShort =
-      url && (url.hash !== "" || /@/.test(url.pathname) || (!url.username && /^[^=]*@/.test(url.search)));
+    const isCutShort = url && (url.hash !== "" || /@/.test(url.pathname) || /^[^=]*@/.test(url.search));
     if (!url || isCutShort || !schemes.includes(url.protocol.slice(0, -1))) {
       throw new WayfareError(
         "invalid-argument",
