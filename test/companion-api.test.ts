@@ -1,4 +1,5 @@
 import { decode } from "fast-png";
+import { decodeJwt } from "jose";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createCompanion, openNotebook } from "../src/companion/index.ts";
 import { FLOOD, OAKFORD, STONEGATE, serveVale } from "./support/companion-world.ts";
@@ -119,12 +120,24 @@ test("a repeat under the same key does nothing more", async () => {
   for (const _ of [1, 2])
     await ada.call("PUT", `/entities/${ada.id}/journey`, { waypoints: [NEARBY], append: true }, keyed);
   expect((await ada.api.journey(ada.id)).waypoints).toHaveLength(2);
+  await ada.call("PUT", `/entities/${ada.id}/journey`, { waypoints: [OAKFORD], append: true }, keyed);
+  expect((await ada.api.journey(ada.id)).waypoints).toMatchObject([STONEGATE, NEARBY, OAKFORD]);
 
   await ada.call("PUT", "/notebook/preferences/sound", 1, keyed);
   await ada.api.put("preferences", "sound", 2);
   expect((await ada.call("PUT", "/notebook/preferences/sound", 1, keyed)).body.changed).toBe(false);
   expect((await ada.call("PUT", "/notebook/preferences/tune", 1, keyed)).body.changed).toBe(true);
   expect((await ada.api.list("preferences")).entries.map(({ value }) => value)).toEqual([2, 1]);
+});
+
+test("the preview of an addition goes by the journey under way, and leaves that as it is", async () => {
+  const { player } = await serveVale({}, {}, 0.01);
+  const { api, id } = await player("ada");
+  const addition = { waypoints: [NEARBY], append: true };
+  expect((await api.preview(id, addition)).length).toBeCloseTo(40, -1);
+  await api.travel(id, { waypoints: [STONEGATE] });
+  expect((await api.preview(id, addition)).length).toBeCloseTo(360 + 320, -1);
+  expect((await api.journey(id)).waypoints).toHaveLength(1);
 });
 
 test("a wrong body is refused with the field's name, and nothing changes", async () => {
@@ -228,6 +241,20 @@ test("a pairing code signs in one device, once", async () => {
   expect(tries.map(({ value, reason }) => value?.account ?? reason.code).toSorted()).toEqual(["ada", "bad-code"]);
   const { token } = tries.find(({ value }) => value).value;
   expect(await createCompanion(url, { token }).account()).toEqual({ account: "ada", title: "Vale", maps: ["vale"] });
+});
+
+test("pairing cannot stretch a token's life", async () => {
+  const { url, server } = await serveVale({ pairedDays: 10 }, { authenticate: (token) => ({ sesame: "ali" })[token] });
+  const codeOf = async (token) => (await createCompanion(url, { token }).startPairing()).code;
+  const redeem = async (code) => (await createCompanion(url).redeemPairing(code)).token;
+  const brief = await server.issueToken("ada", 1);
+  const [code, { exp }] = [await codeOf(brief), decodeJwt(brief)];
+  await expect(redeem(code.replace(String(exp), String(exp + 1)))).rejects.toMatchObject({ code: "bad-code" });
+  expect(decodeJwt(await redeem(code)).exp).toBe(exp);
+  for (const token of [await server.issueToken("ada", 100), "sesame"]) {
+    const days = (decodeJwt(await redeem(await codeOf(token))).exp - Date.now() / 1000) / 86_400;
+    expect(days).toBeCloseTo(10, 1);
+  }
 });
 
 test("the server's own authenticate and list of origins hold for the API", async () => {

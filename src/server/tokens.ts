@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { link, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { jwtVerify, SignJWT } from "jose";
+import { type JWTPayload, jwtVerify, SignJWT } from "jose";
 import { WayfareError } from "../base/errors.ts";
 import { invalid, requireNumber, requireText } from "../base/validation.ts";
 import type { Store } from "./store/store.ts";
@@ -74,19 +74,29 @@ export class Tokens {
     return new Tokens(await store.keepFirst(STORED_SECRET, new Uint8Array(randomBytes(SECRET_BYTES))));
   }
 
-  issue(account: string, days = DEFAULT_TOKEN_DAYS): Promise<string> {
+  /** `latestExpiry` is in seconds since 1970. */
+  issue(account: string, days = DEFAULT_TOKEN_DAYS, latestExpiry = Infinity): Promise<string> {
     const lifetime = requireNumber("A token's days", days, { above: 0, max: 3650 }) * SECONDS_A_DAY;
     return new SignJWT()
       .setProtectedHeader({ alg: "HS256" })
       .setSubject(requireAccount(account))
-      .setExpirationTime(Math.ceil(Date.now() / 1000 + lifetime))
+      .setExpirationTime(Math.min(latestExpiry, Math.ceil(Date.now() / 1000 + lifetime)))
       .sign(this.secret);
   }
 
   /** Undefined if the token is not one of ours, or has expired. */
-  accountOf(token: string): Promise<string | undefined> {
+  async accountOf(token: string): Promise<string | undefined> {
+    return (await this.claimsOf(token))?.sub;
+  }
+
+  /** In seconds since 1970. Undefined as for `accountOf`. */
+  async expiryOf(token: string): Promise<number | undefined> {
+    return (await this.claimsOf(token))?.exp;
+  }
+
+  private claimsOf(token: string): Promise<JWTPayload | undefined> {
     return jwtVerify(token, this.secret, { algorithms: ["HS256"] }).then(
-      ({ payload }) => payload.sub,
+      ({ payload }) => payload,
       () => undefined,
     );
   }

@@ -87,6 +87,10 @@ test("a new zone goes to the idlest host, and SIGTERM hands zones over without a
   await until("a seat in the cave", () => heard.welcomes > 0);
   await elsewhere.put("marks", "here", { at: { x: 1, y: 2 } });
   expect(await routes).toMatchObject({ collection: "marks", key: "here" });
+  const { code } = await api.startPairing();
+  const tries = await Promise.allSettled([1, 2].map(() => elsewhere.redeemPairing(code)));
+  expect(tries.map(({ status }) => status).toSorted()).toEqual(["fulfilled", "rejected"]);
+  await expect(api.redeemPairing(code)).rejects.toMatchObject({ code: "bad-code" });
   expect((await elsewhere.tile(MAPS[0], { level: 0, x: 0, y: 0 })).type).toBe("image/png");
   expect((await elsewhere.chart(MAPS[0])).bounds).toMatchObject({ width: 64 });
   expect(await api.preview(id, { waypoints: [{ x: 5, y: 5 }] })).toMatchObject({ status: "found" });

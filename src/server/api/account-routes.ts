@@ -7,6 +7,7 @@ import { ProblemError } from "../../companion/problem-error.ts";
 import * as schemas from "../../companion/schemas.ts";
 import { isLoopback } from "../gateway/provenance.ts";
 import type { Api, ApiContext } from "./api-context.ts";
+import { bearerTokenOf } from "./guards.ts";
 
 const PAIRING_MS = 120_000;
 const CODE_BYTES = 16;
@@ -44,7 +45,10 @@ export function addAccountRoutes(api: Api, context: ApiContext): void {
       schema: { tags, summary: "Make a code that signs in one other device", response: { 200: schemas.pairing } },
     },
     async (request) => {
-      const code = randomBytes(CODE_BYTES).toString("base64url");
+      // A code ends in the expiry of the token that made it, or any token could renew itself for ever by pairing.
+      // The store knows only the whole code, so one with another ending is worth nothing.
+      const expiry = await rules.tokens.expiryOf(bearerTokenOf(request.raw) ?? "");
+      const code = randomBytes(CODE_BYTES).toString("base64url") + (expiry === undefined ? "" : `.${expiry}`);
       await notebookStore.keepPairingCode(code, request.account, PAIRING_MS);
       return { code, expiresInMs: PAIRING_MS, origin: outerOrigin(request) };
     },
@@ -67,7 +71,8 @@ export function addAccountRoutes(api: Api, context: ApiContext): void {
       const account = await notebookStore.redeemPairingCode(body.code);
       if (account === undefined)
         throw new ProblemError(401, "bad-code", "The code has been used, or has expired. Scan a new one.");
-      return { account, token: await rules.tokens.issue(account, pairedDays) };
+      const [, expiry = Infinity] = body.code.split(".");
+      return { account, token: await rules.tokens.issue(account, pairedDays, Number(expiry)) };
     },
   );
 }

@@ -4,7 +4,7 @@ import { DEFAULT_TOKEN_DAYS } from "../tokens.ts";
 
 /** Each counts for one account on one gateway. */
 export interface ApiLimits {
-  /** All but tiles. Default 3,000. */
+  /** Of those that no other limit counts. Default 3,000. */
   requestsPerMinute: number;
   /** Default 120. */
   previewsPerMinute: number;
@@ -19,7 +19,7 @@ export interface ApiLimits {
 export interface CompanionOptions {
   /** The game's own collections, and other limits for "routes", "marks" and "preferences". */
   collections?: Record<string, CollectionOptions>;
-  /** How long a paired device stays signed in. 0 turns pairing off. Default 30. */
+  /** How long a paired device stays signed in at most. 0 turns pairing off. Default 30. */
   pairedDays?: number;
   limits?: Partial<ApiLimits>;
 }

@@ -17,9 +17,13 @@ const PREFLIGHT_HEADERS = {
   "access-control-max-age": "7200",
 };
 
+export function bearerTokenOf({ headers }: IncomingMessage): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1];
+}
+
 /** A guest's token holds from any address, unlike on the socket, so that a guest can pair a phone. */
 export async function accountOf(request: IncomingMessage, rules: AdmissionRules): Promise<string> {
-  const [, token] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "") ?? [];
+  const token = bearerTokenOf(request);
   const vouchedFor = await rules.authenticate?.(token, request);
   if (vouchedFor !== undefined) return requireAccount(vouchedFor);
   const refuse = (message: string): ProblemError => new ProblemError(401, "unauthorized", message);
