@@ -28,6 +28,8 @@ export class Population {
   /** Far travellers, by chunk. */
   readonly farGrid = new SpatialGrid(CHUNK_SIZE);
   farPositions: FarPositions | undefined;
+  /** Grows whenever any owner gains or loses an entity. */
+  ownershipVersion = 0;
   private readonly slotsByOwner = new Map<string, Set<number>>();
 
   constructor(kinds: readonly KindRules[]) {
@@ -49,7 +51,10 @@ export class Population {
     table.layer[slot] = at.layer;
     table.z[slot] = at.z;
     table.owner[slot] = owner;
-    if (owner !== undefined) this.slotsByOwner.set(owner, (this.slotsByOwner.get(owner) ?? new Set()).add(slot));
+    if (owner !== undefined) {
+      this.slotsByOwner.set(owner, (this.slotsByOwner.get(owner) ?? new Set()).add(slot));
+      this.ownershipVersion++;
+    }
     this.shift(slot, at.x, at.y);
     this.crossed.add(slot);
     return slot;
@@ -58,6 +63,7 @@ export class Population {
   remove(slot: number): void {
     const owner = this.table.owner[slot];
     const owned = owner === undefined ? undefined : this.slotsByOwner.get(owner);
+    if (owned) this.ownershipVersion++;
     if (owned?.delete(slot) && owned.size === 0) this.slotsByOwner.delete(owner as string);
     this.grid.remove(slot);
     this.farGrid.remove(slot);

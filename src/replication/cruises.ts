@@ -80,7 +80,8 @@ export class Cruises {
       dx * dx + dy * dy <= values[at + SQUARED_TOLERANCE] &&
       Math.abs(values[at + YAW] - table.yaw[slot]) < 0.05 &&
       values[at + STATE] === this.stateOf(slot) &&
-      this.trails[slot] === table.trail[slot]
+      // `===` would read the trail itself to check its type, which misses the cache.
+      Object.is(this.trails[slot], table.trail[slot])
     );
   }
 

@@ -31,8 +31,10 @@ export class FrameFeed {
   private readonly seat: Seat;
   private readonly hides: (id: number) => boolean;
   private readonly owner: OwnerFeed;
-  private readonly privates: PrivateGroup;
-  private wanted: Track[] = [];
+  /** Most clients have nothing of these in most frames, and then no object is read to find that out. */
+  private privates: PrivateGroup | undefined;
+  private wanted: Track[] | undefined;
+  private wantsTerrain = false;
   private number: number;
   private lastTick = 0;
 
@@ -45,7 +47,6 @@ export class FrameFeed {
     this.terrain = new TerrainFeed(stage.chunks);
     this.outlook = new Outlook(stage.near, this.terrain);
     this.owner = new OwnerFeed(stage, seat);
-    this.privates = new PrivateGroup(stage);
   }
 
   /** Asks the game's rule what this client may see. It comes first, since a rule might do anything. */
@@ -70,18 +71,18 @@ export class FrameFeed {
     if (start === "welcome") writeWelcome(out, stage.settings.welcome);
     this.writeHeader(out, start);
     const headerEnd = out.length;
-    if (out.flag(fresh || outlook.view !== outlook.lastView)) writeValue(out, VIEW, outlook.view);
-    const busy = this.writeCellEntries(fresh);
+    if (out.flag(fresh || outlook.moved)) writeValue(out, VIEW, outlook.view);
+    if (fresh || outlook.moved) this.writeMovedView(fresh);
+    else this.writeNewsInView();
     for (const track of fresh ? wide.shared.members : wide.arrivals) this.enter(track, "wide");
     this.writePrivates(out, fresh);
     this.owner.write(out, fresh);
-    this.terrain.write(out, outlook.view, outlook.cells.length);
+    this.wantsTerrain &&= this.terrain.write(out, outlook.view, outlook.cells.length);
     if (mail.length > 0) out.append(mail.since(0));
     mail.rewind();
     out.flag(false);
 
-    const quiet = !busy && !wide.busy && !wide.block && this.privates.size === 0;
-    if (quiet && out.length === headerEnd + EMPTY_BITS && tick - this.lastTick < tickRate) return undefined;
+    if (out.length === headerEnd + EMPTY_BITS && tick - this.lastTick < tickRate && this.isStill()) return undefined;
     this.number = (this.number + 1) % FRAME_NUMBERS;
     this.lastTick = tick;
     return out.since(0);
@@ -98,23 +99,40 @@ export class FrameFeed {
     } else out.uint((tick - this.lastTick) / frameTicks - 1);
   }
 
-  /** Returns whether anything is going on in view that the client may know of. */
-  private writeCellEntries(fresh: boolean): boolean {
-    const { view, lastView, cells } = this.outlook;
-    const moved = fresh || view !== lastView;
-    const { tick } = this.stage.host.clock;
-    const { news } = this.stage;
-    // A view that has not moved needs only the cells with news, which are usually the fewer.
-    for (const cell of !moved && news.length < cells.length ? news : cells) {
-      if (moved && (fresh || !covers(lastView, cell.x, cell.y))) {
-        this.terrain.want(cell);
+  /** Whether nothing is going on that the client may know of. */
+  private isStill(): boolean {
+    const { wide, host } = this.stage;
+    const isBusy = (cell: Cell): boolean => cell.busy || cell.cruisedUntil > host.clock.tick;
+    return !wide.busy && !wide.block && !this.privates && !this.outlook.cells.some(isBusy);
+  }
+
+  private writeMovedView(fresh: boolean): void {
+    const { lastView, cells } = this.outlook;
+    for (const cell of cells) {
+      if (fresh || !covers(lastView, cell.x, cell.y)) {
+        this.wantTerrain(cell);
         this.enterNew(cell.shared.members, fresh);
-      } else if (cell.hasNews && covers(view, cell.x, cell.y)) {
-        if (this.stage.edited.has(cell)) this.terrain.want(cell);
-        this.enterNew(cell.arrivals, false);
-      }
+      } else if (cell.hasNews) this.writeNews(cell);
     }
-    return cells.some((cell) => cell.busy || cell.cruisedUntil > tick);
+  }
+
+  /** A view that has not moved needs only the cells with news, which are usually the fewer. */
+  private writeNewsInView(): void {
+    const { outlook } = this;
+    const { news } = this.stage;
+    for (const cell of news.length < outlook.cells.length ? news : outlook.cells) {
+      if (cell.hasNews && outlook.has(cell)) this.writeNews(cell);
+    }
+  }
+
+  private writeNews(cell: Cell): void {
+    if (this.stage.edited.has(cell)) this.wantTerrain(cell);
+    this.enterNew(cell.arrivals, false);
+  }
+
+  private wantTerrain(cell: Cell): void {
+    this.terrain.want(cell);
+    this.wantsTerrain = true;
   }
 
   /** Leaves out those that the client has followed here from another cell. */
@@ -128,22 +146,26 @@ export class FrameFeed {
 
   /** Writes the private entries, the end of all entries, and the private block. */
   private writePrivates(out: BitWriter, fresh: boolean): void {
-    const { privates, wanted, stage } = this;
+    const { stage } = this;
+    let { wanted } = this;
+    this.wanted = undefined;
     this.owner.gather();
     for (const slot of this.owner.slots) {
       const cell = stage.near.trackOf(slot)?.cell;
-      if (!cell || !covers(this.outlook.view, cell.x, cell.y))
-        wanted.push(stage.owned.trackAt(slot, stage.host.clock.tick));
+      if (cell && this.outlook.has(cell)) continue;
+      wanted ??= [];
+      wanted.push(stage.owned.trackAt(slot, stage.host.clock.tick));
     }
-    if (fresh) privates.clear();
-    if (wanted.length === 0 && privates.size === 0) {
+    if (fresh) this.privates = undefined;
+    if (!wanted?.length && !this.privates) {
       out.bits(0, 2);
       return;
     }
-    privates.admit(wanted, (track) => this.enter(track, PRIVATE_CHANNELS[track.tier]));
+    const privates = this.privates ?? new PrivateGroup(stage);
+    privates.admit(wanted ?? [], (track) => this.enter(track, PRIVATE_CHANNELS[track.tier]));
     out.flag(false);
     privates.write(out);
-    wanted.length = 0;
+    this.privates = privates.size > 0 ? privates : undefined;
   }
 
   private enter(track: Track, channel: Channel): void {

@@ -66,6 +66,10 @@ export class Link implements Connection, InboxOwner {
   private readonly stage: Stage;
   private readonly roster: Roster;
   private readonly options: ConnectOptions;
+  /** The options that every frame needs. Each `options` has a shape of its own, so looking there is slow. */
+  private readonly sendBytes: ConnectOptions["send"];
+  private readonly sendParts: ConnectOptions["sendParts"];
+  private readonly backlog: ConnectOptions["backlog"];
   /** How the next frame must begin, if it cannot build on the last. */
   private start: FreshStart | undefined = "welcome";
   private welcomedAt = -1;
@@ -85,6 +89,9 @@ export class Link implements Connection, InboxOwner {
     this.stage = stage;
     this.roster = roster;
     this.options = options;
+    this.sendBytes = options.send.bind(options);
+    this.sendParts = options.sendParts?.bind(options);
+    this.backlog = options.backlog?.bind(options);
     this.view = readView(options.view ?? {});
     this.seat = new Seat(table, options.owner ?? (slot === NO_SLOT ? undefined : table.owner[slot]));
     this.inbox = new Inbox(stage, this.seat, this);
@@ -169,7 +176,7 @@ export class Link implements Connection, InboxOwner {
     if (centre) outlook.aim(centre.x, centre.y, this.view.radius, fixed ? centre : undefined);
     else outlook.clear();
     this.pings = 0;
-    if (this.options.backlog) this.checkBacklog();
+    if (this.backlog !== undefined) this.checkBacklog();
   }
 
   /** Undefined if there is nothing to send, or no room for it. */
@@ -187,14 +194,14 @@ export class Link implements Connection, InboxOwner {
     if (this.start) [this.freshAt, this.freshBytes] = [tick, own.end / 8];
     this.start = undefined;
     const { frame, wide } = this.stage;
-    if (!this.options.sendParts) return assembleFrame(frame, own, wide, this.feed.outlook.cells);
-    this.options.sendParts(own, wide, this.feed.outlook.cells);
+    if (this.sendParts === undefined) return assembleFrame(frame, own, wide, this.feed.outlook.cells);
+    this.sendParts(own, wide, this.feed.outlook.cells);
     return undefined;
   }
 
   transmit(bytes: Uint8Array): void {
     try {
-      this.options.send(bytes);
+      this.sendBytes(bytes);
     } catch (cause) {
       this.end(new WayfareError("send-failed", "The connection's send function threw.", { cause }));
     }
@@ -204,7 +211,7 @@ export class Link implements Connection, InboxOwner {
     const { host, settings } = this.stage;
     let backlog = 0;
     host.guard(() => {
-      backlog = this.options.backlog?.() ?? 0;
+      backlog = this.backlog?.() ?? 0;
     });
     // A fresh frame is allowed for, or a large one would only ever lead to the next.
     this.congested = backlog > (this.congested ? settings.maxBacklog / 4 : settings.maxBacklog + this.freshBytes);

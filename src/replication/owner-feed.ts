@@ -22,6 +22,10 @@ export class OwnerFeed {
   readonly slots: number[] = [];
   private readonly stage: Stage;
   private readonly seat: Seat;
+  /** What `slots` was gathered from, and whether the client has yet to be told of it. */
+  private ownershipVersion = -1;
+  private epoch = -1;
+  private regathered = false;
   /** What the client has been told. */
   private readonly ids = new Set<number>();
   private controls: number | undefined;
@@ -36,6 +40,11 @@ export class OwnerFeed {
   gather(): void {
     const { slots, seat } = this;
     const { population } = this.stage.host;
+    const epoch = seat.currentEpoch();
+    this.regathered = epoch !== this.epoch || population.ownershipVersion !== this.ownershipVersion;
+    if (!this.regathered) return;
+    this.epoch = epoch;
+    this.ownershipVersion = population.ownershipVersion;
     let count = 0;
     if (seat.owner !== undefined) for (const slot of population.ownedBy(seat.owner)) slots[count++] = slot;
     if (seat.slot !== NO_SLOT && !seat.isOwnerOf(seat.slot)) slots[count++] = seat.slot;
@@ -49,8 +58,8 @@ export class OwnerFeed {
       this.controls = this.body = undefined;
       this.ack = 0;
     }
-    for (const slot of this.slots) this.writeOwned(out, slot);
-    if (this.ids.size > this.slots.length) this.writeLosses(out);
+    for (const slot of this.slots) this.writeOwned(out, slot, fresh || this.regathered);
+    if (this.regathered && this.ids.size > this.slots.length) this.writeLosses(out);
     if (seat.controls !== this.controls) writeEvent(out, { type: "control", id: seat.controls });
     if (seat.ack !== this.ack) writeEvent(out, { type: "ack", seq: seat.ack });
     if (seat.slot !== NO_SLOT) this.writeBody(out, seat.ack !== this.ack);
@@ -58,10 +67,10 @@ export class OwnerFeed {
     this.ack = seat.ack;
   }
 
-  private writeOwned(out: BitWriter, slot: number): void {
+  private writeOwned(out: BitWriter, slot: number, mayBeNew: boolean): void {
     const { host, fields, rerouted } = this.stage;
     const id = host.population.table.id[slot];
-    const isNew = !this.ids.has(id) || this.stage.removed.has(id);
+    const isNew = mayBeNew && (!this.ids.has(id) || this.stage.removed.has(id));
     if (isNew) {
       this.ids.add(id);
       writeEvent(out, { type: "owned", id, owned: true });

@@ -18,10 +18,6 @@ export class PrivateGroup {
     return this.members.length;
   }
 
-  clear(): void {
-    this.members = [];
-  }
-
   /** Calls `enter` for those of `wanted` that the client does not have. */
   admit(wanted: readonly Track[], enter: (track: Track) => void): void {
     const knownMark = this.stage.newMark();

@@ -40,8 +40,9 @@ export class TerrainFeed {
     if (this.cache.hasTerrain(cell)) this.wanted.add(cell);
   }
 
-  write(out: BitWriter, view: View | undefined, cellsInView: number): void {
-    if (this.wanted.size === 0 || !view) return;
+  /** Returns whether any chunk is still wanted. */
+  write(out: BitWriter, view: View | undefined, cellsInView: number): boolean {
+    if (this.wanted.size === 0 || !view) return false;
     const gap = ({ x, y }: Cell): number => length((x + 0.5) * CHUNK_SIZE - view.x, (y + 0.5) * CHUNK_SIZE - view.y);
     const due = [...this.wanted].filter((cell) => this.offered || gap(cell) <= URGENT_WITHIN);
     const limit = out.length + BITS_PER_FRAME;
@@ -56,6 +57,7 @@ export class TerrainFeed {
       this.held.delete(key);
       writeEvent(out, { type: "drop", x, y });
     }
+    return this.wanted.size > 0;
   }
 
   unwant(cell: Cell): void {
