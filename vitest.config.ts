@@ -11,6 +11,11 @@ export default defineConfig({
         extends: true,
         test: {
           name: "unit",
+          // Vite's runner reaches every import through a getter, which slows the simulation's hot loops severalfold.
+          experimental: { viteModuleRunner: false, nodeLoader: false },
+          execArgv: ["--import", "tsx"],
+          isolate: false,
+          maxWorkers: "100%",
           include: ["{src,test,web,simulator}/**/*.test.ts"],
           exclude: ["test/{product,package,examples}/**", "**/*.cluster.test.ts"],
         },
