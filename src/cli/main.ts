@@ -30,14 +30,14 @@ function oneLine(text: string): string {
   return text.trim().replace(/\s*\n\s*/g, " ");
 }
 
-/** A mistyped flag is quoted back, and its value may be a database's URL. */
+/** A mistyped flag or path is quoted back, and may hold a database's URL. */
 function withoutPasswords(text: string): string {
   return text.replace(/:\/\/\S*@/g, "://***@").replace(/password=[^&'\s]+/g, "password=***");
 }
 
 /** Bad input takes one line. Only a choice that is left to the user keeps its list. */
 function describe({ code, message }: WayfareError): string {
-  return `error: ${code === "no-match" ? oneLine(message) : message}`;
+  return `error: ${withoutPasswords(code === "no-match" ? oneLine(message) : message)}`;
 }
 
 const program = new Command("wayfare")

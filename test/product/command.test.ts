@@ -49,6 +49,7 @@ test.concurrent.for([
   ["serve split.map --data split.map", /data folder split\.map/],
   ["serve game.ts --data postgres://ann:hunter@db/world", /^(?!.*hunter).*--database/],
   ["serve game.ts --databse=postgres://db/world?password=hunter", /^(?!.*hunter).*unknown option/],
+  ["serve postgres://ann:hunter@db/world", /^(?!.*hunter).*not found/],
   ["serve game.ts --creatures 5", /--creatures does not apply to a game file/],
   ["serve nowhere.ts", /no game file at .*nowhere\.ts/],
   ["serve unfinished.ts", /unfinished\.ts:2:9/],
