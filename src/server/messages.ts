@@ -107,6 +107,8 @@ export interface SeatOutput {
   rows?: number[];
   /** The seat's last. "moved": look for the character again. "closed": the client has been told why. */
   end?: "moved" | "closed" | Dismissal;
+  /** With "moved": the game's messages that no frame has carried. They are handed in at the next entry. */
+  mail?: GameMessage[];
 }
 
 /** One tick's output from a zone to a gateway. What a cell says is in it once, however many watch the cell. */
@@ -168,7 +170,7 @@ export type MoveRefusal = "out-of-bounds" | "occupied" | "no-room";
 
 /** By type, what a unit can be asked and what it answers. `command` is an id under which an effect happens only once. */
 export interface Exchanges {
-  enter: { ask: SeatName & Visitor & { session: number }; answer: null };
+  enter: { ask: SeatName & Visitor & { session: number; mail?: GameMessage[] }; answer: null };
   describe: { ask: { account: string; ids: number[] }; answer: OwnedEntity[] };
   order: { ask: { command: string; account: string; id: number; order: JourneyOrder }; answer: OwnedEntity };
   preview: { ask: { account: string; id: number; order: JourneyOrder }; answer: Preview };

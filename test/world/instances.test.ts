@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Terrain } from "../../src/index.ts";
 import { flat, START, steppedWorld } from "../support/stepped-world.ts";
 
 async function dungeonWorld(instanced = {}, rest = {}) {
@@ -103,4 +104,33 @@ test("a player or a journey keeps a zone loaded, and a journey has it start at b
   expect([world.stateOf("dungeon#ann"), world.stateOf("dungeon#bob")]).toEqual(["running", undefined]);
   await world.until(() => world.stateOf("dungeon#ann") === undefined);
   expect(await world.store.findEntity(id)).toMatchObject({ x: 190.5, y: 190.5, hasJourney: false });
+});
+
+test("a carrier goes to the instance that its owner is bound to, and binds all aboard or is refused for them", async () => {
+  const { world, mule, send } = await dungeonWorld({ ...byGroup, lockoutMs: 60_000 });
+  const { town } = world.zones;
+  await send(mule("ann", "reds"), "dungeon");
+  await send(mule("bob", "blues"), "dungeon");
+  const castle = town.spawn("castle", { at: START, owner: "ann", carries: Terrain.flat(5, 5) });
+  const relocate = (instance) => castle.relocate({ map: "dungeon", instance, x: 30, y: 30 });
+  const refused = { moved: false, reason: "locked-out" };
+  expect(await world.settle(relocate("greens"))).toEqual(refused);
+
+  const [bob] = [await world.logIn("bob"), mule("cy")];
+  expect(await world.settle(relocate())).toEqual(refused);
+  bob.leave();
+  await world.pass(1000);
+  expect([await world.settle(relocate()), await world.store.lockoutsOf("cy")]).toEqual([refused, []]);
+
+  await world.logIn("bob");
+  town.entity(bob.id).teleport({ x: 40.5, y: 40.5 });
+  const moving = relocate();
+  // Someone boards at the last moment, when the others are bound already.
+  await world.until(async () => (await world.store.lockoutsOf("cy")).length > 0);
+  const late = mule("di");
+  expect(await world.settle(moving)).toEqual({ moved: true });
+  await world.pass(1000);
+  expect([castle.id, late].flatMap((id) => world.whereIs(id))).toEqual(["dungeon#reds", "dungeon#reds"]);
+  for (const account of ["cy", "di"])
+    expect(await world.store.lockoutsOf(account)).toMatchObject([{ instance: "reds" }]);
 });

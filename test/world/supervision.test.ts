@@ -41,6 +41,23 @@ test("a map that keeps failing goes out of service alone, says so, and is tried 
   expect((await world.logIn("ann")).id).toBe(ann.id);
 });
 
+test("a broken instance that nobody wants any more is let go, and tried again at the next visit", async () => {
+  let broken = true;
+  const onStart = () => {
+    if (broken) throw new Error("no such monster");
+  };
+  const dungeon = { instanced: {}, onStart };
+  const world = await steppedWorld({ tickRate: 1, maps: { town: {}, dungeon } });
+  const mule = world.zones.town.spawn("mule", { at: { x: 5.5, y: 5.5 }, owner: "ann" });
+  expect(await world.settle(mule.transfer({ map: "dungeon" }))).toMatchObject({ reason: "unavailable" });
+  await world.pass(200_000);
+  expect(world.stateOf("dungeon#ann")).toBe("out-of-service");
+  await world.pass(200_000);
+  expect(world.stateOf("dungeon#ann")).toBeUndefined();
+  broken = false;
+  expect(await world.settle(mule.transfer({ map: "dungeon" }))).toEqual({ moved: true });
+});
+
 test("entering a zone that does not start is given up after ten seconds", async () => {
   const load = () => new Promise(() => {});
   const world = await steppedWorld({ maps: { town: {}, cave: {} } });

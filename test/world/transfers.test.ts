@@ -146,3 +146,28 @@ test("a creature that is not to be stored leaves no row on the map that it is se
   await world.pass(1000);
   expect([world.whereIs(wolf.id), await world.store.findEntity(wolf.id)]).toEqual([["cave"], undefined]);
 });
+
+test.each([0, 50])("what a player is sent during a transfer arrives once and in order (%i ms on)", async (offsetMs) => {
+  const sent = [];
+  const say = (player, text) => sent.push(text) && player.send("said", text);
+  const joined = [];
+  const town = {
+    onJoin: (player) => joined.push(player),
+    onLeave: (player) => say(player, "farewell"),
+    onStart: (zone, _ground, players) =>
+      zone.every(50, () => [...players.values()].map((each) => say(each, `${zone.tick}`))),
+  };
+  const cave = { onJoin: (player) => say(player, "welcome") };
+  const world = await steppedWorld({ messages: { toClient: { said: "text" } }, maps: { town, cave } });
+  const { client } = world.knock("ann");
+  const heard = [];
+  client.onMessage("said", (text) => heard.push(text));
+  await world.pass(1000 + offsetMs);
+  const [traveller] = joined;
+  await world.settle(traveller.character.transfer({ map: "cave" }));
+  await world.pass(1000);
+  say(traveller, "through the old handle");
+  await world.pass(1000);
+  expect(sent.slice(-3)).toEqual(["farewell", "welcome", "through the old handle"]);
+  expect([heard, world.logged]).toEqual([sent, []]);
+});

@@ -99,6 +99,7 @@ export class Session implements Attendant {
     const bytes = order === "gap" ? undefined : own ? frames.frame(own, seat.rows) : notice;
     if (bytes && seat.heldBack) seat.heldBack.push(bytes);
     else if (bytes) this.line.send(bytes);
+    if (output.mail && !seat.heldBack) this.mail = [...output.mail.slice(0, MAX_WAITING), ...this.mail];
     if (end === "closed") this.dismiss(undefined);
     else if (typeof end === "object") this.dismiss(end);
     else if (end === "moved" || order === "gap") this.reenter();
@@ -168,13 +169,14 @@ export class Session implements Attendant {
     if (this.ended) return;
     const seat = sessions.seatIn(character?.zone ?? entranceOf(world, visitor.account), this);
     this.seat = seat;
-    const entry = { ...visitor, gateway: sessions.name, seat: seat.number, session: this.number };
+    const mail = [...this.mail];
+    const entry = { ...visitor, gateway: sessions.name, seat: seat.number, session: this.number, mail };
     await sessions.asker.ask(seat.zone, { type: "enter", ...entry }, { withinMs: Math.min(withinMs, PATIENCE_MS) });
     if (this.seat !== seat) return;
     if (this.ended) return sessions.giveUp(seat);
     for (const bytes of seat.heldBack ?? []) this.line.send(bytes);
     seat.heldBack = undefined;
     seat.heardAtMs = clock.nowMs();
-    for (const message of this.mail.splice(0)) this.deliver(message);
+    for (const message of this.mail.splice(0).slice(mail.length)) this.deliver(message);
   }
 }

@@ -107,9 +107,13 @@ export class Characters {
     this.premises.ledger.rest(place);
   }
 
+  restingIn(area: Box): RestingPlace[] {
+    return [...this.resting.values()].filter(({ x, y }) => contains(area, x, y));
+  }
+
   /** Those who logged out inside an area, who are then no longer this zone's to wake. */
   takeResting(area: Box): RestingPlace[] {
-    const inside = [...this.resting.values()].filter(({ x, y }) => contains(area, x, y));
+    const inside = this.restingIn(area);
     for (const { id } of inside) this.resting.delete(id);
     return inside;
   }

@@ -71,27 +71,71 @@ export class Departures {
   }
 
   relocate(slot: number, to: Target): Promise<MoveResult> {
-    const { zone, errands, ledger, unit } = this.premises;
+    const { zone, errands, unit } = this.premises;
     const carrier = zone.simulation.bodies.handleOf(slot);
-    const { width, height } = (zone.simulation.carriers.bySlot.get(slot) as CarrierRecord).area;
-    const destination = zoneUnit(this.zoneFor(carrier, to));
-    if (destination === unit) {
+    const name = this.zoneFor(carrier, to);
+    if (zoneUnit(name) === unit) {
       const at = pointOf(this.premises, to);
       return this.move(carrier, (finish) => this.shiftWithin(slot, at, finish));
     }
     return this.move(carrier, (finish) => {
-      const reservation = errands.newId();
-      const question = { type: "reserve", reservation, carrier: carrier.id, width, height, to } as const;
-      const go = (site: Site | MoveRefusal, failure: Failure | undefined): void => {
-        if (!failure && !carrier.removed && typeof site !== "string") {
-          this.sendCarrier(slot, site, to.map, { id: reservation, to: destination }, finish);
-          return;
-        }
-        ledger.add("cancelledReservations", reservation);
-        finish(typeof site === "string" ? site : this.excuse(failure));
+      const go = (found: ZoneName | "locked-out", failure?: Failure): void => {
+        if (failure || carrier.removed) finish(this.excuse(failure));
+        else if (found === "locked-out") finish(found);
+        else this.reserveFor(slot, found, to, finish);
       };
-      ledger.add("reservations", { id: reservation, to: destination });
-      errands.send({ type: "save", all: false }, () => errands.send({ type: "ask", unit: destination, question }, go));
+      if (name.instance === undefined) go(name);
+      else
+        errands.send(
+          { type: "find-instance", to: name, chosen: to.instance !== undefined, account: carrier.owner },
+          go,
+        );
+    });
+  }
+
+  private reserveFor(slot: number, name: ZoneName, to: Target, finish: Finish): void {
+    const { zone, errands, ledger } = this.premises;
+    const carrier = zone.simulation.bodies.handleOf(slot);
+    const { width, height } = (zone.simulation.carriers.bySlot.get(slot) as CarrierRecord).area;
+    const parcel = { id: errands.newId(), to: zoneUnit(name) };
+    const question = { type: "reserve", reservation: parcel.id, carrier: carrier.id, width, height, to } as const;
+    const refuse: Finish = (reason) => {
+      ledger.add("cancelledReservations", parcel.id);
+      finish(reason);
+    };
+    const go = (site: Site | MoveRefusal, failure: Failure | undefined): void => {
+      if (failure || carrier.removed) refuse(this.excuse(failure));
+      else if (typeof site === "string") refuse(site);
+      else this.bindRiders(slot, name, new Set(), refuse, () => this.sendCarrier(slot, site, to.map, parcel, finish));
+    };
+    ledger.add("reservations", parcel);
+    this.whenStored(() => errands.send({ type: "ask", unit: parcel.to, question }, go));
+  }
+
+  /** Binds the owners of all aboard to the instance, and then those who have boarded meanwhile. */
+  private bindRiders(
+    slot: number,
+    name: ZoneName,
+    bound: Set<string | number>,
+    refuse: Finish,
+    then: () => void,
+  ): void {
+    const { map, instance } = name;
+    const { zone, errands } = this.premises;
+    const { carriers, bodies, population } = zone.simulation;
+    const carrier = bodies.handleOf(slot);
+    const owners = new Set([slot, ...carriers.aboard(slot)].flatMap((rider) => population.table.owner[rider] ?? []));
+    const resting = this.characters.restingIn((carriers.bySlot.get(slot) as CarrierRecord).area);
+    const accounts = [...owners].filter((account) => !bound.has(account));
+    const sleepers = resting.map(({ id }) => id).filter((id) => !bound.has(id));
+    if (instance === undefined || accounts.length + sleepers.length === 0) {
+      then();
+      return;
+    }
+    errands.send<boolean>({ type: "bind", to: { map, instance }, accounts, sleepers }, (admitted, failure) => {
+      if (failure || carrier.removed) refuse(this.excuse(failure));
+      else if (!admitted) refuse("locked-out");
+      else this.bindRiders(slot, name, new Set([...bound, ...accounts, ...sleepers]), refuse, then);
     });
   }
 

@@ -1,28 +1,22 @@
-import type { Exchanges, Question } from "../messages.ts";
+import { type AccountEvent, type Exchanges, type Question, subjects } from "../messages.ts";
 import type { Asker } from "../requests.ts";
 import type { Surroundings } from "../surroundings.ts";
-import { requireMap, zoneUnit } from "../units.ts";
+import { zoneUnit } from "../units.ts";
+import { bind, findInstance } from "./lockouts.ts";
 import type { Admission, Errand } from "./zone-commands.ts";
 import type { ZoneWriter } from "./zone-writer.ts";
 
-async function knock(
-  errand: Errand & { type: "knock" },
-  { store, world }: Surroundings,
-  asker: Asker,
-): Promise<Admission> {
-  const { to, chosen, account, question } = errand;
-  const { map } = to;
-  const bound = to.instance !== undefined && account !== undefined;
-  const lockout = bound ? (await store.lockoutsOf(account)).find((other) => other.map === map) : undefined;
-  if (lockout && chosen && lockout.instance !== to.instance) return "locked-out";
-  const instance = lockout?.instance ?? to.instance;
-  const unit = zoneUnit({ map, instance });
+async function knock(errand: Errand & { type: "knock" }, surroundings: Surroundings, asker: Asker): Promise<Admission> {
+  const { account, question } = errand;
+  const name = await findInstance(errand, surroundings);
+  if (name === "locked-out") return name;
+  const unit = zoneUnit(name);
   const at = await asker.ask<"welcome">(unit, question);
   if (typeof at === "string") return at;
-  const forMs = requireMap(world, map).definition.instanced?.lockoutMs;
-  if (bound && forMs && (await store.lockOut(account, map, instance as string, forMs)).instance !== instance)
-    return "locked-out";
-  return { unit, at };
+  const { map, instance } = name;
+  if (instance === undefined || account === undefined) return { unit, at };
+  const bound = await bind({ to: { map, instance }, accounts: [account], sleepers: [] }, surroundings);
+  return bound ? { unit, at } : "locked-out";
 }
 
 /** Does outside the tick what a zone has asked for. */
@@ -35,6 +29,13 @@ export async function runErrand(
   if (errand.type === "save") return writer.stored(errand.all);
   if (errand.type === "knock") return knock(errand, surroundings, asker);
   if (errand.type === "ask") return asker.ask<keyof Exchanges>(errand.unit, errand.question as Question);
-  await surroundings.store.lockOut(errand.account, errand.to.map, errand.to.instance, errand.forMs);
+  if (errand.type === "find-instance") return findInstance(errand, surroundings);
+  if (errand.type === "bind") return bind(errand, surroundings);
+  if (errand.type === "forward")
+    surroundings.bus.publish(subjects.account(errand.account), {
+      type: "message",
+      ...errand.message,
+    } satisfies AccountEvent);
+  else await surroundings.store.lockOut(errand.account, errand.to.map, errand.to.instance, errand.forMs);
   return undefined;
 }

@@ -1,8 +1,17 @@
 import { show, WayfareError } from "../../base/errors.ts";
+import type { ValueTypes } from "../../protocol/game-types.ts";
+import { requireValue } from "../../protocol/value-checks.ts";
 import type { SharedBlock } from "../../replication/assembler.ts";
 import type { ZoneConnection } from "../../zone/connections.ts";
 import type { Entity } from "../../zone/entity.ts";
-import { type GatewayNews, type Question, type SeatName, type SeatOutput, TAKEN_OVER } from "../messages.ts";
+import {
+  type GameMessage,
+  type GatewayNews,
+  type Question,
+  type SeatName,
+  type SeatOutput,
+  TAKEN_OVER,
+} from "../messages.ts";
 import type { LocatedEntity } from "../store/store.ts";
 import { VIEWER_MESSAGES } from "../viewer-messages.ts";
 import type { Player, Realm } from "../world.ts";
@@ -10,6 +19,7 @@ import { type Characters, notHere } from "./characters.ts";
 import { type Batch, Outbox, rowsOf } from "./outbox.ts";
 import type { Premises } from "./premises.ts";
 import { type Scene, ViewerLink, type ViewerRequest } from "./viewer-link.ts";
+import { messagesOf } from "./zone-options.ts";
 
 /** A seat whose gateway has not vouched for it for this long is given up. */
 const ABANDONED_MS = 10_000;
@@ -22,6 +32,10 @@ interface Seat extends SeatName {
   inputs: number;
   /** The first input that is a message for the client and waits for a frame. Until then its gateway must keep it. */
   unsentInput?: number;
+  /** What the game has sent since the last frame, which must follow a player who moves on. */
+  unsent: GameMessage[];
+  /** "leaving" lasts until the gateway is sent after the character. */
+  state: "seated" | "leaving" | "moved" | "ended";
   outputs: number;
   outputsAtPulse: number;
   backlog: number;
@@ -49,12 +63,14 @@ export class Players {
   private readonly characters: Characters;
   private readonly scene: Scene;
   private readonly realm: Realm;
+  private readonly toClient: ValueTypes;
 
   constructor(premises: Premises, characters: Characters, scene: Scene, realm: Realm) {
     this.premises = premises;
     this.characters = characters;
     this.scene = scene;
     this.realm = realm;
+    this.toClient = messagesOf(premises.world).toClient;
   }
 
   get viewers(): ViewerLink[] {
@@ -70,8 +86,11 @@ export class Players {
     if (before?.session === session) {
       if (entry.seat < before.seat.seat) throw notHere();
       if (entry.seat === before.seat.seat) return;
+      // The gateway no longer listens to the old seat.
+      const mail = [...before.seat.unsent.splice(0), ...(entry.mail ?? [])];
       this.unseat(before.seat, "moved");
       before.seat = this.seat(entry, before.player.character);
+      this.handIn(before.seat, mail);
       return;
     }
     if (before) this.unseat(this.end(before), TAKEN_OVER);
@@ -81,11 +100,12 @@ export class Players {
       get viewer() {
         return stay.seat.viewer;
       },
-      send: (type, value) => stay.seat.connection.send(type, value),
+      send: (type, value) => this.send(stay.seat, type, value),
     };
     const stay: Stay = { session, player, seat: this.seat(entry, character) };
     this.stays.set(account, stay);
     this.byAccount.set(account, player);
+    this.handIn(stay.seat, entry.mail ?? []);
     for (const hooks of [world, map]) log.guard("onJoin", () => hooks.onJoin?.(player, ground));
   }
 
@@ -133,7 +153,7 @@ export class Players {
     if (!stay) return () => {};
     const seat = this.end(stay);
     this.unseat(seat, undefined);
-    return () => Object.assign(this.tell(seat), { end: "moved" });
+    return () => this.dismiss(seat, "moved");
   }
 
   /** For a zone that is stopping. The characters stay, for the run that comes after. */
@@ -161,6 +181,7 @@ export class Players {
       send: (notice) => Object.assign(this.tell(seat), { notice }),
       sendParts: (own, wide, cells) => {
         seat.unsentInput = undefined;
+        seat.unsent.length = 0;
         const output = this.tell(seat);
         if (cells !== inView) output.rows = rows = rowsOf(cells);
         inView = cells;
@@ -173,11 +194,37 @@ export class Players {
         else log.guard(`onMessage[${show(type)}]`, () => world.onMessage?.[type](player(), value));
       },
     });
-    const viewer = new ViewerLink(this.scene, entry, connection, player);
+    const viewer = new ViewerLink(this.scene, entry, connection, player, (text) =>
+      this.send(seat, "viewer/notice", text),
+    );
     const counts = { inputs: 0, outputs: 0, outputsAtPulse: -1, backlog: 0, vouchedAtTick: zone.tick };
-    const seat: Seat = { gateway, seat: entry.seat, account, connection, viewer, ...counts };
+    const seat: Seat = {
+      gateway,
+      seat: entry.seat,
+      account,
+      connection,
+      viewer,
+      unsent: [],
+      state: "seated",
+      ...counts,
+    };
     this.seats.set(keyOf(gateway, seat.seat), seat);
     return seat;
+  }
+
+  private send(seat: Seat, name: string, given: unknown): void {
+    // This checks the message even when the connection is closed.
+    seat.connection.send(name, given);
+    if (seat.state === "ended") return;
+    const message = { name, value: requireValue(name, this.toClient[name], given) };
+    if (seat.state === "moved")
+      this.premises.errands.send({ type: "forward", account: seat.account, message }, () => {});
+    else seat.unsent.push(message);
+  }
+
+  private handIn(seat: Seat, mail: readonly GameMessage[]): void {
+    for (const { name, value } of mail)
+      this.premises.log.guard(`the message ${show(name)}`, () => this.send(seat, name, value));
   }
 
   private logOut(seat: Seat | undefined, end: SeatOutput["end"]): void {
@@ -198,7 +245,14 @@ export class Players {
   private unseat(seat: Seat, end: SeatOutput["end"]): void {
     this.seats.delete(keyOf(seat.gateway, seat.seat));
     seat.connection.close();
-    if (end) this.tell(seat).end = end;
+    seat.state = "leaving";
+    if (end) this.dismiss(seat, end);
+  }
+
+  private dismiss(seat: Seat, end: SeatOutput["end"]): void {
+    const mail = seat.unsent.splice(0);
+    seat.state = end === "moved" ? "moved" : "ended";
+    Object.assign(this.tell(seat), end === "moved" ? { end, mail } : { end });
   }
 
   private tell(seat: Seat): SeatOutput {

@@ -3,6 +3,7 @@ import { errorOf, type Failure, type Log } from "../log.ts";
 import { type Answer, subjects, type UnitMessage } from "../messages.ts";
 import type { Lease, Unit } from "../store/store.ts";
 import type { Surroundings } from "../surroundings.ts";
+import { bootUnits } from "../units.ts";
 import type { Launcher, Run, RunEnd, RunEvent, ZoneReport } from "./run.ts";
 
 /** So many failures within the window take a unit out of service, until it has rested. */
@@ -39,6 +40,8 @@ export class Supervisor {
   private readonly log: Log;
   private run: Run | undefined;
   private failuresAtMs: number[] = [];
+  /** When it began to fail, or was last asked for while out of service. */
+  private wantedAtMs = 0;
   private isolated = false;
   private stopping = false;
   private releases = true;
@@ -119,22 +122,32 @@ export class Supervisor {
     const nowMs = this.surroundings.clock.nowMs();
     this.lastFailure = failure;
     this.failuresAtMs = [...this.failuresAtMs.filter((atMs) => nowMs - atMs < FAILURE_WINDOW_MS), nowMs];
+    if (this.failuresAtMs.length === 1) this.wantedAtMs = nowMs;
     if (!this.supervision.isFatal()) this.log.failure(show(this.unit), errorOf(failure));
   }
 
   /** It keeps the lease, so that no other host takes the trouble over, and tells those who ask. */
   private rest(): void {
-    const { bus } = this.surroundings;
+    const { bus, clock } = this.surroundings;
     const message = `${show(this.unit)} keeps failing, and is out of service. It is tried again every ${REST_MS / 1000} s.`;
     this.state = "out-of-service";
     this.log.write({ level: "error", message, unit: this.unit });
     const unsubscribe = bus.subscribe(subjects.unit(this.unit), (heard) => {
       const request = heard as UnitMessage;
       if (request.type !== "request") return;
+      this.wantedAtMs = clock.nowMs();
       const answer: Answer = { number: request.number, failure: { code: "out-of-service", message } };
       bus.publish(subjects.answers(request.asker), answer);
     });
-    this.wait(REST_MS, () => this.start(), unsubscribe);
+    this.wait(REST_MS, () => (this.forsaken ? this.finish() : this.start()), unsubscribe);
+  }
+
+  /** Or each account's instance of a broken map would be tried for ever. One that has ended a worker must stay known. */
+  private get forsaken(): boolean {
+    const { clock, world } = this.surroundings;
+    return (
+      !this.isolated && clock.nowMs() - this.wantedAtMs >= FAILURE_WINDOW_MS && !bootUnits(world).includes(this.unit)
+    );
   }
 
   private wait(delayMs: number, then: () => unknown, cleanUp = (): void => {}): void {

@@ -50,8 +50,17 @@ export class ViewerLink {
   private readonly visitor: Visitor;
   private readonly connection: Connection<Entity>;
   private readonly player: () => Player;
+  /** A notice follows its player to another map, where the states are sent afresh. */
+  private readonly sendNotice: (text: string) => void;
 
-  constructor(scene: Scene, visitor: Visitor, connection: Connection<Entity>, player: () => Player) {
+  constructor(
+    scene: Scene,
+    visitor: Visitor,
+    connection: Connection<Entity>,
+    player: () => Player,
+    sendNotice: (text: string) => void,
+  ) {
+    this.sendNotice = sendNotice;
     this.player = player;
     this.scene = scene;
     this.visitor = visitor;
@@ -60,7 +69,7 @@ export class ViewerLink {
 
   notify(text: string | undefined): void {
     if (!text) return;
-    if (this.subscribed) this.connection.send("viewer/notice", text);
+    if (this.subscribed) this.sendNotice(text);
     else this.earlyNotices = [...this.earlyNotices, text].slice(-MOST_EARLY_NOTICES);
   }
 

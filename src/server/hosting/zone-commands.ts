@@ -2,7 +2,7 @@
 import type { Point } from "../../base/point.ts";
 import type { IdBlock } from "../../entities/ids.ts";
 import type { Failure } from "../log.ts";
-import type { GatewayNews, Question } from "../messages.ts";
+import type { GameMessage, GatewayNews, Question } from "../messages.ts";
 import type { Inbox, LocatedEntity, StoredZone, Unit } from "../store/store.ts";
 import type { ZoneName } from "../units.ts";
 
@@ -53,6 +53,12 @@ export type Errand =
   | { type: "ask"; unit: Unit; question: Question }
   /** Asks the instance that the account is locked to, if `to` was only a guess. Gives an `Admission`. */
   | { type: "knock"; to: ZoneName; chosen: boolean; account?: string; question: Question<"welcome"> }
+  /** Gives the zone that a knock would ask, or "locked-out". */
+  | { type: "find-instance"; to: ZoneName; chosen: boolean; account?: string }
+  /** Binds accounts, and those of logged-out characters, to an instance. Gives false if one is bound elsewhere. */
+  | { type: "bind"; to: Required<ZoneName>; accounts: string[]; sleepers: number[] }
+  /** For a player who has gone on to another zone. */
+  | { type: "forward"; account: string; message: GameMessage }
   | { type: "lock-out"; account: string; to: Required<ZoneName>; forMs: number };
 
 export type Admission = { unit: Unit; at: Point } | "locked-out" | "out-of-bounds" | "occupied" | "no-room";

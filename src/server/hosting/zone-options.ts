@@ -1,4 +1,5 @@
 import { hashBytes } from "../../base/plain-data.ts";
+import type { ValueTypes } from "../../protocol/game-types.ts";
 import type { ZoneOptions } from "../../zone/options.ts";
 import type { Unit } from "../store/store.ts";
 import { VIEWER_MESSAGES } from "../viewer-messages.ts";
@@ -6,11 +7,13 @@ import type { Ground, WorldDefinition } from "../world.ts";
 
 const DEFAULT_SLEEP_BEYOND = 200;
 
-/** What every served world can say to its clients and hear from them, besides the game's own messages. */
-const BUILT_IN_MESSAGES = {
-  toServer: { ...VIEWER_MESSAGES.toServer },
-  toClient: { ...VIEWER_MESSAGES.toClient },
-};
+/** The game's own messages, and the viewer's, which every served world has. */
+export function messagesOf({ messages }: WorldDefinition): Record<"toServer" | "toClient", ValueTypes> {
+  return {
+    toServer: { ...messages?.toServer, ...VIEWER_MESSAGES.toServer },
+    toClient: { ...messages?.toClient, ...VIEWER_MESSAGES.toClient },
+  };
+}
 
 export function zoneOptionsOf(world: WorldDefinition, unit: Unit, { terrain, roads }: Ground): ZoneOptions {
   const {
@@ -26,8 +29,6 @@ export function zoneOptionsOf(world: WorldDefinition, unit: Unit, { terrain, roa
     replication,
     ...options
   } = world;
-  const toServer = { ...messages?.toServer, ...BUILT_IN_MESSAGES.toServer };
-  const toClient = { ...messages?.toClient, ...BUILT_IN_MESSAGES.toClient };
   // Or every instance of a dungeon would roll the same dice.
   const salt = Number.parseInt(hashBytes(new TextEncoder().encode(unit)).slice(0, 6), 16);
   return {
@@ -36,6 +37,6 @@ export function zoneOptionsOf(world: WorldDefinition, unit: Unit, { terrain, roa
     roads,
     seed: (options.seed ?? 1) + (unit === newAccount.map ? 0 : salt),
     sleepBeyond: options.sleepBeyond ?? DEFAULT_SLEEP_BEYOND,
-    replication: { ...replication, messages: { toServer, toClient } },
+    replication: { ...replication, messages: messagesOf(world) },
   };
 }
