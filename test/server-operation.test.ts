@@ -31,7 +31,7 @@ test("on the user's own server, the world keeps to its path and leaves the rest 
 
 test("the user's authenticate names the account, for sockets and the API, and its fault lets nobody in", async () => {
   const authenticate = async (token) => {
-    if (token === "fatal") throw new Error("the directory is down");
+    if (token === "fatal") throw new Error(`the directory is down, and cannot look up ${token}`);
     return { "cookie of ann": "ann" }[decodeURIComponent(token ?? "")];
   };
   const { server, join, players, logged } = await serveField({ authenticate, guests: false });
@@ -44,7 +44,7 @@ test("the user's authenticate names the account, for sockets and the API, and it
   await expect(join()).rejects.toMatchObject({ code: "unauthorized" });
   await expect(join("fatal")).rejects.toMatchObject({ code: "server-error" });
   expect([...players.keys()]).toEqual(["ann", "bob"]);
-  expect(logged).toContain("error in signing a player in: the directory is down");
+  expect(logged).toContain("error in signing a player in: the directory is down, and cannot look up [token]");
 });
 
 test("one address gets only its share of connections, and has it back when they close", async () => {

@@ -9,6 +9,9 @@ import { refuseAddress } from "./api/problems.ts";
 /** From the package's root, so that it is found when the server runs from its sources too. */
 const VIEWER_FOLDER = fileURLToPath(new URL("../../dist/viewer", import.meta.url));
 
+/** For a request to arrive whole. Fastify's own default is to wait for ever. */
+const REQUEST_LIMIT_MS = 60_000;
+
 const PAGE_HEADERS = {
   "content-security-policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
   "x-content-type-options": "nosniff",
@@ -18,6 +21,7 @@ const PAGE_HEADERS = {
 export async function createSite(proxies: number): Promise<FastifyInstance> {
   const site = createFastify({
     forceCloseConnections: true,
+    requestTimeout: REQUEST_LIMIT_MS,
     trustProxy: (_address, hop) => hop < proxies,
     frameworkErrors: refuseAddress,
     // The routes' own schemas refuse a long parameter, and say why.

@@ -4,10 +4,10 @@ import rateLimit, { normalizeIP } from "@fastify/rate-limit";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { show } from "../../base/errors.ts";
 import { ProblemError } from "../../companion/problem-error.ts";
-import type { AdmissionRules } from "../gateway/admission.ts";
+import { type AdmissionRules, vouch } from "../gateway/admission.ts";
 import { isAllowedOrigin } from "../gateway/provenance.ts";
 import { pastLimit } from "../notebook/refusals.ts";
-import { isGuest, requireAccount } from "../tokens.ts";
+import { isGuest } from "../tokens.ts";
 import type { Api, ApiContext, Rate } from "./api-context.ts";
 
 const RATES: Rate[] = ["requestsPerMinute", "previewsPerMinute", "tilesPerMinute", "pairingsPerMinute"];
@@ -24,8 +24,8 @@ export function bearerTokenOf({ headers }: IncomingMessage): string | undefined 
 /** A guest's token holds from any address, unlike on the socket, so that a guest can pair a phone. */
 export async function accountOf(request: IncomingMessage, rules: AdmissionRules): Promise<string> {
   const token = bearerTokenOf(request);
-  const vouchedFor = await rules.authenticate?.(token, request);
-  if (vouchedFor !== undefined) return requireAccount(vouchedFor);
+  const vouchedFor = await vouch(rules, token, request);
+  if (vouchedFor !== undefined) return vouchedFor;
   const refuse = (message: string): ProblemError => new ProblemError(401, "unauthorized", message);
   if (token === undefined) throw refuse('Send a token, as in "Authorization: Bearer TOKEN".');
   const account = await rules.tokens.accountOf(token);

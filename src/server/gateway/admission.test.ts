@@ -8,9 +8,9 @@ const DEFAULTS = { tokens, guests: "loopback", build: "loopback", origins: [], a
 const ELSEWHERE = { from: "203.0.113.9", host: "play.example" };
 
 /** Judges a made-up request; no socket is opened. */
-function knock({ from = "127.0.0.1", token = undefined, ...headers } = {}, rules = {}) {
+function knock({ from = "127.0.0.1", token = undefined, httpVersion = "1.1", ...headers } = {}, rules = {}) {
   const all = { host: "localhost:4000", "sec-websocket-protocol": subprotocolsFor(token).join(", "), ...headers };
-  return admit({ headers: all, socket: { remoteAddress: from } }, { ...DEFAULTS, ...rules });
+  return admit({ headers: all, httpVersion, socket: { remoteAddress: from } }, { ...DEFAULTS, ...rules });
 }
 
 test.each([
@@ -29,6 +29,7 @@ test.each([
   { forwarded: "for=203.0.113.9" },
   { host: "play.example", origin: "http://play.example" },
   { host: "127.0.0.1.example" },
+  { httpVersion: "1.0" },
 ])("one from elsewhere, or through a proxy, comes in only when asked for and may not build: %j", async (request) => {
   expect(await knock(request)).toMatchObject({ refusal: { code: "unauthorized", retry: false } });
   expect(await knock(request, { guests: true })).toMatchObject({ visitor: { mayBuild: false } });
@@ -39,9 +40,16 @@ test("a page from another site is refused unless it is listed", async () => {
   for (const origin of ["https://game.example", "null"]) {
     expect(await knock({ origin })).toMatchObject({ refusal: { code: "forbidden-origin" } });
   }
-  expect(await knock({ origin: "https://game.example" }, { origins: ["https://game.example"] })).toHaveProperty(
-    "visitor",
-  );
+  const listed = { origins: ["https://game.example"], guests: true };
+  expect(await knock({ origin: "https://game.example" }, listed)).toHaveProperty("visitor");
+});
+
+test("a listed site's page is not this machine, even behind a proxy that leaves no trace", async () => {
+  const [page, rules] = [{ origin: "https://game.example" }, { origins: ["https://game.example"] }];
+  expect(await knock(page, rules)).toMatchObject({ refusal: { code: "unauthorized" } });
+  expect(await knock({ ...page, token: await tokens.issue("ann") }, rules)).toMatchObject({
+    visitor: { mayBuild: false },
+  });
 });
 
 test("a guest's token resumes that guest, but only where guests are welcome", async () => {

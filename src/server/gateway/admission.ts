@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { show } from "../../base/errors.ts";
 import { tokenIn } from "../../protocol/socket.ts";
+import { errorOf, failureOf } from "../log.ts";
 import type { Dismissal, Visitor } from "../messages.ts";
 import { isGuest, newGuestAccount, requireAccount, type Tokens } from "../tokens.ts";
 import { isAllowedOrigin, isLoopback } from "./provenance.ts";
@@ -34,6 +35,22 @@ function refuse(code: string, message: string): Verdict {
   return { refusal: { code, message, retry: false } };
 }
 
+/** Asks the game's own sign-in. What that throws is logged, so the token is taken out of it. */
+export async function vouch(
+  { authenticate }: AdmissionRules,
+  token: string | undefined,
+  request: IncomingMessage,
+): Promise<string | undefined> {
+  try {
+    const account = await authenticate?.(token, request);
+    return account === undefined ? account : requireAccount(account);
+  } catch (error) {
+    const { code, message, stack } = failureOf(error);
+    if (!token || !`${message}${stack}`.includes(token)) throw error;
+    throw errorOf({ code, message: message.replaceAll(token, "[token]"), stack: stack?.replaceAll(token, "[token]") });
+  }
+}
+
 /** Decides who a socket is from, and whether they come in. */
 export async function admit(request: IncomingMessage, rules: AdmissionRules): Promise<Verdict> {
   const token = tokenIn(request.headers["sec-websocket-protocol"]);
@@ -42,8 +59,8 @@ export async function admit(request: IncomingMessage, rules: AdmissionRules): Pr
     return refuse("forbidden-origin", `${cause}. Allow it with --origin, or the origins option.`);
   }
   const mayBuild = isAmong(rules.build, request);
-  const vouchedFor = await rules.authenticate?.(token, request);
-  if (vouchedFor !== undefined) return { visitor: { account: requireAccount(vouchedFor), mayBuild } };
+  const vouchedFor = await vouch(rules, token, request);
+  if (vouchedFor !== undefined) return { visitor: { account: vouchedFor, mayBuild } };
 
   const account = token === undefined ? newGuestAccount() : await rules.tokens.accountOf(token);
   if (account === undefined) return refuse("unauthorized", "The token has expired, or is not from this server.");

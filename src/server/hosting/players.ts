@@ -1,6 +1,6 @@
 import { show, WayfareError } from "../../base/errors.ts";
-import type { ValueTypes } from "../../protocol/game-types.ts";
 import { requireValue } from "../../protocol/value-checks.ts";
+import type { ValueTypes } from "../../protocol/value-type.ts";
 import type { SharedBlock } from "../../replication/assembler.ts";
 import type { ZoneConnection } from "../../zone/connections.ts";
 import type { Entity } from "../../zone/entity.ts";

@@ -1,5 +1,5 @@
 import { hashBytes } from "../../base/plain-data.ts";
-import type { ValueTypes } from "../../protocol/game-types.ts";
+import type { ValueTypes } from "../../protocol/value-type.ts";
 import type { ZoneOptions } from "../../zone/options.ts";
 import type { Unit } from "../store/store.ts";
 import { VIEWER_MESSAGES } from "../viewer-messages.ts";

@@ -9,7 +9,7 @@ import type { Run } from "../hosting/run.ts";
 import { errorOf, Log } from "../log.ts";
 import type { Store } from "../store/store.ts";
 import type { Surroundings } from "../surroundings.ts";
-import { BEATS, CURRENT_RUN, type FromWorker, type ToWorker, type WorkerSetup } from "./worker-protocol.ts";
+import { BEATS, CURRENT_RUN, type FromWorker, LAST_BEGUN, type ToWorker, type WorkerSetup } from "./worker-protocol.ts";
 
 const BEAT_MS = 100;
 
@@ -83,6 +83,7 @@ function obey(message: ToWorker): void {
     calls.delete(message.call);
   } else {
     const { run, lease } = message;
+    Atomics.store(pulse, LAST_BEGUN, run);
     attend(run);
     const launch = launchHere({ world, ...surroundingsOf(run) }, grounds);
     const running = launch(
@@ -100,5 +101,7 @@ function obey(message: ToWorker): void {
 // These come from a game's own timers and promises, outside any tick, and so leave every zone whole.
 process.on("unhandledRejection", (error) => log.failure("a promise that nothing waits for", error));
 process.on("uncaughtException", (error) => log.failure("a callback outside the tick", error));
+// The first beat says that the game is loaded, which ends the longer wait that loading gets.
+Atomics.add(pulse, BEATS, 1);
 setInterval(() => Atomics.add(pulse, BEATS, 1), BEAT_MS);
 port.on("message", obey);

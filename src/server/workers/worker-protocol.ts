@@ -8,7 +8,9 @@ import type { Lease, Store, Unit } from "../store/store.ts";
 export const BEATS = 0;
 /** The number of the run whose code is being executed, or 0. */
 export const CURRENT_RUN = 1;
-export const PULSE_CELLS = 2;
+/** The number of the last run that the worker has begun. Later ones only wait for it. */
+export const LAST_BEGUN = 2;
+export const PULSE_CELLS = 3;
 
 export interface WorkerSetup {
   source: GameSource;

@@ -9,6 +9,7 @@ import {
   BEATS,
   CURRENT_RUN,
   type FromWorker,
+  LAST_BEGUN,
   PULSE_CELLS,
   type ToWorker,
   type WorkerSetup,
@@ -137,7 +138,9 @@ export class ZoneWorker {
   private suspects(): number[] {
     const current = Atomics.load(this.pulse, CURRENT_RUN);
     if (this.tenants.has(current)) return [current];
-    const runs = [...this.tenants.keys()];
+    // One that was launched on a worker which was stuck already is innocent. If none has begun, the game file is at fault.
+    const lastBegun = Atomics.load(this.pulse, LAST_BEGUN) || Infinity;
+    const runs = [...this.tenants.keys()].filter((run) => run <= lastBegun);
     const loading = runs.filter((run) => !this.tenants.get(run)?.ready);
     return loading.length > 0 ? loading : runs;
   }
