@@ -1,10 +1,27 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Beliefs } from "../src/travel/beliefs.ts";
 import { simulate } from "./simulate.ts";
 
-test.each([1, 2, 3, 4])("every invariant holds with seed %i", async (seed) => {
-  const { violation, counts } = await simulate(seed);
-  expect(violation, `Replay it with: npm run simulate -- --seed ${seed} --diary`).toBeUndefined();
-  expect(counts.get("phase")).toBe(3);
+const SEEDS = [1, 2, 3, 4];
+
+test("every invariant holds through faults, moves and restores", async () => {
+  const happened = new Set();
+  for (const seed of SEEDS) {
+    const { violation, counts } = await simulate(seed);
+    expect(violation, `Replay it with: npm run simulate -- --seed ${seed} --diary`).toBeUndefined();
+    expect(counts.get("phase")).toBe(3);
+    for (const what of counts.keys()) happened.add(what);
+  }
+  const wanted = ["fault: crash", "fault: loss", "fault: failure", "restored", "move: moved", "belief by sight"];
+  expect(wanted.filter((what) => !happened.has(what))).toEqual([]);
+});
+
+test("it notices when a removed creature's beliefs are kept", async () => {
+  const fault = vi.spyOn(Beliefs.prototype, "forget").mockImplementation(() => {});
+  onTestFinished(() => fault.mockRestore());
+  let violation: unknown;
+  for (const seed of SEEDS) violation ??= (await simulate(seed)).violation;
+  expect(violation).toMatchObject({ invariant: "leftovers" });
 });
 
 test("a seed replays the same run, also after another", async () => {

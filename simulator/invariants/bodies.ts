@@ -9,6 +9,8 @@ const ROUNDING = 1e-4;
 const [RADIUS, WADE] = [0.3, 1];
 /** Metres from an edited cell's middle within which it can put a body out of its place. */
 const EDIT_REACH = 3;
+/** Metres from a portal's destination to the free spot, if a castle stands there. */
+const LANDING_REACH = 12;
 
 interface Sighting extends Position {
   speed: number;
@@ -74,7 +76,10 @@ export class BodyWatch {
     const displaced = this.edits.some((edit) => distance(edit, before) <= EDIT_REACH + stride);
     const carried = this.edits.length > 0 && zone.simulation.carriers.partOf.has(this.slotOf(entity));
     const ferried = PORTALS[map].some(
-      (area) => area.portal.map === undefined && distance(area as Point, before) <= EDIT_REACH + stride,
+      ({ portal, ...area }) =>
+        portal.map === undefined &&
+        distance(area as Point, before) <= EDIT_REACH + stride &&
+        distance(portal as Point, now) <= LANDING_REACH + stride,
     );
     if (displaced || carried || ferried) return;
     const way = `from ${before.x}, ${before.y} to ${now.x}, ${now.y}`;

@@ -1,4 +1,5 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import fs, { readFileSync, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -14,19 +15,23 @@ import { Playback } from "./playback.ts";
 import { Recorder } from "./recorder.ts";
 import { RecordingFile } from "./recording-file.ts";
 
-const disk = vi.hoisted(() => ({ freeBytes: Infinity }));
-
-vi.mock("node:fs", async (original) => {
-  const fs = await original();
-  const writeFileSync = (file, bytes, options) => {
-    const fits = bytes.length <= disk.freeBytes;
-    fs.writeFileSync(file, fits ? bytes : bytes.subarray(0, disk.freeBytes), options);
-    // A disk that filled up has room again at once, which must not lead to entries after a torn one.
-    disk.freeBytes = fits ? disk.freeBytes - bytes.length : Infinity;
-    if (!fits) throw Object.assign(new Error("ENOSPC: no space left on device, write"), { code: "ENOSPC" });
+/** A disk that fills up and has room again at once, which must not lead to entries after a torn one. */
+function fillDiskAfter(freeBytes) {
+  const write = fs.writeFileSync;
+  const mend = () => {
+    spy.mockRestore();
+    syncBuiltinESMExports();
   };
-  return { ...fs, writeFileSync };
-});
+  const spy = vi.spyOn(fs, "writeFileSync").mockImplementation((file, bytes, options) => {
+    write(file, bytes.length <= freeBytes ? bytes : bytes.subarray(0, freeBytes), options);
+    freeBytes -= bytes.length;
+    if (freeBytes >= 0) return;
+    mend();
+    throw Object.assign(new Error("ENOSPC: no space left on device, write"), { code: "ENOSPC" });
+  });
+  syncBuiltinESMExports();
+  onTestFinished(mend);
+}
 
 const logged: string[] = [];
 const log = new Log(({ message }) => logged.push(message), systemClock);
@@ -124,8 +129,7 @@ test("a file that is cut anywhere keeps its whole ticks, and can be recorded on"
 
 test("a full disk stops only the recording, which replays up to there and can be recorded on", async () => {
   const path = join(folderWith(), "run.rec");
-  disk.freeBytes = readFileSync(record()).length - 300;
-  onTestFinished(() => void Object.assign(disk, { freeBytes: Infinity }));
+  fillDiskAfter(readFileSync(record()).length - 300);
   record(path);
   expect(logged).toEqual([expect.stringMatching(/the recording, which stops here.*no space left/)]);
   const { runs, flaw } = indexOf(path);
