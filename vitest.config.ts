@@ -21,13 +21,13 @@ export default defineConfig({
         },
       },
       {
-        // These run the built command and a browser, which takes every core that it can get.
+        // These run the built command and a browser, which wait for a world in real time.
         extends: true,
         test: {
           name: "product",
           include: ["test/product/**/*.test.ts"],
           globalSetup: "test/support/build.ts",
-          fileParallelism: false,
+          maxWorkers: 2,
           sequence: { groupOrder: 1 },
         },
       },

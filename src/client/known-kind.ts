@@ -1,5 +1,6 @@
 import { type Scale, scaleFor } from "../protocol/motion.ts";
 import type { KindDescription } from "../protocol/welcome.ts";
+import type { ChunkStore } from "../terrain/chunk-store.ts";
 import { Footing } from "../terrain/footing.ts";
 import { type MoverRules, readMover } from "../terrain/mover.ts";
 import type { Terrain } from "../terrain/terrain.ts";
@@ -10,10 +11,10 @@ export class KnownKind {
   readonly mover: MoverRules;
   readonly near: Scale;
   readonly far: Scale;
-  readonly #terrain: Pick<Terrain, "store">;
+  readonly #terrain: { store: ChunkStore };
   #madeFooting: Footing | undefined;
 
-  constructor(description: KindDescription, tickRate: number, terrain: Pick<Terrain, "store">) {
+  constructor(description: KindDescription, tickRate: number, terrain: { store: ChunkStore }) {
     this.description = description;
     this.mover = readMover(description.mover);
     this.near = scaleFor(description.steps, tickRate);

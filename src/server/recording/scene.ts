@@ -46,7 +46,8 @@ export interface ReplayChunk {
   columns: number[];
 }
 
-export function bodiesRound({ simulation: { population } }: Zone, { x, y }: Point): ReplayScene["bodies"] {
+export function bodiesRound(zone: Zone, { x, y }: Point): ReplayScene["bodies"] {
+  const { population } = zone.simulation;
   const { table } = population;
   return population.within(x, y, SCENE_RADIUS).map((slot) => ({
     id: table.id[slot],
