@@ -1,8 +1,9 @@
-import { decode, encode } from "@msgpack/msgpack";
+import { decode, Encoder, encode } from "@msgpack/msgpack";
 import { WayfareError } from "./errors.ts";
 import { hashIntegers } from "./random.ts";
 
 const DEEPEST = 64;
+const ENCODING = { ignoreUndefined: true, maxDepth: 2 * DEEPEST };
 
 /** Throws unless `value` comes back from `encodeData` as it is. `path` names it in the error. */
 export function requirePlainData(path: string, value: unknown, depth = 0): void {
@@ -24,7 +25,13 @@ export function requirePlainData(path: string, value: unknown, depth = 0): void 
 
 /** MessagePack. With `canonical`, the order in which an object got its keys makes no difference. */
 export function encodeData(value: unknown, canonical = false): Uint8Array {
-  return encode(value, { ignoreUndefined: true, sortKeys: canonical, maxDepth: 2 * DEEPEST });
+  return encode(value, { ...ENCODING, sortKeys: canonical });
+}
+
+/** `encodeData` for many small values. It keeps one buffer to work in, and each result takes only its own size. */
+export function createDataEncoder(): (value: unknown) => Uint8Array {
+  const encoder = new Encoder(ENCODING);
+  return (value) => encoder.encode(value);
 }
 
 /** The result shares no memory with `bytes`. */

@@ -9,6 +9,14 @@ export interface ChunkDisc {
   readonly radius: number;
 }
 
+/** How many chunks to each side of its centre a disc has in a row, or -1 if it misses the row. */
+function spanOf({ y, radius }: ChunkDisc, chunkY: number): number {
+  const reach = radius / CHUNK_SIZE;
+  const away = Math.abs(chunkY - y);
+  const gap = Math.max(0, away - 1);
+  return away > Math.ceil(reach) ? -1 : Math.ceil(Math.sqrt(reach * reach - gap * gap));
+}
+
 /** Counts the holds on each chunk. */
 export class ChunkHolds {
   private readonly counts = new Map<number, number>();
@@ -33,21 +41,22 @@ export class ChunkHolds {
     return this.counts.keys();
   }
 
-  /** Takes the new hold before giving up the old, so that chunks in both never notice. */
+  /** Chunks that are in both discs are left alone. */
   move(from: ChunkDisc | undefined, to: ChunkDisc | undefined): void {
-    if (to) this.count(to, 1);
-    if (from) this.count(from, -1);
+    if (to) this.count(to, from, 1);
+    if (from) this.count(from, to, -1);
   }
 
-  private count(disc: ChunkDisc, change: 1 | -1): void {
+  private count(disc: ChunkDisc, except: ChunkDisc | undefined, change: 1 | -1): void {
     const { x, y, width, height } = this.bounds;
-    const reach = disc.radius / CHUNK_SIZE;
-    const lastY = Math.min(chunkOf(y + height - 1), disc.y + Math.ceil(reach));
-    for (let chunkY = Math.max(chunkOf(y), disc.y - Math.ceil(reach)); chunkY <= lastY; chunkY++) {
-      const gapY = Math.max(0, Math.abs(chunkY - disc.y) - 1);
-      const span = Math.ceil(Math.sqrt(reach * reach - gapY * gapY));
+    const rows = Math.ceil(disc.radius / CHUNK_SIZE);
+    const lastY = Math.min(chunkOf(y + height - 1), disc.y + rows);
+    for (let chunkY = Math.max(chunkOf(y), disc.y - rows); chunkY <= lastY; chunkY++) {
+      const span = spanOf(disc, chunkY);
+      const spared = except ? spanOf(except, chunkY) : -1;
       const lastX = Math.min(chunkOf(x + width - 1), disc.x + span);
       for (let chunkX = Math.max(chunkOf(x), disc.x - span); chunkX <= lastX; chunkX++) {
+        if (except && Math.abs(chunkX - except.x) <= spared) continue;
         const key = chunkKey(chunkX, chunkY);
         const count = (this.counts.get(key) ?? 0) + change;
         if (count === 0) this.counts.delete(key);

@@ -114,29 +114,31 @@ export class Residency {
     this.anchorsInDoubt = this.owned.size > this.anchors.size;
   }
 
-  step(views: Iterable<View>): void {
+  step(views: readonly View[]): void {
     this.followViews(views);
     if (this.anchorsInDoubt) this.chooseAnchors();
     this.memory.step();
   }
 
-  private followViews(views: Iterable<View>): void {
-    const present = new Set<number>();
-    for (const { id, x, y, radius } of views) {
-      const disc = { x: chunkOf(x), y: chunkOf(y), radius: Math.min(radius, MAX_HOLD_RADIUS) };
-      const before = this.views.get(id);
-      present.add(id);
-      if (before?.x === disc.x && before.y === disc.y && before.radius === disc.radius) continue;
-      this.views.set(id, disc);
+  private followViews(views: readonly View[]): void {
+    for (const view of views) {
+      const before = this.views.get(view.id);
+      const [x, y, radius] = [chunkOf(view.x), chunkOf(view.y), Math.min(view.radius, MAX_HOLD_RADIUS)];
+      if (before?.x === x && before.y === y && before.radius === radius) continue;
+      const disc = { x, y, radius };
+      this.views.set(view.id, disc);
       this.moveHolder(before, disc, true);
     }
-    if (present.size === this.views.size) return;
+    if (views.length === this.views.size) return;
+    const present = new Set(views.map(({ id }) => id));
     for (const [id, disc] of this.views)
       if (!present.has(id) && this.views.delete(id)) this.moveHolder(disc, undefined, true);
   }
 
   private chooseAnchors(): void {
     const { table } = this.population;
+    this.anchorsInDoubt = false;
+    if (this.anchors.size === this.maxAnchors && this.areAllAnchorsDriven()) return;
     // Among equals, those that hold ground already keep it.
     const ranks: number[][] = [[], [], [], [], [], []];
     for (const slot of this.owned) {
@@ -144,9 +146,13 @@ export class Residency {
       ranks[2 * claim + (this.anchors.has(slot) ? 0 : 1)].push(slot);
     }
     const chosen = new Set(ranks.flat().slice(0, this.maxAnchors));
-    this.anchorsInDoubt = false;
     for (const slot of chosen) if (!this.anchors.has(slot)) this.moveAnchor(slot, true);
     for (const slot of [...this.anchors.keys()]) if (!chosen.has(slot)) this.moveAnchor(slot, false);
+  }
+
+  private areAllAnchorsDriven(): boolean {
+    for (const slot of this.anchors.keys()) if (!this.population.table.has(slot, DRIVEN)) return false;
+    return true;
   }
 
   private moveAnchor(slot: number, holds: boolean): void {

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { Random } from "../base/random.ts";
 import { BitReader, decode } from "./bit-reader.ts";
-import { encode } from "./bit-writer.ts";
+import { BitWriter, bitsAt, encode } from "./bit-writer.ts";
 
 const small = fc.integer({ min: -300, max: 300 });
 const large = fc.integer({ min: -(2 ** 40), max: 2 ** 40 });
@@ -40,4 +41,22 @@ describe("the bit codes", () => {
     expect(() => new BitReader(new Uint8Array(64)).uint()).toThrow(malformed);
     expect(() => decode(new Uint8Array(2), (input) => input.flag())).toThrow(malformed);
   });
+});
+
+it("a run of bits is copied whole, from any offset to any other, over what was there", () => {
+  const random = new Random(1);
+  const source = new BitWriter();
+  for (let i = 0; i < 200; i++) source.bits(random.below(256), 8);
+  const out = new BitWriter();
+  for (let round = 0; round < 500; round++) {
+    const [before, start] = [random.below(16), random.below(16)];
+    const end = start + random.below(round % 2 ? 48 : 1500);
+    const expected = new BitWriter();
+    out.rewind();
+    for (const writer of [out, expected]) writer.bits(2 ** before - 1, before);
+    out.append({ source, start, end });
+    for (let at = start; at < end; at++) expected.bits(bitsAt(source.buffer, at, 1), 1);
+    expect(out.length).toBe(expected.length);
+    expect(out.finish()).toEqual(expected.finish());
+  }
 });

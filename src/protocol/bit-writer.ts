@@ -120,17 +120,39 @@ export class BitWriter {
     return { source: this, start, end: this.length };
   }
 
-  /** A copy, padded with zeros to whole bytes. */
+  /** What has been written, padded with zeros to whole bytes. It is valid until the next write. */
+  padded(): Uint8Array<ArrayBuffer> {
+    this.bits(0, -this.length & 7);
+    return this.buffer.subarray(0, this.length >>> 3);
+  }
+
+  /** A copy of `padded()`. */
   finish(): Uint8Array<ArrayBuffer> {
     this.bits(0, -this.length & 7);
     return this.buffer.slice(0, this.length >>> 3);
   }
 
+  /** Frames are mostly copied runs, so whole bytes go straight from one buffer to the other. */
   #copy(bytes: Uint8Array, start: number, end: number): void {
-    for (let at = start; at < end; at += WORD_BITS) {
-      const count = Math.min(WORD_BITS, end - at);
-      this.bits(bitsAt(bytes, at, count), count);
+    if (end - start <= WORD_BITS) {
+      this.bits(bitsAt(bytes, start, end - start), end - start);
+      return;
     }
+    const head = -this.length & 7;
+    this.bits(bitsAt(bytes, start, head), head);
+    const count = (end - start - head) >>> 3;
+    const to = this.length >>> 3;
+    while (to + count + 8 > this.buffer.length) this.#grow();
+    const { buffer } = this;
+    const from = (start + head) >>> 3;
+    const shift = 8 - ((start + head) & 7);
+    for (let i = 0, pair = bytes[from]; i < count; i++) {
+      pair = (pair << 8) | bytes[from + i + 1];
+      buffer[to + i] = pair >>> shift;
+    }
+    this.length += 8 * count;
+    const tail = (end - start - head) & 7;
+    this.bits(bitsAt(bytes, end - tail, tail), tail);
   }
 
   #grow(): void {

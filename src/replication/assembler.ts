@@ -9,8 +9,8 @@ export interface SharedBlock {
   readonly block: Bits | undefined;
 }
 
-/** `own` is the client's private part, and `cells` are those that its view covers, row by row. */
-export function assembleFrame(out: BitWriter, own: Bits, wide: SharedBlock, cells: readonly SharedBlock[]): Uint8Array {
+/** `own` is the client's private part, and `cells` are those that its view covers, row by row. The frame is left in `out`. */
+export function assembleFrame(out: BitWriter, own: Bits, wide: SharedBlock, cells: readonly SharedBlock[]): BitWriter {
   out.rewind();
   out.append(own);
   if (out.flag(wide.block !== undefined)) out.append(wide.block as Bits);
@@ -23,5 +23,5 @@ export function assembleFrame(out: BitWriter, own: Bits, wide: SharedBlock, cell
     } else if (occupied) gap++;
   }
   out.uint(0, CELL_GAP_ORDER);
-  return out.finish();
+  return out;
 }

@@ -21,9 +21,10 @@ export interface ConnectOptions<Controlled = number, Messages = MessageTypes> {
   send(bytes: Uint8Array): void;
   /**
    * @internal For a gateway that assembles frames itself. It gets each in place of `send`, and must copy the bits at
-   * once. Within a frame, one cell is the same object for every connection.
+   * once. Within a frame, one cell is the same object for every connection. `rows` has the y, first x and last x of
+   * each row of `cells`, and is the same object until they change.
    */
-  sendParts?(own: Bits, wide: SharedBlock, cells: readonly SharedBlock[]): void;
+  sendParts?(own: Bits, wide: SharedBlock, cells: readonly SharedBlock[], rows: readonly number[]): void;
   controls?: Controlled;
   /** The client may order all that this owner has. Default: the owner of `controls`. */
   owner?: string;

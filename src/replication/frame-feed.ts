@@ -3,7 +3,7 @@ import { homeCell } from "../protocol/baseline.ts";
 import { type Bits, BitWriter } from "../protocol/bit-writer.ts";
 import { CHANNELS, type Channel, FRAME_NUMBER_BITS, FRAME_NUMBERS, HOME_CELL_ORDER } from "../protocol/frame.ts";
 import { writeValue } from "../protocol/value-codec.ts";
-import { cellOf, covers, VIEW } from "../protocol/view.ts";
+import { cellOf, VIEW } from "../protocol/view.ts";
 import { writeWelcome } from "../protocol/welcome.ts";
 import type { Cell } from "./cell.ts";
 import { Outlook } from "./outlook.ts";
@@ -20,6 +20,17 @@ const EMPTY_BITS = 4;
 
 /** Why a frame does not build on the last. A number is that of the client's request. */
 export type FreshStart = "welcome" | "caught-up" | number;
+
+/** The index of the first of `cells`, which are row by row, that is in row `y` or a later one. */
+function firstFromRow(cells: readonly Cell[], y: number): number {
+  let low = 0;
+  for (let high = cells.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (cells[middle].y < y) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
 
 /** Writes one client's private part of each frame. */
 export class FrameFeed {
@@ -56,7 +67,7 @@ export class FrameFeed {
     const offer = (track: Track): void => {
       if (!track.gone && (seat.mayOrder(track.slot) || !this.hides(track.id))) wanted.push(track);
     };
-    for (const cell of this.outlook.cells) cell.hideable.members.forEach(offer);
+    for (const cell of this.outlook.cover.cells) cell.hideable.members.forEach(offer);
     this.stage.wide.hideable.members.forEach(offer);
     this.wanted = wanted;
   }
@@ -72,12 +83,12 @@ export class FrameFeed {
     this.writeHeader(out, start);
     const headerEnd = out.length;
     if (out.flag(fresh || outlook.moved)) writeValue(out, VIEW, outlook.view);
-    if (fresh || outlook.moved) this.writeMovedView(fresh);
+    if (fresh || outlook.moved) this.writeWholeView(fresh);
     else this.writeNewsInView();
     for (const track of fresh ? wide.shared.members : wide.arrivals) this.enter(track, "wide");
     this.writePrivates(out, fresh);
     this.owner.write(out, fresh);
-    this.wantsTerrain &&= this.terrain.write(out, outlook.view, outlook.cells.length);
+    this.wantsTerrain &&= this.terrain.write(out, outlook.view, outlook.cover.cells.length);
     if (mail.length > 0) out.append(mail.since(0));
     mail.rewind();
     out.flag(false);
@@ -103,30 +114,31 @@ export class FrameFeed {
   private isStill(): boolean {
     const { wide, host } = this.stage;
     const isBusy = (cell: Cell): boolean => cell.busy || cell.cruisedUntil > host.clock.tick;
-    return !wide.busy && !wide.block && !this.privates && !this.outlook.cells.some(isBusy);
+    return !wide.busy && !wide.block && !this.privates && !this.outlook.cover.cells.some(isBusy);
   }
 
-  private writeMovedView(fresh: boolean): void {
-    const { lastView, cells } = this.outlook;
-    for (const cell of cells) {
-      if (fresh || !covers(lastView, cell.x, cell.y)) {
+  private writeWholeView(fresh: boolean): void {
+    const { lastCover, cover } = this.outlook;
+    for (const cell of cover.cells) {
+      if (fresh || !lastCover.has(cell.x, cell.y)) {
         this.wantTerrain(cell);
         this.enterNew(cell.shared.members, fresh);
       } else if (cell.hasNews) this.writeNews(cell);
     }
   }
 
-  /** A view that has not moved needs only the cells with news, which are usually the fewer. */
+  /** A view that has not moved needs only the cells with news in its rows, which are usually the fewer. */
   private writeNewsInView(): void {
-    const { outlook } = this;
+    const { cover } = this.outlook;
     const { news } = this.stage;
-    for (const cell of news.length < outlook.cells.length ? news : outlook.cells) {
-      if (cell.hasNews && outlook.has(cell)) this.writeNews(cell);
-    }
+    const start = firstFromRow(news, cover.top);
+    const end = firstFromRow(news, cover.bottom + 1);
+    if (end - start > cover.cells.length) this.writeWholeView(false);
+    else for (let i = start; i < end; i++) if (cover.has(news[i].x, news[i].y)) this.writeNews(news[i]);
   }
 
   private writeNews(cell: Cell): void {
-    if (this.stage.edited.has(cell)) this.wantTerrain(cell);
+    if (this.stage.edited.size > 0 && this.stage.edited.has(cell)) this.wantTerrain(cell);
     this.enterNew(cell.arrivals, false);
   }
 
@@ -140,7 +152,7 @@ export class FrameFeed {
     const { tick } = this.stage.host.clock;
     for (const track of tracks) {
       const from: Cell | undefined = track.arrivedAt === tick && !fresh ? track.cameFrom : undefined;
-      if (!from || !covers(this.outlook.lastView, from.x, from.y)) this.enter(track, "cell");
+      if (!from || !this.outlook.lastCover.has(from.x, from.y)) this.enter(track, "cell");
     }
   }
 
@@ -152,7 +164,7 @@ export class FrameFeed {
     this.owner.gather();
     for (const slot of this.owner.slots) {
       const cell = stage.near.trackOf(slot)?.cell;
-      if (cell && this.outlook.has(cell)) continue;
+      if (cell && this.outlook.cover.has(cell.x, cell.y)) continue;
       wanted ??= [];
       wanted.push(stage.owned.trackAt(slot, stage.host.clock.tick));
     }

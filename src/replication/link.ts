@@ -194,8 +194,9 @@ export class Link implements Connection, InboxOwner {
     if (this.start) [this.freshAt, this.freshBytes] = [tick, own.end / 8];
     this.start = undefined;
     const { frame, wide } = this.stage;
-    if (this.sendParts === undefined) return assembleFrame(frame, own, wide, this.feed.outlook.cells);
-    this.sendParts(own, wide, this.feed.outlook.cells);
+    const { cells, rows } = this.feed.outlook.cover;
+    if (this.sendParts === undefined) return assembleFrame(frame, own, wide, cells).finish();
+    this.sendParts(own, wide, cells, rows);
     return undefined;
   }
 

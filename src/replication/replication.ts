@@ -125,11 +125,13 @@ export class Replication {
     return this.history.positionAt(slot, Math.max(oldest, requireNumber("tick", tick)));
   }
 
-  *views(): Iterable<ClientView> {
+  views(): ClientView[] {
+    const views: ClientView[] = [];
     for (const link of this.links) {
       const centre = link.centre();
-      if (centre) yield { id: link.id, x: centre.x, y: centre.y, radius: link.view.radius };
+      if (centre) views.push({ id: link.id, x: centre.x, y: centre.y, radius: link.view.radius });
     }
+    return views;
   }
 
   /** Every frame is made before any is sent, so that no transport's code runs while the shared parts are in use. */

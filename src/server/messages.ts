@@ -104,7 +104,7 @@ export interface SeatOutput {
   /** The client's private part of a frame, as a range of the batch's bits. */
   own?: [start: number, end: number];
   /** The cells in view, when they have changed: for each row its y, its first x and its last. */
-  rows?: number[];
+  rows?: readonly number[];
   /** The seat's last. "moved": look for the character again. "closed": the client has been told why. */
   end?: "moved" | "closed" | Dismissal;
   /** With "moved": the game's messages that no frame has carried. They are handed in at the next entry. */

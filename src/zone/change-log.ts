@@ -1,5 +1,5 @@
 import { WayfareError } from "../base/errors.ts";
-import { decodeData, encodeData, requirePlainData } from "../base/plain-data.ts";
+import { createDataEncoder, decodeData, encodeData, requirePlainData } from "../base/plain-data.ts";
 import type { Position } from "../base/point.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { TimerWheel } from "../base/timer-wheel.ts";
@@ -42,18 +42,8 @@ export interface ZoneChanges {
   problems: WayfareError[];
 }
 
-function changeOf(record: EntityRecord): EntityChange {
-  const { id, kind, owner, x, y, z, order } = record;
-  return {
-    id,
-    kind,
-    owner,
-    x,
-    y,
-    z,
-    hasJourney: order?.type === "journey" && !order.fromMind,
-    record: encodeData(record),
-  };
+function changeOf({ id, kind, owner, x, y, z, order }: EntityRecord, record: Uint8Array): EntityChange {
+  return { id, kind, owner, x, y, z, hasJourney: order?.type === "journey" && !order.fromMind, record };
 }
 
 /** Hears at once of what may have changed other than by moving, stored or not. Drains make no difference to it. */
@@ -86,6 +76,7 @@ export class ChangeLog {
   private headerDue = true;
   private headerTick = 0;
   private swept = 0;
+  private readonly encode = createDataEncoder();
   private readonly ring = (slot: number): void => this.makeDue(slot);
 
   /** What is in the zone now counts as stored. Call `noteAll` if it is not. */
@@ -209,7 +200,7 @@ export class ChangeLog {
       if (!this.problems.some(({ message }) => message === error.message)) this.problems.push(error);
       return false;
     }
-    const bytes = data && Object.keys(data).length > 0 ? encodeData(data) : undefined;
+    const bytes = data && Object.keys(data).length > 0 ? this.encode(data) : undefined;
     if (sameBytes(bytes, this.written.get(slot))) return false;
     if (bytes) this.written.set(slot, bytes);
     else this.written.delete(slot);
@@ -227,7 +218,7 @@ export class ChangeLog {
 
     this.moved.delete(slot);
     this.lagging.cancel(slot);
-    return changeOf(record);
+    return changeOf(record, this.encode(record));
   }
 
   private chunkChange(key: number): ZoneChanges["chunks"][number] {

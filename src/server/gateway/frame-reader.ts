@@ -39,7 +39,8 @@ export class FrameReader {
         if (cell) inView.push(cell);
       }
     }
-    return assembleFrame(this.out, this.bitsOf(start, end), this.wide, inView);
+    // From Node's pool, since a buffer of its own would cost as much as the assembly.
+    return Buffer.from(assembleFrame(this.out, this.bitsOf(start, end), this.wide, inView).padded());
   }
 
   private bitsOf(start: number, end: number): Bits {

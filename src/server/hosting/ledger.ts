@@ -1,4 +1,4 @@
-import { encodeData } from "../../base/plain-data.ts";
+import { createDataEncoder } from "../../base/plain-data.ts";
 import type { ZoneChanges } from "../../zone/change-log.ts";
 import type { EntityRecord } from "../../zone/entity-record.ts";
 import type { Commit, RestingPlace, StoredEntity } from "../store/store.ts";
@@ -20,6 +20,7 @@ export class Ledger {
   private readonly rows = new Map<number, StoredEntity>();
   private readonly loggedOut = new Map<number, RestingPlace>();
   private readonly dropped = new Set<number>();
+  private readonly encode = createDataEncoder();
   private lists: Pick<Writes, Listed> = {};
 
   add<List extends Listed>(list: List, item: NonNullable<Writes[List]>[number]): void {
@@ -29,7 +30,8 @@ export class Ledger {
 
   keep(record: EntityRecord): void {
     const { id, kind, owner, x, y, z, order } = record;
-    this.rows.set(id, { id, kind, owner, x, y, z, hasJourney: order?.type === "journey", record: encodeData(record) });
+    const hasJourney = order?.type === "journey";
+    this.rows.set(id, { id, kind, owner, x, y, z, hasJourney, record: this.encode(record) });
   }
 
   /** For an entity that is not to be stored, and has a row from its way here. */
@@ -57,8 +59,7 @@ export class Ledger {
       edits: changes?.chunks.map(({ x, y, edits }) => ({ key: `${x},${y}`, value: edits })),
       knowledge: changes?.knowledge.map(({ knower, record }) => ({ key: knower, value: record })),
       removed,
-      // An encoded record is a view of a larger buffer, all of which would be copied to the store's thread.
-      entities: Array.from(rows.values(), (row) => ({ ...row, record: row.record.slice() })),
+      entities: [...rows.values()],
       loggedOut: [...loggedOut.values()],
     };
     for (const noted of [rows, loggedOut, dropped]) noted.clear();

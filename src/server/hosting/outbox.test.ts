@@ -3,7 +3,7 @@ import { Random } from "../../base/random.ts";
 import { BitWriter } from "../../protocol/bit-writer.ts";
 import { assembleFrame } from "../../replication/assembler.ts";
 import { FrameReader } from "../gateway/frame-reader.ts";
-import { Outbox, rowsOf } from "./outbox.ts";
+import { Outbox } from "./outbox.ts";
 
 test.each([1, 2, 3])("a gateway makes the frames that the zone would have made itself (seed %i)", (seed) => {
   const random = new Random(seed);
@@ -25,14 +25,17 @@ test.each([1, 2, 3])("a gateway makes the frames that the zone would have made i
   const clients = Array.from({ length: 200 }, () => {
     const [left, top, width] = [below(60) - 30 + (below(10) === 0 ? 1e7 : 0), below(20) - 10, 1 + below(7)];
     const view = Array.from({ length: 4 * width }, (_, i) => cellAt(left + (i % width), top + Math.floor(i / width)));
-    const [own, rows] = [someBits(), rowsOf(view)];
+    const own = someBits();
+    const rows = [0, 1, 2, 3].flatMap((row) => [top + row, left, left + width - 1]);
     return {
       rows,
       range: outbox.addFrame(own, wide, view, rows),
-      frame: assembleFrame(new BitWriter(), own, wide, view),
+      frame: assembleFrame(new BitWriter(), own, wide, view).finish(),
     };
   });
   const reader = new FrameReader();
   reader.open(outbox.finish());
-  expect(clients.map(({ range, rows }) => reader.frame(range, rows))).toEqual(clients.map(({ frame }) => frame));
+  expect(clients.map(({ range, rows }) => new Uint8Array(reader.frame(range, rows)))).toEqual(
+    clients.map(({ frame }) => frame),
+  );
 });

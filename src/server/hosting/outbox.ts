@@ -6,16 +6,6 @@ import type { Lease } from "../store/store.ts";
 
 export type Batch = Omit<FrameBatch, keyof Lease>;
 
-/** A view's cells, which come row by row, as each row's y, first x and last x. */
-export function rowsOf(cells: readonly SharedBlock[]): number[] {
-  const rows: number[] = [];
-  for (const { x, y } of cells as readonly Cell[]) {
-    if (rows.at(-3) === y) rows[rows.length - 1] = x;
-    else rows.push(y, x, x);
-  }
-  return rows;
-}
-
 /** Gathers what one tick has to say to one gateway. */
 export class Outbox {
   readonly outputs: SeatOutput[] = [];

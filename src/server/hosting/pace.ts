@@ -4,7 +4,7 @@ import type { Log } from "../log.ts";
 const WEIGHT = 0.2;
 /** Shares of the tick interval above which more work is shed, and below which less is. */
 const OVERLOADED = 0.85;
-const RELAXED = 0.35;
+const RELAXED = 0.6;
 const MAX_LEVEL = 3;
 /** Ticks in a row that it takes to shed more, which comes before ticks are dropped, and to shed less. */
 const TICKS_TO_RAISE = 4;

@@ -1,7 +1,6 @@
 import { show, WayfareError } from "../../base/errors.ts";
 import { requireValue } from "../../protocol/value-checks.ts";
 import type { ValueTypes } from "../../protocol/value-type.ts";
-import type { SharedBlock } from "../../replication/assembler.ts";
 import type { ZoneConnection } from "../../zone/connections.ts";
 import type { Entity } from "../../zone/entity.ts";
 import {
@@ -16,7 +15,7 @@ import type { LocatedEntity } from "../store/store.ts";
 import { VIEWER_MESSAGES } from "../viewer-messages.ts";
 import type { Player, Realm } from "../world.ts";
 import { type Characters, notHere } from "./characters.ts";
-import { type Batch, Outbox, rowsOf } from "./outbox.ts";
+import { type Batch, Outbox } from "./outbox.ts";
 import type { Premises } from "./premises.ts";
 import { type Scene, ViewerLink, type ViewerRequest } from "./viewer-link.ts";
 import { messagesOf } from "./zone-options.ts";
@@ -172,19 +171,17 @@ export class Players {
     const { zone, world, log } = this.premises;
     const { gateway, account } = entry;
     const player = (): Player => this.byAccount.get(account) as Player;
-    let inView: readonly SharedBlock[] | undefined;
-    let rows: number[] = [];
+    let toldRows: readonly number[] | undefined;
     const connection = zone.connect({
       controls: character.removed ? undefined : character,
       owner: account,
       view: { radius: this.scene.viewRadius },
       send: (notice) => Object.assign(this.tell(seat), { notice }),
-      sendParts: (own, wide, cells) => {
+      sendParts: (own, wide, cells, rows) => {
         seat.unsentInput = undefined;
-        seat.unsent.length = 0;
+        if (seat.unsent.length > 0) seat.unsent.length = 0;
         const output = this.tell(seat);
-        if (cells !== inView) output.rows = rows = rowsOf(cells);
-        inView = cells;
+        if (rows !== toldRows) output.rows = toldRows = rows;
         output.own = this.outboxOf(gateway).addFrame(own, wide, cells, rows);
       },
       backlog: () => seat.backlog,
