@@ -157,6 +157,21 @@ describe.concurrent("Wildlands", () => {
     expect([one, other].map(({ body }) => body().get("rival"))).toEqual([0, 0]);
   });
 
+  test("a duel ends when one walks away before the other has come near", async () => {
+    const square = nextSquare();
+    const [one, other] = [await join({ at: square }), await join({ at: offset(square, 9, 0) })];
+    await one.press(`Duel ${other.name}`);
+    await other.notice("challenges you");
+    // On the server, so that no delay lets the rival arrive first.
+    const stop = world.zone.every(50, () => {
+      if (one.body().get("rival") !== 0 && !one.body().order)
+        one.body().travelTo(offset(square, -25, 0), { nearest: true });
+    });
+    await other.press(`Duel ${one.name}`);
+    for (const { notice } of [one, other]) await notice("walked away");
+    stop();
+  });
+
   test("the champion takes up a duel at once, and yields alive", async () => {
     const [champion] = world.zone.entities("champion");
     const player = await join({ at: offset(champion, 0, -4) });

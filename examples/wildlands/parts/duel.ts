@@ -24,7 +24,8 @@ function challenge(player: Gamer, other: Body): void {
     one.set("rival", rival.id);
     tellOwner(player, one, `A duel with ${rival.get("name")}! Walk away to end it`);
   }
-  character.follow(other, { within: 2, once: true });
+  // Only as far as the rival stood, or nobody could walk away.
+  character.follow(other, { within: 2, once: true, leash: distance(character, other) + 1 });
 }
 
 function finish(stage: Stage, one: Body, verdict: string): void {
