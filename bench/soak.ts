@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Random } from "../src/base/random.ts";
-import { figuresBetween, readAtNextReport } from "../src/cli/load-metrics.ts";
+import { figuresBetween, readAtNextReport } from "../src/cli/load/metrics.ts";
 import { connect } from "../src/client/node.ts";
 
 const ONLINE = 40;

@@ -1,9 +1,9 @@
 // Times generating a world, making its chunks and planning courses over it. Arguments: [size] [seed].
 import type { Point } from "../src/base/point.ts";
 import { Random } from "../src/base/random.ts";
-import { CoursePlanner } from "../src/roads/course-planner.ts";
+import { CoursePlanner } from "../src/nav/roads/course-planner.ts";
 import { CHUNK_SHIFT } from "../src/terrain/chunk.ts";
-import { readMover } from "../src/terrain/mover.ts";
+import { readMover } from "../src/terrain/walk/mover.ts";
 import { generateWorld } from "../src/worldgen/index.ts";
 
 const CHUNKS = 3000;

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Beliefs } from "../src/travel/beliefs.ts";
+import { Beliefs } from "../src/sim/journeys/beliefs.ts";
 import { simulate } from "./simulate.ts";
 
 const SEEDS = [1, 2, 3, 4];

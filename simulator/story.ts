@@ -1,5 +1,5 @@
-import { pause } from "../src/server/clock.ts";
-import type { WorldDefinition } from "../src/server/world.ts";
+import type { WorldDefinition } from "../src/server/game/world.ts";
+import { pause } from "../src/server/platform/clock.ts";
 import { ACCOUNTS, pickRules } from "./game/rules.ts";
 import { worldOf } from "./game/world.ts";
 import { Promises } from "./invariants/acknowledgements.ts";

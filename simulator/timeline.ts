@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { HostClock } from "../src/server/clock.ts";
+import type { HostClock } from "../src/server/platform/clock.ts";
 
 /** Any date would do, but it must be the same in every run. */
 export const START_MS = 1_700_000_000_000;

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Random } from "../../src/base/random.ts";
-import { Bot, Tally } from "../../src/cli/load-bot.ts";
+import { Bot, Tally } from "../../src/cli/load/bot.ts";
 import { connect } from "../../src/client/node.ts";
 import { type CompanionClient, createCompanion } from "../../src/companion/index.ts";
 import { SOCKET_PATH } from "../../src/protocol/socket.ts";

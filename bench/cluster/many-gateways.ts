@@ -2,13 +2,13 @@
 // as many gateways as in a large cluster, and this process gets as few players in each batch of frames.
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { Tokens } from "../../src/server/access/tokens.ts";
 import { openBus } from "../../src/server/bus/open-bus.ts";
-import { systemClock } from "../../src/server/clock.ts";
 import { Gateway } from "../../src/server/gateway/gateway.ts";
 import { readLimits } from "../../src/server/gateway/limits.ts";
-import { Log } from "../../src/server/log.ts";
+import { systemClock } from "../../src/server/platform/clock.ts";
+import { Log } from "../../src/server/platform/log.ts";
 import { openStore } from "../../src/server/store/open-store.ts";
-import { Tokens } from "../../src/server/tokens.ts";
 import { WorldNode } from "../../src/server/world-node.ts";
 import game from "./game.ts";
 

@@ -1,13 +1,13 @@
 // What the peers' maps do not show: weighted ground, sealed goals, and a few special cells on a plain map.
 import { Random } from "../../src/base/random.ts";
 import { type CellSpec, type Point, Terrain } from "../../src/index.ts";
-import { BestFirst } from "../../src/search/best-first.ts";
-import { Budget, UNLIMITED } from "../../src/search/budget.ts";
-import { Searcher } from "../../src/search/searcher.ts";
-import { Footing } from "../../src/terrain/footing.ts";
-import { readMover } from "../../src/terrain/mover.ts";
-import { DIRECTION_X, DIRECTION_Y } from "../../src/terrain/walk-chunk.ts";
-import { WalkMap } from "../../src/terrain/walk-map.ts";
+import { Budget, UNLIMITED } from "../../src/nav/budget.ts";
+import { BestFirst } from "../../src/nav/search/best-first.ts";
+import { Searcher } from "../../src/nav/search/searcher.ts";
+import { readMover } from "../../src/terrain/walk/mover.ts";
+import { Footing } from "../../src/terrain/walk/nav-agent.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../../src/terrain/walk/walk-chunk.ts";
+import { WalkMap } from "../../src/terrain/walk/walk-map.ts";
 import { elapsedMs, median, queryMicros, warmUp } from "./measure.ts";
 import { drawRows, type Query, randomQueries, sample, type Trial } from "./trials.ts";
 

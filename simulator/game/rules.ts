@@ -1,5 +1,5 @@
 import { behaviour, type Kind, type Mind } from "../../src/index.ts";
-import type { WorldDefinition } from "../../src/server/world.ts";
+import type { WorldDefinition } from "../../src/server/game/world.ts";
 import type { Trial } from "../trial.ts";
 import { LANDSCAPES } from "./maps.ts";
 

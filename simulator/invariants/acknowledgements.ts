@@ -1,8 +1,8 @@
 import { decodeData } from "../../src/base/plain-data.ts";
 import type { Entity, MoveResult } from "../../src/index.ts";
+import { serviceUnit } from "../../src/server/game/units.ts";
+import type { Realm } from "../../src/server/game/world.ts";
 import type { Store, Unit } from "../../src/server/store/store.ts";
-import { serviceUnit } from "../../src/server/units.ts";
-import type { Realm } from "../../src/server/world.ts";
 import { BOUNDS } from "../game/maps.ts";
 import type { Trial } from "../trial.ts";
 import type { WatchedZone } from "../watched-zone.ts";

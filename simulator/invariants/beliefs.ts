@@ -1,7 +1,7 @@
 import type { Entity, Point } from "../../src/index.ts";
+import type { Blockage, Knower } from "../../src/sim/journeys/beliefs.ts";
+import { asJourney } from "../../src/sim/journeys/journey-record.ts";
 import { CHUNK_SIZE } from "../../src/terrain/chunk.ts";
-import type { Blockage, Knower } from "../../src/travel/beliefs.ts";
-import { asJourney } from "../../src/travel/journey-record.ts";
 import type { WatchedZone } from "../watched-zone.ts";
 
 /** Metres. A far traveller is filed under its new chunk a tick late. */

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { copyData } from "../../src/base/plain-data.ts";
 import type { Zone } from "../../src/index.ts";
-import { zoneOptionsOf } from "../../src/server/hosting/zone-options.ts";
-import { openEnvelope } from "../../src/server/hosting/zone-writer.ts";
+import type { WorldDefinition } from "../../src/server/game/world.ts";
+import { zoneOptionsOf } from "../../src/server/runtime/zone-options.ts";
+import { openEnvelope } from "../../src/server/runtime/zone-writer.ts";
 import type { Store } from "../../src/server/store/store.ts";
-import type { WorldDefinition } from "../../src/server/world.ts";
-import { restoreStored } from "../../src/zone/stored-zone.ts";
+import { restoreStored } from "../../src/zone/persistence/stored-zone.ts";
 import { groundOf } from "../game/maps.ts";
 import type { WatchedZone } from "../watched-zone.ts";
 

@@ -1,9 +1,9 @@
-import { launchHere } from "../../src/server/hosting/launch-here.ts";
-import type { Launcher } from "../../src/server/hosting/run.ts";
-import { Log, type LogEntry } from "../../src/server/log.ts";
+import type { Launcher } from "../../src/server/cluster/run.ts";
+import type { WorldDefinition } from "../../src/server/game/world.ts";
+import { Log, type LogEntry } from "../../src/server/platform/log.ts";
+import type { Surroundings } from "../../src/server/platform/platform.ts";
+import { launchHere } from "../../src/server/runtime/launch-here.ts";
 import type { Lease, Unit } from "../../src/server/store/store.ts";
-import type { Surroundings } from "../../src/server/surroundings.ts";
-import type { WorldDefinition } from "../../src/server/world.ts";
 import { WorldNode } from "../../src/server/world-node.ts";
 import type { Trial } from "../trial.ts";
 import { FaultyBus } from "./faulty-bus.ts";

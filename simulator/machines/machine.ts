@@ -1,4 +1,4 @@
-import type { HostClock } from "../../src/server/clock.ts";
+import type { HostClock } from "../../src/server/platform/clock.ts";
 import type { Timeline } from "../timeline.ts";
 
 /** One run of a server's process. It is also that process's clock. */

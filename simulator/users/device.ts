@@ -1,7 +1,7 @@
 import type { Client } from "../../src/client/client-types.ts";
 import { createClient } from "../../src/client/game-client.ts";
+import type { Dismissal } from "../../src/server/cluster/messages.ts";
 import type { Attendant } from "../../src/server/gateway/line.ts";
-import type { Dismissal } from "../../src/server/messages.ts";
 import type { Cluster } from "../machines/cluster.ts";
 import type { Trial } from "../trial.ts";
 

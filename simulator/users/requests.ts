@@ -1,4 +1,4 @@
-import { pause } from "../../src/server/clock.ts";
+import { pause } from "../../src/server/platform/clock.ts";
 import type { Cluster, Server } from "../machines/cluster.ts";
 import type { Trial } from "../trial.ts";
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { NotebookChange, Receipt, WriteOptions } from "../../src/companion/api-types.ts";
 import { type Remote, SyncedCollection } from "../../src/companion/synced-collection.ts";
-import { readCollections } from "../../src/server/notebook/collections.ts";
-import { Notebooks } from "../../src/server/notebook/notebooks.ts";
+import { readCollections } from "../../src/server/addons/companion/notebook/collections.ts";
+import { Notebooks } from "../../src/server/addons/companion/notebook/notebooks.ts";
 import type { Cluster, Server } from "../machines/cluster.ts";
 import type { Trial } from "../trial.ts";
 import { request } from "./requests.ts";

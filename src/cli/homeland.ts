@@ -2,10 +2,10 @@ import { WayfareError } from "../base/errors.ts";
 import { distance, type Point, type Position } from "../base/point.ts";
 import type { Random } from "../base/random.ts";
 import { CHUNK_SHIFT, chunkKey } from "../terrain/chunk.ts";
-import { readMover } from "../terrain/mover.ts";
 import type { Terrain } from "../terrain/terrain.ts";
-import { WalkMap } from "../terrain/walk-map.ts";
-import { findIslands } from "./islands.ts";
+import { readMover } from "../terrain/walk/mover.ts";
+import { WalkMap } from "../terrain/walk/walk-map.ts";
+import { findIslands } from "./maps/islands.ts";
 
 /** Where a sandbox puts its creatures and its players. */
 export interface Homeland {

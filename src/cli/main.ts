@@ -3,13 +3,13 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { WayfareError } from "../base/errors.ts";
 import { backupCommand } from "./backup.ts";
-import { initCommand } from "./init.ts";
-import { inspectCommand } from "./inspect.ts";
-import { loadCommand } from "./load.ts";
+import { initCommand } from "./init/init.ts";
+import { inspectCommand } from "./inspect/inspect.ts";
+import { loadCommand } from "./load/load.ts";
 import { migrateCommand } from "./migrate.ts";
 import { pathCommand } from "./path.ts";
-import { replayCommand } from "./replay.ts";
-import { serveCommand } from "./serve.ts";
+import { replayCommand } from "./replay/replay.ts";
+import { serveCommand } from "./serve/serve.ts";
 import { tokenCommand } from "./token.ts";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");

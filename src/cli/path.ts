@@ -1,12 +1,12 @@
 import { Command, InvalidArgumentError } from "commander";
 import { contains, type Point } from "../base/point.ts";
 import type { LoadedMap } from "../maps/loaded-map.ts";
-import { forEachSquare } from "../roads/squares.ts";
-import { findPath, type Path } from "../search/index.ts";
+import { findPath, type Path } from "../nav/query/index.ts";
+import { forEachSquare } from "../nav/roads/squares.ts";
 import { outOfBounds, type Terrain } from "../terrain/terrain.ts";
-import { addMapOptions, loadMapFromOptions, type MapFlags, parseNumbers } from "./map-options.ts";
-import { COLOURS, MapPicture } from "./map-picture.ts";
-import { addMoverOptions, type MoverFlags, moverFromOptions } from "./mover-options.ts";
+import { addMapOptions, loadMapFromOptions, type MapFlags, parseNumbers } from "./maps/map-options.ts";
+import { COLOURS, MapPicture } from "./maps/map-picture.ts";
+import { addMoverOptions, type MoverFlags, moverFromOptions } from "./maps/mover-options.ts";
 import { formatPoint, printJson, printLines } from "./printing.ts";
 import { progressBar } from "./progress.ts";
 

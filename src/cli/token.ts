@@ -1,6 +1,6 @@
 import { Command } from "commander";
+import { DEFAULT_TOKEN_DAYS, Tokens } from "../server/access/tokens.ts";
 import { openStore } from "../server/store/open-store.ts";
-import { DEFAULT_TOKEN_DAYS, Tokens } from "../server/tokens.ts";
 import { databaseOption, dataOption, wholeNumber } from "./options.ts";
 
 async function tokensOf(data: string, database: string | undefined): Promise<Tokens> {

@@ -1,6 +1,6 @@
 // What a renderer picks its animation by. Each choice is sticky, so that it does not flicker at a threshold.
 import { wrapAngle } from "../base/angles.ts";
-import { FLYING, SWIMMING } from "../terrain/walk-chunk.ts";
+import { FLYING, SWIMMING } from "../terrain/walk/walk-chunk.ts";
 import type { Facing4, Facing8, Gait } from "./client-types.ts";
 
 /** Metres a second. */

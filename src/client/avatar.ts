@@ -2,11 +2,11 @@ import { heading } from "../base/angles.ts";
 import { distance, distanceToSegment, type Point } from "../base/point.ts";
 import type { EventOf } from "../protocol/events.ts";
 import { Pose } from "../protocol/motion.ts";
-import type { Spot } from "../terrain/footing.ts";
-import type { Figure, Moment } from "./figure.ts";
+import type { Spot } from "../terrain/walk/nav-agent.ts";
+import type { Outbox } from "./command-sender.ts";
 import { planFirstLeg } from "./first-leg.ts";
-import type { Outbox } from "./outbox.ts";
 import type { ServerClock } from "./server-clock.ts";
+import type { Figure, Moment } from "./smoothed-entity.ts";
 import { Steerer } from "./steerer.ts";
 
 /** Seconds of steering that one slow frame may make up for. */

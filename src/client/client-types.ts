@@ -1,8 +1,8 @@
 import type { WayfareError } from "../base/errors.ts";
 import type { Point } from "../base/point.ts";
-import type { GameTypes, MessagesOf, MessageValues, SeenFieldValues } from "../protocol/game-types.ts";
 import type { JourneyView } from "../protocol/journey-view.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
+import type { GameTypes, MessagesOf, MessageValues, SeenFieldValues } from "../protocol/values/game-types.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 
 export type Gait = "idle" | "walk" | "run" | "swim" | "fly" | "dead";

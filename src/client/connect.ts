@@ -1,7 +1,7 @@
 import { WayfareError } from "../base/errors.ts";
 import { invalid, requireFunction, requireNumber, requireObject, requireText } from "../base/validation.ts";
-import type { GameTypes } from "../protocol/game-types.ts";
 import { SOCKET_PATH, subprotocolsFor } from "../protocol/socket.ts";
+import type { GameTypes } from "../protocol/values/game-types.ts";
 import type { Client, ClientEvents, DrawingOptions } from "./client-types.ts";
 import { GameClient } from "./game-client.ts";
 

@@ -2,10 +2,10 @@
 import { MinHeap } from "../base/min-heap.ts";
 import { distance, length, type Point } from "../base/point.ts";
 import { MAX_LEG_POINTS } from "../protocol/commands.ts";
-import type { Footing, Spot } from "../terrain/footing.ts";
-import { Sweep } from "../terrain/sweep.ts";
-import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk-chunk.ts";
-import { NO_LAYER } from "../terrain/walk-graph.ts";
+import type { Footing, Spot } from "../terrain/walk/nav-agent.ts";
+import { Sweep } from "../terrain/walk/sweep.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk/walk-chunk.ts";
+import { NO_LAYER } from "../terrain/walk/walk-graph.ts";
 
 const MOST_NODES = 3000;
 /** Metres of a way that is known to reach the goal. The zone's planner takes over from there. */

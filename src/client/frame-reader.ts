@@ -1,11 +1,11 @@
 import { readBaseline } from "../protocol/baseline.ts";
-import { type BitReader, within } from "../protocol/bit-reader.ts";
+import { type BitReader, within } from "../protocol/bits/bit-reader.ts";
 import { Correction, readRecord } from "../protocol/corrections.ts";
 import { type FrameEvent, readEvents } from "../protocol/events.ts";
-import { readFields } from "../protocol/fields.ts";
 import { CELL_GAP_ORDER, CHANNELS, type Channel, HOME_CELL_ORDER, readBlock } from "../protocol/frame.ts";
 import { Motion, Pose } from "../protocol/motion.ts";
-import { readValue } from "../protocol/value-codec.ts";
+import { readFields } from "../protocol/values/fields.ts";
+import { readValue } from "../protocol/values/value-codec.ts";
 import { cellOf, covers, VIEW, type View } from "../protocol/view.ts";
 import type { KnownKind } from "./known-kind.ts";
 

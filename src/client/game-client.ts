@@ -10,10 +10,10 @@ import {
   requirePoint,
   requireText,
 } from "../base/validation.ts";
-import type { GameTypes } from "../protocol/game-types.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import { inputFor } from "../protocol/steering.ts";
-import { encodeGameMessage } from "../protocol/value-codec.ts";
+import type { GameTypes } from "../protocol/values/game-types.ts";
+import { encodeGameMessage } from "../protocol/values/value-codec.ts";
 import { cellOf } from "../protocol/view.ts";
 import type { Avatar } from "./avatar.ts";
 import { ByteMeter } from "./byte-meter.ts";

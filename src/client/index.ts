@@ -1,9 +1,9 @@
 export { WayfareError } from "../base/errors.ts";
 export type { Point } from "../base/point.ts";
-export type { GameTypes } from "../protocol/game-types.ts";
 export type { JourneyView } from "../protocol/journey-view.ts";
 export type { OrderEnd } from "../protocol/order-end.ts";
-export type { Action } from "../protocol/value-type.ts";
+export type { GameTypes } from "../protocol/values/game-types.ts";
+export type { Action } from "../protocol/values/value-type.ts";
 export type {
   ChunkChange,
   Client,

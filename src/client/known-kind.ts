@@ -1,9 +1,9 @@
 import { type Scale, scaleFor } from "../protocol/motion.ts";
 import type { KindDescription } from "../protocol/welcome.ts";
 import type { ChunkStore } from "../terrain/chunk-store.ts";
-import { Footing } from "../terrain/footing.ts";
-import { type MoverRules, readMover } from "../terrain/mover.ts";
 import type { Terrain } from "../terrain/terrain.ts";
+import { type MoverRules, readMover } from "../terrain/walk/mover.ts";
+import { Footing } from "../terrain/walk/nav-agent.ts";
 
 /** A kind from the welcome, bound to the client's terrain. */
 export class KnownKind {

@@ -1,6 +1,6 @@
 // Node 20 has no WebSocket of its own.
 import { WebSocket } from "ws";
-import type { GameTypes } from "../protocol/game-types.ts";
+import type { GameTypes } from "../protocol/values/game-types.ts";
 import { type ConnectOptions, connect as connectWith, type SocketClient } from "./connect.ts";
 
 export * from "./index.ts";

@@ -1,7 +1,7 @@
 import type { WayfareError } from "../base/errors.ts";
 import { distance, type Point } from "../base/point.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
-import type { Cast } from "./cast.ts";
+import type { Cast } from "./entity-registry.ts";
 
 /** Metres from its goal within which a journey that ended unheard is taken to have arrived. */
 const ARRIVED_WITHIN = 1;

@@ -1,5 +1,5 @@
 import { type Box, contains } from "../base/point.ts";
-import { malformed } from "../protocol/bit-reader.ts";
+import { malformed } from "../protocol/bits/bit-reader.ts";
 import { decodeChunk, decodePatch } from "../protocol/chunk-codec.ts";
 import { type HeldChunk, MAX_OFFERED_CHUNKS } from "../protocol/commands.ts";
 import type { EventOf } from "../protocol/events.ts";

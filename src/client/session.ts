@@ -1,20 +1,20 @@
 import { WayfareError } from "../base/errors.ts";
 import { requireNumber } from "../base/validation.ts";
-import { BitReader, malformed } from "../protocol/bit-reader.ts";
+import { BitReader, malformed } from "../protocol/bits/bit-reader.ts";
 import { MAX_OFFERED_CHUNKS, requireSize } from "../protocol/commands.ts";
 import type { EventOf, FrameEvent } from "../protocol/events.ts";
 import { MAX_FRAME_BYTES } from "../protocol/frame.ts";
 import { type Notice, PROTOCOL_VERSION, readNotice, versionMismatch } from "../protocol/notices.ts";
 import type { EndReason } from "../protocol/order-end.ts";
-import { decodeGameMessage } from "../protocol/value-codec.ts";
+import { decodeGameMessage } from "../protocol/values/value-codec.ts";
 import { readWelcome } from "../protocol/welcome.ts";
 import { Avatar } from "./avatar.ts";
-import { Cast } from "./cast.ts";
 import type { DrawingOptions } from "./client-types.ts";
+import { Outbox } from "./command-sender.ts";
 import { Emitter } from "./emitter.ts";
-import { Moment } from "./figure.ts";
-import { Outbox } from "./outbox.ts";
+import { Cast } from "./entity-registry.ts";
 import { PendingOrders } from "./pending-orders.ts";
+import { Moment } from "./smoothed-entity.ts";
 import { type Frame, Visit } from "./visit.ts";
 
 const FIRST_PATIENCE_MS = 1000;

@@ -2,7 +2,7 @@ import { distance } from "../base/point.ts";
 import type { EventOf } from "../protocol/events.ts";
 import type { Pose } from "../protocol/motion.ts";
 import { steerStep } from "../protocol/steering.ts";
-import type { Spot } from "../terrain/footing.ts";
+import type { Spot } from "../terrain/walk/nav-agent.ts";
 import type { KnownKind } from "./known-kind.ts";
 
 /** Metres. The zone rounds the place that it reports, so a smaller difference is none. */

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
-import { BitReader } from "../protocol/bit-reader.ts";
+import { BitReader } from "../protocol/bits/bit-reader.ts";
 import { decodeChunk, decodePatch } from "../protocol/chunk-codec.ts";
 import { decodeCommand } from "../protocol/commands.ts";
 import { Pose } from "../protocol/motion.ts";

@@ -1,4 +1,4 @@
-import type { BitReader } from "../protocol/bit-reader.ts";
+import type { BitReader } from "../protocol/bits/bit-reader.ts";
 import type { FrameEvent } from "../protocol/events.ts";
 import { FRAME_NUMBER_BITS, FRAME_NUMBERS } from "../protocol/frame.ts";
 import type { Welcome } from "../protocol/welcome.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
-import { readCollections } from "../server/notebook/collections.ts";
-import { Notebooks } from "../server/notebook/notebooks.ts";
+import { readCollections } from "../server/addons/companion/notebook/collections.ts";
+import { Notebooks } from "../server/addons/companion/notebook/notebooks.ts";
 import { openMemoryStore } from "../server/store/memory-store.ts";
 import { EventStream } from "./event-stream.ts";
 import { Notebook } from "./notebook.ts";

@@ -1,5 +1,5 @@
 import type { Box, Point } from "../base/point.ts";
-import type { Roads } from "../roads/roads.ts";
+import type { Roads } from "../nav/roads/roads.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 import type { Collision, Properties } from "./load-options.ts";
 import { type MapProjection, tileToMetres } from "./projection.ts";

@@ -4,7 +4,7 @@ import { drawRows } from "../../test/support/grounds.ts";
 import { load, tiledMap, tileLayer, tileRows } from "../../test/support/maps.ts";
 import { distance } from "../base/point.ts";
 import { Random } from "../base/random.ts";
-import { findPath } from "../search/index.ts";
+import { findPath } from "../nav/query/index.ts";
 import { metresToPixel, metresToTile, pixelToMetres } from "./projection.ts";
 
 const layout = (orientation, staggeraxis?, staggerindex?) => ({

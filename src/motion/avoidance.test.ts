@@ -2,9 +2,9 @@ import { describe, expect, it } from "vitest";
 import { clearance, drawRows, scatteredWalls } from "../../test/support/grounds.ts";
 import { distance } from "../base/point.ts";
 import { Random } from "../base/random.ts";
-import { Footing } from "../terrain/footing.ts";
-import { readMover } from "../terrain/mover.ts";
 import { Terrain } from "../terrain/terrain.ts";
+import { readMover } from "../terrain/walk/mover.ts";
+import { Footing } from "../terrain/walk/nav-agent.ts";
 import { Avoidance } from "./avoidance.ts";
 
 const SECONDS = 0.05;

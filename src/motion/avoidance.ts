@@ -1,5 +1,5 @@
 import { grown } from "../base/columns.ts";
-import type { Footing } from "../terrain/footing.ts";
+import type { Footing } from "../terrain/walk/nav-agent.ts";
 import { Bodies, PRESSING } from "./bodies.ts";
 import { Contacts } from "./contacts.ts";
 import { NeighbourGrid } from "./neighbour-grid.ts";

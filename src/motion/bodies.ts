@@ -1,5 +1,5 @@
 import { grown, setDense } from "../base/columns.ts";
-import type { Footing } from "../terrain/footing.ts";
+import type { Footing } from "../terrain/walk/nav-agent.ts";
 
 /** Seconds of stalling between which a body presses on. Pressing for longer would only pack a jam tighter. */
 export const PRESSING = { from: 0.4, until: 1 } as const;

@@ -1,7 +1,7 @@
 import { length } from "../base/point.ts";
-import type { Footing, Spot } from "../terrain/footing.ts";
-import { Sweep } from "../terrain/sweep.ts";
-import { NO_LAYER } from "../terrain/walk-graph.ts";
+import type { Footing, Spot } from "../terrain/walk/nav-agent.ts";
+import { Sweep } from "../terrain/walk/sweep.ts";
+import { NO_LAYER } from "../terrain/walk/walk-graph.ts";
 import type { Bodies } from "./bodies.ts";
 import { slide } from "./slide.ts";
 

@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { clearance, scatteredWalls } from "../../test/support/grounds.ts";
 import { distance } from "../base/point.ts";
 import { Random } from "../base/random.ts";
-import { Footing } from "../terrain/footing.ts";
-import { readMover } from "../terrain/mover.ts";
-import { Sweep } from "../terrain/sweep.ts";
 import { Terrain } from "../terrain/terrain.ts";
+import { readMover } from "../terrain/walk/mover.ts";
+import { Footing } from "../terrain/walk/nav-agent.ts";
+import { Sweep } from "../terrain/walk/sweep.ts";
 import { slide } from "./slide.ts";
 
 test("a body pressed against a wall slides along it", () => {

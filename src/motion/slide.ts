@@ -1,7 +1,7 @@
 import { length } from "../base/point.ts";
-import { type Footing, INSIDE, type Spot } from "../terrain/footing.ts";
-import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk-chunk.ts";
-import { NO_LAYER } from "../terrain/walk-graph.ts";
+import { type Footing, INSIDE, type Spot } from "../terrain/walk/nav-agent.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk/walk-chunk.ts";
+import { NO_LAYER } from "../terrain/walk/walk-graph.ts";
 
 /** Metres. Short strides follow the curve round a corner. */
 const LONGEST_STRIDE = 0.2;

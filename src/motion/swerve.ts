@@ -1,6 +1,6 @@
 import { cosine, sine } from "../base/angles.ts";
 import { clamp, length } from "../base/point.ts";
-import type { Footing } from "../terrain/footing.ts";
+import type { Footing } from "../terrain/walk/nav-agent.ts";
 import type { Bodies } from "./bodies.ts";
 import type { NeighbourGrid } from "./neighbour-grid.ts";
 import { isWalled, type SafeGround } from "./safe-ground.ts";

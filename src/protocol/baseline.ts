@@ -1,7 +1,7 @@
 // A whole motion on the wire, as a client gets it when an entity enters.
 import { CHUNK_SIZE } from "../terrain/chunk.ts";
-import { type BitReader, within } from "./bit-reader.ts";
-import type { BitWriter } from "./bit-writer.ts";
+import { type BitReader, within } from "./bits/bit-reader.ts";
+import type { BitWriter } from "./bits/bit-writer.ts";
 import { type Motion, TICK_STEPS, YAW_STEPS } from "./motion.ts";
 
 export const MAX_PATH_POINTS = 128;

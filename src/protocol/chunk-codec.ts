@@ -13,10 +13,10 @@ import {
   type Traits,
 } from "../terrain/cell.ts";
 import { CHUNK_COLUMNS, Chunk } from "../terrain/chunk.ts";
-import { type BitReader, decode, within } from "./bit-reader.ts";
-import { type BitWriter, encode } from "./bit-writer.ts";
+import { type BitReader, decode, within } from "./bits/bit-reader.ts";
+import { type BitWriter, encode } from "./bits/bit-writer.ts";
 import { readPlane, writePlane } from "./plane-codec.ts";
-import { readValue, writeValue } from "./value-codec.ts";
+import { readValue, writeValue } from "./values/value-codec.ts";
 
 const TRAITS = {
   record: {

@@ -1,9 +1,9 @@
 // What a client says.
 import { WayfareError } from "../base/errors.ts";
-import { decode } from "./bit-reader.ts";
-import { encode } from "./bit-writer.ts";
-import { type Variant, VariantCodec } from "./value-codec.ts";
-import { POINT, WAYPOINT } from "./value-type.ts";
+import { decode } from "./bits/bit-reader.ts";
+import { encode } from "./bits/bit-writer.ts";
+import { type Variant, VariantCodec } from "./values/value-codec.ts";
+import { POINT, WAYPOINT } from "./values/value-type.ts";
 
 export const MAX_COMMAND_BYTES = 32_768;
 /** Corners of the first leg of a click. */

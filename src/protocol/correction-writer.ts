@@ -1,6 +1,6 @@
 // The writing half of corrections.ts, apart so that a client's bundle does without it.
 import { writePoints, writeSpeed } from "./baseline.ts";
-import type { BitWriter } from "./bit-writer.ts";
+import type { BitWriter } from "./bits/bit-writer.ts";
 import { BRIEF_YAW_UNIT, Correction, type Op, opsFor, SHIFT_RINGS, STANDING, VELOCITY_ORDER } from "./corrections.ts";
 import { type Motion, YAW_STEPS } from "./motion.ts";
 

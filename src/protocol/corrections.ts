@@ -1,7 +1,7 @@
 // The ways in which a frame changes a motion. The server reads back what it wrote, so the two ends cannot differ.
 import { length } from "../base/point.ts";
 import { MAX_PATH_POINTS, readPoints, readSpeed, readState } from "./baseline.ts";
-import { type BitReader, malformed, within } from "./bit-reader.ts";
+import { type BitReader, malformed, within } from "./bits/bit-reader.ts";
 import { type Motion, type Pose, quantiseYaw, YAW_STEPS } from "./motion.ts";
 
 export type Op = "drift" | "halt" | "start" | "route" | "extend" | "nudge" | "turn" | "more" | "none" | "remove";

@@ -1,8 +1,8 @@
 // What a frame tells one client apart from the motion of entities.
-import type { BitReader } from "./bit-reader.ts";
-import type { BitWriter } from "./bit-writer.ts";
-import { type Variant, VariantCodec } from "./value-codec.ts";
-import { POINT, WAYPOINT } from "./value-type.ts";
+import type { BitReader } from "./bits/bit-reader.ts";
+import type { BitWriter } from "./bits/bit-writer.ts";
+import { type Variant, VariantCodec } from "./values/value-codec.ts";
+import { POINT, WAYPOINT } from "./values/value-type.ts";
 
 const JOURNEY = {
   record: {

@@ -1,6 +1,6 @@
 // The parts of a frame that hold its records together.
-import { type BitReader, within } from "./bit-reader.ts";
-import { type BitWriter, digitsOf } from "./bit-writer.ts";
+import { type BitReader, within } from "./bits/bit-reader.ts";
+import { type BitWriter, digitsOf } from "./bits/bit-writer.ts";
 
 export const FRAME_NUMBER_BITS = 10;
 export const FRAME_NUMBERS = 1 << FRAME_NUMBER_BITS;

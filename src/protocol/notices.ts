@@ -1,8 +1,8 @@
 // What a server says outside frames. A notice starts with a zero bit, and a frame with a one.
 import { WayfareError } from "../base/errors.ts";
-import type { BitReader } from "./bit-reader.ts";
-import { type BitWriter, encode } from "./bit-writer.ts";
-import { type Variant, VariantCodec } from "./value-codec.ts";
+import type { BitReader } from "./bits/bit-reader.ts";
+import { type BitWriter, encode } from "./bits/bit-writer.ts";
+import { type Variant, VariantCodec } from "./values/value-codec.ts";
 
 export const PROTOCOL_VERSION = 1;
 

@@ -1,7 +1,7 @@
 // A chunk's worth of whole numbers, as the differences from what each one's neighbours suggest.
 import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SIZE } from "../terrain/chunk.ts";
-import { type BitReader, within } from "./bit-reader.ts";
-import { type BitWriter, digitsOf } from "./bit-writer.ts";
+import { type BitReader, within } from "./bits/bit-reader.ts";
+import { type BitWriter, digitsOf } from "./bits/bit-writer.ts";
 
 const LARGEST_VALUE = 2 ** 24;
 const LARGEST_ORDER = 15;

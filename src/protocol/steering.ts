@@ -2,7 +2,7 @@
 import { cosine, heading, sine } from "../base/angles.ts";
 import { length } from "../base/point.ts";
 import { slide } from "../motion/slide.ts";
-import { type Footing, INSIDE, type Spot } from "../terrain/footing.ts";
+import { type Footing, INSIDE, type Spot } from "../terrain/walk/nav-agent.ts";
 
 const ANGLES = 256;
 const STRENGTHS = 16;

@@ -1,5 +1,5 @@
 import { CHUNK_SIZE } from "../terrain/chunk.ts";
-import type { ValueOf } from "./value-type.ts";
+import type { ValueOf } from "./values/value-type.ts";
 
 /** Metres. */
 export const MAX_VIEW_RADIUS = 1024;

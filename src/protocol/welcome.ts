@@ -1,13 +1,13 @@
 import type { Box } from "../base/point.ts";
 import { requireArray, requireNumber, requireObject, requireText } from "../base/validation.ts";
-import { type Mover, readMover } from "../terrain/mover.ts";
 import { requireBounds } from "../terrain/source.ts";
-import { type BitReader, malformed } from "./bit-reader.ts";
-import type { BitWriter } from "./bit-writer.ts";
+import { type Mover, readMover } from "../terrain/walk/mover.ts";
+import { type BitReader, malformed } from "./bits/bit-reader.ts";
+import type { BitWriter } from "./bits/bit-writer.ts";
 import { PROTOCOL_VERSION, writeNotice } from "./notices.ts";
-import { MAX_VALUE_LENGTH, requireTypes } from "./value-checks.ts";
-import { readValue, writeValue } from "./value-codec.ts";
-import type { ValueTypes } from "./value-type.ts";
+import { MAX_VALUE_LENGTH, requireTypes } from "./values/value-checks.ts";
+import { readValue, writeValue } from "./values/value-codec.ts";
+import type { ValueTypes } from "./values/value-type.ts";
 
 /** Positions are never finer than this many steps a metre. */
 const MAX_STEPS_PER_METRE = 1024;

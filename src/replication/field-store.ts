@@ -1,10 +1,10 @@
 import { show, WayfareError } from "../base/errors.ts";
-import type { EntityTable } from "../entities/entity-table.ts";
-import { kindLabel } from "../entities/kind.ts";
-import { type BitWriter, encode } from "../protocol/bit-writer.ts";
-import { writeFields } from "../protocol/fields.ts";
-import { requireValue } from "../protocol/value-checks.ts";
-import type { ValueTypes } from "../protocol/value-type.ts";
+import { type BitWriter, encode } from "../protocol/bits/bit-writer.ts";
+import { writeFields } from "../protocol/values/fields.ts";
+import { requireValue } from "../protocol/values/value-checks.ts";
+import type { ValueTypes } from "../protocol/values/value-type.ts";
+import type { EntityTable } from "../sim/entities/entity-table.ts";
+import { kindLabel } from "../sim/entities/kind.ts";
 import type { SentKind } from "./options.ts";
 
 /** Reads and writes the entities' replicated fields, and knows which have changed since the last frame. */

@@ -1,8 +1,8 @@
 import type { Clock } from "../base/clock.ts";
 import { grown } from "../base/columns.ts";
 import type { Position } from "../base/point.ts";
-import { FAR } from "../entities/entity-table.ts";
-import type { Population } from "../entities/population.ts";
+import { FAR } from "../sim/entities/entity-table.ts";
+import type { Population } from "../sim/entities/population.ts";
 
 // An entry is these numbers. Its place is where the entity was until the entry's tick.
 const X = 0;

@@ -1,11 +1,11 @@
 import type { Clock } from "../base/clock.ts";
 import type { Point } from "../base/point.ts";
-import type { Population } from "../entities/population.ts";
+import type { RoutePoint } from "../nav/grid/route.ts";
 import type { JourneyView } from "../protocol/journey-view.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
-import type { RoutePoint } from "../search/route.ts";
-import type { Spot } from "../terrain/footing.ts";
+import type { Population } from "../sim/entities/population.ts";
 import type { Terrain } from "../terrain/terrain.ts";
+import type { Spot } from "../terrain/walk/nav-agent.ts";
 
 export interface ClientTravel {
   append?: boolean;

@@ -7,14 +7,14 @@ import {
   requireNumber,
   requireObject,
 } from "../base/validation.ts";
-import { type KindRules, kindLabel } from "../entities/kind.ts";
-import type { Field, MessageTypes } from "../protocol/game-types.ts";
 import { type Scale, scaleFor } from "../protocol/motion.ts";
-import { blankValue, mapValues, requireType, requireTypes, requireValue } from "../protocol/value-checks.ts";
-import type { ValueType, ValueTypes } from "../protocol/value-type.ts";
+import type { Field, MessageTypes } from "../protocol/values/game-types.ts";
+import { blankValue, mapValues, requireType, requireTypes, requireValue } from "../protocol/values/value-checks.ts";
+import type { ValueType, ValueTypes } from "../protocol/values/value-type.ts";
 import type { KindDescription, Welcome } from "../protocol/welcome.ts";
-import { readMover } from "../terrain/mover.ts";
-import type { Connection } from "./connection.ts";
+import { type KindRules, kindLabel } from "../sim/entities/kind.ts";
+import { readMover } from "../terrain/walk/mover.ts";
+import type { Connection } from "./connection/connection.ts";
 import type { ReplicationHost } from "./host.ts";
 
 /** How a kind of entity is shown to clients. Lengths are in metres. */

@@ -3,13 +3,13 @@ import { NO_SLOT } from "../base/slot-lists.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { requireNumber } from "../base/validation.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
-import type { Connection, ConnectOptions } from "./connection.ts";
+import type { Connection, ConnectOptions } from "./connection/connection.ts";
+import { checkConnectOptions, Link, type Roster } from "./connection/link.ts";
 import { FieldStore } from "./field-store.ts";
 import { History } from "./history.ts";
 import type { ReplicationHost } from "./host.ts";
-import { checkConnectOptions, Link, type Roster } from "./link.ts";
 import { type ReplicatedKind, type ReplicationOptions, readSettings, type Settings } from "./options.ts";
-import { Stage } from "./stage.ts";
+import { Stage } from "./replication-state.ts";
 
 export interface ClientView {
   id: number;

@@ -1,8 +1,7 @@
-export type { CompanionOptions } from "./api/companion-options.ts";
-export type { Limits } from "./gateway/limits.ts";
-export type { Inspection, InspectionRequest } from "./inspector/inspection.ts";
-export type { ReplayChunk, ReplayControl, ReplayScene } from "./recording/scene.ts";
-export type { Logger, ServerOptions } from "./server-options.ts";
+export type { CompanionOptions } from "./addons/companion/api/companion-options.ts";
+export type { Inspection, InspectionRequest } from "./addons/inspector/inspection.ts";
+export type { ReplayChunk, ReplayControl, ReplayScene } from "./addons/recording/scene.ts";
+export type { GuideStep, JournalLine, ViewerAction, ViewerGame } from "./addons/viewer/viewer-messages.ts";
 export {
   defineService,
   defineTracker,
@@ -10,10 +9,7 @@ export {
   type ServiceDefinition,
   type TrackerContext,
   type TrackerDefinition,
-} from "./service.ts";
-export { startServer } from "./start-on-demand.ts";
-export type { Server } from "./start-server.ts";
-export type { GuideStep, JournalLine, ViewerAction, ViewerGame } from "./viewer-messages.ts";
+} from "./game/service.ts";
 export {
   defineWorld,
   type Ground,
@@ -26,4 +22,8 @@ export {
   type ViewerHooks,
   type World,
   type WorldDefinition,
-} from "./world.ts";
+} from "./game/world.ts";
+export type { Limits } from "./gateway/limits.ts";
+export type { Logger, ServerOptions } from "./server-options.ts";
+export { startServer } from "./start-on-demand.ts";
+export type { Server } from "./start-server.ts";

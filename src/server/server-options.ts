@@ -10,11 +10,11 @@ import {
   requireObject,
   requireText,
 } from "../base/validation.ts";
-import type { GameSource } from "./game-source.ts";
-import type { Audience, Authenticate } from "./gateway/admission.ts";
+import type { Audience, Authenticate } from "./access/admission.ts";
+import { requireAccount } from "./access/tokens.ts";
+import type { GameSource } from "./game/game-source.ts";
+import type { World } from "./game/world.ts";
 import { type Limits, readLimits } from "./gateway/limits.ts";
-import { requireAccount } from "./tokens.ts";
-import type { World } from "./world.ts";
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 4650;

@@ -1,10 +1,10 @@
-import { Directory } from "./directory.ts";
+import { WorldAccess } from "./addons/companion/world-access.ts";
+import { Directory } from "./cluster/directory.ts";
+import { Host, type HostOptions } from "./cluster/host.ts";
+import { Asker } from "./cluster/requests.ts";
 import { Sessions } from "./gateway/sessions.ts";
-import { Host, type HostOptions } from "./hosting/host.ts";
-import { Asker } from "./requests.ts";
+import type { Surroundings } from "./platform/platform.ts";
 import type { Unit } from "./store/store.ts";
-import type { Surroundings } from "./surroundings.ts";
-import { WorldAccess } from "./world-access.ts";
 
 export interface NodeOptions {
   /** New for each run of a process. */

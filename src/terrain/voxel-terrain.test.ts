@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Random } from "../base/random.ts";
-import { findPath } from "../search/index.ts";
+import { findPath } from "../nav/query/index.ts";
 import { MAX_FLOORS } from "./cell.ts";
 import { chunkKey } from "./chunk.ts";
 import { VoxelTerrain } from "./voxel-terrain.ts";

@@ -4,10 +4,10 @@ import { planCourse, pointsOf } from "../../test/support/courses.ts";
 import { faultOnEdge } from "../../test/support/worlds.ts";
 import { distance } from "../base/point.ts";
 import { Random } from "../base/random.ts";
-import { type Course, CoursePlanner } from "../roads/course-planner.ts";
-import { createRoads } from "../roads/roads.ts";
-import { Footing } from "../terrain/footing.ts";
-import { readMover } from "../terrain/mover.ts";
+import { type Course, CoursePlanner } from "../nav/roads/course-planner.ts";
+import { createRoads } from "../nav/roads/roads.ts";
+import { readMover } from "../terrain/walk/mover.ts";
+import { Footing } from "../terrain/walk/nav-agent.ts";
 import { GENERATOR_VERSION, generateWorld, SURFACES, type World } from "./index.ts";
 
 const worlds = new Map<string, World>();

@@ -1,14 +1,14 @@
 import { WayfareError } from "../base/errors.ts";
 import { Random } from "../base/random.ts";
 import { requireFunction, requireNumber, requireObject } from "../base/validation.ts";
-import { type Roads, roadsOf } from "../roads/roads.ts";
+import { type Roads, roadsOf } from "../nav/roads/roads.ts";
 import { Terrain } from "../terrain/terrain.ts";
-import { drain } from "./drainage.ts";
-import { Grid } from "./grid.ts";
-import { Land } from "./land.ts";
-import { Rivers } from "./rivers.ts";
-import { type Place, settle } from "./settlement.ts";
-import { uplift } from "./uplift.ts";
+import { drain } from "./land/drainage.ts";
+import { Grid } from "./land/grid.ts";
+import { Land } from "./land/land.ts";
+import { Rivers } from "./land/rivers.ts";
+import { uplift } from "./land/uplift.ts";
+import { type Place, settle } from "./settlement/settlement.ts";
 import { type Overview, WorldSource } from "./world-source.ts";
 
 /** Goes up whenever a seed and size stop giving the same world. Store it with anything saved about one. */

@@ -1,6 +1,6 @@
 import { CHUNK_COLUMNS, CHUNK_SIZE } from "../terrain/chunk.ts";
-import { type Land, OPEN_WATER_DEPTH, paintOf } from "./land.ts";
-import { cutValleys, depthIn, gapTo, levelBeside, type Reach, type Rivers, VALLEY_REACH } from "./rivers.ts";
+import { type Land, OPEN_WATER_DEPTH, paintOf } from "./land/land.ts";
+import { cutValleys, depthIn, gapTo, levelBeside, type Reach, type Rivers, VALLEY_REACH } from "./land/rivers.ts";
 import { PAINT } from "./surfaces.ts";
 
 /** Cells between the points at which the land is sampled. The cells between are interpolated. */

@@ -1,15 +1,15 @@
 // Draws what stands on the ground of a chunk: fields, dens, roads, towns, trees, boulders and bridges.
 import { distanceToSegment, length } from "../base/point.ts";
 import { hashIntegers } from "../base/random.ts";
-import { forEachSquare } from "../roads/squares.ts";
+import { forEachSquare } from "../nav/roads/squares.ts";
 import { type Floor, quantiseHeight } from "../terrain/cell.ts";
 import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } from "../terrain/chunk.ts";
-import type { Deck } from "./bridges.ts";
 import type { Canvas } from "./ground-painter.ts";
-import type { Rivers } from "./rivers.ts";
-import type { Place } from "./settlement.ts";
+import type { Rivers } from "./land/rivers.ts";
+import type { Deck } from "./settlement/bridges.ts";
+import type { Place } from "./settlement/settlement.ts";
+import { isField, plotAt, type Town } from "./settlement/town-plan.ts";
 import { PAINT, PALETTE } from "./surfaces.ts";
-import { isField, plotAt, type Town } from "./town-plan.ts";
 
 /** Metres either side of a course that are paved, and that are kept free of trees and boulders. */
 const HALF_ROAD = 2.3;

@@ -1,17 +1,17 @@
 import { type Box, distanceToSegment, length } from "../base/point.ts";
-import type { RoadGraph } from "../roads/road-graph.ts";
-import { forEachSquare } from "../roads/squares.ts";
+import type { RoadGraph } from "../nav/roads/road-graph.ts";
+import { forEachSquare } from "../nav/roads/squares.ts";
 import { type Floor, quantiseHeight } from "../terrain/cell.ts";
 import { CHUNK_COLUMNS, CHUNK_SIZE, Chunk, chunkKey } from "../terrain/chunk.ts";
 import type { TerrainSource } from "../terrain/source.ts";
-import { Deck } from "./bridges.ts";
 import { cellCentre } from "./curves.ts";
 import { type Canvas, CHUNK_RADIUS, GroundPainter } from "./ground-painter.ts";
-import { type Land, OPEN_WATER_DEPTH, paintOf } from "./land.ts";
-import { cutValleys, depthIn, gapTo, type Reach, type Rivers } from "./rivers.ts";
-import type { Place, Settlement } from "./settlement.ts";
+import { type Land, OPEN_WATER_DEPTH, paintOf } from "./land/land.ts";
+import { cutValleys, depthIn, gapTo, type Reach, type Rivers } from "./land/rivers.ts";
+import { Deck } from "./settlement/bridges.ts";
+import type { Place, Settlement } from "./settlement/settlement.ts";
+import { FIELD_REACH, plotAt, TOWER_RADIUS, type Town } from "./settlement/town-plan.ts";
 import { PAINT, PALETTE, SURFACES, type Surface } from "./surfaces.ts";
-import { FIELD_REACH, plotAt, TOWER_RADIUS, type Town } from "./town-plan.ts";
 import {
   drawDeck,
   drawDen,

@@ -1,17 +1,17 @@
 import { WayfareError } from "../base/errors.ts";
 import { requireBoolean, requireNumber, requireObject } from "../base/validation.ts";
-import type { MindRules } from "../behaviour/minds.ts";
-import { type Behaviour, requireBehaviour } from "../behaviour/tree.ts";
-import { type KindRules, kindLabel, type MovingKind, readKind } from "../entities/kind.ts";
-import type { ResidencyOptions } from "../entities/residency.ts";
-import type { FieldValues, MessageTypes } from "../protocol/game-types.ts";
+import type { Roads } from "../nav/roads/roads.ts";
+import type { FieldValues, MessageTypes } from "../protocol/values/game-types.ts";
 import type { ReplicatedKind } from "../replication/options.ts";
-import type { Roads } from "../roads/roads.ts";
+import type { MindRules } from "../sim/ai/minds.ts";
+import { type Behaviour, requireBehaviour } from "../sim/ai/tree.ts";
+import { type KindRules, kindLabel, type MovingKind, readKind } from "../sim/entities/kind.ts";
+import type { ResidencyOptions } from "../sim/entities/residency.ts";
+import type { TravelOptions } from "../sim/journeys/travel-options.ts";
+import type { SearchOptions } from "../sim/planning/search-budgets.ts";
 import type { Terrain } from "../terrain/terrain.ts";
-import type { SearchOptions } from "../travel/search-budgets.ts";
-import type { TravelOptions } from "../travel/travel-options.ts";
-import type { ZoneReplicationOptions } from "./connections.ts";
-import type { Entity } from "./entity.ts";
+import type { ZoneReplicationOptions } from "./api/connections.ts";
+import type { Entity } from "./api/entity.ts";
 
 const MAX_KINDS = 65_535;
 

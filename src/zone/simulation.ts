@@ -5,38 +5,43 @@ import { Random } from "../base/random.ts";
 import { NO_SLOT } from "../base/slot-lists.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { requireFunction, requireNumber, requireObject } from "../base/validation.ts";
-import { Enemies } from "../behaviour/enemies.ts";
-import { Minds } from "../behaviour/minds.ts";
-import { DRIVEN } from "../entities/entity-table.ts";
-import { IdMaker } from "../entities/ids.ts";
-import { Population } from "../entities/population.ts";
-import { Residency } from "../entities/residency.ts";
-import { Vicinity } from "../entities/vicinity.ts";
+import { requireRoads } from "../nav/roads/roads.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
-import { requireRoads } from "../roads/roads.ts";
+import { Enemies } from "../sim/ai/enemies.ts";
+import { Minds } from "../sim/ai/minds.ts";
+import { DRIVEN } from "../sim/entities/entity-table.ts";
+import { IdMaker } from "../sim/entities/ids.ts";
+import { Population } from "../sim/entities/population.ts";
+import { Residency } from "../sim/entities/residency.ts";
+import { Vicinity } from "../sim/entities/vicinity.ts";
+import type { Knower } from "../sim/journeys/beliefs.ts";
+import { GroundChanges } from "../sim/journeys/ground-changes.ts";
+import { Highways } from "../sim/journeys/highways.ts";
+import { Journeys } from "../sim/journeys/journeys.ts";
+import { readTravelOptions, type TravelRules } from "../sim/journeys/travel-options.ts";
+import { Movement } from "../sim/orders/movement.ts";
+import type { OrderRecord } from "../sim/orders/order-handler.ts";
+import {
+  DEFAULT_BUDGETS,
+  readBudgets,
+  type SearchBudgets,
+  type SearchOptions,
+} from "../sim/planning/search-budgets.ts";
 import { chunkKey } from "../terrain/chunk.ts";
 import { requireTerrain, type Terrain } from "../terrain/terrain.ts";
-import type { Knower } from "../travel/beliefs.ts";
-import type { OrderRecord } from "../travel/conduct.ts";
-import { GroundChanges } from "../travel/ground-changes.ts";
-import { Highways } from "../travel/highways.ts";
-import { Journeys } from "../travel/journeys.ts";
-import { Movement } from "../travel/movement.ts";
-import { DEFAULT_BUDGETS, readBudgets, type SearchBudgets, type SearchOptions } from "../travel/search-budgets.ts";
-import { readTravelOptions, type TravelRules } from "../travel/travel-options.ts";
-import { Areas } from "./areas.ts";
+import { Connections } from "./api/connections.ts";
+import type { Entity } from "./api/entity.ts";
 import { Bodies } from "./bodies.ts";
-import { Carriers } from "./carriers.ts";
-import type { ChangeLog } from "./change-log.ts";
-import { Connections } from "./connections.ts";
-import type { Entity } from "./entity.ts";
+import { Carriers } from "./carriers/carriers.ts";
+import { OrderLog } from "./debug/order-log.ts";
 import { EventListeners } from "./events.ts";
-import { GameTimers, THE_ZONE } from "./game-timers.ts";
 import { readKinds, readMinds, readNoticeRadii, readPersistence, type ZoneOptions } from "./options.ts";
-import { OrderLog } from "./order-log.ts";
 import type { Outside } from "./outside.ts";
-import { Portals } from "./portals.ts";
-import { Watchers } from "./watchers.ts";
+import type { ChangeLog } from "./persistence/change-log.ts";
+import { Areas } from "./triggers/areas.ts";
+import { GameTimers, THE_ZONE } from "./triggers/game-timers.ts";
+import { Portals } from "./triggers/portals.ts";
+import { Watchers } from "./triggers/watchers.ts";
 
 interface System {
   readonly everyTicks: number;

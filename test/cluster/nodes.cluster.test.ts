@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { connect } from "../../src/client/node.ts";
 import { createCompanion } from "../../src/companion/index.ts";
 import { openBus } from "../../src/server/bus/open-bus.ts";
-import { type FrameBatch, subjects, type UnitMessage } from "../../src/server/messages.ts";
+import { type FrameBatch, subjects, type UnitMessage } from "../../src/server/cluster/messages.ts";
 import { type Cluster, type ClusterNode, startCluster, startNode, until } from "../support/cluster.ts";
 import { folderWith, run, serve } from "../support/command.ts";
 import { type default as game, MAPS } from "./game.ts";

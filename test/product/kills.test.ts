@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { Random } from "../../src/base/random.ts";
 import { connect } from "../../src/client/node.ts";
-import { Tokens } from "../../src/server/tokens.ts";
+import { Tokens } from "../../src/server/access/tokens.ts";
 import { folderWith, serve } from "../support/command.ts";
 
 const KILLS = Number(process.env.WAYFARE_KILLS ?? 10);

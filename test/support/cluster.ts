@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import pg from "pg";
+import { Tokens } from "../../src/server/access/tokens.ts";
 import { openStore } from "../../src/server/store/open-store.ts";
-import { Tokens } from "../../src/server/tokens.ts";
 import { startNats, startPostgres } from "./services.ts";
 
 export const COMMAND_FILE = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));

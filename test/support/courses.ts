@@ -1,9 +1,9 @@
 // Plans a course in one go, and spells it out as points.
 import { distance, type Point } from "../../src/base/point.ts";
-import type { Course, CoursePlanner } from "../../src/roads/course-planner.ts";
-import { reversePolyline } from "../../src/roads/polyline.ts";
-import type { RoadGraph } from "../../src/roads/road-graph.ts";
-import { type Mover, readMover } from "../../src/terrain/mover.ts";
+import type { Course, CoursePlanner } from "../../src/nav/roads/course-planner.ts";
+import { reversePolyline } from "../../src/nav/roads/polyline.ts";
+import type { RoadGraph } from "../../src/nav/roads/road-graph.ts";
+import { type Mover, readMover } from "../../src/terrain/walk/mover.ts";
 
 export function planCourse(
   planner: CoursePlanner,

@@ -3,7 +3,7 @@ import { onTestFinished, vi } from "vitest";
 import { WebSocket } from "ws";
 import { connect } from "../../src/client/node.ts";
 import { Terrain } from "../../src/index.ts";
-import { BitReader } from "../../src/protocol/bit-reader.ts";
+import { BitReader } from "../../src/protocol/bits/bit-reader.ts";
 import { readNotice } from "../../src/protocol/notices.ts";
 import { defineWorld, startServer } from "../../src/server/index.ts";
 

@@ -1,7 +1,7 @@
 // Seeded random play on a small river world, with the zone's promises checked after every tick.
 import { Random } from "../../src/base/random.ts";
-import { FAR, LEAPING, PLACED, PUSHED } from "../../src/entities/entity-table.ts";
 import { behaviour, createRoads, createZone, restoreZone, Terrain } from "../../src/index.ts";
+import { FAR, LEAPING, PLACED, PUSHED } from "../../src/sim/entities/entity-table.ts";
 import { centre, drawRows } from "./grounds.ts";
 
 const [WIDTH, HEIGHT] = [420, 200];

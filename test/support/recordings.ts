@@ -1,6 +1,6 @@
 import { expect, onTestFinished } from "vitest";
 import { connect } from "../../src/client/node.ts";
-import { RecordingFile } from "../../src/server/recording/recording-file.ts";
+import { RecordingFile } from "../../src/server/addons/recording/recording-file.ts";
 
 export const soon = (read: () => unknown) => expect.poll(read, { timeout: 60_000 });
 

@@ -3,10 +3,10 @@ import { MinHeap } from "../../src/base/min-heap.ts";
 import type { Box } from "../../src/base/point.ts";
 import type { Random } from "../../src/base/random.ts";
 import { type CellSpec, SIDES } from "../../src/terrain/cell.ts";
-import type { Footing, Spot } from "../../src/terrain/footing.ts";
-import type { Mover } from "../../src/terrain/mover.ts";
 import { Terrain } from "../../src/terrain/terrain.ts";
-import { DIRECTION_X, DIRECTION_Y } from "../../src/terrain/walk-chunk.ts";
+import type { Mover } from "../../src/terrain/walk/mover.ts";
+import type { Footing, Spot } from "../../src/terrain/walk/nav-agent.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../../src/terrain/walk/walk-chunk.ts";
 
 export const pick = <Item>(random: Random, items: readonly Item[]): Item => items[random.below(items.length)];
 

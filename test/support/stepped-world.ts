@@ -4,11 +4,11 @@ import { WayfareError } from "../../src/base/errors.ts";
 import { createClient } from "../../src/client/index.ts";
 import { Terrain } from "../../src/index.ts";
 import { LocalBus } from "../../src/server/bus/local-bus.ts";
-import { launchHere } from "../../src/server/hosting/launch-here.ts";
+import { zoneUnit } from "../../src/server/game/units.ts";
 import { defineWorld } from "../../src/server/index.ts";
-import { Log } from "../../src/server/log.ts";
+import { Log } from "../../src/server/platform/log.ts";
+import { launchHere } from "../../src/server/runtime/launch-here.ts";
 import { openMemoryStore } from "../../src/server/store/memory-store.ts";
-import { zoneUnit } from "../../src/server/units.ts";
 import { WorldNode } from "../../src/server/world-node.ts";
 import { SteppedClock } from "./stepped-clock.ts";
 

@@ -1,11 +1,11 @@
 // Walks the edges of a generated world over its real chunks.
 
-import { reversePolyline } from "../../src/roads/polyline.ts";
-import type { RoadGraph } from "../../src/roads/road-graph.ts";
-import type { Footing } from "../../src/terrain/footing.ts";
-import { Sweep } from "../../src/terrain/sweep.ts";
-import { WET } from "../../src/terrain/walk-chunk.ts";
-import { NO_LAYER } from "../../src/terrain/walk-graph.ts";
+import { reversePolyline } from "../../src/nav/roads/polyline.ts";
+import type { RoadGraph } from "../../src/nav/roads/road-graph.ts";
+import type { Footing } from "../../src/terrain/walk/nav-agent.ts";
+import { Sweep } from "../../src/terrain/walk/sweep.ts";
+import { WET } from "../../src/terrain/walk/walk-chunk.ts";
+import { NO_LAYER } from "../../src/terrain/walk/walk-graph.ts";
 
 /** What stops a body on an edge, in either direction, or undefined if it gets along with dry feet. */
 export function faultOnEdge(footing: Footing, graph: RoadGraph, edge: number): string | undefined {

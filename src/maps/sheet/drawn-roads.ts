@@ -1,8 +1,8 @@
 // Joins the lines drawn as roads into a graph.
 import { distance, distanceToSegment, type Point } from "../../base/point.ts";
-import type { EdgeKind } from "../../roads/road-graph.ts";
-import { createRoads, type RoadEdge, type RoadNode, type Roads } from "../../roads/roads.ts";
-import { forEachSquare } from "../../roads/squares.ts";
+import type { EdgeKind } from "../../nav/roads/road-graph.ts";
+import { createRoads, type RoadEdge, type RoadNode, type Roads } from "../../nav/roads/roads.ts";
+import { forEachSquare } from "../../nav/roads/squares.ts";
 import { findProperty, wordsOf } from "../input/names.ts";
 import { Allowance } from "../limits.ts";
 import type { MapObject } from "../loaded-map.ts";

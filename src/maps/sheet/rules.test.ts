@@ -12,7 +12,7 @@ import {
   tileset,
 } from "../../../test/support/maps.ts";
 import { Random } from "../../base/random.ts";
-import { findPath } from "../../search/index.ts";
+import { findPath } from "../../nav/query/index.ts";
 import { loadMap } from "../node.ts";
 
 const village = (options) => loadMap(fixture("village.tmx"), options);

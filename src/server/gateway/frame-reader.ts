@@ -1,6 +1,6 @@
-import { type Bits, BitWriter } from "../../protocol/bit-writer.ts";
-import { assembleFrame, type SharedBlock } from "../../replication/assembler.ts";
-import type { FrameBatch } from "../messages.ts";
+import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
+import { assembleFrame, type SharedBlock } from "../../replication/connection/assembler.ts";
+import type { FrameBatch } from "../cluster/messages.ts";
 
 /** Joins the parts in a zone's batch into its clients' frames. */
 export class FrameReader {

@@ -1,4 +1,4 @@
-import type { Dismissal } from "../messages.ts";
+import type { Dismissal } from "../cluster/messages.ts";
 
 /** The way to one client. */
 export interface Line {

@@ -1,4 +1,4 @@
-import type { FrameBatch, GameMessage, SeatInput, SeatOutput } from "../messages.ts";
+import type { FrameBatch, GameMessage, SeatInput, SeatOutput } from "../cluster/messages.ts";
 import type { Unit } from "../store/store.ts";
 
 /** An input that the zone has not confirmed within this is sent again. */

@@ -1,7 +1,6 @@
 import { WayfareError } from "../../base/errors.ts";
 import { decodeCommand } from "../../protocol/commands.ts";
 import { encodeNotice } from "../../protocol/notices.ts";
-import { pause } from "../clock.ts";
 import {
   type AccountEvent,
   type Dismissal,
@@ -12,9 +11,10 @@ import {
   subjects,
   TAKEN_OVER,
   type Visitor,
-} from "../messages.ts";
-import { isRefusal, PATIENCE_MS } from "../requests.ts";
-import { entranceOf } from "../units.ts";
+} from "../cluster/messages.ts";
+import { isRefusal, PATIENCE_MS } from "../cluster/requests.ts";
+import { entranceOf } from "../game/units.ts";
+import { pause } from "../platform/clock.ts";
 import type { FrameReader } from "./frame-reader.ts";
 import { Allowance } from "./limits.ts";
 import type { Attendant, Line } from "./line.ts";

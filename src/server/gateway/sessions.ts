@@ -1,5 +1,4 @@
-import { repeat } from "../clock.ts";
-import type { Directory } from "../directory.ts";
+import type { Directory } from "../cluster/directory.ts";
 import {
   type FrameBatch,
   type GameMessage,
@@ -7,10 +6,11 @@ import {
   type SeatInput,
   subjects,
   type Visitor,
-} from "../messages.ts";
-import type { Asker } from "../requests.ts";
+} from "../cluster/messages.ts";
+import type { Asker } from "../cluster/requests.ts";
+import { repeat } from "../platform/clock.ts";
+import type { Surroundings } from "../platform/platform.ts";
 import type { Unit } from "../store/store.ts";
-import type { Surroundings } from "../surroundings.ts";
 import { FrameReader } from "./frame-reader.ts";
 import type { Attendant, Line } from "./line.ts";
 import { Seat } from "./seat.ts";

@@ -1,6 +1,6 @@
 import type { WebSocket } from "ws";
 import { encodeNotice } from "../../protocol/notices.ts";
-import type { Dismissal } from "../messages.ts";
+import type { Dismissal } from "../cluster/messages.ts";
 import { Allowance, type Limits } from "./limits.ts";
 import type { Attendant, Line } from "./line.ts";
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import { WayfareError } from "../../base/errors.ts";
-import { readSecret, STORED_SECRET } from "../tokens.ts";
+import { readSecret, STORED_SECRET } from "../access/tokens.ts";
 import type { Transaction } from "./database.ts";
 import { openPostgres, PATIENT } from "./postgres/postgres-database.ts";
 import { pagesOf, putRows } from "./queries/rows.ts";

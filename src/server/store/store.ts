@@ -1,7 +1,7 @@
 // What hosting asks of a store. Arguments and results are plain data that can be cloned to another thread.
 // Bytes are opaque to the store, and come back as Uint8Arrays. Times are milliseconds since 1970 by the store's clock.
 import type { Position } from "../../base/point.ts";
-import type { IdBlock } from "../../entities/ids.ts";
+import type { IdBlock } from "../../sim/entities/ids.ts";
 
 /** Names a zone or a service: something that one host at a time runs. Any text of up to 512 characters. */
 export type Unit = string;

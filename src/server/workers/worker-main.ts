@@ -1,14 +1,14 @@
 // A zone worker: it runs what the main thread launches on it, with the store and the bus relayed.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Bus } from "../bus/bus.ts";
-import { type HostClock, systemClock } from "../clock.ts";
-import { loadGame } from "../game-source.ts";
-import { Grounds } from "../hosting/grounds.ts";
-import { launchHere } from "../hosting/launch-here.ts";
-import type { Run } from "../hosting/run.ts";
-import { errorOf, Log } from "../log.ts";
+import type { Run } from "../cluster/run.ts";
+import { loadGame } from "../game/game-source.ts";
+import { type HostClock, systemClock } from "../platform/clock.ts";
+import { errorOf, Log } from "../platform/log.ts";
+import type { Surroundings } from "../platform/platform.ts";
+import { launchHere } from "../runtime/launch-here.ts";
+import { Grounds } from "../runtime/map-cache.ts";
 import type { Store } from "../store/store.ts";
-import type { Surroundings } from "../surroundings.ts";
 import { BEATS, CURRENT_RUN, type FromWorker, LAST_BEGUN, type ToWorker, type WorkerSetup } from "./worker-protocol.ts";
 
 const BEAT_MS = 100;

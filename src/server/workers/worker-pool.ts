@@ -1,6 +1,6 @@
-import type { GameSource } from "../game-source.ts";
-import type { Launcher } from "../hosting/run.ts";
-import type { Surroundings } from "../surroundings.ts";
+import type { Launcher } from "../cluster/run.ts";
+import type { GameSource } from "../game/game-source.ts";
+import type { Surroundings } from "../platform/platform.ts";
 import { type WorkerLimits, ZoneWorker } from "./zone-worker.ts";
 
 /** Worker threads for zones, started as they are needed. An isolated zone gets one beyond the pool's size. */

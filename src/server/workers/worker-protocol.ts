@@ -1,7 +1,8 @@
 // What passes between the main thread and a zone worker. The store and the bus stay on the main thread.
-import type { GameSource } from "../game-source.ts";
-import type { RunEvent } from "../hosting/run.ts";
-import type { Failure, LogEntry } from "../log.ts";
+
+import type { RunEvent } from "../cluster/run.ts";
+import type { GameSource } from "../game/game-source.ts";
+import type { Failure, LogEntry } from "../platform/log.ts";
 import type { Lease, Store, Unit } from "../store/store.ts";
 
 /** The cells of a worker's pulse, which the main thread can read even while the worker is stuck. */

@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LocalBus } from "../bus/local-bus.ts";
-import { systemClock } from "../clock.ts";
-import { Log } from "../log.ts";
-import { subjects } from "../messages.ts";
+import { subjects } from "../cluster/messages.ts";
+import { serviceUnit } from "../game/units.ts";
+import { systemClock } from "../platform/clock.ts";
+import { Log } from "../platform/log.ts";
 import { openMemoryStore } from "../store/memory-store.ts";
-import { serviceUnit } from "../units.ts";
 import { ZoneWorker } from "./zone-worker.ts";
 
 const game = { module: new URL("../../../test/support/spinners.ts", import.meta.url).href, argument: undefined };

@@ -1,10 +1,10 @@
 import type { Worker } from "node:worker_threads";
-import type { GameSource } from "../game-source.ts";
-import type { Run, RunEvent } from "../hosting/run.ts";
-import { type Failure, failureOf } from "../log.ts";
-import { startThread } from "../rpc/start-thread.ts";
+import type { Run, RunEvent } from "../cluster/run.ts";
+import type { GameSource } from "../game/game-source.ts";
+import { type Failure, failureOf } from "../platform/log.ts";
+import type { Surroundings } from "../platform/platform.ts";
 import { type Lease, LOAD_PER_LEASE } from "../store/store.ts";
-import type { Surroundings } from "../surroundings.ts";
+import { startThread } from "../threads/start-thread.ts";
 import {
   BEATS,
   CURRENT_RUN,

@@ -1,7 +1,7 @@
 // What belongs to the whole world, and to no zone or account.
 import { WayfareError } from "../../../base/errors.ts";
 import { requireNumber } from "../../../base/validation.ts";
-import { type IdBlock, SERIALS } from "../../../entities/ids.ts";
+import { type IdBlock, SERIALS } from "../../../sim/entities/ids.ts";
 import type { Transaction } from "../database.ts";
 import { count, putRows } from "./rows.ts";
 

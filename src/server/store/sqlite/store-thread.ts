@@ -1,6 +1,6 @@
 // The thread that owns a data folder, so that no tick and no socket waits for the disk.
 import { type MessagePort, parentPort } from "node:worker_threads";
-import { answerCalls } from "../../rpc/rpc.ts";
+import { answerCalls } from "../../threads/rpc.ts";
 import { storeOver } from "../sql-store.ts";
 import { openDataFolder } from "./data-folder.ts";
 

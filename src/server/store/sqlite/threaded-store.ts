@@ -1,6 +1,6 @@
 import { WayfareError } from "../../../base/errors.ts";
-import { Caller } from "../../rpc/rpc.ts";
-import { startThread } from "../../rpc/start-thread.ts";
+import { Caller } from "../../threads/rpc.ts";
+import { startThread } from "../../threads/start-thread.ts";
 import { storeClosed } from "../database.ts";
 import type { OpenStore } from "../sql-store.ts";
 import { STORE_METHODS } from "../store-methods.ts";

@@ -1,0 +1,54 @@
+// The text of a new game.
+import type { LoadOptions } from "../../maps/load-options.ts";
+import { literal } from "../../maps/map-error.ts";
+import type { Layout } from "./layout.ts";
+
+export interface GamePlan extends Layout {
+  title: string;
+  /** The map's URL, relative to the game's file. */
+  mapUrl: string;
+  options: LoadOptions;
+  creatures: number;
+}
+
+function randomAlong(start: number, size: number): string {
+  return `${start === 0 ? "" : `${start} + `}${size} * zone.random()`;
+}
+
+export function gameSource({ title, mapUrl, options, creatures, entrance, door, pasture }: GamePlan): string {
+  const { x, y, z } = entrance;
+  return `import { behaviour, Terrain } from "wayfare";
+import { loadMap } from "wayfare/maps";
+import { defineWorld } from "wayfare/server";
+
+const file = new URL(${literal(mapUrl)}, import.meta.url);
+const cellar = Terrain.fromRows(["#########", "#.......#", "#..#.#..#", "#.......#", "#.......#", "#########"]);
+// Positions are in metres. Each door leads to the other, and the viewer shows the names of places.
+const down = { name: "Cellar door", x: ${door.x}, y: ${door.y}, radius: 0.5, portal: { map: "cellar", area: "Way out" } };
+const up = { name: "Way out", x: 4.5, y: 4.5, radius: 0.5, portal: { map: "outside", area: "Cellar door" } };
+
+export default defineWorld({
+  title: ${literal(title)},
+  kinds: {
+    player: { speed: 5, opensDoors: true, climbsLadders: true },
+    hen: { speed: 1.5, mind: behaviour.wander({ radius: 12 }) },
+  },
+  maps: {
+    outside: {
+      load: async () => ({ ...(await loadMap(file, ${literal(options)})), places: [down] }),
+      portals: [down],
+      // This runs once, and the hens are stored. To begin afresh, delete the folder .wayfare.
+      onCreate(zone) {
+        for (let tries = 0; zone.stats.entities < ${creatures} && tries < 1_000_000; tries++) {
+          const at = { x: ${randomAlong(pasture.x, pasture.width)}, y: ${randomAlong(pasture.y, pasture.height)} };
+          const { blocked, water } = zone.terrain.cellAt(at.x, at.y);
+          if (!blocked && water === 0) zone.spawn("hen", { at });
+        }
+      },
+    },
+    cellar: { load: () => ({ terrain: cellar, places: [up] }), portals: [up] },
+  },
+  newAccount: { map: "outside", kind: "player", at: ${literal({ x, y, z: z || undefined })} },
+});
+`;
+}

@@ -1,0 +1,108 @@
+import { distance, type Point, type Position } from "../../base/point.ts";
+import { requireArray, requireBoolean, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
+import { MIN_COST } from "../../terrain/cell.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
+import type { Mover } from "../../terrain/walk/mover.ts";
+import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { LeapKind } from "../../terrain/walk/walk-chunk.ts";
+import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
+import type { Route, RoutePoint } from "../grid/route.ts";
+import { PathFinder } from "./path-finder.ts";
+
+export interface PathOptions {
+  mover?: Mover;
+  /** Whether to pull the path taut. Without, every segment runs along one of the eight directions. Default true. */
+  smooth?: boolean;
+  /** Whether an unreachable goal gives the way to the nearest cell that can be reached. Default false. */
+  nearest?: boolean;
+  /** The most work to do, in nodes of about 0.1 µs. Running out gives a "partial" path. No limit by default. */
+  maxNodes?: number;
+}
+
+export interface PathPoint extends Position {
+  /** Set where the mover gets to this point by other means than walking. */
+  via?: LeapKind;
+}
+
+export interface Path {
+  status: "found" | "nearest" | "partial" | "no-route";
+  /** From the start on. Empty for "no-route". */
+  points: PathPoint[];
+  /** Metres over the ground. */
+  length: number;
+}
+
+export interface PathToNearest extends Path {
+  /** The index of the goal that the path leads to, or −1 for "no-route". */
+  goal: number;
+}
+
+const NODE_LIMITS = { min: 0, whole: true, unlimited: true };
+
+function readOptions(options: PathOptions): Required<Omit<PathOptions, "mover">> {
+  const { smooth = true, nearest = false, maxNodes = Infinity } = requireObject("options", options);
+  return {
+    smooth: requireBoolean("smooth", smooth),
+    nearest: requireBoolean("nearest", nearest),
+    maxNodes: requireNumber("maxNodes", maxNodes, NODE_LIMITS),
+  };
+}
+
+function noRoute(): Path {
+  return { status: "no-route", points: [], length: 0 };
+}
+
+function pathPointOf({ x, y, z, via }: RoutePoint): PathPoint {
+  return via === undefined ? { x, y, z } : { x, y, z, via };
+}
+
+function pathOf({ status, points, length }: Route): Path {
+  return { status, points: points.map(pathPointOf), length };
+}
+
+/** The cheapest path between two points. */
+export function findPath(terrain: Terrain, from: Point, to: Point, options: PathOptions = {}): Path {
+  const { smooth, nearest, maxNodes } = readOptions(options);
+  const finder = PathFinder.of(terrain, options.mover);
+  const start = finder.spotOf(requirePoint("from", from));
+  const goal = requirePoint("to", to);
+  if (start.layer === NO_LAYER) return noRoute();
+  const request = { footing: finder.footing, from: start, to: finder.spotOf(goal, start), nearest, smooth };
+  return pathOf(finder.route(request, maxNodes));
+}
+
+/** The path to whichever goal is cheapest to get to. `maxNodes` is for all the goals together. */
+export function findPathToNearest(
+  terrain: Terrain,
+  from: Point,
+  goals: readonly Point[],
+  options: Omit<PathOptions, "nearest"> = {},
+): PathToNearest {
+  const { smooth, maxNodes } = readOptions(options);
+  const finder = PathFinder.of(terrain, options.mover);
+  const start = finder.spotOf(requirePoint("from", from));
+  const points = Array.from(requireArray("goals", goals), (goal, i) => requirePoint(`goals[${i}]`, goal));
+  if (start.layer === NO_LAYER) return { ...noRoute(), goal: -1 };
+  const gaps = points.map((point) => distance(start, point));
+  let best: { goal: number; to: Spot; route: Route } | undefined;
+  let left = maxNodes;
+  for (const goal of [...gaps.keys()].sort((a, b) => gaps[a] - gaps[b])) {
+    const costLimit = best?.route.cost ?? Infinity;
+    if ((gaps[goal] - Math.SQRT2) * MIN_COST > costLimit) break;
+    const to = finder.spotOf(points[goal], start);
+    const route = finder.gridRoute(start, to, costLimit, left);
+    left -= route.nodes;
+    const cheaper = route.status === "found" && (route.cost ?? 0) < costLimit;
+    if (cheaper || (route.status === "partial" && !best)) best = { goal, to, route };
+    if (route.status === "partial") break;
+  }
+  if (!best) return { ...noRoute(), goal: -1 };
+  const request = { footing: finder.footing, from: start, to: best.to, nearest: false, smooth };
+  const smoothed = smooth && best.route.status === "found" ? finder.route(request, left) : undefined;
+  return { ...pathOf(smoothed?.status === "found" ? smoothed : best.route), goal: best.goal };
+}
+
+/** Builds the search indexes for a mover now instead of bit by bit. Never needed for a right answer. */
+export function prepareSearch(terrain: Terrain, mover?: Mover): void {
+  PathFinder.of(terrain, mover).searcher.prepare();
+}

@@ -1,0 +1,105 @@
+import { contains, distance, type Point } from "../../base/point.ts";
+import { invalid, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
+import { type Floor, MAX_HEIGHT } from "../../terrain/cell.ts";
+import type { ChunkStore } from "../../terrain/chunk-store.ts";
+import { requireTerrain, type Terrain } from "../../terrain/terrain.ts";
+import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chunk.ts";
+
+export interface SightOptions {
+  /** Metres from each point up to the eye. Default 1.6. */
+  eyeHeight?: number;
+}
+
+const USUAL_EYE_HEIGHT = 1.6;
+/** Metres. */
+const LONGEST_SIGHT = 2 ** 16;
+/** Shares of the line closer than this are one crossing, through a corner. */
+const SAME_CROSSING = 1e-9;
+
+/**
+ * Whether an eye above one point sees an eye above the other. Blocked cells, thin walls, shut doors, hills, floors
+ * and ceilings are in the way; water and drops are not. An obstacle does not hide a point in its own cell.
+ */
+export function hasLineOfSight(terrain: Terrain, from: Point, to: Point, options: SightOptions = {}): boolean {
+  const { store } = requireTerrain(terrain);
+  const { eyeHeight = USUAL_EYE_HEIGHT } = requireObject("options", options);
+  requireNumber("eyeHeight", eyeHeight, { min: 0, max: MAX_HEIGHT });
+  const [a, b] = [requirePoint("from", from), requirePoint("to", to)];
+  if (!contains(store.bounds, a.x, a.y) || !contains(store.bounds, b.x, b.y)) return false;
+  const metres = distance(a, b);
+  if (metres > LONGEST_SIGHT) throw invalid("the distance between the points", `at most ${LONGEST_SIGHT}`, metres);
+  return new Ray(store, footHeight(store, a) + eyeHeight, footHeight(store, b) + eyeHeight).isClear(a, b);
+}
+
+/** Without `z`, the lowest dry floor, or else the surface of the water. */
+function footHeight(store: ChunkStore, { x, y, z }: Point): number {
+  if (z !== undefined) return z;
+  const floors = store.floorsAt(Math.floor(x), Math.floor(y));
+  const { height, water } = floors.find((floor) => floor.water === 0 && !floor.traits.blocked) ?? floors[0];
+  return height + water;
+}
+
+function isOpaque({ traits }: Floor): boolean {
+  return traits.blocked || traits.door === "shut" || traits.door === "locked";
+}
+
+/** Places along it are shares of its length. */
+class Ray {
+  private readonly store: ChunkStore;
+  private readonly fromZ: number;
+  private readonly rise: number;
+
+  constructor(store: ChunkStore, fromZ: number, toZ: number) {
+    this.store = store;
+    this.fromZ = fromZ;
+    this.rise = toZ - fromZ;
+  }
+
+  isClear(from: Point, to: Point): boolean {
+    const [dx, dy] = [to.x - from.x, to.y - from.y];
+    const [lastX, lastY] = [Math.floor(to.x), Math.floor(to.y)];
+    const [alongX, alongY] = [dx > 0 ? 0 : 2, dy > 0 ? 1 : 3];
+    let [x, y] = [Math.floor(from.x), Math.floor(from.y)];
+    for (let entered = 0, first = true; ; first = false) {
+      const leavesX = x === lastX ? Infinity : (x + (dx > 0 ? 1 : 0) - from.x) / dx;
+      const leavesY = y === lastY ? Infinity : (y + (dy > 0 ? 1 : 0) - from.y) / dy;
+      const left = Math.min(leavesX, leavesY, 1);
+      const last = x === lastX && y === lastY;
+      const floor = this.floorUnder(x, y, entered, left);
+      if (!floor || (isOpaque(floor) && !first && !last)) return false;
+      if (last) return true;
+      const crossesX = leavesX < leavesY + SAME_CROSSING;
+      const crossesY = leavesY < leavesX + SAME_CROSSING;
+      const passes =
+        crossesX && crossesY
+          ? this.roundsCorner(x, y, alongX, alongY, left) || this.roundsCorner(x, y, alongY, alongX, left)
+          : this.crossesEdge(x, y, crossesX ? alongX : alongY, left);
+      if (!passes) return false;
+      if (crossesX) x += DIRECTION_X[alongX];
+      if (crossesY) y += DIRECTION_Y[alongY];
+      entered = left;
+    }
+  }
+
+  /** The floor that the ray stays above and within the headroom of, between two places. */
+  private floorUnder(x: number, y: number, entered: number, left: number): Floor | undefined {
+    const low = this.fromZ + Math.min(this.rise * entered, this.rise * left);
+    const high = this.fromZ + Math.max(this.rise * entered, this.rise * left);
+    const floor = this.store.floorsAt(x, y).findLast(({ height }) => height <= high);
+    return floor && floor.height <= low && high <= floor.height + floor.traits.headroom ? floor : undefined;
+  }
+
+  private crossesEdge(x: number, y: number, direction: number, at: number): boolean {
+    const near = this.floorUnder(x, y, at, at);
+    const far = this.floorUnder(x + DIRECTION_X[direction], y + DIRECTION_Y[direction], at, at);
+    if (!near || !far) return false;
+    return (near.traits.walls & (1 << direction)) === 0 && (far.traits.walls & (1 << opposite(direction))) === 0;
+  }
+
+  private roundsCorner(x: number, y: number, first: number, second: number, at: number): boolean {
+    const [besideX, besideY] = [x + DIRECTION_X[first], y + DIRECTION_Y[first]];
+    const beside = this.floorUnder(besideX, besideY, at, at);
+    if (!beside || isOpaque(beside)) return false;
+    return this.crossesEdge(x, y, first, at) && this.crossesEdge(besideX, besideY, second, at);
+  }
+}

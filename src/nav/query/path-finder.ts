@@ -1,0 +1,102 @@
+import type { Point, Position } from "../../base/point.ts";
+import type { Derived } from "../../terrain/chunk-store.ts";
+import { requireTerrain, type Terrain } from "../../terrain/terrain.ts";
+import { type Mover, type MoverRules, readMover } from "../../terrain/walk/mover.ts";
+import { Footing, type Spot } from "../../terrain/walk/nav-agent.ts";
+import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
+import type { WalkMap } from "../../terrain/walk/walk-map.ts";
+import type { Route, RouteRequest } from "../grid/route.ts";
+import { Searcher } from "../search/searcher.ts";
+
+const MOST_REMEMBERED_MOVERS = 16;
+/** Work on indexes that a search pays for, per node of its own. */
+const INDEXING_SHARE = 1;
+
+/** One mover on one terrain, as the public functions search it. */
+export class PathFinder {
+  readonly footing: Footing;
+  readonly searcher: Searcher;
+
+  constructor(footing: Footing, searcher: Searcher) {
+    this.footing = footing;
+    this.searcher = searcher;
+  }
+
+  /** Checks both arguments. */
+  static of(terrain: Terrain, mover: Mover | undefined): PathFinder {
+    return requireTerrain(terrain).store.derive("path finders", makeFinders).finderFor(terrain, mover);
+  }
+
+  /** Where a point is for this mover. `standing` is where it is now, which picks the floor of a point without `z`. */
+  spotOf(point: Point, standing?: Spot): Spot {
+    const { footing } = this;
+    const layer = footing.layerOf(point, standing && footing.levelAt(standing.x, standing.y, standing.layer));
+    if (footing.rules.movement === "free" || layer === NO_LAYER) return { x: point.x, y: point.y, layer };
+    return footing.fit(point.x, point.y, layer);
+  }
+
+  positionOf({ x, y, layer }: Spot): Position {
+    return { x, y, z: this.footing.levelAt(x, y, layer) };
+  }
+
+  /** Searches, and then works on the indexes in proportion. */
+  route(request: RouteRequest, maxNodes: number): Route {
+    const route = this.searcher.search(request, maxNodes);
+    this.searcher.improve(route.nodes * INDEXING_SHARE);
+    return route;
+  }
+
+  /** The cheapest route along the grid, if it costs less than `costLimit`. */
+  gridRoute(from: Spot, to: Spot, costLimit = Infinity, maxNodes = Infinity): Route {
+    return this.route({ footing: this.footing, from, to, nearest: false, smooth: false, costLimit }, maxNodes);
+  }
+
+  reaches(from: Spot, to: Spot): boolean {
+    if (from.layer === NO_LAYER || to.layer === NO_LAYER) return false;
+    return this.searcher.canReach(from, to) ?? this.gridRoute(from, to).status === "found";
+  }
+}
+
+/** The finders of one terrain. Zones have searchers of their own, so nothing here affects them. */
+class Finders implements Derived {
+  private readonly searchers = new Map<WalkMap, Searcher>();
+  /** Spares working out a mover's class on every call. */
+  private readonly recent: PathFinder[] = [];
+  private ordinary: PathFinder | undefined;
+
+  invalidate(): void {
+    // Searchers notice edits by the walk map's version.
+  }
+
+  finderFor(terrain: Terrain, mover: Mover | undefined): PathFinder {
+    if (mover === undefined) {
+      this.ordinary ??= this.make(terrain, readMover());
+      return this.ordinary;
+    }
+    const rules = readMover(mover);
+    let finder = this.recent.find(({ footing }) => sameData(footing.rules, rules));
+    if (!finder) {
+      finder = this.make(terrain, rules);
+      if (this.recent.unshift(finder) > MOST_REMEMBERED_MOVERS) this.recent.pop();
+    }
+    return finder;
+  }
+
+  private make(terrain: Terrain, rules: MoverRules): PathFinder {
+    const footing = new Footing(terrain, rules);
+    const searcher = this.searchers.get(footing.walk) ?? new Searcher(footing.walk);
+    this.searchers.set(footing.walk, searcher);
+    return new PathFinder(footing, searcher);
+  }
+}
+
+function makeFinders(): Finders {
+  return new Finders();
+}
+
+function sameData(a: unknown, b: unknown): boolean {
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return a === b;
+  const [ours, theirs] = [a as Record<string, unknown>, b as Record<string, unknown>];
+  for (const key in ours) if (ours[key] !== theirs[key] && !sameData(ours[key], theirs[key])) return false;
+  return Object.keys(ours).length === Object.keys(theirs).length;
+}

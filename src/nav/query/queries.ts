@@ -1,0 +1,55 @@
+import { distance, type Point, type Position } from "../../base/point.ts";
+import { invalid, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
+import type { Mover } from "../../terrain/walk/mover.ts";
+import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import { Sweep } from "../../terrain/walk/sweep.ts";
+import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
+import { LONGEST_LINE } from "../search/searcher.ts";
+import { PathFinder } from "./path-finder.ts";
+
+export interface QueryOptions {
+  mover?: Mover;
+}
+
+export interface NearestPointOptions extends QueryOptions {
+  /** Metres to look. Default 32, at most 1,024. */
+  within?: number;
+}
+
+const USUAL_REACH = 32;
+const LONGEST_REACH = 1024;
+
+function readTrip(terrain: Terrain, from: Point, to: Point, options: QueryOptions): [PathFinder, Spot, Spot] {
+  const finder = PathFinder.of(terrain, requireObject("options", options).mover);
+  const start = finder.spotOf(requirePoint("from", from));
+  return [finder, start, finder.spotOf(requirePoint("to", to), start.layer === NO_LAYER ? undefined : start)];
+}
+
+/** Whether `findPath` would find a path. Once the indexes are built, this takes no search. */
+export function canReach(terrain: Terrain, from: Point, to: Point, options: QueryOptions = {}): boolean {
+  const [finder, start, goal] = readTrip(terrain, from, to, options);
+  return finder.reaches(start, goal);
+}
+
+/** Whether the mover's whole body can go straight from one point to the other, whatever the ground costs. */
+export function canWalkStraight(terrain: Terrain, from: Point, to: Point, options: QueryOptions = {}): boolean {
+  const [{ footing }, start, goal] = readTrip(terrain, from, to, options);
+  if (start.layer === NO_LAYER || goal.layer === NO_LAYER) return false;
+  const metres = distance(start, goal);
+  if (metres > LONGEST_LINE) throw invalid("the distance between the points", `at most ${LONGEST_LINE}`, metres);
+  return new Sweep(footing).along(start.x, start.y, start.layer, goal.x, goal.y) === goal.layer;
+}
+
+/** The nearest point at which the mover's body is clear of every wall, whether or not it can get there. */
+export function nearestWalkablePoint(
+  terrain: Terrain,
+  point: Point,
+  options: NearestPointOptions = {},
+): Position | undefined {
+  const { mover, within = USUAL_REACH } = requireObject("options", options);
+  const finder = PathFinder.of(terrain, mover);
+  requireNumber("within", within, { min: 0, max: LONGEST_REACH });
+  const spot = finder.footing.nearestFreeSpot(requirePoint("point", point), within);
+  return spot && finder.positionOf(spot);
+}

@@ -1,0 +1,157 @@
+import { expect, test } from "vitest";
+import {
+  dijkstra,
+  keyOf,
+  pick,
+  randomEdit,
+  randomFeature,
+  randomMover,
+  randomNode,
+  randomTerrain,
+} from "../../../test/support/search-oracle.ts";
+import { distance } from "../../base/point.ts";
+import { Random } from "../../base/random.ts";
+import { readMover } from "../../terrain/walk/mover.ts";
+import { Footing } from "../../terrain/walk/nav-agent.ts";
+import { Sweep } from "../../terrain/walk/sweep.ts";
+import { Searcher } from "./searcher.ts";
+
+const WORLDS = Number(process.env.SEARCH_WORLDS ?? 25);
+
+/** Walks a route with a sweep, and returns what it cost. */
+function walkedCost(footing, { points }, note) {
+  const { walk } = footing;
+  const sweep = new Sweep(footing);
+  let cost = 0;
+  for (let i = 1; i < points.length; i++) {
+    const [a, b] = [points[i - 1], points[i]];
+    const [from, to] = [a, b].map(({ x, y, layer }) => [footing.nodeOf(x), footing.nodeOf(y), layer]);
+    if (b.via) {
+      const leaps = walk
+        .leapsAt(...from)
+        .filter((leap) => `${[leap.x, leap.y, leap.layer]}` === `${to}` && leap.kind === b.via);
+      expect(leaps, note).not.toEqual([]);
+      cost += (Math.min(...leaps.map((leap) => leap.length)) * (walk.costAt(...from) + walk.costAt(...to))) / 2;
+    } else {
+      expect(sweep.along(a.x, a.y, a.layer, b.x, b.y), `${note}, segment ${i}`).toBe(b.layer);
+      cost += sweep.cost;
+    }
+  }
+  return cost;
+}
+
+function* worlds(salt) {
+  for (let seed = 0; seed < WORLDS; seed++) {
+    const random = new Random(salt * 1e6 + seed);
+    const terrain = randomTerrain(random);
+    const footing = new Footing(terrain, readMover(randomMover(random)));
+    const searcher = new Searcher(footing.walk);
+    for (let round = 0; round < 3; round++) {
+      // Indexes in every state: missing, whole, half built, out of date and repaired.
+      if (random.next() < 0.4) searcher.prepare();
+      for (let i = random.below(3); i > 0; i--) randomEdit(random, terrain);
+      searcher.improve(pick(random, [0, 500, 1e6]));
+      const from = randomNode(random, footing);
+      if (from) yield { random, terrain, footing, searcher, from, note: `seed ${seed}, round ${round}` };
+    }
+  }
+}
+
+function finish(paused, slice, between = () => {}) {
+  for (let turns = 0; !paused.route; turns++) {
+    if (turns > 50_000) throw new Error("The search never ended.");
+    if (turns > 0) between();
+    if (paused.advance(slice) > slice) throw new Error("The search overran its slice.");
+  }
+  return paused.route;
+}
+
+test("routes cost what Dijkstra's do, smoothed ones no more, and labels agree", () => {
+  for (const { random, footing, searcher, from, note } of worlds(1)) {
+    const reached = dijkstra(footing, from);
+    for (let i = 0; i < 12; i++) {
+      const to = randomNode(random, footing) ?? from;
+      const best = reached.get(keyOf(to))?.cost;
+      expect([undefined, best !== undefined], note).toContain(searcher.canReach(from, to));
+      for (const smooth of [false, true]) {
+        const request = { footing, from, to, nearest: false, smooth };
+        const route = i % 3 ? searcher.search(request, Infinity) : finish(searcher.begin(request), 7);
+        expect(route.status, note).toBe(best === undefined ? "no-route" : "found");
+        if (best === undefined) continue;
+        expect([keyOf(route.points[0]), keyOf(route.points.at(-1))], note).toEqual([keyOf(from), keyOf(to)]);
+        const excess = walkedCost(footing, route, note) - best;
+        expect(smooth ? excess : Math.abs(excess), note).toBeLessThan(1e-3 + best * 1e-6);
+      }
+    }
+  }
+});
+
+test("routes stay the cheapest while single cells change under indexes that are never rebuilt", () => {
+  for (const { random, terrain, footing, searcher, from, note } of worlds(5)) {
+    const { x, y, width, height } = terrain.bounds;
+    searcher.prepare();
+    for (let i = 1 + random.below(6); i > 0; i--) {
+      const floors = pick(random, [[{}], [{ cost: 0.5 }], randomFeature(random), randomFeature(random)]);
+      terrain.setFloors(x + random.below(width), y + random.below(height), floors);
+    }
+    if (!footing.walk.isOpen(footing.nodeOf(from.x), footing.nodeOf(from.y), from.layer)) continue;
+    const reached = dijkstra(footing, from);
+    for (let i = 0; i < 30; i++) {
+      const to = randomNode(random, footing) ?? from;
+      const { cost } = searcher.search({ footing, from, to, nearest: false, smooth: false }, Infinity);
+      expect(cost, note).toBeCloseTo(reached.get(keyOf(to))?.cost ?? Infinity, 2);
+    }
+  }
+});
+
+test("routes between any two points where the body fits are clear, whatever the allowance", () => {
+  for (const { random, footing, searcher, from: node, note } of worlds(2)) {
+    const nudge = ({ x, y, layer }) =>
+      footing.fit(x + random.between(-0.5, 0.49), y + random.between(-0.5, 0.49), layer);
+    for (let i = 0; i < 12; i++) {
+      const [from, to] = [nudge(node), nudge(randomNode(random, footing) ?? node)];
+      const request = { footing, from, to, nearest: i % 4 === 0, smooth: i % 3 > 0 };
+      const maxNodes = pick(random, [0, 1, 9, 60, 256, 4096]);
+      const route = searcher.search(request, maxNodes);
+      expect(route.nodes, note).toBeLessThanOrEqual(maxNodes);
+      if (route.status !== "partial") expect(route.status, note).toBe(searcher.search(request, Infinity).status);
+      if (route.status === "no-route") continue;
+      expect(keyOf(route.points[0]), note).toBe(keyOf(from));
+      if (route.status === "found") expect(keyOf(route.points.at(-1)), note).toBe(keyOf(to));
+      walkedCost(footing, route, note);
+    }
+  }
+});
+
+test("nearest ends at the reachable node nearest the goal, by the cheapest way", () => {
+  for (const { random, terrain, footing, searcher, from, note } of worlds(3)) {
+    const reached = dijkstra(footing, from);
+    const { x, y, width, height } = terrain.bounds;
+    for (let i = 0; i < 8; i++) {
+      const point = { x: random.between(x - 9, x + width + 9), y: random.between(y - 9, y + height + 9) };
+      const to = { ...point, layer: footing.layerOf(point) };
+      const route = searcher.search({ footing, from, to, nearest: true, smooth: false }, Infinity);
+      const node = { ...to, x: footing.centreOf(footing.nodeOf(to.x)), y: footing.centreOf(footing.nodeOf(to.y)) };
+      expect(route.status, note).toBe(reached.has(keyOf(node)) ? "found" : "nearest");
+      if (route.status === "found") continue;
+      const end = route.points.at(-1);
+      expect(distance(end, to), note).toBeCloseTo(
+        Math.min(...[...reached.values()].map((spot) => distance(spot, to))),
+        9,
+      );
+      expect(walkedCost(footing, route, note), note).toBeCloseTo(reached.get(keyOf(end)).cost, 2);
+    }
+  }
+});
+
+test("a paused search ends though the map is edited at every pause, and its no-route is true", () => {
+  for (const { random, terrain, footing, searcher, from, note } of worlds(4)) {
+    const to = randomNode(random, footing) ?? from;
+    const route = finish(searcher.begin({ footing, from, to, nearest: false, smooth: true }), 100, () => {
+      randomEdit(random, terrain);
+      searcher.improve(300);
+    });
+    expect(["found", "no-route"], note).toContain(route.status);
+    if (route.status === "no-route") expect(dijkstra(footing, from).has(keyOf(to)), note).toBe(false);
+  }
+});

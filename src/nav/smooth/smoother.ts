@@ -1,0 +1,233 @@
+import { distanceToSegment } from "../../base/point.ts";
+import type { Footing, Spot } from "../../terrain/walk/nav-agent.ts";
+import type { Budget } from "../budget.ts";
+import { FIRST_LEAP, LEAP_KINDS } from "../grid/frontier.ts";
+import type { RoutePoint } from "../grid/route.ts";
+import type { Trail } from "../grid/trail.ts";
+import type { LineProbe } from "./line-probe.ts";
+import { TautLine } from "./taut-line.ts";
+
+const SAME_COST = 1e-6;
+/** A taut line is pulled in one go, so its trail may have no more steps than this. */
+const LONGEST_TAUT_TRAIL = 8192;
+
+/** A cell of a trail. */
+class Mark implements Spot {
+  x = 0.5;
+  y = 0.5;
+  layer = 0;
+  cost = 0.5;
+  step = 0;
+  /** The place of the trail that ends the run that it is on. */
+  run = 0;
+
+  copy(other: Mark): void {
+    this.x = other.x;
+    this.y = other.y;
+    this.layer = other.layer;
+    this.cost = other.cost;
+    this.step = other.step;
+    this.run = other.run;
+  }
+
+  moveTo(trail: Trail, step: number): Mark {
+    const { steps, xs, ys, costs } = trail;
+    let { run } = this;
+    while (steps[run] < step) run++;
+    while (run > 0 && steps[run - 1] >= step) run--;
+    this.run = run;
+    this.step = step;
+    this.x = xs[run];
+    this.y = ys[run];
+    this.layer = trail.layers[run];
+    this.cost = costs[run];
+    const short = steps[run] - step;
+    if (short === 0) return this;
+    this.x -= Math.sign(xs[run] - xs[run - 1]) * short;
+    this.y -= Math.sign(ys[run] - ys[run - 1]) * short;
+    this.layer = 0;
+    this.cost -= ((costs[run] - costs[run - 1]) * short) / (steps[run] - steps[run - 1]);
+    return this;
+  }
+}
+
+/**
+ * Turns a trail into a route's points by pulling it taut. From each corner it goes to the farthest cell in sight,
+ * and then slides that corner back to the first cell from which the next is in sight.
+ */
+export class Smoother {
+  points: RoutePoint[] = [];
+  private readonly trail: Trail;
+  private readonly probe: LineProbe;
+  private readonly budget: Budget;
+  /** The last point given out, the corner after it that may still slide, and the one after that. */
+  private readonly settled = new Mark();
+  private readonly corner = new Mark();
+  private readonly ahead = new Mark();
+  private readonly trial = new Mark();
+  private readonly taut = new TautLine();
+  private longestLine = 0;
+
+  constructor(trail: Trail, probe: LineProbe, budget: Budget) {
+    this.trail = trail;
+    this.probe = probe;
+    this.budget = budget;
+  }
+
+  /** Starts on the trail as it is now. No shortcut will span more than `longestLine` steps. */
+  start(footing: Footing, longestLine: number): void {
+    this.longestLine = longestLine;
+    this.settled.run = this.trial.run = this.ahead.run = 0;
+    this.corner.copy(this.settled.moveTo(this.trail, 0));
+    this.points = [];
+    this.emit(footing, this.settled);
+  }
+
+  /**
+   * A quicker way to all the points, for a trail on calm ground. It reads chunks far from the trail, so they should
+   * have been made already. Any other trail, or one too long for `allowance`, is left to `pull`.
+   */
+  pullAtOnce(footing: Footing, allowance: number): void {
+    const { trail, corner, points } = this;
+    const last = trail.count - 1;
+    const nodes =
+      trail.steps[last] <= LONGEST_TAUT_TRAIL ? this.taut.pull(trail, footing, this.budget, allowance) : undefined;
+    if (!nodes || nodes.end < 2) return;
+    for (let i = 0; i < nodes.end; i++) {
+      this.extend(footing, footing.centreOf(nodes.xs[i]), footing.centreOf(nodes.ys[i]), i > 1);
+    }
+    // The trail's last places are the centre of the goal's node, a spot there where the body fits, and the goal.
+    const { x, y } = points[points.length - 1];
+    let at = last;
+    while (at > 0 && (trail.xs[at] !== x || trail.ys[at] !== y)) at--;
+    while (++at <= last) this.extend(footing, trail.xs[at], trail.ys[at], false);
+    this.settled.copy(corner.moveTo(trail, trail.steps[last]));
+  }
+
+  /** Adds a point on calm ground, in place of the last if that can be skipped. `atWall` if the last is at a corner. */
+  private extend(footing: Footing, x: number, y: number, atWall: boolean): void {
+    const { points } = this;
+    const latest = points[points.length - 1];
+    if (latest.x === x && latest.y === y) return;
+    const point = pointAt(footing, x, y, 0);
+    if (points.length > 1) {
+      const before = points[points.length - 2];
+      const cutsWall =
+        atWall && distanceToSegment(latest.x, latest.y, before.x, before.y, x, y) > Math.SQRT1_2 - footing.margin;
+      if (!cutsWall && this.isCalmShortcut(footing, before, point)) points.pop();
+    }
+    points.push(point);
+  }
+
+  private isCalmShortcut(footing: Footing, from: Spot, to: Spot): boolean {
+    const { probe } = this;
+    if (!probe.isClear(footing, from, to, this.budget)) return false;
+    const perMetre = footing.walk.costAt(footing.nodeOf(from.x), footing.nodeOf(from.y), 0);
+    return probe.layers <= 1 && probe.dearest <= perMetre;
+  }
+
+  /** Smooths while the budget lasts, and returns whether it got to the end. */
+  pull(footing: Footing): boolean {
+    const { trail, settled, corner, ahead } = this;
+    const end = trail.steps[trail.count - 1];
+    while (corner.step < end) {
+      if (this.budget.left <= 0) return false;
+      ahead.moveTo(trail, this.farthestInSight(footing));
+      if (corner.step > settled.step) {
+        this.slideBack(footing);
+        if (corner.step > settled.step) this.settle(footing);
+      }
+      corner.copy(ahead);
+    }
+    return true;
+  }
+
+  /** Gives out what is left, merging only the steps that are in line. */
+  finish(footing: Footing): RoutePoint[] {
+    const { trail, corner } = this;
+    if (corner.step > this.settled.step) this.settle(footing);
+    for (let at = this.runAfter(corner); at < trail.count; at++) {
+      if (at + 1 < trail.count && trail.goesStraightAt(at)) continue;
+      this.points.push(pointAt(footing, trail.xs[at], trail.ys[at], trail.layers[at], trail.leaps[at]));
+    }
+    return this.points;
+  }
+
+  private runAfter({ run, step }: Mark): number {
+    return this.trail.steps[run] > step ? run : run + 1;
+  }
+
+  private settle(footing: Footing): void {
+    this.settled.copy(this.corner);
+    this.emit(footing, this.corner);
+  }
+
+  private emit(footing: Footing, { x, y, layer, run }: Mark): void {
+    this.points.push(pointAt(footing, x, y, layer, this.trail.leaps[run]));
+  }
+
+  /** Tries the ends of runs in growing strides, then halves the gap between the last seen and the first hidden. */
+  private farthestInSight(footing: Footing): number {
+    const { trail, corner, trial } = this;
+    const last = trail.count - 1;
+    let run = this.runAfter(corner);
+    while (run < last && trail.goesStraightAt(run)) run++;
+    let seen = trail.steps[run];
+    let hidden = seen;
+    if (trail.leaps[run] !== 0) return seen;
+    for (let stride = 1; hidden === seen; stride += 1 + (stride >> 1)) {
+      const from = run;
+      while (run < last && run - from < stride && trail.leaps[run + 1] === 0) run++;
+      if (run === from) return seen;
+      hidden = trail.steps[run];
+      if (this.isShortcut(footing, corner, trial.moveTo(trail, hidden))) seen = hidden;
+    }
+    while (hidden - seen > 1) {
+      const middle = (seen + hidden) >> 1;
+      if (this.isShortcut(footing, corner, trial.moveTo(trail, middle))) seen = middle;
+      else hidden = middle;
+    }
+    return seen;
+  }
+
+  private slideBack(footing: Footing): void {
+    const { trail, settled, corner, ahead, trial } = this;
+    if (trail.leaps[corner.run] !== 0 || trail.leaps[ahead.run] !== 0) return;
+    let seen = corner.step;
+    let hidden = settled.step - 1;
+    // Most corners cannot move at all, which the first try shows.
+    for (let step = seen - 1; step > hidden; step = (seen + hidden) >> 1) {
+      if (this.isShortcut(footing, trial.moveTo(trail, step), ahead)) seen = step;
+      else hidden = step;
+    }
+    if (seen === corner.step) return;
+    trial.moveTo(trail, seen);
+    if (seen === settled.step || this.isShortcut(footing, settled, trial)) corner.copy(trial);
+  }
+
+  /** Whether the line is clear, costs no more than the trail, and keeps to the kinds of ground that it used. */
+  private isShortcut(footing: Footing, from: Mark, to: Mark): boolean {
+    const { probe, budget } = this;
+    if (to.step - from.step > this.longestLine || !probe.isClear(footing, from, to, budget)) return false;
+    if (probe.cost > to.cost - from.cost + SAME_COST) return false;
+    return probe.layers === 0 || this.keepsToGround(footing, from, to);
+  }
+
+  private keepsToGround(footing: Footing, from: Mark, to: Mark): boolean {
+    const { probe, trail } = this;
+    const costAt = (x: number, y: number, layer: number): number =>
+      footing.walk.costAt(footing.nodeOf(x), footing.nodeOf(y), layer);
+    let dearest = Math.max(costAt(from.x, from.y, from.layer), costAt(to.x, to.y, to.layer));
+    let layers = (1 << from.layer) | (1 << to.layer);
+    for (let at = from.run; at < to.run && (probe.dearest > dearest || probe.layers & ~layers); at++) {
+      dearest = Math.max(dearest, costAt(trail.xs[at], trail.ys[at], trail.layers[at]));
+      layers |= 1 << trail.layers[at];
+    }
+    return probe.dearest <= dearest && (probe.layers & ~layers) === 0;
+  }
+}
+
+export function pointAt(footing: Footing, x: number, y: number, layer: number, leap = 0): RoutePoint {
+  const z = footing.levelAt(x, y, layer);
+  return leap === 0 ? { x, y, z, layer } : { x, y, z, layer, via: LEAP_KINDS[leap - FIRST_LEAP] };
+}

@@ -1,0 +1,56 @@
+import type { WayfareError } from "../../base/errors.ts";
+import type { Point } from "../../base/point.ts";
+import type { Bits } from "../../protocol/bits/bit-writer.ts";
+import type { MessageTypes, MessageValues } from "../../protocol/values/game-types.ts";
+import type { SharedBlock } from "./assembler.ts";
+
+export interface ViewOptions {
+  /** Default: it follows the controlled entity. */
+  at?: Point;
+  /** Metres. Default 200, at most 1,024. */
+  radius?: number;
+}
+
+/** A message from a client as the arguments of a listener: its type, and a value of that type. */
+export type Received<Values> = { [Type in keyof Values & string]: [type: Type, value: Values[Type]] }[keyof Values &
+  string];
+
+/** `Controlled` is how an entity is named. */
+export interface ConnectOptions<Controlled = number, Messages = MessageTypes> {
+  /** Must deliver each message whole and in order. The bytes are the receiver's to keep. */
+  send(bytes: Uint8Array): void;
+  /**
+   * @internal For a gateway that assembles frames itself. It gets each in place of `send`, and must copy the bits at
+   * once. Within a frame, one cell is the same object for every connection. `rows` has the y, first x and last x of
+   * each row of `cells`, and is the same object until they change.
+   */
+  sendParts?(own: Bits, wide: SharedBlock, cells: readonly SharedBlock[], rows: readonly number[]): void;
+  controls?: Controlled;
+  /** The client may order all that this owner has. Default: the owner of `controls`. */
+  owner?: string;
+  view?: ViewOptions;
+  /** Bytes that `send` has taken but not yet got out, such as a WebSocket's `bufferedAmount`. */
+  backlog?(): number;
+  /** Called once. With an error, the zone closed it and has told the client why: close the channel. */
+  onClose?(error: WayfareError | undefined): void;
+  /** Called within the tick. */
+  onMessage?(...message: Received<MessageValues<Messages, "toServer">>): void;
+}
+
+/** The zone's end of one client's channel. */
+export interface Connection<Controlled = number, Messages = MessageTypes> {
+  readonly owner: string | undefined;
+  /** The id of the entity that the client drives. */
+  readonly controls: number | undefined;
+  readonly closed: boolean;
+  /** Never throws: bad bytes close this connection with a coded error. */
+  receive(bytes: Uint8Array): void;
+  close(): void;
+  setControls(entity: Controlled | undefined): void;
+  setView(view: ViewOptions): void;
+  /** Sends one of the zone's `messages.toClient` with the next frame. */
+  send<Type extends keyof MessageValues<Messages, "toClient"> & string>(
+    type: Type,
+    value: MessageValues<Messages, "toClient">[Type],
+  ): void;
+}

@@ -1,0 +1,138 @@
+import { WayfareError } from "../../base/errors.ts";
+import type { SlotSet } from "../../base/slot-set.ts";
+import { malformed } from "../../protocol/bits/bit-reader.ts";
+import type { CommandOf } from "../../protocol/commands.ts";
+import type { FrameEvent } from "../../protocol/events.ts";
+import { INPUT_COUNT, steerStep } from "../../protocol/steering.ts";
+import { decodeGameMessage } from "../../protocol/values/value-codec.ts";
+import type { ClientTravel } from "../host.ts";
+import type { Stage } from "../replication-state.ts";
+import { checkLeg } from "./first-leg.ts";
+import type { Seat } from "./seat.ts";
+
+const MAX_WAITING_COMMANDS = 1024;
+const MAX_WAITING_BYTES = 1024 * 1024;
+/** Commands other than steering that one client gets carried out in a tick. The rest wait. */
+const COMMANDS_PER_TICK = 16;
+
+export type Deferred = CommandOf<"steer" | "click" | "travel" | "control" | "message">;
+
+/** What carrying out a command needs of its connection. */
+export interface InboxOwner {
+  post(event: FrameEvent): void;
+  drive(slot: number): void;
+  deliver(type: string, value: unknown): void;
+}
+
+/** One client's commands, which wait for the tick and are carried out in order, one step of steering a tick. */
+export class Inbox {
+  private readonly stage: Stage;
+  private readonly seat: Seat;
+  private readonly owner: InboxOwner;
+  private readonly waiting: { command: Deferred; bytes: number; message?: { name: string; value: unknown } }[] = [];
+  private waitingBytes = 0;
+  private waitingSteps = 0;
+  private lastSeq = 0;
+
+  constructor(stage: Stage, seat: Seat, owner: InboxOwner) {
+    this.stage = stage;
+    this.seat = seat;
+    this.owner = owner;
+  }
+
+  get isEmpty(): boolean {
+    return this.waiting.length === 0;
+  }
+
+  /** Throws if the client is at fault. A repeated command is ignored. */
+  add(command: Deferred, bytes: number): void {
+    if (command.seq <= this.lastSeq) return;
+    this.lastSeq = command.seq;
+    if (command.type === "steer" && !(command.input >= 0 && command.input < INPUT_COUNT))
+      throw malformed("its steering is out of range");
+    const { toServer } = this.stage.settings.welcome;
+    const message = command.type === "message" ? decodeGameMessage(toServer, command.body) : undefined;
+    if (command.type === "steer") this.waitingSteps++;
+    this.waitingBytes += bytes;
+    if (
+      this.waiting.push({ command, bytes, message }) > MAX_WAITING_COMMANDS ||
+      this.waitingBytes > MAX_WAITING_BYTES
+    ) {
+      const limit = `${MAX_WAITING_COMMANDS} commands or ${MAX_WAITING_BYTES} bytes`;
+      throw new WayfareError(
+        "too-many-commands",
+        `More than ${limit} are waiting. Send at most ${COMMANDS_PER_TICK} a tick.`,
+      );
+    }
+  }
+
+  clear(): void {
+    this.waiting.length = 0;
+  }
+
+  /** `stepped` holds the bodies that have had their move for this tick, whoever made it. */
+  run(stepped: SlotSet): void {
+    const { waiting, seat } = this;
+    const { population, clock } = this.stage.host;
+    for (let budget = COMMANDS_PER_TICK; budget > 0 && waiting.length > 0; ) {
+      const { command, bytes, message } = waiting[0];
+      const slot = "id" in command ? population.table.slotOf(command.id) : seat.slot;
+      if (!message && seat.mayOrder(slot) && stepped.has(slot)) return;
+      waiting.shift();
+      this.waitingBytes -= bytes;
+      seat.ack = command.seq;
+      if (command.type === "steer") {
+        // Steps that are over a second behind are dropped, or the body would trail its driver for good.
+        if (this.waitingSteps-- <= clock.tickRate + 1 && this.isCurrent(command))
+          this.steer(slot, command.input, stepped);
+        continue;
+      }
+      budget--;
+      if (message) this.owner.deliver(message.name, message.value);
+      else if (command.type !== "message") this.order(slot, command);
+    }
+  }
+
+  private isCurrent({ epoch }: { epoch: number }): boolean {
+    return this.seat.controls !== undefined && epoch === this.seat.currentEpoch();
+  }
+
+  private steer(slot: number, input: number, stepped: SlotSet): void {
+    const { host } = this.stage;
+    const { population } = host;
+    const epoch = this.seat.currentEpoch();
+    // Ending an order runs the game's listeners, which may move or remove the body.
+    if (!host.takeOver(slot) || !this.isCurrent({ epoch })) return;
+    const spot = population.spotOf(slot);
+    const yaw = steerStep(population.kindOf(slot).footing, spot, input, population.speedOf(slot) / host.clock.tickRate);
+    stepped.add(slot);
+    host.step(slot, spot, yaw);
+    if (this.seat.slot === slot) this.seat.noteStep();
+  }
+
+  private order(slot: number, command: CommandOf<"click" | "travel" | "control">): void {
+    const { seq } = command;
+    const { host } = this.stage;
+    try {
+      if (!this.seat.mayOrder(slot))
+        throw new WayfareError("not-owned", "That entity is not here, or is not this player's.");
+      if (command.type === "control") this.owner.drive(slot);
+      else if (command.type === "click" && !this.isCurrent(command)) {
+        this.owner.post({ type: "orderEnd", seq, reason: "stopped", at: host.population.positionOf(slot) });
+      } else {
+        host.travel(slot, command.waypoints, this.optionsOf(slot, command), (end) =>
+          this.owner.post({ type: "orderEnd", seq, ...end }),
+        );
+      }
+    } catch (error) {
+      if (!(error instanceof WayfareError)) throw error;
+      this.owner.post({ type: "refused", seq, code: error.code, message: error.message });
+    }
+  }
+
+  private optionsOf(slot: number, command: CommandOf<"click" | "travel">): ClientTravel {
+    const { nearest } = command;
+    if (command.type === "click") return { nearest, firstLeg: checkLeg(this.stage.host.population, slot, command.leg) };
+    return { nearest, append: command.append, name: command.name, route: command.route };
+  }
+}

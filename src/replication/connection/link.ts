@@ -1,0 +1,262 @@
+import { show, WayfareError } from "../../base/errors.ts";
+import { clamp, type Point } from "../../base/point.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
+import { requireFunction, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
+import { malformed, within } from "../../protocol/bits/bit-reader.ts";
+import { type Command, decodeCommand } from "../../protocol/commands.ts";
+import { type FrameEvent, writeEvent } from "../../protocol/events.ts";
+import { encodeNotice, PROTOCOL_VERSION, versionMismatch } from "../../protocol/notices.ts";
+import { encodeGameMessage } from "../../protocol/values/value-codec.ts";
+import { MAX_VIEW_RADIUS } from "../../protocol/view.ts";
+import type { EntityTable } from "../../sim/entities/entity-table.ts";
+import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
+import { MAX_COORDINATE } from "../../terrain/chunk.ts";
+import type { Stage } from "../replication-state.ts";
+import { assembleFrame } from "./assembler.ts";
+import type { Connection, ConnectOptions, ViewOptions } from "./connection.ts";
+import { FrameFeed, type FreshStart } from "./frame-feed.ts";
+import { Inbox, type InboxOwner } from "./inbox.ts";
+import { Seat } from "./seat.ts";
+
+const PINGS_PER_FRAME = 4;
+const MAX_ASKS = 2 ** 32;
+/** Closings after which a client may come back. */
+const PASSING_FAULTS = ["too-slow", "send-failed"];
+
+/** What a link needs of the zone's list of them. */
+export interface Roster {
+  /** A link has left one body, or `NO_SLOT`, for another. */
+  reseat(from: number, to: number): void;
+  remove(link: Link): void;
+}
+
+function readView(view: ViewOptions): { at: Point | undefined; radius: number } {
+  const { at, radius = 200 } = requireObject("view", view);
+  const { x, y } = at === undefined ? { x: 0, y: 0 } : requirePoint("view.at", at);
+  return {
+    at: at && { x: clamp(x, -MAX_COORDINATE, MAX_COORDINATE), y: clamp(y, -MAX_COORDINATE, MAX_COORDINATE) },
+    radius: requireNumber("view.radius", radius, { min: 0, max: MAX_VIEW_RADIUS }),
+  };
+}
+
+function requireSlot(table: EntityTable, id: number | undefined): number {
+  const slot = id === undefined ? NO_SLOT : table.slotOf(id);
+  if (id === undefined || slot !== NO_SLOT) return slot;
+  throw new WayfareError("unknown-entity", `There is no entity ${show(id)} in this zone to control.`);
+}
+
+export function checkConnectOptions(table: EntityTable, options: ConnectOptions): void {
+  requireFunction("send", requireObject("options", options).send);
+  for (const name of ["backlog", "onClose", "onMessage"] as const) {
+    if (options[name] !== undefined) requireFunction(name, options[name]);
+  }
+  if (options.owner !== undefined) requireText("owner", options.owner, MAX_NAME_LENGTH);
+  requireSlot(table, options.controls);
+  readView(options.view ?? {});
+}
+
+/** A connection's life: its greeting, its commands, its back-pressure and its end. */
+export class Link implements Connection, InboxOwner {
+  readonly id: number;
+  readonly seat: Seat;
+  readonly inbox: Inbox;
+  readonly feed: FrameFeed;
+  view: ReturnType<typeof readView>;
+  closed = false;
+  private readonly stage: Stage;
+  private readonly roster: Roster;
+  private readonly options: ConnectOptions;
+  /** The options that every frame needs. Each `options` has a shape of its own, so looking there is slow. */
+  private readonly sendBytes: ConnectOptions["send"];
+  private readonly sendParts: ConnectOptions["sendParts"];
+  private readonly backlog: ConnectOptions["backlog"];
+  /** How the next frame must begin, if it cannot build on the last. */
+  private start: FreshStart | undefined = "welcome";
+  private welcomedAt = -1;
+  private greeted = false;
+  private congested = false;
+  /** The tick and size of the last fresh frame, and whether the client has asked for another. */
+  private freshAt = 0;
+  private freshBytes = 0;
+  private lost: (Command & { type: "resync" }) | undefined;
+  private lastAsk = 0;
+  private pings = 0;
+
+  constructor(id: number, stage: Stage, roster: Roster, options: ConnectOptions) {
+    const { table } = stage.host.population;
+    const slot = requireSlot(table, options.controls);
+    this.id = id;
+    this.stage = stage;
+    this.roster = roster;
+    this.options = options;
+    this.sendBytes = options.send.bind(options);
+    this.sendParts = options.sendParts?.bind(options);
+    this.backlog = options.backlog?.bind(options);
+    this.view = readView(options.view ?? {});
+    this.seat = new Seat(table, options.owner ?? (slot === NO_SLOT ? undefined : table.owner[slot]));
+    this.inbox = new Inbox(stage, this.seat, this);
+    this.feed = new FrameFeed(stage, this.seat, (entity) => this.hides(entity));
+    this.drive(slot);
+  }
+
+  get owner(): string | undefined {
+    return this.seat.owner;
+  }
+
+  get controls(): number | undefined {
+    return this.seat.controls;
+  }
+
+  receive(bytes: Uint8Array): void {
+    if (this.closed) return;
+    try {
+      if (!(bytes instanceof Uint8Array)) throw malformed(`it is ${show(bytes)} and not a Uint8Array`);
+      this.obey(decodeCommand(bytes), bytes.length);
+    } catch (error) {
+      if (!(error instanceof WayfareError)) throw error;
+      this.end(error);
+    }
+  }
+
+  close(): void {
+    this.end(undefined);
+  }
+
+  setControls(id: number | undefined): void {
+    const slot = requireSlot(this.stage.host.population.table, id);
+    if (!this.closed) this.drive(slot);
+  }
+
+  setView(view: ViewOptions): void {
+    this.view = readView(view);
+  }
+
+  send(type: string, value: unknown): void {
+    const { toClient } = this.stage.settings.welcome;
+    this.post({ type: "message", body: encodeGameMessage("replication.messages.toClient", toClient, type, value) });
+  }
+
+  post(event: FrameEvent): void {
+    const { mail } = this.feed;
+    const { maxBacklog } = this.stage.settings;
+    if (this.closed) return;
+    if (mail.length <= 8 * maxBacklog) writeEvent(mail, event);
+    else
+      this.end(new WayfareError("too-slow", `More than ${maxBacklog} bytes of messages are waiting for this client.`));
+  }
+
+  drive(slot: number): void {
+    const from = this.seat.slot;
+    if (slot === from) return;
+    this.seat.take(slot);
+    this.roster.reseat(from, slot);
+  }
+
+  deliver(type: string, value: unknown): void {
+    const { host, settings } = this.stage;
+    host.guard(() => settings.onMessage?.(this, type, value));
+    host.guard(() => this.options.onMessage?.(type, value));
+  }
+
+  /** Where the view is now. One that has lost its body stays where it was. */
+  centre(): Point | undefined {
+    const { population } = this.stage.host;
+    const { slot } = this.seat;
+    if (this.view.at) return this.view.at;
+    if (slot === NO_SLOT) return this.feed.outlook.view?.at ?? this.feed.outlook.view;
+    population.settle(slot);
+    return { x: population.table.x[slot], y: population.table.y[slot] };
+  }
+
+  /** Before the shared parts of a frame. */
+  prepare(): void {
+    const { outlook } = this.feed;
+    const centre = this.centre();
+    const fixed = this.view.at !== undefined || this.seat.slot === NO_SLOT;
+    if (centre) outlook.aim(centre.x, centre.y, this.view.radius, fixed ? centre : undefined);
+    else outlook.clear();
+    this.pings = 0;
+    if (this.backlog !== undefined) this.checkBacklog();
+  }
+
+  /** Undefined if there is nothing to send, or no room for it. */
+  nextFrame(): Uint8Array | undefined {
+    if (this.closed || this.congested) return undefined;
+    const { tick, tickRate } = this.stage.host.clock;
+    if (this.lost && tick - this.freshAt >= tickRate / 2) {
+      this.feed.terrain.takeStock(this.greeted ? this.lost.chunks : []);
+      this.start = this.greeted ? this.lost.ask : "welcome";
+      this.lost = undefined;
+    }
+    const own = this.feed.nextPart(this.start);
+    if (!own) return undefined;
+    if (this.start === "welcome") this.welcomedAt = tick;
+    if (this.start) [this.freshAt, this.freshBytes] = [tick, own.end / 8];
+    this.start = undefined;
+    const { frame, wide } = this.stage;
+    const { cells, rows } = this.feed.outlook.cover;
+    if (this.sendParts === undefined) return assembleFrame(frame, own, wide, cells).finish();
+    this.sendParts(own, wide, cells, rows);
+    return undefined;
+  }
+
+  transmit(bytes: Uint8Array): void {
+    try {
+      this.sendBytes(bytes);
+    } catch (cause) {
+      this.end(new WayfareError("send-failed", "The connection's send function threw.", { cause }));
+    }
+  }
+
+  private checkBacklog(): void {
+    const { host, settings } = this.stage;
+    let backlog = 0;
+    host.guard(() => {
+      backlog = this.backlog?.() ?? 0;
+    });
+    // A fresh frame is allowed for, or a large one would only ever lead to the next.
+    this.congested = backlog > (this.congested ? settings.maxBacklog / 4 : settings.maxBacklog + this.freshBytes);
+    if (this.congested) this.start ??= "caught-up";
+  }
+
+  private obey(command: Command, bytes: number): void {
+    if (command.type === "hello") {
+      if (command.version !== PROTOCOL_VERSION) throw versionMismatch(command.version, PROTOCOL_VERSION);
+      if (this.greeted || command.tick !== this.welcomedAt) return;
+      // The welcome has answered whatever the client asked before it.
+      [this.greeted, this.lost] = [true, undefined];
+    } else if (command.type === "resync") {
+      if (within(command.ask, MAX_ASKS) > this.lastAsk) [this.lost, this.lastAsk] = [command, command.ask];
+    } else if (command.type === "ping") {
+      if (this.pings++ < PINGS_PER_FRAME && !this.congested)
+        this.transmit(encodeNotice({ type: "pong", ping: command.ping }));
+    } else if (this.greeted) {
+      // What comes before the greeting was meant for the zone that this channel led to before.
+      if (command.type === "holds") this.feed.terrain.takeOffer(command.chunks);
+      else this.inbox.add(command, bytes);
+    }
+  }
+
+  /** A rule that throws hides. */
+  private hides(id: number): boolean {
+    let hidden = true;
+    this.stage.host.guard(() => {
+      hidden = Boolean(this.stage.settings.hide?.(id, this));
+    });
+    return hidden;
+  }
+
+  private end(error: WayfareError | undefined): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.inbox.clear();
+    this.drive(NO_SLOT);
+    this.feed.outlook.clear();
+    this.roster.remove(this);
+    if (error) {
+      const { code, message } = error;
+      this.transmit(encodeNotice({ type: "close", code, message, retry: PASSING_FAULTS.includes(code) }));
+    }
+    this.stage.host.guard(() => this.options.onClose?.(error));
+  }
+}

@@ -1,0 +1,85 @@
+import { length } from "../../base/point.ts";
+import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
+import { type HeldChunk, MAX_OFFERED_CHUNKS } from "../../protocol/commands.ts";
+import { writeEvent } from "../../protocol/events.ts";
+import { covers, type View } from "../../protocol/view.ts";
+import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
+import type { ChunkCache } from "../interest/chunk-cache.ts";
+import type { Cell } from "../interest/interest-tile.ts";
+
+const BITS_PER_FRAME = 8 * 16_384;
+/** Chunks that a client keeps besides those in view, so that coming back to them costs nothing. */
+const SPARE_CHUNKS = 256;
+/** Metres from the anchor within which chunks are sent without waiting to hear what the client has already. */
+const URGENT_WITHIN = 1.5 * CHUNK_SIZE;
+
+/** Keeps one client's terrain in step with the chunks that it watches, nearest first. */
+export class TerrainFeed {
+  private readonly cache: ChunkCache;
+  /** By key, the hash of each chunk that the client has in use, the longest out of view first. */
+  private held = new Map<number, number>();
+  /** The same for those that it kept from an earlier zone or connection. Undefined until it has said. */
+  private offered: Map<number, number> | undefined;
+  private readonly wanted = new Set<Cell>();
+
+  constructor(cache: ChunkCache) {
+    this.cache = cache;
+  }
+
+  takeOffer(chunks: readonly HeldChunk[]): void {
+    this.offered = hashesOf(chunks.slice(0, MAX_OFFERED_CHUNKS));
+  }
+
+  /** After frames were lost, only the client knows what it has. */
+  takeStock(chunks: readonly HeldChunk[]): void {
+    this.held = hashesOf(chunks);
+    this.offered ??= new Map();
+  }
+
+  want(cell: Cell): void {
+    if (this.cache.hasTerrain(cell)) this.wanted.add(cell);
+  }
+
+  /** Returns whether any chunk is still wanted. */
+  write(out: BitWriter, view: View | undefined, cellsInView: number): boolean {
+    if (this.wanted.size === 0 || !view) return false;
+    const gap = ({ x, y }: Cell): number => length((x + 0.5) * CHUNK_SIZE - view.x, (y + 0.5) * CHUNK_SIZE - view.y);
+    const due = [...this.wanted].filter((cell) => this.offered || gap(cell) <= URGENT_WITHIN);
+    const limit = out.length + BITS_PER_FRAME;
+    for (const cell of due.sort((a, b) => gap(a) - gap(b))) {
+      if (out.length > limit) break;
+      if (this.send(out, cell)) this.wanted.delete(cell);
+    }
+    for (const key of this.held.keys()) {
+      if (this.held.size <= cellsInView + SPARE_CHUNKS) break;
+      const [x, y] = [chunkXOf(key), chunkYOf(key)];
+      if (covers(view, x, y)) continue;
+      this.held.delete(key);
+      writeEvent(out, { type: "drop", x, y });
+    }
+    return this.wanted.size > 0;
+  }
+
+  unwant(cell: Cell): void {
+    this.wanted.delete(cell);
+  }
+
+  private send(out: BitWriter, cell: Cell): boolean {
+    const chunk = this.cache.get(cell);
+    if (!chunk) return false;
+    const { x, y, key } = cell;
+    const { hash, body, patch } = chunk;
+    const had = this.held.get(key);
+    this.held.delete(key);
+    this.held.set(key, hash);
+    if (had === hash) return true;
+    if (patch && patch.from === had) writeEvent(out, { type: "patch", x, y, hash, body: patch.body });
+    else writeEvent(out, { type: "chunk", x, y, hash, body: this.offered?.get(key) === hash ? undefined : body });
+    this.offered?.delete(key);
+    return true;
+  }
+}
+
+function hashesOf(chunks: readonly HeldChunk[]): Map<number, number> {
+  return new Map(chunks.map(({ x, y, hash }) => [chunkKey(x | 0, y | 0), hash]));
+}

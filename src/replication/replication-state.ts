@@ -1,0 +1,97 @@
+import { SlotSet } from "../base/slot-set.ts";
+import { BitWriter } from "../protocol/bits/bit-writer.ts";
+import type { FieldStore } from "./field-store.ts";
+import type { History } from "./history.ts";
+import type { ReplicationHost } from "./host.ts";
+import { ChunkCache } from "./interest/chunk-cache.ts";
+import type { Cell } from "./interest/interest-tile.ts";
+import type { Settings } from "./options.ts";
+import { NearTracks } from "./tracks/near-tracks.ts";
+import { OwnedTracks } from "./tracks/owned-tracks.ts";
+import { Recorder } from "./tracks/track-encoder.ts";
+import { WideTracks } from "./tracks/wide-tracks.ts";
+
+/** All that a zone's connections share. It exists only while there is one. */
+export class Stage {
+  readonly host: ReplicationHost;
+  readonly settings: Settings;
+  readonly fields: FieldStore;
+  readonly recorder: Recorder;
+  readonly near: NearTracks;
+  readonly wide: WideTracks;
+  readonly owned: OwnedTracks;
+  readonly chunks: ChunkCache;
+  /** Slots that have changed since the last frame, and those among them whose journeys have. */
+  readonly dirty = new SlotSet();
+  readonly rerouted = new SlotSet();
+  /** Ids that were removed since the last frame. One that is back is as good as new. */
+  readonly removed = new Set<number>();
+  /** The cells whose terrain this frame changes. */
+  edited: ReadonlySet<object> = new Set();
+  /** The cells that have news in this frame, row by row. */
+  news: readonly Cell[] = [];
+  /** Scratch space for one client's part of a frame, and for the whole of it. */
+  readonly ownPart = new BitWriter();
+  readonly frame = new BitWriter();
+  /** Stops it hearing of terrain edits. */
+  readonly dispose: () => void;
+  private marks = 0;
+
+  constructor(host: ReplicationHost, settings: Settings, history: History, fields: FieldStore) {
+    const { population, terrain } = host;
+    this.host = host;
+    this.settings = settings;
+    this.fields = fields;
+    this.recorder = new Recorder(host, settings, history, fields);
+    this.near = new NearTracks(population, this.recorder);
+    this.wide = new WideTracks(population, settings.kinds, this.recorder);
+    this.owned = new OwnedTracks(population, this.recorder);
+    this.chunks = new ChunkCache(terrain.store);
+    this.dispose = terrain.store.watch((x, y) => {
+      const cell = this.near.cellAt(x, y);
+      if (cell) this.chunks.noteEdit(cell, x, y);
+    });
+    if (settings.kinds.some(({ zoneWide }) => zoneWide === true)) {
+      for (const slot of population.table.slots()) if (this.wide.isWide(slot)) this.dirty.add(slot);
+    }
+  }
+
+  /** A number for `Track.mark` that no track has yet. */
+  newMark(): number {
+    return ++this.marks;
+  }
+
+  forget(slot: number): void {
+    this.removed.add(this.host.population.table.id[slot]);
+    this.dirty.delete(slot);
+    this.rerouted.delete(slot);
+    this.near.forget(slot);
+    this.wide.forget(slot, true);
+    this.owned.forget(slot);
+  }
+
+  /** Works out the shared parts of a frame. Views must have moved already. */
+  beginFrame(): void {
+    const { tick } = this.host.clock;
+    this.recorder.arena.rewind();
+    this.near.update(tick, this.dirty);
+    this.wide.update(tick, this.dirty);
+    const edited = this.chunks.update();
+    for (const cell of edited) {
+      this.near.wake(cell);
+      cell.hasNews = true;
+    }
+    this.edited = new Set(edited);
+    this.news = this.near.withNews();
+  }
+
+  endFrame(): void {
+    this.near.finish();
+    this.wide.finish();
+    this.owned.finish(this.host.clock.tick);
+    if (this.removed.size > 0) this.removed.clear();
+    this.dirty.clear();
+    this.rerouted.clear();
+    this.fields.changed.clear();
+  }
+}

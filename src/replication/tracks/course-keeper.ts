@@ -1,0 +1,213 @@
+import { heading, wrapAngle } from "../../base/angles.ts";
+import type { Clock } from "../../base/clock.ts";
+import { distance, length, type Position } from "../../base/point.ts";
+import { BitReader } from "../../protocol/bits/bit-reader.ts";
+import { BitWriter } from "../../protocol/bits/bit-writer.ts";
+import { CorrectionWriter } from "../../protocol/correction-writer.ts";
+import { type Motion, Pose, SPEED_STEPS } from "../../protocol/motion.ts";
+import { FAR, PUSHED, type Trail } from "../../sim/entities/entity-table.ts";
+import type { Population } from "../../sim/entities/population.ts";
+import type { History } from "../history.ts";
+import type { Settings } from "../options.ts";
+import { placeAlong, segmentNear, stretchOf } from "./stretch.ts";
+import type { Track } from "./track.ts";
+
+/** Metres a second below which an entity counts as standing. */
+const STANDING_SPEED = 0.12;
+/** Seconds of path that clients should have in hand, so that it does not run out while the next stretch travels. */
+export const PATH_IN_HAND = 1;
+/** Seconds ahead at which a path must still agree with the trail. */
+const PATH_HORIZON = 0.5;
+/** A solid whose velocity differs from its trail's by more than this share is being jostled too much for a path. */
+const JOSTLED = 0.3;
+/** Radians. */
+const FACING_ITS_WAY = 0.75;
+/** Of the tolerance: an error that will have grown to this by the next frame is corrected now. */
+const FORESEEN_ERROR = 1.6;
+
+/** Decides when clients' prediction of where an entity is has gone wrong, and finds a cheap way to mend it. */
+export class CourseKeeper {
+  /** The last correction that `keep` returned. */
+  readonly written = new BitWriter();
+  readonly correction = new CorrectionWriter(new Pose());
+  private readonly population: Population;
+  private readonly clock: Clock;
+  private readonly history: History;
+  private readonly settings: Settings;
+  private readonly trial = new Pose();
+  /** The entity at hand: where it is, where it was, and its velocity. */
+  private readonly place = { x: 0, y: 0 };
+  private readonly earlier: Position = { x: 0, y: 0, z: 0 };
+  private vx = 0;
+  private vy = 0;
+
+  constructor(population: Population, clock: Clock, history: History, settings: Settings) {
+    this.population = population;
+    this.clock = clock;
+    this.history = history;
+    this.settings = settings;
+  }
+
+  /** The corrected motion, or undefined if the present one will do. `correction` must have begun on the track. */
+  keep(track: Track, forced: boolean): Motion | undefined {
+    const { table } = this.population;
+    const { pose } = this.correction;
+    const { slot } = track;
+    const trail = this.trailOf(track);
+    const newTrail = trail !== undefined && trail !== track.trail;
+    if (newTrail) track.trailSent = false;
+    track.trail = trail;
+    this.place.x = table.x[slot];
+    this.place.y = table.y[slot];
+    const error = length(this.place.x - pose.x, this.place.y - pose.y) / track.fidelity.tolerance;
+    const onPath = pose.left > 0;
+    const stands = this.place.x === track.seenX && this.place.y === track.seenY;
+    const creeps = stands && pose.moving && !(onPath && pose.left < track.fidelity.tolerance);
+    const wrong = forced || creeps || error > 1 || (error > 0.5 && !(onPath && trail) && this.willGoWrong(track));
+    if (!wrong && !trail) return undefined;
+    if (!wrong && trail) {
+      const extended = onPath ? this.extend(track, trail) : undefined;
+      if (!newTrail || this.agrees(track, trail, extended ?? track.motion)) return extended;
+    }
+    this.measureVelocity(track);
+    const path =
+      trail && this.walksTrail(track, trail, newTrail && !pose.moving) ? this.sendPath(track, trail) : undefined;
+    return path ?? (wrong ? this.sendDrift(track) : undefined);
+  }
+
+  /** Whether the entity moved in the last tick. */
+  moves(track: Track): boolean {
+    this.measureVelocity(track);
+    return this.vx !== 0 || this.vy !== 0;
+  }
+
+  /** The trail, if it is worth sending. A solid that makes straight for a target is soon jostled, or aims anew. */
+  private trailOf({ slot, kind }: Track): Trail | undefined {
+    const trail = this.population.table.trail[slot];
+    return this.settings.pathAhead === 0 || (kind.rules.solid && trail?.points.length === 2) ? undefined : trail;
+  }
+
+  /** Whether the entity moves and faces the way that it is going. */
+  facesItsWay(track: Track): boolean {
+    const yaw = this.population.table.yaw[track.slot];
+    return this.moves(track) && Math.abs(wrapAngle(heading(this.vx, this.vy) - yaw)) < FACING_ITS_WAY;
+  }
+
+  private willGoWrong(track: Track): boolean {
+    const { frameTicks, tickRate } = this.settings.welcome;
+    this.measureVelocity(track);
+    const { x, y } = track.motion.sample(this.clock.tick + frameTicks, this.trial);
+    const seconds = frameTicks / tickRate;
+    const error = length(this.place.x + this.vx * seconds - x, this.place.y + this.vy * seconds - y);
+    return error > FORESEEN_ERROR * track.fidelity.tolerance;
+  }
+
+  private measureVelocity(track: Track): void {
+    const { table } = this.population;
+    const { tick, tickRate } = this.clock;
+    const { earlier } = this;
+    const { slot } = track;
+    let ticks = 1;
+    if (table.has(slot, FAR)) {
+      ticks = track.checkedAt < 0 ? Infinity : tick - track.checkedAt;
+      earlier.x = track.seenX;
+      earlier.y = track.seenY;
+    } else if (!this.history.knows(slot) || this.history.recall(slot, tick - 1, earlier)) ticks = Infinity;
+    const vx = ((table.x[slot] - earlier.x) * tickRate) / ticks;
+    const vy = ((table.y[slot] - earlier.y) * tickRate) / ticks;
+    const speed = length(vx, vy);
+    const cap = table.has(slot, PUSHED) ? Infinity : track.kind.rules.maxSpeed;
+    const share = speed < STANDING_SPEED ? 0 : Math.min(1, cap / speed);
+    this.vx = vx * share;
+    this.vy = vy * share;
+  }
+
+  private walksTrail(track: Track, trail: Trail, settingOut: boolean): boolean {
+    const target = trail.points[trail.next];
+    const speed = this.population.speedOf(track.slot);
+    if (!target || speed * SPEED_STEPS < 1) return false;
+    if (this.vx === 0 && this.vy === 0) return settingOut || speed < STANDING_SPEED;
+    if (!track.kind.rules.solid) return true;
+    const scale = speed / (distance(this.place, target) || 1);
+    const off = length((target.x - this.place.x) * scale - this.vx, (target.y - this.place.y) * scale - this.vy);
+    return off <= JOSTLED * speed;
+  }
+
+  /** Whether a motion is right now, and stays so while the entity walks its trail. */
+  private agrees(track: Track, trail: Trail, motion: Motion, share = 1): boolean {
+    const { tick, tickRate } = this.clock;
+    const { tolerance } = track.fidelity;
+    if (distance(motion.sample(tick, this.trial), this.place) > share * tolerance) return false;
+    const ahead = placeAlong(trail, this.place, PATH_HORIZON * this.population.speedOf(track.slot));
+    return distance(motion.sample(tick + PATH_HORIZON * tickRate, this.trial), ahead) <= tolerance;
+  }
+
+  private extend(track: Track, trail: Trail): Motion | undefined {
+    const { left } = this.correction.pose;
+    const { motion, fidelity } = track;
+    const inHand = Math.min((PATH_IN_HAND * motion.speed) / SPEED_STEPS, this.settings.pathAhead / 2);
+    if (track.trailSent || left > inHand || motion.points.length > 128 + 2 * this.correction.pose.next)
+      return undefined;
+    const { points, scale } = motion;
+    const end = { x: points[points.length - 2] / scale.steps, y: points[points.length - 1] / scale.steps };
+    const next = segmentNear(trail, this.place, end, left + 1, fidelity.tolerance);
+    const stretch = next < 0 ? undefined : stretchOf(trail, end, next, this.settings.pathAhead - left, fidelity);
+    track.trailSent = stretch?.complete ?? true;
+    if (!stretch || stretch.points.length === 0) return undefined;
+    this.correction.writeExtend(this.blank(), stretch.points);
+    return this.readBack();
+  }
+
+  private sendPath(track: Track, trail: Trail): Motion | undefined {
+    const { correction, place } = this;
+    const { pose } = correction;
+    const { steps } = track.fidelity.scale;
+    const speed = Math.round(this.population.speedOf(track.slot) * SPEED_STEPS);
+    const [dx, dy] = [(place.x - pose.x) * steps, (place.y - pose.y) * steps];
+    for (let passed = 0; pose.left > 0 && passed < 2; passed++) {
+      const along = Math.round(dx * pose.aheadX + dy * pose.aheadY);
+      correction.writeNudge(this.blank(), along, Math.round(dy * pose.aheadX - dx * pose.aheadY), passed, speed);
+      const nudged = this.readBack();
+      if (nudged.points.length > 0 && this.agrees(track, trail, nudged, 0.8)) return nudged;
+    }
+    const { points, complete } = stretchOf(trail, place, trail.next, this.settings.pathAhead, track.fidelity);
+    if (points.length === 0) return undefined;
+    track.trailSent = complete;
+    const age = Math.round((length(dx, dy) * SPEED_STEPS * this.clock.tickRate) / steps / speed);
+    if (!pose.moving && age <= this.settings.welcome.frameTicks + 1) {
+      correction.writeStart(this.blank(), age, speed, points);
+      const started = this.readBack();
+      if (this.agrees(track, trail, started, 0.6)) return started;
+    }
+    correction.writeRoute(this.blank(), Math.round(place.x * steps), Math.round(place.y * steps), speed, points);
+    return this.readBack();
+  }
+
+  private sendDrift(track: Track): Motion {
+    const { steps, velocitySteps } = track.fidelity.scale;
+    const [x, y] = [Math.round(this.place.x * steps), Math.round(this.place.y * steps)];
+    const [vx, vy] = [this.vx * velocitySteps, this.vy * velocitySteps];
+    if (Math.max(Math.abs(vx), Math.abs(vy)) < 0.5) this.correction.writeHalt(this.blank(), x, y);
+    else this.correction.writeDrift(this.blank(), x, y, vx, vy, this.brakes(track));
+    return this.readBack();
+  }
+
+  /** Whether it has lost speed over the last frame at a rate that would soon stop it. */
+  private brakes(track: Track): boolean {
+    const { history, earlier, clock } = this;
+    if (!history.knows(track.slot)) return false;
+    const ticks = clock.ticksIn(150);
+    history.recall(track.slot, clock.tick - ticks, earlier);
+    return length(this.vx, this.vy) < (0.97 * distance(earlier, this.place) * clock.tickRate) / ticks;
+  }
+
+  private blank(): BitWriter {
+    this.written.rewind();
+    return this.written;
+  }
+
+  private readBack(): Motion {
+    const input = new BitReader(this.written.buffer);
+    return this.correction.apply(input, this.correction.readOp(input));
+  }
+}

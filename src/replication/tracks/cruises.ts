@@ -1,0 +1,92 @@
+import { grown, setDense } from "../../base/columns.ts";
+import { type Pose, SPEED_STEPS } from "../../protocol/motion.ts";
+import { type EntityTable, LEAPING, PLACED, type Trail } from "../../sim/entities/entity-table.ts";
+import { CHUNK_SIZE } from "../../terrain/chunk.ts";
+import { PATH_IN_HAND } from "./course-keeper.ts";
+import type { Track } from "./track.ts";
+
+// A cruise is these numbers. It predicts (X, Y) plus (VX, VY) for each tick short of UNTIL.
+const UNTIL = 0;
+const X = 1;
+const Y = 2;
+const VX = 3;
+const VY = 4;
+const SQUARED_TOLERANCE = 5;
+const YAW = 6;
+/** The entity's flags, layer and snaps in one number. */
+const STATE = 7;
+const SIZE = 8;
+const LONGEST_SECONDS = 4;
+
+/** Seconds until a coordinate comes within a hair of leaving its cell. */
+function secondsInCell(at: number, velocity: number): number {
+  if (velocity === 0) return Infinity;
+  const inside = at - Math.floor(at / CHUNK_SIZE) * CHUNK_SIZE;
+  return ((velocity > 0 ? CHUNK_SIZE - inside : inside) - 0.001) / Math.abs(velocity);
+}
+
+/**
+ * The straight runs that walkers are on. Most looks at a walker find that it is just where it should be, and this
+ * answers those from one cache line instead of the track's several objects.
+ */
+export class Cruises {
+  private readonly table: EntityTable;
+  private values = new Float64Array(0);
+  private readonly trails: (Trail | undefined)[] = [];
+
+  constructor(table: EntityTable) {
+    this.table = table;
+  }
+
+  /** For a track that has just been found right. Returns the tick until which it needs no closer look. */
+  begin(track: Track, pose: Pose, tick: number): number {
+    const { table } = this;
+    const { slot, motion, fidelity } = track;
+    const at = slot * SIZE;
+    if (at >= this.values.length) this.values = grown(this.values, at + SIZE);
+    this.end(slot);
+    if (pose.left === 0 || !track.trail || track.yawInDoubt || table.has(slot, LEAPING | PLACED)) return tick;
+    const { values } = this;
+    const { tickRate } = motion.scale;
+    const speed = motion.speed / SPEED_STEPS;
+    const toExtension = track.trailSent ? Infinity : pose.left / speed - PATH_IN_HAND;
+    const toBorder = Math.min(secondsInCell(pose.x, pose.vx), secondsInCell(pose.y, pose.vy));
+    const seconds = Math.min(LONGEST_SECONDS, pose.toCorner / speed, toExtension, toBorder);
+    values[at + UNTIL] = tick + seconds * tickRate;
+    values[at + X] = pose.x + pose.vx * seconds;
+    values[at + Y] = pose.y + pose.vy * seconds;
+    values[at + VX] = pose.vx / tickRate;
+    values[at + VY] = pose.vy / tickRate;
+    values[at + SQUARED_TOLERANCE] = fidelity.tolerance * fidelity.tolerance;
+    values[at + YAW] = table.yaw[slot];
+    values[at + STATE] = this.stateOf(slot);
+    setDense(this.trails, slot, track.trail);
+    return values[at + UNTIL];
+  }
+
+  end(slot: number): void {
+    if (slot * SIZE < this.values.length) this.values[slot * SIZE + UNTIL] = 0;
+  }
+
+  /** Whether the entity is on a cruise, within its tolerance, and otherwise as it was. */
+  holds(slot: number, tick: number): boolean {
+    const { values, table } = this;
+    const at = slot * SIZE;
+    if (at >= values.length || tick >= values[at + UNTIL]) return false;
+    const ticks = tick - values[at + UNTIL];
+    const dx = values[at + X] + values[at + VX] * ticks - table.x[slot];
+    const dy = values[at + Y] + values[at + VY] * ticks - table.y[slot];
+    return (
+      dx * dx + dy * dy <= values[at + SQUARED_TOLERANCE] &&
+      Math.abs(values[at + YAW] - table.yaw[slot]) < 0.05 &&
+      values[at + STATE] === this.stateOf(slot) &&
+      // `===` would read the trail itself to check its type, which misses the cache.
+      Object.is(this.trails[slot], table.trail[slot])
+    );
+  }
+
+  private stateOf(slot: number): number {
+    const { flags, layer, snaps } = this.table;
+    return flags[slot] | (layer[slot] << 8) | (snaps[slot] << 16);
+  }
+}

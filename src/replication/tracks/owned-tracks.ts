@@ -1,0 +1,36 @@
+import type { Population } from "../../sim/entities/population.ts";
+import type { Track } from "./track.ts";
+import type { Recorder } from "./track-encoder.ts";
+
+/** Tracks of entities that are outside their owner's view. Each lasts as long as every frame asks for it. */
+export class OwnedTracks {
+  private readonly population: Population;
+  private readonly recorder: Recorder;
+  private readonly tracks = new Map<number, Track>();
+
+  constructor(population: Population, recorder: Recorder) {
+    this.population = population;
+    this.recorder = recorder;
+  }
+
+  trackAt(slot: number, tick: number): Track {
+    let track = this.tracks.get(slot);
+    if (!track) {
+      track = this.recorder.create(slot, "owned");
+      this.tracks.set(slot, track);
+    } else if (track.checkedAt !== tick) {
+      this.population.settle(slot);
+      this.recorder.predict(track);
+      this.recorder.check(track);
+    }
+    return track;
+  }
+
+  forget(slot: number): void {
+    this.tracks.delete(slot);
+  }
+
+  finish(tick: number): void {
+    for (const [slot, track] of this.tracks) if (track.checkedAt !== tick) this.tracks.delete(slot);
+  }
+}

@@ -1,0 +1,52 @@
+import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
+import type { Stage } from "../replication-state.ts";
+import { writeBlock } from "./group.ts";
+import type { Track } from "./track.ts";
+
+/** The tracks that one client follows by itself: those that can be hidden, and its own beyond its view. */
+export class PrivateGroup {
+  /** In the order in which the client learned of them. */
+  private members: Track[] = [];
+  private readonly stage: Stage;
+  private wantedMark = 0;
+
+  constructor(stage: Stage) {
+    this.stage = stage;
+  }
+
+  get size(): number {
+    return this.members.length;
+  }
+
+  /** Calls `enter` for those of `wanted` that the client does not have. */
+  admit(wanted: readonly Track[], enter: (track: Track) => void): void {
+    const knownMark = this.stage.newMark();
+    this.wantedMark = this.stage.newMark();
+    for (const track of this.members) track.mark = knownMark;
+    for (const track of wanted) {
+      if (track.mark !== knownMark) {
+        this.members.push(track);
+        enter(track);
+      }
+      track.mark = this.wantedMark;
+    }
+  }
+
+  /** Must follow `admit`. Members that are no longer wanted are removed. */
+  write(out: BitWriter): void {
+    const { recorder, host } = this.stage;
+    const { tick } = host.clock;
+    const isWanted = (track: Track): boolean => track.mark === this.wantedMark;
+    const start = out.length;
+    out.flag(true);
+    const block = writeBlock(out, this.members, (track) => {
+      if (!isWanted(track)) return recorder.removal;
+      return track.recordAt === tick ? track.record : undefined;
+    });
+    if (block) this.members = this.members.filter(isWanted);
+    else {
+      out.rewind(start);
+      out.flag(false);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import { expect, test, vi } from "vitest";
+import { subprotocolsFor } from "../../protocol/socket.ts";
+import { admit } from "./admission.ts";
+import { Tokens } from "./tokens.ts";
+
+const tokens = await Tokens.open();
+const DEFAULTS = { tokens, guests: "loopback", build: "loopback", origins: [], authenticate: undefined };
+const ELSEWHERE = { from: "203.0.113.9", host: "play.example" };
+
+/** Judges a made-up request; no socket is opened. */
+function knock({ from = "127.0.0.1", token = undefined, httpVersion = "1.1", ...headers } = {}, rules = {}) {
+  const all = { host: "localhost:4000", "sec-websocket-protocol": subprotocolsFor(token).join(", "), ...headers };
+  return admit({ headers: all, httpVersion, socket: { remoteAddress: from } }, { ...DEFAULTS, ...rules });
+}
+
+test.each([
+  {},
+  { from: "::1", host: "[::1]:4000" },
+  { from: "::ffff:127.0.0.1", host: "127.0.0.1:4000", origin: "http://127.0.0.1:4000" },
+  { origin: "http://localhost:5173" },
+])("a guest on this machine comes in and may build: %j", async (request) => {
+  expect(await knock(request)).toMatchObject({ visitor: { mayBuild: true }, guestToken: expect.any(String) });
+});
+
+test.each([
+  ELSEWHERE,
+  { from: "203.0.113.9" },
+  { "x-forwarded-for": "203.0.113.9" },
+  { forwarded: "for=203.0.113.9" },
+  { host: "play.example", origin: "http://play.example" },
+  { host: "127.0.0.1.example" },
+  { httpVersion: "1.0" },
+])("one from elsewhere, or through a proxy, comes in only when asked for and may not build: %j", async (request) => {
+  expect(await knock(request)).toMatchObject({ refusal: { code: "unauthorized", retry: false } });
+  expect(await knock(request, { guests: true })).toMatchObject({ visitor: { mayBuild: false } });
+  expect(await knock(request, { guests: true, build: true })).toMatchObject({ visitor: { mayBuild: true } });
+});
+
+test("a page from another site is refused unless it is listed", async () => {
+  for (const origin of ["https://game.example", "null"]) {
+    expect(await knock({ origin })).toMatchObject({ refusal: { code: "forbidden-origin" } });
+  }
+  const listed = { origins: ["https://game.example"], guests: true };
+  expect(await knock({ origin: "https://game.example" }, listed)).toHaveProperty("visitor");
+});
+
+test("a listed site's page is not this machine, even behind a proxy that leaves no trace", async () => {
+  const [page, rules] = [{ origin: "https://game.example" }, { origins: ["https://game.example"] }];
+  expect(await knock(page, rules)).toMatchObject({ refusal: { code: "unauthorized" } });
+  expect(await knock({ ...page, token: await tokens.issue("ann") }, rules)).toMatchObject({
+    visitor: { mayBuild: false },
+  });
+});
+
+test("a guest's token resumes that guest, but only where guests are welcome", async () => {
+  const { visitor, guestToken: token } = await knock();
+  expect((await knock({ token })).visitor.account).toBe(visitor.account);
+  expect((await knock()).visitor.account).not.toBe(visitor.account);
+  expect(await knock({ token }, { guests: false })).toHaveProperty("refusal");
+  expect(await knock({ token, ...ELSEWHERE })).toHaveProperty("refusal");
+});
+
+test("an account's token works from anywhere until it expires", async () => {
+  const token = await tokens.issue("account-1", 1);
+  const visitor = { account: "account-1", mayBuild: false };
+  expect(await knock({ token, ...ELSEWHERE }, { guests: false })).toEqual({ visitor });
+  vi.setSystemTime(Date.now() + 25 * 3_600_000);
+  const late = await knock({ token });
+  vi.useRealTimers();
+  expect(late).toMatchObject({ refusal: { code: "unauthorized" } });
+});
+
+test("a wrong token is never taken for a new guest", async () => {
+  const foreign = await (await Tokens.open()).issue("account-1");
+  for (const token of [foreign, "nonsense", ""]) expect(await knock({ token })).toHaveProperty("refusal");
+});
+
+test("the game's own sign-in is asked first", async () => {
+  const rules = { guests: false, authenticate: async (token) => (token === "ticket" ? "account-2" : undefined) };
+  expect((await knock({ token: "ticket" }, rules)).visitor.account).toBe("account-2");
+  expect(await knock({ token: "other" }, rules)).toHaveProperty("refusal");
+});

@@ -1,0 +1,75 @@
+import type { Point } from "../../../../base/point.ts";
+import type { Chart } from "../../../../companion/api-types.ts";
+import type { Chart as ZoneChart } from "../../../cluster/messages.ts";
+import type { HostClock } from "../../../platform/clock.ts";
+import { Turns } from "../../../runtime/keyed-queue.ts";
+import type { WorldAccess } from "../world-access.ts";
+import { drawRelief, gridOf, type Tile } from "./relief.ts";
+
+const MAX_KEPT = 512;
+/** Another node may start with a changed map, of which this one hears nothing. */
+const KEPT_MS = 600_000;
+
+function keyOf(map: string, part: string): string {
+  return `${part} ${map}`;
+}
+
+function toDecimetres({ x, y }: Point): Point {
+  return { x: Math.round(x * 10) / 10, y: Math.round(y * 10) / 10 };
+}
+
+function publicChart({ bounds, places, roads }: ZoneChart): Chart {
+  const nodes = new Map<string, Point>(roads.nodes.map((node) => [node.id, node]));
+  return {
+    bounds,
+    places,
+    roads: roads.edges.map(({ id, kind, from, to, points = [] }) => ({
+      id,
+      kind,
+      points: [nodes.get(from) as Point, ...points, nodes.get(to) as Point].map(toDecimetres),
+    })),
+  };
+}
+
+/** Charts and tiles. Those of open maps are the same for all, so they are kept and the zones are spared. */
+export class Atlas {
+  private readonly access: WorldAccess;
+  private readonly clock: HostClock;
+  private readonly turns = new Turns();
+  /** The least recently used first. */
+  private readonly kept = new Map<string, { madeAtMs: number; made: Promise<unknown> }>();
+
+  constructor(access: WorldAccess, clock: HostClock) {
+    this.access = access;
+    this.clock = clock;
+  }
+
+  chart(account: string, map: string): Promise<Chart> {
+    return this.keep(map, "chart", async () => publicChart(await this.access.chart(account, map)));
+  }
+
+  /** An account has one tile drawn at a time, so that its long list holds up nobody else's. */
+  tile(account: string, map: string, tile: Tile, isWanted: () => boolean): Promise<Buffer> {
+    const part = `${tile.level},${tile.x},${tile.y}`;
+    const draw = async (): Promise<Buffer> => {
+      const grid = gridOf(tile);
+      return drawRelief(await this.access.sample(account, map, grid), grid.spacing);
+    };
+    if (this.kept.has(keyOf(map, part))) return this.keep(map, part, draw);
+    return this.turns.take(account, async () => (isWanted() ? this.keep(map, part, draw) : Buffer.alloc(0)));
+  }
+
+  private keep<Made>(map: string, part: string, make: () => Promise<Made>): Promise<Made> {
+    if (!this.access.openMaps.includes(map)) return make();
+    const { kept } = this;
+    const key = keyOf(map, part);
+    const nowMs = this.clock.nowMs();
+    const found = kept.get(key);
+    const item = found && nowMs - found.madeAtMs < KEPT_MS ? found : { madeAtMs: nowMs, made: make() };
+    if (item !== found) item.made.catch(() => kept.delete(key));
+    kept.delete(key);
+    kept.set(key, item);
+    if (kept.size > MAX_KEPT) kept.delete(kept.keys().next().value as string);
+    return item.made as Promise<Made>;
+  }
+}

@@ -1,0 +1,62 @@
+import { show } from "../../../../base/errors.ts";
+import { invalid, requireFunction, requireNumber, requireObject } from "../../../../base/validation.ts";
+import { MAX_KEY_LENGTH } from "../../../../companion/limits.ts";
+import * as schemas from "../../../../companion/schemas.ts";
+
+const DEFAULT_MAX_ENTRIES = 256;
+const DEFAULT_MAX_BYTES = 16_384;
+/** A change must fit in one message to the game. */
+export const MOST_BYTES = 60_000;
+
+export interface SchemaIssue {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[];
+}
+type Verdict = { readonly value: unknown; readonly issues?: undefined } | { readonly issues: readonly SchemaIssue[] };
+
+/** A Standard Schema, as zod, Valibot and ArkType make them. */
+export interface ValueSchema {
+  readonly "~standard": { readonly validate: (value: unknown) => Verdict | Promise<Verdict> };
+}
+
+export interface CollectionOptions {
+  /** What it gives is what is stored. A built-in collection takes none. */
+  schema?: ValueSchema;
+  /** For each account. Default 256, and 32 for routes. */
+  maxEntries?: number;
+  /** Of one value as JSON. Default 16,384, at most 60,000. */
+  maxBytes?: number;
+}
+
+export type Collection = Required<CollectionOptions>;
+
+const BUILT_IN = new Map<string, CollectionOptions>([
+  ["routes", { schema: schemas.route, maxEntries: 32 }],
+  ["marks", { schema: schemas.mark }],
+  ["preferences", { schema: schemas.entry.shape.value }],
+]);
+
+function readCollection(name: string, given: CollectionOptions): Collection {
+  const label = `companion.collections[${show(name)}]`;
+  const builtIn = BUILT_IN.get(name);
+  if (!schemas.key.safeParse(name).success)
+    throw invalid("A collection's name", `1 to ${MAX_KEY_LENGTH} characters, and not "." or ".."`, name);
+  if (requireObject(label, given).schema && builtIn)
+    throw invalid(`${label}.schema`, "left out, since the collection is built in", given.schema);
+  const schema = builtIn?.schema ?? given.schema;
+  if (!schema?.["~standard"]) throw invalid(`${label}.schema`, "a Standard Schema, such as one of zod's", schema);
+  requireFunction(`${label}.schema["~standard"].validate`, schema["~standard"].validate);
+  const { maxEntries = builtIn?.maxEntries ?? DEFAULT_MAX_ENTRIES, maxBytes = DEFAULT_MAX_BYTES } = given;
+  return {
+    schema,
+    maxEntries: requireNumber(`${label}.maxEntries`, maxEntries, { whole: true, min: 0, max: 100_000 }),
+    maxBytes: requireNumber(`${label}.maxBytes`, maxBytes, { whole: true, min: 1, max: MOST_BYTES }),
+  };
+}
+
+/** The built-in collections and the game's own, by name. */
+export function readCollections(declared: Record<string, CollectionOptions> = {}): Map<string, Collection> {
+  const given = new Map(Object.entries(requireObject("companion.collections", declared)));
+  const names = new Set([...BUILT_IN.keys(), ...given.keys()]);
+  return new Map([...names].map((name) => [name, readCollection(name, given.get(name) ?? {})]));
+}

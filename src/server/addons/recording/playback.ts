@@ -1,0 +1,126 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Zone } from "../../../zone/api/zone.ts";
+import type { Ground, WorldDefinition } from "../../game/world.ts";
+import type { Log } from "../../platform/log.ts";
+import { HostedZone } from "../../runtime/hosted-zone.ts";
+import type { ZoneCommand, ZoneStart } from "../../runtime/zone-commands.ts";
+import { ZoneInspector } from "../inspector/zone-inspector.ts";
+import type { RunEntry, StateEntry } from "./entries.ts";
+import type { RecordedRun, RecordingFile } from "./recording-file.ts";
+import { DIGEST_PARTS, stateHashOf, TickDigester } from "./tick-digest.ts";
+
+/** Changes are drained and dropped this often, or they would pile up. */
+const DRAIN_TICKS = 100;
+
+/** Where a replay first left its recording. */
+export interface Divergence {
+  tick: number;
+  /** What differs, in words. */
+  parts: string[];
+  /** Set if only a state hash showed it: the difference may have begun at any tick since the last that agreed. */
+  agreedAtTick?: number;
+  /** The first tick before which the game had handled the zone from a timer or I/O of its own. */
+  meddledAtTick?: number;
+}
+
+/** All that a run is played from. */
+export interface Programme {
+  file: RecordingFile;
+  run: RecordedRun;
+  world: WorldDefinition;
+  ground: Ground;
+  log: Log;
+}
+
+export function startOf(entries: Iterator<RunEntry, undefined>): ZoneStart {
+  return (entries.next().value as RunEntry & { type: "start" }).start;
+}
+
+/** Runs a recorded zone again, a tick at a time, and compares each tick with the recording. */
+export class Playback {
+  readonly zone: Zone;
+  readonly inspector: ZoneInspector;
+  divergence: Divergence | undefined;
+  private readonly run: RecordedRun;
+  private readonly entries: Iterator<RunEntry, undefined>;
+  private readonly hosted: HostedZone;
+  private readonly digester: TickDigester;
+  private agreedAtTick: number;
+  private meddledAtTick: number | undefined;
+
+  private constructor({ file, run, world, ground, log }: Programme) {
+    this.run = run;
+    this.entries = file.entriesOf(run);
+    this.hosted = new HostedZone(world, ground, startOf(this.entries), log);
+    this.zone = this.hosted.zone;
+    this.inspector = new ZoneInspector(this.zone);
+    this.digester = new TickDigester(this.zone);
+    this.agreedAtTick = run.firstTick;
+  }
+
+  static async begin(programme: Programme): Promise<Playback> {
+    const playback = new Playback(programme);
+    await playback.conclude(playback.entries.next().value as StateEntry);
+    return playback;
+  }
+
+  get finished(): boolean {
+    return this.zone.tick >= this.run.lastTick;
+  }
+
+  /** The characters of those who are logged in. */
+  get players(): { account: string; id: number }[] {
+    return Array.from(this.hosted.players.byAccount, ([account, { character }]) => ({ account, id: character.id }));
+  }
+
+  /** Past the last tick, it runs the one that the recording has only the commands of. */
+  async step(): Promise<void> {
+    const { hosted, zone } = this;
+    let entry = this.entries.next().value;
+    if (entry?.type === "commands") {
+      for (const command of entry.commands) this.apply(command);
+      entry = this.entries.next().value;
+    }
+    zone.step();
+    hosted.players.takeBatches();
+    hosted.errands.takeFresh();
+    await this.conclude(entry?.type === "state" ? entry : undefined);
+    if (zone.tick % DRAIN_TICKS === 0) hosted.drain(false);
+  }
+
+  /** Refusals were answered when they happened. Only what nobody asked for can fail a tick. */
+  private apply(command: ZoneCommand): void {
+    try {
+      const answer = this.hosted.apply(command);
+      if (answer instanceof Promise) answer.catch(() => {});
+    } catch (error) {
+      if (["gateway", "ids", "shed", "errand-done"].includes(command.type)) throw error;
+    }
+  }
+
+  private async conclude(state: StateEntry | undefined): Promise<void> {
+    if (state) this.compare(state);
+    // As in a server, all that the game awaited runs before the next tick does.
+    await nextTurn();
+    const { lastTick, end } = this.run;
+    if (this.zone.tick !== lastTick) return;
+    if (end?.meddled) this.meddledAtTick ??= lastTick + 1;
+    this.compareHash(end?.hash);
+  }
+
+  private compare({ tick, digest, hash, tookMs, meddled }: StateEntry): void {
+    const own = this.digester.take();
+    const parts = DIGEST_PARTS.filter((_, part) => own[part] !== digest[part]);
+    if (tick > this.run.firstTick) this.inspector.noteTick(tookMs);
+    if (meddled) this.meddledAtTick ??= tick;
+    if (parts.length > 0) this.divergence ??= { tick, parts, meddledAtTick: this.meddledAtTick };
+    this.compareHash(hash);
+  }
+
+  private compareHash(hash: string | undefined): void {
+    const { zone, agreedAtTick, meddledAtTick } = this;
+    if (hash === undefined || this.divergence) return;
+    if (hash === stateHashOf(zone)) this.agreedAtTick = zone.tick;
+    else this.divergence = { tick: zone.tick, parts: ["the state hash"], agreedAtTick, meddledAtTick };
+  }
+}

@@ -1,0 +1,107 @@
+import { decodeData } from "../../../base/plain-data.ts";
+import type { Zone } from "../../../zone/api/zone.ts";
+import { failureOf, type Log } from "../../platform/log.ts";
+import type { ZoneCommand, ZoneStart } from "../../runtime/zone-commands.ts";
+import { ENTRY_HEAD_BYTES, encodeEntry, type RunEntry, type Tape } from "./entries.ts";
+import { stateHashOf, TickDigester } from "./tick-digest.ts";
+
+/** Between two state hashes lie this many ticks, or one for every few entities if that is more. */
+const LEAST_HASH_TICKS = 100;
+const ENTITIES_A_TICK = 5;
+
+const MEDDLED =
+  "The game handled the zone from a timer or I/O of its own, which a replay cannot repeat. " +
+  "Use zone.setTimer, or ask a service with realm.call.";
+
+/** Records one run of a zone. The zone must be given what this gives back, which is just what a replay will read. */
+export class Recorder {
+  private readonly tape: Tape;
+  private readonly run: number;
+  private readonly log: Log;
+  private watched: { zone: Zone; digester: TickDigester } | undefined;
+  private hashAtTick = 0;
+  private restingMark: string | undefined;
+  private meddled = false;
+  private ended = false;
+
+  constructor(tape: Tape, startedAtMs: number, log: Log) {
+    this.tape = tape;
+    this.run = startedAtMs;
+    this.log = log;
+  }
+
+  begin(start: ZoneStart): ZoneStart {
+    return this.echo({ type: "start", start }).start;
+  }
+
+  /** For the zone that was made from the start. */
+  watch(zone: Zone): void {
+    this.watched = { zone, digester: new TickDigester(zone) };
+    this.afterTick(0);
+  }
+
+  beforeTick(commands: ZoneCommand[]): ZoneCommand[] {
+    this.noticeMeddling();
+    return commands.length === 0 ? commands : this.echo({ type: "commands", commands }).commands;
+  }
+
+  afterTick(tookMs: number): void {
+    if (this.ended || !this.watched) return;
+    const { zone, digester } = this.watched;
+    const due = zone.tick >= this.hashAtTick;
+    if (due)
+      this.hashAtTick =
+        zone.tick + Math.max(LEAST_HASH_TICKS, zone.simulation.population.table.count / ENTITIES_A_TICK);
+    const state = { tick: zone.tick, digest: digester.take(), hash: due ? stateHashOf(zone) : undefined };
+    this.write({ type: "state", ...state, tookMs, meddled: this.meddled || undefined });
+    // Queued from a microtask, this runs after all that the game awaited and before any timer or I/O.
+    queueMicrotask(() =>
+      process.nextTick(() => {
+        this.restingMark = digester.mark;
+      }),
+    );
+  }
+
+  /** Between ticks. Safe to repeat. */
+  end(): void {
+    if (this.ended) return;
+    this.noticeMeddling();
+    this.write({
+      type: "end",
+      hash: this.watched && stateHashOf(this.watched.zone),
+      meddled: this.meddled || undefined,
+    });
+    this.ended = true;
+  }
+
+  /** For a tick that threw. */
+  fail(error: unknown): void {
+    this.write({ type: "end", failure: failureOf(error) });
+    this.ended = true;
+  }
+
+  private noticeMeddling(): void {
+    this.meddled = this.restingMark !== undefined && this.restingMark !== this.watched?.digester.mark;
+    this.restingMark = undefined;
+    if (this.meddled && !this.ended) this.log.warn(MEDDLED);
+  }
+
+  private echo<Written extends RunEntry>(entry: Written): Written {
+    return this.write(entry, true) ?? entry;
+  }
+
+  /** The zone goes on even if it cannot be recorded. */
+  private write<Written extends RunEntry>(entry: Written, readBack = false): Written | undefined {
+    if (this.ended) return undefined;
+    try {
+      const bytes = encodeEntry({ ...entry, run: this.run });
+      const copy = readBack ? (decodeData(bytes.subarray(ENTRY_HEAD_BYTES)) as Written) : undefined;
+      this.tape.append(bytes);
+      return copy;
+    } catch (error) {
+      this.log.failure("the recording, which stops here", error);
+      this.ended = true;
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+// What the viewer is shown of a replay. It is read from the zone, because a connection would wake sleepers.
+import type { Point, Position } from "../../../base/point.ts";
+import { DEAD } from "../../../sim/entities/entity-table.ts";
+import type { Cell } from "../../../terrain/cell.ts";
+import { CHUNK_SIZE } from "../../../terrain/chunk.ts";
+import type { Zone } from "../../../zone/api/zone.ts";
+
+/** Metres. */
+export const SCENE_RADIUS = 160;
+
+export interface ReplayControl {
+  playing?: boolean;
+  /** Times the recorded pace. */
+  speed?: number;
+  /** Goes to this tick, or by so many. */
+  tick?: number;
+  step?: number;
+}
+
+export interface ReplayScene {
+  title: string;
+  unit: string;
+  tick: number;
+  tickRate: number;
+  firstTick: number;
+  lastTick: number;
+  /** The tick that it is on its way to. */
+  seeking?: number;
+  playing: boolean;
+  speed: number;
+  /** Set once the replay has left the recording, or cannot go on. */
+  fault?: { tick: number; text: string };
+  players: (Position & { id: number; account: string })[];
+  /** The middle and the radius of what is shown. */
+  centre: Point;
+  radius: number;
+  kinds: { name: string; radius: number }[];
+  bodies: (Position & { id: number; kind: string; yaw: number; dead: boolean; fields: Record<string, unknown> })[];
+  /** A chunk is fetched again when its version changes. */
+  chunks: { x: number; y: number; version: number }[];
+}
+
+/** A chunk's columns row by row, as indexes into the different ones that it has. */
+export interface ReplayChunk {
+  palette: Cell[][];
+  columns: number[];
+}
+
+export function bodiesRound(zone: Zone, { x, y }: Point): ReplayScene["bodies"] {
+  const { population } = zone.simulation;
+  const { table } = population;
+  return population.within(x, y, SCENE_RADIUS).map((slot) => ({
+    id: table.id[slot],
+    kind: population.kindOf(slot).name,
+    ...population.positionOf(slot),
+    yaw: table.yaw[slot],
+    dead: table.has(slot, DEAD),
+    fields: table.fields[slot] ?? {},
+  }));
+}
+
+export function chunkAt({ terrain }: Zone, chunkX: number, chunkY: number): ReplayChunk {
+  const palette: Cell[][] = [];
+  const indexes = new Map<string, number>();
+  const columns = Array.from({ length: CHUNK_SIZE * CHUNK_SIZE }, (_, i) => {
+    const cells = terrain.cellsAt(
+      chunkX * CHUNK_SIZE + (i % CHUNK_SIZE),
+      chunkY * CHUNK_SIZE + Math.floor(i / CHUNK_SIZE),
+    );
+    const key = JSON.stringify(cells);
+    if (!indexes.has(key)) indexes.set(key, palette.push(cells) - 1);
+    return indexes.get(key) as number;
+  });
+  return { palette, columns };
+}

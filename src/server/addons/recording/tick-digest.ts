@@ -1,0 +1,127 @@
+import { crc32 } from "node:zlib";
+import { WayfareError } from "../../../base/errors.ts";
+import { encodeData } from "../../../base/plain-data.ts";
+import { SlotSet } from "../../../base/slot-set.ts";
+import { FAR } from "../../../sim/entities/entity-table.ts";
+import type { Knower } from "../../../sim/journeys/beliefs.ts";
+import type { Zone } from "../../../zone/api/zone.ts";
+import type { ChangeLog } from "../../../zone/persistence/change-log.ts";
+import { recordOf } from "../../../zone/persistence/entity-record.ts";
+import { knowledgeOf } from "../../../zone/persistence/knowledge-record.ts";
+import { headerOf } from "../../../zone/persistence/snapshot.ts";
+import type { Simulation } from "../../../zone/simulation.ts";
+import { THE_ZONE } from "../../../zone/triggers/game-timers.ts";
+
+/** What each number of a digest covers, in words for the user. */
+export const DIGEST_PARTS = [
+  "positions",
+  "entities' data, fields or orders",
+  "random numbers",
+  "the zone's data, timers or ids",
+  "terrain edits",
+  "beliefs",
+] as const;
+
+export type TickDigest = number[];
+
+/** Undefined while the game keeps data that cannot be stored, of which the store's writer tells. */
+export function stateHashOf(zone: Zone): string | undefined {
+  try {
+    return zone.stateHash();
+  } catch (error) {
+    if (error instanceof WayfareError) return undefined;
+    throw error;
+  }
+}
+
+/** What cannot be encoded is left out. */
+function mix(sum: number, read: () => unknown): number {
+  try {
+    return crc32(encodeData(read(), true), sum);
+  } catch {
+    return sum;
+  }
+}
+
+/** A state hash reads everything, which is too slow for each tick. A digest reads the bodies, and what has changed. */
+export class TickDigester {
+  private readonly zone: Simulation;
+  private readonly changed = new SlotSet();
+  private readonly knowers = new Set<Knower>();
+  private edited: [x: number, y: number][] = [];
+  private bodies = new Float64Array(0);
+  private notes = 0;
+
+  constructor({ simulation }: Zone) {
+    this.zone = simulation;
+    (simulation.changes as ChangeLog).witness = {
+      onEntity: (slot) => {
+        this.notes++;
+        if (slot !== THE_ZONE) this.changed.add(slot);
+      },
+      onKnower: (knower) => {
+        this.notes++;
+        this.knowers.add(knower);
+      },
+      onEdit: (x, y) => {
+        this.notes++;
+        this.edited.push([x, y]);
+      },
+    };
+  }
+
+  /** Stays the same between ticks, unless something handles the zone. */
+  get mark(): string {
+    const { population, random } = this.zone;
+    return `${this.notes} ${population.table.count} ${population.touched.size} ${random.save()}`;
+  }
+
+  /** After a tick. In the order of `DIGEST_PARTS`. */
+  take(): TickDigest {
+    const { zone, changed, knowers, edited } = this;
+    const { highways, population, terrain } = zone;
+    const alive = changed.toArray().filter((slot) => population.table.id[slot] !== 0);
+    const digest = [
+      this.ofBodies(),
+      alive.reduce((sum, slot) => mix(sum, () => this.lastingPartOf(slot)), 0),
+      mix(0, () => zone.random.save()),
+      mix(0, () => ({ ...headerOf(zone, zone.data), random: undefined })),
+      edited.reduce((sum, [x, y]) => mix(sum, () => [x, y, terrain.store.floorsAt(x, y)]), 0),
+      [...knowers].reduce<number>((sum, knower) => mix(sum, () => highways && knowledgeOf(highways, knower)), 0),
+    ];
+    changed.clear();
+    knowers.clear();
+    this.edited = [];
+    return digest;
+  }
+
+  private lastingPartOf(slot: number): object {
+    return {
+      ...recordOf(this.zone, slot),
+      x: undefined,
+      y: undefined,
+      z: undefined,
+      yaw: undefined,
+      motion: undefined,
+    };
+  }
+
+  private ofBodies(): number {
+    const { table } = this.zone.population;
+    if (this.bodies.length < 6 * table.end) this.bodies = new Float64Array(12 * table.end);
+    const { bodies } = this;
+    let length = 0;
+    for (let slot = 0; slot < table.end; slot++) {
+      if (table.id[slot] === 0) continue;
+      bodies[length++] = table.id[slot];
+      bodies[length++] = table.flags[slot];
+      // A far traveller's columns tell only when it was last looked at.
+      if (table.has(slot, FAR)) continue;
+      bodies[length++] = table.x[slot];
+      bodies[length++] = table.y[slot];
+      bodies[length++] = table.z[slot];
+      bodies[length++] = table.yaw[slot];
+    }
+    return crc32(new Uint8Array(bodies.buffer, 0, 8 * length));
+  }
+}

@@ -1,0 +1,65 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { connect } from "../../../client/node.ts";
+import { Terrain } from "../../../index.ts";
+import { defineWorld, startServer } from "../../index.ts";
+
+const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
+
+function gameWith(viewer, map = {}) {
+  return defineWorld({
+    kinds: { player: { speed: 5 } },
+    maps: { field: { load: () => ({ terrain: Terrain.flat(20, 20) }), ...map } },
+    newAccount: { map: "field", kind: "player" },
+    viewer,
+  });
+}
+
+async function view(game) {
+  const errors = [];
+  const logger = { info() {}, warn() {}, error: (_fields, message) => errors.push(message) };
+  const server = await startServer({ game, port: 0, logger });
+  onTestFinished(() => server.close());
+  const client = await connect(server.url);
+  onTestFinished(() => client.close());
+  const shown = {};
+  for (const topic of ["actions", "journal", "notice", "welcome"])
+    client.onMessage(`viewer/${topic}`, (value) => Object.assign(shown, { [topic]: value }));
+  client.send("viewer/look", {});
+  return { client, shown, errors };
+}
+
+test("an action runs only while it is on offer and not counting down", async () => {
+  const ran = [];
+  const actions = ({ character }) => [
+    {
+      label: "Shout",
+      waitMs: character.timerLeftMs("shout"),
+      run: () => ran.push("shout") && character.setTimer("shout", 1e6),
+    },
+    { label: "Bow", key: "b", run: () => ran.push("bow") },
+  ];
+  const { client, shown } = await view(gameWith({ actions }));
+  for (const label of ["Shout", "Shout", "Fly", "Bow"]) client.send("viewer/act", label);
+  await eventually(() => expect(shown.actions?.[0].waitSeconds).toBeGreaterThan(900));
+  expect(shown.actions[1]).toEqual({ label: "Bow", key: "b", waitSeconds: 0 });
+  await eventually(() => expect(ran).toEqual(["shout", "bow"]));
+});
+
+test("chat is trimmed and cut, and a blank line is dropped", async () => {
+  const said = [];
+  const { client, shown } = await view(gameWith({ onChat: (_player, text) => said.push(text) }));
+  for (const text of ["  ", " hello ", "x".repeat(1000)]) client.send("viewer/say", text);
+  await eventually(() => expect(said).toEqual(["hello", "x".repeat(240)]));
+  await eventually(() => expect(shown.welcome.hasChat).toBe(true));
+});
+
+test("a notice from onJoin waits for the viewer, and a hook that throws spoils no other", async () => {
+  const hooks = { journal: () => [{ text: 7 }], actions: () => [{ label: "Bow", run() {} }] };
+  const { shown, errors } = await view(gameWith(hooks, { onJoin: ({ viewer }) => viewer.notify("Welcome") }));
+  await eventually(() => expect(shown).toMatchObject({ notice: "Welcome", actions: [{ label: "Bow" }] }));
+  expect(errors).toEqual([expect.stringContaining("viewer.journal")]);
+});
+
+test("a misspelt hook is named", () => {
+  expect(() => gameWith({ action: () => [] })).toThrow(/"action"/);
+});

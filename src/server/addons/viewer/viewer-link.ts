@@ -1,0 +1,175 @@
+import { clamp, distance, type Point } from "../../../base/point.ts";
+import type { MessageValues } from "../../../protocol/values/game-types.ts";
+import { requireValue } from "../../../protocol/values/value-checks.ts";
+import type { Connection } from "../../../replication/connection/connection.ts";
+import type { Entity } from "../../../zone/api/entity.ts";
+import type { Zone } from "../../../zone/api/zone.ts";
+import type { Visitor } from "../../cluster/messages.ts";
+import type { Ground, Player, ViewerHooks } from "../../game/world.ts";
+import type { Log } from "../../platform/log.ts";
+import type { BuildTools } from "./build-tools.ts";
+import { type GuideStep, MAX_CHAT_LINE, VIEWER_MESSAGES } from "./viewer-messages.ts";
+
+type Requests = MessageValues<typeof VIEWER_MESSAGES, "toServer">;
+type Answers = MessageValues<typeof VIEWER_MESSAGES, "toClient">;
+export type ViewerRequest = { [Type in keyof Requests]: { type: Type; value: Requests[Type] } }[keyof Requests];
+
+/** What the viewers of one zone share. */
+export interface Scene {
+  title: string;
+  zone: Zone;
+  ground: Ground;
+  tools: BuildTools;
+  viewRadius: number;
+  hooks: ViewerHooks;
+  log: Log;
+}
+
+export const PORTAL_REFUSALS = {
+  "out-of-bounds": "This portal leads beyond the edge of its map.",
+  "no-room": "There is no room on the other side of this portal.",
+  occupied: "Something stands on the other side of this portal.",
+  "locked-out": "You are bound to another instance than the one behind this portal.",
+  unavailable: "The other side of this portal does not answer. Try again soon.",
+};
+
+const NEAREST_PLACES = 8;
+const MOST_EARLY_NOTICES = 3;
+
+/** Serves one player's built-in viewer: its figures, its place names, its camera, its build tools and the game's hooks. */
+export class ViewerLink {
+  /** Set by the viewer's first message. */
+  private subscribed = false;
+  /** What the game said before that, as it does in `onJoin`. */
+  private earlyNotices: string[] = [];
+  private step: GuideStep | undefined;
+  private watched: Entity | undefined;
+  private centre: Point | undefined;
+  private readonly lastSent = new Map<keyof Answers, string>();
+  private readonly scene: Scene;
+  private readonly visitor: Visitor;
+  private readonly connection: Connection<Entity>;
+  private readonly player: () => Player;
+  /** A notice follows its player to another map, where the states are sent afresh. */
+  private readonly sendNotice: (text: string) => void;
+
+  constructor(
+    scene: Scene,
+    visitor: Visitor,
+    connection: Connection<Entity>,
+    player: () => Player,
+    sendNotice: (text: string) => void,
+  ) {
+    this.sendNotice = sendNotice;
+    this.player = player;
+    this.scene = scene;
+    this.visitor = visitor;
+    this.connection = connection;
+  }
+
+  notify(text: string | undefined): void {
+    if (!text) return;
+    if (this.subscribed) this.sendNotice(text);
+    else this.earlyNotices = [...this.earlyNotices, text].slice(-MOST_EARLY_NOTICES);
+  }
+
+  guide(step: GuideStep | undefined): void {
+    this.step = step;
+    this.show("viewer/guide", step);
+  }
+
+  receive({ type, value }: ViewerRequest): void {
+    const { tools } = this.scene;
+    if (type === "viewer/look") this.look(value);
+    else if (type === "viewer/act") this.act(value);
+    else if (type === "viewer/say") this.say(value.trim().slice(0, MAX_CHAT_LINE));
+    else if (!this.visitor.mayBuild) this.notify("This server gives you no build tools.");
+    else if (type === "viewer/bridge") this.notify(tools.toggleBridge(value));
+    else this.notify(tools.stroke(value.from, value.to, value.build));
+  }
+
+  /** For a few times a second. */
+  refresh(): void {
+    const { hooks, log } = this.scene;
+    if (this.watched) this.moveView(this.watched.removed ? undefined : this.watched);
+    if (!this.subscribed || this.player().character.removed) return;
+    // The creature that was being driven has left the zone.
+    if (this.connection.controls === undefined) this.connection.setControls(this.player().character);
+    log.guard("viewer.journal", () => this.show("viewer/journal", [...(hooks.journal?.(this.player()) ?? [])]));
+    log.guard("viewer.actions", () => {
+      const buttons = (hooks.actions?.(this.player()) ?? []).map(({ label, hint, key, waitMs = 0 }) => {
+        return { label, hint, key, waitSeconds: Math.max(0, Math.ceil(waitMs / 1000)) };
+      });
+      this.show("viewer/actions", buttons);
+    });
+  }
+
+  /** For once a second. */
+  report(tickMs: number): void {
+    if (!this.subscribed) return;
+    this.connection.send("viewer/status", { tickMs });
+    const { zone, ground } = this.scene;
+    const centre = this.centre ?? zone.entity(this.connection.controls ?? -1);
+    const { places = [] } = ground;
+    if (!centre) return;
+    const nearest = new Set(
+      places.toSorted((a, b) => distance(a, centre) - distance(b, centre)).slice(0, NEAREST_PLACES),
+    );
+    this.show(
+      "viewer/places",
+      places.filter((place) => nearest.has(place)).map(({ name, x, y }) => ({ name, x, y })),
+    );
+  }
+
+  private act(label: string): void {
+    const { hooks, log } = this.scene;
+    log.guard("an action of the viewer's", () =>
+      hooks
+        .actions?.(this.player())
+        .find((action) => action.label === label && (action.waitMs ?? 0) <= 0)
+        ?.run(),
+    );
+  }
+
+  private say(text: string): void {
+    const { hooks, log } = this.scene;
+    if (text !== "") log.guard("viewer.onChat", () => hooks.onChat?.(this.player(), text));
+  }
+
+  /** Anyone may look round their own creatures. Only a builder may look anywhere, since that shows everything. */
+  private look({ at, entity }: Requests["viewer/look"]): void {
+    const { title, zone, ground, hooks } = this.scene;
+    const { account, mayBuild } = this.visitor;
+    this.subscribed = true;
+    this.show("viewer/welcome", {
+      title,
+      mayBuild,
+      hasBridges: zone.roads !== undefined,
+      hasChat: !!hooks.onChat,
+      dark: !!ground.dark,
+    });
+    for (const text of this.earlyNotices.splice(0)) this.notify(text);
+    this.show("viewer/guide", this.step);
+    if (at && !mayBuild) return;
+    const asked = entity === undefined ? undefined : zone.entity(entity);
+    this.watched = asked?.owner === account ? asked : undefined;
+    this.moveView(this.watched ?? at);
+  }
+
+  private moveView(to: Point | undefined): void {
+    const { zone, viewRadius } = this.scene;
+    const { x, y, width, height } = zone.terrain.bounds;
+    this.centre = to && { x: clamp(to.x, x, x + width - 1), y: clamp(to.y, y, y + height - 1) };
+    this.connection.setView({ at: this.centre, radius: viewRadius });
+  }
+
+  /** Sends a state, unless the viewer has it already. */
+  private show<Type extends keyof Answers>(type: Type, value: Answers[Type]): void {
+    if (!this.subscribed) return;
+    // A spot may be an entity, whose place only the checked copy shows.
+    const text = JSON.stringify(requireValue(type, VIEWER_MESSAGES.toClient[type], value) ?? null);
+    if (text === this.lastSent.get(type)) return;
+    this.connection.send(type, value);
+    this.lastSent.set(type, text);
+  }
+}

@@ -1,0 +1,204 @@
+import { bootUnits, findMap, isZone, zoneNameOf } from "../game/units.ts";
+import { repeat, within } from "../platform/clock.ts";
+import { errorOf, failureOf } from "../platform/log.ts";
+import type { Surroundings } from "../platform/platform.ts";
+import type { HeldLease, Unit } from "../store/store.ts";
+import { Standing } from "./host-membership.ts";
+import { subjects, type UnitMessage } from "./messages.ts";
+import type { Launcher, RunEvent } from "./run.ts";
+import { Supervisor } from "./supervisor.ts";
+
+const BEAT_MS = 1000;
+/** With a beat to notice and a start, a dead host's zones run again well within 10 s. */
+export const LEASE_MS = 5000;
+/** How long a host that is stopping waits for its zones to be stored. */
+const SAVE_LIMIT_MS = 10_000;
+
+export interface HostOptions {
+  name: string;
+  launch: Launcher;
+  /** The threads that it runs zones on. */
+  threads: number;
+  /** With no other host to take them over, zones go on while the store is away. */
+  alone: boolean;
+  onEvent?(unit: Unit, event: RunEvent): void;
+}
+
+/** Runs the units that are leased to this node, and sees that none which should run is left without a host. */
+export class Host {
+  readonly units = new Map<Unit, Supervisor>();
+  /** Why the last heartbeat failed. */
+  fault: string | undefined;
+  private readonly surroundings: Surroundings;
+  private readonly options: HostOptions;
+  private readonly stops: (() => void)[];
+  private readonly standing: Standing;
+  private cancelLapse = (): void => {};
+  private beating: Promise<void> | undefined;
+  private beatAgain = false;
+  private adopting = false;
+  private draining = false;
+  private abandoned = false;
+  private booted = false;
+  private onChange = (): void => {};
+
+  constructor(surroundings: Surroundings, options: HostOptions) {
+    const { clock, bus } = surroundings;
+    this.surroundings = surroundings;
+    this.options = options;
+    this.standing = new Standing(options.name, surroundings);
+    this.stops = [
+      () => this.standing.close(),
+      () => this.cancelLapse(),
+      bus.subscribe(subjects.host(options.name), () => void this.beat()),
+      repeat(clock, BEAT_MS, () => this.keepUp()),
+    ];
+  }
+
+  /** Resolves once the boot maps that fell to this host run. Rejects if the map for new accounts cannot start. */
+  async start(): Promise<void> {
+    const { world } = this.surroundings;
+    await this.renew();
+    await this.adopt();
+    await this.beat();
+    const booting = bootUnits(world).flatMap((unit) => this.units.get(unit) ?? []);
+    while (booting.some(({ state }) => state === "starting")) {
+      const changed = new Promise<void>((resolve) => {
+        this.onChange = resolve;
+      });
+      await within(this.surroundings.clock, BEAT_MS, changed);
+    }
+    const failure = this.units.get(world.newAccount.map)?.lastFailure;
+    if (failure) throw errorOf(failure);
+    this.booted = true;
+  }
+
+  /** Saves every unit and gives up its lease. Resolves with the units that could not be saved in time. */
+  async drain(): Promise<Unit[]> {
+    const { clock, store, log } = this.surroundings;
+    this.draining = true;
+    await within(clock, BEAT_MS, this.beat());
+    const supervisors = [...this.units.values()];
+    for (const supervisor of supervisors) supervisor.stop(true);
+    await within(clock, SAVE_LIMIT_MS, Promise.all(supervisors.map(({ ended }) => ended)));
+    const unsaved = supervisors.filter((each) => each.state !== "ended" || each.stoppedUnsaved).map(({ unit }) => unit);
+    this.abandon();
+    const retire = async (): Promise<void> => {
+      await this.beating;
+      await store.retireHost(this.options.name);
+    };
+    await within(clock, LEASE_MS, retire()).catch((error: unknown) => log.failure("the store", error));
+    return unsaved;
+  }
+
+  /** Stops at once, and saves nothing. */
+  abandon(): void {
+    this.draining = this.abandoned = true;
+    for (const stop of this.stops) stop();
+    for (const supervisor of this.units.values()) supervisor.stop(false);
+  }
+
+  private keepUp(): void {
+    const { log } = this.surroundings;
+    if (!this.draining && !this.fault) {
+      const complain = (error: unknown): void => log.failure("the store", error);
+      if (!this.options.alone) this.review().catch(complain);
+      if (this.standing.open) this.adopt().catch(complain);
+    }
+    void this.beat();
+  }
+
+  private async review(): Promise<void> {
+    await this.standing.review();
+    if (!this.standing.shouldHandOver || this.units.size === 0) return;
+    this.surroundings.log.warn("This host is cut off from the bus, and hands its zones to the others.");
+    for (const supervisor of this.units.values()) supervisor.stop(true);
+  }
+
+  /** From this moment the zones may be another host's. */
+  private lapse(): void {
+    this.standing.noteLapse();
+    if (this.units.size === 0) return;
+    this.surroundings.log.warn("This host could not renew its leases, and stops its zones until it can.");
+    for (const supervisor of this.units.values()) supervisor.stop(false);
+  }
+
+  /** Beats never overlap, or an older list of leases could undo a newer. */
+  private beat(): Promise<void> {
+    this.beatAgain = true;
+    this.beating ??= this.beatUntilCurrent();
+    return this.beating;
+  }
+
+  private async beatUntilCurrent(): Promise<void> {
+    while (this.beatAgain) {
+      this.beatAgain = false;
+      await this.renew().catch((error: unknown) => {
+        this.fault = failureOf(error).message;
+        this.surroundings.log.failure("the store", error);
+      });
+    }
+    this.beating = undefined;
+  }
+
+  private async renew(): Promise<void> {
+    const { clock, store } = this.surroundings;
+    const { name: host, threads, alone } = this.options;
+    const askedAtMs = clock.nowMs();
+    const busy = [...this.units.values()].reduce((sum, { report }) => sum + (report?.busy ?? 0), 0);
+    const draining = this.draining || !this.standing.open;
+    const leases = await store.heartbeat({ host, load: busy / threads, ttlMs: LEASE_MS, draining });
+    if (this.abandoned) return;
+    this.cancelLapse();
+    // From when it asked, since the store began the lease no sooner.
+    if (!alone) this.cancelLapse = clock.after(Math.max(0, askedAtMs + LEASE_MS - clock.nowMs()), () => this.lapse());
+    this.fault = undefined;
+    const held = new Map(leases.map((lease) => [lease.unit, lease]));
+    for (const [unit, supervisor] of this.units) {
+      const epoch = held.get(unit)?.epoch ?? Infinity;
+      if (supervisor.state === "running" && epoch > (supervisor.lease?.epoch ?? 0)) supervisor.stop(false);
+    }
+    if (!this.draining) for (const lease of leases) this.attendTo(lease);
+    this.callRoll();
+  }
+
+  private attendTo({ unit, hasParcels }: HeldLease): void {
+    const { name: host, launch } = this.options;
+    if (hasParcels) this.surroundings.bus.publish(subjects.unit(unit), { type: "parcels" } satisfies UnitMessage);
+    if (this.units.has(unit)) return;
+    const onEvent = (_unit: Unit, event: RunEvent): void => {
+      this.options.onEvent?.(unit, event);
+      if (event.type === "ready" || event.type === "end") this.callRoll();
+      this.onChange();
+    };
+    const isFatal = (): boolean => !this.booted && unit === this.surroundings.world.newAccount.map;
+    const supervisor = new Supervisor(unit, this.surroundings, { host, launch, onEvent, isFatal });
+    this.units.set(unit, supervisor);
+    void supervisor.ended.then(() => this.units.delete(unit));
+  }
+
+  private async adopt(): Promise<void> {
+    if (this.adopting) return;
+    const { store, bus, world } = this.surroundings;
+    const { standing } = this;
+    this.adopting = true;
+    try {
+      const neglected = standing.keepsWatch ? await store.neglectedUnits() : [];
+      // What is stored for a map that the game has dropped stays as it is, in case the map comes back.
+      const wanted = neglected.filter((unit) => !isZone(unit) || findMap(world, zoneNameOf(unit).map));
+      const unheardOf = bootUnits(world).filter((unit) => standing.directory.epochOf(unit) === 0);
+      for (const unit of new Set([...unheardOf, ...wanted])) {
+        const host = this.units.has(unit) ? undefined : await store.place(unit);
+        if (host !== undefined) bus.publish(subjects.host(host), null);
+      }
+      if (standing.keepsWatch) await store.forgetExpired();
+    } finally {
+      this.adopting = false;
+    }
+  }
+
+  private callRoll(): void {
+    const running = [...this.units.values()].flatMap(({ state, lease }) => (state === "running" && lease ? lease : []));
+    this.standing.callRoll(running, this.draining);
+  }
+}

@@ -1,0 +1,213 @@
+// All that gateways, hosts, zones and services say to each other over the bus. It is plain data.
+import type { Box, Point, Position } from "../../base/point.ts";
+import type { RoadEdge, RoadNode } from "../../nav/roads/roads.ts";
+import type { JourneyView } from "../../protocol/journey-view.ts";
+import type { Waypoint } from "../../sim/journeys/journey-record.ts";
+import type { Preview } from "../../sim/journeys/previews.ts";
+import type { Site } from "../../zone/carriers/carriers.ts";
+import type { Destination } from "../../zone/outside.ts";
+import type { Inspection, InspectionRequest } from "../addons/inspector/inspection.ts";
+import type { ZoneName } from "../game/units.ts";
+import type { Failure } from "../platform/log.ts";
+import type { Lease, Unit } from "../store/store.ts";
+
+export const subjects = {
+  /** A zone's or service's `UnitMessage`s. */
+  unit: (unit: Unit): string => `unit/${unit}`,
+  /** The `Answer`s to one asker. */
+  answers: (asker: string): string => `answers/${asker}`,
+  /** A gateway's `FrameBatch`es. */
+  frames: (gateway: string): string => `frames/${gateway}`,
+  /** Tells a host to look at its leases. */
+  host: (host: string): string => `host/${host}`,
+  /** An account's `AccountEvent`s. */
+  account: (account: string): string => `account/${account}`,
+  /** A `GameMessage` for every player. */
+  everyone: "everyone",
+  /** Each host's `Roll`. */
+  rolls: "rolls",
+};
+
+/** What a host is running. */
+export interface Roll {
+  host: string;
+  /** Whether it takes new zones. */
+  open: boolean;
+  running: Lease[];
+}
+
+/** Who was let in, and what they may do. */
+export interface Visitor {
+  account: string;
+  /** Whether they may edit the terrain and look anywhere. */
+  mayBuild: boolean;
+}
+
+/** Why a player is sent away, and whether their client should try again. */
+export interface Dismissal {
+  code: string;
+  message: string;
+  retry: boolean;
+}
+
+export const TAKEN_OVER: Dismissal = {
+  code: "taken-over",
+  message: "This account has logged in somewhere else.",
+  retry: false,
+};
+
+/** One of the world's `messages.toClient`. */
+export interface GameMessage {
+  name: string;
+  value?: unknown;
+}
+
+export type AccountEvent =
+  | { type: "login"; session: number }
+  | ({ type: "message" } & GameMessage)
+  /** A write that is stored, as JSON. */
+  | { type: "notebook"; change: string }
+  /** A journey has begun or ended, and that is stored. */
+  | { type: "journeys" };
+
+/** One session's place in one zone. A gateway numbers its seats, and never uses a number twice. */
+export interface SeatName {
+  gateway: string;
+  seat: number;
+}
+
+/** What a client said, or what it is to be told, numbered from 0 for each seat and sent until it is heard. */
+export interface SeatInput {
+  seat: number;
+  number: number;
+  said: Uint8Array | GameMessage;
+}
+
+export interface GatewayNews {
+  type: "gateway";
+  gateway: string;
+  inputs: SeatInput[];
+  /** Seats whose sessions have ended. */
+  left: number[];
+  /** Twice a second: every seat that is still wanted, and the bytes that wait on its socket. */
+  pulses: [seat: number, backlog: number][];
+}
+
+/** What a zone tells one seat. Each seat's are numbered from 0. */
+export interface SeatOutput {
+  seat: number;
+  number: number;
+  /** How many of the seat's inputs have been taken in. */
+  heard: number;
+  /** A whole message for the client. */
+  notice?: Uint8Array;
+  /** The client's private part of a frame, as a range of the batch's bits. */
+  own?: [start: number, end: number];
+  /** The cells in view, when they have changed: for each row its y, its first x and its last. */
+  rows?: readonly number[];
+  /** The seat's last. "moved": look for the character again. "closed": the client has been told why. */
+  end?: "moved" | "closed" | Dismissal;
+  /** With "moved": the game's messages that no frame has carried. They are handed in at the next entry. */
+  mail?: GameMessage[];
+}
+
+/** One tick's output from a zone to a gateway. What a cell says is in it once, however many watch the cell. */
+export interface FrameBatch extends Lease {
+  bits: Uint8Array;
+  /** The range of the block for the whole zone. */
+  wide?: [start: number, end: number];
+  /** For each cell with members or news: x, y, and the start and end of its block, which are equal if it has none. */
+  cells: number[];
+  outputs: SeatOutput[];
+}
+
+export interface OwnedEntity extends Position, ZoneName {
+  id: number;
+  kind: string;
+  /** Its text field of that name, if it has one. */
+  name?: string;
+  journey: JourneyView | null;
+}
+
+export interface JourneyOrder {
+  /** None stops the entity. */
+  waypoints: Waypoint[];
+  append?: boolean;
+  nearest?: boolean;
+  name?: string;
+  route?: string;
+}
+
+export interface Chart {
+  bounds: Box;
+  places: (Point & { name: string; kind?: string })[];
+  roads: { nodes: RoadNode[]; edges: RoadEdge[] };
+}
+
+/** A grid of points to sample, row by row from (x, y), `spacing` metres apart. */
+export interface SampleGrid {
+  x: number;
+  y: number;
+  spacing: number;
+  columns: number;
+  rows: number;
+}
+
+/** The top floor of the map as it was loaded, so that it tells of no edit. */
+export interface Samples {
+  heights: number[];
+  /** Depths. */
+  water: number[];
+  /** Indexes into `legend`, or −1 outside the map. */
+  ground: number[];
+  legend: { surface: string; blocked: boolean }[];
+}
+
+/** An instance is not reset while anyone is in it, or is locked to it. */
+export type ResetResult = "reset" | "occupied" | "locked";
+
+export type MoveRefusal = "out-of-bounds" | "occupied" | "no-room";
+
+/** By type, what a unit can be asked and what it answers. `command` is an id under which an effect happens only once. */
+export interface Exchanges {
+  enter: { ask: SeatName & Visitor & { session: number; mail?: GameMessage[] }; answer: null };
+  describe: { ask: { account: string; ids: number[] }; answer: OwnedEntity[] };
+  order: { ask: { command: string; account: string; id: number; order: JourneyOrder }; answer: OwnedEntity };
+  preview: { ask: { account: string; id: number; order: JourneyOrder }; answer: Preview };
+  chart: { ask: object; answer: Chart };
+  sample: { ask: SampleGrid; answer: Samples };
+  inspect: { ask: InspectionRequest; answer: Inspection };
+  /** Where an entity of this kind would arrive. */
+  welcome: { ask: { kind: string; to: Destination }; answer: Point | MoveRefusal };
+  reserve: {
+    ask: { reservation: string; carrier: number; width: number; height: number; to: Destination };
+    answer: Site | MoveRefusal;
+  };
+  reset: { ask: { command: string }; answer: ResetResult };
+  /** For a service, or with `account` for a tracker. */
+  call: { ask: { command: string; account?: string } & GameMessage; answer: unknown };
+}
+
+export type Question<Type extends keyof Exchanges = keyof Exchanges> = {
+  [Name in Type]: { type: Name } & Exchanges[Name]["ask"];
+}[Type];
+
+export interface Request {
+  type: "request";
+  asker: string;
+  number: number;
+  /** The number of an unanswered request of the same asker, which must be begun first. */
+  after?: number;
+  question: Question;
+}
+
+export interface Answer {
+  number: number;
+  value?: unknown;
+  failure?: Failure;
+}
+
+export type UnitMessage = Request | GatewayNews | { type: "parcels" };
+
+/** The code of a refusal by a zone that does not have the entity just now. The asker looks it up again. */
+export const NOT_HERE = "not-here";

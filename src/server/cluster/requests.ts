@@ -1,0 +1,175 @@
+// Questions and answers over a bus that may drop or repeat either.
+import { show, WayfareError } from "../../base/errors.ts";
+import { isZone, requireMap, zoneNameOf } from "../game/units.ts";
+import { errorOf, failureOf } from "../platform/log.ts";
+import type { Surroundings } from "../platform/platform.ts";
+import type { Unit } from "../store/store.ts";
+import { type Answer, type Exchanges, type Question, type Request, subjects } from "./messages.ts";
+
+/** How long anything waits for a zone, which may have to start first. */
+export const PATIENCE_MS = 10_000;
+const FIRST_RETRY_MS = 40;
+const LONGEST_RETRY_MS = 500;
+/** A unit is placed at most this often, however many are waiting for it. */
+const PLACING_MS = 500;
+/** An answer is kept for repeats of its request for between one and two of these. */
+const MEMORY_MS = 5000;
+
+interface Pending {
+  settle(answer: Answer): void;
+}
+
+/** Asks units, starting them if need be, and asks again until they answer. */
+export class Asker {
+  /** Unique for ever, so that ids can be made from it. */
+  readonly name: string;
+  private readonly surroundings: Surroundings;
+  private readonly pending = new Map<number, Pending>();
+  private readonly placedAtMs = new Map<Unit, number>();
+  /** The number of the last call to each service, so that calls keep their order when some are sent again. */
+  private readonly lastCalls = new Map<Unit, number>();
+  private readonly unsubscribe: () => void;
+  private asked = 0;
+  private closed = false;
+
+  constructor(name: string, surroundings: Surroundings) {
+    this.name = name;
+    this.surroundings = surroundings;
+    this.unsubscribe = surroundings.bus.subscribe(subjects.answers(name), (message) => {
+      const answer = message as Answer;
+      this.pending.get(answer.number)?.settle(answer);
+    });
+  }
+
+  /** Rejects with the unit's own refusal, or with "unavailable", after which the question may still take effect. */
+  ask<Type extends keyof Exchanges>(
+    unit: Unit,
+    question: { type: Type } & Exchanges[Type]["ask"],
+    { withinMs = PATIENCE_MS, start = true } = {},
+  ): Promise<Exchanges[Type]["answer"]> {
+    const { bus, clock, world } = this.surroundings;
+    const number = this.asked++;
+    const request: Request = { type: "request", asker: this.name, number, question: question as Question };
+    const after = question.type === "call" ? this.lastCalls.get(unit) : undefined;
+    if (question.type === "call") this.lastCalls.set(unit, number);
+    const deadlineMs = clock.nowMs() + withinMs;
+    return new Promise((resolve, reject) => {
+      // The store may name a map that the game has dropped, which no host could start.
+      if (isZone(unit)) requireMap(world, zoneNameOf(unit).map);
+      let cancel = (): void => {};
+      const settle = ({ value, failure }: Answer): void => {
+        cancel();
+        this.pending.delete(number);
+        if (this.pending.size === 0) this.placedAtMs.clear();
+        if (failure) reject(errorOf(failure));
+        else resolve(value as Exchanges[Type]["answer"]);
+      };
+      const send = (waitMs: number): void => {
+        const leftMs = deadlineMs - clock.nowMs();
+        if (leftMs <= 0 || this.closed) {
+          settle(unanswered(number, unit));
+          return;
+        }
+        if (start && waitMs > FIRST_RETRY_MS) this.place(unit);
+        bus.publish(
+          subjects.unit(unit),
+          after !== undefined && this.pending.has(after) ? { ...request, after } : request,
+        );
+        cancel = clock.after(Math.min(waitMs, leftMs), () => send(Math.min(2 * waitMs, LONGEST_RETRY_MS)));
+      };
+      this.pending.set(number, { settle });
+      send(FIRST_RETRY_MS);
+    });
+  }
+
+  /** Has some host run the unit, without waiting for that. */
+  place(unit: Unit): void {
+    const { store, bus, clock, log } = this.surroundings;
+    if (clock.nowMs() - (this.placedAtMs.get(unit) ?? -Infinity) < PLACING_MS) return;
+    this.placedAtMs.set(unit, clock.nowMs());
+    store.place(unit).then(
+      (host) => host !== undefined && bus.publish(subjects.host(host), null),
+      (error: unknown) => log.failure("the store", error),
+    );
+  }
+
+  close(): void {
+    this.closed = true;
+    this.unsubscribe();
+    for (const [number, { settle }] of this.pending) settle(unanswered(number, "the world"));
+  }
+}
+
+function unanswered(number: number, unit: Unit): Answer {
+  return { number, failure: { code: "unavailable", message: `No answer came from ${show(unit)} in time. Try again.` } };
+}
+
+/** Answers a unit's requests, working on each only once however often it comes. */
+export class Answerer {
+  private readonly surroundings: Surroundings;
+  private readonly respond: (question: Question) => Promise<unknown>;
+  private readonly underWay = new Set<string>();
+  /** Requests that have overtaken another, by the key of that one. */
+  private readonly early = new Map<string, Request>();
+  private recent = new Map<string, Answer>();
+  private older = new Map<string, Answer>();
+  private recentSinceMs = 0;
+
+  constructor(surroundings: Surroundings, respond: (question: Question) => Promise<unknown>) {
+    this.surroundings = surroundings;
+    this.respond = respond;
+  }
+
+  get busy(): boolean {
+    return this.underWay.size > 0;
+  }
+
+  async receive(request: Request): Promise<void> {
+    const { asker, number, after, question } = request;
+    const { bus, log } = this.surroundings;
+    const key = `${number} ${asker}`;
+    if (this.underWay.has(key)) return;
+    let answer = this.recent.get(key) ?? this.older.get(key);
+    if (!answer) {
+      if (after !== undefined && !this.knows(`${after} ${asker}`))
+        return void this.early.set(`${after} ${asker}`, request);
+      this.underWay.add(key);
+      const next = this.early.get(key);
+      if (this.early.delete(key)) void Promise.resolve(next as Request).then((held) => this.receive(held));
+      try {
+        answer = { number, value: await this.respond(question) };
+      } catch (error) {
+        // Anything but a refusal is a fault here or in the store. The asker will try again.
+        if (!isRefusal(error)) return log.failure(`answering ${show(question.type)}`, error);
+        answer = { number, failure: { ...failureOf(error), stack: undefined } };
+      } finally {
+        this.underWay.delete(key);
+      }
+      this.remember(key, answer);
+    }
+    bus.publish(subjects.answers(asker), answer);
+  }
+
+  private knows(key: string): boolean {
+    return this.underWay.has(key) || this.recent.has(key) || this.older.has(key);
+  }
+
+  private remember(key: string, answer: Answer): void {
+    const nowMs = this.surroundings.clock.nowMs();
+    if (nowMs - this.recentSinceMs > MEMORY_MS) {
+      [this.older, this.recent, this.recentSinceMs] = [this.recent, new Map(), nowMs];
+      // Those that are still wanted come again.
+      this.early.clear();
+    }
+    this.recent.set(key, answer);
+  }
+}
+
+export function hasCode(error: unknown, code: string): boolean {
+  return error instanceof WayfareError && error.code === code;
+}
+
+/** Whether an error is an answer to a question, and not a fault that a later attempt may get past. */
+export function isRefusal(error: unknown): error is WayfareError {
+  return error instanceof WayfareError && !error.code.startsWith("store-");
+}

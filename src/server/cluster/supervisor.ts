@@ -1,0 +1,176 @@
+import { show } from "../../base/errors.ts";
+import { bootUnits } from "../game/units.ts";
+import { errorOf, type Failure, type Log } from "../platform/log.ts";
+import type { Surroundings } from "../platform/platform.ts";
+import type { Lease, Unit } from "../store/store.ts";
+import { type Answer, subjects, type UnitMessage } from "./messages.ts";
+import type { Launcher, Run, RunEnd, RunEvent, ZoneReport } from "./run.ts";
+
+/** So many failures within the window take a unit out of service, until it has rested. */
+const MAX_FAILURES = 3;
+const FAILURE_WINDOW_MS = 300_000;
+const REST_MS = 60_000;
+const RESTART_MS = 200;
+/** For loading a map that reports no progress. */
+const START_LIMIT_MS = 120_000;
+
+export type UnitState = "starting" | "running" | "restarting" | "out-of-service" | "ended";
+
+export interface Supervision {
+  host: string;
+  launch: Launcher;
+  onEvent(unit: Unit, event: RunEvent): void;
+  /** Whether a failure now stops the server from starting. Its caller is told, so it is not logged too. */
+  isFatal(): boolean;
+}
+
+/** Keeps one unit running for as long as its host has the lease. */
+export class Supervisor {
+  readonly unit: Unit;
+  state: UnitState = "starting";
+  lease: Lease | undefined;
+  report: ZoneReport | undefined;
+  lastFailure: Failure | undefined;
+  /** Whether a run that was told to save failed or was cut off instead. */
+  stoppedUnsaved = false;
+  /** Resolves once it runs no more and the lease is given up. */
+  readonly ended: Promise<void>;
+  private readonly surroundings: Surroundings;
+  private readonly supervision: Supervision;
+  private readonly log: Log;
+  private run: Run | undefined;
+  private failuresAtMs: number[] = [];
+  /** When it began to fail, or was last asked for while out of service. */
+  private wantedAtMs = 0;
+  private isolated = false;
+  private stopping = false;
+  private releases = true;
+  private markEnded = (): void => {};
+  private cancelWait = (): void => {};
+
+  constructor(unit: Unit, surroundings: Surroundings, supervision: Supervision) {
+    this.unit = unit;
+    this.surroundings = surroundings;
+    this.supervision = supervision;
+    this.log = surroundings.log.about(unit);
+    this.ended = new Promise((resolve) => {
+      this.markEnded = resolve;
+    });
+    void this.start();
+  }
+
+  /** Without `save` the lease is left as it is: it has lapsed or passed on, and may yet be renewed. */
+  stop(save: boolean): void {
+    this.stopping = true;
+    this.releases = save;
+    if (this.run) this.run.stop(save);
+    else void this.finish();
+  }
+
+  private async start(): Promise<void> {
+    const { host, launch } = this.supervision;
+    try {
+      this.lease = await this.surroundings.store.acquire(this.unit, host);
+    } catch (error) {
+      this.log.failure("the store", error);
+      if (!this.stopping) this.wait(5 * RESTART_MS, () => this.start());
+      return;
+    }
+    if (!this.lease || this.stopping) return this.finish();
+    const run = launch(this.lease, (event) => this.run === run && this.hear(event), this.isolated);
+    this.run = run;
+    this.limitStart();
+  }
+
+  private limitStart(): void {
+    this.wait(START_LIMIT_MS, () => {
+      const { run } = this;
+      const message = `It did not start within ${START_LIMIT_MS / 1000} s.`;
+      this.hear({ type: "end", how: "failed", failure: { code: "start-timed-out", message } });
+      run?.stop(false);
+    });
+  }
+
+  private hear(event: RunEvent): void {
+    if (event.type === "loading") this.limitStart();
+    else if (event.type === "report") this.report = event.report;
+    else if (event.type === "end") this.onEnd(event);
+    else {
+      this.cancelWait();
+      if (this.state !== "starting") this.log.info("It runs again, from what was stored.");
+      this.state = "running";
+    }
+    this.supervision.onEvent(this.unit, event);
+  }
+
+  private onEnd(end: RunEnd): void {
+    this.stoppedUnsaved =
+      this.stopping && this.state === "running" && (end.how === "failed" || end.how === "interrupted");
+    this.run = this.report = undefined;
+    this.state = "restarting";
+    if (end.how === "failed") this.countFailure(end.failure);
+    if (this.stopping || (end.how !== "failed" && end.how !== "interrupted")) {
+      void this.finish();
+      return;
+    }
+    this.isolated ||= end.isolate === true;
+    if (this.failuresAtMs.length >= MAX_FAILURES && end.how === "failed") this.rest();
+    else this.wait(end.how === "failed" ? RESTART_MS : 0, () => this.start());
+  }
+
+  private countFailure(failure: Failure): void {
+    const nowMs = this.surroundings.clock.nowMs();
+    this.lastFailure = failure;
+    this.failuresAtMs = [...this.failuresAtMs.filter((atMs) => nowMs - atMs < FAILURE_WINDOW_MS), nowMs];
+    if (this.failuresAtMs.length === 1) this.wantedAtMs = nowMs;
+    if (!this.supervision.isFatal()) this.log.failure(show(this.unit), errorOf(failure));
+  }
+
+  /** It keeps the lease, so that no other host takes the trouble over, and tells those who ask. */
+  private rest(): void {
+    const { bus, clock } = this.surroundings;
+    const message = `${show(this.unit)} keeps failing, and is out of service. It is tried again every ${REST_MS / 1000} s.`;
+    this.state = "out-of-service";
+    this.log.write({ level: "error", message, unit: this.unit });
+    const unsubscribe = bus.subscribe(subjects.unit(this.unit), (heard) => {
+      const request = heard as UnitMessage;
+      if (request.type !== "request") return;
+      this.wantedAtMs = clock.nowMs();
+      const answer: Answer = { number: request.number, failure: { code: "out-of-service", message } };
+      bus.publish(subjects.answers(request.asker), answer);
+    });
+    this.wait(REST_MS, () => (this.forsaken ? this.finish() : this.start()), unsubscribe);
+  }
+
+  /** Or each account's instance of a broken map would be tried for ever. One that has ended a worker must stay known. */
+  private get forsaken(): boolean {
+    const { clock, world } = this.surroundings;
+    return (
+      !this.isolated && clock.nowMs() - this.wantedAtMs >= FAILURE_WINDOW_MS && !bootUnits(world).includes(this.unit)
+    );
+  }
+
+  private wait(delayMs: number, then: () => unknown, cleanUp = (): void => {}): void {
+    this.cancelWait();
+    const cancel = this.surroundings.clock.after(delayMs, () => {
+      this.cancelWait();
+      then();
+    });
+    this.cancelWait = () => {
+      this.cancelWait = () => {};
+      cancel();
+      cleanUp();
+    };
+  }
+
+  private async finish(): Promise<void> {
+    const { lease } = this;
+    this.cancelWait();
+    this.lease = undefined;
+    this.state = "ended";
+    // A lease that could not be released is still renewed, and so the unit is started again.
+    if (lease && this.releases)
+      await this.surroundings.store.release(lease).catch((error) => this.log.failure("the store", error));
+    this.markEnded();
+  }
+}

@@ -1,0 +1,38 @@
+import { mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { WayfareError } from "../../base/errors.ts";
+import type { Bundle } from "./game-file.ts";
+import { requireWorld, type WorldDefinition } from "./world.ts";
+
+/** A module whose default export makes a world from `argument`. */
+export interface GameMaker {
+  module: string;
+  argument: unknown;
+}
+
+/** Plain data from which each thread makes the same game for itself. */
+export type GameSource = Bundle | GameMaker;
+
+async function importBundle({ file, code }: Bundle): Promise<unknown> {
+  // The real path, because the source map's relative paths are read from there.
+  const folder = await realpath(await mkdtemp(join(tmpdir(), "wayfare-game-")));
+  try {
+    const module = join(folder, "game.mjs");
+    await writeFile(module, code);
+    // So that a stack trace gives the lines of the game's own files.
+    process.setSourceMapsEnabled(true);
+    const { default: world } = await import(pathToFileURL(module).href);
+    if (world !== undefined) return world;
+    const message = `${file} has no default export. End it with: export default defineWorld({ ... })`;
+    throw new WayfareError("bad-game-file", message);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+export async function loadGame(source: GameSource): Promise<WorldDefinition> {
+  if ("code" in source) return requireWorld(`The default export of ${source.file}`, await importBundle(source));
+  return requireWorld("game", (await import(source.module)).default(source.argument));
+}

@@ -1,0 +1,104 @@
+import { show, WayfareError } from "../../base/errors.ts";
+import {
+  invalid,
+  requireArray,
+  requireBoolean,
+  requireChoice,
+  requireFunction,
+  requireNumber,
+  requireObject,
+  requirePoint,
+  requireText,
+} from "../../base/validation.ts";
+import { MAX_VIEW_RADIUS } from "../../protocol/view.ts";
+import { readCompanionOptions } from "../addons/companion/api/companion-options.ts";
+import { VIEWER_PREFIX } from "../addons/viewer/viewer-messages.ts";
+import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
+import { neighboursOf, requireMap } from "./units.ts";
+import type { MapDefinition, WorldDefinition } from "./world.ts";
+
+const MAX_MAP_NAME = 100;
+const HOOKS = ["onCreate", "onStart", "onJoin", "onLeave"] as const;
+const VIEWER_HOOKS = ["actions", "journal", "onChat"];
+
+function checkMessages({ messages = {}, onMessage = {} }: WorldDefinition): void {
+  const { toServer = {}, toClient = {} } = requireObject("messages", messages);
+  const reserved = [...Object.keys(toServer), ...Object.keys(toClient)].find((type) => type.startsWith(VIEWER_PREFIX));
+  if (reserved)
+    throw new WayfareError(
+      "invalid-argument",
+      `The message ${show(reserved)} has a name that is the viewer's. Rename it.`,
+    );
+  for (const type of Object.keys(toServer)) requireFunction(`onMessage[${show(type)}]`, onMessage[type]);
+  const undeclared = Object.keys(requireObject("onMessage", onMessage)).find((type) => !(type in toServer));
+  if (undeclared)
+    throw new WayfareError(
+      "invalid-argument",
+      `onMessage handles ${show(undeclared)}. Give its type in messages.toServer.`,
+    );
+}
+
+function checkPlace(name: string, place: MapDefinition["entrance"]): void {
+  if (place !== undefined && typeof place !== "function") requirePoint(name, place);
+}
+
+function checkDuration(name: string, ms: number | undefined): void {
+  if (ms !== undefined) requireNumber(name, ms, { min: 0, max: 1e13 });
+}
+
+function checkMap(world: WorldDefinition, name: string, map: MapDefinition): void {
+  const label = `maps[${show(name)}]`;
+  if (!/^[^#:]+$/.test(requireText("A map's name", name, MAX_MAP_NAME)))
+    throw invalid("A map's name", 'text without "#" or ":"', name);
+  const { load, boot = false, instanced, generated, portals = [], leadsTo = [] } = requireObject(label, map);
+  requireFunction(`${label}.load`, load);
+  for (const hook of HOOKS) if (map[hook] !== undefined) requireFunction(`${label}.${hook}`, map[hook]);
+  if (requireBoolean(`${label}.boot`, boot) && (instanced || generated))
+    throw invalid(`${label}.boot`, "false for a map that is instanced or generated", boot);
+  checkDuration(`${label}.unloadAfterMs`, map.unloadAfterMs);
+  checkPlace(`${label}.entrance`, map.entrance);
+  if (generated !== undefined)
+    requireNumber(`${label}.generated.version`, requireObject(`${label}.generated`, generated).version);
+  if (instanced !== undefined) {
+    const { of, lockoutMs, resetAfterMs } = requireObject(`${label}.instanced`, instanced);
+    if (of !== undefined) requireFunction(`${label}.instanced.of`, of);
+    checkDuration(`${label}.instanced.lockoutMs`, lockoutMs);
+    checkDuration(`${label}.instanced.resetAfterMs`, resetAfterMs);
+  }
+  requireArray(`${label}.leadsTo`, leadsTo);
+  for (const portal of typeof portals === "function" ? [] : requireArray(`${label}.portals`, portals))
+    requireObject(`The portal of each of ${label}.portals`, portal?.portal);
+  for (const neighbour of neighboursOf(map)) requireMap(world, neighbour);
+}
+
+function checkService(label: string, service: ServiceDefinition | TrackerDefinition): void {
+  requireFunction(`${label}.state`, requireObject(label, service).state);
+  for (const [name, handler] of Object.entries(requireObject(`${label}.on`, service.on)))
+    requireFunction(`${label}.on[${show(name)}]`, handler);
+  if (!("every" in service) || service.every === undefined) return;
+  requireNumber(`${label}.every.ms`, requireObject(`${label}.every`, service.every).ms, { min: 50, max: 2 ** 31 - 1 });
+  requireFunction(`${label}.every.run`, service.every.run);
+}
+
+export function checkWorld(definition: WorldDefinition): void {
+  const { title = "", kinds, maps, newAccount, viewRadius = 1 } = requireObject("The world", definition);
+  requireText("title", title, 256);
+  requireNumber("viewRadius", viewRadius, { above: 0, max: MAX_VIEW_RADIUS });
+  for (const [name, map] of Object.entries(requireObject("maps", maps))) checkMap(definition, name, map);
+  for (const [name, service] of Object.entries(requireObject("services", definition.services ?? {})))
+    checkService(`services[${show(requireText("A service's name", name, MAX_MAP_NAME))}]`, service);
+  if (definition.tracker !== undefined) checkService("tracker", definition.tracker);
+  requireChoice(
+    "newAccount.map",
+    requireObject("newAccount", newAccount).map,
+    Object.keys(maps).filter((name) => !maps[name].generated),
+  );
+  requireChoice("newAccount.kind", newAccount.kind, Object.keys(requireObject("kinds", kinds)));
+  checkPlace("newAccount.at", newAccount.at);
+  for (const hook of ["onStart", "onJoin", "onLeave"] as const)
+    if (definition[hook] !== undefined) requireFunction(hook, definition[hook]);
+  for (const [name, hook] of Object.entries(requireObject("viewer", definition.viewer ?? {})))
+    requireFunction(`viewer.${requireChoice("A hook of viewer", name, VIEWER_HOOKS)}`, hook);
+  checkMessages(definition);
+  readCompanionOptions(definition.companion);
+}

@@ -1,0 +1,60 @@
+import type { FastifyInstance } from "fastify";
+import { type Audience, isAmong } from "../access/admission.ts";
+import type { OpenBus } from "../bus/bus.ts";
+import type { Directory } from "../cluster/directory.ts";
+import type { Host } from "../cluster/host.ts";
+import { within } from "../platform/clock.ts";
+import { failureOf } from "../platform/log.ts";
+import type { Surroundings } from "../platform/platform.ts";
+
+const STORE_PATIENCE_MS = 2000;
+
+interface Vitals extends Surroundings {
+  bus: OpenBus;
+  host: Host | undefined;
+  directory: Directory;
+  /** Who may read the metrics, and the details of readiness. */
+  operators: Audience;
+  isStopping(): boolean;
+  metrics: { contentType: string; text(): Promise<string> };
+}
+
+/** By part, what keeps this node from serving. A map that is out of service does not, since the others go on. */
+async function faultsOf({ store, bus, clock, host, directory, isStopping }: Vitals): Promise<Record<string, string>> {
+  const reading = store.readState("").then(
+    () => "",
+    (error: unknown) => failureOf(error).message,
+  );
+  const writing = [...(host?.units.values() ?? [])].find(({ report }) => report?.storeFault)?.report?.storeFault;
+  const faults = {
+    server: isStopping() ? "It is stopping." : "",
+    store: writing ?? host?.fault ?? (await within(clock, STORE_PATIENCE_MS, reading)) ?? "It does not answer.",
+    bus: bus.fault ?? "",
+    hosts: host || directory.hosts.length > 0 ? "" : "No host is heard on the bus, so no zone can run.",
+  };
+  return Object.fromEntries(Object.entries(faults).filter(([, fault]) => fault !== ""));
+}
+
+export function serveHealth(site: FastifyInstance, vitals: Vitals): void {
+  const { host, operators, metrics } = vitals;
+  site.get("/healthz", async () => ({ alive: true }));
+  site.get("/readyz", async ({ raw }, reply) => {
+    const faults = await faultsOf(vitals);
+    const ready = Object.keys(faults).length === 0;
+    reply.code(ready ? 200 : 503);
+    if (!isAmong(operators, raw)) return { ready, failing: Object.keys(faults) };
+    const units = Array.from(host?.units.values() ?? [], ({ unit, state, report, lastFailure }) => ({
+      unit,
+      state,
+      shedLevel: report?.shedLevel,
+      lastFailure: lastFailure?.message,
+    }));
+    return { ready, failing: Object.keys(faults), faults, units };
+  });
+  site.get("/metrics", async ({ raw }, reply) => {
+    if (isAmong(operators, raw)) return reply.type(metrics.contentType).send(await metrics.text());
+    return reply
+      .code(403)
+      .send("Metrics are served only to this machine, unless the server is started with --metrics.\n");
+  });
+}

@@ -1,0 +1,68 @@
+import { maxHeaderSize, type Server } from "node:http";
+import { Server as TlsServer } from "node:tls";
+import { fileURLToPath } from "node:url";
+import serveFiles from "@fastify/static";
+import createFastify, { type FastifyInstance } from "fastify";
+import { WayfareError } from "../../base/errors.ts";
+import { refuseAddress } from "../addons/companion/api/problems.ts";
+
+/** From the package's root, so that it is found when the server runs from its sources too. */
+const VIEWER_FOLDER = fileURLToPath(new URL("../../../dist/viewer", import.meta.url));
+
+/** For a request to arrive whole. Fastify's own default is to wait for ever. */
+const REQUEST_LIMIT_MS = 60_000;
+
+const PAGE_HEADERS = {
+  "content-security-policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+  "x-content-type-options": "nosniff",
+};
+
+/** The HTTP side of a server, with the viewer at `/` and the phone's page at `/companion`. */
+export async function createSite(proxies: number): Promise<FastifyInstance> {
+  const site = createFastify({
+    forceCloseConnections: true,
+    requestTimeout: REQUEST_LIMIT_MS,
+    trustProxy: (_address, hop) => hop < proxies,
+    frameworkErrors: refuseAddress,
+    // The routes' own schemas refuse a long parameter, and say why.
+    routerOptions: { maxParamLength: maxHeaderSize },
+  });
+  site.addHook("onRequest", async (_request, reply) => {
+    reply.headers(PAGE_HEADERS);
+  });
+  await site.register(serveFiles, { root: VIEWER_FOLDER });
+  site.get("/companion", (_request, reply) => reply.sendFile("companion.html"));
+  // The page's files are named relative to it.
+  site.get("/companion/", (_request, reply) => reply.redirect("../companion", 308));
+  return site;
+}
+
+function explain(cause: NodeJS.ErrnoException, host: string, port: number): WayfareError {
+  const because = (code: string, message: string): WayfareError => new WayfareError(code, message, { cause });
+  if (cause.code === "EADDRINUSE") {
+    return because("port-in-use", `Port ${port} is in use on ${host}. Choose another port, or 0 for any that is free.`);
+  }
+  if (cause.code === "EACCES")
+    return because("cannot-listen", `This user may not open port ${port}. Choose one above 1023.`);
+  return because(
+    "cannot-listen",
+    `Cannot listen on ${host}: ${cause.message}. The host must be an address of this machine.`,
+  );
+}
+
+/** Gives the address at which this machine reaches the site. */
+export async function listen(site: FastifyInstance, host: string, port: number): Promise<string> {
+  await site.listen({ host, port }).catch((cause: NodeJS.ErrnoException) => {
+    throw explain(cause, host, port);
+  });
+  return addressOf(site.server) as string;
+}
+
+/** Undefined unless it listens on a port. */
+export function addressOf(server: Server): string | undefined {
+  const bound = server.address();
+  if (bound === null || typeof bound === "string") return undefined;
+  // Browsers do not open the address that stands for all of them.
+  const address = { "0.0.0.0": "127.0.0.1", "::": "::1" }[bound.address] ?? bound.address;
+  return `${server instanceof TlsServer ? "https" : "http"}://${bound.family === "IPv6" ? `[${address}]` : address}:${bound.port}`;
+}

@@ -1,0 +1,159 @@
+import { WayfareError } from "../../base/errors.ts";
+import { decodeData } from "../../base/plain-data.ts";
+import { type Box, contains } from "../../base/point.ts";
+import type { Entity } from "../../zone/api/entity.ts";
+import { admitAll, intoBounds } from "../../zone/carriers/relocation.ts";
+import { type EntityRecord, makePortable } from "../../zone/persistence/entity-record.ts";
+import { NOT_HERE } from "../cluster/messages.ts";
+import { hasCode } from "../cluster/requests.ts";
+import { entranceOf } from "../game/units.ts";
+import type { Premises } from "../runtime/zone-runtime.ts";
+import type { LocatedEntity, RestingPlace } from "../store/store.ts";
+import { entrancePoint } from "../transfers/places.ts";
+
+/** After a restart or a transfer, a character waits this long for its player before it is logged out. */
+const GRACE_MS = 15_000;
+
+export function notHere(): WayfareError {
+  return new WayfareError(NOT_HERE, "That entity is not in this zone just now.");
+}
+
+/** Each account's character, whether it is in the zone or has logged out of it. */
+export class Characters {
+  private readonly premises: Premises;
+  private readonly present = new Map<string, Entity>();
+  /** For those without a player, the tick from which they may be logged out. */
+  private readonly unattended = new Map<string, number>();
+  private readonly resting = new Map<number, RestingPlace>();
+
+  constructor(premises: Premises, present: readonly number[], resting: readonly RestingPlace[]) {
+    this.premises = premises;
+    for (const id of present) this.expect(id);
+    for (const place of resting) this.resting.set(place.id, place);
+  }
+
+  get ids(): number[] {
+    return Array.from(this.present.values(), ({ id }) => id);
+  }
+
+  get count(): number {
+    return this.present.size;
+  }
+
+  is(entity: Entity): boolean {
+    return entity.owner !== undefined && this.present.get(entity.owner) === entity;
+  }
+
+  /** Takes an entity of the zone as its owner's character, whose player may be about to come. */
+  expect(id: number): void {
+    const { zone, touchNotes } = this.premises;
+    const character = zone.entity(id);
+    if (character?.owner === undefined) return;
+    this.present.set(character.owner, character);
+    this.unattended.set(character.owner, zone.tick + zone.simulation.clock.ticksIn(GRACE_MS));
+    touchNotes();
+  }
+
+  /** The account's character: the one that is here, the stored one brought back, or else a new one. */
+  logIn(account: string, stored: LocatedEntity | undefined): { character: Entity; isNew: boolean } {
+    const here = this.present.get(account);
+    const known = here && !here.removed ? here : stored && this.wake(stored);
+    const character = known ?? this.create(account);
+    this.present.set(account, character);
+    this.unattended.delete(account);
+    this.premises.touchNotes();
+    return { character, isNew: !known };
+  }
+
+  /** Takes the character out of the zone, now or at the end of its journey. */
+  logOut(account: string): void {
+    this.unattended.set(account, 0);
+    this.retire(account);
+  }
+
+  /** For a character whose row says that it is this zone's. Unless a player takes it, it leaves again when idle. */
+  wake(stored: LocatedEntity): Entity {
+    const { zone, ledger, unit } = this.premises;
+    const place = stored.zone === unit && stored.state === "logged-out" && this.resting.get(stored.id);
+    if (place) {
+      this.admit(makePortable(decodeData(stored.record) as EntityRecord), place);
+      this.resting.delete(stored.id);
+      ledger.wake(stored.id);
+    }
+    const character = zone.entity(stored.id);
+    if (character?.owner === undefined) {
+      if (stored.zone === unit) zone.simulation.bodies.kindNamed(stored.kind);
+      throw notHere();
+    }
+    this.expect(character.id);
+    this.unattended.set(character.owner, 0);
+    return character;
+  }
+
+  /** For once a second. */
+  sweep(): void {
+    for (const [account, fromTick] of this.unattended) if (this.premises.zone.tick >= fromTick) this.retire(account);
+  }
+
+  /** For a character that has gone on to another zone. */
+  forget(account: string): void {
+    this.present.delete(account);
+    this.unattended.delete(account);
+    this.premises.touchNotes();
+  }
+
+  rest(place: RestingPlace): void {
+    this.resting.set(place.id, place);
+    this.premises.ledger.rest(place);
+  }
+
+  restingIn(area: Box): RestingPlace[] {
+    return [...this.resting.values()].filter(({ x, y }) => contains(area, x, y));
+  }
+
+  /** Those who logged out inside an area, who are then no longer this zone's to wake. */
+  takeResting(area: Box): RestingPlace[] {
+    const inside = this.restingIn(area);
+    for (const { id } of inside) this.resting.delete(id);
+    return inside;
+  }
+
+  private create(account: string): Entity {
+    const { world, zone, ledger, unit } = this.premises;
+    if (entranceOf(world, account) !== unit) throw notHere();
+    const at = entrancePoint(this.premises, world.newAccount.at);
+    const character = zone.spawn(world.newAccount.kind, { at, owner: account, persistent: true });
+    ledger.add("characters", { account, id: character.id });
+    return character;
+  }
+
+  /** The map may have changed since it left, and nobody is locked out of the game for that. */
+  private admit(record: EntityRecord, { x, y, z }: RestingPlace): void {
+    const { zone, log } = this.premises;
+    try {
+      zone.admit(record, { at: { ...intoBounds(zone.terrain.bounds, x, y), z } });
+    } catch (error) {
+      if (!hasCode(error, "no-room")) throw error;
+      admitAll(zone.simulation, [{ ...record, z: 0, ...entrancePoint(this.premises) }]);
+      log.warn(`Character ${record.id} had no room where it logged out, and was moved to the entrance.`);
+    }
+  }
+
+  private retire(account: string): void {
+    const character = this.present.get(account);
+    if (character && hasOwnJourney(this.premises, character)) return;
+    this.forget(account);
+    if (!character || character.removed) return;
+    this.premises.log.guard("logging a character out", () => {
+      const record = character.withdraw();
+      this.premises.ledger.keep(record);
+      this.rest({ id: record.id, x: record.x, y: record.y, z: record.z });
+    });
+  }
+}
+
+function hasOwnJourney({ zone: { simulation } }: Premises, character: Entity): boolean {
+  if (character.removed) return false;
+  const order = simulation.movement.orders.recordOf(simulation.population.table.slotOf(character.id));
+  return order?.type === "journey" && !order.fromMind;
+}

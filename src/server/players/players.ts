@@ -1,0 +1,266 @@
+import { show, WayfareError } from "../../base/errors.ts";
+import { requireValue } from "../../protocol/values/value-checks.ts";
+import type { ValueTypes } from "../../protocol/values/value-type.ts";
+import type { ZoneConnection } from "../../zone/api/connections.ts";
+import type { Entity } from "../../zone/api/entity.ts";
+import { type Scene, ViewerLink, type ViewerRequest } from "../addons/viewer/viewer-link.ts";
+import { VIEWER_MESSAGES } from "../addons/viewer/viewer-messages.ts";
+import {
+  type GameMessage,
+  type GatewayNews,
+  type Question,
+  type SeatName,
+  type SeatOutput,
+  TAKEN_OVER,
+} from "../cluster/messages.ts";
+import type { Player, Realm } from "../game/world.ts";
+import { messagesOf } from "../runtime/zone-options.ts";
+import type { Premises } from "../runtime/zone-runtime.ts";
+import type { LocatedEntity } from "../store/store.ts";
+import { type Characters, notHere } from "./characters.ts";
+import { type Batch, Outbox } from "./gateway-batcher.ts";
+
+/** A seat whose gateway has not vouched for it for this long is given up. */
+const ABANDONED_MS = 10_000;
+
+/** The zone's end of a gateway's seat. */
+interface Seat extends SeatName {
+  account: string;
+  connection: ZoneConnection;
+  viewer: ViewerLink;
+  inputs: number;
+  /** The first input that is a message for the client and waits for a frame. Until then its gateway must keep it. */
+  unsentInput?: number;
+  /** What the game has sent since the last frame, which must follow a player who moves on. */
+  unsent: GameMessage[];
+  /** "leaving" lasts until the gateway is sent after the character. */
+  state: "seated" | "leaving" | "moved" | "ended";
+  outputs: number;
+  outputsAtPulse: number;
+  backlog: number;
+  vouchedAtTick: number;
+}
+
+/** One login's stay in the zone. It outlasts a change of seat, of which the game hears nothing. */
+interface Stay {
+  session: number;
+  player: Player;
+  seat: Seat;
+}
+
+function keyOf(gateway: string, seat: number): string {
+  return `${seat} ${gateway}`;
+}
+
+/** Those who are logged in to a zone, and their traffic with their gateways. */
+export class Players {
+  readonly byAccount = new Map<string, Player>();
+  private readonly stays = new Map<string, Stay>();
+  private readonly seats = new Map<string, Seat>();
+  private readonly outboxes = new Map<string, Outbox>();
+  private readonly premises: Premises;
+  private readonly characters: Characters;
+  private readonly scene: Scene;
+  private readonly realm: Realm;
+  private readonly toClient: ValueTypes;
+
+  constructor(premises: Premises, characters: Characters, scene: Scene, realm: Realm) {
+    this.premises = premises;
+    this.characters = characters;
+    this.scene = scene;
+    this.realm = realm;
+    this.toClient = messagesOf(premises.world).toClient;
+  }
+
+  get viewers(): ViewerLink[] {
+    return Array.from(this.seats.values(), ({ viewer }) => viewer);
+  }
+
+  /** Safe to repeat. */
+  enter(entry: Question<"enter">, stored: LocatedEntity | undefined): void {
+    const { world, map, ground, zone, log } = this.premises;
+    const { account, session, mayBuild } = entry;
+    const before = this.stays.get(account);
+    if (before && before.session > session) throw new WayfareError(TAKEN_OVER.code, TAKEN_OVER.message);
+    if (before?.session === session) {
+      if (entry.seat < before.seat.seat) throw notHere();
+      if (entry.seat === before.seat.seat) return;
+      // The gateway no longer listens to the old seat.
+      const mail = [...before.seat.unsent.splice(0), ...(entry.mail ?? [])];
+      this.unseat(before.seat, "moved");
+      before.seat = this.seat(entry, before.player.character);
+      this.handIn(before.seat, mail);
+      return;
+    }
+    if (before) this.unseat(this.end(before), TAKEN_OVER);
+    const { character, isNew } = this.characters.logIn(account, stored);
+    const player: Player = {
+      ...{ account, zone, ground, character, isNew, mayBuild, realm: this.realm, players: this.byAccount },
+      get viewer() {
+        return stay.seat.viewer;
+      },
+      send: (type, value) => this.send(stay.seat, type, value),
+    };
+    const stay: Stay = { session, player, seat: this.seat(entry, character) };
+    this.stays.set(account, stay);
+    this.byAccount.set(account, player);
+    this.handIn(stay.seat, entry.mail ?? []);
+    for (const hooks of [world, map]) log.guard("onJoin", () => hooks.onJoin?.(player, ground));
+  }
+
+  hear({ gateway, inputs, left, pulses }: GatewayNews): void {
+    const { zone, log } = this.premises;
+    for (const { seat: number, number: input, said } of inputs) {
+      const seat = this.seats.get(keyOf(gateway, number));
+      if (seat?.inputs !== input) continue;
+      seat.inputs++;
+      if (said instanceof Uint8Array) seat.connection.receive(said);
+      else
+        log.guard(`the message ${show(said.name)}`, () => {
+          seat.connection.send(said.name, said.value);
+          seat.unsentInput ??= input;
+        });
+    }
+    for (const [number, backlog] of pulses) {
+      const seat = this.seats.get(keyOf(gateway, number));
+      if (!seat) continue;
+      // By the gateway's time and not by ticks, or it would take a slow zone for a dead one and have everyone enter again.
+      if (seat.outputs === seat.outputsAtPulse) this.tell(seat);
+      seat.outputsAtPulse = seat.outputs;
+      seat.backlog = backlog;
+      seat.vouchedAtTick = zone.tick;
+    }
+    for (const number of left) this.logOut(this.seats.get(keyOf(gateway, number)), "closed");
+  }
+
+  /** For once a second. */
+  sweep(): void {
+    const { clock } = this.premises.zone.simulation;
+    for (const seat of [...this.seats.values()]) {
+      if (clock.tick - seat.vouchedAtTick > clock.ticksIn(ABANDONED_MS)) this.logOut(seat, "moved");
+    }
+    // Whatever else a player was driving may have been removed, or have gone through a portal.
+    for (const { seat, player } of this.stays.values()) {
+      if (seat.connection.controls === undefined && !player.character.removed)
+        seat.connection.setControls(player.character);
+    }
+  }
+
+  /** For a character that is about to leave for another zone. Returns what sends its gateway after it. */
+  seeOff(account: string): () => void {
+    const stay = this.stays.get(account);
+    if (!stay) return () => {};
+    const seat = this.end(stay);
+    this.unseat(seat, undefined);
+    return () => this.dismiss(seat, "moved");
+  }
+
+  /** For a zone that is stopping. The characters stay, for the run that comes after. */
+  sendAway(): void {
+    for (const seat of [...this.seats.values()]) this.unseat(seat, "moved");
+  }
+
+  /** By gateway. */
+  takeBatches(): [string, Batch][] {
+    const batches = Array.from(this.outboxes, ([gateway, outbox]): [string, Batch] => [gateway, outbox.finish()]);
+    this.outboxes.clear();
+    return batches;
+  }
+
+  private seat(entry: Question<"enter">, character: Entity): Seat {
+    const { zone, world, log } = this.premises;
+    const { gateway, account } = entry;
+    const player = (): Player => this.byAccount.get(account) as Player;
+    let toldRows: readonly number[] | undefined;
+    const connection = zone.connect({
+      controls: character.removed ? undefined : character,
+      owner: account,
+      view: { radius: this.scene.viewRadius },
+      send: (notice) => Object.assign(this.tell(seat), { notice }),
+      sendParts: (own, wide, cells, rows) => {
+        seat.unsentInput = undefined;
+        if (seat.unsent.length > 0) seat.unsent.length = 0;
+        const output = this.tell(seat);
+        if (rows !== toldRows) output.rows = toldRows = rows;
+        output.own = this.outboxOf(gateway).addFrame(own, wide, cells, rows);
+      },
+      backlog: () => seat.backlog,
+      onClose: (error) => error && this.logOut(seat, "closed"),
+      onMessage: (type, value) => {
+        if (type in VIEWER_MESSAGES.toServer) viewer.receive({ type, value } as ViewerRequest);
+        else log.guard(`onMessage[${show(type)}]`, () => world.onMessage?.[type](player(), value));
+      },
+    });
+    const viewer = new ViewerLink(this.scene, entry, connection, player, (text) =>
+      this.send(seat, "viewer/notice", text),
+    );
+    const counts = { inputs: 0, outputs: 0, outputsAtPulse: -1, backlog: 0, vouchedAtTick: zone.tick };
+    const seat: Seat = {
+      gateway,
+      seat: entry.seat,
+      account,
+      connection,
+      viewer,
+      unsent: [],
+      state: "seated",
+      ...counts,
+    };
+    this.seats.set(keyOf(gateway, seat.seat), seat);
+    return seat;
+  }
+
+  private send(seat: Seat, name: string, given: unknown): void {
+    // This checks the message even when the connection is closed.
+    seat.connection.send(name, given);
+    if (seat.state === "ended") return;
+    const message = { name, value: requireValue(name, this.toClient[name], given) };
+    if (seat.state === "moved")
+      this.premises.errands.send({ type: "forward", account: seat.account, message }, () => {});
+    else seat.unsent.push(message);
+  }
+
+  private handIn(seat: Seat, mail: readonly GameMessage[]): void {
+    for (const { name, value } of mail)
+      this.premises.log.guard(`the message ${show(name)}`, () => this.send(seat, name, value));
+  }
+
+  private logOut(seat: Seat | undefined, end: SeatOutput["end"]): void {
+    const stay = seat && this.stays.get(seat.account);
+    if (!stay || stay.seat !== seat) return;
+    this.unseat(this.end(stay), end);
+    this.characters.logOut(seat.account);
+  }
+
+  private end({ player, seat }: Stay): Seat {
+    const { world, map, ground, log } = this.premises;
+    this.stays.delete(player.account);
+    this.byAccount.delete(player.account);
+    for (const hooks of [world, map]) log.guard("onLeave", () => hooks.onLeave?.(player, ground));
+    return seat;
+  }
+
+  private unseat(seat: Seat, end: SeatOutput["end"]): void {
+    this.seats.delete(keyOf(seat.gateway, seat.seat));
+    seat.connection.close();
+    seat.state = "leaving";
+    if (end) this.dismiss(seat, end);
+  }
+
+  private dismiss(seat: Seat, end: SeatOutput["end"]): void {
+    const mail = seat.unsent.splice(0);
+    seat.state = end === "moved" ? "moved" : "ended";
+    Object.assign(this.tell(seat), end === "moved" ? { end, mail } : { end });
+  }
+
+  private tell(seat: Seat): SeatOutput {
+    const output: SeatOutput = { seat: seat.seat, number: seat.outputs++, heard: seat.unsentInput ?? seat.inputs };
+    this.outboxOf(seat.gateway).outputs.push(output);
+    return output;
+  }
+
+  private outboxOf(gateway: string): Outbox {
+    const outbox = this.outboxes.get(gateway) ?? new Outbox();
+    this.outboxes.set(gateway, outbox);
+    return outbox;
+  }
+}

@@ -1,0 +1,226 @@
+import type { WayfareError } from "../../base/errors.ts";
+import { encodeData } from "../../base/plain-data.ts";
+import { asJourney } from "../../sim/journeys/journey-record.ts";
+import type { Entity } from "../../zone/api/entity.ts";
+import type { Zone } from "../../zone/api/zone.ts";
+import type { Outside } from "../../zone/outside.ts";
+import type { ChangeLog } from "../../zone/persistence/change-log.ts";
+import { BuildTools } from "../addons/viewer/build-tools.ts";
+import { PORTAL_REFUSALS } from "../addons/viewer/viewer-link.ts";
+import { findMap, requireMap, zoneNameOf } from "../game/units.ts";
+import type { Ground, WorldDefinition } from "../game/world.ts";
+import type { Log } from "../platform/log.ts";
+import { Characters, notHere } from "../players/characters.ts";
+import { Players } from "../players/players.ts";
+import { carryOut, describe, preview } from "../players/remote-orders.ts";
+import type { LocatedEntity, Unit } from "../store/store.ts";
+import { Arrivals, landingOf } from "../transfers/arrivals.ts";
+import { Departures } from "../transfers/departures.ts";
+import { portalTowards, sendOnToPortals } from "../transfers/places.ts";
+import { Errands } from "./errands.ts";
+import { Ledger, type Writes } from "./ledger.ts";
+import { openZone } from "./open-zone.ts";
+import { realmOf } from "./realm.ts";
+import type { ZoneCommand, ZoneNotes, ZoneStart } from "./zone-commands.ts";
+import { zoneOptionsOf } from "./zone-options.ts";
+import type { Premises } from "./zone-runtime.ts";
+
+const DEFAULT_VIEW_RADIUS = 200;
+
+export function notesKeyOf(unit: Unit): string {
+  return `zone/${unit}`;
+}
+
+/** What one commit is to store, and what follows from it. */
+export interface Drained {
+  writes: Writes | undefined;
+  /** The owners whose journeys began or ended. */
+  travelNews: Set<string>;
+  problems: WayfareError[];
+}
+
+/**
+ * One map of a game with its players, as a state machine like the zone within it: the same start, and the same commands
+ * before the same ticks, give the same state. It has no clock and waits for nothing.
+ */
+export class HostedZone {
+  readonly zone: Zone;
+  readonly players: Players;
+  readonly errands: Errands;
+  /** Only shown to viewers. */
+  meanTickMs = 0;
+  private readonly premises: Premises;
+  private readonly changes: ChangeLog;
+  private readonly characters: Characters;
+  private readonly departures: Departures;
+  private readonly arrivals: Arrivals;
+  private readonly notes: ZoneNotes;
+  /** The ids of those with a journey that a player or the game gave. */
+  private readonly travellers: Set<number>;
+  private notesChanged = true;
+
+  /** What the game throws here is not caught: a map that could not be set up must not be served. */
+  constructor(world: WorldDefinition, loaded: Ground, start: ZoneStart, log: Log) {
+    const { unit, stored, notes } = start;
+    const name = zoneNameOf(unit);
+    const map = requireMap(world, name.map).definition;
+    const ground = { ...loaded, terrain: loaded.terrain.fork() };
+    const outside: Outside = {
+      map: name.map,
+      instance: name.instance,
+      hasMap: (other) => findMap(world, other) !== undefined,
+      portalTowards: (other, from) => this.premises && portalTowards(this.premises, other, from),
+      saved: () => errands.promise({ type: "save", all: true }),
+      hasPlaceFor: (slot, to) => this.departures.hasPlaceFor(slot, to),
+      transfer: (slot, to) => this.departures.transfer(slot, to),
+      relocate: (slot, to) => this.departures.relocate(slot, to),
+    };
+    const onError = (error: unknown): void => log.failure("the game", error);
+    const { zone, changes } = openZone(stored, { ...zoneOptionsOf(world, unit, ground), onError }, outside, log);
+    const errands = new Errands(`${unit}@${start.epoch}`);
+    const touchNotes = (): void => {
+      this.notesChanged = true;
+    };
+    const premises = { world, unit, name, map, ground, zone, ledger: new Ledger(), errands, log, touchNotes };
+    const { title = "Wayfare", viewRadius = DEFAULT_VIEW_RADIUS } = world;
+    const tools = new BuildTools(zone.terrain, loaded.terrain, zone.roads?.graph);
+    const realm = realmOf(premises);
+    this.zone = zone;
+    this.changes = changes;
+    this.errands = errands;
+    this.notes = notes;
+    this.premises = premises;
+    this.characters = new Characters(premises, notes.characters, stored.loggedOut);
+    const scene = { title, zone, ground, tools, viewRadius, hooks: world.viewer ?? {}, log };
+    this.players = new Players(premises, this.characters, scene, realm);
+    this.departures = new Departures(premises, this.characters, this.players);
+    this.arrivals = new Arrivals(premises, this.characters, notes.holds);
+    this.travellers = new Set(
+      stored.entities.flatMap(({ id, hasJourney }) => (hasJourney && zone.entity(id) ? id : [])),
+    );
+
+    zone.simulation.ids.blocks = [{ ...start.ids }];
+    zone.passTime(start.awayMs);
+    this.addSystems();
+    for (const portal of (typeof map.portals === "function" ? map.portals(ground) : map.portals) ?? [])
+      zone.addArea(portal);
+    if (!stored.header) map.onCreate?.(zone, ground);
+    zone.simulation.spawnsTransient = true;
+    for (const hooks of [world, map]) hooks.onStart?.(zone, ground, this.players.byAccount, realm);
+    zone.simulation.spawnsTransient = false;
+    sendOnToPortals(zone);
+  }
+
+  get expectsCarrier(): boolean {
+    return this.arrivals.holds.size > 0;
+  }
+
+  /** Whether anyone is in it or on the way, whom a reset would disturb. */
+  get occupied(): boolean {
+    const { carriers, population } = this.zone.simulation;
+    const ownedCarrier = [...carriers.bySlot.keys()].some((slot) => population.table.owner[slot] !== undefined);
+    return this.characters.count > 0 || this.expectsCarrier || ownedCarrier;
+  }
+
+  get empty(): boolean {
+    return this.characters.count + this.travellers.size + this.errands.pending === 0 && !this.expectsCarrier;
+  }
+
+  /** Before a tick. Gives the answer, or the promise of one from a later tick. Throws a `WayfareError` to refuse. */
+  apply(command: ZoneCommand): unknown {
+    const { premises, zone } = this;
+    switch (command.type) {
+      case "gateway":
+        return this.players.hear(command);
+      case "enter":
+        this.players.enter(command, command.character);
+        return null;
+      case "order":
+        return carryOut(premises, this.entityFor(command), command);
+      case "preview":
+        return preview(premises, this.entityFor(command), command);
+      case "describe":
+        return command.ids.flatMap((id) => {
+          const entity = zone.entity(id);
+          return entity?.owner === command.account ? describe(premises, entity) : [];
+        });
+      case "welcome":
+        return landingOf(premises, command);
+      case "reserve":
+        return this.arrivals.reserve(command);
+      case "inbox":
+        return this.arrivals.receive(command);
+      case "ids":
+        return zone.simulation.ids.blocks.push({ ...command.block });
+      case "shed":
+        return zone.simulation.shed(command.level);
+      case "errand-done":
+        return zone.simulation.callbacks.run(() => this.errands.settle(command.ticket, command.value, command.failure));
+    }
+  }
+
+  /** Between ticks. With `all`, positions do not wait for their turn. */
+  drain(all: boolean): Drained {
+    const { ledger, unit } = this.premises;
+    const changes = this.changes.drain({ all });
+    if (this.notesChanged) {
+      const notes: ZoneNotes = {
+        ...this.notes,
+        characters: this.characters.ids,
+        holds: [...this.arrivals.holds.values()],
+      };
+      ledger.add("states", { key: notesKeyOf(unit), value: encodeData(notes) });
+      this.notesChanged = false;
+    }
+    const writes = ledger.close(changes);
+    const travelNews = new Set(writes?.journeyEnds?.map(({ owner }) => owner));
+    for (const id of changes?.removed ?? []) this.travellers.delete(id);
+    for (const { id, owner, hasJourney } of changes?.entities ?? []) {
+      if (hasJourney && owner !== undefined && !this.travellers.has(id)) travelNews.add(owner);
+      if (hasJourney) this.travellers.add(id);
+      else this.travellers.delete(id);
+    }
+    return { writes, travelNews, problems: changes?.problems ?? [] };
+  }
+
+  private entityFor({ account, id, character }: { account: string; id: number; character?: LocatedEntity }): Entity {
+    const entity = this.zone.entity(id) ?? (character?.id === id ? this.characters.wake(character) : undefined);
+    if (entity?.owner === account) return entity;
+    throw notHere();
+  }
+
+  private addSystems(): void {
+    const { zone, players, characters } = this;
+    const { ledger, name } = this.premises;
+    zone.every(250, () => {
+      for (const viewer of players.viewers) viewer.refresh();
+    });
+    zone.every(1000, () => {
+      for (const viewer of players.viewers) viewer.report(this.meanTickMs);
+      players.sweep();
+      characters.sweep();
+    });
+    zone.on("portal-refused", ({ entity: { owner }, reason }) => {
+      if (owner !== undefined) players.byAccount.get(owner)?.viewer.notify(PORTAL_REFUSALS[reason]);
+    });
+    const { orders } = zone.simulation.movement;
+    const { table } = zone.simulation.population;
+    const { onEnded } = orders;
+    orders.onEnded = (slot, record, end) => {
+      const [owner, journey] = [table.owner[slot], asJourney(record)];
+      if (journey && !journey.fromMind && owner !== undefined && end.reason !== "transferred") {
+        const { reason, at } = end;
+        const labels = { name: journey.name, route: journey.route };
+        ledger.add("journeyEnds", {
+          owner,
+          entity: table.id[slot],
+          map: name.map,
+          reason,
+          at: { z: 0, ...at },
+          ...labels,
+        });
+      }
+      onEnded(slot, record, end);
+    };
+  }
+}

@@ -1,0 +1,48 @@
+import { show } from "../../base/errors.ts";
+import { decodeData } from "../../base/plain-data.ts";
+import { createZone, type Zone } from "../../zone/api/zone.ts";
+import { admitAll } from "../../zone/carriers/relocation.ts";
+import type { ZoneOptions } from "../../zone/options.ts";
+import type { Outside } from "../../zone/outside.ts";
+import { ChangeLog } from "../../zone/persistence/change-log.ts";
+import { type EntityRecord, makePortable } from "../../zone/persistence/entity-record.ts";
+import { type RestoreReport, restoreStored } from "../../zone/persistence/stored-zone.ts";
+import type { Log } from "../platform/log.ts";
+import type { StoredZone } from "../store/store.ts";
+
+const IDS_NAMED = 5;
+
+function tell({ moved, unknownKinds, editsOutside }: RestoreReport, log: Log): void {
+  const some = `${moved.slice(0, IDS_NAMED).join(", ")}${moved.length > IDS_NAMED ? ", …" : ""}`;
+  if (moved.length > 0) log.warn(`The map has changed: ${moved.length} entities were moved out of walls (${some}).`);
+  if (editsOutside > 0)
+    log.warn(`The map has shrunk: ${editsOutside} edited cells lie outside it, and stay in the store.`);
+  for (const [kind, count] of Object.entries(unknownKinds))
+    log.warn(`The game has no kind ${show(kind)} any more: ${count} entities of it stay in the store.`);
+}
+
+/** Restores a zone, or makes it anew with what a reset has left in it. */
+export function openZone(
+  { header, entities, edits, knowledge }: StoredZone,
+  options: ZoneOptions,
+  outside: Outside,
+  log: Log,
+): { zone: Zone; changes: ChangeLog } {
+  const records = entities.map(({ record }) => record);
+  if (header) {
+    const [chunks, beliefs] = [edits, knowledge].map((pieces) => pieces.map(({ value }) => value));
+    const restored = restoreStored({ header, entities: records, chunks, knowledge: beliefs }, options, outside);
+    tell(restored.report, log);
+    return restored;
+  }
+  const zone = createZone(options);
+  zone.simulation.outside = outside;
+  const changes = new ChangeLog(zone.simulation);
+  const left = records.map((record) => makePortable(decodeData(record) as EntityRecord));
+  admitAll(
+    zone.simulation,
+    left.filter(({ kind }) => Object.hasOwn(options.kinds, kind)),
+  );
+  changes.noteAll();
+  return { zone, changes };
+}

@@ -1,0 +1,107 @@
+import { type Question, subjects, type UnitMessage } from "../cluster/messages.ts";
+import { Answerer } from "../cluster/requests.ts";
+import type { Run, RunEnd, RunEvent } from "../cluster/run.ts";
+import { pause } from "../platform/clock.ts";
+import { failureOf } from "../platform/log.ts";
+import type { Surroundings } from "../platform/platform.ts";
+import type { Lease } from "../store/store.ts";
+import { Committer } from "./committer.ts";
+
+const STORE_RETRY_MS = 1000;
+
+/** What zones and services have in common: a lease, a subject on the bus, and one end. */
+export abstract class UnitRun implements Run {
+  protected readonly lease: Lease;
+  protected readonly surroundings: Surroundings;
+  protected readonly committer: Committer;
+  protected readonly answerer: Answerer;
+  /** What to undo at the end. */
+  protected readonly stops: (() => void)[] = [];
+  protected state: "starting" | "running" | "stopping" | "ended" = "starting";
+  private readonly onEvent: (event: RunEvent) => void;
+  private readonly started: Promise<void>;
+
+  constructor(lease: Lease, surroundings: Surroundings, onEvent: (event: RunEvent) => void) {
+    this.lease = lease;
+    this.surroundings = { ...surroundings, log: surroundings.log.about(lease.unit) };
+    this.onEvent = onEvent;
+    this.committer = new Committer(lease, this.surroundings);
+    this.answerer = new Answerer(this.surroundings, async (question) => {
+      await this.started;
+      return this.state === "running" ? this.answer(question) : this.leaveToSuccessor();
+    });
+    this.stops.push(
+      surroundings.bus.subscribe(subjects.unit(lease.unit), (message) => this.hear(message as UnitMessage)),
+    );
+    this.started = Promise.resolve()
+      .then(() => this.start())
+      .catch((error: unknown) => this.fail(error));
+  }
+
+  stop(save: boolean): void {
+    if (!save || this.state === "starting") this.end({ how: "stopped" });
+    else this.finish({ how: "stopped" });
+  }
+
+  /** It calls `ready`, unless the run has ended in the meantime. */
+  protected abstract start(): Promise<void>;
+  protected abstract answer(question: Question): Promise<unknown>;
+  /** Stops the work, and stores what is not yet stored. */
+  protected abstract save(): Promise<void>;
+
+  protected get ended(): boolean {
+    return this.state === "ended";
+  }
+
+  protected hear(message: UnitMessage): void {
+    if (message.type === "request") void this.answerer.receive(message);
+  }
+
+  protected emit(event: RunEvent): void {
+    if (!this.ended) this.onEvent(event);
+  }
+
+  protected ready(): void {
+    this.state = "running";
+    this.emit({ type: "ready" });
+  }
+
+  /** The asker asks again, and the unit's next run answers. */
+  protected leaveToSuccessor(): Promise<never> {
+    return new Promise(() => {});
+  }
+
+  /** A store that is away is no fault of the unit's. */
+  protected async patiently<Result>(read: () => Promise<Result>): Promise<Result> {
+    for (;;) {
+      try {
+        return await read();
+      } catch (error) {
+        this.surroundings.log.failure("the store", error);
+        await pause(this.surroundings.clock, STORE_RETRY_MS);
+        if (this.ended) return this.leaveToSuccessor();
+      }
+    }
+  }
+
+  protected finish(end: RunEnd): void {
+    if (this.state !== "running") return;
+    this.state = "stopping";
+    this.save().then(
+      () => this.end(end),
+      (error: unknown) => this.fail(error),
+    );
+  }
+
+  protected fail(error: unknown): void {
+    this.end({ how: "failed", failure: failureOf(error) });
+  }
+
+  protected end(end: RunEnd): void {
+    if (this.ended) return;
+    this.state = "ended";
+    this.committer.close();
+    for (const stop of this.stops) stop();
+    this.onEvent({ type: "end", ...end });
+  }
+}

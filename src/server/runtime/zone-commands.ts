@@ -1,0 +1,64 @@
+// All that passes between a hosted zone and the outside. It is plain data, so that a run can be recorded and replayed.
+import type { Point } from "../../base/point.ts";
+import type { IdBlock } from "../../sim/entities/ids.ts";
+import type { GameMessage, GatewayNews, Question } from "../cluster/messages.ts";
+import type { ZoneName } from "../game/units.ts";
+import type { Failure } from "../platform/log.ts";
+import type { Inbox, LocatedEntity, StoredZone, Unit } from "../store/store.ts";
+
+/** Room that is kept for a carrier on its way here. */
+export interface Hold {
+  reservation: string;
+  carrier: number;
+  width: number;
+  height: number;
+  at: Point;
+}
+
+/** What hosting stores about a zone, beside the zone's own state. */
+export interface ZoneNotes {
+  createdAtMs: number;
+  /** For a generated map: the versions of the game's generator and of Wayfare's at its first visit. */
+  generator?: { game: number; wayfare: number };
+  /** The ids of the characters that are in the zone. */
+  characters: number[];
+  holds: Hold[];
+}
+
+/** What a run begins with. */
+export interface ZoneStart {
+  unit: Unit;
+  epoch: number;
+  stored: StoredZone;
+  notes: ZoneNotes;
+  ids: IdBlock;
+  /** How long it was not running. */
+  awayMs: number;
+}
+
+/** Applied at the start of a tick, in order. `character` is what the store has for the account. */
+export type ZoneCommand =
+  | GatewayNews
+  | (Question<"enter" | "order" | "preview"> & { character?: LocatedEntity })
+  | Question<"describe" | "welcome" | "reserve">
+  | ({ type: "inbox" } & Inbox)
+  | { type: "ids"; block: IdBlock }
+  | { type: "shed"; level: number }
+  | { type: "errand-done"; ticket: number; value?: unknown; failure?: Failure };
+
+/** What a zone needs done outside its tick. The outcome comes back as a command. */
+export type Errand =
+  /** With `all`, positions too. */
+  | { type: "save"; all: boolean }
+  | { type: "ask"; unit: Unit; question: Question }
+  /** Asks the instance that the account is locked to, if `to` was only a guess. Gives an `Admission`. */
+  | { type: "knock"; to: ZoneName; chosen: boolean; account?: string; question: Question<"welcome"> }
+  /** Gives the zone that a knock would ask, or "locked-out". */
+  | { type: "find-instance"; to: ZoneName; chosen: boolean; account?: string }
+  /** Binds accounts, and those of logged-out characters, to an instance. Gives false if one is bound elsewhere. */
+  | { type: "bind"; to: Required<ZoneName>; accounts: string[]; sleepers: number[] }
+  /** For a player who has gone on to another zone. */
+  | { type: "forward"; account: string; message: GameMessage }
+  | { type: "lock-out"; account: string; to: Required<ZoneName>; forMs: number };
+
+export type Admission = { unit: Unit; at: Point } | "locked-out" | "out-of-bounds" | "occupied" | "no-room";

@@ -1,0 +1,111 @@
+import { WayfareError } from "../../base/errors.ts";
+import { decodeData } from "../../base/plain-data.ts";
+import { chartOf, sampleGround } from "../addons/companion/charts.ts";
+import type { ZoneInspector } from "../addons/inspector/zone-inspector.ts";
+import { type Question, TAKEN_OVER } from "../cluster/messages.ts";
+import type { Ground } from "../game/world.ts";
+import type { Surroundings } from "../platform/platform.ts";
+import { notHere } from "../players/characters.ts";
+import type { Unit } from "../store/store.ts";
+import { Turns } from "./keyed-queue.ts";
+import type { ZoneCommand } from "./zone-commands.ts";
+
+/** What the desk needs of a running zone. */
+export interface RunningZone {
+  unit: Unit;
+  ground: Ground;
+  inspector: ZoneInspector;
+  /** Gives the command's answer, once a tick has applied it. */
+  apply(command: ZoneCommand): Promise<unknown>;
+  stored(): Promise<void>;
+  reset(command: string): Promise<unknown>;
+}
+
+/**
+ * Turns questions into a zone's commands: it reads what they need from the store first, since a tick reads nothing, and
+ * answers those that change something only once that is stored.
+ */
+export class ZoneDesk {
+  private readonly zone: RunningZone;
+  private readonly surroundings: Surroundings;
+  /** Each read of the store must come after the commit of the last command that was based on one. */
+  private readonly turns = new Turns();
+  private collecting: Promise<void> | undefined;
+
+  constructor(zone: RunningZone, surroundings: Surroundings) {
+    this.zone = zone;
+    this.surroundings = surroundings;
+  }
+
+  async answer(question: Question): Promise<unknown> {
+    const { zone, turns } = this;
+    switch (question.type) {
+      case "enter":
+      case "order":
+      case "preview":
+        return turns.take(`account/${question.account}`, () => this.forAccount(question));
+      case "reserve":
+        return turns.take("inbox", () => this.reserve(question));
+      case "reset":
+        return turns.take(
+          "inbox",
+          async () => (await this.earlierResult(question.command)) ?? zone.reset(question.command),
+        );
+      case "chart":
+        return chartOf(zone.ground);
+      case "inspect":
+        return zone.inspector.answer(question);
+      case "sample":
+        return turns.take("sample", () => sampleGround(zone.ground, question, this.surroundings.clock));
+      case "call":
+        throw new WayfareError("invalid-argument", "A zone is not a service.");
+      default:
+        return zone.apply(question);
+    }
+  }
+
+  /** Takes in the parcels that wait, and gives up room that is no longer needed. */
+  collect(): Promise<void> {
+    const { store, log } = this.surroundings;
+    this.collecting ??= this.turns
+      .take("inbox", async () => {
+        this.collecting = undefined;
+        await this.commit({ type: "inbox", ...(await store.readInbox(this.zone.unit)) });
+      })
+      .catch((error: unknown) => log.failure("the store", error));
+    return this.collecting;
+  }
+
+  private async commit(command: ZoneCommand): Promise<unknown> {
+    try {
+      return await this.zone.apply(command);
+    } finally {
+      // A command that was refused may have woken a character first.
+      await this.zone.stored();
+    }
+  }
+
+  private async earlierResult(command: string): Promise<unknown> {
+    const result = await this.surroundings.store.findCommand(command);
+    return result && decodeData(result);
+  }
+
+  private async forAccount(question: Question<"enter" | "order" | "preview">): Promise<unknown> {
+    const earlier = question.type === "order" && (await this.earlierResult(question.command));
+    if (earlier) return earlier;
+    const { session, character } = await this.surroundings.store.readAccount(question.account);
+    if (question.type === "enter") {
+      if (question.session < session) throw new WayfareError(TAKEN_OVER.code, TAKEN_OVER.message);
+      if (character && character.zone !== this.zone.unit) throw notHere();
+      if (character?.state === "arriving") await this.collect();
+    }
+    return this.commit({ ...question, character });
+  }
+
+  private async reserve(question: Question<"reserve">): Promise<unknown> {
+    const inbox = await this.surroundings.store.readInbox(this.zone.unit);
+    await this.commit({ type: "inbox", ...inbox });
+    if (inbox.reservations.includes(question.reservation)) return this.commit(question);
+    throw new WayfareError("unavailable", "The reservation has ended.");
+  }
+}

@@ -1,0 +1,250 @@
+import { encodeData } from "../../base/plain-data.ts";
+import { ZoneInspector } from "../addons/inspector/zone-inspector.ts";
+import { Recorder } from "../addons/recording/recorder.ts";
+import { type FrameBatch, type Question, type ResetResult, subjects, type UnitMessage } from "../cluster/messages.ts";
+import { Asker, isRefusal } from "../cluster/requests.ts";
+import type { RunEvent } from "../cluster/run.ts";
+import { bootUnits, requireMap, zoneNameOf } from "../game/units.ts";
+import { repeat } from "../platform/clock.ts";
+import { failureOf } from "../platform/log.ts";
+import type { Surroundings } from "../platform/platform.ts";
+import type { Lease } from "../store/store.ts";
+import { runErrand } from "./errand-runner.ts";
+import { HostedZone } from "./hosted-zone.ts";
+import { Pace } from "./load-shedder.ts";
+import type { Grounds } from "./map-cache.ts";
+import { startTickLoop } from "./tick-loop.ts";
+import { UnitRun } from "./unit-run.ts";
+import type { ZoneCommand } from "./zone-commands.ts";
+import { ZoneDesk } from "./zone-desk.ts";
+import { ID_BLOCK, readStart } from "./zone-start.ts";
+import { ZoneWriter } from "./zone-writer.ts";
+
+const DEFAULT_UNLOAD_MS = 600_000;
+const CHORES_MS = 1000;
+/** A welcome holds all that is in view. If a thousand players came back in one tick, the zone would seem to hang. */
+const ENTRIES_PER_TICK = 8;
+
+interface Queued {
+  command: ZoneCommand;
+  resolve?(answer: unknown): void;
+  reject?(refusal: unknown): void;
+}
+
+/** Runs a hosted zone in real or simulated time: feeds it commands, ticks it, stores it and sends its frames. */
+export class ZoneRun extends UnitRun {
+  private readonly grounds: Grounds;
+  private readonly asker: Asker;
+  // These five exist once it has started.
+  private hosted!: HostedZone;
+  private writer!: ZoneWriter;
+  private desk!: ZoneDesk;
+  private pace!: Pace;
+  private inspector!: ZoneInspector;
+  private recorder: Recorder | undefined;
+  private queue: Queued[] = [];
+  private tally = { ticksMs: [] as number[], commands: 0, droppedTicks: 0 };
+  private stopTicking = (): void => {};
+  private neededAtMs = 0;
+  private resetAtMs = Infinity;
+  private fetchingIds = false;
+  /** Spent since the last tick on gathering changes for the store, which counts as part of the next. */
+  private writingMs = 0;
+
+  constructor(lease: Lease, surroundings: Surroundings, grounds: Grounds, onEvent: (event: RunEvent) => void) {
+    super(lease, surroundings, onEvent);
+    this.grounds = grounds;
+    this.asker = new Asker(`${lease.unit}@${lease.epoch}`, this.surroundings);
+    this.stops.push(
+      () => this.asker.close(),
+      () => this.stopTicking(),
+      () => this.recorder?.end(),
+    );
+  }
+
+  protected async start(): Promise<void> {
+    const { lease, surroundings } = this;
+    const { world, clock, log, tape } = surroundings;
+    const { map } = zoneNameOf(lease.unit);
+    const { instanced } = requireMap(world, map).definition;
+    const start = await this.patiently(() => readStart(lease, surroundings));
+    if (this.ended) return;
+    const progress = (share: number): void => this.emit({ type: "loading", share });
+    progress(0);
+    const loan = this.grounds.borrow(map, start.notes.generator?.game ?? 0, progress);
+    this.stops.push(loan.giveBack);
+    const ground = await loan.ground;
+    if (this.ended) return;
+    if (tape?.unit === lease.unit) this.recorder = new Recorder(tape, clock.nowMs(), log);
+    this.hosted = new HostedZone(world, ground, this.recorder?.begin(start) ?? start, log);
+    this.recorder?.watch(this.hosted.zone);
+    this.inspector = new ZoneInspector(this.hosted.zone);
+    this.stops.push(() => this.hosted.zone.close());
+    this.writer = new ZoneWriter(this.hosted, this.committer, surroundings, () => this.end({ how: "interrupted" }));
+    const apply = (command: ZoneCommand): Promise<unknown> =>
+      new Promise((resolve, reject) => this.queue.push({ command, resolve, reject }));
+    const running = { unit: lease.unit, ground, inspector: this.inspector, apply, stored: () => this.writer.stored() };
+    this.desk = new ZoneDesk({ ...running, reset: (command) => this.reset(command, "idle") }, surroundings);
+    if (!start.stored.header) await this.writer.flush();
+    this.resetAtMs = start.notes.createdAtMs + (instanced?.resetAfterMs ?? Infinity);
+    if (start.stored.header && clock.nowMs() >= this.resetAtMs)
+      await this.patiently(() => this.reset(undefined, "interrupted"));
+    if (this.state === "starting") this.run();
+  }
+
+  protected answer(question: Question): Promise<unknown> {
+    if (question.type !== "describe") this.neededAtMs = this.surroundings.clock.nowMs();
+    return this.desk.answer(question);
+  }
+
+  protected override hear(message: UnitMessage): void {
+    if (message.type === "request") super.hear(message);
+    else if (this.state !== "running") return;
+    else if (message.type === "gateway") this.queue.push({ command: message });
+    else void this.desk.collect();
+  }
+
+  protected async save(): Promise<void> {
+    this.stopTicking();
+    this.recorder?.end();
+    this.applyCommands();
+    await this.writer.flush();
+    this.hosted.players.sendAway();
+    this.sendFrames();
+  }
+
+  private run(): void {
+    const { clock, log } = this.surroundings;
+    const intervalMs = 1000 / this.hosted.zone.tickRate;
+    const onOverload = (ticks: number): void => {
+      this.tally.droppedTicks += ticks;
+      log.warn("The zone fell behind, and dropped some ticks.");
+    };
+    this.pace = new Pace(intervalMs, log);
+    this.neededAtMs = clock.nowMs();
+    this.stopTicking = startTickLoop({ clock, intervalMs, tick: (lateMs) => this.tick(lateMs), onOverload });
+    this.stops.push(repeat(clock, CHORES_MS, () => this.state === "running" && this.doChores()));
+    void this.desk.collect();
+    this.ready();
+  }
+
+  /** What the game's callbacks throw never gets here, so whatever does has left the zone in an unknown state. */
+  private tick(lateMs: number): void {
+    const { clock } = this.surroundings;
+    const startMs = clock.nowMs();
+    try {
+      this.applyCommands();
+      this.hosted.zone.step();
+      const sentFrames = this.sendFrames();
+      this.startErrands();
+      // After the promises of this tick's commands have settled, so that their answers wait for this very commit.
+      clock.after(0, () => this.write(sentFrames));
+    } catch (error) {
+      this.recorder?.fail(error);
+      this.fail(error);
+      return;
+    }
+    const tookMs = clock.nowMs() - startMs + this.writingMs;
+    this.writingMs = 0;
+    this.tally.ticksMs.push(tookMs);
+    this.inspector.noteTick(tookMs);
+    this.recorder?.afterTick(tookMs);
+    if (this.pace.note(tookMs, lateMs)) this.queue.push({ command: { type: "shed", level: this.pace.level } });
+    this.hosted.meanTickMs = this.pace.meanMs;
+  }
+
+  private write(afterFrames: boolean): void {
+    const { clock } = this.surroundings;
+    const startMs = clock.nowMs();
+    try {
+      if (this.state === "running") this.writer.write(afterFrames);
+      this.writingMs += clock.nowMs() - startMs;
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private applyCommands(): void {
+    this.tally.commands = Math.max(this.tally.commands, this.queue.length);
+    const later = new Set(this.queue.filter(({ command }) => command.type === "enter").slice(ENTRIES_PER_TICK));
+    const queue = this.queue.filter((queued) => !later.has(queued));
+    this.queue = [...later];
+    const recorded = this.recorder?.beforeTick(queue.map(({ command }) => command));
+    for (const [i, { command, resolve, reject }] of queue.entries()) {
+      try {
+        const answer = this.hosted.apply(recorded?.[i] ?? command);
+        resolve?.(answer);
+      } catch (error) {
+        if (!reject) throw error;
+        reject(error);
+      }
+    }
+  }
+
+  /** Returns whether there were any, and not only notices. */
+  private sendFrames(): boolean {
+    const batches = this.hosted.players.takeBatches();
+    for (const [gateway, batch] of batches)
+      this.surroundings.bus.publish(subjects.frames(gateway), { ...this.lease, ...batch } satisfies FrameBatch);
+    return batches.some(([, { bits }]) => bits.length > 0);
+  }
+
+  private startErrands(): void {
+    for (const { ticket, errand } of this.hosted.errands.takeFresh()) {
+      runErrand(errand, this.surroundings, this.asker, this.writer).then(
+        (value) => this.queue.push({ command: { type: "errand-done", ticket, value } }),
+        (error: unknown) => {
+          const failure = { ...failureOf(error), ...(isRefusal(error) ? {} : { code: "unavailable" }) };
+          this.queue.push({ command: { type: "errand-done", ticket, failure } });
+        },
+      );
+    }
+  }
+
+  private doChores(): void {
+    const { clock, world, log } = this.surroundings;
+    const { hosted, lease } = this;
+    const nowMs = clock.nowMs();
+    this.report();
+    if (hosted.expectsCarrier) void this.desk.collect();
+    if (hosted.zone.simulation.ids.left < ID_BLOCK / 2 && !this.fetchingIds) void this.fetchIds();
+    if (!hosted.empty || this.answerer.busy) this.neededAtMs = nowMs;
+    const { unloadAfterMs = DEFAULT_UNLOAD_MS } = requireMap(world, zoneNameOf(lease.unit).map).definition;
+    const idleMs = nowMs - this.neededAtMs;
+    if (idleMs > Math.max(unloadAfterMs, CHORES_MS) && !bootUnits(world).includes(lease.unit))
+      this.finish({ how: "idle" });
+    else if (nowMs >= this.resetAtMs && idleMs > CHORES_MS)
+      this.reset(undefined, "idle").catch((error: unknown) => log.failure("a reset", error));
+  }
+
+  private report(): void {
+    const { hosted, tally, committer } = this;
+    this.tally = { ticksMs: [], commands: 0, droppedTicks: 0 };
+    const busy = tally.ticksMs.reduce((sum, ms) => sum + ms, 0) / CHORES_MS;
+    const state = { stats: hosted.zone.stats, players: hosted.players.byAccount.size, shedLevel: this.pace.level };
+    const store = { storeLagMs: committer.lagMs, storeFault: committer.fault };
+    this.emit({ type: "report", report: { ...tally, busy, ...state, ...store } });
+  }
+
+  private async fetchIds(): Promise<void> {
+    this.fetchingIds = true;
+    const block = await this.patiently(() => this.surroundings.store.takeIds(ID_BLOCK));
+    this.queue.push({ command: { type: "ids", block } });
+    this.fetchingIds = false;
+  }
+
+  /** Wipes the instance and ends this run. The next, which follows at once only if "interrupted", creates it anew. */
+  private async reset(command: string | undefined, how: "idle" | "interrupted"): Promise<ResetResult> {
+    const { map, instance = "" } = zoneNameOf(this.lease.unit);
+    if ((await this.surroundings.store.lockoutsTo(map, instance)).length > 0) return "locked";
+    if (this.state === "stopping" || this.ended) return this.leaveToSuccessor();
+    if (this.hosted.occupied) return "occupied";
+    this.state = "stopping";
+    this.stopTicking();
+    await this.writer.flush();
+    const commands = command === undefined ? [] : [{ id: command, result: encodeData("reset") }];
+    const wiped = await this.committer.commit({ wipe: true, commands });
+    this.end({ how: wiped ? how : "interrupted" });
+    return wiped ? "reset" : this.leaveToSuccessor();
+  }
+}

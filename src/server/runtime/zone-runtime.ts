@@ -1,0 +1,23 @@
+import type { Zone } from "../../zone/api/zone.ts";
+import type { ZoneName } from "../game/units.ts";
+import type { Ground, MapDefinition, WorldDefinition } from "../game/world.ts";
+import type { Log } from "../platform/log.ts";
+import type { Unit } from "../store/store.ts";
+import type { Errands } from "./errands.ts";
+import type { Ledger } from "./ledger.ts";
+
+/** What the parts of one hosted zone share. */
+export interface Premises {
+  world: WorldDefinition;
+  unit: Unit;
+  name: ZoneName;
+  map: MapDefinition;
+  /** With the zone's own terrain. */
+  ground: Ground;
+  zone: Zone;
+  ledger: Ledger;
+  errands: Errands;
+  log: Log;
+  /** Has the zone's notes written with the next commit. */
+  touchNotes(): void;
+}

@@ -1,0 +1,32 @@
+import { decodeData } from "../../base/plain-data.ts";
+import { GENERATOR_VERSION } from "../../worldgen/generate-world.ts";
+import { requireMap, zoneNameOf } from "../game/units.ts";
+import type { Surroundings } from "../platform/platform.ts";
+import type { Lease } from "../store/store.ts";
+import { notesKeyOf } from "./hosted-zone.ts";
+import type { ZoneNotes, ZoneStart } from "./zone-commands.ts";
+import { openEnvelope } from "./zone-writer.ts";
+
+/** A run takes so many ids, and as many again whenever half are used. What is left at its end is never given. */
+export const ID_BLOCK = 2 ** 21;
+
+/** Reads all that a run of a zone begins with. */
+export async function readStart(
+  { unit, epoch }: Lease,
+  { store, clock, world, log }: Surroundings,
+): Promise<ZoneStart> {
+  const { generated } = requireMap(world, zoneNameOf(unit).map).definition;
+  const [stored, noted, ids] = await Promise.all([
+    store.loadZone(unit),
+    store.readState(notesKeyOf(unit)),
+    store.takeIds(ID_BLOCK),
+  ]);
+  const envelope = stored.header && openEnvelope(stored.header);
+  const generator = generated && { game: generated.version, wayfare: GENERATOR_VERSION };
+  const fresh: ZoneNotes = { createdAtMs: clock.nowMs(), generator, characters: [], holds: [] };
+  const notes = envelope && noted ? (decodeData(noted) as ZoneNotes) : fresh;
+  if (notes.generator && notes.generator.wayfare !== GENERATOR_VERSION)
+    log.warn("The map was first made with another version of generateWorld, so its ground may have changed.");
+  const awayMs = envelope ? Math.max(0, clock.nowMs() - envelope.savedAtMs) : 0;
+  return { unit, epoch, stored: { ...stored, header: envelope?.zone }, notes, ids, awayMs };
+}

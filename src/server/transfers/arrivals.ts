@@ -1,0 +1,88 @@
+import { decodeData } from "../../base/plain-data.ts";
+import type { Point } from "../../base/point.ts";
+import type { Site } from "../../zone/carriers/carriers.ts";
+import { admitAll } from "../../zone/carriers/relocation.ts";
+import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
+import type { MoveRefusal, Question } from "../cluster/messages.ts";
+import { hasCode } from "../cluster/requests.ts";
+import type { Characters } from "../players/characters.ts";
+import type { Hold } from "../runtime/zone-commands.ts";
+import type { Premises } from "../runtime/zone-runtime.ts";
+import type { Inbox, Parcel, RestingPlace } from "../store/store.ts";
+import { pointOf } from "./places.ts";
+
+/** What a parcel holds. Its records and places are those of the destination already. */
+export interface Contents {
+  records: EntityRecord[];
+  /** Which of the records are characters. */
+  characters: number[];
+  /** Those who logged out inside a carrier. */
+  resting: RestingPlace[];
+  /** For one entity alone, the place that it was promised. */
+  at?: Point;
+}
+
+export function landingOf(premises: Premises, { kind, to }: Question<"welcome">): Point | MoveRefusal {
+  const { bodies } = premises.zone.simulation;
+  try {
+    const { x, y, z } = bodies.standingPlace(bodies.kindNamed(kind), "to", pointOf(premises, to));
+    return { x, y, z };
+  } catch (error) {
+    const refusal = (["out-of-bounds", "no-room"] as const).find((code) => hasCode(error, code));
+    if (refusal) return refusal;
+    throw error;
+  }
+}
+
+/** Keeps room for carriers that are announced, and unpacks the parcels that come. */
+export class Arrivals {
+  /** By carrier. */
+  readonly holds = new Map<number, Hold>();
+  private readonly premises: Premises;
+  private readonly characters: Characters;
+
+  constructor(premises: Premises, characters: Characters, holds: readonly Hold[]) {
+    this.premises = premises;
+    this.characters = characters;
+    for (const hold of holds) this.hold(hold);
+  }
+
+  reserve({ reservation, carrier, width, height, to }: Question<"reserve">): Site | MoveRefusal {
+    return this.hold({ reservation, carrier, width, height, at: pointOf(this.premises, to) });
+  }
+
+  receive({ parcels, reservations }: Inbox): void {
+    const { zone, log, touchNotes } = this.premises;
+    // One that fails stays in the store, and is tried again.
+    for (const parcel of parcels) log.guard("an arrival", () => this.unpack(parcel));
+    for (const { carrier, reservation } of this.holds.values()) {
+      if (reservations.includes(reservation)) continue;
+      zone.simulation.carriers.release(carrier);
+      this.holds.delete(carrier);
+      touchNotes();
+    }
+  }
+
+  private hold(hold: Hold): Site | MoveRefusal {
+    const site = this.premises.zone.simulation.carriers.reserve(hold.carrier, hold, hold.at);
+    if (typeof site === "string") return site;
+    this.holds.set(hold.carrier, hold);
+    this.premises.touchNotes();
+    return site;
+  }
+
+  private unpack({ id, contents }: Parcel): void {
+    const { zone, ledger } = this.premises;
+    const { records, characters, resting, at } = decodeData(contents) as Contents;
+    for (const { kind } of records) zone.simulation.bodies.kindNamed(kind);
+    // The sender has let go, so where the promised place has been built over since, it comes in all the same.
+    const hasRoom =
+      at && typeof landingOf(this.premises, { type: "welcome", kind: records[0].kind, to: at }) !== "string";
+    if (hasRoom) zone.admit(records[0], { at });
+    else admitAll(zone.simulation, records);
+    for (const record of records) if (record.transient) ledger.drop(record.id);
+    for (const character of characters) this.characters.expect(character);
+    for (const place of resting) this.characters.rest(place);
+    ledger.add("takenParcels", id);
+  }
+}

@@ -1,0 +1,255 @@
+import { show, WayfareError } from "../../base/errors.ts";
+import { encodeData } from "../../base/plain-data.ts";
+import type { Point } from "../../base/point.ts";
+import { requireText } from "../../base/validation.ts";
+import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
+import type { Entity } from "../../zone/api/entity.ts";
+import type { CarrierRecord, Site } from "../../zone/carriers/carriers.ts";
+import { packCarrier, relocateWithin, type Shift } from "../../zone/carriers/relocation.ts";
+import type { Destination, MoveResult } from "../../zone/outside.ts";
+import { type EntityRecord, portableRecordOf } from "../../zone/persistence/entity-record.ts";
+import type { MoveRefusal, Question } from "../cluster/messages.ts";
+import { requireMap, type ZoneName, zoneUnit } from "../game/units.ts";
+import type { Instancing } from "../game/world.ts";
+import { type Failure, failureOf } from "../platform/log.ts";
+import type { Characters } from "../players/characters.ts";
+import type { Players } from "../players/players.ts";
+import type { Admission } from "../runtime/zone-commands.ts";
+import type { Premises } from "../runtime/zone-runtime.ts";
+import type { RestingPlace, Unit } from "../store/store.ts";
+import { type Contents, landingOf } from "./arrivals.ts";
+import { pointOf } from "./places.ts";
+
+type Target = Destination & { map: string };
+type Finish = (outcome: (MoveResult & { moved: false })["reason"] | "moved") => void;
+
+function shifted({ id, x, y, z }: RestingPlace, { by }: Shift): RestingPlace {
+  return { id, x: x + by.x, y: y + by.y, z: z + by.z };
+}
+
+/**
+ * Sends entities and carriers to other zones. The destination is asked first, which starts it. Then, within one tick,
+ * all that goes is taken out and packed, and one commit both stores the parcel and ends this zone's claim on it.
+ */
+export class Departures {
+  private readonly premises: Premises;
+  private readonly characters: Characters;
+  private readonly players: Players;
+  private readonly underWay = new Set<Entity>();
+
+  constructor(premises: Premises, characters: Characters, players: Players) {
+    this.premises = premises;
+    this.characters = characters;
+    this.players = players;
+  }
+
+  hasPlaceFor(slot: number, to: Target): boolean {
+    const { world, zone } = this.premises;
+    const { instanced } = requireMap(world, to.map).definition;
+    return !instanced || this.instanceFor(zone.simulation.bodies.handleOf(slot), to, instanced) !== undefined;
+  }
+
+  transfer(slot: number, to: Target): Promise<MoveResult> {
+    const { zone, errands, unit } = this.premises;
+    const entity = zone.simulation.bodies.handleOf(slot);
+    const name = this.zoneFor(entity, to);
+    return this.move(entity, (finish) => {
+      const go = (admission: Admission, failure?: Failure): void => {
+        if (failure || entity.removed) finish(this.excuse(failure));
+        else if (typeof admission === "string") finish(admission);
+        else if (admission.unit === unit) this.jump(entity, admission.at, finish);
+        else this.send(entity, admission, finish);
+      };
+      const question = { type: "welcome", kind: entity.kind, to } as const;
+      if (zoneUnit(name) === unit) go(...this.admitHere(question));
+      else
+        errands.send(
+          { type: "knock", to: name, chosen: to.instance !== undefined, account: entity.owner, question },
+          go,
+        );
+    });
+  }
+
+  relocate(slot: number, to: Target): Promise<MoveResult> {
+    const { zone, errands, unit } = this.premises;
+    const carrier = zone.simulation.bodies.handleOf(slot);
+    const name = this.zoneFor(carrier, to);
+    if (zoneUnit(name) === unit) {
+      const at = pointOf(this.premises, to);
+      return this.move(carrier, (finish) => this.shiftWithin(slot, at, finish));
+    }
+    return this.move(carrier, (finish) => {
+      const go = (found: ZoneName | "locked-out", failure?: Failure): void => {
+        if (failure || carrier.removed) finish(this.excuse(failure));
+        else if (found === "locked-out") finish(found);
+        else this.reserveFor(slot, found, to, finish);
+      };
+      if (name.instance === undefined) go(name);
+      else
+        errands.send(
+          { type: "find-instance", to: name, chosen: to.instance !== undefined, account: carrier.owner },
+          go,
+        );
+    });
+  }
+
+  private reserveFor(slot: number, name: ZoneName, to: Target, finish: Finish): void {
+    const { zone, errands, ledger } = this.premises;
+    const carrier = zone.simulation.bodies.handleOf(slot);
+    const { width, height } = (zone.simulation.carriers.bySlot.get(slot) as CarrierRecord).area;
+    const parcel = { id: errands.newId(), to: zoneUnit(name) };
+    const question = { type: "reserve", reservation: parcel.id, carrier: carrier.id, width, height, to } as const;
+    const refuse: Finish = (reason) => {
+      ledger.add("cancelledReservations", parcel.id);
+      finish(reason);
+    };
+    const go = (site: Site | MoveRefusal, failure: Failure | undefined): void => {
+      if (failure || carrier.removed) refuse(this.excuse(failure));
+      else if (typeof site === "string") refuse(site);
+      else this.bindRiders(slot, name, new Set(), refuse, () => this.sendCarrier(slot, site, to.map, parcel, finish));
+    };
+    ledger.add("reservations", parcel);
+    this.whenStored(() => errands.send({ type: "ask", unit: parcel.to, question }, go));
+  }
+
+  /** Binds the owners of all aboard to the instance, and then those who have boarded meanwhile. */
+  private bindRiders(
+    slot: number,
+    name: ZoneName,
+    bound: Set<string | number>,
+    refuse: Finish,
+    then: () => void,
+  ): void {
+    const { map, instance } = name;
+    const { zone, errands } = this.premises;
+    const { carriers, bodies, population } = zone.simulation;
+    const carrier = bodies.handleOf(slot);
+    const owners = new Set([slot, ...carriers.aboard(slot)].flatMap((rider) => population.table.owner[rider] ?? []));
+    const resting = this.characters.restingIn((carriers.bySlot.get(slot) as CarrierRecord).area);
+    const accounts = [...owners].filter((account) => !bound.has(account));
+    const sleepers = resting.map(({ id }) => id).filter((id) => !bound.has(id));
+    if (instance === undefined || accounts.length + sleepers.length === 0) {
+      then();
+      return;
+    }
+    errands.send<boolean>({ type: "bind", to: { map, instance }, accounts, sleepers }, (admitted, failure) => {
+      if (failure || carrier.removed) refuse(this.excuse(failure));
+      else if (!admitted) refuse("locked-out");
+      else this.bindRiders(slot, name, new Set([...bound, ...accounts, ...sleepers]), refuse, then);
+    });
+  }
+
+  /** Answers as another zone would. */
+  private admitHere(question: Question<"welcome">): [Admission, Failure?] {
+    try {
+      const at = landingOf(this.premises, question);
+      return [typeof at === "string" ? at : { unit: this.premises.unit, at }];
+    } catch (error) {
+      return ["no-room", failureOf(error)];
+    }
+  }
+
+  private instanceFor(entity: Entity, { map, instance }: Target, instanced: Instancing): string | undefined {
+    const { name } = this.premises;
+    return instance ?? (map === name.map ? name.instance : (instanced.of?.(entity) ?? entity.owner));
+  }
+
+  private zoneFor(entity: Entity, { map, instance }: Target): ZoneName {
+    const { instanced } = requireMap(this.premises.world, map).definition;
+    if (!instanced && instance === undefined) return { map };
+    const chosen = instanced && this.instanceFor(entity, { map, instance }, instanced);
+    if (chosen !== undefined) return { map, instance: requireText("An instance's name", chosen, MAX_NAME_LENGTH) };
+    const mend = instanced ? "is instanced. Name an instance for an entity without an owner" : "has no instances";
+    throw new WayfareError("invalid-argument", `The map ${show(map)} ${mend}.`);
+  }
+
+  private move(entity: Entity, begin: (finish: Finish) => void): Promise<MoveResult> {
+    if (this.underWay.has(entity)) return Promise.resolve({ moved: false, reason: "busy" });
+    this.underWay.add(entity);
+    return new Promise<MoveResult>((resolve) => {
+      begin((outcome) => {
+        this.underWay.delete(entity);
+        resolve(outcome === "moved" ? { moved: true } : { moved: false, reason: outcome });
+      });
+    }).catch((error: unknown) => {
+      this.underWay.delete(entity);
+      throw error;
+    });
+  }
+
+  /** Without a failure, it is the entity that has gone in the meantime. */
+  private excuse(failure: Failure | undefined): "unavailable" | "busy" {
+    if (failure) this.premises.log.warn(`A move to another map failed. ${failure.message}`);
+    return failure ? "unavailable" : "busy";
+  }
+
+  private whenStored(then: () => void): void {
+    this.premises.errands.send({ type: "save", all: false }, then);
+  }
+
+  private jump(entity: Entity, at: Point, finish: Finish): void {
+    entity.teleport(at);
+    this.premises.errands.send({ type: "save", all: true }, () => finish("moved"));
+  }
+
+  private shiftWithin(slot: number, at: Point, finish: Finish): void {
+    const { simulation } = this.premises.zone;
+    const { area } = simulation.carriers.bySlot.get(slot) as CarrierRecord;
+    const site = simulation.carriers.siteFor(area, at, simulation.population.table.id[slot]);
+    if (typeof site === "string") {
+      finish(site);
+      return;
+    }
+    const shift = relocateWithin(simulation, slot, site);
+    for (const place of this.characters.takeResting(shift.from)) this.characters.rest(shifted(place, shift));
+    this.whenStored(() => finish("moved"));
+  }
+
+  private send(entity: Entity, { unit, at }: { unit: Unit; at: Point }, finish: Finish): void {
+    const slot = this.premises.zone.simulation.population.table.slotOf(entity.id);
+    this.dispatch([slot], { id: this.premises.errands.newId(), to: unit }, finish, () => ({
+      records: [{ ...entity.withdraw(), z: 0, ...at }],
+      resting: [],
+      at,
+    }));
+  }
+
+  private sendCarrier(slot: number, site: Site, map: string, parcel: { id: string; to: Unit }, finish: Finish): void {
+    const { simulation } = this.premises.zone;
+    this.dispatch([slot, ...simulation.carriers.aboard(slot)], parcel, finish, () => {
+      const { records, shift } = packCarrier(simulation, slot, site, map);
+      return { records, resting: this.characters.takeResting(shift.from).map((place) => shifted(place, shift)) };
+    });
+  }
+
+  private dispatch(
+    slots: number[],
+    parcel: { id: string; to: Unit },
+    finish: Finish,
+    pack: () => { records: EntityRecord[]; resting: RestingPlace[]; at?: Point },
+  ): void {
+    const { zone, ledger, log } = this.premises;
+    const { simulation } = zone;
+    const travellers = slots.map((slot) => simulation.bodies.handleOf(slot));
+    const characters = travellers.filter((entity) => this.characters.is(entity));
+    const followers: (() => void)[] = [];
+    try {
+      // Data that cannot be stored must be found before anyone is seen off.
+      for (const slot of slots) portableRecordOf(simulation, slot);
+      for (const { owner } of characters) followers.push(this.players.seeOff(owner as string));
+      const contents: Contents = { ...pack(), characters: characters.map(({ id }) => id) };
+      for (const { owner } of characters) this.characters.forget(owner as string);
+      for (const record of contents.records) ledger.keep(record);
+      const entities = [...contents.records, ...contents.resting].map(({ id }) => id);
+      ledger.add("parcels", { ...parcel, entities, contents: encodeData(contents) });
+      this.whenStored(() => finish("moved"));
+    } catch (error) {
+      log.failure("a move to another map", error);
+      ledger.add("cancelledReservations", parcel.id);
+      finish("unavailable");
+    }
+    this.whenStored(() => {
+      for (const follow of followers) follow();
+    });
+  }
+}

@@ -1,0 +1,69 @@
+import { grown } from "../../base/columns.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
+import { CHUNK_SIZE } from "../../terrain/chunk.ts";
+import { ASLEEP, DEAD } from "../entities/entity-table.ts";
+import type { Sense, Vicinity } from "../entities/vicinity.ts";
+import type { Scene } from "../orders/order-handler.ts";
+
+/** How long a creature with no enemy in its cover stays at ease, in case the game's rule has changed its answer. */
+const AT_EASE_MS = 3000;
+
+/** The sense by which creatures notice enemies. One with nobody hostile in its cover does not search for any. */
+export class Enemies implements Sense {
+  readonly reach: number;
+  private readonly scene: Scene;
+  /** Metres by kind; 0 for those that notice nothing. */
+  private readonly noticeRadii: readonly number[];
+  private readonly isHostile: (slot: number, other: number) => boolean;
+  private atEaseUntil = new Float64Array(0);
+
+  constructor(scene: Scene, noticeRadii: readonly number[], isHostile?: (slot: number, other: number) => boolean) {
+    const { table } = scene.population;
+    this.scene = scene;
+    this.noticeRadii = noticeRadii;
+    this.isHostile =
+      isHostile ?? ((slot, other) => (table.owner[slot] === undefined) !== (table.owner[other] === undefined));
+    this.reach = Math.ceil(Math.max(0, ...noticeRadii) / CHUNK_SIZE);
+  }
+
+  concerns(slot: number): boolean {
+    return this.noticeRadii[this.scene.population.table.kind[slot]] > 0;
+  }
+
+  onNear(slot: number): void {
+    if (slot < this.atEaseUntil.length) this.atEaseUntil[slot] = 0;
+  }
+
+  /** Alerts those whose cover an entity has come into. */
+  onArrival(slot: number, vicinity: Vicinity): void {
+    const { population, clock } = this.scene;
+    if (this.reach === 0) return;
+    for (const watcher of vicinity.covering(this, { x: population.chunkXOf(slot), y: population.chunkYOf(slot) })) {
+      const atEase = this.atEaseUntil[watcher] > clock.tick && !population.table.has(watcher, ASLEEP);
+      if (atEase && this.isEnemy(watcher, slot)) this.atEaseUntil[watcher] = 0;
+    }
+  }
+
+  /** The nearest living enemy that the slot notices, or `NO_SLOT`. */
+  nearestTo(slot: number): number {
+    const { population, clock } = this.scene;
+    if (!this.concerns(slot) || this.atEaseUntil[slot] > clock.tick) return NO_SLOT;
+    const radius = this.noticeRadii[population.table.kind[slot]];
+    const covered = population.aroundChunk(population.chunkXOf(slot), population.chunkYOf(slot), this.reach);
+    const enemies = covered.filter((other) => this.isEnemy(slot, other));
+    if (enemies.length === 0) this.restUntil(slot, clock.after(AT_EASE_MS));
+    population.settle(slot);
+    const [x, y] = [population.table.x[slot], population.table.y[slot]];
+    const noticed = enemies.filter((other) => population.distanceTo(other, x, y) <= radius);
+    return population.byDistance(noticed, x, y)[0] ?? NO_SLOT;
+  }
+
+  private restUntil(slot: number, tick: number): void {
+    if (slot >= this.atEaseUntil.length) this.atEaseUntil = grown(this.atEaseUntil, slot);
+    this.atEaseUntil[slot] = tick;
+  }
+
+  private isEnemy(slot: number, other: number): boolean {
+    return other !== slot && !this.scene.population.table.has(other, DEAD) && this.isHostile(slot, other);
+  }
+}

@@ -1,0 +1,212 @@
+import { heading } from "../../base/angles.ts";
+import { grown } from "../../base/columns.ts";
+import { distance, distanceToSegment, length } from "../../base/point.ts";
+import { SlotSet } from "../../base/slot-set.ts";
+import { Avoidance } from "../../motion/avoidance.ts";
+import { isWalled } from "../../motion/safe-ground.ts";
+import type { Trail } from "../entities/entity-table.ts";
+import { openDoorsUnder } from "../movement/doors.ts";
+import { lengthAhead } from "../movement/trails.ts";
+import type { Scene } from "../orders/order-handler.ts";
+import { Bystanders } from "./bystanders.ts";
+import { type Headway, MOVING_PATIENCE, STANDING_PATIENCE } from "./headway.ts";
+import type { Legs } from "./legs.ts";
+import type { Solids } from "./solids.ts";
+import { canCutCorner, isInView, isNearCorner, rejoined } from "./straying.ts";
+
+/** Between two checks that a strayed body can still walk its trail and is getting on. */
+const CHECK_INTERVAL_MS = 250;
+/** Seconds without headway after which a body settles for the edge of a crowd that stands on its goal. */
+const SETTLING_PATIENCE = 0.45;
+/** Seconds without headway after which a body within its own width of its goal makes do. */
+const CRUSH_PATIENCE = 1.5;
+/** Metres. */
+const ON_THE_SPOT = 1e-6;
+/** Metres along each axis from the start of a leap. In a crush nobody could reach the very point. */
+const TAKE_OFF_SLACK = 0.45;
+/** A body that moves at less than this share of its speed keeps its yaw. */
+const TURNING_PACE = 0.25;
+/** Of about 10 degrees. */
+const WOBBLE_COSINE = 0.985;
+
+/** Moves the solids that walk freely. One that nobody hinders walks its trail exactly, like any other body. */
+export class Crowd {
+  private readonly scene: Scene;
+  private readonly legs: Legs;
+  private readonly solids: Solids;
+  private readonly headway: Headway;
+  private readonly avoidance: Avoidance;
+  private readonly bystanders: Bystanders;
+  private readonly movers = new SlotSet();
+  private readonly checkTicks: number;
+  private aimX = new Float64Array(0);
+  private aimY = new Float64Array(0);
+  /** Metres of trail past the point aimed at. */
+  private beyond = new Float64Array(0);
+  private facingX = new Float64Array(0);
+  private facingY = new Float64Array(0);
+  private strides = new Float64Array(0);
+  /** 1 while a body is off the line of its trail, so that only sliding keeps it out of walls. */
+  private strayed = new Uint8Array(0);
+
+  constructor(scene: Scene, legs: Legs, solids: Solids, headway: Headway) {
+    this.scene = scene;
+    this.legs = legs;
+    this.solids = solids;
+    this.headway = headway;
+    this.avoidance = new Avoidance(1 / scene.clock.tickRate);
+    this.bystanders = new Bystanders(scene, solids, this.avoidance);
+    this.checkTicks = scene.clock.ticksIn(CHECK_INTERVAL_MS);
+  }
+
+  /** The body now heads for another point. */
+  aim(slot: number, trail: Trail): void {
+    if (slot >= this.aimX.length) {
+      this.aimX = grown(this.aimX, slot);
+      this.aimY = grown(this.aimY, slot);
+      this.beyond = grown(this.beyond, slot);
+      this.facingX = grown(this.facingX, slot);
+      this.facingY = grown(this.facingY, slot);
+      this.strides = grown(this.strides, slot);
+      this.strayed = grown(this.strayed, slot);
+    }
+    const { x, y } = this.scene.population.table;
+    const from = trail.points[trail.next - 1];
+    const to = trail.points[trail.next];
+    this.aimX[slot] = to.x;
+    this.aimY[slot] = to.y;
+    this.facingX[slot] = this.facingY[slot] = 0;
+    this.beyond[slot] = lengthAhead(to, trail);
+    this.strayed[slot] = distanceToSegment(x[slot], y[slot], from.x, from.y, to.x, to.y) > ON_THE_SPOT ? 1 : 0;
+  }
+
+  /** Enters a body that wants to walk `stride` metres in this tick. */
+  enlist(slot: number, stride: number): void {
+    const { population, clock } = this.scene;
+    const { table } = population;
+    const x = table.x[slot];
+    const y = table.y[slot];
+    let dx = this.aimX[slot] - x;
+    let dy = this.aimY[slot] - y;
+    const gap = length(dx, dy);
+    if (gap > stride) {
+      dx *= stride / gap;
+      dy *= stride / gap;
+    } else if (this.beyond[slot] > 0 && !this.strayed[slot]) {
+      // The rest of the stride goes round the corner.
+      const { points, next } = table.trail[slot] as Trail;
+      const share = Math.min(1, (stride - gap) / distance(points[next], points[next + 1]) || 0);
+      dx += (points[next + 1].x - points[next].x) * share;
+      dy += (points[next + 1].y - points[next].y) * share;
+    }
+    const rate = clock.tickRate;
+    this.strides[slot] = stride;
+    this.movers.add(slot);
+    this.avoidance.add(slot, population.kindOf(slot).footing, x, y, table.z[slot]);
+    this.avoidance.drive(slot, table.layer[slot], stride * rate, dx * rate, dy * rate, gap + this.beyond[slot]);
+  }
+
+  /** Moves all that were enlisted. */
+  step(): void {
+    const { movers, avoidance, checkTicks } = this;
+    const phase = (this.scene.clock.tick % checkTicks) | 0;
+    this.bystanders.addAround(movers);
+    avoidance.solve();
+    for (let i = 0; i < movers.size; i++) {
+      const slot = movers.members[i];
+      if (avoidance.bodies.hindered[slot]) this.strayed[slot] = 1;
+      if (this.strayed[slot]) this.stray(slot);
+      else this.legs.walk(slot, this.strides[slot]);
+      if (this.strayed[slot] && (phase + slot) % checkTicks === 0) this.check(slot);
+    }
+    movers.clear();
+  }
+
+  private stray(slot: number): void {
+    const { population } = this.scene;
+    const { bodies } = this.avoidance;
+    const { footing, mover } = population.kindOf(slot);
+    const dx = bodies.moveX[slot];
+    const dy = bodies.moveY[slot];
+    const x = bodies.x[slot] + dx;
+    const y = bodies.y[slot] + dy;
+    const layer = bodies.endLayer[slot];
+    if (footing.nodeOf(x) !== footing.nodeOf(bodies.x[slot]) || footing.nodeOf(y) !== footing.nodeOf(bodies.y[slot])) {
+      population.moveTo(slot, x, y, layer);
+      if (mover.opensDoors) openDoorsUnder(this.scene, slot, { x, y, layer });
+    } else if (dx !== 0 || dy !== 0) {
+      population.shift(slot, x, y);
+    }
+    this.turn(slot, dx, dy);
+    if (Math.abs(this.aimX[slot] - x) < TAKE_OFF_SLACK && Math.abs(this.aimY[slot] - y) < TAKE_OFF_SLACK)
+      this.closeIn(slot);
+  }
+
+  /** Lets a strayed body that is close to the point ahead reach it, or leap from where it is. */
+  private closeIn(slot: number): void {
+    const { table } = this.scene.population;
+    const trail = table.trail[slot] as Trail;
+    const to = trail.points[trail.next];
+    const onTheSpot = length(to.x - table.x[slot], to.y - table.y[slot]) < ON_THE_SPOT;
+    if (table.layer[slot] !== to.layer) {
+      if (onTheSpot) this.legs.quit(slot, "onTrailBroken");
+    } else if (onTheSpot) {
+      this.legs.walk(slot, 2 * ON_THE_SPOT);
+    } else if (trail.points[trail.next + 1]?.via) {
+      trail.next++;
+      this.legs.aim(slot, trail);
+    }
+  }
+
+  /** Slight wobbles are left out, which spares both the arctangent and those who watch. */
+  private turn(slot: number, dx: number, dy: number): void {
+    const metres = length(dx, dy);
+    if (metres < TURNING_PACE * this.strides[slot]) return;
+    if (dx * this.facingX[slot] + dy * this.facingY[slot] > WOBBLE_COSINE * metres) return;
+    this.facingX[slot] = dx / metres;
+    this.facingY[slot] = dy / metres;
+    this.scene.population.turn(slot, heading(dx, dy));
+  }
+
+  /** Most strayed bodies are in the open and getting on, which shows without a look at their trails. */
+  private check(slot: number): void {
+    const { population, clock } = this.scene;
+    const { bodies } = this.avoidance;
+    const waited = this.headway.note(slot, bodies.left[slot], bodies.speed[slot], clock.tick);
+    // In a crush nobody may ever reach the very end, and a crowd needs somebody to settle first.
+    if (waited >= CRUSH_PATIENCE && bodies.left[slot] < 2 * bodies.radius[slot] && population.table.trail[slot]) {
+      this.legs.quit(slot, "onTrailCrowded");
+      return;
+    }
+    const barred = waited >= SETTLING_PATIENCE && this.avoidance.isBesideStanding(slot);
+    const { x, y, layer } = population.table;
+    const walled = isWalled(population.kindOf(slot).footing, x[slot], y[slot], layer[slot]);
+    const toAim = length(this.aimX[slot] - x[slot], this.aimY[slot] - y[slot]);
+    const mayCut = this.beyond[slot] > 0 && (waited >= SETTLING_PATIENCE || isNearCorner(toAim, bodies.radius[slot]));
+    if (barred || walled || mayCut || waited >= MOVING_PATIENCE) this.review(slot, waited, barred, walled);
+  }
+
+  private review(slot: number, waited: number, barred: boolean, walled: boolean): void {
+    const { legs, solids } = this;
+    const { population } = this.scene;
+    const { table } = population;
+    const kind = population.kindOf(slot);
+    const trail = table.trail[slot];
+    if (!trail || trail.points[trail.next].via) return;
+    const to = trail.points[trail.next];
+    const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot], layer: table.layer[slot] };
+    const barredFor = barred ? this.headway.noteBarred(slot, this.checkTicks / this.scene.clock.tickRate) : 0;
+    if (barred && solids.settles(slot, here, trail, barredFor)) {
+      legs.quit(slot, "onTrailCrowded");
+    } else if (waited >= MOVING_PATIENCE || (barredFor >= STANDING_PATIENCE && solids.bars(slot, to))) {
+      legs.quit(slot, "onTrailBlocked");
+    } else if (canCutCorner(kind, here, trail, waited >= SETTLING_PATIENCE)) {
+      trail.next++;
+      legs.aim(slot, trail);
+    } else if (walled && !isInView(kind, here, to)) {
+      const back = rejoined(kind, here, trail);
+      if (back) legs.divert(slot, back);
+      else legs.quit(slot, "onTrailBroken");
+    }
+  }
+}

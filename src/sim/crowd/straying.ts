@@ -1,0 +1,62 @@
+// How a solid that has dodged off its trail finds its way along it again.
+import { clamp, distance } from "../../base/point.ts";
+import type { RoutePoint } from "../../nav/grid/route.ts";
+import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
+import type { Trail } from "../entities/entity-table.ts";
+import type { KindRules } from "../entities/kind.ts";
+import { pointBetween } from "../movement/trails.ts";
+
+/** Metres of a line that are checked at a time. */
+const VIEW = 6;
+/** Metres from a corner within which a body need not touch it, since a crowd cannot all do so. */
+const CORNER_SLACK = 1.5;
+/** Shares of the way back from the nearest point of a segment to its start. */
+const RETREATS = [0, 0.5, 1];
+
+/** Whether the start of the line can be walked, sliding round corners. The kind's sweep is left with the details. */
+export function isInView({ sweep }: KindRules, from: Spot, to: Spot, margin = 0, metres = VIEW): boolean {
+  const span = distance(from, to);
+  if (span <= metres) return sweep.along(from.x, from.y, from.layer, to.x, to.y, margin) === to.layer;
+  const x = from.x + ((to.x - from.x) * metres) / span;
+  const y = from.y + ((to.y - from.y) * metres) / span;
+  return sweep.along(from.x, from.y, from.layer, x, y, margin) !== NO_LAYER;
+}
+
+export function isNearCorner(metres: number, radius: number): boolean {
+  return metres < CORNER_SLACK + 2 * radius;
+}
+
+/** Whether the body can head for the point after the next. One that is `held` up may do so from anywhere. */
+export function canCutCorner(kind: KindRules, here: Spot, { points, next }: Trail, held: boolean): boolean {
+  if (next + 1 >= points.length || points[next + 1].via) return false;
+  const [corner, after] = [points[next], points[next + 1]];
+  if (!held && !isNearCorner(distance(here, corner), kind.mover.radius)) return false;
+  if (!isInView(kind, here, after, 0, distance(here, corner) + VIEW)) return false;
+  const { sweep, footing } = kind;
+  const { dearest, crossedOneWay } = sweep;
+  if (
+    !crossedOneWay &&
+    dearest <= footing.walk.costAt(footing.nodeOf(corner.x), footing.nodeOf(corner.y), corner.layer)
+  )
+    return true;
+  // A ledge or dear ground is all right where the trail has it too.
+  isInView(kind, corner, after);
+  return dearest <= sweep.dearest && crossedOneWay === sweep.crossedOneWay;
+}
+
+/** A trail that leads back onto the segment under way, if some part of that is in view. */
+export function rejoined(kind: KindRules, here: RoutePoint, trail: Trail): Trail | undefined {
+  const [from, to] = [trail.points[trail.next - 1], trail.points[trail.next]];
+  const span = distance(from, to);
+  const along = (here.x - from.x) * (to.x - from.x) + (here.y - from.y) * (to.y - from.y);
+  const nearest = span > 0 ? clamp(along / (span * span), 0, 1) : 0;
+  for (const retreat of RETREATS) {
+    const { x, y, z, layer } = pointBetween(kind, from, to, nearest * (1 - retreat));
+    const point = { x, y, z, layer };
+    if (distance(here, point) < VIEW && isInView(kind, here, point, kind.footing.margin) && !kind.sweep.crossedOneWay) {
+      return { ...trail, points: [here, point, ...trail.points.slice(trail.next)], next: 1 };
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,116 @@
+import { grown, setDense } from "../../base/columns.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
+import type { RoutePoint } from "../../nav/grid/route.ts";
+
+export const DEAD = 1;
+export const ASLEEP = 2;
+/** Travelling by timer: its position in the table is only as fresh as the last `settle`. */
+export const FAR = 4;
+export const PUSHED = 8;
+/** Between the two ends of a leap, so perhaps over ground that it cannot stand on. */
+export const LEAPING = 16;
+/** Last moved by the game's own physics, which may put it anywhere. */
+export const PLACED = 32;
+/** A connected player controls it. */
+export const DRIVEN = 64;
+
+/** The stretch of route that a body is walking. Replacing or extending it makes a new object. */
+export interface Trail {
+  readonly points: readonly RoutePoint[];
+  /** The point that the body is heading for. It comes from the one before. */
+  next: number;
+  /** Whether the way goes on beyond the last point, so that the order wants to hear when it runs short. */
+  continues: boolean;
+  /** The walk map's version when the whole trail was last known to be clear. */
+  version: number;
+}
+
+/** Every entity of a zone, a column for each field and a slot for each entity. Columns are replaced as they grow. */
+export class EntityTable {
+  /** 0 marks a free slot. */
+  id = new Float64Array(0);
+  kind = new Uint16Array(0);
+  flags = new Uint8Array(0);
+  x = new Float64Array(0);
+  y = new Float64Array(0);
+  z = new Float64Array(0);
+  layer = new Uint8Array(0);
+  yaw = new Float64Array(0);
+  /** Metres a second on ordinary ground. */
+  speed = new Float64Array(0);
+  /** The factor on `speed` of the surface underfoot. */
+  pace = new Float32Array(0);
+  /** Counts teleports and other jumps that must not be smoothed. It wraps round. */
+  snaps = new Uint8Array(0);
+  readonly owner: (string | undefined)[] = [];
+  readonly trail: (Trail | undefined)[] = [];
+  /** The game's own state, on the server only. */
+  readonly data: (Record<string, unknown> | undefined)[] = [];
+  /** The values of the kind's replicated fields that were ever set. */
+  readonly fields: (Record<string, unknown> | undefined)[] = [];
+  /** One past the highest slot ever used. */
+  end = 0;
+  private readonly slotsById = new Map<number, number>();
+  private readonly freeSlots: number[] = [];
+
+  get count(): number {
+    return this.slotsById.size;
+  }
+
+  slotOf(id: number): number {
+    return this.slotsById.get(id) ?? NO_SLOT;
+  }
+
+  /** The slots in use, oldest entity first. */
+  slots(): IterableIterator<number> {
+    return this.slotsById.values();
+  }
+
+  has(slot: number, flags: number): boolean {
+    return (this.flags[slot] & flags) !== 0;
+  }
+
+  setFlag(slot: number, flag: number, on: boolean): void {
+    this.flags[slot] = on ? this.flags[slot] | flag : this.flags[slot] & ~flag;
+  }
+
+  allocate(id: number, kind: number): number {
+    const slot = this.freeSlots.pop() ?? this.end++;
+    if (slot >= this.id.length) this.grow(slot);
+    this.slotsById.set(id, slot);
+    this.id[slot] = id;
+    this.kind[slot] = kind;
+    this.flags[slot] = this.yaw[slot] = this.snaps[slot] = 0;
+    this.pace[slot] = 1;
+    this.clearObjects(slot);
+    return slot;
+  }
+
+  release(slot: number): void {
+    this.slotsById.delete(this.id[slot]);
+    this.id[slot] = 0;
+    this.clearObjects(slot);
+    this.freeSlots.push(slot);
+  }
+
+  private clearObjects(slot: number): void {
+    setDense(this.owner, slot, undefined);
+    setDense(this.trail, slot, undefined);
+    setDense(this.data, slot, undefined);
+    setDense(this.fields, slot, undefined);
+  }
+
+  private grow(slot: number): void {
+    this.id = grown(this.id, slot);
+    this.kind = grown(this.kind, slot);
+    this.flags = grown(this.flags, slot);
+    this.x = grown(this.x, slot);
+    this.y = grown(this.y, slot);
+    this.z = grown(this.z, slot);
+    this.layer = grown(this.layer, slot);
+    this.yaw = grown(this.yaw, slot);
+    this.speed = grown(this.speed, slot);
+    this.pace = grown(this.pace, slot);
+    this.snaps = grown(this.snaps, slot);
+  }
+}

@@ -1,0 +1,71 @@
+import { show } from "../../base/errors.ts";
+import { requireBoolean, requireChoice, requireNumber, requireObject, requireText } from "../../base/validation.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
+import { type Mover, type MoverRules, readMover } from "../../terrain/walk/mover.ts";
+import { Footing } from "../../terrain/walk/nav-agent.ts";
+import { Sweep } from "../../terrain/walk/sweep.ts";
+import { ENTITY_TYPES, type EntityType } from "./ids.ts";
+
+/** What a traveller does when attacked. After fleeing or fighting it takes up its journey again. */
+export type AttackResponse = "keep-walking" | "flee" | "fight";
+export const ATTACK_RESPONSES: readonly AttackResponse[] = ["keep-walking", "flee", "fight"];
+const WAKINGS = ["near-anchors", "in-view", "always"] as const;
+/** Metres a second. */
+export const MAX_SPEED = 1000;
+export const MAX_NAME_LENGTH = 256;
+
+/** How a kind of entity moves. */
+export interface MovingKind extends Mover {
+  /** Metres a second. */
+  speed: number;
+  /** Neither `setSpeed` nor a fast surface takes it past this. Default: twice `speed`. */
+  maxSpeed?: number;
+  /** Sets the range of its ids. Default "creature". */
+  type?: EntityType;
+  /** Whether it keeps clear of other solids. Default false. */
+  solid?: boolean;
+  /** The class whose share of the search budget it uses. Default "default". */
+  searchClass?: string;
+  /** Where it is awake in a zone with `sleepBeyond`: near views and anchors (the default), near views, or anywhere. */
+  wakes?: (typeof WAKINGS)[number];
+  /** Default "keep-walking". */
+  whenAttacked?: AttackResponse;
+  /** Metres, centre to centre, to which it closes in a fight. Default: its radius plus 1. */
+  reach?: number;
+}
+
+/** A checked kind, bound to one zone's terrain. */
+export interface KindRules extends Required<Omit<MovingKind, keyof Mover>> {
+  readonly name: string;
+  readonly index: number;
+  readonly mover: MoverRules;
+  readonly footing: Footing;
+  readonly sweep: Sweep;
+}
+
+export function kindLabel(name: string): string {
+  return `kinds[${show(name)}]`;
+}
+
+export function readKind(name: string, index: number, kind: MovingKind, terrain: Terrain): KindRules {
+  const label = kindLabel(requireText("A kind's name", name, MAX_NAME_LENGTH));
+  const mover = readMover(requireObject(label, kind), label);
+  const speed = requireNumber(`${label}.speed`, kind.speed, { min: 0, max: MAX_SPEED });
+  const maxSpeed = kind.maxSpeed ?? Math.min(2 * speed, MAX_SPEED);
+  const footing = new Footing(terrain, mover);
+  return {
+    name,
+    index,
+    mover,
+    footing,
+    sweep: new Sweep(footing),
+    speed,
+    maxSpeed: requireNumber(`${label}.maxSpeed`, maxSpeed, { min: speed, max: MAX_SPEED }),
+    type: requireChoice(`${label}.type`, kind.type ?? "creature", ENTITY_TYPES),
+    solid: requireBoolean(`${label}.solid`, kind.solid ?? false),
+    searchClass: requireText(`${label}.searchClass`, kind.searchClass ?? "default", MAX_NAME_LENGTH),
+    wakes: requireChoice(`${label}.wakes`, kind.wakes ?? "near-anchors", WAKINGS),
+    whenAttacked: requireChoice(`${label}.whenAttacked`, kind.whenAttacked ?? "keep-walking", ATTACK_RESPONSES),
+    reach: requireNumber(`${label}.reach`, kind.reach ?? mover.radius + 1, { above: 0 }),
+  };
+}

@@ -1,0 +1,193 @@
+import { length, type Position } from "../../base/point.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
+import { SlotSet } from "../../base/slot-set.ts";
+import { CHUNK_SHIFT, CHUNK_SIZE } from "../../terrain/chunk.ts";
+import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import { EntityTable, FAR, LEAPING, PLACED } from "./entity-table.ts";
+import type { KindRules } from "./kind.ts";
+import { SpatialGrid } from "./spatial-grid.ts";
+
+const GRID_SHIFT = 3;
+const NO_SLOTS: ReadonlySet<number> = new Set();
+
+/** Works out where a far traveller is now and writes it to the table. */
+export interface FarPositions {
+  settle(slot: number): void;
+}
+
+/** The entities of a zone: their table, and the indexes that must follow it. Every move goes through here. */
+export class Population {
+  readonly table = new EntityTable();
+  readonly kinds: readonly KindRules[];
+  /** Slots that appeared, moved, turned, or changed their trail, speed or flags. Replication empties it. */
+  readonly touched = new SlotSet();
+  /** Slots that appeared or came into another chunk. The tick empties it. */
+  readonly crossed = new SlotSet();
+  /** Everything but far travellers, in 8 m cells. */
+  readonly grid = new SpatialGrid(1 << GRID_SHIFT);
+  /** Far travellers, by chunk. */
+  readonly farGrid = new SpatialGrid(CHUNK_SIZE);
+  farPositions: FarPositions | undefined;
+  /** Grows whenever any owner gains or loses an entity. */
+  ownershipVersion = 0;
+  private readonly slotsByOwner = new Map<string, Set<number>>();
+
+  constructor(kinds: readonly KindRules[]) {
+    this.kinds = kinds;
+  }
+
+  kindOf(slot: number): KindRules {
+    return this.kinds[this.table.kind[slot]];
+  }
+
+  ownedBy(owner: string): ReadonlySet<number> {
+    return this.slotsByOwner.get(owner) ?? NO_SLOTS;
+  }
+
+  add(id: number, kind: KindRules, at: Spot & Position, owner: string | undefined): number {
+    const { table } = this;
+    const slot = table.allocate(id, kind.index);
+    table.speed[slot] = kind.speed;
+    table.layer[slot] = at.layer;
+    table.z[slot] = at.z;
+    table.owner[slot] = owner;
+    if (owner !== undefined) {
+      this.slotsByOwner.set(owner, (this.slotsByOwner.get(owner) ?? new Set()).add(slot));
+      this.ownershipVersion++;
+    }
+    this.shift(slot, at.x, at.y);
+    this.crossed.add(slot);
+    return slot;
+  }
+
+  remove(slot: number): void {
+    const owner = this.table.owner[slot];
+    const owned = owner === undefined ? undefined : this.slotsByOwner.get(owner);
+    if (owned) this.ownershipVersion++;
+    if (owned?.delete(slot) && owned.size === 0) this.slotsByOwner.delete(owner as string);
+    this.grid.remove(slot);
+    this.farGrid.remove(slot);
+    this.touched.delete(slot);
+    this.crossed.delete(slot);
+    this.table.release(slot);
+  }
+
+  /** Changes x and y alone: for a move within one node, or where the caller sets the height. */
+  shift(slot: number, x: number, y: number): void {
+    const { table, grid } = this;
+    const fromX = table.x[slot];
+    const fromY = table.y[slot];
+    table.x[slot] = x;
+    table.y[slot] = y;
+    this.touched.add(slot);
+    if (grid.file(slot, x, y) && (chunkOf(x) !== chunkOf(fromX) || chunkOf(y) !== chunkOf(fromY)))
+      this.crossed.add(slot);
+  }
+
+  /** Puts the body on the ground at a spot, taking its height and pace from there. */
+  moveTo(slot: number, x: number, y: number, layer: number): void {
+    const { table } = this;
+    const { footing } = this.kindOf(slot);
+    table.layer[slot] = layer;
+    table.z[slot] = footing.levelAt(x, y, layer);
+    table.pace[slot] = footing.speedAt(x, y, layer);
+    table.flags[slot] &= ~(LEAPING | PLACED);
+    this.shift(slot, x, y);
+  }
+
+  /** Like `moveTo`, but watchers see a jump. */
+  snapTo(slot: number, { x, y, layer }: Spot): void {
+    this.moveTo(slot, x, y, layer);
+    this.table.snaps[slot]++;
+  }
+
+  turn(slot: number, yaw: number): void {
+    this.table.yaw[slot] = yaw;
+    this.touched.add(slot);
+  }
+
+  /** Metres a second, here and now. */
+  speedOf(slot: number): number {
+    return Math.min(this.table.speed[slot] * this.table.pace[slot], this.kindOf(slot).maxSpeed);
+  }
+
+  /** Brings x, y and yaw up to date. Only a far traveller needs it. */
+  settle(slot: number): void {
+    if (this.table.has(slot, FAR)) this.farPositions?.settle(slot);
+  }
+
+  spotOf(slot: number): Spot {
+    const { table } = this;
+    this.settle(slot);
+    const [x, y] = [table.x[slot], table.y[slot]];
+    const layer = table.has(slot, FAR) ? Math.max(0, this.kindOf(slot).footing.layerOf({ x, y })) : table.layer[slot];
+    return { x, y, layer };
+  }
+
+  positionOf(slot: number): Position {
+    const { x, y, layer } = this.spotOf(slot);
+    return { x, y, z: this.table.has(slot, FAR) ? this.kindOf(slot).footing.levelAt(x, y, layer) : this.table.z[slot] };
+  }
+
+  /** Metres over the ground from an entity to (x, y). */
+  distanceTo(slot: number, x: number, y: number): number {
+    this.settle(slot);
+    return length(this.table.x[slot] - x, this.table.y[slot] - y);
+  }
+
+  /** The slots within `radius` of (x, y), far travellers included, in no particular order. */
+  within(x: number, y: number, radius: number): number[] {
+    const found: number[] = [];
+    this.grid.collect(x - radius, y - radius, x + radius, y + radius, found);
+    // A far traveller is refiled at the first tick after it crosses a border, so look a little further.
+    const reach = radius + CHUNK_SIZE;
+    this.farGrid.collect(x - reach, y - reach, x + reach, y + reach, found);
+    return found.filter((slot) => this.distanceTo(slot, x, y) <= radius);
+  }
+
+  /** The slots filed within `reach` chunks of a chunk, far travellers included. */
+  aroundChunk(chunkX: number, chunkY: number, reach: number): number[] {
+    const found: number[] = [];
+    const [left, top] = [(chunkX - reach) * CHUNK_SIZE, (chunkY - reach) * CHUNK_SIZE];
+    const span = (2 * reach + 1) * CHUNK_SIZE - 1;
+    this.grid.collect(left, top, left + span, top + span, found);
+    this.farGrid.collect(left, top, left + span, top + span, found);
+    return found;
+  }
+
+  /** The chunk that a slot is filed under. */
+  chunkXOf(slot: number): number {
+    return this.table.has(slot, FAR) ? this.farGrid.cellX[slot] : this.grid.cellX[slot] >> (CHUNK_SHIFT - GRID_SHIFT);
+  }
+
+  chunkYOf(slot: number): number {
+    return this.table.has(slot, FAR) ? this.farGrid.cellY[slot] : this.grid.cellY[slot] >> (CHUNK_SHIFT - GRID_SHIFT);
+  }
+
+  /** The nearest accepted slot within `limit` metres, or `NO_SLOT`. Ties go to the lower id. `accept` may remove any. */
+  nearest(x: number, y: number, limit: number, accept: (slot: number) => boolean): number {
+    const { table } = this;
+    const refused = new Set<number>();
+    for (let radius = Math.min(limit, 1 << GRID_SHIFT); ; radius = Math.min(limit, 4 * radius)) {
+      const ids = this.byDistance(this.within(x, y, radius), x, y).map((slot) => table.id[slot]);
+      const isLast = radius >= limit || ids.length === table.count;
+      for (const id of ids) {
+        const slot = table.slotOf(id);
+        if (slot !== NO_SLOT && !refused.has(id) && accept(slot)) return slot;
+        refused.add(id);
+      }
+      if (isLast) return NO_SLOT;
+    }
+  }
+
+  /** Sorts settled slots in place, nearest first. */
+  byDistance(slots: number[], x: number, y: number): number[] {
+    const { table } = this;
+    const gap = (slot: number): number => length(table.x[slot] - x, table.y[slot] - y);
+    return slots.sort((a, b) => gap(a) - gap(b) || table.id[a] - table.id[b]);
+  }
+}
+
+export function chunkOf(metres: number): number {
+  return Math.floor(metres / CHUNK_SIZE);
+}

@@ -1,0 +1,105 @@
+import type { Clock } from "../../base/clock.ts";
+import type { EntityTable } from "../entities/entity-table.ts";
+import type { EdgeStates } from "./edge-states.ts";
+
+/** An owner's name, or the id of a creature that has none. */
+export type Knower = string | number;
+
+export interface Blockage {
+  readonly learnedBy: "sight" | "failure";
+  /** In world time. */
+  readonly expiresAtMs: number;
+}
+
+const NO_EDGES: ReadonlySet<number> = new Set();
+
+export function knowerOf(table: EntityTable, slot: number): Knower {
+  return table.owner[slot] ?? table.id[slot];
+}
+
+/** The edges that each knower believes blocked. Every other edge is believed open. */
+export class Beliefs {
+  /** Hears when a belief changes, but not when one is only refreshed. */
+  onChange: (knower: Knower, edge: number, blocked: boolean) => void = () => {};
+  /** Hears of every write, so that it can be stored. */
+  onWrite: (knower: Knower) => void = () => {};
+  readonly byKnower = new Map<Knower, Map<number, Blockage>>();
+  readonly omniscient = new Set<Knower>();
+  private readonly clock: Clock;
+  private readonly truth: EdgeStates;
+  private firstExpiryMs = Infinity;
+
+  constructor(clock: Clock, truth: EdgeStates) {
+    this.clock = clock;
+    this.truth = truth;
+  }
+
+  blockedFor(knower: Knower, alsoBlocked?: readonly number[]): ReadonlySet<number> {
+    const believed = this.byKnower.get(knower);
+    const known = this.omniscient.has(knower);
+    if (!believed && !known && !alsoBlocked) return NO_EDGES;
+    return new Set([...(believed?.keys() ?? []), ...(known ? this.truth.blocked() : []), ...(alsoBlocked ?? [])]);
+  }
+
+  believe(knower: Knower, edge: number, blockage: Blockage): void {
+    const blockages = this.byKnower.get(knower) ?? new Map<number, Blockage>();
+    const before = blockages.get(edge);
+    if (before && before.expiresAtMs >= blockage.expiresAtMs) return;
+    this.byKnower.set(knower, blockages.set(edge, blockage));
+    this.firstExpiryMs = Math.min(this.firstExpiryMs, blockage.expiresAtMs);
+    this.onWrite(knower);
+    if (!before && !this.knowsAnyway(knower, edge)) this.onChange(knower, edge, true);
+  }
+
+  clear(knower: Knower, edge: number): void {
+    const blockages = this.byKnower.get(knower);
+    if (!blockages?.delete(edge)) return;
+    if (blockages.size === 0) this.byKnower.delete(knower);
+    this.onWrite(knower);
+    if (!this.knowsAnyway(knower, edge)) this.onChange(knower, edge, false);
+  }
+
+  setOmniscient(knower: Knower, omniscient: boolean): void {
+    const before = this.blockedFor(knower);
+    if (omniscient) this.omniscient.add(knower);
+    else this.omniscient.delete(knower);
+    this.onWrite(knower);
+    for (const edge of this.truth.blocked()) if (before.has(edge) !== omniscient) this.announce(knower, edge);
+    for (const edge of [...(this.byKnower.get(knower)?.keys() ?? [])]) {
+      if (omniscient && !this.truth.isBlocked(edge)) this.clear(knower, edge);
+    }
+  }
+
+  /** Tells the omniscient that an edge has changed. */
+  reveal(edge: number): void {
+    for (const knower of this.omniscient) {
+      if (this.byKnower.get(knower)?.has(edge) && !this.truth.isBlocked(edge)) this.clear(knower, edge);
+      else this.announce(knower, edge);
+    }
+  }
+
+  forget(knower: Knower): void {
+    this.byKnower.delete(knower);
+    this.omniscient.delete(knower);
+  }
+
+  expire(): void {
+    const now = this.clock.worldMs;
+    if (now < this.firstExpiryMs) return;
+    this.firstExpiryMs = Infinity;
+    for (const [knower, blockages] of this.byKnower) {
+      for (const [edge, { expiresAtMs }] of blockages) {
+        if (expiresAtMs <= now) this.clear(knower, edge);
+        else this.firstExpiryMs = Math.min(this.firstExpiryMs, expiresAtMs);
+      }
+    }
+  }
+
+  private announce(knower: Knower, edge: number): void {
+    if (!this.byKnower.get(knower)?.has(edge)) this.onChange(knower, edge, this.knowsAnyway(knower, edge));
+  }
+
+  private knowsAnyway(knower: Knower, edge: number): boolean {
+    return this.omniscient.has(knower) && this.truth.isBlocked(edge);
+  }
+}

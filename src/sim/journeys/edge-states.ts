@@ -1,0 +1,94 @@
+import type { RoadGraph } from "../../nav/roads/road-graph.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
+import { readMover } from "../../terrain/walk/mover.ts";
+import { Footing } from "../../terrain/walk/nav-agent.ts";
+import { Sweep } from "../../terrain/walk/sweep.ts";
+import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
+import { chunkOf } from "../entities/population.ts";
+import type { Searchers } from "../planning/searchers.ts";
+
+/** Metres to the side of a bridge or gate within which an edit has it checked, and a way round still counts as it. */
+const BESIDE = 12;
+const CHECK_NODES = 20_000;
+
+/** Which edges really are blocked. Planners never read this, only what was learned from it. */
+export class EdgeStates {
+  onChange: (edge: number, blocked: boolean) => void = () => {};
+  /** Closed by the game. */
+  readonly closed = new Set<number>();
+  /** Bridges and gates that the ground no longer lets through. */
+  private readonly severed = new Set<number>();
+  private readonly doubted = new Set<number>();
+  private readonly graph: RoadGraph;
+  private readonly searchers: Searchers;
+  /** An ordinary walker that opens doors, so that a shut gate is not a blocked one. */
+  private readonly footing: Footing;
+
+  constructor(graph: RoadGraph, terrain: Terrain, searchers: Searchers) {
+    this.graph = graph;
+    this.searchers = searchers;
+    this.footing = new Footing(terrain, readMover({ opensDoors: true }));
+    for (const { x, y } of terrain.store.edits()) this.noteEdit(x, y);
+    // A map can come with a gate locked.
+    for (let edge = 0; edge < graph.edgeCount && !graph.knownWalkable; edge++) {
+      if (graph.kindOf(edge) === "gate") this.doubted.add(edge);
+    }
+    this.review();
+  }
+
+  get anyBlocked(): boolean {
+    return this.closed.size > 0 || this.severed.size > 0;
+  }
+
+  blocked(): number[] {
+    return [...this.closed, ...this.severed];
+  }
+
+  isBlocked(edge: number): boolean {
+    return this.closed.has(edge) || this.severed.has(edge);
+  }
+
+  setClosed(edge: number, closed: boolean): void {
+    this.change(this.closed, edge, closed);
+  }
+
+  noteEdit(x: number, y: number): void {
+    for (let chunkY = chunkOf(y - BESIDE); chunkY <= chunkOf(y + BESIDE); chunkY++) {
+      for (let chunkX = chunkOf(x - BESIDE); chunkX <= chunkOf(x + BESIDE); chunkX++) {
+        for (const edge of this.graph.edgesInChunk(chunkX, chunkY)) {
+          if (this.graph.kindOf(edge) === "bridge" || this.graph.kindOf(edge) === "gate") this.doubted.add(edge);
+        }
+      }
+    }
+  }
+
+  /** Checks the bridges and gates near this tick's edits. */
+  review(): void {
+    if (this.doubted.size === 0) return;
+    for (const edge of this.doubted) this.change(this.severed, edge, !this.isPassable(edge));
+    this.doubted.clear();
+  }
+
+  private change(cause: Set<number>, edge: number, applies: boolean): void {
+    const before = this.isBlocked(edge);
+    if (applies) cause.add(edge);
+    else cause.delete(edge);
+    if (this.isBlocked(edge) !== before) this.onChange(edge, !before);
+  }
+
+  private isPassable(edge: number): boolean {
+    const { footing } = this;
+    const line = this.graph.polylineOf(edge);
+    const sweep = new Sweep(footing);
+    let layer = footing.layerOf({ x: line[0], y: line[1] });
+    for (let at = 2; at < line.length; at += 2)
+      layer = sweep.along(line[at - 2], line[at - 1], layer, line[at], line[at + 1]);
+    if (layer !== NO_LAYER) return true;
+
+    // A hole that can be walked round does not sever a bridge.
+    const [from, to] = [0, line.length - 2].map((at) => footing.nearestFreeSpot({ x: line[at], y: line[at + 1] }, 2));
+    if (!from || !to) return false;
+    const route = this.searchers.search({ footing, from, to, nearest: false, smooth: true }, CHECK_NODES);
+    return route.status === "found" && route.length <= this.graph.lengthOf(edge) + 2 * BESIDE;
+  }
+}

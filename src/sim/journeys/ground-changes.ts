@@ -1,0 +1,74 @@
+import { chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
+import { LEAPING, PLACED } from "../entities/entity-table.ts";
+import { chunkOf } from "../entities/population.ts";
+import { freeBody } from "../movement/displacement.ts";
+import type { Means } from "../orders/order-context.ts";
+import { chunksReachedBy } from "./far-travel.ts";
+import type { Highways } from "./highways.ts";
+import type { Journeys } from "./journeys.ts";
+
+/** Chunks from an edit within which a walker may have checked its trail past it already. */
+const DOUBT_REACH = 2;
+/** Metres beyond a body's radius within which an edit can change its footing, slopes included. */
+const FOOTING_REACH = 2.5;
+
+/** Lets bodies, trails and roads follow the edits of the terrain. */
+export class GroundChanges {
+  private readonly means: Means;
+  private readonly journeys: Journeys;
+  private readonly highways: Highways | undefined;
+  private readonly reach: number;
+  private readonly editedChunks = new Set<number>();
+
+  constructor(means: Means, journeys: Journeys, highways: Highways | undefined) {
+    this.means = means;
+    this.journeys = journeys;
+    this.highways = highways;
+    this.reach = FOOTING_REACH + Math.max(0, ...means.population.kinds.map(({ mover }) => mover.radius));
+  }
+
+  /** Runs within the edit, so that no body is ever seen inside a wall. */
+  onEdit(x: number, y: number): void {
+    const { population, walking, orders } = this.means;
+    this.editedChunks.add(chunkKey(chunkOf(x), chunkOf(y)));
+    this.highways?.truth.noteEdit(x, y);
+    if (this.highways) for (const key of chunksReachedBy(x, y)) this.keepOnFoot(key);
+    const nearby: number[] = [];
+    population.grid.collect(x - this.reach, y - this.reach, x + 1 + this.reach, y + 1 + this.reach, nearby);
+    for (const slot of nearby) {
+      const affected =
+        population.distanceTo(slot, x + 0.5, y + 0.5) <= this.reach && !population.table.has(slot, LEAPING | PLACED);
+      if (!affected || this.isMidStep(slot) || !freeBody(population, slot)) continue;
+      walking.drop(slot);
+      orders.tell(slot, "onTrailBroken");
+    }
+  }
+
+  /** Has far travellers walk a chunk in detail from now on, those that are in it at once. */
+  keepOnFoot(key: number): void {
+    if (!this.highways?.far.keepOnFoot(key)) return;
+    for (const slot of this.means.population.aroundChunk(chunkXOf(key), chunkYOf(key), 0))
+      this.journeys.bringToGround(slot);
+  }
+
+  /** At the start of a tick. */
+  review(): void {
+    const { population, walking } = this.means;
+    if (this.editedChunks.size === 0) return;
+    for (const key of this.editedChunks) {
+      for (const slot of population.aroundChunk(chunkXOf(key), chunkYOf(key), DOUBT_REACH)) walking.doubt(slot);
+    }
+    this.editedChunks.clear();
+    this.highways?.truth.review();
+  }
+
+  /** A tile mover between two centres is where it should be, as long as it is clear of walls there. */
+  private isMidStep(slot: number): boolean {
+    const { population, walking } = this.means;
+    const { sweep, mover } = population.kindOf(slot);
+    if (mover.movement === "free" || !walking.walkers.has(slot)) return false;
+    const [here, next] = [population.spotOf(slot), walking.originOf(slot)];
+    const behind = { x: next.x - Math.sign(next.x - here.x), y: next.y - Math.sign(next.y - here.y) };
+    return [next, behind].every(({ x, y }) => sweep.along(here.x, here.y, here.layer, x, y) >= 0);
+  }
+}

@@ -1,0 +1,64 @@
+import { encodeData, hashBytes } from "../../base/plain-data.ts";
+import type { Point } from "../../base/point.ts";
+import { barAcross, crossesBar } from "../../nav/roads/bar.ts";
+import type { RoadGraph } from "../../nav/roads/road-graph.ts";
+import type { KindRules } from "../entities/kind.ts";
+import type { Residency } from "../entities/residency.ts";
+import type { Vicinity } from "../entities/vicinity.ts";
+import type { Means } from "../orders/order-context.ts";
+import { Beliefs } from "./beliefs.ts";
+import { CourseReader } from "./course-reader.ts";
+import { EdgeStates } from "./edge-states.ts";
+import { FarTravel } from "./far-travel.ts";
+import { Legs } from "./legs.ts";
+import { RouteSight } from "./route-sight.ts";
+import type { TravelRules } from "./travel-options.ts";
+
+/** Metres to either side of a bridge or gate within which a route counts as using it, unless the edge is wider. */
+const THROUGH = 5;
+
+/** All that a zone has only if it has roads. */
+export class Highways {
+  onEdgeChange: (edge: number, blocked: boolean) => void = () => {};
+  readonly graph: RoadGraph;
+  /** Differs for other roads, on which saved courses would lead astray. */
+  readonly fingerprint: string;
+  readonly truth: EdgeStates;
+  readonly beliefs: Beliefs;
+  readonly sight: RouteSight;
+  readonly legs: Legs;
+  readonly far: FarTravel;
+  readonly reader: CourseReader;
+
+  constructor(means: Means, graph: RoadGraph, rules: TravelRules, residency: Residency, vicinity: Vicinity) {
+    this.graph = graph;
+    this.fingerprint = hashBytes(
+      encodeData(graph.edges.map(({ polyline }, edge) => [polyline[0], polyline[1], graph.lengthOf(edge)])),
+    );
+    this.truth = new EdgeStates(graph, means.terrain, means.searchers);
+    this.beliefs = new Beliefs(means.clock, this.truth);
+    this.sight = new RouteSight(means, graph, this.truth, this.beliefs, rules);
+    this.legs = new Legs(graph, means.searchers, rules.legLength);
+    this.far = new FarTravel(means, graph, residency);
+    this.reader = new CourseReader(graph);
+    means.population.farPositions = this.far;
+    vicinity.add(this.sight);
+    this.truth.onChange = (edge, blocked) => {
+      this.onEdgeChange(edge, blocked);
+      this.beliefs.reveal(edge);
+      this.sight.show(edge, vicinity);
+    };
+  }
+
+  /** Whether a route over the ground passes a bridge or gate among `edges`. The game can close one without an edit. */
+  passesAny({ mover }: KindRules, points: readonly Point[], edges: ReadonlySet<number>): boolean {
+    const { graph } = this;
+    if (mover.flies !== false) return false;
+    return [...edges].some((edge) => {
+      if (graph.kindOf(edge) !== "bridge" && graph.kindOf(edge) !== "gate") return false;
+      const width = graph.widths[edge] === Infinity ? 0 : graph.widths[edge];
+      const bar = barAcross(graph.polylineOf(edge), Math.max(THROUGH, width / 2));
+      return points.some((to, i) => i > 0 && crossesBar(points[i - 1], to, bar));
+    });
+  }
+}

@@ -1,0 +1,196 @@
+import { SlotSet } from "../../base/slot-set.ts";
+import type { Route } from "../../nav/grid/route.ts";
+import type { Course } from "../../nav/roads/course-planner.ts";
+import { firstMetres } from "../movement/trails.ts";
+import type { Means } from "../orders/order-context.ts";
+import { requestFor } from "../planning/goals.ts";
+import { DEFAULT_BUDGETS } from "../planning/search-budgets.ts";
+import { noRoute } from "../planning/searchers.ts";
+import { straightRoute } from "../planning/straight-route.ts";
+import { knowerOf } from "./beliefs.ts";
+import type { Highways } from "./highways.ts";
+import { goalOf, type JourneyRecord } from "./journey-record.ts";
+import { Lane, type Meter, serveLanes, type Task } from "./journey-work.ts";
+import type { Leg } from "./legs.ts";
+import { Previews } from "./previews.ts";
+import type { TravelRules } from "./travel-options.ts";
+import { WayFinder } from "./way-finder.ts";
+
+/** Nodes for the best guess with which an owned traveller sets off while its plan is still being made. */
+const FIRST_STEPS_NODES = 512;
+/** Metres of that guess, or a second's walk if that is more. */
+const FIRST_STEPS = 2;
+const LEG_OUTCOMES = {
+  onward: "found",
+  arrived: "found",
+  nearest: "nearest",
+  missed: "partial",
+  "no-route": "no-route",
+} as const;
+const NO_BELIEFS: ReadonlySet<number> = new Set();
+
+/** `version` is the walk map's when the search began. */
+export interface JourneyAnswers {
+  /** Whether its next waypoint is on a map to which no portal leads, or beyond the edge of this one. */
+  isCutOff(journey: JourneyRecord): boolean;
+  onRoute(slot: number, route: Route, version: number): void;
+  onCourse(slot: number, course: Course): void;
+  onLeg(slot: number, leg: Leg, version: number): void;
+}
+
+/** Spends the journeys' budget. Legs, owners' plans and other plans each have a lane, so that none starves another. */
+export class JourneyPlanner {
+  nodesLastTick = 0;
+  searchesLastTick = 0;
+  readonly previews: Previews;
+  private readonly means: Means;
+  private readonly highways: Highways | undefined;
+  private readonly answers: JourneyAnswers;
+  private readonly legs: Lane;
+  private readonly owned: Lane;
+  private readonly wild: Lane;
+  private readonly lanes: readonly Lane[];
+  /** Owned travellers that asked for a plan in this tick, and in the one before. */
+  private justAsked = new SlotSet();
+  private keptWaiting = new SlotSet();
+
+  constructor(means: Means, rules: TravelRules, highways: Highways | undefined, answers: JourneyAnswers) {
+    this.means = means;
+    this.highways = highways;
+    this.answers = answers;
+    const planningLane = (): Lane => {
+      const finder = new WayFinder(means, rules, highways);
+      return new Lane(means.clock, (slot, meter) => this.plan(slot, finder, meter));
+    };
+    this.legs = new Lane(means.clock, (slot, meter) => this.leg(slot, meter));
+    this.owned = planningLane();
+    this.wild = planningLane();
+    this.previews = new Previews(means, rules, highways);
+    this.lanes = [this.legs, this.owned, this.wild];
+  }
+
+  get waiting(): number {
+    return this.legs.waiting + this.owned.waiting + this.wild.waiting;
+  }
+
+  get searches(): number {
+    return this.legs.finished + this.owned.finished + this.wild.finished;
+  }
+
+  get longestWait(): number {
+    return Math.max(...this.lanes.map((lane) => lane.longestWait));
+  }
+
+  has(slot: number): boolean {
+    return this.legs.has(slot) || this.owned.has(slot) || this.wild.has(slot);
+  }
+
+  /** Asks for the way to the next waypoint, from the end of the trail. */
+  requestPlan(slot: number): void {
+    const isOwned = this.means.population.table.owner[slot] !== undefined;
+    const lane = isOwned ? this.owned : this.wild;
+    this.legs.cancel(slot);
+    lane.restart(slot);
+    lane.request(slot);
+    if (isOwned) this.justAsked.add(slot);
+  }
+
+  requestLeg(slot: number): void {
+    this.legs.request(slot);
+  }
+
+  cancel(slot: number): void {
+    for (const lane of this.lanes) lane.cancel(slot);
+    this.justAsked.delete(slot);
+    this.keptWaiting.delete(slot);
+  }
+
+  serve(): void {
+    const budget = this.means.planner.budgets.journeyNodesPerTick;
+    const before = this.searches;
+    if (budget === 0) {
+      this.nodesLastTick = 0;
+      // The budget here only ends the loop: straight routes use none of it.
+      for (const lane of this.lanes) lane.serve(1);
+      this.previews.lane.serve(DEFAULT_BUDGETS.journeyNodesPerTick);
+    } else {
+      const guessed = this.setOffWaiting(budget >> 2);
+      const lanes = [...this.lanes, this.previews.lane, ...(this.highways ? [this.highways.far.surveys] : [])];
+      this.nodesLastTick = guessed + serveLanes(lanes, budget - guessed);
+    }
+    this.searchesLastTick = this.searches - before;
+    this.keptWaiting.clear();
+    [this.keptWaiting, this.justAsked] = [this.justAsked, this.keptWaiting];
+  }
+
+  /** Starts owned travellers whose plan is late on their way, and has the plan begin where those steps end. */
+  private setOffWaiting(nodes: number): number {
+    const { population, walking, searchers } = this.means;
+    let left = nodes;
+    for (const slot of this.keptWaiting.toArray()) {
+      if (!this.owned.has(slot) || walking.isWalking(slot) || this.answers.isCutOff(this.journeyOf(slot))) continue;
+      const kind = population.kindOf(slot);
+      const from = walking.originOf(slot);
+      const goal = goalOf(this.journeyOf(slot));
+      // Aiming only a little way ahead keeps a distant waypoint's chunk from being made.
+      const straight = straightRoute(kind, from, goal);
+      const stopped = straight.status !== "found" && straight.length < FIRST_STEPS && left >= FIRST_STEPS_NODES;
+      const guess = stopped ? searchers.search(requestFor(kind, from, goal, true), FIRST_STEPS_NODES) : straight;
+      left -= guess.nodes;
+      const steps = firstMetres(kind, guess.points, Math.max(FIRST_STEPS, population.speedOf(slot)));
+      if (steps.length < 2 || !this.canBeTakenBack(slot, steps)) continue;
+      walking.follow(slot, steps, false);
+      this.owned.restart(slot);
+    }
+    return nodes - left;
+  }
+
+  /** A guess must not lead off a ledge, from where the real way may be lost. */
+  private canBeTakenBack(slot: number, steps: Route["points"]): boolean {
+    const { sweep } = this.means.population.kindOf(slot);
+    return steps.slice(1).every((to, i) => {
+      sweep.along(steps[i].x, steps[i].y, steps[i].layer, to.x, to.y);
+      return !to.via && !sweep.crossedOneWay;
+    });
+  }
+
+  private journeyOf(slot: number): JourneyRecord {
+    return this.means.orders.recordOf(slot) as JourneyRecord;
+  }
+
+  private *plan(slot: number, finder: WayFinder, meter: Meter): Task<() => void> {
+    const { population, walking, planner } = this.means;
+    const journey = this.journeyOf(slot);
+    const { nearest, failedEdges } = journey;
+    const kind = population.kindOf(slot);
+    const { version } = kind.footing.walk;
+    const from = walking.endOf(slot);
+    const waypoint = goalOf(journey);
+    if (this.answers.isCutOff(journey)) return () => this.answers.onRoute(slot, noRoute(), version);
+    if (planner.budgets.journeyNodesPerTick === 0) {
+      return () =>
+        this.answers.onRoute(slot, straightRoute(kind, from, requestFor(kind, from, waypoint, false).to), version);
+    }
+    const blocked = this.highways?.beliefs.blockedFor(knowerOf(population.table, slot), failedEdges) ?? NO_BELIEFS;
+    const way = yield* finder.find({ kind, from, waypoint, nearest, blocked }, meter);
+    planner.log.note(slot, this.means.clock.tick, "status" in way ? way.status : "course", meter.used);
+    return () => ("status" in way ? this.answers.onRoute(slot, way, version) : this.answers.onCourse(slot, way));
+  }
+
+  private *leg(slot: number, meter: Meter): Task<() => void> {
+    const { population, walking, planner } = this.means;
+    const journey = this.journeyOf(slot);
+    const kind = population.kindOf(slot);
+    const { version } = kind.footing.walk;
+    if (planner.budgets.journeyNodesPerTick === 0) {
+      journey.passage = undefined;
+      return () => this.requestPlan(slot);
+    }
+    const highways = this.highways as Highways;
+    const blocked = highways.beliefs.blockedFor(knowerOf(population.table, slot));
+    const isBarred = ({ points }: Route): boolean => highways.passesAny(kind, points, blocked);
+    const leg = yield* highways.legs.next(kind, walking.endOf(slot), journey, meter, isBarred);
+    planner.log.note(slot, this.means.clock.tick, LEG_OUTCOMES[leg.outcome], meter.used);
+    return () => this.answers.onLeg(slot, leg, version);
+  }
+}

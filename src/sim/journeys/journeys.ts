@@ -1,0 +1,308 @@
+import { contains, distance } from "../../base/point.ts";
+import type { Route, RoutePoint } from "../../nav/grid/route.ts";
+import type { Course } from "../../nav/roads/course-planner.ts";
+import { FAR } from "../entities/entity-table.ts";
+import { lengthAhead } from "../movement/trails.ts";
+import type { Means } from "../orders/order-context.ts";
+import type { Conduct } from "../orders/order-handler.ts";
+import { closingOf } from "../planning/goals.ts";
+import { knowerOf } from "./beliefs.ts";
+import { NO_EDGE } from "./course-reader.ts";
+import { ON_FOOT } from "./far-travel.ts";
+import type { Highways } from "./highways.ts";
+import { type JourneyAnswers, JourneyPlanner } from "./journey-planner.ts";
+import { type Atlas, asJourney, goalOf, isElsewhere, type JourneyRecord, type Passage } from "./journey-record.ts";
+import type { Leg } from "./legs.ts";
+import type { TravelRules } from "./travel-options.ts";
+
+/** How often a traveller on foot is checked for headway, and one that found no way tries again. */
+const WATCH_INTERVAL_MS = 1000;
+/** Metres that count as headway, or half a second's walk if that is less. */
+const HEADWAY = 0.5;
+/** Metres within which a trail is lost at the same place as the last. Headway is then this much more, or so long a walk. */
+const SAME_PLACE = 3;
+const SAME_PLACE_SECONDS = 2;
+
+/** Carries out journeys: waypoint by waypoint, over the ground or by course and legs, on foot or by timer. */
+export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
+  readonly type = "journey";
+  readonly planner: JourneyPlanner;
+  /** Hears when what the owner may see of a journey has changed. */
+  onChange: (slot: number) => void = () => {};
+  /** Hears when a traveller has come to its portal. Returns whether there is one to take it. */
+  onPortal: (slot: number) => boolean = () => false;
+  atlas: Atlas | undefined;
+  private readonly means: Means;
+  private readonly rules: TravelRules;
+  private readonly highways: Highways | undefined;
+
+  constructor(means: Means, rules: TravelRules, highways: Highways | undefined) {
+    this.means = means;
+    this.rules = rules;
+    this.highways = highways;
+    this.planner = new JourneyPlanner(means, rules, highways, this);
+  }
+
+  /** The slot's journey, if it is being walked now and not paused, held up or interrupted. */
+  underWay(slot: number): JourneyRecord | undefined {
+    const journey = asJourney(this.means.orders.activeOf(slot));
+    return journey && !journey.paused && this.means.orders.isRunning(slot) ? journey : undefined;
+  }
+
+  start(slot: number, journey: JourneyRecord): void {
+    if (journey.paused) return;
+    if (journey.passage && journey.passage.since !== ON_FOOT) {
+      this.highways?.far.resume(slot, journey.passage);
+      return;
+    }
+    const restored = this.means.walking.isWalking(slot) || journey.passage !== undefined;
+    if (restored) this.watch(slot);
+    else this.noteHeadway(slot, journey);
+    if (!journey.passage && !(restored && journey.closing)) this.plan(slot, journey);
+  }
+
+  stop(slot: number, journey: JourneyRecord): void {
+    this.land(slot, journey);
+    this.planner.cancel(slot);
+    journey.passage = journey.closing = undefined;
+  }
+
+  /** Has the body walk steps that a client planned, and plans on from their end. */
+  walkFirst(slot: number, steps: readonly RoutePoint[]): void {
+    const journey = this.underWay(slot);
+    const origin = this.means.walking.originOf(slot);
+    if (!journey || steps.length < 2 || steps[0].x !== origin.x || steps[0].y !== origin.y) return;
+    this.means.walking.follow(slot, steps, false);
+    this.noteHeadway(slot, journey);
+    this.planner.requestPlan(slot);
+  }
+
+  /** Plans again from where the traveller stands. */
+  replan(slot: number): void {
+    const journey = this.underWay(slot);
+    if (!journey) return;
+    this.land(slot, journey);
+    this.means.walking.halt(slot);
+    journey.headwayMark = 0;
+    this.plan(slot, journey);
+  }
+
+  /** Counts the next waypoint as reached. */
+  skipWaypoint(slot: number, journey: JourneyRecord): void {
+    this.land(slot, journey);
+    if (this.underWay(slot)) this.means.walking.halt(slot);
+    this.passWaypoint(slot, journey, "arrived");
+  }
+
+  isCutOff({ waypoints, next, portal }: JourneyRecord): boolean {
+    const { x, y } = waypoints[next];
+    return isElsewhere(waypoints[next], this.atlas) ? !portal : !contains(this.means.terrain.bounds, x, y);
+  }
+
+  /** Takes a far traveller off the timer, because someone is near or the ground there was edited. */
+  bringToGround(slot: number): void {
+    const journey = this.underWay(slot);
+    if (journey && this.land(slot, journey)) this.planner.requestLeg(slot);
+  }
+
+  onTimer(slot: number, journey: JourneyRecord): void {
+    if (!this.means.population.table.has(slot, FAR)) this.checkHeadway(slot, journey);
+    else if (!this.highways?.far.onTimer(slot, journey.passage as Passage)) this.bringToGround(slot);
+  }
+
+  onTrailShort(slot: number, { passage }: JourneyRecord): void {
+    // A traveller that is about to go on the timer walks its trail out instead.
+    if (passage && this.highways?.far.paceFrom(slot, passage) === 0) this.planner.requestLeg(slot);
+  }
+
+  onTrailEnd(slot: number, journey: JourneyRecord): void {
+    if (journey.closing && journey.portal) this.takePortal(slot);
+    else if (journey.closing) this.passWaypoint(slot, journey, journey.closing);
+    else if (journey.misses === 0) this.proceed(slot, journey);
+  }
+
+  onTrailBroken(slot: number, journey: JourneyRecord): void {
+    // A wall can be built on a traveller that is paused.
+    if (journey.paused) return;
+    const { population } = this.means;
+    const { x, y } = population.spotOf(slot);
+    const before = journey.brokenAt;
+    const again = before !== undefined && distance(before, { x, y }) < SAME_PLACE;
+    if (!again) journey.brokenAt = { x, y };
+    // One that is jostled off its trail over and over must not count each way back as headway.
+    journey.headwayMark = again ? -Math.min(SAME_PLACE, SAME_PLACE_SECONDS * population.speedOf(slot)) : 0;
+    journey.closing = undefined;
+    this.planner.cancel(slot);
+    // The course still holds, so only the way to where the lost trail would have joined it is searched.
+    if (journey.passage) this.planner.requestLeg(slot);
+    else this.plan(slot, journey);
+  }
+
+  onRoute(slot: number, route: Route, version: number): void {
+    const journey = this.answered(slot);
+    if (route.status === "no-route") {
+      this.means.orders.end(slot, "no-route");
+    } else if (route.status !== "partial") {
+      journey.closing = closingOf(this.means.population.kindOf(slot), route, goalOf(journey));
+      this.lengthen(slot, journey, route.points, false, version);
+    } else {
+      this.walkOrMiss(slot, journey, route.points, route.length < HEADWAY, version);
+    }
+    this.onChange(slot);
+  }
+
+  onCourse(slot: number, course: Course): void {
+    const journey = this.answered(slot);
+    const { x, y } = this.means.walking.endOf(slot);
+    journey.passage = { course, x, y, piece: 0, vertex: 0, since: ON_FOOT, pace: 1 };
+    this.proceed(slot, journey);
+    this.onChange(slot);
+  }
+
+  onLeg(slot: number, { outcome, points, place }: Leg, version: number): void {
+    const journey = this.answered(slot);
+    Object.assign(journey.passage as Passage, place);
+    if (outcome === "no-route") {
+      this.means.orders.end(slot, "no-route");
+    } else if (outcome === "onward" || outcome === "missed") {
+      this.walkOrMiss(slot, journey, points, outcome === "missed", version);
+    } else {
+      journey.closing = outcome;
+      this.lengthen(slot, journey, points, false, version);
+    }
+  }
+
+  /** A traveller is not watched while it waits its turn, so that a long queue costs nothing. */
+  private answered(slot: number): JourneyRecord {
+    const journey = this.underWay(slot) as JourneyRecord;
+    if (this.means.orders.timers.has(slot)) return journey;
+    this.noteHeadway(slot, journey);
+    this.watch(slot);
+    return journey;
+  }
+
+  private plan(slot: number, journey: JourneyRecord): void {
+    const waypoint = journey.waypoints[journey.next];
+    const from = this.means.walking.endOf(slot);
+    journey.portal = isElsewhere(waypoint, this.atlas)
+      ? this.atlas?.portalTowards(waypoint.map as string, from)
+      : undefined;
+    journey.passage = journey.closing = undefined;
+    this.highways?.sight.lookAround(slot);
+    this.planner.requestPlan(slot);
+  }
+
+  /** Gets whatever the traveller needs to go on, unless that is on its way. */
+  private proceed(slot: number, journey: JourneyRecord): void {
+    if (this.planner.has(slot)) return;
+    const standing = !this.means.walking.walkers.has(slot);
+    if (!journey.passage) this.plan(slot, journey);
+    else if (!(standing && this.highways?.far.depart(slot, journey.passage))) this.planner.requestLeg(slot);
+  }
+
+  private takePortal(slot: number): void {
+    if (!this.onPortal(slot)) this.means.orders.end(slot, "no-route");
+  }
+
+  private passWaypoint(slot: number, journey: JourneyRecord, reason: "arrived" | "nearest"): void {
+    if (journey.next + 1 === journey.waypoints.length) {
+      this.means.orders.end(slot, reason);
+      return;
+    }
+    journey.next++;
+    this.noteHeadway(slot, journey);
+    // A portal also takes one who is paused, pushed or in a skirmish, and who plans on setting off again.
+    if (this.underWay(slot)) this.plan(slot, journey);
+    this.onChange(slot);
+  }
+
+  /** After a miss, the next try waits for the watch. */
+  private walkOrMiss(
+    slot: number,
+    journey: JourneyRecord,
+    points: RoutePoint[],
+    missed: boolean,
+    version: number,
+  ): void {
+    journey.misses = missed ? journey.misses + 1 : 0;
+    if (points.length > 1 || !missed) this.lengthen(slot, journey, points, !missed, version);
+  }
+
+  private lengthen(
+    slot: number,
+    journey: JourneyRecord,
+    points: RoutePoint[],
+    continues: boolean,
+    version: number,
+  ): void {
+    const before = this.metresLeft(slot);
+    this.means.walking.extend(slot, points, continues, version);
+    journey.headwayMark += this.metresLeft(slot) - before;
+  }
+
+  /** Returns whether the traveller was on the timer. */
+  private land(slot: number, journey: JourneyRecord): boolean {
+    if (!this.means.population.table.has(slot, FAR)) return false;
+    this.highways?.far.land(slot, journey.passage as Passage);
+    this.noteHeadway(slot, journey);
+    if (this.means.orders.isRunning(slot)) this.watch(slot);
+    return true;
+  }
+
+  private watch(slot: number): void {
+    this.means.orders.wakeAt(slot, this.means.clock.after(WATCH_INTERVAL_MS));
+  }
+
+  private metresLeft(slot: number): number {
+    const { population } = this.means;
+    const trail = population.table.trail[slot];
+    return trail ? lengthAhead(population.positionOf(slot), trail) : 0;
+  }
+
+  private noteHeadway(slot: number, journey: JourneyRecord, metresLeft = this.metresLeft(slot)): void {
+    journey.headwayAt = this.means.clock.tick;
+    journey.headwayMark = metresLeft;
+    journey.blames = journey.misses = 0;
+  }
+
+  private checkHeadway(slot: number, journey: JourneyRecord): void {
+    const { population, walking, clock, orders } = this.means;
+    const speed = population.speedOf(slot);
+    const metresLeft = this.metresLeft(slot);
+    const walks = walking.isWalking(slot);
+    // Waiting for one's turn, or being rooted to the spot by the game, is no fault of the way.
+    if (!walks && journey.misses === 0 && this.planner.has(slot)) {
+      // For one that keeps losing its trail, the count only stands still, where for others it begins again.
+      if (journey.headwayMark < 0) {
+        journey.headwayAt++;
+        orders.wakeAt(slot, clock.tick + 1);
+      }
+      return;
+    }
+    if (speed === 0 || metresLeft < journey.headwayMark - Math.min(HEADWAY, speed / 2))
+      this.noteHeadway(slot, journey, metresLeft);
+    const stalledMs = ((clock.tick - journey.headwayAt) * 1000) / clock.tickRate;
+    if (stalledMs >= this.rules.stuckAfterMs) {
+      orders.end(slot, "stuck");
+      return;
+    }
+    this.watch(slot);
+    if (stalledMs >= (journey.blames + 1) * this.rules.blameAfterMs) this.blame(slot, journey);
+    if (!walks) this.proceed(slot, journey);
+  }
+
+  private blame(slot: number, journey: JourneyRecord): void {
+    journey.blames++;
+    if (!this.highways || !journey.passage) return;
+    const reader = this.highways.reader.load(journey.passage.course, journey.passage);
+    const edge = reader.edgeOf(Math.max(1, reader.piece));
+    if (edge === NO_EDGE) return;
+    journey.failedEdges = [...(journey.failedEdges ?? []), edge];
+    const expiresAtMs = this.means.clock.worldMs + this.rules.believeFailureMs;
+    this.highways.beliefs.believe(knowerOf(this.means.population.table, slot), edge, {
+      learnedBy: "failure",
+      expiresAtMs,
+    });
+    this.replan(slot);
+  }
+}

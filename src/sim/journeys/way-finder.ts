@@ -1,0 +1,95 @@
+import { distance, type Point } from "../../base/point.ts";
+import type { Route, RoutePoint } from "../../nav/grid/route.ts";
+import { type Course, CoursePlanner } from "../../nav/roads/course-planner.ts";
+import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
+import type { KindRules } from "../entities/kind.ts";
+import { FREE_SPOT_REACH } from "../movement/displacement.ts";
+import type { Means } from "../orders/order-context.ts";
+import { requestFor } from "../planning/goals.ts";
+import { noRoute } from "../planning/searchers.ts";
+import type { Highways } from "./highways.ts";
+import type { Meter, Task } from "./journey-work.ts";
+import type { TravelRules } from "./travel-options.ts";
+
+/** Nodes charged for any plan, which stand for setting it up. */
+const PLAN_CHARGE = 64;
+/** Nodes after which a short journey is taken to have no short way, and goes by the roads. */
+const SHORT_WAY_LIMIT = 60_000;
+/** Metres within which a traveller can tell that its waypoint is in a wall or a lake. */
+const PLAIN_TO_SEE = 256;
+
+export interface WayRequest {
+  readonly kind: KindRules;
+  readonly from: RoutePoint;
+  readonly waypoint: Point;
+  readonly nearest: boolean;
+  /** The edges believed blocked. */
+  readonly blocked: ReadonlySet<number>;
+}
+
+/** Chooses the tier for the way to one waypoint, and searches it. It works on one request at a time. */
+export class WayFinder {
+  private readonly means: Means;
+  private readonly rules: TravelRules;
+  private readonly roads: { highways: Highways; courses: CoursePlanner } | undefined;
+
+  constructor(means: Means, rules: TravelRules, highways: Highways | undefined) {
+    this.means = means;
+    this.rules = rules;
+    this.roads = highways && { highways, courses: new CoursePlanner(highways.graph, means.terrain, rules) };
+  }
+
+  /** A route over the ground, which may be "no-route", or a course over the roads. */
+  *find(request: WayRequest, meter: Meter): Task<Route | Course> {
+    const { kind, from, waypoint, nearest, blocked } = request;
+    const overGround = (limit: number): Task<Route | undefined> =>
+      meter.search(this.means.searchers, requestFor(kind, from, waypoint, nearest), limit);
+    yield* meter.pay(PLAN_CHARGE);
+    if (!this.roads) return (yield* overGround(Infinity)) ?? noRoute();
+
+    const gap = distance(from, waypoint);
+    if (gap <= this.rules.roadsBeyond) {
+      const route = yield* overGround(SHORT_WAY_LIMIT);
+      const short = route && route.status !== "partial" && route.length <= 4 * this.rules.roadsBeyond;
+      if (short && !this.roads.highways.passesAny(kind, route.points, blocked)) return route;
+    }
+    const closed = gap <= PLAIN_TO_SEE && kind.footing.layerOf(waypoint, from.z) === NO_LAYER;
+    if (closed && !nearest) return noRoute();
+    const course = closed ? undefined : yield* this.findCourse(request, waypoint, meter);
+    if (course || !nearest) return course ?? noRoute();
+    const shore = kind.footing.nearestFreeSpot(waypoint, FREE_SPOT_REACH, from.z);
+    const toShore = shore && (yield* this.findCourse(request, shore, meter));
+    return toShore ?? (yield* this.findApproach(request, meter)) ?? noRoute();
+  }
+
+  /** As near as may be to a waypoint that no course reaches. The ground tells that exactly, but only close by. */
+  private *findApproach(request: WayRequest, meter: Meter): Task<Route | Course | undefined> {
+    const { kind, from, waypoint, blocked } = request;
+    const course = yield* this.findCourse(request, waypoint, meter, true);
+    if (course && distance(from, waypoint) > PLAIN_TO_SEE) return course;
+    const route = yield* meter.search(
+      this.means.searchers,
+      requestFor(kind, from, waypoint, true),
+      8 * SHORT_WAY_LIMIT,
+    );
+    const sound = route && route.status !== "partial" && !this.roads?.highways.passesAny(kind, route.points, blocked);
+    return sound ? route : course;
+  }
+
+  /** Over the roads alone, by beliefs alone. */
+  *findCourse(
+    { kind, from, blocked }: WayRequest,
+    to: Point,
+    meter: Meter,
+    approach = false,
+  ): Task<Course | undefined> {
+    if (!this.roads) return undefined;
+    const search = this.roads.courses.begin({ from, to, rules: kind.mover, blocked, approach });
+    for (;;) {
+      // The course planner can overrun by a little, which is paid off before going on.
+      yield* meter.pay(search.advance(Math.max(1, meter.left)));
+      if (search.result) return search.result === "no-route" ? undefined : search.result;
+      yield;
+    }
+  }
+}

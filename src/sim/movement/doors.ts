@@ -1,0 +1,23 @@
+import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import { SHUT_DOOR } from "../../terrain/walk/walk-chunk.ts";
+import type { Scene } from "../orders/order-handler.ts";
+
+/** Opens the shut doors that a body stands in, once the tick can take an edit. */
+export function openDoorsUnder({ population, terrain, callbacks }: Scene, slot: number, at: Spot): void {
+  const { footing, mover } = population.kindOf(slot);
+  if (!mover.opensDoors || (footing.flagsAt(at.x, at.y, at.layer) & SHUT_DOOR) === 0) return;
+  const { footprint } = footing.walk;
+  const left = footing.nodeOf(at.x) - ((footprint - 1) >> 1);
+  const top = footing.nodeOf(at.y) - ((footprint - 1) >> 1);
+  const z = footing.levelAt(at.x, at.y, at.layer);
+  callbacks.defer(() => {
+    for (let y = top; y < top + footprint; y++) {
+      for (let x = left; x < left + footprint; x++) {
+        const underfoot = terrain
+          .cellsAt(x, y)
+          .findLast(({ height }, layer) => layer === 0 || height <= z + mover.climb);
+        if (underfoot?.door === "shut") terrain.setCell(x, y, { door: "open" }, underfoot.height);
+      }
+    }
+  });
+}

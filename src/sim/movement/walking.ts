@@ -1,0 +1,341 @@
+import { heading } from "../../base/angles.ts";
+import { grown } from "../../base/columns.ts";
+import { length, type Point } from "../../base/point.ts";
+import { SlotSet } from "../../base/slot-set.ts";
+import type { RoutePoint } from "../../nav/grid/route.ts";
+import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
+import { Crowd } from "../crowd/crowd.ts";
+import { Headway } from "../crowd/headway.ts";
+import type { Legs } from "../crowd/legs.ts";
+import { Solids } from "../crowd/solids.ts";
+import { TileTraffic } from "../crowd/tile-traffic.ts";
+import { LEAPING, PLACED, type Trail } from "../entities/entity-table.ts";
+import type { KindRules } from "../entities/kind.ts";
+import type { Scene, TrailEvent } from "../orders/order-handler.ts";
+import { freeBody } from "./displacement.ts";
+import { openDoorsUnder } from "./doors.ts";
+import { commitmentOf, effortTo, isClearAhead, lengthAhead } from "./trails.ts";
+
+/** Metres of trail that are checked against edits at a time, and metres walked between two checks. */
+const LOOKAHEAD = 32;
+const REVIEW_INTERVAL = LOOKAHEAD / 2;
+/** A trail is short with this many metres left, or a second's walk if that is more. */
+const SHORT_TRAIL = 6;
+/** Metres. With longer strides a body could skip a cell, and so a door or a change of surface. */
+const LONGEST_GLIDE = 0.7;
+
+/** Who moves a body: walking itself, or for a solid the crowd or the tile traffic. */
+const [ALONE, IN_CROWD, ON_TILES] = [0, 1, 2];
+
+/** Moves bodies along their trails. A trail is clear when it is given and checked after edits, so nothing collides. */
+export class Walking {
+  /** Hears what becomes of trails, outside the loop over the bodies. */
+  tell: (slot: number, event: TrailEvent) => void = () => {};
+  /** Whether a solid's order keeps a watch of its own, and so waits for as long as others bar its way. */
+  waitsOn: (slot: number) => boolean = () => false;
+  readonly walkers = new SlotSet();
+  readonly solids: Solids;
+  readonly tiles: TileTraffic;
+  readonly headway: Headway;
+  private readonly scene: Scene;
+  private readonly crowd: Crowd;
+  /** Bodies that were halted, and only finish the leap or tile step that they had begun. */
+  private readonly finishing = new SlotSet();
+  /** For those that have come off the timer in this tick, the share of it that they have travelled already. */
+  private readonly headStarts = new Map<number, number>();
+  private steppedTick: number;
+  private company = new Uint8Array(0);
+  private aimX = new Float64Array(0);
+  private aimY = new Float64Array(0);
+  private metresToReview = new Float64Array(0);
+  private readonly eventSlots: number[] = [];
+  private readonly events: TrailEvent[] = [];
+
+  constructor(scene: Scene) {
+    const legs: Legs = {
+      walk: (slot, metres) => this.walk(slot, metres),
+      aim: (slot, trail) => this.aim(slot, trail),
+      divert: (slot, trail) => this.adopt(slot, trail, false),
+      quit: (slot, event) => this.quit(slot, event),
+    };
+    this.scene = scene;
+    this.steppedTick = scene.clock.tick;
+    this.solids = new Solids(scene.population);
+    this.headway = new Headway(scene.clock.tickRate);
+    this.crowd = new Crowd(scene, legs, this.solids, this.headway);
+    this.tiles = new TileTraffic(scene, legs, this.solids, this.headway);
+  }
+
+  /** Whether the body is walking a trail for its order. */
+  isWalking(slot: number): boolean {
+    return this.walkers.has(slot) && !this.finishing.has(slot);
+  }
+
+  isFinishing(slot: number): boolean {
+    return this.finishing.has(slot);
+  }
+
+  /** Whether the cosine of the angle between a walking body's course and its line to `point` is at least `cosine`. */
+  headsFor(slot: number, point: Point, cosine: number): boolean {
+    const { x, y } = this.scene.population.table;
+    const courseX = this.aimX[slot] - x[slot];
+    const courseY = this.aimY[slot] - y[slot];
+    const dx = point.x - x[slot];
+    const dy = point.y - y[slot];
+    return courseX * dx + courseY * dy >= cosine * length(courseX, courseY) * length(dx, dy);
+  }
+
+  /** Where a new route must start: here, or at the end of the leap or tile step under way. */
+  originOf(slot: number): RoutePoint {
+    const { table } = this.scene.population;
+    return (
+      commitmentOf(this.scene.population, slot) ?? {
+        x: table.x[slot],
+        y: table.y[slot],
+        z: table.z[slot],
+        layer: table.layer[slot],
+      }
+    );
+  }
+
+  /** Where a route that extends the trail must start. */
+  endOf(slot: number): RoutePoint {
+    return this.scene.population.table.trail[slot]?.points.at(-1) ?? this.originOf(slot);
+  }
+
+  /** Replaces the trail with a route from `originOf`. `version` is the walk map's when the route was found. */
+  follow(slot: number, points: readonly RoutePoint[], continues: boolean, version?: number): void {
+    this.halt(slot);
+    this.extend(slot, points, continues, version);
+  }
+
+  /** Adds a route from `endOf` to the trail. */
+  extend(slot: number, points: readonly RoutePoint[], continues: boolean, version?: number): void {
+    const { population } = this.scene;
+    const old = population.table.trail[slot];
+    const found = version ?? population.kindOf(slot).footing.walk.version;
+    const start = old ? old.points.slice(old.next - 1) : [this.originOf(slot)];
+    // A route that goes nowhere is still a trail, which ends in the next step.
+    const joined = start.concat(points.length > 1 || old ? points.slice(1) : start);
+    this.adopt(slot, { points: joined, next: 1, continues, version: Math.min(found, old?.version ?? found) }, false);
+  }
+
+  /** Takes up a trail as it is, as from a snapshot. */
+  adopt(slot: number, trail: Trail, finishing: boolean): void {
+    if (slot >= this.aimX.length) {
+      this.company = grown(this.company, slot);
+      this.aimX = grown(this.aimX, slot);
+      this.aimY = grown(this.aimY, slot);
+      this.metresToReview = grown(this.metresToReview, slot);
+    }
+    this.scene.population.table.trail[slot] = trail;
+    this.scene.population.touched.add(slot);
+    this.walkers.add(slot);
+    if (finishing) this.finishing.add(slot);
+    else this.finishing.delete(slot);
+    this.metresToReview[slot] = 0;
+    if (this.scene.population.kindOf(slot).solid) this.headway.begin(slot, this.endOf(slot), this.scene.clock.tick);
+    this.aim(slot, trail);
+  }
+
+  /** Stops the body as soon as it can stand. */
+  halt(slot: number): void {
+    const trail = this.scene.population.table.trail[slot];
+    const commitment = commitmentOf(this.scene.population, slot);
+    if (trail && commitment) {
+      this.adopt(
+        slot,
+        { ...trail, points: [trail.points[trail.next - 1], commitment], next: 1, continues: false },
+        true,
+      );
+    } else {
+      this.drop(slot);
+    }
+  }
+
+  /** Takes the trail away at once, for a body that is being put somewhere else. */
+  drop(slot: number): void {
+    if (!this.walkers.has(slot)) return;
+    this.walkers.delete(slot);
+    this.finishing.delete(slot);
+    this.scene.population.table.trail[slot] = undefined;
+    this.scene.population.touched.add(slot);
+  }
+
+  /** Puts a body that the game's physics moved back on ground that it can walk. */
+  ground(slot: number): void {
+    if (this.scene.population.table.has(slot, PLACED)) freeBody(this.scene.population, slot);
+  }
+
+  /** Has the trail checked before the next step, because the ground nearby changed. */
+  doubt(slot: number): void {
+    if (this.walkers.has(slot)) this.metresToReview[slot] = 0;
+  }
+
+  /** For a body whose travel is accounted for up to `tick`, which may have a fraction: it walks only what is left. */
+  startFrom(slot: number, tick: number): void {
+    if (tick > this.steppedTick) this.headStarts.set(slot, tick - this.steppedTick);
+  }
+
+  step(): void {
+    const { population, clock } = this.scene;
+    const { headStarts } = this;
+    const seconds = 1 / clock.tickRate;
+    // Backwards, so that a body that stops does not upset the rest.
+    for (let i = this.walkers.size - 1; i >= 0; i--) {
+      const slot = this.walkers.members[i];
+      const share = headStarts.size > 0 ? 1 - (headStarts.get(slot) ?? 0) : 1;
+      const stride = population.speedOf(slot) * seconds * share;
+      this.metresToReview[slot] -= stride;
+      if (this.metresToReview[slot] < 0 && !this.review(slot, stride)) continue;
+      if (stride === 0) continue;
+      if (this.company[slot] === ALONE) this.walk(slot, stride);
+      else if (this.company[slot] === IN_CROWD) this.crowd.enlist(slot, stride);
+      else this.tiles.step(slot, stride);
+    }
+    this.crowd.step();
+    this.steppedTick = clock.tick;
+    if (headStarts.size > 0) headStarts.clear();
+    for (let i = 0; i < this.events.length; i++) this.tell(this.eventSlots[i], this.events[i]);
+    this.events.length = this.eventSlots.length = 0;
+  }
+
+  private walk(slot: number, stride: number): void {
+    const { table } = this.scene.population;
+    const dx = this.aimX[slot] - table.x[slot];
+    const dy = this.aimY[slot] - table.y[slot];
+    const gap = length(dx, dy);
+    if (stride < gap && stride <= LONGEST_GLIDE && !table.has(slot, LEAPING)) {
+      this.glide(slot, table.x[slot] + (dx * stride) / gap, table.y[slot] + (dy * stride) / gap);
+    } else {
+      this.advance(slot, stride);
+    }
+  }
+
+  private quit(slot: number, event: TrailEvent): void {
+    if (event !== "onTrailBroken") this.headway.forget(slot);
+    if (event === "onTrailBlocked" && this.waitsOn(slot)) return;
+    this.note(slot, event);
+    this.drop(slot);
+  }
+
+  private note(slot: number, event: TrailEvent): void {
+    if (this.finishing.has(slot)) return;
+    this.eventSlots.push(slot);
+    this.events.push(event);
+  }
+
+  /** Returns whether the body still has a trail. */
+  private review(slot: number, stride: number): boolean {
+    const { population, clock } = this.scene;
+    const trail = population.table.trail[slot] as Trail;
+    const kind = population.kindOf(slot);
+    const { x, y, z, layer } = population.table;
+    const here = { x: x[slot], y: y[slot], z: z[slot], layer: layer[slot] };
+    this.metresToReview[slot] = REVIEW_INTERVAL - stride;
+    if (trail.version !== kind.footing.walk.version && !isClearAhead(kind, here, trail, LOOKAHEAD + stride)) {
+      this.note(slot, "onTrailBroken");
+      this.abandon(slot, kind);
+      return this.walkers.has(slot);
+    }
+    if (!trail.continues) return true;
+    const short = Math.max(SHORT_TRAIL, stride * clock.tickRate);
+    const spare = lengthAhead(here, trail, short + REVIEW_INTERVAL) - short;
+    if (spare <= 0) this.note(slot, "onTrailShort");
+    else this.metresToReview[slot] = Math.min(spare, REVIEW_INTERVAL) - stride;
+    return true;
+  }
+
+  /** Halts on a trail that is no longer clear. A tile step that is no longer clear is taken back. */
+  private abandon(slot: number, kind: KindRules): void {
+    const { population } = this.scene;
+    this.halt(slot);
+    const rest = population.table.trail[slot];
+    if (!rest || population.table.has(slot, LEAPING) || isClearAhead(kind, population.spotOf(slot), rest, Infinity))
+      return;
+    this.drop(slot);
+    freeBody(population, slot);
+  }
+
+  /** A short move along the present segment. */
+  private glide(slot: number, x: number, y: number): void {
+    const { population } = this.scene;
+    const { table } = population;
+    const { footing, sweep, mover } = population.kindOf(slot);
+    const nodeX = footing.nodeOf(x);
+    const nodeY = footing.nodeOf(y);
+    if (nodeX === footing.nodeOf(table.x[slot]) && nodeY === footing.nodeOf(table.y[slot])) {
+      population.shift(slot, x, y);
+      return;
+    }
+    let layer = 0;
+    if (footing.walk.layersAt(nodeX, nodeY) > 1) {
+      layer = sweep.along(table.x[slot], table.y[slot], table.layer[slot], x, y, 0);
+      if (layer === NO_LAYER) layer = footing.layerNear(x, y, table.z[slot]);
+    }
+    population.moveTo(slot, x, y, layer);
+    if (mover.opensDoors) openDoorsUnder(this.scene, slot, { x, y, layer });
+  }
+
+  /** A move that may turn corners, leap, or reach the end. */
+  private advance(slot: number, stride: number): void {
+    const { population } = this.scene;
+    const { table } = population;
+    const trail = table.trail[slot] as Trail;
+    for (let left = stride; left > 0; ) {
+      const to = trail.points[trail.next];
+      const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot] };
+      const gap = effortTo(here, to);
+      const move = to.via ? left : Math.min(left, LONGEST_GLIDE);
+      // The slack keeps rounding from costing a whole tick at the end.
+      if (move < gap - 1e-9) {
+        const [x, y] = [here.x + ((to.x - here.x) * move) / gap, here.y + ((to.y - here.y) * move) / gap];
+        if (to.via) this.leap(slot, x, y, here.z + ((to.z - here.z) * move) / gap);
+        else this.glide(slot, x, y);
+        left -= move;
+        continue;
+      }
+      left -= gap;
+      if (!this.reach(slot, trail, to)) return;
+    }
+  }
+
+  private leap(slot: number, x: number, y: number, z: number): void {
+    const { population } = this.scene;
+    population.table.setFlag(slot, LEAPING, true);
+    population.table.z[slot] = z;
+    population.shift(slot, x, y);
+  }
+
+  /** Returns whether the trail goes on. */
+  private reach(slot: number, trail: Trail, point: RoutePoint): boolean {
+    const { population } = this.scene;
+    const { footing } = population.kindOf(slot);
+    const open = footing.walk.isOpen(footing.nodeOf(point.x), footing.nodeOf(point.y), point.layer);
+    population.moveTo(slot, point.x, point.y, point.layer);
+    openDoorsUnder(this.scene, slot, point);
+    if (open && ++trail.next < trail.points.length) {
+      this.aim(slot, trail);
+      return true;
+    }
+    this.quit(slot, open ? "onTrailEnd" : "onTrailBroken");
+    // Something was built on the landing during a leap.
+    if (!open) freeBody(population, slot);
+    return false;
+  }
+
+  private aim(slot: number, trail: Trail): void {
+    const { population } = this.scene;
+    const { table } = population;
+    const to = trail.points[trail.next];
+    // An aim at the body itself sends a leap through `advance`.
+    this.aimX[slot] = to.via ? table.x[slot] : to.x;
+    this.aimY[slot] = to.via ? table.y[slot] : to.y;
+    const [dx, dy] = [to.x - table.x[slot], to.y - table.y[slot]];
+    if (length(dx, dy) > 1e-6) population.turn(slot, heading(dx, dy));
+    const { solid, mover } = population.kindOf(slot);
+    this.company[slot] = !solid ? ALONE : mover.movement !== "free" ? ON_TILES : to.via ? ALONE : IN_CROWD;
+    if (this.company[slot] === IN_CROWD) this.crowd.aim(slot, trail);
+    else if (this.company[slot] === ON_TILES) this.tiles.aim(slot, trail);
+  }
+}

@@ -1,0 +1,89 @@
+import { cosine, heading, sine } from "../../base/angles.ts";
+import { distance } from "../../base/point.ts";
+import { requireNumber, requireObject } from "../../base/validation.ts";
+import type { Route } from "../../nav/grid/route.ts";
+import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { Errand } from "../planning/creature-planner.ts";
+import type { Means } from "./order-context.ts";
+import type { Conduct, OrderRecord } from "./order-handler.ts";
+
+const LOOK_INTERVAL_MS = 500;
+/** Metres run in one direction before looking again. */
+const LONGEST_DASH = 16;
+/** Radians off straight away from the threat, in the order tried. */
+const SWERVES = [0, 0.6, -0.6, 1.2, -1.2, 1.8, -1.8];
+const MOST_FAILURES = 4;
+
+export interface FleeOptions {
+  /** Ends as "arrived" once it is this many metres from the threat. */
+  distance: number;
+}
+
+export interface FleeRecord extends OrderRecord, FleeOptions {
+  readonly type: "flee";
+  readonly target: number;
+}
+
+export function fleeOrder(target: number, options: FleeOptions): FleeRecord {
+  return {
+    type: "flee",
+    target,
+    distance: requireNumber("distance", requireObject("options", options).distance, { above: 0 }),
+  };
+}
+
+/** Runs from another entity until far enough away, or ends as "stuck" when cornered. */
+export class Flee implements Conduct<FleeRecord>, Errand {
+  readonly type = "flee";
+  readonly idle = false;
+  private readonly means: Means;
+
+  constructor(means: Means) {
+    this.means = means;
+  }
+
+  start(slot: number): void {
+    this.means.orders.wakeAt(slot, 0);
+  }
+
+  onTrailEnd(slot: number, record: FleeRecord): void {
+    this.onTimer(slot, record);
+  }
+
+  onTrailBroken(slot: number, record: FleeRecord): void {
+    this.onTimer(slot, record);
+  }
+
+  onTimer(slot: number, record: FleeRecord): void {
+    const { population, orders, planner, clock } = this.means;
+    const threat = population.spotOf(population.table.slotOf(record.target));
+    orders.wakeAt(slot, clock.after(LOOK_INTERVAL_MS));
+    if (population.distanceTo(slot, threat.x, threat.y) >= record.distance) orders.conclude(slot, "arrived");
+    else planner.request(slot, this);
+  }
+
+  goalOf(slot: number): Spot | undefined {
+    const { population, orders, walking, searchers } = this.means;
+    const record = orders.activeOf(slot) as FleeRecord;
+    const { footing } = population.kindOf(slot);
+    const from = walking.originOf(slot);
+    const threat = population.spotOf(population.table.slotOf(record.target));
+    const away = heading(from.x - threat.x, from.y - threat.y);
+    const dash = Math.min(LONGEST_DASH, record.distance - distance(from, threat) + 2);
+    for (const metres of [dash, dash / 4]) {
+      for (const swerve of SWERVES) {
+        const aim = { x: from.x + metres * cosine(away + swerve), y: from.y + metres * sine(away + swerve) };
+        const goal = footing.nearestFreeSpot(aim, Math.max(1, metres / 2), from.z);
+        if (!goal || distance(goal, threat) < distance(from, threat) + 0.5) continue;
+        if (searchers.of(footing).canReach(from, goal) !== false) return goal;
+      }
+    }
+    return undefined;
+  }
+
+  onRoute(slot: number, { points, length }: Route): void {
+    const { orders, planner, walking } = this.means;
+    if (length > 0) walking.follow(slot, points, false);
+    else if (planner.failuresOf(slot) >= MOST_FAILURES) orders.conclude(slot, "stuck");
+  }
+}

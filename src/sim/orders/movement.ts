@@ -1,0 +1,66 @@
+import type { CallbackQueue } from "../../base/callback-queue.ts";
+import type { Clock } from "../../base/clock.ts";
+import type { Random } from "../../base/random.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
+import type { Population } from "../entities/population.ts";
+import { Walking } from "../movement/walking.ts";
+import { CreaturePlanner } from "../planning/creature-planner.ts";
+import { FlowFields } from "../planning/flow-fields.ts";
+import type { SearchBudgets } from "../planning/search-budgets.ts";
+import { Searchers } from "../planning/searchers.ts";
+import { Face } from "./face.ts";
+import { Flee } from "./flee.ts";
+import { Follow } from "./follow.ts";
+import type { Means } from "./order-context.ts";
+import type { Scene } from "./order-handler.ts";
+import { Orders } from "./orders.ts";
+import { Patrol } from "./patrol.ts";
+import { Pushes } from "./pushes.ts";
+import { Wander } from "./wander.ts";
+
+/** Puts together the parts that carry out creatures' orders and move bodies. */
+export class Movement implements Means {
+  readonly terrain: Terrain;
+  readonly population: Population;
+  readonly clock: Clock;
+  readonly random: Random;
+  readonly callbacks: CallbackQueue;
+  readonly searchers: Searchers;
+  readonly walking: Walking;
+  readonly planner: CreaturePlanner;
+  readonly flows: FlowFields;
+  readonly orders: Orders;
+  readonly pushes: Pushes;
+
+  constructor(scene: Scene, budgets: SearchBudgets, adoptPrepared: boolean) {
+    this.terrain = scene.terrain;
+    this.population = scene.population;
+    this.clock = scene.clock;
+    this.random = scene.random;
+    this.callbacks = scene.callbacks;
+    this.searchers = new Searchers(scene.population.kinds, adoptPrepared);
+    this.walking = new Walking(scene);
+    this.planner = new CreaturePlanner(scene, this.walking, this.searchers, budgets);
+    this.flows = new FlowFields(scene, this.planner);
+    this.orders = new Orders(scene, this.walking, this.planner);
+    this.pushes = new Pushes(this);
+    this.walking.tell = (slot, event) => this.orders.tell(slot, event);
+    this.walking.waitsOn = (slot) => this.orders.activeOf(slot)?.type === "journey";
+    this.orders.register(new Wander(this));
+    this.orders.register(new Follow(this));
+    this.orders.register(new Flee(this));
+    this.orders.register(new Patrol(this));
+    this.orders.register(new Face(this));
+  }
+
+  /** Spends the creatures' budget for this tick. */
+  search(): void {
+    this.flows.serve();
+  }
+
+  move(): void {
+    this.walking.walkers.tidy();
+    this.walking.step();
+    this.pushes.step();
+  }
+}

@@ -1,0 +1,15 @@
+import type { Walking } from "../movement/walking.ts";
+import type { CreaturePlanner } from "../planning/creature-planner.ts";
+import type { FlowFields } from "../planning/flow-fields.ts";
+import type { Searchers } from "../planning/searchers.ts";
+import type { Scene } from "./order-handler.ts";
+import type { Orders } from "./orders.ts";
+
+/** What a conduct has to carry an order out with. */
+export interface Means extends Scene {
+  readonly orders: Orders;
+  readonly walking: Walking;
+  readonly planner: CreaturePlanner;
+  readonly flows: FlowFields;
+  readonly searchers: Searchers;
+}

@@ -1,0 +1,49 @@
+import type { CallbackQueue } from "../../base/callback-queue.ts";
+import type { Clock } from "../../base/clock.ts";
+import type { Random } from "../../base/random.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
+import type { Population } from "../entities/population.ts";
+
+/** What every part of a zone's simulation works on. */
+export interface Scene {
+  readonly terrain: Terrain;
+  readonly population: Population;
+  readonly clock: Clock;
+  readonly random: Random;
+  readonly callbacks: CallbackQueue;
+}
+
+/** All that lasts of an order. It is plain data, and refers to other entities by id. */
+export interface OrderRecord {
+  readonly type: string;
+  /** The id of the entity that the order is about. The order ends when that leaves the zone. */
+  readonly target?: number;
+  /** The game's own label, handed back when the order ends. */
+  tag?: string;
+  /** Given by the creature's own mind, which may drop it quietly. */
+  fromMind?: boolean;
+  /** An order that runs in this one's place for a while, as when a traveller flees. */
+  interlude?: OrderRecord;
+}
+
+export type TrailEvent = "onTrailShort" | "onTrailEnd" | "onTrailBroken" | "onTrailCrowded" | "onTrailBlocked";
+
+/** How one type of order is carried out. */
+export interface Conduct<Record extends OrderRecord> {
+  readonly type: Record["type"];
+  /** Begins the order, or takes it up again after sleep, a push or a restore. Only a restore leaves it a trail. */
+  start(slot: number, record: Record): void;
+  /** Lets go of what `start` took. The timer, the trail and a waiting creature search are cleared anyway. */
+  stop?(slot: number, record: Record): void;
+  /** The timer set with `Orders.wakeAt`. */
+  onTimer?(slot: number, record: Record): void;
+  /** A trail that continues is nearly walked. This repeats until it is extended or replaced. */
+  onTrailShort?(slot: number, record: Record): void;
+  onTrailEnd?(slot: number, record: Record): void;
+  /** The trail was dropped, because the ground changed or the body was moved off it. */
+  onTrailBroken?(slot: number, record: Record): void;
+  /** A solid came as near the end of its trail as those who stand there allow. By default that is its end. */
+  onTrailCrowded?(slot: number, record: Record): void;
+  /** A solid gave up its trail, because others would not let it by. By default the order ends as "stuck". */
+  onTrailBlocked?(slot: number, record: Record): void;
+}

@@ -1,0 +1,161 @@
+import { setDense } from "../../base/columns.ts";
+import { SlotSet } from "../../base/slot-set.ts";
+import { TimerWheel } from "../../base/timer-wheel.ts";
+import type { EndReason, OrderEnd } from "../../protocol/order-end.ts";
+import { ASLEEP, PUSHED } from "../entities/entity-table.ts";
+import type { Walking } from "../movement/walking.ts";
+import type { CreaturePlanner } from "../planning/creature-planner.ts";
+import { OrderHandle } from "./order.ts";
+import type { Conduct, OrderRecord, Scene, TrailEvent } from "./order-handler.ts";
+
+/** Each entity's one order. Every order ends here, so that each ends exactly once. */
+export class Orders {
+  /** Hears of every end at once, before the game does. It must not give orders. */
+  onEnded: (slot: number, record: OrderRecord, end: OrderEnd) => void = () => {};
+  readonly timers: TimerWheel;
+  private readonly scene: Scene;
+  private readonly walking: Walking;
+  private readonly planner: CreaturePlanner;
+  private readonly conducts = new Map<string, Conduct<OrderRecord>>();
+  private readonly records: (OrderRecord | undefined)[] = [];
+  private readonly handles: (OrderHandle | undefined)[] = [];
+  /** Slots whose order has been started and is not held up by sleep or a push. */
+  private readonly running = new SlotSet();
+  private readonly slotsByTarget = new Map<number, Set<number>>();
+  private readonly ring = (slot: number): void => this.tell(slot, "onTimer");
+
+  constructor(scene: Scene, walking: Walking, planner: CreaturePlanner) {
+    this.scene = scene;
+    this.walking = walking;
+    this.planner = planner;
+    this.timers = new TimerWheel(scene.clock.tick);
+  }
+
+  register<Record extends OrderRecord>(conduct: Conduct<Record>): void {
+    this.conducts.set(conduct.type, conduct as Conduct<OrderRecord>);
+  }
+
+  /** The order that was given. */
+  recordOf(slot: number): OrderRecord | undefined {
+    return this.records[slot];
+  }
+
+  /** The order that is being carried out: the one given, or its interlude. */
+  activeOf(slot: number): OrderRecord | undefined {
+    return this.records[slot]?.interlude ?? this.records[slot];
+  }
+
+  /** Made on first use, since most orders are never watched. */
+  handleOf(slot: number): OrderHandle {
+    const handle = this.handles[slot] ?? new OrderHandle();
+    setDense(this.handles, slot, handle);
+    return handle;
+  }
+
+  isRunning(slot: number): boolean {
+    return this.running.has(slot);
+  }
+
+  /** Replaces the slot's order. It never ends within this call. */
+  give(slot: number, record: OrderRecord): void {
+    this.end(slot, "replaced");
+    this.walking.ground(slot);
+    this.adopt(slot, record);
+  }
+
+  /** Takes up an order from a snapshot. */
+  adopt(slot: number, record: OrderRecord): void {
+    setDense(this.records, slot, record);
+    this.watchTarget(slot);
+    this.refresh(slot);
+  }
+
+  /** Ends the order that was given, if there is one. */
+  end(slot: number, reason: EndReason): void {
+    const record = this.records[slot];
+    if (!record) return;
+    this.suspend(slot);
+    this.unwatchTarget(slot);
+    const end = { reason, at: this.scene.population.positionOf(slot) };
+    const handle = this.handles[slot];
+    this.records[slot] = undefined;
+    if (handle) this.handles[slot] = undefined;
+    handle?.finish(end, this.scene.callbacks);
+    this.onEnded(slot, record, end);
+  }
+
+  /** For a conduct whose work is done: ends the order, or goes back to it if this was an interlude. */
+  conclude(slot: number, reason: EndReason): void {
+    if (this.records[slot]?.interlude) this.setInterlude(slot, undefined);
+    else this.end(slot, reason);
+  }
+
+  setInterlude(slot: number, interlude: OrderRecord | undefined): void {
+    const record = this.records[slot];
+    if (!record) return;
+    this.suspend(slot);
+    this.unwatchTarget(slot);
+    if (interlude) record.interlude = interlude;
+    else delete record.interlude;
+    this.adopt(slot, record);
+  }
+
+  /** Starts or holds up the order to match the entity's flags. Journeys go on while their traveller's mind sleeps. */
+  refresh(slot: number): void {
+    const record = this.records[slot];
+    if (!record) return;
+    const heldUpBy = record.type === "journey" ? PUSHED : PUSHED | ASLEEP;
+    if (this.scene.population.table.has(slot, heldUpBy)) {
+      this.suspend(slot);
+    } else if (!this.running.has(slot)) {
+      const active = record.interlude ?? record;
+      this.running.add(slot);
+      this.conducts.get(active.type)?.start(slot, active);
+    }
+  }
+
+  /** Stops carrying the order out until the next `refresh`. */
+  suspend(slot: number): void {
+    const active = this.activeOf(slot);
+    if (!active || !this.running.has(slot)) return;
+    this.running.delete(slot);
+    this.timers.cancel(slot);
+    this.planner.forget(slot);
+    this.conducts.get(active.type)?.stop?.(slot, active);
+    this.walking.halt(slot);
+  }
+
+  /** Ends whatever is about an entity that is leaving the zone. */
+  loseTarget(id: number): void {
+    for (const slot of [...(this.slotsByTarget.get(id) ?? [])]) this.conclude(slot, "target-lost");
+  }
+
+  wakeAt(slot: number, tick: number): void {
+    this.timers.set(slot, tick);
+  }
+
+  runTimers(): void {
+    this.timers.run(this.scene.clock.tick, this.ring);
+  }
+
+  tell(slot: number, happening: TrailEvent | "onTimer"): void {
+    const active = this.activeOf(slot);
+    if (!active || !this.running.has(slot)) return;
+    const conduct = this.conducts.get(active.type);
+    if (conduct?.[happening]) conduct[happening](slot, active);
+    else if (happening === "onTrailCrowded") conduct?.onTrailEnd?.(slot, active);
+    else if (happening === "onTrailBlocked") this.conclude(slot, "stuck");
+  }
+
+  private watchTarget(slot: number): void {
+    const target = this.activeOf(slot)?.target;
+    if (target !== undefined) this.slotsByTarget.set(target, (this.slotsByTarget.get(target) ?? new Set()).add(slot));
+  }
+
+  private unwatchTarget(slot: number): void {
+    const target = this.activeOf(slot)?.target;
+    if (target === undefined) return;
+    const watchers = this.slotsByTarget.get(target);
+    if (watchers?.delete(slot) && watchers.size === 0) this.slotsByTarget.delete(target);
+  }
+}

@@ -1,0 +1,186 @@
+import type { Point } from "../../base/point.ts";
+import { requireBoolean, requireChoice, requireNumber, requireObject } from "../../base/validation.ts";
+import type { Route, RoutePoint } from "../../nav/grid/route.ts";
+import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
+import { pointAt } from "../movement/trails.ts";
+import type { Errand } from "../planning/creature-planner.ts";
+import type { Means } from "./order-context.ts";
+import type { Conduct, OrderRecord } from "./order-handler.ts";
+import { sampleSpan } from "./spline.ts";
+
+export const MAX_PATROL_POINTS = 1024;
+const MODES = ["loop", "back-and-forth", "once"] as const;
+/** Metres from a point in a wall to the spot that stands in for it. */
+const NEAR_ENOUGH = 4;
+/** Failed searches in a row after which a point is skipped. */
+const MOST_FAILURES = 6;
+/** The least pause on a patrol of a single point. */
+const POST_MS = 1000;
+
+export interface PatrolOptions {
+  /** Default "loop". */
+  mode?: (typeof MODES)[number];
+  /** Follows a smooth curve through the points. Default false. */
+  spline?: boolean;
+  /** A pause at each point that was given. Default 0. */
+  pauseMs?: number;
+}
+
+export interface PatrolRecord extends OrderRecord, Required<PatrolOptions> {
+  readonly type: "patrol";
+  readonly points: Point[];
+  /** The point that it is heading for. */
+  next: number;
+  direction: 1 | -1;
+  /** False on the way to the first point, which is no part of the curve. */
+  begun: boolean;
+  /** The way to the next point is a list of marks. These count those passed now, and at the end of the trail. */
+  passed: number;
+  passing: number;
+  /** Whether the trail ends short of a mark that cannot be reached. */
+  fallsShort: boolean;
+  restsUntil: number;
+}
+
+export function patrolOrder(points: Point[], options: PatrolOptions): PatrolRecord {
+  const { mode = "loop", spline = false, pauseMs = 0 } = requireObject("options", options);
+  return {
+    type: "patrol",
+    points,
+    mode: requireChoice("mode", mode, MODES),
+    spline: requireBoolean("spline", spline),
+    pauseMs: requireNumber("pauseMs", pauseMs, { min: 0 }),
+    next: 0,
+    direction: 1,
+    begun: false,
+    passed: 0,
+    passing: 0,
+    fallsShort: false,
+    restsUntil: 0,
+  };
+}
+
+/** The marks on the way to the next point, which is the last of them. */
+function marksOf({ points, next, direction, spline, begun, mode }: PatrolRecord): Point[] {
+  return spline && begun ? sampleSpan(points, next - direction, direction, mode === "loop") : [points[next]];
+}
+
+/** Walks through points in turn. A curve is walked as it is where it is clear, and searched round where it is not. */
+export class Patrol implements Conduct<PatrolRecord>, Errand {
+  readonly type = "patrol";
+  readonly idle = false;
+  private readonly means: Means;
+
+  constructor(means: Means) {
+    this.means = means;
+  }
+
+  start(slot: number, record: PatrolRecord): void {
+    if (this.means.walking.isWalking(slot)) return;
+    this.catchUp(slot, record);
+    this.means.orders.wakeAt(slot, record.restsUntil);
+  }
+
+  onTimer(slot: number, record: PatrolRecord): void {
+    const { walking, planner } = this.means;
+    const curve = record.spline && record.begun ? this.clearCurve(slot, record) : [];
+    if (curve.length < 2) {
+      planner.request(slot, this);
+      return;
+    }
+    record.passing = record.passed + curve.length - 1;
+    record.fallsShort = false;
+    walking.follow(slot, curve, false);
+  }
+
+  onTrailShort(slot: number): void {
+    this.means.planner.request(slot, this);
+  }
+
+  onTrailBroken(slot: number, record: PatrolRecord): void {
+    this.catchUp(slot, record);
+    this.onTimer(slot, record);
+  }
+
+  onTrailBlocked(slot: number, record: PatrolRecord): void {
+    if (this.isLastLeg(record)) this.means.orders.conclude(slot, "stuck");
+    else this.turnToNext(slot, record, 0);
+  }
+
+  onTrailEnd(slot: number, record: PatrolRecord): void {
+    const { orders, planner } = this.means;
+    planner.cancel(slot);
+    record.passed = record.passing;
+    if (record.passed < marksOf(record).length) this.onTimer(slot, record);
+    else if (this.isLastLeg(record)) orders.conclude(slot, record.fallsShort ? "nearest" : "arrived");
+    else this.turnToNext(slot, record, Math.max(record.pauseMs, record.points.length === 1 ? POST_MS : 0));
+  }
+
+  goalOf(slot: number): Spot {
+    const { population, orders } = this.means;
+    const record = orders.activeOf(slot) as PatrolRecord;
+    const { footing } = population.kindOf(slot);
+    const z = population.table.z[slot];
+    const marks = marksOf(record);
+    while (record.passed < marks.length - 1 && footing.layerOf(marks[record.passed], z) === NO_LAYER) record.passed++;
+    const mark = marks[record.passed];
+    return footing.nearestFreeSpot(mark, NEAR_ENOUGH, z) ?? { ...mark, layer: NO_LAYER };
+  }
+
+  onRoute(slot: number, { status, points }: Route): void {
+    const { orders, planner, walking } = this.means;
+    const record = orders.activeOf(slot) as PatrolRecord;
+    const continues = status === "partial" && planner.failuresOf(slot) < MOST_FAILURES;
+    record.fallsShort = status !== "found";
+    // One mark out of reach is not worth a search for each of the next.
+    if (record.fallsShort && !continues) record.passed = Math.max(record.passed, marksOf(record).length - 2);
+    record.passing = record.passed + (continues ? 0 : 1);
+    walking.follow(slot, points, continues);
+  }
+
+  private isLastLeg({ mode, next, points }: PatrolRecord): boolean {
+    return mode === "once" && next === points.length - 1;
+  }
+
+  private turnToNext(slot: number, record: PatrolRecord, pauseMs: number): void {
+    const { orders, clock } = this.means;
+    const count = record.points.length;
+    const atEnd = record.next === (record.direction > 0 ? count - 1 : 0);
+    if (record.mode === "back-and-forth" && atEnd) record.direction = record.direction > 0 ? -1 : 1;
+    record.next = (record.next + record.direction + count) % count;
+    record.begun = true;
+    record.passed = record.passing = 0;
+    if (pauseMs === 0) {
+      this.onTimer(slot, record);
+    } else {
+      record.restsUntil = clock.after(pauseMs);
+      orders.wakeAt(slot, record.restsUntil);
+    }
+  }
+
+  /** After a trail was lost, goes on from the nearest of its marks instead of from its start. */
+  private catchUp(slot: number, record: PatrolRecord): void {
+    const marks = marksOf(record);
+    const gaps = marks
+      .slice(record.passed, record.passing)
+      .map(({ x, y }) => this.means.population.distanceTo(slot, x, y));
+    if (gaps.length > 1)
+      record.passed = Math.min(record.passed + gaps.indexOf(Math.min(...gaps)) + 1, marks.length - 1);
+    record.passing = record.passed;
+  }
+
+  /** From the body through as many of the marks ahead as can be walked straight. */
+  private clearCurve(slot: number, record: PatrolRecord): RoutePoint[] {
+    const { footing, sweep, mover } = this.means.population.kindOf(slot);
+    const curve = [this.means.walking.originOf(slot)];
+    if (mover.movement !== "free") return curve;
+    for (const { x, y, z } of marksOf(record).slice(record.passed)) {
+      const from = curve[curve.length - 1];
+      const layer = footing.layerOf({ x, y }) === NO_LAYER ? NO_LAYER : sweep.along(from.x, from.y, from.layer, x, y);
+      if (layer === NO_LAYER || (z !== undefined && layer !== footing.layerNear(x, y, z))) break;
+      curve.push(pointAt(footing, { x, y, layer }));
+    }
+    return curve;
+  }
+}

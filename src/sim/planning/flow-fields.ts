@@ -1,0 +1,143 @@
+import { distance, type Point } from "../../base/point.ts";
+import { FlowField } from "../../nav/flow/flow-field.ts";
+import { MAX_FLOOD_RADIUS } from "../../nav/flow/flow-field-flood.ts";
+import type { RoutePoint } from "../../nav/grid/route.ts";
+import type { Footing, Spot } from "../../terrain/walk/nav-agent.ts";
+import type { Scene } from "../orders/order-handler.ts";
+import type { CreaturePlanner } from "./creature-planner.ts";
+
+/** With fewer followers, a search each is cheaper. */
+const FEWEST_SHARING = 8;
+/** Packs that have fields at one time. The rest search. */
+const MOST_PACKS = 32;
+/** The small field is renewed often for those close behind, and the large one seldom. In metres. */
+const NEAR = { radius: 24, slack: 1 };
+const FAR_SLACK = 16;
+/** Metres that the large field reaches past the furthest follower, for ways that first lead away. */
+const FAR_MARGIN = 24;
+/** Metres from a target that stands where the followers cannot, to the spot that stands in for it. */
+const STAND_IN_REACH = 4;
+/** Fields that nobody has asked for so long are dropped. */
+const UNUSED_MS = 10_000;
+/** The most of the creatures' budget that fields take. */
+const BUDGET_SHARE = 0.5;
+/** Nodes of the way that a follower is given at a time. */
+const FLOW_STEPS = 32;
+
+/** The followers of one target that move by the same rules. */
+interface Pack {
+  readonly target: number;
+  readonly footing: Footing;
+  size: number;
+}
+
+interface Fields {
+  readonly near: FlowField;
+  readonly far: FlowField;
+  /** Metres from the target to the furthest follower that has needed the large field. */
+  furthest: number;
+  askedAt: number;
+}
+
+/** Lets many followers of one target share flow fields, which are built out of the creatures' search budget. */
+export class FlowFields {
+  private readonly scene: Scene;
+  private readonly planner: CreaturePlanner;
+  /** By kind, the first kind that moves alike. */
+  private readonly likeKinds: readonly number[];
+  private readonly packs = new Map<string, Pack>();
+  private readonly packsBySlot = new Map<number, Pack>();
+  private readonly fields = new Map<Pack, Fields>();
+
+  constructor(scene: Scene, planner: CreaturePlanner) {
+    this.scene = scene;
+    this.planner = planner;
+    const ways = scene.population.kinds.map(({ mover }) => JSON.stringify(mover));
+    this.likeKinds = ways.map((way) => ways.indexOf(way));
+  }
+
+  join(slot: number, target: number): void {
+    const key = this.keyOf(slot, target);
+    const pack = this.packs.get(key) ?? { target, footing: this.scene.population.kindOf(slot).footing, size: 0 };
+    pack.size++;
+    this.packs.set(key, pack);
+    this.packsBySlot.set(slot, pack);
+  }
+
+  leave(slot: number): void {
+    const pack = this.packsBySlot.get(slot);
+    if (!pack) return;
+    this.packsBySlot.delete(slot);
+    if (--pack.size > 0) return;
+    this.packs.delete(this.keyOf(slot, pack.target));
+    this.fields.delete(pack);
+  }
+
+  /** The start of a follower's way; "soon" while its field is first being built; or undefined if it must search. */
+  routeFor(slot: number, from: Spot, target: Point): RoutePoint[] | "soon" | undefined {
+    const gap = distance(from, target);
+    const fields = gap < MAX_FLOOD_RADIUS ? this.fieldsOf(this.packsBySlot.get(slot)) : undefined;
+    if (!fields) return undefined;
+    const { near, far } = fields;
+    fields.askedAt = this.scene.clock.tick;
+    const close = near.routeFrom(from, FLOW_STEPS);
+    if (close) return close;
+    if (gap < NEAR.radius && near.finishedRadius === 0) return "soon";
+    fields.furthest = Math.max(fields.furthest, gap);
+    return far.routeFrom(from, FLOW_STEPS) ?? (far.finishedRadius < gap ? "soon" : undefined);
+  }
+
+  /** Spends this tick's budget on fields and searches. Each goes first in turn, so that neither starves the other. */
+  serve(): void {
+    const { planner } = this;
+    const { nodesPerTick } = planner.budgets;
+    const share = Math.ceil(nodesPerTick * BUDGET_SHARE);
+    if (this.scene.clock.tick % 2 === 0) {
+      planner.serve(this.advance(share));
+    } else {
+      planner.serve();
+      planner.nodesLastTick += this.advance(Math.min(share, nodesPerTick - planner.nodesLastTick));
+    }
+  }
+
+  private keyOf(slot: number, target: number): string {
+    return `${this.likeKinds[this.scene.population.table.kind[slot]]} ${target}`;
+  }
+
+  private fieldsOf(pack: Pack | undefined): Fields | undefined {
+    if (!pack || pack.size < FEWEST_SHARING || this.planner.budgets.nodesPerTick === 0) return undefined;
+    if (!this.fields.has(pack) && this.fields.size < MOST_PACKS && this.goalOf(pack)) {
+      const [near, far] = [new FlowField(pack.footing), new FlowField(pack.footing)];
+      this.fields.set(pack, { near, far, furthest: 0, askedAt: 0 });
+    }
+    return this.fields.get(pack);
+  }
+
+  private goalOf({ target, footing }: Pack): Spot | undefined {
+    const { population } = this.scene;
+    return footing.nearestFreeSpot(population.positionOf(population.table.slotOf(target)), STAND_IN_REACH);
+  }
+
+  private advance(maxWork: number): number {
+    if (this.fields.size === 0) return 0;
+    const { clock } = this.scene;
+    const building: FlowField[] = [];
+    for (const [pack, { near, far, furthest, askedAt }] of this.fields) {
+      const goal = clock.tick - askedAt < clock.ticksIn(UNUSED_MS) ? this.goalOf(pack) : undefined;
+      if (!goal) {
+        this.fields.delete(pack);
+        continue;
+      }
+      near.aim(goal, NEAR.radius, NEAR.slack);
+      if (furthest > 0) far.aim(goal, Math.ceil((furthest + FAR_MARGIN) / 16) * 16, FAR_SLACK);
+      building.push(...[near, far].filter((field) => field.building));
+    }
+    // Equal shares, starting from another field each time, since a small budget may not go round.
+    let work = 0;
+    for (let turn = 0; turn < building.length; turn++) {
+      const field = building[(turn + (clock.tick >> 1)) % building.length];
+      work += field.advance(Math.ceil((maxWork - work) / (building.length - turn)));
+    }
+    return work;
+  }
+}

@@ -1,0 +1,120 @@
+import { length } from "../../base/point.ts";
+import { columnOf } from "../chunk.ts";
+import type { Footing } from "./nav-agent.ts";
+import { DIRECTION_X, DIRECTION_Y, opposite } from "./walk-chunk.ts";
+import { NO_LAYER } from "./walk-graph.ts";
+
+/** Metres of overlap that count as touching. */
+const TOUCH = 1e-5;
+/** Shares of the segment closer than this are one crossing, through a corner. */
+const SAME_CROSSING = 1e-9;
+
+/** Moves a body along straight lines in thought, to see whether it could walk them. Keep one and reuse it. */
+export class Sweep {
+  /** What the last clear sweep found: its metres weighted by cost, and its dearest node. */
+  cost = 0;
+  dearest = 0;
+  /** Whether the last clear sweep took a step that cannot be taken back, such as off a ledge. */
+  crossedOneWay = false;
+  /** Nodes that the last sweep looked at, for budgets. */
+  visited = 0;
+  /** Bit `layer & 31` for each layer that the last clear sweep was on. */
+  layers = 0;
+  readonly footing: Footing;
+  // The segment, relative to the nodes' grid.
+  private startX = 0;
+  private startY = 0;
+  private dx = 0;
+  private dy = 0;
+
+  constructor(footing: Footing) {
+    this.footing = footing;
+  }
+
+  /**
+   * The layer on which a straight walk ends, or `NO_LAYER` if the body would touch a wall or take a forbidden step.
+   * A body that starts too near a wall may move away from it. A `margin` of 0 sweeps the centre line alone.
+   */
+  along(
+    fromX: number,
+    fromY: number,
+    fromLayer: number,
+    toX: number,
+    toY: number,
+    margin = this.footing.margin,
+  ): number {
+    const { walk } = this.footing;
+    const startX = fromX - walk.offset;
+    const startY = fromY - walk.offset;
+    const dx = toX - fromX;
+    const dy = toY - fromY;
+    const lastX = this.footing.nodeOf(toX);
+    const lastY = this.footing.nodeOf(toY);
+    let x = Math.floor(startX) | 0;
+    let y = Math.floor(startY) | 0;
+    let layer = fromLayer;
+    this.begin(startX, startY, dx, dy);
+    if (!walk.isOpen(x, y, layer)) return NO_LAYER;
+    let chunk = walk.chunkOf(x, y);
+    for (let entered = 0; ; ) {
+      const leavesX = x === lastX ? Infinity : (x + (dx > 0 ? 1 : 0) - startX) / dx;
+      const leavesY = y === lastY ? Infinity : (y + (dy > 0 ? 1 : 0) - startY) / dy;
+      const left = Math.min(leavesX, leavesY, 1);
+      const slot = chunk.slotOf(columnOf(x, y), layer);
+      const links = chunk.links[slot];
+      if (links !== 0xff && margin > 0 && this.touches(links, x, y, entered, left, margin)) return NO_LAYER;
+      const cost = chunk.costOf(slot);
+      this.cost += cost * (left - entered);
+      this.dearest = Math.max(this.dearest, cost);
+      this.layers |= 1 << layer;
+      this.visited++;
+      if (x === lastX && y === lastY) break;
+
+      const direction = directionOut(leavesX, leavesY, dx, dy);
+      if ((links & (1 << direction)) === 0) return NO_LAYER;
+      const next = chunk.targetLayer(slot, direction);
+      x += DIRECTION_X[direction];
+      y += DIRECTION_Y[direction];
+      chunk = walk.chunkOf(x, y);
+      if (!chunk.stepsTo(chunk.slotOf(columnOf(x, y), next), opposite(direction), layer)) this.crossedOneWay = true;
+      layer = next;
+      entered = left;
+    }
+    this.cost *= length(dx, dy);
+    return layer;
+  }
+
+  private begin(startX: number, startY: number, dx: number, dy: number): void {
+    this.startX = startX;
+    this.startY = startY;
+    this.dx = dx;
+    this.dy = dy;
+    this.cost = this.dearest = this.visited = this.layers = 0;
+    this.crossedOneWay = false;
+  }
+
+  /** Whether the body comes too near a closed edge or corner of a node between two shares of the segment. */
+  private touches(links: number, x: number, y: number, entered: number, left: number, margin: number): boolean {
+    const { dx, dy } = this;
+    const fromCentreX = this.startX - x - 0.5;
+    const fromCentreY = this.startY - y - 0.5;
+    const room = 0.5 - margin + TOUCH;
+    if (dx !== 0 && (links & (dx > 0 ? 1 : 4)) === 0 && Math.sign(dx) * (fromCentreX + dx * left) > room) return true;
+    if (dy !== 0 && (links & (dy > 0 ? 2 : 8)) === 0 && Math.sign(dy) * (fromCentreY + dy * left) > room) return true;
+    for (let corner = 4; corner < 8; corner++) {
+      if (links & (1 << corner)) continue;
+      const toCornerX = DIRECTION_X[corner] / 2 - fromCentreX;
+      const toCornerY = DIRECTION_Y[corner] / 2 - fromCentreY;
+      const nearest = Math.min(left, (toCornerX * dx + toCornerY * dy) / (dx * dx + dy * dy));
+      const approaches = nearest > entered + SAME_CROSSING;
+      if (approaches && length(toCornerX - dx * nearest, toCornerY - dy * nearest) < margin - TOUCH) return true;
+    }
+    return false;
+  }
+}
+
+function directionOut(leavesX: number, leavesY: number, dx: number, dy: number): number {
+  if (Math.abs(leavesX - leavesY) < SAME_CROSSING) return dy > 0 ? (dx > 0 ? 4 : 5) : dx > 0 ? 7 : 6;
+  if (leavesX < leavesY) return dx > 0 ? 0 : 2;
+  return dy > 0 ? 1 : 3;
+}

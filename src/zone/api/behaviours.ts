@@ -1,0 +1,66 @@
+import type { Point } from "../../base/point.ts";
+import { requireFunction } from "../../base/validation.ts";
+import { type Behaviour, condition, leaf, selector, sequence, wait } from "../../sim/ai/tree.ts";
+import type { JourneyOptions } from "../../sim/journeys/journey-record.ts";
+import type { FleeOptions } from "../../sim/orders/flee.ts";
+import type { FollowOptions } from "../../sim/orders/follow.ts";
+import type { OrderOptions } from "../../sim/orders/order.ts";
+import type { PatrolOptions } from "../../sim/orders/patrol.ts";
+import type { WanderOptions } from "../../sim/orders/wander.ts";
+import type { Entity } from "./entity.ts";
+
+export type Mind = Behaviour<Entity>;
+
+/** A value, or a function that picks one when the leaf starts. Picking nothing fails the leaf. */
+type Picked<Value> = Value | ((entity: Entity) => Value | undefined);
+type PickEntity = (entity: Entity) => Entity | undefined;
+
+/** Runs while its order does, and succeeds if that ends as "arrived" or "nearest". */
+function orderLeaf<Value>(picked: Picked<Value>, give: (entity: Entity, value: Value) => void): Mind {
+  return leaf((thought, node) => {
+    const start = (): void => {
+      const value =
+        typeof picked === "function" ? (picked as (entity: Entity) => Value | undefined)(thought.actor) : picked;
+      if (value !== undefined) give(thought.actor, value);
+    };
+    return thought.lease(node, start, false);
+  });
+}
+
+/** Picks again at every thought, and gives a new order when the choice changes. */
+function targetLeaf(pick: PickEntity, give: (entity: Entity, target: Entity) => void): Mind {
+  requireFunction("pick", pick);
+  return leaf((thought, node) => {
+    const target = pick(thought.actor);
+    if (!target || target.removed) return "failure";
+    thought.keep(node, target.id);
+    return thought.lease(node, () => give(thought.actor, target), thought.recall(node) !== target.id);
+  });
+}
+
+/** The parts of behaviour trees, for a kind's `mind`. An order leaf drops its order when the tree moves on. */
+export const behaviour = Object.freeze({
+  /** Runs its children in turn until one fails. Conditions among them are asked again while a later child runs. */
+  sequence: (...children: Mind[]): Mind => sequence(children),
+  /** Runs the first child that does not fail, trying them all afresh at every thought. */
+  selector: (...children: Mind[]): Mind => selector(children),
+  condition: (holds: (entity: Entity) => unknown): Mind => condition(holds),
+  wait: (ms: number): Mind => wait(ms),
+  /** Runs the game's own code. It succeeds unless that returns false. */
+  act: (action: (entity: Entity) => unknown): Mind => {
+    requireFunction("action", action);
+    return leaf(({ actor }) => (action(actor) === false ? "failure" : "success"));
+  },
+  travel: (to: Picked<Point | readonly Point[]>, options?: JourneyOptions): Mind =>
+    orderLeaf(to, (entity, waypoints) => entity.travelTo(waypoints, options)),
+  /** Round the creature's home, unless a centre is given. */
+  wander: (options: WanderOptions & OrderOptions): Mind =>
+    orderLeaf(options, (entity) => entity.wander({ centre: entity.home, ...options })),
+  patrol: (points: Picked<readonly Point[]>, options?: PatrolOptions & OrderOptions): Mind =>
+    orderLeaf(points, (entity, route) => entity.patrol(route, options)),
+  follow: (pick: PickEntity, options: FollowOptions & OrderOptions): Mind =>
+    targetLeaf(pick, (entity, target) => entity.follow(target, options)),
+  flee: (pick: PickEntity, options: FleeOptions & OrderOptions): Mind =>
+    targetLeaf(pick, (entity, threat) => entity.flee(threat, options)),
+  face: (pick: PickEntity): Mind => targetLeaf(pick, (entity, target) => entity.face(target)),
+});

@@ -1,0 +1,122 @@
+import { requireFunction, requireObject } from "../../base/validation.ts";
+import type { MessageTypes, MessageValues } from "../../protocol/values/game-types.ts";
+import type { Connection, ConnectOptions, Received } from "../../replication/connection/connection.ts";
+import type { ReplicationHost } from "../../replication/host.ts";
+import type { ReplicationOptions } from "../../replication/options.ts";
+import { Replication } from "../../replication/replication.ts";
+import { DEAD, LEAPING, PUSHED } from "../../sim/entities/entity-table.ts";
+import { openDoorsUnder } from "../../sim/movement/doors.ts";
+import type { Kinds } from "../options.ts";
+import type { Simulation } from "../simulation.ts";
+import { type AnyEntity, Entity } from "./entity.ts";
+
+export type ZoneConnection<Messages = MessageTypes> = Connection<AnyEntity, Messages>;
+
+export interface ZoneReplicationOptions<Messages = MessageTypes>
+  extends Omit<ReplicationOptions, "hide" | "messages" | "onMessage"> {
+  /** While this returns true, nothing about the entity is sent to that viewer. Owners always see their own. */
+  hide?(entity: Entity, viewer: ZoneConnection<NoInfer<Messages>>): boolean;
+  /** The types of the game's own messages. */
+  messages?: Messages;
+  /** Called within the tick for each message from a client. */
+  onMessage?(
+    from: ZoneConnection<NoInfer<Messages>>,
+    ...message: Received<MessageValues<NoInfer<Messages>, "toServer">>
+  ): void;
+}
+
+/** Lets clients' commands reach the zone, by the same ways as the game's. */
+function hostOf(zone: Simulation): ReplicationHost {
+  const { population, terrain, clock, movement, bodies, callbacks } = zone;
+  return {
+    population,
+    terrain,
+    clock,
+    travel: (slot, waypoints, { firstLeg, ...options }, onEnd) => {
+      if (waypoints.length === 0) {
+        movement.orders.end(slot, "stopped");
+        onEnd({ reason: "stopped", at: population.positionOf(slot) });
+        return;
+      }
+      const fresh = bodies.travel(slot, waypoints, options);
+      if (fresh && firstLeg) zone.journeys.walkFirst(slot, firstLeg);
+      movement.orders.handleOf(slot).onEnd(onEnd);
+    },
+    takeOver: (slot) => {
+      if (population.table.has(slot, DEAD | PUSHED | LEAPING) || zone.carriers.has(slot)) return false;
+      movement.orders.end(slot, "replaced");
+      movement.walking.drop(slot);
+      movement.walking.ground(slot);
+      return true;
+    },
+    step: (slot, to, yaw) => {
+      population.moveTo(slot, to.x, to.y, to.layer);
+      population.turn(slot, yaw);
+      openDoorsUnder(zone, slot, to);
+    },
+    setDriven: (slot, driven) => bodies.setDriven(slot, driven),
+    journeyOf: (slot) => bodies.journeyOf(slot),
+    guard: (run) => callbacks.guard(run),
+  };
+}
+
+/** Replication as a game sees it, with entities in place of ids. */
+export class Connections {
+  readonly replication: Replication;
+  private readonly zone: Simulation;
+  private readonly open = new Map<Connection, ZoneConnection>();
+
+  constructor(zone: Simulation, kinds: Kinds, options: ZoneReplicationOptions) {
+    const { hide, onMessage } = requireObject("replication", options);
+    if (hide) requireFunction("replication.hide", hide);
+    if (onMessage) requireFunction("replication.onMessage", onMessage);
+    const faceOf = (link: Connection): ZoneConnection => this.open.get(link) ?? this.dress(link);
+    this.zone = zone;
+    this.replication = new Replication(hostOf(zone), kinds, {
+      ...options,
+      hide: hide && ((id, viewer) => hide(zone.bodies.handleOf(zone.population.table.slotOf(id)), faceOf(viewer))),
+      onMessage: onMessage && ((from, type, value) => onMessage(faceOf(from), type, value)),
+    });
+  }
+
+  connect(options: ConnectOptions<AnyEntity>): ZoneConnection {
+    const { controls, onClose } = requireObject("options", options);
+    if (onClose) requireFunction("onClose", onClose);
+    const link: Connection = this.replication.connect({
+      ...options,
+      controls: this.idOf(controls),
+      onClose: (error) => {
+        this.open.delete(link);
+        onClose?.(error);
+      },
+    });
+    const connection = this.dress(link);
+    this.open.set(link, connection);
+    return connection;
+  }
+
+  closeAll(): void {
+    for (const link of [...this.open.keys()]) link.close();
+  }
+
+  private idOf(entity: AnyEntity | undefined): number | undefined {
+    return entity === undefined ? entity : this.zone.population.table.id[Entity.slotIn(this.zone, "controls", entity)];
+  }
+
+  private dress(link: Connection): ZoneConnection {
+    return {
+      owner: link.owner,
+      get controls() {
+        return link.controls;
+      },
+      get closed() {
+        return link.closed;
+      },
+      receive: (bytes) => link.receive(bytes),
+      close: () => link.close(),
+      setControls: (entity) => link.setControls(this.idOf(entity)),
+      setView: (view) => link.setView(view),
+      send: (type, value) => link.send(type, value),
+    };
+  }
+}

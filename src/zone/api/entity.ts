@@ -1,0 +1,339 @@
+import { wrapAngle } from "../../base/angles.ts";
+import { WayfareError } from "../../base/errors.ts";
+import { type Box, contains, type Point, type Position } from "../../base/point.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
+import { invalid, requireNumber, requirePoint } from "../../base/validation.ts";
+import type { JourneyView } from "../../protocol/journey-view.ts";
+import { ASLEEP, DEAD } from "../../sim/entities/entity-table.ts";
+import { type JourneyOptions, readWaypoints, type Waypoint } from "../../sim/journeys/journey-record.ts";
+import { answerAttack } from "../../sim/journeys/skirmish.ts";
+import type { FaceRecord } from "../../sim/orders/face.ts";
+import { type FleeOptions, fleeOrder } from "../../sim/orders/flee.ts";
+import { type FollowOptions, followOrder } from "../../sim/orders/follow.ts";
+import { type Order, type OrderOptions, tagged } from "../../sim/orders/order.ts";
+import type { OrderRecord } from "../../sim/orders/order-handler.ts";
+import { MAX_PATROL_POINTS, type PatrolOptions, patrolOrder } from "../../sim/orders/patrol.ts";
+import type { PushOptions } from "../../sim/orders/pushes.ts";
+import { type WanderOptions, wanderOrder } from "../../sim/orders/wander.ts";
+import { outOfBounds } from "../../terrain/terrain.ts";
+import { relocate } from "../carriers/relocation.ts";
+import { type Explanation, explain } from "../debug/explanation.ts";
+import { type Destination, type MoveResult, readDestination, requireOutside } from "../outside.ts";
+import { type EntityRecord, portableRecordOf } from "../persistence/entity-record.ts";
+import type { Simulation } from "../simulation.ts";
+
+/** An entity of any kind. */
+export type AnyEntity = Pick<Entity, "id" | "kind" | "x" | "y" | "z" | "removed">;
+
+/** What can still be read of an entity that has left its zone. */
+interface Remains extends Position {
+  yaw: number;
+  speed: number;
+  dead: boolean;
+  data: Record<string, unknown>;
+}
+
+/** A handle on one entity. Each order replaces the one before. */
+export class Entity<Fields = Record<string, unknown>> {
+  /** The same after a restart. */
+  readonly id: number;
+  readonly kind: string;
+  readonly owner: string | undefined;
+  readonly #zone: Simulation;
+  readonly #slot: number;
+  #remains: Remains | undefined;
+
+  /** @internal */
+  constructor(zone: Simulation, slot: number) {
+    this.#zone = zone;
+    this.#slot = slot;
+    this.id = zone.population.table.id[slot];
+    this.kind = zone.population.kindOf(slot).name;
+    this.owner = zone.population.table.owner[slot];
+  }
+
+  get x(): number {
+    return this.#remains?.x ?? this.#zone.population.table.x[this.#settled()];
+  }
+
+  get y(): number {
+    return this.#remains?.y ?? this.#zone.population.table.y[this.#settled()];
+  }
+
+  get z(): number {
+    return this.#remains?.z ?? this.#zone.population.positionOf(this.#slot).z;
+  }
+
+  get yaw(): number {
+    return this.#remains?.yaw ?? this.#zone.population.table.yaw[this.#settled()];
+  }
+
+  /** Metres a second at which it walks on ordinary ground, whether it is walking or not. */
+  get speed(): number {
+    return this.#remains?.speed ?? this.#zone.population.table.speed[this.#slot];
+  }
+
+  get dead(): boolean {
+    return this.#remains?.dead ?? this.#zone.population.table.has(this.#slot, DEAD);
+  }
+
+  get asleep(): boolean {
+    return !this.#remains && this.#zone.population.table.has(this.#slot, ASLEEP);
+  }
+
+  /** Whether it has left the zone. It can then be read, but not ordered. */
+  get removed(): boolean {
+    return this.#remains !== undefined;
+  }
+
+  /** The game's own state, which is saved with the entity. Keep it plain data. */
+  get data(): Record<string, unknown> {
+    if (this.#remains) return this.#remains.data;
+    const { data } = this.#zone.population.table;
+    data[this.#slot] ??= {};
+    this.#zone.changes?.noteRead(this.#slot);
+    return data[this.#slot] as Record<string, unknown>;
+  }
+
+  /** In a served world, the map that it is on. */
+  get map(): string | undefined {
+    return this.#zone.outside?.map;
+  }
+
+  /** For a carrier, the cells that it is built on. */
+  get area(): Box | undefined {
+    const carrier = this.#remains ? undefined : this.#zone.carriers.bySlot.get(this.#slot);
+    return carrier && { ...carrier.area };
+  }
+
+  /** The order under way, also after a restore. */
+  get order(): Order | undefined {
+    const { orders } = this.#zone.movement;
+    return !this.#remains && orders.recordOf(this.#slot) ? orders.handleOf(this.#slot) : undefined;
+  }
+
+  get journey(): JourneyView | undefined {
+    return this.#remains ? undefined : this.#zone.bodies.journeyOf(this.#slot);
+  }
+
+  /** The entity that it is following, fighting, fleeing or facing. */
+  get target(): Entity | undefined {
+    const id = this.#remains ? undefined : this.#zone.movement.orders.activeOf(this.#slot)?.target;
+    return id === undefined ? id : this.#zone.bodies.handleOf(this.#zone.population.table.slotOf(id));
+  }
+
+  /** The nearest living enemy within its kind's `notices`. */
+  get enemy(): Entity | undefined {
+    const slot = this.#remains ? NO_SLOT : this.#zone.enemies.nearestTo(this.#slot);
+    return slot === NO_SLOT ? undefined : this.#zone.bodies.handleOf(slot);
+  }
+
+  /** Where its mind last took over: at first, where it was spawned. Without a mind, where it stands. */
+  get home(): Position {
+    const home = this.#remains ? undefined : this.#zone.minds.states[this.#slot]?.home;
+    return home ? { ...home } : { x: this.x, y: this.y, z: this.z };
+  }
+
+  /** Answers "why is it standing there?" */
+  explain(): Explanation {
+    return explain(this.#zone, Entity.slotIn(this.#zone, "This", this));
+  }
+
+  /** One of its kind's replicated `fields`. */
+  get<Name extends keyof Fields & string>(name: Name): Fields[Name] {
+    return this.#zone.connections.replication.getField(Entity.slotIn(this.#zone, "This", this), name) as Fields[Name];
+  }
+
+  /** Clients that see the entity get the new value with the next frame. */
+  set<Name extends keyof Fields & string>(name: Name, value: Fields[Name]): void {
+    this.#act((slot) => {
+      const { replication } = this.#zone.connections;
+      const before = replication.getField(slot, name);
+      replication.setField(slot, name, value);
+      if (value !== before) this.#zone.changes?.note(slot);
+    });
+  }
+
+  /** Raises the zone's "timer" event after `ms` of world time, replacing its timer of that name. */
+  setTimer(name: string, ms: number, data?: unknown): void {
+    this.#act((slot) => this.#zone.timers.set(slot, name, ms, data));
+  }
+
+  /** How long its timer of that name has to run, or 0 without one: a cooldown needs no more than this. */
+  timerLeftMs(name: string): number {
+    return this.#remains ? 0 : this.#zone.timers.leftMs(this.#slot, name);
+  }
+
+  /** Returns whether it had such a timer. */
+  clearTimer(name: string): boolean {
+    return !this.#remains && this.#zone.timers.clear(this.#slot, name);
+  }
+
+  /** A journey through one waypoint or up to 64. */
+  travelTo(to: Waypoint | readonly Waypoint[], options: JourneyOptions = {}): Order {
+    return this.#act((slot) => {
+      this.#zone.bodies.travel(slot, to, options);
+      return this.#zone.movement.orders.handleOf(slot);
+    });
+  }
+
+  /** Keeps up with the target until replaced, or with `once` until within reach. */
+  follow(target: AnyEntity, options: FollowOptions & OrderOptions): Order {
+    return this.#give(followOrder(this.#otherId("target", target), options, this.#position()), options);
+  }
+
+  flee(threat: AnyEntity, options: FleeOptions & OrderOptions): Order {
+    return this.#give(fleeOrder(this.#otherId("threat", threat), options), options);
+  }
+
+  wander(options: WanderOptions & OrderOptions): Order {
+    return this.#give(wanderOrder(options, this.#position()), options);
+  }
+
+  patrol(points: readonly Point[], options: PatrolOptions & OrderOptions = {}): Order {
+    const checked = readWaypoints(points, this.#zone.terrain.bounds, MAX_PATROL_POINTS, "points");
+    return this.#give(patrolOrder(checked, options), options);
+  }
+
+  /** Stands and turns to a yaw or a point, or keeps facing an entity until replaced. */
+  face(towards: number | Point | AnyEntity, options: OrderOptions = {}): Order {
+    let record: FaceRecord;
+    if (towards instanceof Entity) record = { type: "face", target: this.#otherId("towards", towards) };
+    else if (typeof towards === "number") record = { type: "face", yaw: wrapAngle(requireNumber("towards", towards)) };
+    else record = { type: "face", point: requirePoint("towards", towards) };
+    return this.#give(record, options);
+  }
+
+  stop(): void {
+    if (!this.#remains) this.#act((slot) => this.#zone.movement.orders.end(slot, "stopped"));
+  }
+
+  /** Holds its journey until `resume`. */
+  pause(): void {
+    this.#act((slot) => this.#zone.bodies.setPaused(slot, true));
+  }
+
+  resume(): void {
+    this.#act((slot) => this.#zone.bodies.setPaused(slot, false));
+  }
+
+  /** Moves it by so many metres, sliding along walls: knockback or a dash. Its order goes on afterwards. */
+  push(by: { x: number; y: number }, options: PushOptions = {}): void {
+    this.#act((slot) => {
+      this.#zone.bodies.requireAlive(slot);
+      this.#zone.bodies.requireMobile(slot);
+      this.#zone.movement.pushes.push(slot, by, options);
+    });
+  }
+
+  /** In metres a second, capped at its kind's `maxSpeed`. */
+  setSpeed(speed: number): void {
+    this.#act((slot) => this.#zone.bodies.setSpeed(slot, requireNumber("speed", speed, { min: 0 })));
+  }
+
+  /** A jump to the nearest free spot: clients snap. Its order ends as "stopped". */
+  teleport(to: Point): void {
+    const { bodies, population } = this.#zone;
+    this.#act((slot) =>
+      bodies.teleport(slot, bodies.standingPlace(population.kindOf(slot), "to", requirePoint("to", to), this.z)),
+    );
+  }
+
+  /** Motion from the game's own physics, taken as it is: clients smooth it. Its order ends as "stopped". */
+  place(at: Point & { yaw?: number }): void {
+    const point = requirePoint("at", at);
+    const { bounds } = this.#zone.terrain;
+    if (!contains(bounds, point.x, point.y)) throw outOfBounds("at", point.x, point.y, bounds);
+    const yaw = at.yaw === undefined ? undefined : requireNumber("at.yaw", at.yaw);
+    this.#act((slot) => this.#zone.bodies.place(slot, point, yaw));
+  }
+
+  /** Reports an attack. A traveller answers it as its journey or its kind says. */
+  attackedBy(attacker: AnyEntity): void {
+    const id = this.#otherId("attacker", attacker);
+    this.#act((slot) => {
+      answerAttack(this.#zone.movement, this.#zone.travelRules, slot, id);
+      this.#zone.events.emit("attacked", { entity: this as Entity, attacker: attacker as Entity });
+    });
+  }
+
+  /** Stops it, and ends its order as "died". It stays in the zone. */
+  kill(): void {
+    this.#act((slot) => this.#zone.bodies.setDead(slot, true));
+  }
+
+  revive(): void {
+    this.#act((slot) => this.#zone.bodies.setDead(slot, false));
+  }
+
+  remove(): void {
+    if (!this.#remains) this.#act((slot) => this.#zone.bodies.remove(slot, "removed"));
+  }
+
+  /** Takes it out of the zone, as plain data for `admit` in this zone or another. Its order ends as "transferred". */
+  withdraw(): EntityRecord {
+    return this.#act((slot) => {
+      this.#zone.bodies.requireMobile(slot);
+      const record = portableRecordOf(this.#zone, slot);
+      this.#zone.bodies.remove(slot, "transferred");
+      return record;
+    });
+  }
+
+  /** Sends it to another map or instance of a served world, with its id, data and player. This handle is then removed. */
+  transfer(to: Destination & { map: string }): Promise<MoveResult> {
+    const outside = requireOutside(this.#zone.outside, "transfer()");
+    const destination = { map: outside.map, ...readDestination("to", to, outside) };
+    return this.#act((slot) => {
+      this.#zone.bodies.requireMobile(slot);
+      return outside.transfer(slot, destination);
+    });
+  }
+
+  /** Moves a carrier, its parts and all that is inside it, so that its middle cell is at `to`: whole or not at all. */
+  relocate(to: Destination): Promise<MoveResult> {
+    return this.#act((slot) => relocate(this.#zone, slot, readDestination("to", to, this.#zone.outside)));
+  }
+
+  /** @internal */
+  detach(): void {
+    const { yaw, speed, dead, data } = this;
+    this.#remains = { ...this.#position(), yaw, speed, dead, data };
+  }
+
+  /** @internal The slot of an entity that is in `zone`. Errors call it `name`. */
+  static slotIn(zone: Simulation, name: string, entity: AnyEntity): number {
+    if (!(entity instanceof Entity)) throw invalid(name, "an entity, as zone.spawn gives", entity);
+    if (entity.#zone !== zone)
+      throw new WayfareError("other-zone", `${name} (entity ${entity.id}) belongs to another zone.`);
+    if (entity.#remains) throw new WayfareError("entity-removed", `${name} (entity ${entity.id}) has left the zone.`);
+    return entity.#slot;
+  }
+
+  #settled(): number {
+    this.#zone.population.settle(this.#slot);
+    return this.#slot;
+  }
+
+  #position(): Position {
+    return this.#zone.population.positionOf(Entity.slotIn(this.#zone, "This", this));
+  }
+
+  #otherId(name: string, other: AnyEntity): number {
+    Entity.slotIn(this.#zone, name, other);
+    if (other === this) throw new WayfareError("invalid-argument", `${name} must be another entity than this one.`);
+    return other.id;
+  }
+
+  #act<Result>(action: (slot: number) => Result): Result {
+    const slot = Entity.slotIn(this.#zone, "This", this);
+    return this.#zone.callbacks.run(() => action(slot));
+  }
+
+  #give(record: OrderRecord, options: OrderOptions): Order {
+    return this.#act((slot) => {
+      this.#zone.bodies.give(slot, tagged(record, options));
+      return this.#zone.movement.orders.handleOf(slot);
+    });
+  }
+}

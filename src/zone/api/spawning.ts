@@ -1,0 +1,56 @@
+import { wrapAngle } from "../../base/angles.ts";
+import { WayfareError } from "../../base/errors.ts";
+import type { Point } from "../../base/point.ts";
+import { requireBoolean, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
+import { PLACED } from "../../sim/entities/entity-table.ts";
+import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
+import type { Simulation } from "../simulation.ts";
+import { type AnyEntity, Entity } from "./entity.ts";
+
+export interface SpawnOptions {
+  /** It stands at the nearest free spot to this. */
+  at: Point;
+  owner?: string;
+  yaw?: number;
+  /** The first contents of `entity.data`. */
+  data?: Record<string, unknown>;
+  /** Whether a served world stores it. Default: as its kind says. */
+  persistent?: boolean;
+  /** Makes it a carrier, built of this terrain, with the middle cell at `at` and height 0 on the ground there. */
+  carries?: Terrain;
+  /** The carrier that it moves with, wherever it stands. */
+  partOf?: AnyEntity;
+}
+
+/** Checks everything before it changes anything. Returns the new slot. */
+export function spawn(zone: Simulation, kindName: string, options: SpawnOptions): number {
+  const { bodies, population, carriers } = zone;
+  const kind = bodies.kindNamed(kindName);
+  const { owner, yaw = 0, data, carries, partOf } = requireObject("options", options);
+  const at = requirePoint("at", options.at);
+  // A carrier's building is stored with the terrain, so the carrier must be stored too.
+  const byDefault = carries !== undefined || (zone.persistentKinds[kind.index] ?? !zone.spawnsTransient);
+  const persistent = requireBoolean("persistent", options.persistent ?? byDefault);
+  if (owner !== undefined) requireText("owner", owner, MAX_NAME_LENGTH);
+  if (data !== undefined) requireObject("data", data);
+  requireNumber("yaw", yaw);
+  if (partOf !== undefined && !carriers.has(Entity.slotIn(zone, "partOf", partOf))) {
+    throw new WayfareError("not-a-carrier", "partOf must be an entity that was spawned with `carries`.");
+  }
+  const carrier = carries === undefined ? carries : carriers.plan(carries, at);
+  const middle = carrier && { x: Math.floor(at.x) + 0.5, y: Math.floor(at.y) + 0.5, z: carrier.baseZ, layer: 0 };
+  const slot = bodies.spawn(kind, middle ?? bodies.standingPlace(kind, "at", at), owner);
+
+  population.table.yaw[slot] = wrapAngle(yaw);
+  population.table.data[slot] = data && { ...data };
+  if (!persistent && !carrier) zone.transient.add(slot);
+  if (partOf) carriers.partOf.set(slot, partOf.id);
+  if (carrier) {
+    population.table.z[slot] = carrier.baseZ;
+    population.table.setFlag(slot, PLACED, true);
+    carriers.settle(slot, carrier);
+  }
+  bodies.announce(slot);
+  return slot;
+}

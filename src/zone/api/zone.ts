@@ -1,0 +1,317 @@
+import { show, WayfareError } from "../../base/errors.ts";
+import type { Point, Position } from "../../base/point.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
+import { requireBoolean, requireFunction, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
+import type { Roads } from "../../nav/roads/roads.ts";
+import type { FieldValues, MessageTypes } from "../../protocol/values/game-types.ts";
+import type { ConnectOptions } from "../../replication/connection/connection.ts";
+import { type Knower, knowerOf } from "../../sim/journeys/beliefs.ts";
+import type { Highways } from "../../sim/journeys/highways.ts";
+import type { SearchOptions } from "../../sim/planning/search-budgets.ts";
+import { loadEdits } from "../../terrain/saved-edits.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
+import { statsOf, type ZoneStats } from "../debug/stats.ts";
+import type { ZoneEvents } from "../events.ts";
+import type { AllFields, Kinds, ZoneOptions } from "../options.ts";
+import { type EntityRecord, prepareAdmission, restoreEntities } from "../persistence/entity-record.ts";
+import { type Belief, knowledgeOf } from "../persistence/knowledge-record.ts";
+import { hashOf, readSnapshot, requireFit, restoreSimulation, snapshotOf } from "../persistence/snapshot.ts";
+import { Simulation } from "../simulation.ts";
+import type { Area, AreaOptions } from "../triggers/areas.ts";
+import { addGameSense, type GameSense, type SenseOptions } from "../triggers/game-sense.ts";
+import { THE_ZONE } from "../triggers/game-timers.ts";
+import type { NearEvent, NearOptions } from "../triggers/nearness.ts";
+import type { ZoneConnection } from "./connections.ts";
+import { type AnyEntity, Entity } from "./entity.ts";
+import { type SpawnOptions, spawn } from "./spawning.ts";
+
+/** An entity of a zone with these kinds. It has the fields of them all. */
+export type EntityOf<GameKinds extends Kinds> = Entity<AllFields<GameKinds>>;
+
+/** One map with all that is on it: a deterministic state machine that has no clock of its own. */
+export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes = MessageTypes> {
+  readonly terrain: Terrain;
+  readonly roads: Roads | undefined;
+  /** @internal */
+  readonly simulation: Simulation;
+
+  /** @internal */
+  constructor(simulation: Simulation, roads: Roads | undefined) {
+    this.simulation = simulation;
+    this.terrain = simulation.terrain;
+    this.roads = roads;
+  }
+
+  /** Runs one tick. */
+  step(): void {
+    this.simulation.step();
+  }
+
+  get tick(): number {
+    return this.simulation.clock.tick;
+  }
+
+  get tickRate(): number {
+    return this.simulation.clock.tickRate;
+  }
+
+  /** World time: the ticks so far, and what `passTime` added. */
+  get timeMs(): number {
+    return this.simulation.clock.worldMs;
+  }
+
+  /** Counts time that passed while the zone was not running. Beliefs and timers age by it, and nothing moves. */
+  passTime(ms: number): void {
+    this.simulation.clock.skippedMs += requireNumber("ms", ms, { min: 0 });
+    this.simulation.timers.reschedule();
+    this.simulation.changes?.note(THE_ZONE);
+  }
+
+  /** In a served world, the name of this zone's map, and of its instance if it is one. */
+  get map(): string | undefined {
+    return this.simulation.outside?.map;
+  }
+
+  get instance(): string | undefined {
+    return this.simulation.outside?.instance;
+  }
+
+  /** Resolves once all that has happened so far is stored. A zone of your own has no store, and resolves at once. */
+  saved(): Promise<void> {
+    return this.simulation.outside?.saved() ?? Promise.resolve();
+  }
+
+  get stats(): ZoneStats {
+    return statsOf(this.simulation);
+  }
+
+  /** The game's own state, which is saved with the zone. Keep it plain data. */
+  get data(): Record<string, unknown> {
+    return this.simulation.data;
+  }
+
+  /** A number in [0, 1) from the zone's seeded generator. Use it instead of `Math.random`. */
+  random(): number {
+    return this.simulation.random.next();
+  }
+
+  spawn<Name extends keyof GameKinds & string>(
+    kind: Name,
+    options: SpawnOptions,
+  ): Entity<FieldValues<GameKinds[Name]>> {
+    return this.act(
+      () =>
+        this.simulation.bodies.handleOf(spawn(this.simulation, kind, options)) as Entity<FieldValues<GameKinds[Name]>>,
+    );
+  }
+
+  /** Brings in an entity that `withdraw` took out of a zone, with its id, data and order. */
+  admit(record: EntityRecord, options: { at?: Point } = {}): EntityOf<GameKinds> {
+    const checked = prepareAdmission(this.simulation, record, requireObject("options", options).at);
+    this.simulation.ids.skipPast(checked.id);
+    return this.act(() => this.handleOf(restoreEntities(this.simulation, [checked])[0]));
+  }
+
+  entity(id: number): EntityOf<GameKinds> | undefined {
+    const slot = this.simulation.population.table.slotOf(id);
+    return slot === NO_SLOT ? undefined : this.handleOf(slot);
+  }
+
+  /** Every entity, or those of some kinds, oldest first. */
+  entities(...kinds: (keyof GameKinds & string)[]): EntityOf<GameKinds>[] {
+    const { bodies, population } = this.simulation;
+    const slots = [...population.table.slots()];
+    const wanted = kinds.map((kind) => bodies.kindNamed(kind).index);
+    const isWanted = (slot: number): boolean => wanted.includes(population.table.kind[slot]);
+    return this.handlesOf(kinds.length === 0 ? slots : slots.filter(isWanted));
+  }
+
+  ownedBy(owner: string): EntityOf<GameKinds>[] {
+    return this.handlesOf([...this.simulation.population.ownedBy(owner)]);
+  }
+
+  /** The entities whose centres lie within `radius` metres over the ground, nearest first. */
+  within(centre: Point, radius: number): EntityOf<GameKinds>[] {
+    const { population } = this.simulation;
+    const { x, y } = requirePoint("centre", centre);
+    return this.handlesOf(
+      population.byDistance(
+        population.within(x, y, requireNumber("radius", radius, { min: 0, unlimited: true })),
+        x,
+        y,
+      ),
+    );
+  }
+
+  /** The nearest entity that `where` accepts. If `to` is itself an entity, it is left out. */
+  nearest(
+    to: Point,
+    options: { within?: number; where?(entity: EntityOf<GameKinds>): unknown } = {},
+  ): EntityOf<GameKinds> | undefined {
+    const { population } = this.simulation;
+    const { x, y } = requirePoint("to", to);
+    const { within = Infinity, where = () => true } = requireObject("options", options);
+    requireFunction("where", where);
+    const accept = (slot: number): boolean => {
+      const entity = this.handleOf(slot);
+      return entity !== to && Boolean(where(entity)) && !entity.removed;
+    };
+    const slot = population.nearest(x, y, requireNumber("within", within, { min: 0, unlimited: true }), accept);
+    return slot === NO_SLOT ? undefined : this.handleOf(slot);
+  }
+
+  /** Runs a system of the game's at its own rate, after movement. Returns the function that stops it. */
+  every(ms: number, system: () => void): () => void {
+    const { simulation } = this;
+    const entry = {
+      everyTicks: simulation.clock.ticksIn(requireNumber("ms", ms, { min: 0 })),
+      run: requireFunction("system", system),
+    };
+    simulation.systems = [...simulation.systems, entry];
+    return () => {
+      simulation.systems = simulation.systems.filter((other) => other !== entry);
+    };
+  }
+
+  /** Returns the function that stops the listening. */
+  on<Name extends keyof ZoneEvents>(
+    name: Name,
+    listener: (event: ZoneEvents<EntityOf<GameKinds>>[Name]) => void,
+  ): () => void {
+    if (name === "moved") this.simulation.watchers.prepareForMoves();
+    return this.simulation.events.add(name, listener);
+  }
+
+  /** Hears when an entity of some kinds comes near one of others, and when they part. Returns the function that stops it. */
+  onNear(options: NearOptions, listener: (event: NearEvent<EntityOf<GameKinds>>) => void): () => void {
+    return this.simulation.watchers.watchNearness(options, listener as (event: NearEvent) => void);
+  }
+
+  /** A named part of the map, for the "area-enter" and "area-leave" events, or a portal. It is not saved. */
+  addArea(options: AreaOptions): Area<EntityOf<GameKinds>> {
+    return this.act(() => this.simulation.areas.add(options) as Area<EntityOf<GameKinds>>);
+  }
+
+  /** Raises the "timer" event after `ms` of world time, replacing the timer of that name. It is saved with the zone. */
+  setTimer(name: string, ms: number, data?: unknown): void {
+    this.simulation.timers.set(THE_ZONE, name, ms, data);
+  }
+
+  /** Returns whether there was such a timer. */
+  clearTimer(name: string): boolean {
+    return this.simulation.timers.clear(THE_ZONE, name);
+  }
+
+  addSense(options: SenseOptions): GameSense {
+    return addGameSense(this.simulation, options);
+  }
+
+  /** Joins any reliable, ordered byte channel: a WebSocket, a Colyseus room, a test. */
+  connect(options: ConnectOptions<AnyEntity, Messages>): ZoneConnection<Messages> {
+    return this.act(
+      () => this.simulation.connections.connect(options as ConnectOptions<AnyEntity>) as ZoneConnection<Messages>,
+    );
+  }
+
+  /** Where an entity was at a tick, which may have a fraction, up to a second ago: for hit tests under lag. */
+  positionAt(entity: AnyEntity, tick: number): Position {
+    return this.simulation.connections.replication.positionAt(Entity.slotIn(this.simulation, "entity", entity), tick);
+  }
+
+  /** Changes the search budgets from the next tick on. */
+  setSearch(options: SearchOptions): void {
+    this.simulation.setSearch(options);
+  }
+
+  /** Closes or opens an edge of the roads. Travellers find out when they see it. */
+  setEdgeBlocked(edgeId: string, blocked: boolean): void {
+    const edge = this.edgeIndexOf(edgeId);
+    this.simulation.changes?.note(THE_ZONE);
+    this.act(() => this.highways().truth.setClosed(edge, requireBoolean("blocked", blocked)));
+  }
+
+  /** The truth, whatever anyone believes. An edit counts from the next tick. */
+  isEdgeBlocked(edgeId: string): boolean {
+    return this.highways().truth.isBlocked(this.edgeIndexOf(edgeId));
+  }
+
+  /** The blockages that an owner or a creature has learned of. */
+  beliefsOf(knower: string | AnyEntity): Belief[] {
+    const { highways } = this.simulation;
+    return highways ? knowledgeOf(highways, this.knowerOf(knower)).beliefs : [];
+  }
+
+  /** Makes an owner or a creature know the truth about every edge at once. */
+  setOmniscient(knower: string | AnyEntity, omniscient: boolean): void {
+    this.act(() =>
+      this.highways().beliefs.setOmniscient(this.knowerOf(knower), requireBoolean("omniscient", omniscient)),
+    );
+  }
+
+  /** Equal for equal states, within one release. */
+  stateHash(): string {
+    return hashOf(this.simulation);
+  }
+
+  /** For `restoreZone`. It holds the terrain's edits but not its source, and none of the game's functions. */
+  snapshot(): Uint8Array {
+    return snapshotOf(this.simulation);
+  }
+
+  /** Closes its connections and lets go of the terrain, which otherwise keeps the zone alive. */
+  close(): void {
+    this.simulation.close();
+  }
+
+  private act<Result>(action: () => Result): Result {
+    return this.simulation.callbacks.run(action);
+  }
+
+  private handleOf(slot: number): EntityOf<GameKinds> {
+    return this.simulation.bodies.handleOf(slot) as EntityOf<GameKinds>;
+  }
+
+  private handlesOf(slots: number[]): EntityOf<GameKinds>[] {
+    return slots.map((slot) => this.handleOf(slot));
+  }
+
+  private highways(): Highways {
+    if (this.simulation.highways) return this.simulation.highways;
+    throw new WayfareError("no-roads", "This zone has no roads. Pass `roads` to createZone.");
+  }
+
+  private edgeIndexOf(edgeId: string): number {
+    const edge = this.highways().graph.edgeIndexOf(edgeId);
+    if (edge === undefined) throw new WayfareError("unknown-edge", `The roads have no edge ${show(edgeId)}.`);
+    return edge;
+  }
+
+  private knowerOf(knower: string | AnyEntity): Knower {
+    const { simulation } = this;
+    return typeof knower === "string"
+      ? knower
+      : knowerOf(simulation.population.table, Entity.slotIn(simulation, "knower", knower));
+  }
+}
+
+export function createZone<const GameKinds extends Kinds, const Messages extends MessageTypes = MessageTypes>(
+  options: ZoneOptions<GameKinds, Messages>,
+): Zone<GameKinds, Messages> {
+  return new Zone(new Simulation(options as ZoneOptions), options.roads);
+}
+
+/**
+ * Brings a zone back from its snapshot, given the options that made it. The snapshot's edits replace those of
+ * `options.terrain`, so pass a fork if another zone still uses that. Systems and listeners must be added again.
+ */
+export function restoreZone<const GameKinds extends Kinds, const Messages extends MessageTypes = MessageTypes>(
+  snapshot: Uint8Array,
+  options: ZoneOptions<GameKinds, Messages>,
+): Zone<GameKinds, Messages> {
+  const state = readSnapshot(snapshot);
+  requireFit(state, options as ZoneOptions);
+  return new Zone(
+    restoreSimulation({ ...state, edits: loadEdits(state.edits) }, options as ZoneOptions),
+    options.roads,
+  );
+}

@@ -1,0 +1,139 @@
+// Moves a carrier with all that is aboard, within a zone or as records to another.
+import { WayfareError } from "../../base/errors.ts";
+import { copyData } from "../../base/plain-data.ts";
+import { type Box, clamp, contains, type Point, type Position } from "../../base/point.ts";
+import { PLACED } from "../../sim/entities/entity-table.ts";
+import { asJourney, type Waypoint } from "../../sim/journeys/journey-record.ts";
+import { freeBody } from "../../sim/movement/displacement.ts";
+import type { OrderRecord } from "../../sim/orders/order-handler.ts";
+import { saveEdits } from "../../terrain/saved-edits.ts";
+import { INSIDE } from "../../terrain/walk/nav-agent.ts";
+import type { Destination, MoveResult } from "../outside.ts";
+import { type EntityRecord, portableRecordOf, restoreEntities } from "../persistence/entity-record.ts";
+import type { Simulation } from "../simulation.ts";
+import { type CarrierRecord, offsetBetween, type Site, shiftColumns } from "./carriers.ts";
+
+/** What a relocation does to a place. */
+export interface Shift {
+  from: Box;
+  by: Position;
+  /** The maps left and reached, in a served world. */
+  fromMap?: string;
+  toMap?: string;
+}
+
+function shiftPoint(point: Point, { by }: Shift): void {
+  point.x += by.x;
+  point.y += by.y;
+  if (point.z !== undefined) point.z += by.z;
+}
+
+/** Places that a creature keeps to move with it. A journey's waypoints move only if they lie inside the carrier. */
+function shiftOrder(order: OrderRecord | undefined, shift: Shift): void {
+  if (!order) return;
+  const {
+    centre,
+    origin,
+    point,
+    points = [],
+  } = order as { centre?: Point; origin?: Point; point?: Point; points?: Point[] };
+  for (const place of [centre, origin, point, ...points]) if (place) shiftPoint(place, shift);
+  const aboard = ({ x, y, map }: Waypoint): boolean => map === shift.fromMap && contains(shift.from, x, y);
+  for (const waypoint of asJourney(order)?.waypoints.filter(aboard) ?? []) {
+    shiftPoint(waypoint, shift);
+    if (shift.toMap !== undefined) waypoint.map = shift.toMap;
+  }
+  shiftOrder(order.interlude, shift);
+}
+
+/** Changes the record of an entity that is aboard, such as that of a player who logged out inside. */
+function shiftRecord(record: EntityRecord, shift: Shift): EntityRecord {
+  shiftPoint(record, shift);
+  shiftOrder(record.order, shift);
+  if (record.mind) shiftPoint(record.mind.home, shift);
+  return record;
+}
+
+export function relocate(zone: Simulation, slot: number, to: Destination): Promise<MoveResult> {
+  const { outside, carriers, population } = zone;
+  const carrier = carriers.bySlot.get(slot);
+  if (!carrier) throw new WayfareError("not-a-carrier", "Only an entity that was spawned with `carries` can relocate.");
+  if (outside) return outside.relocate(slot, { map: outside.map, ...to });
+  const site = carriers.siteFor(carrier.area, to as Point, population.table.id[slot]);
+  if (typeof site === "string") return Promise.resolve({ moved: false, reason: site });
+  relocateWithin(zone, slot, site);
+  return Promise.resolve({ moved: true });
+}
+
+/** Moves a carrier to a site in its own zone. Handles and orders stay. */
+export function relocateWithin(zone: Simulation, slot: number, site: Site): Shift {
+  const { carriers, population, movement, minds, terrain } = zone;
+  const { table } = population;
+  const carrier = carriers.bySlot.get(slot) as CarrierRecord;
+  const shift = {
+    from: carrier.area,
+    by: offsetBetween(carrier, site),
+    fromMap: zone.outside?.map,
+    toMap: zone.outside?.map,
+  };
+  const building = saveEdits(shiftColumns(carriers.buildingOf(carrier), shift.by));
+  const riders = [slot, ...carriers.aboard(slot)];
+  const placed = riders.map((rider) => table.has(rider, PLACED));
+  for (const rider of riders) {
+    movement.orders.suspend(rider);
+    movement.walking.drop(rider);
+    movement.pushes.cancel(rider);
+    shiftOrder(movement.orders.recordOf(rider), shift);
+    const mind = minds.states[rider];
+    if (mind) shiftPoint(mind.home, shift);
+    const to = intoBounds(terrain.bounds, table.x[rider] + shift.by.x, table.y[rider] + shift.by.y);
+    population.shift(rider, to.x, to.y);
+    table.z[rider] += shift.by.z;
+    table.snaps[rider]++;
+    // The ground is about to change twice under it, which must not move it.
+    table.setFlag(rider, PLACED, true);
+  }
+  terrain.store.setColumns(carriers.groundBeneath(carrier));
+  carriers.settle(slot, { ...site, building });
+  for (const [i, rider] of riders.entries()) {
+    if (!placed[i]) freeBody(population, rider);
+    movement.orders.refresh(rider);
+    zone.changes?.note(rider);
+  }
+  return shift;
+}
+
+export function intoBounds({ x, y, width, height }: Box, atX: number, atY: number): Point {
+  return { x: clamp(atX, x, x + width - INSIDE), y: clamp(atY, y, y + height - INSIDE) };
+}
+
+/**
+ * Takes a carrier and all aboard out of the zone and puts back the ground. The records, the carrier's first, stand
+ * at `site` on `toMap` already, for `admitAll` there.
+ */
+export function packCarrier(
+  zone: Simulation,
+  slot: number,
+  site: Site,
+  toMap?: string,
+): { records: EntityRecord[]; shift: Shift } {
+  const { carriers, bodies, movement } = zone;
+  const carrier = carriers.bySlot.get(slot) as CarrierRecord;
+  const shift = { from: carrier.area, by: offsetBetween(carrier, site), fromMap: zone.outside?.map, toMap };
+  const riders = [slot, ...carriers.aboard(slot)];
+  const records = riders.map((rider) => shiftRecord(portableRecordOf(zone, rider), shift));
+  records[0].carrier = { ...site, building: saveEdits(shiftColumns(carriers.buildingOf(carrier), shift.by)) };
+  // Their orders go on, so none may end for having lost its target.
+  for (const rider of riders) movement.orders.end(rider, "transferred");
+  for (const rider of riders.reverse()) bodies.remove(rider, "transferred");
+  return { records, shift };
+}
+
+/** Brings in the records of `packCarrier`, or any that were withdrawn. None is refused for want of room. */
+export function admitAll(zone: Simulation, records: readonly EntityRecord[]): number[] {
+  const inside = copyData(records).map((record) => ({
+    ...record,
+    ...intoBounds(zone.terrain.bounds, record.x, record.y),
+  }));
+  return zone.callbacks.run(() => restoreEntities(zone, inside));
+}

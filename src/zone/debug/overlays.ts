@@ -1,0 +1,155 @@
+// What a zone knows, as plain geometry that any renderer can draw.
+import { type Box, contains, type Point, type Position } from "../../base/point.ts";
+import { boxesOverlap } from "../../base/shapes.ts";
+import { requireChoice, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
+import { ASLEEP } from "../../sim/entities/entity-table.ts";
+import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
+import { chunkOf } from "../../sim/entities/population.ts";
+import { knowerOf } from "../../sim/journeys/beliefs.ts";
+import { CHUNK_SIZE, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
+import type { Footing } from "../../terrain/walk/nav-agent.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
+import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
+import { type AnyEntity, Entity } from "../api/entity.ts";
+import type { Zone } from "../api/zone.ts";
+import type { Simulation } from "../simulation.ts";
+
+/** Cells a side. Overlays of the ground look at every cell. */
+const MAX_BOX_SIZE = 512;
+
+export type OverlayRequest = { box: Box } & (
+  | { show: "walkable"; kind: string }
+  /** What can be walked to from a point without leaving the box. */
+  | { show: "reachable"; kind: string; from: Point }
+  /** As they are, or as an owner or creature believes them to be. */
+  | { show: "roads"; believedBy?: string | AnyEntity }
+  | { show: "held" }
+  | { show: "sleepers" }
+);
+
+/** In metres. Each `label` names what to colour it by. A patch without `z` follows the ground. */
+export interface Overlay {
+  patches: (Box & { z?: number; label: "walkable" | "dear" | "reachable" | "cut-off" | "held" })[];
+  lines: { points: Point[]; label: "open" | "blocked"; edge: string }[];
+  dots: (Position & { label: "asleep"; id: number })[];
+}
+
+type Patch = Overlay["patches"][number];
+
+/** A patch for each run of open nodes in a row that share a label and a level. */
+function patchesOf(
+  footing: Footing,
+  box: Box,
+  labelOf: (x: number, y: number, layer: number) => Patch["label"],
+): Patch[] {
+  const { walk } = footing;
+  const patches: Patch[] = [];
+  for (let y = box.y; y < box.y + box.height; y++) {
+    const runs: Patch[] = [];
+    for (let x = box.x; x < box.x + box.width; x++) {
+      for (let layer = 0; layer < walk.layersAt(x, y); layer++) {
+        if (!walk.isOpen(x, y, layer)) continue;
+        const patch = {
+          x: x + walk.offset,
+          y: y + walk.offset,
+          width: 1,
+          height: 1,
+          z: walk.levelAt(x, y, layer),
+          label: labelOf(x, y, layer),
+        };
+        const run = runs[layer];
+        if (run && run.x + run.width === patch.x && run.z === patch.z && run.label === patch.label) run.width++;
+        else runs[layer] = patches[patches.push(patch) - 1];
+      }
+    }
+  }
+  return patches;
+}
+
+function reachablePatches(footing: Footing, box: Box, from: Point): Patch[] {
+  const { walk } = footing;
+  const keyOf = (x: number, y: number, layer: number): number =>
+    (layer * box.height + y - box.y) * box.width + x - box.x;
+  const reached = new Map<number, [x: number, y: number, layer: number]>();
+  const reach = (x: number, y: number, layer: number): void => {
+    if (layer !== NO_LAYER && contains(box, x, y) && !reached.has(keyOf(x, y, layer)))
+      reached.set(keyOf(x, y, layer), [x, y, layer]);
+  };
+  reach(footing.nodeOf(from.x), footing.nodeOf(from.y), footing.layerOf(from));
+  for (const [x, y, layer] of reached.values()) {
+    for (let way = 0; way < 4; way++)
+      reach(x + DIRECTION_X[way], y + DIRECTION_Y[way], walk.stepLayer(x, y, layer, way));
+    for (const leap of walk.leapsAt(x, y, layer)) reach(leap.x, leap.y, leap.layer);
+  }
+  return patchesOf(footing, box, (x, y, layer) => (reached.has(keyOf(x, y, layer)) ? "reachable" : "cut-off"));
+}
+
+function roadLines(zone: Simulation, box: Box, believedBy: string | AnyEntity | undefined): Overlay["lines"] {
+  const { highways, population } = zone;
+  if (!highways) return [];
+  const knower =
+    typeof believedBy === "object"
+      ? knowerOf(population.table, Entity.slotIn(zone, "believedBy", believedBy))
+      : believedBy === undefined
+        ? undefined
+        : requireText("believedBy", believedBy, MAX_NAME_LENGTH);
+  const blocked = knower === undefined ? new Set(highways.truth.blocked()) : highways.beliefs.blockedFor(knower);
+  const edges = new Set<number>();
+  for (let y = chunkOf(box.y); y <= chunkOf(box.y + box.height - 1); y++) {
+    for (let x = chunkOf(box.x); x <= chunkOf(box.x + box.width - 1); x++)
+      for (const edge of highways.graph.edgesInChunk(x, y)) edges.add(edge);
+  }
+  return [...edges].map((edge) => {
+    const line = highways.graph.polylineOf(edge);
+    const points = Array.from({ length: line.length / 2 }, (_, i) => ({ x: line[2 * i], y: line[2 * i + 1] }));
+    return { points, label: blocked.has(edge) ? "blocked" : "open", edge: highways.graph.idOf(edge) };
+  });
+}
+
+function heldPatches({ residency }: Simulation, box: Box): Patch[] {
+  const patchOf = (key: number): Patch => ({
+    x: chunkXOf(key) * CHUNK_SIZE,
+    y: chunkYOf(key) * CHUNK_SIZE,
+    width: CHUNK_SIZE,
+    height: CHUNK_SIZE,
+    label: "held",
+  });
+  return Array.from(residency.held.keys(), patchOf).filter((patch) => boxesOverlap(patch, box));
+}
+
+function sleeperDots({ population }: Simulation, box: Box): Overlay["dots"] {
+  const { table } = population;
+  const around = population.within(box.x + box.width / 2, box.y + box.height / 2, box.width + box.height);
+  const sleepers = around.filter((slot) => table.has(slot, ASLEEP) && contains(box, table.x[slot], table.y[slot]));
+  return sleepers.map((slot) => ({ ...population.positionOf(slot), label: "asleep", id: table.id[slot] }));
+}
+
+/** Debug drawing of part of a zone. It changes nothing that the zone does. */
+export function overlayOf(zone: Pick<Zone, "tick" | "terrain">, request: OverlayRequest): Overlay {
+  const { simulation } = requireObject("zone", zone) as Zone;
+  const show = requireChoice("show", requireObject("request", request).show, [
+    "walkable",
+    "reachable",
+    "roads",
+    "held",
+    "sleepers",
+  ] as const);
+  const corner = requirePoint("box", request.box);
+  const size = { min: 1, max: show === "walkable" || show === "reachable" ? MAX_BOX_SIZE : 16 * MAX_BOX_SIZE };
+  const [width, height] = (["width", "height"] as const).map((side) =>
+    Math.ceil(requireNumber(`box.${side}`, request.box[side], size)),
+  );
+  const box = { x: Math.floor(corner.x), y: Math.floor(corner.y), width, height };
+  const overlay: Overlay = { patches: [], lines: [], dots: [] };
+  if (!boxesOverlap(box, zone.terrain.bounds)) return overlay;
+  if (request.show === "roads") return { ...overlay, lines: roadLines(simulation, box, request.believedBy) };
+  if (request.show === "held") return { ...overlay, patches: heldPatches(simulation, box) };
+  if (request.show === "sleepers") return { ...overlay, dots: sleeperDots(simulation, box) };
+  const { footing } = simulation.bodies.kindNamed(request.kind);
+  if (request.show === "reachable")
+    return { ...overlay, patches: reachablePatches(footing, box, requirePoint("from", request.from)) };
+  return {
+    ...overlay,
+    patches: patchesOf(footing, box, (x, y, layer) => (footing.walk.costAt(x, y, layer) > 1 ? "dear" : "walkable")),
+  };
+}

@@ -1,0 +1,250 @@
+// The one form in which an entity is saved, restored and carried to another zone.
+
+import { WayfareError } from "../../base/errors.ts";
+import { copyData, requirePlainData } from "../../base/plain-data.ts";
+import type { Point, Position } from "../../base/point.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
+import { requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
+import type { RoutePoint } from "../../nav/grid/route.ts";
+import type { MindState } from "../../sim/ai/minds.ts";
+import { DEAD, LEAPING, PLACED, type Trail } from "../../sim/entities/entity-table.ts";
+import { ON_FOOT } from "../../sim/journeys/far-travel.ts";
+import { asJourney, type JourneyRecord, type Passage } from "../../sim/journeys/journey-record.ts";
+import { freeBody } from "../../sim/movement/displacement.ts";
+import { isClearAhead } from "../../sim/movement/trails.ts";
+import type { OrderRecord } from "../../sim/orders/order-handler.ts";
+import type { Push } from "../../sim/orders/pushes.ts";
+import type { CarrierRecord } from "../carriers/carriers.ts";
+import type { Simulation } from "../simulation.ts";
+import type { TimerRecord } from "../triggers/game-timers.ts";
+
+/** An entity as plain data. Keep it whole: it has more in it than is named here. */
+export interface EntityRecord extends Position {
+  id: number;
+  kind: string;
+  owner?: string;
+  yaw: number;
+  dead?: boolean;
+  data?: Record<string, unknown>;
+  /** @internal Left out where it is the kind's, so that a changed kind takes effect. */
+  speed?: number;
+  /** @internal */
+  fields?: Record<string, unknown>;
+  /** @internal */
+  order?: OrderRecord;
+  /** @internal */
+  mind?: MindState;
+  /** @internal */
+  timers?: TimerRecord[];
+  /** @internal Set where the timers count from the moment of admission, and not from the zone's time. */
+  timersFromNow?: boolean;
+  /** @internal */
+  carrier?: CarrierRecord;
+  /** @internal The id of its carrier. */
+  partOf?: number;
+  /** @internal */
+  transient?: boolean;
+  /** @internal */
+  motion?: Motion;
+}
+
+/** What only makes sense in the same zone at the same tick. */
+interface Motion {
+  layer: number;
+  flags: number;
+  trail?: { points: RoutePoint[]; continues: boolean; finishing: boolean };
+  push?: Push;
+}
+
+/** The record shares objects with the zone, so encode or copy it at once. */
+export function recordOf(zone: Simulation, slot: number): EntityRecord {
+  const { id, data } = zone.population.table;
+  requirePlainData(`The data of entity ${id[slot]}: data`, data[slot]);
+  return recordWith(zone, slot, data[slot]);
+}
+
+/** For the store, where a trail would be stale before it was written. A far traveller's course never is. */
+export function storedRecordOf(zone: Simulation, slot: number, data: EntityRecord["data"]): EntityRecord {
+  const { motion, ...record } = recordWith(zone, slot, data);
+  const journey = asJourney(record.order);
+  if (journey?.passage?.since === ON_FOOT) record.order = { ...journey, passage: undefined } as JourneyRecord;
+  return motion && motion.flags & PLACED ? { ...record, motion: { layer: motion.layer, flags: PLACED } } : record;
+}
+
+function recordWith(zone: Simulation, slot: number, data: EntityRecord["data"]): EntityRecord {
+  const { population, movement, minds } = zone;
+  const { table } = population;
+  const kind = population.kindOf(slot);
+  const trail = table.trail[slot];
+
+  population.settle(slot);
+  return {
+    id: table.id[slot],
+    kind: kind.name,
+    owner: table.owner[slot],
+    x: table.x[slot],
+    y: table.y[slot],
+    z: table.z[slot],
+    yaw: table.yaw[slot],
+    dead: table.has(slot, DEAD) || undefined,
+    data: data && Object.keys(data).length > 0 ? data : undefined,
+    speed: table.speed[slot] === kind.speed ? undefined : table.speed[slot],
+    fields: table.fields[slot],
+    order: withPlainCourse(movement.orders.recordOf(slot)),
+    mind: minds.states[slot],
+    timers: zone.timers.of(slot),
+    carrier: zone.carriers.bySlot.get(slot),
+    partOf: zone.carriers.partOf.get(slot),
+    transient: zone.transient.has(slot) || undefined,
+    motion: {
+      layer: table.layer[slot],
+      flags: table.flags[slot] & (LEAPING | PLACED),
+      trail: trail && {
+        points: trail.points.slice(trail.next - 1),
+        continues: trail.continues,
+        finishing: movement.walking.isFinishing(slot),
+      },
+      push: movement.pushes.bySlot.get(slot),
+    },
+  };
+}
+
+function withPlainCourse(order: OrderRecord | undefined): OrderRecord | undefined {
+  const passage = asJourney(order)?.passage;
+  if (!passage) return order;
+  const course = { ...passage.course, edges: Array.from(passage.course.edges) };
+  return { ...order, passage: { ...passage, course } } as OrderRecord;
+}
+
+/** A copy that holds nothing of this zone's ticks, trails or roads. */
+export function portableRecordOf(zone: Simulation, slot: number): EntityRecord {
+  const record = makePortable(copyData({ ...recordOf(zone, slot), ...zone.population.positionOf(slot) }));
+  for (const timer of record.timers ?? []) timer.dueMs -= zone.clock.worldMs;
+  return record.timers ? { ...record, timersFromNow: true } : record;
+}
+
+export function makePortable(record: EntityRecord): EntityRecord {
+  const { order, mind } = record;
+  delete record.motion;
+  if (mind) record.mind = { home: mind.home, kept: [], overruled: mind.overruled };
+  if (order?.fromMind) delete record.order;
+  else if (order) forgetProgress(order);
+  return record;
+}
+
+function forgetProgress(order: OrderRecord): void {
+  delete order.interlude;
+  if ("restsUntil" in order) order.restsUntil = 0;
+  const journey = asJourney(order);
+  if (journey)
+    Object.assign(journey, {
+      portal: undefined,
+      passage: undefined,
+      closing: undefined,
+      failedEdges: undefined,
+      brokenAt: undefined,
+      misses: 0,
+    });
+}
+
+/** Brings entities back in, all before any order, since orders refer to each other's entities. */
+export function restoreEntities(zone: Simulation, records: readonly EntityRecord[]): number[] {
+  const slots = records.map((record) => restoreBody(zone, record));
+  for (const [i, { carrier }] of records.entries()) if (carrier) zone.carriers.settle(slots[i], carrier);
+  for (const slot of slots) zone.residency.add(slot);
+  for (const [i, slot] of slots.entries()) restoreWill(zone, slot, records[i]);
+  return slots;
+}
+
+/** Checks a withdrawn entity and copies it, to stand at the nearest free spot to `at`. */
+export function prepareAdmission(zone: Simulation, given: EntityRecord, at: Point | undefined): EntityRecord {
+  const { id, kind } = requireObject("record", given);
+  if (zone.population.table.slotOf(requireNumber("record.id", id, { whole: true, min: 1 })) !== NO_SLOT) {
+    throw new WayfareError("duplicate-entity", `Entity ${id} is in this zone already.`);
+  }
+  requirePlainData("record", given);
+  const { x, y, z } = zone.bodies.standingPlace(zone.bodies.kindNamed(kind), "at", requirePoint("at", at ?? given));
+  const record = makePortable(copyData({ ...given, x, y, z }));
+  if (record.carrier) throw new WayfareError("is-carrier", "A carrier cannot be admitted alone. Use relocate().");
+  if (at && record.mind) record.mind.home = { x, y, z };
+  return record;
+}
+
+function restoreBody(zone: Simulation, record: EntityRecord): number {
+  const { population, bodies, vicinity } = zone;
+  const { table } = population;
+  const { x, y, z, motion } = record;
+  const kind = bodies.kindNamed(record.kind);
+  const slot = population.add(
+    record.id,
+    kind,
+    { x, y, z, layer: motion?.layer ?? kind.footing.layerNear(x, y, z) },
+    record.owner,
+  );
+  // Before anything can note it for the store.
+  if (record.transient) zone.transient.add(slot);
+  table.yaw[slot] = record.yaw;
+  table.speed[slot] = Math.min(record.speed ?? kind.speed, kind.maxSpeed);
+  table.flags[slot] = (record.dead ? DEAD : 0) | (motion?.flags ?? 0) | (record.carrier ? PLACED : 0);
+  table.data[slot] = record.data;
+  table.fields[slot] = record.fields;
+  const timersFrom = record.timersFromNow ? zone.clock.worldMs : 0;
+  if (record.timers)
+    zone.timers.replace(
+      slot,
+      record.timers.map((timer) => ({ ...timer, dueMs: timersFrom + timer.dueMs })),
+    );
+  if (record.partOf !== undefined) zone.carriers.partOf.set(slot, record.partOf);
+  // In a snapshot the senses have seen all this already.
+  if (motion) vicinity.centre(slot);
+  return slot;
+}
+
+function restoreWill(zone: Simulation, slot: number, { order, mind, motion }: EntityRecord): void {
+  const { movement, minds } = zone;
+  const journey = asJourney(order);
+  const far = journey?.passage !== undefined && journey.passage.since !== ON_FOOT;
+  const keptTrail = !far && restoreMotion(zone, slot, motion);
+  if (journey) restoreJourney(journey, keptTrail);
+  if (far && !motion) zone.highways?.far.catchUp(slot, journey.passage as Passage);
+  if (order?.interlude && !canGoOn(zone, order.interlude)) delete order.interlude;
+  if (motion?.push) movement.pushes.adopt(slot, motion.push);
+  if (order && canGoOn(zone, order)) movement.orders.adopt(slot, order);
+  else if (mind?.lessee !== undefined) mind.outcome ??= "failure";
+  if (movement.walking.isWalking(slot) && !movement.orders.isRunning(slot)) movement.walking.halt(slot);
+  minds.add(slot, mind);
+  zone.bodies.announce(slot);
+}
+
+/** Returns whether the body has its trail again. On changed ground it is moved out of walls, and loses the trail. */
+function restoreMotion({ population, movement }: Simulation, slot: number, motion: Motion | undefined): boolean {
+  const kind = population.kindOf(slot);
+  const saved = motion?.trail;
+  const trail: Trail | undefined = saved && {
+    points: saved.points,
+    next: 1,
+    continues: saved.continues,
+    version: kind.footing.walk.version,
+  };
+  if (saved && trail && isClearAhead(kind, population.spotOf(slot), trail, Infinity)) {
+    const { x, y, layer } = population.spotOf(slot);
+    const yaw = population.table.yaw[slot];
+    population.table.pace[slot] = kind.footing.speedAt(x, y, layer);
+    movement.walking.adopt(slot, trail, saved.finishing);
+    population.turn(slot, yaw);
+    return true;
+  }
+  if (!population.table.has(slot, PLACED) && !motion?.push) freeBody(population, slot);
+  return false;
+}
+
+function restoreJourney(journey: JourneyRecord, keptTrail: boolean): void {
+  const { passage } = journey;
+  if (passage)
+    journey.passage = { ...passage, course: { ...passage.course, edges: Int32Array.from(passage.course.edges) } };
+  if (!keptTrail) journey.closing = undefined;
+}
+
+function canGoOn({ population }: Simulation, { target }: OrderRecord): boolean {
+  return target === undefined || population.table.slotOf(target) !== NO_SLOT;
+}

@@ -1,0 +1,39 @@
+import type { Blockage, Knower } from "../../sim/journeys/beliefs.ts";
+import type { Highways } from "../../sim/journeys/highways.ts";
+
+/** An edge that a knower believes blocked. */
+export interface Belief extends Blockage {
+  readonly edge: string;
+}
+
+/** One knower's beliefs as plain data. Edges go by id, so that it outlives a change of the roads. */
+export interface KnowledgeRecord {
+  knower: Knower;
+  beliefs: Belief[];
+  omniscient: boolean;
+}
+
+export function knowledgeOf({ graph, beliefs }: Highways, knower: Knower): KnowledgeRecord {
+  const blockages = [...(beliefs.byKnower.get(knower) ?? [])];
+  return {
+    knower,
+    beliefs: blockages.map(([edge, blockage]) => ({ edge: graph.idOf(edge), ...blockage })),
+    omniscient: beliefs.omniscient.has(knower),
+  };
+}
+
+export function allKnowledge(highways: Highways): KnowledgeRecord[] {
+  const knowers = new Set([...highways.beliefs.byKnower.keys(), ...highways.beliefs.omniscient]);
+  return [...knowers].map((knower) => knowledgeOf(highways, knower));
+}
+
+/** For a zone that has no entities yet, so that nobody plans again on hearing it. */
+export function restoreKnowledge({ graph, beliefs }: Highways, records: readonly KnowledgeRecord[]): void {
+  for (const { knower, beliefs: believed, omniscient } of records) {
+    if (omniscient) beliefs.omniscient.add(knower);
+    for (const { edge, learnedBy, expiresAtMs } of believed) {
+      const index = graph.edgeIndexOf(edge);
+      if (index !== undefined) beliefs.believe(knower, index, { learnedBy, expiresAtMs });
+    }
+  }
+}

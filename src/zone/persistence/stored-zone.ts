@@ -1,0 +1,70 @@
+import { decodeData } from "../../base/plain-data.ts";
+import { contains, distance } from "../../base/point.ts";
+import type { SavedEdits } from "../../terrain/saved-edits.ts";
+import { loadEdits } from "../../terrain/saved-edits.ts";
+import { Zone } from "../api/zone.ts";
+import { intoBounds } from "../carriers/relocation.ts";
+import type { ZoneOptions } from "../options.ts";
+import type { Outside } from "../outside.ts";
+import { ChangeLog } from "./change-log.ts";
+import type { EntityRecord } from "./entity-record.ts";
+import type { KnowledgeRecord } from "./knowledge-record.ts";
+import { isSameWorld, restoreSimulation, type ZoneHeader } from "./snapshot.ts";
+
+/** The rows that a `ChangeLog` wrote, as their bytes. */
+export interface StoredZone {
+  header: Uint8Array;
+  entities: readonly Uint8Array[];
+  chunks: readonly Uint8Array[];
+  knowledge: readonly Uint8Array[];
+}
+
+/** What a changed map or game made necessary. The rows of what is left out stay in the store, untouched. */
+export interface RestoreReport {
+  /** Ids of entities that stood in a new wall or beyond new bounds. */
+  moved: number[];
+  /** How many entities of each kind that the game no longer has were left out. */
+  unknownKinds: Record<string, number>;
+  /** Edited cells beyond the new bounds, which were left out. */
+  editsOutside: number;
+}
+
+/** Metres. A smaller correction is only a body being set down from the middle of a step. */
+const WORTH_REPORTING = 0.75;
+
+/** Brings a zone back from the store, whatever has become of its map. `options.terrain` must be its own. */
+export function restoreStored(
+  stored: StoredZone,
+  options: ZoneOptions,
+  outside?: Outside,
+): { zone: Zone; changes: ChangeLog; report: RestoreReport } {
+  const { bounds } = options.terrain;
+  const header = decodeData(stored.header) as ZoneHeader;
+  const allEdits = stored.chunks.flatMap((bytes) => loadEdits(decodeData(bytes) as SavedEdits));
+  const edits = allEdits.filter(({ x, y }) => contains(bounds, x, y));
+  const records = stored.entities.map((bytes) => decodeData(bytes) as EntityRecord).sort((a, b) => a.id - b.id);
+  const known = records.filter(({ kind }) => Object.hasOwn(options.kinds, kind));
+  const unknownKinds = new Map<string, number>();
+  for (const { kind } of records)
+    if (!Object.hasOwn(options.kinds, kind)) unknownKinds.set(kind, (unknownKinds.get(kind) ?? 0) + 1);
+  const entities = known.map((record) => ({ ...record, ...intoBounds(bounds, record.x, record.y) }));
+  const knowledge = stored.knowledge.map((bytes) => decodeData(bytes) as KnowledgeRecord);
+
+  const simulation = restoreSimulation({ header, edits, knowledge, entities }, options, outside);
+  const { population } = simulation;
+  const changes = new ChangeLog(simulation);
+  const wasMoved = (record: EntityRecord): boolean => {
+    const slot = population.table.slotOf(record.id);
+    return !population.farGrid.has(slot) && distance(record, population.spotOf(slot)) > WORTH_REPORTING;
+  };
+  const moved = known.filter(wasMoved).map(({ id }) => id);
+  // Rows that were written for other roads must not meet the header that is written for these.
+  const rewritten = isSameWorld(header, simulation) ? moved : known.map(({ id }) => id);
+  for (const id of rewritten) changes.note(population.table.slotOf(id));
+  const report = {
+    moved,
+    unknownKinds: Object.fromEntries(unknownKinds),
+    editsOutside: allEdits.length - edits.length,
+  };
+  return { zone: new Zone(simulation, options.roads), changes, report };
+}

@@ -1,0 +1,164 @@
+import { distance, type Point } from "../../base/point.ts";
+import { boxAround, requireShape, type Shape, shapeHolds } from "../../base/shapes.ts";
+import { requireArray, requireNumber, requireObject, requireText } from "../../base/validation.ts";
+import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
+import { chunkOf } from "../../sim/entities/population.ts";
+import { CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
+import type { Entity } from "../api/entity.ts";
+import { type Destination, readDestination } from "../outside.ts";
+import type { Simulation } from "../simulation.ts";
+
+/** Metres a side. An area is indexed chunk by chunk. */
+const MAX_AREA_SIZE = 8192;
+const NO_AREAS: readonly AreaState[] = [];
+
+export type AreaOptions = Shape & {
+  name: string;
+  /** The kinds that it notices. Default: all. */
+  kinds?: readonly string[];
+  /** The heights between which it holds. Default: every floor. */
+  minZ?: number;
+  maxZ?: number;
+  /** Makes it a portal, which takes owned entities that step in, and travellers that are bound for its map. */
+  portal?: Destination;
+};
+
+export interface Area<Body = Entity> {
+  readonly name: string;
+  /** Those inside, as of the last tick. */
+  entities(): Body[];
+  /** Nobody is told that they have left. */
+  remove(): void;
+}
+
+export interface AreaState {
+  readonly name: string;
+  readonly shape: Shape;
+  readonly kinds: ReadonlySet<number> | undefined;
+  readonly minZ: number;
+  readonly maxZ: number;
+  readonly portal: Destination | undefined;
+  readonly inside: Set<number>;
+}
+
+/** Named parts of the map, and who is in them. Only entities that moved are looked at. */
+export class Areas {
+  readonly all = new Set<AreaState>();
+  private readonly zone: Simulation;
+  private readonly byChunk = new Map<number, readonly AreaState[]>();
+  private readonly bySlot = new Map<number, readonly AreaState[]>();
+
+  constructor(zone: Simulation) {
+    this.zone = zone;
+  }
+
+  /** Those who are inside already count as such without an event, so that a restart tells nothing twice. */
+  add(options: AreaOptions): Area {
+    const { population, bodies } = this.zone;
+    const area = this.read(options);
+    const { x, y, width, height } = boxAround(area.shape);
+    const chunks = this.chunksUnder(area.shape);
+    this.all.add(area);
+    for (const { key, crossed } of chunks) {
+      this.byChunk.set(key, [...(this.byChunk.get(key) ?? []), area]);
+      if (crossed) this.zone.groundChanges.keepOnFoot(key);
+    }
+    for (const slot of population.within(x + width / 2, y + height / 2, width + height)) {
+      if (this.holds(area, slot)) this.setInside(area, slot, true);
+    }
+    const remove = (): void => {
+      if (!this.all.delete(area)) return;
+      for (const slot of area.inside) this.setInside(area, slot, false);
+      for (const { key } of chunks) keepOthers(this.byChunk, key, area);
+    };
+    return { name: area.name, entities: () => [...area.inside].map((slot) => bodies.handleOf(slot)), remove };
+  }
+
+  areasOf(slot: number): readonly AreaState[] {
+    return this.bySlot.get(slot) ?? NO_AREAS;
+  }
+
+  /** An entity that arrives by a portal may stand in the one that leads back, and must not be sent straight on. */
+  update(slot: number, arriving = false): void {
+    const { population, events, bodies, portals } = this.zone;
+    const { table } = population;
+    population.settle(slot);
+    for (const area of this.areasOf(slot)) {
+      if (this.holds(area, slot)) continue;
+      this.setInside(area, slot, false);
+      events.emit("area-leave", { entity: bodies.handleOf(slot), area: area.name });
+    }
+    for (const area of this.byChunk.get(chunkKey(chunkOf(table.x[slot]), chunkOf(table.y[slot]))) ?? NO_AREAS) {
+      if (area.inside.has(slot) || !this.holds(area, slot)) continue;
+      this.setInside(area, slot, true);
+      events.emit("area-enter", { entity: bodies.handleOf(slot), area: area.name });
+      if (area.portal && !arriving) portals.onEntered(slot, area);
+    }
+  }
+
+  /** An entity that leaves the zone leaves its areas. */
+  forget(slot: number): void {
+    for (const area of this.areasOf(slot)) {
+      this.setInside(area, slot, false);
+      this.zone.events.emit("area-leave", { entity: this.zone.bodies.handleOf(slot), area: area.name });
+    }
+  }
+
+  private holds({ shape, kinds, minZ, maxZ }: AreaState, slot: number): boolean {
+    const { population } = this.zone;
+    const { table } = population;
+    if (kinds?.has(table.kind[slot]) === false || !shapeHolds(shape, table.x[slot], table.y[slot])) return false;
+    if (minZ === -Infinity && maxZ === Infinity) return true;
+    const { z } = population.positionOf(slot);
+    return z >= minZ && z <= maxZ;
+  }
+
+  private setInside(area: AreaState, slot: number, inside: boolean): void {
+    if (inside) {
+      area.inside.add(slot);
+      this.bySlot.set(slot, [...this.areasOf(slot), area]);
+    } else {
+      area.inside.delete(slot);
+      keepOthers(this.bySlot, slot, area);
+    }
+  }
+
+  private read(options: AreaOptions): AreaState {
+    const { name, kinds, minZ, maxZ, portal } = requireObject("area", options);
+    const shape = requireShape("area", options);
+    const { width, height } = boxAround(shape);
+    requireNumber("An area's size in metres", Math.max(width, height), { max: MAX_AREA_SIZE });
+    return {
+      name: requireText("area.name", name, MAX_NAME_LENGTH),
+      shape,
+      kinds: kinds && new Set(requireArray("area.kinds", kinds).map((kind) => this.zone.bodies.kindNamed(kind).index)),
+      minZ: minZ === undefined ? -Infinity : requireNumber("area.minZ", minZ),
+      maxZ: maxZ === undefined ? Infinity : requireNumber("area.maxZ", maxZ),
+      portal: portal && readDestination("area.portal", portal, this.zone.outside),
+      inside: new Set(),
+    };
+  }
+
+  /** `crossed` marks the chunks that the outline may pass through, where far travellers must come to the ground. */
+  private chunksUnder(shape: Shape): { key: number; crossed: boolean }[] {
+    const { x, y, width, height } = boxAround(shape);
+    const chunks: { key: number; crossed: boolean }[] = [];
+    for (let chunkY = chunkOf(y); chunkY <= chunkOf(y + height); chunkY++) {
+      for (let chunkX = chunkOf(x); chunkX <= chunkOf(x + width); chunkX++) {
+        const middle: Point = { x: (chunkX + 0.5) * CHUNK_SIZE, y: (chunkY + 0.5) * CHUNK_SIZE };
+        let depth = 0;
+        if ("radius" in shape) depth = Math.abs(shape.radius - distance(shape, middle));
+        else if (!("points" in shape))
+          depth = Math.min(middle.x - x, middle.y - y, x + width - middle.x, y + height - middle.y);
+        chunks.push({ key: chunkKey(chunkX, chunkY), crossed: depth < CHUNK_SIZE });
+      }
+    }
+    return chunks;
+  }
+}
+
+function keepOthers(lists: Map<number, readonly AreaState[]>, key: number, area: AreaState): void {
+  const others = (lists.get(key) ?? NO_AREAS).filter((other) => other !== area);
+  if (others.length > 0) lists.set(key, others);
+  else lists.delete(key);
+}

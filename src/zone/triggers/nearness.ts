@@ -1,0 +1,108 @@
+import { requireArray, requireFunction, requireNumber, requireObject } from "../../base/validation.ts";
+import type { Entity } from "../api/entity.ts";
+import type { Simulation } from "../simulation.ts";
+
+/** Two that are near part at this many times the distance at which they met, so that they do not flicker. */
+const PARTING = 1.1;
+
+export interface NearOptions {
+  /** The kinds of `entity`, and of `other`. */
+  kinds: readonly string[];
+  of: readonly string[];
+  /** Metres over the ground, centre to centre. At most 512. */
+  within: number;
+}
+
+export interface NearEvent<Body = Entity> {
+  entity: Body;
+  other: Body;
+  /** False when they part again, or one leaves the zone. */
+  near: boolean;
+}
+
+/** Tells when entities of some kinds come near those of others. Only entities that moved are looked at. */
+export class NearWatch {
+  private readonly zone: Simulation;
+  private readonly kinds: ReadonlySet<number>;
+  private readonly otherKinds: ReadonlySet<number>;
+  private readonly within: number;
+  private readonly listener: (event: NearEvent) => void;
+  /** Each pair is filed under both its slots. */
+  private readonly partners = new Map<number, Set<number>>();
+
+  /** Pairs that are near already count as such without an event. */
+  constructor(zone: Simulation, options: NearOptions, listener: (event: NearEvent) => void) {
+    const indexesOf = (field: "kinds" | "of"): Set<number> =>
+      new Set(
+        requireArray(field, requireObject("options", options)[field]).map((name) => zone.bodies.kindNamed(name).index),
+      );
+    this.zone = zone;
+    this.kinds = indexesOf("kinds");
+    this.otherKinds = indexesOf("of");
+    this.within = requireNumber("within", options.within, { above: 0, max: 512 });
+    this.listener = requireFunction("listener", listener);
+    for (const slot of zone.population.table.slots()) for (const other of this.newcomers(slot)) this.join(slot, other);
+  }
+
+  update(slot: number): void {
+    const { population } = this.zone;
+    population.settle(slot);
+    for (const other of this.partners.get(slot) ?? []) {
+      const gap = population.distanceTo(other, population.table.x[slot], population.table.y[slot]);
+      if (gap > PARTING * this.within) this.part(slot, other);
+    }
+    for (const other of this.newcomers(slot)) {
+      this.join(slot, other);
+      this.tell(slot, other, true);
+    }
+  }
+
+  forget(slot: number): void {
+    for (const other of this.partners.get(slot) ?? []) this.part(slot, other);
+  }
+
+  private newcomers(slot: number): number[] {
+    const { population } = this.zone;
+    const kind = population.table.kind[slot];
+    if (!this.kinds.has(kind) && !this.otherKinds.has(kind)) return [];
+    population.settle(slot);
+    const known = this.partners.get(slot);
+    const around = population.within(population.table.x[slot], population.table.y[slot], this.within);
+    return around.filter(
+      (other) => other !== slot && !known?.has(other) && (this.matches(slot, other) || this.matches(other, slot)),
+    );
+  }
+
+  private matches(slot: number, other: number): boolean {
+    const { kind } = this.zone.population.table;
+    return this.kinds.has(kind[slot]) && this.otherKinds.has(kind[other]);
+  }
+
+  private join(slot: number, other: number): void {
+    for (const [a, b] of bothWays(slot, other)) this.partners.set(a, (this.partners.get(a) ?? new Set()).add(b));
+  }
+
+  private part(slot: number, other: number): void {
+    for (const [a, b] of bothWays(slot, other)) {
+      const partners = this.partners.get(a);
+      if (partners?.delete(b) && partners.size === 0) this.partners.delete(a);
+    }
+    this.tell(slot, other, false);
+  }
+
+  private tell(slot: number, other: number, near: boolean): void {
+    const { bodies, callbacks } = this.zone;
+    for (const [a, b] of bothWays(slot, other)) {
+      if (!this.matches(a, b)) continue;
+      const event = { entity: bodies.handleOf(a), other: bodies.handleOf(b), near };
+      callbacks.defer(() => this.listener(event));
+    }
+  }
+}
+
+function bothWays(a: number, b: number): [number, number][] {
+  return [
+    [a, b],
+    [b, a],
+  ];
+}
