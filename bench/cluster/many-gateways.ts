@@ -16,7 +16,7 @@ const { WAYFARE_DATABASE: database, WAYFARE_NATS: nats } = process.env;
 const log = new Log(({ message }) => console.error(message), systemClock);
 const store = await openStore({ database });
 const bus = await openBus({ nats, onError: (error) => log.failure("the bus", error) });
-const surroundings = { world: game.definition, clock: systemClock, store, bus, log };
+const platform = { world: game.definition, clock: systemClock, store, bus, log };
 const limits = readLimits();
 const tokens = await Tokens.shared(store);
 const rules = { tokens, guests: true, build: false, origins: [], proxies: 0, authenticate: undefined };
@@ -24,7 +24,7 @@ const traffic = { bytesIn: 0, bytesOut: 0, onDismissal() {} };
 
 const gateways = Array.from({ length: Number(process.argv[2]) }, () => {
   const { ordersPerSecond } = limits;
-  const { sessions } = new WorldNode(surroundings, { name: crypto.randomUUID(), ordersPerSecond, hosting: undefined });
+  const { sessions } = new WorldNode(platform, { name: crypto.randomUUID(), ordersPerSecond, hosting: undefined });
   return new Gateway(sessions, rules, limits, log, traffic);
 });
 let sockets = 0;

@@ -5,7 +5,7 @@ import { Budget, UNLIMITED } from "../../src/nav/budget.ts";
 import { BestFirst } from "../../src/nav/search/best-first.ts";
 import { Searcher } from "../../src/nav/search/searcher.ts";
 import { readMover } from "../../src/terrain/walk/mover.ts";
-import { Footing } from "../../src/terrain/walk/nav-agent.ts";
+import { NavAgent } from "../../src/terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../src/terrain/walk/walk-chunk.ts";
 import { WalkMap } from "../../src/terrain/walk/walk-map.ts";
 import { elapsedMs, median, queryMicros, warmUp } from "./measure.ts";
@@ -46,14 +46,14 @@ function thinWallNear(terrain: Terrain, points: Point[]): Point {
 /** µs a query on one map: as it is, after each of some edits that are then undone, and to a goal that is walled in. */
 export function hardCases({ rows, queries }: Trial): Record<string, number> {
   const terrain = Terrain.fromRows(rows);
-  const footing = new Footing(terrain, readMover());
+  const agent = new NavAgent(terrain, readMover());
   // Unlike `findPath`, a searcher rebuilds its indexes only when told to.
-  const searcher = new Searcher(footing.walk);
+  const searcher = new Searcher(agent.walk);
   searcher.prepare();
   const timeOne = ({ from, to }: Query): number =>
     elapsedMs(() => {
-      const ends = { from: { ...from, layer: 0 }, to: { ...to, layer: footing.layerOf(to) } };
-      searcher.search({ footing, ...ends, nearest: false, smooth: false }, Infinity);
+      const ends = { from: { ...from, layer: 0 }, to: { ...to, layer: agent.layerOf(to) } };
+      searcher.search({ agent, ...ends, nearest: false, smooth: false }, Infinity);
     });
   const time = (among: Query[]): number => {
     warmUp(among, timeOne);

@@ -7,9 +7,9 @@ import { THE_ZONE } from "../../src/zone/triggers/game-timers.ts";
 /** Fields that hold something in an empty zone too. */
 const LASTING = new Set([
   // The ground, the roads, and what is derived from them.
-  ...["terrain", "store", "footing", "sweeps", "searchers", "graph", "closed", "severed", "onFoot", "surveys"],
+  ...["terrain", "store", "agent", "sweeps", "searchers", "graph", "closed", "severed", "onFoot", "surveys"],
   // The game's set-up.
-  ...["kinds", "kindsByName", "conducts", "settings", "byChunk", "byName"],
+  ...["kinds", "kindsByName", "handlers", "settings", "byChunk", "byName"],
 ]);
 
 /** By field, the keys that may stay: owners' beliefs, the zone's own data, and areas with nobody in them. */

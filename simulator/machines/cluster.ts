@@ -1,7 +1,7 @@
 import type { Launcher } from "../../src/server/cluster/run.ts";
 import type { WorldDefinition } from "../../src/server/game/world.ts";
 import { Log, type LogEntry } from "../../src/server/platform/log.ts";
-import type { Surroundings } from "../../src/server/platform/platform.ts";
+import type { Platform } from "../../src/server/platform/platform.ts";
 import { launchHere } from "../../src/server/runtime/launch-here.ts";
 import type { Lease, Unit } from "../../src/server/store/store.ts";
 import { WorldNode } from "../../src/server/world-node.ts";
@@ -27,7 +27,7 @@ export interface Server {
   machine: Machine;
   node: WorldNode;
   store: MachineStore;
-  surroundings: Surroundings;
+  platform: Platform;
   tenancies: Map<Unit, Tenancy>;
   hosts: boolean;
   closing: boolean;
@@ -63,11 +63,11 @@ export class Cluster {
     const tenancies = new Map<Unit, Tenancy>();
     const store = this.store.connect(machine);
     const log = new Log((entry) => this.read(machine, entry), machine);
-    const surroundings = { world: this.gameFor(tenancies), clock: machine, store, bus: this.bus.connect(machine), log };
-    const launch = this.launcher(machine, launchHere(surroundings), tenancies);
+    const platform = { world: this.gameFor(tenancies), clock: machine, store, bus: this.bus.connect(machine), log };
+    const launch = this.launcher(machine, launchHere(platform), tenancies);
     const hosting = hosts ? { launch, threads: 1, alone: false } : undefined;
-    const node = new WorldNode(surroundings, { name: machine.name, ordersPerSecond: 50, hosting });
-    const server: Server = { machine, node, store, surroundings, tenancies, hosts, closing: false, onDeath: new Set() };
+    const node = new WorldNode(platform, { name: machine.name, ordersPerSecond: 50, hosting });
+    const server: Server = { machine, node, store, platform, tenancies, hosts, closing: false, onDeath: new Set() };
     this.servers.add(server);
     trial.note("boot", `${machine.name} as ${hosts ? "host" : "gateway"}`);
     node.host?.start().catch((error: Error) => {

@@ -2,11 +2,11 @@ import { heading } from "../base/angles.ts";
 import { distance, distanceToSegment, type Point } from "../base/point.ts";
 import type { EventOf } from "../protocol/events.ts";
 import { Pose } from "../protocol/motion.ts";
-import type { Spot } from "../terrain/walk/nav-agent.ts";
-import type { Outbox } from "./command-sender.ts";
+import type { NavPosition } from "../terrain/walk/nav-agent.ts";
+import type { CommandSender } from "./command-sender.ts";
 import { planFirstLeg } from "./first-leg.ts";
 import type { ServerClock } from "./server-clock.ts";
-import type { Figure, Moment } from "./smoothed-entity.ts";
+import type { Moment, SmoothedEntity } from "./smoothed-entity.ts";
 import { Steerer } from "./steerer.ts";
 
 /** Seconds of steering that one slow frame may make up for. */
@@ -20,8 +20,8 @@ const GUESS_SECONDS = 0.5;
 
 interface Leg {
   readonly seq: number;
-  at: Spot;
-  readonly corners: Spot[];
+  at: NavPosition;
+  readonly corners: NavPosition[];
 }
 
 /**
@@ -29,7 +29,7 @@ interface Leg {
  * by its steering, by the first leg of a click, or else along the path that the zone has sent.
  */
 export class Avatar {
-  readonly figure: Figure;
+  readonly figure: SmoothedEntity;
   /** The steering that the player holds. */
   input: number | undefined;
   #lastInput = 0;
@@ -37,15 +37,15 @@ export class Avatar {
   #leg: Leg | undefined;
   readonly #steerer: Steerer;
   readonly #clock: ServerClock;
-  readonly #outbox: Outbox;
+  readonly #outbox: CommandSender;
   readonly #tickRate: number;
   readonly #pose = new Pose();
 
-  constructor(figure: Figure, body: EventOf<"body">, clock: ServerClock, outbox: Outbox) {
+  constructor(figure: SmoothedEntity, body: EventOf<"body">, clock: ServerClock, sender: CommandSender) {
     this.figure = figure;
     this.#body = body;
     this.#clock = clock;
-    this.#outbox = outbox;
+    this.#outbox = sender;
     this.#tickRate = figure.lead.kind.near.tickRate;
     this.#steerer = new Steerer(figure.lead.kind, this.#tickRate);
     this.#steerer.restAt({ x: body.x, y: body.y, layer: body.layer });
@@ -82,7 +82,7 @@ export class Avatar {
     if (!body.steerable) return [];
     const at = this.#presentSpot();
     const guess = steerer.speedAt(at, body.speed) * (this.#clock.roundTripMs / 1000 + GUESS_SECONDS);
-    const corners = planFirstLeg(this.figure.lead.kind.footing, at, goal, guess, known);
+    const corners = planFirstLeg(this.figure.lead.kind.agent, at, goal, guess, known);
     if (corners.length > 0) {
       this.#leg = { seq, at, corners };
       steerer.restAt(at);
@@ -134,11 +134,11 @@ export class Avatar {
   }
 
   /** Where the body will be when a command that is sent now reaches it. */
-  #presentSpot(): Spot {
+  #presentSpot(): NavPosition {
     if (!this.#leg && !this.#carried) return { ...this.#steerer.spot };
     const { x, y } = this.#leg?.at ?? this.#carriedPose();
-    const { footing } = this.figure.lead.kind;
-    return footing.nearestFreeSpot({ x, y, z: this.figure.entity.z }, 1) ?? { x, y, layer: this.figure.layer };
+    const { agent } = this.figure.lead.kind;
+    return agent.nearestFreeSpot({ x, y, z: this.figure.entity.z }, 1) ?? { x, y, layer: this.figure.layer };
   }
 
   #steer(seconds: number): void {
@@ -176,7 +176,7 @@ export class Avatar {
         break;
       }
       left -= span;
-      leg.at = corners.shift() as Spot;
+      leg.at = corners.shift() as NavPosition;
     }
     pose.x = leg.at.x;
     pose.y = leg.at.y;

@@ -1,7 +1,7 @@
 import { type Command, encodeCommand } from "../protocol/commands.ts";
 
 /** Numbers and sends a client's commands. The numbers run on from one zone to the next. */
-export class Outbox {
+export class CommandSender {
   readonly #sendBytes: (bytes: Uint8Array<ArrayBuffer>) => void;
   #seq = 0;
 

@@ -6,19 +6,19 @@ import type { View } from "../protocol/view.ts";
 import type { DrawnEntity } from "./client-types.ts";
 import type { Emitter } from "./emitter.ts";
 import type { Lead } from "./frame-reader.ts";
-import { Figure, Moment } from "./smoothed-entity.ts";
+import { Moment, SmoothedEntity } from "./smoothed-entity.ts";
 
 /** An entity enters at the view's radius, and leaves this share of it further out, or at least these metres. */
 const HYSTERESIS_SHARE = 0.05;
 const LEAST_HYSTERESIS = 2;
 
 /** The entities that the client knows of, and which of them it shows. */
-export class Cast {
+export class EntityRegistry {
   readonly shown = new Map<number, DrawnEntity>();
   readonly owned = new Map<number, DrawnEntity>();
   /** Where the view was centred at the last frame. */
   centre: Point | undefined;
-  readonly #figures = new Map<number, Figure>();
+  readonly #figures = new Map<number, SmoothedEntity>();
   readonly #events: Emitter;
   readonly #still: Moment;
   readonly #pose = new Pose();
@@ -28,7 +28,7 @@ export class Cast {
     this.#still = new Moment(options);
   }
 
-  figureOf(id: number | undefined): Figure | undefined {
+  figureOf(id: number | undefined): SmoothedEntity | undefined {
     return id === undefined ? undefined : this.#figures.get(id);
   }
 
@@ -38,9 +38,9 @@ export class Cast {
     for (const lead of leads) {
       if (this.#figures.get(lead.id)?.lead.kind !== lead.kind) {
         this.#dismiss(lead.id);
-        this.#figures.set(lead.id, new Figure(lead));
+        this.#figures.set(lead.id, new SmoothedEntity(lead));
       }
-      const figure = this.#figures.get(lead.id) as Figure;
+      const figure = this.#figures.get(lead.id) as SmoothedEntity;
       figure.isWide = lead.channel.endsWith("wide") || (figure.isWide && present.has(lead.id));
       present.add(lead.id);
       figure.lead = lead;
@@ -88,14 +88,14 @@ export class Cast {
   }
 
   /** `except` is drawn by someone else. */
-  draw(moment: Moment, tick: number, jumped: boolean, except: Figure | undefined): void {
+  draw(moment: Moment, tick: number, jumped: boolean, except: SmoothedEntity | undefined): void {
     for (const [id, figure] of this.#figures) {
       if (jumped) figure.unsettle();
       if (figure !== except && this.shown.has(id)) this.drawFigure(figure, moment, tick);
     }
   }
 
-  drawFigure(figure: Figure, moment: Moment, tick: number): void {
+  drawFigure(figure: SmoothedEntity, moment: Moment, tick: number): void {
     const { motion } = figure.lead;
     const pose = motion.sample(tick, this.#pose);
     figure.draw(moment, pose, motion.yawAt(pose), motion.layer, motion);
@@ -106,7 +106,7 @@ export class Cast {
     this.centre = undefined;
   }
 
-  #setField({ entity }: Figure, name: string, value: unknown): void {
+  #setField({ entity }: SmoothedEntity, name: string, value: unknown): void {
     const old = entity.fields[name];
     const same = typeof value === "object" ? JSON.stringify(value) === JSON.stringify(old) : value === old;
     if (same && Object.hasOwn(entity.fields, name)) return;

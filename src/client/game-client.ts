@@ -56,11 +56,11 @@ export class GameClient implements Client {
   }
 
   get entities(): ReadonlyMap<number, DrawnEntity> {
-    return this.session.cast.shown;
+    return this.session.registry.shown;
   }
 
   get owned(): ReadonlyMap<number, DrawnEntity> {
-    return this.session.cast.owned;
+    return this.session.registry.owned;
   }
 
   get me(): (DrawnEntity & Controls) | undefined {
@@ -84,7 +84,7 @@ export class GameClient implements Client {
   }
 
   get view(): Client["view"] {
-    const { centre } = this.session.cast;
+    const { centre } = this.session.registry;
     const view = this.session.visit?.reader.view;
     return view && centre && { x: centre.x, y: centre.y, radius: view.radius };
   }
@@ -130,30 +130,30 @@ export class GameClient implements Client {
   }
 
   send(type: string, value: unknown): void {
-    const { outbox } = this.session;
+    const { sender } = this.session;
     const body = encodeGameMessage("replication.messages.toServer", this.#requireVisit().welcome.toServer, type, value);
-    outbox.send({ type: "message", seq: outbox.nextSeq(), body });
+    sender.send({ type: "message", seq: sender.nextSeq(), body });
   }
 
   control(id: number): void {
-    const { outbox } = this.session;
-    outbox.send({ type: "control", id: this.#requireOwned(id).id, seq: outbox.nextSeq() });
+    const { sender } = this.session;
+    sender.send({ type: "control", id: this.#requireOwned(id).id, seq: sender.nextSeq() });
   }
 
   travel(id: number, waypoints: readonly Waypoint[], options: ClientTravelOptions = {}): Promise<OrderEnd> {
-    const { outbox, orders } = this.session;
+    const { sender, orders } = this.session;
     const entity = this.#requireOwned(id);
     const { append = false, nearest = false, name, route } = requireObject("options", options);
     const command = {
       id,
-      seq: outbox.nextSeq(),
+      seq: sender.nextSeq(),
       waypoints: requireWaypoints("waypoints", waypoints),
       append: requireBoolean("append", append),
       nearest: requireBoolean("nearest", nearest),
       name: name === undefined ? name : requireText("name", name, LONGEST_LABEL),
       route: route === undefined ? route : requireText("route", route, LONGEST_LABEL),
     };
-    outbox.send({ type: "travel", ...command });
+    sender.send({ type: "travel", ...command });
     return orders.add(command.seq, id, entity, command.waypoints.at(-1));
   }
 
@@ -186,15 +186,15 @@ export class GameClient implements Client {
   }
 
   #click(avatar: Avatar, waypoints: Waypoint[], nearest: boolean): Promise<OrderEnd> {
-    const { outbox, orders } = this.session;
+    const { sender, orders } = this.session;
     const { entity } = avatar.figure;
     const [goal] = waypoints;
     const known = this.#requireVisit().ground.has(cellOf(goal.x), cellOf(goal.y));
-    const seq = outbox.nextSeq();
+    const seq = sender.nextSeq();
     avatar.input = undefined;
     // The client cannot tell whether a named map is the one that it is on.
     const leg = goal.map === undefined ? avatar.setOut(seq, goal, known) : [];
-    outbox.send({ type: "click", seq, epoch: avatar.epoch, waypoints, nearest, leg });
+    sender.send({ type: "click", seq, epoch: avatar.epoch, waypoints, nearest, leg });
     return orders.add(seq, entity.id, entity, waypoints.at(-1));
   }
 

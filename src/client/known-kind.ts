@@ -3,7 +3,7 @@ import type { KindDescription } from "../protocol/welcome.ts";
 import type { ChunkStore } from "../terrain/chunk-store.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 import { type MoverRules, readMover } from "../terrain/walk/mover.ts";
-import { Footing } from "../terrain/walk/nav-agent.ts";
+import { NavAgent } from "../terrain/walk/nav-agent.ts";
 
 /** A kind from the welcome, bound to the client's terrain. */
 export class KnownKind {
@@ -12,7 +12,7 @@ export class KnownKind {
   readonly near: Scale;
   readonly far: Scale;
   readonly #terrain: { store: ChunkStore };
-  #madeFooting: Footing | undefined;
+  #madeAgent: NavAgent | undefined;
 
   constructor(description: KindDescription, tickRate: number, terrain: { store: ChunkStore }) {
     this.description = description;
@@ -22,9 +22,9 @@ export class KnownKind {
     this.#terrain = terrain;
   }
 
-  get footing(): Footing {
-    // A footing reads nothing of a terrain but its store.
-    this.#madeFooting ??= new Footing(this.#terrain as Terrain, this.mover);
-    return this.#madeFooting;
+  get agent(): NavAgent {
+    // An agent reads nothing of a terrain but its store.
+    this.#madeAgent ??= new NavAgent(this.#terrain as Terrain, this.mover);
+    return this.#madeAgent;
   }
 }

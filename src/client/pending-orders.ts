@@ -1,7 +1,7 @@
 import type { WayfareError } from "../base/errors.ts";
 import { distance, type Point } from "../base/point.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
-import type { Cast } from "./entity-registry.ts";
+import type { EntityRegistry } from "./entity-registry.ts";
 
 /** Metres from its goal within which a journey that ended unheard is taken to have arrived. */
 const ARRIVED_WITHIN = 1;
@@ -53,9 +53,9 @@ export class PendingOrders {
   }
 
   /** After each frame: ends the orphans whose journeys are over. */
-  review(cast: Cast, ack: number): void {
+  review(registry: EntityRegistry, ack: number): void {
     for (const [seq, { id, goal, at, orphanedAfter = Infinity }] of this.#pending) {
-      const entity = cast.owned.get(id);
+      const entity = registry.owned.get(id);
       if (orphanedAfter > ack || entity?.journey) continue;
       const { x, y, z } = entity ?? at;
       const arrived = entity && goal && distance(entity.predicted, goal) <= ARRIVED_WITHIN;

@@ -10,9 +10,9 @@ import { decodeGameMessage } from "../protocol/values/value-codec.ts";
 import { readWelcome } from "../protocol/welcome.ts";
 import { Avatar } from "./avatar.ts";
 import type { DrawingOptions } from "./client-types.ts";
-import { Outbox } from "./command-sender.ts";
+import { CommandSender } from "./command-sender.ts";
 import { Emitter } from "./emitter.ts";
-import { Cast } from "./entity-registry.ts";
+import { EntityRegistry } from "./entity-registry.ts";
 import { PendingOrders } from "./pending-orders.ts";
 import { Moment } from "./smoothed-entity.ts";
 import { type Frame, Visit } from "./visit.ts";
@@ -34,9 +34,9 @@ function changeIn(json: string): unknown {
 /** A client's state, and how messages and time change it. */
 export class Session {
   readonly events = new Emitter();
-  readonly outbox: Outbox;
+  readonly sender: CommandSender;
   readonly orders = new PendingOrders();
-  readonly cast: Cast;
+  readonly registry: EntityRegistry;
   visit: Visit | undefined;
   avatar: Avatar | undefined;
   closed = false;
@@ -51,12 +51,12 @@ export class Session {
   #patienceMs = 0;
 
   constructor(send: (bytes: Uint8Array<ArrayBuffer>) => void, { snapDistance = 4, turnRate = 14 }: DrawingOptions) {
-    this.outbox = new Outbox(send);
+    this.sender = new CommandSender(send);
     this.#moment = new Moment({
       snapDistance: requireNumber("snapDistance", snapDistance, { min: 0, max: 32 }),
       turnRate: requireNumber("turnRate", turnRate, { above: 0, max: 1e6 }),
     });
-    this.cast = new Cast(this.events, this.#moment);
+    this.registry = new EntityRegistry(this.events, this.#moment);
   }
 
   /** The caller flushes the events. */
@@ -81,7 +81,7 @@ export class Session {
     if (!clock || this.closed) return;
     clock.advance(nowMs, elapsedMs);
     moment.begin(elapsedMs / 1000);
-    this.cast.draw(moment, clock.drawnTick, clock.jumped, avatar?.figure);
+    this.registry.draw(moment, clock.drawnTick, clock.jumped, avatar?.figure);
     avatar?.draw(moment);
     clock.jumped = false;
     this.#ping(nowMs);
@@ -96,7 +96,7 @@ export class Session {
 
   #ping(nowMs: number): void {
     const ping = this.closed ? undefined : this.visit?.clock.duePing(nowMs);
-    if (ping !== undefined) this.outbox.send({ type: "ping", ping });
+    if (ping !== undefined) this.sender.send({ type: "ping", ping });
   }
 
   #read(input: BitReader, nowMs: number): void {
@@ -120,13 +120,13 @@ export class Session {
     const visit = new Visit(readWelcome(input), this.visit);
     const frame = input.flag() ? visit.readFrame(input, this.#asks) : undefined;
     if (!frame?.fresh) throw malformed("a welcome does not go on with a fresh frame");
-    this.cast.clear();
+    this.registry.clear();
     this.orders.orphanAll("connection");
     this.visit = visit;
     this.events.post("welcome");
     this.#take(visit, frame, nowMs);
-    this.outbox.send({ type: "hello", version, tick: frame.tick });
-    this.outbox.send({ type: "holds", chunks: visit.ground.list("kept") });
+    this.sender.send({ type: "hello", version, tick: frame.tick });
+    this.sender.send({ type: "holds", chunks: visit.ground.list("kept") });
   }
 
   #askForResync(nowMs: number): void {
@@ -134,7 +134,7 @@ export class Session {
     this.#patienceMs = Math.min(2 * this.#patienceMs || FIRST_PATIENCE_MS, LONGEST_PATIENCE_MS);
     this.#askedAtMs = nowMs;
     this.orders.orphanAll("frames");
-    this.outbox.send({
+    this.sender.send({
       type: "resync",
       ask: ++this.#asks,
       chunks: this.visit?.ground.list("held").slice(-MAX_OFFERED_CHUNKS) ?? [],
@@ -142,30 +142,30 @@ export class Session {
   }
 
   #take(visit: Visit, { tick, fresh, events }: Frame, nowMs: number): void {
-    const { cast } = this;
+    const { registry } = this;
     visit.clock.onFrame(tick, nowMs);
-    cast.follow(visit.reader.leads);
+    registry.follow(visit.reader.leads);
     if (fresh) {
-      cast.owned.clear();
+      registry.owned.clear();
       this.#controls = undefined;
       this.#ack = 0;
       this.#patienceMs = 0;
     }
     for (const event of events) this.#hear(visit, event);
-    if (this.avatar?.figure !== cast.figureOf(this.#controls)) this.avatar = undefined;
-    cast.review(visit.reader.view, this.#controls, tick);
-    this.orders.review(cast, this.#ack);
+    if (this.avatar?.figure !== registry.figureOf(this.#controls)) this.avatar = undefined;
+    registry.review(visit.reader.view, this.#controls, tick);
+    this.orders.review(registry, this.#ack);
   }
 
   #hear(visit: Visit, event: FrameEvent): void {
-    const { cast, orders, events } = this;
+    const { registry, orders, events } = this;
     if (event.type === "ack") this.#ack = event.seq;
     else if (event.type === "control") this.#controls = event.id;
     else if (event.type === "body") this.#hearBody(visit, event);
-    else if (event.type === "owned") cast.setOwned(event.id, event.owned);
-    else if (event.type === "secrets") cast.takeSecrets(event.id, event.body);
+    else if (event.type === "owned") registry.setOwned(event.id, event.owned);
+    else if (event.type === "secrets") registry.takeSecrets(event.id, event.body);
     else if (event.type === "journey") {
-      const entity = cast.figureOf(event.id)?.entity;
+      const entity = registry.figureOf(event.id)?.entity;
       if (entity) entity.journey = event.journey && { ...event.journey, etaMs: event.journey.etaMs ?? null };
     } else if (event.type === "journeyEnd") {
       const end = { reason: event.reason as EndReason, at: event.at };
@@ -180,13 +180,13 @@ export class Session {
   }
 
   #hearBody({ clock }: Visit, body: EventOf<"body">): void {
-    const figure = this.cast.figureOf(this.#controls);
+    const figure = this.registry.figureOf(this.#controls);
     const { avatar } = this;
     if (!(body.speed >= 0)) throw malformed("a speed is negative");
     if (figure && figure === avatar?.figure) avatar.hear(body, this.#ack);
     else if (figure) {
       // Keys that are held down stay so across a change of body or zone.
-      this.avatar = new Avatar(figure, body, clock, this.outbox);
+      this.avatar = new Avatar(figure, body, clock, this.sender);
       this.avatar.input = avatar?.input;
     }
   }

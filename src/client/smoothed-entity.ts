@@ -42,7 +42,7 @@ function approach(value: number, target: number, share: number): number {
 }
 
 /** Turns an entity's predictions, which jump at each correction, into something smooth to draw. */
-export class Figure {
+export class SmoothedEntity {
   readonly entity: Mutable<DrawnEntity<string, Record<string, unknown>>> & { predicted: Point };
   lead: Lead;
   /** Whether it is seen across the zone. */
@@ -149,13 +149,13 @@ export class Figure {
   }
 
   #findFloor({ seconds }: Moment, saidLayer: number, afresh: boolean): void {
-    const { footing } = this.lead.kind;
-    const { walk } = footing;
+    const { agent } = this.lead.kind;
+    const { walk } = agent;
     const { x, y } = this.entity;
-    const [nodeX, nodeY] = [footing.nodeOf(x), footing.nodeOf(y)];
+    const [nodeX, nodeY] = [agent.nodeOf(x), agent.nodeOf(y)];
     const layers = walk.layersAt(nodeX, nodeY);
     const said = Math.min(saidLayer, layers - 1);
-    const nearest = layers > 1 && !afresh ? footing.layerNear(x, y, this.#floor) : said;
+    const nearest = layers > 1 && !afresh ? agent.layerNear(x, y, this.#floor) : said;
     this.#doubtSeconds = nearest === said ? 0 : this.#doubtSeconds + seconds;
     const layer = this.#doubtSeconds < LAYER_PATIENCE ? nearest : said;
     const ground = walk.flagsAt(nodeX, nodeY, layer);

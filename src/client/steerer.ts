@@ -2,7 +2,7 @@ import { distance } from "../base/point.ts";
 import type { EventOf } from "../protocol/events.ts";
 import type { Pose } from "../protocol/motion.ts";
 import { steerStep } from "../protocol/steering.ts";
-import type { Spot } from "../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../terrain/walk/nav-agent.ts";
 import type { KnownKind } from "./known-kind.ts";
 
 /** Metres. The zone rounds the place that it reports, so a smaller difference is none. */
@@ -11,7 +11,7 @@ const AGREES_WITHIN = 0.01;
 /** Predicts a steered body by running the zone's own steps ahead of it, and replays them when the zone disagrees. */
 export class Steerer {
   /** After the last input. */
-  spot: Spot = { x: 0, y: 0, layer: 0 };
+  spot: NavPosition = { x: 0, y: 0, layer: 0 };
   /** The direction of the last input. */
   yaw = 0;
   /** Counts the jumps of the prediction. */
@@ -35,14 +35,14 @@ export class Steerer {
 
   /** Whether a tile mover has yet to finish the step that it is taking. */
   get betweenTiles(): boolean {
-    const { footing } = this.#kind;
+    const { agent } = this.#kind;
     const { x, y } = this.spot;
-    const off = distance(this.spot, { x: footing.centreOf(footing.nodeOf(x)), y: footing.centreOf(footing.nodeOf(y)) });
+    const off = distance(this.spot, { x: agent.centreOf(agent.nodeOf(x)), y: agent.centreOf(agent.nodeOf(y)) });
     const moved = distance(this.spot, this.#before) > AGREES_WITHIN / 10;
-    return footing.rules.movement !== "free" && moved && off > AGREES_WITHIN;
+    return agent.rules.movement !== "free" && moved && off > AGREES_WITHIN;
   }
 
-  restAt(spot: Spot): void {
+  restAt(spot: NavPosition): void {
     this.spot = spot;
     this.#before = { ...spot };
     this.phase = 1;
@@ -80,12 +80,12 @@ export class Steerer {
   }
 
   /** Metres a second at a spot, for a body whose speed on ordinary ground is `speed`. */
-  speedAt({ x, y, layer }: Spot, speed: number): number {
-    const { footing, description } = this.#kind;
-    return Math.min(speed * footing.speedAt(x, y, layer), description.maxSpeed);
+  speedAt({ x, y, layer }: NavPosition, speed: number): number {
+    const { agent, description } = this.#kind;
+    return Math.min(speed * agent.speedAt(x, y, layer), description.maxSpeed);
   }
 
-  #apply(spot: Spot, input: number, speed: number): number {
-    return steerStep(this.#kind.footing, spot, input, this.speedAt(spot, speed) / this.#tickRate);
+  #apply(spot: NavPosition, input: number, speed: number): number {
+    return steerStep(this.#kind.agent, spot, input, this.speedAt(spot, speed) / this.#tickRate);
   }
 }

@@ -4,7 +4,7 @@ import { distance } from "../base/point.ts";
 import { Random } from "../base/random.ts";
 import { Terrain } from "../terrain/terrain.ts";
 import { readMover } from "../terrain/walk/mover.ts";
-import { Footing } from "../terrain/walk/nav-agent.ts";
+import { NavAgent } from "../terrain/walk/nav-agent.ts";
 import { Avoidance } from "./avoidance.ts";
 
 const SECONDS = 0.05;
@@ -14,12 +14,12 @@ function crowdOn(terrain) {
   const avoidance = new Avoidance(SECONDS);
   const units = [];
   const add = (x, y, goal, { speed = 4, layer = 0, ...mover } = {}) => {
-    units.push({ x, y, layer, goal, speed, footing: new Footing(terrain, readMover(mover)) });
+    units.push({ x, y, layer, goal, speed, agent: new NavAgent(terrain, readMover(mover)) });
     return units.at(-1);
   };
   const step = () => {
     const moving = units.map((unit, body) => {
-      avoidance.add(body, unit.footing, unit.x, unit.y, unit.footing.levelAt(unit.x, unit.y, unit.layer));
+      avoidance.add(body, unit.agent, unit.x, unit.y, unit.agent.levelAt(unit.x, unit.y, unit.layer));
       const gap = unit.goal ? distance(unit, unit.goal) : 0;
       if (gap < 1e-6) return false;
       const rate = Math.min(unit.speed / gap, 1 / SECONDS);
@@ -37,7 +37,7 @@ function crowdOn(terrain) {
   };
   /** The least distance between two, as a share of that at which they touch. */
   const tightest = () => {
-    const share = (a, b) => distance(a, b) / (a.footing.rules.radius + b.footing.rules.radius);
+    const share = (a, b) => distance(a, b) / (a.agent.rules.radius + b.agent.rules.radius);
     return Math.min(...units.flatMap((a, i) => units.slice(0, i).map((b) => share(a, b))));
   };
   const run = (limit, eachTick = () => {}) => {

@@ -1,5 +1,5 @@
 import { grown } from "../base/columns.ts";
-import type { Footing } from "../terrain/walk/nav-agent.ts";
+import type { NavAgent } from "../terrain/walk/nav-agent.ts";
 import { Bodies, PRESSING } from "./bodies.ts";
 import { Contacts } from "./contacts.ts";
 import { NeighbourGrid } from "./neighbour-grid.ts";
@@ -58,8 +58,8 @@ export class Avoidance {
   }
 
   /** Adds a body to this tick, as an obstacle unless `drive` follows. */
-  add(body: number, footing: Footing, x: number, y: number, z: number): void {
-    this.bodies.place(body, footing, x, y, z);
+  add(body: number, agent: NavAgent, x: number, y: number, z: number): void {
+    this.bodies.place(body, agent, x, y, z);
     if (this.memberCount === this.members.length) {
       this.members = grown(this.members, this.memberCount);
       this.movers = grown(this.movers, this.memberCount);
@@ -154,7 +154,7 @@ export class Avoidance {
       const body = movers[i];
       movedIn[body] = round;
       this.intend(body);
-      const walled = isWalled(bodies.footing[body] as Footing, bodies.x[body], bodies.y[body], bodies.layer[body]);
+      const walled = isWalled(bodies.agent[body] as NavAgent, bodies.x[body], bodies.y[body], bodies.layer[body]);
       bodies.walled[body] = walled ? 1 : 0;
       if (walled) this.walled[this.walledCount++] = body;
     }

@@ -1,5 +1,5 @@
 import { grown, setDense } from "../base/columns.ts";
-import type { Footing } from "../terrain/walk/nav-agent.ts";
+import type { NavAgent } from "../terrain/walk/nav-agent.ts";
 
 /** Seconds of stalling between which a body presses on. Pressing for longer would only pack a jam tighter. */
 export const PRESSING = { from: 0.4, until: 1 } as const;
@@ -17,7 +17,7 @@ export class Bodies {
 
   // Set for movers.
   layer = new Uint8Array(0);
-  readonly footing: (Footing | undefined)[] = [];
+  readonly agent: (NavAgent | undefined)[] = [];
   /** The velocity that it would have alone. */
   wishX = new Float64Array(0);
   wishY = new Float64Array(0);
@@ -43,14 +43,14 @@ export class Bodies {
   hindered = new Uint8Array(0);
 
   /** Puts a body where it is for this tick, as one that cannot be moved. */
-  place(body: number, footing: Footing, x: number, y: number, z: number): void {
+  place(body: number, agent: NavAgent, x: number, y: number, z: number): void {
     if (body >= this.x.length) this.grow(body);
-    if (this.footing[body] !== footing) setDense(this.footing, body, footing);
+    if (this.agent[body] !== agent) setDense(this.agent, body, agent);
     this.x[body] = x;
     this.y[body] = y;
     this.z[body] = z;
-    this.radius[body] = footing.rules.radius;
-    this.height[body] = footing.rules.height;
+    this.radius[body] = agent.rules.radius;
+    this.height[body] = agent.rules.height;
     this.speed[body] = this.moveX[body] = this.moveY[body] = 0;
   }
 

@@ -1,5 +1,5 @@
 import { length } from "../base/point.ts";
-import type { Footing, Spot } from "../terrain/walk/nav-agent.ts";
+import type { NavAgent, NavPosition } from "../terrain/walk/nav-agent.ts";
 import { Sweep } from "../terrain/walk/sweep.ts";
 import { NO_LAYER } from "../terrain/walk/walk-graph.ts";
 import type { Bodies } from "./bodies.ts";
@@ -11,15 +11,15 @@ const LEDGE_LOOK = 1.5;
 const USEFUL_SHARE = 0.8;
 
 /** Whether any step from the node at a place is closed. */
-export function isWalled(footing: Footing, x: number, y: number, layer: number): boolean {
-  return footing.walk.linksAt(footing.nodeOf(x), footing.nodeOf(y), layer) !== 0xff;
+export function isWalled(agent: NavAgent, x: number, y: number, layer: number): boolean {
+  return agent.walk.linksAt(agent.nodeOf(x), agent.nodeOf(y), layer) !== 0xff;
 }
 
 /** Keeps dodging and jostled bodies on walkable ground, and back from ledges that they did not mean to go down. */
 export class SafeGround {
   private readonly bodies: Bodies;
-  private readonly spot: Spot = { x: 0.5, y: 0.5, layer: 0 };
-  private readonly sweeps = new Map<Footing, Sweep>();
+  private readonly spot: NavPosition = { x: 0.5, y: 0.5, layer: 0 };
+  private readonly sweeps = new Map<NavAgent, Sweep>();
 
   constructor(bodies: Bodies) {
     this.bodies = bodies;
@@ -37,14 +37,10 @@ export class SafeGround {
     const { bodies, spot } = this;
     const dx = bodies.moveX[body];
     const dy = bodies.moveY[body];
-    const footing = bodies.footing[body] as Footing;
+    const agent = bodies.agent[body] as NavAgent;
     const x = bodies.x[body];
     const y = bodies.y[body];
-    if (
-      !bodies.walled[body] &&
-      footing.nodeOf(x + dx) === footing.nodeOf(x) &&
-      footing.nodeOf(y + dy) === footing.nodeOf(y)
-    ) {
+    if (!bodies.walled[body] && agent.nodeOf(x + dx) === agent.nodeOf(x) && agent.nodeOf(y + dy) === agent.nodeOf(y)) {
       bodies.endLayer[body] = bodies.layer[body];
       return;
     }
@@ -57,19 +53,19 @@ export class SafeGround {
   /** Slides `spot` from where the body is. False if that takes it somewhere with no way back, against its wish. */
   private tries(body: number, dx: number, dy: number): boolean {
     const { bodies, spot } = this;
-    const footing = bodies.footing[body] as Footing;
+    const agent = bodies.agent[body] as NavAgent;
     const x = bodies.x[body];
     const y = bodies.y[body];
     spot.x = x;
     spot.y = y;
     spot.layer = bodies.layer[body];
-    slide(footing, spot, dx, dy);
-    const nodeX = footing.nodeOf(spot.x);
-    const nodeY = footing.nodeOf(spot.y);
-    if (nodeX === footing.nodeOf(x) && nodeY === footing.nodeOf(y)) return true;
-    const { walk } = footing;
-    if (walk.chunkOf(nodeX, nodeY).plain && walk.chunkOf(footing.nodeOf(x), footing.nodeOf(y)).plain) return true;
-    const sweep = this.sweepOf(footing);
+    slide(agent, spot, dx, dy);
+    const nodeX = agent.nodeOf(spot.x);
+    const nodeY = agent.nodeOf(spot.y);
+    if (nodeX === agent.nodeOf(x) && nodeY === agent.nodeOf(y)) return true;
+    const { walk } = agent;
+    if (walk.chunkOf(nodeX, nodeY).plain && walk.chunkOf(agent.nodeOf(x), agent.nodeOf(y)).plain) return true;
+    const sweep = this.sweepOf(agent);
     if (sweep.along(spot.x, spot.y, spot.layer, x, y, 0) !== NO_LAYER) return true;
     const wish = length(bodies.wishX[body], bodies.wishY[body]);
     if (wish === 0) return false;
@@ -78,11 +74,11 @@ export class SafeGround {
     return sweep.crossedOneWay && dx * bodies.wishX[body] + dy * bodies.wishY[body] > 0;
   }
 
-  private sweepOf(footing: Footing): Sweep {
-    let sweep = this.sweeps.get(footing);
+  private sweepOf(agent: NavAgent): Sweep {
+    let sweep = this.sweeps.get(agent);
     if (!sweep) {
-      sweep = new Sweep(footing);
-      this.sweeps.set(footing, sweep);
+      sweep = new Sweep(agent);
+      this.sweeps.set(agent, sweep);
     }
     return sweep;
   }

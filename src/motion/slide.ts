@@ -1,5 +1,5 @@
 import { length } from "../base/point.ts";
-import { type Footing, INSIDE, type Spot } from "../terrain/walk/nav-agent.ts";
+import { INSIDE, type NavAgent, type NavPosition } from "../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../terrain/walk/walk-graph.ts";
 
@@ -11,31 +11,31 @@ const SHORTEST_STRIDE = 0.002;
  * Moves `body` by up to (dx, dy) metres, sliding along whatever it may not enter. It never goes further than asked.
  * The server and the client's prediction both move with this.
  */
-export function slide(footing: Footing, body: Spot, dx: number, dy: number): void {
+export function slide(agent: NavAgent, body: NavPosition, dx: number, dy: number): void {
   const metres = length(dx, dy);
-  if (metres === 0 || movesFreely(footing, body, dx, dy)) return;
+  if (metres === 0 || movesFreely(agent, body, dx, dy)) return;
   // A stride ends just over the border of its node, because only that node's walls are looked at.
   for (let left = 1; left > 0; ) {
-    const toBorder = Math.min(shareToBorder(footing, body.x, dx), shareToBorder(footing, body.y, dy));
+    const toBorder = Math.min(shareToBorder(agent, body.x, dx), shareToBorder(agent, body.y, dy));
     const share = Math.min(left, LONGEST_STRIDE / metres, Math.max(toBorder, SHORTEST_STRIDE / metres));
-    takeStride(footing, body, dx * share, dy * share);
+    takeStride(agent, body, dx * share, dy * share);
     left -= share;
   }
 }
 
-function shareToBorder(footing: Footing, at: number, move: number): number {
+function shareToBorder(agent: NavAgent, at: number, move: number): number {
   if (move === 0) return Infinity;
-  return (footing.centreOf(footing.nodeOf(at)) + Math.sign(move) * (0.5 + INSIDE) - at) / move;
+  return (agent.centreOf(agent.nodeOf(at)) + Math.sign(move) * (0.5 + INSIDE) - at) / move;
 }
 
 /** The common case: the move is within a node, or to the one beside it, with open ground all round. */
-function movesFreely(footing: Footing, body: Spot, dx: number, dy: number): boolean {
-  const { walk } = footing;
-  const nodeX = footing.nodeOf(body.x);
-  const nodeY = footing.nodeOf(body.y);
+function movesFreely(agent: NavAgent, body: NavPosition, dx: number, dy: number): boolean {
+  const { walk } = agent;
+  const nodeX = agent.nodeOf(body.x);
+  const nodeY = agent.nodeOf(body.y);
   if (walk.linksAt(nodeX, nodeY, body.layer) !== 0xff) return false;
-  const acrossX = footing.nodeOf(body.x + dx) - nodeX;
-  const acrossY = footing.nodeOf(body.y + dy) - nodeY;
+  const acrossX = agent.nodeOf(body.x + dx) - nodeX;
+  const acrossY = agent.nodeOf(body.y + dy) - nodeY;
   if (acrossX !== 0 || acrossY !== 0) {
     if (Math.abs(acrossX) + Math.abs(acrossY) > 1) return false;
     const layer = walk.stepLayer(nodeX, nodeY, body.layer, acrossX !== 0 ? 1 - acrossX : 2 - acrossY);
@@ -47,23 +47,23 @@ function movesFreely(footing: Footing, body: Spot, dx: number, dy: number): bool
   return true;
 }
 
-function takeStride(footing: Footing, body: Spot, dx: number, dy: number): void {
+function takeStride(agent: NavAgent, body: NavPosition, dx: number, dy: number): void {
   const startX = body.x;
   const startY = body.y;
   const startLayer = body.layer;
-  const nodeX = footing.nodeOf(startX);
-  const nodeY = footing.nodeOf(startY);
-  const links = footing.walk.linksAt(nodeX, nodeY, body.layer);
-  const fromX = startX - footing.centreOf(nodeX);
-  const fromY = startY - footing.centreOf(nodeY);
-  let moveX = shortOfEdges(footing, links, fromX, dx);
-  let moveY = shortOfEdges(footing, links >> 1, fromY, dy);
+  const nodeX = agent.nodeOf(startX);
+  const nodeY = agent.nodeOf(startY);
+  const links = agent.walk.linksAt(nodeX, nodeY, body.layer);
+  const fromX = startX - agent.centreOf(nodeX);
+  const fromY = startY - agent.centreOf(nodeY);
+  let moveX = shortOfEdges(agent, links, fromX, dx);
+  let moveY = shortOfEdges(agent, links >> 1, fromY, dy);
   let deflected = false;
   for (let corner = 4; corner < 8; corner++) {
     if (links & (1 << corner)) continue;
     const awayX = fromX - DIRECTION_X[corner] / 2;
     const awayY = fromY - DIRECTION_Y[corner] / 2;
-    const share = blockedShare(awayX, awayY, moveX, moveY, footing.margin);
+    const share = blockedShare(awayX, awayY, moveX, moveY, agent.margin);
     if (share === 0) continue;
     // What is left of the move after touching goes along the tangent.
     const touchX = awayX + moveX * (1 - share);
@@ -73,15 +73,15 @@ function takeStride(footing: Footing, body: Spot, dx: number, dy: number): void 
     moveY -= inward * touchY;
     deflected = true;
   }
-  enter(footing, body, nodeX, nodeY, startX + moveX, startY + moveY);
+  enter(agent, body, nodeX, nodeY, startX + moveX, startY + moveY);
 
   // The tangent, or a new node, may have brought another edge into the way.
-  const endX = footing.nodeOf(body.x);
-  const endY = footing.nodeOf(body.y);
-  const endLinks = footing.walk.linksAt(endX, endY, body.layer);
-  body.x = startX + shortOfEdges(footing, endLinks, startX - footing.centreOf(endX), body.x - startX);
-  body.y = startY + shortOfEdges(footing, endLinks >> 1, startY - footing.centreOf(endY), body.y - startY);
-  if (deflected && overlapAt(footing, body.x, body.y, body.layer) > overlapAt(footing, startX, startY, startLayer)) {
+  const endX = agent.nodeOf(body.x);
+  const endY = agent.nodeOf(body.y);
+  const endLinks = agent.walk.linksAt(endX, endY, body.layer);
+  body.x = startX + shortOfEdges(agent, endLinks, startX - agent.centreOf(endX), body.x - startX);
+  body.y = startY + shortOfEdges(agent, endLinks >> 1, startY - agent.centreOf(endY), body.y - startY);
+  if (deflected && overlapAt(agent, body.x, body.y, body.layer) > overlapAt(agent, startX, startY, startLayer)) {
     // Wedged between two obstacles.
     body.x = startX;
     body.y = startY;
@@ -90,16 +90,16 @@ function takeStride(footing: Footing, body: Spot, dx: number, dy: number): void 
 }
 
 /** How deep the body is in a closed corner of its node, but at least `INSIDE`, so that rounding does not count. */
-function overlapAt(footing: Footing, x: number, y: number, layer: number): number {
-  const links = footing.walk.linksAt(footing.nodeOf(x), footing.nodeOf(y), layer);
-  const fromX = x - footing.centreOf(footing.nodeOf(x));
-  const fromY = y - footing.centreOf(footing.nodeOf(y));
+function overlapAt(agent: NavAgent, x: number, y: number, layer: number): number {
+  const links = agent.walk.linksAt(agent.nodeOf(x), agent.nodeOf(y), layer);
+  const fromX = x - agent.centreOf(agent.nodeOf(x));
+  const fromY = y - agent.centreOf(agent.nodeOf(y));
   let overlap = INSIDE;
   for (let corner = 4; corner < 8; corner++) {
     if (links & (1 << corner)) continue;
     overlap = Math.max(
       overlap,
-      footing.margin - length(fromX - DIRECTION_X[corner] / 2, fromY - DIRECTION_Y[corner] / 2),
+      agent.margin - length(fromX - DIRECTION_X[corner] / 2, fromY - DIRECTION_Y[corner] / 2),
     );
   }
   return overlap;
@@ -109,8 +109,8 @@ function overlapAt(footing: Footing, x: number, y: number, layer: number): numbe
  * Cuts a move along one axis short of closed edges. Bits 0 and 2 of `links` are the edges ahead and behind on that
  * axis. A body that is too near one already, as after a drop, may stay so but not come nearer.
  */
-function shortOfEdges(footing: Footing, links: number, fromCentre: number, move: number): number {
-  const room = 0.5 - Math.max(footing.margin, INSIDE);
+function shortOfEdges(agent: NavAgent, links: number, fromCentre: number, move: number): number {
+  const room = 0.5 - Math.max(agent.margin, INSIDE);
   if (move > 0 && (links & 1) === 0) return Math.min(move, Math.max(0, room - fromCentre));
   if (move < 0 && (links & 4) === 0) return Math.max(move, Math.min(0, -room - fromCentre));
   return move;
@@ -128,17 +128,17 @@ function blockedShare(awayX: number, awayY: number, moveX: number, moveY: number
 }
 
 /** Takes the body to (x, y) link by link, giving up an axis whose link is closed. */
-function enter(footing: Footing, body: Spot, nodeX: number, nodeY: number, x: number, y: number): void {
-  const { walk } = footing;
-  const acrossX = footing.nodeOf(x) - nodeX;
-  const acrossY = footing.nodeOf(y) - nodeY;
+function enter(agent: NavAgent, body: NavPosition, nodeX: number, nodeY: number, x: number, y: number): void {
+  const { walk } = agent;
+  const acrossX = agent.nodeOf(x) - nodeX;
+  const acrossY = agent.nodeOf(y) - nodeY;
   const afterX = acrossX === 0 ? body.layer : walk.stepLayer(nodeX, nodeY, body.layer, acrossX > 0 ? 0 : 2);
   if (afterX !== NO_LAYER) {
     body.x = x;
     body.layer = afterX;
   }
   const afterY =
-    acrossY === 0 ? body.layer : walk.stepLayer(footing.nodeOf(body.x), nodeY, body.layer, acrossY > 0 ? 1 : 3);
+    acrossY === 0 ? body.layer : walk.stepLayer(agent.nodeOf(body.x), nodeY, body.layer, acrossY > 0 ? 1 : 3);
   if (afterY !== NO_LAYER) {
     body.y = y;
     body.layer = afterY;

@@ -1,6 +1,6 @@
 import { cosine, sine } from "../base/angles.ts";
 import { clamp, length } from "../base/point.ts";
-import type { Footing } from "../terrain/walk/nav-agent.ts";
+import type { NavAgent } from "../terrain/walk/nav-agent.ts";
 import type { Bodies } from "./bodies.ts";
 import type { NeighbourGrid } from "./neighbour-grid.ts";
 import { isWalled, type SafeGround } from "./safe-ground.ts";
@@ -91,7 +91,7 @@ export class Swerve {
     this.bestAside = 0;
     const danger = this.dangerOf(1, 0, Infinity);
     if (danger > 0) {
-      this.walled = isWalled(bodies.footing[body] as Footing, bodies.x[body], bodies.y[body], bodies.layer[body]);
+      this.walled = isWalled(bodies.agent[body] as NavAgent, bodies.x[body], bodies.y[body], bodies.layer[body]);
       // Retreat gets no credit for being steady, or a body could be swept along in front of a column for ever.
       this.lastAhead = Math.max(0, bodies.ahead[body]);
       this.lastAside = bodies.aside[body];

@@ -2,7 +2,7 @@
 import { cosine, heading, sine } from "../base/angles.ts";
 import { length } from "../base/point.ts";
 import { slide } from "../motion/slide.ts";
-import { type Footing, INSIDE, type Spot } from "../terrain/walk/nav-agent.ts";
+import { INSIDE, type NavAgent, type NavPosition } from "../terrain/walk/nav-agent.ts";
 
 const ANGLES = 256;
 const STRENGTHS = 16;
@@ -24,22 +24,22 @@ function shareToCentre(at: number, move: number): number {
 }
 
 /** Moves `body` by one input, at most `metres`, and returns the direction asked for. Tile movers stop at centres. */
-export function steerStep(footing: Footing, body: Spot, input: number, metres: number): number {
-  const { movement } = footing.rules;
+export function steerStep(agent: NavAgent, body: NavPosition, input: number, metres: number): number {
+  const { movement } = agent.rules;
   const directions = movement === "free" ? ANGLES : movement === "tiles-4" ? 4 : 8;
   const angle = (Math.round(((input % ANGLES) * directions) / ANGLES) * 2 * Math.PI) / directions;
   const stride = (metres * (Math.floor(input / ANGLES) + 1)) / STRENGTHS;
   const [dx, dy] = [stride * cosine(angle), stride * sine(angle)];
   if (movement === "free") {
-    slide(footing, body, dx, dy);
+    slide(agent, body, dx, dy);
     return angle;
   }
   const share = Math.min(shareToCentre(body.x, dx), shareToCentre(body.y, dy));
   const eighth = Math.round((4 * angle) / Math.PI) % 8;
   const direction = eighth % 2 === 0 ? eighth / 2 : 4 + (eighth - 1) / 2;
-  const open = footing.walk.linksAt(footing.nodeOf(body.x), footing.nodeOf(body.y), body.layer) & (1 << direction);
+  const open = agent.walk.linksAt(agent.nodeOf(body.x), agent.nodeOf(body.y), body.layer) & (1 << direction);
   const leavesCentre =
     dx * (body.x - Math.floor(body.x) - 0.5) + dy * (body.y - Math.floor(body.y) - 0.5) > -0.01 * stride;
-  if (open || !leavesCentre) slide(footing, body, dx * share, dy * share);
+  if (open || !leavesCentre) slide(agent, body, dx * share, dy * share);
   return angle;
 }

@@ -5,7 +5,7 @@ import type { JourneyView } from "../protocol/journey-view.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import type { Population } from "../sim/entities/population.ts";
 import type { Terrain } from "../terrain/terrain.ts";
-import type { Spot } from "../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../terrain/walk/nav-agent.ts";
 
 export interface ClientTravel {
   append?: boolean;
@@ -26,7 +26,7 @@ export interface ReplicationHost {
   /** Before a steering step: ends its order and suspends its mind. False if it cannot be steered now. */
   takeOver(slot: number): boolean;
   /** Moves a steered body. */
-  step(slot: number, to: Spot, yaw: number): void;
+  step(slot: number, to: NavPosition, yaw: number): void;
   setDriven(slot: number, driven: boolean): void;
   journeyOf(slot: number): JourneyView | undefined;
   /** Runs a game's callback so that an exception cannot break the tick. */

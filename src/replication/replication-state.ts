@@ -8,15 +8,15 @@ import type { Cell } from "./interest/interest-tile.ts";
 import type { Settings } from "./options.ts";
 import { NearTracks } from "./tracks/near-tracks.ts";
 import { OwnedTracks } from "./tracks/owned-tracks.ts";
-import { Recorder } from "./tracks/track-encoder.ts";
+import { TrackEncoder } from "./tracks/track-encoder.ts";
 import { WideTracks } from "./tracks/wide-tracks.ts";
 
 /** All that a zone's connections share. It exists only while there is one. */
-export class Stage {
+export class ReplicationState {
   readonly host: ReplicationHost;
   readonly settings: Settings;
   readonly fields: FieldStore;
-  readonly recorder: Recorder;
+  readonly encoder: TrackEncoder;
   readonly near: NearTracks;
   readonly wide: WideTracks;
   readonly owned: OwnedTracks;
@@ -42,10 +42,10 @@ export class Stage {
     this.host = host;
     this.settings = settings;
     this.fields = fields;
-    this.recorder = new Recorder(host, settings, history, fields);
-    this.near = new NearTracks(population, this.recorder);
-    this.wide = new WideTracks(population, settings.kinds, this.recorder);
-    this.owned = new OwnedTracks(population, this.recorder);
+    this.encoder = new TrackEncoder(host, settings, history, fields);
+    this.near = new NearTracks(population, this.encoder);
+    this.wide = new WideTracks(population, settings.kinds, this.encoder);
+    this.owned = new OwnedTracks(population, this.encoder);
     this.chunks = new ChunkCache(terrain.store);
     this.dispose = terrain.store.watch((x, y) => {
       const cell = this.near.cellAt(x, y);
@@ -73,7 +73,7 @@ export class Stage {
   /** Works out the shared parts of a frame. Views must have moved already. */
   beginFrame(): void {
     const { tick } = this.host.clock;
-    this.recorder.arena.rewind();
+    this.encoder.arena.rewind();
     this.near.update(tick, this.dirty);
     this.wide.update(tick, this.dirty);
     const edited = this.chunks.update();

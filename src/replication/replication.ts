@@ -9,7 +9,7 @@ import { FieldStore } from "./field-store.ts";
 import { History } from "./history.ts";
 import type { ReplicationHost } from "./host.ts";
 import { type ReplicatedKind, type ReplicationOptions, readSettings, type Settings } from "./options.ts";
-import { Stage } from "./replication-state.ts";
+import { ReplicationState } from "./replication-state.ts";
 
 export interface ClientView {
   id: number;
@@ -24,7 +24,7 @@ export class Replication {
   private readonly settings: Settings;
   private readonly history: History;
   private readonly fields: FieldStore;
-  private stage: Stage | undefined;
+  private stage: ReplicationState | undefined;
   /** Replaced and never changed, since any callback may open or close a connection. */
   private links: readonly Link[] = [];
   private readonly linksByOwner = new Map<string, Link[]>();
@@ -59,7 +59,7 @@ export class Replication {
 
   connect(options: ConnectOptions): Connection {
     checkConnectOptions(this.host.population.table, options);
-    this.stage ??= new Stage(this.host, this.settings, this.history, this.fields);
+    this.stage ??= new ReplicationState(this.host, this.settings, this.history, this.fields);
     const link = new Link(++this.linksMade, this.stage, this.roster, options);
     this.links = [...this.links, link];
     if (link.owner !== undefined) this.linksByOwner.set(link.owner, [...this.linksOf(link.owner), link]);
@@ -135,7 +135,7 @@ export class Replication {
   }
 
   /** Every frame is made before any is sent, so that no transport's code runs while the shared parts are in use. */
-  private sendFrames(stage: Stage): void {
+  private sendFrames(stage: ReplicationState): void {
     const { links } = this;
     for (const link of links) if (!link.closed) link.prepare();
     stage.beginFrame();

@@ -20,7 +20,7 @@ import { mount, refuseUpgrade, type Upgrade, upgradeAt } from "./http/mount.ts";
 import { addressOf, createSite, listen } from "./http/site.ts";
 import { systemClock } from "./platform/clock.ts";
 import { Log } from "./platform/log.ts";
-import type { Surroundings } from "./platform/platform.ts";
+import type { Platform } from "./platform/platform.ts";
 import { launchHere } from "./runtime/launch-here.ts";
 import { readSettings, type ServerOptions, type Settings } from "./server-options.ts";
 import { openStore } from "./store/open-store.ts";
@@ -59,14 +59,14 @@ class Closings {
 
 async function startNode(
   game: GameSource | World,
-  surroundings: Surroundings,
+  platform: Platform,
   settings: Settings,
   metrics: Metrics,
   closings: Closings,
 ): Promise<WorldNode> {
   const { workers, role, hangMs, workerHeapMb: heapMb } = settings;
   const pool =
-    "definition" in game || workers === 0 ? undefined : new WorkerPool(game, surroundings, workers, { hangMs, heapMb });
+    "definition" in game || workers === 0 ? undefined : new WorkerPool(game, platform, workers, { hangMs, heapMb });
   closings.add(() => pool?.close());
   if (settings.nats !== undefined && role !== "gateway") pool?.warmUp();
   let { onProgress } = settings;
@@ -74,9 +74,9 @@ async function startNode(
     metrics.note(unit, event);
     if (event.type !== "report") onProgress?.(`Loading ${unit}`, event.type === "loading" ? event.share : 1);
   };
-  const launch = pool?.launch ?? launchHere(surroundings);
+  const launch = pool?.launch ?? launchHere(platform);
   const hosting = { launch, threads: Math.max(1, workers), alone: settings.database === undefined, onEvent };
-  const node = new WorldNode(surroundings, {
+  const node = new WorldNode(platform, {
     name: randomUUID(),
     ordersPerSecond: settings.limits.ordersPerSecond,
     hosting: role === "gateway" ? undefined : hosting,
@@ -130,16 +130,16 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
     record === undefined ? undefined : openTape(record, zoneToRecord(world, recordZone), originOf(game), log);
   closings.add(() => tape?.close());
 
-  const surroundings = { world, clock: systemClock, store, bus, log, tape };
+  const platform = { world, clock: systemClock, store, bus, log, tape };
   const metrics = new Metrics();
-  const { sessions, access, host, directory } = await startNode(game, surroundings, settings, metrics, closings);
+  const { sessions, access, host, directory } = await startNode(game, platform, settings, metrics, closings);
   const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens };
   const gateway = settings.role === "host" ? undefined : new Gateway(sessions, rules, limits, log, metrics.traffic);
   closings.add(() => gateway?.close());
-  if (gateway) await mountApi(site, { surroundings, notebookStore: store, access, rules });
+  if (gateway) await mountApi(site, { platform, notebookStore: store, access, rules });
   if (gateway) serveInspector(site, admitAdmins(settings.admins, rules, access));
   serveHealth(site, {
-    ...surroundings,
+    ...platform,
     host,
     directory,
     operators: settings.metrics,

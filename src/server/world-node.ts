@@ -3,7 +3,7 @@ import { Directory } from "./cluster/directory.ts";
 import { Host, type HostOptions } from "./cluster/host.ts";
 import { Asker } from "./cluster/requests.ts";
 import { Sessions } from "./gateway/sessions.ts";
-import type { Surroundings } from "./platform/platform.ts";
+import type { Platform } from "./platform/platform.ts";
 import type { Unit } from "./store/store.ts";
 
 export interface NodeOptions {
@@ -22,12 +22,12 @@ export class WorldNode {
   readonly directory: Directory;
   private readonly asker: Asker;
 
-  constructor(surroundings: Surroundings, { name, ordersPerSecond, hosting }: NodeOptions) {
-    this.asker = new Asker(name, surroundings);
-    this.directory = new Directory(surroundings);
-    this.sessions = new Sessions(surroundings, this.asker, this.directory, ordersPerSecond);
-    this.access = new WorldAccess(surroundings, this.asker, this.directory);
-    this.host = hosting && new Host(surroundings, { ...hosting, name });
+  constructor(platform: Platform, { name, ordersPerSecond, hosting }: NodeOptions) {
+    this.asker = new Asker(name, platform);
+    this.directory = new Directory(platform);
+    this.sessions = new Sessions(platform, this.asker, this.directory, ordersPerSecond);
+    this.access = new WorldAccess(platform, this.asker, this.directory);
+    this.host = hosting && new Host(platform, { ...hosting, name });
   }
 
   /** Logs its players out, saves its zones and gives up their leases. Gives the units that could not be saved. */

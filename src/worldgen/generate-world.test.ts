@@ -7,7 +7,7 @@ import { Random } from "../base/random.ts";
 import { type Course, CoursePlanner } from "../nav/roads/course-planner.ts";
 import { createRoads } from "../nav/roads/roads.ts";
 import { readMover } from "../terrain/walk/mover.ts";
-import { Footing } from "../terrain/walk/nav-agent.ts";
+import { NavAgent } from "../terrain/walk/nav-agent.ts";
 import { GENERATOR_VERSION, generateWorld, SURFACES, type World } from "./index.ts";
 
 const worlds = new Map<string, World>();
@@ -52,12 +52,12 @@ describe.each([
     const { graph } = world.roads;
     const rules = readMover({ radius: 1, drop: 1, wade: 0 });
     expect(graph.isKnownWalkableFor(rules)).toBe(true);
-    const footing = new Footing(world.terrain, rules);
+    const agent = new NavAgent(world.terrain, rules);
     for (const kind of ["road", "bridge", "gate", "wild"]) {
       const edges = edgesByCapital(world, kind);
       const tried = edges.filter((_, i) => i % Math.ceil(edges.length / (size > 2000 ? 8 : 25)) === 0);
       expect(tried.length).toBeGreaterThan(1);
-      expect(tried.flatMap((edge) => faultOnEdge(footing, graph, edge) ?? [])).toEqual([]);
+      expect(tried.flatMap((edge) => faultOnEdge(agent, graph, edge) ?? [])).toEqual([]);
     }
   });
 

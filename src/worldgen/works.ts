@@ -107,9 +107,9 @@ export function drawTown(canvas: Canvas, town: Town, rivers: Rivers): void {
   forEachCell(canvas, (column, x, y) => {
     const plot = plotAt(town, x - town.x, y - town.y);
     if (!plot) return;
-    const { paint, rise, footing } = plot;
+    const { paint, rise, agent } = plot;
     canvas.paints[column] = paint;
-    canvas.heights[column] = rise + (footing ? levelAt(x + footing.x, y + footing.y) : canvas.heights[column]);
+    canvas.heights[column] = rise + (agent ? levelAt(x + agent.x, y + agent.y) : canvas.heights[column]);
   });
 }
 

@@ -19,7 +19,7 @@ import { FREE_SPOT_REACH, freeBody } from "../sim/movement/displacement.ts";
 import { tagged } from "../sim/orders/order.ts";
 import type { OrderRecord } from "../sim/orders/order-handler.ts";
 import { outOfBounds } from "../terrain/terrain.ts";
-import type { Spot } from "../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../terrain/walk/nav-agent.ts";
 import { Entity } from "./api/entity.ts";
 import type { Simulation } from "./simulation.ts";
 
@@ -52,11 +52,11 @@ export class Bodies {
   }
 
   /** The nearest place to `at` where a body of this kind can stand. */
-  standingPlace(kind: KindRules, name: string, at: Point, moverHeight?: number): Spot & Position {
+  standingPlace(kind: KindRules, name: string, at: Point, moverHeight?: number): NavPosition & Position {
     const { bounds } = this.zone.terrain;
     if (!contains(bounds, at.x, at.y)) throw outOfBounds(name, at.x, at.y, bounds);
-    const spot = kind.footing.nearestFreeSpot(at, FREE_SPOT_REACH, moverHeight);
-    if (spot) return { x: spot.x, y: spot.y, z: kind.footing.levelAt(spot.x, spot.y, spot.layer), layer: spot.layer };
+    const spot = kind.agent.nearestFreeSpot(at, FREE_SPOT_REACH, moverHeight);
+    if (spot) return { x: spot.x, y: spot.y, z: kind.agent.levelAt(spot.x, spot.y, spot.layer), layer: spot.layer };
     const cause = `A ${show(kind.name)} has nowhere to stand within ${FREE_SPOT_REACH} m of (${at.x}, ${at.y})`;
     throw new WayfareError("no-room", `${cause}. Choose open ground that is wide and high enough for it.`);
   }
@@ -67,7 +67,7 @@ export class Bodies {
     this.zone.changes?.note(slot);
   }
 
-  spawn(kind: KindRules, at: Spot & Position, owner: string | undefined): number {
+  spawn(kind: KindRules, at: NavPosition & Position, owner: string | undefined): number {
     const { population, ids, residency, minds } = this.zone;
     const slot = population.add(ids.make(kind.type), kind, at, owner);
     population.moveTo(slot, at.x, at.y, at.layer);
@@ -152,14 +152,14 @@ export class Bodies {
     if (movement.orders.recordOf(slot)?.type === "journey") this.zone.journeys.onChange(slot);
   }
 
-  teleport(slot: number, to: Spot): void {
+  teleport(slot: number, to: NavPosition): void {
     this.requireMobile(slot);
     this.release(slot, "stopped");
     this.carry(slot, to);
   }
 
   /** A jump that the order outlasts. */
-  carry(slot: number, to: Spot): void {
+  carry(slot: number, to: NavPosition): void {
     const { population, movement, areas, changes } = this.zone;
     movement.orders.suspend(slot);
     movement.walking.drop(slot);
@@ -172,14 +172,14 @@ export class Bodies {
   place(slot: number, at: Point, yaw: number | undefined): void {
     const { population } = this.zone;
     const { table } = population;
-    const { footing } = population.kindOf(slot);
+    const { agent } = population.kindOf(slot);
     this.requireMobile(slot);
     this.release(slot, "stopped");
     const from = { x: table.x[slot], y: table.y[slot] };
     if (yaw !== undefined) population.turn(slot, wrapAngle(yaw));
     else if (distance(from, at) > TURNING_MOVE) population.turn(slot, heading(at.x - from.x, at.y - from.y));
-    const open = footing.layerOf(at, table.z[slot]);
-    population.moveTo(slot, at.x, at.y, open >= 0 ? open : footing.layerNear(at.x, at.y, at.z ?? table.z[slot]));
+    const open = agent.layerOf(at, table.z[slot]);
+    population.moveTo(slot, at.x, at.y, open >= 0 ? open : agent.layerNear(at.x, at.y, at.z ?? table.z[slot]));
     if (at.z !== undefined) table.z[slot] = at.z;
     table.setFlag(slot, PLACED, true);
   }

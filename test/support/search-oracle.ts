@@ -5,7 +5,7 @@ import type { Random } from "../../src/base/random.ts";
 import { type CellSpec, SIDES } from "../../src/terrain/cell.ts";
 import { Terrain } from "../../src/terrain/terrain.ts";
 import type { Mover } from "../../src/terrain/walk/mover.ts";
-import type { Footing, Spot } from "../../src/terrain/walk/nav-agent.ts";
+import type { NavAgent, NavPosition } from "../../src/terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../src/terrain/walk/walk-chunk.ts";
 
 export const pick = <Item>(random: Random, items: readonly Item[]): Item => items[random.below(items.length)];
@@ -88,22 +88,22 @@ export function randomEdit(random: Random, terrain: Terrain): void {
 }
 
 /** The centre of an open node, if a few tries find one. */
-export function randomNode(random: Random, footing: Footing): Spot | undefined {
-  const { walk } = footing;
+export function randomNode(random: Random, agent: NavAgent): NavPosition | undefined {
+  const { walk } = agent;
   for (let tries = 0; tries < 50; tries++) {
     const [x, y] = [walk.bounds.x + random.below(walk.bounds.width), walk.bounds.y + random.below(walk.bounds.height)];
     const layer = random.below(walk.layersAt(x, y));
-    if (walk.isOpen(x, y, layer)) return { x: footing.centreOf(x), y: footing.centreOf(y), layer };
+    if (walk.isOpen(x, y, layer)) return { x: agent.centreOf(x), y: agent.centreOf(y), layer };
   }
   return undefined;
 }
 
-export const keyOf = ({ x, y, layer }: Spot): string => `${x},${y},${layer}`;
+export const keyOf = ({ x, y, layer }: NavPosition): string => `${x},${y},${layer}`;
 
 /** The cost to the centre of every node in reach, by `keyOf`. */
-export function dijkstra(footing: Footing, from: Spot): Map<string, Spot & { cost: number }> {
-  const { walk } = footing;
-  const settled = new Map<string, Spot & { cost: number }>();
+export function dijkstra(agent: NavAgent, from: NavPosition): Map<string, NavPosition & { cost: number }> {
+  const { walk } = agent;
+  const settled = new Map<string, NavPosition & { cost: number }>();
   const visits = [{ ...from, cost: 0 }];
   const heap = new MinHeap();
   heap.push(0, 0);
@@ -111,7 +111,7 @@ export function dijkstra(footing: Footing, from: Spot): Map<string, Spot & { cos
     const visit = visits[heap.pop()];
     if (settled.has(keyOf(visit))) continue;
     settled.set(keyOf(visit), visit);
-    const [x, y] = [footing.nodeOf(visit.x), footing.nodeOf(visit.y)];
+    const [x, y] = [agent.nodeOf(visit.x), agent.nodeOf(visit.y)];
     const steps = DIRECTION_X.map((dx, d) => ({
       x: x + dx,
       y: y + DIRECTION_Y[d],
@@ -123,7 +123,7 @@ export function dijkstra(footing: Footing, from: Spot): Map<string, Spot & { cos
       const cost =
         visit.cost + (link.length * (walk.costAt(x, y, visit.layer) + walk.costAt(link.x, link.y, link.layer))) / 2;
       heap.push(
-        visits.push({ x: footing.centreOf(link.x), y: footing.centreOf(link.y), layer: link.layer, cost }) - 1,
+        visits.push({ x: agent.centreOf(link.x), y: agent.centreOf(link.y), layer: link.layer, cost }) - 1,
         cost,
       );
     }

@@ -57,9 +57,9 @@ class SteppedWorld {
     );
     const log = new Log(({ message }) => this.logged.push(message), clock);
     const bus = new LocalBus((error) => log.failure("the bus", error));
-    const surroundings = { world, clock, store, bus, log };
-    const hosting = { launch: launchHere(surroundings), threads: 1, alone: true };
-    this.node = new WorldNode(surroundings, { name: `node-${life}`, ordersPerSecond: 50, hosting });
+    const platform = { world, clock, store, bus, log };
+    const hosting = { launch: launchHere(platform), threads: 1, alone: true };
+    this.node = new WorldNode(platform, { name: `node-${life}`, ordersPerSecond: 50, hosting });
     this.#cutOff = () => bus.close();
     await this.settle(this.node.host.start());
     return this;

@@ -13,7 +13,7 @@ async function watching(copiesOf: (subject: string) => number) {
   const wolf = world.zones.town.spawn("wolf", { at: START });
   await world.pass(500);
   ann.client.on("welcome", () => seen.welcomes++);
-  const { bus } = world.node.sessions.surroundings;
+  const { bus } = world.node.sessions.platform;
   const publish = bus.publish.bind(bus);
   vi.spyOn(bus, "publish").mockImplementation((subject, message) => {
     for (let copies = copiesOf(subject); copies > 0; copies--) publish(subject, message);

@@ -10,7 +10,7 @@ import { bundleGame, GAME_FILE } from "../../server/game/game-file.ts";
 import { type GameSource, loadGame } from "../../server/game/game-source.ts";
 import { zoneNameOf } from "../../server/game/units.ts";
 import type { Log } from "../../server/platform/log.ts";
-import { Grounds } from "../../server/runtime/map-cache.ts";
+import { MapCache } from "../../server/runtime/map-cache.ts";
 import { progressBar } from "../progress.ts";
 import { sandboxSource } from "../sandbox.ts";
 
@@ -46,7 +46,7 @@ export async function programmeOf(
   const generator = startOf(file.entriesOf(run)).notes.generator?.game ?? 0;
   const show = progressBar();
   const progress = (share: number): void => show(`Loading ${run.unit}`, share);
-  const ground = await new Grounds(world).borrow(zoneNameOf(run.unit).map, generator, progress).ground;
+  const ground = await new MapCache(world).borrow(zoneNameOf(run.unit).map, generator, progress).ground;
   progress(1);
   const changes = [
     ...(version === VERSION ? [] : [`It was recorded by Wayfare ${version}, and this is ${VERSION}.`]),

@@ -3,7 +3,7 @@ import { centre, drawRows } from "../../../test/support/grounds.ts";
 import { Random } from "../../base/random.ts";
 import { Terrain } from "../../terrain/terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
-import { Footing } from "../../terrain/walk/nav-agent.ts";
+import { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import { FlowField } from "./flow-field.ts";
@@ -11,11 +11,11 @@ import { FlowField } from "./flow-field.ts";
 const spot = (x, y, layer = 0) => ({ ...centre(x, y), layer });
 
 function fieldTo(terrain, goal, mover = {}, radius = 64) {
-  const footing = new Footing(terrain, readMover(mover));
-  const field = new FlowField(footing);
+  const agent = new NavAgent(terrain, readMover(mover));
+  const field = new FlowField(agent);
   field.aim(goal, radius, 0);
   while (field.building) expect(field.advance(100)).toBeLessThanOrEqual(100);
-  return { footing, field };
+  return { agent, field };
 }
 
 function roughGround(random, size) {
@@ -48,12 +48,12 @@ function bestOnwards(walk, field, x, y, layer) {
 
 describe("a flow field", () => {
   it.each([1, 2, 3])("holds the least cost from every node, over ledges, floors and jumps (seed %i)", (seed) => {
-    const { footing, field } = fieldTo(roughGround(new Random(seed), 40), spot(20, 20));
+    const { agent, field } = fieldTo(roughGround(new Random(seed), 40), spot(20, 20));
     let reached = 0;
     for (let cell = 0; cell < 1600; cell++) {
       const [x, y] = [cell % 40, Math.floor(cell / 40)];
-      for (let layer = 0; layer < footing.walk.layersAt(x, y); layer++) {
-        const expected = x === 20 && y === 20 ? 0 : bestOnwards(footing.walk, field, x, y, layer);
+      for (let layer = 0; layer < agent.walk.layersAt(x, y); layer++) {
+        const expected = x === 20 && y === 20 ? 0 : bestOnwards(agent.walk, field, x, y, layer);
         expect(field.costFrom(spot(x, y, layer))).toBeCloseTo(expected, 3);
         if (expected < Infinity) reached++;
       }
@@ -63,8 +63,8 @@ describe("a flow field", () => {
 
   it.each([4, 5])("gives routes that can be walked to the goal and cost no more (seed %i)", (seed) => {
     const random = new Random(seed);
-    const { footing, field } = fieldTo(roughGround(random, 40), spot(20, 20));
-    const sweep = new Sweep(footing);
+    const { agent, field } = fieldTo(roughGround(random, 40), spot(20, 20));
+    const sweep = new Sweep(agent);
     let walked = 0;
     for (let i = 0; i < 200; i++) {
       const from = spot(Math.floor(random.next() * 40), Math.floor(random.next() * 40));

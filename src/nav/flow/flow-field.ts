@@ -1,5 +1,5 @@
 import { distance } from "../../base/point.ts";
-import type { Footing, Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chunk.ts";
 import type { RoutePoint } from "../grid/route.ts";
@@ -20,17 +20,17 @@ interface Step {
  * answering while the next is built, and the new one takes over place by place as it spreads.
  */
 export class FlowField {
-  private readonly footing: Footing;
+  private readonly agent: NavAgent;
   private readonly sweep: Sweep;
   private newer: Flood;
   private older: Flood;
   private floods = 0;
 
-  constructor(footing: Footing) {
-    this.footing = footing;
-    this.sweep = new Sweep(footing);
-    this.newer = new Flood(footing.walk);
-    this.older = new Flood(footing.walk);
+  constructor(agent: NavAgent) {
+    this.agent = agent;
+    this.sweep = new Sweep(agent);
+    this.newer = new Flood(agent.walk);
+    this.older = new Flood(agent.walk);
   }
 
   get building(): boolean {
@@ -46,10 +46,10 @@ export class FlowField {
    * Says where the goal is now, in an open node, and how many metres round it are wanted. Unless a flood is under
    * way, one begins if the goal has moved more than `slack` metres, the radius has grown or the ground was edited.
    */
-  aim(goal: Spot, radius: number, slack: number): void {
-    const { footing, newer } = this;
+  aim(goal: NavPosition, radius: number, slack: number): void {
+    const { agent, newer } = this;
     if (this.building) return;
-    const [x, y] = [footing.nodeOf(goal.x), footing.nodeOf(goal.y)];
+    const [x, y] = [agent.nodeOf(goal.x), agent.nodeOf(goal.y)];
     const moved = Math.max(Math.abs(x - newer.goalX), Math.abs(y - newer.goalY)) > slack;
     const wide = Math.min(radius, MAX_FLOOD_RADIUS) <= newer.radius;
     const serves = this.floods > 0 && !moved && goal.layer === newer.goalLayer && wide;
@@ -65,7 +65,7 @@ export class FlowField {
   }
 
   /** The cost of the best way from a spot's node, or Infinity if none is known. */
-  costFrom(spot: Spot): number {
+  costFrom(spot: NavPosition): number {
     const flood = this.floodAt(spot);
     return flood ? flood.costOf(this.nodeIn(flood, spot)) : Infinity;
   }
@@ -74,13 +74,13 @@ export class FlowField {
    * The first `maxSteps` nodes of the way from a spot, pulled taut unless the mover takes tile steps. It is checked
    * against the ground as it is now, and stops short of what has closed. Undefined where it leads nowhere.
    */
-  routeFrom(spot: Spot, maxSteps: number): RoutePoint[] | undefined {
+  routeFrom(spot: NavPosition, maxSteps: number): RoutePoint[] | undefined {
     const flood = this.floodAt(spot);
     const steps = flood ? this.descend(flood, this.nodeIn(flood, spot), maxSteps) : [];
     if (steps.length < 2) return undefined;
     const { x, y, layer } = spot;
     const points: RoutePoint[] = [{ x, y, z: steps[0].point.z, layer }];
-    const free = this.footing.rules.movement === "free";
+    const free = this.agent.rules.movement === "free";
     // A body off its node's centre may have to go there first.
     let at = free ? this.furthestInView(points[0], steps, 0) : 0;
     if (at > 0 || distance(spot, steps[0].point) > 0) points.push(steps[at].point);
@@ -91,24 +91,24 @@ export class FlowField {
     return points;
   }
 
-  private floodAt(spot: Spot): Flood | undefined {
+  private floodAt(spot: NavPosition): Flood | undefined {
     if (this.floods > 0 && this.nodeIn(this.newer, spot) !== NO_NODE) return this.newer;
     return this.building && this.floods > 1 && this.nodeIn(this.older, spot) !== NO_NODE ? this.older : undefined;
   }
 
-  private nodeIn(flood: Flood, { x, y, layer }: Spot): number {
-    return flood.nodeAt(this.footing.nodeOf(x), this.footing.nodeOf(y), layer);
+  private nodeIn(flood: Flood, { x, y, layer }: NavPosition): number {
+    return flood.nodeAt(this.agent.nodeOf(x), this.agent.nodeOf(y), layer);
   }
 
   private descend(flood: Flood, first: number, maxSteps: number): Step[] {
-    const { footing } = this;
-    const { walk } = footing;
+    const { agent } = this;
+    const { walk } = agent;
     const steps: Step[] = [];
     for (let node = first, last = NO_NODE; node !== NO_NODE && steps.length <= maxSteps; ) {
       const x = flood.xOf(node);
       const y = flood.yOf(node);
       const layer = flood.layerOf(node);
-      const point = { x: footing.centreOf(x), y: footing.centreOf(y), z: walk.levelAt(x, y, layer), layer };
+      const point = { x: agent.centreOf(x), y: agent.centreOf(y), z: walk.levelAt(x, y, layer), layer };
       const step: Step = { point, cost: flood.costOf(node), groundCost: walk.costAt(x, y, layer), oneWay: false };
       if (last !== NO_NODE && !this.link(flood.xOf(last), flood.yOf(last), flood.layerOf(last), x, y, step)) break;
       steps.push(step);
@@ -120,7 +120,7 @@ export class FlowField {
 
   /** Notes in `step` how it is reached. False if it no longer can be. */
   private link(fromX: number, fromY: number, fromLayer: number, x: number, y: number, step: Step): boolean {
-    const { walk } = this.footing;
+    const { walk } = this.agent;
     const { layer } = step.point;
     for (let direction = 0; direction < 8; direction++) {
       if (fromX + DIRECTION_X[direction] !== x || fromY + DIRECTION_Y[direction] !== y) continue;
@@ -134,7 +134,7 @@ export class FlowField {
   }
 
   /** A late step that can be walked to straight from `from`, which is in the node of step `at`; or else `at`. */
-  private furthestInView(from: Spot, steps: Step[], at: number): number {
+  private furthestInView(from: NavPosition, steps: Step[], at: number): number {
     let hidden = at + 1;
     while (hidden < steps.length && !steps[hidden].point.via) hidden++;
     let seen = at;
@@ -146,7 +146,7 @@ export class FlowField {
   }
 
   /** Whether the straight line is clear, and crosses no dearer ground or ledge that the steps avoid. */
-  private cutsAcross(from: Spot, steps: Step[], first: number, last: number): boolean {
+  private cutsAcross(from: NavPosition, steps: Step[], first: number, last: number): boolean {
     const { sweep } = this;
     const { point } = steps[last];
     if (sweep.along(from.x, from.y, from.layer, point.x, point.y) !== point.layer) return false;

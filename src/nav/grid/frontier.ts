@@ -1,5 +1,5 @@
 import { CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, type LeapKind } from "../../terrain/walk/walk-chunk.ts";
 import { grown } from "../grown.ts";
 import type { Estimate } from "../index/estimate.ts";
@@ -55,7 +55,7 @@ export class Frontier {
   }
 
   /** Both are nodes, and the estimate is aimed at `goal`. Ways that cost `costLimit` or more are ignored. */
-  reset(start: Spot, goal: Spot, costLimit: number): void {
+  reset(start: NavPosition, goal: NavPosition, costLimit: number): void {
     const { nodes, estimate } = this;
     nodes.clear();
     nodes.add(goal.x, goal.y, goal.layer);

@@ -1,6 +1,6 @@
 import { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y, type WalkChunk } from "../../terrain/walk/walk-chunk.ts";
-import { haltsAt, isCalm } from "../../terrain/walk/walk-lanes.ts";
+import { haltsAt, isUniform } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Frontier } from "./frontier.ts";
 
@@ -8,7 +8,7 @@ import type { Frontier } from "./frontier.ts";
 const ANY_DISTANCE = 0x3fffffff;
 
 /**
- * Jump point search over calm ground. Of all equally good paths it follows only the one that takes its diagonal steps
+ * Jump point search over uniform ground. Of all equally good paths it follows only the one that takes its diagonal steps
  * first (its vertical ones, without diagonals), and adds a node only where that path may have to turn.
  */
 export class JumpScan {
@@ -35,7 +35,7 @@ export class JumpScan {
     this.span = farSighted ? ANY_DISTANCE : CHUNK_MASK;
   }
 
-  /** Jumps from a calm node in each of `directions`, a mask of its links. */
+  /** Jumps from a uniform node in each of `directions`, a mask of its links. */
   expand(node: number, chunk: WalkChunk, x: number, y: number, directions: number): void {
     const cost = this.frontier.costs[node];
     const gliding = this.walk.diagonals ? 0xf0 : 0b1010;
@@ -64,7 +64,7 @@ export class JumpScan {
       const open = links[columnOf(x, y)];
       const goesOn = (open & (1 << direction)) !== 0;
       const leavesChunk = goesOn && ((x ^ (x + dx)) | (y ^ (y + dy))) >> CHUNK_SHIFT !== 0;
-      if (leavesChunk || !isCalm(lanes, x, y) || (x === this.goalX && y === this.goalY)) break;
+      if (leavesChunk || !isUniform(lanes, x, y) || (x === this.goalX && y === this.goalY)) break;
       if (open & (1 << side)) this.scan(lanes, x, y, side, cost);
       if (open & (1 << otherSide)) this.scan(lanes, x, y, otherSide, cost);
       if (!goesOn) return;

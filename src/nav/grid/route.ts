@@ -1,5 +1,5 @@
 import type { Position } from "../../base/point.ts";
-import type { Footing, Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { LeapKind } from "../../terrain/walk/walk-chunk.ts";
 
 /** A corner of a route, in metres. */
@@ -12,11 +12,11 @@ export interface RoutePoint extends Position {
 export type RouteStatus = "found" | "nearest" | "partial" | "no-route";
 
 export interface RouteRequest {
-  footing: Footing;
+  agent: NavAgent;
   /** In an open node. */
-  from: Spot;
+  from: NavPosition;
   /** Its layer is `NO_LAYER` where the mover cannot stand there. */
-  to: Spot;
+  to: NavPosition;
   /** Whether an unreachable goal gives the way to the nearest node that can be reached. */
   nearest: boolean;
   smooth: boolean;

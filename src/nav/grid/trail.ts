@@ -1,4 +1,4 @@
-import type { Footing, Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { grown } from "../grown.ts";
 import { FROM_NOWHERE, type Frontier } from "./frontier.ts";
 import { NO_NODE } from "./node-table.ts";
@@ -45,7 +45,7 @@ export class Trail {
   }
 
   /** Adds a short straight move to `spot`, if it is not there already. Its ground costs `perMetre`. */
-  moveTo({ x, y, layer }: Spot, perMetre: number): void {
+  moveTo({ x, y, layer }: NavPosition, perMetre: number): void {
     const last = this.count - 1;
     if (last < 0) {
       this.add(x, y, layer, 0, 0);
@@ -57,12 +57,12 @@ export class Trail {
   }
 
   /** Adds the way that a search found to `end`. The trail must be at that search's start. */
-  follow(frontier: Frontier, end: number, footing: Footing): void {
+  follow(frontier: Frontier, end: number, agent: NavAgent): void {
     const { chain } = this;
     const { xs, ys, layers } = frontier.nodes;
     const { costs, parents, arrivals } = frontier;
     const before = this.cost;
-    const centre = footing.centreOf(0);
+    const centre = agent.centreOf(0);
     let links = 0;
     for (let node = end; parents[node] !== NO_NODE; node = parents[node]) chain[links++] = node;
     while (links > 0) {
@@ -71,7 +71,7 @@ export class Trail {
       const cost = before + costs[node];
       const dx = xs[node] - xs[parent];
       const dy = ys[node] - ys[parent];
-      if (arrivals[node] < FROM_NOWHERE) this.run(dx, dy, layers[node], cost, footing.walk.diagonals);
+      if (arrivals[node] < FROM_NOWHERE) this.run(dx, dy, layers[node], cost, agent.walk.diagonals);
       else this.add(xs[node] + centre, ys[node] + centre, layers[node], cost, 1, arrivals[node]);
     }
   }

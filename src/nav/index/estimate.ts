@@ -1,4 +1,4 @@
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { type Landmarks, MAX_LANDMARKS } from "./landmarks.ts";
 
 /** The least that a node's way to a goal could cost if it takes any way newer than the landmarks, or else `ceiling`. */
@@ -26,7 +26,7 @@ export class Estimate {
   }
 
   /** A `haste` above 1 overestimates, which finds a route sooner but perhaps not the best. */
-  aim(goal: Spot, cheapest: number, landmarks: Landmarks | undefined, haste: number, detours?: Detours): void {
+  aim(goal: NavPosition, cheapest: number, landmarks: Landmarks | undefined, haste: number, detours?: Detours): void {
     this.goalX = goal.x | 0;
     this.goalY = goal.y | 0;
     this.cheapest = cheapest;

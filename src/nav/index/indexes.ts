@@ -1,5 +1,5 @@
 import type { Derived } from "../../terrain/chunk-store.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { Budget, type Sliced, UNLIMITED } from "../budget.ts";
 import { ChunkGrid } from "../grid/chunk-grid.ts";
@@ -84,7 +84,7 @@ export class Indexes {
   }
 
   /** Both are nodes. */
-  canReach(from: Spot, to: Spot): boolean | undefined {
+  canReach(from: NavPosition, to: NavPosition): boolean | undefined {
     const labels = this.currentLabels;
     return labels && leadsTo(labels, from, to);
   }
@@ -100,7 +100,7 @@ export class Indexes {
   }
 
   /** For a search to the node `goal`. Spends up to `allowance` on finding out what the latest edits have changed. */
-  guidance(goal: Spot, budget: Budget, allowance: number): Guidance {
+  guidance(goal: NavPosition, budget: Budget, allowance: number): Guidance {
     const { watch } = this;
     if (watch?.hasChecksToDo) watch.check(budget, budget.left - allowance);
     const openings = watch?.isSound ? watch.openings : undefined;

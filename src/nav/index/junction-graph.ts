@@ -1,6 +1,6 @@
 import { columnOf } from "../../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y, OPEN_NODE, type WalkChunk } from "../../terrain/walk/walk-chunk.ts";
-import { isCalm } from "../../terrain/walk/walk-lanes.ts";
+import { isUniform } from "../../terrain/walk/walk-lanes.ts";
 import type { Budget, Sliced } from "../budget.ts";
 import { Contraction, type Hierarchy } from "./contraction.ts";
 import { JunctionGrid, NO_JUNCTION } from "./junction-grid.ts";
@@ -24,8 +24,8 @@ export class JunctionGraph {
   /** The landmarks' distances again, close together so that they stay in the processor's cache. */
   readonly distances: Int32Array;
   hierarchy!: Hierarchy;
-  /** Whether all ground is calm, so that every way can be walked both ways. */
-  allCalm = true;
+  /** Whether all ground is uniform, so that every way can be walked both ways. */
+  allUniform = true;
   private readonly sideways: number;
   private readonly upperJunctions = new Map<number, number>();
 
@@ -89,7 +89,7 @@ export class JunctionGraph {
     const first = landmarks.firstOf(x, y, layer);
     for (let i = 0; i < landmarks.count; i++)
       this.distances[junction * landmarks.count + i] = landmarks.distances[first + i];
-    const onward = isCalm(chunk.lanes, x, y)
+    const onward = isUniform(chunk.lanes, x, y)
       ? chunk.links[slot]
       : this.addRoughWays(junction, chunk, slot, contraction);
     const count = this.grid.listInSight(x, y, onward, this.grid.bendsAt(x, y), inSight);
@@ -110,7 +110,7 @@ export class JunctionGraph {
       contraction.join(junction, other, metres * cost);
       return true;
     };
-    this.allCalm = false;
+    this.allUniform = false;
     let onward = chunk.flags[slot] & OPEN_NODE ? chunk.links[slot] : 0;
     for (let direction = 0; direction < 8; direction++) {
       if ((onward & (1 << direction)) === 0) continue;

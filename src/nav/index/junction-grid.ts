@@ -1,6 +1,6 @@
 import { CHUNK_MASK, CHUNK_SIZE } from "../../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
-import { CALM, SOLID } from "../../terrain/walk/walk-lanes.ts";
+import { SOLID, UNIFORM } from "../../terrain/walk/walk-lanes.ts";
 import type { NodeNumbers } from "./node-numbers.ts";
 import { StopPlane } from "./stop-plane.ts";
 
@@ -15,7 +15,7 @@ function bitCount(word: number): number {
 
 /**
  * The cells of a whole map at which a cheapest path may have to turn: those at the outer corner of a wall, those
- * that a leap lands on, and all that are not calm. They are numbered row by row.
+ * that a leap lands on, and all that are not uniform. They are numbered row by row.
  * Private methods count coordinates from a solid chunk before the map.
  */
 export class JunctionGrid {
@@ -81,7 +81,7 @@ export class JunctionGrid {
 
   /**
    * Lists the junctions that a cell gets to with no other on or between the shortest ways there, and returns how
-   * many. Each of `links` must lead from or to a calm cell. Only those among `headings` are followed.
+   * many. Each of `links` must lead from or to a uniform cell. Only those among `headings` are followed.
    */
   listInSight(cellX: number, cellY: number, links: number, headings: number, into: number[]): number {
     const x = cellX - this.left;
@@ -96,7 +96,7 @@ export class JunctionGrid {
     return count;
   }
 
-  /** Whether the runs of a jump lead from a calm cell to another without meeting a wall or a junction. */
+  /** Whether the runs of a jump lead from a uniform cell to another without meeting a wall or a junction. */
   isDirect(fromX: number, fromY: number, toX: number, toY: number): boolean {
     const { solid, diagonals } = this;
     const dx = Math.sign(toX - fromX);
@@ -172,7 +172,7 @@ export class JunctionGrid {
       for (let line = 0; line < CHUNK_SIZE; line++) {
         solid.words[solid.rowWord(left, top + line)] = lanes[SOLID + line];
         solid.words[solid.columnWord(left + line, top)] = lanes[SOLID + CHUNK_SIZE + line];
-        junctions[2 * solid.rowWord(left, top + line)] |= ~(lanes[SOLID + line] | lanes[CALM + line]);
+        junctions[2 * solid.rowWord(left, top + line)] |= ~(lanes[SOLID + line] | lanes[UNIFORM + line]);
       }
       for (const { x, y } of [...(leaps?.values() ?? [])].flat()) {
         junctions[2 * solid.rowWord(x - this.left, y - this.top)] |= 1 << x;

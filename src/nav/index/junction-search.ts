@@ -1,6 +1,6 @@
 import { columnOf } from "../../terrain/chunk.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
-import { isCalm } from "../../terrain/walk/walk-lanes.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
+import { isUniform } from "../../terrain/walk/walk-lanes.ts";
 import type { Budget } from "../budget.ts";
 import { BucketQueue } from "../grid/bucket-queue.ts";
 import { NO_NODE } from "../grid/node-table.ts";
@@ -63,7 +63,7 @@ export class JunctionSearch {
   }
 
   /** Both are nodes that were open when the graph was built. The estimate must be aimed at `goal`. */
-  start(start: Spot, goal: Spot, budget: Budget): void {
+  start(start: NavPosition, goal: NavPosition, budget: Budget): void {
     const { graph, estimate, inSight } = this;
     if (++this.stamp === LAST_STAMP) {
       this.outward.stamps.fill(0);
@@ -71,7 +71,7 @@ export class JunctionSearch {
       this.stamp = 1;
     }
     this.meeting = this.closest = NO_JUNCTION;
-    const direct = this.isCalmAt(start) && graph.grid.isDirect(start.x, start.y, goal.x, goal.y);
+    const direct = this.isUniformAt(start) && graph.grid.isDirect(start.x, start.y, goal.x, goal.y);
     this.cost = direct ? graph.metres(goal.x - start.x, goal.y - start.y) * this.perMetreAt(start) : Infinity;
     this.queue.reset(estimate.from(start.x, start.y, start.layer), BUCKETS_PER_STEP / estimate.cheapest);
     this.climbFrom(goal, budget);
@@ -152,7 +152,7 @@ export class JunctionSearch {
   }
 
   /** Arcs below the core form no loop, so taking the junctions in order settles each once, with no queue. */
-  private climbFrom(goal: Spot, budget: Budget): void {
+  private climbFrom(goal: NavPosition, budget: Budget): void {
     const { firstArc, arcTargets, arcCosts, arcWays } = this.graph.hierarchy;
     const { costs, ways } = this.homeward;
     const count = this.listInSight(goal, budget);
@@ -191,26 +191,26 @@ export class JunctionSearch {
   }
 
   /** The arcs of a junction on rough ground go everywhere. Those of a corner only suit paths that bend round it. */
-  private listInSight(end: Spot, budget: Budget): number {
+  private listInSight(end: NavPosition, budget: Budget): number {
     const { graph, inSight } = this;
     const links = graph.landmarks.numbers.chunkOf(end.x, end.y).links[columnOf(end.x, end.y)];
-    let count = this.isCalmAt(end) ? graph.grid.listInSight(end.x, end.y, links, links, inSight) : 0;
+    let count = this.isUniformAt(end) ? graph.grid.listInSight(end.x, end.y, links, links, inSight) : 0;
     inSight[count] = graph.junctionAt(end.x, end.y, end.layer);
     if (inSight[count] !== NO_JUNCTION) count++;
     budget.left -= WORK_PER_END + count;
     return count;
   }
 
-  private isCalmAt({ x, y }: Spot): boolean {
-    return isCalm(this.graph.landmarks.numbers.chunkOf(x, y).lanes, x, y);
+  private isUniformAt({ x, y }: NavPosition): boolean {
+    return isUniform(this.graph.landmarks.numbers.chunkOf(x, y).lanes, x, y);
   }
 
-  private metresTo({ x, y }: Spot, junction: number): number {
+  private metresTo({ x, y }: NavPosition, junction: number): number {
     const { graph } = this;
     return graph.metres(graph.xs[junction] - x, graph.ys[junction] - y);
   }
 
-  private perMetreAt({ x, y }: Spot): number {
+  private perMetreAt({ x, y }: NavPosition): number {
     return this.graph.landmarks.numbers.chunkOf(x, y).costOf(columnOf(x, y));
   }
 }

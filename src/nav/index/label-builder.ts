@@ -1,6 +1,6 @@
 import { CHUNK_MASK, CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chunk.ts";
-import { isCalm } from "../../terrain/walk/walk-lanes.ts";
+import { isUniform } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget, Sliced } from "../budget.ts";
 import { type ChunkGrid, NO_CHUNK } from "../grid/chunk-grid.ts";
@@ -68,7 +68,7 @@ function findCrossings(grid: ChunkGrid, chunks: readonly ChunkRegions[], index: 
     for (let y = top; y < top + CHUNK_SIZE; y++) {
       for (let x = left; x < left + CHUNK_SIZE; x++) {
         const staysInside = ((x ^ (x + dx)) | (y ^ (y + dy))) >>> 0 <= CHUNK_MASK;
-        if (staysInside && (own.count === 1 || isCalm(chunk.lanes, x, y))) continue;
+        if (staysInside && (own.count === 1 || isUniform(chunk.lanes, x, y))) continue;
         const column = columnOf(x, y);
         for (let layer = 0; layer < chunk.layersIn(column); layer++) {
           const slot = chunk.slotOf(column, layer);

@@ -1,4 +1,4 @@
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { type ChunkGrid, NO_CHUNK } from "../grid/chunk-grid.ts";
 import { type ChunkRegions, NO_REGION } from "./chunk-regions.ts";
 
@@ -41,7 +41,7 @@ export function regionOf({ grid, chunks, firstRegion }: LabelData, x: number, y:
 }
 
 /** Whether there is a way between two nodes. Undefined where that hangs on too many one-way links. */
-export function leadsTo(labels: LabelData, from: Spot, to: Spot): boolean | undefined {
+export function leadsTo(labels: LabelData, from: NavPosition, to: NavPosition): boolean | undefined {
   const start = regionOf(labels, from.x, from.y, from.layer);
   const goal = regionOf(labels, to.x, to.y, to.layer);
   if (start === NO_REGION || goal === NO_REGION || labels.islands[start] !== labels.islands[goal]) return false;

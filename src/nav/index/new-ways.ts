@@ -1,5 +1,5 @@
 import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import {
   DIRECTION_X,
   DIRECTION_Y,
@@ -27,7 +27,7 @@ export class NewWays {
   /** Whether there is any, or any new node. */
   found = false;
   /** The ends of those ways that were open before too. Some are listed twice. */
-  readonly ends: Spot[] = [];
+  readonly ends: NavPosition[] = [];
   private readonly before: NodeNumbers;
   private readonly index: number;
   private readonly old: WalkChunk;

@@ -1,7 +1,7 @@
 // What keeps the indexes in use after a way has opened. A path either keeps to the old ways, which they know, or goes
 // by old ways to an end of a new one, and by old ways from the last such end. The landmarks bound both of those parts.
 import { distance } from "../../base/point.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { type Detours, Estimate } from "./estimate.ts";
 import type { Landmarks } from "./landmarks.ts";
 
@@ -12,7 +12,7 @@ const WIDEST_GATE = 6;
 
 /** Ends of new ways that lie close together, by the old ways too. */
 export interface Gate {
-  readonly node: Spot;
+  readonly node: NavPosition;
   /** Aimed at `node`. */
   readonly estimate: Estimate;
   /** No end has a higher estimate. */
@@ -28,7 +28,7 @@ export interface OpenedChunk {
 }
 
 /** Groups the ends of new ways. Stops once there are more than `MOST_GATES`. */
-export function gatesOf(ends: readonly Spot[], landmarks: Landmarks, diagonals: boolean): Gate[] {
+export function gatesOf(ends: readonly NavPosition[], landmarks: Landmarks, diagonals: boolean): Gate[] {
   const gates: Gate[] = [];
   for (const end of ends) {
     const gapTo = ({ estimate }: Gate): number => estimate.from(end.x, end.y, end.layer);
@@ -81,7 +81,7 @@ export class Openings {
   }
 
   /** Undefined for a goal that is itself new, of which the landmarks know nothing. */
-  towards(goal: Spot): Detours | undefined {
+  towards(goal: NavPosition): Detours | undefined {
     const { gates, landmarks } = this;
     if (!landmarks.numbers.isOpen(goal.x, goal.y, goal.layer)) return undefined;
     const onward = gates.map(({ estimate, radius }) => Math.max(0, estimate.from(goal.x, goal.y, goal.layer) - radius));

@@ -1,6 +1,6 @@
 import { CHUNK_MASK, CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chunk.ts";
-import { isCalm } from "../../terrain/walk/walk-lanes.ts";
+import { isUniform } from "../../terrain/walk/walk-lanes.ts";
 import { BucketQueue } from "../grid/bucket-queue.ts";
 import { HALF_LENGTHS } from "../grid/frontier.ts";
 import { NO_NODE } from "../grid/node-table.ts";
@@ -58,7 +58,7 @@ export class TwoWayGraph {
           const slot = chunk.slotOf(column, layer);
           this.islands[node] = labels.islands[labels.firstRegion[index] + region];
           this.costs[node] = chunk.costOf(slot);
-          if (inner && isCalm(chunk.lanes, x, y)) this.links[node] |= chunk.links[slot];
+          if (inner && isUniform(chunk.lanes, x, y)) this.links[node] |= chunk.links[slot];
           else this.addLinks(index, x, y, layer);
         }
       }

@@ -3,7 +3,7 @@ import { requireArray, requireBoolean, requireNumber, requireObject, requirePoin
 import { MIN_COST } from "../../terrain/cell.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import type { Mover } from "../../terrain/walk/mover.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { LeapKind } from "../../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { Route, RoutePoint } from "../grid/route.ts";
@@ -67,7 +67,7 @@ export function findPath(terrain: Terrain, from: Point, to: Point, options: Path
   const start = finder.spotOf(requirePoint("from", from));
   const goal = requirePoint("to", to);
   if (start.layer === NO_LAYER) return noRoute();
-  const request = { footing: finder.footing, from: start, to: finder.spotOf(goal, start), nearest, smooth };
+  const request = { agent: finder.agent, from: start, to: finder.spotOf(goal, start), nearest, smooth };
   return pathOf(finder.route(request, maxNodes));
 }
 
@@ -84,7 +84,7 @@ export function findPathToNearest(
   const points = Array.from(requireArray("goals", goals), (goal, i) => requirePoint(`goals[${i}]`, goal));
   if (start.layer === NO_LAYER) return { ...noRoute(), goal: -1 };
   const gaps = points.map((point) => distance(start, point));
-  let best: { goal: number; to: Spot; route: Route } | undefined;
+  let best: { goal: number; to: NavPosition; route: Route } | undefined;
   let left = maxNodes;
   for (const goal of [...gaps.keys()].sort((a, b) => gaps[a] - gaps[b])) {
     const costLimit = best?.route.cost ?? Infinity;
@@ -97,7 +97,7 @@ export function findPathToNearest(
     if (route.status === "partial") break;
   }
   if (!best) return { ...noRoute(), goal: -1 };
-  const request = { footing: finder.footing, from: start, to: best.to, nearest: false, smooth };
+  const request = { agent: finder.agent, from: start, to: best.to, nearest: false, smooth };
   const smoothed = smooth && best.route.status === "found" ? finder.route(request, left) : undefined;
   return { ...pathOf(smoothed?.status === "found" ? smoothed : best.route), goal: best.goal };
 }

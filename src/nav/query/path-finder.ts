@@ -2,7 +2,7 @@ import type { Point, Position } from "../../base/point.ts";
 import type { Derived } from "../../terrain/chunk-store.ts";
 import { requireTerrain, type Terrain } from "../../terrain/terrain.ts";
 import { type Mover, type MoverRules, readMover } from "../../terrain/walk/mover.ts";
-import { Footing, type Spot } from "../../terrain/walk/nav-agent.ts";
+import { NavAgent, type NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Route, RouteRequest } from "../grid/route.ts";
@@ -14,11 +14,11 @@ const INDEXING_SHARE = 1;
 
 /** One mover on one terrain, as the public functions search it. */
 export class PathFinder {
-  readonly footing: Footing;
+  readonly agent: NavAgent;
   readonly searcher: Searcher;
 
-  constructor(footing: Footing, searcher: Searcher) {
-    this.footing = footing;
+  constructor(agent: NavAgent, searcher: Searcher) {
+    this.agent = agent;
     this.searcher = searcher;
   }
 
@@ -28,15 +28,15 @@ export class PathFinder {
   }
 
   /** Where a point is for this mover. `standing` is where it is now, which picks the floor of a point without `z`. */
-  spotOf(point: Point, standing?: Spot): Spot {
-    const { footing } = this;
-    const layer = footing.layerOf(point, standing && footing.levelAt(standing.x, standing.y, standing.layer));
-    if (footing.rules.movement === "free" || layer === NO_LAYER) return { x: point.x, y: point.y, layer };
-    return footing.fit(point.x, point.y, layer);
+  spotOf(point: Point, standing?: NavPosition): NavPosition {
+    const { agent } = this;
+    const layer = agent.layerOf(point, standing && agent.levelAt(standing.x, standing.y, standing.layer));
+    if (agent.rules.movement === "free" || layer === NO_LAYER) return { x: point.x, y: point.y, layer };
+    return agent.fit(point.x, point.y, layer);
   }
 
-  positionOf({ x, y, layer }: Spot): Position {
-    return { x, y, z: this.footing.levelAt(x, y, layer) };
+  positionOf({ x, y, layer }: NavPosition): Position {
+    return { x, y, z: this.agent.levelAt(x, y, layer) };
   }
 
   /** Searches, and then works on the indexes in proportion. */
@@ -47,11 +47,11 @@ export class PathFinder {
   }
 
   /** The cheapest route along the grid, if it costs less than `costLimit`. */
-  gridRoute(from: Spot, to: Spot, costLimit = Infinity, maxNodes = Infinity): Route {
-    return this.route({ footing: this.footing, from, to, nearest: false, smooth: false, costLimit }, maxNodes);
+  gridRoute(from: NavPosition, to: NavPosition, costLimit = Infinity, maxNodes = Infinity): Route {
+    return this.route({ agent: this.agent, from, to, nearest: false, smooth: false, costLimit }, maxNodes);
   }
 
-  reaches(from: Spot, to: Spot): boolean {
+  reaches(from: NavPosition, to: NavPosition): boolean {
     if (from.layer === NO_LAYER || to.layer === NO_LAYER) return false;
     return this.searcher.canReach(from, to) ?? this.gridRoute(from, to).status === "found";
   }
@@ -74,7 +74,7 @@ class Finders implements Derived {
       return this.ordinary;
     }
     const rules = readMover(mover);
-    let finder = this.recent.find(({ footing }) => sameData(footing.rules, rules));
+    let finder = this.recent.find(({ agent }) => sameData(agent.rules, rules));
     if (!finder) {
       finder = this.make(terrain, rules);
       if (this.recent.unshift(finder) > MOST_REMEMBERED_MOVERS) this.recent.pop();
@@ -83,10 +83,10 @@ class Finders implements Derived {
   }
 
   private make(terrain: Terrain, rules: MoverRules): PathFinder {
-    const footing = new Footing(terrain, rules);
-    const searcher = this.searchers.get(footing.walk) ?? new Searcher(footing.walk);
-    this.searchers.set(footing.walk, searcher);
-    return new PathFinder(footing, searcher);
+    const agent = new NavAgent(terrain, rules);
+    const searcher = this.searchers.get(agent.walk) ?? new Searcher(agent.walk);
+    this.searchers.set(agent.walk, searcher);
+    return new PathFinder(agent, searcher);
   }
 }
 

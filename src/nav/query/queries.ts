@@ -2,7 +2,7 @@ import { distance, type Point, type Position } from "../../base/point.ts";
 import { invalid, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import type { Mover } from "../../terrain/walk/mover.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { LONGEST_LINE } from "../search/searcher.ts";
@@ -20,7 +20,12 @@ export interface NearestPointOptions extends QueryOptions {
 const USUAL_REACH = 32;
 const LONGEST_REACH = 1024;
 
-function readTrip(terrain: Terrain, from: Point, to: Point, options: QueryOptions): [PathFinder, Spot, Spot] {
+function readTrip(
+  terrain: Terrain,
+  from: Point,
+  to: Point,
+  options: QueryOptions,
+): [PathFinder, NavPosition, NavPosition] {
   const finder = PathFinder.of(terrain, requireObject("options", options).mover);
   const start = finder.spotOf(requirePoint("from", from));
   return [finder, start, finder.spotOf(requirePoint("to", to), start.layer === NO_LAYER ? undefined : start)];
@@ -34,11 +39,11 @@ export function canReach(terrain: Terrain, from: Point, to: Point, options: Quer
 
 /** Whether the mover's whole body can go straight from one point to the other, whatever the ground costs. */
 export function canWalkStraight(terrain: Terrain, from: Point, to: Point, options: QueryOptions = {}): boolean {
-  const [{ footing }, start, goal] = readTrip(terrain, from, to, options);
+  const [{ agent }, start, goal] = readTrip(terrain, from, to, options);
   if (start.layer === NO_LAYER || goal.layer === NO_LAYER) return false;
   const metres = distance(start, goal);
   if (metres > LONGEST_LINE) throw invalid("the distance between the points", `at most ${LONGEST_LINE}`, metres);
-  return new Sweep(footing).along(start.x, start.y, start.layer, goal.x, goal.y) === goal.layer;
+  return new Sweep(agent).along(start.x, start.y, start.layer, goal.x, goal.y) === goal.layer;
 }
 
 /** The nearest point at which the mover's body is clear of every wall, whether or not it can get there. */
@@ -50,6 +55,6 @@ export function nearestWalkablePoint(
   const { mover, within = USUAL_REACH } = requireObject("options", options);
   const finder = PathFinder.of(terrain, mover);
   requireNumber("within", within, { min: 0, max: LONGEST_REACH });
-  const spot = finder.footing.nearestFreeSpot(requirePoint("point", point), within);
+  const spot = finder.agent.nearestFreeSpot(requirePoint("point", point), within);
   return spot && finder.positionOf(spot);
 }

@@ -2,7 +2,7 @@ import { distance, type Point, type Position } from "../../base/point.ts";
 import { Random } from "../../base/random.ts";
 import { invalid, requireFunction, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
-import type { Footing, Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { NodeTable } from "../grid/node-table.ts";
@@ -47,7 +47,7 @@ export function randomReachablePoint(terrain: Terrain, from: Point, options: Ran
   const finder = PathFinder.of(terrain, mover);
   const start = finder.spotOf(requirePoint("from", from));
   if (start.layer === NO_LAYER) return undefined;
-  const { footing } = finder;
+  const { agent } = finder;
   const { x, y, width, height } = terrain.bounds;
   const draw = (middle: number, low: number, high: number): number => {
     const least = Math.max(low, middle - radius);
@@ -55,29 +55,29 @@ export function randomReachablePoint(terrain: Terrain, from: Point, options: Ran
   };
   for (let draws = 0, searches = 0; draws < MOST_DRAWS && searches < MOST_SEARCHES; draws++) {
     const point = { x: draw(start.x, x, x + width), y: draw(start.y, y, y + height) };
-    const [nodeX, nodeY] = [footing.nodeOf(point.x), footing.nodeOf(point.y)];
-    const layer = Math.floor(random() * footing.walk.layersAt(nodeX, nodeY));
-    if (!footing.walk.isOpen(nodeX, nodeY, layer)) continue;
-    const spot = footing.fit(point.x, point.y, layer);
+    const [nodeX, nodeY] = [agent.nodeOf(point.x), agent.nodeOf(point.y)];
+    const layer = Math.floor(random() * agent.walk.layersAt(nodeX, nodeY));
+    if (!agent.walk.isOpen(nodeX, nodeY, layer)) continue;
+    const spot = agent.fit(point.x, point.y, layer);
     if (distance(start, spot) > radius) continue;
     if (finder.reaches(start, spot)) return finder.positionOf(spot);
     searches++;
   }
-  const { xs, ys, layers, count } = listAround(footing, start, radius);
+  const { xs, ys, layers, count } = listAround(agent, start, radius);
   const node = Math.floor(random() * count);
-  const centre = { x: footing.centreOf(xs[node]), y: footing.centreOf(ys[node]), layer: layers[node] };
-  return finder.positionOf(node === 0 ? footing.fit(start.x, start.y, start.layer) : centre);
+  const centre = { x: agent.centreOf(xs[node]), y: agent.centreOf(ys[node]), layer: layers[node] };
+  return finder.positionOf(node === 0 ? agent.fit(start.x, start.y, start.layer) : centre);
 }
 
 /** The nodes that can be reached without leaving the radius, the start's first. */
-function listAround(footing: Footing, start: Spot, radius: number): NodeTable {
-  const { walk } = footing;
+function listAround(agent: NavAgent, start: NavPosition, radius: number): NodeTable {
+  const { walk } = agent;
   const nodes = new NodeTable();
   const add = (x: number, y: number, layer: number): void => {
-    const near = distance(start, { x: footing.centreOf(x), y: footing.centreOf(y) }) <= radius;
+    const near = distance(start, { x: agent.centreOf(x), y: agent.centreOf(y) }) <= radius;
     if (near && layer !== NO_LAYER) nodes.add(x, y, layer);
   };
-  nodes.add(footing.nodeOf(start.x), footing.nodeOf(start.y), start.layer);
+  nodes.add(agent.nodeOf(start.x), agent.nodeOf(start.y), start.layer);
   for (let node = 0; node < nodes.count && nodes.count < MOST_LISTED; node++) {
     const [x, y, layer] = [nodes.xs[node], nodes.ys[node], nodes.layers[node]];
     for (let d = 0; d < 4; d++) add(x + DIRECTION_X[d], y + DIRECTION_Y[d], walk.stepLayer(x, y, layer, d));

@@ -7,9 +7,9 @@ import {
   chunkYOf,
   columnOf,
 } from "../../terrain/chunk.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, type Leap, type WalkChunk } from "../../terrain/walk/walk-chunk.ts";
-import { isCalm } from "../../terrain/walk/walk-lanes.ts";
+import { isUniform } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget } from "../budget.ts";
 import { FIRST_LEAP, FROM_NOWHERE, Frontier, HALF_LENGTHS, LEAP_KINDS } from "../grid/frontier.ts";
@@ -52,7 +52,7 @@ function isInner(x: number, y: number): boolean {
   return ((x + 1) & CHUNK_MASK) > 1 && ((y + 1) & CHUNK_MASK) > 1;
 }
 
-/** The steps worth taking from a calm node: any other is matched by a way round it. */
+/** The steps worth taking from a uniform node: any other is matched by a way round it. */
 function onwardLinks(arrival: number, links: number): number {
   if (arrival >= FROM_NOWHERE) return links;
   if (arrival >= 4) return links & ((1 << arrival) | (1 << (arrival - 4)) | (1 << ((arrival - 3) & 3)));
@@ -64,7 +64,7 @@ function onwardLinks(arrival: number, links: number): number {
   return links & onward;
 }
 
-/** A* that jumps wherever the ground is calm, and steps over costs, floors, ledges and leaps. */
+/** A* that jumps wherever the ground is uniform, and steps over costs, floors, ledges and leaps. */
 export class BestFirst {
   readonly frontier: Frontier;
   cheapestMet = 1;
@@ -80,7 +80,7 @@ export class BestFirst {
   }
 
   /** Both are nodes. A goal that is not open only gives the search its heading. */
-  start(start: Spot, goal: Spot, guidance: Guidance, manner: Manner, costLimit: number): void {
+  start(start: NavPosition, goal: NavPosition, guidance: Guidance, manner: Manner, costLimit: number): void {
     const short = Math.max(Math.abs(start.x - goal.x), Math.abs(start.y - goal.y)) <= SHORT_TRIP;
     this.floods = manner === "flood";
     this.stepsBeforeJumping = short ? STEPS_BEFORE_JUMPING : 0;
@@ -130,7 +130,7 @@ export class BestFirst {
     // An edit may have taken the floor away while the search was paused.
     if (layer > 0 && layer >= chunk.layersIn(column)) return WORDS_PER_NODE;
     const slot = chunk.slotOf(column, layer);
-    if (this.floods || !isCalm(chunk.lanes, x, y)) {
+    if (this.floods || !isUniform(chunk.lanes, x, y)) {
       if (layer === 0 && !chunk.targetLayers && isInner(x, y))
         frontier.stepWithin(node, x, y, chunk.costs ?? ORDINARY_COSTS, chunk.links[slot]);
       else this.step(node, chunk, slot, x, y, chunk.links[slot]);

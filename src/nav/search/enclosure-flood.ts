@@ -1,23 +1,23 @@
 import { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chunk.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget } from "../budget.ts";
 import { NO_NODE, NodeTable } from "../grid/node-table.ts";
 
 /** "open" means that the start's side leads here, or that the goal's side is too large to tell. */
-export type PocketVerdict = "sealed" | "open" | "paused";
+export type EnclosureVerdict = "sealed" | "open" | "paused";
 
 const MOST_NODES = 2 ** 20;
 const WORK_PER_CHUNK = 1;
 
 /** Floods backwards from a goal, to show that it is walled in without searching all the world outside. */
-export class Pocket {
+export class EnclosureFlood {
   readonly nodes = new NodeTable();
   private readonly walk: WalkMap;
   /** The chunks from which a step or a leap could enter the pocket. */
   private readonly watched = new Set<number>();
-  private goal: Spot = { x: 0, y: 0, layer: 0 };
+  private goal: NavPosition = { x: 0, y: 0, layer: 0 };
   private version = 0;
   /** How many nodes have been flooded from, and how many have had their chunks watched. */
   private flooded = 0;
@@ -35,7 +35,7 @@ export class Pocket {
   }
 
   /** What was found sealed since `clear` stays part of the pocket. */
-  start(goal: Spot): void {
+  start(goal: NavPosition): void {
     this.goal = goal;
     this.nodes.add(goal.x, goal.y, goal.layer);
   }
@@ -45,7 +45,7 @@ export class Pocket {
   }
 
   /** Floods until the budget is down to `keep`. `outside` holds the start and any nodes reached from it. */
-  run(outside: NodeTable, budget: Budget, keep: number): PocketVerdict {
+  run(outside: NodeTable, budget: Budget, keep: number): EnclosureVerdict {
     const { nodes } = this;
     while (budget.left > keep) {
       if (this.flooded === nodes.count) {

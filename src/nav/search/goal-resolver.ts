@@ -1,4 +1,4 @@
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget, Sliced } from "../budget.ts";
@@ -7,7 +7,7 @@ import { NO_NODE } from "../grid/node-table.ts";
 import type { RouteRequest, RouteStatus } from "../grid/route.ts";
 import type { Indexes } from "../index/indexes.ts";
 import { BestFirst, type Manner } from "./best-first.ts";
-import { Pocket } from "./enclosure-flood.ts";
+import { EnclosureFlood } from "./enclosure-flood.ts";
 import { nearestReached, nodeWithin, scanForNearest } from "./nearest-node.ts";
 
 /** Nodes that one search may hold, at about 50 bytes each: on a map with indexes, and on a larger one. */
@@ -26,14 +26,14 @@ const NO_SUCH_LAYER = 255;
 type Ending = "found" | "sealed" | "exhausted" | "full";
 
 /** Settles where a route ends and how it gets there, by whichever of its means is cheapest. */
-export class Seeker {
+export class GoalResolver {
   readonly search: BestFirst;
   /** The node of `search` where the route ends, or `NO_NODE` if it stays at the start. */
   end = NO_NODE;
   private readonly walk: WalkMap;
   private readonly indexes: Indexes;
   private readonly budget: Budget;
-  private readonly pocket: Pocket;
+  private readonly enclosure: EnclosureFlood;
   private searching = false;
   /** Whether the search is for a node that stands in for an unreachable goal. */
   private standsIn = false;
@@ -43,7 +43,7 @@ export class Seeker {
     this.indexes = indexes;
     this.budget = budget;
     this.search = new BestFirst(walk);
-    this.pocket = new Pocket(walk);
+    this.enclosure = new EnclosureFlood(walk);
   }
 
   get isAtGoal(): boolean {
@@ -63,14 +63,14 @@ export class Seeker {
   }
 
   private *decide(request: RouteRequest, allowance: number): Sliced<RouteStatus> {
-    const { footing, from, to, nearest } = request;
-    const { indexes, pocket, walk } = this;
-    const start = nodeWithin(footing, from);
-    const goal = nodeWithin(footing, to);
-    const mayReach = (node: Spot): boolean =>
-      !pocket.holds(node.x, node.y, node.layer) && indexes.canReach(start, node) !== false;
-    pocket.clear();
-    let target: Spot | undefined = goal;
+    const { agent, from, to, nearest } = request;
+    const { indexes, enclosure, walk } = this;
+    const start = nodeWithin(agent, from);
+    const goal = nodeWithin(agent, to);
+    const mayReach = (node: NavPosition): boolean =>
+      !enclosure.holds(node.x, node.y, node.layer) && indexes.canReach(start, node) !== false;
+    enclosure.clear();
+    let target: NavPosition | undefined = goal;
     for (let tries = 0; target && tries <= MOST_STAND_INS; tries++) {
       const { version } = walk;
       const ending: Ending =
@@ -84,7 +84,7 @@ export class Seeker {
       if (ending === "exhausted" && (nearest || version !== walk.version)) break;
       if (!nearest) return "no-route";
       this.standsIn = true;
-      target = yield* scanForNearest(footing, to, mayReach, this.budget, Math.min(allowance / 4, MOST_SCAN_WORK));
+      target = yield* scanForNearest(agent, to, mayReach, this.budget, Math.min(allowance / 4, MOST_SCAN_WORK));
     }
     this.standsIn = false;
     const heading = goal.layer === NO_LAYER ? { ...goal, layer: NO_SUCH_LAYER } : goal;
@@ -92,18 +92,24 @@ export class Seeker {
     this.giveUp();
     if (ending !== "exhausted") return ending === "found" ? "found" : "partial";
     if (!nearest) return "no-route";
-    this.end = nearestReached(footing, this.search.frontier, to);
+    this.end = nearestReached(agent, this.search.frontier, to);
     return "nearest";
   }
 
   /** For when the best route takes too much memory to find. */
-  private *hasten(request: RouteRequest, start: Spot, goal: Spot, allowance: number): Sliced<boolean> {
+  private *hasten(request: RouteRequest, start: NavPosition, goal: NavPosition, allowance: number): Sliced<boolean> {
     if (this.search.frontier.reachedGoal) return true;
     return (yield* this.pursue(request, start, goal, "hasty", allowance)) === "found";
   }
 
-  private *pursue(request: RouteRequest, start: Spot, goal: Spot, manner: Manner, allowance: number): Sliced<Ending> {
-    const { search, pocket, indexes, budget, walk } = this;
+  private *pursue(
+    request: RouteRequest,
+    start: NavPosition,
+    goal: NavPosition,
+    manner: Manner,
+    allowance: number,
+  ): Sliced<Ending> {
+    const { search, enclosure, indexes, budget, walk } = this;
     const reachable = manner === "best" ? indexes.canReach(start, goal) : true;
     if (reachable === false) return "sealed";
     const capacity = indexes.whole ? WHOLE_MAP_CAPACITY : LARGE_MAP_CAPACITY;
@@ -115,31 +121,31 @@ export class Seeker {
     this.searching = true;
     let doubtful = reachable === undefined;
     let slice = FIRST_SLICE;
-    let pocketDue = slice;
-    let pocketOwed = 0;
-    if (doubtful) pocket.start(goal);
+    let enclosureDue = slice;
+    let enclosureOwed = 0;
+    if (doubtful) enclosure.start(goal);
     for (;;) {
       const before = budget.left;
-      if (pocketOwed > 0) {
-        const verdict = pocket.run(search.frontier.nodes, budget, Math.max(0, before - pocketOwed));
+      if (enclosureOwed > 0) {
+        const verdict = enclosure.run(search.frontier.nodes, budget, Math.max(0, before - enclosureOwed));
         if (verdict === "sealed") return verdict;
         doubtful = verdict === "paused";
-        pocketOwed = doubtful ? pocketOwed - (before - budget.left) : 0;
+        enclosureOwed = doubtful ? enclosureOwed - (before - budget.left) : 0;
       } else {
-        const outcome = search.run(budget, doubtful ? Math.max(0, before - pocketDue) : 0, capacity);
+        const outcome = search.run(budget, doubtful ? Math.max(0, before - enclosureDue) : 0, capacity);
         if (outcome === "cheaper-ground") {
           indexes.noteCheapest(search.cheapestMet);
           begin();
         } else if (outcome !== "paused") {
           return outcome;
         }
-        pocketDue -= before - budget.left;
-        if (doubtful && pocketDue <= 0) {
-          pocketOwed = slice * POCKET_SHARE;
+        enclosureDue -= before - budget.left;
+        if (doubtful && enclosureDue <= 0) {
+          enclosureOwed = slice * POCKET_SHARE;
           slice *= 2;
-          pocketDue = slice;
+          enclosureDue = slice;
           doubtful = search.frontier.closest !== GOAL;
-          if (!doubtful) pocketOwed = 0;
+          if (!doubtful) enclosureOwed = 0;
         }
       }
       if (budget.left > 0) continue;

@@ -1,5 +1,5 @@
 import { distance } from "../../base/point.ts";
-import type { Footing, Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { Budget, type Sliced } from "../budget.ts";
@@ -12,7 +12,7 @@ import { followJunctions } from "../index/junction-trail.ts";
 import { LineProbe } from "../smooth/line-probe.ts";
 import { pointAt, Smoother } from "../smooth/smoother.ts";
 import { costOfBestLine, costOfBestRuns } from "./direct-way.ts";
-import { Seeker } from "./goal-resolver.ts";
+import { GoalResolver } from "./goal-resolver.ts";
 import { nodeWithin } from "./nearest-node.ts";
 
 const WORK_PER_REQUEST = 2;
@@ -35,7 +35,7 @@ export class RouteSearch {
   private readonly probe = new LineProbe();
   private readonly trail = new Trail();
   private readonly smoother = new Smoother(this.trail, this.probe, this.budget);
-  private readonly seeker: Seeker;
+  private readonly resolver: GoalResolver;
   private junctionSearch: JunctionSearch | undefined;
   private request!: RouteRequest;
   private stage: Stage = "starting";
@@ -49,11 +49,11 @@ export class RouteSearch {
 
   constructor(walk: WalkMap, indexes: Indexes) {
     this.indexes = indexes;
-    this.seeker = new Seeker(walk, indexes, this.budget);
+    this.resolver = new GoalResolver(walk, indexes, this.budget);
   }
 
   get isBulky(): boolean {
-    const { nodes } = this.seeker.search.frontier;
+    const { nodes } = this.resolver.search.frontier;
     return nodes.load > BULKY;
   }
 
@@ -78,8 +78,8 @@ export class RouteSearch {
   /** Ends with the best that it has, spending at most `maxNodes` more on smoothing that. */
   cutShort(maxNodes: number): Route {
     if (this.stage === "seeking") {
-      this.seeker.giveUp();
-      this.traceSearch(this.seeker.isAtGoal ? "found" : "partial");
+      this.resolver.giveUp();
+      this.traceSearch(this.resolver.isAtGoal ? "found" : "partial");
     } else if (this.stage === "starting" || (this.stage === "crossing" && !this.traceJunctions())) {
       this.startTrail();
       this.endTrail("partial");
@@ -99,18 +99,18 @@ export class RouteSearch {
       if (slice.value === "no-route") this.finish(slice.value, [], Infinity);
       else if (slice.done) this.traceSearch(slice.value);
     }
-    if (this.stage === "smoothing" && (!this.smooths || this.smoother.pull(this.request.footing))) this.finishTrail();
+    if (this.stage === "smoothing" && (!this.smooths || this.smoother.pull(this.request.agent))) this.finishTrail();
   };
 
   private get smooths(): boolean {
-    return this.request.smooth && this.request.footing.rules.movement === "free";
+    return this.request.smooth && this.request.agent.rules.movement === "free";
   }
 
   private begin(): void {
-    const { footing, from, to } = this.request;
+    const { agent, from, to } = this.request;
     this.budget.left -= WORK_PER_REQUEST;
     if (from.x === to.x && from.y === to.y && from.layer === to.layer) {
-      this.finish("found", [pointAt(footing, from.x, from.y, from.layer)], 0);
+      this.finish("found", [pointAt(agent, from.x, from.y, from.layer)], 0);
       return;
     }
     const mayGoDirect = to.layer !== NO_LAYER && distance(from, to) <= this.longestLine;
@@ -119,24 +119,24 @@ export class RouteSearch {
   }
 
   private seek(): void {
-    this.seeking = this.seeker.seek(this.request, this.allowance);
+    this.seeking = this.resolver.seek(this.request, this.allowance);
     this.stage = "seeking";
   }
 
   /** Starts a search of the junction graph, if there is one that could help. */
   private startCrossing(): boolean {
     const { indexes, budget } = this;
-    const { footing, from, to } = this.request;
+    const { agent, from, to } = this.request;
     const graph = indexes.junctions;
     if (!graph || to.layer === NO_LAYER || distance(from, to) < SHORT_TRIP) return false;
-    const [start, goal] = [nodeWithin(footing, from), nodeWithin(footing, to)];
+    const [start, goal] = [nodeWithin(agent, from), nodeWithin(agent, to)];
     if (indexes.canReach(start, goal) === false) return false;
     // A paused search may be started, and its ends walled up, before it is first advanced.
-    if (!footing.walk.isOpen(start.x, start.y, start.layer) || !footing.walk.isOpen(goal.x, goal.y, goal.layer))
+    if (!agent.walk.isOpen(start.x, start.y, start.layer) || !agent.walk.isOpen(goal.x, goal.y, goal.layer))
       return false;
     const { landmarks, detours } = indexes.guidance(goal, budget, budget.left / 4);
     if (!landmarks) return false;
-    const { estimate } = this.seeker.search.frontier;
+    const { estimate } = this.resolver.search.frontier;
     // The graph has the costs of its own time, which may be lower than any there is now.
     estimate.aim(goal, landmarks.cheapest, landmarks, 1);
     this.leastDetour = detours ? detours(start.x, start.y, start.layer, Infinity) : Infinity;
@@ -149,73 +149,73 @@ export class RouteSearch {
 
   private traceJunctions(): boolean {
     const { junctionSearch: search, trail, budget } = this;
-    const { footing, from, to } = this.request;
+    const { agent, from, to } = this.request;
     this.startTrail();
-    if (!search || !followJunctions(trail, search, footing, nodeWithin(footing, from), nodeWithin(footing, to), budget))
+    if (!search || !followJunctions(trail, search, agent, nodeWithin(agent, from), nodeWithin(agent, to), budget))
       return false;
     this.endTrail(search.cost < Infinity ? "found" : "partial");
     return true;
   }
 
   private goStraight(): boolean {
-    const { footing, from, to } = this.request;
-    const cost = costOfBestLine(this.probe, footing, from, to, this.indexes.cheapest, this.budget);
+    const { agent, from, to } = this.request;
+    const cost = costOfBestLine(this.probe, agent, from, to, this.indexes.cheapest, this.budget);
     if (cost === Infinity) return false;
-    this.finish("found", [pointAt(footing, from.x, from.y, from.layer), pointAt(footing, to.x, to.y, to.layer)], cost);
+    this.finish("found", [pointAt(agent, from.x, from.y, from.layer), pointAt(agent, to.x, to.y, to.layer)], cost);
     return true;
   }
 
   private goByRuns(): boolean {
-    const { footing, from, to, costLimit = Infinity } = this.request;
-    const first = centreOf(footing, from);
-    const last = centreOf(footing, to);
+    const { agent, from, to, costLimit = Infinity } = this.request;
+    const first = centreOf(agent, from);
+    const last = centreOf(agent, to);
     if (first.x === last.x && first.y === last.y) return false;
-    const cost = costOfBestRuns(this.probe, footing, first, last, this.indexes.cheapest, this.budget);
+    const cost = costOfBestRuns(this.probe, agent, first, last, this.indexes.cheapest, this.budget);
     if (cost >= costLimit) return false;
     const { trail } = this;
     this.startTrail();
-    trail.run(last.x - first.x, last.y - first.y, 0, trail.cost + cost, footing.walk.diagonals);
+    trail.run(last.x - first.x, last.y - first.y, 0, trail.cost + cost, agent.walk.diagonals);
     this.endTrail("found");
     return true;
   }
 
   private traceSearch(status: RouteStatus): void {
-    const { end, search } = this.seeker;
+    const { end, search } = this.resolver;
     this.startTrail();
-    if (end !== NO_NODE) this.trail.follow(search.frontier, end, this.request.footing);
+    if (end !== NO_NODE) this.trail.follow(search.frontier, end, this.request.agent);
     this.endTrail(status);
   }
 
   private startTrail(): void {
-    const { footing, from } = this.request;
-    const centre = centreOf(footing, from);
+    const { agent, from } = this.request;
+    const centre = centreOf(agent, from);
     this.trail.clear();
     this.moveTo(from);
-    if (!this.smooths) this.moveTo(elbow(footing, from, centre));
+    if (!this.smooths) this.moveTo(elbow(agent, from, centre));
     this.moveTo(centre);
   }
 
   private endTrail(status: RouteStatus): void {
-    const { footing, to } = this.request;
+    const { agent, to } = this.request;
     if (status === "found") {
-      this.moveTo(this.smooths ? footing.fit(to.x, to.y, to.layer) : elbow(footing, to, centreOf(footing, to)));
+      this.moveTo(this.smooths ? agent.fit(to.x, to.y, to.layer) : elbow(agent, to, centreOf(agent, to)));
       this.moveTo(to);
     }
     this.status = status;
     this.stage = "smoothing";
     this.budget.left -= this.trail.count * WORK_PER_RUN;
-    this.smoother.start(footing, this.longestLine);
-    if (this.smooths && this.indexes.surveyed) this.smoother.pullAtOnce(footing, this.allowance);
+    this.smoother.start(agent, this.longestLine);
+    if (this.smooths && this.indexes.surveyed) this.smoother.pullAtOnce(agent, this.allowance);
   }
 
-  private moveTo(spot: Spot): void {
-    const { footing } = this.request;
-    this.trail.moveTo(spot, footing.walk.costAt(footing.nodeOf(spot.x), footing.nodeOf(spot.y), spot.layer));
+  private moveTo(spot: NavPosition): void {
+    const { agent } = this.request;
+    this.trail.moveTo(spot, agent.walk.costAt(agent.nodeOf(spot.x), agent.nodeOf(spot.y), spot.layer));
   }
 
   private finishTrail(): Route {
     const { trail } = this;
-    return this.finish(this.status, this.smoother.finish(this.request.footing), trail.cost);
+    return this.finish(this.status, this.smoother.finish(this.request.agent), trail.cost);
   }
 
   private finish(status: RouteStatus, points: RoutePoint[], cost: number): Route {
@@ -226,15 +226,15 @@ export class RouteSearch {
   }
 }
 
-function centreOf(footing: Footing, { x, y, layer }: Spot): Spot {
-  return { x: footing.centreOf(footing.nodeOf(x)), y: footing.centreOf(footing.nodeOf(y)), layer };
+function centreOf(agent: NavAgent, { x, y, layer }: NavPosition): NavPosition {
+  return { x: agent.centreOf(agent.nodeOf(x)), y: agent.centreOf(agent.nodeOf(y)), layer };
 }
 
 /** Where to turn between a spot and the centre of its node, so that both moves keep to the grid's directions. */
-function elbow(footing: Footing, spot: Spot, centre: Spot): Spot {
+function elbow(agent: NavAgent, spot: NavPosition, centre: NavPosition): NavPosition {
   const dx = spot.x - centre.x;
   const dy = spot.y - centre.y;
-  if (!footing.walk.diagonals) return { x: centre.x, y: spot.y, layer: spot.layer };
+  if (!agent.walk.diagonals) return { x: centre.x, y: spot.y, layer: spot.layer };
   if (Math.abs(dx) > Math.abs(dy)) return { x: centre.x + Math.sign(dx) * Math.abs(dy), y: spot.y, layer: spot.layer };
   return { x: spot.x, y: centre.y + Math.sign(dy) * Math.abs(dx), layer: spot.layer };
 }

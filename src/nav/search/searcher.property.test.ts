@@ -12,20 +12,20 @@ import {
 import { distance } from "../../base/point.ts";
 import { Random } from "../../base/random.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
-import { Footing } from "../../terrain/walk/nav-agent.ts";
+import { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
 import { Searcher } from "./searcher.ts";
 
 const WORLDS = Number(process.env.SEARCH_WORLDS ?? 25);
 
 /** Walks a route with a sweep, and returns what it cost. */
-function walkedCost(footing, { points }, note) {
-  const { walk } = footing;
-  const sweep = new Sweep(footing);
+function walkedCost(agent, { points }, note) {
+  const { walk } = agent;
+  const sweep = new Sweep(agent);
   let cost = 0;
   for (let i = 1; i < points.length; i++) {
     const [a, b] = [points[i - 1], points[i]];
-    const [from, to] = [a, b].map(({ x, y, layer }) => [footing.nodeOf(x), footing.nodeOf(y), layer]);
+    const [from, to] = [a, b].map(({ x, y, layer }) => [agent.nodeOf(x), agent.nodeOf(y), layer]);
     if (b.via) {
       const leaps = walk
         .leapsAt(...from)
@@ -44,15 +44,15 @@ function* worlds(salt) {
   for (let seed = 0; seed < WORLDS; seed++) {
     const random = new Random(salt * 1e6 + seed);
     const terrain = randomTerrain(random);
-    const footing = new Footing(terrain, readMover(randomMover(random)));
-    const searcher = new Searcher(footing.walk);
+    const agent = new NavAgent(terrain, readMover(randomMover(random)));
+    const searcher = new Searcher(agent.walk);
     for (let round = 0; round < 3; round++) {
       // Indexes in every state: missing, whole, half built, out of date and repaired.
       if (random.next() < 0.4) searcher.prepare();
       for (let i = random.below(3); i > 0; i--) randomEdit(random, terrain);
       searcher.improve(pick(random, [0, 500, 1e6]));
-      const from = randomNode(random, footing);
-      if (from) yield { random, terrain, footing, searcher, from, note: `seed ${seed}, round ${round}` };
+      const from = randomNode(random, agent);
+      if (from) yield { random, terrain, agent, searcher, from, note: `seed ${seed}, round ${round}` };
     }
   }
 }
@@ -67,19 +67,19 @@ function finish(paused, slice, between = () => {}) {
 }
 
 test("routes cost what Dijkstra's do, smoothed ones no more, and labels agree", () => {
-  for (const { random, footing, searcher, from, note } of worlds(1)) {
-    const reached = dijkstra(footing, from);
+  for (const { random, agent, searcher, from, note } of worlds(1)) {
+    const reached = dijkstra(agent, from);
     for (let i = 0; i < 12; i++) {
-      const to = randomNode(random, footing) ?? from;
+      const to = randomNode(random, agent) ?? from;
       const best = reached.get(keyOf(to))?.cost;
       expect([undefined, best !== undefined], note).toContain(searcher.canReach(from, to));
       for (const smooth of [false, true]) {
-        const request = { footing, from, to, nearest: false, smooth };
+        const request = { agent, from, to, nearest: false, smooth };
         const route = i % 3 ? searcher.search(request, Infinity) : finish(searcher.begin(request), 7);
         expect(route.status, note).toBe(best === undefined ? "no-route" : "found");
         if (best === undefined) continue;
         expect([keyOf(route.points[0]), keyOf(route.points.at(-1))], note).toEqual([keyOf(from), keyOf(to)]);
-        const excess = walkedCost(footing, route, note) - best;
+        const excess = walkedCost(agent, route, note) - best;
         expect(smooth ? excess : Math.abs(excess), note).toBeLessThan(1e-3 + best * 1e-6);
       }
     }
@@ -87,30 +87,29 @@ test("routes cost what Dijkstra's do, smoothed ones no more, and labels agree", 
 });
 
 test("routes stay the cheapest while single cells change under indexes that are never rebuilt", () => {
-  for (const { random, terrain, footing, searcher, from, note } of worlds(5)) {
+  for (const { random, terrain, agent, searcher, from, note } of worlds(5)) {
     const { x, y, width, height } = terrain.bounds;
     searcher.prepare();
     for (let i = 1 + random.below(6); i > 0; i--) {
       const floors = pick(random, [[{}], [{ cost: 0.5 }], randomFeature(random), randomFeature(random)]);
       terrain.setFloors(x + random.below(width), y + random.below(height), floors);
     }
-    if (!footing.walk.isOpen(footing.nodeOf(from.x), footing.nodeOf(from.y), from.layer)) continue;
-    const reached = dijkstra(footing, from);
+    if (!agent.walk.isOpen(agent.nodeOf(from.x), agent.nodeOf(from.y), from.layer)) continue;
+    const reached = dijkstra(agent, from);
     for (let i = 0; i < 30; i++) {
-      const to = randomNode(random, footing) ?? from;
-      const { cost } = searcher.search({ footing, from, to, nearest: false, smooth: false }, Infinity);
+      const to = randomNode(random, agent) ?? from;
+      const { cost } = searcher.search({ agent, from, to, nearest: false, smooth: false }, Infinity);
       expect(cost, note).toBeCloseTo(reached.get(keyOf(to))?.cost ?? Infinity, 2);
     }
   }
 });
 
 test("routes between any two points where the body fits are clear, whatever the allowance", () => {
-  for (const { random, footing, searcher, from: node, note } of worlds(2)) {
-    const nudge = ({ x, y, layer }) =>
-      footing.fit(x + random.between(-0.5, 0.49), y + random.between(-0.5, 0.49), layer);
+  for (const { random, agent, searcher, from: node, note } of worlds(2)) {
+    const nudge = ({ x, y, layer }) => agent.fit(x + random.between(-0.5, 0.49), y + random.between(-0.5, 0.49), layer);
     for (let i = 0; i < 12; i++) {
-      const [from, to] = [nudge(node), nudge(randomNode(random, footing) ?? node)];
-      const request = { footing, from, to, nearest: i % 4 === 0, smooth: i % 3 > 0 };
+      const [from, to] = [nudge(node), nudge(randomNode(random, agent) ?? node)];
+      const request = { agent, from, to, nearest: i % 4 === 0, smooth: i % 3 > 0 };
       const maxNodes = pick(random, [0, 1, 9, 60, 256, 4096]);
       const route = searcher.search(request, maxNodes);
       expect(route.nodes, note).toBeLessThanOrEqual(maxNodes);
@@ -118,20 +117,20 @@ test("routes between any two points where the body fits are clear, whatever the 
       if (route.status === "no-route") continue;
       expect(keyOf(route.points[0]), note).toBe(keyOf(from));
       if (route.status === "found") expect(keyOf(route.points.at(-1)), note).toBe(keyOf(to));
-      walkedCost(footing, route, note);
+      walkedCost(agent, route, note);
     }
   }
 });
 
 test("nearest ends at the reachable node nearest the goal, by the cheapest way", () => {
-  for (const { random, terrain, footing, searcher, from, note } of worlds(3)) {
-    const reached = dijkstra(footing, from);
+  for (const { random, terrain, agent, searcher, from, note } of worlds(3)) {
+    const reached = dijkstra(agent, from);
     const { x, y, width, height } = terrain.bounds;
     for (let i = 0; i < 8; i++) {
       const point = { x: random.between(x - 9, x + width + 9), y: random.between(y - 9, y + height + 9) };
-      const to = { ...point, layer: footing.layerOf(point) };
-      const route = searcher.search({ footing, from, to, nearest: true, smooth: false }, Infinity);
-      const node = { ...to, x: footing.centreOf(footing.nodeOf(to.x)), y: footing.centreOf(footing.nodeOf(to.y)) };
+      const to = { ...point, layer: agent.layerOf(point) };
+      const route = searcher.search({ agent, from, to, nearest: true, smooth: false }, Infinity);
+      const node = { ...to, x: agent.centreOf(agent.nodeOf(to.x)), y: agent.centreOf(agent.nodeOf(to.y)) };
       expect(route.status, note).toBe(reached.has(keyOf(node)) ? "found" : "nearest");
       if (route.status === "found") continue;
       const end = route.points.at(-1);
@@ -139,19 +138,19 @@ test("nearest ends at the reachable node nearest the goal, by the cheapest way",
         Math.min(...[...reached.values()].map((spot) => distance(spot, to))),
         9,
       );
-      expect(walkedCost(footing, route, note), note).toBeCloseTo(reached.get(keyOf(end)).cost, 2);
+      expect(walkedCost(agent, route, note), note).toBeCloseTo(reached.get(keyOf(end)).cost, 2);
     }
   }
 });
 
 test("a paused search ends though the map is edited at every pause, and its no-route is true", () => {
-  for (const { random, terrain, footing, searcher, from, note } of worlds(4)) {
-    const to = randomNode(random, footing) ?? from;
-    const route = finish(searcher.begin({ footing, from, to, nearest: false, smooth: true }), 100, () => {
+  for (const { random, terrain, agent, searcher, from, note } of worlds(4)) {
+    const to = randomNode(random, agent) ?? from;
+    const route = finish(searcher.begin({ agent, from, to, nearest: false, smooth: true }), 100, () => {
       randomEdit(random, terrain);
       searcher.improve(300);
     });
     expect(["found", "no-route"], note).toContain(route.status);
-    if (route.status === "no-route") expect(dijkstra(footing, from).has(keyOf(to)), note).toBe(false);
+    if (route.status === "no-route") expect(dijkstra(agent, from).has(keyOf(to)), note).toBe(false);
   }
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { centre, drawRows } from "../../../test/support/grounds.ts";
 import { Terrain } from "../../terrain/terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
-import { Footing } from "../../terrain/walk/nav-agent.ts";
+import { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { findPath, prepareSearch } from "../query/find-path.ts";
 import { Searcher } from "./searcher.ts";
 
@@ -10,10 +10,10 @@ function rooms() {
   const isWall = (x, y) =>
     (x % 10 === 0 || y % 10 === 0) && (x % 10) + (y % 10) !== 1 + ((((x / 10) | 0) * 7 + ((y / 10) | 0) * 3) % 8);
   const terrain = Terrain.fromRows(drawRows(160, 160, (x, y) => (isWall(x, y) ? "#" : ".")));
-  const footing = new Footing(terrain, readMover());
+  const agent = new NavAgent(terrain, readMover());
   const spot = (x, y) => ({ ...centre(x, y), layer: 0 });
-  const trip = (x, y) => ({ footing, from: spot(5, 5), to: spot(x, y), nearest: false, smooth: true });
-  return { terrain, walk: footing.walk, spot, trip };
+  const trip = (x, y) => ({ agent, from: spot(5, 5), to: spot(x, y), nearest: false, smooth: true });
+  return { terrain, walk: agent.walk, spot, trip };
 }
 
 function improveFully(searcher) {

@@ -1,4 +1,4 @@
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { PausedSearch, Route, RouteRequest } from "../grid/route.ts";
 import { Indexes } from "../index/indexes.ts";
@@ -67,9 +67,13 @@ export class Searcher {
   }
 
   /** From the labels alone, so undefined while they are missing or out of date. */
-  canReach(from: Spot, to: Spot): boolean | undefined {
+  canReach(from: NavPosition, to: NavPosition): boolean | undefined {
     const { offset } = this.walk;
-    const nodeOf = ({ x, y, layer }: Spot): Spot => ({ x: Math.floor(x - offset), y: Math.floor(y - offset), layer });
+    const nodeOf = ({ x, y, layer }: NavPosition): NavPosition => ({
+      x: Math.floor(x - offset),
+      y: Math.floor(y - offset),
+      layer,
+    });
     return this.indexes.canReach(nodeOf(from), nodeOf(to));
   }
 

@@ -1,5 +1,5 @@
 import { distanceToSegment } from "../../base/point.ts";
-import type { Footing, Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { Budget } from "../budget.ts";
 import { FIRST_LEAP, LEAP_KINDS } from "../grid/frontier.ts";
 import type { RoutePoint } from "../grid/route.ts";
@@ -12,7 +12,7 @@ const SAME_COST = 1e-6;
 const LONGEST_TAUT_TRAIL = 8192;
 
 /** A cell of a trail. */
-class Mark implements Spot {
+class Mark implements NavPosition {
   x = 0.5;
   y = 0.5;
   layer = 0;
@@ -75,67 +75,67 @@ export class Smoother {
   }
 
   /** Starts on the trail as it is now. No shortcut will span more than `longestLine` steps. */
-  start(footing: Footing, longestLine: number): void {
+  start(agent: NavAgent, longestLine: number): void {
     this.longestLine = longestLine;
     this.settled.run = this.trial.run = this.ahead.run = 0;
     this.corner.copy(this.settled.moveTo(this.trail, 0));
     this.points = [];
-    this.emit(footing, this.settled);
+    this.emit(agent, this.settled);
   }
 
   /**
-   * A quicker way to all the points, for a trail on calm ground. It reads chunks far from the trail, so they should
+   * A quicker way to all the points, for a trail on uniform ground. It reads chunks far from the trail, so they should
    * have been made already. Any other trail, or one too long for `allowance`, is left to `pull`.
    */
-  pullAtOnce(footing: Footing, allowance: number): void {
+  pullAtOnce(agent: NavAgent, allowance: number): void {
     const { trail, corner, points } = this;
     const last = trail.count - 1;
     const nodes =
-      trail.steps[last] <= LONGEST_TAUT_TRAIL ? this.taut.pull(trail, footing, this.budget, allowance) : undefined;
+      trail.steps[last] <= LONGEST_TAUT_TRAIL ? this.taut.pull(trail, agent, this.budget, allowance) : undefined;
     if (!nodes || nodes.end < 2) return;
     for (let i = 0; i < nodes.end; i++) {
-      this.extend(footing, footing.centreOf(nodes.xs[i]), footing.centreOf(nodes.ys[i]), i > 1);
+      this.extend(agent, agent.centreOf(nodes.xs[i]), agent.centreOf(nodes.ys[i]), i > 1);
     }
     // The trail's last places are the centre of the goal's node, a spot there where the body fits, and the goal.
     const { x, y } = points[points.length - 1];
     let at = last;
     while (at > 0 && (trail.xs[at] !== x || trail.ys[at] !== y)) at--;
-    while (++at <= last) this.extend(footing, trail.xs[at], trail.ys[at], false);
+    while (++at <= last) this.extend(agent, trail.xs[at], trail.ys[at], false);
     this.settled.copy(corner.moveTo(trail, trail.steps[last]));
   }
 
-  /** Adds a point on calm ground, in place of the last if that can be skipped. `atWall` if the last is at a corner. */
-  private extend(footing: Footing, x: number, y: number, atWall: boolean): void {
+  /** Adds a point on uniform ground, in place of the last if that can be skipped. `atWall` if the last is at a corner. */
+  private extend(agent: NavAgent, x: number, y: number, atWall: boolean): void {
     const { points } = this;
     const latest = points[points.length - 1];
     if (latest.x === x && latest.y === y) return;
-    const point = pointAt(footing, x, y, 0);
+    const point = pointAt(agent, x, y, 0);
     if (points.length > 1) {
       const before = points[points.length - 2];
       const cutsWall =
-        atWall && distanceToSegment(latest.x, latest.y, before.x, before.y, x, y) > Math.SQRT1_2 - footing.margin;
-      if (!cutsWall && this.isCalmShortcut(footing, before, point)) points.pop();
+        atWall && distanceToSegment(latest.x, latest.y, before.x, before.y, x, y) > Math.SQRT1_2 - agent.margin;
+      if (!cutsWall && this.isUniformShortcut(agent, before, point)) points.pop();
     }
     points.push(point);
   }
 
-  private isCalmShortcut(footing: Footing, from: Spot, to: Spot): boolean {
+  private isUniformShortcut(agent: NavAgent, from: NavPosition, to: NavPosition): boolean {
     const { probe } = this;
-    if (!probe.isClear(footing, from, to, this.budget)) return false;
-    const perMetre = footing.walk.costAt(footing.nodeOf(from.x), footing.nodeOf(from.y), 0);
+    if (!probe.isClear(agent, from, to, this.budget)) return false;
+    const perMetre = agent.walk.costAt(agent.nodeOf(from.x), agent.nodeOf(from.y), 0);
     return probe.layers <= 1 && probe.dearest <= perMetre;
   }
 
   /** Smooths while the budget lasts, and returns whether it got to the end. */
-  pull(footing: Footing): boolean {
+  pull(agent: NavAgent): boolean {
     const { trail, settled, corner, ahead } = this;
     const end = trail.steps[trail.count - 1];
     while (corner.step < end) {
       if (this.budget.left <= 0) return false;
-      ahead.moveTo(trail, this.farthestInSight(footing));
+      ahead.moveTo(trail, this.farthestInSight(agent));
       if (corner.step > settled.step) {
-        this.slideBack(footing);
-        if (corner.step > settled.step) this.settle(footing);
+        this.slideBack(agent);
+        if (corner.step > settled.step) this.settle(agent);
       }
       corner.copy(ahead);
     }
@@ -143,12 +143,12 @@ export class Smoother {
   }
 
   /** Gives out what is left, merging only the steps that are in line. */
-  finish(footing: Footing): RoutePoint[] {
+  finish(agent: NavAgent): RoutePoint[] {
     const { trail, corner } = this;
-    if (corner.step > this.settled.step) this.settle(footing);
+    if (corner.step > this.settled.step) this.settle(agent);
     for (let at = this.runAfter(corner); at < trail.count; at++) {
       if (at + 1 < trail.count && trail.goesStraightAt(at)) continue;
-      this.points.push(pointAt(footing, trail.xs[at], trail.ys[at], trail.layers[at], trail.leaps[at]));
+      this.points.push(pointAt(agent, trail.xs[at], trail.ys[at], trail.layers[at], trail.leaps[at]));
     }
     return this.points;
   }
@@ -157,17 +157,17 @@ export class Smoother {
     return this.trail.steps[run] > step ? run : run + 1;
   }
 
-  private settle(footing: Footing): void {
+  private settle(agent: NavAgent): void {
     this.settled.copy(this.corner);
-    this.emit(footing, this.corner);
+    this.emit(agent, this.corner);
   }
 
-  private emit(footing: Footing, { x, y, layer, run }: Mark): void {
-    this.points.push(pointAt(footing, x, y, layer, this.trail.leaps[run]));
+  private emit(agent: NavAgent, { x, y, layer, run }: Mark): void {
+    this.points.push(pointAt(agent, x, y, layer, this.trail.leaps[run]));
   }
 
   /** Tries the ends of runs in growing strides, then halves the gap between the last seen and the first hidden. */
-  private farthestInSight(footing: Footing): number {
+  private farthestInSight(agent: NavAgent): number {
     const { trail, corner, trial } = this;
     const last = trail.count - 1;
     let run = this.runAfter(corner);
@@ -180,43 +180,43 @@ export class Smoother {
       while (run < last && run - from < stride && trail.leaps[run + 1] === 0) run++;
       if (run === from) return seen;
       hidden = trail.steps[run];
-      if (this.isShortcut(footing, corner, trial.moveTo(trail, hidden))) seen = hidden;
+      if (this.isShortcut(agent, corner, trial.moveTo(trail, hidden))) seen = hidden;
     }
     while (hidden - seen > 1) {
       const middle = (seen + hidden) >> 1;
-      if (this.isShortcut(footing, corner, trial.moveTo(trail, middle))) seen = middle;
+      if (this.isShortcut(agent, corner, trial.moveTo(trail, middle))) seen = middle;
       else hidden = middle;
     }
     return seen;
   }
 
-  private slideBack(footing: Footing): void {
+  private slideBack(agent: NavAgent): void {
     const { trail, settled, corner, ahead, trial } = this;
     if (trail.leaps[corner.run] !== 0 || trail.leaps[ahead.run] !== 0) return;
     let seen = corner.step;
     let hidden = settled.step - 1;
     // Most corners cannot move at all, which the first try shows.
     for (let step = seen - 1; step > hidden; step = (seen + hidden) >> 1) {
-      if (this.isShortcut(footing, trial.moveTo(trail, step), ahead)) seen = step;
+      if (this.isShortcut(agent, trial.moveTo(trail, step), ahead)) seen = step;
       else hidden = step;
     }
     if (seen === corner.step) return;
     trial.moveTo(trail, seen);
-    if (seen === settled.step || this.isShortcut(footing, settled, trial)) corner.copy(trial);
+    if (seen === settled.step || this.isShortcut(agent, settled, trial)) corner.copy(trial);
   }
 
   /** Whether the line is clear, costs no more than the trail, and keeps to the kinds of ground that it used. */
-  private isShortcut(footing: Footing, from: Mark, to: Mark): boolean {
+  private isShortcut(agent: NavAgent, from: Mark, to: Mark): boolean {
     const { probe, budget } = this;
-    if (to.step - from.step > this.longestLine || !probe.isClear(footing, from, to, budget)) return false;
+    if (to.step - from.step > this.longestLine || !probe.isClear(agent, from, to, budget)) return false;
     if (probe.cost > to.cost - from.cost + SAME_COST) return false;
-    return probe.layers === 0 || this.keepsToGround(footing, from, to);
+    return probe.layers === 0 || this.keepsToGround(agent, from, to);
   }
 
-  private keepsToGround(footing: Footing, from: Mark, to: Mark): boolean {
+  private keepsToGround(agent: NavAgent, from: Mark, to: Mark): boolean {
     const { probe, trail } = this;
     const costAt = (x: number, y: number, layer: number): number =>
-      footing.walk.costAt(footing.nodeOf(x), footing.nodeOf(y), layer);
+      agent.walk.costAt(agent.nodeOf(x), agent.nodeOf(y), layer);
     let dearest = Math.max(costAt(from.x, from.y, from.layer), costAt(to.x, to.y, to.layer));
     let layers = (1 << from.layer) | (1 << to.layer);
     for (let at = from.run; at < to.run && (probe.dearest > dearest || probe.layers & ~layers); at++) {
@@ -227,7 +227,7 @@ export class Smoother {
   }
 }
 
-export function pointAt(footing: Footing, x: number, y: number, layer: number, leap = 0): RoutePoint {
-  const z = footing.levelAt(x, y, layer);
+export function pointAt(agent: NavAgent, x: number, y: number, layer: number, leap = 0): RoutePoint {
+  const z = agent.levelAt(x, y, layer);
   return leap === 0 ? { x, y, z, layer } : { x, y, z, layer, via: LEAP_KINDS[leap - FIRST_LEAP] };
 }

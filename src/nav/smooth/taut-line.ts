@@ -1,20 +1,20 @@
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
-import type { Footing } from "../../terrain/walk/nav-agent.ts";
+import type { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget } from "../budget.ts";
 import type { Trail } from "../grid/trail.ts";
 import { type Chain, Funnel } from "./funnel.ts";
-import { CalmStrip } from "./uniform-strip.ts";
+import { UniformStrip } from "./uniform-strip.ts";
 
 const WORK_PER_WORD = 1 / 8;
 
 /**
- * Pulls a trail taut in one pass, where it is all on calm ground. Each step from row to row crosses a strip, and the
+ * Pulls a trail taut in one pass, where it is all on uniform ground. Each step from row to row crosses a strip, and the
  * shortest line through those strips bends only at their ends, which are centres of nodes.
  */
 export class TautLine {
   private readonly funnel = new Funnel();
-  private readonly strip = new CalmStrip();
+  private readonly strip = new UniformStrip();
   /** The columns that the trail spans. A taut line keeps within them. */
   private lowest = 0;
   private highest = 0;
@@ -24,34 +24,34 @@ export class TautLine {
   private heading = 0;
 
   /**
-   * The nodes at which the line starts, bends and ends. Undefined if the trail leaves calm ground, or might take more
+   * The nodes at which the line starts, bends and ends. Undefined if the trail leaves uniform ground, or might take more
    * work than `allowance`.
    */
-  pull(trail: Trail, footing: Footing, budget: Budget, allowance: number): Chain | undefined {
-    this.lowest = this.highest = footing.nodeOf(trail.xs[0]) | 0;
+  pull(trail: Trail, agent: NavAgent, budget: Budget, allowance: number): Chain | undefined {
+    this.lowest = this.highest = agent.nodeOf(trail.xs[0]) | 0;
     for (let at = 0; at < trail.count; at++) {
       if (trail.layers[at] !== 0 || trail.leaps[at] !== 0) return undefined;
-      const x = footing.nodeOf(trail.xs[at]) | 0;
+      const x = agent.nodeOf(trail.xs[at]) | 0;
       this.lowest = Math.min(this.lowest, x);
       this.highest = Math.max(this.highest, x);
     }
     const mostWords = trail.steps[trail.count - 1] * (1 + (this.highest - this.lowest) / CHUNK_SIZE);
     if (mostWords * WORK_PER_WORD > allowance) return undefined;
     this.strip.words = this.heading = 0;
-    const calm = this.follow(trail, footing);
+    const uniform = this.follow(trail, agent);
     budget.left -= this.strip.words * WORK_PER_WORD;
-    return calm ? this.funnel.corners : undefined;
+    return uniform ? this.funnel.corners : undefined;
   }
 
-  private follow(trail: Trail, footing: Footing): boolean {
-    const { walk } = footing;
-    let x = footing.nodeOf(trail.xs[0]) | 0;
-    let y = footing.nodeOf(trail.ys[0]) | 0;
+  private follow(trail: Trail, agent: NavAgent): boolean {
+    const { walk } = agent;
+    let x = agent.nodeOf(trail.xs[0]) | 0;
+    let y = agent.nodeOf(trail.ys[0]) | 0;
     this.funnel.start(x, y);
     for (let at = 1; at < trail.count; at++) {
-      const toX = footing.nodeOf(trail.xs[at]) | 0;
-      const toY = footing.nodeOf(trail.ys[at]) | 0;
-      if (toY === y && toX !== x && !this.isCalmRow(walk, x, toX, y)) return false;
+      const toX = agent.nodeOf(trail.xs[at]) | 0;
+      const toY = agent.nodeOf(trail.ys[at]) | 0;
+      if (toY === y && toX !== x && !this.isUniformRow(walk, x, toX, y)) return false;
       const dx = toX > x ? 1 : toX < x ? -1 : 0;
       const dy = toY > y ? 1 : -1;
       for (; y !== toY; x += dx, y += dy) if (!this.cross(walk, x, y, dx, dy)) return false;
@@ -62,7 +62,7 @@ export class TautLine {
     return true;
   }
 
-  private isCalmRow(walk: WalkMap, fromX: number, toX: number, y: number): boolean {
+  private isUniformRow(walk: WalkMap, fromX: number, toX: number, y: number): boolean {
     const low = Math.min(fromX, toX);
     const high = Math.max(fromX, toX);
     return this.strip.find(walk, low, y, y, low, high) && this.strip.high === high;

@@ -1,8 +1,8 @@
 import { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE } from "../../terrain/chunk.ts";
-import type { Footing, Spot } from "../../terrain/walk/nav-agent.ts";
-import { CALM, SOLID } from "../../terrain/walk/walk-lanes.ts";
+import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
+import { SOLID, UNIFORM } from "../../terrain/walk/walk-lanes.ts";
 
-/** "calm" is certainly clear, level with the start and of its cost. "unsure" needs a sweep. */
+/** "uniform" is certainly clear, level with the start and of its cost. "unsure" needs a sweep. */
 export type LineVerdict = "calm" | "blocked" | "unsure";
 
 /** Metres of overlap that count as touching. Less than a sweep allows, so that a sweep agrees. */
@@ -11,14 +11,14 @@ const TOUCH = 1e-6;
 const THINNEST = 1e-3;
 
 /** Judges straight lines a row of cells at a time, which is many times quicker than sweeping them. */
-export class CalmLine {
+export class UniformLine {
   /** Words of lanes that the last line took. */
   words = 0;
 
   /** For a body that starts on the lowest floor. */
-  judge(footing: Footing, { x: fromX, y: fromY }: Spot, { x: toX, y: toY }: Spot): LineVerdict {
-    const { walk } = footing;
-    const margin = Math.max(THINNEST, footing.margin - TOUCH);
+  judge(agent: NavAgent, { x: fromX, y: fromY }: NavPosition, { x: toX, y: toY }: NavPosition): LineVerdict {
+    const { walk } = agent;
+    const margin = Math.max(THINNEST, agent.margin - TOUCH);
     // Lanes run along the longer side of the line.
     const level = Math.abs(toX - fromX) >= Math.abs(toY - fromY);
     const fromAlong = (level ? fromX : fromY) - walk.offset;
@@ -53,7 +53,7 @@ export class CalmLine {
         const covered = (-1 << at) & (last >= (at | CHUNK_MASK) ? -1 : ~(-2 << last));
         const word = firstWord + (lane & CHUNK_MASK);
         words++;
-        if ((covered & ~lanes[CALM + word]) === 0) continue;
+        if ((covered & ~lanes[UNIFORM + word]) === 0) continue;
         this.words = words;
         if ((covered & lanes[SOLID + word]) === 0) return "unsure";
         // Round an end that is off centre, the band covers more than the body does.

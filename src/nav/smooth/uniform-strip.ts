@@ -1,9 +1,9 @@
 import { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE } from "../../terrain/chunk.ts";
-import { CALM } from "../../terrain/walk/walk-lanes.ts";
+import { UNIFORM } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 
-/** A stretch over which two neighbouring rows of nodes are both calm, so that any line between their centres is clear. */
-export class CalmStrip {
+/** A stretch over which two neighbouring rows of nodes are both uniform, so that any line between their centres is clear. */
+export class UniformStrip {
   /** Its first and last column. */
   low = 0;
   high = 0;
@@ -38,6 +38,6 @@ export class CalmStrip {
     const { lanes } = walk.chunkOf(x, y);
     const otherLanes = (y ^ otherY) >> CHUNK_SHIFT ? walk.chunkOf(x, otherY).lanes : lanes;
     this.words++;
-    return ~(lanes[CALM + (y & CHUNK_MASK)] & otherLanes[CALM + (otherY & CHUNK_MASK)]);
+    return ~(lanes[UNIFORM + (y & CHUNK_MASK)] & otherLanes[UNIFORM + (otherY & CHUNK_MASK)]);
   }
 }

@@ -10,7 +10,7 @@ const LONGEST_LEG = 64;
 /** The steps that a client planned, from where the body really is, or undefined unless it can walk every one. */
 export function checkLeg(population: Population, slot: number, steps: readonly Point[]): RoutePoint[] | undefined {
   if (steps.length === 0 || steps.length > MAX_LEG_POINTS) return undefined;
-  const { footing, sweep, mover } = population.kindOf(slot);
+  const { agent, sweep, mover } = population.kindOf(slot);
   const leg: RoutePoint[] = [{ ...population.spotOf(slot), z: population.table.z[slot] }];
   let walked = 0;
   for (const { x, y } of steps) {
@@ -20,7 +20,7 @@ export function checkLeg(population: Population, slot: number, steps: readonly P
     if (mover.movement !== "free" && !isTileStep(from, x, y, mover.movement === "tiles-8")) return undefined;
     const layer = sweep.along(from.x, from.y, from.layer, x, y);
     if (layer === NO_LAYER) return undefined;
-    leg.push({ x, y, layer, z: footing.levelAt(x, y, layer) });
+    leg.push({ x, y, layer, z: agent.levelAt(x, y, layer) });
   }
   return leg;
 }

@@ -5,9 +5,9 @@ import { CHANNELS, type Channel, FRAME_NUMBER_BITS, FRAME_NUMBERS, HOME_CELL_ORD
 import { writeValue } from "../../protocol/values/value-codec.ts";
 import { cellOf, VIEW } from "../../protocol/view.ts";
 import { writeWelcome } from "../../protocol/welcome.ts";
-import { Outlook } from "../interest/interest-set.ts";
+import { InterestSet } from "../interest/interest-set.ts";
 import type { Cell } from "../interest/interest-tile.ts";
-import type { Stage } from "../replication-state.ts";
+import type { ReplicationState } from "../replication-state.ts";
 import { PrivateGroup } from "../tracks/private-group.ts";
 import type { Track } from "../tracks/track.ts";
 import { OwnerFeed } from "./owner-feed.ts";
@@ -35,10 +35,10 @@ function firstFromRow(cells: readonly Cell[], y: number): number {
 /** Writes one client's private part of each frame. */
 export class FrameFeed {
   readonly terrain: TerrainFeed;
-  readonly outlook: Outlook;
+  readonly interest: InterestSet;
   /** Events that must arrive even if frames are dropped, waiting for the next one. */
   readonly mail = new BitWriter();
-  private readonly stage: Stage;
+  private readonly stage: ReplicationState;
   private readonly seat: Seat;
   private readonly hides: (id: number) => boolean;
   private readonly owner: OwnerFeed;
@@ -49,14 +49,14 @@ export class FrameFeed {
   private number: number;
   private lastTick = 0;
 
-  constructor(stage: Stage, seat: Seat, hides: (id: number) => boolean) {
+  constructor(stage: ReplicationState, seat: Seat, hides: (id: number) => boolean) {
     this.stage = stage;
     this.seat = seat;
     this.hides = hides;
     // Not 0, so that a client that misses the welcome does not take these frames for its last zone's.
     this.number = hashIntegers(stage.host.clock.tick, 0) % FRAME_NUMBERS;
     this.terrain = new TerrainFeed(stage.chunks);
-    this.outlook = new Outlook(stage.near, this.terrain);
+    this.interest = new InterestSet(stage.near, this.terrain);
     this.owner = new OwnerFeed(stage, seat);
   }
 
@@ -67,14 +67,14 @@ export class FrameFeed {
     const offer = (track: Track): void => {
       if (!track.gone && (seat.mayOrder(track.slot) || !this.hides(track.id))) wanted.push(track);
     };
-    for (const cell of this.outlook.cover.cells) cell.hideable.members.forEach(offer);
+    for (const cell of this.interest.cover.cells) cell.hideable.members.forEach(offer);
     this.stage.wide.hideable.members.forEach(offer);
     this.wanted = wanted;
   }
 
   /** Undefined while all is still. A fresh frame relies on nothing before it but the terrain. */
   nextPart(start: FreshStart | undefined): Bits | undefined {
-    const { stage, outlook, mail } = this;
+    const { stage, interest, mail } = this;
     const { ownPart: out, wide } = stage;
     const { tick, tickRate } = stage.host.clock;
     const fresh = start !== undefined;
@@ -82,13 +82,13 @@ export class FrameFeed {
     if (start === "welcome") writeWelcome(out, stage.settings.welcome);
     this.writeHeader(out, start);
     const headerEnd = out.length;
-    if (out.flag(fresh || outlook.moved)) writeValue(out, VIEW, outlook.view);
-    if (fresh || outlook.moved) this.writeWholeView(fresh);
+    if (out.flag(fresh || interest.moved)) writeValue(out, VIEW, interest.view);
+    if (fresh || interest.moved) this.writeWholeView(fresh);
     else this.writeNewsInView();
     for (const track of fresh ? wide.shared.members : wide.arrivals) this.enter(track, "wide");
     this.writePrivates(out, fresh);
     this.owner.write(out, fresh);
-    this.wantsTerrain &&= this.terrain.write(out, outlook.view, outlook.cover.cells.length);
+    this.wantsTerrain &&= this.terrain.write(out, interest.view, interest.cover.cells.length);
     if (mail.length > 0) out.append(mail.since(0));
     mail.rewind();
     out.flag(false);
@@ -114,11 +114,11 @@ export class FrameFeed {
   private isStill(): boolean {
     const { wide, host } = this.stage;
     const isBusy = (cell: Cell): boolean => cell.busy || cell.cruisedUntil > host.clock.tick;
-    return !wide.busy && !wide.block && !this.privates && !this.outlook.cover.cells.some(isBusy);
+    return !wide.busy && !wide.block && !this.privates && !this.interest.cover.cells.some(isBusy);
   }
 
   private writeWholeView(fresh: boolean): void {
-    const { lastCover, cover } = this.outlook;
+    const { lastCover, cover } = this.interest;
     for (const cell of cover.cells) {
       if (fresh || !lastCover.has(cell.x, cell.y)) {
         this.wantTerrain(cell);
@@ -129,7 +129,7 @@ export class FrameFeed {
 
   /** A view that has not moved needs only the cells with news in its rows, which are usually the fewer. */
   private writeNewsInView(): void {
-    const { cover } = this.outlook;
+    const { cover } = this.interest;
     const { news } = this.stage;
     const start = firstFromRow(news, cover.top);
     const end = firstFromRow(news, cover.bottom + 1);
@@ -152,7 +152,7 @@ export class FrameFeed {
     const { tick } = this.stage.host.clock;
     for (const track of tracks) {
       const from: Cell | undefined = track.arrivedAt === tick && !fresh ? track.cameFrom : undefined;
-      if (!from || !this.outlook.lastCover.has(from.x, from.y)) this.enter(track, "cell");
+      if (!from || !this.interest.lastCover.has(from.x, from.y)) this.enter(track, "cell");
     }
   }
 
@@ -164,7 +164,7 @@ export class FrameFeed {
     this.owner.gather();
     for (const slot of this.owner.slots) {
       const cell = stage.near.trackOf(slot)?.cell;
-      if (cell && this.outlook.cover.has(cell.x, cell.y)) continue;
+      if (cell && this.interest.cover.has(cell.x, cell.y)) continue;
       wanted ??= [];
       wanted.push(stage.owned.trackAt(slot, stage.host.clock.tick));
     }
@@ -181,13 +181,13 @@ export class FrameFeed {
   }
 
   private enter(track: Track, channel: Channel): void {
-    const { ownPart: out, recorder, host } = this.stage;
-    const { view } = this.outlook;
+    const { ownPart: out, encoder, host } = this.stage;
+    const { view } = this.interest;
     const motion = track.baselineAt(host.clock.tick);
     out.flag(true);
     out.unary(CHANNELS.indexOf(channel));
     const cellX = homeCell(motion, motion.x) - cellOf(view?.x ?? 0);
     out.pair(cellX, homeCell(motion, motion.y) - cellOf(view?.y ?? 0), HOME_CELL_ORDER);
-    out.append(recorder.entryOf(track));
+    out.append(encoder.entryOf(track));
   }
 }

@@ -6,7 +6,7 @@ import type { FrameEvent } from "../../protocol/events.ts";
 import { INPUT_COUNT, steerStep } from "../../protocol/steering.ts";
 import { decodeGameMessage } from "../../protocol/values/value-codec.ts";
 import type { ClientTravel } from "../host.ts";
-import type { Stage } from "../replication-state.ts";
+import type { ReplicationState } from "../replication-state.ts";
 import { checkLeg } from "./first-leg.ts";
 import type { Seat } from "./seat.ts";
 
@@ -26,7 +26,7 @@ export interface InboxOwner {
 
 /** One client's commands, which wait for the tick and are carried out in order, one step of steering a tick. */
 export class Inbox {
-  private readonly stage: Stage;
+  private readonly stage: ReplicationState;
   private readonly seat: Seat;
   private readonly owner: InboxOwner;
   private readonly waiting: { command: Deferred; bytes: number; message?: { name: string; value: unknown } }[] = [];
@@ -34,7 +34,7 @@ export class Inbox {
   private waitingSteps = 0;
   private lastSeq = 0;
 
-  constructor(stage: Stage, seat: Seat, owner: InboxOwner) {
+  constructor(stage: ReplicationState, seat: Seat, owner: InboxOwner) {
     this.stage = stage;
     this.seat = seat;
     this.owner = owner;
@@ -104,7 +104,7 @@ export class Inbox {
     // Ending an order runs the game's listeners, which may move or remove the body.
     if (!host.takeOver(slot) || !this.isCurrent({ epoch })) return;
     const spot = population.spotOf(slot);
-    const yaw = steerStep(population.kindOf(slot).footing, spot, input, population.speedOf(slot) / host.clock.tickRate);
+    const yaw = steerStep(population.kindOf(slot).agent, spot, input, population.speedOf(slot) / host.clock.tickRate);
     stepped.add(slot);
     host.step(slot, spot, yaw);
     if (this.seat.slot === slot) this.seat.noteStep();

@@ -11,7 +11,7 @@ import { MAX_VIEW_RADIUS } from "../../protocol/view.ts";
 import type { EntityTable } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { MAX_COORDINATE } from "../../terrain/chunk.ts";
-import type { Stage } from "../replication-state.ts";
+import type { ReplicationState } from "../replication-state.ts";
 import { assembleFrame } from "./assembler.ts";
 import type { Connection, ConnectOptions, ViewOptions } from "./connection.ts";
 import { FrameFeed, type FreshStart } from "./frame-feed.ts";
@@ -63,7 +63,7 @@ export class Link implements Connection, InboxOwner {
   readonly feed: FrameFeed;
   view: ReturnType<typeof readView>;
   closed = false;
-  private readonly stage: Stage;
+  private readonly stage: ReplicationState;
   private readonly roster: Roster;
   private readonly options: ConnectOptions;
   /** The options that every frame needs. Each `options` has a shape of its own, so looking there is slow. */
@@ -82,7 +82,7 @@ export class Link implements Connection, InboxOwner {
   private lastAsk = 0;
   private pings = 0;
 
-  constructor(id: number, stage: Stage, roster: Roster, options: ConnectOptions) {
+  constructor(id: number, stage: ReplicationState, roster: Roster, options: ConnectOptions) {
     const { table } = stage.host.population;
     const slot = requireSlot(table, options.controls);
     this.id = id;
@@ -163,18 +163,18 @@ export class Link implements Connection, InboxOwner {
     const { population } = this.stage.host;
     const { slot } = this.seat;
     if (this.view.at) return this.view.at;
-    if (slot === NO_SLOT) return this.feed.outlook.view?.at ?? this.feed.outlook.view;
+    if (slot === NO_SLOT) return this.feed.interest.view?.at ?? this.feed.interest.view;
     population.settle(slot);
     return { x: population.table.x[slot], y: population.table.y[slot] };
   }
 
   /** Before the shared parts of a frame. */
   prepare(): void {
-    const { outlook } = this.feed;
+    const { interest } = this.feed;
     const centre = this.centre();
     const fixed = this.view.at !== undefined || this.seat.slot === NO_SLOT;
-    if (centre) outlook.aim(centre.x, centre.y, this.view.radius, fixed ? centre : undefined);
-    else outlook.clear();
+    if (centre) interest.aim(centre.x, centre.y, this.view.radius, fixed ? centre : undefined);
+    else interest.clear();
     this.pings = 0;
     if (this.backlog !== undefined) this.checkBacklog();
   }
@@ -194,7 +194,7 @@ export class Link implements Connection, InboxOwner {
     if (this.start) [this.freshAt, this.freshBytes] = [tick, own.end / 8];
     this.start = undefined;
     const { frame, wide } = this.stage;
-    const { cells, rows } = this.feed.outlook.cover;
+    const { cells, rows } = this.feed.interest.cover;
     if (this.sendParts === undefined) return assembleFrame(frame, own, wide, cells).finish();
     this.sendParts(own, wide, cells, rows);
     return undefined;
@@ -251,7 +251,7 @@ export class Link implements Connection, InboxOwner {
     this.closed = true;
     this.inbox.clear();
     this.drive(NO_SLOT);
-    this.feed.outlook.clear();
+    this.feed.interest.clear();
     this.roster.remove(this);
     if (error) {
       const { code, message } = error;

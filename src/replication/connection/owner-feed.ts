@@ -4,7 +4,7 @@ import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { type EventOf, writeEvent } from "../../protocol/events.ts";
 import { NUMBER_STEPS } from "../../protocol/values/value-codec.ts";
 import { DEAD, LEAPING, PUSHED } from "../../sim/entities/entity-table.ts";
-import type { Stage } from "../replication-state.ts";
+import type { ReplicationState } from "../replication-state.ts";
 import type { Seat } from "./seat.ts";
 
 /** Rounding down keeps a body that leans on a wall within its own cell. */
@@ -20,7 +20,7 @@ function coarsePoint({ x, y, z }: Point): Point {
 export class OwnerFeed {
   /** The slots that the client owns or drives, as of `gather`. */
   readonly slots: number[] = [];
-  private readonly stage: Stage;
+  private readonly stage: ReplicationState;
   private readonly seat: Seat;
   /** What `slots` was gathered from, and whether the client has yet to be told of it. */
   private ownershipVersion = -1;
@@ -32,7 +32,7 @@ export class OwnerFeed {
   private ack = 0;
   private body: EventOf<"body"> | undefined;
 
-  constructor(stage: Stage, seat: Seat) {
+  constructor(stage: ReplicationState, seat: Seat) {
     this.stage = stage;
     this.seat = seat;
   }

@@ -2,21 +2,21 @@ import { length, type Point } from "../../base/point.ts";
 import { ANCHOR_SLACK, type View } from "../../protocol/view.ts";
 import type { TerrainFeed } from "../connection/terrain-feed.ts";
 import type { NearTracks } from "../tracks/near-tracks.ts";
-import { Cover } from "./tile-range.ts";
+import { TileRange } from "./tile-range.ts";
 
 /** The cells that one client watches. They follow an anchor, which moves only now and then. */
-export class Outlook {
+export class InterestSet {
   view: View | undefined;
   /** What this frame's view covers, and what the last one's did. They are one object unless the view has changed. */
-  cover: Cover;
-  lastCover: Cover;
+  cover: TileRange;
+  lastCover: TileRange;
   private readonly near: NearTracks;
   private readonly terrain: TerrainFeed;
 
   constructor(near: NearTracks, terrain: TerrainFeed) {
     this.near = near;
     this.terrain = terrain;
-    this.cover = this.lastCover = new Cover(undefined, (x, y) => near.watch(x, y));
+    this.cover = this.lastCover = new TileRange(undefined, (x, y) => near.watch(x, y));
   }
 
   get moved(): boolean {
@@ -40,7 +40,7 @@ export class Outlook {
   private look(view: View | undefined): void {
     const { near, terrain, lastCover } = this;
     this.view = view;
-    this.cover = new Cover(view, (x, y) => lastCover.cellAt(x, y) ?? near.watch(x, y));
+    this.cover = new TileRange(view, (x, y) => lastCover.cellAt(x, y) ?? near.watch(x, y));
     lastCover.forEachOutside(this.cover, (cell) => {
       near.unwatch(cell);
       terrain.unwant(cell);

@@ -2,7 +2,7 @@ import { cellOf, covers, reachOf, type View } from "../../protocol/view.ts";
 import type { Cell } from "./interest-tile.ts";
 
 /** The cells that a view covers, which are one run in each row. It never changes once made. */
-export class Cover {
+export class TileRange {
   /** For each row its y, its first x and its last. */
   readonly rows: number[] = [];
   /** Row by row. */
@@ -30,7 +30,7 @@ export class Cover {
   }
 
   /** Visits those of its cells that `other` lacks, and reads none of the rest. */
-  forEachOutside(other: Cover, visit: (cell: Cell) => void): void {
+  forEachOutside(other: TileRange, visit: (cell: Cell) => void): void {
     const { rows, cells } = this;
     for (let row = 0, at = 0; row < rows.length; row += 3) {
       for (let x = rows[row + 1]; x <= rows[row + 2]; x++, at++) if (!other.has(x, rows[row])) visit(cells[at]);

@@ -9,7 +9,7 @@ import { CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
 import { Cell } from "../interest/interest-tile.ts";
 import { Cruises } from "./cruises.ts";
 import type { Track } from "./track.ts";
-import type { Recorder } from "./track-encoder.ts";
+import type { TrackEncoder } from "./track-encoder.ts";
 
 /** Metres. A longer jump leaves and enters, so that the watchers of one end learn nothing of the other. */
 const LONGEST_JUMP = 48;
@@ -17,7 +17,7 @@ const LONGEST_JUMP = 48;
 /** The watched cells and the tracks in them. An entity that is in no such cell has no track and costs nothing. */
 export class NearTracks {
   private readonly population: Population;
-  private readonly recorder: Recorder;
+  private readonly encoder: TrackEncoder;
   private readonly cruises: Cruises;
   private readonly cells = new Map<number, Cell>();
   private readonly tracks: (Track | undefined)[] = [];
@@ -32,9 +32,9 @@ export class NearTracks {
   private readonly leaving: Track[] = [];
   private readonly forgotten: Track[] = [];
 
-  constructor(population: Population, recorder: Recorder) {
+  constructor(population: Population, encoder: TrackEncoder) {
     this.population = population;
-    this.recorder = recorder;
+    this.encoder = encoder;
     this.cruises = new Cruises(population.table);
   }
 
@@ -71,7 +71,7 @@ export class NearTracks {
 
   /** Brings every cell's members and block to this frame. `dirty` holds the slots that changed since the last. */
   update(tick: number, dirty: SlotSet): void {
-    const { recorder } = this;
+    const { encoder } = this;
     for (const track of this.forgotten.splice(0)) if (track.cell) this.dismiss(track, tick);
     this.advanceAll(tick, dirty);
     // Not sooner: a client follows an entity out of a cell in the very frame that it stops watching the cell.
@@ -79,7 +79,7 @@ export class NearTracks {
     this.adoptAll(tick, dirty);
     for (const cell of this.opened.splice(0)) if (cell.watchers > 0) this.fill(cell, tick);
     for (const cell of this.busy) cell.occupied = cell.shared.members.length > 0;
-    for (const cell of this.changed) cell.block = cell.shared.blockAt(tick, recorder.arena);
+    for (const cell of this.changed) cell.block = cell.shared.blockAt(tick, encoder.arena);
   }
 
   /** After every client has had its frame. */
@@ -127,13 +127,13 @@ export class NearTracks {
   private advance(track: Track, tick: number, dirty: SlotSet): void {
     const { table } = this.population;
     const { slot } = track;
-    const pose = this.recorder.predict(track);
+    const pose = this.encoder.predict(track);
     if (!this.file(track, pose, tick)) this.detach(track);
     else if (table.has(slot, FAR) || length(table.x[slot] - pose.x, table.y[slot] - pose.y) > LONGEST_JUMP) {
       this.detach(track);
       this.dismiss(track, tick);
     } else {
-      if (!this.recorder.check(track)) this.active.delete(slot);
+      if (!this.encoder.check(track)) this.active.delete(slot);
       this.settle(track, pose, tick);
       return;
     }
@@ -172,8 +172,8 @@ export class NearTracks {
   }
 
   private dismiss(track: Track, tick: number): void {
-    if (!this.file(track, this.recorder.predict(track), tick)) return;
-    this.recorder.remove(track);
+    if (!this.file(track, this.encoder.predict(track), tick)) return;
+    this.encoder.remove(track);
     if (!track.kind.hideable) this.changed.add(track.cell as Cell);
     this.leaving.push(track);
   }
@@ -187,8 +187,8 @@ export class NearTracks {
   private adopt(slot: number, tick: number, nearCell: boolean): void {
     const { table } = this.population;
     if (this.tracks[slot] || table.has(slot, FAR) || !(nearCell || this.cellAt(table.x[slot], table.y[slot]))) return;
-    const track = this.recorder.create(slot, "near");
-    const pose = this.recorder.predict(track);
+    const track = this.encoder.create(slot, "near");
+    const pose = this.encoder.predict(track);
     if (this.cellAt(pose.x, pose.y)?.groupOf(track).has(track.id)) {
       // It was removed and put back since the last frame. It waits, so that no two members have the same id.
       this.population.touched.add(slot);

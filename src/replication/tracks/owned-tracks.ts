@@ -1,27 +1,27 @@
 import type { Population } from "../../sim/entities/population.ts";
 import type { Track } from "./track.ts";
-import type { Recorder } from "./track-encoder.ts";
+import type { TrackEncoder } from "./track-encoder.ts";
 
 /** Tracks of entities that are outside their owner's view. Each lasts as long as every frame asks for it. */
 export class OwnedTracks {
   private readonly population: Population;
-  private readonly recorder: Recorder;
+  private readonly encoder: TrackEncoder;
   private readonly tracks = new Map<number, Track>();
 
-  constructor(population: Population, recorder: Recorder) {
+  constructor(population: Population, encoder: TrackEncoder) {
     this.population = population;
-    this.recorder = recorder;
+    this.encoder = encoder;
   }
 
   trackAt(slot: number, tick: number): Track {
     let track = this.tracks.get(slot);
     if (!track) {
-      track = this.recorder.create(slot, "owned");
+      track = this.encoder.create(slot, "owned");
       this.tracks.set(slot, track);
     } else if (track.checkedAt !== tick) {
       this.population.settle(slot);
-      this.recorder.predict(track);
-      this.recorder.check(track);
+      this.encoder.predict(track);
+      this.encoder.check(track);
     }
     return track;
   }

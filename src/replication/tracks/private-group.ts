@@ -1,5 +1,5 @@
 import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
-import type { Stage } from "../replication-state.ts";
+import type { ReplicationState } from "../replication-state.ts";
 import { writeBlock } from "./group.ts";
 import type { Track } from "./track.ts";
 
@@ -7,10 +7,10 @@ import type { Track } from "./track.ts";
 export class PrivateGroup {
   /** In the order in which the client learned of them. */
   private members: Track[] = [];
-  private readonly stage: Stage;
+  private readonly stage: ReplicationState;
   private wantedMark = 0;
 
-  constructor(stage: Stage) {
+  constructor(stage: ReplicationState) {
     this.stage = stage;
   }
 
@@ -34,13 +34,13 @@ export class PrivateGroup {
 
   /** Must follow `admit`. Members that are no longer wanted are removed. */
   write(out: BitWriter): void {
-    const { recorder, host } = this.stage;
+    const { encoder, host } = this.stage;
     const { tick } = host.clock;
     const isWanted = (track: Track): boolean => track.mark === this.wantedMark;
     const start = out.length;
     out.flag(true);
     const block = writeBlock(out, this.members, (track) => {
-      if (!isWanted(track)) return recorder.removal;
+      if (!isWanted(track)) return encoder.removal;
       return track.recordAt === tick ? track.record : undefined;
     });
     if (block) this.members = this.members.filter(isWanted);

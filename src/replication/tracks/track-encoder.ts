@@ -24,7 +24,7 @@ function facesNear(motion: Motion, pose: Pose, yaw: number, tolerance: number): 
 }
 
 /** Compares tracks with their entities, and writes each one's record and entry once for all who need them. */
-export class Recorder {
+export class TrackEncoder {
   /** Holds this frame's records, entries and shared blocks. */
   readonly arena = new BitWriter();
   readonly removal: Bits;
@@ -175,7 +175,7 @@ export class Recorder {
     const z = table.z[slot];
     if (tier === "near") {
       if (!table.has(slot, LEAPING | PLACED) || table.has(slot, FAR)) return undefined;
-      const floor = kind.rules.footing.levelAt(table.x[slot], table.y[slot], table.layer[slot]);
+      const floor = kind.rules.agent.levelAt(table.x[slot], table.y[slot], table.layer[slot]);
       if (Math.abs(z - floor) <= OFF_GROUND) return undefined;
     }
     const good = sent !== undefined && Math.abs(z - sent / HEIGHT_STEPS) <= fidelity.tolerance;

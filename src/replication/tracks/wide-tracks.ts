@@ -6,7 +6,7 @@ import type { SharedBlock } from "../connection/assembler.ts";
 import type { SentKind } from "../options.ts";
 import { Group } from "./group.ts";
 import type { Track } from "./track.ts";
-import type { Recorder } from "./track-encoder.ts";
+import type { TrackEncoder } from "./track-encoder.ts";
 
 /** The coarse tracks of the entities that are seen across the zone. */
 export class WideTracks implements SharedBlock {
@@ -19,15 +19,15 @@ export class WideTracks implements SharedBlock {
   readonly hideable = new Group();
   private readonly population: Population;
   private readonly kinds: readonly SentKind[];
-  private readonly recorder: Recorder;
+  private readonly encoder: TrackEncoder;
   private readonly tracks = new Map<number, Track>();
   private readonly active = new Set<Track>();
   private readonly leaving: Track[] = [];
 
-  constructor(population: Population, kinds: readonly SentKind[], recorder: Recorder) {
+  constructor(population: Population, kinds: readonly SentKind[], encoder: TrackEncoder) {
     this.population = population;
     this.kinds = kinds;
-    this.recorder = recorder;
+    this.encoder = encoder;
   }
 
   isWide(slot: number): boolean {
@@ -47,20 +47,20 @@ export class WideTracks implements SharedBlock {
   }
 
   update(tick: number, dirty: SlotSet): void {
-    const { recorder, population, active } = this;
+    const { encoder, population, active } = this;
     for (let i = 0; i < dirty.size; i++) if (this.isWide(dirty.members[i])) this.wake(dirty.members[i]);
     this.busy = false;
     let changed = this.leaving.length > 0;
     for (const track of active) {
       if (track.checkedAt === tick) continue;
       population.settle(track.slot);
-      const { moving } = recorder.predict(track);
-      if (!recorder.check(track) && !population.table.has(track.slot, FAR)) active.delete(track);
+      const { moving } = encoder.predict(track);
+      if (!encoder.check(track) && !population.table.has(track.slot, FAR)) active.delete(track);
       this.busy ||= moving && !track.kind.hideable;
       changed ||= track.recordAt === tick;
     }
-    for (const track of this.leaving) recorder.remove(track);
-    this.block = changed ? this.shared.blockAt(tick, recorder.arena) : undefined;
+    for (const track of this.leaving) encoder.remove(track);
+    this.block = changed ? this.shared.blockAt(tick, encoder.arena) : undefined;
   }
 
   finish(): void {
@@ -78,7 +78,7 @@ export class WideTracks implements SharedBlock {
       return;
     }
     if (!track) {
-      track = this.recorder.create(slot, "wide");
+      track = this.encoder.create(slot, "wide");
       this.groupOf(track).add(track);
       if (!track.kind.hideable) this.arrivals.push(track);
     }

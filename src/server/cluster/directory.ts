@@ -1,4 +1,4 @@
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Unit } from "../store/store.ts";
 import { type Roll, subjects } from "./messages.ts";
 
@@ -15,14 +15,14 @@ interface Heard {
 export class Directory {
   readonly close: () => void;
   private readonly rolls = new Map<string, Heard>();
-  private readonly surroundings: Surroundings;
+  private readonly platform: Platform;
 
-  constructor(surroundings: Surroundings) {
-    this.surroundings = surroundings;
-    this.close = surroundings.bus.subscribe(subjects.rolls, (message) => {
+  constructor(platform: Platform) {
+    this.platform = platform;
+    this.close = platform.bus.subscribe(subjects.rolls, (message) => {
       const { host, open, running } = message as Roll;
       const epochs = new Map(running.map(({ unit, epoch }) => [unit, epoch]));
-      this.rolls.set(host, { atMs: surroundings.clock.nowMs(), open, epochs });
+      this.rolls.set(host, { atMs: platform.clock.nowMs(), open, epochs });
     });
   }
 
@@ -39,7 +39,7 @@ export class Directory {
   }
 
   private freshRolls(): ReadonlyMap<string, Heard> {
-    const nowMs = this.surroundings.clock.nowMs();
+    const nowMs = this.platform.clock.nowMs();
     for (const [host, { atMs }] of this.rolls) if (nowMs - atMs > STALE_MS) this.rolls.delete(host);
     return this.rolls;
   }

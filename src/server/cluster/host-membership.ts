@@ -1,4 +1,4 @@
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Lease } from "../store/store.ts";
 import { Directory } from "./directory.ts";
 import { type Roll, subjects } from "./messages.ts";
@@ -13,10 +13,10 @@ const SETTLING_ROUNDS = 3;
 const CENSUS_ROUNDS = 10;
 
 /** A host's place among the others: whether it can be reached, whether it takes new zones, and what falls to it. */
-export class Standing {
+export class HostMembership {
   readonly directory: Directory;
   private readonly host: string;
-  private readonly surroundings: Surroundings;
+  private readonly platform: Platform;
   private readonly unsubscribe: () => void;
   private roll: "none" | "called" | "heard" = "none";
   private unheard = 0;
@@ -26,11 +26,11 @@ export class Standing {
   /** The living hosts that were not heard at the last census. */
   private strangers: string[] = [];
 
-  constructor(host: string, surroundings: Surroundings) {
+  constructor(host: string, platform: Platform) {
     this.host = host;
-    this.surroundings = surroundings;
-    this.directory = new Directory(surroundings);
-    this.unsubscribe = surroundings.bus.subscribe(subjects.rolls, (roll) => {
+    this.platform = platform;
+    this.directory = new Directory(platform);
+    this.unsubscribe = platform.bus.subscribe(subjects.rolls, (roll) => {
       if ((roll as Roll).host === host) this.roll = "heard";
     });
   }
@@ -57,7 +57,7 @@ export class Standing {
   callRoll(running: Lease[], draining: boolean): void {
     const roll: Roll = { host: this.host, open: this.open && !draining, running };
     if (this.roll === "none") this.roll = "called";
-    this.surroundings.bus.publish(subjects.rolls, roll);
+    this.platform.bus.publish(subjects.rolls, roll);
   }
 
   noteLapse(): void {
@@ -71,7 +71,7 @@ export class Standing {
     this.settling = Math.max(0, this.settling - 1);
     if (!this.cutOff) this.outdone = 0;
     if (!this.cutOff && ++this.rounds % CENSUS_ROUNDS > 0) return;
-    const others = (await this.surroundings.store.livingHosts()).filter(({ host }) => host !== this.host);
+    const others = (await this.platform.store.livingHosts()).filter(({ host }) => host !== this.host);
     if (this.cutOff) this.outdone = others.some(({ draining }) => !draining) ? this.outdone + 1 : 0;
     else this.lookForStrangers(others.flatMap(({ host, draining }) => (draining ? [] : host)));
   }
@@ -85,7 +85,7 @@ export class Standing {
     const heard = new Set(this.directory.hosts.map(({ host }) => host));
     const strangers = living.filter((host) => !heard.has(host));
     if (strangers.some((host) => this.strangers.includes(host))) {
-      this.surroundings.log.warn(
+      this.platform.log.warn(
         "Another host uses this database but not this bus, so its zones cannot be reached. Give every node the same --nats.",
       );
     }

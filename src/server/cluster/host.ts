@@ -1,9 +1,9 @@
 import { bootUnits, findMap, isZone, zoneNameOf } from "../game/units.ts";
 import { repeat, within } from "../platform/clock.ts";
 import { errorOf, failureOf } from "../platform/log.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { HeldLease, Unit } from "../store/store.ts";
-import { Standing } from "./host-membership.ts";
+import { HostMembership } from "./host-membership.ts";
 import { subjects, type UnitMessage } from "./messages.ts";
 import type { Launcher, RunEvent } from "./run.ts";
 import { Supervisor } from "./supervisor.ts";
@@ -29,10 +29,10 @@ export class Host {
   readonly units = new Map<Unit, Supervisor>();
   /** Why the last heartbeat failed. */
   fault: string | undefined;
-  private readonly surroundings: Surroundings;
+  private readonly platform: Platform;
   private readonly options: HostOptions;
   private readonly stops: (() => void)[];
-  private readonly standing: Standing;
+  private readonly membership: HostMembership;
   private cancelLapse = (): void => {};
   private beating: Promise<void> | undefined;
   private beatAgain = false;
@@ -42,13 +42,13 @@ export class Host {
   private booted = false;
   private onChange = (): void => {};
 
-  constructor(surroundings: Surroundings, options: HostOptions) {
-    const { clock, bus } = surroundings;
-    this.surroundings = surroundings;
+  constructor(platform: Platform, options: HostOptions) {
+    const { clock, bus } = platform;
+    this.platform = platform;
     this.options = options;
-    this.standing = new Standing(options.name, surroundings);
+    this.membership = new HostMembership(options.name, platform);
     this.stops = [
-      () => this.standing.close(),
+      () => this.membership.close(),
       () => this.cancelLapse(),
       bus.subscribe(subjects.host(options.name), () => void this.beat()),
       repeat(clock, BEAT_MS, () => this.keepUp()),
@@ -57,7 +57,7 @@ export class Host {
 
   /** Resolves once the boot maps that fell to this host run. Rejects if the map for new accounts cannot start. */
   async start(): Promise<void> {
-    const { world } = this.surroundings;
+    const { world } = this.platform;
     await this.renew();
     await this.adopt();
     await this.beat();
@@ -66,7 +66,7 @@ export class Host {
       const changed = new Promise<void>((resolve) => {
         this.onChange = resolve;
       });
-      await within(this.surroundings.clock, BEAT_MS, changed);
+      await within(this.platform.clock, BEAT_MS, changed);
     }
     const failure = this.units.get(world.newAccount.map)?.lastFailure;
     if (failure) throw errorOf(failure);
@@ -75,7 +75,7 @@ export class Host {
 
   /** Saves every unit and gives up its lease. Resolves with the units that could not be saved in time. */
   async drain(): Promise<Unit[]> {
-    const { clock, store, log } = this.surroundings;
+    const { clock, store, log } = this.platform;
     this.draining = true;
     await within(clock, BEAT_MS, this.beat());
     const supervisors = [...this.units.values()];
@@ -99,27 +99,27 @@ export class Host {
   }
 
   private keepUp(): void {
-    const { log } = this.surroundings;
+    const { log } = this.platform;
     if (!this.draining && !this.fault) {
       const complain = (error: unknown): void => log.failure("the store", error);
       if (!this.options.alone) this.review().catch(complain);
-      if (this.standing.open) this.adopt().catch(complain);
+      if (this.membership.open) this.adopt().catch(complain);
     }
     void this.beat();
   }
 
   private async review(): Promise<void> {
-    await this.standing.review();
-    if (!this.standing.shouldHandOver || this.units.size === 0) return;
-    this.surroundings.log.warn("This host is cut off from the bus, and hands its zones to the others.");
+    await this.membership.review();
+    if (!this.membership.shouldHandOver || this.units.size === 0) return;
+    this.platform.log.warn("This host is cut off from the bus, and hands its zones to the others.");
     for (const supervisor of this.units.values()) supervisor.stop(true);
   }
 
   /** From this moment the zones may be another host's. */
   private lapse(): void {
-    this.standing.noteLapse();
+    this.membership.noteLapse();
     if (this.units.size === 0) return;
-    this.surroundings.log.warn("This host could not renew its leases, and stops its zones until it can.");
+    this.platform.log.warn("This host could not renew its leases, and stops its zones until it can.");
     for (const supervisor of this.units.values()) supervisor.stop(false);
   }
 
@@ -135,18 +135,18 @@ export class Host {
       this.beatAgain = false;
       await this.renew().catch((error: unknown) => {
         this.fault = failureOf(error).message;
-        this.surroundings.log.failure("the store", error);
+        this.platform.log.failure("the store", error);
       });
     }
     this.beating = undefined;
   }
 
   private async renew(): Promise<void> {
-    const { clock, store } = this.surroundings;
+    const { clock, store } = this.platform;
     const { name: host, threads, alone } = this.options;
     const askedAtMs = clock.nowMs();
     const busy = [...this.units.values()].reduce((sum, { report }) => sum + (report?.busy ?? 0), 0);
-    const draining = this.draining || !this.standing.open;
+    const draining = this.draining || !this.membership.open;
     const leases = await store.heartbeat({ host, load: busy / threads, ttlMs: LEASE_MS, draining });
     if (this.abandoned) return;
     this.cancelLapse();
@@ -164,34 +164,34 @@ export class Host {
 
   private attendTo({ unit, hasParcels }: HeldLease): void {
     const { name: host, launch } = this.options;
-    if (hasParcels) this.surroundings.bus.publish(subjects.unit(unit), { type: "parcels" } satisfies UnitMessage);
+    if (hasParcels) this.platform.bus.publish(subjects.unit(unit), { type: "parcels" } satisfies UnitMessage);
     if (this.units.has(unit)) return;
     const onEvent = (_unit: Unit, event: RunEvent): void => {
       this.options.onEvent?.(unit, event);
       if (event.type === "ready" || event.type === "end") this.callRoll();
       this.onChange();
     };
-    const isFatal = (): boolean => !this.booted && unit === this.surroundings.world.newAccount.map;
-    const supervisor = new Supervisor(unit, this.surroundings, { host, launch, onEvent, isFatal });
+    const isFatal = (): boolean => !this.booted && unit === this.platform.world.newAccount.map;
+    const supervisor = new Supervisor(unit, this.platform, { host, launch, onEvent, isFatal });
     this.units.set(unit, supervisor);
     void supervisor.ended.then(() => this.units.delete(unit));
   }
 
   private async adopt(): Promise<void> {
     if (this.adopting) return;
-    const { store, bus, world } = this.surroundings;
-    const { standing } = this;
+    const { store, bus, world } = this.platform;
+    const { membership } = this;
     this.adopting = true;
     try {
-      const neglected = standing.keepsWatch ? await store.neglectedUnits() : [];
+      const neglected = membership.keepsWatch ? await store.neglectedUnits() : [];
       // What is stored for a map that the game has dropped stays as it is, in case the map comes back.
       const wanted = neglected.filter((unit) => !isZone(unit) || findMap(world, zoneNameOf(unit).map));
-      const unheardOf = bootUnits(world).filter((unit) => standing.directory.epochOf(unit) === 0);
+      const unheardOf = bootUnits(world).filter((unit) => membership.directory.epochOf(unit) === 0);
       for (const unit of new Set([...unheardOf, ...wanted])) {
         const host = this.units.has(unit) ? undefined : await store.place(unit);
         if (host !== undefined) bus.publish(subjects.host(host), null);
       }
-      if (standing.keepsWatch) await store.forgetExpired();
+      if (membership.keepsWatch) await store.forgetExpired();
     } finally {
       this.adopting = false;
     }
@@ -199,6 +199,6 @@ export class Host {
 
   private callRoll(): void {
     const running = [...this.units.values()].flatMap(({ state, lease }) => (state === "running" && lease ? lease : []));
-    this.standing.callRoll(running, this.draining);
+    this.membership.callRoll(running, this.draining);
   }
 }

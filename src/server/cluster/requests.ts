@@ -2,7 +2,7 @@
 import { show, WayfareError } from "../../base/errors.ts";
 import { isZone, requireMap, zoneNameOf } from "../game/units.ts";
 import { errorOf, failureOf } from "../platform/log.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Unit } from "../store/store.ts";
 import { type Answer, type Exchanges, type Question, type Request, subjects } from "./messages.ts";
 
@@ -23,7 +23,7 @@ interface Pending {
 export class Asker {
   /** Unique for ever, so that ids can be made from it. */
   readonly name: string;
-  private readonly surroundings: Surroundings;
+  private readonly platform: Platform;
   private readonly pending = new Map<number, Pending>();
   private readonly placedAtMs = new Map<Unit, number>();
   /** The number of the last call to each service, so that calls keep their order when some are sent again. */
@@ -32,10 +32,10 @@ export class Asker {
   private asked = 0;
   private closed = false;
 
-  constructor(name: string, surroundings: Surroundings) {
+  constructor(name: string, platform: Platform) {
     this.name = name;
-    this.surroundings = surroundings;
-    this.unsubscribe = surroundings.bus.subscribe(subjects.answers(name), (message) => {
+    this.platform = platform;
+    this.unsubscribe = platform.bus.subscribe(subjects.answers(name), (message) => {
       const answer = message as Answer;
       this.pending.get(answer.number)?.settle(answer);
     });
@@ -47,7 +47,7 @@ export class Asker {
     question: { type: Type } & Exchanges[Type]["ask"],
     { withinMs = PATIENCE_MS, start = true } = {},
   ): Promise<Exchanges[Type]["answer"]> {
-    const { bus, clock, world } = this.surroundings;
+    const { bus, clock, world } = this.platform;
     const number = this.asked++;
     const request: Request = { type: "request", asker: this.name, number, question: question as Question };
     const after = question.type === "call" ? this.lastCalls.get(unit) : undefined;
@@ -84,7 +84,7 @@ export class Asker {
 
   /** Has some host run the unit, without waiting for that. */
   place(unit: Unit): void {
-    const { store, bus, clock, log } = this.surroundings;
+    const { store, bus, clock, log } = this.platform;
     if (clock.nowMs() - (this.placedAtMs.get(unit) ?? -Infinity) < PLACING_MS) return;
     this.placedAtMs.set(unit, clock.nowMs());
     store.place(unit).then(
@@ -106,7 +106,7 @@ function unanswered(number: number, unit: Unit): Answer {
 
 /** Answers a unit's requests, working on each only once however often it comes. */
 export class Answerer {
-  private readonly surroundings: Surroundings;
+  private readonly platform: Platform;
   private readonly respond: (question: Question) => Promise<unknown>;
   private readonly underWay = new Set<string>();
   /** Requests that have overtaken another, by the key of that one. */
@@ -115,8 +115,8 @@ export class Answerer {
   private older = new Map<string, Answer>();
   private recentSinceMs = 0;
 
-  constructor(surroundings: Surroundings, respond: (question: Question) => Promise<unknown>) {
-    this.surroundings = surroundings;
+  constructor(platform: Platform, respond: (question: Question) => Promise<unknown>) {
+    this.platform = platform;
     this.respond = respond;
   }
 
@@ -126,7 +126,7 @@ export class Answerer {
 
   async receive(request: Request): Promise<void> {
     const { asker, number, after, question } = request;
-    const { bus, log } = this.surroundings;
+    const { bus, log } = this.platform;
     const key = `${number} ${asker}`;
     if (this.underWay.has(key)) return;
     let answer = this.recent.get(key) ?? this.older.get(key);
@@ -155,7 +155,7 @@ export class Answerer {
   }
 
   private remember(key: string, answer: Answer): void {
-    const nowMs = this.surroundings.clock.nowMs();
+    const nowMs = this.platform.clock.nowMs();
     if (nowMs - this.recentSinceMs > MEMORY_MS) {
       [this.older, this.recent, this.recentSinceMs] = [this.recent, new Map(), nowMs];
       // Those that are still wanted come again.

@@ -1,7 +1,7 @@
 import { show } from "../../base/errors.ts";
 import { bootUnits } from "../game/units.ts";
 import { errorOf, type Failure, type Log } from "../platform/log.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Lease, Unit } from "../store/store.ts";
 import { type Answer, subjects, type UnitMessage } from "./messages.ts";
 import type { Launcher, Run, RunEnd, RunEvent, ZoneReport } from "./run.ts";
@@ -35,7 +35,7 @@ export class Supervisor {
   stoppedUnsaved = false;
   /** Resolves once it runs no more and the lease is given up. */
   readonly ended: Promise<void>;
-  private readonly surroundings: Surroundings;
+  private readonly platform: Platform;
   private readonly supervision: Supervision;
   private readonly log: Log;
   private run: Run | undefined;
@@ -48,11 +48,11 @@ export class Supervisor {
   private markEnded = (): void => {};
   private cancelWait = (): void => {};
 
-  constructor(unit: Unit, surroundings: Surroundings, supervision: Supervision) {
+  constructor(unit: Unit, platform: Platform, supervision: Supervision) {
     this.unit = unit;
-    this.surroundings = surroundings;
+    this.platform = platform;
     this.supervision = supervision;
-    this.log = surroundings.log.about(unit);
+    this.log = platform.log.about(unit);
     this.ended = new Promise((resolve) => {
       this.markEnded = resolve;
     });
@@ -70,7 +70,7 @@ export class Supervisor {
   private async start(): Promise<void> {
     const { host, launch } = this.supervision;
     try {
-      this.lease = await this.surroundings.store.acquire(this.unit, host);
+      this.lease = await this.platform.store.acquire(this.unit, host);
     } catch (error) {
       this.log.failure("the store", error);
       if (!this.stopping) this.wait(5 * RESTART_MS, () => this.start());
@@ -119,7 +119,7 @@ export class Supervisor {
   }
 
   private countFailure(failure: Failure): void {
-    const nowMs = this.surroundings.clock.nowMs();
+    const nowMs = this.platform.clock.nowMs();
     this.lastFailure = failure;
     this.failuresAtMs = [...this.failuresAtMs.filter((atMs) => nowMs - atMs < FAILURE_WINDOW_MS), nowMs];
     if (this.failuresAtMs.length === 1) this.wantedAtMs = nowMs;
@@ -128,7 +128,7 @@ export class Supervisor {
 
   /** It keeps the lease, so that no other host takes the trouble over, and tells those who ask. */
   private rest(): void {
-    const { bus, clock } = this.surroundings;
+    const { bus, clock } = this.platform;
     const message = `${show(this.unit)} keeps failing, and is out of service. It is tried again every ${REST_MS / 1000} s.`;
     this.state = "out-of-service";
     this.log.write({ level: "error", message, unit: this.unit });
@@ -144,7 +144,7 @@ export class Supervisor {
 
   /** Or each account's instance of a broken map would be tried for ever. One that has ended a worker must stay known. */
   private get forsaken(): boolean {
-    const { clock, world } = this.surroundings;
+    const { clock, world } = this.platform;
     return (
       !this.isolated && clock.nowMs() - this.wantedAtMs >= FAILURE_WINDOW_MS && !bootUnits(world).includes(this.unit)
     );
@@ -152,7 +152,7 @@ export class Supervisor {
 
   private wait(delayMs: number, then: () => unknown, cleanUp = (): void => {}): void {
     this.cancelWait();
-    const cancel = this.surroundings.clock.after(delayMs, () => {
+    const cancel = this.platform.clock.after(delayMs, () => {
       this.cancelWait();
       then();
     });
@@ -170,7 +170,7 @@ export class Supervisor {
     this.state = "ended";
     // A lease that could not be released is still renewed, and so the unit is started again.
     if (lease && this.releases)
-      await this.surroundings.store.release(lease).catch((error) => this.log.failure("the store", error));
+      await this.platform.store.release(lease).catch((error) => this.log.failure("the store", error));
     this.markEnded();
   }
 }

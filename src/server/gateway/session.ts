@@ -47,7 +47,7 @@ export class Session implements Attendant {
   private ended = false;
 
   constructor(sessions: Sessions, visitor: Visitor, line: Line) {
-    const { bus, clock } = sessions.surroundings;
+    const { bus, clock } = sessions.platform;
     this.sessions = sessions;
     this.visitor = visitor;
     this.line = line;
@@ -65,7 +65,7 @@ export class Session implements Attendant {
     if (this.ended) return;
     try {
       const command = decodeCommand(bytes);
-      const nowMs = this.sessions.surroundings.clock.nowMs();
+      const nowMs = this.sessions.platform.clock.nowMs();
       // Answered here, so that the round trip holds no wait for a tick, and a client waits for a zone that is away.
       if (command.type === "ping") this.line.send(encodeNotice({ type: "pong", ping: command.ping }));
       else if ((command.type === "click" || command.type === "travel") && !this.orders.spend(nowMs)) {
@@ -93,7 +93,7 @@ export class Session implements Attendant {
   }
 
   hear(seat: Seat, batch: FrameBatch, output: SeatOutput, frames: FrameReader): void {
-    const order = seat.take(batch, output, this.sessions.surroundings.clock.nowMs());
+    const order = seat.take(batch, output, this.sessions.platform.clock.nowMs());
     if (order === "repeat") return;
     const { own, notice, end } = output;
     const bytes = order === "gap" ? undefined : own ? frames.frame(own, seat.rows) : notice;
@@ -135,7 +135,7 @@ export class Session implements Attendant {
   }
 
   private async enter(limitMs: number): Promise<void> {
-    const { clock, log } = this.sessions.surroundings;
+    const { clock, log } = this.sessions.platform;
     const deadlineMs = clock.nowMs() + limitMs;
     const cancel = clock.after(limitMs, () => {
       const message = `The world did not let this player in within ${limitMs / 1000} s.`;
@@ -160,7 +160,7 @@ export class Session implements Attendant {
 
   private async tryToEnter(withinMs: number): Promise<void> {
     const { sessions, visitor } = this;
-    const { store, bus, clock, world } = sessions.surroundings;
+    const { store, bus, clock, world } = sessions.platform;
     if (this.number === 0) {
       this.number = await store.beginSession(visitor.account);
       bus.publish(subjects.account(visitor.account), { type: "login", session: this.number } satisfies AccountEvent);

@@ -9,7 +9,7 @@ import {
 } from "../cluster/messages.ts";
 import type { Asker } from "../cluster/requests.ts";
 import { repeat } from "../platform/clock.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Unit } from "../store/store.ts";
 import { FrameReader } from "./frame-reader.ts";
 import type { Attendant, Line } from "./line.ts";
@@ -23,7 +23,7 @@ const GATHER_MS = 2;
 /** All of a gateway's sessions, and their traffic with zones, which goes in one message a zone. */
 export class Sessions {
   readonly name: string;
-  readonly surroundings: Surroundings;
+  readonly platform: Platform;
   readonly asker: Asker;
   readonly ordersPerSecond: number;
   private readonly directory: Directory;
@@ -35,10 +35,10 @@ export class Sessions {
   private cancelFlush: (() => void) | undefined;
   private seats = 0;
 
-  constructor(surroundings: Surroundings, asker: Asker, directory: Directory, ordersPerSecond: number) {
-    const { bus, clock } = surroundings;
+  constructor(platform: Platform, asker: Asker, directory: Directory, ordersPerSecond: number) {
+    const { bus, clock } = platform;
     this.name = asker.name;
-    this.surroundings = surroundings;
+    this.platform = platform;
     this.asker = asker;
     this.directory = directory;
     this.ordersPerSecond = ordersPerSecond;
@@ -65,13 +65,13 @@ export class Sessions {
   }
 
   seatIn(zone: Unit, session: Session): Seat {
-    const seat = new Seat(++this.seats, zone, this.surroundings.clock.nowMs());
+    const seat = new Seat(++this.seats, zone, this.platform.clock.nowMs());
     this.bySeat.set(seat.number, session);
     return seat;
   }
 
   say(seat: Seat, said: SeatInput["said"]): void {
-    this.newsFor(seat.zone).inputs.push(seat.say(said, this.surroundings.clock.nowMs()));
+    this.newsFor(seat.zone).inputs.push(seat.say(said, this.platform.clock.nowMs()));
   }
 
   /** Stops listening to a seat. Its zone gives it up when the session enters again, or else after a while. */
@@ -99,7 +99,7 @@ export class Sessions {
   }
 
   private pulse(): void {
-    const nowMs = this.surroundings.clock.nowMs();
+    const nowMs = this.platform.clock.nowMs();
     for (const session of [...this.bySeat.values()]) {
       const seat = session.seat as Seat;
       const news = this.newsFor(seat.zone);
@@ -112,14 +112,14 @@ export class Sessions {
   private newsFor(zone: Unit): GatewayNews {
     const news = this.outgoing.get(zone) ?? { type: "gateway", gateway: this.name, inputs: [], left: [], pulses: [] };
     this.outgoing.set(zone, news);
-    this.cancelFlush ??= this.surroundings.clock.after(GATHER_MS, () => this.flush());
+    this.cancelFlush ??= this.platform.clock.after(GATHER_MS, () => this.flush());
     return news;
   }
 
   private flush(): void {
     this.cancelFlush?.();
     this.cancelFlush = undefined;
-    for (const [zone, news] of this.outgoing) this.surroundings.bus.publish(subjects.unit(zone), news);
+    for (const [zone, news] of this.outgoing) this.platform.bus.publish(subjects.unit(zone), news);
     this.outgoing.clear();
   }
 }

@@ -5,11 +5,11 @@ import type { Directory } from "../cluster/directory.ts";
 import type { Host } from "../cluster/host.ts";
 import { within } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 
 const STORE_PATIENCE_MS = 2000;
 
-interface Vitals extends Surroundings {
+interface Vitals extends Platform {
   bus: OpenBus;
   host: Host | undefined;
   directory: Directory;

@@ -6,7 +6,7 @@ import type { HostClock } from "./clock.ts";
 import type { Log } from "./log.ts";
 
 /** All that hosting and sessions use of the outside. They have no other timers and no other I/O. */
-export interface Surroundings {
+export interface Platform {
   world: WorldDefinition;
   clock: HostClock;
   store: Store;

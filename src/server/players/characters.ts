@@ -7,7 +7,7 @@ import { type EntityRecord, makePortable } from "../../zone/persistence/entity-r
 import { NOT_HERE } from "../cluster/messages.ts";
 import { hasCode } from "../cluster/requests.ts";
 import { entranceOf } from "../game/units.ts";
-import type { Premises } from "../runtime/zone-runtime.ts";
+import type { ZoneRuntime } from "../runtime/zone-runtime.ts";
 import type { LocatedEntity, RestingPlace } from "../store/store.ts";
 import { entrancePoint } from "../transfers/places.ts";
 
@@ -20,14 +20,14 @@ export function notHere(): WayfareError {
 
 /** Each account's character, whether it is in the zone or has logged out of it. */
 export class Characters {
-  private readonly premises: Premises;
+  private readonly runtime: ZoneRuntime;
   private readonly present = new Map<string, Entity>();
   /** For those without a player, the tick from which they may be logged out. */
   private readonly unattended = new Map<string, number>();
   private readonly resting = new Map<number, RestingPlace>();
 
-  constructor(premises: Premises, present: readonly number[], resting: readonly RestingPlace[]) {
-    this.premises = premises;
+  constructor(runtime: ZoneRuntime, present: readonly number[], resting: readonly RestingPlace[]) {
+    this.runtime = runtime;
     for (const id of present) this.expect(id);
     for (const place of resting) this.resting.set(place.id, place);
   }
@@ -46,7 +46,7 @@ export class Characters {
 
   /** Takes an entity of the zone as its owner's character, whose player may be about to come. */
   expect(id: number): void {
-    const { zone, touchNotes } = this.premises;
+    const { zone, touchNotes } = this.runtime;
     const character = zone.entity(id);
     if (character?.owner === undefined) return;
     this.present.set(character.owner, character);
@@ -61,7 +61,7 @@ export class Characters {
     const character = known ?? this.create(account);
     this.present.set(account, character);
     this.unattended.delete(account);
-    this.premises.touchNotes();
+    this.runtime.touchNotes();
     return { character, isNew: !known };
   }
 
@@ -73,7 +73,7 @@ export class Characters {
 
   /** For a character whose row says that it is this zone's. Unless a player takes it, it leaves again when idle. */
   wake(stored: LocatedEntity): Entity {
-    const { zone, ledger, unit } = this.premises;
+    const { zone, ledger, unit } = this.runtime;
     const place = stored.zone === unit && stored.state === "logged-out" && this.resting.get(stored.id);
     if (place) {
       this.admit(makePortable(decodeData(stored.record) as EntityRecord), place);
@@ -92,19 +92,19 @@ export class Characters {
 
   /** For once a second. */
   sweep(): void {
-    for (const [account, fromTick] of this.unattended) if (this.premises.zone.tick >= fromTick) this.retire(account);
+    for (const [account, fromTick] of this.unattended) if (this.runtime.zone.tick >= fromTick) this.retire(account);
   }
 
   /** For a character that has gone on to another zone. */
   forget(account: string): void {
     this.present.delete(account);
     this.unattended.delete(account);
-    this.premises.touchNotes();
+    this.runtime.touchNotes();
   }
 
   rest(place: RestingPlace): void {
     this.resting.set(place.id, place);
-    this.premises.ledger.rest(place);
+    this.runtime.ledger.rest(place);
   }
 
   restingIn(area: Box): RestingPlace[] {
@@ -119,9 +119,9 @@ export class Characters {
   }
 
   private create(account: string): Entity {
-    const { world, zone, ledger, unit } = this.premises;
+    const { world, zone, ledger, unit } = this.runtime;
     if (entranceOf(world, account) !== unit) throw notHere();
-    const at = entrancePoint(this.premises, world.newAccount.at);
+    const at = entrancePoint(this.runtime, world.newAccount.at);
     const character = zone.spawn(world.newAccount.kind, { at, owner: account, persistent: true });
     ledger.add("characters", { account, id: character.id });
     return character;
@@ -129,30 +129,30 @@ export class Characters {
 
   /** The map may have changed since it left, and nobody is locked out of the game for that. */
   private admit(record: EntityRecord, { x, y, z }: RestingPlace): void {
-    const { zone, log } = this.premises;
+    const { zone, log } = this.runtime;
     try {
       zone.admit(record, { at: { ...intoBounds(zone.terrain.bounds, x, y), z } });
     } catch (error) {
       if (!hasCode(error, "no-room")) throw error;
-      admitAll(zone.simulation, [{ ...record, z: 0, ...entrancePoint(this.premises) }]);
+      admitAll(zone.simulation, [{ ...record, z: 0, ...entrancePoint(this.runtime) }]);
       log.warn(`Character ${record.id} had no room where it logged out, and was moved to the entrance.`);
     }
   }
 
   private retire(account: string): void {
     const character = this.present.get(account);
-    if (character && hasOwnJourney(this.premises, character)) return;
+    if (character && hasOwnJourney(this.runtime, character)) return;
     this.forget(account);
     if (!character || character.removed) return;
-    this.premises.log.guard("logging a character out", () => {
+    this.runtime.log.guard("logging a character out", () => {
       const record = character.withdraw();
-      this.premises.ledger.keep(record);
+      this.runtime.ledger.keep(record);
       this.rest({ id: record.id, x: record.x, y: record.y, z: record.z });
     });
   }
 }
 
-function hasOwnJourney({ zone: { simulation } }: Premises, character: Entity): boolean {
+function hasOwnJourney({ zone: { simulation } }: ZoneRuntime, character: Entity): boolean {
   if (character.removed) return false;
   const order = simulation.movement.orders.recordOf(simulation.population.table.slotOf(character.id));
   return order?.type === "journey" && !order.fromMind;

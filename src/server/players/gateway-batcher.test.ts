@@ -3,7 +3,7 @@ import { Random } from "../../base/random.ts";
 import { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { assembleFrame } from "../../replication/connection/assembler.ts";
 import { FrameReader } from "../gateway/frame-reader.ts";
-import { Outbox } from "./gateway-batcher.ts";
+import { GatewayBatcher } from "./gateway-batcher.ts";
 
 test.each([1, 2, 3])("a gateway makes the frames that the zone would have made itself (seed %i)", (seed) => {
   const random = new Random(seed);
@@ -21,7 +21,7 @@ test.each([1, 2, 3])("a gateway makes the frames that the zone would have made i
     return cells.get(`${x},${y}`);
   };
   const wide = { occupied: true, block: someBits() };
-  const outbox = new Outbox();
+  const outbox = new GatewayBatcher();
   const clients = Array.from({ length: 200 }, () => {
     const [left, top, width] = [below(60) - 30 + (below(10) === 0 ? 1e7 : 0), below(20) - 10, 1 + below(7)];
     const view = Array.from({ length: 4 * width }, (_, i) => cellAt(left + (i % width), top + Math.floor(i / width)));

@@ -7,7 +7,7 @@ import type { Lease } from "../store/store.ts";
 export type Batch = Omit<FrameBatch, keyof Lease>;
 
 /** Gathers what one tick has to say to one gateway. */
-export class Outbox {
+export class GatewayBatcher {
   readonly outputs: SeatOutput[] = [];
   private readonly bits = new BitWriter();
   private readonly included = new Set<SharedBlock>();

@@ -15,10 +15,10 @@ import {
 } from "../cluster/messages.ts";
 import type { Player, Realm } from "../game/world.ts";
 import { messagesOf } from "../runtime/zone-options.ts";
-import type { Premises } from "../runtime/zone-runtime.ts";
+import type { ZoneRuntime } from "../runtime/zone-runtime.ts";
 import type { LocatedEntity } from "../store/store.ts";
 import { type Characters, notHere } from "./characters.ts";
-import { type Batch, Outbox } from "./gateway-batcher.ts";
+import { type Batch, GatewayBatcher } from "./gateway-batcher.ts";
 
 /** A seat whose gateway has not vouched for it for this long is given up. */
 const ABANDONED_MS = 10_000;
@@ -57,19 +57,19 @@ export class Players {
   readonly byAccount = new Map<string, Player>();
   private readonly stays = new Map<string, Stay>();
   private readonly seats = new Map<string, Seat>();
-  private readonly outboxes = new Map<string, Outbox>();
-  private readonly premises: Premises;
+  private readonly outboxes = new Map<string, GatewayBatcher>();
+  private readonly runtime: ZoneRuntime;
   private readonly characters: Characters;
   private readonly scene: Scene;
   private readonly realm: Realm;
   private readonly toClient: ValueTypes;
 
-  constructor(premises: Premises, characters: Characters, scene: Scene, realm: Realm) {
-    this.premises = premises;
+  constructor(runtime: ZoneRuntime, characters: Characters, scene: Scene, realm: Realm) {
+    this.runtime = runtime;
     this.characters = characters;
     this.scene = scene;
     this.realm = realm;
-    this.toClient = messagesOf(premises.world).toClient;
+    this.toClient = messagesOf(runtime.world).toClient;
   }
 
   get viewers(): ViewerLink[] {
@@ -78,7 +78,7 @@ export class Players {
 
   /** Safe to repeat. */
   enter(entry: Question<"enter">, stored: LocatedEntity | undefined): void {
-    const { world, map, ground, zone, log } = this.premises;
+    const { world, map, ground, zone, log } = this.runtime;
     const { account, session, mayBuild } = entry;
     const before = this.stays.get(account);
     if (before && before.session > session) throw new WayfareError(TAKEN_OVER.code, TAKEN_OVER.message);
@@ -109,7 +109,7 @@ export class Players {
   }
 
   hear({ gateway, inputs, left, pulses }: GatewayNews): void {
-    const { zone, log } = this.premises;
+    const { zone, log } = this.runtime;
     for (const { seat: number, number: input, said } of inputs) {
       const seat = this.seats.get(keyOf(gateway, number));
       if (seat?.inputs !== input) continue;
@@ -135,7 +135,7 @@ export class Players {
 
   /** For once a second. */
   sweep(): void {
-    const { clock } = this.premises.zone.simulation;
+    const { clock } = this.runtime.zone.simulation;
     for (const seat of [...this.seats.values()]) {
       if (clock.tick - seat.vouchedAtTick > clock.ticksIn(ABANDONED_MS)) this.logOut(seat, "moved");
     }
@@ -168,7 +168,7 @@ export class Players {
   }
 
   private seat(entry: Question<"enter">, character: Entity): Seat {
-    const { zone, world, log } = this.premises;
+    const { zone, world, log } = this.runtime;
     const { gateway, account } = entry;
     const player = (): Player => this.byAccount.get(account) as Player;
     let toldRows: readonly number[] | undefined;
@@ -215,13 +215,13 @@ export class Players {
     if (seat.state === "ended") return;
     const message = { name, value: requireValue(name, this.toClient[name], given) };
     if (seat.state === "moved")
-      this.premises.errands.send({ type: "forward", account: seat.account, message }, () => {});
+      this.runtime.errands.send({ type: "forward", account: seat.account, message }, () => {});
     else seat.unsent.push(message);
   }
 
   private handIn(seat: Seat, mail: readonly GameMessage[]): void {
     for (const { name, value } of mail)
-      this.premises.log.guard(`the message ${show(name)}`, () => this.send(seat, name, value));
+      this.runtime.log.guard(`the message ${show(name)}`, () => this.send(seat, name, value));
   }
 
   private logOut(seat: Seat | undefined, end: SeatOutput["end"]): void {
@@ -232,7 +232,7 @@ export class Players {
   }
 
   private end({ player, seat }: Stay): Seat {
-    const { world, map, ground, log } = this.premises;
+    const { world, map, ground, log } = this.runtime;
     this.stays.delete(player.account);
     this.byAccount.delete(player.account);
     for (const hooks of [world, map]) log.guard("onLeave", () => hooks.onLeave?.(player, ground));
@@ -258,8 +258,8 @@ export class Players {
     return output;
   }
 
-  private outboxOf(gateway: string): Outbox {
-    const outbox = this.outboxes.get(gateway) ?? new Outbox();
+  private outboxOf(gateway: string): GatewayBatcher {
+    const outbox = this.outboxes.get(gateway) ?? new GatewayBatcher();
     this.outboxes.set(gateway, outbox);
     return outbox;
   }

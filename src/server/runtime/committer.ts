@@ -1,6 +1,6 @@
 import { pause } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Lease } from "../store/store.ts";
 import type { Writes } from "./ledger.ts";
 
@@ -12,24 +12,24 @@ export class Committer {
   /** Why the commit under way is failing. */
   fault: string | undefined;
   private readonly lease: Lease;
-  private readonly surroundings: Surroundings;
+  private readonly platform: Platform;
   private commits = 0;
   private beganAtMs: number | undefined;
   private lastTookMs = 0;
   private closed = false;
 
-  constructor(lease: Lease, surroundings: Surroundings) {
+  constructor(lease: Lease, platform: Platform) {
     this.lease = lease;
-    this.surroundings = surroundings;
+    this.platform = platform;
   }
 
   get lagMs(): number {
-    return this.beganAtMs === undefined ? this.lastTookMs : this.surroundings.clock.nowMs() - this.beganAtMs;
+    return this.beganAtMs === undefined ? this.lastTookMs : this.platform.clock.nowMs() - this.beganAtMs;
   }
 
   /** Tries until the store takes it. False if the lease is lost or the run has ended, and nothing may be acknowledged. */
   async commit(writes: Writes): Promise<boolean> {
-    const { store, clock, log } = this.surroundings;
+    const { store, clock, log } = this.platform;
     const commit = { ...writes, number: ++this.commits };
     this.beganAtMs = clock.nowMs();
     for (let waitMs = FIRST_RETRY_MS; !this.closed; waitMs = Math.min(2 * waitMs, LONGEST_RETRY_MS)) {

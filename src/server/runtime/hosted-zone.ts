@@ -23,7 +23,7 @@ import { openZone } from "./open-zone.ts";
 import { realmOf } from "./realm.ts";
 import type { ZoneCommand, ZoneNotes, ZoneStart } from "./zone-commands.ts";
 import { zoneOptionsOf } from "./zone-options.ts";
-import type { Premises } from "./zone-runtime.ts";
+import type { ZoneRuntime } from "./zone-runtime.ts";
 
 const DEFAULT_VIEW_RADIUS = 200;
 
@@ -49,7 +49,7 @@ export class HostedZone {
   readonly errands: Errands;
   /** Only shown to viewers. */
   meanTickMs = 0;
-  private readonly premises: Premises;
+  private readonly runtime: ZoneRuntime;
   private readonly changes: ChangeLog;
   private readonly characters: Characters;
   private readonly departures: Departures;
@@ -69,7 +69,7 @@ export class HostedZone {
       map: name.map,
       instance: name.instance,
       hasMap: (other) => findMap(world, other) !== undefined,
-      portalTowards: (other, from) => this.premises && portalTowards(this.premises, other, from),
+      portalTowards: (other, from) => this.runtime && portalTowards(this.runtime, other, from),
       saved: () => errands.promise({ type: "save", all: true }),
       hasPlaceFor: (slot, to) => this.departures.hasPlaceFor(slot, to),
       transfer: (slot, to) => this.departures.transfer(slot, to),
@@ -81,20 +81,20 @@ export class HostedZone {
     const touchNotes = (): void => {
       this.notesChanged = true;
     };
-    const premises = { world, unit, name, map, ground, zone, ledger: new Ledger(), errands, log, touchNotes };
+    const runtime = { world, unit, name, map, ground, zone, ledger: new Ledger(), errands, log, touchNotes };
     const { title = "Wayfare", viewRadius = DEFAULT_VIEW_RADIUS } = world;
     const tools = new BuildTools(zone.terrain, loaded.terrain, zone.roads?.graph);
-    const realm = realmOf(premises);
+    const realm = realmOf(runtime);
     this.zone = zone;
     this.changes = changes;
     this.errands = errands;
     this.notes = notes;
-    this.premises = premises;
-    this.characters = new Characters(premises, notes.characters, stored.loggedOut);
+    this.runtime = runtime;
+    this.characters = new Characters(runtime, notes.characters, stored.loggedOut);
     const scene = { title, zone, ground, tools, viewRadius, hooks: world.viewer ?? {}, log };
-    this.players = new Players(premises, this.characters, scene, realm);
-    this.departures = new Departures(premises, this.characters, this.players);
-    this.arrivals = new Arrivals(premises, this.characters, notes.holds);
+    this.players = new Players(runtime, this.characters, scene, realm);
+    this.departures = new Departures(runtime, this.characters, this.players);
+    this.arrivals = new Arrivals(runtime, this.characters, notes.holds);
     this.travellers = new Set(
       stored.entities.flatMap(({ id, hasJourney }) => (hasJourney && zone.entity(id) ? id : [])),
     );
@@ -128,7 +128,7 @@ export class HostedZone {
 
   /** Before a tick. Gives the answer, or the promise of one from a later tick. Throws a `WayfareError` to refuse. */
   apply(command: ZoneCommand): unknown {
-    const { premises, zone } = this;
+    const { runtime, zone } = this;
     switch (command.type) {
       case "gateway":
         return this.players.hear(command);
@@ -136,16 +136,16 @@ export class HostedZone {
         this.players.enter(command, command.character);
         return null;
       case "order":
-        return carryOut(premises, this.entityFor(command), command);
+        return carryOut(runtime, this.entityFor(command), command);
       case "preview":
-        return preview(premises, this.entityFor(command), command);
+        return preview(runtime, this.entityFor(command), command);
       case "describe":
         return command.ids.flatMap((id) => {
           const entity = zone.entity(id);
-          return entity?.owner === command.account ? describe(premises, entity) : [];
+          return entity?.owner === command.account ? describe(runtime, entity) : [];
         });
       case "welcome":
-        return landingOf(premises, command);
+        return landingOf(runtime, command);
       case "reserve":
         return this.arrivals.reserve(command);
       case "inbox":
@@ -161,7 +161,7 @@ export class HostedZone {
 
   /** Between ticks. With `all`, positions do not wait for their turn. */
   drain(all: boolean): Drained {
-    const { ledger, unit } = this.premises;
+    const { ledger, unit } = this.runtime;
     const changes = this.changes.drain({ all });
     if (this.notesChanged) {
       const notes: ZoneNotes = {
@@ -191,7 +191,7 @@ export class HostedZone {
 
   private addSystems(): void {
     const { zone, players, characters } = this;
-    const { ledger, name } = this.premises;
+    const { ledger, name } = this.runtime;
     zone.every(250, () => {
       for (const viewer of players.viewers) viewer.refresh();
     });

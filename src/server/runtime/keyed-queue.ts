@@ -1,5 +1,5 @@
 /** Runs work that shares a key one piece after another. */
-export class Turns {
+export class KeyedQueue {
   private readonly last = new Map<string, Promise<unknown>>();
 
   take<Result>(key: string, work: () => Promise<Result>): Promise<Result> {

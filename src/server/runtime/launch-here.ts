@@ -1,14 +1,12 @@
 import type { Launcher } from "../cluster/run.ts";
 import { isZone } from "../game/units.ts";
-import type { Surroundings } from "../platform/platform.ts";
-import { Grounds } from "./map-cache.ts";
+import type { Platform } from "../platform/platform.ts";
+import { MapCache } from "./map-cache.ts";
 import { ServiceRun } from "./service-run.ts";
 import { ZoneRun } from "./zone-run.ts";
 
 /** Runs units in the calling thread. */
-export function launchHere(surroundings: Surroundings, grounds = new Grounds(surroundings.world)): Launcher {
+export function launchHere(platform: Platform, mapCache = new MapCache(platform.world)): Launcher {
   return (lease, onEvent) =>
-    isZone(lease.unit)
-      ? new ZoneRun(lease, surroundings, grounds, onEvent)
-      : new ServiceRun(lease, surroundings, onEvent);
+    isZone(lease.unit) ? new ZoneRun(lease, platform, mapCache, onEvent) : new ServiceRun(lease, platform, onEvent);
 }

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { Pace } from "./load-shedder.ts";
+import { LoadShedder } from "./load-shedder.ts";
 
 function levelAfter(...phases) {
-  const pace = new Pace(50, { warn() {}, info() {} });
-  for (const [ticks, tookMs] of phases) for (let tick = 0; tick < ticks; tick++) pace.note(tookMs, 0);
-  return pace.level;
+  const shedder = new LoadShedder(50, { warn() {}, info() {} });
+  for (const [ticks, tookMs] of phases) for (let tick = 0; tick < ticks; tick++) shedder.note(tookMs, 0);
+  return shedder.level;
 }
 
 test("a zone that was overloaded stops shedding once it has room, though its ticks still fill half the time", () => {

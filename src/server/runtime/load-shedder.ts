@@ -11,7 +11,7 @@ const TICKS_TO_RAISE = 4;
 const TICKS_TO_LOWER = 100;
 
 /** Decides from a zone's tick times how much of its search and mind work to shed. */
-export class Pace {
+export class LoadShedder {
   level = 0;
   meanMs = 0;
   private readonly intervalMs: number;

@@ -5,7 +5,7 @@ import { requireMap } from "../game/units.ts";
 import type { Ground, WorldDefinition } from "../game/world.ts";
 
 /** The maps that one thread has loaded. Instances share one, and it is let go when the last of them ends. */
-export class Grounds {
+export class MapCache {
   private readonly world: WorldDefinition;
   private readonly loaded = new Map<string, { ground: Promise<Ground>; users: number }>();
 

@@ -6,12 +6,12 @@ import type { Question } from "../cluster/messages.ts";
 import { requireMap, serviceUnit, trackersUnit, zoneUnit } from "../game/units.ts";
 import type { Realm } from "../game/world.ts";
 import type { Unit } from "../store/store.ts";
-import type { Premises } from "./zone-runtime.ts";
+import type { ZoneRuntime } from "./zone-runtime.ts";
 
 /** Past so many errands at once, a zone's calls are refused, so that a dead service cannot fill its memory. */
 const MAX_PENDING = 20_000;
 
-export function realmOf({ world, name: { map, instance }, errands, log }: Premises): Realm {
+export function realmOf({ world, name: { map, instance }, errands, log }: ZoneRuntime): Realm {
   function ask<Value>(unit: Unit, question: Question): Promise<Value> {
     const answer =
       errands.pending < MAX_PENDING

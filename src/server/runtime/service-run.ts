@@ -6,7 +6,7 @@ import { serviceNameOf } from "../game/units.ts";
 import { repeat } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
 import type { DoneCommand, PieceChange } from "../store/store.ts";
-import { Turns } from "./keyed-queue.ts";
+import { KeyedQueue } from "./keyed-queue.ts";
 import { UnitRun } from "./unit-run.ts";
 
 /** States that are kept in memory. Any other is read again. */
@@ -24,7 +24,7 @@ function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
 
 /** Runs one service, or one group of trackers. Each handler works on a copy of its state, so one that throws changes nothing. */
 export class ServiceRun extends UnitRun {
-  private readonly turns = new Turns();
+  private readonly turns = new KeyedQueue();
   private readonly states = new Map<string, Uint8Array>();
   /** The commands whose effects are in `states` but not yet in the store. */
   private readonly unstored = new Map<string, Promise<unknown>>();
@@ -32,7 +32,7 @@ export class ServiceRun extends UnitRun {
   private lastCommit: Promise<void> = Promise.resolve();
 
   private get definition(): ServiceDefinition | TrackerDefinition | undefined {
-    const { services = {}, tracker } = this.surroundings.world;
+    const { services = {}, tracker } = this.platform.world;
     const name = serviceNameOf(this.lease.unit);
     if (name === undefined) return tracker;
     return Object.hasOwn(services, name) ? services[name] : undefined;
@@ -46,7 +46,7 @@ export class ServiceRun extends UnitRun {
       if (every && this.state === "running" && !this.committer.fault)
         this.run(undefined, undefined, (context) => every.run(context)).catch(() => {});
     };
-    if (every) this.stops.push(repeat(this.surroundings.clock, every.ms, runSystem));
+    if (every) this.stops.push(repeat(this.platform.clock, every.ms, runSystem));
     this.ready();
   }
 
@@ -73,7 +73,7 @@ export class ServiceRun extends UnitRun {
     account: string | undefined,
     handle: (context: TrackerContext<unknown>) => unknown,
   ): Promise<unknown> {
-    const { store, bus } = this.surroundings;
+    const { store, bus } = this.platform;
     const key = account === undefined ? this.lease.unit : `tracker/${account}`;
     // Begun before its turn, or a service could take only one call for each round trip to the database.
     const lookUp = command === undefined ? undefined : store.findCommand(command);
@@ -117,7 +117,7 @@ export class ServiceRun extends UnitRun {
       requirePlainData("What the handler returned", value);
       return { after: encodeData(context.state).slice(), result: encodeData({ value }).slice(), mail };
     } catch (error) {
-      this.surroundings.log.failure("a handler", error);
+      this.platform.log.failure("a handler", error);
       throw new WayfareError("handler-failed", failureOf(error).message);
     }
   }

@@ -3,7 +3,7 @@ import { Answerer } from "../cluster/requests.ts";
 import type { Run, RunEnd, RunEvent } from "../cluster/run.ts";
 import { pause } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Lease } from "../store/store.ts";
 import { Committer } from "./committer.ts";
 
@@ -12,7 +12,7 @@ const STORE_RETRY_MS = 1000;
 /** What zones and services have in common: a lease, a subject on the bus, and one end. */
 export abstract class UnitRun implements Run {
   protected readonly lease: Lease;
-  protected readonly surroundings: Surroundings;
+  protected readonly platform: Platform;
   protected readonly committer: Committer;
   protected readonly answerer: Answerer;
   /** What to undo at the end. */
@@ -21,18 +21,16 @@ export abstract class UnitRun implements Run {
   private readonly onEvent: (event: RunEvent) => void;
   private readonly started: Promise<void>;
 
-  constructor(lease: Lease, surroundings: Surroundings, onEvent: (event: RunEvent) => void) {
+  constructor(lease: Lease, platform: Platform, onEvent: (event: RunEvent) => void) {
     this.lease = lease;
-    this.surroundings = { ...surroundings, log: surroundings.log.about(lease.unit) };
+    this.platform = { ...platform, log: platform.log.about(lease.unit) };
     this.onEvent = onEvent;
-    this.committer = new Committer(lease, this.surroundings);
-    this.answerer = new Answerer(this.surroundings, async (question) => {
+    this.committer = new Committer(lease, this.platform);
+    this.answerer = new Answerer(this.platform, async (question) => {
       await this.started;
       return this.state === "running" ? this.answer(question) : this.leaveToSuccessor();
     });
-    this.stops.push(
-      surroundings.bus.subscribe(subjects.unit(lease.unit), (message) => this.hear(message as UnitMessage)),
-    );
+    this.stops.push(platform.bus.subscribe(subjects.unit(lease.unit), (message) => this.hear(message as UnitMessage)));
     this.started = Promise.resolve()
       .then(() => this.start())
       .catch((error: unknown) => this.fail(error));
@@ -77,8 +75,8 @@ export abstract class UnitRun implements Run {
       try {
         return await read();
       } catch (error) {
-        this.surroundings.log.failure("the store", error);
-        await pause(this.surroundings.clock, STORE_RETRY_MS);
+        this.platform.log.failure("the store", error);
+        await pause(this.platform.clock, STORE_RETRY_MS);
         if (this.ended) return this.leaveToSuccessor();
       }
     }

@@ -4,10 +4,10 @@ import { chartOf, sampleGround } from "../addons/companion/charts.ts";
 import type { ZoneInspector } from "../addons/inspector/zone-inspector.ts";
 import { type Question, TAKEN_OVER } from "../cluster/messages.ts";
 import type { Ground } from "../game/world.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import { notHere } from "../players/characters.ts";
 import type { Unit } from "../store/store.ts";
-import { Turns } from "./keyed-queue.ts";
+import { KeyedQueue } from "./keyed-queue.ts";
 import type { ZoneCommand } from "./zone-commands.ts";
 
 /** What the desk needs of a running zone. */
@@ -27,14 +27,14 @@ export interface RunningZone {
  */
 export class ZoneDesk {
   private readonly zone: RunningZone;
-  private readonly surroundings: Surroundings;
+  private readonly platform: Platform;
   /** Each read of the store must come after the commit of the last command that was based on one. */
-  private readonly turns = new Turns();
+  private readonly turns = new KeyedQueue();
   private collecting: Promise<void> | undefined;
 
-  constructor(zone: RunningZone, surroundings: Surroundings) {
+  constructor(zone: RunningZone, platform: Platform) {
     this.zone = zone;
-    this.surroundings = surroundings;
+    this.platform = platform;
   }
 
   async answer(question: Question): Promise<unknown> {
@@ -56,7 +56,7 @@ export class ZoneDesk {
       case "inspect":
         return zone.inspector.answer(question);
       case "sample":
-        return turns.take("sample", () => sampleGround(zone.ground, question, this.surroundings.clock));
+        return turns.take("sample", () => sampleGround(zone.ground, question, this.platform.clock));
       case "call":
         throw new WayfareError("invalid-argument", "A zone is not a service.");
       default:
@@ -66,7 +66,7 @@ export class ZoneDesk {
 
   /** Takes in the parcels that wait, and gives up room that is no longer needed. */
   collect(): Promise<void> {
-    const { store, log } = this.surroundings;
+    const { store, log } = this.platform;
     this.collecting ??= this.turns
       .take("inbox", async () => {
         this.collecting = undefined;
@@ -86,14 +86,14 @@ export class ZoneDesk {
   }
 
   private async earlierResult(command: string): Promise<unknown> {
-    const result = await this.surroundings.store.findCommand(command);
+    const result = await this.platform.store.findCommand(command);
     return result && decodeData(result);
   }
 
   private async forAccount(question: Question<"enter" | "order" | "preview">): Promise<unknown> {
     const earlier = question.type === "order" && (await this.earlierResult(question.command));
     if (earlier) return earlier;
-    const { session, character } = await this.surroundings.store.readAccount(question.account);
+    const { session, character } = await this.platform.store.readAccount(question.account);
     if (question.type === "enter") {
       if (question.session < session) throw new WayfareError(TAKEN_OVER.code, TAKEN_OVER.message);
       if (character && character.zone !== this.zone.unit) throw notHere();
@@ -103,7 +103,7 @@ export class ZoneDesk {
   }
 
   private async reserve(question: Question<"reserve">): Promise<unknown> {
-    const inbox = await this.surroundings.store.readInbox(this.zone.unit);
+    const inbox = await this.platform.store.readInbox(this.zone.unit);
     await this.commit({ type: "inbox", ...inbox });
     if (inbox.reservations.includes(question.reservation)) return this.commit(question);
     throw new WayfareError("unavailable", "The reservation has ended.");

@@ -7,12 +7,12 @@ import type { RunEvent } from "../cluster/run.ts";
 import { bootUnits, requireMap, zoneNameOf } from "../game/units.ts";
 import { repeat } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Lease } from "../store/store.ts";
 import { runErrand } from "./errand-runner.ts";
 import { HostedZone } from "./hosted-zone.ts";
-import { Pace } from "./load-shedder.ts";
-import type { Grounds } from "./map-cache.ts";
+import { LoadShedder } from "./load-shedder.ts";
+import type { MapCache } from "./map-cache.ts";
 import { startTickLoop } from "./tick-loop.ts";
 import { UnitRun } from "./unit-run.ts";
 import type { ZoneCommand } from "./zone-commands.ts";
@@ -33,13 +33,13 @@ interface Queued {
 
 /** Runs a hosted zone in real or simulated time: feeds it commands, ticks it, stores it and sends its frames. */
 export class ZoneRun extends UnitRun {
-  private readonly grounds: Grounds;
+  private readonly mapCache: MapCache;
   private readonly asker: Asker;
   // These five exist once it has started.
   private hosted!: HostedZone;
   private writer!: ZoneWriter;
   private desk!: ZoneDesk;
-  private pace!: Pace;
+  private shedder!: LoadShedder;
   private inspector!: ZoneInspector;
   private recorder: Recorder | undefined;
   private queue: Queued[] = [];
@@ -51,10 +51,10 @@ export class ZoneRun extends UnitRun {
   /** Spent since the last tick on gathering changes for the store, which counts as part of the next. */
   private writingMs = 0;
 
-  constructor(lease: Lease, surroundings: Surroundings, grounds: Grounds, onEvent: (event: RunEvent) => void) {
-    super(lease, surroundings, onEvent);
-    this.grounds = grounds;
-    this.asker = new Asker(`${lease.unit}@${lease.epoch}`, this.surroundings);
+  constructor(lease: Lease, platform: Platform, mapCache: MapCache, onEvent: (event: RunEvent) => void) {
+    super(lease, platform, onEvent);
+    this.mapCache = mapCache;
+    this.asker = new Asker(`${lease.unit}@${lease.epoch}`, this.platform);
     this.stops.push(
       () => this.asker.close(),
       () => this.stopTicking(),
@@ -63,15 +63,15 @@ export class ZoneRun extends UnitRun {
   }
 
   protected async start(): Promise<void> {
-    const { lease, surroundings } = this;
-    const { world, clock, log, tape } = surroundings;
+    const { lease, platform } = this;
+    const { world, clock, log, tape } = platform;
     const { map } = zoneNameOf(lease.unit);
     const { instanced } = requireMap(world, map).definition;
-    const start = await this.patiently(() => readStart(lease, surroundings));
+    const start = await this.patiently(() => readStart(lease, platform));
     if (this.ended) return;
     const progress = (share: number): void => this.emit({ type: "loading", share });
     progress(0);
-    const loan = this.grounds.borrow(map, start.notes.generator?.game ?? 0, progress);
+    const loan = this.mapCache.borrow(map, start.notes.generator?.game ?? 0, progress);
     this.stops.push(loan.giveBack);
     const ground = await loan.ground;
     if (this.ended) return;
@@ -80,11 +80,11 @@ export class ZoneRun extends UnitRun {
     this.recorder?.watch(this.hosted.zone);
     this.inspector = new ZoneInspector(this.hosted.zone);
     this.stops.push(() => this.hosted.zone.close());
-    this.writer = new ZoneWriter(this.hosted, this.committer, surroundings, () => this.end({ how: "interrupted" }));
+    this.writer = new ZoneWriter(this.hosted, this.committer, platform, () => this.end({ how: "interrupted" }));
     const apply = (command: ZoneCommand): Promise<unknown> =>
       new Promise((resolve, reject) => this.queue.push({ command, resolve, reject }));
     const running = { unit: lease.unit, ground, inspector: this.inspector, apply, stored: () => this.writer.stored() };
-    this.desk = new ZoneDesk({ ...running, reset: (command) => this.reset(command, "idle") }, surroundings);
+    this.desk = new ZoneDesk({ ...running, reset: (command) => this.reset(command, "idle") }, platform);
     if (!start.stored.header) await this.writer.flush();
     this.resetAtMs = start.notes.createdAtMs + (instanced?.resetAfterMs ?? Infinity);
     if (start.stored.header && clock.nowMs() >= this.resetAtMs)
@@ -93,7 +93,7 @@ export class ZoneRun extends UnitRun {
   }
 
   protected answer(question: Question): Promise<unknown> {
-    if (question.type !== "describe") this.neededAtMs = this.surroundings.clock.nowMs();
+    if (question.type !== "describe") this.neededAtMs = this.platform.clock.nowMs();
     return this.desk.answer(question);
   }
 
@@ -114,13 +114,13 @@ export class ZoneRun extends UnitRun {
   }
 
   private run(): void {
-    const { clock, log } = this.surroundings;
+    const { clock, log } = this.platform;
     const intervalMs = 1000 / this.hosted.zone.tickRate;
     const onOverload = (ticks: number): void => {
       this.tally.droppedTicks += ticks;
       log.warn("The zone fell behind, and dropped some ticks.");
     };
-    this.pace = new Pace(intervalMs, log);
+    this.shedder = new LoadShedder(intervalMs, log);
     this.neededAtMs = clock.nowMs();
     this.stopTicking = startTickLoop({ clock, intervalMs, tick: (lateMs) => this.tick(lateMs), onOverload });
     this.stops.push(repeat(clock, CHORES_MS, () => this.state === "running" && this.doChores()));
@@ -130,7 +130,7 @@ export class ZoneRun extends UnitRun {
 
   /** What the game's callbacks throw never gets here, so whatever does has left the zone in an unknown state. */
   private tick(lateMs: number): void {
-    const { clock } = this.surroundings;
+    const { clock } = this.platform;
     const startMs = clock.nowMs();
     try {
       this.applyCommands();
@@ -149,12 +149,12 @@ export class ZoneRun extends UnitRun {
     this.tally.ticksMs.push(tookMs);
     this.inspector.noteTick(tookMs);
     this.recorder?.afterTick(tookMs);
-    if (this.pace.note(tookMs, lateMs)) this.queue.push({ command: { type: "shed", level: this.pace.level } });
-    this.hosted.meanTickMs = this.pace.meanMs;
+    if (this.shedder.note(tookMs, lateMs)) this.queue.push({ command: { type: "shed", level: this.shedder.level } });
+    this.hosted.meanTickMs = this.shedder.meanMs;
   }
 
   private write(afterFrames: boolean): void {
-    const { clock } = this.surroundings;
+    const { clock } = this.platform;
     const startMs = clock.nowMs();
     try {
       if (this.state === "running") this.writer.write(afterFrames);
@@ -185,13 +185,13 @@ export class ZoneRun extends UnitRun {
   private sendFrames(): boolean {
     const batches = this.hosted.players.takeBatches();
     for (const [gateway, batch] of batches)
-      this.surroundings.bus.publish(subjects.frames(gateway), { ...this.lease, ...batch } satisfies FrameBatch);
+      this.platform.bus.publish(subjects.frames(gateway), { ...this.lease, ...batch } satisfies FrameBatch);
     return batches.some(([, { bits }]) => bits.length > 0);
   }
 
   private startErrands(): void {
     for (const { ticket, errand } of this.hosted.errands.takeFresh()) {
-      runErrand(errand, this.surroundings, this.asker, this.writer).then(
+      runErrand(errand, this.platform, this.asker, this.writer).then(
         (value) => this.queue.push({ command: { type: "errand-done", ticket, value } }),
         (error: unknown) => {
           const failure = { ...failureOf(error), ...(isRefusal(error) ? {} : { code: "unavailable" }) };
@@ -202,7 +202,7 @@ export class ZoneRun extends UnitRun {
   }
 
   private doChores(): void {
-    const { clock, world, log } = this.surroundings;
+    const { clock, world, log } = this.platform;
     const { hosted, lease } = this;
     const nowMs = clock.nowMs();
     this.report();
@@ -221,14 +221,14 @@ export class ZoneRun extends UnitRun {
     const { hosted, tally, committer } = this;
     this.tally = { ticksMs: [], commands: 0, droppedTicks: 0 };
     const busy = tally.ticksMs.reduce((sum, ms) => sum + ms, 0) / CHORES_MS;
-    const state = { stats: hosted.zone.stats, players: hosted.players.byAccount.size, shedLevel: this.pace.level };
+    const state = { stats: hosted.zone.stats, players: hosted.players.byAccount.size, shedLevel: this.shedder.level };
     const store = { storeLagMs: committer.lagMs, storeFault: committer.fault };
     this.emit({ type: "report", report: { ...tally, busy, ...state, ...store } });
   }
 
   private async fetchIds(): Promise<void> {
     this.fetchingIds = true;
-    const block = await this.patiently(() => this.surroundings.store.takeIds(ID_BLOCK));
+    const block = await this.patiently(() => this.platform.store.takeIds(ID_BLOCK));
     this.queue.push({ command: { type: "ids", block } });
     this.fetchingIds = false;
   }
@@ -236,7 +236,7 @@ export class ZoneRun extends UnitRun {
   /** Wipes the instance and ends this run. The next, which follows at once only if "interrupted", creates it anew. */
   private async reset(command: string | undefined, how: "idle" | "interrupted"): Promise<ResetResult> {
     const { map, instance = "" } = zoneNameOf(this.lease.unit);
-    if ((await this.surroundings.store.lockoutsTo(map, instance)).length > 0) return "locked";
+    if ((await this.platform.store.lockoutsTo(map, instance)).length > 0) return "locked";
     if (this.state === "stopping" || this.ended) return this.leaveToSuccessor();
     if (this.hosted.occupied) return "occupied";
     this.state = "stopping";

@@ -7,7 +7,7 @@ import type { Errands } from "./errands.ts";
 import type { Ledger } from "./ledger.ts";
 
 /** What the parts of one hosted zone share. */
-export interface Premises {
+export interface ZoneRuntime {
   world: WorldDefinition;
   unit: Unit;
   name: ZoneName;

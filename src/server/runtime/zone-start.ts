@@ -1,7 +1,7 @@
 import { decodeData } from "../../base/plain-data.ts";
 import { GENERATOR_VERSION } from "../../worldgen/generate-world.ts";
 import { requireMap, zoneNameOf } from "../game/units.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Lease } from "../store/store.ts";
 import { notesKeyOf } from "./hosted-zone.ts";
 import type { ZoneNotes, ZoneStart } from "./zone-commands.ts";
@@ -11,10 +11,7 @@ import { openEnvelope } from "./zone-writer.ts";
 export const ID_BLOCK = 2 ** 21;
 
 /** Reads all that a run of a zone begins with. */
-export async function readStart(
-  { unit, epoch }: Lease,
-  { store, clock, world, log }: Surroundings,
-): Promise<ZoneStart> {
+export async function readStart({ unit, epoch }: Lease, { store, clock, world, log }: Platform): Promise<ZoneStart> {
   const { generated } = requireMap(world, zoneNameOf(unit).map).definition;
   const [stored, noted, ids] = await Promise.all([
     store.loadZone(unit),

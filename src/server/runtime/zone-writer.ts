@@ -1,6 +1,6 @@
 import { decodeData, encodeData } from "../../base/plain-data.ts";
 import { type AccountEvent, subjects, type UnitMessage } from "../cluster/messages.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Committer } from "./committer.ts";
 import type { HostedZone } from "./hosted-zone.ts";
 
@@ -23,16 +23,16 @@ export function openEnvelope(bytes: Uint8Array): Envelope {
 export class ZoneWriter {
   private readonly hosted: HostedZone;
   private readonly committer: Committer;
-  private readonly surroundings: Surroundings;
+  private readonly platform: Platform;
   private readonly onLost: () => void;
   private waiters: { all: boolean; resolve(): void; reject(error: unknown): void }[] = [];
   private writing: Promise<void> | undefined;
   private drainedAtMs = -Infinity;
 
-  constructor(hosted: HostedZone, committer: Committer, surroundings: Surroundings, onLost: () => void) {
+  constructor(hosted: HostedZone, committer: Committer, platform: Platform, onLost: () => void) {
     this.hosted = hosted;
     this.committer = committer;
-    this.surroundings = surroundings;
+    this.platform = platform;
     this.onLost = onLost;
   }
 
@@ -43,14 +43,14 @@ export class ZoneWriter {
 
   /** Between ticks. */
   write(afterFrames = false): void {
-    const nowMs = this.surroundings.clock.nowMs();
+    const nowMs = this.platform.clock.nowMs();
     const due = nowMs - this.drainedAtMs >= (afterFrames ? GATHER_AFTER_FRAMES_MS : GATHER_MS);
     if (this.writing || (this.waiters.length === 0 && !due)) return;
     const { waiters } = this;
     this.waiters = [];
     this.drainedAtMs = nowMs;
     const { writes, travelNews, problems } = this.hosted.drain(waiters.some(({ all }) => all));
-    const { bus, log } = this.surroundings;
+    const { bus, log } = this.platform;
     for (const problem of problems) log.warn(problem.message);
     const header = writes?.header && encodeData({ zone: writes.header, savedAtMs: nowMs } satisfies Envelope);
     const committed = writes ? this.committer.commit({ ...writes, header }) : Promise.resolve(true);

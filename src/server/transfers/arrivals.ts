@@ -7,7 +7,7 @@ import type { MoveRefusal, Question } from "../cluster/messages.ts";
 import { hasCode } from "../cluster/requests.ts";
 import type { Characters } from "../players/characters.ts";
 import type { Hold } from "../runtime/zone-commands.ts";
-import type { Premises } from "../runtime/zone-runtime.ts";
+import type { ZoneRuntime } from "../runtime/zone-runtime.ts";
 import type { Inbox, Parcel, RestingPlace } from "../store/store.ts";
 import { pointOf } from "./places.ts";
 
@@ -22,10 +22,10 @@ export interface Contents {
   at?: Point;
 }
 
-export function landingOf(premises: Premises, { kind, to }: Question<"welcome">): Point | MoveRefusal {
-  const { bodies } = premises.zone.simulation;
+export function landingOf(runtime: ZoneRuntime, { kind, to }: Question<"welcome">): Point | MoveRefusal {
+  const { bodies } = runtime.zone.simulation;
   try {
-    const { x, y, z } = bodies.standingPlace(bodies.kindNamed(kind), "to", pointOf(premises, to));
+    const { x, y, z } = bodies.standingPlace(bodies.kindNamed(kind), "to", pointOf(runtime, to));
     return { x, y, z };
   } catch (error) {
     const refusal = (["out-of-bounds", "no-room"] as const).find((code) => hasCode(error, code));
@@ -38,21 +38,21 @@ export function landingOf(premises: Premises, { kind, to }: Question<"welcome">)
 export class Arrivals {
   /** By carrier. */
   readonly holds = new Map<number, Hold>();
-  private readonly premises: Premises;
+  private readonly runtime: ZoneRuntime;
   private readonly characters: Characters;
 
-  constructor(premises: Premises, characters: Characters, holds: readonly Hold[]) {
-    this.premises = premises;
+  constructor(runtime: ZoneRuntime, characters: Characters, holds: readonly Hold[]) {
+    this.runtime = runtime;
     this.characters = characters;
     for (const hold of holds) this.hold(hold);
   }
 
   reserve({ reservation, carrier, width, height, to }: Question<"reserve">): Site | MoveRefusal {
-    return this.hold({ reservation, carrier, width, height, at: pointOf(this.premises, to) });
+    return this.hold({ reservation, carrier, width, height, at: pointOf(this.runtime, to) });
   }
 
   receive({ parcels, reservations }: Inbox): void {
-    const { zone, log, touchNotes } = this.premises;
+    const { zone, log, touchNotes } = this.runtime;
     // One that fails stays in the store, and is tried again.
     for (const parcel of parcels) log.guard("an arrival", () => this.unpack(parcel));
     for (const { carrier, reservation } of this.holds.values()) {
@@ -64,20 +64,20 @@ export class Arrivals {
   }
 
   private hold(hold: Hold): Site | MoveRefusal {
-    const site = this.premises.zone.simulation.carriers.reserve(hold.carrier, hold, hold.at);
+    const site = this.runtime.zone.simulation.carriers.reserve(hold.carrier, hold, hold.at);
     if (typeof site === "string") return site;
     this.holds.set(hold.carrier, hold);
-    this.premises.touchNotes();
+    this.runtime.touchNotes();
     return site;
   }
 
   private unpack({ id, contents }: Parcel): void {
-    const { zone, ledger } = this.premises;
+    const { zone, ledger } = this.runtime;
     const { records, characters, resting, at } = decodeData(contents) as Contents;
     for (const { kind } of records) zone.simulation.bodies.kindNamed(kind);
     // The sender has let go, so where the promised place has been built over since, it comes in all the same.
     const hasRoom =
-      at && typeof landingOf(this.premises, { type: "welcome", kind: records[0].kind, to: at }) !== "string";
+      at && typeof landingOf(this.runtime, { type: "welcome", kind: records[0].kind, to: at }) !== "string";
     if (hasRoom) zone.admit(records[0], { at });
     else admitAll(zone.simulation, records);
     for (const record of records) if (record.transient) ledger.drop(record.id);

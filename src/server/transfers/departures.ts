@@ -15,7 +15,7 @@ import { type Failure, failureOf } from "../platform/log.ts";
 import type { Characters } from "../players/characters.ts";
 import type { Players } from "../players/players.ts";
 import type { Admission } from "../runtime/zone-commands.ts";
-import type { Premises } from "../runtime/zone-runtime.ts";
+import type { ZoneRuntime } from "../runtime/zone-runtime.ts";
 import type { RestingPlace, Unit } from "../store/store.ts";
 import { type Contents, landingOf } from "./arrivals.ts";
 import { pointOf } from "./places.ts";
@@ -32,25 +32,25 @@ function shifted({ id, x, y, z }: RestingPlace, { by }: Shift): RestingPlace {
  * all that goes is taken out and packed, and one commit both stores the parcel and ends this zone's claim on it.
  */
 export class Departures {
-  private readonly premises: Premises;
+  private readonly runtime: ZoneRuntime;
   private readonly characters: Characters;
   private readonly players: Players;
   private readonly underWay = new Set<Entity>();
 
-  constructor(premises: Premises, characters: Characters, players: Players) {
-    this.premises = premises;
+  constructor(runtime: ZoneRuntime, characters: Characters, players: Players) {
+    this.runtime = runtime;
     this.characters = characters;
     this.players = players;
   }
 
   hasPlaceFor(slot: number, to: Target): boolean {
-    const { world, zone } = this.premises;
+    const { world, zone } = this.runtime;
     const { instanced } = requireMap(world, to.map).definition;
     return !instanced || this.instanceFor(zone.simulation.bodies.handleOf(slot), to, instanced) !== undefined;
   }
 
   transfer(slot: number, to: Target): Promise<MoveResult> {
-    const { zone, errands, unit } = this.premises;
+    const { zone, errands, unit } = this.runtime;
     const entity = zone.simulation.bodies.handleOf(slot);
     const name = this.zoneFor(entity, to);
     return this.move(entity, (finish) => {
@@ -71,11 +71,11 @@ export class Departures {
   }
 
   relocate(slot: number, to: Target): Promise<MoveResult> {
-    const { zone, errands, unit } = this.premises;
+    const { zone, errands, unit } = this.runtime;
     const carrier = zone.simulation.bodies.handleOf(slot);
     const name = this.zoneFor(carrier, to);
     if (zoneUnit(name) === unit) {
-      const at = pointOf(this.premises, to);
+      const at = pointOf(this.runtime, to);
       return this.move(carrier, (finish) => this.shiftWithin(slot, at, finish));
     }
     return this.move(carrier, (finish) => {
@@ -94,7 +94,7 @@ export class Departures {
   }
 
   private reserveFor(slot: number, name: ZoneName, to: Target, finish: Finish): void {
-    const { zone, errands, ledger } = this.premises;
+    const { zone, errands, ledger } = this.runtime;
     const carrier = zone.simulation.bodies.handleOf(slot);
     const { width, height } = (zone.simulation.carriers.bySlot.get(slot) as CarrierRecord).area;
     const parcel = { id: errands.newId(), to: zoneUnit(name) };
@@ -121,7 +121,7 @@ export class Departures {
     then: () => void,
   ): void {
     const { map, instance } = name;
-    const { zone, errands } = this.premises;
+    const { zone, errands } = this.runtime;
     const { carriers, bodies, population } = zone.simulation;
     const carrier = bodies.handleOf(slot);
     const owners = new Set([slot, ...carriers.aboard(slot)].flatMap((rider) => population.table.owner[rider] ?? []));
@@ -142,20 +142,20 @@ export class Departures {
   /** Answers as another zone would. */
   private admitHere(question: Question<"welcome">): [Admission, Failure?] {
     try {
-      const at = landingOf(this.premises, question);
-      return [typeof at === "string" ? at : { unit: this.premises.unit, at }];
+      const at = landingOf(this.runtime, question);
+      return [typeof at === "string" ? at : { unit: this.runtime.unit, at }];
     } catch (error) {
       return ["no-room", failureOf(error)];
     }
   }
 
   private instanceFor(entity: Entity, { map, instance }: Target, instanced: Instancing): string | undefined {
-    const { name } = this.premises;
+    const { name } = this.runtime;
     return instance ?? (map === name.map ? name.instance : (instanced.of?.(entity) ?? entity.owner));
   }
 
   private zoneFor(entity: Entity, { map, instance }: Target): ZoneName {
-    const { instanced } = requireMap(this.premises.world, map).definition;
+    const { instanced } = requireMap(this.runtime.world, map).definition;
     if (!instanced && instance === undefined) return { map };
     const chosen = instanced && this.instanceFor(entity, { map, instance }, instanced);
     if (chosen !== undefined) return { map, instance: requireText("An instance's name", chosen, MAX_NAME_LENGTH) };
@@ -179,21 +179,21 @@ export class Departures {
 
   /** Without a failure, it is the entity that has gone in the meantime. */
   private excuse(failure: Failure | undefined): "unavailable" | "busy" {
-    if (failure) this.premises.log.warn(`A move to another map failed. ${failure.message}`);
+    if (failure) this.runtime.log.warn(`A move to another map failed. ${failure.message}`);
     return failure ? "unavailable" : "busy";
   }
 
   private whenStored(then: () => void): void {
-    this.premises.errands.send({ type: "save", all: false }, then);
+    this.runtime.errands.send({ type: "save", all: false }, then);
   }
 
   private jump(entity: Entity, at: Point, finish: Finish): void {
     entity.teleport(at);
-    this.premises.errands.send({ type: "save", all: true }, () => finish("moved"));
+    this.runtime.errands.send({ type: "save", all: true }, () => finish("moved"));
   }
 
   private shiftWithin(slot: number, at: Point, finish: Finish): void {
-    const { simulation } = this.premises.zone;
+    const { simulation } = this.runtime.zone;
     const { area } = simulation.carriers.bySlot.get(slot) as CarrierRecord;
     const site = simulation.carriers.siteFor(area, at, simulation.population.table.id[slot]);
     if (typeof site === "string") {
@@ -206,8 +206,8 @@ export class Departures {
   }
 
   private send(entity: Entity, { unit, at }: { unit: Unit; at: Point }, finish: Finish): void {
-    const slot = this.premises.zone.simulation.population.table.slotOf(entity.id);
-    this.dispatch([slot], { id: this.premises.errands.newId(), to: unit }, finish, () => ({
+    const slot = this.runtime.zone.simulation.population.table.slotOf(entity.id);
+    this.dispatch([slot], { id: this.runtime.errands.newId(), to: unit }, finish, () => ({
       records: [{ ...entity.withdraw(), z: 0, ...at }],
       resting: [],
       at,
@@ -215,7 +215,7 @@ export class Departures {
   }
 
   private sendCarrier(slot: number, site: Site, map: string, parcel: { id: string; to: Unit }, finish: Finish): void {
-    const { simulation } = this.premises.zone;
+    const { simulation } = this.runtime.zone;
     this.dispatch([slot, ...simulation.carriers.aboard(slot)], parcel, finish, () => {
       const { records, shift } = packCarrier(simulation, slot, site, map);
       return { records, resting: this.characters.takeResting(shift.from).map((place) => shifted(place, shift)) };
@@ -228,7 +228,7 @@ export class Departures {
     finish: Finish,
     pack: () => { records: EntityRecord[]; resting: RestingPlace[]; at?: Point },
   ): void {
-    const { zone, ledger, log } = this.premises;
+    const { zone, ledger, log } = this.runtime;
     const { simulation } = zone;
     const travellers = slots.map((slot) => simulation.bodies.handleOf(slot));
     const characters = travellers.filter((entity) => this.characters.is(entity));

@@ -1,31 +1,31 @@
 // Which instance an account may enter, and what binds it there.
 
 import { requireMap, type ZoneName } from "../game/units.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Errand } from "../runtime/zone-commands.ts";
 
-async function boundInstance({ store }: Surroundings, account: string, map: string): Promise<string | undefined> {
+async function boundInstance({ store }: Platform, account: string, map: string): Promise<string | undefined> {
   return (await store.lockoutsOf(account)).find((lockout) => lockout.map === map)?.instance;
 }
 
 export async function findInstance(
   { to, chosen, account }: Omit<Errand & { type: "find-instance" }, "type">,
-  surroundings: Surroundings,
+  platform: Platform,
 ): Promise<ZoneName | "locked-out"> {
   if (to.instance === undefined || account === undefined) return to;
-  const instance = (await boundInstance(surroundings, account, to.map)) ?? to.instance;
+  const instance = (await boundInstance(platform, account, to.map)) ?? to.instance;
   return chosen && instance !== to.instance ? "locked-out" : { map: to.map, instance };
 }
 
 /** All are looked up before any is bound, so that a refusal costs the others nothing. */
 export async function bind(
   { to: { map, instance }, accounts, sleepers }: Omit<Errand & { type: "bind" }, "type">,
-  surroundings: Surroundings,
+  platform: Platform,
 ): Promise<boolean> {
-  const { store, world } = surroundings;
+  const { store, world } = platform;
   const rows = await Promise.all(sleepers.map((id) => store.findEntity(id)));
   const everyone = [...accounts, ...rows.flatMap((row) => row?.owner ?? [])];
-  const before = await Promise.all(everyone.map((account) => boundInstance(surroundings, account, map)));
+  const before = await Promise.all(everyone.map((account) => boundInstance(platform, account, map)));
   if (before.some((bound) => bound !== undefined && bound !== instance)) return false;
   const forMs = requireMap(world, map).definition.instanced?.lockoutMs;
   if (!forMs) return true;

@@ -7,7 +7,7 @@ import type { Zone } from "../../zone/api/zone.ts";
 import type { Destination } from "../../zone/outside.ts";
 import { findMap, neighboursOf } from "../game/units.ts";
 import type { MapDefinition, WorldDefinition } from "../game/world.ts";
-import type { Premises } from "../runtime/zone-runtime.ts";
+import type { ZoneRuntime } from "../runtime/zone-runtime.ts";
 
 /** Cells a side that are tried for open ground inside an area. */
 const TRIES_A_SIDE = 16;
@@ -25,19 +25,22 @@ function pointInside({ terrain }: Zone, shape: Shape): Point {
   return tries.sort((a, b) => distance(a, middle) - distance(b, middle)).find(isOpen) ?? middle;
 }
 
-export function entrancePoint({ world, name, map, zone, ground }: Premises, first?: MapDefinition["entrance"]): Point {
+export function entrancePoint(
+  { world, name, map, zone, ground }: ZoneRuntime,
+  first?: MapDefinition["entrance"],
+): Point {
   const place = first ?? map.entrance ?? (name.map === world.newAccount.map ? world.newAccount.at : undefined);
   const { x, y, width, height } = zone.terrain.bounds;
   const point = typeof place === "function" ? place(zone, ground) : (place ?? ground.spawns?.[0]);
   return requirePoint("The entrance", point ?? { x: x + width / 2, y: y + height / 2 });
 }
 
-export function pointOf(premises: Premises, to: Destination): Point {
+export function pointOf(runtime: ZoneRuntime, to: Destination): Point {
   if (to.x !== undefined) return requirePoint("to", to as Point);
-  if (to.area === undefined) return entrancePoint(premises);
-  const area = [...premises.zone.simulation.areas.all].find(({ name }) => name === to.area);
-  if (area) return pointInside(premises.zone, area.shape);
-  throw new WayfareError("unknown-area", `The map ${show(premises.name.map)} has no area ${show(to.area)}.`);
+  if (to.area === undefined) return entrancePoint(runtime);
+  const area = [...runtime.zone.simulation.areas.all].find(({ name }) => name === to.area);
+  if (area) return pointInside(runtime.zone, area.shape);
+  throw new WayfareError("unknown-area", `The map ${show(runtime.name.map)} has no area ${show(to.area)}.`);
 }
 
 /** The fewest portals from one map to another, without passing through `avoided`. */
@@ -52,7 +55,7 @@ function hopsBetween(world: WorldDefinition, from: string, to: string, avoided: 
 }
 
 /** Of the portals with the fewest more after them, the nearest. */
-export function portalTowards({ world, name, zone }: Premises, map: string, from: Point): Point | undefined {
+export function portalTowards({ world, name, zone }: ZoneRuntime, map: string, from: Point): Point | undefined {
   const ways = [...zone.simulation.areas.all].flatMap(({ portal, shape }) => {
     const hops = portal?.map === undefined ? Infinity : hopsBetween(world, portal.map, map, name.map);
     return hops === Infinity ? [] : { hops, point: pointInside(zone, shape) };

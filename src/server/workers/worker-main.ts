@@ -5,9 +5,9 @@ import type { Run } from "../cluster/run.ts";
 import { loadGame } from "../game/game-source.ts";
 import { type HostClock, systemClock } from "../platform/clock.ts";
 import { errorOf, Log } from "../platform/log.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import { launchHere } from "../runtime/launch-here.ts";
-import { Grounds } from "../runtime/map-cache.ts";
+import { MapCache } from "../runtime/map-cache.ts";
 import type { Store } from "../store/store.ts";
 import { BEATS, CURRENT_RUN, type FromWorker, LAST_BEGUN, type ToWorker, type WorkerSetup } from "./worker-protocol.ts";
 
@@ -34,7 +34,7 @@ function attend(run: number): void {
   if (Atomics.exchange(pulse, CURRENT_RUN, run) === 0) queueMicrotask(() => process.nextTick(attendNobody));
 }
 
-function surroundingsOf(run: number): Omit<Surroundings, "world"> {
+function platformOf(run: number): Omit<Platform, "world"> {
   const attending =
     <Args extends unknown[]>(callback: (...args: Args) => void) =>
     (...args: Args): void => {
@@ -73,7 +73,7 @@ function surroundingsOf(run: number): Omit<Surroundings, "world"> {
 }
 
 const world = await loadGame(source);
-const grounds = new Grounds(world);
+const mapCache = new MapCache(world);
 
 function obey(message: ToWorker): void {
   if (message.type === "deliver") listeners.get(message.subscription)?.(message.message);
@@ -85,7 +85,7 @@ function obey(message: ToWorker): void {
     const { run, lease } = message;
     Atomics.store(pulse, LAST_BEGUN, run);
     attend(run);
-    const launch = launchHere({ world, ...surroundingsOf(run) }, grounds);
+    const launch = launchHere({ world, ...platformOf(run) }, mapCache);
     const running = launch(
       lease,
       (event) => {

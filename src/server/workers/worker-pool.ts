@@ -1,6 +1,6 @@
 import type { Launcher } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import { type WorkerLimits, ZoneWorker } from "./zone-worker.ts";
 
 /** Worker threads for zones, started as they are needed. An isolated zone gets one beyond the pool's size. */
@@ -10,9 +10,9 @@ export class WorkerPool {
   private readonly size: number;
   private readonly startWorker: (onVacant: () => void) => ZoneWorker;
 
-  constructor(source: GameSource, surroundings: Surroundings, size: number, limits: WorkerLimits) {
+  constructor(source: GameSource, platform: Platform, size: number, limits: WorkerLimits) {
     this.size = size;
-    this.startWorker = (onVacant) => new ZoneWorker(source, surroundings, limits, onVacant);
+    this.startWorker = (onVacant) => new ZoneWorker(source, platform, limits, onVacant);
   }
 
   readonly launch: Launcher = (lease, onEvent, isolated) =>

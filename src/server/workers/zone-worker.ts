@@ -2,7 +2,7 @@ import type { Worker } from "node:worker_threads";
 import type { Run, RunEvent } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
 import { type Failure, failureOf } from "../platform/log.ts";
-import type { Surroundings } from "../platform/platform.ts";
+import type { Platform } from "../platform/platform.ts";
 import { type Lease, LOAD_PER_LEASE } from "../store/store.ts";
 import { startThread } from "../threads/start-thread.ts";
 import {
@@ -40,7 +40,7 @@ export class ZoneWorker {
   private readonly tenants = new Map<number, Tenant>();
   private readonly subscriptions = new Map<number, () => void>();
   private readonly pulse = new Int32Array(new SharedArrayBuffer(PULSE_CELLS * Int32Array.BYTES_PER_ELEMENT));
-  private readonly surroundings: Surroundings;
+  private readonly platform: Platform;
   private readonly limits: WorkerLimits;
   private readonly onVacant: () => void;
   private readonly thread: Worker;
@@ -51,13 +51,13 @@ export class ZoneWorker {
   ended = false;
 
   /** `onVacant` is called whenever its last run has ended. */
-  constructor(source: GameSource, surroundings: Surroundings, limits: WorkerLimits, onVacant: () => void) {
-    this.surroundings = surroundings;
+  constructor(source: GameSource, platform: Platform, limits: WorkerLimits, onVacant: () => void) {
+    this.platform = platform;
     this.limits = limits;
     this.onVacant = onVacant;
     this.thread = startThread(ENTRY, {
       name: "zones",
-      workerData: { source, pulse: this.pulse, recorded: surroundings.tape?.unit } satisfies WorkerSetup,
+      workerData: { source, pulse: this.pulse, recorded: platform.tape?.unit } satisfies WorkerSetup,
       resourceLimits: { maxOldGenerationSizeMb: limits.heapMb },
     });
     this.thread.on("message", (message: FromWorker) => this.ended || this.hear(message));
@@ -98,12 +98,12 @@ export class ZoneWorker {
   }
 
   private hear(message: FromWorker): void {
-    const { bus, log } = this.surroundings;
+    const { bus, log } = this.platform;
     if (message.type === "publish") bus.publish(message.subject, message.message);
     else if (message.type === "call") void this.callStore(message);
     else if (message.type === "event") this.tell(message.run, message.event);
     else if (message.type === "log") log.write(message.entry);
-    else if (message.type === "record") this.surroundings.tape?.append(message.entry);
+    else if (message.type === "record") this.platform.tape?.append(message.entry);
     else if (message.type === "subscribe") {
       const { subscription, subject } = message;
       const deliver = (heard: unknown): void => this.post({ type: "deliver", subscription, message: heard });
@@ -115,7 +115,7 @@ export class ZoneWorker {
   }
 
   private async callStore({ call, method, args }: FromWorker & { type: "call" }): Promise<void> {
-    const { store } = this.surroundings;
+    const { store } = this.platform;
     try {
       this.post({ type: "result", call, value: await Reflect.apply(store[method], store, args) });
     } catch (error) {
@@ -165,7 +165,7 @@ export class ZoneWorker {
     const certain = (failure.code === "out-of-memory" ? this.tenants.size : suspects.length) === 1;
     void this.close();
     if (!certain)
-      this.surroundings.log.warn(`A worker was ended because of one of its zones or services. ${failure.message}`);
+      this.platform.log.warn(`A worker was ended because of one of its zones or services. ${failure.message}`);
     for (const run of [...this.tenants.keys()]) {
       const isolate = suspects.includes(run);
       if (isolate && certain) this.tell(run, { type: "end", how: "failed", failure, isolate });

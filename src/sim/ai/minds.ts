@@ -3,7 +3,7 @@ import type { Position } from "../../base/point.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
 import type { OrderEnd } from "../../protocol/order-end.ts";
 import { ASLEEP, DEAD, DRIVEN } from "../entities/entity-table.ts";
-import type { Means } from "../orders/order-context.ts";
+import type { OrderContext } from "../orders/order-context.ts";
 import type { OrderRecord } from "../orders/order-handler.ts";
 import type { Behaviour, Status, Thought } from "./tree.ts";
 
@@ -35,21 +35,25 @@ export class Minds<Actor> {
   giving: number | undefined;
   /** Minds think this many times less often while the zone is overloaded. */
   slowdown = 1;
-  private readonly means: Means;
+  private readonly context: OrderContext;
   private readonly rulesByKind: readonly (MindRules<Actor> | undefined)[];
   private readonly actorOf: (slot: number) => Actor;
-  private readonly ring = (slot: number): void => this.means.callbacks.guardAlone(() => this.think(slot));
+  private readonly ring = (slot: number): void => this.context.callbacks.guardAlone(() => this.think(slot));
 
-  constructor(means: Means, rulesByKind: readonly (MindRules<Actor> | undefined)[], actorOf: (slot: number) => Actor) {
-    this.means = means;
+  constructor(
+    context: OrderContext,
+    rulesByKind: readonly (MindRules<Actor> | undefined)[],
+    actorOf: (slot: number) => Actor,
+  ) {
+    this.context = context;
     this.rulesByKind = rulesByKind;
     this.actorOf = actorOf;
-    this.timers = new TimerWheel(means.clock.tick);
+    this.timers = new TimerWheel(context.clock.tick);
   }
 
   add(slot: number, saved?: MindState): void {
     if (!this.rulesOf(slot)) return;
-    setDense(this.states, slot, saved ?? { home: this.means.population.positionOf(slot), kept: [] });
+    setDense(this.states, slot, saved ?? { home: this.context.population.positionOf(slot), kept: [] });
     this.refresh(slot);
   }
 
@@ -61,7 +65,7 @@ export class Minds<Actor> {
 
   /** Call when the slot's flags or order have changed by another's doing. */
   refresh(slot: number): void {
-    const { population, orders, clock } = this.means;
+    const { population, orders, clock } = this.context;
     const state = this.states[slot];
     if (!state) return;
     const order = orders.recordOf(slot);
@@ -79,7 +83,7 @@ export class Minds<Actor> {
   }
 
   onOrderEnded(slot: number, record: OrderRecord, { reason }: OrderEnd): void {
-    const { population, clock } = this.means;
+    const { population, clock } = this.context;
     const state = this.states[slot];
     if (!state) return;
     if (!record.fromMind) {
@@ -92,15 +96,15 @@ export class Minds<Actor> {
   }
 
   step(): void {
-    this.timers.run(this.means.clock.tick, this.ring);
+    this.timers.run(this.context.clock.tick, this.ring);
   }
 
   private rulesOf(slot: number): MindRules<Actor> | undefined {
-    return this.rulesByKind[this.means.population.table.kind[slot]];
+    return this.rulesByKind[this.context.population.table.kind[slot]];
   }
 
   private think(slot: number): void {
-    const { population, orders, clock } = this.means;
+    const { population, orders, clock } = this.context;
     const state = this.states[slot] as MindState;
     const { tree, thinkMs } = this.rulesOf(slot) as MindRules<Actor>;
     if (state.overruled) {
@@ -135,14 +139,14 @@ export class Minds<Actor> {
   }
 
   private lease(slot: number, state: MindState, node: number, give: () => void): Status {
-    const before = this.means.orders.recordOf(slot);
+    const before = this.context.orders.recordOf(slot);
     this.giving = slot;
     try {
       give();
     } finally {
       this.giving = undefined;
     }
-    const given = this.means.orders.recordOf(slot);
+    const given = this.context.orders.recordOf(slot);
     if (!given || given === before) return "failure";
     state.lessee = node;
     state.outcome = undefined;

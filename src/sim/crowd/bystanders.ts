@@ -74,7 +74,7 @@ export class Bystanders {
       const slot = found.pop() as number;
       if (movers.has(slot) || !this.solids.isObstacle(slot) || added.has(slot)) continue;
       added.add(slot);
-      this.avoidance.add(slot, population.kindOf(slot).footing, table.x[slot], table.y[slot], table.z[slot]);
+      this.avoidance.add(slot, population.kindOf(slot).agent, table.x[slot], table.y[slot], table.z[slot]);
     }
   }
 }

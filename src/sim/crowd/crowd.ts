@@ -102,7 +102,7 @@ export class Crowd {
     const rate = clock.tickRate;
     this.strides[slot] = stride;
     this.movers.add(slot);
-    this.avoidance.add(slot, population.kindOf(slot).footing, x, y, table.z[slot]);
+    this.avoidance.add(slot, population.kindOf(slot).agent, x, y, table.z[slot]);
     this.avoidance.drive(slot, table.layer[slot], stride * rate, dx * rate, dy * rate, gap + this.beyond[slot]);
   }
 
@@ -125,13 +125,13 @@ export class Crowd {
   private stray(slot: number): void {
     const { population } = this.scene;
     const { bodies } = this.avoidance;
-    const { footing, mover } = population.kindOf(slot);
+    const { agent, mover } = population.kindOf(slot);
     const dx = bodies.moveX[slot];
     const dy = bodies.moveY[slot];
     const x = bodies.x[slot] + dx;
     const y = bodies.y[slot] + dy;
     const layer = bodies.endLayer[slot];
-    if (footing.nodeOf(x) !== footing.nodeOf(bodies.x[slot]) || footing.nodeOf(y) !== footing.nodeOf(bodies.y[slot])) {
+    if (agent.nodeOf(x) !== agent.nodeOf(bodies.x[slot]) || agent.nodeOf(y) !== agent.nodeOf(bodies.y[slot])) {
       population.moveTo(slot, x, y, layer);
       if (mover.opensDoors) openDoorsUnder(this.scene, slot, { x, y, layer });
     } else if (dx !== 0 || dy !== 0) {
@@ -180,7 +180,7 @@ export class Crowd {
     }
     const barred = waited >= SETTLING_PATIENCE && this.avoidance.isBesideStanding(slot);
     const { x, y, layer } = population.table;
-    const walled = isWalled(population.kindOf(slot).footing, x[slot], y[slot], layer[slot]);
+    const walled = isWalled(population.kindOf(slot).agent, x[slot], y[slot], layer[slot]);
     const toAim = length(this.aimX[slot] - x[slot], this.aimY[slot] - y[slot]);
     const mayCut = this.beyond[slot] > 0 && (waited >= SETTLING_PATIENCE || isNearCorner(toAim, bodies.radius[slot]));
     if (barred || walled || mayCut || waited >= MOVING_PATIENCE) this.review(slot, waited, barred, walled);

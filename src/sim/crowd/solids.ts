@@ -39,9 +39,9 @@ export class Solids {
 
   /** The distance between centres at which `a` touches `b`. A body that takes tile steps needs whole tiles. */
   touching(a: number, b: number): number {
-    const { mover, footing } = this.population.kindOf(a);
+    const { mover, agent } = this.population.kindOf(a);
     const other = this.population.kindOf(b).mover.radius;
-    return (mover.movement === "free" ? mover.radius : Math.max(mover.radius, footing.walk.footprint / 2)) + other;
+    return (mover.movement === "free" ? mover.radius : Math.max(mover.radius, agent.walk.footprint / 2)) + other;
   }
 
   /** Whether `slot`, were it at height `z`, would be on a level with `other`. */

@@ -1,7 +1,7 @@
 // How a solid that has dodged off its trail finds its way along it again.
 import { clamp, distance } from "../../base/point.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
@@ -15,7 +15,7 @@ const CORNER_SLACK = 1.5;
 const RETREATS = [0, 0.5, 1];
 
 /** Whether the start of the line can be walked, sliding round corners. The kind's sweep is left with the details. */
-export function isInView({ sweep }: KindRules, from: Spot, to: Spot, margin = 0, metres = VIEW): boolean {
+export function isInView({ sweep }: KindRules, from: NavPosition, to: NavPosition, margin = 0, metres = VIEW): boolean {
   const span = distance(from, to);
   if (span <= metres) return sweep.along(from.x, from.y, from.layer, to.x, to.y, margin) === to.layer;
   const x = from.x + ((to.x - from.x) * metres) / span;
@@ -28,17 +28,14 @@ export function isNearCorner(metres: number, radius: number): boolean {
 }
 
 /** Whether the body can head for the point after the next. One that is `held` up may do so from anywhere. */
-export function canCutCorner(kind: KindRules, here: Spot, { points, next }: Trail, held: boolean): boolean {
+export function canCutCorner(kind: KindRules, here: NavPosition, { points, next }: Trail, held: boolean): boolean {
   if (next + 1 >= points.length || points[next + 1].via) return false;
   const [corner, after] = [points[next], points[next + 1]];
   if (!held && !isNearCorner(distance(here, corner), kind.mover.radius)) return false;
   if (!isInView(kind, here, after, 0, distance(here, corner) + VIEW)) return false;
-  const { sweep, footing } = kind;
+  const { sweep, agent } = kind;
   const { dearest, crossedOneWay } = sweep;
-  if (
-    !crossedOneWay &&
-    dearest <= footing.walk.costAt(footing.nodeOf(corner.x), footing.nodeOf(corner.y), corner.layer)
-  )
+  if (!crossedOneWay && dearest <= agent.walk.costAt(agent.nodeOf(corner.x), agent.nodeOf(corner.y), corner.layer))
     return true;
   // A ledge or dear ground is all right where the trail has it too.
   isInView(kind, corner, after);
@@ -54,7 +51,7 @@ export function rejoined(kind: KindRules, here: RoutePoint, trail: Trail): Trail
   for (const retreat of RETREATS) {
     const { x, y, z, layer } = pointBetween(kind, from, to, nearest * (1 - retreat));
     const point = { x, y, z, layer };
-    if (distance(here, point) < VIEW && isInView(kind, here, point, kind.footing.margin) && !kind.sweep.crossedOneWay) {
+    if (distance(here, point) < VIEW && isInView(kind, here, point, kind.agent.margin) && !kind.sweep.crossedOneWay) {
       return { ...trail, points: [here, point, ...trail.points.slice(trail.next)], next: 1 };
     }
   }

@@ -1,7 +1,7 @@
 // Short ways round other solids, for bodies that take tile steps.
 import { distance } from "../../base/point.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { Trail } from "../entities/entity-table.ts";
@@ -30,19 +30,19 @@ export interface Detour {
   aside?: RoutePoint[];
 }
 
-interface Visit extends Spot {
+interface Visit extends NavPosition {
   parent: Visit | undefined;
   steps: number;
 }
 
 /** The shortest way from `here` past what others hold onto a later tile of the trail, and on to its end. */
-export function findDetour(kind: KindRules, here: Spot, trail: Trail, claims: readonly Claim[]): Detour {
-  const { footing } = kind;
-  const { walk } = footing;
+export function findDetour(kind: KindRules, here: NavPosition, trail: Trail, claims: readonly Claim[]): Detour {
+  const { agent } = kind;
+  const { walk } = agent;
   const held = heldTiles(here, claims, walk.footprint / 2);
   const ahead = tilesAhead(kind, here, trail);
   const goal = trail.points[trail.points.length - 1];
-  const wayTo = (visit: Visit): RoutePoint[] => [...(visit.parent ? wayTo(visit.parent) : []), pointAt(footing, visit)];
+  const wayTo = (visit: Visit): RoutePoint[] => [...(visit.parent ? wayTo(visit.parent) : []), pointAt(agent, visit)];
   const isFree = (x: number, y: number): boolean => held[keyOf(here, x, y, 0)] === 0;
   const visits: Visit[] = [{ x: here.x, y: here.y, layer: here.layer, parent: undefined, steps: 0 }];
   const seen = new Set([keyOf(here, here.x, here.y, here.layer)]);
@@ -56,10 +56,10 @@ export function findDetour(kind: KindRules, here: Spot, trail: Trail, claims: re
       const toX = x + DIRECTION_X[direction];
       const toY = y + DIRECTION_Y[direction];
       if (!isFree(toX, toY) || (direction >= 4 && !(isFree(x, toY) && isFree(toX, y)))) continue;
-      const next = walk.stepLayer(footing.nodeOf(x), footing.nodeOf(y), layer, direction);
+      const next = walk.stepLayer(agent.nodeOf(x), agent.nodeOf(y), layer, direction);
       if (next === NO_LAYER || seen.has(keyOf(here, toX, toY, next))) continue;
       // It must not drop off a ledge just to get by.
-      if (walk.stepLayer(footing.nodeOf(toX), footing.nodeOf(toY), next, opposite(direction)) !== layer) continue;
+      if (walk.stepLayer(agent.nodeOf(toX), agent.nodeOf(toY), next, opposite(direction)) !== layer) continue;
       seen.add(keyOf(here, toX, toY, next));
       visits.push({ x: toX, y: toY, layer: next, parent: visit, steps: visit.steps + 1 });
     }
@@ -70,7 +70,7 @@ export function findDetour(kind: KindRules, here: Spot, trail: Trail, claims: re
 }
 
 /** Of the tiles within two steps of the first, the one furthest to the right of the way to `aim`, or else back. */
-function outOfTheWay(visits: readonly Visit[], aim: Spot): Visit {
+function outOfTheWay(visits: readonly Visit[], aim: NavPosition): Visit {
   const [here] = visits;
   const [forwardX, forwardY] = [Math.sign(aim.x - here.x), Math.sign(aim.y - here.y)];
   const worth = ({ x, y }: Visit): number => {
@@ -81,7 +81,7 @@ function outOfTheWay(visits: readonly Visit[], aim: Spot): Visit {
   return visits.reduce((best, visit) => (visit.steps <= 2 && worth(visit) > worth(best) ? visit : best));
 }
 
-function keyOf(here: Spot, x: number, y: number, layer: number): number {
+function keyOf(here: NavPosition, x: number, y: number, layer: number): number {
   const column = Math.round(x - here.x);
   const row = Math.round(y - here.y);
   if (Math.abs(column) > DETOUR_REACH || Math.abs(row) > DETOUR_REACH) return OUTSIDE;
@@ -89,7 +89,7 @@ function keyOf(here: Spot, x: number, y: number, layer: number): number {
 }
 
 /** By key, 1 for the tiles on which a body that reaches `half` metres each way would overlap a claim. */
-function heldTiles(here: Spot, claims: readonly Claim[], half: number): Uint8Array {
+function heldTiles(here: NavPosition, claims: readonly Claim[], half: number): Uint8Array {
   const held = new Uint8Array(SIDE * SIDE);
   for (const { left, top, right, bottom } of claims) {
     for (let y = here.y + Math.floor(top - half - here.y) + 1; y < bottom + half; y++) {
@@ -103,7 +103,7 @@ function heldTiles(here: Spot, claims: readonly Claim[], half: number): Uint8Arr
 }
 
 /** By key, the next tiles of a trail up to its first leap, each with the index of the point that follows it. */
-function tilesAhead({ sweep }: KindRules, here: Spot, { points, next }: Trail): Map<number, number> {
+function tilesAhead({ sweep }: KindRules, here: NavPosition, { points, next }: Trail): Map<number, number> {
   const tiles = new Map<number, number>();
   let at = here;
   for (let index = next; index < points.length && !points[index].via; ) {

@@ -87,9 +87,9 @@ export class TileTraffic {
   }
 
   private claimOf(slot: number, from: Position, to: Position): Claim {
-    const { footing, mover } = this.scene.population.kindOf(slot);
+    const { agent, mover } = this.scene.population.kindOf(slot);
     const tiles = mover.movement !== "free";
-    const half = tiles ? footing.walk.footprint / 2 : mover.radius / 2;
+    const half = tiles ? agent.walk.footprint / 2 : mover.radius / 2;
     const low = (a: number, b: number): number => (tiles ? centreAtOrBelow(Math.min(a, b)) : a) - half;
     const high = (a: number, b: number): number => (tiles ? centreAtOrAbove(Math.max(a, b)) : a) + half;
     const [left, top] = [low(from.x, to.x), low(from.y, to.y)];

@@ -2,7 +2,7 @@ import { show } from "../../base/errors.ts";
 import { requireBoolean, requireChoice, requireNumber, requireObject, requireText } from "../../base/validation.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import { type Mover, type MoverRules, readMover } from "../../terrain/walk/mover.ts";
-import { Footing } from "../../terrain/walk/nav-agent.ts";
+import { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
 import { ENTITY_TYPES, type EntityType } from "./ids.ts";
 
@@ -39,7 +39,7 @@ export interface KindRules extends Required<Omit<MovingKind, keyof Mover>> {
   readonly name: string;
   readonly index: number;
   readonly mover: MoverRules;
-  readonly footing: Footing;
+  readonly agent: NavAgent;
   readonly sweep: Sweep;
 }
 
@@ -52,13 +52,13 @@ export function readKind(name: string, index: number, kind: MovingKind, terrain:
   const mover = readMover(requireObject(label, kind), label);
   const speed = requireNumber(`${label}.speed`, kind.speed, { min: 0, max: MAX_SPEED });
   const maxSpeed = kind.maxSpeed ?? Math.min(2 * speed, MAX_SPEED);
-  const footing = new Footing(terrain, mover);
+  const agent = new NavAgent(terrain, mover);
   return {
     name,
     index,
     mover,
-    footing,
-    sweep: new Sweep(footing),
+    agent,
+    sweep: new Sweep(agent),
     speed,
     maxSpeed: requireNumber(`${label}.maxSpeed`, maxSpeed, { min: speed, max: MAX_SPEED }),
     type: requireChoice(`${label}.type`, kind.type ?? "creature", ENTITY_TYPES),

@@ -2,7 +2,7 @@ import { length, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { CHUNK_SHIFT, CHUNK_SIZE } from "../../terrain/chunk.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { EntityTable, FAR, LEAPING, PLACED } from "./entity-table.ts";
 import type { KindRules } from "./kind.ts";
 import { SpatialGrid } from "./spatial-grid.ts";
@@ -44,7 +44,7 @@ export class Population {
     return this.slotsByOwner.get(owner) ?? NO_SLOTS;
   }
 
-  add(id: number, kind: KindRules, at: Spot & Position, owner: string | undefined): number {
+  add(id: number, kind: KindRules, at: NavPosition & Position, owner: string | undefined): number {
     const { table } = this;
     const slot = table.allocate(id, kind.index);
     table.speed[slot] = kind.speed;
@@ -87,16 +87,16 @@ export class Population {
   /** Puts the body on the ground at a spot, taking its height and pace from there. */
   moveTo(slot: number, x: number, y: number, layer: number): void {
     const { table } = this;
-    const { footing } = this.kindOf(slot);
+    const { agent } = this.kindOf(slot);
     table.layer[slot] = layer;
-    table.z[slot] = footing.levelAt(x, y, layer);
-    table.pace[slot] = footing.speedAt(x, y, layer);
+    table.z[slot] = agent.levelAt(x, y, layer);
+    table.pace[slot] = agent.speedAt(x, y, layer);
     table.flags[slot] &= ~(LEAPING | PLACED);
     this.shift(slot, x, y);
   }
 
   /** Like `moveTo`, but watchers see a jump. */
-  snapTo(slot: number, { x, y, layer }: Spot): void {
+  snapTo(slot: number, { x, y, layer }: NavPosition): void {
     this.moveTo(slot, x, y, layer);
     this.table.snaps[slot]++;
   }
@@ -116,17 +116,17 @@ export class Population {
     if (this.table.has(slot, FAR)) this.farPositions?.settle(slot);
   }
 
-  spotOf(slot: number): Spot {
+  spotOf(slot: number): NavPosition {
     const { table } = this;
     this.settle(slot);
     const [x, y] = [table.x[slot], table.y[slot]];
-    const layer = table.has(slot, FAR) ? Math.max(0, this.kindOf(slot).footing.layerOf({ x, y })) : table.layer[slot];
+    const layer = table.has(slot, FAR) ? Math.max(0, this.kindOf(slot).agent.layerOf({ x, y })) : table.layer[slot];
     return { x, y, layer };
   }
 
   positionOf(slot: number): Position {
     const { x, y, layer } = this.spotOf(slot);
-    return { x, y, z: this.table.has(slot, FAR) ? this.kindOf(slot).footing.levelAt(x, y, layer) : this.table.z[slot] };
+    return { x, y, z: this.table.has(slot, FAR) ? this.kindOf(slot).agent.levelAt(x, y, layer) : this.table.z[slot] };
   }
 
   /** Metres over the ground from an entity to (x, y). */

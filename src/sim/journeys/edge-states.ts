@@ -1,7 +1,7 @@
 import type { RoadGraph } from "../../nav/roads/road-graph.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
-import { Footing } from "../../terrain/walk/nav-agent.ts";
+import { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { chunkOf } from "../entities/population.ts";
@@ -22,12 +22,12 @@ export class EdgeStates {
   private readonly graph: RoadGraph;
   private readonly searchers: Searchers;
   /** An ordinary walker that opens doors, so that a shut gate is not a blocked one. */
-  private readonly footing: Footing;
+  private readonly agent: NavAgent;
 
   constructor(graph: RoadGraph, terrain: Terrain, searchers: Searchers) {
     this.graph = graph;
     this.searchers = searchers;
-    this.footing = new Footing(terrain, readMover({ opensDoors: true }));
+    this.agent = new NavAgent(terrain, readMover({ opensDoors: true }));
     for (const { x, y } of terrain.store.edits()) this.noteEdit(x, y);
     // A map can come with a gate locked.
     for (let edge = 0; edge < graph.edgeCount && !graph.knownWalkable; edge++) {
@@ -77,18 +77,18 @@ export class EdgeStates {
   }
 
   private isPassable(edge: number): boolean {
-    const { footing } = this;
+    const { agent } = this;
     const line = this.graph.polylineOf(edge);
-    const sweep = new Sweep(footing);
-    let layer = footing.layerOf({ x: line[0], y: line[1] });
+    const sweep = new Sweep(agent);
+    let layer = agent.layerOf({ x: line[0], y: line[1] });
     for (let at = 2; at < line.length; at += 2)
       layer = sweep.along(line[at - 2], line[at - 1], layer, line[at], line[at + 1]);
     if (layer !== NO_LAYER) return true;
 
     // A hole that can be walked round does not sever a bridge.
-    const [from, to] = [0, line.length - 2].map((at) => footing.nearestFreeSpot({ x: line[at], y: line[at + 1] }, 2));
+    const [from, to] = [0, line.length - 2].map((at) => agent.nearestFreeSpot({ x: line[at], y: line[at + 1] }, 2));
     if (!from || !to) return false;
-    const route = this.searchers.search({ footing, from, to, nearest: false, smooth: true }, CHECK_NODES);
+    const route = this.searchers.search({ agent, from, to, nearest: false, smooth: true }, CHECK_NODES);
     return route.status === "found" && route.length <= this.graph.lengthOf(edge) + 2 * BESIDE;
   }
 }

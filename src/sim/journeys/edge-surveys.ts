@@ -65,11 +65,11 @@ export class EdgeSurveys {
   }
 
   private *survey(key: number): Task<void> {
-    const { footing, sweep, speed, maxSpeed } = this.kinds[key % this.kinds.length];
+    const { agent, sweep, speed, maxSpeed } = this.kinds[key % this.kinds.length];
     const line = this.graph.polylineOf(Math.floor(key / this.kinds.length));
     const rough = new Set<number>();
     let [x, y] = [line[0], line[1]];
-    let [layer, metres, effort] = [footing.layerOf({ x, y }), 0, 0];
+    let [layer, metres, effort] = [agent.layerOf({ x, y }), 0, 0];
     for (let at = 2; at < line.length; at += 2) {
       const [fromX, fromY] = [x, y];
       const span = length(line[at] - x, line[at + 1] - y);
@@ -82,11 +82,11 @@ export class EdgeSurveys {
         if (layer === NO_LAYER) {
           for (const cornerX of [x, toX])
             for (const cornerY of [y, toY]) rough.add(chunkKey(chunkOf(cornerX), chunkOf(cornerY)));
-          layer = footing.layerOf({ x: toX, y: toY });
+          layer = agent.layerOf({ x: toX, y: toY });
         }
         [x, y] = [toX, toY];
         metres += span / parts;
-        effort += span / parts / Math.min(footing.speedAt(x, y, layer), speed > 0 ? maxSpeed / speed : 1);
+        effort += span / parts / Math.min(agent.speedAt(x, y, layer), speed > 0 ? maxSpeed / speed : 1);
       }
     }
     this.surveys.set(key, { pace: effort > 0 ? metres / effort : 1, rough });

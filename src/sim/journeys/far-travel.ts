@@ -8,7 +8,7 @@ import { FAR } from "../entities/entity-table.ts";
 import { chunkOf, type FarPositions } from "../entities/population.ts";
 import type { Residency } from "../entities/residency.ts";
 import { freeBody } from "../movement/displacement.ts";
-import type { Means } from "../orders/order-context.ts";
+import type { OrderContext } from "../orders/order-context.ts";
 import { CourseReader, NO_EDGE } from "./course-reader.ts";
 import { EdgeSurveys } from "./edge-surveys.ts";
 import type { JourneyRecord, Passage } from "./journey-record.ts";
@@ -36,7 +36,7 @@ export class FarTravel implements FarPositions {
   readonly surveys: EdgeSurveys;
   /** Hears when a traveller's course and start time no longer tell where it is, so that it is stored again. */
   onRetimed: (slot: number) => void = () => {};
-  private readonly means: Means;
+  private readonly context: OrderContext;
   private readonly graph: RoadGraph;
   private readonly residency: Residency;
   private readonly reader: CourseReader;
@@ -44,13 +44,13 @@ export class FarTravel implements FarPositions {
   /** By slot, the metres from its passage's place to its next timer. */
   private stretch = new Float64Array(0);
 
-  constructor(means: Means, graph: RoadGraph, residency: Residency) {
-    this.means = means;
+  constructor(context: OrderContext, graph: RoadGraph, residency: Residency) {
+    this.context = context;
     this.graph = graph;
     this.residency = residency;
     this.reader = new CourseReader(graph);
-    this.surveys = new EdgeSurveys(graph, means.population.kinds);
-    for (const { x, y } of means.terrain.store.edits()) for (const key of chunksReachedBy(x, y)) this.keepOnFoot(key);
+    this.surveys = new EdgeSurveys(graph, context.population.kinds);
+    for (const { x, y } of context.terrain.store.edits()) for (const key of chunksReachedBy(x, y)) this.keepOnFoot(key);
   }
 
   /** Has a chunk walked in detail from now on. Returns whether that is new. */
@@ -60,7 +60,7 @@ export class FarTravel implements FarPositions {
 
   /** Brings a stored passage up to the present. Its traveller met nothing on the way, or it had been stored again. */
   catchUp(slot: number, passage: Passage): void {
-    const { tick } = this.means.clock;
+    const { tick } = this.context.clock;
     const reader = this.reader.load(passage.course, passage);
     for (let left = (tick - passage.since) * this.strideOf(slot, passage); left > 0 && reader.edge !== NO_EDGE; )
       left -= reader.stride(left);
@@ -73,7 +73,7 @@ export class FarTravel implements FarPositions {
     if (this.residency.isHeld(key) || this.onFoot.has(key)) return 0;
     const reader = this.reader.load(passage.course, passage);
     if (reader.edge === NO_EDGE) return 0;
-    const kind = this.means.population.kindOf(slot);
+    const kind = this.context.population.kindOf(slot);
     const survey = this.surveys.of(kind, reader.edge);
     // Asking now has the next edge surveyed by the time that it is reached.
     const nextEdge = reader.edgeOf(reader.piece + 1);
@@ -83,7 +83,7 @@ export class FarTravel implements FarPositions {
 
   /** Puts a standing body on the timer if it may be. */
   depart(slot: number, passage: Passage): boolean {
-    const { population, clock } = this.means;
+    const { population, clock } = this.context;
     passage.pace = population.distanceTo(slot, passage.x, passage.y) <= ON_COURSE ? this.paceFrom(slot, passage) : 0;
     if (passage.pace === 0) return false;
     passage.since = clock.tick;
@@ -92,7 +92,7 @@ export class FarTravel implements FarPositions {
   }
 
   resume(slot: number, passage: Passage): void {
-    const { population } = this.means;
+    const { population } = this.context;
     population.table.setFlag(slot, FAR, true);
     population.grid.remove(slot);
     population.touched.add(slot);
@@ -101,7 +101,7 @@ export class FarTravel implements FarPositions {
 
   /** Takes the traveller over every border that is due. Returns false if it must now `land`. */
   onTimer(slot: number, passage: Passage): boolean {
-    for (let due = this.dueAt(slot, passage); due <= this.means.clock.tick; due = this.dueAt(slot, passage)) {
+    for (let due = this.dueAt(slot, passage); due <= this.context.clock.tick; due = this.dueAt(slot, passage)) {
       this.reader.load(passage.course, passage).advance(this.stretch[slot]);
       this.reader.saveTo(passage);
       passage.since = due;
@@ -117,7 +117,7 @@ export class FarTravel implements FarPositions {
 
   /** Puts the traveller on the ground where it is now. */
   land(slot: number, passage: Passage): void {
-    const { population, walking, clock } = this.means;
+    const { population, walking, clock } = this.context;
     const { x, y, layer } = population.spotOf(slot);
     walking.startFrom(slot, Math.min(clock.tick, this.dueAt(slot, passage)));
     this.readToNow(slot, passage).saveTo(passage);
@@ -133,14 +133,14 @@ export class FarTravel implements FarPositions {
   /** Runs `change`, which alters the traveller's speed, without moving it. */
   changeSpeed(slot: number, passage: Passage, change: () => void): void {
     this.readToNow(slot, passage).saveTo(passage);
-    passage.since = this.means.clock.tick;
+    passage.since = this.context.clock.tick;
     change();
     this.schedule(slot, passage);
   }
 
   /** It leaves the passage alone, so that looking at a traveller never changes what it does. */
   settle(slot: number): void {
-    const { population, orders } = this.means;
+    const { population, orders } = this.context;
     const { table } = population;
     const passage = (orders.recordOf(slot) as JourneyRecord).passage as Passage;
     const reader = this.readToNow(slot, passage);
@@ -165,14 +165,14 @@ export class FarTravel implements FarPositions {
   }
 
   private readToNow(slot: number, passage: Passage): CourseReader {
-    const metres = (this.means.clock.tick - passage.since) * this.strideOf(slot, passage);
+    const metres = (this.context.clock.tick - passage.since) * this.strideOf(slot, passage);
     this.reader.load(passage.course, passage).advance(Math.min(metres, this.stretch[slot]));
     return this.reader;
   }
 
   /** Metres a tick. */
   private strideOf(slot: number, passage: Passage): number {
-    const { population, clock } = this.means;
+    const { population, clock } = this.context;
     return Math.min(population.table.speed[slot] * passage.pace, population.kindOf(slot).maxSpeed) / clock.tickRate;
   }
 
@@ -181,7 +181,7 @@ export class FarTravel implements FarPositions {
   }
 
   private schedule(slot: number, passage: Passage): void {
-    const { population, orders } = this.means;
+    const { population, orders } = this.context;
     if (slot >= this.stretch.length) this.stretch = grown(this.stretch, slot);
     if (population.farGrid.file(slot, passage.x, passage.y)) population.crossed.add(slot);
     this.stretch[slot] = this.metresToBorder(passage);

@@ -2,34 +2,34 @@ import { chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
 import { LEAPING, PLACED } from "../entities/entity-table.ts";
 import { chunkOf } from "../entities/population.ts";
 import { freeBody } from "../movement/displacement.ts";
-import type { Means } from "../orders/order-context.ts";
+import type { OrderContext } from "../orders/order-context.ts";
 import { chunksReachedBy } from "./far-travel.ts";
 import type { Highways } from "./highways.ts";
 import type { Journeys } from "./journeys.ts";
 
 /** Chunks from an edit within which a walker may have checked its trail past it already. */
 const DOUBT_REACH = 2;
-/** Metres beyond a body's radius within which an edit can change its footing, slopes included. */
-const FOOTING_REACH = 2.5;
+/** Metres beyond a body's radius within which an edit can change where it may stand, slopes included. */
+const EDIT_REACH = 2.5;
 
 /** Lets bodies, trails and roads follow the edits of the terrain. */
 export class GroundChanges {
-  private readonly means: Means;
+  private readonly context: OrderContext;
   private readonly journeys: Journeys;
   private readonly highways: Highways | undefined;
   private readonly reach: number;
   private readonly editedChunks = new Set<number>();
 
-  constructor(means: Means, journeys: Journeys, highways: Highways | undefined) {
-    this.means = means;
+  constructor(context: OrderContext, journeys: Journeys, highways: Highways | undefined) {
+    this.context = context;
     this.journeys = journeys;
     this.highways = highways;
-    this.reach = FOOTING_REACH + Math.max(0, ...means.population.kinds.map(({ mover }) => mover.radius));
+    this.reach = EDIT_REACH + Math.max(0, ...context.population.kinds.map(({ mover }) => mover.radius));
   }
 
   /** Runs within the edit, so that no body is ever seen inside a wall. */
   onEdit(x: number, y: number): void {
-    const { population, walking, orders } = this.means;
+    const { population, walking, orders } = this.context;
     this.editedChunks.add(chunkKey(chunkOf(x), chunkOf(y)));
     this.highways?.truth.noteEdit(x, y);
     if (this.highways) for (const key of chunksReachedBy(x, y)) this.keepOnFoot(key);
@@ -47,13 +47,13 @@ export class GroundChanges {
   /** Has far travellers walk a chunk in detail from now on, those that are in it at once. */
   keepOnFoot(key: number): void {
     if (!this.highways?.far.keepOnFoot(key)) return;
-    for (const slot of this.means.population.aroundChunk(chunkXOf(key), chunkYOf(key), 0))
+    for (const slot of this.context.population.aroundChunk(chunkXOf(key), chunkYOf(key), 0))
       this.journeys.bringToGround(slot);
   }
 
   /** At the start of a tick. */
   review(): void {
-    const { population, walking } = this.means;
+    const { population, walking } = this.context;
     if (this.editedChunks.size === 0) return;
     for (const key of this.editedChunks) {
       for (const slot of population.aroundChunk(chunkXOf(key), chunkYOf(key), DOUBT_REACH)) walking.doubt(slot);
@@ -64,7 +64,7 @@ export class GroundChanges {
 
   /** A tile mover between two centres is where it should be, as long as it is clear of walls there. */
   private isMidStep(slot: number): boolean {
-    const { population, walking } = this.means;
+    const { population, walking } = this.context;
     const { sweep, mover } = population.kindOf(slot);
     if (mover.movement === "free" || !walking.walkers.has(slot)) return false;
     const [here, next] = [population.spotOf(slot), walking.originOf(slot)];

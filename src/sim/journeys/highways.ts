@@ -5,7 +5,7 @@ import type { RoadGraph } from "../../nav/roads/road-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
 import type { Residency } from "../entities/residency.ts";
 import type { Vicinity } from "../entities/vicinity.ts";
-import type { Means } from "../orders/order-context.ts";
+import type { OrderContext } from "../orders/order-context.ts";
 import { Beliefs } from "./beliefs.ts";
 import { CourseReader } from "./course-reader.ts";
 import { EdgeStates } from "./edge-states.ts";
@@ -30,18 +30,18 @@ export class Highways {
   readonly far: FarTravel;
   readonly reader: CourseReader;
 
-  constructor(means: Means, graph: RoadGraph, rules: TravelRules, residency: Residency, vicinity: Vicinity) {
+  constructor(context: OrderContext, graph: RoadGraph, rules: TravelRules, residency: Residency, vicinity: Vicinity) {
     this.graph = graph;
     this.fingerprint = hashBytes(
       encodeData(graph.edges.map(({ polyline }, edge) => [polyline[0], polyline[1], graph.lengthOf(edge)])),
     );
-    this.truth = new EdgeStates(graph, means.terrain, means.searchers);
-    this.beliefs = new Beliefs(means.clock, this.truth);
-    this.sight = new RouteSight(means, graph, this.truth, this.beliefs, rules);
-    this.legs = new Legs(graph, means.searchers, rules.legLength);
-    this.far = new FarTravel(means, graph, residency);
+    this.truth = new EdgeStates(graph, context.terrain, context.searchers);
+    this.beliefs = new Beliefs(context.clock, this.truth);
+    this.sight = new RouteSight(context, graph, this.truth, this.beliefs, rules);
+    this.legs = new Legs(graph, context.searchers, rules.legLength);
+    this.far = new FarTravel(context, graph, residency);
     this.reader = new CourseReader(graph);
-    means.population.farPositions = this.far;
+    context.population.farPositions = this.far;
     vicinity.add(this.sight);
     this.truth.onChange = (edge, blocked) => {
       this.onEdgeChange(edge, blocked);

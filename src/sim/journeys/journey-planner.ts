@@ -2,7 +2,7 @@ import { SlotSet } from "../../base/slot-set.ts";
 import type { Route } from "../../nav/grid/route.ts";
 import type { Course } from "../../nav/roads/course-planner.ts";
 import { firstMetres } from "../movement/trails.ts";
-import type { Means } from "../orders/order-context.ts";
+import type { OrderContext } from "../orders/order-context.ts";
 import { requestFor } from "../planning/goals.ts";
 import { DEFAULT_BUDGETS } from "../planning/search-budgets.ts";
 import { noRoute } from "../planning/searchers.ts";
@@ -43,7 +43,7 @@ export class JourneyPlanner {
   nodesLastTick = 0;
   searchesLastTick = 0;
   readonly previews: Previews;
-  private readonly means: Means;
+  private readonly context: OrderContext;
   private readonly highways: Highways | undefined;
   private readonly answers: JourneyAnswers;
   private readonly legs: Lane;
@@ -54,18 +54,18 @@ export class JourneyPlanner {
   private justAsked = new SlotSet();
   private keptWaiting = new SlotSet();
 
-  constructor(means: Means, rules: TravelRules, highways: Highways | undefined, answers: JourneyAnswers) {
-    this.means = means;
+  constructor(context: OrderContext, rules: TravelRules, highways: Highways | undefined, answers: JourneyAnswers) {
+    this.context = context;
     this.highways = highways;
     this.answers = answers;
     const planningLane = (): Lane => {
-      const finder = new WayFinder(means, rules, highways);
-      return new Lane(means.clock, (slot, meter) => this.plan(slot, finder, meter));
+      const finder = new WayFinder(context, rules, highways);
+      return new Lane(context.clock, (slot, meter) => this.plan(slot, finder, meter));
     };
-    this.legs = new Lane(means.clock, (slot, meter) => this.leg(slot, meter));
+    this.legs = new Lane(context.clock, (slot, meter) => this.leg(slot, meter));
     this.owned = planningLane();
     this.wild = planningLane();
-    this.previews = new Previews(means, rules, highways);
+    this.previews = new Previews(context, rules, highways);
     this.lanes = [this.legs, this.owned, this.wild];
   }
 
@@ -87,7 +87,7 @@ export class JourneyPlanner {
 
   /** Asks for the way to the next waypoint, from the end of the trail. */
   requestPlan(slot: number): void {
-    const isOwned = this.means.population.table.owner[slot] !== undefined;
+    const isOwned = this.context.population.table.owner[slot] !== undefined;
     const lane = isOwned ? this.owned : this.wild;
     this.legs.cancel(slot);
     lane.restart(slot);
@@ -106,7 +106,7 @@ export class JourneyPlanner {
   }
 
   serve(): void {
-    const budget = this.means.planner.budgets.journeyNodesPerTick;
+    const budget = this.context.planner.budgets.journeyNodesPerTick;
     const before = this.searches;
     if (budget === 0) {
       this.nodesLastTick = 0;
@@ -125,7 +125,7 @@ export class JourneyPlanner {
 
   /** Starts owned travellers whose plan is late on their way, and has the plan begin where those steps end. */
   private setOffWaiting(nodes: number): number {
-    const { population, walking, searchers } = this.means;
+    const { population, walking, searchers } = this.context;
     let left = nodes;
     for (const slot of this.keptWaiting.toArray()) {
       if (!this.owned.has(slot) || walking.isWalking(slot) || this.answers.isCutOff(this.journeyOf(slot))) continue;
@@ -147,7 +147,7 @@ export class JourneyPlanner {
 
   /** A guess must not lead off a ledge, from where the real way may be lost. */
   private canBeTakenBack(slot: number, steps: Route["points"]): boolean {
-    const { sweep } = this.means.population.kindOf(slot);
+    const { sweep } = this.context.population.kindOf(slot);
     return steps.slice(1).every((to, i) => {
       sweep.along(steps[i].x, steps[i].y, steps[i].layer, to.x, to.y);
       return !to.via && !sweep.crossedOneWay;
@@ -155,15 +155,15 @@ export class JourneyPlanner {
   }
 
   private journeyOf(slot: number): JourneyRecord {
-    return this.means.orders.recordOf(slot) as JourneyRecord;
+    return this.context.orders.recordOf(slot) as JourneyRecord;
   }
 
   private *plan(slot: number, finder: WayFinder, meter: Meter): Task<() => void> {
-    const { population, walking, planner } = this.means;
+    const { population, walking, planner } = this.context;
     const journey = this.journeyOf(slot);
     const { nearest, failedEdges } = journey;
     const kind = population.kindOf(slot);
-    const { version } = kind.footing.walk;
+    const { version } = kind.agent.walk;
     const from = walking.endOf(slot);
     const waypoint = goalOf(journey);
     if (this.answers.isCutOff(journey)) return () => this.answers.onRoute(slot, noRoute(), version);
@@ -173,15 +173,15 @@ export class JourneyPlanner {
     }
     const blocked = this.highways?.beliefs.blockedFor(knowerOf(population.table, slot), failedEdges) ?? NO_BELIEFS;
     const way = yield* finder.find({ kind, from, waypoint, nearest, blocked }, meter);
-    planner.log.note(slot, this.means.clock.tick, "status" in way ? way.status : "course", meter.used);
+    planner.log.note(slot, this.context.clock.tick, "status" in way ? way.status : "course", meter.used);
     return () => ("status" in way ? this.answers.onRoute(slot, way, version) : this.answers.onCourse(slot, way));
   }
 
   private *leg(slot: number, meter: Meter): Task<() => void> {
-    const { population, walking, planner } = this.means;
+    const { population, walking, planner } = this.context;
     const journey = this.journeyOf(slot);
     const kind = population.kindOf(slot);
-    const { version } = kind.footing.walk;
+    const { version } = kind.agent.walk;
     if (planner.budgets.journeyNodesPerTick === 0) {
       journey.passage = undefined;
       return () => this.requestPlan(slot);
@@ -190,7 +190,7 @@ export class JourneyPlanner {
     const blocked = highways.beliefs.blockedFor(knowerOf(population.table, slot));
     const isBarred = ({ points }: Route): boolean => highways.passesAny(kind, points, blocked);
     const leg = yield* highways.legs.next(kind, walking.endOf(slot), journey, meter, isBarred);
-    planner.log.note(slot, this.means.clock.tick, LEG_OUTCOMES[leg.outcome], meter.used);
+    planner.log.note(slot, this.context.clock.tick, LEG_OUTCOMES[leg.outcome], meter.used);
     return () => this.answers.onLeg(slot, leg, version);
   }
 }

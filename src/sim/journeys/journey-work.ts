@@ -41,7 +41,7 @@ export class Meter {
   /** Returns undefined if the search needs more than `limit` nodes. */
   *search(searchers: Searchers, request: RouteRequest, limit = Infinity): Task<Route | undefined> {
     if (!canSetOut(request)) return noRoute();
-    const search = searchers.of(request.footing).begin(request);
+    const search = searchers.of(request.agent).begin(request);
     try {
       for (let spent = 0; ; yield) {
         const nodes = search.advance(this.left);

@@ -3,8 +3,8 @@ import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { Course } from "../../nav/roads/course-planner.ts";
 import { FAR } from "../entities/entity-table.ts";
 import { lengthAhead } from "../movement/trails.ts";
-import type { Means } from "../orders/order-context.ts";
-import type { Conduct } from "../orders/order-handler.ts";
+import type { OrderContext } from "../orders/order-context.ts";
+import type { OrderHandler } from "../orders/order-handler.ts";
 import { closingOf } from "../planning/goals.ts";
 import { knowerOf } from "./beliefs.ts";
 import { NO_EDGE } from "./course-reader.ts";
@@ -24,7 +24,7 @@ const SAME_PLACE = 3;
 const SAME_PLACE_SECONDS = 2;
 
 /** Carries out journeys: waypoint by waypoint, over the ground or by course and legs, on foot or by timer. */
-export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
+export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   readonly type = "journey";
   readonly planner: JourneyPlanner;
   /** Hears when what the owner may see of a journey has changed. */
@@ -32,21 +32,21 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   /** Hears when a traveller has come to its portal. Returns whether there is one to take it. */
   onPortal: (slot: number) => boolean = () => false;
   atlas: Atlas | undefined;
-  private readonly means: Means;
+  private readonly context: OrderContext;
   private readonly rules: TravelRules;
   private readonly highways: Highways | undefined;
 
-  constructor(means: Means, rules: TravelRules, highways: Highways | undefined) {
-    this.means = means;
+  constructor(context: OrderContext, rules: TravelRules, highways: Highways | undefined) {
+    this.context = context;
     this.rules = rules;
     this.highways = highways;
-    this.planner = new JourneyPlanner(means, rules, highways, this);
+    this.planner = new JourneyPlanner(context, rules, highways, this);
   }
 
   /** The slot's journey, if it is being walked now and not paused, held up or interrupted. */
   underWay(slot: number): JourneyRecord | undefined {
-    const journey = asJourney(this.means.orders.activeOf(slot));
-    return journey && !journey.paused && this.means.orders.isRunning(slot) ? journey : undefined;
+    const journey = asJourney(this.context.orders.activeOf(slot));
+    return journey && !journey.paused && this.context.orders.isRunning(slot) ? journey : undefined;
   }
 
   start(slot: number, journey: JourneyRecord): void {
@@ -55,7 +55,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
       this.highways?.far.resume(slot, journey.passage);
       return;
     }
-    const restored = this.means.walking.isWalking(slot) || journey.passage !== undefined;
+    const restored = this.context.walking.isWalking(slot) || journey.passage !== undefined;
     if (restored) this.watch(slot);
     else this.noteHeadway(slot, journey);
     if (!journey.passage && !(restored && journey.closing)) this.plan(slot, journey);
@@ -70,9 +70,9 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   /** Has the body walk steps that a client planned, and plans on from their end. */
   walkFirst(slot: number, steps: readonly RoutePoint[]): void {
     const journey = this.underWay(slot);
-    const origin = this.means.walking.originOf(slot);
+    const origin = this.context.walking.originOf(slot);
     if (!journey || steps.length < 2 || steps[0].x !== origin.x || steps[0].y !== origin.y) return;
-    this.means.walking.follow(slot, steps, false);
+    this.context.walking.follow(slot, steps, false);
     this.noteHeadway(slot, journey);
     this.planner.requestPlan(slot);
   }
@@ -82,7 +82,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
     const journey = this.underWay(slot);
     if (!journey) return;
     this.land(slot, journey);
-    this.means.walking.halt(slot);
+    this.context.walking.halt(slot);
     journey.headwayMark = 0;
     this.plan(slot, journey);
   }
@@ -90,13 +90,13 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   /** Counts the next waypoint as reached. */
   skipWaypoint(slot: number, journey: JourneyRecord): void {
     this.land(slot, journey);
-    if (this.underWay(slot)) this.means.walking.halt(slot);
+    if (this.underWay(slot)) this.context.walking.halt(slot);
     this.passWaypoint(slot, journey, "arrived");
   }
 
   isCutOff({ waypoints, next, portal }: JourneyRecord): boolean {
     const { x, y } = waypoints[next];
-    return isElsewhere(waypoints[next], this.atlas) ? !portal : !contains(this.means.terrain.bounds, x, y);
+    return isElsewhere(waypoints[next], this.atlas) ? !portal : !contains(this.context.terrain.bounds, x, y);
   }
 
   /** Takes a far traveller off the timer, because someone is near or the ground there was edited. */
@@ -106,7 +106,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   }
 
   onTimer(slot: number, journey: JourneyRecord): void {
-    if (!this.means.population.table.has(slot, FAR)) this.checkHeadway(slot, journey);
+    if (!this.context.population.table.has(slot, FAR)) this.checkHeadway(slot, journey);
     else if (!this.highways?.far.onTimer(slot, journey.passage as Passage)) this.bringToGround(slot);
   }
 
@@ -124,7 +124,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   onTrailBroken(slot: number, journey: JourneyRecord): void {
     // A wall can be built on a traveller that is paused.
     if (journey.paused) return;
-    const { population } = this.means;
+    const { population } = this.context;
     const { x, y } = population.spotOf(slot);
     const before = journey.brokenAt;
     const again = before !== undefined && distance(before, { x, y }) < SAME_PLACE;
@@ -141,9 +141,9 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   onRoute(slot: number, route: Route, version: number): void {
     const journey = this.answered(slot);
     if (route.status === "no-route") {
-      this.means.orders.end(slot, "no-route");
+      this.context.orders.end(slot, "no-route");
     } else if (route.status !== "partial") {
-      journey.closing = closingOf(this.means.population.kindOf(slot), route, goalOf(journey));
+      journey.closing = closingOf(this.context.population.kindOf(slot), route, goalOf(journey));
       this.lengthen(slot, journey, route.points, false, version);
     } else {
       this.walkOrMiss(slot, journey, route.points, route.length < HEADWAY, version);
@@ -153,7 +153,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
 
   onCourse(slot: number, course: Course): void {
     const journey = this.answered(slot);
-    const { x, y } = this.means.walking.endOf(slot);
+    const { x, y } = this.context.walking.endOf(slot);
     journey.passage = { course, x, y, piece: 0, vertex: 0, since: ON_FOOT, pace: 1 };
     this.proceed(slot, journey);
     this.onChange(slot);
@@ -163,7 +163,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
     const journey = this.answered(slot);
     Object.assign(journey.passage as Passage, place);
     if (outcome === "no-route") {
-      this.means.orders.end(slot, "no-route");
+      this.context.orders.end(slot, "no-route");
     } else if (outcome === "onward" || outcome === "missed") {
       this.walkOrMiss(slot, journey, points, outcome === "missed", version);
     } else {
@@ -175,7 +175,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   /** A traveller is not watched while it waits its turn, so that a long queue costs nothing. */
   private answered(slot: number): JourneyRecord {
     const journey = this.underWay(slot) as JourneyRecord;
-    if (this.means.orders.timers.has(slot)) return journey;
+    if (this.context.orders.timers.has(slot)) return journey;
     this.noteHeadway(slot, journey);
     this.watch(slot);
     return journey;
@@ -183,7 +183,7 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
 
   private plan(slot: number, journey: JourneyRecord): void {
     const waypoint = journey.waypoints[journey.next];
-    const from = this.means.walking.endOf(slot);
+    const from = this.context.walking.endOf(slot);
     journey.portal = isElsewhere(waypoint, this.atlas)
       ? this.atlas?.portalTowards(waypoint.map as string, from)
       : undefined;
@@ -195,18 +195,18 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
   /** Gets whatever the traveller needs to go on, unless that is on its way. */
   private proceed(slot: number, journey: JourneyRecord): void {
     if (this.planner.has(slot)) return;
-    const standing = !this.means.walking.walkers.has(slot);
+    const standing = !this.context.walking.walkers.has(slot);
     if (!journey.passage) this.plan(slot, journey);
     else if (!(standing && this.highways?.far.depart(slot, journey.passage))) this.planner.requestLeg(slot);
   }
 
   private takePortal(slot: number): void {
-    if (!this.onPortal(slot)) this.means.orders.end(slot, "no-route");
+    if (!this.onPortal(slot)) this.context.orders.end(slot, "no-route");
   }
 
   private passWaypoint(slot: number, journey: JourneyRecord, reason: "arrived" | "nearest"): void {
     if (journey.next + 1 === journey.waypoints.length) {
-      this.means.orders.end(slot, reason);
+      this.context.orders.end(slot, reason);
       return;
     }
     journey.next++;
@@ -236,37 +236,37 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
     version: number,
   ): void {
     const before = this.metresLeft(slot);
-    this.means.walking.extend(slot, points, continues, version);
+    this.context.walking.extend(slot, points, continues, version);
     journey.headwayMark += this.metresLeft(slot) - before;
   }
 
   /** Returns whether the traveller was on the timer. */
   private land(slot: number, journey: JourneyRecord): boolean {
-    if (!this.means.population.table.has(slot, FAR)) return false;
+    if (!this.context.population.table.has(slot, FAR)) return false;
     this.highways?.far.land(slot, journey.passage as Passage);
     this.noteHeadway(slot, journey);
-    if (this.means.orders.isRunning(slot)) this.watch(slot);
+    if (this.context.orders.isRunning(slot)) this.watch(slot);
     return true;
   }
 
   private watch(slot: number): void {
-    this.means.orders.wakeAt(slot, this.means.clock.after(WATCH_INTERVAL_MS));
+    this.context.orders.wakeAt(slot, this.context.clock.after(WATCH_INTERVAL_MS));
   }
 
   private metresLeft(slot: number): number {
-    const { population } = this.means;
+    const { population } = this.context;
     const trail = population.table.trail[slot];
     return trail ? lengthAhead(population.positionOf(slot), trail) : 0;
   }
 
   private noteHeadway(slot: number, journey: JourneyRecord, metresLeft = this.metresLeft(slot)): void {
-    journey.headwayAt = this.means.clock.tick;
+    journey.headwayAt = this.context.clock.tick;
     journey.headwayMark = metresLeft;
     journey.blames = journey.misses = 0;
   }
 
   private checkHeadway(slot: number, journey: JourneyRecord): void {
-    const { population, walking, clock, orders } = this.means;
+    const { population, walking, clock, orders } = this.context;
     const speed = population.speedOf(slot);
     const metresLeft = this.metresLeft(slot);
     const walks = walking.isWalking(slot);
@@ -298,8 +298,8 @@ export class Journeys implements Conduct<JourneyRecord>, JourneyAnswers {
     const edge = reader.edgeOf(Math.max(1, reader.piece));
     if (edge === NO_EDGE) return;
     journey.failedEdges = [...(journey.failedEdges ?? []), edge];
-    const expiresAtMs = this.means.clock.worldMs + this.rules.believeFailureMs;
-    this.highways.beliefs.believe(knowerOf(this.means.population.table, slot), edge, {
+    const expiresAtMs = this.context.clock.worldMs + this.rules.believeFailureMs;
+    this.highways.beliefs.believe(knowerOf(this.context.population.table, slot), edge, {
       learnedBy: "failure",
       expiresAtMs,
     });

@@ -71,11 +71,11 @@ export class Legs {
         // The end of a course that only approaches its waypoint is as near as is known.
         if (!journey.nearest || distance(place, waypoint) < SHORT_OF) break;
       }
-      const to = kind.footing.nearestFreeSpot({ x: place.x, y: place.y }, NEAR_AIM, from.z);
+      const to = kind.agent.nearestFreeSpot({ x: place.x, y: place.y }, NEAR_AIM, from.z);
       if (!to) continue;
       const route = yield* meter.search(
         this.searchers,
-        { footing: kind.footing, from, to, nearest: false, smooth: true },
+        { agent: kind.agent, from, to, nearest: false, smooth: true },
         limit,
       );
       // A longer way round is not something that a traveller can see, so it blames the edge and plans again.
@@ -103,7 +103,7 @@ export class Legs {
    * As a last resort it goes on beyond the roads and through dear ground, up to whatever stops the body.
    */
   private trace(kind: KindRules, from: RoutePoint, passage: Passage, lastResort: boolean): Leg {
-    const { footing, sweep, mover } = kind;
+    const { agent, sweep, mover } = kind;
     const reader = this.reader.load(passage.course, passage);
     const leg: Leg = { outcome: "missed", points: [from], place: reader.saveTo({ x: 0, y: 0, piece: 0, vertex: 0 }) };
     for (let left = this.legLength; left > 0 && !reader.ended && (lastResort || reader.edge !== NO_EDGE); ) {
@@ -120,8 +120,8 @@ export class Legs {
         reader.saveTo(leg.place);
         return leg;
       }
-      if (!lastResort && sweep.dearest > 1 && wasEdited(footing, at, aim, 0)) return leg;
-      leg.points.push(pointAt(footing, { x: aim.x, y: aim.y, layer }));
+      if (!lastResort && sweep.dearest > 1 && wasEdited(agent, at, aim, 0)) return leg;
+      leg.points.push(pointAt(agent, { x: aim.x, y: aim.y, layer }));
       reader.saveTo(leg.place);
     }
     return { ...leg, outcome: "onward" };

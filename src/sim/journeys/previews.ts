@@ -1,6 +1,6 @@
 import type { Point } from "../../base/point.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
-import type { Means } from "../orders/order-context.ts";
+import type { OrderContext } from "../orders/order-context.ts";
 import { knowerOf } from "./beliefs.ts";
 import type { Highways } from "./highways.ts";
 import type { Waypoint } from "./journey-record.ts";
@@ -23,23 +23,23 @@ export interface Preview {
 /** Plans journeys without ordering them, in a lane of the journeys' budget. */
 export class Previews {
   readonly lane: Lane;
-  private readonly means: Means;
+  private readonly context: OrderContext;
   private readonly highways: Highways | undefined;
   private readonly finder: WayFinder;
   private readonly tasks = new Map<number, (meter: Meter) => Task<() => void>>();
 
-  constructor(means: Means, rules: TravelRules, highways: Highways | undefined) {
-    this.means = means;
+  constructor(context: OrderContext, rules: TravelRules, highways: Highways | undefined) {
+    this.context = context;
     this.highways = highways;
-    this.finder = new WayFinder(means, rules, highways);
-    this.lane = new Lane(means.clock, (ticket, meter) =>
+    this.finder = new WayFinder(context, rules, highways);
+    this.lane = new Lane(context.clock, (ticket, meter) =>
       (this.tasks.get(ticket) as (meter: Meter) => Task<() => void>)(meter),
     );
   }
 
   /** `waypoints` are checked and on this map. `onDone` runs within a later tick. */
   request(slot: number, waypoints: readonly Waypoint[], nearest: boolean, onDone: (preview: Preview) => void): void {
-    const { population, callbacks } = this.means;
+    const { population, callbacks } = this.context;
     const { finder, highways, tasks } = this;
     const kind = population.kindOf(slot);
     const speed = population.table.speed[slot];

@@ -1,12 +1,12 @@
 import { fleeOrder } from "../orders/flee.ts";
 import { type FollowRecord, followOrder } from "../orders/follow.ts";
-import type { Means } from "../orders/order-context.ts";
+import type { OrderContext } from "../orders/order-context.ts";
 import { asJourney } from "./journey-record.ts";
 import type { TravelRules } from "./travel-options.ts";
 
 /** Has a traveller answer an attack as its order or kind says. Its journey waits, and then goes on. */
 export function answerAttack(
-  { population, orders, clock }: Means,
+  { population, orders, clock }: OrderContext,
   rules: TravelRules,
   slot: number,
   attacker: number,

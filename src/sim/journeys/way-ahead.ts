@@ -1,6 +1,6 @@
 import { distance, distanceToSegment, type Point } from "../../base/point.ts";
 import type { JourneyView } from "../../protocol/journey-view.ts";
-import type { Means } from "../orders/order-context.ts";
+import type { OrderContext } from "../orders/order-context.ts";
 import type { Highways } from "./highways.ts";
 import { type Atlas, isElsewhere, type JourneyRecord } from "./journey-record.ts";
 
@@ -9,7 +9,7 @@ const MOST_POINTS = 128;
 const FINEST_TOLERANCE = 0.1;
 
 export function describeJourney(
-  { population }: Means,
+  { population }: OrderContext,
   highways: Highways | undefined,
   slot: number,
   journey: JourneyRecord,

@@ -4,7 +4,7 @@ import { type Course, CoursePlanner } from "../../nav/roads/course-planner.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
 import { FREE_SPOT_REACH } from "../movement/displacement.ts";
-import type { Means } from "../orders/order-context.ts";
+import type { OrderContext } from "../orders/order-context.ts";
 import { requestFor } from "../planning/goals.ts";
 import { noRoute } from "../planning/searchers.ts";
 import type { Highways } from "./highways.ts";
@@ -29,21 +29,21 @@ export interface WayRequest {
 
 /** Chooses the tier for the way to one waypoint, and searches it. It works on one request at a time. */
 export class WayFinder {
-  private readonly means: Means;
+  private readonly context: OrderContext;
   private readonly rules: TravelRules;
   private readonly roads: { highways: Highways; courses: CoursePlanner } | undefined;
 
-  constructor(means: Means, rules: TravelRules, highways: Highways | undefined) {
-    this.means = means;
+  constructor(context: OrderContext, rules: TravelRules, highways: Highways | undefined) {
+    this.context = context;
     this.rules = rules;
-    this.roads = highways && { highways, courses: new CoursePlanner(highways.graph, means.terrain, rules) };
+    this.roads = highways && { highways, courses: new CoursePlanner(highways.graph, context.terrain, rules) };
   }
 
   /** A route over the ground, which may be "no-route", or a course over the roads. */
   *find(request: WayRequest, meter: Meter): Task<Route | Course> {
     const { kind, from, waypoint, nearest, blocked } = request;
     const overGround = (limit: number): Task<Route | undefined> =>
-      meter.search(this.means.searchers, requestFor(kind, from, waypoint, nearest), limit);
+      meter.search(this.context.searchers, requestFor(kind, from, waypoint, nearest), limit);
     yield* meter.pay(PLAN_CHARGE);
     if (!this.roads) return (yield* overGround(Infinity)) ?? noRoute();
 
@@ -53,11 +53,11 @@ export class WayFinder {
       const short = route && route.status !== "partial" && route.length <= 4 * this.rules.roadsBeyond;
       if (short && !this.roads.highways.passesAny(kind, route.points, blocked)) return route;
     }
-    const closed = gap <= PLAIN_TO_SEE && kind.footing.layerOf(waypoint, from.z) === NO_LAYER;
+    const closed = gap <= PLAIN_TO_SEE && kind.agent.layerOf(waypoint, from.z) === NO_LAYER;
     if (closed && !nearest) return noRoute();
     const course = closed ? undefined : yield* this.findCourse(request, waypoint, meter);
     if (course || !nearest) return course ?? noRoute();
-    const shore = kind.footing.nearestFreeSpot(waypoint, FREE_SPOT_REACH, from.z);
+    const shore = kind.agent.nearestFreeSpot(waypoint, FREE_SPOT_REACH, from.z);
     const toShore = shore && (yield* this.findCourse(request, shore, meter));
     return toShore ?? (yield* this.findApproach(request, meter)) ?? noRoute();
   }
@@ -68,7 +68,7 @@ export class WayFinder {
     const course = yield* this.findCourse(request, waypoint, meter, true);
     if (course && distance(from, waypoint) > PLAIN_TO_SEE) return course;
     const route = yield* meter.search(
-      this.means.searchers,
+      this.context.searchers,
       requestFor(kind, from, waypoint, true),
       8 * SHORT_WAY_LIMIT,
     );

@@ -10,7 +10,7 @@ const LONGEST_NUDGE = 1;
 export function freeBody(population: Population, slot: number): boolean {
   const { table } = population;
   const here = population.positionOf(slot);
-  const spot = population.kindOf(slot).footing.nearestFreeSpot(here, FREE_SPOT_REACH);
+  const spot = population.kindOf(slot).agent.nearestFreeSpot(here, FREE_SPOT_REACH);
   if (!spot) return false;
   const moved = spot.x !== here.x || spot.y !== here.y || spot.layer !== table.layer[slot];
   if (distance(spot, here) > LONGEST_NUDGE) population.snapTo(slot, spot);

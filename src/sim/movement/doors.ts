@@ -1,15 +1,15 @@
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { SHUT_DOOR } from "../../terrain/walk/walk-chunk.ts";
 import type { Scene } from "../orders/order-handler.ts";
 
 /** Opens the shut doors that a body stands in, once the tick can take an edit. */
-export function openDoorsUnder({ population, terrain, callbacks }: Scene, slot: number, at: Spot): void {
-  const { footing, mover } = population.kindOf(slot);
-  if (!mover.opensDoors || (footing.flagsAt(at.x, at.y, at.layer) & SHUT_DOOR) === 0) return;
-  const { footprint } = footing.walk;
-  const left = footing.nodeOf(at.x) - ((footprint - 1) >> 1);
-  const top = footing.nodeOf(at.y) - ((footprint - 1) >> 1);
-  const z = footing.levelAt(at.x, at.y, at.layer);
+export function openDoorsUnder({ population, terrain, callbacks }: Scene, slot: number, at: NavPosition): void {
+  const { agent, mover } = population.kindOf(slot);
+  if (!mover.opensDoors || (agent.flagsAt(at.x, at.y, at.layer) & SHUT_DOOR) === 0) return;
+  const { footprint } = agent.walk;
+  const left = agent.nodeOf(at.x) - ((footprint - 1) >> 1);
+  const top = agent.nodeOf(at.y) - ((footprint - 1) >> 1);
+  const z = agent.levelAt(at.x, at.y, at.layer);
   callbacks.defer(() => {
     for (let y = top; y < top + footprint; y++) {
       for (let x = left; x < left + footprint; x++) {

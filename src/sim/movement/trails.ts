@@ -2,7 +2,7 @@
 import { distance, length, type Point, type Position } from "../../base/point.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import { chunkKey } from "../../terrain/chunk.ts";
-import type { Footing, Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { LEAPING, type Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
@@ -11,8 +11,8 @@ import { chunkOf, type Population } from "../entities/population.ts";
 /** Metres. */
 export const ROUNDING = 1e-9;
 
-export function pointAt(footing: Footing, { x, y, layer }: Spot): RoutePoint {
-  return { x, y, z: footing.levelAt(x, y, layer), layer };
+export function pointAt(agent: NavAgent, { x, y, layer }: NavPosition): RoutePoint {
+  return { x, y, z: agent.levelAt(x, y, layer), layer };
 }
 
 /** The centre of the tile that a body is on or stepping onto, along one axis, as it heads for `aim`. */
@@ -42,12 +42,12 @@ export function commitmentOf(population: Population, slot: number): RoutePoint |
   if (!trail) return undefined;
   const to = trail.points[trail.next];
   if (table.has(slot, LEAPING)) return to;
-  const { footing, sweep, mover } = population.kindOf(slot);
+  const { agent, sweep, mover } = population.kindOf(slot);
   if (mover.movement === "free") return undefined;
   const [x, y] = [centreAhead(table.x[slot], to.x), centreAhead(table.y[slot], to.y)];
   if (x === table.x[slot] && y === table.y[slot]) return undefined;
   const layer = Math.max(0, sweep.along(table.x[slot], table.y[slot], table.layer[slot], x, y, 0));
-  return pointAt(footing, { x, y, layer });
+  return pointAt(agent, { x, y, layer });
 }
 
 /** The metres that it takes to get to `to`. Where the way is straight up or down, height counts. */
@@ -65,18 +65,12 @@ export function lengthAhead(from: Position, { points, next }: Trail, limit = Inf
 }
 
 /** The point `share` of the way along a walked segment, or its start where the floor there cannot be told. */
-export function pointBetween(
-  { footing, sweep }: KindRules,
-  from: RoutePoint,
-  to: RoutePoint,
-  share: number,
-): RoutePoint {
+export function pointBetween({ agent, sweep }: KindRules, from: RoutePoint, to: RoutePoint, share: number): RoutePoint {
   let x = from.x + (to.x - from.x) * share;
   let y = from.y + (to.y - from.y) * share;
-  if (footing.rules.movement !== "free")
-    [x, y] = [footing.centreOf(footing.nodeOf(x)), footing.centreOf(footing.nodeOf(y))];
+  if (agent.rules.movement !== "free") [x, y] = [agent.centreOf(agent.nodeOf(x)), agent.centreOf(agent.nodeOf(y))];
   const layer = sweep.along(from.x, from.y, from.layer, x, y, 0);
-  return layer === NO_LAYER ? from : pointAt(footing, { x, y, layer });
+  return layer === NO_LAYER ? from : pointAt(agent, { x, y, layer });
 }
 
 /** The first `metres` of a route. A leap is never cut. */
@@ -94,21 +88,21 @@ export function firstMetres(kind: KindRules, points: readonly RoutePoint[], metr
 }
 
 /** Whether the first `metres` of a trail can still be walked, and no edit has laid dear ground on them. */
-export function isClearAhead(kind: KindRules, from: Spot, trail: Trail, metres: number): boolean {
-  const { footing, sweep } = kind;
+export function isClearAhead(kind: KindRules, from: NavPosition, trail: Trail, metres: number): boolean {
+  const { agent, sweep } = kind;
   let left = metres;
   let at = from;
   for (let i = trail.next; i < trail.points.length && left > 0; i++) {
     const to = trail.points[i];
     const span = distance(at, to);
     if (to.via) {
-      if (!hasLeap(footing, trail.points[i - 1], to)) return false;
+      if (!hasLeap(agent, trail.points[i - 1], to)) return false;
     } else {
       const share = span > left ? left / span : 1;
       const end = share === 1 ? to : { x: at.x + (to.x - at.x) * share, y: at.y + (to.y - at.y) * share };
       const layer = sweep.along(at.x, at.y, at.layer, end.x, end.y);
       if (layer === NO_LAYER || (share === 1 && layer !== to.layer)) return false;
-      if (sweep.dearest > 1 && wasEdited(footing, at, end, trail.version)) return false;
+      if (sweep.dearest > 1 && wasEdited(agent, at, end, trail.version)) return false;
     }
     left -= span;
     at = to;
@@ -116,14 +110,12 @@ export function isClearAhead(kind: KindRules, from: Spot, trail: Trail, metres: 
   return true;
 }
 
-function hasLeap(footing: Footing, from: Spot, to: Spot): boolean {
-  const leaps = footing.walk.leapsAt(footing.nodeOf(from.x), footing.nodeOf(from.y), from.layer);
-  return leaps.some(
-    ({ x, y, layer }) => x === footing.nodeOf(to.x) && y === footing.nodeOf(to.y) && layer === to.layer,
-  );
+function hasLeap(agent: NavAgent, from: NavPosition, to: NavPosition): boolean {
+  const leaps = agent.walk.leapsAt(agent.nodeOf(from.x), agent.nodeOf(from.y), from.layer);
+  return leaps.some(({ x, y, layer }) => x === agent.nodeOf(to.x) && y === agent.nodeOf(to.y) && layer === to.layer);
 }
 
-export function wasEdited({ walk }: Footing, a: Point, b: Point, since: number): boolean {
+export function wasEdited({ walk }: NavAgent, a: Point, b: Point, since: number): boolean {
   for (let y = chunkOf(Math.min(a.y, b.y)); y <= chunkOf(Math.max(a.y, b.y)); y++) {
     for (let x = chunkOf(Math.min(a.x, b.x)); x <= chunkOf(Math.max(a.x, b.x)); x++) {
       if (walk.versionOf(chunkKey(x, y)) > since) return true;

@@ -113,7 +113,7 @@ export class Walking {
   extend(slot: number, points: readonly RoutePoint[], continues: boolean, version?: number): void {
     const { population } = this.scene;
     const old = population.table.trail[slot];
-    const found = version ?? population.kindOf(slot).footing.walk.version;
+    const found = version ?? population.kindOf(slot).agent.walk.version;
     const start = old ? old.points.slice(old.next - 1) : [this.originOf(slot)];
     // A route that goes nowhere is still a trail, which ends in the next step.
     const joined = start.concat(points.length > 1 || old ? points.slice(1) : start);
@@ -233,7 +233,7 @@ export class Walking {
     const { x, y, z, layer } = population.table;
     const here = { x: x[slot], y: y[slot], z: z[slot], layer: layer[slot] };
     this.metresToReview[slot] = REVIEW_INTERVAL - stride;
-    if (trail.version !== kind.footing.walk.version && !isClearAhead(kind, here, trail, LOOKAHEAD + stride)) {
+    if (trail.version !== kind.agent.walk.version && !isClearAhead(kind, here, trail, LOOKAHEAD + stride)) {
       this.note(slot, "onTrailBroken");
       this.abandon(slot, kind);
       return this.walkers.has(slot);
@@ -261,17 +261,17 @@ export class Walking {
   private glide(slot: number, x: number, y: number): void {
     const { population } = this.scene;
     const { table } = population;
-    const { footing, sweep, mover } = population.kindOf(slot);
-    const nodeX = footing.nodeOf(x);
-    const nodeY = footing.nodeOf(y);
-    if (nodeX === footing.nodeOf(table.x[slot]) && nodeY === footing.nodeOf(table.y[slot])) {
+    const { agent, sweep, mover } = population.kindOf(slot);
+    const nodeX = agent.nodeOf(x);
+    const nodeY = agent.nodeOf(y);
+    if (nodeX === agent.nodeOf(table.x[slot]) && nodeY === agent.nodeOf(table.y[slot])) {
       population.shift(slot, x, y);
       return;
     }
     let layer = 0;
-    if (footing.walk.layersAt(nodeX, nodeY) > 1) {
+    if (agent.walk.layersAt(nodeX, nodeY) > 1) {
       layer = sweep.along(table.x[slot], table.y[slot], table.layer[slot], x, y, 0);
-      if (layer === NO_LAYER) layer = footing.layerNear(x, y, table.z[slot]);
+      if (layer === NO_LAYER) layer = agent.layerNear(x, y, table.z[slot]);
     }
     population.moveTo(slot, x, y, layer);
     if (mover.opensDoors) openDoorsUnder(this.scene, slot, { x, y, layer });
@@ -310,8 +310,8 @@ export class Walking {
   /** Returns whether the trail goes on. */
   private reach(slot: number, trail: Trail, point: RoutePoint): boolean {
     const { population } = this.scene;
-    const { footing } = population.kindOf(slot);
-    const open = footing.walk.isOpen(footing.nodeOf(point.x), footing.nodeOf(point.y), point.layer);
+    const { agent } = population.kindOf(slot);
+    const open = agent.walk.isOpen(agent.nodeOf(point.x), agent.nodeOf(point.y), point.layer);
     population.moveTo(slot, point.x, point.y, point.layer);
     openDoorsUnder(this.scene, slot, point);
     if (open && ++trail.next < trail.points.length) {

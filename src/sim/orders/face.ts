@@ -1,7 +1,7 @@
 import { heading } from "../../base/angles.ts";
 import type { Point } from "../../base/point.ts";
-import type { Means } from "./order-context.ts";
-import type { Conduct, OrderRecord } from "./order-handler.ts";
+import type { OrderContext } from "./order-context.ts";
+import type { OrderHandler, OrderRecord } from "./order-handler.ts";
 
 const LOOK_INTERVAL_MS = 100;
 
@@ -12,28 +12,28 @@ export interface FaceRecord extends OrderRecord {
   readonly yaw?: number;
 }
 
-export class Face implements Conduct<FaceRecord> {
+export class Face implements OrderHandler<FaceRecord> {
   readonly type = "face";
-  private readonly means: Means;
+  private readonly context: OrderContext;
 
-  constructor(means: Means) {
-    this.means = means;
+  constructor(context: OrderContext) {
+    this.context = context;
   }
 
   start(slot: number, record: FaceRecord): void {
     this.turn(slot, record);
-    this.means.orders.wakeAt(slot, 0);
+    this.context.orders.wakeAt(slot, 0);
   }
 
   onTimer(slot: number, record: FaceRecord): void {
-    const { orders, clock } = this.means;
+    const { orders, clock } = this.context;
     this.turn(slot, record);
     if (record.target === undefined) orders.conclude(slot, "arrived");
     else orders.wakeAt(slot, clock.after(LOOK_INTERVAL_MS));
   }
 
   private turn(slot: number, { target, point, yaw }: FaceRecord): void {
-    const { population } = this.means;
+    const { population } = this.context;
     const { table } = population;
     const aim = target === undefined ? point : population.spotOf(table.slotOf(target));
     if (aim?.x === table.x[slot] && aim.y === table.y[slot]) return;

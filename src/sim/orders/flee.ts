@@ -2,10 +2,10 @@ import { cosine, heading, sine } from "../../base/angles.ts";
 import { distance } from "../../base/point.ts";
 import { requireNumber, requireObject } from "../../base/validation.ts";
 import type { Route } from "../../nav/grid/route.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
-import type { Errand } from "../planning/creature-planner.ts";
-import type { Means } from "./order-context.ts";
-import type { Conduct, OrderRecord } from "./order-handler.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
+import type { PathRequest } from "../planning/creature-planner.ts";
+import type { OrderContext } from "./order-context.ts";
+import type { OrderHandler, OrderRecord } from "./order-handler.ts";
 
 const LOOK_INTERVAL_MS = 500;
 /** Metres run in one direction before looking again. */
@@ -33,17 +33,17 @@ export function fleeOrder(target: number, options: FleeOptions): FleeRecord {
 }
 
 /** Runs from another entity until far enough away, or ends as "stuck" when cornered. */
-export class Flee implements Conduct<FleeRecord>, Errand {
+export class Flee implements OrderHandler<FleeRecord>, PathRequest {
   readonly type = "flee";
   readonly idle = false;
-  private readonly means: Means;
+  private readonly context: OrderContext;
 
-  constructor(means: Means) {
-    this.means = means;
+  constructor(context: OrderContext) {
+    this.context = context;
   }
 
   start(slot: number): void {
-    this.means.orders.wakeAt(slot, 0);
+    this.context.orders.wakeAt(slot, 0);
   }
 
   onTrailEnd(slot: number, record: FleeRecord): void {
@@ -55,17 +55,17 @@ export class Flee implements Conduct<FleeRecord>, Errand {
   }
 
   onTimer(slot: number, record: FleeRecord): void {
-    const { population, orders, planner, clock } = this.means;
+    const { population, orders, planner, clock } = this.context;
     const threat = population.spotOf(population.table.slotOf(record.target));
     orders.wakeAt(slot, clock.after(LOOK_INTERVAL_MS));
     if (population.distanceTo(slot, threat.x, threat.y) >= record.distance) orders.conclude(slot, "arrived");
     else planner.request(slot, this);
   }
 
-  goalOf(slot: number): Spot | undefined {
-    const { population, orders, walking, searchers } = this.means;
+  goalOf(slot: number): NavPosition | undefined {
+    const { population, orders, walking, searchers } = this.context;
     const record = orders.activeOf(slot) as FleeRecord;
-    const { footing } = population.kindOf(slot);
+    const { agent } = population.kindOf(slot);
     const from = walking.originOf(slot);
     const threat = population.spotOf(population.table.slotOf(record.target));
     const away = heading(from.x - threat.x, from.y - threat.y);
@@ -73,16 +73,16 @@ export class Flee implements Conduct<FleeRecord>, Errand {
     for (const metres of [dash, dash / 4]) {
       for (const swerve of SWERVES) {
         const aim = { x: from.x + metres * cosine(away + swerve), y: from.y + metres * sine(away + swerve) };
-        const goal = footing.nearestFreeSpot(aim, Math.max(1, metres / 2), from.z);
+        const goal = agent.nearestFreeSpot(aim, Math.max(1, metres / 2), from.z);
         if (!goal || distance(goal, threat) < distance(from, threat) + 0.5) continue;
-        if (searchers.of(footing).canReach(from, goal) !== false) return goal;
+        if (searchers.of(agent).canReach(from, goal) !== false) return goal;
       }
     }
     return undefined;
   }
 
   onRoute(slot: number, { points, length }: Route): void {
-    const { orders, planner, walking } = this.means;
+    const { orders, planner, walking } = this.context;
     if (length > 0) walking.follow(slot, points, false);
     else if (planner.failuresOf(slot) >= MOST_FAILURES) orders.conclude(slot, "stuck");
   }

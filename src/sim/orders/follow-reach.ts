@@ -49,7 +49,7 @@ export function straightIntoReach(
 }
 
 function straightTowards(kind: KindRules, from: RoutePoint, reach: Reach, short: number): RoutePoint | undefined {
-  const { footing, sweep, mover } = kind;
+  const { agent, sweep, mover } = kind;
   const gap = distance(from, reach);
   const metres = Math.min(gap - short, LONGEST_COURSE);
   if (mover.movement !== "free" || metres <= 0) return undefined;
@@ -57,7 +57,7 @@ function straightTowards(kind: KindRules, from: RoutePoint, reach: Reach, short:
   const y = from.y + ((reach.y - from.y) * metres) / gap;
   const layer = sweep.along(from.x, from.y, from.layer, x, y);
   if (layer === NO_LAYER || sweep.cost > metres * (1 + 1e-9)) return undefined;
-  const end = pointAt(footing, { x, y, layer });
+  const end = pointAt(agent, { x, y, layer });
   return metres === LONGEST_COURSE || isInReach(reach, end) ? end : undefined;
 }
 

@@ -1,13 +1,13 @@
 import { distance, type Point } from "../../base/point.ts";
 import { requireBoolean, requireNumber, requireObject } from "../../base/validation.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { DEAD } from "../entities/entity-table.ts";
-import type { Errand } from "../planning/creature-planner.ts";
+import type { PathRequest } from "../planning/creature-planner.ts";
 import { isInReach, type Reach, reachOf, straightIntoReach, untilInReach } from "./follow-reach.ts";
-import type { Means } from "./order-context.ts";
-import type { Conduct, OrderRecord } from "./order-handler.ts";
+import type { OrderContext } from "./order-context.ts";
+import type { OrderHandler, OrderRecord } from "./order-handler.ts";
 
 const LOOK_INTERVAL_MS = 200;
 /** Metres. */
@@ -61,24 +61,24 @@ export function followOrder(target: number, options: FollowOptions, here: Point)
  * Keeps up with another entity: straight at it where the line is clear, down a flow field where many follow it, and
  * otherwise by a search of its own.
  */
-export class Follow implements Conduct<FollowRecord>, Errand {
+export class Follow implements OrderHandler<FollowRecord>, PathRequest {
   readonly type = "follow";
   readonly idle = false;
-  private readonly means: Means;
+  private readonly context: OrderContext;
   private readonly lookTicks: number;
 
-  constructor(means: Means) {
-    this.means = means;
-    this.lookTicks = means.clock.ticksIn(LOOK_INTERVAL_MS);
+  constructor(context: OrderContext) {
+    this.context = context;
+    this.lookTicks = context.clock.ticksIn(LOOK_INTERVAL_MS);
   }
 
   start(slot: number, record: FollowRecord): void {
-    this.means.flows.join(slot, record.target);
-    this.means.orders.wakeAt(slot, 0);
+    this.context.flows.join(slot, record.target);
+    this.context.orders.wakeAt(slot, 0);
   }
 
   stop(slot: number): void {
-    this.means.flows.leave(slot);
+    this.context.flows.leave(slot);
   }
 
   onTimer(slot: number, record: FollowRecord): void {
@@ -86,7 +86,7 @@ export class Follow implements Conduct<FollowRecord>, Errand {
   }
 
   onTrailShort(slot: number, record: FollowRecord): void {
-    if (!this.means.planner.isAsking(slot)) this.look(slot, record, true);
+    if (!this.context.planner.isAsking(slot)) this.look(slot, record, true);
   }
 
   onTrailBroken(slot: number, record: FollowRecord): void {
@@ -98,26 +98,26 @@ export class Follow implements Conduct<FollowRecord>, Errand {
   }
 
   onTrailCrowded(_slot: number, record: FollowRecord): void {
-    record.restsUntil = this.means.clock.after(CROWDED_REST_MS);
+    record.restsUntil = this.context.clock.after(CROWDED_REST_MS);
   }
 
   onTrailBlocked(slot: number, record: FollowRecord): void {
-    if (record.once) this.means.orders.conclude(slot, "stuck");
+    if (record.once) this.context.orders.conclude(slot, "stuck");
     else this.onTrailCrowded(slot, record);
   }
 
-  goalOf(slot: number): Spot {
-    const { population, orders } = this.means;
+  goalOf(slot: number): NavPosition {
+    const { population, orders } = this.context;
     const record = orders.activeOf(slot) as FollowRecord;
     const target = population.positionOf(population.table.slotOf(record.target));
     record.sought = target;
     // A wide follower may not fit where its target stands, and need not.
-    const standIn = population.kindOf(slot).footing.nearestFreeSpot(target, Math.min(record.within, 16));
+    const standIn = population.kindOf(slot).agent.nearestFreeSpot(target, Math.min(record.within, 16));
     return standIn ?? { ...target, layer: NO_LAYER };
   }
 
   onRoute(slot: number, { status, points, length }: Route): void {
-    const { orders, planner, population } = this.means;
+    const { orders, planner, population } = this.context;
     const record = orders.activeOf(slot) as FollowRecord;
     const reach = reachOf(population, slot, population.table.slotOf(record.target), record.within);
     const cutOff = status !== "partial" && length === 0 && !isInReach(reach, population.positionOf(slot));
@@ -127,7 +127,7 @@ export class Follow implements Conduct<FollowRecord>, Errand {
   }
 
   private look(slot: number, record: FollowRecord, needsTrail: boolean): void {
-    const { population, orders, walking, planner, clock } = this.means;
+    const { population, orders, walking, planner, clock } = this.context;
     const { table } = population;
     const target = table.slotOf(record.target);
     const reach = reachOf(population, slot, target, record.within);
@@ -153,7 +153,7 @@ export class Follow implements Conduct<FollowRecord>, Errand {
 
   /** The further from its reach, the less often a follower looks. Those that set out together look on different ticks. */
   private nextLook(slot: number, { leash }: FollowRecord, metresToGo: number): number {
-    const { clock, population } = this.means;
+    const { clock, population } = this.context;
     const closing = population.speedOf(slot);
     const far = leash === Infinity && metresToGo > Math.max(FAR_BEHIND, closing);
     const interval = this.lookTicks * (far ? 2 : 1);
@@ -166,12 +166,12 @@ export class Follow implements Conduct<FollowRecord>, Errand {
   private isOffCourse(slot: number, { sought, straight }: FollowRecord, here: Point, target: Point): boolean {
     if (!sought) return true;
     if (!straight) return distance(sought, target) > Math.max(0.5, distance(here, target) / 4);
-    return !this.means.walking.headsFor(slot, target, COURSE_COSINE) && distance(sought, target) > 0.25;
+    return !this.context.walking.headsFor(slot, target, COURSE_COSINE) && distance(sought, target) > 0.25;
   }
 
   /** One that others kept from its target stands until the target moves or the way in front of it clears. */
   private rests(slot: number, record: FollowRecord, reach: Reach): boolean {
-    const { clock, walking } = this.means;
+    const { clock, walking } = this.context;
     if (record.restsUntil === 0) return false;
     if (record.sought && distance(record.sought, reach) < RESTING_SLACK) {
       if (clock.tick < record.restsUntil) return true;
@@ -183,7 +183,7 @@ export class Follow implements Conduct<FollowRecord>, Errand {
   }
 
   private setOut(slot: number, record: FollowRecord, reach: Reach): void {
-    const { population, walking, planner, flows } = this.means;
+    const { population, walking, planner, flows } = this.context;
     const from = walking.originOf(slot);
     const moving = record.sought !== undefined && distance(record.sought, reach) > 0;
     const end = straightIntoReach(population.kindOf(slot), from, reach, moving);
@@ -200,8 +200,8 @@ export class Follow implements Conduct<FollowRecord>, Errand {
   }
 
   private take(slot: number, record: FollowRecord, reach: Reach, points: RoutePoint[], continues: boolean): void {
-    const cut = untilInReach(this.means.population.kindOf(slot), points, reach);
+    const cut = untilInReach(this.context.population.kindOf(slot), points, reach);
     record.straight = false;
-    this.means.walking.follow(slot, cut ?? points, continues && !cut);
+    this.context.walking.follow(slot, cut ?? points, continues && !cut);
   }
 }

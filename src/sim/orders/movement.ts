@@ -11,7 +11,7 @@ import { Searchers } from "../planning/searchers.ts";
 import { Face } from "./face.ts";
 import { Flee } from "./flee.ts";
 import { Follow } from "./follow.ts";
-import type { Means } from "./order-context.ts";
+import type { OrderContext } from "./order-context.ts";
 import type { Scene } from "./order-handler.ts";
 import { Orders } from "./orders.ts";
 import { Patrol } from "./patrol.ts";
@@ -19,7 +19,7 @@ import { Pushes } from "./pushes.ts";
 import { Wander } from "./wander.ts";
 
 /** Puts together the parts that carry out creatures' orders and move bodies. */
-export class Movement implements Means {
+export class Movement implements OrderContext {
   readonly terrain: Terrain;
   readonly population: Population;
   readonly clock: Clock;

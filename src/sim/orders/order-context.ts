@@ -5,8 +5,8 @@ import type { Searchers } from "../planning/searchers.ts";
 import type { Scene } from "./order-handler.ts";
 import type { Orders } from "./orders.ts";
 
-/** What a conduct has to carry an order out with. */
-export interface Means extends Scene {
+/** What a handler has to carry an order out with. */
+export interface OrderContext extends Scene {
   readonly orders: Orders;
   readonly walking: Walking;
   readonly planner: CreaturePlanner;

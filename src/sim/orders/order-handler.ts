@@ -29,7 +29,7 @@ export interface OrderRecord {
 export type TrailEvent = "onTrailShort" | "onTrailEnd" | "onTrailBroken" | "onTrailCrowded" | "onTrailBlocked";
 
 /** How one type of order is carried out. */
-export interface Conduct<Record extends OrderRecord> {
+export interface OrderHandler<Record extends OrderRecord> {
   readonly type: Record["type"];
   /** Begins the order, or takes it up again after sleep, a push or a restore. Only a restore leaves it a trail. */
   start(slot: number, record: Record): void;

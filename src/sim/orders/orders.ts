@@ -6,7 +6,7 @@ import { ASLEEP, PUSHED } from "../entities/entity-table.ts";
 import type { Walking } from "../movement/walking.ts";
 import type { CreaturePlanner } from "../planning/creature-planner.ts";
 import { OrderHandle } from "./order.ts";
-import type { Conduct, OrderRecord, Scene, TrailEvent } from "./order-handler.ts";
+import type { OrderHandler, OrderRecord, Scene, TrailEvent } from "./order-handler.ts";
 
 /** Each entity's one order. Every order ends here, so that each ends exactly once. */
 export class Orders {
@@ -16,7 +16,7 @@ export class Orders {
   private readonly scene: Scene;
   private readonly walking: Walking;
   private readonly planner: CreaturePlanner;
-  private readonly conducts = new Map<string, Conduct<OrderRecord>>();
+  private readonly handlers = new Map<string, OrderHandler<OrderRecord>>();
   private readonly records: (OrderRecord | undefined)[] = [];
   private readonly handles: (OrderHandle | undefined)[] = [];
   /** Slots whose order has been started and is not held up by sleep or a push. */
@@ -31,8 +31,8 @@ export class Orders {
     this.timers = new TimerWheel(scene.clock.tick);
   }
 
-  register<Record extends OrderRecord>(conduct: Conduct<Record>): void {
-    this.conducts.set(conduct.type, conduct as Conduct<OrderRecord>);
+  register<Record extends OrderRecord>(handler: OrderHandler<Record>): void {
+    this.handlers.set(handler.type, handler as OrderHandler<OrderRecord>);
   }
 
   /** The order that was given. */
@@ -84,7 +84,7 @@ export class Orders {
     this.onEnded(slot, record, end);
   }
 
-  /** For a conduct whose work is done: ends the order, or goes back to it if this was an interlude. */
+  /** For a handler whose work is done: ends the order, or goes back to it if this was an interlude. */
   conclude(slot: number, reason: EndReason): void {
     if (this.records[slot]?.interlude) this.setInterlude(slot, undefined);
     else this.end(slot, reason);
@@ -110,7 +110,7 @@ export class Orders {
     } else if (!this.running.has(slot)) {
       const active = record.interlude ?? record;
       this.running.add(slot);
-      this.conducts.get(active.type)?.start(slot, active);
+      this.handlers.get(active.type)?.start(slot, active);
     }
   }
 
@@ -121,7 +121,7 @@ export class Orders {
     this.running.delete(slot);
     this.timers.cancel(slot);
     this.planner.forget(slot);
-    this.conducts.get(active.type)?.stop?.(slot, active);
+    this.handlers.get(active.type)?.stop?.(slot, active);
     this.walking.halt(slot);
   }
 
@@ -141,9 +141,9 @@ export class Orders {
   tell(slot: number, happening: TrailEvent | "onTimer"): void {
     const active = this.activeOf(slot);
     if (!active || !this.running.has(slot)) return;
-    const conduct = this.conducts.get(active.type);
-    if (conduct?.[happening]) conduct[happening](slot, active);
-    else if (happening === "onTrailCrowded") conduct?.onTrailEnd?.(slot, active);
+    const handler = this.handlers.get(active.type);
+    if (handler?.[happening]) handler[happening](slot, active);
+    else if (happening === "onTrailCrowded") handler?.onTrailEnd?.(slot, active);
     else if (happening === "onTrailBlocked") this.conclude(slot, "stuck");
   }
 

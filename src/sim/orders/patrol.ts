@@ -1,12 +1,12 @@
 import type { Point } from "../../base/point.ts";
 import { requireBoolean, requireChoice, requireNumber, requireObject } from "../../base/validation.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { pointAt } from "../movement/trails.ts";
-import type { Errand } from "../planning/creature-planner.ts";
-import type { Means } from "./order-context.ts";
-import type { Conduct, OrderRecord } from "./order-handler.ts";
+import type { PathRequest } from "../planning/creature-planner.ts";
+import type { OrderContext } from "./order-context.ts";
+import type { OrderHandler, OrderRecord } from "./order-handler.ts";
 import { sampleSpan } from "./spline.ts";
 
 export const MAX_PATROL_POINTS = 1024;
@@ -67,23 +67,23 @@ function marksOf({ points, next, direction, spline, begun, mode }: PatrolRecord)
 }
 
 /** Walks through points in turn. A curve is walked as it is where it is clear, and searched round where it is not. */
-export class Patrol implements Conduct<PatrolRecord>, Errand {
+export class Patrol implements OrderHandler<PatrolRecord>, PathRequest {
   readonly type = "patrol";
   readonly idle = false;
-  private readonly means: Means;
+  private readonly context: OrderContext;
 
-  constructor(means: Means) {
-    this.means = means;
+  constructor(context: OrderContext) {
+    this.context = context;
   }
 
   start(slot: number, record: PatrolRecord): void {
-    if (this.means.walking.isWalking(slot)) return;
+    if (this.context.walking.isWalking(slot)) return;
     this.catchUp(slot, record);
-    this.means.orders.wakeAt(slot, record.restsUntil);
+    this.context.orders.wakeAt(slot, record.restsUntil);
   }
 
   onTimer(slot: number, record: PatrolRecord): void {
-    const { walking, planner } = this.means;
+    const { walking, planner } = this.context;
     const curve = record.spline && record.begun ? this.clearCurve(slot, record) : [];
     if (curve.length < 2) {
       planner.request(slot, this);
@@ -95,7 +95,7 @@ export class Patrol implements Conduct<PatrolRecord>, Errand {
   }
 
   onTrailShort(slot: number): void {
-    this.means.planner.request(slot, this);
+    this.context.planner.request(slot, this);
   }
 
   onTrailBroken(slot: number, record: PatrolRecord): void {
@@ -104,12 +104,12 @@ export class Patrol implements Conduct<PatrolRecord>, Errand {
   }
 
   onTrailBlocked(slot: number, record: PatrolRecord): void {
-    if (this.isLastLeg(record)) this.means.orders.conclude(slot, "stuck");
+    if (this.isLastLeg(record)) this.context.orders.conclude(slot, "stuck");
     else this.turnToNext(slot, record, 0);
   }
 
   onTrailEnd(slot: number, record: PatrolRecord): void {
-    const { orders, planner } = this.means;
+    const { orders, planner } = this.context;
     planner.cancel(slot);
     record.passed = record.passing;
     if (record.passed < marksOf(record).length) this.onTimer(slot, record);
@@ -117,19 +117,19 @@ export class Patrol implements Conduct<PatrolRecord>, Errand {
     else this.turnToNext(slot, record, Math.max(record.pauseMs, record.points.length === 1 ? POST_MS : 0));
   }
 
-  goalOf(slot: number): Spot {
-    const { population, orders } = this.means;
+  goalOf(slot: number): NavPosition {
+    const { population, orders } = this.context;
     const record = orders.activeOf(slot) as PatrolRecord;
-    const { footing } = population.kindOf(slot);
+    const { agent } = population.kindOf(slot);
     const z = population.table.z[slot];
     const marks = marksOf(record);
-    while (record.passed < marks.length - 1 && footing.layerOf(marks[record.passed], z) === NO_LAYER) record.passed++;
+    while (record.passed < marks.length - 1 && agent.layerOf(marks[record.passed], z) === NO_LAYER) record.passed++;
     const mark = marks[record.passed];
-    return footing.nearestFreeSpot(mark, NEAR_ENOUGH, z) ?? { ...mark, layer: NO_LAYER };
+    return agent.nearestFreeSpot(mark, NEAR_ENOUGH, z) ?? { ...mark, layer: NO_LAYER };
   }
 
   onRoute(slot: number, { status, points }: Route): void {
-    const { orders, planner, walking } = this.means;
+    const { orders, planner, walking } = this.context;
     const record = orders.activeOf(slot) as PatrolRecord;
     const continues = status === "partial" && planner.failuresOf(slot) < MOST_FAILURES;
     record.fallsShort = status !== "found";
@@ -144,7 +144,7 @@ export class Patrol implements Conduct<PatrolRecord>, Errand {
   }
 
   private turnToNext(slot: number, record: PatrolRecord, pauseMs: number): void {
-    const { orders, clock } = this.means;
+    const { orders, clock } = this.context;
     const count = record.points.length;
     const atEnd = record.next === (record.direction > 0 ? count - 1 : 0);
     if (record.mode === "back-and-forth" && atEnd) record.direction = record.direction > 0 ? -1 : 1;
@@ -164,7 +164,7 @@ export class Patrol implements Conduct<PatrolRecord>, Errand {
     const marks = marksOf(record);
     const gaps = marks
       .slice(record.passed, record.passing)
-      .map(({ x, y }) => this.means.population.distanceTo(slot, x, y));
+      .map(({ x, y }) => this.context.population.distanceTo(slot, x, y));
     if (gaps.length > 1)
       record.passed = Math.min(record.passed + gaps.indexOf(Math.min(...gaps)) + 1, marks.length - 1);
     record.passing = record.passed;
@@ -172,14 +172,14 @@ export class Patrol implements Conduct<PatrolRecord>, Errand {
 
   /** From the body through as many of the marks ahead as can be walked straight. */
   private clearCurve(slot: number, record: PatrolRecord): RoutePoint[] {
-    const { footing, sweep, mover } = this.means.population.kindOf(slot);
-    const curve = [this.means.walking.originOf(slot)];
+    const { agent, sweep, mover } = this.context.population.kindOf(slot);
+    const curve = [this.context.walking.originOf(slot)];
     if (mover.movement !== "free") return curve;
     for (const { x, y, z } of marksOf(record).slice(record.passed)) {
       const from = curve[curve.length - 1];
-      const layer = footing.layerOf({ x, y }) === NO_LAYER ? NO_LAYER : sweep.along(from.x, from.y, from.layer, x, y);
-      if (layer === NO_LAYER || (z !== undefined && layer !== footing.layerNear(x, y, z))) break;
-      curve.push(pointAt(footing, { x, y, layer }));
+      const layer = agent.layerOf({ x, y }) === NO_LAYER ? NO_LAYER : sweep.along(from.x, from.y, from.layer, x, y);
+      if (layer === NO_LAYER || (z !== undefined && layer !== agent.layerNear(x, y, z))) break;
+      curve.push(pointAt(agent, { x, y, layer }));
     }
     return curve;
   }

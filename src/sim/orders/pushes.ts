@@ -5,7 +5,7 @@ import { LEAPING, PUSHED } from "../entities/entity-table.ts";
 import { MAX_SPEED } from "../entities/kind.ts";
 import { freeBody } from "../movement/displacement.ts";
 import { pointAt } from "../movement/trails.ts";
-import type { Means } from "./order-context.ts";
+import type { OrderContext } from "./order-context.ts";
 
 /** Metres that a solid is pushed between two looks for others in its way. */
 const SOLID_STRIDE = 0.1;
@@ -28,15 +28,15 @@ export interface Push {
 /** Knockback and dashes. A push holds up the entity's order, which goes on from where the push leaves it. */
 export class Pushes {
   readonly bySlot = new Map<number, Push>();
-  private readonly means: Means;
+  private readonly context: OrderContext;
 
-  constructor(means: Means) {
-    this.means = means;
+  constructor(context: OrderContext) {
+    this.context = context;
   }
 
   push(slot: number, by: { x: number; y: number }, options: PushOptions): void {
     const { x, y } = requirePoint("by", by);
-    const { clock } = this.means;
+    const { clock } = this.context;
     const ticks = clock.ticksIn(
       requireNumber("durationMs", requireObject("options", options).durationMs ?? 200, { min: 0 }),
     );
@@ -46,7 +46,7 @@ export class Pushes {
   }
 
   adopt(slot: number, push: Push): void {
-    const { population, orders, walking } = this.means;
+    const { population, orders, walking } = this.context;
     this.bySlot.set(slot, push);
     population.table.setFlag(slot, PUSHED, true);
     orders.refresh(slot);
@@ -56,12 +56,12 @@ export class Pushes {
 
   cancel(slot: number): void {
     if (!this.bySlot.delete(slot)) return;
-    this.means.population.table.setFlag(slot, PUSHED, false);
-    this.means.population.touched.add(slot);
+    this.context.population.table.setFlag(slot, PUSHED, false);
+    this.context.population.touched.add(slot);
   }
 
   step(): void {
-    const { population, orders } = this.means;
+    const { population, orders } = this.context;
     if (this.bySlot.size === 0) return;
     for (const [slot, push] of this.bySlot) {
       // A leap is finished first.
@@ -76,15 +76,15 @@ export class Pushes {
 
   /** Does one tick of a push. Returns false if another solid stopped it. */
   private shove(slot: number, { dx, dy, throughSolids }: Push): boolean {
-    const { population, walking } = this.means;
-    const { footing, solid, mover } = population.kindOf(slot);
+    const { population, walking } = this.context;
+    const { agent, solid, mover } = population.kindOf(slot);
     const collides = solid && !throughSolids;
     const parts = collides ? Math.ceil(length(dx, dy) / SOLID_STRIDE) : 1;
     for (let part = 0; part < parts; part++) {
       const from = population.positionOf(slot);
       const body = population.spotOf(slot);
-      slide(footing, body, dx / parts, dy / parts);
-      const to = pointAt(footing, body);
+      slide(agent, body, dx / parts, dy / parts);
+      const to = pointAt(agent, body);
       if (collides && (mover.movement === "free" ? walking.solids : walking.tiles).stops(slot, from, to)) return false;
       population.moveTo(slot, body.x, body.y, body.layer);
     }

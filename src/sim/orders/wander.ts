@@ -1,11 +1,11 @@
 import { distance, type Point } from "../../base/point.ts";
 import { requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
 import type { Route } from "../../nav/grid/route.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
-import type { Errand } from "../planning/creature-planner.ts";
-import type { Means } from "./order-context.ts";
-import type { Conduct, OrderRecord } from "./order-handler.ts";
+import type { PathRequest } from "../planning/creature-planner.ts";
+import type { OrderContext } from "./order-context.ts";
+import type { OrderHandler, OrderRecord } from "./order-handler.ts";
 
 /** Random points tried for one walk. */
 const ATTEMPTS = 12;
@@ -44,23 +44,23 @@ export function wanderOrder(options: WanderOptions, here: Point): WanderRecord {
 }
 
 /** Walks to random points round a centre, with pauses, until replaced. */
-export class Wander implements Conduct<WanderRecord>, Errand {
+export class Wander implements OrderHandler<WanderRecord>, PathRequest {
   readonly type = "wander";
   readonly idle = true;
-  private readonly means: Means;
+  private readonly context: OrderContext;
 
-  constructor(means: Means) {
-    this.means = means;
+  constructor(context: OrderContext) {
+    this.context = context;
   }
 
   start(slot: number, record: WanderRecord): void {
-    if (this.means.walking.isWalking(slot)) return;
-    if (record.restsUntil > this.means.clock.tick) this.means.orders.wakeAt(slot, record.restsUntil);
+    if (this.context.walking.isWalking(slot)) return;
+    if (record.restsUntil > this.context.clock.tick) this.context.orders.wakeAt(slot, record.restsUntil);
     else this.onTimer(slot);
   }
 
   onTimer(slot: number): void {
-    this.means.planner.request(slot, this);
+    this.context.planner.request(slot, this);
   }
 
   onTrailBroken(slot: number): void {
@@ -72,36 +72,36 @@ export class Wander implements Conduct<WanderRecord>, Errand {
   }
 
   onTrailEnd(slot: number, record: WanderRecord): void {
-    const { clock, random, orders } = this.means;
+    const { clock, random, orders } = this.context;
     record.restsUntil = clock.after(random.between(record.minPauseMs, record.maxPauseMs));
     orders.wakeAt(slot, record.restsUntil);
   }
 
-  goalOf(slot: number): Spot | undefined {
-    const { population, random, orders, searchers, walking } = this.means;
+  goalOf(slot: number): NavPosition | undefined {
+    const { population, random, orders, searchers, walking } = this.context;
     const { centre, radius } = orders.activeOf(slot) as WanderRecord;
-    const { footing } = population.kindOf(slot);
+    const { agent } = population.kindOf(slot);
     const from = walking.originOf(slot);
-    const { x, y, width, height } = footing.walk.bounds;
+    const { x, y, width, height } = agent.walk.bounds;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const point = {
         x: random.between(Math.max(x, centre.x - radius), Math.min(x + width, centre.x + radius)),
         y: random.between(Math.max(y, centre.y - radius), Math.min(y + height, centre.y + radius)),
       };
-      const layer = distance(point, centre) <= radius ? footing.layerOf(point, from.z) : NO_LAYER;
+      const layer = distance(point, centre) <= radius ? agent.layerOf(point, from.z) : NO_LAYER;
       if (layer === NO_LAYER) continue;
-      const goal = footing.fit(point.x, point.y, layer);
-      if (distance(goal, centre) <= radius && searchers.of(footing).canReach(from, goal) !== false) return goal;
+      const goal = agent.fit(point.x, point.y, layer);
+      if (distance(goal, centre) <= radius && searchers.of(agent).canReach(from, goal) !== false) return goal;
     }
     return undefined;
   }
 
   onRoute(slot: number, { points }: Route): void {
-    const record = this.means.orders.activeOf(slot) as WanderRecord;
+    const record = this.context.orders.activeOf(slot) as WanderRecord;
     // A walk that starts within the radius ends before a detour would take it out.
     const outside = points.findIndex((point) => distance(point, record.centre) > record.radius);
     const kept = outside > 0 ? points.slice(0, outside) : points;
-    if (kept.length > 1) this.means.walking.follow(slot, kept, false);
+    if (kept.length > 1) this.context.walking.follow(slot, kept, false);
     else this.onTrailEnd(slot, record);
   }
 }

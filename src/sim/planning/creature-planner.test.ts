@@ -24,12 +24,12 @@ function rig(budgets, status = () => "found") {
   });
   const ask = (who, { kind = "wolf", idle = false, onRoute = () => {} } = {}) => {
     const slot = simulation.population.table.slotOf(zone.spawn(kind, { at: centre(1, 1) }).id);
-    const errand = {
+    const request = {
       idle,
       goalOf: () => ({ x: 30, y: 30, layer: 0, who }),
       onRoute: (_, route) => onRoute(again, route),
     };
-    const again = () => planner.request(slot, errand);
+    const again = () => planner.request(slot, request);
     again();
     return again;
   };

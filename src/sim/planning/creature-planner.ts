@@ -3,7 +3,7 @@ import { distance } from "../../base/point.ts";
 import { NO_SLOT, SlotLists } from "../../base/slot-lists.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
-import type { Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { Walking } from "../movement/walking.ts";
 import type { Scene } from "../orders/order-handler.ts";
 import { DEFAULT_SHARE, type SearchBudgets } from "./search-budgets.ts";
@@ -20,11 +20,11 @@ const USEFUL_HEADWAY = 2;
 const LEAST_CHARGE = 8;
 
 /** What a creature wants a path for. One object serves every creature on the same type of order. */
-export interface Errand {
+export interface PathRequest {
   /** A wanderer's: a quarter of the allowance, never widened, and no path towards a goal out of reach. */
   readonly idle: boolean;
   /** Asked when the search runs, so that the goal is fresh. Undefined fails without a search. */
-  goalOf(slot: number): Spot | undefined;
+  goalOf(slot: number): NavPosition | undefined;
   /** A route cut to `maxPathPoints` comes as "partial". */
   onRoute(slot: number, route: Route): void;
 }
@@ -49,7 +49,7 @@ export class CreaturePlanner {
   private readonly classOfKind: readonly number[];
   private readonly queues: SlotLists;
   private readonly backOffs: TimerWheel;
-  private readonly errands: (Errand | undefined)[] = [];
+  private readonly requests: (PathRequest | undefined)[] = [];
   private turns = new Float64Array(0);
   private askedAt = new Float64Array(0);
   private notBefore = new Float64Array(0);
@@ -85,7 +85,7 @@ export class CreaturePlanner {
 
   /** Whether the creature has asked and not been answered, be it in the queue or backing off. */
   isAsking(slot: number): boolean {
-    return this.errands[slot] !== undefined;
+    return this.requests[slot] !== undefined;
   }
 
   isBackingOff(slot: number): boolean {
@@ -98,7 +98,7 @@ export class CreaturePlanner {
   }
 
   /** A creature that is asking already keeps its place. */
-  request(slot: number, errand: Errand): void {
+  request(slot: number, request: PathRequest): void {
     if (slot >= this.turns.length) {
       this.turns = grown(this.turns, slot);
       this.askedAt = grown(this.askedAt, slot);
@@ -106,7 +106,7 @@ export class CreaturePlanner {
       this.failures = grown(this.failures, slot);
     }
     const asking = this.isAsking(slot);
-    setDense(this.errands, slot, errand);
+    setDense(this.requests, slot, request);
     if (asking) return;
     if (this.notBefore[slot] > this.scene.clock.tick) this.backOffs.set(slot, this.notBefore[slot]);
     else this.enqueue(slot);
@@ -115,7 +115,7 @@ export class CreaturePlanner {
   /** Withdraws the request and keeps the record of failures. */
   cancel(slot: number): void {
     if (!this.isAsking(slot)) return;
-    this.errands[slot] = undefined;
+    this.requests[slot] = undefined;
     this.queues.remove(slot);
     this.backOffs.cancel(slot);
   }
@@ -143,7 +143,7 @@ export class CreaturePlanner {
   private allowanceOf(slot: number): number {
     const { nodesPerSearch, nodesPerTick } = this.budgets;
     const widened = nodesPerSearch * (1 << Math.min(this.failures[slot], MOST_DOUBLINGS));
-    return Math.min(this.errands[slot]?.idle ? Math.ceil(nodesPerSearch / 4) : widened, nodesPerTick);
+    return Math.min(this.requests[slot]?.idle ? Math.ceil(nodesPerSearch / 4) : widened, nodesPerTick);
   }
 
   /** The oldest request of a class that is within its share, or failing that the oldest of all. */
@@ -166,18 +166,15 @@ export class CreaturePlanner {
   }
 
   private answer(slot: number, allowance: number): void {
-    const errand = this.errands[slot] as Errand;
+    const request = this.requests[slot] as PathRequest;
     const kind = this.scene.population.kindOf(slot);
     this.cancel(slot);
     const from = this.walking.originOf(slot);
-    const to = errand.goalOf(slot);
+    const to = request.goalOf(slot);
     let route = noRoute();
     if (to && allowance === 0) route = straightRoute(kind, from, to);
     else if (to)
-      route = this.searchers.search(
-        { footing: kind.footing, from, to, nearest: !errand.idle, smooth: true },
-        allowance,
-      );
+      route = this.searchers.search({ agent: kind.agent, from, to, nearest: !request.idle, smooth: true }, allowance);
 
     const searchClass = this.classes[this.classOfKind[kind.index]];
     const charge = Math.min(allowance, Math.max(LEAST_CHARGE, route.nodes));
@@ -192,13 +189,13 @@ export class CreaturePlanner {
     this.noteOutcome(slot, route, from, to);
     const { maxPathPoints } = this.budgets;
     const tooLong = route.points.length > maxPathPoints;
-    errand.onRoute(
+    request.onRoute(
       slot,
       tooLong ? { ...route, status: "partial", points: route.points.slice(0, maxPathPoints) } : route,
     );
   }
 
-  private noteOutcome(slot: number, { status, points }: Route, from: RoutePoint, to: Spot | undefined): void {
+  private noteOutcome(slot: number, { status, points }: Route, from: RoutePoint, to: NavPosition | undefined): void {
     if (status === "found") {
       this.failures[slot] = this.notBefore[slot] = 0;
       return;

@@ -2,7 +2,7 @@ import { distance, type Point } from "../../base/point.ts";
 import { FlowField } from "../../nav/flow/flow-field.ts";
 import { MAX_FLOOD_RADIUS } from "../../nav/flow/flow-field-flood.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
-import type { Footing, Spot } from "../../terrain/walk/nav-agent.ts";
+import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { Scene } from "../orders/order-handler.ts";
 import type { CreaturePlanner } from "./creature-planner.ts";
 
@@ -27,7 +27,7 @@ const FLOW_STEPS = 32;
 /** The followers of one target that move by the same rules. */
 interface Pack {
   readonly target: number;
-  readonly footing: Footing;
+  readonly agent: NavAgent;
   size: number;
 }
 
@@ -58,7 +58,7 @@ export class FlowFields {
 
   join(slot: number, target: number): void {
     const key = this.keyOf(slot, target);
-    const pack = this.packs.get(key) ?? { target, footing: this.scene.population.kindOf(slot).footing, size: 0 };
+    const pack = this.packs.get(key) ?? { target, agent: this.scene.population.kindOf(slot).agent, size: 0 };
     pack.size++;
     this.packs.set(key, pack);
     this.packsBySlot.set(slot, pack);
@@ -74,7 +74,7 @@ export class FlowFields {
   }
 
   /** The start of a follower's way; "soon" while its field is first being built; or undefined if it must search. */
-  routeFor(slot: number, from: Spot, target: Point): RoutePoint[] | "soon" | undefined {
+  routeFor(slot: number, from: NavPosition, target: Point): RoutePoint[] | "soon" | undefined {
     const gap = distance(from, target);
     const fields = gap < MAX_FLOOD_RADIUS ? this.fieldsOf(this.packsBySlot.get(slot)) : undefined;
     if (!fields) return undefined;
@@ -107,15 +107,15 @@ export class FlowFields {
   private fieldsOf(pack: Pack | undefined): Fields | undefined {
     if (!pack || pack.size < FEWEST_SHARING || this.planner.budgets.nodesPerTick === 0) return undefined;
     if (!this.fields.has(pack) && this.fields.size < MOST_PACKS && this.goalOf(pack)) {
-      const [near, far] = [new FlowField(pack.footing), new FlowField(pack.footing)];
+      const [near, far] = [new FlowField(pack.agent), new FlowField(pack.agent)];
       this.fields.set(pack, { near, far, furthest: 0, askedAt: 0 });
     }
     return this.fields.get(pack);
   }
 
-  private goalOf({ target, footing }: Pack): Spot | undefined {
+  private goalOf({ target, agent }: Pack): NavPosition | undefined {
     const { population } = this.scene;
-    return footing.nearestFreeSpot(population.positionOf(population.table.slotOf(target)), STAND_IN_REACH);
+    return agent.nearestFreeSpot(population.positionOf(population.table.slotOf(target)), STAND_IN_REACH);
   }
 
   private advance(maxWork: number): number {

@@ -7,10 +7,10 @@ import type { KindRules } from "../entities/kind.ts";
 const EXACT = 1e-9;
 
 /** The search for a waypoint, aimed beside it where it is too near a wall for the body. */
-export function requestFor({ footing }: KindRules, from: RoutePoint, waypoint: Point, nearest: boolean): RouteRequest {
-  const layer = footing.layerOf(waypoint, from.z);
-  const to = layer === NO_LAYER ? { x: waypoint.x, y: waypoint.y, layer } : footing.fit(waypoint.x, waypoint.y, layer);
-  return { footing, from, to, nearest, smooth: true };
+export function requestFor({ agent }: KindRules, from: RoutePoint, waypoint: Point, nearest: boolean): RouteRequest {
+  const layer = agent.layerOf(waypoint, from.z);
+  const to = layer === NO_LAYER ? { x: waypoint.x, y: waypoint.y, layer } : agent.fit(waypoint.x, waypoint.y, layer);
+  return { agent, from, to, nearest, smooth: true };
 }
 
 /** "arrived" is kept for the very point, or for a tile mover the centre of its tile. */

@@ -1,7 +1,7 @@
 import type { Route, RouteRequest } from "../../nav/grid/route.ts";
 import { Searcher } from "../../nav/search/searcher.ts";
 import { CHUNK_COLUMNS } from "../../terrain/chunk.ts";
-import type { Footing } from "../../terrain/walk/nav-agent.ts";
+import type { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { KindRules } from "../entities/kind.ts";
 
@@ -14,8 +14,8 @@ export function noRoute(): Route {
 }
 
 /** False for a body that is walled in with no free spot in reach. */
-export function canSetOut({ footing, from }: RouteRequest): boolean {
-  return footing.walk.isOpen(footing.nodeOf(from.x), footing.nodeOf(from.y), from.layer);
+export function canSetOut({ agent, from }: RouteRequest): boolean {
+  return agent.walk.isOpen(agent.nodeOf(from.x), agent.nodeOf(from.y), from.layer);
 }
 
 /** A zone's search state, one searcher for each class of mover. */
@@ -26,19 +26,19 @@ export class Searchers {
 
   /** A restored zone adopts no prepared indexes, so that it runs the same wherever it is restored. */
   constructor(kinds: readonly KindRules[], adoptPrepared: boolean) {
-    for (const { footing } of kinds) {
-      if (!this.byWalk.has(footing.walk)) this.byWalk.set(footing.walk, new Searcher(footing.walk, { adoptPrepared }));
+    for (const { agent } of kinds) {
+      if (!this.byWalk.has(agent.walk)) this.byWalk.set(agent.walk, new Searcher(agent.walk, { adoptPrepared }));
     }
   }
 
-  of({ walk }: Footing): Searcher {
+  of({ walk }: NavAgent): Searcher {
     const searcher = this.byWalk.get(walk) ?? new Searcher(walk);
     this.byWalk.set(walk, searcher);
     return searcher;
   }
 
   search(request: RouteRequest, maxNodes: number): Route {
-    return canSetOut(request) ? this.of(request.footing).search(request, maxNodes) : noRoute();
+    return canSetOut(request) ? this.of(request.agent).search(request, maxNodes) : noRoute();
   }
 
   /** Builds labels and landmarks with up to `maxNodes` of work, and returns the work done. */

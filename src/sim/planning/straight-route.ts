@@ -17,7 +17,7 @@ export function straightRoute(kind: KindRules, from: RoutePoint, to: Point): Rou
   return { status, points, length: distance(from, end), nodes: 0 };
 }
 
-function freeLine({ footing, sweep }: KindRules, from: RoutePoint, to: Point): RoutePoint[] {
+function freeLine({ agent, sweep }: KindRules, from: RoutePoint, to: Point): RoutePoint[] {
   const span = distance(from, to);
   let end = from;
   let [clear, stopped] = [0, Math.min(span, LONGEST)];
@@ -26,21 +26,21 @@ function freeLine({ footing, sweep }: KindRules, from: RoutePoint, to: Point): R
     const y = metres === span ? to.y : from.y + ((to.y - from.y) * metres) / span;
     const layer = sweep.along(from.x, from.y, from.layer, x, y);
     if (layer === NO_LAYER) stopped = metres;
-    else [clear, end] = [metres, pointAt(footing, { x, y, layer })];
+    else [clear, end] = [metres, pointAt(agent, { x, y, layer })];
     if (stopped - clear < PRECISION) return end === from ? [from] : [from, end];
   }
 }
 
-function tileLine({ footing, sweep }: KindRules, from: RoutePoint, to: Point): RoutePoint[] {
+function tileLine({ agent, sweep }: KindRules, from: RoutePoint, to: Point): RoutePoint[] {
   const points = [from];
   for (let at = from; points.length <= LONGEST; points.push(at)) {
-    const [dx, dy] = [footing.nodeOf(to.x) - footing.nodeOf(at.x), footing.nodeOf(to.y) - footing.nodeOf(at.y)];
+    const [dx, dy] = [agent.nodeOf(to.x) - agent.nodeOf(at.x), agent.nodeOf(to.y) - agent.nodeOf(at.y)];
     const alongX = Math.abs(dx) >= Math.abs(dy);
-    const x = at.x + (footing.walk.diagonals || alongX ? Math.sign(dx) : 0);
-    const y = at.y + (footing.walk.diagonals || !alongX ? Math.sign(dy) : 0);
+    const x = at.x + (agent.walk.diagonals || alongX ? Math.sign(dx) : 0);
+    const y = at.y + (agent.walk.diagonals || !alongX ? Math.sign(dy) : 0);
     const layer = dx === 0 && dy === 0 ? NO_LAYER : sweep.along(at.x, at.y, at.layer, x, y);
     if (layer === NO_LAYER) break;
-    at = pointAt(footing, { x, y, layer });
+    at = pointAt(agent, { x, y, layer });
   }
   return points;
 }

@@ -6,7 +6,7 @@ import { NO_LAYER } from "./walk-graph.ts";
 import { WalkMap } from "./walk-map.ts";
 
 /** Where a body is: a point in metres, and the layer of the node that it is in. */
-export interface Spot {
+export interface NavPosition {
   x: number;
   y: number;
   layer: number;
@@ -21,7 +21,7 @@ const HEIGHT_WEIGHT = 2;
  * One mover on one terrain, in metres. Each node has the square metre round it. A wide body is its footprint with
  * rounded corners, so that every body, whatever its radius, is a disc of radius `margin` among those squares.
  */
-export class Footing {
+export class NavAgent {
   readonly rules: MoverRules;
   readonly walk: WalkMap;
   /** At most 0.5. */
@@ -91,7 +91,7 @@ export class Footing {
   }
 
   /** The nearest spot to (x, y) within the open node given at which the body is clear of every wall. */
-  fitInto(nodeX: number, nodeY: number, layer: number, x: number, y: number): Spot {
+  fitInto(nodeX: number, nodeY: number, layer: number, x: number, y: number): NavPosition {
     const [centreX, centreY] = [this.centreOf(nodeX), this.centreOf(nodeY)];
     if (this.rules.movement !== "free") return { x: centreX, y: centreY, layer };
     const links = this.walk.linksAt(nodeX, nodeY, layer);
@@ -115,21 +115,21 @@ export class Footing {
   }
 
   /** The spot itself if the body is clear there, or else the nearest within its node, which must be open. */
-  fit(x: number, y: number, layer: number): Spot {
+  fit(x: number, y: number, layer: number): NavPosition {
     const fitted = this.fitInto(this.nodeOf(x), this.nodeOf(y), layer, x, y);
     // Rounding must not move a point that is just touching.
     return length(fitted.x - x, fitted.y - y) < 2 * INSIDE ? { x, y, layer } : fitted;
   }
 
   /** The nearest spot within `reach` metres where the body is clear. Floors are chosen as by `layerOf`. */
-  nearestFreeSpot(point: Point, reach: number, moverHeight?: number): Spot | undefined {
+  nearestFreeSpot(point: Point, reach: number, moverHeight?: number): NavPosition | undefined {
     if (!this.isNearBounds(point.x, point.y, reach)) return undefined;
     const own = this.layerOf(point, moverHeight);
     if (own !== NO_LAYER) return this.fit(point.x, point.y, own);
     const [originX, originY] = [this.nodeOf(point.x), this.nodeOf(point.y)];
     const { x, y, width, height } = this.walk.bounds;
     const lastRing = Math.min(reach + 1, Math.max(originX - x, x + width - originX, originY - y, y + height - originY));
-    let best: Spot | undefined;
+    let best: NavPosition | undefined;
     let bestGap = Infinity;
     for (let ring = 0; ring <= lastRing && ring - 1 < bestGap; ring++) {
       for (let nodeY = Math.max(y, originY - ring); nodeY <= Math.min(y + height - 1, originY + ring); nodeY++) {

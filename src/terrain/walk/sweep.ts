@@ -1,6 +1,6 @@
 import { length } from "../../base/point.ts";
 import { columnOf } from "../chunk.ts";
-import type { Footing } from "./nav-agent.ts";
+import type { NavAgent } from "./nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "./walk-chunk.ts";
 import { NO_LAYER } from "./walk-graph.ts";
 
@@ -20,36 +20,29 @@ export class Sweep {
   visited = 0;
   /** Bit `layer & 31` for each layer that the last clear sweep was on. */
   layers = 0;
-  readonly footing: Footing;
+  readonly agent: NavAgent;
   // The segment, relative to the nodes' grid.
   private startX = 0;
   private startY = 0;
   private dx = 0;
   private dy = 0;
 
-  constructor(footing: Footing) {
-    this.footing = footing;
+  constructor(agent: NavAgent) {
+    this.agent = agent;
   }
 
   /**
    * The layer on which a straight walk ends, or `NO_LAYER` if the body would touch a wall or take a forbidden step.
    * A body that starts too near a wall may move away from it. A `margin` of 0 sweeps the centre line alone.
    */
-  along(
-    fromX: number,
-    fromY: number,
-    fromLayer: number,
-    toX: number,
-    toY: number,
-    margin = this.footing.margin,
-  ): number {
-    const { walk } = this.footing;
+  along(fromX: number, fromY: number, fromLayer: number, toX: number, toY: number, margin = this.agent.margin): number {
+    const { walk } = this.agent;
     const startX = fromX - walk.offset;
     const startY = fromY - walk.offset;
     const dx = toX - fromX;
     const dy = toY - fromY;
-    const lastX = this.footing.nodeOf(toX);
-    const lastY = this.footing.nodeOf(toY);
+    const lastX = this.agent.nodeOf(toX);
+    const lastY = this.agent.nodeOf(toY);
     let x = Math.floor(startX) | 0;
     let y = Math.floor(startY) | 0;
     let layer = fromLayer;

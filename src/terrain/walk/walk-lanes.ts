@@ -1,17 +1,17 @@
 // A chunk's ground as bits, one word for each row and each column, so that searches cover 32 cells at a time.
-// A cell is calm where the 3×3 cells round it are a bare grid: single floors, one cost, every two open neighbours
+// A cell is uniform where the 3×3 cells round it are a bare grid: single floors, one cost, every two open neighbours
 // linked both ways, and no leap from the cell itself.
 import { CHUNK_MASK, CHUNK_SIZE } from "../chunk.ts";
 
 // Where each set of words starts. Bit i of a row's word is its cell i, and a column's word comes 32 after its row's.
-export const CALM = 0;
+export const UNIFORM = 0;
 /** Cells with no open floor. */
 export const SOLID = 2 * CHUNK_SIZE;
 const HALTS = 4 * CHUNK_SIZE;
 export const LANE_WORDS = HALTS + 8 * CHUNK_SIZE;
 
-export function isCalm(lanes: Int32Array, x: number, y: number): boolean {
-  return (lanes[CALM + (y & CHUNK_MASK)] & (1 << x)) !== 0;
+export function isUniform(lanes: Int32Array, x: number, y: number): boolean {
+  return (lanes[UNIFORM + (y & CHUNK_MASK)] & (1 << x)) !== 0;
 }
 
 /**
@@ -62,7 +62,7 @@ export class LaneDrawing {
     this.openEnds[y + 1] = before | (after << 1);
   }
 
-  /** Marks a box of cells, ends included, as not calm. */
+  /** Marks a box of cells, ends included, as not uniform. */
   roughen(left: number, top: number, right: number, bottom: number): void {
     if (right < 0 || left > CHUNK_MASK) return;
     const cells = (-1 << Math.max(left, 0)) & (-1 >>> (CHUNK_MASK - Math.min(right, CHUNK_MASK)));
@@ -71,10 +71,10 @@ export class LaneDrawing {
 
   drawInto(lanes: Int32Array): void {
     for (let y = 0; y < CHUNK_SIZE; y++) {
-      lanes[CALM + y] = this.open[y + 1] & ~this.rough[y];
+      lanes[UNIFORM + y] = this.open[y + 1] & ~this.rough[y];
       lanes[SOLID + y] = ~this.open[y + 1];
     }
-    transpose(lanes, CALM, CALM + CHUNK_SIZE);
+    transpose(lanes, UNIFORM, UNIFORM + CHUNK_SIZE);
     transpose(lanes, SOLID, SOLID + CHUNK_SIZE);
     this.findOpenColumns();
     for (let line = 0; line < CHUNK_SIZE; line++) {
@@ -100,7 +100,7 @@ export class LaneDrawing {
   private drawHalts(lanes: Int32Array, axis: number, line: number): void {
     const { open } = this;
     const at = axis * LINES + line + 1;
-    const rough = ~lanes[CALM + axis * CHUNK_SIZE + line];
+    const rough = ~lanes[UNIFORM + axis * CHUNK_SIZE + line];
     const rising = rough | (open[at - 1] & ~this.openBefore(at - 1)) | (open[at + 1] & ~this.openBefore(at + 1));
     const falling = rough | (open[at - 1] & ~this.openAfter(at - 1)) | (open[at + 1] & ~this.openAfter(at + 1));
     lanes[haltsAt(axis, line)] = reversed(rising | ~this.openAfter(at));

@@ -6,7 +6,7 @@ import { readMover } from "./mover.ts";
 import { NarrowNodes } from "./narrow-nodes.ts";
 import { NodePatch } from "./node-patch.ts";
 import { BareChunks } from "./walk-bare.ts";
-import { isCalm } from "./walk-lanes.ts";
+import { isUniform } from "./walk-lanes.ts";
 import { WalkMap } from "./walk-map.ts";
 
 test("the short way to a bare chunk gives what the long way does", () => {
@@ -28,7 +28,7 @@ test("mud roughens only the cells round it, across chunk borders too", () => {
   const terrain = Terrain.flat(64, 64);
   const walk = WalkMap.of(terrain.store, readMover());
   terrain.setCell(32, 31, { cost: 4 });
-  const rows = drawRows(64, 64, (x, y) => (isCalm(walk.chunkOf(x, y).lanes, x, y) ? "." : "r"));
+  const rows = drawRows(64, 64, (x, y) => (isUniform(walk.chunkOf(x, y).lanes, x, y) ? "." : "r"));
   const near = (x, y) => Math.abs(x - 32) <= 1 && Math.abs(y - 31) <= 1;
   expect(rows).toEqual(drawRows(64, 64, (x, y) => (near(x, y) ? "r" : ".")));
 });

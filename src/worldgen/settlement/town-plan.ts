@@ -37,7 +37,7 @@ export interface Plot {
   readonly paint: number;
   readonly rise: number;
   /** For a house, the cell whose ground its floor is level with, counted from this one. */
-  readonly footing?: Point;
+  readonly agent?: Point;
 }
 
 const STREET: Plot = { paint: PAINT.street, rise: 0 };
@@ -67,8 +67,8 @@ function lotPlot(town: Town, dx: number, dy: number): Plot {
   if (i >= width || j >= depth) return YARD;
   const fromEaves = width < depth ? Math.min(i, width - 1 - i) : Math.min(j, depth - 1 - j);
   const storeys = column + row < 3 && bits & 0x1000 ? 2 : 1;
-  const footing = { x: Math.sign(dx) * ((width >> 1) - i), y: Math.sign(dy) * ((depth >> 1) - j) };
-  return { paint: PAINT.house, rise: 1.5 + 2.5 * storeys + 0.75 * fromEaves, footing };
+  const agent = { x: Math.sign(dx) * ((width >> 1) - i), y: Math.sign(dy) * ((depth >> 1) - j) };
+  return { paint: PAINT.house, rise: 1.5 + 2.5 * storeys + 0.75 * fromEaves, agent };
 }
 
 /** The cell (dx, dy) from the town's centre, or undefined outside its wall. */

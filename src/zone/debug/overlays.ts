@@ -7,7 +7,7 @@ import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { chunkOf } from "../../sim/entities/population.ts";
 import { knowerOf } from "../../sim/journeys/beliefs.ts";
 import { CHUNK_SIZE, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
-import type { Footing } from "../../terrain/walk/nav-agent.ts";
+import type { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { type AnyEntity, Entity } from "../api/entity.ts";
@@ -38,11 +38,11 @@ type Patch = Overlay["patches"][number];
 
 /** A patch for each run of open nodes in a row that share a label and a level. */
 function patchesOf(
-  footing: Footing,
+  agent: NavAgent,
   box: Box,
   labelOf: (x: number, y: number, layer: number) => Patch["label"],
 ): Patch[] {
-  const { walk } = footing;
+  const { walk } = agent;
   const patches: Patch[] = [];
   for (let y = box.y; y < box.y + box.height; y++) {
     const runs: Patch[] = [];
@@ -66,8 +66,8 @@ function patchesOf(
   return patches;
 }
 
-function reachablePatches(footing: Footing, box: Box, from: Point): Patch[] {
-  const { walk } = footing;
+function reachablePatches(agent: NavAgent, box: Box, from: Point): Patch[] {
+  const { walk } = agent;
   const keyOf = (x: number, y: number, layer: number): number =>
     (layer * box.height + y - box.y) * box.width + x - box.x;
   const reached = new Map<number, [x: number, y: number, layer: number]>();
@@ -75,13 +75,13 @@ function reachablePatches(footing: Footing, box: Box, from: Point): Patch[] {
     if (layer !== NO_LAYER && contains(box, x, y) && !reached.has(keyOf(x, y, layer)))
       reached.set(keyOf(x, y, layer), [x, y, layer]);
   };
-  reach(footing.nodeOf(from.x), footing.nodeOf(from.y), footing.layerOf(from));
+  reach(agent.nodeOf(from.x), agent.nodeOf(from.y), agent.layerOf(from));
   for (const [x, y, layer] of reached.values()) {
     for (let way = 0; way < 4; way++)
       reach(x + DIRECTION_X[way], y + DIRECTION_Y[way], walk.stepLayer(x, y, layer, way));
     for (const leap of walk.leapsAt(x, y, layer)) reach(leap.x, leap.y, leap.layer);
   }
-  return patchesOf(footing, box, (x, y, layer) => (reached.has(keyOf(x, y, layer)) ? "reachable" : "cut-off"));
+  return patchesOf(agent, box, (x, y, layer) => (reached.has(keyOf(x, y, layer)) ? "reachable" : "cut-off"));
 }
 
 function roadLines(zone: Simulation, box: Box, believedBy: string | AnyEntity | undefined): Overlay["lines"] {
@@ -145,11 +145,11 @@ export function overlayOf(zone: Pick<Zone, "tick" | "terrain">, request: Overlay
   if (request.show === "roads") return { ...overlay, lines: roadLines(simulation, box, request.believedBy) };
   if (request.show === "held") return { ...overlay, patches: heldPatches(simulation, box) };
   if (request.show === "sleepers") return { ...overlay, dots: sleeperDots(simulation, box) };
-  const { footing } = simulation.bodies.kindNamed(request.kind);
+  const { agent } = simulation.bodies.kindNamed(request.kind);
   if (request.show === "reachable")
-    return { ...overlay, patches: reachablePatches(footing, box, requirePoint("from", request.from)) };
+    return { ...overlay, patches: reachablePatches(agent, box, requirePoint("from", request.from)) };
   return {
     ...overlay,
-    patches: patchesOf(footing, box, (x, y, layer) => (footing.walk.costAt(x, y, layer) > 1 ? "dear" : "walkable")),
+    patches: patchesOf(agent, box, (x, y, layer) => (agent.walk.costAt(x, y, layer) > 1 ? "dear" : "walkable")),
   };
 }

@@ -178,7 +178,7 @@ function restoreBody(zone: Simulation, record: EntityRecord): number {
   const slot = population.add(
     record.id,
     kind,
-    { x, y, z, layer: motion?.layer ?? kind.footing.layerNear(x, y, z) },
+    { x, y, z, layer: motion?.layer ?? kind.agent.layerNear(x, y, z) },
     record.owner,
   );
   // Before anything can note it for the store.
@@ -224,12 +224,12 @@ function restoreMotion({ population, movement }: Simulation, slot: number, motio
     points: saved.points,
     next: 1,
     continues: saved.continues,
-    version: kind.footing.walk.version,
+    version: kind.agent.walk.version,
   };
   if (saved && trail && isClearAhead(kind, population.spotOf(slot), trail, Infinity)) {
     const { x, y, layer } = population.spotOf(slot);
     const yaw = population.table.yaw[slot];
-    population.table.pace[slot] = kind.footing.speedAt(x, y, layer);
+    population.table.pace[slot] = kind.agent.speedAt(x, y, layer);
     movement.walking.adopt(slot, trail, saved.finishing);
     population.turn(slot, yaw);
     return true;

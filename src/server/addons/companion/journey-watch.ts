@@ -1,6 +1,6 @@
 import { type AccountEvent, type OwnedEntity, subjects } from "../../cluster/messages.ts";
 import { repeat } from "../../platform/clock.ts";
-import type { Surroundings } from "../../platform/platform.ts";
+import type { Platform } from "../../platform/platform.ts";
 import type { StoredJourneyEnd } from "../../store/store.ts";
 
 const PROGRESS_MS = 1000;
@@ -20,7 +20,7 @@ interface Watch {
 }
 
 /** Returns the function that stops it. */
-export function watchJourneys({ store, bus, clock, log }: Surroundings, watch: Watch): () => void {
+export function watchJourneys({ store, bus, clock, log }: Platform, watch: Watch): () => void {
   let { afterEnd } = watch;
   let [travelling, reading, stale, stopped] = [false, false, false, false];
   let rounds = 0;

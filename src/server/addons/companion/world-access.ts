@@ -20,7 +20,7 @@ import { type Asker, hasCode, PATIENCE_MS } from "../../cluster/requests.ts";
 import { nameIn } from "../../game/entity-name.ts";
 import { entranceOf, findMap, type ZoneName, zoneNameOf } from "../../game/units.ts";
 import { pause } from "../../platform/clock.ts";
-import type { Surroundings } from "../../platform/platform.ts";
+import type { Platform } from "../../platform/platform.ts";
 import type { LocatedEntity, Unit } from "../../store/store.ts";
 import type { Inspection, InspectionRequest } from "../inspector/inspection.ts";
 import { type JourneyNews, watchJourneys } from "./journey-watch.ts";
@@ -48,20 +48,20 @@ function storedView({ id, kind, x, y, z, zone, hasJourney, record }: LocatedEnti
  * another's, "unknown-map", "unavailable" and "out-of-service" for a zone that does not answer, and the zone's own.
  */
 export class WorldAccess {
-  private readonly surroundings: Surroundings;
+  private readonly platform: Platform;
   private readonly asker: Asker;
   private readonly directory: Directory;
   private commands = 0;
 
-  constructor(surroundings: Surroundings, asker: Asker, directory: Directory) {
-    this.surroundings = surroundings;
+  constructor(platform: Platform, asker: Asker, directory: Directory) {
+    this.platform = platform;
     this.asker = asker;
     this.directory = directory;
   }
 
   /** By id, those above `after`: fresh from the zones that run, and otherwise as stored. */
   async entitiesOf(account: string, { after = 0, limit = PAGE } = {}): Promise<OwnedEntity[]> {
-    return this.freshen(account, await this.surroundings.store.entitiesOf(account, after, limit));
+    return this.freshen(account, await this.platform.store.entitiesOf(account, after, limit));
   }
 
   async entity(account: string, id: number): Promise<OwnedEntity> {
@@ -95,7 +95,7 @@ export class WorldAccess {
 
   /** The blockages that the account has learned of, on every map. */
   async beliefsOf(account: string): Promise<(ZoneName & Belief)[]> {
-    const rows = await this.surroundings.store.knowledgeOf(`owner:${account}`);
+    const rows = await this.platform.store.knowledgeOf(`owner:${account}`);
     return rows.flatMap(({ zone, value }) =>
       (decodeData(value) as KnowledgeRecord).beliefs.map((belief) => ({ ...zoneNameOf(zone), ...belief })),
     );
@@ -103,7 +103,7 @@ export class WorldAccess {
 
   /** The maps that every account may look at. It may also look at any where it has an entity. */
   get openMaps(): string[] {
-    const { maps } = this.surroundings.world;
+    const { maps } = this.platform.world;
     return Object.keys(maps).filter((map) => !maps[map].instanced && !maps[map].generated);
   }
 
@@ -126,7 +126,7 @@ export class WorldAccess {
 
   /** For an admin: all that goes on in the zone where the account's character is. */
   async inspect(account: string, request: InspectionRequest): Promise<Inspection> {
-    const { store, world } = this.surroundings;
+    const { store, world } = this.platform;
     const { character } = await store.readAccount(account);
     return this.asker.ask(character?.zone ?? entranceOf(world, account), { ...request, type: "inspect" });
   }
@@ -143,26 +143,26 @@ export class WorldAccess {
         rows.filter(({ hasJourney }) => hasJourney),
       );
     };
-    return watchJourneys(this.surroundings, { account, afterEnd, travellers, listener });
+    return watchJourneys(this.platform, { account, afterEnd, travellers, listener });
   }
 
   /** Sends one of the world's `messages.toClient` to the account's game, if it is logged in. The bus may drop it. */
   push(account: string, name: string, value: unknown): void {
     const event: AccountEvent = { type: "message", name, value };
-    this.surroundings.bus.publish(subjects.account(account), event);
+    this.platform.bus.publish(subjects.account(account), event);
   }
 
   private async rowsOf(account: string): Promise<LocatedEntity[]> {
     const rows: LocatedEntity[] = [];
     for (;;) {
-      const page = await this.surroundings.store.entitiesOf(account, rows.at(-1)?.id ?? 0, PAGE);
+      const page = await this.platform.store.entitiesOf(account, rows.at(-1)?.id ?? 0, PAGE);
       rows.push(...page);
       if (page.length < PAGE) return rows;
     }
   }
 
   private async locate(account: string, id: number): Promise<LocatedEntity> {
-    const row = Number.isSafeInteger(id) ? await this.surroundings.store.findEntity(id) : undefined;
+    const row = Number.isSafeInteger(id) ? await this.platform.store.findEntity(id) : undefined;
     if (row?.owner === account) return row;
     throw new WayfareError("unknown-entity", `This account has no entity ${show(id)}.`);
   }
@@ -173,7 +173,7 @@ export class WorldAccess {
     id: number,
     ask: (zone: Unit, withinMs: number) => Promise<Result>,
   ): Promise<Result> {
-    const { clock } = this.surroundings;
+    const { clock } = this.platform;
     const deadlineMs = clock.nowMs() + PATIENCE_MS;
     for (;;) {
       try {
@@ -200,7 +200,7 @@ export class WorldAccess {
 
   private async zoneShowing(account: string, map: string): Promise<Unit> {
     if (this.openMaps.includes(map)) return map;
-    const rows = findMap(this.surroundings.world, map) ? await this.rowsOf(account) : [];
+    const rows = findMap(this.platform.world, map) ? await this.rowsOf(account) : [];
     const visited = rows.find(({ zone }) => zoneNameOf(zone).map === map);
     if (visited) return visited.zone;
     throw new WayfareError("unknown-map", `This account knows no map ${show(map)}.`);

@@ -26,7 +26,7 @@ function outerOrigin({ raw, protocol }: FastifyRequest): string | undefined {
 }
 
 export function addAccountRoutes(api: Api, context: ApiContext): void {
-  const { surroundings, access, notebookStore, rules, pairedDays } = context;
+  const { platform, access, notebookStore, rules, pairedDays } = context;
   const preHandler = async (): Promise<void> => {
     if (pairedDays === 0) throw new ProblemError(403, "no-pairing", "This game does not pair devices.");
   };
@@ -34,7 +34,7 @@ export function addAccountRoutes(api: Api, context: ApiContext): void {
   api.get(
     "/account",
     { schema: { tags, summary: "Whose token this is, and in which game", response: { 200: schemas.account } } },
-    ({ account }) => ({ account, title: surroundings.world.title ?? "Wayfare", maps: access.openMaps }),
+    ({ account }) => ({ account, title: platform.world.title ?? "Wayfare", maps: access.openMaps }),
   );
 
   api.post(

@@ -3,7 +3,7 @@ import type { FastifyBaseLogger, FastifyInstance, RawServerDefault } from "fasti
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import type { ZodType } from "zod";
 import type { AdmissionRules } from "../../../access/admission.ts";
-import type { Surroundings } from "../../../platform/platform.ts";
+import type { Platform } from "../../../platform/platform.ts";
 import type { NotebookStore } from "../../../store/notebook-store.ts";
 import type { Notebooks } from "../notebook/notebooks.ts";
 import type { WorldAccess } from "../world-access.ts";
@@ -35,7 +35,7 @@ export type Api = FastifyInstance<
 
 /** What the API needs of the server. */
 export interface ApiParts {
-  surroundings: Surroundings;
+  platform: Platform;
   notebookStore: NotebookStore;
   access: WorldAccess;
   rules: AdmissionRules;

@@ -2,7 +2,7 @@ import type { Point } from "../../../../base/point.ts";
 import type { Chart } from "../../../../companion/api-types.ts";
 import type { Chart as ZoneChart } from "../../../cluster/messages.ts";
 import type { HostClock } from "../../../platform/clock.ts";
-import { Turns } from "../../../runtime/keyed-queue.ts";
+import { KeyedQueue } from "../../../runtime/keyed-queue.ts";
 import type { WorldAccess } from "../world-access.ts";
 import { drawRelief, gridOf, type Tile } from "./relief.ts";
 
@@ -35,7 +35,7 @@ function publicChart({ bounds, places, roads }: ZoneChart): Chart {
 export class Atlas {
   private readonly access: WorldAccess;
   private readonly clock: HostClock;
-  private readonly turns = new Turns();
+  private readonly turns = new KeyedQueue();
   /** The least recently used first. */
   private readonly kept = new Map<string, { madeAtMs: number; made: Promise<unknown> }>();
 

@@ -22,7 +22,7 @@ const events = {
 
 /** Writes the account's events until the stream closes. */
 function relay(stream: PassThrough, request: FastifyRequest, after: number, context: ApiContext): void {
-  const { surroundings, access, notebooks, rules } = context;
+  const { platform, access, notebooks, rules } = context;
   const { account } = request;
   const send = (name: keyof StreamEvents, json: string, id?: number): void => {
     if (stream.writableLength > MAX_BACKLOG_BYTES) stream.destroy();
@@ -38,11 +38,11 @@ function relay(stream: PassThrough, request: FastifyRequest, after: number, cont
       );
 
   const stops = [
-    surroundings.bus.subscribe(subjects.account(account), (message) => {
+    platform.bus.subscribe(subjects.account(account), (message) => {
       const event = message as AccountEvent;
       if (event.type === "notebook") send("notebook", event.change);
     }),
-    repeat(surroundings.clock, HEARTBEAT_MS, beat),
+    repeat(platform.clock, HEARTBEAT_MS, beat),
     access.watch(account, after, (news) => {
       if (news.type === "progress") send("progress", JSON.stringify({ entities: news.entities }));
       else send("journey-end", JSON.stringify(publicEnd(news.end)), news.end.number);
@@ -89,7 +89,7 @@ export function addEventRoutes(api: Api, context: ApiContext): void {
       const { account, headers, query } = request;
       const seen = headers["last-event-id"] ?? query.after ?? 0;
       // A number that this store never gave is from before a restore, and would hide the ends that are to come.
-      const known = seen > 0 && (await context.surroundings.store.journeyEndsOf(account, seen - 1)).length > 0;
+      const known = seen > 0 && (await context.platform.store.journeyEndsOf(account, seen - 1)).length > 0;
       const stream = openStream(account);
       relay(stream, request, known ? seen : 0, context);
       reply.raw.once("close", () => stream.destroy());

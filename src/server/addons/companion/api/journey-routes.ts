@@ -24,7 +24,7 @@ function blameWaypoint(error: unknown): never {
   throw new ProblemError(400, code, message, { errors: [{ field, detail: message }] });
 }
 
-export function addJourneyRoutes(api: Api, { access, notebooks, surroundings }: ApiContext): void {
+export function addJourneyRoutes(api: Api, { access, notebooks, platform }: ApiContext): void {
   /** A saved route is looked up here, so that no tick reads the store. */
   async function resolve(account: string, { waypoints = [], ...order }: GivenOrder): Promise<JourneyOrder> {
     if (order.route === undefined) return { ...order, waypoints };
@@ -121,7 +121,7 @@ export function addJourneyRoutes(api: Api, { access, notebooks, surroundings }: 
       },
     },
     async ({ account, query }) => ({
-      ends: (await surroundings.store.journeyEndsOf(account, query.after)).map(publicEnd),
+      ends: (await platform.store.journeyEndsOf(account, query.after)).map(publicEnd),
     }),
   );
 }

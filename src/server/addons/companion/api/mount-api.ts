@@ -19,8 +19,8 @@ import { describeApi } from "./open-api.ts";
 import { answerWithProblems } from "./problems.ts";
 
 function contextOf(parts: ApiParts): ApiContext {
-  const { surroundings, access, notebookStore } = parts;
-  const { world, clock, bus } = surroundings;
+  const { platform, access, notebookStore } = parts;
+  const { world, clock, bus } = platform;
   const options = readCompanionOptions(world.companion);
   const atlas = new Atlas(access, clock);
   const notebooks = new Notebooks({
@@ -33,7 +33,7 @@ function contextOf(parts: ApiParts): ApiContext {
     },
     hasMap: (map) => findMap(world, map) !== undefined,
     async placesOn(account, given) {
-      const [first] = given === undefined ? await surroundings.store.entitiesOf(account, 0, 1) : [];
+      const [first] = given === undefined ? await platform.store.entitiesOf(account, 0, 1) : [];
       const map = given ?? (first ? zoneNameOf(first.zone).map : world.newAccount.map);
       // A route may lead to a map that the account cannot see yet. That end goes by its coordinates.
       return atlas.chart(account, map).then(
@@ -48,7 +48,7 @@ function contextOf(parts: ApiParts): ApiContext {
 /** Adds the HTTP API under /api/v1. It keeps nothing that matters, so any gateway can serve any request. */
 export async function mountApi(site: FastifyInstance, parts: ApiParts): Promise<void> {
   const context = contextOf(parts);
-  const { world, log } = parts.surroundings;
+  const { world, log } = parts.platform;
   await site.register(
     async (scope) => {
       const api = scope.withTypeProvider<ZodTypeProvider>();
