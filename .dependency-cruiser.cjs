@@ -16,6 +16,9 @@ const LAYERS = [
   "cli",
 ];
 
+/** The folders of src/sim/, likewise. */
+const SIM_LAYERS = ["entities", "trails", "crowd", "movement", "planning", "orders", "journeys", "ai"];
+
 const TESTS = "\\.test\\.ts$";
 const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server)/(index|node))\\.ts$";
 /** Besides server/ and cli/, only these may use what a browser lacks. */
@@ -34,6 +37,14 @@ module.exports = {
           path: "^src/",
           pathNot: `^src/(${LAYERS.slice(0, index + 1).join("|")})/`,
         },
+      ),
+    ),
+    ...SIM_LAYERS.map((layer, index) =>
+      forbid(
+        `layer-sim-${layer}`,
+        "A folder of sim/ imports only from those before it in SIM_LAYERS.",
+        { path: `^src/sim/${layer}/`, pathNot: TESTS },
+        { path: "^src/sim/[^/]+/", pathNot: `^src/sim/(${SIM_LAYERS.slice(0, index + 1).join("|")})/` },
       ),
     ),
     forbid(

@@ -21,10 +21,10 @@ function isInSight(entity: Entity, ends: readonly Point[]): boolean {
  * found. `learned` has those that passed, so that a later run may restore them. Returns the check for each tick.
  */
 export function watchBeliefs({ zone, unit, name, trial }: WatchedZone, learned: Set<string>): () => void {
-  const { highways, movement, population } = zone.simulation;
+  const { roadTravel, movement, population } = zone.simulation;
   const { roads } = zone;
-  if (!highways || !roads) return () => {};
-  const { beliefs, graph } = highways;
+  if (!roadTravel || !roads) return () => {};
+  const { beliefs, graph } = roadTravel;
 
   const isEarned = (knower: Knower, edge: number, { learnedBy }: Blockage): boolean => {
     const { id, from, to } = roads.edges[edge];

@@ -77,7 +77,7 @@ export class Bodies {
   }
 
   remove(slot: number, reason: EndReason): void {
-    const { population, movement, residency, minds, vicinity, highways } = this.zone;
+    const { population, movement, residency, minds, vicinity, roadTravel } = this.zone;
     const id = population.table.id[slot];
     this.release(slot, reason);
     minds.remove(slot);
@@ -91,7 +91,7 @@ export class Bodies {
     this.handles[slot]?.detach();
     this.zone.changes?.forget(slot);
     this.zone.transient.delete(slot);
-    highways?.beliefs.forget(id);
+    roadTravel?.beliefs.forget(id);
     setDense(this.handles, slot, undefined);
     population.remove(slot);
     this.zone.carriers.forget(slot);
@@ -125,9 +125,9 @@ export class Bodies {
   }
 
   journeyOf(slot: number): JourneyView | undefined {
-    const { movement, highways } = this.zone;
+    const { movement, roadTravel } = this.zone;
     const journey = asJourney(movement.orders.recordOf(slot));
-    return journey && describeJourney(movement, highways, slot, journey, this.zone.outside);
+    return journey && describeJourney(movement, roadTravel, slot, journey, this.zone.outside);
   }
 
   setPaused(slot: number, paused: boolean): void {
@@ -141,12 +141,12 @@ export class Bodies {
   }
 
   setSpeed(slot: number, speed: number): void {
-    const { population, movement, highways } = this.zone;
+    const { population, movement, roadTravel } = this.zone;
     const change = (): void => {
       population.table.speed[slot] = Math.min(speed, population.kindOf(slot).maxSpeed);
     };
     if (!population.table.has(slot, FAR)) change();
-    else highways?.far.changeSpeed(slot, asJourney(movement.orders.recordOf(slot))?.passage as Passage, change);
+    else roadTravel?.far.changeSpeed(slot, asJourney(movement.orders.recordOf(slot))?.passage as Passage, change);
     population.touched.add(slot);
     this.zone.changes?.note(slot);
     if (movement.orders.recordOf(slot)?.type === "journey") this.zone.journeys.onChange(slot);

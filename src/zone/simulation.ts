@@ -16,8 +16,8 @@ import { Residency } from "../sim/entities/residency.ts";
 import { Vicinity } from "../sim/entities/vicinity.ts";
 import type { Knower } from "../sim/journeys/beliefs.ts";
 import { GroundChanges } from "../sim/journeys/ground-changes.ts";
-import { Highways } from "../sim/journeys/highways.ts";
 import { Journeys } from "../sim/journeys/journeys.ts";
+import { RoadTravel } from "../sim/journeys/road-travel.ts";
 import { readTravelOptions, type TravelRules } from "../sim/journeys/travel-options.ts";
 import { Movement } from "../sim/orders/movement.ts";
 import type { OrderRecord } from "../sim/orders/order-handler.ts";
@@ -66,7 +66,7 @@ export class Simulation {
   readonly movement: Movement;
   readonly vicinity: Vicinity;
   readonly residency: Residency;
-  readonly highways: Highways | undefined;
+  readonly roadTravel: RoadTravel | undefined;
   readonly journeys: Journeys;
   readonly minds: Minds<Entity>;
   readonly enemies: Enemies;
@@ -112,16 +112,17 @@ export class Simulation {
     this.movement = new Movement(this, this.budgets, !resumption);
     this.vicinity = new Vicinity(this.population);
     this.residency = this.makeResidency(options);
-    this.highways =
-      roads && new Highways(this.movement, requireRoads(roads).graph, this.travelRules, this.residency, this.vicinity);
-    this.journeys = new Journeys(this.movement, this.travelRules, this.highways);
+    this.roadTravel =
+      roads &&
+      new RoadTravel(this.movement, requireRoads(roads).graph, this.travelRules, this.residency, this.vicinity);
+    this.journeys = new Journeys(this.movement, this.travelRules, this.roadTravel);
     this.minds = new Minds(this.movement, readMinds(kinds), (slot) => this.bodies.handleOf(slot));
     this.enemies = new Enemies(
       this,
       readNoticeRadii(kinds),
       hostile && this.hostilityFrom(requireFunction("hostile", hostile)),
     );
-    this.groundChanges = new GroundChanges(this.movement, this.journeys, this.highways);
+    this.groundChanges = new GroundChanges(this.movement, this.journeys, this.roadTravel);
 
     this.connections = new Connections(this, kinds, options.replication ?? {});
 
@@ -130,7 +131,7 @@ export class Simulation {
     this.vicinity.add(this.enemies);
     this.movement.orders.register(this.journeys);
     this.movement.orders.onEnded = (slot, record, end) => this.onOrderEnded(slot, record, end);
-    if (this.highways) this.listenToRoads(this.highways);
+    if (this.roadTravel) this.listenToRoads(this.roadTravel);
     this.stopWatching = this.terrain.store.watch((x, y) => {
       this.changes?.noteEdit(x, y);
       this.groundChanges.onEdit(x, y);
@@ -204,7 +205,7 @@ export class Simulation {
     this.residency.step(replication.views());
     clock.tick++;
     replication.beforeMotion();
-    this.highways?.beliefs.expire();
+    this.roadTravel?.beliefs.expire();
     movement.orders.runTimers();
     this.timers.step();
     callbacks.flush();
@@ -260,9 +261,9 @@ export class Simulation {
     return (slot, other) => callbacks.ask("hostile", () => rule(bodies.handleOf(slot), bodies.handleOf(other)));
   }
 
-  private listenToRoads(highways: Highways): void {
-    const { graph, beliefs } = highways;
-    highways.onEdgeChange = (edge, blocked) => this.events.emit("edge", { edge: graph.idOf(edge), blocked });
+  private listenToRoads(roadTravel: RoadTravel): void {
+    const { graph, beliefs } = roadTravel;
+    roadTravel.onEdgeChange = (edge, blocked) => this.events.emit("edge", { edge: graph.idOf(edge), blocked });
     beliefs.onChange = (knower, edge, blocked) => {
       const slots = this.slotsOf(knower);
       for (const slot of slots) this.journeys.replan(slot);

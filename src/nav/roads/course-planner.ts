@@ -3,8 +3,8 @@ import type { TerrainSource } from "../../terrain/source.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import type { MoverRules } from "../../terrain/walk/mover.ts";
 import { BoundedCache } from "./bounded-cache.ts";
-import { Country } from "./country.ts";
-import { CourseTree, type Passage, TREE_BYTES_PER_NODE } from "./course-tree.ts";
+import { CourseTree, type GraphPath, TREE_BYTES_PER_NODE } from "./course-tree.ts";
+import { OffRoadMap } from "./off-road-map.ts";
 import { polylineLength, reversePolyline } from "./polyline.ts";
 import { type EdgeFilter, nearRamps, type Ramp, rampShortOf, windingRamps } from "./ramps.ts";
 import { RegionGrid } from "./region-grid.ts";
@@ -143,11 +143,11 @@ export class CoursePlanner {
     const { from, to, rules, blocked, approach } = request;
     meter.charge(PLANNING_WORK);
     const shunned = shunnedEdges(graph, graph.leastWidthFor(rules), blocked);
-    const country = new Country(this.gridFor(rules), graph, rules.flies !== false, shunned, meter);
-    const start = this.isOnNode(from) ? from : yield* country.ashore(from);
-    const goal = this.isOnNode(to) || approach ? to : yield* country.ashore(to);
+    const land = new OffRoadMap(this.gridFor(rules), graph, rules.flies !== false, shunned, meter);
+    const start = this.isOnNode(from) ? from : yield* land.ashore(from);
+    const goal = this.isOnNode(to) || approach ? to : yield* land.ashore(to);
     const overLand = { from: start, to: goal, rules, blocked };
-    const course = yield* approach ? this.planApproach(country, overLand) : this.planOver(country, overLand);
+    const course = yield* approach ? this.planApproach(land, overLand) : this.planOver(land, overLand);
     if (!course || (start === from && goal === to)) return course;
     return {
       head: start === from ? course.head : [from.x, from.y, ...course.head],
@@ -161,16 +161,16 @@ export class CoursePlanner {
     return this.graph.nodeIndex.exactlyAt(x, y) >= 0;
   }
 
-  private *planOver(country: Country, request: CourseRequest): Sliced<Course | undefined> {
+  private *planOver(land: OffRoadMap, request: CourseRequest): Sliced<Course | undefined> {
     const { graph } = this;
     const { from, to } = request;
     const usable = this.usableFor(request);
-    const entries = yield* nearRamps(graph, country, from, usable);
-    const exits = yield* nearRamps(graph, country, to, usable);
+    const entries = yield* nearRamps(graph, land, from, usable);
+    const exits = yield* nearRamps(graph, land, to, usable);
     let course = yield* this.courseBetween(entries, exits, request);
     if (!course && entries.length > 0 && exits.length > 0) {
-      const moreEntries = yield* this.rampsTowards(exits, from, country, request);
-      const moreExits = yield* this.rampsTowards(entries, to, country, request);
+      const moreEntries = yield* this.rampsTowards(exits, from, land, request);
+      const moreExits = yield* this.rampsTowards(entries, to, land, request);
       course = yield* this.courseBetween([...entries, ...moreEntries], [...exits, ...moreExits], request);
     }
 
@@ -180,15 +180,15 @@ export class CoursePlanner {
     // A goal with no way to a road is likely on an island, which is far quicker to search than the land round it.
     const backwards = exits.length === 0;
     const [start, goal] = backwards ? [to, from] : [from, to];
-    const direct = yield* findRoughWay(country, start, [goal], worthTaking);
+    const direct = yield* findRoughWay(land, start, [goal], worthTaking);
     if (!direct || polylineLength(direct.way) >= worthTaking) return course;
     return directCourse(backwards ? reversePolyline(direct.way) : direct.way);
   }
 
-  private *planApproach(country: Country, request: CourseRequest): Sliced<Course | undefined> {
-    const entries = yield* nearRamps(this.graph, country, request.from, this.usableFor(request));
+  private *planApproach(land: OffRoadMap, request: CourseRequest): Sliced<Course | undefined> {
+    const entries = yield* nearRamps(this.graph, land, request.from, this.usableFor(request));
     if (entries.length === 0) return undefined;
-    const exit = yield* rampShortOf(this.graph, country, request.to, yield* this.joinedTo(entries, request));
+    const exit = yield* rampShortOf(this.graph, land, request.to, yield* this.joinedTo(entries, request));
     return yield* this.courseBetween(entries, [exit], request);
   }
 
@@ -203,35 +203,35 @@ export class CoursePlanner {
   }
 
   /** For an end whose near nodes are cut off: a ramp to a node that is joined to those of the other end. */
-  private *rampsTowards(others: Ramp[], end: Point, country: Country, request: CourseRequest): Sliced<Ramp[]> {
-    return yield* windingRamps(this.graph, country, end, yield* this.joinedTo(others, request));
+  private *rampsTowards(others: Ramp[], end: Point, land: OffRoadMap, request: CourseRequest): Sliced<Ramp[]> {
+    return yield* windingRamps(this.graph, land, end, yield* this.joinedTo(others, request));
   }
 
   private *courseBetween(entries: Ramp[], exits: Ramp[], request: CourseRequest): Sliced<Course | undefined> {
-    const passage = yield* this.passageBetween(entries, exits, request);
-    if (!passage) return undefined;
-    const { node, way: onto } = entries[passage.entry];
-    const off = exits[passage.exit].way;
+    const path = yield* this.pathBetween(entries, exits, request);
+    if (!path) return undefined;
+    const { node, way: onto } = entries[path.entry];
+    const off = exits[path.exit].way;
     const head = onto.length > 0 ? onto.slice(0, -2) : NO_AIMS;
     const tail = off.length > 0 ? reversePolyline(off.slice(0, -2)) : NO_AIMS;
-    if (passage.steps.length === 0) {
+    if (path.steps.length === 0) {
       const { x, y } = this.graph.nodes[node];
       return directCourse([...(head.length + tail.length > 0 ? head : [x, y]), x, y, ...tail]);
     }
-    return { head, edges: passage.steps, tail, length: polylineLength(onto) + passage.metres + polylineLength(off) };
+    return { head, edges: path.steps, tail, length: polylineLength(onto) + path.metres + polylineLength(off) };
   }
 
-  private *passageBetween(entries: Ramp[], exits: Ramp[], request: CourseRequest): Sliced<Passage | undefined> {
+  private *pathBetween(entries: Ramp[], exits: Ramp[], request: CourseRequest): Sliced<GraphPath | undefined> {
     if (entries.length === 0 || exits.length === 0) return undefined;
     const { from, rules, blocked } = request;
     const leastWidth = this.graph.leastWidthFor(rules);
     const shared = this.sharedTree(exits, leastWidth);
     if (shared) {
       // The best way with everything open is also the best for anyone who believes none of it blocked.
-      const passage = yield* shared.passageFrom(entries);
-      if (blocked.size === 0 || !passage?.steps.some((step) => blocked.has(step >> 1))) return passage;
+      const path = yield* shared.pathFrom(entries);
+      if (blocked.size === 0 || !path?.steps.some((step) => blocked.has(step >> 1))) return path;
     }
-    return yield* this.aimedTree.plant(exits, leastWidth, from, blocked).passageFrom(entries);
+    return yield* this.aimedTree.plant(exits, leastWidth, from, blocked).pathFrom(entries);
   }
 
   private sharedTree(exits: Ramp[], leastWidth: number): CourseTree | undefined {

@@ -13,7 +13,7 @@ const SEEN = 1;
 const SETTLED = 2;
 
 /** The part of a course that is on the graph, with the indexes of the ramps that it uses. */
-export interface Passage {
+export interface GraphPath {
   readonly entry: number;
   readonly exit: number;
   readonly steps: Int32Array;
@@ -56,8 +56,8 @@ export class CourseTree {
     return this;
   }
 
-  /** The cheapest passage from any of the entries. */
-  *passageFrom(entries: readonly Ramp[]): Sliced<Passage | undefined> {
+  /** The cheapest path from any of the entries. */
+  *pathFrom(entries: readonly Ramp[]): Sliced<GraphPath | undefined> {
     const { states, costs, frontier } = this;
     let [best, bestCost] = [-1, Infinity];
     for (const [index, { node, cost }] of entries.entries()) {
@@ -103,7 +103,7 @@ export class CourseTree {
     this.frontier.push(node, aim ? cost + length(graph.nodes[node].x - aim.x, graph.nodes[node].y - aim.y) : cost);
   }
 
-  private trace(entry: number, first: number): Passage {
+  private trace(entry: number, first: number): GraphPath {
     const { graph, onward } = this;
     const steps: number[] = [];
     let metres = 0;

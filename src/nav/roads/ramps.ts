@@ -1,6 +1,6 @@
 // Ramps are the rough stretches between the ends of a journey and the road graph.
 import { distance, type Point } from "../../base/point.ts";
-import { type Country, regionOf } from "./country.ts";
+import { type OffRoadMap, regionOf } from "./off-road-map.ts";
 import { type Foot, footOn, polylineLength, reversePolyline } from "./polyline.ts";
 import { findRoughWay } from "./region-search.ts";
 import { OFF_ROAD_COST, type RoadGraph } from "./road-graph.ts";
@@ -31,7 +31,7 @@ function rampOver(node: number, way: number[]): Ramp {
 }
 
 /** The nearest usable edge in the regions round an end. */
-function nearestEdge(graph: RoadGraph, country: Country, end: Point, usable: EdgeFilter): [number, Foot] | undefined {
+function nearestEdge(graph: RoadGraph, land: OffRoadMap, end: Point, usable: EdgeFilter): [number, Foot] | undefined {
   const edges = new Set<number>();
   for (let y = regionOf(end.y) - 1; y <= regionOf(end.y) + 1; y++) {
     for (let x = regionOf(end.x) - 1; x <= regionOf(end.x) + 1; x++) {
@@ -40,7 +40,7 @@ function nearestEdge(graph: RoadGraph, country: Country, end: Point, usable: Edg
   }
   let nearest: [number, Foot] | undefined;
   for (const edge of edges) {
-    country.meter.charge(graph.polylineOf(edge).length * WORK_PER_POINT);
+    land.meter.charge(graph.polylineOf(edge).length * WORK_PER_POINT);
     const foot = footOn(graph.polylineOf(edge), end.x, end.y);
     if (!nearest || foot.gap < nearest[1].gap) nearest = [edge, foot];
   }
@@ -48,12 +48,12 @@ function nearestEdge(graph: RoadGraph, country: Country, end: Point, usable: Edg
 }
 
 /** For an end on or beside an edge: along that edge to either of its nodes. */
-function* rampsAlongEdge(graph: RoadGraph, country: Country, end: Point, usable: EdgeFilter): Sliced<Ramp[]> {
-  const nearest = nearestEdge(graph, country, end, usable);
+function* rampsAlongEdge(graph: RoadGraph, land: OffRoadMap, end: Point, usable: EdgeFilter): Sliced<Ramp[]> {
+  const nearest = nearestEdge(graph, land, end, usable);
   if (!nearest) return [];
   const [edge, foot] = nearest;
   const isBeside = foot.gap > 1;
-  if (isBeside && !(yield* country.isClear(end, foot, true))) return [];
+  if (isBeside && !(yield* land.isClear(end, foot, true))) return [];
   const { from, to, polyline } = graph.edges[edge];
   const along = (node: number, rest: ArrayLike<number>): Ramp => {
     const onEdge = [foot.x, foot.y].concat(Array.from(rest));
@@ -64,45 +64,45 @@ function* rampsAlongEdge(graph: RoadGraph, country: Country, end: Point, usable:
 }
 
 /** An end's ramps: an empty one on a node, else along the nearest edge, straight to near nodes, or round water. */
-export function* nearRamps(graph: RoadGraph, country: Country, end: Point, usable: EdgeFilter): Sliced<Ramp[]> {
+export function* nearRamps(graph: RoadGraph, land: OffRoadMap, end: Point, usable: EdgeFilter): Sliced<Ramp[]> {
   const under = graph.nodeIndex.exactlyAt(end.x, end.y);
   if (under >= 0) return [{ node: under, way: [], cost: 0 }];
-  country.meter.charge(STRAIGHT_CANDIDATES * LOOKUP_WORK_PER_NODE);
-  const ramps = yield* rampsAlongEdge(graph, country, end, usable);
+  land.meter.charge(STRAIGHT_CANDIDATES * LOOKUP_WORK_PER_NODE);
+  const ramps = yield* rampsAlongEdge(graph, land, end, usable);
   const enough = ramps.length + ENOUGH_STRAIGHT;
   for (const node of graph.nodeIndex.nearest(end.x, end.y, STRAIGHT_CANDIDATES)) {
     if (ramps.length === enough) break;
     const { x, y } = graph.nodes[node];
-    if (yield* country.isClear(end, { x, y }, true)) ramps.push(rampOver(node, [end.x, end.y, x, y]));
+    if (yield* land.isClear(end, { x, y }, true)) ramps.push(rampOver(node, [end.x, end.y, x, y]));
   }
-  return ramps.length > 0 ? ramps : yield* windingRamps(graph, country, end);
+  return ramps.length > 0 ? ramps : yield* windingRamps(graph, land, end);
 }
 
 /** At most one ramp, round water if need be, to a near node that is `wanted`. */
 export function* windingRamps(
   graph: RoadGraph,
-  country: Country,
+  land: OffRoadMap,
   end: Point,
   wanted: (node: number) => boolean = () => true,
 ): Sliced<Ramp[]> {
-  country.meter.charge(WINDING_CANDIDATES * LOOKUP_WORK_PER_NODE);
+  land.meter.charge(WINDING_CANDIDATES * LOOKUP_WORK_PER_NODE);
   const nodes = graph.nodeIndex.nearest(end.x, end.y, WINDING_CANDIDATES).filter(wanted).slice(0, WINDING_TARGETS);
   const targets = nodes.map((node) => graph.nodes[node]);
-  const found = yield* findRoughWay(country, end, targets);
+  const found = yield* findRoughWay(land, end, targets);
   return found ? [rampOver(nodes[found.target], found.way)] : [];
 }
 
 /** For an end that cannot be reached: from the nearest node that is `wanted`, straight at it up to water or a wall. */
 export function* rampShortOf(
   graph: RoadGraph,
-  country: Country,
+  land: OffRoadMap,
   end: Point,
   wanted: (node: number) => boolean,
 ): Sliced<Ramp> {
   let [node, gap] = [0, Infinity];
   for (const [other, place] of graph.nodes.entries()) {
     if (distance(place, end) < gap && wanted(other)) [node, gap] = [other, distance(place, end)];
-    if (country.meter.charge(WORK_PER_POINT)) yield;
+    if (land.meter.charge(WORK_PER_POINT)) yield;
   }
   const { x, y } = graph.nodes[node];
   const after = (metres: number): Point => ({
@@ -113,7 +113,7 @@ export function* rampShortOf(
   for (const stride of APPROACH_STRIDES) {
     for (; metres + stride < gap; metres += stride) {
       const next = after(metres + stride);
-      if (country.isAtBar(next) || !(yield* country.isClear(after(metres), next, true))) break;
+      if (land.isAtBarrier(next) || !(yield* land.isClear(after(metres), next, true))) break;
     }
   }
   return rampOver(node, metres === 0 ? [] : [after(metres).x, after(metres).y, x, y]);

@@ -10,15 +10,15 @@ export type Region = "dry" | "crossing" | "water";
 
 const CHUNK_WORK = 1000;
 const ASKING_WORK = 6;
-const REMEMBERED_SURVEYS = 32_768;
+const REMEMBERED_MASKS = 32_768;
 
-interface Survey {
+interface WaterMask {
   readonly region: Region;
   /** A bit for each cell that is too deep, one word a row. Undefined where there is none. */
   readonly deepRows: Int32Array | undefined;
 }
 
-const ALL_DRY: Survey = { region: "dry", deepRows: undefined };
+const ALL_DRY: WaterMask = { region: "dry", deepRows: undefined };
 
 /** Grows `piece` over all the dry cells that are joined to it. */
 function flood(piece: Int32Array, deepRows: Int32Array): void {
@@ -46,7 +46,7 @@ function joinsAllSides(deepRows: Int32Array): boolean {
   return false;
 }
 
-function surveyChunk(chunk: Chunk, wade: number): Survey {
+function maskOf(chunk: Chunk, wade: number): WaterMask {
   const { waters, upper } = chunk;
   if (!waters) return ALL_DRY;
   const deepRows = new Int32Array(CHUNK_SIZE);
@@ -68,7 +68,7 @@ export class RegionGrid {
   private readonly graph: RoadGraph;
   private readonly wade: number;
   private readonly meter: WorkMeter;
-  private readonly surveys = new BoundedCache<number, Survey>(REMEMBERED_SURVEYS);
+  private readonly masks = new BoundedCache<number, WaterMask>(REMEMBERED_MASKS);
 
   constructor(source: TerrainSource, graph: RoadGraph, wade: number, meter: WorkMeter) {
     this.source = source;
@@ -92,7 +92,7 @@ export class RegionGrid {
   regionAt(regionX: number, regionY: number): Region {
     this.meter.charge(ASKING_WORK);
     if (this.wade === Infinity) return "dry";
-    if (!this.source.isWaterRegion) return this.survey(regionX, regionY).region;
+    if (!this.source.isWaterRegion) return this.maskAt(regionX, regionY).region;
     if (this.source.isWaterRegion(regionX, regionY)) return "water";
     return this.bridgeIn(regionX, regionY) === undefined ? "dry" : "crossing";
   }
@@ -103,21 +103,21 @@ export class RegionGrid {
 
   /** Whether any of a small square of cells within one region is too deep and has no deck over it. */
   isAnyDeep(left: number, top: number, size: number): boolean {
-    const { deepRows } = this.survey(left >> CHUNK_SHIFT, top >> CHUNK_SHIFT);
+    const { deepRows } = this.maskAt(left >> CHUNK_SHIFT, top >> CHUNK_SHIFT);
     const columns = ((1 << size) - 1) << (left & CHUNK_MASK);
     for (let y = top; deepRows && y < top + size; y++) if (deepRows[y & CHUNK_MASK] & columns) return true;
     return false;
   }
 
-  private survey(regionX: number, regionY: number): Survey {
+  private maskAt(regionX: number, regionY: number): WaterMask {
     const key = chunkKey(regionX, regionY);
-    let survey = this.surveys.get(key);
-    if (!survey) {
+    let mask = this.masks.get(key);
+    if (!mask) {
       this.meter.charge(CHUNK_WORK);
       const inside = this.holds(regionX * CHUNK_SIZE, regionY * CHUNK_SIZE, CHUNK_SIZE);
-      survey = inside ? surveyChunk(this.source.makeChunk(regionX, regionY), this.wade) : ALL_DRY;
-      this.surveys.set(key, survey);
+      mask = inside ? maskOf(this.source.makeChunk(regionX, regionY), this.wade) : ALL_DRY;
+      this.masks.set(key, mask);
     }
-    return survey;
+    return mask;
   }
 }

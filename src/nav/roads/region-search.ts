@@ -2,7 +2,7 @@ import { MinHeap } from "../../base/min-heap.ts";
 import { distance, type Point } from "../../base/point.ts";
 import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
-import type { Country } from "./country.ts";
+import type { OffRoadMap } from "./off-road-map.ts";
 import type { Sliced } from "./work-meter.ts";
 
 /** Regions round an end on a shore in which open ground is looked for. */
@@ -36,18 +36,18 @@ export interface RoughWay {
 
 /** A way round water to one of the targets, unless there is none of about `maxLength` or less. */
 export function* findRoughWay(
-  country: Country,
+  land: OffRoadMap,
   from: Point,
   targets: readonly Point[],
   maxLength = Infinity,
 ): Sliced<RoughWay | undefined> {
   for (const [target, to] of targets.entries()) {
-    if (yield* country.isClear(from, to, true)) return { target, way: [from.x, from.y, to.x, to.y] };
+    if (yield* land.isClear(from, to, true)) return { target, way: [from.x, from.y, to.x, to.y] };
   }
-  const found = yield* new RegionSearch(country, from, REGIONS).wayToAny(targets, maxLength);
+  const found = yield* new RegionSearch(land, from, REGIONS).wayToAny(targets, maxLength);
   // The closer look is dear, so it is kept for when the other choice is not to go at all.
   if (found || maxLength < Infinity) return found;
-  return yield* new RegionSearch(country, from, STRIPS).wayToAny(targets, maxLength);
+  return yield* new RegionSearch(land, from, STRIPS).wayToAny(targets, maxLength);
 }
 
 interface Visit {
@@ -60,22 +60,22 @@ interface Visit {
 
 /** A* over the region grid, or over parts of its regions. */
 class RegionSearch {
-  private readonly country: Country;
+  private readonly land: OffRoadMap;
   private readonly from: Point;
   private readonly scale: Scale;
   private readonly visits = new Map<number, Visit>();
   private readonly frontier = new MinHeap();
   private targets: readonly Point[] = [];
 
-  constructor(country: Country, from: Point, scale: Scale) {
+  constructor(land: OffRoadMap, from: Point, scale: Scale) {
     this.scale = scale;
-    this.country = country;
+    this.land = land;
     this.from = from;
   }
 
   *wayToAny(targets: readonly Point[], maxLength: number): Sliced<RoughWay | undefined> {
-    const { country, from, frontier } = this;
-    this.targets = targets.filter((to) => !country.areWalledApart(from, to));
+    const { land, from, frontier } = this;
+    this.targets = targets.filter((to) => !land.areWalledApart(from, to));
     const targetByRegion = new Map<number, number>();
     for (const to of this.targets.toReversed()) {
       for (const key of yield* this.landingsOf(to)) targetByRegion.set(key, targets.indexOf(to));
@@ -85,9 +85,9 @@ class RegionSearch {
       this.reach(key, this.visitOf(key), distance(from, this.aimIn(key)), undefined);
     }
 
-    const lastWork = country.meter.spent + this.scale.maxWork;
+    const lastWork = land.meter.spent + this.scale.maxWork;
     const longest = maxLength * GRID_STRETCH + GRID_SLACK;
-    while (frontier.size > 0 && frontier.lowest <= longest && country.meter.spent < lastWork) {
+    while (frontier.size > 0 && frontier.lowest <= longest && land.meter.spent < lastWork) {
       const key = frontier.pop();
       const visit = this.visitOf(key);
       if (visit.settled) continue;
@@ -98,7 +98,7 @@ class RegionSearch {
         // A diagonal step needs the straight ones on both sides of it, which come first.
         const sides = direction < 4 ? 0 : (1 << (direction & 3)) | (1 << ((direction + 1) & 3));
         if ((openSides & sides) === sides && this.step(key, visit, direction)) openSides |= 1 << direction;
-        if (country.meter.charge(STEP_WORK)) yield;
+        if (land.meter.charge(STEP_WORK)) yield;
       }
     }
     return undefined;
@@ -111,22 +111,22 @@ class RegionSearch {
     const landings: number[] = [];
     for (let y = endY - LANDING_REACH; y <= endY + LANDING_REACH; y++) {
       for (let x = endX - LANDING_REACH; x <= endX + LANDING_REACH; x++) {
-        if (this.country.meter.charge(STEP_WORK)) yield;
+        if (this.land.meter.charge(STEP_WORK)) yield;
         if (!this.visitOf(chunkKey(x, y)).open) continue;
-        if (yield* this.country.isClear(end, this.aimIn(chunkKey(x, y)), true)) landings.push(chunkKey(x, y));
+        if (yield* this.land.isClear(end, this.aimIn(chunkKey(x, y)), true)) landings.push(chunkKey(x, y));
       }
     }
     return landings;
   }
 
   private aimIn(key: number): Point {
-    return this.country.aimIn(chunkXOf(key), chunkYOf(key), this.scale.size);
+    return this.land.aimIn(chunkXOf(key), chunkYOf(key), this.scale.size);
   }
 
   private visitOf(key: number): Visit {
     let visit = this.visits.get(key);
     if (!visit) {
-      const open = this.country.isOpen(chunkXOf(key), chunkYOf(key), this.scale.size);
+      const open = this.land.isOpen(chunkXOf(key), chunkYOf(key), this.scale.size);
       visit = { open, metres: Infinity, before: undefined, settled: false };
       this.visits.set(key, visit);
     }
@@ -171,7 +171,7 @@ class RegionSearch {
     for (let corner = 0; corner < aims.length - 1; ) {
       let next = corner + 1;
       const farthest = Math.min(aims.length - 1, corner + LONGEST_PULL);
-      while (next < farthest && (yield* this.country.isClear(aims[corner], aims[next + 1], closely))) next++;
+      while (next < farthest && (yield* this.land.isClear(aims[corner], aims[next + 1], closely))) next++;
       way.push(aims[next].x, aims[next].y);
       corner = next;
     }

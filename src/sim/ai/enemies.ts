@@ -3,7 +3,7 @@ import { NO_SLOT } from "../../base/slot-lists.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import { ASLEEP, DEAD } from "../entities/entity-table.ts";
 import type { Sense, Vicinity } from "../entities/vicinity.ts";
-import type { Scene } from "../orders/order-handler.ts";
+import type { SimContext } from "../sim-context.ts";
 
 /** How long a creature with no enemy in its cover stays at ease, in case the game's rule has changed its answer. */
 const AT_EASE_MS = 3000;
@@ -11,15 +11,15 @@ const AT_EASE_MS = 3000;
 /** The sense by which creatures notice enemies. One with nobody hostile in its cover does not search for any. */
 export class Enemies implements Sense {
   readonly reach: number;
-  private readonly scene: Scene;
+  private readonly sim: SimContext;
   /** Metres by kind; 0 for those that notice nothing. */
   private readonly noticeRadii: readonly number[];
   private readonly isHostile: (slot: number, other: number) => boolean;
   private atEaseUntil = new Float64Array(0);
 
-  constructor(scene: Scene, noticeRadii: readonly number[], isHostile?: (slot: number, other: number) => boolean) {
-    const { table } = scene.population;
-    this.scene = scene;
+  constructor(sim: SimContext, noticeRadii: readonly number[], isHostile?: (slot: number, other: number) => boolean) {
+    const { table } = sim.population;
+    this.sim = sim;
     this.noticeRadii = noticeRadii;
     this.isHostile =
       isHostile ?? ((slot, other) => (table.owner[slot] === undefined) !== (table.owner[other] === undefined));
@@ -27,7 +27,7 @@ export class Enemies implements Sense {
   }
 
   concerns(slot: number): boolean {
-    return this.noticeRadii[this.scene.population.table.kind[slot]] > 0;
+    return this.noticeRadii[this.sim.population.table.kind[slot]] > 0;
   }
 
   onNear(slot: number): void {
@@ -36,7 +36,7 @@ export class Enemies implements Sense {
 
   /** Alerts those whose cover an entity has come into. */
   onArrival(slot: number, vicinity: Vicinity): void {
-    const { population, clock } = this.scene;
+    const { population, clock } = this.sim;
     if (this.reach === 0) return;
     for (const watcher of vicinity.covering(this, { x: population.chunkXOf(slot), y: population.chunkYOf(slot) })) {
       const atEase = this.atEaseUntil[watcher] > clock.tick && !population.table.has(watcher, ASLEEP);
@@ -46,7 +46,7 @@ export class Enemies implements Sense {
 
   /** The nearest living enemy that the slot notices, or `NO_SLOT`. */
   nearestTo(slot: number): number {
-    const { population, clock } = this.scene;
+    const { population, clock } = this.sim;
     if (!this.concerns(slot) || this.atEaseUntil[slot] > clock.tick) return NO_SLOT;
     const radius = this.noticeRadii[population.table.kind[slot]];
     const covered = population.aroundChunk(population.chunkXOf(slot), population.chunkYOf(slot), this.reach);
@@ -64,6 +64,6 @@ export class Enemies implements Sense {
   }
 
   private isEnemy(slot: number, other: number): boolean {
-    return other !== slot && !this.scene.population.table.has(other, DEAD) && this.isHostile(slot, other);
+    return other !== slot && !this.sim.population.table.has(other, DEAD) && this.isHostile(slot, other);
   }
 }

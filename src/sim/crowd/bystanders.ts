@@ -1,6 +1,6 @@
 import { SlotSet } from "../../base/slot-set.ts";
 import { type Avoidance, NOTICE } from "../../motion/avoidance.ts";
-import type { Scene } from "../orders/order-handler.ts";
+import type { SimContext } from "../sim-context.ts";
 import type { Solids } from "./solids.ts";
 
 /** Metres a side of the squares in which bystanders are looked for. It matches the population's grid. */
@@ -25,7 +25,7 @@ class SeenSquares {
 
 /** Finds the solids that avoidance does not move but must know of. Those far from any mover cost nothing. */
 export class Bystanders {
-  private readonly scene: Scene;
+  private readonly sim: SimContext;
   private readonly solids: Solids;
   private readonly avoidance: Avoidance;
   private readonly rings: number;
@@ -34,22 +34,19 @@ export class Bystanders {
   private occupied: SeenSquares | undefined;
   private searched: SeenSquares | undefined;
 
-  constructor(scene: Scene, solids: Solids, avoidance: Avoidance) {
-    this.scene = scene;
+  constructor(sim: SimContext, solids: Solids, avoidance: Avoidance) {
+    this.sim = sim;
     this.solids = solids;
     this.avoidance = avoidance;
-    const fastest = scene.population.kinds.reduce(
-      (most, { solid, maxSpeed }) => Math.max(most, solid ? maxSpeed : 0),
-      0,
-    );
-    this.rings = Math.ceil((2 * solids.widest + Math.max(NOTICE, fastest / scene.clock.tickRate)) / SQUARE);
+    const fastest = sim.population.kinds.reduce((most, { solid, maxSpeed }) => Math.max(most, solid ? maxSpeed : 0), 0);
+    this.rings = Math.ceil((2 * solids.widest + Math.max(NOTICE, fastest / sim.clock.tickRate)) / SQUARE);
   }
 
   addAround(movers: SlotSet): void {
     if (movers.size === 0) return;
     const { rings } = this;
-    const { table } = this.scene.population;
-    const { tick } = this.scene.clock;
+    const { table } = this.sim.population;
+    const { tick } = this.sim.clock;
     this.occupied ??= new SeenSquares();
     this.searched ??= new SeenSquares();
     for (let i = 0; i < movers.size; i++) {
@@ -66,7 +63,7 @@ export class Bystanders {
   }
 
   private addFrom(left: number, top: number, movers: SlotSet): void {
-    const { population } = this.scene;
+    const { population } = this.sim;
     const { table } = population;
     const { found, added } = this;
     population.grid.collect(left, top, left + SQUARE - 1, top + SQUARE - 1, found);

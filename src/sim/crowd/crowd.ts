@@ -5,20 +5,20 @@ import { SlotSet } from "../../base/slot-set.ts";
 import { Avoidance } from "../../motion/avoidance.ts";
 import { isWalled } from "../../motion/safe-ground.ts";
 import type { Trail } from "../entities/entity-table.ts";
-import { openDoorsUnder } from "../movement/doors.ts";
-import { lengthAhead } from "../movement/trails.ts";
-import type { Scene } from "../orders/order-handler.ts";
+import type { SimContext } from "../sim-context.ts";
+import { openDoorsUnder } from "../trails/doors.ts";
+import type { TrailWalker } from "../trails/trail-walker.ts";
+import { lengthAhead } from "../trails/trails.ts";
 import { Bystanders } from "./bystanders.ts";
-import { type Headway, MOVING_PATIENCE, STANDING_PATIENCE } from "./headway.ts";
-import type { Legs } from "./legs.ts";
 import type { Solids } from "./solids.ts";
-import { canCutCorner, isInView, isNearCorner, rejoined } from "./straying.ts";
+import { MOVING_PATIENCE, STANDING_PATIENCE, type StallWatch } from "./stall-watch.ts";
+import { canCutCorner, isInView, isNearCorner, rejoined } from "./trail-recovery.ts";
 
 /** Between two checks that a strayed body can still walk its trail and is getting on. */
 const CHECK_INTERVAL_MS = 250;
-/** Seconds without headway after which a body settles for the edge of a crowd that stands on its goal. */
+/** Seconds without progress after which a body settles for the edge of a crowd that stands on its goal. */
 const SETTLING_PATIENCE = 0.45;
-/** Seconds without headway after which a body within its own width of its goal makes do. */
+/** Seconds without progress after which a body within its own width of its goal makes do. */
 const CRUSH_PATIENCE = 1.5;
 /** Metres. */
 const ON_THE_SPOT = 1e-6;
@@ -31,10 +31,10 @@ const WOBBLE_COSINE = 0.985;
 
 /** Moves the solids that walk freely. One that nobody hinders walks its trail exactly, like any other body. */
 export class Crowd {
-  private readonly scene: Scene;
-  private readonly legs: Legs;
+  private readonly sim: SimContext;
+  private readonly walker: TrailWalker;
   private readonly solids: Solids;
-  private readonly headway: Headway;
+  private readonly stalls: StallWatch;
   private readonly avoidance: Avoidance;
   private readonly bystanders: Bystanders;
   private readonly movers = new SlotSet();
@@ -49,14 +49,14 @@ export class Crowd {
   /** 1 while a body is off the line of its trail, so that only sliding keeps it out of walls. */
   private strayed = new Uint8Array(0);
 
-  constructor(scene: Scene, legs: Legs, solids: Solids, headway: Headway) {
-    this.scene = scene;
-    this.legs = legs;
+  constructor(sim: SimContext, walker: TrailWalker, solids: Solids, stalls: StallWatch) {
+    this.sim = sim;
+    this.walker = walker;
     this.solids = solids;
-    this.headway = headway;
-    this.avoidance = new Avoidance(1 / scene.clock.tickRate);
-    this.bystanders = new Bystanders(scene, solids, this.avoidance);
-    this.checkTicks = scene.clock.ticksIn(CHECK_INTERVAL_MS);
+    this.stalls = stalls;
+    this.avoidance = new Avoidance(1 / sim.clock.tickRate);
+    this.bystanders = new Bystanders(sim, solids, this.avoidance);
+    this.checkTicks = sim.clock.ticksIn(CHECK_INTERVAL_MS);
   }
 
   /** The body now heads for another point. */
@@ -70,7 +70,7 @@ export class Crowd {
       this.strides = grown(this.strides, slot);
       this.strayed = grown(this.strayed, slot);
     }
-    const { x, y } = this.scene.population.table;
+    const { x, y } = this.sim.population.table;
     const from = trail.points[trail.next - 1];
     const to = trail.points[trail.next];
     this.aimX[slot] = to.x;
@@ -82,7 +82,7 @@ export class Crowd {
 
   /** Enters a body that wants to walk `stride` metres in this tick. */
   enlist(slot: number, stride: number): void {
-    const { population, clock } = this.scene;
+    const { population, clock } = this.sim;
     const { table } = population;
     const x = table.x[slot];
     const y = table.y[slot];
@@ -109,21 +109,21 @@ export class Crowd {
   /** Moves all that were enlisted. */
   step(): void {
     const { movers, avoidance, checkTicks } = this;
-    const phase = (this.scene.clock.tick % checkTicks) | 0;
+    const phase = (this.sim.clock.tick % checkTicks) | 0;
     this.bystanders.addAround(movers);
     avoidance.solve();
     for (let i = 0; i < movers.size; i++) {
       const slot = movers.members[i];
       if (avoidance.bodies.hindered[slot]) this.strayed[slot] = 1;
       if (this.strayed[slot]) this.stray(slot);
-      else this.legs.walk(slot, this.strides[slot]);
+      else this.walker.walk(slot, this.strides[slot]);
       if (this.strayed[slot] && (phase + slot) % checkTicks === 0) this.check(slot);
     }
     movers.clear();
   }
 
   private stray(slot: number): void {
-    const { population } = this.scene;
+    const { population } = this.sim;
     const { bodies } = this.avoidance;
     const { agent, mover } = population.kindOf(slot);
     const dx = bodies.moveX[slot];
@@ -133,7 +133,7 @@ export class Crowd {
     const layer = bodies.endLayer[slot];
     if (agent.nodeOf(x) !== agent.nodeOf(bodies.x[slot]) || agent.nodeOf(y) !== agent.nodeOf(bodies.y[slot])) {
       population.moveTo(slot, x, y, layer);
-      if (mover.opensDoors) openDoorsUnder(this.scene, slot, { x, y, layer });
+      if (mover.opensDoors) openDoorsUnder(this.sim, slot, { x, y, layer });
     } else if (dx !== 0 || dy !== 0) {
       population.shift(slot, x, y);
     }
@@ -144,17 +144,17 @@ export class Crowd {
 
   /** Lets a strayed body that is close to the point ahead reach it, or leap from where it is. */
   private closeIn(slot: number): void {
-    const { table } = this.scene.population;
+    const { table } = this.sim.population;
     const trail = table.trail[slot] as Trail;
     const to = trail.points[trail.next];
     const onTheSpot = length(to.x - table.x[slot], to.y - table.y[slot]) < ON_THE_SPOT;
     if (table.layer[slot] !== to.layer) {
-      if (onTheSpot) this.legs.quit(slot, "onTrailBroken");
+      if (onTheSpot) this.walker.quit(slot, "onTrailBroken");
     } else if (onTheSpot) {
-      this.legs.walk(slot, 2 * ON_THE_SPOT);
+      this.walker.walk(slot, 2 * ON_THE_SPOT);
     } else if (trail.points[trail.next + 1]?.via) {
       trail.next++;
-      this.legs.aim(slot, trail);
+      this.walker.aim(slot, trail);
     }
   }
 
@@ -165,17 +165,17 @@ export class Crowd {
     if (dx * this.facingX[slot] + dy * this.facingY[slot] > WOBBLE_COSINE * metres) return;
     this.facingX[slot] = dx / metres;
     this.facingY[slot] = dy / metres;
-    this.scene.population.turn(slot, heading(dx, dy));
+    this.sim.population.turn(slot, heading(dx, dy));
   }
 
   /** Most strayed bodies are in the open and getting on, which shows without a look at their trails. */
   private check(slot: number): void {
-    const { population, clock } = this.scene;
+    const { population, clock } = this.sim;
     const { bodies } = this.avoidance;
-    const waited = this.headway.note(slot, bodies.left[slot], bodies.speed[slot], clock.tick);
+    const waited = this.stalls.note(slot, bodies.left[slot], bodies.speed[slot], clock.tick);
     // In a crush nobody may ever reach the very end, and a crowd needs somebody to settle first.
     if (waited >= CRUSH_PATIENCE && bodies.left[slot] < 2 * bodies.radius[slot] && population.table.trail[slot]) {
-      this.legs.quit(slot, "onTrailCrowded");
+      this.walker.quit(slot, "onTrailCrowded");
       return;
     }
     const barred = waited >= SETTLING_PATIENCE && this.avoidance.isBesideStanding(slot);
@@ -187,26 +187,26 @@ export class Crowd {
   }
 
   private review(slot: number, waited: number, barred: boolean, walled: boolean): void {
-    const { legs, solids } = this;
-    const { population } = this.scene;
+    const { walker, solids } = this;
+    const { population } = this.sim;
     const { table } = population;
     const kind = population.kindOf(slot);
     const trail = table.trail[slot];
     if (!trail || trail.points[trail.next].via) return;
     const to = trail.points[trail.next];
     const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot], layer: table.layer[slot] };
-    const barredFor = barred ? this.headway.noteBarred(slot, this.checkTicks / this.scene.clock.tickRate) : 0;
+    const barredFor = barred ? this.stalls.noteBarred(slot, this.checkTicks / this.sim.clock.tickRate) : 0;
     if (barred && solids.settles(slot, here, trail, barredFor)) {
-      legs.quit(slot, "onTrailCrowded");
+      walker.quit(slot, "onTrailCrowded");
     } else if (waited >= MOVING_PATIENCE || (barredFor >= STANDING_PATIENCE && solids.bars(slot, to))) {
-      legs.quit(slot, "onTrailBlocked");
+      walker.quit(slot, "onTrailBlocked");
     } else if (canCutCorner(kind, here, trail, waited >= SETTLING_PATIENCE)) {
       trail.next++;
-      legs.aim(slot, trail);
+      walker.aim(slot, trail);
     } else if (walled && !isInView(kind, here, to)) {
       const back = rejoined(kind, here, trail);
-      if (back) legs.divert(slot, back);
-      else legs.quit(slot, "onTrailBroken");
+      if (back) walker.divert(slot, back);
+      else walker.quit(slot, "onTrailBroken");
     }
   }
 }

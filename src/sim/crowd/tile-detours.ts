@@ -6,7 +6,7 @@ import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chun
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
-import { centreAfter, pointAt, ROUNDING } from "../movement/trails.ts";
+import { centreAfter, pointAt, ROUNDING } from "../trails/trails.ts";
 
 /** Tiles from the body, along each axis, that a way round may lead. */
 export const DETOUR_REACH = 7;

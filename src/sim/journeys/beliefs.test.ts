@@ -28,7 +28,7 @@ test("an owner learns by sight for all its entities, a wild creature only for it
     "turned back",
     "turned back",
   ]);
-  expect([...world.zone.simulation.highways.beliefs.byKnower.keys()]).toEqual(["ada"]);
+  expect([...world.zone.simulation.roadTravel.beliefs.byKnower.keys()]).toEqual(["ada"]);
   world.setBridge(true);
   world.zone.passTime(20.9 * DAY_MS);
   expect(ride(world, "ada")).toBe("kept away");
@@ -115,7 +115,7 @@ test("a bridge is severed by a gap but not by a hole, and a gate by its lock", (
   expect(town.isEdgeBlocked("gate")).toBe(false);
 });
 
-test("10 s without headway blames the edge ahead for a day, and the traveller finds another way", () => {
+test("10 s without progress blames the edge ahead for a day, and the traveller finds another way", () => {
   const world = riverWorld();
   const { zone, home, market } = world;
   // A wall across the road that no leg gets round, and that sight cannot tell from afar.
@@ -132,7 +132,7 @@ test("10 s without headway blames the edge ahead for a day, and the traveller fi
   expect(finish(zone, order, 12_000)).toBe("arrived");
 });
 
-test("30 s without headway is stuck", () => {
+test("30 s without progress is stuck", () => {
   const terrain = Terrain.flat(600, 40);
   const roads = createRoads({
     nodes: [

@@ -4,8 +4,8 @@ import { chunkOf } from "../entities/population.ts";
 import { freeBody } from "../movement/displacement.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { chunksReachedBy } from "./far-travel.ts";
-import type { Highways } from "./highways.ts";
 import type { Journeys } from "./journeys.ts";
+import type { RoadTravel } from "./road-travel.ts";
 
 /** Chunks from an edit within which a walker may have checked its trail past it already. */
 const DOUBT_REACH = 2;
@@ -16,14 +16,14 @@ const EDIT_REACH = 2.5;
 export class GroundChanges {
   private readonly context: OrderContext;
   private readonly journeys: Journeys;
-  private readonly highways: Highways | undefined;
+  private readonly roadTravel: RoadTravel | undefined;
   private readonly reach: number;
   private readonly editedChunks = new Set<number>();
 
-  constructor(context: OrderContext, journeys: Journeys, highways: Highways | undefined) {
+  constructor(context: OrderContext, journeys: Journeys, roadTravel: RoadTravel | undefined) {
     this.context = context;
     this.journeys = journeys;
-    this.highways = highways;
+    this.roadTravel = roadTravel;
     this.reach = EDIT_REACH + Math.max(0, ...context.population.kinds.map(({ mover }) => mover.radius));
   }
 
@@ -31,8 +31,8 @@ export class GroundChanges {
   onEdit(x: number, y: number): void {
     const { population, walking, orders } = this.context;
     this.editedChunks.add(chunkKey(chunkOf(x), chunkOf(y)));
-    this.highways?.truth.noteEdit(x, y);
-    if (this.highways) for (const key of chunksReachedBy(x, y)) this.keepOnFoot(key);
+    this.roadTravel?.truth.noteEdit(x, y);
+    if (this.roadTravel) for (const key of chunksReachedBy(x, y)) this.keepOnFoot(key);
     const nearby: number[] = [];
     population.grid.collect(x - this.reach, y - this.reach, x + 1 + this.reach, y + 1 + this.reach, nearby);
     for (const slot of nearby) {
@@ -46,7 +46,7 @@ export class GroundChanges {
 
   /** Has far travellers walk a chunk in detail from now on, those that are in it at once. */
   keepOnFoot(key: number): void {
-    if (!this.highways?.far.keepOnFoot(key)) return;
+    if (!this.roadTravel?.far.keepOnFoot(key)) return;
     for (const slot of this.context.population.aroundChunk(chunkXOf(key), chunkYOf(key), 0))
       this.journeys.bringToGround(slot);
   }
@@ -59,7 +59,7 @@ export class GroundChanges {
       for (const slot of population.aroundChunk(chunkXOf(key), chunkYOf(key), DOUBT_REACH)) walking.doubt(slot);
     }
     this.editedChunks.clear();
-    this.highways?.truth.review();
+    this.roadTravel?.truth.review();
   }
 
   /** A tile mover between two centres is where it should be, as long as it is clear of walls there. */

@@ -1,18 +1,18 @@
 import { SlotSet } from "../../base/slot-set.ts";
 import type { Route } from "../../nav/grid/route.ts";
 import type { Course } from "../../nav/roads/course-planner.ts";
-import { firstMetres } from "../movement/trails.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { requestFor } from "../planning/goals.ts";
 import { DEFAULT_BUDGETS } from "../planning/search-budgets.ts";
 import { noRoute } from "../planning/searchers.ts";
-import { straightRoute } from "../planning/straight-route.ts";
+import { straightRoute } from "../trails/straight-route.ts";
+import { firstMetres } from "../trails/trails.ts";
 import { knowerOf } from "./beliefs.ts";
-import type { Highways } from "./highways.ts";
 import { goalOf, type JourneyRecord } from "./journey-record.ts";
 import { Lane, type Meter, serveLanes, type Task } from "./journey-work.ts";
-import type { Leg } from "./legs.ts";
+import type { Leg } from "./leg-planner.ts";
 import { Previews } from "./previews.ts";
+import type { RoadTravel } from "./road-travel.ts";
 import type { TravelRules } from "./travel-options.ts";
 import { WayFinder } from "./way-finder.ts";
 
@@ -44,7 +44,7 @@ export class JourneyPlanner {
   searchesLastTick = 0;
   readonly previews: Previews;
   private readonly context: OrderContext;
-  private readonly highways: Highways | undefined;
+  private readonly roadTravel: RoadTravel | undefined;
   private readonly answers: JourneyAnswers;
   private readonly legs: Lane;
   private readonly owned: Lane;
@@ -54,18 +54,18 @@ export class JourneyPlanner {
   private justAsked = new SlotSet();
   private keptWaiting = new SlotSet();
 
-  constructor(context: OrderContext, rules: TravelRules, highways: Highways | undefined, answers: JourneyAnswers) {
+  constructor(context: OrderContext, rules: TravelRules, roadTravel: RoadTravel | undefined, answers: JourneyAnswers) {
     this.context = context;
-    this.highways = highways;
+    this.roadTravel = roadTravel;
     this.answers = answers;
     const planningLane = (): Lane => {
-      const finder = new WayFinder(context, rules, highways);
+      const finder = new WayFinder(context, rules, roadTravel);
       return new Lane(context.clock, (slot, meter) => this.plan(slot, finder, meter));
     };
     this.legs = new Lane(context.clock, (slot, meter) => this.leg(slot, meter));
     this.owned = planningLane();
     this.wild = planningLane();
-    this.previews = new Previews(context, rules, highways);
+    this.previews = new Previews(context, rules, roadTravel);
     this.lanes = [this.legs, this.owned, this.wild];
   }
 
@@ -115,7 +115,7 @@ export class JourneyPlanner {
       this.previews.lane.serve(DEFAULT_BUDGETS.journeyNodesPerTick);
     } else {
       const guessed = this.setOffWaiting(budget >> 2);
-      const lanes = [...this.lanes, this.previews.lane, ...(this.highways ? [this.highways.far.surveys] : [])];
+      const lanes = [...this.lanes, this.previews.lane, ...(this.roadTravel ? [this.roadTravel.far.surveys] : [])];
       this.nodesLastTick = guessed + serveLanes(lanes, budget - guessed);
     }
     this.searchesLastTick = this.searches - before;
@@ -171,7 +171,7 @@ export class JourneyPlanner {
       return () =>
         this.answers.onRoute(slot, straightRoute(kind, from, requestFor(kind, from, waypoint, false).to), version);
     }
-    const blocked = this.highways?.beliefs.blockedFor(knowerOf(population.table, slot), failedEdges) ?? NO_BELIEFS;
+    const blocked = this.roadTravel?.beliefs.blockedFor(knowerOf(population.table, slot), failedEdges) ?? NO_BELIEFS;
     const way = yield* finder.find({ kind, from, waypoint, nearest, blocked }, meter);
     planner.log.note(slot, this.context.clock.tick, "status" in way ? way.status : "course", meter.used);
     return () => ("status" in way ? this.answers.onRoute(slot, way, version) : this.answers.onCourse(slot, way));
@@ -186,10 +186,10 @@ export class JourneyPlanner {
       journey.passage = undefined;
       return () => this.requestPlan(slot);
     }
-    const highways = this.highways as Highways;
-    const blocked = highways.beliefs.blockedFor(knowerOf(population.table, slot));
-    const isBarred = ({ points }: Route): boolean => highways.passesAny(kind, points, blocked);
-    const leg = yield* highways.legs.next(kind, walking.endOf(slot), journey, meter, isBarred);
+    const roadTravel = this.roadTravel as RoadTravel;
+    const blocked = roadTravel.beliefs.blockedFor(knowerOf(population.table, slot));
+    const isBarred = ({ points }: Route): boolean => roadTravel.passesAny(kind, points, blocked);
+    const leg = yield* roadTravel.legs.next(kind, walking.endOf(slot), journey, meter, isBarred);
     planner.log.note(slot, this.context.clock.tick, LEG_OUTCOMES[leg.outcome], meter.used);
     return () => this.answers.onLeg(slot, leg, version);
   }

@@ -58,7 +58,7 @@ export interface JourneyRecord extends OrderRecord {
   passage: Passage | undefined;
   /** Set once the trail leads to the waypoint, or as near as it can. */
   closing: "arrived" | "nearest" | undefined;
-  /** The last tick with headway, and the metres of trail that were then left. */
+  /** The last tick with progress, and the metres of trail that were then left. */
   headwayAt: number;
   headwayMark: number;
   /** Where it last lost its trail. */

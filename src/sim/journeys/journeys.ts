@@ -2,24 +2,24 @@ import { contains, distance } from "../../base/point.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { Course } from "../../nav/roads/course-planner.ts";
 import { FAR } from "../entities/entity-table.ts";
-import { lengthAhead } from "../movement/trails.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import type { OrderHandler } from "../orders/order-handler.ts";
 import { closingOf } from "../planning/goals.ts";
+import { lengthAhead } from "../trails/trails.ts";
 import { knowerOf } from "./beliefs.ts";
 import { NO_EDGE } from "./course-reader.ts";
 import { ON_FOOT } from "./far-travel.ts";
-import type { Highways } from "./highways.ts";
 import { type JourneyAnswers, JourneyPlanner } from "./journey-planner.ts";
 import { type Atlas, asJourney, goalOf, isElsewhere, type JourneyRecord, type Passage } from "./journey-record.ts";
-import type { Leg } from "./legs.ts";
+import type { Leg } from "./leg-planner.ts";
+import type { RoadTravel } from "./road-travel.ts";
 import type { TravelRules } from "./travel-options.ts";
 
-/** How often a traveller on foot is checked for headway, and one that found no way tries again. */
+/** How often a traveller on foot is checked for progress, and one that found no way tries again. */
 const WATCH_INTERVAL_MS = 1000;
-/** Metres that count as headway, or half a second's walk if that is less. */
-const HEADWAY = 0.5;
-/** Metres within which a trail is lost at the same place as the last. Headway is then this much more, or so long a walk. */
+/** Metres that count as progress, or half a second's walk if that is less. */
+const LEAST_PROGRESS = 0.5;
+/** Metres within which a trail is lost at the same place as the last. Progress is then this much more, or so long a walk. */
 const SAME_PLACE = 3;
 const SAME_PLACE_SECONDS = 2;
 
@@ -34,13 +34,13 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   atlas: Atlas | undefined;
   private readonly context: OrderContext;
   private readonly rules: TravelRules;
-  private readonly highways: Highways | undefined;
+  private readonly roadTravel: RoadTravel | undefined;
 
-  constructor(context: OrderContext, rules: TravelRules, highways: Highways | undefined) {
+  constructor(context: OrderContext, rules: TravelRules, roadTravel: RoadTravel | undefined) {
     this.context = context;
     this.rules = rules;
-    this.highways = highways;
-    this.planner = new JourneyPlanner(context, rules, highways, this);
+    this.roadTravel = roadTravel;
+    this.planner = new JourneyPlanner(context, rules, roadTravel, this);
   }
 
   /** The slot's journey, if it is being walked now and not paused, held up or interrupted. */
@@ -52,12 +52,12 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   start(slot: number, journey: JourneyRecord): void {
     if (journey.paused) return;
     if (journey.passage && journey.passage.since !== ON_FOOT) {
-      this.highways?.far.resume(slot, journey.passage);
+      this.roadTravel?.far.resume(slot, journey.passage);
       return;
     }
     const restored = this.context.walking.isWalking(slot) || journey.passage !== undefined;
     if (restored) this.watch(slot);
-    else this.noteHeadway(slot, journey);
+    else this.noteProgress(slot, journey);
     if (!journey.passage && !(restored && journey.closing)) this.plan(slot, journey);
   }
 
@@ -73,7 +73,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     const origin = this.context.walking.originOf(slot);
     if (!journey || steps.length < 2 || steps[0].x !== origin.x || steps[0].y !== origin.y) return;
     this.context.walking.follow(slot, steps, false);
-    this.noteHeadway(slot, journey);
+    this.noteProgress(slot, journey);
     this.planner.requestPlan(slot);
   }
 
@@ -106,13 +106,13 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   }
 
   onTimer(slot: number, journey: JourneyRecord): void {
-    if (!this.context.population.table.has(slot, FAR)) this.checkHeadway(slot, journey);
-    else if (!this.highways?.far.onTimer(slot, journey.passage as Passage)) this.bringToGround(slot);
+    if (!this.context.population.table.has(slot, FAR)) this.checkProgress(slot, journey);
+    else if (!this.roadTravel?.far.onTimer(slot, journey.passage as Passage)) this.bringToGround(slot);
   }
 
   onTrailShort(slot: number, { passage }: JourneyRecord): void {
     // A traveller that is about to go on the timer walks its trail out instead.
-    if (passage && this.highways?.far.paceFrom(slot, passage) === 0) this.planner.requestLeg(slot);
+    if (passage && this.roadTravel?.far.paceFrom(slot, passage) === 0) this.planner.requestLeg(slot);
   }
 
   onTrailEnd(slot: number, journey: JourneyRecord): void {
@@ -129,7 +129,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     const before = journey.brokenAt;
     const again = before !== undefined && distance(before, { x, y }) < SAME_PLACE;
     if (!again) journey.brokenAt = { x, y };
-    // One that is jostled off its trail over and over must not count each way back as headway.
+    // One that is jostled off its trail over and over must not count each way back as progress.
     journey.headwayMark = again ? -Math.min(SAME_PLACE, SAME_PLACE_SECONDS * population.speedOf(slot)) : 0;
     journey.closing = undefined;
     this.planner.cancel(slot);
@@ -146,7 +146,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
       journey.closing = closingOf(this.context.population.kindOf(slot), route, goalOf(journey));
       this.lengthen(slot, journey, route.points, false, version);
     } else {
-      this.walkOrMiss(slot, journey, route.points, route.length < HEADWAY, version);
+      this.walkOrMiss(slot, journey, route.points, route.length < LEAST_PROGRESS, version);
     }
     this.onChange(slot);
   }
@@ -176,7 +176,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   private answered(slot: number): JourneyRecord {
     const journey = this.underWay(slot) as JourneyRecord;
     if (this.context.orders.timers.has(slot)) return journey;
-    this.noteHeadway(slot, journey);
+    this.noteProgress(slot, journey);
     this.watch(slot);
     return journey;
   }
@@ -188,7 +188,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
       ? this.atlas?.portalTowards(waypoint.map as string, from)
       : undefined;
     journey.passage = journey.closing = undefined;
-    this.highways?.sight.lookAround(slot);
+    this.roadTravel?.sight.lookAround(slot);
     this.planner.requestPlan(slot);
   }
 
@@ -197,7 +197,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     if (this.planner.has(slot)) return;
     const standing = !this.context.walking.walkers.has(slot);
     if (!journey.passage) this.plan(slot, journey);
-    else if (!(standing && this.highways?.far.depart(slot, journey.passage))) this.planner.requestLeg(slot);
+    else if (!(standing && this.roadTravel?.far.depart(slot, journey.passage))) this.planner.requestLeg(slot);
   }
 
   private takePortal(slot: number): void {
@@ -210,8 +210,8 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
       return;
     }
     journey.next++;
-    this.noteHeadway(slot, journey);
-    // A portal also takes one who is paused, pushed or in a skirmish, and who plans on setting off again.
+    this.noteProgress(slot, journey);
+    // A portal also takes one who is paused, pushed or answering an attack, and who plans on setting off again.
     if (this.underWay(slot)) this.plan(slot, journey);
     this.onChange(slot);
   }
@@ -243,8 +243,8 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   /** Returns whether the traveller was on the timer. */
   private land(slot: number, journey: JourneyRecord): boolean {
     if (!this.context.population.table.has(slot, FAR)) return false;
-    this.highways?.far.land(slot, journey.passage as Passage);
-    this.noteHeadway(slot, journey);
+    this.roadTravel?.far.land(slot, journey.passage as Passage);
+    this.noteProgress(slot, journey);
     if (this.context.orders.isRunning(slot)) this.watch(slot);
     return true;
   }
@@ -259,13 +259,13 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     return trail ? lengthAhead(population.positionOf(slot), trail) : 0;
   }
 
-  private noteHeadway(slot: number, journey: JourneyRecord, metresLeft = this.metresLeft(slot)): void {
+  private noteProgress(slot: number, journey: JourneyRecord, metresLeft = this.metresLeft(slot)): void {
     journey.headwayAt = this.context.clock.tick;
     journey.headwayMark = metresLeft;
     journey.blames = journey.misses = 0;
   }
 
-  private checkHeadway(slot: number, journey: JourneyRecord): void {
+  private checkProgress(slot: number, journey: JourneyRecord): void {
     const { population, walking, clock, orders } = this.context;
     const speed = population.speedOf(slot);
     const metresLeft = this.metresLeft(slot);
@@ -279,8 +279,8 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
       }
       return;
     }
-    if (speed === 0 || metresLeft < journey.headwayMark - Math.min(HEADWAY, speed / 2))
-      this.noteHeadway(slot, journey, metresLeft);
+    if (speed === 0 || metresLeft < journey.headwayMark - Math.min(LEAST_PROGRESS, speed / 2))
+      this.noteProgress(slot, journey, metresLeft);
     const stalledMs = ((clock.tick - journey.headwayAt) * 1000) / clock.tickRate;
     if (stalledMs >= this.rules.stuckAfterMs) {
       orders.end(slot, "stuck");
@@ -293,13 +293,13 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
 
   private blame(slot: number, journey: JourneyRecord): void {
     journey.blames++;
-    if (!this.highways || !journey.passage) return;
-    const reader = this.highways.reader.load(journey.passage.course, journey.passage);
+    if (!this.roadTravel || !journey.passage) return;
+    const reader = this.roadTravel.reader.load(journey.passage.course, journey.passage);
     const edge = reader.edgeOf(Math.max(1, reader.piece));
     if (edge === NO_EDGE) return;
     journey.failedEdges = [...(journey.failedEdges ?? []), edge];
     const expiresAtMs = this.context.clock.worldMs + this.rules.believeFailureMs;
-    this.highways.beliefs.believe(knowerOf(this.context.population.table, slot), edge, {
+    this.roadTravel.beliefs.believe(knowerOf(this.context.population.table, slot), edge, {
       learnedBy: "failure",
       expiresAtMs,
     });

@@ -2,9 +2,9 @@ import type { Point } from "../../base/point.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { knowerOf } from "./beliefs.ts";
-import type { Highways } from "./highways.ts";
 import type { Waypoint } from "./journey-record.ts";
 import { Lane, type Meter, type Task } from "./journey-work.ts";
+import type { RoadTravel } from "./road-travel.ts";
 import type { TravelRules } from "./travel-options.ts";
 import { coarsen, lengthOf } from "./way-ahead.ts";
 import { WayFinder } from "./way-finder.ts";
@@ -24,14 +24,14 @@ export interface Preview {
 export class Previews {
   readonly lane: Lane;
   private readonly context: OrderContext;
-  private readonly highways: Highways | undefined;
+  private readonly roadTravel: RoadTravel | undefined;
   private readonly finder: WayFinder;
   private readonly tasks = new Map<number, (meter: Meter) => Task<() => void>>();
 
-  constructor(context: OrderContext, rules: TravelRules, highways: Highways | undefined) {
+  constructor(context: OrderContext, rules: TravelRules, roadTravel: RoadTravel | undefined) {
     this.context = context;
-    this.highways = highways;
-    this.finder = new WayFinder(context, rules, highways);
+    this.roadTravel = roadTravel;
+    this.finder = new WayFinder(context, rules, roadTravel);
     this.lane = new Lane(context.clock, (ticket, meter) =>
       (this.tasks.get(ticket) as (meter: Meter) => Task<() => void>)(meter),
     );
@@ -40,10 +40,10 @@ export class Previews {
   /** `waypoints` are checked and on this map. `onDone` runs within a later tick. */
   request(slot: number, waypoints: readonly Waypoint[], nearest: boolean, onDone: (preview: Preview) => void): void {
     const { population, callbacks } = this.context;
-    const { finder, highways, tasks } = this;
+    const { finder, roadTravel, tasks } = this;
     const kind = population.kindOf(slot);
     const speed = population.table.speed[slot];
-    const blocked = highways?.beliefs.blockedFor(knowerOf(population.table, slot)) ?? new Set<number>();
+    const blocked = roadTravel?.beliefs.blockedFor(knowerOf(population.table, slot)) ?? new Set<number>();
     const way: Point[] = [population.positionOf(slot)];
     let from: RoutePoint = { ...population.positionOf(slot), ...population.spotOf(slot) };
     let ticket = 0;
@@ -54,7 +54,7 @@ export class Previews {
       for (const waypoint of waypoints) {
         // With roads, only they are asked: a search over the ground would tell of edits that the owner has not seen.
         const request = { kind, from, waypoint, nearest, blocked };
-        const found = highways
+        const found = roadTravel
           ? ((yield* finder.findCourse(request, waypoint, meter)) ??
             (nearest ? yield* finder.findCourse(request, waypoint, meter, true) : undefined))
           : ((yield* finder.find(request, meter)) as Route);
@@ -65,7 +65,7 @@ export class Previews {
         const points =
           "status" in found
             ? found.points
-            : (highways as Highways).reader.load(found, { ...from, piece: 0, vertex: 0 }).rest();
+            : (roadTravel as RoadTravel).reader.load(found, { ...from, piece: 0, vertex: 0 }).rest();
         for (const point of points) way.push(point);
         from = { z: 0, layer: 0, ...way[way.length - 1] };
       }

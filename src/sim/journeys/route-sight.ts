@@ -4,7 +4,7 @@ import { CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
 import { DEAD } from "../entities/entity-table.ts";
 import { chunkOf } from "../entities/population.ts";
 import { type ChunkPlace, chunksAround, type Sense, type Vicinity } from "../entities/vicinity.ts";
-import type { Scene } from "../orders/order-handler.ts";
+import type { SimContext } from "../sim-context.ts";
 import { type Beliefs, knowerOf } from "./beliefs.ts";
 import type { EdgeStates } from "./edge-states.ts";
 import type { TravelRules } from "./travel-options.ts";
@@ -12,14 +12,14 @@ import type { TravelRules } from "./travel-options.ts";
 /** The sense by which entities learn the state of the roads, bridges and gates round them. */
 export class RouteSight implements Sense {
   readonly reach: number;
-  private readonly scene: Scene;
+  private readonly sim: SimContext;
   private readonly graph: RoadGraph;
   private readonly truth: EdgeStates;
   private readonly beliefs: Beliefs;
   private readonly believeMs: number;
 
-  constructor(scene: Scene, graph: RoadGraph, truth: EdgeStates, beliefs: Beliefs, rules: TravelRules) {
-    this.scene = scene;
+  constructor(sim: SimContext, graph: RoadGraph, truth: EdgeStates, beliefs: Beliefs, rules: TravelRules) {
+    this.sim = sim;
     this.graph = graph;
     this.truth = truth;
     this.beliefs = beliefs;
@@ -28,13 +28,13 @@ export class RouteSight implements Sense {
   }
 
   concerns(slot: number): boolean {
-    const { table } = this.scene.population;
+    const { table } = this.sim.population;
     const somethingToLearn = this.truth.anyBlocked || this.beliefs.byKnower.has(knowerOf(table, slot));
     return somethingToLearn && !table.has(slot, DEAD);
   }
 
   onNear(slot: number, chunks: ChunkPlace[], before: ChunkPlace | undefined): void {
-    const believed = this.beliefs.byKnower.get(knowerOf(this.scene.population.table, slot));
+    const believed = this.beliefs.byKnower.get(knowerOf(this.sim.population.table, slot));
     for (const edge of this.edgesIn(chunks)) {
       // An edge that was in sight all along is no news, and must not undo the blame for a failure on it.
       const cleared = believed?.has(edge) && !(before && this.edgesIn(chunksAround(before, this.reach)).has(edge));
@@ -45,7 +45,7 @@ export class RouteSight implements Sense {
   /** Notes the blockages in sight, as a traveller does before it plans. */
   lookAround(slot: number): void {
     if (!this.truth.anyBlocked) return;
-    const { population } = this.scene;
+    const { population } = this.sim;
     const chunks = chunksAround({ x: population.chunkXOf(slot), y: population.chunkYOf(slot) }, this.reach);
     for (const edge of this.edgesIn(chunks)) if (this.truth.isBlocked(edge)) this.see(slot, edge);
   }
@@ -57,12 +57,12 @@ export class RouteSight implements Sense {
   }
 
   private see(slot: number, edge: number): void {
-    const knower = knowerOf(this.scene.population.table, slot);
+    const knower = knowerOf(this.sim.population.table, slot);
     if (!this.truth.isBlocked(edge)) this.beliefs.clear(knower, edge);
     else
       this.beliefs.believe(knower, edge, {
         learnedBy: "sight",
-        expiresAtMs: this.scene.clock.worldMs + this.believeMs,
+        expiresAtMs: this.sim.clock.worldMs + this.believeMs,
       });
   }
 

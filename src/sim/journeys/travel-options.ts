@@ -18,9 +18,9 @@ export interface TravelOptions {
   believeSightMs?: number;
   /** How long an edge that was blamed is believed blocked. Default 1 day. */
   believeFailureMs?: number;
-  /** Time without headway after which the edge ahead is blamed. Default 10,000. */
+  /** Time without progress after which the edge ahead is blamed. Default 10,000. */
   blameAfterMs?: number;
-  /** Time without headway after which a journey ends as "stuck". Default 30,000. */
+  /** Time without progress after which a journey ends as "stuck". Default 30,000. */
   stuckAfterMs?: number;
   /** How far an attacked traveller flees, or chases its attacker. Default 30. */
   skirmishRange?: number;

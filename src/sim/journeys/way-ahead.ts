@@ -1,8 +1,8 @@
 import { distance, distanceToSegment, type Point } from "../../base/point.ts";
 import type { JourneyView } from "../../protocol/journey-view.ts";
 import type { OrderContext } from "../orders/order-context.ts";
-import type { Highways } from "./highways.ts";
 import { type Atlas, isElsewhere, type JourneyRecord } from "./journey-record.ts";
+import type { RoadTravel } from "./road-travel.ts";
 
 const MOST_POINTS = 128;
 /** Metres by which the coarse way may stray from the planned one. It doubles until the points are few enough. */
@@ -10,7 +10,7 @@ const FINEST_TOLERANCE = 0.1;
 
 export function describeJourney(
   { population }: OrderContext,
-  highways: Highways | undefined,
+  roadTravel: RoadTravel | undefined,
   slot: number,
   journey: JourneyRecord,
   atlas: Atlas | undefined,
@@ -22,7 +22,7 @@ export function describeJourney(
   const way: Point[] = [
     { x: table.x[slot], y: table.y[slot] },
     ...(trail?.points.slice(trail.next) ?? []),
-    ...(passage && highways && !journey.closing ? highways.far.restOf(slot, passage) : []),
+    ...(passage && roadTravel && !journey.closing ? roadTravel.far.restOf(slot, passage) : []),
     ...stopsAhead(journey, atlas).slice(journey.closing ? 1 : 0),
   ];
   const speed = table.speed[slot];

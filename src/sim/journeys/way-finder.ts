@@ -7,8 +7,8 @@ import { FREE_SPOT_REACH } from "../movement/displacement.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { requestFor } from "../planning/goals.ts";
 import { noRoute } from "../planning/searchers.ts";
-import type { Highways } from "./highways.ts";
 import type { Meter, Task } from "./journey-work.ts";
+import type { RoadTravel } from "./road-travel.ts";
 import type { TravelRules } from "./travel-options.ts";
 
 /** Nodes charged for any plan, which stand for setting it up. */
@@ -31,12 +31,12 @@ export interface WayRequest {
 export class WayFinder {
   private readonly context: OrderContext;
   private readonly rules: TravelRules;
-  private readonly roads: { highways: Highways; courses: CoursePlanner } | undefined;
+  private readonly roads: { roadTravel: RoadTravel; courses: CoursePlanner } | undefined;
 
-  constructor(context: OrderContext, rules: TravelRules, highways: Highways | undefined) {
+  constructor(context: OrderContext, rules: TravelRules, roadTravel: RoadTravel | undefined) {
     this.context = context;
     this.rules = rules;
-    this.roads = highways && { highways, courses: new CoursePlanner(highways.graph, context.terrain, rules) };
+    this.roads = roadTravel && { roadTravel, courses: new CoursePlanner(roadTravel.graph, context.terrain, rules) };
   }
 
   /** A route over the ground, which may be "no-route", or a course over the roads. */
@@ -51,7 +51,7 @@ export class WayFinder {
     if (gap <= this.rules.roadsBeyond) {
       const route = yield* overGround(SHORT_WAY_LIMIT);
       const short = route && route.status !== "partial" && route.length <= 4 * this.rules.roadsBeyond;
-      if (short && !this.roads.highways.passesAny(kind, route.points, blocked)) return route;
+      if (short && !this.roads.roadTravel.passesAny(kind, route.points, blocked)) return route;
     }
     const closed = gap <= PLAIN_TO_SEE && kind.agent.layerOf(waypoint, from.z) === NO_LAYER;
     if (closed && !nearest) return noRoute();
@@ -72,7 +72,7 @@ export class WayFinder {
       requestFor(kind, from, waypoint, true),
       8 * SHORT_WAY_LIMIT,
     );
-    const sound = route && route.status !== "partial" && !this.roads?.highways.passesAny(kind, route.points, blocked);
+    const sound = route && route.status !== "partial" && !this.roads?.roadTravel.passesAny(kind, route.points, blocked);
     return sound ? route : course;
   }
 

@@ -5,16 +5,16 @@ import { SlotSet } from "../../base/slot-set.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { Crowd } from "../crowd/crowd.ts";
-import { Headway } from "../crowd/headway.ts";
-import type { Legs } from "../crowd/legs.ts";
 import { Solids } from "../crowd/solids.ts";
+import { StallWatch } from "../crowd/stall-watch.ts";
 import { TileTraffic } from "../crowd/tile-traffic.ts";
 import { LEAPING, PLACED, type Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
-import type { Scene, TrailEvent } from "../orders/order-handler.ts";
+import type { SimContext } from "../sim-context.ts";
+import { openDoorsUnder } from "../trails/doors.ts";
+import type { TrailEvent, TrailWalker } from "../trails/trail-walker.ts";
+import { commitmentOf, effortTo, isClearAhead, lengthAhead } from "../trails/trails.ts";
 import { freeBody } from "./displacement.ts";
-import { openDoorsUnder } from "./doors.ts";
-import { commitmentOf, effortTo, isClearAhead, lengthAhead } from "./trails.ts";
 
 /** Metres of trail that are checked against edits at a time, and metres walked between two checks. */
 const LOOKAHEAD = 32;
@@ -36,8 +36,8 @@ export class Walking {
   readonly walkers = new SlotSet();
   readonly solids: Solids;
   readonly tiles: TileTraffic;
-  readonly headway: Headway;
-  private readonly scene: Scene;
+  readonly stalls: StallWatch;
+  private readonly sim: SimContext;
   private readonly crowd: Crowd;
   /** Bodies that were halted, and only finish the leap or tile step that they had begun. */
   private readonly finishing = new SlotSet();
@@ -51,19 +51,19 @@ export class Walking {
   private readonly eventSlots: number[] = [];
   private readonly events: TrailEvent[] = [];
 
-  constructor(scene: Scene) {
-    const legs: Legs = {
+  constructor(sim: SimContext) {
+    const walker: TrailWalker = {
       walk: (slot, metres) => this.walk(slot, metres),
       aim: (slot, trail) => this.aim(slot, trail),
       divert: (slot, trail) => this.adopt(slot, trail, false),
       quit: (slot, event) => this.quit(slot, event),
     };
-    this.scene = scene;
-    this.steppedTick = scene.clock.tick;
-    this.solids = new Solids(scene.population);
-    this.headway = new Headway(scene.clock.tickRate);
-    this.crowd = new Crowd(scene, legs, this.solids, this.headway);
-    this.tiles = new TileTraffic(scene, legs, this.solids, this.headway);
+    this.sim = sim;
+    this.steppedTick = sim.clock.tick;
+    this.solids = new Solids(sim.population);
+    this.stalls = new StallWatch(sim.clock.tickRate);
+    this.crowd = new Crowd(sim, walker, this.solids, this.stalls);
+    this.tiles = new TileTraffic(sim, walker, this.solids, this.stalls);
   }
 
   /** Whether the body is walking a trail for its order. */
@@ -77,7 +77,7 @@ export class Walking {
 
   /** Whether the cosine of the angle between a walking body's course and its line to `point` is at least `cosine`. */
   headsFor(slot: number, point: Point, cosine: number): boolean {
-    const { x, y } = this.scene.population.table;
+    const { x, y } = this.sim.population.table;
     const courseX = this.aimX[slot] - x[slot];
     const courseY = this.aimY[slot] - y[slot];
     const dx = point.x - x[slot];
@@ -87,9 +87,9 @@ export class Walking {
 
   /** Where a new route must start: here, or at the end of the leap or tile step under way. */
   originOf(slot: number): RoutePoint {
-    const { table } = this.scene.population;
+    const { table } = this.sim.population;
     return (
-      commitmentOf(this.scene.population, slot) ?? {
+      commitmentOf(this.sim.population, slot) ?? {
         x: table.x[slot],
         y: table.y[slot],
         z: table.z[slot],
@@ -100,7 +100,7 @@ export class Walking {
 
   /** Where a route that extends the trail must start. */
   endOf(slot: number): RoutePoint {
-    return this.scene.population.table.trail[slot]?.points.at(-1) ?? this.originOf(slot);
+    return this.sim.population.table.trail[slot]?.points.at(-1) ?? this.originOf(slot);
   }
 
   /** Replaces the trail with a route from `originOf`. `version` is the walk map's when the route was found. */
@@ -111,7 +111,7 @@ export class Walking {
 
   /** Adds a route from `endOf` to the trail. */
   extend(slot: number, points: readonly RoutePoint[], continues: boolean, version?: number): void {
-    const { population } = this.scene;
+    const { population } = this.sim;
     const old = population.table.trail[slot];
     const found = version ?? population.kindOf(slot).agent.walk.version;
     const start = old ? old.points.slice(old.next - 1) : [this.originOf(slot)];
@@ -128,20 +128,20 @@ export class Walking {
       this.aimY = grown(this.aimY, slot);
       this.metresToReview = grown(this.metresToReview, slot);
     }
-    this.scene.population.table.trail[slot] = trail;
-    this.scene.population.touched.add(slot);
+    this.sim.population.table.trail[slot] = trail;
+    this.sim.population.touched.add(slot);
     this.walkers.add(slot);
     if (finishing) this.finishing.add(slot);
     else this.finishing.delete(slot);
     this.metresToReview[slot] = 0;
-    if (this.scene.population.kindOf(slot).solid) this.headway.begin(slot, this.endOf(slot), this.scene.clock.tick);
+    if (this.sim.population.kindOf(slot).solid) this.stalls.begin(slot, this.endOf(slot), this.sim.clock.tick);
     this.aim(slot, trail);
   }
 
   /** Stops the body as soon as it can stand. */
   halt(slot: number): void {
-    const trail = this.scene.population.table.trail[slot];
-    const commitment = commitmentOf(this.scene.population, slot);
+    const trail = this.sim.population.table.trail[slot];
+    const commitment = commitmentOf(this.sim.population, slot);
     if (trail && commitment) {
       this.adopt(
         slot,
@@ -158,13 +158,13 @@ export class Walking {
     if (!this.walkers.has(slot)) return;
     this.walkers.delete(slot);
     this.finishing.delete(slot);
-    this.scene.population.table.trail[slot] = undefined;
-    this.scene.population.touched.add(slot);
+    this.sim.population.table.trail[slot] = undefined;
+    this.sim.population.touched.add(slot);
   }
 
   /** Puts a body that the game's physics moved back on ground that it can walk. */
   ground(slot: number): void {
-    if (this.scene.population.table.has(slot, PLACED)) freeBody(this.scene.population, slot);
+    if (this.sim.population.table.has(slot, PLACED)) freeBody(this.sim.population, slot);
   }
 
   /** Has the trail checked before the next step, because the ground nearby changed. */
@@ -178,7 +178,7 @@ export class Walking {
   }
 
   step(): void {
-    const { population, clock } = this.scene;
+    const { population, clock } = this.sim;
     const { headStarts } = this;
     const seconds = 1 / clock.tickRate;
     // Backwards, so that a body that stops does not upset the rest.
@@ -201,7 +201,7 @@ export class Walking {
   }
 
   private walk(slot: number, stride: number): void {
-    const { table } = this.scene.population;
+    const { table } = this.sim.population;
     const dx = this.aimX[slot] - table.x[slot];
     const dy = this.aimY[slot] - table.y[slot];
     const gap = length(dx, dy);
@@ -213,7 +213,7 @@ export class Walking {
   }
 
   private quit(slot: number, event: TrailEvent): void {
-    if (event !== "onTrailBroken") this.headway.forget(slot);
+    if (event !== "onTrailBroken") this.stalls.forget(slot);
     if (event === "onTrailBlocked" && this.waitsOn(slot)) return;
     this.note(slot, event);
     this.drop(slot);
@@ -227,7 +227,7 @@ export class Walking {
 
   /** Returns whether the body still has a trail. */
   private review(slot: number, stride: number): boolean {
-    const { population, clock } = this.scene;
+    const { population, clock } = this.sim;
     const trail = population.table.trail[slot] as Trail;
     const kind = population.kindOf(slot);
     const { x, y, z, layer } = population.table;
@@ -248,7 +248,7 @@ export class Walking {
 
   /** Halts on a trail that is no longer clear. A tile step that is no longer clear is taken back. */
   private abandon(slot: number, kind: KindRules): void {
-    const { population } = this.scene;
+    const { population } = this.sim;
     this.halt(slot);
     const rest = population.table.trail[slot];
     if (!rest || population.table.has(slot, LEAPING) || isClearAhead(kind, population.spotOf(slot), rest, Infinity))
@@ -259,7 +259,7 @@ export class Walking {
 
   /** A short move along the present segment. */
   private glide(slot: number, x: number, y: number): void {
-    const { population } = this.scene;
+    const { population } = this.sim;
     const { table } = population;
     const { agent, sweep, mover } = population.kindOf(slot);
     const nodeX = agent.nodeOf(x);
@@ -274,12 +274,12 @@ export class Walking {
       if (layer === NO_LAYER) layer = agent.layerNear(x, y, table.z[slot]);
     }
     population.moveTo(slot, x, y, layer);
-    if (mover.opensDoors) openDoorsUnder(this.scene, slot, { x, y, layer });
+    if (mover.opensDoors) openDoorsUnder(this.sim, slot, { x, y, layer });
   }
 
   /** A move that may turn corners, leap, or reach the end. */
   private advance(slot: number, stride: number): void {
-    const { population } = this.scene;
+    const { population } = this.sim;
     const { table } = population;
     const trail = table.trail[slot] as Trail;
     for (let left = stride; left > 0; ) {
@@ -301,7 +301,7 @@ export class Walking {
   }
 
   private leap(slot: number, x: number, y: number, z: number): void {
-    const { population } = this.scene;
+    const { population } = this.sim;
     population.table.setFlag(slot, LEAPING, true);
     population.table.z[slot] = z;
     population.shift(slot, x, y);
@@ -309,11 +309,11 @@ export class Walking {
 
   /** Returns whether the trail goes on. */
   private reach(slot: number, trail: Trail, point: RoutePoint): boolean {
-    const { population } = this.scene;
+    const { population } = this.sim;
     const { agent } = population.kindOf(slot);
     const open = agent.walk.isOpen(agent.nodeOf(point.x), agent.nodeOf(point.y), point.layer);
     population.moveTo(slot, point.x, point.y, point.layer);
-    openDoorsUnder(this.scene, slot, point);
+    openDoorsUnder(this.sim, slot, point);
     if (open && ++trail.next < trail.points.length) {
       this.aim(slot, trail);
       return true;
@@ -325,7 +325,7 @@ export class Walking {
   }
 
   private aim(slot: number, trail: Trail): void {
-    const { population } = this.scene;
+    const { population } = this.sim;
     const { table } = population;
     const to = trail.points[trail.next];
     // An aim at the body itself sends a leap through `advance`.

@@ -4,7 +4,7 @@ import type { RoutePoint } from "../../nav/grid/route.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
 import type { Population } from "../entities/population.ts";
-import { pointAt, pointBetween } from "../movement/trails.ts";
+import { pointAt, pointBetween } from "../trails/trails.ts";
 
 /** A follower walks on to this share of its reach, so that the target's next shuffle does not set it off again. */
 const STOPPING_SHARE = 0.95;

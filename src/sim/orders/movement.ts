@@ -8,11 +8,11 @@ import { CreaturePlanner } from "../planning/creature-planner.ts";
 import { FlowFields } from "../planning/flow-fields.ts";
 import type { SearchBudgets } from "../planning/search-budgets.ts";
 import { Searchers } from "../planning/searchers.ts";
+import type { SimContext } from "../sim-context.ts";
 import { Face } from "./face.ts";
 import { Flee } from "./flee.ts";
 import { Follow } from "./follow.ts";
 import type { OrderContext } from "./order-context.ts";
-import type { Scene } from "./order-handler.ts";
 import { Orders } from "./orders.ts";
 import { Patrol } from "./patrol.ts";
 import { Pushes } from "./pushes.ts";
@@ -32,17 +32,17 @@ export class Movement implements OrderContext {
   readonly orders: Orders;
   readonly pushes: Pushes;
 
-  constructor(scene: Scene, budgets: SearchBudgets, adoptPrepared: boolean) {
-    this.terrain = scene.terrain;
-    this.population = scene.population;
-    this.clock = scene.clock;
-    this.random = scene.random;
-    this.callbacks = scene.callbacks;
-    this.searchers = new Searchers(scene.population.kinds, adoptPrepared);
-    this.walking = new Walking(scene);
-    this.planner = new CreaturePlanner(scene, this.walking, this.searchers, budgets);
-    this.flows = new FlowFields(scene, this.planner);
-    this.orders = new Orders(scene, this.walking, this.planner);
+  constructor(sim: SimContext, budgets: SearchBudgets, adoptPrepared: boolean) {
+    this.terrain = sim.terrain;
+    this.population = sim.population;
+    this.clock = sim.clock;
+    this.random = sim.random;
+    this.callbacks = sim.callbacks;
+    this.searchers = new Searchers(sim.population.kinds, adoptPrepared);
+    this.walking = new Walking(sim);
+    this.planner = new CreaturePlanner(sim, this.walking, this.searchers, budgets);
+    this.flows = new FlowFields(sim, this.planner);
+    this.orders = new Orders(sim, this.walking, this.planner);
     this.pushes = new Pushes(this);
     this.walking.tell = (slot, event) => this.orders.tell(slot, event);
     this.walking.waitsOn = (slot) => this.orders.activeOf(slot)?.type === "journey";

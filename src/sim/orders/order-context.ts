@@ -2,11 +2,11 @@ import type { Walking } from "../movement/walking.ts";
 import type { CreaturePlanner } from "../planning/creature-planner.ts";
 import type { FlowFields } from "../planning/flow-fields.ts";
 import type { Searchers } from "../planning/searchers.ts";
-import type { Scene } from "./order-handler.ts";
+import type { SimContext } from "../sim-context.ts";
 import type { Orders } from "./orders.ts";
 
 /** What a handler has to carry an order out with. */
-export interface OrderContext extends Scene {
+export interface OrderContext extends SimContext {
   readonly orders: Orders;
   readonly walking: Walking;
   readonly planner: CreaturePlanner;

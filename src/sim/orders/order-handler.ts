@@ -1,18 +1,3 @@
-import type { CallbackQueue } from "../../base/callback-queue.ts";
-import type { Clock } from "../../base/clock.ts";
-import type { Random } from "../../base/random.ts";
-import type { Terrain } from "../../terrain/terrain.ts";
-import type { Population } from "../entities/population.ts";
-
-/** What every part of a zone's simulation works on. */
-export interface Scene {
-  readonly terrain: Terrain;
-  readonly population: Population;
-  readonly clock: Clock;
-  readonly random: Random;
-  readonly callbacks: CallbackQueue;
-}
-
 /** All that lasts of an order. It is plain data, and refers to other entities by id. */
 export interface OrderRecord {
   readonly type: string;
@@ -25,8 +10,6 @@ export interface OrderRecord {
   /** An order that runs in this one's place for a while, as when a traveller flees. */
   interlude?: OrderRecord;
 }
-
-export type TrailEvent = "onTrailShort" | "onTrailEnd" | "onTrailBroken" | "onTrailCrowded" | "onTrailBlocked";
 
 /** How one type of order is carried out. */
 export interface OrderHandler<Record extends OrderRecord> {

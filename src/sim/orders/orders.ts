@@ -5,15 +5,17 @@ import type { EndReason, OrderEnd } from "../../protocol/order-end.ts";
 import { ASLEEP, PUSHED } from "../entities/entity-table.ts";
 import type { Walking } from "../movement/walking.ts";
 import type { CreaturePlanner } from "../planning/creature-planner.ts";
+import type { SimContext } from "../sim-context.ts";
+import type { TrailEvent } from "../trails/trail-walker.ts";
 import { OrderHandle } from "./order.ts";
-import type { OrderHandler, OrderRecord, Scene, TrailEvent } from "./order-handler.ts";
+import type { OrderHandler, OrderRecord } from "./order-handler.ts";
 
 /** Each entity's one order. Every order ends here, so that each ends exactly once. */
 export class Orders {
   /** Hears of every end at once, before the game does. It must not give orders. */
   onEnded: (slot: number, record: OrderRecord, end: OrderEnd) => void = () => {};
   readonly timers: TimerWheel;
-  private readonly scene: Scene;
+  private readonly sim: SimContext;
   private readonly walking: Walking;
   private readonly planner: CreaturePlanner;
   private readonly handlers = new Map<string, OrderHandler<OrderRecord>>();
@@ -24,11 +26,11 @@ export class Orders {
   private readonly slotsByTarget = new Map<number, Set<number>>();
   private readonly ring = (slot: number): void => this.tell(slot, "onTimer");
 
-  constructor(scene: Scene, walking: Walking, planner: CreaturePlanner) {
-    this.scene = scene;
+  constructor(sim: SimContext, walking: Walking, planner: CreaturePlanner) {
+    this.sim = sim;
     this.walking = walking;
     this.planner = planner;
-    this.timers = new TimerWheel(scene.clock.tick);
+    this.timers = new TimerWheel(sim.clock.tick);
   }
 
   register<Record extends OrderRecord>(handler: OrderHandler<Record>): void {
@@ -76,11 +78,11 @@ export class Orders {
     if (!record) return;
     this.suspend(slot);
     this.unwatchTarget(slot);
-    const end = { reason, at: this.scene.population.positionOf(slot) };
+    const end = { reason, at: this.sim.population.positionOf(slot) };
     const handle = this.handles[slot];
     this.records[slot] = undefined;
     if (handle) this.handles[slot] = undefined;
-    handle?.finish(end, this.scene.callbacks);
+    handle?.finish(end, this.sim.callbacks);
     this.onEnded(slot, record, end);
   }
 
@@ -105,7 +107,7 @@ export class Orders {
     const record = this.records[slot];
     if (!record) return;
     const heldUpBy = record.type === "journey" ? PUSHED : PUSHED | ASLEEP;
-    if (this.scene.population.table.has(slot, heldUpBy)) {
+    if (this.sim.population.table.has(slot, heldUpBy)) {
       this.suspend(slot);
     } else if (!this.running.has(slot)) {
       const active = record.interlude ?? record;
@@ -135,7 +137,7 @@ export class Orders {
   }
 
   runTimers(): void {
-    this.timers.run(this.scene.clock.tick, this.ring);
+    this.timers.run(this.sim.clock.tick, this.ring);
   }
 
   tell(slot: number, happening: TrailEvent | "onTimer"): void {

@@ -3,8 +3,8 @@ import { requireBoolean, requireChoice, requireNumber, requireObject } from "../
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
-import { pointAt } from "../movement/trails.ts";
 import type { PathRequest } from "../planning/creature-planner.ts";
+import { pointAt } from "../trails/trails.ts";
 import type { OrderContext } from "./order-context.ts";
 import type { OrderHandler, OrderRecord } from "./order-handler.ts";
 import { sampleSpan } from "./spline.ts";

@@ -4,7 +4,7 @@ import { slide } from "../../motion/slide.ts";
 import { LEAPING, PUSHED } from "../entities/entity-table.ts";
 import { MAX_SPEED } from "../entities/kind.ts";
 import { freeBody } from "../movement/displacement.ts";
-import { pointAt } from "../movement/trails.ts";
+import { pointAt } from "../trails/trails.ts";
 import type { OrderContext } from "./order-context.ts";
 
 /** Metres that a solid is pushed between two looks for others in its way. */

@@ -5,17 +5,17 @@ import { TimerWheel } from "../../base/timer-wheel.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { Walking } from "../movement/walking.ts";
-import type { Scene } from "../orders/order-handler.ts";
+import type { SimContext } from "../sim-context.ts";
+import { straightRoute } from "../trails/straight-route.ts";
 import { DEFAULT_SHARE, type SearchBudgets } from "./search-budgets.ts";
 import { SearchLog } from "./search-log.ts";
 import { noRoute, type Searchers } from "./searchers.ts";
-import { straightRoute } from "./straight-route.ts";
 
 /** Failures in a row past this widen a search and lengthen the wait no further: 2³ is 8 times, and 8 s. */
 const MOST_DOUBLINGS = 3;
 const FIRST_BACK_OFF_MS = 1000;
 /** Metres nearer the goal that make a partial path worth walking without a back-off. */
-const USEFUL_HEADWAY = 2;
+const USEFUL_PROGRESS = 2;
 /** Nodes charged for even the shortest search, which stand for setting it up. */
 const LEAST_CHARGE = 8;
 
@@ -43,7 +43,7 @@ export class CreaturePlanner {
   searches = 0;
   searchesLastTick = 0;
   nodesLastTick = 0;
-  private readonly scene: Scene;
+  private readonly sim: SimContext;
   private readonly walking: Walking;
   private readonly searchers: Searchers;
   private readonly classOfKind: readonly number[];
@@ -57,20 +57,20 @@ export class CreaturePlanner {
   private lastTurn = 0;
   private readonly enqueue = (slot: number): void => {
     this.turns[slot] = ++this.lastTurn;
-    this.askedAt[slot] = this.scene.clock.tick;
-    this.queues.append(this.classOfKind[this.scene.population.table.kind[slot]], slot);
+    this.askedAt[slot] = this.sim.clock.tick;
+    this.queues.append(this.classOfKind[this.sim.population.table.kind[slot]], slot);
   };
 
-  constructor(scene: Scene, walking: Walking, searchers: Searchers, budgets: SearchBudgets) {
-    this.scene = scene;
+  constructor(sim: SimContext, walking: Walking, searchers: Searchers, budgets: SearchBudgets) {
+    this.sim = sim;
     this.walking = walking;
     this.searchers = searchers;
     this.budgets = budgets;
-    const names = [...new Set(scene.population.kinds.map(({ searchClass }) => searchClass))];
+    const names = [...new Set(sim.population.kinds.map(({ searchClass }) => searchClass))];
     this.classes = names.map((name) => ({ name, nodesLastTick: 0, searchesLastTick: 0 }));
-    this.classOfKind = scene.population.kinds.map(({ searchClass }) => names.indexOf(searchClass));
+    this.classOfKind = sim.population.kinds.map(({ searchClass }) => names.indexOf(searchClass));
     this.queues = new SlotLists(names.length);
-    this.backOffs = new TimerWheel(scene.clock.tick);
+    this.backOffs = new TimerWheel(sim.clock.tick);
   }
 
   get waiting(): number {
@@ -80,7 +80,7 @@ export class CreaturePlanner {
   /** Ticks that the oldest request has waited. */
   get longestWait(): number {
     const heads = this.classes.map((_, index) => this.queues.first(index)).filter((slot) => slot !== NO_SLOT);
-    return Math.max(0, ...heads.map((slot) => this.scene.clock.tick - this.askedAt[slot]));
+    return Math.max(0, ...heads.map((slot) => this.sim.clock.tick - this.askedAt[slot]));
   }
 
   /** Whether the creature has asked and not been answered, be it in the queue or backing off. */
@@ -108,7 +108,7 @@ export class CreaturePlanner {
     const asking = this.isAsking(slot);
     setDense(this.requests, slot, request);
     if (asking) return;
-    if (this.notBefore[slot] > this.scene.clock.tick) this.backOffs.set(slot, this.notBefore[slot]);
+    if (this.notBefore[slot] > this.sim.clock.tick) this.backOffs.set(slot, this.notBefore[slot]);
     else this.enqueue(slot);
   }
 
@@ -127,7 +127,7 @@ export class CreaturePlanner {
 
   /** `spent` is what other work, such as flow fields, has taken of this tick's budget already. */
   serve(spent = 0): void {
-    this.backOffs.run(this.scene.clock.tick, this.enqueue);
+    this.backOffs.run(this.sim.clock.tick, this.enqueue);
     this.nodesLastTick = spent;
     this.searchesLastTick = 0;
     for (const searchClass of this.classes) searchClass.nodesLastTick = searchClass.searchesLastTick = 0;
@@ -167,7 +167,7 @@ export class CreaturePlanner {
 
   private answer(slot: number, allowance: number): void {
     const request = this.requests[slot] as PathRequest;
-    const kind = this.scene.population.kindOf(slot);
+    const kind = this.sim.population.kindOf(slot);
     this.cancel(slot);
     const from = this.walking.originOf(slot);
     const to = request.goalOf(slot);
@@ -185,7 +185,7 @@ export class CreaturePlanner {
       this.searches++;
       this.searchesLastTick++;
     }
-    this.log.note(slot, this.scene.clock.tick, route.status, route.nodes);
+    this.log.note(slot, this.sim.clock.tick, route.status, route.nodes);
     this.noteOutcome(slot, route, from, to);
     const { maxPathPoints } = this.budgets;
     const tooLong = route.points.length > maxPathPoints;
@@ -202,7 +202,7 @@ export class CreaturePlanner {
     }
     const gained = to && points.length > 0 ? distance(from, to) - distance(points[points.length - 1], to) : 0;
     const backOffMs = FIRST_BACK_OFF_MS * (1 << Math.min(this.failures[slot], MOST_DOUBLINGS));
-    this.notBefore[slot] = status === "partial" && gained >= USEFUL_HEADWAY ? 0 : this.scene.clock.after(backOffMs);
+    this.notBefore[slot] = status === "partial" && gained >= USEFUL_PROGRESS ? 0 : this.sim.clock.after(backOffMs);
     this.failures[slot] = Math.min(this.failures[slot] + 1, 0xff);
   }
 }

@@ -3,7 +3,7 @@ import { FlowField } from "../../nav/flow/flow-field.ts";
 import { MAX_FLOOD_RADIUS } from "../../nav/flow/flow-field-flood.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
-import type { Scene } from "../orders/order-handler.ts";
+import type { SimContext } from "../sim-context.ts";
 import type { CreaturePlanner } from "./creature-planner.ts";
 
 /** With fewer followers, a search each is cheaper. */
@@ -41,7 +41,7 @@ interface Fields {
 
 /** Lets many followers of one target share flow fields, which are built out of the creatures' search budget. */
 export class FlowFields {
-  private readonly scene: Scene;
+  private readonly sim: SimContext;
   private readonly planner: CreaturePlanner;
   /** By kind, the first kind that moves alike. */
   private readonly likeKinds: readonly number[];
@@ -49,16 +49,16 @@ export class FlowFields {
   private readonly packsBySlot = new Map<number, Pack>();
   private readonly fields = new Map<Pack, Fields>();
 
-  constructor(scene: Scene, planner: CreaturePlanner) {
-    this.scene = scene;
+  constructor(sim: SimContext, planner: CreaturePlanner) {
+    this.sim = sim;
     this.planner = planner;
-    const ways = scene.population.kinds.map(({ mover }) => JSON.stringify(mover));
+    const ways = sim.population.kinds.map(({ mover }) => JSON.stringify(mover));
     this.likeKinds = ways.map((way) => ways.indexOf(way));
   }
 
   join(slot: number, target: number): void {
     const key = this.keyOf(slot, target);
-    const pack = this.packs.get(key) ?? { target, agent: this.scene.population.kindOf(slot).agent, size: 0 };
+    const pack = this.packs.get(key) ?? { target, agent: this.sim.population.kindOf(slot).agent, size: 0 };
     pack.size++;
     this.packs.set(key, pack);
     this.packsBySlot.set(slot, pack);
@@ -79,7 +79,7 @@ export class FlowFields {
     const fields = gap < MAX_FLOOD_RADIUS ? this.fieldsOf(this.packsBySlot.get(slot)) : undefined;
     if (!fields) return undefined;
     const { near, far } = fields;
-    fields.askedAt = this.scene.clock.tick;
+    fields.askedAt = this.sim.clock.tick;
     const close = near.routeFrom(from, FLOW_STEPS);
     if (close) return close;
     if (gap < NEAR.radius && near.finishedRadius === 0) return "soon";
@@ -92,7 +92,7 @@ export class FlowFields {
     const { planner } = this;
     const { nodesPerTick } = planner.budgets;
     const share = Math.ceil(nodesPerTick * BUDGET_SHARE);
-    if (this.scene.clock.tick % 2 === 0) {
+    if (this.sim.clock.tick % 2 === 0) {
       planner.serve(this.advance(share));
     } else {
       planner.serve();
@@ -101,7 +101,7 @@ export class FlowFields {
   }
 
   private keyOf(slot: number, target: number): string {
-    return `${this.likeKinds[this.scene.population.table.kind[slot]]} ${target}`;
+    return `${this.likeKinds[this.sim.population.table.kind[slot]]} ${target}`;
   }
 
   private fieldsOf(pack: Pack | undefined): Fields | undefined {
@@ -114,13 +114,13 @@ export class FlowFields {
   }
 
   private goalOf({ target, agent }: Pack): NavPosition | undefined {
-    const { population } = this.scene;
+    const { population } = this.sim;
     return agent.nearestFreeSpot(population.positionOf(population.table.slotOf(target)), STAND_IN_REACH);
   }
 
   private advance(maxWork: number): number {
     if (this.fields.size === 0) return 0;
-    const { clock } = this.scene;
+    const { clock } = this.sim;
     const building: FlowField[] = [];
     for (const [pack, { near, far, furthest, askedAt }] of this.fields) {
       const goal = clock.tick - askedAt < clock.ticksIn(UNUSED_MS) ? this.goalOf(pack) : undefined;

@@ -5,7 +5,7 @@ import type { ReplicationHost } from "../../replication/host.ts";
 import type { ReplicationOptions } from "../../replication/options.ts";
 import { Replication } from "../../replication/replication.ts";
 import { DEAD, LEAPING, PUSHED } from "../../sim/entities/entity-table.ts";
-import { openDoorsUnder } from "../../sim/movement/doors.ts";
+import { openDoorsUnder } from "../../sim/trails/doors.ts";
 import type { Kinds } from "../options.ts";
 import type { Simulation } from "../simulation.ts";
 import { type AnyEntity, Entity } from "./entity.ts";

@@ -6,7 +6,7 @@ import type { Roads } from "../../nav/roads/roads.ts";
 import type { FieldValues, MessageTypes } from "../../protocol/values/game-types.ts";
 import type { ConnectOptions } from "../../replication/connection/connection.ts";
 import { type Knower, knowerOf } from "../../sim/journeys/beliefs.ts";
-import type { Highways } from "../../sim/journeys/highways.ts";
+import type { RoadTravel } from "../../sim/journeys/road-travel.ts";
 import type { SearchOptions } from "../../sim/planning/search-budgets.ts";
 import { loadEdits } from "../../terrain/saved-edits.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
@@ -227,24 +227,24 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   setEdgeBlocked(edgeId: string, blocked: boolean): void {
     const edge = this.edgeIndexOf(edgeId);
     this.simulation.changes?.note(THE_ZONE);
-    this.act(() => this.highways().truth.setClosed(edge, requireBoolean("blocked", blocked)));
+    this.act(() => this.roadTravel().truth.setClosed(edge, requireBoolean("blocked", blocked)));
   }
 
   /** The truth, whatever anyone believes. An edit counts from the next tick. */
   isEdgeBlocked(edgeId: string): boolean {
-    return this.highways().truth.isBlocked(this.edgeIndexOf(edgeId));
+    return this.roadTravel().truth.isBlocked(this.edgeIndexOf(edgeId));
   }
 
   /** The blockages that an owner or a creature has learned of. */
   beliefsOf(knower: string | AnyEntity): Belief[] {
-    const { highways } = this.simulation;
-    return highways ? knowledgeOf(highways, this.knowerOf(knower)).beliefs : [];
+    const { roadTravel } = this.simulation;
+    return roadTravel ? knowledgeOf(roadTravel, this.knowerOf(knower)).beliefs : [];
   }
 
   /** Makes an owner or a creature know the truth about every edge at once. */
   setOmniscient(knower: string | AnyEntity, omniscient: boolean): void {
     this.act(() =>
-      this.highways().beliefs.setOmniscient(this.knowerOf(knower), requireBoolean("omniscient", omniscient)),
+      this.roadTravel().beliefs.setOmniscient(this.knowerOf(knower), requireBoolean("omniscient", omniscient)),
     );
   }
 
@@ -275,13 +275,13 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return slots.map((slot) => this.handleOf(slot));
   }
 
-  private highways(): Highways {
-    if (this.simulation.highways) return this.simulation.highways;
+  private roadTravel(): RoadTravel {
+    if (this.simulation.roadTravel) return this.simulation.roadTravel;
     throw new WayfareError("no-roads", "This zone has no roads. Pass `roads` to createZone.");
   }
 
   private edgeIndexOf(edgeId: string): number {
-    const edge = this.highways().graph.edgeIndexOf(edgeId);
+    const edge = this.roadTravel().graph.edgeIndexOf(edgeId);
     if (edge === undefined) throw new WayfareError("unknown-edge", `The roads have no edge ${show(edgeId)}.`);
     return edge;
   }

@@ -65,7 +65,7 @@ function waitOf({ population, movement, journeys, minds, clock }: Simulation, sl
   if (!order) return table.has(slot, DRIVEN) ? "input" : minds.states[slot] ? "mind" : "order";
   if (population.speedOf(slot) === 0) return "speed";
   const isSolidWalker = table.trail[slot] && population.kindOf(slot).solid;
-  if (isSolidWalker && movement.walking.headway.stalledFor(slot, clock.tick) >= HELD_UP) return "crowd";
+  if (isSolidWalker && movement.walking.stalls.stalledFor(slot, clock.tick) >= HELD_UP) return "crowd";
   if (table.has(slot, FAR) || table.trail[slot]) return "nothing";
   if (journey?.portal && journey.closing) return "portal";
   if (journey) return journey.misses === 0 && journeys.planner.has(slot) ? "search" : "opening";
@@ -74,29 +74,29 @@ function waitOf({ population, movement, journeys, minds, clock }: Simulation, sl
 }
 
 function courseOf(
-  { highways, population }: Simulation,
+  { roadTravel, population }: Simulation,
   slot: number,
   journey: JourneyRecord | undefined,
 ): Explanation["course"] {
-  if (!highways || !journey?.passage) return null;
+  if (!roadTravel || !journey?.passage) return null;
   const { course, piece } = journey.passage;
   return {
-    edges: Array.from(course.edges, (step) => highways.graph.idOf(step >> 1)),
+    edges: Array.from(course.edges, (step) => roadTravel.graph.idOf(step >> 1)),
     edgesLeft: Math.max(0, course.edges.length - Math.max(0, piece - 1)),
     length: course.length,
     far: population.table.has(slot, FAR),
-    ahead: highways.far.restOf(slot, journey.passage),
+    ahead: roadTravel.far.restOf(slot, journey.passage),
   };
 }
 
-function avoidedBy({ highways, population }: Simulation, slot: number, journey: JourneyRecord | undefined): string[] {
-  if (!highways) return [];
-  const edges = highways.beliefs.blockedFor(knowerOf(population.table, slot), journey?.failedEdges);
-  return Array.from(edges, (edge) => highways.graph.idOf(edge));
+function avoidedBy({ roadTravel, population }: Simulation, slot: number, journey: JourneyRecord | undefined): string[] {
+  if (!roadTravel) return [];
+  const edges = roadTravel.beliefs.blockedFor(knowerOf(population.table, slot), journey?.failedEdges);
+  return Array.from(edges, (edge) => roadTravel.graph.idOf(edge));
 }
 
 export function explain(zone: Simulation, slot: number): Explanation {
-  const { population, movement, highways } = zone;
+  const { population, movement, roadTravel } = zone;
   const { table } = population;
   const order = movement.orders.recordOf(slot);
   const trail = table.trail[slot];
@@ -114,7 +114,7 @@ export function explain(zone: Simulation, slot: number): Explanation {
     lastOrder,
     course: courseOf(zone, slot, asJourney(order)),
     leg: trail?.points.slice(trail.next).map(({ x, y, z }) => ({ x, y, z })) ?? [],
-    beliefs: highways ? knowledgeOf(highways, knowerOf(table, slot)).beliefs : [],
+    beliefs: roadTravel ? knowledgeOf(roadTravel, knowerOf(table, slot)).beliefs : [],
     avoids: avoidedBy(zone, slot, asJourney(order)),
     lastSearch: movement.planner.log.of(slot) ?? null,
   };

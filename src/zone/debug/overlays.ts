@@ -85,24 +85,24 @@ function reachablePatches(agent: NavAgent, box: Box, from: Point): Patch[] {
 }
 
 function roadLines(zone: Simulation, box: Box, believedBy: string | AnyEntity | undefined): Overlay["lines"] {
-  const { highways, population } = zone;
-  if (!highways) return [];
+  const { roadTravel, population } = zone;
+  if (!roadTravel) return [];
   const knower =
     typeof believedBy === "object"
       ? knowerOf(population.table, Entity.slotIn(zone, "believedBy", believedBy))
       : believedBy === undefined
         ? undefined
         : requireText("believedBy", believedBy, MAX_NAME_LENGTH);
-  const blocked = knower === undefined ? new Set(highways.truth.blocked()) : highways.beliefs.blockedFor(knower);
+  const blocked = knower === undefined ? new Set(roadTravel.truth.blocked()) : roadTravel.beliefs.blockedFor(knower);
   const edges = new Set<number>();
   for (let y = chunkOf(box.y); y <= chunkOf(box.y + box.height - 1); y++) {
     for (let x = chunkOf(box.x); x <= chunkOf(box.x + box.width - 1); x++)
-      for (const edge of highways.graph.edgesInChunk(x, y)) edges.add(edge);
+      for (const edge of roadTravel.graph.edgesInChunk(x, y)) edges.add(edge);
   }
   return [...edges].map((edge) => {
-    const line = highways.graph.polylineOf(edge);
+    const line = roadTravel.graph.polylineOf(edge);
     const points = Array.from({ length: line.length / 2 }, (_, i) => ({ x: line[2 * i], y: line[2 * i + 1] }));
-    return { points, label: blocked.has(edge) ? "blocked" : "open", edge: highways.graph.idOf(edge) };
+    return { points, label: blocked.has(edge) ? "blocked" : "open", edge: roadTravel.graph.idOf(edge) };
   });
 }
 

@@ -84,12 +84,12 @@ export class ChangeLog {
     this.zone = zone;
     this.lagging = new TimerWheel(zone.clock.tick);
     zone.changes = this;
-    if (zone.highways) {
-      zone.highways.beliefs.onWrite = (knower) => {
+    if (zone.roadTravel) {
+      zone.roadTravel.beliefs.onWrite = (knower) => {
         this.witness?.onKnower(knower);
         this.knowers.add(knower);
       };
-      zone.highways.far.onRetimed = this.ring;
+      zone.roadTravel.far.onRetimed = this.ring;
     }
     for (const slot of [THE_ZONE, ...zone.population.table.slots()]) this.hasNewData(slot);
   }
@@ -128,7 +128,7 @@ export class ChangeLog {
   forget(slot: number): void {
     const id = this.zone.population.table.id[slot];
     if (!this.zone.transient.has(slot)) this.removed.add(id);
-    if (this.zone.highways?.beliefs.byKnower.has(id)) this.knowers.add(id);
+    if (this.zone.roadTravel?.beliefs.byKnower.has(id)) this.knowers.add(id);
     for (const slots of [this.due, this.moved, this.read]) slots.delete(slot);
     this.lagging.cancel(slot);
     this.written.delete(slot);
@@ -233,8 +233,8 @@ export class ChangeLog {
   }
 
   private knowledgeChange(knower: Knower): ZoneChanges["knowledge"][number] {
-    const { highways, population, transient } = this.zone;
-    const record = highways && knowledgeOf(highways, knower);
+    const { roadTravel, population, transient } = this.zone;
+    const record = roadTravel && knowledgeOf(roadTravel, knower);
     const lasts = typeof knower === "string" || !transient.has(population.table.slotOf(knower));
     const kept = record && lasts && (record.beliefs.length > 0 || record.omniscient);
     return {

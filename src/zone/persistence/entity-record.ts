@@ -11,9 +11,9 @@ import { DEAD, LEAPING, PLACED, type Trail } from "../../sim/entities/entity-tab
 import { ON_FOOT } from "../../sim/journeys/far-travel.ts";
 import { asJourney, type JourneyRecord, type Passage } from "../../sim/journeys/journey-record.ts";
 import { freeBody } from "../../sim/movement/displacement.ts";
-import { isClearAhead } from "../../sim/movement/trails.ts";
 import type { OrderRecord } from "../../sim/orders/order-handler.ts";
 import type { Push } from "../../sim/orders/pushes.ts";
+import { isClearAhead } from "../../sim/trails/trails.ts";
 import type { CarrierRecord } from "../carriers/carriers.ts";
 import type { Simulation } from "../simulation.ts";
 import type { TimerRecord } from "../triggers/game-timers.ts";
@@ -206,7 +206,7 @@ function restoreWill(zone: Simulation, slot: number, { order, mind, motion }: En
   const far = journey?.passage !== undefined && journey.passage.since !== ON_FOOT;
   const keptTrail = !far && restoreMotion(zone, slot, motion);
   if (journey) restoreJourney(journey, keptTrail);
-  if (far && !motion) zone.highways?.far.catchUp(slot, journey.passage as Passage);
+  if (far && !motion) zone.roadTravel?.far.catchUp(slot, journey.passage as Passage);
   if (order?.interlude && !canGoOn(zone, order.interlude)) delete order.interlude;
   if (motion?.push) movement.pushes.adopt(slot, motion.push);
   if (order && canGoOn(zone, order)) movement.orders.adopt(slot, order);

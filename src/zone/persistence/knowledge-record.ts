@@ -1,5 +1,5 @@
 import type { Blockage, Knower } from "../../sim/journeys/beliefs.ts";
-import type { Highways } from "../../sim/journeys/highways.ts";
+import type { RoadTravel } from "../../sim/journeys/road-travel.ts";
 
 /** An edge that a knower believes blocked. */
 export interface Belief extends Blockage {
@@ -13,7 +13,7 @@ export interface KnowledgeRecord {
   omniscient: boolean;
 }
 
-export function knowledgeOf({ graph, beliefs }: Highways, knower: Knower): KnowledgeRecord {
+export function knowledgeOf({ graph, beliefs }: RoadTravel, knower: Knower): KnowledgeRecord {
   const blockages = [...(beliefs.byKnower.get(knower) ?? [])];
   return {
     knower,
@@ -22,13 +22,13 @@ export function knowledgeOf({ graph, beliefs }: Highways, knower: Knower): Knowl
   };
 }
 
-export function allKnowledge(highways: Highways): KnowledgeRecord[] {
-  const knowers = new Set([...highways.beliefs.byKnower.keys(), ...highways.beliefs.omniscient]);
-  return [...knowers].map((knower) => knowledgeOf(highways, knower));
+export function allKnowledge(roadTravel: RoadTravel): KnowledgeRecord[] {
+  const knowers = new Set([...roadTravel.beliefs.byKnower.keys(), ...roadTravel.beliefs.omniscient]);
+  return [...knowers].map((knower) => knowledgeOf(roadTravel, knower));
 }
 
 /** For a zone that has no entities yet, so that nobody plans again on hearing it. */
-export function restoreKnowledge({ graph, beliefs }: Highways, records: readonly KnowledgeRecord[]): void {
+export function restoreKnowledge({ graph, beliefs }: RoadTravel, records: readonly KnowledgeRecord[]): void {
   for (const { knower, beliefs: believed, omniscient } of records) {
     if (omniscient) beliefs.omniscient.add(knower);
     for (const { edge, learnedBy, expiresAtMs } of believed) {

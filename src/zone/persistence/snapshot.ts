@@ -43,17 +43,17 @@ export interface ZoneState<Edits = SavedEdits> {
 }
 
 export function headerOf(zone: Simulation, data: Record<string, unknown>): ZoneHeader {
-  const { clock, highways } = zone;
+  const { clock, roadTravel } = zone;
 
   return {
     tick: clock.tick,
     skippedMs: clock.skippedMs,
     tickRate: clock.tickRate,
     bounds: zone.terrain.bounds,
-    roads: highways?.fingerprint,
+    roads: roadTravel?.fingerprint,
     random: zone.random.save(),
     ids: zone.ids.blocks,
-    closedEdges: highways ? [...highways.truth.closed].map((edge) => highways.graph.idOf(edge)) : [],
+    closedEdges: roadTravel ? [...roadTravel.truth.closed].map((edge) => roadTravel.graph.idOf(edge)) : [],
     search: zone.searchChanges,
     timers: zone.timers.of(THE_ZONE),
     data,
@@ -65,7 +65,7 @@ function stateOf(zone: Simulation): ZoneState {
   return {
     header: headerOf(zone, zone.data),
     edits: saveEdits(zone.terrain.store.edits()),
-    knowledge: zone.highways ? allKnowledge(zone.highways) : [],
+    knowledge: zone.roadTravel ? allKnowledge(zone.roadTravel) : [],
     entities: Array.from(zone.population.table.slots(), (slot) => recordOf(zone, slot)),
   };
 }
@@ -119,8 +119,8 @@ export function requireFit({ header, entities }: ZoneState, options: ZoneOptions
 }
 
 /** Whether saved trails, courses and tick numbers still mean what they did. */
-export function isSameWorld(header: ZoneHeader, { highways, clock }: Simulation): boolean {
-  return header.roads === highways?.fingerprint && header.tickRate === clock.tickRate;
+export function isSameWorld(header: ZoneHeader, { roadTravel, clock }: Simulation): boolean {
+  return header.roads === roadTravel?.fingerprint && header.tickRate === clock.tickRate;
 }
 
 /** Takes `state` over, and makes its edits the terrain's only ones. */
@@ -146,11 +146,11 @@ export function restoreSimulation(state: ZoneState<ColumnEdit[]>, options: ZoneO
   zone.outside = outside;
   zone.timers.replace(THE_ZONE, header.timers ?? []);
   zone.setSearch(header.search);
-  const { highways } = zone;
-  if (highways) {
-    const closed = header.closedEdges.map((id) => highways.graph.edgeIndexOf(id));
-    for (const edge of closed) if (edge !== undefined) highways.truth.closed.add(edge);
-    restoreKnowledge(highways, knowledge);
+  const { roadTravel } = zone;
+  if (roadTravel) {
+    const closed = header.closedEdges.map((id) => roadTravel.graph.edgeIndexOf(id));
+    for (const edge of closed) if (edge !== undefined) roadTravel.truth.closed.add(edge);
+    restoreKnowledge(roadTravel, knowledge);
   }
 
   restoreEntities(zone, isSameWorld(header, zone) ? entities : entities.map(makePortable));

@@ -79,7 +79,7 @@ export class TickDigester {
   /** After a tick. In the order of `DIGEST_PARTS`. */
   take(): TickDigest {
     const { zone, changed, knowers, edited } = this;
-    const { highways, population, terrain } = zone;
+    const { roadTravel, population, terrain } = zone;
     const alive = changed.toArray().filter((slot) => population.table.id[slot] !== 0);
     const digest = [
       this.ofBodies(),
@@ -87,7 +87,7 @@ export class TickDigester {
       mix(0, () => zone.random.save()),
       mix(0, () => ({ ...headerOf(zone, zone.data), random: undefined })),
       edited.reduce((sum, [x, y]) => mix(sum, () => [x, y, terrain.store.floorsAt(x, y)]), 0),
-      [...knowers].reduce<number>((sum, knower) => mix(sum, () => highways && knowledgeOf(highways, knower)), 0),
+      [...knowers].reduce<number>((sum, knower) => mix(sum, () => roadTravel && knowledgeOf(roadTravel, knower)), 0),
     ];
     changed.clear();
     knowers.clear();

@@ -1,21 +1,21 @@
 import { distance, distanceToSegment, length, type Point } from "../../base/point.ts";
 import { CHUNK_SHIFT, CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
-import { type Bar, barAcross, crossesBar, distanceToBar } from "./bar.ts";
+import { type Barrier, barrierAcross, crossesBarrier, distanceToBarrier } from "./barrier.ts";
 import { footOn } from "./polyline.ts";
 import type { RegionGrid } from "./region-grid.ts";
 import type { RoadGraph } from "./road-graph.ts";
 import { forEachSquare } from "./squares.ts";
 import type { Sliced, WorkMeter } from "./work-meter.ts";
 
-/** Metres that the bar across a shunned bridge or gate reaches to either side: wider than any deck. */
-const BAR_REACH = 24;
-/** Metres from a bar within which a traveller would be on the bridge or in the gate. */
-const BAR_CLEARANCE = 8;
+/** Metres that the barrier across a shunned bridge or gate reaches to either side: wider than any deck. */
+const BARRIER_REACH = 24;
+/** Metres from a barrier within which a traveller would be on the bridge or in the gate. */
+const BARRIER_CLEARANCE = 8;
 /** Metres from an end in deep water within which a bank is looked for, and between the looks. */
 const FARTHEST_BANK = 128;
 const BANK_STRIDE = 2;
-const BAR_WORK = 20;
+const BARRIER_WORK = 20;
 const REGION_WORK = 2;
 const CELL_WORK = 0.25;
 
@@ -24,13 +24,13 @@ export function regionOf(metres: number): number {
 }
 
 /** The land off the roads as one traveller believes it to be: its water, its town walls and its fallen bridges. */
-export class Country {
+export class OffRoadMap {
   readonly meter: WorkMeter;
   private readonly grid: RegionGrid;
   private readonly graph: RoadGraph;
   private readonly flies: boolean;
   private readonly shunned: Iterable<number>;
-  private barsByRegion: Map<number, Bar[]> | undefined;
+  private barriersByRegion: Map<number, Barrier[]> | undefined;
 
   /** `shunned` are the edges that the traveller will not use. They are read once, and only if it leaves the roads. */
   constructor(grid: RegionGrid, graph: RoadGraph, flies: boolean, shunned: Iterable<number>, meter: WorkMeter) {
@@ -46,11 +46,11 @@ export class Country {
     const [left, top] = [column * size, row * size];
     const [regionX, regionY] = [regionOf(left), regionOf(top)];
     if (!this.grid.holds(left, top, size)) return false;
-    const bars = this.barsIn(regionX, regionY);
+    const barriers = this.barriersIn(regionX, regionY);
     const wall = this.graph.enclosureInChunk(regionX, regionY);
-    if (size === CHUNK_SIZE) return !bars && !wall && this.grid.regionAt(regionX, regionY) !== "water";
+    if (size === CHUNK_SIZE) return !barriers && !wall && this.grid.regionAt(regionX, regionY) !== "water";
     const [x, y] = [left + size / 2, top + size / 2];
-    if (bars?.some((bar) => distanceToBar({ x, y }, bar) < size)) return false;
+    if (barriers?.some((barrier) => distanceToBarrier({ x, y }, barrier) < size)) return false;
     if (wall && Math.abs(length(x - wall.x, y - wall.y) - wall.radius) < size) return false;
     return this.grid.regionAt(regionX, regionY) === "dry" || !this.grid.isAnyDeep(left, top, size);
   }
@@ -81,11 +81,13 @@ export class Country {
     return point;
   }
 
-  isAtBar({ x, y }: Point): boolean {
-    const bars = [-BAR_CLEARANCE, BAR_CLEARANCE].flatMap((dx) =>
-      [-BAR_CLEARANCE, BAR_CLEARANCE].flatMap((dy) => this.barsIn(regionOf(x + dx), regionOf(y + dy)) ?? []),
+  isAtBarrier({ x, y }: Point): boolean {
+    const barriers = [-BARRIER_CLEARANCE, BARRIER_CLEARANCE].flatMap((dx) =>
+      [-BARRIER_CLEARANCE, BARRIER_CLEARANCE].flatMap(
+        (dy) => this.barriersIn(regionOf(x + dx), regionOf(y + dy)) ?? [],
+      ),
     );
-    return bars.some((bar) => distanceToBar({ x, y }, bar) < BAR_CLEARANCE);
+    return barriers.some((barrier) => distanceToBarrier({ x, y }, barrier) < BARRIER_CLEARANCE);
   }
 
   /** Whether a wall lies between two points, so that only a gate leads from one to the other. */
@@ -94,7 +96,7 @@ export class Country {
   }
 
   /**
-   * Whether the straight line crosses no deep water, wall or bar. With `closely`, a water region is looked at cell by
+   * Whether the straight line crosses no deep water, wall or barrier. With `closely`, a water region is looked at cell by
    * cell, which may make its chunk; without, it stops the line.
    */
   *isClear(from: Point, to: Point, closely: boolean): Sliced<boolean> {
@@ -108,7 +110,7 @@ export class Country {
     for (let at = 0; at < regions.length; at += 2) {
       const [x, y] = [regions[at], regions[at + 1]];
       if (this.meter.charge(REGION_WORK)) yield;
-      if (this.barsIn(x, y)?.some((bar) => crossesBar(from, to, bar))) return false;
+      if (this.barriersIn(x, y)?.some((barrier) => crossesBarrier(from, to, barrier))) return false;
       const wall = this.graph.enclosureInChunk(x, y);
       if (wall && !inside && distanceToSegment(wall.x, wall.y, from.x, from.y, to.x, to.y) < wall.radius) return false;
       const region = this.grid.regionAt(x, y);
@@ -132,21 +134,21 @@ export class Country {
     return wet;
   }
 
-  private barsIn(regionX: number, regionY: number): Bar[] | undefined {
-    this.barsByRegion ??= this.placeBars();
-    return this.barsByRegion.get(chunkKey(regionX, regionY));
+  private barriersIn(regionX: number, regionY: number): Barrier[] | undefined {
+    this.barriersByRegion ??= this.placeBarriers();
+    return this.barriersByRegion.get(chunkKey(regionX, regionY));
   }
 
-  private placeBars(): Map<number, Bar[]> {
-    const bars = new Map<number, Bar[]>();
+  private placeBarriers(): Map<number, Barrier[]> {
+    const barriers = new Map<number, Barrier[]>();
     for (const edge of this.shunned) {
       if (this.graph.kindOf(edge) !== "bridge" && this.graph.kindOf(edge) !== "gate") continue;
-      const bar = barAcross(this.graph.polylineOf(edge), BAR_REACH);
-      this.meter.charge(BAR_WORK);
-      forEachSquare([bar[0].x, bar[0].y, bar[1].x, bar[1].y], 0, CHUNK_SIZE, 0, (x, y) => {
-        bars.set(chunkKey(x, y), [...(bars.get(chunkKey(x, y)) ?? []), bar]);
+      const barrier = barrierAcross(this.graph.polylineOf(edge), BARRIER_REACH);
+      this.meter.charge(BARRIER_WORK);
+      forEachSquare([barrier[0].x, barrier[0].y, barrier[1].x, barrier[1].y], 0, CHUNK_SIZE, 0, (x, y) => {
+        barriers.set(chunkKey(x, y), [...(barriers.get(chunkKey(x, y)) ?? []), barrier]);
       });
     }
-    return bars;
+    return barriers;
   }
 }

@@ -1,6 +1,6 @@
 import { encodeData, hashBytes } from "../../base/plain-data.ts";
 import type { Point } from "../../base/point.ts";
-import { barAcross, crossesBar } from "../../nav/roads/bar.ts";
+import { barrierAcross, crossesBarrier } from "../../nav/roads/barrier.ts";
 import type { RoadGraph } from "../../nav/roads/road-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
 import type { Residency } from "../entities/residency.ts";
@@ -10,7 +10,7 @@ import { Beliefs } from "./beliefs.ts";
 import { CourseReader } from "./course-reader.ts";
 import { EdgeStates } from "./edge-states.ts";
 import { FarTravel } from "./far-travel.ts";
-import { Legs } from "./legs.ts";
+import { LegPlanner } from "./leg-planner.ts";
 import { RouteSight } from "./route-sight.ts";
 import type { TravelRules } from "./travel-options.ts";
 
@@ -18,7 +18,7 @@ import type { TravelRules } from "./travel-options.ts";
 const THROUGH = 5;
 
 /** All that a zone has only if it has roads. */
-export class Highways {
+export class RoadTravel {
   onEdgeChange: (edge: number, blocked: boolean) => void = () => {};
   readonly graph: RoadGraph;
   /** Differs for other roads, on which saved courses would lead astray. */
@@ -26,7 +26,7 @@ export class Highways {
   readonly truth: EdgeStates;
   readonly beliefs: Beliefs;
   readonly sight: RouteSight;
-  readonly legs: Legs;
+  readonly legs: LegPlanner;
   readonly far: FarTravel;
   readonly reader: CourseReader;
 
@@ -38,7 +38,7 @@ export class Highways {
     this.truth = new EdgeStates(graph, context.terrain, context.searchers);
     this.beliefs = new Beliefs(context.clock, this.truth);
     this.sight = new RouteSight(context, graph, this.truth, this.beliefs, rules);
-    this.legs = new Legs(graph, context.searchers, rules.legLength);
+    this.legs = new LegPlanner(graph, context.searchers, rules.legLength);
     this.far = new FarTravel(context, graph, residency);
     this.reader = new CourseReader(graph);
     context.population.farPositions = this.far;
@@ -57,8 +57,8 @@ export class Highways {
     return [...edges].some((edge) => {
       if (graph.kindOf(edge) !== "bridge" && graph.kindOf(edge) !== "gate") return false;
       const width = graph.widths[edge] === Infinity ? 0 : graph.widths[edge];
-      const bar = barAcross(graph.polylineOf(edge), Math.max(THROUGH, width / 2));
-      return points.some((to, i) => i > 0 && crossesBar(points[i - 1], to, bar));
+      const barrier = barrierAcross(graph.polylineOf(edge), Math.max(THROUGH, width / 2));
+      return points.some((to, i) => i > 0 && crossesBarrier(points[i - 1], to, barrier));
     });
   }
 }

@@ -1,9 +1,9 @@
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { SHUT_DOOR } from "../../terrain/walk/walk-chunk.ts";
-import type { Scene } from "../orders/order-handler.ts";
+import type { SimContext } from "../sim-context.ts";
 
 /** Opens the shut doors that a body stands in, once the tick can take an edit. */
-export function openDoorsUnder({ population, terrain, callbacks }: Scene, slot: number, at: NavPosition): void {
+export function openDoorsUnder({ population, terrain, callbacks }: SimContext, slot: number, at: NavPosition): void {
   const { agent, mover } = population.kindOf(slot);
   if (!mover.opensDoors || (agent.flagsAt(at.x, at.y, at.layer) & SHUT_DOOR) === 0) return;
   const { footprint } = agent.walk;

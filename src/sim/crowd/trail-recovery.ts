@@ -5,7 +5,7 @@ import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
-import { pointBetween } from "../movement/trails.ts";
+import { pointBetween } from "../trails/trails.ts";
 
 /** Metres of a line that are checked at a time. */
 const VIEW = 6;

@@ -2,7 +2,7 @@ import { distance, type Point } from "../../base/point.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
-import { pointAt } from "../movement/trails.ts";
+import { pointAt } from "./trails.ts";
 
 /** Metres of a straight route at a time, which keeps it cheap however far the goal is. */
 const LONGEST = 64;

@@ -1,8 +1,10 @@
 import type { Trail } from "../entities/entity-table.ts";
-import type { TrailEvent } from "../orders/order-handler.ts";
+
+/** What becomes of a trail, by the name of the order handler's method that hears of it. */
+export type TrailEvent = "onTrailShort" | "onTrailEnd" | "onTrailBroken" | "onTrailCrowded" | "onTrailBlocked";
 
 /** What walking lends to those that move solids. */
-export interface Legs {
+export interface TrailWalker {
   /** Walks so many metres along the trail, exactly. */
   walk(slot: number, metres: number): void;
   /** Heads for the trail's next point. */

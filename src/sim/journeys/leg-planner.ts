@@ -3,10 +3,10 @@ import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { RoadGraph } from "../../nav/roads/road-graph.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
-import { pointAt, wasEdited } from "../movement/trails.ts";
 import { closingOf, requestFor } from "../planning/goals.ts";
 import type { Searchers } from "../planning/searchers.ts";
-import { straightRoute } from "../planning/straight-route.ts";
+import { straightRoute } from "../trails/straight-route.ts";
+import { pointAt, wasEdited } from "../trails/trails.ts";
 import { type CoursePlace, CourseReader, NO_EDGE } from "./course-reader.ts";
 import { goalOf, type JourneyRecord, type Passage } from "./journey-record.ts";
 import type { Meter, Task } from "./journey-work.ts";
@@ -33,7 +33,7 @@ export interface Leg {
 }
 
 /** Turns the next stretch of a course into a route over the ground as it is now. */
-export class Legs {
+export class LegPlanner {
   private readonly reader: CourseReader;
   private readonly searchers: Searchers;
   private readonly legLength: number;
