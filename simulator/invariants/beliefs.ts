@@ -56,10 +56,10 @@ export function watchBeliefs({ zone, unit, name, trial }: WatchedZone, learned: 
     }
   };
 
-  const { onWrite } = beliefs;
-  beliefs.onWrite = (knower) => {
+  const { onBeliefWritten } = beliefs.listener;
+  beliefs.listener.onBeliefWritten = (knower) => {
     check();
-    onWrite(knower);
+    onBeliefWritten(knower);
   };
   check();
   return check;

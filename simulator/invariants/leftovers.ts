@@ -7,7 +7,7 @@ import { THE_ZONE } from "../../src/zone/triggers/game-timers.ts";
 /** Fields that hold something in an empty zone too. */
 const LASTING = new Set([
   // The ground, the roads, and what is derived from them.
-  ...["terrain", "store", "agent", "sweeps", "searchers", "graph", "closed", "severed", "onFoot", "surveys"],
+  ...["terrain", "store", "agent", "sweeps", "searchers", "graph", "closed", "severed", "onFoot", "surveys", "masks"],
   // The game's set-up.
   ...["kinds", "kindsByName", "handlers", "settings", "byChunk", "byName"],
 ]);

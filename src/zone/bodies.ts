@@ -107,7 +107,7 @@ export class Bodies {
     this.zone.noteOrder(slot, record);
     if (record.type !== "journey") return;
     if (population.table.owner[slot] !== undefined) residency.reconsider();
-    this.zone.journeys.onChange(slot);
+    this.zone.onJourneyChanged(slot);
   }
 
   /** Checks its arguments. Returns whether that began a journey, and did not add to one. */
@@ -120,7 +120,7 @@ export class Bodies {
       return true;
     }
     appendJourney(underWay, journey);
-    this.zone.journeys.onChange(slot);
+    this.zone.onJourneyChanged(slot);
     return false;
   }
 
@@ -137,7 +137,7 @@ export class Bodies {
     orders.suspend(slot);
     journey.paused = paused;
     orders.refresh(slot);
-    this.zone.journeys.onChange(slot);
+    this.zone.onJourneyChanged(slot);
   }
 
   setSpeed(slot: number, speed: number): void {
@@ -149,7 +149,7 @@ export class Bodies {
     else roadTravel?.far.changeSpeed(slot, asJourney(movement.orders.recordOf(slot))?.passage as Passage, change);
     population.touched.add(slot);
     this.zone.changes?.note(slot);
-    if (movement.orders.recordOf(slot)?.type === "journey") this.zone.journeys.onChange(slot);
+    if (movement.orders.recordOf(slot)?.type === "journey") this.zone.onJourneyChanged(slot);
   }
 
   teleport(slot: number, to: NavPosition): void {

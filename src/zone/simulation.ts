@@ -5,6 +5,7 @@ import { Random } from "../base/random.ts";
 import { NO_SLOT } from "../base/slot-lists.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { requireFunction, requireNumber, requireObject } from "../base/validation.ts";
+import type { RoadGraph } from "../nav/roads/road-graph.ts";
 import { requireRoads } from "../nav/roads/roads.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import { Enemies } from "../sim/ai/enemies.ts";
@@ -21,6 +22,7 @@ import { RoadTravel } from "../sim/journeys/road-travel.ts";
 import { readTravelOptions, type TravelRules } from "../sim/journeys/travel-options.ts";
 import { Movement } from "../sim/orders/movement.ts";
 import type { OrderRecord } from "../sim/orders/order-handler.ts";
+import type { OrderListener } from "../sim/orders/orders.ts";
 import {
   DEFAULT_BUDGETS,
   readBudgets,
@@ -85,12 +87,15 @@ export class Simulation {
   readonly persistentKinds: readonly (boolean | undefined)[];
   /** What is spawned while this is set is not stored, unless its kind or the spawn says so. */
   spawnsTransient = false;
+  /** Set in a zone of a served world. */
+  outside: Outside | undefined;
   /** Set in a zone that is stored. */
   changes: ChangeLog | undefined;
   data: Record<string, unknown> = {};
   systems: readonly System[] = [];
   searchChanges: SearchOptions = {};
   indexNodesLastTick = 0;
+  private readonly orderListeners: OrderListener[] = [];
   private budgets: SearchBudgets;
   private shedLevel = 0;
   private readonly stopWatching: () => void;
@@ -109,13 +114,17 @@ export class Simulation {
     this.timers = new GameTimers(this);
     this.persistentKinds = readPersistence(kinds);
     this.budgets = readBudgets(options.search ?? {}, DEFAULT_BUDGETS);
-    this.movement = new Movement(this, this.budgets, !resumption);
+    this.movement = new Movement(this, this.budgets, !resumption, {
+      onOrderEnded: (slot, record, end) => this.onOrderEnded(slot, record, end),
+    });
     this.vicinity = new Vicinity(this.population);
     this.residency = this.makeResidency(options);
-    this.roadTravel =
-      roads &&
-      new RoadTravel(this.movement, requireRoads(roads).graph, this.travelRules, this.residency, this.vicinity);
-    this.journeys = new Journeys(this.movement, this.travelRules, this.roadTravel);
+    this.roadTravel = roads && this.makeRoadTravel(requireRoads(roads).graph);
+    this.journeys = new Journeys(this.movement, this.travelRules, this.roadTravel, {
+      onJourneyChanged: (slot) => this.onJourneyChanged(slot),
+      onPortal: (slot) => this.portals.pass(slot),
+      atlas: () => this.outside,
+    });
     this.minds = new Minds(this.movement, readMinds(kinds), (slot) => this.bodies.handleOf(slot));
     this.enemies = new Enemies(
       this,
@@ -126,25 +135,12 @@ export class Simulation {
 
     this.connections = new Connections(this, kinds, options.replication ?? {});
 
-    this.journeys.onChange = (slot) => this.onJourneyChanged(slot);
-    this.journeys.onPortal = (slot) => this.portals.pass(slot);
     this.vicinity.add(this.enemies);
     this.movement.orders.register(this.journeys);
-    this.movement.orders.onEnded = (slot, record, end) => this.onOrderEnded(slot, record, end);
-    if (this.roadTravel) this.listenToRoads(this.roadTravel);
     this.stopWatching = this.terrain.store.watch((x, y) => {
       this.changes?.noteEdit(x, y);
       this.groundChanges.onEdit(x, y);
     });
-  }
-
-  /** Set in a zone of a served world. */
-  get outside(): Outside | undefined {
-    return this.journeys.atlas as Outside | undefined;
-  }
-
-  set outside(outside: Outside | undefined) {
-    this.journeys.atlas = outside;
   }
 
   step(): void {
@@ -159,6 +155,10 @@ export class Simulation {
         if (this.state === "in a tick") this.state = "between ticks";
       }
     });
+  }
+
+  watchOrders(listener: OrderListener): void {
+    this.orderListeners.push(listener);
   }
 
   setSearch(options: SearchOptions): void {
@@ -261,16 +261,19 @@ export class Simulation {
     return (slot, other) => callbacks.ask("hostile", () => rule(bodies.handleOf(slot), bodies.handleOf(other)));
   }
 
-  private listenToRoads(roadTravel: RoadTravel): void {
-    const { graph, beliefs } = roadTravel;
-    roadTravel.onEdgeChange = (edge, blocked) => this.events.emit("edge", { edge: graph.idOf(edge), blocked });
-    beliefs.onChange = (knower, edge, blocked) => {
-      const slots = this.slotsOf(knower);
-      for (const slot of slots) this.journeys.replan(slot);
-      if (!this.events.wants("belief")) return;
-      const who = typeof knower === "string" ? knower : this.bodies.handleOf(slots[0]);
-      this.events.emit("belief", { knower: who, edge: graph.idOf(edge), blocked });
-    };
+  private makeRoadTravel(graph: RoadGraph): RoadTravel {
+    return new RoadTravel(this.movement, graph, this.travelRules, this.residency, this.vicinity, {
+      onEdgeChanged: (edge, blocked) => this.events.emit("edge", { edge: graph.idOf(edge), blocked }),
+      onBeliefChanged: (knower, edge, blocked) => {
+        const slots = this.slotsOf(knower);
+        for (const slot of slots) this.journeys.replan(slot);
+        if (!this.events.wants("belief")) return;
+        const who = typeof knower === "string" ? knower : this.bodies.handleOf(slots[0]);
+        this.events.emit("belief", { knower: who, edge: graph.idOf(edge), blocked });
+      },
+      onBeliefWritten: (knower) => this.changes?.noteKnower(knower),
+      onRetimed: (slot) => this.changes?.makeDue(slot),
+    });
   }
 
   private slotsOf(knower: Knower): number[] {
@@ -283,12 +286,13 @@ export class Simulation {
     return this.population.table.owner[slot] !== undefined || this.population.table.has(slot, DRIVEN);
   }
 
-  private onJourneyChanged(slot: number): void {
+  onJourneyChanged(slot: number): void {
     this.noteOrder(slot, this.movement.orders.recordOf(slot));
     if (this.isWatched(slot)) this.connections.replication.journeyChanged(slot);
   }
 
   private onOrderEnded(slot: number, record: OrderRecord, end: OrderEnd): void {
+    for (const listener of this.orderListeners) listener.onOrderEnded(slot, record, end);
     this.orderLog.note(slot, this.population.table.id[slot], record.type, end.reason, this.clock.tick);
     this.minds.onOrderEnded(slot, record, end);
     this.noteOrder(slot, record);

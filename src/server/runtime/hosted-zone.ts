@@ -203,24 +203,23 @@ export class HostedZone {
     zone.on("portal-refused", ({ entity: { owner }, reason }) => {
       if (owner !== undefined) players.byAccount.get(owner)?.viewer.notify(PORTAL_REFUSALS[reason]);
     });
-    const { orders } = zone.simulation.movement;
     const { table } = zone.simulation.population;
-    const { onEnded } = orders;
-    orders.onEnded = (slot, record, end) => {
-      const [owner, journey] = [table.owner[slot], asJourney(record)];
-      if (journey && !journey.fromMind && owner !== undefined && end.reason !== "transferred") {
-        const { reason, at } = end;
-        const labels = { name: journey.name, route: journey.route };
-        ledger.add("journeyEnds", {
-          owner,
-          entity: table.id[slot],
-          map: name.map,
-          reason,
-          at: { z: 0, ...at },
-          ...labels,
-        });
-      }
-      onEnded(slot, record, end);
-    };
+    zone.simulation.watchOrders({
+      onOrderEnded: (slot, record, end) => {
+        const [owner, journey] = [table.owner[slot], asJourney(record)];
+        if (journey && !journey.fromMind && owner !== undefined && end.reason !== "transferred") {
+          const { reason, at } = end;
+          const labels = { name: journey.name, route: journey.route };
+          ledger.add("journeyEnds", {
+            owner,
+            entity: table.id[slot],
+            map: name.map,
+            reason,
+            at: { z: 0, ...at },
+            ...labels,
+          });
+        }
+      },
+    });
   }
 }

@@ -17,21 +17,26 @@ export function knowerOf(table: EntityTable, slot: number): Knower {
   return table.owner[slot] ?? table.id[slot];
 }
 
+export interface BeliefListener {
+  /** Not called for a belief that is only refreshed. */
+  onBeliefChanged(knower: Knower, edge: number, blocked: boolean): void;
+  /** Called for every write, so that it can be stored. */
+  onBeliefWritten(knower: Knower): void;
+}
+
 /** The edges that each knower believes blocked. Every other edge is believed open. */
 export class Beliefs {
-  /** Hears when a belief changes, but not when one is only refreshed. */
-  onChange: (knower: Knower, edge: number, blocked: boolean) => void = () => {};
-  /** Hears of every write, so that it can be stored. */
-  onWrite: (knower: Knower) => void = () => {};
+  readonly listener: BeliefListener;
   readonly byKnower = new Map<Knower, Map<number, Blockage>>();
   readonly omniscient = new Set<Knower>();
   private readonly clock: Clock;
   private readonly truth: EdgeStates;
   private firstExpiryMs = Infinity;
 
-  constructor(clock: Clock, truth: EdgeStates) {
+  constructor(clock: Clock, truth: EdgeStates, listener: BeliefListener) {
     this.clock = clock;
     this.truth = truth;
+    this.listener = listener;
   }
 
   blockedFor(knower: Knower, alsoBlocked?: readonly number[]): ReadonlySet<number> {
@@ -47,23 +52,23 @@ export class Beliefs {
     if (before && before.expiresAtMs >= blockage.expiresAtMs) return;
     this.byKnower.set(knower, blockages.set(edge, blockage));
     this.firstExpiryMs = Math.min(this.firstExpiryMs, blockage.expiresAtMs);
-    this.onWrite(knower);
-    if (!before && !this.knowsAnyway(knower, edge)) this.onChange(knower, edge, true);
+    this.listener.onBeliefWritten(knower);
+    if (!before && !this.knowsAnyway(knower, edge)) this.listener.onBeliefChanged(knower, edge, true);
   }
 
   clear(knower: Knower, edge: number): void {
     const blockages = this.byKnower.get(knower);
     if (!blockages?.delete(edge)) return;
     if (blockages.size === 0) this.byKnower.delete(knower);
-    this.onWrite(knower);
-    if (!this.knowsAnyway(knower, edge)) this.onChange(knower, edge, false);
+    this.listener.onBeliefWritten(knower);
+    if (!this.knowsAnyway(knower, edge)) this.listener.onBeliefChanged(knower, edge, false);
   }
 
   setOmniscient(knower: Knower, omniscient: boolean): void {
     const before = this.blockedFor(knower);
     if (omniscient) this.omniscient.add(knower);
     else this.omniscient.delete(knower);
-    this.onWrite(knower);
+    this.listener.onBeliefWritten(knower);
     for (const edge of this.truth.blocked()) if (before.has(edge) !== omniscient) this.announce(knower, edge);
     for (const edge of [...(this.byKnower.get(knower)?.keys() ?? [])]) {
       if (omniscient && !this.truth.isBlocked(edge)) this.clear(knower, edge);
@@ -96,7 +101,8 @@ export class Beliefs {
   }
 
   private announce(knower: Knower, edge: number): void {
-    if (!this.byKnower.get(knower)?.has(edge)) this.onChange(knower, edge, this.knowsAnyway(knower, edge));
+    if (!this.byKnower.get(knower)?.has(edge))
+      this.listener.onBeliefChanged(knower, edge, this.knowsAnyway(knower, edge));
   }
 
   private knowsAnyway(knower: Knower, edge: number): boolean {

@@ -11,21 +11,26 @@ import type { Searchers } from "../planning/searchers.ts";
 const BESIDE = 12;
 const CHECK_NODES = 20_000;
 
+export interface EdgeListener {
+  onEdgeChanged(edge: number, blocked: boolean): void;
+}
+
 /** Which edges really are blocked. Planners never read this, only what was learned from it. */
 export class EdgeStates {
-  onChange: (edge: number, blocked: boolean) => void = () => {};
   /** Closed by the game. */
   readonly closed = new Set<number>();
   /** Bridges and gates that the ground no longer lets through. */
   private readonly severed = new Set<number>();
   private readonly doubted = new Set<number>();
+  private readonly listener: EdgeListener;
   private readonly graph: RoadGraph;
   private readonly searchers: Searchers;
   /** An ordinary walker that opens doors, so that a shut gate is not a blocked one. */
   private readonly agent: NavAgent;
 
-  constructor(graph: RoadGraph, terrain: Terrain, searchers: Searchers) {
+  constructor(graph: RoadGraph, terrain: Terrain, searchers: Searchers, listener: EdgeListener) {
     this.graph = graph;
+    this.listener = listener;
     this.searchers = searchers;
     this.agent = new NavAgent(terrain, readMover({ opensDoors: true }));
     for (const { x, y } of terrain.store.edits()) this.noteEdit(x, y);
@@ -33,7 +38,9 @@ export class EdgeStates {
     for (let edge = 0; edge < graph.edgeCount && !graph.knownWalkable; edge++) {
       if (graph.kindOf(edge) === "gate") this.doubted.add(edge);
     }
-    this.review();
+    // What is severed from the start is no change, so nobody hears of it.
+    for (const edge of this.doubted) if (!this.isPassable(edge)) this.severed.add(edge);
+    this.doubted.clear();
   }
 
   get anyBlocked(): boolean {
@@ -73,7 +80,7 @@ export class EdgeStates {
     const before = this.isBlocked(edge);
     if (applies) cause.add(edge);
     else cause.delete(edge);
-    if (this.isBlocked(edge) !== before) this.onChange(edge, !before);
+    if (this.isBlocked(edge) !== before) this.listener.onEdgeChanged(edge, !before);
   }
 
   private isPassable(edge: number): boolean {

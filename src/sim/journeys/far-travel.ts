@@ -31,11 +31,15 @@ export function chunksReachedBy(x: number, y: number): number[] {
   return keys;
 }
 
+export interface FarTravelListener {
+  /** A traveller's course and start time no longer tell where it is, so it must be stored again. */
+  onRetimed(slot: number): void;
+}
+
 /** Carries travellers that nobody is near along their course by timer, without touching the terrain. */
 export class FarTravel implements FarPositions {
   readonly surveys: EdgeSurveys;
-  /** Hears when a traveller's course and start time no longer tell where it is, so that it is stored again. */
-  onRetimed: (slot: number) => void = () => {};
+  private readonly listener: FarTravelListener;
   private readonly context: OrderContext;
   private readonly graph: RoadGraph;
   private readonly residency: Residency;
@@ -44,9 +48,10 @@ export class FarTravel implements FarPositions {
   /** By slot, the metres from its passage's place to its next timer. */
   private stretch = new Float64Array(0);
 
-  constructor(context: OrderContext, graph: RoadGraph, residency: Residency) {
+  constructor(context: OrderContext, graph: RoadGraph, residency: Residency, listener: FarTravelListener) {
     this.context = context;
     this.graph = graph;
+    this.listener = listener;
     this.residency = residency;
     this.reader = new CourseReader(graph);
     this.surveys = new EdgeSurveys(graph, context.population.kinds);
@@ -108,7 +113,7 @@ export class FarTravel implements FarPositions {
       this.stretch[slot] = 0;
       const pace = this.paceFrom(slot, passage);
       if (pace === 0) return false;
-      if (pace !== passage.pace) this.onRetimed(slot);
+      if (pace !== passage.pace) this.listener.onRetimed(slot);
       passage.pace = pace;
       this.schedule(slot, passage);
     }
@@ -127,7 +132,7 @@ export class FarTravel implements FarPositions {
     population.moveTo(slot, x, y, layer);
     population.crossed.add(slot);
     freeBody(population, slot);
-    this.onRetimed(slot);
+    this.listener.onRetimed(slot);
   }
 
   /** Runs `change`, which alters the traveller's speed, without moving it. */

@@ -3,7 +3,7 @@ import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { Course } from "../../nav/roads/course-planner.ts";
 import { FAR } from "../entities/entity-table.ts";
 import type { OrderContext } from "../orders/order-context.ts";
-import type { OrderHandler } from "../orders/order-handler.ts";
+import { type OrderHandler, type Shift, shiftPoint } from "../orders/order-handler.ts";
 import { closingOf } from "../planning/goals.ts";
 import { lengthAhead } from "../trails/trails.ts";
 import { knowerOf } from "./beliefs.ts";
@@ -23,22 +23,35 @@ const LEAST_PROGRESS = 0.5;
 const SAME_PLACE = 3;
 const SAME_PLACE_SECONDS = 2;
 
+export interface JourneyListener {
+  /** What the owner may see of a journey has changed. */
+  onJourneyChanged(slot: number): void;
+  /** A traveller has come to its portal. Returns whether there is one to take it. */
+  onPortal(slot: number): boolean;
+  /** The world's other maps, in a served zone. */
+  atlas(): Atlas | undefined;
+}
+
 /** Carries out journeys: waypoint by waypoint, over the ground or by course and legs, on foot or by timer. */
 export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   readonly type = "journey";
+  readonly runsAsleep = true;
+  readonly outwaitsCrowds = true;
   readonly planner: JourneyPlanner;
-  /** Hears when what the owner may see of a journey has changed. */
-  onChange: (slot: number) => void = () => {};
-  /** Hears when a traveller has come to its portal. Returns whether there is one to take it. */
-  onPortal: (slot: number) => boolean = () => false;
-  atlas: Atlas | undefined;
+  private readonly listener: JourneyListener;
   private readonly context: OrderContext;
   private readonly rules: TravelRules;
   private readonly roadTravel: RoadTravel | undefined;
 
-  constructor(context: OrderContext, rules: TravelRules, roadTravel: RoadTravel | undefined) {
+  constructor(
+    context: OrderContext,
+    rules: TravelRules,
+    roadTravel: RoadTravel | undefined,
+    listener: JourneyListener,
+  ) {
     this.context = context;
     this.rules = rules;
+    this.listener = listener;
     this.roadTravel = roadTravel;
     this.planner = new JourneyPlanner(context, rules, roadTravel, this);
   }
@@ -47,6 +60,15 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   underWay(slot: number): JourneyRecord | undefined {
     const journey = asJourney(this.context.orders.activeOf(slot));
     return journey && !journey.paused && this.context.orders.isRunning(slot) ? journey : undefined;
+  }
+
+  /** Only the waypoints that lie inside the carrier move with it. */
+  shift({ waypoints }: JourneyRecord, shift: Shift): void {
+    for (const waypoint of waypoints) {
+      if (waypoint.map !== shift.fromMap || !contains(shift.from, waypoint.x, waypoint.y)) continue;
+      shiftPoint(waypoint, shift);
+      if (shift.toMap !== undefined) waypoint.map = shift.toMap;
+    }
   }
 
   start(slot: number, journey: JourneyRecord): void {
@@ -96,7 +118,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
 
   isCutOff({ waypoints, next, portal }: JourneyRecord): boolean {
     const { x, y } = waypoints[next];
-    return isElsewhere(waypoints[next], this.atlas) ? !portal : !contains(this.context.terrain.bounds, x, y);
+    return isElsewhere(waypoints[next], this.listener.atlas()) ? !portal : !contains(this.context.terrain.bounds, x, y);
   }
 
   /** Takes a far traveller off the timer, because someone is near or the ground there was edited. */
@@ -148,7 +170,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     } else {
       this.walkOrMiss(slot, journey, route.points, route.length < LEAST_PROGRESS, version);
     }
-    this.onChange(slot);
+    this.listener.onJourneyChanged(slot);
   }
 
   onCourse(slot: number, course: Course): void {
@@ -156,7 +178,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     const { x, y } = this.context.walking.endOf(slot);
     journey.passage = { course, x, y, piece: 0, vertex: 0, since: ON_FOOT, pace: 1 };
     this.proceed(slot, journey);
-    this.onChange(slot);
+    this.listener.onJourneyChanged(slot);
   }
 
   onLeg(slot: number, { outcome, points, place }: Leg, version: number): void {
@@ -184,9 +206,8 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   private plan(slot: number, journey: JourneyRecord): void {
     const waypoint = journey.waypoints[journey.next];
     const from = this.context.walking.endOf(slot);
-    journey.portal = isElsewhere(waypoint, this.atlas)
-      ? this.atlas?.portalTowards(waypoint.map as string, from)
-      : undefined;
+    const atlas = this.listener.atlas();
+    journey.portal = isElsewhere(waypoint, atlas) ? atlas?.portalTowards(waypoint.map as string, from) : undefined;
     journey.passage = journey.closing = undefined;
     this.roadTravel?.sight.lookAround(slot);
     this.planner.requestPlan(slot);
@@ -201,7 +222,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   }
 
   private takePortal(slot: number): void {
-    if (!this.onPortal(slot)) this.context.orders.end(slot, "no-route");
+    if (!this.listener.onPortal(slot)) this.context.orders.end(slot, "no-route");
   }
 
   private passWaypoint(slot: number, journey: JourneyRecord, reason: "arrived" | "nearest"): void {
@@ -213,7 +234,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     this.noteProgress(slot, journey);
     // A portal also takes one who is paused, pushed or answering an attack, and who plans on setting off again.
     if (this.underWay(slot)) this.plan(slot, journey);
-    this.onChange(slot);
+    this.listener.onJourneyChanged(slot);
   }
 
   /** After a miss, the next try waits for the watch. */

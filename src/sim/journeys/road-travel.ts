@@ -6,10 +6,10 @@ import type { KindRules } from "../entities/kind.ts";
 import type { Residency } from "../entities/residency.ts";
 import type { Vicinity } from "../entities/vicinity.ts";
 import type { OrderContext } from "../orders/order-context.ts";
-import { Beliefs } from "./beliefs.ts";
+import { type BeliefListener, Beliefs } from "./beliefs.ts";
 import { CourseReader } from "./course-reader.ts";
-import { EdgeStates } from "./edge-states.ts";
-import { FarTravel } from "./far-travel.ts";
+import { type EdgeListener, EdgeStates } from "./edge-states.ts";
+import { FarTravel, type FarTravelListener } from "./far-travel.ts";
 import { LegPlanner } from "./leg-planner.ts";
 import { RouteSight } from "./route-sight.ts";
 import type { TravelRules } from "./travel-options.ts";
@@ -17,9 +17,10 @@ import type { TravelRules } from "./travel-options.ts";
 /** Metres to either side of a bridge or gate within which a route counts as using it, unless the edge is wider. */
 const THROUGH = 5;
 
+export type RoadListener = EdgeListener & BeliefListener & FarTravelListener;
+
 /** All that a zone has only if it has roads. */
 export class RoadTravel {
-  onEdgeChange: (edge: number, blocked: boolean) => void = () => {};
   readonly graph: RoadGraph;
   /** Differs for other roads, on which saved courses would lead astray. */
   readonly fingerprint: string;
@@ -30,24 +31,32 @@ export class RoadTravel {
   readonly far: FarTravel;
   readonly reader: CourseReader;
 
-  constructor(context: OrderContext, graph: RoadGraph, rules: TravelRules, residency: Residency, vicinity: Vicinity) {
+  constructor(
+    context: OrderContext,
+    graph: RoadGraph,
+    rules: TravelRules,
+    residency: Residency,
+    vicinity: Vicinity,
+    listener: RoadListener,
+  ) {
     this.graph = graph;
     this.fingerprint = hashBytes(
       encodeData(graph.edges.map(({ polyline }, edge) => [polyline[0], polyline[1], graph.lengthOf(edge)])),
     );
-    this.truth = new EdgeStates(graph, context.terrain, context.searchers);
-    this.beliefs = new Beliefs(context.clock, this.truth);
+    this.truth = new EdgeStates(graph, context.terrain, context.searchers, {
+      onEdgeChanged: (edge, blocked) => {
+        listener.onEdgeChanged(edge, blocked);
+        this.beliefs.reveal(edge);
+        this.sight.show(edge, vicinity);
+      },
+    });
+    this.beliefs = new Beliefs(context.clock, this.truth, listener);
     this.sight = new RouteSight(context, graph, this.truth, this.beliefs, rules);
     this.legs = new LegPlanner(graph, context.searchers, rules.legLength);
-    this.far = new FarTravel(context, graph, residency);
+    this.far = new FarTravel(context, graph, residency, listener);
     this.reader = new CourseReader(graph);
     context.population.farPositions = this.far;
     vicinity.add(this.sight);
-    this.truth.onChange = (edge, blocked) => {
-      this.onEdgeChange(edge, blocked);
-      this.beliefs.reveal(edge);
-      this.sight.show(edge, vicinity);
-    };
   }
 
   /** Whether a route over the ground passes a bridge or gate among `edges`. The game can close one without an edit. */

@@ -12,7 +12,7 @@ import { LEAPING, PLACED, type Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
 import type { SimContext } from "../sim-context.ts";
 import { openDoorsUnder } from "../trails/doors.ts";
-import type { TrailEvent, TrailWalker } from "../trails/trail-walker.ts";
+import type { TrailEvent, TrailListener, TrailWalker } from "../trails/trail-walker.ts";
 import { commitmentOf, effortTo, isClearAhead, lengthAhead } from "../trails/trails.ts";
 import { freeBody } from "./displacement.ts";
 
@@ -29,15 +29,12 @@ const [ALONE, IN_CROWD, ON_TILES] = [0, 1, 2];
 
 /** Moves bodies along their trails. A trail is clear when it is given and checked after edits, so nothing collides. */
 export class Walking {
-  /** Hears what becomes of trails, outside the loop over the bodies. */
-  tell: (slot: number, event: TrailEvent) => void = () => {};
-  /** Whether a solid's order keeps a watch of its own, and so waits for as long as others bar its way. */
-  waitsOn: (slot: number) => boolean = () => false;
   readonly walkers = new SlotSet();
   readonly solids: Solids;
   readonly tiles: TileTraffic;
   readonly stalls: StallWatch;
   private readonly sim: SimContext;
+  private readonly listener: TrailListener;
   private readonly crowd: Crowd;
   /** Bodies that were halted, and only finish the leap or tile step that they had begun. */
   private readonly finishing = new SlotSet();
@@ -51,7 +48,7 @@ export class Walking {
   private readonly eventSlots: number[] = [];
   private readonly events: TrailEvent[] = [];
 
-  constructor(sim: SimContext) {
+  constructor(sim: SimContext, listener: TrailListener) {
     const walker: TrailWalker = {
       walk: (slot, metres) => this.walk(slot, metres),
       aim: (slot, trail) => this.aim(slot, trail),
@@ -59,6 +56,7 @@ export class Walking {
       quit: (slot, event) => this.quit(slot, event),
     };
     this.sim = sim;
+    this.listener = listener;
     this.steppedTick = sim.clock.tick;
     this.solids = new Solids(sim.population);
     this.stalls = new StallWatch(sim.clock.tickRate);
@@ -196,7 +194,7 @@ export class Walking {
     this.crowd.step();
     this.steppedTick = clock.tick;
     if (headStarts.size > 0) headStarts.clear();
-    for (let i = 0; i < this.events.length; i++) this.tell(this.eventSlots[i], this.events[i]);
+    for (let i = 0; i < this.events.length; i++) this.listener.onTrailEvent(this.eventSlots[i], this.events[i]);
     this.events.length = this.eventSlots.length = 0;
   }
 
@@ -214,7 +212,7 @@ export class Walking {
 
   private quit(slot: number, event: TrailEvent): void {
     if (event !== "onTrailBroken") this.stalls.forget(slot);
-    if (event === "onTrailBlocked" && this.waitsOn(slot)) return;
+    if (event === "onTrailBlocked" && this.listener.outwaitsCrowds(slot)) return;
     this.note(slot, event);
     this.drop(slot);
   }

@@ -1,7 +1,8 @@
-import { heading } from "../../base/angles.ts";
+import { heading, wrapAngle } from "../../base/angles.ts";
 import type { Point } from "../../base/point.ts";
+import { requireNumber, requirePoint } from "../../base/validation.ts";
 import type { OrderContext } from "./order-context.ts";
-import type { OrderHandler, OrderRecord } from "./order-handler.ts";
+import { type OrderHandler, type OrderRecord, type Shift, shiftPoint } from "./order-handler.ts";
 
 const LOOK_INTERVAL_MS = 100;
 
@@ -12,12 +13,26 @@ export interface FaceRecord extends OrderRecord {
   readonly yaw?: number;
 }
 
+/** `towards` is a yaw or a point. */
+export function turnOrder(towards: number | Point): FaceRecord {
+  if (typeof towards === "number") return { type: "face", yaw: wrapAngle(requireNumber("towards", towards)) };
+  return { type: "face", point: requirePoint("towards", towards) };
+}
+
+export function faceOrder(target: number): FaceRecord {
+  return { type: "face", target };
+}
+
 export class Face implements OrderHandler<FaceRecord> {
   readonly type = "face";
   private readonly context: OrderContext;
 
   constructor(context: OrderContext) {
     this.context = context;
+  }
+
+  shift({ point }: FaceRecord, shift: Shift): void {
+    if (point) shiftPoint(point, shift);
   }
 
   start(slot: number, record: FaceRecord): void {

@@ -42,6 +42,9 @@ export class Flee implements OrderHandler<FleeRecord>, PathRequest {
     this.context = context;
   }
 
+  /** A flight keeps to no place. */
+  shift(): void {}
+
   start(slot: number): void {
     this.context.orders.wakeAt(slot, 0);
   }

@@ -7,7 +7,7 @@ import { DEAD } from "../entities/entity-table.ts";
 import type { PathRequest } from "../planning/creature-planner.ts";
 import { isInReach, type Reach, reachOf, straightIntoReach, untilInReach } from "./follow-reach.ts";
 import type { OrderContext } from "./order-context.ts";
-import type { OrderHandler, OrderRecord } from "./order-handler.ts";
+import { type OrderHandler, type OrderRecord, type Shift, shiftPoint } from "./order-handler.ts";
 
 const LOOK_INTERVAL_MS = 200;
 /** Metres. */
@@ -70,6 +70,10 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest {
   constructor(context: OrderContext) {
     this.context = context;
     this.lookTicks = context.clock.ticksIn(LOOK_INTERVAL_MS);
+  }
+
+  shift({ origin }: FollowRecord, shift: Shift): void {
+    shiftPoint(origin, shift);
   }
 
   start(slot: number, record: FollowRecord): void {

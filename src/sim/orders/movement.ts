@@ -13,7 +13,7 @@ import { Face } from "./face.ts";
 import { Flee } from "./flee.ts";
 import { Follow } from "./follow.ts";
 import type { OrderContext } from "./order-context.ts";
-import { Orders } from "./orders.ts";
+import { type OrderListener, Orders } from "./orders.ts";
 import { Patrol } from "./patrol.ts";
 import { Pushes } from "./pushes.ts";
 import { Wander } from "./wander.ts";
@@ -32,20 +32,21 @@ export class Movement implements OrderContext {
   readonly orders: Orders;
   readonly pushes: Pushes;
 
-  constructor(sim: SimContext, budgets: SearchBudgets, adoptPrepared: boolean) {
+  constructor(sim: SimContext, budgets: SearchBudgets, adoptPrepared: boolean, listener: OrderListener) {
     this.terrain = sim.terrain;
     this.population = sim.population;
     this.clock = sim.clock;
     this.random = sim.random;
     this.callbacks = sim.callbacks;
     this.searchers = new Searchers(sim.population.kinds, adoptPrepared);
-    this.walking = new Walking(sim);
+    this.walking = new Walking(sim, {
+      onTrailEvent: (slot, event) => this.orders.tell(slot, event),
+      outwaitsCrowds: (slot) => this.orders.outwaitsCrowds(slot),
+    });
     this.planner = new CreaturePlanner(sim, this.walking, this.searchers, budgets);
     this.flows = new FlowFields(sim, this.planner);
-    this.orders = new Orders(sim, this.walking, this.planner);
+    this.orders = new Orders(sim, this.walking, this.planner, listener);
     this.pushes = new Pushes(this);
-    this.walking.tell = (slot, event) => this.orders.tell(slot, event);
-    this.walking.waitsOn = (slot) => this.orders.activeOf(slot)?.type === "journey";
     this.orders.register(new Wander(this));
     this.orders.register(new Follow(this));
     this.orders.register(new Flee(this));

@@ -1,3 +1,5 @@
+import type { Box, Point, Position } from "../../base/point.ts";
+
 /** All that lasts of an order. It is plain data, and refers to other entities by id. */
 export interface OrderRecord {
   readonly type: string;
@@ -11,9 +13,30 @@ export interface OrderRecord {
   interlude?: OrderRecord;
 }
 
+/** What a carrier's move does to a place. */
+export interface Shift {
+  from: Box;
+  by: Position;
+  /** The maps left and reached, in a served world. */
+  fromMap?: string;
+  toMap?: string;
+}
+
+export function shiftPoint(point: Point, { by }: Shift): void {
+  point.x += by.x;
+  point.y += by.y;
+  if (point.z !== undefined) point.z += by.z;
+}
+
 /** How one type of order is carried out. */
 export interface OrderHandler<Record extends OrderRecord> {
   readonly type: Record["type"];
+  /** It goes on while its entity sleeps. */
+  readonly runsAsleep?: boolean;
+  /** It keeps a watch of its own on progress, and so never hears `onTrailBlocked`. */
+  readonly outwaitsCrowds?: boolean;
+  /** Moves the record's places along with the carrier that its entity is aboard. The order is not running meanwhile. */
+  shift(record: Record, shift: Shift): void;
   /** Begins the order, or takes it up again after sleep, a push or a restore. Only a restore leaves it a trail. */
   start(slot: number, record: Record): void;
   /** Lets go of what `start` took. The timer, the trail and a waiting creature search are cleared anyway. */

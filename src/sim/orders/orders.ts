@@ -8,16 +8,20 @@ import type { CreaturePlanner } from "../planning/creature-planner.ts";
 import type { SimContext } from "../sim-context.ts";
 import type { TrailEvent } from "../trails/trail-walker.ts";
 import { OrderHandle } from "./order.ts";
-import type { OrderHandler, OrderRecord } from "./order-handler.ts";
+import type { OrderHandler, OrderRecord, Shift } from "./order-handler.ts";
+
+export interface OrderListener {
+  /** Hears of every end at once, before the game does. It must not give orders. */
+  onOrderEnded(slot: number, record: OrderRecord, end: OrderEnd): void;
+}
 
 /** Each entity's one order. Every order ends here, so that each ends exactly once. */
 export class Orders {
-  /** Hears of every end at once, before the game does. It must not give orders. */
-  onEnded: (slot: number, record: OrderRecord, end: OrderEnd) => void = () => {};
   readonly timers: TimerWheel;
   private readonly sim: SimContext;
   private readonly walking: Walking;
   private readonly planner: CreaturePlanner;
+  private readonly listener: OrderListener;
   private readonly handlers = new Map<string, OrderHandler<OrderRecord>>();
   private readonly records: (OrderRecord | undefined)[] = [];
   private readonly handles: (OrderHandle | undefined)[] = [];
@@ -26,10 +30,11 @@ export class Orders {
   private readonly slotsByTarget = new Map<number, Set<number>>();
   private readonly ring = (slot: number): void => this.tell(slot, "onTimer");
 
-  constructor(sim: SimContext, walking: Walking, planner: CreaturePlanner) {
+  constructor(sim: SimContext, walking: Walking, planner: CreaturePlanner, listener: OrderListener) {
     this.sim = sim;
     this.walking = walking;
     this.planner = planner;
+    this.listener = listener;
     this.timers = new TimerWheel(sim.clock.tick);
   }
 
@@ -83,7 +88,7 @@ export class Orders {
     this.records[slot] = undefined;
     if (handle) this.handles[slot] = undefined;
     handle?.finish(end, this.sim.callbacks);
-    this.onEnded(slot, record, end);
+    this.listener.onOrderEnded(slot, record, end);
   }
 
   /** For a handler whose work is done: ends the order, or goes back to it if this was an interlude. */
@@ -102,11 +107,11 @@ export class Orders {
     this.adopt(slot, record);
   }
 
-  /** Starts or holds up the order to match the entity's flags. Journeys go on while their traveller's mind sleeps. */
+  /** Starts or holds up the order to match the entity's flags. */
   refresh(slot: number): void {
     const record = this.records[slot];
     if (!record) return;
-    const heldUpBy = record.type === "journey" ? PUSHED : PUSHED | ASLEEP;
+    const heldUpBy = this.handlers.get(record.type)?.runsAsleep ? PUSHED : PUSHED | ASLEEP;
     if (this.sim.population.table.has(slot, heldUpBy)) {
       this.suspend(slot);
     } else if (!this.running.has(slot)) {
@@ -130,6 +135,16 @@ export class Orders {
   /** Ends whatever is about an entity that is leaving the zone. */
   loseTarget(id: number): void {
     for (const slot of [...(this.slotsByTarget.get(id) ?? [])]) this.conclude(slot, "target-lost");
+  }
+
+  /** Moves an order's places, and its interlude's, along with a carrier. */
+  shift(record: OrderRecord | undefined, shift: Shift): void {
+    for (let part = record; part; part = part.interlude) this.handlers.get(part.type)?.shift(part, shift);
+  }
+
+  outwaitsCrowds(slot: number): boolean {
+    const active = this.activeOf(slot);
+    return active !== undefined && this.handlers.get(active.type)?.outwaitsCrowds === true;
   }
 
   wakeAt(slot: number, tick: number): void {

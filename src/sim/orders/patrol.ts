@@ -6,7 +6,7 @@ import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { PathRequest } from "../planning/creature-planner.ts";
 import { pointAt } from "../trails/trails.ts";
 import type { OrderContext } from "./order-context.ts";
-import type { OrderHandler, OrderRecord } from "./order-handler.ts";
+import { type OrderHandler, type OrderRecord, type Shift, shiftPoint } from "./order-handler.ts";
 import { sampleSpan } from "./spline.ts";
 
 export const MAX_PATROL_POINTS = 1024;
@@ -74,6 +74,10 @@ export class Patrol implements OrderHandler<PatrolRecord>, PathRequest {
 
   constructor(context: OrderContext) {
     this.context = context;
+  }
+
+  shift({ points }: PatrolRecord, shift: Shift): void {
+    for (const point of points) shiftPoint(point, shift);
   }
 
   start(slot: number, record: PatrolRecord): void {

@@ -5,7 +5,7 @@ import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { PathRequest } from "../planning/creature-planner.ts";
 import type { OrderContext } from "./order-context.ts";
-import type { OrderHandler, OrderRecord } from "./order-handler.ts";
+import { type OrderHandler, type OrderRecord, type Shift, shiftPoint } from "./order-handler.ts";
 
 /** Random points tried for one walk. */
 const ATTEMPTS = 12;
@@ -51,6 +51,10 @@ export class Wander implements OrderHandler<WanderRecord>, PathRequest {
 
   constructor(context: OrderContext) {
     this.context = context;
+  }
+
+  shift({ centre }: WanderRecord, shift: Shift): void {
+    shiftPoint(centre, shift);
   }
 
   start(slot: number, record: WanderRecord): void {

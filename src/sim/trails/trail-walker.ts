@@ -3,6 +3,14 @@ import type { Trail } from "../entities/entity-table.ts";
 /** What becomes of a trail, by the name of the order handler's method that hears of it. */
 export type TrailEvent = "onTrailShort" | "onTrailEnd" | "onTrailBroken" | "onTrailCrowded" | "onTrailBlocked";
 
+/** Whoever gave the bodies their trails. */
+export interface TrailListener {
+  /** Called outside the loop over the bodies. */
+  onTrailEvent(slot: number, event: TrailEvent): void;
+  /** Whether a solid's order keeps a watch of its own, and so waits for as long as others bar its way. */
+  outwaitsCrowds(slot: number): boolean;
+}
+
 /** What walking lends to those that move solids. */
 export interface TrailWalker {
   /** Walks so many metres along the trail, exactly. */

@@ -1,4 +1,3 @@
-import { wrapAngle } from "../../base/angles.ts";
 import { WayfareError } from "../../base/errors.ts";
 import { type Box, contains, type Point, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
@@ -7,7 +6,7 @@ import type { JourneyView } from "../../protocol/journey-view.ts";
 import { ASLEEP, DEAD } from "../../sim/entities/entity-table.ts";
 import { answerAttack } from "../../sim/journeys/attack-response.ts";
 import { type JourneyOptions, readWaypoints, type Waypoint } from "../../sim/journeys/journey-record.ts";
-import type { FaceRecord } from "../../sim/orders/face.ts";
+import { faceOrder, turnOrder } from "../../sim/orders/face.ts";
 import { type FleeOptions, fleeOrder } from "../../sim/orders/flee.ts";
 import { type FollowOptions, followOrder } from "../../sim/orders/follow.ts";
 import { type Order, type OrderOptions, tagged } from "../../sim/orders/order.ts";
@@ -197,10 +196,8 @@ export class Entity<Fields = Record<string, unknown>> {
 
   /** Stands and turns to a yaw or a point, or keeps facing an entity until replaced. */
   face(towards: number | Point | AnyEntity, options: OrderOptions = {}): Order {
-    let record: FaceRecord;
-    if (towards instanceof Entity) record = { type: "face", target: this.#otherId("towards", towards) };
-    else if (typeof towards === "number") record = { type: "face", yaw: wrapAngle(requireNumber("towards", towards)) };
-    else record = { type: "face", point: requirePoint("towards", towards) };
+    const record =
+      towards instanceof Entity ? faceOrder(this.#otherId("towards", towards)) : turnOrder(towards as number | Point);
     return this.#give(record, options);
   }
 

@@ -1,11 +1,11 @@
 // Moves a carrier with all that is aboard, within a zone or as records to another.
 import { WayfareError } from "../../base/errors.ts";
 import { copyData } from "../../base/plain-data.ts";
-import { type Box, clamp, contains, type Point, type Position } from "../../base/point.ts";
+import { type Box, clamp, type Point } from "../../base/point.ts";
 import { PLACED } from "../../sim/entities/entity-table.ts";
-import { asJourney, type Waypoint } from "../../sim/journeys/journey-record.ts";
 import { freeBody } from "../../sim/movement/displacement.ts";
-import type { OrderRecord } from "../../sim/orders/order-handler.ts";
+import { type Shift, shiftPoint } from "../../sim/orders/order-handler.ts";
+import type { Orders } from "../../sim/orders/orders.ts";
 import { saveEdits } from "../../terrain/saved-edits.ts";
 import { INSIDE } from "../../terrain/walk/nav-agent.ts";
 import type { Destination, MoveResult } from "../outside.ts";
@@ -13,43 +13,10 @@ import { type EntityRecord, portableRecordOf, restoreEntities } from "../persist
 import type { Simulation } from "../simulation.ts";
 import { type CarrierRecord, offsetBetween, type Site, shiftColumns } from "./carriers.ts";
 
-/** What a relocation does to a place. */
-export interface Shift {
-  from: Box;
-  by: Position;
-  /** The maps left and reached, in a served world. */
-  fromMap?: string;
-  toMap?: string;
-}
-
-function shiftPoint(point: Point, { by }: Shift): void {
-  point.x += by.x;
-  point.y += by.y;
-  if (point.z !== undefined) point.z += by.z;
-}
-
-/** Places that a creature keeps to move with it. A journey's waypoints move only if they lie inside the carrier. */
-function shiftOrder(order: OrderRecord | undefined, shift: Shift): void {
-  if (!order) return;
-  const {
-    centre,
-    origin,
-    point,
-    points = [],
-  } = order as { centre?: Point; origin?: Point; point?: Point; points?: Point[] };
-  for (const place of [centre, origin, point, ...points]) if (place) shiftPoint(place, shift);
-  const aboard = ({ x, y, map }: Waypoint): boolean => map === shift.fromMap && contains(shift.from, x, y);
-  for (const waypoint of asJourney(order)?.waypoints.filter(aboard) ?? []) {
-    shiftPoint(waypoint, shift);
-    if (shift.toMap !== undefined) waypoint.map = shift.toMap;
-  }
-  shiftOrder(order.interlude, shift);
-}
-
 /** Changes the record of an entity that is aboard, such as that of a player who logged out inside. */
-function shiftRecord(record: EntityRecord, shift: Shift): EntityRecord {
+function shiftRecord(orders: Orders, record: EntityRecord, shift: Shift): EntityRecord {
   shiftPoint(record, shift);
-  shiftOrder(record.order, shift);
+  orders.shift(record.order, shift);
   if (record.mind) shiftPoint(record.mind.home, shift);
   return record;
 }
@@ -83,7 +50,7 @@ export function relocateWithin(zone: Simulation, slot: number, site: Site): Shif
     movement.orders.suspend(rider);
     movement.walking.drop(rider);
     movement.pushes.cancel(rider);
-    shiftOrder(movement.orders.recordOf(rider), shift);
+    movement.orders.shift(movement.orders.recordOf(rider), shift);
     const mind = minds.states[rider];
     if (mind) shiftPoint(mind.home, shift);
     const to = intoBounds(terrain.bounds, table.x[rider] + shift.by.x, table.y[rider] + shift.by.y);
@@ -121,7 +88,7 @@ export function packCarrier(
   const carrier = carriers.bySlot.get(slot) as CarrierRecord;
   const shift = { from: carrier.area, by: offsetBetween(carrier, site), fromMap: zone.outside?.map, toMap };
   const riders = [slot, ...carriers.aboard(slot)];
-  const records = riders.map((rider) => shiftRecord(portableRecordOf(zone, rider), shift));
+  const records = riders.map((rider) => shiftRecord(movement.orders, portableRecordOf(zone, rider), shift));
   records[0].carrier = { ...site, building: saveEdits(shiftColumns(carriers.buildingOf(carrier), shift.by)) };
   // Their orders go on, so none may end for having lost its target.
   for (const rider of riders) movement.orders.end(rider, "transferred");

@@ -84,14 +84,12 @@ export class ChangeLog {
     this.zone = zone;
     this.lagging = new TimerWheel(zone.clock.tick);
     zone.changes = this;
-    if (zone.roadTravel) {
-      zone.roadTravel.beliefs.onWrite = (knower) => {
-        this.witness?.onKnower(knower);
-        this.knowers.add(knower);
-      };
-      zone.roadTravel.far.onRetimed = this.ring;
-    }
     for (const slot of [THE_ZONE, ...zone.population.table.slots()]) this.hasNewData(slot);
+  }
+
+  noteKnower(knower: Knower): void {
+    this.witness?.onKnower(knower);
+    this.knowers.add(knower);
   }
 
   /** Has an entity, or the zone's header, written with the next drain. */
@@ -176,7 +174,7 @@ export class ChangeLog {
     return changes;
   }
 
-  private makeDue(slot: number): void {
+  makeDue(slot: number): void {
     if (slot === THE_ZONE) this.headerDue = true;
     else if (!this.zone.transient.has(slot)) this.due.add(slot);
   }
