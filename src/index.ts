@@ -1,3 +1,4 @@
+export type { ErrorCode } from "./base/error-codes.ts";
 export { WayfareError } from "./base/errors.ts";
 export type { Box, Point, Position } from "./base/point.ts";
 export * from "./nav/query/index.ts";

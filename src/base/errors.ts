@@ -1,9 +1,13 @@
+import type { ErrorCode } from "./error-codes.ts";
+
 /** A caller's mistake or bad input. `code` is stable across releases; the message says how to mend it. */
 export class WayfareError extends Error {
+  /** Always "WayfareError". */
   override readonly name = "WayfareError";
-  readonly code: string;
+  /** What went wrong, for a program to test. */
+  readonly code: ErrorCode;
 
-  constructor(code: string, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
   }

@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../base/error-codes.ts";
 import { WayfareError } from "../base/errors.ts";
 import { invalid, requireFunction, requireNumber, requireObject, requireText } from "../base/validation.ts";
 import { SOCKET_PATH, subprotocolsFor } from "../protocol/socket.ts";
@@ -108,7 +109,7 @@ class ReconnectingClient extends GameClient {
       if (notice.type === "token") {
         this.token = notice.token;
         session.events.post("token", notice.token);
-      } else if (notice.retry) this.#lose(new WayfareError(notice.code, notice.message));
+      } else if (notice.retry) this.#lose(new WayfareError(notice.code as ErrorCode, notice.message));
       return notice.type === "token" || notice.retry;
     };
     session.events.on("welcome", () => {

@@ -1,3 +1,4 @@
+export type { ErrorCode } from "../base/error-codes.ts";
 export { WayfareError } from "../base/errors.ts";
 export type { Point } from "../base/point.ts";
 export type { JourneyView } from "../protocol/journey-view.ts";

@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../base/error-codes.ts";
 import { WayfareError } from "../base/errors.ts";
 import { requireNumber } from "../base/validation.ts";
 import { BitReader, malformed } from "../protocol/bits/bit-reader.ts";
@@ -107,7 +108,7 @@ export class Session {
       if (notice.type === "pong") this.visit?.clock.onPong(notice.ping, nowMs);
       else if (notice.type === "notebook") this.events.post("notebook", changeIn(notice.change));
       else if (!this.onNotice(notice) && notice.type === "close")
-        this.close(new WayfareError(notice.code, notice.message));
+        this.close(new WayfareError(notice.code as ErrorCode, notice.message));
     } else {
       const frame = this.visit?.readFrame(input, this.#asks);
       if (frame) this.#take(this.visit as Visit, frame, nowMs);
@@ -172,7 +173,8 @@ export class Session {
       orders.onJourneyEnd(event.id, end);
       events.post("journey-end", { id: event.id, ...end });
     } else if (event.type === "orderEnd") orders.end(event.seq, { reason: event.reason as EndReason, at: event.at });
-    else if (event.type === "refused") orders.refuse(event.seq, new WayfareError(event.code, event.message));
+    else if (event.type === "refused")
+      orders.refuse(event.seq, new WayfareError(event.code as ErrorCode, event.message));
     else if (event.type === "message") {
       const { name, value } = decodeGameMessage(visit.welcome.toClient, event.body);
       events.post(`message ${name}`, value);

@@ -1,3 +1,4 @@
+export type { ErrorCode } from "../base/error-codes.ts";
 export { WayfareError } from "../base/errors.ts";
 export { MAX_WAYPOINTS } from "../protocol/journey-view.ts";
 export type * from "./api-types.ts";

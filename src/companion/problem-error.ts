@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../base/error-codes.ts";
 import { WayfareError } from "../base/errors.ts";
 import type { Problem } from "./api-types.ts";
 
@@ -9,7 +10,7 @@ export class ProblemError extends WayfareError {
   /** The fields that are wrong, the limit that was passed, or the revision that stood in the way. */
   readonly particulars: Particulars;
 
-  constructor(status: number, code: string, message: string, particulars: Particulars = {}) {
+  constructor(status: number, code: ErrorCode, message: string, particulars: Particulars = {}) {
     super(code, message);
     this.status = status;
     this.particulars = particulars;

@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../base/error-codes.ts";
 import { WayfareError } from "../base/errors.ts";
 import { invalid, requireFunction, requireObject } from "../base/validation.ts";
 import type { Problem } from "./api-types.ts";
@@ -64,7 +65,7 @@ function segment(part: string | number): string {
 async function refusalIn(response: Response): Promise<ProblemError> {
   const problem: Partial<Problem> = (await response.json().catch(() => undefined)) ?? {};
   const { code = "http-error", detail = `The server answered ${response.status}.`, errors, limit, revision } = problem;
-  return new ProblemError(response.status, code, detail, { errors, limit, revision });
+  return new ProblemError(response.status, code as ErrorCode, detail, { errors, limit, revision });
 }
 
 /** Sends requests, and repeats those that got no answer under the same idempotency key. */

@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../base/error-codes.ts";
 import { WayfareError } from "../base/errors.ts";
 import type { LoadOptions } from "./load-options.ts";
 
@@ -21,7 +22,7 @@ export const spellAsCode: SpellOptions = literal;
 export class MapOptionError extends WayfareError {
   readonly explain: (spell: SpellOptions) => string;
 
-  constructor(code: string, explain: (spell: SpellOptions) => string) {
+  constructor(code: ErrorCode, explain: (spell: SpellOptions) => string) {
     super(code, explain(spellAsCode));
     this.explain = explain;
   }
@@ -31,7 +32,7 @@ export class MapOptionError extends WayfareError {
 export class LevelError extends MapOptionError {
   readonly levels: string[];
 
-  constructor(code: string, cause: string, levels: string[]) {
+  constructor(code: ErrorCode, cause: string, levels: string[]) {
     super(code, (spell) => `${cause} Pass one of these:${listLines(levels.map((level) => spell({ level })))}`);
     this.levels = levels;
   }

@@ -1,4 +1,5 @@
 import { WebSocket } from "ws";
+import type { ErrorCode } from "../../base/error-codes.ts";
 import { WayfareError } from "../../base/errors.ts";
 import type { Box, Point } from "../../base/point.ts";
 import type { Random } from "../../base/random.ts";
@@ -162,7 +163,7 @@ export class Bot {
       if (!notice) this.readFrame(input);
       else if (notice.type === "welcome") this.enter(input, notice.version);
       else if (notice.type === "pong") this.tally().pingMs.push(performance.now() - notice.ping / 10);
-      else if (notice.type === "close") this.fail(new WayfareError(notice.code, notice.message));
+      else if (notice.type === "close") this.fail(new WayfareError(notice.code as ErrorCode, notice.message));
     } catch (error) {
       if (!(error instanceof WayfareError)) throw error;
       this.fail(error);

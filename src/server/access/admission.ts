@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import type { ErrorCode } from "../../base/error-codes.ts";
 import { show } from "../../base/errors.ts";
 import { tokenIn } from "../../protocol/socket.ts";
 import type { Dismissal, Visitor } from "../cluster/messages.ts";
@@ -31,7 +32,7 @@ export function isAmong(audience: Audience, request: IncomingMessage): boolean {
   return audience === "loopback" ? isLoopback(request) : audience;
 }
 
-function refuse(code: string, message: string): Verdict {
+function refuse(code: ErrorCode, message: string): Verdict {
   return { refusal: { code, message, retry: false } };
 }
 

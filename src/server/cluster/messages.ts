@@ -1,4 +1,5 @@
 // All that gateways, hosts, zones and services say to each other over the bus. It is plain data.
+import type { ErrorCode } from "../../base/error-codes.ts";
 import type { Box, Point, Position } from "../../base/point.ts";
 import type { RoadEdge, RoadNode } from "../../nav/roads/roads.ts";
 import type { JourneyView } from "../../protocol/journey-view.ts";
@@ -45,7 +46,7 @@ export interface Visitor {
 
 /** Why a player is sent away, and whether their client should try again. */
 export interface Dismissal {
-  code: string;
+  code: ErrorCode;
   message: string;
   retry: boolean;
 }

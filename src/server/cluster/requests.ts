@@ -1,4 +1,5 @@
 // Questions and answers over a bus that may drop or repeat either.
+import type { ErrorCode } from "../../base/error-codes.ts";
 import { show, WayfareError } from "../../base/errors.ts";
 import { isZone, requireMap, zoneNameOf } from "../game/units.ts";
 import { errorOf, failureOf } from "../platform/log.ts";
@@ -165,7 +166,7 @@ export class Answerer {
   }
 }
 
-export function hasCode(error: unknown, code: string): boolean {
+export function hasCode(error: unknown, code: ErrorCode): boolean {
   return error instanceof WayfareError && error.code === code;
 }
 

@@ -3,6 +3,7 @@ import { Server as TlsServer } from "node:tls";
 import { fileURLToPath } from "node:url";
 import serveFiles from "@fastify/static";
 import createFastify, { type FastifyInstance } from "fastify";
+import type { ErrorCode } from "../../base/error-codes.ts";
 import { WayfareError } from "../../base/errors.ts";
 import { refuseAddress } from "../addons/companion/api/problems.ts";
 
@@ -38,7 +39,7 @@ export async function createSite(proxies: number): Promise<FastifyInstance> {
 }
 
 function explain(cause: NodeJS.ErrnoException, host: string, port: number): WayfareError {
-  const because = (code: string, message: string): WayfareError => new WayfareError(code, message, { cause });
+  const because = (code: ErrorCode, message: string): WayfareError => new WayfareError(code, message, { cause });
   if (cause.code === "EADDRINUSE") {
     return because("port-in-use", `Port ${port} is in use on ${host}. Choose another port, or 0 for any that is free.`);
   }

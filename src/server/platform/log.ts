@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../../base/error-codes.ts";
 import { WayfareError } from "../../base/errors.ts";
 import type { HostClock } from "./clock.ts";
 
@@ -8,7 +9,7 @@ const MAX_REMEMBERED = 256;
 /** An error as plain data. Only a `WayfareError` has a code. */
 export interface Failure {
   message: string;
-  code?: string;
+  code?: ErrorCode;
   stack?: string;
 }
 

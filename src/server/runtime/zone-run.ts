@@ -194,7 +194,7 @@ export class ZoneRun extends UnitRun {
       runErrand(errand, this.platform, this.asker, this.writer).then(
         (value) => this.queue.push({ command: { type: "errand-done", ticket, value } }),
         (error: unknown) => {
-          const failure = { ...failureOf(error), ...(isRefusal(error) ? {} : { code: "unavailable" }) };
+          const failure = { ...failureOf(error), ...(isRefusal(error) ? {} : { code: "unavailable" as const }) };
           this.queue.push({ command: { type: "errand-done", ticket, failure } });
         },
       );

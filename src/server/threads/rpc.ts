@@ -1,4 +1,5 @@
 // Calls to an object in another thread. Arguments and results are cloned, and other messages may share the port.
+import type { ErrorCode } from "../../base/error-codes.ts";
 import { WayfareError } from "../../base/errors.ts";
 
 /** A MessagePort or a Worker. */
@@ -17,7 +18,7 @@ interface Call {
 
 /** Cloning an error would lose its code. */
 interface Failure {
-  code?: string;
+  code?: ErrorCode;
   message: string;
   stack?: string;
 }

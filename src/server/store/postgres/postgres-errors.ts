@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../../../base/error-codes.ts";
 import { WayfareError } from "../../../base/errors.ts";
 import type { ServiceUrl } from "../../peers/service-url.ts";
 import { keyTooLong } from "../database.ts";
@@ -9,7 +10,7 @@ export const CONFLICT = "store-conflict";
 export function explain(error: unknown, url: ServiceUrl): WayfareError {
   const { code = "", severity } = error as { code?: string; severity?: string };
   const state = severity === undefined ? "08" : code;
-  const fault = (name: string, what: string, mend: string): WayfareError =>
+  const fault = (name: ErrorCode, what: string, mend: string): WayfareError =>
     new WayfareError(name, `PostgreSQL at ${url.shown} ${what}: ${url.describe(error)}. ${mend}`);
   if (/^(23514|54000)/.test(state)) return keyTooLong();
   if (/^2[23]/.test(state)) return fault("invalid-argument", "cannot keep a value", "Nothing was written.");

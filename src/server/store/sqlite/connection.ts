@@ -1,4 +1,5 @@
 import Libsql from "libsql";
+import type { ErrorCode } from "../../../base/error-codes.ts";
 import { WayfareError } from "../../../base/errors.ts";
 import { keyTooLong } from "../database.ts";
 import type { Row } from "../query-builder.ts";
@@ -17,7 +18,7 @@ interface Prepared {
 
 function explain(error: unknown, file: string): WayfareError {
   const { rawCode = 0, message } = error as Error & { rawCode?: number };
-  const fault = (code: string, text: string): WayfareError => new WayfareError(code, text, { cause: error });
+  const fault = (code: ErrorCode, text: string): WayfareError => new WayfareError(code, text, { cause: error });
   if (rawCode === CHECK_FAILED) return keyTooLong();
   switch (rawCode & 0xff) {
     case RESULT.full:

@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../../../../base/error-codes.ts";
 import { type Particulars, ProblemError } from "../../../../companion/problem-error.ts";
 import type { SchemaIssue } from "./collections.ts";
 
@@ -22,7 +23,7 @@ export function wrongFields(whole: string, issues: readonly SchemaIssue[]): Prob
 
 export function pastLimit(
   status: number,
-  code: string,
+  code: ErrorCode,
   limit: Required<Particulars>["limit"],
   cause: string,
 ): ProblemError {
