@@ -101,7 +101,7 @@ export class Story {
     }
   }
 
-  /** What is still on its way: a journey, a parcel, or a machine's recovery. */
+  /** What is still on its way: a journey, a transfer, or a machine's recovery. */
   private async unrest(): Promise<Amiss> {
     const { servers, store } = this.cluster;
     for (const { zone, name } of this.sites) {
@@ -117,8 +117,8 @@ export class Story {
       if (closing || machine.isOut("frozen") || machine.isOut("bus") || machine.isOut("store"))
         return `${machine.name} is not back`;
     for (const unit of this.records.whereabouts.units) {
-      const { parcels, reservations } = await store.direct.readInbox(unit);
-      if (parcels.length + reservations.length > 0) return `${unit} still has a parcel or a reservation`;
+      const { transfers, reservations } = await store.direct.readInbox(unit);
+      if (transfers.length + reservations.length > 0) return `${unit} still has a transfer or a reservation`;
       const traveller = (await store.direct.loadZone(unit)).entities.find(({ hasJourney }) => hasJourney);
       if (traveller) return `${unit} has ${traveller.kind} ${traveller.id} stored with a journey`;
     }

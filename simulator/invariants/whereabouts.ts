@@ -36,7 +36,7 @@ export class Whereabouts {
 
   noteCommit({ unit, epoch }: Lease, commit: Commit): void {
     const { rows, trial } = this;
-    const { wipe, removed = [], entities = [], parcels = [], characters = [] } = commit;
+    const { wipe, removed = [], entities = [], transfers = [], characters = [] } = commit;
     if (commit.header) this.units.add(unit);
     if (wipe) for (const [id, row] of rows) if (row.unit === unit && !row.owned) this.doomed.add(id);
     for (const id of removed) {
@@ -50,9 +50,9 @@ export class Whereabouts {
       if (before !== unit) trial.fail("one-zone", `${unit}@${epoch} stored ${kind} ${id}, which is in ${before}.`);
       rows.set(id, { unit, owned: owner !== undefined });
     }
-    for (const { to, entities: ids } of parcels) {
+    for (const { to, entities: ids } of transfers) {
       this.units.add(to);
-      trial.note("parcel", `${unit} to ${to}: ${ids.join(" ")}`);
+      trial.note("transfer", `${unit} to ${to}: ${ids.join(" ")}`);
       for (const id of ids) {
         const row = rows.get(id);
         if (row?.unit === unit) row.unit = to;

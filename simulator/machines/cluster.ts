@@ -1,7 +1,7 @@
+import type { Platform } from "../../src/server/cluster/platform.ts";
 import type { Launcher } from "../../src/server/cluster/run.ts";
 import type { WorldDefinition } from "../../src/server/game/world.ts";
 import { Log, type LogEntry } from "../../src/server/platform/log.ts";
-import type { Platform } from "../../src/server/platform/platform.ts";
 import { launchHere } from "../../src/server/runtime/launch-here.ts";
 import type { Lease, Unit } from "../../src/server/store/store.ts";
 import { WorldNode } from "../../src/server/world-node.ts";

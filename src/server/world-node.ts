@@ -1,9 +1,9 @@
 import { WorldAccess } from "./addons/companion/world-access.ts";
 import { Directory } from "./cluster/directory.ts";
 import { Host, type HostOptions } from "./cluster/host.ts";
+import type { Platform } from "./cluster/platform.ts";
 import { Asker } from "./cluster/requests.ts";
 import { Sessions } from "./gateway/sessions.ts";
-import type { Platform } from "./platform/platform.ts";
 import type { Unit } from "./store/store.ts";
 
 export interface NodeOptions {

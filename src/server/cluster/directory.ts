@@ -1,6 +1,6 @@
-import type { Platform } from "../platform/platform.ts";
 import type { Unit } from "../store/store.ts";
 import { type Roll, subjects } from "./messages.ts";
+import type { Platform } from "./platform.ts";
 
 /** Hosts call their rolls every second. It is less than a lease, so a dead host is forgotten before its zones are free. */
 const STALE_MS = 3000;

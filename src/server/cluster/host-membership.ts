@@ -1,7 +1,7 @@
-import type { Platform } from "../platform/platform.ts";
 import type { Lease } from "../store/store.ts";
 import { Directory } from "./directory.ts";
 import { type Roll, subjects } from "./messages.ts";
+import type { Platform } from "./platform.ts";
 
 // These count rounds, of which there is one a second.
 /** A host that has not heard its own roll for so long is cut off from the bus. */

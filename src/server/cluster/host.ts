@@ -1,10 +1,10 @@
 import { bootUnits, findMap, isZone, zoneNameOf } from "../game/units.ts";
 import { repeat, within } from "../platform/clock.ts";
 import { errorOf, failureOf } from "../platform/log.ts";
-import type { Platform } from "../platform/platform.ts";
 import type { HeldLease, Unit } from "../store/store.ts";
 import { HostMembership } from "./host-membership.ts";
 import { subjects, type UnitMessage } from "./messages.ts";
+import type { Platform } from "./platform.ts";
 import type { Launcher, RunEvent } from "./run.ts";
 import { Supervisor } from "./supervisor.ts";
 
@@ -162,9 +162,9 @@ export class Host {
     this.callRoll();
   }
 
-  private attendTo({ unit, hasParcels }: HeldLease): void {
+  private attendTo({ unit, hasInbox }: HeldLease): void {
     const { name: host, launch } = this.options;
-    if (hasParcels) this.platform.bus.publish(subjects.unit(unit), { type: "parcels" } satisfies UnitMessage);
+    if (hasInbox) this.platform.bus.publish(subjects.unit(unit), { type: "check-inbox" } satisfies UnitMessage);
     if (this.units.has(unit)) return;
     const onEvent = (_unit: Unit, event: RunEvent): void => {
       this.options.onEvent?.(unit, event);

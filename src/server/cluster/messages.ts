@@ -208,7 +208,7 @@ export interface Answer {
   failure?: Failure;
 }
 
-export type UnitMessage = Request | GatewayNews | { type: "parcels" };
+export type UnitMessage = Request | GatewayNews | { type: "check-inbox" };
 
 /** The code of a refusal by a zone that does not have the entity just now. The asker looks it up again. */
 export const NOT_HERE = "not-here";

@@ -3,9 +3,9 @@ import type { ErrorCode } from "../../base/error-codes.ts";
 import { show, WayfareError } from "../../base/errors.ts";
 import { isZone, requireMap, zoneNameOf } from "../game/units.ts";
 import { errorOf, failureOf } from "../platform/log.ts";
-import type { Platform } from "../platform/platform.ts";
 import type { Unit } from "../store/store.ts";
 import { type Answer, type Exchanges, type Question, type Request, subjects } from "./messages.ts";
+import type { Platform } from "./platform.ts";
 
 /** How long anything waits for a zone, which may have to start first. */
 export const PATIENCE_MS = 10_000;

@@ -1,9 +1,9 @@
 import { show } from "../../base/errors.ts";
 import { bootUnits } from "../game/units.ts";
 import { errorOf, type Failure, type Log } from "../platform/log.ts";
-import type { Platform } from "../platform/platform.ts";
 import type { Lease, Unit } from "../store/store.ts";
 import { type Answer, subjects, type UnitMessage } from "./messages.ts";
+import type { Platform } from "./platform.ts";
 import type { Launcher, Run, RunEnd, RunEvent, ZoneReport } from "./run.ts";
 
 /** So many failures within the window take a unit out of service, until it has rested. */

@@ -7,9 +7,9 @@ import {
   subjects,
   type Visitor,
 } from "../cluster/messages.ts";
+import type { Platform } from "../cluster/platform.ts";
 import type { Asker } from "../cluster/requests.ts";
 import { repeat } from "../platform/clock.ts";
-import type { Platform } from "../platform/platform.ts";
 import type { Unit } from "../store/store.ts";
 import { FrameReader } from "./frame-reader.ts";
 import type { Attendant, Line } from "./line.ts";

@@ -3,9 +3,9 @@ import { type Audience, isAmong } from "../access/admission.ts";
 import type { OpenBus } from "../bus/bus.ts";
 import type { Directory } from "../cluster/directory.ts";
 import type { Host } from "../cluster/host.ts";
+import type { Platform } from "../cluster/platform.ts";
 import { within } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
-import type { Platform } from "../platform/platform.ts";
 
 const STORE_PATIENCE_MS = 2000;
 

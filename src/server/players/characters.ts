@@ -7,9 +7,9 @@ import { type EntityRecord, makePortable } from "../../zone/persistence/entity-r
 import { NOT_HERE } from "../cluster/messages.ts";
 import { hasCode } from "../cluster/requests.ts";
 import { entranceOf } from "../game/units.ts";
-import type { ZoneRuntime } from "../runtime/zone-runtime.ts";
+import { entrancePoint } from "../hosted/places.ts";
+import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 import type { LocatedEntity, RestingPlace } from "../store/store.ts";
-import { entrancePoint } from "../transfers/places.ts";
 
 /** After a restart or a transfer, a character waits this long for its player before it is logged out. */
 const GRACE_MS = 15_000;
@@ -73,12 +73,12 @@ export class Characters {
 
   /** For a character whose row says that it is this zone's. Unless a player takes it, it leaves again when idle. */
   wake(stored: LocatedEntity): Entity {
-    const { zone, ledger, unit } = this.runtime;
+    const { zone, writes, unit } = this.runtime;
     const place = stored.zone === unit && stored.state === "logged-out" && this.resting.get(stored.id);
     if (place) {
       this.admit(makePortable(decodeData(stored.record) as EntityRecord), place);
       this.resting.delete(stored.id);
-      ledger.wake(stored.id);
+      writes.wake(stored.id);
     }
     const character = zone.entity(stored.id);
     if (character?.owner === undefined) {
@@ -104,7 +104,7 @@ export class Characters {
 
   rest(place: RestingPlace): void {
     this.resting.set(place.id, place);
-    this.runtime.ledger.rest(place);
+    this.runtime.writes.rest(place);
   }
 
   restingIn(area: Box): RestingPlace[] {
@@ -119,11 +119,11 @@ export class Characters {
   }
 
   private create(account: string): Entity {
-    const { world, zone, ledger, unit } = this.runtime;
+    const { world, zone, writes, unit } = this.runtime;
     if (entranceOf(world, account) !== unit) throw notHere();
     const at = entrancePoint(this.runtime, world.newAccount.at);
     const character = zone.spawn(world.newAccount.kind, { at, owner: account, persistent: true });
-    ledger.add("characters", { account, id: character.id });
+    writes.add("characters", { account, id: character.id });
     return character;
   }
 
@@ -146,7 +146,7 @@ export class Characters {
     if (!character || character.removed) return;
     this.runtime.log.guard("logging a character out", () => {
       const record = character.withdraw();
-      this.runtime.ledger.keep(record);
+      this.runtime.writes.keep(record);
       this.rest({ id: record.id, x: record.x, y: record.y, z: record.z });
     });
   }

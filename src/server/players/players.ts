@@ -14,8 +14,8 @@ import {
   TAKEN_OVER,
 } from "../cluster/messages.ts";
 import type { Player, Realm } from "../game/world.ts";
-import { messagesOf } from "../runtime/zone-options.ts";
-import type { ZoneRuntime } from "../runtime/zone-runtime.ts";
+import { messagesOf } from "../hosted/zone-options.ts";
+import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 import type { LocatedEntity } from "../store/store.ts";
 import { type Characters, notHere } from "./characters.ts";
 import { type Batch, GatewayBatcher } from "./gateway-batcher.ts";
@@ -215,7 +215,7 @@ export class Players {
     if (seat.state === "ended") return;
     const message = { name, value: requireValue(name, this.toClient[name], given) };
     if (seat.state === "moved")
-      this.runtime.errands.send({ type: "forward", account: seat.account, message }, () => {});
+      this.runtime.hostCommands.send({ type: "forward", account: seat.account, message }, () => {});
     else seat.unsent.push(message);
   }
 

@@ -11,8 +11,8 @@ import type { Preview } from "../../sim/journeys/previews.ts";
 import type { Entity } from "../../zone/api/entity.ts";
 import type { JourneyOrder, OwnedEntity, Question } from "../cluster/messages.ts";
 import { nameIn } from "../game/entity-name.ts";
-import type { ZoneRuntime } from "../runtime/zone-runtime.ts";
-import { portalTowards } from "../transfers/places.ts";
+import { portalTowards } from "../hosted/places.ts";
+import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 
 export function describe({ name, zone }: ZoneRuntime, { id, kind, x, y, z, journey }: Entity): OwnedEntity {
   const { table } = zone.simulation.population;
@@ -24,7 +24,7 @@ export function carryOut(runtime: ZoneRuntime, entity: Entity, { command, order 
   if (waypoints.length === 0) entity.stop();
   else entity.travelTo(waypoints, { append, nearest, name, route });
   const result = describe(runtime, entity);
-  runtime.ledger.add("commands", { id: command, result: encodeData(result) });
+  runtime.writes.add("commands", { id: command, result: encodeData(result) });
   return result;
 }
 

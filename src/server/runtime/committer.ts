@@ -1,8 +1,8 @@
+import type { Platform } from "../cluster/platform.ts";
+import type { Writes } from "../hosted/pending-writes.ts";
 import { pause } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
-import type { Platform } from "../platform/platform.ts";
 import type { Lease } from "../store/store.ts";
-import type { Writes } from "./ledger.ts";
 
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2000;

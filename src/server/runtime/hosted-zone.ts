@@ -9,6 +9,13 @@ import { BuildTools } from "../addons/viewer/build-tools.ts";
 import { PORTAL_REFUSALS } from "../addons/viewer/viewer-link.ts";
 import { findMap, requireMap, zoneNameOf } from "../game/units.ts";
 import type { Ground, WorldDefinition } from "../game/world.ts";
+import { HostCommands } from "../hosted/host-commands.ts";
+import { PendingWrites, type Writes } from "../hosted/pending-writes.ts";
+import { portalTowards, sendOnToPortals } from "../hosted/places.ts";
+import { realmOf } from "../hosted/realm.ts";
+import type { ZoneCommand, ZoneNotes, ZoneStart } from "../hosted/zone-commands.ts";
+import { zoneOptionsOf } from "../hosted/zone-options.ts";
+import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 import type { Log } from "../platform/log.ts";
 import { Characters, notHere } from "../players/characters.ts";
 import { Players } from "../players/players.ts";
@@ -16,14 +23,7 @@ import { carryOut, describe, preview } from "../players/remote-orders.ts";
 import type { LocatedEntity, Unit } from "../store/store.ts";
 import { Arrivals, landingOf } from "../transfers/arrivals.ts";
 import { Departures } from "../transfers/departures.ts";
-import { portalTowards, sendOnToPortals } from "../transfers/places.ts";
-import { Errands } from "./errands.ts";
-import { Ledger, type Writes } from "./ledger.ts";
 import { openZone } from "./open-zone.ts";
-import { realmOf } from "./realm.ts";
-import type { ZoneCommand, ZoneNotes, ZoneStart } from "./zone-commands.ts";
-import { zoneOptionsOf } from "./zone-options.ts";
-import type { ZoneRuntime } from "./zone-runtime.ts";
 
 const DEFAULT_VIEW_RADIUS = 200;
 
@@ -46,7 +46,7 @@ export interface Drained {
 export class HostedZone {
   readonly zone: Zone;
   readonly players: Players;
-  readonly errands: Errands;
+  readonly hostCommands: HostCommands;
   /** Only shown to viewers. */
   meanTickMs = 0;
   private readonly runtime: ZoneRuntime;
@@ -70,24 +70,35 @@ export class HostedZone {
       instance: name.instance,
       hasMap: (other) => findMap(world, other) !== undefined,
       portalTowards: (other, from) => this.runtime && portalTowards(this.runtime, other, from),
-      saved: () => errands.promise({ type: "save", all: true }),
+      saved: () => hostCommands.promise({ type: "save", all: true }),
       hasPlaceFor: (slot, to) => this.departures.hasPlaceFor(slot, to),
       transfer: (slot, to) => this.departures.transfer(slot, to),
       relocate: (slot, to) => this.departures.relocate(slot, to),
     };
     const onError = (error: unknown): void => log.failure("the game", error);
     const { zone, changes } = openZone(stored, { ...zoneOptionsOf(world, unit, ground), onError }, outside, log);
-    const errands = new Errands(`${unit}@${start.epoch}`);
+    const hostCommands = new HostCommands(`${unit}@${start.epoch}`);
     const touchNotes = (): void => {
       this.notesChanged = true;
     };
-    const runtime = { world, unit, name, map, ground, zone, ledger: new Ledger(), errands, log, touchNotes };
+    const runtime = {
+      world,
+      unit,
+      name,
+      map,
+      ground,
+      zone,
+      writes: new PendingWrites(),
+      hostCommands,
+      log,
+      touchNotes,
+    };
     const { title = "Wayfare", viewRadius = DEFAULT_VIEW_RADIUS } = world;
     const tools = new BuildTools(zone.terrain, loaded.terrain, zone.roads?.graph);
     const realm = realmOf(runtime);
     this.zone = zone;
     this.changes = changes;
-    this.errands = errands;
+    this.hostCommands = hostCommands;
     this.notes = notes;
     this.runtime = runtime;
     this.characters = new Characters(runtime, notes.characters, stored.loggedOut);
@@ -123,7 +134,7 @@ export class HostedZone {
   }
 
   get empty(): boolean {
-    return this.characters.count + this.travellers.size + this.errands.pending === 0 && !this.expectsCarrier;
+    return this.characters.count + this.travellers.size + this.hostCommands.pending === 0 && !this.expectsCarrier;
   }
 
   /** Before a tick. Gives the answer, or the promise of one from a later tick. Throws a `WayfareError` to refuse. */
@@ -149,19 +160,21 @@ export class HostedZone {
       case "reserve":
         return this.arrivals.reserve(command);
       case "inbox":
-        return this.arrivals.receive(command);
+        return this.arrivals.receive(command.parcels, command.reservations);
       case "ids":
         return zone.simulation.ids.blocks.push({ ...command.block });
       case "shed":
         return zone.simulation.shed(command.level);
       case "errand-done":
-        return zone.simulation.callbacks.run(() => this.errands.settle(command.ticket, command.value, command.failure));
+        return zone.simulation.callbacks.run(() =>
+          this.hostCommands.settle(command.ticket, command.value, command.failure),
+        );
     }
   }
 
   /** Between ticks. With `all`, positions do not wait for their turn. */
   drain(all: boolean): Drained {
-    const { ledger, unit } = this.runtime;
+    const { writes: pending, unit } = this.runtime;
     const changes = this.changes.drain({ all });
     if (this.notesChanged) {
       const notes: ZoneNotes = {
@@ -169,10 +182,10 @@ export class HostedZone {
         characters: this.characters.ids,
         holds: [...this.arrivals.holds.values()],
       };
-      ledger.add("states", { key: notesKeyOf(unit), value: encodeData(notes) });
+      pending.add("states", { key: notesKeyOf(unit), value: encodeData(notes) });
       this.notesChanged = false;
     }
-    const writes = ledger.close(changes);
+    const writes = pending.close(changes);
     const travelNews = new Set(writes?.journeyEnds?.map(({ owner }) => owner));
     for (const id of changes?.removed ?? []) this.travellers.delete(id);
     for (const { id, owner, hasJourney } of changes?.entities ?? []) {
@@ -191,7 +204,7 @@ export class HostedZone {
 
   private addSystems(): void {
     const { zone, players, characters } = this;
-    const { ledger, name } = this.runtime;
+    const { writes, name } = this.runtime;
     zone.every(250, () => {
       for (const viewer of players.viewers) viewer.refresh();
     });
@@ -210,7 +223,7 @@ export class HostedZone {
         if (journey && !journey.fromMind && owner !== undefined && end.reason !== "transferred") {
           const { reason, at } = end;
           const labels = { name: journey.name, route: journey.route };
-          ledger.add("journeyEnds", {
+          writes.add("journeyEnds", {
             owner,
             entity: table.id[slot],
             map: name.map,

@@ -1,12 +1,14 @@
+import type { Platform } from "../cluster/platform.ts";
 import type { Launcher } from "../cluster/run.ts";
 import { isZone } from "../game/units.ts";
-import type { Platform } from "../platform/platform.ts";
 import { MapCache } from "./map-cache.ts";
-import { ServiceRun } from "./service-run.ts";
-import { ZoneRun } from "./zone-run.ts";
+import { ServiceRunner } from "./service-runner.ts";
+import { ZoneRunner } from "./zone-runner.ts";
 
 /** Runs units in the calling thread. */
 export function launchHere(platform: Platform, mapCache = new MapCache(platform.world)): Launcher {
   return (lease, onEvent) =>
-    isZone(lease.unit) ? new ZoneRun(lease, platform, mapCache, onEvent) : new ServiceRun(lease, platform, onEvent);
+    isZone(lease.unit)
+      ? new ZoneRunner(lease, platform, mapCache, onEvent)
+      : new ServiceRunner(lease, platform, onEvent);
 }

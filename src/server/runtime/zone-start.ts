@@ -1,11 +1,11 @@
 import { decodeData } from "../../base/plain-data.ts";
 import { GENERATOR_VERSION } from "../../worldgen/generate-world.ts";
+import type { Platform } from "../cluster/platform.ts";
 import { requireMap, zoneNameOf } from "../game/units.ts";
-import type { Platform } from "../platform/platform.ts";
+import type { ZoneNotes, ZoneStart } from "../hosted/zone-commands.ts";
 import type { Lease } from "../store/store.ts";
+import { openEnvelope } from "./commit-writer.ts";
 import { notesKeyOf } from "./hosted-zone.ts";
-import type { ZoneNotes, ZoneStart } from "./zone-commands.ts";
-import { openEnvelope } from "./zone-writer.ts";
 
 /** A run takes so many ids, and as many again whenever half are used. What is left at its end is never given. */
 export const ID_BLOCK = 2 ** 21;

@@ -24,8 +24,8 @@ export interface Heartbeat {
 }
 
 export interface HeldLease extends Lease {
-  /** Whether a parcel waits for it. */
-  hasParcels: boolean;
+  /** Whether a transfer waits for it. */
+  hasInbox: boolean;
 }
 
 /** What one lease adds to a host's load when hosts are compared, so that a burst of new zones is spread out. */
@@ -42,7 +42,7 @@ export interface StoredEntity extends Position {
 
 /**
  * An entity is in exactly one zone, in one of three states: "present" in it, "logged-out" of it, or "arriving" in a
- * parcel that the zone has not yet taken.
+ * transfer that the zone has not yet taken.
  */
 export interface LocatedEntity extends StoredEntity {
   zone: Unit;
@@ -67,13 +67,13 @@ export interface PieceChange {
 }
 
 /** Entities on their way to a zone: one that is transferred, or a carrier with all that it holds. */
-export interface Parcel {
+export interface Transfer {
   /** Unique for ever, and up to 600 characters. */
   id: string;
   contents: Uint8Array;
 }
 
-export interface SentParcel extends Parcel {
+export interface SentTransfer extends Transfer {
   /** It need never have run. */
   to: Unit;
   /** The rows that become "arriving" in `to`. Ids without a row are passed over. */
@@ -93,7 +93,7 @@ export interface StoredZone {
 
 export interface Inbox {
   /** Oldest first. */
-  parcels: Parcel[];
+  transfers: Transfer[];
   /** The ids of the reservations for this zone whose makers' leases still have the epoch that they were made in. */
   reservations: string[];
 }
@@ -140,14 +140,14 @@ export interface Commit {
   loggedOut?: RestingPlace[];
   /** Makes each entity its account's character, in place of any other. */
   characters?: { account: string; id: number }[];
-  /** Deletes these parcels. Their entities are in the lists above. */
-  takenParcels?: string[];
-  /** Announces parcels to come, so that their destinations keep room for them for as long as they may still be sent. */
+  /** Deletes these transfers. Their entities are in the lists above. */
+  takenTransfers?: string[];
+  /** Announces transfers to come, so that their destinations keep room for them for as long as they may still be sent. */
   reservations?: { id: string; to: Unit }[];
   /** Deletes these reservations. */
   cancelledReservations?: string[];
-  /** Stores each parcel, moves its entities if they are in this zone, and deletes the reservation with its id. */
-  parcels?: SentParcel[];
+  /** Stores each transfer, moves its entities if they are in this zone, and deletes the reservation with its id. */
+  transfers?: SentTransfer[];
   /** The states of services and trackers. Their keys belong to the whole world, and not to the unit. */
   states?: PieceChange[];
   /** An id that is there already keeps its first result. */
@@ -191,7 +191,7 @@ export interface Store {
    */
   place(unit: Unit): Promise<string | undefined>;
   /**
-   * The units without a living lease that have work to do: an entity with a journey, present or arriving, a parcel,
+   * The units without a living lease that have work to do: an entity with a journey, present or arriving, a transfer,
    * or a reservation of their making, which only their next epoch ends. In the order of their names.
    */
   neglectedUnits(): Promise<Unit[]>;

@@ -34,7 +34,7 @@ export interface Tables {
   knowledge: PieceRow;
   entities: EntityRow;
   characters: { account: string; entity: number };
-  /** `number` counts the parcels of one destination. */
+  /** Transfers. `number` counts those of one destination. */
   parcels: { id: string; destination: string; number: number; contents: Uint8Array };
   reservations: { id: string; destination: string; maker: string; epoch: number };
   states: { key: string; value: Uint8Array };

@@ -5,13 +5,13 @@ import { admitAll } from "../../zone/carriers/relocation.ts";
 import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
 import type { MoveRefusal, Question } from "../cluster/messages.ts";
 import { hasCode } from "../cluster/requests.ts";
+import { pointOf } from "../hosted/places.ts";
+import type { Hold } from "../hosted/zone-commands.ts";
+import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 import type { Characters } from "../players/characters.ts";
-import type { Hold } from "../runtime/zone-commands.ts";
-import type { ZoneRuntime } from "../runtime/zone-runtime.ts";
-import type { Inbox, Parcel, RestingPlace } from "../store/store.ts";
-import { pointOf } from "./places.ts";
+import type { RestingPlace, Transfer } from "../store/store.ts";
 
-/** What a parcel holds. Its records and places are those of the destination already. */
+/** What a transfer holds. Its records and places are those of the destination already. */
 export interface Contents {
   records: EntityRecord[];
   /** Which of the records are characters. */
@@ -34,7 +34,7 @@ export function landingOf(runtime: ZoneRuntime, { kind, to }: Question<"welcome"
   }
 }
 
-/** Keeps room for carriers that are announced, and unpacks the parcels that come. */
+/** Keeps room for carriers that are announced, and unpacks the transfers that come. */
 export class Arrivals {
   /** By carrier. */
   readonly holds = new Map<number, Hold>();
@@ -51,10 +51,10 @@ export class Arrivals {
     return this.hold({ reservation, carrier, width, height, at: pointOf(this.runtime, to) });
   }
 
-  receive({ parcels, reservations }: Inbox): void {
+  receive(transfers: Transfer[], reservations: string[]): void {
     const { zone, log, touchNotes } = this.runtime;
     // One that fails stays in the store, and is tried again.
-    for (const parcel of parcels) log.guard("an arrival", () => this.unpack(parcel));
+    for (const transfer of transfers) log.guard("an arrival", () => this.unpack(transfer));
     for (const { carrier, reservation } of this.holds.values()) {
       if (reservations.includes(reservation)) continue;
       zone.simulation.carriers.release(carrier);
@@ -71,8 +71,8 @@ export class Arrivals {
     return site;
   }
 
-  private unpack({ id, contents }: Parcel): void {
-    const { zone, ledger } = this.runtime;
+  private unpack({ id, contents }: Transfer): void {
+    const { zone, writes } = this.runtime;
     const { records, characters, resting, at } = decodeData(contents) as Contents;
     for (const { kind } of records) zone.simulation.bodies.kindNamed(kind);
     // The sender has let go, so where the promised place has been built over since, it comes in all the same.
@@ -80,9 +80,9 @@ export class Arrivals {
       at && typeof landingOf(this.runtime, { type: "welcome", kind: records[0].kind, to: at }) !== "string";
     if (hasRoom) zone.admit(records[0], { at });
     else admitAll(zone.simulation, records);
-    for (const record of records) if (record.transient) ledger.drop(record.id);
+    for (const record of records) if (record.transient) writes.drop(record.id);
     for (const character of characters) this.characters.expect(character);
     for (const place of resting) this.characters.rest(place);
-    ledger.add("takenParcels", id);
+    writes.add("takenTransfers", id);
   }
 }

@@ -12,14 +12,14 @@ import { type EntityRecord, portableRecordOf } from "../../zone/persistence/enti
 import type { MoveRefusal, Question } from "../cluster/messages.ts";
 import { requireMap, type ZoneName, zoneUnit } from "../game/units.ts";
 import type { Instancing } from "../game/world.ts";
+import { pointOf } from "../hosted/places.ts";
+import type { Admission } from "../hosted/zone-commands.ts";
+import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 import { type Failure, failureOf } from "../platform/log.ts";
 import type { Characters } from "../players/characters.ts";
 import type { Players } from "../players/players.ts";
-import type { Admission } from "../runtime/zone-commands.ts";
-import type { ZoneRuntime } from "../runtime/zone-runtime.ts";
 import type { RestingPlace, Unit } from "../store/store.ts";
 import { type Contents, landingOf } from "./arrivals.ts";
-import { pointOf } from "./places.ts";
 
 type Target = Destination & { map: string };
 type Finish = (outcome: (MoveResult & { moved: false })["reason"] | "moved") => void;
@@ -30,7 +30,7 @@ function shifted({ id, x, y, z }: RestingPlace, { by }: Shift): RestingPlace {
 
 /**
  * Sends entities and carriers to other zones. The destination is asked first, which starts it. Then, within one tick,
- * all that goes is taken out and packed, and one commit both stores the parcel and ends this zone's claim on it.
+ * all that goes is taken out and packed, and one commit both stores the transfer and ends this zone's claim on it.
  */
 export class Departures {
   private readonly runtime: ZoneRuntime;
@@ -51,7 +51,7 @@ export class Departures {
   }
 
   transfer(slot: number, to: Target): Promise<MoveResult> {
-    const { zone, errands, unit } = this.runtime;
+    const { zone, hostCommands, unit } = this.runtime;
     const entity = zone.simulation.bodies.handleOf(slot);
     const name = this.zoneFor(entity, to);
     return this.move(entity, (finish) => {
@@ -64,15 +64,15 @@ export class Departures {
       const question = { type: "welcome", kind: entity.kind, to } as const;
       if (zoneUnit(name) === unit) go(...this.admitHere(question));
       else
-        errands.send(
-          { type: "knock", to: name, chosen: to.instance !== undefined, account: entity.owner, question },
+        hostCommands.send(
+          { type: "wake-up", to: name, chosen: to.instance !== undefined, account: entity.owner, question },
           go,
         );
     });
   }
 
   relocate(slot: number, to: Target): Promise<MoveResult> {
-    const { zone, errands, unit } = this.runtime;
+    const { zone, hostCommands, unit } = this.runtime;
     const carrier = zone.simulation.bodies.handleOf(slot);
     const name = this.zoneFor(carrier, to);
     if (zoneUnit(name) === unit) {
@@ -87,7 +87,7 @@ export class Departures {
       };
       if (name.instance === undefined) go(name);
       else
-        errands.send(
+        hostCommands.send(
           { type: "find-instance", to: name, chosen: to.instance !== undefined, account: carrier.owner },
           go,
         );
@@ -95,22 +95,22 @@ export class Departures {
   }
 
   private reserveFor(slot: number, name: ZoneName, to: Target, finish: Finish): void {
-    const { zone, errands, ledger } = this.runtime;
+    const { zone, hostCommands, writes } = this.runtime;
     const carrier = zone.simulation.bodies.handleOf(slot);
     const { width, height } = (zone.simulation.carriers.bySlot.get(slot) as CarrierRecord).area;
-    const parcel = { id: errands.newId(), to: zoneUnit(name) };
-    const question = { type: "reserve", reservation: parcel.id, carrier: carrier.id, width, height, to } as const;
+    const transfer = { id: hostCommands.newId(), to: zoneUnit(name) };
+    const question = { type: "reserve", reservation: transfer.id, carrier: carrier.id, width, height, to } as const;
     const refuse: Finish = (reason) => {
-      ledger.add("cancelledReservations", parcel.id);
+      writes.add("cancelledReservations", transfer.id);
       finish(reason);
     };
     const go = (site: Site | MoveRefusal, failure: Failure | undefined): void => {
       if (failure || carrier.removed) refuse(this.excuse(failure));
       else if (typeof site === "string") refuse(site);
-      else this.bindRiders(slot, name, new Set(), refuse, () => this.sendCarrier(slot, site, to.map, parcel, finish));
+      else this.bindRiders(slot, name, new Set(), refuse, () => this.sendCarrier(slot, site, to.map, transfer, finish));
     };
-    ledger.add("reservations", parcel);
-    this.whenStored(() => errands.send({ type: "ask", unit: parcel.to, question }, go));
+    writes.add("reservations", transfer);
+    this.whenStored(() => hostCommands.send({ type: "ask", unit: transfer.to, question }, go));
   }
 
   /** Binds the owners of all aboard to the instance, and then those who have boarded meanwhile. */
@@ -122,7 +122,7 @@ export class Departures {
     then: () => void,
   ): void {
     const { map, instance } = name;
-    const { zone, errands } = this.runtime;
+    const { zone, hostCommands } = this.runtime;
     const { carriers, bodies, population } = zone.simulation;
     const carrier = bodies.handleOf(slot);
     const owners = new Set([slot, ...carriers.aboard(slot)].flatMap((rider) => population.table.owner[rider] ?? []));
@@ -133,7 +133,7 @@ export class Departures {
       then();
       return;
     }
-    errands.send<boolean>({ type: "bind", to: { map, instance }, accounts, sleepers }, (admitted, failure) => {
+    hostCommands.send<boolean>({ type: "bind", to: { map, instance }, accounts, sleepers }, (admitted, failure) => {
       if (failure || carrier.removed) refuse(this.excuse(failure));
       else if (!admitted) refuse("locked-out");
       else this.bindRiders(slot, name, new Set([...bound, ...accounts, ...sleepers]), refuse, then);
@@ -185,12 +185,12 @@ export class Departures {
   }
 
   private whenStored(then: () => void): void {
-    this.runtime.errands.send({ type: "save", all: false }, then);
+    this.runtime.hostCommands.send({ type: "save", all: false }, then);
   }
 
   private jump(entity: Entity, at: Point, finish: Finish): void {
     entity.teleport(at);
-    this.runtime.errands.send({ type: "save", all: true }, () => finish("moved"));
+    this.runtime.hostCommands.send({ type: "save", all: true }, () => finish("moved"));
   }
 
   private shiftWithin(slot: number, at: Point, finish: Finish): void {
@@ -208,16 +208,16 @@ export class Departures {
 
   private send(entity: Entity, { unit, at }: { unit: Unit; at: Point }, finish: Finish): void {
     const slot = this.runtime.zone.simulation.population.table.slotOf(entity.id);
-    this.dispatch([slot], { id: this.runtime.errands.newId(), to: unit }, finish, () => ({
+    this.dispatch([slot], { id: this.runtime.hostCommands.newId(), to: unit }, finish, () => ({
       records: [{ ...entity.withdraw(), z: 0, ...at }],
       resting: [],
       at,
     }));
   }
 
-  private sendCarrier(slot: number, site: Site, map: string, parcel: { id: string; to: Unit }, finish: Finish): void {
+  private sendCarrier(slot: number, site: Site, map: string, transfer: { id: string; to: Unit }, finish: Finish): void {
     const { simulation } = this.runtime.zone;
-    this.dispatch([slot, ...simulation.carriers.aboard(slot)], parcel, finish, () => {
+    this.dispatch([slot, ...simulation.carriers.aboard(slot)], transfer, finish, () => {
       const { records, shift } = packCarrier(simulation, slot, site, map);
       return { records, resting: this.characters.takeResting(shift.from).map((place) => shifted(place, shift)) };
     });
@@ -225,11 +225,11 @@ export class Departures {
 
   private dispatch(
     slots: number[],
-    parcel: { id: string; to: Unit },
+    transfer: { id: string; to: Unit },
     finish: Finish,
     pack: () => { records: EntityRecord[]; resting: RestingPlace[]; at?: Point },
   ): void {
-    const { zone, ledger, log } = this.runtime;
+    const { zone, writes, log } = this.runtime;
     const { simulation } = zone;
     const travellers = slots.map((slot) => simulation.bodies.handleOf(slot));
     const characters = travellers.filter((entity) => this.characters.is(entity));
@@ -240,13 +240,13 @@ export class Departures {
       for (const { owner } of characters) followers.push(this.players.seeOff(owner as string));
       const contents: Contents = { ...pack(), characters: characters.map(({ id }) => id) };
       for (const { owner } of characters) this.characters.forget(owner as string);
-      for (const record of contents.records) ledger.keep(record);
+      for (const record of contents.records) writes.keep(record);
       const entities = [...contents.records, ...contents.resting].map(({ id }) => id);
-      ledger.add("parcels", { ...parcel, entities, contents: encodeData(contents) });
+      writes.add("transfers", { ...transfer, entities, contents: encodeData(contents) });
       this.whenStored(() => finish("moved"));
     } catch (error) {
       log.failure("a move to another map", error);
-      ledger.add("cancelledReservations", parcel.id);
+      writes.add("cancelledReservations", transfer.id);
       finish("unavailable");
     }
     this.whenStored(() => {

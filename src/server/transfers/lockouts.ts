@@ -1,15 +1,15 @@
 // Which instance an account may enter, and what binds it there.
 
+import type { Platform } from "../cluster/platform.ts";
 import { requireMap, type ZoneName } from "../game/units.ts";
-import type { Platform } from "../platform/platform.ts";
-import type { Errand } from "../runtime/zone-commands.ts";
+import type { HostCommand } from "../hosted/zone-commands.ts";
 
 async function boundInstance({ store }: Platform, account: string, map: string): Promise<string | undefined> {
   return (await store.lockoutsOf(account)).find((lockout) => lockout.map === map)?.instance;
 }
 
 export async function findInstance(
-  { to, chosen, account }: Omit<Errand & { type: "find-instance" }, "type">,
+  { to, chosen, account }: Omit<HostCommand & { type: "find-instance" }, "type">,
   platform: Platform,
 ): Promise<ZoneName | "locked-out"> {
   if (to.instance === undefined || account === undefined) return to;
@@ -19,7 +19,7 @@ export async function findInstance(
 
 /** All are looked up before any is bound, so that a refusal costs the others nothing. */
 export async function bind(
-  { to: { map, instance }, accounts, sleepers }: Omit<Errand & { type: "bind" }, "type">,
+  { to: { map, instance }, accounts, sleepers }: Omit<HostCommand & { type: "bind" }, "type">,
   platform: Platform,
 ): Promise<boolean> {
   const { store, world } = platform;

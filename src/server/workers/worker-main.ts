@@ -1,11 +1,11 @@
 // A zone worker: it runs what the main thread launches on it, with the store and the bus relayed.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Bus } from "../bus/bus.ts";
+import type { Platform } from "../cluster/platform.ts";
 import type { Run } from "../cluster/run.ts";
 import { loadGame } from "../game/game-source.ts";
 import { type HostClock, systemClock } from "../platform/clock.ts";
 import { errorOf, Log } from "../platform/log.ts";
-import type { Platform } from "../platform/platform.ts";
 import { launchHere } from "../runtime/launch-here.ts";
 import { MapCache } from "../runtime/map-cache.ts";
 import type { Store } from "../store/store.ts";

@@ -1,6 +1,6 @@
+import type { Platform } from "../cluster/platform.ts";
 import type { Launcher } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
-import type { Platform } from "../platform/platform.ts";
 import { type WorkerLimits, ZoneWorker } from "./zone-worker.ts";
 
 /** Worker threads for zones, started as they are needed. An isolated zone gets one beyond the pool's size. */

@@ -1,8 +1,8 @@
 import type { Worker } from "node:worker_threads";
+import type { Platform } from "../cluster/platform.ts";
 import type { Run, RunEvent } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
 import { type Failure, failureOf } from "../platform/log.ts";
-import type { Platform } from "../platform/platform.ts";
 import { type Lease, LOAD_PER_LEASE } from "../store/store.ts";
 import { startThread } from "../threads/start-thread.ts";
 import {

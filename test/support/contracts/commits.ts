@@ -91,30 +91,30 @@ export function commitContract(open: OpenSubject) {
     expect(await store.readAccount("ann")).toStrictEqual({ session: 0 });
   });
 
-  test("a parcel moves its entities, which their old zone then cannot remove or send", async () => {
+  test("a transfer moves its entities, which their old zone then cannot remove or send", async () => {
     const { store } = await open();
     const [town, cave] = [await runZone(store, "town"), await runZone(store, "cave")];
     await town.commit({
       entities: [creature(1)],
       reservations: ["z", "off", "stale"].map((id) => ({ id, to: "cave" })),
     });
-    const parcel = (id: string, to: string) => ({ id, to, entities: [1, 99], contents: bytes(4) });
-    await town.commit({ parcels: [parcel("z", "cave")], cancelledReservations: ["off"] });
+    const transfer = (id: string, to: string) => ({ id, to, entities: [1, 99], contents: bytes(4) });
+    await town.commit({ transfers: [transfer("z", "cave")], cancelledReservations: ["off"] });
     await town.commit({
       removed: [1],
       loggedOut: [{ id: 1, x: 0, y: 0, z: 0 }],
-      parcels: [parcel("x", "moon"), parcel("a", "cave")],
+      transfers: [transfer("x", "moon"), transfer("a", "cave")],
     });
     expect(await store.findEntity(1)).toMatchObject({ zone: "cave", state: "arriving" });
     expect([await store.loadZone("town"), await store.loadZone("cave")]).toEqual([EMPTY, EMPTY]);
     expect(await store.readInbox("cave")).toEqual({
-      parcels: ["z", "a"].map((id) => ({ id, contents: bytes(4) })),
+      transfers: ["z", "a"].map((id) => ({ id, contents: bytes(4) })),
       reservations: ["stale"],
     });
-    expect(await store.heartbeat(beat("host"))).toMatchObject([{ hasParcels: true }, { hasParcels: false }]);
-    await cave.commit({ takenParcels: ["z", "a"], entities: [creature(1)] });
+    expect(await store.heartbeat(beat("host"))).toMatchObject([{ hasInbox: true }, { hasInbox: false }]);
+    await cave.commit({ takenTransfers: ["z", "a"], entities: [creature(1)] });
     await store.release(town.lease);
-    expect(await store.readInbox("cave")).toEqual({ parcels: [], reservations: [] });
+    expect(await store.readInbox("cave")).toEqual({ transfers: [], reservations: [] });
     expect((await store.loadZone("cave")).entities).toEqual([creature(1)]);
   });
 

@@ -20,7 +20,7 @@ export function leaseContract(open: OpenSubject) {
     ]);
     expect(await store.place("town")).toBe("b");
     expect(await store.heartbeat(beat("b", { load: 1, draining: true }))).toEqual([
-      { unit: "town", epoch: 1, hasParcels: false },
+      { unit: "town", epoch: 1, hasInbox: false },
     ]);
     expect(await store.place("town")).toBe("b");
     expect(await store.acquire("town", "a")).toBeUndefined();
@@ -78,12 +78,12 @@ export function leaseContract(open: OpenSubject) {
     }
   });
 
-  test("units with travellers or parcels and no living host are neglected", async () => {
+  test("units with travellers or transfers and no living host are neglected", async () => {
     const { store } = await open();
     await (await runZone(store, "road")).commit({ entities: [creature(1, { hasJourney: true })] });
     await (await runZone(store, "Idle")).commit({
       entities: [creature(2)],
-      parcels: [{ id: "p", to: "Zoo", entities: [], contents: bytes() }],
+      transfers: [{ id: "p", to: "Zoo", entities: [], contents: bytes() }],
     });
     expect(await store.neglectedUnits()).toEqual(["Zoo"]);
     await store.heartbeat(beat("host", { ttlMs: 0 }));

@@ -1,6 +1,6 @@
 import { type AccountEvent, type OwnedEntity, subjects } from "../../cluster/messages.ts";
+import type { Platform } from "../../cluster/platform.ts";
 import { repeat } from "../../platform/clock.ts";
-import type { Platform } from "../../platform/platform.ts";
 import type { StoredJourneyEnd } from "../../store/store.ts";
 
 const PROGRESS_MS = 1000;

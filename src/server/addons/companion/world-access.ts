@@ -16,11 +16,11 @@ import {
   type Samples,
   subjects,
 } from "../../cluster/messages.ts";
+import type { Platform } from "../../cluster/platform.ts";
 import { type Asker, hasCode, PATIENCE_MS } from "../../cluster/requests.ts";
 import { nameIn } from "../../game/entity-name.ts";
 import { entranceOf, findMap, type ZoneName, zoneNameOf } from "../../game/units.ts";
 import { pause } from "../../platform/clock.ts";
-import type { Platform } from "../../platform/platform.ts";
 import type { LocatedEntity, Unit } from "../../store/store.ts";
 import type { Inspection, InspectionRequest } from "../inspector/inspection.ts";
 import { type JourneyNews, watchJourneys } from "./journey-watch.ts";

@@ -1,8 +1,8 @@
 // What a recording holds, and how it lies in a file: a signature, the format's number, and then entries.
 import { crc32 } from "node:zlib";
 import { encodeData } from "../../../base/plain-data.ts";
+import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
 import type { Failure } from "../../platform/log.ts";
-import type { ZoneCommand, ZoneStart } from "../../runtime/zone-commands.ts";
 import type { Unit } from "../../store/store.ts";
 import type { TickDigest } from "./tick-digest.ts";
 

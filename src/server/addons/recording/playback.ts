@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Zone } from "../../../zone/api/zone.ts";
 import type { Ground, WorldDefinition } from "../../game/world.ts";
+import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
 import type { Log } from "../../platform/log.ts";
 import { HostedZone } from "../../runtime/hosted-zone.ts";
-import type { ZoneCommand, ZoneStart } from "../../runtime/zone-commands.ts";
 import { ZoneInspector } from "../inspector/zone-inspector.ts";
 import type { RunEntry, StateEntry } from "./entries.ts";
 import type { RecordedRun, RecordingFile } from "./recording-file.ts";
@@ -83,7 +83,7 @@ export class Playback {
     }
     zone.step();
     hosted.players.takeBatches();
-    hosted.errands.takeFresh();
+    hosted.hostCommands.takeFresh();
     await this.conclude(entry?.type === "state" ? entry : undefined);
     if (zone.tick % DRAIN_TICKS === 0) hosted.drain(false);
   }

@@ -1,7 +1,7 @@
 import { decodeData } from "../../../base/plain-data.ts";
 import type { Zone } from "../../../zone/api/zone.ts";
+import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
 import { failureOf, type Log } from "../../platform/log.ts";
-import type { ZoneCommand, ZoneStart } from "../../runtime/zone-commands.ts";
 import { ENTRY_HEAD_BYTES, encodeEntry, type RunEntry, type Tape } from "./entries.ts";
 import { stateHashOf, TickDigester } from "./tick-digest.ts";
 

@@ -5,7 +5,7 @@ import {
   type DoneCommand,
   type Lease,
   type PieceChange,
-  type SentParcel,
+  type SentTransfer,
   type Unit,
 } from "../store.ts";
 import { logOutEntities, putEntities } from "./entities.ts";
@@ -54,7 +54,7 @@ async function apply(transaction: Transaction, { unit: zone, epoch }: Lease, cha
     characters.map(({ account, id }) => ({ account, entity: id })),
   );
 
-  await deleteRows(transaction, "parcels", "id", changes.takenParcels);
+  await deleteRows(transaction, "parcels", "id", changes.takenTransfers);
   const reservations = lastOfEach(changes.reservations, ({ id }) => id);
   await putRows(
     transaction,
@@ -62,7 +62,7 @@ async function apply(transaction: Transaction, { unit: zone, epoch }: Lease, cha
     reservations.map(({ id, to }) => ({ id, destination: to, maker: zone, epoch })),
   );
   await deleteRows(transaction, "reservations", "id", changes.cancelledReservations);
-  await sendParcels(transaction, zone, changes.parcels);
+  await sendTransfers(transaction, zone, changes.transfers);
 
   const states = sortOut(changes.states);
   await deleteRows(transaction, "states", "key", states.deleted);
@@ -91,9 +91,9 @@ async function wipe({ db }: Transaction, zone: Unit): Promise<void> {
     .execute();
 }
 
-async function sendParcels(transaction: Transaction, zone: Unit, parcels: SentParcel[] = []): Promise<void> {
-  for (const { to: destination } of lastOfEach(parcels, ({ to }) => to)) {
-    const sent = parcels.filter(({ to }) => to === destination);
+async function sendTransfers(transaction: Transaction, zone: Unit, transfers: SentTransfer[] = []): Promise<void> {
+  for (const { to: destination } of lastOfEach(transfers, ({ to }) => to)) {
+    const sent = transfers.filter(({ to }) => to === destination);
     const first = (await count(transaction, "parcels", destination, sent.length)) - sent.length + 1;
     const rows = sent.map(({ id, contents }, index) => ({ id, destination, number: first + index, contents }));
     await putRows(transaction, "parcels", rows, "keep");
@@ -110,7 +110,7 @@ async function sendParcels(transaction: Transaction, zone: Unit, parcels: SentPa
     transaction,
     "reservations",
     "id",
-    parcels.map(({ id }) => id),
+    transfers.map(({ id }) => id),
   );
 }
 

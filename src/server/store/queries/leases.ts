@@ -18,11 +18,11 @@ export async function heartbeat(transaction: Transaction, beat: Heartbeat): Prom
   const leases = await db
     .selectFrom("units")
     .select(["unit", "epoch"])
-    .select(sql<number | null>`(select min(number) from parcels where destination = unit)`.as("parcel"))
+    .select(sql<number | null>`(select min(number) from parcels where destination = unit)`.as("transfer"))
     .where("host", "=", host)
     .orderBy("unit")
     .execute();
-  return leases.map(({ unit, epoch, parcel }) => ({ unit, epoch, hasParcels: parcel !== null }));
+  return leases.map(({ unit, epoch, transfer }) => ({ unit, epoch, hasInbox: transfer !== null }));
 }
 
 export async function livingHosts({ db, now }: Transaction): Promise<Pick<Heartbeat, "host" | "draining">[]> {

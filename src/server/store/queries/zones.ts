@@ -30,7 +30,7 @@ export async function loadZone(transaction: Transaction, zone: Unit): Promise<St
 }
 
 export async function readInbox({ db }: Transaction, zone: Unit): Promise<Inbox> {
-  const parcels = await db
+  const transfers = await db
     .selectFrom("parcels")
     .select(["id", "contents"])
     .where("destination", "=", zone)
@@ -43,7 +43,7 @@ export async function readInbox({ db }: Transaction, zone: Unit): Promise<Inbox>
     .where(RESERVATION_HOLDS)
     .orderBy("id")
     .execute();
-  return { parcels, reservations: reservations.map(({ id }) => id) };
+  return { transfers, reservations: reservations.map(({ id }) => id) };
 }
 
 export function knowledgeOf({ db }: Transaction, key: string): Promise<{ zone: Unit; value: Uint8Array }[]> {

@@ -3,7 +3,7 @@ import type { FastifyBaseLogger, FastifyInstance, RawServerDefault } from "fasti
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import type { ZodType } from "zod";
 import type { AdmissionRules } from "../../../access/admission.ts";
-import type { Platform } from "../../../platform/platform.ts";
+import type { Platform } from "../../../cluster/platform.ts";
 import type { NotebookStore } from "../../../store/notebook-store.ts";
 import type { Notebooks } from "../notebook/notebooks.ts";
 import type { WorldAccess } from "../world-access.ts";

@@ -7,7 +7,7 @@ import type { Zone } from "../../zone/api/zone.ts";
 import type { Destination } from "../../zone/outside.ts";
 import { findMap, neighboursOf } from "../game/units.ts";
 import type { MapDefinition, WorldDefinition } from "../game/world.ts";
-import type { ZoneRuntime } from "../runtime/zone-runtime.ts";
+import type { ZoneRuntime } from "./zone-runtime.ts";
 
 /** Cells a side that are tried for open ground inside an area. */
 const TRIES_A_SIDE = 16;

@@ -6,16 +6,16 @@ import type { Commit, RestingPlace, StoredEntity } from "../store/store.ts";
 export type Writes = Omit<Commit, "number">;
 type Listed =
   | "characters"
-  | "takenParcels"
+  | "takenTransfers"
   | "reservations"
   | "cancelledReservations"
-  | "parcels"
+  | "transfers"
   | "commands"
   | "journeyEnds"
   | "states";
 
 /** What hosting has to store in the same commit as the zone's next changes. */
-export class Ledger {
+export class PendingWrites {
   /** Those that were taken out of the zone, and live on. */
   private readonly rows = new Map<number, StoredEntity>();
   private readonly loggedOut = new Map<number, RestingPlace>();

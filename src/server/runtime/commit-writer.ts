@@ -1,6 +1,6 @@
 import { decodeData, encodeData } from "../../base/plain-data.ts";
 import { type AccountEvent, subjects, type UnitMessage } from "../cluster/messages.ts";
-import type { Platform } from "../platform/platform.ts";
+import type { Platform } from "../cluster/platform.ts";
 import type { Committer } from "./committer.ts";
 import type { HostedZone } from "./hosted-zone.ts";
 
@@ -57,8 +57,8 @@ export class ZoneWriter {
     this.writing = committed.then((stored) => {
       if (!stored) return this.onLost();
       this.writing = undefined;
-      for (const { to } of writes?.parcels ?? [])
-        bus.publish(subjects.unit(to), { type: "parcels" } satisfies UnitMessage);
+      for (const { to } of writes?.transfers ?? [])
+        bus.publish(subjects.unit(to), { type: "check-inbox" } satisfies UnitMessage);
       for (const owner of travelNews) bus.publish(subjects.account(owner), { type: "journeys" } satisfies AccountEvent);
       for (const { all, resolve, reject } of waiters) {
         if (all && problems.length > 0) reject(problems[0]);

@@ -2,23 +2,23 @@ import { encodeData } from "../../base/plain-data.ts";
 import { ZoneInspector } from "../addons/inspector/zone-inspector.ts";
 import { Recorder } from "../addons/recording/recorder.ts";
 import { type FrameBatch, type Question, type ResetResult, subjects, type UnitMessage } from "../cluster/messages.ts";
+import type { Platform } from "../cluster/platform.ts";
 import { Asker, isRefusal } from "../cluster/requests.ts";
 import type { RunEvent } from "../cluster/run.ts";
 import { bootUnits, requireMap, zoneNameOf } from "../game/units.ts";
+import type { ZoneCommand } from "../hosted/zone-commands.ts";
 import { repeat } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
-import type { Platform } from "../platform/platform.ts";
 import type { Lease } from "../store/store.ts";
-import { runErrand } from "./errand-runner.ts";
+import { ZoneWriter } from "./commit-writer.ts";
 import { HostedZone } from "./hosted-zone.ts";
 import { LoadShedder } from "./load-shedder.ts";
 import type { MapCache } from "./map-cache.ts";
+import { runHostCommand } from "./run-host-command.ts";
 import { startTickLoop } from "./tick-loop.ts";
-import { UnitRun } from "./unit-run.ts";
-import type { ZoneCommand } from "./zone-commands.ts";
-import { ZoneDesk } from "./zone-desk.ts";
+import { UnitRunner } from "./unit-runner.ts";
+import { ZoneRequests } from "./zone-requests.ts";
 import { ID_BLOCK, readStart } from "./zone-start.ts";
-import { ZoneWriter } from "./zone-writer.ts";
 
 const DEFAULT_UNLOAD_MS = 600_000;
 const CHORES_MS = 1000;
@@ -32,13 +32,13 @@ interface Queued {
 }
 
 /** Runs a hosted zone in real or simulated time: feeds it commands, ticks it, stores it and sends its frames. */
-export class ZoneRun extends UnitRun {
+export class ZoneRunner extends UnitRunner {
   private readonly mapCache: MapCache;
   private readonly asker: Asker;
   // These five exist once it has started.
   private hosted!: HostedZone;
   private writer!: ZoneWriter;
-  private desk!: ZoneDesk;
+  private requests!: ZoneRequests;
   private shedder!: LoadShedder;
   private inspector!: ZoneInspector;
   private recorder: Recorder | undefined;
@@ -84,7 +84,7 @@ export class ZoneRun extends UnitRun {
     const apply = (command: ZoneCommand): Promise<unknown> =>
       new Promise((resolve, reject) => this.queue.push({ command, resolve, reject }));
     const running = { unit: lease.unit, ground, inspector: this.inspector, apply, stored: () => this.writer.stored() };
-    this.desk = new ZoneDesk({ ...running, reset: (command) => this.reset(command, "idle") }, platform);
+    this.requests = new ZoneRequests({ ...running, reset: (command) => this.reset(command, "idle") }, platform);
     if (!start.stored.header) await this.writer.flush();
     this.resetAtMs = start.notes.createdAtMs + (instanced?.resetAfterMs ?? Infinity);
     if (start.stored.header && clock.nowMs() >= this.resetAtMs)
@@ -94,14 +94,14 @@ export class ZoneRun extends UnitRun {
 
   protected answer(question: Question): Promise<unknown> {
     if (question.type !== "describe") this.neededAtMs = this.platform.clock.nowMs();
-    return this.desk.answer(question);
+    return this.requests.answer(question);
   }
 
   protected override hear(message: UnitMessage): void {
     if (message.type === "request") super.hear(message);
     else if (this.state !== "running") return;
     else if (message.type === "gateway") this.queue.push({ command: message });
-    else void this.desk.collect();
+    else void this.requests.collect();
   }
 
   protected async save(): Promise<void> {
@@ -124,7 +124,7 @@ export class ZoneRun extends UnitRun {
     this.neededAtMs = clock.nowMs();
     this.stopTicking = startTickLoop({ clock, intervalMs, tick: (lateMs) => this.tick(lateMs), onOverload });
     this.stops.push(repeat(clock, CHORES_MS, () => this.state === "running" && this.doChores()));
-    void this.desk.collect();
+    void this.requests.collect();
     this.ready();
   }
 
@@ -136,7 +136,7 @@ export class ZoneRun extends UnitRun {
       this.applyCommands();
       this.hosted.zone.step();
       const sentFrames = this.sendFrames();
-      this.startErrands();
+      this.startHostCommands();
       // After the promises of this tick's commands have settled, so that their answers wait for this very commit.
       clock.after(0, () => this.write(sentFrames));
     } catch (error) {
@@ -189,9 +189,9 @@ export class ZoneRun extends UnitRun {
     return batches.some(([, { bits }]) => bits.length > 0);
   }
 
-  private startErrands(): void {
-    for (const { ticket, errand } of this.hosted.errands.takeFresh()) {
-      runErrand(errand, this.platform, this.asker, this.writer).then(
+  private startHostCommands(): void {
+    for (const { ticket, command } of this.hosted.hostCommands.takeFresh()) {
+      runHostCommand(command, this.platform, this.asker, this.writer).then(
         (value) => this.queue.push({ command: { type: "errand-done", ticket, value } }),
         (error: unknown) => {
           const failure = { ...failureOf(error), ...(isRefusal(error) ? {} : { code: "unavailable" as const }) };
@@ -206,7 +206,7 @@ export class ZoneRun extends UnitRun {
     const { hosted, lease } = this;
     const nowMs = clock.nowMs();
     this.report();
-    if (hosted.expectsCarrier) void this.desk.collect();
+    if (hosted.expectsCarrier) void this.requests.collect();
     if (hosted.zone.simulation.ids.left < ID_BLOCK / 2 && !this.fetchingIds) void this.fetchIds();
     if (!hosted.empty || this.answerer.busy) this.neededAtMs = nowMs;
     const { unloadAfterMs = DEFAULT_UNLOAD_MS } = requireMap(world, zoneNameOf(lease.unit).map).definition;

@@ -1,13 +1,13 @@
 import { errorOf, type Failure } from "../platform/log.ts";
-import type { Errand } from "./zone-commands.ts";
+import type { HostCommand } from "./zone-commands.ts";
 
 type OnDone = (value: unknown, failure: Failure | undefined) => void;
 
-/** A zone's errands, from when it asks for one until the outcome is applied. */
-export class Errands {
+/** A zone's host commands, from when it asks for one until the outcome is applied. */
+export class HostCommands {
   private readonly prefix: string;
   private readonly open = new Map<number, OnDone>();
-  private fresh: { ticket: number; errand: Errand }[] = [];
+  private fresh: { ticket: number; command: HostCommand }[] = [];
   private lastNumber = 0;
 
   /** `run` names this run of the zone among all that there ever are. */
@@ -19,25 +19,25 @@ export class Errands {
     return this.open.size;
   }
 
-  /** An id for a command or a parcel. */
+  /** An id for a command or a transfer. */
   newId(): string {
     return this.prefix + ++this.lastNumber;
   }
 
   /** `onDone` runs at the start of a later tick. */
-  send<Value>(errand: Errand, onDone: (value: Value, failure: Failure | undefined) => void): void {
+  send<Value>(command: HostCommand, onDone: (value: Value, failure: Failure | undefined) => void): void {
     const ticket = ++this.lastNumber;
     this.open.set(ticket, onDone as OnDone);
-    this.fresh.push({ ticket, errand });
+    this.fresh.push({ ticket, command });
   }
 
-  promise<Value>(errand: Errand): Promise<Value> {
+  promise<Value>(command: HostCommand): Promise<Value> {
     return new Promise((resolve, reject) =>
-      this.send<Value>(errand, (value, failure) => (failure ? reject(errorOf(failure)) : resolve(value))),
+      this.send<Value>(command, (value, failure) => (failure ? reject(errorOf(failure)) : resolve(value))),
     );
   }
 
-  takeFresh(): { ticket: number; errand: Errand }[] {
+  takeFresh(): { ticket: number; command: HostCommand }[] {
     const { fresh } = this;
     this.fresh = [];
     return fresh;

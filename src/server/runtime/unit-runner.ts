@@ -1,16 +1,16 @@
 import { type Question, subjects, type UnitMessage } from "../cluster/messages.ts";
+import type { Platform } from "../cluster/platform.ts";
 import { Answerer } from "../cluster/requests.ts";
 import type { Run, RunEnd, RunEvent } from "../cluster/run.ts";
 import { pause } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
-import type { Platform } from "../platform/platform.ts";
 import type { Lease } from "../store/store.ts";
 import { Committer } from "./committer.ts";
 
 const STORE_RETRY_MS = 1000;
 
 /** What zones and services have in common: a lease, a subject on the bus, and one end. */
-export abstract class UnitRun implements Run {
+export abstract class UnitRunner implements Run {
   protected readonly lease: Lease;
   protected readonly platform: Platform;
   protected readonly committer: Committer;

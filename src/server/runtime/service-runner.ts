@@ -7,7 +7,7 @@ import { repeat } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
 import type { DoneCommand, PieceChange } from "../store/store.ts";
 import { KeyedQueue } from "./keyed-queue.ts";
-import { UnitRun } from "./unit-run.ts";
+import { UnitRunner } from "./unit-runner.ts";
 
 /** States that are kept in memory. Any other is read again. */
 const MAX_CACHED = 20_000;
@@ -23,7 +23,7 @@ function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
 }
 
 /** Runs one service, or one group of trackers. Each handler works on a copy of its state, so one that throws changes nothing. */
-export class ServiceRun extends UnitRun {
+export class ServiceRunner extends UnitRunner {
   private readonly turns = new KeyedQueue();
   private readonly states = new Map<string, Uint8Array>();
   /** The commands whose effects are in `states` but not yet in the store. */

@@ -3,8 +3,8 @@ import type { ZoneName } from "../game/units.ts";
 import type { Ground, MapDefinition, WorldDefinition } from "../game/world.ts";
 import type { Log } from "../platform/log.ts";
 import type { Unit } from "../store/store.ts";
-import type { Errands } from "./errands.ts";
-import type { Ledger } from "./ledger.ts";
+import type { HostCommands } from "./host-commands.ts";
+import type { PendingWrites } from "./pending-writes.ts";
 
 /** What the parts of one hosted zone share. */
 export interface ZoneRuntime {
@@ -15,8 +15,8 @@ export interface ZoneRuntime {
   /** With the zone's own terrain. */
   ground: Ground;
   zone: Zone;
-  ledger: Ledger;
-  errands: Errands;
+  writes: PendingWrites;
+  hostCommands: HostCommands;
   log: Log;
   /** Has the zone's notes written with the next commit. */
   touchNotes(): void;

@@ -1,9 +1,9 @@
 import type { Tape } from "../addons/recording/entries.ts";
 import type { Bus } from "../bus/bus.ts";
 import type { WorldDefinition } from "../game/world.ts";
+import type { HostClock } from "../platform/clock.ts";
+import type { Log } from "../platform/log.ts";
 import type { Store } from "../store/store.ts";
-import type { HostClock } from "./clock.ts";
-import type { Log } from "./log.ts";
 
 /** All that hosting and sessions use of the outside. They have no other timers and no other I/O. */
 export interface Platform {

@@ -8,14 +8,14 @@ import type { Realm } from "../game/world.ts";
 import type { Unit } from "../store/store.ts";
 import type { ZoneRuntime } from "./zone-runtime.ts";
 
-/** Past so many errands at once, a zone's calls are refused, so that a dead service cannot fill its memory. */
+/** Past so many host commands at once, a zone's calls are refused, so that a dead service cannot fill its memory. */
 const MAX_PENDING = 20_000;
 
-export function realmOf({ world, name: { map, instance }, errands, log }: ZoneRuntime): Realm {
+export function realmOf({ world, name: { map, instance }, hostCommands, log }: ZoneRuntime): Realm {
   function ask<Value>(unit: Unit, question: Question): Promise<Value> {
     const answer =
-      errands.pending < MAX_PENDING
-        ? errands.promise<Value>({ type: "ask", unit, question })
+      hostCommands.pending < MAX_PENDING
+        ? hostCommands.promise<Value>({ type: "ask", unit, question })
         : Promise.reject(new WayfareError("too-many-calls", `${MAX_PENDING} calls from this zone are unanswered.`));
     // Most callers wait for no answer, and a rejection that nothing handles would end the process.
     answer.catch((error: Error) => log.warn(`A call to ${show(unit)} failed: ${error.message}`));
@@ -25,7 +25,7 @@ export function realmOf({ world, name: { map, instance }, errands, log }: ZoneRu
   function call(unit: Unit, handlers: object, name: string, value: unknown, account?: string): Promise<unknown> {
     requireChoice("The handler's name", name, Object.keys(handlers));
     requirePlainData("value", value);
-    return ask(unit, { type: "call", command: errands.newId(), account, name, ...copyData({ value }) });
+    return ask(unit, { type: "call", command: hostCommands.newId(), account, name, ...copyData({ value }) });
   }
 
   return {
@@ -52,14 +52,14 @@ export function realmOf({ world, name: { map, instance }, errands, log }: ZoneRu
       if (instance === undefined) throw notInstanced(map);
       requireText("account", account, MAX_NAME_LENGTH);
       requireNumber("forMs", forMs, { min: 0, max: 1e13 });
-      const bound = errands.promise<void>({ type: "lock-out", account, to: { map, instance }, forMs });
+      const bound = hostCommands.promise<void>({ type: "lock-out", account, to: { map, instance }, forMs });
       bound.catch((error: Error) => log.warn(`A lockout could not be stored: ${error.message}`));
       return bound;
     },
     reset(other, owner) {
       if (!requireMap(world, other).definition.instanced) throw notInstanced(other);
       const unit = zoneUnit({ map: other, instance: requireText("instance", owner, MAX_NAME_LENGTH) });
-      return ask(unit, { type: "reset", command: errands.newId() });
+      return ask(unit, { type: "reset", command: hostCommands.newId() });
     },
   };
 }

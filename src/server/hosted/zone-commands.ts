@@ -4,7 +4,7 @@ import type { IdBlock } from "../../sim/entities/ids.ts";
 import type { GameMessage, GatewayNews, Question } from "../cluster/messages.ts";
 import type { ZoneName } from "../game/units.ts";
 import type { Failure } from "../platform/log.ts";
-import type { Inbox, LocatedEntity, StoredZone, Unit } from "../store/store.ts";
+import type { Inbox, LocatedEntity, StoredZone, Transfer, Unit } from "../store/store.ts";
 
 /** Room that is kept for a carrier on its way here. */
 export interface Hold {
@@ -41,19 +41,21 @@ export type ZoneCommand =
   | GatewayNews
   | (Question<"enter" | "order" | "preview"> & { character?: LocatedEntity })
   | Question<"describe" | "welcome" | "reserve">
-  | ({ type: "inbox" } & Inbox)
+  /** `parcels` are the transfers, under the name that recordings hold. */
+  | ({ type: "inbox"; parcels: Transfer[] } & Omit<Inbox, "transfers">)
   | { type: "ids"; block: IdBlock }
   | { type: "shed"; level: number }
+  /** The outcome of a host command, likewise. */
   | { type: "errand-done"; ticket: number; value?: unknown; failure?: Failure };
 
 /** What a zone needs done outside its tick. The outcome comes back as a command. */
-export type Errand =
+export type HostCommand =
   /** With `all`, positions too. */
   | { type: "save"; all: boolean }
   | { type: "ask"; unit: Unit; question: Question }
   /** Asks the instance that the account is locked to, if `to` was only a guess. Gives an `Admission`. */
-  | { type: "knock"; to: ZoneName; chosen: boolean; account?: string; question: Question<"welcome"> }
-  /** Gives the zone that a knock would ask, or "locked-out". */
+  | { type: "wake-up"; to: ZoneName; chosen: boolean; account?: string; question: Question<"welcome"> }
+  /** Gives the zone that a wake-up would ask, or "locked-out". */
   | { type: "find-instance"; to: ZoneName; chosen: boolean; account?: string }
   /** Binds accounts, and those of logged-out characters, to an instance. Gives false if one is bound elsewhere. */
   | { type: "bind"; to: Required<ZoneName>; accounts: string[]; sleepers: number[] }

@@ -3,14 +3,14 @@ import { decodeData } from "../../base/plain-data.ts";
 import { chartOf, sampleGround } from "../addons/companion/charts.ts";
 import type { ZoneInspector } from "../addons/inspector/zone-inspector.ts";
 import { type Question, TAKEN_OVER } from "../cluster/messages.ts";
+import type { Platform } from "../cluster/platform.ts";
 import type { Ground } from "../game/world.ts";
-import type { Platform } from "../platform/platform.ts";
+import type { ZoneCommand } from "../hosted/zone-commands.ts";
 import { notHere } from "../players/characters.ts";
 import type { Unit } from "../store/store.ts";
 import { KeyedQueue } from "./keyed-queue.ts";
-import type { ZoneCommand } from "./zone-commands.ts";
 
-/** What the desk needs of a running zone. */
+/** What requests need of a running zone. */
 export interface RunningZone {
   unit: Unit;
   ground: Ground;
@@ -25,7 +25,7 @@ export interface RunningZone {
  * Turns questions into a zone's commands: it reads what they need from the store first, since a tick reads nothing, and
  * answers those that change something only once that is stored.
  */
-export class ZoneDesk {
+export class ZoneRequests {
   private readonly zone: RunningZone;
   private readonly platform: Platform;
   /** Each read of the store must come after the commit of the last command that was based on one. */
@@ -64,16 +64,23 @@ export class ZoneDesk {
     }
   }
 
-  /** Takes in the parcels that wait, and gives up room that is no longer needed. */
+  /** Takes in the transfers that wait, and gives up room that is no longer needed. */
   collect(): Promise<void> {
-    const { store, log } = this.platform;
+    const { log } = this.platform;
     this.collecting ??= this.turns
       .take("inbox", async () => {
         this.collecting = undefined;
-        await this.commit({ type: "inbox", ...(await store.readInbox(this.zone.unit)) });
+        await this.takeInbox();
       })
       .catch((error: unknown) => log.failure("the store", error));
     return this.collecting;
+  }
+
+  /** Gives the reservations that still hold. */
+  private async takeInbox(): Promise<string[]> {
+    const { transfers, ...rest } = await this.platform.store.readInbox(this.zone.unit);
+    await this.commit({ type: "inbox", parcels: transfers, ...rest });
+    return rest.reservations;
   }
 
   private async commit(command: ZoneCommand): Promise<unknown> {
@@ -103,9 +110,7 @@ export class ZoneDesk {
   }
 
   private async reserve(question: Question<"reserve">): Promise<unknown> {
-    const inbox = await this.platform.store.readInbox(this.zone.unit);
-    await this.commit({ type: "inbox", ...inbox });
-    if (inbox.reservations.includes(question.reservation)) return this.commit(question);
+    if ((await this.takeInbox()).includes(question.reservation)) return this.commit(question);
     throw new WayfareError("unavailable", "The reservation has ended.");
   }
 }
