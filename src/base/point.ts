@@ -1,20 +1,28 @@
 /** A place in metres. The ground is the x,y plane; without `z`, the nearest dry floor is meant. */
 export interface Point {
+  /** Metres east. */
   x: number;
+  /** Metres south: it grows with a map's row number. */
   y: number;
+  /** Metres up. */
   z?: number;
 }
 
 /** A place whose floor is known. */
 export interface Position extends Point {
+  /** Metres up: the height at which it stands. */
   z: number;
 }
 
 /** An upright rectangle of whole cells. */
 export interface Box {
+  /** The western edge, in metres. */
   x: number;
+  /** The northern edge, in metres. */
   y: number;
+  /** Metres along x. */
   width: number;
+  /** Metres along y. */
   height: number;
 }
 

@@ -5,25 +5,38 @@ import type { OrderEnd } from "../protocol/order-end.ts";
 import type { GameTypes, MessagesOf, MessageValues, SeenFieldValues } from "../protocol/values/game-types.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 
+/** How an entity moves just now. "run" begins at its kind's `runsAbove`. */
 export type Gait = "idle" | "walk" | "run" | "swim" | "fly" | "dead";
 /** North is −y, the top of the map. */
 export type Facing4 = "east" | "south" | "west" | "north";
+/** A compass direction, diagonals included. North is −y. */
 export type Facing8 = Facing4 | "south-east" | "south-west" | "north-west" | "north-east";
 
 /** An entity as it should be drawn now. The object stays the same from its "enter" to its "leave". */
 export interface DrawnEntity<Kind extends string = string, Fields = Readonly<Record<string, unknown>>> {
+  /** The same as on the server. */
   readonly id: number;
+  /** The name of its kind. */
   readonly kind: Kind;
+  /** Metres east. */
   readonly x: number;
+  /** Metres south. */
   readonly y: number;
+  /** Metres up. */
   readonly z: number;
+  /** Where it faces, in radians from +x towards +y. */
   readonly yaw: number;
   /** Metres a second and radians a second, of what is drawn. */
   readonly speed: number;
+  /** How fast it is drawn turning, in radians a second. */
   readonly turnRate: number;
+  /** Which animation to play. */
   readonly gait: Gait;
+  /** Its yaw as one of four directions, for a sprite sheet. */
   readonly facing4: Facing4;
+  /** Its yaw as one of eight directions, for a sprite sheet. */
   readonly facing8: Facing8;
+  /** The latest values of its kind's `fields`. Those that are `ownerOnly` reach only the owner. */
   readonly fields: Fields;
   /** Where the predictor alone puts it, before corrections are blended in. */
   readonly predicted: Readonly<Point>;
@@ -38,9 +51,11 @@ export type ClientEntity<Game extends GameTypes = GameTypes> = {
 
 /** In a served world, `map` names the map that the point is on. The default is the one that the entity is on. */
 export interface Waypoint extends Point {
+  /** The map that the point is on. Default: the one that the entity is on. */
   map?: string;
 }
 
+/** How a player moves the entity that they drive. */
 export interface Controls {
   /** Held until the next call. A length of 1 or more is full speed, and (0, 0) lets go. */
   steer(dx: number, dy: number): void;
@@ -50,39 +65,58 @@ export interface Controls {
   readonly route: Point[];
 }
 
+/** For `client.travel`. */
 export interface ClientTravelOptions {
   /** Adds the waypoints to the journey under way. */
   append?: boolean;
+  /** Goes as near as it can to a waypoint that cannot be reached. Default false. */
   nearest?: boolean;
+  /** A label for the journey, of up to 256 characters. */
   name?: string;
   /** The key of the saved route that the waypoints came from. */
   route?: string;
 }
 
+/** The ground in view. It can be read but not edited. */
 export type ClientTerrain = Pick<Terrain, "bounds" | "isBlocked" | "cellAt" | "cellsAt" | "floorsAt">;
 
+/** What a client is told of a kind of entity. */
 export interface ClientKind {
+  /** Its key in the zone's `kinds`. */
   readonly name: string;
+  /** Of its body, in metres. */
   readonly radius: number;
+  /** Of its body, in metres. */
   readonly height: number;
+  /** Its ordinary speed, in metres a second. */
   readonly speed: number;
+  /** The fastest that it ever goes, in metres a second. */
   readonly maxSpeed: number;
 }
 
 /** `x` and `y` count chunks of 32 m. */
 export interface ChunkChange {
+  /** The chunk's column. */
   x: number;
+  /** The chunk's row. */
   y: number;
+  /** Whether it came into view, was edited or left the view. */
   change: "added" | "changed" | "dropped";
 }
 
+/** What `client.on` can listen for, and the value that each event carries. */
 export interface ClientEvents<Game extends GameTypes = GameTypes> {
+  /** An entity has come into view. */
   enter: ClientEntity<Game>;
+  /** An entity has left the view or the zone. */
   leave: ClientEntity<Game>;
+  /** One of an entity's fields has a new value. */
   field: { entity: ClientEntity<Game>; name: string; value: unknown };
+  /** A chunk of terrain has come, changed or gone. */
   chunk: ChunkChange;
   /** A zone has begun, or begun again: `terrain` and `kinds` are new, and every entity has left. */
   welcome: undefined;
+  /** The journey of the owned entity with this id has ended. */
   "journey-end": OrderEnd & { id: number };
   /** A write to the account's notebook in a served world. `openNotebook` of wayfare/companion listens to it. */
   notebook: { collection: string; key: string; revision: number; value?: unknown };
@@ -90,6 +124,7 @@ export interface ClientEvents<Game extends GameTypes = GameTypes> {
   close: WayfareError | undefined;
 }
 
+/** How a client smooths what it draws. */
 export interface DrawingOptions {
   /** Metres. A larger correction is shown as a jump. Default 4, at most 32. */
   snapDistance?: number;
@@ -97,6 +132,7 @@ export interface DrawingOptions {
   turnRate?: number;
 }
 
+/** For `createClient`. */
 export interface ClientOptions extends DrawingOptions {
   /** Must deliver each message whole and in order. */
   send(bytes: Uint8Array<ArrayBuffer>): void;
@@ -111,31 +147,39 @@ export interface Client<Game extends GameTypes = GameTypes, Events = ClientEvent
   receive(bytes: Uint8Array, nowMs: number): void;
   /** Once a frame: predicts `me` and smooths the rest. */
   update(nowMs: number): void;
+  /** Everything in view, by id, as it should be drawn now. */
   readonly entities: ReadonlyMap<number, ClientEntity<Game>>;
   /** All that this player owns, at any distance. */
   readonly owned: ReadonlyMap<number, ClientEntity<Game>>;
+  /** The entity that this player drives, if there is one. */
   readonly me: (ClientEntity<Game> & Controls) | undefined;
   /** Asks to drive another owned entity. `me` changes when the zone has agreed. */
   control(id: number): void;
   /** Orders any owned entity. No waypoints stops it. */
   travel(id: number, waypoints: readonly Waypoint[], options?: ClientTravelOptions): Promise<OrderEnd>;
+  /** Sends one of the game's `messages.toServer`, of at most 32 kB. */
   send<Type extends keyof ToServer<Game> & string>(type: Type, value: ToServer<Game>[Type]): void;
   /** Like `on`, it returns the function that stops the listener. */
   onMessage<Type extends keyof ToClient<Game> & string>(
     type: Type,
     listener: (value: ToClient<Game>[Type]) => void,
   ): () => void;
+  /** Listens for an event. Returns the function that stops the listener. */
   on<Name extends keyof Events & string>(event: Name, listener: (value: Events[Name]) => void): () => void;
   /** The ground that the client has been sent. The rest is void. */
   readonly terrain: ClientTerrain | undefined;
   /** The chunks that `terrain` has now. */
   chunks(): { x: number; y: number }[];
+  /** The zone's kinds, by name. */
   readonly kinds: ReadonlyMap<string, ClientKind>;
+  /** The circle that the zone shows this client, in metres. */
   readonly view: { x: number; y: number; radius: number } | undefined;
   /** The zone's `replication.about`. */
   readonly about: unknown;
   /** The zone's present, with a fraction. */
   readonly tick: number;
+  /** The zone's ticks a second. */
   readonly tickRate: number;
+  /** The bytes received a second, and the time to the zone and back. */
   readonly stats: { bytesPerSecond: number; roundTripMs: number };
 }

@@ -18,17 +18,26 @@ const CLOCK_RESET_MS = 250;
 
 /** As much of a browser's WebSocket as `connect` uses. */
 export interface SocketLike {
+  /** Is set to "arraybuffer". */
   binaryType: string;
+  /** 1 while it is open. */
   readonly readyState: number;
+  /** Must be called with `{ data }` for each message. */
   onmessage: ((event: never) => void) | null;
+  /** Must be called when the socket closes, for whatever reason. */
   onclose: ((event: never) => void) | null;
+  /** May be called when the socket fails. */
   onerror: ((event: never) => void) | null;
+  /** Sends a `Uint8Array` as one binary message. */
   send(bytes: never): void;
+  /** Closes the socket. */
   close(): void;
 }
 
+/** "reconnecting" mends itself, and "closed" is final. */
 export type ConnectionStatus = "connected" | "reconnecting" | "closed";
 
+/** For `connect`. */
 export interface ConnectOptions extends DrawingOptions {
   /** Without one, the client joins as a guest. */
   token?: string;
@@ -39,10 +48,14 @@ export interface ConnectOptions extends DrawingOptions {
   ) => SocketLike;
 }
 
+/** What `connect` gives: a client that has a socket, and reconnects by itself. */
 export interface SocketClient<Game extends GameTypes = GameTypes>
   extends Omit<Client<Game, ClientEvents<Game> & { status: ConnectionStatus; token: string }>, "update"> {
+  /** Call it once a frame: it predicts `me` and smooths the rest. `nowMs` defaults to the present. */
   update(nowMs?: number): void;
+  /** Leaves for good. The promises of orders under way reject. */
   close(): void;
+  /** Whether the socket is up. The "status" event tells of each change. */
   readonly status: ConnectionStatus;
   /** The one given, or the one that the server made for a guest. Pass it to `connect` to be the same player again. */
   readonly token: string | undefined;

@@ -28,18 +28,22 @@ export class CompanionClient<Values = Collections> {
     this.transport = transport;
   }
 
+  /** Who the token stands for. */
   account(): Promise<Account> {
     return this.transport.json("GET", ["account"]);
   }
 
+  /** All that the account owns, on every map. */
   async entities(): Promise<OwnedEntity[]> {
     return (await this.pages<{ entities: OwnedEntity[] }>(["entities"])).flatMap(({ entities }) => entities);
   }
 
+  /** One owned entity. Rejects with "unknown-entity" for any other. */
   entity(id: number): Promise<OwnedEntity> {
     return this.transport.json("GET", ["entities", id]);
   }
 
+  /** An owned entity's journey, or null if it has none. */
   async journey(id: number): Promise<Journey | null> {
     return (await this.transport.json<Pick<OwnedEntity, "journey">>("GET", ["entities", id, "journey"])).journey;
   }
@@ -49,6 +53,7 @@ export class CompanionClient<Values = Collections> {
     return this.transport.json("PUT", ["entities", id, "journey"], { body: order });
   }
 
+  /** Ends an owned entity's journey, and gives the entity as it then is. */
   stop(id: number): Promise<OwnedEntity> {
     return this.transport.json("DELETE", ["entities", id, "journey"]);
   }
@@ -63,14 +68,17 @@ export class CompanionClient<Values = Collections> {
     return (await this.transport.json<{ ends: JourneyEnd[] }>("GET", ["journey-ends"], { query: { after } })).ends;
   }
 
+  /** The road edges that the account believes blocked. */
   async blockages(): Promise<Blockage[]> {
     return (await this.transport.json<{ blockages: Blockage[] }>("GET", ["blockages"])).blockages;
   }
 
+  /** A map's bounds, places and roads. */
   chart(map: string): Promise<Chart> {
     return this.transport.json("GET", ["maps", map]);
   }
 
+  /** A map's named places. */
   async places(map: string): Promise<Chart["places"]> {
     return (await this.transport.json<Pick<Chart, "places">>("GET", ["maps", map, "places"])).places;
   }
@@ -80,6 +88,7 @@ export class CompanionClient<Values = Collections> {
     return this.transport.exchange("GET", ["maps", map, "tiles", level, x, y], { signal }, (answer) => answer.blob());
   }
 
+  /** The revision of each collection, which shows cheaply whether anything has changed. */
   revisions(): Promise<Revisions> {
     return this.transport.json("GET", ["notebook"]);
   }
@@ -90,6 +99,7 @@ export class CompanionClient<Values = Collections> {
     return { revision: pages[0].revision, entries: pages.flatMap(({ entries }) => entries) };
   }
 
+  /** Stores a value under a key, in place of any that is there. */
   put<Name extends keyof Values & string>(
     collection: Name,
     key: string,
@@ -99,6 +109,7 @@ export class CompanionClient<Values = Collections> {
     return this.transport.json("PUT", ["notebook", collection, key], { body: value, query: { revision } });
   }
 
+  /** Deletes the entry under a key. */
   delete(collection: keyof Values & string, key: string, { revision }: WriteOptions = {}): Promise<Receipt> {
     return this.transport.json("DELETE", ["notebook", collection, key], { query: { revision } });
   }

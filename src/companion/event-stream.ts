@@ -7,9 +7,12 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 10_000;
 const SILENCE_MS = 2.5 * HEARTBEAT_MS;
 
+/** "reconnecting" mends itself, and "closed" is final. */
 export type StreamStatus = "connecting" | "connected" | "reconnecting" | "closed";
 
+/** What `stream.on` can listen for. */
 interface Events extends StreamEvents {
+  /** The stream's status has changed. */
   status: StreamStatus;
   /** For good. There is no error after the stream's own `close`. */
   close: ProblemError | undefined;
@@ -36,6 +39,7 @@ export function eventSplitter(onEvent: (name: string, data: string) => void): (t
 
 /** An account's events. It reconnects by itself, and takes up the journey ends where it left off. */
 export class EventStream {
+  /** Whether events are arriving. The "status" event tells of each change. */
   status: StreamStatus = "connecting";
   private readonly target = new EventTarget();
   private readonly closing = new AbortController();
@@ -57,6 +61,7 @@ export class EventStream {
     return () => this.target.removeEventListener(event, hear);
   }
 
+  /** Ends the stream for good. */
   close(): void {
     this.end(undefined);
   }

@@ -8,7 +8,9 @@ const CHECK_MS = 30_000;
 
 /** As much of what `connect` gives as a notebook needs. */
 export interface GameFeed {
+  /** Listens for a notebook's change, or for a zone's beginning. Returns the function that stops the listener. */
   on(event: "notebook", listener: (change: NotebookChange) => void): () => void;
+  /** Listens for a notebook's change, or for a zone's beginning. Returns the function that stops the listener. */
   on(event: "welcome", listener: () => void): () => void;
 }
 

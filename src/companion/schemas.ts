@@ -13,12 +13,14 @@ const place = z.object({ name: z.string(), kind: z.string().optional(), x: z.num
 const cursor = z.string().optional().describe("Present when more follow. Pass it back to get them.");
 const nearest = z.boolean().optional().describe("Goes as near as it can to a waypoint that cannot be reached.");
 
+/** The name of a notebook's entry. */
 export const key = z
   .string()
   .min(1)
   .max(MAX_KEY_LENGTH)
   .refine((text) => text !== "." && text !== "..", 'An address cannot hold "." or ".." as a key');
 
+/** A point in metres, perhaps on another map. */
 export const waypoint = z.object({
   x: metres,
   y: metres,
@@ -27,12 +29,15 @@ export const waypoint = z.object({
 });
 const waypoints = z.array(waypoint).min(1).max(MAX_WAYPOINTS);
 
+/** A value of the collection "routes". */
 export const route = z.strictObject({
   name: name.optional().describe("Without one, or with a blank one, it is called after the places at its ends."),
   waypoints,
 });
+/** A value of the collection "marks". */
 export const mark = z.strictObject({ name: name.optional(), at: waypoint });
 
+/** A journey under way. */
 export const journey = z.object({
   waypoints: z.array(point.extend({ map: z.string().optional() })),
   next: count.describe("The index of the waypoint that the traveller is heading for."),
@@ -45,6 +50,7 @@ export const journey = z.object({
   route: z.string().optional(),
 });
 
+/** An owned entity, with its place and journey. */
 export const entity = z.object({
   id: z.int(),
   kind: z.string(),
@@ -56,8 +62,10 @@ export const entity = z.object({
   z: z.number(),
   journey: journey.nullable(),
 });
+/** One page of an account's entities. */
 export const entityPage = z.object({ entities: z.array(entity), cursor });
 
+/** The body of a request that starts a journey. */
 export const order = z
   .strictObject({
     waypoints: waypoints.optional(),
@@ -71,6 +79,7 @@ export const order = z
     message: "Give either waypoints or route",
   });
 
+/** The way that a journey would take. */
 export const preview = z.object({
   status: z.enum(["found", "no-route"]),
   points: z.array(point).describe("From where the entity stands, as far as a way is known on its map."),
@@ -78,6 +87,7 @@ export const preview = z.object({
   etaMs: z.number().nullable(),
 });
 
+/** How, where and when a journey ended. */
 export const journeyEnd = z.object({
   number: z.int().describe("1 for the account's first, and one more for each after it."),
   entity: z.int(),
@@ -89,6 +99,7 @@ export const journeyEnd = z.object({
   route: z.string().optional(),
 });
 
+/** A road edge that the account believes blocked. */
 export const blockage = z.object({
   map: z.string(),
   instance: z.string().optional(),
@@ -96,44 +107,54 @@ export const blockage = z.object({
   learnedBy: z.enum(["sight", "failure"]),
 });
 
+/** A map's named places. */
 export const places = z.object({ places: z.array(place) });
+/** A map's bounds, places and roads. */
 export const chart = places.extend({
   bounds: z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() }),
   roads: z.array(z.object({ id: z.string(), kind: z.string(), points: z.array(point).describe("Ends included.") })),
 });
 
+/** Who a token stands for. */
 export const account = z.object({
   account: z.string(),
   title: z.string().describe("The game's."),
   maps: z.array(z.string()).describe("Those open to all. An account also sees any map where it has an entity."),
 });
 
+/** One value in a collection, with its key and revision. */
 export const entry = z.object({
   key: z.string(),
   value: z.unknown(),
   revision: count.describe("The number of the write that last changed it."),
 });
+/** One page of a collection. */
 export const entryPage = z.object({
   revision: count.describe("The number of the collection's last write."),
   entries: z.array(entry),
   cursor,
 });
+/** One write to a notebook. */
 export const change = z.object({
   collection: z.string(),
   key: z.string(),
   revision: count,
   value: z.unknown().optional().describe("Absent when the entry was deleted."),
 });
+/** The answer to a write. */
 export const receipt = change.extend({
   changed: z.boolean().describe("False when it was so already, as after a repeat. No number was taken then."),
 });
+/** The revision of each collection. */
 export const revisions = z.object({ collections: z.array(z.object({ name: z.string(), revision: count })) });
 
+/** A code with which another device can sign in. */
 export const pairing = z.object({
   code: z.string(),
   expiresInMs: z.number(),
   origin: z.string().optional().describe("Where other devices reach a server that was asked on loopback."),
 });
+/** An account, and a token for it. */
 export const grant = z.object({ account: z.string(), token: z.string() });
 
 /** RFC 9457. */

@@ -47,6 +47,7 @@ export class SyncedCollection<Value> {
     return this.write(this.remote.put(key, value, options));
   }
 
+  /** Deletes an entry, and resolves once the server has stored that. */
   delete(key: string, options?: WriteOptions): Promise<void> {
     return this.write(this.remote.delete(key, options));
   }

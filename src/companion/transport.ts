@@ -9,6 +9,7 @@ const RETRY_DELAYS_MS = [250, 1000];
 /** The server itself waits up to 10 s for a zone. */
 const ANSWER_MS = 20_000;
 
+/** For `createCompanion`. */
 export interface CompanionClientOptions {
   /** A function is asked before each request, as in `() => client.token`. */
   token?: string | (() => string | undefined);

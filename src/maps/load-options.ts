@@ -32,15 +32,21 @@ export type CollisionRule =
 
 /** A tile on a layer, or a value of an IntGrid or a plain grid. */
 export interface PlacedTile {
+  /** In the editor's tiles. */
   column: number;
+  /** In the editor's tiles. */
   row: number;
+  /** The name of its layer. */
   layer: string;
+  /** The custom properties of its layer. */
   layerProperties: Properties;
+  /** The name of its tileset. */
   tileset: string;
   /** Within its tileset. For a grid, the value. */
   id: number;
   /** Its class in Tiled, the value's name in LDtk, or the text in a plain grid. */
   type: string;
+  /** The tile's custom properties. */
   properties: Properties;
 }
 
@@ -48,13 +54,17 @@ export interface PlacedTile {
 export type CollisionCallback = (tile: PlacedTile) => boolean | CellSpec | undefined;
 
 export const COLLISION_PRESETS = ["grid-engine", "rpgjs", "none"] as const;
+/** What blocks: a rule, several rules, the name of a convention, or a function of your own. */
 export type Collision = CollisionRule | CollisionRule[] | (typeof COLLISION_PRESETS)[number] | CollisionCallback;
 
 export const CELL_PROPERTIES = ["cost", "water", "height", "door", "surface"] as const;
+/** A field of a cell that a custom property can set. */
 export type CellProperty = (typeof CELL_PROPERTIES)[number];
 
+/** A file as bytes or as text. */
 type FileContents = Uint8Array | ArrayBuffer | string;
 
+/** For `loadMap`. An ordinary map needs none of them. */
 export interface LoadOptions {
   /** What blocks. By default it is detected, and the load fails unless exactly one convention fits. */
   collision?: Collision;

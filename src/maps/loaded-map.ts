@@ -4,6 +4,7 @@ import type { Terrain } from "../terrain/terrain.ts";
 import type { Collision, Properties } from "./load-options.ts";
 import { type MapProjection, tileToMetres } from "./projection.ts";
 
+/** The kinds of file that `loadMap` reads. */
 export type MapFormat = "tiled" | "tiled-world" | "ldtk" | "heightmap" | "vox" | "moving-ai" | "grid";
 
 /** What an object is for, going by its class, its name and its layer. */
@@ -11,16 +12,23 @@ export type ObjectRole = "spawn" | "portal" | "patrol" | "road" | "obstacle" | "
 
 /** A Tiled object or an LDtk entity, in metres. `x` and `y` are a point's place, a line's start or a shape's middle. */
 export interface MapObject extends Point {
+  /** Its id in the editor. */
   id: string;
+  /** Its name in the editor. */
   name: string;
   /** Its class in Tiled, its identifier in LDtk. */
   type: string;
+  /** The name of its layer. */
   layer: string;
   /** In a world, the map or level that it is in. */
   level?: string;
+  /** What it is taken for, such as a spawn point or a portal. */
   role: ObjectRole;
+  /** How to read `points`. */
   shape: "point" | "polyline" | "polygon";
+  /** Its point, the corners of its line, or its outline, in metres. */
   points: Point[];
+  /** Its custom properties. */
   properties: Properties;
 }
 
@@ -30,18 +38,25 @@ export interface Convention {
   collision?: Collision;
   /** False where the caller chose it. */
   detected: boolean;
+  /** The convention in words, for people. */
   description: string;
 }
 
 /** A map of a Tiled world, or a level of an LDtk world. */
 export interface MapLevel {
+  /** What the option `level` takes to load it alone. */
   name: string;
+  /** Where it lies in the world, in the editor's columns and rows. */
   tiles: Box;
+  /** Its custom properties. */
   properties: Properties;
 }
 
+/** What `loadMap` gives: the ground, and all else that the file holds. A game's `load` can return it as it is. */
 export interface LoadedMap {
+  /** What kind of file it was. */
   format: MapFormat;
+  /** The ground. */
   terrain: Terrain;
   /** From the lines drawn as roads, bridges and gates. */
   roads?: Roads;
@@ -51,16 +66,21 @@ export interface LoadedMap {
   tile(column: number, row: number): Point;
   /** Plain data for `pixelToMetres` and its kin, which a server can send to its clients. */
   projection: MapProjection;
+  /** How it was decided what blocks. */
   convention: Convention;
   /** For a world, where each of its maps or levels lies. */
   levels: MapLevel[];
   /** The map's own custom properties. */
   properties: Properties;
+  /** Every object or entity in the file, whatever its role. */
   objects: MapObject[];
   /** The objects of each role. */
   spawns: MapObject[];
+  /** The objects whose role is "area". */
   areas: MapObject[];
+  /** The objects whose role is "portal". */
   portals: MapObject[];
+  /** The objects whose role is "patrol". */
   patrols: MapObject[];
   /** What the author may want to know about how the file was read. */
   notes: string[];

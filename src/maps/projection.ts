@@ -3,15 +3,19 @@ import type { Point } from "../base/point.ts";
 
 /** A place on the map as its editor draws it. */
 export interface Pixel {
+  /** Pixels to the right. */
   x: number;
+  /** Pixels down. */
   y: number;
 }
 
 /** How an editor lays out its tiles. */
 export interface TileLayout {
+  /** The map's orientation, by Tiled's names. */
   orientation: "orthogonal" | "isometric" | "staggered" | "hexagonal";
   /** Pixels. */
   tileWidth: number;
+  /** Pixels. */
   tileHeight: number;
   /** Isometric: the pixel x of the top corner of tile (0, 0). */
   originX?: number;
@@ -77,6 +81,7 @@ function pixelsPerTile(layout: TileLayout): Pixel {
   return upright ? { x: pitch / HEX_ROW_PITCH, y: along } : { x: along, y: pitch / HEX_ROW_PITCH };
 }
 
+/** The point on the ground that the editor draws at a pixel: where a click on the picture leads. */
 export function pixelToMetres(projection: MapProjection, { x, y }: Pixel): Point {
   const { tileWidth, tileHeight, cellsPerTile } = projection;
   if (isDiamond(projection)) {

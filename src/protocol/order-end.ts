@@ -17,7 +17,10 @@ export const END_REASONS = [
 /** More reasons may be added in later releases. */
 export type EndReason = (typeof END_REASONS)[number];
 
+/** How an order ended. */
 export interface OrderEnd {
+  /** Why. Later releases may add reasons. */
   reason: EndReason;
+  /** Where the entity stood, in metres. */
   at: Point;
 }

@@ -10,12 +10,16 @@ import {
 
 /** An edge of a cell. North is −y, the top of the map as an editor shows it. */
 export type Side = "east" | "south" | "west" | "north";
+/** A shut door stops movers without `opensDoors`, and a locked one stops every walker. */
 export type DoorState = "none" | "open" | "shut" | "locked";
 
 /** A one-way link to the cell `dx`, `dy` away, onto its floor nearest `dz` metres above this one. */
 export interface Jump {
+  /** Cells along x, from −16 to 16. */
   dx: number;
+  /** Cells along y, from −16 to 16. */
   dy: number;
+  /** Metres up. Default 0. */
   dz?: number;
 }
 
@@ -37,12 +41,15 @@ export interface CellSpec {
   walls?: readonly Side[];
   /** Edges through which the cell can be left but not entered. */
   oneWay?: readonly Side[];
+  /** A mover with `opensDoors` opens a shut door as it passes, and leaves it open. Default "none". */
   door?: DoorState;
   /** Metres that a ladder standing on this floor reaches up. */
   ladder?: number;
+  /** One-way links to cells up to 16 away, at most 16 a floor. Default: none. */
   jumps?: readonly Jump[];
 }
 
+/** One floor of one cell, with every field filled in. */
 export type Cell = Required<CellSpec>;
 
 /** All of a floor but its height and water. Floors share these records, so they are never changed. */

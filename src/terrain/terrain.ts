@@ -65,6 +65,7 @@ export class Terrain {
     return new Terrain(new ChunkStore(source));
   }
 
+  /** The ground that exists. Outside it is blocked, and editing there is an error. */
   get bounds(): Readonly<Box> {
     return this.store.bounds;
   }
@@ -74,6 +75,7 @@ export class Terrain {
     return !this.holds(x, y) || this.store.topTraits(Math.floor(x), Math.floor(y)).blocked;
   }
 
+  /** Blocks or opens the top floor of the cell that holds the point. */
   setBlocked(x: number, y: number, blocked: boolean): void {
     this.requireInside(x, y);
     const traits = this.store.topTraits(Math.floor(x), Math.floor(y));

@@ -3,7 +3,9 @@ import { type Floor, GROUND, MAX_FLOORS, OPEN, quantiseHeight, readFloor, type T
 
 /** A solid block with more to say about its top. */
 export interface SolidBlock {
+  /** A name to which movers can give a cost and a speed. Default "". */
   surface?: string;
+  /** Weighs a route over it. Default 1. */
   cost?: number;
   /** Nothing stands on it, as with a fence. */
   blocked?: boolean;

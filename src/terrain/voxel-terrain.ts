@@ -7,11 +7,13 @@ import { columnSource, requireBounds, type TerrainSource } from "./source.ts";
 import { outOfBounds, Terrain } from "./terrain.ts";
 import { type Block, deriveFloors } from "./voxel-column.ts";
 
+/** A world of one-metre blocks, for `VoxelTerrain.fromBlocks`. */
 export interface VoxelWorld {
   /** The columns that exist. */
   bounds: Box;
   /** Blocks lie from `minZ` (default 0) up to, but without, `maxZ`, at most 4,096 higher. */
   minZ?: number;
+  /** The height in metres at which blocks end, at most 4,096 above `minZ`. */
   maxZ: number;
   /** The lowest `cost` of any block. Give it if that is under 1, or paths may overlook such blocks. Default 1. */
   cheapestCost?: number;
@@ -80,6 +82,7 @@ export class VoxelTerrain extends Terrain {
     source.adopt(store);
   }
 
+  /** Makes a terrain whose floors are the tops of your blocks. */
   static fromBlocks(world: VoxelWorld): VoxelTerrain {
     const bounds = requireBounds(requireObject("world", world).bounds);
     const highest = MAX_HEIGHT - 1;

@@ -19,6 +19,7 @@ const SPACINGS = { min: 0, max: 2048 };
 /** A small land can lack room for its towns, and is then drawn again. */
 const MAX_DRAWS = 200;
 
+/** For `generateWorld`. The same seed and size give the same world. */
 export interface WorldOptions {
   /** Any whole number. */
   seed: number;
@@ -28,8 +29,11 @@ export interface WorldOptions {
   onProgress?: (share: number) => void;
 }
 
+/** What `generateWorld` gives. A game's `load` can return it as it is. */
 export interface World {
+  /** The ground. Each chunk is made when it is first needed. */
   terrain: Terrain;
+  /** The roads, bridges and gates that join the places. */
   roads: Roads;
   /** Towns, then dens. The first town stands by a river with two bridges. */
   places: Place[];

@@ -17,6 +17,7 @@ const OPEN_SURFACES = [
 ] as const;
 const BLOCKED_SURFACES = ["wall", "tower", "house", "tree", "boulder"] as const;
 
+/** The names of a generated world's surfaces, for a mover's `surfaces`. */
 export type Surface = (typeof OPEN_SURFACES)[number] | (typeof BLOCKED_SURFACES)[number];
 
 /** The name of every floor that a generated world has. */

@@ -30,6 +30,7 @@ export interface Overview {
   height: number;
   /** Depth in metres. */
   water: number;
+  /** What the ground is there. */
   surface: Surface;
 }
 

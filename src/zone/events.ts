@@ -8,15 +8,19 @@ import type { MoveResult } from "./outside.ts";
 export interface ZoneEvents<Body = Entity> {
   /** An order ended. One that a mind dropped is not reported. */
   "order-end": { entity: Body; order: string; tag: string | undefined } & OrderEnd;
+  /** `kill` was called on it. */
   died: { entity: Body };
   /** It is half a metre from where it was last reported, or was teleported. */
   moved: { entity: Body; metres: number; teleported: boolean };
+  /** It has entered the area of that name. Those who are inside when an area is added raise no event. */
   "area-enter": { entity: Body; area: string };
+  /** It has left the area of that name. */
   "area-leave": { entity: Body; area: string };
   /** The map beyond a portal would not take it, and it is still here. */
   "portal-refused": { entity: Body; area: string; reason: Exclude<(MoveResult & { moved: false })["reason"], "busy"> };
   /** A named timer of the zone's, or of an entity's, is due. */
   timer: { name: string; entity: Body | undefined; data: unknown };
+  /** The game called `attackedBy`. */
   attacked: { entity: Body; attacker: Body };
   /** An edge really became blocked or open. */
   edge: { edge: string; blocked: boolean };

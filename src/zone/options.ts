@@ -27,6 +27,7 @@ export interface Kind extends MovingKind, ReplicatedKind {
   persistent?: boolean;
 }
 
+/** A game's kinds of entity, by name. */
 export type Kinds = Readonly<Record<string, Kind>>;
 
 type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) extends (whole: infer Whole) => void
@@ -39,20 +40,27 @@ export type AllFields<GameKinds extends Kinds> = [DeclaredFields<GameKinds[keyof
   ? Record<string, unknown>
   : Merged<DeclaredFields<GameKinds[keyof GameKinds]>>;
 
+/** For `createZone` and `restoreZone`. */
 export interface ZoneOptions<GameKinds extends Kinds = Kinds, Messages extends MessageTypes = MessageTypes> {
+  /** The ground. The zone edits this very object, so pass a `fork()` to keep the original. */
   terrain: Terrain;
   /** With roads, long journeys go by them, and unwatched travellers cost almost nothing. */
   roads?: Roads;
+  /** The kinds of entity, by name. */
   kinds: GameKinds;
   /** Default 1. */
   seed?: number;
   /** Ticks a second. Default 20. */
   tickRate?: number;
+  /** How much searching a tick may do. */
   search?: SearchOptions;
+  /** How journeys are planned, and how long beliefs last. */
   travel?: TravelOptions;
   /** Creatures further than this many metres from every view and anchor sleep. Off unless given. */
   sleepBeyond?: number;
+  /** Which chunks of ground stay in memory. */
   residency?: ResidencyOptions;
+  /** What clients are sent, how often, and the game's own messages. */
   replication?: ZoneReplicationOptions<Messages>;
   /**
    * Whether `entity` treats `other` as an enemy. It may only read. By default the owned and the wild are enemies, and

@@ -6,9 +6,11 @@ import { type Atlas, requireMap } from "../sim/journeys/journey-record.ts";
 
 /** A place. On a map that is named, it may be an area's name, or left out for the map's entrance. */
 export interface Destination extends Partial<Point> {
+  /** Default: the map that the traveller is on. */
   map?: string;
   /** Default: the one that the traveller belongs in. */
   instance?: string;
+  /** In place of a point, the name of an area that the map adds at its start. */
   area?: string;
 }
 

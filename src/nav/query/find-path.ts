@@ -9,7 +9,9 @@ import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { Route, RoutePoint } from "../grid/route.ts";
 import { PathFinder } from "./path-finder.ts";
 
+/** For `findPath`. */
 export interface PathOptions {
+  /** What the body may step on. Default: a walker of radius 0.3 m. */
   mover?: Mover;
   /** Whether to pull the path taut. Without, every segment runs along one of the eight directions. Default true. */
   smooth?: boolean;
@@ -19,12 +21,18 @@ export interface PathOptions {
   maxNodes?: number;
 }
 
+/** A corner of a path. */
 export interface PathPoint extends Position {
   /** Set where the mover gets to this point by other means than walking. */
   via?: LeapKind;
 }
 
+/** What `findPath` gives. */
 export interface Path {
+  /**
+   * "found" reaches the goal. "nearest" ends at the reachable cell nearest to it. "partial" ran out of work on the
+   * way, so there may be no route. "no-route" is also the answer when the mover cannot stand at the start.
+   */
   status: "found" | "nearest" | "partial" | "no-route";
   /** From the start on. Empty for "no-route". */
   points: PathPoint[];
@@ -32,6 +40,7 @@ export interface Path {
   length: number;
 }
 
+/** What `findPathToNearest` gives. */
 export interface PathToNearest extends Path {
   /** The index of the goal that the path leads to, or −1 for "no-route". */
   goal: number;

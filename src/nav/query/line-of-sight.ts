@@ -5,6 +5,7 @@ import type { ChunkStore } from "../../terrain/chunk-store.ts";
 import { requireTerrain, type Terrain } from "../../terrain/terrain.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chunk.ts";
 
+/** For `hasLineOfSight`. */
 export interface SightOptions {
   /** Metres from each point up to the eye. Default 1.6. */
   eyeHeight?: number;

@@ -8,10 +8,13 @@ import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { LONGEST_LINE } from "../search/searcher.ts";
 import { PathFinder } from "./path-finder.ts";
 
+/** For a question about the terrain. */
 export interface QueryOptions {
+  /** What the body may step on. Default: a walker of radius 0.3 m. */
   mover?: Mover;
 }
 
+/** For `nearestWalkablePoint`. */
 export interface NearestPointOptions extends QueryOptions {
   /** Metres to look. Default 32, at most 1,024. */
   within?: number;

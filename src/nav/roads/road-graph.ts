@@ -6,6 +6,7 @@ import { PointIndex } from "./point-index.ts";
 import { polylineLength } from "./polyline.ts";
 
 export const EDGE_KINDS = ["road", "bridge", "gate", "wild"] as const;
+/** What a road edge is. An edit can sever a bridge or a gate. */
 export type EdgeKind = (typeof EDGE_KINDS)[number];
 
 /** How much more a metre counts off the road. Under 1.25, so that keeping to a road is not by itself a detour. */

@@ -12,17 +12,25 @@ import { MAX_COORDINATE } from "../../terrain/chunk.ts";
 import { polylineLength } from "./polyline.ts";
 import { EDGE_KINDS, type EdgeKind, type GraphEdge, type GraphNode, RoadGraph } from "./road-graph.ts";
 
+/** A junction or an end of the roads. */
 export interface RoadNode {
+  /** Unique among the nodes. */
   readonly id: string;
+  /** Metres east. */
   readonly x: number;
+  /** Metres south. */
   readonly y: number;
 }
 
 /** A way between two nodes, walked in either direction. */
 export interface RoadEdge {
+  /** Unique among the edges. */
   readonly id: string;
+  /** The id of the node at one end. */
   readonly from: string;
+  /** The id of the node at the other end. */
   readonly to: string;
+  /** What it is, such as a road or a bridge. */
   readonly kind: EdgeKind;
   /** Its course between the ends. Straight by default. */
   readonly points?: readonly Point[];
@@ -32,7 +40,9 @@ export interface RoadEdge {
 
 /** A checked road graph. It never changes, so zones can share it. As JSON it is valid input to `createRoads`. */
 export interface Roads {
+  /** The junctions and ends. */
   readonly nodes: readonly RoadNode[];
+  /** The ways between them, each with its points. */
   readonly edges: readonly (RoadEdge & { readonly points: readonly Point[] })[];
   /** @internal */
   readonly graph: RoadGraph;

@@ -4,14 +4,19 @@ import type { ValueOf, ValueType, ValueTypes } from "./value-type.ts";
 /** A replicated field: its type alone, or with options. */
 export type Field = ValueType | { readonly type: ValueType; readonly ownerOnly?: boolean; readonly initial?: unknown };
 
+/** The game's own messages. */
 export interface MessageTypes {
+  /** The type of each message that a client may send, by name. */
   readonly toServer?: ValueTypes;
+  /** The type of each message that a client may be sent, by name. */
   readonly toClient?: ValueTypes;
 }
 
 /** What a client needs to know of the options of `createZone`. */
 export interface GameTypes {
+  /** The kinds, whose `fields` type each entity's. */
   readonly kinds: Readonly<Record<string, object>>;
+  /** Its `messages` type what is sent and heard. */
   readonly replication?: object;
 }
 

@@ -11,22 +11,32 @@ export type ValueType =
   | { readonly optional: ValueType }
   | { readonly record: ValueTypes };
 
+/** Types of value, by name. */
 export interface ValueTypes {
   readonly [name: string]: ValueType;
 }
 
 /** What an entity is doing and since when, so that every client shows the same moment of its animation. */
 export interface Action {
+  /** The game's word for it, such as "attack". */
   name: string;
+  /** It began `(client.tick - startTick) / client.tickRate` seconds ago. */
   startTick: number;
 }
 
+/** The value that each simple type of field or message holds. */
 interface Primitives {
+  /** True or false. */
   boolean: boolean;
+  /** A safe integer. */
   integer: number;
+  /** A finite number. */
   number: number;
+  /** A string. */
   text: string;
+  /** At most 65,536 bytes. */
   bytes: Uint8Array;
+  /** What an entity is doing, or nothing. */
   action: Action | undefined;
 }
 

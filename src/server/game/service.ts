@@ -6,26 +6,34 @@ export interface ServiceContext<State> {
   state: State;
   /** Sends one of the world's `messages.toClient` to an account, if it is logged in. */
   send(account: string, type: string, value: unknown): void;
+  /** Sends one of the world's `messages.toClient` to everyone who is logged in. */
   broadcast(type: string, value: unknown): void;
 }
 
+/** What a tracker's handler works with. */
 export interface TrackerContext<State> extends ServiceContext<State> {
+  /** Whose state it is. */
   readonly account: string;
 }
 
 /** It gets what the caller passed, and the caller gets what it returns. It may not wait for anything. */
 type Handler<Context> = { handle(context: Context, value: never): unknown }["handle"];
 
+/** One state for the whole world, such as its groups, with the handlers that change it. */
 export interface ServiceDefinition<State = unknown> {
   /** Makes the first state. */
   state(): State;
+  /** Handlers by name, for `realm.call`. They may not wait for anything, and one that throws changes nothing. */
   on: Record<string, Handler<ServiceContext<State>>>;
+  /** Runs every `ms`, which is at least 50. Default: nothing does. */
   every?: { ms: number; run(context: ServiceContext<State>): void };
 }
 
+/** One state for each account, such as its quests, with the handlers that change it. */
 export interface TrackerDefinition<State = unknown> {
   /** Makes an account's first state. */
   state(account: string): State;
+  /** Handlers by name, for `realm.track`. They may not wait for anything, and one that throws changes nothing. */
   on: Record<string, Handler<TrackerContext<State>>>;
 }
 

@@ -15,7 +15,9 @@ import { checkWorld } from "./world-checks.ts";
 
 /** What a map's `load` gives. The results of `loadMap` and `generateWorld` fit as they are. */
 export interface Ground {
+  /** Each zone edits a fork of it, so instances share the rest. */
   terrain: Terrain;
+  /** With roads, long journeys go by them. Default: none. */
   roads?: Roads;
   /** The viewer shows their names. */
   places?: readonly { name: string; x: number; y: number; kind?: string }[];
@@ -27,6 +29,7 @@ export interface Ground {
   overview?(x: number, y: number, spacing: number): { height: number; water: number; surface: string };
 }
 
+/** What a map's `load` is given. */
 export interface LoadContext {
   /** Reports the share of long work that is done, from 0 to 1. */
   progress(share: number): void;
@@ -48,6 +51,7 @@ export interface Realm {
   reset(map: string, instance: string): Promise<ResetResult>;
 }
 
+/** Who shares an instance of a map, and how long it lasts. */
 export interface Instancing<GameKinds extends Kinds = Kinds> {
   /** The instance that an entity belongs in, such as its group's name. Default: its owner. */
   of?(entity: EntityOf<GameKinds>): string | undefined;
@@ -57,6 +61,7 @@ export interface Instancing<GameKinds extends Kinds = Kinds> {
   resetAfterMs?: number;
 }
 
+/** An area that sends entities to another place. */
 export type Portal = AreaOptions & { portal: Destination };
 
 /** What `load` gave, once its promise has settled. Nothing but `load` decides the type. */
@@ -66,9 +71,13 @@ type Place<GameKinds extends Kinds, Loaded> = Point | ((zone: Zone<GameKinds>, g
 
 /** An account while it is logged in. */
 export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
+  /** The account's name, which is the `owner` of its entities. */
   readonly account: string;
+  /** The zone that the player is in. */
   readonly zone: Zone<GameKinds>;
+  /** What the map's `load` gave. */
   readonly ground: Ground;
+  /** The rest of the world: services, trackers and instances. */
   readonly realm: Realm;
   /** Everyone in the zone, by account. */
   readonly players: ReadonlyMap<string, Player<GameKinds, Messages>>;
@@ -78,6 +87,7 @@ export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes
   readonly isNew: boolean;
   /** Whether the server gives this player the build tools. */
   readonly mayBuild: boolean;
+  /** Sends one of `messages.toClient`. During and after a transfer, it follows the player to the next map. */
   send<Type extends keyof MessageValues<Messages, "toClient"> & string>(
     type: Type,
     value: MessageValues<Messages, "toClient">[Type],
@@ -94,11 +104,13 @@ export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes
 export interface ViewerHooks<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
   /** Asked again when one is pressed, so an action runs only while it is on offer. */
   actions?(player: Player<GameKinds, Messages>): readonly ViewerAction[];
+  /** The lines of the player's journal. */
   journal?(player: Player<GameKinds, Messages>): readonly JournalLine[];
   /** Gives the viewer a chat box. It shows the "viewer/chat" messages that a service sends. */
   onChat?(player: Player<GameKinds, Messages>, text: string): unknown;
 }
 
+/** One map of a game: where its ground comes from, and its rules. */
 export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = MessageTypes, Loaded = Ground> {
   /** Reads or generates the map. It runs at every start, and should give the same ground each time. */
   load(context: LoadContext): (Loaded & Ground) | Promise<Loaded & Ground>;
@@ -125,6 +137,7 @@ export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = Messa
     players: ReadonlyMap<string, Player<GameKinds, Messages>>,
     realm: Realm,
   ): void;
+  /** Runs when a player has logged in or come from another map, or the zone has restarted under them. */
   onJoin?(player: Player<GameKinds, Messages>, ground: Settled<Loaded>): void;
   /** Runs while the character is still in the zone. */
   onLeave?(player: Player<GameKinds, Messages>, ground: Settled<Loaded>): void;
@@ -147,6 +160,7 @@ export interface WorldDefinition<
 > extends Omit<ZoneOptions<GameKinds>, "terrain" | "roads" | "onError" | "replication"> {
   /** Shown by the viewer. Default "Wayfare". */
   title?: string;
+  /** By name. A name has up to 100 characters, and no "#" or ":". */
   maps: { [Name in keyof Grounds]: MapDefinition<GameKinds, Messages, Grounds[Name]> };
   /** Where an account's character first appears, and what it is. */
   newAccount: NoInfer<Entrance<GameKinds, Grounds>>;
@@ -158,8 +172,11 @@ export interface WorldDefinition<
   companion?: CompanionOptions;
   /** For the rules of every map. Each runs just before the map's own. */
   onStart?: NoInfer<MapDefinition<GameKinds, Messages>["onStart"]>;
+  /** Runs on every map when a player arrives, just before the map's own. */
   onJoin?: NoInfer<MapDefinition<GameKinds, Messages>["onJoin"]>;
+  /** Runs on every map when a player leaves, just before the map's own. */
   onLeave?: NoInfer<MapDefinition<GameKinds, Messages>["onLeave"]>;
+  /** Actions, a journal and chat in the built-in viewer. Default: none. */
   viewer?: NoInfer<ViewerHooks<GameKinds, Messages>>;
   /** Metres that a player sees. Default 200. */
   viewRadius?: number;
@@ -172,12 +189,15 @@ export interface WorldDefinition<
       value: MessageValues<Messages, "toServer">[Type],
     ) => void;
   }>;
+  /** What clients are sent, and how often, in every zone. */
   replication?: Omit<NonNullable<ZoneOptions["replication"]>, "messages" | "onMessage">;
 }
 
 /** A checked game. A client learns the types of its fields and messages with `connect<typeof world>`. */
 export interface World<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
+  /** The kinds, as they were given. */
   readonly kinds: GameKinds;
+  /** The types of the game's messages. */
   readonly replication: { readonly messages: Messages };
   /** @internal */
   readonly definition: WorldDefinition;

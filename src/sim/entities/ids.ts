@@ -1,6 +1,7 @@
 import { WayfareError } from "../../base/errors.ts";
 
 export const ENTITY_TYPES = ["creature", "player", "object", "vehicle", "corpse"] as const;
+/** What sort of thing an entity is. Each has its own range of ids, which `typeOfId` reads. */
 export type EntityType = (typeof ENTITY_TYPES)[number];
 
 /** An id is its type's index times this, plus a serial number. */

@@ -9,6 +9,7 @@ import { chunkOf, type Population } from "./population.ts";
 /** Metres. Holds are counted chunk by chunk, so their radius has a limit. */
 const MAX_HOLD_RADIUS = 4096;
 
+/** Which chunks of ground a zone keeps in memory. */
 export interface ResidencyOptions {
   /** Metres of ground that an owned entity holds round itself. Default 200. */
   anchorRadius?: number;

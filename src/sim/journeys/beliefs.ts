@@ -5,7 +5,9 @@ import type { EdgeStates } from "./edge-states.ts";
 /** An owner's name, or the id of a creature that has none. */
 export type Knower = string | number;
 
+/** What is believed about a blocked road edge. */
 export interface Blockage {
+  /** Whether it was seen, or a traveller failed to get through. */
   readonly learnedBy: "sight" | "failure";
   /** In world time. */
   readonly expiresAtMs: number;

@@ -9,6 +9,7 @@ import type { OrderOptions } from "../orders/order.ts";
 import type { OrderRecord } from "../orders/order-handler.ts";
 import type { CoursePlace } from "./course-reader.ts";
 
+/** A point that a journey goes through. */
 export interface Waypoint extends Point {
   /** In a served world. Default: the map that the traveller is on. */
   map?: string;
@@ -23,11 +24,13 @@ export interface Atlas {
   portalTowards(map: string, from: Point): Point | undefined;
 }
 
+/** For `travelTo`. */
 export interface JourneyOptions extends OrderOptions {
   /** Goes as near as it can to a waypoint that cannot be reached. Default false. */
   nearest?: boolean;
   /** Adds the waypoints to the journey under way, if there is one. Default false. */
   append?: boolean;
+  /** A label for the journey, of up to 256 characters. */
   name?: string;
   /** The key of the saved route that the waypoints came from. */
   route?: string;

@@ -14,6 +14,7 @@ const LONGEST_DASH = 16;
 const SWERVES = [0, 0.6, -0.6, 1.2, -1.2, 1.8, -1.8];
 const MOST_FAILURES = 4;
 
+/** For `flee`. */
 export interface FleeOptions {
   /** Ends as "arrived" once it is this many metres from the threat. */
   distance: number;

@@ -20,6 +20,7 @@ const COURSE_COSINE = 0.94;
 const CROWDED_REST_MS = 1000;
 const RESTING_SLACK = 1;
 
+/** For `follow`. */
 export interface FollowOptions {
   /** Metres, centre to centre. */
   within: number;

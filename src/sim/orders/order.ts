@@ -6,6 +6,7 @@ import type { OrderRecord } from "./order-handler.ts";
 
 /** A handle on one order, within this process. */
 export interface Order {
+  /** Why and where it ended. Undefined while it is under way. */
   readonly end: OrderEnd | undefined;
   /** Called exactly once: within the call or tick that ends the order, or at once if it has ended. */
   onEnd(listener: (end: OrderEnd) => void): void;
@@ -36,6 +37,7 @@ export class OrderHandle implements Order {
   }
 }
 
+/** What every order takes. */
 export interface OrderOptions {
   /** Comes back with the "order-end" event, also after a restore, when listeners on the order itself are gone. */
   tag?: string;

@@ -18,6 +18,7 @@ const MOST_FAILURES = 6;
 /** The least pause on a patrol of a single point. */
 const POST_MS = 1000;
 
+/** For `patrol`. */
 export interface PatrolOptions {
   /** Default "loop". */
   mode?: (typeof MODES)[number];

@@ -10,6 +10,7 @@ import type { OrderContext } from "./order-context.ts";
 /** Metres that a solid is pushed between two looks for others in its way. */
 const SOLID_STRIDE = 0.1;
 
+/** For `push`. */
 export interface PushOptions {
   /** Default 200. */
   durationMs?: number;

@@ -10,6 +10,7 @@ import { type OrderHandler, type OrderRecord, type Shift, shiftPoint } from "./o
 /** Random points tried for one walk. */
 const ATTEMPTS = 12;
 
+/** For `wander`. */
 export interface WanderOptions {
   /** Metres from the centre. */
   radius: number;
@@ -17,6 +18,7 @@ export interface WanderOptions {
   centre?: Point;
   /** The pause between two walks lies between these. Defaults 1,000 and 5,000. */
   minPauseMs?: number;
+  /** The longest pause between two walks. Default 5,000. */
   maxPauseMs?: number;
 }
 

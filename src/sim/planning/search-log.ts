@@ -2,10 +2,13 @@ import { grown } from "../../base/columns.ts";
 
 const OUTCOMES = ["found", "nearest", "partial", "no-route", "course"] as const;
 
+/** What came of an entity's latest search. */
 export interface SearchReport {
+  /** When it ended. */
   tick: number;
   /** "course" is a way by the roads. */
   outcome: (typeof OUTCOMES)[number];
+  /** The work that it took. */
   nodes: number;
 }
 

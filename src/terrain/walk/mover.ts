@@ -5,7 +5,9 @@ import { MAX_COST, MAX_HEIGHT, MIN_COST } from "../cell.ts";
 
 /** Both are factors, 1 by default. `cost` weighs a route; `speed` is how fast the mover goes there. */
 export interface SurfaceRule {
+  /** Multiplies the cost of a route there. Default 1. */
   cost?: number;
+  /** Multiplies the mover's speed there, up to its `maxSpeed`. Default 1. */
   speed?: number;
 }
 
@@ -25,6 +27,7 @@ export interface Mover {
   maxSlope?: number;
   /** The deepest water that it walks through. Default 1. */
   wade?: number;
+  /** Whether it crosses water deeper than `wade`. Default false. */
   swims?: boolean;
   /** A flier passes over water, walls and cliffs. With "when-needed" it walks, and flies over what is in the way. */
   flies?: boolean | "when-needed";

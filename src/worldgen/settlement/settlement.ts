@@ -24,9 +24,13 @@ import { TownSites } from "./town-sites.ts";
 
 /** A named place. It is on open, dry ground, at the node of the road graph whose id is its name. */
 export interface Place {
+  /** Unique in its world. */
   name: string;
+  /** A walled town, or a den in a clearing. */
   kind: "town" | "den";
+  /** Metres east. */
   x: number;
+  /** Metres south. */
   y: number;
   /** Metres: to a town's wall, or to the edge of a den's clearing. */
   radius: number;

@@ -9,6 +9,7 @@ import type { PatrolOptions } from "../../sim/orders/patrol.ts";
 import type { WanderOptions } from "../../sim/orders/wander.ts";
 import type { Entity } from "./entity.ts";
 
+/** A behaviour tree for a kind's `mind`, built with `behaviour`. */
 export type Mind = Behaviour<Entity>;
 
 /** A value, or a function that picks one when the leaf starts. Picking nothing fails the leaf. */

@@ -10,8 +10,10 @@ import type { Kinds } from "../options.ts";
 import type { Simulation } from "../simulation.ts";
 import { type AnyEntity, Entity } from "./entity.ts";
 
+/** The zone's end of one client's channel, as `zone.connect` gives it. */
 export type ZoneConnection<Messages = MessageTypes> = Connection<AnyEntity, Messages>;
 
+/** What clients are sent, how often, and the game's own messages. */
 export interface ZoneReplicationOptions<Messages = MessageTypes>
   extends Omit<ReplicationOptions, "hide" | "messages" | "onMessage"> {
   /** While this returns true, nothing about the entity is sent to that viewer. Owners always see their own. */

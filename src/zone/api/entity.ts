@@ -36,7 +36,9 @@ interface Remains extends Position {
 export class Entity<Fields = Record<string, unknown>> {
   /** The same after a restart. */
   readonly id: number;
+  /** The name of its kind. */
   readonly kind: string;
+  /** The account that may order it, if any. */
   readonly owner: string | undefined;
   readonly #zone: Simulation;
   readonly #slot: number;
@@ -51,18 +53,22 @@ export class Entity<Fields = Record<string, unknown>> {
     this.owner = zone.population.table.owner[slot];
   }
 
+  /** Metres east, always current. */
   get x(): number {
     return this.#remains?.x ?? this.#zone.population.table.x[this.#settled()];
   }
 
+  /** Metres south, always current. */
   get y(): number {
     return this.#remains?.y ?? this.#zone.population.table.y[this.#settled()];
   }
 
+  /** Metres up, always current. */
   get z(): number {
     return this.#remains?.z ?? this.#zone.population.positionOf(this.#slot).z;
   }
 
+  /** Where it faces, in radians from +x towards +y. */
   get yaw(): number {
     return this.#remains?.yaw ?? this.#zone.population.table.yaw[this.#settled()];
   }
@@ -72,10 +78,12 @@ export class Entity<Fields = Record<string, unknown>> {
     return this.#remains?.speed ?? this.#zone.population.table.speed[this.#slot];
   }
 
+  /** True from `kill` until `revive`. */
   get dead(): boolean {
     return this.#remains?.dead ?? this.#zone.population.table.has(this.#slot, DEAD);
   }
 
+  /** Whether it has stopped thinking and moving because no player or owned creature is near. See `sleepBeyond`. */
   get asleep(): boolean {
     return !this.#remains && this.#zone.population.table.has(this.#slot, ASLEEP);
   }
@@ -111,6 +119,7 @@ export class Entity<Fields = Record<string, unknown>> {
     return !this.#remains && orders.recordOf(this.#slot) ? orders.handleOf(this.#slot) : undefined;
   }
 
+  /** Its journey under way: the waypoints, the way ahead and the time left. */
   get journey(): JourneyView | undefined {
     return this.#remains ? undefined : this.#zone.bodies.journeyOf(this.#slot);
   }
@@ -181,14 +190,19 @@ export class Entity<Fields = Record<string, unknown>> {
     return this.#give(followOrder(this.#otherId("target", target), options, this.#position()), options);
   }
 
+  /**
+   * Runs away in dashes of up to 16 m. Ends as "arrived" at `distance` from the threat, or as "stuck" when cornered.
+   */
   flee(threat: AnyEntity, options: FleeOptions & OrderOptions): Order {
     return this.#give(fleeOrder(this.#otherId("threat", threat), options), options);
   }
 
+  /** Walks to random points within the radius, with pauses, until replaced. */
   wander(options: WanderOptions & OrderOptions): Order {
     return this.#give(wanderOrder(options, this.#position()), options);
   }
 
+  /** Walks through up to 1,024 points. It gets as near as it can to one that is out of reach, and goes on. */
   patrol(points: readonly Point[], options: PatrolOptions & OrderOptions = {}): Order {
     const checked = readWaypoints(points, this.#zone.terrain.bounds, MAX_PATROL_POINTS, "points");
     return this.#give(patrolOrder(checked, options), options);
@@ -201,6 +215,7 @@ export class Entity<Fields = Record<string, unknown>> {
     return this.#give(record, options);
   }
 
+  /** Ends its order as "stopped". A leap or a tile step is finished first. */
   stop(): void {
     if (!this.#remains) this.#act((slot) => this.#zone.movement.orders.end(slot, "stopped"));
   }
@@ -210,6 +225,7 @@ export class Entity<Fields = Record<string, unknown>> {
     this.#act((slot) => this.#zone.bodies.setPaused(slot, true));
   }
 
+  /** Goes on with the journey that `pause` held. */
   resume(): void {
     this.#act((slot) => this.#zone.bodies.setPaused(slot, false));
   }
@@ -259,10 +275,12 @@ export class Entity<Fields = Record<string, unknown>> {
     this.#act((slot) => this.#zone.bodies.setDead(slot, true));
   }
 
+  /** Undoes `kill`. */
   revive(): void {
     this.#act((slot) => this.#zone.bodies.setDead(slot, false));
   }
 
+  /** Takes it out of the zone, and ends its order as "removed". The handle can still be read. */
   remove(): void {
     if (!this.#remains) this.#act((slot) => this.#zone.bodies.remove(slot, "removed"));
   }

@@ -8,10 +8,13 @@ import type { Terrain } from "../../terrain/terrain.ts";
 import type { Simulation } from "../simulation.ts";
 import { type AnyEntity, Entity } from "./entity.ts";
 
+/** For `zone.spawn`. */
 export interface SpawnOptions {
   /** It stands at the nearest free spot to this. */
   at: Point;
+  /** The account that may order it. Default: none. */
   owner?: string;
+  /** Where it faces, in radians from +x towards +y. Default 0. */
   yaw?: number;
   /** The first contents of `entity.data`. */
   data?: Record<string, unknown>;

@@ -30,7 +30,9 @@ export type EntityOf<GameKinds extends Kinds> = Entity<AllFields<GameKinds>>;
 
 /** One map with all that is on it: a deterministic state machine that has no clock of its own. */
 export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes = MessageTypes> {
+  /** The ground. Edit it at any time: entities and clients follow. */
   readonly terrain: Terrain;
+  /** The roads that it was made with, if any. */
   readonly roads: Roads | undefined;
   /** @internal */
   readonly simulation: Simulation;
@@ -47,10 +49,12 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     this.simulation.step();
   }
 
+  /** How many ticks it has run. */
   get tick(): number {
     return this.simulation.clock.tick;
   }
 
+  /** Ticks a second. */
   get tickRate(): number {
     return this.simulation.clock.tickRate;
   }
@@ -72,6 +76,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.simulation.outside?.map;
   }
 
+  /** In a served world, the name of this instance of its map, if it is one. */
   get instance(): string | undefined {
     return this.simulation.outside?.instance;
   }
@@ -81,6 +86,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.simulation.outside?.saved() ?? Promise.resolve();
   }
 
+  /** Counts of its entities, chunks and searches, as they are now. */
   get stats(): ZoneStats {
     return statsOf(this.simulation);
   }
@@ -95,6 +101,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.simulation.random.next();
   }
 
+  /** Puts a new entity on the nearest free spot within 256 m of `at`. */
   spawn<Name extends keyof GameKinds & string>(
     kind: Name,
     options: SpawnOptions,
@@ -112,6 +119,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.act(() => this.handleOf(restoreEntities(this.simulation, [checked])[0]));
   }
 
+  /** The entity with that id, if it is in this zone. */
   entity(id: number): EntityOf<GameKinds> | undefined {
     const slot = this.simulation.population.table.slotOf(id);
     return slot === NO_SLOT ? undefined : this.handleOf(slot);
@@ -126,6 +134,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.handlesOf(kinds.length === 0 ? slots : slots.filter(isWanted));
   }
 
+  /** The entities in this zone that an account owns. */
   ownedBy(owner: string): EntityOf<GameKinds>[] {
     return this.handlesOf([...this.simulation.population.ownedBy(owner)]);
   }
@@ -202,6 +211,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.simulation.timers.clear(THE_ZONE, name);
   }
 
+  /** Keeps track of which entities are near which ground, so that you can tell just those of a change there. */
   addSense(options: SenseOptions): GameSense {
     return addGameSense(this.simulation, options);
   }
@@ -294,6 +304,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   }
 }
 
+/** Makes a zone. Nothing happens in it until you call `step`, once a tick. */
 export function createZone<const GameKinds extends Kinds, const Messages extends MessageTypes = MessageTypes>(
   options: ZoneOptions<GameKinds, Messages>,
 ): Zone<GameKinds, Messages> {

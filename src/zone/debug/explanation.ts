@@ -32,10 +32,15 @@ const REASONS = {
 
 /** Why an entity does what it does, as plain data. It is for people: later releases may say more, or otherwise. */
 export interface Explanation {
+  /** The entity's id. */
   id: number;
+  /** The name of its kind. */
   kind: string;
+  /** The account that owns it. */
   owner: string | null;
+  /** Where it stands, in metres. */
   at: Position;
+  /** What holds it up, as a word that a program can test. */
   waitsFor: keyof typeof REASONS;
   /** The same as a sentence. */
   summary: string;
@@ -51,6 +56,7 @@ export interface Explanation {
   beliefs: Belief[];
   /** Every edge that its planner keeps clear of: as believed, as known to the omniscient, or as failed on this journey. */
   avoids: string[];
+  /** What came of its latest search. */
   lastSearch: SearchReport | null;
 }
 

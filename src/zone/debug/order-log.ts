@@ -1,9 +1,13 @@
 import { grown, setDense } from "../../base/columns.ts";
 import type { EndReason } from "../../protocol/order-end.ts";
 
+/** An order that is over. */
 export interface EndedOrder {
+  /** Which order it was, such as "follow". */
   type: string;
+  /** Why it ended. */
   reason: EndReason;
+  /** When it ended. */
   tick: number;
 }
 

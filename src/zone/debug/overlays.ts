@@ -17,6 +17,7 @@ import type { Simulation } from "../simulation.ts";
 /** Cells a side. Overlays of the ground look at every cell. */
 const MAX_BOX_SIZE = 512;
 
+/** What `overlayOf` should show, and within which box of metres. */
 export type OverlayRequest = { box: Box } & (
   | { show: "walkable"; kind: string }
   /** What can be walked to from a point without leaving the box. */
@@ -29,8 +30,11 @@ export type OverlayRequest = { box: Box } & (
 
 /** In metres. Each `label` names what to colour it by. A patch without `z` follows the ground. */
 export interface Overlay {
+  /** Rectangles of ground. "dear" ones cost more than ordinary ground, and "held" ones are kept in memory. */
   patches: (Box & { z?: number; label: "walkable" | "dear" | "reachable" | "cut-off" | "held" })[];
+  /** Road edges. */
   lines: { points: Point[]; label: "open" | "blocked"; edge: string }[];
+  /** Sleeping entities. */
   dots: (Position & { label: "asleep"; id: number })[];
 }
 

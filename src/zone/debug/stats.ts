@@ -1,27 +1,36 @@
 import type { Simulation } from "../simulation.ts";
 
+/** How one search budget is being used. */
 export interface BudgetStats {
   /** Searches since the zone was made or restored. */
   searches: number;
+  /** Searches in the last tick. */
   searchesLastTick: number;
+  /** The work done in the last tick. */
   nodesLastTick: number;
   /** Requests in the queue, and the ticks that the oldest has waited. */
   waiting: number;
+  /** Ticks that the oldest request in the queue has waited. */
   longestWait: number;
 }
 
+/** What `zone.stats` gives. */
 export interface ZoneStats {
+  /** How many are in the zone. */
   entities: number;
   /** On a trail, and so moved every tick. */
   walking: number;
   /** Travelling by timer. */
   far: number;
+  /** Owned entities that keep the ground round them in memory. */
   anchors: number;
+  /** How many chunks a view or an anchor keeps, and how many are in memory. */
   chunks: { held: number; loaded: number };
   /** The creatures' budget. */
   search: BudgetStats & { nodesByClass: Record<string, number> };
   /** The journeys' budget. */
   journeys: BudgetStats;
+  /** The work that the last tick put into search indexes. */
   indexNodesLastTick: number;
 }
 

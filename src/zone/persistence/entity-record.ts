@@ -20,11 +20,17 @@ import type { TimerRecord } from "../triggers/game-timers.ts";
 
 /** An entity as plain data. Keep it whole: it has more in it than is named here. */
 export interface EntityRecord extends Position {
+  /** It keeps this in every zone. */
   id: number;
+  /** The name of its kind, which the zone that admits it must have. */
   kind: string;
+  /** The account that owns it, if any. */
   owner?: string;
+  /** Radians from +x towards +y. */
   yaw: number;
+  /** Whether it has been killed. Default false. */
   dead?: boolean;
+  /** Its `entity.data`. */
   data?: Record<string, unknown>;
   /** @internal Left out where it is the kind's, so that a changed kind takes effect. */
   speed?: number;

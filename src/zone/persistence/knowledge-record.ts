@@ -3,6 +3,7 @@ import type { RoadTravel } from "../../sim/journeys/road-travel.ts";
 
 /** An edge that a knower believes blocked. */
 export interface Belief extends Blockage {
+  /** The id of the road edge. */
   readonly edge: string;
 }
 

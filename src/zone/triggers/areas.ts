@@ -12,6 +12,7 @@ import type { Simulation } from "../simulation.ts";
 const MAX_AREA_SIZE = 8192;
 const NO_AREAS: readonly AreaState[] = [];
 
+/** For `zone.addArea`: a name and a shape of up to 8,192 m a side. */
 export type AreaOptions = Shape & {
   name: string;
   /** The kinds that it notices. Default: all. */
@@ -23,7 +24,9 @@ export type AreaOptions = Shape & {
   portal?: Destination;
 };
 
+/** A named part of the map, as `zone.addArea` gives it. */
 export interface Area<Body = Entity> {
+  /** What its events carry as `area`. */
   readonly name: string;
   /** Those inside, as of the last tick. */
   entities(): Body[];

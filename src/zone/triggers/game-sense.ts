@@ -6,6 +6,7 @@ import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import type { Entity } from "../api/entity.ts";
 import type { Simulation } from "../simulation.ts";
 
+/** For `zone.addSense`. */
 export interface SenseOptions<Body = Entity> {
   /** Metres, rounded up to whole 32 m chunks on each side of the entity's own. At most 512. */
   radius: number;
@@ -15,9 +16,11 @@ export interface SenseOptions<Body = Entity> {
   onNear?(entity: Body, chunks: Box[]): void;
 }
 
+/** What `zone.addSense` gives. */
 export interface GameSense<Body = Entity> {
   /** Exactly the entities whose cover holds the point: those to tell of a change there. */
   covering(point: Point): Body[];
+  /** Ends the sense. */
   remove(): void;
 }
 

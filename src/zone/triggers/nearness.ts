@@ -5,16 +5,21 @@ import type { Simulation } from "../simulation.ts";
 /** Two that are near part at this many times the distance at which they met, so that they do not flicker. */
 const PARTING = 1.1;
 
+/** For `zone.onNear`. */
 export interface NearOptions {
   /** The kinds of `entity`, and of `other`. */
   kinds: readonly string[];
+  /** The kinds of `other`. */
   of: readonly string[];
   /** Metres over the ground, centre to centre. At most 512. */
   within: number;
 }
 
+/** Two entities came within the distance, or are a tenth further apart again. */
 export interface NearEvent<Body = Entity> {
+  /** The one of `kinds`. */
   entity: Body;
+  /** The one of `of`. */
   other: Body;
   /** False when they part again, or one leaves the zone. */
   near: boolean;

@@ -29,23 +29,30 @@ const request = z.object({
     .max(MAX_OVERLAYS),
 });
 
+/** What the inspector asks of a zone. */
 export type InspectionRequest = z.infer<typeof request>;
 
 /** A figure of the last ticks, oldest first, and its limit in each, which an overloaded zone lowers. */
 interface Graph {
+  /** One for each tick, oldest first. */
   values: number[];
+  /** The limit in each of those ticks, where there is one. */
   limits?: number[];
 }
 
+/** What the inspector is told of a zone, between two ticks. */
 export interface Inspection {
+  /** The zone's tick when it answered. */
   tick: number;
   /** World time, by which beliefs expire. */
   timeMs: number;
+  /** The names of the zone's kinds. */
   kinds: string[];
   /** Null if the entity is not in the zone. */
   explanation: Explanation | null;
   /** In the order of the request. */
   overlays: Overlay[];
+  /** The time and work of the last ticks. */
   graphs: Record<"tickMs" | "searchNodes" | "journeyNodes" | "indexNodes" | "waiting" | "walking", Graph>;
 }
 

@@ -8,33 +8,49 @@ import type { Zone } from "../../../zone/api/zone.ts";
 /** Metres. */
 export const SCENE_RADIUS = 160;
 
+/** What the replay's page asks of the playback. What is left out stays as it is. */
 export interface ReplayControl {
+  /** False pauses. */
   playing?: boolean;
   /** Times the recorded pace. */
   speed?: number;
   /** Goes to this tick, or by so many. */
   tick?: number;
+  /** Ticks to go forward, or back if negative. */
   step?: number;
 }
 
+/** One moment of a replay, as its page draws it. */
 export interface ReplayScene {
+  /** The game's. */
   title: string;
+  /** The name of the recorded zone. */
   unit: string;
+  /** The tick that is shown. */
   tick: number;
+  /** The zone's ticks a second. */
   tickRate: number;
+  /** Where the recording begins. */
   firstTick: number;
+  /** Where the recording ends. */
   lastTick: number;
   /** The tick that it is on its way to. */
   seeking?: number;
+  /** False while it is paused. */
   playing: boolean;
+  /** Times the recorded pace. */
   speed: number;
   /** Set once the replay has left the recording, or cannot go on. */
   fault?: { tick: number; text: string };
+  /** The players' entities, with their accounts. */
   players: (Position & { id: number; account: string })[];
   /** The middle and the radius of what is shown. */
   centre: Point;
+  /** Metres round `centre` that are shown. */
   radius: number;
+  /** Each kind, with its body's radius in metres. */
   kinds: { name: string; radius: number }[];
+  /** The entities that are shown. */
   bodies: (Position & { id: number; kind: string; yaw: number; dead: boolean; fields: Record<string, unknown> })[];
   /** A chunk is fetched again when its version changes. */
   chunks: { x: number; y: number; version: number }[];
@@ -42,7 +58,9 @@ export interface ReplayScene {
 
 /** A chunk's columns row by row, as indexes into the different ones that it has. */
 export interface ReplayChunk {
+  /** Each different column of floors, once. */
   palette: Cell[][];
+  /** For each cell, an index into `palette`. */
   columns: number[];
 }
 

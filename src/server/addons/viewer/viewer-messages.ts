@@ -26,17 +26,20 @@ const JOURNAL_LINE = {
   },
 } as const;
 
+/** A line of the journal in the built-in viewer. */
 export type JournalLine = ValueOf<typeof JOURNAL_LINE>;
 
 /** Something that a player can do just now, which the viewer shows as a button. */
 export interface ViewerAction {
   /** It also tells the action from the others on offer. */
   label: string;
+  /** More words about what it does. */
   hint?: string;
   /** A letter that presses the button. W, A, S, D, F, I and M are taken. */
   key?: string;
   /** While this is above 0, the button counts down and does nothing. */
   waitMs?: number;
+  /** Runs within the tick when the button is pressed. */
   run(): unknown;
 }
 
@@ -76,6 +79,8 @@ export const VIEWER_MESSAGES = {
 
 /** Any served world as the viewer sees it, for `connect<ViewerGame>`. */
 export interface ViewerGame {
+  /** Any kinds at all. */
   kinds: Record<string, object>;
+  /** The viewer's own messages. */
   replication: { messages: typeof VIEWER_MESSAGES };
 }

@@ -16,11 +16,13 @@ export interface ApiLimits {
   streams: number;
 }
 
+/** The notebook, pairing and the HTTP API. */
 export interface CompanionOptions {
   /** The game's own collections, and other limits for "routes", "marks" and "preferences". */
   collections?: Record<string, CollectionOptions>;
   /** How long a paired device stays signed in at most. 0 turns pairing off. Default 30. */
   pairedDays?: number;
+  /** Changes some of the HTTP API's limits. */
   limits?: Partial<ApiLimits>;
 }
 
