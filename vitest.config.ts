@@ -16,7 +16,7 @@ export default defineConfig({
           execArgv: ["--import", "tsx"],
           isolate: false,
           maxWorkers: "100%",
-          include: ["{src,test,web,simulator}/**/*.test.ts"],
+          include: ["{src,test,web,simulator,scripts}/**/*.test.ts"],
           exclude: ["test/{product,package,examples}/**", "**/*.cluster.test.ts"],
         },
       },

@@ -1,7 +1,10 @@
 // Compares the built package's public surface with the reports in api/. With --update, it rewrites them.
+// It also fails on a public member without a doc comment, and on an option's or result's type that is not exported.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Extractor, ExtractorConfig, ExtractorLogLevel } from "@microsoft/api-extractor";
+import ts from "typescript";
+import { findGaps, placeOf } from "./public-surface.ts";
 
 const root = join(import.meta.dirname, "..");
 const update = process.argv.includes("--update");
@@ -46,5 +49,15 @@ for (const [subpath, { types }] of Object.entries(entryPoints)) {
   });
   if (errorCount === 0 && (update || !apiReportChanged)) continue;
   console.error(`The public surface differs from api/${name}.api.md. If that is meant, run: npm run api -- --update`);
+  process.exitCode = 1;
+}
+
+const sources = Object.values(entryPoints).flatMap(({ types }) =>
+  types ? [join(root, types.replace("dist", "src").replace(".d.ts", ".ts"))] : [],
+);
+for (const gap of findGaps(sources, { module: ts.ModuleKind.NodeNext, target: ts.ScriptTarget.ES2023, strict: true })) {
+  const mend =
+    gap.lacks === "comment" ? "Give it a doc comment, or mark it @internal" : "Export it from an entry point";
+  console.error(`${placeOf(gap)}: ${gap.name} is public. ${mend}.`);
   process.exitCode = 1;
 }

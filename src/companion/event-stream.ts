@@ -11,7 +11,7 @@ const SILENCE_MS = 2.5 * HEARTBEAT_MS;
 export type StreamStatus = "connecting" | "connected" | "reconnecting" | "closed";
 
 /** What `stream.on` can listen for. */
-interface Events extends StreamEvents {
+export interface Events extends StreamEvents {
   /** The stream's status has changed. */
   status: StreamStatus;
   /** For good. There is no error after the stream's own `close`. */

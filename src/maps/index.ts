@@ -24,3 +24,4 @@ export async function loadMap(source: MapSource, options: LoadOptions = {}): Pro
   const named = url && !url.includes("\n") ? withoutQuery(url) : given;
   return (await openSource(named, fetchedFiles(url), options)).build(options);
 }
+export type { CellProperty, FileContents } from "./load-options.ts";

@@ -62,7 +62,7 @@ export const CELL_PROPERTIES = ["cost", "water", "height", "door", "surface"] as
 export type CellProperty = (typeof CELL_PROPERTIES)[number];
 
 /** A file as bytes or as text. */
-type FileContents = Uint8Array | ArrayBuffer | string;
+export type FileContents = Uint8Array | ArrayBuffer | string;
 
 /** For `loadMap`. An ordinary map needs none of them. */
 export interface LoadOptions {

@@ -1,7 +1,15 @@
-export type { CompanionOptions } from "./addons/companion/api/companion-options.ts";
-export type { Inspection, InspectionRequest } from "./addons/inspector/inspection.ts";
+export type { Audience, Authenticate } from "./access/admission.ts";
+export type { ApiLimits, CompanionOptions } from "./addons/companion/api/companion-options.ts";
+export type {
+  CollectionOptions,
+  SchemaIssue,
+  ValueSchema,
+  Verdict as SchemaVerdict,
+} from "./addons/companion/notebook/collections.ts";
+export type { Graph as InspectionGraph, Inspection, InspectionRequest } from "./addons/inspector/inspection.ts";
 export type { ReplayChunk, ReplayControl, ReplayScene } from "./addons/recording/scene.ts";
 export type { GuideStep, JournalLine, ViewerAction, ViewerGame } from "./addons/viewer/viewer-messages.ts";
+export type { ResetResult } from "./cluster/messages.ts";
 export {
   defineService,
   defineTracker,

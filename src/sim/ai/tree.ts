@@ -18,8 +18,9 @@ export interface Thought<Actor> {
 export interface Behaviour<Actor> {
   /** How many nodes it has. */
   readonly size: number;
-  /** Whether a sequence asks it again while a later child runs. */
+  /** @internal Whether a sequence asks it again while a later child runs. */
   readonly guards: boolean;
+  /** @internal */
   run(thought: Thought<Actor>, node: number): Status;
 }
 

@@ -45,23 +45,30 @@ export const behaviour = Object.freeze({
   sequence: (...children: Mind[]): Mind => sequence(children),
   /** Runs the first child that does not fail, trying them all afresh at every thought. */
   selector: (...children: Mind[]): Mind => selector(children),
+  /** Succeeds if `holds` gives a true value. */
   condition: (holds: (entity: Entity) => unknown): Mind => condition(holds),
+  /** Runs for that many milliseconds, and then succeeds. */
   wait: (ms: number): Mind => wait(ms),
   /** Runs the game's own code. It succeeds unless that returns false. */
   act: (action: (entity: Entity) => unknown): Mind => {
     requireFunction("action", action);
     return leaf(({ actor }) => (action(actor) === false ? "failure" : "success"));
   },
+  /** A journey. `to` may be a function of the entity, which is asked when the leaf starts. */
   travel: (to: Picked<Point | readonly Point[]>, options?: JourneyOptions): Mind =>
     orderLeaf(to, (entity, waypoints) => entity.travelTo(waypoints, options)),
   /** Round the creature's home, unless a centre is given. */
   wander: (options: WanderOptions & OrderOptions): Mind =>
     orderLeaf(options, (entity) => entity.wander({ centre: entity.home, ...options })),
+  /** A patrol. `points` may be a function of the entity, which is asked when the leaf starts. */
   patrol: (points: Picked<readonly Point[]>, options?: PatrolOptions & OrderOptions): Mind =>
     orderLeaf(points, (entity, route) => entity.patrol(route, options)),
+  /** Follows whom `pick` gives. It is asked at every thought, and the leaf fails if it gives nobody. */
   follow: (pick: PickEntity, options: FollowOptions & OrderOptions): Mind =>
     targetLeaf(pick, (entity, target) => entity.follow(target, options)),
+  /** Runs from whom `pick` gives, and fails if it gives nobody. */
   flee: (pick: PickEntity, options: FleeOptions & OrderOptions): Mind =>
     targetLeaf(pick, (entity, threat) => entity.flee(threat, options)),
+  /** Keeps facing whom `pick` gives, and fails if it gives nobody. */
   face: (pick: PickEntity): Mind => targetLeaf(pick, (entity, target) => entity.face(target)),
 });

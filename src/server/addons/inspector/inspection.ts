@@ -33,7 +33,7 @@ const request = z.object({
 export type InspectionRequest = z.infer<typeof request>;
 
 /** A figure of the last ticks, oldest first, and its limit in each, which an overloaded zone lowers. */
-interface Graph {
+export interface Graph {
   /** One for each tick, oldest first. */
   values: number[];
   /** The limit in each of those ticks, where there is one. */

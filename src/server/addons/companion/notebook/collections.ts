@@ -16,7 +16,8 @@ export interface SchemaIssue {
   readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[];
 }
 /** A schema's answer: the value to store, or what is wrong. */
-type Verdict = { readonly value: unknown; readonly issues?: undefined } | { readonly issues: readonly SchemaIssue[] };
+export type Verdict =
+  { readonly value: unknown; readonly issues?: undefined } | { readonly issues: readonly SchemaIssue[] };
 
 /** A Standard Schema, as zod, Valibot and ArkType make them. */
 export interface ValueSchema {
