@@ -17,6 +17,7 @@ import {
 import { ChunkStore } from "./chunk-store.ts";
 import { rowsSource } from "./rows.ts";
 import { columnSource, flatSource, requireBounds, type TerrainSource } from "./source.ts";
+import { addSearchAids } from "./walk/search-aids.ts";
 
 /**
  * The ground: columns of floors, one cell a metre, editable at any time.
@@ -29,6 +30,7 @@ export class Terrain {
   /** @internal */
   protected constructor(store: ChunkStore) {
     this.store = store;
+    addSearchAids(store);
   }
 
   /** Open ground of any size. It costs nothing until touched. */

@@ -1,6 +1,5 @@
 import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE } from "../chunk.ts";
 import { bareLinks, DIRECTION_X, DIRECTION_Y, type Leap, OPEN_NODE, WalkChunk } from "./walk-chunk.ts";
-import { LaneDrawing } from "./walk-lanes.ts";
 
 /** Columns round the chunk: one for the far ends of its links, and one more for the slope there. */
 export const PATCH_BORDER = 2;
@@ -26,7 +25,6 @@ export class NodePatch {
   /** At `node * 4 + direction`, the node that a straight step reaches. */
   steps = new Int32Array(PATCH_COLUMNS * 4);
   readonly leaps = new Map<number, Leap[]>();
-  private readonly drawing = new LaneDrawing();
 
   /** Starts afresh, once `first` is filled in. */
   clear(): void {
@@ -65,48 +63,7 @@ export class NodePatch {
       }
     }
     chunk.plain = bare && !upperStart && !chunk.costs && !chunk.leaps && !chunk.targetLayers;
-    this.drawLanes(chunk);
     return chunk;
-  }
-
-  private drawLanes(chunk: WalkChunk): void {
-    const { drawing } = this;
-    drawing.clear();
-    for (let y = -1; y <= CHUNK_SIZE; y++) {
-      const row = (y + PATCH_BORDER) * PATCH_SIZE + PATCH_BORDER;
-      let cells = 0;
-      for (let x = 0; x < CHUNK_SIZE; x++) cells |= this.openBit(row + x) << x;
-      drawing.setRow(y, this.openBit(row - 1), cells, this.openBit(row + CHUNK_SIZE));
-      for (let x = -1; x <= CHUNK_SIZE; x++) this.roughenRound(x, y, row + x);
-    }
-    drawing.drawInto(chunk.lanes);
-  }
-
-  /** 1 if any floor of the column is open. */
-  private openBit(at: number): number {
-    let open = 0;
-    for (let node = this.first[at]; node < this.first[at + 1]; node++) open |= this.flags[node] & OPEN_NODE;
-    return open;
-  }
-
-  /** Marks the cells that see something here that a bare grid does not have. */
-  private roughenRound(x: number, y: number, at: number): void {
-    const { first, drawing } = this;
-    const node = first[at];
-    if (first[at + 1] > node + 1) drawing.roughen(x - 1, y - 1, x + 1, y + 1);
-    if ((this.flags[node] & OPEN_NODE) === 0) return;
-    if (x < CHUNK_SIZE && this.differs(node, first[at + 1], 0)) drawing.roughen(x, y - 1, x + 1, y + 1);
-    if (y < CHUNK_SIZE && this.differs(node, first[at + PATCH_SIZE], 1)) drawing.roughen(x - 1, y, x + 1, y + 1);
-    if (this.leaps.size > 0 && this.leaps.has(node)) drawing.roughen(x, y, x, y);
-  }
-
-  /** Whether a neighbour is open, yet of another cost or not linked both ways. */
-  private differs(node: number, next: number, direction: number): boolean {
-    const { steps, costs } = this;
-    if ((this.flags[next] & OPEN_NODE) === 0) return false;
-    return (
-      steps[node * 4 + direction] !== next || steps[next * 4 + direction + 2] !== node || costs[node] !== costs[next]
-    );
   }
 
   private numberUpperFloors(): Uint16Array | undefined {

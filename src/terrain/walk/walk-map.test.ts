@@ -5,6 +5,7 @@ import { Terrain } from "../terrain.ts";
 import { readMover } from "./mover.ts";
 import { NarrowNodes } from "./narrow-nodes.ts";
 import { NodePatch } from "./node-patch.ts";
+import { PatchLanes } from "./search-aids.ts";
 import { BareChunks } from "./walk-bare.ts";
 import { isUniform } from "./walk-lanes.ts";
 import { WalkMap } from "./walk-map.ts";
@@ -19,6 +20,7 @@ test("the short way to a bare chunk gives what the long way does", () => {
       const place = [chunk % 3, Math.floor(chunk / 3)];
       new NarrowNodes(store, rules, patch).fill(...place);
       const [short, long] = [new BareChunks(store, rules).build(...place), patch.pack(movement === "free")];
+      new PatchLanes(patch).drawLanes(long);
       for (const field of ["flags", "links", "lanes", "cheapest", "plain"]) expect(short[field]).toEqual(long[field]);
     }
   }

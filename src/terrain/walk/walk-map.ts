@@ -5,16 +5,20 @@ import type { ChunkStore, Derived } from "../chunk-store.ts";
 import { footprintOf, type MoverRules, walkClassOf } from "./mover.ts";
 import { NarrowNodes } from "./narrow-nodes.ts";
 import { NodePatch, PATCH_BORDER } from "./node-patch.ts";
-import { BareChunks } from "./walk-bare.ts";
 import { WalkChunk } from "./walk-chunk.ts";
 import { WalkGraph } from "./walk-graph.ts";
-import { LaneDrawing } from "./walk-lanes.ts";
 import { WideNodes } from "./wide-nodes.ts";
 
 /** Chunks remembered in a table indexed by the low bits of their place, which is quicker than the map. */
 const RECENT_SIDE = 64;
 /** No chunk lies this far out. */
 const NOWHERE = 2 ** 29;
+
+/** What only searches need. It is handed in, so that a client's bundle does not hold it. */
+interface SearchAids extends Derived {
+  lanesFor?(patch: NodePatch): { drawLanes(chunk: WalkChunk): void };
+  bareFor?(rules: MoverRules): { build(chunkX: number, chunkY: number): WalkChunk | undefined };
+}
 
 function recentIndex(chunkX: number, chunkY: number): number {
   return (chunkY & (RECENT_SIDE - 1)) * RECENT_SIDE + (chunkX & (RECENT_SIDE - 1));
@@ -46,7 +50,8 @@ export class WalkMap extends WalkGraph implements Derived {
   private readonly closed = new WalkChunk();
   private readonly patch = new NodePatch();
   private readonly nodes: NarrowNodes | WideNodes;
-  private readonly bare: BareChunks | undefined;
+  private readonly lanes: ReturnType<Required<SearchAids>["lanesFor"]> | undefined;
+  private readonly bare: ReturnType<Required<SearchAids>["bareFor"]> | undefined;
   private readonly cheapestSurface: number;
 
   private constructor(store: ChunkStore, rules: MoverRules) {
@@ -59,13 +64,16 @@ export class WalkMap extends WalkGraph implements Derived {
     this.offset = this.footprint % 2 === 0 ? 0.5 : 0;
     this.diagonals = rules.movement !== "tiles-4";
     this.closed.plain = true;
-    new LaneDrawing().drawInto(this.closed.lanes);
+    const aids = WalkMap.aid(store, { invalidate() {} });
+    this.lanes = aids.lanesFor?.(this.patch);
+    // The patch has no open node yet.
+    this.lanes?.drawLanes(this.closed);
     this.recentChunks = Array.from({ length: RECENT_SIDE * RECENT_SIDE }, () => this.closed);
     const surfaceCosts = Object.values(rules.surfaces).map((rule) => (rule === "forbidden" ? 1 : rule.cost));
     this.cheapestSurface = Math.min(1, ...surfaceCosts);
     if (this.footprint === 1) {
       this.nodes = new NarrowNodes(store, rules, this.patch);
-      if (rules.flies === false) this.bare = new BareChunks(store, rules);
+      if (rules.flies === false) this.bare = aids.bareFor?.(rules);
       this.jumpChunks = new Set();
     } else {
       const finer = WalkMap.of(store, { ...rules, radius: (this.footprint - 1) / 2, movement: "free" });
@@ -77,6 +85,11 @@ export class WalkMap extends WalkGraph implements Derived {
   /** The one map that all movers of this class share on this terrain. */
   static of(store: ChunkStore, rules: MoverRules): WalkMap {
     return store.derive(`walk ${walkClassOf(rules)}`, () => new WalkMap(store, rules));
+  }
+
+  /** The store's aids, which are `aids` unless it has some already. */
+  static aid(store: ChunkStore, aids: SearchAids): SearchAids {
+    return store.derive("search aids", () => aids);
   }
 
   /** No node costs less, going by what the terrain says of itself. */
@@ -148,6 +161,7 @@ export class WalkMap extends WalkGraph implements Derived {
     if (!chunk) {
       this.nodes.fill(chunkX, chunkY);
       chunk = this.patch.pack(this.diagonals);
+      this.lanes?.drawLanes(chunk);
       if (this.nodes instanceof NarrowNodes && this.nodes.sawJumps) this.jumpChunks.add(key);
     }
     this.chunks.set(key, chunk);
