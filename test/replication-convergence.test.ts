@@ -8,9 +8,9 @@ const BOUNDS = { x: -96, y: -64, width: 256, height: 160 };
 const OWNERS = ["ada", "bo", undefined];
 const fields = { health: "integer", gold: { type: "integer", ownerOnly: true, initial: 3 } };
 const kinds = {
-  walker: { speed: 4, fields, hideable: false },
+  walker: { speed: 4, zoneWide: "when-driven", fields, hideable: false },
   ox: { speed: 2, solid: true, radius: 0.7, tolerance: 0.1, fields, hideable: false },
-  thief: { speed: 6, fields },
+  thief: { speed: 6, zoneWide: "when-driven", fields },
   dragon: { speed: 9, flies: true, zoneWide: true, fields, hideable: false },
   ghost: { speed: 3, zoneWide: true, fields },
 };
@@ -139,7 +139,7 @@ function expectAgreement({ zone, terrain, hidden, links }, { link, present }) {
     const drawn = client.entities.get(entity.id);
     const owned = connection.owner !== undefined && entity.owner === connection.owner;
     const beyond = client.view ? distance(entity, client.view) - client.view.radius : Infinity;
-    const wide = kind.zoneWide || driven.has(entity.id);
+    const wide = kind.zoneWide === true || (kind.zoneWide && driven.has(entity.id));
     expect(client.owned.has(entity.id)).toBe(owned);
     if (kind.hideable !== false && hidden.has(entity.id) && connection.owner !== "bo" && !owned)
       expect(drawn).toBeUndefined();

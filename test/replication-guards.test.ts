@@ -157,7 +157,10 @@ describe("the wire", () => {
   // A change to these bytes is a change of protocol: raise PROTOCOL_VERSION and bring docs/protocol.md up to date.
   it("is pinned by golden frames", async () => {
     const terrain = Terrain.fromRows(drawRows(40, 8, (x, y) => (x === 12 && y < 3 ? "#" : ".")));
-    const zone = createZone({ terrain, kinds: { hero: { speed: 4, fields: { health: "integer" } } } });
+    const zone = createZone({
+      terrain,
+      kinds: { hero: { speed: 4, zoneWide: "when-driven", fields: { health: "integer" } } },
+    });
     const hero = zone.spawn("hero", { at: { x: 2.5, y: 1.5 }, owner: "ada" });
     const other = zone.spawn("hero", { at: { x: 28.5, y: 5.5 } });
     const link = new Link(zone, { controls: hero, view: { radius: 40 } });

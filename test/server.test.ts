@@ -73,6 +73,17 @@ test("past the limit on connections or on messages, the refusal says which", asy
   expect(lastNotice()).toMatchObject({ code: "too-many-messages", message: expect.stringContaining("4 messages") });
 });
 
+test.each([
+  ["messages", (socket) => socket.send(new Uint8Array(2000).fill(0x10))],
+  ["fragments that never end", (socket) => socket.send(new Uint8Array(0), { fin: false })],
+])("past the limit on bytes, in %s, the refusal says so", async (_, send) => {
+  const { openSocket } = await serveField({ limits: { bytesPerSecond: 100 } });
+  const { socket, closed, lastNotice } = await openSocket();
+  for (let count = 0; count < 200; count++) send(socket);
+  await closed;
+  expect(lastNotice()).toMatchObject({ code: "too-many-bytes", message: expect.stringContaining("100 bytes") });
+});
+
 test("a socket that has gone silent is cut, and its player logged out", async () => {
   const { openSocket, players } = await serveField({ limits: { heartbeatMs: 100 } });
   const { closed } = await openSocket({ autoPong: false });

@@ -20,6 +20,7 @@ const score = { type: "integer", ownerOnly: true } as const;
 export const kinds = {
   wayfarer: {
     type: "player",
+    zoneWide: "when-driven",
     speed: 5,
     opensDoors: true,
     fields: {

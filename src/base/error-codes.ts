@@ -67,6 +67,7 @@ export const ERROR_CODES = {
     "timed-out": "The server gave no character in time.",
     "too-many-commands": "The client sent commands faster than the zone takes them.",
     "too-many-connections": "Too many connections come from one address.",
+    "too-many-bytes": "The client passed the rate limit for bytes.",
     "too-many-messages": "The client passed the rate limit for messages.",
     "too-many-orders": "The client passed the rate limit for orders.",
     "too-slow": "The client does not read its messages fast enough.",

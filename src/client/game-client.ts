@@ -10,6 +10,7 @@ import {
   requirePoint,
   requireText,
 } from "../base/validation.ts";
+import { MAX_WAYPOINTS } from "../protocol/journey-view.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import { inputFor } from "../protocol/steering.ts";
 import type { GameTypes } from "../protocol/values/game-types.ts";
@@ -41,6 +42,12 @@ function requireWaypoint(name: string, waypoint: Waypoint): Waypoint {
 
 function requireWaypoints(name: string, waypoints: readonly Waypoint[]): Waypoint[] {
   return requireArray(name, waypoints).map((waypoint, i) => requireWaypoint(`${name}[${i}]`, waypoint));
+}
+
+/** The refusal that the zone would give, if the protocol could carry so many waypoints. */
+function refuseTooMany({ length }: readonly Waypoint[]): Promise<never> {
+  const message = `An order has ${length} waypoints, and the limit is ${MAX_WAYPOINTS}.`;
+  return Promise.reject(new WayfareError("too-many-waypoints", message));
 }
 
 /** The public face of a session: it checks what the game passes in. */
@@ -153,6 +160,7 @@ export class GameClient implements Client {
       name: name === undefined ? name : requireText("name", name, LONGEST_LABEL),
       route: route === undefined ? route : requireText("route", route, LONGEST_LABEL),
     };
+    if (waypoints.length > MAX_WAYPOINTS) return refuseTooMany(waypoints);
     sender.send({ type: "travel", ...command });
     return orders.add(command.seq, id, entity, command.waypoints.at(-1));
   }
@@ -187,6 +195,7 @@ export class GameClient implements Client {
 
   #click(avatar: Avatar, waypoints: Waypoint[], nearest: boolean): Promise<OrderEnd> {
     const { sender, orders } = this.session;
+    if (waypoints.length > MAX_WAYPOINTS) return refuseTooMany(waypoints);
     const { entity } = avatar.figure;
     const [goal] = waypoints;
     const known = this.#requireVisit().ground.has(cellOf(goal.x), cellOf(goal.y));

@@ -1,15 +1,16 @@
 // What a client says.
 import { WayfareError } from "../base/errors.ts";
-import { decode } from "./bits/bit-reader.ts";
+import { BitReader, decode } from "./bits/bit-reader.ts";
 import { encode } from "./bits/bit-writer.ts";
+import { MAX_WAYPOINTS } from "./journey-view.ts";
 import { type Variant, VariantCodec } from "./values/value-codec.ts";
 import { POINT, WAYPOINT } from "./values/value-type.ts";
 
 export const MAX_COMMAND_BYTES = 32_768;
 /** Corners of the first leg of a click. */
 export const MAX_LEG_POINTS = 32;
-/** Chunks that a client may say it has. */
-export const MAX_OFFERED_CHUNKS = 2048;
+/** Chunks that a client may say it has: those of a view of 450 m, and the spare ones that it keeps. */
+export const MAX_OFFERED_CHUNKS = 1024;
 
 const CHUNKS = { listOf: { record: { x: "integer", y: "integer", hash: "integer" } } } as const;
 
@@ -41,6 +42,12 @@ const COMMANDS = {
   message: { seq: "integer", body: "bytes" },
 } as const;
 const codec = new VariantCodec(COMMANDS);
+const LONGEST_LISTS = {
+  holds: MAX_OFFERED_CHUNKS,
+  resync: MAX_OFFERED_CHUNKS,
+  click: MAX_WAYPOINTS,
+  travel: MAX_WAYPOINTS,
+};
 
 export type Command = Variant<typeof COMMANDS>;
 export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>;
@@ -57,5 +64,10 @@ export function encodeCommand(command: Command): Uint8Array<ArrayBuffer> {
 }
 
 export function decodeCommand(bytes: Uint8Array): Command {
-  return decode(requireSize(bytes, MAX_COMMAND_BYTES), (input) => codec.read(input));
+  return decode(requireSize(bytes, MAX_COMMAND_BYTES), (input) => codec.read(input, LONGEST_LISTS));
+}
+
+/** Reads no more than the type, so that whoever only passes a command on, or has no use for it, pays nothing. */
+export function commandTypeOf(bytes: Uint8Array): Command["type"] {
+  return codec.readType(new BitReader(requireSize(bytes, MAX_COMMAND_BYTES)));
 }

@@ -21,7 +21,7 @@ import type { ReplicationHost } from "./host.ts";
 export interface ReplicatedKind {
   /** How far off a client's prediction may be before it is corrected. Default 0.25, from 0.01 to 8. */
   tolerance?: number;
-  /** Whether every client sees it at any distance. By default only while a player drives it. */
+  /** Whether every client sees it at any distance, or does so while a player drives it. Default false. */
   zoneWide?: boolean | "when-driven";
   /** The tolerance outside a client's view. Default 4. */
   farTolerance?: number;
@@ -147,7 +147,7 @@ function readSentKind(
     near,
     far,
     fields,
-    zoneWide: requireChoice(`${label}.zoneWide`, kind.zoneWide ?? "when-driven", [true, false, "when-driven"] as const),
+    zoneWide: requireChoice(`${label}.zoneWide`, kind.zoneWide ?? false, [true, false, "when-driven"] as const),
     hideable: requireBoolean(`${label}.hideable`, kind.hideable ?? true) && hides,
   };
 }

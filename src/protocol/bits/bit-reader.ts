@@ -80,7 +80,9 @@ export class BitReader {
   bytes(): Uint8Array {
     const length = this.uint(4);
     this.#need(8 * length);
-    return new Uint8Array(length).map(() => this.bits(8));
+    const bytes = new Uint8Array(length);
+    for (let i = 0; i < length; i++, this.#position += 8) bytes[i] = bitsAt(this.#buffer, this.#position, 8);
+    return bytes;
   }
 
   /** Only padding may be left. */

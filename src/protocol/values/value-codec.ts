@@ -1,7 +1,7 @@
 import { show, WayfareError } from "../../base/errors.ts";
 import { type BitReader, decode, malformed } from "../bits/bit-reader.ts";
 import { type BitWriter, encode } from "../bits/bit-writer.ts";
-import { requireValue } from "./value-checks.ts";
+import { MAX_VALUE_LENGTH, requireValue } from "./value-checks.ts";
 import { ACTION, type ValueOf, type ValueType, type ValueTypes } from "./value-type.ts";
 
 /** Multiples of 1/256 are sent as integers, and other numbers as 64 bits. */
@@ -61,7 +61,8 @@ export function writeValue(out: BitWriter, type: ValueType, value: unknown): voi
   }
 }
 
-function readAny(input: BitReader, type: ValueType): unknown {
+/** `longest` is the most items that any list in it may have. */
+function readAny(input: BitReader, type: ValueType, longest = MAX_VALUE_LENGTH): unknown {
   if (type === "boolean") return input.flag();
   if (type === "integer") return readInteger(input);
   if (type === "number") return readNumber(input);
@@ -69,13 +70,19 @@ function readAny(input: BitReader, type: ValueType): unknown {
   if (type === "bytes") return input.bytes();
   if (type === "action") return readAny(input, ACTION);
   if ("record" in type) {
-    const members = Object.entries(type.record).map(([name, member]) => [name, readAny(input, member)]);
-    return Object.fromEntries(members.filter(([, value]) => value !== undefined));
+    const members: [string, unknown][] = [];
+    for (const name in type.record) {
+      const value = readAny(input, type.record[name], longest);
+      if (value !== undefined) members.push([name, value]);
+    }
+    return Object.fromEntries(members);
   }
-  if ("optional" in type) return input.flag() ? readAny(input, type.optional) : undefined;
+  if ("optional" in type) return input.flag() ? readAny(input, type.optional, longest) : undefined;
   if ("oneOf" in type) return type.oneOf[input.below(type.oneOf.length)];
   const items: unknown[] = [];
-  while (input.flag()) items.push(readAny(input, type.listOf));
+  while (input.flag()) {
+    if (items.push(readAny(input, type.listOf, longest)) > longest) throw malformed(`a list has over ${longest} items`);
+  }
   return items;
 }
 
@@ -104,10 +111,16 @@ export class VariantCodec<Shapes extends Record<string, ValueTypes>> {
     writeValue(out, { record: this.#shapes[type] }, variant);
   }
 
-  read(input: BitReader): Variant<Shapes> {
+  readType(input: BitReader): keyof Shapes & string {
     const type = this.#names[input.bits(4)];
     if (type === undefined) throw malformed("its type is unknown");
-    return { type, ...(readAny(input, { record: this.#shapes[type] }) as object) } as Variant<Shapes>;
+    return type;
+  }
+
+  /** `longest` has, by type, the most items that a list in it may have. */
+  read(input: BitReader, longest: Partial<Record<keyof Shapes, number>> = {}): Variant<Shapes> {
+    const type = this.readType(input);
+    return { type, ...(readAny(input, { record: this.#shapes[type] }, longest[type]) as object) } as Variant<Shapes>;
   }
 }
 

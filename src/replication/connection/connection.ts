@@ -47,6 +47,7 @@ export interface Connection<Controlled = number, Messages = MessageTypes> {
   receive(bytes: Uint8Array): void;
   close(): void;
   setControls(entity: Controlled | undefined): void;
+  /** Takes effect with the next frame. After four leaps in a row, a view leaps at most once a second. */
   setView(view: ViewOptions): void;
   /** Sends one of the zone's `messages.toClient` with the next frame. */
   send<Type extends keyof MessageValues<Messages, "toClient"> & string>(

@@ -20,6 +20,8 @@ export type Deferred = CommandOf<"steer" | "click" | "travel" | "control" | "mes
 /** What carrying out a command needs of its connection. */
 export interface InboxOwner {
   post(event: FrameEvent): void;
+  /** False while the client must wait before its view may move to that body. */
+  mayDrive(slot: number): boolean;
   drive(slot: number): void;
   deliver(type: string, value: unknown): void;
 }
@@ -78,6 +80,7 @@ export class Inbox {
       const { command, bytes, message } = waiting[0];
       const slot = "id" in command ? population.table.slotOf(command.id) : seat.slot;
       if (!message && seat.mayOrder(slot) && stepped.has(slot)) return;
+      if (command.type === "control" && seat.mayOrder(slot) && !this.owner.mayDrive(slot)) return;
       waiting.shift();
       this.waitingBytes -= bytes;
       seat.ack = command.seq;

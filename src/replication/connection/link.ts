@@ -3,7 +3,7 @@ import { clamp, type Point } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { requireFunction, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
 import { malformed, within } from "../../protocol/bits/bit-reader.ts";
-import { type Command, decodeCommand } from "../../protocol/commands.ts";
+import { type Command, commandTypeOf, decodeCommand } from "../../protocol/commands.ts";
 import { type FrameEvent, writeEvent } from "../../protocol/events.ts";
 import { encodeNotice, PROTOCOL_VERSION, versionMismatch } from "../../protocol/notices.ts";
 import { encodeGameMessage } from "../../protocol/values/value-codec.ts";
@@ -17,6 +17,7 @@ import type { Connection, ConnectOptions, ViewOptions } from "./connection.ts";
 import { FrameFeed, type FreshStart } from "./frame-feed.ts";
 import { Inbox, type InboxOwner } from "./inbox.ts";
 import { Seat } from "./seat.ts";
+import { shareRenewed, ViewAllowance } from "./view-allowance.ts";
 
 const PINGS_PER_FRAME = 4;
 const MAX_ASKS = 2 ** 32;
@@ -72,6 +73,9 @@ export class Link implements Connection, InboxOwner {
   private readonly backlog: ConnectOptions["backlog"];
   /** How the next frame must begin, if it cannot build on the last. */
   private start: FreshStart | undefined = "welcome";
+  private readonly allowance: ViewAllowance;
+  /** The view that was last asked for, until the allowance lets it take effect. */
+  private nextView: Link["view"] | undefined;
   private welcomedAt = -1;
   private greeted = false;
   private congested = false;
@@ -93,6 +97,7 @@ export class Link implements Connection, InboxOwner {
     this.sendParts = options.sendParts?.bind(options);
     this.backlog = options.backlog?.bind(options);
     this.view = readView(options.view ?? {});
+    this.allowance = new ViewAllowance(stage.host.clock);
     this.seat = new Seat(table, options.owner ?? (slot === NO_SLOT ? undefined : table.owner[slot]));
     this.inbox = new Inbox(stage, this.seat, this);
     this.feed = new FrameFeed(stage, this.seat, (entity) => this.hides(entity));
@@ -111,6 +116,8 @@ export class Link implements Connection, InboxOwner {
     if (this.closed) return;
     try {
       if (!(bytes instanceof Uint8Array)) throw malformed(`it is ${show(bytes)} and not a Uint8Array`);
+      // A client says once what it holds.
+      if (commandTypeOf(bytes) === "holds" && (!this.greeted || this.feed.terrain.hasOffer)) return;
       this.obey(decodeCommand(bytes), bytes.length);
     } catch (error) {
       if (!(error instanceof WayfareError)) throw error;
@@ -128,7 +135,7 @@ export class Link implements Connection, InboxOwner {
   }
 
   setView(view: ViewOptions): void {
-    this.view = readView(view);
+    this.nextView = readView(view);
   }
 
   send(type: string, value: unknown): void {
@@ -152,6 +159,12 @@ export class Link implements Connection, InboxOwner {
     this.roster.reseat(from, slot);
   }
 
+  mayDrive(slot: number): boolean {
+    const { population } = this.stage.host;
+    const to = this.view.at ?? population.positionOf(slot);
+    return this.allowance.spend(shareRenewed(this.centre(), to, this.view.radius));
+  }
+
   deliver(type: string, value: unknown): void {
     const { host, settings } = this.stage;
     host.guard(() => settings.onMessage?.(this, type, value));
@@ -159,10 +172,10 @@ export class Link implements Connection, InboxOwner {
   }
 
   /** Where the view is now. One that has lost its body stays where it was. */
-  centre(): Point | undefined {
+  centre(view = this.view): Point | undefined {
     const { population } = this.stage.host;
     const { slot } = this.seat;
-    if (this.view.at) return this.view.at;
+    if (view.at) return view.at;
     if (slot === NO_SLOT) return this.feed.interest.view?.at ?? this.feed.interest.view;
     population.settle(slot);
     return { x: population.table.x[slot], y: population.table.y[slot] };
@@ -171,6 +184,7 @@ export class Link implements Connection, InboxOwner {
   /** Before the shared parts of a frame. */
   prepare(): void {
     const { interest } = this.feed;
+    this.takeNextView();
     const centre = this.centre();
     const fixed = this.view.at !== undefined || this.seat.slot === NO_SLOT;
     if (centre) interest.aim(centre.x, centre.y, this.view.radius, fixed ? centre : undefined);
@@ -183,7 +197,7 @@ export class Link implements Connection, InboxOwner {
   nextFrame(): Uint8Array | undefined {
     if (this.closed || this.congested) return undefined;
     const { tick, tickRate } = this.stage.host.clock;
-    if (this.lost && tick - this.freshAt >= tickRate / 2) {
+    if (this.lost && tick - this.freshAt >= tickRate / 2 && this.allowance.spend(1)) {
       this.feed.terrain.takeStock(this.greeted ? this.lost.chunks : []);
       this.start = this.greeted ? this.lost.ask : "welcome";
       this.lost = undefined;
@@ -206,6 +220,14 @@ export class Link implements Connection, InboxOwner {
     } catch (cause) {
       this.end(new WayfareError("send-failed", "The connection's send function threw.", { cause }));
     }
+  }
+
+  private takeNextView(): void {
+    const { view, nextView } = this;
+    if (!nextView) return;
+    const widened = nextView.radius > view.radius ? 1 - view.radius / nextView.radius : 0;
+    const moved = shareRenewed(this.centre(), this.centre(nextView), nextView.radius);
+    if (this.allowance.spend(Math.max(widened, moved))) [this.view, this.nextView] = [nextView, undefined];
   }
 
   private checkBacklog(): void {

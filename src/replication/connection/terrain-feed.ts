@@ -1,13 +1,15 @@
 import { length } from "../../base/point.ts";
 import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
-import { type HeldChunk, MAX_OFFERED_CHUNKS } from "../../protocol/commands.ts";
+import type { HeldChunk } from "../../protocol/commands.ts";
 import { writeEvent } from "../../protocol/events.ts";
 import { covers, type View } from "../../protocol/view.ts";
 import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
-import type { ChunkCache } from "../interest/chunk-cache.ts";
+import { type ChunkCache, ENCODINGS_PER_FRAME } from "../interest/chunk-cache.ts";
 import type { Cell } from "../interest/interest-tile.ts";
 
 const BITS_PER_FRAME = 8 * 16_384;
+/** No one client may use up what a frame encodes for all. */
+const ENCODINGS_PER_CLIENT = ENCODINGS_PER_FRAME / 2;
 /** Chunks that a client keeps besides those in view, so that coming back to them costs nothing. */
 const SPARE_CHUNKS = 256;
 /** Metres from the anchor within which chunks are sent without waiting to hear what the client has already. */
@@ -26,8 +28,12 @@ export class TerrainFeed {
     this.cache = cache;
   }
 
+  get hasOffer(): boolean {
+    return this.offered !== undefined;
+  }
+
   takeOffer(chunks: readonly HeldChunk[]): void {
-    this.offered = hashesOf(chunks.slice(0, MAX_OFFERED_CHUNKS));
+    this.offered = hashesOf(chunks);
   }
 
   /** After frames were lost, only the client knows what it has. */
@@ -46,8 +52,10 @@ export class TerrainFeed {
     const gap = ({ x, y }: Cell): number => length((x + 0.5) * CHUNK_SIZE - view.x, (y + 0.5) * CHUNK_SIZE - view.y);
     const due = [...this.wanted].filter((cell) => this.offered || gap(cell) <= URGENT_WITHIN);
     const limit = out.length + BITS_PER_FRAME;
+    let encodings = ENCODINGS_PER_CLIENT;
     for (const cell of due.sort((a, b) => gap(a) - gap(b))) {
       if (out.length > limit) break;
+      if (!this.cache.has(cell) && encodings-- <= 0) continue;
       if (this.send(out, cell)) this.wanted.delete(cell);
     }
     for (const key of this.held.keys()) {

@@ -5,7 +5,7 @@ import type { ChunkStore } from "../../terrain/chunk-store.ts";
 import type { Cell } from "./interest-tile.ts";
 
 /** Chunks encoded for new watchers in one frame. Making one from a generator takes far longer than sending it. */
-const ENCODINGS_PER_FRAME = 48;
+export const ENCODINGS_PER_FRAME = 48;
 
 /** One version of a chunk as it is sent. `hash` names the version, in any zone. */
 export interface EncodedChunk {
@@ -49,6 +49,10 @@ export class ChunkCache {
     const { bounds } = this.store;
     const [left, top] = [x * CHUNK_SIZE - bounds.x, y * CHUNK_SIZE - bounds.y];
     return left > -CHUNK_SIZE && top > -CHUNK_SIZE && left < bounds.width && top < bounds.height;
+  }
+
+  has(cell: Cell): boolean {
+    return this.encoded.has(cell);
   }
 
   /** Undefined if it must wait for a later frame. */

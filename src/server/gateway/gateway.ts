@@ -55,7 +55,7 @@ export class Gateway {
 
   /** For an HTTP server's "upgrade" event. */
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
-    this.sockets.handleUpgrade(request, stream, head, (socket) => this.accept(socket, request));
+    this.sockets.handleUpgrade(request, stream, head, (socket) => this.accept(socket, stream, request));
   }
 
   async close(): Promise<void> {
@@ -71,8 +71,8 @@ export class Gateway {
   }
 
   // A refusal comes after the upgrade, because a browser shows a page nothing of a failed one.
-  private accept(socket: WebSocket, request: IncomingMessage): void {
-    const line = new SocketLine(socket, this.limits, this.traffic);
+  private accept(socket: WebSocket, stream: Duplex, request: IncomingMessage): void {
+    const line = new SocketLine(socket, stream, this.limits, this.traffic);
     this.lines.add(line);
     socket.on("close", () => this.lines.delete(line));
     if (this.admitted >= this.limits.connections) {

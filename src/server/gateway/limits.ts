@@ -9,6 +9,8 @@ export interface Limits {
   ordersPerSecond: number;
   /** From one socket. Five seconds' worth may come at once, as they do after a stall. Default 200. */
   messagesPerSecond: number;
+  /** From one socket, with the WebSocket's own framing, and with the same room for a burst. Default 32,768. */
+  bytesPerSecond: number;
   /** Bytes waiting for one slow reader. The zone stops sending long before; past this the socket is cut. Default 8 MB. */
   backlog: number;
   /** A socket that is silent for one to two such intervals, though pinged, is cut. Default 10,000. */
@@ -20,6 +22,7 @@ const DEFAULTS: Limits = {
   connectionsPerAddress: 200,
   ordersPerSecond: 50,
   messagesPerSecond: 200,
+  bytesPerSecond: 32_768,
   backlog: 8e6,
   heartbeatMs: 10_000,
 };
@@ -47,9 +50,9 @@ export class Allowance {
   }
 
   /** False when there is nothing left to spend. */
-  spend(nowMs: number): boolean {
+  spend(nowMs: number, amount = 1): boolean {
     const earned = ((nowMs - this.refilledMs) / 1000) * this.perSecond;
-    this.left = Math.min(this.left + earned, this.perSecond * BURST_SECONDS) - 1;
+    this.left = Math.min(this.left + earned, this.perSecond * BURST_SECONDS) - amount;
     this.refilledMs = nowMs;
     return this.left >= 0;
   }

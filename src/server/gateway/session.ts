@@ -1,5 +1,5 @@
 import { WayfareError } from "../../base/errors.ts";
-import { decodeCommand } from "../../protocol/commands.ts";
+import { type CommandOf, commandTypeOf, decodeCommand } from "../../protocol/commands.ts";
 import { encodeNotice } from "../../protocol/notices.ts";
 import {
   type AccountEvent,
@@ -64,11 +64,14 @@ export class Session implements Attendant {
   receive(bytes: Uint8Array): void {
     if (this.ended) return;
     try {
-      const command = decodeCommand(bytes);
+      // The zone decodes the rest, and closes the connection if that is malformed.
+      const type = commandTypeOf(bytes);
       const nowMs = this.sessions.platform.clock.nowMs();
       // Answered here, so that the round trip holds no wait for a tick, and a client waits for a zone that is away.
-      if (command.type === "ping") this.line.send(encodeNotice({ type: "pong", ping: command.ping }));
-      else if ((command.type === "click" || command.type === "travel") && !this.orders.spend(nowMs)) {
+      if (type === "ping") {
+        const { ping } = decodeCommand(bytes) as CommandOf<"ping">;
+        this.line.send(encodeNotice({ type: "pong", ping }));
+      } else if ((type === "click" || type === "travel") && !this.orders.spend(nowMs)) {
         const message = `The client gave more than ${this.sessions.ordersPerSecond} orders a second.`;
         this.dismiss({ code: "too-many-orders", message, retry: true });
         // A copy, because a socket's bytes are a view of a larger buffer, all of which would cross to a worker.

@@ -1,8 +1,12 @@
+import type { Duplex } from "node:stream";
 import type { WebSocket } from "ws";
 import { encodeNotice } from "../../protocol/notices.ts";
 import type { Dismissal } from "../cluster/messages.ts";
 import { Allowance, type Limits } from "./limits.ts";
 import type { Attendant, Line } from "./line.ts";
+
+/** How long a client that floods gets to read why it must go. */
+const FAREWELL_MS = 1000;
 
 /** Totals over all of a gateway's sockets. */
 export interface Traffic {
@@ -19,13 +23,18 @@ export class SocketLine implements Line {
   private readonly socket: WebSocket;
   private readonly limits: Limits;
   private readonly traffic: Traffic;
-  private readonly allowance: Allowance;
+  private readonly messages: Allowance;
+  private readonly bytes: Allowance;
 
-  constructor(socket: WebSocket, limits: Limits, traffic: Traffic) {
+  /** `stream` is what the socket runs on. */
+  constructor(socket: WebSocket, stream: Duplex, limits: Limits, traffic: Traffic) {
     this.traffic = traffic;
     this.socket = socket;
     this.limits = limits;
-    this.allowance = new Allowance(limits.messagesPerSecond, performance.now());
+    this.messages = new Allowance(limits.messagesPerSecond, performance.now());
+    this.bytes = new Allowance(limits.bytesPerSecond, performance.now());
+    // Counted beneath the WebSocket, where fragments that never make a message show too.
+    stream.prependListener("data", ({ length }: Buffer) => this.countBytes(length));
     socket.on("message", (bytes: Buffer, isBinary) => this.receive(bytes, isBinary));
     socket.on("ping", () => this.hear());
     socket.on("pong", () => this.hear());
@@ -80,11 +89,20 @@ export class SocketLine implements Line {
     else this.close({ code: "malformed-message", message: "Messages must be binary, not text.", retry: false });
   }
 
+  private countBytes(count: number): void {
+    if (this.bytes.spend(performance.now(), count) || this.socket.isPaused) return;
+    const message = `The client sent more than ${this.limits.bytesPerSecond} bytes a second.`;
+    this.close({ code: "too-many-bytes", message, retry: true });
+    // A closing socket would go on reading whatever comes, for half a minute.
+    this.socket.pause();
+    setTimeout(() => this.socket.terminate(), FAREWELL_MS).unref();
+  }
+
   /** Counts a message, and tells whether to act on it. */
   private hear(): boolean {
     if (!this.open) return false;
     this.heardFrom = true;
-    if (this.allowance.spend(performance.now())) return true;
+    if (this.messages.spend(performance.now())) return true;
     const message = `The client sent more than ${this.limits.messagesPerSecond} messages a second.`;
     this.close({ code: "too-many-messages", message, retry: true });
     return false;
