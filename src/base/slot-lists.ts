@@ -24,16 +24,24 @@ export class SlotLists {
     return this.heads[list];
   }
 
+  listOf(slot: number): number {
+    return this.lists[slot];
+  }
+
   next(slot: number): number {
     return this.after[slot];
   }
 
-  /** Puts the slot at the back of `list`, taking it from wherever it was. */
+  /** Puts the slot at the back of `list`, taking it from wherever it was. A list is made when first used. */
   append(list: number, slot: number): void {
     if (slot >= this.lists.length) {
       this.lists = grown(this.lists, slot, NO_SLOT);
       this.after = grown(this.after, slot);
       this.before = grown(this.before, slot);
+    }
+    if (list >= this.heads.length) {
+      this.heads = grown(this.heads, list, NO_SLOT);
+      this.tails = grown(this.tails, list, NO_SLOT);
     }
     this.remove(slot);
     const last = this.tails[list];

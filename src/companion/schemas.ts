@@ -81,7 +81,7 @@ export const order = z
 
 /** The way that a journey would take. */
 export const preview = z.object({
-  status: z.enum(["found", "no-route"]),
+  status: z.enum(["found", "no-route", "partial"]),
   points: z.array(point).describe("From where the entity stands, as far as a way is known on its map."),
   length: z.number(),
   etaMs: z.number().nullable(),

@@ -4,6 +4,25 @@
  */
 export class Budget {
   left = 0;
+  /** All that has been charged or paid. */
+  spent = 0;
+
+  /** Counts work that has been done, and returns whether it is time to pause. */
+  charge(nodes: number): boolean {
+    this.spent += nodes;
+    this.left -= nodes;
+    return this.left <= 0;
+  }
+
+  /** Pays for work that cannot be split without going below zero, over as many slices as that takes. */
+  *pay(nodes: number): Sliced<void> {
+    let owed = nodes;
+    for (; owed > this.left; yield) {
+      owed -= this.left;
+      this.charge(this.left);
+    }
+    this.charge(owed);
+  }
 
   /** Lets `work` spend up to `nodes` more, and returns how many of those it did. */
   grant(nodes: number, work: () => void): number {

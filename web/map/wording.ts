@@ -36,6 +36,7 @@ export function tellPreview(preview: Preview | Error | undefined): string {
   if (!preview) return "Finding the way…";
   if (preview instanceof Error) return preview.message;
   if (preview.status === "no-route") return "No way there is known";
+  if (preview.status === "partial") return "The way is too long to work out";
   const { length, etaMs } = preview;
   return etaMs === null ? tellDistance(length) : `${tellDuration(etaMs)} · ${tellDistance(length)}`;
 }

@@ -149,6 +149,18 @@ describe("a course", () => {
     expect([result, work < 1_000_000]).toEqual(["no-route", true]);
   });
 
+  it("goes round a lake however much land must be read first", () => {
+    const lake = flooded(2400, 2400, (x, y) => x > 1150 && x < 1250 && y < 2300);
+    const { plan, wetMetres } = land(lake, { a: [20, 20], b: [60, 20] }, ["a b road"]);
+    expect(wetMetres(plan(centre(1100, 20), centre(1300, 20)))).toBe(0);
+  });
+
+  it.each([300, 905])("finds a causeway at y = %i, far from both ends", (at) => {
+    const strait = flooded(900, 1000, (x, y) => x > 400 && x < 500 && (y < at || y > at + 9));
+    const { plan, wetMetres } = land(strait, { a: [20, 20], b: [60, 20] }, ["a b road"]);
+    expect(wetMetres(plan(centre(300, 20), centre(600, 20)))).toBe(0);
+  });
+
   it("starts and ends in water by the nearest bank", () => {
     const { plan, nearestTo, wetMetres } = valley();
     const course = plan(centre(301, 200), centre(310, 200), ["a-b"]);
@@ -255,6 +267,18 @@ describe("the planner", () => {
     expect(Math.max(...slices)).toBeLessThan(3000);
     expect(search.result).toEqual(valley().plan(from, to, ["a-b"]));
     expect(search.advance(500)).toBe(0);
+  });
+
+  it("gives the same courses when searches take turns", () => {
+    const { graph, planner } = lattice();
+    const ends = [
+      [0, 899],
+      [29, 870],
+      [450, 3],
+    ].map((pair) => pair.map((node) => graph.nodes[node]));
+    const searches = ends.map(([from, to]) => planner.begin({ from, to, rules: readMover(), blocked: new Set() }));
+    while (searches.some(({ result }) => !result)) for (const search of searches) search.advance(20);
+    expect(searches.map(({ result }) => result)).toEqual(ends.map(([from, to]) => lattice().plan(from, to)));
   });
 
   it("is unharmed by a search that was dropped half way", () => {

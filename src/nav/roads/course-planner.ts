@@ -2,6 +2,7 @@ import { distance, type Point } from "../../base/point.ts";
 import type { TerrainSource } from "../../terrain/source.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import type { MoverRules } from "../../terrain/walk/mover.ts";
+import { Budget, type Sliced } from "../budget.ts";
 import { BoundedCache } from "./bounded-cache.ts";
 import { CourseTree, type GraphPath, TREE_BYTES_PER_NODE } from "./course-tree.ts";
 import { OffRoadMap } from "./off-road-map.ts";
@@ -10,7 +11,6 @@ import { type EdgeFilter, nearRamps, type Ramp, rampShortOf, windingRamps } from
 import { RegionGrid } from "./region-grid.ts";
 import { findRoughWay } from "./region-search.ts";
 import type { RoadGraph } from "./road-graph.ts";
-import { type Sliced, WorkMeter } from "./work-meter.ts";
 
 /** A coarse way: `head`, then the polylines of `edges`, then `tail`. Courses are shared, so never change one. */
 export interface Course {
@@ -34,10 +34,13 @@ export interface CourseRequest {
   readonly approach?: boolean;
 }
 
+/** "gave-up" says nothing of whether there is a way: the land was too wide to search. */
+export type CourseResult = Course | "no-route" | "gave-up";
+
 export interface CourseSearch {
   /** Works until done or `maxWork` is spent, and returns the work done, which can run over by a chunk or two. */
   advance(maxWork: number): number;
-  readonly result: Course | "no-route" | undefined;
+  readonly result: CourseResult | undefined;
 }
 
 export interface CourseOptions {
@@ -45,6 +48,11 @@ export interface CourseOptions {
   detourRatio?: number;
   /** Metres between the ends within which a direct way is looked for. Default 8,000. */
   directWithin?: number;
+}
+
+/** A request under way, with the tree that is its own until it is answered. */
+interface Planning extends CourseRequest {
+  readonly tree: CourseTree;
 }
 
 const NO_AIMS: readonly number[] = [];
@@ -55,6 +63,7 @@ const PLANNING_WORK = 30;
 /** A tree costs about as much as this many aimed searches, so a destination earns one by being asked for so often. */
 const REQUESTS_PER_TREE = 3;
 const TREE_BYTES = 128 * 2 ** 20;
+const MOST_SPARE_TREES = 4;
 const MAX_TREES = 4096;
 const REMEMBERED_DESTINATIONS = 8192;
 /** Courses from node to node are asked for again and again; others seldom are. */
@@ -73,32 +82,31 @@ function* shunnedEdges(graph: RoadGraph, leastWidth: number, blocked: ReadonlySe
   }
 }
 
-/** Plans courses for one zone, one at a time, from beliefs and the terrain's source. It never reads an edit. */
+/** Plans courses for one zone, any number at a time, from beliefs and the terrain's source. It never reads an edit. */
 export class CoursePlanner {
   private readonly graph: RoadGraph;
   private readonly source: TerrainSource;
   private readonly detourRatio: number;
   private readonly directWithin: number;
-  private readonly meter = new WorkMeter();
+  private readonly budget = new Budget();
   private readonly gridsByWade = new Map<number, RegionGrid>();
-  private readonly aimedTree: CourseTree;
+  private readonly spareTrees: CourseTree[] = [];
   private readonly trees: BoundedCache<string, CourseTree>;
   private readonly demand = new BoundedCache<string, number>(REMEMBERED_DESTINATIONS);
-  private readonly nodeCourses = new BoundedCache<string, Course | "no-route">(REMEMBERED_NODE_COURSES);
-  private readonly otherCourses = new BoundedCache<string, Course | "no-route">(REMEMBERED_OTHER_COURSES);
+  private readonly nodeCourses = new BoundedCache<string, CourseResult>(REMEMBERED_NODE_COURSES);
+  private readonly otherCourses = new BoundedCache<string, CourseResult>(REMEMBERED_OTHER_COURSES);
 
   constructor(graph: RoadGraph, terrain: Terrain, options: CourseOptions = {}) {
     this.graph = graph;
     this.source = terrain.store.source;
     this.detourRatio = options.detourRatio ?? 1.25;
     this.directWithin = options.directWithin ?? 8000;
-    this.aimedTree = new CourseTree(graph, this.meter);
     this.trees = new BoundedCache(Math.min(MAX_TREES, TREE_BYTES / (TREE_BYTES_PER_NODE * graph.nodes.length)));
   }
 
-  /** Starts a search. The one before must not be advanced again, whether it is done or not. */
+  /** Starts a search, which may be dropped at any point. */
   begin({ from, to, rules, blocked, approach = false }: CourseRequest): CourseSearch {
-    const { meter } = this;
+    const { budget } = this;
     const job = this.recallOrPlan({
       from: { x: from.x, y: from.y },
       to: { x: to.x, y: to.y },
@@ -106,27 +114,32 @@ export class CoursePlanner {
       blocked: blocked.size > 0 ? new Set(blocked) : NOTHING_BLOCKED,
       approach,
     });
+    let spent = 0;
     const search = {
       result: undefined as CourseSearch["result"],
       advance(maxWork: number): number {
         if (search.result) return 0;
-        const before = meter.spent;
-        meter.limit = before + maxWork;
-        search.result = job.next().value;
-        meter.spent = Math.ceil(meter.spent);
-        return meter.spent - before;
+        const before = spent;
+        // The searches share one budget, since their caches charge it, and each sees only its own work there.
+        budget.spent = spent;
+        budget.left = maxWork;
+        search.result = job.next().value ?? undefined;
+        spent = Math.ceil(budget.spent);
+        return spent - before;
       },
     };
     return search;
   }
 
-  private *recallOrPlan(request: CourseRequest): Sliced<Course | "no-route"> {
+  private *recallOrPlan(request: CourseRequest): Sliced<CourseResult> {
     const key = this.keyOf(request);
-    this.meter.charge(REQUEST_WORK + request.blocked.size);
+    this.budget.charge(REQUEST_WORK + request.blocked.size);
     const courses = this.isOnNode(request.from) && this.isOnNode(request.to) ? this.nodeCourses : this.otherCourses;
     const known = courses.get(key);
     if (known) return known;
-    const course = (yield* this.plan(request)) ?? "no-route";
+    const tree = this.spareTrees.pop() ?? new CourseTree(this.graph, this.budget);
+    const course = yield* this.plan({ ...request, tree });
+    if (this.spareTrees.length < MOST_SPARE_TREES) this.spareTrees.push(tree);
     courses.set(key, course);
     return course;
   }
@@ -138,17 +151,18 @@ export class CoursePlanner {
     return [from.x, from.y, to.x, to.y, this.graph.leastWidthFor(rules), water, approach, ...beliefs].join();
   }
 
-  private *plan(request: CourseRequest): Sliced<Course | undefined> {
-    const { graph, meter } = this;
+  private *plan(request: Planning): Sliced<CourseResult> {
+    const { graph, budget } = this;
     const { from, to, rules, blocked, approach } = request;
-    meter.charge(PLANNING_WORK);
+    budget.charge(PLANNING_WORK);
     const shunned = shunnedEdges(graph, graph.leastWidthFor(rules), blocked);
-    const land = new OffRoadMap(this.gridFor(rules), graph, rules.flies !== false, shunned, meter);
+    const land = new OffRoadMap(this.gridFor(rules), graph, rules.flies !== false, shunned, budget);
     const start = this.isOnNode(from) ? from : yield* land.ashore(from);
     const goal = this.isOnNode(to) || approach ? to : yield* land.ashore(to);
-    const overLand = { from: start, to: goal, rules, blocked };
+    const overLand = { ...request, from: start, to: goal };
     const course = yield* approach ? this.planApproach(land, overLand) : this.planOver(land, overLand);
-    if (!course || (start === from && goal === to)) return course;
+    if (!course) return land.gaveUp ? "gave-up" : "no-route";
+    if (start === from && goal === to) return course;
     return {
       head: start === from ? course.head : [from.x, from.y, ...course.head],
       edges: course.edges,
@@ -161,7 +175,7 @@ export class CoursePlanner {
     return this.graph.nodeIndex.exactlyAt(x, y) >= 0;
   }
 
-  private *planOver(land: OffRoadMap, request: CourseRequest): Sliced<Course | undefined> {
+  private *planOver(land: OffRoadMap, request: Planning): Sliced<Course | undefined> {
     const { graph } = this;
     const { from, to } = request;
     const usable = this.usableFor(request);
@@ -185,7 +199,7 @@ export class CoursePlanner {
     return directCourse(backwards ? reversePolyline(direct.way) : direct.way);
   }
 
-  private *planApproach(land: OffRoadMap, request: CourseRequest): Sliced<Course | undefined> {
+  private *planApproach(land: OffRoadMap, request: Planning): Sliced<Course | undefined> {
     const entries = yield* nearRamps(this.graph, land, request.from, this.usableFor(request));
     if (entries.length === 0) return undefined;
     const exit = yield* rampShortOf(this.graph, land, request.to, yield* this.joinedTo(entries, request));
@@ -198,16 +212,16 @@ export class CoursePlanner {
   }
 
   /** Tells the nodes to which the roads lead from any of the ramps. */
-  private joinedTo(ramps: Ramp[], { rules, blocked }: CourseRequest): Sliced<(node: number) => boolean> {
-    return this.aimedTree.plant(ramps, this.graph.leastWidthFor(rules), undefined, blocked).spread();
+  private joinedTo(ramps: Ramp[], { rules, blocked, tree }: Planning): Sliced<(node: number) => boolean> {
+    return tree.plant(ramps, this.graph.leastWidthFor(rules), undefined, blocked).spread();
   }
 
   /** For an end whose near nodes are cut off: a ramp to a node that is joined to those of the other end. */
-  private *rampsTowards(others: Ramp[], end: Point, land: OffRoadMap, request: CourseRequest): Sliced<Ramp[]> {
+  private *rampsTowards(others: Ramp[], end: Point, land: OffRoadMap, request: Planning): Sliced<Ramp[]> {
     return yield* windingRamps(this.graph, land, end, yield* this.joinedTo(others, request));
   }
 
-  private *courseBetween(entries: Ramp[], exits: Ramp[], request: CourseRequest): Sliced<Course | undefined> {
+  private *courseBetween(entries: Ramp[], exits: Ramp[], request: Planning): Sliced<Course | undefined> {
     const path = yield* this.pathBetween(entries, exits, request);
     if (!path) return undefined;
     const { node, way: onto } = entries[path.entry];
@@ -221,7 +235,7 @@ export class CoursePlanner {
     return { head, edges: path.steps, tail, length: polylineLength(onto) + path.metres + polylineLength(off) };
   }
 
-  private *pathBetween(entries: Ramp[], exits: Ramp[], request: CourseRequest): Sliced<GraphPath | undefined> {
+  private *pathBetween(entries: Ramp[], exits: Ramp[], request: Planning): Sliced<GraphPath | undefined> {
     if (entries.length === 0 || exits.length === 0) return undefined;
     const { from, rules, blocked } = request;
     const leastWidth = this.graph.leastWidthFor(rules);
@@ -231,7 +245,7 @@ export class CoursePlanner {
       const path = yield* shared.pathFrom(entries);
       if (blocked.size === 0 || !path?.steps.some((step) => blocked.has(step >> 1))) return path;
     }
-    return yield* this.aimedTree.plant(exits, leastWidth, from, blocked).pathFrom(entries);
+    return yield* request.tree.plant(exits, leastWidth, from, blocked).pathFrom(entries);
   }
 
   private sharedTree(exits: Ramp[], leastWidth: number): CourseTree | undefined {
@@ -241,14 +255,14 @@ export class CoursePlanner {
     const requests = (this.demand.get(key) ?? 0) + 1;
     this.demand.set(key, requests % REQUESTS_PER_TREE);
     if (requests < REQUESTS_PER_TREE) return undefined;
-    const tree = new CourseTree(this.graph, this.meter).plant(exits, leastWidth);
+    const tree = new CourseTree(this.graph, this.budget).plant(exits, leastWidth);
     this.trees.set(key, tree);
     return tree;
   }
 
   private gridFor(rules: MoverRules): RegionGrid {
     const wade = rules.swims || rules.flies ? Infinity : rules.wade;
-    const grid = this.gridsByWade.get(wade) ?? new RegionGrid(this.source, this.graph, wade, this.meter);
+    const grid = this.gridsByWade.get(wade) ?? new RegionGrid(this.source, this.graph, wade, this.budget);
     this.gridsByWade.set(wade, grid);
     return grid;
   }

@@ -1,8 +1,8 @@
 import { MinHeap } from "../../base/min-heap.ts";
 import { length, type Point } from "../../base/point.ts";
+import type { Budget, Sliced } from "../budget.ts";
 import type { Ramp } from "./ramps.ts";
 import type { RoadGraph } from "./road-graph.ts";
-import type { Sliced, WorkMeter } from "./work-meter.ts";
 
 export const TREE_BYTES_PER_NODE = 13;
 
@@ -26,7 +26,7 @@ export interface GraphPath {
  */
 export class CourseTree {
   private readonly graph: RoadGraph;
-  private readonly meter: WorkMeter;
+  private readonly budget: Budget;
   private readonly states: Uint8Array;
   private readonly costs: Float64Array;
   /** By node, the step towards the destination, or `~index` of the exit that leaves the graph there. */
@@ -36,9 +36,9 @@ export class CourseTree {
   private blocked: ReadonlySet<number> | undefined;
   private aim: Point | undefined;
 
-  constructor(graph: RoadGraph, meter: WorkMeter) {
+  constructor(graph: RoadGraph, budget: Budget) {
     this.graph = graph;
-    this.meter = meter;
+    this.budget = budget;
     this.states = new Uint8Array(graph.nodes.length);
     this.costs = new Float64Array(graph.nodes.length);
     this.onward = new Int32Array(graph.nodes.length);
@@ -47,7 +47,7 @@ export class CourseTree {
   /** Starts afresh. */
   plant(exits: readonly Ramp[], leastWidth: number, aim?: Point, blocked?: ReadonlySet<number>): this {
     this.states.fill(UNSEEN);
-    this.meter.charge(this.states.length >> 10);
+    this.budget.charge(this.states.length >> 10);
     this.frontier.clear();
     this.leastWidth = leastWidth;
     this.aim = aim;
@@ -65,7 +65,7 @@ export class CourseTree {
       const limit = this.aim ? bestCost : bestCost - cost;
       while (states[node] !== SETTLED && frontier.lowest < limit) {
         this.settle(frontier.pop());
-        if (this.meter.charge(NODE_WORK)) yield;
+        if (this.budget.charge(NODE_WORK)) yield;
       }
       if (states[node] === SETTLED && cost + costs[node] < bestCost) [best, bestCost] = [index, cost + costs[node]];
     }
@@ -76,7 +76,7 @@ export class CourseTree {
   *spread(): Sliced<(node: number) => boolean> {
     while (this.frontier.size > 0) {
       this.settle(this.frontier.pop());
-      if (this.meter.charge(NODE_WORK)) yield;
+      if (this.budget.charge(NODE_WORK)) yield;
     }
     return (node) => this.states[node] === SETTLED;
   }
@@ -112,7 +112,7 @@ export class CourseTree {
       steps.push(step);
       metres += graph.lengthOf(step >> 1);
     }
-    this.meter.charge(Math.ceil(steps.length / STEPS_PER_WORK));
+    this.budget.charge(Math.ceil(steps.length / STEPS_PER_WORK));
     return { entry, exit: ~step, steps: new Int32Array(steps), metres };
   }
 }

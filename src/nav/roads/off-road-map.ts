@@ -1,12 +1,12 @@
 import { distance, distanceToSegment, length, type Point } from "../../base/point.ts";
 import { CHUNK_SHIFT, CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
+import type { Budget, Sliced } from "../budget.ts";
 import { type Barrier, barrierAcross, crossesBarrier, distanceToBarrier } from "./barrier.ts";
 import { footOn } from "./polyline.ts";
 import type { RegionGrid } from "./region-grid.ts";
 import type { RoadGraph } from "./road-graph.ts";
 import { forEachSquare } from "./squares.ts";
-import type { Sliced, WorkMeter } from "./work-meter.ts";
 
 /** Metres that the barrier across a shunned bridge or gate reaches to either side: wider than any deck. */
 const BARRIER_REACH = 24;
@@ -25,7 +25,9 @@ export function regionOf(metres: number): number {
 
 /** The land off the roads as one traveller believes it to be: its water, its town walls and its fallen bridges. */
 export class OffRoadMap {
-  readonly meter: WorkMeter;
+  readonly budget: Budget;
+  /** Whether a search of it was left unfinished, so that finding no way proves nothing. */
+  gaveUp = false;
   private readonly grid: RegionGrid;
   private readonly graph: RoadGraph;
   private readonly flies: boolean;
@@ -33,12 +35,12 @@ export class OffRoadMap {
   private barriersByRegion: Map<number, Barrier[]> | undefined;
 
   /** `shunned` are the edges that the traveller will not use. They are read once, and only if it leaves the roads. */
-  constructor(grid: RegionGrid, graph: RoadGraph, flies: boolean, shunned: Iterable<number>, meter: WorkMeter) {
+  constructor(grid: RegionGrid, graph: RoadGraph, flies: boolean, shunned: Iterable<number>, budget: Budget) {
     this.grid = grid;
     this.graph = graph;
     this.flies = flies;
     this.shunned = shunned;
-    this.meter = meter;
+    this.budget = budget;
   }
 
   /** Whether a way may pass from any side to any other through a square of `size` metres: a region or a part of one. */
@@ -53,6 +55,11 @@ export class OffRoadMap {
     if (barriers?.some((barrier) => distanceToBarrier({ x, y }, barrier) < size)) return false;
     if (wall && Math.abs(length(x - wall.x, y - wall.y) - wall.radius) < size) return false;
     return this.grid.regionAt(regionX, regionY) === "dry" || !this.grid.isAnyDeep(left, top, size);
+  }
+
+  /** Whether all of a region is open, so that there is no need to look at its parts. */
+  isPlain(regionX: number, regionY: number): boolean {
+    return this.isOpen(regionX, regionY, CHUNK_SIZE) && this.grid.regionAt(regionX, regionY) === "dry";
   }
 
   /** Where a way through an open square aims: a region's bridge, or else the centre. */
@@ -75,7 +82,7 @@ export class OffRoadMap {
         const scale = metres / length(dx, DIRECTION_Y[direction]);
         const bank = this.grid.keptInside({ x: point.x + dx * scale, y: point.y + DIRECTION_Y[direction] * scale });
         if (!isDeep(bank)) return bank;
-        if (this.meter.charge(REGION_WORK)) yield;
+        if (this.budget.charge(REGION_WORK)) yield;
       }
     }
     return point;
@@ -109,7 +116,7 @@ export class OffRoadMap {
     forEachSquare(line, 0, CHUNK_SIZE, 0, (x, y) => regions.push(x, y));
     for (let at = 0; at < regions.length; at += 2) {
       const [x, y] = [regions[at], regions[at + 1]];
-      if (this.meter.charge(REGION_WORK)) yield;
+      if (this.budget.charge(REGION_WORK)) yield;
       if (this.barriersIn(x, y)?.some((barrier) => crossesBarrier(from, to, barrier))) return false;
       const wall = this.graph.enclosureInChunk(x, y);
       if (wall && !inside && distanceToSegment(wall.x, wall.y, from.x, from.y, to.x, to.y) < wall.radius) return false;
@@ -119,7 +126,7 @@ export class OffRoadMap {
     }
     for (const shore of shores) {
       if (this.isWetWithin(line, shore)) return false;
-      if (this.meter.charge(CELL_WORK * Math.min(distance(from, to), 2 * CHUNK_SIZE))) yield;
+      if (this.budget.charge(CELL_WORK * Math.min(distance(from, to), 2 * CHUNK_SIZE))) yield;
     }
     return true;
   }
@@ -144,7 +151,7 @@ export class OffRoadMap {
     for (const edge of this.shunned) {
       if (this.graph.kindOf(edge) !== "bridge" && this.graph.kindOf(edge) !== "gate") continue;
       const barrier = barrierAcross(this.graph.polylineOf(edge), BARRIER_REACH);
-      this.meter.charge(BARRIER_WORK);
+      this.budget.charge(BARRIER_WORK);
       forEachSquare([barrier[0].x, barrier[0].y, barrier[1].x, barrier[1].y], 0, CHUNK_SIZE, 0, (x, y) => {
         barriers.set(chunkKey(x, y), [...(barriers.get(chunkKey(x, y)) ?? []), barrier]);
       });

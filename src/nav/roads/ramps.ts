@@ -1,10 +1,10 @@
 // Ramps are the rough stretches between the ends of a journey and the road graph.
 import { distance, type Point } from "../../base/point.ts";
+import type { Sliced } from "../budget.ts";
 import { type OffRoadMap, regionOf } from "./off-road-map.ts";
 import { type Foot, footOn, polylineLength, reversePolyline } from "./polyline.ts";
 import { findRoughWay } from "./region-search.ts";
 import { OFF_ROAD_COST, type RoadGraph } from "./road-graph.ts";
-import type { Sliced } from "./work-meter.ts";
 
 export interface Ramp {
   readonly node: number;
@@ -40,7 +40,7 @@ function nearestEdge(graph: RoadGraph, land: OffRoadMap, end: Point, usable: Edg
   }
   let nearest: [number, Foot] | undefined;
   for (const edge of edges) {
-    land.meter.charge(graph.polylineOf(edge).length * WORK_PER_POINT);
+    land.budget.charge(graph.polylineOf(edge).length * WORK_PER_POINT);
     const foot = footOn(graph.polylineOf(edge), end.x, end.y);
     if (!nearest || foot.gap < nearest[1].gap) nearest = [edge, foot];
   }
@@ -67,7 +67,7 @@ function* rampsAlongEdge(graph: RoadGraph, land: OffRoadMap, end: Point, usable:
 export function* nearRamps(graph: RoadGraph, land: OffRoadMap, end: Point, usable: EdgeFilter): Sliced<Ramp[]> {
   const under = graph.nodeIndex.exactlyAt(end.x, end.y);
   if (under >= 0) return [{ node: under, way: [], cost: 0 }];
-  land.meter.charge(STRAIGHT_CANDIDATES * LOOKUP_WORK_PER_NODE);
+  land.budget.charge(STRAIGHT_CANDIDATES * LOOKUP_WORK_PER_NODE);
   const ramps = yield* rampsAlongEdge(graph, land, end, usable);
   const enough = ramps.length + ENOUGH_STRAIGHT;
   for (const node of graph.nodeIndex.nearest(end.x, end.y, STRAIGHT_CANDIDATES)) {
@@ -85,7 +85,7 @@ export function* windingRamps(
   end: Point,
   wanted: (node: number) => boolean = () => true,
 ): Sliced<Ramp[]> {
-  land.meter.charge(WINDING_CANDIDATES * LOOKUP_WORK_PER_NODE);
+  land.budget.charge(WINDING_CANDIDATES * LOOKUP_WORK_PER_NODE);
   const nodes = graph.nodeIndex.nearest(end.x, end.y, WINDING_CANDIDATES).filter(wanted).slice(0, WINDING_TARGETS);
   const targets = nodes.map((node) => graph.nodes[node]);
   const found = yield* findRoughWay(land, end, targets);
@@ -102,7 +102,7 @@ export function* rampShortOf(
   let [node, gap] = [0, Infinity];
   for (const [other, place] of graph.nodes.entries()) {
     if (distance(place, end) < gap && wanted(other)) [node, gap] = [other, distance(place, end)];
-    if (land.meter.charge(WORK_PER_POINT)) yield;
+    if (land.budget.charge(WORK_PER_POINT)) yield;
   }
   const { x, y } = graph.nodes[node];
   const after = (metres: number): Point => ({

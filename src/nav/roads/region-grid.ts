@@ -1,9 +1,9 @@
 import { clamp, type Point } from "../../base/point.ts";
 import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, type Chunk, chunkKey } from "../../terrain/chunk.ts";
 import type { TerrainSource } from "../../terrain/source.ts";
+import type { Budget } from "../budget.ts";
 import { BoundedCache } from "./bounded-cache.ts";
 import type { RoadGraph } from "./road-graph.ts";
-import type { WorkMeter } from "./work-meter.ts";
 
 /** A "crossing" holds deep water, but can be passed from any side to any other, as by a bridge. */
 export type Region = "dry" | "crossing" | "water";
@@ -67,14 +67,14 @@ export class RegionGrid {
   private readonly source: TerrainSource;
   private readonly graph: RoadGraph;
   private readonly wade: number;
-  private readonly meter: WorkMeter;
+  private readonly budget: Budget;
   private readonly masks = new BoundedCache<number, WaterMask>(REMEMBERED_MASKS);
 
-  constructor(source: TerrainSource, graph: RoadGraph, wade: number, meter: WorkMeter) {
+  constructor(source: TerrainSource, graph: RoadGraph, wade: number, budget: Budget) {
     this.source = source;
     this.graph = graph;
     this.wade = wade;
-    this.meter = meter;
+    this.budget = budget;
   }
 
   /** Whether any of a square of cells is inside the terrain. */
@@ -90,7 +90,7 @@ export class RegionGrid {
   }
 
   regionAt(regionX: number, regionY: number): Region {
-    this.meter.charge(ASKING_WORK);
+    this.budget.charge(ASKING_WORK);
     if (this.wade === Infinity) return "dry";
     if (!this.source.isWaterRegion) return this.maskAt(regionX, regionY).region;
     if (this.source.isWaterRegion(regionX, regionY)) return "water";
@@ -113,7 +113,7 @@ export class RegionGrid {
     const key = chunkKey(regionX, regionY);
     let mask = this.masks.get(key);
     if (!mask) {
-      this.meter.charge(CHUNK_WORK);
+      this.budget.charge(CHUNK_WORK);
       const inside = this.holds(regionX * CHUNK_SIZE, regionY * CHUNK_SIZE, CHUNK_SIZE);
       mask = inside ? maskOf(this.source.makeChunk(regionX, regionY), this.wade) : ALL_DRY;
       this.masks.set(key, mask);

@@ -1,15 +1,15 @@
+import { distance } from "../../base/point.ts";
 import type { RoadGraph } from "../../nav/roads/road-graph.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
-import { NavAgent } from "../../terrain/walk/nav-agent.ts";
+import { NavAgent, type NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { chunkOf } from "../entities/population.ts";
-import type { Searchers } from "../planning/searchers.ts";
 
 /** Metres to the side of a bridge or gate within which an edit has it checked, and a way round still counts as it. */
 const BESIDE = 12;
-const CHECK_NODES = 20_000;
 
 export interface EdgeListener {
   onEdgeChanged(edge: number, blocked: boolean): void;
@@ -24,14 +24,12 @@ export class EdgeStates {
   private readonly doubted = new Set<number>();
   private readonly listener: EdgeListener;
   private readonly graph: RoadGraph;
-  private readonly searchers: Searchers;
   /** An ordinary walker that opens doors, so that a shut gate is not a blocked one. */
   private readonly agent: NavAgent;
 
-  constructor(graph: RoadGraph, terrain: Terrain, searchers: Searchers, listener: EdgeListener) {
+  constructor(graph: RoadGraph, terrain: Terrain, listener: EdgeListener) {
     this.graph = graph;
     this.listener = listener;
-    this.searchers = searchers;
     this.agent = new NavAgent(terrain, readMover({ opensDoors: true }));
     for (const { x, y } of terrain.store.edits()) this.noteEdit(x, y);
     // A map can come with a gate locked.
@@ -94,8 +92,26 @@ export class EdgeStates {
 
     // A hole that can be walked round does not sever a bridge.
     const [from, to] = [0, line.length - 2].map((at) => agent.nearestFreeSpot({ x: line[at], y: line[at + 1] }, 2));
-    if (!from || !to) return false;
-    const route = this.searchers.search({ agent, from, to, nearest: false, smooth: true }, CHECK_NODES);
-    return route.status === "found" && route.length <= this.graph.lengthOf(edge) + 2 * BESIDE;
+    return !!from && !!to && this.areJoined(from, to, this.graph.lengthOf(edge) + 2 * BESIDE);
+  }
+
+  /** Floods all the ground that a way of so many metres could touch, so that the answer is never a guess. */
+  private areJoined(from: NavPosition, to: NavPosition, metres: number): boolean {
+    const { agent } = this;
+    const [start, goal] = [from, to].map(({ x, y, layer }) => ({ x: agent.nodeOf(x), y: agent.nodeOf(y), layer }));
+    const side = 2 * Math.ceil(metres) + 1;
+    const keyOf = ({ x, y, layer }: NavPosition): number => (layer * side + y - start.y) * side + x - start.x;
+    const reached = new Map([[keyOf(start), start]]);
+    const reach = (node: NavPosition): void => {
+      if (node.layer === NO_LAYER || reached.has(keyOf(node))) return;
+      if (distance(start, node) + distance(node, goal) <= metres) reached.set(keyOf(node), node);
+    };
+    for (const { x, y, layer } of reached.values()) {
+      if (reached.has(keyOf(goal))) return true;
+      for (const [direction, dx] of DIRECTION_X.entries())
+        reach({ x: x + dx, y: y + DIRECTION_Y[direction], layer: agent.walk.stepLayer(x, y, layer, direction) });
+      for (const leap of agent.walk.leapsAt(x, y, layer)) reach(leap);
+    }
+    return false;
   }
 }

@@ -1,10 +1,12 @@
+import type { Clock } from "../../base/clock.ts";
 import { length } from "../../base/point.ts";
+import type { Budget } from "../../nav/budget.ts";
 import type { RoadGraph } from "../../nav/roads/road-graph.ts";
 import { chunkKey } from "../../terrain/chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
 import { chunkOf } from "../entities/population.ts";
-import { Meter, type Task } from "./journey-work.ts";
+import { type Task, TicketLane } from "../planning/lanes.ts";
 
 /** Nodes charged for a metre of survey, which stand for the chunks that it may have to make. */
 const METRE_CHARGE = 32;
@@ -21,16 +23,16 @@ const SMOOTH: Survey = { pace: 1, rough: new Set() };
 
 /** Finds out, on first use and within the journeys' budget, which edges a kind can travel by timer. */
 export class EdgeSurveys {
+  readonly lane: TicketLane;
   private readonly graph: RoadGraph;
   private readonly kinds: readonly KindRules[];
   /** By kind: whether the graph vouches for every edge, and no surface changes the kind's speed. */
   private readonly vouchedFor: readonly boolean[];
   private readonly surveys = new Map<number, Survey>();
   private readonly wanted = new Set<number>();
-  private readonly meter = new Meter();
-  private task: Task<void> | undefined;
 
-  constructor(graph: RoadGraph, kinds: readonly KindRules[]) {
+  constructor(clock: Clock, graph: RoadGraph, kinds: readonly KindRules[]) {
+    this.lane = new TicketLane(clock);
     this.graph = graph;
     this.kinds = kinds;
     this.vouchedFor = kinds.map(({ mover }) => {
@@ -39,32 +41,19 @@ export class EdgeSurveys {
     });
   }
 
-  get waiting(): number {
-    return this.wanted.size;
-  }
-
   /** Undefined until the survey that this asks for is done, and always for a mover that keeps to tiles. */
   of(kind: KindRules, edge: number): Survey | undefined {
     if (kind.mover.movement !== "free") return undefined;
     if (this.vouchedFor[kind.index]) return SMOOTH;
     const key = edge * this.kinds.length + kind.index;
     const survey = this.surveys.get(key);
-    if (!survey) this.wanted.add(key);
-    return survey;
+    if (survey || this.wanted.has(key)) return survey;
+    this.wanted.add(key);
+    this.lane.submit(undefined, (budget) => this.survey(key, budget));
+    return undefined;
   }
 
-  serve(nodes: number): number {
-    this.meter.refill(nodes);
-    for (const key of this.wanted) {
-      this.task ??= this.survey(key);
-      if (!this.task.next().done) break;
-      this.task = undefined;
-      this.wanted.delete(key);
-    }
-    return nodes - this.meter.left;
-  }
-
-  private *survey(key: number): Task<void> {
+  private *survey(key: number, budget: Budget): Task {
     const { agent, sweep, speed, maxSpeed } = this.kinds[key % this.kinds.length];
     const line = this.graph.polylineOf(Math.floor(key / this.kinds.length));
     const rough = new Set<number>();
@@ -75,7 +64,7 @@ export class EdgeSurveys {
       const span = length(line[at] - x, line[at + 1] - y);
       const parts = Math.ceil(span);
       for (let part = 1; part <= parts; part++) {
-        yield* this.meter.pay(METRE_CHARGE);
+        yield* budget.pay(METRE_CHARGE);
         const toX = fromX + ((line[at] - fromX) * part) / parts;
         const toY = fromY + ((line[at + 1] - fromY) * part) / parts;
         layer = sweep.along(x, y, layer, toX, toY);
@@ -90,5 +79,6 @@ export class EdgeSurveys {
       }
     }
     this.surveys.set(key, { pace: effort > 0 ? metres / effort : 1, rough });
+    return () => this.wanted.delete(key);
   }
 }

@@ -54,7 +54,7 @@ export class FarTravel implements FarPositions {
     this.listener = listener;
     this.residency = residency;
     this.reader = new CourseReader(graph);
-    this.surveys = new EdgeSurveys(graph, context.population.kinds);
+    this.surveys = new EdgeSurveys(context.clock, graph, context.population.kinds);
     for (const { x, y } of context.terrain.store.edits()) for (const key of chunksReachedBy(x, y)) this.keepOnFoot(key);
   }
 

@@ -1,15 +1,17 @@
 import { SlotSet } from "../../base/slot-set.ts";
+import type { Budget } from "../../nav/budget.ts";
 import type { Route } from "../../nav/grid/route.ts";
 import type { Course } from "../../nav/roads/course-planner.ts";
 import type { OrderContext } from "../orders/order-context.ts";
+import { ownerOf } from "../planning/fair-queue.ts";
 import { requestFor } from "../planning/goals.ts";
+import { Lane, serveLanes, type Task } from "../planning/lanes.ts";
 import { DEFAULT_BUDGETS } from "../planning/search-budgets.ts";
 import { noRoute } from "../planning/searchers.ts";
 import { straightRoute } from "../trails/straight-route.ts";
 import { firstMetres } from "../trails/trails.ts";
 import { knowerOf } from "./beliefs.ts";
 import { goalOf, type JourneyRecord } from "./journey-record.ts";
-import { Lane, type Meter, serveLanes, type Task } from "./journey-work.ts";
 import type { Leg } from "./leg-planner.ts";
 import { Previews } from "./previews.ts";
 import type { RoadTravel } from "./road-travel.ts";
@@ -58,14 +60,12 @@ export class JourneyPlanner {
     this.context = context;
     this.roadTravel = roadTravel;
     this.answers = answers;
-    const planningLane = (): Lane => {
-      const finder = new WayFinder(context, rules, roadTravel);
-      return new Lane(context.clock, (slot, meter) => this.plan(slot, finder, meter));
-    };
-    this.legs = new Lane(context.clock, (slot, meter) => this.leg(slot, meter));
-    this.owned = planningLane();
-    this.wild = planningLane();
-    this.previews = new Previews(context, rules, roadTravel);
+    const finder = new WayFinder(context, rules, roadTravel);
+    const plan = (slot: number, budget: Budget): Task => this.plan(slot, finder, budget);
+    this.legs = new Lane(context.clock, (slot, budget) => this.leg(slot, budget));
+    this.owned = new Lane(context.clock, plan);
+    this.wild = new Lane(context.clock, plan);
+    this.previews = new Previews(context, finder, roadTravel);
     this.lanes = [this.legs, this.owned, this.wild];
   }
 
@@ -91,12 +91,12 @@ export class JourneyPlanner {
     const lane = isOwned ? this.owned : this.wild;
     this.legs.cancel(slot);
     lane.restart(slot);
-    lane.request(slot);
+    lane.request(slot, ownerOf(this.context.population.table, slot));
     if (isOwned) this.justAsked.add(slot);
   }
 
   requestLeg(slot: number): void {
-    this.legs.request(slot);
+    this.legs.request(slot, ownerOf(this.context.population.table, slot));
   }
 
   cancel(slot: number): void {
@@ -115,7 +115,7 @@ export class JourneyPlanner {
       this.previews.lane.serve(DEFAULT_BUDGETS.journeyNodesPerTick);
     } else {
       const guessed = this.setOffWaiting(budget >> 2);
-      const lanes = [...this.lanes, this.previews.lane, ...(this.roadTravel ? [this.roadTravel.far.surveys] : [])];
+      const lanes = [...this.lanes, this.previews.lane, ...(this.roadTravel ? [this.roadTravel.far.surveys.lane] : [])];
       this.nodesLastTick = guessed + serveLanes(lanes, budget - guessed);
     }
     this.searchesLastTick = this.searches - before;
@@ -158,7 +158,7 @@ export class JourneyPlanner {
     return this.context.orders.recordOf(slot) as JourneyRecord;
   }
 
-  private *plan(slot: number, finder: WayFinder, meter: Meter): Task<() => void> {
+  private *plan(slot: number, finder: WayFinder, budget: Budget): Task {
     const { population, walking, planner } = this.context;
     const journey = this.journeyOf(slot);
     const { nearest, failedEdges } = journey;
@@ -172,12 +172,12 @@ export class JourneyPlanner {
         this.answers.onRoute(slot, straightRoute(kind, from, requestFor(kind, from, waypoint, false).to), version);
     }
     const blocked = this.roadTravel?.beliefs.blockedFor(knowerOf(population.table, slot), failedEdges) ?? NO_BELIEFS;
-    const way = yield* finder.find({ kind, from, waypoint, nearest, blocked }, meter);
-    planner.log.note(slot, this.context.clock.tick, "status" in way ? way.status : "course", meter.used);
+    const way = yield* finder.find({ kind, from, waypoint, nearest, blocked }, budget);
+    planner.log.note(slot, this.context.clock.tick, "status" in way ? way.status : "course", budget.spent);
     return () => ("status" in way ? this.answers.onRoute(slot, way, version) : this.answers.onCourse(slot, way));
   }
 
-  private *leg(slot: number, meter: Meter): Task<() => void> {
+  private *leg(slot: number, budget: Budget): Task {
     const { population, walking, planner } = this.context;
     const journey = this.journeyOf(slot);
     const kind = population.kindOf(slot);
@@ -189,8 +189,8 @@ export class JourneyPlanner {
     const roadTravel = this.roadTravel as RoadTravel;
     const blocked = roadTravel.beliefs.blockedFor(knowerOf(population.table, slot));
     const isBarred = ({ points }: Route): boolean => roadTravel.passesAny(kind, points, blocked);
-    const leg = yield* roadTravel.legs.next(kind, walking.endOf(slot), journey, meter, isBarred);
-    planner.log.note(slot, this.context.clock.tick, LEG_OUTCOMES[leg.outcome], meter.used);
+    const leg = yield* roadTravel.legs.next(kind, walking.endOf(slot), journey, budget, isBarred);
+    planner.log.note(slot, this.context.clock.tick, LEG_OUTCOMES[leg.outcome], budget.spent);
     return () => this.answers.onLeg(slot, leg, version);
   }
 }

@@ -1,4 +1,5 @@
 import { distance, type Point } from "../../base/point.ts";
+import type { Budget, Sliced } from "../../nav/budget.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { RoadGraph } from "../../nav/roads/road-graph.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
@@ -9,7 +10,6 @@ import { straightRoute } from "../trails/straight-route.ts";
 import { pointAt, wasEdited } from "../trails/trails.ts";
 import { type CoursePlace, CourseReader, NO_EDGE } from "./course-reader.ts";
 import { goalOf, type JourneyRecord, type Passage } from "./journey-record.ts";
-import type { Meter, Task } from "./journey-work.ts";
 
 /** Nodes charged for any leg, which stand for the chunks that it may have to make. */
 const LEG_CHARGE = 1024;
@@ -49,11 +49,11 @@ export class LegPlanner {
     kind: KindRules,
     from: RoutePoint,
     journey: JourneyRecord,
-    meter: Meter,
+    budget: Budget,
     isBarred: (route: Route) => boolean,
-  ): Task<Leg> {
+  ): Sliced<Leg> {
     const passage = journey.passage as Passage;
-    yield* meter.pay(LEG_CHARGE);
+    yield* budget.pay(LEG_CHARGE);
     const waypoint = goalOf(journey);
     const onEdge = this.reader.load(passage.course, passage).edge !== NO_EDGE;
     const traced = onEdge ? this.trace(kind, from, passage, false) : undefined;
@@ -64,7 +64,11 @@ export class LegPlanner {
       const place = this.placeAfter(passage, aim * this.legLength, aim === 1);
       const { ended } = this.reader;
       if (ended) {
-        const route = yield* meter.search(this.searchers, requestFor(kind, from, waypoint, journey.nearest), 4 * limit);
+        const route = yield* this.searchers.searchInSlices(
+          budget,
+          requestFor(kind, from, waypoint, journey.nearest),
+          4 * limit,
+        );
         if (route?.status === "no-route") return { outcome: "no-route", points: [], place };
         if (route && route.status !== "partial" && !isBarred(route))
           return { outcome: closingOf(kind, route, waypoint), points: route.points, place };
@@ -73,8 +77,8 @@ export class LegPlanner {
       }
       const to = kind.agent.nearestFreeSpot({ x: place.x, y: place.y }, NEAR_AIM, from.z);
       if (!to) continue;
-      const route = yield* meter.search(
-        this.searchers,
+      const route = yield* this.searchers.searchInSlices(
+        budget,
         { agent: kind.agent, from, to, nearest: false, smooth: true },
         limit,
       );

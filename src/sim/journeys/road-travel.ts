@@ -43,7 +43,7 @@ export class RoadTravel {
     this.fingerprint = hashBytes(
       encodeData(graph.edges.map(({ polyline }, edge) => [polyline[0], polyline[1], graph.lengthOf(edge)])),
     );
-    this.truth = new EdgeStates(graph, context.terrain, context.searchers, {
+    this.truth = new EdgeStates(graph, context.terrain, {
       onEdgeChanged: (edge, blocked) => {
         listener.onEdgeChanged(edge, blocked);
         this.beliefs.reveal(edge);

@@ -1,13 +1,13 @@
 import { distance, type Point } from "../../base/point.ts";
+import type { Budget, Sliced } from "../../nav/budget.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
-import { type Course, CoursePlanner } from "../../nav/roads/course-planner.ts";
+import { type Course, CoursePlanner, type CourseResult } from "../../nav/roads/course-planner.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
 import { FREE_SPOT_REACH } from "../movement/displacement.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { requestFor } from "../planning/goals.ts";
 import { noRoute } from "../planning/searchers.ts";
-import type { Meter, Task } from "./journey-work.ts";
 import type { RoadTravel } from "./road-travel.ts";
 import type { TravelRules } from "./travel-options.ts";
 
@@ -27,7 +27,12 @@ export interface WayRequest {
   readonly blocked: ReadonlySet<number>;
 }
 
-/** Chooses the tier for the way to one waypoint, and searches it. It works on one request at a time. */
+/** For a search that gave up. It is tried again, and in the end leaves the traveller "stuck", never with "no-route". */
+function unfinishedRoute(from: RoutePoint): Route {
+  return { ...noRoute(), status: "partial", points: [from] };
+}
+
+/** Chooses the tier for the way to one waypoint, and searches it. */
 export class WayFinder {
   private readonly context: OrderContext;
   private readonly rules: TravelRules;
@@ -40,11 +45,11 @@ export class WayFinder {
   }
 
   /** A route over the ground, which may be "no-route", or a course over the roads. */
-  *find(request: WayRequest, meter: Meter): Task<Route | Course> {
+  *find(request: WayRequest, budget: Budget): Sliced<Route | Course> {
     const { kind, from, waypoint, nearest, blocked } = request;
-    const overGround = (limit: number): Task<Route | undefined> =>
-      meter.search(this.context.searchers, requestFor(kind, from, waypoint, nearest), limit);
-    yield* meter.pay(PLAN_CHARGE);
+    const overGround = (limit: number): Sliced<Route | undefined> =>
+      this.context.searchers.searchInSlices(budget, requestFor(kind, from, waypoint, nearest), limit);
+    yield* budget.pay(PLAN_CHARGE);
     if (!this.roads) return (yield* overGround(Infinity)) ?? noRoute();
 
     const gap = distance(from, waypoint);
@@ -55,41 +60,39 @@ export class WayFinder {
     }
     const closed = gap <= PLAIN_TO_SEE && kind.agent.layerOf(waypoint, from.z) === NO_LAYER;
     if (closed && !nearest) return noRoute();
-    const course = closed ? undefined : yield* this.findCourse(request, waypoint, meter);
-    if (course || !nearest) return course ?? noRoute();
+    const course = closed ? "no-route" : yield* this.findCourse(request, waypoint, budget);
+    if (typeof course !== "string") return course;
+    const failure = course === "gave-up" ? unfinishedRoute(from) : noRoute();
+    if (!nearest) return failure;
     const shore = kind.agent.nearestFreeSpot(waypoint, FREE_SPOT_REACH, from.z);
-    const toShore = shore && (yield* this.findCourse(request, shore, meter));
-    return toShore ?? (yield* this.findApproach(request, meter)) ?? noRoute();
+    const toShore = shore && (yield* this.findCourse(request, shore, budget));
+    return typeof toShore === "object" ? toShore : ((yield* this.findApproach(request, budget)) ?? failure);
   }
 
   /** As near as may be to a waypoint that no course reaches. The ground tells that exactly, but only close by. */
-  private *findApproach(request: WayRequest, meter: Meter): Task<Route | Course | undefined> {
+  private *findApproach(request: WayRequest, budget: Budget): Sliced<Route | Course | undefined> {
     const { kind, from, waypoint, blocked } = request;
-    const course = yield* this.findCourse(request, waypoint, meter, true);
+    const approach = yield* this.findCourse(request, waypoint, budget, true);
+    const course = typeof approach === "string" ? undefined : approach;
     if (course && distance(from, waypoint) > PLAIN_TO_SEE) return course;
-    const route = yield* meter.search(
-      this.context.searchers,
+    const route = yield* this.context.searchers.searchInSlices(
+      budget,
       requestFor(kind, from, waypoint, true),
       8 * SHORT_WAY_LIMIT,
     );
     const sound = route && route.status !== "partial" && !this.roads?.roadTravel.passesAny(kind, route.points, blocked);
-    return sound ? route : course;
+    return sound ? route : (course ?? (!route || route.status === "partial" ? unfinishedRoute(from) : undefined));
   }
 
   /** Over the roads alone, by beliefs alone. */
-  *findCourse(
-    { kind, from, blocked }: WayRequest,
-    to: Point,
-    meter: Meter,
-    approach = false,
-  ): Task<Course | undefined> {
-    if (!this.roads) return undefined;
+  *findCourse({ kind, from, blocked }: WayRequest, to: Point, budget: Budget, approach = false): Sliced<CourseResult> {
+    if (!this.roads) return "no-route";
     const search = this.roads.courses.begin({ from, to, rules: kind.mover, blocked, approach });
     for (;;) {
       // The course planner can overrun by a little, which is paid off before going on.
-      yield* meter.pay(search.advance(Math.max(1, meter.left)));
-      if (search.result) return search.result === "no-route" ? undefined : search.result;
-      yield;
+      yield* budget.pay(search.advance(Math.max(1, budget.left)));
+      if (search.result) return search.result;
+      if (budget.left === 0) yield;
     }
   }
 }

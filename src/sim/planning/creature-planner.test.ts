@@ -6,16 +6,17 @@ import { DEFAULT_BUDGETS } from "./search-budgets.ts";
 
 const kinds = { wolf: { speed: 4 }, townsman: { speed: 1, searchClass: "town" } };
 
-/** A planner over searches that use their whole allowance and end as `status` says. */
-function rig(budgets, status = () => "found") {
+/** A planner over searches that end as `status` says once they have used `needs` nodes, or else a whole allowance. */
+function rig(budgets, status = () => "found", needs = undefined) {
   const zone = openZone(40, 40, { kinds });
   const { simulation } = zone;
   const served = [];
   const searchers = {
     search: ({ from, to }, maxNodes) => {
+      if (maxNodes < needs) return { status: "partial", points: [from], length: 0, nodes: maxNodes };
       served.push({ tick: simulation.clock.tick, who: to.who, maxNodes });
       const points = Array.from({ length: 50 }, () => from);
-      return { status: status(), points, length: 0, nodes: maxNodes };
+      return { status: status(), points, length: 0, nodes: needs ?? maxNodes };
     },
   };
   const planner = new CreaturePlanner(simulation, simulation.movement.walking, searchers, {
@@ -43,8 +44,8 @@ function rig(budgets, status = () => "found") {
   return { planner, served, ask, run };
 }
 
-test("requests run in the order asked until the next would overrun, and one who asks again keeps its one place", () => {
-  const { planner, served, ask, run } = rig({ nodesPerTick: 250, nodesPerSearch: 100 });
+test("requests run in the order asked, and one who asks again keeps its one place", () => {
+  const { planner, served, ask, run } = rig({ nodesPerTick: 250, nodesPerSearch: 100 }, undefined, 100);
   const again = ["a", "b", "c", "d", "e"].map((who) => ask(who));
   again[2]();
   run(1);
@@ -72,8 +73,8 @@ test("failures double the allowance up to 8 times and the wait from 1 s to 8 s, 
 
 test("a wanderer gets a quarter and never more, and no allowance passes the tick's budget", () => {
   const { served, ask, run } = rig({ nodesPerTick: 500, nodesPerSearch: 1000 }, () => "no-route");
-  ask("wanderer", { idle: true, onRoute: (again) => again() });
   ask("hunter", { onRoute: (again) => again() });
+  ask("wanderer", { idle: true, onRoute: (again) => again() });
   run(200);
   const allowances = (name) => new Set(served.filter(({ who }) => who === name).map(({ maxNodes }) => maxNodes));
   expect([allowances("wanderer"), allowances("hunter")]).toEqual([new Set([250]), new Set([500])]);
@@ -98,6 +99,20 @@ test("a class's first search of a tick runs whatever its share", () => {
   for (let i = 0; i < 5; i++) ask("w");
   run(1);
   expect(served.map(({ who }) => who).join("")).toBe("twww");
+});
+
+test.each([30, 170, 400])("no budget is left while requests wait, when each search needs %i nodes", (needs) => {
+  const { planner, served, ask, run } = rig(
+    { nodesPerTick: 1000, nodesPerSearch: 600, shares: { town: 0.1, default: 0.1 } },
+    undefined,
+    needs,
+  );
+  for (let i = 0; i < 200; i++) ask(i, { kind: i % 2 ? "wolf" : "townsman" });
+  for (let tick = 0; tick < 5; tick++) {
+    run(1);
+    expect(planner.nodesLastTick).toBe(1000);
+  }
+  expect([served.length, planner.waiting]).toEqual([5 * Math.floor(1000 / needs), 200 - served.length]);
 });
 
 test("a path keeps at most maxPathPoints", () => {

@@ -1,12 +1,13 @@
 import { grown, setDense } from "../../base/columns.ts";
 import { distance } from "../../base/point.ts";
-import { NO_SLOT, SlotLists } from "../../base/slot-lists.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { Walking } from "../movement/walking.ts";
 import type { SimContext } from "../sim-context.ts";
 import { straightRoute } from "../trails/straight-route.ts";
+import { FairQueue, ownerOf } from "./fair-queue.ts";
 import { DEFAULT_SHARE, type SearchBudgets } from "./search-budgets.ts";
 import { SearchLog } from "./search-log.ts";
 import { noRoute, type Searchers } from "./searchers.ts";
@@ -31,11 +32,15 @@ export interface PathRequest {
 
 interface SearchClass {
   readonly name: string;
+  readonly queue: FairQueue;
   nodesLastTick: number;
   searchesLastTick: number;
 }
 
-/** Serves creatures' requests for paths in the order asked, within a budget of nodes a tick. */
+/**
+ * Serves creatures' requests for paths within a budget of nodes a tick.
+ * Their searches never pause, since a creature and its goal move on meanwhile.
+ */
 export class CreaturePlanner {
   budgets: SearchBudgets;
   readonly classes: readonly SearchClass[];
@@ -47,18 +52,21 @@ export class CreaturePlanner {
   private readonly walking: Walking;
   private readonly searchers: Searchers;
   private readonly classOfKind: readonly number[];
-  private readonly queues: SlotLists;
   private readonly backOffs: TimerWheel;
   private readonly requests: (PathRequest | undefined)[] = [];
   private turns = new Float64Array(0);
-  private askedAt = new Float64Array(0);
   private notBefore = new Float64Array(0);
   private failures = new Uint8Array(0);
   private lastTurn = 0;
+  /** What is asked while serving waits here for the next tick. */
+  private readonly askedLate = new Set<number>();
+  private serving = false;
+  /** One for whom the end of a tick's budget was too little. It goes first once its whole allowance fits. */
+  private deferred = NO_SLOT;
+  private deferredAskedAt = 0;
   private readonly enqueue = (slot: number): void => {
     this.turns[slot] = ++this.lastTurn;
-    this.askedAt[slot] = this.sim.clock.tick;
-    this.queues.append(this.classOfKind[this.sim.population.table.kind[slot]], slot);
+    this.classOf(slot).queue.add(slot, ownerOf(this.sim.population.table, slot));
   };
 
   constructor(sim: SimContext, walking: Walking, searchers: Searchers, budgets: SearchBudgets) {
@@ -67,20 +75,24 @@ export class CreaturePlanner {
     this.searchers = searchers;
     this.budgets = budgets;
     const names = [...new Set(sim.population.kinds.map(({ searchClass }) => searchClass))];
-    this.classes = names.map((name) => ({ name, nodesLastTick: 0, searchesLastTick: 0 }));
+    this.classes = names.map((name) => ({
+      name,
+      queue: new FairQueue(sim.clock),
+      nodesLastTick: 0,
+      searchesLastTick: 0,
+    }));
     this.classOfKind = sim.population.kinds.map(({ searchClass }) => names.indexOf(searchClass));
-    this.queues = new SlotLists(names.length);
     this.backOffs = new TimerWheel(sim.clock.tick);
   }
 
   get waiting(): number {
-    return this.queues.size;
+    return this.classes.reduce((sum, { queue }) => sum + queue.size, this.deferred === NO_SLOT ? 0 : 1);
   }
 
   /** Ticks that the oldest request has waited. */
   get longestWait(): number {
-    const heads = this.classes.map((_, index) => this.queues.first(index)).filter((slot) => slot !== NO_SLOT);
-    return Math.max(0, ...heads.map((slot) => this.sim.clock.tick - this.askedAt[slot]));
+    const deferredFor = this.deferred === NO_SLOT ? 0 : this.sim.clock.tick - this.deferredAskedAt;
+    return Math.max(deferredFor, ...this.classes.map(({ queue }) => queue.longestWait));
   }
 
   /** Whether the creature has asked and not been answered, be it in the queue or backing off. */
@@ -101,7 +113,6 @@ export class CreaturePlanner {
   request(slot: number, request: PathRequest): void {
     if (slot >= this.turns.length) {
       this.turns = grown(this.turns, slot);
-      this.askedAt = grown(this.askedAt, slot);
       this.notBefore = grown(this.notBefore, slot);
       this.failures = grown(this.failures, slot);
     }
@@ -109,6 +120,7 @@ export class CreaturePlanner {
     setDense(this.requests, slot, request);
     if (asking) return;
     if (this.notBefore[slot] > this.sim.clock.tick) this.backOffs.set(slot, this.notBefore[slot]);
+    else if (this.serving) this.askedLate.add(slot);
     else this.enqueue(slot);
   }
 
@@ -116,7 +128,9 @@ export class CreaturePlanner {
   cancel(slot: number): void {
     if (!this.isAsking(slot)) return;
     this.requests[slot] = undefined;
-    this.queues.remove(slot);
+    if (slot === this.deferred) this.deferred = NO_SLOT;
+    this.classOf(slot).queue.remove(slot);
+    this.askedLate.delete(slot);
     this.backOffs.cancel(slot);
   }
 
@@ -131,13 +145,25 @@ export class CreaturePlanner {
     this.nodesLastTick = spent;
     this.searchesLastTick = 0;
     for (const searchClass of this.classes) searchClass.nodesLastTick = searchClass.searchesLastTick = 0;
-    // What is asked while serving waits for the next tick.
-    const lastTurn = this.lastTurn;
-    for (let slot = this.nextInTurn(lastTurn); slot !== NO_SLOT; slot = this.nextInTurn(lastTurn)) {
+    this.serving = true;
+    for (let slot = this.nextInTurn(); slot !== NO_SLOT; slot = this.nextInTurn()) {
       const allowance = this.allowanceOf(slot);
-      if (this.nodesLastTick + allowance > this.budgets.nodesPerTick) return;
-      this.answer(slot, allowance);
+      const granted = Math.min(allowance, this.budgets.nodesPerTick - this.nodesLastTick);
+      if (granted < Math.min(allowance, LEAST_CHARGE)) break;
+      if (this.answer(slot, allowance, granted)) continue;
+      if (this.deferred !== NO_SLOT) break;
+      const { queue } = this.classOf(slot);
+      this.deferred = slot;
+      this.deferredAskedAt = queue.askedAtOf(slot);
+      queue.remove(slot);
     }
+    this.serving = false;
+    for (const slot of this.askedLate) this.enqueue(slot);
+    this.askedLate.clear();
+  }
+
+  private classOf(slot: number): SearchClass {
+    return this.classes[this.classOfKind[this.sim.population.table.kind[slot]]];
   }
 
   private allowanceOf(slot: number): number {
@@ -146,40 +172,45 @@ export class CreaturePlanner {
     return Math.min(this.requests[slot]?.idle ? Math.ceil(nodesPerSearch / 4) : widened, nodesPerTick);
   }
 
-  /** The oldest request of a class that is within its share, or failing that the oldest of all. */
-  private nextInTurn(lastTurn: number): number {
+  /** Of each class's next request, the oldest that is within its class's share, or failing that the oldest of all. */
+  private nextInTurn(): number {
     const { shares, nodesPerTick } = this.budgets;
-    let [oldest, oldestWithinShare, classesWaiting] = [NO_SLOT, NO_SLOT, 0];
-    for (let index = 0; index < this.classes.length; index++) {
-      const slot = this.queues.first(index);
-      if (slot === NO_SLOT || this.turns[slot] > lastTurn) continue;
-      const { name, nodesLastTick, searchesLastTick } = this.classes[index];
+    const { deferred, turns } = this;
+    if (deferred !== NO_SLOT && this.nodesLastTick + this.allowanceOf(deferred) <= nodesPerTick) return deferred;
+    let [oldest, oldestWithinShare] = [NO_SLOT, NO_SLOT];
+    for (const { name, queue, nodesLastTick, searchesLastTick } of this.classes) {
+      const slot = queue.next();
+      if (slot === NO_SLOT) continue;
       const share = Object.hasOwn(shares, name) ? shares[name] : DEFAULT_SHARE;
       const withinShare = searchesLastTick === 0 || nodesLastTick + this.allowanceOf(slot) <= share * nodesPerTick;
-      classesWaiting++;
-      if (oldest === NO_SLOT || this.turns[slot] < this.turns[oldest]) oldest = slot;
-      if (withinShare && (oldestWithinShare === NO_SLOT || this.turns[slot] < this.turns[oldestWithinShare])) {
+      if (oldest === NO_SLOT || turns[slot] < turns[oldest]) oldest = slot;
+      if (withinShare && (oldestWithinShare === NO_SLOT || turns[slot] < turns[oldestWithinShare]))
         oldestWithinShare = slot;
-      }
     }
-    return classesWaiting > 1 ? oldestWithinShare : oldest;
+    return oldestWithinShare === NO_SLOT ? oldest : oldestWithinShare;
   }
 
-  private answer(slot: number, allowance: number): void {
+  /**
+   * Most searches need far less than their allowance, so one is tried with whatever the tick has left. Returns false if
+   * that was too little, which is no failure of the creature's and is not passed on to it.
+   */
+  private answer(slot: number, allowance: number, granted: number): boolean {
     const request = this.requests[slot] as PathRequest;
     const kind = this.sim.population.kindOf(slot);
-    this.cancel(slot);
     const from = this.walking.originOf(slot);
     const to = request.goalOf(slot);
     let route = noRoute();
     if (to && allowance === 0) route = straightRoute(kind, from, to);
     else if (to)
-      route = this.searchers.search({ agent: kind.agent, from, to, nearest: !request.idle, smooth: true }, allowance);
+      route = this.searchers.search({ agent: kind.agent, from, to, nearest: !request.idle, smooth: true }, granted);
 
-    const searchClass = this.classes[this.classOfKind[kind.index]];
-    const charge = Math.min(allowance, Math.max(LEAST_CHARGE, route.nodes));
+    const searchClass = this.classOf(slot);
+    const charge = Math.min(granted, Math.max(LEAST_CHARGE, route.nodes));
     this.nodesLastTick += charge;
     searchClass.nodesLastTick += charge;
+    if (slot !== this.deferred) searchClass.queue.charge(slot, charge);
+    if (granted < allowance && (route.status === "partial" || route.nodes >= granted)) return false;
+    this.cancel(slot);
     searchClass.searchesLastTick++;
     if (allowance > 0) {
       this.searches++;
@@ -193,6 +224,7 @@ export class CreaturePlanner {
       slot,
       tooLong ? { ...route, status: "partial", points: route.points.slice(0, maxPathPoints) } : route,
     );
+    return true;
   }
 
   private noteOutcome(slot: number, { status, points }: Route, from: RoutePoint, to: NavPosition | undefined): void {

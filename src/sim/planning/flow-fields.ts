@@ -5,6 +5,7 @@ import type { RoutePoint } from "../../nav/grid/route.ts";
 import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { SimContext } from "../sim-context.ts";
 import type { CreaturePlanner } from "./creature-planner.ts";
+import { TicketLane } from "./lanes.ts";
 
 /** With fewer followers, a search each is cheaper. */
 const FEWEST_SHARING = 8;
@@ -48,10 +49,14 @@ export class FlowFields {
   private readonly packs = new Map<string, Pack>();
   private readonly packsBySlot = new Map<number, Pack>();
   private readonly fields = new Map<Pack, Fields>();
+  private readonly lane: TicketLane;
+  /** The fields in the lane, each with what takes it out. */
+  private readonly building = new Map<FlowField, () => void>();
 
   constructor(sim: SimContext, planner: CreaturePlanner) {
     this.sim = sim;
     this.planner = planner;
+    this.lane = new TicketLane(sim.clock);
     const ways = sim.population.kinds.map(({ mover }) => JSON.stringify(mover));
     this.likeKinds = ways.map((way) => ways.indexOf(way));
   }
@@ -70,7 +75,7 @@ export class FlowFields {
     this.packsBySlot.delete(slot);
     if (--pack.size > 0) return;
     this.packs.delete(this.keyOf(slot, pack.target));
-    this.fields.delete(pack);
+    this.dropFields(pack);
   }
 
   /** The start of a follower's way; "soon" while its field is first being built; or undefined if it must search. */
@@ -121,23 +126,40 @@ export class FlowFields {
   private advance(maxWork: number): number {
     if (this.fields.size === 0) return 0;
     const { clock } = this.sim;
-    const building: FlowField[] = [];
     for (const [pack, { near, far, furthest, askedAt }] of this.fields) {
       const goal = clock.tick - askedAt < clock.ticksIn(UNUSED_MS) ? this.goalOf(pack) : undefined;
       if (!goal) {
-        this.fields.delete(pack);
+        this.dropFields(pack);
         continue;
       }
       near.aim(goal, NEAR.radius, NEAR.slack);
       if (furthest > 0) far.aim(goal, Math.ceil((furthest + FAR_MARGIN) / 16) * 16, FAR_SLACK);
-      building.push(...[near, far].filter((field) => field.building));
+      this.build(near);
+      this.build(far);
     }
-    // Equal shares, starting from another field each time, since a small budget may not go round.
-    let work = 0;
-    for (let turn = 0; turn < building.length; turn++) {
-      const field = building[(turn + (clock.tick >> 1)) % building.length];
-      work += field.advance(Math.ceil((maxWork - work) / (building.length - turn)));
+    return this.lane.serve(maxWork);
+  }
+
+  /** Each field has a share of its own, so that a large one does not hold up the small ones. */
+  private build(field: FlowField): void {
+    if (!field.building || this.building.has(field)) return;
+    const { building } = this;
+    const cancel = this.lane.submit(field, function* (budget) {
+      for (; ; yield) {
+        // A flood's radius bounds its memory, so its work does not count towards the lane's few long tasks.
+        budget.left -= field.advance(budget.left);
+        if (!field.building) return () => building.delete(field);
+      }
+    });
+    building.set(field, cancel);
+  }
+
+  private dropFields(pack: Pack): void {
+    const fields = this.fields.get(pack);
+    for (const field of fields ? [fields.near, fields.far] : []) {
+      this.building.get(field)?.();
+      this.building.delete(field);
     }
-    return work;
+    this.fields.delete(pack);
   }
 }

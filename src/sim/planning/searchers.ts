@@ -1,3 +1,4 @@
+import type { Budget, Sliced } from "../../nav/budget.ts";
 import type { Route, RouteRequest } from "../../nav/grid/route.ts";
 import { Searcher } from "../../nav/search/searcher.ts";
 import { CHUNK_COLUMNS } from "../../terrain/chunk.ts";
@@ -14,7 +15,7 @@ export function noRoute(): Route {
 }
 
 /** False for a body that is walled in with no free spot in reach. */
-export function canSetOut({ agent, from }: RouteRequest): boolean {
+function canSetOut({ agent, from }: RouteRequest): boolean {
   return agent.walk.isOpen(agent.nodeOf(from.x), agent.nodeOf(from.y), from.layer);
 }
 
@@ -39,6 +40,20 @@ export class Searchers {
 
   search(request: RouteRequest, maxNodes: number): Route {
     return canSetOut(request) ? this.of(request.agent).search(request, maxNodes) : noRoute();
+  }
+
+  /** Returns undefined if the search needs more than `limit` nodes. */
+  *searchInSlices(budget: Budget, request: RouteRequest, limit = Infinity): Sliced<Route | undefined> {
+    if (!canSetOut(request)) return noRoute();
+    const search = this.of(request.agent).begin(request);
+    try {
+      for (const last = budget.spent + limit; ; yield) {
+        budget.charge(search.advance(budget.left));
+        if (search.route || budget.spent >= last) return search.route;
+      }
+    } finally {
+      if (!search.route) search.cancel();
+    }
   }
 
   /** Builds labels and landmarks with up to `maxNodes` of work, and returns the work done. */
