@@ -1,0 +1,369 @@
+// Hears of every change to a game's data, so that a store need never look through what nobody touched.
+//
+// What the game reads from its data is a proxy (or a Map or Set with its methods replaced), which reports writes and
+// refuses what cannot be stored. An object that the game passed in is different: the game may have kept the original,
+// and nothing can intercept a write to that. Such an object is "exposed", and is compared with a shallow copy.
+import { DEEPEST, flawOf, forEachMember, isObject, notPlainData, sameBytes, stepTo } from "./plain-data.ts";
+
+export type Data = Record<string, unknown>;
+
+/** Whoever has data. An owner is a small whole number, and may be used again. */
+export interface DataOwners {
+  dataOf(owner: number): Data | undefined;
+  /** How errors name its data. */
+  nameOf(owner: number): string;
+  /** Its data may have changed. */
+  onWrite(owner: number): void;
+}
+
+/** An object that the game has seen. */
+interface Tracked {
+  readonly target: object;
+  /** What is handed out for it. */
+  view: object | undefined;
+  /** Whose data it is in, or once was: a needless report costs one comparison, and a missed one loses data. */
+  readonly owner: number;
+  others: Set<number> | undefined;
+  /** How many objects it lay within when it was last put somewhere, at most. */
+  depth: number;
+  exposed: boolean;
+  /** While it is exposed and in watched data: what it held when last compared, and how many owners watch it. */
+  copy: Contents | undefined;
+  watchers: number;
+}
+
+type Contents = unknown[] | Uint8Array;
+type Collection = Map<unknown, unknown> | Set<unknown>;
+const SEARCHES: ReadonlySet<unknown> = new Set(["includes", "indexOf", "lastIndexOf"]);
+
+function contentsOf(target: object): Contents {
+  if (target instanceof Uint8Array) return new Uint8Array(target);
+  if (target instanceof Date) return [target.getTime()];
+  const contents: unknown[] = Array.isArray(target) ? [target.length] : [];
+  forEachMember(target, (member, key) => contents.push(key, member));
+  return contents;
+}
+
+function holds(target: object, copy: Contents): boolean {
+  if (target instanceof Uint8Array) return sameBytes(target, copy as Uint8Array);
+  if (target instanceof Date) return Object.is(target.getTime(), copy[0]);
+  let i = 0;
+  let same = !Array.isArray(target) || target.length === copy[i++];
+  forEachMember(target, (member, key) => {
+    same &&= Object.is(key, copy[i++]) && Object.is(member, copy[i++]);
+  });
+  return same && i === copy.length;
+}
+
+/** Tracks the data of all the owners in one zone, which may share objects and hand them to each other. */
+export class DataTracker {
+  /** Members of exposed objects that a full `compare` reads. */
+  exposedSize = 0;
+  private readonly owners: DataOwners;
+  /** By target, and by view. */
+  private readonly tracked = new WeakMap<object, Tracked>();
+  private readonly watchedBy = new Map<number, Tracked[]>();
+  private readonly watched = new Set<Tracked>();
+  private round = this.watched.values();
+  private credit = 0;
+  private readonly traps = this.makeTraps();
+  private readonly methods = this.makeMethods();
+
+  constructor(owners: DataOwners) {
+    this.owners = owners;
+  }
+
+  readonly targetOf = (held: object): object => this.tracked.get(held)?.target ?? held;
+
+  /** What the game gets for an owner's data. */
+  open(owner: number, data: Data): Data {
+    return this.viewOf(this.tracked.get(data) ?? this.track(data, owner, 0)) as Data;
+  }
+
+  /** Takes in an owner's first data, checked already, whose members come from the game. */
+  adopt(owner: number, data: Data): void {
+    const root = this.track(data, owner, 0);
+    forEachMember(data, (member) => this.attach(member, root, true));
+  }
+
+  /** From now on every change to the owner's data is reported or found by `compare`. Call it again after each. */
+  watch(owner: number): void {
+    const found = new Set<Tracked>();
+    const visit = (value: unknown, exposed: boolean, within: object[]): void => {
+      if (!isObject(value) || within.length > DEEPEST) return;
+      const target = this.targetOf(value);
+      if (within.includes(target)) return;
+      const bare = exposed && target === value;
+      const known = this.tracked.get(value) ?? (bare ? this.track(value, owner, within.length) : undefined);
+      if (known) {
+        this.share(known, owner);
+        known.exposed ||= bare;
+        if (known.exposed && (target instanceof Date || target instanceof Uint8Array || !Object.isFrozen(target) || isCollection(target)))
+          found.add(known);
+      }
+      within.push(target);
+      forEachMember(target, (member) => visit(member, known?.exposed ?? false, within));
+      within.pop();
+    };
+    visit(this.owners.dataOf(owner), false, []);
+    for (const known of found) {
+      // Another owner may not have heard yet of a change that the new copy would hide.
+      if (known.copy) this.check(known, owner);
+      else this.remember(known, contentsOf(known.target));
+      known.watchers++;
+    }
+    this.unwatch(owner);
+    if (found.size > 0) this.watchedBy.set(owner, [...found]);
+  }
+
+  unwatch(owner: number): void {
+    for (const known of this.watchedBy.get(owner) ?? []) if (--known.watchers === 0) this.remember(known, undefined);
+    this.watchedBy.delete(owner);
+  }
+
+  /** Reports the changes to exposed objects. */
+  compareAll(): void {
+    for (const known of this.watched) this.check(known);
+  }
+
+  /** Like `compareAll`, for about so many members, going on from where the last call stopped. */
+  compareSome(members: number): void {
+    for (this.credit = Math.min(this.credit, 0) + members; this.credit > 0; ) {
+      const { value: known } = this.round.next();
+      if (!known) {
+        this.round = this.watched.values();
+        return;
+      }
+      this.credit -= this.check(known);
+    }
+  }
+
+  /** Returns how much it read. */
+  private check(known: Tracked, except?: number): number {
+    const copy = known.copy as Contents;
+    if (!holds(known.target, copy)) {
+      this.remember(known, contentsOf(known.target));
+      this.report(known, except);
+    }
+    return copy.length + 1;
+  }
+
+  private remember(known: Tracked, copy: Contents | undefined): void {
+    this.exposedSize += (copy ? copy.length + 1 : 0) - (known.copy ? known.copy.length + 1 : 0);
+    known.copy = copy;
+    if (copy) this.watched.add(known);
+    else this.watched.delete(known);
+  }
+
+  private track(target: object, owner: number, depth: number): Tracked {
+    const known = { target, view: undefined, owner, others: undefined, depth, exposed: false, copy: undefined, watchers: 0 };
+    this.tracked.set(target, known);
+    return known;
+  }
+
+  private share(known: Tracked, owner: number): void {
+    if (owner === known.owner) return;
+    known.others ??= new Set();
+    known.others.add(owner);
+  }
+
+  private report({ owner, others }: Tracked, except?: number): void {
+    if (owner !== except) this.owners.onWrite(owner);
+    if (others) for (const other of others) if (other !== except) this.owners.onWrite(other);
+  }
+
+  private memberOf(holder: Tracked, value: object): Tracked {
+    const known = this.tracked.get(value);
+    if (known) return known;
+    const member = this.track(value, holder.owner, holder.depth + 1);
+    member.others = holder.others && new Set(holder.others);
+    return member;
+  }
+
+  /** `bare` says that the game can reach `value` without a view, unless it is one. */
+  private attach(value: unknown, holder: Tracked, bare: boolean): void {
+    if (!isObject(value)) return;
+    const known = this.memberOf(holder, value);
+    this.share(known, holder.owner);
+    known.depth = Math.max(known.depth, holder.depth + 1);
+    known.exposed ||= bare && known.target === value && known.view !== value;
+    forEachMember(known.target, (member) => this.attach(member, known, known.exposed));
+  }
+
+  private expose(known: Tracked): void {
+    if (known.exposed) return;
+    known.exposed = true;
+    this.report(known);
+  }
+
+  private viewOf(known: Tracked): object {
+    if (known.view) return known.view;
+    const { target } = known;
+    if (isCollection(target) && Object.isExtensible(target) && !Object.hasOwn(target, "clear")) {
+      // A proxy would not pass for a Map or a Set with the language's own functions.
+      known.view = Object.defineProperties(target, target instanceof Map ? this.methods.map : this.methods.set);
+      for (const key of target.keys()) if (isObject(key) && this.targetOf(key) === key) this.expose(this.memberOf(known, key));
+    } else if (isCollection(target) || target instanceof Date || target instanceof Uint8Array || Object.isFrozen(target)) {
+      known.view = target;
+      this.expose(known);
+    } else {
+      known.view = new Proxy(target, this.traps);
+      this.tracked.set(known.view, known);
+    }
+    return known.view;
+  }
+
+  private read(holder: object, value: unknown): unknown {
+    if (!isObject(value)) return value;
+    return this.viewOf(this.tracked.get(value) ?? this.memberOf(this.tracked.get(holder) as Tracked, value));
+  }
+
+  /** Checks a value that is about to go into `target`, and reports the write. Returns the form to put there. */
+  private write(target: object, key: unknown, value: unknown): unknown {
+    const holder = this.tracked.get(target) as Tracked;
+    if (typeof value === "object" || typeof value === "function" || typeof value === "symbol") {
+      const flaw = flawOf(value, new Array(holder.depth + 1).fill(target), this.targetOf);
+      if (flaw && this.refuse(holder, key, value, flaw.what)) return value;
+      if (!flaw) this.attach(value, holder, true);
+    }
+    this.report(holder);
+    // The game's own array keeps the game's own objects, through a sort or a splice too.
+    const known = isObject(value) ? this.tracked.get(value) : undefined;
+    return known?.exposed ? known.target : value;
+  }
+
+  /** Throws if the write would spoil some owner's data. Returns true if `holder` is in none, so that anything goes. */
+  private refuse(holder: Tracked, key: unknown, value: unknown, what: string): boolean {
+    let attached = false;
+    for (const owner of [holder.owner, ...(holder.others ?? [])]) {
+      const within: object[] = [];
+      const path = this.pathTo(holder.target, this.owners.dataOf(owner), within);
+      if (path === undefined) continue;
+      attached = true;
+      const flaw = value === undefined ? { path: "", what } : flawOf(value, within, this.targetOf);
+      if (flaw) throw notPlainData(this.owners.nameOf(owner) + path + stepTo(holder.target, key) + flaw.path, flaw.what);
+      holder.depth = within.length - 1;
+      this.attach(value, holder, true);
+    }
+    return !attached;
+  }
+
+  /** Leaves in `within` the objects from `from` to `goal`. */
+  private pathTo(goal: object, from: unknown, within: object[]): string | undefined {
+    if (!isObject(from) || within.includes(this.targetOf(from))) return undefined;
+    const holder = this.targetOf(from);
+    within.push(holder);
+    let path = holder === goal ? "" : undefined;
+    forEachMember(holder, (member, key) => {
+      const rest = path === undefined ? this.pathTo(goal, member, within) : undefined;
+      if (rest !== undefined) path = stepTo(holder, key) + rest;
+    });
+    if (path === undefined) within.pop();
+    return path;
+  }
+
+  private makeTraps(): ProxyHandler<object> {
+    const read = (target: object, key: string | symbol, own: PropertyDescriptor, value: unknown): unknown => {
+      if (typeof key === "symbol" || !isObject(value)) return value;
+      if (own.configurable || own.writable) return this.read(target, value);
+      // A proxy must give a frozen member as it is.
+      if (this.targetOf(value) === value) this.expose(this.memberOf(this.tracked.get(target) as Tracked, value));
+      return value;
+    };
+    const refuse = (target: object, key: unknown, what: string): boolean =>
+      this.refuse(this.tracked.get(target) as Tracked, key, undefined, what);
+    return {
+      get: (target, key, receiver) => {
+        const value = Reflect.get(target, key, receiver);
+        if (typeof value === "function" && SEARCHES.has(key) && Array.isArray(target)) {
+          return (sought: unknown, ...from: unknown[]) =>
+            value.call(receiver, (isObject(sought) && this.tracked.has(sought) && this.read(target, sought)) || sought, ...from);
+        }
+        const own = isObject(value) ? Reflect.getOwnPropertyDescriptor(target, key) : undefined;
+        return own ? read(target, key, own, value) : value;
+      },
+      getOwnPropertyDescriptor: (target, key) => {
+        const own = Reflect.getOwnPropertyDescriptor(target, key);
+        if (own && "value" in own) own.value = read(target, key, own, own.value);
+        return own;
+      },
+      set: (target, key, value, receiver) => {
+        if (this.targetOf(receiver) !== target) return Reflect.set(target, key, value, receiver);
+        const has = Object.hasOwn(target, key);
+        if (has && Object.is(Reflect.get(target, key), value)) return true;
+        if (typeof key === "symbol") refuse(target, key, "keyed by a symbol");
+        const held = this.write(target, key, value);
+        if (has || key !== "__proto__") return Reflect.set(target, key, held);
+        return Reflect.defineProperty(target, key, { value: held, writable: true, enumerable: true, configurable: true });
+      },
+      defineProperty: (target, key, given) => {
+        if (given.get || given.set) refuse(target, key, "an accessor");
+        if (typeof key === "symbol") refuse(target, key, "keyed by a symbol");
+        this.write(target, key, given.value);
+        return Reflect.defineProperty(target, key, given);
+      },
+      deleteProperty: (target, key) => {
+        if (Object.hasOwn(target, key)) this.write(target, key, undefined);
+        return Reflect.deleteProperty(target, key);
+      },
+      setPrototypeOf: (target, prototype) =>
+        refuse(target, "__proto__", "a new prototype") && Reflect.setPrototypeOf(target, prototype),
+    };
+  }
+
+  private makeMethods(): { map: PropertyDescriptorMap; set: PropertyDescriptorMap } {
+    const tracker = this;
+    const native = (of: Collection) => (of instanceof Map ? Map.prototype : Set.prototype) as Map<unknown, unknown>;
+    /** An object and its view are one key. */
+    const keyIn = (collection: Collection, key: unknown): unknown => {
+      const known = isObject(key) ? this.tracked.get(key) : undefined;
+      const forms = known ? [known.target, known.view ?? known.target] : [];
+      return forms.find((form) => native(collection).has.call(collection, form)) ?? key;
+    };
+    const common = {
+      has(this: Collection, key: unknown) {
+        return native(this).has.call(this, keyIn(this, key));
+      },
+      delete(this: Collection, key: unknown) {
+        if (this.has(key)) tracker.write(this, key, undefined);
+        return native(this).delete.call(this, keyIn(this, key));
+      },
+      clear(this: Collection) {
+        tracker.write(this, undefined, undefined);
+        native(this).clear.call(this);
+      },
+    };
+    function add(this: Set<unknown>, member: unknown): Set<unknown> {
+      return this.has(member) ? this : Set.prototype.add.call(this, tracker.write(this, this.size, member));
+    }
+    function* entries(this: Map<unknown, unknown>): Generator<[unknown, unknown]> {
+      for (const [key, value] of Map.prototype.entries.call(this)) yield [key, tracker.read(this, value)];
+    }
+    const map = {
+      entries,
+      [Symbol.iterator]: entries,
+      get(this: Map<unknown, unknown>, key: unknown) {
+        return tracker.read(this, Map.prototype.get.call(this, keyIn(this, key)));
+      },
+      set(this: Map<unknown, unknown>, key: unknown, value: unknown) {
+        const held = this.has(key) ? keyIn(this, key) : tracker.write(this, this.size, key);
+        return Map.prototype.set.call(this, held, tracker.write(this, key, value));
+      },
+      *values(this: Map<unknown, unknown>) {
+        for (const [, value] of this) yield value;
+      },
+      forEach(this: Map<unknown, unknown>, visit: (value: unknown, key: unknown, map: unknown) => void, self?: unknown) {
+        for (const [key, value] of this) visit.call(self, value, key, this);
+      },
+    };
+    const hidden = (methods: object): PropertyDescriptorMap =>
+      Object.fromEntries(
+        Reflect.ownKeys(methods).map((name) => [name, { value: Reflect.get(methods, name), writable: true, configurable: true }]),
+      );
+    return { map: hidden({ ...common, ...map }), set: hidden({ ...common, add }) };
+  }
+}
+
+function isCollection(value: object): value is Collection {
+  return value instanceof Map || value instanceof Set;
+}
