@@ -158,7 +158,11 @@ export class ChunkStore {
     const undone = this.edits()
       .filter(({ x, y }) => !kept.has(`${x},${y}`))
       .map(({ x, y }) => ({ x, y, floors: this.sourceFloors(x, y) }));
-    this.setColumns([...undone, ...edits]);
+    const changed = [
+      ...undone.filter(({ x, y, floors }) => this.write(x, y, floors, false)),
+      ...edits.filter(({ x, y, floors }) => this.write(x, y, floors)),
+    ];
+    for (const { x, y } of changed) this.announce(x, y);
   }
 
   fork(): ChunkStore {
@@ -204,19 +208,20 @@ export class ChunkStore {
     return this.sourceChunk(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)).floorsOf(columnOf(x, y));
   }
 
-  /** Returns whether anything changed. */
-  private write(x: number, y: number, floors: readonly Floor[]): boolean {
-    if (sameColumn(this.floorsAt(x, y), floors)) return false;
+  /** Returns whether anything changed. With `pinned`, the column is an edit even where the source has the same. */
+  private write(x: number, y: number, floors: readonly Floor[], pinned = this.source.changing ?? false): boolean {
     const key = chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
+    const bit = 1 << (x & CHUNK_MASK);
     let edited = this.edited.get(key);
+    const wasEdit = edited !== undefined && (edited.rows[y & CHUNK_MASK] & bit) !== 0;
+    if (sameColumn(this.floorsAt(x, y), floors) && (!this.source.changing || wasEdit === pinned)) return false;
     if (!edited) {
       edited = { chunk: this.sourceChunk(key).copy(), rows: new Int32Array(CHUNK_SIZE), version: 0 };
       this.edited.set(key, edited);
     }
-    const bit = 1 << (x & CHUNK_MASK);
-    if (edited.rows[y & CHUNK_MASK] & bit) this.cheapGround.count(edited.chunk.floorsOf(columnOf(x, y)), -1);
+    if (wasEdit) this.cheapGround.count(edited.chunk.floorsOf(columnOf(x, y)), -1);
     edited.chunk.setColumn(columnOf(x, y), floors);
-    if (sameColumn(this.sourceFloors(x, y), floors)) edited.rows[y & CHUNK_MASK] &= ~bit;
+    if (!pinned && sameColumn(this.sourceFloors(x, y), floors)) edited.rows[y & CHUNK_MASK] &= ~bit;
     else edited.rows[y & CHUNK_MASK] |= bit;
     if (edited.rows[y & CHUNK_MASK] & bit) this.cheapGround.count(floors, 1);
     edited.version = ++this.version;

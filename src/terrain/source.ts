@@ -8,6 +8,8 @@ export interface TerrainSource {
   readonly bounds: Box;
   /** Must give the same floors every time, since chunks are evicted. Columns outside the bounds are ignored. */
   makeChunk(chunkX: number, chunkY: number): Chunk;
+  /** Set where it does change, and may have forgotten that at the next start: every column written stays an edit. */
+  readonly changing?: boolean;
   /** No floor has a lower `cost`. Give it wherever it is known: without it, searches have to look or to guess. */
   readonly cheapestCost?: number;
   /** Whether a chunk has water too deep to wade and no bridge, answered without making it. */

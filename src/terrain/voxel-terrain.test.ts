@@ -66,7 +66,8 @@ test.each(["made", "not yet made", "evicted"])("a change in a chunk that was %s 
   terrain.blocksChanged(5, 1);
   expect([...heard]).toEqual(["5,1 is at 1"]);
   expect(terrain.store.versionOf(chunkKey(0, 0))).toBeGreaterThan(0);
-  expect(terrain.store.edits()).toEqual([]);
+  for (const { store } of [terrain, fork])
+    expect(store.edits()).toMatchObject([{ x: 5, y: 1, floors: [{ height: 1 }] }]);
 });
 
 test("after any changes and evictions, floors and paths are those of a fresh terrain", () => {

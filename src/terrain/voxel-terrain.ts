@@ -1,6 +1,6 @@
 import { type Box, contains } from "../base/point.ts";
 import { requireFunction, requireNumber, requireObject } from "../base/validation.ts";
-import { type Floor, MAX_HEIGHT, MIN_COST, VOID } from "./cell.ts";
+import { type Floor, MAX_HEIGHT, MIN_COST } from "./cell.ts";
 import { CHUNK_SHIFT, type Chunk, chunkKey, columnOf } from "./chunk.ts";
 import { ChunkStore, type ColumnEdit, type Derived } from "./chunk-store.ts";
 import { columnSource, requireBounds, type TerrainSource } from "./source.ts";
@@ -22,11 +22,10 @@ export interface VoxelWorld {
 }
 
 export const MAX_VOXEL_DEPTH = 4096;
-/** Higher than any block, so no column is ever equal to it. */
-const UNLIKE_ANY_COLUMN: Floor[] = [{ ...VOID, height: MAX_HEIGHT }];
 
 /** The one source that changes. It keeps its chunks in step with the blocks, for a terrain and all its forks. */
 class VoxelSource implements TerrainSource, Derived {
+  readonly changing = true;
   readonly bounds: Box;
   readonly cheapestCost: number;
   private readonly floorsAt: (x: number, y: number) => Floor[];
@@ -65,10 +64,7 @@ class VoxelSource implements TerrainSource, Derived {
     for (const { x, y, floors } of columns) {
       this.chunks.get(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT))?.setColumn(columnOf(x, y), floors);
     }
-    // A store ignores a write of what it already sees, and a chunk made after the change already shows it.
-    // Writing something else first makes every change count, whichever chunks happen to be in memory.
-    const edits = columns.flatMap((column) => [{ ...column, floors: UNLIKE_ANY_COLUMN }, column]);
-    for (const held of this.stores) held.deref()?.setColumns(edits);
+    for (const held of this.stores) held.deref()?.setColumns(columns);
   }
 }
 
@@ -98,6 +94,7 @@ export class VoxelTerrain extends Terrain {
   /**
    * Call it after changing blocks in the column at (x, y), or in `width` × `height` columns from there.
    * Their floors are derived again, here and in every fork, in place of any edits of those columns.
+   * They are edits themselves from then on, which a served world stores and a snapshot holds.
    */
   blocksChanged(x: number, y: number, size: { width: number; height: number } = { width: 1, height: 1 }): void {
     const corner = { x: Math.floor(requireNumber("x", x)), y: Math.floor(requireNumber("y", y)) };
