@@ -1,8 +1,8 @@
 import { SlotLists } from "../../src/base/slot-lists.ts";
 import { SlotSet } from "../../src/base/slot-set.ts";
 import type { Zone } from "../../src/index.ts";
+import { THE_ZONE } from "../../src/sim/entities/entity-table.ts";
 import type { AreaState } from "../../src/zone/triggers/areas.ts";
-import { THE_ZONE } from "../../src/zone/triggers/game-timers.ts";
 
 /** Fields that hold something in an empty zone too. */
 const LASTING = new Set([

@@ -138,7 +138,8 @@ function packArray(array: unknown[], canonical: boolean): unknown {
   let packed = array;
   for (let i = 0; i < array.length; i++) {
     const member = array[i];
-    if (member === undefined && !(i in array)) return extension("sparse", [array.length, pack({ ...array }, canonical)]);
+    if (member === undefined && !(i in array))
+      return extension("sparse", [array.length, pack({ ...array }, canonical)]);
     const form = pack(member, canonical);
     if (Object.is(form, member)) continue;
     if (packed === array) packed = array.slice();

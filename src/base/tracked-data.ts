@@ -12,8 +12,10 @@ export interface DataOwners {
   dataOf(owner: number): Data | undefined;
   /** How errors name its data. */
   nameOf(owner: number): string;
-  /** Its data may have changed. */
+  /** The game wrote to its data. The same writes always give the same calls. */
   onWrite(owner: number): void;
+  /** Its data may have changed, and is to be watched again. */
+  onDoubt(owner: number): void;
 }
 
 /** An object that the game has seen. */
@@ -57,7 +59,7 @@ function holds(target: object, copy: Contents): boolean {
 
 /** Tracks the data of all the owners in one zone, which may share objects and hand them to each other. */
 export class DataTracker {
-  /** Members of exposed objects that a full `compare` reads. */
+  /** Members of exposed objects that `compareAll` reads. */
   exposedSize = 0;
   private readonly owners: DataOwners;
   /** By target, and by view. */
@@ -86,7 +88,7 @@ export class DataTracker {
     forEachMember(data, (member) => this.attach(member, root, true));
   }
 
-  /** From now on every change to the owner's data is reported or found by `compare`. Call it again after each. */
+  /** From now on every change to the owner's data is reported or found by `compareAll`. Call it again after each. */
   watch(owner: number): void {
     const found = new Set<Tracked>();
     const visit = (value: unknown, exposed: boolean, within: object[]): void => {
@@ -97,9 +99,8 @@ export class DataTracker {
       const known = this.tracked.get(value) ?? (bare ? this.track(value, owner, within.length) : undefined);
       if (known) {
         this.share(known, owner);
-        known.exposed ||= bare;
-        if (known.exposed && (target instanceof Date || target instanceof Uint8Array || !Object.isFrozen(target) || isCollection(target)))
-          found.add(known);
+        if (bare) this.expose(known, owner);
+        if (known.exposed && (hasHiddenState(target) || !Object.isFrozen(target))) found.add(known);
       }
       within.push(target);
       forEachMember(target, (member) => visit(member, known?.exposed ?? false, within));
@@ -121,7 +122,7 @@ export class DataTracker {
     this.watchedBy.delete(owner);
   }
 
-  /** Reports the changes to exposed objects. */
+  /** Finds the changes to exposed objects. */
   compareAll(): void {
     for (const known of this.watched) this.check(known);
   }
@@ -143,7 +144,7 @@ export class DataTracker {
     const copy = known.copy as Contents;
     if (!holds(known.target, copy)) {
       this.remember(known, contentsOf(known.target));
-      this.report(known, except);
+      this.doubt(known, except);
     }
     return copy.length + 1;
   }
@@ -156,7 +157,16 @@ export class DataTracker {
   }
 
   private track(target: object, owner: number, depth: number): Tracked {
-    const known = { target, view: undefined, owner, others: undefined, depth, exposed: false, copy: undefined, watchers: 0 };
+    const known = {
+      target,
+      view: undefined,
+      owner,
+      others: undefined,
+      depth,
+      exposed: false,
+      copy: undefined,
+      watchers: 0,
+    };
     this.tracked.set(target, known);
     return known;
   }
@@ -167,9 +177,9 @@ export class DataTracker {
     known.others.add(owner);
   }
 
-  private report({ owner, others }: Tracked, except?: number): void {
-    if (owner !== except) this.owners.onWrite(owner);
-    if (others) for (const other of others) if (other !== except) this.owners.onWrite(other);
+  private doubt({ owner, others }: Tracked, except?: number): void {
+    if (owner !== except) this.owners.onDoubt(owner);
+    if (others) for (const other of others) if (other !== except) this.owners.onDoubt(other);
   }
 
   private memberOf(holder: Tracked, value: object): Tracked {
@@ -177,6 +187,7 @@ export class DataTracker {
     if (known) return known;
     const member = this.track(value, holder.owner, holder.depth + 1);
     member.others = holder.others && new Set(holder.others);
+    member.exposed = holder.exposed;
     return member;
   }
 
@@ -190,10 +201,10 @@ export class DataTracker {
     forEachMember(known.target, (member) => this.attach(member, known, known.exposed));
   }
 
-  private expose(known: Tracked): void {
+  private expose(known: Tracked, except?: number): void {
     if (known.exposed) return;
     known.exposed = true;
-    this.report(known);
+    this.doubt(known, except);
   }
 
   private viewOf(known: Tracked): object {
@@ -202,8 +213,9 @@ export class DataTracker {
     if (isCollection(target) && Object.isExtensible(target) && !Object.hasOwn(target, "clear")) {
       // A proxy would not pass for a Map or a Set with the language's own functions.
       known.view = Object.defineProperties(target, target instanceof Map ? this.methods.map : this.methods.set);
-      for (const key of target.keys()) if (isObject(key) && this.targetOf(key) === key) this.expose(this.memberOf(known, key));
-    } else if (isCollection(target) || target instanceof Date || target instanceof Uint8Array || Object.isFrozen(target)) {
+      for (const key of target.keys())
+        if (isObject(key) && this.targetOf(key) === key) this.expose(this.memberOf(known, key));
+    } else if (hasHiddenState(target) || Object.isFrozen(target)) {
       known.view = target;
       this.expose(known);
     } else {
@@ -226,7 +238,8 @@ export class DataTracker {
       if (flaw && this.refuse(holder, key, value, flaw.what)) return value;
       if (!flaw) this.attach(value, holder, true);
     }
-    this.report(holder);
+    this.owners.onWrite(holder.owner);
+    this.doubt(holder, holder.owner);
     // The game's own array keeps the game's own objects, through a sort or a splice too.
     const known = isObject(value) ? this.tracked.get(value) : undefined;
     return known?.exposed ? known.target : value;
@@ -241,7 +254,8 @@ export class DataTracker {
       if (path === undefined) continue;
       attached = true;
       const flaw = value === undefined ? { path: "", what } : flawOf(value, within, this.targetOf);
-      if (flaw) throw notPlainData(this.owners.nameOf(owner) + path + stepTo(holder.target, key) + flaw.path, flaw.what);
+      if (flaw)
+        throw notPlainData(this.owners.nameOf(owner) + path + stepTo(holder.target, key) + flaw.path, flaw.what);
       holder.depth = within.length - 1;
       this.attach(value, holder, true);
     }
@@ -277,7 +291,11 @@ export class DataTracker {
         const value = Reflect.get(target, key, receiver);
         if (typeof value === "function" && SEARCHES.has(key) && Array.isArray(target)) {
           return (sought: unknown, ...from: unknown[]) =>
-            value.call(receiver, (isObject(sought) && this.tracked.has(sought) && this.read(target, sought)) || sought, ...from);
+            value.call(
+              receiver,
+              (isObject(sought) && this.tracked.has(sought) && this.read(target, sought)) || sought,
+              ...from,
+            );
         }
         const own = isObject(value) ? Reflect.getOwnPropertyDescriptor(target, key) : undefined;
         return own ? read(target, key, own, value) : value;
@@ -294,7 +312,12 @@ export class DataTracker {
         if (typeof key === "symbol") refuse(target, key, "keyed by a symbol");
         const held = this.write(target, key, value);
         if (has || key !== "__proto__") return Reflect.set(target, key, held);
-        return Reflect.defineProperty(target, key, { value: held, writable: true, enumerable: true, configurable: true });
+        return Reflect.defineProperty(target, key, {
+          value: held,
+          writable: true,
+          enumerable: true,
+          configurable: true,
+        });
       },
       defineProperty: (target, key, given) => {
         if (given.get || given.set) refuse(target, key, "an accessor");
@@ -352,13 +375,20 @@ export class DataTracker {
       *values(this: Map<unknown, unknown>) {
         for (const [, value] of this) yield value;
       },
-      forEach(this: Map<unknown, unknown>, visit: (value: unknown, key: unknown, map: unknown) => void, self?: unknown) {
+      forEach(
+        this: Map<unknown, unknown>,
+        visit: (value: unknown, key: unknown, map: unknown) => void,
+        self?: unknown,
+      ) {
         for (const [key, value] of this) visit.call(self, value, key, this);
       },
     };
     const hidden = (methods: object): PropertyDescriptorMap =>
       Object.fromEntries(
-        Reflect.ownKeys(methods).map((name) => [name, { value: Reflect.get(methods, name), writable: true, configurable: true }]),
+        Reflect.ownKeys(methods).map((name) => [
+          name,
+          { value: Reflect.get(methods, name), writable: true, configurable: true },
+        ]),
       );
     return { map: hidden({ ...common, ...map }), set: hidden({ ...common, add }) };
   }
@@ -366,4 +396,9 @@ export class DataTracker {
 
 function isCollection(value: object): value is Collection {
   return value instanceof Map || value instanceof Set;
+}
+
+/** Whether it keeps its contents where neither a proxy nor freezing reaches. */
+function hasHiddenState(value: object): boolean {
+  return isCollection(value) || value instanceof Date || value instanceof Uint8Array;
 }

@@ -65,6 +65,7 @@ export class Bodies {
   announce(slot: number): void {
     this.zone.watchers.add(slot);
     this.zone.changes?.note(slot);
+    this.zone.changes?.doubt(slot);
   }
 
   spawn(kind: KindRules, at: NavPosition & Position, owner: string | undefined): number {
@@ -142,8 +143,10 @@ export class Bodies {
 
   setSpeed(slot: number, speed: number): void {
     const { population, movement, roadTravel } = this.zone;
+    const capped = Math.min(speed, population.kindOf(slot).maxSpeed);
+    if (capped === population.table.speed[slot]) return;
     const change = (): void => {
-      population.table.speed[slot] = Math.min(speed, population.kindOf(slot).maxSpeed);
+      population.table.speed[slot] = capped;
     };
     if (!population.table.has(slot, FAR)) change();
     else roadTravel?.far.changeSpeed(slot, asJourney(movement.orders.recordOf(slot))?.passage as Passage, change);

@@ -10,7 +10,7 @@ import { requireRoads } from "../nav/roads/roads.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import { Enemies } from "../sim/ai/enemies.ts";
 import { Minds } from "../sim/ai/minds.ts";
-import { DRIVEN } from "../sim/entities/entity-table.ts";
+import { DRIVEN, THE_ZONE } from "../sim/entities/entity-table.ts";
 import { IdMaker } from "../sim/entities/ids.ts";
 import { Population } from "../sim/entities/population.ts";
 import { Residency } from "../sim/entities/residency.ts";
@@ -37,11 +37,12 @@ import { Bodies } from "./bodies.ts";
 import { Carriers } from "./carriers/carriers.ts";
 import { OrderLog } from "./debug/order-log.ts";
 import { EventListeners } from "./events.ts";
+import { GameData } from "./game-data.ts";
 import { readKinds, readMinds, readNoticeRadii, readPersistence, type ZoneOptions } from "./options.ts";
 import type { Outside } from "./outside.ts";
 import type { ChangeLog } from "./persistence/change-log.ts";
 import { Areas } from "./triggers/areas.ts";
-import { GameTimers, THE_ZONE } from "./triggers/game-timers.ts";
+import { GameTimers } from "./triggers/game-timers.ts";
 import { Portals } from "./triggers/portals.ts";
 import { Watchers } from "./triggers/watchers.ts";
 
@@ -77,6 +78,7 @@ export class Simulation {
   readonly connections: Connections;
   readonly groundChanges: GroundChanges;
   readonly timers: GameTimers;
+  readonly data: GameData;
   readonly areas = new Areas(this);
   readonly portals = new Portals(this);
   readonly carriers = new Carriers(this);
@@ -91,7 +93,6 @@ export class Simulation {
   outside: Outside | undefined;
   /** Set in a zone that is stored. */
   changes: ChangeLog | undefined;
-  data: Record<string, unknown> = {};
   systems: readonly System[] = [];
   searchChanges: SearchOptions = {};
   indexNodesLastTick = 0;
@@ -110,6 +111,14 @@ export class Simulation {
     this.population = new Population(readKinds(kinds, this.terrain));
     this.travelRules = readTravelOptions(options.travel ?? {});
     this.events = new EventListeners(this.callbacks);
+    this.data = new GameData(this.population.table, {
+      onWrite: (slot) => this.changes?.noteWrite(slot),
+      onDoubt: (slot) => this.changes?.doubt(slot),
+      onFlaw: (error) => {
+        if (!this.changes) throw error;
+        this.changes.noteProblem(error);
+      },
+    });
     this.bodies = new Bodies(this);
     this.timers = new GameTimers(this);
     this.persistentKinds = readPersistence(kinds);
@@ -186,7 +195,7 @@ export class Simulation {
   /** An order was given, changed or ended. A mind would give its own again, so those can wait for the position. */
   noteOrder(slot: number, record: OrderRecord | undefined): void {
     if (record?.fromMind) this.changes?.noteMove(slot);
-    else this.changes?.note(slot);
+    else this.changes?.noteOrder(slot);
   }
 
   close(): void {

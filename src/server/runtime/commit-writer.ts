@@ -25,8 +25,9 @@ export class ZoneWriter {
   private readonly committer: Committer;
   private readonly platform: Platform;
   private readonly onLost: () => void;
-  private waiters: { all: boolean; resolve(): void; reject(error: unknown): void }[] = [];
+  private waiters: { all: boolean; resolve(): void }[] = [];
   private writing: Promise<void> | undefined;
+  private flushing = false;
   private drainedAtMs = -Infinity;
 
   constructor(hosted: HostedZone, committer: Committer, platform: Platform, onLost: () => void) {
@@ -38,7 +39,7 @@ export class ZoneWriter {
 
   /** Resolves once all that has happened so far is stored, and never if the lease is lost first. */
   stored(all = false): Promise<void> {
-    return new Promise((resolve, reject) => this.waiters.push({ all, resolve, reject }));
+    return new Promise((resolve) => this.waiters.push({ all, resolve }));
   }
 
   /** Between ticks. */
@@ -49,7 +50,10 @@ export class ZoneWriter {
     const { waiters } = this;
     this.waiters = [];
     this.drainedAtMs = nowMs;
-    const { writes, travelNews, problems } = this.hosted.drain(waiters.some(({ all }) => all));
+    const { writes, travelNews, problems } = this.hosted.drain({
+      saved: waiters.some(({ all }) => all),
+      all: this.flushing,
+    });
     const { bus, log } = this.platform;
     for (const problem of problems) log.warn(problem.message);
     const header = writes?.header && encodeData({ zone: writes.header, savedAtMs: nowMs } satisfies Envelope);
@@ -60,18 +64,17 @@ export class ZoneWriter {
       for (const { to } of writes?.transfers ?? [])
         bus.publish(subjects.unit(to), { type: "check-inbox" } satisfies UnitMessage);
       for (const owner of travelNews) bus.publish(subjects.account(owner), { type: "journeys" } satisfies AccountEvent);
-      for (const { all, resolve, reject } of waiters) {
-        if (all && problems.length > 0) reject(problems[0]);
-        else resolve();
-      }
+      for (const { resolve } of waiters) resolve();
     });
   }
 
   /** For a zone that is not ticking: stores everything. */
   async flush(): Promise<void> {
     await this.writing;
-    const stored = this.stored(true).catch(() => {});
+    const stored = this.stored(true);
+    this.flushing = true;
     this.write();
+    this.flushing = false;
     return stored;
   }
 }

@@ -4,7 +4,7 @@ import { asJourney } from "../../sim/journeys/journey-record.ts";
 import type { Entity } from "../../zone/api/entity.ts";
 import type { Zone } from "../../zone/api/zone.ts";
 import type { Outside } from "../../zone/outside.ts";
-import type { ChangeLog } from "../../zone/persistence/change-log.ts";
+import type { ChangeLog, DrainOptions } from "../../zone/persistence/change-log.ts";
 import { BuildTools } from "../addons/viewer/build-tools.ts";
 import { PORTAL_REFUSALS } from "../addons/viewer/viewer-link.ts";
 import { findMap, requireMap, zoneNameOf } from "../game/units.ts";
@@ -172,10 +172,10 @@ export class HostedZone {
     }
   }
 
-  /** Between ticks. With `all`, positions do not wait for their turn. */
-  drain(all: boolean): Drained {
+  /** Between ticks. */
+  drain(options?: DrainOptions): Drained {
     const { writes: pending, unit } = this.runtime;
-    const changes = this.changes.drain({ all });
+    const changes = this.changes.drain(options);
     if (this.notesChanged) {
       const notes: ZoneNotes = {
         ...this.notes,

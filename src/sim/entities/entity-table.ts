@@ -2,6 +2,9 @@ import { grown, setDense } from "../../base/columns.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 
+/** Stands for the zone where a slot stands for an entity. */
+export const THE_ZONE = -1;
+
 export const DEAD = 1;
 export const ASLEEP = 2;
 /** Travelling by timer: its position in the table is only as fresh as the last `settle`. */

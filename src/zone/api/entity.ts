@@ -1,4 +1,5 @@
 import { WayfareError } from "../../base/errors.ts";
+import { encodeData, isObject, sameBytes } from "../../base/plain-data.ts";
 import { type Box, contains, type Point, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { invalid, requireNumber, requirePoint } from "../../base/validation.ts";
@@ -93,13 +94,13 @@ export class Entity<Fields = Record<string, unknown>> {
     return this.#remains !== undefined;
   }
 
-  /** The game's own state, which is saved with the entity. Keep it plain data. */
+  /**
+   * The game's own state, which is saved with the entity: numbers, bigints, text, booleans, null, undefined, Dates,
+   * Uint8Arrays, and arrays, Maps, Sets and plain objects of those. Assigning anything else throws "not-plain-data".
+   * Its objects are read through proxies, so copy them with `copyData`, and not with `structuredClone`.
+   */
   get data(): Record<string, unknown> {
-    if (this.#remains) return this.#remains.data;
-    const { data } = this.#zone.population.table;
-    data[this.#slot] ??= {};
-    this.#zone.changes?.noteRead(this.#slot);
-    return data[this.#slot] as Record<string, unknown>;
+    return this.#remains?.data ?? this.#zone.data.open(this.#slot);
   }
 
   /** In a served world, the map that it is on. */
@@ -158,7 +159,9 @@ export class Entity<Fields = Record<string, unknown>> {
       const { replication } = this.#zone.connections;
       const before = replication.getField(slot, name);
       replication.setField(slot, name, value);
-      if (value !== before) this.#zone.changes?.note(slot);
+      const after = replication.getField(slot, name);
+      if (after !== before && !(isObject(after) && sameBytes(encodeData(after), encodeData(before))))
+        this.#zone.changes?.note(slot);
     });
   }
 

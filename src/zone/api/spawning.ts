@@ -5,6 +5,7 @@ import { requireBoolean, requireNumber, requireObject, requirePoint, requireText
 import { PLACED } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
+import { GameData } from "../game-data.ts";
 import type { Simulation } from "../simulation.ts";
 import { type AnyEntity, Entity } from "./entity.ts";
 
@@ -36,7 +37,7 @@ export function spawn(zone: Simulation, kindName: string, options: SpawnOptions)
   const byDefault = carries !== undefined || (zone.persistentKinds[kind.index] ?? !zone.spawnsTransient);
   const persistent = requireBoolean("persistent", options.persistent ?? byDefault);
   if (owner !== undefined) requireText("owner", owner, MAX_NAME_LENGTH);
-  if (data !== undefined) requireObject("data", data);
+  const firstData = data === undefined ? data : GameData.prepare(requireObject("data", data));
   requireNumber("yaw", yaw);
   if (partOf !== undefined && !carriers.has(Entity.slotIn(zone, "partOf", partOf))) {
     throw new WayfareError("not-a-carrier", "partOf must be an entity that was spawned with `carries`.");
@@ -46,7 +47,7 @@ export function spawn(zone: Simulation, kindName: string, options: SpawnOptions)
   const slot = bodies.spawn(kind, middle ?? bodies.standingPlace(kind, "at", at), owner);
 
   population.table.yaw[slot] = wrapAngle(yaw);
-  population.table.data[slot] = data && { ...data };
+  if (firstData) zone.data.give(slot, firstData);
   if (!persistent && !carrier) zone.transient.add(slot);
   if (partOf) carriers.partOf.set(slot, partOf.id);
   if (carrier) {

@@ -5,6 +5,7 @@ import { requireBoolean, requireFunction, requireNumber, requireObject, requireP
 import type { Roads } from "../../nav/roads/roads.ts";
 import type { FieldValues, MessageTypes } from "../../protocol/values/game-types.ts";
 import type { ConnectOptions } from "../../replication/connection/connection.ts";
+import { THE_ZONE } from "../../sim/entities/entity-table.ts";
 import { type Knower, knowerOf } from "../../sim/journeys/beliefs.ts";
 import type { RoadTravel } from "../../sim/journeys/road-travel.ts";
 import type { SearchOptions } from "../../sim/planning/search-budgets.ts";
@@ -19,7 +20,6 @@ import { hashOf, readSnapshot, requireFit, restoreSimulation, snapshotOf } from 
 import { Simulation } from "../simulation.ts";
 import type { Area, AreaOptions } from "../triggers/areas.ts";
 import { addGameSense, type GameSense, type SenseOptions } from "../triggers/game-sense.ts";
-import { THE_ZONE } from "../triggers/game-timers.ts";
 import type { NearEvent, NearOptions } from "../triggers/nearness.ts";
 import type { ZoneConnection } from "./connections.ts";
 import { type AnyEntity, Entity } from "./entity.ts";
@@ -91,9 +91,9 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return statsOf(this.simulation);
   }
 
-  /** The game's own state, which is saved with the zone. Keep it plain data. */
+  /** The game's own state, which is saved with the zone. It takes the same values as `entity.data`. */
   get data(): Record<string, unknown> {
-    return this.simulation.data;
+    return this.simulation.data.open(THE_ZONE);
   }
 
   /** A number in [0, 1) from the zone's seeded generator. Use it instead of `Math.random`. */

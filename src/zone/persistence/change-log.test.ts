@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { centre } from "../../../test/support/grounds.ts";
 import { finish, KINDS, openZone, riverWorld, steps } from "../../../test/support/zones.ts";
+import { decodeData, encodeData } from "../../base/plain-data.ts";
 import { distance } from "../../base/point.ts";
-import { Terrain } from "../../index.ts";
+import { Random } from "../../base/random.ts";
+import { createZone, restoreZone, Terrain, VoxelTerrain } from "../../index.ts";
 import { ChangeLog } from "./change-log.ts";
 import { restoreStored } from "./stored-zone.ts";
 
@@ -57,18 +59,131 @@ test("orders, data, edits and removals are written at once, positions within 5 s
   steps(zone, 100, () => expect([walker.data.gold, shelf.save()]).toEqual([3, undefined]));
 });
 
-test("data that is changed through a kept object is found, and data that cannot be saved is reported", () => {
+const pick = (random, choices) => choices[random.below(choices.length)];
+
+/** Every object within `value` that can hold another, reached as a game would reach it. */
+function holdersIn(value, found = new Set()) {
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return found;
+  found.add(value);
+  const members = value instanceof Map || value instanceof Set ? [...value.values()] : Object.values(value);
+  for (const member of members) holdersIn(member, found);
+  return found;
+}
+
+function change(random, holder, value) {
+  const key = pick(random, ["a", "b", "c"]);
+  if (holder instanceof Date) return holder.setTime(random.below(1000));
+  const open = { value, writable: true, enumerable: true, configurable: true };
+  let ways = [() => (holder[key] = value), () => delete holder[key], () => Object.defineProperty(holder, key, open)];
+  if (holder instanceof Map) ways = [() => holder.set(key, value), () => holder.delete(key), () => holder.clear()];
+  if (holder instanceof Set) ways = [() => holder.add(value), () => holder.delete([...holder][0])];
+  if (Array.isArray(holder)) {
+    ways = [() => holder.push(value), () => holder.unshift(value), () => holder.shift(), () => holder.reverse()];
+    ways.push(() => (holder.length = 1));
+  }
+  pick(random, ways)();
+}
+
+test.each([1, 2, 3, 4, 5, 6])("every commit holds all changes to data, however it was reached (seed %i)", (seed) => {
+  const random = new Random(seed);
+  let zone = openZone();
+  for (const x of [1, 2, 3]) zone.spawn("walker", { at: centre(x, 1), data: { a: [{}], b: new Map([["a", []]]) } });
+  // What a restore made has never been in the game's hands.
+  if (seed % 2) zone = restoreZone(zone.snapshot(), { terrain: Terrain.flat(40, 40), kinds: KINDS });
+  const shelf = shelve(zone);
+  for (const entity of zone.entities()) entity.teleport(entity);
+  zone.data.a = [];
+  const dataOf = (of) => [of, ...of.entities()].map(({ data }) => data);
+  const kept = [];
+  for (let round = 0; round < 60; round++) {
+    for (let writes = 1 + random.below(3); writes > 0; writes--) {
+      kept.push(pick(random, [...holdersIn(dataOf(zone))].slice(1)));
+      const fresh = pick(random, [{}, [{}], new Map(), new Set([[]]), new Date(5)]);
+      const [holder, value] = [pick(random, kept.slice(-12)), pick(random, [round, fresh, fresh, pick(random, kept)])];
+      if (!holdersIn(value).has(holder)) change(random, holder, value);
+      if (value === fresh) kept.push(...holdersIn(fresh));
+    }
+    if (round % 3 === 0) zone.data.round = round;
+    shelf.save({ saved: round % 3 !== 0 });
+    expect(dataOf(shelf.restore().zone).map((data) => encodeData(data))).toEqual(
+      dataOf(zone).map((d) => encodeData(d)),
+    );
+  }
+});
+
+test("a change to an original that the game kept is stored though nothing else happens", () => {
   const zone = openZone();
   const shelf = shelve(zone);
-  const walker = zone.spawn("walker", { at: centre(1, 1) });
-  const { data } = walker;
+  const rows = Array.from({ length: 2000 }, () => ({ bytes: new Uint8Array(1) }));
+  zone.data.rows = rows;
   shelf.save();
-  data.gold = 1;
+  rows[1990].bytes[0] = 7;
+  steps(zone, 90, () => shelf.save());
+  expect(shelf.restore().zone.data.rows[1990].bytes[0]).toBe(7);
+});
+
+test("what cannot be stored, put into a kept original, is named and left out, and the rest is stored", () => {
+  const zone = openZone();
+  const shelf = shelve(zone);
+  const bag = { gold: 1 };
+  const walker = zone.spawn("walker", { at: centre(1, 1), data: { bag } });
+  shelf.save();
+  Object.assign(bag, { gold: 2, open() {}, self: bag });
+  expect(shelf.save({ saved: true }).problems[0].message).toContain("data.bag.open is a function");
+  expect(shelf.restore().zone.entity(walker.id).data).toEqual({ bag: { gold: 2 } });
+  expect(walker.withdraw().data).toEqual({ bag: { gold: 2 } });
+});
+
+test("saved() writes owned and pushed bodies, but no wanderer, no equal value and no untouched zone.data", () => {
+  const zone = openZone();
+  const shelf = shelve(zone);
+  const [wild, owned, pushed, idle] = [undefined, "ada", undefined, undefined].map((owner, y) =>
+    zone.spawn("walker", { at: centre(1, 3 * y + 1), owner, data: { gold: 1, bag: [1] } }),
+  );
+  zone.data.note = "untouched";
+  for (const entity of [wild, owned]) entity.travelTo(centre(38, entity.y));
+  pushed.push({ x: 10, y: 0 }, { durationMs: 2000 });
+  steps(zone, 3);
   shelf.save({ all: true });
-  data.pet = new Map();
-  walker.teleport(centre(7, 7));
-  expect(shelf.save({ all: true }).problems.map(({ code }) => code)).toEqual(["not-plain-data"]);
-  expect(shelf.restore().zone.entity(walker.id)).toMatchObject({ x: 7.5, data: { gold: 1 } });
+  zone.step();
+  Object.assign(idle.data, { gold: 1, bag: [1] });
+  idle.setSpeed(idle.speed);
+  const { entities, knowledge, header } = shelf.save({ saved: true });
+  expect(new Set(entities.map(({ id }) => id))).toEqual(new Set([owned.id, pushed.id]));
+  expect([knowledge, decodeData(header).data]).toEqual([[], undefined]);
+  expect(shelf.save({ all: true }).entities.map(({ id }) => id)).toContain(wild.id);
+});
+
+test("zone.data that format 1 kept in the header moves to its own row with the first commit", () => {
+  const { header } = shelve(openZone()).save();
+  const old = encodeData({ ...decodeData(header), data: { king: "ada" } });
+  const open = (rows) =>
+    restoreStored({ entities: [], chunks: [], ...rows }, { terrain: Terrain.flat(40, 40), kinds: KINDS });
+  const first = open({ header: old, knowledge: [] }).changes.drain();
+  expect(open({ header: first.header, knowledge: [first.knowledge[0].record] }).zone.data).toEqual({ king: "ada" });
+});
+
+test("dug voxels outlast their blocks, also after a restart that still had them", () => {
+  const voxels = (dug) =>
+    VoxelTerrain.fromBlocks({
+      bounds: { x: 0, y: 0, width: 40, height: 40 },
+      maxZ: 12,
+      blockAt: (x, y, z) => (z < 10 && !(dug.has(`${x},${y}`) && z > 2 && z < 6) ? "solid" : "air"),
+    });
+  const dug = new Set();
+  const zone = createZone({ terrain: voxels(dug), kinds: KINDS });
+  const shelf = shelve(zone);
+  dug.add("5,5");
+  zone.terrain.blocksChanged(5, 5);
+  zone.spawn("walker", { at: { ...centre(5, 5), z: 3 } });
+  shelf.save();
+  const snapshot = shelf.restore({ terrain: voxels(dug) }).zone.snapshot();
+  const terrain = voxels(new Set());
+  for (const later of [
+    shelf.restore({ terrain: terrain.fork() }).zone,
+    restoreZone(snapshot, { terrain, kinds: KINDS }),
+  ])
+    expect([later.terrain.floorsAt(5, 5), later.entities()[0].z]).toEqual([[3, 10], 3]);
 });
 
 test("a far traveller is not written again as it goes, and comes back where it should be, with beliefs kept", () => {

@@ -1,23 +1,35 @@
-import { WayfareError } from "../../base/errors.ts";
-import { createDataEncoder, decodeData, encodeData, requirePlainData } from "../../base/plain-data.ts";
+import type { WayfareError } from "../../base/errors.ts";
+import { createDataEncoder, decodeData, encodeData, sameBytes } from "../../base/plain-data.ts";
 import type { Position } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
-import { ASLEEP } from "../../sim/entities/entity-table.ts";
+import { DRIVEN, PLACED, PUSHED, THE_ZONE } from "../../sim/entities/entity-table.ts";
 import { chunkOf } from "../../sim/entities/population.ts";
 import type { Knower } from "../../sim/journeys/beliefs.ts";
 import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
 import { saveEdits } from "../../terrain/saved-edits.ts";
 import type { Simulation } from "../simulation.ts";
-import { THE_ZONE } from "../triggers/game-timers.ts";
 import { type EntityRecord, storedRecordOf } from "./entity-record.ts";
 import { knowledgeOf } from "./knowledge-record.ts";
 import { headerOf } from "./snapshot.ts";
 
 /** An entity is written this long after it first moves, which leaves a second of the promised five for the commit. */
 const POSITION_LAG_MS = 4000;
-/** Entities a tick whose data is compared in turn, for games that change it through an object that they kept. */
-const SWEPT_A_TICK = 32;
+/** Members of exposed objects that a tick compares at the least: all of them, in a small game. */
+const FEWEST_COMPARED = 256;
+
+/** `zone.data`, as the row of what the zone itself knows. */
+export interface DataRecord {
+  data: Record<string, unknown>;
+}
+
+/** How much a drain takes. Without either, positions wait out their lag. */
+export interface DrainOptions {
+  /** Every change but the ordinary walking of unowned creatures, as an acknowledgement needs. */
+  saved?: boolean;
+  /** Every change, as a clean stop needs. */
+  all?: boolean;
+}
 
 export interface EntityChange extends Position {
   id: number;
@@ -36,9 +48,9 @@ export interface ZoneChanges {
   /** Removed or withdrawn. */
   removed: number[];
   chunks: { x: number; y: number; edits: Uint8Array | undefined }[];
-  /** A knower's key is `owner:NAME` or `entity:ID`. */
+  /** A knower's key is `owner:NAME` or `entity:ID`, and `zone` has a `DataRecord`. */
   knowledge: { knower: string; record: Uint8Array | undefined }[];
-  /** Data that is not plain. The last that was is written in its place. */
+  /** What was left out of some data, since it cannot be stored. All the rest is written. */
   problems: WayfareError[];
 }
 
@@ -53,10 +65,6 @@ export interface Witness {
   onEdit(x: number, y: number): void;
 }
 
-function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
-  return a === b || (a !== undefined && a.length === b?.length && a.every((byte, i) => byte === b[i]));
-}
-
 /** Notes what changes in a zone, so that a store can follow it without ever being waited for. */
 export class ChangeLog {
   witness: Witness | undefined;
@@ -65,8 +73,10 @@ export class ChangeLog {
   /** Entities that have moved, and wait on `lagging` to be written. */
   private readonly moved = new SlotSet();
   private readonly lagging: TimerWheel;
-  /** Entities whose data was handed to the game, and so may have changed. */
-  private readonly read = new SlotSet();
+  /** Those of them that did more than walk about unowned. */
+  private readonly pressing = new SlotSet();
+  /** Slots whose data may have changed. */
+  private readonly doubted = new Set<number>();
   /** By slot, its data as last written. */
   private readonly written = new Map<number, Uint8Array>();
   private readonly removed = new Set<number>();
@@ -75,7 +85,9 @@ export class ChangeLog {
   private problems: WayfareError[] = [];
   private headerDue = true;
   private headerTick = 0;
-  private swept = 0;
+  private zoneDataDue = false;
+  /** Whether the game has changed something that is due, and so perhaps an original that it kept as well. */
+  private gameActed = false;
   private readonly encode = createDataEncoder();
   private readonly ring = (slot: number): void => this.makeDue(slot);
 
@@ -94,32 +106,55 @@ export class ChangeLog {
 
   /** Has an entity, or the zone's header, written with the next drain. */
   note(slot: number): void {
+    this.noteOrder(slot);
+    this.gameActed ||= this.isStored(slot);
+  }
+
+  /** Like `note`, for what players do all the time without the game's code. */
+  noteOrder(slot: number): void {
     this.witness?.onEntity(slot);
     this.makeDue(slot);
   }
 
   noteAll(): void {
+    this.noteZoneData();
     for (const slot of this.zone.population.table.slots()) this.note(slot);
     for (const { x, y } of this.zone.terrain.store.edits()) this.noteEdit(x, y);
   }
 
   /** Has an entity written within the lag. */
   noteMove(slot: number): void {
-    if (this.moved.has(slot) || this.zone.transient.has(slot)) return;
-    const { clock } = this.zone;
+    const { clock, transient } = this.zone;
+    if (transient.has(slot)) return;
+    if (this.isPressing(slot)) this.pressing.add(slot);
+    if (this.moved.has(slot)) return;
     this.moved.add(slot);
     // A time of its own for each, so that those that set off together are not all written in one tick.
     const lag = clock.ticksIn(POSITION_LAG_MS);
     this.lagging.set(slot, clock.tick + lag - ((clock.tick + slot) % lag));
   }
 
-  noteRead(slot: number): void {
+  noteWrite(slot: number): void {
     this.witness?.onEntity(slot);
-    if (!this.zone.transient.has(slot)) this.read.add(slot);
+    this.doubt(slot);
+  }
+
+  /** Has the slot's data compared with what was last written. */
+  doubt(slot: number): void {
+    if (this.isStored(slot)) this.doubted.add(slot);
+  }
+
+  noteZoneData(): void {
+    this.zoneDataDue = this.headerDue = true;
+  }
+
+  noteProblem(error: WayfareError): void {
+    if (!this.problems.some(({ message }) => message === error.message)) this.problems.push(error);
   }
 
   noteEdit(x: number, y: number): void {
     this.witness?.onEdit(x, y);
+    this.gameActed = true;
     this.chunks.add(chunkKey(chunkOf(x), chunkOf(y)));
   }
 
@@ -127,49 +162,56 @@ export class ChangeLog {
     const id = this.zone.population.table.id[slot];
     if (!this.zone.transient.has(slot)) this.removed.add(id);
     if (this.zone.roadTravel?.beliefs.byKnower.has(id)) this.knowers.add(id);
-    for (const slots of [this.due, this.moved, this.read]) slots.delete(slot);
+    for (const slots of [this.due, this.moved, this.pressing, this.doubted]) slots.delete(slot);
     this.lagging.cancel(slot);
     this.written.delete(slot);
+    this.zone.data.tracker.unwatch(slot);
   }
 
   /** At the end of each tick. */
   step(): void {
     const { population, clock } = this.zone;
-    const { touched, table } = population;
+    const { touched } = population;
     for (let i = 0; i < touched.size; i++) this.noteMove(touched.members[i]);
     this.lagging.run(clock.tick, this.ring);
-    for (let i = Math.min(SWEPT_A_TICK, table.end); i > 0; i--) {
-      this.swept = (this.swept + 1) % table.end;
-      if (table.data[this.swept]) this.noteRead(this.swept);
-    }
+    const { tracker } = this.zone.data;
+    tracker.compareSome(Math.max(FEWEST_COMPARED, tracker.exposedSize / clock.ticksIn(POSITION_LAG_MS)));
     // Far travellers and timers are stored against the zone's clock.
     const timeMatters = population.farGrid.size > 0 || this.zone.timers.size > 0;
     if (timeMatters && clock.tick - this.headerTick >= clock.ticksIn(POSITION_LAG_MS)) this.headerDue = true;
   }
 
-  /**
-   * Between ticks: what has changed since the last drain, or undefined if nothing has. With `all`, positions do not
-   * wait out their lag and the data of every waking entity is compared, as a game's `saved()` and a shutdown need.
-   */
-  drain({ all = false } = {}): ZoneChanges | undefined {
-    if (all) this.hurry();
-    for (const slot of this.read.toArray()) if (this.hasNewData(slot)) this.makeDue(slot);
-    if (this.hasNewData(THE_ZONE)) this.headerDue = true;
+  /** Between ticks: what has changed since the last drain, or undefined if nothing has. */
+  drain({ saved = false, all = false }: DrainOptions = {}): ZoneChanges | undefined {
+    if (saved || all) this.hurry(all);
+    // No commit may hold half of what the game did.
+    if (saved || all || this.gameActed || this.doubted.size + this.removed.size > 0)
+      this.zone.data.tracker.compareAll();
+    this.gameActed = false;
+    for (const slot of this.doubted) {
+      this.doubted.delete(slot);
+      if (!this.hasNewData(slot)) continue;
+      if (slot === THE_ZONE) this.noteZoneData();
+      else this.makeDue(slot);
+    }
     const pending = this.due.size + this.removed.size + this.chunks.size + this.knowers.size + this.problems.length;
     const entities = this.due.toArray().map((slot) => this.entityChange(slot));
-    this.read.clear();
     if (pending === 0 && !this.headerDue) return undefined;
     const changes = {
-      header: encodeData(headerOf(this.zone, this.dataOf(THE_ZONE) ?? {})),
+      header: encodeData(headerOf(this.zone)),
       entities,
       removed: [...this.removed].filter((id) => this.zone.population.table.slotOf(id) < 0),
       chunks: [...this.chunks].map((key) => this.chunkChange(key)),
       knowledge: [...this.knowers].map((knower) => this.knowledgeChange(knower)),
       problems: this.problems,
     };
+    if (this.zoneDataDue) {
+      const data = this.dataOf(THE_ZONE);
+      changes.knowledge.push({ knower: "zone", record: data && this.encode({ data } satisfies DataRecord) });
+    }
     for (const noted of [this.due, this.removed, this.chunks, this.knowers]) noted.clear();
     this.problems = [];
-    this.headerDue = false;
+    this.headerDue = this.zoneDataDue = false;
     this.headerTick = this.zone.clock.tick;
     return changes;
   }
@@ -179,26 +221,26 @@ export class ChangeLog {
     else if (!this.zone.transient.has(slot)) this.due.add(slot);
   }
 
-  private hurry(): void {
-    const { table, touched } = this.zone.population;
-    for (const slot of [...this.moved.toArray(), ...touched.toArray()]) this.makeDue(slot);
-    for (const slot of table.slots())
-      if (table.data[slot] && !table.has(slot, ASLEEP) && !this.zone.transient.has(slot)) this.read.add(slot);
+  private isStored(slot: number): boolean {
+    return slot === THE_ZONE || !this.zone.transient.has(slot);
+  }
+
+  private isPressing(slot: number): boolean {
+    const { table } = this.zone.population;
+    return table.owner[slot] !== undefined || table.has(slot, DRIVEN | PLACED | PUSHED);
+  }
+
+  private hurry(all: boolean): void {
+    for (const slot of (all ? this.moved : this.pressing).toArray()) this.makeDue(slot);
+    for (const slot of this.zone.population.touched.toArray()) if (all || this.isPressing(slot)) this.makeDue(slot);
     this.headerDue ||= this.zone.clock.tick !== this.headerTick;
   }
 
   /** Also keeps the data as the last written. */
   private hasNewData(slot: number): boolean {
-    const { table } = this.zone.population;
-    const data = slot === THE_ZONE ? this.zone.data : table.data[slot];
-    try {
-      requirePlainData(slot === THE_ZONE ? "zone.data" : `The data of entity ${table.id[slot]}: data`, data);
-    } catch (error) {
-      if (!(error instanceof WayfareError)) throw error;
-      if (!this.problems.some(({ message }) => message === error.message)) this.problems.push(error);
-      return false;
-    }
-    const bytes = data && Object.keys(data).length > 0 ? this.encode(data) : undefined;
+    this.zone.data.tracker.watch(slot);
+    const data = this.zone.data.storable(slot);
+    const bytes = data && this.encode(data);
     if (sameBytes(bytes, this.written.get(slot))) return false;
     if (bytes) this.written.set(slot, bytes);
     else this.written.delete(slot);
@@ -211,10 +253,10 @@ export class ChangeLog {
   }
 
   private entityChange(slot: number): EntityChange {
-    if (!this.read.has(slot)) this.hasNewData(slot);
     const record = storedRecordOf(this.zone, slot, this.dataOf(slot));
 
     this.moved.delete(slot);
+    this.pressing.delete(slot);
     this.lagging.cancel(slot);
     return changeOf(record, this.encode(record));
   }

@@ -64,9 +64,7 @@ interface Motion {
 
 /** The record shares objects with the zone, so encode or copy it at once. */
 export function recordOf(zone: Simulation, slot: number): EntityRecord {
-  const { id, data } = zone.population.table;
-  requirePlainData(`The data of entity ${id[slot]}: data`, data[slot]);
-  return recordWith(zone, slot, data[slot]);
+  return recordWith(zone, slot, zone.data.storable(slot));
 }
 
 /** For the store, where a trail would be stale before it was written. A far traveller's course never is. */
@@ -84,7 +82,7 @@ function recordWith(zone: Simulation, slot: number, data: EntityRecord["data"]):
   const trail = table.trail[slot];
 
   population.settle(slot);
-  return {
+  const record: EntityRecord = {
     id: table.id[slot],
     kind: kind.name,
     owner: table.owner[slot],
@@ -93,7 +91,7 @@ function recordWith(zone: Simulation, slot: number, data: EntityRecord["data"]):
     z: table.z[slot],
     yaw: table.yaw[slot],
     dead: table.has(slot, DEAD) || undefined,
-    data: data && Object.keys(data).length > 0 ? data : undefined,
+    data,
     speed: table.speed[slot] === kind.speed ? undefined : table.speed[slot],
     fields: table.fields[slot],
     order: withPlainCourse(movement.orders.recordOf(slot)),
@@ -113,6 +111,14 @@ function recordWith(zone: Simulation, slot: number, data: EntityRecord["data"]):
       push: movement.pushes.bySlot.get(slot),
     },
   };
+  return definedOnly(record);
+}
+
+/** An undefined member would be stored, at the cost of its name. */
+function definedOnly<Members extends object>(members: Members): Members {
+  const defined = {} as Members;
+  for (const name in members) if (members[name] !== undefined) defined[name] = members[name];
+  return defined;
 }
 
 function withPlainCourse(order: OrderRecord | undefined): OrderRecord | undefined {
@@ -168,7 +174,8 @@ export function prepareAdmission(zone: Simulation, given: EntityRecord, at: Poin
   if (zone.population.table.slotOf(requireNumber("record.id", id, { whole: true, min: 1 })) !== NO_SLOT) {
     throw new WayfareError("duplicate-entity", `Entity ${id} is in this zone already.`);
   }
-  requirePlainData("record", given);
+  requirePlainData("record", { ...given, data: undefined });
+  requirePlainData("record.data", given.data);
   const { x, y, z } = zone.bodies.standingPlace(zone.bodies.kindNamed(kind), "at", requirePoint("at", at ?? given));
   const record = makePortable(copyData({ ...given, x, y, z }));
   if (record.carrier) throw new WayfareError("is-carrier", "A carrier cannot be admitted alone. Use relocate().");

@@ -121,8 +121,10 @@ test("what cannot be saved or restored is named, and the terrain is left alone",
   expect(restoring(snapshot, { terrain: Terrain.flat(41, 40) })).toBe("snapshot-mismatch");
   expect(restoring(snapshot, { sleepBeyond: -1 })).toBe("invalid-argument");
   expect(terrain.isBlocked(5, 5)).toBe(true);
-  walker.data.friends = new Set();
-  expect(() => zone.snapshot()).toThrow(/entity 1: data\.friends is a Set/);
+  const kept = {};
+  walker.data.kept = kept;
+  kept.friends = new WeakSet();
+  expect(() => zone.snapshot()).toThrow("Entity 1's data.kept.friends is a WeakSet");
 });
 
 test("a withdrawn entity goes on in another zone with its id, data, timers and journey", () => {

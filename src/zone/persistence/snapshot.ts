@@ -1,8 +1,9 @@
 import { WayfareError } from "../../base/errors.ts";
-import { decodeData, encodeData, hashBytes, requirePlainData } from "../../base/plain-data.ts";
+import { decodeData, encodeData, hashBytes } from "../../base/plain-data.ts";
 import type { Box } from "../../base/point.ts";
 import type { RandomState } from "../../base/random.ts";
 import { invalid, requireObject } from "../../base/validation.ts";
+import { THE_ZONE } from "../../sim/entities/entity-table.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
 import type { SearchOptions } from "../../sim/planning/search-budgets.ts";
 import type { ColumnEdit } from "../../terrain/chunk-store.ts";
@@ -11,12 +12,12 @@ import { requireTerrain } from "../../terrain/terrain.ts";
 import type { ZoneOptions } from "../options.ts";
 import type { Outside } from "../outside.ts";
 import { type Resumption, Simulation } from "../simulation.ts";
-import { THE_ZONE, type TimerRecord } from "../triggers/game-timers.ts";
+import type { TimerRecord } from "../triggers/game-timers.ts";
 import { type EntityRecord, makePortable, recordOf, restoreEntities } from "./entity-record.ts";
 import { allKnowledge, type KnowledgeRecord, restoreKnowledge } from "./knowledge-record.ts";
 
 const MAGIC = "WAYZ";
-const FORMAT = 1;
+const FORMAT = 2;
 /** The magic, a byte of format, and the hash of the rest in hexadecimal digits. */
 const HEADER_BYTES = MAGIC.length + 1 + 16;
 
@@ -32,7 +33,8 @@ export interface ZoneHeader extends Resumption {
   /** What `setSearch` has changed. */
   search: SearchOptions;
   timers: TimerRecord[] | undefined;
-  data: Record<string, unknown>;
+  /** In a snapshot, and in a store of format 1. Later stores keep it apart, since the header goes with every commit. */
+  data?: Record<string, unknown>;
 }
 
 export interface ZoneState<Edits = SavedEdits> {
@@ -42,7 +44,7 @@ export interface ZoneState<Edits = SavedEdits> {
   entities: EntityRecord[];
 }
 
-export function headerOf(zone: Simulation, data: Record<string, unknown>): ZoneHeader {
+export function headerOf(zone: Simulation): ZoneHeader {
   const { clock, roadTravel } = zone;
 
   return {
@@ -56,14 +58,12 @@ export function headerOf(zone: Simulation, data: Record<string, unknown>): ZoneH
     closedEdges: roadTravel ? [...roadTravel.truth.closed].map((edge) => roadTravel.graph.idOf(edge)) : [],
     search: zone.searchChanges,
     timers: zone.timers.of(THE_ZONE),
-    data,
   };
 }
 
 function stateOf(zone: Simulation): ZoneState {
-  requirePlainData("zone.data", zone.data);
   return {
-    header: headerOf(zone, zone.data),
+    header: { ...headerOf(zone), data: zone.data.storable(THE_ZONE) ?? {} },
     edits: saveEdits(zone.terrain.store.edits()),
     knowledge: zone.roadTravel ? allKnowledge(zone.roadTravel) : [],
     entities: Array.from(zone.population.table.slots(), (slot) => recordOf(zone, slot)),
@@ -142,7 +142,7 @@ export function restoreSimulation(state: ZoneState<ColumnEdit[]>, options: ZoneO
   }
   zone.random.load(header.random);
   zone.ids.blocks = header.ids;
-  zone.data = header.data;
+  zone.data.ofZone = header.data ?? {};
   zone.outside = outside;
   zone.timers.replace(THE_ZONE, header.timers ?? []);
   zone.setSearch(header.search);

@@ -6,7 +6,7 @@ import { Zone } from "../api/zone.ts";
 import { intoBounds } from "../carriers/relocation.ts";
 import type { ZoneOptions } from "../options.ts";
 import type { Outside } from "../outside.ts";
-import { ChangeLog } from "./change-log.ts";
+import { ChangeLog, type DataRecord } from "./change-log.ts";
 import type { EntityRecord } from "./entity-record.ts";
 import type { KnowledgeRecord } from "./knowledge-record.ts";
 import { isSameWorld, restoreSimulation, type ZoneHeader } from "./snapshot.ts";
@@ -48,11 +48,15 @@ export function restoreStored(
   for (const { kind } of records)
     if (!Object.hasOwn(options.kinds, kind)) unknownKinds.set(kind, (unknownKinds.get(kind) ?? 0) + 1);
   const entities = known.map((record) => ({ ...record, ...intoBounds(bounds, record.x, record.y) }));
-  const knowledge = stored.knowledge.map((bytes) => decodeData(bytes) as KnowledgeRecord);
+  const pieces = stored.knowledge.map((bytes) => decodeData(bytes) as KnowledgeRecord | DataRecord);
+  const knowledge = pieces.filter((piece) => "knower" in piece);
+  const dataInHeader = header.data !== undefined;
+  header.data ??= pieces.find((piece) => "data" in piece)?.data;
 
   const simulation = restoreSimulation({ header, edits, knowledge, entities }, options, outside);
   const { population } = simulation;
   const changes = new ChangeLog(simulation);
+  if (dataInHeader) changes.noteZoneData();
   const wasMoved = (record: EntityRecord): boolean => {
     const slot = population.table.slotOf(record.id);
     return !population.farGrid.has(slot) && distance(record, population.spotOf(slot)) > WORTH_REPORTING;

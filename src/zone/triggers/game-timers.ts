@@ -1,11 +1,9 @@
 import { copyData, requirePlainData } from "../../base/plain-data.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
 import { requireNumber, requireText } from "../../base/validation.ts";
+import { THE_ZONE } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import type { Simulation } from "../simulation.ts";
-
-/** Stands for the zone where a slot stands for an entity. */
-export const THE_ZONE = -1;
 
 export interface TimerRecord {
   name: string;

@@ -85,7 +85,7 @@ export class Playback {
     hosted.players.takeBatches();
     hosted.hostCommands.takeFresh();
     await this.conclude(entry?.type === "state" ? entry : undefined);
-    if (zone.tick % DRAIN_TICKS === 0) hosted.drain(false);
+    if (zone.tick % DRAIN_TICKS === 0) hosted.drain();
   }
 
   /** Refusals were answered when they happened. Only what nobody asked for can fail a tick. */

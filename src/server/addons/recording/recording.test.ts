@@ -69,7 +69,7 @@ function record(path = join(folderWith(), "run.rec"), startedAtMs = 1) {
     for (const command of recorder.beforeTick(tick === 3 ? [{ type: "shed", level: 2 }] : [])) hosted.apply(command);
     hosted.zone.step();
     recorder.afterTick(1);
-    hosted.drain(tick % 2 === 0);
+    hosted.drain({ all: tick % 2 === 0 });
   }
   recorder.end();
   tape.close();

@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { WayfareError } from "../../../base/errors.ts";
 import { encodeData } from "../../../base/plain-data.ts";
 import { SlotSet } from "../../../base/slot-set.ts";
-import { FAR } from "../../../sim/entities/entity-table.ts";
+import { FAR, THE_ZONE } from "../../../sim/entities/entity-table.ts";
 import type { Knower } from "../../../sim/journeys/beliefs.ts";
 import type { Zone } from "../../../zone/api/zone.ts";
 import type { ChangeLog } from "../../../zone/persistence/change-log.ts";
@@ -10,7 +10,6 @@ import { recordOf } from "../../../zone/persistence/entity-record.ts";
 import { knowledgeOf } from "../../../zone/persistence/knowledge-record.ts";
 import { headerOf } from "../../../zone/persistence/snapshot.ts";
 import type { Simulation } from "../../../zone/simulation.ts";
-import { THE_ZONE } from "../../../zone/triggers/game-timers.ts";
 
 /** What each number of a digest covers, in words for the user. */
 export const DIGEST_PARTS = [
@@ -85,7 +84,7 @@ export class TickDigester {
       this.ofBodies(),
       alive.reduce((sum, slot) => mix(sum, () => this.lastingPartOf(slot)), 0),
       mix(0, () => zone.random.save()),
-      mix(0, () => ({ ...headerOf(zone, zone.data), random: undefined })),
+      mix(0, () => ({ ...headerOf(zone), data: zone.data.ofZone, random: undefined })),
       edited.reduce((sum, [x, y]) => mix(sum, () => [x, y, terrain.store.floorsAt(x, y)]), 0),
       [...knowers].reduce<number>((sum, knower) => mix(sum, () => roadTravel && knowledgeOf(roadTravel, knower)), 0),
     ];
