@@ -8,7 +8,7 @@ import type { TickDigest } from "./tick-digest.ts";
 
 /** The high byte and the line ends show a file that was handled as text. */
 export const SIGNATURE = Buffer.from("\x89WAYFARE\r\n\x1a\n", "latin1");
-export const FORMAT = 1;
+export const FORMAT = 2;
 /** The signature and a 32-bit format. */
 export const FILE_HEAD_BYTES = SIGNATURE.length + 4;
 /** The body's length, its CRC-32, and the CRC-32 of those two, which tells a damaged length from a short file. */

@@ -7,7 +7,7 @@ import { HostedZone } from "../../runtime/hosted-zone.ts";
 import { ZoneInspector } from "../inspector/zone-inspector.ts";
 import type { RunEntry, StateEntry } from "./entries.ts";
 import type { RecordedRun, RecordingFile } from "./recording-file.ts";
-import { DIGEST_PARTS, stateHashOf, TickDigester } from "./tick-digest.ts";
+import { differingParts, stateHashOf, TickDigester } from "./tick-digest.ts";
 
 /** Changes are drained and dropped this often, or they would pile up. */
 const DRAIN_TICKS = 100;
@@ -109,8 +109,7 @@ export class Playback {
   }
 
   private compare({ tick, digest, hash, tookMs, meddled }: StateEntry): void {
-    const own = this.digester.take();
-    const parts = DIGEST_PARTS.filter((_, part) => own[part] !== digest[part]);
+    const parts = differingParts(this.digester.take(), digest);
     if (tick > this.run.firstTick) this.inspector.noteTick(tookMs);
     if (meddled) this.meddledAtTick ??= tick;
     if (parts.length > 0) this.divergence ??= { tick, parts, meddledAtTick: this.meddledAtTick };

@@ -99,7 +99,8 @@ test.for([
   ["entities' data, fields or orders", (_zone, hen) => hen.set("name", "Hetty")],
   ["entities' data, fields or orders", (_zone, _hen, nest) => nest.eggs++],
   ["random numbers", (zone) => zone.random()],
-  ["the zone's data, timers or ids", (zone) => zone.setTimer("dawn", 9000)],
+  ["the zone's data", (zone) => Object.assign(zone.data, { king: "ada" })],
+  ["the zone's timers or ids", (zone) => zone.setTimer("dawn", 9000)],
   ["terrain edits", (zone) => zone.terrain.setBlocked(11, 11, true)],
 ])("a difference in %s is found in its tick", async ([part, act]) => {
   expect(await divergenceOf(record(), worldWhere(act))).toMatchObject({

@@ -12,16 +12,25 @@ import { headerOf } from "../../../zone/persistence/snapshot.ts";
 import type { Simulation } from "../../../zone/simulation.ts";
 
 /** What each number of a digest covers, in words for the user. */
-export const DIGEST_PARTS = [
+const DIGEST_PARTS = [
   "positions",
   "entities' data, fields or orders",
   "random numbers",
-  "the zone's data, timers or ids",
+  "the zone's timers or ids",
   "terrain edits",
   "beliefs",
+  "the zone's data",
 ] as const;
 
 export type TickDigest = number[];
+
+/** Format 1 had no last part, and made these of other things, so there only its state hashes can tell. */
+const UNLIKE_FORMAT_1 = [1, 3, 6];
+
+export function differingParts(own: TickDigest, recorded: TickDigest): string[] {
+  const skipped = recorded.length < own.length ? UNLIKE_FORMAT_1 : [];
+  return DIGEST_PARTS.filter((_, part) => own[part] !== recorded[part] && !skipped.includes(part));
+}
 
 /** Undefined while the game keeps data that cannot be stored, of which the store's writer tells. */
 export function stateHashOf(zone: Zone): string | undefined {
@@ -50,13 +59,15 @@ export class TickDigester {
   private edited: [x: number, y: number][] = [];
   private bodies = new Float64Array(0);
   private notes = 0;
+  private zoneChanged = true;
 
   constructor({ simulation }: Zone) {
     this.zone = simulation;
     (simulation.changes as ChangeLog).witness = {
       onEntity: (slot) => {
         this.notes++;
-        if (slot !== THE_ZONE) this.changed.add(slot);
+        if (slot === THE_ZONE) this.zoneChanged = true;
+        else this.changed.add(slot);
       },
       onKnower: (knower) => {
         this.notes++;
@@ -84,10 +95,12 @@ export class TickDigester {
       this.ofBodies(),
       alive.reduce((sum, slot) => mix(sum, () => this.lastingPartOf(slot)), 0),
       mix(0, () => zone.random.save()),
-      mix(0, () => ({ ...headerOf(zone), data: zone.data.ofZone, random: undefined })),
+      mix(0, () => ({ ...headerOf(zone), random: undefined })),
       edited.reduce((sum, [x, y]) => mix(sum, () => [x, y, terrain.store.floorsAt(x, y)]), 0),
       [...knowers].reduce<number>((sum, knower) => mix(sum, () => roadTravel && knowledgeOf(roadTravel, knower)), 0),
+      this.zoneChanged ? mix(0, () => zone.data.storable(THE_ZONE)) : 0,
     ];
+    this.zoneChanged = false;
     changed.clear();
     knowers.clear();
     this.edited = [];
