@@ -171,8 +171,9 @@ test("so does a stop during which a zone crashes", async () => {
   expect(await world.settle(world.node.close())).toEqual(["town"]);
 });
 
-test("saved() rejects for data that cannot be stored", async () => {
+test("data that cannot be stored is refused where it is assigned, and saved() goes on", async () => {
   const world = await steppedWorld(TOWN);
-  world.zones.town.spawn("mule", { at: START }).data.think = () => {};
-  await expect(world.settle(world.zones.town.saved())).rejects.toThrow(/data\.think/);
+  const { data } = world.zones.town.spawn("mule", { at: START });
+  expect(() => Object.assign(data, { think() {} })).toThrow(/data\.think/);
+  await expect(world.settle(world.zones.town.saved())).resolves.toBeUndefined();
 });

@@ -158,7 +158,7 @@ test.for([
   [/is not a recording/, () => "type octile\nheight 2\nwidth 2\n"],
   [/is compressed/, gzipSync],
   [/took it for text/, (whole) => whole.toString("utf8")],
-  [/has format 2, and this Wayfare reads 1/, (whole) => whole.with(SIGNATURE.length, 2)],
+  [/has format 3, and this Wayfare reads 2/, (whole) => whole.with(SIGNATURE.length, 3)],
 ])("a file is refused: %s", ([message, change]) => {
   const path = record();
   writeFileSync(path, change(readFileSync(path)));
