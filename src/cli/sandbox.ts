@@ -25,6 +25,9 @@ const WANDERERS = {
   pig: { speed: 1.3 },
 };
 const WANDERER_KINDS = Object.keys(WANDERERS) as (keyof typeof WANDERERS)[];
+export const MAX_CREATURES = 1_000_000;
+/** Metres a side, of a generated world. */
+export const MAX_SIZE = 131_072;
 const WANDER_RADIUS = 12;
 const MOST_BY_DEFAULT = 300;
 const SQUARE_METRES_BY_DEFAULT = 40;

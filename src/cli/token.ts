@@ -1,7 +1,15 @@
 import { Command } from "commander";
-import { DEFAULT_TOKEN_DAYS, Tokens } from "../server/access/tokens.ts";
+import { WayfareError } from "../base/errors.ts";
+import { DEFAULT_TOKEN_DAYS, OWNER_DAYS, Tokens } from "../server/access/tokens.ts";
 import { openStore } from "../server/store/open-store.ts";
 import { databaseOption, dataOption, wholeNumber } from "./options.ts";
+
+interface TokenFlags {
+  data: string;
+  database?: string;
+  days?: number;
+  owner?: boolean;
+}
 
 async function tokensOf(data: string, database: string | undefined): Promise<Tokens> {
   if (database === undefined) return Tokens.open(data);
@@ -13,12 +21,20 @@ export function tokenCommand(): Command {
   return new Command("token")
     .summary("print a token that signs in an account")
     .description("Print a token that signs in an account, on a server with the same data folder.")
-    .argument("<account>", "any name")
+    .argument("[account]", "any name")
+    .option("--owner", "in place of an account: the secret of a new owner's link")
     .addOption(dataOption())
     .addOption(databaseOption())
-    .option("--days <count>", "how long it lasts", wholeNumber(1, 3650), DEFAULT_TOKEN_DAYS)
+    .option(
+      "--days <count>",
+      `how long it lasts (default: ${DEFAULT_TOKEN_DAYS}, with --owner ${OWNER_DAYS})`,
+      wholeNumber(1, 3650),
+    )
     .addHelpText("after", "\nExample:\n  wayfare token alice      then open the viewer at /#token=THE_TOKEN")
-    .action(async (account: string, { data, database, days }: { data: string; database?: string; days: number }) => {
-      console.log(await (await tokensOf(data, database)).issue(account, days));
+    .action(async (account: string | undefined, { data, database, days, owner = false }: TokenFlags) => {
+      if (owner === (account !== undefined))
+        throw new WayfareError("invalid-argument", "Name either an account or --owner.");
+      const tokens = await tokensOf(data, database);
+      console.log(await (account === undefined ? tokens.issueOwnerSecret(days) : tokens.issue(account, days)));
     });
 }

@@ -1,4 +1,4 @@
-export type { Audience, Authenticate } from "./access/admission.ts";
+export type { Admins, Audience, Authenticate, Caller } from "./access/admission.ts";
 export type { ApiLimits, CompanionOptions } from "./addons/companion/api/companion-options.ts";
 export type {
   CollectionOptions,

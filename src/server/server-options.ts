@@ -10,7 +10,7 @@ import {
   requireObject,
   requireText,
 } from "../base/validation.ts";
-import type { Audience, Authenticate } from "./access/admission.ts";
+import type { Admins, Audience, Authenticate } from "./access/admission.ts";
 import { requireAccount } from "./access/tokens.ts";
 import type { GameSource } from "./game/game-source.ts";
 import type { World } from "./game/world.ts";
@@ -52,14 +52,14 @@ export interface ServerOptions {
   workerHeapMb?: number;
   /** A worker that is stuck for this long is ended. Default 5,000. */
   hangMs?: number;
-  /** Who may join without a token. Default "loopback". */
+  /** Who may join without a token. Default "loopback", or nobody once `proxies` or `authenticate` is set. */
   guests?: Audience;
-  /** Who gets the viewer's build tools. Default "loopback". */
-  build?: Audience;
-  /** Who may read /metrics and the details of /readyz. Default "loopback". */
+  /** Who may edit the terrain and look anywhere, with the viewer's build tools. Default "admins". */
+  build?: Audience | "admins";
+  /** Who may read /metrics and the details of /readyz. The default is that of `guests`. Admins always may. */
   metrics?: Audience;
-  /** The accounts that get the viewer's inspector. Default "loopback": whoever plays from this machine. */
-  admins?: readonly string[] | "loopback";
+  /** Who gets the inspector and the build tools. Default "owner": whoever has the server's `ownerLink()`. */
+  admins?: Admins;
   /** A file to add a recording of one zone to, for `wayfare replay`. */
   record?: string;
   /** The zone to record: a map's name, or "map#instance". Default: the map for new accounts. */
@@ -68,6 +68,7 @@ export interface ServerOptions {
   origins?: readonly string[];
   /** Reverse proxies in front of the server, whose X-Forwarded-For is believed. Default 0. */
   proxies?: number;
+  /** The game's own sign-in. It is asked before Wayfare's tokens, and never sees the owner's secret. */
   authenticate?: Authenticate;
   limits?: Partial<Limits>;
   /** Default: pino, writing JSON lines to standard error. */
@@ -110,7 +111,10 @@ export function readSettings(options: Omit<ServerOptions, "game">, game: GameSou
     path = "/wayfare",
     role = "both",
   } = requireObject("options", options);
-  const { guests = "loopback", build = "loopback", metrics = "loopback", origins = [], proxies = 0 } = options;
+  const { build = "admins", origins = [], proxies = 0 } = options;
+  // Either shows a server that is open to the public, where a stranger's request may well arrive from loopback.
+  const nearby = proxies === 0 && options.authenticate === undefined && "loopback";
+  const { guests = nearby, metrics = nearby } = options;
   const inProcess = "definition" in game;
   const { workers = inProcess ? 0 : Math.min(8, Math.max(2, availableParallelism() - 1)) } = options;
   // Node would take an empty host to mean every address.
@@ -123,7 +127,7 @@ export function readSettings(options: Omit<ServerOptions, "game">, game: GameSou
     refuse("A cluster needs a database as well as NATS.");
   if (role !== "both" && options.nats === undefined)
     refuse("A node with one role needs others, and NATS to reach them.");
-  const { admins = "loopback", record, recordZone } = options;
+  const { admins = "owner", record, recordZone } = options;
   if (record !== undefined && requireText("record", record, 4096) === "")
     throw invalid("record", "a file's path", record);
   if (recordZone !== undefined) requireText("recordZone", recordZone, 4096);
@@ -141,9 +145,9 @@ export function readSettings(options: Omit<ServerOptions, "game">, game: GameSou
     workerHeapMb: requireNumber("workerHeapMb", options.workerHeapMb ?? 2048, { min: 32 }),
     hangMs: requireNumber("hangMs", options.hangMs ?? 5000, { min: 500 }),
     guests: requireChoice("guests", guests, AUDIENCES),
-    build: requireChoice("build", build, AUDIENCES),
+    build: requireChoice("build", build, [...AUDIENCES, "admins"] as const),
     metrics: requireChoice("metrics", metrics, AUDIENCES),
-    admins: admins === "loopback" ? admins : requireArray("admins", admins).map(requireAccount),
+    admins: admins === "owner" || admins === "loopback" ? admins : requireArray("admins", admins).map(requireAccount),
     origins: requireArray("origins", origins).map(readOrigin),
     proxies: requireNumber("proxies", proxies, { whole: true, min: 0 }),
     limits: readLimits(options.limits),

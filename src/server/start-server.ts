@@ -3,8 +3,8 @@ import type { FastifyInstance } from "fastify";
 import { pino } from "pino";
 import { show, WayfareError } from "../base/errors.ts";
 import { requireObject } from "../base/validation.ts";
-import type { AdmissionRules } from "./access/admission.ts";
-import { Tokens } from "./access/tokens.ts";
+import { type AdmissionRules, isAmongOrAdmin } from "./access/admission.ts";
+import { linkWith, Tokens } from "./access/tokens.ts";
 import { mountApi } from "./addons/companion/api/mount-api.ts";
 import { admitAdmins, serveInspector } from "./addons/inspector/inspector-routes.ts";
 import { openTape, originOf, zoneToRecord } from "./addons/recording/open-tape.ts";
@@ -33,6 +33,11 @@ export interface Server {
   readonly url: string;
   /** Signs a token for an account. It lasts 30 days by default. */
   issueToken(account: string, days?: number): Promise<string>;
+  /**
+   * Makes a link that opens the viewer with the build tools and the inspector, for 7 days. Keep it as secret as a password.
+   * Undefined if `admins` names others.
+   */
+  ownerLink(): Promise<string | undefined>;
   /** Says goodbye to every player, saves and stops. Rejects if something could not be saved. Safe to repeat. */
   close(): Promise<void>;
 }
@@ -137,12 +142,12 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const gateway = settings.role === "host" ? undefined : new Gateway(sessions, rules, limits, log, metrics.traffic);
   closings.add(() => gateway?.close());
   if (gateway) await mountApi(site, { platform, notebookStore: store, access, rules });
-  if (gateway) serveInspector(site, admitAdmins(settings.admins, rules, access));
+  if (gateway) serveInspector(site, admitAdmins(rules, access));
   serveHealth(site, {
     ...platform,
     host,
     directory,
-    operators: settings.metrics,
+    isOperator: (request) => isAmongOrAdmin(settings.metrics, request, rules),
     isStopping: () => closings.begun,
     metrics: { contentType: metrics.contentType, text: () => metrics.text(host, gateway?.connections ?? 0) },
   });
@@ -152,6 +157,8 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
       return url();
     },
     issueToken: (account, days) => tokens.issue(account, days),
+    ownerLink: async () =>
+      gateway && settings.admins === "owner" ? linkWith(url(), await tokens.issueOwnerSecret()) : undefined,
     close: () => closings.close(),
   };
 }

@@ -26,7 +26,12 @@ async function open(url: string) {
 
 test("an admin clicks a creature, reads why it stands, and sees the overlays and budgets", async () => {
   const server = await serve(folderWith({ "game.ts": yardGame(WALLED_OFF) }), ["game.ts"]);
+  // The link is pasted over a guest's open page.
   const { page, faults, text } = await open(server.url);
+  expect(await page.locator("#inspect").count()).toBe(0);
+  await Promise.all([page.waitForEvent("load"), page.goto(server.link)]);
+  await untilDrawn(page);
+  expect([page.url(), server.output.stderr.includes(server.secret)]).toEqual([`${server.url}/`, false]);
   await page.click("#inspect");
   await page.locator("#budgets").waitFor();
   await page.mouse.click(...HEN);
@@ -83,7 +88,7 @@ test("a replay is stepped, sought, played and inspected, and says where it left 
     "--tick",
     `${joinedAt}`,
   ]);
-  const { page, faults, text } = await open(replay.url);
+  const { page, faults, text } = await open(replay.link);
   const atTick = (tick: number) => text("#clock").toMatch(new RegExp(`^tick ${tick} · \\d`));
   await atTick(joinedAt);
   await text("#in-view").toBe("3");
@@ -114,5 +119,6 @@ test("a replay is stepped, sought, played and inspected, and says where it left 
   await atTick(lastTick);
   await text("#play").toBe("Play");
   expect(faults).toEqual([]);
-  expect((await fetch(replay.url, { headers: { "x-forwarded-for": "203.0.113.9" } })).status).toBe(403);
+  for (const path of ["replay/scene", "replay/control", "inspector"])
+    expect((await fetch(`${replay.url}/${path}`, { method: "POST" })).status).toBe(403);
 });

@@ -1,4 +1,4 @@
-import { readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith, movingAiMap, run, serve } from "../support/command.ts";
@@ -16,14 +16,14 @@ async function record(files: Record<string, string>, ...args: string[]) {
 test("a bare map with players replays after a kill, and so does the run that restores it", async () => {
   const args = ["field.map", "--creatures", "60"];
   const { folder, server, path } = await record({ "field.map": FIELD }, ...args);
-  const [ada, bo] = await Promise.all([joinAs(server.url), joinAs(server.url)]);
+  const [ada, bo] = await Promise.all([joinAs(server.url, server.secret), joinAs(server.url)]);
   bo.me.steer(-1, 0.5);
   ada.send("viewer/wall", { from: { x: 30, y: 2 }, to: { x: 30, y: 20 }, build: true });
   await soon(() => ada.terrain.cellsAt(30, 10)[0]?.blocked).toBe(true);
   const { at } = await ada.me.travelTo({ x: ada.me.x + 3, y: ada.me.y + 2 }, { nearest: true });
   await server.stop("SIGKILL");
   truncateSync(path, statSync(path).size - 5);
-  const killed = await run(folder, "replay", "run.rec");
+  const killed = await run(folder, "replay", "run.rec", "field.map");
   expect([killed.code, killed.stdout.match(SAME)?.length]).toEqual([0, 1]);
   expect(killed.stdout).toContain("It has no end");
   expect(killed.stderr).toMatch(/run\.rec is cut short after byte \d+/);
@@ -32,8 +32,7 @@ test("a bare map with players replays after a kill, and so does the run that res
   const back = await joinAs(again.url, ada.token);
   await back.me.travelTo({ x: at.x - 2, y: at.y }, { nearest: true });
   await again.stop("SIGTERM");
-  // From another folder, because the recording knows where its map is.
-  const { code, stdout, stderr } = await run(resolve("."), "replay", path);
+  const { code, stdout, stderr } = await run(resolve("."), "replay", path, join(folder, "field.map"));
   expect([code, stderr, stdout.match(SAME)?.length]).toEqual([0, "", 2]);
   expect(stdout).toContain(`State hash: ${runsIn(path)[1].end.hash}, as recorded`);
   expect(runsIn(path)[1].firstTick).toBeGreaterThan(0);
@@ -41,7 +40,7 @@ test("a bare map with players replays after a kill, and so does the run that res
 
 test("Wildlands replays, with a journey and an inspector at work", async () => {
   const { folder, server, path } = await record({}, resolve("examples/wildlands/game.ts"));
-  const ada = await joinAs(server.url);
+  const ada = await joinAs(server.url, server.secret);
   await soon(() => ada.owned.size).toBeGreaterThan(1);
   const pet = [...ada.owned.values()].find(({ id }) => id !== ada.me.id);
   ada.travel(pet.id, [{ x: pet.x + 900, y: pet.y + 300 }], { nearest: true }).catch(() => {});
@@ -60,7 +59,7 @@ test("Wildlands replays, with a journey and an inspector at work", async () => {
   await soon(async () => (await inspect()).explanation.leg.length).toBeGreaterThan(0);
   await untilRecorded(path, (await inspect()).tick + 30);
   await server.stop("SIGTERM");
-  const { code, stdout } = await run(folder, "replay", "run.rec");
+  const { code, stdout } = await run(folder, "replay", "run.rec", resolve("examples/wildlands/game.ts"));
   expect([code, stdout]).toEqual([0, expect.stringContaining(`${runsIn(path)[0].end.hash}, as recorded`)]);
 });
 
@@ -77,7 +76,10 @@ test("transfers and what a game does after an await replay, and a changed game i
   await soon(() => ada.me && Math.hypot(ada.me.x - 5, ada.me.y - 5)).toBeLessThan(1);
   await untilRecorded(path, 40);
   await server.stop("SIGTERM");
-  expect(await run(folder, "replay", "run.rec")).toMatchObject({ code: 0, stdout: expect.stringMatching(SAME) });
+  expect(await run(folder, "replay", "run.rec", "game.ts")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(SAME),
+  });
 
   writeFileSync(join(folder, "other.ts"), yardGame("at(37, () => { hen.data.eggs = 1; });"));
   const { code, stdout } = await run(folder, "replay", "run.rec", "other.ts");
@@ -94,7 +96,7 @@ test("a game that handles its zone from a timer of its own is warned, and its re
   await soon(() => server.output.stderr).toContain("a replay cannot repeat");
   await untilRecorded(join(folder, "run.rec"), runsIn(join(folder, "run.rec"))[0].lastTick + 2);
   await server.stop("SIGTERM");
-  const { code, stdout } = await run(folder, "replay", "run.rec");
+  const { code, stdout } = await run(folder, "replay", "run.rec", "game.ts");
   expect([code, stdout]).toEqual([2, expect.stringContaining("the game handled the zone from a timer or I/O")]);
 });
 
@@ -108,13 +110,27 @@ test("a tick that throws ends its run, and a replay meets it again in every run"
   await soon(() => runsIn(path)[1]?.end?.failure?.message).toBe("Out of straw");
   await server.stop("SIGKILL");
   const [again, sooner] = await Promise.all([
-    run(folder, "replay", "run.rec", "--next-tick"),
+    run(folder, "replay", "run.rec", "game.ts", "--next-tick"),
     run(folder, "replay", "run.rec", "sooner.ts", "--run", "1"),
   ]);
   const crashed =
     /to 8, crashed\n {2}Every tick .*\n {2}Tick 9 threw: Out of straw\n {2}Tick 9 throws .*straw\n.*game\.ts/g;
   expect(again.stdout.match(crashed)?.length).toBeGreaterThanOrEqual(2);
   expect([again.code, sooner.code, sooner.stdout]).toEqual([1, 2, expect.stringContaining("Tick 4 throws")]);
+});
+
+test("a replay opens no file that only the recording names", async () => {
+  const game = `import { writeFileSync } from "node:fs"; writeFileSync("ran", ""); ${yardGame()}`;
+  const files = { "game.ts": game, "field.map": FIELD };
+  const refusals = ["game.ts", "field.map"].map(async (file) => {
+    const { folder, server } = await record(files, file, "--workers", "0");
+    await server.stop("SIGTERM");
+    rmSync(join(folder, "ran"), { force: true });
+    const { code, stderr } = await run(folder, "replay", "run.rec");
+    expect([code, existsSync(join(folder, "ran"))]).toEqual([1, false]);
+    expect(stderr).toMatch(new RegExp(`^error: This recording needs its .*${file}". Name a file`));
+  });
+  await Promise.all(refusals);
 });
 
 test("files that are no recordings are refused in a line, and are not recorded over", async () => {

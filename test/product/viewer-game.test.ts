@@ -33,7 +33,7 @@ test("a game's chat, actions, health bars and journal work in the viewer, and it
   const page = await browser.newPage({ viewport: { width: 800, height: 560 } });
   page.setDefaultTimeout(60_000);
   const faults = faultsOf(page);
-  await page.goto(server.url);
+  await page.goto(server.link);
   await untilDrawn(page);
   await page.locator(".plate", { hasText: "<i>Ogre" }).waitFor();
 

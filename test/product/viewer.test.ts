@@ -18,7 +18,7 @@ async function play(args: string[], files = { "corridor.map": CORRIDOR }) {
   page.setDefaultTimeout(PATIENCE.timeout);
   const faults = faultsOf(page);
   onTestFinished(() => page.close());
-  await page.goto(server.url);
+  await page.goto(server.link);
   await untilDrawn(page);
   /** The cell that the roster gives for a creature, once it stands. */
   const spotOf = async (name = "(you)") => {

@@ -57,5 +57,6 @@ export async function listening(cwd: string, [program, ...args]: string[], env =
     });
     closed.then(([code]) => failed(new Error(`The server exited with ${code}: ${output.stderr}`)));
   });
-  return { url, output, stop };
+  const [, link, secret] = /owner's link.*: (\S+#token=(\S+))\n/.exec(output.stdout) ?? [];
+  return { url, link, secret, output, stop };
 }

@@ -20,7 +20,7 @@ async function whileRunning<Result>(args: string[], use: (url: string) => Promis
   const closed = once(child, "close");
   try {
     for await (const text of child.stdout.iterator({ destroyOnReturn: false })) {
-      const url = /http:\S+/.exec(String(text));
+      const url = /http:\S+#token=\S+/.exec(String(text));
       if (url) return await use(url[0]);
     }
     throw new Error(`wayfare ${args[0]} ended before it listened.`);
@@ -31,8 +31,9 @@ async function whileRunning<Result>(args: string[], use: (url: string) => Promis
 }
 
 /** Follows the guide: sends the stag off, and knocks down the bridge ahead of it. Gives the tick before that. */
-async function play(url: string) {
-  const game = await connect<ViewerGame>(url);
+async function play(link: string) {
+  const [url, token] = link.split("/#token=");
+  const game = await connect<ViewerGame>(url, { token });
   const joinedAt = Math.ceil(game.tick);
   await new Promise<void>((done) => {
     game.onMessage("viewer/guide", (step) => {
@@ -53,7 +54,7 @@ try {
     ["serve", "examples/wildlands/game.ts", "--data", folder, "--record", recording],
     play,
   );
-  await whileRunning(["replay", recording, "--tick", `${joinedAt}`], async (url) => {
+  await whileRunning(["replay", recording, "examples/wildlands/game.ts", "--tick", `${joinedAt}`], async (url) => {
     const page = await browser.newPage({ viewport: SCREEN });
     page.setDefaultTimeout(300_000);
     await page.goto(url);

@@ -11,13 +11,13 @@ import { launchBrowser, untilDrawn } from "./browser.ts";
 const data = mkdtempSync(join(tmpdir(), "wayfare-pictures-"));
 const command = ["dist/cli/main.js", "serve", "examples/wildlands/game.ts", "--port", "0", "--data", data];
 const server = spawn(process.execPath, command, { stdio: ["ignore", "pipe", "inherit"] });
-const [url] = /http:\S+/.exec(String(await once(server.stdout, "data")));
+const [, url, secret] = /(http:\S+)\/(#token=\S+)/.exec(String(await once(server.stdout, "data")));
 const browser = await launchBrowser();
 
 async function viewer() {
   const page = await browser.newPage({ viewport: { width: 1440, height: 810 } });
   page.setDefaultTimeout(180_000);
-  await page.goto(`${url}/?quality=high`);
+  await page.goto(`${url}/?quality=high${secret}`);
   await untilDrawn(page);
   // The guide's second step frames the town, the river and the stag's way to the bridge.
   await page.dispatchEvent("#guide-action", "click");

@@ -108,7 +108,7 @@ export class Inspector {
     this.asking = true;
     this.dueMs = Infinity;
     try {
-      const latest = await ask<Inspection>("inspector", request, this.premises.world.token);
+      const latest = await ask<Inspection>("inspector", request);
       this.latest = latest;
       this.shown = Object.fromEntries(overlays.map(({ show }, i) => [show, latest.overlays[i]]));
       this.overlays.show(this.shown, focus);

@@ -13,7 +13,7 @@ export interface Premises {
   rig: CameraRig;
   survey: Survey;
   pointer: Pointer;
-  world: { readonly entities: ReadonlyMap<number, Position & { id: number }>; readonly token?: string };
+  world: { readonly entities: ReadonlyMap<number, Position & { id: number }> };
 }
 
 /** Adds the inspector's button if the server says that this is an admin. Its code is fetched on first use. */
@@ -38,7 +38,7 @@ export function offerInspector(premises: Premises): { update(): void } {
     });
   }
 
-  ask<{ admin: boolean }>("inspector", undefined, premises.world.token).then(
+  ask<{ admin: boolean }>("inspector", undefined).then(
     ({ admin }) => admin && offer(),
     // The game is played as well without it.
     () => {},

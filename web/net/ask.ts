@@ -1,5 +1,8 @@
+import { keptToken } from "./token.ts";
+
 /** Asks the server that served the page. Without a body it is a GET. Rejects with the server's own words. */
-export async function ask<Answer>(path: string, body: object | undefined, token?: string): Promise<Answer> {
+export async function ask<Answer>(path: string, body: object | undefined): Promise<Answer> {
+  const token = keptToken();
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
     body: body && JSON.stringify(body),

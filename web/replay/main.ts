@@ -5,6 +5,7 @@ import { Landscape } from "../ground/landscape.ts";
 import { Pointer } from "../input/pointer.ts";
 import { offerInspector } from "../inspector/offer.ts";
 import { ask } from "../net/ask.ts";
+import { givenToken, keepToken } from "../net/token.ts";
 import { CameraRig } from "../scene/camera-rig.ts";
 import { Marks } from "../scene/marks.ts";
 import { Stage, wantsFineDrawing } from "../scene/stage.ts";
@@ -22,6 +23,7 @@ const PAUSED_MS = 100;
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 async function watch(): Promise<void> {
+  if (givenToken) keepToken(givenToken);
   let scene = await ask<ReplayScene>("replay/scene", {});
   const canvas = byId<HTMLCanvasElement>("world");
   const fine = wantsFineDrawing();
@@ -80,5 +82,7 @@ async function watch(): Promise<void> {
 }
 
 watch().catch((error: Error) =>
-  drawCurtain(`No replay answers: ${error.message} Start one with "wayfare replay FILE --view", and reload.`),
+  drawCurtain(
+    `No replay answers: ${error.message} Start one with "wayfare replay FILE GAME --view", and open its link.`,
+  ),
 );

@@ -1,6 +1,6 @@
-// Finds again the game and the map that a run was recorded with.
-import { existsSync } from "node:fs";
+// Sets up the game and the map of a run. A recording may be a stranger's, so no path in it is ever opened.
 import { resolve } from "node:path";
+import { z } from "zod";
 import { WayfareError } from "../../base/errors.ts";
 import type { GameOrigin } from "../../server/addons/recording/entries.ts";
 import { originOf, VERSION } from "../../server/addons/recording/open-tape.ts";
@@ -12,35 +12,51 @@ import { zoneNameOf } from "../../server/game/units.ts";
 import type { Log } from "../../server/platform/log.ts";
 import { MapCache } from "../../server/runtime/map-cache.ts";
 import { progressBar } from "../progress.ts";
-import { sandboxSource } from "../sandbox.ts";
+import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../sandbox.ts";
 
-type Sandbox = { file?: string; flags: Parameters<typeof sandboxSource>[1] };
-
-const NAME_IT = "Name it: wayfare replay FILE MAP-OR-GAME";
-
-function sourceOf(
-  { file: gameFile, sandbox }: GameOrigin,
-  given: string | undefined,
-): GameSource | Promise<GameSource> {
-  const { file: mapFile, flags } = (sandbox ?? {}) as Partial<Sandbox>;
-  const file = given ?? gameFile ?? mapFile;
-  if (given === undefined && file !== undefined && !existsSync(file))
-    throw new WayfareError("file-not-found", `The recording was made with ${resolve(file)}, which is gone. ${NAME_IT}`);
-  if (file !== undefined && GAME_FILE.test(file)) return bundleGame(file);
-  if (flags) return sandboxSource(file, flags);
-  throw new WayfareError("invalid-argument", `This recording needs its game, as a .ts or .js file. ${NAME_IT}`);
+/** The files that the user named. */
+export interface NamedFiles {
+  /** A map or a game. */
+  game: string | undefined;
+  /** A Tiled project. */
+  project: string | undefined;
 }
 
-/** `given` is a map or game file in place of the recorded one. `changes` tell what is not as it was then. */
+/** Within the limits of `wayfare serve`. The map's flags are checked as it is loaded. */
+const SANDBOX = z.object({
+  file: z.string().optional(),
+  flags: z.looseObject({
+    seed: z.int().min(0),
+    size: z.int().max(MAX_SIZE),
+    creatures: z.int().max(MAX_CREATURES).optional(),
+    project: z.union([z.string(), z.boolean()]).optional(),
+  }),
+});
+
+function sourceOf(origin: GameOrigin, { game, project }: NamedFiles): GameSource | Promise<GameSource> {
+  if (game !== undefined && GAME_FILE.test(game)) return bundleGame(game);
+  const refuse = (needs: string, path: unknown, command: string): never => {
+    const was =
+      typeof path === "string" ? ` It was made with ${JSON.stringify(resolve(String(origin.folder), path))}.` : "";
+    const mend = `Name a file that you trust: wayfare replay RECORDING ${command}`;
+    throw new WayfareError("invalid-argument", `This recording needs its ${needs}.${was} ${mend}`);
+  };
+  const { file, flags } =
+    SANDBOX.safeParse(origin.sandbox).data ?? refuse("game, as a .ts or .js file", origin.file, "GAME");
+  if (game === undefined && file !== undefined) refuse("map", file, "MAP");
+  if (project === undefined && typeof flags.project === "string")
+    refuse("Tiled project", flags.project, "MAP --project FILE");
+  return sandboxSource(game, { ...flags, project: project ?? (flags.project === false ? false : undefined) });
+}
+
+/** `changes` tell what is not as it was then. */
 export async function programmeOf(
   file: RecordingFile,
   run: RecordedRun,
-  given: string | undefined,
+  given: NamedFiles,
   log: Log,
 ): Promise<Programme & { changes: string[] }> {
   const { game, version } = run.server;
-  // A game may name its maps from the folder that it ran in. On another machine, this one has to do.
-  if (given === undefined && existsSync(game.folder)) process.chdir(game.folder);
   const source = await sourceOf(game, given);
   const world = await loadGame(source);
   const generator = startOf(file.entriesOf(run)).notes.generator?.game ?? 0;

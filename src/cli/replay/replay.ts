@@ -21,6 +21,7 @@ interface ReplayFlags {
   nextTick?: boolean;
   view?: boolean;
   tick?: number;
+  project?: string;
   port: number;
 }
 
@@ -31,9 +32,9 @@ const DIFFERS = 2;
 
 const EXAMPLES = `
 Examples:
-  wayfare replay bug.rec                    check that it runs as it did
-  wayfare replay bug.rec fixed/game.ts      find the first tick that a change affects
-  wayfare replay bug.rec --view --tick 900  watch it, with the inspector`;
+  wayfare replay bug.rec game.ts                    check that it runs as it did
+  wayfare replay bug.rec fixed/game.ts              find the first tick that a change affects
+  wayfare replay bug.rec game.ts --view --tick 900  watch it, with the inspector`;
 
 function runsOf(file: RecordingFile, number: number | undefined): RecordedRun[] {
   const { path, runs, flaw } = file;
@@ -89,8 +90,8 @@ async function view(programme: Programme, { tick, port }: ReplayFlags): Promise<
     throw new WayfareError("invalid-argument", `--tick must be from ${firstTick} to ${lastTick} in this run.`);
   const theatre = await Theatre.open(programme);
   theatre.control({ tick });
-  const { url, close } = await serveReplay(theatre, port);
-  printLines([...programme.changes, `listening on ${url}`]);
+  const { url, link, close } = await serveReplay(theatre, port);
+  printLines([...programme.changes, `listening on ${url}`, `owner's link, to watch it: ${link}`]);
   await new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   theatre.close();
   await close();
@@ -107,7 +108,7 @@ async function replay(path: string, game: string | undefined, flags: ReplayFlags
   for (const run of flags.view ? runs.slice(-1) : runs) {
     printLines([describeRun(run)]);
     if (flags.list) continue;
-    const programme = await programmeOf(file, run, game, log);
+    const programme = await programmeOf(file, run, { game, project: flags.project }, log);
     if (flags.view) await view(programme, flags);
     else code = Math.max(code, await check(programme, flags.nextTick ?? false));
   }
@@ -122,7 +123,8 @@ export function replayCommand(): Command {
     .summary("run a recording again, to check it or watch it")
     .description("Run a recording of `wayfare serve --record` again, and name the first tick that differs, if any.")
     .argument("<recording>")
-    .argument("[map-or-game]", "in place of the one that the recording names")
+    .argument("[map-or-game]", "what was served; only a generated world needs none")
+    .option("--project <file>", "the Tiled project, if the server was given one")
     .option("--list", "only list the runs: one for each time that the zone started")
     .option("--run <number>", "only this run (default: all, or with --view the last)", wholeNumber(1, 2 ** 32))
     .option("--next-tick", "also run the tick after the last, to meet a crash or a hang again")

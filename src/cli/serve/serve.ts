@@ -8,7 +8,7 @@ import { terminalLogger } from "../logger.ts";
 import { addMapOptions, type MapFlags } from "../maps/map-options.ts";
 import { databaseOption, dataOption, wholeNumber } from "../options.ts";
 import { progressBar } from "../progress.ts";
-import { sandboxSource } from "../sandbox.ts";
+import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../sandbox.ts";
 import { watchFiles } from "./watch.ts";
 
 interface ServeFlags extends MapFlags, Pick<ServerOptions, "database" | "nats" | "role" | "workers" | "proxies"> {
@@ -30,8 +30,6 @@ interface ServeFlags extends MapFlags, Pick<ServerOptions, "database" | "nats" |
   seed: number;
   size: number;
 }
-
-const MAX_CREATURES = 1_000_000;
 
 const EXAMPLES = `
 Examples:
@@ -105,7 +103,8 @@ async function serve(file: string | undefined, flags: ServeFlags, command: Comma
     await server?.close().catch(complain);
     server = await serveGame(game, options);
     options.port = Number(new URL(server.url).port || 80);
-    console.log(`listening on ${server.url}`);
+    const link = await server.ownerLink();
+    console.log(`listening on ${server.url}${link ? `\nowner's link, with every tool (keep it secret): ${link}` : ""}`);
   }
 
   function restart(): void {
@@ -144,19 +143,19 @@ export function serveCommand(): Command {
     .option("--port <number>", "0 takes any free port", wholeNumber(0, 65_535), DEFAULT_PORT)
     .option("--host <address>", "0.0.0.0 lets other machines connect", DEFAULT_HOST)
     .addOption(dataOption())
-    .option("--guests", "let anyone join without a token (default: only from this machine)")
+    .option("--guests", "let anyone join without a token (default: this machine, or with --proxies nobody)")
     .option("--no-guests", "let nobody join without a token")
-    .option("--build", "give every player the build tools (default: only on this machine)")
+    .option("--build", "give every player the build tools (default: only admins)")
     .option("--no-build", "give nobody the build tools")
     .option("--origin <url>", "let pages from this site join too", (url, earlier: string[] = []) => [...earlier, url])
     .option("--watch", "restart when the game or a map changes, and keep the world")
     .optionsGroup("Debugging:")
     .option(
       "--admin <account>",
-      "give this account the inspector (default: anyone on this machine)",
+      "give this account the inspector and the build tools, in place of the owner's link",
       (account, earlier?: string[] | false) => [...(earlier || []), account],
     )
-    .option("--no-admin", "give nobody the inspector")
+    .option("--no-admin", "have no admin, and print no owner's link")
     .option("--record <file>", "add a zone's commands to a file, for wayfare replay")
     .option("--record-zone <name>", "a map, or map#instance (default: where new accounts enter)")
     .optionsGroup("Running it for real:")
@@ -169,13 +168,13 @@ export function serveCommand(): Command {
     )
     .option("--limit <name=number>", "such as connections=500; repeat it for more", addLimit)
     .option("--proxies <count>", "reverse proxies in front, whose X-Forwarded-For is believed", wholeNumber(0, 16))
-    .option("--metrics", "let anyone read /metrics (default: only this machine)")
+    .option("--metrics", "let anyone read /metrics (default: admins, and this machine without --proxies)")
     .addOption(databaseOption())
     .addOption(new Option("--nats <url>", "a NATS server, to run as one node of several").env("WAYFARE_NATS"))
     .addOption(new Option("--role <role>", "what this node of a cluster does").choices(ROLES).env("WAYFARE_ROLE"))
     .optionsGroup("Without a game file:")
     .option("--creatures <count>", "wanderers (default: up to 300, by the room)", wholeNumber(0, MAX_CREATURES))
     .option("--seed <number>", "of the creatures, and of a generated world", wholeNumber(0, 2 ** 32), 1)
-    .option("--size <metres>", "of a generated world", wholeNumber(1000, 131_072), 8000);
+    .option("--size <metres>", "of a generated world", wholeNumber(1000, MAX_SIZE), 8000);
   return addMapOptions(command).addHelpText("after", EXAMPLES).action(serve);
 }

@@ -4,7 +4,7 @@ import { admit } from "./admission.ts";
 import { Tokens } from "./tokens.ts";
 
 const tokens = await Tokens.open();
-const DEFAULTS = { tokens, guests: "loopback", build: "loopback", origins: [], authenticate: undefined };
+const DEFAULTS = { tokens, guests: "loopback", build: "admins", admins: "owner", origins: [], authenticate: undefined };
 const ELSEWHERE = { from: "203.0.113.9", host: "play.example" };
 
 /** Judges a made-up request; no socket is opened. */
@@ -18,8 +18,10 @@ test.each([
   { from: "::1", host: "[::1]:4000" },
   { from: "::ffff:127.0.0.1", host: "127.0.0.1:4000", origin: "http://127.0.0.1:4000" },
   { origin: "http://localhost:5173" },
-])("a guest on this machine comes in and may build: %j", async (request) => {
-  expect(await knock(request)).toMatchObject({ visitor: { mayBuild: true }, guestToken: expect.any(String) });
+])("a guest on this machine comes in, and may build only if that is asked for: %j", async (request) => {
+  expect(await knock(request)).toMatchObject({ visitor: { mayBuild: false }, guestToken: expect.any(String) });
+  for (const rules of [{ build: "loopback" }, { admins: "loopback" }])
+    expect(await knock(request, rules)).toMatchObject({ visitor: { mayBuild: true } });
 });
 
 test.each([
@@ -32,7 +34,7 @@ test.each([
   { httpVersion: "1.0" },
 ])("one from elsewhere, or through a proxy, comes in only when asked for and may not build: %j", async (request) => {
   expect(await knock(request)).toMatchObject({ refusal: { code: "unauthorized", retry: false } });
-  expect(await knock(request, { guests: true })).toMatchObject({ visitor: { mayBuild: false } });
+  expect(await knock(request, { guests: true, build: "loopback" })).toMatchObject({ visitor: { mayBuild: false } });
   expect(await knock(request, { guests: true, build: true })).toMatchObject({ visitor: { mayBuild: true } });
 });
 
@@ -79,4 +81,40 @@ test("the game's own sign-in is asked first", async () => {
   const rules = { guests: false, authenticate: async (token) => (token === "ticket" ? "account-2" : undefined) };
   expect((await knock({ token: "ticket" }, rules)).visitor.account).toBe("account-2");
   expect(await knock({ token: "other" }, rules)).toHaveProperty("refusal");
+});
+
+test("the owner's secret makes a builder anywhere, unseen by the game, and no renewal outlasts it", async () => {
+  const rules = { guests: false, authenticate: vi.fn(() => undefined) };
+  const token = await tokens.issueOwnerSecret();
+  const first = await knock({ token, ...ELSEWHERE }, rules);
+  const again = await knock({ token: first.guestToken, ...ELSEWHERE }, rules);
+  expect([first.visitor.mayBuild, again.visitor]).toEqual([true, first.visitor]);
+  for (const admins of [[], ["ann"]]) expect(await knock({ token }, { ...rules, admins })).toHaveProperty("refusal");
+  expect(rules.authenticate).not.toHaveBeenCalled();
+  expect(await knock({ token }, { build: false })).toMatchObject({ visitor: { mayBuild: false } });
+  expect(await knock({ token: await (await Tokens.open()).issueOwnerSecret() })).toHaveProperty("refusal");
+
+  vi.setSystemTime(Date.now() + 8 * 86_400_000);
+  const late = [await knock({ token }), await knock({ token: again.guestToken })];
+  vi.useRealTimers();
+  expect(late).toMatchObject([{ refusal: {} }, { visitor: { account: first.visitor.account, mayBuild: false } }]);
+});
+
+test("a named admin may build", async () => {
+  for (const account of ["ann", "bo"]) {
+    const { visitor } = await knock({ token: await tokens.issue(account) }, { admins: ["ann"] });
+    expect(visitor.mayBuild).toBe(account === "ann");
+  }
+});
+
+test("a page on another port of this machine cannot sign in with the browser's cookie", async () => {
+  const rules = { guests: false, authenticate: (token, { headers }) => token ?? headers.cookie };
+  const [cookie, origin] = ["ann", "http://localhost:5173"];
+  expect(await knock({ cookie, origin }, rules)).toHaveProperty("refusal");
+  for (const verdict of [
+    knock({ cookie, origin: "http://localhost:4000" }, rules),
+    knock({ cookie, origin }, { ...rules, origins: [origin] }),
+    knock({ token: "ann", origin }, rules),
+  ])
+    expect(await verdict).toMatchObject({ visitor: { account: "ann" } });
 });

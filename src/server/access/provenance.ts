@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { isIP } from "node:net";
 import { normalizeIP } from "@fastify/rate-limit";
 
 const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip|cf-connecting-ip|true-client-ip)$/;
@@ -27,27 +28,32 @@ export function isLoopback({ headers, httpVersion, socket }: Arrival): boolean {
   );
 }
 
-/**
- * Whether the page that opened a socket may do so: the server's own, a listed one, or on loopback any other on this
- * machine. Only browsers name a page.
- */
-export function isAllowedOrigin(arrival: Arrival, listed: readonly string[]): boolean {
-  const { origin, host } = arrival.headers;
+/** Whether a request is from the server's own page, from a listed site's, or from no page: only browsers name one. */
+export function isTrustedOrigin({ headers: { origin, host } }: Arrival, listed: readonly string[]): boolean {
   if (origin === undefined || listed.includes(origin)) return true;
   const page = parseUrl(origin);
-  if (!page) return false;
-  if (page.host === parseUrl(`${page.protocol}//${host}`)?.host) return true;
-  return isLoopback(arrival);
+  return page !== undefined && page.host === parseUrl(`${page.protocol}//${host}`)?.host;
+}
+
+/** On loopback, any other page on this machine is let in too, such as a game's client on its development server. */
+export function isAllowedOrigin(arrival: Arrival, listed: readonly string[]): boolean {
+  return isTrustedOrigin(arrival, listed) || isLoopback(arrival);
+}
+
+/** Some balancers write "203.0.113.9:4711" or "[2001:db8::7]:4711", with a new port for each connection. */
+function withoutPort(hop: string): string {
+  return isIP(hop) ? hop : hop.replace(/:\d+$/, "").replace(/^\[(.*)\]$/, "$1");
 }
 
 /**
- * The address that a request counts against, or undefined for this machine's own. Each of the `proxies` in front adds
- * one to the end of X-Forwarded-For, and what stands before those is the client's own word. One IPv6 line has
- * a whole /64 to choose from, so that counts as one address.
+ * The address that a request counts against, or undefined for this machine's own, which a Unix socket is too. Each of
+ * the `proxies` in front adds one to the end of X-Forwarded-For, and what stands before those is the client's own word.
+ * One IPv6 line has a whole /64 to choose from, so that counts as one address.
  */
 export function addressOf({ headers, socket }: Arrival, proxies: number): string | undefined {
-  const hops = [...String(headers["x-forwarded-for"] ?? "").split(","), socket.remoteAddress ?? ""];
-  const known = hops.map((hop) => hop.trim()).filter(Boolean);
-  const address = known[Math.max(0, known.length - 1 - proxies)];
-  return LOOPBACK_ADDRESS.test(address) ? undefined : normalizeIP(address);
+  const forwarded = String(headers["x-forwarded-for"] ?? "").match(/[^,\s]+/g) ?? [];
+  const hops = [...forwarded, socket.remoteAddress ?? "::1"];
+  const address = withoutPort(hops[Math.max(0, hops.length - 1 - proxies)]);
+  if (LOOPBACK_ADDRESS.test(address)) return undefined;
+  return isIP(address) ? normalizeIP(address) : "unknown";
 }

@@ -8,7 +8,7 @@ test("commands that start at once agree on one secret, which only its owner can 
   const folder = join(folderWith(), "new", "data");
   const [first, ...others] = await Promise.all([1, 2, 3, 4].map(() => Tokens.open(folder)));
   const token = await first.issue("account-1");
-  for (const other of others) expect(await other.accountOf(token)).toBe("account-1");
+  for (const other of others) expect(await other.read(token)).toMatchObject({ account: "account-1" });
   expect(readdirSync(folder)).toEqual(["secret"]);
   expect(statSync(join(folder, "secret")).mode & 0o777).toBe(0o600);
 });

@@ -12,7 +12,27 @@ export const STORED_SECRET = "secret";
 const MAX_ACCOUNT_LENGTH = 128;
 const GUEST_PREFIX = "guest:";
 export const DEFAULT_TOKEN_DAYS = 30;
+/** Shorter than a token's life, since the link is printed, and a supervisor may keep what is printed. */
+export const OWNER_DAYS = 7;
 const SECONDS_A_DAY = 86_400;
+
+/** What a token says. Times are in seconds since 1970. */
+export interface Claims {
+  /** The secret of an owner's link names none. */
+  account: string | undefined;
+  expiry: number;
+  /** Set while its bearer is the server's owner. */
+  ownerUntil: number | undefined;
+}
+
+function inDays(days: number): number {
+  return Math.ceil(Date.now() / 1000 + requireNumber("A token's days", days, { above: 0, max: 3650 }) * SECONDS_A_DAY);
+}
+
+/** The secret follows the #, which a browser puts in no request and no Referer. */
+export function linkWith(url: string, token: string): string {
+  return `${url}/#token=${token}`;
+}
 
 export function newGuestAccount(): string {
   return `${GUEST_PREFIX}${randomUUID()}`;
@@ -74,30 +94,30 @@ export class Tokens {
     return new Tokens(await store.keepFirst(STORED_SECRET, new Uint8Array(randomBytes(SECRET_BYTES))));
   }
 
-  /** `latestExpiry` is in seconds since 1970. */
-  issue(account: string, days = DEFAULT_TOKEN_DAYS, latestExpiry = Infinity): Promise<string> {
-    const lifetime = requireNumber("A token's days", days, { above: 0, max: 3650 }) * SECONDS_A_DAY;
-    return new SignJWT()
-      .setProtectedHeader({ alg: "HS256" })
-      .setSubject(requireAccount(account))
-      .setExpirationTime(Math.min(latestExpiry, Math.ceil(Date.now() / 1000 + lifetime)))
-      .sign(this.secret);
+  /** `latestExpiry` and `ownerUntil` are in seconds since 1970. */
+  issue(account: string, days = DEFAULT_TOKEN_DAYS, latestExpiry = Infinity, ownerUntil?: number): Promise<string> {
+    return this.sign({ sub: requireAccount(account), exp: Math.min(latestExpiry, inDays(days)), owner: ownerUntil });
+  }
+
+  /** The secret of an owner's link. Whoever joins with it becomes a new guest, whose token keeps the power until then. */
+  issueOwnerSecret(days = OWNER_DAYS): Promise<string> {
+    const exp = inDays(days);
+    return this.sign({ exp, owner: exp });
   }
 
   /** Undefined if the token is not one of ours, or has expired. */
-  async accountOf(token: string): Promise<string | undefined> {
-    return (await this.claimsOf(token))?.sub;
-  }
-
-  /** In seconds since 1970. Undefined as for `accountOf`. */
-  async expiryOf(token: string): Promise<number | undefined> {
-    return (await this.claimsOf(token))?.exp;
-  }
-
-  private claimsOf(token: string): Promise<JWTPayload | undefined> {
-    return jwtVerify(token, this.secret, { algorithms: ["HS256"] }).then(
-      ({ payload }) => payload,
+  read(token: string): Promise<Claims | undefined> {
+    return jwtVerify<{ exp: number; owner?: number }>(token, this.secret, { algorithms: ["HS256"] }).then(
+      ({ payload: { sub, exp, owner = 0 } }) => ({
+        account: sub,
+        expiry: exp,
+        ownerUntil: owner > Date.now() / 1000 ? owner : undefined,
+      }),
       () => undefined,
     );
+  }
+
+  private sign(payload: JWTPayload): Promise<string> {
+    return new SignJWT(payload).setProtectedHeader({ alg: "HS256" }).sign(this.secret);
   }
 }

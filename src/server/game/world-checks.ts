@@ -29,8 +29,9 @@ function checkMessages({ messages = {}, onMessage = {} }: WorldDefinition): void
       "invalid-argument",
       `The message ${show(reserved)} has a name that is the viewer's. Rename it.`,
     );
-  for (const type of Object.keys(toServer)) requireFunction(`onMessage[${show(type)}]`, onMessage[type]);
-  const undeclared = Object.keys(requireObject("onMessage", onMessage)).find((type) => !(type in toServer));
+  for (const type of Object.keys(toServer))
+    requireFunction(`onMessage[${show(type)}]`, Object.hasOwn(onMessage, type) ? onMessage[type] : undefined);
+  const undeclared = Object.keys(requireObject("onMessage", onMessage)).find((type) => !Object.hasOwn(toServer, type));
   if (undeclared)
     throw new WayfareError(
       "invalid-argument",

@@ -1,5 +1,5 @@
+import type { IncomingMessage } from "node:http";
 import type { FastifyInstance } from "fastify";
-import { type Audience, isAmong } from "../access/admission.ts";
 import type { OpenBus } from "../bus/bus.ts";
 import type { Directory } from "../cluster/directory.ts";
 import type { Host } from "../cluster/host.ts";
@@ -13,8 +13,8 @@ interface Vitals extends Platform {
   bus: OpenBus;
   host: Host | undefined;
   directory: Directory;
-  /** Who may read the metrics, and the details of readiness. */
-  operators: Audience;
+  /** Whether its sender may read the metrics, and the details of readiness. */
+  isOperator(request: IncomingMessage): Promise<boolean>;
   isStopping(): boolean;
   metrics: { contentType: string; text(): Promise<string> };
 }
@@ -36,13 +36,13 @@ async function faultsOf({ store, bus, clock, host, directory, isStopping }: Vita
 }
 
 export function serveHealth(site: FastifyInstance, vitals: Vitals): void {
-  const { host, operators, metrics } = vitals;
+  const { host, isOperator, metrics } = vitals;
   site.get("/healthz", async () => ({ alive: true }));
   site.get("/readyz", async ({ raw }, reply) => {
     const faults = await faultsOf(vitals);
     const ready = Object.keys(faults).length === 0;
     reply.code(ready ? 200 : 503);
-    if (!isAmong(operators, raw)) return { ready, failing: Object.keys(faults) };
+    if (!(await isOperator(raw))) return { ready, failing: Object.keys(faults) };
     const units = Array.from(host?.units.values() ?? [], ({ unit, state, report, lastFailure }) => ({
       unit,
       state,
@@ -52,9 +52,7 @@ export function serveHealth(site: FastifyInstance, vitals: Vitals): void {
     return { ready, failing: Object.keys(faults), faults, units };
   });
   site.get("/metrics", async ({ raw }, reply) => {
-    if (isAmong(operators, raw)) return reply.type(metrics.contentType).send(await metrics.text());
-    return reply
-      .code(403)
-      .send("Metrics are served only to this machine, unless the server is started with --metrics.\n");
+    if (await isOperator(raw)) return reply.type(metrics.contentType).send(await metrics.text());
+    return reply.code(403).send("Metrics need an admin's token, unless the server is started with --metrics.\n");
   });
 }

@@ -15,6 +15,7 @@ const REQUEST_LIMIT_MS = 60_000;
 
 const PAGE_HEADERS = {
   "content-security-policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+  "referrer-policy": "same-origin",
   "x-content-type-options": "nosniff",
 };
 

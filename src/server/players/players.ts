@@ -187,7 +187,7 @@ export class Players {
       backlog: () => seat.backlog,
       onClose: (error) => error && this.logOut(seat, "closed"),
       onMessage: (type, value) => {
-        if (type in VIEWER_MESSAGES.toServer) viewer.receive({ type, value } as ViewerRequest);
+        if (Object.hasOwn(VIEWER_MESSAGES.toServer, type)) viewer.receive({ type, value } as ViewerRequest);
         else log.guard(`onMessage[${show(type)}]`, () => world.onMessage?.[type](player(), value));
       },
     });

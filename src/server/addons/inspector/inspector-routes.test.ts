@@ -7,13 +7,16 @@ const game = defineWorld({
   maps: { yard: { load: () => ({ terrain: Terrain.fromRows(["..#."]) }) } },
   newAccount: { map: "yard", kind: "hen" },
 });
+const OWNER = Symbol();
 const box = { x: 0, y: 0, width: 4, height: 1 };
 
 async function serve(admins?) {
   const server = await startServer({ game, port: 0, admins });
   onTestFinished(server.close);
   return async (account, body = { overlays: [] }, more = {}) => {
-    const authorization = account && { authorization: `Bearer ${await server.issueToken(account)}` };
+    const token =
+      account === OWNER ? (await server.ownerLink()).split("=")[1] : account && (await server.issueToken(account));
+    const authorization = token && { authorization: `Bearer ${token}` };
     const headers = { ...authorization, ...more, "content-type": "application/json" };
     const asked = await fetch(`${server.url}/inspector`, { method: "POST", headers, body: JSON.stringify(body) });
     const { admin } = await (await fetch(`${server.url}/inspector`, { headers })).json();
@@ -21,12 +24,21 @@ async function serve(admins?) {
   };
 }
 
-test("by default the inspector is for those on this machine, and not behind a proxy or on another site's page", async () => {
+test("by default the inspector is for the owner's secret, and not for an address or another site's page", async () => {
   const inspect = await serve();
-  expect(await inspect("ada")).toMatchObject({ status: 200, admin: true, kinds: ["hen"] });
-  for (const header of [{ "x-forwarded-for": "203.0.113.9" }, { origin: "https://other.example" }])
-    expect(await inspect("ada", undefined, header)).toMatchObject({ status: 403, admin: false, code: "forbidden" });
+  expect(await inspect(OWNER)).toMatchObject({ status: 200, admin: true, kinds: ["hen"] });
+  expect(await inspect("ada")).toMatchObject({ status: 403, admin: false, code: "forbidden" });
+  expect(await inspect(OWNER, undefined, { origin: "https://other.example" })).toMatchObject({ status: 403 });
   expect(await inspect(undefined)).toMatchObject({ status: 401, code: "unauthorized" });
+});
+
+test("where it is given to this machine, it is not given through a proxy", async () => {
+  const inspect = await serve("loopback");
+  expect(await inspect("ada")).toMatchObject({ status: 200, admin: true });
+  expect(await inspect("ada", undefined, { "x-forwarded-for": "203.0.113.9" })).toMatchObject({
+    status: 403,
+    admin: false,
+  });
 });
 
 test("named admins are the only ones, from anywhere, and their requests are checked", async () => {

@@ -1,15 +1,14 @@
 import type { IncomingMessage } from "node:http";
 import type { FastifyInstance, RouteShorthandOptions } from "fastify";
 import { WayfareError } from "../../../base/errors.ts";
-import type { AdmissionRules } from "../../access/admission.ts";
-import { isAllowedOrigin, isLoopback } from "../../access/provenance.ts";
-import { accountOf } from "../companion/api/guards.ts";
+import { type AdmissionRules, callerOf } from "../../access/admission.ts";
 import type { WorldAccess } from "../companion/world-access.ts";
 import { type Inspection, type InspectionRequest, readInspectionRequest } from "./inspection.ts";
 
 const STATUSES: Record<string, number> = {
   unauthorized: 401,
   forbidden: 403,
+  "forbidden-origin": 403,
   unavailable: 503,
 };
 
@@ -27,11 +26,9 @@ type Inspect = (request: InspectionRequest) => Inspection | Promise<Inspection>;
 /** Gives the way to the zone that the sender of a request may inspect, or undefined if they are no admin. */
 type Admit = (request: IncomingMessage) => Promise<Inspect | undefined>;
 
-export function admitAdmins(admins: readonly string[] | "loopback", rules: AdmissionRules, access: WorldAccess): Admit {
+export function admitAdmins(rules: AdmissionRules, access: WorldAccess): Admit {
   return async (request) => {
-    if (!isAllowedOrigin(request, rules.origins)) return undefined;
-    const account = await accountOf(request, rules);
-    const isAdmin = admins === "loopback" ? isLoopback(request) : admins.includes(account);
+    const { account, isAdmin } = await callerOf(request, rules);
     return isAdmin ? (asked) => access.inspect(account, asked) : undefined;
   };
 }
@@ -40,7 +37,11 @@ export function serveInspector(site: FastifyInstance, admit: Admit): void {
   site.get("/inspector", OWN_ROUTE, async ({ raw }) => ({ admin: (await admit(raw)) !== undefined }));
   site.post("/inspector", OWN_ROUTE, async ({ raw, body }) => {
     const inspect = await admit(raw);
-    if (!inspect) throw new WayfareError("forbidden", "The inspector is for admins. Name them with --admin.");
+    if (!inspect)
+      throw new WayfareError(
+        "forbidden",
+        "The inspector is for admins. Open the owner's link, or name the account with --admin.",
+      );
     return inspect(readInspectionRequest(body));
   });
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { isAllowedOrigin, isLoopback } from "../../access/provenance.ts";
+import { bearerTokenOf } from "../../access/admission.ts";
+import { linkWith, Tokens } from "../../access/tokens.ts";
 import { createSite, listen } from "../../http/site.ts";
 import { DEFAULT_HOST } from "../../server-options.ts";
 import { readBody } from "../inspector/inspection.ts";
@@ -15,12 +16,15 @@ const control = z
 const view = z.object({ at: z.object({ x: z.number(), y: z.number() }).optional() });
 const chunks = z.array(z.object({ x: z.int32(), y: z.int32() })).max(MAX_CHUNKS_AT_ONCE);
 
-/** Serves a replay's page. A recording shows all that players did, so only this machine may see it. */
-export async function serveReplay(theatre: Theatre, port: number): Promise<{ url: string; close(): Promise<void> }> {
-  const site = await createSite(0);
-  site.addHook("onRequest", async ({ raw }, reply) => {
-    if (!isLoopback(raw) || !isAllowedOrigin(raw, []))
-      await reply.code(403).send("A replay is only for this machine.\n");
+/** Serves a replay's page. A recording shows all that players did, so only the page's own files need no secret. */
+export async function serveReplay(
+  theatre: Theatre,
+  port: number,
+): Promise<{ url: string; link: string; close(): Promise<void> }> {
+  const [site, tokens] = await Promise.all([createSite(0), Tokens.open()]);
+  site.addHook("onRequest", async ({ raw, routeOptions }, reply) => {
+    if (routeOptions.url === "/" || routeOptions.url === "/*" || (await tokens.read(bearerTokenOf(raw) ?? ""))) return;
+    await reply.code(403).send({ code: "forbidden", message: "It needs the owner's link that the command printed." });
   });
   site.get("/", (_request, reply) => reply.sendFile("replay.html"));
   site.post("/replay/control", OWN_ROUTE, async ({ body }) => {
@@ -32,5 +36,6 @@ export async function serveReplay(theatre: Theatre, port: number): Promise<{ url
     readBody(chunks, body).map(({ x, y }) => chunkAt(theatre.playback.zone, x, y)),
   );
   serveInspector(site, async () => (request) => theatre.playback.inspector.answer(request));
-  return { url: await listen(site, DEFAULT_HOST, port), close: () => site.close() };
+  const url = await listen(site, DEFAULT_HOST, port);
+  return { url, link: linkWith(url, await tokens.issueOwnerSecret()), close: () => site.close() };
 }

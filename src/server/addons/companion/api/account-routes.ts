@@ -5,9 +5,9 @@ import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { ProblemError } from "../../../../companion/problem-error.ts";
 import * as schemas from "../../../../companion/schemas.ts";
+import { bearerTokenOf } from "../../../access/admission.ts";
 import { isLoopback } from "../../../access/provenance.ts";
 import type { Api, ApiContext } from "./api-context.ts";
-import { bearerTokenOf } from "./guards.ts";
 
 const PAIRING_MS = 120_000;
 const CODE_BYTES = 16;
@@ -47,7 +47,7 @@ export function addAccountRoutes(api: Api, context: ApiContext): void {
     async (request) => {
       // A code ends in the expiry of the token that made it, or any token could renew itself for ever by pairing.
       // The store knows only the whole code, so one with another ending is worth nothing.
-      const expiry = await rules.tokens.expiryOf(bearerTokenOf(request.raw) ?? "");
+      const expiry = (await rules.tokens.read(bearerTokenOf(request.raw) ?? ""))?.expiry;
       const code = randomBytes(CODE_BYTES).toString("base64url") + (expiry === undefined ? "" : `.${expiry}`);
       await notebookStore.keepPairingCode(code, request.account, PAIRING_MS);
       return { code, expiresInMs: PAIRING_MS, origin: outerOrigin(request) };

@@ -3,11 +3,11 @@ import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import type { StreamEvents } from "../../../../companion/api-types.ts";
 import { HEARTBEAT_MS } from "../../../../companion/limits.ts";
+import { callerOf } from "../../../access/admission.ts";
 import { type AccountEvent, subjects } from "../../../cluster/messages.ts";
 import { repeat } from "../../../platform/clock.ts";
 import { pastLimit } from "../notebook/refusals.ts";
 import type { Api, ApiContext } from "./api-context.ts";
-import { accountOf } from "./guards.ts";
 import { publicEnd } from "./journey-routes.ts";
 import { whole } from "./parameters.ts";
 
@@ -30,7 +30,7 @@ function relay(stream: PassThrough, request: FastifyRequest, after: number, cont
   };
   // The token is checked again, so that a stream does not outlive it. Whoever reconnects is told what is wrong.
   const beat = (): Promise<unknown> =>
-    accountOf(request.raw, rules)
+    callerOf(request.raw, rules)
       .then(() => notebooks.revisions(account))
       .then(
         (revisions) => send("heartbeat", JSON.stringify(revisions)),

@@ -14,6 +14,8 @@ export const PROBLEM_TYPE = "application/problem+json";
 
 /** Of the world's refusals. Any other is the caller's mistake. */
 const STATUSES: Record<string, number> = {
+  unauthorized: 401,
+  "forbidden-origin": 403,
   "unknown-entity": 404,
   "unknown-map": 404,
   "entity-dead": 409,
