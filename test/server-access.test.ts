@@ -64,10 +64,13 @@ test.each(["toString", "constructor", "__proto__", "hasOwnProperty"])("%s is a n
     maps: { [name]: { load } },
     newAccount: { map: name, kind: name },
     services: { [name]: { state: () => ({}), on: { [name]: (_context, text) => `${text}!` } } },
-    messages: { toServer: { [name]: { record: { [name]: "text" } } }, toClient: { [name]: "text" } },
+    messages: {
+      toServer: { [name]: { record: { [name]: "text", valueOf: { optional: "text" } } } },
+      toClient: { [name]: "text" },
+    },
     onMessage: {
       async [name]({ realm, character, send }, said) {
-        character.fields[name] = said[name];
+        character.set(name, said[name]);
         send(name, await realm.call(name, name, said[name]));
       },
     },
@@ -90,7 +93,8 @@ test.each(["toString", "constructor", "__proto__", "hasOwnProperty"])("%s is a n
   const { url } = await serve({ data }, game);
   const { me } = await joinAs(url, token);
   expect([me.kind, Object.entries(me.fields)]).toEqual([name, [[name, "hello"]]]);
-  expect(Object.entries(await (await fetch(`${url}/api/v1/notebook`, { headers })).json())).toContainEqual([name, 1]);
+  const { collections } = await (await fetch(`${url}/api/v1/notebook`, { headers })).json();
+  expect(collections).toContainEqual({ name, revision: 1 });
   expect(() => defineWorld({ ...game, onMessage: {} })).toThrow("onMessage");
   expect(() => defineWorld({ ...game, messages: {} })).toThrow("messages.toServer");
 });

@@ -64,7 +64,10 @@ export function requireValue(name: string, type: ValueType, value: unknown): unk
     return Array.from(items, (item, i) => requireValue(`${name}[${i}]`, type.listOf, item));
   }
   const record = requireObject(name, value) as Record<string, unknown>;
-  return mapValues(type.record, (member, key) => requireValue(`${name}.${key}`, member, record[key]));
+  // A getter counts, as an entity's `x` does, but what every object inherits, such as `toString`, does not.
+  const read = (key: string): unknown =>
+    key in Object.prototype && !Object.hasOwn(record, key) ? undefined : record[key];
+  return mapValues(type.record, (member, key) => requireValue(`${name}.${key}`, member, read(key)));
 }
 
 /** The value of a field that was never set and names no `initial`. */
