@@ -5,7 +5,7 @@ import type { WorldDefinition } from "../../src/server/game/world.ts";
 import { zoneOptionsOf } from "../../src/server/hosted/zone-options.ts";
 import { openEnvelope } from "../../src/server/runtime/commit-writer.ts";
 import type { Store } from "../../src/server/store/store.ts";
-import { restoreStored } from "../../src/zone/persistence/stored-zone.ts";
+import { restoreStored } from "../../src/zone/stored-zone.ts";
 import { groundOf } from "../game/maps.ts";
 import type { WatchedZone } from "../watched-zone.ts";
 

@@ -5,7 +5,7 @@ import { Random } from "../base/random.ts";
 import type { GameMaker } from "../server/game/game-source.ts";
 import { defineWorld, type Ground, type LoadContext, type World } from "../server/game/world.ts";
 import { generateWorld } from "../worldgen/index.ts";
-import type { Zone } from "../zone/api/zone.ts";
+import type { Zone } from "../zone/zone.ts";
 import { countryRound, type Homeland, largestArea } from "./homeland.ts";
 import { addMapOptions, loadMapFromOptions, type MapFlags } from "./maps/map-options.ts";
 import { printLines } from "./printing.ts";

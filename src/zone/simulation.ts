@@ -33,17 +33,17 @@ import { chunkKey } from "../terrain/chunk.ts";
 import { requireTerrain, type Terrain } from "../terrain/terrain.ts";
 import { Connections } from "./api/connections.ts";
 import type { Entity } from "./api/entity.ts";
-import { Bodies } from "./bodies.ts";
-import { Carriers } from "./carriers/carriers.ts";
+import { Bodies } from "./bodies/bodies.ts";
+import { Carriers } from "./bodies/carriers.ts";
+import { Portals } from "./bodies/portals.ts";
+import { EventListeners } from "./core/events.ts";
+import { GameData } from "./core/game-data.ts";
+import type { Outside } from "./core/outside.ts";
 import { OrderLog } from "./debug/order-log.ts";
-import { EventListeners } from "./events.ts";
-import { GameData } from "./game-data.ts";
 import { readKinds, readMinds, readNoticeRadii, readPersistence, type ZoneOptions } from "./options.ts";
-import type { Outside } from "./outside.ts";
 import type { ChangeLog } from "./persistence/change-log.ts";
 import { Areas } from "./triggers/areas.ts";
 import { GameTimers } from "./triggers/game-timers.ts";
-import { Portals } from "./triggers/portals.ts";
 import { Watchers } from "./triggers/watchers.ts";
 
 interface System {

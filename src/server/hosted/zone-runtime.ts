@@ -1,4 +1,4 @@
-import type { Zone } from "../../zone/api/zone.ts";
+import type { Zone } from "../../zone/zone.ts";
 import type { ZoneName } from "../game/units.ts";
 import type { Ground, MapDefinition, WorldDefinition } from "../game/world.ts";
 import type { Log } from "../platform/log.ts";

@@ -2,7 +2,7 @@ import { WayfareError } from "../../base/errors.ts";
 import { decodeData } from "../../base/plain-data.ts";
 import { type Box, contains } from "../../base/point.ts";
 import type { Entity } from "../../zone/api/entity.ts";
-import { admitAll, intoBounds } from "../../zone/carriers/relocation.ts";
+import { admitAll, intoBounds } from "../../zone/api/relocation.ts";
 import { type EntityRecord, makePortable } from "../../zone/persistence/entity-record.ts";
 import { NOT_HERE } from "../cluster/messages.ts";
 import { hasCode } from "../cluster/requests.ts";

@@ -1,12 +1,12 @@
 import { show } from "../../base/errors.ts";
 import { decodeData } from "../../base/plain-data.ts";
-import { createZone, type Zone } from "../../zone/api/zone.ts";
-import { admitAll } from "../../zone/carriers/relocation.ts";
+import { admitAll } from "../../zone/api/relocation.ts";
+import type { Outside } from "../../zone/core/outside.ts";
 import type { ZoneOptions } from "../../zone/options.ts";
-import type { Outside } from "../../zone/outside.ts";
 import { ChangeLog } from "../../zone/persistence/change-log.ts";
 import { type EntityRecord, makePortable } from "../../zone/persistence/entity-record.ts";
-import { type RestoreReport, restoreStored } from "../../zone/persistence/stored-zone.ts";
+import { type RestoreReport, restoreStored } from "../../zone/stored-zone.ts";
+import { createZone, type Zone } from "../../zone/zone.ts";
 import type { Log } from "../platform/log.ts";
 import type { StoredZone } from "../store/store.ts";
 

@@ -1,7 +1,7 @@
 import { decodeData } from "../../base/plain-data.ts";
 import type { Point } from "../../base/point.ts";
-import type { Site } from "../../zone/carriers/carriers.ts";
-import { admitAll } from "../../zone/carriers/relocation.ts";
+import { admitAll } from "../../zone/api/relocation.ts";
+import type { Site } from "../../zone/bodies/carriers.ts";
 import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
 import type { MoveRefusal, Question } from "../cluster/messages.ts";
 import { hasCode } from "../cluster/requests.ts";

@@ -16,11 +16,11 @@ import { MAX_PATROL_POINTS, type PatrolOptions, patrolOrder } from "../../sim/or
 import type { PushOptions } from "../../sim/orders/pushes.ts";
 import { type WanderOptions, wanderOrder } from "../../sim/orders/wander.ts";
 import { outOfBounds } from "../../terrain/terrain.ts";
-import { relocate } from "../carriers/relocation.ts";
+import { type Destination, type MoveResult, readDestination, requireOutside } from "../core/outside.ts";
 import { type Explanation, explain } from "../debug/explanation.ts";
-import { type Destination, type MoveResult, readDestination, requireOutside } from "../outside.ts";
 import { type EntityRecord, portableRecordOf } from "../persistence/entity-record.ts";
 import type { Simulation } from "../simulation.ts";
+import { relocate } from "./relocation.ts";
 
 /** An entity of any kind. */
 export type AnyEntity = Pick<Entity, "id" | "kind" | "x" | "y" | "z" | "removed">;

@@ -5,7 +5,7 @@ import { requireBoolean, requireNumber, requireObject, requirePoint, requireText
 import { PLACED } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
-import { GameData } from "../game-data.ts";
+import { GameData } from "../core/game-data.ts";
 import type { Simulation } from "../simulation.ts";
 import { type AnyEntity, Entity } from "./entity.ts";
 

@@ -5,8 +5,8 @@ import { decodeData, encodeData } from "../../base/plain-data.ts";
 import { distance } from "../../base/point.ts";
 import { Random } from "../../base/random.ts";
 import { createZone, restoreZone, Terrain, VoxelTerrain } from "../../index.ts";
+import { restoreStored } from "../stored-zone.ts";
 import { ChangeLog } from "./change-log.ts";
-import { restoreStored } from "./stored-zone.ts";
 
 /** Keeps a zone's rows as a store does. */
 function shelve(zone) {

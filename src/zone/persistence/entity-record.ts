@@ -14,7 +14,7 @@ import { freeBody } from "../../sim/movement/displacement.ts";
 import type { OrderRecord } from "../../sim/orders/order-handler.ts";
 import type { Push } from "../../sim/orders/pushes.ts";
 import { isClearAhead } from "../../sim/trails/trails.ts";
-import type { CarrierRecord } from "../carriers/carriers.ts";
+import type { CarrierRecord } from "../bodies/carriers.ts";
 import type { Simulation } from "../simulation.ts";
 import type { TimerRecord } from "../triggers/game-timers.ts";
 

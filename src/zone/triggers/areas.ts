@@ -5,7 +5,7 @@ import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { chunkOf } from "../../sim/entities/population.ts";
 import { CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
 import type { Entity } from "../api/entity.ts";
-import { type Destination, readDestination } from "../outside.ts";
+import { type Destination, readDestination } from "../core/outside.ts";
 import type { Simulation } from "../simulation.ts";
 
 /** Metres a side. An area is indexed chunk by chunk. */

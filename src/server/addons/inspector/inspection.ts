@@ -1,8 +1,8 @@
 // What the viewer's inspector asks of a zone, and what it is told.
 import { z } from "zod";
 import { WayfareError } from "../../../base/errors.ts";
+import type { Overlay } from "../../../zone/api/overlays.ts";
 import type { Explanation } from "../../../zone/debug/explanation.ts";
-import type { Overlay } from "../../../zone/debug/overlays.ts";
 
 /** Metres a side. The zone's thread looks at each cell of the ground's overlays between two ticks. */
 const MAX_GROUND_BOX = 128;

@@ -1,6 +1,6 @@
 import type { Entity } from "../../../zone/api/entity.ts";
-import type { Zone } from "../../../zone/api/zone.ts";
-import { type Overlay, overlayOf } from "../../../zone/debug/overlays.ts";
+import { type Overlay, overlayOf } from "../../../zone/api/overlays.ts";
+import type { Zone } from "../../../zone/zone.ts";
 import type { Inspection, InspectionRequest } from "./inspection.ts";
 
 /** Ticks in a graph. */

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Zone } from "../../../zone/api/zone.ts";
+import type { Zone } from "../../../zone/zone.ts";
 import type { Ground, WorldDefinition } from "../../game/world.ts";
 import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
 import type { Log } from "../../platform/log.ts";

@@ -1,5 +1,5 @@
 import { decodeData } from "../../../base/plain-data.ts";
-import type { Zone } from "../../../zone/api/zone.ts";
+import type { Zone } from "../../../zone/zone.ts";
 import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
 import { failureOf, type Log } from "../../platform/log.ts";
 import { ENTRY_HEAD_BYTES, encodeEntry, type RunEntry, type Tape } from "./entries.ts";

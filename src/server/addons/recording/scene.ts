@@ -3,7 +3,7 @@ import type { Point, Position } from "../../../base/point.ts";
 import { DEAD } from "../../../sim/entities/entity-table.ts";
 import type { Cell } from "../../../terrain/cell.ts";
 import { CHUNK_SIZE } from "../../../terrain/chunk.ts";
-import type { Zone } from "../../../zone/api/zone.ts";
+import type { Zone } from "../../../zone/zone.ts";
 
 /** Metres. */
 export const SCENE_RADIUS = 160;

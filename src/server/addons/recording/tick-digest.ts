@@ -4,12 +4,12 @@ import { encodeData } from "../../../base/plain-data.ts";
 import { SlotSet } from "../../../base/slot-set.ts";
 import { FAR, THE_ZONE } from "../../../sim/entities/entity-table.ts";
 import type { Knower } from "../../../sim/journeys/beliefs.ts";
-import type { Zone } from "../../../zone/api/zone.ts";
 import type { ChangeLog } from "../../../zone/persistence/change-log.ts";
 import { recordOf } from "../../../zone/persistence/entity-record.ts";
 import { knowledgeOf } from "../../../zone/persistence/knowledge-record.ts";
 import { headerOf } from "../../../zone/persistence/snapshot.ts";
 import type { Simulation } from "../../../zone/simulation.ts";
+import type { Zone } from "../../../zone/zone.ts";
 
 /** What each number of a digest covers, in words for the user. */
 const DIGEST_PARTS = [

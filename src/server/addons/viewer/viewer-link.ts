@@ -3,7 +3,7 @@ import type { MessageValues } from "../../../protocol/values/game-types.ts";
 import { requireValue } from "../../../protocol/values/value-checks.ts";
 import type { Connection } from "../../../replication/connection/connection.ts";
 import type { Entity } from "../../../zone/api/entity.ts";
-import type { Zone } from "../../../zone/api/zone.ts";
+import type { Zone } from "../../../zone/zone.ts";
 import type { Visitor } from "../../cluster/messages.ts";
 import type { Ground, Player, ViewerHooks } from "../../game/world.ts";
 import type { Log } from "../../platform/log.ts";

@@ -1,7 +1,7 @@
-import type { WayfareError } from "../base/errors.ts";
-import { flawOf, notPlainData, requirePlainData, withoutFlaws } from "../base/plain-data.ts";
-import { type Data, DataTracker } from "../base/tracked-data.ts";
-import { type EntityTable, THE_ZONE } from "../sim/entities/entity-table.ts";
+import type { WayfareError } from "../../base/errors.ts";
+import { flawOf, notPlainData, requirePlainData, withoutFlaws } from "../../base/plain-data.ts";
+import { type Data, DataTracker } from "../../base/tracked-data.ts";
+import { type EntityTable, THE_ZONE } from "../../sim/entities/entity-table.ts";
 
 export interface DataListener {
   /** The game wrote to the slot's data. */

@@ -2,9 +2,9 @@ import type { Point } from "../../base/point.ts";
 import { shapeHolds } from "../../base/shapes.ts";
 import { DEAD } from "../../sim/entities/entity-table.ts";
 import { asJourney, goalOf } from "../../sim/journeys/journey-record.ts";
-import type { Destination, MoveResult } from "../outside.ts";
+import type { Destination, MoveResult } from "../core/outside.ts";
 import type { Simulation } from "../simulation.ts";
-import type { AreaState } from "./areas.ts";
+import type { AreaState } from "../triggers/areas.ts";
 
 /** Decides whom a portal takes, and sends them. */
 export class Portals {

@@ -1,7 +1,7 @@
-import type { CallbackQueue } from "../base/callback-queue.ts";
-import { requireChoice, requireFunction } from "../base/validation.ts";
-import type { OrderEnd } from "../protocol/order-end.ts";
-import type { Entity } from "./api/entity.ts";
+import type { CallbackQueue } from "../../base/callback-queue.ts";
+import { requireChoice, requireFunction } from "../../base/validation.ts";
+import type { OrderEnd } from "../../protocol/order-end.ts";
+import type { Entity } from "../api/entity.ts";
 import type { MoveResult } from "./outside.ts";
 
 /** What a zone tells its game. Listeners run within the call or tick that caused the event. */

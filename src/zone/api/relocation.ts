@@ -8,10 +8,10 @@ import { type Shift, shiftPoint } from "../../sim/orders/order-handler.ts";
 import type { Orders } from "../../sim/orders/orders.ts";
 import { saveEdits } from "../../terrain/saved-edits.ts";
 import { INSIDE } from "../../terrain/walk/nav-agent.ts";
-import type { Destination, MoveResult } from "../outside.ts";
+import { type CarrierRecord, offsetBetween, type Site, shiftColumns } from "../bodies/carriers.ts";
+import type { Destination, MoveResult } from "../core/outside.ts";
 import { type EntityRecord, portableRecordOf, restoreEntities } from "../persistence/entity-record.ts";
 import type { Simulation } from "../simulation.ts";
-import { type CarrierRecord, offsetBetween, type Site, shiftColumns } from "./carriers.ts";
 
 /** Changes the record of an entity that is aboard, such as that of a player who logged out inside. */
 function shiftRecord(orders: Orders, record: EntityRecord, shift: Shift): EntityRecord {

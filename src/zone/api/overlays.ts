@@ -10,9 +10,9 @@ import { CHUNK_SIZE, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
 import type { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
-import { type AnyEntity, Entity } from "../api/entity.ts";
-import type { Zone } from "../api/zone.ts";
 import type { Simulation } from "../simulation.ts";
+import type { Zone } from "../zone.ts";
+import { type AnyEntity, Entity } from "./entity.ts";
 
 /** Cells a side. Overlays of the ground look at every cell. */
 const MAX_BOX_SIZE = 512;

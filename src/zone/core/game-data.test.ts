@@ -1,9 +1,9 @@
 import { deepStrictEqual } from "node:assert";
 import { inspect } from "node:util";
 import { expect, test } from "vitest";
-import { centre } from "../../test/support/grounds.ts";
-import { openZone } from "../../test/support/zones.ts";
-import { copyData } from "../index.ts";
+import { centre } from "../../../test/support/grounds.ts";
+import { openZone } from "../../../test/support/zones.ts";
+import { copyData } from "../../index.ts";
 
 const sample = () => ({ list: [{ n: 1 }], map: new Map([["k", { n: 2 }]]), set: new Set([3]), at: new Date(4) });
 const spawn = (data) => openZone().spawn("walker", { at: centre(1, 1), data });

@@ -1,8 +1,8 @@
-import { WayfareError } from "../base/errors.ts";
-import type { Point } from "../base/point.ts";
-import { requireObject, requirePoint, requireText } from "../base/validation.ts";
-import { MAX_NAME_LENGTH } from "../sim/entities/kind.ts";
-import { type Atlas, requireMap } from "../sim/journeys/journey-record.ts";
+import { WayfareError } from "../../base/errors.ts";
+import type { Point } from "../../base/point.ts";
+import { requireObject, requirePoint, requireText } from "../../base/validation.ts";
+import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
+import { type Atlas, requireMap } from "../../sim/journeys/journey-record.ts";
 
 /** A place. On a map that is named, it may be an area's name, or left out for the map's entrance. */
 export interface Destination extends Partial<Point> {

@@ -1,11 +1,11 @@
-import { heading, wrapAngle } from "../base/angles.ts";
-import { setDense } from "../base/columns.ts";
-import { show, WayfareError } from "../base/errors.ts";
-import { contains, distance, type Point, type Position } from "../base/point.ts";
-import type { JourneyView } from "../protocol/journey-view.ts";
-import type { EndReason } from "../protocol/order-end.ts";
-import { DEAD, DRIVEN, FAR, LEAPING, PLACED } from "../sim/entities/entity-table.ts";
-import type { KindRules } from "../sim/entities/kind.ts";
+import { heading, wrapAngle } from "../../base/angles.ts";
+import { setDense } from "../../base/columns.ts";
+import { show, WayfareError } from "../../base/errors.ts";
+import { contains, distance, type Point, type Position } from "../../base/point.ts";
+import type { JourneyView } from "../../protocol/journey-view.ts";
+import type { EndReason } from "../../protocol/order-end.ts";
+import { DEAD, DRIVEN, FAR, LEAPING, PLACED } from "../../sim/entities/entity-table.ts";
+import type { KindRules } from "../../sim/entities/kind.ts";
 import {
   appendJourney,
   asJourney,
@@ -13,15 +13,15 @@ import {
   journeyOrder,
   type Passage,
   type Waypoint,
-} from "../sim/journeys/journey-record.ts";
-import { describeJourney } from "../sim/journeys/way-ahead.ts";
-import { FREE_SPOT_REACH, freeBody } from "../sim/movement/displacement.ts";
-import { tagged } from "../sim/orders/order.ts";
-import type { OrderRecord } from "../sim/orders/order-handler.ts";
-import { outOfBounds } from "../terrain/terrain.ts";
-import type { NavPosition } from "../terrain/walk/nav-agent.ts";
-import { Entity } from "./api/entity.ts";
-import type { Simulation } from "./simulation.ts";
+} from "../../sim/journeys/journey-record.ts";
+import { describeJourney } from "../../sim/journeys/way-ahead.ts";
+import { FREE_SPOT_REACH, freeBody } from "../../sim/movement/displacement.ts";
+import { tagged } from "../../sim/orders/order.ts";
+import type { OrderRecord } from "../../sim/orders/order-handler.ts";
+import { outOfBounds } from "../../terrain/terrain.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
+import { Entity } from "../api/entity.ts";
+import type { Simulation } from "../simulation.ts";
 
 /** Metres that a placed body must move to turn that way, so that a tremble does not spin it. */
 const TURNING_MOVE = 0.002;

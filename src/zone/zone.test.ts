@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { centre, clearance, drawRows } from "../../../test/support/grounds.ts";
-import { codeOf, finish, KINDS, openZone, steps, stepUntil } from "../../../test/support/zones.ts";
-import { distance } from "../../base/point.ts";
-import { Random } from "../../base/random.ts";
-import { createZone, Terrain, typeOfId } from "../../index.ts";
+import { centre, clearance, drawRows } from "../../test/support/grounds.ts";
+import { codeOf, finish, KINDS, openZone, steps, stepUntil } from "../../test/support/zones.ts";
+import { distance } from "../base/point.ts";
+import { Random } from "../base/random.ts";
+import { createZone, Terrain, typeOfId } from "../index.ts";
 
 describe("orders", () => {
   test("an arrival is at the very point, through every waypoint", async () => {

@@ -3,8 +3,8 @@ import { requireArray, requireFunction, requireNumber, requireObject, requirePoi
 import { chunkOf } from "../../sim/entities/population.ts";
 import type { Sense } from "../../sim/entities/vicinity.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
-import type { Entity } from "../api/entity.ts";
 import type { Simulation } from "../simulation.ts";
+import type { Entity } from "./entity.ts";
 
 /** For `zone.addSense`. */
 export interface SenseOptions<Body = Entity> {

@@ -1,15 +1,15 @@
-import { decodeData } from "../../base/plain-data.ts";
-import { contains, distance } from "../../base/point.ts";
-import type { SavedEdits } from "../../terrain/saved-edits.ts";
-import { loadEdits } from "../../terrain/saved-edits.ts";
-import { Zone } from "../api/zone.ts";
-import { intoBounds } from "../carriers/relocation.ts";
-import type { ZoneOptions } from "../options.ts";
-import type { Outside } from "../outside.ts";
-import { ChangeLog, type DataRecord } from "./change-log.ts";
-import type { EntityRecord } from "./entity-record.ts";
-import type { KnowledgeRecord } from "./knowledge-record.ts";
-import { isSameWorld, restoreSimulation, type ZoneHeader } from "./snapshot.ts";
+import { decodeData } from "../base/plain-data.ts";
+import { contains, distance } from "../base/point.ts";
+import type { SavedEdits } from "../terrain/saved-edits.ts";
+import { loadEdits } from "../terrain/saved-edits.ts";
+import { intoBounds } from "./api/relocation.ts";
+import type { Outside } from "./core/outside.ts";
+import type { ZoneOptions } from "./options.ts";
+import { ChangeLog, type DataRecord } from "./persistence/change-log.ts";
+import type { EntityRecord } from "./persistence/entity-record.ts";
+import type { KnowledgeRecord } from "./persistence/knowledge-record.ts";
+import { isSameWorld, restoreSimulation, type ZoneHeader } from "./persistence/snapshot.ts";
+import { Zone } from "./zone.ts";
 
 /** The rows that a `ChangeLog` wrote, as their bytes. */
 export interface StoredZone {
