@@ -5,7 +5,9 @@ import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 
 const root = join(import.meta.dirname, "../..");
-const manual = readdirSync(join(root, "docs")).filter((file) => file.endsWith(".md"));
+const manual = readdirSync(join(root, "docs"), { recursive: true })
+  .map((file) => file.replaceAll("\\", "/"))
+  .filter((file) => file.endsWith(".md") && !file.startsWith("api/"));
 const pages = ["README.md", "CONTRIBUTING.md", ...manual.map((file) => `docs/${file}`)].map((path) => ({
   path,
   text: readFileSync(join(root, path), "utf8"),
@@ -53,4 +55,17 @@ test("every link leads to a file, and to a heading where it names one", () => {
     }),
   );
   expect(broken).toEqual([]);
+});
+
+test("the manual's contents lead to every page", () => {
+  const contents = readFileSync(join(root, "docs/README.md"), "utf8");
+  expect(manual.filter((file) => file !== "README.md" && !contents.includes(`](${file})`))).toEqual([]);
+});
+
+test("every source file and folder that the guides to the code name exists", () => {
+  const named = pages.flatMap(({ text }) =>
+    Array.from(text.matchAll(/`((?:src|test|scripts|simulator|web)\/[\w./-]*)`/g), ([, path]) => path),
+  );
+  expect(named.length).toBeGreaterThan(10);
+  expect(named.filter((path) => !existsSync(join(root, path)))).toEqual([]);
 });
