@@ -19,6 +19,8 @@ export {
   type TrackerDefinition,
 } from "./game/service.ts";
 export {
+  type CallContext,
+  type CallHandler,
   defineWorld,
   type Ground,
   type Instancing,
@@ -27,6 +29,7 @@ export {
   type Player,
   type Portal,
   type Realm,
+  type ResetResult,
   type ViewerHooks,
   type World,
   type WorldDefinition,

@@ -122,7 +122,7 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const log = new Log(({ level, message, unit, stack }) => logger[level]({ unit, stack }, message), systemClock);
   const world = "definition" in game ? game.definition : await loadGame(game);
   const ownTokens = database === undefined ? await Tokens.open(data) : undefined;
-  const store = await openStore(database === undefined ? { data } : { database });
+  const store = await openStore(database === undefined ? { data } : { database, alone: nats === undefined });
   closings.add(() => store.close());
   const tokens = ownTokens ?? (await Tokens.shared(store));
   const bus = await openBus({ nats, onError: (error) => log.failure("the bus", error) });

@@ -127,7 +127,7 @@ async function serve(file: string | undefined, flags: ServeFlags, command: Comma
     });
   }
 
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, onSignal);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, onSignal);
   // A change while the first start is under way waits for it.
   turn = start();
   await turn;

@@ -1,4 +1,4 @@
-import { bootUnits, findMap, isZone, zoneNameOf } from "../game/units.ts";
+import { bootUnits, findMap, findService, isZone, zoneNameOf } from "../game/units.ts";
 import { repeat, within } from "../platform/clock.ts";
 import { errorOf, failureOf } from "../platform/log.ts";
 import type { HeldLease, Unit } from "../store/store.ts";
@@ -184,14 +184,18 @@ export class Host {
     this.adopting = true;
     try {
       const neglected = membership.keepsWatch ? await store.neglectedUnits() : [];
-      // What is stored for a map that the game has dropped stays as it is, in case the map comes back.
-      const wanted = neglected.filter((unit) => !isZone(unit) || findMap(world, zoneNameOf(unit).map));
+      // What is stored for a map or service that the game has dropped stays as it is, in case that comes back.
+      const wanted = neglected.filter((unit) =>
+        isZone(unit) ? findMap(world, zoneNameOf(unit).map) : findService(world, unit),
+      );
       const unheardOf = bootUnits(world).filter((unit) => membership.directory.epochOf(unit) === 0);
       for (const unit of new Set([...unheardOf, ...wanted])) {
         const host = this.units.has(unit) ? undefined : await store.place(unit);
         if (host !== undefined) bus.publish(subjects.host(host), null);
       }
-      if (membership.keepsWatch) await store.forgetExpired();
+      if (!membership.keepsWatch) return;
+      await store.forgetExpired();
+      await store.sweep(Object.keys(world.maps).filter((map) => world.maps[map].instanced));
     } finally {
       this.adopting = false;
     }

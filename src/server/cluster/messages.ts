@@ -9,6 +9,7 @@ import type { Site } from "../../zone/bodies/carriers.ts";
 import type { Destination } from "../../zone/core/outside.ts";
 import type { Inspection, InspectionRequest } from "../addons/inspector/inspection.ts";
 import type { ZoneName } from "../game/units.ts";
+import type { ResetResult } from "../game/world.ts";
 import type { Failure } from "../platform/log.ts";
 import type { Lease, Unit } from "../store/store.ts";
 
@@ -164,9 +165,6 @@ export interface Samples {
   legend: { surface: string; blocked: boolean }[];
 }
 
-/** An instance is not reset while anyone is in it, or is locked to it. */
-export type ResetResult = "reset" | "occupied" | "locked";
-
 export type MoveRefusal = "out-of-bounds" | "occupied" | "no-room";
 
 /** By type, what a unit can be asked and what it answers. `command` is an id under which an effect happens only once. */
@@ -185,8 +183,8 @@ export interface Exchanges {
     answer: Site | MoveRefusal;
   };
   reset: { ask: { command: string }; answer: ResetResult };
-  /** For a service, or with `account` for a tracker. */
-  call: { ask: { command: string; account?: string } & GameMessage; answer: unknown };
+  /** For a service or trackers: the encoded outcomes of calls that are stored. */
+  results: { ask: { calls: string[] }; answer: Uint8Array[] };
 }
 
 export type Question<Type extends keyof Exchanges = keyof Exchanges> = {
@@ -197,8 +195,6 @@ export interface Request {
   type: "request";
   asker: string;
   number: number;
-  /** The number of an unanswered request of the same asker, which must be begun first. */
-  after?: number;
   question: Question;
 }
 

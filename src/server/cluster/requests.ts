@@ -27,8 +27,6 @@ export class Asker {
   private readonly platform: Platform;
   private readonly pending = new Map<number, Pending>();
   private readonly placedAtMs = new Map<Unit, number>();
-  /** The number of the last call to each service, so that calls keep their order when some are sent again. */
-  private readonly lastCalls = new Map<Unit, number>();
   private readonly unsubscribe: () => void;
   private asked = 0;
   private closed = false;
@@ -51,8 +49,6 @@ export class Asker {
     const { bus, clock, world } = this.platform;
     const number = this.asked++;
     const request: Request = { type: "request", asker: this.name, number, question: question as Question };
-    const after = question.type === "call" ? this.lastCalls.get(unit) : undefined;
-    if (question.type === "call") this.lastCalls.set(unit, number);
     const deadlineMs = clock.nowMs() + withinMs;
     return new Promise((resolve, reject) => {
       // The store may name a map that the game has dropped, which no host could start.
@@ -72,10 +68,7 @@ export class Asker {
           return;
         }
         if (start && waitMs > FIRST_RETRY_MS) this.place(unit);
-        bus.publish(
-          subjects.unit(unit),
-          after !== undefined && this.pending.has(after) ? { ...request, after } : request,
-        );
+        bus.publish(subjects.unit(unit), request);
         cancel = clock.after(Math.min(waitMs, leftMs), () => send(Math.min(2 * waitMs, LONGEST_RETRY_MS)));
       };
       this.pending.set(number, { settle });
@@ -110,8 +103,6 @@ export class Answerer {
   private readonly platform: Platform;
   private readonly respond: (question: Question) => Promise<unknown>;
   private readonly underWay = new Set<string>();
-  /** Requests that have overtaken another, by the key of that one. */
-  private readonly early = new Map<string, Request>();
   private recent = new Map<string, Answer>();
   private older = new Map<string, Answer>();
   private recentSinceMs = 0;
@@ -126,17 +117,13 @@ export class Answerer {
   }
 
   async receive(request: Request): Promise<void> {
-    const { asker, number, after, question } = request;
+    const { asker, number, question } = request;
     const { bus, log } = this.platform;
     const key = `${number} ${asker}`;
     if (this.underWay.has(key)) return;
     let answer = this.recent.get(key) ?? this.older.get(key);
     if (!answer) {
-      if (after !== undefined && !this.knows(`${after} ${asker}`))
-        return void this.early.set(`${after} ${asker}`, request);
       this.underWay.add(key);
-      const next = this.early.get(key);
-      if (this.early.delete(key)) void Promise.resolve(next as Request).then((held) => this.receive(held));
       try {
         answer = { number, value: await this.respond(question) };
       } catch (error) {
@@ -151,17 +138,10 @@ export class Answerer {
     bus.publish(subjects.answers(asker), answer);
   }
 
-  private knows(key: string): boolean {
-    return this.underWay.has(key) || this.recent.has(key) || this.older.has(key);
-  }
-
   private remember(key: string, answer: Answer): void {
     const nowMs = this.platform.clock.nowMs();
-    if (nowMs - this.recentSinceMs > MEMORY_MS) {
+    if (nowMs - this.recentSinceMs > MEMORY_MS)
       [this.older, this.recent, this.recentSinceMs] = [this.recent, new Map(), nowMs];
-      // Those that are still wanted come again.
-      this.early.clear();
-    }
     this.recent.set(key, answer);
   }
 }

@@ -1,6 +1,6 @@
 // What a game runs outside its zones.
 
-/** What a handler works with. Its messages go out once its state is stored. */
+/** What a handler works with. Its calls are stored with its state, and its messages go out after that. */
 export interface ServiceContext<State> {
   /** Plain data, which is stored whole after each handler that changes it, and put back if one throws. */
   state: State;
@@ -8,6 +8,12 @@ export interface ServiceContext<State> {
   send(account: string, type: string, value: unknown): void;
   /** Sends one of the world's `messages.toClient` to everyone who is logged in. */
   broadcast(type: string, value: unknown): void;
+  /** Has a service's handler run, later and exactly once. What that returns is dropped. */
+  call(service: string, name: string, value?: unknown): void;
+  /** The same for an account's tracker. */
+  track(account: string, name: string, value?: unknown): void;
+  /** The same for one of the world's `onCall`, in a map or an instance, which is started if need be. */
+  callZone(zone: string | { map: string; instance?: string }, name: string, value?: unknown): void;
 }
 
 /** What a tracker's handler works with. */

@@ -2,6 +2,7 @@
 import { show, WayfareError } from "../../base/errors.ts";
 import { hashBytes } from "../../base/plain-data.ts";
 import type { Unit } from "../store/store.ts";
+import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
 import type { MapDefinition, WorldDefinition } from "./world.ts";
 
 /** Trackers run in this many groups, each of which can be on another worker. */
@@ -34,8 +35,14 @@ export function serviceUnit(name: string): Unit {
   return SERVICE_PREFIX + name;
 }
 
-export function serviceNameOf(unit: Unit): string | undefined {
-  return unit.startsWith(SERVICE_PREFIX) ? unit.slice(SERVICE_PREFIX.length) : undefined;
+/** For a unit that is no zone. Undefined if the game has dropped it. */
+export function findService(
+  { services = {}, tracker }: WorldDefinition,
+  unit: Unit,
+): ServiceDefinition | TrackerDefinition | undefined {
+  if (!unit.startsWith(SERVICE_PREFIX)) return tracker;
+  const name = unit.slice(SERVICE_PREFIX.length);
+  return Object.hasOwn(services, name) ? services[name] : undefined;
 }
 
 export function trackersUnit(account: string): Unit {

@@ -100,6 +100,8 @@ export function checkWorld(definition: WorldDefinition): void {
     if (definition[hook] !== undefined) requireFunction(hook, definition[hook]);
   for (const [name, hook] of Object.entries(requireObject("viewer", definition.viewer ?? {})))
     requireFunction(`viewer.${requireChoice("A hook of viewer", name, VIEWER_HOOKS)}`, hook);
+  for (const [name, handler] of Object.entries(requireObject("onCall", definition.onCall ?? {})))
+    requireFunction(`onCall[${show(name)}]`, handler);
   checkMessages(definition);
   readCompanionOptions(definition.companion);
 }

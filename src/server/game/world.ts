@@ -9,7 +9,6 @@ import type { AreaOptions } from "../../zone/triggers/areas.ts";
 import type { EntityOf, Zone } from "../../zone/zone.ts";
 import type { CompanionOptions } from "../addons/companion/api/companion-options.ts";
 import type { GuideStep, JournalLine, ViewerAction } from "../addons/viewer/viewer-messages.ts";
-import type { ResetResult } from "../cluster/messages.ts";
 import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
 import { checkWorld } from "./world-checks.ts";
 
@@ -39,9 +38,15 @@ export interface LoadContext {
   version: number;
 }
 
+/** An instance is not reset while anyone is in it, or is locked to it. */
+export type ResetResult = "reset" | "occupied" | "locked";
+
 /** What lies outside a zone. Each promise settles at the start of a later tick. */
 export interface Realm {
-  /** Runs a service's handler once, and gives what it returns. Rejects if it throws, or does not answer in 10 s. */
+  /**
+   * Runs a service's handler exactly once, and gives what it returns. The call is stored with the zone's other changes, and
+   * waits for a service that is away. It rejects only if it had no effect, as when the handler throws.
+   */
   call(service: string, name: string, value?: unknown): Promise<unknown>;
   /** The same for an account's tracker. */
   track(account: string, name: string, value?: unknown): Promise<unknown>;
@@ -99,6 +104,21 @@ export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes
     guide(step: GuideStep | undefined): void;
   };
 }
+
+/** What a handler in `onCall` works with. */
+export interface CallContext<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
+  /** The zone that was called. */
+  zone: Zone<GameKinds>;
+  /** Everyone in it, by account. */
+  players: ReadonlyMap<string, Player<GameKinds, Messages>>;
+  /** For calling back. */
+  realm: Realm;
+}
+
+/** Gets the value that was passed to `callZone`. */
+export type CallHandler<GameKinds extends Kinds = Kinds, Messages = MessageTypes> = {
+  handle(context: CallContext<GameKinds, Messages>, value: never): unknown;
+}["handle"];
 
 /** What the built-in viewer offers of a game. The lists are asked for four times a second, so they must change nothing. */
 export interface ViewerHooks<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
@@ -189,6 +209,8 @@ export interface WorldDefinition<
       value: MessageValues<Messages, "toServer">[Type],
     ) => void;
   }>;
+  /** What services and trackers reach with `callZone`. Each runs inside the tick, exactly once for each call. */
+  onCall?: NoInfer<Record<string, CallHandler<GameKinds, Messages>>>;
   /** What clients are sent, and how often, in every zone. */
   replication?: Omit<NonNullable<ZoneOptions["replication"]>, "messages" | "onMessage">;
 }

@@ -19,7 +19,7 @@ export class HostCommands {
     return this.open.size;
   }
 
-  /** An id for a command or a transfer. */
+  /** An id for a command, a call or a transfer. */
   newId(): string {
     return this.prefix + ++this.lastNumber;
   }

@@ -1,10 +1,22 @@
 import { createDataEncoder } from "../../base/plain-data.ts";
+import { type Box, contains } from "../../base/point.ts";
 import type { ZoneChanges } from "../../zone/persistence/change-log.ts";
 import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
 import type { Commit, RestingPlace, StoredEntity } from "../store/store.ts";
 
 export type Writes = Omit<Commit, "number">;
+
+/** What one commit is to store, and what to publish once it has. */
+export interface Drained {
+  writes: Writes | undefined;
+  news: [subject: string, message: unknown][];
+}
+
 type Listed =
+  | "calls"
+  | "takenCalls"
+  | "lockouts"
+  | "restingShifts"
   | "characters"
   | "takenTransfers"
   | "reservations"
@@ -14,7 +26,7 @@ type Listed =
   | "journeyEnds"
   | "states";
 
-/** What hosting has to store in the same commit as the zone's next changes. */
+/** What hosting has to store in the same commit as a zone's or service's next changes. */
 export class PendingWrites {
   /** Those that were taken out of the zone, and live on. */
   private readonly rows = new Map<number, StoredEntity>();
@@ -22,6 +34,10 @@ export class PendingWrites {
   private readonly dropped = new Set<number>();
   private readonly encode = createDataEncoder();
   private lists: Pick<Writes, Listed> = {};
+
+  get hasCalls(): boolean {
+    return this.lists.calls !== undefined;
+  }
 
   add<List extends Listed>(list: List, item: NonNullable<Writes[List]>[number]): void {
     this.lists[list] ??= [];
@@ -41,6 +57,13 @@ export class PendingWrites {
 
   rest(place: RestingPlace): void {
     this.loggedOut.set(place.id, place);
+  }
+
+  /** Takes back those who have logged out inside an area since the last commit. */
+  takeResting(area: Box): RestingPlace[] {
+    const inside = [...this.loggedOut.values()].filter(({ x, y }) => contains(area, x, y));
+    for (const { id } of inside) this.loggedOut.delete(id);
+    return inside;
   }
 
   wake(id: number): void {

@@ -1,10 +1,10 @@
 // All that passes between a hosted zone and the outside. It is plain data, so that a run can be recorded and replayed.
-import type { Point } from "../../base/point.ts";
+import type { Box, Point } from "../../base/point.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
 import type { GameMessage, GatewayNews, Question } from "../cluster/messages.ts";
 import type { ZoneName } from "../game/units.ts";
 import type { Failure } from "../platform/log.ts";
-import type { Inbox, LocatedEntity, StoredZone, Transfer, Unit } from "../store/store.ts";
+import type { LocatedEntity, StoredCall, StoredZone, Transfer, Unit } from "../store/store.ts";
 
 /** Room that is kept for a carrier on its way here. */
 export interface Hold {
@@ -36,13 +36,19 @@ export interface ZoneStart {
   awayMs: number;
 }
 
+/** A character's row. */
+export interface StoredCharacter extends LocatedEntity {
+  /** How many of this run's shifts of resting places had been stored when the row was read. */
+  shiftsSeen?: number;
+}
+
 /** Applied at the start of a tick, in order. `character` is what the store has for the account. */
 export type ZoneCommand =
   | GatewayNews
-  | (Question<"enter" | "order" | "preview"> & { character?: LocatedEntity })
+  | (Question<"enter" | "order" | "preview"> & { character?: StoredCharacter })
   | Question<"describe" | "welcome" | "reserve">
   /** `parcels` are the transfers, under the name that recordings hold. */
-  | ({ type: "inbox"; parcels: Transfer[] } & Omit<Inbox, "transfers">)
+  | { type: "inbox"; parcels: Transfer[]; calls?: StoredCall[]; reservations: string[] }
   | { type: "ids"; block: IdBlock }
   | { type: "shed"; level: number }
   /** The outcome of a host command, likewise. */
@@ -52,15 +58,17 @@ export type ZoneCommand =
 export type HostCommand =
   /** With `all`, positions too. */
   | { type: "save"; all: boolean }
+  /** Gives the answer to a call that is among the pending writes. */
+  | { type: "result"; unit: Unit; call: string }
+  /** Asks once all that has happened so far is stored. */
   | { type: "ask"; unit: Unit; question: Question }
   /** Asks the instance that the account is locked to, if `to` was only a guess. Gives an `Admission`. */
   | { type: "wake-up"; to: ZoneName; chosen: boolean; account?: string; question: Question<"welcome"> }
   /** Gives the zone that a wake-up would ask, or "locked-out". */
   | { type: "find-instance"; to: ZoneName; chosen: boolean; account?: string }
-  /** Binds accounts, and those of logged-out characters, to an instance. Gives false if one is bound elsewhere. */
-  | { type: "bind"; to: Required<ZoneName>; accounts: string[]; sleepers: number[] }
+  /** Binds accounts, and those who logged out inside `area`, to an instance. Gives false if one is bound elsewhere. */
+  | { type: "bind"; to: Required<ZoneName>; accounts: string[]; area: Box }
   /** For a player who has gone on to another zone. */
-  | { type: "forward"; account: string; message: GameMessage }
-  | { type: "lock-out"; account: string; to: Required<ZoneName>; forMs: number };
+  | { type: "forward"; account: string; message: GameMessage };
 
 export type Admission = { unit: Unit; at: Point } | "locked-out" | "out-of-bounds" | "occupied" | "no-room";

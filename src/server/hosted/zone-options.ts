@@ -26,6 +26,7 @@ export function zoneOptionsOf(world: WorldDefinition, unit: Unit, { terrain, roa
     tracker,
     messages,
     onMessage,
+    onCall,
     replication,
     ...options
   } = world;

@@ -1,6 +1,7 @@
 import { WayfareError } from "../../base/errors.ts";
 import { decodeData } from "../../base/plain-data.ts";
 import { type Box, contains } from "../../base/point.ts";
+import type { Shift } from "../../sim/orders/order-handler.ts";
 import type { Entity } from "../../zone/api/entity.ts";
 import { admitAll, intoBounds } from "../../zone/api/relocation.ts";
 import { type EntityRecord, makePortable } from "../../zone/persistence/entity-record.ts";
@@ -8,28 +9,33 @@ import { NOT_HERE } from "../cluster/messages.ts";
 import { hasCode } from "../cluster/requests.ts";
 import { entranceOf } from "../game/units.ts";
 import { entrancePoint } from "../hosted/places.ts";
+import type { StoredCharacter } from "../hosted/zone-commands.ts";
 import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
-import type { LocatedEntity, RestingPlace } from "../store/store.ts";
+import type { RestingPlace, Unit } from "../store/store.ts";
 
 /** After a restart or a transfer, a character waits this long for its player before it is logged out. */
 const GRACE_MS = 15_000;
+const SHIFTS_KEPT = 256;
 
 export function notHere(): WayfareError {
   return new WayfareError(NOT_HERE, "That entity is not in this zone just now.");
 }
 
-/** Each account's character, whether it is in the zone or has logged out of it. */
+/** The characters that are in the zone. Only the store knows of those that have logged out of it. */
 export class Characters {
+  /** How often in this run a carrier has moved with whoever rests in it, and how many of those moves are stored. */
+  shifts = 0;
+  storedShifts = 0;
   private readonly runtime: ZoneRuntime;
   private readonly present = new Map<string, Entity>();
   /** For those without a player, the tick from which they may be logged out. */
   private readonly unattended = new Map<string, number>();
-  private readonly resting = new Map<number, RestingPlace>();
+  /** Where the last shifts began, oldest first. */
+  private readonly shiftedAreas: Box[] = [];
 
-  constructor(runtime: ZoneRuntime, present: readonly number[], resting: readonly RestingPlace[]) {
+  constructor(runtime: ZoneRuntime, present: readonly number[]) {
     this.runtime = runtime;
     for (const id of present) this.expect(id);
-    for (const place of resting) this.resting.set(place.id, place);
   }
 
   get ids(): number[] {
@@ -55,7 +61,7 @@ export class Characters {
   }
 
   /** The account's character: the one that is here, the stored one brought back, or else a new one. */
-  logIn(account: string, stored: LocatedEntity | undefined): { character: Entity; isNew: boolean } {
+  logIn(account: string, stored: StoredCharacter | undefined): { character: Entity; isNew: boolean } {
     const here = this.present.get(account);
     const known = here && !here.removed ? here : stored && this.wake(stored);
     const character = known ?? this.create(account);
@@ -72,12 +78,10 @@ export class Characters {
   }
 
   /** For a character whose row says that it is this zone's. Unless a player takes it, it leaves again when idle. */
-  wake(stored: LocatedEntity): Entity {
+  wake(stored: StoredCharacter): Entity {
     const { zone, writes, unit } = this.runtime;
-    const place = stored.zone === unit && stored.state === "logged-out" && this.resting.get(stored.id);
-    if (place) {
-      this.admit(makePortable(decodeData(stored.record) as EntityRecord), place);
-      this.resting.delete(stored.id);
+    if (stored.zone === unit && stored.state === "logged-out" && !zone.entity(stored.id) && !this.isStale(stored)) {
+      this.admit(makePortable(decodeData(stored.record) as EntityRecord), stored);
       writes.wake(stored.id);
     }
     const character = zone.entity(stored.id);
@@ -102,20 +106,21 @@ export class Characters {
     this.runtime.touchNotes();
   }
 
-  rest(place: RestingPlace): void {
-    this.resting.set(place.id, place);
-    this.runtime.writes.rest(place);
+  /** Has the store move those who logged out inside a carrier. Gives the new places of those that it does not have yet. */
+  shiftResting({ from, by }: Shift, to: Unit): RestingPlace[] {
+    const { writes } = this.runtime;
+    writes.add("restingShifts", { from, by, to });
+    this.shifts++;
+    if (this.shiftedAreas.push(from) > SHIFTS_KEPT) this.shiftedAreas.shift();
+    return writes.takeResting(from).map(({ id, x, y, z }) => ({ id, x: x + by.x, y: y + by.y, z: z + by.z }));
   }
 
-  restingIn(area: Box): RestingPlace[] {
-    return [...this.resting.values()].filter(({ x, y }) => contains(area, x, y));
-  }
-
-  /** Those who logged out inside an area, who are then no longer this zone's to wake. */
-  takeResting(area: Box): RestingPlace[] {
-    const inside = this.restingIn(area);
-    for (const { id } of inside) this.resting.delete(id);
-    return inside;
+  /** Whether a carrier may have taken it elsewhere since its row was read. */
+  private isStale({ x, y, shiftsSeen = this.shifts }: StoredCharacter): boolean {
+    const missed = this.shifts - shiftsSeen;
+    return (
+      missed > SHIFTS_KEPT || (missed > 0 && this.shiftedAreas.slice(-missed).some((area) => contains(area, x, y)))
+    );
   }
 
   private create(account: string): Entity {
@@ -147,7 +152,7 @@ export class Characters {
     this.runtime.log.guard("logging a character out", () => {
       const record = character.withdraw();
       this.runtime.writes.keep(record);
-      this.rest({ id: record.id, x: record.x, y: record.y, z: record.z });
+      this.runtime.writes.rest({ id: record.id, x: record.x, y: record.y, z: record.z });
     });
   }
 }

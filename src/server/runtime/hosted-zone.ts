@@ -1,4 +1,4 @@
-import type { WayfareError } from "../../base/errors.ts";
+import { show } from "../../base/errors.ts";
 import { encodeData } from "../../base/plain-data.ts";
 import { asJourney } from "../../sim/journeys/journey-record.ts";
 import type { Entity } from "../../zone/api/entity.ts";
@@ -7,37 +7,27 @@ import type { ChangeLog, DrainOptions } from "../../zone/persistence/change-log.
 import type { Zone } from "../../zone/zone.ts";
 import { BuildTools } from "../addons/viewer/build-tools.ts";
 import { PORTAL_REFUSALS } from "../addons/viewer/viewer-link.ts";
+import { type AccountEvent, subjects } from "../cluster/messages.ts";
 import { findMap, requireMap, zoneNameOf } from "../game/units.ts";
-import type { Ground, WorldDefinition } from "../game/world.ts";
+import type { Ground, Realm, WorldDefinition } from "../game/world.ts";
+import { handlerOf, openCall } from "../hosted/calls.ts";
 import { HostCommands } from "../hosted/host-commands.ts";
-import { PendingWrites, type Writes } from "../hosted/pending-writes.ts";
+import { type Drained, PendingWrites } from "../hosted/pending-writes.ts";
 import { portalTowards, sendOnToPortals } from "../hosted/places.ts";
 import { realmOf } from "../hosted/realm.ts";
-import type { ZoneCommand, ZoneNotes, ZoneStart } from "../hosted/zone-commands.ts";
+import type { StoredCharacter, ZoneCommand, ZoneNotes, ZoneStart } from "../hosted/zone-commands.ts";
 import { zoneOptionsOf } from "../hosted/zone-options.ts";
 import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 import type { Log } from "../platform/log.ts";
 import { Characters, notHere } from "../players/characters.ts";
 import { Players } from "../players/players.ts";
 import { carryOut, describe, preview } from "../players/remote-orders.ts";
-import type { LocatedEntity, Unit } from "../store/store.ts";
+import { type StoredCall, stateKeys } from "../store/store.ts";
 import { Arrivals, landingOf } from "../transfers/arrivals.ts";
 import { Departures } from "../transfers/departures.ts";
 import { openZone } from "./open-zone.ts";
 
 const DEFAULT_VIEW_RADIUS = 200;
-
-export function notesKeyOf(unit: Unit): string {
-  return `zone/${unit}`;
-}
-
-/** What one commit is to store, and what follows from it. */
-export interface Drained {
-  writes: Writes | undefined;
-  /** The owners whose journeys began or ended. */
-  travelNews: Set<string>;
-  problems: WayfareError[];
-}
 
 /**
  * One map of a game with its players, as a state machine like the zone within it: the same start, and the same commands
@@ -49,9 +39,10 @@ export class HostedZone {
   readonly hostCommands: HostCommands;
   /** Only shown to viewers. */
   meanTickMs = 0;
+  private readonly realm: Realm;
   private readonly runtime: ZoneRuntime;
   private readonly changes: ChangeLog;
-  private readonly characters: Characters;
+  readonly characters: Characters;
   private readonly departures: Departures;
   private readonly arrivals: Arrivals;
   private readonly notes: ZoneNotes;
@@ -96,12 +87,13 @@ export class HostedZone {
     const { title = "Wayfare", viewRadius = DEFAULT_VIEW_RADIUS } = world;
     const tools = new BuildTools(zone.terrain, loaded.terrain, zone.roads?.graph);
     const realm = realmOf(runtime);
+    this.realm = realm;
     this.zone = zone;
     this.changes = changes;
     this.hostCommands = hostCommands;
     this.notes = notes;
     this.runtime = runtime;
-    this.characters = new Characters(runtime, notes.characters, stored.loggedOut);
+    this.characters = new Characters(runtime, notes.characters);
     const scene = { title, zone, ground, tools, viewRadius, hooks: world.viewer ?? {}, log };
     this.players = new Players(runtime, this.characters, scene, realm);
     this.departures = new Departures(runtime, this.characters, this.players);
@@ -160,7 +152,8 @@ export class HostedZone {
       case "reserve":
         return this.arrivals.reserve(command);
       case "inbox":
-        return this.arrivals.receive(command.parcels, command.reservations);
+        this.arrivals.receive(command.parcels, command.reservations);
+        return this.answerCalls(command.calls ?? []);
       case "ids":
         return zone.simulation.ids.blocks.push({ ...command.block });
       case "shed":
@@ -175,14 +168,16 @@ export class HostedZone {
   /** Between ticks. */
   drain(options?: DrainOptions): Drained {
     const { writes: pending, unit } = this.runtime;
-    const changes = this.changes.drain(options);
+    // A call's cause may be anything that the game did.
+    const changes = this.changes.drain({ ...options, saved: options?.saved || pending.hasCalls });
+    for (const { message } of changes?.problems ?? []) this.runtime.log.warn(message);
     if (this.notesChanged) {
       const notes: ZoneNotes = {
         ...this.notes,
         characters: this.characters.ids,
         holds: [...this.arrivals.holds.values()],
       };
-      pending.add("states", { key: notesKeyOf(unit), value: encodeData(notes) });
+      pending.add("states", { key: stateKeys.zoneNotes(unit), value: encodeData(notes) });
       this.notesChanged = false;
     }
     const writes = pending.close(changes);
@@ -193,10 +188,22 @@ export class HostedZone {
       if (hasJourney) this.travellers.add(id);
       else this.travellers.delete(id);
     }
-    return { writes, travelNews, problems: changes?.problems ?? [] };
+    const event: AccountEvent = { type: "journeys" };
+    return { writes, news: Array.from(travelNews, (owner) => [subjects.account(owner), event]) };
   }
 
-  private entityFor({ account, id, character }: { account: string; id: number; character?: LocatedEntity }): Entity {
+  private answerCalls(calls: StoredCall[]): void {
+    const { world, zone, writes, log } = this.runtime;
+    const { onCall = {} } = world;
+    for (const { id, contents } of calls) {
+      const { name, value } = openCall(contents);
+      const context = { zone, players: this.players.byAccount, realm: this.realm };
+      writes.add("takenCalls", id);
+      log.guard(`onCall[${show(name)}]`, () => handlerOf(onCall, name)(context, value as never));
+    }
+  }
+
+  private entityFor({ account, id, character }: { account: string; id: number; character?: StoredCharacter }): Entity {
     const entity = this.zone.entity(id) ?? (character?.id === id ? this.characters.wake(character) : undefined);
     if (entity?.owner === account) return entity;
     throw notHere();

@@ -7,8 +7,8 @@ import { ZoneRunner } from "./zone-runner.ts";
 
 /** Runs units in the calling thread. */
 export function launchHere(platform: Platform, mapCache = new MapCache(platform.world)): Launcher {
-  return (lease, onEvent) =>
+  return (lease, onEvent, isolated) =>
     isZone(lease.unit)
       ? new ZoneRunner(lease, platform, mapCache, onEvent)
-      : new ServiceRunner(lease, platform, onEvent);
+      : new ServiceRunner(lease, platform, onEvent, isolated);
 }

@@ -1,150 +1,220 @@
 import { show, WayfareError } from "../../base/errors.ts";
 import { decodeData, encodeData, requirePlainData } from "../../base/plain-data.ts";
-import { type AccountEvent, type Question, subjects } from "../cluster/messages.ts";
+import { type AccountEvent, type Question, subjects, type UnitMessage } from "../cluster/messages.ts";
+import type { Platform } from "../cluster/platform.ts";
+import type { RunEvent } from "../cluster/run.ts";
 import type { ServiceDefinition, TrackerContext, TrackerDefinition } from "../game/service.ts";
-import { serviceNameOf } from "../game/units.ts";
+import { findService } from "../game/units.ts";
+import {
+  type CallOutcome,
+  handlerOf,
+  openCall,
+  packCall,
+  type Receiver,
+  serviceReceiver,
+  trackerReceiver,
+  zoneReceiver,
+} from "../hosted/calls.ts";
+import { type Drained, PendingWrites } from "../hosted/pending-writes.ts";
 import { repeat } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
-import type { DoneCommand, PieceChange } from "../store/store.ts";
+import { CALLS_READ, type Lease, type SentCall, type StoredCall, stateKeys } from "../store/store.ts";
 import { KeyedQueue } from "./keyed-queue.ts";
 import { UnitRunner } from "./unit-runner.ts";
 
-/** States that are kept in memory. Any other is read again. */
+/** States, and outcomes, that are kept in memory. Any other is read again. */
 const MAX_CACHED = 20_000;
 
-interface Group {
-  states: Map<string, PieceChange>;
-  commands: DoneCommand[];
-  stored: Promise<void>;
-}
+const STOPPED_IT: CallOutcome = {
+  failure: { code: "handler-failed", message: "The handler hung or ran out of memory, and the call had no effect." },
+};
+const FORGOTTEN = encodeData({
+  failure: { code: "unavailable", message: "The call has run, but its answer was kept for only a day." },
+} satisfies CallOutcome).slice();
 
-function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  return a.length === b.length && a.every((byte, i) => byte === b[i]);
-}
-
-/** Runs one service, or one group of trackers. Each handler works on a copy of its state, so one that throws changes nothing. */
+/**
+ * Runs one service, or one group of trackers, in turns: read the calls that wait, run them, and commit their effects.
+ * Each handler works on a copy of its state, so one that throws changes nothing.
+ */
 export class ServiceRunner extends UnitRunner {
+  private readonly definition: ServiceDefinition | TrackerDefinition | undefined;
   private readonly turns = new KeyedQueue();
-  private readonly states = new Map<string, Uint8Array>();
-  /** The commands whose effects are in `states` but not yet in the store. */
-  private readonly unstored = new Map<string, Promise<unknown>>();
-  private gathering: Group | undefined;
-  private lastCommit: Promise<void> = Promise.resolve();
+  /** By key. Undefined for one that was never stored. */
+  private readonly states = new Map<string, Uint8Array | undefined>();
+  /** By call, those that are stored and have not been asked for. */
+  private readonly outcomes = new Map<string, Uint8Array>();
+  private readonly writes = new PendingWrites();
+  private readonly changed = new Set<string>();
+  private readonly news: Drained["news"] = [];
+  private collecting: Promise<boolean> | undefined;
+  private callsSent = 0;
+  /** Whether one of the calls that wait may be what ended the last run. It would end every run. */
+  private wary: boolean;
 
-  private get definition(): ServiceDefinition | TrackerDefinition | undefined {
-    const { services = {}, tracker } = this.platform.world;
-    const name = serviceNameOf(this.lease.unit);
-    if (name === undefined) return tracker;
-    return Object.hasOwn(services, name) ? services[name] : undefined;
+  constructor(lease: Lease, platform: Platform, onEvent: (event: RunEvent) => void, endedAWorker: boolean) {
+    super(lease, platform, onEvent);
+    this.definition = findService(platform.world, lease.unit);
+    this.wary = endedAWorker;
   }
 
   protected async start(): Promise<void> {
     const { definition } = this;
     if (!definition || this.ended) return this.end({ how: "idle" });
-    const every = "every" in definition ? definition.every : undefined;
-    const runSystem = (): void => {
-      if (every && this.state === "running" && !this.committer.fault)
-        this.run(undefined, undefined, (context) => every.run(context)).catch(() => {});
-    };
-    if (every) this.stops.push(repeat(this.platform.clock, every.ms, runSystem));
+    if ("every" in definition && definition.every) this.runEvery(definition.every);
     this.ready();
+    this.checkInbox();
   }
 
-  protected answer(question: Question): Promise<unknown> {
-    const handlers = this.definition?.on ?? {};
-    if (question.type !== "call" || !Object.hasOwn(handlers, question.name))
-      throw new WayfareError("unknown-handler", `${show(this.lease.unit)} has no such handler.`);
-    const { command, account, name, value } = question;
-    const result =
-      this.unstored.get(command) ??
-      this.run(command, account, (context) => handlers[name](context, value as never)).finally(() =>
-        this.unstored.delete(command),
-      );
-    this.unstored.set(command, result);
-    return result;
+  protected override hear(message: UnitMessage): void {
+    if (message.type === "check-inbox") this.checkInbox();
+    else super.hear(message);
+  }
+
+  protected async answer(question: Question): Promise<Uint8Array[]> {
+    if (question.type !== "results")
+      throw new WayfareError("invalid-argument", `${show(this.lease.unit)} is not a zone.`);
+    const { outcomes } = this;
+    // They run in order, so all have if the last has.
+    const last = question.calls[question.calls.length - 1];
+    while (!outcomes.has(last) && (await this.collect()));
+    return Promise.all(
+      question.calls.map(async (id) => {
+        const outcome = outcomes.get(id);
+        outcomes.delete(id);
+        return outcome ?? (await this.platform.store.findCommand(id)) ?? FORGOTTEN;
+      }),
+    );
+  }
+
+  protected drain(): Drained {
+    for (const key of this.changed) this.writes.add("states", { key, value: this.states.get(key) });
+    this.changed.clear();
+    return { writes: this.writes.close(undefined), news: this.news.splice(0) };
   }
 
   protected save(): Promise<void> {
-    return this.lastCommit;
+    return this.turns.take("", async () => {});
   }
 
-  private async run(
-    command: string | undefined,
-    account: string | undefined,
-    handle: (context: TrackerContext<unknown>) => unknown,
-  ): Promise<unknown> {
-    const { store, bus } = this.platform;
-    const key = account === undefined ? this.lease.unit : `tracker/${account}`;
-    // Begun before its turn, or a service could take only one call for each round trip to the database.
-    const lookUp = command === undefined ? undefined : store.findCommand(command);
-    lookUp?.catch(() => {});
-    const { result, mail, stored } = await this.turns.take(key, async () => {
-      const earlier = await lookUp;
-      if (earlier) return { result: earlier, mail: [], stored: undefined };
-      const before = this.states.get(key) ?? (await store.readState(key));
-      if (this.state !== "running") return this.leaveToSuccessor();
-      const { after, result, mail } = this.attempt(before, account ?? "", handle);
-      this.remember(key, after);
-      const changed = !before || !sameBytes(before, after);
-      const done = command === undefined ? [] : [{ id: command, result }];
-      // Even an answer that changes nothing may tell of a change that is not stored yet.
-      return { result, mail, stored: changed ? this.write({ key, value: after }, done) : this.lastCommit };
+  /** Rejects if the store cannot be read, or the run is over. A turn ends only when its effects are stored. */
+  private turn<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.turns.take("", async () => {
+      if (this.state !== "running") throw new WayfareError("store-closed", "The service has stopped.");
+      for (const cache of [this.states, this.outcomes]) if (cache.size > MAX_CACHED) cache.clear();
+      return work();
     });
-    await stored;
-    for (const [subject, message] of mail) bus.publish(subject, message);
-    return (decodeData(result) as { value?: unknown }).value;
   }
 
-  private attempt(
-    before: Uint8Array | undefined,
-    account: string,
-    handle: (context: TrackerContext<unknown>) => unknown,
-  ): { after: Uint8Array; result: Uint8Array; mail: [string, AccountEvent][] } {
-    const mail: [string, AccountEvent][] = [];
+  private readonly complain = (error: unknown): void => {
+    if (this.state === "running") this.platform.log.failure("the store", error);
+  };
+
+  private runEvery(every: NonNullable<ServiceDefinition["every"]>): void {
+    let running: Promise<unknown> | undefined;
+    const run = async (): Promise<void> => {
+      await this.readStates([undefined]);
+      this.attempt(undefined, (context) => void every.run(context));
+      await this.writer.flush();
+    };
+    const begin = (): void => {
+      running ??= this.turn(run)
+        .catch(this.complain)
+        .then(() => (running = undefined));
+    };
+    this.stops.push(repeat(this.platform.clock, every.ms, begin));
+  }
+
+  private checkInbox(): void {
+    if (this.state === "running") this.collect().then((more) => more && this.checkInbox(), this.complain);
+  }
+
+  /** Runs the calls that are stored by now, and gives whether there were too many for one turn. */
+  private collect(): Promise<boolean> {
+    this.collecting ??= this.turn(async () => {
+      this.collecting = undefined;
+      const { calls } = await this.platform.store.readInbox(this.lease.unit);
+      if (this.wary) await this.runWarily(calls);
+      else await this.runCalls(calls);
+      return calls.length === CALLS_READ;
+    });
+    return this.collecting;
+  }
+
+  /** Stores which call it is about to run. One that a run never got past is refused. */
+  private async runWarily(calls: StoredCall[]): Promise<void> {
+    const key = stateKeys.suspectCall(this.lease.unit);
+    const suspect = await this.platform.store.readState(key);
+    const culprit = suspect && decodeData(suspect);
+    for (const call of calls) {
+      this.writes.add("states", { key, value: encodeData(call.id).slice() });
+      await this.writer.flush();
+      await this.runCalls([call], call.id === culprit ? STOPPED_IT : undefined);
+    }
+    this.wary = false;
+  }
+
+  private async runCalls(stored: StoredCall[], refusal?: CallOutcome): Promise<void> {
+    const calls = stored.map(({ id, contents }) => ({ id, ...openCall(contents) }));
+    await this.readStates(calls.map(({ account }) => account));
+    const done = calls.flatMap(({ id, name, value, account, awaited }) => {
+      const outcome =
+        refusal ??
+        this.attempt(account, (context) => handlerOf(this.definition?.on ?? {}, name)(context, value as never));
+      this.writes.add("takenCalls", id);
+      return awaited ? { id, result: encodeData(outcome).slice() } : [];
+    });
+    for (const command of done) this.writes.add("commands", command);
+    await this.writer.flush();
+    for (const { id, result } of done) this.outcomes.set(id, result);
+  }
+
+  private keyOf(account: string | undefined): string {
+    return account === undefined ? this.lease.unit : stateKeys.tracker(account);
+  }
+
+  private async readStates(accounts: (string | undefined)[]): Promise<void> {
+    const missing = [...new Set(accounts.map((account) => this.keyOf(account)))].filter((key) => !this.states.has(key));
+    const states = await Promise.all(missing.map((key) => this.platform.store.readState(key)));
+    for (const [i, key] of missing.entries()) this.states.set(key, states[i]);
+  }
+
+  /** Runs a handler. Unless it throws, its state, calls and messages go with the next commit. */
+  private attempt(account: string | undefined, handle: (context: TrackerContext<unknown>) => unknown): CallOutcome {
+    const { world, log } = this.platform;
+    const key = this.keyOf(account);
+    const before = this.states.get(key);
+    const news: [string, AccountEvent][] = [];
+    const calls: SentCall[] = [];
     const post = (subject: string, name: string, value: unknown): void => {
       requirePlainData("value", value);
-      mail.push([subject, { type: "message", name, value: structuredClone(value) }]);
+      news.push([subject, { type: "message", name, value: decodeData(encodeData(value).slice()) }]);
+    };
+    const call = (receiver: Receiver, name: string, value: unknown): void => {
+      const { unit, epoch } = this.lease;
+      calls.push({ id: `${unit}@${epoch}/${++this.callsSent}`, ...packCall(receiver, { name, value }) });
     };
     try {
       const context: TrackerContext<unknown> = {
-        account,
-        state: before ? decodeData(before) : this.definition?.state(account),
+        account: account ?? "",
+        state: before ? decodeData(before) : this.definition?.state(account ?? ""),
         send: (to, name, value) => post(subjects.account(to), name, value),
         broadcast: (name, value) => post(subjects.everyone, name, value),
+        call: (service, name, value) => call(serviceReceiver(world, service), name, value),
+        track: (other, name, value) => call(trackerReceiver(world, other), name, value),
+        callZone: (zone, name, value) => call(zoneReceiver(world, zone), name, value),
       };
       const value = handle(context);
       requirePlainData("The state", context.state);
       requirePlainData("What the handler returned", value);
-      return { after: encodeData(context.state).slice(), result: encodeData({ value }).slice(), mail };
+      const after = encodeData(context.state).slice();
+      if (!before || Buffer.compare(before, after) !== 0) this.changed.add(key);
+      this.states.set(key, after);
+      for (const sent of calls) this.writes.add("calls", sent);
+      for (const item of news) this.news.push(item);
+      return { value };
     } catch (error) {
-      this.platform.log.failure("a handler", error);
-      throw new WayfareError("handler-failed", failureOf(error).message);
+      log.failure("a handler", error);
+      return { failure: { code: "handler-failed", message: failureOf(error).message } };
     }
-  }
-
-  private remember(key: string, state: Uint8Array): void {
-    if (this.states.size >= MAX_CACHED && this.unstored.size <= 1 && !this.gathering) this.states.clear();
-    this.states.set(key, state);
-  }
-
-  /** What comes while one commit is under way goes together in the next. */
-  private write(state: PieceChange, commands: DoneCommand[]): Promise<void> {
-    if (!this.gathering) {
-      const group: Group = {
-        states: new Map(),
-        commands: [],
-        stored: this.lastCommit.then(async () => {
-          this.gathering = undefined;
-          if (await this.committer.commit({ states: [...group.states.values()], commands: group.commands })) return;
-          this.end({ how: "interrupted" });
-          await this.leaveToSuccessor();
-        }),
-      };
-      this.gathering = group;
-      this.lastCommit = group.stored;
-    }
-    this.gathering.states.set(state.key, state);
-    this.gathering.commands.push(...commands);
-    return this.gathering.stored;
   }
 }

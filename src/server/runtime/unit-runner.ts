@@ -1,11 +1,13 @@
+import type { DrainOptions } from "../../zone/persistence/change-log.ts";
 import { type Question, subjects, type UnitMessage } from "../cluster/messages.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { Answerer } from "../cluster/requests.ts";
 import type { Run, RunEnd, RunEvent } from "../cluster/run.ts";
+import type { Drained } from "../hosted/pending-writes.ts";
 import { pause } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
 import type { Lease } from "../store/store.ts";
-import { Committer } from "./committer.ts";
+import { CommitWriter } from "./commit-writer.ts";
 
 const STORE_RETRY_MS = 1000;
 
@@ -13,7 +15,7 @@ const STORE_RETRY_MS = 1000;
 export abstract class UnitRunner implements Run {
   protected readonly lease: Lease;
   protected readonly platform: Platform;
-  protected readonly committer: Committer;
+  protected readonly writer: CommitWriter;
   protected readonly answerer: Answerer;
   /** What to undo at the end. */
   protected readonly stops: (() => void)[] = [];
@@ -25,7 +27,11 @@ export abstract class UnitRunner implements Run {
     this.lease = lease;
     this.platform = { ...platform, log: platform.log.about(lease.unit) };
     this.onEvent = onEvent;
-    this.committer = new Committer(lease, this.platform);
+    this.writer = new CommitWriter(lease, this.platform, {
+      drain: (options) => this.drain(options),
+      onLost: () => this.end({ how: "interrupted" }),
+      onRefused: (error) => this.fail(error),
+    });
     this.answerer = new Answerer(this.platform, async (question) => {
       await this.started;
       return this.state === "running" ? this.answer(question) : this.leaveToSuccessor();
@@ -44,6 +50,8 @@ export abstract class UnitRunner implements Run {
   /** It calls `ready`, unless the run has ended in the meantime. */
   protected abstract start(): Promise<void>;
   protected abstract answer(question: Question): Promise<unknown>;
+  /** What the next commit is to store. */
+  protected abstract drain(options: DrainOptions): Drained;
   /** Stops the work, and stores what is not yet stored. */
   protected abstract save(): Promise<void>;
 
@@ -98,7 +106,7 @@ export abstract class UnitRunner implements Run {
   protected end(end: RunEnd): void {
     if (this.ended) return;
     this.state = "ended";
-    this.committer.close();
+    this.writer.close();
     for (const stop of this.stops) stop();
     this.onEvent({ type: "end", ...end });
   }

@@ -8,11 +8,13 @@ import type { Ground } from "../game/world.ts";
 import type { ZoneCommand } from "../hosted/zone-commands.ts";
 import { notHere } from "../players/characters.ts";
 import type { Unit } from "../store/store.ts";
+import type { HostedZone } from "./hosted-zone.ts";
 import { KeyedQueue } from "./keyed-queue.ts";
 
 /** What requests need of a running zone. */
 export interface RunningZone {
   unit: Unit;
+  hosted: Pick<HostedZone, "characters" | "expectsCarrier">;
   ground: Ground;
   inspector: ZoneInspector;
   /** Gives the command's answer, once a tick has applied it. */
@@ -57,14 +59,14 @@ export class ZoneRequests {
         return zone.inspector.answer(question);
       case "sample":
         return turns.take("sample", () => sampleGround(zone.ground, question, this.platform.clock));
-      case "call":
+      case "results":
         throw new WayfareError("invalid-argument", "A zone is not a service.");
       default:
         return zone.apply(question);
     }
   }
 
-  /** Takes in the transfers that wait, and gives up room that is no longer needed. */
+  /** Takes in the transfers and calls that wait, and gives up room that is no longer needed. */
   collect(): Promise<void> {
     const { log } = this.platform;
     this.collecting ??= this.turns
@@ -100,13 +102,17 @@ export class ZoneRequests {
   private async forAccount(question: Question<"enter" | "order" | "preview">): Promise<unknown> {
     const earlier = question.type === "order" && (await this.earlierResult(question.command));
     if (earlier) return earlier;
+    const { hosted } = this.zone;
+    const shiftsSeen = hosted.characters.storedShifts;
     const { session, character } = await this.platform.store.readAccount(question.account);
+    // One who logged out aboard a carrier is this zone's as soon as that is sent, and must not wake before it is built.
+    if (character?.state === "logged-out" && hosted.expectsCarrier) await this.collect();
     if (question.type === "enter") {
       if (question.session < session) throw new WayfareError(TAKEN_OVER.code, TAKEN_OVER.message);
       if (character && character.zone !== this.zone.unit) throw notHere();
       if (character?.state === "arriving") await this.collect();
     }
-    return this.commit({ ...question, character });
+    return this.commit({ ...question, character: character && { ...character, shiftsSeen } });
   }
 
   private async reserve(question: Question<"reserve">): Promise<unknown> {

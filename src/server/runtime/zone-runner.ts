@@ -1,24 +1,26 @@
 import { encodeData } from "../../base/plain-data.ts";
+import type { DrainOptions } from "../../zone/persistence/change-log.ts";
 import { ZoneInspector } from "../addons/inspector/zone-inspector.ts";
 import { Recorder } from "../addons/recording/recorder.ts";
-import { type FrameBatch, type Question, type ResetResult, subjects, type UnitMessage } from "../cluster/messages.ts";
+import { type FrameBatch, type Question, subjects, type UnitMessage } from "../cluster/messages.ts";
 import type { Platform } from "../cluster/platform.ts";
-import { Asker, isRefusal } from "../cluster/requests.ts";
+import { isRefusal } from "../cluster/requests.ts";
 import type { RunEvent } from "../cluster/run.ts";
 import { bootUnits, requireMap, zoneNameOf } from "../game/units.ts";
+import type { ResetResult } from "../game/world.ts";
+import type { Drained, Writes } from "../hosted/pending-writes.ts";
 import type { ZoneCommand } from "../hosted/zone-commands.ts";
 import { repeat } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
-import type { Lease } from "../store/store.ts";
-import { ZoneWriter } from "./commit-writer.ts";
+import { type Lease, stateKeys } from "../store/store.ts";
+import { HostCommandRunner } from "./host-command-runner.ts";
 import { HostedZone } from "./hosted-zone.ts";
 import { LoadShedder } from "./load-shedder.ts";
 import type { MapCache } from "./map-cache.ts";
-import { runHostCommand } from "./run-host-command.ts";
 import { startTickLoop } from "./tick-loop.ts";
 import { UnitRunner } from "./unit-runner.ts";
 import { ZoneRequests } from "./zone-requests.ts";
-import { ID_BLOCK, readStart } from "./zone-start.ts";
+import { ID_BLOCK, readStart, type StoredHeader } from "./zone-start.ts";
 
 const DEFAULT_UNLOAD_MS = 600_000;
 const CHORES_MS = 1000;
@@ -34,10 +36,11 @@ interface Queued {
 /** Runs a hosted zone in real or simulated time: feeds it commands, ticks it, stores it and sends its frames. */
 export class ZoneRunner extends UnitRunner {
   private readonly mapCache: MapCache;
-  private readonly asker: Asker;
-  // These five exist once it has started.
+  private readonly hostCommands: HostCommandRunner;
+  /** The last commit of an instance that is being reset. */
+  private wipe: Writes | undefined;
+  // These four exist once it has started.
   private hosted!: HostedZone;
-  private writer!: ZoneWriter;
   private requests!: ZoneRequests;
   private shedder!: LoadShedder;
   private inspector!: ZoneInspector;
@@ -54,9 +57,9 @@ export class ZoneRunner extends UnitRunner {
   constructor(lease: Lease, platform: Platform, mapCache: MapCache, onEvent: (event: RunEvent) => void) {
     super(lease, platform, onEvent);
     this.mapCache = mapCache;
-    this.asker = new Asker(`${lease.unit}@${lease.epoch}`, this.platform);
+    this.hostCommands = new HostCommandRunner(lease, this.platform, this.writer);
     this.stops.push(
-      () => this.asker.close(),
+      () => this.hostCommands.close(),
       () => this.stopTicking(),
       () => this.recorder?.end(),
     );
@@ -80,10 +83,16 @@ export class ZoneRunner extends UnitRunner {
     this.recorder?.watch(this.hosted.zone);
     this.inspector = new ZoneInspector(this.hosted.zone);
     this.stops.push(() => this.hosted.zone.close());
-    this.writer = new ZoneWriter(this.hosted, this.committer, platform, () => this.end({ how: "interrupted" }));
     const apply = (command: ZoneCommand): Promise<unknown> =>
       new Promise((resolve, reject) => this.queue.push({ command, resolve, reject }));
-    const running = { unit: lease.unit, ground, inspector: this.inspector, apply, stored: () => this.writer.stored() };
+    const running = {
+      unit: lease.unit,
+      hosted: this.hosted,
+      ground,
+      inspector: this.inspector,
+      apply,
+      stored: () => this.writer.stored(),
+    };
     this.requests = new ZoneRequests({ ...running, reset: (command) => this.reset(command, "idle") }, platform);
     if (!start.stored.header) await this.writer.flush();
     this.resetAtMs = start.notes.createdAtMs + (instanced?.resetAfterMs ?? Infinity);
@@ -111,6 +120,14 @@ export class ZoneRunner extends UnitRunner {
     await this.writer.flush();
     this.hosted.players.sendAway();
     this.sendFrames();
+  }
+
+  protected drain(options: DrainOptions): Drained {
+    if (this.wipe) return { writes: this.wipe, news: [] };
+    const { writes, news } = this.hosted.drain(options);
+    const savedAtMs = this.platform.clock.nowMs();
+    if (writes?.header) writes.header = encodeData({ zone: writes.header, savedAtMs } satisfies StoredHeader);
+    return { writes, news };
   }
 
   private run(): void {
@@ -191,7 +208,7 @@ export class ZoneRunner extends UnitRunner {
 
   private startHostCommands(): void {
     for (const { ticket, command } of this.hosted.hostCommands.takeFresh()) {
-      runHostCommand(command, this.platform, this.asker, this.writer).then(
+      this.hostCommands.run(command).then(
         (value) => this.queue.push({ command: { type: "errand-done", ticket, value } }),
         (error: unknown) => {
           const failure = { ...failureOf(error), ...(isRefusal(error) ? {} : { code: "unavailable" as const }) };
@@ -218,11 +235,11 @@ export class ZoneRunner extends UnitRunner {
   }
 
   private report(): void {
-    const { hosted, tally, committer } = this;
+    const { hosted, tally, writer } = this;
     this.tally = { ticksMs: [], commands: 0, droppedTicks: 0 };
     const busy = tally.ticksMs.reduce((sum, ms) => sum + ms, 0) / CHORES_MS;
     const state = { stats: hosted.zone.stats, players: hosted.players.byAccount.size, shedLevel: this.shedder.level };
-    const store = { storeLagMs: committer.lagMs, storeFault: committer.fault };
+    const store = { storeLagMs: writer.lagMs, storeFault: writer.fault };
     this.emit({ type: "report", report: { ...tally, busy, ...state, ...store } });
   }
 
@@ -243,8 +260,9 @@ export class ZoneRunner extends UnitRunner {
     this.stopTicking();
     await this.writer.flush();
     const commands = command === undefined ? [] : [{ id: command, result: encodeData("reset") }];
-    const wiped = await this.committer.commit({ wipe: true, commands });
-    this.end({ how: wiped ? how : "interrupted" });
-    return wiped ? "reset" : this.leaveToSuccessor();
+    this.wipe = { wipe: true, commands, states: [{ key: stateKeys.zoneNotes(this.lease.unit) }] };
+    await this.writer.flush();
+    this.end({ how });
+    return "reset";
   }
 }

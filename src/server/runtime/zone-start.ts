@@ -3,22 +3,26 @@ import { GENERATOR_VERSION } from "../../worldgen/generate-world.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { requireMap, zoneNameOf } from "../game/units.ts";
 import type { ZoneNotes, ZoneStart } from "../hosted/zone-commands.ts";
-import type { Lease } from "../store/store.ts";
-import { openEnvelope } from "./commit-writer.ts";
-import { notesKeyOf } from "./hosted-zone.ts";
+import { type Lease, stateKeys } from "../store/store.ts";
 
 /** A run takes so many ids, and as many again whenever half are used. What is left at its end is never given. */
 export const ID_BLOCK = 2 ** 21;
+
+/** A zone's header as it is stored. */
+export interface StoredHeader {
+  zone: Uint8Array;
+  savedAtMs: number;
+}
 
 /** Reads all that a run of a zone begins with. */
 export async function readStart({ unit, epoch }: Lease, { store, clock, world, log }: Platform): Promise<ZoneStart> {
   const { generated } = requireMap(world, zoneNameOf(unit).map).definition;
   const [stored, noted, ids] = await Promise.all([
     store.loadZone(unit),
-    store.readState(notesKeyOf(unit)),
+    store.readState(stateKeys.zoneNotes(unit)),
     store.takeIds(ID_BLOCK),
   ]);
-  const envelope = stored.header && openEnvelope(stored.header);
+  const envelope = stored.header && (decodeData(stored.header) as StoredHeader);
   const generator = generated && { game: generated.version, wayfare: GENERATOR_VERSION };
   const fresh: ZoneNotes = { createdAtMs: clock.nowMs(), generator, characters: [], holds: [] };
   const notes = envelope && noted ? (decodeData(noted) as ZoneNotes) : fresh;

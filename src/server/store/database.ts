@@ -44,6 +44,11 @@ export function keyTooLong(): WayfareError {
   return new WayfareError("invalid-argument", message);
 }
 
+/** Whether the store refused a write for what is in it, and so always will. */
+export function isUnstorable(error: unknown): error is WayfareError {
+  return error instanceof WayfareError && error.code === "invalid-argument";
+}
+
 export function storeClosed(): WayfareError {
   return new WayfareError("store-closed", "The store has been closed.");
 }

@@ -8,14 +8,18 @@ export interface StoreOptions {
   data?: string;
   /** A PostgreSQL URL. With it, `data` is not used. */
   database?: string;
+  /** For a server on PostgreSQL: whether it has no bus to share the database by. Other commands leave it out. */
+  alone?: boolean;
 }
 
 /** With neither option, the world is in memory and ends with the process. Only the database that is used is loaded. */
-export async function openStore({ data, database }: StoreOptions = {}): Promise<OpenStore> {
+export async function openStore({ data, database, alone }: StoreOptions = {}): Promise<OpenStore> {
   if (database !== undefined) {
     const { openPostgres } = await import("./postgres/postgres-database.ts");
     const { storeOver } = await import("./sql-store.ts");
-    return storeOver(await openPostgres(database));
+    const { claimDatabase } = await import("./postgres/claim.ts");
+    const postgres = await openPostgres(database);
+    return storeOver(alone === undefined ? postgres : await claimDatabase(postgres, database, alone));
   }
   if (data !== undefined) return openThreadedStore(data);
   const { openMemoryStore } = await import("./memory-store.ts");

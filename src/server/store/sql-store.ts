@@ -10,8 +10,8 @@ import {
   redeemPairingCode,
 } from "./queries/accounts.ts";
 import { commit } from "./queries/commit.ts";
-import { entitiesOf, findEntity } from "./queries/entities.ts";
-import { forgetExpired } from "./queries/expiry.ts";
+import { entitiesOf, findEntity, restingIn } from "./queries/entities.ts";
+import { forgetExpired, keepGuest, sweep } from "./queries/expiry.ts";
 import { journeyEndsOf } from "./queries/journey-ends.ts";
 import { acquire, heartbeat, livingHosts, neglectedUnits, place, release, retireHost } from "./queries/leases.ts";
 import { deleteEntry, listEntries, putEntry, readEntry } from "./queries/notebook.ts";
@@ -38,6 +38,9 @@ export function storeOver(database: Database): OpenStore {
   return {
     heartbeat: (beat) => database.write((transaction) => heartbeat(transaction, beat), true),
     forgetExpired: write(forgetExpired),
+    sweep: write(sweep),
+    keepGuest: write(keepGuest),
+    restingIn: read(restingIn),
     livingHosts: read(livingHosts),
     retireHost: write(retireHost),
     place: write(place),

@@ -1,12 +1,15 @@
 import type { NotebookStore } from "./notebook-store.ts";
 import type { Store } from "./store.ts";
 
-type StoreMethod = keyof (Store & NotebookStore);
+type StoreMethod = Exclude<keyof (Store & NotebookStore), "answerAt">;
 
 /** What a thread may ask of another's store. It is written as a record so that the compiler notices a gap. */
 export const STORE_METHODS = Object.keys({
   heartbeat: true,
   forgetExpired: true,
+  sweep: true,
+  keepGuest: true,
+  restingIn: true,
   livingHosts: true,
   retireHost: true,
   place: true,

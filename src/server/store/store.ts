@@ -1,6 +1,7 @@
 // What hosting asks of a store. Arguments and results are plain data that can be cloned to another thread.
 // Bytes are opaque to the store, and come back as Uint8Arrays. Times are milliseconds since 1970 by the store's clock.
-import type { Position } from "../../base/point.ts";
+import type { MessagePort } from "node:worker_threads";
+import type { Box, Position } from "../../base/point.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
 
 /** Names a zone or a service: something that one host at a time runs. Any text of up to 512 characters. */
@@ -24,7 +25,7 @@ export interface Heartbeat {
 }
 
 export interface HeldLease extends Lease {
-  /** Whether a transfer waits for it. */
+  /** Whether a transfer or a call waits for it. */
   hasInbox: boolean;
 }
 
@@ -80,12 +81,33 @@ export interface SentTransfer extends Transfer {
   entities: number[];
 }
 
+/** A call to a handler. Its sender stores it with its cause, and its receiver deletes it with its effect. */
+export interface StoredCall {
+  /** Unique for ever, and up to 600 characters. */
+  id: string;
+  contents: Uint8Array;
+}
+
+export interface SentCall extends StoredCall {
+  /** It need never have run. */
+  to: Unit;
+}
+
+/** The most calls that one reading of an inbox gives. */
+export const CALLS_READ = 1024;
+
+/** Moves those who logged out inside an area, as when the carrier there has moved. */
+export interface RestingShift {
+  from: Box;
+  by: Position;
+  to: Unit;
+}
+
 export interface StoredZone {
   /** Absent until the first commit that has one, and after a wipe. */
   header?: Uint8Array;
   /** Those that are "present", by id. */
   entities: StoredEntity[];
-  loggedOut: RestingPlace[];
   /** Terrain edits by chunk, and beliefs by knower, each in the order of their keys. */
   edits: Piece[];
   knowledge: Piece[];
@@ -94,6 +116,8 @@ export interface StoredZone {
 export interface Inbox {
   /** Oldest first. */
   transfers: Transfer[];
+  /** The oldest `CALLS_READ`, in the order in which they were stored. */
+  calls: StoredCall[];
   /** The ids of the reservations for this zone whose makers' leases still have the epoch that they were made in. */
   reservations: string[];
 }
@@ -120,6 +144,14 @@ export interface StoredJourneyEnd extends JourneyEnd {
   endedAtMs: number;
 }
 
+/** Keys among a commit's `states`. A service's state is under the name of its unit. */
+export const stateKeys = {
+  zoneNotes: (zone: Unit): string => `zone/${zone}`,
+  tracker: (account: string): string => `tracker/${account}`,
+  /** The id of the call that a service is about to run, while it looks for the one that stops it. */
+  suspectCall: (unit: Unit): string => `suspect/${unit}`,
+};
+
 export const JOURNEY_ENDS_KEPT = 100;
 export const COMMANDS_KEPT_MS = 24 * 3_600_000;
 
@@ -127,13 +159,15 @@ export const COMMANDS_KEPT_MS = 24 * 3_600_000;
 export interface Commit {
   /** 1 for the first of an epoch, and rising. One that is not above the last is a repeat: it succeeds and does nothing. */
   number: number;
-  /** Deletes the zone's header, edits and knowledge, and its "present" entities that have no owner. */
+  /** Deletes the zone's header, edits and knowledge, and its "present" entities that have no owner. Schedules its sweep. */
   wipe?: boolean;
   header?: Uint8Array;
   edits?: PieceChange[];
   knowledge?: PieceChange[];
   /** Deletes these entities, if they are in this zone. */
   removed?: number[];
+  /** Each in turn. */
+  restingShifts?: RestingShift[];
   /** Inserts or replaces these, as "present" in this zone. No id comes twice. */
   entities?: StoredEntity[];
   /** Makes these "logged-out" at the given places, if they are in this zone. Their `hasJourney` becomes false. */
@@ -148,6 +182,11 @@ export interface Commit {
   cancelledReservations?: string[];
   /** Stores each transfer, moves its entities if they are in this zone, and deletes the reservation with its id. */
   transfers?: SentTransfer[];
+  /** Deletes these calls. Their effects are in this commit. */
+  takenCalls?: string[];
+  calls?: SentCall[];
+  /** Each as by `lockOut`. */
+  lockouts?: (Omit<Lockout, "untilMs"> & { forMs: number })[];
   /** The states of services and trackers. Their keys belong to the whole world, and not to the unit. */
   states?: PieceChange[];
   /** An id that is there already keeps its first result. */
@@ -180,6 +219,8 @@ export interface Store {
   heartbeat(beat: Heartbeat): Promise<HeldLease[]>;
   /** Deletes some old commands, ended lockouts, dead reservations and long-dead hosts. For about once a second. */
   forgetExpired(): Promise<void>;
+  /** Deletes some guests and reset instances whose time is up. Guests' own instances of these maps go with them. */
+  sweep(instancedMaps: string[]): Promise<void>;
   /** Those whose last heartbeat still lasts, by name. */
   livingHosts(): Promise<Pick<Heartbeat, "host" | "draining">[]>;
   /** Forgets the host, and releases all its leases. */
@@ -191,7 +232,7 @@ export interface Store {
    */
   place(unit: Unit): Promise<string | undefined>;
   /**
-   * The units without a living lease that have work to do: an entity with a journey, present or arriving, a transfer,
+   * The units without a living lease that have work to do: an entity with a journey, present or arriving, a transfer, a call,
    * or a reservation of their making, which only their next epoch ends. In the order of their names.
    */
   neglectedUnits(): Promise<Unit[]>;
@@ -204,7 +245,7 @@ export interface Store {
   takeIds(count: number): Promise<IdBlock>;
   /** All empty for a zone that was never stored. */
   loadZone(zone: Unit): Promise<StoredZone>;
-  /** Both lists are of one moment. */
+  /** The lists are of one moment. */
   readInbox(zone: Unit): Promise<Inbox>;
   /** Whole or not at all. False, with nothing written, if the unit's epoch is not the lease's. Expiry alone is no bar. */
   commit(lease: Lease, commit: Commit): Promise<boolean>;
@@ -215,6 +256,10 @@ export interface Store {
 
   /** Gives 1 at an account's first login, and one more at each after it. The highest has the character. */
   beginSession(account: string): Promise<number>;
+  /** Notes that a guest has a token for `forMs` more. Its account is swept a day after the last such token has expired. */
+  keepGuest(account: string, forMs: number): Promise<void>;
+  /** The accounts whose characters have logged out inside an area of a zone. */
+  restingIn(zone: Unit, area: Box): Promise<string[]>;
   readAccount(account: string): Promise<Account>;
   findEntity(id: number): Promise<LocatedEntity | undefined>;
   /** In every zone and state, by id: the first `limit` whose ids are above `after`. */
@@ -233,4 +278,7 @@ export interface Store {
 
   /** Stores the value unless the name has one, and gives the one that it has now. So nodes agree on a secret. */
   keepFirst(name: string, value: Uint8Array): Promise<Uint8Array>;
+
+  /** For a store in a thread of its own: has that thread answer a `Caller` at the other end of the port. */
+  answerAt?(port: MessagePort): void;
 }

@@ -20,7 +20,7 @@ export interface PieceRow {
   value: Uint8Array;
 }
 
-export type CounterKind = "ids" | "placements" | "parcels" | "sessions" | "journey-ends";
+export type CounterKind = "ids" | "epochs" | "placements" | "parcels" | "sessions" | "journey-ends";
 
 export interface Tables {
   /** A row for each migration that has run. */
@@ -36,6 +36,10 @@ export interface Tables {
   characters: { account: string; entity: number };
   /** Transfers. `number` counts those of one destination. */
   parcels: { id: string; destination: string; number: number; contents: Uint8Array };
+  /** One that was committed before another has the lower `number`, for as long as both wait. */
+  calls: { id: string; destination: string; number: number; contents: Uint8Array };
+  /** What is deleted at `until`, unless it is used again: a guest's account, or an instance that was reset. */
+  sweeps: { kind: "guest" | "instance"; name: string; until: number };
   reservations: { id: string; destination: string; maker: string; epoch: number };
   states: { key: string; value: Uint8Array };
   commands: { id: string; result: Uint8Array; until: number };
@@ -75,6 +79,8 @@ export const KEYS: { readonly [Table in TableName]: readonly (keyof Tables[Table
   entities: ["id"],
   characters: ["account"],
   parcels: ["id"],
+  calls: ["id"],
+  sweeps: ["kind", "name"],
   reservations: ["id"],
   states: ["key"],
   commands: ["id"],

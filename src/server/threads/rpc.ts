@@ -1,32 +1,27 @@
-// Calls to an object in another thread. Arguments and results are cloned, and other messages may share the port.
-import type { ErrorCode } from "../../base/error-codes.ts";
-import { WayfareError } from "../../base/errors.ts";
+// Calls to an object in another thread. Arguments and results are cloned, but an argument that is a port is handed over.
+import { MessagePort } from "node:worker_threads";
+import { errorOf, type Failure, failureOf } from "../platform/log.ts";
 
 /** A MessagePort or a Worker. */
 export interface Port {
-  postMessage(message: unknown): void;
+  postMessage(message: unknown, moved?: MessagePort[]): void;
   on(event: "message", listener: (message: unknown) => void): unknown;
   off(event: "message", listener: (message: unknown) => void): unknown;
 }
 
 interface Call {
   rpc: "call";
-  id: number;
+  /** Absent if no answer is wanted. */
+  id?: number;
   method: string;
   args: unknown[];
-}
-
-/** Cloning an error would lose its code. */
-interface Failure {
-  code?: ErrorCode;
-  message: string;
-  stack?: string;
 }
 
 interface Answer {
   rpc: "answer";
   id: number;
   result?: unknown;
+  /** Cloning an error would lose its code. */
   failure?: Failure;
 }
 
@@ -38,31 +33,27 @@ function isOfKind<Message extends Call | Answer>(message: unknown, kind: Message
   return (message as Partial<Message> | null | undefined)?.rpc === kind;
 }
 
-function toFailure(error: unknown): Failure {
-  if (!(error instanceof Error)) return { message: String(error) };
-  return { code: error instanceof WayfareError ? error.code : undefined, message: error.message, stack: error.stack };
-}
-
-function toError({ code, message, stack }: Failure): Error {
-  const error = code === undefined ? new Error(message) : new WayfareError(code, message);
-  return Object.assign(error, { stack: stack ?? error.stack });
-}
-
 /** Runs the methods of `api` for the `Caller` at the port's other end. Returns the function that stops it. */
 export function answerCalls(port: Port, api: object): () => void {
-  const answer = async (message: unknown): Promise<void> => {
-    if (!isOfKind<Call>(message, "call")) return;
-    const { id, method, args } = message;
+  const run = ({ method, args }: Call): unknown => {
+    const body: unknown = Reflect.get(api, method);
+    if (typeof body !== "function") throw new Error(`The other thread has no method "${method}".`);
+    return body.apply(api, args);
+  };
+  const answer = async (id: number, call: Call): Promise<void> => {
     try {
-      const run: unknown = Reflect.get(api, method);
-      if (typeof run !== "function") throw new Error(`The other thread has no method "${method}".`);
-      port.postMessage({ rpc: "answer", id, result: await run.apply(api, args) } satisfies Answer);
+      port.postMessage({ rpc: "answer", id, result: await run(call) } satisfies Answer);
     } catch (error) {
-      port.postMessage({ rpc: "answer", id, failure: toFailure(error) } satisfies Answer);
+      port.postMessage({ rpc: "answer", id, failure: failureOf(error) } satisfies Answer);
     }
   };
-  port.on("message", answer);
-  return () => void port.off("message", answer);
+  const hear = (message: unknown): void => {
+    if (!isOfKind<Call>(message, "call")) return;
+    if (message.id === undefined) run(message);
+    else void answer(message.id, message);
+  };
+  port.on("message", hear);
+  return () => void port.off("message", hear);
 }
 
 /** One to a port. It has no timeout: whoever learns that the other thread has ended calls `close`. */
@@ -81,14 +72,22 @@ export class Caller<Api> {
     return new Promise((resolve, reject) => {
       if (this.closedBy) throw this.closedBy;
       const id = ++this.lastId;
-      this.port.postMessage({ rpc: "call", id, method, args } satisfies Call);
+      this.post({ rpc: "call", id, method, args });
       this.waiting.set(id, { resolve, reject });
     }) as Result<Api[Name]>;
   }
 
-  /** An object that stands in for these methods of the other thread's. */
-  methods<Name extends keyof Api & string>(names: readonly Name[]): Remote<Pick<Api, Name>> {
-    const entries = names.map((name) => [name, (...args: Arguments<Api[Name]>) => this.call(name, ...args)]);
+  /** Wants no answer. Calls of both kinds begin in the order in which they were made. */
+  notify<Name extends keyof Api & string>(method: Name, ...args: Arguments<Api[Name]>): void {
+    if (!this.closedBy) this.post({ rpc: "call", method, args });
+  }
+
+  /** An object that stands in for these methods of the other thread's. `onSettled` runs before each caller resumes. */
+  methods<Name extends keyof Api & string>(names: readonly Name[], onSettled?: () => void): Remote<Pick<Api, Name>> {
+    const entries = names.map((name) => [
+      name,
+      (...args: Arguments<Api[Name]>) => (this.call(name, ...args) as Promise<unknown>).finally(onSettled),
+    ]);
     return Object.fromEntries(entries);
   }
 
@@ -100,11 +99,18 @@ export class Caller<Api> {
     this.waiting.clear();
   }
 
+  private post(call: Call): void {
+    this.port.postMessage(
+      call,
+      call.args.filter((argument) => argument instanceof MessagePort),
+    );
+  }
+
   private readonly receive = (message: unknown): void => {
     if (!isOfKind<Answer>(message, "answer")) return;
     const call = this.waiting.get(message.id);
     this.waiting.delete(message.id);
-    if (message.failure) call?.reject(toError(message.failure));
+    if (message.failure) call?.reject(errorOf(message.failure));
     else call?.resolve(message.result);
   };
 }

@@ -16,7 +16,7 @@ export interface Contents {
   records: EntityRecord[];
   /** Which of the records are characters. */
   characters: number[];
-  /** Those who logged out inside a carrier. */
+  /** Those who logged out inside a carrier just before it left. The store has moved the earlier ones. */
   resting: RestingPlace[];
   /** For one entity alone, the place that it was promised. */
   at?: Point;
@@ -82,7 +82,7 @@ export class Arrivals {
     else admitAll(zone.simulation, records);
     for (const record of records) if (record.transient) writes.drop(record.id);
     for (const character of characters) this.characters.expect(character);
-    for (const place of resting) this.characters.rest(place);
+    for (const place of resting) writes.rest(place);
     writes.add("takenTransfers", id);
   }
 }

@@ -3,7 +3,6 @@ import { encodeData } from "../../base/plain-data.ts";
 import type { Point } from "../../base/point.ts";
 import { requireText } from "../../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
-import type { Shift } from "../../sim/orders/order-handler.ts";
 import type { Entity } from "../../zone/api/entity.ts";
 import { packCarrier, relocateWithin } from "../../zone/api/relocation.ts";
 import type { CarrierRecord, Site } from "../../zone/bodies/carriers.ts";
@@ -23,10 +22,6 @@ import { type Contents, landingOf } from "./arrivals.ts";
 
 type Target = Destination & { map: string };
 type Finish = (outcome: (MoveResult & { moved: false })["reason"] | "moved") => void;
-
-function shifted({ id, x, y, z }: RestingPlace, { by }: Shift): RestingPlace {
-  return { id, x: x + by.x, y: y + by.y, z: z + by.z };
-}
 
 /**
  * Sends entities and carriers to other zones. The destination is asked first, which starts it. Then, within one tick,
@@ -107,7 +102,7 @@ export class Departures {
     const go = (site: Site | MoveRefusal, failure: Failure | undefined): void => {
       if (failure || carrier.removed) refuse(this.excuse(failure));
       else if (typeof site === "string") refuse(site);
-      else this.bindRiders(slot, name, new Set(), refuse, () => this.sendCarrier(slot, site, to.map, transfer, finish));
+      else this.bindRiders(slot, name, undefined, refuse, () => this.sendCarrier(slot, site, to.map, transfer, finish));
     };
     writes.add("reservations", transfer);
     this.whenStored(() => hostCommands.send({ type: "ask", unit: transfer.to, question }, go));
@@ -117,7 +112,7 @@ export class Departures {
   private bindRiders(
     slot: number,
     name: ZoneName,
-    bound: Set<string | number>,
+    bound: Set<string> | undefined,
     refuse: Finish,
     then: () => void,
   ): void {
@@ -126,17 +121,16 @@ export class Departures {
     const { carriers, bodies, population } = zone.simulation;
     const carrier = bodies.handleOf(slot);
     const owners = new Set([slot, ...carriers.aboard(slot)].flatMap((rider) => population.table.owner[rider] ?? []));
-    const resting = this.characters.restingIn((carriers.bySlot.get(slot) as CarrierRecord).area);
-    const accounts = [...owners].filter((account) => !bound.has(account));
-    const sleepers = resting.map(({ id }) => id).filter((id) => !bound.has(id));
-    if (instance === undefined || accounts.length + sleepers.length === 0) {
+    const { area } = carriers.bySlot.get(slot) as CarrierRecord;
+    const accounts = [...owners].filter((account) => !bound?.has(account));
+    if (instance === undefined || (bound && accounts.length === 0)) {
       then();
       return;
     }
-    hostCommands.send<boolean>({ type: "bind", to: { map, instance }, accounts, sleepers }, (admitted, failure) => {
+    hostCommands.send<boolean>({ type: "bind", to: { map, instance }, accounts, area }, (admitted, failure) => {
       if (failure || carrier.removed) refuse(this.excuse(failure));
       else if (!admitted) refuse("locked-out");
-      else this.bindRiders(slot, name, new Set([...bound, ...accounts, ...sleepers]), refuse, then);
+      else this.bindRiders(slot, name, new Set([...(bound ?? []), ...accounts]), refuse, then);
     });
   }
 
@@ -185,7 +179,11 @@ export class Departures {
   }
 
   private whenStored(then: () => void): void {
-    this.runtime.hostCommands.send({ type: "save", all: false }, then);
+    const { shifts } = this.characters;
+    this.runtime.hostCommands.send({ type: "save", all: false }, () => {
+      this.characters.storedShifts = Math.max(this.characters.storedShifts, shifts);
+      then();
+    });
   }
 
   private jump(entity: Entity, at: Point, finish: Finish): void {
@@ -202,7 +200,7 @@ export class Departures {
       return;
     }
     const shift = relocateWithin(simulation, slot, site);
-    for (const place of this.characters.takeResting(shift.from)) this.characters.rest(shifted(place, shift));
+    for (const place of this.characters.shiftResting(shift, this.runtime.unit)) this.runtime.writes.rest(place);
     this.whenStored(() => finish("moved"));
   }
 
@@ -219,7 +217,7 @@ export class Departures {
     const { simulation } = this.runtime.zone;
     this.dispatch([slot, ...simulation.carriers.aboard(slot)], transfer, finish, () => {
       const { records, shift } = packCarrier(simulation, slot, site, map);
-      return { records, resting: this.characters.takeResting(shift.from).map((place) => shifted(place, shift)) };
+      return { records, resting: this.characters.shiftResting(shift, transfer.to) };
     });
   }
 

@@ -19,12 +19,11 @@ export async function findInstance(
 
 /** All are looked up before any is bound, so that a refusal costs the others nothing. */
 export async function bind(
-  { to: { map, instance }, accounts, sleepers }: Omit<HostCommand & { type: "bind" }, "type">,
+  { map, instance }: Required<ZoneName>,
+  everyone: string[],
   platform: Platform,
 ): Promise<boolean> {
   const { store, world } = platform;
-  const rows = await Promise.all(sleepers.map((id) => store.findEntity(id)));
-  const everyone = [...accounts, ...rows.flatMap((row) => row?.owner ?? [])];
   const before = await Promise.all(everyone.map((account) => boundInstance(platform, account, map)));
   if (before.some((bound) => bound !== undefined && bound !== instance)) return false;
   const forMs = requireMap(world, map).definition.instanced?.lockoutMs;

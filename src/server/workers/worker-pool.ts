@@ -16,7 +16,7 @@ export class WorkerPool {
   }
 
   readonly launch: Launcher = (lease, onEvent, isolated) =>
-    (isolated ? this.ownWorker() : this.leastLoaded()).launch(lease, onEvent);
+    (isolated ? this.ownWorker() : this.leastLoaded()).launch(lease, onEvent, isolated);
 
   /** Has a worker load the game now, so that a zone which is taken over does not wait for that. */
   warmUp(): void {

@@ -1,9 +1,10 @@
-// What passes between the main thread and a zone worker. The store and the bus stay on the main thread.
+// What passes between the main thread and a zone worker. The bus stays on the main thread.
 
+import type { MessagePort } from "node:worker_threads";
 import type { RunEvent } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
-import type { Failure, LogEntry } from "../platform/log.ts";
-import type { Lease, Store, Unit } from "../store/store.ts";
+import type { LogEntry } from "../platform/log.ts";
+import type { Lease, Unit } from "../store/store.ts";
 
 /** The cells of a worker's pulse, which the main thread can read even while the worker is stuck. */
 export const BEATS = 0;
@@ -16,21 +17,25 @@ export const PULSE_CELLS = 3;
 export interface WorkerSetup {
   source: GameSource;
   pulse: Int32Array;
+  /** Leads straight to the thread that has the store. */
+  storePort: MessagePort;
   /** The zone that is recorded. */
   recorded: Unit | undefined;
 }
 
-export type ToWorker =
-  | { type: "launch"; run: number; lease: Lease }
-  | { type: "stop"; run: number; save: boolean }
-  | { type: "result"; call: number; value?: unknown; failure?: Failure }
-  | { type: "deliver"; subscription: number; message: unknown };
+/** What the main thread calls in a worker. It numbers the runs. */
+export interface WorkerCalls {
+  launch(run: number, lease: Lease, isolated: boolean): void;
+  stop(run: number, save: boolean): void;
+  deliver(subscription: number, message: unknown): void;
+}
 
-export type FromWorker =
-  | { type: "event"; run: number; event: RunEvent }
-  | { type: "log"; entry: LogEntry }
-  | { type: "record"; entry: Uint8Array }
-  | { type: "call"; call: number; method: keyof Store; args: unknown[] }
-  | { type: "publish"; subject: string; message: unknown }
-  | { type: "subscribe"; subscription: number; subject: string }
-  | { type: "unsubscribe"; subscription: number };
+/** What a worker calls in the main thread. It numbers its subscriptions. */
+export interface MainCalls {
+  tell(run: number, event: RunEvent): void;
+  log(entry: LogEntry): void;
+  record(entry: Uint8Array): void;
+  publish(subject: string, message: unknown): void;
+  subscribe(subscription: number, subject: string): void;
+  unsubscribe(subscription: number): void;
+}

@@ -1,17 +1,18 @@
-import type { Worker } from "node:worker_threads";
+import { MessageChannel, type Worker } from "node:worker_threads";
 import type { Platform } from "../cluster/platform.ts";
 import type { Run, RunEvent } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
 import { type Failure, failureOf } from "../platform/log.ts";
 import { type Lease, LOAD_PER_LEASE } from "../store/store.ts";
+import { answerCalls, Caller } from "../threads/rpc.ts";
 import { startThread } from "../threads/start-thread.ts";
 import {
   BEATS,
   CURRENT_RUN,
-  type FromWorker,
   LAST_BEGUN,
+  type MainCalls,
   PULSE_CELLS,
-  type ToWorker,
+  type WorkerCalls,
   type WorkerSetup,
 } from "./worker-protocol.ts";
 
@@ -44,6 +45,8 @@ export class ZoneWorker {
   private readonly limits: WorkerLimits;
   private readonly onVacant: () => void;
   private readonly thread: Worker;
+  private readonly worker: Caller<WorkerCalls>;
+  private readonly stopRelaying: () => void;
   private readonly watchdog: NodeJS.Timeout;
   private launched = 0;
   private lastBeats = 0;
@@ -55,12 +58,18 @@ export class ZoneWorker {
     this.platform = platform;
     this.limits = limits;
     this.onVacant = onVacant;
+    const { port1: storePort, port2: answering } = new MessageChannel();
+    // SQLite has a thread of its own. Any other store is in this one.
+    if (platform.store.answerAt) platform.store.answerAt(answering);
+    else answerCalls(answering, platform.store);
     this.thread = startThread(ENTRY, {
       name: "zones",
-      workerData: { source, pulse: this.pulse, recorded: platform.tape?.unit } satisfies WorkerSetup,
+      workerData: { source, pulse: this.pulse, storePort, recorded: platform.tape?.unit } satisfies WorkerSetup,
+      transferList: [storePort],
       resourceLimits: { maxOldGenerationSizeMb: limits.heapMb },
     });
-    this.thread.on("message", (message: FromWorker) => this.ended || this.hear(message));
+    this.worker = new Caller(this.thread);
+    this.stopRelaying = answerCalls(this.thread, this.relays());
     this.thread.on("error", (error: NodeJS.ErrnoException) => {
       const message = `It filled its worker's heap of ${limits.heapMb} MB.`;
       this.fail(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? { code: "out-of-memory", message } : failureOf(error));
@@ -73,13 +82,13 @@ export class ZoneWorker {
     return [...this.tenants.values()].reduce((sum, { busy }) => sum + busy + LOAD_PER_LEASE, 0);
   }
 
-  launch(lease: Lease, onEvent: (event: RunEvent) => void): Run {
+  launch(lease: Lease, onEvent: (event: RunEvent) => void, isolated = false): Run {
     const run = ++this.launched;
     this.tenants.set(run, { onEvent, ready: false, busy: 0 });
-    this.post({ type: "launch", run, lease });
+    this.worker.notify("launch", run, lease, isolated);
     return {
       stop: (save) => {
-        this.post({ type: "stop", run, save });
+        this.worker.notify("stop", run, save);
         if (!save) this.tell(run, { type: "end", how: "stopped" });
       },
     };
@@ -87,40 +96,29 @@ export class ZoneWorker {
 
   async close(): Promise<void> {
     this.ended = true;
+    this.stopRelaying();
     clearInterval(this.watchdog);
     for (const unsubscribe of this.subscriptions.values()) unsubscribe();
     this.subscriptions.clear();
     await this.thread.terminate();
   }
 
-  private post(message: ToWorker): void {
-    if (!this.ended) this.thread.postMessage(message);
-  }
-
-  private hear(message: FromWorker): void {
-    const { bus, log } = this.platform;
-    if (message.type === "publish") bus.publish(message.subject, message.message);
-    else if (message.type === "call") void this.callStore(message);
-    else if (message.type === "event") this.tell(message.run, message.event);
-    else if (message.type === "log") log.write(message.entry);
-    else if (message.type === "record") this.platform.tape?.append(message.entry);
-    else if (message.type === "subscribe") {
-      const { subscription, subject } = message;
-      const deliver = (heard: unknown): void => this.post({ type: "deliver", subscription, message: heard });
-      this.subscriptions.set(subscription, bus.subscribe(subject, deliver));
-    } else {
-      this.subscriptions.get(message.subscription)?.();
-      this.subscriptions.delete(message.subscription);
-    }
-  }
-
-  private async callStore({ call, method, args }: FromWorker & { type: "call" }): Promise<void> {
-    const { store } = this.platform;
-    try {
-      this.post({ type: "result", call, value: await Reflect.apply(store[method], store, args) });
-    } catch (error) {
-      this.post({ type: "result", call, failure: failureOf(error) });
-    }
+  private relays(): MainCalls {
+    const { bus, log, tape } = this.platform;
+    return {
+      tell: (run, event) => this.tell(run, event),
+      log: log.write,
+      record: (entry) => tape?.append(entry),
+      publish: (subject, message) => bus.publish(subject, message),
+      subscribe: (subscription, subject) => {
+        const deliver = (message: unknown): void => this.worker.notify("deliver", subscription, message);
+        this.subscriptions.set(subscription, bus.subscribe(subject, deliver));
+      },
+      unsubscribe: (subscription) => {
+        this.subscriptions.get(subscription)?.();
+        this.subscriptions.delete(subscription);
+      },
+    };
   }
 
   private tell(run: number, event: RunEvent): void {

@@ -3,7 +3,7 @@ import { MAX_KEY_BYTES, type Transaction } from "../database.ts";
 
 const real = sql`double precision`;
 
-function fitsIndex(...columns: string[]): RawBuilder<unknown> {
+export function fitsIndex(...columns: string[]): RawBuilder<unknown> {
   const bytes = columns.map((column) => `octet_length(${column})`).join(" + ");
   return sql.raw(`check (${bytes} <= ${MAX_KEY_BYTES})`);
 }

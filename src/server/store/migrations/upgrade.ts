@@ -1,9 +1,10 @@
 import { WayfareError } from "../../../base/errors.ts";
 import type { Transaction, Work } from "../database.ts";
 import { createFirstTables } from "./001-first-tables.ts";
+import { addCallsAndSweeps } from "./002-calls.ts";
 
 /** The nth takes a store from format n − 1 to format n. Add to the end, and never change one that was released. */
-const MIGRATIONS: readonly Work<void>[] = [createFirstTables];
+const MIGRATIONS: readonly Work<void>[] = [createFirstTables, addCallsAndSweeps];
 
 export const FORMAT = MIGRATIONS.length;
 

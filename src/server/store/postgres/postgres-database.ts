@@ -155,11 +155,16 @@ async function prepareSchema(transaction: Transaction): Promise<void> {
   await upgrade(transaction);
 }
 
-/** Connects, and makes or upgrades the tables. Nodes that start together take turns at that. */
-export async function openPostgres(address: string, timeouts = SERVING): Promise<Database> {
+/** It connects when it is first used. */
+export async function connectPostgres(address: string, timeouts: PostgresTimeouts): Promise<Database> {
   const url = new ServiceUrl("The database", address, ["postgres", "postgresql"]);
   const { default: driver } = await importPeer("PostgreSQL", "pg@8", () => import("pg"));
-  const upgrading = new PostgresDatabase(driver, url, { ...PATIENT, connectMs: timeouts.connectMs });
-  await upgrading.write(prepareSchema).finally(() => upgrading.close());
   return new PostgresDatabase(driver, url, timeouts);
+}
+
+/** Connects, and makes or upgrades the tables. Nodes that start together take turns at that. */
+export async function openPostgres(address: string, timeouts = SERVING): Promise<Database> {
+  const upgrading = await connectPostgres(address, { ...PATIENT, connectMs: timeouts.connectMs });
+  await upgrading.write(prepareSchema).finally(() => upgrading.close());
+  return connectPostgres(address, timeouts);
 }

@@ -5,10 +5,13 @@ import {
   type DoneCommand,
   type Lease,
   type PieceChange,
+  type SentCall,
   type SentTransfer,
   type Unit,
 } from "../store.ts";
-import { logOutEntities, putEntities } from "./entities.ts";
+import { lockOut } from "./accounts.ts";
+import { logOutEntities, putEntities, shiftResting } from "./entities.ts";
+import { scheduleSweep } from "./expiry.ts";
 import { addJourneyEnds } from "./journey-ends.ts";
 import { batchesOf, count, deleteRows, lastOfEach, putRows, readClock } from "./rows.ts";
 
@@ -45,6 +48,7 @@ async function apply(transaction: Transaction, { unit: zone, epoch }: Lease, cha
   }
 
   await deleteRows(transaction, "entities", "id", changes.removed, zone);
+  for (const shift of changes.restingShifts ?? []) await shiftResting(transaction, zone, shift);
   await putEntities(transaction, zone, changes.entities);
   await logOutEntities(transaction, zone, changes.loggedOut);
   const characters = lastOfEach(changes.characters, ({ account }) => account);
@@ -63,6 +67,10 @@ async function apply(transaction: Transaction, { unit: zone, epoch }: Lease, cha
   );
   await deleteRows(transaction, "reservations", "id", changes.cancelledReservations);
   await sendTransfers(transaction, zone, changes.transfers);
+  await deleteRows(transaction, "calls", "id", changes.takenCalls);
+  await sendCalls(transaction, changes.calls);
+  for (const { account, map, instance, forMs } of changes.lockouts ?? [])
+    await lockOut(transaction, account, map, instance, forMs);
 
   const states = sortOut(changes.states);
   await deleteRows(transaction, "states", "key", states.deleted);
@@ -79,7 +87,9 @@ function sortOut(changes: PieceChange[] | undefined): { kept: Required<PieceChan
   };
 }
 
-async function wipe({ db }: Transaction, zone: Unit): Promise<void> {
+async function wipe(transaction: Transaction, zone: Unit): Promise<void> {
+  const { db } = transaction;
+  await scheduleSweep(transaction, "instance", zone, 0);
   for (const table of ["headers", "edits", "knowledge"] as const) {
     await db.deleteFrom(table).where("zone", "=", zone).execute();
   }
@@ -112,6 +122,21 @@ async function sendTransfers(transaction: Transaction, zone: Unit, transfers: Se
     "id",
     transfers.map(({ id }) => id),
   );
+}
+
+/** No counter numbers them, or every zone that calls a service would wait for the others' commits. */
+async function sendCalls(transaction: Transaction, calls: SentCall[] = []): Promise<void> {
+  for (const { to: destination } of lastOfEach(calls, ({ to }) => to)) {
+    const { last } = await transaction.db
+      .selectFrom("calls")
+      .select(({ fn }) => fn.max("number").as("last"))
+      .where("destination", "=", destination)
+      .executeTakeFirstOrThrow();
+    const rows = calls
+      .filter(({ to }) => to === destination)
+      .map(({ id, contents }, index) => ({ id, destination, number: (last ?? 0) + 1 + index, contents }));
+    await putRows(transaction, "calls", rows, "keep");
+  }
 }
 
 async function keepCommands(transaction: Transaction, commands: DoneCommand[] = []): Promise<void> {

@@ -1,6 +1,7 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
+import type { Box } from "../../../base/point.ts";
 import type { Transaction } from "../database.ts";
-import type { LocatedEntity, RestingPlace, StoredEntity, Unit } from "../store.ts";
+import type { LocatedEntity, RestingPlace, RestingShift, StoredEntity, Unit } from "../store.ts";
 import type { EntityRow } from "../tables.ts";
 import { batchesOf, lastOfEach, putRows } from "./rows.ts";
 
@@ -31,6 +32,23 @@ export async function logOutEntities({ db }: Transaction, zone: Unit, places: Re
       from (values ${sql.join(rows)}) as places
       where id = cast(column1 as bigint) and zone = ${zone}`.execute(db);
   }
+}
+
+function restsIn(zone: Unit, { x, y, width, height }: Box): RawBuilder<boolean> {
+  return sql`zone = ${zone} and state = 'logged-out' and x >= ${x} and x < ${x + width} and y >= ${y} and y < ${y + height}`;
+}
+
+export async function shiftResting({ db }: Transaction, zone: Unit, { from, by, to }: RestingShift): Promise<void> {
+  await db
+    .updateTable("entities")
+    .set({ zone: to, x: sql`x + ${by.x}`, y: sql`y + ${by.y}`, z: sql`z + ${by.z}` })
+    .where(restsIn(zone, from))
+    .execute();
+}
+
+export async function restingIn({ db }: Transaction, zone: Unit, area: Box): Promise<string[]> {
+  const rows = await db.selectFrom("entities").select("owner").where(restsIn(zone, area)).orderBy("id").execute();
+  return rows.flatMap(({ owner }) => owner ?? []);
 }
 
 export async function findEntity({ db }: Transaction, id: number): Promise<LocatedEntity | undefined> {

@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import type { Transaction } from "../database.ts";
 import { type Heartbeat, type HeldLease, type Lease, LOAD_PER_LEASE, type Unit } from "../store.ts";
 import { RESERVATION_HOLDS } from "./expiry.ts";
-import { count, fromNow, putRows } from "./rows.ts";
+import { count, fromNow } from "./rows.ts";
 
 const NEXT_EPOCH = { epoch: sql<number>`epoch + 1`, last_commit: 0 };
 
@@ -18,11 +18,15 @@ export async function heartbeat(transaction: Transaction, beat: Heartbeat): Prom
   const leases = await db
     .selectFrom("units")
     .select(["unit", "epoch"])
-    .select(sql<number | null>`(select min(number) from parcels where destination = unit)`.as("transfer"))
+    .select(
+      sql<number | null>`coalesce(
+        (select min(number) from parcels where destination = unit),
+        (select min(number) from calls where destination = unit))`.as("waiting"),
+    )
     .where("host", "=", host)
     .orderBy("unit")
     .execute();
-  return leases.map(({ unit, epoch, transfer }) => ({ unit, epoch, hasInbox: transfer !== null }));
+  return leases.map(({ unit, epoch, waiting }) => ({ unit, epoch, hasInbox: waiting !== null }));
 }
 
 export async function livingHosts({ db, now }: Transaction): Promise<Pick<Heartbeat, "host" | "draining">[]> {
@@ -63,15 +67,19 @@ async function livingHostOf({ db, now }: Transaction, unit: Unit): Promise<strin
 /** Waits for a commit, a heartbeat or another placement that is under way, and holds off those that follow. */
 async function lockForPlacing(transaction: Transaction, unit: Unit): Promise<void> {
   const { db } = transaction;
-  await putRows(transaction, "units", [{ unit, host: null, epoch: 0, last_commit: 0 }], "keep");
-  const { host } = await db
-    .updateTable("units")
-    .set({ epoch: sql`epoch` })
-    .where("unit", "=", unit)
-    .returning("host")
+  const { host, epoch } = await db
+    .insertInto("units")
+    .values({ unit, host: null, epoch: 0, last_commit: 0 })
+    .onConflict((conflict) => conflict.column("unit").doUpdateSet({ epoch: sql`units.epoch` }))
+    .returning(["host", "epoch"])
     .executeTakeFirstOrThrow();
   // One placement at a time, so that each counts the leases that the last one gave.
   await count(transaction, "placements", "");
+  if (epoch === 0) {
+    // It may have been swept, and must not use its old epochs again: fences and ids rest on them.
+    const spent = await count(transaction, "epochs", "", 0);
+    await db.updateTable("units").set({ epoch: spent }).where("unit", "=", unit).execute();
+  }
   // Last, so that a late host's heartbeat does not wait behind a queue of placements.
   await db.updateTable("hosts").set({ load: sql`load` }).where("host", "=", host).execute();
 }
@@ -107,6 +115,7 @@ export async function neglectedUnits({ db, now }: Transaction): Promise<Unit[]> 
   const { rows } = await sql<{ unit: Unit }>`
     select zone as unit from entities where has_journey = 1 and state <> 'logged-out'
     union select destination from parcels
+    union select destination from calls
     union select maker from reservations where ${RESERVATION_HOLDS}
     except select unit from units join hosts on hosts.host = units.host where alive_until > ${now()}
     order by unit`.execute(db);

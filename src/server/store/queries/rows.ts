@@ -1,6 +1,7 @@
 // Reading and writing any number of rows, in statements of a size that both databases take.
 import { type Kysely, type RawBuilder, sql } from "kysely";
-import type { Transaction } from "../database.ts";
+import { show, WayfareError } from "../../../base/errors.ts";
+import { isUnstorable, MAX_KEY_BYTES, type Transaction } from "../database.ts";
 import { type CounterKind, KEYS, type TableName, type Tables } from "../tables.ts";
 
 /** SQLite takes 32,766 parameters in a statement, and a row has up to 11. */
@@ -24,6 +25,22 @@ export function lastOfEach<Item>(items: readonly Item[] = [], keyOf: (item: Item
   return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, item]) => item);
 }
 
+/** Names the row that was refused, which neither database does. */
+function blame(table: TableName, rows: Record<string, unknown>[], { code, message }: WayfareError): WayfareError {
+  const bytesIn = (value: unknown): number =>
+    typeof value === "string" ? Buffer.byteLength(value) : value instanceof Uint8Array ? value.length : 0;
+  const textBytesOf = (row: object): number =>
+    Object.values(row).reduce((sum, value) => sum + (typeof value === "string" ? bytesIn(value) : 0), 0);
+  const largestOf = (row: object): number => Math.max(...Object.values(row).map(bytesIn));
+  const isOdd = (value: unknown): boolean => typeof value === "number" && !Number.isFinite(value);
+  const culprit =
+    rows.find((row) => Object.values(row).some(isOdd)) ??
+    rows.find((row) => textBytesOf(row) > MAX_KEY_BYTES) ??
+    rows.reduce((a, b) => (largestOf(b) > largestOf(a) ? b : a));
+  const key = KEYS[table].map((column) => `${column} ${show(culprit[column])}`).join(" and ");
+  return new WayfareError(code, `The row of ${table} with ${key} cannot be stored. ${message}`);
+}
+
 /** Inserts rows. Where one has the key of a stored row, it replaces that row or is dropped. To replace, keys must differ. */
 export async function putRows<Table extends TableName>(
   { db }: Transaction,
@@ -41,7 +58,10 @@ export async function putRows<Table extends TableName>(
       .onConflict((conflict) =>
         existing === "keep" ? conflict.doNothing() : conflict.columns(key).doUpdateSet(replacements),
       )
-      .execute();
+      .execute()
+      .catch((error: unknown) => {
+        throw isUnstorable(error) ? blame(table, batch as Record<string, unknown>[], error) : error;
+      });
   }
 }
 
@@ -81,20 +101,20 @@ export async function readClock({ db, now }: Transaction): Promise<number> {
   return ms;
 }
 
-/** A table's rows, or one zone's, in the order of their keys. No one statement takes long, however many there are. */
+/** A table's rows, or those with the given values, in the order of their keys. No one statement takes long, however many there are. */
 export async function* pagesOf<Table extends TableName>(
   { db }: Transaction,
   table: Table,
-  zone?: string,
+  only: Record<string, string> = {},
 ): AsyncGenerator<Tables[Table][]> {
-  const key = KEYS[table].filter((column) => zone === undefined || column !== "zone");
+  const key = KEYS[table].filter((column) => !Object.hasOwn(only, column));
   const columns = sql.join(key.map(sql.ref));
   const all = (db as unknown as AnyTables)
     .selectFrom(table as string)
     .selectAll()
     .orderBy(columns)
     .limit(PAGE_ROWS);
-  const first = zone === undefined ? all : all.where("zone", "=", zone);
+  const first = Object.entries(only).reduce((query, [column, value]) => query.where(column, "=", value), all);
   for (let query = first; ; ) {
     const page = await query.execute();
     if (page.length > 0) yield page as Tables[Table][];

@@ -1,12 +1,12 @@
 import type { Transaction } from "../database.ts";
-import type { Inbox, Piece, StoredZone, Unit } from "../store.ts";
+import { CALLS_READ, type Inbox, type Piece, type StoredZone, type Unit } from "../store.ts";
 import { toStoredEntity } from "./entities.ts";
 import { RESERVATION_HOLDS } from "./expiry.ts";
 import { pagesOf } from "./rows.ts";
 
 async function readPieces(transaction: Transaction, table: "edits" | "knowledge", zone: Unit): Promise<Piece[]> {
   const pieces: Piece[] = [];
-  for await (const page of pagesOf(transaction, table, zone))
+  for await (const page of pagesOf(transaction, table, { zone }))
     for (const { key, value } of page) pieces.push({ key, value });
   return pieces;
 }
@@ -16,16 +16,11 @@ export async function loadZone(transaction: Transaction, zone: Unit): Promise<St
   const stored: StoredZone = {
     ...(header && { header: header.value }),
     entities: [],
-    loggedOut: [],
     edits: await readPieces(transaction, "edits", zone),
     knowledge: await readPieces(transaction, "knowledge", zone),
   };
-  for await (const page of pagesOf(transaction, "entities", zone)) {
-    for (const row of page) {
-      if (row.state === "present") stored.entities.push(toStoredEntity(row));
-      if (row.state === "logged-out") stored.loggedOut.push({ id: row.id, x: row.x, y: row.y, z: row.z });
-    }
-  }
+  for await (const page of pagesOf(transaction, "entities", { zone, state: "present" }))
+    stored.entities.push(...page.map(toStoredEntity));
   return stored;
 }
 
@@ -36,6 +31,14 @@ export async function readInbox({ db }: Transaction, zone: Unit): Promise<Inbox>
     .where("destination", "=", zone)
     .orderBy("number")
     .execute();
+  const calls = await db
+    .selectFrom("calls")
+    .select(["id", "contents"])
+    .where("destination", "=", zone)
+    .orderBy("number")
+    .orderBy("id")
+    .limit(CALLS_READ)
+    .execute();
   const reservations = await db
     .selectFrom("reservations")
     .select("id")
@@ -43,7 +46,7 @@ export async function readInbox({ db }: Transaction, zone: Unit): Promise<Inbox>
     .where(RESERVATION_HOLDS)
     .orderBy("id")
     .execute();
-  return { transfers, reservations: reservations.map(({ id }) => id) };
+  return { transfers, calls, reservations: reservations.map(({ id }) => id) };
 }
 
 export function knowledgeOf({ db }: Transaction, key: string): Promise<{ zone: Unit; value: Uint8Array }[]> {

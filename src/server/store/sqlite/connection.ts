@@ -8,7 +8,7 @@ import type { SqlValue } from "../values.ts";
 const MOST_STATEMENTS = 400;
 
 /** SQLite's primary result codes. */
-const RESULT = { busy: 5, corrupt: 11, full: 13, constraint: 19, mismatch: 20, notADatabase: 26 };
+const RESULT = { busy: 5, corrupt: 11, full: 13, tooBig: 18, constraint: 19, mismatch: 20, notADatabase: 26 };
 const CHECK_FAILED = 275;
 
 interface Prepared {
@@ -28,6 +28,7 @@ function explain(error: unknown, file: string): WayfareError {
     case RESULT.corrupt:
     case RESULT.notADatabase:
       return fault("store-damaged", `${file} is damaged, or is not a stored world (${message}). Restore a backup.`);
+    case RESULT.tooBig:
     case RESULT.constraint:
     case RESULT.mismatch:
       return fault("invalid-argument", `The store was given a row that it cannot keep: ${message}.`);

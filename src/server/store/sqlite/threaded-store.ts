@@ -9,7 +9,7 @@ import type { StoreThread } from "./store-thread.ts";
 /** The store in a data folder, run by a thread of its own. */
 export async function openThreadedStore(folder: string): Promise<OpenStore> {
   const thread = startThread(new URL("./store-thread.ts", import.meta.url), { name: "store" });
-  const caller = new Caller<StoreThread & OpenStore>(thread);
+  const caller = new Caller<StoreThread & Omit<OpenStore, "answerAt">>(thread);
   thread.on("error", (cause) => {
     const message = `The store's thread has ended: ${cause.message}. Restart the server.`;
     caller.close(new WayfareError("store-closed", message, { cause }));
@@ -28,5 +28,9 @@ export async function openThreadedStore(folder: string): Promise<OpenStore> {
     await thread.terminate();
   };
   let closing: Promise<void> | undefined;
-  return { ...caller.methods(STORE_METHODS), close: () => (closing ??= close()) };
+  return {
+    ...caller.methods(STORE_METHODS),
+    answerAt: (port) => caller.notify("answerAt", port),
+    close: () => (closing ??= close()),
+  };
 }

@@ -1,0 +1,20 @@
+import { sql } from "kysely";
+import type { Transaction } from "../database.ts";
+import { fitsIndex } from "./001-first-tables.ts";
+
+/** Adds calls that wait for their receivers, the schedule of the sweep, and an index that sets the logged-out apart. */
+export async function addCallsAndSweeps({ db, integer, text, bytes }: Transaction): Promise<void> {
+  const statements = [
+    sql`create table calls (
+      id ${text} not null primary key, destination ${text} not null, number ${integer} not null,
+      contents ${bytes} not null, ${fitsIndex("id")}, ${fitsIndex("destination")})`,
+    sql`create index calls_by_destination on calls (destination, number)`,
+    sql`create table sweeps (
+      kind ${text} not null, name ${text} not null, until double precision not null,
+      primary key (kind, name), ${fitsIndex("name")})`,
+    sql`create index sweeps_by_age on sweeps (until)`,
+    sql`drop index entities_by_zone`,
+    sql`create index entities_by_zone on entities (zone, state, id)`,
+  ];
+  for (const statement of statements) await statement.execute(db);
+}
