@@ -104,7 +104,7 @@ export class Acknowledgements {
         trial.count("acknowledged: call");
         answered.push(token);
       },
-      (error: { code?: string }) => error.code === "unavailable" || trial.blame(error),
+      trial.blame,
     );
   }
 

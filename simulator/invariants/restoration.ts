@@ -3,7 +3,8 @@ import { copyData } from "../../src/base/plain-data.ts";
 import type { Zone } from "../../src/index.ts";
 import type { WorldDefinition } from "../../src/server/game/world.ts";
 import { zoneOptionsOf } from "../../src/server/hosted/zone-options.ts";
-import { openEnvelope } from "../../src/server/runtime/commit-writer.ts";
+import type { StoredHeader } from "../../src/server/runtime/zone-start.ts";
+import { decodeData } from "../../src/base/plain-data.ts";
 import type { Store } from "../../src/server/store/store.ts";
 import { restoreStored } from "../../src/zone/stored-zone.ts";
 import { groundOf } from "../game/maps.ts";
@@ -36,7 +37,7 @@ export async function checkRestoration(site: WatchedZone, world: WorldDefinition
   const ground = groundOf(map, rules.landscape);
   const { zone } = restoreStored(
     {
-      header: openEnvelope(header).zone,
+      header: (decodeData(header) as StoredHeader).zone,
       entities: entities.map(({ record }) => record),
       chunks: edits.map(({ value }) => value),
       knowledge: knowledge.map(({ value }) => value),

@@ -26,7 +26,9 @@ class SteppedWorld {
   /** By unit, the latest run's zone, and how many runs there have been. */
   readonly zones = {};
   readonly starts = {};
+  readonly realms = {};
   realm;
+  platform;
   node: WorldNode;
   /** While set, commits are refused as by a full disk. */
   diskFull = false;
@@ -58,6 +60,7 @@ class SteppedWorld {
     const log = new Log(({ message }) => this.logged.push(message), clock);
     const bus = new LocalBus((error) => log.failure("the bus", error));
     const platform = { world, clock, store, bus, log };
+    this.platform = platform;
     const hosting = { launch: launchHere(platform), threads: 1, alone: true };
     this.node = new WorldNode(platform, { name: `node-${life}`, ordersPerSecond: 50, hosting });
     this.#cutOff = () => bus.close();
@@ -123,7 +126,7 @@ class SteppedWorld {
       const unit = zoneUnit(zone);
       this.zones[unit] = zone;
       this.starts[unit] = (this.starts[unit] ?? 0) + 1;
-      this.realm = realm;
+      this.realm = this.realms[unit] = realm;
       map.onStart?.(zone, ground, players, realm);
     };
     return { load: flat(), ...map, onStart };

@@ -20,6 +20,7 @@ export async function runZone(store: OpenStore, unit: string, host = "host") {
 
 /** Text that databases are known to cut, alter, confuse or run. */
 export const AWKWARD_TEXTS = [
+  "\ufeffmarked",
   "",
   "a",
   "A",

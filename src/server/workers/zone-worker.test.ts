@@ -1,5 +1,7 @@
 import { once } from "node:events";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { runZone } from "../../../test/support/stored-things.ts";
+import { encodeData } from "../../base/plain-data.ts";
 import { LocalBus } from "../bus/local-bus.ts";
 import { subjects } from "../cluster/messages.ts";
 import { serviceUnit } from "../game/units.ts";
@@ -29,14 +31,15 @@ async function workerWith(...units) {
   for (const unit of units) await launch(unit);
   await eventually(() => expect(ready.length + Object.keys(ends).length).toBe(units.length));
   expect(ends).toEqual({});
-  return { bus, launch, logged, ends, ended: () => eventually(() => expect(worker.ended).toBe(true)) };
+  return { bus, store, launch, logged, ends, ended: () => eventually(() => expect(worker.ended).toBe(true)) };
 }
 
 test("a service that loops is blamed and isolated, and the zone beside it is not", async () => {
   const service = serviceUnit("top");
-  const { bus, ends, ended } = await workerWith(service, "calm");
-  const question = { type: "call", command: "once", name: "spin" };
-  bus.publish(subjects.unit(service), { type: "request", asker: "test", number: 0, question });
+  const { bus, store, ends, ended } = await workerWith(service, "calm");
+  const calls = [{ id: "once", to: service, contents: encodeData({ name: "spin" }) }];
+  await (await runZone(store, "caller")).commit({ calls });
+  bus.publish(subjects.unit(service), { type: "check-inbox" });
   await ended();
   expect(ends).toMatchObject({
     [service]: { how: "failed", failure: { code: "hung" }, isolate: true },

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { AWKWARD_TEXTS, beat, bytes, creature, runZone } from "../stored-things.ts";
 import type { OpenSubject } from "./store-contract.ts";
 
-const EMPTY = { entities: [], loggedOut: [], edits: [], knowledge: [] };
+const EMPTY = { entities: [], edits: [], knowledge: [] };
 const end = (owner: string, entity: number) => ({
   owner,
   entity,
@@ -30,7 +30,6 @@ export function commitContract(open: OpenSubject) {
     expect(await store.loadZone("town")).toStrictEqual({
       header: bytes(7),
       entities,
-      loggedOut: [],
       edits: [a, b],
       knowledge: [b],
     });
@@ -82,7 +81,7 @@ export function commitContract(open: OpenSubject) {
     const bed = { id: 1, x: 0.1, y: 8, z: -9 };
     await commit({ loggedOut: [bed], edits: [{ key: "k", value: bytes() }] });
     await commit({ wipe: true });
-    expect(await store.loadZone("town")).toStrictEqual({ ...EMPTY, entities: [pet], loggedOut: [bed] });
+    expect(await store.loadZone("town")).toStrictEqual({ ...EMPTY, entities: [pet] });
     const character = { ...hero, ...bed, hasJourney: false, zone: "town", state: "logged-out" };
     expect(await store.readAccount("ann")).toEqual({ session: 0, character });
     await commit({ entities: [hero] });
@@ -109,13 +108,79 @@ export function commitContract(open: OpenSubject) {
     expect([await store.loadZone("town"), await store.loadZone("cave")]).toEqual([EMPTY, EMPTY]);
     expect(await store.readInbox("cave")).toEqual({
       transfers: ["z", "a"].map((id) => ({ id, contents: bytes(4) })),
+      calls: [],
       reservations: ["stale"],
     });
     expect(await store.heartbeat(beat("host"))).toMatchObject([{ hasInbox: true }, { hasInbox: false }]);
     await cave.commit({ takenTransfers: ["z", "a"], entities: [creature(1)] });
     await store.release(town.lease);
-    expect(await store.readInbox("cave")).toEqual({ transfers: [], reservations: [] });
+    expect(await store.readInbox("cave")).toEqual({ transfers: [], calls: [], reservations: [] });
     expect((await store.loadZone("cave")).entities).toEqual([creature(1)]);
+  });
+
+  test("calls wait in the order of their commits until their receiver takes them", async () => {
+    const { store } = await open();
+    const [town, cave] = [await runZone(store, "town"), await runZone(store, "cave")];
+    const call = (id: string) => ({ id, to: "bank", contents: bytes(1) });
+    const waiting = async () => (await store.readInbox("bank")).calls.map(({ id }) => id);
+    await town.commit({ calls: [call("z"), call("y")] });
+    await cave.commit({ calls: [call("x")] });
+    expect(await store.neglectedUnits()).toEqual(["bank"]);
+    const bank = await runZone(store, "bank");
+    await bank.commit({ takenCalls: ["z"] });
+    await town.commit({ calls: [call("a")] });
+    expect(await waiting()).toEqual(["y", "x", "a"]);
+    expect(await store.heartbeat(beat("host"))).toContainEqual({ ...bank.lease, hasInbox: true });
+    await bank.commit({ takenCalls: ["y", "x", "a"] });
+    expect(await waiting()).toEqual([]);
+  });
+
+  test("a shift moves those who logged out inside its area, and nobody else", async () => {
+    const { store } = await open();
+    const { commit } = await runZone(store, "town");
+    const entities = [1, 2, 3].map((id) => creature(id, { owner: `p${id}`, x: 1, y: 1, z: 0 }));
+    const beds = [{ id: 1, x: 0.5, y: 0.5, z: 0 }, { id: 2, x: 2.5, y: 1, z: 0 }];
+    const from = { x: 0.5, y: 0.5, width: 2, height: 2 };
+    await commit({ entities, loggedOut: beds });
+    expect(await store.restingIn("town", from)).toEqual(["p1"]);
+    await commit({ restingShifts: [{ from, by: { x: 0.25, y: 10, z: 1.5 }, to: "isle" }] });
+    expect(await Promise.all([1, 2, 3].map(store.findEntity))).toMatchObject([
+      { zone: "isle", state: "logged-out", x: 0.75, y: 10.5, z: 1.5 },
+      { zone: "town", x: 2.5 },
+      { zone: "town", x: 1 },
+    ]);
+  });
+
+  test("a guest and a reset instance are swept when their time is up, and nothing else is", async () => {
+    const { store } = await open();
+    const [town, home] = [await runZone(store, "town"), await runZone(store, "home#gone")];
+    const accounts = ["gone", "back", "online", "named"];
+    await town.commit({
+      entities: [...accounts.map((owner, i) => creature(i + 1, { owner })), creature(9, { owner: "gone" })],
+      characters: accounts.map((account, i) => ({ account, id: i + 1 })),
+      loggedOut: [1, 2, 4].map((id) => ({ id, x: 0, y: 0, z: 0 })),
+      states: accounts.map((account) => ({ key: `tracker/${account}`, value: bytes(1) })),
+      journeyEnds: [end("gone", 1)],
+    });
+    await store.putEntry({ account: "gone", collection: "c", key: "k", value: 1, maxEntries: 9 });
+    await home.commit({ header: bytes(1), entities: [creature(10)] });
+    await store.release(home.lease);
+    await store.keepGuest("back", 1000);
+    for (const account of ["gone", "back", "online"]) await store.keepGuest(account, -2 * 86_400_000);
+    await store.sweep(["home"]);
+    const left = await Promise.all([1, 2, 3, 4, 9, 10].map(store.findEntity));
+    expect(left.map((entity) => entity?.id)).toEqual([undefined, 2, 3, 4, 9, undefined]);
+    expect([await store.readState("tracker/gone"), await store.readEntry("gone", "c", "k")]).toEqual([undefined, undefined]);
+    expect([await store.journeyEndsOf("gone", 0), await store.loadZone("home#gone")]).toEqual([[], EMPTY]);
+    expect(await store.readState("tracker/online")).toEqual(bytes(1));
+    expect((await runZone(store, "home#gone")).lease.epoch).toBeGreaterThan(home.lease.epoch);
+  });
+
+  test("a refusal names the row", async () => {
+    const { commit } = await runZone((await open()).store, "town");
+    const entities = [creature(1), creature(2, { owner: "狼".repeat(900) }), creature(3), creature(4)];
+    await expect(commit({ entities })).rejects.toThrow(/entities with id 2 cannot be stored.*too long/);
+    await expect(commit({ entities: [creature(1), creature(7, { y: NaN })] })).rejects.toThrow(/id 7 .*NaN/);
   });
 
   test("journey ends from zones at the same moment are numbered without gaps, and the last 100 are kept", async () => {

@@ -60,7 +60,7 @@ function record(path = join(folderWith(), "run.rec"), startedAtMs = 1) {
   const recorder = new Recorder(tape, startedAtMs, log);
   const start = {
     ...{ unit: "yard", epoch: 1, awayMs: 0, ids: { next: 1, end: 100 } },
-    stored: { header: undefined, entities: [], edits: [], knowledge: [], loggedOut: [] },
+    stored: { header: undefined, entities: [], edits: [], knowledge: [] },
     notes: { createdAtMs: 0, characters: [], holds: [] },
   };
   const hosted = new HostedZone(worldWhere(), ground, recorder.begin(start), log);

@@ -9,9 +9,12 @@ import { AWKWARD_TEXTS, beat, bytes, creature, runZone } from "../../../../test/
 import { copyWorld } from "../copy-world.ts";
 import { openStore } from "../open-store.ts";
 import { commit } from "../queries/commit.ts";
+import { createFirstTables } from "../migrations/001-first-tables.ts";
+import { putEntities } from "../queries/entities.ts";
+import { putRows } from "../queries/rows.ts";
 import { storeOver } from "../sql-store.ts";
 import { openDataFolder } from "../sqlite/data-folder.ts";
-import { openPostgres, PATIENT } from "./postgres-database.ts";
+import { connectPostgres, openPostgres, PATIENT } from "./postgres-database.ts";
 
 const HASTY = { connectMs: 1500, statementMs: 1500, idleMs: 700 };
 
@@ -45,6 +48,38 @@ test("nodes that start together make the tables once, beside the game's own", as
   expect((await Promise.all(stores.map((store) => store.beginSession("ann")))).sort()).toEqual([1, 2, 3]);
   await queryPostgres(url, "insert into wayfare.formats values (999)");
   await expect(open(url)).rejects.toMatchObject({ code: "store-too-new" });
+});
+
+test("a server without a bus has the database to itself, and its successor waits for no lease", async () => {
+  const database = await postgres.createDatabase();
+  const refusal = { code: "store-in-use", message: expect.stringContaining("--nats") };
+  const first = await openStore({ database, alone: true });
+  await runZone(first, "town");
+  for (const alone of [true, false]) await expect(openStore({ database, alone })).rejects.toMatchObject(refusal);
+  expect(await (await open(database)).livingHosts()).toHaveLength(1);
+  await first.close();
+  const second = await openStore({ database, alone: true });
+  expect(await second.livingHosts()).toEqual([]);
+  await second.close();
+  const nodes = await Promise.all([openStore({ database, alone: false }), openStore({ database, alone: false })]);
+  await expect(openStore({ database, alone: true })).rejects.toMatchObject(refusal);
+  for (const node of nodes) await node.close();
+});
+
+test("a database in format 1 is upgraded with its rows", async () => {
+  const url = await postgres.createDatabase();
+  await queryPostgres(url, "create schema wayfare");
+  const old = await connectPostgres(url, PATIENT);
+  await old.write(async (transaction) => {
+    await createFirstTables(transaction);
+    await putRows(transaction, "formats", [{ format: 1 }]);
+    await putEntities(transaction, "town", [creature(1)]);
+  });
+  await old.close();
+  const store = await open(url);
+  await (await runZone(store, "town")).commit({ calls: [{ id: "c", to: "bank", contents: bytes(1) }] });
+  expect((await store.loadZone("town")).entities).toEqual([creature(1)]);
+  expect((await store.readInbox("bank")).calls).toHaveLength(1);
 });
 
 test("a wrong password, database or encoding is refused, and no password is shown", async () => {
