@@ -99,13 +99,10 @@ export class Acknowledgements {
     const answered = this.promises.tokens.get(key) ?? [];
     const token = trial.newName("token");
     this.promises.tokens.set(key, answered);
-    (account ? realm.track(account, "add", token) : realm.call("tokens", "add", token)).then(
-      () => {
-        trial.count("acknowledged: call");
-        answered.push(token);
-      },
-      trial.blame,
-    );
+    (account ? realm.track(account, "add", token) : realm.call("tokens", "add", token)).then(() => {
+      trial.count("acknowledged: call");
+      answered.push(token);
+    }, trial.blame);
   }
 
   /** For each tick of a current run. */

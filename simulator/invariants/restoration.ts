@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { copyData } from "../../src/base/plain-data.ts";
+import { copyData, decodeData } from "../../src/base/plain-data.ts";
 import type { Zone } from "../../src/index.ts";
 import type { WorldDefinition } from "../../src/server/game/world.ts";
 import { zoneOptionsOf } from "../../src/server/hosted/zone-options.ts";
 import type { StoredHeader } from "../../src/server/runtime/zone-start.ts";
-import { decodeData } from "../../src/base/plain-data.ts";
 import type { Store } from "../../src/server/store/store.ts";
 import { restoreStored } from "../../src/zone/stored-zone.ts";
 import { groundOf } from "../game/maps.ts";

@@ -9,7 +9,6 @@ export type {
 export type { Graph as InspectionGraph, Inspection, InspectionRequest } from "./addons/inspector/inspection.ts";
 export type { ReplayChunk, ReplayControl, ReplayScene } from "./addons/recording/scene.ts";
 export type { GuideStep, JournalLine, ViewerAction, ViewerGame } from "./addons/viewer/viewer-messages.ts";
-export type { ResetResult } from "./cluster/messages.ts";
 export {
   defineService,
   defineTracker,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { decodeData, encodeData } from "../../src/base/plain-data.ts";
 import { WayfareError } from "../../src/base/errors.ts";
+import { decodeData, encodeData } from "../../src/base/plain-data.ts";
 import { launchHere } from "../../src/server/runtime/launch-here.ts";
 import { follow, steppedWorld } from "../support/stepped-world.ts";
 
@@ -39,7 +39,8 @@ test.each([1, 2, 3])("every coin that was paid arrives once and in order, throug
     // One link of the chain cannot store for a while before the kill, as with a slow disk.
     const stuck = ["town", "#service/bank", "#service/vault", "#trackers", "mine"][next(5)];
     await world.pass(50 + next(1500));
-    world.store.commit = (lease, writes) => (lease.unit.startsWith(stuck) ? new Promise(() => {}) : commit(lease, writes));
+    world.store.commit = (lease, writes) =>
+      lease.unit.startsWith(stuck) ? new Promise(() => {}) : commit(lease, writes);
     await world.pass(next(400));
     await world.kill();
     world.store.commit = commit;
@@ -80,7 +81,7 @@ test("a handler that throws makes no call", async () => {
 });
 
 test("a call that ends its worker twice is refused, and those behind it run", async () => {
-  let run;
+  let run = { stop(_save) {} };
   const hang = () => run.stop(false);
   const world = await steppedWorld({ maps: { town: {} }, tracker: { ...list, on: { ...list.on, hang } } });
   const [unit, host] = ["#trackers/99", "node-1"];
@@ -101,7 +102,8 @@ test("a write that can never be stored fails its zone at once, by name, and noth
   const world = await steppedWorld({ maps: { town: {} } });
   const { commit } = world.store;
   const wolf = world.zones.town.spawn("wolf", { at: { x: 3, y: 3 } });
-  world.store.commit = (lease, writes) => commit(lease, { ...writes, entities: writes.entities?.map((row) => ({ ...row, x: NaN })) });
+  world.store.commit = (lease, writes) =>
+    commit(lease, { ...writes, entities: writes.entities?.map((row) => ({ ...row, x: NaN })) });
   const saved = follow(world.zones.town.saved());
   await world.pass(2000);
   expect(world.logged.join("\n")).toMatch(new RegExp(`entities with id ${wolf.id} cannot be stored`));

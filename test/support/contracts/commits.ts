@@ -139,7 +139,10 @@ export function commitContract(open: OpenSubject) {
     const { store } = await open();
     const { commit } = await runZone(store, "town");
     const entities = [1, 2, 3].map((id) => creature(id, { owner: `p${id}`, x: 1, y: 1, z: 0 }));
-    const beds = [{ id: 1, x: 0.5, y: 0.5, z: 0 }, { id: 2, x: 2.5, y: 1, z: 0 }];
+    const beds = [
+      { id: 1, x: 0.5, y: 0.5, z: 0 },
+      { id: 2, x: 2.5, y: 1, z: 0 },
+    ];
     const from = { x: 0.5, y: 0.5, width: 2, height: 2 };
     await commit({ entities, loggedOut: beds });
     expect(await store.restingIn("town", from)).toEqual(["p1"]);
@@ -170,7 +173,10 @@ export function commitContract(open: OpenSubject) {
     await store.sweep(["home"]);
     const left = await Promise.all([1, 2, 3, 4, 9, 10].map(store.findEntity));
     expect(left.map((entity) => entity?.id)).toEqual([undefined, 2, 3, 4, 9, undefined]);
-    expect([await store.readState("tracker/gone"), await store.readEntry("gone", "c", "k")]).toEqual([undefined, undefined]);
+    expect([await store.readState("tracker/gone"), await store.readEntry("gone", "c", "k")]).toEqual([
+      undefined,
+      undefined,
+    ]);
     expect([await store.journeyEndsOf("gone", 0), await store.loadZone("home#gone")]).toEqual([[], EMPTY]);
     expect(await store.readState("tracker/online")).toEqual(bytes(1));
     expect((await runZone(store, "home#gone")).lease.epoch).toBeGreaterThan(home.lease.epoch);
