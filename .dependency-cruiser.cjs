@@ -19,6 +19,9 @@ const LAYERS = [
 /** The folders of src/sim/, likewise. */
 const SIM_LAYERS = ["entities", "trails", "crowd", "movement", "planning", "orders", "journeys", "ai"];
 
+/** The folders of src/replication/, likewise. */
+const REPLICATION_LAYERS = ["tracks", "interest", "connection"];
+
 const TESTS = "\\.test\\.ts$";
 const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server)/(index|node))\\.ts$";
 /** Besides server/ and cli/, only these may use what a browser lacks. */
@@ -46,6 +49,23 @@ module.exports = {
         { path: `^src/sim/${layer}/`, pathNot: TESTS },
         { path: "^src/sim/[^/]+/", pathNot: `^src/sim/(${SIM_LAYERS.slice(0, index + 1).join("|")})/` },
       ),
+    ),
+    ...REPLICATION_LAYERS.map((layer, index) =>
+      forbid(
+        `layer-replication-${layer}`,
+        "A folder of replication/ imports only from those before it in REPLICATION_LAYERS.",
+        { path: `^src/replication/${layer}/`, pathNot: TESTS },
+        {
+          path: "^src/replication/[^/]+/",
+          pathNot: `^src/replication/(${REPLICATION_LAYERS.slice(0, index + 1).join("|")})/`,
+        },
+      ),
+    ),
+    forbid(
+      "no-type-cycle-on-the-wire",
+      "Not even types go round in a circle here.",
+      { path: "^src/(motion|protocol|client|replication|server/gateway)/" },
+      { circular: true },
     ),
     forbid(
       "unlisted-layer",

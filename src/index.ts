@@ -9,7 +9,7 @@ export type { JourneyView } from "./protocol/journey-view.ts";
 export type { EndReason, OrderEnd } from "./protocol/order-end.ts";
 export type { Field, MessageTypes } from "./protocol/values/game-types.ts";
 export type { ValueType, ValueTypes } from "./protocol/values/value-type.ts";
-export type { ConnectOptions, ViewOptions } from "./replication/connection/connection.ts";
+export type { ConnectionOptions, ViewOptions } from "./replication/connection-types.ts";
 export type { Behaviour } from "./sim/ai/tree.ts";
 export { type EntityType, typeOfId } from "./sim/entities/ids.ts";
 export type { AttackResponse } from "./sim/entities/kind.ts";

@@ -1,7 +1,7 @@
 import type { Client } from "../../src/client/client-types.ts";
 import { createClient } from "../../src/client/game-client.ts";
 import type { Dismissal } from "../../src/server/cluster/messages.ts";
-import type { Attendant } from "../../src/server/gateway/line.ts";
+import type { TransportListener } from "../../src/server/gateway/transport.ts";
 import type { Cluster } from "../machines/cluster.ts";
 import type { Trial } from "../trial.ts";
 
@@ -97,7 +97,7 @@ export class Device {
     const toServer = (work: () => void): void => up.send(() => server.machine.run(work));
     const toClient = (work: () => void): void => down.send(() => this.socket === socket && work());
     const onDeath = (): void => toClient(() => this.drop());
-    let attendant: Attendant | undefined;
+    let attendant: TransportListener | undefined;
     const socket: Socket = {
       send: (bytes) => toServer(() => attendant?.receive(bytes)),
       close() {

@@ -117,19 +117,19 @@ class ReconnectingClient extends GameClient {
   }
 
   #listen(): void {
-    const { session } = this;
-    session.onNotice = (notice) => {
+    const { state } = this;
+    state.onNotice = (notice) => {
       if (notice.type === "token") {
         this.token = notice.token;
-        session.events.post("token", notice.token);
+        state.events.post("token", notice.token);
       } else if (notice.retry) this.#lose(new WayfareError(notice.code as ErrorCode, notice.message));
       return notice.type === "token" || notice.retry;
     };
-    session.events.on("welcome", () => {
+    state.events.on("welcome", () => {
       this.#failures = 0;
       this.#setStatus("connected");
     });
-    session.events.on("close", (error: WayfareError | undefined) => {
+    state.events.on("close", (error: WayfareError | undefined) => {
       this.#dropSocket();
       this.#setStatus("closed");
       if (error) this.#join?.reject(error);
@@ -172,12 +172,12 @@ class ReconnectingClient extends GameClient {
     const waitMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
     this.#timer = setTimeout(() => this.#open(), waitMs);
     this.#setStatus("reconnecting");
-    this.session.events.flush();
+    this.state.events.flush();
   }
 
   #end(error: WayfareError | undefined): void {
-    this.session.close(error);
-    this.session.events.flush();
+    this.state.close(error);
+    this.state.events.flush();
   }
 
   #dropSocket(): void {
@@ -190,7 +190,7 @@ class ReconnectingClient extends GameClient {
   }
 
   #setStatus(status: ConnectionStatus): void {
-    if (status !== this.status) this.session.events.post("status", status);
+    if (status !== this.status) this.state.events.post("status", status);
     this.status = status;
   }
 }

@@ -1,12 +1,12 @@
 import { length, type Point } from "../base/point.ts";
 import { decode } from "../protocol/bits/bit-reader.ts";
-import { Pose } from "../protocol/motion.ts";
+import { Pose } from "../protocol/predictor.ts";
 import { readFields } from "../protocol/values/fields.ts";
-import type { View } from "../protocol/view.ts";
+import type { ViewArea } from "../protocol/view.ts";
 import type { DrawnEntity } from "./client-types.ts";
 import type { Emitter } from "./emitter.ts";
-import type { Lead } from "./frame-reader.ts";
-import { Moment, SmoothedEntity } from "./smoothed-entity.ts";
+import type { ClientTrack } from "./frame-reader.ts";
+import { DrawStep, SmoothedEntity } from "./smoothed-entity.ts";
 
 /** An entity enters at the view's radius, and leaves this share of it further out, or at least these metres. */
 const HYSTERESIS_SHARE = 0.05;
@@ -18,87 +18,87 @@ export class EntityRegistry {
   readonly owned = new Map<number, DrawnEntity>();
   /** Where the view was centred at the last frame. */
   centre: Point | undefined;
-  readonly #figures = new Map<number, SmoothedEntity>();
+  readonly #byId = new Map<number, SmoothedEntity>();
   readonly #events: Emitter;
-  readonly #still: Moment;
+  readonly #still: DrawStep;
   readonly #pose = new Pose();
 
-  constructor(events: Emitter, { options }: Moment) {
+  constructor(events: Emitter, { options }: DrawStep) {
     this.#events = events;
-    this.#still = new Moment(options);
+    this.#still = new DrawStep(options);
   }
 
-  figureOf(id: number | undefined): SmoothedEntity | undefined {
-    return id === undefined ? undefined : this.#figures.get(id);
+  smoothedOf(id: number | undefined): SmoothedEntity | undefined {
+    return id === undefined ? undefined : this.#byId.get(id);
   }
 
-  /** After each frame: gives each entity its finest lead, and takes in the fields that came. */
-  follow(leads: readonly Lead[]): void {
+  /** After each frame: gives each entity its finest track, and takes in the fields that came. */
+  follow(tracks: readonly ClientTrack[]): void {
     const present = new Set<number>();
-    for (const lead of leads) {
-      if (this.#figures.get(lead.id)?.lead.kind !== lead.kind) {
-        this.#dismiss(lead.id);
-        this.#figures.set(lead.id, new SmoothedEntity(lead));
+    for (const track of tracks) {
+      if (this.#byId.get(track.id)?.track.kind !== track.kind) {
+        this.#dismiss(track.id);
+        this.#byId.set(track.id, new SmoothedEntity(track));
       }
-      const figure = this.#figures.get(lead.id) as SmoothedEntity;
-      figure.isWide = lead.channel.endsWith("wide") || (figure.isWide && present.has(lead.id));
-      present.add(lead.id);
-      figure.lead = lead;
-      figure.snaps ||= lead.snapped;
-      for (const [name, value] of lead.news ?? []) this.#setField(figure, name, value);
-      lead.snapped = false;
-      lead.news = undefined;
+      const smoothed = this.#byId.get(track.id) as SmoothedEntity;
+      smoothed.isWide = track.channel.endsWith("wide") || (smoothed.isWide && present.has(track.id));
+      present.add(track.id);
+      smoothed.track = track;
+      smoothed.snaps ||= track.snapped;
+      for (const [name, value] of track.news ?? []) this.#setField(smoothed, name, value);
+      track.snapped = false;
+      track.news = undefined;
     }
-    for (const id of this.#figures.keys()) if (!present.has(id)) this.#dismiss(id);
+    for (const id of this.#byId.keys()) if (!present.has(id)) this.#dismiss(id);
   }
 
   setOwned(id: number, owned: boolean): void {
-    const figure = this.#figures.get(id);
-    if (figure && owned) this.owned.set(id, figure.entity);
+    const smoothed = this.#byId.get(id);
+    if (smoothed && owned) this.owned.set(id, smoothed.entity);
     else this.owned.delete(id);
-    if (figure) figure.entity.journey = undefined;
+    if (smoothed) smoothed.entity.journey = undefined;
   }
 
   takeSecrets(id: number, body: Uint8Array): void {
-    const figure = this.#figures.get(id);
-    if (!figure) return;
-    const { secrets } = figure.lead.kind.description;
-    decode(body, (input) => readFields(input, secrets, (name, value) => this.#setField(figure, name, value)));
+    const smoothed = this.#byId.get(id);
+    if (!smoothed) return;
+    const { secrets } = smoothed.track.kind.description;
+    decode(body, (input) => readFields(input, secrets, (name, value) => this.#setField(smoothed, name, value)));
   }
 
-  /** Lets entities enter and leave. Cells reach beyond the radius, and what lies there is known but not shown. */
-  review(view: View | undefined, controls: number | undefined, tick: number): void {
-    const followed = this.figureOf(controls)?.lead.motion.sample(tick, new Pose());
+  /** Lets entities enter and leave. Tiles reach beyond the radius, and what lies there is known but not shown. */
+  review(view: ViewArea | undefined, controls: number | undefined, tick: number): void {
+    const followed = this.smoothedOf(controls)?.track.motion.sample(tick, new Pose());
     const centre = view?.at ?? followed ?? view;
     const radius = view?.radius ?? 0;
     const outer = radius + Math.max(LEAST_HYSTERESIS, HYSTERESIS_SHARE * radius);
     this.centre = centre;
-    for (const [id, figure] of this.#figures) {
-      const { x, y } = figure.lead.motion.sample(tick, this.#pose);
+    for (const [id, smoothed] of this.#byId) {
+      const { x, y } = smoothed.track.motion.sample(tick, this.#pose);
       const shown = this.shown.has(id);
-      const anywhere = figure.isWide || this.owned.has(id);
+      const anywhere = smoothed.isWide || this.owned.has(id);
       const inView = centre !== undefined && length(x - centre.x, y - centre.y) <= (shown ? outer : radius);
       if (shown && !(anywhere || inView)) this.#hide(id);
       if (shown || !(anywhere || inView)) continue;
-      figure.snaps = true;
-      this.drawFigure(figure, this.#still, tick);
-      this.shown.set(id, figure.entity);
-      this.#events.post("enter", figure.entity);
+      smoothed.snaps = true;
+      this.drawOne(smoothed, this.#still, tick);
+      this.shown.set(id, smoothed.entity);
+      this.#events.post("enter", smoothed.entity);
     }
   }
 
   /** `except` is drawn by someone else. */
-  draw(moment: Moment, tick: number, jumped: boolean, except: SmoothedEntity | undefined): void {
-    for (const [id, figure] of this.#figures) {
-      if (jumped) figure.unsettle();
-      if (figure !== except && this.shown.has(id)) this.drawFigure(figure, moment, tick);
+  draw(step: DrawStep, tick: number, jumped: boolean, except: SmoothedEntity | undefined): void {
+    for (const [id, smoothed] of this.#byId) {
+      if (jumped) smoothed.unsettle();
+      if (smoothed !== except && this.shown.has(id)) this.drawOne(smoothed, step, tick);
     }
   }
 
-  drawFigure(figure: SmoothedEntity, moment: Moment, tick: number): void {
-    const { motion } = figure.lead;
+  drawOne(smoothed: SmoothedEntity, step: DrawStep, tick: number): void {
+    const { motion } = smoothed.track;
     const pose = motion.sample(tick, this.#pose);
-    figure.draw(moment, pose, motion.yawAt(pose), motion.layer, motion);
+    smoothed.draw(step, pose, motion.yawAt(pose), motion.layer, motion);
   }
 
   clear(): void {
@@ -122,6 +122,6 @@ export class EntityRegistry {
   #dismiss(id: number): void {
     this.#hide(id);
     this.owned.delete(id);
-    this.#figures.delete(id);
+    this.#byId.delete(id);
   }
 }

@@ -15,9 +15,8 @@ import type { OrderEnd } from "../protocol/order-end.ts";
 import { inputFor } from "../protocol/steering.ts";
 import type { GameTypes } from "../protocol/values/game-types.ts";
 import { encodeGameMessage } from "../protocol/values/value-codec.ts";
-import { cellOf } from "../protocol/view.ts";
-import type { Avatar } from "./avatar.ts";
-import { ByteMeter } from "./byte-meter.ts";
+import { tileOf } from "../protocol/view.ts";
+import { ClientState } from "./client-state.ts";
 import type {
   Client,
   ClientKind,
@@ -27,8 +26,8 @@ import type {
   DrawnEntity,
   Waypoint,
 } from "./client-types.ts";
-import { Session } from "./session.ts";
-import type { Visit } from "./visit.ts";
+import type { DrivenEntity } from "./driven-entity.ts";
+import type { FrameStream } from "./frame-stream.ts";
 
 const EVENTS = ["enter", "leave", "field", "chunk", "welcome", "journey-end", "close", "status", "token", "notebook"];
 const LONGEST_LABEL = 1024;
@@ -50,105 +49,134 @@ function refuseTooMany({ length }: readonly Waypoint[]): Promise<never> {
   return Promise.reject(new WayfareError("too-many-waypoints", message));
 }
 
+const WINDOW_MS = 2000;
+
+/** Bytes a second over the last two seconds. */
+class ByteMeter {
+  readonly #arrivals: { atMs: number; bytes: number }[] = [];
+  #total = 0;
+
+  get bytesPerSecond(): number {
+    return (this.#total * 1000) / WINDOW_MS;
+  }
+
+  add(bytes: number, nowMs: number): void {
+    this.#arrivals.push({ atMs: nowMs, bytes });
+    this.#total += bytes;
+    this.expire(nowMs);
+  }
+
+  expire(nowMs: number): void {
+    while (this.#arrivals[0]?.atMs <= nowMs - WINDOW_MS) this.#total -= this.#arrivals.shift()?.bytes ?? 0;
+  }
+}
+
 /** The public face of a session: it checks what the game passes in. */
 export class GameClient implements Client {
-  readonly session: Session;
+  readonly state: ClientState;
   readonly #meter = new ByteMeter();
-  readonly #kindsByVisit = new WeakMap<Visit, ReadonlyMap<string, ClientKind>>();
-  #driven: { avatar: Avatar; me: DrawnEntity & Controls } | undefined;
+  readonly #kindsByStream = new WeakMap<FrameStream, ReadonlyMap<string, ClientKind>>();
+  #me: { driven: DrivenEntity; me: DrawnEntity & Controls } | undefined;
 
   constructor(options: ClientOptions) {
     requireFunction("send", requireObject("options", options).send);
-    this.session = new Session((bytes) => options.send(bytes), options);
+    this.state = new ClientState((bytes) => options.send(bytes), options);
   }
 
   get entities(): ReadonlyMap<number, DrawnEntity> {
-    return this.session.registry.shown;
+    return this.state.registry.shown;
   }
 
   get owned(): ReadonlyMap<number, DrawnEntity> {
-    return this.session.registry.owned;
+    return this.state.registry.owned;
   }
 
   get me(): (DrawnEntity & Controls) | undefined {
-    const { avatar } = this.session;
-    if (avatar !== this.#driven?.avatar) this.#driven = avatar && { avatar, me: this.#makeMe(avatar) };
-    return this.#driven?.me;
+    const { driven } = this.state;
+    if (driven !== this.#me?.driven) this.#me = driven && { driven, me: this.#makeMe(driven) };
+    return this.#me?.me;
   }
 
   get terrain(): Client["terrain"] {
-    return this.session.visit?.ground;
+    return this.state.stream?.ground;
   }
 
   get kinds(): ReadonlyMap<string, ClientKind> {
-    const { visit } = this.session;
-    if (!visit) return new Map();
-    const describe = ({ description: { name, speed, maxSpeed }, mover: { radius, height } }: Visit["kinds"][number]) =>
-      [name, { name, radius, height, speed, maxSpeed }] as const;
-    const kinds = this.#kindsByVisit.get(visit) ?? new Map(visit.kinds.map(describe));
-    this.#kindsByVisit.set(visit, kinds);
+    const { stream } = this.state;
+    if (!stream) return new Map();
+    const describe = ({
+      description: { name, speed, maxSpeed },
+      mover: { radius, height },
+    }: FrameStream["kinds"][number]) => [name, { name, radius, height, speed, maxSpeed }] as const;
+    const kinds = this.#kindsByStream.get(stream) ?? new Map(stream.kinds.map(describe));
+    this.#kindsByStream.set(stream, kinds);
     return kinds;
   }
 
   get view(): Client["view"] {
-    const { centre } = this.session.registry;
-    const view = this.session.visit?.reader.view;
+    const { centre } = this.state.registry;
+    const view = this.state.stream?.reader.view;
     return view && centre && { x: centre.x, y: centre.y, radius: view.radius };
   }
 
   get about(): unknown {
-    return this.session.visit?.welcome.about;
+    return this.state.stream?.welcome.about;
   }
 
   get tick(): number {
-    return this.session.visit?.clock.tick ?? 0;
+    return this.state.stream?.clock.tick ?? 0;
   }
 
   get tickRate(): number {
-    return this.session.visit?.welcome.tickRate ?? 0;
+    return this.state.stream?.welcome.tickRate ?? 0;
   }
 
   get stats(): Client["stats"] {
-    return { bytesPerSecond: this.#meter.bytesPerSecond, roundTripMs: this.session.visit?.clock.roundTripMs ?? 0 };
+    return { bytesPerSecond: this.#meter.bytesPerSecond, roundTripMs: this.state.stream?.clock.roundTripMs ?? 0 };
   }
 
   receive(bytes: Uint8Array, nowMs: number): void {
     if (!(bytes instanceof Uint8Array)) throw invalid("bytes", "a Uint8Array", bytes);
     this.#meter.add(bytes.length, requireNumber("nowMs", nowMs));
-    this.session.receive(bytes, nowMs);
-    this.session.events.flush();
+    this.state.receive(bytes, nowMs);
+    this.state.events.flush();
   }
 
   update(nowMs: number): void {
     this.#meter.expire(requireNumber("nowMs", nowMs));
-    this.session.update(nowMs);
+    this.state.update(nowMs);
   }
 
   chunks(): { x: number; y: number }[] {
-    return this.session.visit?.ground.list("held").map(({ x, y }) => ({ x, y })) ?? [];
+    return this.state.stream?.ground.list("held").map(({ x, y }) => ({ x, y })) ?? [];
   }
 
   on(event: string, listener: (value: never) => void): () => void {
-    return this.session.events.on(requireChoice("event", event, EVENTS), listener);
+    return this.state.events.on(requireChoice("event", event, EVENTS), listener);
   }
 
   onMessage(type: string, listener: (value: never) => void): () => void {
-    return this.session.events.on(`message ${type}`, listener);
+    return this.state.events.on(`message ${type}`, listener);
   }
 
   send(type: string, value: unknown): void {
-    const { sender } = this.session;
-    const body = encodeGameMessage("replication.messages.toServer", this.#requireVisit().welcome.toServer, type, value);
+    const { sender } = this.state;
+    const body = encodeGameMessage(
+      "replication.messages.toServer",
+      this.#requireStream().welcome.toServer,
+      type,
+      value,
+    );
     sender.send({ type: "message", seq: sender.nextSeq(), body });
   }
 
   control(id: number): void {
-    const { sender } = this.session;
+    const { sender } = this.state;
     sender.send({ type: "control", id: this.#requireOwned(id).id, seq: sender.nextSeq() });
   }
 
   travel(id: number, waypoints: readonly Waypoint[], options: ClientTravelOptions = {}): Promise<OrderEnd> {
-    const { sender, orders } = this.session;
+    const { sender, orders } = this.state;
     const entity = this.#requireOwned(id);
     const { append = false, nearest = false, name, route } = requireObject("options", options);
     const command = {
@@ -165,26 +193,26 @@ export class GameClient implements Client {
     return orders.add(command.seq, id, entity, command.waypoints.at(-1));
   }
 
-  #makeMe({ figure: { entity } }: Avatar): DrawnEntity & Controls {
-    // A `me` that the game has kept goes on working after a reconnection, which makes new entities and a new avatar.
-    const { session } = this;
+  #makeMe({ smoothed: { entity } }: DrivenEntity): DrawnEntity & Controls {
+    // A `me` that the game has kept goes on working after a reconnection, which makes new entities and a new prediction.
+    const { state } = this;
     const { id } = entity;
-    const avatar = (): Avatar | undefined => (session.avatar?.figure.entity.id === id ? session.avatar : undefined);
+    const driven = (): DrivenEntity | undefined => (state.driven?.smoothed.entity.id === id ? state.driven : undefined);
     const me: Controls = {
       steer: (dx, dy) => {
         const input = inputFor(requireNumber("dx", dx), requireNumber("dy", dy));
-        if (avatar()) (avatar() as Avatar).input = input;
+        if (driven()) (driven() as DrivenEntity).input = input;
       },
       travelTo: (to, options = {}) => {
         const waypoints = Array.isArray(to) ? requireWaypoints("to", to) : [requireWaypoint("to", to as Waypoint)];
         const nearest = requireBoolean("nearest", requireObject("options", options).nearest ?? false);
-        const driven = avatar();
-        return driven && waypoints.length > 0
-          ? this.#click(driven, waypoints, nearest)
+        const current = driven();
+        return current && waypoints.length > 0
+          ? this.#click(current, waypoints, nearest)
           : this.travel(id, waypoints, { nearest });
       },
       get route(): Waypoint[] {
-        return avatar()?.route() ?? [];
+        return driven()?.route() ?? [];
       },
     };
     for (const name of Object.keys(entity) as (keyof DrawnEntity)[]) {
@@ -193,28 +221,28 @@ export class GameClient implements Client {
     return me as DrawnEntity & Controls;
   }
 
-  #click(avatar: Avatar, waypoints: Waypoint[], nearest: boolean): Promise<OrderEnd> {
-    const { sender, orders } = this.session;
+  #click(driven: DrivenEntity, waypoints: Waypoint[], nearest: boolean): Promise<OrderEnd> {
+    const { sender, orders } = this.state;
     if (waypoints.length > MAX_WAYPOINTS) return refuseTooMany(waypoints);
-    const { entity } = avatar.figure;
+    const { entity } = driven.smoothed;
     const [goal] = waypoints;
-    const known = this.#requireVisit().ground.has(cellOf(goal.x), cellOf(goal.y));
+    const known = this.#requireStream().ground.has(tileOf(goal.x), tileOf(goal.y));
     const seq = sender.nextSeq();
-    avatar.input = undefined;
+    driven.input = undefined;
     // The client cannot tell whether a named map is the one that it is on.
-    const leg = goal.map === undefined ? avatar.setOut(seq, goal, known) : [];
-    sender.send({ type: "click", seq, epoch: avatar.epoch, waypoints, nearest, leg });
+    const leg = goal.map === undefined ? driven.setOut(seq, goal, known) : [];
+    sender.send({ type: "click", seq, epoch: driven.epoch, waypoints, nearest, leg });
     return orders.add(seq, entity.id, entity, waypoints.at(-1));
   }
 
-  #requireVisit(): Visit {
-    const { visit, closed } = this.session;
-    if (visit && !closed) return visit;
+  #requireStream(): FrameStream {
+    const { stream, closed } = this.state;
+    if (stream && !closed) return stream;
     throw new WayfareError("not-connected", closed ? "The client is closed." : 'The client has had no "welcome" yet.');
   }
 
   #requireOwned(id: number): DrawnEntity {
-    this.#requireVisit();
+    this.#requireStream();
     const entity = this.owned.get(id);
     if (!entity) throw new WayfareError("not-owned", `The entity ${show(id)} is not one of client.owned.`);
     return entity;

@@ -1,4 +1,4 @@
-import { type Scale, scaleFor } from "../protocol/motion.ts";
+import { type Scale, scaleFor } from "../protocol/predictor.ts";
 import type { KindDescription } from "../protocol/welcome.ts";
 import type { ChunkStore } from "../terrain/chunk-store.ts";
 import type { Terrain } from "../terrain/terrain.ts";

@@ -1,10 +1,10 @@
 import { wrapAngle } from "../base/angles.ts";
 import { clamp, length, type Point } from "../base/point.ts";
-import { HEIGHT_STEPS, type Motion, type Pose } from "../protocol/motion.ts";
+import { HEIGHT_STEPS, type Motion, type Pose } from "../protocol/predictor.ts";
 import { FLYING, OPEN_NODE } from "../terrain/walk/walk-chunk.ts";
 import { FACINGS_4, FACINGS_8, facingFor, gaitFor } from "./animation.ts";
 import type { DrawingOptions, DrawnEntity } from "./client-types.ts";
-import type { Lead } from "./frame-reader.ts";
+import type { ClientTrack } from "./frame-reader.ts";
 
 /** Seconds in which an error in place, height or speed shrinks to 1/e. */
 const BLEND_SECONDS = 0.07;
@@ -19,7 +19,7 @@ const LAYER_PATIENCE = 0.4;
 type Mutable<Shape> = { -readonly [Name in keyof Shape]: Shape[Name] };
 
 /** One frame of drawing, as all entities share it. */
-export class Moment {
+export class DrawStep {
   readonly options: Required<DrawingOptions>;
   seconds = 0;
   /** The shares of an error that this frame removes. */
@@ -44,7 +44,7 @@ function approach(value: number, target: number, share: number): number {
 /** Turns an entity's predictions, which jump at each correction, into something smooth to draw. */
 export class SmoothedEntity {
   readonly entity: Mutable<DrawnEntity<string, Record<string, unknown>>> & { predicted: Point };
-  lead: Lead;
+  track: ClientTrack;
   /** Whether it is seen across the zone. */
   isWide = false;
   /** Whether the next drawing is a jump. */
@@ -59,11 +59,11 @@ export class SmoothedEntity {
   #ground = 0;
   #doubtSeconds = 0;
 
-  constructor(lead: Lead) {
-    this.lead = lead;
+  constructor(track: ClientTrack) {
+    this.track = track;
     this.entity = {
-      id: lead.id,
-      kind: lead.kind.description.name,
+      id: track.id,
+      kind: track.kind.description.name,
       x: 0,
       y: 0,
       z: 0,
@@ -85,33 +85,33 @@ export class SmoothedEntity {
   }
 
   /** `layer` is the floor that it is said to be on, and `source` anything that stays the same while `target` is smooth. */
-  draw(moment: Moment, target: Pose, yaw: number, layer: number, source: unknown): void {
+  draw(step: DrawStep, target: Pose, yaw: number, layer: number, source: unknown): void {
     const { entity } = this;
-    const { motion, kind } = this.lead;
+    const { motion, kind } = this.track;
     const { x, y } = entity;
     if (source !== this.#source) {
       this.#source = source;
-      this.#offX = x - (target.x - target.vx * moment.seconds);
-      this.#offY = y - (target.y - target.vy * moment.seconds);
-      this.snaps ||= length(this.#offX, this.#offY) > moment.options.snapDistance;
+      this.#offX = x - (target.x - target.vx * step.seconds);
+      this.#offY = y - (target.y - target.vy * step.seconds);
+      this.snaps ||= length(this.#offX, this.#offY) > step.options.snapDistance;
     }
     if (this.snaps) this.#offX = this.#offY = 0;
-    else if (this.#offX !== 0 || this.#offY !== 0) this.#shrinkOffset(moment, target);
+    else if (this.#offX !== 0 || this.#offY !== 0) this.#shrinkOffset(step, target);
     entity.predicted.x = target.x;
     entity.predicted.y = target.y;
     entity.x = target.x + this.#offX;
     entity.y = target.y + this.#offY;
-    this.#drawHeight(moment, motion, layer);
+    this.#drawHeight(step, motion, layer);
 
     const cap = motion.pushed ? Infinity : kind.description.maxSpeed;
     if (this.snaps) {
       entity.speed = Math.min(cap, length(target.vx, target.vy));
       entity.yaw = wrapAngle(yaw);
       entity.turnRate = 0;
-    } else if (moment.seconds > 0) {
-      const speed = Math.min(cap, length(entity.x - x, entity.y - y) / moment.seconds);
-      entity.speed = Math.min(cap, approach(entity.speed, speed, moment.settle));
-      this.#turn(moment, yaw);
+    } else if (step.seconds > 0) {
+      const speed = Math.min(cap, length(entity.x - x, entity.y - y) / step.seconds);
+      entity.speed = Math.min(cap, approach(entity.speed, speed, step.settle));
+      this.#turn(step, yaw);
     }
     entity.gait = motion.dead ? "dead" : gaitFor(entity.gait, entity.speed, kind.description.runsAbove, this.#ground);
     entity.facing4 = facingFor(FACINGS_4, entity.facing4, entity.yaw);
@@ -119,7 +119,7 @@ export class SmoothedEntity {
     this.snaps = false;
   }
 
-  #shrinkOffset({ blend, seconds }: Moment, { vx, vy }: Pose): void {
+  #shrinkOffset({ blend, seconds }: DrawStep, { vx, vy }: Pose): void {
     const speed = length(vx, vy);
     const ahead = speed > NO_BACKING_ABOVE ? (this.#offX * vx + this.#offY * vy) / speed : 0;
     const backing = ahead > 0 ? Math.max(0, ahead * blend - speed * seconds) / speed : 0;
@@ -128,7 +128,7 @@ export class SmoothedEntity {
     if (length(this.#offX, this.#offY) < NEGLIGIBLE) this.#offX = this.#offY = 0;
   }
 
-  #turn({ seconds, settle, options }: Moment, yaw: number): void {
+  #turn({ seconds, settle, options }: DrawStep, yaw: number): void {
     const { entity } = this;
     const most = options.turnRate * seconds;
     const turned = clamp(wrapAngle(yaw - entity.yaw), -most, most);
@@ -136,20 +136,20 @@ export class SmoothedEntity {
     entity.turnRate = approach(entity.turnRate, Math.abs(turned) > 1e-9 ? turned / seconds : 0, settle);
   }
 
-  #drawHeight(moment: Moment, motion: Motion, layer: number): void {
+  #drawHeight(step: DrawStep, motion: Motion, layer: number): void {
     const { entity } = this;
     const hadGround = (this.#ground & OPEN_NODE) !== 0;
-    if (motion.height === undefined) this.#findFloor(moment, layer, this.snaps || !hadGround);
+    if (motion.height === undefined) this.#findFloor(step, layer, this.snaps || !hadGround);
     else {
-      const { flies } = this.lead.kind.mover;
+      const { flies } = this.track.kind.mover;
       this.#floor = motion.height / HEIGHT_STEPS;
       this.#ground = OPEN_NODE | (flies === true ? FLYING : 0);
     }
-    entity.z = this.snaps || !hadGround ? this.#floor : approach(entity.z, this.#floor, moment.settle);
+    entity.z = this.snaps || !hadGround ? this.#floor : approach(entity.z, this.#floor, step.settle);
   }
 
-  #findFloor({ seconds }: Moment, saidLayer: number, afresh: boolean): void {
-    const { agent } = this.lead.kind;
+  #findFloor({ seconds }: DrawStep, saidLayer: number, afresh: boolean): void {
+    const { agent } = this.track.kind;
     const { walk } = agent;
     const { x, y } = this.entity;
     const [nodeX, nodeY] = [agent.nodeOf(x), agent.nodeOf(y)];

@@ -1,6 +1,6 @@
 import { grown } from "../base/columns.ts";
 import type { NavAgent } from "../terrain/walk/nav-agent.ts";
-import { Bodies, PRESSING } from "./bodies.ts";
+import { AvoidanceBodies, PRESSING } from "./avoidance-bodies.ts";
 import { Contacts } from "./contacts.ts";
 import { NeighbourGrid } from "./neighbour-grid.ts";
 import { isWalled, SafeGround } from "./safe-ground.ts";
@@ -30,7 +30,7 @@ const LONGEST_STALL = 3;
  * Bodies are small whole numbers, such as slots. The outcome is in `bodies`.
  */
 export class Avoidance {
-  readonly bodies = new Bodies();
+  readonly bodies = new AvoidanceBodies();
   private readonly seconds: number;
   private readonly lookTicks: number;
   private readonly grid = new NeighbourGrid();

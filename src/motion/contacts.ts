@@ -1,7 +1,7 @@
 import { cosine, sine } from "../base/angles.ts";
 import { grown } from "../base/columns.ts";
 import { length } from "../base/point.ts";
-import type { Bodies } from "./bodies.ts";
+import type { AvoidanceBodies } from "./avoidance-bodies.ts";
 import type { NeighbourGrid } from "./neighbour-grid.ts";
 
 /** Metres. Two that cannot come nearer than this by the moves that they intend are not watched. */
@@ -26,12 +26,12 @@ const [NORMAL_X, NORMAL_Y, SLACK, SHARE, FIELDS] = [0, 1, 2, 3, 4];
  * no more than its slack. So fast bodies cannot pass through each other, and correcting needs no square roots.
  */
 export class Contacts {
-  private readonly bodies: Bodies;
+  private readonly bodies: AvoidanceBodies;
   private pairs = new Int32Array(0);
   private lines = new Float64Array(0);
   private count = 0;
 
-  constructor(bodies: Bodies) {
+  constructor(bodies: AvoidanceBodies) {
     this.bodies = bodies;
   }
 

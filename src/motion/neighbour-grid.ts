@@ -1,5 +1,5 @@
 import { grown } from "../base/columns.ts";
-import type { Bodies } from "./bodies.ts";
+import type { AvoidanceBodies } from "./avoidance-bodies.ts";
 
 /** Metres. */
 const CELL = 1.4;
@@ -34,7 +34,7 @@ export class NeighbourGrid {
   private rowStride = 0;
 
   /** Files the first `count` of `members`. */
-  fill(bodies: Bodies, members: Int32Array, count: number): void {
+  fill(bodies: AvoidanceBodies, members: Int32Array, count: number): void {
     this.resize(count);
     const { starts, buckets, sorted, sortedX, sortedY, mask, rowStride } = this;
     const { x, y } = bodies;

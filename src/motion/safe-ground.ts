@@ -2,7 +2,7 @@ import { length } from "../base/point.ts";
 import type { NavAgent, NavPosition } from "../terrain/walk/nav-agent.ts";
 import { Sweep } from "../terrain/walk/sweep.ts";
 import { NO_LAYER } from "../terrain/walk/walk-graph.ts";
-import type { Bodies } from "./bodies.ts";
+import type { AvoidanceBodies } from "./avoidance-bodies.ts";
 import { slide } from "./slide.ts";
 
 /** Metres ahead within which a body that is heading over a ledge counts as meaning to go down it. */
@@ -17,11 +17,11 @@ export function isWalled(agent: NavAgent, x: number, y: number, layer: number): 
 
 /** Keeps dodging and jostled bodies on walkable ground, and back from ledges that they did not mean to go down. */
 export class SafeGround {
-  private readonly bodies: Bodies;
+  private readonly bodies: AvoidanceBodies;
   private readonly spot: NavPosition = { x: 0.5, y: 0.5, layer: 0 };
   private readonly sweeps = new Map<NavAgent, Sweep>();
 
-  constructor(bodies: Bodies) {
+  constructor(bodies: AvoidanceBodies) {
     this.bodies = bodies;
   }
 

@@ -1,7 +1,7 @@
 import { cosine, sine } from "../base/angles.ts";
 import { clamp, length } from "../base/point.ts";
 import type { NavAgent } from "../terrain/walk/nav-agent.ts";
-import type { Bodies } from "./bodies.ts";
+import type { AvoidanceBodies } from "./avoidance-bodies.ts";
 import type { NeighbourGrid } from "./neighbour-grid.ts";
 import { isWalled, type SafeGround } from "./safe-ground.ts";
 
@@ -51,7 +51,7 @@ const [AHEAD, ASIDE, PACE_AHEAD, PACE_ASIDE, CLEARANCE, FIELDS] = [0, 1, 2, 3, 4
  * and against changing its mind. Bodies choose in turn and see each other's choices, so two never dodge the same way.
  */
 export class Swerve {
-  private readonly bodies: Bodies;
+  private readonly bodies: AvoidanceBodies;
   private readonly grid: NeighbourGrid;
   private readonly ground: SafeGround;
   private readonly heeded = new Float64Array(MOST_HEEDED * FIELDS);
@@ -72,7 +72,7 @@ export class Swerve {
   private stalled = 0.5;
   private width = 0.5;
 
-  constructor(bodies: Bodies, grid: NeighbourGrid, ground: SafeGround) {
+  constructor(bodies: AvoidanceBodies, grid: NeighbourGrid, ground: SafeGround) {
     this.bodies = bodies;
     this.grid = grid;
     this.ground = ground;

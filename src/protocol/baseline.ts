@@ -2,7 +2,7 @@
 import { CHUNK_SIZE } from "../terrain/chunk.ts";
 import { type BitReader, within } from "./bits/bit-reader.ts";
 import type { BitWriter } from "./bits/bit-writer.ts";
-import { type Motion, TICK_STEPS, YAW_STEPS } from "./motion.ts";
+import { type Motion, TICK_STEPS, YAW_STEPS } from "./predictor.ts";
 
 export const MAX_PATH_POINTS = 128;
 const CELLS_ORDER = 3;
@@ -61,8 +61,8 @@ export function readState(input: BitReader, motion: Motion): void {
   motion.height = input.flag() ? input.int(5) : undefined;
 }
 
-/** The cell that a coordinate in steps lies in. A baseline's place is relative to it. */
-export function homeCell(motion: Motion, coordinate: number): number {
+/** The interest tile that a coordinate in steps lies in. A baseline's place is relative to it. */
+export function homeTile(motion: Motion, coordinate: number): number {
   return Math.floor(coordinate / (CHUNK_SIZE * motion.scale.steps));
 }
 
@@ -70,8 +70,8 @@ export function homeCell(motion: Motion, coordinate: number): number {
 export function writeBaseline(out: BitWriter, motion: Motion, tick: number, usualSpeed: number): void {
   const { x, y, vx, vy, points, scale } = motion;
   const span = CHUNK_SIZE * scale.steps;
-  out.below(x - homeCell(motion, x) * span, span);
-  out.below(y - homeCell(motion, y) * span, span);
+  out.below(x - homeTile(motion, x) * span, span);
+  out.below(y - homeTile(motion, y) * span, span);
   out.below(motion.yaw, YAW_STEPS);
   if (out.flag(motion.holdsYaw !== false)) out.flag(motion.holdsYaw === true);
   writeState(out, motion);
@@ -84,12 +84,12 @@ export function writeBaseline(out: BitWriter, motion: Motion, tick: number, usua
 }
 
 /** Fills in a new motion of the entity's kind. */
-export function readBaseline(input: BitReader, motion: Motion, tick: number, cellX: number, cellY: number): Motion {
+export function readBaseline(input: BitReader, motion: Motion, tick: number, tileX: number, tileY: number): Motion {
   const { steps } = motion.scale;
   const span = CHUNK_SIZE * steps;
-  within(Math.max(Math.abs(cellX), Math.abs(cellY)), 2 ** 26);
-  const x = cellX * span + input.below(span);
-  const y = cellY * span + input.below(span);
+  within(Math.max(Math.abs(tileX), Math.abs(tileY)), 2 ** 26);
+  const x = tileX * span + input.below(span);
+  const y = tileY * span + input.below(span);
   motion.yaw = input.below(YAW_STEPS);
   motion.holdsYaw = input.flag() && (input.flag() || "briefly");
   readState(input, motion);

@@ -2,7 +2,7 @@
 import { writePoints, writeSpeed } from "./baseline.ts";
 import type { BitWriter } from "./bits/bit-writer.ts";
 import { BRIEF_YAW_UNIT, Correction, type Op, opsFor, SHIFT_RINGS, STANDING, VELOCITY_ORDER } from "./corrections.ts";
-import { type Motion, YAW_STEPS } from "./motion.ts";
+import { type Motion, YAW_STEPS } from "./predictor.ts";
 
 export function writeRemoval(out: BitWriter): void {
   out.unary(STANDING.length - 1);

@@ -2,7 +2,7 @@
 import { length } from "../base/point.ts";
 import { MAX_PATH_POINTS, readPoints, readSpeed, readState } from "./baseline.ts";
 import { type BitReader, malformed, within } from "./bits/bit-reader.ts";
-import { type Motion, type Pose, quantiseYaw, YAW_STEPS } from "./motion.ts";
+import { type Motion, type Pose, quantiseYaw, YAW_STEPS } from "./predictor.ts";
 
 export type Op = "drift" | "halt" | "start" | "route" | "extend" | "nudge" | "turn" | "more" | "none" | "remove";
 
@@ -156,7 +156,7 @@ function readTurn(input: BitReader, motion: Motion): Motion {
 }
 
 /** What one record says of an entity. */
-export interface Reading {
+export interface MotionRecord {
   motion: Motion;
   snapped: boolean;
   /** Whether the record goes on with the entity's fields. */
@@ -164,7 +164,7 @@ export interface Reading {
 }
 
 /** Reads a record up to its fields. Undefined for a removal. */
-export function readRecord(input: BitReader, correction: Correction): Reading | undefined {
+export function readRecord(input: BitReader, correction: Correction): MotionRecord | undefined {
   const op = correction.readOp(input);
   if (op === "remove") return undefined;
   if (op !== "more") return { motion: correction.apply(input, op), snapped: false, hasFields: false };

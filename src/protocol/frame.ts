@@ -5,15 +5,15 @@ import { type BitWriter, digitsOf } from "./bits/bit-writer.ts";
 export const FRAME_NUMBER_BITS = 10;
 export const FRAME_NUMBERS = 1 << FRAME_NUMBER_BITS;
 export const MAX_FRAME_BYTES = 64 * 1024 * 1024;
-/** The Golomb orders of the cells between two blocks, and of an entering entity's cell beside the view's anchor. */
-export const CELL_GAP_ORDER = 1;
-export const HOME_CELL_ORDER = 2;
+/** The Golomb orders of the tiles between two blocks, and of an entering entity's tile beside the view's anchor. */
+export const TILE_GAP_ORDER = 1;
+export const HOME_TILE_ORDER = 2;
 
 /**
- * How a client comes to know an entity, in the order of their unary codes. "cell" and "wide" are corrected by the
+ * How a client comes to know an entity, in the order of their unary codes. "near" and "wide" are corrected by the
  * shared blocks, and the others by the client's own. The two "wide" ones have the kind's far tolerance.
  */
-export const CHANNELS = ["cell", "wide", "private-near", "owned", "private-wide"] as const;
+export const CHANNELS = ["near", "wide", "private-near", "owned", "private-wide"] as const;
 export type Channel = (typeof CHANNELS)[number];
 
 /** A record names its entity by how many of the group's members lie between it and the last one named. */

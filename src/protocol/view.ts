@@ -20,22 +20,22 @@ export const VIEW = {
   },
 } as const;
 
-export type View = NonNullable<ValueOf<typeof VIEW>>;
+export type ViewArea = NonNullable<ValueOf<typeof VIEW>>;
 
-/** Cells of interest are the terrain's chunks. */
-export function cellOf(metres: number): number {
+/** Interest tiles are the terrain's chunks. */
+export function tileOf(metres: number): number {
   return Math.floor(metres / CHUNK_SIZE);
 }
 
-export function reachOf(view: View): number {
+export function reachOf(view: ViewArea): number {
   return view.radius + (ANCHOR_SLACK + COVER_MARGIN);
 }
 
-/** Whether a client with this view is told about a cell. */
-export function covers(view: View | undefined, cellX: number, cellY: number): boolean {
+/** Whether a client with this view is told about a tile. */
+export function covers(view: ViewArea | undefined, tileX: number, tileY: number): boolean {
   if (!view) return false;
-  const dx = Math.max(cellX * CHUNK_SIZE - view.x, 0, view.x - (cellX + 1) * CHUNK_SIZE);
-  const dy = Math.max(cellY * CHUNK_SIZE - view.y, 0, view.y - (cellY + 1) * CHUNK_SIZE);
+  const dx = Math.max(tileX * CHUNK_SIZE - view.x, 0, view.x - (tileX + 1) * CHUNK_SIZE);
+  const dy = Math.max(tileY * CHUNK_SIZE - view.y, 0, view.y - (tileY + 1) * CHUNK_SIZE);
   const reach = reachOf(view);
   return dx * dx + dy * dy <= reach * reach;
 }

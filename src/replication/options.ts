@@ -7,14 +7,14 @@ import {
   requireNumber,
   requireObject,
 } from "../base/validation.ts";
-import { type Scale, scaleFor } from "../protocol/motion.ts";
+import { type Scale, scaleFor } from "../protocol/predictor.ts";
 import type { Field, MessageTypes } from "../protocol/values/game-types.ts";
 import { blankValue, mapValues, requireType, requireTypes, requireValue } from "../protocol/values/value-checks.ts";
 import type { ValueType, ValueTypes } from "../protocol/values/value-type.ts";
 import type { KindDescription, Welcome } from "../protocol/welcome.ts";
 import { type KindRules, kindLabel } from "../sim/entities/kind.ts";
 import { readMover } from "../terrain/walk/mover.ts";
-import type { Connection } from "./connection/connection.ts";
+import type { Connection } from "./connection-types.ts";
 import type { ReplicationHost } from "./host.ts";
 
 /** How a kind of entity is shown to clients. Lengths are in metres. */
@@ -73,7 +73,7 @@ export interface SentKind {
   readonly fields: ReadonlyMap<string, FieldRules>;
 }
 
-export interface Settings extends Pick<ReplicationOptions, "hide" | "onMessage"> {
+export interface ReplicationSettings extends Pick<ReplicationOptions, "hide" | "onMessage"> {
   readonly kinds: readonly SentKind[];
   readonly welcome: Welcome;
   readonly pathAhead: number;
@@ -164,7 +164,7 @@ export function readSettings(
   { population, terrain, clock }: ReplicationHost,
   kinds: Readonly<Record<string, ReplicatedKind>>,
   options: ReplicationOptions,
-): Settings {
+): ReplicationSettings {
   const {
     frameIntervalMs = 100,
     precision = 0.2,

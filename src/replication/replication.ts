@@ -3,13 +3,13 @@ import { NO_SLOT } from "../base/slot-lists.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { requireNumber } from "../base/validation.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
-import type { Connection, ConnectOptions } from "./connection/connection.ts";
-import { checkConnectOptions, Link, type Roster } from "./connection/link.ts";
-import { FieldStore } from "./field-store.ts";
-import { History } from "./history.ts";
+import { ClientConnection, type ConnectionList, checkConnectOptions } from "./connection/client-connection.ts";
+import { ReplicationState } from "./connection/replication-state.ts";
+import type { Connection, ConnectionOptions } from "./connection-types.ts";
 import type { ReplicationHost } from "./host.ts";
-import { type ReplicatedKind, type ReplicationOptions, readSettings, type Settings } from "./options.ts";
-import { ReplicationState } from "./replication-state.ts";
+import { type ReplicatedKind, type ReplicationOptions, type ReplicationSettings, readSettings } from "./options.ts";
+import { FieldStore } from "./tracks/field-store.ts";
+import { PositionHistory } from "./tracks/position-history.ts";
 
 export interface ClientView {
   id: number;
@@ -21,28 +21,28 @@ export interface ClientView {
 /** A zone's connections: what their clients ask for, and what they are sent. */
 export class Replication {
   private readonly host: ReplicationHost;
-  private readonly settings: Settings;
-  private readonly history: History;
+  private readonly settings: ReplicationSettings;
+  private readonly history: PositionHistory;
   private readonly fields: FieldStore;
-  private stage: ReplicationState | undefined;
+  private state: ReplicationState | undefined;
   /** Replaced and never changed, since any callback may open or close a connection. */
-  private links: readonly Link[] = [];
-  private readonly linksByOwner = new Map<string, Link[]>();
-  private linksMade = 0;
+  private connections: readonly ClientConnection[] = [];
+  private readonly byOwner = new Map<string, ClientConnection[]>();
+  private connectionsMade = 0;
   /** By slot, how many connections drive it. */
   private readonly drivers = new Map<number, number>();
   private readonly stepped = new SlotSet();
-  private readonly roster: Roster = {
-    reseat: (from, to) => {
+  private readonly list: ConnectionList = {
+    changeBody: (from, to) => {
       this.countDriver(from, -1);
       this.countDriver(to, 1);
     },
-    remove: (link) => {
-      this.links = this.links.filter((other) => other !== link);
-      if (link.owner === undefined) return;
-      const others = this.linksOf(link.owner).filter((other) => other !== link);
-      if (others.length > 0) this.linksByOwner.set(link.owner, others);
-      else this.linksByOwner.delete(link.owner);
+    remove: (connection) => {
+      this.connections = this.connections.filter((other) => other !== connection);
+      if (connection.owner === undefined) return;
+      const others = this.connectionsOf(connection.owner).filter((other) => other !== connection);
+      if (others.length > 0) this.byOwner.set(connection.owner, others);
+      else this.byOwner.delete(connection.owner);
     },
   };
 
@@ -53,66 +53,69 @@ export class Replication {
   ) {
     this.host = host;
     this.settings = readSettings(host, kinds, options);
-    this.history = new History(host.population, host.clock);
+    this.history = new PositionHistory(host.population, host.clock);
     this.fields = new FieldStore(host.population.table, this.settings.kinds);
   }
 
-  connect(options: ConnectOptions): Connection {
+  connect(options: ConnectionOptions): Connection {
     checkConnectOptions(this.host.population.table, options);
-    this.stage ??= new ReplicationState(this.host, this.settings, this.history, this.fields);
-    const link = new Link(++this.linksMade, this.stage, this.roster, options);
-    this.links = [...this.links, link];
-    if (link.owner !== undefined) this.linksByOwner.set(link.owner, [...this.linksOf(link.owner), link]);
-    return link;
+    this.state ??= new ReplicationState(this.host, this.settings, this.history, this.fields);
+    const connection = new ClientConnection(++this.connectionsMade, this.state, this.list, options);
+    this.connections = [...this.connections, connection];
+    if (connection.owner !== undefined)
+      this.byOwner.set(connection.owner, [...this.connectionsOf(connection.owner), connection]);
+    return connection;
   }
 
   /** Each tick: carries out the clients' commands. */
   beforeMotion(): void {
     this.stepped.clear();
-    for (const { inbox } of this.links) if (!inbox.isEmpty) inbox.run(this.stepped);
+    for (const { inbox } of this.connections) if (!inbox.isEmpty) inbox.run(this.stepped);
   }
 
   /** Each tick: keeps the history, and sends a frame when one is due. */
   afterTick(): void {
-    const { stage, host } = this;
+    const { state, host } = this;
     const { touched } = host.population;
     this.history.record();
-    if (stage) for (let i = 0; i < touched.size; i++) stage.dirty.add(touched.members[i]);
+    if (state) for (let i = 0; i < touched.size; i++) state.dirty.add(touched.members[i]);
     touched.clear();
-    if (!stage) return;
-    if (this.links.length === 0) {
-      stage.dispose();
-      this.stage = undefined;
+    if (!state) return;
+    if (this.connections.length === 0) {
+      state.dispose();
+      this.state = undefined;
       this.fields.changed.clear();
-    } else if (host.clock.tick % this.settings.welcome.frameTicks === 0) this.sendFrames(stage);
+    } else if (host.clock.tick % this.settings.welcome.frameTicks === 0) this.sendFrames(state);
   }
 
   /** Just before an entity is removed. */
   forget(slot: number): void {
-    if (this.drivers.has(slot)) for (const link of this.links) if (link.seat.slot === slot) link.drive(NO_SLOT);
+    if (this.drivers.has(slot))
+      for (const connection of this.connections) if (connection.authority.slot === slot) connection.drive(NO_SLOT);
     this.history.forget(slot);
     this.fields.changed.delete(slot);
-    this.stage?.forget(slot);
+    this.state?.forget(slot);
   }
 
   journeyChanged(slot: number): void {
-    this.stage?.rerouted.add(slot);
+    this.state?.rerouted.add(slot);
   }
 
   journeyEnded(slot: number, end: OrderEnd): void {
     const { table } = this.host.population;
     this.journeyChanged(slot);
-    const owners = this.linksOf(table.owner[slot]);
-    const drivenByOthers = (this.drivers.get(slot) ?? 0) > owners.filter(({ seat }) => seat.slot === slot).length;
-    for (const link of drivenByOthers ? this.links : owners)
-      if (link.seat.mayOrder(slot)) link.post({ type: "journeyEnd", id: table.id[slot], ...end });
+    const owners = this.connectionsOf(table.owner[slot]);
+    const drivenByOthers =
+      (this.drivers.get(slot) ?? 0) > owners.filter(({ authority }) => authority.slot === slot).length;
+    for (const connection of drivenByOthers ? this.connections : owners)
+      if (connection.authority.mayOrder(slot)) connection.post({ type: "journeyEnd", id: table.id[slot], ...end });
   }
 
   setField(slot: number, name: string, value: unknown): void {
-    if (!this.fields.set(slot, name, value) || !this.stage) return;
+    if (!this.fields.set(slot, name, value) || !this.state) return;
     this.fields.noteChange(slot, name);
-    this.stage.near.alert(slot);
-    this.stage.dirty.add(slot);
+    this.state.near.alert(slot);
+    this.state.dirty.add(slot);
   }
 
   getField(slot: number, name: string): unknown {
@@ -127,29 +130,29 @@ export class Replication {
 
   views(): ClientView[] {
     const views: ClientView[] = [];
-    for (const link of this.links) {
-      const centre = link.centre();
-      if (centre) views.push({ id: link.id, x: centre.x, y: centre.y, radius: link.view.radius });
+    for (const connection of this.connections) {
+      const centre = connection.centre();
+      if (centre) views.push({ id: connection.id, x: centre.x, y: centre.y, radius: connection.view.radius });
     }
     return views;
   }
 
   /** Every frame is made before any is sent, so that no transport's code runs while the shared parts are in use. */
-  private sendFrames(stage: ReplicationState): void {
-    const { links } = this;
-    for (const link of links) if (!link.closed) link.prepare();
-    stage.beginFrame();
-    if (this.settings.hide) for (const link of links) link.feed.chooseHideable();
-    const frames = links.map((link) => link.nextFrame());
-    stage.endFrame();
-    links.forEach((link, i) => {
+  private sendFrames(state: ReplicationState): void {
+    const { connections } = this;
+    for (const connection of connections) if (!connection.closed) connection.prepare();
+    state.beginFrame();
+    if (this.settings.hide) for (const connection of connections) connection.feed.chooseHideable();
+    const frames = connections.map((connection) => connection.nextFrame());
+    state.endFrame();
+    connections.forEach((connection, i) => {
       const frame = frames[i];
-      if (frame && !link.closed) link.transmit(frame);
+      if (frame && !connection.closed) connection.transmit(frame);
     });
   }
 
-  private linksOf(owner: string | undefined): readonly Link[] {
-    return (owner === undefined ? undefined : this.linksByOwner.get(owner)) ?? [];
+  private connectionsOf(owner: string | undefined): readonly ClientConnection[] {
+    return (owner === undefined ? undefined : this.byOwner.get(owner)) ?? [];
   }
 
   private countDriver(slot: number, change: number): void {
@@ -159,7 +162,7 @@ export class Replication {
     else this.drivers.delete(slot);
     if (before > 0 && before + change > 0) return;
     this.host.setDriven(slot, change > 0);
-    this.stage?.dirty.add(slot);
-    if (this.stage && !this.stage.wide.isWide(slot)) this.stage.wide.forget(slot, false);
+    this.state?.dirty.add(slot);
+    if (this.state && !this.state.wide.isWide(slot)) this.state.wide.forget(slot, false);
   }
 }

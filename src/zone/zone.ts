@@ -4,7 +4,7 @@ import { NO_SLOT } from "../base/slot-lists.ts";
 import { requireBoolean, requireFunction, requireNumber, requireObject, requirePoint } from "../base/validation.ts";
 import type { Roads } from "../nav/roads/roads.ts";
 import type { FieldValues, MessageTypes } from "../protocol/values/game-types.ts";
-import type { ConnectOptions } from "../replication/connection/connection.ts";
+import type { ConnectionOptions } from "../replication/connection-types.ts";
 import { THE_ZONE } from "../sim/entities/entity-table.ts";
 import { type Knower, knowerOf } from "../sim/journeys/beliefs.ts";
 import type { RoadTravel } from "../sim/journeys/road-travel.ts";
@@ -217,9 +217,9 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   }
 
   /** Joins any reliable, ordered byte channel: a WebSocket, a Colyseus room, a test. */
-  connect(options: ConnectOptions<AnyEntity, Messages>): ZoneConnection<Messages> {
+  connect(options: ConnectionOptions<AnyEntity, Messages>): ZoneConnection<Messages> {
     return this.act(
-      () => this.simulation.connections.connect(options as ConnectOptions<AnyEntity>) as ZoneConnection<Messages>,
+      () => this.simulation.connections.connect(options as ConnectionOptions<AnyEntity>) as ZoneConnection<Messages>,
     );
   }
 

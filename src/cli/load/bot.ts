@@ -3,7 +3,7 @@ import type { ErrorCode } from "../../base/error-codes.ts";
 import { WayfareError } from "../../base/errors.ts";
 import type { Box, Point } from "../../base/point.ts";
 import type { Random } from "../../base/random.ts";
-import { type Frame, Visit } from "../../client/visit.ts";
+import { type Frame, FrameStream } from "../../client/frame-stream.ts";
 import { BitReader } from "../../protocol/bits/bit-reader.ts";
 import { type Command, encodeCommand } from "../../protocol/commands.ts";
 import { MAX_FRAME_BYTES } from "../../protocol/frame.ts";
@@ -59,7 +59,7 @@ export class Bot {
   private readonly random: Random;
   private readonly tally: () => Tally;
   private onJoined!: () => void;
-  private visit: Visit | undefined;
+  private stream: FrameStream | undefined;
   private body: Body | undefined;
   private leaving = false;
   private seq = 0;
@@ -173,15 +173,15 @@ export class Bot {
   /** A welcome comes again after a portal or a zone's restart. */
   private enter(input: BitReader, version: number): void {
     if (version !== PROTOCOL_VERSION) throw versionMismatch(PROTOCOL_VERSION, version);
-    const visit = new Visit(readWelcome(input), undefined);
-    const frame = input.flag() ? visit.readFrame(input, this.asks) : undefined;
+    const stream = new FrameStream(readWelcome(input), undefined);
+    const frame = input.flag() ? stream.readFrame(input, this.asks) : undefined;
     const id = frame?.events.find((event) => event.type === "control")?.id;
     const start = frame?.events.find((event) => event.type === "body");
     if (!frame || !start || id === undefined)
       throw new WayfareError("no-character", "The server let a bot in without a character to drive.");
-    const { bounds, tickRate } = visit.welcome;
+    const { bounds, tickRate } = stream.welcome;
     this.body = { id, home: start, bounds, tickMs: 1000 / tickRate, epoch: start.epoch };
-    this.visit = this.habits.probe ? visit : undefined;
+    this.stream = this.habits.probe ? stream : undefined;
     this.sentAtMs.clear();
     this.send({ type: "hello", version, tick: frame.tick });
     this.send({ type: "holds", chunks: [] });
@@ -189,13 +189,13 @@ export class Bot {
   }
 
   private readFrame(input: BitReader): void {
-    const { visit } = this;
+    const { stream } = this;
     this.tally().frames++;
-    if (!visit) return;
-    const wasLost = visit.lost;
-    const frame = visit.readFrame(input, this.asks);
+    if (!stream) return;
+    const wasLost = stream.lost;
+    const frame = stream.readFrame(input, this.asks);
     if (frame) this.hear(frame);
-    else if (visit.lost && !wasLost) this.send({ type: "resync", ask: ++this.asks, chunks: [] });
+    else if (stream.lost && !wasLost) this.send({ type: "resync", ask: ++this.asks, chunks: [] });
   }
 
   private hear({ events }: Frame): void {

@@ -6,19 +6,19 @@ import type { FrameEvent } from "../../protocol/events.ts";
 import { INPUT_COUNT, steerStep } from "../../protocol/steering.ts";
 import { decodeGameMessage } from "../../protocol/values/value-codec.ts";
 import type { ClientTravel } from "../host.ts";
-import type { ReplicationState } from "../replication-state.ts";
-import { checkLeg } from "./first-leg.ts";
-import type { Seat } from "./seat.ts";
+import type { Authority } from "./authority.ts";
+import { checkLeg } from "./leg-check.ts";
+import type { ReplicationState } from "./replication-state.ts";
 
 const MAX_WAITING_COMMANDS = 1024;
 const MAX_WAITING_BYTES = 1024 * 1024;
 /** Commands other than steering that one client gets carried out in a tick. The rest wait. */
 const COMMANDS_PER_TICK = 16;
 
-export type Deferred = CommandOf<"steer" | "click" | "travel" | "control" | "message">;
+export type QueuedCommand = CommandOf<"steer" | "click" | "travel" | "control" | "message">;
 
 /** What carrying out a command needs of its connection. */
-export interface InboxOwner {
+export interface CommandTarget {
   post(event: FrameEvent): void;
   /** False while the client must wait before its view may move to that body. */
   mayDrive(slot: number): boolean;
@@ -27,18 +27,19 @@ export interface InboxOwner {
 }
 
 /** One client's commands, which wait for the tick and are carried out in order, one step of steering a tick. */
-export class Inbox {
-  private readonly stage: ReplicationState;
-  private readonly seat: Seat;
-  private readonly owner: InboxOwner;
-  private readonly waiting: { command: Deferred; bytes: number; message?: { name: string; value: unknown } }[] = [];
+export class CommandInbox {
+  private readonly state: ReplicationState;
+  private readonly authority: Authority;
+  private readonly owner: CommandTarget;
+  private readonly waiting: { command: QueuedCommand; bytes: number; message?: { name: string; value: unknown } }[] =
+    [];
   private waitingBytes = 0;
   private waitingSteps = 0;
   private lastSeq = 0;
 
-  constructor(stage: ReplicationState, seat: Seat, owner: InboxOwner) {
-    this.stage = stage;
-    this.seat = seat;
+  constructor(state: ReplicationState, authority: Authority, owner: CommandTarget) {
+    this.state = state;
+    this.authority = authority;
     this.owner = owner;
   }
 
@@ -47,12 +48,12 @@ export class Inbox {
   }
 
   /** Throws if the client is at fault. A repeated command is ignored. */
-  add(command: Deferred, bytes: number): void {
+  add(command: QueuedCommand, bytes: number): void {
     if (command.seq <= this.lastSeq) return;
     this.lastSeq = command.seq;
     if (command.type === "steer" && !(command.input >= 0 && command.input < INPUT_COUNT))
       throw malformed("its steering is out of range");
-    const { toServer } = this.stage.settings.welcome;
+    const { toServer } = this.state.settings.welcome;
     const message = command.type === "message" ? decodeGameMessage(toServer, command.body) : undefined;
     if (command.type === "steer") this.waitingSteps++;
     this.waitingBytes += bytes;
@@ -74,16 +75,16 @@ export class Inbox {
 
   /** `stepped` holds the bodies that have had their move for this tick, whoever made it. */
   run(stepped: SlotSet): void {
-    const { waiting, seat } = this;
-    const { population, clock } = this.stage.host;
+    const { waiting, authority } = this;
+    const { population, clock } = this.state.host;
     for (let budget = COMMANDS_PER_TICK; budget > 0 && waiting.length > 0; ) {
       const { command, bytes, message } = waiting[0];
-      const slot = "id" in command ? population.table.slotOf(command.id) : seat.slot;
-      if (!message && seat.mayOrder(slot) && stepped.has(slot)) return;
-      if (command.type === "control" && seat.mayOrder(slot) && !this.owner.mayDrive(slot)) return;
+      const slot = "id" in command ? population.table.slotOf(command.id) : authority.slot;
+      if (!message && authority.mayOrder(slot) && stepped.has(slot)) return;
+      if (command.type === "control" && authority.mayOrder(slot) && !this.owner.mayDrive(slot)) return;
       waiting.shift();
       this.waitingBytes -= bytes;
-      seat.ack = command.seq;
+      authority.ack = command.seq;
       if (command.type === "steer") {
         // Steps that are over a second behind are dropped, or the body would trail its driver for good.
         if (this.waitingSteps-- <= clock.tickRate + 1 && this.isCurrent(command))
@@ -97,27 +98,27 @@ export class Inbox {
   }
 
   private isCurrent({ epoch }: { epoch: number }): boolean {
-    return this.seat.controls !== undefined && epoch === this.seat.currentEpoch();
+    return this.authority.controls !== undefined && epoch === this.authority.currentEpoch();
   }
 
   private steer(slot: number, input: number, stepped: SlotSet): void {
-    const { host } = this.stage;
+    const { host } = this.state;
     const { population } = host;
-    const epoch = this.seat.currentEpoch();
+    const epoch = this.authority.currentEpoch();
     // Ending an order runs the game's listeners, which may move or remove the body.
     if (!host.takeOver(slot) || !this.isCurrent({ epoch })) return;
     const spot = population.spotOf(slot);
     const yaw = steerStep(population.kindOf(slot).agent, spot, input, population.speedOf(slot) / host.clock.tickRate);
     stepped.add(slot);
     host.step(slot, spot, yaw);
-    if (this.seat.slot === slot) this.seat.noteStep();
+    if (this.authority.slot === slot) this.authority.noteStep();
   }
 
   private order(slot: number, command: CommandOf<"click" | "travel" | "control">): void {
     const { seq } = command;
-    const { host } = this.stage;
+    const { host } = this.state;
     try {
-      if (!this.seat.mayOrder(slot))
+      if (!this.authority.mayOrder(slot))
         throw new WayfareError("not-owned", "That entity is not here, or is not this player's.");
       if (command.type === "control") this.owner.drive(slot);
       else if (command.type === "click" && !this.isCurrent(command)) {
@@ -135,7 +136,7 @@ export class Inbox {
 
   private optionsOf(slot: number, command: CommandOf<"click" | "travel">): ClientTravel {
     const { nearest } = command;
-    if (command.type === "click") return { nearest, firstLeg: checkLeg(this.stage.host.population, slot, command.leg) };
+    if (command.type === "click") return { nearest, firstLeg: checkLeg(this.state.host.population, slot, command.leg) };
     return { nearest, append: command.append, name: command.name, route: command.route };
   }
 }

@@ -4,8 +4,8 @@ import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { type EventOf, writeEvent } from "../../protocol/events.ts";
 import { NUMBER_STEPS } from "../../protocol/values/value-codec.ts";
 import { DEAD, LEAPING, PUSHED } from "../../sim/entities/entity-table.ts";
-import type { ReplicationState } from "../replication-state.ts";
-import type { Seat } from "./seat.ts";
+import type { Authority } from "./authority.ts";
+import type { ReplicationState } from "./replication-state.ts";
 
 /** Rounding down keeps a body that leans on a wall within its own cell. */
 function coarse(metres: number): number {
@@ -20,8 +20,8 @@ function coarsePoint({ x, y, z }: Point): Point {
 export class OwnerFeed {
   /** The slots that the client owns or drives, as of `gather`. */
   readonly slots: number[] = [];
-  private readonly stage: ReplicationState;
-  private readonly seat: Seat;
+  private readonly state: ReplicationState;
+  private readonly authority: Authority;
   /** What `slots` was gathered from, and whether the client has yet to be told of it. */
   private ownershipVersion = -1;
   private epoch = -1;
@@ -32,27 +32,27 @@ export class OwnerFeed {
   private ack = 0;
   private body: EventOf<"body"> | undefined;
 
-  constructor(stage: ReplicationState, seat: Seat) {
-    this.stage = stage;
-    this.seat = seat;
+  constructor(state: ReplicationState, authority: Authority) {
+    this.state = state;
+    this.authority = authority;
   }
 
   gather(): void {
-    const { slots, seat } = this;
-    const { population } = this.stage.host;
-    const epoch = seat.currentEpoch();
+    const { slots, authority } = this;
+    const { population } = this.state.host;
+    const epoch = authority.currentEpoch();
     this.regathered = epoch !== this.epoch || population.ownershipVersion !== this.ownershipVersion;
     if (!this.regathered) return;
     this.epoch = epoch;
     this.ownershipVersion = population.ownershipVersion;
     let count = 0;
-    if (seat.owner !== undefined) for (const slot of population.ownedBy(seat.owner)) slots[count++] = slot;
-    if (seat.slot !== NO_SLOT && !seat.isOwnerOf(seat.slot)) slots[count++] = seat.slot;
+    if (authority.owner !== undefined) for (const slot of population.ownedBy(authority.owner)) slots[count++] = slot;
+    if (authority.slot !== NO_SLOT && !authority.isOwnerOf(authority.slot)) slots[count++] = authority.slot;
     if (slots.length > count) slots.length = count;
   }
 
   write(out: BitWriter, fresh: boolean): void {
-    const { seat } = this;
+    const { authority } = this;
     if (fresh) {
       this.ids.clear();
       this.controls = this.body = undefined;
@@ -60,17 +60,17 @@ export class OwnerFeed {
     }
     for (const slot of this.slots) this.writeOwned(out, slot, fresh || this.regathered);
     if (this.regathered && this.ids.size > this.slots.length) this.writeLosses(out);
-    if (seat.controls !== this.controls) writeEvent(out, { type: "control", id: seat.controls });
-    if (seat.ack !== this.ack) writeEvent(out, { type: "ack", seq: seat.ack });
-    if (seat.slot !== NO_SLOT) this.writeBody(out, seat.ack !== this.ack);
-    this.controls = seat.controls;
-    this.ack = seat.ack;
+    if (authority.controls !== this.controls) writeEvent(out, { type: "control", id: authority.controls });
+    if (authority.ack !== this.ack) writeEvent(out, { type: "ack", seq: authority.ack });
+    if (authority.slot !== NO_SLOT) this.writeBody(out, authority.ack !== this.ack);
+    this.controls = authority.controls;
+    this.ack = authority.ack;
   }
 
   private writeOwned(out: BitWriter, slot: number, mayBeNew: boolean): void {
-    const { host, fields, rerouted } = this.stage;
+    const { host, fields, rerouted } = this.state;
     const id = host.population.table.id[slot];
-    const isNew = mayBeNew && (!this.ids.has(id) || this.stage.removed.has(id));
+    const isNew = mayBeNew && (!this.ids.has(id) || this.state.removed.has(id));
     if (isNew) {
       this.ids.add(id);
       writeEvent(out, { type: "owned", id, owned: true });
@@ -89,18 +89,18 @@ export class OwnerFeed {
   }
 
   private writeLosses(out: BitWriter): void {
-    const kept = new Set(this.slots.map((slot) => this.stage.host.population.table.id[slot]));
+    const kept = new Set(this.slots.map((slot) => this.state.host.population.table.id[slot]));
     for (const id of this.ids)
       if (!kept.has(id) && this.ids.delete(id)) writeEvent(out, { type: "owned", id, owned: false });
   }
 
   private writeBody(out: BitWriter, acked: boolean): void {
-    const { population } = this.stage.host;
+    const { population } = this.state.host;
     const { table } = population;
-    const { seat, body } = this;
-    const { slot } = seat;
-    const epoch = seat.currentEpoch();
-    const carried = seat.wasCarried();
+    const { authority, body } = this;
+    const { slot } = authority;
+    const epoch = authority.currentEpoch();
+    const carried = authority.wasCarried();
     const steerable = !table.has(slot, DEAD | PUSHED | LEAPING);
     const [x, y, layer, speed] = [coarse(table.x[slot]), coarse(table.y[slot]), table.layer[slot], table.speed[slot]];
     const same =

@@ -2,10 +2,10 @@ import { length } from "../../base/point.ts";
 import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import type { HeldChunk } from "../../protocol/commands.ts";
 import { writeEvent } from "../../protocol/events.ts";
-import { covers, type View } from "../../protocol/view.ts";
+import { covers, type ViewArea } from "../../protocol/view.ts";
 import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
 import { type ChunkCache, ENCODINGS_PER_FRAME } from "../interest/chunk-cache.ts";
-import type { Cell } from "../interest/interest-tile.ts";
+import type { InterestTile } from "../interest/interest-tile.ts";
 
 const BITS_PER_FRAME = 8 * 16_384;
 /** No one client may use up what a frame encodes for all. */
@@ -22,7 +22,7 @@ export class TerrainFeed {
   private held = new Map<number, number>();
   /** The same for those that it kept from an earlier zone or connection. Undefined until it has said. */
   private offered: Map<number, number> | undefined;
-  private readonly wanted = new Set<Cell>();
+  private readonly wanted = new Set<InterestTile>();
 
   constructor(cache: ChunkCache) {
     this.cache = cache;
@@ -42,24 +42,25 @@ export class TerrainFeed {
     this.offered ??= new Map();
   }
 
-  want(cell: Cell): void {
-    if (this.cache.hasTerrain(cell)) this.wanted.add(cell);
+  want(tile: InterestTile): void {
+    if (this.cache.hasTerrain(tile)) this.wanted.add(tile);
   }
 
   /** Returns whether any chunk is still wanted. */
-  write(out: BitWriter, view: View | undefined, cellsInView: number): boolean {
+  write(out: BitWriter, view: ViewArea | undefined, tilesInView: number): boolean {
     if (this.wanted.size === 0 || !view) return false;
-    const gap = ({ x, y }: Cell): number => length((x + 0.5) * CHUNK_SIZE - view.x, (y + 0.5) * CHUNK_SIZE - view.y);
-    const due = [...this.wanted].filter((cell) => this.offered || gap(cell) <= URGENT_WITHIN);
+    const gap = ({ x, y }: InterestTile): number =>
+      length((x + 0.5) * CHUNK_SIZE - view.x, (y + 0.5) * CHUNK_SIZE - view.y);
+    const due = [...this.wanted].filter((tile) => this.offered || gap(tile) <= URGENT_WITHIN);
     const limit = out.length + BITS_PER_FRAME;
     let encodings = ENCODINGS_PER_CLIENT;
-    for (const cell of due.sort((a, b) => gap(a) - gap(b))) {
+    for (const tile of due.sort((a, b) => gap(a) - gap(b))) {
       if (out.length > limit) break;
-      if (!this.cache.has(cell) && encodings-- <= 0) continue;
-      if (this.send(out, cell)) this.wanted.delete(cell);
+      if (!this.cache.has(tile) && encodings-- <= 0) continue;
+      if (this.send(out, tile)) this.wanted.delete(tile);
     }
     for (const key of this.held.keys()) {
-      if (this.held.size <= cellsInView + SPARE_CHUNKS) break;
+      if (this.held.size <= tilesInView + SPARE_CHUNKS) break;
       const [x, y] = [chunkXOf(key), chunkYOf(key)];
       if (covers(view, x, y)) continue;
       this.held.delete(key);
@@ -68,14 +69,14 @@ export class TerrainFeed {
     return this.wanted.size > 0;
   }
 
-  unwant(cell: Cell): void {
-    this.wanted.delete(cell);
+  unwant(tile: InterestTile): void {
+    this.wanted.delete(tile);
   }
 
-  private send(out: BitWriter, cell: Cell): boolean {
-    const chunk = this.cache.get(cell);
+  private send(out: BitWriter, tile: InterestTile): boolean {
+    const chunk = this.cache.get(tile);
     if (!chunk) return false;
-    const { x, y, key } = cell;
+    const { x, y, key } = tile;
     const { hash, body, patch } = chunk;
     const had = this.held.get(key);
     this.held.delete(key);

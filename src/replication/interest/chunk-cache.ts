@@ -2,7 +2,7 @@ import { hashIntegers } from "../../base/random.ts";
 import { encodeChunk, encodePatch } from "../../protocol/chunk-codec.ts";
 import { CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
 import type { ChunkStore } from "../../terrain/chunk-store.ts";
-import type { Cell } from "./interest-tile.ts";
+import type { InterestTile } from "./interest-tile.ts";
 
 /** Chunks encoded for new watchers in one frame. Making one from a generator takes far longer than sending it. */
 export const ENCODINGS_PER_FRAME = 48;
@@ -18,50 +18,50 @@ export interface EncodedChunk {
 /** Encodes each watched chunk once, and again in a frame that follows edits to it. */
 export class ChunkCache {
   private readonly store: ChunkStore;
-  private readonly encoded = new WeakMap<Cell, EncodedChunk>();
-  private readonly edits = new Map<Cell, Set<number>>();
+  private readonly encoded = new WeakMap<InterestTile, EncodedChunk>();
+  private readonly edits = new Map<InterestTile, Set<number>>();
   private encodingsLeft = 0;
 
   constructor(store: ChunkStore) {
     this.store = store;
   }
 
-  noteEdit(cell: Cell, x: number, y: number): void {
-    if (this.encoded.has(cell)) this.edits.set(cell, (this.edits.get(cell) ?? new Set()).add(columnOf(x, y)));
+  noteEdit(tile: InterestTile, x: number, y: number): void {
+    if (this.encoded.has(tile)) this.edits.set(tile, (this.edits.get(tile) ?? new Set()).add(columnOf(x, y)));
   }
 
-  /** Starts a frame, and returns the cells whose terrain has changed. */
-  update(): Cell[] {
+  /** Starts a frame, and returns the tiles whose terrain has changed. */
+  update(): InterestTile[] {
     this.encodingsLeft = ENCODINGS_PER_FRAME;
-    for (const [cell, columns] of this.edits) {
-      const chunk = this.store.chunkAt(cell.x, cell.y);
-      const now = this.encode(cell);
+    for (const [tile, columns] of this.edits) {
+      const chunk = this.store.chunkAt(tile.x, tile.y);
+      const now = this.encode(tile);
       const body = encodePatch(new Map([...columns].map((column) => [column, chunk.floorsOf(column)])));
-      const from = (this.encoded.get(cell) as EncodedChunk).hash;
-      this.encoded.set(cell, body.length < now.body.length ? { ...now, patch: { from, body } } : now);
+      const from = (this.encoded.get(tile) as EncodedChunk).hash;
+      this.encoded.set(tile, body.length < now.body.length ? { ...now, patch: { from, body } } : now);
     }
     const changed = [...this.edits.keys()];
     this.edits.clear();
     return changed;
   }
 
-  hasTerrain({ x, y }: Cell): boolean {
+  hasTerrain({ x, y }: InterestTile): boolean {
     const { bounds } = this.store;
     const [left, top] = [x * CHUNK_SIZE - bounds.x, y * CHUNK_SIZE - bounds.y];
     return left > -CHUNK_SIZE && top > -CHUNK_SIZE && left < bounds.width && top < bounds.height;
   }
 
-  has(cell: Cell): boolean {
-    return this.encoded.has(cell);
+  has(tile: InterestTile): boolean {
+    return this.encoded.has(tile);
   }
 
   /** Undefined if it must wait for a later frame. */
-  get(cell: Cell): EncodedChunk | undefined {
-    if (!this.encoded.has(cell) && this.encodingsLeft-- > 0) this.encoded.set(cell, this.encode(cell));
-    return this.encoded.get(cell);
+  get(tile: InterestTile): EncodedChunk | undefined {
+    if (!this.encoded.has(tile) && this.encodingsLeft-- > 0) this.encoded.set(tile, this.encode(tile));
+    return this.encoded.get(tile);
   }
 
-  private encode({ x, y }: Cell): EncodedChunk {
+  private encode({ x, y }: InterestTile): EncodedChunk {
     const body = encodeChunk(this.store.chunkAt(x, y));
     return { body, hash: body.reduce((hash, byte) => hashIntegers(hash, byte), body.length) };
   }

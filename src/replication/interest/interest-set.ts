@@ -1,21 +1,21 @@
 import { length, type Point } from "../../base/point.ts";
-import { ANCHOR_SLACK, type View } from "../../protocol/view.ts";
-import type { TerrainFeed } from "../connection/terrain-feed.ts";
-import type { NearTracks } from "../tracks/near-tracks.ts";
+import { ANCHOR_SLACK, type ViewArea } from "../../protocol/view.ts";
+import type { InterestTile } from "./interest-tile.ts";
+import type { NearTracks } from "./near-tracks.ts";
 import { TileRange } from "./tile-range.ts";
 
-/** The cells that one client watches. They follow an anchor, which moves only now and then. */
+/** The tiles that one client watches. They follow an anchor, which moves only now and then. */
 export class InterestSet {
-  view: View | undefined;
+  view: ViewArea | undefined;
   /** What this frame's view covers, and what the last one's did. They are one object unless the view has changed. */
   cover: TileRange;
   lastCover: TileRange;
   private readonly near: NearTracks;
-  private readonly terrain: TerrainFeed;
+  private readonly onLeave: (tile: InterestTile) => void;
 
-  constructor(near: NearTracks, terrain: TerrainFeed) {
+  constructor(near: NearTracks, onLeave: (tile: InterestTile) => void) {
     this.near = near;
-    this.terrain = terrain;
+    this.onLeave = onLeave;
     this.cover = this.lastCover = new TileRange(undefined, (x, y) => near.watch(x, y));
   }
 
@@ -37,13 +37,13 @@ export class InterestSet {
     if (this.view) this.look(undefined);
   }
 
-  private look(view: View | undefined): void {
-    const { near, terrain, lastCover } = this;
+  private look(view: ViewArea | undefined): void {
+    const { near, lastCover } = this;
     this.view = view;
-    this.cover = new TileRange(view, (x, y) => lastCover.cellAt(x, y) ?? near.watch(x, y));
-    lastCover.forEachOutside(this.cover, (cell) => {
-      near.unwatch(cell);
-      terrain.unwant(cell);
+    this.cover = new TileRange(view, (x, y) => lastCover.tileAt(x, y) ?? near.watch(x, y));
+    lastCover.forEachOutside(this.cover, (tile) => {
+      near.unwatch(tile);
+      this.onLeave(tile);
     });
   }
 }

@@ -1,10 +1,18 @@
 import type { Bits } from "../../protocol/bits/bit-writer.ts";
-import type { SharedBlock } from "../connection/assembler.ts";
-import { Group } from "../tracks/group.ts";
-import type { Track } from "../tracks/track.ts";
+import type { SharedBlock } from "../../protocol/frame-assembly.ts";
+import { Track } from "../tracks/track.ts";
+import { TrackGroup } from "../tracks/track-group.ts";
+
+/** A track for the clients that have its entity in view. */
+export class NearTrack extends Track {
+  /** The tile that its prediction is in, and the one that it came from at the tick `arrivedAt`. */
+  tile: InterestTile | undefined = undefined;
+  cameFrom: InterestTile | undefined = undefined;
+  arrivedAt = -1;
+}
 
 /** A chunk that at least one client watches, and the entities whose predictions are in it. */
-export class Cell implements SharedBlock {
+export class InterestTile implements SharedBlock {
   readonly x: number;
   readonly y: number;
   readonly key: number;
@@ -14,14 +22,14 @@ export class Cell implements SharedBlock {
   /** Whether anything in it moves or has changed in this frame. */
   busy = false;
   /** The tick until which something in it moves without being looked at. */
-  cruisedUntil = 0;
+  runsUntil = 0;
   /** Whether this frame brought it members or terrain that some watchers must be told of one by one. */
   hasNews = false;
-  readonly shared = new Group();
+  readonly shared = new TrackGroup<NearTrack>();
   /** The members of `shared` that came in this frame. */
-  readonly arrivals: Track[] = [];
+  readonly arrivals: NearTrack[] = [];
   /** Those that may be hidden from some watchers. */
-  readonly hideable = new Group();
+  readonly hideable = new TrackGroup<NearTrack>();
 
   constructor(x: number, y: number, key: number) {
     this.x = x;
@@ -29,7 +37,7 @@ export class Cell implements SharedBlock {
     this.key = key;
   }
 
-  groupOf(track: Track): Group {
+  groupOf(track: Track): TrackGroup<NearTrack> {
     return track.kind.hideable ? this.hideable : this.shared;
   }
 }

@@ -9,7 +9,7 @@ const ENOUGH_AT_CORNER = 0.6;
 /** Of the tolerance: how far the path that is sent may lie from the trail. */
 const SLACK = 0.3;
 
-export interface Stretch {
+export interface PathStretch {
   /** The x and y of each point, in steps. */
   points: number[];
   /** Whether it goes as far as the trail can be told. */
@@ -44,7 +44,7 @@ function furthestInLine({ points }: Trail, from: Point, first: number, slack: nu
 }
 
 /** At most `limit` metres from `start` through the trail's points from `next` on. A ladder is not walked at its speed. */
-export function stretchOf(trail: Trail, start: Point, next: number, limit: number, fidelity: Fidelity): Stretch {
+export function stretchOf(trail: Trail, start: Point, next: number, limit: number, fidelity: Fidelity): PathStretch {
   const points: number[] = [];
   const { steps } = fidelity.scale;
   const slack = SLACK * fidelity.tolerance;

@@ -3,15 +3,15 @@ import { writeBaseline, writeState } from "../../protocol/baseline.ts";
 import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { writeRemoval, writeTurn } from "../../protocol/correction-writer.ts";
 import { BRIEF_YAW_UNIT } from "../../protocol/corrections.ts";
-import { HEIGHT_STEPS, type Motion, Pose, quantiseYaw, SPEED_STEPS } from "../../protocol/motion.ts";
+import { HEIGHT_STEPS, type Motion, Pose, quantiseYaw, SPEED_STEPS } from "../../protocol/predictor.ts";
 import { writeFields } from "../../protocol/values/fields.ts";
 import { DEAD, FAR, LEAPING, PLACED, PUSHED } from "../../sim/entities/entity-table.ts";
-import type { FieldStore } from "../field-store.ts";
-import type { History } from "../history.ts";
 import type { ReplicationHost } from "../host.ts";
-import type { Settings } from "../options.ts";
-import { CourseKeeper } from "./course-keeper.ts";
-import { type Tier, Track } from "./track.ts";
+import type { ReplicationSettings } from "../options.ts";
+import type { FieldStore } from "./field-store.ts";
+import { MotionCorrector } from "./motion-corrector.ts";
+import type { PositionHistory } from "./position-history.ts";
+import type { Track, TrackTier } from "./track.ts";
 
 /** Radians by which a client's yaw may be off while the entity moves, and while it stands. */
 const MOVING_YAW_TOLERANCE = 0.8;
@@ -29,27 +29,31 @@ export class TrackEncoder {
   readonly arena = new BitWriter();
   readonly removal: Bits;
   private readonly host: ReplicationHost;
-  private readonly settings: Settings;
+  private readonly settings: ReplicationSettings;
   private readonly fields: FieldStore;
-  private readonly keeper: CourseKeeper;
+  private readonly corrector: MotionCorrector;
   private readonly after = new Pose();
 
-  constructor(host: ReplicationHost, settings: Settings, history: History, fields: FieldStore) {
+  constructor(host: ReplicationHost, settings: ReplicationSettings, history: PositionHistory, fields: FieldStore) {
     this.host = host;
     this.settings = settings;
     this.fields = fields;
-    this.keeper = new CourseKeeper(host.population, host.clock, history, settings);
+    this.corrector = new MotionCorrector(host.population, host.clock, history, settings);
     const removal = new BitWriter();
     writeRemoval(removal);
     this.removal = removal.since(0);
   }
 
   /** A track that is right as of this frame. */
-  create(slot: number, tier: Tier): Track {
+  create<Made extends Track>(
+    Class: new (...parts: ConstructorParameters<typeof Track>) => Made,
+    slot: number,
+    tier: TrackTier,
+  ): Made {
     const { population, clock } = this.host;
     const { table } = population;
     population.settle(slot);
-    const track = new Track(slot, table.id[slot], this.settings.kinds[table.kind[slot]], tier);
+    const track = new Class(slot, table.id[slot], this.settings.kinds[table.kind[slot]], tier);
     const { steps } = track.fidelity.scale;
     track.motion.restart(clock.tick, Math.round(table.x[slot] * steps), Math.round(table.y[slot] * steps));
     track.motion.yaw = quantiseYaw(table.yaw[slot]);
@@ -61,8 +65,8 @@ export class TrackEncoder {
 
   /** Where clients believe it is in this frame. Must come just before `check`. */
   predict(track: Track): Pose {
-    this.keeper.correction.begin(track.motion, this.host.clock.tick);
-    return this.keeper.correction.pose;
+    this.corrector.correction.begin(track.motion, this.host.clock.tick);
+    return this.corrector.correction.pose;
   }
 
   remove(track: Track): void {
@@ -74,9 +78,9 @@ export class TrackEncoder {
   check(track: Track, isNew = false): boolean {
     const { table } = this.host.population;
     const { slot } = track;
-    const { pose } = this.keeper.correction;
+    const { pose } = this.corrector.correction;
     const snapped = table.snaps[slot] !== track.snaps;
-    const moved = this.keeper.keep(track, snapped || isNew);
+    const moved = this.corrector.correct(track, snapped || isNew);
     const base = moved ?? track.motion;
     const turned = this.turn(track, base, moved ? moved.sample(this.host.clock.tick, this.after) : pose);
     const restated = this.restate(track, turned ?? base);
@@ -89,7 +93,7 @@ export class TrackEncoder {
     if (!(moved || turned || restated || hasFields)) return stirred || pose.moving;
 
     const { arena } = this;
-    const { correction, written } = this.keeper;
+    const { correction, written } = this.corrector;
     const start = arena.length;
     const rare = restated !== undefined || snapped || hasFields;
     if (rare || (moved && turned)) correction.writeOp(arena, "more");
@@ -144,9 +148,9 @@ export class TrackEncoder {
     const walks = pose.left > 0 && !motion.holdsYaw;
     const tolerance = still && !pose.moving && track.tier !== "wide" ? STANDING_YAW_TOLERANCE : MOVING_YAW_TOLERANCE;
     const wrong = !facesNear(motion, pose, yaw, tolerance);
-    const swerves = wrong && this.keeper.facesItsWay(track);
+    const swerves = wrong && this.corrector.facesItsWay(track);
     // A swerve is often over by the next frame, and at a corner the prediction turns a moment apart from the walker.
-    track.yawInDoubt = wrong && (((swerves || walks) && !track.yawInDoubt) || (walks && !this.keeper.moves(track)));
+    track.yawInDoubt = wrong && (((swerves || walks) && !track.yawInDoubt) || (walks && !this.corrector.moves(track)));
     if (!wrong || track.yawInDoubt) return undefined;
     const turned = motion.copy();
     turned.holdsYaw = false;

@@ -1,18 +1,17 @@
 import type { Bits } from "../../protocol/bits/bit-writer.ts";
-import { Motion } from "../../protocol/motion.ts";
+import { Motion } from "../../protocol/predictor.ts";
 import type { Trail } from "../../sim/entities/entity-table.ts";
-import type { Cell } from "../interest/interest-tile.ts";
 import type { Fidelity, SentKind } from "../options.ts";
 
 /** "near" is for clients that have the terrain there. The others carry a height, and "wide" is coarse. */
-export type Tier = "near" | "owned" | "wide";
+export type TrackTier = "near" | "owned" | "wide";
 
 /** What the clients that follow an entity at one tier all believe about it. */
 export class Track {
   readonly slot: number;
   readonly id: number;
   readonly kind: SentKind;
-  readonly tier: Tier;
+  readonly tier: TrackTier;
   readonly fidelity: Fidelity;
   motion: Motion;
   /** Set once it is to be removed. Its slot may then be another entity's. */
@@ -38,14 +37,10 @@ export class Track {
   /** Set while its yaw is off for what may be only a moment. */
   yawInDoubt = false;
 
-  /** The cell that its prediction is in, and the one that it came from at the tick `arrivedAt`. */
-  cell: Cell | undefined = undefined;
-  cameFrom: Cell | undefined = undefined;
-  arrivedAt = -1;
   /** Scratch space for comparing two lists of tracks. */
   mark = 0;
 
-  constructor(slot: number, id: number, kind: SentKind, tier: Tier) {
+  constructor(slot: number, id: number, kind: SentKind, tier: TrackTier) {
     this.slot = slot;
     this.id = id;
     this.kind = kind;

@@ -13,7 +13,7 @@ import { systemClock, within } from "../platform/clock.ts";
 import type { Log } from "../platform/log.ts";
 import type { Limits } from "./limits.ts";
 import type { Sessions } from "./sessions.ts";
-import { SocketLine, type Traffic } from "./socket-line.ts";
+import { SocketTransport, type Traffic } from "./socket-transport.ts";
 
 const STOPPING: Dismissal = { code: "shutting-down", message: "The server is stopping.", retry: true };
 const FAILED: Dismissal = { code: "server-error", message: "The server failed to sign you in.", retry: true };
@@ -22,7 +22,7 @@ const FAREWELL_MS = 1000;
 
 /** Takes players' sockets, decides who comes in, and gives each a session. */
 export class Gateway {
-  private readonly lines = new Set<SocketLine>();
+  private readonly transports = new Set<SocketTransport>();
   private readonly sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_COMMAND_BYTES,
@@ -45,12 +45,12 @@ export class Gateway {
     this.limits = limits;
     this.log = log;
     this.heartbeat = setInterval(() => {
-      for (const line of this.lines) line.checkPulse();
+      for (const transport of this.transports) transport.checkPulse();
     }, limits.heartbeatMs);
   }
 
   get connections(): number {
-    return this.lines.size;
+    return this.transports.size;
   }
 
   /** For an HTTP server's "upgrade" event. */
@@ -62,7 +62,7 @@ export class Gateway {
     clearInterval(this.heartbeat);
     const closed = once(this.sockets, "close");
     this.sockets.close();
-    for (const line of this.lines) line.close(STOPPING);
+    for (const transport of this.transports) transport.close(STOPPING);
     const impatience = setTimeout(() => {
       for (const socket of this.sockets.clients) socket.terminate();
     }, FAREWELL_MS);
@@ -72,24 +72,24 @@ export class Gateway {
 
   // A refusal comes after the upgrade, because a browser shows a page nothing of a failed one.
   private accept(socket: WebSocket, stream: Duplex, request: IncomingMessage): void {
-    const line = new SocketLine(socket, stream, this.limits, this.traffic);
-    this.lines.add(line);
-    socket.on("close", () => this.lines.delete(line));
+    const transport = new SocketTransport(socket, stream, this.limits, this.traffic);
+    this.transports.add(transport);
+    socket.on("close", () => this.transports.delete(transport));
     if (this.admitted >= this.limits.connections) {
       const message = `The server is full: it takes ${this.limits.connections} connections.`;
-      line.close({ code: "server-full", message, retry: true });
+      transport.close({ code: "server-full", message, retry: true });
       return;
     }
     if (!this.hasRoomFor(socket, request)) {
       const message = `The server takes ${this.limits.connectionsPerAddress} connections from one address.`;
-      line.close({ code: "too-many-connections", message, retry: true });
+      transport.close({ code: "too-many-connections", message, retry: true });
       return;
     }
     this.admitted++;
     socket.on("close", () => this.admitted--);
-    this.seat(line, request).catch((error: unknown) => {
+    this.seat(transport, request).catch((error: unknown) => {
       this.log.failure("signing a player in", error);
-      line.close(FAILED);
+      transport.close(FAILED);
     });
   }
 
@@ -108,12 +108,12 @@ export class Gateway {
     return true;
   }
 
-  private async seat(line: SocketLine, request: IncomingMessage): Promise<void> {
+  private async seat(transport: SocketTransport, request: IncomingMessage): Promise<void> {
     const verdict = await within(systemClock, PATIENCE_MS, admit(request, this.rules));
     if (!verdict) throw new Error(`authenticate gave no answer within ${PATIENCE_MS / 1000} s.`);
-    if (!line.open) return;
-    if ("refusal" in verdict) return line.close(verdict.refusal);
-    if (verdict.guestToken) line.send(encodeNotice({ type: "token", token: verdict.guestToken }));
-    line.session = this.sessions.join(verdict.visitor, line);
+    if (!transport.open) return;
+    if ("refusal" in verdict) return transport.close(verdict.refusal);
+    if (verdict.guestToken) transport.send(encodeNotice({ type: "token", token: verdict.guestToken }));
+    transport.session = this.sessions.join(verdict.visitor, transport);
   }
 }

@@ -37,8 +37,8 @@ export function readLimits(given: Partial<Limits> = {}): Limits {
   return limits;
 }
 
-/** A token bucket. */
-export class Allowance {
+/** Lets an amount a second through, and five seconds' worth at once. */
+export class TokenBucket {
   private readonly perSecond: number;
   private left: number;
   private refilledMs: number;

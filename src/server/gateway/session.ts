@@ -7,19 +7,21 @@ import {
   type FrameBatch,
   type GameMessage,
   NOT_HERE,
+  type SeatInput,
   type SeatOutput,
   subjects,
   TAKEN_OVER,
   type Visitor,
 } from "../cluster/messages.ts";
-import { isRefusal, PATIENCE_MS } from "../cluster/requests.ts";
+import type { Platform } from "../cluster/platform.ts";
+import { type Asker, isRefusal, PATIENCE_MS } from "../cluster/requests.ts";
 import { entranceOf } from "../game/units.ts";
 import { pause } from "../platform/clock.ts";
-import type { FrameReader } from "./frame-reader.ts";
-import { Allowance } from "./limits.ts";
-import type { Attendant, Line } from "./line.ts";
+import type { Unit } from "../store/store.ts";
+import type { FrameAssembler } from "./frame-assembler.ts";
+import { TokenBucket } from "./limits.ts";
 import type { Seat } from "./seat.ts";
-import type { Sessions } from "./sessions.ts";
+import type { ClientTransport, TransportListener } from "./transport.ts";
 
 /** A player who is in keeps the socket this long while the zone is away, which outlasts a failover. */
 const RETURN_MS = 60_000;
@@ -32,13 +34,26 @@ const MAX_WAITING = 2048;
 /** Refusals that a later attempt may get past. */
 const PASSING = [NOT_HERE, "unavailable"];
 
+/** What a session needs of the gateway that holds it. `Sessions` says what each member does. */
+export interface SessionHost {
+  readonly name: string;
+  readonly platform: Platform;
+  readonly asker: Asker;
+  readonly ordersPerSecond: number;
+  seatIn(zone: Unit, session: Session): Seat;
+  say(seat: Seat, said: SeatInput["said"]): void;
+  vacate(seat: Seat): void;
+  giveUp(seat: Seat): void;
+  remove(session: Session): void;
+}
+
 /** One login, from its socket's opening to its close, through every zone that its character visits. */
-export class Session implements Attendant {
+export class Session implements TransportListener {
   seat: Seat | undefined;
-  readonly line: Line;
-  private readonly sessions: Sessions;
+  readonly transport: ClientTransport;
+  private readonly sessions: SessionHost;
   private readonly visitor: Visitor;
-  private readonly orders: Allowance;
+  private readonly orders: TokenBucket;
   private readonly unsubscribe: () => void;
   /** Its place among the account's logins, or 0 until the store has said. */
   private number = 0;
@@ -46,16 +61,16 @@ export class Session implements Attendant {
   private entering = false;
   private ended = false;
 
-  constructor(sessions: Sessions, visitor: Visitor, line: Line) {
+  constructor(sessions: SessionHost, visitor: Visitor, transport: ClientTransport) {
     const { bus, clock } = sessions.platform;
     this.sessions = sessions;
     this.visitor = visitor;
-    this.line = line;
-    this.orders = new Allowance(sessions.ordersPerSecond, clock.nowMs());
+    this.transport = transport;
+    this.orders = new TokenBucket(sessions.ordersPerSecond, clock.nowMs());
     this.unsubscribe = bus.subscribe(subjects.account(visitor.account), (heard) => {
       const event = heard as AccountEvent;
       if (event.type === "message") this.deliver(event);
-      else if (event.type === "notebook") line.send(encodeNotice(event));
+      else if (event.type === "notebook") transport.send(encodeNotice(event));
       else if (event.type === "login" && this.number > 0 && event.session > this.number) this.takenOver();
     });
     void this.enter(PATIENCE_MS);
@@ -70,7 +85,7 @@ export class Session implements Attendant {
       // Answered here, so that the round trip holds no wait for a tick, and a client waits for a zone that is away.
       if (type === "ping") {
         const { ping } = decodeCommand(bytes) as CommandOf<"ping">;
-        this.line.send(encodeNotice({ type: "pong", ping }));
+        this.transport.send(encodeNotice({ type: "pong", ping }));
       } else if ((type === "click" || type === "travel") && !this.orders.spend(nowMs)) {
         const message = `The client gave more than ${this.sessions.ordersPerSecond} orders a second.`;
         this.dismiss({ code: "too-many-orders", message, retry: true });
@@ -95,13 +110,13 @@ export class Session implements Attendant {
     else if (this.mail.length < MAX_WAITING) this.mail.push({ name, value });
   }
 
-  hear(seat: Seat, batch: FrameBatch, output: SeatOutput, frames: FrameReader): void {
+  hear(seat: Seat, batch: FrameBatch, output: SeatOutput, frames: FrameAssembler): void {
     const order = seat.take(batch, output, this.sessions.platform.clock.nowMs());
     if (order === "repeat") return;
     const { own, notice, end } = output;
     const bytes = order === "gap" ? undefined : own ? frames.frame(own, seat.rows) : notice;
     if (bytes && seat.heldBack) seat.heldBack.push(bytes);
-    else if (bytes) this.line.send(bytes);
+    else if (bytes) this.transport.send(bytes);
     if (output.mail && !seat.heldBack) this.mail = [...output.mail.slice(0, MAX_WAITING), ...this.mail];
     if (end === "closed") this.dismiss(undefined);
     else if (typeof end === "object") this.dismiss(end);
@@ -121,7 +136,7 @@ export class Session implements Attendant {
   }
 
   private dismiss(dismissal: Dismissal | undefined): void {
-    this.line.close(dismissal);
+    this.transport.close(dismissal);
     this.leave();
   }
 
@@ -177,7 +192,7 @@ export class Session implements Attendant {
     await sessions.asker.ask(seat.zone, { type: "enter", ...entry }, { withinMs: Math.min(withinMs, PATIENCE_MS) });
     if (this.seat !== seat) return;
     if (this.ended) return sessions.giveUp(seat);
-    for (const bytes of seat.heldBack ?? []) this.line.send(bytes);
+    for (const bytes of seat.heldBack ?? []) this.transport.send(bytes);
     seat.heldBack = undefined;
     seat.heardAtMs = clock.nowMs();
     for (const message of this.mail.splice(0).slice(mail.length)) this.deliver(message);

@@ -11,17 +11,17 @@ import type { Platform } from "../cluster/platform.ts";
 import type { Asker } from "../cluster/requests.ts";
 import { repeat } from "../platform/clock.ts";
 import type { Unit } from "../store/store.ts";
-import { FrameReader } from "./frame-reader.ts";
-import type { Attendant, Line } from "./line.ts";
+import { FrameAssembler } from "./frame-assembler.ts";
 import { Seat } from "./seat.ts";
-import { Session } from "./session.ts";
+import { Session, type SessionHost } from "./session.ts";
+import type { ClientTransport, TransportListener } from "./transport.ts";
 
 const PULSE_MS = 500;
 /** Inputs wait this long for others that are bound for the same zone. */
 const GATHER_MS = 2;
 
 /** All of a gateway's sessions, and their traffic with zones, which goes in one message a zone. */
-export class Sessions {
+export class Sessions implements SessionHost {
   readonly name: string;
   readonly platform: Platform;
   readonly asker: Asker;
@@ -30,7 +30,7 @@ export class Sessions {
   private readonly all = new Set<Session>();
   private readonly bySeat = new Map<number, Session>();
   private readonly outgoing = new Map<Unit, GatewayNews>();
-  private readonly frames = new FrameReader();
+  private readonly frames = new FrameAssembler();
   private readonly stops: (() => void)[];
   private cancelFlush: (() => void) | undefined;
   private seats = 0;
@@ -51,8 +51,8 @@ export class Sessions {
     ];
   }
 
-  join(visitor: Visitor, line: Line): Attendant {
-    const session = new Session(this, visitor, line);
+  join(visitor: Visitor, transport: ClientTransport): TransportListener {
+    const session = new Session(this, visitor, transport);
     this.all.add(session);
     return session;
   }
@@ -103,7 +103,7 @@ export class Sessions {
     for (const session of [...this.bySeat.values()]) {
       const seat = session.seat as Seat;
       const news = this.newsFor(seat.zone);
-      news.pulses.push([seat.number, session.line.backlog()]);
+      news.pulses.push([seat.number, session.transport.backlog()]);
       for (const input of seat.overdue(nowMs)) news.inputs.push(input);
       session.checkSeat(seat, this.directory.epochOf(seat.zone), nowMs);
     }

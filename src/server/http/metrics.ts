@@ -2,7 +2,7 @@ import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { Host } from "../cluster/host.ts";
 import type { RunEvent, ZoneReport } from "../cluster/run.ts";
 import { isZone, zoneNameOf } from "../game/units.ts";
-import type { Traffic } from "../gateway/socket-line.ts";
+import type { Traffic } from "../gateway/socket-transport.ts";
 import type { Unit } from "../store/store.ts";
 
 const TICK_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.015, 0.02, 0.025, 0.035, 0.05, 0.1, 0.25, 1];

@@ -1,6 +1,6 @@
 import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
-import type { SharedBlock } from "../../replication/connection/assembler.ts";
-import type { Cell } from "../../replication/interest/interest-tile.ts";
+import type { SharedBlock } from "../../protocol/frame-assembly.ts";
+import type { InterestTile } from "../../replication/interest/interest-tile.ts";
 import type { FrameBatch, SeatOutput } from "../cluster/messages.ts";
 import type { Lease } from "../store/store.ts";
 
@@ -11,25 +11,25 @@ export class GatewayBatcher {
   readonly outputs: SeatOutput[] = [];
   private readonly bits = new BitWriter();
   private readonly included = new Set<SharedBlock>();
-  /** By row, a run of cells that are all dealt with. Most views then need none of their cells looked at. */
+  /** By row, a run of tiles that are all dealt with. Most views then need none of their tiles looked at. */
   private readonly covered = new Map<number, { first: number; last: number }>();
-  private readonly cells: number[] = [];
+  private readonly tiles: number[] = [];
   private wide: [number, number] | undefined;
 
   /** Copies a frame's parts, the shared ones only if they are new, and gives the range of the private one. */
-  addFrame(own: Bits, wide: SharedBlock, cells: readonly SharedBlock[], rows: readonly number[]): [number, number] {
+  addFrame(own: Bits, wide: SharedBlock, tiles: readonly SharedBlock[], rows: readonly number[]): [number, number] {
     if (wide.block) this.wide ??= this.copy(wide.block);
     for (let row = 0, at = 0; row < rows.length; row += 3) {
       const count = rows[row + 2] - rows[row + 1] + 1;
       if (this.cover(rows[row], rows[row + 1], rows[row + 2]))
-        for (let i = at; i < at + count; i++) this.include(cells[i] as Cell);
+        for (let i = at; i < at + count; i++) this.include(tiles[i] as InterestTile);
       at += count;
     }
     return this.copy(own);
   }
 
   finish(): Batch {
-    return { bits: this.bits.finish(), wide: this.wide, cells: this.cells, outputs: this.outputs };
+    return { bits: this.bits.finish(), wide: this.wide, cells: this.tiles, outputs: this.outputs };
   }
 
   /** False if the run is known to have been covered before. */
@@ -44,11 +44,11 @@ export class GatewayBatcher {
     return true;
   }
 
-  private include(cell: Cell): void {
-    if ((!cell.occupied && !cell.block) || this.included.has(cell)) return;
-    this.included.add(cell);
-    const [start, end] = cell.block ? this.copy(cell.block) : [0, 0];
-    this.cells.push(cell.x, cell.y, start, end);
+  private include(tile: InterestTile): void {
+    if ((!tile.occupied && !tile.block) || this.included.has(tile)) return;
+    this.included.add(tile);
+    const [start, end] = tile.block ? this.copy(tile.block) : [0, 0];
+    this.tiles.push(tile.x, tile.y, start, end);
   }
 
   private copy(part: Bits): [number, number] {

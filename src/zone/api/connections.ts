@@ -1,6 +1,6 @@
 import { requireFunction, requireObject } from "../../base/validation.ts";
 import type { MessageTypes, MessageValues } from "../../protocol/values/game-types.ts";
-import type { Connection, ConnectOptions, Received } from "../../replication/connection/connection.ts";
+import type { Connection, ConnectionOptions, Received } from "../../replication/connection-types.ts";
 import type { ReplicationHost } from "../../replication/host.ts";
 import type { ReplicationOptions } from "../../replication/options.ts";
 import { Replication } from "../../replication/replication.ts";
@@ -81,7 +81,7 @@ export class Connections {
     });
   }
 
-  connect(options: ConnectOptions<AnyEntity>): ZoneConnection {
+  connect(options: ConnectionOptions<AnyEntity>): ZoneConnection {
     const { controls, onClose } = requireObject("options", options);
     if (onClose) requireFunction("onClose", onClose);
     const link: Connection = this.replication.connect({

@@ -1,7 +1,7 @@
 import { clamp, distance, type Point } from "../../../base/point.ts";
 import type { MessageValues } from "../../../protocol/values/game-types.ts";
 import { requireValue } from "../../../protocol/values/value-checks.ts";
-import type { Connection } from "../../../replication/connection/connection.ts";
+import type { Connection } from "../../../replication/connection-types.ts";
 import type { Entity } from "../../../zone/api/entity.ts";
 import type { Zone } from "../../../zone/zone.ts";
 import type { Visitor } from "../../cluster/messages.ts";

@@ -5,7 +5,7 @@ import type { NavAgent } from "../terrain/walk/nav-agent.ts";
 export const PRESSING = { from: 0.4, until: 1 } as const;
 
 /** What avoidance knows of solid bodies, a column for each field. Columns are replaced as they grow. */
-export class Bodies {
+export class AvoidanceBodies {
   // Set for every body that takes part in a tick.
   x = new Float64Array(0);
   y = new Float64Array(0);

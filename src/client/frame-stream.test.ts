@@ -4,11 +4,11 @@ import { expect, it } from "vitest";
 import { BitReader } from "../protocol/bits/bit-reader.ts";
 import { decodeChunk, decodePatch } from "../protocol/chunk-codec.ts";
 import { decodeCommand } from "../protocol/commands.ts";
-import { Pose } from "../protocol/motion.ts";
 import { readNotice } from "../protocol/notices.ts";
+import { Pose } from "../protocol/predictor.ts";
 import { readWelcome } from "../protocol/welcome.ts";
 import { CHUNK_COLUMNS } from "../terrain/chunk.ts";
-import { Visit } from "./visit.ts";
+import { FrameStream } from "./frame-stream.ts";
 
 const FIXTURE = fileURLToPath(new URL("../../test/fixtures/decoded-frames.txt", import.meta.url));
 
@@ -36,20 +36,22 @@ function describeTerrain({ type, body }) {
 
 // The bytes were recorded once, so no change to the simulation moves them. Other readings mean another protocol.
 it("reads a recorded session as version 1 of the protocol always has", async () => {
-  let visit: Visit;
+  let stream: FrameStream;
   const readMessage = (input) => {
     const notice = readNotice(input);
     if (notice && notice.type !== "welcome") return [`notice ${json(notice)}`];
-    if (notice) visit = new Visit(readWelcome(input), visit);
+    if (notice) stream = new FrameStream(readWelcome(input), stream);
     if (notice) input.flag();
-    const before = new Map(visit.reader.leads.map((lead) => [lead, lead.motion]));
-    const { tick, events } = visit.readFrame(input, 0);
-    const { leads } = visit.reader;
-    const tracks = leads.filter((lead) => lead.motion !== before.get(lead)).map((lead) => describeTrack(lead, tick));
-    for (const lead of leads) Object.assign(lead, { snapped: false, news: undefined });
+    const before = new Map(stream.reader.tracks.map((track) => [track, track.motion]));
+    const { tick, events } = stream.readFrame(input, 0);
+    const { tracks } = stream.reader;
+    const changed = tracks
+      .filter((track) => track.motion !== before.get(track))
+      .map((track) => describeTrack(track, tick));
+    for (const track of tracks) Object.assign(track, { snapped: false, news: undefined });
     return [
-      `tick ${tick}, ${leads.length} tracks`,
-      ...tracks,
+      `tick ${tick}, ${tracks.length} tracks`,
+      ...changed,
       ...events.flatMap((event) => [`event ${json(event)}`, ...describeTerrain(event)]),
     ];
   };

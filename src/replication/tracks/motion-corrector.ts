@@ -4,11 +4,11 @@ import { distance, length, type Position } from "../../base/point.ts";
 import { BitReader } from "../../protocol/bits/bit-reader.ts";
 import { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { CorrectionWriter } from "../../protocol/correction-writer.ts";
-import { type Motion, Pose, SPEED_STEPS } from "../../protocol/motion.ts";
+import { type Motion, Pose, SPEED_STEPS } from "../../protocol/predictor.ts";
 import { FAR, PUSHED, type Trail } from "../../sim/entities/entity-table.ts";
 import type { Population } from "../../sim/entities/population.ts";
-import type { History } from "../history.ts";
-import type { Settings } from "../options.ts";
+import type { ReplicationSettings } from "../options.ts";
+import type { PositionHistory } from "./position-history.ts";
 import { placeAlong, segmentNear, stretchOf } from "./stretch.ts";
 import type { Track } from "./track.ts";
 
@@ -26,14 +26,14 @@ const FACING_ITS_WAY = 0.75;
 const FORESEEN_ERROR = 1.6;
 
 /** Decides when clients' prediction of where an entity is has gone wrong, and finds a cheap way to mend it. */
-export class CourseKeeper {
-  /** The last correction that `keep` returned. */
+export class MotionCorrector {
+  /** The last correction that `correct` returned. */
   readonly written = new BitWriter();
   readonly correction = new CorrectionWriter(new Pose());
   private readonly population: Population;
   private readonly clock: Clock;
-  private readonly history: History;
-  private readonly settings: Settings;
+  private readonly history: PositionHistory;
+  private readonly settings: ReplicationSettings;
   private readonly trial = new Pose();
   /** The entity at hand: where it is, where it was, and its velocity. */
   private readonly place = { x: 0, y: 0 };
@@ -41,7 +41,7 @@ export class CourseKeeper {
   private vx = 0;
   private vy = 0;
 
-  constructor(population: Population, clock: Clock, history: History, settings: Settings) {
+  constructor(population: Population, clock: Clock, history: PositionHistory, settings: ReplicationSettings) {
     this.population = population;
     this.clock = clock;
     this.history = history;
@@ -49,7 +49,7 @@ export class CourseKeeper {
   }
 
   /** The corrected motion, or undefined if the present one will do. `correction` must have begun on the track. */
-  keep(track: Track, forced: boolean): Motion | undefined {
+  correct(track: Track, forced: boolean): Motion | undefined {
     const { table } = this.population;
     const { pose } = this.correction;
     const { slot } = track;

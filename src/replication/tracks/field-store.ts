@@ -1,11 +1,11 @@
-import { show, WayfareError } from "../base/errors.ts";
-import { type BitWriter, encode } from "../protocol/bits/bit-writer.ts";
-import { writeFields } from "../protocol/values/fields.ts";
-import { requireValue } from "../protocol/values/value-checks.ts";
-import type { ValueTypes } from "../protocol/values/value-type.ts";
-import type { EntityTable } from "../sim/entities/entity-table.ts";
-import { kindLabel } from "../sim/entities/kind.ts";
-import type { SentKind } from "./options.ts";
+import { show, WayfareError } from "../../base/errors.ts";
+import { type BitWriter, encode } from "../../protocol/bits/bit-writer.ts";
+import { writeFields } from "../../protocol/values/fields.ts";
+import { requireValue } from "../../protocol/values/value-checks.ts";
+import type { ValueTypes } from "../../protocol/values/value-type.ts";
+import type { EntityTable } from "../../sim/entities/entity-table.ts";
+import { kindLabel } from "../../sim/entities/kind.ts";
+import type { SentKind } from "../options.ts";
 
 /** Reads and writes the entities' replicated fields, and knows which have changed since the last frame. */
 export class FieldStore {

@@ -1,6 +1,6 @@
 import { distance } from "../base/point.ts";
 import type { EventOf } from "../protocol/events.ts";
-import type { Pose } from "../protocol/motion.ts";
+import type { Pose } from "../protocol/predictor.ts";
 import { steerStep } from "../protocol/steering.ts";
 import type { NavPosition } from "../terrain/walk/nav-agent.ts";
 import type { KnownKind } from "./known-kind.ts";
@@ -9,7 +9,7 @@ import type { KnownKind } from "./known-kind.ts";
 const AGREES_WITHIN = 0.01;
 
 /** Predicts a steered body by running the zone's own steps ahead of it, and replays them when the zone disagrees. */
-export class Steerer {
+export class SteeringPredictor {
   /** After the last input. */
   spot: NavPosition = { x: 0, y: 0, layer: 0 };
   /** The direction of the last input. */

@@ -1,12 +1,12 @@
 import type { SlotSet } from "../../base/slot-set.ts";
 import type { Bits } from "../../protocol/bits/bit-writer.ts";
+import type { SharedBlock } from "../../protocol/frame-assembly.ts";
 import { DRIVEN, FAR } from "../../sim/entities/entity-table.ts";
 import type { Population } from "../../sim/entities/population.ts";
-import type { SharedBlock } from "../connection/assembler.ts";
 import type { SentKind } from "../options.ts";
-import { Group } from "./group.ts";
-import type { Track } from "./track.ts";
-import type { TrackEncoder } from "./track-encoder.ts";
+import { Track } from "../tracks/track.ts";
+import type { TrackEncoder } from "../tracks/track-encoder.ts";
+import { TrackGroup } from "../tracks/track-group.ts";
 
 /** The coarse tracks of the entities that are seen across the zone. */
 export class WideTracks implements SharedBlock {
@@ -14,9 +14,9 @@ export class WideTracks implements SharedBlock {
   block: Bits | undefined;
   /** Whether any of `shared` moves. */
   busy = false;
-  readonly shared = new Group();
+  readonly shared = new TrackGroup();
   readonly arrivals: Track[] = [];
-  readonly hideable = new Group();
+  readonly hideable = new TrackGroup();
   private readonly population: Population;
   private readonly kinds: readonly SentKind[];
   private readonly encoder: TrackEncoder;
@@ -78,7 +78,7 @@ export class WideTracks implements SharedBlock {
       return;
     }
     if (!track) {
-      track = this.encoder.create(slot, "wide");
+      track = this.encoder.create(Track, slot, "wide");
       this.groupOf(track).add(track);
       if (!track.kind.hideable) this.arrivals.push(track);
     }
@@ -86,7 +86,7 @@ export class WideTracks implements SharedBlock {
     this.active.add(track);
   }
 
-  private groupOf(track: Track): Group {
+  private groupOf(track: Track): TrackGroup {
     return track.kind.hideable ? this.hideable : this.shared;
   }
 }

@@ -14,7 +14,7 @@ export interface Frame {
 }
 
 /** All that lasts from one welcome to the next, and the order of the frames in between. */
-export class Visit {
+export class FrameStream {
   readonly welcome: Welcome;
   readonly ground: ReceivedTerrain;
   readonly kinds: readonly KnownKind[];
@@ -25,7 +25,7 @@ export class Visit {
   #number: number | undefined;
   #tick = 0;
 
-  constructor(welcome: Welcome, earlier: Visit | undefined) {
+  constructor(welcome: Welcome, earlier: FrameStream | undefined) {
     this.welcome = welcome;
     this.ground = new ReceivedTerrain(welcome.bounds, earlier?.ground);
     this.kinds = welcome.kinds.map((kind) => new KnownKind(kind, welcome.tickRate, this.ground));

@@ -1,8 +1,8 @@
-import type { WayfareError } from "../../base/errors.ts";
-import type { Point } from "../../base/point.ts";
-import type { Bits } from "../../protocol/bits/bit-writer.ts";
-import type { MessageTypes, MessageValues } from "../../protocol/values/game-types.ts";
-import type { SharedBlock } from "./assembler.ts";
+import type { WayfareError } from "../base/errors.ts";
+import type { Point } from "../base/point.ts";
+import type { Bits } from "../protocol/bits/bit-writer.ts";
+import type { SharedBlock } from "../protocol/frame-assembly.ts";
+import type { MessageTypes, MessageValues } from "../protocol/values/game-types.ts";
 
 export interface ViewOptions {
   /** Default: it follows the controlled entity. */
@@ -16,15 +16,15 @@ export type Received<Values> = { [Type in keyof Values & string]: [type: Type, v
   string];
 
 /** `Controlled` is how an entity is named. */
-export interface ConnectOptions<Controlled = number, Messages = MessageTypes> {
+export interface ConnectionOptions<Controlled = number, Messages = MessageTypes> {
   /** Must deliver each message whole and in order. The bytes are the receiver's to keep. */
   send(bytes: Uint8Array): void;
   /**
    * @internal For a gateway that assembles frames itself. It gets each in place of `send`, and must copy the bits at
-   * once. Within a frame, one cell is the same object for every connection. `rows` has the y, first x and last x of
-   * each row of `cells`, and is the same object until they change.
+   * once. Within a frame, one tile is the same object for every connection. `rows` has the y, first x and last x of
+   * each row of `tiles`, and is the same object until they change.
    */
-  sendParts?(own: Bits, wide: SharedBlock, cells: readonly SharedBlock[], rows: readonly number[]): void;
+  sendParts?(own: Bits, wide: SharedBlock, tiles: readonly SharedBlock[], rows: readonly number[]): void;
   controls?: Controlled;
   /** The client may order all that this owner has. Default: the owner of `controls`. */
   owner?: string;

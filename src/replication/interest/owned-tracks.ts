@@ -1,6 +1,6 @@
 import type { Population } from "../../sim/entities/population.ts";
-import type { Track } from "./track.ts";
-import type { TrackEncoder } from "./track-encoder.ts";
+import { Track } from "../tracks/track.ts";
+import type { TrackEncoder } from "../tracks/track-encoder.ts";
 
 /** Tracks of entities that are outside their owner's view. Each lasts as long as every frame asks for it. */
 export class OwnedTracks {
@@ -16,7 +16,7 @@ export class OwnedTracks {
   trackAt(slot: number, tick: number): Track {
     let track = this.tracks.get(slot);
     if (!track) {
-      track = this.encoder.create(slot, "owned");
+      track = this.encoder.create(Track, slot, "owned");
       this.tracks.set(slot, track);
     } else if (track.checkedAt !== tick) {
       this.population.settle(slot);

@@ -5,18 +5,18 @@ import { requireFunction, requireNumber, requireObject, requirePoint, requireTex
 import { malformed, within } from "../../protocol/bits/bit-reader.ts";
 import { type Command, commandTypeOf, decodeCommand } from "../../protocol/commands.ts";
 import { type FrameEvent, writeEvent } from "../../protocol/events.ts";
+import { assembleFrame } from "../../protocol/frame-assembly.ts";
 import { encodeNotice, PROTOCOL_VERSION, versionMismatch } from "../../protocol/notices.ts";
 import { encodeGameMessage } from "../../protocol/values/value-codec.ts";
 import { MAX_VIEW_RADIUS } from "../../protocol/view.ts";
 import type { EntityTable } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { MAX_COORDINATE } from "../../terrain/chunk.ts";
-import type { ReplicationState } from "../replication-state.ts";
-import { assembleFrame } from "./assembler.ts";
-import type { Connection, ConnectOptions, ViewOptions } from "./connection.ts";
+import type { Connection, ConnectionOptions, ViewOptions } from "../connection-types.ts";
+import { Authority } from "./authority.ts";
 import { FrameFeed, type FreshStart } from "./frame-feed.ts";
-import { Inbox, type InboxOwner } from "./inbox.ts";
-import { Seat } from "./seat.ts";
+import { CommandInbox, type CommandTarget } from "./inbox.ts";
+import type { ReplicationState } from "./replication-state.ts";
 import { shareRenewed, ViewAllowance } from "./view-allowance.ts";
 
 const PINGS_PER_FRAME = 4;
@@ -24,11 +24,11 @@ const MAX_ASKS = 2 ** 32;
 /** Closings after which a client may come back. */
 const PASSING_FAULTS = ["too-slow", "send-failed"];
 
-/** What a link needs of the zone's list of them. */
-export interface Roster {
-  /** A link has left one body, or `NO_SLOT`, for another. */
-  reseat(from: number, to: number): void;
-  remove(link: Link): void;
+/** What a connection needs of the zone's list of them. */
+export interface ConnectionList {
+  /** A connection has left one body, or `NO_SLOT`, for another. */
+  changeBody(from: number, to: number): void;
+  remove(connection: ClientConnection): void;
 }
 
 function readView(view: ViewOptions): { at: Point | undefined; radius: number } {
@@ -46,7 +46,7 @@ function requireSlot(table: EntityTable, id: number | undefined): number {
   throw new WayfareError("unknown-entity", `There is no entity ${show(id)} in this zone to control.`);
 }
 
-export function checkConnectOptions(table: EntityTable, options: ConnectOptions): void {
+export function checkConnectOptions(table: EntityTable, options: ConnectionOptions): void {
   requireFunction("send", requireObject("options", options).send);
   for (const name of ["backlog", "onClose", "onMessage"] as const) {
     if (options[name] !== undefined) requireFunction(name, options[name]);
@@ -57,25 +57,25 @@ export function checkConnectOptions(table: EntityTable, options: ConnectOptions)
 }
 
 /** A connection's life: its greeting, its commands, its back-pressure and its end. */
-export class Link implements Connection, InboxOwner {
+export class ClientConnection implements Connection, CommandTarget {
   readonly id: number;
-  readonly seat: Seat;
-  readonly inbox: Inbox;
+  readonly authority: Authority;
+  readonly inbox: CommandInbox;
   readonly feed: FrameFeed;
   view: ReturnType<typeof readView>;
   closed = false;
-  private readonly stage: ReplicationState;
-  private readonly roster: Roster;
-  private readonly options: ConnectOptions;
+  private readonly state: ReplicationState;
+  private readonly list: ConnectionList;
+  private readonly options: ConnectionOptions;
   /** The options that every frame needs. Each `options` has a shape of its own, so looking there is slow. */
-  private readonly sendBytes: ConnectOptions["send"];
-  private readonly sendParts: ConnectOptions["sendParts"];
-  private readonly backlog: ConnectOptions["backlog"];
+  private readonly sendBytes: ConnectionOptions["send"];
+  private readonly sendParts: ConnectionOptions["sendParts"];
+  private readonly backlog: ConnectionOptions["backlog"];
   /** How the next frame must begin, if it cannot build on the last. */
   private start: FreshStart | undefined = "welcome";
   private readonly allowance: ViewAllowance;
   /** The view that was last asked for, until the allowance lets it take effect. */
-  private nextView: Link["view"] | undefined;
+  private nextView: ClientConnection["view"] | undefined;
   private welcomedAt = -1;
   private greeted = false;
   private congested = false;
@@ -86,30 +86,30 @@ export class Link implements Connection, InboxOwner {
   private lastAsk = 0;
   private pings = 0;
 
-  constructor(id: number, stage: ReplicationState, roster: Roster, options: ConnectOptions) {
-    const { table } = stage.host.population;
+  constructor(id: number, state: ReplicationState, list: ConnectionList, options: ConnectionOptions) {
+    const { table } = state.host.population;
     const slot = requireSlot(table, options.controls);
     this.id = id;
-    this.stage = stage;
-    this.roster = roster;
+    this.state = state;
+    this.list = list;
     this.options = options;
     this.sendBytes = options.send.bind(options);
     this.sendParts = options.sendParts?.bind(options);
     this.backlog = options.backlog?.bind(options);
     this.view = readView(options.view ?? {});
-    this.allowance = new ViewAllowance(stage.host.clock);
-    this.seat = new Seat(table, options.owner ?? (slot === NO_SLOT ? undefined : table.owner[slot]));
-    this.inbox = new Inbox(stage, this.seat, this);
-    this.feed = new FrameFeed(stage, this.seat, (entity) => this.hides(entity));
+    this.allowance = new ViewAllowance(state.host.clock);
+    this.authority = new Authority(table, options.owner ?? (slot === NO_SLOT ? undefined : table.owner[slot]));
+    this.inbox = new CommandInbox(state, this.authority, this);
+    this.feed = new FrameFeed(state, this.authority, (entity) => this.hides(entity));
     this.drive(slot);
   }
 
   get owner(): string | undefined {
-    return this.seat.owner;
+    return this.authority.owner;
   }
 
   get controls(): number | undefined {
-    return this.seat.controls;
+    return this.authority.controls;
   }
 
   receive(bytes: Uint8Array): void {
@@ -130,7 +130,7 @@ export class Link implements Connection, InboxOwner {
   }
 
   setControls(id: number | undefined): void {
-    const slot = requireSlot(this.stage.host.population.table, id);
+    const slot = requireSlot(this.state.host.population.table, id);
     if (!this.closed) this.drive(slot);
   }
 
@@ -139,13 +139,13 @@ export class Link implements Connection, InboxOwner {
   }
 
   send(type: string, value: unknown): void {
-    const { toClient } = this.stage.settings.welcome;
+    const { toClient } = this.state.settings.welcome;
     this.post({ type: "message", body: encodeGameMessage("replication.messages.toClient", toClient, type, value) });
   }
 
   post(event: FrameEvent): void {
     const { mail } = this.feed;
-    const { maxBacklog } = this.stage.settings;
+    const { maxBacklog } = this.state.settings;
     if (this.closed) return;
     if (mail.length <= 8 * maxBacklog) writeEvent(mail, event);
     else
@@ -153,28 +153,28 @@ export class Link implements Connection, InboxOwner {
   }
 
   drive(slot: number): void {
-    const from = this.seat.slot;
+    const from = this.authority.slot;
     if (slot === from) return;
-    this.seat.take(slot);
-    this.roster.reseat(from, slot);
+    this.authority.take(slot);
+    this.list.changeBody(from, slot);
   }
 
   mayDrive(slot: number): boolean {
-    const { population } = this.stage.host;
+    const { population } = this.state.host;
     const to = this.view.at ?? population.positionOf(slot);
     return this.allowance.spend(shareRenewed(this.centre(), to, this.view.radius));
   }
 
   deliver(type: string, value: unknown): void {
-    const { host, settings } = this.stage;
+    const { host, settings } = this.state;
     host.guard(() => settings.onMessage?.(this, type, value));
     host.guard(() => this.options.onMessage?.(type, value));
   }
 
   /** Where the view is now. One that has lost its body stays where it was. */
   centre(view = this.view): Point | undefined {
-    const { population } = this.stage.host;
-    const { slot } = this.seat;
+    const { population } = this.state.host;
+    const { slot } = this.authority;
     if (view.at) return view.at;
     if (slot === NO_SLOT) return this.feed.interest.view?.at ?? this.feed.interest.view;
     population.settle(slot);
@@ -186,7 +186,7 @@ export class Link implements Connection, InboxOwner {
     const { interest } = this.feed;
     this.takeNextView();
     const centre = this.centre();
-    const fixed = this.view.at !== undefined || this.seat.slot === NO_SLOT;
+    const fixed = this.view.at !== undefined || this.authority.slot === NO_SLOT;
     if (centre) interest.aim(centre.x, centre.y, this.view.radius, fixed ? centre : undefined);
     else interest.clear();
     this.pings = 0;
@@ -196,7 +196,7 @@ export class Link implements Connection, InboxOwner {
   /** Undefined if there is nothing to send, or no room for it. */
   nextFrame(): Uint8Array | undefined {
     if (this.closed || this.congested) return undefined;
-    const { tick, tickRate } = this.stage.host.clock;
+    const { tick, tickRate } = this.state.host.clock;
     if (this.lost && tick - this.freshAt >= tickRate / 2 && this.allowance.spend(1)) {
       this.feed.terrain.takeStock(this.greeted ? this.lost.chunks : []);
       this.start = this.greeted ? this.lost.ask : "welcome";
@@ -207,10 +207,10 @@ export class Link implements Connection, InboxOwner {
     if (this.start === "welcome") this.welcomedAt = tick;
     if (this.start) [this.freshAt, this.freshBytes] = [tick, own.end / 8];
     this.start = undefined;
-    const { frame, wide } = this.stage;
-    const { cells, rows } = this.feed.interest.cover;
-    if (this.sendParts === undefined) return assembleFrame(frame, own, wide, cells).finish();
-    this.sendParts(own, wide, cells, rows);
+    const { frame, wide } = this.state;
+    const { tiles, rows } = this.feed.interest.cover;
+    if (this.sendParts === undefined) return assembleFrame(frame, own, wide, tiles).finish();
+    this.sendParts(own, wide, tiles, rows);
     return undefined;
   }
 
@@ -231,7 +231,7 @@ export class Link implements Connection, InboxOwner {
   }
 
   private checkBacklog(): void {
-    const { host, settings } = this.stage;
+    const { host, settings } = this.state;
     let backlog = 0;
     host.guard(() => {
       backlog = this.backlog?.() ?? 0;
@@ -262,8 +262,8 @@ export class Link implements Connection, InboxOwner {
   /** A rule that throws hides. */
   private hides(id: number): boolean {
     let hidden = true;
-    this.stage.host.guard(() => {
-      hidden = Boolean(this.stage.settings.hide?.(id, this));
+    this.state.host.guard(() => {
+      hidden = Boolean(this.state.settings.hide?.(id, this));
     });
     return hidden;
   }
@@ -274,11 +274,11 @@ export class Link implements Connection, InboxOwner {
     this.inbox.clear();
     this.drive(NO_SLOT);
     this.feed.interest.clear();
-    this.roster.remove(this);
+    this.list.remove(this);
     if (error) {
       const { code, message } = error;
       this.transmit(encodeNotice({ type: "close", code, message, retry: PASSING_FAULTS.includes(code) }));
     }
-    this.stage.host.guard(() => this.options.onClose?.(error));
+    this.state.host.guard(() => this.options.onClose?.(error));
   }
 }

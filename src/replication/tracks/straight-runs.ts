@@ -1,11 +1,11 @@
 import { grown, setDense } from "../../base/columns.ts";
-import { type Pose, SPEED_STEPS } from "../../protocol/motion.ts";
+import { type Pose, SPEED_STEPS } from "../../protocol/predictor.ts";
 import { type EntityTable, LEAPING, PLACED, type Trail } from "../../sim/entities/entity-table.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
-import { PATH_IN_HAND } from "./course-keeper.ts";
+import { PATH_IN_HAND } from "./motion-corrector.ts";
 import type { Track } from "./track.ts";
 
-// A cruise is these numbers. It predicts (X, Y) plus (VX, VY) for each tick short of UNTIL.
+// A run is these numbers. It predicts (X, Y) plus (VX, VY) for each tick short of UNTIL.
 const UNTIL = 0;
 const X = 1;
 const Y = 2;
@@ -18,8 +18,8 @@ const STATE = 7;
 const SIZE = 8;
 const LONGEST_SECONDS = 4;
 
-/** Seconds until a coordinate comes within a hair of leaving its cell. */
-function secondsInCell(at: number, velocity: number): number {
+/** Seconds until a coordinate comes within a hair of leaving its tile. */
+function secondsInTile(at: number, velocity: number): number {
   if (velocity === 0) return Infinity;
   const inside = at - Math.floor(at / CHUNK_SIZE) * CHUNK_SIZE;
   return ((velocity > 0 ? CHUNK_SIZE - inside : inside) - 0.001) / Math.abs(velocity);
@@ -29,7 +29,7 @@ function secondsInCell(at: number, velocity: number): number {
  * The straight runs that walkers are on. Most looks at a walker find that it is just where it should be, and this
  * answers those from one cache line instead of the track's several objects.
  */
-export class Cruises {
+export class StraightRuns {
   private readonly table: EntityTable;
   private values = new Float64Array(0);
   private readonly trails: (Trail | undefined)[] = [];
@@ -50,7 +50,7 @@ export class Cruises {
     const { tickRate } = motion.scale;
     const speed = motion.speed / SPEED_STEPS;
     const toExtension = track.trailSent ? Infinity : pose.left / speed - PATH_IN_HAND;
-    const toBorder = Math.min(secondsInCell(pose.x, pose.vx), secondsInCell(pose.y, pose.vy));
+    const toBorder = Math.min(secondsInTile(pose.x, pose.vx), secondsInTile(pose.y, pose.vy));
     const seconds = Math.min(LONGEST_SECONDS, pose.toCorner / speed, toExtension, toBorder);
     values[at + UNTIL] = tick + seconds * tickRate;
     values[at + X] = pose.x + pose.vx * seconds;
@@ -68,7 +68,7 @@ export class Cruises {
     if (slot * SIZE < this.values.length) this.values[slot * SIZE + UNTIL] = 0;
   }
 
-  /** Whether the entity is on a cruise, within its tolerance, and otherwise as it was. */
+  /** Whether the entity is on a run, within its tolerance, and otherwise as it was. */
   holds(slot: number, tick: number): boolean {
     const { values, table } = this;
     const at = slot * SIZE;

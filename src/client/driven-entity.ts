@@ -1,13 +1,13 @@
 import { heading } from "../base/angles.ts";
 import { distance, distanceToSegment, type Point } from "../base/point.ts";
 import type { EventOf } from "../protocol/events.ts";
-import { Pose } from "../protocol/motion.ts";
+import { Pose } from "../protocol/predictor.ts";
 import type { NavPosition } from "../terrain/walk/nav-agent.ts";
 import type { CommandSender } from "./command-sender.ts";
 import { planFirstLeg } from "./first-leg.ts";
 import type { ServerClock } from "./server-clock.ts";
-import type { Moment, SmoothedEntity } from "./smoothed-entity.ts";
-import { Steerer } from "./steerer.ts";
+import type { DrawStep, SmoothedEntity } from "./smoothed-entity.ts";
+import { SteeringPredictor } from "./steering-predictor.ts";
 
 /** Seconds of steering that one slow frame may make up for. */
 const LONGEST_FRAME = 0.5;
@@ -28,27 +28,27 @@ interface Leg {
  * The body that this client drives. It is drawn ahead of the zone by the time that a command takes to get there:
  * by its steering, by the first leg of a click, or else along the path that the zone has sent.
  */
-export class Avatar {
-  readonly figure: SmoothedEntity;
+export class DrivenEntity {
+  readonly smoothed: SmoothedEntity;
   /** The steering that the player holds. */
   input: number | undefined;
   #lastInput = 0;
   #body: EventOf<"body">;
   #leg: Leg | undefined;
-  readonly #steerer: Steerer;
+  readonly #steering: SteeringPredictor;
   readonly #clock: ServerClock;
-  readonly #outbox: CommandSender;
+  readonly #sender: CommandSender;
   readonly #tickRate: number;
   readonly #pose = new Pose();
 
-  constructor(figure: SmoothedEntity, body: EventOf<"body">, clock: ServerClock, sender: CommandSender) {
-    this.figure = figure;
+  constructor(smoothed: SmoothedEntity, body: EventOf<"body">, clock: ServerClock, sender: CommandSender) {
+    this.smoothed = smoothed;
     this.#body = body;
     this.#clock = clock;
-    this.#outbox = sender;
-    this.#tickRate = figure.lead.kind.near.tickRate;
-    this.#steerer = new Steerer(figure.lead.kind, this.#tickRate);
-    this.#steerer.restAt({ x: body.x, y: body.y, layer: body.layer });
+    this.#sender = sender;
+    this.#tickRate = smoothed.track.kind.near.tickRate;
+    this.#steering = new SteeringPredictor(smoothed.track.kind, this.#tickRate);
+    this.#steering.restAt({ x: body.x, y: body.y, layer: body.layer });
   }
 
   get epoch(): number {
@@ -57,68 +57,68 @@ export class Avatar {
 
   /** Whether the zone moves it, and not the player. */
   get #carried(): boolean {
-    return !this.#body.steerable || (this.#body.carried && !this.#steerer.busy);
+    return !this.#body.steerable || (this.#body.carried && !this.#steering.busy);
   }
 
   /** The zone's word on the body, after it has dealt with every command up to `ack`. */
   hear(body: EventOf<"body">, ack: number): void {
-    const steerer = this.#steerer;
+    const steering = this.#steering;
     const teleported = body.epoch !== this.#body.epoch;
-    const waiting = teleported ? [] : steerer.inputs.filter(({ seq }) => seq > ack);
-    const steeringHasBegun = waiting.length < steerer.inputs.length || !body.carried;
-    steerer.inputs = waiting;
+    const waiting = teleported ? [] : steering.inputs.filter(({ seq }) => seq > ack);
+    const steeringHasBegun = waiting.length < steering.inputs.length || !body.carried;
+    steering.inputs = waiting;
     this.#body = body;
     if (teleported || (this.#leg && this.#leg.seq <= ack)) {
       this.#leg = undefined;
-      this.figure.snaps ||= teleported;
-      steerer.restAt({ x: body.x, y: body.y, layer: body.layer });
-    } else if (!this.#leg && steeringHasBegun) steerer.reconcile(body);
+      this.smoothed.snaps ||= teleported;
+      steering.restAt({ x: body.x, y: body.y, layer: body.layer });
+    } else if (!this.#leg && steeringHasBegun) steering.reconcile(body);
   }
 
   /** Sets out towards `goal` at once, and returns the corners to tell the zone. `known` says if its ground has come. */
   setOut(seq: number, goal: Point, known: boolean): Point[] {
-    const steerer = this.#steerer;
+    const steering = this.#steering;
     const body = this.#body;
     if (!body.steerable) return [];
     const at = this.#presentSpot();
-    const guess = steerer.speedAt(at, body.speed) * (this.#clock.roundTripMs / 1000 + GUESS_SECONDS);
-    const corners = planFirstLeg(this.figure.lead.kind.agent, at, goal, guess, known);
+    const guess = steering.speedAt(at, body.speed) * (this.#clock.roundTripMs / 1000 + GUESS_SECONDS);
+    const corners = planFirstLeg(this.smoothed.track.kind.agent, at, goal, guess, known);
     if (corners.length > 0) {
       this.#leg = { seq, at, corners };
-      steerer.restAt(at);
+      steering.restAt(at);
     }
     return corners.map(({ x, y }) => ({ x, y }));
   }
 
-  draw(moment: Moment): void {
-    const { figure } = this;
-    const steerer = this.#steerer;
+  draw(step: DrawStep): void {
+    const { smoothed } = this;
+    const steering = this.#steering;
     const pose = this.#pose;
-    const { motion } = figure.lead;
-    this.#steer(Math.min(moment.seconds, LONGEST_FRAME));
+    const { motion } = smoothed.track;
+    this.#steer(Math.min(step.seconds, LONGEST_FRAME));
     if (this.#leg) {
-      this.#walkLeg(this.#leg, moment.seconds);
-      figure.draw(
-        moment,
+      this.#walkLeg(this.#leg, step.seconds);
+      smoothed.draw(
+        step,
         pose,
-        pose.moving ? heading(pose.vx, pose.vy) : figure.entity.yaw,
+        pose.moving ? heading(pose.vx, pose.vy) : smoothed.entity.yaw,
         this.#leg.at.layer,
         this.#leg,
       );
     } else if (this.#carried) {
-      figure.draw(moment, this.#carriedPose(), motion.yawAt(pose), motion.layer, motion);
+      smoothed.draw(step, this.#carriedPose(), motion.yawAt(pose), motion.layer, motion);
     } else {
-      const yaw = steerer.busy ? steerer.yaw : motion.yawAt(motion.sample(this.#clock.drawnTick, pose));
-      figure.draw(moment, steerer.sample(pose), yaw, steerer.spot.layer, steerer.revision);
+      const yaw = steering.busy ? steering.yaw : motion.yawAt(motion.sample(this.#clock.drawnTick, pose));
+      smoothed.draw(step, steering.sample(pose), yaw, steering.spot.layer, steering.revision);
     }
   }
 
   route(): Point[] {
-    const { entity, lead } = this.figure;
+    const { entity, track } = this.smoothed;
     if (!this.#leg && !this.#carried) return [];
     const route: Point[] = [{ x: entity.x, y: entity.y }, ...(this.#leg?.corners.map(({ x, y }) => ({ x, y })) ?? [])];
     if (this.#leg) return route;
-    const { points, scale } = lead.motion;
+    const { points, scale } = track.motion;
     const { next, left } = this.#carriedPose();
     for (let i = 2 * next; left > 0 && i < points.length; i += 2) {
       route.push({ x: points[i] / scale.steps, y: points[i + 1] / scale.steps });
@@ -128,50 +128,50 @@ export class Avatar {
   }
 
   #carriedPose(): Pose {
-    const { motion } = this.figure.lead;
-    const lead = motion.points.length > 0 ? (this.#clock.roundTripMs / 2000) * this.#tickRate : 0;
-    return motion.sample(this.#clock.drawnTick + lead, this.#pose);
+    const { motion } = this.smoothed.track;
+    const ahead = motion.points.length > 0 ? (this.#clock.roundTripMs / 2000) * this.#tickRate : 0;
+    return motion.sample(this.#clock.drawnTick + ahead, this.#pose);
   }
 
   /** Where the body will be when a command that is sent now reaches it. */
   #presentSpot(): NavPosition {
-    if (!this.#leg && !this.#carried) return { ...this.#steerer.spot };
+    if (!this.#leg && !this.#carried) return { ...this.#steering.spot };
     const { x, y } = this.#leg?.at ?? this.#carriedPose();
-    const { agent } = this.figure.lead.kind;
-    return agent.nearestFreeSpot({ x, y, z: this.figure.entity.z }, 1) ?? { x, y, layer: this.figure.layer };
+    const { agent } = this.smoothed.track.kind;
+    return agent.nearestFreeSpot({ x, y, z: this.smoothed.entity.z }, 1) ?? { x, y, layer: this.smoothed.layer };
   }
 
   #steer(seconds: number): void {
-    const steerer = this.#steerer;
+    const steering = this.#steering;
     const tickRate = this.#tickRate;
     const body = this.#body;
     if (this.input !== undefined && body.steerable && (this.#leg || this.#carried)) {
-      steerer.restAt(this.#presentSpot());
+      steering.restAt(this.#presentSpot());
       this.#leg = undefined;
     }
-    const backlog = steerer.inputs.length / tickRate - this.#clock.roundTripMs / 1000 - seconds;
-    steerer.phase += seconds * tickRate * (backlog > SLOWS_BEYOND ? CATCH_UP_PACE : 1);
-    while (steerer.phase > 1 && body.steerable && backlog < STOPS_BEYOND) {
-      const input = steerer.betweenTiles ? this.#lastInput : this.input;
+    const backlog = steering.inputs.length / tickRate - this.#clock.roundTripMs / 1000 - seconds;
+    steering.phase += seconds * tickRate * (backlog > SLOWS_BEYOND ? CATCH_UP_PACE : 1);
+    while (steering.phase > 1 && body.steerable && backlog < STOPS_BEYOND) {
+      const input = steering.betweenTiles ? this.#lastInput : this.input;
       if (input === undefined) break;
-      const seq = this.#outbox.nextSeq();
+      const seq = this.#sender.nextSeq();
       this.#lastInput = input;
-      steerer.step(seq, input, body.speed);
-      this.#outbox.send({ type: "steer", seq, epoch: body.epoch, input });
+      steering.step(seq, input, body.speed);
+      this.#sender.send({ type: "steer", seq, epoch: body.epoch, input });
     }
-    steerer.phase = Math.min(steerer.phase, 1);
+    steering.phase = Math.min(steering.phase, 1);
   }
 
   #walkLeg(leg: Leg, seconds: number): void {
     const pose = this.#pose;
     const { corners } = leg;
-    const speed = this.#steerer.speedAt(leg.at, this.#body.speed);
+    const speed = this.#steering.speedAt(leg.at, this.#body.speed);
     pose.vx = pose.vy = 0;
     for (let left = speed * seconds; corners.length > 0; ) {
       const span = distance(leg.at, corners[0]);
       if (span > left) {
         const [aheadX, aheadY] = [(corners[0].x - leg.at.x) / span, (corners[0].y - leg.at.y) / span];
-        leg.at = { x: leg.at.x + aheadX * left, y: leg.at.y + aheadY * left, layer: this.figure.layer };
+        leg.at = { x: leg.at.x + aheadX * left, y: leg.at.y + aheadY * left, layer: this.smoothed.layer };
         [pose.vx, pose.vy] = [aheadX * speed, aheadY * speed];
         break;
       }

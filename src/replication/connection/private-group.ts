@@ -1,17 +1,17 @@
 import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
-import type { ReplicationState } from "../replication-state.ts";
-import { writeBlock } from "./group.ts";
-import type { Track } from "./track.ts";
+import type { Track } from "../tracks/track.ts";
+import { writeBlock } from "../tracks/track-group.ts";
+import type { ReplicationState } from "./replication-state.ts";
 
 /** The tracks that one client follows by itself: those that can be hidden, and its own beyond its view. */
 export class PrivateGroup {
   /** In the order in which the client learned of them. */
   private members: Track[] = [];
-  private readonly stage: ReplicationState;
+  private readonly state: ReplicationState;
   private wantedMark = 0;
 
-  constructor(stage: ReplicationState) {
-    this.stage = stage;
+  constructor(state: ReplicationState) {
+    this.state = state;
   }
 
   get size(): number {
@@ -20,8 +20,8 @@ export class PrivateGroup {
 
   /** Calls `enter` for those of `wanted` that the client does not have. */
   admit(wanted: readonly Track[], enter: (track: Track) => void): void {
-    const knownMark = this.stage.newMark();
-    this.wantedMark = this.stage.newMark();
+    const knownMark = this.state.newMark();
+    this.wantedMark = this.state.newMark();
     for (const track of this.members) track.mark = knownMark;
     for (const track of wanted) {
       if (track.mark !== knownMark) {
@@ -34,7 +34,7 @@ export class PrivateGroup {
 
   /** Must follow `admit`. Members that are no longer wanted are removed. */
   write(out: BitWriter): void {
-    const { encoder, host } = this.stage;
+    const { encoder, host } = this.state;
     const { tick } = host.clock;
     const isWanted = (track: Track): boolean => track.mark === this.wantedMark;
     const start = out.length;

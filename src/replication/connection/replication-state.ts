@@ -1,20 +1,20 @@
-import { SlotSet } from "../base/slot-set.ts";
-import { BitWriter } from "../protocol/bits/bit-writer.ts";
-import type { FieldStore } from "./field-store.ts";
-import type { History } from "./history.ts";
-import type { ReplicationHost } from "./host.ts";
-import { ChunkCache } from "./interest/chunk-cache.ts";
-import type { Cell } from "./interest/interest-tile.ts";
-import type { Settings } from "./options.ts";
-import { NearTracks } from "./tracks/near-tracks.ts";
-import { OwnedTracks } from "./tracks/owned-tracks.ts";
-import { TrackEncoder } from "./tracks/track-encoder.ts";
-import { WideTracks } from "./tracks/wide-tracks.ts";
+import { SlotSet } from "../../base/slot-set.ts";
+import { BitWriter } from "../../protocol/bits/bit-writer.ts";
+import type { ReplicationHost } from "../host.ts";
+import { ChunkCache } from "../interest/chunk-cache.ts";
+import type { InterestTile } from "../interest/interest-tile.ts";
+import { NearTracks } from "../interest/near-tracks.ts";
+import { OwnedTracks } from "../interest/owned-tracks.ts";
+import { WideTracks } from "../interest/wide-tracks.ts";
+import type { ReplicationSettings } from "../options.ts";
+import type { FieldStore } from "../tracks/field-store.ts";
+import type { PositionHistory } from "../tracks/position-history.ts";
+import { TrackEncoder } from "../tracks/track-encoder.ts";
 
 /** All that a zone's connections share. It exists only while there is one. */
 export class ReplicationState {
   readonly host: ReplicationHost;
-  readonly settings: Settings;
+  readonly settings: ReplicationSettings;
   readonly fields: FieldStore;
   readonly encoder: TrackEncoder;
   readonly near: NearTracks;
@@ -26,10 +26,10 @@ export class ReplicationState {
   readonly rerouted = new SlotSet();
   /** Ids that were removed since the last frame. One that is back is as good as new. */
   readonly removed = new Set<number>();
-  /** The cells whose terrain this frame changes. */
+  /** The tiles whose terrain this frame changes. */
   edited: ReadonlySet<object> = new Set();
-  /** The cells that have news in this frame, row by row. */
-  news: readonly Cell[] = [];
+  /** The tiles that have news in this frame, row by row. */
+  news: readonly InterestTile[] = [];
   /** Scratch space for one client's part of a frame, and for the whole of it. */
   readonly ownPart = new BitWriter();
   readonly frame = new BitWriter();
@@ -37,7 +37,7 @@ export class ReplicationState {
   readonly dispose: () => void;
   private marks = 0;
 
-  constructor(host: ReplicationHost, settings: Settings, history: History, fields: FieldStore) {
+  constructor(host: ReplicationHost, settings: ReplicationSettings, history: PositionHistory, fields: FieldStore) {
     const { population, terrain } = host;
     this.host = host;
     this.settings = settings;
@@ -48,8 +48,8 @@ export class ReplicationState {
     this.owned = new OwnedTracks(population, this.encoder);
     this.chunks = new ChunkCache(terrain.store);
     this.dispose = terrain.store.watch((x, y) => {
-      const cell = this.near.cellAt(x, y);
-      if (cell) this.chunks.noteEdit(cell, x, y);
+      const tile = this.near.tileAt(x, y);
+      if (tile) this.chunks.noteEdit(tile, x, y);
     });
     if (settings.kinds.some(({ zoneWide }) => zoneWide === true)) {
       for (const slot of population.table.slots()) if (this.wide.isWide(slot)) this.dirty.add(slot);
@@ -77,9 +77,9 @@ export class ReplicationState {
     this.near.update(tick, this.dirty);
     this.wide.update(tick, this.dirty);
     const edited = this.chunks.update();
-    for (const cell of edited) {
-      this.near.wake(cell);
-      cell.hasNews = true;
+    for (const tile of edited) {
+      this.near.wake(tile);
+      tile.hasNews = true;
     }
     this.edited = new Set(edited);
     this.news = this.near.withNews();

@@ -2,8 +2,8 @@ import type { Duplex } from "node:stream";
 import type { WebSocket } from "ws";
 import { encodeNotice } from "../../protocol/notices.ts";
 import type { Dismissal } from "../cluster/messages.ts";
-import { Allowance, type Limits } from "./limits.ts";
-import type { Attendant, Line } from "./line.ts";
+import { type Limits, TokenBucket } from "./limits.ts";
+import type { ClientTransport, TransportListener } from "./transport.ts";
 
 /** How long a client that floods gets to read why it must go. */
 const FAREWELL_MS = 1000;
@@ -16,23 +16,23 @@ export interface Traffic {
 }
 
 /** One player's socket, held to the limits. Whatever goes wrong on it ends this session and no other. */
-export class SocketLine implements Line {
+export class SocketTransport implements ClientTransport {
   /** Until there is one, what the client says is dropped: the server speaks first. */
-  session: Attendant | undefined;
+  session: TransportListener | undefined;
   private heardFrom = true;
   private readonly socket: WebSocket;
   private readonly limits: Limits;
   private readonly traffic: Traffic;
-  private readonly messages: Allowance;
-  private readonly bytes: Allowance;
+  private readonly messages: TokenBucket;
+  private readonly bytes: TokenBucket;
 
   /** `stream` is what the socket runs on. */
   constructor(socket: WebSocket, stream: Duplex, limits: Limits, traffic: Traffic) {
     this.traffic = traffic;
     this.socket = socket;
     this.limits = limits;
-    this.messages = new Allowance(limits.messagesPerSecond, performance.now());
-    this.bytes = new Allowance(limits.bytesPerSecond, performance.now());
+    this.messages = new TokenBucket(limits.messagesPerSecond, performance.now());
+    this.bytes = new TokenBucket(limits.bytesPerSecond, performance.now());
     // Counted beneath the WebSocket, where fragments that never make a message show too.
     stream.prependListener("data", ({ length }: Buffer) => this.countBytes(length));
     socket.on("message", (bytes: Buffer, isBinary) => this.receive(bytes, isBinary));

@@ -9,14 +9,14 @@ import { type Notice, PROTOCOL_VERSION, readNotice, versionMismatch } from "../p
 import type { EndReason } from "../protocol/order-end.ts";
 import { decodeGameMessage } from "../protocol/values/value-codec.ts";
 import { readWelcome } from "../protocol/welcome.ts";
-import { Avatar } from "./avatar.ts";
 import type { DrawingOptions } from "./client-types.ts";
 import { CommandSender } from "./command-sender.ts";
+import { DrivenEntity } from "./driven-entity.ts";
 import { Emitter } from "./emitter.ts";
 import { EntityRegistry } from "./entity-registry.ts";
+import { type Frame, FrameStream } from "./frame-stream.ts";
 import { PendingOrders } from "./pending-orders.ts";
-import { Moment } from "./smoothed-entity.ts";
-import { type Frame, Visit } from "./visit.ts";
+import { DrawStep } from "./smoothed-entity.ts";
 
 const FIRST_PATIENCE_MS = 1000;
 const LONGEST_PATIENCE_MS = 8000;
@@ -33,16 +33,16 @@ function changeIn(json: string): unknown {
 }
 
 /** A client's state, and how messages and time change it. */
-export class Session {
+export class ClientState {
   readonly events = new Emitter();
   readonly sender: CommandSender;
   readonly orders = new PendingOrders();
   readonly registry: EntityRegistry;
-  visit: Visit | undefined;
-  avatar: Avatar | undefined;
+  stream: FrameStream | undefined;
+  driven: DrivenEntity | undefined;
   closed = false;
   onNotice: NoticeListener = () => false;
-  readonly #moment: Moment;
+  readonly #step: DrawStep;
   #controls: number | undefined;
   #ack = 0;
   #drawnAtMs: number | undefined;
@@ -53,11 +53,11 @@ export class Session {
 
   constructor(send: (bytes: Uint8Array<ArrayBuffer>) => void, { snapDistance = 4, turnRate = 14 }: DrawingOptions) {
     this.sender = new CommandSender(send);
-    this.#moment = new Moment({
+    this.#step = new DrawStep({
       snapDistance: requireNumber("snapDistance", snapDistance, { min: 0, max: 32 }),
       turnRate: requireNumber("turnRate", turnRate, { above: 0, max: 1e6 }),
     });
-    this.registry = new EntityRegistry(this.events, this.#moment);
+    this.registry = new EntityRegistry(this.events, this.#step);
   }
 
   /** The caller flushes the events. */
@@ -74,16 +74,16 @@ export class Session {
   }
 
   update(nowMs: number): void {
-    const { avatar } = this;
-    const moment = this.#moment;
-    const clock = this.visit?.clock;
+    const { driven } = this;
+    const step = this.#step;
+    const clock = this.stream?.clock;
     const elapsedMs = Math.max(0, nowMs - (this.#drawnAtMs ?? nowMs));
     this.#drawnAtMs = nowMs;
     if (!clock || this.closed) return;
     clock.advance(nowMs, elapsedMs);
-    moment.begin(elapsedMs / 1000);
-    this.registry.draw(moment, clock.drawnTick, clock.jumped, avatar?.figure);
-    avatar?.draw(moment);
+    step.begin(elapsedMs / 1000);
+    this.registry.draw(step, clock.drawnTick, clock.jumped, driven?.smoothed);
+    driven?.draw(step);
     clock.jumped = false;
     this.#ping(nowMs);
   }
@@ -96,7 +96,7 @@ export class Session {
   }
 
   #ping(nowMs: number): void {
-    const ping = this.closed ? undefined : this.visit?.clock.duePing(nowMs);
+    const ping = this.closed ? undefined : this.stream?.clock.duePing(nowMs);
     if (ping !== undefined) this.sender.send({ type: "ping", ping });
   }
 
@@ -105,29 +105,29 @@ export class Session {
     if (notice?.type === "welcome") this.#begin(input, notice.version, nowMs);
     else if (notice) {
       input.finish();
-      if (notice.type === "pong") this.visit?.clock.onPong(notice.ping, nowMs);
+      if (notice.type === "pong") this.stream?.clock.onPong(notice.ping, nowMs);
       else if (notice.type === "notebook") this.events.post("notebook", changeIn(notice.change));
       else if (!this.onNotice(notice) && notice.type === "close")
         this.close(new WayfareError(notice.code as ErrorCode, notice.message));
     } else {
-      const frame = this.visit?.readFrame(input, this.#asks);
-      if (frame) this.#take(this.visit as Visit, frame, nowMs);
-      else if (this.visit?.lost !== false) this.#askForResync(nowMs);
+      const frame = this.stream?.readFrame(input, this.#asks);
+      if (frame) this.#take(this.stream as FrameStream, frame, nowMs);
+      else if (this.stream?.lost !== false) this.#askForResync(nowMs);
     }
   }
 
   #begin(input: BitReader, version: number, nowMs: number): void {
     if (version !== PROTOCOL_VERSION) throw versionMismatch(PROTOCOL_VERSION, version);
-    const visit = new Visit(readWelcome(input), this.visit);
-    const frame = input.flag() ? visit.readFrame(input, this.#asks) : undefined;
+    const stream = new FrameStream(readWelcome(input), this.stream);
+    const frame = input.flag() ? stream.readFrame(input, this.#asks) : undefined;
     if (!frame?.fresh) throw malformed("a welcome does not go on with a fresh frame");
     this.registry.clear();
     this.orders.orphanAll("connection");
-    this.visit = visit;
+    this.stream = stream;
     this.events.post("welcome");
-    this.#take(visit, frame, nowMs);
+    this.#take(stream, frame, nowMs);
     this.sender.send({ type: "hello", version, tick: frame.tick });
-    this.sender.send({ type: "holds", chunks: visit.ground.list("kept") });
+    this.sender.send({ type: "holds", chunks: stream.ground.list("kept") });
   }
 
   #askForResync(nowMs: number): void {
@@ -138,35 +138,35 @@ export class Session {
     this.sender.send({
       type: "resync",
       ask: ++this.#asks,
-      chunks: this.visit?.ground.list("held").slice(-MAX_OFFERED_CHUNKS) ?? [],
+      chunks: this.stream?.ground.list("held").slice(-MAX_OFFERED_CHUNKS) ?? [],
     });
   }
 
-  #take(visit: Visit, { tick, fresh, events }: Frame, nowMs: number): void {
+  #take(stream: FrameStream, { tick, fresh, events }: Frame, nowMs: number): void {
     const { registry } = this;
-    visit.clock.onFrame(tick, nowMs);
-    registry.follow(visit.reader.leads);
+    stream.clock.onFrame(tick, nowMs);
+    registry.follow(stream.reader.tracks);
     if (fresh) {
       registry.owned.clear();
       this.#controls = undefined;
       this.#ack = 0;
       this.#patienceMs = 0;
     }
-    for (const event of events) this.#hear(visit, event);
-    if (this.avatar?.figure !== registry.figureOf(this.#controls)) this.avatar = undefined;
-    registry.review(visit.reader.view, this.#controls, tick);
+    for (const event of events) this.#hear(stream, event);
+    if (this.driven?.smoothed !== registry.smoothedOf(this.#controls)) this.driven = undefined;
+    registry.review(stream.reader.view, this.#controls, tick);
     this.orders.review(registry, this.#ack);
   }
 
-  #hear(visit: Visit, event: FrameEvent): void {
+  #hear(stream: FrameStream, event: FrameEvent): void {
     const { registry, orders, events } = this;
     if (event.type === "ack") this.#ack = event.seq;
     else if (event.type === "control") this.#controls = event.id;
-    else if (event.type === "body") this.#hearBody(visit, event);
+    else if (event.type === "body") this.#hearBody(stream, event);
     else if (event.type === "owned") registry.setOwned(event.id, event.owned);
     else if (event.type === "secrets") registry.takeSecrets(event.id, event.body);
     else if (event.type === "journey") {
-      const entity = registry.figureOf(event.id)?.entity;
+      const entity = registry.smoothedOf(event.id)?.entity;
       if (entity) entity.journey = event.journey && { ...event.journey, etaMs: event.journey.etaMs ?? null };
     } else if (event.type === "journeyEnd") {
       const end = { reason: event.reason as EndReason, at: event.at };
@@ -176,20 +176,20 @@ export class Session {
     else if (event.type === "refused")
       orders.refuse(event.seq, new WayfareError(event.code as ErrorCode, event.message));
     else if (event.type === "message") {
-      const { name, value } = decodeGameMessage(visit.welcome.toClient, event.body);
+      const { name, value } = decodeGameMessage(stream.welcome.toClient, event.body);
       events.post(`message ${name}`, value);
-    } else events.post("chunk", visit.ground.apply(event));
+    } else events.post("chunk", stream.ground.apply(event));
   }
 
-  #hearBody({ clock }: Visit, body: EventOf<"body">): void {
-    const figure = this.registry.figureOf(this.#controls);
-    const { avatar } = this;
+  #hearBody({ clock }: FrameStream, body: EventOf<"body">): void {
+    const smoothed = this.registry.smoothedOf(this.#controls);
+    const { driven } = this;
     if (!(body.speed >= 0)) throw malformed("a speed is negative");
-    if (figure && figure === avatar?.figure) avatar.hear(body, this.#ack);
-    else if (figure) {
+    if (smoothed && smoothed === driven?.smoothed) driven.hear(body, this.#ack);
+    else if (smoothed) {
       // Keys that are held down stay so across a change of body or zone.
-      this.avatar = new Avatar(figure, body, clock, this.sender);
-      this.avatar.input = avatar?.input;
+      this.driven = new DrivenEntity(smoothed, body, clock, this.sender);
+      this.driven.input = driven?.input;
     }
   }
 }

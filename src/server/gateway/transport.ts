@@ -1,7 +1,7 @@
 import type { Dismissal } from "../cluster/messages.ts";
 
 /** The way to one client. */
-export interface Line {
+export interface ClientTransport {
   send(bytes: Uint8Array): void;
   /** Bytes that were sent but have not left yet. */
   backlog(): number;
@@ -10,7 +10,7 @@ export interface Line {
 }
 
 /** The way from one client into the world. */
-export interface Attendant {
+export interface TransportListener {
   receive(bytes: Uint8Array): void;
   /** Safe to repeat, and changes nothing once another session has taken the account over. */
   leave(): void;

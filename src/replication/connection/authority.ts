@@ -2,7 +2,7 @@ import { NO_SLOT } from "../../base/slot-lists.ts";
 import type { EntityTable } from "../../sim/entities/entity-table.ts";
 
 /** Whose side a client is on, which body it drives, and how far its commands have been carried out. */
-export class Seat {
+export class Authority {
   readonly owner: string | undefined;
   slot = NO_SLOT;
   /** The last command that has been carried out or dropped. */

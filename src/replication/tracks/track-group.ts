@@ -26,14 +26,14 @@ export function writeBlock(
 }
 
 /** Tracks whose records all their watchers share. Both ends keep them by id, so a rank is enough to name one. */
-export class Group {
-  readonly members: Track[] = [];
+export class TrackGroup<Member extends Track = Track> {
+  readonly members: Member[] = [];
 
-  add(track: Track): void {
+  add(track: Member): void {
     this.members.splice(this.rankOf(track.id), 0, track);
   }
 
-  delete(track: Track): void {
+  delete(track: Member): void {
     this.members.splice(this.members.indexOf(track, this.rankOf(track.id)), 1);
   }
 

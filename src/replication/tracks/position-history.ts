@@ -1,8 +1,8 @@
-import type { Clock } from "../base/clock.ts";
-import { grown } from "../base/columns.ts";
-import type { Position } from "../base/point.ts";
-import { FAR } from "../sim/entities/entity-table.ts";
-import type { Population } from "../sim/entities/population.ts";
+import type { Clock } from "../../base/clock.ts";
+import { grown } from "../../base/columns.ts";
+import type { Position } from "../../base/point.ts";
+import { FAR } from "../../sim/entities/entity-table.ts";
+import type { Population } from "../../sim/entities/population.ts";
 
 // An entry is these numbers. Its place is where the entity was until the entry's tick.
 const X = 0;
@@ -14,7 +14,7 @@ const ENTRY_SIZE = 4;
 const NO_ENTRY = -1;
 
 /** Where entities were during the last second. It logs moves, so that what stands still costs nothing. */
-export class History {
+export class PositionHistory {
   /** How far back it reaches. */
   readonly ticks: number;
   private readonly population: Population;

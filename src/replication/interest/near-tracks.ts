@@ -1,0 +1,221 @@
+import { setDense } from "../../base/columns.ts";
+import { length } from "../../base/point.ts";
+import { SlotSet } from "../../base/slot-set.ts";
+import type { Pose } from "../../protocol/predictor.ts";
+import { tileOf } from "../../protocol/view.ts";
+import { FAR } from "../../sim/entities/entity-table.ts";
+import type { Population } from "../../sim/entities/population.ts";
+import { CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
+import { StraightRuns } from "../tracks/straight-runs.ts";
+import type { TrackEncoder } from "../tracks/track-encoder.ts";
+import { InterestTile, NearTrack } from "./interest-tile.ts";
+
+/** Metres. A longer jump leaves and enters, so that the watchers of one end learn nothing of the other. */
+const LONGEST_JUMP = 48;
+
+/** The watched tiles and the tracks in them. An entity that is in no such tile has no track and costs nothing. */
+export class NearTracks {
+  private readonly population: Population;
+  private readonly encoder: TrackEncoder;
+  private readonly runs: StraightRuns;
+  private readonly tiles = new Map<number, InterestTile>();
+  private readonly tracks: (NearTrack | undefined)[] = [];
+  /** Slots whose tracks must be checked in the next frame. */
+  private readonly active = new SlotSet();
+  /** Tiles that have gained their first watcher or lost their last since the last frame. */
+  private readonly opened: InterestTile[] = [];
+  private readonly deserted: InterestTile[] = [];
+  private readonly busy: InterestTile[] = [];
+  private readonly changed = new Set<InterestTile>();
+  /** Tracks whose removal is in this frame, or in the next. */
+  private readonly leaving: NearTrack[] = [];
+  private readonly forgotten: NearTrack[] = [];
+
+  constructor(population: Population, encoder: TrackEncoder) {
+    this.population = population;
+    this.encoder = encoder;
+    this.runs = new StraightRuns(population.table);
+  }
+
+  trackOf(slot: number): NearTrack | undefined {
+    return this.tracks[slot];
+  }
+
+  tileAt(x: number, y: number): InterestTile | undefined {
+    return this.tiles.get(chunkKey(tileOf(x), tileOf(y)));
+  }
+
+  watch(tileX: number, tileY: number): InterestTile {
+    const key = chunkKey(tileX, tileY);
+    let tile = this.tiles.get(key);
+    if (!tile) {
+      tile = new InterestTile(tileX, tileY, key);
+      this.tiles.set(key, tile);
+      this.opened.push(tile);
+    }
+    tile.watchers++;
+    return tile;
+  }
+
+  unwatch(tile: InterestTile): void {
+    if (--tile.watchers === 0) this.deserted.push(tile);
+  }
+
+  forget(slot: number): void {
+    const track = this.tracks[slot];
+    if (!track) return;
+    this.detach(track);
+    this.forgotten.push(track);
+  }
+
+  /** Brings every tile's members and block to this frame. `dirty` holds the slots that changed since the last. */
+  update(tick: number, dirty: SlotSet): void {
+    const { encoder } = this;
+    for (const track of this.forgotten.splice(0)) if (track.tile) this.dismiss(track, tick);
+    this.advanceAll(tick, dirty);
+    // Not sooner: a client follows an entity out of a tile in the very frame that it stops watching the tile.
+    for (const tile of this.deserted.splice(0)) if (tile.watchers === 0) this.close(tile, dirty);
+    this.adoptAll(tick, dirty);
+    for (const tile of this.opened.splice(0)) if (tile.watchers > 0) this.fill(tile, tick);
+    for (const tile of this.busy) tile.occupied = tile.shared.members.length > 0;
+    for (const tile of this.changed) tile.block = tile.shared.blockAt(tick, encoder.arena);
+  }
+
+  /** After every client has had its frame. */
+  finish(): void {
+    for (const track of this.leaving.splice(0)) track.tile?.groupOf(track).delete(track);
+    for (const tile of this.busy.splice(0)) {
+      tile.busy = tile.hasNews = false;
+      tile.block = undefined;
+      tile.occupied = tile.shared.members.length > 0;
+      if (tile.arrivals.length > 0) tile.arrivals.length = 0;
+    }
+    this.changed.clear();
+  }
+
+  /** The tiles that have news in this frame, row by row. */
+  withNews(): InterestTile[] {
+    return this.busy.filter(({ hasNews }) => hasNews).sort((a, b) => a.y - b.y || a.x - b.x);
+  }
+
+  wake(tile: InterestTile): void {
+    if (!tile.busy) this.busy.push(tile);
+    tile.busy = true;
+  }
+
+  /** Has the next frame look closely at an entity, for a change that its table row does not show. */
+  alert(slot: number): void {
+    this.runs.end(slot);
+  }
+
+  private advanceAll(tick: number, dirty: SlotSet): void {
+    const { active, tracks, runs } = this;
+    for (let i = 0; i < dirty.size; i++) if (tracks[dirty.members[i]] !== undefined) active.add(dirty.members[i]);
+    // Backwards, since deleting moves the last member into the gap.
+    for (let i = active.size - 1; i >= 0; i--) {
+      const slot = active.members[i];
+      if (!runs.holds(slot, tick)) this.advance(tracks[slot] as NearTrack, tick, dirty);
+    }
+  }
+
+  private adoptAll(tick: number, dirty: SlotSet): void {
+    for (let i = 0; i < dirty.size; i++)
+      if (this.tracks[dirty.members[i]] === undefined) this.adopt(dirty.members[i], tick, false);
+  }
+
+  private advance(track: NearTrack, tick: number, dirty: SlotSet): void {
+    const { table } = this.population;
+    const { slot } = track;
+    const pose = this.encoder.predict(track);
+    if (!this.file(track, pose, tick)) this.detach(track);
+    else if (table.has(slot, FAR) || length(table.x[slot] - pose.x, table.y[slot] - pose.y) > LONGEST_JUMP) {
+      this.detach(track);
+      this.dismiss(track, tick);
+    } else {
+      if (!this.encoder.check(track)) this.active.delete(slot);
+      this.settle(track, pose, tick);
+      return;
+    }
+    dirty.add(slot);
+  }
+
+  /** After a check: queues its record, or begins a straight run. */
+  private settle(track: NearTrack, pose: Pose, tick: number): void {
+    const tile = track.tile as InterestTile;
+    const corrected = track.recordAt === tick;
+    const until = corrected ? tick : this.runs.begin(track, pose, tick);
+    if (corrected) this.runs.end(track.slot);
+    if (track.kind.hideable) return;
+    if (corrected) this.changed.add(tile);
+    tile.runsUntil = Math.max(tile.runsUntil, Math.ceil(until));
+  }
+
+  /** Puts a track in the tile of its prediction, as clients do. False if nobody watches that tile. */
+  private file(track: NearTrack, { x, y }: Pose, tick: number): boolean {
+    const from = track.tile;
+    // Even the timing of frames must not give a hidden entity away.
+    if (from && !track.kind.hideable) this.wake(from);
+    if (from && tileOf(x) === from.x && tileOf(y) === from.y) return true;
+    from?.groupOf(track).delete(track);
+    const tile = this.tileAt(x, y);
+    track.tile = tile;
+    if (!tile) return false;
+    track.cameFrom = from;
+    track.arrivedAt = tick;
+    tile.groupOf(track).add(track);
+    if (track.kind.hideable) return true;
+    tile.arrivals.push(track);
+    tile.hasNews = true;
+    this.wake(tile);
+    return true;
+  }
+
+  private dismiss(track: NearTrack, tick: number): void {
+    if (!this.file(track, this.encoder.predict(track), tick)) return;
+    this.encoder.remove(track);
+    if (!track.kind.hideable) this.changed.add(track.tile as InterestTile);
+    this.leaving.push(track);
+  }
+
+  private detach(track: NearTrack): void {
+    this.tracks[track.slot] = undefined;
+    this.active.delete(track.slot);
+    this.runs.end(track.slot);
+  }
+
+  private adopt(slot: number, tick: number, nearTile: boolean): void {
+    const { table } = this.population;
+    if (this.tracks[slot] || table.has(slot, FAR) || !(nearTile || this.tileAt(table.x[slot], table.y[slot]))) return;
+    const track = this.encoder.create(NearTrack, slot, "near");
+    const pose = this.encoder.predict(track);
+    if (this.tileAt(pose.x, pose.y)?.groupOf(track).has(track.id)) {
+      // It was removed and put back since the last frame. It waits, so that no two members have the same id.
+      this.population.touched.add(slot);
+      return;
+    }
+    if (!this.file(track, pose, tick)) return;
+    setDense(this.tracks, slot, track);
+    this.active.add(slot);
+  }
+
+  private fill(tile: InterestTile, tick: number): void {
+    const found: number[] = [];
+    const [left, top] = [tile.x * CHUNK_SIZE, tile.y * CHUNK_SIZE];
+    // Rounding can put an entity's prediction over the border of its true tile.
+    this.population.grid.collect(left - 1, top - 1, left + CHUNK_SIZE + 1, top + CHUNK_SIZE + 1, found);
+    const { x, y } = this.population.table;
+    const off = (at: number, low: number): boolean => Math.abs(at - low - CHUNK_SIZE / 2) > CHUNK_SIZE / 2 + 1;
+    for (const slot of found) if (!off(x[slot], left) && !off(y[slot], top)) this.adopt(slot, tick, true);
+  }
+
+  private close(tile: InterestTile, dirty: SlotSet): void {
+    if (this.tiles.get(tile.key) !== tile) return;
+    this.tiles.delete(tile.key);
+    for (const track of [...tile.shared.members, ...tile.hideable.members]) {
+      track.tile = undefined;
+      if (this.tracks[track.slot] !== track) continue;
+      this.detach(track);
+      dirty.add(track.slot);
+    }
+  }
+}
