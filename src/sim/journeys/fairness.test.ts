@@ -72,6 +72,15 @@ test("previews are shared among owners, and a cancelled one costs nothing more",
   expect([answers, zone.stats.journeys.nodesLastTick]).toEqual([[["b", "found"]], 0]);
 });
 
+test("a long way round that only the ground search can see is taken", () => {
+  const cellAt = (x, y) => (x > 20 && x < 60 && y !== 250 ? WATER : DRY);
+  const terrain = Terrain.fromFunction({ x: 0, y: 0, width: 96, height: 256 }, cellAt);
+  const nodes = [10, 40].map((y) => ({ id: `${y}`, ...centre(5, y) }));
+  const roads = createRoads({ nodes, edges: [{ id: "lane", from: "10", to: "40", kind: "road" }] });
+  const zone = createZone({ terrain, roads, kinds: KINDS });
+  expect(finish(zone, zone.spawn("horse", { at: centre(15, 9) }).travelTo(centre(70, 9)), 4000)).toBe("arrived");
+});
+
 test("a journey whose search gave up ends as stuck, and one to an island as no-route", () => {
   const size = 40_000;
   const isWater = (x, y) => x >> 5 === 600 || Math.max(Math.abs((x >> 5) - 300), Math.abs((y >> 5) - 600)) === 3;

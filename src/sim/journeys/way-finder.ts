@@ -53,15 +53,20 @@ export class WayFinder {
     if (!this.roads) return (yield* overGround(Infinity)) ?? noRoute();
 
     const gap = distance(from, waypoint);
+    let longWayRound: Route | undefined;
     if (gap <= this.rules.roadsBeyond) {
       const route = yield* overGround(SHORT_WAY_LIMIT);
-      const short = route && route.status !== "partial" && route.length <= 4 * this.rules.roadsBeyond;
-      if (short && !this.roads.roadTravel.passesAny(kind, route.points, blocked)) return route;
+      const sound =
+        route && route.status !== "partial" && !this.roads.roadTravel.passesAny(kind, route.points, blocked);
+      if (sound && route.length <= 4 * this.rules.roadsBeyond) return route;
+      if (sound) longWayRound = route;
     }
     const closed = gap <= PLAIN_TO_SEE && kind.agent.layerOf(waypoint, from.z) === NO_LAYER;
     if (closed && !nearest) return noRoute();
     const course = closed ? "no-route" : yield* this.findCourse(request, waypoint, budget);
     if (typeof course !== "string") return course;
+    // The course planner cannot see a plank across the water, but the ground search has walked it.
+    if (longWayRound) return longWayRound;
     const failure = course === "gave-up" ? unfinishedRoute(from) : noRoute();
     if (!nearest) return failure;
     const shore = kind.agent.nearestFreeSpot(waypoint, FREE_SPOT_REACH, from.z);

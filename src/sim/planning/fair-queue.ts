@@ -108,6 +108,18 @@ export class FairQueue {
     this.shares.append(aside ? SET_ASIDE : IN_ROTATION, this.requests.listOf(request));
   }
 
+  /** Throws if a request could be lost or never reached. For tests. */
+  validate(): void {
+    let count = 0;
+    for (const [owner, share] of this.shareByOwner) {
+      if (this.owners[share] !== owner || !this.shares.has(share)) throw new Error(`Share ${share} has no turn.`);
+      for (let at = this.requests.first(share); at !== NO_SLOT; at = this.requests.next(at)) count++;
+    }
+    if (count !== this.size) throw new Error(`${this.size - count} requests belong to no owner.`);
+    if (count > 0 && this.shares.first(NEWCOMERS) === NO_SLOT && this.shares.first(IN_ROTATION) === NO_SLOT)
+      throw new Error("Every owner is set aside.");
+  }
+
   private open(owner: Owner): number {
     const share = this.unusedShares.pop() ?? this.owners.length;
     this.owners[share] = owner;

@@ -60,6 +60,23 @@ test("few long tasks run at once, short ones pass them, and all end though some 
   expect([done.length, lane.waiting]).toEqual([27, 0]);
 });
 
+test.each([1, 2, 3, 4])("under random requests and cancels, every other task ends exactly once (%i)", (seed) => {
+  const random = new Random(seed);
+  const { lane, done, submit } = rig();
+  const cancels = [];
+  let cancelled = 0;
+  for (let step = 0; step < 1500; step++) {
+    cancels.push(submit(random.below(25), 1 + random.below([300, 90_000][random.below(2)])));
+    const before = lane.waiting;
+    cancels[random.below(cancels.length)]();
+    cancelled += before - lane.waiting;
+    lane.serve(random.below(30_000));
+    lane.queue.validate();
+  }
+  lane.serve(1e9);
+  expect([done.length + cancelled, lane.waiting]).toEqual([1500, 0]);
+});
+
 test("cancelling a task that is over leaves alone the one that has its ticket now", () => {
   const { lane, done, submit } = rig();
   const cancel = submit("a", 10);
