@@ -7,7 +7,7 @@ import type { AreaState } from "../../src/zone/triggers/areas.ts";
 /** Fields that hold something in an empty zone too. */
 const LASTING = new Set([
   // The ground, the roads, and what is derived from them.
-  ...["terrain", "store", "agent", "sweeps", "searchers", "graph", "closed", "severed", "onFoot", "surveys", "masks"],
+  ...["terrain", "store", "agent", "sweeps", "searchers", "graph", "closed", "severed", "onFoot", "surveys", "courses"],
   // The game's set-up.
   ...["kinds", "kindsByName", "handlers", "settings", "byChunk", "byName"],
 ]);
