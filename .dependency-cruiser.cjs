@@ -22,6 +22,9 @@ const SIM_LAYERS = ["entities", "trails", "crowd", "movement", "planning", "orde
 /** The folders of src/replication/, likewise. */
 const REPLICATION_LAYERS = ["tracks", "interest", "connection"];
 
+/** The folders of src/zone/, likewise. The files beside them come last. */
+const ZONE_LAYERS = ["core", "triggers", "bodies", "persistence", "debug", "api"];
+
 const TESTS = "\\.test\\.ts$";
 const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server)/(index|node))\\.ts$";
 /** Besides server/ and cli/, only these may use what a browser lacks. */
@@ -66,6 +69,21 @@ module.exports = {
       "Not even types go round in a circle here.",
       { path: "^src/(motion|protocol|client|replication|server/gateway)/" },
       { circular: true },
+    ),
+    ...ZONE_LAYERS.map((layer, index) =>
+      forbid(
+        `layer-zone-${layer}`,
+        "A folder of zone/ imports only from those before it in ZONE_LAYERS.",
+        { path: `^src/zone/${layer}/`, pathNot: TESTS },
+        { path: "^src/zone/", pathNot: `^src/zone/(${ZONE_LAYERS.slice(0, index + 1).join("|")})/` },
+      ),
+    ),
+    forbid("no-cycle-in-zone", "Not even of types.", { path: "^src/zone/" }, { circular: true }),
+    forbid(
+      "simulation-private",
+      "A server has Zone and ZoneHost.",
+      { path: "^src/", pathNot: ["^src/zone/", TESTS] },
+      { path: "^src/zone/(simulation|restore)\\.ts$" },
     ),
     forbid(
       "unlisted-layer",

@@ -2,6 +2,7 @@ import type { WorldDefinition } from "../src/server/game/world.ts";
 import { pause } from "../src/server/platform/clock.ts";
 import { ACCOUNTS, pickRules } from "./game/rules.ts";
 import { worldOf } from "./game/world.ts";
+import { insideOf } from "./inside.ts";
 import { Promises } from "./invariants/acknowledgements.ts";
 import { leftoversIn } from "./invariants/leftovers.ts";
 import { checkRestoration } from "./invariants/restoration.ts";
@@ -105,7 +106,7 @@ export class Story {
   private async unrest(): Promise<Amiss> {
     const { servers, store } = this.cluster;
     for (const { zone, name } of this.sites) {
-      const { movement, population } = zone.simulation;
+      const { movement, population } = insideOf(zone);
       const traveller = zone
         .entities()
         .find(({ id }) => movement.orders.recordOf(population.table.slotOf(id))?.type === "journey");

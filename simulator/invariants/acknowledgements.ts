@@ -4,6 +4,7 @@ import { serviceUnit } from "../../src/server/game/units.ts";
 import type { Realm } from "../../src/server/game/world.ts";
 import type { Store, Unit } from "../../src/server/store/store.ts";
 import { BOUNDS } from "../game/maps.ts";
+import { insideOf } from "../inside.ts";
 import type { Trial } from "../trial.ts";
 import type { WatchedZone } from "../watched-zone.ts";
 import type { Whereabouts } from "./whereabouts.ts";
@@ -57,7 +58,7 @@ export class Acknowledgements {
   }
 
   isTransient({ id }: Entity): boolean {
-    const { transient, population } = this.site.zone.simulation;
+    const { transient, population } = insideOf(this.site.zone);
     return transient.has(population.table.slotOf(id));
   }
 
@@ -109,7 +110,7 @@ export class Acknowledgements {
   check(entities: readonly Entity[]): void {
     const { zone, unit, map, trial, name } = this.site;
     const { entityTallies, zoneTallies, removed } = this.promises;
-    const { table } = zone.simulation.population;
+    const { table } = insideOf(zone).population;
     const lose = (what: string): void => trial.fail("nothing-lost", `${name} has lost ${what}, which was saved.`);
     for (const { id, kind } of entities) {
       // Reading `entity.data` would have it written, and so hide a change that the zone had missed.

@@ -2,6 +2,7 @@ import type { Entity, Point } from "../../src/index.ts";
 import type { Blockage, Knower } from "../../src/sim/journeys/beliefs.ts";
 import { asJourney } from "../../src/sim/journeys/journey-record.ts";
 import { CHUNK_SIZE } from "../../src/terrain/chunk.ts";
+import { insideOf } from "../inside.ts";
 import type { WatchedZone } from "../watched-zone.ts";
 
 /** Metres. A far traveller is filed under its new chunk a tick late. */
@@ -21,7 +22,7 @@ function isInSight(entity: Entity, ends: readonly Point[]): boolean {
  * found. `learned` has those that passed, so that a later run may restore them. Returns the check for each tick.
  */
 export function watchBeliefs({ zone, unit, name, trial }: WatchedZone, learned: Set<string>): () => void {
-  const { roadTravel, movement, population } = zone.simulation;
+  const { roadTravel, movement, population } = insideOf(zone);
   const { roads } = zone;
   if (!roadTravel || !roads) return () => {};
   const { beliefs, graph } = roadTravel;

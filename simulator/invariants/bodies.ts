@@ -1,6 +1,7 @@
 import { distance, type Point, type Position } from "../../src/base/point.ts";
 import type { Entity } from "../../src/index.ts";
 import { PORTALS } from "../game/maps.ts";
+import { insideOf } from "../inside.ts";
 import type { WatchedZone } from "../watched-zone.ts";
 
 /** Metres allowed for rounding. */
@@ -74,7 +75,7 @@ export class BodyWatch {
     const metres = distance(before, now);
     if (metres <= stride + ROUNDING || zone.tick <= (this.excused.get(entity) ?? -1)) return;
     const displaced = this.edits.some((edit) => distance(edit, before) <= EDIT_REACH + stride);
-    const carried = this.edits.length > 0 && zone.simulation.carriers.partOf.has(this.slotOf(entity));
+    const carried = this.edits.length > 0 && insideOf(zone).carriers.partOf.has(this.slotOf(entity));
     const ferried = PORTALS[map].some(
       ({ portal, ...area }) =>
         portal.map === undefined &&
@@ -87,6 +88,6 @@ export class BodyWatch {
   }
 
   private slotOf({ id }: Entity): number {
-    return this.site.zone.simulation.population.table.slotOf(id);
+    return insideOf(this.site.zone).population.table.slotOf(id);
   }
 }

@@ -3,6 +3,7 @@ import { SlotSet } from "../../src/base/slot-set.ts";
 import type { Zone } from "../../src/index.ts";
 import { THE_ZONE } from "../../src/sim/entities/entity-table.ts";
 import type { AreaState } from "../../src/zone/triggers/areas.ts";
+import { insideOf } from "../inside.ts";
 
 /** Fields that hold something in an empty zone too. */
 const LASTING = new Set([
@@ -30,9 +31,9 @@ function countLeftIn(holder: object, path: string): number | undefined {
  * The collections in a zone without entities or clients that are not empty. It walks all that the zone can reach, so an
  * index that is added later is checked without being named here.
  */
-export function leftoversIn({ simulation }: Zone): string[] {
+export function leftoversIn(zone: Zone): string[] {
   const found: string[] = [];
-  const paths = new Map<object, string>([[simulation, "zone"]]);
+  const paths = new Map<object, string>([[insideOf(zone), "zone"]]);
   for (const [holder, path] of paths) {
     const left = countLeftIn(holder, path);
     if (left) found.push(`${path} has ${left}`);

@@ -7,11 +7,12 @@ import type { StoredHeader } from "../../src/server/runtime/zone-start.ts";
 import type { Store } from "../../src/server/store/store.ts";
 import { restoreStored } from "../../src/zone/stored-zone.ts";
 import { groundOf } from "../game/maps.ts";
+import { insideOf } from "../inside.ts";
 import type { WatchedZone } from "../watched-zone.ts";
 
 /** What a player could notice of a zone at rest, by the name of each part. */
 export function portraitOf(zone: Zone): Map<string, unknown> {
-  const { transient, population } = zone.simulation;
+  const { transient, population } = insideOf(zone);
   const parts = new Map<string, unknown>([["the zone's data", zone.data]]);
   for (const entity of zone.entities()) {
     if (transient.has(population.table.slotOf(entity.id))) continue;

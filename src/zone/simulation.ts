@@ -8,6 +8,7 @@ import { requireFunction, requireNumber, requireObject } from "../base/validatio
 import type { RoadGraph } from "../nav/roads/road-graph.ts";
 import { requireRoads } from "../nav/roads/roads.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
+import type { Replication } from "../replication/replication.ts";
 import { Enemies } from "../sim/ai/enemies.ts";
 import { Minds } from "../sim/ai/minds.ts";
 import { DRIVEN, THE_ZONE } from "../sim/entities/entity-table.ts";
@@ -32,16 +33,18 @@ import {
 import { chunkKey } from "../terrain/chunk.ts";
 import { requireTerrain, type Terrain } from "../terrain/terrain.ts";
 import { Connections } from "./api/connections.ts";
-import type { Entity } from "./api/entity.ts";
+import { Entity } from "./api/entity.ts";
 import { Bodies } from "./bodies/bodies.ts";
 import { Carriers } from "./bodies/carriers.ts";
 import { Portals } from "./bodies/portals.ts";
+import { Handles } from "./core/context.ts";
 import { EventListeners } from "./core/events.ts";
 import { GameData } from "./core/game-data.ts";
 import type { Outside } from "./core/outside.ts";
-import { OrderLog } from "./debug/order-log.ts";
+import { OrderLog } from "./debug/explanation.ts";
 import { readKinds, readMinds, readNoticeRadii, readPersistence, type ZoneOptions } from "./options.ts";
-import type { ChangeLog } from "./persistence/change-log.ts";
+import { ChangeLog } from "./persistence/change-log.ts";
+import type { Resumption } from "./persistence/snapshot.ts";
 import { Areas } from "./triggers/areas.ts";
 import { GameTimers } from "./triggers/game-timers.ts";
 import { Watchers } from "./triggers/watchers.ts";
@@ -51,13 +54,10 @@ interface System {
   readonly run: () => void;
 }
 
-/** Where a restored zone's time stands. */
-export interface Resumption {
-  tick: number;
-  skippedMs: number;
-}
-
-/** The parts of one zone, how they hear of each other, and the order in which a tick runs them. */
+/**
+ * The parts of one zone, how they hear of each other, and the order in which a tick runs them. Each part sees it through
+ * an interface of its own, which names what that part may use.
+ */
 export class Simulation {
   readonly terrain: Terrain;
   readonly clock: Clock;
@@ -79,19 +79,20 @@ export class Simulation {
   readonly groundChanges: GroundChanges;
   readonly timers: GameTimers;
   readonly data: GameData;
-  readonly areas = new Areas(this);
-  readonly portals = new Portals(this);
-  readonly carriers = new Carriers(this);
+  readonly replication: Replication;
+  readonly handles: Handles<Entity> = new Handles({
+    make: (slot) => new Entity(this, slot),
+    detach: (entity) => entity.detach(),
+  });
+  readonly areas: Areas = new Areas(this);
+  readonly portals: Portals = new Portals(this);
+  readonly carriers: Carriers = new Carriers(this);
   readonly orderLog = new OrderLog();
-  readonly watchers = new Watchers(this);
-  /** Entities that a store does not keep, and by kind whether it says so itself. */
+  readonly watchers: Watchers = new Watchers(this);
   readonly transient = new SlotSet();
   readonly persistentKinds: readonly (boolean | undefined)[];
-  /** What is spawned while this is set is not stored, unless its kind or the spawn says so. */
   spawnsTransient = false;
-  /** Set in a zone of a served world. */
-  outside: Outside | undefined;
-  /** Set in a zone that is stored. */
+  readonly outside: Outside | undefined;
   changes: ChangeLog | undefined;
   systems: readonly System[] = [];
   searchChanges: SearchOptions = {};
@@ -102,8 +103,9 @@ export class Simulation {
   private readonly stopWatching: () => void;
   private state: "between ticks" | "in a tick" | "closed" = "between ticks";
 
-  constructor(options: ZoneOptions, resumption?: Resumption) {
+  constructor(options: ZoneOptions, outside?: Outside, resumption?: Resumption) {
     const { roads, kinds, seed = 1, tickRate = 20, hostile, onError } = requireObject("options", options);
+    this.outside = outside;
     this.terrain = requireTerrain(options.terrain);
     this.clock = Object.assign(new Clock(requireNumber("tickRate", tickRate, { min: 1, max: 240 })), resumption);
     this.random = new Random(requireNumber("seed", seed, { whole: true }));
@@ -134,7 +136,7 @@ export class Simulation {
       onPortal: (slot) => this.portals.pass(slot),
       atlas: () => this.outside,
     });
-    this.minds = new Minds(this.movement, readMinds(kinds), (slot) => this.bodies.handleOf(slot));
+    this.minds = new Minds(this.movement, readMinds(kinds), (slot) => this.handles.of(slot));
     this.enemies = new Enemies(
       this,
       readNoticeRadii(kinds),
@@ -143,6 +145,7 @@ export class Simulation {
     this.groundChanges = new GroundChanges(this.movement, this.journeys, this.roadTravel);
 
     this.connections = new Connections(this, kinds, options.replication ?? {});
+    this.replication = this.connections.replication;
 
     this.vicinity.add(this.enemies);
     this.movement.orders.register(this.journeys);
@@ -164,6 +167,12 @@ export class Simulation {
         if (this.state === "in a tick") this.state = "between ticks";
       }
     });
+  }
+
+  /** From now on a store can follow the zone. What is in it counts as stored already. */
+  logChanges(): ChangeLog {
+    this.changes = new ChangeLog(this);
+    return this.changes;
   }
 
   watchOrders(listener: OrderListener): void {
@@ -206,8 +215,7 @@ export class Simulation {
 
   /** The game hears of each phase's events before the next begins, so an order given in reply loses no tick. */
   private runTick(): void {
-    const { movement, callbacks, clock } = this;
-    const { replication } = this.connections;
+    const { movement, callbacks, clock, replication } = this;
     // What happened between ticks is taken in first, so that it counts for this tick's plans.
     this.groundChanges.review();
     this.followCrossings();
@@ -266,8 +274,8 @@ export class Simulation {
   }
 
   private hostilityFrom(rule: (entity: Entity, other: Entity) => boolean): (slot: number, other: number) => boolean {
-    const { bodies, callbacks } = this;
-    return (slot, other) => callbacks.ask("hostile", () => rule(bodies.handleOf(slot), bodies.handleOf(other)));
+    const { handles, callbacks } = this;
+    return (slot, other) => callbacks.ask("hostile", () => rule(handles.of(slot), handles.of(other)));
   }
 
   private makeRoadTravel(graph: RoadGraph): RoadTravel {
@@ -277,7 +285,7 @@ export class Simulation {
         const slots = this.slotsOf(knower);
         for (const slot of slots) this.journeys.replan(slot);
         if (!this.events.wants("belief")) return;
-        const who = typeof knower === "string" ? knower : this.bodies.handleOf(slots[0]);
+        const who = typeof knower === "string" ? knower : this.handles.of(slots[0]);
         this.events.emit("belief", { knower: who, edge: graph.idOf(edge), blocked });
       },
       onBeliefWritten: (knower) => this.changes?.noteKnower(knower),
@@ -297,7 +305,7 @@ export class Simulation {
 
   onJourneyChanged(slot: number): void {
     this.noteOrder(slot, this.movement.orders.recordOf(slot));
-    if (this.isWatched(slot)) this.connections.replication.journeyChanged(slot);
+    if (this.isWatched(slot)) this.replication.journeyChanged(slot);
   }
 
   private onOrderEnded(slot: number, record: OrderRecord, end: OrderEnd): void {
@@ -309,10 +317,10 @@ export class Simulation {
     const quiet = record.fromMind && (end.reason === "stopped" || end.reason === "replaced");
     if (record.type === "journey" && this.isWatched(slot)) {
       this.residency.reconsider();
-      if (record.fromMind) this.connections.replication.journeyChanged(slot);
-      else this.connections.replication.journeyEnded(slot, end);
+      if (record.fromMind) this.replication.journeyChanged(slot);
+      else this.replication.journeyEnded(slot, end);
     }
     if (quiet || !this.events.wants("order-end")) return;
-    this.events.emit("order-end", { entity: this.bodies.handleOf(slot), order: record.type, tag: record.tag, ...end });
+    this.events.emit("order-end", { entity: this.handles.of(slot), order: record.type, tag: record.tag, ...end });
   }
 }

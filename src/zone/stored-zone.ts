@@ -2,13 +2,17 @@ import { decodeData } from "../base/plain-data.ts";
 import { contains, distance } from "../base/point.ts";
 import type { SavedEdits } from "../terrain/saved-edits.ts";
 import { loadEdits } from "../terrain/saved-edits.ts";
-import { intoBounds } from "./api/relocation.ts";
+import { intoBounds } from "../terrain/walk/nav-agent.ts";
+import { admitAll } from "./api/relocation.ts";
 import type { Outside } from "./core/outside.ts";
 import type { ZoneOptions } from "./options.ts";
-import { ChangeLog, type DataRecord } from "./persistence/change-log.ts";
+import type { DataRecord } from "./persistence/change-log.ts";
 import type { EntityRecord } from "./persistence/entity-record.ts";
+import { makePortable } from "./persistence/entity-record.ts";
 import type { KnowledgeRecord } from "./persistence/knowledge-record.ts";
-import { isSameWorld, restoreSimulation, type ZoneHeader } from "./persistence/snapshot.ts";
+import type { ZoneHeader } from "./persistence/snapshot.ts";
+import { isSameWorld, restoreSimulation } from "./restore.ts";
+import { Simulation } from "./simulation.ts";
 import { Zone } from "./zone.ts";
 
 /** The rows that a `ChangeLog` wrote, as their bytes. */
@@ -37,7 +41,7 @@ export function restoreStored(
   stored: StoredZone,
   options: ZoneOptions,
   outside?: Outside,
-): { zone: Zone; changes: ChangeLog; report: RestoreReport } {
+): { zone: Zone; report: RestoreReport } {
   const { bounds } = options.terrain;
   const header = decodeData(stored.header) as ZoneHeader;
   const allEdits = stored.chunks.flatMap((bytes) => loadEdits(decodeData(bytes) as SavedEdits));
@@ -55,7 +59,7 @@ export function restoreStored(
 
   const simulation = restoreSimulation({ header, edits, knowledge, entities }, options, outside);
   const { population } = simulation;
-  const changes = new ChangeLog(simulation);
+  const changes = simulation.logChanges();
   if (dataInHeader) changes.noteZoneData();
   const wasMoved = (record: EntityRecord): boolean => {
     const slot = population.table.slotOf(record.id);
@@ -70,5 +74,18 @@ export function restoreStored(
     unknownKinds: Object.fromEntries(unknownKinds),
     editsOutside: allEdits.length - edits.length,
   };
-  return { zone: new Zone(simulation, options.roads), changes, report };
+  return { zone: new Zone(simulation, options.roads), report };
+}
+
+/** Makes a zone that is to be stored, with the entities that a reset has left in its rows. */
+export function createStored(left: readonly Uint8Array[], options: ZoneOptions, outside?: Outside): Zone {
+  const simulation = new Simulation(options, outside);
+  const changes = simulation.logChanges();
+  const records = left.map((record) => makePortable(decodeData(record) as EntityRecord));
+  admitAll(
+    simulation,
+    records.filter(({ kind }) => Object.hasOwn(options.kinds, kind)),
+  );
+  changes.noteAll();
+  return new Zone(simulation, options.roads);
 }

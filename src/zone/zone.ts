@@ -12,18 +12,22 @@ import type { SearchOptions } from "../sim/planning/search-budgets.ts";
 import { loadEdits } from "../terrain/saved-edits.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 import type { ZoneConnection } from "./api/connections.ts";
-import { type AnyEntity, Entity } from "./api/entity.ts";
+import { Entity } from "./api/entity.ts";
+import type { Area, NearEvent, ZoneEvents } from "./api/game-sense.ts";
 import { addGameSense, type GameSense, type SenseOptions } from "./api/game-sense.ts";
+import type { Overlay, OverlayRequest } from "./api/overlays.ts";
 import { type SpawnOptions, spawn } from "./api/spawning.ts";
-import type { ZoneEvents } from "./core/events.ts";
+import type { AnyEntity } from "./core/outside.ts";
 import { statsOf, type ZoneStats } from "./debug/stats.ts";
 import type { AllFields, Kinds, ZoneOptions } from "./options.ts";
 import { type EntityRecord, prepareAdmission, restoreEntities } from "./persistence/entity-record.ts";
 import { type Belief, knowledgeOf } from "./persistence/knowledge-record.ts";
-import { hashOf, readSnapshot, requireFit, restoreSimulation, snapshotOf } from "./persistence/snapshot.ts";
+import { hashOf, readSnapshot, snapshotOf } from "./persistence/snapshot.ts";
+import { requireFit, restoreSimulation } from "./restore.ts";
 import { Simulation } from "./simulation.ts";
-import type { Area, AreaOptions } from "./triggers/areas.ts";
-import type { NearEvent, NearOptions } from "./triggers/nearness.ts";
+import type { AreaOptions } from "./triggers/areas.ts";
+import type { NearListener, NearOptions } from "./triggers/nearness.ts";
+import { ZoneHost } from "./zone-host.ts";
 
 /** An entity of a zone with these kinds. It has the fields of them all. */
 export type EntityOf<GameKinds extends Kinds> = Entity<AllFields<GameKinds>>;
@@ -35,11 +39,13 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   /** The roads that it was made with, if any. */
   readonly roads: Roads | undefined;
   /** @internal */
-  readonly simulation: Simulation;
+  readonly host: ZoneHost;
+  private readonly simulation: Simulation;
 
   /** @internal */
   constructor(simulation: Simulation, roads: Roads | undefined) {
     this.simulation = simulation;
+    this.host = new ZoneHost(simulation);
     this.terrain = simulation.terrain;
     this.roads = roads;
   }
@@ -107,8 +113,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     options: SpawnOptions,
   ): Entity<FieldValues<GameKinds[Name]>> {
     return this.act(
-      () =>
-        this.simulation.bodies.handleOf(spawn(this.simulation, kind, options)) as Entity<FieldValues<GameKinds[Name]>>,
+      () => this.simulation.handles.of(spawn(this.simulation, kind, options)) as Entity<FieldValues<GameKinds[Name]>>,
     );
   }
 
@@ -127,9 +132,9 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
 
   /** Every entity, or those of some kinds, oldest first. */
   entities(...kinds: (keyof GameKinds & string)[]): EntityOf<GameKinds>[] {
-    const { bodies, population } = this.simulation;
+    const { population } = this.simulation;
     const slots = [...population.table.slots()];
-    const wanted = kinds.map((kind) => bodies.kindNamed(kind).index);
+    const wanted = kinds.map((kind) => population.kindNamed(kind).index);
     const isWanted = (slot: number): boolean => wanted.includes(population.table.kind[slot]);
     return this.handlesOf(kinds.length === 0 ? slots : slots.filter(isWanted));
   }
@@ -193,12 +198,13 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
 
   /** Hears when an entity of some kinds comes near one of others, and when they part. Returns the function that stops it. */
   onNear(options: NearOptions, listener: (event: NearEvent<EntityOf<GameKinds>>) => void): () => void {
-    return this.simulation.watchers.watchNearness(options, listener as (event: NearEvent) => void);
+    return this.simulation.watchers.watchNearness(options, listener as NearListener);
   }
 
   /** A named part of the map, for the "area-enter" and "area-leave" events, or a portal. It is not saved. */
   addArea(options: AreaOptions): Area<EntityOf<GameKinds>> {
-    return this.act(() => this.simulation.areas.add(options) as Area<EntityOf<GameKinds>>);
+    const { area, remove } = this.act(() => this.simulation.areas.add(options));
+    return { name: area.name, entities: () => this.handlesOf([...area.inside]), remove };
   }
 
   /** Raises the "timer" event after `ms` of world time, replacing the timer of that name. It is saved with the zone. */
@@ -225,7 +231,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
 
   /** Where an entity was at a tick, which may have a fraction, up to a second ago: for hit tests under lag. */
   positionAt(entity: AnyEntity, tick: number): Position {
-    return this.simulation.connections.replication.positionAt(Entity.slotIn(this.simulation, "entity", entity), tick);
+    return this.simulation.replication.positionAt(Entity.slotIn(this.simulation, "entity", entity), tick);
   }
 
   /** Changes the search budgets from the next tick on. */
@@ -278,7 +284,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   }
 
   private handleOf(slot: number): EntityOf<GameKinds> {
-    return this.simulation.bodies.handleOf(slot) as EntityOf<GameKinds>;
+    return this.simulation.handles.of(slot) as EntityOf<GameKinds>;
   }
 
   private handlesOf(slots: number[]): EntityOf<GameKinds>[] {
@@ -325,4 +331,9 @@ export function restoreZone<const GameKinds extends Kinds, const Messages extend
     restoreSimulation({ ...state, edits: loadEdits(state.edits) }, options as ZoneOptions),
     options.roads,
   );
+}
+
+/** Debug drawing of part of a zone. It changes nothing that the zone does. */
+export function overlayOf(zone: Pick<Zone, "tick" | "terrain">, request: OverlayRequest): Overlay {
+  return (requireObject("zone", zone) as Zone).host.overlay(request);
 }

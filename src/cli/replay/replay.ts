@@ -4,7 +4,6 @@ import { Playback } from "../../server/addons/recording/playback.ts";
 import { type RecordedRun, RecordingFile } from "../../server/addons/recording/recording-file.ts";
 import { serveReplay } from "../../server/addons/recording/replay-site.ts";
 import { Theatre } from "../../server/addons/recording/theatre.ts";
-import { stateHashOf } from "../../server/addons/recording/tick-digest.ts";
 import { systemClock } from "../../server/platform/clock.ts";
 import { Log } from "../../server/platform/log.ts";
 import { DEFAULT_PORT } from "../../server/server-options.ts";
@@ -71,7 +70,7 @@ async function check(programme: Programme, nextTick: boolean): Promise<number> {
   const finding = crash ?? (playback.divergence && describeDivergence(playback.divergence, run, changes));
   if (finding) say(finding);
   else {
-    const hash = stateHashOf(zone) ?? "none, for the game keeps data that is not plain";
+    const hash = zone.stateHash() ?? "none, for the game keeps data that is not plain";
     say([`Every tick is as recorded. State hash: ${hash}${run.end?.hash ? ", as recorded" : ""}.`]);
     say(describeEnd(run, nextTick));
     if (nextTick) {

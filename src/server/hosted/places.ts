@@ -38,7 +38,7 @@ export function entrancePoint(
 export function pointOf(runtime: ZoneRuntime, to: Destination): Point {
   if (to.x !== undefined) return requirePoint("to", to as Point);
   if (to.area === undefined) return entrancePoint(runtime);
-  const area = [...runtime.zone.simulation.areas.all].find(({ name }) => name === to.area);
+  const area = runtime.zone.host.areas().find(({ name }) => name === to.area);
   if (area) return pointInside(runtime.zone, area.shape);
   throw new WayfareError("unknown-area", `The map ${show(runtime.name.map)} has no area ${show(to.area)}.`);
 }
@@ -56,17 +56,9 @@ function hopsBetween(world: WorldDefinition, from: string, to: string, avoided: 
 
 /** Of the portals with the fewest more after them, the nearest. */
 export function portalTowards({ world, name, zone }: ZoneRuntime, map: string, from: Point): Point | undefined {
-  const ways = [...zone.simulation.areas.all].flatMap(({ portal, shape }) => {
+  const ways = zone.host.areas().flatMap(({ portal, shape }) => {
     const hops = portal?.map === undefined ? Infinity : hopsBetween(world, portal.map, map, name.map);
     return hops === Infinity ? [] : { hops, point: pointInside(zone, shape) };
   });
   return ways.sort((a, b) => a.hops - b.hops || distance(a.point, from) - distance(b.point, from))[0]?.point;
-}
-
-/** Restored journeys to other maps were planned before the game had added its portals. */
-export function sendOnToPortals({ simulation: { journeys, population } }: Zone): void {
-  for (const slot of population.table.slots()) {
-    const journey = journeys.underWay(slot);
-    if (journey && journeys.isCutOff(journey)) journeys.replan(slot);
-  }
 }

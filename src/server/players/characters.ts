@@ -2,8 +2,8 @@ import { WayfareError } from "../../base/errors.ts";
 import { decodeData } from "../../base/plain-data.ts";
 import { type Box, contains } from "../../base/point.ts";
 import type { Shift } from "../../sim/orders/order-handler.ts";
+import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import type { Entity } from "../../zone/api/entity.ts";
-import { admitAll, intoBounds } from "../../zone/api/relocation.ts";
 import { type EntityRecord, makePortable } from "../../zone/persistence/entity-record.ts";
 import { NOT_HERE } from "../cluster/messages.ts";
 import { hasCode } from "../cluster/requests.ts";
@@ -56,7 +56,7 @@ export class Characters {
     const character = zone.entity(id);
     if (character?.owner === undefined) return;
     this.present.set(character.owner, character);
-    this.unattended.set(character.owner, zone.tick + zone.simulation.clock.ticksIn(GRACE_MS));
+    this.unattended.set(character.owner, zone.tick + zone.host.ticksIn(GRACE_MS));
     touchNotes();
   }
 
@@ -86,7 +86,7 @@ export class Characters {
     }
     const character = zone.entity(stored.id);
     if (character?.owner === undefined) {
-      if (stored.zone === unit) zone.simulation.bodies.kindNamed(stored.kind);
+      if (stored.zone === unit) zone.host.requireKind(stored.kind);
       throw notHere();
     }
     this.expect(character.id);
@@ -139,14 +139,14 @@ export class Characters {
       zone.admit(record, { at: { ...intoBounds(zone.terrain.bounds, x, y), z } });
     } catch (error) {
       if (!hasCode(error, "no-room")) throw error;
-      admitAll(zone.simulation, [{ ...record, z: 0, ...entrancePoint(this.runtime) }]);
+      zone.host.admitAll([{ ...record, z: 0, ...entrancePoint(this.runtime) }]);
       log.warn(`Character ${record.id} had no room where it logged out, and was moved to the entrance.`);
     }
   }
 
   private retire(account: string): void {
     const character = this.present.get(account);
-    if (character && hasOwnJourney(this.runtime, character)) return;
+    if (character && this.runtime.zone.host.ownJourneyOf(character)) return;
     this.forget(account);
     if (!character || character.removed) return;
     this.runtime.log.guard("logging a character out", () => {
@@ -155,10 +155,4 @@ export class Characters {
       this.runtime.writes.rest({ id: record.id, x: record.x, y: record.y, z: record.z });
     });
   }
-}
-
-function hasOwnJourney({ zone: { simulation } }: ZoneRuntime, character: Entity): boolean {
-  if (character.removed) return false;
-  const order = simulation.movement.orders.recordOf(simulation.population.table.slotOf(character.id));
-  return order?.type === "journey" && !order.fromMind;
 }

@@ -135,9 +135,9 @@ export class Players {
 
   /** For once a second. */
   sweep(): void {
-    const { clock } = this.runtime.zone.simulation;
+    const { zone } = this.runtime;
     for (const seat of [...this.seats.values()]) {
-      if (clock.tick - seat.vouchedAtTick > clock.ticksIn(ABANDONED_MS)) this.logOut(seat, "moved");
+      if (zone.tick - seat.vouchedAtTick > zone.host.ticksIn(ABANDONED_MS)) this.logOut(seat, "moved");
     }
     // Whatever else a player was driving may have been removed, or have gone through a portal.
     for (const { seat, player } of this.stays.values()) {

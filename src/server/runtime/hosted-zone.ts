@@ -1,9 +1,8 @@
 import { show } from "../../base/errors.ts";
 import { encodeData } from "../../base/plain-data.ts";
-import { asJourney } from "../../sim/journeys/journey-record.ts";
 import type { Entity } from "../../zone/api/entity.ts";
 import type { Outside } from "../../zone/core/outside.ts";
-import type { ChangeLog, DrainOptions } from "../../zone/persistence/change-log.ts";
+import type { DrainOptions } from "../../zone/persistence/change-log.ts";
 import type { Zone } from "../../zone/zone.ts";
 import { BuildTools } from "../addons/viewer/build-tools.ts";
 import { PORTAL_REFUSALS } from "../addons/viewer/viewer-link.ts";
@@ -13,7 +12,7 @@ import type { Ground, Realm, WorldDefinition } from "../game/world.ts";
 import { handlerOf, openCall } from "../hosted/calls.ts";
 import { HostCommands } from "../hosted/host-commands.ts";
 import { type Drained, PendingWrites } from "../hosted/pending-writes.ts";
-import { portalTowards, sendOnToPortals } from "../hosted/places.ts";
+import { portalTowards } from "../hosted/places.ts";
 import { realmOf } from "../hosted/realm.ts";
 import type { StoredCharacter, ZoneCommand, ZoneNotes, ZoneStart } from "../hosted/zone-commands.ts";
 import { zoneOptionsOf } from "../hosted/zone-options.ts";
@@ -41,7 +40,6 @@ export class HostedZone {
   meanTickMs = 0;
   private readonly realm: Realm;
   private readonly runtime: ZoneRuntime;
-  private readonly changes: ChangeLog;
   readonly characters: Characters;
   private readonly departures: Departures;
   private readonly arrivals: Arrivals;
@@ -62,12 +60,12 @@ export class HostedZone {
       hasMap: (other) => findMap(world, other) !== undefined,
       portalTowards: (other, from) => this.runtime && portalTowards(this.runtime, other, from),
       saved: () => hostCommands.promise({ type: "save", all: true }),
-      hasPlaceFor: (slot, to) => this.departures.hasPlaceFor(slot, to),
-      transfer: (slot, to) => this.departures.transfer(slot, to),
-      relocate: (slot, to) => this.departures.relocate(slot, to),
+      hasPlaceFor: (entity: Entity, to) => this.departures.hasPlaceFor(entity, to),
+      transfer: (entity: Entity, to) => this.departures.transfer(entity, to),
+      relocate: (entity: Entity, to) => this.departures.relocate(entity, to),
     };
     const onError = (error: unknown): void => log.failure("the game", error);
-    const { zone, changes } = openZone(stored, { ...zoneOptionsOf(world, unit, ground), onError }, outside, log);
+    const zone = openZone(stored, { ...zoneOptionsOf(world, unit, ground), onError }, outside, log);
     const hostCommands = new HostCommands(`${unit}@${start.epoch}`);
     const touchNotes = (): void => {
       this.notesChanged = true;
@@ -89,7 +87,6 @@ export class HostedZone {
     const realm = realmOf(runtime);
     this.realm = realm;
     this.zone = zone;
-    this.changes = changes;
     this.hostCommands = hostCommands;
     this.notes = notes;
     this.runtime = runtime;
@@ -102,16 +99,15 @@ export class HostedZone {
       stored.entities.flatMap(({ id, hasJourney }) => (hasJourney && zone.entity(id) ? id : [])),
     );
 
-    zone.simulation.ids.blocks = [{ ...start.ids }];
+    zone.host.grantIds(start.ids, { only: true });
     zone.passTime(start.awayMs);
     this.addSystems();
     for (const portal of (typeof map.portals === "function" ? map.portals(ground) : map.portals) ?? [])
       zone.addArea(portal);
     if (!stored.header) map.onCreate?.(zone, ground);
-    zone.simulation.spawnsTransient = true;
-    for (const hooks of [world, map]) hooks.onStart?.(zone, ground, this.players.byAccount, realm);
-    zone.simulation.spawnsTransient = false;
-    sendOnToPortals(zone);
+    zone.host.start(() => {
+      for (const hooks of [world, map]) hooks.onStart?.(zone, ground, this.players.byAccount, realm);
+    });
   }
 
   get expectsCarrier(): boolean {
@@ -120,8 +116,7 @@ export class HostedZone {
 
   /** Whether anyone is in it or on the way, whom a reset would disturb. */
   get occupied(): boolean {
-    const { carriers, population } = this.zone.simulation;
-    const ownedCarrier = [...carriers.bySlot.keys()].some((slot) => population.table.owner[slot] !== undefined);
+    const ownedCarrier = this.zone.host.carriers().some(({ owner }) => owner !== undefined);
     return this.characters.count > 0 || this.expectsCarrier || ownedCarrier;
   }
 
@@ -155,13 +150,11 @@ export class HostedZone {
         this.arrivals.receive(command.parcels, command.reservations);
         return this.answerCalls(command.calls ?? []);
       case "ids":
-        return zone.simulation.ids.blocks.push({ ...command.block });
+        return zone.host.grantIds(command.block);
       case "shed":
-        return zone.simulation.shed(command.level);
+        return zone.host.shed(command.level);
       case "errand-done":
-        return zone.simulation.callbacks.run(() =>
-          this.hostCommands.settle(command.ticket, command.value, command.failure),
-        );
+        return zone.host.run(() => this.hostCommands.settle(command.ticket, command.value, command.failure));
     }
   }
 
@@ -169,7 +162,7 @@ export class HostedZone {
   drain(options?: DrainOptions): Drained {
     const { writes: pending, unit } = this.runtime;
     // A call's cause may be anything that the game did.
-    const changes = this.changes.drain({ ...options, saved: options?.saved || pending.hasCalls });
+    const changes = this.zone.host.drain({ ...options, saved: options?.saved || pending.hasCalls });
     for (const { message } of changes?.problems ?? []) this.runtime.log.warn(message);
     if (this.notesChanged) {
       const notes: ZoneNotes = {
@@ -223,23 +216,9 @@ export class HostedZone {
     zone.on("portal-refused", ({ entity: { owner }, reason }) => {
       if (owner !== undefined) players.byAccount.get(owner)?.viewer.notify(PORTAL_REFUSALS[reason]);
     });
-    const { table } = zone.simulation.population;
-    zone.simulation.watchOrders({
-      onOrderEnded: (slot, record, end) => {
-        const [owner, journey] = [table.owner[slot], asJourney(record)];
-        if (journey && !journey.fromMind && owner !== undefined && end.reason !== "transferred") {
-          const { reason, at } = end;
-          const labels = { name: journey.name, route: journey.route };
-          writes.add("journeyEnds", {
-            owner,
-            entity: table.id[slot],
-            map: name.map,
-            reason,
-            at: { z: 0, ...at },
-            ...labels,
-          });
-        }
-      },
+    zone.host.onOwnJourneyEnd(({ owner, entity, reason, at, ...journey }) => {
+      const labels = { name: journey.name, route: journey.route };
+      writes.add("journeyEnds", { owner, entity, map: name.map, reason, at: { z: 0, ...at }, ...labels });
     });
   }
 }

@@ -1,12 +1,8 @@
 import { show } from "../../base/errors.ts";
-import { decodeData } from "../../base/plain-data.ts";
-import { admitAll } from "../../zone/api/relocation.ts";
 import type { Outside } from "../../zone/core/outside.ts";
 import type { ZoneOptions } from "../../zone/options.ts";
-import { ChangeLog } from "../../zone/persistence/change-log.ts";
-import { type EntityRecord, makePortable } from "../../zone/persistence/entity-record.ts";
-import { type RestoreReport, restoreStored } from "../../zone/stored-zone.ts";
-import { createZone, type Zone } from "../../zone/zone.ts";
+import { createStored, type RestoreReport, restoreStored } from "../../zone/stored-zone.ts";
+import type { Zone } from "../../zone/zone.ts";
 import type { Log } from "../platform/log.ts";
 import type { StoredZone } from "../store/store.ts";
 
@@ -27,22 +23,13 @@ export function openZone(
   options: ZoneOptions,
   outside: Outside,
   log: Log,
-): { zone: Zone; changes: ChangeLog } {
+): Zone {
   const records = entities.map(({ record }) => record);
   if (header) {
     const [chunks, beliefs] = [edits, knowledge].map((pieces) => pieces.map(({ value }) => value));
     const restored = restoreStored({ header, entities: records, chunks, knowledge: beliefs }, options, outside);
     tell(restored.report, log);
-    return restored;
+    return restored.zone;
   }
-  const zone = createZone(options);
-  zone.simulation.outside = outside;
-  const changes = new ChangeLog(zone.simulation);
-  const left = records.map((record) => makePortable(decodeData(record) as EntityRecord));
-  admitAll(
-    zone.simulation,
-    left.filter(({ kind }) => Object.hasOwn(options.kinds, kind)),
-  );
-  changes.noteAll();
-  return { zone, changes };
+  return createStored(records, options, outside);
 }

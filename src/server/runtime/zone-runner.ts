@@ -224,7 +224,7 @@ export class ZoneRunner extends UnitRunner {
     const nowMs = clock.nowMs();
     this.report();
     if (hosted.expectsCarrier) void this.requests.collect();
-    if (hosted.zone.simulation.ids.left < ID_BLOCK / 2 && !this.fetchingIds) void this.fetchIds();
+    if (hosted.zone.host.idsLeft < ID_BLOCK / 2 && !this.fetchingIds) void this.fetchIds();
     if (!hosted.empty || this.answerer.busy) this.neededAtMs = nowMs;
     const { unloadAfterMs = DEFAULT_UNLOAD_MS } = requireMap(world, zoneNameOf(lease.unit).map).definition;
     const idleMs = nowMs - this.neededAtMs;

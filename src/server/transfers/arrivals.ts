@@ -1,6 +1,5 @@
 import { decodeData } from "../../base/plain-data.ts";
 import type { Point } from "../../base/point.ts";
-import { admitAll } from "../../zone/api/relocation.ts";
 import type { Site } from "../../zone/bodies/carriers.ts";
 import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
 import type { MoveRefusal, Question } from "../cluster/messages.ts";
@@ -23,10 +22,8 @@ export interface Contents {
 }
 
 export function landingOf(runtime: ZoneRuntime, { kind, to }: Question<"welcome">): Point | MoveRefusal {
-  const { bodies } = runtime.zone.simulation;
   try {
-    const { x, y, z } = bodies.standingPlace(bodies.kindNamed(kind), "to", pointOf(runtime, to));
-    return { x, y, z };
+    return runtime.zone.host.landing(kind, pointOf(runtime, to));
   } catch (error) {
     const refusal = (["out-of-bounds", "no-room"] as const).find((code) => hasCode(error, code));
     if (refusal) return refusal;
@@ -57,14 +54,14 @@ export class Arrivals {
     for (const transfer of transfers) log.guard("an arrival", () => this.unpack(transfer));
     for (const { carrier, reservation } of this.holds.values()) {
       if (reservations.includes(reservation)) continue;
-      zone.simulation.carriers.release(carrier);
+      zone.host.releaseSite(carrier);
       this.holds.delete(carrier);
       touchNotes();
     }
   }
 
   private hold(hold: Hold): Site | MoveRefusal {
-    const site = this.runtime.zone.simulation.carriers.reserve(hold.carrier, hold, hold.at);
+    const site = this.runtime.zone.host.reserveSite(hold.carrier, hold, hold.at);
     if (typeof site === "string") return site;
     this.holds.set(hold.carrier, hold);
     this.runtime.touchNotes();
@@ -74,12 +71,12 @@ export class Arrivals {
   private unpack({ id, contents }: Transfer): void {
     const { zone, writes } = this.runtime;
     const { records, characters, resting, at } = decodeData(contents) as Contents;
-    for (const { kind } of records) zone.simulation.bodies.kindNamed(kind);
+    for (const { kind } of records) zone.host.requireKind(kind);
     // The sender has let go, so where the promised place has been built over since, it comes in all the same.
     const hasRoom =
       at && typeof landingOf(this.runtime, { type: "welcome", kind: records[0].kind, to: at }) !== "string";
     if (hasRoom) zone.admit(records[0], { at });
-    else admitAll(zone.simulation, records);
+    else zone.host.admitAll(records);
     for (const record of records) if (record.transient) writes.drop(record.id);
     for (const character of characters) this.characters.expect(character);
     for (const place of resting) writes.rest(place);

@@ -1,13 +1,12 @@
 import { show, WayfareError } from "../../base/errors.ts";
 import { encodeData } from "../../base/plain-data.ts";
-import type { Point } from "../../base/point.ts";
+import type { Box, Point } from "../../base/point.ts";
 import { requireText } from "../../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import type { Entity } from "../../zone/api/entity.ts";
-import { packCarrier, relocateWithin } from "../../zone/api/relocation.ts";
-import type { CarrierRecord, Site } from "../../zone/bodies/carriers.ts";
+import type { Site } from "../../zone/bodies/carriers.ts";
 import type { Destination, MoveResult } from "../../zone/core/outside.ts";
-import { type EntityRecord, portableRecordOf } from "../../zone/persistence/entity-record.ts";
+import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
 import type { MoveRefusal, Question } from "../cluster/messages.ts";
 import { requireMap, type ZoneName, zoneUnit } from "../game/units.ts";
 import type { Instancing } from "../game/world.ts";
@@ -39,15 +38,14 @@ export class Departures {
     this.players = players;
   }
 
-  hasPlaceFor(slot: number, to: Target): boolean {
-    const { world, zone } = this.runtime;
+  hasPlaceFor(entity: Entity, to: Target): boolean {
+    const { world } = this.runtime;
     const { instanced } = requireMap(world, to.map).definition;
-    return !instanced || this.instanceFor(zone.simulation.bodies.handleOf(slot), to, instanced) !== undefined;
+    return !instanced || this.instanceFor(entity, to, instanced) !== undefined;
   }
 
-  transfer(slot: number, to: Target): Promise<MoveResult> {
-    const { zone, hostCommands, unit } = this.runtime;
-    const entity = zone.simulation.bodies.handleOf(slot);
+  transfer(entity: Entity, to: Target): Promise<MoveResult> {
+    const { hostCommands, unit } = this.runtime;
     const name = this.zoneFor(entity, to);
     return this.move(entity, (finish) => {
       const go = (admission: Admission, failure?: Failure): void => {
@@ -66,19 +64,18 @@ export class Departures {
     });
   }
 
-  relocate(slot: number, to: Target): Promise<MoveResult> {
-    const { zone, hostCommands, unit } = this.runtime;
-    const carrier = zone.simulation.bodies.handleOf(slot);
+  relocate(carrier: Entity, to: Target): Promise<MoveResult> {
+    const { hostCommands, unit } = this.runtime;
     const name = this.zoneFor(carrier, to);
     if (zoneUnit(name) === unit) {
       const at = pointOf(this.runtime, to);
-      return this.move(carrier, (finish) => this.shiftWithin(slot, at, finish));
+      return this.move(carrier, (finish) => this.shiftWithin(carrier, at, finish));
     }
     return this.move(carrier, (finish) => {
       const go = (found: ZoneName | "locked-out", failure?: Failure): void => {
         if (failure || carrier.removed) finish(this.excuse(failure));
         else if (found === "locked-out") finish(found);
-        else this.reserveFor(slot, found, to, finish);
+        else this.reserveFor(carrier, found, to, finish);
       };
       if (name.instance === undefined) go(name);
       else
@@ -89,10 +86,9 @@ export class Departures {
     });
   }
 
-  private reserveFor(slot: number, name: ZoneName, to: Target, finish: Finish): void {
-    const { zone, hostCommands, writes } = this.runtime;
-    const carrier = zone.simulation.bodies.handleOf(slot);
-    const { width, height } = (zone.simulation.carriers.bySlot.get(slot) as CarrierRecord).area;
+  private reserveFor(carrier: Entity, name: ZoneName, to: Target, finish: Finish): void {
+    const { hostCommands, writes } = this.runtime;
+    const { width, height } = carrier.area as Box;
     const transfer = { id: hostCommands.newId(), to: zoneUnit(name) };
     const question = { type: "reserve", reservation: transfer.id, carrier: carrier.id, width, height, to } as const;
     const refuse: Finish = (reason) => {
@@ -102,7 +98,10 @@ export class Departures {
     const go = (site: Site | MoveRefusal, failure: Failure | undefined): void => {
       if (failure || carrier.removed) refuse(this.excuse(failure));
       else if (typeof site === "string") refuse(site);
-      else this.bindRiders(slot, name, undefined, refuse, () => this.sendCarrier(slot, site, to.map, transfer, finish));
+      else
+        this.bindRiders(carrier, name, undefined, refuse, () =>
+          this.sendCarrier(carrier, site, to.map, transfer, finish),
+        );
     };
     writes.add("reservations", transfer);
     this.whenStored(() => hostCommands.send({ type: "ask", unit: transfer.to, question }, go));
@@ -110,7 +109,7 @@ export class Departures {
 
   /** Binds the owners of all aboard to the instance, and then those who have boarded meanwhile. */
   private bindRiders(
-    slot: number,
+    carrier: Entity,
     name: ZoneName,
     bound: Set<string> | undefined,
     refuse: Finish,
@@ -118,10 +117,8 @@ export class Departures {
   ): void {
     const { map, instance } = name;
     const { zone, hostCommands } = this.runtime;
-    const { carriers, bodies, population } = zone.simulation;
-    const carrier = bodies.handleOf(slot);
-    const owners = new Set([slot, ...carriers.aboard(slot)].flatMap((rider) => population.table.owner[rider] ?? []));
-    const { area } = carriers.bySlot.get(slot) as CarrierRecord;
+    const owners = new Set(zone.host.withRiders(carrier).flatMap(({ owner }) => owner ?? []));
+    const area = carrier.area as Box;
     const accounts = [...owners].filter((account) => !bound?.has(account));
     if (instance === undefined || (bound && accounts.length === 0)) {
       then();
@@ -130,7 +127,7 @@ export class Departures {
     hostCommands.send<boolean>({ type: "bind", to: { map, instance }, accounts, area }, (admitted, failure) => {
       if (failure || carrier.removed) refuse(this.excuse(failure));
       else if (!admitted) refuse("locked-out");
-      else this.bindRiders(slot, name, new Set([...(bound ?? []), ...accounts]), refuse, then);
+      else this.bindRiders(carrier, name, new Set([...(bound ?? []), ...accounts]), refuse, then);
     });
   }
 
@@ -191,50 +188,48 @@ export class Departures {
     this.runtime.hostCommands.send({ type: "save", all: true }, () => finish("moved"));
   }
 
-  private shiftWithin(slot: number, at: Point, finish: Finish): void {
-    const { simulation } = this.runtime.zone;
-    const { area } = simulation.carriers.bySlot.get(slot) as CarrierRecord;
-    const site = simulation.carriers.siteFor(area, at, simulation.population.table.id[slot]);
-    if (typeof site === "string") {
-      finish(site);
+  private shiftWithin(carrier: Entity, at: Point, finish: Finish): void {
+    const shift = this.runtime.zone.host.moveCarrier(carrier, at);
+    if (typeof shift === "string") {
+      finish(shift);
       return;
     }
-    const shift = relocateWithin(simulation, slot, site);
     for (const place of this.characters.shiftResting(shift, this.runtime.unit)) this.runtime.writes.rest(place);
     this.whenStored(() => finish("moved"));
   }
 
   private send(entity: Entity, { unit, at }: { unit: Unit; at: Point }, finish: Finish): void {
-    const slot = this.runtime.zone.simulation.population.table.slotOf(entity.id);
-    this.dispatch([slot], { id: this.runtime.hostCommands.newId(), to: unit }, finish, () => ({
+    this.dispatch([entity], { id: this.runtime.hostCommands.newId(), to: unit }, finish, () => ({
       records: [{ ...entity.withdraw(), z: 0, ...at }],
       resting: [],
       at,
     }));
   }
 
-  private sendCarrier(slot: number, site: Site, map: string, transfer: { id: string; to: Unit }, finish: Finish): void {
-    const { simulation } = this.runtime.zone;
-    this.dispatch([slot, ...simulation.carriers.aboard(slot)], transfer, finish, () => {
-      const { records, shift } = packCarrier(simulation, slot, site, map);
+  private sendCarrier(
+    carrier: Entity,
+    site: Site,
+    map: string,
+    transfer: { id: string; to: Unit },
+    finish: Finish,
+  ): void {
+    const { host } = this.runtime.zone;
+    this.dispatch(host.withRiders(carrier), transfer, finish, () => {
+      const { records, shift } = host.withdrawCarrier(carrier, site, map);
       return { records, resting: this.characters.shiftResting(shift, transfer.to) };
     });
   }
 
   private dispatch(
-    slots: number[],
+    travellers: Entity[],
     transfer: { id: string; to: Unit },
     finish: Finish,
     pack: () => { records: EntityRecord[]; resting: RestingPlace[]; at?: Point },
   ): void {
-    const { zone, writes, log } = this.runtime;
-    const { simulation } = zone;
-    const travellers = slots.map((slot) => simulation.bodies.handleOf(slot));
+    const { writes, log } = this.runtime;
     const characters = travellers.filter((entity) => this.characters.is(entity));
     const followers: (() => void)[] = [];
     try {
-      // Data that cannot be stored must be found before anyone is seen off.
-      for (const slot of slots) portableRecordOf(simulation, slot);
       for (const { owner } of characters) followers.push(this.players.seeOff(owner as string));
       const contents: Contents = { ...pack(), characters: characters.map(({ id }) => id) };
       for (const { owner } of characters) this.characters.forget(owner as string);

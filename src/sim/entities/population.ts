@@ -1,3 +1,4 @@
+import { show, WayfareError } from "../../base/errors.ts";
 import { length, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { SlotSet } from "../../base/slot-set.ts";
@@ -30,10 +31,19 @@ export class Population {
   farPositions: FarPositions | undefined;
   /** Grows whenever any owner gains or loses an entity. */
   ownershipVersion = 0;
+  private readonly kindsByName: Map<string, KindRules>;
   private readonly slotsByOwner = new Map<string, Set<number>>();
 
   constructor(kinds: readonly KindRules[]) {
     this.kinds = kinds;
+    this.kindsByName = new Map(kinds.map((kind) => [kind.name, kind]));
+  }
+
+  kindNamed(name: string): KindRules {
+    const kind = this.kindsByName.get(name);
+    if (kind) return kind;
+    const known = [...this.kindsByName.keys()].slice(0, 20).map(show).join(", ");
+    throw new WayfareError("unknown-kind", `There is no kind ${show(name)}. The zone's kinds are: ${known || "none"}.`);
   }
 
   kindOf(slot: number): KindRules {

@@ -1,4 +1,5 @@
-import { length, type Point } from "../../base/point.ts";
+import type { Box } from "../../base/point.ts";
+import { clamp, length, type Point } from "../../base/point.ts";
 import type { Terrain } from "../terrain.ts";
 import type { MoverRules } from "./mover.ts";
 import { DIRECTION_X, DIRECTION_Y, OPEN_NODE, WET } from "./walk-chunk.ts";
@@ -167,4 +168,9 @@ export class NavAgent {
       y <= bounds.y + bounds.height + reach
     );
   }
+}
+
+/** The nearest point that lies within the bounds. */
+export function intoBounds({ x, y, width, height }: Box, atX: number, atY: number): Point {
+  return { x: clamp(atX, x, x + width - INSIDE), y: clamp(atY, y, y + height - INSIDE) };
 }

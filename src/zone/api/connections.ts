@@ -2,13 +2,13 @@ import { requireFunction, requireObject } from "../../base/validation.ts";
 import type { MessageTypes, MessageValues } from "../../protocol/values/game-types.ts";
 import type { Connection, ConnectionOptions, Received } from "../../replication/connection-types.ts";
 import type { ReplicationHost } from "../../replication/host.ts";
-import type { ReplicationOptions } from "../../replication/options.ts";
+import type { ReplicatedKind, ReplicationOptions } from "../../replication/options.ts";
 import { Replication } from "../../replication/replication.ts";
 import { DEAD, LEAPING, PUSHED } from "../../sim/entities/entity-table.ts";
 import { openDoorsUnder } from "../../sim/trails/doors.ts";
-import type { Kinds } from "../options.ts";
-import type { Simulation } from "../simulation.ts";
-import { type AnyEntity, Entity } from "./entity.ts";
+import type { AnyEntity } from "../core/outside.ts";
+import type { EntityParts } from "./entity.ts";
+import { Entity } from "./entity.ts";
 
 /** The zone's end of one client's channel, as `zone.connect` gives it. */
 export type ZoneConnection<Messages = MessageTypes> = Connection<AnyEntity, Messages>;
@@ -28,7 +28,7 @@ export interface ZoneReplicationOptions<Messages = MessageTypes>
 }
 
 /** Lets clients' commands reach the zone, by the same ways as the game's. */
-function hostOf(zone: Simulation): ReplicationHost {
+function hostOf(zone: EntityParts): ReplicationHost {
   const { population, terrain, clock, movement, bodies, callbacks } = zone;
   return {
     population,
@@ -65,10 +65,10 @@ function hostOf(zone: Simulation): ReplicationHost {
 /** Replication as a game sees it, with entities in place of ids. */
 export class Connections {
   readonly replication: Replication;
-  private readonly zone: Simulation;
+  private readonly zone: EntityParts;
   private readonly open = new Map<Connection, ZoneConnection>();
 
-  constructor(zone: Simulation, kinds: Kinds, options: ZoneReplicationOptions) {
+  constructor(zone: EntityParts, kinds: Readonly<Record<string, ReplicatedKind>>, options: ZoneReplicationOptions) {
     const { hide, onMessage } = requireObject("replication", options);
     if (hide) requireFunction("replication.hide", hide);
     if (onMessage) requireFunction("replication.onMessage", onMessage);
@@ -76,7 +76,7 @@ export class Connections {
     this.zone = zone;
     this.replication = new Replication(hostOf(zone), kinds, {
       ...options,
-      hide: hide && ((id, viewer) => hide(zone.bodies.handleOf(zone.population.table.slotOf(id)), faceOf(viewer))),
+      hide: hide && ((id, viewer) => hide(zone.handles.of(zone.population.table.slotOf(id)), faceOf(viewer))),
       onMessage: onMessage && ((from, type, value) => onMessage(faceOf(from), type, value)),
     });
   }

@@ -7,6 +7,7 @@ import type { JourneyView } from "../../protocol/journey-view.ts";
 import { ASLEEP, DEAD } from "../../sim/entities/entity-table.ts";
 import { answerAttack } from "../../sim/journeys/attack-response.ts";
 import { type JourneyOptions, readWaypoints, type Waypoint } from "../../sim/journeys/journey-record.ts";
+import type { TravelRules } from "../../sim/journeys/travel-options.ts";
 import { faceOrder, turnOrder } from "../../sim/orders/face.ts";
 import { type FleeOptions, fleeOrder } from "../../sim/orders/flee.ts";
 import { type FollowOptions, followOrder } from "../../sim/orders/follow.ts";
@@ -16,14 +17,19 @@ import { MAX_PATROL_POINTS, type PatrolOptions, patrolOrder } from "../../sim/or
 import type { PushOptions } from "../../sim/orders/pushes.ts";
 import { type WanderOptions, wanderOrder } from "../../sim/orders/wander.ts";
 import { outOfBounds } from "../../terrain/terrain.ts";
+import type { Handles } from "../core/context.ts";
+import type { AnyEntity } from "../core/outside.ts";
 import { type Destination, type MoveResult, readDestination, requireOutside } from "../core/outside.ts";
+import type { ExplainedParts } from "../debug/explanation.ts";
 import { type Explanation, explain } from "../debug/explanation.ts";
+import type { RecordParts } from "../persistence/entity-record.ts";
 import { type EntityRecord, portableRecordOf } from "../persistence/entity-record.ts";
-import type { Simulation } from "../simulation.ts";
 import { relocate } from "./relocation.ts";
 
-/** An entity of any kind. */
-export type AnyEntity = Pick<Entity, "id" | "kind" | "x" | "y" | "z" | "removed">;
+export interface EntityParts extends RecordParts, ExplainedParts {
+  readonly handles: Handles<Entity>;
+  readonly travelRules: TravelRules;
+}
 
 /** What can still be read of an entity that has left its zone. */
 interface Remains extends Position {
@@ -41,12 +47,12 @@ export class Entity<Fields = Record<string, unknown>> {
   readonly kind: string;
   /** The account that may order it, if any. */
   readonly owner: string | undefined;
-  readonly #zone: Simulation;
+  readonly #zone: EntityParts;
   readonly #slot: number;
   #remains: Remains | undefined;
 
   /** @internal */
-  constructor(zone: Simulation, slot: number) {
+  constructor(zone: EntityParts, slot: number) {
     this.#zone = zone;
     this.#slot = slot;
     this.id = zone.population.table.id[slot];
@@ -128,13 +134,13 @@ export class Entity<Fields = Record<string, unknown>> {
   /** The entity that it is following, fighting, fleeing or facing. */
   get target(): Entity | undefined {
     const id = this.#remains ? undefined : this.#zone.movement.orders.activeOf(this.#slot)?.target;
-    return id === undefined ? id : this.#zone.bodies.handleOf(this.#zone.population.table.slotOf(id));
+    return id === undefined ? id : this.#zone.handles.of(this.#zone.population.table.slotOf(id));
   }
 
   /** The nearest living enemy within its kind's `notices`. */
   get enemy(): Entity | undefined {
     const slot = this.#remains ? NO_SLOT : this.#zone.enemies.nearestTo(this.#slot);
-    return slot === NO_SLOT ? undefined : this.#zone.bodies.handleOf(slot);
+    return slot === NO_SLOT ? undefined : this.#zone.handles.of(slot);
   }
 
   /** Where its mind last took over: at first, where it was spawned. Without a mind, where it stands. */
@@ -150,13 +156,13 @@ export class Entity<Fields = Record<string, unknown>> {
 
   /** One of its kind's replicated `fields`. */
   get<Name extends keyof Fields & string>(name: Name): Fields[Name] {
-    return this.#zone.connections.replication.getField(Entity.slotIn(this.#zone, "This", this), name) as Fields[Name];
+    return this.#zone.replication.getField(Entity.slotIn(this.#zone, "This", this), name) as Fields[Name];
   }
 
   /** Clients that see the entity get the new value with the next frame. */
   set<Name extends keyof Fields & string>(name: Name, value: Fields[Name]): void {
     this.#act((slot) => {
-      const { replication } = this.#zone.connections;
+      const { replication } = this.#zone;
       const before = replication.getField(slot, name);
       replication.setField(slot, name, value);
       const after = replication.getField(slot, name);
@@ -304,7 +310,7 @@ export class Entity<Fields = Record<string, unknown>> {
     const destination = { map: outside.map, ...readDestination("to", to, outside) };
     return this.#act((slot) => {
       this.#zone.bodies.requireMobile(slot);
-      return outside.transfer(slot, destination);
+      return outside.transfer(this, destination);
     });
   }
 
@@ -320,7 +326,7 @@ export class Entity<Fields = Record<string, unknown>> {
   }
 
   /** @internal The slot of an entity that is in `zone`. Errors call it `name`. */
-  static slotIn(zone: Simulation, name: string, entity: AnyEntity): number {
+  static slotIn(zone: EntityParts, name: string, entity: AnyEntity): number {
     if (!(entity instanceof Entity)) throw invalid(name, "an entity, as zone.spawn gives", entity);
     if (entity.#zone !== zone)
       throw new WayfareError("other-zone", `${name} (entity ${entity.id}) belongs to another zone.`);

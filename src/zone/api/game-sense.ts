@@ -1,10 +1,39 @@
 import type { Box, Point } from "../../base/point.ts";
 import { requireArray, requireFunction, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
 import { chunkOf } from "../../sim/entities/population.ts";
-import type { Sense } from "../../sim/entities/vicinity.ts";
+import type { Sense, Vicinity } from "../../sim/entities/vicinity.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
-import type { Simulation } from "../simulation.ts";
+import type { Handles, ZoneContext } from "../core/context.ts";
+import type { EventsOf } from "../core/events.ts";
 import type { Entity } from "./entity.ts";
+
+/** What a zone tells its game, by the name of the event. */
+export type ZoneEvents<Body = Entity> = EventsOf<Body>;
+
+/** A named part of the map, as `zone.addArea` gives it. */
+export interface Area<Body = Entity> {
+  /** What its events carry as `area`. */
+  readonly name: string;
+  /** Those inside, as of the last tick. */
+  entities(): Body[];
+  /** Nobody is told that they have left. */
+  remove(): void;
+}
+
+/** Two entities came within the distance, or are a tenth further apart again. */
+export interface NearEvent<Body = Entity> {
+  /** The one of `kinds`. */
+  entity: Body;
+  /** The one of `of`. */
+  other: Body;
+  /** False when they part again, or one leaves the zone. */
+  near: boolean;
+}
+
+interface SenseParts extends ZoneContext {
+  readonly handles: Handles<Entity>;
+  readonly vicinity: Vicinity;
+}
 
 /** For `zone.addSense`. */
 export interface SenseOptions<Body = Entity> {
@@ -24,16 +53,16 @@ export interface GameSense<Body = Entity> {
   remove(): void;
 }
 
-export function addGameSense(zone: Simulation, options: SenseOptions): GameSense {
-  const { population, vicinity, bodies, callbacks } = zone;
+export function addGameSense(zone: SenseParts, options: SenseOptions): GameSense {
+  const { population, vicinity, handles, callbacks } = zone;
   const { radius, kinds, onNear } = requireObject("options", options);
-  const kindIndexes = kinds && new Set(requireArray("kinds", kinds).map((name) => bodies.kindNamed(name).index));
+  const kindIndexes = kinds && new Set(requireArray("kinds", kinds).map((name) => population.kindNamed(name).index));
   if (onNear) requireFunction("onNear", onNear);
   const sense: Sense = {
     reach: Math.ceil(requireNumber("radius", radius, { min: 0, max: 512 }) / CHUNK_SIZE),
     concerns: (slot) => kindIndexes?.has(population.table.kind[slot]) ?? true,
     onNear: (slot, chunks) => {
-      const entity = bodies.handleOf(slot);
+      const entity = handles.of(slot);
       const boxes = chunks.map(({ x, y }) => ({
         x: x * CHUNK_SIZE,
         y: y * CHUNK_SIZE,
@@ -46,7 +75,7 @@ export function addGameSense(zone: Simulation, options: SenseOptions): GameSense
   return {
     covering: (point) => {
       const { x, y } = requirePoint("point", point);
-      return vicinity.covering(sense, { x: chunkOf(x), y: chunkOf(y) }).map((slot) => bodies.handleOf(slot));
+      return vicinity.covering(sense, { x: chunkOf(x), y: chunkOf(y) }).map((slot) => handles.of(slot));
     },
     remove: onNear ? vicinity.add(sense) : () => {},
   };

@@ -1,4 +1,5 @@
 // What a zone knows, as plain geometry that any renderer can draw.
+
 import { type Box, contains, type Point, type Position } from "../../base/point.ts";
 import { boxesOverlap } from "../../base/shapes.ts";
 import { requireChoice, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
@@ -10,9 +11,9 @@ import { CHUNK_SIZE, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
 import type { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
-import type { Simulation } from "../simulation.ts";
-import type { Zone } from "../zone.ts";
-import { type AnyEntity, Entity } from "./entity.ts";
+import type { AnyEntity } from "../core/outside.ts";
+import type { EntityParts } from "./entity.ts";
+import { Entity } from "./entity.ts";
 
 /** Cells a side. Overlays of the ground look at every cell. */
 const MAX_BOX_SIZE = 512;
@@ -88,7 +89,7 @@ function reachablePatches(agent: NavAgent, box: Box, from: Point): Patch[] {
   return patchesOf(agent, box, (x, y, layer) => (reached.has(keyOf(x, y, layer)) ? "reachable" : "cut-off"));
 }
 
-function roadLines(zone: Simulation, box: Box, believedBy: string | AnyEntity | undefined): Overlay["lines"] {
+function roadLines(zone: EntityParts, box: Box, believedBy: string | AnyEntity | undefined): Overlay["lines"] {
   const { roadTravel, population } = zone;
   if (!roadTravel) return [];
   const knower =
@@ -110,7 +111,7 @@ function roadLines(zone: Simulation, box: Box, believedBy: string | AnyEntity | 
   });
 }
 
-function heldPatches({ residency }: Simulation, box: Box): Patch[] {
+function heldPatches({ residency }: EntityParts, box: Box): Patch[] {
   const patchOf = (key: number): Patch => ({
     x: chunkXOf(key) * CHUNK_SIZE,
     y: chunkYOf(key) * CHUNK_SIZE,
@@ -121,16 +122,14 @@ function heldPatches({ residency }: Simulation, box: Box): Patch[] {
   return Array.from(residency.held.keys(), patchOf).filter((patch) => boxesOverlap(patch, box));
 }
 
-function sleeperDots({ population }: Simulation, box: Box): Overlay["dots"] {
+function sleeperDots({ population }: EntityParts, box: Box): Overlay["dots"] {
   const { table } = population;
   const around = population.within(box.x + box.width / 2, box.y + box.height / 2, box.width + box.height);
   const sleepers = around.filter((slot) => table.has(slot, ASLEEP) && contains(box, table.x[slot], table.y[slot]));
   return sleepers.map((slot) => ({ ...population.positionOf(slot), label: "asleep", id: table.id[slot] }));
 }
 
-/** Debug drawing of part of a zone. It changes nothing that the zone does. */
-export function overlayOf(zone: Pick<Zone, "tick" | "terrain">, request: OverlayRequest): Overlay {
-  const { simulation } = requireObject("zone", zone) as Zone;
+export function drawOverlay(zone: EntityParts, request: OverlayRequest): Overlay {
   const show = requireChoice("show", requireObject("request", request).show, [
     "walkable",
     "reachable",
@@ -146,10 +145,10 @@ export function overlayOf(zone: Pick<Zone, "tick" | "terrain">, request: Overlay
   const box = { x: Math.floor(corner.x), y: Math.floor(corner.y), width, height };
   const overlay: Overlay = { patches: [], lines: [], dots: [] };
   if (!boxesOverlap(box, zone.terrain.bounds)) return overlay;
-  if (request.show === "roads") return { ...overlay, lines: roadLines(simulation, box, request.believedBy) };
-  if (request.show === "held") return { ...overlay, patches: heldPatches(simulation, box) };
-  if (request.show === "sleepers") return { ...overlay, dots: sleeperDots(simulation, box) };
-  const { agent } = simulation.bodies.kindNamed(request.kind);
+  if (request.show === "roads") return { ...overlay, lines: roadLines(zone, box, request.believedBy) };
+  if (request.show === "held") return { ...overlay, patches: heldPatches(zone, box) };
+  if (request.show === "sleepers") return { ...overlay, dots: sleeperDots(zone, box) };
+  const { agent } = zone.population.kindNamed(request.kind);
   if (request.show === "reachable")
     return { ...overlay, patches: reachablePatches(agent, box, requirePoint("from", request.from)) };
   return {

@@ -1,17 +1,19 @@
 // Moves a carrier with all that is aboard, within a zone or as records to another.
+
 import { WayfareError } from "../../base/errors.ts";
 import { copyData } from "../../base/plain-data.ts";
-import { type Box, clamp, type Point } from "../../base/point.ts";
+import type { Point } from "../../base/point.ts";
 import { PLACED } from "../../sim/entities/entity-table.ts";
 import { freeBody } from "../../sim/movement/displacement.ts";
 import { type Shift, shiftPoint } from "../../sim/orders/order-handler.ts";
 import type { Orders } from "../../sim/orders/orders.ts";
 import { saveEdits } from "../../terrain/saved-edits.ts";
-import { INSIDE } from "../../terrain/walk/nav-agent.ts";
+import { intoBounds } from "../../terrain/walk/nav-agent.ts";
+import type { Refusal } from "../bodies/carriers.ts";
 import { type CarrierRecord, offsetBetween, type Site, shiftColumns } from "../bodies/carriers.ts";
 import type { Destination, MoveResult } from "../core/outside.ts";
+import type { RecordParts } from "../persistence/entity-record.ts";
 import { type EntityRecord, portableRecordOf, restoreEntities } from "../persistence/entity-record.ts";
-import type { Simulation } from "../simulation.ts";
 
 /** Changes the record of an entity that is aboard, such as that of a player who logged out inside. */
 function shiftRecord(orders: Orders, record: EntityRecord, shift: Shift): EntityRecord {
@@ -21,22 +23,22 @@ function shiftRecord(orders: Orders, record: EntityRecord, shift: Shift): Entity
   return record;
 }
 
-export function relocate(zone: Simulation, slot: number, to: Destination): Promise<MoveResult> {
-  const { outside, carriers, population } = zone;
-  const carrier = carriers.bySlot.get(slot);
-  if (!carrier) throw new WayfareError("not-a-carrier", "Only an entity that was spawned with `carries` can relocate.");
-  if (outside) return outside.relocate(slot, { map: outside.map, ...to });
-  const site = carriers.siteFor(carrier.area, to as Point, population.table.id[slot]);
-  if (typeof site === "string") return Promise.resolve({ moved: false, reason: site });
-  relocateWithin(zone, slot, site);
-  return Promise.resolve({ moved: true });
+export function relocate(zone: RecordParts, slot: number, to: Destination): Promise<MoveResult> {
+  const { outside, carriers, handles } = zone;
+  if (!carriers.has(slot))
+    throw new WayfareError("not-a-carrier", "Only an entity that was spawned with `carries` can relocate.");
+  if (outside) return outside.relocate(handles.of(slot), { map: outside.map, ...to });
+  const shift = relocateWithin(zone, slot, to as Point);
+  return Promise.resolve(typeof shift === "string" ? { moved: false, reason: shift } : { moved: true });
 }
 
 /** Moves a carrier to a site in its own zone. Handles and orders stay. */
-export function relocateWithin(zone: Simulation, slot: number, site: Site): Shift {
+export function relocateWithin(zone: RecordParts, slot: number, at: Point): Shift | Refusal {
   const { carriers, population, movement, minds, terrain } = zone;
   const { table } = population;
   const carrier = carriers.bySlot.get(slot) as CarrierRecord;
+  const site = carriers.siteFor(carrier.area, at, table.id[slot]);
+  if (typeof site === "string") return site;
   const shift = {
     from: carrier.area,
     by: offsetBetween(carrier, site),
@@ -70,16 +72,12 @@ export function relocateWithin(zone: Simulation, slot: number, site: Site): Shif
   return shift;
 }
 
-export function intoBounds({ x, y, width, height }: Box, atX: number, atY: number): Point {
-  return { x: clamp(atX, x, x + width - INSIDE), y: clamp(atY, y, y + height - INSIDE) };
-}
-
 /**
  * Takes a carrier and all aboard out of the zone and puts back the ground. The records, the carrier's first, stand
  * at `site` on `toMap` already, for `admitAll` there.
  */
 export function packCarrier(
-  zone: Simulation,
+  zone: RecordParts,
   slot: number,
   site: Site,
   toMap?: string,
@@ -97,7 +95,7 @@ export function packCarrier(
 }
 
 /** Brings in the records of `packCarrier`, or any that were withdrawn. None is refused for want of room. */
-export function admitAll(zone: Simulation, records: readonly EntityRecord[]): number[] {
+export function admitAll(zone: RecordParts, records: readonly EntityRecord[]): number[] {
   const inside = copyData(records).map((record) => ({
     ...record,
     ...intoBounds(zone.terrain.bounds, record.x, record.y),

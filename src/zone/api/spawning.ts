@@ -6,8 +6,16 @@ import { PLACED } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import { GameData } from "../core/game-data.ts";
-import type { Simulation } from "../simulation.ts";
-import { type AnyEntity, Entity } from "./entity.ts";
+import type { AnyEntity } from "../core/outside.ts";
+import type { EntityParts } from "./entity.ts";
+import { Entity } from "./entity.ts";
+
+interface SpawnParts extends EntityParts {
+  /** By kind, whether it says that it is stored. */
+  readonly persistentKinds: readonly (boolean | undefined)[];
+  /** What is spawned while this is set is not stored, unless its kind or the spawn says so. */
+  readonly spawnsTransient: boolean;
+}
 
 /** For `zone.spawn`. */
 export interface SpawnOptions {
@@ -28,9 +36,9 @@ export interface SpawnOptions {
 }
 
 /** Checks everything before it changes anything. Returns the new slot. */
-export function spawn(zone: Simulation, kindName: string, options: SpawnOptions): number {
+export function spawn(zone: SpawnParts, kindName: string, options: SpawnOptions): number {
   const { bodies, population, carriers } = zone;
-  const kind = bodies.kindNamed(kindName);
+  const kind = population.kindNamed(kindName);
   const { owner, yaw = 0, data, carries, partOf } = requireObject("options", options);
   const at = requirePoint("at", options.at);
   // A carrier's building is stored with the terrain, so the carrier must be stored too.

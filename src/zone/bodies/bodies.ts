@@ -1,11 +1,17 @@
 import { heading, wrapAngle } from "../../base/angles.ts";
-import { setDense } from "../../base/columns.ts";
 import { show, WayfareError } from "../../base/errors.ts";
 import { contains, distance, type Point, type Position } from "../../base/point.ts";
+import type { SlotSet } from "../../base/slot-set.ts";
 import type { JourneyView } from "../../protocol/journey-view.ts";
 import type { EndReason } from "../../protocol/order-end.ts";
+import type { Replication } from "../../replication/replication.ts";
+import type { Enemies } from "../../sim/ai/enemies.ts";
+import type { Minds } from "../../sim/ai/minds.ts";
 import { DEAD, DRIVEN, FAR, LEAPING, PLACED } from "../../sim/entities/entity-table.ts";
+import type { IdMaker } from "../../sim/entities/ids.ts";
 import type { KindRules } from "../../sim/entities/kind.ts";
+import type { Residency } from "../../sim/entities/residency.ts";
+import type { Vicinity } from "../../sim/entities/vicinity.ts";
 import {
   appendJourney,
   asJourney,
@@ -14,41 +20,48 @@ import {
   type Passage,
   type Waypoint,
 } from "../../sim/journeys/journey-record.ts";
+import type { RoadTravel } from "../../sim/journeys/road-travel.ts";
 import { describeJourney } from "../../sim/journeys/way-ahead.ts";
 import { FREE_SPOT_REACH, freeBody } from "../../sim/movement/displacement.ts";
+import type { Movement } from "../../sim/orders/movement.ts";
 import { tagged } from "../../sim/orders/order.ts";
 import type { OrderRecord } from "../../sim/orders/order-handler.ts";
 import { outOfBounds } from "../../terrain/terrain.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
-import { Entity } from "../api/entity.ts";
-import type { Simulation } from "../simulation.ts";
+import type { ZoneContext } from "../core/context.ts";
+import type { Areas } from "../triggers/areas.ts";
+import type { GameTimers } from "../triggers/game-timers.ts";
+import type { Watchers } from "../triggers/watchers.ts";
+import type { Carriers } from "./carriers.ts";
+
+export interface BodyParts extends ZoneContext {
+  readonly ids: IdMaker;
+  readonly movement: Movement;
+  readonly residency: Residency;
+  readonly vicinity: Vicinity;
+  readonly roadTravel: RoadTravel | undefined;
+  readonly minds: Pick<Minds<never>, "add" | "remove" | "refresh" | "giving" | "states">;
+  readonly enemies: Enemies;
+  readonly timers: GameTimers;
+  readonly areas: Areas;
+  readonly watchers: Watchers;
+  readonly carriers: Carriers;
+  readonly replication: Replication;
+  /** Entities that a store does not keep. */
+  readonly transient: SlotSet;
+  noteOrder(slot: number, record: OrderRecord): void;
+  onJourneyChanged(slot: number): void;
+}
 
 /** Metres that a placed body must move to turn that way, so that a tremble does not spin it. */
 const TURNING_MOVE = 0.002;
 
 /** What can happen to an entity as a whole, with every part of the zone kept in step. Arguments are checked already. */
 export class Bodies {
-  private readonly zone: Simulation;
-  private readonly handles: (Entity | undefined)[] = [];
-  private readonly kindsByName: Map<string, KindRules>;
+  private readonly zone: BodyParts;
 
-  constructor(zone: Simulation) {
+  constructor(zone: BodyParts) {
     this.zone = zone;
-    this.kindsByName = new Map(zone.population.kinds.map((kind) => [kind.name, kind]));
-  }
-
-  /** Always the same object for one entity. */
-  handleOf(slot: number): Entity {
-    const handle = this.handles[slot] ?? new Entity(this.zone, slot);
-    setDense(this.handles, slot, handle);
-    return handle;
-  }
-
-  kindNamed(name: string): KindRules {
-    const kind = this.kindsByName.get(name);
-    if (kind) return kind;
-    const known = [...this.kindsByName.keys()].slice(0, 20).map(show).join(", ");
-    throw new WayfareError("unknown-kind", `There is no kind ${show(name)}. The zone's kinds are: ${known || "none"}.`);
   }
 
   /** The nearest place to `at` where a body of this kind can stand. */
@@ -88,12 +101,11 @@ export class Bodies {
     movement.orders.loseTarget(id);
     this.zone.watchers.forget(slot);
     this.zone.timers.replace(slot, []);
-    this.zone.connections.replication.forget(slot);
-    this.handles[slot]?.detach();
+    this.zone.replication.forget(slot);
+    this.zone.handles.drop(slot);
     this.zone.changes?.forget(slot);
     this.zone.transient.delete(slot);
     roadTravel?.beliefs.forget(id);
-    setDense(this.handles, slot, undefined);
     population.remove(slot);
     this.zone.carriers.forget(slot);
   }
@@ -197,7 +209,7 @@ export class Bodies {
     if (dead) this.release(slot, "died");
     if (midStep || population.table.has(slot, LEAPING)) freeBody(population, slot);
     minds.refresh(slot);
-    if (dead) events.emit("died", { entity: this.handleOf(slot) });
+    if (dead) events.emit("died", { entity: this.zone.handles.of(slot) });
     else enemies.onArrival(slot, vicinity);
   }
 

@@ -2,11 +2,11 @@ import { WayfareError } from "../../base/errors.ts";
 import { type Box, contains, type Point, type Position } from "../../base/point.ts";
 import { boxesOverlap } from "../../base/shapes.ts";
 import { requireNumber } from "../../base/validation.ts";
+import type { SimContext } from "../../sim/sim-context.ts";
 import { type Floor, quantiseHeight } from "../../terrain/cell.ts";
 import type { ColumnEdit } from "../../terrain/chunk-store.ts";
 import { loadEdits, type SavedEdits, saveEdits } from "../../terrain/saved-edits.ts";
 import { requireTerrain, type Terrain } from "../../terrain/terrain.ts";
-import type { Simulation } from "../simulation.ts";
 
 /** Cells a side. */
 const MAX_CARRIER_SIZE = 256;
@@ -49,9 +49,9 @@ export class Carriers {
   readonly partOf = new Map<number, number>();
   /** By the id of a carrier that is on its way here. */
   private readonly reserved = new Map<number, Site>();
-  private readonly zone: Simulation;
+  private readonly zone: SimContext;
 
-  constructor(zone: Simulation) {
+  constructor(zone: SimContext) {
     this.zone = zone;
   }
 

@@ -2,15 +2,22 @@ import type { Point } from "../../base/point.ts";
 import { shapeHolds } from "../../base/shapes.ts";
 import { DEAD } from "../../sim/entities/entity-table.ts";
 import { asJourney, goalOf } from "../../sim/journeys/journey-record.ts";
+import type { Journeys } from "../../sim/journeys/journeys.ts";
+import type { ZoneContext } from "../core/context.ts";
 import type { Destination, MoveResult } from "../core/outside.ts";
-import type { Simulation } from "../simulation.ts";
 import type { AreaState } from "../triggers/areas.ts";
+import type { Bodies, BodyParts } from "./bodies.ts";
+
+interface PortalParts extends ZoneContext, Pick<BodyParts, "movement" | "areas" | "carriers"> {
+  readonly bodies: Bodies;
+  readonly journeys: Journeys;
+}
 
 /** Decides whom a portal takes, and sends them. */
 export class Portals {
-  private readonly zone: Simulation;
+  private readonly zone: PortalParts;
 
-  constructor(zone: Simulation) {
+  constructor(zone: PortalParts) {
     this.zone = zone;
   }
 
@@ -37,9 +44,9 @@ export class Portals {
   }
 
   private send(slot: number, area: AreaState): void {
-    const { bodies, callbacks, events, movement, outside, population, carriers } = this.zone;
+    const { bodies, handles, callbacks, events, movement, outside, population, carriers } = this.zone;
     const to = area.portal as Destination;
-    const entity = bodies.handleOf(slot);
+    const entity = handles.of(slot);
     const order = movement.orders.recordOf(slot);
     if (population.table.has(slot, DEAD) || carriers.has(slot)) return;
     callbacks.defer(() => {
@@ -57,7 +64,7 @@ export class Portals {
           callbacks.run(() => movement.orders.end(slot, "no-route"));
       };
       const target = { ...to, map: to.map as string };
-      if (!outside?.hasPlaceFor(slot, target)) {
+      if (!outside?.hasPlaceFor(entity, target)) {
         if (journey?.portal) turnBack();
         return;
       }
@@ -69,7 +76,7 @@ export class Portals {
         if (reason !== "unavailable") turnBack();
       };
       try {
-        void outside.transfer(slot, target).then(onAnswer);
+        void outside.transfer(entity, target).then(onAnswer);
       } catch (error) {
         turnBack();
         throw error;

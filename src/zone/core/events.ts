@@ -1,11 +1,10 @@
 import type { CallbackQueue } from "../../base/callback-queue.ts";
 import { requireChoice, requireFunction } from "../../base/validation.ts";
 import type { OrderEnd } from "../../protocol/order-end.ts";
-import type { Entity } from "../api/entity.ts";
-import type { MoveResult } from "./outside.ts";
+import type { AnyEntity, MoveResult } from "./outside.ts";
 
 /** What a zone tells its game. Listeners run within the call or tick that caused the event. */
-export interface ZoneEvents<Body = Entity> {
+export interface EventsOf<Body> {
   /** An order ended. One that a mind dropped is not reported. */
   "order-end": { entity: Body; order: string; tag: string | undefined } & OrderEnd;
   /** `kill` was called on it. */
@@ -28,7 +27,9 @@ export interface ZoneEvents<Body = Entity> {
   belief: { knower: string | Body; edge: string; blocked: boolean };
 }
 
-const EVENT_NAMES: readonly (keyof ZoneEvents)[] = [
+type EventName = keyof EventsOf<unknown>;
+
+const EVENT_NAMES: readonly EventName[] = [
   "order-end",
   "died",
   "moved",
@@ -45,14 +46,14 @@ type Listener = (event: never) => void;
 
 export class EventListeners {
   private readonly callbacks: CallbackQueue;
-  private readonly byName = new Map<keyof ZoneEvents, readonly Listener[]>();
+  private readonly byName = new Map<EventName, readonly Listener[]>();
 
   constructor(callbacks: CallbackQueue) {
     this.callbacks = callbacks;
   }
 
   /** Returns the function that stops the listening. */
-  add(name: keyof ZoneEvents, listener: Listener): () => void {
+  add(name: EventName, listener: Listener): () => void {
     requireChoice("The event's name", name, EVENT_NAMES);
     requireFunction("listener", listener);
     this.byName.set(name, [...(this.byName.get(name) ?? []), listener]);
@@ -64,11 +65,11 @@ export class EventListeners {
   }
 
   /** Ask before making an event, since most have no listener. */
-  wants(name: keyof ZoneEvents): boolean {
+  wants(name: EventName): boolean {
     return this.byName.has(name);
   }
 
-  emit<Name extends keyof ZoneEvents>(name: Name, event: ZoneEvents[Name]): void {
+  emit<Name extends EventName>(name: Name, event: EventsOf<AnyEntity>[Name]): void {
     for (const listener of this.byName.get(name) ?? []) this.callbacks.defer(() => listener(event as never));
   }
 }

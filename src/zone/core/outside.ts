@@ -4,6 +4,22 @@ import { requireObject, requirePoint, requireText } from "../../base/validation.
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { type Atlas, requireMap } from "../../sim/journeys/journey-record.ts";
 
+/** An entity of any kind. */
+export interface AnyEntity {
+  /** The same after a restart. */
+  readonly id: number;
+  /** The name of its kind. */
+  readonly kind: string;
+  /** Metres. */
+  readonly x: number;
+  /** Metres. */
+  readonly y: number;
+  /** Metres up. */
+  readonly z: number;
+  /** Whether it has left the zone. */
+  readonly removed: boolean;
+}
+
 /** A place. On a map that is named, it may be an area's name, or left out for the map's entrance. */
 export interface Destination extends Partial<Point> {
   /** Default: the map that the traveller is on. */
@@ -25,11 +41,11 @@ export interface Outside extends Atlas {
   /** Resolves once all that has happened in the zone so far is stored. */
   saved(): Promise<void>;
   /** Whether `transfer` could tell which zone is meant. An instanced map has none for a creature without an owner. */
-  hasPlaceFor(slot: number, to: Destination & { map: string }): boolean;
+  hasPlaceFor(entity: AnyEntity, to: Destination & { map: string }): boolean;
   /** May withdraw the entity before it returns. */
-  transfer(slot: number, to: Destination & { map: string }): Promise<MoveResult>;
+  transfer(entity: AnyEntity, to: Destination & { map: string }): Promise<MoveResult>;
   /** Asked for moves within this map too, since those who logged out inside must move as well. */
-  relocate(slot: number, to: Destination & { map: string }): Promise<MoveResult>;
+  relocate(entity: AnyEntity, to: Destination & { map: string }): Promise<MoveResult>;
 }
 
 export function readDestination(name: string, to: Destination, outside: Outside | undefined): Destination {

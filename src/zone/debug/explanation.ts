@@ -1,12 +1,20 @@
+import { grown, setDense } from "../../base/columns.ts";
 import { copyData } from "../../base/plain-data.ts";
 import type { Point, Position } from "../../base/point.ts";
+import type { EndReason } from "../../protocol/order-end.ts";
 import { ASLEEP, DEAD, DRIVEN, FAR, PUSHED } from "../../sim/entities/entity-table.ts";
 import { knowerOf } from "../../sim/journeys/beliefs.ts";
 import { asJourney, type JourneyRecord } from "../../sim/journeys/journey-record.ts";
+import type { Journeys } from "../../sim/journeys/journeys.ts";
 import type { SearchReport } from "../../sim/planning/search-log.ts";
+import type { SimContext } from "../../sim/sim-context.ts";
+import type { BodyParts } from "../bodies/bodies.ts";
 import { type Belief, knowledgeOf } from "../persistence/knowledge-record.ts";
-import type { Simulation } from "../simulation.ts";
-import type { EndedOrder } from "./order-log.ts";
+
+export interface ExplainedParts extends SimContext, Pick<BodyParts, "movement" | "roadTravel" | "minds"> {
+  readonly journeys: Journeys;
+  readonly orderLog: OrderLog;
+}
 
 /** Seconds without headway from which a solid counts as held up. */
 const HELD_UP = 0.5;
@@ -60,7 +68,10 @@ export interface Explanation {
   lastSearch: SearchReport | null;
 }
 
-function waitOf({ population, movement, journeys, minds, clock }: Simulation, slot: number): Explanation["waitsFor"] {
+function waitOf(
+  { population, movement, journeys, minds, clock }: ExplainedParts,
+  slot: number,
+): Explanation["waitsFor"] {
   const { table } = population;
   const order = movement.orders.activeOf(slot);
   const journey = asJourney(order);
@@ -80,7 +91,7 @@ function waitOf({ population, movement, journeys, minds, clock }: Simulation, sl
 }
 
 function courseOf(
-  { roadTravel, population }: Simulation,
+  { roadTravel, population }: ExplainedParts,
   slot: number,
   journey: JourneyRecord | undefined,
 ): Explanation["course"] {
@@ -95,13 +106,17 @@ function courseOf(
   };
 }
 
-function avoidedBy({ roadTravel, population }: Simulation, slot: number, journey: JourneyRecord | undefined): string[] {
+function avoidedBy(
+  { roadTravel, population }: ExplainedParts,
+  slot: number,
+  journey: JourneyRecord | undefined,
+): string[] {
   if (!roadTravel) return [];
   const edges = roadTravel.beliefs.blockedFor(knowerOf(population.table, slot), journey?.failedEdges);
   return Array.from(edges, (edge) => roadTravel.graph.idOf(edge));
 }
 
-export function explain(zone: Simulation, slot: number): Explanation {
+export function explain(zone: ExplainedParts, slot: number): Explanation {
   const { population, movement, roadTravel } = zone;
   const { table } = population;
   const order = movement.orders.recordOf(slot);
@@ -124,4 +139,39 @@ export function explain(zone: Simulation, slot: number): Explanation {
     avoids: avoidedBy(zone, slot, asJourney(order)),
     lastSearch: movement.planner.log.of(slot) ?? null,
   };
+}
+
+/** An order that is over. */
+export interface EndedOrder {
+  /** Which order it was, such as "follow". */
+  type: string;
+  /** Why it ended. */
+  reason: EndReason;
+  /** When it ended. */
+  tick: number;
+}
+
+/** How each entity's last order ended, for explaining it. It is not saved, and nothing in the simulation reads it. */
+export class OrderLog {
+  /** Tell an entity from an earlier one in its slot. */
+  private ids = new Float64Array(0);
+  private ticks = new Float64Array(0);
+  private readonly types: (string | undefined)[] = [];
+  private readonly reasons: (EndReason | undefined)[] = [];
+
+  note(slot: number, id: number, type: string, reason: EndReason, tick: number): void {
+    if (slot >= this.ids.length) {
+      this.ids = grown(this.ids, slot);
+      this.ticks = grown(this.ticks, slot);
+    }
+    this.ids[slot] = id;
+    this.ticks[slot] = tick;
+    setDense(this.types, slot, type);
+    setDense(this.reasons, slot, reason);
+  }
+
+  of(slot: number, id: number): EndedOrder | undefined {
+    if (this.ids[slot] !== id) return undefined;
+    return { type: this.types[slot] as string, reason: this.reasons[slot] as EndReason, tick: this.ticks[slot] };
+  }
 }

@@ -1,4 +1,11 @@
-import type { Simulation } from "../simulation.ts";
+import type { Journeys } from "../../sim/journeys/journeys.ts";
+import type { SimContext } from "../../sim/sim-context.ts";
+import type { BodyParts } from "../bodies/bodies.ts";
+
+export interface CountedParts extends SimContext, Pick<BodyParts, "movement" | "residency"> {
+  readonly journeys: Journeys;
+  readonly indexNodesLastTick: number;
+}
 
 /** How one search budget is being used. */
 export interface BudgetStats {
@@ -45,7 +52,7 @@ export function statsOf({
   residency,
   terrain,
   indexNodesLastTick,
-}: Simulation): ZoneStats {
+}: CountedParts): ZoneStats {
   const nodesByClass = Object.fromEntries(
     movement.planner.classes.map(({ name, nodesLastTick }) => [name, nodesLastTick]),
   );

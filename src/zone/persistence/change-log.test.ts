@@ -6,11 +6,10 @@ import { distance } from "../../base/point.ts";
 import { Random } from "../../base/random.ts";
 import { createZone, restoreZone, Terrain, VoxelTerrain } from "../../index.ts";
 import { restoreStored } from "../stored-zone.ts";
-import { ChangeLog } from "./change-log.ts";
 
 /** Keeps a zone's rows as a store does. */
 function shelve(zone) {
-  const log = new ChangeLog(zone.simulation);
+  const log = zone.simulation.logChanges();
   const rows = { entities: new Map(), chunks: new Map(), knowledge: new Map() };
   const put = (table, key, bytes) => (bytes ? rows[table].set(key, bytes) : rows[table].delete(key));
   const shelf = { header: undefined, writes: 0 };
@@ -159,7 +158,7 @@ test("zone.data that format 1 kept in the header moves to its own row with the f
   const old = encodeData({ ...decodeData(header), data: { king: "ada" } });
   const open = (rows) =>
     restoreStored({ entities: [], chunks: [], ...rows }, { terrain: Terrain.flat(40, 40), kinds: KINDS });
-  const first = open({ header: old, knowledge: [] }).changes.drain();
+  const first = open({ header: old, knowledge: [] }).zone.host.drain();
   expect(open({ header: first.header, knowledge: [first.knowledge[0].record] }).zone.data).toEqual({ king: "ada" });
 });
 

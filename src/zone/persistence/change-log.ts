@@ -1,3 +1,4 @@
+import { assert } from "../../base/assert.ts";
 import type { WayfareError } from "../../base/errors.ts";
 import { createDataEncoder, decodeData, encodeData, sameBytes } from "../../base/plain-data.ts";
 import type { Position } from "../../base/point.ts";
@@ -8,9 +9,10 @@ import { chunkOf } from "../../sim/entities/population.ts";
 import type { Knower } from "../../sim/journeys/beliefs.ts";
 import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
 import { saveEdits } from "../../terrain/saved-edits.ts";
-import type { Simulation } from "../simulation.ts";
+import type { ChangeNotes } from "../core/context.ts";
 import { type EntityRecord, storedRecordOf } from "./entity-record.ts";
 import { knowledgeOf } from "./knowledge-record.ts";
+import type { StateParts } from "./snapshot.ts";
 import { headerOf } from "./snapshot.ts";
 
 /** An entity is written this long after it first moves, which leaves a second of the promised five for the commit. */
@@ -66,9 +68,9 @@ export interface Witness {
 }
 
 /** Notes what changes in a zone, so that a store can follow it without ever being waited for. */
-export class ChangeLog {
-  witness: Witness | undefined;
-  private readonly zone: Simulation;
+export class ChangeLog implements ChangeNotes {
+  private witness: Witness | undefined;
+  private readonly zone: StateParts;
   private readonly due = new SlotSet();
   /** Entities that have moved, and wait on `lagging` to be written. */
   private readonly moved = new SlotSet();
@@ -92,10 +94,9 @@ export class ChangeLog {
   private readonly ring = (slot: number): void => this.makeDue(slot);
 
   /** What is in the zone now counts as stored. Call `noteAll` if it is not. */
-  constructor(zone: Simulation) {
+  constructor(zone: StateParts) {
     this.zone = zone;
     this.lagging = new TimerWheel(zone.clock.tick);
-    zone.changes = this;
     for (const slot of [THE_ZONE, ...zone.population.table.slots()]) this.hasNewData(slot);
   }
 
@@ -104,7 +105,11 @@ export class ChangeLog {
     this.knowers.add(knower);
   }
 
-  /** Has an entity, or the zone's header, written with the next drain. */
+  watch(witness: Witness): void {
+    assert(!this.witness, "a zone has one witness at most");
+    this.witness = witness;
+  }
+
   note(slot: number): void {
     this.noteOrder(slot);
     this.gameActed ||= this.isStored(slot);
@@ -139,7 +144,6 @@ export class ChangeLog {
     this.doubt(slot);
   }
 
-  /** Has the slot's data compared with what was last written. */
   doubt(slot: number): void {
     if (this.isStored(slot)) this.doubted.add(slot);
   }

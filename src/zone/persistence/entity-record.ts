@@ -14,9 +14,15 @@ import { freeBody } from "../../sim/movement/displacement.ts";
 import type { OrderRecord } from "../../sim/orders/order-handler.ts";
 import type { Push } from "../../sim/orders/pushes.ts";
 import { isClearAhead } from "../../sim/trails/trails.ts";
+import type { Bodies, BodyParts } from "../bodies/bodies.ts";
 import type { CarrierRecord } from "../bodies/carriers.ts";
-import type { Simulation } from "../simulation.ts";
+import type { GameData } from "../core/game-data.ts";
 import type { TimerRecord } from "../triggers/game-timers.ts";
+
+export interface RecordParts extends BodyParts {
+  readonly bodies: Bodies;
+  readonly data: GameData;
+}
 
 /** An entity as plain data. Keep it whole: it has more in it than is named here. */
 export interface EntityRecord extends Position {
@@ -63,19 +69,19 @@ interface Motion {
 }
 
 /** The record shares objects with the zone, so encode or copy it at once. */
-export function recordOf(zone: Simulation, slot: number): EntityRecord {
+export function recordOf(zone: RecordParts, slot: number): EntityRecord {
   return recordWith(zone, slot, zone.data.storable(slot));
 }
 
 /** For the store, where a trail would be stale before it was written. A far traveller's course never is. */
-export function storedRecordOf(zone: Simulation, slot: number, data: EntityRecord["data"]): EntityRecord {
+export function storedRecordOf(zone: RecordParts, slot: number, data: EntityRecord["data"]): EntityRecord {
   const { motion, ...record } = recordWith(zone, slot, data);
   const journey = asJourney(record.order);
   if (journey?.passage?.since === ON_FOOT) record.order = { ...journey, passage: undefined } as JourneyRecord;
   return motion && motion.flags & PLACED ? { ...record, motion: { layer: motion.layer, flags: PLACED } } : record;
 }
 
-function recordWith(zone: Simulation, slot: number, data: EntityRecord["data"]): EntityRecord {
+function recordWith(zone: RecordParts, slot: number, data: EntityRecord["data"]): EntityRecord {
   const { population, movement, minds } = zone;
   const { table } = population;
   const kind = population.kindOf(slot);
@@ -129,7 +135,7 @@ function withPlainCourse(order: OrderRecord | undefined): OrderRecord | undefine
 }
 
 /** A copy that holds nothing of this zone's ticks, trails or roads. */
-export function portableRecordOf(zone: Simulation, slot: number): EntityRecord {
+export function portableRecordOf(zone: RecordParts, slot: number): EntityRecord {
   const record = makePortable(copyData({ ...recordOf(zone, slot), ...zone.population.positionOf(slot) }));
   for (const timer of record.timers ?? []) timer.dueMs -= zone.clock.worldMs;
   return record.timers ? { ...record, timersFromNow: true } : record;
@@ -160,7 +166,7 @@ function forgetProgress(order: OrderRecord): void {
 }
 
 /** Brings entities back in, all before any order, since orders refer to each other's entities. */
-export function restoreEntities(zone: Simulation, records: readonly EntityRecord[]): number[] {
+export function restoreEntities(zone: RecordParts, records: readonly EntityRecord[]): number[] {
   const slots = records.map((record) => restoreBody(zone, record));
   for (const [i, { carrier }] of records.entries()) if (carrier) zone.carriers.settle(slots[i], carrier);
   for (const slot of slots) zone.residency.add(slot);
@@ -169,25 +175,25 @@ export function restoreEntities(zone: Simulation, records: readonly EntityRecord
 }
 
 /** Checks a withdrawn entity and copies it, to stand at the nearest free spot to `at`. */
-export function prepareAdmission(zone: Simulation, given: EntityRecord, at: Point | undefined): EntityRecord {
+export function prepareAdmission(zone: RecordParts, given: EntityRecord, at: Point | undefined): EntityRecord {
   const { id, kind } = requireObject("record", given);
   if (zone.population.table.slotOf(requireNumber("record.id", id, { whole: true, min: 1 })) !== NO_SLOT) {
     throw new WayfareError("duplicate-entity", `Entity ${id} is in this zone already.`);
   }
   requirePlainData("record", { ...given, data: undefined });
   requirePlainData("record.data", given.data);
-  const { x, y, z } = zone.bodies.standingPlace(zone.bodies.kindNamed(kind), "at", requirePoint("at", at ?? given));
+  const { x, y, z } = zone.bodies.standingPlace(zone.population.kindNamed(kind), "at", requirePoint("at", at ?? given));
   const record = makePortable(copyData({ ...given, x, y, z }));
   if (record.carrier) throw new WayfareError("is-carrier", "A carrier cannot be admitted alone. Use relocate().");
   if (at && record.mind) record.mind.home = { x, y, z };
   return record;
 }
 
-function restoreBody(zone: Simulation, record: EntityRecord): number {
-  const { population, bodies, vicinity } = zone;
+function restoreBody(zone: RecordParts, record: EntityRecord): number {
+  const { population, vicinity } = zone;
   const { table } = population;
   const { x, y, z, motion } = record;
-  const kind = bodies.kindNamed(record.kind);
+  const kind = population.kindNamed(record.kind);
   const slot = population.add(
     record.id,
     kind,
@@ -213,7 +219,7 @@ function restoreBody(zone: Simulation, record: EntityRecord): number {
   return slot;
 }
 
-function restoreWill(zone: Simulation, slot: number, { order, mind, motion }: EntityRecord): void {
+function restoreWill(zone: RecordParts, slot: number, { order, mind, motion }: EntityRecord): void {
   const { movement, minds } = zone;
   const journey = asJourney(order);
   const far = journey?.passage !== undefined && journey.passage.since !== ON_FOOT;
@@ -230,7 +236,7 @@ function restoreWill(zone: Simulation, slot: number, { order, mind, motion }: En
 }
 
 /** Returns whether the body has its trail again. On changed ground it is moved out of walls, and loses the trail. */
-function restoreMotion({ population, movement }: Simulation, slot: number, motion: Motion | undefined): boolean {
+function restoreMotion({ population, movement }: RecordParts, slot: number, motion: Motion | undefined): boolean {
   const kind = population.kindOf(slot);
   const saved = motion?.trail;
   const trail: Trail | undefined = saved && {
@@ -258,6 +264,6 @@ function restoreJourney(journey: JourneyRecord, keptTrail: boolean): void {
   if (!keptTrail) journey.closing = undefined;
 }
 
-function canGoOn({ population }: Simulation, { target }: OrderRecord): boolean {
+function canGoOn({ population }: RecordParts, { target }: OrderRecord): boolean {
   return target === undefined || population.table.slotOf(target) !== NO_SLOT;
 }

@@ -2,24 +2,30 @@ import { WayfareError } from "../../base/errors.ts";
 import { decodeData, encodeData, hashBytes } from "../../base/plain-data.ts";
 import type { Box } from "../../base/point.ts";
 import type { RandomState } from "../../base/random.ts";
-import { invalid, requireObject } from "../../base/validation.ts";
+import { invalid } from "../../base/validation.ts";
 import { THE_ZONE } from "../../sim/entities/entity-table.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
 import type { SearchOptions } from "../../sim/planning/search-budgets.ts";
-import type { ColumnEdit } from "../../terrain/chunk-store.ts";
 import { type SavedEdits, saveEdits } from "../../terrain/saved-edits.ts";
-import { requireTerrain } from "../../terrain/terrain.ts";
-import type { Outside } from "../core/outside.ts";
-import type { ZoneOptions } from "../options.ts";
-import { type Resumption, Simulation } from "../simulation.ts";
 import type { TimerRecord } from "../triggers/game-timers.ts";
-import { type EntityRecord, makePortable, recordOf, restoreEntities } from "./entity-record.ts";
-import { allKnowledge, type KnowledgeRecord, restoreKnowledge } from "./knowledge-record.ts";
+import type { RecordParts } from "./entity-record.ts";
+import { type EntityRecord, recordOf } from "./entity-record.ts";
+import { allKnowledge, type KnowledgeRecord } from "./knowledge-record.ts";
+
+export interface StateParts extends RecordParts {
+  readonly searchChanges: SearchOptions;
+}
 
 const MAGIC = "WAYZ";
 const FORMAT = 2;
 /** The magic, a byte of format, and the hash of the rest in hexadecimal digits. */
 const HEADER_BYTES = MAGIC.length + 1 + 16;
+
+/** Where a restored zone's time stands. */
+export interface Resumption {
+  tick: number;
+  skippedMs: number;
+}
 
 /** All that lasts of a zone but its entities, edits and beliefs, which are many and change one at a time. */
 export interface ZoneHeader extends Resumption {
@@ -44,7 +50,7 @@ export interface ZoneState<Edits = SavedEdits> {
   entities: EntityRecord[];
 }
 
-export function headerOf(zone: Simulation): ZoneHeader {
+export function headerOf(zone: StateParts): ZoneHeader {
   const { clock, roadTravel } = zone;
 
   return {
@@ -61,7 +67,7 @@ export function headerOf(zone: Simulation): ZoneHeader {
   };
 }
 
-function stateOf(zone: Simulation): ZoneState {
+function stateOf(zone: StateParts): ZoneState {
   return {
     header: { ...headerOf(zone), data: zone.data.storable(THE_ZONE) ?? {} },
     edits: saveEdits(zone.terrain.store.edits()),
@@ -70,11 +76,11 @@ function stateOf(zone: Simulation): ZoneState {
   };
 }
 
-export function hashOf(zone: Simulation): string {
+export function hashOf(zone: StateParts): string {
   return hashBytes(encodeData(stateOf(zone), true));
 }
 
-export function snapshotOf(zone: Simulation): Uint8Array {
+export function snapshotOf(zone: StateParts): Uint8Array {
   const body = encodeData(stateOf(zone));
   const snapshot = new Uint8Array(HEADER_BYTES + body.length);
   snapshot.set(new TextEncoder().encode(MAGIC + String.fromCharCode(FORMAT) + hashBytes(body)));
@@ -96,63 +102,4 @@ export function readSnapshot(snapshot: Uint8Array): ZoneState {
   if (header.slice(MAGIC.length + 1) !== hashBytes(body))
     throw new WayfareError("bad-snapshot", "The snapshot is damaged or cut short.");
   return decodeData(body) as ZoneState;
-}
-
-/** Refuses options that the state cannot run with, before anything is changed. */
-export function requireFit({ header, entities }: ZoneState, options: ZoneOptions): void {
-  const { x, y, width, height } = requireTerrain(requireObject("options", options).terrain).bounds;
-  const saved = header.bounds;
-  if (x !== saved.x || y !== saved.y || width !== saved.width || height !== saved.height) {
-    const sizes = `${saved.width}×${saved.height} at (${saved.x}, ${saved.y}), and this one is ${width}×${height} at (${x}, ${y})`;
-    throw new WayfareError(
-      "snapshot-mismatch",
-      `The snapshot's terrain was ${sizes}. Pass the terrain that it was taken on.`,
-    );
-  }
-  const stranger = entities.find(({ kind }) => !Object.hasOwn(requireObject("kinds", options.kinds), kind));
-  if (stranger) {
-    throw new WayfareError(
-      "unknown-kind",
-      `The snapshot has a ${JSON.stringify(stranger.kind)}. Add that kind to the options.`,
-    );
-  }
-}
-
-/** Whether saved trails, courses and tick numbers still mean what they did. */
-export function isSameWorld(header: ZoneHeader, { roadTravel, clock }: Simulation): boolean {
-  return header.roads === roadTravel?.fingerprint && header.tickRate === clock.tickRate;
-}
-
-/** Takes `state` over, and makes its edits the terrain's only ones. */
-export function restoreSimulation(state: ZoneState<ColumnEdit[]>, options: ZoneOptions, outside?: Outside): Simulation {
-  const { header, edits, knowledge, entities } = state;
-
-  const { store } = options.terrain;
-  const tickRate = options.tickRate ?? header.tickRate;
-  // World time goes on from where it was, also at another tick rate.
-  const skippedMs = header.skippedMs + ((header.tick * 1000) / header.tickRate - (header.tick * 1000) / tickRate);
-  const editsBefore = store.edits();
-  let zone: Simulation;
-  store.replaceEdits(edits);
-  try {
-    zone = new Simulation({ ...options, tickRate }, { tick: header.tick, skippedMs });
-  } catch (error) {
-    store.replaceEdits(editsBefore);
-    throw error;
-  }
-  zone.random.load(header.random);
-  zone.ids.blocks = header.ids;
-  zone.data.ofZone = header.data ?? {};
-  zone.outside = outside;
-  zone.timers.replace(THE_ZONE, header.timers ?? []);
-  zone.setSearch(header.search);
-  const { roadTravel } = zone;
-  if (roadTravel) {
-    const closed = header.closedEdges.map((id) => roadTravel.graph.edgeIndexOf(id));
-    for (const edge of closed) if (edge !== undefined) roadTravel.truth.closed.add(edge);
-    restoreKnowledge(roadTravel, knowledge);
-  }
-
-  restoreEntities(zone, isSameWorld(header, zone) ? entities : entities.map(makePortable));
-  return zone;
 }

@@ -3,10 +3,15 @@ import { boxAround, requireShape, type Shape, shapeHolds } from "../../base/shap
 import { requireArray, requireNumber, requireObject, requireText } from "../../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { chunkOf } from "../../sim/entities/population.ts";
+import type { GroundChanges } from "../../sim/journeys/ground-changes.ts";
 import { CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
-import type { Entity } from "../api/entity.ts";
+import type { ZoneContext } from "../core/context.ts";
 import { type Destination, readDestination } from "../core/outside.ts";
-import type { Simulation } from "../simulation.ts";
+
+export interface AreaParts extends ZoneContext {
+  readonly groundChanges: Pick<GroundChanges, "keepOnFoot">;
+  readonly portals: { onEntered(slot: number, area: AreaState): void };
+}
 
 /** Metres a side. An area is indexed chunk by chunk. */
 const MAX_AREA_SIZE = 8192;
@@ -24,16 +29,6 @@ export type AreaOptions = Shape & {
   portal?: Destination;
 };
 
-/** A named part of the map, as `zone.addArea` gives it. */
-export interface Area<Body = Entity> {
-  /** What its events carry as `area`. */
-  readonly name: string;
-  /** Those inside, as of the last tick. */
-  entities(): Body[];
-  /** Nobody is told that they have left. */
-  remove(): void;
-}
-
 export interface AreaState {
   readonly name: string;
   readonly shape: Shape;
@@ -47,17 +42,17 @@ export interface AreaState {
 /** Named parts of the map, and who is in them. Only entities that moved are looked at. */
 export class Areas {
   readonly all = new Set<AreaState>();
-  private readonly zone: Simulation;
+  private readonly zone: AreaParts;
   private readonly byChunk = new Map<number, readonly AreaState[]>();
   private readonly bySlot = new Map<number, readonly AreaState[]>();
 
-  constructor(zone: Simulation) {
+  constructor(zone: AreaParts) {
     this.zone = zone;
   }
 
   /** Those who are inside already count as such without an event, so that a restart tells nothing twice. */
-  add(options: AreaOptions): Area {
-    const { population, bodies } = this.zone;
+  add(options: AreaOptions): { area: AreaState; remove(): void } {
+    const { population } = this.zone;
     const area = this.read(options);
     const { x, y, width, height } = boxAround(area.shape);
     const chunks = this.chunksUnder(area.shape);
@@ -74,7 +69,7 @@ export class Areas {
       for (const slot of area.inside) this.setInside(area, slot, false);
       for (const { key } of chunks) keepOthers(this.byChunk, key, area);
     };
-    return { name: area.name, entities: () => [...area.inside].map((slot) => bodies.handleOf(slot)), remove };
+    return { area, remove };
   }
 
   areasOf(slot: number): readonly AreaState[] {
@@ -83,18 +78,18 @@ export class Areas {
 
   /** An entity that arrives by a portal may stand in the one that leads back, and must not be sent straight on. */
   update(slot: number, arriving = false): void {
-    const { population, events, bodies, portals } = this.zone;
+    const { population, events, handles, portals } = this.zone;
     const { table } = population;
     population.settle(slot);
     for (const area of this.areasOf(slot)) {
       if (this.holds(area, slot)) continue;
       this.setInside(area, slot, false);
-      events.emit("area-leave", { entity: bodies.handleOf(slot), area: area.name });
+      events.emit("area-leave", { entity: handles.of(slot), area: area.name });
     }
     for (const area of this.byChunk.get(chunkKey(chunkOf(table.x[slot]), chunkOf(table.y[slot]))) ?? NO_AREAS) {
       if (area.inside.has(slot) || !this.holds(area, slot)) continue;
       this.setInside(area, slot, true);
-      events.emit("area-enter", { entity: bodies.handleOf(slot), area: area.name });
+      events.emit("area-enter", { entity: handles.of(slot), area: area.name });
       if (area.portal && !arriving) portals.onEntered(slot, area);
     }
   }
@@ -103,7 +98,7 @@ export class Areas {
   forget(slot: number): void {
     for (const area of this.areasOf(slot)) {
       this.setInside(area, slot, false);
-      this.zone.events.emit("area-leave", { entity: this.zone.bodies.handleOf(slot), area: area.name });
+      this.zone.events.emit("area-leave", { entity: this.zone.handles.of(slot), area: area.name });
     }
   }
 
@@ -134,7 +129,8 @@ export class Areas {
     return {
       name: requireText("area.name", name, MAX_NAME_LENGTH),
       shape,
-      kinds: kinds && new Set(requireArray("area.kinds", kinds).map((kind) => this.zone.bodies.kindNamed(kind).index)),
+      kinds:
+        kinds && new Set(requireArray("area.kinds", kinds).map((kind) => this.zone.population.kindNamed(kind).index)),
       minZ: minZ === undefined ? -Infinity : requireNumber("area.minZ", minZ),
       maxZ: maxZ === undefined ? Infinity : requireNumber("area.maxZ", maxZ),
       portal: portal && readDestination("area.portal", portal, this.zone.outside),

@@ -3,7 +3,7 @@ import { TimerWheel } from "../../base/timer-wheel.ts";
 import { requireNumber, requireText } from "../../base/validation.ts";
 import { THE_ZONE } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
-import type { Simulation } from "../simulation.ts";
+import type { ZoneContext } from "../core/context.ts";
 
 export interface TimerRecord {
   name: string;
@@ -14,12 +14,12 @@ export interface TimerRecord {
 
 /** The game's named timers. They are plain data, so they outlast a restart and go with their entity. */
 export class GameTimers {
-  private readonly zone: Simulation;
+  private readonly zone: ZoneContext;
   private readonly bySlot = new Map<number, TimerRecord[]>();
   private readonly wheel: TimerWheel;
   private readonly ring = (index: number): void => this.fire(index + THE_ZONE);
 
-  constructor(zone: Simulation) {
+  constructor(zone: ZoneContext) {
     this.zone = zone;
     this.wheel = new TimerWheel(zone.clock.tick);
   }
@@ -88,11 +88,11 @@ export class GameTimers {
   }
 
   private fire(slot: number): void {
-    const { clock, events, bodies } = this.zone;
+    const { clock, events, handles } = this.zone;
     const timers = this.of(slot) ?? [];
     const due = timers.filter((timer) => this.tickOf(timer) <= clock.tick);
     this.replace(slot, timers.slice(due.length));
     for (const { name, data } of due)
-      events.emit("timer", { name, data, entity: slot === THE_ZONE ? undefined : bodies.handleOf(slot) });
+      events.emit("timer", { name, data, entity: slot === THE_ZONE ? undefined : handles.of(slot) });
   }
 }

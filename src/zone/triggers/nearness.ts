@@ -1,6 +1,6 @@
 import { requireArray, requireFunction, requireNumber, requireObject } from "../../base/validation.ts";
-import type { Entity } from "../api/entity.ts";
-import type { Simulation } from "../simulation.ts";
+import type { ZoneContext } from "../core/context.ts";
+import type { AnyEntity } from "../core/outside.ts";
 
 /** Two that are near part at this many times the distance at which they met, so that they do not flicker. */
 const PARTING = 1.1;
@@ -15,31 +15,25 @@ export interface NearOptions {
   within: number;
 }
 
-/** Two entities came within the distance, or are a tenth further apart again. */
-export interface NearEvent<Body = Entity> {
-  /** The one of `kinds`. */
-  entity: Body;
-  /** The one of `of`. */
-  other: Body;
-  /** False when they part again, or one leaves the zone. */
-  near: boolean;
-}
+export type NearListener = (event: { entity: AnyEntity; other: AnyEntity; near: boolean }) => void;
 
 /** Tells when entities of some kinds come near those of others. Only entities that moved are looked at. */
 export class NearWatch {
-  private readonly zone: Simulation;
+  private readonly zone: ZoneContext;
   private readonly kinds: ReadonlySet<number>;
   private readonly otherKinds: ReadonlySet<number>;
   private readonly within: number;
-  private readonly listener: (event: NearEvent) => void;
+  private readonly listener: NearListener;
   /** Each pair is filed under both its slots. */
   private readonly partners = new Map<number, Set<number>>();
 
   /** Pairs that are near already count as such without an event. */
-  constructor(zone: Simulation, options: NearOptions, listener: (event: NearEvent) => void) {
+  constructor(zone: ZoneContext, options: NearOptions, listener: NearListener) {
     const indexesOf = (field: "kinds" | "of"): Set<number> =>
       new Set(
-        requireArray(field, requireObject("options", options)[field]).map((name) => zone.bodies.kindNamed(name).index),
+        requireArray(field, requireObject("options", options)[field]).map(
+          (name) => zone.population.kindNamed(name).index,
+        ),
       );
     this.zone = zone;
     this.kinds = indexesOf("kinds");
@@ -96,10 +90,10 @@ export class NearWatch {
   }
 
   private tell(slot: number, other: number, near: boolean): void {
-    const { bodies, callbacks } = this.zone;
+    const { handles, callbacks } = this.zone;
     for (const [a, b] of bothWays(slot, other)) {
       if (!this.matches(a, b)) continue;
-      const event = { entity: bodies.handleOf(a), other: bodies.handleOf(b), near };
+      const event = { entity: handles.of(a), other: handles.of(b), near };
       callbacks.defer(() => this.listener(event));
     }
   }

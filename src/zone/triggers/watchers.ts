@@ -1,18 +1,25 @@
+import { grown } from "../../base/columns.ts";
+import { length } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { FAR } from "../../sim/entities/entity-table.ts";
-import type { Simulation } from "../simulation.ts";
-import { Movers } from "./movers.ts";
-import { type NearEvent, type NearOptions, NearWatch } from "./nearness.ts";
+import type { ZoneContext } from "../core/context.ts";
+import type { Areas } from "./areas.ts";
+import type { NearListener } from "./nearness.ts";
+import { type NearOptions, NearWatch } from "./nearness.ts";
+
+interface WatcherParts extends ZoneContext {
+  readonly areas: Areas;
+}
 
 /** Shows the entities that moved in a tick to the game's areas and listeners. Without any, it costs nothing. */
 export class Watchers {
-  private readonly zone: Simulation;
+  private readonly zone: WatcherParts;
   private readonly movers: Movers;
   private nearWatches: readonly NearWatch[] = [];
   /** Far travellers are looked at once a chunk. */
   private readonly farCrossings = new SlotSet();
 
-  constructor(zone: Simulation) {
+  constructor(zone: WatcherParts) {
     this.zone = zone;
     this.movers = new Movers(zone);
   }
@@ -21,7 +28,7 @@ export class Watchers {
     if (!this.zone.events.wants("moved")) for (const slot of this.zone.population.table.slots()) this.movers.mark(slot);
   }
 
-  watchNearness(options: NearOptions, listener: (event: NearEvent) => void): () => void {
+  watchNearness(options: NearOptions, listener: NearListener): () => void {
     const watch = new NearWatch(this.zone, options, listener);
     this.nearWatches = [...this.nearWatches, watch];
     return () => {
@@ -58,5 +65,45 @@ export class Watchers {
       }
     }
     this.farCrossings.clear();
+  }
+}
+
+/** Metres from where it was last reported that make an entity really have moved, and not been jostled. */
+const REAL_MOVE = 0.5;
+
+/** Raises the "moved" event. */
+class Movers {
+  private readonly zone: WatcherParts;
+  private x = new Float64Array(0);
+  private y = new Float64Array(0);
+  private snaps = new Uint8Array(0);
+
+  constructor(zone: WatcherParts) {
+    this.zone = zone;
+  }
+
+  /** Moves count from here. */
+  mark(slot: number): void {
+    const { population } = this.zone;
+    if (slot >= this.x.length) {
+      this.x = grown(this.x, slot);
+      this.y = grown(this.y, slot);
+      this.snaps = grown(this.snaps, slot);
+    }
+    population.settle(slot);
+    this.x[slot] = population.table.x[slot];
+    this.y[slot] = population.table.y[slot];
+    this.snaps[slot] = population.table.snaps[slot];
+  }
+
+  update(slot: number): void {
+    const { population, events, handles } = this.zone;
+    const { table } = population;
+    population.settle(slot);
+    const metres = length(table.x[slot] - this.x[slot], table.y[slot] - this.y[slot]);
+    const teleported = table.snaps[slot] !== this.snaps[slot];
+    if (metres < REAL_MOVE && !teleported) return;
+    this.mark(slot);
+    events.emit("moved", { entity: handles.of(slot), metres, teleported });
   }
 }

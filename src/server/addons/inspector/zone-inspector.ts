@@ -1,6 +1,7 @@
 import type { Entity } from "../../../zone/api/entity.ts";
-import { type Overlay, overlayOf } from "../../../zone/api/overlays.ts";
+import type { Overlay } from "../../../zone/api/overlays.ts";
 import type { Zone } from "../../../zone/zone.ts";
+import { overlayOf } from "../../../zone/zone.ts";
 import type { Inspection, InspectionRequest } from "./inspection.ts";
 
 /** Ticks in a graph. */
@@ -19,16 +20,16 @@ export class ZoneInspector {
   }
 
   noteTick(tookMs: number): void {
-    const { movement, journeys, indexNodesLastTick } = this.zone.simulation;
-    const { budgets } = movement.planner;
+    const { search, journeys, walking, indexNodesLastTick } = this.zone.stats;
+    const { budgets } = this.zone.host.debug;
     const { history } = this;
     const at = (this.noted++ % REMEMBERED) * FIGURES;
     history[at] = tookMs;
-    history[at + 1] = movement.planner.nodesLastTick;
-    history[at + 2] = journeys.planner.nodesLastTick;
+    history[at + 1] = search.nodesLastTick;
+    history[at + 2] = journeys.nodesLastTick;
     history[at + 3] = indexNodesLastTick;
-    history[at + 4] = movement.planner.waiting + journeys.planner.waiting;
-    history[at + 5] = movement.walking.walkers.size;
+    history[at + 4] = search.waiting + journeys.waiting;
+    history[at + 5] = walking;
     history[at + 6] = 1000 / this.zone.tickRate;
     history[at + 7] = budgets.nodesPerTick;
     history[at + 8] = budgets.journeyNodesPerTick;
@@ -37,12 +38,11 @@ export class ZoneInspector {
 
   answer({ entity: id, overlays }: InspectionRequest): Inspection {
     const { zone } = this;
-    const { population } = zone.simulation;
     const entity = id === undefined ? undefined : zone.entity(id);
     return {
       tick: zone.tick,
       timeMs: zone.timeMs,
-      kinds: population.kinds.map(({ name }) => name),
+      kinds: zone.host.debug.kinds.map(({ name }) => name),
       explanation: entity?.explain() ?? null,
       overlays: overlays.map((request) => this.overlay(request, entity)),
       graphs: {

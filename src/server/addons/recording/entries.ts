@@ -1,10 +1,10 @@
 // What a recording holds, and how it lies in a file: a signature, the format's number, and then entries.
 import { crc32 } from "node:zlib";
 import { encodeData } from "../../../base/plain-data.ts";
+import type { TickDigest } from "../../../zone/debug/tick-digest.ts";
 import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
 import type { Failure } from "../../platform/log.ts";
 import type { Unit } from "../../store/store.ts";
-import type { TickDigest } from "./tick-digest.ts";
 
 /** The high byte and the line ends show a file that was handled as text. */
 export const SIGNATURE = Buffer.from("\x89WAYFARE\r\n\x1a\n", "latin1");

@@ -1,4 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { crc32 } from "node:zlib";
+import { differingParts, type TickDigester } from "../../../zone/debug/tick-digest.ts";
 import type { Zone } from "../../../zone/zone.ts";
 import type { Ground, WorldDefinition } from "../../game/world.ts";
 import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
@@ -7,7 +9,6 @@ import { HostedZone } from "../../runtime/hosted-zone.ts";
 import { ZoneInspector } from "../inspector/zone-inspector.ts";
 import type { RunEntry, StateEntry } from "./entries.ts";
 import type { RecordedRun, RecordingFile } from "./recording-file.ts";
-import { differingParts, stateHashOf, TickDigester } from "./tick-digest.ts";
 
 /** Changes are drained and dropped this often, or they would pile up. */
 const DRAIN_TICKS = 100;
@@ -54,7 +55,7 @@ export class Playback {
     this.hosted = new HostedZone(world, ground, startOf(this.entries), log);
     this.zone = this.hosted.zone;
     this.inspector = new ZoneInspector(this.zone);
-    this.digester = new TickDigester(this.zone);
+    this.digester = this.zone.host.debug.digester(crc32);
     this.agreedAtTick = run.firstTick;
   }
 
@@ -119,7 +120,7 @@ export class Playback {
   private compareHash(hash: string | undefined): void {
     const { zone, agreedAtTick, meddledAtTick } = this;
     if (hash === undefined || this.divergence) return;
-    if (hash === stateHashOf(zone)) this.agreedAtTick = zone.tick;
+    if (hash === zone.stateHash()) this.agreedAtTick = zone.tick;
     else this.divergence = { tick: zone.tick, parts: ["the state hash"], agreedAtTick, meddledAtTick };
   }
 }

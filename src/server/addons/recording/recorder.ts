@@ -1,9 +1,10 @@
+import { crc32 } from "node:zlib";
 import { decodeData } from "../../../base/plain-data.ts";
+import type { TickDigester } from "../../../zone/debug/tick-digest.ts";
 import type { Zone } from "../../../zone/zone.ts";
 import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
 import { failureOf, type Log } from "../../platform/log.ts";
 import { ENTRY_HEAD_BYTES, encodeEntry, type RunEntry, type Tape } from "./entries.ts";
-import { stateHashOf, TickDigester } from "./tick-digest.ts";
 
 /** Between two state hashes lie this many ticks, or one for every few entities if that is more. */
 const LEAST_HASH_TICKS = 100;
@@ -36,7 +37,7 @@ export class Recorder {
 
   /** For the zone that was made from the start. */
   watch(zone: Zone): void {
-    this.watched = { zone, digester: new TickDigester(zone) };
+    this.watched = { zone, digester: zone.host.debug.digester(crc32) };
     this.afterTick(0);
   }
 
@@ -49,10 +50,8 @@ export class Recorder {
     if (this.ended || !this.watched) return;
     const { zone, digester } = this.watched;
     const due = zone.tick >= this.hashAtTick;
-    if (due)
-      this.hashAtTick =
-        zone.tick + Math.max(LEAST_HASH_TICKS, zone.simulation.population.table.count / ENTITIES_A_TICK);
-    const state = { tick: zone.tick, digest: digester.take(), hash: due ? stateHashOf(zone) : undefined };
+    if (due) this.hashAtTick = zone.tick + Math.max(LEAST_HASH_TICKS, zone.stats.entities / ENTITIES_A_TICK);
+    const state = { tick: zone.tick, digest: digester.take(), hash: due ? zone.stateHash() : undefined };
     this.write({ type: "state", ...state, tookMs, meddled: this.meddled || undefined });
     // Queued from a microtask, this runs after all that the game awaited and before any timer or I/O.
     queueMicrotask(() =>
@@ -68,7 +67,7 @@ export class Recorder {
     this.noticeMeddling();
     this.write({
       type: "end",
-      hash: this.watched && stateHashOf(this.watched.zone),
+      hash: this.watched?.zone.stateHash(),
       meddled: this.meddled || undefined,
     });
     this.ended = true;

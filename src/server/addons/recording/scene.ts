@@ -1,6 +1,5 @@
 // What the viewer is shown of a replay. It is read from the zone, because a connection would wake sleepers.
 import type { Point, Position } from "../../../base/point.ts";
-import { DEAD } from "../../../sim/entities/entity-table.ts";
 import type { Cell } from "../../../terrain/cell.ts";
 import { CHUNK_SIZE } from "../../../terrain/chunk.ts";
 import type { Zone } from "../../../zone/zone.ts";
@@ -64,17 +63,8 @@ export interface ReplayChunk {
   columns: number[];
 }
 
-export function bodiesRound(zone: Zone, { x, y }: Point): ReplayScene["bodies"] {
-  const { population } = zone.simulation;
-  const { table } = population;
-  return population.within(x, y, SCENE_RADIUS).map((slot) => ({
-    id: table.id[slot],
-    kind: population.kindOf(slot).name,
-    ...population.positionOf(slot),
-    yaw: table.yaw[slot],
-    dead: table.has(slot, DEAD),
-    fields: table.fields[slot] ?? {},
-  }));
+export function bodiesRound(zone: Zone, centre: Point): ReplayScene["bodies"] {
+  return zone.host.debug.bodiesWithin(centre, SCENE_RADIUS);
 }
 
 export function chunkAt({ terrain }: Zone, chunkX: number, chunkY: number): ReplayChunk {

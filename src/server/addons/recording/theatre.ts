@@ -65,7 +65,7 @@ export class Theatre {
       ...{ tick: zone.tick, tickRate: zone.tickRate, playing, speed, players, centre, radius: SCENE_RADIUS },
       seeking: Math.abs(goal - zone.tick) > (playing ? 1 : 0) ? goal : undefined,
       fault: divergence ? { tick: divergence.tick, text: `It differs in ${divergence.parts.join("; ")}.` } : this.crash,
-      kinds: zone.simulation.population.kinds.map(({ name, mover }) => ({ name, radius: mover.radius })),
+      kinds: zone.host.debug.kinds,
       bodies: bodiesRound(zone, centre),
       chunks: this.chunksRound(centre),
     };

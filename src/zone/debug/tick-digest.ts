@@ -1,15 +1,13 @@
-import { crc32 } from "node:zlib";
-import { WayfareError } from "../../../base/errors.ts";
-import { encodeData } from "../../../base/plain-data.ts";
-import { SlotSet } from "../../../base/slot-set.ts";
-import { FAR, THE_ZONE } from "../../../sim/entities/entity-table.ts";
-import type { Knower } from "../../../sim/journeys/beliefs.ts";
-import type { ChangeLog } from "../../../zone/persistence/change-log.ts";
-import { recordOf } from "../../../zone/persistence/entity-record.ts";
-import { knowledgeOf } from "../../../zone/persistence/knowledge-record.ts";
-import { headerOf } from "../../../zone/persistence/snapshot.ts";
-import type { Simulation } from "../../../zone/simulation.ts";
-import type { Zone } from "../../../zone/zone.ts";
+import { assert } from "../../base/assert.ts";
+import { encodeData } from "../../base/plain-data.ts";
+import { SlotSet } from "../../base/slot-set.ts";
+import { FAR, THE_ZONE } from "../../sim/entities/entity-table.ts";
+import type { Knower } from "../../sim/journeys/beliefs.ts";
+import type { ChangeLog } from "../persistence/change-log.ts";
+import { recordOf } from "../persistence/entity-record.ts";
+import { knowledgeOf } from "../persistence/knowledge-record.ts";
+import type { StateParts } from "../persistence/snapshot.ts";
+import { headerOf } from "../persistence/snapshot.ts";
 
 /** What each number of a digest covers, in words for the user. */
 const DIGEST_PARTS = [
@@ -32,28 +30,17 @@ export function differingParts(own: TickDigest, recorded: TickDigest): string[] 
   return DIGEST_PARTS.filter((_, part) => own[part] !== recorded[part] && !skipped.includes(part));
 }
 
-/** Undefined while the game keeps data that cannot be stored, of which the store's writer tells. */
-export function stateHashOf(zone: Zone): string | undefined {
-  try {
-    return zone.stateHash();
-  } catch (error) {
-    if (error instanceof WayfareError) return undefined;
-    throw error;
-  }
-}
+/** A CRC-32 of `bytes`, going on from `sum`. The host gives its platform's. */
+export type Checksum = (bytes: Uint8Array, sum?: number) => number;
 
-/** What cannot be encoded is left out. */
-function mix(sum: number, read: () => unknown): number {
-  try {
-    return crc32(encodeData(read(), true), sum);
-  } catch {
-    return sum;
-  }
+export interface DigestedParts extends StateParts {
+  readonly changes: ChangeLog | undefined;
 }
 
 /** A state hash reads everything, which is too slow for each tick. A digest reads the bodies, and what has changed. */
 export class TickDigester {
-  private readonly zone: Simulation;
+  private readonly zone: DigestedParts;
+  private readonly checksum: Checksum;
   private readonly changed = new SlotSet();
   private readonly knowers = new Set<Knower>();
   private edited: [x: number, y: number][] = [];
@@ -61,9 +48,11 @@ export class TickDigester {
   private notes = 0;
   private zoneChanged = true;
 
-  constructor({ simulation }: Zone) {
-    this.zone = simulation;
-    (simulation.changes as ChangeLog).witness = {
+  constructor(zone: DigestedParts, checksum: Checksum) {
+    this.zone = zone;
+    this.checksum = checksum;
+    assert(zone.changes, "only a stored zone is digested");
+    zone.changes.watch({
       onEntity: (slot) => {
         this.notes++;
         if (slot === THE_ZONE) this.zoneChanged = true;
@@ -77,7 +66,7 @@ export class TickDigester {
         this.notes++;
         this.edited.push([x, y]);
       },
-    };
+    });
   }
 
   /** Stays the same between ticks, unless something handles the zone. */
@@ -93,18 +82,22 @@ export class TickDigester {
     const alive = changed.toArray().filter((slot) => population.table.id[slot] !== 0);
     const digest = [
       this.ofBodies(),
-      alive.reduce((sum, slot) => mix(sum, () => this.lastingPartOf(slot)), 0),
-      mix(0, () => zone.random.save()),
-      mix(0, () => ({ ...headerOf(zone), random: undefined })),
-      edited.reduce((sum, [x, y]) => mix(sum, () => [x, y, terrain.store.floorsAt(x, y)]), 0),
-      [...knowers].reduce<number>((sum, knower) => mix(sum, () => roadTravel && knowledgeOf(roadTravel, knower)), 0),
-      this.zoneChanged ? mix(0, () => zone.data.storable(THE_ZONE)) : 0,
+      alive.reduce((sum, slot) => this.mix(sum, this.lastingPartOf(slot)), 0),
+      this.mix(0, zone.random.save()),
+      this.mix(0, { ...headerOf(zone), random: undefined }),
+      edited.reduce((sum, [x, y]) => this.mix(sum, [x, y, terrain.store.floorsAt(x, y)]), 0),
+      [...knowers].reduce<number>((sum, knower) => this.mix(sum, roadTravel && knowledgeOf(roadTravel, knower)), 0),
+      this.zoneChanged ? this.mix(0, zone.data.storable(THE_ZONE)) : 0,
     ];
     this.zoneChanged = false;
     changed.clear();
     knowers.clear();
     this.edited = [];
     return digest;
+  }
+
+  private mix(sum: number, value: unknown): number {
+    return this.checksum(encodeData(value, true), sum);
   }
 
   private lastingPartOf(slot: number): object {
@@ -134,6 +127,6 @@ export class TickDigester {
       bodies[length++] = table.z[slot];
       bodies[length++] = table.yaw[slot];
     }
-    return crc32(new Uint8Array(bodies.buffer, 0, 8 * length));
+    return this.checksum(new Uint8Array(bodies.buffer, 0, 8 * length));
   }
 }
