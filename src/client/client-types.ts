@@ -26,7 +26,7 @@ export interface DrawnEntity<Kind extends string = string, Fields = Readonly<Rec
   readonly z: number;
   /** Where it faces, in radians from +x towards +y. */
   readonly yaw: number;
-  /** Metres a second and radians a second, of what is drawn. */
+  /** How fast it is drawn moving, in metres a second. */
   readonly speed: number;
   /** How fast it is drawn turning, in radians a second. */
   readonly turnRate: number;

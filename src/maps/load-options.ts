@@ -78,9 +78,9 @@ export interface LoadOptions {
   legend?: Record<string, CellSpec>;
   /** Tiled: the project that has the defaults of custom classes, relative to the map. By default the nearest. */
   project?: string | false;
-  /** Heightmaps: the metres of black and of white, or Mapbox's encoding. */
+  /** Heightmaps: the metres of black and of white, or Mapbox's encoding. Default 0 to 32, or by the colours. */
   heights?: { min: number; max: number } | "terrain-rgb";
-  /** Heightmaps and voxels: open ground below this height is under water. */
+  /** Heightmaps and voxels: open ground below this height is under water. Default: none is. */
   waterLevel?: number;
   /** Voxels: the palette indexes that are not solid, and whether the editor's ground plane can be walked on. */
   voxels?: { water?: number[]; ladder?: number[]; air?: number[]; ground?: boolean };

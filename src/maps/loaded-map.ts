@@ -74,7 +74,7 @@ export interface LoadedMap {
   properties: Properties;
   /** Every object or entity in the file, whatever its role. */
   objects: MapObject[];
-  /** The objects of each role. */
+  /** The objects whose role is "spawn". */
   spawns: MapObject[];
   /** The objects whose role is "area". */
   areas: MapObject[];

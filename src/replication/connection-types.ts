@@ -4,6 +4,7 @@ import type { Bits } from "../protocol/bits/bit-writer.ts";
 import type { SharedBlock } from "../protocol/frame-assembly.ts";
 import type { MessageTypes, MessageValues } from "../protocol/values/game-types.ts";
 
+/** The circle of the zone that a client is shown. */
 export interface ViewOptions {
   /** Default: it follows the controlled entity. */
   at?: Point;
@@ -15,7 +16,7 @@ export interface ViewOptions {
 export type Received<Values> = { [Type in keyof Values & string]: [type: Type, value: Values[Type]] }[keyof Values &
   string];
 
-/** `Controlled` is how an entity is named. */
+/** For `zone.connect`. `Controlled` is how an entity is named. */
 export interface ConnectionOptions<Controlled = number, Messages = MessageTypes> {
   /** Must deliver each message whole and in order. The bytes are the receiver's to keep. */
   send(bytes: Uint8Array): void;
@@ -25,9 +26,11 @@ export interface ConnectionOptions<Controlled = number, Messages = MessageTypes>
    * each row of `tiles`, and is the same object until they change.
    */
   sendParts?(own: Bits, wide: SharedBlock, tiles: readonly SharedBlock[], rows: readonly number[]): void;
+  /** The entity that the client drives. Default: none. */
   controls?: Controlled;
   /** The client may order all that this owner has. Default: the owner of `controls`. */
   owner?: string;
+  /** What the client sees. Default: 200 m round `controls`. */
   view?: ViewOptions;
   /** Bytes that `send` has taken but not yet got out, such as a WebSocket's `bufferedAmount`. */
   backlog?(): number;
@@ -39,13 +42,17 @@ export interface ConnectionOptions<Controlled = number, Messages = MessageTypes>
 
 /** The zone's end of one client's channel. */
 export interface Connection<Controlled = number, Messages = MessageTypes> {
+  /** The account whose entities the client sees at any distance, and may order. */
   readonly owner: string | undefined;
   /** The id of the entity that the client drives. */
   readonly controls: number | undefined;
+  /** Whether either end has closed it. */
   readonly closed: boolean;
   /** Never throws: bad bytes close this connection with a coded error. */
   receive(bytes: Uint8Array): void;
+  /** Stops sending. The channel stays open, so it can be connected to another zone. */
   close(): void;
+  /** Gives the client another entity to drive, or none. */
   setControls(entity: Controlled | undefined): void;
   /** Takes effect with the next frame. After four leaps in a row, a view leaps at most once a second. */
   setView(view: ViewOptions): void;

@@ -29,12 +29,13 @@ export interface ReplicatedKind {
   hideable?: boolean;
   /** Metres a second above which its gait is "run". Default 3. */
   runsAbove?: number;
-  /** The game's own data, sent when it changes, as in `{ health: "integer", gold: { type: "integer", ownerOnly: true } }`. */
+  /** Up to 256 values that clients see, as in `{ health: "integer", gold: { type: "integer", ownerOnly: true } }`. */
   fields?: Readonly<Record<string, Field>>;
 }
 
+/** What clients are sent, and how often. */
 export interface ReplicationOptions {
-  /** Rounded to whole ticks. Default 100, at most 1,000. */
+  /** Between two frames, rounded to whole ticks. Default 100, at most 1,000. */
   frameIntervalMs?: number;
   /** The coarsest step of a position, in metres. A kind's is also at most 0.7 of its tolerance. Default 0.2. */
   precision?: number;
@@ -42,10 +43,11 @@ export interface ReplicationOptions {
   pathAhead?: number;
   /** Unsent bytes past which a connection's frames are dropped. Default 256 kB. */
   maxBacklog?: number;
-  /** While this returns true, nothing about the entity is sent to that viewer. Owners always see their own. */
+  /** @internal As `ZoneReplicationOptions.hide`, by id. */
   hide?(id: number, viewer: Connection): boolean;
+  /** The types of the game's own messages. Default: none. */
   messages?: MessageTypes;
-  /** Called within the tick for each message from a client. */
+  /** @internal Called within the tick for each message from a client. */
   onMessage?(from: Connection, type: string, value: unknown): void;
   /** Any JSON, which clients get as `client.about`. */
   about?: unknown;

@@ -27,12 +27,13 @@ export type Logger = Record<
   (fields: { unit?: string; stack?: string }, message: string) => void
 >;
 
+/** For `startServer`. */
 export interface ServerOptions {
   /** The path of a game file. What `defineWorld` gave will do too, but cannot be handed to workers. */
   game: string | World;
-  /** Default 4650. 0 takes any free port. */
+  /** The TCP port. Default 4650. 0 takes any free port. */
   port?: number;
-  /** Default "127.0.0.1", which only this machine can reach. */
+  /** The address to listen on. Default "127.0.0.1", which only this machine can reach. */
   host?: string;
   /** An HTTP server of your own, in place of `port` and `host`. Add its listeners first: they get what is outside `path`. */
   server?: HttpServer;
@@ -48,9 +49,9 @@ export interface ServerOptions {
   role?: (typeof ROLES)[number];
   /** Threads for zones. 0 runs them on the calling thread. Default: one less than the cores, from 2 to 8. */
   workers?: number;
-  /** The JavaScript heap of each worker. Default 2,048. */
+  /** The JavaScript heap of each worker. Default 2,048, at least 32. */
   workerHeapMb?: number;
-  /** A worker that is stuck for this long is ended. Default 5,000. */
+  /** A worker that is stuck for this long is ended. Default 5,000, at least 500. */
   hangMs?: number;
   /** Who may join without a token. Default "loopback", or nobody once `proxies` or `authenticate` is set. */
   guests?: Audience;
@@ -70,6 +71,7 @@ export interface ServerOptions {
   proxies?: number;
   /** The game's own sign-in. It is asked before Wayfare's tokens, and never sees the owner's secret. */
   authenticate?: Authenticate;
+  /** Changes some of the limits on sockets. */
   limits?: Partial<Limits>;
   /** Default: pino, writing JSON lines to standard error. */
   logger?: Logger;

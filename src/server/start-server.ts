@@ -28,6 +28,7 @@ import type { Unit } from "./store/store.ts";
 import { WorkerPool } from "./workers/worker-pool.ts";
 import { WorldNode } from "./world-node.ts";
 
+/** A running world, as `startServer` gives it. */
 export interface Server {
   /** For a browser, or for `connect`. On a server of your own that does not listen yet, only its path. */
   readonly url: string;

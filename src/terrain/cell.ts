@@ -25,25 +25,25 @@ export interface Jump {
 
 /** One floor of one cell. */
 export interface CellSpec {
-  /** Stops whatever does not fly. */
+  /** Stops whatever does not fly. Default false. */
   blocked?: boolean;
-  /** Metres, kept to 1/64. Under water this is the bed. */
+  /** Metres, kept to 1/64. Under water this is the bed. Default 0. */
   height?: number;
   /** Weighs a route (default 1) and does not change speed. */
   cost?: number;
-  /** Depth in metres, kept to 1/64. */
+  /** Depth in metres, kept to 1/64. Default 0. */
   water?: number;
-  /** Free metres above the floor. It also ends at the floor above. 0 stops fliers too. */
+  /** Free metres above the floor. It also ends at the floor above. 0 stops fliers too. Default Infinity. */
   headroom?: number;
-  /** A name such as "road" that movers give a cost and a speed. */
+  /** A name such as "road" that movers give a cost and a speed. Default "". */
   surface?: string;
-  /** Thin walls, which stop movement both ways. */
+  /** Thin walls, which stop movement both ways. Default: none. */
   walls?: readonly Side[];
-  /** Edges through which the cell can be left but not entered. */
+  /** Edges through which the cell can be left but not entered. Default: none. */
   oneWay?: readonly Side[];
   /** A mover with `opensDoors` opens a shut door as it passes, and leaves it open. Default "none". */
   door?: DoorState;
-  /** Metres that a ladder standing on this floor reaches up. */
+  /** Metres that a ladder standing on this floor reaches up, to a neighbouring floor or the one above. Default 0. */
   ladder?: number;
   /** One-way links to cells up to 16 away, at most 16 a floor. Default: none. */
   jumps?: readonly Jump[];

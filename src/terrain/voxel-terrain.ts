@@ -11,7 +11,7 @@ import { type Block, deriveFloors } from "./voxel-column.ts";
 export interface VoxelWorld {
   /** The columns that exist. */
   bounds: Box;
-  /** Blocks lie from `minZ` (default 0) up to, but without, `maxZ`, at most 4,096 higher. */
+  /** The height in metres of the lowest blocks. Default 0. */
   minZ?: number;
   /** The height in metres at which blocks end, at most 4,096 above `minZ`. */
   maxZ: number;

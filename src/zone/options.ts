@@ -19,7 +19,7 @@ const MAX_KINDS = 65_535;
 export interface Kind extends MovingKind, ReplicatedKind {
   /** What it does while nobody gives it an order. */
   mind?: Behaviour<Entity>;
-  /** How often its mind runs. Default 250. */
+  /** Milliseconds between two runs of its mind. Default 250. */
   thinkMs?: number;
   /** Metres within which `entity.enemy` finds one. Default 0, at most 512. */
   notices?: number;
@@ -48,23 +48,23 @@ export interface ZoneOptions<GameKinds extends Kinds = Kinds, Messages extends M
   roads?: Roads;
   /** The kinds of entity, by name. */
   kinds: GameKinds;
-  /** Default 1. */
+  /** Seeds `zone.random()` and wandering. Default 1. */
   seed?: number;
-  /** Ticks a second. Default 20. */
+  /** Ticks a second, from 1 to 240. Default 20. */
   tickRate?: number;
   /** How much searching a tick may do. */
   search?: SearchOptions;
   /** How journeys are planned, and how long beliefs last. */
   travel?: TravelOptions;
-  /** Creatures further than this many metres from every view and anchor sleep. Off unless given. */
+  /** Creatures with no owner sleep when no view or owned entity is within this many metres. Default: none do. */
   sleepBeyond?: number;
   /** Which chunks of ground stay in memory. */
   residency?: ResidencyOptions;
   /** What clients are sent, how often, and the game's own messages. */
   replication?: ZoneReplicationOptions<Messages>;
   /**
-   * Whether `entity` treats `other` as an enemy. It may only read. By default the owned and the wild are enemies, and
-   * no others.
+   * Whether `entity` treats `other` as an enemy. It may only read. By default an entity with an owner and one
+   * without are enemies, and no others are.
    */
   hostile?(entity: Entity, other: Entity): boolean;
   /** Hears what the game's callbacks throw. Without it, `step` throws that once the tick is complete. */

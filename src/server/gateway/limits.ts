@@ -1,5 +1,6 @@
 import { requireChoice, requireNumber, requireObject } from "../../base/validation.ts";
 
+/** What one server allows its sockets. Past a limit, the socket is closed with a code that names it. */
 export interface Limits {
   /** Sockets open at once. Default 10,000. */
   connections: number;

@@ -16,7 +16,7 @@ export const MAX_NAME_LENGTH = 256;
 
 /** How a kind of entity moves. */
 export interface MovingKind extends Mover {
-  /** Metres a second. */
+  /** Metres a second, at most 1,000. */
   speed: number;
   /** Neither `setSpeed` nor a fast surface takes it past this. Default: twice `speed`. */
   maxSpeed?: number;
@@ -28,7 +28,7 @@ export interface MovingKind extends Mover {
   searchClass?: string;
   /** Where it is awake in a zone with `sleepBeyond`: near views and anchors (the default), near views, or anywhere. */
   wakes?: (typeof WAKINGS)[number];
-  /** Default "keep-walking". */
+  /** What it does when attacked on a journey. Default "keep-walking". */
   whenAttacked?: AttackResponse;
   /** Metres, centre to centre, to which it closes in a fight. Default: its radius plus 1. */
   reach?: number;

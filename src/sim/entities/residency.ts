@@ -11,7 +11,7 @@ const MAX_HOLD_RADIUS = 4096;
 
 /** Which chunks of ground a zone keeps in memory. */
 export interface ResidencyOptions {
-  /** Metres of ground that an owned entity holds round itself. Default 200. */
+  /** Metres of ground that an owned entity holds round itself. Default 200, at most 4,096. */
   anchorRadius?: number;
   /** How many owned entities hold ground: the driven first, then travellers, then those resting. Default 512. */
   maxAnchors?: number;

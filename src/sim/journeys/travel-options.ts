@@ -4,7 +4,7 @@ const DAY_MS = 86_400_000;
 
 /** The times and distances of long-distance travel. Distances are in metres. */
 export interface TravelOptions {
-  /** How much of a course is searched over the ground at a time. Default 32. */
+  /** How much of a course is searched over the ground at a time. Default 32, from 8 to 256. */
   legLength?: number;
   /** A journey of more than this, as the crow flies, goes by the roads. Default: three legs. */
   roadsBeyond?: number;

@@ -22,11 +22,11 @@ const RESTING_SLACK = 1;
 
 /** For `follow`. */
 export interface FollowOptions {
-  /** Metres, centre to centre. */
+  /** Its reach: metres, centre to centre. */
   within: number;
   /** Ends as "arrived" on coming within reach. Default false: it keeps up until replaced. */
   once?: boolean;
-  /** Ends as "leashed" when the follower is more than this many metres from where it started. */
+  /** Ends as "leashed" when the follower is more than this many metres from where it started. Default: no limit. */
   leash?: number;
 }
 

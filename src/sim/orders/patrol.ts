@@ -20,7 +20,7 @@ const POST_MS = 1000;
 
 /** For `patrol`. */
 export interface PatrolOptions {
-  /** Default "loop". */
+  /** "once" ends as "arrived", or as "nearest" if the last point is out of reach. Default "loop". */
   mode?: (typeof MODES)[number];
   /** Follows a smooth curve through the points. Default false. */
   spline?: boolean;

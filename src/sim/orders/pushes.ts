@@ -12,7 +12,7 @@ const SOLID_STRIDE = 0.1;
 
 /** For `push`. */
 export interface PushOptions {
-  /** Default 200. */
+  /** How long the push takes. Default 200. */
   durationMs?: number;
   /** Whether a solid passes through other solids. Default false: it stops at the first. */
   throughSolids?: boolean;

@@ -16,7 +16,7 @@ export interface WanderOptions {
   radius: number;
   /** Default: where the entity stands. */
   centre?: Point;
-  /** The pause between two walks lies between these. Defaults 1,000 and 5,000. */
+  /** The shortest pause between two walks. Default 1,000. */
   minPauseMs?: number;
   /** The longest pause between two walks. Default 5,000. */
   maxPauseMs?: number;

@@ -13,7 +13,7 @@ export interface SurfaceRule {
 
 /** What a body may step on. Lengths are in metres. */
 export interface Mover {
-  /** Default 0.3, at most 8. */
+  /** Of its body. Default 0.3, at most 8. */
   radius?: number;
   /** The headroom that it needs. Default 1.8. */
   height?: number;
@@ -29,13 +29,13 @@ export interface Mover {
   wade?: number;
   /** Whether it crosses water deeper than `wade`. Default false. */
   swims?: boolean;
-  /** A flier passes over water, walls and cliffs. With "when-needed" it walks, and flies over what is in the way. */
+  /** A flier passes over water, walls and cliffs. With "when-needed" it walks, and flies over what is in the way. Default false. */
   flies?: boolean | "when-needed";
   /** How high it flies above the ground or water, where the ceiling allows. Default 2. */
   altitude?: number;
   /** Whether it passes shut doors. Nothing passes a locked one. Default false. */
   opensDoors?: boolean;
-  /** Default false. */
+  /** Whether it uses ladders. Default false. */
   climbsLadders?: boolean;
   /** Whether it takes the terrain's jump links. Default true. */
   jumps?: boolean;

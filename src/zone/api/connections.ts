@@ -10,7 +10,10 @@ import type { AnyEntity } from "../core/outside.ts";
 import type { EntityParts } from "./entity.ts";
 import { Entity } from "./entity.ts";
 
-/** The zone's end of one client's channel, as `zone.connect` gives it. */
+/**
+ * The zone's end of one client's channel, as `zone.connect` gives it.
+ * @interface
+ */
 export type ZoneConnection<Messages = MessageTypes> = Connection<AnyEntity, Messages>;
 
 /** What clients are sent, how often, and the game's own messages. */

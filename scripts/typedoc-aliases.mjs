@@ -1,0 +1,15 @@
+// Has the API reference spell out a type that the source derives, such as `(typeof END_REASONS)[number]`.
+import { Converter, ReflectionKind } from "typedoc";
+
+export function load(app) {
+  app.converter.on(Converter.EVENT_CREATE_DECLARATION, (context, reflection) => {
+    if (!reflection.kindOf(ReflectionKind.TypeAlias)) return;
+    const symbol = context.getSymbolFromReflection(reflection);
+    const [{ type, typeParameters }] = symbol.declarations;
+    if (typeParameters || !type?.getText().includes("typeof")) return;
+    reflection.type = context.converter.convertType(
+      context.withScope(reflection),
+      context.checker.getDeclaredTypeOfSymbol(symbol),
+    );
+  });
+}
