@@ -8,6 +8,7 @@ export const ERROR_CODES = {
     "file-not-found": "A game file or recording does not exist.",
     "missing-package": "PostgreSQL or NATS was asked for, and its client package is not installed.",
     "out-of-bounds": "A cell or a carrier would lie outside the terrain.",
+    "search-limit": "`canReach` could not tell, because the ground round both points is too large to look over.",
   },
   "Zones and roads": {
     "bad-snapshot": "The bytes are not a snapshot, or are damaged.",

@@ -51,9 +51,10 @@ export class PathFinder {
     return this.route({ agent: this.agent, from, to, nearest: false, smooth: false, costLimit }, maxNodes);
   }
 
-  reaches(from: NavPosition, to: NavPosition): boolean {
+  /** Undefined where both sides are too large to tell. */
+  reaches(from: NavPosition, to: NavPosition): boolean | undefined {
     if (from.layer === NO_LAYER || to.layer === NO_LAYER) return false;
-    return this.searcher.canReach(from, to) ?? this.gridRoute(from, to).status === "found";
+    return this.searcher.canReach(from, to) ?? this.searcher.reaches(from, to);
   }
 }
 

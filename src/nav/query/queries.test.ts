@@ -26,6 +26,15 @@ test("canReach respects direction, with and without indexes", () => {
   expect(answers()).toEqual([true, false, true, true]);
 });
 
+test("canReach finds a way that is too long for a search, and never takes giving up for a no", () => {
+  const wall = (x, y) => (x === 0 && Math.abs(y) < 3000 ? { blocked: true } : { cost: 1 + ((x ^ y) & 1) });
+  const long = Terrain.fromFunction({ x: -16, y: -3001, width: 32, height: 6002 }, wall);
+  expect(canReach(long, centre(-5, 0), centre(5, 0))).toBe(true);
+  const endless = Terrain.flat(2 ** 22, 8);
+  expect(() => canReach(endless, centre(5, 5), centre(2 ** 22 - 5, 5))).toThrow(/found neither a way nor an end/);
+  expect(canReach(endless, centre(5, 5), centre(5000, 5))).toBe(true);
+});
+
 test("canWalkStraight counts the body's width", () => {
   const terrain = Terrain.fromRows([".....", "..#..", "....."]);
   const fits = (radius) => canWalkStraight(terrain, { x: 0.5, y: 0.7 }, { x: 4.5, y: 0.7 }, { mover: { radius } });

@@ -1,3 +1,4 @@
+import { WayfareError } from "../../base/errors.ts";
 import { distance, type Point, type Position } from "../../base/point.ts";
 import { invalid, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
@@ -5,6 +6,7 @@ import type { Mover } from "../../terrain/walk/mover.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
+import { MOST_LABELLED_CHUNKS } from "../index/reachability.ts";
 import { LONGEST_LINE } from "../search/searcher.ts";
 import { PathFinder } from "./path-finder.ts";
 
@@ -34,10 +36,16 @@ function readTrip(
   return [finder, start, finder.spotOf(requirePoint("to", to), start.layer === NO_LAYER ? undefined : start)];
 }
 
-/** Whether `findPath` would find a path. Once the indexes are built, this takes no search. */
+/**
+ * Whether there is a way from one point to the other. It looks at whole chunks, from both ends, and remembers what it
+ * found. Throws "search-limit" if it has looked at about 33 km² and neither side has ended or met the other.
+ */
 export function canReach(terrain: Terrain, from: Point, to: Point, options: QueryOptions = {}): boolean {
   const [finder, start, goal] = readTrip(terrain, from, to, options);
-  return finder.reaches(start, goal);
+  const reaches = finder.reaches(start, goal);
+  if (reaches !== undefined) return reaches;
+  const cause = `canReach looked at ${MOST_LABELLED_CHUNKS} chunks and found neither a way nor an end to either side`;
+  throw new WayfareError("search-limit", `${cause}. Ask about points that are nearer each other.`);
 }
 
 /** Whether the mover's whole body can go straight from one point to the other, whatever the ground costs. */

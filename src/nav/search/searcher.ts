@@ -1,7 +1,9 @@
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
+import { Budget, UNLIMITED } from "../budget.ts";
 import type { PausedSearch, Route, RouteRequest } from "../grid/route.ts";
 import { Indexes } from "../index/indexes.ts";
+import { Reachability } from "../index/reachability.ts";
 import { RouteSearch } from "./route-search.ts";
 
 /** The share of an allowance that is kept back for smoothing what a search found before it ran out. */
@@ -15,12 +17,14 @@ const MOST_SPARE_SEARCHES = 4;
 export class Searcher {
   readonly walk: WalkMap;
   private readonly indexes: Indexes;
+  private readonly reachability: Reachability;
   private readonly spare: RouteSearch[] = [];
 
   /** With `adoptPrepared` it starts from the indexes of a `prepareSearch`, unless the terrain has changed since. */
   constructor(walk: WalkMap, options: { adoptPrepared?: boolean } = {}) {
     this.walk = walk;
     this.indexes = new Indexes(walk);
+    this.reachability = new Reachability(walk);
     if (options.adoptPrepared) this.indexes.adoptPrepared();
   }
 
@@ -66,15 +70,21 @@ export class Searcher {
     this.indexes.prepare();
   }
 
+  /** Whether there is a way between two spots, however long that takes. Undefined if both sides are too large to tell. */
+  reaches(from: NavPosition, to: NavPosition): boolean | undefined {
+    const budget = new Budget();
+    budget.left = UNLIMITED;
+    return this.reachability.ask(this.nodeOf(from), this.nodeOf(to), budget).next().value ?? undefined;
+  }
+
   /** From the labels alone, so undefined while they are missing or out of date. */
   canReach(from: NavPosition, to: NavPosition): boolean | undefined {
+    return this.indexes.canReach(this.nodeOf(from), this.nodeOf(to));
+  }
+
+  private nodeOf({ x, y, layer }: NavPosition): NavPosition {
     const { offset } = this.walk;
-    const nodeOf = ({ x, y, layer }: NavPosition): NavPosition => ({
-      x: Math.floor(x - offset),
-      y: Math.floor(y - offset),
-      layer,
-    });
-    return this.indexes.canReach(nodeOf(from), nodeOf(to));
+    return { x: Math.floor(x - offset), y: Math.floor(y - offset), layer };
   }
 
   private takeSearch(): RouteSearch {
