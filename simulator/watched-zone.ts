@@ -1,6 +1,6 @@
 import type { Zone } from "../src/index.ts";
+import type { Realm } from "../src/server/game/player.ts";
 import { zoneNameOf } from "../src/server/game/units.ts";
-import type { Realm } from "../src/server/game/world.ts";
 import { play } from "./game/deeds.ts";
 import type { MapName } from "./game/maps.ts";
 import type { Rules } from "./game/rules.ts";

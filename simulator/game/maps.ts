@@ -2,7 +2,8 @@
 import { type Box, clamp, type Point } from "../../src/base/point.ts";
 import { hashIntegers } from "../../src/base/random.ts";
 import { type CellSpec, createRoads, Terrain } from "../../src/index.ts";
-import type { Ground, Portal } from "../../src/server/game/world.ts";
+import type { Ground } from "../../src/server/game/player.ts";
+import type { Portal } from "../../src/server/game/world.ts";
 import type { Dice } from "../dice.ts";
 
 export const MAPS = ["vale", "hills", "crypt"] as const;

@@ -1,7 +1,9 @@
 import type { Zone } from "../../src/index.ts";
+import { defineWorld } from "../../src/server/define-world.ts";
+import type { Realm } from "../../src/server/game/player.ts";
 import { defineService, defineTracker } from "../../src/server/game/service.ts";
 import { zoneUnit } from "../../src/server/game/units.ts";
-import { defineWorld, type MapDefinition, type Realm, type WorldDefinition } from "../../src/server/game/world.ts";
+import type { MapDefinition, WorldDefinition } from "../../src/server/game/world.ts";
 import type { Dice } from "../dice.ts";
 import { ENTRANCES, groundOf, keepBlueprint, type MapName, onMap, PORTALS } from "./maps.ts";
 import { ACCOUNTS, type Rules } from "./rules.ts";

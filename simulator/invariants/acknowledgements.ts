@@ -1,7 +1,7 @@
 import { decodeData } from "../../src/base/plain-data.ts";
 import type { Entity, MoveResult } from "../../src/index.ts";
+import type { Realm } from "../../src/server/game/player.ts";
 import { serviceUnit } from "../../src/server/game/units.ts";
-import type { Realm } from "../../src/server/game/world.ts";
 import type { Store, Unit } from "../../src/server/store/store.ts";
 import { BOUNDS } from "../game/maps.ts";
 import { insideOf } from "../inside.ts";

@@ -2,8 +2,10 @@
 import { parse } from "node:path";
 import { Command } from "commander";
 import { Random } from "../base/random.ts";
-import type { GameMaker } from "../server/game/game-source.ts";
-import { defineWorld, type Ground, type LoadContext, type World } from "../server/game/world.ts";
+import { defineWorld } from "../server/define-world.ts";
+import type { GameSource } from "../server/game/game-source.ts";
+import type { Ground } from "../server/game/player.ts";
+import type { LoadContext, World } from "../server/game/world.ts";
 import { generateWorld } from "../worldgen/index.ts";
 import type { Zone } from "../zone/zone.ts";
 import { countryRound, type Homeland, largestArea } from "./homeland.ts";
@@ -81,7 +83,7 @@ function generatedSandbox(flags: SandboxFlags & { size: number }): World {
  * Each thread that runs zones makes the sandbox for itself, from the command's flags. Recordings keep them, so it takes
  * only those that shape the world, and no database's password.
  */
-export function sandboxSource(file: string | undefined, flags: SandboxFlags & MapFlags & { size: number }): GameMaker {
+export function sandboxSource(file: string | undefined, flags: SandboxFlags & MapFlags & { size: number }): GameSource {
   const names = [
     "creatures",
     "seed",

@@ -1,4 +1,4 @@
-export type { Admins, Audience, Authenticate, Caller } from "./access/admission.ts";
+export type { Admins, Audience, Authenticate } from "./access/admission.ts";
 export type { ApiLimits, CompanionOptions } from "./addons/companion/api/companion-options.ts";
 export type {
   CollectionOptions,
@@ -8,7 +8,23 @@ export type {
 } from "./addons/companion/notebook/collections.ts";
 export type { Graph as InspectionGraph, Inspection, InspectionRequest } from "./addons/inspector/inspection.ts";
 export type { ReplayChunk, ReplayControl, ReplayScene } from "./addons/recording/scene.ts";
-export type { GuideStep, JournalLine, ViewerAction, ViewerGame } from "./addons/viewer/viewer-messages.ts";
+export type { GuideStep, JournalLine, ViewerAction, ViewerGame, ViewerHooks } from "./addons/viewer/viewer-messages.ts";
+export { defineWorld } from "./define-world.ts";
+export type {
+  Addon,
+  AddonClient,
+  AddonHandlers,
+  AddonLog,
+  AddonRequest,
+  AddonRoute,
+  AddonServerContext,
+  AddonSession,
+  AddonZoneContext,
+  AddonZoneHooks,
+  Observer,
+  ObserverContext,
+} from "./game/addon.ts";
+export type { Ground, Player, Realm, ResetResult } from "./game/player.ts";
 export {
   defineService,
   defineTracker,
@@ -17,21 +33,15 @@ export {
   type TrackerContext,
   type TrackerDefinition,
 } from "./game/service.ts";
-export {
-  type CallContext,
-  type CallHandler,
-  defineWorld,
-  type Ground,
-  type Instancing,
-  type LoadContext,
-  type MapDefinition,
-  type Player,
-  type Portal,
-  type Realm,
-  type ResetResult,
-  type ViewerHooks,
-  type World,
-  type WorldDefinition,
+export type {
+  CallContext,
+  CallHandler,
+  Instancing,
+  LoadContext,
+  MapDefinition,
+  Portal,
+  World,
+  WorldDefinition,
 } from "./game/world.ts";
 export type { Limits } from "./gateway/limits.ts";
 export type { Logger, ServerOptions } from "./server-options.ts";

@@ -6,15 +6,16 @@ import { requireObject } from "../base/validation.ts";
 import { type AdmissionRules, isAmongOrAdmin } from "./access/admission.ts";
 import { linkWith, Tokens } from "./access/tokens.ts";
 import { mountApi } from "./addons/companion/api/mount-api.ts";
-import { admitAdmins, serveInspector } from "./addons/inspector/inspector-routes.ts";
-import { openTape, originOf, zoneToRecord } from "./addons/recording/open-tape.ts";
+import { originOf, startRecording } from "./addons/recording/start-recording.ts";
 import { openBus } from "./bus/open-bus.ts";
 import type { Platform } from "./cluster/platform.ts";
 import type { RunEvent } from "./cluster/run.ts";
 import { bundleGame } from "./game/game-file.ts";
-import { type GameSource, loadGame } from "./game/game-source.ts";
+import { type GameSource, loadAddons, loadGame } from "./game/game-source.ts";
+import { requireZone } from "./game/units.ts";
 import { requireWorld, type World } from "./game/world.ts";
 import { Gateway } from "./gateway/gateway.ts";
+import { serveAddons } from "./http/addon-routes.ts";
 import { serveHealth } from "./http/health.ts";
 import { Metrics } from "./http/metrics.ts";
 import { mount, refuseUpgrade, type Upgrade, upgradeAt } from "./http/mount.ts";
@@ -121,7 +122,7 @@ async function expose(
 async function open(game: GameSource | World, settings: Settings, closings: Closings): Promise<Server> {
   const { data, database, nats, limits, logger = pino(process.stderr) } = settings;
   const log = new Log(({ level, message, unit, stack }) => logger[level]({ unit, stack }, message), systemClock);
-  const world = "definition" in game ? game.definition : await loadGame(game);
+  const given = "definition" in game ? game.definition : await loadGame(game);
   const ownTokens = database === undefined ? await Tokens.open(data) : undefined;
   const store = await openStore(database === undefined ? { data } : { database, alone: nats === undefined });
   closings.add(() => store.close());
@@ -131,19 +132,23 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const site = await createSite(settings.proxies);
   closings.add(() => site.close());
 
-  const { record, recordZone } = settings;
-  const tape =
-    record === undefined ? undefined : openTape(record, zoneToRecord(world, recordZone), originOf(game), log);
-  closings.add(() => tape?.close());
-
-  const platform = { world, clock: systemClock, store, bus, log, tape };
+  const { record, recordZone = given.newAccount.map } = settings;
+  const addons = record === undefined ? [] : [startRecording(record, requireZone(given, recordZone), originOf(game))];
+  const world = await loadAddons(given, addons);
+  const platform = { world, clock: systemClock, store, bus, log };
   const metrics = new Metrics();
-  const { sessions, access, host, directory } = await startNode(game, platform, settings, metrics, closings);
+  const { sessions, access, asker, host, directory } = await startNode(
+    { ...game, addons },
+    platform,
+    settings,
+    metrics,
+    closings,
+  );
   const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens };
   const gateway = settings.role === "host" ? undefined : new Gateway(sessions, rules, limits, log, metrics.traffic);
   closings.add(() => gateway?.close());
   if (gateway) await mountApi(site, { platform, notebookStore: store, access, rules });
-  if (gateway) serveInspector(site, admitAdmins(rules, access));
+  if (gateway) await serveAddons(site, platform, asker, rules);
   serveHealth(site, {
     ...platform,
     host,

@@ -20,7 +20,7 @@ export class WorldNode {
   readonly access: WorldAccess;
   readonly host: Host | undefined;
   readonly directory: Directory;
-  private readonly asker: Asker;
+  readonly asker: Asker;
 
   constructor(platform: Platform, { name, ordersPerSecond, hosting }: NodeOptions) {
     this.asker = new Asker(name, platform);

@@ -89,7 +89,7 @@ async function view(programme: Programme, { tick, port }: ReplayFlags): Promise<
     throw new WayfareError("invalid-argument", `--tick must be from ${firstTick} to ${lastTick} in this run.`);
   const theatre = await Theatre.open(programme);
   theatre.control({ tick });
-  const { url, link, close } = await serveReplay(theatre, port);
+  const { url, link, close } = await serveReplay(theatre, port, programme.log);
   printLines([...programme.changes, `listening on ${url}`, `owner's link, to watch it: ${link}`]);
   await new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   theatre.close();

@@ -3,7 +3,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Terrain } from "../../terrain/terrain.ts";
 import type { Bus } from "../bus/bus.ts";
 import { LocalBus } from "../bus/local-bus.ts";
-import { defineWorld } from "../game/world.ts";
+import { defineWorld } from "../define-world.ts";
 import { systemClock } from "../platform/clock.ts";
 import { Log } from "../platform/log.ts";
 import { openMemoryStore } from "../store/memory-store.ts";

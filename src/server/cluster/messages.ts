@@ -1,15 +1,13 @@
 // All that gateways, hosts, zones and services say to each other over the bus. It is plain data.
 import type { ErrorCode } from "../../base/error-codes.ts";
-import type { Box, Point, Position } from "../../base/point.ts";
-import type { RoadEdge, RoadNode } from "../../nav/roads/roads.ts";
+import type { Point, Position } from "../../base/point.ts";
 import type { JourneyView } from "../../protocol/journey-view.ts";
 import type { Waypoint } from "../../sim/journeys/journey-record.ts";
 import type { Preview } from "../../sim/journeys/previews.ts";
 import type { Site } from "../../zone/bodies/carriers.ts";
 import type { Destination } from "../../zone/core/outside.ts";
-import type { Inspection, InspectionRequest } from "../addons/inspector/inspection.ts";
+import type { ResetResult } from "../game/player.ts";
 import type { ZoneName } from "../game/units.ts";
-import type { ResetResult } from "../game/world.ts";
 import type { Failure } from "../platform/log.ts";
 import type { Lease, Unit } from "../store/store.ts";
 
@@ -140,31 +138,6 @@ export interface JourneyOrder {
   route?: string;
 }
 
-export interface Chart {
-  bounds: Box;
-  places: (Point & { name: string; kind?: string })[];
-  roads: { nodes: RoadNode[]; edges: RoadEdge[] };
-}
-
-/** A grid of points to sample, row by row from (x, y), `spacing` metres apart. */
-export interface SampleGrid {
-  x: number;
-  y: number;
-  spacing: number;
-  columns: number;
-  rows: number;
-}
-
-/** The top floor of the map as it was loaded, so that it tells of no edit. */
-export interface Samples {
-  heights: number[];
-  /** Depths. */
-  water: number[];
-  /** Indexes into `legend`, or −1 outside the map. */
-  ground: number[];
-  legend: { surface: string; blocked: boolean }[];
-}
-
 export type MoveRefusal = "out-of-bounds" | "occupied" | "no-room";
 
 /** By type, what a unit can be asked and what it answers. `command` is an id under which an effect happens only once. */
@@ -172,10 +145,9 @@ export interface Exchanges {
   enter: { ask: SeatName & Visitor & { session: number; mail?: GameMessage[] }; answer: null };
   describe: { ask: { account: string; ids: number[] }; answer: OwnedEntity[] };
   order: { ask: { command: string; account: string; id: number; order: JourneyOrder }; answer: OwnedEntity };
-  preview: { ask: { account: string; id: number; order: JourneyOrder }; answer: Preview };
-  chart: { ask: object; answer: Chart };
-  sample: { ask: SampleGrid; answer: Samples };
-  inspect: { ask: InspectionRequest; answer: Inspection };
+  "cancel-preview": { ask: { command: string; account: string }; answer: null };
+  preview: { ask: { command: string; account: string; id: number; order: JourneyOrder }; answer: Preview };
+  addon: { ask: { addon: string; name: string; value?: unknown }; answer: unknown };
   /** Where an entity of this kind would arrive. */
   welcome: { ask: { kind: string; to: Destination }; answer: Point | MoveRefusal };
   reserve: {

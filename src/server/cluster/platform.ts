@@ -1,4 +1,3 @@
-import type { Tape } from "../addons/recording/entries.ts";
 import type { Bus } from "../bus/bus.ts";
 import type { WorldDefinition } from "../game/world.ts";
 import type { HostClock } from "../platform/clock.ts";
@@ -12,6 +11,4 @@ export interface Platform {
   store: Store;
   bus: Bus;
   log: Log;
-  /** Set while a zone is recorded. */
-  tape?: Tape;
 }

@@ -3,17 +3,19 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { WayfareError } from "../../base/errors.ts";
+import type { Addon } from "./addon.ts";
 import type { Bundle } from "./game-file.ts";
 import { requireWorld, type WorldDefinition } from "./world.ts";
+import { withAddons } from "./world-checks.ts";
 
-/** A module whose default export makes a world from `argument`. */
-export interface GameMaker {
+/** A module whose default export makes a world or an add-on from `argument`. */
+export interface Maker {
   module: string;
   argument: unknown;
 }
 
-/** Plain data from which each thread makes the same game for itself. */
-export type GameSource = Bundle | GameMaker;
+/** Plain data from which each thread makes the same game for itself, with the add-ons that the server's options ask for. */
+export type GameSource = (Bundle | Maker) & { addons?: Maker[] };
 
 async function importBundle({ file, code }: Bundle): Promise<unknown> {
   // The real path, because the source map's relative paths are read from there.
@@ -32,7 +34,18 @@ async function importBundle({ file, code }: Bundle): Promise<unknown> {
   }
 }
 
+async function make<Made>({ module, argument }: Maker): Promise<Made> {
+  return (await import(module)).default(argument);
+}
+
+export async function loadAddons(world: WorldDefinition, makers: Maker[] = []): Promise<WorldDefinition> {
+  return withAddons(world, await Promise.all(makers.map(make<Addon>)));
+}
+
 export async function loadGame(source: GameSource): Promise<WorldDefinition> {
-  if ("code" in source) return requireWorld(`The default export of ${source.file}`, await importBundle(source));
-  return requireWorld("game", (await import(source.module)).default(source.argument));
+  const world =
+    "code" in source
+      ? requireWorld(`The default export of ${source.file}`, await importBundle(source))
+      : requireWorld("game", await make(source));
+  return loadAddons(world, source.addons);
 }

@@ -70,6 +70,15 @@ export function requireMap(world: WorldDefinition, map: string): FoundMap {
   throw new WayfareError("unknown-map", `The game has no map ${show(map)}.`);
 }
 
+/** Checks a zone's name: a map's, or "map#instance" if the map is instanced. */
+export function requireZone(world: WorldDefinition, unit: Unit): Unit {
+  const { map, instance } = zoneNameOf(unit);
+  const { instanced } = requireMap(world, map).definition;
+  if (Boolean(instanced) === (instance !== undefined)) return unit;
+  const mend = instanced ? `is instanced. Name the instance, as in ${show(`${map}#alice`)}` : "has no instances";
+  throw new WayfareError("invalid-argument", `The map ${show(map)} ${mend}.`);
+}
+
 /** Where an account without a character enters. */
 export function entranceOf({ maps, newAccount: { map } }: WorldDefinition, account: string): Unit {
   return zoneUnit({ map, instance: maps[map].instanced && account });

@@ -10,25 +10,20 @@ import {
   requirePoint,
   requireText,
 } from "../../base/validation.ts";
+import type { MessageTypes } from "../../protocol/values/game-types.ts";
 import { MAX_VIEW_RADIUS } from "../../protocol/view.ts";
-import { readCompanionOptions } from "../addons/companion/api/companion-options.ts";
-import { VIEWER_PREFIX } from "../addons/viewer/viewer-messages.ts";
+import type { Addon } from "./addon.ts";
 import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
 import { neighboursOf, requireMap } from "./units.ts";
 import type { MapDefinition, WorldDefinition } from "./world.ts";
 
 const MAX_MAP_NAME = 100;
 const HOOKS = ["onCreate", "onStart", "onJoin", "onLeave"] as const;
-const VIEWER_HOOKS = ["actions", "journal", "onChat"];
+/** An add-on's name is a member of each `Player`, beside these. */
+const PLAYER_MEMBERS = ["account", "zone", "ground", "realm", "players", "character", "send"];
 
 function checkMessages({ messages = {}, onMessage = {} }: WorldDefinition): void {
-  const { toServer = {}, toClient = {} } = requireObject("messages", messages);
-  const reserved = [...Object.keys(toServer), ...Object.keys(toClient)].find((type) => type.startsWith(VIEWER_PREFIX));
-  if (reserved)
-    throw new WayfareError(
-      "invalid-argument",
-      `The message ${show(reserved)} has a name that is the viewer's. Rename it.`,
-    );
+  const { toServer = {} } = requireObject("messages", messages);
   for (const type of Object.keys(toServer))
     requireFunction(`onMessage[${show(type)}]`, Object.hasOwn(onMessage, type) ? onMessage[type] : undefined);
   const undeclared = Object.keys(requireObject("onMessage", onMessage)).find((type) => !Object.hasOwn(toServer, type));
@@ -98,10 +93,34 @@ export function checkWorld(definition: WorldDefinition): void {
   checkPlace("newAccount.at", newAccount.at);
   for (const hook of ["onStart", "onJoin", "onLeave"] as const)
     if (definition[hook] !== undefined) requireFunction(hook, definition[hook]);
-  for (const [name, hook] of Object.entries(requireObject("viewer", definition.viewer ?? {})))
-    requireFunction(`viewer.${requireChoice("A hook of viewer", name, VIEWER_HOOKS)}`, hook);
-  for (const [name, handler] of Object.entries(requireObject("onCall", definition.onCall ?? {})))
-    requireFunction(`onCall[${show(name)}]`, handler);
   checkMessages(definition);
-  readCompanionOptions(definition.companion);
+}
+
+function messageNames({ toServer = {}, toClient = {} }: MessageTypes = {}): string[] {
+  return [...Object.keys(toServer), ...Object.keys(toClient)];
+}
+
+/** Adds to the add-ons that a world has, and checks that all of them and the game keep out of each other's way. */
+export function withAddons(world: WorldDefinition, more: readonly Addon[]): WorldDefinition {
+  const allAddons = [...(world.allAddons ?? []), ...requireArray("addons", more)];
+  const taken = new Set(PLAYER_MEMBERS);
+  for (const addon of allAddons) {
+    const name = requireText("An add-on's name", requireObject("Each of addons", addon).name, MAX_MAP_NAME);
+    if (!/^[a-z][a-z\d-]*$/.test(name)) throw invalid("An add-on's name", 'lower-case letters, digits and "-"', name);
+    if (taken.has(name))
+      throw new WayfareError("invalid-argument", `The add-on name ${show(name)} is taken. Choose another.`);
+    taken.add(name);
+    for (const hook of ["zone", "observe", "serve"] as const)
+      if (addon[hook] !== undefined) requireFunction(`The add-on ${show(name)}'s ${hook}`, addon[hook]);
+    const isItsOwn = (type: string): boolean => type.startsWith(`${name}/`);
+    const stray = messageNames(addon.messages).find((type) => !isItsOwn(type));
+    if (stray !== undefined) throw invalid(`A message of the add-on ${show(name)}`, `named "${name}/…"`, stray);
+    const reserved = addon.messages && messageNames(world.messages).find(isItsOwn);
+    if (reserved)
+      throw new WayfareError(
+        "invalid-argument",
+        `The message ${show(reserved)} has a name that is the ${name}'s. Rename it.`,
+      );
+  }
+  return { ...world, allAddons };
 }

@@ -1,32 +1,13 @@
 import type { Point } from "../../base/point.ts";
 import { invalid } from "../../base/validation.ts";
-import type { Roads } from "../../nav/roads/roads.ts";
 import type { MessageTypes, MessageValues } from "../../protocol/values/game-types.ts";
-import type { Terrain } from "../../terrain/terrain.ts";
 import type { Destination } from "../../zone/core/outside.ts";
 import type { Kinds, ZoneOptions } from "../../zone/options.ts";
 import type { AreaOptions } from "../../zone/triggers/areas.ts";
 import type { EntityOf, Zone } from "../../zone/zone.ts";
-import type { CompanionOptions } from "../addons/companion/api/companion-options.ts";
-import type { GuideStep, JournalLine, ViewerAction } from "../addons/viewer/viewer-messages.ts";
+import type { Addon } from "./addon.ts";
+import type { Ground, Player, Realm } from "./player.ts";
 import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
-import { checkWorld } from "./world-checks.ts";
-
-/** What a map's `load` gives. The results of `loadMap` and `generateWorld` fit as they are. */
-export interface Ground {
-  /** Each zone edits a fork of it, so instances share the rest. */
-  terrain: Terrain;
-  /** With roads, long journeys go by them. Default: none. */
-  roads?: Roads;
-  /** The viewer shows their names. */
-  places?: readonly { name: string; x: number; y: number; kind?: string }[];
-  /** The viewer shows it by lamplight, with no sky. */
-  dark?: boolean;
-  /** The first is the map's entrance, unless its definition has one. */
-  spawns?: readonly Point[];
-  /** Samples the ground for a picture, without making chunks. */
-  overview?(x: number, y: number, spacing: number): { height: number; water: number; surface: string };
-}
 
 /** What a map's `load` is given. */
 export interface LoadContext {
@@ -36,24 +17,6 @@ export interface LoadContext {
   seed: number;
   /** For a generated map, what `generated.version` was at its first visit. Otherwise 0. */
   version: number;
-}
-
-/** An instance is not reset while anyone is in it, or is locked to it. */
-export type ResetResult = "reset" | "occupied" | "locked";
-
-/** What lies outside a zone. Each promise settles at the start of a later tick. */
-export interface Realm {
-  /**
-   * Runs a service's handler exactly once, and gives what it returns. The call is stored with the zone's other changes, and
-   * waits for a service that is away. It rejects only if it had no effect, as when the handler throws.
-   */
-  call(service: string, name: string, value?: unknown): Promise<unknown>;
-  /** The same for an account's tracker. */
-  track(account: string, name: string, value?: unknown): Promise<unknown>;
-  /** Binds an account to this instance of this map, unless it is bound already. */
-  lockOut(account: string, forMs: number): Promise<void>;
-  /** Makes an instance as it was before its first visit. What has an owner stays. */
-  reset(map: string, instance: string): Promise<ResetResult>;
 }
 
 /** Who shares an instance of a map, and how long it lasts. */
@@ -74,37 +37,6 @@ type Settled<Loaded> = NoInfer<Awaited<Loaded>>;
 
 type Place<GameKinds extends Kinds, Loaded> = Point | ((zone: Zone<GameKinds>, ground: Settled<Loaded>) => Point);
 
-/** An account while it is logged in. */
-export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
-  /** The account's name, which is the `owner` of its entities. */
-  readonly account: string;
-  /** The zone that the player is in. */
-  readonly zone: Zone<GameKinds>;
-  /** What the map's `load` gave. */
-  readonly ground: Ground;
-  /** The rest of the world: services, trackers and instances. */
-  readonly realm: Realm;
-  /** Everyone in the zone, by account. */
-  readonly players: ReadonlyMap<string, Player<GameKinds, Messages>>;
-  /** The entity that enters and leaves the world with the account. The player may be driving another. */
-  readonly character: EntityOf<GameKinds>;
-  /** Whether the character was made for this login. */
-  readonly isNew: boolean;
-  /** Whether the server gives this player the build tools. */
-  readonly mayBuild: boolean;
-  /** Sends one of `messages.toClient`. During and after a transfer, it follows the player to the next map. */
-  send<Type extends keyof MessageValues<Messages, "toClient"> & string>(
-    type: Type,
-    value: MessageValues<Messages, "toClient">[Type],
-  ): void;
-  /** Talks to the built-in viewer. A player with another client is sent nothing. */
-  readonly viewer: {
-    notify(text: string): void;
-    /** Shows a card of advice until the next call. Repeating a step costs nothing. */
-    guide(step: GuideStep | undefined): void;
-  };
-}
-
 /** What a handler in `onCall` works with. */
 export interface CallContext<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
   /** The zone that was called. */
@@ -119,16 +51,6 @@ export interface CallContext<GameKinds extends Kinds = Kinds, Messages = Message
 export type CallHandler<GameKinds extends Kinds = Kinds, Messages = MessageTypes> = {
   handle(context: CallContext<GameKinds, Messages>, value: never): unknown;
 }["handle"];
-
-/** What the built-in viewer offers of a game. The lists are asked for four times a second, so they must change nothing. */
-export interface ViewerHooks<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
-  /** Asked again when one is pressed, so an action runs only while it is on offer. */
-  actions?(player: Player<GameKinds, Messages>): readonly ViewerAction[];
-  /** The lines of the player's journal. */
-  journal?(player: Player<GameKinds, Messages>): readonly JournalLine[];
-  /** Gives the viewer a chat box. It shows the "viewer/chat" messages that a service sends. */
-  onChat?(player: Player<GameKinds, Messages>, text: string): unknown;
-}
 
 /** One map of a game: where its ground comes from, and its rules. */
 export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = MessageTypes, Loaded = Ground> {
@@ -188,16 +110,16 @@ export interface WorldDefinition<
   services?: Record<string, ServiceDefinition>;
   /** What each account has one of, wherever its character goes. */
   tracker?: TrackerDefinition;
-  /** The notebook's collections, pairing, and the HTTP API's limits. */
-  companion?: CompanionOptions;
   /** For the rules of every map. Each runs just before the map's own. */
   onStart?: NoInfer<MapDefinition<GameKinds, Messages>["onStart"]>;
   /** Runs on every map when a player arrives, just before the map's own. */
   onJoin?: NoInfer<MapDefinition<GameKinds, Messages>["onJoin"]>;
   /** Runs on every map when a player leaves, just before the map's own. */
   onLeave?: NoInfer<MapDefinition<GameKinds, Messages>["onLeave"]>;
-  /** Actions, a journal and chat in the built-in viewer. Default: none. */
-  viewer?: NoInfer<ViewerHooks<GameKinds, Messages>>;
+  /** Reusable parts that bring their own messages, zone hooks and HTTP routes. Default: only the built-in ones. */
+  addons?: readonly Addon[];
+  /** @internal The built-in add-ons, and then those of `addons`. */
+  allAddons?: readonly Addon[];
   /** Metres that a player sees. Default 200. */
   viewRadius?: number;
   /** The types of the game's own messages, by name. */
@@ -223,16 +145,6 @@ export interface World<GameKinds extends Kinds = Kinds, Messages = MessageTypes>
   readonly replication: { readonly messages: Messages };
   /** @internal */
   readonly definition: WorldDefinition;
-}
-
-/** Checks a game, for `startServer` or as the default export of a file for `wayfare serve`. */
-export function defineWorld<const GameKinds extends Kinds, Grounds, const Messages extends MessageTypes = MessageTypes>(
-  game: WorldDefinition<GameKinds, Messages, Grounds>,
-): World<GameKinds, Messages> {
-  // Hosting treats every game alike, so it keeps none of this one's types.
-  const definition = game as unknown as WorldDefinition;
-  checkWorld(definition);
-  return { kinds: game.kinds, replication: { messages: (game.messages ?? {}) as Messages }, definition };
 }
 
 export function requireWorld(name: string, world: unknown): WorldDefinition {

@@ -1,8 +1,8 @@
 import { show, WayfareError } from "../../base/errors.ts";
 import { requireNumber, requireText } from "../../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
+import type { Realm } from "../game/player.ts";
 import { requireMap, zoneUnit } from "../game/units.ts";
-import type { Realm } from "../game/world.ts";
 import type { Unit } from "../store/store.ts";
 import { notInstanced, packCall, type Receiver, serviceReceiver, trackerReceiver } from "./calls.ts";
 import type { HostCommand } from "./zone-commands.ts";

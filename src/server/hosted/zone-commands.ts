@@ -46,7 +46,7 @@ export interface StoredCharacter extends LocatedEntity {
 export type ZoneCommand =
   | GatewayNews
   | (Question<"enter" | "order" | "preview"> & { character?: StoredCharacter })
-  | Question<"describe" | "welcome" | "reserve">
+  | Question<"addon" | "cancel-preview" | "describe" | "welcome" | "reserve">
   /** `parcels` are the transfers, under the name that recordings hold. */
   | { type: "inbox"; parcels: Transfer[]; calls?: StoredCall[]; reservations: string[] }
   | { type: "ids"; block: IdBlock }

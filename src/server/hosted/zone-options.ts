@@ -1,18 +1,20 @@
 import { hashBytes } from "../../base/plain-data.ts";
 import type { ValueTypes } from "../../protocol/values/value-type.ts";
 import type { ZoneOptions } from "../../zone/options.ts";
-import { VIEWER_MESSAGES } from "../addons/viewer/viewer-messages.ts";
-import type { Ground, WorldDefinition } from "../game/world.ts";
+import type { Ground } from "../game/player.ts";
+import type { WorldDefinition } from "../game/world.ts";
 import type { Unit } from "../store/store.ts";
 
+export const DEFAULT_VIEW_RADIUS = 200;
 const DEFAULT_SLEEP_BEYOND = 200;
 
-/** The game's own messages, and the viewer's, which every served world has. */
-export function messagesOf({ messages }: WorldDefinition): Record<"toServer" | "toClient", ValueTypes> {
-  return {
-    toServer: { ...messages?.toServer, ...VIEWER_MESSAGES.toServer },
-    toClient: { ...messages?.toClient, ...VIEWER_MESSAGES.toClient },
-  };
+/** The game's own messages, and then the add-ons'. */
+export function messagesOf(world: WorldDefinition): Record<"toServer" | "toClient", ValueTypes> {
+  const gather = (way: "toServer" | "toClient"): ValueTypes =>
+    Object.fromEntries(
+      [world, ...(world.allAddons ?? [])].flatMap(({ messages }) => Object.entries(messages?.[way] ?? {})),
+    );
+  return { toServer: gather("toServer"), toClient: gather("toClient") };
 }
 
 export function zoneOptionsOf(world: WorldDefinition, unit: Unit, { terrain, roads }: Ground): ZoneOptions {
@@ -21,7 +23,8 @@ export function zoneOptionsOf(world: WorldDefinition, unit: Unit, { terrain, roa
     maps,
     newAccount,
     viewRadius,
-    viewer,
+    addons,
+    allAddons,
     services,
     tracker,
     messages,

@@ -1,6 +1,7 @@
 import type { Zone } from "../../zone/zone.ts";
+import type { Ground } from "../game/player.ts";
 import type { ZoneName } from "../game/units.ts";
-import type { Ground, MapDefinition, WorldDefinition } from "../game/world.ts";
+import type { MapDefinition, WorldDefinition } from "../game/world.ts";
 import type { Log } from "../platform/log.ts";
 import type { Unit } from "../store/store.ts";
 import type { HostCommands } from "./host-commands.ts";

@@ -2,10 +2,9 @@ import { maxHeaderSize, type Server } from "node:http";
 import { Server as TlsServer } from "node:tls";
 import { fileURLToPath } from "node:url";
 import serveFiles from "@fastify/static";
-import createFastify, { type FastifyInstance } from "fastify";
+import createFastify, { type FastifyError, type FastifyInstance, type FastifyReply } from "fastify";
 import type { ErrorCode } from "../../base/error-codes.ts";
 import { WayfareError } from "../../base/errors.ts";
-import { refuseAddress } from "../addons/companion/api/problems.ts";
 
 /** From the package's root, so that it is found when the server runs from its sources too. */
 const VIEWER_FOLDER = fileURLToPath(new URL("../../../dist/viewer", import.meta.url));
@@ -19,7 +18,16 @@ const PAGE_HEADERS = {
   "x-content-type-options": "nosniff",
 };
 
-/** The HTTP side of a server, with the viewer at `/` and the phone's page at `/companion`. */
+/** For what the router refuses before any route is chosen, such as an address with a broken escape. As in RFC 9457. */
+function refuseAddress({ message: detail }: FastifyError, _request: unknown, reply: FastifyReply): void {
+  const problem = { type: "about:blank", title: "Bad Request", status: 400, code: "invalid-argument", detail };
+  void reply
+    .code(400)
+    .type("application/problem+json")
+    .send({ ...problem, errors: [{ field: "address", detail }] });
+}
+
+/** The HTTP side of a server, with the built pages' files. */
 export async function createSite(proxies: number): Promise<FastifyInstance> {
   const site = createFastify({
     forceCloseConnections: true,
@@ -33,9 +41,6 @@ export async function createSite(proxies: number): Promise<FastifyInstance> {
     reply.headers(PAGE_HEADERS);
   });
   await site.register(serveFiles, { root: VIEWER_FOLDER });
-  site.get("/companion", (_request, reply) => reply.sendFile("companion.html"));
-  // The page's files are named relative to it.
-  site.get("/companion/", (_request, reply) => reply.redirect("../companion", 308));
   return site;
 }
 

@@ -3,8 +3,6 @@ import { requireValue } from "../../protocol/values/value-checks.ts";
 import type { ValueTypes } from "../../protocol/values/value-type.ts";
 import type { ZoneConnection } from "../../zone/api/connections.ts";
 import type { Entity } from "../../zone/api/entity.ts";
-import { type Scene, ViewerLink, type ViewerRequest } from "../addons/viewer/viewer-link.ts";
-import { VIEWER_MESSAGES } from "../addons/viewer/viewer-messages.ts";
 import {
   type GameMessage,
   type GatewayNews,
@@ -13,8 +11,10 @@ import {
   type SeatOutput,
   TAKEN_OVER,
 } from "../cluster/messages.ts";
-import type { Player, Realm } from "../game/world.ts";
-import { messagesOf } from "../hosted/zone-options.ts";
+import type { AddonSession } from "../game/addon.ts";
+import type { Player, Realm } from "../game/player.ts";
+import type { ZoneAddons } from "../hosted/zone-addons.ts";
+import { DEFAULT_VIEW_RADIUS, messagesOf } from "../hosted/zone-options.ts";
 import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 import type { LocatedEntity } from "../store/store.ts";
 import { type Characters, notHere } from "./characters.ts";
@@ -27,7 +27,8 @@ const ABANDONED_MS = 10_000;
 interface Seat extends SeatName {
   account: string;
   connection: ZoneConnection;
-  viewer: ViewerLink;
+  /** By the add-on's name. */
+  addons: Map<string, AddonSession>;
   inputs: number;
   /** The first input that is a message for the client and waits for a frame. Until then its gateway must keep it. */
   unsentInput?: number;
@@ -60,20 +61,16 @@ export class Players {
   private readonly outboxes = new Map<string, GatewayBatcher>();
   private readonly runtime: ZoneRuntime;
   private readonly characters: Characters;
-  private readonly scene: Scene;
+  private readonly addons: ZoneAddons;
   private readonly realm: Realm;
   private readonly toClient: ValueTypes;
 
-  constructor(runtime: ZoneRuntime, characters: Characters, scene: Scene, realm: Realm) {
+  constructor(runtime: ZoneRuntime, characters: Characters, addons: ZoneAddons, realm: Realm) {
     this.runtime = runtime;
     this.characters = characters;
-    this.scene = scene;
+    this.addons = addons;
     this.realm = realm;
     this.toClient = messagesOf(runtime.world).toClient;
-  }
-
-  get viewers(): ViewerLink[] {
-    return Array.from(this.seats.values(), ({ viewer }) => viewer);
   }
 
   /** Safe to repeat. */
@@ -94,14 +91,15 @@ export class Players {
     }
     if (before) this.unseat(this.end(before), TAKEN_OVER);
     const { character, isNew } = this.characters.logIn(account, stored);
-    const player: Player = {
+    // The add-ons give it the rest of its members.
+    const player = {
       ...{ account, zone, ground, character, isNew, mayBuild, realm: this.realm, players: this.byAccount },
-      get viewer() {
-        return stay.seat.viewer;
-      },
-      send: (type, value) => this.send(stay.seat, type, value),
-    };
+      send: (type: string, value: unknown) => this.send(stay.seat, type, value),
+    } as unknown as Player;
     const stay: Stay = { session, player, seat: this.seat(entry, character) };
+    for (const [name, { api }] of stay.seat.addons)
+      if (api !== undefined)
+        Object.defineProperty(player, name, { enumerable: true, get: () => stay.seat.addons.get(name)?.api });
     this.stays.set(account, stay);
     this.byAccount.set(account, player);
     this.handIn(stay.seat, entry.mail ?? []);
@@ -175,7 +173,7 @@ export class Players {
     const connection = zone.connect({
       controls: character.removed ? undefined : character,
       owner: account,
-      view: { radius: this.scene.viewRadius },
+      view: { radius: world.viewRadius ?? DEFAULT_VIEW_RADIUS },
       send: (notice) => Object.assign(this.tell(seat), { notice }),
       sendParts: (own, wide, cells, rows) => {
         seat.unsentInput = undefined;
@@ -187,25 +185,27 @@ export class Players {
       backlog: () => seat.backlog,
       onClose: (error) => error && this.logOut(seat, "closed"),
       onMessage: (type, value) => {
-        if (Object.hasOwn(VIEWER_MESSAGES.toServer, type)) viewer.receive({ type, value } as ViewerRequest);
-        else log.guard(`onMessage[${show(type)}]`, () => world.onMessage?.[type](player(), value));
+        const isGames = Object.hasOwn(world.onMessage ?? {}, type);
+        log.guard(`onMessage[${show(type)}]`, () =>
+          isGames
+            ? world.onMessage?.[type](player(), value)
+            : seat.addons.get(type.split("/")[0])?.onMessage?.(type, value),
+        );
       },
     });
-    const viewer = new ViewerLink(this.scene, entry, connection, player, (text) =>
-      this.send(seat, "viewer/notice", text),
-    );
     const counts = { inputs: 0, outputs: 0, outputsAtPulse: -1, backlog: 0, vouchedAtTick: zone.tick };
     const seat: Seat = {
       gateway,
       seat: entry.seat,
       account,
       connection,
-      viewer,
+      addons: new Map(),
       unsent: [],
       state: "seated",
       ...counts,
     };
     this.seats.set(keyOf(gateway, seat.seat), seat);
+    seat.addons = this.addons.connect({ connection, player, send: (type, value) => this.send(seat, type, value) });
     return seat;
   }
 
@@ -242,6 +242,8 @@ export class Players {
   private unseat(seat: Seat, end: SeatOutput["end"]): void {
     this.seats.delete(keyOf(seat.gateway, seat.seat));
     seat.connection.close();
+    for (const session of seat.addons.values())
+      this.runtime.log.guard("an add-on's onClose", () => session.onClose?.());
     seat.state = "leaving";
     if (end) this.dismiss(seat, end);
   }

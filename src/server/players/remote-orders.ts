@@ -1,4 +1,5 @@
 // What an owner asks of its entities from outside the game.
+import { WayfareError } from "../../base/errors.ts";
 import { encodeData } from "../../base/plain-data.ts";
 import type { Preview } from "../../sim/journeys/previews.ts";
 import type { Entity } from "../../zone/api/entity.ts";
@@ -20,6 +21,20 @@ export function carryOut(runtime: ZoneRuntime, entity: Entity, { command, order 
   return result;
 }
 
-export function preview({ zone }: ZoneRuntime, entity: Entity, { order }: Question<"preview">): Promise<Preview> {
-  return new Promise((resolve) => zone.host.preview(entity, order, resolve));
+/** A preview whose search is under way. Once it is cancelled, its way rejects. */
+export interface StartedPreview {
+  way: Promise<Preview>;
+  cancel(): void;
+}
+
+export function preview({ zone }: ZoneRuntime, entity: Entity, { order }: Question<"preview">): StartedPreview {
+  let cancel = (): void => {};
+  const way = new Promise<Preview>((resolve, reject) => {
+    const stop = zone.host.preview(entity, order, resolve);
+    cancel = () => {
+      stop();
+      reject(new WayfareError("unavailable", "The preview took too long, or is no longer wanted."));
+    };
+  });
+  return { way, cancel };
 }

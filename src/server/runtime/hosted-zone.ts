@@ -4,18 +4,18 @@ import type { Entity } from "../../zone/api/entity.ts";
 import type { Outside } from "../../zone/core/outside.ts";
 import type { DrainOptions } from "../../zone/persistence/change-log.ts";
 import type { Zone } from "../../zone/zone.ts";
-import { BuildTools } from "../addons/viewer/build-tools.ts";
-import { PORTAL_REFUSALS } from "../addons/viewer/viewer-link.ts";
 import { type AccountEvent, subjects } from "../cluster/messages.ts";
+import type { Ground, Realm } from "../game/player.ts";
 import { findMap, requireMap, zoneNameOf } from "../game/units.ts";
-import type { Ground, Realm, WorldDefinition } from "../game/world.ts";
+import type { WorldDefinition } from "../game/world.ts";
 import { handlerOf, openCall } from "../hosted/calls.ts";
 import { HostCommands } from "../hosted/host-commands.ts";
 import { type Drained, PendingWrites } from "../hosted/pending-writes.ts";
 import { portalTowards } from "../hosted/places.ts";
 import { realmOf } from "../hosted/realm.ts";
+import { ZoneAddons } from "../hosted/zone-addons.ts";
 import type { StoredCharacter, ZoneCommand, ZoneNotes, ZoneStart } from "../hosted/zone-commands.ts";
-import { zoneOptionsOf } from "../hosted/zone-options.ts";
+import { DEFAULT_VIEW_RADIUS, zoneOptionsOf } from "../hosted/zone-options.ts";
 import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 import type { Log } from "../platform/log.ts";
 import { Characters, notHere } from "../players/characters.ts";
@@ -26,8 +26,6 @@ import { Arrivals, landingOf } from "../transfers/arrivals.ts";
 import { Departures } from "../transfers/departures.ts";
 import { openZone } from "./open-zone.ts";
 
-const DEFAULT_VIEW_RADIUS = 200;
-
 /**
  * One map of a game with its players, as a state machine like the zone within it: the same start, and the same commands
  * before the same ticks, give the same state. It has no clock and waits for nothing.
@@ -36,9 +34,12 @@ export class HostedZone {
   readonly zone: Zone;
   readonly players: Players;
   readonly hostCommands: HostCommands;
-  /** Only shown to viewers. */
+  /** Only for add-ons to show. */
   meanTickMs = 0;
   private readonly realm: Realm;
+  private readonly addons: ZoneAddons;
+  /** What cancels each preview that is under way, by its command. */
+  private readonly previews = new Map<string, () => void>();
   private readonly runtime: ZoneRuntime;
   readonly characters: Characters;
   private readonly departures: Departures;
@@ -82,8 +83,7 @@ export class HostedZone {
       log,
       touchNotes,
     };
-    const { title = "Wayfare", viewRadius = DEFAULT_VIEW_RADIUS } = world;
-    const tools = new BuildTools(zone.terrain, loaded.terrain, zone.roads?.graph);
+    const { viewRadius = DEFAULT_VIEW_RADIUS } = world;
     const realm = realmOf(runtime);
     this.realm = realm;
     this.zone = zone;
@@ -91,8 +91,8 @@ export class HostedZone {
     this.notes = notes;
     this.runtime = runtime;
     this.characters = new Characters(runtime, notes.characters);
-    const scene = { title, zone, ground, tools, viewRadius, hooks: world.viewer ?? {}, log };
-    this.players = new Players(runtime, this.characters, scene, realm);
+    this.addons = new ZoneAddons(log);
+    this.players = new Players(runtime, this.characters, this.addons, realm);
     this.departures = new Departures(runtime, this.characters, this.players);
     this.arrivals = new Arrivals(runtime, this.characters, notes.holds);
     this.travellers = new Set(
@@ -101,12 +101,15 @@ export class HostedZone {
 
     zone.host.grantIds(start.ids, { only: true });
     zone.passTime(start.awayMs);
+    const players = this.players.byAccount;
+    const meanTickMs = (): number => this.meanTickMs;
+    this.addons.start(world.allAddons ?? [], { zone, ground, loaded, players, realm, viewRadius, meanTickMs, log });
     this.addSystems();
     for (const portal of (typeof map.portals === "function" ? map.portals(ground) : map.portals) ?? [])
       zone.addArea(portal);
     if (!stored.header) map.onCreate?.(zone, ground);
     zone.host.start(() => {
-      for (const hooks of [world, map]) hooks.onStart?.(zone, ground, this.players.byAccount, realm);
+      for (const hooks of [world, map]) hooks.onStart?.(zone, ground, players, realm);
     });
   }
 
@@ -135,8 +138,18 @@ export class HostedZone {
         return null;
       case "order":
         return carryOut(runtime, this.entityFor(command), command);
-      case "preview":
-        return preview(runtime, this.entityFor(command), command);
+      case "preview": {
+        const started = preview(runtime, this.entityFor(command), command);
+        const forget = (): boolean => this.previews.delete(command.command);
+        this.previews.set(command.command, started.cancel);
+        started.way.then(forget, forget);
+        return started;
+      }
+      case "cancel-preview":
+        this.previews.get(command.command)?.();
+        return null;
+      case "addon":
+        return this.addons.run(command);
       case "describe":
         return command.ids.flatMap((id) => {
           const entity = zone.entity(id);
@@ -205,16 +218,9 @@ export class HostedZone {
   private addSystems(): void {
     const { zone, players, characters } = this;
     const { writes, name } = this.runtime;
-    zone.every(250, () => {
-      for (const viewer of players.viewers) viewer.refresh();
-    });
     zone.every(1000, () => {
-      for (const viewer of players.viewers) viewer.report(this.meanTickMs);
       players.sweep();
       characters.sweep();
-    });
-    zone.on("portal-refused", ({ entity: { owner }, reason }) => {
-      if (owner !== undefined) players.byAccount.get(owner)?.viewer.notify(PORTAL_REFUSALS[reason]);
     });
     zone.host.onOwnJourneyEnd(({ owner, entity, reason, at, ...journey }) => {
       const labels = { name: journey.name, route: journey.route };

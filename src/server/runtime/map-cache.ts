@@ -1,8 +1,9 @@
 import { show } from "../../base/errors.ts";
 import { requireObject } from "../../base/validation.ts";
 import { requireTerrain } from "../../terrain/terrain.ts";
+import type { Ground } from "../game/player.ts";
 import { requireMap } from "../game/units.ts";
-import type { Ground, WorldDefinition } from "../game/world.ts";
+import type { WorldDefinition } from "../game/world.ts";
 
 /** The maps that one thread has loaded. Instances share one, and it is let go when the last of them ends. */
 export class MapCache {

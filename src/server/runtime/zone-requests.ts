@@ -1,22 +1,21 @@
 import { WayfareError } from "../../base/errors.ts";
 import { decodeData } from "../../base/plain-data.ts";
-import { chartOf, sampleGround } from "../addons/companion/charts.ts";
-import type { ZoneInspector } from "../addons/inspector/zone-inspector.ts";
 import { type Question, TAKEN_OVER } from "../cluster/messages.ts";
 import type { Platform } from "../cluster/platform.ts";
-import type { Ground } from "../game/world.ts";
+import { PATIENCE_MS } from "../cluster/requests.ts";
 import type { ZoneCommand } from "../hosted/zone-commands.ts";
 import { notHere } from "../players/characters.ts";
+import type { StartedPreview } from "../players/remote-orders.ts";
 import type { Unit } from "../store/store.ts";
 import type { HostedZone } from "./hosted-zone.ts";
 import { KeyedQueue } from "./keyed-queue.ts";
+import type { Observers } from "./observers.ts";
 
 /** What requests need of a running zone. */
 export interface RunningZone {
   unit: Unit;
   hosted: Pick<HostedZone, "characters" | "expectsCarrier">;
-  ground: Ground;
-  inspector: ZoneInspector;
+  observers: Observers;
   /** Gives the command's answer, once a tick has applied it. */
   apply(command: ZoneCommand): Promise<unknown>;
   stored(): Promise<void>;
@@ -44,8 +43,12 @@ export class ZoneRequests {
     switch (question.type) {
       case "enter":
       case "order":
-      case "preview":
         return turns.take(`account/${question.account}`, () => this.forAccount(question));
+      case "preview":
+        return this.preview(question);
+      case "cancel-preview":
+        // In the account's turn, so that it does not overtake the preview.
+        return turns.take(`account/${question.account}`, () => zone.apply(question));
       case "reserve":
         return turns.take("inbox", () => this.reserve(question));
       case "reset":
@@ -53,12 +56,8 @@ export class ZoneRequests {
           "inbox",
           async () => (await this.earlierResult(question.command)) ?? zone.reset(question.command),
         );
-      case "chart":
-        return chartOf(zone.ground);
-      case "inspect":
-        return zone.inspector.answer(question);
-      case "sample":
-        return turns.take("sample", () => sampleGround(zone.ground, question, this.platform.clock));
+      case "addon":
+        return zone.observers.answer(question) ?? this.commit(question);
       case "results":
         throw new WayfareError("invalid-argument", "A zone is not a service.");
       default:
@@ -113,6 +112,14 @@ export class ZoneRequests {
       if (character?.state === "arriving") await this.collect();
     }
     return this.commit({ ...question, character: character && { ...character, shiftsSeen } });
+  }
+
+  /** The account's next request does not wait for the search. That ends in time even if the asker is never heard again. */
+  private async preview(question: Question<"preview">): Promise<unknown> {
+    const { command, account } = question;
+    const { way } = (await this.turns.take(`account/${account}`, () => this.forAccount(question))) as StartedPreview;
+    const cancel = (): unknown => this.zone.apply({ type: "cancel-preview", command, account });
+    return way.finally(this.platform.clock.after(PATIENCE_MS, cancel));
   }
 
   private async reserve(question: Question<"reserve">): Promise<unknown> {

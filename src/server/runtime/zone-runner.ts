@@ -1,13 +1,11 @@
 import { encodeData } from "../../base/plain-data.ts";
 import type { DrainOptions } from "../../zone/persistence/change-log.ts";
-import { ZoneInspector } from "../addons/inspector/zone-inspector.ts";
-import { Recorder } from "../addons/recording/recorder.ts";
 import { type FrameBatch, type Question, subjects, type UnitMessage } from "../cluster/messages.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { isRefusal } from "../cluster/requests.ts";
 import type { RunEvent } from "../cluster/run.ts";
+import type { ResetResult } from "../game/player.ts";
 import { bootUnits, requireMap, zoneNameOf } from "../game/units.ts";
-import type { ResetResult } from "../game/world.ts";
 import type { Drained, Writes } from "../hosted/pending-writes.ts";
 import type { ZoneCommand } from "../hosted/zone-commands.ts";
 import { repeat } from "../platform/clock.ts";
@@ -17,6 +15,7 @@ import { HostCommandRunner } from "./host-command-runner.ts";
 import { HostedZone } from "./hosted-zone.ts";
 import { LoadShedder } from "./load-shedder.ts";
 import type { MapCache } from "./map-cache.ts";
+import { Observers } from "./observers.ts";
 import { startTickLoop } from "./tick-loop.ts";
 import { UnitRunner } from "./unit-runner.ts";
 import { ZoneRequests } from "./zone-requests.ts";
@@ -43,8 +42,7 @@ export class ZoneRunner extends UnitRunner {
   private hosted!: HostedZone;
   private requests!: ZoneRequests;
   private shedder!: LoadShedder;
-  private inspector!: ZoneInspector;
-  private recorder: Recorder | undefined;
+  private observers: Observers | undefined;
   private queue: Queued[] = [];
   private tally = { ticksMs: [] as number[], commands: 0, droppedTicks: 0 };
   private stopTicking = (): void => {};
@@ -61,13 +59,13 @@ export class ZoneRunner extends UnitRunner {
     this.stops.push(
       () => this.hostCommands.close(),
       () => this.stopTicking(),
-      () => this.recorder?.end(),
+      () => this.observers?.onEnd(),
     );
   }
 
   protected async start(): Promise<void> {
     const { lease, platform } = this;
-    const { world, clock, log, tape } = platform;
+    const { world, clock, log } = platform;
     const { map } = zoneNameOf(lease.unit);
     const { instanced } = requireMap(world, map).definition;
     const start = await this.patiently(() => readStart(lease, platform));
@@ -78,18 +76,17 @@ export class ZoneRunner extends UnitRunner {
     this.stops.push(loan.giveBack);
     const ground = await loan.ground;
     if (this.ended) return;
-    if (tape?.unit === lease.unit) this.recorder = new Recorder(tape, clock.nowMs(), log);
-    this.hosted = new HostedZone(world, ground, this.recorder?.begin(start) ?? start, log);
-    this.recorder?.watch(this.hosted.zone);
-    this.inspector = new ZoneInspector(this.hosted.zone);
+    const observers = new Observers(platform, lease.unit, ground);
+    this.observers = observers;
+    this.hosted = new HostedZone(world, ground, observers.onStart(start), log);
+    observers.onOpen(this.hosted.zone);
     this.stops.push(() => this.hosted.zone.close());
     const apply = (command: ZoneCommand): Promise<unknown> =>
       new Promise((resolve, reject) => this.queue.push({ command, resolve, reject }));
     const running = {
       unit: lease.unit,
       hosted: this.hosted,
-      ground,
-      inspector: this.inspector,
+      observers,
       apply,
       stored: () => this.writer.stored(),
     };
@@ -115,7 +112,7 @@ export class ZoneRunner extends UnitRunner {
 
   protected async save(): Promise<void> {
     this.stopTicking();
-    this.recorder?.end();
+    this.observers?.onEnd();
     this.applyCommands();
     await this.writer.flush();
     this.hosted.players.sendAway();
@@ -157,15 +154,14 @@ export class ZoneRunner extends UnitRunner {
       // After the promises of this tick's commands have settled, so that their answers wait for this very commit.
       clock.after(0, () => this.write(sentFrames));
     } catch (error) {
-      this.recorder?.fail(error);
+      this.observers?.onEnd({ error });
       this.fail(error);
       return;
     }
     const tookMs = clock.nowMs() - startMs + this.writingMs;
     this.writingMs = 0;
     this.tally.ticksMs.push(tookMs);
-    this.inspector.noteTick(tookMs);
-    this.recorder?.afterTick(tookMs);
+    this.observers?.afterTick(tookMs);
     if (this.shedder.note(tookMs, lateMs)) this.queue.push({ command: { type: "shed", level: this.shedder.level } });
     this.hosted.meanTickMs = this.shedder.meanMs;
   }
@@ -186,10 +182,10 @@ export class ZoneRunner extends UnitRunner {
     const later = new Set(this.queue.filter(({ command }) => command.type === "enter").slice(ENTRIES_PER_TICK));
     const queue = this.queue.filter((queued) => !later.has(queued));
     this.queue = [...later];
-    const recorded = this.recorder?.beforeTick(queue.map(({ command }) => command));
+    const observed = this.observers?.beforeTick(queue.map(({ command }) => command));
     for (const [i, { command, resolve, reject }] of queue.entries()) {
       try {
-        const answer = this.hosted.apply(recorded?.[i] ?? command);
+        const answer = this.hosted.apply(observed?.[i] ?? command);
         resolve?.(answer);
       } catch (error) {
         if (!reject) throw error;

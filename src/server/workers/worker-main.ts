@@ -23,7 +23,7 @@ import {
 const BEAT_MS = 100;
 
 const port = parentPort as MessagePort;
-const { source, pulse, storePort, recorded } = workerData as WorkerSetup;
+const { source, pulse, storePort } = workerData as WorkerSetup;
 // Calls wait in the port until the game is loaded and something listens.
 const world = await loadGame(source);
 const mapCache = new MapCache(world);
@@ -67,8 +67,7 @@ function platformOf(run: number): Omit<Platform, "world"> {
       return () => listeners.delete(subscription) && main.notify("unsubscribe", subscription);
     },
   };
-  const append = (entry: Uint8Array): void => main.notify("record", entry);
-  return { clock, store, bus, log, tape: recorded === undefined ? undefined : { unit: recorded, append } };
+  return { clock, store, bus, log };
 }
 
 const calls: WorkerCalls = {

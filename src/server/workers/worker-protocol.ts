@@ -4,7 +4,7 @@ import type { MessagePort } from "node:worker_threads";
 import type { RunEvent } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
 import type { LogEntry } from "../platform/log.ts";
-import type { Lease, Unit } from "../store/store.ts";
+import type { Lease } from "../store/store.ts";
 
 /** The cells of a worker's pulse, which the main thread can read even while the worker is stuck. */
 export const BEATS = 0;
@@ -19,8 +19,6 @@ export interface WorkerSetup {
   pulse: Int32Array;
   /** Leads straight to the thread that has the store. */
   storePort: MessagePort;
-  /** The zone that is recorded. */
-  recorded: Unit | undefined;
 }
 
 /** What the main thread calls in a worker. It numbers the runs. */
@@ -34,7 +32,6 @@ export interface WorkerCalls {
 export interface MainCalls {
   tell(run: number, event: RunEvent): void;
   log(entry: LogEntry): void;
-  record(entry: Uint8Array): void;
   publish(subject: string, message: unknown): void;
   subscribe(subscription: number, subject: string): void;
   unsubscribe(subscription: number): void;

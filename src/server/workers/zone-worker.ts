@@ -64,7 +64,7 @@ export class ZoneWorker {
     else answerCalls(answering, platform.store);
     this.thread = startThread(ENTRY, {
       name: "zones",
-      workerData: { source, pulse: this.pulse, storePort, recorded: platform.tape?.unit } satisfies WorkerSetup,
+      workerData: { source, pulse: this.pulse, storePort } satisfies WorkerSetup,
       transferList: [storePort],
       resourceLimits: { maxOldGenerationSizeMb: limits.heapMb },
     });
@@ -104,11 +104,10 @@ export class ZoneWorker {
   }
 
   private relays(): MainCalls {
-    const { bus, log, tape } = this.platform;
+    const { bus, log } = this.platform;
     return {
       tell: (run, event) => this.tell(run, event),
       log: log.write,
-      record: (entry) => tape?.append(entry),
       publish: (subject, message) => bus.publish(subject, message),
       subscribe: (subscription, subject) => {
         const deliver = (message: unknown): void => this.worker.notify("deliver", subscription, message);

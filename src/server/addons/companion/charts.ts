@@ -1,17 +1,42 @@
 // A map as it was loaded, for drawing. It shows no edit, so it tells nobody of a blockage that they have not seen.
-import { contains } from "../../../base/point.ts";
+import { type Box, contains, type Point } from "../../../base/point.ts";
+import type { RoadEdge, RoadNode } from "../../../nav/roads/roads.ts";
 import type { Cell } from "../../../terrain/cell.ts";
 import { CHUNK_SHIFT, chunkKey } from "../../../terrain/chunk.ts";
 import type { Terrain } from "../../../terrain/terrain.ts";
-import type { Chart, SampleGrid, Samples } from "../../cluster/messages.ts";
-import type { Ground } from "../../game/world.ts";
-import { type HostClock, pause } from "../../platform/clock.ts";
+import type { ObserverContext } from "../../game/addon.ts";
+import type { Ground } from "../../game/player.ts";
 
 /** Sampling gives way to the thread's ticks this often. */
 const SLICE_MS = 4;
 /** Metres. Reading a cell makes its whole chunk, so a wider picture is made of fewer samples than it has pixels. */
 const MAX_EXACT_SPAN = 2100;
 const COARSE_SAMPLES = 64;
+
+export interface Chart {
+  bounds: Box;
+  places: (Point & { name: string; kind?: string })[];
+  roads: { nodes: RoadNode[]; edges: RoadEdge[] };
+}
+
+/** A grid of points to sample, row by row from (x, y), `spacing` metres apart. */
+export interface SampleGrid {
+  x: number;
+  y: number;
+  spacing: number;
+  columns: number;
+  rows: number;
+}
+
+/** The top floor of the map as it was loaded, so that it tells of no edit. */
+export interface Samples {
+  heights: number[];
+  /** Depths. */
+  water: number[];
+  /** Indexes into `legend`, or −1 outside the map. */
+  ground: number[];
+  legend: { surface: string; blocked: boolean }[];
+}
 
 interface CellReader {
   cellAt(x: number, y: number): Cell;
@@ -50,12 +75,15 @@ function cellReader(original: Terrain, { spacing, columns, rows }: SampleGrid): 
   return { cellAt, release };
 }
 
-export async function sampleGround(ground: Ground, grid: SampleGrid, clock: HostClock): Promise<Samples> {
+export async function sampleGround(
+  { loaded: ground, nowMs, giveWay }: ObserverContext,
+  grid: SampleGrid,
+): Promise<Samples> {
   const { spacing, columns, rows } = grid;
   const { cellAt, release } = cellReader(ground.terrain, grid);
   const samples: Samples = { heights: [], water: [], ground: [], legend: [] };
   const indexes = new Map<string, number>();
-  let sliceEndMs = clock.nowMs() + SLICE_MS;
+  let sliceEndMs = nowMs() + SLICE_MS;
   for (let i = 0; i < columns * rows; i++) {
     const [x, y] = [grid.x + (i % columns) * spacing, grid.y + Math.floor(i / columns) * spacing];
     const inside = contains(ground.terrain.bounds, x, y);
@@ -68,9 +96,9 @@ export async function sampleGround(ground: Ground, grid: SampleGrid, clock: Host
       if (!indexes.has(key)) indexes.set(key, samples.legend.push({ surface: cell.surface, blocked }) - 1);
       samples.ground.push(indexes.get(key) as number);
     } else samples.ground.push(-1);
-    if (i % 16 > 0 || clock.nowMs() < sliceEndMs) continue;
-    await pause(clock, 0);
-    sliceEndMs = clock.nowMs() + SLICE_MS;
+    if (i % 16 > 0 || nowMs() < sliceEndMs) continue;
+    await giveWay();
+    sliceEndMs = nowMs() + SLICE_MS;
   }
   release();
   return samples;

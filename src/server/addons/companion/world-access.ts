@@ -6,23 +6,14 @@ import type { Preview } from "../../../sim/journeys/previews.ts";
 import type { EntityRecord } from "../../../zone/persistence/entity-record.ts";
 import type { Belief, KnowledgeRecord } from "../../../zone/persistence/knowledge-record.ts";
 import type { Directory } from "../../cluster/directory.ts";
-import {
-  type AccountEvent,
-  type Chart,
-  type JourneyOrder,
-  NOT_HERE,
-  type OwnedEntity,
-  type SampleGrid,
-  type Samples,
-  subjects,
-} from "../../cluster/messages.ts";
+import { type AccountEvent, type JourneyOrder, NOT_HERE, type OwnedEntity, subjects } from "../../cluster/messages.ts";
 import type { Platform } from "../../cluster/platform.ts";
 import { type Asker, hasCode, PATIENCE_MS } from "../../cluster/requests.ts";
 import { nameIn } from "../../game/entity-name.ts";
-import { entranceOf, findMap, type ZoneName, zoneNameOf } from "../../game/units.ts";
+import { findMap, type ZoneName, zoneNameOf } from "../../game/units.ts";
 import { pause } from "../../platform/clock.ts";
 import type { LocatedEntity, Unit } from "../../store/store.ts";
-import type { Inspection, InspectionRequest } from "../inspector/inspection.ts";
+import type { Chart, SampleGrid, Samples } from "./charts.ts";
 import { type JourneyNews, watchJourneys } from "./journey-watch.ts";
 
 /** A list waits this long for a zone, and then makes do with what is stored. */
@@ -86,11 +77,19 @@ export class WorldAccess {
     return this.order(account, id, { waypoints: [] }, key);
   }
 
-  /** The way that the entity would take, by what the account believes. */
-  preview(account: string, id: number, order: JourneyOrder): Promise<Preview> {
-    return this.atEntity(account, id, (zone, withinMs) =>
-      this.asker.ask(zone, { type: "preview", account, id, order }, { withinMs }),
-    );
+  /** The way that the entity would take, by what the account believes. The zone stops its search once `gone` aborts. */
+  preview(account: string, id: number, order: JourneyOrder, gone: AbortSignal): Promise<Preview> {
+    const { asker } = this;
+    const command = `${asker.name}/${this.commands++}`;
+    return this.atEntity(account, id, (zone, withinMs) => {
+      if (gone.aborted) throw new WayfareError("unavailable", "The preview is no longer wanted.");
+      const cancel = (): unknown =>
+        asker.ask(zone, { type: "cancel-preview", command, account }, { start: false }).catch(() => {});
+      gone.addEventListener("abort", cancel);
+      return asker
+        .ask(zone, { type: "preview", command, account, id, order }, { withinMs })
+        .finally(() => gone.removeEventListener("abort", cancel));
+    });
   }
 
   /** The blockages that the account has learned of, on every map. */
@@ -108,7 +107,7 @@ export class WorldAccess {
   }
 
   async chart(account: string, map: string): Promise<Chart> {
-    return this.asker.ask(await this.zoneShowing(account, map), { type: "chart" });
+    return this.askMap(account, map, "chart");
   }
 
   /** For a picture of a map. The same for every account, for as long as the map's file or generator is. */
@@ -121,14 +120,7 @@ export class WorldAccess {
       columns: requireNumber("columns", columns, side),
       rows: requireNumber("rows", rows, side),
     };
-    return this.asker.ask(await this.zoneShowing(account, map), { type: "sample", ...grid });
-  }
-
-  /** For an admin: all that goes on in the zone where the account's character is. */
-  async inspect(account: string, request: InspectionRequest): Promise<Inspection> {
-    const { store, world } = this.platform;
-    const { character } = await store.readAccount(account);
-    return this.asker.ask(character?.zone ?? entranceOf(world, account), { ...request, type: "inspect" });
+    return this.askMap(account, map, "sample", grid);
   }
 
   /**
@@ -196,6 +188,11 @@ export class WorldAccess {
     });
     const fresh = new Map((await Promise.all(answers)).flat().map((entity) => [entity.id, entity]));
     return rows.map((row) => fresh.get(row.id) ?? storedView(row));
+  }
+
+  private async askMap<Answer>(account: string, map: string, name: string, value?: unknown): Promise<Answer> {
+    const zone = await this.zoneShowing(account, map);
+    return this.asker.ask(zone, { type: "addon", addon: "companion", name, value }) as Promise<Answer>;
   }
 
   private async zoneShowing(account: string, map: string): Promise<Unit> {

@@ -4,7 +4,6 @@ import { encodeData } from "../../../base/plain-data.ts";
 import type { TickDigest } from "../../../zone/debug/tick-digest.ts";
 import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
 import type { Failure } from "../../platform/log.ts";
-import type { Unit } from "../../store/store.ts";
 
 /** The high byte and the line ends show a file that was handled as text. */
 export const SIGNATURE = Buffer.from("\x89WAYFARE\r\n\x1a\n", "latin1");
@@ -59,12 +58,6 @@ export type RunEntry =
 
 /** `run` is when the zone's run began, in milliseconds since 1970. One may still be ending as the next begins. */
 export type Entry = ServerEntry | (RunEntry & { run: number });
-
-/** Where the runs of one zone are recorded. */
-export interface Tape {
-  unit: Unit;
-  append(entry: Uint8Array): void;
-}
 
 export function fileHead(): Buffer {
   const head = Buffer.concat([SIGNATURE], FILE_HEAD_BYTES);

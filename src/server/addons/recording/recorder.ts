@@ -1,10 +1,12 @@
+import { closeSync, constants, fstatSync, ftruncateSync, openSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { decodeData } from "../../../base/plain-data.ts";
 import type { TickDigester } from "../../../zone/debug/tick-digest.ts";
 import type { Zone } from "../../../zone/zone.ts";
+import type { Addon, AddonLog, Observer } from "../../game/addon.ts";
 import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
-import { failureOf, type Log } from "../../platform/log.ts";
-import { ENTRY_HEAD_BYTES, encodeEntry, type RunEntry, type Tape } from "./entries.ts";
+import { failureOf } from "../../platform/log.ts";
+import { ENTRY_HEAD_BYTES, encodeEntry, type RunEntry } from "./entries.ts";
 
 /** Between two state hashes lie this many ticks, or one for every few entities if that is more. */
 const LEAST_HASH_TICKS = 100;
@@ -14,29 +16,45 @@ const MEDDLED =
   "The game handled the zone from a timer or I/O of its own, which a replay cannot repeat. " +
   "Use zone.setTimer, or ask a service with realm.call.";
 
+export const RECORDER_MODULE = import.meta.url;
+
+export interface RecorderOptions {
+  /** A file that `startRecording` has prepared. */
+  path: string;
+  zoneName: string;
+}
+
+export default function recorderAddon({ path, zoneName }: RecorderOptions): Addon {
+  return {
+    name: "wayfare-recorder",
+    observe: (context) =>
+      context.zoneName === zoneName ? new Recorder(path, context.nowMs(), context.log) : undefined,
+  };
+}
+
 /** Records one run of a zone. The zone must be given what this gives back, which is just what a replay will read. */
-export class Recorder {
-  private readonly tape: Tape;
+export class Recorder implements Observer {
+  private readonly file: number;
   private readonly run: number;
-  private readonly log: Log;
+  private readonly log: AddonLog;
   private watched: { zone: Zone; digester: TickDigester } | undefined;
   private hashAtTick = 0;
   private restingMark: string | undefined;
   private meddled = false;
   private ended = false;
 
-  constructor(tape: Tape, startedAtMs: number, log: Log) {
-    this.tape = tape;
+  constructor(path: string, startedAtMs: number, log: AddonLog) {
+    this.file = openSync(path, constants.O_WRONLY | constants.O_APPEND);
     this.run = startedAtMs;
     this.log = log;
   }
 
-  begin(start: ZoneStart): ZoneStart {
+  onStart(start: ZoneStart): ZoneStart {
     return this.echo({ type: "start", start }).start;
   }
 
   /** For the zone that was made from the start. */
-  watch(zone: Zone): void {
+  onOpen(zone: Zone): void {
     this.watched = { zone, digester: zone.host.debug.digester(crc32) };
     this.afterTick(0);
   }
@@ -61,22 +79,29 @@ export class Recorder {
     );
   }
 
-  /** Between ticks. Safe to repeat. */
-  end(): void {
-    if (this.ended) return;
-    this.noticeMeddling();
-    this.write({
-      type: "end",
-      hash: this.watched?.zone.stateHash(),
-      meddled: this.meddled || undefined,
-    });
+  onEnd(crash?: { error: unknown }): void {
+    if (crash) this.write({ type: "end", failure: failureOf(crash.error) });
+    else if (!this.ended) {
+      this.noticeMeddling();
+      this.write({
+        type: "end",
+        hash: this.watched?.zone.stateHash(),
+        meddled: this.meddled || undefined,
+      });
+    }
     this.ended = true;
+    closeSync(this.file);
   }
 
-  /** For a tick that threw. */
-  fail(error: unknown): void {
-    this.write({ type: "end", failure: failureOf(error) });
-    this.ended = true;
+  /** An entry goes to the system at once, so it outlives the process. A torn one is taken back, or it would hide later runs. */
+  private append(entry: Uint8Array): void {
+    const { size } = fstatSync(this.file);
+    try {
+      writeFileSync(this.file, entry);
+    } catch (error) {
+      ftruncateSync(this.file, size);
+      throw error;
+    }
   }
 
   private noticeMeddling(): void {
@@ -95,7 +120,7 @@ export class Recorder {
     try {
       const bytes = encodeEntry({ ...entry, run: this.run });
       const copy = readBack ? (decodeData(bytes.subarray(ENTRY_HEAD_BYTES)) as Written) : undefined;
-      this.tape.append(bytes);
+      this.append(bytes);
       return copy;
     } catch (error) {
       this.log.failure("the recording, which stops here", error);

@@ -5,15 +5,16 @@ import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { folderWith } from "../../../../test/support/command.ts";
 import { Terrain } from "../../../index.ts";
-import { defineWorld } from "../../game/world.ts";
+import { defineWorld } from "../../define-world.ts";
+import { requireZone } from "../../game/units.ts";
 import { systemClock } from "../../platform/clock.ts";
 import { Log } from "../../platform/log.ts";
 import { HostedZone } from "../../runtime/hosted-zone.ts";
 import { FILE_HEAD_BYTES, SIGNATURE } from "./entries.ts";
-import { openTape, zoneToRecord } from "./open-tape.ts";
 import { Playback } from "./playback.ts";
 import { Recorder } from "./recorder.ts";
 import { RecordingFile } from "./recording-file.ts";
+import { startRecording } from "./start-recording.ts";
 
 /** A disk that fills up and has room again at once, which must not lead to entries after a torn one. */
 function fillDiskAfter(freeBytes) {
@@ -56,23 +57,22 @@ function worldWhere(act = (_zone, _hen, _nest) => {}) {
 
 /** Twelve ticks, drained at other moments than a replay's. */
 function record(path = join(folderWith(), "run.rec"), startedAtMs = 1) {
-  const tape = openTape(path, "yard", { folder: "." }, log);
-  const recorder = new Recorder(tape, startedAtMs, log);
+  startRecording(path, "yard", { folder: "." });
+  const recorder = new Recorder(path, startedAtMs, log);
   const start = {
     ...{ unit: "yard", epoch: 1, awayMs: 0, ids: { next: 1, end: 100 } },
     stored: { header: undefined, entities: [], edits: [], knowledge: [] },
     notes: { createdAtMs: 0, characters: [], holds: [] },
   };
-  const hosted = new HostedZone(worldWhere(), ground, recorder.begin(start), log);
-  recorder.watch(hosted.zone);
+  const hosted = new HostedZone(worldWhere(), ground, recorder.onStart(start), log);
+  recorder.onOpen(hosted.zone);
   for (let tick = 1; tick <= 12; tick++) {
     for (const command of recorder.beforeTick(tick === 3 ? [{ type: "shed", level: 2 }] : [])) hosted.apply(command);
     hosted.zone.step();
     recorder.afterTick(1);
     hosted.drain({ all: tick % 2 === 0 });
   }
-  recorder.end();
-  tape.close();
+  recorder.onEnd();
   return path;
 }
 
@@ -134,7 +134,7 @@ test("a full disk stops only the recording, which replays up to there and can be
   record(path);
   expect(logged).toEqual([expect.stringMatching(/the recording, which stops here.*no space left/)]);
   const { runs, flaw } = indexOf(path);
-  expect([flaw, runs[0].end, runs[0].lastTick > 0]).toEqual(["cut short", undefined, true]);
+  expect([flaw, runs[0].end, runs[0].lastTick > 0]).toEqual([undefined, undefined, true]);
   expect(await divergenceOf(path, worldWhere())).toBeUndefined();
   expect(indexOf(record(path, 2)).runs.map(({ lastTick }) => lastTick)).toEqual([runs[0].lastTick, 12]);
 });
@@ -167,8 +167,8 @@ test.for([
 
 test("the zone to record must be one that can run", () => {
   const world = worldWhere();
-  expect([zoneToRecord(world), zoneToRecord(world, "coop#ada")]).toEqual(["yard", "coop#ada"]);
-  expect(() => zoneToRecord(world, "barn")).toThrow('no map "barn"');
-  expect(() => zoneToRecord(world, "coop")).toThrow("Name the instance");
-  expect(() => zoneToRecord(world, "yard#ada")).toThrow("has no instances");
+  expect([requireZone(world, "yard"), requireZone(world, "coop#ada")]).toEqual(["yard", "coop#ada"]);
+  expect(() => requireZone(world, "barn")).toThrow('no map "barn"');
+  expect(() => requireZone(world, "coop")).toThrow("Name the instance");
+  expect(() => requireZone(world, "yard#ada")).toThrow("has no instances");
 });

@@ -1,10 +1,15 @@
+import type { IncomingMessage } from "node:http";
 import { z } from "zod";
+import { WayfareError } from "../../../base/errors.ts";
+import type { Caller } from "../../access/admission.ts";
 import { bearerTokenOf } from "../../access/admission.ts";
 import { linkWith, Tokens } from "../../access/tokens.ts";
+import { routerOf } from "../../http/addon-routes.ts";
 import { createSite, listen } from "../../http/site.ts";
+import type { Log } from "../../platform/log.ts";
 import { DEFAULT_HOST } from "../../server-options.ts";
 import { readBody } from "../inspector/inspection.ts";
-import { OWN_ROUTE, serveInspector } from "../inspector/inspector-routes.ts";
+import { inspectorRoutes } from "../inspector/inspector.ts";
 import { chunkAt } from "./scene.ts";
 import type { Theatre } from "./theatre.ts";
 
@@ -20,22 +25,21 @@ const chunks = z.array(z.object({ x: z.int32(), y: z.int32() })).max(MAX_CHUNKS_
 export async function serveReplay(
   theatre: Theatre,
   port: number,
+  log: Log,
 ): Promise<{ url: string; link: string; close(): Promise<void> }> {
   const [site, tokens] = await Promise.all([createSite(0), Tokens.open()]);
-  site.addHook("onRequest", async ({ raw, routeOptions }, reply) => {
-    if (routeOptions.url === "/" || routeOptions.url === "/*" || (await tokens.read(bearerTokenOf(raw) ?? ""))) return;
-    await reply.code(403).send({ code: "forbidden", message: "It needs the owner's link that the command printed." });
-  });
+  const identify = async (request: IncomingMessage): Promise<Caller> => {
+    if (await tokens.read(bearerTokenOf(request) ?? "")) return { account: "owner", isAdmin: true };
+    throw new WayfareError("forbidden", "It needs the owner's link that the command printed.");
+  };
+  const route = routerOf(site, identify, log);
+  const post = (name: string, answer: (body: unknown) => unknown): void =>
+    route({ method: "POST", path: `/replay/${name}`, handle: ({ body }) => answer(body) });
   site.get("/", (_request, reply) => reply.sendFile("replay.html"));
-  site.post("/replay/control", OWN_ROUTE, async ({ body }) => {
-    theatre.control(readBody(control, body));
-    return {};
-  });
-  site.post("/replay/scene", OWN_ROUTE, async ({ body }) => theatre.scene(readBody(view, body).at));
-  site.post("/replay/chunks", OWN_ROUTE, async ({ body }) =>
-    readBody(chunks, body).map(({ x, y }) => chunkAt(theatre.playback.zone, x, y)),
-  );
-  serveInspector(site, async () => (request) => theatre.playback.inspector.answer(request));
+  post("control", (body) => theatre.control(readBody(control, body)));
+  post("scene", (body) => theatre.scene(readBody(view, body).at));
+  post("chunks", (body) => readBody(chunks, body).map(({ x, y }) => chunkAt(theatre.playback.zone, x, y)));
+  inspectorRoutes((request) => theatre.playback.inspector.answer(request)).forEach(route);
   const url = await listen(site, DEFAULT_HOST, port);
   return { url, link: linkWith(url, await tokens.issueOwnerSecret()), close: () => site.close() };
 }

@@ -1,37 +1,22 @@
 import { clamp, distance, type Point } from "../../../base/point.ts";
 import type { MessageValues } from "../../../protocol/values/game-types.ts";
 import { requireValue } from "../../../protocol/values/value-checks.ts";
-import type { Connection } from "../../../replication/connection-types.ts";
 import type { Entity } from "../../../zone/api/entity.ts";
-import type { Zone } from "../../../zone/zone.ts";
-import type { Visitor } from "../../cluster/messages.ts";
-import type { Ground, Player, ViewerHooks } from "../../game/world.ts";
-import type { Log } from "../../platform/log.ts";
+import type { AddonClient, AddonZoneContext } from "../../game/addon.ts";
+import type { Player } from "../../game/player.ts";
 import type { BuildTools } from "./build-tools.ts";
-import { type GuideStep, MAX_CHAT_LINE, VIEWER_MESSAGES } from "./viewer-messages.ts";
+import { type GuideStep, MAX_CHAT_LINE, VIEWER_MESSAGES, type ViewerHooks } from "./viewer-messages.ts";
 
 type Requests = MessageValues<typeof VIEWER_MESSAGES, "toServer">;
 type Answers = MessageValues<typeof VIEWER_MESSAGES, "toClient">;
 export type ViewerRequest = { [Type in keyof Requests]: { type: Type; value: Requests[Type] } }[keyof Requests];
 
 /** What the viewers of one zone share. */
-export interface Scene {
+export interface ViewerZone extends AddonZoneContext {
   title: string;
-  zone: Zone;
-  ground: Ground;
   tools: BuildTools;
-  viewRadius: number;
   hooks: ViewerHooks;
-  log: Log;
 }
-
-export const PORTAL_REFUSALS = {
-  "out-of-bounds": "This portal leads beyond the edge of its map.",
-  "no-room": "There is no room on the other side of this portal.",
-  occupied: "Something stands on the other side of this portal.",
-  "locked-out": "You are bound to another instance than the one behind this portal.",
-  unavailable: "The other side of this portal does not answer. Try again soon.",
-};
 
 const NEAREST_PLACES = 8;
 const MOST_EARLY_NOTICES = 3;
@@ -46,30 +31,22 @@ export class ViewerLink {
   private watched: Entity | undefined;
   private centre: Point | undefined;
   private readonly lastSent = new Map<keyof Answers, string>();
-  private readonly scene: Scene;
-  private readonly visitor: Visitor;
-  private readonly connection: Connection<Entity>;
+  private readonly context: ViewerZone;
+  private readonly connection: AddonClient["connection"];
   private readonly player: () => Player;
   /** A notice follows its player to another map, where the states are sent afresh. */
-  private readonly sendNotice: (text: string) => void;
+  private readonly send: AddonClient["send"];
 
-  constructor(
-    scene: Scene,
-    visitor: Visitor,
-    connection: Connection<Entity>,
-    player: () => Player,
-    sendNotice: (text: string) => void,
-  ) {
-    this.sendNotice = sendNotice;
-    this.player = player;
-    this.scene = scene;
-    this.visitor = visitor;
+  constructor(context: ViewerZone, { connection, player, send }: AddonClient) {
+    this.context = context;
     this.connection = connection;
+    this.player = player;
+    this.send = send;
   }
 
   notify(text: string | undefined): void {
     if (!text) return;
-    if (this.subscribed) this.sendNotice(text);
+    if (this.subscribed) this.send("viewer/notice", text);
     else this.earlyNotices = [...this.earlyNotices, text].slice(-MOST_EARLY_NOTICES);
   }
 
@@ -79,18 +56,18 @@ export class ViewerLink {
   }
 
   receive({ type, value }: ViewerRequest): void {
-    const { tools } = this.scene;
+    const { tools } = this.context;
     if (type === "viewer/look") this.look(value);
     else if (type === "viewer/act") this.act(value);
     else if (type === "viewer/say") this.say(value.trim().slice(0, MAX_CHAT_LINE));
-    else if (!this.visitor.mayBuild) this.notify("This server gives you no build tools.");
+    else if (!this.player().mayBuild) this.notify("This server gives you no build tools.");
     else if (type === "viewer/bridge") this.notify(tools.toggleBridge(value));
     else this.notify(tools.stroke(value.from, value.to, value.build));
   }
 
   /** For a few times a second. */
   refresh(): void {
-    const { hooks, log } = this.scene;
+    const { hooks, log } = this.context;
     if (this.watched) this.moveView(this.watched.removed ? undefined : this.watched);
     if (!this.subscribed || this.player().character.removed) return;
     // The creature that was being driven has left the zone.
@@ -108,7 +85,7 @@ export class ViewerLink {
   report(tickMs: number): void {
     if (!this.subscribed) return;
     this.connection.send("viewer/status", { tickMs });
-    const { zone, ground } = this.scene;
+    const { zone, ground } = this.context;
     const centre = this.centre ?? zone.entity(this.connection.controls ?? -1);
     const { places = [] } = ground;
     if (!centre) return;
@@ -122,7 +99,7 @@ export class ViewerLink {
   }
 
   private act(label: string): void {
-    const { hooks, log } = this.scene;
+    const { hooks, log } = this.context;
     log.guard("an action of the viewer's", () =>
       hooks
         .actions?.(this.player())
@@ -132,14 +109,14 @@ export class ViewerLink {
   }
 
   private say(text: string): void {
-    const { hooks, log } = this.scene;
+    const { hooks, log } = this.context;
     if (text !== "") log.guard("viewer.onChat", () => hooks.onChat?.(this.player(), text));
   }
 
   /** Anyone may look round their own creatures. Only a builder may look anywhere, since that shows everything. */
   private look({ at, entity }: Requests["viewer/look"]): void {
-    const { title, zone, ground, hooks } = this.scene;
-    const { account, mayBuild } = this.visitor;
+    const { title, zone, ground, hooks } = this.context;
+    const { account, mayBuild } = this.player();
     this.subscribed = true;
     this.show("viewer/welcome", {
       title,
@@ -157,7 +134,7 @@ export class ViewerLink {
   }
 
   private moveView(to: Point | undefined): void {
-    const { zone, viewRadius } = this.scene;
+    const { zone, viewRadius } = this.context;
     const { x, y, width, height } = zone.terrain.bounds;
     this.centre = to && { x: clamp(to.x, x, x + width - 1), y: clamp(to.y, y, y + height - 1) };
     this.connection.setView({ at: this.centre, radius: viewRadius });

@@ -1,4 +1,25 @@
+import type { MessageTypes } from "../../../protocol/values/game-types.ts";
 import type { ValueOf } from "../../../protocol/values/value-type.ts";
+import type { Kinds } from "../../../zone/options.ts";
+import type { Player } from "../../game/player.ts";
+
+declare module "../../game/player.ts" {
+  interface Player<GameKinds, Messages> {
+    /** Talks to the built-in viewer. A player with another client is sent nothing. */
+    readonly viewer: {
+      notify(text: string): void;
+      /** Shows a card of advice until the next call. Repeating a step costs nothing. */
+      guide(step: GuideStep | undefined): void;
+    };
+  }
+}
+
+declare module "../../game/world.ts" {
+  interface WorldDefinition<GameKinds, Messages, Grounds> {
+    /** Actions, a journal and chat in the built-in viewer. Default: none. */
+    viewer?: NoInfer<ViewerHooks<GameKinds, Messages>>;
+  }
+}
 
 const SPOT = { record: { x: "number", y: "number" } } as const;
 
@@ -50,7 +71,15 @@ const BUTTON = {
 /** Characters. The rest of a longer line is cut off. */
 export const MAX_CHAT_LINE = 240;
 
-export const VIEWER_PREFIX = "viewer/";
+/** What the built-in viewer offers of a game. The lists are asked for four times a second, so they must change nothing. */
+export interface ViewerHooks<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
+  /** Asked again when one is pressed, so an action runs only while it is on offer. */
+  actions?(player: Player<GameKinds, Messages>): readonly ViewerAction[];
+  /** The lines of the player's journal. */
+  journal?(player: Player<GameKinds, Messages>): readonly JournalLine[];
+  /** Gives the viewer a chat box. It shows the "viewer/chat" messages that a service sends. */
+  onChat?(player: Player<GameKinds, Messages>, text: string): unknown;
+}
 
 /** What the viewer and a served world say to each other. Other clients never ask, and so pay nothing for it. */
 export const VIEWER_MESSAGES = {

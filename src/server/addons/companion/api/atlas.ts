@@ -1,8 +1,8 @@
 import type { Point } from "../../../../base/point.ts";
 import type { Chart } from "../../../../companion/api-types.ts";
-import type { Chart as ZoneChart } from "../../../cluster/messages.ts";
 import type { HostClock } from "../../../platform/clock.ts";
 import { KeyedQueue } from "../../../runtime/keyed-queue.ts";
+import type { Chart as ZoneChart } from "../charts.ts";
 import type { WorldAccess } from "../world-access.ts";
 import { drawRelief, gridOf, type Tile } from "./relief.ts";
 

@@ -26,6 +26,13 @@ export interface CompanionOptions {
   limits?: Partial<ApiLimits>;
 }
 
+declare module "../../../game/world.ts" {
+  interface WorldDefinition<GameKinds, Messages, Grounds> {
+    /** The notebook's collections, pairing, and the HTTP API's limits. */
+    companion?: CompanionOptions;
+  }
+}
+
 export interface CompanionRules {
   collections: ReadonlyMap<string, Collection>;
   pairedDays: number;

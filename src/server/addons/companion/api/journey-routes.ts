@@ -106,8 +106,11 @@ export function addJourneyRoutes(api: Api, { access, notebooks, platform }: ApiC
         response: { 200: schemas.preview },
       },
     },
-    async ({ account, params, body }) =>
-      access.preview(account, params.id, await resolve(account, body)).catch(blameWaypoint),
+    async ({ account, params, body }, reply) => {
+      const gone = new AbortController();
+      reply.raw.once("close", () => gone.abort());
+      return access.preview(account, params.id, await resolve(account, body), gone.signal).catch(blameWaypoint);
+    },
   );
 
   api.get(

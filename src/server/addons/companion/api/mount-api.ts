@@ -45,10 +45,13 @@ function contextOf(parts: ApiParts): ApiContext {
   return { ...parts, ...options, atlas, notebooks };
 }
 
-/** Adds the HTTP API under /api/v1. It keeps nothing that matters, so any gateway can serve any request. */
+/** Adds the phone's page, and the HTTP API under /api/v1. It keeps nothing that matters, so any gateway can serve any request. */
 export async function mountApi(site: FastifyInstance, parts: ApiParts): Promise<void> {
   const context = contextOf(parts);
   const { world, log } = parts.platform;
+  site.get("/companion", (_request, reply) => reply.sendFile("companion.html"));
+  // The page's files are named relative to it.
+  site.get("/companion/", (_request, reply) => reply.redirect("../companion", 308));
   await site.register(
     async (scope) => {
       const api = scope.withTypeProvider<ZodTypeProvider>();

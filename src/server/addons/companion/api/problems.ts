@@ -60,11 +60,6 @@ function sendProblem(reply: FastifyReply, { status, code, message, particulars }
   return reply.code(status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
 }
 
-/** For what the router refuses before any route is chosen, such as an address with a broken escape. */
-export function refuseAddress(error: FastifyError, _request: unknown, reply: FastifyReply): void {
-  void sendProblem(reply, wrongFields("address", [error]));
-}
-
 export function answerWithProblems(api: Api, log: Log): void {
   api.setValidatorCompiler<ZodType>(({ schema, httpPart = "body" }) => (given) => {
     const { error, data } = schema.safeParse(given);

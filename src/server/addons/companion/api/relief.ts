@@ -2,7 +2,7 @@
 import { encode } from "fast-png";
 import { clamp } from "../../../../base/point.ts";
 import { TILE_SIZE } from "../../../../companion/limits.ts";
-import type { SampleGrid, Samples } from "../../../cluster/messages.ts";
+import type { SampleGrid, Samples } from "../charts.ts";
 
 export interface Tile {
   /** A pixel is 2^level metres wide. */
