@@ -18,6 +18,10 @@ const isHidden = (node: ts.Declaration): boolean =>
 const isNamedType = (node: ts.Node): boolean =>
   ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isClassDeclaration(node);
 
+const belongsToNamedType = ({ parent }: ts.Node): boolean =>
+  isNamedType(parent) ||
+  ((ts.isTypeLiteralNode(parent) || ts.isIntersectionTypeNode(parent)) && belongsToNamedType(parent));
+
 const isSignature = (node: ts.Node): boolean =>
   ts.isClassElement(node) || ts.isTypeElement(node) || ts.isFunctionDeclaration(node);
 
@@ -74,7 +78,7 @@ export function findGaps(entryPoints: string[], options: ts.CompilerOptions): Ga
       if (isHidden(node)) return;
       if (node.name) name = `${name}.${node.name.getText()}`;
       // A member of a type written in line, as in `by: { x: number }`, is explained by what it is part of.
-      if (node.name && isNamedType(ts.isTypeLiteralNode(node.parent) ? node.parent.parent : node.parent)) {
+      if (node.name && belongsToNamedType(node)) {
         requireComment(node, name);
       }
     }

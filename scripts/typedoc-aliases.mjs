@@ -4,12 +4,7 @@ import { Converter, ReflectionKind } from "typedoc";
 export function load(app) {
   app.converter.on(Converter.EVENT_CREATE_DECLARATION, (context, reflection) => {
     if (!reflection.kindOf(ReflectionKind.TypeAlias)) return;
-    const symbol = context.getSymbolFromReflection(reflection);
-    const [{ type, typeParameters }] = symbol.declarations;
-    if (typeParameters || !type?.getText().includes("typeof")) return;
-    reflection.type = context.converter.convertType(
-      context.withScope(reflection),
-      context.checker.getDeclaredTypeOfSymbol(symbol),
-    );
+    const [{ type, typeParameters }] = context.getSymbolFromReflection(reflection).declarations;
+    if (!typeParameters && type?.getText().includes("typeof")) reflection.comment?.modifierTags.add("@useDeclaredType");
   });
 }

@@ -2,6 +2,7 @@ export type { ErrorCode } from "./base/error-codes.ts";
 export { WayfareError } from "./base/errors.ts";
 export { copyData } from "./base/plain-data.ts";
 export type { Box, Point, Position } from "./base/point.ts";
+export type { Shape } from "./base/shapes.ts";
 export * from "./nav/query/index.ts";
 export type { EdgeKind } from "./nav/roads/road-graph.ts";
 export { createRoads, type RoadEdge, type RoadNode, type Roads } from "./nav/roads/roads.ts";

@@ -19,7 +19,10 @@ import { Entity } from "./entity.ts";
 const MAX_BOX_SIZE = 512;
 
 /** What `overlayOf` should show, and within which box of metres. */
-export type OverlayRequest = { box: Box } & (
+export type OverlayRequest = {
+  /** The ground to cover, in metres. */
+  box: Box;
+} & (
   | { show: "walkable"; kind: string }
   /** What can be walked to from a point without leaving the box. */
   | { show: "reachable"; kind: string; from: Point }

@@ -9,7 +9,7 @@ export interface EventsOf<Body> {
   "order-end": { entity: Body; order: string; tag: string | undefined } & OrderEnd;
   /** `kill` was called on it. */
   died: { entity: Body };
-  /** It is half a metre from where it was last reported, or was teleported. */
+  /** It is half a metre from where it was last reported, or was teleported. For a far traveller, once a chunk. */
   moved: { entity: Body; metres: number; teleported: boolean };
   /** It has entered the area of that name. Those who are inside when an area is added raise no event. */
   "area-enter": { entity: Body; area: string };

@@ -15,7 +15,7 @@ export interface BudgetStats {
   searchesLastTick: number;
   /** The work done in the last tick. */
   nodesLastTick: number;
-  /** Requests in the queue, and the ticks that the oldest has waited. */
+  /** Requests in the queue. */
   waiting: number;
   /** Ticks that the oldest request in the queue has waited. */
   longestWait: number;

@@ -19,11 +19,13 @@ const NO_AREAS: readonly AreaState[] = [];
 
 /** For `zone.addArea`: a name and a shape of up to 8,192 m a side. */
 export type AreaOptions = Shape & {
+  /** What its events carry as `area`. */
   name: string;
   /** The kinds that it notices. Default: all. */
   kinds?: readonly string[];
-  /** The heights between which it holds. Default: every floor. */
+  /** The height in metres below which it does not hold. Default: none. */
   minZ?: number;
+  /** The height in metres above which it does not hold. Default: none. */
   maxZ?: number;
   /** Makes it a portal, which takes owned entities that step in, and travellers that are bound for its map. */
   portal?: Destination;

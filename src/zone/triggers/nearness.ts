@@ -7,7 +7,7 @@ const PARTING = 1.1;
 
 /** For `zone.onNear`. */
 export interface NearOptions {
-  /** The kinds of `entity`, and of `other`. */
+  /** The kinds of `entity`. */
   kinds: readonly string[];
   /** The kinds of `other`. */
   of: readonly string[];

@@ -10,7 +10,10 @@ export const SIGNATURE = Buffer.from("\x89WAYFARE\r\n\x1a\n", "latin1");
 export const FORMAT = 2;
 /** The signature and a 32-bit format. */
 export const FILE_HEAD_BYTES = SIGNATURE.length + 4;
-/** The body's length, its CRC-32, and the CRC-32 of those two, which tells a damaged length from a short file. */
+/**
+ * Before each MessagePack body: its length, its CRC-32, and the CRC-32 of those two, which tells a damaged length from a
+ * short file. Each is 32 bits, little-endian.
+ */
 export const ENTRY_HEAD_BYTES = 12;
 
 /** How to find again the game that a server ran. It names files, and holds no code. */

@@ -13,7 +13,7 @@ export interface ReplayControl {
   playing?: boolean;
   /** Times the recorded pace. */
   speed?: number;
-  /** Goes to this tick, or by so many. */
+  /** Goes to this tick. */
   tick?: number;
   /** Ticks to go forward, or back if negative. */
   step?: number;
@@ -43,7 +43,7 @@ export interface ReplayScene {
   fault?: { tick: number; text: string };
   /** The players' entities, with their accounts. */
   players: (Position & { id: number; account: string })[];
-  /** The middle and the radius of what is shown. */
+  /** The middle of what is shown. */
   centre: Point;
   /** Metres round `centre` that are shown. */
   radius: number;
