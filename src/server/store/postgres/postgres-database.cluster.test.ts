@@ -72,7 +72,7 @@ test("a database in format 1 is upgraded with its rows", async () => {
   const old = await connectPostgres(url, PATIENT);
   await old.write(async (transaction) => {
     await createFirstTables(transaction);
-    await putRows(transaction, "formats", [{ format: 1 }]);
+    await putRows(transaction, "formats", [{ format: 1 }], "keep");
     await putEntities(transaction, "town", [creature(1)]);
   });
   await old.close();
