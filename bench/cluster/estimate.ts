@@ -8,7 +8,7 @@ const ZONES = ONLINE / PLAYERS;
 const WRITES = ONLINE / 300;
 /** The share of a core that is planned for. */
 const HEADROOM = 0.6;
-const CONNECTIONS = { host: 11, gateway: 10 };
+const CONNECTIONS = { host: 12, gateway: 11 };
 
 const ROWS: [label: string, meter: keyof ClusterUse, unit: "cores" | "MB/s" | "a second"][] = [
   ["Zone threads", "zone", "cores"],

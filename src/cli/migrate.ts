@@ -1,4 +1,5 @@
 import { Command, Option } from "commander";
+import { readSecret, STORED_SECRET } from "../server/access/tokens.ts";
 import { dataOption } from "./options.ts";
 
 const HELP = `
@@ -16,7 +17,11 @@ export function migrateCommand(): Command {
     .addHelpText("after", HELP)
     .action(async ({ data, database }: { data: string; database: string }) => {
       const { copyWorld } = await import("../server/store/copy-world.ts");
-      const counts = Object.entries(await copyWorld(data, database)).filter(([, rows]) => rows > 0);
+      const { requireWorldIn } = await import("../server/store/sqlite/data-folder.ts");
+      requireWorldIn(data);
+      // A guest has nothing but a token, so a new secret would lock every one of them out for good.
+      const secret = { name: STORED_SECRET, value: await readSecret(data) };
+      const counts = Object.entries(await copyWorld(data, database, [secret])).filter(([, rows]) => rows > 0);
       for (const [table, rows] of counts) console.log(`${String(rows).padStart(10)}  ${table}`);
       const total = counts.reduce((sum, [, rows]) => sum + rows, 0);
       console.log(`Copied and verified ${total} rows. Serve the game with the same --database from now on.`);

@@ -126,7 +126,7 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const ownTokens = database === undefined ? await Tokens.open(data) : undefined;
   const store = await openStore(database === undefined ? { data } : { database, alone: nats === undefined });
   closings.add(() => store.close());
-  const tokens = ownTokens ?? (await Tokens.shared(store));
+  const tokens = (ownTokens ?? (await Tokens.shared(store))).keepingGuestsIn(store);
   const bus = await openBus({ nats, onError: (error) => log.failure("the bus", error) });
   closings.add(() => bus.close());
   const site = await createSite(settings.proxies);

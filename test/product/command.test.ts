@@ -76,14 +76,17 @@ test("a port in use fails with one line", async () => {
   expect([code, stderr]).toEqual([1, expect.stringMatching(new RegExp(`^error: Port ${port} is in use.*\n$`))]);
 });
 
-test.each(["SIGINT", "SIGTERM"] as const)("it serves on loopback, and exits cleanly on %s", async (signal) => {
-  const { url, output, stop } = await serve(folderWith(FILES), ["town.tmx"]);
-  expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
-  expect(output.stdout).toMatch(/what blocks: .*Collision/);
-  await join(url);
-  expect(await stop(signal)).toEqual([0, null]);
-  expect(output.stderr).toBe("");
-});
+test.each(["SIGINT", "SIGTERM", "SIGHUP"] as const)(
+  "it serves on loopback, and exits cleanly on %s",
+  async (signal) => {
+    const { url, output, stop } = await serve(folderWith(FILES), ["town.tmx"]);
+    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
+    expect(output.stdout).toMatch(/what blocks: .*Collision/);
+    await join(url);
+    expect(await stop(signal)).toEqual([0, null]);
+    expect(output.stderr).toBe("");
+  },
+);
 
 test("creatures and the player are put in the map's largest area", async () => {
   const { url } = await serve(folderWith(FILES), ["split.map", "--creatures", "60"]);

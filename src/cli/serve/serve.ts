@@ -120,6 +120,8 @@ async function serve(file: string | undefined, flags: ServeFlags, command: Comma
   // A terminal and a parent such as npm can each send the same Ctrl-C, so repeats are let be.
   function onSignal(): void {
     if (!server) process.exit(0);
+    // After SIGHUP the terminal is gone, and a line that cannot be written must not cut the save short.
+    for (const output of [process.stdout, process.stderr]) output.on("error", () => {});
     stopping = true;
     stop().catch((error: unknown) => {
       complain(error);

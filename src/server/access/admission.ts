@@ -66,6 +66,7 @@ async function vouch(
   }
 }
 
+const SIGNED_IN_GUEST_DAYS = 365_000;
 const BAD_TOKEN = "The token has expired, or is not from this server.";
 
 interface Identity extends Caller {
@@ -86,6 +87,8 @@ async function identify(
   if (ownerUntil !== undefined && admins === "owner")
     return { account: claims?.account ?? newGuestAccount(), isAdmin: true, needsWelcome: false, ownerUntil };
   const vouchedFor = ownerUntil === undefined ? await vouch(rules, token, request) : undefined;
+  // A game may give a guest a sign-in of its own, which outlasts every token.
+  if (vouchedFor !== undefined) await tokens.keepAccount(vouchedFor, SIGNED_IN_GUEST_DAYS);
   const account = vouchedFor ?? claims?.account;
   if (account === undefined) return undefined;
   const needsWelcome = vouchedFor === undefined && isGuest(account);

@@ -79,9 +79,11 @@ export async function readSecret(folder: string): Promise<Uint8Array> {
 /** Signs and checks the tokens that name an account. */
 export class Tokens {
   private readonly secret: Uint8Array;
+  private readonly guestStore: Store | undefined;
 
-  private constructor(secret: Uint8Array) {
+  private constructor(secret: Uint8Array, guestStore?: Store) {
     this.secret = secret;
+    this.guestStore = guestStore;
   }
 
   /** Without a folder to keep the secret in, tokens last only as long as the process. */
@@ -94,9 +96,26 @@ export class Tokens {
     return new Tokens(await store.keepFirst(STORED_SECRET, new Uint8Array(randomBytes(SECRET_BYTES))));
   }
 
+  /** Gives tokens that tell the store how long each guest can come back, so that it sweeps those who cannot. */
+  keepingGuestsIn(store: Store): Tokens {
+    return new Tokens(this.secret, store);
+  }
+
+  /** Keeps a guest's account from being swept for so long. No other account ever is. */
+  async keepAccount(account: string, days: number): Promise<void> {
+    if (isGuest(account)) await this.guestStore?.keepGuest(account, days * SECONDS_A_DAY * 1000);
+  }
+
   /** `latestExpiry` and `ownerUntil` are in seconds since 1970. */
-  issue(account: string, days = DEFAULT_TOKEN_DAYS, latestExpiry = Infinity, ownerUntil?: number): Promise<string> {
-    return this.sign({ sub: requireAccount(account), exp: Math.min(latestExpiry, inDays(days)), owner: ownerUntil });
+  async issue(
+    account: string,
+    days = DEFAULT_TOKEN_DAYS,
+    latestExpiry = Infinity,
+    ownerUntil?: number,
+  ): Promise<string> {
+    const [sub, exp] = [requireAccount(account), Math.min(latestExpiry, inDays(days))];
+    await this.keepAccount(sub, (exp - Date.now() / 1000) / SECONDS_A_DAY);
+    return this.sign({ sub, exp, owner: ownerUntil });
   }
 
   /** The secret of an owner's link. Whoever joins with it becomes a new guest, whose token keeps the power until then. */

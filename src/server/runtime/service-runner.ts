@@ -1,5 +1,12 @@
 import { show, WayfareError } from "../../base/errors.ts";
-import { decodeData, encodeData, requirePlainData } from "../../base/plain-data.ts";
+import {
+  copyData,
+  createDataEncoder,
+  decodeData,
+  encodeData,
+  requirePlainData,
+  sameBytes,
+} from "../../base/plain-data.ts";
 import { type AccountEvent, type Question, subjects, type UnitMessage } from "../cluster/messages.ts";
 import type { Platform } from "../cluster/platform.ts";
 import type { RunEvent } from "../cluster/run.ts";
@@ -30,7 +37,7 @@ const STOPPED_IT: CallOutcome = {
 };
 const FORGOTTEN = encodeData({
   failure: { code: "unavailable", message: "The call has run, but its answer was kept for only a day." },
-} satisfies CallOutcome).slice();
+} satisfies CallOutcome);
 
 /**
  * Runs one service, or one group of trackers, in turns: read the calls that wait, run them, and commit their effects.
@@ -44,9 +51,10 @@ export class ServiceRunner extends UnitRunner {
   /** By call, those that are stored and have not been asked for. */
   private readonly outcomes = new Map<string, Uint8Array>();
   private readonly writes = new PendingWrites();
+  private readonly encode = createDataEncoder();
   private readonly changed = new Set<string>();
   private readonly news: Drained["news"] = [];
-  private collecting: Promise<boolean> | undefined;
+  private collecting: Promise<boolean | undefined> | undefined;
   private callsSent = 0;
   /** Whether one of the calls that wait may be what ended the last run. It would end every run. */
   private wary: boolean;
@@ -77,6 +85,7 @@ export class ServiceRunner extends UnitRunner {
     // They run in order, so all have if the last has.
     const last = question.calls[question.calls.length - 1];
     while (!outcomes.has(last) && (await this.collect()));
+    if (this.state !== "running" && !outcomes.has(last)) return this.leaveToSuccessor();
     return Promise.all(
       question.calls.map(async (id) => {
         const outcome = outcomes.get(id);
@@ -96,18 +105,16 @@ export class ServiceRunner extends UnitRunner {
     return this.turns.take("", async () => {});
   }
 
-  /** Rejects if the store cannot be read, or the run is over. A turn ends only when its effects are stored. */
-  private turn<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** It ends when its effects are stored. Rejects if the store cannot be read, and does nothing once the run is over. */
+  private turn<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
     return this.turns.take("", async () => {
-      if (this.state !== "running") throw new WayfareError("store-closed", "The service has stopped.");
+      if (this.state !== "running") return undefined;
       for (const cache of [this.states, this.outcomes]) if (cache.size > MAX_CACHED) cache.clear();
       return work();
     });
   }
 
-  private readonly complain = (error: unknown): void => {
-    if (this.state === "running") this.platform.log.failure("the store", error);
-  };
+  private readonly complain = (error: unknown): void => this.platform.log.failure("the store", error);
 
   private runEvery(every: NonNullable<ServiceDefinition["every"]>): void {
     let running: Promise<unknown> | undefined;
@@ -129,7 +136,7 @@ export class ServiceRunner extends UnitRunner {
   }
 
   /** Runs the calls that are stored by now, and gives whether there were too many for one turn. */
-  private collect(): Promise<boolean> {
+  private collect(): Promise<boolean | undefined> {
     this.collecting ??= this.turn(async () => {
       this.collecting = undefined;
       const { calls } = await this.platform.store.readInbox(this.lease.unit);
@@ -146,7 +153,7 @@ export class ServiceRunner extends UnitRunner {
     const suspect = await this.platform.store.readState(key);
     const culprit = suspect && decodeData(suspect);
     for (const call of calls) {
-      this.writes.add("states", { key, value: encodeData(call.id).slice() });
+      this.writes.add("states", { key, value: this.encode(call.id) });
       await this.writer.flush();
       await this.runCalls([call], call.id === culprit ? STOPPED_IT : undefined);
     }
@@ -161,7 +168,7 @@ export class ServiceRunner extends UnitRunner {
         refusal ??
         this.attempt(account, (context) => handlerOf(this.definition?.on ?? {}, name)(context, value as never));
       this.writes.add("takenCalls", id);
-      return awaited ? { id, result: encodeData(outcome).slice() } : [];
+      return awaited ? { id, result: this.encode(outcome) } : [];
     });
     for (const command of done) this.writes.add("commands", command);
     await this.writer.flush();
@@ -187,7 +194,7 @@ export class ServiceRunner extends UnitRunner {
     const calls: SentCall[] = [];
     const post = (subject: string, name: string, value: unknown): void => {
       requirePlainData("value", value);
-      news.push([subject, { type: "message", name, value: decodeData(encodeData(value).slice()) }]);
+      news.push([subject, { type: "message", name, value: copyData(value) }]);
     };
     const call = (receiver: Receiver, name: string, value: unknown): void => {
       const { unit, epoch } = this.lease;
@@ -206,8 +213,8 @@ export class ServiceRunner extends UnitRunner {
       const value = handle(context);
       requirePlainData("The state", context.state);
       requirePlainData("What the handler returned", value);
-      const after = encodeData(context.state).slice();
-      if (!before || Buffer.compare(before, after) !== 0) this.changed.add(key);
+      const after = this.encode(context.state);
+      if (!before || !sameBytes(before, after)) this.changed.add(key);
       this.states.set(key, after);
       for (const sent of calls) this.writes.add("calls", sent);
       for (const item of news) this.news.push(item);

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import { WayfareError } from "../../base/errors.ts";
-import { readSecret, STORED_SECRET } from "../access/tokens.ts";
 import type { Transaction } from "./database.ts";
 import { openPostgres, PATIENT } from "./postgres/postgres-database.ts";
 import { pagesOf, putRows } from "./queries/rows.ts";
 import { openDataFolder, requireWorldIn } from "./sqlite/data-folder.ts";
-import { KEYS, type TableName } from "./tables.ts";
+import { KEYS, type TableName, type Tables } from "./tables.ts";
 
 /** Both stores are brought to the same format as they are opened. */
 const TABLES = (Object.keys(KEYS) as TableName[]).filter((table) => table !== "formats");
@@ -39,7 +38,7 @@ async function verifyTable(source: Transaction, target: Transaction, table: Tabl
   }
 }
 
-async function copyTables(source: Transaction, target: Transaction, secret: Uint8Array): Promise<RowCounts> {
+async function copyTables(source: Transaction, target: Transaction, added: Tables["constants"][]): Promise<RowCounts> {
   await requireEmpty(target);
   const counts: RowCounts = {};
   for (const table of TABLES) {
@@ -47,20 +46,25 @@ async function copyTables(source: Transaction, target: Transaction, secret: Uint
     counts[table] = await verifyTable(source, target, table);
     await sql`analyze ${sql.table(table)}`.execute(target.db);
   }
-  // A guest has nothing but a token, so a new secret would lock every one of them out for good.
-  await putRows(target, "constants", [{ name: STORED_SECRET, value: secret }]);
+  await putRows(target, "constants", added);
   return counts;
 }
 
-/** Copies a stopped SQLite world into an empty PostgreSQL database, in one transaction that commits only if all is equal. */
-export async function copyWorld(folder: string, database: string): Promise<RowCounts> {
+/**
+ * Copies a stopped SQLite world into an empty PostgreSQL database, in one transaction that commits only if all is equal.
+ * `added` are constants that the folder kept outside the store.
+ */
+export async function copyWorld(
+  folder: string,
+  database: string,
+  added: Tables["constants"][] = [],
+): Promise<RowCounts> {
   requireWorldIn(folder);
   const sqlite = await openDataFolder(folder);
   try {
-    const secret = await readSecret(folder);
     const postgres = await openPostgres(database, PATIENT);
     return await postgres
-      .write((target) => sqlite.read((source) => copyTables(source, target, secret)))
+      .write((target) => sqlite.read((source) => copyTables(source, target, added)))
       .finally(() => postgres.close());
   } finally {
     await sqlite.close();

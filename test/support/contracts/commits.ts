@@ -154,7 +154,7 @@ export function commitContract(open: OpenSubject) {
     ]);
   });
 
-  test("a guest and a reset instance are swept when their time is up, and nothing else is", async () => {
+  test("a guest is swept when its time is up, and nothing else is", async () => {
     const { store } = await open();
     const [town, home] = [await runZone(store, "town"), await runZone(store, "home#gone")];
     const accounts = ["gone", "back", "online", "named"];
