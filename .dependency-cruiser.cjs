@@ -16,14 +16,31 @@ const LAYERS = [
   "cli",
 ];
 
-/** The folders of src/sim/, likewise. */
-const SIM_LAYERS = ["entities", "trails", "crowd", "movement", "planning", "orders", "journeys", "ai"];
+/** The same within a folder. Every subfolder must be listed. */
+const SUBLAYERS = {
+  terrain: ["walk"],
+  nav: ["grid", "smooth", "index", "search", "flow", "roads", "query"],
+  protocol: ["bits", "values"],
+  sim: ["entities", "trails", "crowd", "movement", "planning", "orders", "journeys", "ai"],
+  replication: ["tracks", "interest", "connection"],
+  zone: ["core", "triggers", "bodies", "persistence", "debug", "api"],
+  worldgen: ["land", "settlement"],
+  maps: ["input", "heightmap", "sheet", "grids", "ldtk", "tiled", "vox"],
+  server: [
+    ...["platform", "peers", "threads", "bus", "store", "game", "cluster", "access"],
+    ...["hosted", "players", "transfers", "runtime", "workers", "gateway", "http", "addons"],
+  ],
+  cli: ["load", "maps", "replay", "init", "inspect", "serve"],
+};
 
-/** The folders of src/replication/, likewise. */
-const REPLICATION_LAYERS = ["tracks", "interest", "connection"];
+/** Here the files beside the subfolders put those together, and so come last. Elsewhere any subfolder may use them. */
+const ASSEMBLED = ["zone", "server"];
 
-/** The folders of src/zone/, likewise. The files beside them come last. */
-const ZONE_LAYERS = ["core", "triggers", "bodies", "persistence", "debug", "api"];
+/** By folder, imports against the order that are still to be undone. */
+const TOLERATED = {
+  nav: "^src/nav/(index|search)/",
+  server: "^src/server/(addons/|server-options)",
+};
 
 const TESTS = "\\.test\\.ts$";
 const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server)/(index|node))\\.ts$";
@@ -31,6 +48,30 @@ const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server)/(index
 const NODE_ONLY = "^src/(server|cli)/|^src/(client|maps)/node[^/]*\\.ts$";
 
 const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });
+
+function sublayerRules(folder) {
+  const [root, layers] = [`^src/${folder}/`, SUBLAYERS[folder] ?? []];
+  const among = (names) => `${root}(${names.join("|")})/`;
+  return [
+    ...layers.map((layer, index) =>
+      forbid(
+        `layer-${folder}-${layer}`,
+        "A subfolder imports only from those before it in SUBLAYERS.",
+        { path: `${root}${layer}/`, pathNot: TESTS },
+        {
+          path: ASSEMBLED.includes(folder) ? root : `${root}[^/]+/`,
+          pathNot: [among(layers.slice(0, index + 1)), TOLERATED[folder] ?? []].flat(),
+        },
+      ),
+    ),
+    forbid(
+      `unlisted-layer-in-${folder}`,
+      "Give a new subfolder its place in SUBLAYERS.",
+      { path: `${root}[^/]+/`, pathNot: among(layers) },
+      {},
+    ),
+  ];
+}
 
 module.exports = {
   forbidden: [
@@ -45,40 +86,7 @@ module.exports = {
         },
       ),
     ),
-    ...SIM_LAYERS.map((layer, index) =>
-      forbid(
-        `layer-sim-${layer}`,
-        "A folder of sim/ imports only from those before it in SIM_LAYERS.",
-        { path: `^src/sim/${layer}/`, pathNot: TESTS },
-        { path: "^src/sim/[^/]+/", pathNot: `^src/sim/(${SIM_LAYERS.slice(0, index + 1).join("|")})/` },
-      ),
-    ),
-    ...REPLICATION_LAYERS.map((layer, index) =>
-      forbid(
-        `layer-replication-${layer}`,
-        "A folder of replication/ imports only from those before it in REPLICATION_LAYERS.",
-        { path: `^src/replication/${layer}/`, pathNot: TESTS },
-        {
-          path: "^src/replication/[^/]+/",
-          pathNot: `^src/replication/(${REPLICATION_LAYERS.slice(0, index + 1).join("|")})/`,
-        },
-      ),
-    ),
-    forbid(
-      "no-type-cycle-on-the-wire",
-      "Not even types go round in a circle here.",
-      { path: "^src/(motion|protocol|client|replication|server/gateway)/" },
-      { circular: true },
-    ),
-    ...ZONE_LAYERS.map((layer, index) =>
-      forbid(
-        `layer-zone-${layer}`,
-        "A folder of zone/ imports only from those before it in ZONE_LAYERS.",
-        { path: `^src/zone/${layer}/`, pathNot: TESTS },
-        { path: "^src/zone/", pathNot: `^src/zone/(${ZONE_LAYERS.slice(0, index + 1).join("|")})/` },
-      ),
-    ),
-    forbid("no-cycle-in-zone", "Not even of types.", { path: "^src/zone/" }, { circular: true }),
+    ...LAYERS.flatMap(sublayerRules),
     forbid(
       "simulation-private",
       "A server has Zone and ZoneHost.",
@@ -93,7 +101,7 @@ module.exports = {
     ),
     forbid(
       "gateway-apart-from-runtime",
-      "Sockets and zones meet only through the files beside their folders, so that they can run in different threads.",
+      "Sockets and zones meet only through the bus and the store, so that they can run in different threads.",
       { path: "^src/server/(gateway|runtime)/", pathNot: TESTS },
       { path: "^src/server/(gateway|runtime)/", pathNot: "^src/server/$1/" },
     ),
@@ -127,6 +135,12 @@ module.exports = {
       "Modules that need each other at run time load in a fragile order.",
       {},
       { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+    ),
+    forbid(
+      "no-type-cycle",
+      "Files that name each other's types cannot be read one at a time.",
+      { path: "^src/", pathNot: "^src/server/game/" },
+      { circular: true },
     ),
   ],
   options: {

@@ -1,3 +1,4 @@
+import { assert } from "../../base/assert.ts";
 import { WayfareError } from "../../base/errors.ts";
 import { decodeData } from "../../base/plain-data.ts";
 import { type Box, contains } from "../../base/point.ts";
@@ -118,6 +119,7 @@ export class Characters {
   /** Whether a carrier may have taken it elsewhere since its row was read. */
   private isStale({ x, y, shiftsSeen = this.shifts }: StoredCharacter): boolean {
     const missed = this.shifts - shiftsSeen;
+    assert(missed >= 0, "a row is read after no more shifts than there have been");
     return (
       missed > SHIFTS_KEPT || (missed > 0 && this.shiftedAreas.slice(-missed).some((area) => contains(area, x, y)))
     );

@@ -1,3 +1,4 @@
+import { assert } from "../../base/assert.ts";
 import { show, WayfareError } from "../../base/errors.ts";
 import {
   copyData,
@@ -189,6 +190,7 @@ export class ServiceRunner extends UnitRunner {
   private attempt(account: string | undefined, handle: (context: TrackerContext<unknown>) => unknown): CallOutcome {
     const { world, log } = this.platform;
     const key = this.keyOf(account);
+    assert(this.states.has(key), "a state is read before its handler runs");
     const before = this.states.get(key);
     const news: [string, AccountEvent][] = [];
     const calls: SentCall[] = [];
