@@ -4,6 +4,7 @@ import { zoneNameOf } from "../src/server/game/units.ts";
 import { play } from "./game/deeds.ts";
 import type { MapName } from "./game/maps.ts";
 import type { Rules } from "./game/rules.ts";
+import { insideOf } from "./inside.ts";
 import { Acknowledgements, type Promises } from "./invariants/acknowledgements.ts";
 import { watchBeliefs } from "./invariants/beliefs.ts";
 import { BodyWatch } from "./invariants/bodies.ts";
@@ -12,6 +13,9 @@ import { OrderWatch } from "./invariants/orders.ts";
 import type { Whereabouts } from "./invariants/whereabouts.ts";
 import type { Tenancy } from "./machines/cluster.ts";
 import type { Trial } from "./trial.ts";
+
+/** A broken index stays broken, so it need not be walked at every tick. */
+const VALIDATE_TICKS = 16;
 
 /** What the checks remember across all runs of all zones. */
 export interface Records {
@@ -55,6 +59,7 @@ export class WatchedZone {
       const entities = zone.entities();
       this.bodies.check(entities);
       this.orders.check(entities);
+      if (zone.tick % VALIDATE_TICKS === 0) insideOf(zone).validate();
       checkBudgets(this);
       checkBeliefs();
       if (tenancy.isCurrent()) {

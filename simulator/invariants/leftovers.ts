@@ -16,6 +16,8 @@ const LASTING = new Set([
 /** By field, the keys that may stay: owners' beliefs, the zone's own data, and areas with nobody in them. */
 const LASTING_KEYS: Record<string, (key: unknown) => boolean> = {
   byKnower: (knower) => typeof knower === "string",
+  watchedBy: (slot) => slot === THE_ZONE,
+  doubted: (slot) => slot === THE_ZONE,
   written: (slot) => slot === THE_ZONE,
   all: (area) => (area as AreaState).inside?.size === 0,
 };

@@ -1,3 +1,4 @@
+import { assert } from "./assert.ts";
 import { grown } from "./columns.ts";
 
 export const NO_SLOT = -1;
@@ -65,5 +66,22 @@ export class SlotLists {
     else this.before[after] = before;
     this.lists[slot] = NO_SLOT;
     this.size--;
+  }
+
+  /** Throws unless the links agree. Shows `visit` each slot with its list. */
+  validate(visit: (slot: number, list: number) => void): void {
+    let count = 0;
+    for (let list = 0; list < this.heads.length; list++) {
+      let last = NO_SLOT;
+      for (let slot = this.heads[list]; slot !== NO_SLOT; slot = this.after[slot]) {
+        assert(this.lists[slot] === list && this.before[slot] === last, "a slot is linked both ways in its own list");
+        visit(slot, list);
+        last = slot;
+        count++;
+      }
+      assert(this.tails[list] === last, "a list ends at its tail");
+    }
+    const listed = this.lists.reduce((sum, list) => sum + Number(list !== NO_SLOT), 0);
+    assert(count === this.size && listed === count, "every listed slot is linked and counted");
   }
 }

@@ -1,3 +1,4 @@
+import { assert } from "./assert.ts";
 import { grown } from "./columns.ts";
 import { NO_SLOT, SlotLists } from "./slot-lists.ts";
 
@@ -48,5 +49,15 @@ export class TimerWheel {
       lists.remove(slot);
       ring(slot);
     }
+  }
+
+  /** Between ticks: throws if a timer would ring at the wrong tick, or never. */
+  validate(): void {
+    this.lists.validate((slot, spoke) =>
+      assert(
+        this.dueTicks[slot] > this.lastRun && this.dueTicks[slot] % SPOKES === spoke,
+        "a timer waits on its spoke",
+      ),
+    );
   }
 }

@@ -3,7 +3,9 @@
 // What the game reads from its data is a proxy (or a Map or Set with its methods replaced), which reports writes and
 // refuses what cannot be stored. An object that the game passed in is different: the game may have kept the original,
 // and nothing can intercept a write to that. Such an object is "exposed", and is compared with a shallow copy.
-import { DEEPEST, flawOf, forEachMember, isObject, notPlainData, sameBytes, stepTo } from "./plain-data.ts";
+import { type Access, type Collection, makeCollectionMethods, makeTraps } from "./data-views.ts";
+import { DEEPEST, flawOf, forEachMember, isObject, notPlainData, stepTo } from "./plain-data.ts";
+import { ShallowCopy } from "./shallow-copy.ts";
 
 export type Data = Record<string, unknown>;
 
@@ -30,31 +32,8 @@ interface Tracked {
   depth: number;
   exposed: boolean;
   /** While it is exposed and in watched data: what it held when last compared, and how many owners watch it. */
-  copy: Contents | undefined;
+  copy: ShallowCopy | undefined;
   watchers: number;
-}
-
-type Contents = unknown[] | Uint8Array;
-type Collection = Map<unknown, unknown> | Set<unknown>;
-const SEARCHES: ReadonlySet<unknown> = new Set(["includes", "indexOf", "lastIndexOf"]);
-
-function contentsOf(target: object): Contents {
-  if (target instanceof Uint8Array) return new Uint8Array(target);
-  if (target instanceof Date) return [target.getTime()];
-  const contents: unknown[] = Array.isArray(target) ? [target.length] : [];
-  forEachMember(target, (member, key) => contents.push(key, member));
-  return contents;
-}
-
-function holds(target: object, copy: Contents): boolean {
-  if (target instanceof Uint8Array) return sameBytes(target, copy as Uint8Array);
-  if (target instanceof Date) return Object.is(target.getTime(), copy[0]);
-  let i = 0;
-  let same = !Array.isArray(target) || target.length === copy[i++];
-  forEachMember(target, (member, key) => {
-    same &&= Object.is(key, copy[i++]) && Object.is(member, copy[i++]);
-  });
-  return same && i === copy.length;
 }
 
 /** Tracks the data of all the owners in one zone, which may share objects and hand them to each other. */
@@ -68,11 +47,24 @@ export class DataTracker {
   private readonly watched = new Set<Tracked>();
   private round = this.watched.values();
   private credit = 0;
-  private readonly traps = this.makeTraps();
-  private readonly methods = this.makeMethods();
+  private readonly traps: ProxyHandler<object>;
+  private readonly methods: Record<"map" | "set", PropertyDescriptorMap>;
 
   constructor(owners: DataOwners) {
+    const known = (holder: object): Tracked => this.tracked.get(holder) as Tracked;
+    const access: Access = {
+      targetOf: this.targetOf,
+      formsOf: (value) =>
+        isObject(value) && this.tracked.has(value) ? [known(value).target, this.viewOf(known(value))] : [value],
+      read: (holder, value) => (isObject(value) ? this.viewOf(this.memberOf(known(holder), value)) : value),
+      handOutBare: (holder, value) =>
+        this.targetOf(value) === value && this.expose(this.memberOf(known(holder), value)),
+      write: (holder, key, value) => this.write(known(holder), key, value),
+      refuse: (holder, key, what) => this.refuse(known(holder), key, undefined, what),
+    };
     this.owners = owners;
+    this.traps = makeTraps(access);
+    this.methods = makeCollectionMethods(access);
   }
 
   readonly targetOf = (held: object): object => this.tracked.get(held)?.target ?? held;
@@ -110,7 +102,7 @@ export class DataTracker {
     for (const known of found) {
       // Another owner may not have heard yet of a change that the new copy would hide.
       if (known.copy) this.check(known, owner);
-      else this.remember(known, contentsOf(known.target));
+      else this.remember(known, new ShallowCopy(known.target));
       known.watchers++;
     }
     this.unwatch(owner);
@@ -141,16 +133,16 @@ export class DataTracker {
 
   /** Returns how much it read. */
   private check(known: Tracked, except?: number): number {
-    const copy = known.copy as Contents;
-    if (!holds(known.target, copy)) {
-      this.remember(known, contentsOf(known.target));
+    const copy = known.copy as ShallowCopy;
+    if (!copy.matches(known.target)) {
+      this.remember(known, new ShallowCopy(known.target));
       this.doubt(known, except);
     }
-    return copy.length + 1;
+    return copy.size;
   }
 
-  private remember(known: Tracked, copy: Contents | undefined): void {
-    this.exposedSize += (copy ? copy.length + 1 : 0) - (known.copy ? known.copy.length + 1 : 0);
+  private remember(known: Tracked, copy: ShallowCopy | undefined): void {
+    this.exposedSize += (copy?.size ?? 0) - (known.copy?.size ?? 0);
     known.copy = copy;
     if (copy) this.watched.add(known);
     else this.watched.delete(known);
@@ -225,16 +217,9 @@ export class DataTracker {
     return known.view;
   }
 
-  private read(holder: object, value: unknown): unknown {
-    if (!isObject(value)) return value;
-    return this.viewOf(this.tracked.get(value) ?? this.memberOf(this.tracked.get(holder) as Tracked, value));
-  }
-
-  /** Checks a value that is about to go into `target`, and reports the write. Returns the form to put there. */
-  private write(target: object, key: unknown, value: unknown): unknown {
-    const holder = this.tracked.get(target) as Tracked;
+  private write(holder: Tracked, key: unknown, value: unknown): unknown {
     if (typeof value === "object" || typeof value === "function" || typeof value === "symbol") {
-      const flaw = flawOf(value, new Array(holder.depth + 1).fill(target), this.targetOf);
+      const flaw = flawOf(value, new Array(holder.depth + 1).fill(holder.target), this.targetOf);
       if (flaw && this.refuse(holder, key, value, flaw.what)) return value;
       if (!flaw) this.attach(value, holder, true);
     }
@@ -274,123 +259,6 @@ export class DataTracker {
     });
     if (path === undefined) within.pop();
     return path;
-  }
-
-  private makeTraps(): ProxyHandler<object> {
-    const read = (target: object, key: string | symbol, own: PropertyDescriptor, value: unknown): unknown => {
-      if (typeof key === "symbol" || !isObject(value)) return value;
-      if (own.configurable || own.writable) return this.read(target, value);
-      // A proxy must give a frozen member as it is.
-      if (this.targetOf(value) === value) this.expose(this.memberOf(this.tracked.get(target) as Tracked, value));
-      return value;
-    };
-    const refuse = (target: object, key: unknown, what: string): boolean =>
-      this.refuse(this.tracked.get(target) as Tracked, key, undefined, what);
-    return {
-      get: (target, key, receiver) => {
-        const value = Reflect.get(target, key, receiver);
-        if (typeof value === "function" && SEARCHES.has(key) && Array.isArray(target)) {
-          return (sought: unknown, ...from: unknown[]) =>
-            value.call(
-              receiver,
-              (isObject(sought) && this.tracked.has(sought) && this.read(target, sought)) || sought,
-              ...from,
-            );
-        }
-        const own = isObject(value) ? Reflect.getOwnPropertyDescriptor(target, key) : undefined;
-        return own ? read(target, key, own, value) : value;
-      },
-      getOwnPropertyDescriptor: (target, key) => {
-        const own = Reflect.getOwnPropertyDescriptor(target, key);
-        if (own && "value" in own) own.value = read(target, key, own, own.value);
-        return own;
-      },
-      set: (target, key, value, receiver) => {
-        if (this.targetOf(receiver) !== target) return Reflect.set(target, key, value, receiver);
-        const has = Object.hasOwn(target, key);
-        if (has && Object.is(Reflect.get(target, key), value)) return true;
-        if (typeof key === "symbol") refuse(target, key, "keyed by a symbol");
-        const held = this.write(target, key, value);
-        if (has || key !== "__proto__") return Reflect.set(target, key, held);
-        return Reflect.defineProperty(target, key, {
-          value: held,
-          writable: true,
-          enumerable: true,
-          configurable: true,
-        });
-      },
-      defineProperty: (target, key, given) => {
-        if (given.get || given.set) refuse(target, key, "an accessor");
-        if (typeof key === "symbol") refuse(target, key, "keyed by a symbol");
-        this.write(target, key, given.value);
-        return Reflect.defineProperty(target, key, given);
-      },
-      deleteProperty: (target, key) => {
-        if (Object.hasOwn(target, key)) this.write(target, key, undefined);
-        return Reflect.deleteProperty(target, key);
-      },
-      setPrototypeOf: (target, prototype) =>
-        refuse(target, "__proto__", "a new prototype") && Reflect.setPrototypeOf(target, prototype),
-    };
-  }
-
-  private makeMethods(): { map: PropertyDescriptorMap; set: PropertyDescriptorMap } {
-    const tracker = this;
-    const native = (of: Collection) => (of instanceof Map ? Map.prototype : Set.prototype) as Map<unknown, unknown>;
-    /** An object and its view are one key. */
-    const keyIn = (collection: Collection, key: unknown): unknown => {
-      const known = isObject(key) ? this.tracked.get(key) : undefined;
-      const forms = known ? [known.target, known.view ?? known.target] : [];
-      return forms.find((form) => native(collection).has.call(collection, form)) ?? key;
-    };
-    const common = {
-      has(this: Collection, key: unknown) {
-        return native(this).has.call(this, keyIn(this, key));
-      },
-      delete(this: Collection, key: unknown) {
-        if (this.has(key)) tracker.write(this, key, undefined);
-        return native(this).delete.call(this, keyIn(this, key));
-      },
-      clear(this: Collection) {
-        tracker.write(this, undefined, undefined);
-        native(this).clear.call(this);
-      },
-    };
-    function add(this: Set<unknown>, member: unknown): Set<unknown> {
-      return this.has(member) ? this : Set.prototype.add.call(this, tracker.write(this, this.size, member));
-    }
-    function* entries(this: Map<unknown, unknown>): Generator<[unknown, unknown]> {
-      for (const [key, value] of Map.prototype.entries.call(this)) yield [key, tracker.read(this, value)];
-    }
-    const map = {
-      entries,
-      [Symbol.iterator]: entries,
-      get(this: Map<unknown, unknown>, key: unknown) {
-        return tracker.read(this, Map.prototype.get.call(this, keyIn(this, key)));
-      },
-      set(this: Map<unknown, unknown>, key: unknown, value: unknown) {
-        const held = this.has(key) ? keyIn(this, key) : tracker.write(this, this.size, key);
-        return Map.prototype.set.call(this, held, tracker.write(this, key, value));
-      },
-      *values(this: Map<unknown, unknown>) {
-        for (const [, value] of this) yield value;
-      },
-      forEach(
-        this: Map<unknown, unknown>,
-        visit: (value: unknown, key: unknown, map: unknown) => void,
-        self?: unknown,
-      ) {
-        for (const [key, value] of this) visit.call(self, value, key, this);
-      },
-    };
-    const hidden = (methods: object): PropertyDescriptorMap =>
-      Object.fromEntries(
-        Reflect.ownKeys(methods).map((name) => [
-          name,
-          { value: Reflect.get(methods, name), writable: true, configurable: true },
-        ]),
-      );
-    return { map: hidden({ ...common, ...map }), set: hidden({ ...common, add }) };
   }
 }
 

@@ -207,6 +207,11 @@ export class Simulation {
     else this.changes?.noteOrder(slot);
   }
 
+  /** For tests and the simulator: throws unless the tables and indexes agree. It reads every entity. */
+  validate(): void {
+    for (const part of [this.population, this.timers, this.movement.orders.timers]) part.validate();
+  }
+
   close(): void {
     this.state = "closed";
     this.stopWatching();

@@ -210,6 +210,7 @@ describe("the ground", () => {
         }
         const before = bodies.map(({ x, y }) => ({ x, y }));
         zone.step();
+        if (tick % 50 === 0) zone.simulation.validate();
         for (const [i, body] of bodies.entries()) {
           const { radius = 0.3, speed } = kinds[body.kind];
           if (distance(body, before[i]) > speed / 20 + 1e-6)

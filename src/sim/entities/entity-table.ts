@@ -1,3 +1,4 @@
+import { assert } from "../../base/assert.ts";
 import { grown, setDense } from "../../base/columns.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
@@ -78,6 +79,7 @@ export class EntityTable {
   }
 
   allocate(id: number, kind: number): number {
+    assert(!this.slotsById.has(id), "an id is in a zone once");
     const slot = this.freeSlots.pop() ?? this.end++;
     if (slot >= this.id.length) this.grow(slot);
     this.slotsById.set(id, slot);
@@ -90,6 +92,7 @@ export class EntityTable {
   }
 
   release(slot: number): void {
+    assert(this.id[slot] !== 0, "a slot is released once");
     this.slotsById.delete(this.id[slot]);
     this.id[slot] = 0;
     this.clearObjects(slot);
@@ -115,5 +118,19 @@ export class EntityTable {
     this.speed = grown(this.speed, slot);
     this.pace = grown(this.pace, slot);
     this.snaps = grown(this.snaps, slot);
+  }
+
+  /** Throws unless each slot is either in use under its id, or free and empty. */
+  validate(): void {
+    for (const [id, slot] of this.slotsById) {
+      assert(id > 0 && this.id[slot] === id, "an id leads to its slot");
+      assert(Number.isFinite(this.x[slot] + this.y[slot] + this.z[slot] + this.yaw[slot]), "an entity is somewhere");
+    }
+    for (const slot of this.freeSlots) {
+      const held = this.owner[slot] ?? this.trail[slot] ?? this.data[slot] ?? this.fields[slot];
+      assert(this.id[slot] === 0 && held === undefined, "a free slot is empty");
+    }
+    const free = new Set(this.freeSlots).size;
+    assert(free === this.freeSlots.length && free + this.count === this.end, "every slot is in use or free, once");
   }
 }

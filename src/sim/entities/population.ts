@@ -1,3 +1,4 @@
+import { assert } from "../../base/assert.ts";
 import { show, WayfareError } from "../../base/errors.ts";
 import { length, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
@@ -28,9 +29,9 @@ export class Population {
   readonly grid = new SpatialGrid(1 << GRID_SHIFT);
   /** Far travellers, by chunk. */
   readonly farGrid = new SpatialGrid(CHUNK_SIZE);
-  farPositions: FarPositions | undefined;
   /** Grows whenever any owner gains or loses an entity. */
   ownershipVersion = 0;
+  private farPositions: FarPositions | undefined;
   private readonly kindsByName: Map<string, KindRules>;
   private readonly slotsByOwner = new Map<string, Set<number>>();
 
@@ -44,6 +45,12 @@ export class Population {
     if (kind) return kind;
     const known = [...this.kindsByName.keys()].slice(0, 20).map(show).join(", ");
     throw new WayfareError("unknown-kind", `There is no kind ${show(name)}. The zone's kinds are: ${known || "none"}.`);
+  }
+
+  /** For the roads, which are made later and only in some zones. */
+  settleFarWith(positions: FarPositions): void {
+    assert(!this.farPositions, "a zone has one network of roads");
+    this.farPositions = positions;
   }
 
   kindOf(slot: number): KindRules {
@@ -195,6 +202,25 @@ export class Population {
     const { table } = this;
     const gap = (slot: number): number => length(table.x[slot] - x, table.y[slot] - y);
     return slots.sort((a, b) => gap(a) - gap(b) || table.id[a] - table.id[b]);
+  }
+
+  /** Throws unless the table and its indexes agree. */
+  validate(): void {
+    const { table, grid, farGrid } = this;
+    for (const part of [table, grid, farGrid]) part.validate();
+    assert(grid.size + farGrid.size === table.count, "the grids hold only entities");
+    let owned = 0;
+    for (const slot of table.slots()) {
+      const isInCell =
+        grid.cellX[slot] === grid.cellOf(table.x[slot]) && grid.cellY[slot] === grid.cellOf(table.y[slot]);
+      assert(table.has(slot, FAR) ? farGrid.has(slot) : grid.has(slot) && isInCell, "an entity is filed where it is");
+      const owner = table.owner[slot];
+      if (owner === undefined) continue;
+      assert(this.ownedBy(owner).has(slot), "an entity is filed under its owner");
+      owned++;
+    }
+    for (const slots of this.slotsByOwner.values()) owned -= slots.size;
+    assert(owned === 0, "owners have only their own entities");
   }
 }
 

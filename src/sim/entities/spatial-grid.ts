@@ -1,3 +1,4 @@
+import { assert } from "../../base/assert.ts";
 import { grown } from "../../base/columns.ts";
 import { NO_SLOT, SlotLists } from "../../base/slot-lists.ts";
 
@@ -84,5 +85,12 @@ export class SpatialGrid {
     for (let slot = 0; slot < this.cellX.length; slot++) {
       if (old.has(slot)) this.lists.append(this.bucketOf(this.cellX[slot], this.cellY[slot]), slot);
     }
+  }
+
+  /** Throws if `collect` could miss a slot. */
+  validate(): void {
+    this.lists.validate((slot, bucket) =>
+      assert(this.bucketOf(this.cellX[slot], this.cellY[slot]) === bucket, "a slot is in its cell's bucket"),
+    );
   }
 }

@@ -55,7 +55,7 @@ export class RoadTravel {
     this.legs = new LegPlanner(graph, context.searchers, rules.legLength);
     this.far = new FarTravel(context, graph, residency, listener);
     this.reader = new CourseReader(graph);
-    context.population.farPositions = this.far;
+    context.population.settleFarWith(this.far);
     vicinity.add(this.sight);
   }
 

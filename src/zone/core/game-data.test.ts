@@ -42,6 +42,8 @@ test("frozen objects can be put in, and data can be frozen", () => {
 test.each([
   ["data.run is a function", (data) => (data.run = () => {})],
   ["data.list[1].run is a function", (data) => data.list.push({ run() {} })],
+  ["data.list[1] is a function", (data) => data.list.unshift(1, () => {})],
+  ["data.list[0] is a function", (data) => data.list.splice(0, 0, () => {})],
   ["data.list[0].up is an object that contains itself", (data) => (data.list[0].up = data.list)],
   ['data.map["j"] is a Promise', (data) => data.map.set("j", Promise.resolve())],
   ['data.map["k"].id is a symbol', (data) => (data.map.get("k").id = Symbol())],

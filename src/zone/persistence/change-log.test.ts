@@ -78,7 +78,10 @@ function change(random, holder, value) {
   if (holder instanceof Set) ways = [() => holder.add(value), () => holder.delete([...holder][0])];
   if (Array.isArray(holder)) {
     ways = [() => holder.push(value), () => holder.unshift(value), () => holder.shift(), () => holder.reverse()];
-    ways.push(() => (holder.length = 1));
+    ways.push(
+      () => holder.splice(1, 1, value),
+      () => Object.assign(holder, { length: 1 }),
+    );
   }
   pick(random, ways)();
 }

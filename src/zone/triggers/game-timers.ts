@@ -1,3 +1,4 @@
+import { assert } from "../../base/assert.ts";
 import { copyData, requirePlainData } from "../../base/plain-data.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
 import { requireNumber, requireText } from "../../base/validation.ts";
@@ -94,5 +95,10 @@ export class GameTimers {
     this.replace(slot, timers.slice(due.length));
     for (const { name, data } of due)
       events.emit("timer", { name, data, entity: slot === THE_ZONE ? undefined : handles.of(slot) });
+  }
+
+  validate(): void {
+    this.wheel.validate();
+    assert(this.wheel.size === this.bySlot.size, "each slot with timers is on the wheel");
   }
 }
