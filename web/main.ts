@@ -1,7 +1,7 @@
 import { join } from "./net/join.ts";
-import { wantsFineDrawing } from "./scene/stage.ts";
+import { wantsFineDrawing } from "./scene/scene-renderer.ts";
 import { byId } from "./ui/dom.ts";
-import { drawCurtain } from "./ui/notices.ts";
+import { showSplash } from "./ui/notices.ts";
 import { lagFromSliders } from "./ui/panel.ts";
 import { createViewer } from "./viewer.ts";
 
@@ -9,13 +9,13 @@ async function play(): Promise<void> {
   const fine = wantsFineDrawing();
   const game = await join(lagFromSliders());
   const draw = createViewer(game, byId("world"), fine);
-  drawCurtain(undefined);
+  showSplash(undefined);
   game.on("status", () => {
-    if (game.status === "connected") drawCurtain(undefined);
-    if (game.status === "reconnecting") drawCurtain("The connection was lost. Trying again…");
+    if (game.status === "connected") showSplash(undefined);
+    if (game.status === "reconnecting") showSplash("The connection was lost. Trying again…");
   });
   game.on("close", (error) => {
-    if (game.status === "closed") drawCurtain(`${error?.message ?? "The connection is closed."} Reload to join again.`);
+    if (game.status === "closed") showSplash(`${error?.message ?? "The connection is closed."} Reload to join again.`);
   });
 
   let lastMs = performance.now();
@@ -27,4 +27,4 @@ async function play(): Promise<void> {
   });
 }
 
-play().catch((error: Error) => drawCurtain(error.message));
+play().catch((error: Error) => showSplash(error.message));

@@ -1,13 +1,13 @@
-import { Herds } from "./creatures/herds.ts";
-import { Landscape } from "./ground/landscape.ts";
+import { CreatureRenderer } from "./creatures/creature-renderer.ts";
+import { TerrainRenderer } from "./ground/terrain-renderer.ts";
 import { Commands } from "./input/commands.ts";
 import { listenToKeys } from "./input/keys.ts";
 import { Pointer } from "./input/pointer.ts";
-import { offerInspector } from "./inspector/offer.ts";
+import { addInspectorButton } from "./inspector/inspector-button.ts";
 import type { Game } from "./net/join.ts";
 import { CameraRig } from "./scene/camera-rig.ts";
 import { Marks } from "./scene/marks.ts";
-import { Stage } from "./scene/stage.ts";
+import { SceneRenderer } from "./scene/scene-renderer.ts";
 import { stillAhead } from "./scene/still-ahead.ts";
 import { showActions } from "./ui/action-bar.ts";
 import { showChat } from "./ui/chat-box.ts";
@@ -22,12 +22,12 @@ import { Roster } from "./ui/roster.ts";
 import { Toolbar } from "./ui/toolbar.ts";
 import { tellEnd } from "./ui/wording.ts";
 
-function streamTerrain(game: Game, landscape: Landscape): void {
+function streamTerrain(game: Game, terrainRenderer: TerrainRenderer): void {
   const show = ({ x, y }: { x: number; y: number }): void =>
-    landscape.show(x, y, (cellX, cellY) => game.terrain?.cellsAt(cellX, cellY) ?? []);
+    terrainRenderer.show(x, y, (cellX, cellY) => game.terrain?.cellsAt(cellX, cellY) ?? []);
   for (const chunk of game.chunks()) show(chunk);
-  game.on("chunk", (chunk) => (chunk.change === "dropped" ? landscape.hide(chunk.x, chunk.y) : show(chunk)));
-  game.on("welcome", () => landscape.hideAll());
+  game.on("chunk", (chunk) => (chunk.change === "dropped" ? terrainRenderer.hide(chunk.x, chunk.y) : show(chunk)));
+  game.on("welcome", () => terrainRenderer.hideAll());
 }
 
 function relayNotices(game: Game): void {
@@ -41,32 +41,38 @@ function relayNotices(game: Game): void {
 
 /** Puts the world on the canvas and the player's hands on the world. Returns the function that draws a frame. */
 export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolean): (elapsedMs: number) => void {
-  const stage = new Stage(canvas, fine);
-  const landscape = new Landscape();
-  const rig = new CameraRig(landscape.survey, canvas);
-  const herds = new Herds(landscape.survey, fine);
-  const marks = new Marks(landscape.survey);
+  const sceneRenderer = new SceneRenderer(canvas, fine);
+  const terrainRenderer = new TerrainRenderer();
+  const rig = new CameraRig(terrainRenderer.heightField, canvas);
+  const creatureRenderer = new CreatureRenderer(terrainRenderer.heightField, fine);
+  const marks = new Marks(terrainRenderer.heightField);
   const commands = new Commands(game, rig);
   const pointer = new Pointer(canvas, rig, commands, listenToKeys(commands, rig));
   const panel = new Panel(game);
   const guide = new GuideCard(game, commands);
   const widgets = [
-    new PlaceNames(game, commands, rig, landscape.survey),
+    new PlaceNames(game, commands, rig, terrainRenderer.heightField),
     new Roster(game, commands),
     new Toolbar(commands, rig),
-    offerInspector({ scene: stage.scene, rig, survey: landscape.survey, pointer, world: game }),
+    addInspectorButton({
+      scene: sceneRenderer.scene,
+      rig,
+      heightField: terrainRenderer.heightField,
+      pointer,
+      world: game,
+    }),
     new NamePlates(game, rig),
   ];
-  stage.scene.add(landscape.group, herds.group, marks.group);
-  new ResizeObserver(() => stage.resize(rig.camera)).observe(canvas);
-  streamTerrain(game, landscape);
+  sceneRenderer.scene.add(terrainRenderer.group, creatureRenderer.group, marks.group);
+  new ResizeObserver(() => sceneRenderer.resize(rig.camera)).observe(canvas);
+  streamTerrain(game, terrainRenderer);
   relayNotices(game);
-  game.onMessage("viewer/welcome", ({ dark }) => stage.setDark(dark));
+  game.onMessage("viewer/welcome", ({ dark }) => sceneRenderer.setDark(dark));
   offerMap(game, commands);
   showActions(game);
   showChat(game);
   showJournal(game, commands);
-  stage.resize(rig.camera);
+  sceneRenderer.resize(rig.camera);
   rig.update(game.me, Infinity);
 
   function drawMarks(seconds: number): void {
@@ -90,11 +96,11 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
     rig.update(commands.subject, elapsedMs / 1000);
     commands.moveView();
     // A share of the frame, so that a slow machine gets its terrain as soon as a fast one.
-    canvas.ariaBusy = String(!landscape.update(rig, Math.min(Math.max(elapsedMs * 0.5, 4), 500)));
-    herds.update(game, rig, seconds);
+    canvas.ariaBusy = String(!terrainRenderer.update(rig, Math.min(Math.max(elapsedMs * 0.5, 4), 500)));
+    creatureRenderer.update(game, rig, seconds);
     drawMarks(seconds);
     for (const widget of widgets) widget.update();
-    if (game.view) stage.fadeAt(game.view.radius);
-    stage.draw(rig.camera, rig.focus, seconds);
+    if (game.view) sceneRenderer.fadeAt(game.view.radius);
+    sceneRenderer.draw(rig.camera, rig.focus, seconds);
   };
 }

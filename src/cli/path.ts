@@ -7,8 +7,7 @@ import { outOfBounds, type Terrain } from "../terrain/terrain.ts";
 import { addMapOptions, loadMapFromOptions, type MapFlags, parseNumbers } from "./maps/map-options.ts";
 import { COLOURS, MapPicture } from "./maps/map-picture.ts";
 import { addMoverOptions, type MoverFlags, moverFromOptions } from "./maps/mover-options.ts";
-import { formatPoint, printJson, printLines } from "./printing.ts";
-import { progressBar } from "./progress.ts";
+import { formatPoint, printJson, printLines, progressBar } from "./terminal.ts";
 
 interface PathFlags extends MapFlags, MoverFlags {
   from: Point;

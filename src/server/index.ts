@@ -7,7 +7,7 @@ export type {
   Verdict as SchemaVerdict,
 } from "./addons/companion/notebook/collections.ts";
 export type { Graph as InspectionGraph, Inspection, InspectionRequest } from "./addons/inspector/inspection.ts";
-export type { ReplayChunk, ReplayControl, ReplayScene } from "./addons/recording/scene.ts";
+export type { ReplayChunk, ReplayControl, ReplayFrame } from "./addons/recording/replay-frame.ts";
 export type { GuideStep, JournalLine, ViewerAction, ViewerGame, ViewerHooks } from "./addons/viewer/viewer-messages.ts";
 export { defineWorld } from "./define-world.ts";
 export type {

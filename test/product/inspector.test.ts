@@ -119,6 +119,6 @@ test("a replay is stepped, sought, played and inspected, and says where it left 
   await atTick(lastTick);
   await text("#play").toBe("Play");
   expect(faults).toEqual([]);
-  for (const path of ["replay/scene", "replay/control", "inspector"])
+  for (const path of ["replay/frame", "replay/control", "inspector"])
     expect((await fetch(`${replay.url}/${path}`, { method: "POST" })).status).toBe(403);
 });

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { openNotebook, type StreamStatus } from "wayfare/companion";
-import type { Desk } from "../map/desk.ts";
 import { useEntries } from "../map/hooks.ts";
-import { attempt, type Link } from "../map/link.ts";
 import { Planner } from "../map/planner.tsx";
+import type { PlannerContext } from "../map/planner-context.ts";
+import { attempt, type Backend } from "../map/planner-context.ts";
 import { useCreatures, useEnds, useStatus } from "./live.ts";
 import { headlineOf, NewsPane } from "./news-pane.tsx";
 import type { Session } from "./session.ts";
@@ -44,7 +44,7 @@ export function App({ session, onRefused }: { session: Session; onRefused(error:
     };
   }, [stream]);
 
-  const link: Link = {
+  const backend: Backend = {
     api,
     notebook,
     notify,
@@ -56,7 +56,7 @@ export function App({ session, onRefused }: { session: Session; onRefused(error:
 
   const preferences = notebook.collection("preferences");
   const [listed, setListed] = useState(false);
-  useEffect(() => void attempt(link, preferences.ready).then(setListed), [preferences]);
+  useEffect(() => void attempt(backend, preferences.ready).then(setListed), [preferences]);
   const read = Number(useEntries(preferences).find(({ key }) => key === READ_KEY)?.value ?? 0);
   const unread = listed && creatures ? ends.filter(({ number }) => number > read) : [];
   const [latest] = unread;
@@ -64,8 +64,8 @@ export function App({ session, onRefused }: { session: Session; onRefused(error:
     if (!latest) return;
     notify(headlineOf(latest, creatures ?? []) + (latest.name ? ` · ${latest.name}` : ""));
   }, [latest?.number]);
-  const markRead = (): void => void (latest && attempt(link, preferences.put(READ_KEY, latest.number)));
-  const render = (desk: Desk): VNode => <NewsPane desk={desk} ends={ends} onRead={markRead} />;
+  const markRead = (): void => void (latest && attempt(backend, preferences.put(READ_KEY, latest.number)));
+  const render = (planner: PlannerContext): VNode => <NewsPane planner={planner} ends={ends} onRead={markRead} />;
 
   return (
     <>
@@ -77,7 +77,7 @@ export function App({ session, onRefused }: { session: Session; onRefused(error:
       <main>
         {creatures && (
           <Planner
-            link={link}
+            backend={backend}
             creatures={creatures}
             maps={maps}
             extra={{ name: "News", unread: unread.length, render }}

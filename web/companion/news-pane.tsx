@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { JourneyEnd, OwnedEntity } from "wayfare/companion";
-import { Row } from "../map/controls.tsx";
-import type { Desk } from "../map/desk.ts";
+import { Row } from "../map/panes/controls.tsx";
+import type { PlannerContext } from "../map/planner-context.ts";
 import { callName, tellWhere } from "../map/wording.ts";
 import { ENDINGS } from "../ui/wording.ts";
 import { signOut } from "./session.ts";
@@ -19,12 +19,12 @@ function tellTime(ms: number): string {
 }
 
 interface NewsProps {
-  desk: Desk;
+  planner: PlannerContext;
   ends: JourneyEnd[];
   onRead(): void;
 }
 
-export function NewsPane({ desk, ends, onRead }: NewsProps): VNode {
+export function NewsPane({ planner, ends, onRead }: NewsProps): VNode {
   useEffect(onRead, [ends]);
   return (
     <div class="stack">
@@ -32,13 +32,13 @@ export function NewsPane({ desk, ends, onRead }: NewsProps): VNode {
       <ul>
         {ends.map((end) => {
           const { number, name, map, at, endedAtMs } = end;
-          const where = name ?? (map === desk.map ? tellWhere(at, desk.chart) : `in ${map}`);
+          const where = name ?? (map === planner.map ? tellWhere(at, planner.chart) : `in ${map}`);
           return (
             <Row
               key={number}
-              title={headlineOf(end, desk.creatures)}
+              title={headlineOf(end, planner.creatures)}
               detail={`${tellTime(endedAtMs)} · ${where}`}
-              onPick={() => desk.lookAt([{ ...at, map }])}
+              onPick={() => planner.lookAt([{ ...at, map }])}
             />
           );
         })}

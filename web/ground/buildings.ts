@@ -1,10 +1,10 @@
 import { Color } from "three";
 import type { Cell } from "wayfare";
+import type { Column } from "./height-field.ts";
 import type { MeshBuilder, Vertex } from "./mesh-builder.ts";
-import { CORNERS, type Plot, SIDES } from "./plot.ts";
+import { CORNERS, type PaddedChunk, SIDES } from "./padded-chunk.ts";
 import { BLOCK } from "./shapes.ts";
 import { lookOf } from "./surfaces.ts";
-import type { Column } from "./survey.ts";
 
 const MASONRY = new Color(0xdcd2bc);
 const PLASTER = new Color(0xfff3d8);
@@ -45,31 +45,39 @@ function addPanel(mesh: MeshBuilder, i: number, j: number, { dx, dy }: Side, boa
   mesh.skirt(end(-length / 2), end(length / 2), bottom, colour);
 }
 
-export function addWall(mesh: MeshBuilder, plot: Plot, ground: number, top: number, i: number, j: number): void {
+export function addWall(
+  mesh: MeshBuilder,
+  padded: PaddedChunk,
+  ground: number,
+  top: number,
+  i: number,
+  j: number,
+): void {
   const spot = { x: i + 0.5, z: j + 0.5 };
-  const colour = MASONRY.clone().multiplyScalar(0.84 + 0.16 * plot.chance(i, j, 1));
+  const colour = MASONRY.clone().multiplyScalar(0.84 + 0.16 * padded.chance(i, j, 1));
   mesh.stamp(BLOCK, { ...spot, y: ground - 0.8, width: 1, height: top - ground + 0.8, colour });
-  const onRim = SIDES.some(({ dx, dy }) => plot.at(i + dx, j + dy)?.structure !== "wall");
+  const onRim = SIDES.some(({ dx, dy }) => padded.at(i + dx, j + dy)?.structure !== "wall");
   if (onRim && (i + j) % 2 === 0) mesh.stamp(BLOCK, { ...spot, y: top, width: 0.8, height: 0.5, colour: MASONRY });
 }
 
 /** Every cell of a house finds the same north-west cell, which settles the roof's colour and level. */
-function cornerstoneOf(plot: Plot, i: number, j: number): { eaves: number; roof: Color } {
-  let [x, y] = [plot.x + i, plot.y + j];
-  const isHouse = (dx: number, dy: number): boolean => plot.survey.columnAt(x + dx, y + dy)?.structure === "house";
+function cornerstoneOf(padded: PaddedChunk, i: number, j: number): { eaves: number; roof: Color } {
+  let [x, y] = [padded.x + i, padded.y + j];
+  const isHouse = (dx: number, dy: number): boolean =>
+    padded.heightField.columnAt(x + dx, y + dy)?.structure === "house";
   while (isHouse(-1, 0) || isHouse(0, -1)) {
     if (isHouse(-1, 0)) x--;
     else y--;
   }
-  const roof = ROOFS[Math.floor(plot.chance(x - plot.x, y - plot.y, 1) * ROOFS.length)];
-  return { eaves: plot.survey.columnAt(x, y)?.top ?? 0, roof };
+  const roof = ROOFS[Math.floor(padded.chance(x - padded.x, y - padded.y, 1) * ROOFS.length)];
+  return { eaves: padded.heightField.columnAt(x, y)?.top ?? 0, roof };
 }
 
 /** One cell's share of a house: a hipped roof, and a timbered wall on each side that faces out. */
-export function addHouse(mesh: MeshBuilder, plot: Plot, column: Column, i: number, j: number): void {
-  const { eaves, roof } = cornerstoneOf(plot, i, j);
+export function addHouse(mesh: MeshBuilder, padded: PaddedChunk, column: Column, i: number, j: number): void {
+  const { eaves, roof } = cornerstoneOf(padded, i, j);
   const corners = CORNERS.map(([di, dj]) => {
-    const depth = plot.depthInside("house", i + di, j + dj);
+    const depth = padded.depthInside("house", i + di, j + dj);
     return { x: i + di, y: eaves + 0.75 * depth, z: j + dj, colour: roof.clone().multiplyScalar(0.86 + 0.08 * depth) };
   });
   const [a, b, c, d] = corners;
@@ -77,29 +85,29 @@ export function addHouse(mesh: MeshBuilder, plot: Plot, column: Column, i: numbe
   if (Math.abs(a.y - c.y) >= Math.abs(b.y - d.y)) mesh.quad(a, b, c, d);
   else mesh.quad(b, c, d, a);
   SIDES.forEach((side, index) => {
-    if (plot.at(i + side.dx, j + side.dy)?.structure === "house") return;
+    if (padded.at(i + side.dx, j + side.dy)?.structure === "house") return;
     mesh.skirt(corners[index], corners[(index + 1) % 4], column.height - 1, PLASTER, PLASTER_FOOT);
     addBoard(mesh, i, j, side, { bottom: eaves - 0.2, height: 0.2, length: 1.3, thickness: 0.4, colour: TIMBER });
     for (let floor = column.height; floor + STOREY - 0.3 < eaves; floor += STOREY) {
       const isGround = floor === column.height;
       if (!isGround) addPanel(mesh, i, j, side, { ...BEAM, bottom: floor });
-      if ((plot.x + i + plot.y + j) % 2 !== 0) continue;
-      const isDoor = isGround && plot.chance(i, j, 2) < 0.15;
+      if ((padded.x + i + padded.y + j) % 2 !== 0) continue;
+      const isDoor = isGround && padded.chance(i, j, 2) < 0.15;
       addPanel(mesh, i, j, side, isDoor ? { ...DOOR, bottom: floor } : { ...WINDOW, bottom: floor + 1 });
     }
   });
 }
 
 /** A floor above the lowest. A bridge gets piles, and rails wherever it ends in the air. */
-function addDeck(mesh: MeshBuilder, plot: Plot, floor: Cell, below: Cell, i: number, j: number): void {
+function addDeck(mesh: MeshBuilder, padded: PaddedChunk, floor: Cell, below: Cell, i: number, j: number): void {
   const bottom = Math.min(floor.height - DECK, below.height + below.headroom);
   const colour = lookOf(floor).colour.clone();
-  colour.multiplyScalar(0.86 + 0.2 * plot.chance(i, j, 1));
+  colour.multiplyScalar(0.86 + 0.2 * padded.chance(i, j, 1));
   mesh.stamp(BLOCK, { x: i + 0.5, y: bottom, z: j + 0.5, width: 1, height: floor.height - bottom, colour });
-  if (floor.blocked) addWall(mesh, plot, floor.height, floor.height + 2, i, j);
+  if (floor.blocked) addWall(mesh, padded, floor.height, floor.height + 2, i, j);
   if (!floor.surface.includes("bridge")) return;
   for (const side of SIDES) {
-    const neighbour = plot.at(i + side.dx, j + side.dy);
+    const neighbour = padded.at(i + side.dx, j + side.dy);
     if (!neighbour || (neighbour.floors?.at(-1) ?? neighbour).height > floor.height - 0.8) continue;
     addBoard(mesh, i, j, side, {
       bottom: floor.height + 0.7,
@@ -120,10 +128,10 @@ function addDeck(mesh: MeshBuilder, plot: Plot, floor: Cell, below: Cell, i: num
 }
 
 /** Upper floors, thin walls, doors and ladders. */
-export function addFittings(mesh: MeshBuilder, plot: Plot, floors: Cell[], i: number, j: number): void {
+export function addFittings(mesh: MeshBuilder, padded: PaddedChunk, floors: Cell[], i: number, j: number): void {
   floors.forEach((floor, layer) => {
     const spot = { x: i + 0.5, y: floor.height, z: j + 0.5 };
-    if (layer > 0) addDeck(mesh, plot, floor, floors[layer - 1], i, j);
+    if (layer > 0) addDeck(mesh, padded, floor, floors[layer - 1], i, j);
     for (const side of SIDES.filter(({ name }) => floor.walls.includes(name))) {
       addBoard(mesh, i, j, side, { bottom: floor.height, height: 1.2, length: 1.1, thickness: 0.16, colour: TIMBER });
     }

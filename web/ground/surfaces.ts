@@ -26,7 +26,7 @@ const LOOKS: [RegExp, Look][] = [
   [/house|building|hut/, look(0xa89c84, "house")],
   [/wall|tower|fence/, look(0x9d9a88, "wall")],
   [/road|path|trail/, look(0xe0c690, "boulder")],
-  [/bridge|plank|deck/, look(0xb07f4e, "wall")],
+  [/bridge|plank|controls/, look(0xb07f4e, "wall")],
   [/meadow|heath/, look(0xa3c05e, "boulder", "grass")],
   [/grass|plain/, look(0x86b657, "boulder", "grass")],
   [/field|farm|crop/, look(0xc4a458, "boulder", "corn")],

@@ -12,7 +12,7 @@ const TITLES: Record<keyof Graphs, string> = {
   walking: "Walking",
 };
 const HEIGHT = 30;
-const FIGURE = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 function Graph({ name, graph: { values, limits } }: { name: keyof Graphs; graph: Graphs[keyof Graphs] }): JSX.Element {
   const peak = Math.max(0, ...values);
@@ -31,8 +31,8 @@ function Graph({ name, graph: { values, limits } }: { name: keyof Graphs; graph:
         {showsLimit && limits && <path class="limit" d={`M0,${heightOf(limits[0])}${stepsOf(limits)}`} />}
       </svg>
       <p>
-        peak <b>{FIGURE.format(peak)}</b>
-        {limit !== undefined && ` of ${FIGURE.format(limit)}`}
+        peak <b>{COMPACT.format(peak)}</b>
+        {limit !== undefined && ` of ${COMPACT.format(limit)}`}
       </p>
     </figure>
   );

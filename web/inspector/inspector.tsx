@@ -5,10 +5,10 @@ import { ask } from "../net/ask.ts";
 import { create } from "../ui/dom.ts";
 import { BudgetGraphs } from "./budget-graphs.tsx";
 import { CreatureCard } from "./creature-card.tsx";
+import type { InspectorHost } from "./inspector-button.ts";
 import { LayerSwitches } from "./layer-switches.tsx";
 import { type LayerName, requestFor, type Shown } from "./layers.ts";
-import type { Premises } from "./offer.ts";
-import { Plan } from "./plan.tsx";
+import { Minimap } from "./minimap.tsx";
 import { WorldOverlays } from "./world-overlays.ts";
 
 const POLL_MS = 300;
@@ -19,7 +19,7 @@ const WAIST = 0.6;
 
 /** Asks the server about the zone while it is open, and shows the answers in cards and in the scene. */
 export class Inspector {
-  private readonly premises: Premises;
+  private readonly host: InspectorHost;
   private readonly frame = create("div");
   private readonly overlays: WorldOverlays;
   private readonly layers = new Set<LayerName>(["roads"]);
@@ -33,16 +33,16 @@ export class Inspector {
   private asking = false;
   private dueMs = 0;
 
-  constructor(premises: Premises) {
-    this.premises = premises;
-    this.overlays = new WorldOverlays(premises.survey);
-    premises.scene.add(this.overlays.group);
+  constructor(host: InspectorHost) {
+    this.host = host;
+    this.overlays = new WorldOverlays(host.heightField);
+    host.scene.add(this.overlays.group);
     document.body.append(this.frame);
   }
 
   setOpen(open: boolean): void {
     this.open = this.overlays.group.visible = open;
-    this.premises.pointer.takeClick = open ? (left, top) => this.click(left, top) : undefined;
+    this.host.pointer.takeClick = open ? (left, top) => this.click(left, top) : undefined;
     document.body.classList.toggle("inspecting", open);
     this.refresh();
   }
@@ -52,10 +52,7 @@ export class Inspector {
     if (!this.open) return;
     if (!this.asking && performance.now() >= this.dueMs) void this.poll();
     const { explanation } = this;
-    this.overlays.follow(
-      explanation,
-      explanation && (this.premises.world.entities.get(explanation.id) ?? explanation.at),
-    );
+    this.overlays.follow(explanation, explanation && (this.host.world.entities.get(explanation.id) ?? explanation.at));
   }
 
   private get explanation(): NonNullable<Inspection["explanation"]> | undefined {
@@ -68,13 +65,13 @@ export class Inspector {
   }
 
   private get focus(): Point {
-    const { x, z } = this.premises.rig.focus;
+    const { x, z } = this.host.rig.focus;
     return { x, y: z };
   }
 
   /** Returns whether a creature was there. Any other click does what it always does. */
   private click(left: number, top: number): boolean {
-    const { rig, world } = this.premises;
+    const { rig, world } = this.host;
     let nearest: { id?: number; gap: number } = { gap: PICK_REACH };
     for (const { id, x, y, z } of world.entities.values()) {
       const spot = rig.toScreen({ x, y, z: z + WAIST });
@@ -147,7 +144,7 @@ export class Inspector {
               this.refresh();
             }}
           />
-          <Plan shown={this.shown} focus={this.focus} explanation={explanation} onChoose={(id) => this.choose(id)} />
+          <Minimap shown={this.shown} focus={this.focus} explanation={explanation} onChoose={(id) => this.choose(id)} />
         </aside>
         {latest && <BudgetGraphs graphs={latest.graphs} />}
       </>

@@ -4,7 +4,7 @@ import type { InspectionRequest } from "wayfare/server";
 
 /** Metres a side of what is asked for: of the ground round the camera, and of the plan. */
 const GROUND_SPAN = 96;
-export const PLAN_SPAN = 1536;
+export const MINIMAP_SPAN = 1536;
 /** Boxes move in steps of so many metres, so that most answers are the same as the last. */
 const BOX_STEP = 8;
 
@@ -55,7 +55,7 @@ export function requestFor(
   kind: string | undefined,
   creature: Point | undefined,
 ): Request | undefined {
-  if (show !== "walkable" && show !== "reachable") return { show, box: boxRound(focus, PLAN_SPAN) };
+  if (show !== "walkable" && show !== "reachable") return { show, box: boxRound(focus, MINIMAP_SPAN) };
   if (kind === undefined) return undefined;
   if (show === "walkable") return { show, kind, box: boxRound(focus, GROUND_SPAN) };
   return creature && { show, kind, box: boxRound(creature, GROUND_SPAN), from: creature };

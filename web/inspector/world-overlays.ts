@@ -1,20 +1,20 @@
 import { Group } from "three";
 import type { Explanation, Point } from "wayfare";
-import type { Survey } from "../ground/survey.ts";
-import { Drapery } from "./drapery.ts";
+import type { HeightField } from "../ground/height-field.ts";
+import { DecalMesh } from "./decal-mesh.ts";
 import { COURSE_COLOUR, colourOf, LEG_COLOUR, type Shown } from "./layers.ts";
 
 /** Draws the overlays, and the inspected creature's way, into the scene. */
 export class WorldOverlays {
   readonly group = new Group();
-  private readonly ground: Drapery;
-  private readonly lines: Drapery;
-  private readonly creature: Drapery;
+  private readonly ground: DecalMesh;
+  private readonly lines: DecalMesh;
+  private readonly creature: DecalMesh;
 
-  constructor(survey: Survey) {
-    this.ground = new Drapery(survey, 0.5, false);
-    this.lines = new Drapery(survey, 0.85, true);
-    this.creature = new Drapery(survey, 0.95, true);
+  constructor(heightField: HeightField) {
+    this.ground = new DecalMesh(heightField, 0.5, false);
+    this.lines = new DecalMesh(heightField, 0.85, true);
+    this.creature = new DecalMesh(heightField, 0.95, true);
     this.creature.mesh.renderOrder++;
     this.group.add(this.ground.mesh, this.lines.mesh, this.creature.mesh);
   }

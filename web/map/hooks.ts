@@ -1,4 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
+import type { RefObject } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { CompanionClient, Entry, Preview, SyncedCollection, Waypoint } from "wayfare/companion";
 
 const RETRY_MS = 3000;
@@ -56,4 +57,24 @@ export function usePreview(
     };
   }, [asked]);
   return found?.asked === asked ? found.outcome : undefined;
+}
+
+/** When the control that has the focus goes, as Send does once pressed, the pane takes it, so a keyboard keeps its place. */
+export function useKeptFocus(): RefObject<HTMLDivElement | null> {
+  const root = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const planner = root.current as HTMLElement;
+    let focused: Element | undefined;
+    planner.addEventListener("focusin", ({ target }) => {
+      focused = target as Element;
+    });
+    const changes = new MutationObserver(() => {
+      if (!focused || focused.isConnected) return;
+      focused = undefined;
+      if (document.activeElement === document.body) planner.querySelector<HTMLElement>("[role=tabpanel]")?.focus();
+    });
+    changes.observe(planner, { childList: true, subtree: true });
+    return () => changes.disconnect();
+  }, []);
+  return root;
 }

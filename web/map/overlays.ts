@@ -1,10 +1,10 @@
 // What the planner draws over a map.
 import type { Point } from "wayfare";
 import type { Chart, Entry, Mark, Preview, Waypoint } from "wayfare/companion";
-import type { Desk } from "./desk.ts";
-import type { Pin } from "./pins.ts";
+import type { Pin } from "./leaflet/pins.ts";
+import type { Line } from "./leaflet/world-map.tsx";
+import type { PlannerContext } from "./planner-context.ts";
 import { callName } from "./wording.ts";
-import type { Line } from "./world-map.tsx";
 
 export interface Overlay {
   marks: Entry<Mark>[];
@@ -23,7 +23,10 @@ export function isOn(map: string): (point: { map?: string }) => boolean {
   return (point) => (point.map ?? map) === map;
 }
 
-export function pinsOf({ map, creatures, chosen, choose }: Desk, { marks, blocked, waypoints }: Overlay): Pin[] {
+export function pinsOf(
+  { map, creatures, chosen, choose }: PlannerContext,
+  { marks, blocked, waypoints }: Overlay,
+): Pin[] {
   const pins: (Pin & { at: Waypoint })[] = [
     ...marks.map(({ key, value }) => ({ key: `mark ${key}`, at: value.at, look: "mark", label: value.name ?? "" })),
     ...blocked.map(({ id, points }) => ({
@@ -46,7 +49,7 @@ export function pinsOf({ map, creatures, chosen, choose }: Desk, { marks, blocke
   return pins.filter(({ at }) => isOn(map)(at));
 }
 
-export function linesOf({ map, creatures, chosen }: Desk, { blocked, waypoints, preview }: Overlay): Line[] {
+export function linesOf({ map, creatures, chosen }: PlannerContext, { blocked, waypoints, preview }: Overlay): Line[] {
   const here = isOn(map);
   const start = chosen && here(chosen) ? [chosen] : [];
   const way = start.length > 0 && preview && !(preview instanceof Error) ? preview : undefined;

@@ -2,18 +2,16 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Point } from "wayfare";
 import { type Entry, MAX_WAYPOINTS, type OwnedEntity, type Route, type Waypoint } from "wayfare/companion";
-import { CreaturesPane } from "./creatures-pane.tsx";
-import type { Desk } from "./desk.ts";
-import { useEntries, useLoaded, usePreview } from "./hooks.ts";
-import { useKeptFocus } from "./keep-focus.ts";
-import type { Link } from "./link.ts";
-import { MarksPane } from "./marks-pane.tsx";
+import { useEntries, useKeptFocus, useLoaded, usePreview } from "./hooks.ts";
+import { WorldMap } from "./leaflet/world-map.tsx";
 import { isOn, linesOf, pinsOf } from "./overlays.ts";
-import { PlanPane } from "./plan-pane.tsx";
-import { RoutesPane } from "./routes-pane.tsx";
+import { CreaturesPane } from "./panes/creatures-pane.tsx";
+import { MarksPane } from "./panes/marks-pane.tsx";
+import { PlanPane } from "./panes/plan-pane.tsx";
+import { RoutesPane } from "./panes/routes-pane.tsx";
+import type { Backend, PlannerContext } from "./planner-context.ts";
 import { type TabName, Tabs } from "./tabs.tsx";
 import { tellPreview } from "./wording.ts";
-import { WorldMap } from "./world-map.tsx";
 
 const BLOCKAGES_MS = 5000;
 /** One is kept free for the start of a saved route. */
@@ -21,19 +19,19 @@ const MOST_PLANNED = MAX_WAYPOINTS - 1;
 const NO_CHART = { bounds: { x: 0, y: 0, width: 0, height: 0 }, places: [], roads: [] };
 
 export interface PlannerProps {
-  link: Link;
+  backend: Backend;
   creatures: readonly OwnedEntity[];
   /** The creature that the player steers in the game. */
   driven?: number;
   /** Those open to all. */
   maps: readonly string[];
   /** The app's own tab. */
-  extra: { name: TabName; unread?: number; render(desk: Desk): VNode };
+  extra: { name: TabName; unread?: number; render(planner: PlannerContext): VNode };
 }
 
 /** The map with its panes, for the phone and the viewer alike. */
-export function Planner({ link, creatures, driven, maps, extra }: PlannerProps): VNode {
-  const { api, notebook } = link;
+export function Planner({ backend, creatures, driven, maps, extra }: PlannerProps): VNode {
+  const { api, notebook } = backend;
   const [tab, setTab] = useState<TabName>("Creatures");
   const [chosenId, setChosenId] = useState(driven);
   const [plan, setPlan] = useState<Waypoint[]>([]);
@@ -53,8 +51,8 @@ export function Planner({ link, creatures, driven, maps, extra }: PlannerProps):
   const waypoints = route?.value.waypoints ?? plan;
   const preview = usePreview(api, chosen?.id, waypoints);
 
-  const desk: Desk = {
-    link,
+  const planner: PlannerContext = {
+    backend,
     creatures,
     chosen,
     map,
@@ -69,18 +67,18 @@ export function Planner({ link, creatures, driven, maps, extra }: PlannerProps):
     },
     addWaypoint(point) {
       if (plan.length < MOST_PLANNED) setPlan((planned) => [...planned, point]);
-      else link.notify(`A plan has at most ${MOST_PLANNED} waypoints.`);
+      else backend.notify(`A plan has at most ${MOST_PLANNED} waypoints.`);
       setTab("Plan");
     },
   };
   const pick = ({ x, y }: Point): void => {
-    const { x: left, y: top, width, height } = desk.chart.bounds;
-    if (tab === "Marks") desk.lookAt([{ x, y }]);
-    else if (x >= left && y >= top && x < left + width && y < top + height) desk.addWaypoint({ x, y, map });
+    const { x: left, y: top, width, height } = planner.chart.bounds;
+    if (tab === "Marks") planner.lookAt([{ x, y }]);
+    else if (x >= left && y >= top && x < left + width && y < top + height) planner.addWaypoint({ x, y, map });
   };
   const showRoute = (entry: Entry<Route> | undefined): void => {
     setShownRoute(entry?.key);
-    if (entry) desk.lookAt(entry.value.waypoints);
+    if (entry) planner.lookAt(entry.value.waypoints);
   };
   const finishPlan = (next: TabName): void => {
     setPlan([]);
@@ -88,7 +86,7 @@ export function Planner({ link, creatures, driven, maps, extra }: PlannerProps):
   };
 
   const closed = new Set(blockages.filter(isOn(map)).map(({ edge }) => edge));
-  const blocked = closed.size > 0 ? desk.chart.roads.filter(({ id }) => closed.has(id)) : [];
+  const blocked = closed.size > 0 ? planner.chart.roads.filter(({ id }) => closed.has(id)) : [];
   const overlay = { marks, blocked, waypoints, preview };
   const knownMaps = [...new Set([...maps, ...creatures.map((creature) => creature.map)])];
   const onSent = (): void => finishPlan("Creatures");
@@ -106,8 +104,8 @@ export function Planner({ link, creatures, driven, maps, extra }: PlannerProps):
             api={api}
             name={map}
             chart={chart}
-            pins={pinsOf(desk, overlay)}
-            lines={linesOf(desk, overlay)}
+            pins={pinsOf(planner, overlay)}
+            lines={linesOf(planner, overlay)}
             focus={view.focus}
             aiming={tab === "Marks"}
             onPick={pick}
@@ -137,13 +135,20 @@ export function Planner({ link, creatures, driven, maps, extra }: PlannerProps):
         onOpen={setTab}
       />
       <div key={tab} class="pane" role="tabpanel" aria-label={tab} tabIndex={-1}>
-        {tab === "Creatures" && <CreaturesPane desk={desk} driven={driven} />}
+        {tab === "Creatures" && <CreaturesPane planner={planner} driven={driven} />}
         {tab === "Plan" && (
-          <PlanPane desk={desk} plan={plan} preview={preview} setPlan={setPlan} onSent={onSent} onSaved={onSaved} />
+          <PlanPane
+            planner={planner}
+            plan={plan}
+            preview={preview}
+            setPlan={setPlan}
+            onSent={onSent}
+            onSaved={onSaved}
+          />
         )}
         {tab === "Routes" && (
           <RoutesPane
-            desk={desk}
+            planner={planner}
             routes={routes}
             shown={shownRoute}
             outlook={tellPreview(preview)}
@@ -151,8 +156,10 @@ export function Planner({ link, creatures, driven, maps, extra }: PlannerProps):
             onSent={onSent}
           />
         )}
-        {tab === "Marks" && <MarksPane desk={desk} marks={marks} blocked={blocked} centre={() => centre.current} />}
-        {tab === extra.name && extra.render(desk)}
+        {tab === "Marks" && (
+          <MarksPane planner={planner} marks={marks} blocked={blocked} centre={() => centre.current} />
+        )}
+        {tab === extra.name && extra.render(planner)}
       </div>
     </div>
   );

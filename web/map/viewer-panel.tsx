@@ -7,16 +7,16 @@ import { stillAhead } from "../scene/still-ahead.ts";
 import { notify } from "../ui/notices.ts";
 import { tellSpot } from "../ui/wording.ts";
 import { useLoaded } from "./hooks.ts";
-import { attempt, type Link } from "./link.ts";
-import { PairingPane } from "./pairing-pane.tsx";
+import { PairingPane } from "./panes/pairing-pane.tsx";
 import { Planner } from "./planner.tsx";
+import { attempt, type Backend } from "./planner-context.ts";
 
 const REDRAW_MS = 500;
 const LIST_MS = 3000;
 
-function linkTo(game: Game, drive: (id: number) => void): Link {
+function linkTo(game: Game, drive: (id: number) => void): Backend {
   const api = createCompanion(new URL(".", location.href).href, { token: () => game.token });
-  const link: Link = {
+  const backend: Backend = {
     api,
     notebook: openNotebook(api, game),
     notify,
@@ -24,12 +24,12 @@ function linkTo(game: Game, drive: (id: number) => void): Link {
     // The socket reaches only the zone that the player is in.
     async send(id, { waypoints, name, route }) {
       const order = { name, route, nearest: true };
-      if (game.owned.has(id)) void attempt(link, game.travel(id, waypoints, order));
+      if (game.owned.has(id)) void attempt(backend, game.travel(id, waypoints, order));
       else await api.travel(id, route === undefined ? { ...order, waypoints } : order);
     },
     stop: async (id) => (game.owned.has(id) ? game.travel(id, []) : api.stop(id)),
   };
-  return link;
+  return backend;
 }
 
 /** The game knows better than the list where those in its zone are. */
@@ -44,22 +44,22 @@ function freshen(game: Game, listed: OwnedEntity): OwnedEntity {
   return { ...listed, x, y, z, journey: { ...journey, etaMs, ahead: [...stillAhead(drawn, journey.ahead)] } };
 }
 
-function ViewerPlanner({ game, link }: { game: Game; link: Link }): VNode {
+function ViewerPlanner({ game, backend }: { game: Game; backend: Backend }): VNode {
   const [, setDrawnAtMs] = useState(0);
-  const account = useLoaded(() => link.api.account(), link);
-  const listed = useLoaded(() => link.api.entities(), link, LIST_MS);
+  const account = useLoaded(() => backend.api.account(), backend);
+  const listed = useLoaded(() => backend.api.entities(), backend, LIST_MS);
   useEffect(() => {
     const timer = setInterval(() => setDrawnAtMs(performance.now()), REDRAW_MS);
     return () => clearInterval(timer);
   }, []);
   if (!account || !listed) return <div class="planner" />;
   const creatures = listed.map((entity) => freshen(game, entity));
-  const extra = { name: "Phone", render: () => <PairingPane api={link.api} /> } as const;
-  return <Planner link={link} creatures={creatures} driven={game.me?.id} maps={account.maps} extra={extra} />;
+  const extra = { name: "Phone", render: () => <PairingPane api={backend.api} /> } as const;
+  return <Planner backend={backend} creatures={creatures} driven={game.me?.id} maps={account.maps} extra={extra} />;
 }
 
 /** Returns the function that fills or empties `frame`. An empty one asks the server for nothing but the notebook. */
 export function mountMapPanel(frame: HTMLElement, game: Game, drive: (id: number) => void): (open: boolean) => void {
-  const link = linkTo(game, drive);
-  return (open) => render(open ? <ViewerPlanner game={game} link={link} /> : null, frame);
+  const backend = linkTo(game, drive);
+  return (open) => render(open ? <ViewerPlanner game={game} backend={backend} /> : null, frame);
 }

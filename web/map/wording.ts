@@ -20,12 +20,12 @@ export function tellActivity(entity: OwnedEntity, chart: Chart | undefined): str
   if (!journey) return chart ? `Waiting ${tellWhere(entity, chart)}` : `In ${entity.map}`;
   const goal = journey.waypoints[journey.waypoints.length - 1];
   const known = chart && (goal.map ?? entity.map) === entity.map;
-  const errand = journey.name ?? `To ${known ? placeNameOf(goal, chart.places) : (goal.map ?? "a waypoint")}`;
-  if (journey.paused) return `Paused · ${errand}`;
-  if (!journey.etaMs) return errand;
+  const request = journey.name ?? `To ${known ? placeNameOf(goal, chart.places) : (goal.map ?? "a waypoint")}`;
+  if (journey.paused) return `Paused · ${request}`;
+  if (!journey.etaMs) return request;
   // The estimate ends where the journey leaves the map.
   const leaves = journey.waypoints.slice(journey.next).some(({ map = entity.map }) => map !== entity.map);
-  return `${tellDuration(journey.etaMs)} ${leaves ? "on this map" : "to go"} · ${errand}`;
+  return `${tellDuration(journey.etaMs)} ${leaves ? "on this map" : "to go"} · ${request}`;
 }
 
 export function tellWaypoints(count: number): string {

@@ -1,4 +1,4 @@
-import type { ReplayScene } from "wayfare/server";
+import type { ReplayFrame } from "wayfare/server";
 import type { CameraRig } from "../scene/camera-rig.ts";
 import { byId, setText } from "../ui/dom.ts";
 
@@ -6,7 +6,7 @@ import { byId, setText } from "../ui/dom.ts";
 export class TitleCard {
   private readonly select = byId<HTMLSelectElement>("players");
   private readonly rig: CameraRig;
-  private players: ReplayScene["players"] = [];
+  private players: ReplayFrame["players"] = [];
   private account: string | undefined;
 
   constructor(rig: CameraRig) {
@@ -19,12 +19,12 @@ export class TitleCard {
   }
 
   /** The player that was chosen, or else the first that is logged in. */
-  get followed(): ReplayScene["players"][number] | undefined {
+  get followed(): ReplayFrame["players"][number] | undefined {
     return this.players.find(({ account }) => account === this.account) ?? this.players[0];
   }
 
-  show({ title, unit, bodies, players, fault }: ReplayScene): void {
-    const accountsOf = (list: ReplayScene["players"]): string => JSON.stringify(list.map(({ account }) => account));
+  show({ title, unit, bodies, players, fault }: ReplayFrame): void {
+    const accountsOf = (list: ReplayFrame["players"]): string => JSON.stringify(list.map(({ account }) => account));
     if (this.select.length === 0 || accountsOf(players) !== accountsOf(this.players))
       this.select.replaceChildren(
         new Option("nobody", ""),

@@ -1,6 +1,6 @@
 import { Frustum, MathUtils, Matrix4, PerspectiveCamera, Raycaster, Vector2, Vector3 } from "three";
 import type { Point, Position } from "wayfare";
-import type { Survey } from "../ground/survey.ts";
+import type { HeightField } from "../ground/height-field.ts";
 
 /** Metres from the focus. */
 const NEAREST = 10;
@@ -18,11 +18,11 @@ export class CameraRig {
   following = true;
   private distance = 48;
   private wantedDistance = this.distance;
-  private readonly survey: Survey;
+  private readonly heightField: HeightField;
   private readonly screen: HTMLElement;
 
-  constructor(survey: Survey, screen: HTMLElement) {
-    this.survey = survey;
+  constructor(heightField: HeightField, screen: HTMLElement) {
+    this.heightField = heightField;
     this.screen = screen;
   }
 
@@ -53,16 +53,20 @@ export class CameraRig {
     const { focus, camera } = this;
     const ease = 1 - Math.exp(-6 * elapsedSeconds);
     if (this.following && subject) {
-      const goal = new Vector3(subject.x, subject.z ?? this.survey.topAt(subject.x, subject.y) ?? focus.y, subject.y);
+      const goal = new Vector3(
+        subject.x,
+        subject.z ?? this.heightField.topAt(subject.x, subject.y) ?? focus.y,
+        subject.y,
+      );
       focus.lerp(goal, focus.distanceTo(goal) > FARTHEST ? 1 : ease);
     } else {
-      focus.y += ((this.survey.topAt(focus.x, focus.z) ?? focus.y) - focus.y) * ease;
+      focus.y += ((this.heightField.topAt(focus.x, focus.z) ?? focus.y) - focus.y) * ease;
     }
     this.distance += (this.wantedDistance - this.distance) * ease;
     camera.position.setFromSphericalCoords(this.distance, Math.PI / 2 - this.pitch, this.bearing).add(focus);
     camera.position.y = Math.max(
       camera.position.y,
-      (this.survey.topAt(camera.position.x, camera.position.z) ?? -Infinity) + 4,
+      (this.heightField.topAt(camera.position.x, camera.position.z) ?? -Infinity) + 4,
     );
     camera.lookAt(focus);
     camera.updateMatrixWorld();
@@ -79,7 +83,7 @@ export class CameraRig {
     const point = new Vector3();
     for (let along = 0; along < this.camera.far; along += PICK_STEP) {
       caster.ray.at(along, point);
-      const column = this.survey.columnAt(Math.floor(point.x), Math.floor(point.z));
+      const column = this.heightField.columnAt(Math.floor(point.x), Math.floor(point.z));
       const height = underStructures && column?.structure ? column.height : column?.top;
       if (height === undefined || point.y > height) continue;
       // Between two steps the ray met either level ground, which gives the exact spot, or the face of a cliff.

@@ -8,7 +8,7 @@ import {
   type Vector3,
 } from "three";
 import type { Point } from "wayfare";
-import type { Survey } from "../ground/survey.ts";
+import type { HeightField } from "../ground/height-field.ts";
 import { Batch } from "./batch.ts";
 import { overlayMaterial } from "./materials.ts";
 
@@ -33,13 +33,13 @@ export class Marks {
   private readonly auras = this.batchOf(flat(new CircleGeometry(1, 48)), SKY, 0.3, 1);
   private readonly cursors = this.batchOf(new BoxGeometry(1, 0.1, 1), WHITE, 0.55);
   private readonly ghosts = this.batchOf(flat(new RingGeometry(0.2, 0.34, 8)), 0xff4fd8, 0.95);
-  private readonly survey: Survey;
+  private readonly heightField: HeightField;
   private seconds = 0;
   /** Marks grow as the camera draws back. */
   private scale = 1;
 
-  constructor(survey: Survey) {
-    this.survey = survey;
+  constructor(heightField: HeightField) {
+    this.heightField = heightField;
   }
 
   begin(focus: Vector3, cameraDistance: number, seconds: number): void {
@@ -100,9 +100,15 @@ export class Marks {
     for (const batch of this.batches) batch.flush();
   }
 
-  private put(batch: Batch, { x, y, z = this.survey.topAt(x, y) }: Point, scale: number, lift = 0.05): void {
+  private put(batch: Batch, { x, y, z = this.heightField.topAt(x, y) }: Point, scale: number, lift = 0.05): void {
     if (z === undefined) return;
-    batch.add(x - this.group.position.x, this.survey.footingAt(x, y, z) + lift, y - this.group.position.z, 0, scale);
+    batch.add(
+      x - this.group.position.x,
+      this.heightField.footingAt(x, y, z) + lift,
+      y - this.group.position.z,
+      0,
+      scale,
+    );
   }
 
   private setOf(colour: number): Record<"rings" | "pins" | "dots", Batch> {

@@ -1,6 +1,6 @@
 import { DoubleSide, type Material, MeshBasicMaterial, MeshLambertMaterial, Vector3 } from "three";
 
-/** What every material shares. The stage sets them once a frame. */
+/** What every material shares. The renderer sets them once a frame. */
 export const uniforms = {
   seconds: { value: 0 },
   /** The point that the camera looks at, in view space. */
@@ -52,7 +52,7 @@ export function waterMaterial(): Material {
 }
 
 /**
- * Animates a whole herd on the GPU. A vertex's `joint` is its pivot (x, y), how far it swings and whether it spins;
+ * Animates all creatures of a kind on the GPU. A vertex's `joint` is its pivot (x, y), how far it swings and whether it spins;
  * an instance's `gait` is its phase, its vigour from 0 to 1 (or −1 to lie dead), and how high it bounces.
  */
 export function creatureMaterial(): Material {

@@ -13,7 +13,7 @@ export function notify(text: string): void {
 }
 
 /** Covers the page with a message, or uncovers it. */
-export function drawCurtain(text: string | undefined): void {
+export function showSplash(text: string | undefined): void {
   byId("curtain").hidden = text === undefined;
   byId("curtain-text").textContent = text ?? "";
 }

@@ -1,5 +1,5 @@
 import type { Point } from "wayfare";
-import type { Survey } from "../ground/survey.ts";
+import type { HeightField } from "../ground/height-field.ts";
 import type { Commands } from "../input/commands.ts";
 import type { Game } from "../net/join.ts";
 import type { CameraRig } from "../scene/camera-rig.ts";
@@ -26,11 +26,11 @@ function overlap(a: DOMRect, b: DOMRect): boolean {
 export class PlaceNames {
   private labels: Label[] = [];
   private readonly rig: CameraRig;
-  private readonly survey: Survey;
+  private readonly heightField: HeightField;
 
-  constructor(game: Game, commands: Commands, rig: CameraRig, survey: Survey) {
+  constructor(game: Game, commands: Commands, rig: CameraRig, heightField: HeightField) {
     this.rig = rig;
-    this.survey = survey;
+    this.heightField = heightField;
     game.onMessage("viewer/places", (places) => {
       this.labels = places.map(({ name, x, y }) => {
         const button = create("button", { className: "place", onclick: () => commands.goTo({ x, y }) });
@@ -47,7 +47,7 @@ export class PlaceNames {
     let signposts = 0;
     for (const label of this.labels.sort((a, b) => away(a) - away(b))) {
       const { name, x, y, button } = label;
-      const ground = this.survey.topAt(x, y);
+      const ground = this.heightField.topAt(x, y);
       const spot = this.rig.toScreen({ x, y, z: (ground ?? focus.y) + LIFT });
       const shows = ground !== undefined && this.reachOf(spot.left - innerWidth / 2, spot.top - innerHeight / 2) <= 1;
       button.classList.toggle("distant", !shows);

@@ -6,8 +6,7 @@ import { findIslands, type Reach } from "../maps/islands.ts";
 import { addMapOptions, type MapFlags, rethrowWithFlags, toLoadOptions } from "../maps/map-options.ts";
 import { COLOURS, MapPicture } from "../maps/map-picture.ts";
 import { addMoverOptions, type MoverFlags, moverFromOptions } from "../maps/mover-options.ts";
-import { printJson, printLines } from "../printing.ts";
-import { progressBar } from "../progress.ts";
+import { printJson, printLines, progressBar } from "../terminal.ts";
 import { countCells, examine, type MapReport } from "./map-report.ts";
 import { reportLines } from "./map-report-text.ts";
 

@@ -2,7 +2,7 @@ import type { Box } from "../../base/point.ts";
 import { FORMAT_NAMES } from "../../maps/open-map.ts";
 import { counted } from "../../maps/sheet/conventions.ts";
 import type { Region } from "../maps/islands.ts";
-import { formatPoint } from "../printing.ts";
+import { formatPoint } from "../terminal.ts";
 import type { MapReport } from "./map-report.ts";
 
 const SHOWN_ISLANDS = 8;

@@ -1,8 +1,7 @@
 import { Command } from "commander";
 import { show, WayfareError } from "../../base/errors.ts";
 import { wholeNumber } from "../options.ts";
-import { printJson, printLines } from "../printing.ts";
-import { progressBar } from "../progress.ts";
+import { printJson, printLines, progressBar } from "../terminal.ts";
 import { reportLines } from "./report.ts";
 import { type LoadPlan, LoadRun } from "./run.ts";
 

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { WayfareError } from "../../base/errors.ts";
 import type { GameOrigin } from "../../server/addons/recording/entries.ts";
-import { type Programme, startOf } from "../../server/addons/recording/playback.ts";
+import { type ReplaySetup, startOf } from "../../server/addons/recording/playback.ts";
 import type { RecordedRun, RecordingFile } from "../../server/addons/recording/recording-file.ts";
 import { originOf, VERSION } from "../../server/addons/recording/start-recording.ts";
 import { bundleGame, GAME_FILE } from "../../server/game/game-file.ts";
@@ -11,8 +11,8 @@ import { type GameSource, loadGame } from "../../server/game/game-source.ts";
 import { zoneNameOf } from "../../server/game/units.ts";
 import type { Log } from "../../server/platform/log.ts";
 import { MapCache } from "../../server/runtime/map-cache.ts";
-import { progressBar } from "../progress.ts";
-import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../sandbox.ts";
+import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../serve/sandbox.ts";
+import { progressBar } from "../terminal.ts";
 
 /** The files that the user named. */
 export interface NamedFiles {
@@ -50,12 +50,12 @@ function sourceOf(origin: GameOrigin, { game, project }: NamedFiles): GameSource
 }
 
 /** `changes` tell what is not as it was then. */
-export async function programmeOf(
+export async function setupOf(
   file: RecordingFile,
   run: RecordedRun,
   given: NamedFiles,
   log: Log,
-): Promise<Programme & { changes: string[] }> {
+): Promise<ReplaySetup & { changes: string[] }> {
   const { game, version } = run.server;
   const source = await sourceOf(game, given);
   const world = await loadGame(source);

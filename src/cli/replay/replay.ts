@@ -2,16 +2,14 @@ import { Command, Option } from "commander";
 import { WayfareError } from "../../base/errors.ts";
 import { Playback } from "../../server/addons/recording/playback.ts";
 import { type RecordedRun, RecordingFile } from "../../server/addons/recording/recording-file.ts";
+import { ReplayPlayer } from "../../server/addons/recording/replay-player.ts";
 import { serveReplay } from "../../server/addons/recording/replay-site.ts";
-import { Theatre } from "../../server/addons/recording/theatre.ts";
 import { systemClock } from "../../server/platform/clock.ts";
 import { Log } from "../../server/platform/log.ts";
 import { DEFAULT_PORT } from "../../server/server-options.ts";
-import { plainLogger } from "../logger.ts";
 import { wholeNumber } from "../options.ts";
-import { printLines } from "../printing.ts";
-import { progressBar } from "../progress.ts";
-import { programmeOf } from "./recorded-game.ts";
+import { plainLogger, printLines, progressBar } from "../terminal.ts";
+import { setupOf } from "./recorded-game.ts";
 import { describeCrash, describeDivergence, describeEnd, describeFlaw, describeRun } from "./replay-report.ts";
 
 interface ReplayFlags {
@@ -24,7 +22,7 @@ interface ReplayFlags {
   port: number;
 }
 
-type Programme = Awaited<ReturnType<typeof programmeOf>>;
+type ReplaySetup = Awaited<ReturnType<typeof setupOf>>;
 
 /** The exit code of a replay that differs. Any other failure gives 1. */
 const DIFFERS = 2;
@@ -49,11 +47,11 @@ function runsOf(file: RecordingFile, number: number | undefined): RecordedRun[] 
 }
 
 /** Gives the exit code for one run. */
-async function check(programme: Programme, nextTick: boolean): Promise<number> {
-  const { run, changes } = programme;
+async function check(setup: ReplaySetup, nextTick: boolean): Promise<number> {
+  const { run, changes } = setup;
   const say = (lines: string[]): void => printLines(lines.map((line) => `  ${line}`));
   const progress = progressBar();
-  const playback = await Playback.begin(programme);
+  const playback = await Playback.begin(setup);
   const { zone } = playback;
   let crash: string[] | undefined;
   const step = (): Promise<void> => {
@@ -83,16 +81,16 @@ async function check(programme: Programme, nextTick: boolean): Promise<number> {
   return crash ? 1 : 0;
 }
 
-async function view(programme: Programme, { tick, port }: ReplayFlags): Promise<void> {
-  const { firstTick, lastTick } = programme.run;
+async function view(setup: ReplaySetup, { tick, port }: ReplayFlags): Promise<void> {
+  const { firstTick, lastTick } = setup.run;
   if (tick !== undefined && (tick < firstTick || tick > lastTick))
     throw new WayfareError("invalid-argument", `--tick must be from ${firstTick} to ${lastTick} in this run.`);
-  const theatre = await Theatre.open(programme);
-  theatre.control({ tick });
-  const { url, link, close } = await serveReplay(theatre, port, programme.log);
-  printLines([...programme.changes, `listening on ${url}`, `owner's link, to watch it: ${link}`]);
+  const player = await ReplayPlayer.open(setup);
+  player.control({ tick });
+  const { url, link, close } = await serveReplay(player, port, setup.log);
+  printLines([...setup.changes, `listening on ${url}`, `owner's link, to watch it: ${link}`]);
   await new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
-  theatre.close();
+  player.close();
   await close();
 }
 
@@ -107,9 +105,9 @@ async function replay(path: string, game: string | undefined, flags: ReplayFlags
   for (const run of flags.view ? runs.slice(-1) : runs) {
     printLines([describeRun(run)]);
     if (flags.list) continue;
-    const programme = await programmeOf(file, run, { game, project: flags.project }, log);
-    if (flags.view) await view(programme, flags);
-    else code = Math.max(code, await check(programme, flags.nextTick ?? false));
+    const setup = await setupOf(file, run, { game, project: flags.project }, log);
+    if (flags.view) await view(setup, flags);
+    else code = Math.max(code, await check(setup, flags.nextTick ?? false));
   }
   // A game's own timers would keep the process alive.
   process.stdout.write("", () => process.exit(code));

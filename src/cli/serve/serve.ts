@@ -4,11 +4,10 @@ import { bundleGame, GAME_FILE } from "../../server/game/game-file.ts";
 import { type GameSource, loadGame } from "../../server/game/game-source.ts";
 import { DEFAULT_HOST, DEFAULT_PORT, ROLES, type ServerOptions } from "../../server/server-options.ts";
 import { type Server, serveGame } from "../../server/start-server.ts";
-import { terminalLogger } from "../logger.ts";
 import { addMapOptions, type MapFlags } from "../maps/map-options.ts";
 import { databaseOption, dataOption, wholeNumber } from "../options.ts";
-import { progressBar } from "../progress.ts";
-import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../sandbox.ts";
+import { progressBar, terminalLogger } from "../terminal.ts";
+import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "./sandbox.ts";
 import { watchFiles } from "./watch.ts";
 
 interface ServeFlags extends MapFlags, Pick<ServerOptions, "database" | "nats" | "role" | "workers" | "proxies"> {

@@ -4,7 +4,6 @@ import { encodeData } from "../../base/plain-data.ts";
 import type { Preview } from "../../sim/journeys/previews.ts";
 import type { Entity } from "../../zone/api/entity.ts";
 import type { OwnedEntity, Question } from "../cluster/messages.ts";
-import { nameIn } from "../game/entity-name.ts";
 import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 
 export function describe({ name, zone }: ZoneRuntime, entity: Entity): OwnedEntity {
@@ -37,4 +36,10 @@ export function preview({ zone }: ZoneRuntime, entity: Entity, { order }: Questi
     };
   });
   return { way, cancel };
+}
+
+/** What an entity is called, from its replicated fields. Spread it into a view of the entity. */
+export function nameIn(fields: Record<string, unknown> | undefined): { name?: string } {
+  const name = fields?.name;
+  return typeof name === "string" && name !== "" ? { name } : {};
 }

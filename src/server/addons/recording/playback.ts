@@ -26,7 +26,7 @@ export interface Divergence {
 }
 
 /** All that a run is played from. */
-export interface Programme {
+export interface ReplaySetup {
   file: RecordingFile;
   run: RecordedRun;
   world: WorldDefinition;
@@ -50,7 +50,7 @@ export class Playback {
   private agreedAtTick: number;
   private meddledAtTick: number | undefined;
 
-  private constructor({ file, run, world, ground, log }: Programme) {
+  private constructor({ file, run, world, ground, log }: ReplaySetup) {
     this.run = run;
     this.entries = file.entriesOf(run);
     this.hosted = new HostedZone(world, ground, startOf(this.entries), log);
@@ -60,8 +60,8 @@ export class Playback {
     this.agreedAtTick = run.firstTick;
   }
 
-  static async begin(programme: Programme): Promise<Playback> {
-    const playback = new Playback(programme);
+  static async begin(setup: ReplaySetup): Promise<Playback> {
+    const playback = new Playback(setup);
     await playback.conclude(playback.entries.next().value as StateEntry);
     return playback;
   }

@@ -10,8 +10,8 @@ import type { Log } from "../../platform/log.ts";
 import { DEFAULT_HOST } from "../../server-options.ts";
 import { readBody } from "../inspector/inspection.ts";
 import { inspectorRoutes } from "../inspector/inspector.ts";
-import { chunkAt } from "./scene.ts";
-import type { Theatre } from "./theatre.ts";
+import { chunkAt } from "./replay-frame.ts";
+import type { ReplayPlayer } from "./replay-player.ts";
 
 const MAX_CHUNKS_AT_ONCE = 16;
 
@@ -23,7 +23,7 @@ const chunks = z.array(z.object({ x: z.int32(), y: z.int32() })).max(MAX_CHUNKS_
 
 /** Serves a replay's page. A recording shows all that players did, so only the page's own files need no secret. */
 export async function serveReplay(
-  theatre: Theatre,
+  player: ReplayPlayer,
   port: number,
   log: Log,
 ): Promise<{ url: string; link: string; close(): Promise<void> }> {
@@ -36,10 +36,10 @@ export async function serveReplay(
   const post = (name: string, answer: (body: unknown) => unknown): void =>
     route({ method: "POST", path: `/replay/${name}`, handle: ({ body }) => answer(body) });
   site.get("/", (_request, reply) => reply.sendFile("replay.html"));
-  post("control", (body) => theatre.control(readBody(control, body)));
-  post("scene", (body) => theatre.scene(readBody(view, body).at));
-  post("chunks", (body) => readBody(chunks, body).map(({ x, y }) => chunkAt(theatre.playback.zone, x, y)));
-  inspectorRoutes((request) => theatre.playback.inspector.answer(request)).forEach(route);
+  post("control", (body) => player.control(readBody(control, body)));
+  post("frame", (body) => player.frame(readBody(view, body).at));
+  post("chunks", (body) => readBody(chunks, body).map(({ x, y }) => chunkAt(player.playback.zone, x, y)));
+  inspectorRoutes((request) => player.playback.inspector.answer(request)).forEach(route);
   const url = await listen(site, DEFAULT_HOST, port);
   return { url, link: linkWith(url, await tokens.issueOwnerSecret()), close: () => site.close() };
 }

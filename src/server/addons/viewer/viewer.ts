@@ -2,8 +2,8 @@ import { requireChoice, requireFunction, requireObject } from "../../../base/val
 import type { Addon } from "../../game/addon.ts";
 import type { WorldDefinition } from "../../game/world.ts";
 import { BuildTools } from "./build-tools.ts";
-import { ViewerLink, type ViewerRequest } from "./viewer-link.ts";
 import { VIEWER_MESSAGES } from "./viewer-messages.ts";
+import { type ViewerRequest, ViewerSession } from "./viewer-session.ts";
 
 const HOOKS = ["actions", "journal", "onChat"];
 
@@ -30,24 +30,24 @@ export function viewerAddon({ title = "Wayfare", viewer: hooks = {} }: WorldDefi
         hooks,
         tools: new BuildTools(zone.terrain, loaded.terrain, zone.roads?.graph),
       };
-      const links = new Set<ViewerLink>();
+      const sessions = new Set<ViewerSession>();
       zone.every(250, () => {
-        for (const link of links) link.refresh();
+        for (const session of sessions) session.refresh();
       });
       zone.every(1000, () => {
-        for (const link of links) link.report(meanTickMs());
+        for (const session of sessions) session.report(meanTickMs());
       });
       zone.on("portal-refused", ({ entity: { owner }, reason }) => {
         if (owner !== undefined) players.get(owner)?.viewer.notify(PORTAL_REFUSALS[reason]);
       });
       return {
         onConnect(client) {
-          const link = new ViewerLink(shared, client);
-          links.add(link);
+          const session = new ViewerSession(shared, client);
+          sessions.add(session);
           return {
-            api: link,
-            onMessage: (type, value) => link.receive({ type, value } as ViewerRequest),
-            onClose: () => links.delete(link),
+            api: session,
+            onMessage: (type, value) => session.receive({ type, value } as ViewerRequest),
+            onClose: () => sessions.delete(session),
           };
         },
       };

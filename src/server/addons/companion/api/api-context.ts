@@ -7,7 +7,7 @@ import type { Platform } from "../../../cluster/platform.ts";
 import type { NotebookStore } from "../../../store/notebook-store.ts";
 import type { Notebooks } from "../notebook/notebooks.ts";
 import type { WorldAccess } from "../world-access.ts";
-import type { Atlas } from "./atlas.ts";
+import type { ChartCache } from "./chart-cache.ts";
 import type { ApiLimits, CompanionRules } from "./companion-options.ts";
 
 export type Rate = Exclude<keyof ApiLimits, "streams">;
@@ -44,5 +44,5 @@ export interface ApiParts {
 /** What each group of routes is given. */
 export interface ApiContext extends ApiParts, CompanionRules {
   notebooks: Notebooks;
-  atlas: Atlas;
+  charts: ChartCache;
 }

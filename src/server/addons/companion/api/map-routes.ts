@@ -11,17 +11,17 @@ const params = z.object({ map: z.string().max(MAX_NAME_LENGTH) });
 const index = whole(-MAX_TILE_INDEX, MAX_TILE_INDEX);
 const picture = z.instanceof(Buffer).meta({ type: "string", contentMediaType: "image/png" });
 
-export function addMapRoutes(api: Api, { atlas, access }: ApiContext): void {
+export function addMapRoutes(api: Api, { charts, access }: ApiContext): void {
   api.get(
     "/maps/:map",
     { schema: { tags, summary: "A map's bounds, places and roads", params, response: { 200: schemas.chart } } },
-    ({ account, params }) => atlas.chart(account, params.map),
+    ({ account, params }) => charts.chart(account, params.map),
   );
 
   api.get(
     "/maps/:map/places",
     { schema: { tags, summary: "A map's named places", params, response: { 200: schemas.places } } },
-    ({ account, params }) => atlas.chart(account, params.map),
+    ({ account, params }) => charts.chart(account, params.map),
   );
 
   api.get(
@@ -41,7 +41,7 @@ export function addMapRoutes(api: Api, { atlas, access }: ApiContext): void {
       },
     },
     async ({ account, params: { map, ...tile } }, reply) => {
-      const png = await atlas.tile(account, map, tile, () => !reply.raw.destroyed);
+      const png = await charts.tile(account, map, tile, () => !reply.raw.destroyed);
       return reply.type("image/png").header("cache-control", "private, max-age=300").send(png);
     },
   );

@@ -7,7 +7,7 @@ import { findMap, zoneNameOf } from "../../../game/units.ts";
 import { Notebooks } from "../notebook/notebooks.ts";
 import { addAccountRoutes } from "./account-routes.ts";
 import type { ApiContext, ApiParts } from "./api-context.ts";
-import { Atlas } from "./atlas.ts";
+import { ChartCache } from "./chart-cache.ts";
 import { readCompanionOptions } from "./companion-options.ts";
 import { addEventRoutes } from "./event-routes.ts";
 import { guard } from "./guards.ts";
@@ -22,7 +22,7 @@ function contextOf(parts: ApiParts): ApiContext {
   const { platform, access, notebookStore } = parts;
   const { world, clock, bus } = platform;
   const options = readCompanionOptions(world.companion);
-  const atlas = new Atlas(access, clock);
+  const charts = new ChartCache(access, clock);
   const notebooks = new Notebooks({
     store: notebookStore,
     collections: options.collections,
@@ -36,13 +36,13 @@ function contextOf(parts: ApiParts): ApiContext {
       const [first] = given === undefined ? await platform.store.entitiesOf(account, 0, 1) : [];
       const map = given ?? (first ? zoneNameOf(first.zone).map : world.newAccount.map);
       // A route may lead to a map that the account cannot see yet. That end goes by its coordinates.
-      return atlas.chart(account, map).then(
+      return charts.chart(account, map).then(
         ({ places }) => places,
         (error: unknown) => (hasCode(error, "unknown-map") ? [] : Promise.reject(error)),
       );
     },
   });
-  return { ...parts, ...options, atlas, notebooks };
+  return { ...parts, ...options, charts, notebooks };
 }
 
 /** Adds the phone's page, and the HTTP API under /api/v1. It keeps nothing that matters, so any gateway can serve any request. */

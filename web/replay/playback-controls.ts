@@ -1,4 +1,4 @@
-import type { ReplayControl, ReplayScene } from "wayfare/server";
+import type { ReplayControl, ReplayFrame } from "wayfare/server";
 import { ask } from "../net/ask.ts";
 import { byId, setText } from "../ui/dom.ts";
 
@@ -7,7 +7,7 @@ function tellTime(seconds: number): string {
 }
 
 /** The replay's controls: play, step, speed and the timeline. */
-export class Deck {
+export class PlaybackControls {
   private readonly seek = byId<HTMLInputElement>("seek");
   private readonly speeds = [...byId("speeds").querySelectorAll("button")];
   private playing = false;
@@ -40,7 +40,7 @@ export class Deck {
     addEventListener("click", ({ detail, target }) => detail > 0 && (target as HTMLElement).closest("button")?.blur());
   }
 
-  show({ tick, tickRate, firstTick, lastTick, seeking, playing, speed }: ReplayScene): void {
+  show({ tick, tickRate, firstTick, lastTick, seeking, playing, speed }: ReplayFrame): void {
     this.playing = playing;
     Object.assign(this.seek, { min: firstTick, max: lastTick });
     if (!this.dragging) this.seek.valueAsNumber = seeking ?? tick;
@@ -51,7 +51,7 @@ export class Deck {
     for (const button of this.speeds) button.ariaPressed = String(Number(button.value) === speed);
   }
 
-  /** A server that has gone is reported by the next scene that fails. */
+  /** A server that has gone is reported by the next frame that fails. */
   private send(control: ReplayControl): void {
     this.sent = this.sent.then(() => ask("replay/control", control)).catch(() => {});
   }

@@ -1,6 +1,6 @@
 import type { Object3D } from "three";
 import type { Position } from "wayfare";
-import type { Survey } from "../ground/survey.ts";
+import type { HeightField } from "../ground/height-field.ts";
 import type { Pointer } from "../input/pointer.ts";
 import { ask } from "../net/ask.ts";
 import type { CameraRig } from "../scene/camera-rig.ts";
@@ -8,16 +8,16 @@ import { byId, create } from "../ui/dom.ts";
 import type { Inspector } from "./inspector.tsx";
 
 /** What the inspector needs of the page that it is in: the viewer, or a replay. */
-export interface Premises {
+export interface InspectorHost {
   scene: Object3D;
   rig: CameraRig;
-  survey: Survey;
+  heightField: HeightField;
   pointer: Pointer;
   world: { readonly entities: ReadonlyMap<number, Position & { id: number }> };
 }
 
 /** Adds the inspector's button if the server says that this is an admin. Its code is fetched on first use. */
-export function offerInspector(premises: Premises): { update(): void } {
+export function addInspectorButton(host: InspectorHost): { update(): void } {
   let inspector: Inspector | undefined;
   const key = create("kbd", { textContent: "I" });
   const button = create("button", { id: "inspect", type: "button", ariaPressed: "false", onclick: toggle }, key);
@@ -26,7 +26,7 @@ export function offerInspector(premises: Premises): { update(): void } {
   async function toggle(): Promise<void> {
     button.ariaPressed = String(button.ariaPressed !== "true");
     const { Inspector } = await import("./inspector.tsx");
-    inspector ??= new Inspector(premises);
+    inspector ??= new Inspector(host);
     inspector.setOpen(button.ariaPressed === "true");
   }
 

@@ -1,23 +1,23 @@
 // The built-in game: wanderers and players on a bare map, or on a generated world.
 import { parse } from "node:path";
 import { Command } from "commander";
-import { Random } from "../base/random.ts";
-import { defineWorld } from "../server/define-world.ts";
-import type { GameSource } from "../server/game/game-source.ts";
-import type { Ground } from "../server/game/player.ts";
-import type { LoadContext, World } from "../server/game/world.ts";
-import { generateWorld } from "../worldgen/index.ts";
-import type { Zone } from "../zone/zone.ts";
-import { countryRound, type Homeland, largestArea } from "./homeland.ts";
-import { addMapOptions, loadMapFromOptions, type MapFlags } from "./maps/map-options.ts";
-import { printLines } from "./printing.ts";
+import { Random } from "../../base/random.ts";
+import { defineWorld } from "../../server/define-world.ts";
+import type { GameSource } from "../../server/game/game-source.ts";
+import type { Ground } from "../../server/game/player.ts";
+import type { LoadContext, World } from "../../server/game/world.ts";
+import { generateWorld } from "../../worldgen/index.ts";
+import type { Zone } from "../../zone/zone.ts";
+import { addMapOptions, loadMapFromOptions, type MapFlags } from "../maps/map-options.ts";
+import { printLines } from "../terminal.ts";
+import { countryRound, largestArea, type SpawnArea } from "./spawn-area.ts";
 
 interface SandboxFlags {
   creatures?: number;
   seed: number;
 }
 
-type Load = (context: LoadContext) => Promise<Ground & { homeland: Homeland }>;
+type Load = (context: LoadContext) => Promise<Ground & { spawnArea: SpawnArea }>;
 
 const WANDERERS = {
   sheep: { speed: 1.1 },
@@ -43,17 +43,17 @@ function sandbox(title: string, name: string, { creatures, seed }: SandboxFlags,
     maps: {
       [name]: {
         load,
-        onCreate(zone: Zone, { homeland }: Awaited<ReturnType<Load>>) {
+        onCreate(zone: Zone, { spawnArea }: Awaited<ReturnType<Load>>) {
           const random = new Random(seed);
-          const count = creatures ?? Math.min(MOST_BY_DEFAULT, Math.floor(homeland.area / SQUARE_METRES_BY_DEFAULT));
+          const count = creatures ?? Math.min(MOST_BY_DEFAULT, Math.floor(spawnArea.area / SQUARE_METRES_BY_DEFAULT));
           for (let made = 0; made < count; made++) {
             const kind = WANDERER_KINDS[made % WANDERER_KINDS.length];
-            zone.spawn(kind, { at: homeland.anywhere(random) }).wander({ radius: WANDER_RADIUS });
+            zone.spawn(kind, { at: spawnArea.anywhere(random) }).wander({ radius: WANDER_RADIUS });
           }
         },
       },
     },
-    newAccount: { map: name, kind: "player", at: (_zone, { homeland }) => homeland.entrance },
+    newAccount: { map: name, kind: "player", at: (_zone, { spawnArea }) => spawnArea.entrance },
   });
 }
 
@@ -66,7 +66,7 @@ function mapSandbox(file: string, flags: SandboxFlags & MapFlags): World {
       const { terrain, roads, spawns, convention, notes } = await loadMapFromOptions(file, flags);
       const remarks = [...(convention.detected ? [`what blocks: ${convention.description}`] : []), ...notes];
       if (remarks.length > 0) printLines(remarks);
-      return { terrain, roads, homeland: largestArea(terrain, spawns, progress) };
+      return { terrain, roads, spawnArea: largestArea(terrain, spawns, progress) };
     },
   );
 }
@@ -75,7 +75,7 @@ function generatedSandbox(flags: SandboxFlags & { size: number }): World {
   const { seed, size, creatures = 0 } = flags;
   return sandbox(`World ${seed}`, `world-${seed}-${size}`, flags, async ({ progress }) => {
     const world = generateWorld({ seed, size, onProgress: progress });
-    return { ...world, homeland: countryRound(world.terrain, world.places[0], creatures) };
+    return { ...world, spawnArea: countryRound(world.terrain, world.places[0], creatures) };
   });
 }
 

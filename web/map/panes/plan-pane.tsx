@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { newKey, type Preview, type Waypoint } from "wayfare/companion";
+import type { PlannerContext } from "../planner-context.ts";
+import { attempt } from "../planner-context.ts";
+import { callName, tellPreview, tellWaypoints } from "../wording.ts";
 import { NameForm } from "./controls.tsx";
-import type { Desk } from "./desk.ts";
-import { attempt } from "./link.ts";
-import { callName, tellPreview, tellWaypoints } from "./wording.ts";
 
 interface PlanProps {
-  desk: Desk;
+  planner: PlannerContext;
   plan: Waypoint[];
   preview: Preview | Error | undefined;
   setPlan(plan: Waypoint[]): void;
@@ -14,7 +14,7 @@ interface PlanProps {
   onSaved(key: string): void;
 }
 
-function PlacePicker({ desk: { chart, map, chosen, addWaypoint, lookAt } }: { desk: Desk }): VNode {
+function PlacePicker({ planner: { chart, map, chosen, addWaypoint, lookAt } }: { planner: PlannerContext }): VNode {
   const places = chart.places.toSorted((a, b) => a.name.localeCompare(b.name));
   const add = (event: Event): void => {
     event.preventDefault();
@@ -37,12 +37,12 @@ function PlacePicker({ desk: { chart, map, chosen, addWaypoint, lookAt } }: { de
   );
 }
 
-export function PlanPane({ desk, plan, preview, setPlan, onSent, onSaved }: PlanProps): VNode {
-  const { link, chosen, creatures, chart } = desk;
+export function PlanPane({ planner, plan, preview, setPlan, onSent, onSaved }: PlanProps): VNode {
+  const { backend, chosen, creatures, chart } = planner;
   const who = chosen ? callName(chosen, creatures) : "a creature";
 
   async function send(): Promise<void> {
-    if (chosen && (await attempt(link, link.send(chosen.id, { waypoints: plan })))) onSent();
+    if (chosen && (await attempt(backend, backend.send(chosen.id, { waypoints: plan })))) onSent();
   }
 
   async function save(name: string): Promise<boolean> {
@@ -50,8 +50,8 @@ export function PlanPane({ desk, plan, preview, setPlan, onSent, onSaved }: Plan
     const start = chosen ? [{ x: chosen.x, y: chosen.y, z: chosen.z, map: chosen.map }] : [];
     const key = newKey();
     const saved = await attempt(
-      link,
-      link.notebook.collection("routes").put(key, { name, waypoints: [...start, ...plan] }),
+      backend,
+      backend.notebook.collection("routes").put(key, { name, waypoints: [...start, ...plan] }),
     );
     if (saved) onSaved(key);
     return saved;
@@ -83,7 +83,7 @@ export function PlanPane({ desk, plan, preview, setPlan, onSent, onSaved }: Plan
           <NameForm label="The route's name" placeholder="Name (optional)" action="Save route" onSubmit={save} />
         </>
       )}
-      {chart.places.length > 0 && <PlacePicker desk={desk} />}
+      {chart.places.length > 0 && <PlacePicker planner={planner} />}
     </div>
   );
 }

@@ -65,7 +65,7 @@ function settleStructures(columns: (Column | undefined)[]): void {
 }
 
 /** The terrain in view, in a form that is quick to read thousands of times a frame. */
-export class Survey {
+export class HeightField {
   private readonly chunks = new Map<number, (Column | undefined)[]>();
 
   read(chunkX: number, chunkY: number, cellsAt: (x: number, y: number) => Cell[]): void {

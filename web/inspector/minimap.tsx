@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Box, Explanation, Point } from "wayfare";
 import { tellDistance } from "../ui/wording.ts";
-import { boxRound, COURSE_COLOUR, colourOf, LEG_COLOUR, PLAN_SPAN, type Shown } from "./layers.ts";
+import { boxRound, COURSE_COLOUR, colourOf, LEG_COLOUR, MINIMAP_SPAN, type Shown } from "./layers.ts";
 
 interface PlanProps {
   shown: Shown;
@@ -19,11 +19,11 @@ const squareOf = ({ x, y, width, height }: Box): string =>
 const dotOf = ({ x, y }: Point): string => `M${x},${y}h0`;
 
 /** The wide overlays from above. All that the camera sees is held and awake, so their edges show only here. */
-export function Plan({ shown, focus, explanation, onChoose }: PlanProps): JSX.Element {
-  const box = boxRound(focus, PLAN_SPAN);
+export function Minimap({ shown, focus, explanation, onChoose }: PlanProps): JSX.Element {
+  const box = boxRound(focus, MINIMAP_SPAN);
   const sleepers = shown.sleepers?.dots ?? [];
   const choose = ({ currentTarget, offsetX, offsetY }: MouseEvent): void => {
-    const metres = PLAN_SPAN / (currentTarget as Element).clientWidth;
+    const metres = MINIMAP_SPAN / (currentTarget as Element).clientWidth;
     const gapTo = ({ x, y }: Point): number => Math.hypot(box.x + offsetX * metres - x, box.y + offsetY * metres - y);
     const [nearest] = sleepers.filter((dot) => gapTo(dot) < PICK_REACH).sort((a, b) => gapTo(a) - gapTo(b));
     if (nearest) onChoose(nearest.id);
@@ -60,7 +60,7 @@ export function Plan({ shown, focus, explanation, onChoose }: PlanProps): JSX.El
         {way && <path d={lineOf(way)} stroke={COURSE_COLOUR} stroke-width={1.5} />}
         {explanation && <path d={dotOf(explanation.at)} stroke={LEG_COLOUR} stroke-width={8} />}
       </svg>
-      <figcaption>{tellDistance(PLAN_SPAN)} across</figcaption>
+      <figcaption>{tellDistance(MINIMAP_SPAN)} across</figcaption>
     </figure>
   );
 }

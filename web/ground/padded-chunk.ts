@@ -1,6 +1,6 @@
 import { scatter } from "../scene/scatter.ts";
+import { CHUNK, type Column, type HeightField, STEEPEST_SLOPE } from "./height-field.ts";
 import type { Structure } from "./surfaces.ts";
-import { CHUNK, type Column, STEEPEST_SLOPE, type Survey } from "./survey.ts";
 
 /** Cells of the neighbouring chunks that can change how a chunk looks. */
 const MARGIN = 4;
@@ -21,18 +21,18 @@ export const SIDES = [
 ] as const;
 
 /** One chunk with a margin round it, addressed from the chunk's own corner. */
-export class Plot {
-  readonly survey: Survey;
+export class PaddedChunk {
+  readonly heightField: HeightField;
   readonly x: number;
   readonly y: number;
   private readonly columns: (Column | undefined)[];
 
-  constructor(survey: Survey, chunkX: number, chunkY: number) {
-    this.survey = survey;
+  constructor(heightField: HeightField, chunkX: number, chunkY: number) {
+    this.heightField = heightField;
     this.x = chunkX * CHUNK;
     this.y = chunkY * CHUNK;
     this.columns = Array.from({ length: SPAN * SPAN }, (_, index) =>
-      survey.columnAt(this.x - MARGIN + (index % SPAN), this.y - MARGIN + Math.floor(index / SPAN)),
+      heightField.columnAt(this.x - MARGIN + (index % SPAN), this.y - MARGIN + Math.floor(index / SPAN)),
     );
   }
 

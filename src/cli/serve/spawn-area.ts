@@ -1,14 +1,14 @@
-import { WayfareError } from "../base/errors.ts";
-import { distance, type Point, type Position } from "../base/point.ts";
-import type { Random } from "../base/random.ts";
-import { CHUNK_SHIFT, chunkKey } from "../terrain/chunk.ts";
-import type { Terrain } from "../terrain/terrain.ts";
-import { readMover } from "../terrain/walk/mover.ts";
-import { WalkMap } from "../terrain/walk/walk-map.ts";
-import { findIslands } from "./maps/islands.ts";
+import { WayfareError } from "../../base/errors.ts";
+import { distance, type Point, type Position } from "../../base/point.ts";
+import type { Random } from "../../base/random.ts";
+import { CHUNK_SHIFT, chunkKey } from "../../terrain/chunk.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
+import { readMover } from "../../terrain/walk/mover.ts";
+import { WalkMap } from "../../terrain/walk/walk-map.ts";
+import { findIslands } from "../maps/islands.ts";
 
 /** Where a sandbox puts its creatures and its players. */
-export interface Homeland {
+export interface SpawnArea {
   /** Square metres. */
   area: number;
   entrance: Point;
@@ -41,7 +41,7 @@ function heartOf(count: number, floorAt: (index: number) => Position): Position 
 }
 
 /** The largest area of a map in which everyone can reach everyone. Players enter at the first of `spawns` in it. */
-export function largestArea(terrain: Terrain, spawns: readonly Point[], progress: (share: number) => void): Homeland {
+export function largestArea(terrain: Terrain, spawns: readonly Point[], progress: (share: number) => void): SpawnArea {
   const walk = WalkMap.of(terrain.store, readMover());
   const { main, isIsland } = findIslands(walk, progress);
   if (!main) {
@@ -73,7 +73,7 @@ export function largestArea(terrain: Terrain, spawns: readonly Point[], progress
 }
 
 /** The dry, open ground round a town, with room for `creatures`. A generated world is too large to flood. */
-export function countryRound(terrain: Terrain, town: Point, creatures: number): Homeland {
+export function countryRound(terrain: Terrain, town: Point, creatures: number): SpawnArea {
   const radius = Math.max(COUNTRY_RADIUS, Math.sqrt(creatures * SQUARE_METRES_EACH) / 2);
   const anywhere = (random: Random): Point => {
     for (;;) {

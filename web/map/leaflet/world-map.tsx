@@ -12,9 +12,9 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Point } from "wayfare";
 import type { Chart, CompanionClient } from "wayfare/companion";
 import { drawNames, drawRoads } from "./chart-layers.ts";
-import { toBounds, toLatLng, toPoint, WORLD_CRS } from "./grid.ts";
+import { toBounds, toLatLng, toPoint, WORLD_CRS } from "./coordinates.ts";
+import { HillshadeLayer } from "./hillshade-layer.ts";
 import { type Pin, Pins } from "./pins.ts";
-import { ReliefLayer } from "./relief-layer.ts";
 
 const MAX_ZOOM = 5;
 /** Pixels. No map is shown smaller. */
@@ -85,8 +85,8 @@ export function WorldMap(props: WorldMapProps): VNode {
     control.zoom({ position: "topright" }).addTo(map);
     control.scale({ imperial: false }).addTo(map);
     // A coarse picture of the whole map shows until the sharp tiles come.
-    if (fitZoom(chart) < -1) new ReliefLayer(api, name, bounds, fitZoom(chart)).addTo(map);
-    new ReliefLayer(api, name, bounds, 0).addTo(map);
+    if (fitZoom(chart) < -1) new HillshadeLayer(api, name, bounds, fitZoom(chart)).addTo(map);
+    new HillshadeLayer(api, name, bounds, 0).addTo(map);
     drawRoads(map, chart);
     drawNames(map, chart);
     map.on("click", ({ latlng }) => latest.current.onPick(toPoint(latlng)));

@@ -4,7 +4,7 @@ import { scatterText } from "../scene/scatter.ts";
 
 type Triple = [forward: number, up: number, sideways: number];
 
-/** One piece of a figure, which faces +x. `at` is the middle of its underside, in metres. */
+/** One piece of a model, which faces +x. `at` is the middle of its underside, in metres. */
 export interface Part {
   shape: readonly Vector3[];
   at: Triple;
@@ -17,7 +17,7 @@ export interface Part {
   main?: boolean;
 }
 
-export interface Figure {
+export interface Model {
   parts: Part[];
   /** Radians of its cycle a second. */
   pace: number;
@@ -75,7 +75,7 @@ function beast(build: Build, trim: (headX: number, headTop: number) => Part[]): 
   ];
 }
 
-function canine(coat: number, paws: number, scale: number): Figure {
+function canine(coat: number, paws: number, scale: number): Model {
   const build: Build = {
     coat,
     legs: paws,
@@ -91,7 +91,7 @@ function canine(coat: number, paws: number, scale: number): Figure {
   return { parts, pace: 12, bounce: 0.06, girth: 0.7 * scale };
 }
 
-function sheep(): Figure {
+function sheep(): Model {
   const build: Build = { coat: CREAM, face: 0x4a4048, legs: DARK, size: [0.78, 0.52, 0.6], legLength: 0.26, neck: 0 };
   const parts = beast(build, (x, top) => [
     part(BALL, [-0.03, 0.3, 0], [0.95, 0.66, 0.8], CREAM),
@@ -100,13 +100,13 @@ function sheep(): Figure {
   return { parts, pace: 9, bounce: 0.05, girth: 0.62 };
 }
 
-function boar(): Figure {
+function boar(): Model {
   const build: Build = { coat: 0xf0a0a0, legs: 0xd07880, size: [0.8, 0.48, 0.52], legLength: 0.18, neck: -0.16 };
   const parts = beast(build, (x, top) => pair(part(SPIKE, [x - 0.05, top, 0.14], [0.2, 0.18, 0.2], 0xd07880)));
   return { parts, pace: 13, bounce: 0.04, girth: 0.6 };
 }
 
-function stag(): Figure {
+function stag(): Model {
   const build: Build = { coat: 0xc07a3c, legs: 0x6e4526, size: [1.35, 0.6, 0.55], legLength: 0.8, neck: 0.62 };
   const parts = beast(build, (x, top) => [
     part(BLOCK, [x - 0.16, 1.15, 0], [0.3, 0.65, 0.3], CREAM, { main: true }),
@@ -119,7 +119,7 @@ function stag(): Figure {
   return { parts, pace: 10, bounce: 0.12, girth: 0.95 };
 }
 
-function person(tunic: number, hat: number, skin = 0xf5c9a0, carried: Part[] = []): Figure {
+function person(tunic: number, hat: number, skin = 0xf5c9a0, carried: Part[] = []): Model {
   const parts = [
     part(BLOCK, [0, 0.55, 0], [0.36, 0.65, 0.52], tunic, { main: true }),
     part(BLOCK, [0.02, 1.2, 0], [0.42, 0.42, 0.42], skin, { main: true }),
@@ -133,7 +133,7 @@ function person(tunic: number, hat: number, skin = 0xf5c9a0, carried: Part[] = [
   return { parts, pace: 10, bounce: 0.07, girth: 0.55 };
 }
 
-function soldier(tunic: number, helmet: number, skin?: number): Figure {
+function soldier(tunic: number, helmet: number, skin?: number): Model {
   return person(tunic, helmet, skin, [
     part(BLOCK, [0.25, 0.1, 0.42], [0.06, 2.1, 0.06], WOOD, { main: true }),
     part(SPIKE, [0.25, 2.2, 0.42], [0.22, 0.4, 0.22], STEEL),
@@ -141,7 +141,7 @@ function soldier(tunic: number, helmet: number, skin?: number): Figure {
   ]);
 }
 
-function chest(): Figure {
+function chest(): Model {
   const parts = [
     part(BLOCK, [0, 0, 0], [0.7, 0.45, 1], WOOD, { main: true }),
     part(BALL, [0, 0.25, 0], [0.6, 0.45, 0.85], GOLD, { main: true }),
@@ -151,7 +151,7 @@ function chest(): Figure {
   return { parts, pace: 0, bounce: 0, girth: 0.7 };
 }
 
-function banner(): Figure {
+function banner(): Model {
   const parts = [
     part(BLOCK, [0, 0, 0], [0.14, 7, 0.14], WOOD, { main: true }),
     part(BLOCK, [1.05, 5.5, 0], [2, 1.3, 0.06], 0xc8452f, { main: true }),
@@ -161,7 +161,7 @@ function banner(): Figure {
   return { parts, pace: 0, bounce: 0, girth: 0.5 };
 }
 
-function brazier(): Figure {
+function brazier(): Model {
   const parts = [
     part(BLOCK, [0, 0, 0], [0.2, 1, 0.2], DARK, { main: true }),
     part(BLOCK, [0, 1, 0], [0.7, 0.2, 0.7], DARK, { main: true }),
@@ -171,7 +171,7 @@ function brazier(): Figure {
   return { parts, pace: 30, bounce: 0, girth: 0.5 };
 }
 
-function archway(): Figure {
+function archway(): Model {
   const parts = [
     ...pair(part(BLOCK, [0, 0, 1.5], [0.9, 3, 0.8], 0x8b8a86, { main: true })),
     part(BLOCK, [0, 3, 0], [1.1, 0.7, 4.4], 0x74736f, { main: true }),
@@ -181,7 +181,7 @@ function archway(): Figure {
   return { parts, pace: 0, bounce: 0, girth: 2.4 };
 }
 
-function caravan(): Figure {
+function caravan(): Model {
   const ox: Build = { coat: 0x7a5540, legs: 0x4a352a, size: [1.15, 0.65, 0.65], legLength: 0.5, neck: 0, shift: 1.3 };
   const wheels = (x: number): Part[] => pair(part(DRUM, [x, 0, 0.68], [0.8, 0.8, 0.12], 0x54361f, { spins: true }));
   const parts = beast(ox, (x, top) => [
@@ -196,7 +196,7 @@ function caravan(): Figure {
   return { parts, pace: 6, bounce: 0.025, girth: 1.5 };
 }
 
-function slime(colour: number): Figure {
+function slime(colour: number): Model {
   const parts = [
     part(BALL, [0, 0, 0], [0.8, 0.62, 0.8], colour, { main: true }),
     ...pair(part(BLOCK, [0.3, 0.32, 0.13], [0.14, 0.2, 0.16], CREAM)),
@@ -205,7 +205,7 @@ function slime(colour: number): Figure {
   return { parts, pace: 6, bounce: 0.32, girth: 0.5 };
 }
 
-function bird(feathers: number): Figure {
+function bird(feathers: number): Model {
   const parts = [
     part(BALL, [0, 0.18, 0], [0.58, 0.42, 0.44], feathers, { main: true }),
     part(BLOCK, [0.22, 0.5, 0], [0.22, 0.26, 0.2], feathers, { main: true, swing: 0.25 }),
@@ -217,7 +217,7 @@ function bird(feathers: number): Figure {
   return { parts, pace: 17, bounce: 0.04, girth: 0.38 };
 }
 
-const FIGURES: [RegExp, () => Figure][] = [
+const MODELS: [RegExp, () => Model][] = [
   [/player|hero|wayfarer|character/, () => person(0x2f6fd0, 0xe0452f)],
   [/guard|soldier|knight/, () => soldier(0xb8392c, STEEL)],
   [/champion|fencer/, () => soldier(0x2c8a5a, GOLD)],
@@ -238,13 +238,13 @@ const FIGURES: [RegExp, () => Figure][] = [
   [/slime|blob/, () => slime(0x7a78f0)],
 ];
 
-export function mounted(rider: Figure, mount: Figure): Figure {
+export function mounted(rider: Model, mount: Model): Model {
   const seated = rider.parts.map(({ at: [x, y, z], ...rest }): Part => ({ ...rest, at: [x, y + SADDLE, z], swing: 0 }));
   return { ...mount, parts: [...mount.parts, ...seated] };
 }
 
 /** A kind is drawn as what its name suggests, and otherwise as a blob with a colour of its own. */
-export function figureOf(kind: string): Figure {
-  const match = FIGURES.find(([pattern]) => pattern.test(kind.toLowerCase()));
+export function modelOf(kind: string): Model {
+  const match = MODELS.find(([pattern]) => pattern.test(kind.toLowerCase()));
   return match ? match[1]() : slime(0x505050 + (Math.floor(scatterText(kind) * 0xffffff) & 0xafafaf));
 }

@@ -31,7 +31,7 @@ export function wantsFineDrawing(): boolean {
 }
 
 /** The renderer, the light and the air. In the scene, X is Wayfare's x, Y is up and Z is Wayfare's y. */
-export class Stage {
+export class SceneRenderer {
   readonly scene = new Scene();
   private readonly renderer: WebGLRenderer;
   private readonly sun = new DirectionalLight(DAY.sun, 2.3);

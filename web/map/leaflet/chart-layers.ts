@@ -1,7 +1,7 @@
 // What a map always shows: its roads and its names.
 import { type Bounds, bounds, canvas, type Map as LeafletMap, type PolylineOptions, polyline } from "leaflet";
 import type { Chart } from "wayfare/companion";
-import { toLatLng } from "./grid.ts";
+import { toLatLng } from "./coordinates.ts";
 import { Pins } from "./pins.ts";
 
 /** In the order of drawing. */

@@ -4,40 +4,40 @@ import { boxesOverlap } from "../../../base/shapes.ts";
 import { chunkOf } from "../../../sim/entities/population.ts";
 import { CHUNK_SIZE, chunkKey } from "../../../terrain/chunk.ts";
 import { failureOf } from "../../platform/log.ts";
-import { Playback, type Programme } from "./playback.ts";
-import { bodiesRound, type ReplayControl, type ReplayScene, SCENE_RADIUS } from "./scene.ts";
+import { Playback, type ReplaySetup } from "./playback.ts";
+import { bodiesRound, FRAME_RADIUS, type ReplayControl, type ReplayFrame } from "./replay-frame.ts";
 
 const IDLE_MS = 10;
 /** A machine that cannot keep the speed plays as fast as it can, and makes up no more than this. */
 const MAX_ARREARS_MS = 250;
 
 /** Plays a run at the viewer's command. Going back plays it again from its start. */
-export class Theatre {
+export class ReplayPlayer {
   playback: Playback;
-  private readonly programme: Programme;
+  private readonly setup: ReplaySetup;
   private playing = false;
   private speed = 1;
   /** The tick to be at. */
   private goal: number;
   private dueMs = 0;
-  private crash: ReplayScene["fault"];
+  private crash: ReplayFrame["fault"];
   private closed = false;
   /** By key, a count that grows whenever an edited chunk may have changed. */
   private readonly versions = new Map<number, number>();
 
-  private constructor(programme: Programme, playback: Playback) {
-    this.programme = programme;
+  private constructor(setup: ReplaySetup, playback: Playback) {
+    this.setup = setup;
     this.playback = this.watched(playback);
     this.goal = playback.zone.tick;
     void this.run();
   }
 
-  static async open(programme: Programme): Promise<Theatre> {
-    return new Theatre(programme, await Playback.begin(programme));
+  static async open(setup: ReplaySetup): Promise<ReplayPlayer> {
+    return new ReplayPlayer(setup, await Playback.begin(setup));
   }
 
   control({ playing, speed, tick, step }: ReplayControl): void {
-    const { firstTick, lastTick } = this.programme.run;
+    const { firstTick, lastTick } = this.setup.run;
     if (playing && this.goal === lastTick) this.goal = firstTick;
     this.goal = clamp((tick ?? this.goal) + (step ?? 0), firstTick, lastTick);
     this.playing = playing ?? (this.playing && step === undefined);
@@ -46,10 +46,10 @@ export class Theatre {
   }
 
   /** Without a centre, it shows where something goes on. */
-  scene(at: Point | undefined): ReplayScene {
+  frame(at: Point | undefined): ReplayFrame {
     const { playback, playing, speed, goal } = this;
     const { zone, divergence } = playback;
-    const { run, world, ground } = this.programme;
+    const { run, world, ground } = this.setup;
     const players = playback.players.flatMap(({ account, id }) => {
       const character = zone.entity(id);
       return character ? { account, id, x: character.x, y: character.y, z: character.z } : [];
@@ -62,7 +62,7 @@ export class Theatre {
     const centre = { x: clamp(wanted.x, x, x + width), y: clamp(wanted.y, y, y + height) };
     return {
       ...{ title: world.title ?? "Wayfare", unit: run.unit, firstTick: run.firstTick, lastTick: run.lastTick },
-      ...{ tick: zone.tick, tickRate: zone.tickRate, playing, speed, players, centre, radius: SCENE_RADIUS },
+      ...{ tick: zone.tick, tickRate: zone.tickRate, playing, speed, players, centre, radius: FRAME_RADIUS },
       seeking: Math.abs(goal - zone.tick) > (playing ? 1 : 0) ? goal : undefined,
       fault: divergence ? { tick: divergence.tick, text: `It differs in ${divergence.parts.join("; ")}.` } : this.crash,
       kinds: zone.host.debug.kinds,
@@ -83,7 +83,7 @@ export class Theatre {
         else if (this.goal > tick && !this.crash) await this.playback.step();
         else if (!this.takeNextTick()) await sleep(IDLE_MS);
       } catch (error) {
-        this.programme.log.failure("the replay", error);
+        this.setup.log.failure("the replay", error);
         this.crash = { tick: tick + 1, text: `It threw: ${failureOf(error).message}` };
         this.goal = this.playback.zone.tick;
       }
@@ -103,7 +103,7 @@ export class Theatre {
 
   private async rewind(): Promise<void> {
     const spent = this.playback;
-    this.playback = this.watched(await Playback.begin(this.programme));
+    this.playback = this.watched(await Playback.begin(this.setup));
     this.crash = undefined;
     spent.zone.close();
     for (const [key, version] of this.versions) this.versions.set(key, version + 1);
@@ -118,15 +118,15 @@ export class Theatre {
   }
 
   /** Nearest first. */
-  private chunksRound(centre: Point): ReplayScene["chunks"] {
+  private chunksRound(centre: Point): ReplayFrame["chunks"] {
     const { bounds } = this.playback.zone.terrain;
     const gapTo = ({ x, y }: Point): number =>
       length((x + 0.5) * CHUNK_SIZE - centre.x, (y + 0.5) * CHUNK_SIZE - centre.y);
-    const chunks: ReplayScene["chunks"] = [];
-    for (let y = chunkOf(centre.y - SCENE_RADIUS); y <= chunkOf(centre.y + SCENE_RADIUS); y++) {
-      for (let x = chunkOf(centre.x - SCENE_RADIUS); x <= chunkOf(centre.x + SCENE_RADIUS); x++) {
+    const chunks: ReplayFrame["chunks"] = [];
+    for (let y = chunkOf(centre.y - FRAME_RADIUS); y <= chunkOf(centre.y + FRAME_RADIUS); y++) {
+      for (let x = chunkOf(centre.x - FRAME_RADIUS); x <= chunkOf(centre.x + FRAME_RADIUS); x++) {
         const box = { x: x * CHUNK_SIZE, y: y * CHUNK_SIZE, width: CHUNK_SIZE, height: CHUNK_SIZE };
-        if (boxesOverlap(box, bounds) && gapTo({ x, y }) < SCENE_RADIUS + CHUNK_SIZE / 2)
+        if (boxesOverlap(box, bounds) && gapTo({ x, y }) < FRAME_RADIUS + CHUNK_SIZE / 2)
           chunks.push({ x, y, version: this.versions.get(chunkKey(x, y)) ?? 0 });
       }
     }

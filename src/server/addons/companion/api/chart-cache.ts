@@ -4,7 +4,7 @@ import type { HostClock } from "../../../platform/clock.ts";
 import { KeyedQueue } from "../../../runtime/keyed-queue.ts";
 import type { Chart as ZoneChart } from "../charts.ts";
 import type { WorldAccess } from "../world-access.ts";
-import { drawRelief, gridOf, type Tile } from "./relief.ts";
+import { drawHillshade, gridOf, type Tile } from "./hillshade.ts";
 
 const MAX_KEPT = 512;
 /** Another node may start with a changed map, of which this one hears nothing. */
@@ -32,7 +32,7 @@ function publicChart({ bounds, places, roads }: ZoneChart): Chart {
 }
 
 /** Charts and tiles. Those of open maps are the same for all, so they are kept and the zones are spared. */
-export class Atlas {
+export class ChartCache {
   private readonly access: WorldAccess;
   private readonly clock: HostClock;
   private readonly turns = new KeyedQueue();
@@ -53,7 +53,7 @@ export class Atlas {
     const part = `${tile.level},${tile.x},${tile.y}`;
     const draw = async (): Promise<Buffer> => {
       const grid = gridOf(tile);
-      return drawRelief(await this.access.sample(account, map, grid), grid.spacing);
+      return drawHillshade(await this.access.sample(account, map, grid), grid.spacing);
     };
     if (this.kept.has(keyOf(map, part))) return this.keep(map, part, draw);
     return this.turns.take(account, async () => (isWanted() ? this.keep(map, part, draw) : Buffer.alloc(0)));

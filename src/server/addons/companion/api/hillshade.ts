@@ -49,7 +49,7 @@ function inkOf({ surface, blocked }: Samples["legend"][number]): number {
 }
 
 /** A PNG, clear outside the map. */
-export function drawRelief({ heights, water, ground, legend }: Samples, spacing: number): Buffer {
+export function drawHillshade({ heights, water, ground, legend }: Samples, spacing: number): Buffer {
   const inks = legend.map(inkOf);
   const data = new Uint8ClampedArray(4 * TILE_SIZE * TILE_SIZE);
   // Wide steps flatten every slope, so they get more contrast.

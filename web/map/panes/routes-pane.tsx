@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Entry, type Route, reverseRoute } from "wayfare/companion";
+import type { PlannerContext } from "../planner-context.ts";
+import { attempt } from "../planner-context.ts";
+import { callName, tellWaypoints } from "../wording.ts";
 import { ForgetButton, NameForm, Row } from "./controls.tsx";
-import type { Desk } from "./desk.ts";
-import { attempt } from "./link.ts";
-import { callName, tellWaypoints } from "./wording.ts";
 
 interface RoutesProps {
-  desk: Desk;
+  planner: PlannerContext;
   routes: Entry<Route>[];
   /** The key of the one on the map. */
   shown: string | undefined;
@@ -17,14 +17,14 @@ interface RoutesProps {
   onSent(): void;
 }
 
-function RouteTools({ desk: { link }, entry }: { desk: Desk; entry: Entry<Route> }): VNode {
+function RouteTools({ planner: { backend }, entry }: { planner: PlannerContext; entry: Entry<Route> }): VNode {
   /** The entry as it was when the renaming began, so that another device's change meanwhile is not overwritten. */
   const [renaming, setRenaming] = useState<Entry<Route>>();
-  const routes = link.notebook.collection("routes");
+  const routes = backend.notebook.collection("routes");
   const { key, value, revision } = entry;
   if (renaming) {
     const rename = (name: string): Promise<boolean> =>
-      attempt(link, routes.put(key, { ...renaming.value, name }, { revision: renaming.revision })).finally(() =>
+      attempt(backend, routes.put(key, { ...renaming.value, name }, { revision: renaming.revision })).finally(() =>
         setRenaming(undefined),
       );
     return (
@@ -43,16 +43,16 @@ function RouteTools({ desk: { link }, entry }: { desk: Desk; entry: Entry<Route>
       <button type="button" onClick={() => setRenaming(entry)}>
         Rename
       </button>
-      <button type="button" onClick={() => attempt(link, routes.put(key, reverseRoute(value), { revision }))}>
+      <button type="button" onClick={() => attempt(backend, routes.put(key, reverseRoute(value), { revision }))}>
         Reverse
       </button>
-      <ForgetButton name={value.name ?? ""} onForget={() => attempt(link, routes.delete(key, { revision }))} />
+      <ForgetButton name={value.name ?? ""} onForget={() => attempt(backend, routes.delete(key, { revision }))} />
     </div>
   );
 }
 
-export function RoutesPane({ desk, routes, shown, outlook, show, onSent }: RoutesProps): VNode {
-  const { link, chosen, creatures } = desk;
+export function RoutesPane({ planner, routes, shown, outlook, show, onSent }: RoutesProps): VNode {
+  const { backend, chosen, creatures } = planner;
   if (routes.length === 0) return <p class="hint">No saved routes yet. Tap out a way on the map, and save it.</p>;
   const byName = routes.toSorted((a, b) => (a.value.name ?? "").localeCompare(b.value.name ?? ""));
   return (
@@ -62,7 +62,7 @@ export function RoutesPane({ desk, routes, shown, outlook, show, onSent }: Route
         const open = key === shown;
         const who = chosen && callName(chosen, creatures);
         const send = async (): Promise<unknown> =>
-          chosen && (await attempt(link, link.send(chosen.id, { ...value, route: key }))) && onSent();
+          chosen && (await attempt(backend, backend.send(chosen.id, { ...value, route: key }))) && onSent();
         const detail = open && chosen ? outlook : tellWaypoints(value.waypoints.length);
         return (
           <Row
@@ -82,7 +82,7 @@ export function RoutesPane({ desk, routes, shown, outlook, show, onSent }: Route
                 Send {who}
               </button>
             )}
-            {open && <RouteTools desk={desk} entry={entry} />}
+            {open && <RouteTools planner={planner} entry={entry} />}
           </Row>
         );
       })}

@@ -1,25 +1,25 @@
 import type { VNode } from "preact";
 import type { Point } from "wayfare";
 import { type Chart, type Entry, type Mark, newKey } from "wayfare/companion";
+import { middleOf } from "../overlays.ts";
+import type { PlannerContext } from "../planner-context.ts";
+import { attempt } from "../planner-context.ts";
+import { tellWhere } from "../wording.ts";
 import { ForgetButton, NameForm, Row } from "./controls.tsx";
-import type { Desk } from "./desk.ts";
-import { attempt } from "./link.ts";
-import { middleOf } from "./overlays.ts";
-import { tellWhere } from "./wording.ts";
 
 interface MarksProps {
-  desk: Desk;
+  planner: PlannerContext;
   marks: Entry<Mark>[];
   /** The roads of this map that are believed blocked. */
   blocked: Chart["roads"];
   centre(): Point;
 }
 
-export function MarksPane({ desk, marks, blocked, centre }: MarksProps): VNode {
-  const { link, map, chart } = desk;
-  const collection = link.notebook.collection("marks");
+export function MarksPane({ planner, marks, blocked, centre }: MarksProps): VNode {
+  const { backend, map, chart } = planner;
+  const collection = backend.notebook.collection("marks");
   const add = (name: string): Promise<boolean> =>
-    attempt(link, collection.put(newKey(), { name: name || undefined, at: { ...centre(), map } }));
+    attempt(backend, collection.put(newKey(), { name: name || undefined, at: { ...centre(), map } }));
   return (
     <div class="stack">
       <NameForm label="The mark's name" placeholder="Name this spot" action="Add mark" onSubmit={add} />
@@ -29,12 +29,12 @@ export function MarksPane({ desk, marks, blocked, centre }: MarksProps): VNode {
             key={key}
             title={name}
             detail={(at.map ?? map) === map ? tellWhere(at, chart) : `in ${at.map}`}
-            onPick={() => desk.lookAt([at])}
+            onPick={() => planner.lookAt([at])}
           >
-            <button type="button" aria-label={`Go to ${name}`} onClick={() => desk.addWaypoint(at)}>
+            <button type="button" aria-label={`Go to ${name}`} onClick={() => planner.addWaypoint(at)}>
               Go
             </button>
-            <ForgetButton name={name} onForget={() => attempt(link, collection.delete(key, { revision }))} />
+            <ForgetButton name={name} onForget={() => attempt(backend, collection.delete(key, { revision }))} />
           </Row>
         ))}
       </ul>
@@ -46,7 +46,7 @@ export function MarksPane({ desk, marks, blocked, centre }: MarksProps): VNode {
             key={id}
             title={`Blocked ${kind === "wild" ? "track" : kind}`}
             detail={tellWhere(middleOf(points), chart)}
-            onPick={() => desk.lookAt(points)}
+            onPick={() => planner.lookAt(points)}
           />
         ))}
       </ul>

@@ -1,21 +1,21 @@
-import type { ReplayScene } from "wayfare/server";
-import type { Creature } from "../creatures/herds.ts";
+import type { ReplayFrame } from "wayfare/server";
+import type { Creature } from "../creatures/creature-renderer.ts";
 
 /** Seconds in which the gap to a body's true place shrinks to 1/e. */
 const EASE_SECONDS = 0.06;
 /** Metres beyond which a body jumps. */
 const JUMP = 12;
 
-type Body = ReplayScene["bodies"][number];
+type Body = ReplayFrame["bodies"][number];
 
-/** The bodies of the last scene, eased towards their exact places. */
-export class Cast {
+/** The bodies of the last frame, eased towards their exact places. */
+export class ReplayEntities {
   readonly entities = new Map<number, { -readonly [Name in keyof Creature]: Creature[Name] }>();
   kinds = new Map<string, { radius: number }>();
   private bodies = new Map<number, Body>();
   private tick = 0;
 
-  take({ bodies, kinds, tick, tickRate }: ReplayScene): void {
+  take({ bodies, kinds, tick, tickRate }: ReplayFrame): void {
     const seconds = Math.abs(tick - this.tick) / tickRate;
     for (const body of bodies) {
       const before = this.bodies.get(body.id) ?? body;

@@ -1,6 +1,6 @@
 import { divIcon, type Map as LeafletMap, type Marker, marker } from "leaflet";
 import type { Point } from "wayfare";
-import { toLatLng } from "./grid.ts";
+import { toLatLng } from "./coordinates.ts";
 
 export interface Pin {
   key: string;

@@ -5,7 +5,7 @@ import { CHUNK_SIZE } from "../../../terrain/chunk.ts";
 import type { Zone } from "../../../zone/zone.ts";
 
 /** Metres. */
-export const SCENE_RADIUS = 160;
+export const FRAME_RADIUS = 160;
 
 /** What the replay's page asks of the playback. What is left out stays as it is. */
 export interface ReplayControl {
@@ -20,7 +20,7 @@ export interface ReplayControl {
 }
 
 /** One moment of a replay, as its page draws it. */
-export interface ReplayScene {
+export interface ReplayFrame {
   /** The game's. */
   title: string;
   /** The name of the recorded zone. */
@@ -63,8 +63,8 @@ export interface ReplayChunk {
   columns: number[];
 }
 
-export function bodiesRound(zone: Zone, centre: Point): ReplayScene["bodies"] {
-  return zone.host.debug.bodiesWithin(centre, SCENE_RADIUS);
+export function bodiesRound(zone: Zone, centre: Point): ReplayFrame["bodies"] {
+  return zone.host.debug.bodiesWithin(centre, FRAME_RADIUS);
 }
 
 export function chunkAt({ terrain }: Zone, chunkX: number, chunkY: number): ReplayChunk {

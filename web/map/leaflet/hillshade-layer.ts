@@ -6,7 +6,7 @@ const RETRY_MS = 5000;
 const LANES = 2;
 
 /** Draws tiles on canvases, because an image could not send the token. */
-export class ReliefLayer extends GridLayer {
+export class HillshadeLayer extends GridLayer {
   private readonly api: CompanionClient;
   private readonly mapName: string;
   private readonly loads = new WeakMap<HTMLElement, AbortController>();

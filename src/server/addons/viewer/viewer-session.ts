@@ -22,7 +22,7 @@ const NEAREST_PLACES = 8;
 const MOST_EARLY_NOTICES = 3;
 
 /** Serves one player's built-in viewer: its figures, its place names, its camera, its build tools and the game's hooks. */
-export class ViewerLink {
+export class ViewerSession {
   /** Set by the viewer's first message. */
   private subscribed = false;
   /** What the game said before that, as it does in `onJoin`. */

@@ -1,6 +1,6 @@
 import { BufferAttribute, BufferGeometry, Color, DoubleSide, Mesh, MeshBasicMaterial } from "three";
 import type { Box, Point } from "wayfare";
-import type { Survey } from "../ground/survey.ts";
+import type { HeightField } from "../ground/height-field.ts";
 
 /** Metres above the ground. */
 const LIFT = 0.1;
@@ -12,17 +12,17 @@ const RIBBON_STEP = 1.5;
 const REACH = 260;
 
 /** Flat shapes laid over the terrain, in one mesh. */
-export class Drapery {
+export class DecalMesh {
   readonly mesh: Mesh;
-  private readonly survey: Survey;
+  private readonly heightField: HeightField;
   private positions: number[] = [];
   private colours: number[] = [];
   private origin: Point = { x: 0, y: 0 };
 
   /** What is `onTop` shows through trees and walls. */
-  constructor(survey: Survey, opacity: number, onTop: boolean) {
+  constructor(heightField: HeightField, opacity: number, onTop: boolean) {
     const look = { vertexColors: true, transparent: true, side: DoubleSide, depthWrite: false, fog: false };
-    this.survey = survey;
+    this.heightField = heightField;
     this.mesh = new Mesh(new BufferGeometry(), new MeshBasicMaterial({ ...look, opacity, depthTest: !onTop }));
     Object.assign(this.mesh, { frustumCulled: false, renderOrder: onTop ? 2 : 1, visible: false });
   }
@@ -45,7 +45,7 @@ export class Drapery {
   cells({ x, y, width, z = 0 }: Box & { z?: number }, colour: string): void {
     const tint = new Color(colour);
     const [top, bottom] = [y + SEAM, y + 1 - SEAM];
-    const corner = (x: number, y: number): Required<Point> => ({ x, y, z: this.survey.footingAt(x, y, z) });
+    const corner = (x: number, y: number): Required<Point> => ({ x, y, z: this.heightField.footingAt(x, y, z) });
     for (let cell = x; cell < x + width; cell++) {
       const [left, right] = [cell + SEAM, cell + 1 - SEAM];
       this.quad([corner(left, top), corner(right, top), corner(right, bottom), corner(left, bottom)], tint);
@@ -85,12 +85,12 @@ export class Drapery {
   /** Undefined where the terrain has not arrived. */
   private grounded(from: Point, to: Point, share: number): Required<Point> | undefined {
     const [x, y] = [from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share];
-    const column = this.survey.columnAt(Math.floor(x), Math.floor(y));
+    const column = this.heightField.columnAt(Math.floor(x), Math.floor(y));
     if (!column) return undefined;
     // Over bridges, but not over roofs.
     const top = column.structure ? column.height : column.top;
     const level = from.z === undefined || to.z === undefined ? top : from.z + (to.z - from.z) * share;
-    return { x, y, z: this.survey.footingAt(x, y, level) };
+    return { x, y, z: this.heightField.footingAt(x, y, level) };
   }
 
   private quad(corners: Required<Point>[], { r, g, b }: Color): void {

@@ -1,17 +1,17 @@
 import { BufferAttribute, type BufferGeometry, Color, Group, PlaneGeometry, Sphere } from "three";
 import type { DrawnEntity } from "wayfare/client";
+import type { HeightField } from "../ground/height-field.ts";
 import { MeshBuilder } from "../ground/mesh-builder.ts";
-import type { Survey } from "../ground/survey.ts";
 import { Batch } from "../scene/batch.ts";
 import type { CameraRig } from "../scene/camera-rig.ts";
 import { creatureMaterial, spotMaterial } from "../scene/materials.ts";
 import { scatter } from "../scene/scatter.ts";
-import { type Figure, figureOf, mounted, type Part } from "./figures.ts";
+import { type Model, modelOf, mounted, type Part } from "./models.ts";
 
 export type Creature = Pick<DrawnEntity, "id" | "kind" | "x" | "y" | "z" | "yaw" | "speed" | "gait" | "fields">;
 
-interface Herd {
-  figure: Figure;
+interface KindBatches {
+  model: Model;
   near: Batch;
   far: Batch;
 }
@@ -31,17 +31,17 @@ function geometryOf(parts: Part[]): BufferGeometry {
 }
 
 /** Draws every creature on the screen in two calls a kind: whole near the camera, and as a few blocks beyond. */
-export class Herds {
+export class CreatureRenderer {
   readonly group = new Group();
-  private readonly herds = new Map<string, Herd>();
+  private readonly creatureRenderer = new Map<string, KindBatches>();
   private readonly material = creatureMaterial();
   private readonly spots = new Batch(this.group, new PlaneGeometry(2, 2).rotateX(-Math.PI / 2), spotMaterial());
-  private readonly survey: Survey;
+  private readonly heightField: HeightField;
   /** Metres from the camera. */
   private readonly detailWithin: number;
 
-  constructor(survey: Survey, fine: boolean) {
-    this.survey = survey;
+  constructor(heightField: HeightField, fine: boolean) {
+    this.heightField = heightField;
     this.detailWithin = fine ? 130 : 45;
   }
 
@@ -56,39 +56,39 @@ export class Herds {
     for (const { id, kind, x, y, z, yaw, speed, gait, fields } of entities.values()) {
       bounds.center.set(x, z, y);
       if (!frustum.intersectsSphere(bounds)) continue;
-      const { figure, near, far } = this.herdOf(kind, fields.riding);
+      const { model, near, far } = this.batchesOf(kind, fields.riding);
       const away = bounds.center.distanceTo(camera.position);
       const batch = away < this.detailWithin ? near : far;
-      const feet = this.survey.footingAt(x, y, z);
+      const feet = this.heightField.footingAt(x, y, z);
       const quirk = scatter(id);
       // Distant creatures are drawn larger than life, so that they can still be told apart.
-      const bulk = Math.max(1, (kinds.get(kind)?.radius ?? 0) / figure.girth);
+      const bulk = Math.max(1, (kinds.get(kind)?.radius ?? 0) / model.girth);
       const scale = bulk * (0.94 + 0.16 * quirk) * (1 + Math.max(0, away - 60) / 220);
       batch.add(x - focus.x, feet, y - focus.z, yaw, scale);
       batch.animate(
-        (seconds * (0.9 + 0.2 * quirk) + 9 * quirk) * figure.pace,
+        (seconds * (0.9 + 0.2 * quirk) + 9 * quirk) * model.pace,
         gait === "dead" ? -1 : Math.min(speed / FULL_STRIDE, 1),
-        figure.bounce,
+        model.bounce,
       );
-      this.spots.add(x - focus.x, feet + 0.07, y - focus.z, 0, figure.girth * scale);
+      this.spots.add(x - focus.x, feet + 0.07, y - focus.z, 0, model.girth * scale);
     }
     this.spots.flush();
-    for (const { near, far } of this.herds.values()) {
+    for (const { near, far } of this.creatureRenderer.values()) {
       near.flush();
       far.flush();
     }
   }
 
-  private herdOf(kind: string, riding: unknown): Herd {
+  private batchesOf(kind: string, riding: unknown): KindBatches {
     const mount = typeof riding === "string" ? riding : "";
     const name = mount ? `${kind} on ${mount}` : kind;
-    let herd = this.herds.get(name);
-    if (!herd) {
-      const figure = mount ? mounted(figureOf(kind), figureOf(mount)) : figureOf(kind);
+    let batches = this.creatureRenderer.get(name);
+    if (!batches) {
+      const model = mount ? mounted(modelOf(kind), modelOf(mount)) : modelOf(kind);
       const batchOf = (parts: Part[]): Batch => new Batch(this.group, geometryOf(parts), this.material, true);
-      herd = { figure, near: batchOf(figure.parts), far: batchOf(figure.parts.filter(({ main }) => main)) };
-      this.herds.set(name, herd);
+      batches = { model, near: batchOf(model.parts), far: batchOf(model.parts.filter(({ main }) => main)) };
+      this.creatureRenderer.set(name, batches);
     }
-    return herd;
+    return batches;
   }
 }

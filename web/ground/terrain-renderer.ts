@@ -3,11 +3,11 @@ import type { Cell } from "wayfare";
 import type { CameraRig } from "../scene/camera-rig.ts";
 import { landMaterial, waterMaterial } from "../scene/materials.ts";
 import { addFittings, addHouse, addWall } from "./buildings.ts";
+import { CHUNK, chunkId, HeightField } from "./height-field.ts";
 import { addLand, addWater } from "./land.ts";
 import { MeshBuilder } from "./mesh-builder.ts";
 import { addBoulder, addCorn, addCrag, addGrowth, addTree } from "./nature.ts";
-import { Plot } from "./plot.ts";
-import { CHUNK, chunkId, Survey } from "./survey.ts";
+import { PaddedChunk } from "./padded-chunk.ts";
 
 /** Metres from a chunk's middle that its relief and its shadows may reach. */
 const TILE_REACH = 40;
@@ -18,23 +18,23 @@ interface Tile {
   meshes: Mesh[];
 }
 
-function addStructures(mesh: MeshBuilder, plot: Plot): void {
-  plot.forEach((column, i, j) => {
-    if (column.structure === "tree") addTree(mesh, plot, i, j, column.height);
-    else if (column.structure === "house") addHouse(mesh, plot, column, i, j);
-    else if (column.structure === "wall") addWall(mesh, plot, column.height, column.top, i, j);
-    else if (column.structure === "boulder") addBoulder(mesh, plot, column, i, j);
-    else if (column.structure === "crag") addCrag(mesh, plot, column, i, j);
-    else if (column.look.growth === "corn") addCorn(mesh, plot, column, i, j);
-    else if (column.look.growth === "grass" && column.water === 0) addGrowth(mesh, plot, column, i, j);
-    if (column.floors) addFittings(mesh, plot, column.floors, i, j);
+function addStructures(mesh: MeshBuilder, padded: PaddedChunk): void {
+  padded.forEach((column, i, j) => {
+    if (column.structure === "tree") addTree(mesh, padded, i, j, column.height);
+    else if (column.structure === "house") addHouse(mesh, padded, column, i, j);
+    else if (column.structure === "wall") addWall(mesh, padded, column.height, column.top, i, j);
+    else if (column.structure === "boulder") addBoulder(mesh, padded, column, i, j);
+    else if (column.structure === "crag") addCrag(mesh, padded, column, i, j);
+    else if (column.look.growth === "corn") addCorn(mesh, padded, column, i, j);
+    else if (column.look.growth === "grass" && column.water === 0) addGrowth(mesh, padded, column, i, j);
+    if (column.floors) addFittings(mesh, padded, column.floors, i, j);
   });
 }
 
 /** The terrain's meshes, built a few a frame as chunks stream in, change or come into the picture. */
-export class Landscape {
+export class TerrainRenderer {
   readonly group = new Group();
-  readonly survey = new Survey();
+  readonly heightField = new HeightField();
   private readonly tiles = new Map<number, Tile>();
   private readonly stale = new Set<Tile>();
   private readonly land = landMaterial();
@@ -42,7 +42,7 @@ export class Landscape {
 
   /** For a chunk that arrived or changed. Its neighbours slope and join onto it, so they are built again too. */
   show(chunkX: number, chunkY: number, cellsAt: (x: number, y: number) => Cell[]): void {
-    this.survey.read(chunkX, chunkY, cellsAt);
+    this.heightField.read(chunkX, chunkY, cellsAt);
     const id = chunkId(chunkX, chunkY);
     if (!this.tiles.has(id)) this.tiles.set(id, { chunkX, chunkY, meshes: [] });
     for (let dy = -1; dy <= 1; dy++) {
@@ -59,7 +59,7 @@ export class Landscape {
     this.clear(tile);
     this.stale.delete(tile);
     this.tiles.delete(chunkId(chunkX, chunkY));
-    this.survey.forget(chunkX, chunkY);
+    this.heightField.forget(chunkX, chunkY);
   }
 
   hideAll(): void {
@@ -71,7 +71,7 @@ export class Landscape {
     const deadline = performance.now() + budgetMs;
     const due = [...this.stale].flatMap((tile) => {
       const [x, y] = [(tile.chunkX + 0.5) * CHUNK, (tile.chunkY + 0.5) * CHUNK];
-      const middle = new Vector3(x, this.survey.topAt(x, y) ?? focus.y, y);
+      const middle = new Vector3(x, this.heightField.topAt(x, y) ?? focus.y, y);
       return frustum.intersectsSphere(new Sphere(middle, TILE_REACH)) ? [{ tile, away: middle.distanceTo(focus) }] : [];
     });
     for (const { tile } of due.sort((a, b) => a.away - b.away)) {
@@ -84,13 +84,17 @@ export class Landscape {
   private build(tile: Tile): void {
     this.stale.delete(tile);
     this.clear(tile);
-    const plot = new Plot(this.survey, tile.chunkX, tile.chunkY);
-    const add = (material: Material, fill: (mesh: MeshBuilder, plot: Plot) => void, castShadow = false): void => {
+    const padded = new PaddedChunk(this.heightField, tile.chunkX, tile.chunkY);
+    const add = (
+      material: Material,
+      fill: (mesh: MeshBuilder, padded: PaddedChunk) => void,
+      castShadow = false,
+    ): void => {
       const builder = new MeshBuilder();
-      fill(builder, plot);
+      fill(builder, padded);
       if (builder.vertexCount === 0) return;
       const mesh = Object.assign(new Mesh(builder.build(), material), { castShadow, receiveShadow: true });
-      mesh.position.set(plot.x, 0, plot.y);
+      mesh.position.set(padded.x, 0, padded.y);
       tile.meshes.push(mesh);
       this.group.add(mesh);
     };

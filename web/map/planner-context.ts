@@ -1,0 +1,46 @@
+import type { Chart, CompanionClient, Notebook, OwnedEntity, Waypoint } from "wayfare/companion";
+
+export interface JourneyRequest {
+  waypoints: Waypoint[];
+  name?: string;
+  /** The key of the saved route that the waypoints are from. */
+  route?: string;
+}
+
+/** How a planner reaches the world. The phone orders over HTTP, and the game on its socket. */
+export interface Backend {
+  api: CompanionClient;
+  notebook: Notebook;
+  send(id: number, request: JourneyRequest): Promise<unknown>;
+  stop(id: number): Promise<unknown>;
+  /** Only in the game. */
+  drive?(id: number): void;
+  notify(text: string): void;
+}
+
+/** Tells the player if the work fails. Resolves to whether it succeeded. */
+export function attempt(backend: Backend, work: Promise<unknown>): Promise<boolean> {
+  return work.then(
+    () => true,
+    (error: Error & { code?: string }) => {
+      backend.notify(error.code === "conflict" ? "That was changed on another device. Try again." : error.message);
+      return false;
+    },
+  );
+}
+
+/** What every pane of the planner works with. */
+export interface PlannerContext {
+  backend: Backend;
+  creatures: readonly OwnedEntity[];
+  /** The one that orders go to. */
+  chosen: OwnedEntity | undefined;
+  /** The map on show. */
+  map: string;
+  chart: Chart;
+  choose(creature: OwnedEntity): void;
+  /** Moves the view to these, on the first one's map. */
+  lookAt(points: readonly Waypoint[]): void;
+  /** Adds to the plan, and opens it. */
+  addWaypoint(point: Waypoint): void;
+}
