@@ -30,7 +30,10 @@ export interface Instancing<GameKinds extends Kinds = Kinds> {
 }
 
 /** An area that sends entities to another place. */
-export type Portal = AreaOptions & { portal: Destination };
+export type Portal = AreaOptions & {
+  /** Where it leads. */
+  portal: Destination;
+};
 
 /** What `load` gave, once its promise has settled. Nothing but `load` decides the type. */
 type Settled<Loaded> = NoInfer<Awaited<Loaded>>;
@@ -64,7 +67,7 @@ export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = Messa
   instanced?: Instancing<GameKinds>;
   /** Makes it a type of map: "isle:7" is the isle of seed 7, which is generated at its first visit. */
   generated?: { version: number };
-  /** Where those arrive who name no place. Default: the ground's first spawn, or else its middle. */
+  /** Where those arrive who name no place. Default: `newAccount.at`, the ground's first spawn, or its middle. */
   entrance?: Place<GameKinds, Loaded>;
   /** Areas that are added at each start. From a list, journeys can be planned through a map that is not loaded. */
   portals?: readonly Portal[] | ((ground: Settled<Loaded>) => readonly Portal[]);
@@ -110,7 +113,7 @@ export interface WorldDefinition<
   services?: Record<string, ServiceDefinition>;
   /** What each account has one of, wherever its character goes. */
   tracker?: TrackerDefinition;
-  /** For the rules of every map. Each runs just before the map's own. */
+  /** Runs at every start of every zone, just before the map's own. */
   onStart?: NoInfer<MapDefinition<GameKinds, Messages>["onStart"]>;
   /** Runs on every map when a player arrives, just before the map's own. */
   onJoin?: NoInfer<MapDefinition<GameKinds, Messages>["onJoin"]>;
@@ -120,7 +123,7 @@ export interface WorldDefinition<
   addons?: readonly Addon[];
   /** @internal The built-in add-ons, and then those of `addons`. */
   allAddons?: readonly Addon[];
-  /** Metres that a player sees. Default 200. */
+  /** Metres that a player sees. Default 200, at most 1,024. */
   viewRadius?: number;
   /** The types of the game's own messages, by name. */
   messages?: Messages;

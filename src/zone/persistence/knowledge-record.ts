@@ -1,7 +1,7 @@
 import type { Blockage, Knower } from "../../sim/journeys/beliefs.ts";
 import type { RoadTravel } from "../../sim/journeys/road-travel.ts";
 
-/** An edge that a knower believes blocked. */
+/** A road edge that an owner, or a creature without one, believes blocked. */
 export interface Belief extends Blockage {
   /** The id of the road edge. */
   readonly edge: string;

@@ -6,9 +6,9 @@ import { type Collection, type CollectionOptions, readCollections } from "../not
 export interface ApiLimits {
   /** Of those that no other limit counts. Default 3,000. */
   requestsPerMinute: number;
-  /** Default 120. */
+  /** Previews of journeys. Default 120. */
   previewsPerMinute: number;
-  /** Default 600. */
+  /** Picture tiles of maps. Default 600. */
   tilesPerMinute: number;
   /** Codes made by an account, and codes tried by an address. Default 30. */
   pairingsPerMinute: number;
