@@ -13,6 +13,7 @@ const LAYERS = [
   "maps",
   "companion",
   "server",
+  "testing",
   "cli",
 ];
 
@@ -43,9 +44,9 @@ const TOLERATED = {
 };
 
 const TESTS = "\\.test\\.ts$";
-const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server)/(index|node))\\.ts$";
-/** Besides server/ and cli/, only these may use what a browser lacks. */
-const NODE_ONLY = "^src/(server|cli)/|^src/(client|maps)/node[^/]*\\.ts$";
+const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server|testing)/(index|node))\\.ts$";
+/** Besides server/, testing/ and cli/, only these may use what a browser lacks. */
+const NODE_ONLY = "^src/(server|testing|cli)/|^src/(client|maps)/node[^/]*\\.ts$";
 
 const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });
 

@@ -1,5 +1,5 @@
+import { START_MS } from "../src/testing/timeline.ts";
 import { Story } from "./story.ts";
-import { START_MS } from "./timeline.ts";
 import { Trial, type Violation } from "./trial.ts";
 
 export interface Outcome {

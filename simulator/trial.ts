@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import { START_MS, Timeline } from "../src/testing/timeline.ts";
 import { Dice } from "./dice.ts";
-import { START_MS, Timeline } from "./timeline.ts";
 
 export type Invariant =
   | "walls"

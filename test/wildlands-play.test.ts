@@ -1,16 +1,17 @@
-// Each rule of the game through a real server and client. The tests share one world, each in a corner of its own.
-import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
+// Each rule of the game through real clients, in stepped time. The tests share one world, each in a corner of its own.
+import { afterAll, afterEach, describe, expect, test } from "vitest";
 import { distance, nearestFirst, offset } from "../examples/wildlands/geometry.ts";
-import { eventually, serveWildlands } from "./support/wildlands.ts";
+import { playWildlands } from "./support/wildlands.ts";
 
-const world = await serveWildlands();
-const { land, join } = world;
+const { world, land, join, eventually, logAllOut } = await playWildlands();
+const zone = world.zone("wildlands");
+const bodyOf = (id) => world.zoneOf(id).entity(id);
 const squares = land.places.filter(({ kind }) => kind === "town").slice(1);
 const dens = nearestFirst(
   land.places.filter(({ kind }) => kind === "den"),
   land.capital,
 );
-afterEach(() => expect(world.faults).toEqual([]));
+afterEach(logAllOut);
 afterAll(() => world.close());
 
 function nextSquare() {
@@ -20,20 +21,18 @@ function nextSquare() {
 
 async function enterBarrow(player) {
   await player.place(offset(land.barrow, 2, 3));
-  void player.walkTo(land.barrow);
+  player.setOff(land.barrow);
   await eventually(() => expect(player.seen("king")).toHaveLength(1));
 }
 
 async function leaveBarrow(player) {
   const [exit] = player.seen("portal");
   await player.place(offset(exit, 3, 0));
-  void player.walkTo(exit);
+  player.setOff(exit);
   await eventually(() => expect([player.zone()?.map, player.seen("king")]).toEqual(["wildlands", []]));
 }
 
-vi.setConfig({ maxConcurrency: 8, testTimeout: 240_000 });
-
-describe.concurrent("Wildlands", () => {
+describe("Wildlands", () => {
   test("a pet sent into a den is attacked, its owner is told, and it wakes in town", async () => {
     const { client, pet, notice } = await join();
     const hound = pet("hound");
@@ -51,7 +50,7 @@ describe.concurrent("Wildlands", () => {
     await player.press("Shield");
     await eventually(() => expect(player.history("shield")).toEqual([40]));
     player.body().set("shield", 5);
-    const wolf = world.zone.spawn("wolf", { at: offset(player.body(), 1, 0) });
+    const wolf = zone.spawn("wolf", { at: offset(player.body(), 1, 0) });
     wolf.set("health", 1000);
     await eventually(() => expect(player.client.me.fields.health).toBeLessThan(100));
     wolf.remove();
@@ -67,8 +66,6 @@ describe.concurrent("Wildlands", () => {
     const player = await join({ at: square });
     await player.press("Recall");
     await eventually(() => expect(player.body().timerLeftMs("recall")).toBeGreaterThan(0));
-    // So that a slow machine cannot finish the cast before the step arrives.
-    player.body().setTimer("recall", 60_000);
     await player.walkTo(offset(square, 3, 0));
     await player.notice("the spell is broken");
     expect(player.body().timerLeftMs("recall")).toBe(0);
@@ -87,7 +84,7 @@ describe.concurrent("Wildlands", () => {
   test("frost slows what is near until it expires", async () => {
     const square = nextSquare();
     const player = await join({ at: square });
-    const [near, far] = [3, 11].map((east) => world.zone.spawn("castle-guard", { at: offset(square, east, 0) }));
+    const [near, far] = [3, 11].map((east) => zone.spawn("castle-guard", { at: offset(square, east, 0) }));
     await player.press("Frost");
     await eventually(() => expect(near.speed).toBeCloseTo(0.45));
     expect([far.speed, player.body().speed]).toEqual([1.5, 5]);
@@ -128,7 +125,7 @@ describe.concurrent("Wildlands", () => {
     await eventually(() => expect([first.body().speed, first.client.owned.has(stag)]).toEqual([10, false]));
     first.client.close();
     await eventually(() => expect(first.body()).toBeUndefined());
-    const again = await join({ token: first.client.token });
+    const again = await join({ account: first.account });
     expect([again.body().speed, again.client.me.fields.riding]).toEqual([10, "stag"]);
     await again.press("Dismount");
     await eventually(() => expect([again.body().speed, again.client.owned.has(stag)]).toEqual([5, true]));
@@ -152,7 +149,7 @@ describe.concurrent("Wildlands", () => {
     expect(one.body().get("rival")).toBe(0);
     await other.press(`Duel ${one.name}`);
     await eventually(() => expect(one.client.me.fields.shield).toBeLessThan(10_000));
-    void one.walkTo(offset(square, -25, 0));
+    one.setOff(offset(square, -25, 0));
     for (const { notice } of [one, other]) await notice("walked away");
     expect([one, other].map(({ body }) => body().get("rival"))).toEqual([0, 0]);
   });
@@ -163,7 +160,7 @@ describe.concurrent("Wildlands", () => {
     await one.press(`Duel ${other.name}`);
     await other.notice("challenges you");
     // On the server, so that no delay lets the rival arrive first.
-    const stop = world.zone.every(50, () => {
+    const stop = zone.every(50, () => {
       if (one.body().get("rival") !== 0 && !one.body().order)
         one.body().travelTo(offset(square, -25, 0), { nearest: true });
     });
@@ -173,7 +170,7 @@ describe.concurrent("Wildlands", () => {
   });
 
   test("the champion takes up a duel at once, and yields alive", async () => {
-    const [champion] = world.zone.entities("champion");
+    const [champion] = zone.entities("champion");
     const player = await join({ at: offset(champion, 0, -4) });
     champion.set("maxHealth", 22);
     champion.set("health", 22);
@@ -189,7 +186,7 @@ describe.concurrent("Wildlands", () => {
     const { at } = player.line("Scout");
     const edge = offset(at, 0, -15);
     await player.place(edge);
-    void player.walkTo(at);
+    player.setOff(at);
     await player.notice("earn 50 gold");
     await eventually(() => expect(player.line("Scout").done).toBe(true));
     await player.place(edge);
@@ -232,7 +229,7 @@ describe.concurrent("Wildlands", () => {
     const square = nextSquare();
     const player = await join({ at: square });
     await eventually(() => expect(player.seen("guard").length).toBeGreaterThanOrEqual(2));
-    const guard = world.bodyOf(player.seen("guard")[0].id);
+    const guard = bodyOf(player.seen("guard")[0].id);
     const [gate] = guard.data.beat;
     guard.teleport(
       nearestFirst([offset(gate, 3, 0), offset(gate, -3, 0), offset(gate, 0, 3), offset(gate, 0, -3)], square)[0],
@@ -287,8 +284,8 @@ describe.concurrent("Wildlands", () => {
 
     await owner.press("Fly to a new land");
     for (const { notice } of [owner, guest]) await notice("A new land");
-    const woken = await join({ token: sleeper.client.token });
-    const landed = world.bodyOf(castle.id);
+    const woken = await join({ account: sleeper.account });
+    const landed = bodyOf(castle.id);
     expect([landed.map, guest.zone().map, woken.zone().map]).toEqual(
       Array(3).fill(expect.stringMatching(/^isle:\d+$/)),
     );
@@ -306,7 +303,7 @@ describe.concurrent("Wildlands", () => {
     await eventually(() => expect(owner.zone()?.map).toBe(landed.map));
     landed.clearTimer("flight");
     await owner.press("Fly home");
-    await eventually(() => expect(world.zone.entity(castle.id)).toMatchObject(home));
+    await eventually(() => expect(zone.entity(castle.id)).toMatchObject(home));
     await eventually(() => expect(guest.seen("wayfarer").map(({ id }) => id)).toContain(bystander.id));
   });
 });

@@ -1,39 +1,34 @@
 // Wildlands is killed with all its rules under way, and goes on from the store. Time is stepped.
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { testWorld } from "wayfare/testing";
 import wildlands from "../examples/wildlands/game.ts";
 import { offset } from "../examples/wildlands/geometry.ts";
-import { generateLand } from "../examples/wildlands/maps/land.ts";
-import { steppedWorld } from "./support/stepped-world.ts";
-
-const { maps } = wildlands.definition;
-const land = await generateLand({ progress() {} });
-const game = {
-  ...wildlands.definition,
-  viewRadius: 40,
-  maps: { ...maps, wildlands: { ...maps.wildlands, load: () => land } },
-};
 
 async function play(world, account) {
-  const { client, id } = await world.logIn(account);
+  const client = await world.join(account);
+  const { id } = client.me;
+  await world.advance(100);
   const notices = [];
   client.onMessage("viewer/notice", (text) => notices.push(text));
-  const unit = () => world.whereIs(id)[0];
-  const zone = () => world.zones[unit()];
+  const zone = () => world.zoneOf(id);
+  const unit = () => zone() && [zone().map, zone().instance].filter(Boolean).join("#");
   async function press(label) {
     client.send("viewer/look", {});
     client.send("viewer/act", label);
-    await world.pass(400);
+    await world.advance(400);
   }
   async function go(map) {
     expect(await world.settle(zone().entity(id).transfer({ map }))).toEqual({ moved: true });
     await world.until(unit);
-    await world.pass(400);
+    await world.advance(400);
   }
   return { id, notices, unit, zone, press, go, body: () => zone().entity(id) };
 }
 
-test("castles, lockouts, groups, trackers, auras, loot and duels outlast a kill", { timeout: 240_000 }, async () => {
-  const world = await steppedWorld(game);
+test("castles, lockouts, groups, trackers, auras, loot and duels outlast a kill", async () => {
+  const world = await testWorld(wildlands, { viewRadius: 40 });
+  onTestFinished(() => world.close());
+  const land = world.ground("wildlands");
   const everyone = async () => [await play(world, "ann"), await play(world, "bob"), await play(world, "cy")];
   let [ann, bob, cy] = await everyone();
 
@@ -65,11 +60,9 @@ test("castles, lockouts, groups, trackers, auras, loot and duels outlast a kill"
   await ann.press("Duel Champion");
   const chilled = ann.zone().spawn("castle-guard", { at: offset(champion, 4, 0) });
   await ann.press("Frost");
-  await world.pass(300);
+  await world.advance(300);
 
-  await world.kill();
-  await world.pass(1000);
-  await world.start(game);
+  await world.restart(wildlands, { crash: true, downMs: 1000 });
   [ann, bob, cy] = await everyone();
   const speed = () => ann.zone().entity(chilled.id).speed;
   const fields = (...names) => names.map((name) => ann.body().get(name));
@@ -88,18 +81,16 @@ test("castles, lockouts, groups, trackers, auras, loot and duels outlast a kill"
   expect(cy.zone().entities("castle-guard")).toHaveLength(2);
 
   // What falls due while the server is down happens as soon as it is back.
-  await world.kill();
-  await world.pass(60_000);
-  await world.start(game);
+  await world.restart(wildlands, { crash: true, downMs: 60_000 });
   [ann, bob, cy] = await everyone();
   expect([...fields("aura", "shield"), speed(), bob.zone().entities("loot")]).toEqual([0, 0, 1.5, []]);
   ann.body().teleport(offset(champion, 30, 0));
-  await world.pass(500);
+  await world.advance(500);
   expect([ann.body().get("rival"), ann.zone().entity(champion.id).get("rival")]).toEqual([0, 0]);
 
   await cy.press("Fly home");
   await world.until(() => cy.unit() === "wildlands");
   expect(cy.zone().entity(castle.id)).toMatchObject(home);
   expect(cy.zone().terrain.cellAt(home.x + 7, home.y + 7).surface).toBe("tower");
-  expect(world.logged).toEqual([]);
+  expect(world.warnings).toEqual([]);
 });

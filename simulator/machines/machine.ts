@@ -1,5 +1,5 @@
 import type { HostClock } from "../../src/server/platform/clock.ts";
-import type { Timeline } from "../timeline.ts";
+import type { Timeline } from "../../src/testing/timeline.ts";
 
 /** One run of a server's process. It is also that process's clock. */
 export class Machine implements HostClock {

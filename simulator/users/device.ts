@@ -2,6 +2,7 @@ import type { Client } from "../../src/client/client-types.ts";
 import { createClient } from "../../src/client/game-client.ts";
 import type { Dismissal } from "../../src/server/cluster/messages.ts";
 import type { TransportListener } from "../../src/server/gateway/transport.ts";
+import { Wire } from "../../src/testing/timeline.ts";
 import type { Cluster } from "../machines/cluster.ts";
 import type { Trial } from "../trial.ts";
 
@@ -12,31 +13,6 @@ const CONGESTED_MS = 400;
 const CONGESTED_BYTES = 1e6;
 /** Reasons for which a well-behaved client may be sent away. */
 const FAIR_DISMISSALS = ["taken-over", "unavailable"];
-
-/** One direction of a socket: slow at times, but whole and in order. */
-class Wire {
-  private readonly trial: Trial;
-  private readonly cluster: Cluster;
-  private busyUntilMs = 0;
-
-  constructor(trial: Trial, cluster: Cluster) {
-    this.trial = trial;
-    this.cluster = cluster;
-  }
-
-  /** As if its buffers were full, while it is held up. */
-  get backlog(): number {
-    return this.busyUntilMs > this.trial.timeline.nowMs() + CONGESTED_MS ? CONGESTED_BYTES : 0;
-  }
-
-  send(arrive: () => void): void {
-    const { timeline, dice } = this.trial;
-    const { weather } = this.cluster;
-    const tripMs = weather.strikes("delay") && dice.chance(0.4) ? weather.delayMs() : weather.latencyMs();
-    this.busyUntilMs = Math.max(this.busyUntilMs, timeline.nowMs() + tripMs);
-    timeline.at(this.busyUntilMs, arrive);
-  }
-}
 
 interface Socket {
   send(bytes: Uint8Array): void;
@@ -93,7 +69,10 @@ export class Device {
       trial.timeline.after(RECONNECT_MS, () => this.open());
       return;
     }
-    const [up, down] = [new Wire(trial, cluster), new Wire(trial, cluster)];
+    const { weather } = cluster;
+    const tripMs = (): number =>
+      weather.strikes("delay") && trial.dice.chance(0.4) ? weather.delayMs() : weather.latencyMs();
+    const [up, down] = [new Wire(trial.timeline, tripMs), new Wire(trial.timeline, tripMs)];
     const toServer = (work: () => void): void => up.send(() => server.machine.run(work));
     const toClient = (work: () => void): void => down.send(() => this.socket === socket && work());
     const onDeath = (): void => toClient(() => this.drop());
@@ -107,7 +86,8 @@ export class Device {
     };
     const line = {
       send: (bytes: Uint8Array) => toClient(() => this.client.receive(bytes, trial.timeline.nowMs())),
-      backlog: () => down.backlog,
+      // As if its buffers were full, while it is held up.
+      backlog: () => (down.delayMs > CONGESTED_MS ? CONGESTED_BYTES : 0),
       close: (dismissal?: Dismissal) => toClient(() => this.hear(dismissal)),
     };
     this.socket = socket;

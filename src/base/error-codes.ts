@@ -65,7 +65,7 @@ export const ERROR_CODES = {
     "shutting-down": "The server is stopping.",
     silent: "The client stopped answering pings.",
     "taken-over": "The account has logged in somewhere else.",
-    "timed-out": "The server gave no character in time.",
+    "timed-out": "The server gave no character in time, or what a test waited for did not happen.",
     "too-many-commands": "The client sent commands faster than the zone takes them.",
     "too-many-connections": "Too many connections come from one address.",
     "too-many-bytes": "The client passed the rate limit for bytes.",
@@ -137,6 +137,10 @@ export const ERROR_CODES = {
     "unknown-collection": "The notebook has no such collection.",
     "unknown-entry": "The collection has no such key.",
     "unknown-route": "The API has no such route.",
+  },
+  "Testing a game": {
+    "game-failed": "One of the game's callbacks threw. The stack leads to its line.",
+    "not-running": "The test world is closed or down, or the zone is not loaded.",
   },
   Commands: {
     "bad-recording": "The file is not a recording, or is damaged.",

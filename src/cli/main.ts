@@ -10,6 +10,7 @@ import { migrateCommand } from "./migrate.ts";
 import { pathCommand } from "./path.ts";
 import { replayCommand } from "./replay/replay.ts";
 import { serveCommand } from "./serve/serve.ts";
+import { testCommand } from "./test.ts";
 import { tokenCommand } from "./token.ts";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
@@ -20,6 +21,7 @@ Examples:
   wayfare serve town.tmx --creatures 500          your own map, with creatures on it
   wayfare init my-game --map town.tmx             a game of one file to start from
   wayfare serve game.ts                           your own game
+  wayfare test                                    its tests, in stepped time
   wayfare inspect town.tmx --png town.png         what blocks on a map, and what cannot be reached
   wayfare path town.tmx --from 2,3 --to 40,25     a path across it
   wayfare token alice                             a token that signs in an account
@@ -48,6 +50,7 @@ const program = new Command("wayfare")
 for (const command of [
   initCommand(),
   serveCommand(),
+  testCommand(),
   inspectCommand(),
   pathCommand(),
   replayCommand(),

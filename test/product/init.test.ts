@@ -38,6 +38,18 @@ test("a new game is short, has 500 creatures, and its doors lead to the cellar a
   await expect.poll(hens, PATIENTLY).toBe(500);
 });
 
+test("a new game's test passes with nothing installed, and fails at the line where the game throws", async () => {
+  const folder = folderWith();
+  expect(await run(folder, "test")).toMatchObject({ code: 1, stderr: expect.stringContaining("no test") });
+  await run(folder, "init", "--creatures", "5");
+  expect(await run(folder, "test")).toMatchObject({ code: 0, stdout: expect.stringContaining("pass 1") });
+  const game = readFileSync(join(folder, "game.ts"), "utf8");
+  const line = game.split("\n").findIndex((text) => text.includes("cellar: {")) + 1;
+  writeFileSync(join(folder, "game.ts"), game.replace("cellar: {", '$& onJoin() { throw new Error("Rats"); },'));
+  const failed = await run(folder, "test", "game.test.ts");
+  expect([failed.code, failed.stdout]).toEqual([1, expect.stringMatching(`onJoin: Rats\n.*game.ts:${line}:`)]);
+});
+
 test("the game reads a map where it is, whatever its name, and restarts when it is saved", async () => {
   const name = `50% "ready" #2 $&.csv`;
   const grid = (wall) => Array(6).fill(`0,0,0,0,0,0,${wall},0`).join("\n");

@@ -1,16 +1,12 @@
-// A served world without sockets, threads or waiting: real hosting, sessions and clients over a store in memory.
+// The parts of `testWorld`, laid open for tests of the server itself: its node, store and log, and a disk that fills.
 import { onTestFinished } from "vitest";
 import { WayfareError } from "../../src/base/errors.ts";
 import { createClient } from "../../src/client/index.ts";
 import { Terrain } from "../../src/index.ts";
-import { LocalBus } from "../../src/server/bus/local-bus.ts";
-import { zoneUnit } from "../../src/server/game/units.ts";
 import { defineWorld } from "../../src/server/index.ts";
-import { Log } from "../../src/server/platform/log.ts";
-import { launchHere } from "../../src/server/runtime/launch-here.ts";
 import { openMemoryStore } from "../../src/server/store/memory-store.ts";
-import { WorldNode } from "../../src/server/world-node.ts";
-import { SteppedClock } from "./stepped-clock.ts";
+import { SteppedServer } from "../../src/testing/stepped-server.ts";
+import { Timeline } from "../../src/testing/timeline.ts";
 
 export const START = { x: 5.5, y: 5.5 };
 export const flat =
@@ -20,8 +16,8 @@ export const flat =
 const KINDS = { player: { speed: 5 }, mule: { speed: 5 }, wolf: { speed: 5 }, castle: { speed: 0 } };
 
 class SteppedWorld {
-  readonly clock = new SteppedClock();
-  readonly store = openMemoryStore(this.clock.nowMs);
+  readonly clock = new Timeline();
+  readonly store = openMemoryStore(() => this.clock.nowMs());
   readonly logged: string[] = [];
   /** By unit, the latest run's zone, and how many runs there have been. */
   readonly zones = {};
@@ -29,49 +25,41 @@ class SteppedWorld {
   readonly realms = {};
   realm;
   platform;
-  node: WorldNode;
+  node;
   /** While set, commits are refused as by a full disk. */
   diskFull = false;
   #lives = 0;
-  #cutOff = () => {};
+  #server: SteppedServer;
 
   /** A map has 64×64 open cells unless it says otherwise, and the first is where accounts appear. */
   async start({ maps, ...game }) {
-    const watched = Object.entries(maps).map(([name, map]) => [name, this.#watch(map)]);
-    const newAccount = { map: watched[0][0], kind: "player", at: START };
-    const world = defineWorld({ kinds: KINDS, newAccount, ...game, maps: Object.fromEntries(watched) }).definition;
-    const life = ++this.#lives;
-    const alive = () => this.#lives === life;
-    const clock = { nowMs: this.clock.nowMs, after: (ms, then) => this.clock.after(ms, () => alive() && then()) };
-    const call = async (method, args) => {
-      if (!alive()) return new Promise(() => {});
-      if (method === "commit" && this.diskFull) throw new WayfareError("store-full", "The disk is full.");
-      return this.store[method](...args);
+    const filled = Object.entries(maps).map(([name, map]) => [name, { load: flat(), ...map }]);
+    const newAccount = { map: filled[0][0], kind: "player", at: START };
+    const world = defineWorld({ kinds: KINDS, newAccount, ...game, maps: Object.fromEntries(filled) }).definition;
+    const commit = async (...values) => {
+      if (this.diskFull) throw new WayfareError("store-full", "The disk is full.");
+      return this.store.commit(...values);
     };
-    const store = new Proxy(
-      {},
-      {
-        get:
-          (_store, method) =>
-          (...args) =>
-            call(method, args),
+    this.#server = new SteppedServer({
+      name: `node-${++this.#lives}`,
+      world,
+      timeline: this.clock,
+      store: Object.assign(Object.create(this.store), { commit }),
+      onLog: ({ message }) => this.logged.push(message),
+      onZone: ({ unit, zone, realm }) => {
+        this.zones[unit] = zone;
+        this.starts[unit] = (this.starts[unit] ?? 0) + 1;
+        this.realm = this.realms[unit] = realm;
       },
-    );
-    const log = new Log(({ message }) => this.logged.push(message), clock);
-    const bus = new LocalBus((error) => log.failure("the bus", error));
-    const platform = { world, clock, store, bus, log };
-    this.platform = platform;
-    const hosting = { launch: launchHere(platform), threads: 1, alone: true };
-    this.node = new WorldNode(platform, { name: `node-${life}`, ordersPerSecond: 50, hosting });
-    this.#cutOff = () => bus.close();
+    });
+    this.node = this.#server.node;
+    this.platform = this.node.sessions.platform;
     await this.settle(this.node.host.start());
     return this;
   }
 
-  /** As by kill -9. Opening a data folder retires its last host too. */
-  async kill() {
-    this.#cutOff();
-    await this.store.retireHost(`node-${this.#lives++}`);
+  kill() {
+    return this.#server.kill();
   }
 
   pass(ms: number) {
@@ -119,17 +107,6 @@ class SteppedWorld {
   /** The running zones that hold an entity. */
   whereIs(id: number) {
     return Object.keys(this.zones).filter((unit) => this.stateOf(unit) === "running" && this.zones[unit].entity(id));
-  }
-
-  #watch(map) {
-    const onStart = (zone, ground, players, realm) => {
-      const unit = zoneUnit(zone);
-      this.zones[unit] = zone;
-      this.starts[unit] = (this.starts[unit] ?? 0) + 1;
-      this.realm = this.realms[unit] = realm;
-      map.onStart?.(zone, ground, players, realm);
-    };
-    return { load: flat(), ...map, onStart };
   }
 }
 

@@ -1,13 +1,9 @@
-import { expect, vi } from "vitest";
+import { expect } from "vitest";
+import { testWorld } from "wayfare/testing";
 import wildlands from "../../examples/wildlands/game.ts";
-import { connect } from "../../src/client/node.ts";
-import { defineWorld, startServer } from "../../src/server/index.ts";
-
-export const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 50 });
 
 /** A client that speaks as the viewer does, and keeps all that it is told. */
-async function joinAsViewer(url, token) {
-  const client = await connect(url, { token });
+function asViewer(client, eventually) {
   const heard = { notices: [], chat: [], actions: [], journal: [], fields: [], guide: undefined };
   const look = () => client.send("viewer/look", {});
   client.onMessage("viewer/notice", (text) => heard.notices.push(text));
@@ -21,10 +17,7 @@ async function joinAsViewer(url, token) {
   });
   look();
   const { id } = client.me;
-  const seen = (kind) => {
-    client.update();
-    return [...client.entities.values()].filter((entity) => entity.kind === kind);
-  };
+  const seen = (kind) => [...client.entities.values()].filter((entity) => entity.kind === kind);
   return {
     ...{ client, heard, id, seen },
     /** The values that a field has taken, in turn. */
@@ -39,54 +32,40 @@ async function joinAsViewer(url, token) {
   };
 }
 
-/** Serves Wildlands from this process. Tests play through sockets, and reach into the zones to skip walks and waits. */
-export async function serveWildlands(options = {}) {
-  const zones = new Set();
-  const served = { faults: [], land: undefined };
+/** Tests play through clients, and reach into the zones to skip walks and waits. */
+export async function playWildlands() {
+  // Less ground to generate, since the tests arrive in many towns.
+  const world = await testWorld(wildlands, { viewRadius: 80, latencyMs: 40 });
+  /** Waits until the assertions in `check` pass. */
+  const eventually = (check) => world.until(() => [check()], { withinMs: 90_000 });
+  const bodyOf = (id) => world.zoneOf(id)?.entity(id);
   const clients = [];
-  const game = defineWorld({
-    ...wildlands.definition,
-    // Less ground to generate, since the tests arrive in many towns at once.
-    viewRadius: 80,
-    onStart(zone, ground, ...more) {
-      zones.add(zone);
-      if (zone.map === "wildlands") Object.assign(served, { zone, land: ground });
-      wildlands.definition.onStart(zone, ground, ...more);
-    },
-  });
-  const logger = { info() {}, warn() {}, error: ({ stack }, message) => served.faults.push(stack ?? message) };
-  const server = await startServer({ game, port: 0, logger, ...options });
-  const zoneOf = (id) => [...zones].findLast((zone) => zone.entity(id));
-  const bodyOf = (id) => zoneOf(id)?.entity(id);
 
-  async function join({ at, token } = {}) {
-    const player = await joinAsViewer(server.url, token);
+  async function join({ at, account = `account-${clients.length}` } = {}) {
+    const player = asViewer(await world.join(account), eventually);
     const { id, client } = player;
     clients.push(client);
     await eventually(() => expect(client.me.fields.name).toMatch(/\w+ \w+/));
     const place = async (to) => {
       bodyOf(id).teleport(to);
       const { x, y } = bodyOf(id);
-      await eventually(() => {
-        client.update();
-        expect(Math.hypot(client.me.x - x, client.me.y - y)).toBeLessThan(0.5);
-      });
+      await world.until(() => Math.hypot(client.me.x - x, client.me.y - y) < 0.5);
     };
+    const setOff = ({ x, y }) => client.me.travelTo({ x, y }, { nearest: true }).catch(() => {});
     if (at) await place(at);
     return {
-      ...player,
-      place,
+      ...{ ...player, account, place, setOff },
       name: client.me.fields.name,
       body: () => bodyOf(id),
-      zone: () => zoneOf(id),
+      zone: () => world.zoneOf(id),
       pet: (kind) => bodyOf([...client.owned.values()].find((entity) => entity.kind === kind).id),
-      walkTo: ({ x, y }) => client.me.travelTo({ x, y }, { nearest: true }).catch(() => {}),
+      walkTo: (to) => world.settle(setOff(to)),
     };
   }
 
-  async function close() {
+  function logAllOut() {
     for (const client of clients) client.close();
-    await server.close();
+    return world.advance(200);
   }
-  return Object.assign(served, { join, zoneOf, bodyOf, close });
+  return { world, land: world.ground("wildlands"), join, eventually, logAllOut };
 }

@@ -52,3 +52,27 @@ export default defineWorld({
 });
 `;
 }
+
+export function testSource({ door }: Layout): string {
+  return `// Run this with: wayfare test
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { testWorld } from "wayfare/testing";
+import game from "./game.ts";
+
+test("the door leads to the cellar, and a player is still there after a restart", async (t) => {
+  const world = await testWorld(game);
+  t.after(() => world.close());
+  const { me } = await world.join("ann");
+  assert(me);
+
+  // Time passes only inside advance, until and settle, and much faster than a clock's.
+  await world.settle(me.travelTo({ x: ${door.x}, y: ${door.y} }));
+  await world.until(() => world.zoneOf(me.id)?.map === "cellar");
+
+  await world.restart();
+  await world.join("ann");
+  assert.equal(world.zoneOf(me.id)?.map, "cellar");
+});
+`;
+}

@@ -8,7 +8,7 @@ import { loadMap } from "../../maps/node.ts";
 import { addMapOptions, loadMapFromOptions, type MapFlags, toLoadOptions } from "../maps/map-options.ts";
 import { wholeNumber } from "../options.ts";
 import { printLines, progressBar } from "../terminal.ts";
-import { gameSource } from "./game-source.ts";
+import { gameSource, testSource } from "./game-source.ts";
 import { layOut } from "./layout.ts";
 import { MEADOW_FILE, meadowFiles } from "./meadow.ts";
 import { nextCommands } from "./next-commands.ts";
@@ -21,6 +21,7 @@ interface InitFlags extends MapFlags {
 type Files = Record<string, string | Uint8Array>;
 
 const GAME = "game.ts";
+const TEST = "game.test.ts";
 /** The data folder holds the secret that signs tokens. */
 const IGNORED = ".wayfare\n";
 const MOST_CREATURES_BY_DEFAULT = 500;
@@ -67,7 +68,7 @@ function cannotWrite(cause: Error): never {
 async function init(named: string, flags: InitFlags, command: Command): Promise<void> {
   const mapFile = flags.map;
   const starter = mapFile === undefined ? meadowFiles() : {};
-  await refuseToOverwrite(named, [GAME, ...Object.keys(starter)]);
+  await refuseToOverwrite(named, [GAME, TEST, ...Object.keys(starter)]);
   const map = await readMap(flags, starter, command);
   const progress = progressBar();
   const layout = layOut(map, (share) => progress("finding open ground", share));
@@ -82,7 +83,7 @@ async function init(named: string, flags: InitFlags, command: Command): Promise<
     options: { ...toLoadOptions(flags), collision: map.convention.collision },
     creatures: flags.creatures ?? Math.min(MOST_CREATURES_BY_DEFAULT, Math.ceil(layout.room / SQUARE_METRES_EACH)),
   });
-  const files: Files = { [GAME]: source, ...starter };
+  const files: Files = { [GAME]: source, [TEST]: testSource(layout), ...starter };
   const hasIgnoreFile = await exists(join(folder, ".gitignore"));
   if (!hasIgnoreFile) files[".gitignore"] = IGNORED;
   for (const [name, contents] of Object.entries(files))
@@ -107,7 +108,7 @@ export function initCommand(): Command {
   const command = new Command("init")
     .summary("write a small game to start from")
     .description(
-      "Write a game of one file: a map with creatures and players, and a door to a second map. Nothing is overwritten.",
+      "Write a game of one file: a map with creatures and players, a door to a second map, and a first test. Nothing is overwritten.",
     )
     .argument("[folder]", "made if it is not there", ".")
     .option("--map <file>", "a map in any format (default: a new Tiled map)")

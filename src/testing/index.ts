@@ -1,0 +1,9 @@
+export { testWorld } from "./test-world.ts";
+export type {
+  JoinOptions,
+  RestartOptions,
+  TestClient,
+  TestWorld,
+  TestWorldOptions,
+  WaitOptions,
+} from "./test-world-types.ts";
