@@ -20,10 +20,9 @@ function filled(entries: number, restart: boolean): Zone {
 }
 
 function microsecondsATick(zone: Zone, writing: boolean): number {
-  const [ant] = zone.entities();
   const before = process.cpuUsage();
   for (let tick = 0; tick < TICKS; tick++) {
-    if (writing) ant.data.age = tick;
+    if (writing) zone.data.counter = tick;
     zone.step();
     if (tick % 2 === 0) zone.host.drain();
   }
@@ -44,7 +43,7 @@ export async function run([entries = "10000"]: string[]): Promise<void> {
       rows[name] ??= {};
       for (const [column, writing] of [
         ["quiet", false],
-        ["other data changes each tick", true],
+        ["a counter changes each tick", true],
       ] as const)
         rows[name][column] = Math.min(rows[name][column] ?? Infinity, Math.round(microsecondsATick(zone, writing)));
     }

@@ -1,7 +1,6 @@
 import { SlotLists } from "../../src/base/slot-lists.ts";
 import { SlotSet } from "../../src/base/slot-set.ts";
 import type { Zone } from "../../src/index.ts";
-import { THE_ZONE } from "../../src/sim/entities/entity-table.ts";
 import type { AreaState } from "../../src/zone/triggers/areas.ts";
 import { insideOf } from "../inside.ts";
 
@@ -9,16 +8,25 @@ import { insideOf } from "../inside.ts";
 const LASTING = new Set([
   // The ground, the roads, and what is derived from them.
   ...["terrain", "store", "agent", "sweeps", "searchers", "graph", "closed", "severed", "onFoot", "surveys", "courses"],
-  // The game's set-up.
-  ...["kinds", "kindsByName", "handlers", "settings", "byChunk", "byName"],
+  // The game's set-up, and the zone's own data.
+  ...[
+    "dataRows",
+    "zoneData",
+    "splitRoot",
+    "watched",
+    "kinds",
+    "kindsByName",
+    "handlers",
+    "settings",
+    "byChunk",
+    "byName",
+  ],
 ]);
 
 /** By field, the keys that may stay: owners' beliefs, the zone's own data, and areas with nobody in them. */
 const LASTING_KEYS: Record<string, (key: unknown) => boolean> = {
   byKnower: (knower) => typeof knower === "string",
-  watchedBy: (slot) => slot === THE_ZONE,
-  doubted: (slot) => slot === THE_ZONE,
-  written: (slot) => slot === THE_ZONE,
+  watchedBy: (owner) => typeof owner === "string",
   all: (area) => (area as AreaState).inside?.size === 0,
 };
 

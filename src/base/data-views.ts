@@ -9,9 +9,9 @@ export interface Access {
   /** A value, or a known object and then its view. */
   formsOf(value: unknown): unknown[];
   /** What to hand out for a member. */
-  read(holder: object, value: unknown): unknown;
+  read(holder: object, value: unknown, key?: unknown): unknown;
   /** For a member that has to be handed out as it is. */
-  handOutBare(holder: object, value: object): void;
+  handOutBare(holder: object, value: object, key: unknown): void;
   /** Checks a value that is about to go in, and reports the write. Returns the form to put there. */
   write(holder: object, key: unknown, value: unknown): unknown;
   /** Throws, unless `holder` is in nobody's data. */
@@ -22,9 +22,9 @@ export function makeTraps(tracker: Access): ProxyHandler<object> {
   const arrayMethods = makeArrayMethods(tracker);
   const read = (target: object, key: string | symbol, own: PropertyDescriptor, value: unknown): unknown => {
     if (typeof key === "symbol" || !isObject(value)) return value;
-    if (own.configurable || own.writable) return tracker.read(target, value);
+    if (own.configurable || own.writable) return tracker.read(target, value, key);
     // A proxy must give a frozen member as it is.
-    tracker.handOutBare(target, value);
+    tracker.handOutBare(target, value, key);
     return value;
   };
   const { refuse } = tracker;

@@ -9,15 +9,18 @@ import { ShallowCopy } from "./shallow-copy.ts";
 
 export type Data = Record<string, unknown>;
 
-/** Whoever has data. An owner is a small whole number, and may be used again. */
+/** Whoever has data: a number, which may be used again, or the key of a member of the one object that is `split`. */
+export type Owner = number | string;
+
 export interface DataOwners {
-  dataOf(owner: number): Data | undefined;
-  /** How errors name its data. */
-  nameOf(owner: number): string;
-  /** The game wrote to its data. The same writes always give the same calls. */
-  onWrite(owner: number): void;
+  dataOf(owner: Owner): Data | undefined;
+  /** The object from which errors give their paths, and its name. */
+  rootOf(owner: Owner): Data | undefined;
+  nameOf(owner: Owner): string;
+  /** The game is about to write to its data. The same writes always give the same calls. */
+  onWrite(owner: Owner): void;
   /** Its data may have changed, and is to be watched again. */
-  onDoubt(owner: number): void;
+  onDoubt(owner: Owner): void;
 }
 
 /** An object that the game has seen. */
@@ -26,8 +29,8 @@ interface Tracked {
   /** What is handed out for it. */
   view: object | undefined;
   /** Whose data it is in, or once was: a needless report costs one comparison, and a missed one loses data. */
-  readonly owner: number;
-  others: Set<number> | undefined;
+  readonly owner: Owner;
+  others: Set<Owner> | undefined;
   /** How many objects it lay within when it was last put somewhere, at most. */
   depth: number;
   exposed: boolean;
@@ -43,10 +46,11 @@ export class DataTracker {
   private readonly owners: DataOwners;
   /** By target, and by view. */
   private readonly tracked = new WeakMap<object, Tracked>();
-  private readonly watchedBy = new Map<number, Tracked[]>();
+  private readonly watchedBy = new Map<Owner, Tracked[]>();
   private readonly watched = new Set<Tracked>();
   private round = this.watched.values();
   private credit = 0;
+  private splitRoot: object | undefined;
   private readonly traps: ProxyHandler<object>;
   private readonly methods: Record<"map" | "set", PropertyDescriptorMap>;
 
@@ -56,9 +60,9 @@ export class DataTracker {
       targetOf: this.targetOf,
       formsOf: (value) =>
         isObject(value) && this.tracked.has(value) ? [known(value).target, this.viewOf(known(value))] : [value],
-      read: (holder, value) => (isObject(value) ? this.viewOf(this.memberOf(known(holder), value)) : value),
-      handOutBare: (holder, value) =>
-        this.targetOf(value) === value && this.expose(this.memberOf(known(holder), value)),
+      read: (holder, value, key) => (isObject(value) ? this.viewOf(this.memberOf(known(holder), value, key)) : value),
+      handOutBare: (holder, value, key) =>
+        this.targetOf(value) === value && this.expose(this.memberOf(known(holder), value, key)),
       write: (holder, key, value) => this.write(known(holder), key, value),
       refuse: (holder, key, what) => this.refuse(known(holder), key, undefined, what),
     };
@@ -70,18 +74,23 @@ export class DataTracker {
   readonly targetOf = (held: object): object => this.tracked.get(held)?.target ?? held;
 
   /** What the game gets for an owner's data. */
-  open(owner: number, data: Data): Data {
+  open(owner: Owner, data: Data): Data {
     return this.viewOf(this.tracked.get(data) ?? this.track(data, owner, 0)) as Data;
   }
 
+  /** Makes each member of `data` an owner of its own. */
+  split(data: Data): void {
+    this.splitRoot = data;
+  }
+
   /** Takes in an owner's first data, checked already, whose members come from the game. */
-  adopt(owner: number, data: Data): void {
+  adopt(owner: Owner, data: Data): void {
     const root = this.track(data, owner, 0);
     forEachMember(data, (member) => this.attach(member, root, true));
   }
 
   /** From now on every change to the owner's data is reported or found by `compareAll`. Call it again after each. */
-  watch(owner: number): void {
+  watch(owner: Owner): void {
     const found = new Set<Tracked>();
     const visit = (value: unknown, exposed: boolean, within: object[]): void => {
       if (!isObject(value) || within.length > DEEPEST) return;
@@ -105,11 +114,13 @@ export class DataTracker {
       else this.remember(known, new ShallowCopy(known.target));
       known.watchers++;
     }
+    for (const known of this.watchedBy.get(owner) ?? [])
+      if (!found.has(known) && !Object.isFrozen(known.target)) known.others?.delete(owner);
     this.unwatch(owner);
     if (found.size > 0) this.watchedBy.set(owner, [...found]);
   }
 
-  unwatch(owner: number): void {
+  unwatch(owner: Owner): void {
     for (const known of this.watchedBy.get(owner) ?? []) if (--known.watchers === 0) this.remember(known, undefined);
     this.watchedBy.delete(owner);
   }
@@ -132,7 +143,7 @@ export class DataTracker {
   }
 
   /** Returns how much it read. */
-  private check(known: Tracked, except?: number): number {
+  private check(known: Tracked, except?: Owner): number {
     const copy = known.copy as ShallowCopy;
     if (!copy.matches(known.target)) {
       this.remember(known, new ShallowCopy(known.target));
@@ -148,7 +159,7 @@ export class DataTracker {
     else this.watched.delete(known);
   }
 
-  private track(target: object, owner: number, depth: number): Tracked {
+  private track(target: object, owner: Owner, depth: number): Tracked {
     const known = {
       target,
       view: undefined,
@@ -163,37 +174,42 @@ export class DataTracker {
     return known;
   }
 
-  private share(known: Tracked, owner: number): void {
+  private share(known: Tracked, owner: Owner): void {
     if (owner === known.owner) return;
     known.others ??= new Set();
     known.others.add(owner);
   }
 
-  private doubt({ owner, others }: Tracked, except?: number): void {
+  private doubt({ owner, others }: Tracked, except?: Owner): void {
     if (owner !== except) this.owners.onDoubt(owner);
     if (others) for (const other of others) if (other !== except) this.owners.onDoubt(other);
   }
 
-  private memberOf(holder: Tracked, value: object): Tracked {
+  private ownerOf(holder: Tracked, key: unknown): Owner {
+    return holder.target === this.splitRoot ? String(key) : holder.owner;
+  }
+
+  private memberOf(holder: Tracked, value: object, key: unknown): Tracked {
     const known = this.tracked.get(value);
     if (known) return known;
-    const member = this.track(value, holder.owner, holder.depth + 1);
+    const member = this.track(value, this.ownerOf(holder, key), holder.depth + 1);
     member.others = holder.others && new Set(holder.others);
     member.exposed = holder.exposed;
     return member;
   }
 
   /** `bare` says that the game can reach `value` without a view, unless it is one. */
-  private attach(value: unknown, holder: Tracked, bare: boolean): void {
+  private attach(value: unknown, holder: Tracked, bare: boolean, key?: unknown): void {
     if (!isObject(value)) return;
-    const known = this.memberOf(holder, value);
-    this.share(known, holder.owner);
+    const known = this.memberOf(holder, value, key);
+    this.share(known, this.ownerOf(holder, key));
+    for (const other of holder.others ?? []) this.share(known, other);
     known.depth = Math.max(known.depth, holder.depth + 1);
     known.exposed ||= bare && known.target === value && known.view !== value;
-    forEachMember(known.target, (member) => this.attach(member, known, known.exposed));
+    forEachMember(known.target, (member, name) => this.attach(member, known, known.exposed, name));
   }
 
-  private expose(known: Tracked, except?: number): void {
+  private expose(known: Tracked, except?: Owner): void {
     if (known.exposed) return;
     known.exposed = true;
     this.doubt(known, except);
@@ -206,7 +222,7 @@ export class DataTracker {
       // A proxy would not pass for a Map or a Set with the language's own functions.
       known.view = Object.defineProperties(target, target instanceof Map ? this.methods.map : this.methods.set);
       for (const key of target.keys())
-        if (isObject(key) && this.targetOf(key) === key) this.expose(this.memberOf(known, key));
+        if (isObject(key) && this.targetOf(key) === key) this.expose(this.memberOf(known, key, key));
     } else if (hasHiddenState(target) || Object.isFrozen(target)) {
       known.view = target;
       this.expose(known);
@@ -221,9 +237,9 @@ export class DataTracker {
     if (typeof value === "object" || typeof value === "function" || typeof value === "symbol") {
       const flaw = flawOf(value, new Array(holder.depth + 1).fill(holder.target), this.targetOf);
       if (flaw && this.refuse(holder, key, value, flaw.what)) return value;
-      if (!flaw) this.attach(value, holder, true);
+      if (!flaw) this.attach(value, holder, true, key);
     }
-    this.owners.onWrite(holder.owner);
+    this.owners.onWrite(this.ownerOf(holder, key));
     this.doubt(holder, holder.owner);
     // The game's own array keeps the game's own objects, through a sort or a splice too.
     const known = isObject(value) ? this.tracked.get(value) : undefined;
@@ -235,14 +251,14 @@ export class DataTracker {
     let attached = false;
     for (const owner of [holder.owner, ...(holder.others ?? [])]) {
       const within: object[] = [];
-      const path = this.pathTo(holder.target, this.owners.dataOf(owner), within);
+      const path = this.pathTo(holder.target, this.owners.rootOf(owner), within);
       if (path === undefined) continue;
       attached = true;
       const flaw = value === undefined ? { path: "", what } : flawOf(value, within, this.targetOf);
       if (flaw)
         throw notPlainData(this.owners.nameOf(owner) + path + stepTo(holder.target, key) + flaw.path, flaw.what);
       holder.depth = within.length - 1;
-      this.attach(value, holder, true);
+      this.attach(value, holder, true, key);
     }
     return !attached;
   }

@@ -56,7 +56,7 @@ export function restoreSimulation(state: ZoneState<ColumnEdit[]>, options: ZoneO
   }
   zone.random.load(header.random);
   zone.ids.blocks = header.ids;
-  zone.data.ofZone = header.data ?? {};
+  zone.data.restore(header.data ?? {});
   zone.timers.replace(THE_ZONE, header.timers ?? []);
   zone.setSearch(header.search);
   const { roadTravel } = zone;

@@ -44,6 +44,7 @@ import type { Outside } from "./core/outside.ts";
 import { OrderLog } from "./debug/explanation.ts";
 import { readKinds, readMinds, readNoticeRadii, readPersistence, type ZoneOptions } from "./options.ts";
 import { ChangeLog } from "./persistence/change-log.ts";
+import type { DataRow } from "./persistence/data-rows.ts";
 import type { Resumption } from "./persistence/snapshot.ts";
 import { Areas } from "./triggers/areas.ts";
 import { GameTimers } from "./triggers/game-timers.ts";
@@ -114,8 +115,8 @@ export class Simulation {
     this.travelRules = readTravelOptions(options.travel ?? {});
     this.events = new EventListeners(this.callbacks);
     this.data = new GameData(this.population.table, {
-      onWrite: (slot) => this.changes?.noteWrite(slot),
-      onDoubt: (slot) => this.changes?.doubt(slot),
+      onWrite: (owner) => this.changes?.noteWrite(owner),
+      onDoubt: (owner) => this.changes?.doubt(owner),
       onFlaw: (error) => {
         if (!this.changes) throw error;
         this.changes.noteProblem(error);
@@ -169,9 +170,9 @@ export class Simulation {
     });
   }
 
-  /** From now on a store can follow the zone. What is in it counts as stored already. */
-  logChanges(): ChangeLog {
-    this.changes = new ChangeLog(this);
+  /** From now on a store can follow the zone. Its entities and edits count as stored already. */
+  logChanges(dataRows: readonly DataRow[] = []): ChangeLog {
+    this.changes = new ChangeLog(this, dataRows);
     return this.changes;
   }
 

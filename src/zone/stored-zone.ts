@@ -6,7 +6,8 @@ import { intoBounds } from "../terrain/walk/nav-agent.ts";
 import { admitAll } from "./api/relocation.ts";
 import type { Outside } from "./core/outside.ts";
 import type { ZoneOptions } from "./options.ts";
-import type { DataRecord } from "./persistence/change-log.ts";
+import type { DataRow } from "./persistence/data-rows.ts";
+import { joinRows } from "./persistence/data-rows.ts";
 import type { EntityRecord } from "./persistence/entity-record.ts";
 import { makePortable } from "./persistence/entity-record.ts";
 import type { KnowledgeRecord } from "./persistence/knowledge-record.ts";
@@ -52,15 +53,14 @@ export function restoreStored(
   for (const { kind } of records)
     if (!Object.hasOwn(options.kinds, kind)) unknownKinds.set(kind, (unknownKinds.get(kind) ?? 0) + 1);
   const entities = known.map((record) => ({ ...record, ...intoBounds(bounds, record.x, record.y) }));
-  const pieces = stored.knowledge.map((bytes) => decodeData(bytes) as KnowledgeRecord | DataRecord);
+  const pieces = stored.knowledge.map((bytes) => decodeData(bytes) as KnowledgeRecord | DataRow);
   const knowledge = pieces.filter((piece) => "knower" in piece);
-  const dataInHeader = header.data !== undefined;
-  header.data ??= pieces.find((piece) => "data" in piece)?.data;
+  const dataRows = pieces.filter((piece) => "row" in piece);
+  header.data ??= joinRows(dataRows);
 
   const simulation = restoreSimulation({ header, edits, knowledge, entities }, options, outside);
   const { population } = simulation;
-  const changes = simulation.logChanges();
-  if (dataInHeader) changes.noteZoneData();
+  const changes = simulation.logChanges(dataRows);
   const wasMoved = (record: EntityRecord): boolean => {
     const slot = population.table.slotOf(record.id);
     return !population.farGrid.has(slot) && distance(record, population.spotOf(slot)) > WORTH_REPORTING;

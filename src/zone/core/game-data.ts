@@ -1,35 +1,47 @@
 import type { WayfareError } from "../../base/errors.ts";
 import { flawOf, notPlainData, requirePlainData, withoutFlaws } from "../../base/plain-data.ts";
-import { type Data, DataTracker } from "../../base/tracked-data.ts";
+import { type Data, DataTracker, type Owner } from "../../base/tracked-data.ts";
 import { type EntityTable, THE_ZONE } from "../../sim/entities/entity-table.ts";
 
 export interface DataListener {
-  /** The game wrote to the slot's data. */
-  onWrite(slot: number): void;
-  /** The slot's data may have changed in some other way. When this is heard depends on when a store looks. */
-  onDoubt(slot: number): void;
+  /** The game is about to write to the owner's data. */
+  onWrite(owner: Owner): void;
+  /** The owner's data may have changed in some other way. When this is heard depends on when a store looks. */
+  onDoubt(owner: Owner): void;
   /** Something that cannot be stored is being left out. Throwing it refuses that. */
   onFlaw(error: WayfareError): void;
 }
 
-/** `entity.data` and `zone.data`, by slot. */
+/** `entity.data` and `zone.data`. An owner is a slot, or the key of a member of `zone.data`. */
 export class GameData {
   readonly tracker: DataTracker;
-  /** Only ever replaced by a restore. */
-  ofZone: Data = {};
+  private zoneData: Data = {};
   private readonly table: EntityTable;
   private readonly listener: DataListener;
 
   constructor(table: EntityTable, listener: DataListener) {
     this.table = table;
     this.listener = listener;
-    const isHere = (slot: number): boolean => slot === THE_ZONE || table.id[slot] !== 0;
+    const isHere = (owner: Owner): boolean =>
+      typeof owner === "string" || (owner !== THE_ZONE && table.id[owner] !== 0);
     this.tracker = new DataTracker({
-      dataOf: (slot) => this.heldBy(slot),
-      nameOf: (slot) => this.nameOf(slot),
-      onWrite: (slot) => isHere(slot) && listener.onWrite(slot),
-      onDoubt: (slot) => isHere(slot) && listener.onDoubt(slot),
+      dataOf: (owner) => this.heldBy(owner),
+      rootOf: (owner) => this.heldBy(typeof owner === "string" ? THE_ZONE : owner),
+      nameOf: (owner) => this.nameOf(owner),
+      onWrite: (owner) => isHere(owner) && listener.onWrite(owner),
+      onDoubt: (owner) => isHere(owner) && listener.onDoubt(owner),
     });
+    this.tracker.split(this.zoneData);
+  }
+
+  get ofZone(): Readonly<Data> {
+    return this.zoneData;
+  }
+
+  /** Before the game has seen `zone.data`. */
+  restore(zoneData: Data): void {
+    this.zoneData = zoneData;
+    this.tracker.split(zoneData);
   }
 
   /** What the game gets. */
@@ -51,20 +63,22 @@ export class GameData {
   }
 
   /** To be encoded at once. A flaw can only have come in through an original that the game kept. */
-  storable(slot: number): Data | undefined {
-    const data = this.heldBy(slot);
+  storable(owner: Owner): Data | undefined {
+    const data = this.heldBy(owner);
     if (!data || Object.keys(data).length === 0) return undefined;
     const flaw = flawOf(data, [], this.tracker.targetOf);
     if (!flaw) return data;
-    this.listener.onFlaw(notPlainData(this.nameOf(slot) + flaw.path, flaw.what));
+    this.listener.onFlaw(notPlainData(this.nameOf(owner) + flaw.path, flaw.what));
     return withoutFlaws(data, this.tracker.targetOf) as Data;
   }
 
-  private heldBy(slot: number): Data | undefined {
-    return slot === THE_ZONE ? this.ofZone : this.table.data[slot];
+  private heldBy(owner: Owner): Data | undefined {
+    if (typeof owner === "string")
+      return Object.hasOwn(this.zoneData, owner) ? { [owner]: this.zoneData[owner] } : undefined;
+    return owner === THE_ZONE ? this.zoneData : this.table.data[owner];
   }
 
-  private nameOf(slot: number): string {
-    return slot === THE_ZONE ? "zone.data" : `Entity ${this.table.id[slot]}'s data`;
+  private nameOf(owner: Owner): string {
+    return typeof owner === "string" || owner === THE_ZONE ? "zone.data" : `Entity ${this.table.id[owner]}'s data`;
   }
 }

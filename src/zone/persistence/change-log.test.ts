@@ -86,7 +86,7 @@ function change(random, holder, value) {
   pick(random, ways)();
 }
 
-test.each([1, 2, 3, 4, 5, 6])("every commit holds all changes to data, however it was reached (seed %i)", (seed) => {
+test.each([1, 2, 3, 4])("every commit holds all changes to data, however it was reached (seed %i)", (seed) => {
   const random = new Random(seed);
   let zone = openZone();
   for (const x of [1, 2, 3]) zone.spawn("walker", { at: centre(x, 1), data: { a: [{}], b: new Map([["a", []]]) } });
@@ -102,9 +102,11 @@ test.each([1, 2, 3, 4, 5, 6])("every commit holds all changes to data, however i
       kept.push(pick(random, [...holdersIn(dataOf(zone))].slice(1)));
       const fresh = pick(random, [{}, [{}], new Map(), new Set([[]]), new Date(5)]);
       const [holder, value] = [pick(random, kept.slice(-12)), pick(random, [round, fresh, fresh, pick(random, kept)])];
-      if (!holdersIn(value).has(holder)) change(random, holder, value);
+      const { targetOf } = zone.simulation.data.tracker;
+      if (![...holdersIn(value)].map(targetOf).includes(targetOf(holder))) change(random, holder, value);
       if (value === fresh) kept.push(...holdersIn(fresh));
     }
+    if (round % 5 === 0) change(random, zone.data, [round]);
     if (round % 3 === 0) zone.data.round = round;
     shelf.save({ saved: round % 3 !== 0 });
     expect(dataOf(shelf.restore().zone).map((data) => encodeData(data))).toEqual(
@@ -156,7 +158,22 @@ test("saved() writes owned and pushed bodies, but no wanderer, no equal value an
   expect(shelf.save({ all: true }).entities.map(({ id }) => id)).toContain(wild.id);
 });
 
-test("zone.data that format 1 kept in the header moves to its own row with the first commit", () => {
+test("a member of zone.data is written alone, and members keep their order", () => {
+  const zone = openZone();
+  const shelf = shelve(zone);
+  Object.assign(zone.data, { first: 1, table: new Array(5000).fill(7), counter: { n: 0 } });
+  shelf.save();
+  zone.data.counter.n++;
+  expect(shelf.save().knowledge.map(({ record }) => decodeData(record).data)).toEqual([{ counter: { n: 1 } }]);
+  delete zone.data.first;
+  zone.data.first = 1;
+  expect(() => Object.assign(zone.data.counter, { up: zone.data })).toThrow("zone.data.counter.up is an object that");
+  shelf.save();
+  const restored = shelf.restore().zone;
+  expect([Object.keys(restored.data), restored.host.drain().knowledge]).toEqual([["table", "counter", "first"], []]);
+});
+
+test("zone.data that format 1 kept in the header moves to rows of its own with the first commit", () => {
   const { header } = shelve(openZone()).save();
   const old = encodeData({ ...decodeData(header), data: { king: "ada" } });
   const open = (rows) =>

@@ -4,12 +4,15 @@ import { createDataEncoder, decodeData, encodeData, sameBytes } from "../../base
 import type { Position } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
+import type { Owner } from "../../base/tracked-data.ts";
 import { DRIVEN, PLACED, PUSHED, THE_ZONE } from "../../sim/entities/entity-table.ts";
 import { chunkOf } from "../../sim/entities/population.ts";
 import type { Knower } from "../../sim/journeys/beliefs.ts";
 import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
 import { saveEdits } from "../../terrain/saved-edits.ts";
 import type { ChangeNotes } from "../core/context.ts";
+import type { DataRow } from "./data-rows.ts";
+import { DataRows } from "./data-rows.ts";
 import { type EntityRecord, storedRecordOf } from "./entity-record.ts";
 import { knowledgeOf } from "./knowledge-record.ts";
 import type { StateParts } from "./snapshot.ts";
@@ -19,11 +22,6 @@ import { headerOf } from "./snapshot.ts";
 const POSITION_LAG_MS = 4000;
 /** Members of exposed objects that a tick compares at the least: all of them, in a small game. */
 const FEWEST_COMPARED = 256;
-
-/** `zone.data`, as the row of what the zone itself knows. */
-export interface DataRecord {
-  data: Record<string, unknown>;
-}
 
 /** How much a drain takes. Without either, positions wait out their lag. */
 export interface DrainOptions {
@@ -50,7 +48,7 @@ export interface ZoneChanges {
   /** Removed or withdrawn. */
   removed: number[];
   chunks: { x: number; y: number; edits: Uint8Array | undefined }[];
-  /** A knower's key is `owner:NAME` or `entity:ID`, and `zone` has a `DataRecord`. */
+  /** A knower's key is `owner:NAME` or `entity:ID`, and a `DataRow` has `data:ROW`. */
   knowledge: { knower: string; record: Uint8Array | undefined }[];
   /** What was left out of some data, since it cannot be stored. All the rest is written. */
   problems: WayfareError[];
@@ -71,6 +69,7 @@ export interface Witness {
 export class ChangeLog implements ChangeNotes {
   private witness: Witness | undefined;
   private readonly zone: StateParts;
+  private readonly dataRows: DataRows;
   private readonly due = new SlotSet();
   /** Entities that have moved, and wait on `lagging` to be written. */
   private readonly moved = new SlotSet();
@@ -87,17 +86,17 @@ export class ChangeLog implements ChangeNotes {
   private problems: WayfareError[] = [];
   private headerDue = true;
   private headerTick = 0;
-  private zoneDataDue = false;
   /** Whether the game has changed something that is due, and so perhaps an original that it kept as well. */
   private gameActed = false;
   private readonly encode = createDataEncoder();
   private readonly ring = (slot: number): void => this.makeDue(slot);
 
   /** What is in the zone now counts as stored. Call `noteAll` if it is not. */
-  constructor(zone: StateParts) {
+  constructor(zone: StateParts, dataRows: readonly DataRow[]) {
+    this.dataRows = new DataRows(zone.data, dataRows);
     this.zone = zone;
     this.lagging = new TimerWheel(zone.clock.tick);
-    for (const slot of [THE_ZONE, ...zone.population.table.slots()]) this.hasNewData(slot);
+    for (const slot of zone.population.table.slots()) this.hasNewData(slot);
   }
 
   noteKnower(knower: Knower): void {
@@ -122,7 +121,6 @@ export class ChangeLog implements ChangeNotes {
   }
 
   noteAll(): void {
-    this.noteZoneData();
     for (const slot of this.zone.population.table.slots()) this.note(slot);
     for (const { x, y } of this.zone.terrain.store.edits()) this.noteEdit(x, y);
   }
@@ -139,17 +137,15 @@ export class ChangeLog implements ChangeNotes {
     this.lagging.set(slot, clock.tick + lag - ((clock.tick + slot) % lag));
   }
 
-  noteWrite(slot: number): void {
-    this.witness?.onEntity(slot);
-    this.doubt(slot);
+  noteWrite(owner: Owner): void {
+    this.witness?.onEntity(typeof owner === "string" ? THE_ZONE : owner);
+    if (typeof owner === "string") this.dataRows.noteWrite(owner);
+    else this.doubt(owner);
   }
 
-  doubt(slot: number): void {
-    if (this.isStored(slot)) this.doubted.add(slot);
-  }
-
-  noteZoneData(): void {
-    this.zoneDataDue = this.headerDue = true;
+  doubt(owner: Owner): void {
+    if (typeof owner === "string") this.dataRows.doubted.add(owner);
+    else if (this.isStored(owner)) this.doubted.add(owner);
   }
 
   noteProblem(error: WayfareError): void {
@@ -188,16 +184,9 @@ export class ChangeLog implements ChangeNotes {
   /** Between ticks: what has changed since the last drain, or undefined if nothing has. */
   drain({ saved = false, all = false }: DrainOptions = {}): ZoneChanges | undefined {
     if (saved || all) this.hurry(all);
-    // No commit may hold half of what the game did.
-    if (saved || all || this.gameActed || this.doubted.size + this.removed.size > 0)
-      this.zone.data.tracker.compareAll();
-    this.gameActed = false;
-    for (const slot of this.doubted) {
-      this.doubted.delete(slot);
-      if (!this.hasNewData(slot)) continue;
-      if (slot === THE_ZONE) this.noteZoneData();
-      else this.makeDue(slot);
-    }
+    this.reviewData(saved || all);
+    const dataRows = this.dataRows.drain().map(([row, record]) => ({ knower: `data:${row}`, record }));
+    this.headerDue ||= dataRows.length > 0;
     const pending = this.due.size + this.removed.size + this.chunks.size + this.knowers.size + this.problems.length;
     const entities = this.due.toArray().map((slot) => this.entityChange(slot));
     if (pending === 0 && !this.headerDue) return undefined;
@@ -206,16 +195,12 @@ export class ChangeLog implements ChangeNotes {
       entities,
       removed: [...this.removed].filter((id) => this.zone.population.table.slotOf(id) < 0),
       chunks: [...this.chunks].map((key) => this.chunkChange(key)),
-      knowledge: [...this.knowers].map((knower) => this.knowledgeChange(knower)),
+      knowledge: [...Array.from(this.knowers, (knower) => this.knowledgeChange(knower)), ...dataRows],
       problems: this.problems,
     };
-    if (this.zoneDataDue) {
-      const data = this.dataOf(THE_ZONE);
-      changes.knowledge.push({ knower: "zone", record: data && this.encode({ data } satisfies DataRecord) });
-    }
     for (const noted of [this.due, this.removed, this.chunks, this.knowers]) noted.clear();
     this.problems = [];
-    this.headerDue = this.zoneDataDue = false;
+    this.headerDue = false;
     this.headerTick = this.zone.clock.tick;
     return changes;
   }
@@ -223,6 +208,22 @@ export class ChangeLog implements ChangeNotes {
   makeDue(slot: number): void {
     if (slot === THE_ZONE) this.headerDue = true;
     else if (!this.zone.transient.has(slot)) this.due.add(slot);
+  }
+
+  /** No commit may hold half of what the game did, so if it did anything, the originals that it kept are compared too. */
+  private reviewData(asked: boolean): void {
+    const { doubted, dataRows } = this;
+    const hasDoubts = (): boolean => doubted.size + dataRows.doubted.size > 0;
+    if (asked || this.gameActed || this.removed.size > 0 || hasDoubts()) this.zone.data.tracker.compareAll();
+    this.gameActed = false;
+    // Looking at one owner can raise doubts about another, with whom it shares an object.
+    while (hasDoubts()) {
+      dataRows.review();
+      for (const slot of doubted) {
+        doubted.delete(slot);
+        if (this.hasNewData(slot)) this.makeDue(slot);
+      }
+    }
   }
 
   private isStored(slot: number): boolean {
