@@ -31,7 +31,7 @@ const SUBLAYERS = {
     ...["platform", "peers", "threads", "bus", "store", "game", "cluster", "access"],
     ...["hosted", "players", "transfers", "runtime", "workers", "gateway", "http", "addons"],
   ],
-  cli: ["load", "maps", "replay", "init", "inspect", "serve"],
+  cli: ["load", "maps", "sandbox", "replay", "init", "inspect", "serve"],
 };
 
 /** Here the files beside the subfolders put those together, and so come last. Elsewhere any subfolder may use them. */
@@ -40,7 +40,6 @@ const ASSEMBLED = ["zone", "server"];
 /** By folder, imports against the order that are still to be undone. */
 const TOLERATED = {
   nav: "^src/nav/(index|search)/",
-  server: "^src/server/(addons/|server-options)",
 };
 
 const TESTS = "\\.test\\.ts$";
@@ -140,7 +139,7 @@ module.exports = {
     forbid(
       "no-type-cycle",
       "Files that name each other's types cannot be read one at a time.",
-      { path: "^src/", pathNot: "^src/server/game/" },
+      { path: "^src/" },
       { circular: true },
     ),
   ],

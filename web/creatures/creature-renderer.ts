@@ -33,7 +33,7 @@ function geometryOf(parts: Part[]): BufferGeometry {
 /** Draws every creature on the screen in two calls a kind: whole near the camera, and as a few blocks beyond. */
 export class CreatureRenderer {
   readonly group = new Group();
-  private readonly creatureRenderer = new Map<string, KindBatches>();
+  private readonly byKind = new Map<string, KindBatches>();
   private readonly material = creatureMaterial();
   private readonly spots = new Batch(this.group, new PlaneGeometry(2, 2).rotateX(-Math.PI / 2), spotMaterial());
   private readonly heightField: HeightField;
@@ -73,7 +73,7 @@ export class CreatureRenderer {
       this.spots.add(x - focus.x, feet + 0.07, y - focus.z, 0, model.girth * scale);
     }
     this.spots.flush();
-    for (const { near, far } of this.creatureRenderer.values()) {
+    for (const { near, far } of this.byKind.values()) {
       near.flush();
       far.flush();
     }
@@ -82,12 +82,12 @@ export class CreatureRenderer {
   private batchesOf(kind: string, riding: unknown): KindBatches {
     const mount = typeof riding === "string" ? riding : "";
     const name = mount ? `${kind} on ${mount}` : kind;
-    let batches = this.creatureRenderer.get(name);
+    let batches = this.byKind.get(name);
     if (!batches) {
       const model = mount ? mounted(modelOf(kind), modelOf(mount)) : modelOf(kind);
       const batchOf = (parts: Part[]): Batch => new Batch(this.group, geometryOf(parts), this.material, true);
       batches = { model, near: batchOf(model.parts), far: batchOf(model.parts.filter(({ main }) => main)) };
-      this.creatureRenderer.set(name, batches);
+      this.byKind.set(name, batches);
     }
     return batches;
   }

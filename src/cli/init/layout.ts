@@ -4,7 +4,7 @@ import { type Box, distance, type Point } from "../../base/point.ts";
 import type { LoadedMap } from "../../maps/loaded-map.ts";
 import { findPath } from "../../nav/query/index.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
-import { largestArea } from "../serve/spawn-area.ts";
+import { largestArea } from "../sandbox/spawn-area.ts";
 
 /** Metres from the entrance: where the door is best placed, and how far it and the creatures may be. */
 const DOOR_DISTANCE = 5;

@@ -11,7 +11,7 @@ import { type GameSource, loadGame } from "../../server/game/game-source.ts";
 import { zoneNameOf } from "../../server/game/units.ts";
 import type { Log } from "../../server/platform/log.ts";
 import { MapCache } from "../../server/runtime/map-cache.ts";
-import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../serve/sandbox.ts";
+import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../sandbox/sandbox.ts";
 import { progressBar } from "../terminal.ts";
 
 /** The files that the user named. */

@@ -1,12 +1,12 @@
 import { Command, Option } from "commander";
 import { WayfareError } from "../../base/errors.ts";
-import { Playback } from "../../server/addons/recording/playback.ts";
+import { Playback, type ReplaySetup } from "../../server/addons/recording/playback.ts";
 import { type RecordedRun, RecordingFile } from "../../server/addons/recording/recording-file.ts";
 import { ReplayPlayer } from "../../server/addons/recording/replay-player.ts";
 import { serveReplay } from "../../server/addons/recording/replay-site.ts";
 import { systemClock } from "../../server/platform/clock.ts";
 import { Log } from "../../server/platform/log.ts";
-import { DEFAULT_PORT } from "../../server/server-options.ts";
+import { DEFAULT_HOST, DEFAULT_PORT } from "../../server/server-options.ts";
 import { wholeNumber } from "../options.ts";
 import { plainLogger, printLines, progressBar } from "../terminal.ts";
 import { setupOf } from "./recorded-game.ts";
@@ -22,7 +22,7 @@ interface ReplayFlags {
   port: number;
 }
 
-type ReplaySetup = Awaited<ReturnType<typeof setupOf>>;
+type Setup = ReplaySetup & { changes: string[] };
 
 /** The exit code of a replay that differs. Any other failure gives 1. */
 const DIFFERS = 2;
@@ -47,7 +47,7 @@ function runsOf(file: RecordingFile, number: number | undefined): RecordedRun[] 
 }
 
 /** Gives the exit code for one run. */
-async function check(setup: ReplaySetup, nextTick: boolean): Promise<number> {
+async function check(setup: Setup, nextTick: boolean): Promise<number> {
   const { run, changes } = setup;
   const say = (lines: string[]): void => printLines(lines.map((line) => `  ${line}`));
   const progress = progressBar();
@@ -81,13 +81,13 @@ async function check(setup: ReplaySetup, nextTick: boolean): Promise<number> {
   return crash ? 1 : 0;
 }
 
-async function view(setup: ReplaySetup, { tick, port }: ReplayFlags): Promise<void> {
+async function view(setup: Setup, { tick, port }: ReplayFlags): Promise<void> {
   const { firstTick, lastTick } = setup.run;
   if (tick !== undefined && (tick < firstTick || tick > lastTick))
     throw new WayfareError("invalid-argument", `--tick must be from ${firstTick} to ${lastTick} in this run.`);
   const player = await ReplayPlayer.open(setup);
   player.control({ tick });
-  const { url, link, close } = await serveReplay(player, port, setup.log);
+  const { url, link, close } = await serveReplay(player, DEFAULT_HOST, port, setup.log);
   printLines([...setup.changes, `listening on ${url}`, `owner's link, to watch it: ${link}`]);
   await new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   player.close();

@@ -6,8 +6,8 @@ import { DEFAULT_HOST, DEFAULT_PORT, ROLES, type ServerOptions } from "../../ser
 import { type Server, serveGame } from "../../server/start-server.ts";
 import { addMapOptions, type MapFlags } from "../maps/map-options.ts";
 import { databaseOption, dataOption, wholeNumber } from "../options.ts";
+import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../sandbox/sandbox.ts";
 import { progressBar, terminalLogger } from "../terminal.ts";
-import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "./sandbox.ts";
 import { watchFiles } from "./watch.ts";
 
 interface ServeFlags extends MapFlags, Pick<ServerOptions, "database" | "nats" | "role" | "workers" | "proxies"> {

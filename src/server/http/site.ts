@@ -20,7 +20,13 @@ const PAGE_HEADERS = {
 
 /** For what the router refuses before any route is chosen, such as an address with a broken escape. As in RFC 9457. */
 function refuseAddress({ message: detail }: FastifyError, _request: unknown, reply: FastifyReply): void {
-  const problem = { type: "about:blank", title: "Bad Request", status: 400, code: "invalid-argument", detail };
+  const problem = {
+    type: "about:blank",
+    title: "Bad Request",
+    status: 400,
+    code: "invalid-argument",
+    detail: `address: ${detail}.`,
+  };
   void reply
     .code(400)
     .type("application/problem+json")

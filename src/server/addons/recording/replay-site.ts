@@ -7,7 +7,6 @@ import { linkWith, Tokens } from "../../access/tokens.ts";
 import { routerOf } from "../../http/addon-routes.ts";
 import { createSite, listen } from "../../http/site.ts";
 import type { Log } from "../../platform/log.ts";
-import { DEFAULT_HOST } from "../../server-options.ts";
 import { readBody } from "../inspector/inspection.ts";
 import { inspectorRoutes } from "../inspector/inspector.ts";
 import { chunkAt } from "./replay-frame.ts";
@@ -24,6 +23,7 @@ const chunks = z.array(z.object({ x: z.int32(), y: z.int32() })).max(MAX_CHUNKS_
 /** Serves a replay's page. A recording shows all that players did, so only the page's own files need no secret. */
 export async function serveReplay(
   player: ReplayPlayer,
+  host: string,
   port: number,
   log: Log,
 ): Promise<{ url: string; link: string; close(): Promise<void> }> {
@@ -40,6 +40,6 @@ export async function serveReplay(
   post("frame", (body) => player.frame(readBody(view, body).at));
   post("chunks", (body) => readBody(chunks, body).map(({ x, y }) => chunkAt(player.playback.zone, x, y)));
   inspectorRoutes((request) => player.playback.inspector.answer(request)).forEach(route);
-  const url = await listen(site, DEFAULT_HOST, port);
+  const url = await listen(site, host, port);
   return { url, link: linkWith(url, await tokens.issueOwnerSecret()), close: () => site.close() };
 }
