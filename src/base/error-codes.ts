@@ -116,7 +116,7 @@ export const ERROR_CODES = {
     "store-full": "The store's disk is full. Nothing stored is harmed.",
     "store-in-use": "Another program has the world open.",
     "store-not-empty": "The database to copy a world into holds one already.",
-    "store-refused": "PostgreSQL refused the user, the password or the database.",
+    "store-refused": "PostgreSQL's user, password, database, rights or encoding is wrong.",
     "store-too-new": "The world was stored by a newer Wayfare.",
     "store-unreachable": "PostgreSQL cannot be reached.",
   },
