@@ -1,12 +1,12 @@
 /** A binary heap of numbers, lowest priority first. */
 export class MinHeap {
-  private readonly items: number[] = [];
-  private readonly priorities: number[] = [];
+  readonly #items: number[] = [];
+  readonly #priorities: number[] = [];
   size = 0;
 
   /** The priority of the item that `pop` would return. */
   get lowest(): number {
-    return this.size > 0 ? this.priorities[0] : Infinity;
+    return this.size > 0 ? this.#priorities[0] : Infinity;
   }
 
   clear(): void {
@@ -14,7 +14,8 @@ export class MinHeap {
   }
 
   push(item: number, priority: number): void {
-    const { items, priorities } = this;
+    const items = this.#items;
+    const priorities = this.#priorities;
     let at = this.size++;
     while (at > 0) {
       const parent = (at - 1) >> 1;
@@ -29,7 +30,8 @@ export class MinHeap {
 
   /** The heap must not be empty. */
   pop(): number {
-    const { items, priorities } = this;
+    const items = this.#items;
+    const priorities = this.#priorities;
     const top = items[0];
     const size = --this.size;
     const priority = priorities[size];

@@ -10,36 +10,36 @@ type ChunkAt = (chunkX: number, chunkY: number) => Chunk;
 /** Keeps track of the lowest cost on a terrain, which searches need for their estimates. */
 export class CheapGround {
   /** For each cost below 1, how many edited floors have it. */
-  private edited = new Map<number, number>();
-  private ofSource: number | undefined;
-  private overall: number | undefined;
+  #edited = new Map<number, number>();
+  #ofSource: number | undefined;
+  #overall: number | undefined;
 
   count(floors: readonly Floor[], change: 1 | -1): void {
     for (const { traits } of floors) {
       if (traits.cost >= 1) continue;
-      const count = (this.edited.get(traits.cost) ?? 0) + change;
-      if (count > 0) this.edited.set(traits.cost, count);
-      else this.edited.delete(traits.cost);
-      this.overall = undefined;
+      const count = (this.#edited.get(traits.cost) ?? 0) + change;
+      if (count > 0) this.#edited.set(traits.cost, count);
+      else this.#edited.delete(traits.cost);
+      this.#overall = undefined;
     }
   }
 
   forgetSource(): void {
-    this.ofSource = this.overall = undefined;
+    this.#ofSource = this.#overall = undefined;
   }
 
   copy(other: CheapGround): void {
-    this.edited = new Map(other.edited);
-    this.ofSource = other.ofSource;
+    this.#edited = new Map(other.#edited);
+    this.#ofSource = other.#ofSource;
   }
 
   cheapest(source: TerrainSource, chunkAt: ChunkAt): number {
-    if (this.overall === undefined) {
-      this.ofSource ??= Math.min(1, source.cheapestCost ?? readCheapest(source, chunkAt));
-      this.overall = this.ofSource;
-      for (const cost of this.edited.keys()) this.overall = Math.min(this.overall, cost);
+    if (this.#overall === undefined) {
+      this.#ofSource ??= Math.min(1, source.cheapestCost ?? readCheapest(source, chunkAt));
+      this.#overall = this.#ofSource;
+      for (const cost of this.#edited.keys()) this.#overall = Math.min(this.#overall, cost);
     }
-    return this.overall;
+    return this.#overall;
   }
 }
 

@@ -43,42 +43,42 @@ export class ChunkStore {
   /** Counts the changes so far. */
   version = 0;
   /** Shared with forks. */
-  private readonly made: Map<number, Chunk>;
-  private readonly edited = new Map<number, EditedChunk>();
-  private readonly derivedByName = new Map<string, Derived>();
-  private readonly derived: Derived[] = [];
-  private readonly cheapGround = new CheapGround();
-  private watchers: readonly ((x: number, y: number) => void)[] = [];
+  readonly #made: Map<number, Chunk>;
+  readonly #edited = new Map<number, EditedChunk>();
+  readonly #derivedByName = new Map<string, Derived>();
+  readonly #derived: Derived[] = [];
+  readonly #cheapGround = new CheapGround();
+  #watchers: readonly ((x: number, y: number) => void)[] = [];
 
   constructor(source: TerrainSource, made = new Map<number, Chunk>()) {
     this.source = source;
     this.bounds = Object.freeze({ ...source.bounds });
-    this.made = made;
+    this.#made = made;
   }
 
   /** The chunk as it is now, made on first use. Callers must not change it. */
   chunkAt(chunkX: number, chunkY: number): Chunk {
     const key = chunkKey(chunkX, chunkY);
-    return this.edited.get(key)?.chunk ?? this.made.get(key) ?? this.sourceChunk(key);
+    return this.#edited.get(key)?.chunk ?? this.#made.get(key) ?? this.#sourceChunk(key);
   }
 
   /** The store's version at the chunk's last change, or 0 if it was never edited. */
   versionOf(key: number): number {
-    return this.edited.get(key)?.version ?? 0;
+    return this.#edited.get(key)?.version ?? 0;
   }
 
   /** Keys of the source chunks in memory, oldest first. */
   loadedKeys(): Iterable<number> {
-    return this.made.keys();
+    return this.#made.keys();
   }
 
   get loadedCount(): number {
-    return this.made.size;
+    return this.#made.size;
   }
 
   /** No floor costs less. At most 1, and a guess only for a large source that does not say. */
   get cheapestCost(): number {
-    return this.cheapGround.cheapest(this.source, this.sourceChunkAt);
+    return this.#cheapGround.cheapest(this.source, this.#sourceChunkAt);
   }
 
   /** The cell must be inside the bounds. */
@@ -93,55 +93,55 @@ export class ChunkStore {
   }
 
   setColumn(x: number, y: number, floors: readonly Floor[]): void {
-    if (this.write(x, y, floors)) this.announce(x, y);
+    if (this.#write(x, y, floors)) this.#announce(x, y);
   }
 
   /** Writes every column before any watcher hears of one, so that nothing reacts to a half-made change. */
   setColumns(edits: readonly ColumnEdit[]): void {
-    const changed = edits.filter(({ x, y, floors }) => this.write(x, y, floors));
-    for (const { x, y } of changed) this.announce(x, y);
+    const changed = edits.filter(({ x, y, floors }) => this.#write(x, y, floors));
+    for (const { x, y } of changed) this.#announce(x, y);
   }
 
   /** Calls `watcher` after each change of a cell. Returns the function that stops it. */
   watch(watcher: (x: number, y: number) => void): () => void {
-    this.watchers = [...this.watchers, watcher];
+    this.#watchers = [...this.#watchers, watcher];
     return () => {
-      this.watchers = this.watchers.filter((other) => other !== watcher);
+      this.#watchers = this.#watchers.filter((other) => other !== watcher);
     };
   }
 
   /** The derived data called `name`, made on first use and kept as long as the terrain. */
   derive<Data extends Derived>(name: string, make: () => Data): Data {
-    const known = this.derivedByName.get(name);
+    const known = this.#derivedByName.get(name);
     if (known) return known as Data;
     const data = make();
-    this.derivedByName.set(name, data);
-    this.derived.push(data);
+    this.#derivedByName.set(name, data);
+    this.#derived.push(data);
     return data;
   }
 
   /** Frees a source chunk and what was derived there. Edits stay. */
   evict(key: number): void {
-    this.made.delete(key);
-    for (const data of this.derived) data.evict?.(key);
+    this.#made.delete(key);
+    for (const data of this.#derived) data.evict?.(key);
   }
 
   /** For a source that now gives another chunk here. The chunk must have no edits, and watchers are not told. */
   reload(chunkX: number, chunkY: number): void {
     this.evict(chunkKey(chunkX, chunkY));
-    this.cheapGround.forgetSource();
+    this.#cheapGround.forgetSource();
     this.version++;
     // Whatever depends on any cell of the chunk lies no further out than what depends on its corners.
     for (const dy of [0, CHUNK_MASK]) {
       for (const dx of [0, CHUNK_MASK]) {
-        for (const data of this.derived) data.invalidate(chunkX * CHUNK_SIZE + dx, chunkY * CHUNK_SIZE + dy);
+        for (const data of this.#derived) data.invalidate(chunkX * CHUNK_SIZE + dx, chunkY * CHUNK_SIZE + dy);
       }
     }
   }
 
   /** Every edited column, in an order that does not depend on the order of the edits. */
   edits(): ColumnEdit[] {
-    return [...this.edited.keys()].sort((a, b) => a - b).flatMap((key) => this.editsOf(key));
+    return [...this.#edited.keys()].sort((a, b) => a - b).flatMap((key) => this.#editsOf(key));
   }
 
   editsIn(box: Box): ColumnEdit[] {
@@ -149,7 +149,7 @@ export class ChunkStore {
     for (let y = box.y >> CHUNK_SHIFT; y <= (box.y + box.height - 1) >> CHUNK_SHIFT; y++) {
       for (let x = box.x >> CHUNK_SHIFT; x <= (box.x + box.width - 1) >> CHUNK_SHIFT; x++) keys.push(chunkKey(x, y));
     }
-    return keys.flatMap((key) => this.editsOf(key)).filter(({ x, y }) => contains(box, x, y));
+    return keys.flatMap((key) => this.#editsOf(key)).filter(({ x, y }) => contains(box, x, y));
   }
 
   /** Makes `edits` the only ones: every other column goes back to the source. */
@@ -159,36 +159,35 @@ export class ChunkStore {
       .filter(({ x, y }) => !kept.has(`${x},${y}`))
       .map(({ x, y }) => ({ x, y, floors: this.sourceFloors(x, y) }));
     const changed = [
-      ...undone.filter(({ x, y, floors }) => this.write(x, y, floors, false)),
-      ...edits.filter(({ x, y, floors }) => this.write(x, y, floors)),
+      ...undone.filter(({ x, y, floors }) => this.#write(x, y, floors, false)),
+      ...edits.filter(({ x, y, floors }) => this.#write(x, y, floors)),
     ];
-    for (const { x, y } of changed) this.announce(x, y);
+    for (const { x, y } of changed) this.#announce(x, y);
   }
 
   fork(): ChunkStore {
-    const fork = new ChunkStore(this.source, this.made);
+    const fork = new ChunkStore(this.source, this.#made);
     fork.version = this.version;
-    fork.cheapGround.copy(this.cheapGround);
-    for (const [key, { chunk, rows, version }] of this.edited) {
-      fork.edited.set(key, { chunk: chunk.copy(), rows: rows.slice(), version });
+    fork.#cheapGround.copy(this.#cheapGround);
+    for (const [key, { chunk, rows, version }] of this.#edited) {
+      fork.#edited.set(key, { chunk: chunk.copy(), rows: rows.slice(), version });
     }
     return fork;
   }
 
-  private readonly sourceChunkAt = (chunkX: number, chunkY: number): Chunk =>
-    this.sourceChunk(chunkKey(chunkX, chunkY));
+  readonly #sourceChunkAt = (chunkX: number, chunkY: number): Chunk => this.#sourceChunk(chunkKey(chunkX, chunkY));
 
-  private sourceChunk(key: number): Chunk {
-    let chunk = this.made.get(key);
+  #sourceChunk(key: number): Chunk {
+    let chunk = this.#made.get(key);
     if (!chunk) {
       chunk = this.source.makeChunk(chunkXOf(key), chunkYOf(key));
-      this.made.set(key, chunk);
+      this.#made.set(key, chunk);
     }
     return chunk;
   }
 
-  private editsOf(key: number): ColumnEdit[] {
-    const edited = this.edited.get(key);
+  #editsOf(key: number): ColumnEdit[] {
+    const edited = this.#edited.get(key);
     const edits: ColumnEdit[] = [];
     for (let column = 0; edited && column < CHUNK_COLUMNS; column++) {
       const i = column & CHUNK_MASK;
@@ -205,32 +204,32 @@ export class ChunkStore {
 
   /** The column as it would be without edits. */
   sourceFloors(x: number, y: number): Floor[] {
-    return this.sourceChunk(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)).floorsOf(columnOf(x, y));
+    return this.#sourceChunk(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)).floorsOf(columnOf(x, y));
   }
 
   /** Returns whether anything changed. With `pinned`, the column is an edit even where the source has the same. */
-  private write(x: number, y: number, floors: readonly Floor[], pinned = this.source.changing ?? false): boolean {
+  #write(x: number, y: number, floors: readonly Floor[], pinned = this.source.changing ?? false): boolean {
     const key = chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
     const bit = 1 << (x & CHUNK_MASK);
-    let edited = this.edited.get(key);
+    let edited = this.#edited.get(key);
     const wasEdit = edited !== undefined && (edited.rows[y & CHUNK_MASK] & bit) !== 0;
     if (sameColumn(this.floorsAt(x, y), floors) && (!this.source.changing || wasEdit === pinned)) return false;
     if (!edited) {
-      edited = { chunk: this.sourceChunk(key).copy(), rows: new Int32Array(CHUNK_SIZE), version: 0 };
-      this.edited.set(key, edited);
+      edited = { chunk: this.#sourceChunk(key).copy(), rows: new Int32Array(CHUNK_SIZE), version: 0 };
+      this.#edited.set(key, edited);
     }
-    if (wasEdit) this.cheapGround.count(edited.chunk.floorsOf(columnOf(x, y)), -1);
+    if (wasEdit) this.#cheapGround.count(edited.chunk.floorsOf(columnOf(x, y)), -1);
     edited.chunk.setColumn(columnOf(x, y), floors);
     if (!pinned && sameColumn(this.sourceFloors(x, y), floors)) edited.rows[y & CHUNK_MASK] &= ~bit;
     else edited.rows[y & CHUNK_MASK] |= bit;
-    if (edited.rows[y & CHUNK_MASK] & bit) this.cheapGround.count(floors, 1);
+    if (edited.rows[y & CHUNK_MASK] & bit) this.#cheapGround.count(floors, 1);
     edited.version = ++this.version;
-    for (const data of this.derived) data.invalidate(x, y);
+    for (const data of this.#derived) data.invalidate(x, y);
     return true;
   }
 
-  private announce(x: number, y: number): void {
-    for (const watcher of this.watchers) watcher(x, y);
+  #announce(x: number, y: number): void {
+    for (const watcher of this.#watchers) watcher(x, y);
   }
 }
 

@@ -70,7 +70,7 @@ export class Chunk {
     if (water !== 0) this.waters ??= new Float32Array(CHUNK_COLUMNS);
     if (this.heights) this.heights[column] = height;
     if (this.waters) this.waters[column] = water;
-    this.traitIndexes[column] = this.indexFor(traits);
+    this.traitIndexes[column] = this.#indexFor(traits);
   }
 
   /** `floors` holds at least one floor, lowest first. */
@@ -94,14 +94,14 @@ export class Chunk {
     return copy;
   }
 
-  private indexFor(traits: Traits): number {
+  #indexFor(traits: Traits): number {
     const { palette } = this;
     for (let index = 0; index < palette.length; index++) if (sameTraits(palette[index], traits)) return index;
-    if (palette.length >= PALETTE_LIMIT) this.sweepPalette();
+    if (palette.length >= PALETTE_LIMIT) this.#sweepPalette();
     return this.palette.push(traits) - 1;
   }
 
-  private sweepPalette(): void {
+  #sweepPalette(): void {
     const used = [...new Set(this.traitIndexes)];
     const moved = new Map(used.map((index, newIndex) => [index, newIndex]));
     this.palette = used.map((index) => this.palette[index]);

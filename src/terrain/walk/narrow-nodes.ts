@@ -22,77 +22,80 @@ function steadyRise(before: number, here: number, after: number): number {
 export class NarrowNodes {
   /** Whether the last chunk filled has jumps, which depend on cells beyond the patch. */
   sawJumps = false;
-  private readonly store: ChunkStore;
-  private readonly rules: MoverRules;
-  private readonly patch: NodePatch;
-  private readonly steepestRise: number;
-  private readonly floors: ReadFloor[] = [];
-  private readonly stances: Stance[] = [];
-  private left = 0;
-  private top = 0;
+  readonly #store: ChunkStore;
+  readonly #rules: MoverRules;
+  readonly #patch: NodePatch;
+  readonly #steepestRise: number;
+  readonly #floors: ReadFloor[] = [];
+  readonly #stances: Stance[] = [];
+  #left = 0;
+  #top = 0;
 
   constructor(store: ChunkStore, rules: MoverRules, patch: NodePatch) {
-    this.store = store;
-    this.rules = rules;
-    this.patch = patch;
-    this.steepestRise = steepestRiseOf(rules);
+    this.#store = store;
+    this.#rules = rules;
+    this.#patch = patch;
+    this.#steepestRise = steepestRiseOf(rules);
   }
 
   fill(chunkX: number, chunkY: number): void {
-    this.left = chunkX * CHUNK_SIZE - PATCH_BORDER;
-    this.top = chunkY * CHUNK_SIZE - PATCH_BORDER;
+    this.#left = chunkX * CHUNK_SIZE - PATCH_BORDER;
+    this.#top = chunkY * CHUNK_SIZE - PATCH_BORDER;
     this.sawJumps = false;
-    this.readFloors();
-    this.patch.clear();
+    this.#readFloors();
+    this.#patch.clear();
     for (let row = 1; row < PATCH_SIZE - 1; row++) {
-      for (let at = row * PATCH_SIZE + 1; at < (row + 1) * PATCH_SIZE - 1; at++) this.takeStances(at);
+      for (let at = row * PATCH_SIZE + 1; at < (row + 1) * PATCH_SIZE - 1; at++) this.#takeStances(at);
     }
     for (let row = 1; row < PATCH_SIZE - 1; row++) {
-      for (let at = row * PATCH_SIZE + 1; at < (row + 1) * PATCH_SIZE - 1; at++) this.linkColumn(at);
+      for (let at = row * PATCH_SIZE + 1; at < (row + 1) * PATCH_SIZE - 1; at++) this.#linkColumn(at);
     }
   }
 
-  private readFloors(): void {
-    const { store, left, top } = this;
-    const { first } = this.patch;
+  #readFloors(): void {
+    const store = this.#store;
+    const left = this.#left;
+    const top = this.#top;
+    const { first } = this.#patch;
     let node = 0;
     for (let at = 0, y = top; y < top + PATCH_SIZE; y++) {
       let chunk: Chunk | undefined;
       for (let x = left; x < left + PATCH_SIZE; x++, at++) {
         first[at] = node;
         if (!contains(store.bounds, x, y)) {
-          this.keepFloor(node++, 0, 0, VOID.traits);
+          this.#keepFloor(node++, 0, 0, VOID.traits);
           continue;
         }
         if (!chunk || x % CHUNK_SIZE === 0) chunk = store.chunkAt(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
         const column = columnOf(x, y);
-        this.keepFloor(node++, chunk.heightOf(column), chunk.waterOf(column), chunk.traitsOf(column));
+        this.#keepFloor(node++, chunk.heightOf(column), chunk.waterOf(column), chunk.traitsOf(column));
         const upper = chunk.upper?.get(column);
-        if (upper) for (const { height, water, traits } of upper) this.keepFloor(node++, height, water, traits);
+        if (upper) for (const { height, water, traits } of upper) this.#keepFloor(node++, height, water, traits);
       }
     }
     first[PATCH_COLUMNS] = node;
   }
 
-  private keepFloor(node: number, height: number, water: number, traits: Traits): void {
-    if (node === this.floors.length) {
-      this.floors.push({ height: 0.5, water: 0.5, traits });
-      this.stances.push(new Stance());
+  #keepFloor(node: number, height: number, water: number, traits: Traits): void {
+    if (node === this.#floors.length) {
+      this.#floors.push({ height: 0.5, water: 0.5, traits });
+      this.#stances.push(new Stance());
     }
-    const floor = this.floors[node];
+    const floor = this.#floors[node];
     floor.height = height;
     floor.water = water;
     floor.traits = traits;
   }
 
-  private takeStances(at: number): void {
-    const { patch, floors } = this;
+  #takeStances(at: number): void {
+    const patch = this.#patch;
+    const floors = this.#floors;
     const end = patch.first[at + 1];
     for (let node = patch.first[at]; node < end; node++) {
-      const stance = this.stances[node];
+      const stance = this.#stances[node];
       const tooSteep =
-        this.steepestRise !== Infinity && this.isTooSteep(this.xOf(at), this.yOf(at), floors[node].height);
-      takeStance(stance, this.rules, floors[node], node + 1 < end ? floors[node + 1].height : Infinity, tooSteep);
+        this.#steepestRise !== Infinity && this.#isTooSteep(this.#xOf(at), this.#yOf(at), floors[node].height);
+      takeStance(stance, this.#rules, floors[node], node + 1 < end ? floors[node + 1].height : Infinity, tooSteep);
       patch.flags[node] = stance.flags;
       patch.levels[node] = stance.level;
       patch.costs[node] = stance.cost;
@@ -100,34 +103,35 @@ export class NarrowNodes {
     }
   }
 
-  private isTooSteep(x: number, y: number, height: number): boolean {
-    const alongX = steadyRise(this.heightNear(x - 1, y, height), height, this.heightNear(x + 1, y, height));
-    const alongY = steadyRise(this.heightNear(x, y - 1, height), height, this.heightNear(x, y + 1, height));
-    return alongX * alongX + alongY * alongY > this.steepestRise * this.steepestRise;
+  #isTooSteep(x: number, y: number, height: number): boolean {
+    const alongX = steadyRise(this.#heightNear(x - 1, y, height), height, this.#heightNear(x + 1, y, height));
+    const alongY = steadyRise(this.#heightNear(x, y - 1, height), height, this.#heightNear(x, y + 1, height));
+    return alongX * alongX + alongY * alongY > this.#steepestRise * this.#steepestRise;
   }
 
-  private heightNear(x: number, y: number, height: number): number {
-    if (!contains(this.store.bounds, x, y)) return height;
-    const chunk = this.store.chunkAt(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
+  #heightNear(x: number, y: number, height: number): number {
+    if (!contains(this.#store.bounds, x, y)) return height;
+    const chunk = this.#store.chunkAt(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
     if (!chunk.upper) return chunk.heightOf(columnOf(x, y));
     const floors = chunk.floorsOf(columnOf(x, y));
     return floors[nearestLayer(floors, height)].height;
   }
 
-  private linkColumn(at: number): void {
-    const { first, flags } = this.patch;
+  #linkColumn(at: number): void {
+    const { first, flags } = this.#patch;
     for (let node = first[at]; node < first[at + 1]; node++) {
       if ((flags[node] & OPEN_NODE) === 0) continue;
-      for (let direction = 0; direction < 4; direction++) this.linkStep(node, at, direction);
-      if (node + 1 < first[at + 1]) this.linkLadderAbove(node, at);
-      if (this.floors[node].traits.jumps.length > 0 && this.rules.jumps) this.linkJumps(node, at);
+      for (let direction = 0; direction < 4; direction++) this.#linkStep(node, at, direction);
+      if (node + 1 < first[at + 1]) this.#linkLadderAbove(node, at);
+      if (this.#floors[node].traits.jumps.length > 0 && this.#rules.jumps) this.#linkJumps(node, at);
     }
   }
 
   /** The floor nearest in height is the step; any other within reach becomes a leap. */
-  private linkStep(node: number, at: number, direction: number): void {
-    const { first, flags, steps } = this.patch;
-    const { stances, rules } = this;
+  #linkStep(node: number, at: number, direction: number): void {
+    const { first, flags, steps } = this.#patch;
+    const stances = this.#stances;
+    const rules = this.#rules;
     const next = at + PATCH_STRIDES[direction];
     const from = stances[node];
     for (let target = first[next]; target < first[next + 1]; target++) {
@@ -135,7 +139,7 @@ export class NarrowNodes {
       const way = judgeStep(rules, from, stances[target], direction);
       if (way === undefined) continue;
       if (way !== "step") {
-        this.addLeap(node, at, direction, target, way, 1 + Math.abs(stances[target].bed - from.bed));
+        this.#addLeap(node, at, direction, target, way, 1 + Math.abs(stances[target].bed - from.bed));
         continue;
       }
       const rival = steps[node * 4 + direction];
@@ -143,48 +147,49 @@ export class NarrowNodes {
         rival === NO_NODE || Math.abs(stances[target].bed - from.bed) < Math.abs(stances[rival].bed - from.bed);
       if (nearer) steps[node * 4 + direction] = target;
       if (rival !== NO_NODE)
-        this.addLeap(node, at, direction, nearer ? rival : target, rules.flies ? "flight" : "drop", 1);
+        this.#addLeap(node, at, direction, nearer ? rival : target, rules.flies ? "flight" : "drop", 1);
     }
   }
 
-  private addLeap(node: number, at: number, direction: number, target: number, kind: LeapKind, length: number): void {
-    const layer = target - this.patch.first[at + PATCH_STRIDES[direction]];
-    const [x, y] = [this.xOf(at) + DIRECTION_X[direction], this.yOf(at) + DIRECTION_Y[direction]];
-    this.patch.addLeap(node, { x, y, layer, kind, length });
+  #addLeap(node: number, at: number, direction: number, target: number, kind: LeapKind, length: number): void {
+    const layer = target - this.#patch.first[at + PATCH_STRIDES[direction]];
+    const [x, y] = [this.#xOf(at) + DIRECTION_X[direction], this.#yOf(at) + DIRECTION_Y[direction]];
+    this.#patch.addLeap(node, { x, y, layer, kind, length });
   }
 
   /** A ladder that reaches the floor above leads through a hatch in it. */
-  private linkLadderAbove(node: number, at: number): void {
-    const { patch, stances } = this;
+  #linkLadderAbove(node: number, at: number): void {
+    const patch = this.#patch;
+    const stances = this.#stances;
     const rise = stances[node + 1].bed - stances[node].bed;
     if (stances[node].ladder < rise || (patch.flags[node + 1] & OPEN_NODE) === 0) return;
-    const ladder = { x: this.xOf(at), y: this.yOf(at), kind: "ladder", length: rise } as const;
+    const ladder = { x: this.#xOf(at), y: this.#yOf(at), kind: "ladder", length: rise } as const;
     patch.addLeap(node, { ...ladder, layer: node + 1 - patch.first[at] });
     patch.addLeap(node + 1, { ...ladder, layer: node - patch.first[at] });
   }
 
-  private linkJumps(node: number, at: number): void {
-    const { height, traits } = this.floors[node];
+  #linkJumps(node: number, at: number): void {
+    const { height, traits } = this.#floors[node];
     const landing = new Stance();
     this.sawJumps = true;
     for (const { dx, dy, dz } of traits.jumps) {
-      const [x, y] = [this.xOf(at) + dx, this.yOf(at) + dy];
-      if (!contains(this.store.bounds, x, y)) continue;
-      const floors = this.store.floorsAt(x, y);
+      const [x, y] = [this.#xOf(at) + dx, this.#yOf(at) + dy];
+      if (!contains(this.#store.bounds, x, y)) continue;
+      const floors = this.#store.floorsAt(x, y);
       const layer = nearestLayer(floors, height + dz);
-      const tooSteep = this.isTooSteep(x, y, floors[layer].height);
-      takeStance(landing, this.rules, floors[layer], floors[layer + 1]?.height ?? Infinity, tooSteep);
-      const length = Math.max(1, gridDistance(this.rules, dx, dy));
-      if (landing.flags & OPEN_NODE) this.patch.addLeap(node, { x, y, layer, kind: "jump", length });
+      const tooSteep = this.#isTooSteep(x, y, floors[layer].height);
+      takeStance(landing, this.#rules, floors[layer], floors[layer + 1]?.height ?? Infinity, tooSteep);
+      const length = Math.max(1, gridDistance(this.#rules, dx, dy));
+      if (landing.flags & OPEN_NODE) this.#patch.addLeap(node, { x, y, layer, kind: "jump", length });
     }
   }
 
-  private xOf(at: number): number {
-    return this.left + (at % PATCH_SIZE);
+  #xOf(at: number): number {
+    return this.#left + (at % PATCH_SIZE);
   }
 
-  private yOf(at: number): number {
-    return this.top + Math.floor(at / PATCH_SIZE);
+  #yOf(at: number): number {
+    return this.#top + Math.floor(at / PATCH_SIZE);
   }
 }
 

@@ -75,7 +75,7 @@ export class NavAgent {
   layerOf(point: Point, moverHeight?: number): number {
     const { walk } = this;
     const [nodeX, nodeY] = [this.nodeOf(point.x), this.nodeOf(point.y)];
-    if (!this.isNearBounds(point.x, point.y, 1)) return NO_LAYER;
+    if (!this.#isNearBounds(point.x, point.y, 1)) return NO_LAYER;
     if (point.z !== undefined) {
       const layer = this.layerNear(point.x, point.y, point.z);
       return walk.isOpen(nodeX, nodeY, layer) ? layer : NO_LAYER;
@@ -124,7 +124,7 @@ export class NavAgent {
 
   /** The nearest spot within `reach` metres where the body is clear. Floors are chosen as by `layerOf`. */
   nearestFreeSpot(point: Point, reach: number, moverHeight?: number): NavPosition | undefined {
-    if (!this.isNearBounds(point.x, point.y, reach)) return undefined;
+    if (!this.#isNearBounds(point.x, point.y, reach)) return undefined;
     const own = this.layerOf(point, moverHeight);
     if (own !== NO_LAYER) return this.fit(point.x, point.y, own);
     const [originX, originY] = [this.nodeOf(point.x), this.nodeOf(point.y)];
@@ -136,7 +136,7 @@ export class NavAgent {
       for (let nodeY = Math.max(y, originY - ring); nodeY <= Math.min(y + height - 1, originY + ring); nodeY++) {
         const stride = Math.abs(nodeY - originY) === ring ? 1 : 2 * ring;
         for (let nodeX = originX - ring; nodeX <= originX + ring; nodeX += stride) {
-          const layer = this.openLayerIn(nodeX, nodeY, point.z, moverHeight);
+          const layer = this.#openLayerIn(nodeX, nodeY, point.z, moverHeight);
           if (layer === NO_LAYER) continue;
           const spot = this.fitInto(nodeX, nodeY, layer, point.x, point.y);
           const across = length(spot.x - point.x, spot.y - point.y);
@@ -149,7 +149,7 @@ export class NavAgent {
     return best;
   }
 
-  private openLayerIn(nodeX: number, nodeY: number, z: number | undefined, moverHeight: number | undefined): number {
+  #openLayerIn(nodeX: number, nodeY: number, z: number | undefined, moverHeight: number | undefined): number {
     const { walk } = this;
     const layers = walk.layersAt(nodeX, nodeY);
     if (layers === 1) return walk.isOpen(nodeX, nodeY, 0) ? 0 : NO_LAYER;
@@ -159,7 +159,7 @@ export class NavAgent {
   }
 
   /** Far outside the bounds, cell numbers overflow 32 bits and would alias cells inside. */
-  private isNearBounds(x: number, y: number, reach: number): boolean {
+  #isNearBounds(x: number, y: number, reach: number): boolean {
     const { bounds } = this.walk;
     return (
       x >= bounds.x - reach &&

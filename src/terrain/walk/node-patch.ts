@@ -47,7 +47,7 @@ export class NodePatch {
 
   pack(diagonals: boolean): WalkChunk {
     const { first } = this;
-    const upperStart = this.numberUpperFloors();
+    const upperStart = this.#numberUpperFloors();
     const slots = upperStart ? upperStart[CHUNK_COLUMNS] : CHUNK_COLUMNS;
     const chunk = new WalkChunk(slots);
     chunk.upperStart = upperStart;
@@ -56,17 +56,17 @@ export class NodePatch {
       const at = innerColumn(column);
       for (let node = first[at]; node < first[at + 1]; node++) {
         const slot = chunk.slotOf(column, node - first[at]);
-        this.packNode(chunk, slot, node);
+        this.#packNode(chunk, slot, node);
         if ((this.flags[node] & OPEN_NODE) === 0) continue;
-        const links = this.packLinks(chunk, slot, node, at, diagonals);
-        if (bare && links !== 0xff) bare = links === this.linksIfBare(at, diagonals);
+        const links = this.#packLinks(chunk, slot, node, at, diagonals);
+        if (bare && links !== 0xff) bare = links === this.#linksIfBare(at, diagonals);
       }
     }
     chunk.plain = bare && !upperStart && !chunk.costs && !chunk.leaps && !chunk.targetLayers;
     return chunk;
   }
 
-  private numberUpperFloors(): Uint16Array | undefined {
+  #numberUpperFloors(): Uint16Array | undefined {
     if (this.first[PATCH_COLUMNS] === PATCH_COLUMNS) return undefined;
     const starts = new Uint16Array(CHUNK_COLUMNS + 1);
     starts[0] = CHUNK_COLUMNS;
@@ -77,7 +77,7 @@ export class NodePatch {
     return starts[CHUNK_COLUMNS] > CHUNK_COLUMNS ? starts : undefined;
   }
 
-  private packNode(chunk: WalkChunk, slot: number, node: number): void {
+  #packNode(chunk: WalkChunk, slot: number, node: number): void {
     const slots = chunk.flags.length;
     if (this.levels[node] !== 0) {
       chunk.levels ??= new Float32Array(slots);
@@ -101,7 +101,7 @@ export class NodePatch {
     }
   }
 
-  private packLinks(chunk: WalkChunk, slot: number, node: number, at: number, diagonals: boolean): number {
+  #packLinks(chunk: WalkChunk, slot: number, node: number, at: number, diagonals: boolean): number {
     const { steps, first } = this;
     const layered = first[PATCH_COLUMNS] !== PATCH_COLUMNS;
     let links = 0;
@@ -109,7 +109,7 @@ export class NodePatch {
       const ahead = steps[node * 4 + direction];
       if (ahead === NO_NODE) continue;
       links |= 1 << direction;
-      if (layered) this.packTarget(chunk, slot, at, direction, ahead);
+      if (layered) this.#packTarget(chunk, slot, at, direction, ahead);
       // A diagonal needs both ways round its corner, and they must meet on one floor.
       const turned = (direction + 1) & 3;
       const beside = steps[node * 4 + turned];
@@ -117,13 +117,13 @@ export class NodePatch {
       const corner = steps[ahead * 4 + turned];
       if (corner === NO_NODE || corner !== steps[beside * 4 + direction]) continue;
       links |= 16 << direction;
-      if (layered) this.packTarget(chunk, slot, at, direction + 4, corner);
+      if (layered) this.#packTarget(chunk, slot, at, direction + 4, corner);
     }
     chunk.links[slot] = links;
     return links;
   }
 
-  private packTarget(chunk: WalkChunk, slot: number, at: number, direction: number, target: number): void {
+  #packTarget(chunk: WalkChunk, slot: number, at: number, direction: number, target: number): void {
     const layer = target - this.first[at + PATCH_STRIDES[direction]];
     if (layer === 0) return;
     chunk.targetLayers ??= new Uint8Array(chunk.flags.length * 8);
@@ -131,7 +131,7 @@ export class NodePatch {
   }
 
   /** The links that a column would have if all that mattered were which neighbours are open. */
-  private linksIfBare(at: number, diagonals: boolean): number {
+  #linksIfBare(at: number, diagonals: boolean): number {
     let open = 0;
     for (let d = 0; d < 8; d++) open |= (this.flags[this.first[at + PATCH_STRIDES[d]]] & OPEN_NODE) << d;
     return bareLinks(open & 15, diagonals ? open >> 4 : 0);

@@ -22,10 +22,10 @@ export class Sweep {
   layers = 0;
   readonly agent: NavAgent;
   // The segment, relative to the nodes' grid.
-  private startX = 0;
-  private startY = 0;
-  private dx = 0;
-  private dy = 0;
+  #startX = 0;
+  #startY = 0;
+  #dx = 0;
+  #dy = 0;
 
   constructor(agent: NavAgent) {
     this.agent = agent;
@@ -46,7 +46,7 @@ export class Sweep {
     let x = Math.floor(startX) | 0;
     let y = Math.floor(startY) | 0;
     let layer = fromLayer;
-    this.begin(startX, startY, dx, dy);
+    this.#begin(startX, startY, dx, dy);
     if (!walk.isOpen(x, y, layer)) return NO_LAYER;
     let chunk = walk.chunkOf(x, y);
     for (let entered = 0; ; ) {
@@ -55,7 +55,7 @@ export class Sweep {
       const left = Math.min(leavesX, leavesY, 1);
       const slot = chunk.slotOf(columnOf(x, y), layer);
       const links = chunk.links[slot];
-      if (links !== 0xff && margin > 0 && this.touches(links, x, y, entered, left, margin)) return NO_LAYER;
+      if (links !== 0xff && margin > 0 && this.#touches(links, x, y, entered, left, margin)) return NO_LAYER;
       const cost = chunk.costOf(slot);
       this.cost += cost * (left - entered);
       this.dearest = Math.max(this.dearest, cost);
@@ -77,20 +77,21 @@ export class Sweep {
     return layer;
   }
 
-  private begin(startX: number, startY: number, dx: number, dy: number): void {
-    this.startX = startX;
-    this.startY = startY;
-    this.dx = dx;
-    this.dy = dy;
+  #begin(startX: number, startY: number, dx: number, dy: number): void {
+    this.#startX = startX;
+    this.#startY = startY;
+    this.#dx = dx;
+    this.#dy = dy;
     this.cost = this.dearest = this.visited = this.layers = 0;
     this.crossedOneWay = false;
   }
 
   /** Whether the body comes too near a closed edge or corner of a node between two shares of the segment. */
-  private touches(links: number, x: number, y: number, entered: number, left: number, margin: number): boolean {
-    const { dx, dy } = this;
-    const fromCentreX = this.startX - x - 0.5;
-    const fromCentreY = this.startY - y - 0.5;
+  #touches(links: number, x: number, y: number, entered: number, left: number, margin: number): boolean {
+    const dx = this.#dx;
+    const dy = this.#dy;
+    const fromCentreX = this.#startX - x - 0.5;
+    const fromCentreY = this.#startY - y - 0.5;
     const room = 0.5 - margin + TOUCH;
     if (dx !== 0 && (links & (dx > 0 ? 1 : 4)) === 0 && Math.sign(dx) * (fromCentreX + dx * left) > room) return true;
     if (dy !== 0 && (links & (dy > 0 ? 2 : 8)) === 0 && Math.sign(dy) * (fromCentreY + dy * left) > room) return true;

@@ -40,19 +40,19 @@ export class WalkMap extends WalkGraph implements Derived {
   readonly diagonals: boolean;
   /** Grows with every edit. */
   version = 0;
-  private readonly chunks = new Map<number, WalkChunk>();
+  readonly #chunks = new Map<number, WalkChunk>();
   /** The x and y of each recent chunk. */
-  private readonly recentPlaces = new Int32Array(2 * RECENT_SIDE * RECENT_SIDE).fill(NOWHERE);
-  private readonly recentChunks: WalkChunk[];
-  private readonly changedAt = new Map<number, number>();
+  readonly #recentPlaces = new Int32Array(2 * RECENT_SIDE * RECENT_SIDE).fill(NOWHERE);
+  readonly #recentChunks: WalkChunk[];
+  readonly #changedAt = new Map<number, number>();
   /** Chunks with jumps, which an edit affects from further away. Shared with the narrower maps of this mover. */
-  private readonly jumpChunks: Set<number>;
-  private readonly closed = new WalkChunk();
-  private readonly patch = new NodePatch();
-  private readonly nodes: NarrowNodes | WideNodes;
-  private readonly lanes: ReturnType<Required<SearchAids>["lanesFor"]> | undefined;
-  private readonly bare: ReturnType<Required<SearchAids>["bareFor"]> | undefined;
-  private readonly cheapestSurface: number;
+  readonly #jumpChunks: Set<number>;
+  readonly #closed = new WalkChunk();
+  readonly #patch = new NodePatch();
+  readonly #nodes: NarrowNodes | WideNodes;
+  readonly #lanes: ReturnType<Required<SearchAids>["lanesFor"]> | undefined;
+  readonly #bare: ReturnType<Required<SearchAids>["bareFor"]> | undefined;
+  readonly #cheapestSurface: number;
 
   private constructor(store: ChunkStore, rules: MoverRules) {
     super();
@@ -63,22 +63,22 @@ export class WalkMap extends WalkGraph implements Derived {
     this.footprint = footprintOf(rules);
     this.offset = this.footprint % 2 === 0 ? 0.5 : 0;
     this.diagonals = rules.movement !== "tiles-4";
-    this.closed.plain = true;
+    this.#closed.plain = true;
     const aids = WalkMap.aid(store, { invalidate() {} });
-    this.lanes = aids.lanesFor?.(this.patch);
+    this.#lanes = aids.lanesFor?.(this.#patch);
     // The patch has no open node yet.
-    this.lanes?.drawLanes(this.closed);
-    this.recentChunks = Array.from({ length: RECENT_SIDE * RECENT_SIDE }, () => this.closed);
+    this.#lanes?.drawLanes(this.#closed);
+    this.#recentChunks = Array.from({ length: RECENT_SIDE * RECENT_SIDE }, () => this.#closed);
     const surfaceCosts = Object.values(rules.surfaces).map((rule) => (rule === "forbidden" ? 1 : rule.cost));
-    this.cheapestSurface = Math.min(1, ...surfaceCosts);
+    this.#cheapestSurface = Math.min(1, ...surfaceCosts);
     if (this.footprint === 1) {
-      this.nodes = new NarrowNodes(store, rules, this.patch);
-      if (rules.flies === false) this.bare = aids.bareFor?.(rules);
-      this.jumpChunks = new Set();
+      this.#nodes = new NarrowNodes(store, rules, this.#patch);
+      if (rules.flies === false) this.#bare = aids.bareFor?.(rules);
+      this.#jumpChunks = new Set();
     } else {
       const finer = WalkMap.of(store, { ...rules, radius: (this.footprint - 1) / 2, movement: "free" });
-      this.nodes = new WideNodes(finer, rules, this.patch);
-      this.jumpChunks = finer.jumpChunks;
+      this.#nodes = new WideNodes(finer, rules, this.#patch);
+      this.#jumpChunks = finer.#jumpChunks;
     }
   }
 
@@ -94,77 +94,77 @@ export class WalkMap extends WalkGraph implements Derived {
 
   /** No node costs less, going by what the terrain says of itself. */
   get cheapestCost(): number {
-    return this.rules.flies === true ? 1 : Math.fround(this.store.cheapestCost * this.cheapestSurface);
+    return this.rules.flies === true ? 1 : Math.fround(this.store.cheapestCost * this.#cheapestSurface);
   }
 
   /** Chunks are never changed, and equal ones may be the same object. */
   chunkAt(chunkX: number, chunkY: number): WalkChunk {
     const recent = recentIndex(chunkX, chunkY);
-    const { recentPlaces } = this;
+    const recentPlaces = this.#recentPlaces;
     if (recentPlaces[2 * recent] === chunkX && recentPlaces[2 * recent + 1] === chunkY)
-      return this.recentChunks[recent];
-    return this.fetch(chunkX, chunkY);
+      return this.#recentChunks[recent];
+    return this.#fetch(chunkX, chunkY);
   }
 
   /** Keys of the chunks that an edit may have changed since `version` was current. */
   changedSince(version: number): number[] {
     const keys: number[] = [];
-    if (version !== this.version) for (const [key, changed] of this.changedAt) if (changed > version) keys.push(key);
+    if (version !== this.version) for (const [key, changed] of this.#changedAt) if (changed > version) keys.push(key);
     return keys;
   }
 
   /** The map's version when an edit last reached the chunk, or 0. */
   versionOf(key: number): number {
-    return this.changedAt.get(key) ?? 0;
+    return this.#changedAt.get(key) ?? 0;
   }
 
   invalidate(x: number, y: number): void {
     this.version++;
     const reach = PATCH_BORDER + this.footprint - 1;
-    this.dropAround(x, y, reach, undefined);
-    if (this.jumpChunks.size > 0) this.dropAround(x, y, reach + MAX_JUMP, this.jumpChunks);
+    this.#dropAround(x, y, reach, undefined);
+    if (this.#jumpChunks.size > 0) this.#dropAround(x, y, reach + MAX_JUMP, this.#jumpChunks);
   }
 
   evict(key: number): void {
-    if (!this.chunks.delete(key)) return;
+    if (!this.#chunks.delete(key)) return;
     const recent = recentIndex(chunkXOf(key), chunkYOf(key));
-    this.recentPlaces[2 * recent] = NOWHERE;
-    this.recentChunks[recent] = this.closed;
+    this.#recentPlaces[2 * recent] = NOWHERE;
+    this.#recentChunks[recent] = this.#closed;
   }
 
-  private fetch(chunkX: number, chunkY: number): WalkChunk {
-    const chunk = this.chunks.get(chunkKey(chunkX, chunkY)) ?? this.build(chunkX, chunkY);
+  #fetch(chunkX: number, chunkY: number): WalkChunk {
+    const chunk = this.#chunks.get(chunkKey(chunkX, chunkY)) ?? this.#build(chunkX, chunkY);
     const recent = recentIndex(chunkX, chunkY);
-    this.recentPlaces[2 * recent] = chunkX;
-    this.recentPlaces[2 * recent + 1] = chunkY;
-    this.recentChunks[recent] = chunk;
+    this.#recentPlaces[2 * recent] = chunkX;
+    this.#recentPlaces[2 * recent + 1] = chunkY;
+    this.#recentChunks[recent] = chunk;
     return chunk;
   }
 
-  private dropAround(x: number, y: number, reach: number, only: Set<number> | undefined): void {
+  #dropAround(x: number, y: number, reach: number, only: Set<number> | undefined): void {
     for (let chunkY = (y - reach) >> CHUNK_SHIFT; chunkY <= (y + reach) >> CHUNK_SHIFT; chunkY++) {
       for (let chunkX = (x - reach) >> CHUNK_SHIFT; chunkX <= (x + reach) >> CHUNK_SHIFT; chunkX++) {
         const key = chunkKey(chunkX, chunkY);
         if (only && !only.has(key)) continue;
-        this.changedAt.set(key, this.version);
+        this.#changedAt.set(key, this.version);
         this.evict(key);
       }
     }
   }
 
-  private build(chunkX: number, chunkY: number): WalkChunk {
+  #build(chunkX: number, chunkY: number): WalkChunk {
     const { x, y, width, height } = this.bounds;
     const [left, top] = [chunkX * CHUNK_SIZE, chunkY * CHUNK_SIZE];
-    if (left + CHUNK_SIZE <= x || top + CHUNK_SIZE <= y || left >= x + width || top >= y + height) return this.closed;
+    if (left + CHUNK_SIZE <= x || top + CHUNK_SIZE <= y || left >= x + width || top >= y + height) return this.#closed;
     const key = chunkKey(chunkX, chunkY);
-    let chunk = this.bare?.build(chunkX, chunkY);
+    let chunk = this.#bare?.build(chunkX, chunkY);
     if (!chunk) {
-      this.nodes.fill(chunkX, chunkY);
-      chunk = this.patch.pack(this.diagonals);
-      this.lanes?.drawLanes(chunk);
-      if (this.nodes instanceof NarrowNodes && this.nodes.sawJumps) this.jumpChunks.add(key);
+      this.#nodes.fill(chunkX, chunkY);
+      chunk = this.#patch.pack(this.diagonals);
+      this.#lanes?.drawLanes(chunk);
+      if (this.#nodes instanceof NarrowNodes && this.#nodes.sawJumps) this.#jumpChunks.add(key);
     }
-    this.chunks.set(key, chunk);
+    this.#chunks.set(key, chunk);
     return chunk;
   }
 }

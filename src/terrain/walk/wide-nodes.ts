@@ -10,24 +10,25 @@ import { NO_LAYER, type WalkGraph } from "./walk-graph.ts";
  * and steps where all four can. The square grows east and south, then west and north, so that it stays centred.
  */
 export class WideNodes {
-  private readonly finer: WalkGraph;
-  private readonly rules: MoverRules;
-  private readonly patch: NodePatch;
-  private readonly growth: 1 | -1;
+  readonly #finer: WalkGraph;
+  readonly #rules: MoverRules;
+  readonly #patch: NodePatch;
+  readonly #growth: 1 | -1;
   /** The layers of the last square found, in the order: its own node, along x, along y, and diagonally. */
-  private readonly square = new Int32Array(4);
+  readonly #square = new Int32Array(4);
   /** By patch node, the straight links that all four of its square have. */
-  private readonly sharedLinks: number[] = [];
+  readonly #sharedLinks: number[] = [];
 
   constructor(finer: WalkGraph, rules: MoverRules, patch: NodePatch) {
-    this.finer = finer;
-    this.rules = rules;
-    this.patch = patch;
-    this.growth = footprintOf(rules) % 2 === 0 ? 1 : -1;
+    this.#finer = finer;
+    this.#rules = rules;
+    this.#patch = patch;
+    this.#growth = footprintOf(rules) % 2 === 0 ? 1 : -1;
   }
 
   fill(chunkX: number, chunkY: number): void {
-    const { patch, finer } = this;
+    const patch = this.#patch;
+    const finer = this.#finer;
     const left = chunkX * CHUNK_SIZE - PATCH_BORDER;
     const top = chunkY * CHUNK_SIZE - PATCH_BORDER;
     const eachNode = (visit: (node: number, at: number, x: number, y: number, layer: number) => void): void => {
@@ -43,12 +44,14 @@ export class WideNodes {
         patch.first[at] + finer.layersAt(left + (at % PATCH_SIZE), top + Math.floor(at / PATCH_SIZE));
     }
     patch.clear();
-    eachNode((node, _at, x, y, layer) => this.merge(node, x, y, layer));
-    eachNode((node, at, x, y, layer) => this.link(node, at, x, y, layer));
+    eachNode((node, _at, x, y, layer) => this.#merge(node, x, y, layer));
+    eachNode((node, at, x, y, layer) => this.#link(node, at, x, y, layer));
   }
 
-  private findSquare(x: number, y: number, layer: number): boolean {
-    const { finer, square, growth } = this;
+  #findSquare(x: number, y: number, layer: number): boolean {
+    const finer = this.#finer;
+    const square = this.#square;
+    const growth = this.#growth;
     const [alongX, alongY] = growth > 0 ? [0, 1] : [2, 3];
     if (!finer.isOpen(x, y, layer)) return false;
     square[0] = layer;
@@ -59,10 +62,13 @@ export class WideNodes {
     return square[3] !== NO_LAYER && square[3] === finer.joinedLayer(x, y + growth, square[2], alongX);
   }
 
-  private merge(node: number, x: number, y: number, layer: number): void {
-    const { patch, finer, square, growth } = this;
+  #merge(node: number, x: number, y: number, layer: number): void {
+    const patch = this.#patch;
+    const finer = this.#finer;
+    const square = this.#square;
+    const growth = this.#growth;
     patch.levels[node] = finer.levelAt(x, y, layer);
-    if (!this.findSquare(x, y, layer)) return;
+    if (!this.#findSquare(x, y, layer)) return;
     let [flags, links, cost, speed] = [finer.flagsAt(x, y, layer), 15, 0, Infinity];
     for (let part = 0; part < 4; part++) {
       const partX = x + growth * (part & 1);
@@ -75,22 +81,23 @@ export class WideNodes {
     patch.flags[node] = flags;
     patch.costs[node] = cost;
     patch.speeds[node] = speed;
-    while (this.sharedLinks.length <= node) this.sharedLinks.push(0);
-    this.sharedLinks[node] = links;
+    while (this.#sharedLinks.length <= node) this.#sharedLinks.push(0);
+    this.#sharedLinks[node] = links;
   }
 
-  private link(node: number, at: number, x: number, y: number, layer: number): void {
-    const { patch, finer } = this;
+  #link(node: number, at: number, x: number, y: number, layer: number): void {
+    const patch = this.#patch;
+    const finer = this.#finer;
     if ((patch.flags[node] & OPEN_NODE) === 0) return;
     for (let direction = 0; direction < 4; direction++) {
-      if ((this.sharedLinks[node] & (1 << direction)) === 0) continue;
+      if ((this.#sharedLinks[node] & (1 << direction)) === 0) continue;
       const target = patch.first[at + PATCH_STRIDES[direction]] + finer.stepLayer(x, y, layer, direction);
       if (patch.flags[target] & OPEN_NODE) patch.steps[node * 4 + direction] = target;
     }
     for (const leap of finer.leapsAt(x, y, layer)) {
       // The finer map has diagonals even where this one does not.
-      const length = Math.max(leap.length, gridDistance(this.rules, leap.x - x, leap.y - y));
-      if (this.findSquare(leap.x, leap.y, leap.layer)) patch.addLeap(node, { ...leap, length });
+      const length = Math.max(leap.length, gridDistance(this.#rules, leap.x - x, leap.y - y));
+      if (this.#findSquare(leap.x, leap.y, leap.layer)) patch.addLeap(node, { ...leap, length });
     }
   }
 }
