@@ -15,6 +15,7 @@ export type { Behaviour } from "./sim/ai/tree.ts";
 export { type EntityType, typeOfId } from "./sim/entities/ids.ts";
 export type { AttackResponse } from "./sim/entities/kind.ts";
 export type { ResidencyOptions } from "./sim/entities/residency.ts";
+export type { SpeedEffect, SpeedEffectOptions } from "./sim/entities/speed-effects.ts";
 export type { JourneyOptions, Waypoint } from "./sim/journeys/journey-record.ts";
 export type { TravelOptions } from "./sim/journeys/travel-options.ts";
 export type { FleeOptions } from "./sim/orders/flee.ts";

@@ -125,12 +125,12 @@ test("haste wears off across a restart, and cannot be cast again until its coold
   const cast = async (caster) => {
     caster.send("haste", true);
     await world.advance(500);
-    return ada().speed;
+    return ada().effectiveSpeed;
   };
   expect(await cast(client)).toBe(10);
   await world.restart();
   const again = await world.join("ada");
-  expect(ada().speed).toBe(10);
+  expect(ada().effectiveSpeed).toBe(10);
   await world.advance(5000);
   expect(await cast(again)).toBe(5);
   await world.advance(25_000);

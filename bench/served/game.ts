@@ -23,7 +23,7 @@ function anywhere(zone: Pick<Zone, "random">): { x: number; y: number } {
 }
 
 export default defineWorld({
-  kinds: { player: { speed: 5 }, deer: { speed: 1.5, wakes: "always" } },
+  kinds: { player: { speed: 5, zoneWide: "when-driven" }, deer: { speed: 1.5, wakes: "always" } },
   viewRadius: Number(process.env.VIEW_METRES ?? 200),
   maps: {
     plain: {

@@ -152,17 +152,17 @@ export class ClientState {
       this.#ack = 0;
       this.#patienceMs = 0;
     }
-    for (const event of events) this.#hear(stream, event);
+    for (const event of events) this.#hear(stream, event, tick);
     if (this.driven?.smoothed !== registry.smoothedOf(this.#controls)) this.driven = undefined;
     registry.review(stream.reader.view, this.#controls, tick);
     this.orders.review(registry, this.#ack);
   }
 
-  #hear(stream: FrameStream, event: FrameEvent): void {
+  #hear(stream: FrameStream, event: FrameEvent, tick: number): void {
     const { registry, orders, events } = this;
     if (event.type === "ack") this.#ack = event.seq;
     else if (event.type === "control") this.#controls = event.id;
-    else if (event.type === "body") this.#hearBody(stream, event);
+    else if (event.type === "body") this.#hearBody(stream, event, tick);
     else if (event.type === "owned") registry.setOwned(event.id, event.owned);
     else if (event.type === "secrets") registry.takeSecrets(event.id, event.body);
     else if (event.type === "journey") {
@@ -181,15 +181,16 @@ export class ClientState {
     } else events.post("chunk", stream.ground.apply(event));
   }
 
-  #hearBody({ clock }: FrameStream, body: EventOf<"body">): void {
+  #hearBody({ clock }: FrameStream, body: EventOf<"body">, tick: number): void {
     const smoothed = this.registry.smoothedOf(this.#controls);
     const { driven } = this;
-    if (!(body.speed >= 0)) throw malformed("a speed is negative");
-    if (smoothed && smoothed === driven?.smoothed) driven.hear(body, this.#ack);
-    else if (smoothed) {
+    for (const { stride } of [body, ...body.strides]) if (stride < 0) throw malformed("a stride is negative");
+    if (!smoothed) return;
+    if (smoothed !== driven?.smoothed) {
+      this.driven = new DrivenEntity(smoothed, body, clock, this.sender, this.registry);
       // Keys that are held down stay so across a change of body or zone.
-      this.driven = new DrivenEntity(smoothed, body, clock, this.sender);
       this.driven.input = driven?.input;
     }
+    this.driven?.hear(body, this.#ack, tick);
   }
 }

@@ -1,9 +1,12 @@
 import { heading } from "../base/angles.ts";
-import { distance, distanceToSegment, type Point } from "../base/point.ts";
+import { clamp, distance, distanceToSegment, type Point } from "../base/point.ts";
+import { type Obstacle, toMetres, UNITS, type UnitPosition } from "../motion/slide.ts";
 import type { EventOf } from "../protocol/events.ts";
 import { Pose } from "../protocol/predictor.ts";
+import { reachBetween } from "../protocol/steering.ts";
 import type { NavPosition } from "../terrain/walk/nav-agent.ts";
 import type { CommandSender } from "./command-sender.ts";
+import type { EntityRegistry } from "./entity-registry.ts";
 import { planFirstLeg } from "./first-leg.ts";
 import type { ServerClock } from "./server-clock.ts";
 import type { DrawStep, SmoothedEntity } from "./smoothed-entity.ts";
@@ -11,10 +14,14 @@ import { SteeringPredictor } from "./steering-predictor.ts";
 
 /** Seconds of steering that one slow frame may make up for. */
 const LONGEST_FRAME = 0.5;
-/** Seconds of unacknowledged steering, beyond the round trip, at which it slows to let the zone catch up, and stops. */
-const SLOWS_BEYOND = 0.35;
+/** Seconds of unacknowledged steering, beyond the round trip, at which it stops. */
 const STOPS_BEYOND = 1;
-const CATCH_UP_PACE = 0.85;
+/** Steps that waited in the zone all through this many frames are delay and nothing else. */
+const WAITING_FRAMES = 5;
+/** To work them off it steps less often: by this share for each, within these bounds. */
+const EASING = { each: 0.04, least: 0.08, most: 0.3 };
+/** Metres from the body beyond which no solid matters to one step. */
+const SOLIDS_WITHIN = 3;
 /** Seconds, beyond the round trip, that a first leg lasts when the client cannot tell where the way goes. */
 const GUESS_SECONDS = 0.5;
 
@@ -35,24 +42,37 @@ export class DrivenEntity {
   #lastInput = 0;
   #body: EventOf<"body">;
   #leg: Leg | undefined;
+  /** Whether the last step was followed at once by the time for another. */
+  #unbroken = false;
+  /** What the last few frames said of the steps that wait in the zone. */
+  #waiting: number[] = [];
+  readonly #registry: EntityRegistry;
   readonly #steering: SteeringPredictor;
   readonly #clock: ServerClock;
   readonly #sender: CommandSender;
   readonly #tickRate: number;
   readonly #pose = new Pose();
 
-  constructor(smoothed: SmoothedEntity, body: EventOf<"body">, clock: ServerClock, sender: CommandSender) {
+  /** `hear` must follow. */
+  constructor(
+    smoothed: SmoothedEntity,
+    body: EventOf<"body">,
+    clock: ServerClock,
+    sender: CommandSender,
+    registry: EntityRegistry,
+  ) {
     this.smoothed = smoothed;
     this.#body = body;
     this.#clock = clock;
     this.#sender = sender;
-    this.#tickRate = smoothed.track.kind.near.tickRate;
-    this.#steering = new SteeringPredictor(smoothed.track.kind, this.#tickRate);
-    this.#steering.restAt({ x: body.x, y: body.y, layer: body.layer });
+    this.#registry = registry;
+    this.#tickRate = smoothed.track.kind.tickRate;
+    this.#steering = new SteeringPredictor(smoothed.track.kind, (at, tick) => this.#solidsAt(at, tick));
+    this.#steering.restAt(toMetres(body));
   }
 
-  get epoch(): number {
-    return this.#body.epoch;
+  get body(): EventOf<"body"> {
+    return this.#body;
   }
 
   /** Whether the zone moves it, and not the player. */
@@ -60,18 +80,22 @@ export class DrivenEntity {
     return !this.#body.steerable || (this.#body.carried && !this.#steering.busy);
   }
 
-  /** The zone's word on the body, after it has dealt with every command up to `ack`. */
-  hear(body: EventOf<"body">, ack: number): void {
+  /** The tick, with a fraction, at which a command that is sent now reaches the zone. */
+  get #arrival(): number {
+    return this.#clock.tick + (this.#clock.roundTripMs / 2000) * this.#tickRate;
+  }
+
+  /** The zone's word on the body at `tick`, after it has dealt with every command up to `ack`. */
+  hear(body: EventOf<"body">, ack: number, tick: number): void {
     const steering = this.#steering;
     const teleported = body.epoch !== this.#body.epoch;
-    const waiting = teleported ? [] : steering.inputs.filter(({ seq }) => seq > ack);
-    const steeringHasBegun = waiting.length < steering.inputs.length || !body.carried;
-    steering.inputs = waiting;
+    const steeringHasBegun = steering.acknowledge(body, teleported ? Infinity : ack, tick) || !body.carried;
     this.#body = body;
+    this.#waiting = [...this.#waiting, body.waiting].slice(-WAITING_FRAMES);
     if (teleported || (this.#leg && this.#leg.seq <= ack)) {
       this.#leg = undefined;
       this.smoothed.snaps ||= teleported;
-      steering.restAt({ x: body.x, y: body.y, layer: body.layer });
+      steering.restAt(toMetres(body));
     } else if (!this.#leg && steeringHasBegun) steering.reconcile(body);
   }
 
@@ -81,7 +105,7 @@ export class DrivenEntity {
     const body = this.#body;
     if (!body.steerable) return [];
     const at = this.#presentSpot();
-    const guess = steering.speedAt(at, body.speed) * (this.#clock.roundTripMs / 1000 + GUESS_SECONDS);
+    const guess = steering.speedAt(at, this.#arrival) * (this.#clock.roundTripMs / 1000 + GUESS_SECONDS);
     const corners = planFirstLeg(this.smoothed.track.kind.agent, at, goal, guess, known);
     if (corners.length > 0) {
       this.#leg = { seq, at, corners };
@@ -95,6 +119,7 @@ export class DrivenEntity {
     const steering = this.#steering;
     const pose = this.#pose;
     const { motion } = smoothed.track;
+    smoothed.isDriven = true;
     this.#steer(Math.min(step.seconds, LONGEST_FRAME));
     if (this.#leg) {
       this.#walkLeg(this.#leg, step.seconds);
@@ -135,7 +160,7 @@ export class DrivenEntity {
 
   /** Where the body will be when a command that is sent now reaches it. */
   #presentSpot(): NavPosition {
-    if (!this.#leg && !this.#carried) return { ...this.#steering.spot };
+    if (!this.#leg && !this.#carried) return this.#steering.spot;
     const { x, y } = this.#leg?.at ?? this.#carriedPose();
     const { agent } = this.smoothed.track.kind;
     return agent.nearestFreeSpot({ x, y, z: this.smoothed.entity.z }, 1) ?? { x, y, layer: this.smoothed.layer };
@@ -150,22 +175,49 @@ export class DrivenEntity {
       this.#leg = undefined;
     }
     const backlog = steering.inputs.length / tickRate - this.#clock.roundTripMs / 1000 - seconds;
-    steering.phase += seconds * tickRate * (backlog > SLOWS_BEYOND ? CATCH_UP_PACE : 1);
+    const waiting = Math.min(...this.#waiting);
+    const easing = waiting > 0 ? clamp(waiting * EASING.each, EASING.least, EASING.most) : 0;
+    steering.phase += seconds * tickRate * (1 - easing);
     while (steering.phase > 1 && body.steerable && backlog < STOPS_BEYOND) {
       const input = steering.betweenTiles ? this.#lastInput : this.input;
       if (input === undefined) break;
       const seq = this.#sender.nextSeq();
       this.#lastInput = input;
-      steering.step(seq, input, body.speed);
+      steering.step(seq, input, Math.ceil(this.#arrival), this.#unbroken);
+      this.#unbroken = true;
       this.#sender.send({ type: "steer", seq, epoch: body.epoch, input });
     }
-    steering.phase = Math.min(steering.phase, 1);
+    if (steering.phase > 1) [steering.phase, this.#unbroken] = [1, false];
+  }
+
+  /** Each is where its track will be, unless it stands and the zone has said exactly where. */
+  #solidsAt(at: UnitPosition, tick: number): Obstacle[] {
+    const { entity, track } = this.smoothed;
+    const { agent, mover, description } = track.kind;
+    if (!description.solid) return [];
+    const body = this.#body;
+    const here = toMetres(at);
+    const pose = new Pose();
+    const found: (Obstacle & { id: number })[] = [];
+    for (const other of this.#registry.all()) {
+      const { id, kind, motion } = other.track;
+      const rise = other.entity.z - entity.z;
+      if (!kind.description.solid || motion.dead || id === entity.id) continue;
+      if (rise >= mover.height || -rise >= kind.mover.height) continue;
+      const reach = reachBetween(agent, kind.mover.radius);
+      const gap = distance(motion.sample(tick, pose), here) - (reach + description.maxStride) / UNITS;
+      if (gap > SOLIDS_WITHIN) continue;
+      const told = pose.moving ? undefined : body.solids.find((solid) => solid.id === id);
+      const x = told ? body.x + told.dx : Math.round(pose.x * UNITS);
+      found.push({ id, x, y: told ? body.y + told.dy : Math.round(pose.y * UNITS), reach });
+    }
+    return found.sort((a, b) => a.id - b.id);
   }
 
   #walkLeg(leg: Leg, seconds: number): void {
     const pose = this.#pose;
     const { corners } = leg;
-    const speed = this.#steering.speedAt(leg.at, this.#body.speed);
+    const speed = this.#steering.speedAt(leg.at, this.#arrival);
     pose.vx = pose.vy = 0;
     for (let left = speed * seconds; corners.length > 0; ) {
       const span = distance(leg.at, corners[0]);

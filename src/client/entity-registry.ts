@@ -32,6 +32,10 @@ export class EntityRegistry {
     return id === undefined ? undefined : this.#byId.get(id);
   }
 
+  all(): Iterable<SmoothedEntity> {
+    return this.#byId.values();
+  }
+
   /** After each frame: gives each entity its finest track, and takes in the fields that came. */
   follow(tracks: readonly ClientTrack[]): void {
     const present = new Set<number>();
@@ -97,6 +101,7 @@ export class EntityRegistry {
 
   drawOne(smoothed: SmoothedEntity, step: DrawStep, tick: number): void {
     const { motion } = smoothed.track;
+    smoothed.isDriven = false;
     const pose = motion.sample(tick, this.#pose);
     smoothed.draw(step, pose, motion.yawAt(pose), motion.layer, motion);
   }

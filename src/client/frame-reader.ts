@@ -3,7 +3,7 @@ import { type BitReader, within } from "../protocol/bits/bit-reader.ts";
 import { Correction, readRecord } from "../protocol/corrections.ts";
 import { type FrameEvent, readEvents } from "../protocol/events.ts";
 import { CHANNELS, type Channel, HOME_TILE_ORDER, readBlock, TILE_GAP_ORDER } from "../protocol/frame.ts";
-import { Motion, Pose } from "../protocol/predictor.ts";
+import { GRAINS, Motion, Prediction } from "../protocol/predictor.ts";
 import { readFields } from "../protocol/values/fields.ts";
 import { readValue } from "../protocol/values/value-codec.ts";
 import { covers, tileOf, VIEW, type ViewArea } from "../protocol/view.ts";
@@ -34,8 +34,8 @@ export class FrameReader {
   #own: ClientTrack[] = [];
   #inTiles: ClientTrack[] = [];
   readonly #kinds: readonly KnownKind[];
-  readonly #pose = new Pose();
-  readonly #correction = new Correction(this.#pose);
+  readonly #at = new Prediction();
+  readonly #correction = new Correction();
 
   constructor(kinds: readonly KnownKind[]) {
     this.#kinds = kinds;
@@ -90,7 +90,9 @@ export class FrameReader {
     const { view } = this;
     const tiles = new Map<number, ClientTrack[]>();
     for (const track of this.#inTiles) {
-      const { x, y } = track.motion.sample(tick, this.#pose);
+      const at = track.motion.predict(tick, this.#at);
+      const grains = GRAINS * track.motion.scale.steps;
+      const [x, y] = [at.x / grains, at.y / grains];
       if (!view || !covers(view, tileOf(x), tileOf(y))) continue;
       const place = (tileOf(y) - tileOf(view.y)) * 1024 + tileOf(x) - tileOf(view.x);
       if (!tiles.get(place)?.push(track)) tiles.set(place, [track]);

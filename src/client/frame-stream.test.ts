@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
+import { playSampleSession } from "../../test/support/sample-session.ts";
 import { BitReader } from "../protocol/bits/bit-reader.ts";
 import { decodeChunk, decodePatch } from "../protocol/chunk-codec.ts";
 import { decodeCommand } from "../protocol/commands.ts";
 import { readNotice } from "../protocol/notices.ts";
-import { Pose } from "../protocol/predictor.ts";
+import { Prediction } from "../protocol/predictor.ts";
 import { readWelcome } from "../protocol/welcome.ts";
 import { CHUNK_COLUMNS } from "../terrain/chunk.ts";
 import { FrameStream } from "./frame-stream.ts";
@@ -16,9 +17,11 @@ const json = (value) =>
   JSON.stringify(value, (_, part) => (part instanceof Uint8Array ? Buffer.from(part).toString("hex") : part));
 
 function describeTrack({ id, channel, motion, snapped, news }, tick) {
-  const { x, y, vx, vy } = motion.sample(tick, new Pose());
-  const { yaw, holdsYaw, braking, dead, pushed, layer, height } = motion;
-  const rare = Object.entries({ holdsYaw, braking, dead, pushed, layer, snapped, news }).filter(([, value]) => value);
+  const { x, y, vx, vy } = motion.predict(tick, new Prediction());
+  const { yaw, holdsYaw, braking, dead, pushed, layer, height, change } = motion;
+  const rare = Object.entries({ holdsYaw, braking, dead, pushed, layer, change, snapped, news }).filter(
+    ([, value]) => value,
+  );
   return `track ${id} ${channel} ${json({ x, y, vx, vy, yaw, height, ...Object.fromEntries(rare) })}`;
 }
 
@@ -35,7 +38,8 @@ function describeTerrain({ type, body }) {
 }
 
 // The bytes were recorded once, so no change to the simulation moves them. Other readings mean another protocol.
-it("reads a recorded session as version 1 of the protocol always has", async () => {
+// When the protocol itself changes, record them anew: run this file with WAYFARE_RECORD=1 and `--update`.
+it("reads a recorded session as version 2 of the protocol always has", async () => {
   let stream: FrameStream;
   const readMessage = (input) => {
     const notice = readNotice(input);
@@ -55,7 +59,9 @@ it("reads a recorded session as version 1 of the protocol always has", async () 
       ...events.flatMap((event) => [`event ${json(event)}`, ...describeTerrain(event)]),
     ];
   };
-  const messages = readFileSync(FIXTURE, "utf8").matchAll(/^(zone|client) (\w+)$/gm);
+  const messages = (process.env.WAYFARE_RECORD ? playSampleSession() : readFileSync(FIXTURE, "utf8")).matchAll(
+    /^(zone|client) (\w+)$/gm,
+  );
   const lines = [...messages].flatMap(([line, from, hex]) => {
     const bytes = Buffer.from(hex, "hex");
     const readings = from === "zone" ? readMessage(new BitReader(bytes)) : [json(decodeCommand(bytes))];

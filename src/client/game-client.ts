@@ -231,7 +231,7 @@ export class GameClient implements Client {
     driven.input = undefined;
     // The client cannot tell whether a named map is the one that it is on.
     const leg = goal.map === undefined ? driven.setOut(seq, goal, known) : [];
-    sender.send({ type: "click", seq, epoch: driven.epoch, waypoints, nearest, leg });
+    sender.send({ type: "click", seq, epoch: driven.body.epoch, waypoints, nearest, leg });
     return orders.add(seq, entity.id, entity, waypoints.at(-1));
   }
 

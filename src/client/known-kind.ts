@@ -9,6 +9,7 @@ import { NavAgent } from "../terrain/walk/nav-agent.ts";
 export class KnownKind {
   readonly description: KindDescription;
   readonly mover: MoverRules;
+  readonly tickRate: number;
   readonly near: Scale;
   readonly far: Scale;
   readonly #terrain: { store: ChunkStore };
@@ -17,6 +18,7 @@ export class KnownKind {
   constructor(description: KindDescription, tickRate: number, terrain: { store: ChunkStore }) {
     this.description = description;
     this.mover = readMover(description.mover);
+    this.tickRate = tickRate;
     this.near = scaleFor(description.steps, tickRate);
     this.far = scaleFor(description.farSteps, tickRate);
     this.#terrain = terrain;

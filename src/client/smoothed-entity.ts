@@ -1,5 +1,6 @@
 import { wrapAngle } from "../base/angles.ts";
 import { clamp, length, type Point } from "../base/point.ts";
+import { slideUnits, toMetres, toUnits, UNITS } from "../motion/slide.ts";
 import { HEIGHT_STEPS, type Motion, type Pose } from "../protocol/predictor.ts";
 import { FLYING, OPEN_NODE } from "../terrain/walk/walk-chunk.ts";
 import { FACINGS_4, FACINGS_8, facingFor, gaitFor } from "./animation.ts";
@@ -13,6 +14,8 @@ const SETTLE_SECONDS = 0.07;
 const NEGLIGIBLE = 0.002;
 /** Metres a second above which a body that is drawn too far ahead slows down and never backs up. */
 const NO_BACKING_ABOVE = 1;
+/** Of its speed: how much faster the player's own body is drawn while it makes up lost ground. */
+const CATCH_UP = 0.5;
 /** Seconds for which a body keeps to its storey while the zone's word on it may still be on the way. */
 const LAYER_PATIENCE = 0.4;
 
@@ -47,12 +50,16 @@ export class SmoothedEntity {
   track: ClientTrack;
   /** Whether it is seen across the zone. */
   isWide = false;
+  /** Whether this client drives it. */
+  isDriven = false;
   /** Whether the next drawing is a jump. */
   snaps = true;
   /** The floor that it is drawn on. */
   layer = 0;
   /** What it was last drawn from. A change means that the target has jumped. */
   #source: unknown;
+  /** Set from a push until its drawing has settled. */
+  #knocked = false;
   #offX = 0;
   #offY = 0;
   #floor = 0;
@@ -101,6 +108,8 @@ export class SmoothedEntity {
     entity.predicted.y = target.y;
     entity.x = target.x + this.#offX;
     entity.y = target.y + this.#offY;
+    this.#knocked = motion.pushed || (this.#knocked && (this.#offX !== 0 || this.#offY !== 0));
+    if (this.#knocked && !this.snaps && motion.height === undefined) this.#keepOutOfWalls(target, x, y);
     this.#drawHeight(step, motion, layer);
 
     const cap = motion.pushed ? Infinity : kind.description.maxSpeed;
@@ -122,10 +131,24 @@ export class SmoothedEntity {
   #shrinkOffset({ blend, seconds }: DrawStep, { vx, vy }: Pose): void {
     const speed = length(vx, vy);
     const ahead = speed > NO_BACKING_ABOVE ? (this.#offX * vx + this.#offY * vy) / speed : 0;
-    const backing = ahead > 0 ? Math.max(0, ahead * blend - speed * seconds) / speed : 0;
-    this.#offX = this.#offX * (1 - blend) + vx * backing;
-    this.#offY = this.#offY * (1 - blend) + vy * backing;
+    const fastest = this.isDriven && !this.track.motion.pushed ? CATCH_UP * speed * seconds : Infinity;
+    // The part of this frame's correction, along its way, that is put off.
+    const putOff = ahead === 0 ? 0 : (ahead * blend - clamp(ahead * blend, -fastest, speed * seconds)) / speed;
+    this.#offX = this.#offX * (1 - blend) + vx * putOff;
+    this.#offY = this.#offY * (1 - blend) + vy * putOff;
     if (length(this.#offX, this.#offY) < NEGLIGIBLE) this.#offX = this.#offY = 0;
+  }
+
+  /** A push's path is clear of walls, but the blend from where the body was drawn might cut through one. */
+  #keepOutOfWalls({ x, y }: Pose, lastX: number, lastY: number): void {
+    const { entity } = this;
+    const { agent } = this.track.kind;
+    const layer = agent.layerNear(x, y, this.#floor);
+    const at = toUnits(agent, { x, y, layer });
+    if (agent.flagsAt(x, y, layer) & OPEN_NODE) {
+      slideUnits(agent, at, Math.trunc(this.#offX * UNITS), Math.trunc(this.#offY * UNITS));
+      ({ x: entity.x, y: entity.y } = toMetres(at));
+    } else if (length(x - lastX, y - lastY) < 1) [entity.x, entity.y] = [lastX, lastY];
   }
 
   #turn({ seconds, settle, options }: DrawStep, yaw: number): void {

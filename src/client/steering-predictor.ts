@@ -1,32 +1,56 @@
-import { distance } from "../base/point.ts";
+import {
+  type Obstacle,
+  offCentre,
+  SLACK,
+  squaredGap,
+  toMetres,
+  toUnits,
+  UNITS,
+  type UnitPosition,
+} from "../motion/slide.ts";
 import type { EventOf } from "../protocol/events.ts";
 import type { Pose } from "../protocol/predictor.ts";
-import { steerStep } from "../protocol/steering.ts";
+import { steerStep, strideAt } from "../protocol/steering.ts";
 import type { NavPosition } from "../terrain/walk/nav-agent.ts";
 import type { KnownKind } from "./known-kind.ts";
 
-/** Metres. The zone rounds the place that it reports, so a smaller difference is none. */
-const AGREES_WITHIN = 0.01;
+/** An input that the zone has not acknowledged, and the tick in which it is expected to take it. */
+interface SentInput {
+  readonly seq: number;
+  readonly input: number;
+  tick: number;
+  /** Whether it went one step after the input before, so that the zone takes it one tick after that too. */
+  readonly follows: boolean;
+}
+
+/** The solids that would stop the body at a place and a tick, in order of id. */
+export type SolidsAt = (at: UnitPosition, tick: number) => Obstacle[];
 
 /** Predicts a steered body by running the zone's own steps ahead of it, and replays them when the zone disagrees. */
 export class SteeringPredictor {
-  /** After the last input. */
-  spot: NavPosition = { x: 0, y: 0, layer: 0 };
   /** The direction of the last input. */
   yaw = 0;
   /** Counts the jumps of the prediction. */
   revision = 0;
-  /** Inputs that the zone has not acknowledged. */
-  inputs: { seq: number; input: number }[] = [];
-  /** How far it is drawn from `before` to `spot`. */
+  inputs: SentInput[] = [];
+  /** How far it is drawn from the place before the last input to that after it. */
   phase = 1;
+  #at: UnitPosition = { x: 0, y: 0, layer: 0 };
   #before = { x: 0, y: 0 };
+  #lastTick = 0;
+  /** The stride on ordinary ground, from after each tick on. */
+  #strides: { after: number; stride: number }[] = [];
   readonly #kind: KnownKind;
-  readonly #tickRate: number;
+  readonly #solidsAt: SolidsAt;
 
-  constructor(kind: KnownKind, tickRate: number) {
+  constructor(kind: KnownKind, solidsAt: SolidsAt) {
     this.#kind = kind;
-    this.#tickRate = tickRate;
+    this.#solidsAt = solidsAt;
+  }
+
+  /** After the last input, in metres. */
+  get spot(): NavPosition {
+    return toMetres(this.#at);
   }
 
   get busy(): boolean {
@@ -36,56 +60,76 @@ export class SteeringPredictor {
   /** Whether a tile mover has yet to finish the step that it is taking. */
   get betweenTiles(): boolean {
     const { agent } = this.#kind;
-    const { x, y } = this.spot;
-    const off = distance(this.spot, { x: agent.centreOf(agent.nodeOf(x)), y: agent.centreOf(agent.nodeOf(y)) });
-    const moved = distance(this.spot, this.#before) > AGREES_WITHIN / 10;
-    return agent.rules.movement !== "free" && moved && off > AGREES_WITHIN;
+    const at = this.#at;
+    const centred = offCentre(agent, at.x) === 0 && offCentre(agent, at.y) === 0;
+    return agent.rules.movement !== "free" && !centred && squaredGap(at, this.#before) > 0;
   }
 
   restAt(spot: NavPosition): void {
-    this.spot = spot;
-    this.#before = { ...spot };
+    this.#at = toUnits(this.#kind.agent, spot);
+    this.#before = { ...this.#at };
     this.phase = 1;
     this.revision++;
   }
 
-  step(seq: number, input: number, speed: number): void {
-    this.inputs.push({ seq, input });
-    this.#before = { ...this.spot };
-    this.yaw = this.#apply(this.spot, input, speed);
+  /** `arrival` is the first tick that the input can reach, and `follows` whether the last was one step ago. */
+  step(seq: number, input: number, arrival: number, follows: boolean): void {
+    const tick = follows ? this.#lastTick + 1 : Math.max(this.#lastTick + 1, arrival);
+    this.#lastTick = tick;
+    this.inputs.push({ seq, input, tick, follows });
+    this.#advance(input, tick);
     this.phase--;
   }
 
-  /** `inputs` must hold only those that came after what the zone reports. */
-  reconcile({ x, y, layer, speed }: EventOf<"body">): void {
-    const { spot } = this;
-    const before = this.#before;
-    const replayed = { x, y, layer };
-    for (const { input } of this.inputs) this.#apply(replayed, input, speed);
-    if (distance(replayed, spot) <= AGREES_WITHIN && replayed.layer === spot.layer) return;
-    this.#before = { x: before.x + replayed.x - spot.x, y: before.y + replayed.y - spot.y };
-    this.spot = replayed;
-    this.revision++;
+  /** Takes in the frame of `tick`: the body's strides, and which inputs are done. Returns whether any is. */
+  acknowledge({ stride, strides }: EventOf<"body">, ack: number, tick: number): boolean {
+    const waiting = this.inputs.filter(({ seq }) => seq > ack);
+    const anyDone = waiting.length < this.inputs.length;
+    let last = tick;
+    for (const [i, sent] of waiting.entries()) {
+      sent.tick = sent.follows && (i > 0 || anyDone) ? last + 1 : Math.max(last + 1, sent.tick);
+      last = sent.tick;
+    }
+    this.#lastTick = last;
+    this.inputs = waiting;
+    this.#strides = [{ after: -Infinity, stride }, ...strides.map((next) => ({ ...next, after: tick + next.after }))];
+    return anyDone;
+  }
+
+  /** Runs the inputs that are not done again, from where the zone has the body. */
+  reconcile({ x, y, layer }: UnitPosition): void {
+    const [at, before] = [this.#at, this.#before];
+    this.#at = { x, y, layer };
+    this.#before = { x: before.x + x - at.x, y: before.y + y - at.y };
+    for (const { input, tick } of this.inputs) this.#advance(input, tick);
+    const off = Math.max(squaredGap(this.#at, at), squaredGap(this.#before, before));
+    if (off > 4 * SLACK * SLACK || this.#at.layer !== at.layer) this.revision++;
   }
 
   sample(pose: Pose): Pose {
-    const { spot, phase } = this;
-    const before = this.#before;
-    const [dx, dy] = [spot.x - before.x, spot.y - before.y];
-    pose.x = spot.x - dx * (1 - phase);
-    pose.y = spot.y - dy * (1 - phase);
-    pose.vx = phase < 1 ? dx * this.#tickRate : 0;
-    pose.vy = phase < 1 ? dy * this.#tickRate : 0;
+    const { phase } = this;
+    const { x, y } = this.#at;
+    const [dx, dy] = [(x - this.#before.x) / UNITS, (y - this.#before.y) / UNITS];
+    pose.x = x / UNITS - dx * (1 - phase);
+    pose.y = y / UNITS - dy * (1 - phase);
+    pose.vx = phase < 1 ? dx * this.#kind.tickRate : 0;
+    pose.vy = phase < 1 ? dy * this.#kind.tickRate : 0;
     return pose;
   }
 
-  /** Metres a second at a spot, for a body whose speed on ordinary ground is `speed`. */
-  speedAt({ x, y, layer }: NavPosition, speed: number): number {
-    const { agent, description } = this.#kind;
-    return Math.min(speed * agent.speedAt(x, y, layer), description.maxSpeed);
+  /** Metres a second at a spot, in a tick. */
+  speedAt(spot: NavPosition, tick: number): number {
+    return (this.#strideAt(toUnits(this.#kind.agent, spot), tick) * this.#kind.tickRate) / UNITS;
   }
 
-  #apply(spot: NavPosition, input: number, speed: number): number {
-    return steerStep(this.#kind.agent, spot, input, this.speedAt(spot, speed) / this.#tickRate);
+  #strideAt(at: UnitPosition, tick: number): number {
+    const { agent, description } = this.#kind;
+    return strideAt(agent, at, this.#strides.findLast(({ after }) => after < tick)?.stride ?? 0, description.maxStride);
+  }
+
+  #advance(input: number, tick: number): void {
+    const at = this.#at;
+    this.#before = { ...at };
+    this.yaw = steerStep(this.#kind.agent, at, input, this.#strideAt(at, tick), this.#solidsAt(at, tick));
   }
 }

@@ -1,31 +1,72 @@
-import { length } from "../base/point.ts";
-import { INSIDE, type NavAgent, type NavPosition } from "../terrain/walk/nav-agent.ts";
+// Sliding along walls and round solids, in whole units, so that a client in any language predicts it exactly.
+import { distance, length } from "../base/point.ts";
+import type { NavAgent, NavPosition } from "../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../terrain/walk/walk-graph.ts";
+import { quotient, root } from "./whole-numbers.ts";
 
-/** Metres. Short strides follow the curve round a corner. */
-const LONGEST_STRIDE = 0.2;
-const SHORTEST_STRIDE = 0.002;
+/** Units across a node. */
+export const UNITS = 4096;
+const HALF = UNITS / 2;
+/** Units along the longer axis. Short strides follow the curve round a corner. */
+const LONGEST_STRIDE = 640;
+const SHORTEST_STRIDE = 8;
+/** Units by which rounding may shift a place. A body aims to keep this much further off than it must. */
+export const SLACK = 2;
 
-/**
- * Moves `body` by up to (dx, dy) metres, sliding along whatever it may not enter. It never goes further than asked.
- * The server and the client's prediction both move with this.
- */
-export function slide(agent: NavAgent, body: NavPosition, dx: number, dy: number): void {
-  const metres = length(dx, dy);
-  if (metres === 0 || movesFreely(agent, body, dx, dy)) return;
-  // A stride ends just over the border of its node, because only that node's walls are looked at.
-  for (let left = 1; left > 0; ) {
-    const toBorder = Math.min(shareToBorder(agent, body.x, dx), shareToBorder(agent, body.y, dy));
-    const share = Math.min(left, LONGEST_STRIDE / metres, Math.max(toBorder, SHORTEST_STRIDE / metres));
-    takeStride(agent, body, dx * share, dy * share);
-    left -= share;
-  }
+/** A place in whole units, and the layer of the node that it is in. */
+export type UnitPosition = NavPosition;
+
+/** A place that the body's centre keeps `reach` away from. All in whole units. */
+export interface Obstacle {
+  readonly x: number;
+  readonly y: number;
+  readonly reach: number;
 }
 
-function shareToBorder(agent: NavAgent, at: number, move: number): number {
-  if (move === 0) return Infinity;
-  return (agent.centreOf(agent.nodeOf(at)) + Math.sign(move) * (0.5 + INSIDE) - at) / move;
+const NO_OBSTACLES: readonly Obstacle[] = [];
+
+export function nodeAt(agent: NavAgent, units: number): number {
+  return agent.nodeOf(units / UNITS);
+}
+
+/** How far a coordinate is from the centre of its node. */
+export function offCentre(agent: NavAgent, units: number): number {
+  return units - agent.centreOf(nodeAt(agent, units)) * UNITS;
+}
+
+/** Rounds towards the centre of the node, and so away from its walls. */
+export function toUnits(agent: NavAgent, { x, y, layer }: NavPosition): UnitPosition {
+  return { x: unitsOf(agent, x), y: unitsOf(agent, y), layer };
+}
+
+export function toMetres({ x, y, layer }: UnitPosition): NavPosition {
+  return { x: x / UNITS, y: y / UNITS, layer };
+}
+
+function unitsOf(agent: NavAgent, metres: number): number {
+  const centre = agent.centreOf(agent.nodeOf(metres));
+  return centre * UNITS + Math.trunc((metres - centre) * UNITS);
+}
+
+/** As `slideUnits`, for a body and a move in metres. */
+export function slide(agent: NavAgent, body: NavPosition, dx: number, dy: number): void {
+  if (movesFreely(agent, body, dx, dy)) return;
+  const start = toUnits(agent, body);
+  const goal = toUnits(agent, { x: body.x + dx, y: body.y + dy, layer: 0 });
+  const [moveX, moveY] = [goal.x - start.x, goal.y - start.y];
+  const at = { ...start };
+  slideUnits(agent, at, moveX, moveY);
+  // Rounding neither slows an axis that nothing hinders, nor lengthens the move.
+  const end = toMetres(at);
+  if (at.x === goal.x) end.x = body.x + dx;
+  if (at.y === goal.y) end.y = body.y + dy;
+  if ((at.x === goal.x && at.y === goal.y) || distance(end, body) <= length(dx, dy)) Object.assign(body, end);
+  else if (length(moveX, moveY) > 2 * SLACK) {
+    const share = 1 - (2 * SLACK) / length(moveX, moveY);
+    slideUnits(agent, start, Math.trunc(moveX * share), Math.trunc(moveY * share));
+    Object.assign(body, toMetres(start));
+  }
 }
 
 /** The common case: the move is within a node, or to the one beside it, with open ground all round. */
@@ -47,98 +88,134 @@ function movesFreely(agent: NavAgent, body: NavPosition, dx: number, dy: number)
   return true;
 }
 
-function takeStride(agent: NavAgent, body: NavPosition, dx: number, dy: number): void {
-  const startX = body.x;
-  const startY = body.y;
-  const startLayer = body.layer;
-  const nodeX = agent.nodeOf(startX);
-  const nodeY = agent.nodeOf(startY);
-  const links = agent.walk.linksAt(nodeX, nodeY, body.layer);
-  const fromX = startX - agent.centreOf(nodeX);
-  const fromY = startY - agent.centreOf(nodeY);
-  let moveX = shortOfEdges(agent, links, fromX, dx);
-  let moveY = shortOfEdges(agent, links >> 1, fromY, dy);
-  let deflected = false;
-  for (let corner = 4; corner < 8; corner++) {
-    if (links & (1 << corner)) continue;
-    const awayX = fromX - DIRECTION_X[corner] / 2;
-    const awayY = fromY - DIRECTION_Y[corner] / 2;
-    const share = blockedShare(awayX, awayY, moveX, moveY, agent.margin);
-    if (share === 0) continue;
-    // What is left of the move after touching goes along the tangent.
-    const touchX = awayX + moveX * (1 - share);
-    const touchY = awayY + moveY * (1 - share);
-    const inward = (share * (moveX * touchX + moveY * touchY)) / (touchX * touchX + touchY * touchY);
-    moveX -= inward * touchX;
-    moveY -= inward * touchY;
-    deflected = true;
-  }
-  enter(agent, body, nodeX, nodeY, startX + moveX, startY + moveY);
-
-  // The tangent, or a new node, may have brought another edge into the way.
-  const endX = agent.nodeOf(body.x);
-  const endY = agent.nodeOf(body.y);
-  const endLinks = agent.walk.linksAt(endX, endY, body.layer);
-  body.x = startX + shortOfEdges(agent, endLinks, startX - agent.centreOf(endX), body.x - startX);
-  body.y = startY + shortOfEdges(agent, endLinks >> 1, startY - agent.centreOf(endY), body.y - startY);
-  if (deflected && overlapAt(agent, body.x, body.y, body.layer) > overlapAt(agent, startX, startY, startLayer)) {
-    // Wedged between two obstacles.
-    body.x = startX;
-    body.y = startY;
-    body.layer = startLayer;
+/** Moves `body` by up to (dx, dy), sliding along whatever it may not enter. It never goes further than asked. */
+export function slideUnits(agent: NavAgent, body: UnitPosition, dx: number, dy: number, solids = NO_OBSTACLES): void {
+  for (let leftX = dx, leftY = dy; leftX !== 0 || leftY !== 0; ) {
+    const left = Math.max(Math.abs(leftX), Math.abs(leftY));
+    // A stride ends just over the border of its node, because only that node's walls are looked at.
+    const border = Math.min(toBorder(agent, body.x, leftX, left), toBorder(agent, body.y, leftY, left));
+    const stride = Math.min(left, LONGEST_STRIDE, Math.max(border, SHORTEST_STRIDE));
+    const strideX = quotient(leftX * stride, left);
+    const strideY = quotient(leftY * stride, left);
+    takeStride(agent, body, strideX, strideY, solids);
+    leftX -= strideX;
+    leftY -= strideY;
   }
 }
 
-/** How deep the body is in a closed corner of its node, but at least `INSIDE`, so that rounding does not count. */
-function overlapAt(agent: NavAgent, x: number, y: number, layer: number): number {
-  const links = agent.walk.linksAt(agent.nodeOf(x), agent.nodeOf(y), layer);
-  const fromX = x - agent.centreOf(agent.nodeOf(x));
-  const fromY = y - agent.centreOf(agent.nodeOf(y));
-  let overlap = INSIDE;
+/** How much of `left`, the move along the longer axis, takes this axis out of its node. */
+function toBorder(agent: NavAgent, at: number, move: number, left: number): number {
+  if (move === 0) return left;
+  return quotient((HALF + 1 - Math.sign(move) * offCentre(agent, at)) * left, Math.abs(move)) + 1;
+}
+
+function linksAt(agent: NavAgent, { x, y, layer }: UnitPosition): number {
+  return agent.walk.linksAt(nodeAt(agent, x), nodeAt(agent, y), layer);
+}
+
+/** The closed corners of a body's node, and then the solids. */
+function obstaclesAt(agent: NavAgent, at: UnitPosition, reach: number, solids: readonly Obstacle[]): Obstacle[] {
+  const links = linksAt(agent, at);
+  const x = at.x - offCentre(agent, at.x);
+  const y = at.y - offCentre(agent, at.y);
+  const found: Obstacle[] = [];
   for (let corner = 4; corner < 8; corner++) {
-    if (links & (1 << corner)) continue;
-    overlap = Math.max(
-      overlap,
-      agent.margin - length(fromX - DIRECTION_X[corner] / 2, fromY - DIRECTION_Y[corner] / 2),
-    );
+    if ((links & (1 << corner)) === 0)
+      found.push({ x: x + DIRECTION_X[corner] * HALF, y: y + DIRECTION_Y[corner] * HALF, reach });
   }
-  return overlap;
+  for (const solid of solids) found.push(solid);
+  return found;
+}
+
+function takeStride(agent: NavAgent, body: UnitPosition, dx: number, dy: number, solids: readonly Obstacle[]): void {
+  const start = { x: body.x, y: body.y, layer: body.layer };
+  const margin = Math.min(HALF, Math.ceil(agent.margin * UNITS) + SLACK);
+  const links = linksAt(agent, start);
+  const move = {
+    x: shortOfEdges(margin, links, offCentre(agent, start.x), dx),
+    y: shortOfEdges(margin, links >> 1, offCentre(agent, start.y), dy),
+  };
+  const obstacles = obstaclesAt(agent, start, margin, solids);
+  let deflected = false;
+  for (const obstacle of obstacles) deflected = deflect(start, move, obstacle) || deflected;
+  enter(agent, body, start.x + move.x, start.y + move.y);
+
+  // The tangent, or a new node, may have brought another edge into the way.
+  const endLinks = linksAt(agent, body);
+  const movedX = body.x - start.x;
+  const movedY = body.y - start.y;
+  body.x = start.x + shortOfEdges(margin, endLinks, offCentre(agent, body.x) - movedX, movedX);
+  body.y = start.y + shortOfEdges(margin, endLinks >> 1, offCentre(agent, body.y) - movedY, movedY);
+  const sinksInto = (obstacle: Obstacle): boolean => {
+    const least = obstacle.reach - SLACK;
+    return squaredGap(body, obstacle) < Math.min(least * least, squaredGap(start, obstacle));
+  };
+  // Wedged between two obstacles.
+  if (deflected ? obstaclesAt(agent, body, margin, solids).some(sinksInto) : solids.some(sinksInto))
+    Object.assign(body, start);
+}
+
+export function squaredGap(a: { x: number; y: number }, b: { x: number; y: number }): number {
+  return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
 }
 
 /**
  * Cuts a move along one axis short of closed edges. Bits 0 and 2 of `links` are the edges ahead and behind on that
  * axis. A body that is too near one already, as after a drop, may stay so but not come nearer.
  */
-function shortOfEdges(agent: NavAgent, links: number, fromCentre: number, move: number): number {
-  const room = 0.5 - Math.max(agent.margin, INSIDE);
+function shortOfEdges(margin: number, links: number, fromCentre: number, move: number): number {
+  const room = HALF - margin;
   if (move > 0 && (links & 1) === 0) return Math.min(move, Math.max(0, room - fromCentre));
   if (move < 0 && (links & 4) === 0) return Math.max(move, Math.min(0, -room - fromCentre));
   return move;
 }
 
-/** The share of a move that is left when a body, starting at (awayX, awayY) from a corner, touches the corner. */
-function blockedShare(awayX: number, awayY: number, moveX: number, moveY: number, margin: number): number {
-  const approach = -(awayX * moveX + awayY * moveY);
-  if (approach <= 0 || margin === 0) return 0;
-  const clearance = awayX * awayX + awayY * awayY - margin * margin;
-  if (clearance <= 0) return 1;
-  const squared = moveX * moveX + moveY * moveY;
-  const discriminant = approach * approach - squared * clearance;
-  return discriminant <= 0 ? 0 : Math.max(0, 1 - (approach - Math.sqrt(discriminant)) / squared);
+/** Turns what is left of a move after touching the obstacle along its tangent. False if it does not touch. */
+function deflect(from: UnitPosition, move: { x: number; y: number }, obstacle: Obstacle): boolean {
+  const awayX = from.x - obstacle.x;
+  const awayY = from.y - obstacle.y;
+  const approach = -(awayX * move.x + awayY * move.y);
+  if (approach <= 0) return false;
+  const clearance = squaredGap(from, obstacle) - obstacle.reach * obstacle.reach;
+  const squared = move.x * move.x + move.y * move.y;
+  const discriminant = approach * approach - squared * Math.max(0, clearance);
+  if (discriminant <= 0) return false;
+  // The share of the move that is free, in parts of `squared`.
+  const free = approach - root(discriminant);
+  if (free >= squared) return false;
+  // To pass by within what rounding explains is not to touch.
+  const inner = Math.max(0, obstacle.reach - 2 * SLACK);
+  const endsClear = squaredGap({ x: from.x + move.x, y: from.y + move.y }, obstacle) >= obstacle.reach * obstacle.reach;
+  if (endsClear && approach * approach <= squared * (squaredGap(from, obstacle) - inner * inner)) return false;
+  const freeX = quotient(move.x * free, squared);
+  const freeY = quotient(move.y * free, squared);
+  const touchX = awayX + freeX;
+  const touchY = awayY + freeY;
+  const across = touchX * (move.y - freeY) - touchY * (move.x - freeX);
+  const touch = Math.max(1, touchX * touchX + touchY * touchY);
+  const x = freeX - quotient(touchY * across, touch);
+  const y = freeY + quotient(touchX * across, touch);
+  // Rounding must not lengthen a move that only grazes.
+  const shortens = x * x + y * y > squared;
+  move.x = shortens ? x - Math.sign(x) : x;
+  move.y = shortens ? y - Math.sign(y) : y;
+  return true;
 }
 
 /** Takes the body to (x, y) link by link, giving up an axis whose link is closed. */
-function enter(agent: NavAgent, body: NavPosition, nodeX: number, nodeY: number, x: number, y: number): void {
+function enter(agent: NavAgent, body: UnitPosition, x: number, y: number): void {
   const { walk } = agent;
-  const acrossX = agent.nodeOf(x) - nodeX;
-  const acrossY = agent.nodeOf(y) - nodeY;
+  const nodeX = nodeAt(agent, body.x);
+  const nodeY = nodeAt(agent, body.y);
+  const acrossX = nodeAt(agent, x) - nodeX;
+  const acrossY = nodeAt(agent, y) - nodeY;
   const afterX = acrossX === 0 ? body.layer : walk.stepLayer(nodeX, nodeY, body.layer, acrossX > 0 ? 0 : 2);
   if (afterX !== NO_LAYER) {
     body.x = x;
     body.layer = afterX;
   }
   const afterY =
-    acrossY === 0 ? body.layer : walk.stepLayer(agent.nodeOf(body.x), nodeY, body.layer, acrossY > 0 ? 1 : 3);
+    acrossY === 0 ? body.layer : walk.stepLayer(nodeAt(agent, body.x), nodeY, body.layer, acrossY > 0 ? 1 : 3);
   if (afterY !== NO_LAYER) {
     body.y = y;
     body.layer = afterY;

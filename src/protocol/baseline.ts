@@ -2,7 +2,7 @@
 import { CHUNK_SIZE } from "../terrain/chunk.ts";
 import { type BitReader, within } from "./bits/bit-reader.ts";
 import type { BitWriter } from "./bits/bit-writer.ts";
-import { type Motion, TICK_STEPS, YAW_STEPS } from "./predictor.ts";
+import { type Motion, type SpeedChange, TICK_BEATS, YAW_STEPS } from "./predictor.ts";
 
 export const MAX_PATH_POINTS = 128;
 const CELLS_ORDER = 3;
@@ -39,12 +39,34 @@ export function readPoints(input: BitReader, steps: number, x: number, y: number
   return points;
 }
 
-export function writeSpeed(out: BitWriter, speed: number, known: number): void {
-  if (out.flag(speed !== known)) out.uint(speed, 8);
+/** The speed along a path, and its foreseen change. */
+export interface Pace {
+  readonly speed: number;
+  readonly change?: SpeedChange | undefined;
 }
 
-export function readSpeed(input: BitReader, known: number): number {
-  return input.flag() ? input.uint(8) : known;
+export function isSamePace(a: Pace, b: Pace): boolean {
+  return a.speed === b.speed && a.change?.tick === b.change?.tick && a.change?.speed === b.change?.speed;
+}
+
+/** What is left of a motion's pace after a tick. */
+export function paceAfter(motion: Motion, tick: number): Pace {
+  return { speed: motion.speedAt(tick), change: motion.changeAfter(tick) };
+}
+
+export function writePace(out: BitWriter, pace: Pace, known: Pace, tick: number): void {
+  if (!out.flag(!isSamePace(pace, known))) return;
+  out.uint(pace.speed, 8);
+  if (!out.flag(pace.change !== undefined)) return;
+  out.int((pace.change as SpeedChange).tick - tick, 4);
+  out.uint((pace.change as SpeedChange).speed, 8);
+}
+
+export function readPace(input: BitReader, motion: Motion, tick: number): void {
+  Object.assign(motion, paceAfter(motion, tick));
+  if (!input.flag()) return;
+  motion.speed = input.uint(8);
+  motion.change = input.flag() ? { tick: tick + input.int(4), speed: input.uint(8) } : undefined;
 }
 
 export function writeState(out: BitWriter, { dead, pushed, layer, height }: Motion): void {
@@ -75,11 +97,11 @@ export function writeBaseline(out: BitWriter, motion: Motion, tick: number, usua
   out.below(motion.yaw, YAW_STEPS);
   if (out.flag(motion.holdsYaw !== false)) out.flag(motion.holdsYaw === true);
   writeState(out, motion);
-  writeSpeed(out, motion.speed, usualSpeed);
+  writePace(out, motion, { speed: usualSpeed }, tick);
   if (out.flag(points.length > 0)) writePoints(out, scale.steps, x, y, points);
   else out.pair(vx, vy, 2);
   if (points.length === 0 && vx === 0 && vy === 0) return;
-  out.uint((tick - motion.tick) * TICK_STEPS, 9);
+  out.uint((tick - motion.tick) * TICK_BEATS, 9);
   out.flag(motion.braking);
 }
 
@@ -93,7 +115,7 @@ export function readBaseline(input: BitReader, motion: Motion, tick: number, til
   motion.yaw = input.below(YAW_STEPS);
   motion.holdsYaw = input.flag() && (input.flag() || "briefly");
   readState(input, motion);
-  motion.speed = readSpeed(input, motion.speed);
+  readPace(input, motion, tick);
   if (input.flag()) motion.restart(tick, x, y, readPoints(input, steps, x, y));
   else {
     motion.restart(tick, x, y);
@@ -101,7 +123,7 @@ export function readBaseline(input: BitReader, motion: Motion, tick: number, til
     motion.vy = input.pairY;
     if (motion.vx === 0 && motion.vy === 0) return motion;
   }
-  motion.tick -= input.uint(9) / TICK_STEPS;
+  motion.tick -= input.uint(9) / TICK_BEATS;
   motion.braking = input.flag();
   return motion;
 }

@@ -1,8 +1,8 @@
 // The writing half of corrections.ts, apart so that a client's bundle does without it.
-import { writePoints, writeSpeed } from "./baseline.ts";
+import { type Pace, paceAfter, writePace, writePoints } from "./baseline.ts";
 import type { BitWriter } from "./bits/bit-writer.ts";
 import { BRIEF_YAW_UNIT, Correction, type Op, opsFor, SHIFT_RINGS, STANDING, VELOCITY_ORDER } from "./corrections.ts";
-import { type Motion, YAW_STEPS } from "./predictor.ts";
+import { GRAINS, type Motion, Pose, YAW_STEPS } from "./predictor.ts";
 
 export function writeRemoval(out: BitWriter): void {
   out.unary(STANDING.length - 1);
@@ -21,8 +21,26 @@ export function writeTurn(out: BitWriter, { holdsYaw, yaw }: Motion): void {
 }
 
 export class CorrectionWriter extends Correction {
+  /** The prediction in metres. */
+  readonly pose = new Pose();
+
+  override begin(motion: Motion, tick: number): void {
+    super.begin(motion, tick);
+    const { at, pose } = this;
+    const { steps, velocitySteps } = motion.scale;
+    pose.x = at.x / (steps * GRAINS);
+    pose.y = at.y / (steps * GRAINS);
+    pose.vx = at.vx / (velocitySteps * GRAINS);
+    pose.vy = at.vy / (velocitySteps * GRAINS);
+    pose.aheadX = at.aheadX / (at.span || 1);
+    pose.aheadY = at.aheadY / (at.span || 1);
+    pose.next = at.next;
+    pose.toCorner = at.toCorner / (steps * GRAINS);
+    pose.left = at.left / (steps * GRAINS);
+  }
+
   writeOp(out: BitWriter, op: Op): void {
-    out.unary(opsFor(this.motion, this.pose).indexOf(op));
+    out.unary(opsFor(this.motion, this.at).indexOf(op));
   }
 
   writeHalt(out: BitWriter, x: number, y: number): void {
@@ -32,7 +50,7 @@ export class CorrectionWriter extends Correction {
 
   /** The velocity is in steps, and need not be whole. */
   writeDrift(out: BitWriter, x: number, y: number, vx: number, vy: number, braking: boolean): void {
-    const [expectedX, expectedY] = [this.expected(this.pose.vx, x - this.x), this.expected(this.pose.vy, y - this.y)];
+    const [expectedX, expectedY] = [this.expected(this.at.vx, x - this.x), this.expected(this.at.vy, y - this.y)];
     const unit = this.velocityUnit();
     const [offX, offY] = [Math.round((vx - expectedX) / unit), Math.round((vy - expectedY) / unit)];
     this.writeOp(out, "drift");
@@ -42,16 +60,16 @@ export class CorrectionWriter extends Correction {
   }
 
   /** It set out `age` ticks ago from where it is believed to be. */
-  writeStart(out: BitWriter, age: number, speed: number, points: readonly number[]): void {
+  writeStart(out: BitWriter, age: number, pace: Pace, points: readonly number[]): void {
     this.writeOp(out, "start");
     out.uint(age, 2);
-    this.#writePath(out, this.x, this.y, speed, points);
+    this.#writePath(out, this.x, this.y, pace, points);
   }
 
-  writeRoute(out: BitWriter, x: number, y: number, speed: number, points: readonly number[]): void {
+  writeRoute(out: BitWriter, x: number, y: number, pace: Pace, points: readonly number[]): void {
     this.writeOp(out, "route");
     writeShift(out, x - this.x, y - this.y);
-    this.#writePath(out, x, y, speed, points);
+    this.#writePath(out, x, y, pace, points);
   }
 
   writeExtend(out: BitWriter, added: readonly number[]): void {
@@ -61,15 +79,15 @@ export class CorrectionWriter extends Correction {
   }
 
   /** It keeps its path, less `passed` points, but is that many steps along it and to its right. */
-  writeNudge(out: BitWriter, along: number, across: number, passed: number, speed: number): void {
+  writeNudge(out: BitWriter, along: number, across: number, passed: number, pace: Pace): void {
     this.writeOp(out, "nudge");
     writeShift(out, along, across);
     out.unary(passed);
-    writeSpeed(out, speed, this.motion.speed);
+    writePace(out, pace, paceAfter(this.motion, this.tick), this.tick);
   }
 
-  #writePath(out: BitWriter, x: number, y: number, speed: number, points: readonly number[]): void {
-    writeSpeed(out, speed, this.motion.speed);
+  #writePath(out: BitWriter, x: number, y: number, pace: Pace, points: readonly number[]): void {
+    writePace(out, pace, paceAfter(this.motion, this.tick), this.tick);
     writePoints(out, this.motion.scale.steps, x, y, points);
   }
 }

@@ -1,8 +1,8 @@
 // The ways in which a frame changes a motion. The server reads back what it wrote, so the two ends cannot differ.
-import { length } from "../base/point.ts";
-import { MAX_PATH_POINTS, readPoints, readSpeed, readState } from "./baseline.ts";
+import { nearest, quotient } from "../motion/whole-numbers.ts";
+import { MAX_PATH_POINTS, readPace, readPoints, readState } from "./baseline.ts";
 import { type BitReader, malformed, within } from "./bits/bit-reader.ts";
-import { type Motion, type Pose, quantiseYaw, YAW_STEPS } from "./predictor.ts";
+import { GRAINS, type Motion, Prediction, stepOf, YAW_STEPS } from "./predictor.ts";
 
 export type Op = "drift" | "halt" | "start" | "route" | "extend" | "nudge" | "turn" | "more" | "none" | "remove";
 
@@ -34,17 +34,17 @@ const DRIFTING: readonly Op[] = [
 const WALKING: readonly Op[] = ["extend", "nudge", "drift", "route", "more", "none", "halt", "turn", "start", "remove"];
 /** The rings of a shift, likeliest first: one is sent when the error has just outgrown the tolerance. */
 export const SHIFT_RINGS = [1, 2, 3, 0];
-/** How much of a shift, each second since the last correction, is expected to show in the velocity. */
-const SHIFT_GAIN = 2.2;
-const SHIFT_GAIN_SECONDS = 0.2;
 export const VELOCITY_ORDER = 1;
-const ERRATIC_SECONDS = 0.85;
 const ERRATIC_UNIT = 4;
 /** A yaw that is held briefly is a multiple of this many steps. */
 export const BRIEF_YAW_UNIT = 16;
 
-export function opsFor(motion: Motion, pose: Pose): readonly Op[] {
-  return pose.moving ? (motion.points.length > 0 ? WALKING : DRIFTING) : STANDING;
+function moves({ vx, vy }: Prediction): boolean {
+  return vx !== 0 || vy !== 0;
+}
+
+export function opsFor(motion: Motion, at: Prediction): readonly Op[] {
+  return moves(at) ? (motion.points.length > 0 ? WALKING : DRIFTING) : STANDING;
 }
 
 function readShift(input: BitReader): number {
@@ -53,36 +53,32 @@ function readShift(input: BitReader): number {
 
 /** One motion at the tick of a frame, and the corrections that can be made to it. Places are in steps. */
 export class Correction {
-  readonly pose: Pose;
+  protected readonly at = new Prediction();
   protected motion!: Motion;
   protected tick = 0;
-  /** The pose, rounded to steps. */
+  /** The predicted place, rounded to steps. */
   x = 0;
   y = 0;
-
-  constructor(pose: Pose) {
-    this.pose = pose;
-  }
 
   begin(motion: Motion, tick: number): void {
     this.motion = motion;
     this.tick = tick;
-    motion.sample(tick, this.pose);
-    this.x = Math.round(this.pose.x * motion.scale.steps);
-    this.y = Math.round(this.pose.y * motion.scale.steps);
+    motion.predict(tick, this.at);
+    this.x = stepOf(this.at.x);
+    this.y = stepOf(this.at.y);
   }
 
   readOp(input: BitReader): Op {
-    return opsFor(this.motion, this.pose)[input.unary(STANDING.length - 1)];
+    return opsFor(this.motion, this.at)[input.unary(STANDING.length - 1)];
   }
 
   /** The motion after `op`, whose details are read from `input`. The old one is never changed. */
   apply(input: BitReader, op: Op): Motion {
-    const { tick, pose } = this;
+    const { tick } = this;
     const motion = this.motion.copy();
     if (op === "none") return motion;
     if (op === "turn") return readTurn(input, motion);
-    motion.yaw = quantiseYaw(motion.yawAt(pose));
+    motion.yaw = motion.predictYaw(this.at);
     if (op === "extend") this.#readExtend(input, motion);
     else if (op === "nudge") this.#readNudge(input, motion);
     else if (op === "start") this.#readPath(input, motion, tick - input.uint(2), this.x, this.y);
@@ -93,22 +89,22 @@ export class Correction {
     return motion;
   }
 
-  /** The velocity along one axis that a shift along it suggests. */
+  /** The velocity along one axis that a shift along it suggests: 2.2 times the shift, over its age and 0.2 s. */
   protected expected(velocity: number, shift: number): number {
-    const { steps, velocitySteps, tickRate } = this.motion.scale;
+    const { steps, velocitySteps, beats } = this.motion.scale;
     // The age of a standing motion is not part of its baseline, so it must not count.
-    const seconds = this.pose.moving ? (this.tick - this.motion.tick) / tickRate : 0;
-    return Math.round((velocity + (SHIFT_GAIN * shift) / steps / (seconds + SHIFT_GAIN_SECONDS)) * velocitySteps);
+    const age = moves(this.at) ? this.motion.ageAt(this.tick) : 0;
+    return nearest(velocity + quotient(11 * shift * beats * velocitySteps * GRAINS, steps * (5 * age + beats)), GRAINS);
   }
 
-  /** A drift that went wrong soon will do so again, however finely its velocity is told. */
+  /** A drift that went wrong within 0.85 s will do so again, however finely its velocity is told. */
   protected velocityUnit(): number {
-    const { tick, scale } = this.motion;
-    return this.pose.moving && this.tick - tick < ERRATIC_SECONDS * scale.tickRate ? ERRATIC_UNIT : 1;
+    return moves(this.at) && 20 * this.motion.ageAt(this.tick) < 17 * this.motion.scale.beats ? ERRATIC_UNIT : 1;
   }
 
   protected slows(vx: number, vy: number): boolean {
-    return length(vx, vy) < length(this.pose.vx, this.pose.vy) * this.motion.scale.velocitySteps;
+    const { at } = this;
+    return (vx * vx + vy * vy) * GRAINS * GRAINS < at.vx * at.vx + at.vy * at.vy;
   }
 
   #readDrift(input: BitReader, motion: Motion): void {
@@ -116,15 +112,15 @@ export class Correction {
     const dy = input.pairY;
     motion.restart(this.tick, this.x + dx, this.y + dy);
     const unit = this.velocityUnit();
-    motion.vx = this.expected(this.pose.vx, dx) + unit * input.pair(VELOCITY_ORDER);
-    motion.vy = this.expected(this.pose.vy, dy) + unit * input.pairY;
+    motion.vx = this.expected(this.at.vx, dx) + unit * input.pair(VELOCITY_ORDER);
+    motion.vy = this.expected(this.at.vy, dy) + unit * input.pairY;
     if (motion.holdsYaw === "briefly") motion.holdsYaw = false;
     const braking = unit === 1 && this.slows(motion.vx, motion.vy) && input.flag();
     motion.braking = braking && (motion.vx !== 0 || motion.vy !== 0);
   }
 
   #readPath(input: BitReader, motion: Motion, tick: number, x: number, y: number): void {
-    motion.speed = readSpeed(input, motion.speed);
+    readPace(input, motion, this.tick);
     motion.holdsYaw = false;
     motion.restart(tick, x, y, readPoints(input, motion.scale.steps, x, y));
   }
@@ -132,19 +128,19 @@ export class Correction {
   #readExtend(input: BitReader, motion: Motion): void {
     const { points, scale } = motion;
     if (points.length === 0) throw malformed("it extends no path");
-    motion.extend(this.pose.next, readPoints(input, scale.steps, points[points.length - 2], points[points.length - 1]));
+    motion.extend(this.at.next, readPoints(input, scale.steps, points[points.length - 2], points[points.length - 1]));
     within(motion.points.length / 2, MAX_PATH_POINTS);
   }
 
   #readNudge(input: BitReader, motion: Motion): void {
-    const { x, y, aheadX, aheadY, next } = this.pose;
-    const { steps } = motion.scale;
+    const { x, y, aheadX, aheadY, span, next } = this.at;
+    if (span === 0) throw malformed("it nudges along no path");
     const along = readShift(input);
     const across = input.pairY;
     const points = motion.points.slice(2 * (next + input.unary(MAX_PATH_POINTS)));
-    motion.speed = readSpeed(input, motion.speed);
-    const toX = Math.round(x * steps + along * aheadX - across * aheadY);
-    motion.restart(this.tick, toX, Math.round(y * steps + along * aheadY + across * aheadX), points);
+    readPace(input, motion, this.tick);
+    const toX = stepOf(x + quotient((along * aheadX - across * aheadY) * GRAINS, span));
+    motion.restart(this.tick, toX, stepOf(y + quotient((along * aheadY + across * aheadX) * GRAINS, span)), points);
   }
 }
 

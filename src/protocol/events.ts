@@ -21,12 +21,19 @@ const EVENTS = {
   control: { id: { optional: "integer" } },
   body: {
     epoch: "integer",
-    x: "number",
-    y: "number",
+    // Places and strides are in the units of steering.
+    x: "integer",
+    y: "integer",
     layer: "integer",
-    speed: "number",
+    stride: "integer",
+    /** The strides that are foreseen, each from so many ticks after this frame's on. */
+    strides: { listOf: { record: { after: "integer", stride: "integer" } } },
     carried: "boolean",
     steerable: "boolean",
+    /** The fewest steps of steering that were left waiting by any tick since the last frame. */
+    waiting: "integer",
+    /** The nearest solids that could stop it, by their offsets from it. */
+    solids: { listOf: { record: { id: "integer", dx: "integer", dy: "integer" } } },
   },
   owned: { id: "integer", owned: "boolean" },
   secrets: { id: "integer", body: "bytes" },

@@ -4,7 +4,7 @@ import type { BitReader } from "./bits/bit-reader.ts";
 import { type BitWriter, encode } from "./bits/bit-writer.ts";
 import { type Variant, VariantCodec } from "./values/value-codec.ts";
 
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 // "close" and the start of "welcome" must stay as they are in every version, so that any two ends can part politely.
 const NOTICES = {

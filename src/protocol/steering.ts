@@ -1,10 +1,21 @@
-// One tick of a player's steering, as the server and the client's prediction both run it.
-import { cosine, heading, sine } from "../base/angles.ts";
+// One tick of a player's steering, as the zone and the client's prediction both run it, in the units of slide.ts.
+import { heading } from "../base/angles.ts";
 import { length } from "../base/point.ts";
-import { slide } from "../motion/slide.ts";
-import { INSIDE, type NavAgent, type NavPosition } from "../terrain/walk/nav-agent.ts";
+import {
+  nodeAt,
+  type Obstacle,
+  offCentre,
+  SLACK,
+  slideUnits,
+  squaredGap,
+  UNITS,
+  type UnitPosition,
+} from "../motion/slide.ts";
+import { ANGLES, cosineOf, quotient, sineOf, UNIT_LENGTH } from "../motion/whole-numbers.ts";
+import type { NavAgent } from "../terrain/walk/nav-agent.ts";
 
-const ANGLES = 256;
+/** A surface's factor on speed counts in these parts. */
+const PACE_STEPS = 1024;
 const STRENGTHS = 16;
 /** An input is a whole number below this: its strength less one, times 256, plus its angle. */
 export const INPUT_COUNT = ANGLES * STRENGTHS;
@@ -16,30 +27,69 @@ export function inputFor(dx: number, dy: number): number | undefined {
   return strength === 0 ? undefined : (strength - 1) * ANGLES + angle;
 }
 
-/** The share of a move along one axis that reaches the next cell centre. */
-function shareToCentre(at: number, move: number): number {
-  if (Math.abs(move) < INSIDE) return 1;
-  const centre = move > 0 ? Math.floor(at + 0.51) + 0.5 : Math.ceil(at - 0.51) - 0.5;
-  return Math.min(1, (centre - at) / move);
+/** A speed in metres a second as units a tick. */
+export function strideFor(speed: number, tickRate: number): number {
+  return Math.floor((speed * UNITS) / tickRate);
 }
 
-/** Moves `body` by one input, at most `metres`, and returns the direction asked for. Tile movers stop at centres. */
-export function steerStep(agent: NavAgent, body: NavPosition, input: number, metres: number): number {
+/** The stride where a body is, given that on ordinary ground and the longest of its kind. */
+export function strideAt(agent: NavAgent, { x, y, layer }: UnitPosition, stride: number, longest: number): number {
+  const pace = Math.floor(agent.walk.speedAt(nodeAt(agent, x), nodeAt(agent, y), layer) * PACE_STEPS);
+  return Math.min(longest, quotient(stride * pace, PACE_STEPS));
+}
+
+/** How far the centre of a steered solid keeps from that of another, whose radius is in metres. */
+export function reachBetween({ rules, walk }: NavAgent, otherRadius: number): number {
+  const own = rules.movement === "free" ? Math.ceil(rules.radius * UNITS) + SLACK : (walk.footprint * UNITS) / 2;
+  return own + Math.ceil(otherRadius * UNITS);
+}
+
+/** Moves `body` by one input, at most `stride`, and returns the direction asked for in radians. */
+export function steerStep(
+  agent: NavAgent,
+  body: UnitPosition,
+  input: number,
+  stride: number,
+  solids: readonly Obstacle[],
+): number {
   const { movement } = agent.rules;
-  const directions = movement === "free" ? ANGLES : movement === "tiles-4" ? 4 : 8;
-  const angle = (Math.round(((input % ANGLES) * directions) / ANGLES) * 2 * Math.PI) / directions;
-  const stride = (metres * (Math.floor(input / ANGLES) + 1)) / STRENGTHS;
-  const [dx, dy] = [stride * cosine(angle), stride * sine(angle)];
-  if (movement === "free") {
-    slide(agent, body, dx, dy);
-    return angle;
+  const sector = movement === "free" ? 1 : ANGLES / (movement === "tiles-4" ? 4 : 8);
+  const angle = (quotient((input % ANGLES) + (sector >> 1), sector) * sector) % ANGLES;
+  const asked = quotient(stride * (quotient(input, ANGLES) + 1), STRENGTHS);
+  let dx = quotient(asked * cosineOf(angle), UNIT_LENGTH);
+  let dy = quotient(asked * sineOf(angle), UNIT_LENGTH);
+  // The table's rounding must not make any direction faster.
+  while (dx * dx + dy * dy > asked * asked) [dx, dy] = [dx - Math.sign(dx), dy - Math.sign(dy)];
+  if (movement === "free") slideUnits(agent, body, dx, dy, solids);
+  else stepTowardsTile(agent, body, angle, Math.max(Math.abs(dx), Math.abs(dy)), solids);
+  return (angle * 2 * Math.PI) / ANGLES;
+}
+
+/** A tile mover stops at each centre, and leaves one only for a tile that is linked and free. `most` is for one axis. */
+function stepTowardsTile(
+  agent: NavAgent,
+  body: UnitPosition,
+  angle: number,
+  most: number,
+  solids: readonly Obstacle[],
+): void {
+  const [signX, signY] = [Math.sign(cosineOf(angle)), Math.sign(sineOf(angle))];
+  const [pastX, pastY] = [signX * offCentre(agent, body.x), signY * offCentre(agent, body.y)];
+  const toCentre = (sign: number, past: number): number => (sign === 0 ? UNITS : past < 0 ? -past : UNITS - past);
+  const left = Math.min(toCentre(signX, pastX), toCentre(signY, pastY));
+  if (pastX + pastY >= 0) {
+    const eighth = angle / (ANGLES / 8);
+    const direction = (eighth >> 1) + 4 * (eighth & 1);
+    if (!(agent.walk.linksAt(nodeAt(agent, body.x), nodeAt(agent, body.y), body.layer) & (1 << direction))) return;
+    const isTaken = (units: number): boolean => {
+      const at = { x: body.x + signX * units, y: body.y + signY * units };
+      return solids.some(
+        (solid) => squaredGap(at, solid) < Math.min(solid.reach * solid.reach, squaredGap(body, solid)),
+      );
+    };
+    if (left === UNITS && (isTaken(UNITS / 2) || isTaken(UNITS))) return;
   }
-  const share = Math.min(shareToCentre(body.x, dx), shareToCentre(body.y, dy));
-  const eighth = Math.round((4 * angle) / Math.PI) % 8;
-  const direction = eighth % 2 === 0 ? eighth / 2 : 4 + (eighth - 1) / 2;
-  const open = agent.walk.linksAt(agent.nodeOf(body.x), agent.nodeOf(body.y), body.layer) & (1 << direction);
-  const leavesCentre =
-    dx * (body.x - Math.floor(body.x) - 0.5) + dy * (body.y - Math.floor(body.y) - 0.5) > -0.01 * stride;
-  if (open || !leavesCentre) slide(agent, body, dx * share, dy * share);
-  return angle;
+  // Strides are rounded down, and what that leaves of a tile must not cost another tick.
+  const units = left <= most + quotient(most, 64) ? left : most;
+  slideUnits(agent, body, signX * units, signY * units);
 }

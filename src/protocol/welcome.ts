@@ -20,6 +20,9 @@ export interface KindDescription {
   speed: number;
   maxSpeed: number;
   runsAbove: number;
+  /** `maxSpeed` in the units of steering. */
+  maxStride: number;
+  solid: boolean;
   /** Steps a metre, in view and across the zone. Both are even, so that cell centres are whole steps. */
   steps: number;
   farSteps: number;
@@ -48,7 +51,8 @@ export function writeWelcome(out: BitWriter, welcome: Welcome): void {
 function checkKind(kind: KindDescription): void {
   requireText("name", kind.name, MAX_VALUE_LENGTH);
   readMover(kind.mover);
-  for (const speed of [kind.speed, kind.maxSpeed, kind.runsAbove]) requireNumber("speed", speed, { min: 0 });
+  for (const speed of [kind.speed, kind.maxSpeed, kind.runsAbove, kind.maxStride])
+    requireNumber("speed", speed, { min: 0 });
   for (const steps of [kind.steps, kind.farSteps]) {
     requireNumber("steps", steps, { whole: true, min: 2, max: MAX_STEPS_PER_METRE });
   }

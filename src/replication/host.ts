@@ -4,6 +4,8 @@ import type { RoutePoint } from "../nav/grid/route.ts";
 import type { JourneyView } from "../protocol/journey-view.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import type { Population } from "../sim/entities/population.ts";
+import type { SpeedAhead } from "../sim/entities/speed-effects.ts";
+import type { PushForecast } from "../sim/orders/pushes.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 import type { NavPosition } from "../terrain/walk/nav-agent.ts";
 
@@ -27,6 +29,14 @@ export interface ReplicationHost {
   takeOver(slot: number): boolean;
   /** Moves a steered body. */
   step(slot: number, to: NavPosition, yaw: number): void;
+  /** The speeds that it will have as its timed effects end, soonest first. */
+  speedsAhead(slot: number): readonly SpeedAhead[];
+  /** Where the push that it is under will take it, if nothing changes. */
+  forecastPush(slot: number): PushForecast;
+  /** The slots that a push moved in this tick. */
+  justPushed(): Iterable<number>;
+  /** The other solids on its level that it would touch within `metres`. None unless it is a solid itself. */
+  solidsNear(slot: number, metres: number): number[];
   setDriven(slot: number, driven: boolean): void;
   journeyOf(slot: number): JourneyView | undefined;
   /** Runs a game's callback so that an exception cannot break the tick. */

@@ -8,6 +8,7 @@ import {
   requireObject,
 } from "../base/validation.ts";
 import { type Scale, scaleFor } from "../protocol/predictor.ts";
+import { strideFor } from "../protocol/steering.ts";
 import type { Field, MessageTypes } from "../protocol/values/game-types.ts";
 import { blankValue, mapValues, requireType, requireTypes, requireValue } from "../protocol/values/value-checks.ts";
 import type { ValueType, ValueTypes } from "../protocol/values/value-type.ts";
@@ -138,6 +139,8 @@ function readSentKind(
     speed: rules.speed,
     maxSpeed: rules.maxSpeed,
     runsAbove: requireNumber(`${label}.runsAbove`, kind.runsAbove ?? 3, { min: 0 }),
+    maxStride: strideFor(rules.maxSpeed, tickRate),
+    solid: rules.solid,
     steps: near.scale.steps,
     farSteps: far.scale.steps,
     fields: typesOf(fields, false),

@@ -70,7 +70,7 @@ export class Replication {
   /** Each tick: carries out the clients' commands. */
   beforeMotion(): void {
     this.stepped.clear();
-    for (const { inbox } of this.connections) if (!inbox.isEmpty) inbox.run(this.stepped);
+    for (const { inbox } of this.connections) inbox.run(this.stepped);
   }
 
   /** Each tick: keeps the history, and sends a frame when one is due. */
@@ -81,6 +81,7 @@ export class Replication {
     if (state) for (let i = 0; i < touched.size; i++) state.dirty.add(touched.members[i]);
     touched.clear();
     if (!state) return;
+    state.notePushes();
     if (this.connections.length === 0) {
       state.dispose();
       this.state = undefined;
@@ -95,6 +96,10 @@ export class Replication {
     this.history.forget(slot);
     this.fields.changed.delete(slot);
     this.state?.forget(slot);
+  }
+
+  speedChanged(slot: number): void {
+    this.state?.near.alert(slot);
   }
 
   journeyChanged(slot: number): void {
@@ -143,6 +148,7 @@ export class Replication {
     for (const connection of connections) if (!connection.closed) connection.prepare();
     state.beginFrame();
     if (this.settings.hide) for (const connection of connections) connection.feed.chooseHideable();
+    for (const connection of connections) connection.feed.owner.findSolids();
     const frames = connections.map((connection) => connection.nextFrame());
     state.endFrame();
     connections.forEach((connection, i) => {

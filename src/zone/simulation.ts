@@ -240,6 +240,7 @@ export class Simulation {
     callbacks.flush();
     this.groundChanges.review();
     movement.move();
+    this.bodies.speeds.step();
     this.followCrossings();
     callbacks.flush();
     for (const { everyTicks, run } of this.systems) if (clock.tick % everyTicks === 0) callbacks.guard(run);

@@ -74,6 +74,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   passTime(ms: number): void {
     this.simulation.clock.skippedMs += requireNumber("ms", ms, { min: 0 });
     this.simulation.timers.reschedule();
+    this.simulation.bodies.speeds.reschedule();
     this.simulation.changes?.note(THE_ZONE);
   }
 

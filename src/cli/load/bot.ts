@@ -4,6 +4,7 @@ import { WayfareError } from "../../base/errors.ts";
 import type { Box, Point } from "../../base/point.ts";
 import type { Random } from "../../base/random.ts";
 import { type Frame, FrameStream } from "../../client/frame-stream.ts";
+import { toMetres } from "../../motion/slide.ts";
 import { BitReader } from "../../protocol/bits/bit-reader.ts";
 import { type Command, encodeCommand } from "../../protocol/commands.ts";
 import { MAX_FRAME_BYTES } from "../../protocol/frame.ts";
@@ -180,7 +181,7 @@ export class Bot {
     if (!frame || !start || id === undefined)
       throw new WayfareError("no-character", "The server let a bot in without a character to drive.");
     const { bounds, tickRate } = stream.welcome;
-    this.body = { id, home: start, bounds, tickMs: 1000 / tickRate, epoch: start.epoch };
+    this.body = { id, home: toMetres(start), bounds, tickMs: 1000 / tickRate, epoch: start.epoch };
     this.stream = this.habits.probe ? stream : undefined;
     this.sentAtMs.clear();
     this.send({ type: "hello", version, tick: frame.tick });

@@ -7,6 +7,8 @@ export class Authority {
   slot = NO_SLOT;
   /** The last command that has been carried out or dropped. */
   ack = 0;
+  /** The fewest steps of steering that any tick since the last frame left waiting. */
+  leastWaiting = Infinity;
   private readonly table: EntityTable;
   private epoch = 0;
   private snaps = 0;

@@ -41,7 +41,7 @@ export class FrameFeed {
   private readonly state: ReplicationState;
   private readonly authority: Authority;
   private readonly hides: (id: number) => boolean;
-  private readonly owner: OwnerFeed;
+  readonly owner: OwnerFeed;
   /** Most clients have nothing of these in most frames, and then no object is read to find that out. */
   private privates: PrivateGroup | undefined;
   private wanted: Track[] | undefined;
@@ -57,7 +57,7 @@ export class FrameFeed {
     this.number = hashIntegers(state.host.clock.tick, 0) % FRAME_NUMBERS;
     this.terrain = new TerrainFeed(state.chunks);
     this.interest = new InterestSet(state.near, (tile) => this.terrain.unwant(tile));
-    this.owner = new OwnerFeed(state, authority);
+    this.owner = new OwnerFeed(state, authority, hides);
   }
 
   /** Asks the game's rule what this client may see. It comes first, since a rule might do anything. */

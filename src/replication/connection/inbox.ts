@@ -1,9 +1,10 @@
 import { WayfareError } from "../../base/errors.ts";
 import type { SlotSet } from "../../base/slot-set.ts";
+import { SLACK, toMetres, toUnits, UNITS } from "../../motion/slide.ts";
 import { malformed } from "../../protocol/bits/bit-reader.ts";
 import type { CommandOf } from "../../protocol/commands.ts";
 import type { FrameEvent } from "../../protocol/events.ts";
-import { INPUT_COUNT, steerStep } from "../../protocol/steering.ts";
+import { INPUT_COUNT, reachBetween, steerStep, strideAt, strideFor } from "../../protocol/steering.ts";
 import { decodeGameMessage } from "../../protocol/values/value-codec.ts";
 import type { ClientTravel } from "../host.ts";
 import type { Authority } from "./authority.ts";
@@ -43,10 +44,6 @@ export class CommandInbox {
     this.owner = owner;
   }
 
-  get isEmpty(): boolean {
-    return this.waiting.length === 0;
-  }
-
   /** Throws if the client is at fault. A repeated command is ignored. */
   add(command: QueuedCommand, bytes: number): void {
     if (command.seq <= this.lastSeq) return;
@@ -75,6 +72,11 @@ export class CommandInbox {
 
   /** `stepped` holds the bodies that have had their move for this tick, whoever made it. */
   run(stepped: SlotSet): void {
+    if (this.waiting.length > 0) this.carryOut(stepped);
+    this.authority.leastWaiting = Math.min(this.authority.leastWaiting, this.waitingSteps);
+  }
+
+  private carryOut(stepped: SlotSet): void {
     const { waiting, authority } = this;
     const { population, clock } = this.state.host;
     for (let budget = COMMANDS_PER_TICK; budget > 0 && waiting.length > 0; ) {
@@ -107,10 +109,28 @@ export class CommandInbox {
     const epoch = this.authority.currentEpoch();
     // Ending an order runs the game's listeners, which may move or remove the body.
     if (!host.takeOver(slot) || !this.isCurrent({ epoch })) return;
-    const spot = population.spotOf(slot);
-    const yaw = steerStep(population.kindOf(slot).agent, spot, input, population.speedOf(slot) / host.clock.tickRate);
+    const { agent } = population.kindOf(slot);
+    const { maxStride } = this.state.settings.kinds[population.table.kind[slot]].description;
+    const from = population.spotOf(slot);
+    const at = toUnits(agent, from);
+    const stride = strideAt(agent, at, strideFor(population.table.speed[slot], host.clock.tickRate), maxStride);
+    // Rounding a body that something else has moved is part of its step.
+    const left = at.x === from.x * UNITS && at.y === from.y * UNITS ? stride : stride - SLACK;
+    const solids = host.solidsNear(
+      slot,
+      (stride + 2 * SLACK) / UNITS + (agent.rules.movement === "free" ? 0 : Math.SQRT2),
+    );
+    const { id, x, y } = population.table;
+    const obstacles = solids
+      .sort((a, b) => id[a] - id[b])
+      .map((other) => ({
+        x: Math.round(x[other] * UNITS),
+        y: Math.round(y[other] * UNITS),
+        reach: reachBetween(agent, population.kindOf(other).mover.radius),
+      }));
+    const yaw = steerStep(agent, at, input, Math.max(0, left), obstacles);
     stepped.add(slot);
-    host.step(slot, spot, yaw);
+    host.step(slot, left > 0 ? toMetres(at) : from, yaw);
     if (this.authority.slot === slot) this.authority.noteStep();
   }
 

@@ -1,13 +1,21 @@
 import type { Point } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
+import { toUnits, UNITS } from "../../motion/slide.ts";
 import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { type EventOf, writeEvent } from "../../protocol/events.ts";
+import { strideFor } from "../../protocol/steering.ts";
 import { NUMBER_STEPS } from "../../protocol/values/value-codec.ts";
 import { DEAD, LEAPING, PUSHED } from "../../sim/entities/entity-table.ts";
+import type { SpeedAhead } from "../../sim/entities/speed-effects.ts";
 import type { Authority } from "./authority.ts";
 import type { ReplicationState } from "./replication-state.ts";
 
-/** Rounding down keeps a body that leans on a wall within its own cell. */
+/** A client is told exactly where the nearest few solids are, so that leaning on one needs no corrections. */
+const SOLIDS_TOLD = 6;
+const SOLIDS_WITHIN = 2;
+const STRIDES_TOLD = 8;
+
+/** Such a number is short on the wire. */
 function coarse(metres: number): number {
   return Math.floor(metres * NUMBER_STEPS) / NUMBER_STEPS;
 }
@@ -22,6 +30,8 @@ export class OwnerFeed {
   readonly slots: number[] = [];
   private readonly state: ReplicationState;
   private readonly authority: Authority;
+  private readonly hides: (id: number) => boolean;
+  private solids: EventOf<"body">["solids"] = [];
   /** What `slots` was gathered from, and whether the client has yet to be told of it. */
   private ownershipVersion = -1;
   private epoch = -1;
@@ -31,9 +41,11 @@ export class OwnerFeed {
   private controls: number | undefined;
   private ack = 0;
   private body: EventOf<"body"> | undefined;
+  private speeds: readonly SpeedAhead[] = [];
 
-  constructor(state: ReplicationState, authority: Authority) {
+  constructor(state: ReplicationState, authority: Authority, hides: (id: number) => boolean) {
     this.state = state;
+    this.hides = hides;
     this.authority = authority;
   }
 
@@ -51,6 +63,29 @@ export class OwnerFeed {
     if (slots.length > count) slots.length = count;
   }
 
+  /** Before any frame is written, since it asks the game's rule what is hidden. */
+  findSolids(): void {
+    const { host, settings } = this.state;
+    const { population } = host;
+    const { table } = population;
+    const { slot, ack } = this.authority;
+    if (this.solids.length > 0) this.solids = [];
+    if (slot === NO_SLOT || ack === this.ack || !population.kindOf(slot).solid) return;
+    const at = toUnits(population.kindOf(slot).agent, population.spotOf(slot));
+    this.solids = population
+      .byDistance(host.solidsNear(slot, SOLIDS_WITHIN), table.x[slot], table.y[slot])
+      .slice(0, SOLIDS_TOLD)
+      .map((other) => ({
+        id: table.id[other],
+        dx: Math.round(table.x[other] * UNITS) - at.x,
+        dy: Math.round(table.y[other] * UNITS) - at.y,
+      }))
+      .filter(({ id }) => {
+        const other = table.slotOf(id);
+        return other !== NO_SLOT && !(settings.kinds[table.kind[other]].hideable && this.hides(id));
+      });
+  }
+
   write(out: BitWriter, fresh: boolean): void {
     const { authority } = this;
     if (fresh) {
@@ -65,6 +100,7 @@ export class OwnerFeed {
     if (authority.slot !== NO_SLOT) this.writeBody(out, authority.ack !== this.ack);
     this.controls = authority.controls;
     this.ack = authority.ack;
+    authority.leastWaiting = Infinity;
   }
 
   private writeOwned(out: BitWriter, slot: number, mayBeNew: boolean): void {
@@ -95,18 +131,28 @@ export class OwnerFeed {
   }
 
   private writeBody(out: BitWriter, acked: boolean): void {
-    const { population } = this.state.host;
+    const { host } = this.state;
+    const { population, clock } = host;
     const { table } = population;
-    const { authority, body } = this;
+    const { authority, body, solids } = this;
     const { slot } = authority;
     const epoch = authority.currentEpoch();
     const carried = authority.wasCarried();
     const steerable = !table.has(slot, DEAD | PUSHED | LEAPING);
-    const [x, y, layer, speed] = [coarse(table.x[slot]), coarse(table.y[slot]), table.layer[slot], table.speed[slot]];
+    const here = { x: table.x[slot], y: table.y[slot], layer: table.layer[slot] };
+    const { x, y, layer } = toUnits(population.kindOf(slot).agent, here);
+    const stride = strideFor(table.speed[slot], clock.tickRate);
+    const speeds = host.speedsAhead(slot);
     const same =
-      body?.epoch === epoch && body.carried === carried && body.steerable === steerable && body.speed === speed;
-    if (same && !acked && (carried || (body.x === x && body.y === y && body.layer === layer))) return;
-    this.body = { type: "body", epoch, x, y, layer, speed, carried, steerable };
+      body?.epoch === epoch && body.carried === carried && body.steerable === steerable && body.stride === stride;
+    const stays = carried || (body?.x === x && body.y === y && body.layer === layer);
+    if (same && stays && !acked && speeds === this.speeds) return;
+    const strides = speeds
+      .slice(0, STRIDES_TOLD)
+      .map(({ afterTick, speed }) => ({ after: afterTick - clock.tick, stride: strideFor(speed, clock.tickRate) }));
+    const waiting = authority.leastWaiting < Infinity ? authority.leastWaiting : 0;
+    this.speeds = speeds;
+    this.body = { type: "body", epoch, x, y, layer, stride, strides, carried, steerable, waiting, solids };
     writeEvent(out, this.body);
   }
 }

@@ -61,10 +61,19 @@ export class ReplicationState {
     return ++this.marks;
   }
 
+  /** After each tick. A short push may be over before a frame sees it. */
+  notePushes(): void {
+    for (const slot of this.host.justPushed()) {
+      this.encoder.corrector.pushedAt.set(slot, this.host.clock.tick);
+      this.near.alert(slot);
+    }
+  }
+
   forget(slot: number): void {
     this.removed.add(this.host.population.table.id[slot]);
     this.dirty.delete(slot);
     this.rerouted.delete(slot);
+    this.encoder.corrector.pushedAt.delete(slot);
     this.near.forget(slot);
     this.wide.forget(slot, true);
     this.owned.forget(slot);
@@ -92,6 +101,7 @@ export class ReplicationState {
     if (this.removed.size > 0) this.removed.clear();
     this.dirty.clear();
     this.rerouted.clear();
+    this.encoder.corrector.pushedAt.clear();
     this.fields.changed.clear();
   }
 }

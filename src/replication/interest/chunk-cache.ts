@@ -1,6 +1,6 @@
 import { hashIntegers } from "../../base/random.ts";
 import { encodeChunk, encodePatch } from "../../protocol/chunk-codec.ts";
-import { CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
+import { CHUNK_SIZE, type Chunk, columnOf } from "../../terrain/chunk.ts";
 import type { ChunkStore } from "../../terrain/chunk-store.ts";
 import type { InterestTile } from "./interest-tile.ts";
 
@@ -20,6 +20,8 @@ export class ChunkCache {
   private readonly store: ChunkStore;
   private readonly encoded = new WeakMap<InterestTile, EncodedChunk>();
   private readonly edits = new Map<InterestTile, Set<number>>();
+  /** Outlasts the watching of a tile, so that a view that comes back costs little. */
+  private readonly byChunk = new WeakMap<Chunk, { version: number; encoded: EncodedChunk }>();
   private encodingsLeft = 0;
 
   constructor(store: ChunkStore) {
@@ -61,8 +63,13 @@ export class ChunkCache {
     return this.encoded.get(tile);
   }
 
-  private encode({ x, y }: InterestTile): EncodedChunk {
-    const body = encodeChunk(this.store.chunkAt(x, y));
-    return { body, hash: body.reduce((hash, byte) => hashIntegers(hash, byte), body.length) };
+  private encode({ x, y, key }: InterestTile): EncodedChunk {
+    const [chunk, version] = [this.store.chunkAt(x, y), this.store.versionOf(key)];
+    const known = this.byChunk.get(chunk);
+    if (known?.version === version) return known.encoded;
+    const body = encodeChunk(chunk);
+    const encoded = { body, hash: body.reduce((hash, byte) => hashIntegers(hash, byte), body.length) };
+    this.byChunk.set(chunk, { version, encoded });
+    return encoded;
   }
 }

@@ -1,15 +1,17 @@
 import { heading, wrapAngle } from "../../base/angles.ts";
 import type { Clock } from "../../base/clock.ts";
 import { distance, length, type Position } from "../../base/point.ts";
+import { isSamePace, type Pace, paceAfter } from "../../protocol/baseline.ts";
 import { BitReader } from "../../protocol/bits/bit-reader.ts";
 import { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { CorrectionWriter } from "../../protocol/correction-writer.ts";
 import { type Motion, Pose, SPEED_STEPS } from "../../protocol/predictor.ts";
-import { FAR, PUSHED, type Trail } from "../../sim/entities/entity-table.ts";
+import { FAR, LEAPING, PUSHED, type Trail } from "../../sim/entities/entity-table.ts";
 import type { Population } from "../../sim/entities/population.ts";
+import type { ReplicationHost } from "../host.ts";
 import type { ReplicationSettings } from "../options.ts";
 import type { PositionHistory } from "./position-history.ts";
-import { placeAlong, segmentNear, stretchOf } from "./stretch.ts";
+import { placeAlong, pushPathOf, segmentNear, stepInside, stretchOf } from "./stretch.ts";
 import type { Track } from "./track.ts";
 
 /** Metres a second below which an entity counts as standing. */
@@ -29,7 +31,10 @@ const FORESEEN_ERROR = 1.6;
 export class MotionCorrector {
   /** The last correction that `correct` returned. */
   readonly written = new BitWriter();
-  readonly correction = new CorrectionWriter(new Pose());
+  readonly correction = new CorrectionWriter();
+  /** By slot, the last tick in which a push moved it since the last frame. */
+  readonly pushedAt = new Map<number, number>();
+  private readonly host: ReplicationHost;
   private readonly population: Population;
   private readonly clock: Clock;
   private readonly history: PositionHistory;
@@ -41,9 +46,10 @@ export class MotionCorrector {
   private vx = 0;
   private vy = 0;
 
-  constructor(population: Population, clock: Clock, history: PositionHistory, settings: ReplicationSettings) {
-    this.population = population;
-    this.clock = clock;
+  constructor(host: ReplicationHost, history: PositionHistory, settings: ReplicationSettings) {
+    this.host = host;
+    this.population = host.population;
+    this.clock = host.clock;
     this.history = history;
     this.settings = settings;
   }
@@ -60,19 +66,37 @@ export class MotionCorrector {
     this.place.x = table.x[slot];
     this.place.y = table.y[slot];
     const error = length(this.place.x - pose.x, this.place.y - pose.y) / track.fidelity.tolerance;
+    if (table.has(slot, PUSHED) && !table.has(slot, LEAPING)) return this.followPush(track, forced || error > 1);
     const onPath = pose.left > 0;
     const stands = this.place.x === track.seenX && this.place.y === track.seenY;
-    const creeps = stands && pose.moving && !(onPath && pose.left < track.fidelity.tolerance);
-    const wrong = forced || creeps || error > 1 || (error > 0.5 && !(onPath && trail) && this.willGoWrong(track));
+    const setsOff = track.motion.change?.tick === this.clock.tick && trail !== undefined;
+    const creeps = stands && pose.moving && !setsOff && !(onPath && pose.left < track.fidelity.tolerance);
+    // The path of a push that is over, or one that waits for a root to end and has been given up.
+    const stale = this.isPushed(slot) || (onPath && !trail && !pose.moving);
+    const wrong =
+      forced ||
+      creeps ||
+      stale ||
+      (trail !== undefined && this.changesPace(track)) ||
+      error > 1 ||
+      (error > 0.5 && !(onPath && trail) && this.willGoWrong(track));
     if (!wrong && !trail) return undefined;
     if (!wrong && trail) {
       const extended = onPath ? this.extend(track, trail) : undefined;
-      if (!newTrail || this.agrees(track, trail, extended ?? track.motion)) return extended;
+      if (!newTrail || ((pose.moving || !onPath) && this.agrees(track, trail, extended ?? track.motion)))
+        return extended;
     }
     this.measureVelocity(track);
     const path =
-      trail && this.walksTrail(track, trail, newTrail && !pose.moving) ? this.sendPath(track, trail) : undefined;
+      trail && this.walksTrail(track, trail, setsOff || (newTrail && !pose.moving))
+        ? this.sendPath(track, trail)
+        : undefined;
     return path ?? (wrong ? this.sendDrift(track) : undefined);
+  }
+
+  /** Whether a push holds the entity, or has moved it since the last frame. */
+  isPushed(slot: number): boolean {
+    return this.population.table.has(slot, PUSHED) || (this.pushedAt.size > 0 && this.pushedAt.has(slot));
   }
 
   /** Whether the entity moved in the last tick. */
@@ -91,6 +115,45 @@ export class MotionCorrector {
   facesItsWay(track: Track): boolean {
     const yaw = this.population.table.yaw[track.slot];
     return this.moves(track) && Math.abs(wrapAngle(heading(this.vx, this.vy) - yaw)) < FACING_ITS_WAY;
+  }
+
+  /** A push is sent as the path that it will take, so that no client draws it going further. */
+  private followPush(track: Track, wrong: boolean): Motion | undefined {
+    const { correction, place } = this;
+    const { motion, fidelity } = track;
+    const { way, speed, complete } = this.host.forecastPush(track.slot);
+    const points = pushPathOf(way, place, fidelity, track.kind.rules.agent);
+    const [x, y] = [this.stepFor(track, place.x), this.stepFor(track, place.y)];
+    const [endX, endY] = points.length > 0 ? points.slice(-2) : [x, y];
+    const [sentX, sentY] = motion.points.length > 0 ? motion.points.slice(-2) : [motion.x, motion.y];
+    const endsRight = complete ? endX === sentX && endY === sentY : correction.pose.left > speed * PATH_IN_HAND;
+    if (!wrong && motion.pushed && endsRight) return undefined;
+    if (points.length === 0) correction.writeHalt(this.blank(), x, y);
+    else correction.writeRoute(this.blank(), x, y, { speed: Math.ceil(speed * SPEED_STEPS) }, points);
+    return this.readBack();
+  }
+
+  private stepFor({ slot, kind, fidelity }: Track, metres: number): number {
+    const { steps } = fidelity.scale;
+    return this.isPushed(slot) ? stepInside(kind.rules.agent, metres, steps) : Math.round(metres * steps);
+  }
+
+  /** Its speed, and the next change that the end of a timed effect will bring. */
+  private paceOf({ slot, kind }: Track): Pace {
+    const speed = Math.round(this.population.speedOf(slot) * SPEED_STEPS);
+    const [next] = this.host.speedsAhead(slot);
+    if (!next) return { speed };
+    const later = Math.min(next.speed * this.population.table.pace[slot], kind.rules.maxSpeed);
+    return { speed, change: { tick: next.afterTick, speed: Math.round(later * SPEED_STEPS) } };
+  }
+
+  /** Whether clients expect another change of speed than the one that is coming. */
+  private changesPace(track: Track): boolean {
+    const { motion, slot } = track;
+    if (!motion.change && this.host.speedsAhead(slot).length === 0) return false;
+    const pace = this.paceOf(track);
+    if (this.correction.pose.left === 0) return pace.speed === 0 && (pace.change?.speed ?? 0) > 0;
+    return !isSamePace(pace, paceAfter(motion, this.clock.tick));
   }
 
   private willGoWrong(track: Track): boolean {
@@ -113,6 +176,8 @@ export class MotionCorrector {
       earlier.x = track.seenX;
       earlier.y = track.seenY;
     } else if (!this.history.knows(slot) || this.history.recall(slot, tick - 1, earlier)) ticks = Infinity;
+    // A push ends dead.
+    if (this.pushedAt.size > 0 && this.pushedAt.get(slot) === tick) ticks = Infinity;
     const vx = ((table.x[slot] - earlier.x) * tickRate) / ticks;
     const vy = ((table.y[slot] - earlier.y) * tickRate) / ticks;
     const speed = length(vx, vy);
@@ -125,7 +190,8 @@ export class MotionCorrector {
   private walksTrail(track: Track, trail: Trail, settingOut: boolean): boolean {
     const target = trail.points[trail.next];
     const speed = this.population.speedOf(track.slot);
-    if (!target || speed * SPEED_STEPS < 1) return false;
+    if (!target) return false;
+    if (speed * SPEED_STEPS < 1) return (this.paceOf(track).change?.speed ?? 0) > 0;
     if (this.vx === 0 && this.vy === 0) return settingOut || speed < STANDING_SPEED;
     if (!track.kind.rules.solid) return true;
     const scale = speed / (distance(this.place, target) || 1);
@@ -138,14 +204,18 @@ export class MotionCorrector {
     const { tick, tickRate } = this.clock;
     const { tolerance } = track.fidelity;
     if (distance(motion.sample(tick, this.trial), this.place) > share * tolerance) return false;
-    const ahead = placeAlong(trail, this.place, PATH_HORIZON * this.population.speedOf(track.slot));
-    return distance(motion.sample(tick + PATH_HORIZON * tickRate, this.trial), ahead) <= tolerance;
+    const ticks = Math.min(PATH_HORIZON * tickRate, (motion.changeAfter(tick)?.tick ?? Infinity) - tick);
+    const ahead = placeAlong(trail, this.place, (ticks / tickRate) * this.population.speedOf(track.slot));
+    return distance(motion.sample(tick + ticks, this.trial), ahead) <= tolerance;
   }
 
   private extend(track: Track, trail: Trail): Motion | undefined {
     const { left } = this.correction.pose;
     const { motion, fidelity } = track;
-    const inHand = Math.min((PATH_IN_HAND * motion.speed) / SPEED_STEPS, this.settings.pathAhead / 2);
+    const inHand = Math.min(
+      (PATH_IN_HAND * Math.max(motion.speed, motion.change?.speed ?? 0)) / SPEED_STEPS,
+      this.settings.pathAhead / 2,
+    );
     if (track.trailSent || left > inHand || motion.points.length > 128 + 2 * this.correction.pose.next)
       return undefined;
     const { points, scale } = motion;
@@ -162,30 +232,32 @@ export class MotionCorrector {
     const { correction, place } = this;
     const { pose } = correction;
     const { steps } = track.fidelity.scale;
-    const speed = Math.round(this.population.speedOf(track.slot) * SPEED_STEPS);
+    const pace = this.paceOf(track);
+    // A body that is held, or was pushed, may have another way by now than the one that it was on.
+    const keepsWay = pose.left > 0 && pace.speed > 0 && !track.motion.pushed;
     const [dx, dy] = [(place.x - pose.x) * steps, (place.y - pose.y) * steps];
-    for (let passed = 0; pose.left > 0 && passed < 2; passed++) {
+    for (let passed = 0; keepsWay && passed < 2; passed++) {
       const along = Math.round(dx * pose.aheadX + dy * pose.aheadY);
-      correction.writeNudge(this.blank(), along, Math.round(dy * pose.aheadX - dx * pose.aheadY), passed, speed);
+      correction.writeNudge(this.blank(), along, Math.round(dy * pose.aheadX - dx * pose.aheadY), passed, pace);
       const nudged = this.readBack();
       if (nudged.points.length > 0 && this.agrees(track, trail, nudged, 0.8)) return nudged;
     }
     const { points, complete } = stretchOf(trail, place, trail.next, this.settings.pathAhead, track.fidelity);
     if (points.length === 0) return undefined;
     track.trailSent = complete;
-    const age = Math.round((length(dx, dy) * SPEED_STEPS * this.clock.tickRate) / steps / speed);
-    if (!pose.moving && age <= this.settings.welcome.frameTicks + 1) {
-      correction.writeStart(this.blank(), age, speed, points);
+    const age = Math.round((length(dx, dy) * SPEED_STEPS * this.clock.tickRate) / steps / pace.speed);
+    if (!pose.moving && !track.motion.pushed && age <= this.settings.welcome.frameTicks + 1) {
+      correction.writeStart(this.blank(), age, pace, points);
       const started = this.readBack();
       if (this.agrees(track, trail, started, 0.6)) return started;
     }
-    correction.writeRoute(this.blank(), Math.round(place.x * steps), Math.round(place.y * steps), speed, points);
+    correction.writeRoute(this.blank(), Math.round(place.x * steps), Math.round(place.y * steps), pace, points);
     return this.readBack();
   }
 
   private sendDrift(track: Track): Motion {
-    const { steps, velocitySteps } = track.fidelity.scale;
-    const [x, y] = [Math.round(this.place.x * steps), Math.round(this.place.y * steps)];
+    const { velocitySteps } = track.fidelity.scale;
+    const [x, y] = [this.stepFor(track, this.place.x), this.stepFor(track, this.place.y)];
     const [vx, vy] = [this.vx * velocitySteps, this.vy * velocitySteps];
     if (Math.max(Math.abs(vx), Math.abs(vy)) < 0.5) this.correction.writeHalt(this.blank(), x, y);
     else this.correction.writeDrift(this.blank(), x, y, vx, vy, this.brakes(track));

@@ -1,5 +1,5 @@
 import { grown, setDense } from "../../base/columns.ts";
-import { type Pose, SPEED_STEPS } from "../../protocol/predictor.ts";
+import { GRAINS, type Pose, SPEED_STEPS, TICK_BEATS } from "../../protocol/predictor.ts";
 import { type EntityTable, LEAPING, PLACED, type Trail } from "../../sim/entities/entity-table.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import { PATH_IN_HAND } from "./motion-corrector.ts";
@@ -18,11 +18,11 @@ const STATE = 7;
 const SIZE = 8;
 const LONGEST_SECONDS = 4;
 
-/** Seconds until a coordinate comes within a hair of leaving its tile. */
-function secondsInTile(at: number, velocity: number): number {
+/** Seconds until a coordinate comes within `hair` metres of leaving its tile. */
+function secondsInTile(at: number, velocity: number, hair: number): number {
   if (velocity === 0) return Infinity;
   const inside = at - Math.floor(at / CHUNK_SIZE) * CHUNK_SIZE;
-  return ((velocity > 0 ? CHUNK_SIZE - inside : inside) - 0.001) / Math.abs(velocity);
+  return ((velocity > 0 ? CHUNK_SIZE - inside : inside) - hair) / Math.abs(velocity);
 }
 
 /**
@@ -45,18 +45,23 @@ export class StraightRuns {
     const at = slot * SIZE;
     if (at >= this.values.length) this.values = grown(this.values, at + SIZE);
     this.end(slot);
-    if (pose.left === 0 || !track.trail || track.yawInDoubt || table.has(slot, LEAPING | PLACED)) return tick;
+    if (pose.left === 0 || !pose.moving || !track.trail || track.yawInDoubt || table.has(slot, LEAPING | PLACED))
+      return tick;
     const { values } = this;
-    const { tickRate } = motion.scale;
-    const speed = motion.speed / SPEED_STEPS;
+    const tickRate = motion.scale.beats / TICK_BEATS;
+    const speed = motion.speedAt(tick) / SPEED_STEPS;
+    // The predictor rounds, and must cross no border and turn no corner unseen.
+    const hair = 4 / (GRAINS * motion.scale.steps);
+    const [vx, vy] = [pose.aheadX * speed, pose.aheadY * speed];
+    const toChange = ((motion.changeAfter(tick)?.tick ?? Infinity) - tick) / tickRate;
     const toExtension = track.trailSent ? Infinity : pose.left / speed - PATH_IN_HAND;
-    const toBorder = Math.min(secondsInTile(pose.x, pose.vx), secondsInTile(pose.y, pose.vy));
-    const seconds = Math.min(LONGEST_SECONDS, pose.toCorner / speed, toExtension, toBorder);
+    const toBorder = Math.min(secondsInTile(pose.x, vx, hair), secondsInTile(pose.y, vy, hair));
+    const seconds = Math.min(LONGEST_SECONDS, (pose.toCorner - hair) / speed, toExtension, toBorder, toChange);
     values[at + UNTIL] = tick + seconds * tickRate;
-    values[at + X] = pose.x + pose.vx * seconds;
-    values[at + Y] = pose.y + pose.vy * seconds;
-    values[at + VX] = pose.vx / tickRate;
-    values[at + VY] = pose.vy / tickRate;
+    values[at + X] = pose.x + vx * seconds;
+    values[at + Y] = pose.y + vy * seconds;
+    values[at + VX] = vx / tickRate;
+    values[at + VY] = vy / tickRate;
     values[at + SQUARED_TOLERANCE] = fidelity.tolerance * fidelity.tolerance;
     values[at + YAW] = table.yaw[slot];
     values[at + STATE] = this.stateOf(slot);

@@ -1,6 +1,7 @@
 // The part of a trail that is given away at one time.
-import { distance, distanceToSegment, type Point } from "../../base/point.ts";
+import { clamp, distance, distanceToSegment, type Point } from "../../base/point.ts";
 import type { Trail } from "../../sim/entities/entity-table.ts";
+import type { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import type { Fidelity } from "../options.ts";
 
 const MOST_POINTS = 24;
@@ -8,6 +9,8 @@ const MOST_POINTS = 24;
 const ENOUGH_AT_CORNER = 0.6;
 /** Of the tolerance: how far the path that is sent may lie from the trail. */
 const SLACK = 0.3;
+/** Metres. A push goes along walls, so its path cuts no corner, whatever the tolerance. */
+const PUSH_SLACK = 0.03;
 
 export interface PathStretch {
   /** The x and y of each point, in steps. */
@@ -32,7 +35,12 @@ function cut(from: Point, to: Point, metres: number, slack: number): Point {
 }
 
 /** The furthest point from `first` on that a straight line reaches while passing near those before it. */
-function furthestInLine({ points }: Trail, from: Point, first: number, slack: number): number {
+function furthestInLine(
+  points: readonly (Point & { via?: string })[],
+  from: Point,
+  first: number,
+  slack: number,
+): number {
   for (let last = first + 1; last < Math.min(points.length, first + MOST_POINTS); last++) {
     const { x, y, via } = points[last];
     if (via === "ladder") return last - 1;
@@ -50,7 +58,7 @@ export function stretchOf(trail: Trail, start: Point, next: number, limit: numbe
   const slack = SLACK * fidelity.tolerance;
   const add = ({ x, y }: Point): number => points.push(Math.round(x * steps), Math.round(y * steps));
   for (let i = next, from = start, walked = 0; i < trail.points.length && trail.points[i].via !== "ladder"; i++) {
-    i = furthestInLine(trail, from, i, slack);
+    i = furthestInLine(trail.points, from, i, slack);
     const to = trail.points[i];
     const span = distance(from, to);
     if (walked + span > limit || points.length === 2 * MOST_POINTS) {
@@ -64,6 +72,25 @@ export function stretchOf(trail: Trail, start: Point, next: number, limit: numbe
     walked += span;
   }
   return { points, complete: true };
+}
+
+/** The nearest step to a coordinate. For a body so thin that this might be in a wall, it is one inside its node. */
+export function stepInside(agent: NavAgent, metres: number, steps: number): number {
+  if (agent.margin * steps >= 1) return Math.round(metres * steps);
+  const centre = agent.centreOf(agent.nodeOf(metres)) * steps;
+  return clamp(Math.round(metres * steps), centre - steps / 2 + 1, centre + steps / 2 - 1);
+}
+
+/** The corners of a push's way from `start`, in steps. None if it goes nowhere. */
+export function pushPathOf(way: readonly Point[], start: Point, { scale }: Fidelity, agent: NavAgent): number[] {
+  const points: number[] = [];
+  const inSteps = ({ x, y }: Point): number[] => [stepInside(agent, x, scale.steps), stepInside(agent, y, scale.steps)];
+  for (let i = 0, from = start; i < way.length; from = way[i++]) {
+    i = furthestInLine(way, from, i, PUSH_SLACK);
+    const [[fromX, fromY], [x, y]] = [inSteps(from), inSteps(way[i])];
+    if (x !== fromX || y !== fromY) points.push(x, y);
+  }
+  return points;
 }
 
 /** The index of the point that ends the first segment passing near `place` within `limit` metres, or −1. */

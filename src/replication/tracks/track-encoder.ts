@@ -5,7 +5,7 @@ import { writeRemoval, writeTurn } from "../../protocol/correction-writer.ts";
 import { BRIEF_YAW_UNIT } from "../../protocol/corrections.ts";
 import { HEIGHT_STEPS, type Motion, Pose, quantiseYaw, SPEED_STEPS } from "../../protocol/predictor.ts";
 import { writeFields } from "../../protocol/values/fields.ts";
-import { DEAD, FAR, LEAPING, PLACED, PUSHED } from "../../sim/entities/entity-table.ts";
+import { DEAD, FAR, LEAPING, PLACED } from "../../sim/entities/entity-table.ts";
 import type { ReplicationHost } from "../host.ts";
 import type { ReplicationSettings } from "../options.ts";
 import type { FieldStore } from "./field-store.ts";
@@ -31,14 +31,14 @@ export class TrackEncoder {
   private readonly host: ReplicationHost;
   private readonly settings: ReplicationSettings;
   private readonly fields: FieldStore;
-  private readonly corrector: MotionCorrector;
+  readonly corrector: MotionCorrector;
   private readonly after = new Pose();
 
   constructor(host: ReplicationHost, settings: ReplicationSettings, history: PositionHistory, fields: FieldStore) {
     this.host = host;
     this.settings = settings;
     this.fields = fields;
-    this.corrector = new MotionCorrector(host.population, host.clock, history, settings);
+    this.corrector = new MotionCorrector(host, history, settings);
     const removal = new BitWriter();
     writeRemoval(removal);
     this.removal = removal.since(0);
@@ -90,7 +90,7 @@ export class TrackEncoder {
     track.seenX = table.x[slot];
     track.seenY = table.y[slot];
     track.checkedAt = this.host.clock.tick;
-    if (!(moved || turned || restated || hasFields)) return stirred || pose.moving;
+    if (!(moved || turned || restated || hasFields)) return stirred || pose.moving || pose.left > 0 || base.pushed;
 
     const { arena } = this;
     const { correction, written } = this.corrector;
@@ -145,7 +145,7 @@ export class TrackEncoder {
     const { slot } = track;
     const yaw = table.yaw[slot];
     const still = table.x[slot] === track.seenX && table.y[slot] === track.seenY;
-    const walks = pose.left > 0 && !motion.holdsYaw;
+    const walks = pose.left > 0 && !motion.holdsYaw && !this.corrector.isPushed(slot);
     const tolerance = still && !pose.moving && track.tier !== "wide" ? STANDING_YAW_TOLERANCE : MOVING_YAW_TOLERANCE;
     const wrong = !facesNear(motion, pose, yaw, tolerance);
     const swerves = wrong && this.corrector.facesItsWay(track);
@@ -166,7 +166,7 @@ export class TrackEncoder {
     const { table } = this.host.population;
     const { slot } = track;
     const dead = table.has(slot, DEAD);
-    const pushed = table.has(slot, PUSHED);
+    const pushed = this.corrector.isPushed(slot);
     const layer = track.tier === "near" ? table.layer[slot] : 0;
     const height = this.heightFor(track, motion.height);
     if (dead === motion.dead && pushed === motion.pushed && layer === motion.layer && height === motion.height)

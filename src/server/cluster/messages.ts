@@ -103,7 +103,7 @@ export interface SeatOutput {
   notice?: Uint8Array;
   /** The client's private part of a frame, as a range of the batch's bits. */
   own?: [start: number, end: number];
-  /** The cells in view, when they have changed: for each row its y, its first x and its last. */
+  /** The interest tiles in view, when they have changed: for each row its y, its first x and its last. */
   rows?: readonly number[];
   /** The seat's last. "moved": look for the character again. "closed": the client has been told why. */
   end?: "moved" | "closed" | Dismissal;
@@ -111,13 +111,13 @@ export interface SeatOutput {
   mail?: GameMessage[];
 }
 
-/** One tick's output from a zone to a gateway. What a cell says is in it once, however many watch the cell. */
+/** One tick's output from a zone to a gateway. What an interest tile says is in it once, however many watch it. */
 export interface FrameBatch extends Lease {
   bits: Uint8Array;
   /** The range of the block for the whole zone. */
   wide?: [start: number, end: number];
-  /** For each cell with members or news: x, y, and the start and end of its block, which are equal if it has none. */
-  cells: number[];
+  /** For each tile with members or news: x, y, and the start and end of its block, which are equal if it has none. */
+  tiles: number[];
   outputs: SeatOutput[];
 }
 

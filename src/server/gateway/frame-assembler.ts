@@ -12,7 +12,7 @@ export class FrameAssembler {
   private readonly inView: SharedBlock[] = [];
   private wide: SharedBlock = { occupied: false, block: undefined };
 
-  open({ bits, wide, cells: tiles }: FrameBatch): void {
+  open({ bits, wide, tiles }: FrameBatch): void {
     this.source.buffer = bits as BitWriter["buffer"];
     this.wide = { occupied: true, block: wide && this.bitsOf(...wide) };
     this.tiles.clear();

@@ -29,7 +29,7 @@ export class GatewayBatcher {
   }
 
   finish(): Batch {
-    return { bits: this.bits.finish(), wide: this.wide, cells: this.tiles, outputs: this.outputs };
+    return { bits: this.bits.finish(), wide: this.wide, tiles: this.tiles, outputs: this.outputs };
   }
 
   /** False if the run is known to have been covered before. */

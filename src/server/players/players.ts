@@ -175,12 +175,12 @@ export class Players {
       owner: account,
       view: { radius: world.viewRadius ?? DEFAULT_VIEW_RADIUS },
       send: (notice) => Object.assign(this.tell(seat), { notice }),
-      sendParts: (own, wide, cells, rows) => {
+      sendParts: (own, wide, tiles, rows) => {
         seat.unsentInput = undefined;
         if (seat.unsent.length > 0) seat.unsent.length = 0;
         const output = this.tell(seat);
         if (rows !== toldRows) output.rows = toldRows = rows;
-        output.own = this.outboxOf(gateway).addFrame(own, wide, cells, rows);
+        output.own = this.outboxOf(gateway).addFrame(own, wide, tiles, rows);
       },
       backlog: () => seat.backlog,
       onClose: (error) => error && this.logOut(seat, "closed"),

@@ -59,6 +59,15 @@ function hostOf(zone: EntityParts): ReplicationHost {
       population.turn(slot, yaw);
       openDoorsUnder(zone, slot, to);
     },
+    speedsAhead: (slot) => bodies.speeds.aheadOf(slot),
+    forecastPush: (slot) => movement.pushes.forecast(slot),
+    justPushed: () => movement.pushes.moved,
+    solidsNear: (slot, metres) => {
+      const { solids } = movement.walking;
+      if (!solids.isObstacle(slot)) return [];
+      const at = population.positionOf(slot);
+      return solids.beside(slot, at, at, metres).filter((other) => solids.isLevel(slot, at.z, other));
+    },
     setDriven: (slot, driven) => bodies.setDriven(slot, driven),
     journeyOf: (slot) => bodies.journeyOf(slot),
     guard: (run) => callbacks.guard(run),

@@ -2,9 +2,11 @@ import { WayfareError } from "../../base/errors.ts";
 import { encodeData, isObject, sameBytes } from "../../base/plain-data.ts";
 import { type Box, contains, type Point, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
-import { invalid, requireNumber, requirePoint } from "../../base/validation.ts";
+import { invalid, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
 import type { JourneyView } from "../../protocol/journey-view.ts";
 import { ASLEEP, DEAD } from "../../sim/entities/entity-table.ts";
+import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
+import type { SpeedEffect, SpeedEffectOptions } from "../../sim/entities/speed-effects.ts";
 import { answerAttack } from "../../sim/journeys/attack-response.ts";
 import { type JourneyOptions, readWaypoints, type Waypoint } from "../../sim/journeys/journey-record.ts";
 import type { TravelRules } from "../../sim/journeys/travel-options.ts";
@@ -80,9 +82,19 @@ export class Entity<Fields = Record<string, unknown>> {
     return this.#remains?.yaw ?? this.#zone.population.table.yaw[this.#settled()];
   }
 
-  /** Metres a second at which it walks on ordinary ground, whether it is walking or not. */
+  /** Metres a second at which it walks on ordinary ground, whether it is walking or not, before any speed effect. */
   get speed(): number {
+    return this.#remains?.speed ?? this.#zone.bodies.speeds.baseOf(this.#slot);
+  }
+
+  /** `speed` with its speed effects counted in, in metres a second. */
+  get effectiveSpeed(): number {
     return this.#remains?.speed ?? this.#zone.population.table.speed[this.#slot];
+  }
+
+  /** The roots, slows and sprints that it is under, oldest first. */
+  get speedEffects(): SpeedEffect[] {
+    return this.#remains ? [] : this.#zone.bodies.speeds.list(this.#slot);
   }
 
   /** True from `kill` until `revive`. */
@@ -250,7 +262,24 @@ export class Entity<Fields = Record<string, unknown>> {
 
   /** In metres a second, capped at its kind's `maxSpeed`. */
   setSpeed(speed: number): void {
-    this.#act((slot) => this.#zone.bodies.setSpeed(slot, requireNumber("speed", speed, { min: 0 })));
+    this.#act((slot) => this.#zone.bodies.speeds.setBase(slot, requireNumber("speed", speed, { min: 0 })));
+  }
+
+  /**
+   * Multiplies its speed, up to its kind's `maxSpeed`. Effects of different names stack, and one of the same name is
+   * replaced. They are stored and go with it to other zones, and clients know in advance when they end.
+   */
+  addSpeedEffect(name: string, options: SpeedEffectOptions): void {
+    const { factor, durationMs } = requireObject("options", options);
+    requireText("name", name, MAX_NAME_LENGTH);
+    requireNumber("factor", factor, { min: 0, max: 1000 });
+    if (durationMs !== undefined) requireNumber("durationMs", durationMs, { min: 0, max: 1e12 });
+    this.#act((slot) => this.#zone.bodies.speeds.add(slot, name, factor, durationMs));
+  }
+
+  /** Ends a speed effect early. Returns whether it had one of that name. */
+  removeSpeedEffect(name: string): boolean {
+    return !this.#remains && this.#act((slot) => this.#zone.bodies.speeds.remove(slot, name));
   }
 
   /** A jump to the nearest free spot: clients snap. Its order ends as "stopped". */

@@ -11,6 +11,7 @@ import { DEAD, DRIVEN, FAR, LEAPING, PLACED } from "../../sim/entities/entity-ta
 import type { IdMaker } from "../../sim/entities/ids.ts";
 import type { KindRules } from "../../sim/entities/kind.ts";
 import type { Residency } from "../../sim/entities/residency.ts";
+import { SpeedEffects } from "../../sim/entities/speed-effects.ts";
 import type { Vicinity } from "../../sim/entities/vicinity.ts";
 import {
   appendJourney,
@@ -58,10 +59,14 @@ const TURNING_MOVE = 0.002;
 
 /** What can happen to an entity as a whole, with every part of the zone kept in step. Arguments are checked already. */
 export class Bodies {
+  readonly speeds: SpeedEffects;
   private readonly zone: BodyParts;
 
   constructor(zone: BodyParts) {
     this.zone = zone;
+    this.speeds = new SpeedEffects(zone.population, zone.clock, (slot, speed, changed) =>
+      this.applySpeed(slot, speed, changed),
+    );
   }
 
   /** The nearest place to `at` where a body of this kind can stand. */
@@ -101,6 +106,7 @@ export class Bodies {
     movement.orders.loseTarget(id);
     this.zone.watchers.forget(slot);
     this.zone.timers.replace(slot, []);
+    this.speeds.forget(slot);
     this.zone.replication.forget(slot);
     this.zone.handles.drop(slot);
     this.zone.changes?.forget(slot);
@@ -153,16 +159,16 @@ export class Bodies {
     this.zone.onJourneyChanged(slot);
   }
 
-  setSpeed(slot: number, speed: number): void {
+  private applySpeed(slot: number, speed: number, effectsChanged: boolean): void {
     const { population, movement, roadTravel } = this.zone;
-    const capped = Math.min(speed, population.kindOf(slot).maxSpeed);
-    if (capped === population.table.speed[slot]) return;
+    if (speed === population.table.speed[slot] && !effectsChanged) return;
     const change = (): void => {
-      population.table.speed[slot] = capped;
+      population.table.speed[slot] = speed;
     };
     if (!population.table.has(slot, FAR)) change();
     else roadTravel?.far.changeSpeed(slot, asJourney(movement.orders.recordOf(slot))?.passage as Passage, change);
     population.touched.add(slot);
+    this.zone.replication.speedChanged(slot);
     this.zone.changes?.note(slot);
     if (movement.orders.recordOf(slot)?.type === "journey") this.zone.onJourneyChanged(slot);
   }

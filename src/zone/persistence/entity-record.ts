@@ -8,6 +8,7 @@ import { requireNumber, requireObject, requirePoint } from "../../base/validatio
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import type { MindState } from "../../sim/ai/minds.ts";
 import { DEAD, LEAPING, PLACED, type Trail } from "../../sim/entities/entity-table.ts";
+import type { SpeedEffectRecord } from "../../sim/entities/speed-effects.ts";
 import { ON_FOOT } from "../../sim/journeys/far-travel.ts";
 import { asJourney, type JourneyRecord, type Passage } from "../../sim/journeys/journey-record.ts";
 import { freeBody } from "../../sim/movement/displacement.ts";
@@ -41,6 +42,8 @@ export interface EntityRecord extends Position {
   /** @internal Left out where it is the kind's, so that a changed kind takes effect. */
   speed?: number;
   /** @internal */
+  speedEffects?: readonly SpeedEffectRecord[];
+  /** @internal */
   fields?: Record<string, unknown>;
   /** @internal */
   order?: OrderRecord;
@@ -48,7 +51,7 @@ export interface EntityRecord extends Position {
   mind?: MindState;
   /** @internal */
   timers?: TimerRecord[];
-  /** @internal Set where the timers count from the moment of admission, and not from the zone's time. */
+  /** @internal Set where the timers and speed effects count from the moment of admission, and not from the zone's time. */
   timersFromNow?: boolean;
   /** @internal */
   carrier?: CarrierRecord;
@@ -86,6 +89,7 @@ function recordWith(zone: RecordParts, slot: number, data: EntityRecord["data"])
   const { table } = population;
   const kind = population.kindOf(slot);
   const trail = table.trail[slot];
+  const { speeds } = zone.bodies;
 
   population.settle(slot);
   const record: EntityRecord = {
@@ -98,7 +102,8 @@ function recordWith(zone: RecordParts, slot: number, data: EntityRecord["data"])
     yaw: table.yaw[slot],
     dead: table.has(slot, DEAD) || undefined,
     data,
-    speed: table.speed[slot] === kind.speed ? undefined : table.speed[slot],
+    speed: speeds.baseOf(slot) === kind.speed ? undefined : speeds.baseOf(slot),
+    ...(speeds.of(slot) && { speedEffects: speeds.of(slot) }),
     fields: table.fields[slot],
     order: withPlainCourse(movement.orders.recordOf(slot)),
     mind: minds.states[slot],
@@ -138,7 +143,12 @@ function withPlainCourse(order: OrderRecord | undefined): OrderRecord | undefine
 export function portableRecordOf(zone: RecordParts, slot: number): EntityRecord {
   const record = makePortable(copyData({ ...recordOf(zone, slot), ...zone.population.positionOf(slot) }));
   for (const timer of record.timers ?? []) timer.dueMs -= zone.clock.worldMs;
-  return record.timers ? { ...record, timersFromNow: true } : record;
+  record.speedEffects &&= shifted(record.speedEffects, -zone.clock.worldMs);
+  return record.timers || record.speedEffects ? { ...record, timersFromNow: true } : record;
+}
+
+function shifted(effects: readonly SpeedEffectRecord[], ms: number): SpeedEffectRecord[] {
+  return effects.map((effect) => (effect.endsMs === undefined ? effect : { ...effect, endsMs: effect.endsMs + ms }));
 }
 
 export function makePortable(record: EntityRecord): EntityRecord {
@@ -203,11 +213,11 @@ function restoreBody(zone: RecordParts, record: EntityRecord): number {
   // Before anything can note it for the store.
   if (record.transient) zone.transient.add(slot);
   table.yaw[slot] = record.yaw;
-  table.speed[slot] = Math.min(record.speed ?? kind.speed, kind.maxSpeed);
   table.flags[slot] = (record.dead ? DEAD : 0) | (motion?.flags ?? 0) | (record.carrier ? PLACED : 0);
   table.data[slot] = record.data;
   table.fields[slot] = record.fields;
   const timersFrom = record.timersFromNow ? zone.clock.worldMs : 0;
+  zone.bodies.speeds.restore(slot, record.speed ?? kind.speed, shifted(record.speedEffects ?? [], timersFrom));
   if (record.timers)
     zone.timers.replace(
       slot,

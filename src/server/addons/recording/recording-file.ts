@@ -3,6 +3,8 @@ import { resolve } from "node:path";
 import { crc32 } from "node:zlib";
 import { WayfareError } from "../../../base/errors.ts";
 import { decodeData } from "../../../base/plain-data.ts";
+import { type CommandOf, commandTypeOf, decodeCommand, encodeCommand } from "../../../protocol/commands.ts";
+import { PROTOCOL_VERSION } from "../../../protocol/notices.ts";
 import type { Unit } from "../../store/store.ts";
 import {
   ENTRY_HEAD_BYTES,
@@ -48,7 +50,8 @@ function open(path: string): number {
   throw new WayfareError("bad-recording", `${path} is not a file.`);
 }
 
-function requireHead(path: string, head: Buffer): void {
+/** Returns the format. */
+function requireHead(path: string, head: Buffer): number {
   const refuse = (fault: string): never => {
     throw new WayfareError("bad-recording", `${path} ${fault}.`);
   };
@@ -68,6 +71,19 @@ function requireHead(path: string, head: Buffer): void {
       "newer-recording",
       `${path} has format ${format}, and this Wayfare reads ${FORMAT}. Update it.`,
     );
+  return format;
+}
+
+/** Format 1 holds commands of protocol 1, which differ from today's only in the version that a greeting names. */
+function upgradeGreetings(entry: RunEntry): RunEntry {
+  for (const command of entry.type === "commands" ? entry.commands : []) {
+    for (const input of command.type === "gateway" ? command.inputs : []) {
+      if (!(input.said instanceof Uint8Array) || commandTypeOf(input.said) !== "hello") continue;
+      const hello = decodeCommand(input.said) as CommandOf<"hello">;
+      if (hello.version === 1) input.said = encodeCommand({ ...hello, version: PROTOCOL_VERSION });
+    }
+  }
+  return entry;
 }
 
 /** A recording, as far as it was written when it was opened. It is read an entry at a time, so it may be of any size. */
@@ -80,13 +96,14 @@ export class RecordingFile {
   flaw: Flaw | undefined;
   private readonly handle: number;
   private readonly size: number;
+  private readonly format: number;
 
   constructor(path: string) {
     this.path = path;
     this.handle = open(path);
     try {
       this.size = fstatSync(this.handle).size;
-      requireHead(path, this.read(0, FILE_HEAD_BYTES));
+      this.format = requireHead(path, this.read(0, FILE_HEAD_BYTES));
       this.index();
     } catch (error) {
       this.close();
@@ -98,7 +115,8 @@ export class RecordingFile {
     for (let offset = from; offset < to; ) {
       const found = this.entryAt(offset);
       if (typeof found === "string") throw new WayfareError("bad-recording", `${this.path} changed while it was read.`);
-      if (found.entry.type !== "server" && found.entry.run === startedAtMs) yield found.entry;
+      if (found.entry.type !== "server" && found.entry.run === startedAtMs)
+        yield this.format === 1 ? upgradeGreetings(found.entry) : found.entry;
       offset = found.next;
     }
   }
