@@ -60,6 +60,35 @@ test.each(["isle:7", "town"])("a castle moves to %s with its parts and all insid
   expect(world.logged).toEqual([]);
 });
 
+test.each(["plain", "town"])("one who logs in as the castle leaves for %s wakes inside it", async (map) => {
+  for (const [headStartMs, readMs] of [
+    [0, 0],
+    [100, 0],
+    [150, 0],
+    [0, 300],
+    [50, 100],
+    [100, 600],
+  ]) {
+    const { world, castle } = await castleWorld();
+    const bob = await world.logIn("bob");
+    bob.leave();
+    await world.pass(1000);
+    // The row is read at once and comes late, so it may tell of a place that the castle has left.
+    const { readAccount } = world.store;
+    world.store.readAccount = async (account) => {
+      const row = await readAccount(account);
+      await new Promise((resolve) => world.clock.after(readMs, resolve));
+      return row;
+    };
+    const login = world.logIn("bob");
+    world.clock.after(readMs + headStartMs, () => castle.relocate({ map, x: 45.5, y: 35.5 }));
+    await login;
+    await world.pass(3000);
+    expect([world.whereIs(bob.id), world.logged]).toEqual([[map], []]);
+    expect(world.zones[map].entity(bob.id)).toMatchObject({ x: 45.5, y: 35.5 });
+  }
+});
+
 test("a site that is out of bounds or taken refuses, and of two castles bound for one site only one moves", async () => {
   const { world, castle } = await castleWorld();
   const rival = build(world.zones.town, { x: 30.5, y: 30.5 });
