@@ -12,7 +12,18 @@ test("every invariant holds through faults, moves and restores", async () => {
     expect(counts.get("phase")).toBe(3);
     for (const what of counts.keys()) happened.add(what);
   }
-  const wanted = ["fault: crash", "fault: loss", "fault: failure", "restored", "move: moved", "belief by sight"];
+  const wanted = [
+    "fault: crash",
+    "fault: loss",
+    "fault: failure",
+    "restored",
+    "move: moved",
+    "belief by sight",
+    "census",
+    "trade with a sleeper",
+    "acknowledged: deposit",
+    "tunnel restored",
+  ];
   expect(wanted.filter((what) => !happened.has(what))).toEqual([]);
 });
 

@@ -1,9 +1,11 @@
 import type { WorldDefinition } from "../src/server/game/world.ts";
 import { pause } from "../src/server/platform/clock.ts";
+import { mineOf } from "./game/mine.ts";
 import { ACCOUNTS, pickRules } from "./game/rules.ts";
 import { worldOf } from "./game/world.ts";
 import { insideOf } from "./inside.ts";
 import { Promises } from "./invariants/acknowledgements.ts";
+import { ItemCensus } from "./invariants/items.ts";
 import { leftoversIn } from "./invariants/leftovers.ts";
 import { checkRestoration } from "./invariants/restoration.ts";
 import { Whereabouts } from "./invariants/whereabouts.ts";
@@ -35,8 +37,10 @@ export class Story {
   constructor(trial: Trial) {
     const [whereabouts, promises] = [new Whereabouts(trial), new Promises()];
     this.trial = trial;
-    this.records = { trial, rules: pickRules(trial), whereabouts, promises, learned: new Set() };
+    const census = new ItemCensus(trial, whereabouts.units);
+    this.records = { trial, rules: pickRules(trial), whereabouts, promises, census, learned: new Set() };
     this.cluster = new Cluster(trial, (tenancies) => this.gameFor(tenancies));
+    this.cluster.store.beforeWipe = (unit) => census.writeOff(this.cluster.store.direct, unit);
     this.cluster.store.onCommit = (lease, commit) => {
       whereabouts.noteCommit(lease, commit);
       if (commit.wipe) promises.zoneTallies.delete(lease.unit);
@@ -52,7 +56,7 @@ export class Story {
   async tell(): Promise<void> {
     const { trial, cluster } = this;
     for (const hosts of trial.dice.pick([[true], [true, true], [true, true], [true, true, false]])) cluster.boot(hosts);
-    causeMishaps(trial, cluster);
+    causeMishaps(trial, cluster, () => this.countItems());
     const some = (counts: number[]): string[] => ACCOUNTS.slice(0, trial.dice.pick(counts));
     const players = some([1, 1, 2, 2, 3]).map((account) => new Player(account, cluster, this.records));
     const companions = some([1, 1, 2]).map((account) => new Companion(account, trial, cluster));
@@ -83,9 +87,20 @@ export class Story {
   }
 
   private gameFor(tenancies: ReadonlyMap<string, Tenancy>): WorldDefinition {
-    return worldOf(this.records.rules, this.trial.dice, (unit, zone, realm) => {
+    const mine = mineOf(this.trial, this.records.promises, () => tenancies.get("mine")?.isCurrent() ?? false);
+    return worldOf(this.records.rules, this.trial.dice, mine, (unit, zone, realm) => {
+      this.countItems();
       this.runs.push(new WatchedZone(this.records, tenancies.get(unit) as Tenancy, zone, realm));
     });
+  }
+
+  /** As an event of its own, so that no commit falls between two of its readings. */
+  private countItems(): void {
+    const { trial, records, cluster } = this;
+    trial.timeline.after(
+      0,
+      () => trial.phase === "clearing" || records.census.check(cluster.store.direct).catch(trial.blame),
+    );
   }
 
   private begin(phase: Phase): void {
@@ -129,7 +144,7 @@ export class Story {
   private async checkWhatIsStored(): Promise<void> {
     const { trial } = this;
     const { direct } = this.cluster.store;
-    const world = worldOf(this.records.rules, trial.dice, () => {});
+    const world = this.gameFor(new Map());
     // A zone that unloads meanwhile never answers.
     const waiting = new Set(this.sites);
     for (const site of waiting) checkRestoration(site, world, direct).then(() => waiting.delete(site), trial.blame);
@@ -139,6 +154,7 @@ export class Story {
     });
     await this.records.whereabouts.checkAtRest(direct, this.sites);
     await this.records.promises.checkTokens(trial, direct);
+    await this.records.census.check(direct);
   }
 
   private async takeApart(): Promise<void> {

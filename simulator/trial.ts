@@ -9,6 +9,7 @@ export type Invariant =
   | "journeys-end"
   | "one-zone"
   | "nothing-lost"
+  | "items"
   | "budgets"
   | "beliefs"
   | "convergence"

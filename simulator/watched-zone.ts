@@ -4,11 +4,13 @@ import { zoneNameOf } from "../src/server/game/units.ts";
 import { play } from "./game/deeds.ts";
 import type { MapName } from "./game/maps.ts";
 import type { Rules } from "./game/rules.ts";
+import { Trader } from "./game/trade.ts";
 import { insideOf } from "./inside.ts";
 import { Acknowledgements, type Promises } from "./invariants/acknowledgements.ts";
 import { watchBeliefs } from "./invariants/beliefs.ts";
 import { BodyWatch } from "./invariants/bodies.ts";
 import { checkBudgets } from "./invariants/budgets.ts";
+import type { ItemCensus } from "./invariants/items.ts";
 import { OrderWatch } from "./invariants/orders.ts";
 import type { Whereabouts } from "./invariants/whereabouts.ts";
 import type { Tenancy } from "./machines/cluster.ts";
@@ -23,6 +25,7 @@ export interface Records {
   rules: Rules;
   whereabouts: Whereabouts;
   promises: Promises;
+  census: ItemCensus;
   /** Every belief that was come by honestly. */
   learned: Set<string>;
 }
@@ -41,8 +44,14 @@ export class WatchedZone {
   readonly bodies: BodyWatch;
   readonly orders: OrderWatch;
   readonly acknowledgements: Acknowledgements;
+  readonly trader: Trader;
 
-  constructor({ trial, rules, whereabouts, promises, learned }: Records, tenancy: Tenancy, zone: Zone, realm: Realm) {
+  constructor(
+    { trial, rules, whereabouts, promises, census, learned }: Records,
+    tenancy: Tenancy,
+    zone: Zone,
+    realm: Realm,
+  ) {
     this.trial = trial;
     this.rules = rules;
     this.tenancy = tenancy;
@@ -54,6 +63,7 @@ export class WatchedZone {
     this.bodies = new BodyWatch(this);
     this.orders = new OrderWatch(this);
     this.acknowledgements = new Acknowledgements(this, promises, whereabouts);
+    this.trader = new Trader(this, census.promised);
     const checkBeliefs = watchBeliefs(this, learned);
     zone.every(0, () => {
       const entities = zone.entities();

@@ -7,7 +7,7 @@ import { ACCOUNTS } from "./rules.ts";
 import { pickWaypoints } from "./waypoints.ts";
 
 const MOST_ENTITIES = 24;
-const DEEDS_A_SECOND = { vale: 4, hills: 2, crypt: 0.5 };
+const DEEDS_A_SECOND = { vale: 5, hills: 2.5, crypt: 0.6 };
 
 /** `entity` and `other` are two living entities, and neither is a carrier. */
 interface Scene {
@@ -92,6 +92,12 @@ function teleport({ site, entity, near }: Scene): void {
   entity.teleport(near(40));
 }
 
+function remove({ site, entity }: Scene): void {
+  if (entity.kind === "hero") return;
+  site.trader.inheritFrom(entity);
+  site.acknowledgements.remove(entity);
+}
+
 /** Each gives what the diary should say of it. */
 const DEEDS: Menu<(scene: Scene) => unknown> = {
   travel: [14, travel],
@@ -121,7 +127,7 @@ const DEEDS: Menu<(scene: Scene) => unknown> = {
         ?.revive(),
   ],
   spawn: [3, spawn],
-  remove: [1.5, ({ entity, site }) => entity.kind === "hero" || site.acknowledgements.remove(entity)],
+  remove: [1.5, remove],
   wall: [5, buildWall],
   bridge: [2, toggleBridge],
   edge: [1, toggleEdge],
@@ -129,13 +135,16 @@ const DEEDS: Menu<(scene: Scene) => unknown> = {
   relocate: [4, relocate],
   save: [3, ({ entity, site }) => site.acknowledgements.save(entity)],
   call: [2, ({ site }) => site.acknowledgements.call(site.realm, site.trial.dice.pick([undefined, ...ACCOUNTS]))],
+  trade: [12, ({ site }) => site.trader.trade()],
+  deposit: [3, ({ site }) => site.trader.deposit()],
+  withdraw: [3, ({ site }) => site.trader.withdraw()],
   reset: [0.3, ({ site }) => void site.realm.reset("crypt", site.trial.dice.pick(ACCOUNTS))],
 };
 
 function stir(site: WatchedZone): void {
   const { trial, zone, map } = site;
   const { dice } = trial;
-  const living = zone.entities().filter(({ dead, area }) => !dead && !area);
+  const living = zone.entities().filter(({ dead, area, kind }) => !dead && !area && kind !== "chest");
   const entity = dice.pick(living);
   const other = dice.pick(living.filter((candidate) => candidate !== entity));
   if (!other) return;

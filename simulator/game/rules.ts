@@ -38,6 +38,8 @@ function kindsOf(trial: Trial): Record<string, Kind> {
     guard: { speed: 10, fields, movement: trial.dice.pick(["tiles-4", "tiles-8"] as const), solid: true },
     wolf: { speed: 6, fields, solid: true, notices: 12, mind: whileLively(selector(hunt, wander({ radius: 10 }))) },
     hare: { speed: 4, fields, notices: 6, mind: whileLively(selector(hide, wander({ radius: 6 }))) },
+    chest: { speed: 0, fields },
+    miner: { speed: 0 },
     keep: { speed: 0, fields },
   };
 }

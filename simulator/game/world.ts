@@ -7,6 +7,7 @@ import type { MapDefinition, WorldDefinition } from "../../src/server/game/world
 import type { Dice } from "../dice.ts";
 import { ENTRANCES, groundOf, keepBlueprint, type MapName, onMap, PORTALS } from "./maps.ts";
 import { ACCOUNTS, type Rules } from "./rules.ts";
+import { bank, type Item, mint, receive } from "./trade.ts";
 
 /** The service and the trackers both keep a list, in which a call that is lost or repeated shows. */
 const TOKEN_LIST = {
@@ -18,6 +19,7 @@ function populate(zone: Zone, map: MapName, dice: Dice): void {
   const nearEntrance = (): { x: number; y: number } => onMap(map, dice.around(ENTRANCES[map], 14));
   for (const kind of ["wolf", "hare", "ox"]) zone.spawn(kind, { at: nearEntrance() });
   if (map !== "vale") return;
+  mint(zone);
   for (const owner of ACCOUNTS) zone.spawn("pet", { at: nearEntrance(), owner });
   // These set out from where nobody looks, and so travel by timer.
   for (const owner of [undefined, ACCOUNTS[0]]) {
@@ -32,6 +34,7 @@ function populate(zone: Zone, map: MapName, dice: Dice): void {
 export function worldOf(
   rules: Rules,
   dice: Dice,
+  mine: MapDefinition,
   onStart: (unit: string, zone: Zone, realm: Realm) => void,
 ): WorldDefinition {
   const mapOf = (map: MapName, more: Partial<MapDefinition>): MapDefinition => ({
@@ -51,9 +54,11 @@ export function worldOf(
       vale: mapOf("vale", {}),
       hills: mapOf("hills", { unloadAfterMs: 3000 }),
       crypt: mapOf("crypt", { unloadAfterMs: 0, instanced: { lockoutMs: 4000, resetAfterMs: 15_000 } }),
+      mine,
     },
     newAccount: { map: "vale", kind: "hero" },
-    services: { tokens: defineService(TOKEN_LIST) },
+    services: { tokens: defineService(TOKEN_LIST), bank },
+    onCall: { receive: ({ zone }, item: Item) => receive(zone, item) },
     tracker: defineTracker(TOKEN_LIST),
   }).definition;
 }

@@ -16,6 +16,8 @@ export class Promises {
   readonly entityTallies = new Map<number, number>();
   /** A zone's tally is in its data, and is also the number of monuments along its northern edge. */
   readonly zoneTallies = new Map<Unit, number>();
+  /** Metres of the mine's tunnel. */
+  dug = 0;
   readonly removed = new Set<number>();
   /** By the key of a service's or tracker's state. */
   readonly tokens = new Map<string, string[]>();

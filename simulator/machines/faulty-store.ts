@@ -21,6 +21,8 @@ export class FaultyStore {
   readonly epochs = new Map<Unit, number>();
   /** Hears of each commit that the store takes, once. */
   onCommit: (lease: Lease, commit: Commit) => void = () => {};
+  /** Hears of a commit that would wipe a zone, while what is in it can still be read. */
+  beforeWipe: (unit: Unit) => Promise<void> = async () => {};
   private readonly taken = new WeakSet<Commit>();
   private readonly trial: Trial;
   private readonly weather: Weather;
@@ -53,6 +55,7 @@ export class FaultyStore {
   }
 
   private async apply(method: Method, args: unknown[]): Promise<unknown> {
+    if (method === "commit" && (args[1] as Commit).wipe) await this.beforeWipe((args[0] as Lease).unit);
     const result = await (this.direct[method] as (...args: unknown[]) => Promise<unknown>)(...args);
     if (method === "acquire" && result) this.epochs.set((result as Lease).unit, (result as Lease).epoch);
     if (method === "commit" && result && !this.taken.has(args[1] as Commit)) {

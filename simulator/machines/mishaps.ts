@@ -8,7 +8,7 @@ const LONGEST_OUTAGE_MS = 7000;
 const LONGEST_REBOOT_MS = 3000;
 
 /** Crashes, restarts, freezes and cuts off the cluster's machines at random, for as long as the storm lasts. */
-export function causeMishaps(trial: Trial, cluster: Cluster): void {
+export function causeMishaps(trial: Trial, cluster: Cluster, afterEach: () => void): void {
   const { dice, timeline } = trial;
   const replace = (server: Server): void => {
     if (cluster.kill(server)) timeline.after(dice.between(0, LONGEST_REBOOT_MS), () => cluster.boot(server.hosts));
@@ -33,5 +33,6 @@ export function causeMishaps(trial: Trial, cluster: Cluster): void {
     const [name, happen] = dice.choose(mishaps);
     trial.note(`fault: ${name}`, server.machine.name);
     happen(server);
+    afterEach();
   });
 }
