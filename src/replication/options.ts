@@ -76,7 +76,11 @@ export interface SentKind {
   readonly fields: ReadonlyMap<string, FieldRules>;
 }
 
-export interface ReplicationSettings extends Pick<ReplicationOptions, "hide" | "onMessage"> {
+export interface ReplicationSettings {
+  /** @internal */
+  hide?: ReplicationOptions["hide"];
+  /** @internal */
+  onMessage?: ReplicationOptions["onMessage"];
   readonly kinds: readonly SentKind[];
   readonly welcome: Welcome;
   readonly pathAhead: number;

@@ -30,6 +30,7 @@ export function requireBehaviour<Actor>(name: string, behaviour: Behaviour<Actor
   return behaviour;
 }
 
+/** @internal */
 export function leaf<Actor>(run: Behaviour<Actor>["run"]): Behaviour<Actor> {
   return { size: 1, guards: false, run };
 }
