@@ -1,5 +1,8 @@
 import { defineConfig } from "vitest/config";
 
+const BUILD = "test/support/build.ts";
+const BROWSER = "test/support/find-browser.ts";
+
 export default defineConfig({
   resolve: { tsconfigPaths: true },
   test: {
@@ -26,8 +29,9 @@ export default defineConfig({
         test: {
           name: "product",
           include: ["test/product/**/*.test.ts"],
-          globalSetup: "test/support/build.ts",
-          maxWorkers: 2,
+          globalSetup: [BUILD, BROWSER],
+          // More than there are cores on a small machine, because each mostly waits.
+          maxWorkers: 4,
           sequence: { groupOrder: 1 },
         },
       },
@@ -37,14 +41,14 @@ export default defineConfig({
         test: {
           name: "cluster",
           include: ["{src,test}/**/*.cluster.test.ts"],
-          globalSetup: "test/support/build.ts",
+          globalSetup: BUILD,
           fileParallelism: false,
         },
       },
       {
         // These install from the registry, so `npm test` leaves them out.
         extends: true,
-        test: { name: "package", include: ["test/package/**/*.test.ts"], hookTimeout: 300_000 },
+        test: { name: "package", include: ["test/package/**/*.test.ts"], globalSetup: BROWSER, hookTimeout: 300_000 },
       },
       {
         // These install the engines that the examples use, each in its example's folder.
@@ -52,7 +56,7 @@ export default defineConfig({
         test: {
           name: "examples",
           include: ["test/examples/**/*.test.ts"],
-          globalSetup: "test/support/build.ts",
+          globalSetup: [BUILD, BROWSER],
           fileParallelism: false,
         },
       },

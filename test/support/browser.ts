@@ -1,23 +1,39 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium, type Page } from "playwright-core";
+import { ensureBrowser } from "./find-browser.ts";
 
-function findChromium() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  const found = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (!found) throw new Error("The browser tests need Chromium or Chrome: put one on PATH, or its path in CHROMIUM.");
-  return found;
+const FRAME_GAP_MS = 150;
+
+/** Runs in the page. Drawing in software as often as it can, one page would take every core. */
+function paceFrames(gapMs: number) {
+  const [request, cancel] = [requestAnimationFrame, cancelAnimationFrame];
+  const cancels = new Map<number, () => void>();
+  globalThis.requestAnimationFrame = (callback) => {
+    const id = window.setTimeout(() => {
+      const frame = request((nowMs) => cancels.delete(id) && callback(nowMs));
+      cancels.set(id, () => cancel(frame));
+    }, gapMs);
+    cancels.set(id, () => clearTimeout(id));
+    return id;
+  };
+  globalThis.cancelAnimationFrame = (id) => {
+    cancels.get(id)?.();
+    cancels.delete(id);
+  };
 }
 
 /** WebGL is drawn in software, so that the tests run alike with and without a graphics card. */
-export function launchBrowser() {
-  return chromium.launch({
-    executablePath: findChromium(),
+export async function launchBrowser() {
+  const browser = await chromium.launch({
+    executablePath: ensureBrowser(),
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
   });
+  const newPage = browser.newPage.bind(browser);
+  browser.newPage = async (options) => {
+    const page = await newPage(options);
+    await page.addInitScript(paceFrames, FRAME_GAP_MS);
+    return page;
+  };
+  return browser;
 }
 
 /** Waits until the player has joined and the terrain that has arrived is drawn. */
