@@ -125,9 +125,13 @@ module.exports = {
     ),
     forbid(
       "no-development-dependency",
-      "What ships may need only what is installed with it.",
+      "What ships may need only what is installed with it, or vendored.",
       { path: "^src/", pathNot: TESTS },
-      { dependencyTypes: ["npm-dev", "npm-no-pkg"], dependencyTypesNot: ["type-only", "npm-peer"] },
+      {
+        pathNot: `node_modules/(${require("./package.json").vendored.join("|")})/`,
+        dependencyTypes: ["npm-dev", "npm-no-pkg"],
+        dependencyTypesNot: ["type-only", "npm-peer"],
+      },
     ),
     forbid("no-unresolved", "An import must name something that exists.", {}, { couldNotResolve: true }),
     forbid(

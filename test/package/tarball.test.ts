@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -33,15 +33,28 @@ async function view(url) {
 
 function typeFaults(file) {
   const types = ["--typeRoots", resolve("node_modules/@types"), "--types", "node"];
-  const flags = ["--noEmit", "--strict", "--module", "nodenext", ...types, file];
+  const flags = ["--noEmit", "--strict", "--module", "nodenext", "--allowImportingTsExtensions", ...types, file];
   const { status, stdout } = spawnSync(resolve("node_modules/.bin/tsc"), flags, { cwd: folder, encoding: "utf8" });
   return [status, stdout];
 }
 
 test("the tarball holds the build and its notices, and nothing of development", () => {
-  expect(packed).toEqual(expect.arrayContaining(["package/LICENSE", "package/dist/viewer/licenses.md"]));
+  expect(packed).toEqual(
+    expect.arrayContaining(["package/LICENSE", "package/dist/viewer/licenses.md", "package/dist/vendor/licenses.md"]),
+  );
   expect(packed.filter((file) => !/^package\/(dist\/.*|LICENSE|README\.md|package\.json)$/.test(file))).toEqual([]);
   expect(packed.filter((file) => /\.test\.|tsbuildinfo/.test(file))).toEqual([]);
+});
+
+test("it installs little more than what cannot be bundled", () => {
+  const { packages } = JSON.parse(readFileSync(join(folder, "node_modules/.package-lock.json"), "utf8"));
+  expect(Object.keys(packages).length, Object.keys(packages).join(" ")).toBeLessThanOrEqual(10);
+});
+
+test("the bundled server packages give the API's document and the metrics", async () => {
+  const { url } = await serve(folder, ["--creatures", "0", "--data", "api"], NPX);
+  expect((await (await fetch(`${url}/api/v1/openapi.json`)).json()).paths).toHaveProperty(["/api/v1/journey-ends"]);
+  expect(await (await fetch(`${url}/metrics`)).text()).toContain("wayfare_");
 });
 
 test("npx wayfare serve runs a generated world with its viewer", async () => {
@@ -55,10 +68,12 @@ test("a game that uses every entry point type-checks and is served", async () =>
   const game = `
     import { findPath, Terrain } from "wayfare";
     import { connect } from "wayfare/client";
+    import { createCompanion } from "wayfare/companion";
     import { loadMap } from "wayfare/maps";
     import { defineWorld } from "wayfare/server";
     import { generateWorld } from "wayfare/worldgen";
 
+    void createCompanion;
     const terrain = Terrain.fromRows(["...."]);
     console.log(findPath(terrain, { x: 0.5, y: 0.5 }, { x: 3.5, y: 0.5 }).length, typeof connect, typeof loadMap, typeof generateWorld);
     export default defineWorld({
@@ -78,7 +93,8 @@ test("init --map and the commands that it prints end with a player walking on th
   const printed = inFolder(...NPX, "init", "my game", "--map", "my maps/farm.tmj");
   const commands = printed.match(/(?<=^ {2}).*/gm);
   expect(commands).toEqual(["cd 'my game'", "npx wayfare serve game.ts --watch"]);
-  expect(typeFaults("my game/game.ts")).toEqual([0, ""]);
+  expect(typeFaults("my game/game.test.ts")).toEqual([0, ""]);
+  expect(inFolder(...NPX, "test")).toContain("pass 1");
 
   const { url } = await listening(folder, ["sh", "-c", `${commands.join(" && ")} --port 0`]);
   const { page, faults } = await view(url);

@@ -23,13 +23,13 @@ async function bundle(program: string) {
 
 test("findPath alone brings only the terrain and the search", async () => {
   const { parts } = await bundle(`export { findPath, Terrain } from "wayfare";`);
-  expect(parts).toEqual(["base", "search", "terrain"]);
+  expect(parts).toEqual(["base", "nav", "terrain"]);
 });
 
 test("the client brings no server code and no renderer", async () => {
   const { parts } = await bundle(`export * from "wayfare/client";`);
   expect(parts).toContain("client");
-  expect(["base", "terrain", "search", "motion", "protocol", "client"]).toEqual(expect.arrayContaining(parts));
+  expect(["base", "terrain", "nav", "motion", "protocol", "client"]).toEqual(expect.arrayContaining(parts));
 });
 
 test("the client is at most 30 kB gzipped", async () => {

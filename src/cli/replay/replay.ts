@@ -3,7 +3,6 @@ import { WayfareError } from "../../base/errors.ts";
 import { Playback, type ReplaySetup } from "../../server/addons/recording/playback.ts";
 import { type RecordedRun, RecordingFile } from "../../server/addons/recording/recording-file.ts";
 import { ReplayPlayer } from "../../server/addons/recording/replay-player.ts";
-import { serveReplay } from "../../server/addons/recording/replay-site.ts";
 import { systemClock } from "../../server/platform/clock.ts";
 import { Log } from "../../server/platform/log.ts";
 import { DEFAULT_HOST, DEFAULT_PORT } from "../../server/server-options.ts";
@@ -87,6 +86,8 @@ async function view(setup: Setup, { tick, port }: ReplayFlags): Promise<void> {
     throw new WayfareError("invalid-argument", `--tick must be from ${firstTick} to ${lastTick} in this run.`);
   const player = await ReplayPlayer.open(setup);
   player.control({ tick });
+  // Only now, so that every other command is spared loading the HTTP server.
+  const { serveReplay } = await import("../../server/addons/recording/replay-site.ts");
   const { url, link, close } = await serveReplay(player, DEFAULT_HOST, port, setup.log);
   printLines([...setup.changes, `listening on ${url}`, `owner's link, to watch it: ${link}`]);
   await new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));

@@ -3,7 +3,7 @@ import { WayfareError } from "../../base/errors.ts";
 import { bundleGame, GAME_FILE } from "../../server/game/game-file.ts";
 import { type GameSource, loadGame } from "../../server/game/game-source.ts";
 import { DEFAULT_HOST, DEFAULT_PORT, ROLES, type ServerOptions } from "../../server/server-options.ts";
-import { type Server, serveGame } from "../../server/start-server.ts";
+import type { Server } from "../../server/start-server.ts";
 import { addMapOptions, type MapFlags } from "../maps/map-options.ts";
 import { databaseOption, dataOption, wholeNumber } from "../options.ts";
 import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../sandbox/sandbox.ts";
@@ -100,7 +100,8 @@ async function serve(file: string | undefined, flags: ServeFlags, command: Comma
     stopWatching();
     if (flags.watch && file !== undefined) stopWatching = watchFiles("inputs" in game ? game.inputs : [file], restart);
     await server?.close().catch(complain);
-    server = await serveGame(game, options);
+    // Only now, so that every other command, and a mistake in this one, is spared loading the HTTP server.
+    server = await (await import("../../server/start-server.ts")).serveGame(game, options);
     options.port = Number(new URL(server.url).port || 80);
     const link = await server.ownerLink();
     console.log(`listening on ${server.url}${link ? `\nowner's link, with every tool (keep it secret): ${link}` : ""}`);
