@@ -1,34 +1,11 @@
-import { resolve } from "node:path";
-import { afterAll, expect, onTestFinished, test } from "vitest";
-import { faultsOf, launchBrowser, untilDrawn } from "../support/browser.ts";
-import { folderWith, movingAiMap, serve } from "../support/command.ts";
-
-const SCREEN = { width: 800, height: 560 };
-const MIDDLE = { x: SCREEN.width / 2, y: SCREEN.height / 2 };
-const PATIENCE = { timeout: 60_000 };
-/** A corridor from west to east. Players enter in the middle of its first chunk. */
-const CORRIDOR = movingAiMap(["@".repeat(32), ...Array(5).fill(`@${".".repeat(30)}@`), "@".repeat(32)]);
+import { afterAll, expect, test } from "vitest";
+import { launchBrowser, untilDrawn } from "../support/browser.ts";
+import { movingAiMap } from "../support/command.ts";
+import { MIDDLE, openViewer, PATIENCE } from "../support/viewer.ts";
 
 const browser = await launchBrowser();
+const play = (...how) => openViewer(browser, ...how);
 afterAll(() => browser.close());
-
-async function play(args: string[], files = { "corridor.map": CORRIDOR }) {
-  const server = await serve(folderWith(files), args);
-  const page = await browser.newPage({ viewport: SCREEN });
-  page.setDefaultTimeout(PATIENCE.timeout);
-  const faults = faultsOf(page);
-  onTestFinished(() => page.close());
-  await page.goto(server.link);
-  await untilDrawn(page);
-  /** The cell that the roster gives for a creature, once it stands. */
-  const spotOf = async (name = "(you)") => {
-    const text = await page.locator("#owned li", { hasText: name }).locator("small", { hasText: /^at / }).textContent();
-    const [x, y] = text.match(/-?\d+/g).map(Number);
-    return { x, y };
-  };
-  const notice = (text) => page.locator(".notice", { hasText: text }).last().textContent();
-  return { page, faults, server, spotOf, notice };
-}
 
 test("a click walks the character there, and a reload keeps it", async () => {
   const { page, faults, spotOf, notice } = await play(["corridor.map", "--creatures", "20"]);
@@ -104,33 +81,4 @@ test("a refused or dropped player is told so", async () => {
   await untilDrawn(page);
   await server.stop("SIGTERM");
   await page.locator("#curtain", { hasText: "Trying again" }).waitFor();
-});
-
-test("in Wildlands, the guide has a newcomer send a stag, fell the bridge and see it turn back", async () => {
-  const { page, faults, spotOf, notice } = await play([resolve("examples/wildlands/game.ts")]);
-  const step = (title) => page.locator("#guide-title", { hasText: title }).waitFor();
-  const home = await spotOf("Stag");
-  await page.click("text=Send the stag");
-  await page.click("text=Knock it down");
-  await notice("The bridge falls");
-  await step("It has seen, and turns back");
-  // Only the other bridge is left to get it there.
-  const [x, y] = (await notice("Stag arrived")).match(/\d+/g).map(Number);
-  expect(Math.hypot(x - home.x, y - home.y)).toBeGreaterThan(130);
-  await page.click("text=Mend the bridge");
-  await notice("The bridge stands again");
-  expect(faults).toEqual([]);
-}, 240_000);
-
-test("another creature of one's own can be sent somewhere, and switched to", async () => {
-  const { page, faults, notice } = await play([resolve("examples/wildlands/game.ts")]);
-  const stag = page.locator("#owned li", { hasText: "Stag" });
-  await stag.getByText("Send").click();
-  await page.mouse.click(MIDDLE.x - 60, MIDDLE.y + 40);
-  await notice("Stag arrived");
-  await stag.getByText("Switch").click();
-  await stag.getByText("Stag (you)").waitFor();
-  await page.locator(".place.distant:visible").first().click();
-  await stag.getByText(/min to go/).waitFor();
-  expect(faults).toEqual([]);
 });
