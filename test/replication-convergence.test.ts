@@ -80,6 +80,13 @@ class Chaos {
       () => entity.teleport(this.pick([this.spot(), this.near(entity, 20)])),
       () => entity.place({ ...this.near(entity, this.pick([1, 60])), yaw: random.between(-3, 3) }),
       () => entity.push({ x: 3, y: -2 }),
+      () => entity.push({ x: random.between(-20, 20), y: 9 }, { durationMs: this.pick([0, 700, 3000]) }),
+      () =>
+        entity.addSpeedEffect(this.pick(["a", "b"]), {
+          factor: this.pick([0, 0.4, 2]),
+          durationMs: random.below(2000),
+        }),
+      () => entity.removeSpeedEffect("a"),
       () => entity.setSpeed(random.between(0, 4)),
       () => random.next() < 0.2 && entity.kill(),
       () => entity.set(this.pick(["health", "gold"]), random.below(100)),

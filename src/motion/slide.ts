@@ -1,5 +1,5 @@
 // Sliding along walls and round solids, in whole units, so that a client in any language predicts it exactly.
-import { distance, length } from "../base/point.ts";
+import { distance, distanceToSegment, length } from "../base/point.ts";
 import type { NavAgent, NavPosition } from "../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../terrain/walk/walk-graph.ts";
@@ -69,22 +69,39 @@ export function slide(agent: NavAgent, body: NavPosition, dx: number, dy: number
   }
 }
 
-/** The common case: the move is within a node, or to the one beside it, with open ground all round. */
+/** The common case: the move is within a node, or to the one beside it, and touches nothing. */
 function movesFreely(agent: NavAgent, body: NavPosition, dx: number, dy: number): boolean {
   const { walk } = agent;
   const nodeX = agent.nodeOf(body.x);
   const nodeY = agent.nodeOf(body.y);
-  if (walk.linksAt(nodeX, nodeY, body.layer) !== 0xff) return false;
+  const links = walk.linksAt(nodeX, nodeY, body.layer);
+  if (!keepsClear(agent, links, body.x - agent.centreOf(nodeX), body.y - agent.centreOf(nodeY), dx, dy)) return false;
   const acrossX = agent.nodeOf(body.x + dx) - nodeX;
   const acrossY = agent.nodeOf(body.y + dy) - nodeY;
   if (acrossX !== 0 || acrossY !== 0) {
     if (Math.abs(acrossX) + Math.abs(acrossY) > 1) return false;
     const layer = walk.stepLayer(nodeX, nodeY, body.layer, acrossX !== 0 ? 1 - acrossX : 2 - acrossY);
-    if (walk.linksAt(nodeX + acrossX, nodeY + acrossY, layer) !== 0xff) return false;
+    if (layer === NO_LAYER) return false;
+    const [x, y] = [body.x - agent.centreOf(nodeX + acrossX), body.y - agent.centreOf(nodeY + acrossY)];
+    if (!keepsClear(agent, walk.linksAt(nodeX + acrossX, nodeY + acrossY, layer), x, y, dx, dy)) return false;
     body.layer = layer;
   }
   body.x += dx;
   body.y += dy;
+  return true;
+}
+
+/** Whether a move from (x, y), which is from the centre of a node, stays off that node's closed edges and corners. */
+function keepsClear({ margin }: NavAgent, links: number, x: number, y: number, dx: number, dy: number): boolean {
+  if (links === 0xff) return true;
+  const room = 0.5 - margin;
+  if (dx !== 0 && (links & (dx > 0 ? 1 : 4)) === 0 && Math.sign(dx) * (x + dx) >= room) return false;
+  if (dy !== 0 && (links & (dy > 0 ? 2 : 8)) === 0 && Math.sign(dy) * (y + dy) >= room) return false;
+  for (let corner = 4; corner < 8; corner++) {
+    if (links & (1 << corner)) continue;
+    if (distanceToSegment(DIRECTION_X[corner] / 2, DIRECTION_Y[corner] / 2, x, y, x + dx, y + dy) < margin)
+      return false;
+  }
   return true;
 }
 
