@@ -1,19 +1,14 @@
 // `npm run bench -- flood [ROUNDS]`: other players' command latency while one socket sends the costliest messages that
 // the default limits allow. Quiet spells and floods take turns on one built server, so both meet the same machine.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
 import { connect, type SocketClient } from "../src/client/node.ts";
 import { type Command, encodeCommand, MAX_OFFERED_CHUNKS } from "../src/protocol/commands.ts";
 import { MAX_WAYPOINTS } from "../src/protocol/journey-view.ts";
 import { readLimits } from "../src/server/gateway/limits.ts";
+import { withServer } from "./served/server.ts";
 
-const COMMAND = join(import.meta.dirname, "../dist/cli/main.js");
 const GAME = join(import.meta.dirname, "flood/game.ts");
 const PLAYERS = 12;
 const SPELL_MS = 2000;
@@ -120,20 +115,6 @@ async function compare(url: string, rounds: number): Promise<void> {
   for (const player of players) player.close();
 }
 
-export async function run([rounds = "5"]: string[]): Promise<void> {
-  const data = await mkdtemp(join(tmpdir(), "wayfare-flood-"));
-  const server = spawn(process.execPath, [COMMAND, "serve", GAME, "--port", "0", "--data", data], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const closed = once(server, "close");
-  try {
-    const [line] = await Promise.race([once(createInterface(server.stdout), "line"), closed]);
-    const url = /listening on (\S+)/.exec(String(line))?.[1];
-    if (!url) throw new Error("The server did not start. Has `npm run build` been run?");
-    await compare(url, Number(rounds));
-  } finally {
-    server.kill();
-    await closed;
-    await rm(data, { recursive: true, force: true });
-  }
+export function run([rounds = "5"]: string[]): Promise<void> {
+  return withServer(GAME, {}, (url) => compare(url, Number(rounds)));
 }
