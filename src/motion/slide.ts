@@ -14,6 +14,9 @@ const SHORTEST_STRIDE = 8;
 /** Units by which rounding may shift a place. A body aims to keep this much further off than it must. */
 export const SLACK = 2;
 
+/** Metres that a sum of doubles may be off. */
+const ROUNDING = 1e-10;
+
 /** A place in whole units, and the layer of the node that it is in. */
 export type UnitPosition = NavPosition;
 
@@ -58,10 +61,14 @@ export function slide(agent: NavAgent, body: NavPosition, dx: number, dy: number
   const at = { ...start };
   slideUnits(agent, at, moveX, moveY);
   // Rounding neither slows an axis that nothing hinders, nor lengthens the move.
-  const end = toMetres(at);
-  if (at.x === goal.x) end.x = body.x + dx;
-  if (at.y === goal.y) end.y = body.y + dy;
-  if ((at.x === goal.x && at.y === goal.y) || distance(end, body) <= length(dx, dy)) Object.assign(body, end);
+  const rounded = toMetres(at);
+  const x = at.x === goal.x ? body.x + dx : rounded.x;
+  const y = at.y === goal.y ? body.y + dy : rounded.y;
+  const [fromX, fromY] = [x - agent.centreOf(agent.nodeOf(x)), y - agent.centreOf(agent.nodeOf(y))];
+  const end = keepsClear(agent, linksAt(agent, at), fromX, fromY, dx * ROUNDING, dy * ROUNDING)
+    ? { x, y, layer: at.layer }
+    : rounded;
+  if (distance(end, body) <= length(dx, dy) + ROUNDING) Object.assign(body, end);
   else if (length(moveX, moveY) > 2 * SLACK) {
     const share = 1 - (2 * SLACK) / length(moveX, moveY);
     slideUnits(agent, start, Math.trunc(moveX * share), Math.trunc(moveY * share));
