@@ -29,7 +29,7 @@ const SUBLAYERS = {
   maps: ["input", "heightmap", "sheet", "grids", "ldtk", "tiled", "vox"],
   server: [
     ...["platform", "peers", "threads", "bus", "store", "game", "cluster", "access"],
-    ...["hosted", "players", "transfers", "runtime", "workers", "gateway", "http", "addons"],
+    ...["hosted", "operations", "players", "transfers", "runtime", "workers", "gateway", "http", "addons"],
   ],
   cli: ["load", "maps", "sandbox", "replay", "init", "inspect", "serve"],
 };

@@ -1,4 +1,5 @@
-export type { Admins, Audience, Authenticate } from "./access/admission.ts";
+export type { Admins, Audience } from "./access/admission.ts";
+export type { Authenticate, KnownToken, SignIn, SignInRefusal, SignInResult } from "./access/sign-in.ts";
 export type { ApiLimits, CompanionOptions } from "./addons/companion/api/companion-options.ts";
 export type {
   CollectionOptions,
@@ -24,6 +25,23 @@ export type {
   Observer,
   ObserverContext,
 } from "./game/addon.ts";
+export type {
+  AccountExport,
+  Administration,
+  AuditEntry,
+  Ban,
+  BanOptions,
+  Claims,
+  ExportedEntity,
+  Fault,
+  NodeStatus,
+  OnlinePlayer,
+  Operations,
+  TickSample,
+  UnitStatus,
+  Whereabouts,
+  WorldStatus,
+} from "./game/operations.ts";
 export type { Ground, Player, Realm, ResetResult } from "./game/player.ts";
 export {
   defineService,

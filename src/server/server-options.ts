@@ -10,7 +10,8 @@ import {
   requireObject,
   requireText,
 } from "../base/validation.ts";
-import type { Admins, Audience, Authenticate } from "./access/admission.ts";
+import type { Admins, Audience } from "./access/admission.ts";
+import type { Authenticate } from "./access/sign-in.ts";
 import { requireAccount } from "./access/tokens.ts";
 import type { GameSource } from "./game/game-source.ts";
 import type { World } from "./game/world.ts";

@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { hostname } from "node:os";
 import type { FastifyInstance } from "fastify";
 import { pino } from "pino";
 import { show, WayfareError } from "../base/errors.ts";
 import { requireObject } from "../base/validation.ts";
 import { type AdmissionRules, isAmongOrAdmin } from "./access/admission.ts";
+import { RefusalLimit } from "./access/refusals.ts";
 import { linkWith, Tokens } from "./access/tokens.ts";
 import { mountApi } from "./addons/companion/api/mount-api.ts";
 import { originOf, startRecording } from "./addons/recording/start-recording.ts";
@@ -12,6 +14,7 @@ import type { Platform } from "./cluster/platform.ts";
 import type { RunEvent } from "./cluster/run.ts";
 import { bundleGame } from "./game/game-file.ts";
 import { type GameSource, loadAddons, loadGame } from "./game/game-source.ts";
+import type { Administration } from "./game/operations.ts";
 import { requireZone } from "./game/units.ts";
 import { requireWorld, type World } from "./game/world.ts";
 import { Gateway } from "./gateway/gateway.ts";
@@ -30,7 +33,7 @@ import { WorkerPool } from "./workers/worker-pool.ts";
 import { WorldNode } from "./world-node.ts";
 
 /** A running world, as `startServer` gives it. */
-export interface Server {
+export interface Server extends Administration {
   /** For a browser, or for `connect`. On a server of your own that does not listen yet, only its path. */
   readonly url: string;
   /** Signs a token for an account. It lasts 30 days by default. */
@@ -85,6 +88,7 @@ async function startNode(
   const hosting = { launch, threads: Math.max(1, workers), alone: settings.database === undefined, onEvent };
   const node = new WorldNode(platform, {
     name: randomUUID(),
+    label: `${hostname()}:${process.pid}`,
     ordersPerSecond: settings.limits.ordersPerSecond,
     hosting: role === "gateway" ? undefined : hosting,
   });
@@ -137,14 +141,10 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const world = await loadAddons(given, addons);
   const platform = { world, clock: systemClock, store, bus, log };
   const metrics = new Metrics();
-  const { sessions, access, asker, host, directory } = await startNode(
-    { ...game, addons },
-    platform,
-    settings,
-    metrics,
-    closings,
-  );
-  const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens };
+  const node = await startNode({ ...game, addons }, platform, settings, metrics, closings);
+  const { sessions, access, asker, host, directory } = node;
+  const refusals = new RefusalLimit(limits.refusalsPerMinute);
+  const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens, store, refusals };
   const gateway = settings.role === "host" ? undefined : new Gateway(sessions, rules, limits, log, metrics.traffic);
   closings.add(() => gateway?.close());
   if (gateway) await mountApi(site, { platform, notebookStore: store, access, rules });
@@ -159,6 +159,7 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   });
   const url = await expose(site, gateway && ((...socket) => gateway.upgrade(...socket)), settings, closings);
   return {
+    ...node.administer("server"),
     get url() {
       return url();
     },

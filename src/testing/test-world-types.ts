@@ -1,5 +1,6 @@
 import type { Client } from "../client/client-types.ts";
 import type { GameTypes, MessageTypes } from "../protocol/values/game-types.ts";
+import type { Administration, Claims } from "../server/game/operations.ts";
 import type { Ground, Realm } from "../server/game/player.ts";
 import type { World } from "../server/game/world.ts";
 import type { Kinds } from "../zone/options.ts";
@@ -19,6 +20,8 @@ export interface JoinOptions {
   latencyMs?: number;
   /** Whether the player has the build tools. Default false. */
   mayBuild?: boolean;
+  /** What `authenticate` would have said of the player. Default: none. */
+  claims?: Claims;
 }
 
 /** How a `TestWorld` goes down before it starts again. */
@@ -66,6 +69,8 @@ export interface TestWorld<GameKinds extends Kinds = Kinds, Messages = MessageTy
   ground(map: string): Ground;
   /** Services, trackers and resets, as a running zone reaches them. Pass its promises to `settle`. */
   readonly realm: Realm;
+  /** What an operator can do, as on `startServer`'s result. Pass its promises to `settle`. */
+  readonly admin: Administration;
   /** What the server has warned of so far. */
   readonly warnings: readonly string[];
   /** Saves, stops and frees the store. Safe to repeat. */

@@ -1,5 +1,6 @@
 import { show, WayfareError } from "../base/errors.ts";
 import { requireBoolean, requireFunction, requireNumber, requireObject, requireText } from "../base/validation.ts";
+import type { Administration } from "../server/game/operations.ts";
 import type { Ground, Realm } from "../server/game/player.ts";
 import { zoneUnit } from "../server/game/units.ts";
 import { type MapDefinition, requireWorld, type World, type WorldDefinition } from "../server/game/world.ts";
@@ -46,11 +47,19 @@ class SteppedWorld {
     return first.realm;
   }
 
+  get admin(): Administration {
+    return this.requireServer().node.administer("server");
+  }
+
   async join(account: string, options: JoinOptions = {}): Promise<SteppedClient> {
-    const { latencyMs = this.latencyMs, mayBuild = false } = requireObject("options", options);
+    const { latencyMs = this.latencyMs, mayBuild = false, claims = {} } = requireObject("options", options);
     const client = new SteppedClient(
       this.requireServer().node.sessions,
-      { account: requireText("account", account, MAX_NAME_LENGTH), mayBuild: requireBoolean("mayBuild", mayBuild) },
+      {
+        account: requireText("account", account, MAX_NAME_LENGTH),
+        mayBuild: requireBoolean("mayBuild", mayBuild),
+        claims: structuredClone(requireObject("claims", claims)),
+      },
       this.timeline,
       requireNumber("latencyMs", latencyMs, DURATION),
     );

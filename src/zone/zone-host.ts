@@ -82,6 +82,11 @@ export class ZoneHost {
     }
   }
 
+  /** Drops what an account believes about the roads. */
+  forgetOwner(owner: string): void {
+    this.zone.roadTravel?.beliefs.forget(owner);
+  }
+
   requireKind(name: string): void {
     this.zone.population.kindNamed(name);
   }

@@ -1,10 +1,22 @@
 import { expect, test, vi } from "vitest";
 import { subprotocolsFor } from "../../protocol/socket.ts";
 import { admit } from "./admission.ts";
+import { RefusalLimit } from "./refusals.ts";
 import { Tokens } from "./tokens.ts";
 
 const tokens = await Tokens.open();
-const DEFAULTS = { tokens, guests: "loopback", build: "admins", admins: "owner", origins: [], authenticate: undefined };
+const store = { readStanding: async () => ({}) };
+const DEFAULTS = {
+  tokens,
+  proxies: 0,
+  store,
+  refusals: new RefusalLimit(60),
+  guests: "loopback",
+  build: "admins",
+  admins: "owner",
+  origins: [],
+  authenticate: undefined,
+};
 const ELSEWHERE = { from: "203.0.113.9", host: "play.example" };
 
 /** Judges a made-up request; no socket is opened. */

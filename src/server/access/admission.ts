@@ -2,19 +2,17 @@ import type { IncomingMessage } from "node:http";
 import type { ErrorCode } from "../../base/error-codes.ts";
 import { show, WayfareError } from "../../base/errors.ts";
 import { tokenIn } from "../../protocol/socket.ts";
-import type { Dismissal, Visitor } from "../cluster/messages.ts";
-import { errorOf, failureOf } from "../platform/log.ts";
-import { isAllowedOrigin, isLoopback, isTrustedOrigin } from "./provenance.ts";
-import { isGuest, newGuestAccount, requireAccount, type Tokens } from "./tokens.ts";
+import { bannedBy, type Dismissal, type Visitor } from "../cluster/messages.ts";
+import { hasCode } from "../cluster/requests.ts";
+import type { Claims } from "../game/operations.ts";
+import type { Store } from "../store/store.ts";
+import { addressOf, isAllowedOrigin, isLoopback, isTrustedOrigin } from "./provenance.ts";
+import type { RefusalLimit } from "./refusals.ts";
+import { type Authenticate, signIn } from "./sign-in.ts";
+import { isGuest, newGuestAccount, type TokenContents, type Tokens } from "./tokens.ts";
 
 /** Who gets something: everyone, nobody, or only those who connect straight from this machine. */
 export type Audience = boolean | "loopback";
-
-/** Names the account that a request belongs to, or gives undefined to leave it to Wayfare's own tokens and guests. */
-export type Authenticate = (
-  token: string | undefined,
-  request: IncomingMessage,
-) => string | undefined | Promise<string | undefined>;
 
 /** Who is an admin: whoever has the owner's link, these accounts, or whoever connects straight from this machine. */
 export type Admins = "owner" | readonly string[] | "loopback";
@@ -25,10 +23,14 @@ export interface Caller {
   account: string;
   /** Whether it came with the owner's secret, or from an account among `admins`. */
   isAdmin: boolean;
+  /** Whether it came with the owner's secret. */
+  isOwner: boolean;
 }
 
 export interface AdmissionRules {
   tokens: Tokens;
+  store: Pick<Store, "readStanding">;
+  refusals: RefusalLimit;
   guests: Audience;
   build: Audience | "admins";
   admins: Admins;
@@ -44,26 +46,8 @@ function isAmong(audience: Audience, request: IncomingMessage): boolean {
   return audience === "loopback" ? isLoopback(request) : audience;
 }
 
-function refuse(code: ErrorCode, message: string): Verdict {
+function refuse(code: ErrorCode, message: string): KeptOut {
   return { refusal: { code, message, retry: false } };
-}
-
-/** Asks the game's own sign-in. What that throws is logged, so the token is taken out of it. */
-async function vouch(
-  { authenticate, origins }: AdmissionRules,
-  token: string | undefined,
-  request: IncomingMessage,
-): Promise<string | undefined> {
-  // A browser sends a host's cookies from pages on any of its ports. Such a page gets only what it proves by itself.
-  if (!isTrustedOrigin(request, origins)) delete request.headers.cookie;
-  try {
-    const account = await authenticate?.(token, request);
-    return account === undefined ? account : requireAccount(account);
-  } catch (error) {
-    const { code, message, stack } = failureOf(error);
-    if (!token || !`${message}${stack}`.includes(token)) throw error;
-    throw errorOf({ code, message: message.replaceAll(token, "[token]"), stack: stack?.replaceAll(token, "[token]") });
-  }
 }
 
 const SIGNED_IN_GUEST_DAYS = 365_000;
@@ -73,26 +57,72 @@ interface Identity extends Caller {
   /** Whether it is in only as far as guests are welcome. */
   needsWelcome: boolean;
   ownerUntil?: number;
+  claims?: Claims;
 }
 
-/** Undefined if neither the token nor the game names an account. The owner's secret is never shown to the game. */
+/** What `identify` gives for a request that is known, and is kept out. */
+interface KeptOut {
+  refusal: Dismissal;
+}
+
+function unauthorized(message: string): KeptOut {
+  return refuse("unauthorized", message);
+}
+
+/** Asks the game, and then goes by Wayfare's own token. The owner's secret is never shown to the game. */
+async function vouch(
+  request: IncomingMessage,
+  token: string | undefined,
+  contents: TokenContents | undefined,
+  rules: AdmissionRules,
+): Promise<Identity | KeptOut | undefined> {
+  const { admins, tokens, authenticate, origins } = rules;
+  const { ownerUntil, account: named, issuedAt = 0, paired = false } = contents ?? {};
+  if (ownerUntil !== undefined && admins === "owner")
+    return { account: named ?? newGuestAccount(), isAdmin: true, isOwner: true, needsWelcome: false, ownerUntil };
+  // A browser sends a host's cookies from pages on any of its ports. Such a page gets only what it proves by itself.
+  if (!isTrustedOrigin(request, origins)) delete request.headers.cookie;
+  const known = named === undefined ? named : { account: named, issuedAtMs: Math.round(issuedAt * 1000), paired };
+  const said = ownerUntil === undefined ? await signIn(authenticate, token, request, known) : undefined;
+  if (said && "refuse" in said) return unauthorized(said.refuse);
+  const account = said?.account ?? named;
+  if (account === undefined) return token === undefined ? undefined : unauthorized(BAD_TOKEN);
+  // A game may give a guest a sign-in of its own, which outlasts every token.
+  if (said) await tokens.keepAccount(account, SIGNED_IN_GUEST_DAYS);
+  const needsWelcome = !said && isGuest(account);
+  return { account, claims: said?.claims, isAdmin: isAdmin(account, request, rules), isOwner: false, needsWelcome };
+}
+
+/** Undefined for one that comes through a proxy which is not declared: its players cannot be told apart. */
+function guesserOf(request: IncomingMessage, { proxies }: AdmissionRules): string | undefined {
+  return addressOf(request, proxies) ?? (isLoopback(request) ? "this machine" : undefined);
+}
+
+/** Undefined if there is no token, and the game names no account. Throws "rate-limit" at an address that is guessing. */
 async function identify(
   request: IncomingMessage,
   token: string | undefined,
   rules: AdmissionRules,
-): Promise<Identity | undefined> {
-  const { admins, tokens } = rules;
-  const claims = token === undefined ? undefined : await tokens.read(token);
-  const { ownerUntil } = claims ?? {};
-  if (ownerUntil !== undefined && admins === "owner")
-    return { account: claims?.account ?? newGuestAccount(), isAdmin: true, needsWelcome: false, ownerUntil };
-  const vouchedFor = ownerUntil === undefined ? await vouch(rules, token, request) : undefined;
-  // A game may give a guest a sign-in of its own, which outlasts every token.
-  if (vouchedFor !== undefined) await tokens.keepAccount(vouchedFor, SIGNED_IN_GUEST_DAYS);
-  const account = vouchedFor ?? claims?.account;
-  if (account === undefined) return undefined;
-  const needsWelcome = vouchedFor === undefined && isGuest(account);
-  return { account, isAdmin: isAdmin(account, request, rules), needsWelcome };
+): Promise<Identity | KeptOut | undefined> {
+  const { tokens, refusals, store, guests } = rules;
+  const contents = token === undefined ? undefined : await tokens.read(token);
+  const credential = token ?? (guests === false ? request.headers.cookie : undefined);
+  // What this server has signed is no guess.
+  const guesser = contents || credential === undefined ? undefined : guesserOf(request, rules);
+  if (guesser !== undefined) refusals.check(guesser);
+  const identity = await vouch(request, token, contents, rules);
+  // Again, or guesses that were all sent at once would all be answered.
+  if (guesser !== undefined) refusals.check(guesser);
+  if (!identity || "refusal" in identity) {
+    if (guesser !== undefined) refusals.note(guesser, credential as string);
+    return identity;
+  }
+  const { ban, tokensFromMs = 0, deleting } = await store.readStanding(identity.account);
+  if (ban) return { refusal: bannedBy(ban) };
+  if (contents?.account === identity.account && Math.round(contents.issuedAt * 1000) < tokensFromMs)
+    return unauthorized("The token has been revoked.");
+  if (!deleting) return identity;
+  return { refusal: { code: "unavailable", message: "This account is being deleted. Try again soon.", retry: true } };
 }
 
 function isAdmin(account: string, request: IncomingMessage, { admins }: AdmissionRules): boolean {
@@ -108,20 +138,27 @@ export async function admit(request: IncomingMessage, rules: AdmissionRules): Pr
   const { guests, build, tokens } = rules;
   const token = tokenIn(request.headers["sec-websocket-protocol"]);
   if (!isAllowedOrigin(request, rules.origins)) return refuse("forbidden-origin", forbiddenOrigin(request));
-  let identity = await identify(request, token, rules);
-  if (!identity && token !== undefined) return refuse("unauthorized", BAD_TOKEN);
+  let identity = await identify(request, token, rules).catch((error: Error): KeptOut => {
+    if (!hasCode(error, "rate-limit")) throw error;
+    return { refusal: { code: "rate-limit", message: error.message, retry: true } };
+  });
+  if (identity && "refusal" in identity) return identity;
   if (!identity) {
     const account = newGuestAccount();
-    identity = { account, isAdmin: isAdmin(account, request, rules), needsWelcome: true };
+    identity = { account, isAdmin: isAdmin(account, request, rules), isOwner: false, needsWelcome: true };
   }
-  const { account, needsWelcome, ownerUntil } = identity;
+  const { account, needsWelcome, ownerUntil, claims } = identity;
   if (needsWelcome && !isAmong(guests, request)) {
     const whom = guests === "loopback" ? "guests only from its own machine" : "no guests";
     return refuse("unauthorized", `This server takes ${whom}. Join with a token, or start it with --guests.`);
   }
-  const visitor = { account, mayBuild: build === "admins" ? identity.isAdmin : isAmong(build, request) };
+  const visitor = {
+    account,
+    ...(claims && { claims }),
+    mayBuild: build === "admins" ? identity.isAdmin : isAmong(build, request),
+  };
   if (!needsWelcome && ownerUntil === undefined) return { visitor };
-  return { visitor, guestToken: await tokens.issue(account, undefined, undefined, ownerUntil) };
+  return { visitor, guestToken: await tokens.issue(account, undefined, { ownerUntil }) };
 }
 
 export function bearerTokenOf({ headers }: IncomingMessage): string | undefined {
@@ -137,11 +174,11 @@ export async function callerOf(request: IncomingMessage, rules: AdmissionRules):
   requireOrigin(request, rules);
   const token = bearerTokenOf(request);
   const identity = await identify(request, token, rules);
-  const unnamed = token === undefined ? 'Send a token, as in "Authorization: Bearer TOKEN".' : BAD_TOKEN;
-  if (!identity) throw new WayfareError("unauthorized", unnamed);
+  if (!identity) throw new WayfareError("unauthorized", 'Send a token, as in "Authorization: Bearer TOKEN".');
+  if ("refusal" in identity) throw new WayfareError(identity.refusal.code, identity.refusal.message);
   if (identity.needsWelcome && rules.guests === false)
     throw new WayfareError("unauthorized", "This server takes no guests.");
-  return { account: identity.account, isAdmin: identity.isAdmin };
+  return { account: identity.account, isAdmin: identity.isAdmin, isOwner: identity.isOwner };
 }
 
 /** Whether a request is from among `audience`, or bears an admin's token. */

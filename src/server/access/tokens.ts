@@ -17,12 +17,22 @@ export const OWNER_DAYS = 7;
 const SECONDS_A_DAY = 86_400;
 
 /** What a token says. Times are in seconds since 1970. */
-export interface Claims {
+export interface TokenContents {
   /** The secret of an owner's link names none. */
   account: string | undefined;
   expiry: number;
+  /** 0 if it does not say. */
+  issuedAt: number;
+  paired: boolean;
   /** Set while its bearer is the server's owner. */
   ownerUntil: number | undefined;
+}
+
+/** Times are in seconds since 1970. */
+interface TokenTerms {
+  latestExpiry?: number;
+  ownerUntil?: number;
+  paired?: true;
 }
 
 function inDays(days: number): number {
@@ -106,16 +116,14 @@ export class Tokens {
     if (isGuest(account)) await this.guestStore?.keepGuest(account, days * SECONDS_A_DAY * 1000);
   }
 
-  /** `latestExpiry` and `ownerUntil` are in seconds since 1970. */
   async issue(
     account: string,
     days = DEFAULT_TOKEN_DAYS,
-    latestExpiry = Infinity,
-    ownerUntil?: number,
+    { latestExpiry = Infinity, ownerUntil, paired }: TokenTerms = {},
   ): Promise<string> {
     const [sub, exp] = [requireAccount(account), Math.min(latestExpiry, inDays(days))];
     await this.keepAccount(sub, (exp - Date.now() / 1000) / SECONDS_A_DAY);
-    return this.sign({ sub, exp, owner: ownerUntil });
+    return this.sign({ sub, exp, owner: ownerUntil, paired, iat: Date.now() / 1000 });
   }
 
   /** The secret of an owner's link. Whoever joins with it becomes a new guest, whose token keeps the power until then. */
@@ -125,11 +133,15 @@ export class Tokens {
   }
 
   /** Undefined if the token is not one of ours, or has expired. */
-  read(token: string): Promise<Claims | undefined> {
-    return jwtVerify<{ exp: number; owner?: number }>(token, this.secret, { algorithms: ["HS256"] }).then(
-      ({ payload: { sub, exp, owner = 0 } }) => ({
+  read(token: string): Promise<TokenContents | undefined> {
+    return jwtVerify<{ exp: number; owner?: number; paired?: boolean }>(token, this.secret, {
+      algorithms: ["HS256"],
+    }).then(
+      ({ payload: { sub, exp, iat = 0, paired = false, owner = 0 } }) => ({
         account: sub,
         expiry: exp,
+        issuedAt: iat,
+        paired,
         ownerUntil: owner > Date.now() / 1000 ? owner : undefined,
       }),
       () => undefined,

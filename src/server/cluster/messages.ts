@@ -1,11 +1,13 @@
 // All that gateways, hosts, zones and services say to each other over the bus. It is plain data.
+
 import type { ErrorCode } from "../../base/error-codes.ts";
 import type { Point, Position } from "../../base/point.ts";
 import type { JourneyView } from "../../protocol/journey-view.ts";
 import type { Waypoint } from "../../sim/journeys/journey-record.ts";
 import type { Preview } from "../../sim/journeys/previews.ts";
 import type { Site } from "../../zone/bodies/carriers.ts";
-import type { Destination } from "../../zone/core/outside.ts";
+import type { Destination, MoveResult } from "../../zone/core/outside.ts";
+import type { Ban, Claims } from "../game/operations.ts";
 import type { ResetResult } from "../game/player.ts";
 import type { ZoneName } from "../game/units.ts";
 import type { Failure } from "../platform/log.ts";
@@ -26,6 +28,8 @@ export const subjects = {
   everyone: "everyone",
   /** Each host's `Roll`. */
   rolls: "rolls",
+  /** Every node's greetings, and questions for all of them. */
+  census: "census",
 };
 
 /** What a host is running. */
@@ -41,6 +45,7 @@ export interface Visitor {
   account: string;
   /** Whether they may edit the terrain and look anywhere. */
   mayBuild: boolean;
+  claims?: Claims;
 }
 
 /** Why a player is sent away, and whether their client should try again. */
@@ -56,6 +61,12 @@ export const TAKEN_OVER: Dismissal = {
   retry: false,
 };
 
+export function bannedBy({ reason, untilMs }: Ban): Dismissal {
+  const term =
+    untilMs === undefined ? "" : ` until ${new Date(untilMs).toISOString().slice(0, 19).replace("T", " ")} UTC`;
+  return { code: "banned", message: `This account is banned${term}: ${reason}`, retry: false };
+}
+
 /** One of the world's `messages.toClient`. */
 export interface GameMessage {
   name: string;
@@ -64,6 +75,8 @@ export interface GameMessage {
 
 export type AccountEvent =
   | { type: "login"; session: number }
+  /** An operator has ended the sessions before this one. */
+  | { type: "dismiss"; session: number; dismissal: Dismissal }
   | ({ type: "message" } & GameMessage)
   /** A write that is stored, as JSON. */
   | { type: "notebook"; change: string }
@@ -154,6 +167,15 @@ export interface Exchanges {
     ask: { reservation: string; carrier: number; width: number; height: number; to: Destination };
     answer: Site | MoveRefusal;
   };
+  /** Logs out a player whose session is before this one. */
+  dismiss: { ask: { account: string; session: number; dismissal: Dismissal }; answer: null };
+  /** `attended` is whether the character had a player. */
+  move: { ask: { account: string; id: number; to: Destination }; answer: { result: MoveResult; attended: boolean } };
+  /** Takes in a character that was moved here, and logs it out unless it has a player. */
+  arrive: { ask: { account: string; attended: boolean }; answer: null };
+  /** Removes an account's entities and beliefs. */
+  erase: { ask: { account: string }; answer: null };
+  save: { ask: object; answer: null };
   reset: { ask: { command: string }; answer: ResetResult };
   /** For a service or trackers: the encoded outcomes of calls that are stored. */
   results: { ask: { calls: string[] }; answer: Uint8Array[] };

@@ -40,6 +40,11 @@ export class Asker {
     });
   }
 
+  /** For a command or a call. No other is ever the same. */
+  newId(): string {
+    return `${this.name}/asked/${this.asked++}`;
+  }
+
   /** Rejects with the unit's own refusal, or with "unavailable", after which the question may still take effect. */
   ask<Type extends keyof Exchanges>(
     unit: Unit,

@@ -6,6 +6,8 @@ import type { Lease } from "../store/store.ts";
 /** What a zone did in the last second or so. */
 export interface ZoneReport {
   ticksMs: number[];
+  /** From one tick to the next. */
+  intervalMs: number;
   /** The share of the time that it spent in ticks. */
   busy: number;
   stats: ZoneStats;

@@ -1,4 +1,5 @@
 import { show } from "../../base/errors.ts";
+import type { TickSample, UnitStatus } from "../game/operations.ts";
 import { bootUnits } from "../game/units.ts";
 import { errorOf, type Failure, type Log } from "../platform/log.ts";
 import type { Lease, Unit } from "../store/store.ts";
@@ -11,10 +12,12 @@ const MAX_FAILURES = 3;
 const FAILURE_WINDOW_MS = 300_000;
 const REST_MS = 60_000;
 const RESTART_MS = 200;
+/** Of one second each. */
+const SAMPLES_KEPT = 120;
 /** For loading a map that reports no progress. */
 const START_LIMIT_MS = 120_000;
 
-export type UnitState = "starting" | "running" | "restarting" | "out-of-service" | "ended";
+export type UnitState = UnitStatus["state"];
 
 export interface Supervision {
   host: string;
@@ -30,6 +33,8 @@ export class Supervisor {
   state: UnitState = "starting";
   lease: Lease | undefined;
   report: ZoneReport | undefined;
+  /** Oldest first, through restarts too. */
+  readonly ticks: TickSample[] = [];
   lastFailure: Failure | undefined;
   /** Whether a run that was told to save failed or was cut off instead. */
   stoppedUnsaved = false;
@@ -93,7 +98,7 @@ export class Supervisor {
 
   private hear(event: RunEvent): void {
     if (event.type === "loading") this.limitStart();
-    else if (event.type === "report") this.report = event.report;
+    else if (event.type === "report") this.noteReport(event.report);
     else if (event.type === "end") this.onEnd(event);
     else {
       this.cancelWait();
@@ -101,6 +106,14 @@ export class Supervisor {
       this.state = "running";
     }
     this.supervision.onEvent(this.unit, event);
+  }
+
+  private noteReport(report: ZoneReport): void {
+    const { ticksMs, players } = report;
+    const meanMs = ticksMs.reduce((sum, ms) => sum + ms, 0) / Math.max(1, ticksMs.length);
+    const sample = { atMs: this.platform.clock.nowMs(), meanMs, maxMs: Math.max(0, ...ticksMs), players };
+    if (this.ticks.push(sample) > SAMPLES_KEPT) this.ticks.shift();
+    this.report = report;
   }
 
   private onEnd(end: RunEnd): void {

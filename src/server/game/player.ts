@@ -1,10 +1,12 @@
 // What a game's hooks are handed: the player, the ground under them, and the world beyond their zone.
+
 import type { Point } from "../../base/point.ts";
 import type { Roads } from "../../nav/roads/roads.ts";
 import type { MessageTypes, MessageValues } from "../../protocol/values/game-types.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import type { Kinds } from "../../zone/options.ts";
 import type { EntityOf, Zone } from "../../zone/zone.ts";
+import type { Claims, Operations } from "./operations.ts";
 
 /** What a map's `load` gives. The results of `loadMap` and `generateWorld` fit as they are. */
 export interface Ground {
@@ -26,7 +28,7 @@ export interface Ground {
 export type ResetResult = "reset" | "occupied" | "locked";
 
 /** What lies outside a zone. Each promise settles at the start of a later tick. */
-export interface Realm {
+export interface Realm extends Operations {
   /**
    * Runs a service's handler exactly once, and gives what it returns. The call is stored with the zone's other changes, and
    * waits for a service that is away. It rejects only if it had no effect, as when the handler throws.
@@ -44,6 +46,8 @@ export interface Realm {
 export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
   /** The account's name, which is the `owner` of its entities. */
   readonly account: string;
+  /** What the server's `authenticate` said of this login. Empty if it said nothing. They are not stored. */
+  readonly claims: Claims;
   /** The zone that the player is in. */
   readonly zone: Zone<GameKinds>;
   /** What the map's `load` gave. */

@@ -33,6 +33,10 @@ export interface ServiceDefinition<State = unknown> {
   on: Record<string, Handler<ServiceContext<State>>>;
   /** Runs every `ms`, which is at least 50. Default: nothing does. */
   every?: { ms: number; run(context: ServiceContext<State>): void };
+  /** Gives the part of the state that belongs in an account's export. Default: none does. */
+  exportAccount?(state: State, account: string): unknown;
+  /** Runs as a handler when an account is deleted, perhaps more than once: take the account out of the state. */
+  onDeleteAccount?(context: ServiceContext<State>, account: string): void;
 }
 
 /** One state for each account, such as its quests, with the handlers that change it. */

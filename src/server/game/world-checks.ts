@@ -20,7 +20,7 @@ import type { MapDefinition, WorldDefinition } from "./world.ts";
 const MAX_MAP_NAME = 100;
 const HOOKS = ["onCreate", "onStart", "onJoin", "onLeave"] as const;
 /** An add-on's name is a member of each `Player`, beside these. */
-const PLAYER_MEMBERS = ["account", "zone", "ground", "realm", "players", "character", "send"];
+const PLAYER_MEMBERS = ["account", "claims", "zone", "ground", "realm", "players", "character", "send"];
 
 function checkMessages({ messages = {}, onMessage = {} }: WorldDefinition): void {
   const { toServer = {} } = requireObject("messages", messages);
@@ -71,6 +71,10 @@ function checkService(label: string, service: ServiceDefinition | TrackerDefinit
   requireFunction(`${label}.state`, requireObject(label, service).state);
   for (const [name, handler] of Object.entries(requireObject(`${label}.on`, service.on)))
     requireFunction(`${label}.on[${show(name)}]`, handler);
+  for (const hook of ["exportAccount", "onDeleteAccount"] as const) {
+    const given = (service as ServiceDefinition)[hook];
+    if (given !== undefined) requireFunction(`${label}.${hook}`, given);
+  }
   if (!("every" in service) || service.every === undefined) return;
   requireNumber(`${label}.every.ms`, requireObject(`${label}.every`, service.every).ms, { min: 50, max: 2 ** 31 - 1 });
   requireFunction(`${label}.every.run`, service.every.run);

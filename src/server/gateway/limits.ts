@@ -6,6 +6,8 @@ export interface Limits {
   connections: number;
   /** From one address, other than this machine's own. Default 200. */
   connectionsPerAddress: number;
+  /** Different tokens refused for one address, on sockets and over HTTP. Past it, only Wayfare's own are tried. Default 60. */
+  refusalsPerMinute: number;
   /** Journeys ordered over one socket, with the same room for a burst as messages. Default 50. */
   ordersPerSecond: number;
   /** From one socket. Five seconds' worth may come at once, as they do after a stall. Default 200. */
@@ -21,6 +23,7 @@ export interface Limits {
 const DEFAULTS: Limits = {
   connections: 10_000,
   connectionsPerAddress: 200,
+  refusalsPerMinute: 60,
   ordersPerSecond: 50,
   messagesPerSecond: 200,
   bytesPerSecond: 32_768,

@@ -3,6 +3,7 @@ import { type CommandOf, commandTypeOf, decodeCommand } from "../../protocol/com
 import { encodeNotice } from "../../protocol/notices.ts";
 import {
   type AccountEvent,
+  bannedBy,
   type Dismissal,
   type FrameBatch,
   type GameMessage,
@@ -15,7 +16,8 @@ import {
 } from "../cluster/messages.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { type Asker, isRefusal, PATIENCE_MS } from "../cluster/requests.ts";
-import { entranceOf } from "../game/units.ts";
+import type { OnlinePlayer } from "../game/operations.ts";
+import { entranceOf, zoneNameOf } from "../game/units.ts";
 import { pause } from "../platform/clock.ts";
 import type { Unit } from "../store/store.ts";
 import type { FrameAssembler } from "./frame-assembler.ts";
@@ -57,6 +59,9 @@ export class Session implements TransportListener {
   private readonly unsubscribe: () => void;
   /** Its place among the account's logins, or 0 until the store has said. */
   private number = 0;
+  /** The last that let it in. */
+  private zone: Unit | undefined;
+  private readonly sinceMs: number;
   private mail: GameMessage[] = [];
   private entering = false;
   private ended = false;
@@ -66,14 +71,24 @@ export class Session implements TransportListener {
     this.sessions = sessions;
     this.visitor = visitor;
     this.transport = transport;
+    this.sinceMs = clock.nowMs();
     this.orders = new TokenBucket(sessions.ordersPerSecond, clock.nowMs());
     this.unsubscribe = bus.subscribe(subjects.account(visitor.account), (heard) => {
       const event = heard as AccountEvent;
       if (event.type === "message") this.deliver(event);
       else if (event.type === "notebook") transport.send(encodeNotice(event));
+      else if (event.type === "dismiss" && this.number > 0 && event.session > this.number)
+        this.dismiss(event.dismissal);
       else if (event.type === "login" && this.number > 0 && event.session > this.number) this.takenOver();
     });
     void this.enter(PATIENCE_MS);
+  }
+
+  /** Undefined until it first gets in. */
+  get player(): OnlinePlayer | undefined {
+    const { visitor, zone, seat, sinceMs } = this;
+    const { account, claims = {} } = visitor;
+    return zone === undefined ? zone : { account, ...zoneNameOf(seat?.zone ?? zone), claims, sinceMs };
   }
 
   receive(bytes: Uint8Array): void {
@@ -183,8 +198,10 @@ export class Session implements TransportListener {
       this.number = await store.beginSession(visitor.account);
       bus.publish(subjects.account(visitor.account), { type: "login", session: this.number } satisfies AccountEvent);
     }
-    const { character } = await store.readAccount(visitor.account);
+    const { character, ban, deleting } = await store.readAccount(visitor.account);
     if (this.ended) return;
+    if (ban) return this.dismiss(bannedBy(ban));
+    if (deleting) return pause(clock, STORE_RETRY_MS);
     const seat = sessions.seatIn(character?.zone ?? entranceOf(world, visitor.account), this);
     this.seat = seat;
     const mail = [...this.mail];
@@ -192,6 +209,7 @@ export class Session implements TransportListener {
     await sessions.asker.ask(seat.zone, { type: "enter", ...entry }, { withinMs: Math.min(withinMs, PATIENCE_MS) });
     if (this.seat !== seat) return;
     if (this.ended) return sessions.giveUp(seat);
+    this.zone = seat.zone;
     for (const bytes of seat.heldBack ?? []) this.transport.send(bytes);
     seat.heldBack = undefined;
     seat.heardAtMs = clock.nowMs();

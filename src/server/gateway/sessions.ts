@@ -9,6 +9,7 @@ import {
 } from "../cluster/messages.ts";
 import type { Platform } from "../cluster/platform.ts";
 import type { Asker } from "../cluster/requests.ts";
+import type { OnlinePlayer } from "../game/operations.ts";
 import { repeat } from "../platform/clock.ts";
 import type { Unit } from "../store/store.ts";
 import { FrameAssembler } from "./frame-assembler.ts";
@@ -49,6 +50,10 @@ export class Sessions implements SessionHost {
       }),
       repeat(clock, PULSE_MS, () => this.pulse()),
     ];
+  }
+
+  get players(): OnlinePlayer[] {
+    return [...this.all].flatMap(({ player }) => player ?? []);
   }
 
   join(visitor: Visitor, transport: ClientTransport): TransportListener {

@@ -15,6 +15,8 @@ export interface CallContents {
   value?: unknown;
   /** For a tracker. */
   account?: string;
+  /** In place of a handler: the account that is being deleted. */
+  erases?: string;
   /** Whether its sender asks for the outcome, which must then be stored. */
   awaited?: boolean;
 }

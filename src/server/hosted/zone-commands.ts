@@ -1,7 +1,9 @@
 // All that passes between a hosted zone and the outside. It is plain data, so that a run can be recorded and replayed.
+
 import type { Box, Point } from "../../base/point.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
 import type { GameMessage, GatewayNews, Question } from "../cluster/messages.ts";
+import type { Operations } from "../game/operations.ts";
 import type { ZoneName } from "../game/units.ts";
 import type { Failure } from "../platform/log.ts";
 import type { LocatedEntity, StoredCall, StoredZone, Transfer, Unit } from "../store/store.ts";
@@ -45,8 +47,8 @@ export interface StoredCharacter extends LocatedEntity {
 /** Applied at the start of a tick, in order. `character` is what the store has for the account. */
 export type ZoneCommand =
   | GatewayNews
-  | (Question<"enter" | "order" | "preview"> & { character?: StoredCharacter })
-  | Question<"addon" | "cancel-preview" | "describe" | "welcome" | "reserve">
+  | (Question<"enter" | "order" | "preview" | "move"> & { character?: StoredCharacter })
+  | Question<"addon" | "cancel-preview" | "describe" | "welcome" | "reserve" | "dismiss" | "arrive" | "erase">
   /** `parcels` are the transfers, under the name that recordings hold. */
   | { type: "inbox"; parcels: Transfer[]; calls?: StoredCall[]; reservations: string[] }
   | { type: "ids"; block: IdBlock }
@@ -68,6 +70,8 @@ export type HostCommand =
   | { type: "find-instance"; to: ZoneName; chosen: boolean; account?: string }
   /** Binds accounts, and those who logged out inside `area`, to an instance. Gives false if one is bound elsewhere. */
   | { type: "bind"; to: Required<ZoneName>; accounts: string[]; area: Box }
+  /** One of an operator's, once all that has happened so far is stored. */
+  | { type: "operate"; name: keyof Operations; values: unknown[] }
   /** For a player who has gone on to another zone. */
   | { type: "forward"; account: string; message: GameMessage };
 

@@ -7,12 +7,15 @@ import type { Platform } from "../cluster/platform.ts";
 import type { Asker } from "../cluster/requests.ts";
 import type { AddonLog, AddonRequest, AddonRoute } from "../game/addon.ts";
 import { entranceOf, requireZone } from "../game/units.ts";
+import { toJson } from "../operations/json.ts";
 
 /** Any other refusal is the caller's mistake. */
 const STATUSES: Partial<Record<ErrorCode, number>> = {
   unauthorized: 401,
+  banned: 403,
   forbidden: 403,
   "forbidden-origin": 403,
+  "rate-limit": 429,
   "server-fault": 500,
   unavailable: 503,
   "out-of-service": 503,
@@ -40,7 +43,7 @@ export function routerOf(
       async handler(request, reply) {
         const { params, query, body } = request;
         const answer = await handle({ ...callers.get(request), params, query, body } as AddonRequest);
-        return reply.type("application/json").send(JSON.stringify(answer ?? null));
+        return reply.type("application/json").send(toJson(answer));
       },
       errorHandler(error: FastifyError, _request, reply) {
         const { code, message, statusCode = 500 } = error;

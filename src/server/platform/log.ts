@@ -5,6 +5,7 @@ import type { HostClock } from "./clock.ts";
 /** A fault in a system repeats every tick, so each distinct warning or error is written at most this often. */
 const QUIET_MS = 10_000;
 const MAX_REMEMBERED = 256;
+const FAULTS_KEPT = 50;
 
 /** An error as plain data. Only a `WayfareError` has a code. */
 export interface Failure {
@@ -34,12 +35,23 @@ export function errorOf({ message, code, stack }: Failure): Error {
 /** What the server has to say to its operator. */
 export class Log {
   readonly write: (entry: LogEntry) => void;
+  /** The last warnings and errors, oldest first, with those of every log that `about` has given. */
+  readonly faults: (LogEntry & { level: "warn" | "error"; atMs: number })[] = [];
   private readonly lastWritten = new Map<string, number>();
   private readonly clock: HostClock;
   private readonly unit: string | undefined;
 
   constructor(write: (entry: LogEntry) => void, clock: HostClock, unit?: string) {
-    this.write = write;
+    this.write = (entry) => {
+      const { level } = entry;
+      if (
+        level !== "info" &&
+        unit === undefined &&
+        this.faults.push({ ...entry, level, atMs: clock.nowMs() }) > FAULTS_KEPT
+      )
+        this.faults.shift();
+      write(entry);
+    };
     this.clock = clock;
     this.unit = unit;
   }

@@ -76,7 +76,7 @@ export class Players {
   /** Safe to repeat. */
   enter(entry: Question<"enter">, stored: LocatedEntity | undefined): void {
     const { world, map, ground, zone, log } = this.runtime;
-    const { account, session, mayBuild } = entry;
+    const { account, session, mayBuild, claims = {} } = entry;
     const before = this.stays.get(account);
     if (before && before.session > session) throw new WayfareError(TAKEN_OVER.code, TAKEN_OVER.message);
     if (before?.session === session) {
@@ -93,7 +93,7 @@ export class Players {
     const { character, isNew } = this.characters.logIn(account, stored);
     // The add-ons give it the rest of its members.
     const player = {
-      ...{ account, zone, ground, character, isNew, mayBuild, realm: this.realm, players: this.byAccount },
+      ...{ account, claims, zone, ground, character, isNew, mayBuild, realm: this.realm, players: this.byAccount },
       send: (type: string, value: unknown) => this.send(stay.seat, type, value),
     } as unknown as Player;
     const stay: Stay = { session, player, seat: this.seat(entry, character) };
@@ -151,6 +151,12 @@ export class Players {
     const seat = this.end(stay);
     this.unseat(seat, undefined);
     return () => this.dismiss(seat, "moved");
+  }
+
+  kick({ account, session, dismissal }: Question<"dismiss">): null {
+    const stay = this.stays.get(account);
+    if (stay && stay.session < session) this.logOut(stay.seat, dismissal);
+    return null;
   }
 
   /** For a zone that is stopping. The characters stay, for the run that comes after. */

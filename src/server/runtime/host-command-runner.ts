@@ -5,6 +5,7 @@ import { Asker } from "../cluster/requests.ts";
 import { zoneUnit } from "../game/units.ts";
 import type { CallOutcome } from "../hosted/calls.ts";
 import type { Admission, HostCommand } from "../hosted/zone-commands.ts";
+import { administer } from "../operations/administration.ts";
 import { pause } from "../platform/clock.ts";
 import { errorOf } from "../platform/log.ts";
 import { CALLS_READ, type Lease, type Unit } from "../store/store.ts";
@@ -57,6 +58,11 @@ export class HostCommandRunner {
           [...command.accounts, ...(await platform.store.restingIn(this.unit, command.area))],
           platform,
         );
+      case "operate": {
+        await writer.stored();
+        const operations = administer({ ...platform, asker: this.asker }, `zone ${this.unit}`);
+        return Reflect.apply(operations[command.name], operations, command.values);
+      }
       case "forward":
         return platform.bus.publish(subjects.account(command.account), {
           type: "message",

@@ -25,6 +25,7 @@ import { type StoredCall, stateKeys } from "../store/store.ts";
 import { Arrivals, landingOf } from "../transfers/arrivals.ts";
 import { Departures } from "../transfers/departures.ts";
 import { openZone } from "./open-zone.ts";
+import { erase, restUnlessPlayed, startMove } from "./operator-commands.ts";
 
 /**
  * One map of a game with its players, as a state machine like the zone within it: the same start, and the same commands
@@ -129,7 +130,7 @@ export class HostedZone {
 
   /** Before a tick. Gives the answer, or the promise of one from a later tick. Throws a `WayfareError` to refuse. */
   apply(command: ZoneCommand): unknown {
-    const { runtime, zone } = this;
+    const { runtime, zone, characters, players } = this;
     switch (command.type) {
       case "gateway":
         return this.players.hear(command);
@@ -148,6 +149,14 @@ export class HostedZone {
       case "cancel-preview":
         this.previews.get(command.command)?.();
         return null;
+      case "dismiss":
+        return this.players.kick(command);
+      case "move":
+        return startMove({ runtime, characters, players }, this.entityFor(command), command);
+      case "arrive":
+        return restUnlessPlayed({ runtime, characters, players }, command.account);
+      case "erase":
+        return erase({ runtime, characters, players }, command.account);
       case "addon":
         return this.addons.run(command);
       case "describe":

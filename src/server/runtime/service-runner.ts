@@ -164,16 +164,26 @@ export class ServiceRunner extends UnitRunner {
   private async runCalls(stored: StoredCall[], refusal?: CallOutcome): Promise<void> {
     const calls = stored.map(({ id, contents }) => ({ id, ...openCall(contents) }));
     await this.readStates(calls.map(({ account }) => account));
-    const done = calls.flatMap(({ id, name, value, account, awaited }) => {
+    const done = calls.flatMap(({ id, name, value, account, awaited, erases }) => {
       const outcome =
         refusal ??
-        this.attempt(account, (context) => handlerOf(this.definition?.on ?? {}, name)(context, value as never));
+        (erases === undefined
+          ? this.attempt(account, (context) => handlerOf(this.definition?.on ?? {}, name)(context, value as never))
+          : this.erase(erases, account !== undefined));
       this.writes.add("takenCalls", id);
       return awaited ? { id, result: this.encode(outcome) } : [];
     });
     for (const command of done) this.writes.add("commands", command);
     await this.writer.flush();
     for (const { id, result } of done) this.outcomes.set(id, result);
+  }
+
+  private erase(account: string, isTracker: boolean): CallOutcome {
+    const service = this.definition as ServiceDefinition;
+    if (!isTracker) return this.attempt(undefined, (context) => void service.onDeleteAccount?.(context, account));
+    this.states.set(this.keyOf(account), undefined);
+    this.changed.add(this.keyOf(account));
+    return {};
   }
 
   private keyOf(account: string | undefined): string {

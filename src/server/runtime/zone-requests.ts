@@ -10,6 +10,7 @@ import type { Unit } from "../store/store.ts";
 import type { HostedZone } from "./hosted-zone.ts";
 import { KeyedQueue } from "./keyed-queue.ts";
 import type { Observers } from "./observers.ts";
+import type { StartedMove } from "./operator-commands.ts";
 
 /** What requests need of a running zone. */
 export interface RunningZone {
@@ -18,7 +19,8 @@ export interface RunningZone {
   observers: Observers;
   /** Gives the command's answer, once a tick has applied it. */
   apply(command: ZoneCommand): Promise<unknown>;
-  stored(): Promise<void>;
+  /** With `saved`, as a game's `saved()` needs. */
+  stored(saved?: boolean): Promise<void>;
   reset(command: string): Promise<unknown>;
 }
 
@@ -49,6 +51,18 @@ export class ZoneRequests {
       case "cancel-preview":
         // In the account's turn, so that it does not overtake the preview.
         return turns.take(`account/${question.account}`, () => zone.apply(question));
+      case "move":
+        return ((await turns.take(`account/${question.account}`, () => this.forAccount(question))) as StartedMove)
+          .outcome;
+      case "arrive":
+      case "erase":
+        await this.collect();
+        if (question.type === "arrive" && question.attended) return null;
+        return turns.take(`account/${question.account}`, () => this.commit(question));
+      case "dismiss":
+        return turns.take(`account/${question.account}`, () => this.commit(question));
+      case "save":
+        return zone.stored(true).then(() => null);
       case "reserve":
         return turns.take("inbox", () => this.reserve(question));
       case "reset":
@@ -98,7 +112,7 @@ export class ZoneRequests {
     return result && decodeData(result);
   }
 
-  private async forAccount(question: Question<"enter" | "order" | "preview">): Promise<unknown> {
+  private async forAccount(question: Question<"enter" | "order" | "preview" | "move">): Promise<unknown> {
     const earlier = question.type === "order" && (await this.earlierResult(question.command));
     if (earlier) return earlier;
     const { hosted } = this.zone;

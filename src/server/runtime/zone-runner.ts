@@ -88,7 +88,7 @@ export class ZoneRunner extends UnitRunner {
       hosted: this.hosted,
       observers,
       apply,
-      stored: () => this.writer.stored(),
+      stored: (saved?: boolean) => this.writer.stored(saved),
     };
     this.requests = new ZoneRequests({ ...running, reset: (command) => this.reset(command, "idle") }, platform);
     if (!start.stored.header) await this.writer.flush();
@@ -236,7 +236,10 @@ export class ZoneRunner extends UnitRunner {
     const busy = tally.ticksMs.reduce((sum, ms) => sum + ms, 0) / CHORES_MS;
     const state = { stats: hosted.zone.stats, players: hosted.players.byAccount.size, shedLevel: this.shedder.level };
     const store = { storeLagMs: writer.lagMs, storeFault: writer.fault };
-    this.emit({ type: "report", report: { ...tally, busy, ...state, ...store } });
+    this.emit({
+      type: "report",
+      report: { ...tally, busy, intervalMs: 1000 / hosted.zone.tickRate, ...state, ...store },
+    });
   }
 
   private async fetchIds(): Promise<void> {

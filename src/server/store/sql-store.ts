@@ -15,6 +15,17 @@ import { forgetExpired, keepGuest, sweep } from "./queries/expiry.ts";
 import { journeyEndsOf } from "./queries/journey-ends.ts";
 import { acquire, heartbeat, livingHosts, neglectedUnits, place, release, retireHost } from "./queries/leases.ts";
 import { deleteEntry, listEntries, putEntry, readEntry } from "./queries/notebook.ts";
+import {
+  countCalls,
+  eraseAccount,
+  listActions,
+  noteAction,
+  notebookOf,
+  noteFailure,
+  rescueEntity,
+  sendCall,
+} from "./queries/operating.ts";
+import { deleteBan, listBans, putBan, readStanding, revokeTokens } from "./queries/standings.ts";
 import { findCommand, keepFirst, readState, takeIds } from "./queries/world-values.ts";
 import { knowledgeOf, loadZone, readInbox } from "./queries/zones.ts";
 import type { Store } from "./store.ts";
@@ -63,6 +74,19 @@ export function storeOver(database: Database): OpenStore {
     lockoutsOf: read(lockoutsOf),
     lockoutsTo: read(lockoutsTo),
     keepFirst: write(keepFirst),
+    readStanding: read(readStanding),
+    putBan: write(putBan),
+    deleteBan: write(deleteBan),
+    listBans: read(listBans),
+    revokeTokens: write(revokeTokens),
+    eraseAccount: write(eraseAccount),
+    rescueEntity: write(rescueEntity),
+    notebookOf: read(notebookOf),
+    sendCall: write(sendCall),
+    countCalls: read(countCalls),
+    noteAction: write(noteAction),
+    noteFailure: write(noteFailure),
+    listActions: read(listActions),
     putEntry: write(putEntry),
     deleteEntry: write(deleteEntry),
     readEntry: read(readEntry),

@@ -1,8 +1,10 @@
 // What hosting asks of a store. Arguments and results are plain data that can be cloned to another thread.
 // Bytes are opaque to the store, and come back as Uint8Arrays. Times are milliseconds since 1970 by the store's clock.
+
 import type { MessagePort } from "node:worker_threads";
 import type { Box, Position } from "../../base/point.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
+import type { OperatorStore, Standing } from "./operator-store.ts";
 
 /** Names a zone or a service: something that one host at a time runs. Any text of up to 512 characters. */
 export type Unit = string;
@@ -195,7 +197,7 @@ export interface Commit {
   journeyEnds?: JourneyEnd[];
 }
 
-export interface Account {
+export interface Account extends Standing {
   /** What `beginSession` last gave, or 0. */
   session: number;
   /** Absent if it never had one, or that entity has been deleted. */
@@ -214,7 +216,7 @@ export interface Lockout {
  * Each call is one transaction, which is on disk when it resolves. A call that rejects may or may not have happened,
  * and its caller tries again. Calls that overlap may be applied in any order. None waits for ever on a lost server.
  */
-export interface Store {
+export interface Store extends OperatorStore {
   /** Records the host as alive, renews every lease that still names it, expired or not, and gives those by unit. */
   heartbeat(beat: Heartbeat): Promise<HeldLease[]>;
   /** Deletes some old commands, ended lockouts, dead reservations and long-dead hosts. For about once a second. */

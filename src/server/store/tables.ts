@@ -20,7 +20,7 @@ export interface PieceRow {
   value: Uint8Array;
 }
 
-export type CounterKind = "ids" | "epochs" | "placements" | "parcels" | "sessions" | "journey-ends";
+export type CounterKind = "ids" | "epochs" | "placements" | "parcels" | "sessions" | "journey-ends" | "actions";
 
 export interface Tables {
   /** A row for each migration that has run. */
@@ -62,6 +62,19 @@ export interface Tables {
   /** `value` is JSON. */
   notebook_entries: { account: string; collection: string; key: string; value: string; revision: number };
   notebook_requests: { account: string; id: string; revision: number; until: number };
+  /** Without `until`, it never ends. */
+  bans: { account: string; reason: string; actor: string; since: number; until: number | null };
+  revocations: { account: string; tokens_from: number; deleting_until: number };
+  /** The audit log. */
+  actions: {
+    number: number;
+    at: number;
+    actor: string;
+    action: string;
+    target: string;
+    detail: string;
+    failure: string | null;
+  };
   pairing_codes: { hash: string; account: string; until: number };
 }
 
@@ -90,5 +103,8 @@ export const KEYS: { readonly [Table in TableName]: readonly (keyof Tables[Table
   notebook_collections: ["account", "collection"],
   notebook_entries: ["account", "collection", "key"],
   notebook_requests: ["account", "id"],
+  bans: ["account"],
+  revocations: ["account"],
+  actions: ["number"],
   pairing_codes: ["hash"],
 };

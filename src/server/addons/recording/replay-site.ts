@@ -29,7 +29,7 @@ export async function serveReplay(
 ): Promise<{ url: string; link: string; close(): Promise<void> }> {
   const [site, tokens] = await Promise.all([createSite(0), Tokens.open()]);
   const identify = async (request: IncomingMessage): Promise<Caller> => {
-    if (await tokens.read(bearerTokenOf(request) ?? "")) return { account: "owner", isAdmin: true };
+    if (await tokens.read(bearerTokenOf(request) ?? "")) return { account: "owner", isAdmin: true, isOwner: true };
     throw new WayfareError("forbidden", "It needs the owner's link that the command printed.");
   };
   const route = routerOf(site, identify, log);

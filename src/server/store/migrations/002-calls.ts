@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import type { Transaction } from "../database.ts";
 import { fitsIndex } from "./001-first-tables.ts";
 
-/** Adds calls that wait for their receivers, the schedule of the sweep, and an index that sets the logged-out apart. */
+/** Adds calls that wait for their receivers, the schedule of the sweep, an operator's tables, and an index that sets the logged-out apart. */
 export async function addCallsAndSweeps({ db, integer, text, bytes }: Transaction): Promise<void> {
   const statements = [
     sql`create table calls (
@@ -13,6 +13,16 @@ export async function addCallsAndSweeps({ db, integer, text, bytes }: Transactio
       kind ${text} not null, name ${text} not null, until double precision not null,
       primary key (kind, name), ${fitsIndex("name")})`,
     sql`create index sweeps_by_age on sweeps (until)`,
+    sql`create table bans (
+      account ${text} not null primary key, reason ${text} not null, actor ${text} not null,
+      since double precision not null, until double precision, ${fitsIndex("account")})`,
+    sql`create index bans_by_age on bans (until)`,
+    sql`create table revocations (
+      account ${text} not null primary key, tokens_from double precision not null,
+      deleting_until double precision not null, ${fitsIndex("account")})`,
+    sql`create table actions (
+      number ${integer} primary key, at double precision not null, actor ${text} not null, action ${text} not null,
+      target ${text} not null, detail ${text} not null, failure ${text})`,
     sql`drop index entities_by_zone`,
     sql`create index entities_by_zone on entities (zone, state, id)`,
   ];

@@ -4,6 +4,7 @@ import type { Account, Lockout } from "../store.ts";
 import { KEYS } from "../tables.ts";
 import { findEntity } from "./entities.ts";
 import { count, fromNow, putRows, readClock } from "./rows.ts";
+import { readStanding } from "./standings.ts";
 
 const LOCKOUT = ["account", "map", "instance", "until as untilMs"] as const;
 
@@ -21,7 +22,11 @@ export async function readAccount(transaction: Transaction, account: string): Pr
     .executeTakeFirst();
   const link = await db.selectFrom("characters").select("entity").where("account", "=", account).executeTakeFirst();
   const character = link && (await findEntity(transaction, link.entity));
-  return { session: sessions?.value ?? 0, ...(character && { character }) };
+  return {
+    session: sessions?.value ?? 0,
+    ...(character && { character }),
+    ...(await readStanding(transaction, account)),
+  };
 }
 
 export async function lockOut(

@@ -125,7 +125,7 @@ async function sendTransfers(transaction: Transaction, zone: Unit, transfers: Se
 }
 
 /** No counter numbers them, or every zone that calls a service would wait for the others' commits. */
-async function sendCalls(transaction: Transaction, calls: SentCall[] = []): Promise<void> {
+export async function sendCalls(transaction: Transaction, calls: SentCall[] = []): Promise<void> {
   for (const { to: destination } of lastOfEach(calls, ({ to }) => to)) {
     const { last } = await transaction.db
       .selectFrom("calls")

@@ -22,6 +22,7 @@ export async function forgetExpired(transaction: Transaction): Promise<void> {
   const expired: [TableName, RawBuilder<unknown>][] = [
     ["commands", ended],
     ["lockouts", ended],
+    ["bans", ended],
     ["notebook_requests", ended],
     ["pairing_codes", ended],
     ["reservations", sql`not ${RESERVATION_HOLDS}`],

@@ -72,7 +72,10 @@ export function addAccountRoutes(api: Api, context: ApiContext): void {
       if (account === undefined)
         throw new ProblemError(401, "bad-code", "The code has been used, or has expired. Scan a new one.");
       const [, expiry = Infinity] = body.code.split(".");
-      return { account, token: await rules.tokens.issue(account, pairedDays, Number(expiry)) };
+      return {
+        account,
+        token: await rules.tokens.issue(account, pairedDays, { latestExpiry: Number(expiry), paired: true }),
+      };
     },
   );
 }

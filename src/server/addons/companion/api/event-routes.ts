@@ -41,6 +41,7 @@ function relay(stream: PassThrough, request: FastifyRequest, after: number, cont
     platform.bus.subscribe(subjects.account(account), (message) => {
       const event = message as AccountEvent;
       if (event.type === "notebook") send("notebook", event.change);
+      else if (event.type === "dismiss") void beat();
     }),
     repeat(platform.clock, HEARTBEAT_MS, beat),
     access.watch(account, after, (news) => {

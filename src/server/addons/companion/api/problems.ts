@@ -15,12 +15,14 @@ export const PROBLEM_TYPE = "application/problem+json";
 /** Of the world's refusals. Any other is the caller's mistake. */
 const STATUSES: Record<string, number> = {
   unauthorized: 401,
+  banned: 403,
   "forbidden-origin": 403,
   "unknown-entity": 404,
   "unknown-map": 404,
   "entity-dead": 409,
   "is-carrier": 409,
   "no-room": 409,
+  "rate-limit": 429,
   unavailable: 503,
   "out-of-service": 503,
 };

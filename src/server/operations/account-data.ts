@@ -1,0 +1,119 @@
+// Exporting and deleting all that is kept of an account.
+import { show, WayfareError } from "../../base/errors.ts";
+import { decodeData, encodeData } from "../../base/plain-data.ts";
+import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
+import type { KnowledgeRecord } from "../../zone/persistence/knowledge-record.ts";
+import type { Dismissal } from "../cluster/messages.ts";
+import type { AccountExport, ExportedEntity } from "../game/operations.ts";
+import { serviceUnit, trackersUnit, zoneNameOf, zoneUnit } from "../game/units.ts";
+import type { CallContents } from "../hosted/calls.ts";
+import { pause } from "../platform/clock.ts";
+import { type LocatedEntity, stateKeys, type Unit } from "../store/store.ts";
+import { dismiss } from "./characters.ts";
+import { cannotRun, LOOK_AGAIN_MS, type Reach, runCall } from "./reach.ts";
+
+const PAGE = 1000;
+/** An export waits this long for a zone to save, and then makes do with what is stored. */
+const FRESHNESS_MS = 1500;
+/** The longest that a deletion keeps its account out, should its node die. */
+const DELETING_MS = 120_000;
+const DELETED: Dismissal = { code: "kicked", message: "This account has been deleted.", retry: false };
+
+async function entitiesOf({ store }: Reach, account: string): Promise<LocatedEntity[]> {
+  const rows: LocatedEntity[] = [];
+  for (;;) {
+    const page = await store.entitiesOf(account, rows.at(-1)?.id ?? 0, PAGE);
+    rows.push(...page);
+    if (page.length < PAGE) return rows;
+  }
+}
+
+/** The zones that have the say over some of the account's entities. Only the store has those that are logged out. */
+async function zonesHolding(reach: Reach, account: string): Promise<Unit[]> {
+  const rows = await entitiesOf(reach, account);
+  return [...new Set(rows.flatMap(({ zone, state }) => (state === "logged-out" ? [] : zone)))];
+}
+
+function exported({ id, kind, zone, x, y, z, record }: LocatedEntity): ExportedEntity {
+  const { fields = {}, data = {} } = decodeData(record) as EntityRecord;
+  return { id, kind, ...zoneNameOf(zone), x, y, z, fields, data };
+}
+
+export async function serviceState({ world, store }: Reach, service: string): Promise<unknown> {
+  const stored = await store.readState(serviceUnit(service));
+  return stored ? decodeData(stored) : world.services?.[service].state();
+}
+
+export async function exportAccount(reach: Reach, account: string): Promise<AccountExport> {
+  const { world, store, asker } = reach;
+  const save = (zone: Unit): Promise<unknown> =>
+    asker.ask(zone, { type: "save" }, { withinMs: FRESHNESS_MS, start: false });
+  await Promise.allSettled((await zonesHolding(reach, account)).map(save));
+  const services: [string, unknown][] = [];
+  for (const [name, service] of Object.entries(world.services ?? {}))
+    if (service.exportAccount) services.push([name, service.exportAccount(await serviceState(reach, name), account)]);
+  const { character, ban } = await store.readAccount(account);
+  const tracker = await store.readState(stateKeys.tracker(account));
+  return {
+    account,
+    character: character?.id,
+    entities: (await entitiesOf(reach, account)).map(exported),
+    tracker: tracker && decodeData(tracker),
+    services: Object.fromEntries(services),
+    notebook: await store.notebookOf(account),
+    beliefs: (await store.knowledgeOf(`owner:${account}`)).flatMap(({ zone, value }) =>
+      (decodeData(value) as KnowledgeRecord).beliefs.map((belief) => ({ ...zoneNameOf(zone), ...belief })),
+    ),
+    lockouts: (await store.lockoutsOf(account)).map(({ map, instance, untilMs }) => ({ map, instance, untilMs })),
+    journeyEnds: await store.journeyEndsOf(account, 0),
+    ban,
+  };
+}
+
+/** These are calls, so they come after those that the account's last moments caused. */
+async function eraseFromServices(reach: Reach, account: string): Promise<void> {
+  const { services = {}, tracker } = reach.world;
+  const erase = (to: Unit, call: Pick<CallContents, "account">): Promise<unknown> => {
+    const contents: CallContents = { ...call, name: "", erases: account, awaited: true };
+    return runCall(reach, { to, contents: encodeData(contents).slice() });
+  };
+  for (const [name, { onDeleteAccount }] of Object.entries(services))
+    if (onDeleteAccount) await erase(serviceUnit(name), {});
+  if (tracker) await erase(trackersUnit(account), { account });
+}
+
+/** One that others are in, or are bound to, stays. */
+async function resetOwnInstances({ world, store, asker }: Reach, account: string): Promise<void> {
+  for (const [map, { instanced }] of Object.entries(world.maps)) {
+    const zone = zoneUnit({ map, instance: account });
+    if (!instanced || !(await store.readState(stateKeys.zoneNotes(zone)))) continue;
+    await asker.ask(zone, { type: "reset", command: asker.newId() }).catch((error: unknown) => {
+      if (!cannotRun(error)) throw error;
+    });
+  }
+}
+
+/** Whoever holds a part in memory deletes that part, or would write it again. The store deletes the rest at once. */
+export async function deleteAccount(reach: Reach, account: string): Promise<void> {
+  const { store, asker, clock } = reach;
+  const deadlineMs = clock.nowMs() + DELETING_MS / 2;
+  await store.revokeTokens(account, DELETING_MS);
+  await dismiss(reach, account, DELETED);
+  const abandoned: Unit[] = [];
+  const eraseFrom = (zone: Unit): Promise<unknown> =>
+    asker.ask(zone, { type: "erase", account }).catch((error: unknown) => {
+      if (!cannotRun(error)) throw error;
+      abandoned.push(zone);
+    });
+  const knowing = (await store.knowledgeOf(`owner:${account}`)).map(({ zone }) => zone);
+  let zones = [...knowing, ...(await zonesHolding(reach, account))];
+  // An entity may get away to another zone first.
+  for (; clock.nowMs() < deadlineMs; await pause(clock, LOOK_AGAIN_MS)) {
+    await Promise.all([...new Set(zones)].map(eraseFrom));
+    await resetOwnInstances(reach, account);
+    await eraseFromServices(reach, account);
+    zones = await store.eraseAccount(account, abandoned);
+    if (zones.length === 0) return;
+  }
+  throw new WayfareError("unavailable", `Entities of ${show(account)} are still in ${show(zones[0])}. Try again.`);
+}
