@@ -16,6 +16,8 @@ export const ERROR_CODES = {
     "duplicate-id": "Two road nodes, or two road edges, share an id.",
     "entity-dead": "The entity is dead. Revive it first.",
     "entity-removed": "The entity has left the zone.",
+    "field-mismatch":
+      "A saved value does not fit its field's type. The message names the kind, the field and an entity.",
     "is-carrier": "That cannot be done with a carrier.",
     "nested-step": "`step()` was called from within the zone's own tick.",
     "newer-snapshot": "The snapshot was taken by a newer Wayfare.",
@@ -82,8 +84,10 @@ export const ERROR_CODES = {
   "Served worlds": {
     "bad-game-file": "The game file does not compile, throws, or exports no world.",
     "cannot-listen": "The host or port cannot be opened.",
+    "game-too-old": "The world was stored by a later `version` of the game.",
     "handler-failed": "A service's handler threw.",
     hung: "A zone or service held its worker for too long, and was stopped.",
+    "migration-failed": "A migration threw, or what it renames is in the way of something stored. Nothing was changed.",
     "no-room": "The destination has no room for the entity.",
     "no-tracker": "The game has no tracker.",
     "no-world": "The folder holds no stored world, or the seed gives no land with room for towns.",

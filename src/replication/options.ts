@@ -102,6 +102,16 @@ function readField(name: string, field: Field): FieldRules {
   };
 }
 
+export function readKindFields(kindName: string, kind: ReplicatedKind): ReadonlyMap<string, FieldRules> {
+  const label = kindLabel(kindName);
+  const specs = requireObject(`${label}.fields`, requireObject(label, kind).fields ?? {});
+  const fields = new Map(
+    Object.entries(mapValues(specs, (field, name) => readField(`${label}.fields[${show(name)}]`, field))),
+  );
+  requireNumber(`The number of ${label}.fields`, fields.size, { max: MAX_FIELDS });
+  return fields;
+}
+
 function typesOf(fields: ReadonlyMap<string, FieldRules>, ownerOnly: boolean): ValueTypes {
   const chosen = [...fields].filter(([, field]) => field.ownerOnly === ownerOnly);
   return Object.fromEntries(chosen.map(([name, { type }]) => [name, type]));
@@ -132,11 +142,7 @@ function readSentKind(
   const farTolerance = kind.farTolerance ?? Math.max(4, tolerance);
   const near = fidelityFor(tolerance, precision, tickRate);
   const far = fidelityFor(requireNumber(`${label}.farTolerance`, farTolerance, { min: tolerance }), Infinity, tickRate);
-  const specs = requireObject(`${label}.fields`, kind.fields ?? {});
-  const fields = new Map(
-    Object.entries(mapValues(specs, (field, name) => readField(`${label}.fields[${show(name)}]`, field))),
-  );
-  requireNumber(`The number of ${label}.fields`, fields.size, { max: MAX_FIELDS });
+  const fields = readKindFields(rules.name, kind);
   const description = {
     name: rules.name,
     mover: describeMover(rules),

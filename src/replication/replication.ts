@@ -8,6 +8,7 @@ import { ReplicationState } from "./connection/replication-state.ts";
 import type { Connection, ConnectionOptions } from "./connection-types.ts";
 import type { ReplicationHost } from "./host.ts";
 import { type ReplicatedKind, type ReplicationOptions, type ReplicationSettings, readSettings } from "./options.ts";
+import type { FieldShapes } from "./stored-fields.ts";
 import { FieldStore } from "./tracks/field-store.ts";
 import { PositionHistory } from "./tracks/position-history.ts";
 
@@ -121,6 +122,11 @@ export class Replication {
     this.fields.noteChange(slot, name);
     this.state.near.alert(slot);
     this.state.dirty.add(slot);
+  }
+
+  /** Those of the kind with this index. */
+  fieldShapesOf(kind: number): FieldShapes {
+    return this.settings.kinds[kind].fields;
   }
 
   getField(slot: number, name: string): unknown {

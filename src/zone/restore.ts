@@ -1,13 +1,17 @@
 // Makes a simulation from a saved state: a snapshot's, or a store's.
 
+import { assert } from "../base/assert.ts";
 import { WayfareError } from "../base/errors.ts";
 import { requireObject } from "../base/validation.ts";
+import { readKindFields } from "../replication/options.ts";
+import { formerInitials } from "../replication/stored-fields.ts";
 import { THE_ZONE } from "../sim/entities/entity-table.ts";
 import type { ColumnEdit } from "../terrain/chunk-store.ts";
 import { requireTerrain } from "../terrain/terrain.ts";
 import type { Outside } from "./core/outside.ts";
 import type { ZoneOptions } from "./options.ts";
-import { makePortable, restoreEntities } from "./persistence/entity-record.ts";
+import { withFittedFields } from "./persistence/changed-kinds.ts";
+import { type EntityRecord, makePortable, restoreEntities } from "./persistence/entity-record.ts";
 import { restoreKnowledge } from "./persistence/knowledge-record.ts";
 import type { ZoneHeader, ZoneState } from "./persistence/snapshot.ts";
 import { Simulation } from "./simulation.ts";
@@ -30,6 +34,25 @@ export function requireFit({ header, entities }: ZoneState, options: ZoneOptions
       `The snapshot has a ${JSON.stringify(stranger.kind)}. Add that kind to the options.`,
     );
   }
+}
+
+/** The snapshot's entities under the fields that their kinds have now. Throws for a value that no longer fits. */
+export function fittedEntities({ entities, fields }: ZoneState, { kinds }: ZoneOptions): EntityRecord[] {
+  const changes = new Map(
+    Object.entries(kinds).map(([name, kind]) => {
+      const shapes = readKindFields(name, kind);
+      return [name, { shapes, former: formerInitials(fields?.get(name) ?? shapes, shapes) }];
+    }),
+  );
+  return entities.map((record) => {
+    const change = changes.get(record.kind);
+    assert(change !== undefined, "kinds are checked first");
+    const pins = Object.keys(change.former).length > 0;
+    return withFittedFields(
+      pins ? { ...record, fields: { ...change.former, ...record.fields } } : record,
+      change.shapes,
+    );
+  });
 }
 
 /** Whether saved trails, courses and tick numbers still mean what they did. */

@@ -23,7 +23,7 @@ import type { AllFields, Kinds, ZoneOptions } from "./options.ts";
 import { type EntityRecord, prepareAdmission, restoreEntities } from "./persistence/entity-record.ts";
 import { type Belief, knowledgeOf } from "./persistence/knowledge-record.ts";
 import { hashOf, readSnapshot, snapshotOf } from "./persistence/snapshot.ts";
-import { requireFit, restoreSimulation } from "./restore.ts";
+import { fittedEntities, requireFit, restoreSimulation } from "./restore.ts";
 import { Simulation } from "./simulation.ts";
 import type { AreaOptions } from "./triggers/areas.ts";
 import type { NearListener, NearOptions } from "./triggers/nearness.ts";
@@ -321,6 +321,7 @@ export function createZone<const GameKinds extends Kinds, const Messages extends
 /**
  * Brings a zone back from its snapshot, given the options that made it. The snapshot's edits replace those of
  * `options.terrain`, so pass a fork if another zone still uses that. Systems and listeners must be added again.
+ * Kinds may have changed: a field keeps its value or is refused by name, and a changed mind starts afresh.
  */
 export function restoreZone<const GameKinds extends Kinds, const Messages extends MessageTypes = MessageTypes>(
   snapshot: Uint8Array,
@@ -328,8 +329,9 @@ export function restoreZone<const GameKinds extends Kinds, const Messages extend
 ): Zone<GameKinds, Messages> {
   const state = readSnapshot(snapshot);
   requireFit(state, options as ZoneOptions);
+  const entities = fittedEntities(state, options as ZoneOptions);
   return new Zone(
-    restoreSimulation({ ...state, edits: loadEdits(state.edits) }, options as ZoneOptions),
+    restoreSimulation({ ...state, entities, edits: loadEdits(state.edits) }, options as ZoneOptions),
     options.roads,
   );
 }

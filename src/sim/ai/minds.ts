@@ -51,6 +51,11 @@ export class Minds<Actor> {
     this.timers = new TimerWheel(context.clock.tick);
   }
 
+  /** That of the mind of the kind with this index, if it has one. */
+  signatureOf(kind: number): string | undefined {
+    return this.rulesByKind[kind]?.tree.signature;
+  }
+
   add(slot: number, saved?: MindState): void {
     if (!this.rulesOf(slot)) return;
     setDense(this.states, slot, saved ?? { home: this.context.population.positionOf(slot), kept: [] });

@@ -1,3 +1,4 @@
+import { hashBytes } from "../../base/plain-data.ts";
 import { invalid, requireFunction, requireNumber } from "../../base/validation.ts";
 
 export type Status = "success" | "failure" | "running";
@@ -20,6 +21,8 @@ export interface Behaviour<Actor> {
   readonly size: number;
   /** @internal Whether a sequence asks it again while a later child runs. */
   readonly guards: boolean;
+  /** @internal Tells it from trees under which a creature's progress and order would mean something else. */
+  readonly signature: string;
   /** @internal */
   run(thought: Thought<Actor>, node: number): Status;
 }
@@ -31,8 +34,17 @@ export function requireBehaviour<Actor>(name: string, behaviour: Behaviour<Actor
 }
 
 /** @internal */
-export function leaf<Actor>(run: Behaviour<Actor>["run"]): Behaviour<Actor> {
-  return { size: 1, guards: false, run };
+export function leaf<Actor>(signature: string, run: Behaviour<Actor>["run"]): Behaviour<Actor> {
+  return { size: 1, guards: false, signature, run };
+}
+
+/** Short, since it is stored with every creature. A function counts by its text, and a point by its place alone. */
+export function signatureOf(...parts: unknown[]): string {
+  const text = JSON.stringify(parts, (_, part) => {
+    if (typeof part === "function") return String(part).replace(/\s/g, "");
+    return typeof part?.x === "number" ? [part.x, part.y, part.z, part.map] : part;
+  });
+  return hashBytes(new TextEncoder().encode(text)).slice(0, 8);
 }
 
 /** Each child's node number, counted from its parent's, and last the size of the whole. */
@@ -54,7 +66,8 @@ export function sequence<Actor>(children: readonly Behaviour<Actor>[]): Behaviou
     }
     return "success";
   };
-  return { size: offsets[children.length], guards: false, run };
+  const signature = signatureOf("sequence", ...children.map((child) => child.signature));
+  return { size: offsets[children.length], guards: false, signature, run };
 }
 
 export function selector<Actor>(children: readonly Behaviour<Actor>[]): Behaviour<Actor> {
@@ -66,17 +79,18 @@ export function selector<Actor>(children: readonly Behaviour<Actor>[]): Behaviou
     }
     return "failure";
   };
-  return { size: offsets[children.length], guards: false, run };
+  const signature = signatureOf("selector", ...children.map((child) => child.signature));
+  return { size: offsets[children.length], guards: false, signature, run };
 }
 
 export function condition<Actor>(holds: (actor: Actor) => unknown): Behaviour<Actor> {
   requireFunction("A condition", holds);
-  return { size: 1, guards: true, run: ({ actor }) => (holds(actor) ? "success" : "failure") };
+  return { size: 1, guards: true, signature: "condition", run: ({ actor }) => (holds(actor) ? "success" : "failure") };
 }
 
 export function wait<Actor>(ms: number): Behaviour<Actor> {
   requireNumber("A wait's ms", ms, { min: 0 });
-  return leaf((thought, node) => {
+  return leaf(signatureOf("wait", ms), (thought, node) => {
     const until = thought.recall(node) ?? thought.after(ms);
     if (thought.tick >= until) return "success";
     thought.keep(node, until);

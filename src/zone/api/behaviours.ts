@@ -1,6 +1,6 @@
 import type { Point } from "../../base/point.ts";
 import { requireFunction } from "../../base/validation.ts";
-import { type Behaviour, condition, leaf, selector, sequence, wait } from "../../sim/ai/tree.ts";
+import { type Behaviour, condition, leaf, selector, sequence, signatureOf, wait } from "../../sim/ai/tree.ts";
 import type { JourneyOptions } from "../../sim/journeys/journey-record.ts";
 import type { FleeOptions } from "../../sim/orders/flee.ts";
 import type { FollowOptions } from "../../sim/orders/follow.ts";
@@ -17,8 +17,8 @@ type Picked<Value> = Value | ((entity: Entity) => Value | undefined);
 type PickEntity = (entity: Entity) => Entity | undefined;
 
 /** Runs while its order does, and succeeds if that ends as "arrived" or "nearest". */
-function orderLeaf<Value>(picked: Picked<Value>, give: (entity: Entity, value: Value) => void): Mind {
-  return leaf((thought, node) => {
+function orderLeaf<Value>(order: unknown[], picked: Picked<Value>, give: (entity: Entity, value: Value) => void): Mind {
+  return leaf(signatureOf(...order, picked), (thought, node) => {
     const start = (): void => {
       const value =
         typeof picked === "function" ? (picked as (entity: Entity) => Value | undefined)(thought.actor) : picked;
@@ -29,9 +29,9 @@ function orderLeaf<Value>(picked: Picked<Value>, give: (entity: Entity, value: V
 }
 
 /** Picks again at every thought, and gives a new order when the choice changes. */
-function targetLeaf(pick: PickEntity, give: (entity: Entity, target: Entity) => void): Mind {
+function targetLeaf(order: unknown[], pick: PickEntity, give: (entity: Entity, target: Entity) => void): Mind {
   requireFunction("pick", pick);
-  return leaf((thought, node) => {
+  return leaf(signatureOf(...order), (thought, node) => {
     const target = pick(thought.actor);
     if (!target || target.removed) return "failure";
     thought.keep(node, target.id);
@@ -52,23 +52,23 @@ export const behaviour = Object.freeze({
   /** Runs the game's own code. It succeeds unless that returns false. */
   act: (action: (entity: Entity) => unknown): Mind => {
     requireFunction("action", action);
-    return leaf(({ actor }) => (action(actor) === false ? "failure" : "success"));
+    return leaf("act", ({ actor }) => (action(actor) === false ? "failure" : "success"));
   },
   /** A journey. `to` may be a function of the entity, which is asked when the leaf starts. */
   travel: (to: Picked<Point | readonly Point[]>, options?: JourneyOptions): Mind =>
-    orderLeaf(to, (entity, waypoints) => entity.travelTo(waypoints, options)),
+    orderLeaf(["travel", options], to, (entity, waypoints) => entity.travelTo(waypoints, options)),
   /** Round the creature's home, unless a centre is given. */
   wander: (options: WanderOptions & OrderOptions): Mind =>
-    orderLeaf(options, (entity) => entity.wander({ centre: entity.home, ...options })),
+    orderLeaf(["wander"], options, (entity) => entity.wander({ centre: entity.home, ...options })),
   /** A patrol. `points` may be a function of the entity, which is asked when the leaf starts. */
   patrol: (points: Picked<readonly Point[]>, options?: PatrolOptions & OrderOptions): Mind =>
-    orderLeaf(points, (entity, route) => entity.patrol(route, options)),
+    orderLeaf(["patrol", options], points, (entity, route) => entity.patrol(route, options)),
   /** Follows whom `pick` gives. It is asked at every thought, and the leaf fails if it gives nobody. */
   follow: (pick: PickEntity, options: FollowOptions & OrderOptions): Mind =>
-    targetLeaf(pick, (entity, target) => entity.follow(target, options)),
+    targetLeaf(["follow", options], pick, (entity, target) => entity.follow(target, options)),
   /** Runs from whom `pick` gives, and fails if it gives nobody. */
   flee: (pick: PickEntity, options: FleeOptions & OrderOptions): Mind =>
-    targetLeaf(pick, (entity, threat) => entity.flee(threat, options)),
+    targetLeaf(["flee", options], pick, (entity, threat) => entity.flee(threat, options)),
   /** Keeps facing whom `pick` gives, and fails if it gives nobody. */
-  face: (pick: PickEntity): Mind => targetLeaf(pick, (entity, target) => entity.face(target)),
+  face: (pick: PickEntity): Mind => targetLeaf(["face"], pick, (entity, target) => entity.face(target)),
 });

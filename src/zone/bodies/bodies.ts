@@ -41,7 +41,7 @@ export interface BodyParts extends ZoneContext {
   readonly residency: Residency;
   readonly vicinity: Vicinity;
   readonly roadTravel: RoadTravel | undefined;
-  readonly minds: Pick<Minds<never>, "add" | "remove" | "refresh" | "giving" | "states">;
+  readonly minds: Pick<Minds<never>, "add" | "remove" | "refresh" | "giving" | "states" | "signatureOf">;
   readonly enemies: Enemies;
   readonly timers: GameTimers;
   readonly areas: Areas;

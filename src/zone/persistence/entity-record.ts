@@ -19,6 +19,7 @@ import type { Bodies, BodyParts } from "../bodies/bodies.ts";
 import type { CarrierRecord } from "../bodies/carriers.ts";
 import type { GameData } from "../core/game-data.ts";
 import type { TimerRecord } from "../triggers/game-timers.ts";
+import { withFittedFields, withMind } from "./changed-kinds.ts";
 
 export interface RecordParts extends BodyParts {
   readonly bodies: Bodies;
@@ -49,6 +50,8 @@ export interface EntityRecord extends Position {
   order?: OrderRecord;
   /** @internal */
   mind?: MindState;
+  /** @internal Of the tree that `mind` and its order belong to. Only where they are saved, so it is in no hash. */
+  mindSignature?: string;
   /** @internal */
   timers?: TimerRecord[];
   /** @internal Set where the timers and speed effects count from the moment of admission, and not from the zone's time. */
@@ -79,9 +82,16 @@ export function recordOf(zone: RecordParts, slot: number): EntityRecord {
 /** For the store, where a trail would be stale before it was written. A far traveller's course never is. */
 export function storedRecordOf(zone: RecordParts, slot: number, data: EntityRecord["data"]): EntityRecord {
   const { motion, ...record } = recordWith(zone, slot, data);
+  signed(zone, record);
   const journey = asJourney(record.order);
   if (journey?.passage?.since === ON_FOOT) record.order = { ...journey, passage: undefined } as JourneyRecord;
   return motion && motion.flags & PLACED ? { ...record, motion: { layer: motion.layer, flags: PLACED } } : record;
+}
+
+/** Notes in the record which mind its progress is of. */
+export function signed({ population, minds }: RecordParts, record: EntityRecord): EntityRecord {
+  if (record.mind) record.mindSignature = minds.signatureOf(population.kindNamed(record.kind).index);
+  return record;
 }
 
 function recordWith(zone: RecordParts, slot: number, data: EntityRecord["data"]): EntityRecord {
@@ -176,7 +186,11 @@ function forgetProgress(order: OrderRecord): void {
 }
 
 /** Brings entities back in, all before any order, since orders refer to each other's entities. */
-export function restoreEntities(zone: RecordParts, records: readonly EntityRecord[]): number[] {
+export function restoreEntities(zone: RecordParts, saved: readonly EntityRecord[]): number[] {
+  const records = saved.map((record) => {
+    const { index } = zone.population.kindNamed(record.kind);
+    return withMind(withFittedFields(record, zone.replication.fieldShapesOf(index)), zone.minds.signatureOf(index));
+  });
   const slots = records.map((record) => restoreBody(zone, record));
   for (const [i, { carrier }] of records.entries()) if (carrier) zone.carriers.settle(slots[i], carrier);
   for (const slot of slots) zone.residency.add(slot);

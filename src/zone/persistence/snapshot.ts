@@ -3,13 +3,14 @@ import { decodeData, encodeData, hashBytes } from "../../base/plain-data.ts";
 import type { Box } from "../../base/point.ts";
 import type { RandomState } from "../../base/random.ts";
 import { invalid } from "../../base/validation.ts";
+import type { FieldShapes } from "../../replication/stored-fields.ts";
 import { THE_ZONE } from "../../sim/entities/entity-table.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
 import type { SearchOptions } from "../../sim/planning/search-budgets.ts";
 import { type SavedEdits, saveEdits } from "../../terrain/saved-edits.ts";
 import type { TimerRecord } from "../triggers/game-timers.ts";
 import type { RecordParts } from "./entity-record.ts";
-import { type EntityRecord, recordOf } from "./entity-record.ts";
+import { type EntityRecord, recordOf, signed } from "./entity-record.ts";
 import { allKnowledge, type KnowledgeRecord } from "./knowledge-record.ts";
 
 export interface StateParts extends RecordParts {
@@ -48,6 +49,8 @@ export interface ZoneState<Edits = SavedEdits> {
   edits: Edits;
   knowledge: KnowledgeRecord[];
   entities: EntityRecord[];
+  /** In a snapshot of format 2: by kind, the fields as they were declared. */
+  fields?: Map<string, FieldShapes>;
 }
 
 export function headerOf(zone: StateParts): ZoneHeader {
@@ -81,7 +84,13 @@ export function hashOf(zone: StateParts): string {
 }
 
 export function snapshotOf(zone: StateParts): Uint8Array {
-  const body = encodeData(stateOf(zone));
+  const { population, replication } = zone;
+  const state = stateOf(zone);
+  const kinds = new Set(state.entities.map((record) => signed(zone, record).kind));
+  const fields = new Map(
+    Array.from(kinds, (kind) => [kind, replication.fieldShapesOf(population.kindNamed(kind).index)]),
+  );
+  const body = encodeData({ ...state, fields } satisfies ZoneState);
   const snapshot = new Uint8Array(HEADER_BYTES + body.length);
   snapshot.set(new TextEncoder().encode(MAGIC + String.fromCharCode(FORMAT) + hashBytes(body)));
   snapshot.set(body, HEADER_BYTES);
