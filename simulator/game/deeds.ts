@@ -111,6 +111,11 @@ const DEEDS: Menu<(scene: Scene) => unknown> = {
   attack: [2, ({ entity, other }) => entity.attackedBy(other)],
   push: [2, push],
   teleport: [1, teleport],
+  "add a speed effect": [
+    1,
+    ({ entity, site: { trial } }) =>
+      entity.addSpeedEffect(trial.dice.pick(["a", "b"]), { factor: trial.dice.pick([0, 0.5, 2]), durationMs: 1500 }),
+  ],
   "set speed": [1, ({ entity, site }) => entity.setSpeed(site.trial.dice.pick([0, 3, 20]))],
   "set field": [
     2,
