@@ -14,7 +14,7 @@ export interface Position extends Point {
   z: number;
 }
 
-/** An upright rectangle of whole cells. */
+/** An upright rectangle. */
 export interface Box {
   /** The western edge, in metres. */
   x: number;
@@ -38,6 +38,10 @@ export function distance(a: Point, b: Point): number {
 
 export function clamp(value: number, low: number, high: number): number {
   return Math.max(low, Math.min(value, high));
+}
+
+export function scaleBox({ x, y, width, height }: Box, factor: number): Box {
+  return { x: x * factor, y: y * factor, width: width * factor, height: height * factor };
 }
 
 export function contains(box: Box, x: number, y: number): boolean {

@@ -78,7 +78,7 @@ export interface ClientTravelOptions {
 }
 
 /** The ground in view. It can be read but not edited. */
-export type ClientTerrain = Pick<Terrain, "bounds" | "isBlocked" | "cellAt" | "cellsAt" | "floorsAt">;
+export type ClientTerrain = Pick<Terrain, "bounds" | "cellSize" | "isBlocked" | "cellAt" | "cellsAt" | "floorsAt">;
 
 /** What a client is told of a kind of entity. */
 export interface ClientKind {

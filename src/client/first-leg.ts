@@ -18,11 +18,11 @@ interface Step extends NavPosition {
 
 /** A* over nodes. It ends at the goal's node, or else at the most promising one when its budget runs out. */
 function search(agent: NavAgent, start: NavPosition, goal: NavPosition): { last: Step; found: boolean } | undefined {
-  const { walk } = agent;
+  const { walk, cellSize } = agent;
   const centred = (metres: number): number => agent.centreOf(agent.nodeOf(metres));
   const [goalX, goalY] = [centred(goal.x), centred(goal.y)];
   const steps: Step[] = [{ x: centred(start.x), y: centred(start.y), layer: start.layer, cost: 0, from: undefined }];
-  const keyOf = ({ x, y, layer }: NavPosition): number => ((y - steps[0].y) * 8192 + x - steps[0].x) * 64 + layer;
+  const keyOf = ({ x, y, layer }: NavPosition): number => ((y - steps[0].y) * 8192 + x - steps[0].x) * 512 + layer;
   const costs = new Map([[keyOf(steps[0]), 0]]);
   const open = new MinHeap();
   open.push(0, 0);
@@ -37,7 +37,13 @@ function search(agent: NavAgent, start: NavPosition, goal: NavPosition): { last:
       if (layer === NO_LAYER) continue;
       const [dx, dy] = [DIRECTION_X[direction], DIRECTION_Y[direction]];
       const weight = (walk.costAt(nodeX, nodeY, last.layer) + walk.costAt(nodeX + dx, nodeY + dy, layer)) / 2;
-      const step = { x: last.x + dx, y: last.y + dy, layer, cost: last.cost + weight * length(dx, dy), from: last };
+      const step = {
+        x: last.x + dx * cellSize,
+        y: last.y + dy * cellSize,
+        layer,
+        cost: last.cost + weight * length(dx, dy) * cellSize,
+        from: last,
+      };
       if (step.cost >= (costs.get(keyOf(step)) ?? Infinity) - 1e-9) continue;
       costs.set(keyOf(step), step.cost);
       const [across, down] = [Math.abs(goalX - step.x), Math.abs(goalY - step.y)];

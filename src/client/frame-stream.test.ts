@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
 import { playSampleSession } from "../../test/support/sample-session.ts";
 import { BitReader } from "../protocol/bits/bit-reader.ts";
-import { decodeChunk, decodePatch } from "../protocol/chunk-codec.ts";
+import { decodeChunks, decodePatch } from "../protocol/chunk-codec.ts";
 import { decodeCommand } from "../protocol/commands.ts";
 import { readNotice } from "../protocol/notices.ts";
 import { Prediction } from "../protocol/predictor.ts";
@@ -27,8 +27,8 @@ function describeTrack({ id, channel, motion, snapped, news }, tick) {
 
 function describeTerrain({ type, body }) {
   if (!body || (type !== "chunk" && type !== "patch")) return [];
-  if (type === "patch") return [`columns ${json([...decodePatch(body)])}`];
-  const chunk = decodeChunk(body);
+  if (type === "patch") return [`columns ${json([...decodePatch(body, 1)])}`];
+  const [chunk] = decodeChunks(body, 1);
   const floors = Array.from({ length: CHUNK_COLUMNS }, (_, column) => chunk.floorsOf(column)).flat();
   const sum = (name) => floors.reduce((total, floor, i) => total + (i + 1) * floor[name], 0);
   return [

@@ -1,39 +1,49 @@
-import { type Box, contains } from "../base/point.ts";
+import { type Box, contains, scaleBox } from "../base/point.ts";
 import { malformed } from "../protocol/bits/bit-reader.ts";
-import { decodeChunk, decodePatch } from "../protocol/chunk-codec.ts";
+import { decodeChunks, decodePatch } from "../protocol/chunk-codec.ts";
 import { type HeldChunk, MAX_OFFERED_CHUNKS } from "../protocol/commands.ts";
 import type { EventOf } from "../protocol/events.ts";
 import { type Cell, describeFloor, VOID } from "../terrain/cell.ts";
-import { Chunk, chunkKey } from "../terrain/chunk.ts";
+import { CHUNK_COLUMNS, Chunk, chunkKey } from "../terrain/chunk.ts";
 import { ChunkStore } from "../terrain/chunk-store.ts";
 import type { ChunkChange, ClientTerrain } from "./client-types.ts";
 
 interface Held extends HeldChunk {
-  chunk: Chunk;
+  /** Those of one interest tile, row by row. */
+  chunks: Chunk[];
 }
 
 /** The chunks that a zone has sent. It is not a `Terrain`, whose makers and editors would swell the client's bundle. */
 export class ReceivedTerrain implements ClientTerrain {
   readonly store: ChunkStore;
   readonly bounds: Box;
+  readonly cellSize: number;
   readonly #held = new Map<number, Held>();
   /** Chunks from before the last welcome, which the zone may name instead of sending them. */
   readonly #kept: Map<number, Held>;
 
-  constructor(bounds: Box, earlier: ReceivedTerrain | undefined) {
+  constructor(bounds: Box, cellSize: number, earlier: ReceivedTerrain | undefined) {
     const unknown = new Chunk();
     unknown.palette = [VOID.traits];
     this.bounds = bounds;
-    this.store = new ChunkStore({ bounds, makeChunk: (x, y) => this.#held.get(chunkKey(x, y))?.chunk ?? unknown });
+    this.cellSize = cellSize;
+    const across = 1 / cellSize;
+    const makeChunk = (x: number, y: number): Chunk => {
+      const tile = this.#held.get(chunkKey(Math.floor(x * cellSize), Math.floor(y * cellSize)));
+      return tile?.chunks[(y & (across - 1)) * across + (x & (across - 1))] ?? unknown;
+    };
+    this.store = new ChunkStore({ bounds: scaleBox(bounds, across), cellSize, makeChunk });
     this.#kept = new Map([...(earlier ? [...earlier.#kept, ...earlier.#held] : [])].slice(-MAX_OFFERED_CHUNKS));
   }
 
   cellsAt(x: number, y: number): Cell[] {
-    return contains(this.bounds, x, y) ? this.store.floorsAt(Math.floor(x), Math.floor(y)).map(describeFloor) : [];
+    const { store } = this;
+    const floors = contains(this.bounds, x, y) ? store.floorsAt(store.cellOf(x), store.cellOf(y)) : [];
+    return floors.map((floor) => describeFloor(floor, this.cellSize));
   }
 
   cellAt(x: number, y: number): Cell {
-    return this.cellsAt(x, y).at(-1) ?? describeFloor(VOID);
+    return this.cellsAt(x, y).at(-1) ?? describeFloor(VOID, 1);
   }
 
   isBlocked(x: number, y: number): boolean {
@@ -57,16 +67,20 @@ export class ReceivedTerrain implements ClientTerrain {
     const key = chunkKey(x, y);
     const old = this.#held.get(key);
     if (event.type === "drop") this.#held.delete(key);
-    else this.#held.set(key, { x, y, hash: event.hash, chunk: this.#chunkFrom(event, key) });
-    this.store.reload(x, y);
+    else this.#held.set(key, { x, y, hash: event.hash, chunks: this.#chunksFrom(event, key) });
+    const across = 1 / this.cellSize;
+    for (let nth = 0; nth < across * across; nth++)
+      this.store.reload(x * across + (nth % across), y * across + Math.floor(nth / across));
     return { x, y, change: event.type === "drop" ? "dropped" : old ? "changed" : "added" };
   }
 
-  #chunkFrom({ type, body }: EventOf<"chunk" | "patch">, key: number): Chunk {
-    if (type === "chunk" && body) return decodeChunk(body);
-    const chunk = (type === "chunk" ? this.#kept : this.#held).get(key)?.chunk.copy();
-    if (!chunk) throw malformed("it builds on a chunk that the client does not have");
-    if (body) for (const [column, floors] of decodePatch(body)) chunk.setColumn(column, floors);
-    return chunk;
+  #chunksFrom({ type, body }: EventOf<"chunk" | "patch">, key: number): Chunk[] {
+    const count = 1 / this.cellSize ** 2;
+    if (type === "chunk" && body) return decodeChunks(body, count);
+    const chunks = (type === "chunk" ? this.#kept : this.#held).get(key)?.chunks.map((chunk) => chunk.copy());
+    if (chunks?.length !== count) throw malformed("it builds on a chunk that the client does not have");
+    for (const [column, floors] of body ? decodePatch(body, count) : [])
+      chunks[Math.floor(column / CHUNK_COLUMNS)].setColumn(column % CHUNK_COLUMNS, floors);
+    return chunks;
   }
 }

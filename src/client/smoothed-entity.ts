@@ -18,6 +18,8 @@ const NO_BACKING_ABOVE = 1;
 const CATCH_UP = 0.5;
 /** Seconds for which a body keeps to its storey while the zone's word on it may still be on the way. */
 const LAYER_PATIENCE = 0.4;
+/** Metres a metre. A quicker change of height is a step. */
+const STEEPEST_SLOPE = 1.25;
 
 type Mutable<Shape> = { -readonly [Name in keyof Shape]: Shape[Name] };
 
@@ -110,7 +112,7 @@ export class SmoothedEntity {
     entity.y = target.y + this.#offY;
     this.#knocked = motion.pushed || (this.#knocked && (this.#offX !== 0 || this.#offY !== 0));
     if (this.#knocked && !this.snaps && motion.height === undefined) this.#keepOutOfWalls(target, x, y);
-    this.#drawHeight(step, motion, layer);
+    this.#drawHeight(step, motion, layer, length(entity.x - x, entity.y - y));
 
     const cap = motion.pushed ? Infinity : kind.description.maxSpeed;
     if (this.snaps) {
@@ -159,8 +161,9 @@ export class SmoothedEntity {
     entity.turnRate = approach(entity.turnRate, Math.abs(turned) > 1e-9 ? turned / seconds : 0, settle);
   }
 
-  #drawHeight(step: DrawStep, motion: Motion, layer: number): void {
+  #drawHeight(step: DrawStep, motion: Motion, layer: number, moved: number): void {
     const { entity } = this;
+    const before = this.#floor;
     const hadGround = (this.#ground & OPEN_NODE) !== 0;
     if (motion.height === undefined) this.#findFloor(step, layer, this.snaps || !hadGround);
     else {
@@ -168,6 +171,9 @@ export class SmoothedEntity {
       this.#floor = motion.height / HEIGHT_STEPS;
       this.#ground = OPEN_NODE | (flies === true ? FLYING : 0);
     }
+    // Feet follow a slope at once, and only a step is eased.
+    const rise = this.#floor - before;
+    if (!this.track.kind.agent.walk.stepped && Math.abs(rise) <= STEEPEST_SLOPE * moved) entity.z += rise;
     entity.z = this.snaps || !hadGround ? this.#floor : approach(entity.z, this.#floor, step.settle);
   }
 
@@ -186,6 +192,6 @@ export class SmoothedEntity {
     if (!(ground & OPEN_NODE) && !afresh) return;
     this.layer = layer;
     this.#ground = ground;
-    this.#floor = walk.levelAt(nodeX, nodeY, layer);
+    this.#floor = agent.levelAt(x, y, layer);
   }
 }

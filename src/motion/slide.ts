@@ -5,10 +5,9 @@ import { DIRECTION_X, DIRECTION_Y } from "../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../terrain/walk/walk-graph.ts";
 import { quotient, root } from "./whole-numbers.ts";
 
-/** Units across a node. */
+/** Units a metre. */
 export const UNITS = 4096;
-const HALF = UNITS / 2;
-/** Units along the longer axis. Short strides follow the curve round a corner. */
+/** Units along the longer axis, for cells of a metre. Short strides follow the curve round a corner. */
 const LONGEST_STRIDE = 640;
 const SHORTEST_STRIDE = 8;
 /** Units by which rounding may shift a place. A body aims to keep this much further off than it must. */
@@ -28,6 +27,11 @@ export interface Obstacle {
 }
 
 const NO_OBSTACLES: readonly Obstacle[] = [];
+
+/** Units from the centre of a node to its edge. */
+function halfOf(agent: NavAgent): number {
+  return (agent.cellSize * UNITS) / 2;
+}
 
 export function nodeAt(agent: NavAgent, units: number): number {
   return agent.nodeOf(units / UNITS);
@@ -118,7 +122,7 @@ export function slideUnits(agent: NavAgent, body: UnitPosition, dx: number, dy: 
     const left = Math.max(Math.abs(leftX), Math.abs(leftY));
     // A stride ends just over the border of its node, because only that node's walls are looked at.
     const border = Math.min(toBorder(agent, body.x, leftX, left), toBorder(agent, body.y, leftY, left));
-    const stride = Math.min(left, LONGEST_STRIDE, Math.max(border, SHORTEST_STRIDE));
+    const stride = Math.min(left, LONGEST_STRIDE * agent.cellSize, Math.max(border, SHORTEST_STRIDE));
     const strideX = quotient(leftX * stride, left);
     const strideY = quotient(leftY * stride, left);
     takeStride(agent, body, strideX, strideY, solids);
@@ -130,7 +134,7 @@ export function slideUnits(agent: NavAgent, body: UnitPosition, dx: number, dy: 
 /** How much of `left`, the move along the longer axis, takes this axis out of its node. */
 function toBorder(agent: NavAgent, at: number, move: number, left: number): number {
   if (move === 0) return left;
-  return quotient((HALF + 1 - Math.sign(move) * offCentre(agent, at)) * left, Math.abs(move)) + 1;
+  return quotient((halfOf(agent) + 1 - Math.sign(move) * offCentre(agent, at)) * left, Math.abs(move)) + 1;
 }
 
 function linksAt(agent: NavAgent, { x, y, layer }: UnitPosition): number {
@@ -145,7 +149,7 @@ function obstaclesAt(agent: NavAgent, at: UnitPosition, reach: number, solids: r
   const found: Obstacle[] = [];
   for (let corner = 4; corner < 8; corner++) {
     if ((links & (1 << corner)) === 0)
-      found.push({ x: x + DIRECTION_X[corner] * HALF, y: y + DIRECTION_Y[corner] * HALF, reach });
+      found.push({ x: x + DIRECTION_X[corner] * halfOf(agent), y: y + DIRECTION_Y[corner] * halfOf(agent), reach });
   }
   for (const solid of solids) found.push(solid);
   return found;
@@ -153,11 +157,12 @@ function obstaclesAt(agent: NavAgent, at: UnitPosition, reach: number, solids: r
 
 function takeStride(agent: NavAgent, body: UnitPosition, dx: number, dy: number, solids: readonly Obstacle[]): void {
   const start = { x: body.x, y: body.y, layer: body.layer };
-  const margin = Math.min(HALF, Math.ceil(agent.margin * UNITS) + SLACK);
+  const margin = Math.min(halfOf(agent), Math.ceil(agent.margin * UNITS) + SLACK);
+  const room = halfOf(agent) - margin;
   const links = linksAt(agent, start);
   const move = {
-    x: shortOfEdges(margin, links, offCentre(agent, start.x), dx),
-    y: shortOfEdges(margin, links >> 1, offCentre(agent, start.y), dy),
+    x: shortOfEdges(room, links, offCentre(agent, start.x), dx),
+    y: shortOfEdges(room, links >> 1, offCentre(agent, start.y), dy),
   };
   const obstacles = obstaclesAt(agent, start, margin, solids);
   let deflected = false;
@@ -168,8 +173,8 @@ function takeStride(agent: NavAgent, body: UnitPosition, dx: number, dy: number,
   const endLinks = linksAt(agent, body);
   const movedX = body.x - start.x;
   const movedY = body.y - start.y;
-  body.x = start.x + shortOfEdges(margin, endLinks, offCentre(agent, body.x) - movedX, movedX);
-  body.y = start.y + shortOfEdges(margin, endLinks >> 1, offCentre(agent, body.y) - movedY, movedY);
+  body.x = start.x + shortOfEdges(room, endLinks, offCentre(agent, body.x) - movedX, movedX);
+  body.y = start.y + shortOfEdges(room, endLinks >> 1, offCentre(agent, body.y) - movedY, movedY);
   const sinksInto = (obstacle: Obstacle): boolean => {
     const least = obstacle.reach - SLACK;
     return squaredGap(body, obstacle) < Math.min(least * least, squaredGap(start, obstacle));
@@ -187,8 +192,7 @@ export function squaredGap(a: { x: number; y: number }, b: { x: number; y: numbe
  * Cuts a move along one axis short of closed edges. Bits 0 and 2 of `links` are the edges ahead and behind on that
  * axis. A body that is too near one already, as after a drop, may stay so but not come nearer.
  */
-function shortOfEdges(margin: number, links: number, fromCentre: number, move: number): number {
-  const room = HALF - margin;
+function shortOfEdges(room: number, links: number, fromCentre: number, move: number): number {
   if (move > 0 && (links & 1) === 0) return Math.min(move, Math.max(0, room - fromCentre));
   if (move < 0 && (links & 4) === 0) return Math.max(move, Math.min(0, -room - fromCentre));
   return move;

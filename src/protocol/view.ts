@@ -22,7 +22,7 @@ export const VIEW = {
 
 export type ViewArea = NonNullable<ValueOf<typeof VIEW>>;
 
-/** Interest tiles are the terrain's chunks. */
+/** Interest tiles are 32 m square, and so are the terrain's chunks where its cells are a metre. */
 export function tileOf(metres: number): number {
   return Math.floor(metres / CHUNK_SIZE);
 }

@@ -1,5 +1,6 @@
 import type { Box } from "../base/point.ts";
-import { requireArray, requireNumber, requireObject, requireText } from "../base/validation.ts";
+import { requireArray, requireChoice, requireNumber, requireObject, requireText } from "../base/validation.ts";
+import { CELL_SIZES } from "../terrain/cell.ts";
 import { requireBounds } from "../terrain/source.ts";
 import { type Mover, readMover } from "../terrain/walk/mover.ts";
 import { type BitReader, malformed } from "./bits/bit-reader.ts";
@@ -35,6 +36,8 @@ export interface Welcome {
   tickRate: number;
   frameTicks: number;
   bounds: Box;
+  /** Metres. Left out for 1. */
+  cellSize?: number;
   kinds: KindDescription[];
   toServer: ValueTypes;
   toClient: ValueTypes;
@@ -68,6 +71,7 @@ export function readWelcome(input: BitReader): Welcome {
     requireNumber("tickRate", welcome.tickRate, { above: 0, max: 10_000 });
     requireNumber("frameTicks", welcome.frameTicks, { whole: true, min: 1 });
     requireBounds(welcome.bounds);
+    requireChoice("cellSize", welcome.cellSize ?? 1, CELL_SIZES);
     requireArray("kinds", welcome.kinds).forEach(checkKind);
     requireTypes("toServer", welcome.toServer);
     requireTypes("toClient", welcome.toClient);

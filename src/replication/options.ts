@@ -198,6 +198,7 @@ export function readSettings(
       tickRate: clock.tickRate,
       frameTicks: clock.ticksIn(requireNumber("replication.frameIntervalMs", frameIntervalMs, { above: 0, max: 1000 })),
       bounds: terrain.bounds,
+      ...(terrain.cellSize !== 1 && { cellSize: terrain.cellSize }),
       kinds: sent.map(({ description }) => description),
       toServer: requireTypes("replication.messages.toServer", messages.toServer ?? {}),
       toClient: requireTypes("replication.messages.toClient", messages.toClient ?? {}),

@@ -15,9 +15,9 @@ export type DoorState = "none" | "open" | "shut" | "locked";
 
 /** A one-way link to the cell `dx`, `dy` away, onto its floor nearest `dz` metres above this one. */
 export interface Jump {
-  /** Cells along x, from −16 to 16. */
+  /** Metres along x: a whole number of cells, from −16 to 16. */
   dx: number;
-  /** Cells along y, from −16 to 16. */
+  /** Metres along y, likewise. */
   dy: number;
   /** Metres up. Default 0. */
   dz?: number;
@@ -27,8 +27,10 @@ export interface Jump {
 export interface CellSpec {
   /** Stops whatever does not fly. Default false. */
   blocked?: boolean;
-  /** Metres, kept to 1/64. Under water this is the bed. Default 0. */
+  /** Metres at the middle of the cell, kept to 1/64. Under water this is the bed. Default 0. */
   height?: number;
+  /** Its slope: the metres that it gains across the cell eastwards and southwards, each under 2. Default: level. */
+  rise?: { x: number; y: number };
   /** Weighs a route (default 1) and does not change speed. */
   cost?: number;
   /** Depth in metres, kept to 1/64. Default 0. */
@@ -49,10 +51,10 @@ export interface CellSpec {
   jumps?: readonly Jump[];
 }
 
-/** One floor of one cell, with every field filled in. */
-export type Cell = Required<CellSpec>;
+/** One floor of one cell, with every field filled in. Only a floor that slopes has a `rise`. */
+export type Cell = Required<Omit<CellSpec, "rise">> & Pick<CellSpec, "rise">;
 
-/** All of a floor but its height and water. Floors share these records, so they are never changed. */
+/** All of a floor but its height, rise and water. Floors share these records, so they are never changed. */
 export interface Traits {
   readonly blocked: boolean;
   readonly cost: number;
@@ -63,6 +65,7 @@ export interface Traits {
   readonly oneWay: number;
   readonly door: DoorState;
   readonly ladder: number;
+  /** `dx` and `dy` count cells. */
   readonly jumps: readonly Required<Jump>[];
 }
 
@@ -71,6 +74,8 @@ export interface Floor {
   readonly height: number;
   readonly water: number;
   readonly traits: Traits;
+  /** From `packRise`. Left out where the floor is level. */
+  readonly rise?: number;
 }
 
 /** In the order of directions 0 to 3. */
@@ -79,6 +84,10 @@ export const DOOR_STATES: readonly DoorState[] = ["none", "open", "shut", "locke
 export const HEIGHT_STEPS_PER_METRE = 64;
 /** Metres either side of zero. Within this, 1/64 m steps are exact in a Float32. */
 export const MAX_HEIGHT = 100_000;
+/** Height steps across one cell. */
+export const MAX_RISE = 127;
+/** Metres. They are powers of two, so that going between metres and cells never rounds. */
+export const CELL_SIZES: readonly number[] = [1, 0.5, 0.25, 0.125];
 export const MIN_COST = 1 / 16;
 export const MAX_COST = 1000;
 export const MAX_FLOORS = 60;
@@ -102,6 +111,31 @@ export const BLOCKED: Traits = Object.freeze({ ...OPEN, blocked: true });
 export const GROUND: Floor = Object.freeze({ height: 0, water: 0, traits: OPEN });
 /** What lies outside the bounds and in a column without floors: closed to fliers too. */
 export const VOID: Floor = Object.freeze({ height: 0, water: 0, traits: Object.freeze({ ...BLOCKED, headroom: 0 }) });
+
+/** The surface of the blocked floor that stands for a bottomless gap. Fliers, sight and shots pass over it. */
+export const CHASM = "chasm";
+
+/** Two rises in height steps as one 16-bit number, which is 0 for a level floor. */
+export function packRise(alongX: number, alongY: number): number {
+  return (alongY << 8) | (alongX & 0xff);
+}
+
+export function riseAlongX(rise: number): number {
+  return (rise << 24) >> 24;
+}
+
+export function riseAlongY(rise: number): number {
+  return rise >> 8;
+}
+
+/** Metres by which a floor is higher at a place than at its middle. The place is in cells from the middle. */
+export function riseTo(rise: number, dx: number, dy: number): number {
+  return (riseAlongX(rise) * dx + riseAlongY(rise) * dy) / HEIGHT_STEPS_PER_METRE;
+}
+
+export function floorOf(height: number, water: number, traits: Traits, rise: number | undefined): Floor {
+  return rise ? { height, water, traits, rise } : { height, water, traits };
+}
 
 export function quantiseHeight(metres: number): number {
   // Adding 0 turns −0 into 0.
@@ -129,7 +163,7 @@ export function sameTraits(a: Traits, b: Traits): boolean {
 }
 
 export function sameFloor(a: Floor, b: Floor): boolean {
-  return a.height === b.height && a.water === b.water && sameTraits(a.traits, b.traits);
+  return a.height === b.height && a.water === b.water && a.rise === b.rise && sameTraits(a.traits, b.traits);
 }
 
 function readSides(name: string, sides: readonly Side[]): number {
@@ -138,13 +172,22 @@ function readSides(name: string, sides: readonly Side[]): number {
   return bits;
 }
 
-function readJumps(name: string, jumps: readonly Jump[]): Required<Jump>[] {
+function readRise(name: string, rise: { x: number; y: number }): number {
+  const most = MAX_RISE / HEIGHT_STEPS_PER_METRE;
+  const steps = (axis: "x" | "y"): number =>
+    Math.round(requireNumber(`${name}.${axis}`, rise[axis], { min: -most, max: most }) * HEIGHT_STEPS_PER_METRE);
+  requireObject(name, rise);
+  return packRise(steps("x"), steps("y"));
+}
+
+function readJumps(name: string, jumps: readonly Jump[], cellSize: number): Required<Jump>[] {
   if (requireArray(name, jumps).length > MAX_JUMPS)
     throw invalid(`${name}.length`, `at most ${MAX_JUMPS}`, jumps.length);
-  const reach = { whole: true, min: -MAX_JUMP, max: MAX_JUMP };
+  const reach = { whole: cellSize === 1, min: -MAX_JUMP * cellSize, max: MAX_JUMP * cellSize };
+  const cells = (field: string, metres: number): number => Math.round(requireNumber(field, metres, reach) / cellSize);
   return jumps.map((jump, i) => ({
-    dx: requireNumber(`${name}[${i}].dx`, requireObject(`${name}[${i}]`, jump).dx, reach),
-    dy: requireNumber(`${name}[${i}].dy`, jump.dy, reach),
+    dx: cells(`${name}[${i}].dx`, requireObject(`${name}[${i}]`, jump).dx),
+    dy: cells(`${name}[${i}].dy`, jump.dy),
     dz: readMetres(`${name}[${i}].dz`, jump.dz ?? 0, -MAX_HEIGHT),
   }));
 }
@@ -154,7 +197,7 @@ function readMetres(name: string, metres: number, min: number): number {
 }
 
 /** Checks `spec` and lays it over `base`. Errors call it `name`. */
-export function readFloor(spec: CellSpec, base: Floor = GROUND, name = "cell"): Floor {
+export function readFloor(spec: CellSpec, base: Floor = GROUND, name = "cell", cellSize = 1): Floor {
   const { blocked, height, cost, water, headroom, surface, walls, oneWay, door, ladder, jumps } = requireObject(
     name,
     spec,
@@ -169,19 +212,20 @@ export function readFloor(spec: CellSpec, base: Floor = GROUND, name = "cell"): 
   if (oneWay !== undefined) traits.oneWay = readSides(`${name}.oneWay`, oneWay);
   if (door !== undefined) traits.door = requireChoice(`${name}.door`, door, DOOR_STATES);
   if (ladder !== undefined) traits.ladder = readMetres(`${name}.ladder`, ladder, 0);
-  if (jumps !== undefined) traits.jumps = readJumps(`${name}.jumps`, jumps);
-  return {
-    height: height === undefined ? base.height : readMetres(`${name}.height`, height, -MAX_HEIGHT),
-    water: water === undefined ? base.water : readMetres(`${name}.water`, water, 0),
-    traits: [base.traits, OPEN, BLOCKED].find((known) => sameTraits(known, traits)) ?? traits,
-  };
+  if (jumps !== undefined) traits.jumps = readJumps(`${name}.jumps`, jumps, cellSize);
+  return floorOf(
+    height === undefined ? base.height : readMetres(`${name}.height`, height, -MAX_HEIGHT),
+    water === undefined ? base.water : readMetres(`${name}.water`, water, 0),
+    [base.traits, OPEN, BLOCKED].find((known) => sameTraits(known, traits)) ?? traits,
+    spec.rise === undefined ? base.rise : readRise(`${name}.rise`, spec.rise),
+  );
 }
 
 /** Checks a column and sorts it, lowest floor first. No floors at all make a void. */
-export function readColumn(specs: readonly CellSpec[], name = "floors"): Floor[] {
+export function readColumn(specs: readonly CellSpec[], name = "floors", cellSize = 1): Floor[] {
   if (requireArray(name, specs).length > MAX_FLOORS)
     throw invalid(`${name}.length`, `at most ${MAX_FLOORS}`, specs.length);
-  const floors = specs.map((spec, i) => readFloor(spec, GROUND, `${name}[${i}]`));
+  const floors = specs.map((spec, i) => readFloor(spec, GROUND, `${name}[${i}]`, cellSize));
   return floors.length > 0 ? sortColumn(floors, name) : [VOID];
 }
 
@@ -194,8 +238,9 @@ export function sortColumn(floors: Floor[], name: string): Floor[] {
 }
 
 /** The floor as users see it. */
-export function describeFloor({ height, water, traits }: Floor): Cell {
+export function describeFloor({ height, water, traits, rise }: Floor, cellSize: number): Cell {
   const sidesIn = (bits: number): Side[] => SIDES.filter((_, i) => bits & (1 << i));
-  const jumps = traits.jumps.map((jump) => ({ ...jump }));
-  return { ...traits, height, water, walls: sidesIn(traits.walls), oneWay: sidesIn(traits.oneWay), jumps };
+  const jumps = traits.jumps.map(({ dx, dy, dz }) => ({ dx: dx * cellSize, dy: dy * cellSize, dz }));
+  const cell = { ...traits, height, water, walls: sidesIn(traits.walls), oneWay: sidesIn(traits.oneWay), jumps };
+  return rise ? { ...cell, rise: { x: riseTo(rise, 1, 0), y: riseTo(rise, 0, 1) } } : cell;
 }

@@ -36,10 +36,12 @@ interface EditedChunk {
   version: number;
 }
 
-/** The chunks of one terrain: those of its source, under its own edits. Coordinates are whole numbers. */
+/** The chunks of one terrain: those of its source, under its own edits. Coordinates count whole cells, not metres. */
 export class ChunkStore {
   readonly source: TerrainSource;
   readonly bounds: Box;
+  /** Metres. */
+  readonly cellSize: number;
   /** Counts the changes so far. */
   version = 0;
   /** Shared with forks. */
@@ -53,7 +55,18 @@ export class ChunkStore {
   constructor(source: TerrainSource, made = new Map<number, Chunk>()) {
     this.source = source;
     this.bounds = Object.freeze({ ...source.bounds });
+    this.cellSize = source.cellSize ?? 1;
     this.#made = made;
+  }
+
+  /** The x or y of the cell that a coordinate in metres lies in. */
+  cellOf(metres: number): number {
+    return Math.floor(metres / this.cellSize);
+  }
+
+  /** The x or y of the square metre that a cell lies in. */
+  metreOf(cell: number): number {
+    return Math.floor(cell * this.cellSize);
   }
 
   /** The chunk as it is now, made on first use. Callers must not change it. */

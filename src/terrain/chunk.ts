@@ -1,4 +1,4 @@
-import { type Floor, GROUND, sameTraits, type Traits } from "./cell.ts";
+import { type Floor, floorOf, GROUND, sameTraits, type Traits } from "./cell.ts";
 
 export const CHUNK_SHIFT = 5;
 export const CHUNK_SIZE = 1 << CHUNK_SHIFT;
@@ -40,6 +40,8 @@ export class Chunk {
   heights: Float32Array | undefined;
   /** Undefined while there is no water. */
   waters: Float32Array | undefined;
+  /** Undefined while every lowest floor is level. */
+  rises: Int16Array | undefined;
   readonly traitIndexes = new Uint16Array(CHUNK_COLUMNS);
   palette: Traits[] = [GROUND.traits];
   /** By column, the floors above the lowest, going up. The lists are replaced, never changed. */
@@ -59,13 +61,15 @@ export class Chunk {
 
   /** A new list, lowest first, with at least one floor. */
   floorsOf(column: number): Floor[] {
-    const lowest = { height: this.heightOf(column), water: this.waterOf(column), traits: this.traitsOf(column) };
+    const lowest = floorOf(this.heightOf(column), this.waterOf(column), this.traitsOf(column), this.rises?.[column]);
     const upper = this.upper?.get(column);
     return upper ? [lowest, ...upper] : [lowest];
   }
 
   /** Sets the lowest floor. `height` and `water` must be quantised already. */
-  setLowest(column: number, height: number, water: number, traits: Traits): void {
+  setLowest(column: number, height: number, water: number, traits: Traits, rise = 0): void {
+    if (rise !== 0) this.rises ??= new Int16Array(CHUNK_COLUMNS);
+    if (this.rises) this.rises[column] = rise;
     if (height !== 0) this.heights ??= new Float32Array(CHUNK_COLUMNS);
     if (water !== 0) this.waters ??= new Float32Array(CHUNK_COLUMNS);
     if (this.heights) this.heights[column] = height;
@@ -75,7 +79,7 @@ export class Chunk {
 
   /** `floors` holds at least one floor, lowest first. */
   setColumn(column: number, floors: readonly Floor[]): void {
-    this.setLowest(column, floors[0].height, floors[0].water, floors[0].traits);
+    this.setLowest(column, floors[0].height, floors[0].water, floors[0].traits, floors[0].rise);
     if (floors.length > 1) {
       this.upper ??= new Map();
       this.upper.set(column, floors.slice(1));
@@ -88,6 +92,7 @@ export class Chunk {
     const copy = new Chunk();
     copy.heights = this.heights?.slice();
     copy.waters = this.waters?.slice();
+    copy.rises = this.rises?.slice();
     copy.traitIndexes.set(this.traitIndexes);
     copy.palette = [...this.palette];
     copy.upper = this.upper && new Map(this.upper);

@@ -5,14 +5,17 @@ import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, Chunk, MAX_COORDINA
 
 /** The layer of a terrain that never changes and that all its forks share: a file, a generator, a function. */
 export interface TerrainSource {
+  /** In cells. Its edges lie on whole metres. */
   readonly bounds: Box;
+  /** Metres: one of `CELL_SIZES`. Default 1. */
+  readonly cellSize?: number;
   /** Must give the same floors every time, since chunks are evicted. Columns outside the bounds are ignored. */
   makeChunk(chunkX: number, chunkY: number): Chunk;
   /** Set where it does change, and may have forgotten that at the next start: every column written stays an edit. */
   readonly changing?: boolean;
   /** No floor has a lower `cost`. Give it wherever it is known: without it, searches have to look or to guess. */
   readonly cheapestCost?: number;
-  /** Whether a chunk has water too deep to wade and no bridge, answered without making it. */
+  /** Whether a square of 32 m has water too deep to wade and no bridge, answered without making its chunks. */
   isWaterRegion?(chunkX: number, chunkY: number): boolean;
 }
 
@@ -46,7 +49,7 @@ export function columnSource(bounds: Box, floorsAt: (x: number, y: number) => Fl
       if (!contains(bounds, x, y)) continue;
       const floors = floorsAt(x, y);
       if (Array.isArray(floors)) chunk.setColumn(column, floors);
-      else chunk.setLowest(column, floors.height, floors.water, floors.traits);
+      else chunk.setLowest(column, floors.height, floors.water, floors.traits, floors.rise);
     }
     return chunk;
   };

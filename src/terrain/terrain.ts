@@ -1,8 +1,9 @@
 import { WayfareError } from "../base/errors.ts";
-import { type Box, contains } from "../base/point.ts";
-import { invalid, requireBoolean, requireFunction, requireNumber } from "../base/validation.ts";
+import { type Box, contains, scaleBox } from "../base/point.ts";
+import { invalid, requireBoolean, requireChoice, requireFunction, requireNumber } from "../base/validation.ts";
 import {
   BLOCKED,
+  CELL_SIZES,
   type Cell,
   type CellSpec,
   describeFloor,
@@ -20,16 +21,20 @@ import { columnSource, flatSource, requireBounds, type TerrainSource } from "./s
 import { addSearchAids } from "./walk/search-aids.ts";
 
 /**
- * The ground: columns of floors, one cell a metre, editable at any time.
+ * The ground: columns of floors on square cells, editable at any time. Every length is in metres.
  * Every method takes any point inside the cell that it is about.
  */
 export class Terrain {
   /** @internal */
   readonly store: ChunkStore;
 
+  /** The ground that exists, in whole metres. Outside it is blocked, and editing there is an error. */
+  readonly bounds: Readonly<Box>;
+
   /** @internal */
   protected constructor(store: ChunkStore) {
     this.store = store;
+    this.bounds = Object.freeze(scaleBox(store.bounds, store.cellSize));
     addSearchAids(store);
   }
 
@@ -46,20 +51,24 @@ export class Terrain {
   /**
    * Ground from your own function, which is asked lazily and must always give the same answer for a cell.
    * `cheapestCost` is the least `cost` of any cell. Give it for a large world, which searches cannot look all over.
+   * `cellSize` is 1 (the default), 0.5, 0.25 or 0.125 m. The function is given the north-west corner of each cell.
    */
   static fromFunction(
     bounds: Box,
     cellAt: (x: number, y: number) => CellSpec | CellSpec[],
-    options: { cheapestCost?: number } = {},
+    options: { cheapestCost?: number; cellSize?: number } = {},
   ): Terrain {
-    const { cheapestCost } = options;
+    const { cheapestCost, cellSize = 1 } = options;
+    requireChoice("cellSize", cellSize, CELL_SIZES);
     if (cheapestCost !== undefined) requireNumber("cheapestCost", cheapestCost, { min: MIN_COST });
     requireFunction("cellAt", cellAt);
-    const source = columnSource(requireBounds(bounds), (x, y) => {
-      const cell = cellAt(x, y);
-      return Array.isArray(cell) ? readColumn(cell, "cellAt()") : readFloor(cell, GROUND, "cellAt()");
+    const source = columnSource(requireBounds(scaleBox(requireBounds(bounds), 1 / cellSize)), (x, y) => {
+      const cell = cellAt(x * cellSize, y * cellSize);
+      return Array.isArray(cell)
+        ? readColumn(cell, "cellAt()", cellSize)
+        : readFloor(cell, GROUND, "cellAt()", cellSize);
     });
-    return Terrain.fromSource({ ...source, cheapestCost });
+    return Terrain.fromSource({ ...source, cheapestCost, cellSize });
   }
 
   /** @internal */
@@ -67,61 +76,63 @@ export class Terrain {
     return new Terrain(new ChunkStore(source));
   }
 
-  /** The ground that exists. Outside it is blocked, and editing there is an error. */
-  get bounds(): Readonly<Box> {
-    return this.store.bounds;
+  /** Metres along the side of a cell: 1, unless the terrain comes from a mesh or was given another. */
+  get cellSize(): number {
+    return this.store.cellSize;
   }
 
   /** Whether the top floor is blocked. Outside the bounds is blocked. */
   isBlocked(x: number, y: number): boolean {
-    return !this.holds(x, y) || this.store.topTraits(Math.floor(x), Math.floor(y)).blocked;
+    return !this.holds(x, y) || this.store.topTraits(this.store.cellOf(x), this.store.cellOf(y)).blocked;
   }
 
   /** Blocks or opens the top floor of the cell that holds the point. */
   setBlocked(x: number, y: number, blocked: boolean): void {
     this.requireInside(x, y);
-    const traits = this.store.topTraits(Math.floor(x), Math.floor(y));
+    const traits = this.store.topTraits(this.store.cellOf(x), this.store.cellOf(y));
     if (traits.blocked === requireBoolean("blocked", blocked)) return;
-    const floors = this.store.floorsAt(Math.floor(x), Math.floor(y));
-    const { height, water } = floors[floors.length - 1];
+    const floors = this.store.floorsAt(this.store.cellOf(x), this.store.cellOf(y));
+    const top = floors[floors.length - 1];
     const plain = traits === OPEN || traits === BLOCKED || traits === VOID.traits;
-    floors[floors.length - 1] = { height, water, traits: plain ? (blocked ? BLOCKED : OPEN) : { ...traits, blocked } };
-    this.store.setColumn(Math.floor(x), Math.floor(y), floors);
+    floors[floors.length - 1] = { ...top, traits: plain ? (blocked ? BLOCKED : OPEN) : { ...traits, blocked } };
+    this.store.setColumn(this.store.cellOf(x), this.store.cellOf(y), floors);
   }
 
   /** The top floor. */
   cellAt(x: number, y: number): Cell {
-    return this.cellsAt(x, y).at(-1) ?? describeFloor(VOID);
+    return this.cellsAt(x, y).at(-1) ?? describeFloor(VOID, 1);
   }
 
   /** Every floor of the column, lowest first, in the form that `setFloors` takes. */
   cellsAt(x: number, y: number): Cell[] {
-    return this.holds(x, y) ? this.store.floorsAt(Math.floor(x), Math.floor(y)).map(describeFloor) : [];
+    const { store } = this;
+    if (!this.holds(x, y)) return [];
+    return store.floorsAt(store.cellOf(x), store.cellOf(y)).map((floor) => describeFloor(floor, store.cellSize));
   }
 
   /** Merges into the top floor, or into the floor nearest `z`. */
   setCell(x: number, y: number, cell: CellSpec, z?: number): void {
     this.requireInside(x, y);
-    const floors = this.store.floorsAt(Math.floor(x), Math.floor(y));
+    const floors = this.store.floorsAt(this.store.cellOf(x), this.store.cellOf(y));
     let layer = floors.length - 1;
     if (z !== undefined) {
       const gaps = floors.map(({ height }) => Math.abs(height - requireNumber("z", z)));
       layer = gaps.indexOf(Math.min(...gaps));
     }
-    floors[layer] = readFloor(cell, floors[layer]);
-    this.store.setColumn(Math.floor(x), Math.floor(y), sortColumn(floors, "the floors"));
+    floors[layer] = readFloor(cell, floors[layer], "cell", this.cellSize);
+    this.store.setColumn(this.store.cellOf(x), this.store.cellOf(y), sortColumn(floors, "the floors"));
   }
 
   /** Replaces the column. An empty list leaves a void that nothing can enter. */
   setFloors(x: number, y: number, floors: readonly CellSpec[]): void {
     this.requireInside(x, y);
-    this.store.setColumn(Math.floor(x), Math.floor(y), readColumn(floors));
+    this.store.setColumn(this.store.cellOf(x), this.store.cellOf(y), readColumn(floors, "floors", this.cellSize));
   }
 
   /** Heights of the floors that are not blocked, lowest first. */
   floorsAt(x: number, y: number): number[] {
     if (!this.holds(x, y)) return [];
-    const floors = this.store.floorsAt(Math.floor(x), Math.floor(y));
+    const floors = this.store.floorsAt(this.store.cellOf(x), this.store.cellOf(y));
     return floors.filter(({ traits }) => !traits.blocked).map(({ height }) => height);
   }
 
@@ -133,7 +144,7 @@ export class Terrain {
   private holds(x: number, y: number): boolean {
     if (typeof x !== "number" || Number.isNaN(x)) throw invalid("x", "a number", x);
     if (typeof y !== "number" || Number.isNaN(y)) throw invalid("y", "a number", y);
-    return contains(this.store.bounds, x, y);
+    return contains(this.bounds, x, y);
   }
 
   private requireInside(x: number, y: number): void {

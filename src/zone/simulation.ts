@@ -152,7 +152,7 @@ export class Simulation {
     this.movement.orders.register(this.journeys);
     this.stopWatching = this.terrain.store.watch((x, y) => {
       this.changes?.noteEdit(x, y);
-      this.groundChanges.onEdit(x, y);
+      this.groundChanges.onEdit(this.terrain.store.metreOf(x), this.terrain.store.metreOf(y));
     });
   }
 

@@ -43,10 +43,10 @@ export function restoreStored(
   options: ZoneOptions,
   outside?: Outside,
 ): { zone: Zone; report: RestoreReport } {
-  const { bounds } = options.terrain;
+  const { bounds, store, cellSize } = options.terrain;
   const header = decodeData(stored.header) as ZoneHeader;
-  const allEdits = stored.chunks.flatMap((bytes) => loadEdits(decodeData(bytes) as SavedEdits));
-  const edits = allEdits.filter(({ x, y }) => contains(bounds, x, y));
+  const allEdits = stored.chunks.flatMap((bytes) => loadEdits(decodeData(bytes) as SavedEdits, cellSize));
+  const edits = allEdits.filter(({ x, y }) => contains(store.bounds, x, y));
   const records = stored.entities.map((bytes) => decodeData(bytes) as EntityRecord).sort((a, b) => a.id - b.id);
   const known = records.filter(({ kind }) => Object.hasOwn(options.kinds, kind));
   const unknownKinds = new Map<string, number>();

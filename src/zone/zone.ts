@@ -331,7 +331,10 @@ export function restoreZone<const GameKinds extends Kinds, const Messages extend
   requireFit(state, options as ZoneOptions);
   const entities = fittedEntities(state, options as ZoneOptions);
   return new Zone(
-    restoreSimulation({ ...state, entities, edits: loadEdits(state.edits) }, options as ZoneOptions),
+    restoreSimulation(
+      { ...state, entities, edits: loadEdits(state.edits, options.terrain.cellSize) },
+      options as ZoneOptions,
+    ),
     options.roads,
   );
 }

@@ -39,18 +39,19 @@ export class FlowField {
 
   /** The radius of the last flood that was finished, or 0. */
   get finishedRadius(): number {
-    return this.building ? this.older.radius : this.newer.radius;
+    return (this.building ? this.older.radius : this.newer.radius) * this.agent.cellSize;
   }
 
   /**
    * Says where the goal is now, in an open node, and how many metres round it are wanted. Unless a flood is under
    * way, one begins if the goal has moved more than `slack` metres, the radius has grown or the ground was edited.
    */
-  aim(goal: NavPosition, radius: number, slack: number): void {
+  aim(goal: NavPosition, metres: number, slack: number): void {
     const { agent, newer } = this;
+    const radius = metres * agent.cellsPerMetre;
     if (this.building) return;
     const [x, y] = [agent.nodeOf(goal.x), agent.nodeOf(goal.y)];
-    const moved = Math.max(Math.abs(x - newer.goalX), Math.abs(y - newer.goalY)) > slack;
+    const moved = Math.max(Math.abs(x - newer.goalX), Math.abs(y - newer.goalY)) > slack * agent.cellsPerMetre;
     const wide = Math.min(radius, MAX_FLOOD_RADIUS) <= newer.radius;
     const serves = this.floods > 0 && !moved && goal.layer === newer.goalLayer && wide;
     if (serves && !newer.wasEdited()) return;
@@ -67,16 +68,16 @@ export class FlowField {
   /** The cost of the best way from a spot's node, or Infinity if none is known. */
   costFrom(spot: NavPosition): number {
     const flood = this.floodAt(spot);
-    return flood ? flood.costOf(this.nodeIn(flood, spot)) : Infinity;
+    return flood ? flood.costOf(this.nodeIn(flood, spot)) * this.agent.cellSize : Infinity;
   }
 
   /**
-   * The first `maxSteps` nodes of the way from a spot, pulled taut unless the mover takes tile steps. It is checked
+   * About the first `metres` of the way from a spot, pulled taut unless the mover takes tile steps. It is checked
    * against the ground as it is now, and stops short of what has closed. Undefined where it leads nowhere.
    */
-  routeFrom(spot: NavPosition, maxSteps: number): RoutePoint[] | undefined {
+  routeFrom(spot: NavPosition, metres: number): RoutePoint[] | undefined {
     const flood = this.floodAt(spot);
-    const steps = flood ? this.descend(flood, this.nodeIn(flood, spot), maxSteps) : [];
+    const steps = flood ? this.descend(flood, this.nodeIn(flood, spot), metres * this.agent.cellsPerMetre) : [];
     if (steps.length < 2) return undefined;
     const { x, y, layer } = spot;
     const points: RoutePoint[] = [{ x, y, z: steps[0].point.z, layer }];
@@ -108,8 +109,14 @@ export class FlowField {
       const x = flood.xOf(node);
       const y = flood.yOf(node);
       const layer = flood.layerOf(node);
-      const point = { x: agent.centreOf(x), y: agent.centreOf(y), z: walk.levelAt(x, y, layer), layer };
-      const step: Step = { point, cost: flood.costOf(node), groundCost: walk.costAt(x, y, layer), oneWay: false };
+      const [atX, atY] = [agent.centreOf(x), agent.centreOf(y)];
+      const point = { x: atX, y: atY, z: agent.levelAt(atX, atY, layer), layer };
+      const step: Step = {
+        point,
+        cost: flood.costOf(node) * agent.cellSize,
+        groundCost: walk.costAt(x, y, layer),
+        oneWay: false,
+      };
       if (last !== NO_NODE && !this.link(flood.xOf(last), flood.yOf(last), flood.layerOf(last), x, y, step)) break;
       steps.push(step);
       last = node;

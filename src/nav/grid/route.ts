@@ -45,3 +45,29 @@ export interface PausedSearch {
   /** Gives back its memory. Needed only if the search is dropped before it ends. */
   cancel(): void;
 }
+
+/** Searches count in cells, so that nothing in them depends on a terrain's cell size. */
+export function requestInCells(request: RouteRequest): RouteRequest {
+  const { agent, from, to, costLimit = Infinity } = request;
+  const scale = agent.cellsPerMetre;
+  if (scale === 1) return request;
+  return {
+    ...request,
+    agent: agent.inCells,
+    from: { x: from.x * scale, y: from.y * scale, layer: from.layer },
+    to: { x: to.x * scale, y: to.y * scale, layer: to.layer },
+    costLimit: costLimit * scale,
+  };
+}
+
+/** Changes a route that was found in cells. */
+export function routeInMetres(route: Route, { cellSize }: NavAgent): Route {
+  if (cellSize === 1) return route;
+  for (const point of route.points) {
+    point.x *= cellSize;
+    point.y *= cellSize;
+  }
+  route.length *= cellSize;
+  if (route.cost !== undefined) route.cost *= cellSize;
+  return route;
+}

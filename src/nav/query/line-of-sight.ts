@@ -1,6 +1,6 @@
-import { contains, distance, type Point } from "../../base/point.ts";
+import { contains, distance, type Point, type Position } from "../../base/point.ts";
 import { invalid, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
-import { type Floor, MAX_HEIGHT } from "../../terrain/cell.ts";
+import { CHASM, type Floor, MAX_HEIGHT, riseTo } from "../../terrain/cell.ts";
 import type { ChunkStore } from "../../terrain/chunk-store.ts";
 import { requireTerrain, type Terrain } from "../../terrain/terrain.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chunk.ts";
@@ -22,41 +22,47 @@ const SAME_CROSSING = 1e-9;
  * and ceilings are in the way; water and drops are not. An obstacle does not hide a point in its own cell.
  */
 export function hasLineOfSight(terrain: Terrain, from: Point, to: Point, options: SightOptions = {}): boolean {
-  const { store } = requireTerrain(terrain);
+  const { store, bounds, cellSize } = requireTerrain(terrain);
   const { eyeHeight = USUAL_EYE_HEIGHT } = requireObject("options", options);
   requireNumber("eyeHeight", eyeHeight, { min: 0, max: MAX_HEIGHT });
   const [a, b] = [requirePoint("from", from), requirePoint("to", to)];
-  if (!contains(store.bounds, a.x, a.y) || !contains(store.bounds, b.x, b.y)) return false;
+  if (!contains(bounds, a.x, a.y) || !contains(bounds, b.x, b.y)) return false;
   const metres = distance(a, b);
   if (metres > LONGEST_SIGHT) throw invalid("the distance between the points", `at most ${LONGEST_SIGHT}`, metres);
-  return new Ray(store, footHeight(store, a) + eyeHeight, footHeight(store, b) + eyeHeight).isClear(a, b);
+  const eyeAt = (point: Point): Position => ({
+    x: point.x / cellSize,
+    y: point.y / cellSize,
+    z: footHeight(store, point) + eyeHeight,
+  });
+  return new Ray(store, eyeAt(a), eyeAt(b)).isClear();
 }
 
 /** Without `z`, the lowest dry floor, or else the surface of the water. */
 function footHeight(store: ChunkStore, { x, y, z }: Point): number {
   if (z !== undefined) return z;
-  const floors = store.floorsAt(Math.floor(x), Math.floor(y));
+  const floors = store.floorsAt(store.cellOf(x), store.cellOf(y));
   const { height, water } = floors.find((floor) => floor.water === 0 && !floor.traits.blocked) ?? floors[0];
   return height + water;
 }
 
 function isOpaque({ traits }: Floor): boolean {
-  return traits.blocked || traits.door === "shut" || traits.door === "locked";
+  return (traits.blocked && traits.surface !== CHASM) || traits.door === "shut" || traits.door === "locked";
 }
 
-/** Places along it are shares of its length. */
+/** Its ends are in cells, with heights in metres. Places along it are shares of its length. */
 class Ray {
   private readonly store: ChunkStore;
-  private readonly fromZ: number;
-  private readonly rise: number;
+  private readonly from: Position;
+  private readonly to: Position;
 
-  constructor(store: ChunkStore, fromZ: number, toZ: number) {
+  constructor(store: ChunkStore, from: Position, to: Position) {
     this.store = store;
-    this.fromZ = fromZ;
-    this.rise = toZ - fromZ;
+    this.from = from;
+    this.to = to;
   }
 
-  isClear(from: Point, to: Point): boolean {
+  isClear(): boolean {
+    const { from, to } = this;
     const [dx, dy] = [to.x - from.x, to.y - from.y];
     const [lastX, lastY] = [Math.floor(to.x), Math.floor(to.y)];
     const [alongX, alongY] = [dx > 0 ? 0 : 2, dy > 0 ? 1 : 3];
@@ -84,10 +90,14 @@ class Ray {
 
   /** The floor that the ray stays above and within the headroom of, between two places. */
   private floorUnder(x: number, y: number, entered: number, left: number): Floor | undefined {
-    const low = this.fromZ + Math.min(this.rise * entered, this.rise * left);
-    const high = this.fromZ + Math.max(this.rise * entered, this.rise * left);
-    const floor = this.store.floorsAt(x, y).findLast(({ height }) => height <= high);
-    return floor && floor.height <= low && high <= floor.height + floor.traits.headroom ? floor : undefined;
+    const { from, to } = this;
+    const zAt = (share: number): number => from.z + (to.z - from.z) * share;
+    const isAbove = ({ height, rise = 0 }: Floor, share: number): boolean =>
+      height + riseTo(rise, from.x + (to.x - from.x) * share - x - 0.5, from.y + (to.y - from.y) * share - y - 0.5) <=
+      zAt(share);
+    const floor = this.store.floorsAt(x, y).findLast((each) => isAbove(each, entered) || isAbove(each, left));
+    if (!floor || !isAbove(floor, entered) || !isAbove(floor, left)) return undefined;
+    return Math.max(zAt(entered), zAt(left)) <= floor.height + floor.traits.headroom ? floor : undefined;
   }
 
   private crossesEdge(x: number, y: number, direction: number, at: number): boolean {

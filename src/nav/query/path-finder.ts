@@ -1,7 +1,7 @@
 import type { Point, Position } from "../../base/point.ts";
 import type { Derived } from "../../terrain/chunk-store.ts";
 import { requireTerrain, type Terrain } from "../../terrain/terrain.ts";
-import { type Mover, type MoverRules, readMover } from "../../terrain/walk/mover.ts";
+import { type Mover, type MoverRules, readMover, requireMoverFits } from "../../terrain/walk/mover.ts";
 import { NavAgent, type NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
@@ -84,7 +84,7 @@ class Finders implements Derived {
   }
 
   private make(terrain: Terrain, rules: MoverRules): PathFinder {
-    const agent = new NavAgent(terrain, rules);
+    const agent = new NavAgent(terrain, requireMoverFits(rules, terrain.cellSize));
     const searcher = this.searchers.get(agent.walk) ?? new Searcher(agent.walk);
     this.searchers.set(agent.walk, searcher);
     return new PathFinder(agent, searcher);

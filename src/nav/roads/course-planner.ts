@@ -1,4 +1,5 @@
 import { distance, type Point } from "../../base/point.ts";
+import { byTheMetre } from "../../terrain/resample.ts";
 import type { TerrainSource } from "../../terrain/source.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import type { MoverRules } from "../../terrain/walk/mover.ts";
@@ -98,7 +99,7 @@ export class CoursePlanner {
 
   constructor(graph: RoadGraph, terrain: Terrain, options: CourseOptions = {}) {
     this.graph = graph;
-    this.source = terrain.store.source;
+    this.source = byTheMetre(terrain.store.source);
     this.detourRatio = options.detourRatio ?? 1.25;
     this.directWithin = options.directWithin ?? 8000;
     this.trees = new BoundedCache(Math.min(MAX_TREES, TREE_BYTES / (TREE_BYTES_PER_NODE * graph.nodes.length)));

@@ -1,7 +1,7 @@
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { Budget, UNLIMITED } from "../budget.ts";
-import type { PausedSearch, Route, RouteRequest } from "../grid/route.ts";
+import { type PausedSearch, type Route, type RouteRequest, requestInCells, routeInMetres } from "../grid/route.ts";
 import { Indexes } from "../index/indexes.ts";
 import { Reachability } from "../index/reachability.ts";
 import { RouteSearch } from "./route-search.ts";
@@ -32,23 +32,23 @@ export class Searcher {
   search(request: RouteRequest, maxNodes: number): Route {
     const search = this.takeSearch();
     const reserve = request.smooth && maxNodes !== Infinity ? Math.floor(maxNodes * SMOOTHING_SHARE) : 0;
-    search.start(request, maxNodes, Math.min(maxNodes, LONGEST_LINE));
+    search.start(requestInCells(request), maxNodes, Math.min(maxNodes, LONGEST_LINE));
     search.advance(maxNodes - reserve);
     const route = search.route ?? search.cutShort(reserve);
     this.giveBack(search, route.nodes);
-    return route;
+    return routeInMetres(route, request.agent);
   }
 
   /** A search that is never cut short, except by the limit on its memory. */
   begin(request: RouteRequest): PausedSearch {
     let search: RouteSearch | undefined = this.takeSearch();
-    search.start(request, Infinity, LONGEST_PAUSED_LINE);
+    search.start(requestInCells(request), Infinity, LONGEST_PAUSED_LINE);
     const paused = {
       route: undefined as Route | undefined,
       advance: (maxNodes: number): number => {
         if (!search) return 0;
         const work = search.advance(maxNodes);
-        paused.route = search.route;
+        paused.route = search.route && routeInMetres(search.route, request.agent);
         if (paused.route) paused.cancel();
         return work;
       },
@@ -83,8 +83,8 @@ export class Searcher {
   }
 
   private nodeOf({ x, y, layer }: NavPosition): NavPosition {
-    const { offset } = this.walk;
-    return { x: Math.floor(x - offset), y: Math.floor(y - offset), layer };
+    const { offset, store } = this.walk;
+    return { x: Math.floor(x / store.cellSize - offset), y: Math.floor(y / store.cellSize - offset), layer };
   }
 
   private takeSearch(): RouteSearch {

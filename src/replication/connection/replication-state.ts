@@ -48,7 +48,7 @@ export class ReplicationState {
     this.owned = new OwnedTracks(population, this.encoder);
     this.chunks = new ChunkCache(terrain.store);
     this.dispose = terrain.store.watch((x, y) => {
-      const tile = this.near.tileAt(x, y);
+      const tile = this.near.tileAt(terrain.store.metreOf(x), terrain.store.metreOf(y));
       if (tile) this.chunks.noteEdit(tile, x, y);
     });
     if (settings.kinds.some(({ zoneWide }) => zoneWide === true)) {

@@ -56,7 +56,10 @@ export class TerrainFeed {
     let encodings = ENCODINGS_PER_CLIENT;
     for (const tile of due.sort((a, b) => gap(a) - gap(b))) {
       if (out.length > limit) break;
-      if (!this.cache.has(tile) && encodings-- <= 0) continue;
+      if (!this.cache.has(tile)) {
+        if (encodings <= 0) continue;
+        encodings -= this.cache.chunksPerTile;
+      }
       if (this.send(out, tile)) this.wanted.delete(tile);
     }
     for (const key of this.held.keys()) {

@@ -1,13 +1,14 @@
 import { hashIntegers } from "../../base/random.ts";
-import { encodeChunk, encodePatch } from "../../protocol/chunk-codec.ts";
-import { CHUNK_SIZE, type Chunk, columnOf } from "../../terrain/chunk.ts";
+import { encodeChunks, encodePatch } from "../../protocol/chunk-codec.ts";
+import type { Floor } from "../../terrain/cell.ts";
+import { CHUNK_COLUMNS, CHUNK_SHIFT, CHUNK_SIZE, type Chunk, chunkKey, columnOf } from "../../terrain/chunk.ts";
 import type { ChunkStore } from "../../terrain/chunk-store.ts";
 import type { InterestTile } from "./interest-tile.ts";
 
 /** Chunks encoded for new watchers in one frame. Making one from a generator takes far longer than sending it. */
 export const ENCODINGS_PER_FRAME = 48;
 
-/** One version of a chunk as it is sent. `hash` names the version, in any zone. */
+/** One version of a tile's terrain as it is sent. `hash` names the version, in any zone. */
 export interface EncodedChunk {
   readonly hash: number;
   readonly body: Uint8Array;
@@ -15,30 +16,41 @@ export interface EncodedChunk {
   readonly patch?: { readonly from: number; readonly body: Uint8Array };
 }
 
-/** Encodes each watched chunk once, and again in a frame that follows edits to it. */
+/** Encodes the terrain of each watched tile once, and again in a frame that follows edits to it. */
 export class ChunkCache {
+  /** The chunks of a tile: one, unless cells are finer than a metre. */
+  readonly chunksPerTile: number;
+  private readonly across: number;
   private readonly store: ChunkStore;
   private readonly encoded = new WeakMap<InterestTile, EncodedChunk>();
   private readonly edits = new Map<InterestTile, Set<number>>();
   /** Outlasts the watching of a tile, so that a view that comes back costs little. */
-  private readonly byChunk = new WeakMap<Chunk, { version: number; encoded: EncodedChunk }>();
+  private readonly byChunk = new WeakMap<Chunk, { version: number; key: number; encoded: EncodedChunk }>();
   private encodingsLeft = 0;
 
   constructor(store: ChunkStore) {
     this.store = store;
+    this.across = 1 / store.cellSize;
+    this.chunksPerTile = this.across * this.across;
   }
 
+  /** `x` and `y` count cells. */
   noteEdit(tile: InterestTile, x: number, y: number): void {
-    if (this.encoded.has(tile)) this.edits.set(tile, (this.edits.get(tile) ?? new Set()).add(columnOf(x, y)));
+    if (!this.encoded.has(tile)) return;
+    const { across } = this;
+    const nth = ((y >> CHUNK_SHIFT) - tile.y * across) * across + (x >> CHUNK_SHIFT) - tile.x * across;
+    this.edits.set(tile, (this.edits.get(tile) ?? new Set()).add(nth * CHUNK_COLUMNS + columnOf(x, y)));
   }
 
   /** Starts a frame, and returns the tiles whose terrain has changed. */
   update(): InterestTile[] {
     this.encodingsLeft = ENCODINGS_PER_FRAME;
     for (const [tile, columns] of this.edits) {
-      const chunk = this.store.chunkAt(tile.x, tile.y);
+      const { chunks } = this.read(tile);
+      const floorsOf = (column: number): Floor[] =>
+        chunks[Math.floor(column / CHUNK_COLUMNS)].floorsOf(column % CHUNK_COLUMNS);
       const now = this.encode(tile);
-      const body = encodePatch(new Map([...columns].map((column) => [column, chunk.floorsOf(column)])));
+      const body = encodePatch(new Map([...columns].map((column) => [column, floorsOf(column)])));
       const from = (this.encoded.get(tile) as EncodedChunk).hash;
       this.encoded.set(tile, body.length < now.body.length ? { ...now, patch: { from, body } } : now);
     }
@@ -49,8 +61,9 @@ export class ChunkCache {
 
   hasTerrain({ x, y }: InterestTile): boolean {
     const { bounds } = this.store;
-    const [left, top] = [x * CHUNK_SIZE - bounds.x, y * CHUNK_SIZE - bounds.y];
-    return left > -CHUNK_SIZE && top > -CHUNK_SIZE && left < bounds.width && top < bounds.height;
+    const span = CHUNK_SIZE * this.across;
+    const [left, top] = [x * span - bounds.x, y * span - bounds.y];
+    return left > -span && top > -span && left < bounds.width && top < bounds.height;
   }
 
   has(tile: InterestTile): boolean {
@@ -59,17 +72,35 @@ export class ChunkCache {
 
   /** Undefined if it must wait for a later frame. */
   get(tile: InterestTile): EncodedChunk | undefined {
-    if (!this.encoded.has(tile) && this.encodingsLeft-- > 0) this.encoded.set(tile, this.encode(tile));
+    if (!this.encoded.has(tile) && this.encodingsLeft > 0) {
+      this.encodingsLeft -= this.chunksPerTile;
+      this.encoded.set(tile, this.encode(tile));
+    }
     return this.encoded.get(tile);
   }
 
-  private encode({ x, y, key }: InterestTile): EncodedChunk {
-    const [chunk, version] = [this.store.chunkAt(x, y), this.store.versionOf(key)];
+  private read(tile: InterestTile): { chunks: Chunk[]; version: number } {
+    const { store, across } = this;
+    const chunks: Chunk[] = [];
+    let version = 0;
+    for (let y = tile.y * across; y < (tile.y + 1) * across; y++) {
+      for (let x = tile.x * across; x < (tile.x + 1) * across; x++) {
+        chunks.push(store.chunkAt(x, y));
+        version = Math.max(version, store.versionOf(chunkKey(x, y)));
+      }
+    }
+    return { chunks, version };
+  }
+
+  private encode(tile: InterestTile): EncodedChunk {
+    const { chunks, version } = this.read(tile);
+    const [chunk] = chunks;
     const known = this.byChunk.get(chunk);
-    if (known?.version === version) return known.encoded;
-    const body = encodeChunk(chunk);
+    // A source may give one chunk for many places, which says nothing of the rest of a tile.
+    if (known?.version === version && (chunks.length === 1 || known.key === tile.key)) return known.encoded;
+    const body = encodeChunks(chunks);
     const encoded = { body, hash: body.reduce((hash, byte) => hashIntegers(hash, byte), body.length) };
-    this.byChunk.set(chunk, { version, encoded });
+    this.byChunk.set(chunk, { version, key: tile.key, encoded });
     return encoded;
   }
 }

@@ -78,7 +78,8 @@ export function stretchOf(trail: Trail, start: Point, next: number, limit: numbe
 export function stepInside(agent: NavAgent, metres: number, steps: number): number {
   if (agent.margin * steps >= 1) return Math.round(metres * steps);
   const centre = agent.centreOf(agent.nodeOf(metres)) * steps;
-  return clamp(Math.round(metres * steps), centre - steps / 2 + 1, centre + steps / 2 - 1);
+  const half = (steps * agent.cellSize) / 2;
+  return clamp(Math.round(metres * steps), Math.floor(centre - half) + 1, Math.ceil(centre + half) - 1);
 }
 
 /** The corners of a push's way from `start`, in steps. None if it goes nowhere. */

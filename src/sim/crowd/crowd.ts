@@ -135,7 +135,7 @@ export class Crowd {
       population.moveTo(slot, x, y, layer);
       if (mover.opensDoors) openDoorsUnder(this.sim, slot, { x, y, layer });
     } else if (dx !== 0 || dy !== 0) {
-      population.shift(slot, x, y);
+      population.nudge(slot, x, y);
     }
     this.turn(slot, dx, dy);
     if (Math.abs(this.aimX[slot] - x) < TAKE_OFF_SLACK && Math.abs(this.aimY[slot] - y) < TAKE_OFF_SLACK)

@@ -25,7 +25,9 @@ export class ChunkMemory {
 
   makeAround(centre: ChunkPlace): void {
     const { x: left, y: top, width, height } = this.store.bounds;
-    for (const { x, y } of chunksAround(centre, AHEAD_REACH)) {
+    const across = 1 / this.store.cellSize;
+    const middle = { x: centre.x * across + (across >> 1), y: centre.y * across + (across >> 1) };
+    for (const { x, y } of chunksAround(middle, AHEAD_REACH * across)) {
       const inside =
         (x + 1) * CHUNK_SIZE > left &&
         (y + 1) * CHUNK_SIZE > top &&
@@ -40,12 +42,18 @@ export class ChunkMemory {
     if (this.store.loadedCount > this.mostChunks) this.evict();
   }
 
+  /** Holds are on squares of 32 m, which have several chunks where cells are finer than a metre. */
+  private isHeld(key: number): boolean {
+    const { store } = this;
+    return this.held.has(chunkKey(store.metreOf(chunkXOf(key)), store.metreOf(chunkYOf(key))));
+  }
+
   private makeAhead(): void {
     const enough = this.store.loadedCount + MADE_A_TICK;
     for (const key of this.wanted) {
       if (this.store.loadedCount >= enough) return;
       this.wanted.delete(key);
-      if (this.held.has(key)) this.store.chunkAt(chunkXOf(key), chunkYOf(key));
+      if (this.isHeld(key)) this.store.chunkAt(chunkXOf(key), chunkYOf(key));
     }
   }
 
@@ -53,7 +61,7 @@ export class ChunkMemory {
     const enough = Math.max(0.9 * this.mostChunks, this.store.loadedCount - EVICTED_A_TICK);
     for (const key of this.store.loadedKeys()) {
       if (this.store.loadedCount <= enough) return;
-      if (!this.held.has(key)) this.store.evict(key);
+      if (!this.isHeld(key)) this.store.evict(key);
     }
   }
 }

@@ -1,7 +1,7 @@
 import { show } from "../../base/errors.ts";
 import { requireBoolean, requireChoice, requireNumber, requireObject, requireText } from "../../base/validation.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
-import { type Mover, type MoverRules, readMover } from "../../terrain/walk/mover.ts";
+import { type Mover, type MoverRules, readMover, requireMoverFits } from "../../terrain/walk/mover.ts";
 import { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
 import { ENTITY_TYPES, type EntityType } from "./ids.ts";
@@ -49,7 +49,7 @@ export function kindLabel(name: string): string {
 
 export function readKind(name: string, index: number, kind: MovingKind, terrain: Terrain): KindRules {
   const label = kindLabel(requireText("A kind's name", name, MAX_NAME_LENGTH));
-  const mover = readMover(requireObject(label, kind), label);
+  const mover = requireMoverFits(readMover(requireObject(label, kind), label), terrain.cellSize, label);
   const speed = requireNumber(`${label}.speed`, kind.speed, { min: 0, max: MAX_SPEED });
   const maxSpeed = kind.maxSpeed ?? Math.min(2 * speed, MAX_SPEED);
   const agent = new NavAgent(terrain, mover);

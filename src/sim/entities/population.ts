@@ -89,7 +89,7 @@ export class Population {
     this.table.release(slot);
   }
 
-  /** Changes x and y alone: for a move within one node, or where the caller sets the height. */
+  /** Changes x and y alone, for a caller that sets the height. */
   shift(slot: number, x: number, y: number): void {
     const { table, grid } = this;
     const fromX = table.x[slot];
@@ -99,6 +99,13 @@ export class Population {
     this.touched.add(slot);
     if (grid.file(slot, x, y) && (chunkOf(x) !== chunkOf(fromX) || chunkOf(y) !== chunkOf(fromY)))
       this.crossed.add(slot);
+  }
+
+  /** A move within one node, where only a slope changes the body's height. */
+  nudge(slot: number, x: number, y: number): void {
+    const { agent } = this.kindOf(slot);
+    if (!agent.walk.stepped) this.table.z[slot] = agent.levelAt(x, y, this.table.layer[slot]);
+    this.shift(slot, x, y);
   }
 
   /** Puts the body on the ground at a spot, taking its height and pace from there. */
@@ -224,6 +231,7 @@ export class Population {
   }
 }
 
+/** The simulation files things by squares of 32 m. They are the terrain's chunks only where its cells are a metre. */
 export function chunkOf(metres: number): number {
   return Math.floor(metres / CHUNK_SIZE);
 }

@@ -1,3 +1,4 @@
+import { scaleBox } from "../../base/point.ts";
 import { requireNumber, requireObject } from "../../base/validation.ts";
 import { chunkKey } from "../../terrain/chunk.ts";
 import type { ChunkStore } from "../../terrain/chunk-store.ts";
@@ -70,9 +71,10 @@ export class Residency {
     const reviewSleepers = (x: number, y: number): void => {
       for (const slot of population.aroundChunk(x, y, 0)) this.reviewSleep(slot);
     };
-    this.held = new ChunkHolds(store.bounds, (x, y, held) => held && listener.onHeld(x, y));
-    this.nearSomeone = new ChunkHolds(store.bounds, reviewSleepers);
-    this.inView = new ChunkHolds(store.bounds, reviewSleepers);
+    const bounds = scaleBox(store.bounds, store.cellSize);
+    this.held = new ChunkHolds(bounds, (x, y, held) => held && listener.onHeld(x, y));
+    this.nearSomeone = new ChunkHolds(bounds, reviewSleepers);
+    this.inView = new ChunkHolds(bounds, reviewSleepers);
     this.memory = new ChunkMemory(
       store,
       this.held,

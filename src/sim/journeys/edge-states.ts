@@ -31,7 +31,7 @@ export class EdgeStates {
     this.graph = graph;
     this.listener = listener;
     this.agent = new NavAgent(terrain, readMover({ opensDoors: true }));
-    for (const { x, y } of terrain.store.edits()) this.noteEdit(x, y);
+    for (const { x, y } of terrain.store.edits()) this.noteEdit(terrain.store.metreOf(x), terrain.store.metreOf(y));
     // A map can come with a gate locked.
     for (let edge = 0; edge < graph.edgeCount && !graph.knownWalkable; edge++) {
       if (graph.kindOf(edge) === "gate") this.doubted.add(edge);
@@ -99,12 +99,13 @@ export class EdgeStates {
   private areJoined(from: NavPosition, to: NavPosition, metres: number): boolean {
     const { agent } = this;
     const [start, goal] = [from, to].map(({ x, y, layer }) => ({ x: agent.nodeOf(x), y: agent.nodeOf(y), layer }));
-    const side = 2 * Math.ceil(metres) + 1;
+    const cells = metres * agent.cellsPerMetre;
+    const side = 2 * Math.ceil(cells) + 1;
     const keyOf = ({ x, y, layer }: NavPosition): number => (layer * side + y - start.y) * side + x - start.x;
     const reached = new Map([[keyOf(start), start]]);
     const reach = (node: NavPosition): void => {
       if (node.layer === NO_LAYER || reached.has(keyOf(node))) return;
-      if (distance(start, node) + distance(node, goal) <= metres) reached.set(keyOf(node), node);
+      if (distance(start, node) + distance(node, goal) <= cells) reached.set(keyOf(node), node);
     };
     for (const { x, y, layer } of reached.values()) {
       if (reached.has(keyOf(goal))) return true;

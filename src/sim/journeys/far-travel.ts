@@ -55,7 +55,9 @@ export class FarTravel implements FarPositions {
     this.residency = residency;
     this.reader = new CourseReader(graph);
     this.surveys = new EdgeSurveys(context.clock, graph, context.population.kinds);
-    for (const { x, y } of context.terrain.store.edits()) for (const key of chunksReachedBy(x, y)) this.keepOnFoot(key);
+    const { store } = context.terrain;
+    for (const { x, y } of store.edits())
+      for (const key of chunksReachedBy(store.metreOf(x), store.metreOf(y))) this.keepOnFoot(key);
   }
 
   /** Has a chunk walked in detail from now on. Returns whether that is new. */

@@ -263,7 +263,7 @@ export class Walking {
     const nodeX = agent.nodeOf(x);
     const nodeY = agent.nodeOf(y);
     if (nodeX === agent.nodeOf(table.x[slot]) && nodeY === agent.nodeOf(table.y[slot])) {
-      population.shift(slot, x, y);
+      population.nudge(slot, x, y);
       return;
     }
     let layer = 0;

@@ -88,7 +88,7 @@ export class Wander implements OrderHandler<WanderRecord>, PathRequest {
     const { centre, radius } = orders.activeOf(slot) as WanderRecord;
     const { agent } = population.kindOf(slot);
     const from = walking.originOf(slot);
-    const { x, y, width, height } = agent.walk.bounds;
+    const { x, y, width, height } = this.context.terrain.bounds;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const point = {
         x: random.between(Math.max(x, centre.x - radius), Math.min(x + width, centre.x + radius)),

@@ -81,7 +81,8 @@ export class FlowFields {
   /** The start of a follower's way; "soon" while its field is first being built; or undefined if it must search. */
   routeFor(slot: number, from: NavPosition, target: Point): RoutePoint[] | "soon" | undefined {
     const gap = distance(from, target);
-    const fields = gap < MAX_FLOOD_RADIUS ? this.fieldsOf(this.packsBySlot.get(slot)) : undefined;
+    const reach = MAX_FLOOD_RADIUS * this.sim.terrain.cellSize;
+    const fields = gap < reach ? this.fieldsOf(this.packsBySlot.get(slot)) : undefined;
     if (!fields) return undefined;
     const { near, far } = fields;
     fields.askedAt = this.sim.clock.tick;

@@ -11,8 +11,9 @@ export function openDoorsUnder({ population, terrain, callbacks }: SimContext, s
   const top = agent.nodeOf(at.y) - ((footprint - 1) >> 1);
   const z = agent.levelAt(at.x, at.y, at.layer);
   callbacks.defer(() => {
-    for (let y = top; y < top + footprint; y++) {
-      for (let x = left; x < left + footprint; x++) {
+    const { cellSize } = agent;
+    for (let y = top * cellSize; y < (top + footprint) * cellSize; y += cellSize) {
+      for (let x = left * cellSize; x < (left + footprint) * cellSize; x += cellSize) {
         const underfoot = terrain
           .cellsAt(x, y)
           .findLast(({ height }, layer) => layer === 0 || height <= z + mover.climb);

@@ -1,12 +1,12 @@
 // Measuring, cutting and checking the routes that bodies walk.
 import { distance, length, type Point, type Position } from "../../base/point.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
-import { chunkKey } from "../../terrain/chunk.ts";
+import { CHUNK_SHIFT, chunkKey } from "../../terrain/chunk.ts";
 import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { LEAPING, type Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
-import { chunkOf, type Population } from "../entities/population.ts";
+import type { Population } from "../entities/population.ts";
 
 /** Metres. */
 export const ROUNDING = 1e-9;
@@ -116,6 +116,7 @@ function hasLeap(agent: NavAgent, from: NavPosition, to: NavPosition): boolean {
 }
 
 export function wasEdited({ walk }: NavAgent, a: Point, b: Point, since: number): boolean {
+  const chunkOf = (metres: number): number => walk.store.cellOf(metres) >> CHUNK_SHIFT;
   for (let y = chunkOf(Math.min(a.y, b.y)); y <= chunkOf(Math.max(a.y, b.y)); y++) {
     for (let x = chunkOf(Math.min(a.x, b.x)); x <= chunkOf(Math.max(a.x, b.x)); x++) {
       if (walk.versionOf(chunkKey(x, y)) > since) return true;

@@ -1,6 +1,6 @@
 import { cosine, sine } from "../../base/angles.ts";
 import { show } from "../../base/errors.ts";
-import { requireBoolean, requireChoice, requireNumber, requireObject } from "../../base/validation.ts";
+import { invalid, requireBoolean, requireChoice, requireNumber, requireObject } from "../../base/validation.ts";
 import { MAX_COST, MAX_HEIGHT, MIN_COST } from "../cell.ts";
 
 /** Both are factors, 1 by default. `cost` weighs a route; `speed` is how fast the mover goes there. */
@@ -23,7 +23,7 @@ export interface Mover {
   drop?: number;
   /** The deepest step down into water at least 2 m deep. Default 12. */
   dive?: number;
-  /** The steepest ground that it stands on, in radians. No limit by default. */
+  /** The steepest ground that it stands on, in radians. By default 50° on floors with a `rise`, and no limit on others. */
   maxSlope?: number;
   /** The deepest water that it walks through. Default 1. */
   wade?: number;
@@ -93,9 +93,12 @@ export function readMover(mover: Mover = {}, name = "mover"): MoverRules {
   };
 }
 
-/** The side, in cells, of the square that the body needs. Tile steps keep to cell centres, so theirs is odd. */
-export function footprintOf({ radius, movement }: MoverRules): number {
-  const cells = Math.max(1, Math.ceil(2 * radius));
+/**
+ * The side, in cells, of the square that the body needs. Tile steps keep to cell centres, so theirs is odd. Cells finer
+ * than a metre are traced from walls that seldom fill them, so there it is the nearest number and not the next.
+ */
+export function footprintOf({ radius, movement }: MoverRules, cellSize: number): number {
+  const cells = Math.max(1, cellSize < 1 ? Math.round((2 * radius) / cellSize) : Math.ceil(2 * radius));
   return movement !== "free" && cells % 2 === 0 ? cells + 1 : cells;
 }
 
@@ -105,7 +108,17 @@ export function steepestRiseOf({ maxSlope }: MoverRules): number {
   return maxSlope >= Math.PI / 2 ? Infinity : sine(maxSlope) / cosine(maxSlope) + 1e-6;
 }
 
+/** For what binds a mover to a terrain. Errors call it `name`. */
+export function requireMoverFits(rules: MoverRules, cellSize: number, name = "mover"): MoverRules {
+  if (rules.movement === "free" || cellSize === 1) return rules;
+  throw invalid(
+    `${name}.movement`,
+    `"free" on cells of ${cellSize} m, since tile steps need cells of 1 m`,
+    rules.movement,
+  );
+}
+
 /** Equal for movers that can share walk data. */
-export function walkClassOf(rules: MoverRules): string {
-  return JSON.stringify({ ...rules, radius: footprintOf(rules), movement: rules.movement === "tiles-4" });
+export function walkClassOf(rules: MoverRules, cellSize: number): string {
+  return JSON.stringify({ ...rules, radius: footprintOf(rules, cellSize), movement: rules.movement === "tiles-4" });
 }

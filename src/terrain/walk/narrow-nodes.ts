@@ -1,5 +1,5 @@
 import { contains } from "../../base/point.ts";
-import { type Floor, type Traits, VOID } from "../cell.ts";
+import { type Floor, riseTo, type Traits, VOID } from "../cell.ts";
 import { CHUNK_SHIFT, CHUNK_SIZE, type Chunk, columnOf } from "../chunk.ts";
 import type { ChunkStore } from "../chunk-store.ts";
 import { type MoverRules, steepestRiseOf } from "./mover.ts";
@@ -11,9 +11,13 @@ interface ReadFloor {
   height: number;
   water: number;
   traits: Traits;
+  rise: number;
 }
 
-/** Rise per metre along one axis. A single step between level ground is no slope. */
+/** Metres a metre, or 50°: the steepest floor with a rise that a mover stands on unless it has a `maxSlope`. */
+const USUAL_STEEPEST = 1.1875;
+
+/** Rise per cell along one axis. A single step between level ground is no slope. */
 function steadyRise(before: number, here: number, after: number): number {
   return (here - before) * (after - here) > 0 ? Math.min(Math.abs(here - before), Math.abs(after - here)) : 0;
 }
@@ -25,6 +29,7 @@ export class NarrowNodes {
   readonly #store: ChunkStore;
   readonly #rules: MoverRules;
   readonly #patch: NodePatch;
+  /** Metres a cell. */
   readonly #steepestRise: number;
   readonly #floors: ReadFloor[] = [];
   readonly #stances: Stance[] = [];
@@ -35,7 +40,7 @@ export class NarrowNodes {
     this.#store = store;
     this.#rules = rules;
     this.#patch = patch;
-    this.#steepestRise = steepestRiseOf(rules);
+    this.#steepestRise = steepestRiseOf(rules) * store.cellSize;
   }
 
   fill(chunkX: number, chunkY: number): void {
@@ -68,23 +73,31 @@ export class NarrowNodes {
         }
         if (!chunk || x % CHUNK_SIZE === 0) chunk = store.chunkAt(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
         const column = columnOf(x, y);
-        this.#keepFloor(node++, chunk.heightOf(column), chunk.waterOf(column), chunk.traitsOf(column));
+        this.#keepFloor(
+          node++,
+          chunk.heightOf(column),
+          chunk.waterOf(column),
+          chunk.traitsOf(column),
+          chunk.rises?.[column],
+        );
         const upper = chunk.upper?.get(column);
-        if (upper) for (const { height, water, traits } of upper) this.#keepFloor(node++, height, water, traits);
+        if (upper)
+          for (const { height, water, traits, rise } of upper) this.#keepFloor(node++, height, water, traits, rise);
       }
     }
     first[PATCH_COLUMNS] = node;
   }
 
-  #keepFloor(node: number, height: number, water: number, traits: Traits): void {
+  #keepFloor(node: number, height: number, water: number, traits: Traits, rise = 0): void {
     if (node === this.#floors.length) {
-      this.#floors.push({ height: 0.5, water: 0.5, traits });
+      this.#floors.push({ height: 0.5, water: 0.5, traits, rise });
       this.#stances.push(new Stance());
     }
     const floor = this.#floors[node];
     floor.height = height;
     floor.water = water;
     floor.traits = traits;
+    floor.rise = rise;
   }
 
   #takeStances(at: number): void {
@@ -93,17 +106,22 @@ export class NarrowNodes {
     const end = patch.first[at + 1];
     for (let node = patch.first[at]; node < end; node++) {
       const stance = this.#stances[node];
-      const tooSteep =
-        this.#steepestRise !== Infinity && this.#isTooSteep(this.#xOf(at), this.#yOf(at), floors[node].height);
+      const mayBeSteep = this.#steepestRise !== Infinity || floors[node].rise !== 0;
+      const tooSteep = mayBeSteep && this.#isTooSteep(this.#xOf(at), this.#yOf(at), floors[node]);
       takeStance(stance, this.#rules, floors[node], node + 1 < end ? floors[node + 1].height : Infinity, tooSteep);
       patch.flags[node] = stance.flags;
       patch.levels[node] = stance.level;
+      patch.rises[node] = stance.rise;
       patch.costs[node] = stance.cost;
       patch.speeds[node] = stance.speed;
     }
   }
 
-  #isTooSteep(x: number, y: number, height: number): boolean {
+  #isTooSteep(x: number, y: number, { height, rise }: Floor): boolean {
+    if (rise) {
+      const most = this.#steepestRise === Infinity ? USUAL_STEEPEST * this.#store.cellSize : this.#steepestRise;
+      return riseTo(rise, riseTo(rise, 1, 0), riseTo(rise, 0, 1)) > most * most;
+    }
     const alongX = steadyRise(this.#heightNear(x - 1, y, height), height, this.#heightNear(x + 1, y, height));
     const alongY = steadyRise(this.#heightNear(x, y - 1, height), height, this.#heightNear(x, y + 1, height));
     return alongX * alongX + alongY * alongY > this.#steepestRise * this.#steepestRise;
@@ -139,7 +157,14 @@ export class NarrowNodes {
       const way = judgeStep(rules, from, stances[target], direction);
       if (way === undefined) continue;
       if (way !== "step") {
-        this.#addLeap(node, at, direction, target, way, 1 + Math.abs(stances[target].bed - from.bed));
+        this.#addLeap(
+          node,
+          at,
+          direction,
+          target,
+          way,
+          1 + Math.abs(stances[target].bed - from.bed) / this.#store.cellSize,
+        );
         continue;
       }
       const rival = steps[node * 4 + direction];
@@ -163,7 +188,7 @@ export class NarrowNodes {
     const stances = this.#stances;
     const rise = stances[node + 1].bed - stances[node].bed;
     if (stances[node].ladder < rise || (patch.flags[node + 1] & OPEN_NODE) === 0) return;
-    const ladder = { x: this.#xOf(at), y: this.#yOf(at), kind: "ladder", length: rise } as const;
+    const ladder = { x: this.#xOf(at), y: this.#yOf(at), kind: "ladder", length: rise / this.#store.cellSize } as const;
     patch.addLeap(node, { ...ladder, layer: node + 1 - patch.first[at] });
     patch.addLeap(node + 1, { ...ladder, layer: node - patch.first[at] });
   }
@@ -177,7 +202,7 @@ export class NarrowNodes {
       if (!contains(this.#store.bounds, x, y)) continue;
       const floors = this.#store.floorsAt(x, y);
       const layer = nearestLayer(floors, height + dz);
-      const tooSteep = this.#isTooSteep(x, y, floors[layer].height);
+      const tooSteep = this.#isTooSteep(x, y, floors[layer]);
       takeStance(landing, this.#rules, floors[layer], floors[layer + 1]?.height ?? Infinity, tooSteep);
       const length = Math.max(1, gridDistance(this.#rules, dx, dy));
       if (landing.flags & OPEN_NODE) this.#patch.addLeap(node, { x, y, layer, kind: "jump", length });

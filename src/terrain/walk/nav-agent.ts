@@ -1,5 +1,6 @@
 import type { Box } from "../../base/point.ts";
 import { clamp, length, type Point } from "../../base/point.ts";
+import { riseTo } from "../cell.ts";
 import type { Terrain } from "../terrain.ts";
 import type { MoverRules } from "./mover.ts";
 import { DIRECTION_X, DIRECTION_Y, OPEN_NODE, WET } from "./walk-chunk.ts";
@@ -17,35 +18,67 @@ export interface NavPosition {
 export const INSIDE = 1e-6;
 /** How much more a metre of height counts than a metre of ground, so that a body keeps to its own storey. */
 const HEIGHT_WEIGHT = 2;
+/** Cells. Where cells are finer than a metre, it leaves a body some play in the narrowest gap that it fits. */
+const FINE_MARGIN = 0.375;
 
 /**
- * One mover on one terrain, in metres. Each node has the square metre round it. A wide body is its footprint with
+ * One mover on one terrain, in metres. Each node has a square of one cell round it. A wide body is its footprint with
  * rounded corners, so that every body, whatever its radius, is a disc of radius `margin` among those squares.
  */
 export class NavAgent {
   readonly rules: MoverRules;
   readonly walk: WalkMap;
-  /** At most 0.5. */
+  /** From one node to the next. */
+  readonly cellSize: number;
+  readonly cellsPerMetre: number;
+  /** At most half a cell. */
   readonly margin: number;
+  /** The same mover with places and lengths over the ground in cells, as searches want it. Heights stay in metres. */
+  readonly inCells: NavAgent;
 
-  constructor(terrain: Terrain, rules: MoverRules) {
+  constructor(terrain: Pick<Terrain, "store">, rules: MoverRules, cellSize = terrain.store.cellSize) {
+    const { store } = terrain;
     this.rules = rules;
-    this.walk = WalkMap.of(terrain.store, rules);
-    this.margin = Math.max(0, rules.radius - (this.walk.footprint - 1) / 2);
+    this.walk = WalkMap.of(store, rules);
+    this.cellSize = cellSize;
+    this.cellsPerMetre = 1 / cellSize;
+    const beyond = rules.radius / store.cellSize - (this.walk.footprint - 1) / 2;
+    this.margin = clamp(beyond, 0, store.cellSize < 1 ? FINE_MARGIN : 0.5) * cellSize;
+    this.inCells = cellSize === 1 ? this : new NavAgent(terrain, rules, 1);
   }
 
   /** The x or y of the node that a coordinate in metres lies in. */
   nodeOf(metres: number): number {
-    return Math.floor(metres - this.walk.offset);
+    return Math.floor(metres * this.cellsPerMetre - this.walk.offset);
   }
 
   /** The x or y in metres at which a node stands. */
   centreOf(node: number): number {
-    return node + 0.5 + this.walk.offset;
+    return (node + 0.5 + this.walk.offset) * this.cellSize;
   }
 
+  /** The height of a body at a place: on a slope, that of the very point. */
   levelAt(x: number, y: number, layer: number): number {
-    return this.walk.levelAt(this.nodeOf(x), this.nodeOf(y), layer);
+    const level = this.walk.levelAt(this.nodeOf(x), this.nodeOf(y), layer);
+    return this.walk.stepped ? level : this.#levelOnSlope(x, y, layer);
+  }
+
+  #levelOnSlope(atX: number, atY: number, nodeLayer: number): number {
+    let { walk } = this;
+    let x = this.nodeOf(atX);
+    let y = this.nodeOf(atY);
+    let layer = nodeLayer;
+    const cellsX = atX * this.cellsPerMetre;
+    const cellsY = atY * this.cellsPerMetre;
+    if (walk.offset > 0 && walk.store.cellSize < 1) {
+      // The node is on a corner, and is named for the north-west of the four cells there.
+      walk = walk.narrowest;
+      const east = cellsX >= x + 1 ? walk.joinedLayer(x, y, layer, 0) : NO_LAYER;
+      if (east !== NO_LAYER) [x, layer] = [x + 1, east];
+      const south = cellsY >= y + 1 ? walk.joinedLayer(x, y, layer, 1) : NO_LAYER;
+      if (south !== NO_LAYER) [y, layer] = [y + 1, south];
+    }
+    return walk.levelAt(x, y, layer) + riseTo(walk.riseAt(x, y, layer), cellsX - x - 0.5, cellsY - y - 0.5);
   }
 
   flagsAt(x: number, y: number, layer: number): number {
@@ -97,15 +130,16 @@ export class NavAgent {
     if (this.rules.movement !== "free") return { x: centreX, y: centreY, layer };
     const links = this.walk.linksAt(nodeX, nodeY, layer);
     const { margin } = this;
-    const room = (direction: number): number => 0.5 - (links & (1 << direction) ? 0 : margin);
+    const half = this.cellSize / 2;
+    const room = (direction: number): number => half - (links & (1 << direction) ? 0 : margin);
     const spot = {
-      x: Math.max(centreX - room(2), Math.min(x, centreX + Math.min(room(0), 0.5 - INSIDE))),
-      y: Math.max(centreY - room(3), Math.min(y, centreY + Math.min(room(1), 0.5 - INSIDE))),
+      x: Math.max(centreX - room(2), Math.min(x, centreX + Math.min(room(0), half - INSIDE))),
+      y: Math.max(centreY - room(3), Math.min(y, centreY + Math.min(room(1), half - INSIDE))),
       layer,
     };
     for (let corner = 4; corner < 8; corner++) {
       if (links & (1 << corner)) continue;
-      const [cornerX, cornerY] = [centreX + DIRECTION_X[corner] / 2, centreY + DIRECTION_Y[corner] / 2];
+      const [cornerX, cornerY] = [centreX + DIRECTION_X[corner] * half, centreY + DIRECTION_Y[corner] * half];
       const gap = length(spot.x - cornerX, spot.y - cornerY);
       if (gap >= margin - INSIDE) continue;
       const away = gap > INSIDE ? spot : { x: centreX, y: centreY };
@@ -129,10 +163,13 @@ export class NavAgent {
     if (own !== NO_LAYER) return this.fit(point.x, point.y, own);
     const [originX, originY] = [this.nodeOf(point.x), this.nodeOf(point.y)];
     const { x, y, width, height } = this.walk.bounds;
-    const lastRing = Math.min(reach + 1, Math.max(originX - x, x + width - originX, originY - y, y + height - originY));
+    const lastRing = Math.min(
+      reach * this.cellsPerMetre + 1,
+      Math.max(originX - x, x + width - originX, originY - y, y + height - originY),
+    );
     let best: NavPosition | undefined;
     let bestGap = Infinity;
-    for (let ring = 0; ring <= lastRing && ring - 1 < bestGap; ring++) {
+    for (let ring = 0; ring <= lastRing && (ring - 1) * this.cellSize < bestGap; ring++) {
       for (let nodeY = Math.max(y, originY - ring); nodeY <= Math.min(y + height - 1, originY + ring); nodeY++) {
         const stride = Math.abs(nodeY - originY) === ring ? 1 : 2 * ring;
         for (let nodeX = originX - ring; nodeX <= originX + ring; nodeX += stride) {
@@ -161,11 +198,12 @@ export class NavAgent {
   /** Far outside the bounds, cell numbers overflow 32 bits and would alias cells inside. */
   #isNearBounds(x: number, y: number, reach: number): boolean {
     const { bounds } = this.walk;
+    const { cellSize } = this;
     return (
-      x >= bounds.x - reach &&
-      y >= bounds.y - reach &&
-      x <= bounds.x + bounds.width + reach &&
-      y <= bounds.y + bounds.height + reach
+      x >= bounds.x * cellSize - reach &&
+      y >= bounds.y * cellSize - reach &&
+      x <= (bounds.x + bounds.width) * cellSize + reach &&
+      y <= (bounds.y + bounds.height) * cellSize + reach
     );
   }
 }

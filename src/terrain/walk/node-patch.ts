@@ -20,6 +20,7 @@ export class NodePatch {
   readonly first = new Int32Array(PATCH_COLUMNS + 1);
   flags = new Uint8Array(PATCH_COLUMNS);
   levels = new Float32Array(PATCH_COLUMNS);
+  rises = new Int16Array(PATCH_COLUMNS);
   costs = new Float32Array(PATCH_COLUMNS);
   speeds = new Float32Array(PATCH_COLUMNS);
   /** At `node * 4 + direction`, the node that a straight step reaches. */
@@ -32,6 +33,7 @@ export class NodePatch {
     if (nodes > this.flags.length) {
       this.flags = new Uint8Array(2 * nodes);
       this.levels = new Float32Array(2 * nodes);
+      this.rises = new Int16Array(2 * nodes);
       this.costs = new Float32Array(2 * nodes);
       this.speeds = new Float32Array(2 * nodes);
       this.steps = new Int32Array(8 * nodes);
@@ -85,6 +87,10 @@ export class NodePatch {
     }
     if ((this.flags[node] & OPEN_NODE) === 0) return;
     chunk.flags[slot] = this.flags[node];
+    if (this.rises[node] !== 0) {
+      chunk.rises ??= new Int16Array(slots);
+      chunk.rises[slot] = this.rises[node];
+    }
     if (this.costs[node] < chunk.cheapest) chunk.cheapest = this.costs[node];
     if (this.costs[node] !== 1) {
       chunk.costs ??= new Float32Array(slots).fill(1);

@@ -1,7 +1,17 @@
 // What one mover makes of one floor, and of the step between two.
-import type { Floor } from "../cell.ts";
+import { type Floor, riseTo } from "../cell.ts";
 import type { MoverRules, SurfaceRule } from "./mover.ts";
-import { FLYING, type LeapKind, OPEN_NODE, opposite, SHUT_DOOR, SWIMMING, WET } from "./walk-chunk.ts";
+import {
+  DIRECTION_X,
+  DIRECTION_Y,
+  FLYING,
+  type LeapKind,
+  OPEN_NODE,
+  opposite,
+  SHUT_DOOR,
+  SWIMMING,
+  WET,
+} from "./walk-chunk.ts";
 
 /** Metres of water that break a fall. */
 const DIVING_DEPTH = 2;
@@ -16,6 +26,8 @@ export class Stance {
   bed = 0;
   /** The highest level from which the mover can step off: the water's surface for a swimmer. */
   top = 0;
+  /** Of the floor, where the body stands on it. */
+  rise = 0;
   ceiling = Infinity;
   water = 0;
   level = 0;
@@ -42,7 +54,7 @@ export function takeStance(
   const named = traits.surface !== "" && Object.hasOwn(rules.surfaces, traits.surface);
   const surface = named ? rules.surfaces[traits.surface] : ORDINARY_SURFACE;
   const swimming = water > rules.wade;
-  stance.flags = 0;
+  stance.flags = stance.rise = 0;
   stance.bed = stance.top = stance.level = height;
   stance.ceiling = ceiling;
   stance.water = water;
@@ -57,7 +69,10 @@ export function takeStance(
     stance.flags = flags | (swimming ? SWIMMING : 0);
     stance.cost = traits.cost * surface.cost;
     stance.speed = surface.speed;
-    if (!swimming) return;
+    if (!swimming) {
+      stance.rise = floor.rise ?? 0;
+      return;
+    }
     stance.top = height + water;
     stance.level = Math.min(height + water - rules.wade, ceiling - rules.height);
   } else if (rules.flies !== false && (clears || !barred) && ceiling - height - water >= rules.height) {
@@ -65,6 +80,10 @@ export function takeStance(
     stance.cost = rules.flies === true ? 1 : HYBRID_FLIGHT_COST;
     stance.level = Math.min(height + water + rules.altitude, ceiling - rules.height);
   }
+}
+
+function riseToEdge({ rise }: Stance, direction: number): number {
+  return riseTo(rise, DIRECTION_X[direction], DIRECTION_Y[direction]) / 2;
 }
 
 /** How the mover gets from one open floor to another in the next cell, if it can. */
@@ -77,15 +96,17 @@ export function judgeStep(
   if (from.walls & (1 << direction) || (to.walls | to.oneWay) & (1 << opposite(direction))) return undefined;
   if (Math.min(from.ceiling, to.ceiling) - Math.max(from.bed, to.bed) < rules.height) return undefined;
   if (rules.flies !== false) return "step";
-  const rise = to.bed - from.top;
-  const fall = from.bed - to.top;
+  // Floors that slope are compared at the middle of the edge where they meet.
+  const sloped = (from.rise | to.rise) === 0 ? 0 : riseToEdge(from, direction) + riseToEdge(to, direction);
+  const rise = to.bed - from.top - sloped;
+  const fall = from.bed - to.top + sloped;
   const drop = to.water >= DIVING_DEPTH ? Math.max(rules.drop, rules.dive) : rules.drop;
   if (rise <= rules.climb && fall <= drop) return "step";
   const ladder = rise > 0 ? from.ladder : to.ladder;
   return ladder > 0 && Math.max(rise, fall) <= ladder + rules.climb ? "ladder" : undefined;
 }
 
-/** The least metres that a leap may count as, so that distance on the grid stays a lower bound on cost. */
+/** The least cells that a leap may count as, so that distance on the grid stays a lower bound on cost. */
 export function gridDistance(rules: MoverRules, dx: number, dy: number): number {
   const long = Math.max(Math.abs(dx), Math.abs(dy));
   const short = Math.min(Math.abs(dx), Math.abs(dy));

@@ -4,7 +4,7 @@ import type { NavAgent } from "./nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "./walk-chunk.ts";
 import { NO_LAYER } from "./walk-graph.ts";
 
-/** Metres of overlap that count as touching. */
+/** Cells of overlap that count as touching. */
 const TOUCH = 1e-5;
 /** Shares of the segment closer than this are one crossing, through a corner. */
 const SAME_CROSSING = 1e-9;
@@ -21,7 +21,7 @@ export class Sweep {
   /** Bit `layer & 31` for each layer that the last clear sweep was on. */
   layers = 0;
   readonly agent: NavAgent;
-  // The segment, relative to the nodes' grid.
+  // The segment, in cells of the nodes' grid.
   #startX = 0;
   #startY = 0;
   #dx = 0;
@@ -36,11 +36,11 @@ export class Sweep {
    * A body that starts too near a wall may move away from it. A `margin` of 0 sweeps the centre line alone.
    */
   along(fromX: number, fromY: number, fromLayer: number, toX: number, toY: number, margin = this.agent.margin): number {
-    const { walk } = this.agent;
-    const startX = fromX - walk.offset;
-    const startY = fromY - walk.offset;
-    const dx = toX - fromX;
-    const dy = toY - fromY;
+    const { walk, cellsPerMetre } = this.agent;
+    const startX = fromX * cellsPerMetre - walk.offset;
+    const startY = fromY * cellsPerMetre - walk.offset;
+    const dx = (toX - fromX) * cellsPerMetre;
+    const dy = (toY - fromY) * cellsPerMetre;
     const lastX = this.agent.nodeOf(toX);
     const lastY = this.agent.nodeOf(toY);
     let x = Math.floor(startX) | 0;
@@ -55,7 +55,8 @@ export class Sweep {
       const left = Math.min(leavesX, leavesY, 1);
       const slot = chunk.slotOf(columnOf(x, y), layer);
       const links = chunk.links[slot];
-      if (links !== 0xff && margin > 0 && this.#touches(links, x, y, entered, left, margin)) return NO_LAYER;
+      if (links !== 0xff && margin > 0 && this.#touches(links, x, y, entered, left, margin * cellsPerMetre))
+        return NO_LAYER;
       const cost = chunk.costOf(slot);
       this.cost += cost * (left - entered);
       this.dearest = Math.max(this.dearest, cost);
@@ -73,7 +74,7 @@ export class Sweep {
       layer = next;
       entered = left;
     }
-    this.cost *= length(dx, dy);
+    this.cost *= length(toX - fromX, toY - fromY);
     return layer;
   }
 

@@ -56,7 +56,7 @@ export class BareChunks {
     if (fromX >= endX || fromY >= endY) return true;
     const chunk = this.store.chunkAt(chunkX + dx, chunkY + dy);
     // A slope depends on cells beyond those read here.
-    if (chunk.upper || (chunk.heights && this.easyStep === 0)) return false;
+    if (chunk.upper || chunk.rises || (chunk.heights && this.easyStep === 0)) return false;
     const { heights, waters, traitIndexes } = chunk;
     const kindsByIndex = chunk.palette.map((traits) => this.kindOf(traits));
     this.hilly ||= heights !== undefined;

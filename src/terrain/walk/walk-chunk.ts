@@ -33,7 +33,7 @@ export interface Leap {
   readonly y: number;
   readonly layer: number;
   readonly kind: LeapKind;
-  /** Metres, never less than the octile distance between its ends (the Manhattan distance for "tiles-4"). */
+  /** Cells, never less than the octile distance between its ends (the Manhattan distance for "tiles-4"). */
   readonly length: number;
 }
 
@@ -47,6 +47,8 @@ export class WalkChunk {
   readonly links: Uint8Array;
   /** The height at which the body stands or swims. Undefined where all are 0. */
   levels: Float32Array | undefined;
+  /** Of the floors that the body stands on, as `packRise` gives them. Undefined where all are level. */
+  rises: Int16Array | undefined;
   /** Undefined where all are 1. */
   costs: Float32Array | undefined;
   /** Factors on the mover's speed. Undefined where all are 1. */

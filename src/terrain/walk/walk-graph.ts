@@ -38,6 +38,11 @@ export abstract class WalkGraph {
     return chunk.levels ? chunk.levels[Math.max(0, slotIn(chunk, x, y, layer))] : 0;
   }
 
+  riseAt(x: number, y: number, layer: number): number {
+    const chunk = this.chunkOf(x, y);
+    return chunk.rises?.[slotIn(chunk, x, y, layer)] ?? 0;
+  }
+
   costAt(x: number, y: number, layer: number): number {
     const chunk = this.chunkOf(x, y);
     return chunk.costs?.[slotIn(chunk, x, y, layer)] ?? 1;

@@ -26,7 +26,7 @@ function recentIndex(chunkX: number, chunkY: number): number {
 
 /**
  * The graph that one class of mover walks, derived chunk by chunk and dropped where an edit reaches.
- * It is a pure cache. Node (x, y) stands at (x + 0.5 + offset, y + 0.5 + offset): a body an even number of cells
+ * It is a pure cache, and counts in cells. Node (x, y) stands at (x + 0.5 + offset, y + 0.5 + offset): a body an even number of cells
  * wide has its nodes on cell corners, so that it fits any gap as wide as itself.
  */
 export class WalkMap extends WalkGraph implements Derived {
@@ -38,6 +38,10 @@ export class WalkMap extends WalkGraph implements Derived {
   readonly footprint: number;
   readonly offset: 0 | 0.5;
   readonly diagonals: boolean;
+  /** The map of this mover if it were one cell wide. */
+  readonly narrowest: WalkMap = this;
+  /** Whether a body is at one height all over its node, in every chunk that has been asked for. */
+  stepped: boolean;
   /** Grows with every edit. */
   version = 0;
   readonly #chunks = new Map<number, WalkChunk>();
@@ -59,8 +63,9 @@ export class WalkMap extends WalkGraph implements Derived {
     this.store = store;
     this.bounds = store.bounds;
     this.rules = rules;
-    this.walkClass = walkClassOf(rules);
-    this.footprint = footprintOf(rules);
+    this.walkClass = walkClassOf(rules, store.cellSize);
+    this.footprint = footprintOf(rules, store.cellSize);
+    this.stepped = store.cellSize === 1;
     this.offset = this.footprint % 2 === 0 ? 0.5 : 0;
     this.diagonals = rules.movement !== "tiles-4";
     this.#closed.plain = true;
@@ -76,15 +81,20 @@ export class WalkMap extends WalkGraph implements Derived {
       if (rules.flies === false) this.#bare = aids.bareFor?.(rules);
       this.#jumpChunks = new Set();
     } else {
-      const finer = WalkMap.of(store, { ...rules, radius: (this.footprint - 1) / 2, movement: "free" });
-      this.#nodes = new WideNodes(finer, rules, this.#patch);
+      const finer = WalkMap.of(store, {
+        ...rules,
+        radius: ((this.footprint - 1) / 2) * store.cellSize,
+        movement: "free",
+      });
+      this.#nodes = new WideNodes(finer, rules, this.footprint, this.#patch);
+      this.narrowest = finer.narrowest;
       this.#jumpChunks = finer.#jumpChunks;
     }
   }
 
   /** The one map that all movers of this class share on this terrain. */
   static of(store: ChunkStore, rules: MoverRules): WalkMap {
-    return store.derive(`walk ${walkClassOf(rules)}`, () => new WalkMap(store, rules));
+    return store.derive(`walk ${walkClassOf(rules, store.cellSize)}`, () => new WalkMap(store, rules));
   }
 
   /** The store's aids, which are `aids` unless it has some already. */
@@ -138,6 +148,7 @@ export class WalkMap extends WalkGraph implements Derived {
     this.#recentPlaces[2 * recent] = chunkX;
     this.#recentPlaces[2 * recent + 1] = chunkY;
     this.#recentChunks[recent] = chunk;
+    if (chunk.rises) this.stepped = false;
     return chunk;
   }
 

@@ -1,5 +1,5 @@
 import { CHUNK_SIZE } from "../chunk.ts";
-import { footprintOf, type MoverRules } from "./mover.ts";
+import type { MoverRules } from "./mover.ts";
 import { type NodePatch, PATCH_BORDER, PATCH_COLUMNS, PATCH_SIZE, PATCH_STRIDES } from "./node-patch.ts";
 import { gridDistance } from "./step-rules.ts";
 import { FLYING, OPEN_NODE, SHUT_DOOR } from "./walk-chunk.ts";
@@ -19,11 +19,11 @@ export class WideNodes {
   /** By patch node, the straight links that all four of its square have. */
   readonly #sharedLinks: number[] = [];
 
-  constructor(finer: WalkGraph, rules: MoverRules, patch: NodePatch) {
+  constructor(finer: WalkGraph, rules: MoverRules, footprint: number, patch: NodePatch) {
     this.#finer = finer;
     this.#rules = rules;
     this.#patch = patch;
-    this.#growth = footprintOf(rules) % 2 === 0 ? 1 : -1;
+    this.#growth = footprint % 2 === 0 ? 1 : -1;
   }
 
   fill(chunkX: number, chunkY: number): void {
@@ -79,6 +79,7 @@ export class WideNodes {
       speed = Math.min(speed, finer.speedAt(partX, partY, square[part]));
     }
     patch.flags[node] = flags;
+    patch.rises[node] = finer.riseAt(x, y, layer);
     patch.costs[node] = cost;
     patch.speeds[node] = speed;
     while (this.#sharedLinks.length <= node) this.#sharedLinks.push(0);

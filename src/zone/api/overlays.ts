@@ -1,6 +1,6 @@
 // What a zone knows, as plain geometry that any renderer can draw.
 
-import { type Box, contains, type Point, type Position } from "../../base/point.ts";
+import { type Box, contains, type Point, type Position, scaleBox } from "../../base/point.ts";
 import { boxesOverlap } from "../../base/shapes.ts";
 import { requireChoice, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
 import { ASLEEP } from "../../sim/entities/entity-table.ts";
@@ -44,13 +44,13 @@ export interface Overlay {
 
 type Patch = Overlay["patches"][number];
 
-/** A patch for each run of open nodes in a row that share a label and a level. */
+/** A patch for each run of open nodes in a row that share a label and a level. `box` is in cells. */
 function patchesOf(
   agent: NavAgent,
   box: Box,
   labelOf: (x: number, y: number, layer: number) => Patch["label"],
 ): Patch[] {
-  const { walk } = agent;
+  const { walk, cellSize } = agent;
   const patches: Patch[] = [];
   for (let y = box.y; y < box.y + box.height; y++) {
     const runs: Patch[] = [];
@@ -58,15 +58,16 @@ function patchesOf(
       for (let layer = 0; layer < walk.layersAt(x, y); layer++) {
         if (!walk.isOpen(x, y, layer)) continue;
         const patch = {
-          x: x + walk.offset,
-          y: y + walk.offset,
-          width: 1,
-          height: 1,
+          x: (x + walk.offset) * cellSize,
+          y: (y + walk.offset) * cellSize,
+          width: cellSize,
+          height: cellSize,
           z: walk.levelAt(x, y, layer),
           label: labelOf(x, y, layer),
         };
         const run = runs[layer];
-        if (run && run.x + run.width === patch.x && run.z === patch.z && run.label === patch.label) run.width++;
+        if (run && run.x + run.width === patch.x && run.z === patch.z && run.label === patch.label)
+          run.width += cellSize;
         else runs[layer] = patches[patches.push(patch) - 1];
       }
     }
@@ -141,7 +142,11 @@ export function drawOverlay(zone: EntityParts, request: OverlayRequest): Overlay
     "sleepers",
   ] as const);
   const corner = requirePoint("box", request.box);
-  const size = { min: 1, max: show === "walkable" || show === "reachable" ? MAX_BOX_SIZE : 16 * MAX_BOX_SIZE };
+  const { cellSize } = zone.terrain;
+  const size = {
+    min: 1,
+    max: show === "walkable" || show === "reachable" ? MAX_BOX_SIZE * cellSize : 16 * MAX_BOX_SIZE,
+  };
   const [width, height] = (["width", "height"] as const).map((side) =>
     Math.ceil(requireNumber(`box.${side}`, request.box[side], size)),
   );
@@ -152,10 +157,11 @@ export function drawOverlay(zone: EntityParts, request: OverlayRequest): Overlay
   if (request.show === "held") return { ...overlay, patches: heldPatches(zone, box) };
   if (request.show === "sleepers") return { ...overlay, dots: sleeperDots(zone, box) };
   const { agent } = zone.population.kindNamed(request.kind);
+  const cells = scaleBox(box, 1 / cellSize);
   if (request.show === "reachable")
-    return { ...overlay, patches: reachablePatches(agent, box, requirePoint("from", request.from)) };
+    return { ...overlay, patches: reachablePatches(agent, cells, requirePoint("from", request.from)) };
   return {
     ...overlay,
-    patches: patchesOf(agent, box, (x, y, layer) => (agent.walk.costAt(x, y, layer) > 1 ? "dear" : "walkable")),
+    patches: patchesOf(agent, cells, (x, y, layer) => (agent.walk.costAt(x, y, layer) > 1 ? "dear" : "walkable")),
   };
 }

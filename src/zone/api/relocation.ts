@@ -7,10 +7,9 @@ import { PLACED } from "../../sim/entities/entity-table.ts";
 import { freeBody } from "../../sim/movement/displacement.ts";
 import { type Shift, shiftPoint } from "../../sim/orders/order-handler.ts";
 import type { Orders } from "../../sim/orders/orders.ts";
-import { saveEdits } from "../../terrain/saved-edits.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import type { Refusal } from "../bodies/carriers.ts";
-import { type CarrierRecord, offsetBetween, type Site, shiftColumns } from "../bodies/carriers.ts";
+import { type CarrierRecord, offsetBetween, type Site } from "../bodies/carriers.ts";
 import type { Destination, MoveResult } from "../core/outside.ts";
 import type { RecordParts } from "../persistence/entity-record.ts";
 import { type EntityRecord, portableRecordOf, restoreEntities } from "../persistence/entity-record.ts";
@@ -45,7 +44,7 @@ export function relocateWithin(zone: RecordParts, slot: number, at: Point): Shif
     fromMap: zone.outside?.map,
     toMap: zone.outside?.map,
   };
-  const building = saveEdits(shiftColumns(carriers.buildingOf(carrier), shift.by));
+  const building = carriers.buildingOf(carrier, shift.by);
   const riders = [slot, ...carriers.aboard(slot)];
   const placed = riders.map((rider) => table.has(rider, PLACED));
   for (const rider of riders) {
@@ -87,7 +86,7 @@ export function packCarrier(
   const shift = { from: carrier.area, by: offsetBetween(carrier, site), fromMap: zone.outside?.map, toMap };
   const riders = [slot, ...carriers.aboard(slot)];
   const records = riders.map((rider) => shiftRecord(movement.orders, portableRecordOf(zone, rider), shift));
-  records[0].carrier = { ...site, building: saveEdits(shiftColumns(carriers.buildingOf(carrier), shift.by)) };
+  records[0].carrier = { ...site, building: carriers.buildingOf(carrier, shift.by) };
   // Their orders go on, so none may end for having lost its target.
   for (const rider of riders) movement.orders.end(rider, "transferred");
   for (const rider of riders.reverse()) bodies.remove(rider, "transferred");

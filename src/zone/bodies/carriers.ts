@@ -1,5 +1,5 @@
 import { WayfareError } from "../../base/errors.ts";
-import { type Box, contains, type Point, type Position } from "../../base/point.ts";
+import { type Box, contains, type Point, type Position, scaleBox } from "../../base/point.ts";
 import { boxesOverlap } from "../../base/shapes.ts";
 import { requireNumber } from "../../base/validation.ts";
 import type { SimContext } from "../../sim/sim-context.ts";
@@ -8,10 +8,10 @@ import type { ColumnEdit } from "../../terrain/chunk-store.ts";
 import { loadEdits, type SavedEdits, saveEdits } from "../../terrain/saved-edits.ts";
 import { requireTerrain, type Terrain } from "../../terrain/terrain.ts";
 
-/** Cells a side. */
+/** Metres a side. */
 const MAX_CARRIER_SIZE = 256;
 
-/** Where a carrier stands: its cells, and the height that its floors are counted from. */
+/** Where a carrier stands: its whole metres, and the height that its floors are counted from. */
 export interface Site {
   area: Box;
   baseZ: number;
@@ -26,16 +26,21 @@ export interface CarrierRecord extends Site {
 
 export type Refusal = "out-of-bounds" | "occupied";
 
-export function shiftColumns(columns: readonly ColumnEdit[], by: Position): ColumnEdit[] {
+function shiftColumns(columns: readonly ColumnEdit[], by: Position, cellSize: number): ColumnEdit[] {
   const raise = (floor: Floor): Floor => ({ ...floor, height: floor.height + by.z });
-  return columns.map(({ x, y, floors }) => ({ x: x + by.x, y: y + by.y, floors: floors.map(raise) }));
+  return columns.map(({ x, y, floors }) => ({
+    x: x + by.x / cellSize,
+    y: y + by.y / cellSize,
+    floors: floors.map(raise),
+  }));
 }
 
 export function offsetBetween(from: Site, to: Site): Position {
   return { x: to.area.x - from.area.x, y: to.area.y - from.area.y, z: to.baseZ - from.baseZ };
 }
 
-function mapCells<Result>({ x, y, width, height }: Box, make: (x: number, y: number) => Result): Result[] {
+function mapCells<Result>(area: Box, cellSize: number, make: (x: number, y: number) => Result): Result[] {
+  const { x, y, width, height } = scaleBox(area, 1 / cellSize);
   return Array.from({ length: width * height }, (_, i) => make(x + (i % width), y + Math.floor(i / width)));
 }
 
@@ -75,8 +80,9 @@ export class Carriers {
       return "occupied";
     // A carrier that moves only a little must not count its own floors as the ground.
     const own = standing.find(([other, site]) => other === id && contains(site.area, middleX, middleY))?.[1];
-    const beneath = own && this.groundBeneath(own).find(({ x, y }) => x === middleX && y === middleY);
-    const [lowest] = beneath?.floors ?? terrain.store.floorsAt(middleX, middleY);
+    const [cellX, cellY] = [terrain.store.cellOf(at.x), terrain.store.cellOf(at.y)];
+    const beneath = own && this.groundBeneath(own).find(({ x, y }) => x === cellX && y === cellY);
+    const [lowest] = beneath?.floors ?? terrain.store.floorsAt(cellX, cellY);
     return { area, baseZ: at.z === undefined ? lowest.height + lowest.water : quantiseHeight(at.z) };
   }
 
@@ -93,35 +99,45 @@ export class Carriers {
 
   /** Checks a blueprint and its place, before anything is changed. */
   plan(blueprint: Terrain, at: Point): CarrierRecord {
-    const { bounds, store } = requireTerrain(blueprint);
-    requireNumber("A carrier's size in cells", Math.max(bounds.width, bounds.height), { max: MAX_CARRIER_SIZE });
+    const { bounds, store, cellSize } = requireTerrain(blueprint);
+    requireNumber("A carrier's size in metres", Math.max(bounds.width, bounds.height), { max: MAX_CARRIER_SIZE });
     const site = this.siteFor(bounds, at);
     if (typeof site === "string") {
       const cause = site === "occupied" ? "would overlap another carrier" : "would reach outside the terrain";
       throw new WayfareError(site, `A ${bounds.width}×${bounds.height} carrier at (${at.x}, ${at.y}) ${cause}.`);
     }
-    const columns = mapCells(bounds, (x, y) => ({ x, y, floors: store.floorsAt(x, y) }));
-    return { ...site, building: saveEdits(shiftColumns(columns, offsetBetween({ area: bounds, baseZ: 0 }, site))) };
+    const columns = mapCells(bounds, cellSize, (x, y) => ({ x, y, floors: store.floorsAt(x, y) }));
+    return {
+      ...site,
+      building: saveEdits(shiftColumns(columns, offsetBetween({ area: bounds, baseZ: 0 }, site), cellSize), cellSize),
+    };
   }
 
   /** Registers a carrier, and lays its building if that is still to do. */
   settle(slot: number, { area, baseZ, beneath, building }: CarrierRecord): void {
-    const { store } = this.zone.terrain;
+    const { store, cellSize } = this.zone.terrain;
     this.release(this.zone.population.table.id[slot]);
-    this.bySlot.set(slot, { area, baseZ, beneath: building ? saveEdits(store.editsIn(area)) : beneath });
-    if (building) store.setColumns(loadEdits(building));
+    this.bySlot.set(slot, {
+      area,
+      baseZ,
+      beneath: building ? saveEdits(store.editsIn(scaleBox(area, 1 / cellSize)), cellSize) : beneath,
+    });
+    if (building) store.setColumns(loadEdits(building, cellSize));
   }
 
-  /** Its columns as they are now, with whatever was built or opened since it came. */
-  buildingOf({ area }: Site): ColumnEdit[] {
-    return mapCells(area, (x, y) => ({ x, y, floors: this.zone.terrain.store.floorsAt(x, y) }));
+  /** Its columns as they are now, with whatever was built or opened since it came, moved `by` metres. */
+  buildingOf({ area }: Site, by: Position): SavedEdits {
+    const { store, cellSize } = this.zone.terrain;
+    const columns = mapCells(area, cellSize, (x, y) => ({ x, y, floors: store.floorsAt(x, y) }));
+    return saveEdits(shiftColumns(columns, by, cellSize), cellSize);
   }
 
   groundBeneath({ area, beneath }: CarrierRecord): ColumnEdit[] {
-    const { store } = this.zone.terrain;
-    const columns = mapCells(area, (x, y) => ({ x, y, floors: store.sourceFloors(x, y) }));
-    for (const edit of beneath ? loadEdits(beneath) : [])
-      columns[(edit.y - area.y) * area.width + edit.x - area.x] = edit;
+    const { store, cellSize } = this.zone.terrain;
+    const cells = scaleBox(area, 1 / cellSize);
+    const columns = mapCells(area, cellSize, (x, y) => ({ x, y, floors: store.sourceFloors(x, y) }));
+    for (const edit of beneath ? loadEdits(beneath, cellSize) : [])
+      columns[(edit.y - cells.y) * cells.width + edit.x - cells.x] = edit;
     return columns.filter(({ x, y }) => contains(store.bounds, x, y));
   }
 

@@ -1,7 +1,7 @@
 import { assert } from "../../base/assert.ts";
 import type { WayfareError } from "../../base/errors.ts";
 import { createDataEncoder, decodeData, encodeData, sameBytes } from "../../base/plain-data.ts";
-import type { Position } from "../../base/point.ts";
+import { type Position, scaleBox } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
 import type { Owner } from "../../base/tracked-data.ts";
@@ -152,10 +152,12 @@ export class ChangeLog implements ChangeNotes {
     if (!this.problems.some(({ message }) => message === error.message)) this.problems.push(error);
   }
 
+  /** `x` and `y` count cells. A row holds the edits of 32 m square, whatever their size. */
   noteEdit(x: number, y: number): void {
     this.witness?.onEdit(x, y);
     this.gameActed = true;
-    this.chunks.add(chunkKey(chunkOf(x), chunkOf(y)));
+    const { store } = this.zone.terrain;
+    this.chunks.add(chunkKey(chunkOf(store.metreOf(x)), chunkOf(store.metreOf(y))));
   }
 
   forget(slot: number): void {
@@ -268,13 +270,9 @@ export class ChangeLog implements ChangeNotes {
 
   private chunkChange(key: number): ZoneChanges["chunks"][number] {
     const [x, y] = [chunkXOf(key), chunkYOf(key)];
-    const edits = this.zone.terrain.store.editsIn({
-      x: x * CHUNK_SIZE,
-      y: y * CHUNK_SIZE,
-      width: CHUNK_SIZE,
-      height: CHUNK_SIZE,
-    });
-    return { x, y, edits: edits.length > 0 ? encodeData(saveEdits(edits)) : undefined };
+    const { store, cellSize } = this.zone.terrain;
+    const edits = store.editsIn(scaleBox({ x, y, width: 1, height: 1 }, CHUNK_SIZE / cellSize));
+    return { x, y, edits: edits.length > 0 ? encodeData(saveEdits(edits, cellSize)) : undefined };
   }
 
   private knowledgeChange(knower: Knower): ZoneChanges["knowledge"][number] {

@@ -73,7 +73,7 @@ export function headerOf(zone: StateParts): ZoneHeader {
 function stateOf(zone: StateParts): ZoneState {
   return {
     header: { ...headerOf(zone), data: zone.data.storable(THE_ZONE) ?? {} },
-    edits: saveEdits(zone.terrain.store.edits()),
+    edits: saveEdits(zone.terrain.store.edits(), zone.terrain.cellSize),
     knowledge: zone.roadTravel ? allKnowledge(zone.roadTravel) : [],
     entities: Array.from(zone.population.table.slots(), (slot) => recordOf(zone, slot)),
   };

@@ -54,21 +54,21 @@ export function chartOf({ terrain, roads, places = [] }: Ground): Chart {
 /** Reads a terrain row by row, and frees the chunks that it had to make as soon as it is past them. */
 function cellReader(original: Terrain, { spacing, columns, rows }: SampleGrid): CellReader {
   const terrain = original.fork();
-  const { store, bounds } = terrain;
+  const { store, bounds, cellSize } = terrain;
   const span = Math.min(spacing * Math.max(columns, rows), Math.max(bounds.width, bounds.height));
-  const step = span > MAX_EXACT_SPAN ? Math.max(spacing, span / COARSE_SAMPLES) : 1;
+  const step = span > MAX_EXACT_SPAN ? Math.max(spacing, span / COARSE_SAMPLES) : cellSize;
   const made: number[] = [];
   let chunkRow = 0;
   const release = (): void => {
     for (const key of made.splice(0)) store.evict(key);
   };
   const cellAt = (atX: number, atY: number): Cell => {
-    const x = Math.floor(bounds.x + Math.floor((atX - bounds.x) / step) * step);
-    const y = Math.floor(bounds.y + Math.floor((atY - bounds.y) / step) * step);
+    const x = store.cellOf(bounds.x + Math.floor((atX - bounds.x) / step) * step);
+    const y = store.cellOf(bounds.y + Math.floor((atY - bounds.y) / step) * step);
     if (y >> CHUNK_SHIFT !== chunkRow) release();
     chunkRow = y >> CHUNK_SHIFT;
     const loaded = store.loadedCount;
-    const cell = terrain.cellAt(x, y);
+    const cell = terrain.cellAt(x * cellSize, y * cellSize);
     if (store.loadedCount > loaded) made.push(chunkKey(x >> CHUNK_SHIFT, chunkRow));
     return cell;
   };

@@ -110,8 +110,9 @@ export class ReplayPlayer {
   }
 
   private watched(playback: Playback): Playback {
-    playback.zone.terrain.store.watch((x, y) => {
-      const key = chunkKey(chunkOf(x), chunkOf(y));
+    const { store } = playback.zone.terrain;
+    store.watch((x, y) => {
+      const key = chunkKey(chunkOf(store.metreOf(x)), chunkOf(store.metreOf(y)));
       this.versions.set(key, (this.versions.get(key) ?? 0) + 1);
     });
     return playback;
