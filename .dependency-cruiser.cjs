@@ -29,9 +29,9 @@ const SUBLAYERS = {
   maps: ["input", "heightmap", "sheet", "grids", "ldtk", "tiled", "vox"],
   server: [
     ...["platform", "peers", "threads", "bus", "store", "game", "cluster", "access"],
-    ...["hosted", "operations", "players", "transfers", "runtime", "workers", "gateway", "http", "addons"],
+    ...["hosted", "operations", "players", "transfers", "runtime", "upgrade", "workers", "gateway", "http", "addons"],
   ],
-  cli: ["load", "maps", "sandbox", "replay", "init", "inspect", "serve"],
+  cli: ["load", "maps", "sandbox", "replay", "init", "inspect", "check", "serve"],
 };
 
 /** Here the files beside the subfolders put those together, and so come last. Elsewhere any subfolder may use them. */

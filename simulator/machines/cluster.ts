@@ -70,7 +70,7 @@ export class Cluster {
     const server: Server = { machine, node, store, platform, tenancies, hosts, closing: false, onDeath: new Set() };
     this.servers.add(server);
     trial.note("boot", `${machine.name} as ${hosts ? "host" : "gateway"}`);
-    node.host?.start().catch((error: Error) => {
+    node.start().catch((error: Error) => {
       if (error.message !== SIMULATED_FAILURE) trial.blame(error);
       if (this.kill(server)) this.boot(hosts);
     });

@@ -1,5 +1,6 @@
 import { WayfareError } from "../../src/base/errors.ts";
 import { openMemoryStore } from "../../src/server/store/memory-store.ts";
+import type { Reviser } from "../../src/server/store/revision.ts";
 import type { OpenStore } from "../../src/server/store/sql-store.ts";
 import type { Commit, Lease, Unit } from "../../src/server/store/store.ts";
 import { STORE_METHODS } from "../../src/server/store/store-methods.ts";
@@ -11,7 +12,10 @@ import type { Weather } from "./weather.ts";
 export const SIMULATED_FAILURE = "The simulator made this fail.";
 
 export type MachineStore = Omit<OpenStore, "close">;
-type Method = (typeof STORE_METHODS)[number];
+type Method = (typeof STORE_METHODS)[number] | "reviseGame";
+
+/** The chance for each page. */
+const CUT_REVISIONS = 0.12;
 
 /** The real queries, reached over a way that is slow and may fail before a call happens, after it, or in between. */
 export class FaultyStore {
@@ -35,7 +39,24 @@ export class FaultyStore {
 
   connect(machine: Machine): MachineStore {
     const methods = STORE_METHODS.map((method) => [method, (...args: unknown[]) => this.call(machine, method, args)]);
-    return Object.fromEntries(methods);
+    const reviseGame: MachineStore["reviseGame"] = (reviser, mode) =>
+      this.call(machine, "reviseGame", [this.mortal(machine, reviser), mode]) as Promise<undefined>;
+    return { ...Object.fromEntries(methods), reviseGame };
+  }
+
+  /** A revision takes no simulated time, so this is where it is cut short, after any of its pages. */
+  private mortal(machine: Machine, reviser: Reviser): Reviser {
+    const survive = (): void => {
+      if (this.trial.phase !== "storm" || !this.trial.dice.chance(CUT_REVISIONS)) return;
+      this.trial.note("fault: revision cut short", machine.name);
+      throw new WayfareError("store-failed", SIMULATED_FAILURE);
+    };
+    const end = async (): Promise<string | undefined> => {
+      const backup = await reviser.end();
+      survive();
+      return backup;
+    };
+    return { ...reviser, progress: survive, end };
   }
 
   private call(machine: Machine, method: Method, args: unknown[]): Promise<unknown> {
@@ -49,7 +70,14 @@ export class FaultyStore {
       if (!machine.alive || machine.isOut("store") || (fails && dice.chance(0.5))) return;
       // Once it is on its way it happens, even if its caller has given up or died.
       timeline.after(tripMs(), () => {
-        this.apply(method, args).then((result) => fails || answer(() => resolve(result)), blame);
+        this.apply(method, args).then(
+          (result) => fails || answer(() => resolve(result)),
+          (error: Error) => {
+            // A reviser may refuse, which is an answer.
+            if (method !== "reviseGame") blame(error);
+            else if (!fails) answer(() => reject(error));
+          },
+        );
       });
     });
   }

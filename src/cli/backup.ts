@@ -1,9 +1,6 @@
 import { Command } from "commander";
 import { dataOption } from "./options.ts";
 
-/** Without it, the tokens that players hold would not work on a restored world. */
-const SECRET_FILE = "secret";
-
 const HELP = `
 Examples:
   wayfare backup backups/monday
@@ -19,7 +16,7 @@ export function backupCommand(): Command {
     .addOption(dataOption())
     .addHelpText("after", HELP)
     .action(async (folder: string, { data }: { data: string }) => {
-      const { backUp } = await import("../server/store/sqlite/back-up.ts");
+      const { backUp, SECRET_FILE } = await import("../server/store/sqlite/back-up.ts");
       const bytes = backUp(data, folder, [SECRET_FILE]);
       console.log(`Backed up ${data} to ${folder} (${(bytes / 1e6).toFixed(1)} MB), and checked the copy.`);
     });

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { WayfareError } from "../base/errors.ts";
 import { backupCommand } from "./backup.ts";
+import { checkCommand } from "./check/check.ts";
 import { initCommand } from "./init/init.ts";
 import { inspectCommand } from "./inspect/inspect.ts";
 import { loadCommand } from "./load/load.ts";
@@ -22,6 +23,7 @@ Examples:
   wayfare init my-game --map town.tmx             a game of one file to start from
   wayfare serve game.ts                           your own game
   wayfare test                                    its tests, in stepped time
+  wayfare check game.ts                           what it would migrate, and what does not fit
   wayfare inspect town.tmx --png town.png         what blocks on a map, and what cannot be reached
   wayfare path town.tmx --from 2,3 --to 40,25     a path across it
   wayfare token alice                             a token that signs in an account
@@ -51,6 +53,7 @@ for (const command of [
   initCommand(),
   serveCommand(),
   testCommand(),
+  checkCommand(),
   inspectCommand(),
   pathCommand(),
   replayCommand(),

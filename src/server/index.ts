@@ -26,6 +26,16 @@ export type {
   ObserverContext,
 } from "./game/addon.ts";
 export type {
+  MigratedCall,
+  MigratedEntity,
+  MigratedService,
+  MigratedTimer,
+  MigratedTracker,
+  MigratedZone,
+  Migration,
+  Renamed,
+} from "./game/migration.ts";
+export type {
   AccountExport,
   Administration,
   AuditEntry,

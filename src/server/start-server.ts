@@ -27,7 +27,7 @@ import { systemClock } from "./platform/clock.ts";
 import { Log } from "./platform/log.ts";
 import { launchHere } from "./runtime/launch-here.ts";
 import { readSettings, type ServerOptions, type Settings } from "./server-options.ts";
-import { openStore } from "./store/open-store.ts";
+import { type OpenStore, openStore } from "./store/open-store.ts";
 import type { Unit } from "./store/store.ts";
 import { WorkerPool } from "./workers/worker-pool.ts";
 import { WorldNode } from "./world-node.ts";
@@ -69,7 +69,7 @@ class Closings {
 
 async function startNode(
   game: GameSource | World,
-  platform: Platform,
+  platform: Platform & { store: OpenStore },
   settings: Settings,
   metrics: Metrics,
   closings: Closings,
@@ -91,13 +91,15 @@ async function startNode(
     label: `${hostname()}:${process.pid}`,
     ordersPerSecond: settings.limits.ordersPerSecond,
     hosting: role === "gateway" ? undefined : hosting,
+    isOnlyNode: settings.nats === undefined,
+    onProgress,
   });
   closings.add(async () => {
     const unsaved = await node.close();
     if (unsaved.length > 0)
       throw new WayfareError("not-saved", `The last changes in ${unsaved.map(show).join(", ")} could not be stored.`);
   });
-  await node.host?.start();
+  await node.start();
   onProgress = undefined;
   return node;
 }
@@ -128,7 +130,8 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const log = new Log(({ level, message, unit, stack }) => logger[level]({ unit, stack }, message), systemClock);
   const given = "definition" in game ? game.definition : await loadGame(game);
   const ownTokens = database === undefined ? await Tokens.open(data) : undefined;
-  const store = await openStore(database === undefined ? { data } : { database, alone: nats === undefined });
+  const place = database === undefined ? { data } : { database, alone: nats === undefined };
+  const store = await openStore({ ...place, keepFormat: true });
   closings.add(() => store.close());
   const tokens = (ownTokens ?? (await Tokens.shared(store))).keepingGuestsIn(store);
   const bus = await openBus({ nats, onError: (error) => log.failure("the bus", error) });
@@ -142,7 +145,7 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const platform = { world, clock: systemClock, store, bus, log };
   const metrics = new Metrics();
   const node = await startNode({ ...game, addons }, platform, settings, metrics, closings);
-  const { sessions, access, asker, host, directory } = node;
+  const { sessions, access, asker, host, directory, upgrader } = node;
   const refusals = new RefusalLimit(limits.refusalsPerMinute);
   const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens, store, refusals };
   const gateway = settings.role === "host" ? undefined : new Gateway(sessions, rules, limits, log, metrics.traffic);
@@ -153,6 +156,8 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
     ...platform,
     host,
     directory,
+    mismatch: () => upgrader.mismatch,
+    isGateway: gateway !== undefined,
     isOperator: (request) => isAmongOrAdmin(settings.metrics, request, rules),
     isStopping: () => closings.begun,
     metrics: { contentType: metrics.contentType, text: () => metrics.text(host, gateway?.connections ?? 0) },

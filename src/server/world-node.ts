@@ -8,7 +8,9 @@ import { Sessions } from "./gateway/sessions.ts";
 import { administer } from "./operations/administration.ts";
 import { joinCensus } from "./operations/census.ts";
 import { unitsOf } from "./operations/unit-status.ts";
+import type { Revisable } from "./store/revision.ts";
 import type { Unit } from "./store/store.ts";
+import { Upgrader } from "./upgrade/upgrader.ts";
 
 export interface NodeOptions {
   /** New for each run of a process. */
@@ -17,7 +19,10 @@ export interface NodeOptions {
   label?: string;
   ordersPerSecond: number;
   /** Without it, the node is only a gateway. */
-  hosting: Omit<HostOptions, "name"> | undefined;
+  hosting: Omit<HostOptions, "name" | "game"> | undefined;
+  /** Whether it is the only node that can have the store open. Default: as `hosting.alone`. */
+  isOnlyNode?: boolean;
+  onProgress?(task: string, share: number): void;
 }
 
 /** One member of a cluster, without its sockets and threads. A single server is a cluster of one. */
@@ -27,15 +32,18 @@ export class WorldNode {
   readonly host: Host | undefined;
   readonly directory: Directory;
   readonly asker: Asker;
+  readonly upgrader: Upgrader;
   private readonly platform: Platform;
   private readonly leaveCensus: () => void;
 
-  constructor(platform: Platform, { name, label = name, ordersPerSecond, hosting }: NodeOptions) {
+  constructor(platform: Platform & { store: Revisable }, options: NodeOptions) {
+    const { name, label = name, ordersPerSecond, hosting, isOnlyNode = hosting?.alone, onProgress } = options;
     this.asker = new Asker(name, platform);
     this.directory = new Directory(platform);
     this.sessions = new Sessions(platform, this.asker, this.directory, ordersPerSecond);
     this.access = new WorldAccess(platform, this.asker, this.directory);
-    this.host = hosting && new Host(platform, { ...hosting, name });
+    this.upgrader = new Upgrader(platform, { hosts: hosting !== undefined, shared: !isOnlyNode, onProgress });
+    this.host = hosting && new Host(platform, { ...hosting, name, game: this.upgrader });
     this.platform = platform;
     const about = { id: name, label, hosts: hosting !== undefined, sinceMs: platform.clock.nowMs() };
     this.leaveCensus = joinCensus(platform, name, {
@@ -47,6 +55,12 @@ export class WorldNode {
     });
   }
 
+  /** Brings the store to this game, and starts the boot maps. Rejects if either cannot be done. */
+  async start(): Promise<void> {
+    await this.upgrader.start();
+    await this.host?.start();
+  }
+
   /** `by` is who the audit log says it was. */
   administer(by: string): Administration {
     return administer({ ...this.platform, asker: this.asker }, by);
@@ -55,6 +69,7 @@ export class WorldNode {
   /** Logs its players out, saves its zones and gives up their leases. Gives the units that could not be saved. */
   async close(): Promise<Unit[]> {
     this.leaveCensus();
+    this.upgrader.close();
     this.sessions.close();
     const unsaved = (await this.host?.drain()) ?? [];
     this.asker.close();

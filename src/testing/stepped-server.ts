@@ -5,6 +5,7 @@ import type { WorldDefinition } from "../server/game/world.ts";
 import type { HostClock } from "../server/platform/clock.ts";
 import { Log, type LogEntry } from "../server/platform/log.ts";
 import { launchHere } from "../server/runtime/launch-here.ts";
+import type { Revisable } from "../server/store/revision.ts";
 import type { Store, Unit } from "../server/store/store.ts";
 import { WorldNode } from "../server/world-node.ts";
 import type { Zone } from "../zone/zone.ts";
@@ -25,12 +26,12 @@ export interface SteppedServerOptions {
   name: string;
   world: WorldDefinition;
   timeline: Timeline;
-  store: Store;
+  store: Store & Revisable;
   onLog(entry: LogEntry): void;
   onZone?(started: StartedZone): void;
 }
 
-/** One run of a server's process, without sockets, threads or waiting. Start it with `node.host.start()`. */
+/** One run of a server's process, without sockets, threads or waiting. Start it with `node.start()`. */
 export class SteppedServer {
   readonly node: WorldNode;
   private readonly options: SteppedServerOptions;
@@ -65,7 +66,7 @@ export class SteppedServer {
   }
 
   /** A dead process never hears from the store again. */
-  private whileAlive(store: Store): Store {
+  private whileAlive(store: Store & Revisable): Store & Revisable {
     return new Proxy(store, {
       get:
         (target, method) =>

@@ -96,7 +96,7 @@ class SteppedWorld {
     const { timeline, store } = this;
     const server = new SteppedServer({ name, world, timeline, store, onLog: (entry) => this.read(entry) });
     try {
-      await this.outcomeOf(Promise.resolve(server.node.host?.start()), "the world has not started");
+      await this.outcomeOf(server.node.start(), "the world has not started");
     } catch (error) {
       await server.kill();
       throw error;

@@ -54,7 +54,7 @@ class SteppedWorld {
     });
     this.node = this.#server.node;
     this.platform = this.node.sessions.platform;
-    await this.settle(this.node.host.start());
+    await this.settle(this.node.start());
     return this;
   }
 

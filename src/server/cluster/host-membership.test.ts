@@ -54,7 +54,10 @@ async function threeHosts() {
       };
     };
     const log = new Log(({ message }) => seen.logs.push(message), clock);
-    const host = new Host({ world, clock, store, bus, log }, { name, launch, threads: 1, alone: false });
+    const host = new Host(
+      { world, clock, store, bus, log },
+      { name, launch, threads: 1, alone: false, game: { id: "", mismatch: undefined } },
+    );
     return { host, reaches, seen };
   }
 

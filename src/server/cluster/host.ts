@@ -21,6 +21,8 @@ export interface HostOptions {
   threads: number;
   /** With no other host to take them over, zones go on while the store is away. */
   alone: boolean;
+  /** Its game's id, and whether that differs from the store's. Such a host keeps its units, and takes no more. */
+  game: { id: string; mismatch: unknown };
   onEvent?(unit: Unit, event: RunEvent): void;
 }
 
@@ -39,11 +41,12 @@ export class Host {
   private adopting = false;
   private draining = false;
   private abandoned = false;
+  private started = false;
   private booted = false;
   private onChange = (): void => {};
 
   constructor(platform: Platform, options: HostOptions) {
-    const { clock, bus } = platform;
+    const { bus } = platform;
     this.platform = platform;
     this.options = options;
     this.membership = new HostMembership(options.name, platform);
@@ -51,13 +54,15 @@ export class Host {
       () => this.membership.close(),
       () => this.cancelLapse(),
       bus.subscribe(subjects.host(options.name), () => void this.beat()),
-      repeat(clock, BEAT_MS, () => this.keepUp()),
     ];
   }
 
   /** Resolves once the boot maps that fell to this host run. Rejects if the map for new accounts cannot start. */
   async start(): Promise<void> {
-    const { world } = this.platform;
+    const { world, clock } = this.platform;
+    if (this.draining) return;
+    this.stops.push(repeat(clock, BEAT_MS, () => this.keepUp()));
+    this.started = true;
     await this.renew();
     await this.adopt();
     await this.beat();
@@ -66,7 +71,7 @@ export class Host {
       const changed = new Promise<void>((resolve) => {
         this.onChange = resolve;
       });
-      await within(this.platform.clock, BEAT_MS, changed);
+      await within(clock, BEAT_MS, changed);
     }
     const failure = this.units.get(world.newAccount.map)?.lastFailure;
     if (failure) throw errorOf(failure);
@@ -77,6 +82,11 @@ export class Host {
   async drain(): Promise<Unit[]> {
     const { clock, store, log } = this.platform;
     this.draining = true;
+    // A start that was refused leaves no trace in the store.
+    if (!this.started) {
+      this.abandon();
+      return [];
+    }
     await within(clock, BEAT_MS, this.beat());
     const supervisors = [...this.units.values()];
     for (const supervisor of supervisors) supervisor.stop(true);
@@ -96,6 +106,10 @@ export class Host {
     this.draining = this.abandoned = true;
     for (const stop of this.stops) stop();
     for (const supervisor of this.units.values()) supervisor.stop(false);
+  }
+
+  private get takesNoMore(): boolean {
+    return this.draining || this.options.game.mismatch !== undefined;
   }
 
   private keepUp(): void {
@@ -143,11 +157,11 @@ export class Host {
 
   private async renew(): Promise<void> {
     const { clock, store } = this.platform;
-    const { name: host, threads, alone } = this.options;
+    const { name: host, threads, alone, game } = this.options;
     const askedAtMs = clock.nowMs();
     const busy = [...this.units.values()].reduce((sum, { report }) => sum + (report?.busy ?? 0), 0);
-    const draining = this.draining || !this.membership.open;
-    const leases = await store.heartbeat({ host, load: busy / threads, ttlMs: LEASE_MS, draining });
+    const draining = this.takesNoMore || !this.membership.open;
+    const leases = await store.heartbeat({ host, load: busy / threads, ttlMs: LEASE_MS, draining, game: game.id });
     if (this.abandoned) return;
     this.cancelLapse();
     // From when it asked, since the store began the lease no sooner.
@@ -178,7 +192,7 @@ export class Host {
   }
 
   private async adopt(): Promise<void> {
-    if (this.adopting) return;
+    if (this.adopting || this.options.game.mismatch) return;
     const { store, bus, world } = this.platform;
     const { membership } = this;
     this.adopting = true;
@@ -203,6 +217,6 @@ export class Host {
 
   private callRoll(): void {
     const running = [...this.units.values()].flatMap(({ state, lease }) => (state === "running" && lease ? lease : []));
-    this.membership.callRoll(running, this.draining);
+    this.membership.callRoll(running, this.takesNoMore);
   }
 }

@@ -13,8 +13,9 @@ import {
 import type { MessageTypes } from "../../protocol/values/game-types.ts";
 import { MAX_VIEW_RADIUS } from "../../protocol/view.ts";
 import type { Addon } from "./addon.ts";
+import { checkMigrations } from "./migration.ts";
 import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
-import { neighboursOf, requireMap } from "./units.ts";
+import { findMap } from "./units.ts";
 import type { MapDefinition, WorldDefinition } from "./world.ts";
 
 const MAX_MAP_NAME = 100;
@@ -42,7 +43,7 @@ function checkDuration(name: string, ms: number | undefined): void {
   if (ms !== undefined) requireNumber(name, ms, { min: 0, max: 1e13 });
 }
 
-function checkMap(world: WorldDefinition, name: string, map: MapDefinition): void {
+function checkMap(name: string, map: MapDefinition): void {
   const label = `maps[${show(name)}]`;
   if (!/^[^#:]+$/.test(requireText("A map's name", name, MAX_MAP_NAME)))
     throw invalid("A map's name", 'text without "#" or ":"', name);
@@ -64,7 +65,38 @@ function checkMap(world: WorldDefinition, name: string, map: MapDefinition): voi
   requireArray(`${label}.leadsTo`, leadsTo);
   for (const portal of typeof portals === "function" ? [] : requireArray(`${label}.portals`, portals))
     requireObject(`The portal of each of ${label}.portals`, portal?.portal);
-  for (const neighbour of neighboursOf(map)) requireMap(world, neighbour);
+}
+
+/** It holds the game, which is sound in all else, so that `wayfare check` can go on to look at the rest. */
+export class UnknownNeighbours extends WayfareError {
+  readonly #world: WorldDefinition;
+
+  constructor(world: WorldDefinition, complaints: string[]) {
+    super("unknown-map", complaints.join("\n"));
+    this.#world = world;
+  }
+
+  get world(): WorldDefinition {
+    return this.#world;
+  }
+}
+
+export function describePortal(name: string, map: string): string {
+  return `The portal ${show(name)} on the map ${show(map)}`;
+}
+
+function checkNeighbours(world: WorldDefinition): void {
+  const complaints = Object.entries(world.maps).flatMap(([map, { portals = [], leadsTo = [] }]) => {
+    const listed = typeof portals === "function" ? [] : portals;
+    const ways = [
+      ...listed.map(({ name, portal }) => [describePortal(name, map), portal.map]),
+      ...leadsTo.map((to) => [`maps[${show(map)}].leadsTo`, to]),
+    ];
+    return ways.flatMap(([way, to]) =>
+      to === undefined || findMap(world, to) ? [] : `${way} leads nowhere: the game has no map ${show(to)}.`,
+    );
+  });
+  if (complaints.length > 0) throw new UnknownNeighbours(world, complaints);
 }
 
 function checkService(label: string, service: ServiceDefinition | TrackerDefinition): void {
@@ -83,8 +115,9 @@ function checkService(label: string, service: ServiceDefinition | TrackerDefinit
 export function checkWorld(definition: WorldDefinition): void {
   const { title = "", kinds, maps, newAccount, viewRadius = 1 } = requireObject("The world", definition);
   requireText("title", title, 256);
+  checkMigrations(definition.version, definition.migrations);
   requireNumber("viewRadius", viewRadius, { above: 0, max: MAX_VIEW_RADIUS });
-  for (const [name, map] of Object.entries(requireObject("maps", maps))) checkMap(definition, name, map);
+  for (const [name, map] of Object.entries(requireObject("maps", maps))) checkMap(name, map);
   for (const [name, service] of Object.entries(requireObject("services", definition.services ?? {})))
     checkService(`services[${show(requireText("A service's name", name, MAX_MAP_NAME))}]`, service);
   if (definition.tracker !== undefined) checkService("tracker", definition.tracker);
@@ -98,6 +131,7 @@ export function checkWorld(definition: WorldDefinition): void {
   for (const hook of ["onStart", "onJoin", "onLeave"] as const)
     if (definition[hook] !== undefined) requireFunction(hook, definition[hook]);
   checkMessages(definition);
+  checkNeighbours(definition);
 }
 
 function messageNames({ toServer = {}, toClient = {} }: MessageTypes = {}): string[] {

@@ -6,6 +6,7 @@ import type { Kinds, ZoneOptions } from "../../zone/options.ts";
 import type { AreaOptions } from "../../zone/triggers/areas.ts";
 import type { EntityOf, Zone } from "../../zone/zone.ts";
 import type { Addon } from "./addon.ts";
+import type { Migration } from "./migration.ts";
 import type { Ground, Player, Realm } from "./player.ts";
 import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
 
@@ -105,6 +106,10 @@ export interface WorldDefinition<
 > extends Omit<ZoneOptions<GameKinds>, "terrain" | "roads" | "onError" | "replication"> {
   /** Shown by the viewer. Default "Wayfare". */
   title?: string;
+  /** A whole number, which you raise with each migration. A store refuses a game that is older than itself. Default 1. */
+  version?: number;
+  /** By the version that each leads to. Each runs once on everything that is stored, in order, before any zone starts. */
+  migrations?: Record<number, Migration>;
   /** By name. A name has up to 100 characters, and no "#" or ":". */
   maps: { [Name in keyof Grounds]: MapDefinition<GameKinds, Messages, Grounds[Name]> };
   /** Where an account's character first appears, and what it is. */

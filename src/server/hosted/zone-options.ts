@@ -20,6 +20,8 @@ export function messagesOf(world: WorldDefinition): Record<"toServer" | "toClien
 export function zoneOptionsOf(world: WorldDefinition, unit: Unit, { terrain, roads }: Ground): ZoneOptions {
   const {
     title,
+    version,
+    migrations,
     maps,
     newAccount,
     viewRadius,

@@ -6,6 +6,7 @@ import type { Host } from "../cluster/host.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { within } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
+import type { Mismatch } from "../upgrade/upgrader.ts";
 
 const STORE_PATIENCE_MS = 2000;
 
@@ -13,6 +14,9 @@ interface Vitals extends Platform {
   bus: OpenBus;
   host: Host | undefined;
   directory: Directory;
+  /** How its game differs from the store's, if it does. */
+  mismatch(): Mismatch | undefined;
+  isGateway: boolean;
   /** Whether its sender may read the metrics, and the details of readiness. */
   isOperator(request: IncomingMessage): Promise<boolean>;
   isStopping(): boolean;
@@ -20,7 +24,9 @@ interface Vitals extends Platform {
 }
 
 /** By part, what keeps this node from serving. A map that is out of service does not, since the others go on. */
-async function faultsOf({ store, bus, clock, host, directory, isStopping }: Vitals): Promise<Record<string, string>> {
+async function faultsOf(vitals: Vitals): Promise<Record<string, string>> {
+  const { store, bus, clock, host, directory, isStopping, isGateway } = vitals;
+  const mismatch = vitals.mismatch();
   const reading = store.readState("").then(
     () => "",
     (error: unknown) => failureOf(error).message,
@@ -29,6 +35,8 @@ async function faultsOf({ store, bus, clock, host, directory, isStopping }: Vita
   const faults = {
     server: isStopping() ? "It is stopping." : "",
     store: writing ?? host?.fault ?? (await within(clock, STORE_PATIENCE_MS, reading)) ?? "It does not answer.",
+    // Or the first new node of a rolling upgrade would have to take every player.
+    game: mismatch && !(isGateway && mismatch.canRoute) ? mismatch.text : "",
     bus: bus.fault ?? "",
     hosts: host || directory.hosts.length > 0 ? "" : "No host is heard on the bus, so no zone can run.",
   };
@@ -49,7 +57,7 @@ export function serveHealth(site: FastifyInstance, vitals: Vitals): void {
       shedLevel: report?.shedLevel,
       lastFailure: lastFailure?.message,
     }));
-    return { ready, failing: Object.keys(faults), faults, units };
+    return { ready, failing: Object.keys(faults), faults, mismatch: vitals.mismatch()?.text, units };
   });
   site.get("/metrics", async ({ raw }, reply) => {
     if (await isOperator(raw)) return reply.type(metrics.contentType).send(await metrics.text());

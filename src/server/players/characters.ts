@@ -18,6 +18,9 @@ import type { RestingPlace, Unit } from "../store/store.ts";
 const GRACE_MS = 15_000;
 const SHIFTS_KEPT = 256;
 
+/** A logged-out character. One whose map is gone has no place of its own to wake at. */
+export type RestingRecord = EntityRecord & { atEntrance?: boolean };
+
 export function notHere(): WayfareError {
   return new WayfareError(NOT_HERE, "That entity is not in this zone just now.");
 }
@@ -135,8 +138,9 @@ export class Characters {
   }
 
   /** The map may have changed since it left, and nobody is locked out of the game for that. */
-  private admit(record: EntityRecord, { x, y, z }: RestingPlace): void {
-    const { zone, log } = this.runtime;
+  private admit({ atEntrance, ...record }: RestingRecord, resting: RestingPlace): void {
+    const { world, zone, log } = this.runtime;
+    const { x, y, z } = atEntrance ? entrancePoint(this.runtime, world.newAccount.at) : resting;
     try {
       zone.admit(record, { at: { ...intoBounds(zone.terrain.bounds, x, y), z } });
     } catch (error) {

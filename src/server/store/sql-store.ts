@@ -12,6 +12,7 @@ import {
 import { commit } from "./queries/commit.ts";
 import { entitiesOf, findEntity, restingIn } from "./queries/entities.ts";
 import { forgetExpired, keepGuest, sweep } from "./queries/expiry.ts";
+import { readGame } from "./queries/game.ts";
 import { journeyEndsOf } from "./queries/journey-ends.ts";
 import { acquire, heartbeat, livingHosts, neglectedUnits, place, release, retireHost } from "./queries/leases.ts";
 import { deleteEntry, listEntries, putEntry, readEntry } from "./queries/notebook.ts";
@@ -25,21 +26,49 @@ import {
   rescueEntity,
   sendCall,
 } from "./queries/operating.ts";
+import { rehearseRevision, reviseGame } from "./queries/revise-game.ts";
 import { deleteBan, listBans, putBan, readStanding, revokeTokens } from "./queries/standings.ts";
 import { findCommand, keepFirst, readState, takeIds } from "./queries/world-values.ts";
 import { knowledgeOf, loadZone, readInbox } from "./queries/zones.ts";
+import type { Revisable } from "./revision.ts";
 import type { Store } from "./store.ts";
 
 /** A store as the one who opened it holds it. Its methods need no `this`. */
-export interface OpenStore extends Store, NotebookStore {
+export interface OpenStore extends Store, NotebookStore, Revisable {
   /** Finishes the calls that were made, and refuses later ones. Safe to repeat. */
   close(): Promise<void>;
 }
 
 type Query<Args extends unknown[], Result> = (transaction: Transaction, ...args: Args) => Promise<Result>;
 
+/** What a revision of the game needs beyond the usual. */
+export interface RevisionMeans {
+  /** Opens the same database without its limits on time. */
+  openPatient?(): Promise<Database>;
+  /** Copies what is committed, and gives the copy's folder. */
+  backUp?(name: string): string;
+}
+
+async function revise(
+  usual: Database,
+  { openPatient, backUp }: RevisionMeans,
+  ...[reviser, mode]: Parameters<Revisable["reviseGame"]>
+): Promise<string | undefined> {
+  const database = (await openPatient?.()) ?? usual;
+  try {
+    if (mode === "rehearse") return await database.read((transaction) => rehearseRevision(transaction, reviser));
+    return await database.write(async (transaction) => {
+      const backup = await reviseGame(transaction, reviser);
+      // Last, so that a start which is refused leaves no backup. Others still see the world as it was.
+      return backup && backUp?.(backup);
+    });
+  } finally {
+    if (database !== usual) await database.close();
+  }
+}
+
 /** The store's contracts over either database: each method is one query in one transaction. */
-export function storeOver(database: Database): OpenStore {
+export function storeOver(database: Database, means: RevisionMeans = {}): OpenStore {
   const runBy =
     (access: "read" | "write") =>
     <Args extends unknown[], Result>(query: Query<Args, Result>) =>
@@ -58,6 +87,8 @@ export function storeOver(database: Database): OpenStore {
     neglectedUnits: read(neglectedUnits),
     acquire: write(acquire),
     release: write(release),
+    readGame: read(readGame),
+    reviseGame: (reviser, mode) => revise(database, means, reviser, mode),
     takeIds: write(takeIds),
     loadZone: read(loadZone),
     readInbox: read(readInbox),

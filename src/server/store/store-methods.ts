@@ -16,6 +16,7 @@ export const STORE_METHODS = Object.keys({
   neglectedUnits: true,
   acquire: true,
   release: true,
+  readGame: true,
   takeIds: true,
   loadZone: true,
   readInbox: true,

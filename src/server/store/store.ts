@@ -5,6 +5,7 @@ import type { MessagePort } from "node:worker_threads";
 import type { Box, Position } from "../../base/point.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
 import type { OperatorStore, Standing } from "./operator-store.ts";
+import type { GameInUse } from "./stored-game.ts";
 
 /** Names a zone or a service: something that one host at a time runs. Any text of up to 512 characters. */
 export type Unit = string;
@@ -24,6 +25,8 @@ export interface Heartbeat {
   ttlMs: number;
   /** A draining host keeps its leases and is given no more. */
   draining: boolean;
+  /** The id of its game. Once the store has a game, only hosts of that one are given leases. */
+  game?: string;
 }
 
 export interface HeldLease extends Lease {
@@ -230,7 +233,7 @@ export interface Store extends OperatorStore {
   /**
    * Gives the host whose lease on the unit is alive. Failing that, it raises the epoch and leases the unit, for as long
    * as that host is alive, to the living, undraining host with the least `load + leases × LOAD_PER_LEASE` (of equals, the
-   * first by name). Undefined if there is none.
+   * first by name). Undefined if there is none, or if the stored game has no such unit.
    */
   place(unit: Unit): Promise<string | undefined>;
   /**
@@ -242,6 +245,9 @@ export interface Store extends OperatorStore {
   acquire(unit: Unit, host: string): Promise<Lease | undefined>;
   /** Leaves the unit without a host, and raises its epoch. Does nothing if the epoch has passed. */
   release(lease: Lease): Promise<void>;
+
+  /** It reads any format. */
+  readGame(): Promise<GameInUse>;
 
   /** Serial numbers that nobody has had. The first block starts at 1. */
   takeIds(count: number): Promise<IdBlock>;

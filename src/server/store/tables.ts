@@ -25,7 +25,9 @@ export type CounterKind = "ids" | "epochs" | "placements" | "parcels" | "session
 export interface Tables {
   /** A row for each migration that has run. */
   formats: { format: number };
-  hosts: { host: string; load: number; draining: number; alive_until: number };
+  /** At most one row. `unit_types` is JSON. */
+  game: { id: string; unit_types: string; description: Uint8Array };
+  hosts: { host: string; load: number; draining: number; alive_until: number; game: string };
   /** A lease is alive for as long as its host is. */
   units: { unit: string; host: string | null; epoch: number; last_commit: number };
   counters: { kind: CounterKind; name: string; value: number };
@@ -83,6 +85,7 @@ export type TableName = keyof Tables;
 /** Every table's primary key. */
 export const KEYS: { readonly [Table in TableName]: readonly (keyof Tables[Table] & string)[] } = {
   formats: ["format"],
+  game: ["id"],
   hosts: ["host"],
   units: ["unit"],
   counters: ["kind", "name"],

@@ -2,7 +2,10 @@ import { sql } from "kysely";
 import type { Transaction } from "../database.ts";
 import { fitsIndex } from "./001-first-tables.ts";
 
-/** Adds calls that wait for their receivers, the schedule of the sweep, an operator's tables, and an index that sets the logged-out apart. */
+/**
+ * Adds calls that wait for their receivers, the schedule of the sweep, an operator's tables, the game, and an index that
+ * sets the logged-out apart.
+ */
 export async function addCallsAndSweeps({ db, integer, text, bytes }: Transaction): Promise<void> {
   const statements = [
     sql`create table calls (
@@ -23,6 +26,8 @@ export async function addCallsAndSweeps({ db, integer, text, bytes }: Transactio
     sql`create table actions (
       number ${integer} primary key, at double precision not null, actor ${text} not null, action ${text} not null,
       target ${text} not null, detail ${text} not null, failure ${text})`,
+    sql`create table game (id ${text} not null primary key, unit_types ${text} not null, description ${bytes} not null)`,
+    sql`alter table hosts add column game ${text} not null default ''`,
     sql`drop index entities_by_zone`,
     sql`create index entities_by_zone on entities (zone, state, id)`,
   ];

@@ -28,6 +28,11 @@ export async function readFormat({ db, tableNames }: Transaction): Promise<numbe
   return format;
 }
 
+/** Makes a new store's tables. An older store keeps its format until a game has been found to fit it. */
+export async function createIfEmpty(transaction: Transaction): Promise<void> {
+  if ((await readFormat(transaction)) === 0) await upgrade(transaction);
+}
+
 /** Runs the migrations that have not run. They share the transaction, so a failure leaves the old format whole. */
 export async function upgrade(transaction: Transaction): Promise<void> {
   for (let format = await readFormat(transaction); format < FORMAT; format++) {

@@ -4,7 +4,7 @@ import { WayfareError } from "../../../base/errors.ts";
 import { importPeer } from "../../peers/import-peer.ts";
 import { ServiceUrl } from "../../peers/service-url.ts";
 import { type Database, type Idiom, storeClosed, type Transaction, type Work } from "../database.ts";
-import { upgrade } from "../migrations/upgrade.ts";
+import { createIfEmpty, upgrade } from "../migrations/upgrade.ts";
 import { queriesOver, type Row } from "../query-builder.ts";
 import { CONFLICT, explain } from "./postgres-errors.ts";
 
@@ -138,7 +138,7 @@ class PostgresDatabase implements Database {
 }
 
 /** Wayfare's tables have a schema of their own, so a game may keep its other tables in the same database. */
-async function prepareSchema(transaction: Transaction): Promise<void> {
+async function prepareSchema(transaction: Transaction, keepFormat: boolean): Promise<void> {
   const { db } = transaction;
   await sql`select pg_advisory_xact_lock(${sql.lit(UPGRADE_LOCK)})`.execute(db);
   const { rows } = await sql<{ encoding: string; schemas: number }>`
@@ -152,7 +152,7 @@ async function prepareSchema(transaction: Transaction): Promise<void> {
   }
   // "If not exists" would ask for the right to create a schema even when an administrator has made it.
   if (schemas === 0) await sql`create schema wayfare`.execute(db);
-  await upgrade(transaction);
+  await (keepFormat ? createIfEmpty : upgrade)(transaction);
 }
 
 /** It connects when it is first used. */
@@ -163,8 +163,8 @@ export async function connectPostgres(address: string, timeouts: PostgresTimeout
 }
 
 /** Connects, and makes or upgrades the tables. Nodes that start together take turns at that. */
-export async function openPostgres(address: string, timeouts = SERVING): Promise<Database> {
+export async function openPostgres(address: string, timeouts = SERVING, keepFormat = false): Promise<Database> {
   const upgrading = await connectPostgres(address, { ...PATIENT, connectMs: timeouts.connectMs });
-  await upgrading.write(prepareSchema).finally(() => upgrading.close());
+  await upgrading.write((transaction) => prepareSchema(transaction, keepFormat)).finally(() => upgrading.close());
   return connectPostgres(address, timeouts);
 }

@@ -11,14 +11,16 @@ export function toStoredEntity({ id, kind, owner, has_journey, x, y, z, record }
   return entity;
 }
 
-function toLocatedEntity(row: EntityRow): LocatedEntity {
+export function toLocatedEntity(row: EntityRow): LocatedEntity {
   return { ...toStoredEntity(row), zone: row.zone, state: row.state };
 }
 
+export function toEntityRow({ id, zone, state, kind, owner, hasJourney, x, y, z, record }: LocatedEntity): EntityRow {
+  return { id, zone, state, kind, owner: owner ?? null, has_journey: Number(hasJourney), x, y, z, record };
+}
+
 export function putEntities(transaction: Transaction, zone: Unit, entities: StoredEntity[] = []): Promise<void> {
-  const rows = entities.map(({ id, kind, owner = null, hasJourney, x, y, z, record }): EntityRow => {
-    return { id, zone, state: "present", kind, owner, has_journey: Number(hasJourney), x, y, z, record };
-  });
+  const rows = entities.map((entity) => toEntityRow({ ...entity, zone, state: "present" }));
   return putRows(transaction, "entities", rows);
 }
 

@@ -1,15 +1,17 @@
 import { sql } from "kysely";
 import type { Transaction } from "../database.ts";
 import { type Heartbeat, type HeldLease, type Lease, LOAD_PER_LEASE, type Unit } from "../store.ts";
+import { unitTypeOf } from "../stored-game.ts";
 import { RESERVATION_HOLDS } from "./expiry.ts";
+import { RUNS_STORED_GAME, storedGame } from "./game.ts";
 import { count, fromNow } from "./rows.ts";
 
 const NEXT_EPOCH = { epoch: sql<number>`epoch + 1`, last_commit: 0 };
 
 export async function heartbeat(transaction: Transaction, beat: Heartbeat): Promise<HeldLease[]> {
   const { db } = transaction;
-  const { host, load } = beat;
-  const state = { load, draining: Number(beat.draining), alive_until: fromNow(transaction, beat.ttlMs) };
+  const { host, load, game = "" } = beat;
+  const state = { load, game, draining: Number(beat.draining), alive_until: fromNow(transaction, beat.ttlMs) };
   await db
     .insertInto("hosts")
     .values({ host, ...state })
@@ -88,6 +90,8 @@ export async function place(transaction: Transaction, unit: Unit): Promise<strin
   const { db, now } = transaction;
   const holder = await livingHostOf(transaction, unit);
   if (holder !== undefined) return holder;
+  // A gateway of another game may ask for a map that no host has.
+  if ((await storedGame(transaction))?.unitTypes.includes(unitTypeOf(unit)) === false) return undefined;
   await lockForPlacing(transaction, unit);
   const lateHolder = await livingHostOf(transaction, unit);
   if (lateHolder !== undefined) return lateHolder;
@@ -98,6 +102,7 @@ export async function place(transaction: Transaction, unit: Unit): Promise<strin
     .select("host")
     .where("alive_until", ">", now())
     .where("draining", "=", 0)
+    .where(RUNS_STORED_GAME)
     .orderBy(sql`load + ${leases} * cast(${LOAD_PER_LEASE} as double precision)`)
     .orderBy("host")
     .limit(1)

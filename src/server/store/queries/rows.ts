@@ -106,6 +106,7 @@ export async function* pagesOf<Table extends TableName>(
   { db }: Transaction,
   table: Table,
   only: Record<string, string> = {},
+  size = PAGE_ROWS,
 ): AsyncGenerator<Tables[Table][]> {
   const key = KEYS[table].filter((column) => !Object.hasOwn(only, column));
   const columns = sql.join(key.map(sql.ref));
@@ -113,13 +114,13 @@ export async function* pagesOf<Table extends TableName>(
     .selectFrom(table as string)
     .selectAll()
     .orderBy(columns)
-    .limit(PAGE_ROWS);
+    .limit(size);
   const first = Object.entries(only).reduce((query, [column, value]) => query.where(column, "=", value), all);
   for (let query = first; ; ) {
     const page = await query.execute();
     if (page.length > 0) yield page as Tables[Table][];
-    if (page.length < PAGE_ROWS) return;
-    const last = page[PAGE_ROWS - 1];
+    if (page.length < size) return;
+    const last = page[size - 1];
     query = first.where(sql<boolean>`(${columns}) > (${sql.join(key.map((column) => last[column]))})`);
   }
 }

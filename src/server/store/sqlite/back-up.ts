@@ -33,6 +33,9 @@ function runOn(file: string, statement: string, parameters: string[] = []): unkn
   }
 }
 
+/** Without it, the tokens that players hold would not work on a restored world. */
+export const SECRET_FILE = "secret";
+
 /** The world gets its name last, so a backup that was cut short is never taken for a whole one. */
 function fill(destination: string, world: string, companions: string[][]): void {
   const partial = `${worldFileIn(destination)}.partial`;
@@ -77,4 +80,15 @@ export function backUp(folder: string, destination: string, otherFiles: readonly
     const text = `Could not write a backup to ${resolve(destination)}: ${reason}. Name a new folder on a disk with room.`;
     throw new WayfareError("backup-failed", text, { cause: error });
   }
+}
+
+/** Backs a data folder up into its own `backups`. One of that name is replaced, once the new one is whole. */
+export function backUpInside(folder: string, name: string): string {
+  const destination = resolve(folder, "backups", name);
+  const partial = `${destination}.partial`;
+  rmSync(partial, { recursive: true, force: true });
+  backUp(folder, partial, [SECRET_FILE]);
+  rmSync(destination, { recursive: true, force: true });
+  renameSync(partial, destination);
+  return destination;
 }

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { WayfareError } from "../../../base/errors.ts";
 import type { Database } from "../database.ts";
-import { readFormat, upgrade } from "../migrations/upgrade.ts";
+import { createIfEmpty, readFormat, upgrade } from "../migrations/upgrade.ts";
 import { retireAllHosts } from "../queries/leases.ts";
 import { SqliteConnection } from "./connection.ts";
 import { SqliteDatabase } from "./sqlite-database.ts";
@@ -68,7 +68,7 @@ function lockFolder(folder: string): SqliteConnection {
 }
 
 /** Opens the folder's world, or makes one, for this caller alone. It blocks the thread whenever it waits for the disk. */
-export async function openDataFolder(folder: string): Promise<Database> {
+export async function openDataFolder(folder: string, keepFormat = false): Promise<Database> {
   prepareFolder(folder);
   const lock = lockFolder(folder);
   let connection: SqliteConnection | undefined;
@@ -78,7 +78,7 @@ export async function openDataFolder(folder: string): Promise<Database> {
     // Before the settings, some of which write to the file.
     await database.read(readFormat);
     connection.exec(SETTINGS);
-    await database.write(upgrade);
+    await database.write(keepFormat ? createIfEmpty : upgrade);
     await database.write(retireAllHosts);
     return {
       read: (work) => database.read(work),

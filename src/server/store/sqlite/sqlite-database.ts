@@ -88,7 +88,8 @@ export class SqliteDatabase implements Database {
     try {
       connection.exec("begin immediate");
       const answers = [];
-      for (const job of jobs) answers.push(await this.runApart(job));
+      // A savepoint keeps a copy in memory of every page that changes, and a lone job may change them all.
+      for (const job of jobs) answers.push(await (jobs.length === 1 ? job.run() : this.runApart(job)));
       connection.exec("commit");
       for (const answer of answers) answer();
     } catch (error) {

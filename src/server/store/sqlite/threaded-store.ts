@@ -1,5 +1,6 @@
+import { MessageChannel } from "node:worker_threads";
 import { WayfareError } from "../../../base/errors.ts";
-import { Caller } from "../../threads/rpc.ts";
+import { answerCalls, Caller } from "../../threads/rpc.ts";
 import { startThread } from "../../threads/start-thread.ts";
 import { storeClosed } from "../database.ts";
 import type { OpenStore } from "../sql-store.ts";
@@ -7,7 +8,7 @@ import { STORE_METHODS } from "../store-methods.ts";
 import type { StoreThread } from "./store-thread.ts";
 
 /** The store in a data folder, run by a thread of its own. */
-export async function openThreadedStore(folder: string): Promise<OpenStore> {
+export async function openThreadedStore(folder: string, keepFormat = false): Promise<OpenStore> {
   const thread = startThread(new URL("./store-thread.ts", import.meta.url), { name: "store" });
   const caller = new Caller<StoreThread & Omit<OpenStore, "answerAt">>(thread);
   thread.on("error", (cause) => {
@@ -17,7 +18,7 @@ export async function openThreadedStore(folder: string): Promise<OpenStore> {
   thread.on("exit", () => caller.close(storeClosed()));
 
   try {
-    await caller.call("open", folder);
+    await caller.call("open", folder, keepFormat);
   } catch (error) {
     await thread.terminate();
     throw error;
@@ -30,6 +31,11 @@ export async function openThreadedStore(folder: string): Promise<OpenStore> {
   let closing: Promise<void> | undefined;
   return {
     ...caller.methods(STORE_METHODS),
+    reviseGame(reviser, mode) {
+      const { port1, port2 } = new MessageChannel();
+      answerCalls(port1, reviser);
+      return caller.call("reviseAt", port2, mode).finally(() => port1.close());
+    },
     answerAt: (port) => caller.notify("answerAt", port),
     close: () => (closing ??= close()),
   };

@@ -1,0 +1,28 @@
+import { Command } from "commander";
+import { databaseOption, dataOption } from "../options.ts";
+import { printLines } from "../terminal.ts";
+
+const HELP = `
+Examples:
+  wayfare check game.ts
+  wayfare check game.ts --data backups/monday
+
+It runs the game's migrations on what it reads, and writes nothing, so the server can go on running.
+It exits with 1 if the game would be refused, a map does not start or a portal leads nowhere.`;
+
+export function checkCommand(): Command {
+  return new Command("check")
+    .summary("see what a changed game would do to the stored world")
+    .description("Report what a game would migrate, what does not fit it, and the portals that lead nowhere.")
+    .argument("<game>", "a .ts or .js file that exports defineWorld({ ... })")
+    .addOption(dataOption())
+    .addOption(databaseOption())
+    .addHelpText("after", HELP)
+    .action(async (file: string, flags: { data: string; database?: string }) => {
+      const { checkGame } = await import("./report.ts");
+      const { lines, isSound } = await checkGame(file, flags);
+      printLines(lines);
+      // A game may have left a timer or a connection open as it loaded.
+      process.stdout.write("", () => process.exit(isSound ? 0 : 1));
+    });
+}
