@@ -17,6 +17,7 @@ test("every invariant holds through faults, moves and restores", async () => {
     "fault: loss",
     "fault: failure",
     "restored",
+    "migrated",
     "move: moved",
     "belief by sight",
     "census",

@@ -2,6 +2,7 @@ import type { WorldDefinition } from "../src/server/game/world.ts";
 import { pause } from "../src/server/platform/clock.ts";
 import { mineOf } from "./game/mine.ts";
 import { ACCOUNTS, pickRules } from "./game/rules.ts";
+import { atVersion } from "./game/versions.ts";
 import { worldOf } from "./game/world.ts";
 import { insideOf } from "./inside.ts";
 import { Promises } from "./invariants/acknowledgements.ts";
@@ -88,10 +89,11 @@ export class Story {
 
   private gameFor(tenancies: ReadonlyMap<string, Tenancy>): WorldDefinition {
     const mine = mineOf(this.trial, this.records.promises, () => tenancies.get("mine")?.isCurrent() ?? false);
-    return worldOf(this.records.rules, this.trial.dice, mine, (unit, zone, realm) => {
+    const game = worldOf(this.records.rules, this.trial.dice, mine, (unit, zone, realm) => {
       this.countItems();
       this.runs.push(new WatchedZone(this.records, tenancies.get(unit) as Tenancy, zone, realm));
     });
+    return atVersion(game, this.cluster.version, this.trial);
   }
 
   /** As an event of its own, so that no commit falls between two of its readings. */
@@ -129,6 +131,9 @@ export class Story {
         return `${name}: ${traveller.kind} ${traveller.id} is still under way: ${JSON.stringify(traveller.explain())}`;
     }
     if (!this.sites.some(({ unit }) => unit === "vale")) return "The first map does not run";
+    for (const { machine, node, platform } of servers)
+      if (platform.world.version !== this.cluster.version || node.upgrader.mismatch)
+        return `${machine.name} does not run version ${this.cluster.version}`;
     for (const { machine, closing } of servers)
       if (closing || machine.isOut("frozen") || machine.isOut("bus") || machine.isOut("store"))
         return `${machine.name} is not back`;

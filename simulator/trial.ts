@@ -10,6 +10,7 @@ export type Invariant =
   | "one-zone"
   | "nothing-lost"
   | "items"
+  | "migrations"
   | "budgets"
   | "beliefs"
   | "convergence"

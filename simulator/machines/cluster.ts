@@ -38,6 +38,8 @@ export interface Server {
 /** Real nodes on simulated machines, with one bus and one store between them. */
 export class Cluster {
   readonly servers = new Set<Server>();
+  /** Of the game that a machine boots with. */
+  version = 1;
   readonly weather: Weather;
   readonly bus: FaultyBus;
   readonly store: FaultyStore;

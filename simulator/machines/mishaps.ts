@@ -19,9 +19,22 @@ export function causeMishaps(trial: Trial, cluster: Cluster, afterEach: () => vo
       const untilMs = timeline.nowMs() + dice.between(0, LONGEST_OUTAGE_MS);
       machine.outUntilMs[part] = Math.max(machine.outUntilMs[part], untilMs);
     };
+  const restart = (server: Server): unknown => cluster.close(server).then(() => replace(server), trial.blame);
+  /** Each node is replaced in its own time, so old and new overlap, and the next release may come before this one is through. */
+  const release = (): void => {
+    cluster.version++;
+    for (const server of cluster.servers) {
+      const stop = dice.chance(0.5) ? replace : restart;
+      timeline.after(
+        dice.between(0, LONGEST_REBOOT_MS),
+        () => cluster.servers.has(server) && !server.closing && stop(server),
+      );
+    }
+  };
   const mishaps: Menu<(server: Server) => unknown> = {
     crash: [3, replace],
-    restart: [2, (server) => cluster.close(server).then(() => replace(server), trial.blame)],
+    restart: [2, restart],
+    release: [2, release],
     "lost worker": [4, ({ machine, tenancies }) => machine.run(() => dice.pick([...tenancies.values()])?.interrupt())],
     freeze: [2, outage("frozen")],
     "bus outage": [1, outage("bus")],

@@ -65,6 +65,7 @@ async function threeHosts() {
   const nodes = [];
   for (const name of ["x", "y", "z"]) {
     nodes.push(addHost(name));
+    void nodes.at(-1).host.start();
     await pass(300);
   }
   await pass(3000);
