@@ -40,7 +40,9 @@ export class BodyWatch {
     for (const entity of entities) {
       if (entity.kind === "keep") continue;
       const before = this.last.get(entity);
-      const now = { x: entity.x, y: entity.y, z: entity.z, speed: entity.speed };
+      // With its effects, which `entity.speed` leaves out.
+      const speed = insideOf(this.site.zone).population.table.speed[this.slotOf(entity)];
+      const now = { x: entity.x, y: entity.y, z: entity.z, speed };
       this.last.set(entity, now);
       if (before?.x === now.x && before.y === now.y && before.z === now.z && this.edits.length === 0) continue;
       this.checkGround(entity, now);

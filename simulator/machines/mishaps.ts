@@ -20,9 +20,9 @@ export function causeMishaps(trial: Trial, cluster: Cluster, afterEach: () => vo
       machine.outUntilMs[part] = Math.max(machine.outUntilMs[part], untilMs);
     };
   const restart = (server: Server): unknown => cluster.close(server).then(() => replace(server), trial.blame);
-  /** Each node is replaced in its own time, so old and new overlap, and the next release may come before this one is through. */
+  /** Each node is replaced in its own time, so old and new overlap, and the next release may overtake this one. */
   const release = (): void => {
-    cluster.version++;
+    trial.note("release", ++cluster.version);
     for (const server of cluster.servers) {
       const stop = dice.chance(0.5) ? replace : restart;
       timeline.after(
@@ -34,12 +34,12 @@ export function causeMishaps(trial: Trial, cluster: Cluster, afterEach: () => vo
   const mishaps: Menu<(server: Server) => unknown> = {
     crash: [3, replace],
     restart: [2, restart],
-    release: [2, release],
     "lost worker": [4, ({ machine, tenancies }) => machine.run(() => dice.pick([...tenancies.values()])?.interrupt())],
     freeze: [2, outage("frozen")],
     "bus outage": [1, outage("bus")],
     "store outage": [2, outage("store")],
   };
+  if (dice.chance(0.5)) trial.duringStorm(5000, release);
   trial.duringStorm(dice.pick([1500, 3000, 10_000]), () => {
     const server = cluster.anyServer();
     if (!server) return;
