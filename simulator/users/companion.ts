@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { copyData } from "../../src/base/plain-data.ts";
-import type { JourneyNews } from "../../src/server/addons/companion/journey-watch.ts";
+import type { JourneyNews } from "../../src/server/game/owned-entities.ts";
 import type { MapName } from "../game/maps.ts";
 import { pickWaypoints } from "../game/waypoints.ts";
 import type { Cluster } from "../machines/cluster.ts";

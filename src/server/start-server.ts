@@ -7,7 +7,6 @@ import { requireObject } from "../base/validation.ts";
 import { type AdmissionRules, isAmongOrAdmin } from "./access/admission.ts";
 import { RefusalLimit } from "./access/refusals.ts";
 import { linkWith, Tokens } from "./access/tokens.ts";
-import { mountApi } from "./addons/companion/api/mount-api.ts";
 import { originOf, startRecording } from "./addons/recording/start-recording.ts";
 import { openBus } from "./bus/open-bus.ts";
 import type { Platform } from "./cluster/platform.ts";
@@ -18,7 +17,7 @@ import type { Administration } from "./game/operations.ts";
 import { requireZone } from "./game/units.ts";
 import { requireWorld, type World } from "./game/world.ts";
 import { Gateway } from "./gateway/gateway.ts";
-import { serveAddons } from "./http/addon-routes.ts";
+import { serveAddons } from "./http/addon-context.ts";
 import { serveHealth } from "./http/health.ts";
 import { Metrics } from "./http/metrics.ts";
 import { mount, refuseUpgrade, type Upgrade, upgradeAt } from "./http/mount.ts";
@@ -150,8 +149,8 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens, store, refusals };
   const gateway = settings.role === "host" ? undefined : new Gateway(sessions, rules, limits, log, metrics.traffic);
   closings.add(() => gateway?.close());
-  if (gateway) await mountApi(site, { platform, notebookStore: store, access, rules });
-  if (gateway) await serveAddons(site, platform, asker, rules);
+  const onClose = (step: () => unknown): void => closings.add(step);
+  if (gateway) await serveAddons(site, { ...platform, asker, rules, entities: access, notebooks: store, onClose });
   serveHealth(site, {
     ...platform,
     host,

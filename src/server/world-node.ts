@@ -1,4 +1,3 @@
-import { WorldAccess } from "./addons/companion/world-access.ts";
 import { Directory } from "./cluster/directory.ts";
 import { Host, type HostOptions } from "./cluster/host.ts";
 import type { Platform } from "./cluster/platform.ts";
@@ -8,6 +7,7 @@ import { Sessions } from "./gateway/sessions.ts";
 import { administer } from "./operations/administration.ts";
 import { joinCensus } from "./operations/census.ts";
 import { unitsOf } from "./operations/unit-status.ts";
+import { WorldAccess } from "./operations/world-access.ts";
 import type { Revisable } from "./store/revision.ts";
 import type { Unit } from "./store/store.ts";
 import { Upgrader } from "./upgrade/upgrader.ts";

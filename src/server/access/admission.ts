@@ -4,6 +4,7 @@ import { show, WayfareError } from "../../base/errors.ts";
 import { tokenIn } from "../../protocol/socket.ts";
 import { bannedBy, type Dismissal, type Visitor } from "../cluster/messages.ts";
 import { hasCode } from "../cluster/requests.ts";
+import type { Caller } from "../game/addon-server.ts";
 import type { Claims } from "../game/operations.ts";
 import type { Store } from "../store/store.ts";
 import { addressOf, isAllowedOrigin, isLoopback, isTrustedOrigin } from "./provenance.ts";
@@ -16,16 +17,6 @@ export type Audience = boolean | "loopback";
 
 /** Who is an admin: whoever has the owner's link, these accounts, or whoever connects straight from this machine. */
 export type Admins = "owner" | readonly string[] | "loopback";
-
-/** Whose request it is. */
-export interface Caller {
-  /** The name that its token or the game's `authenticate` gave. */
-  account: string;
-  /** Whether it came with the owner's secret, or from an account among `admins`. */
-  isAdmin: boolean;
-  /** Whether it came with the owner's secret. */
-  isOwner: boolean;
-}
 
 export interface AdmissionRules {
   tokens: Tokens;

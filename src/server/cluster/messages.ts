@@ -1,15 +1,13 @@
 // All that gateways, hosts, zones and services say to each other over the bus. It is plain data.
 
 import type { ErrorCode } from "../../base/error-codes.ts";
-import type { Point, Position } from "../../base/point.ts";
-import type { JourneyView } from "../../protocol/journey-view.ts";
-import type { Waypoint } from "../../sim/journeys/journey-record.ts";
+import type { Point } from "../../base/point.ts";
 import type { Preview } from "../../sim/journeys/previews.ts";
 import type { Site } from "../../zone/bodies/carriers.ts";
 import type { Destination, MoveResult } from "../../zone/core/outside.ts";
 import type { Ban, Claims } from "../game/operations.ts";
+import type { JourneyOrder, OwnedEntity } from "../game/owned-entities.ts";
 import type { ResetResult } from "../game/player.ts";
-import type { ZoneName } from "../game/units.ts";
 import type { Failure } from "../platform/log.ts";
 import type { Lease, Unit } from "../store/store.ts";
 
@@ -78,8 +76,9 @@ export type AccountEvent =
   /** An operator has ended the sessions before this one. */
   | { type: "dismiss"; session: number; dismissal: Dismissal }
   | ({ type: "message" } & GameMessage)
-  /** A write that is stored, as JSON. */
-  | { type: "notebook"; change: string }
+  /** A whole message for the client. */
+  | { type: "notice"; notice: Uint8Array }
+  | { type: "addon"; addon: string; value: unknown }
   /** A journey has begun or ended, and that is stored. */
   | { type: "journeys" };
 
@@ -132,23 +131,6 @@ export interface FrameBatch extends Lease {
   /** For each tile with members or news: x, y, and the start and end of its block, which are equal if it has none. */
   tiles: number[];
   outputs: SeatOutput[];
-}
-
-export interface OwnedEntity extends Position, ZoneName {
-  id: number;
-  kind: string;
-  /** Its text field of that name, if it has one. */
-  name?: string;
-  journey: JourneyView | null;
-}
-
-export interface JourneyOrder {
-  /** None stops the entity. */
-  waypoints: Waypoint[];
-  append?: boolean;
-  nearest?: boolean;
-  name?: string;
-  route?: string;
 }
 
 export type MoveRefusal = "out-of-bounds" | "occupied" | "no-room";

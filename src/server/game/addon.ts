@@ -1,7 +1,9 @@
 // An add-on is part of a game's definition, so every thread that loads the game has it, and nothing is sent across.
+
 import type { MessageTypes } from "../../protocol/values/game-types.ts";
 import type { ZoneConnection } from "../../zone/api/connections.ts";
 import type { Zone } from "../../zone/zone.ts";
+import type { AddonLog, AddonServerContext } from "./addon-server.ts";
 import type { Ground, Player, Realm } from "./player.ts";
 
 /** A reusable part of a server. The viewer, the inspector and the recorder are written as add-ons too. */
@@ -16,16 +18,6 @@ export interface Addon {
   observe?(context: ObserverContext): Observer | undefined;
   /** Runs once on each node that takes players, on the main thread. It shares no memory with the zones. */
   serve?(context: AddonServerContext): void | Promise<void>;
-}
-
-/** The server's log. A repeated line is written at most once in 10 s. */
-export interface AddonLog {
-  /** Writes a warning. */
-  warn(message: string): void;
-  /** Writes "error in `where`", with the error's stack. */
-  failure(where: string, error: unknown): void;
-  /** Runs a callback, and logs what it throws in place of passing it on. */
-  guard(where: string, callback: () => unknown): void;
 }
 
 /** By name, what `ask` can reach. Values in and out are plain data. A `WayfareError` that one throws goes to the asker. */
@@ -107,42 +99,4 @@ export interface Observer {
   onEnd?(crash?: { error: unknown }): void;
   /** Each runs between ticks, and may give a promise. */
   queries?: AddonHandlers;
-}
-
-/** An HTTP request whose origin and token have been checked. */
-export interface AddonRequest {
-  /** Whose it is. */
-  account: string;
-  /** Whether it came with the owner's secret, or from an account among `admins`. */
-  isAdmin: boolean;
-  /** The parts of the path that the route names with ":". */
-  params: Record<string, string>;
-  /** The parameters after the "?". */
-  query: Record<string, unknown>;
-  /** Parsed JSON, which the handler must check. */
-  body: unknown;
-}
-
-/** An HTTP route that takes and gives JSON. */
-export interface AddonRoute {
-  /** The request's method. */
-  method: "GET" | "POST" | "PUT" | "DELETE";
-  /** Such as "/weather/:map". */
-  path: string;
-  /** Who may use it. Others get 401 or 403. Default "admins". */
-  for?: "admins" | "players";
-  /** Gives the answer. A `WayfareError` is sent as `{ code, message }`; any other error is logged, and gives 500. */
-  handle(request: AddonRequest): unknown;
-}
-
-/** What an add-on's `serve` is given. */
-export interface AddonServerContext {
-  /** Adds an HTTP route. */
-  route(route: AddonRoute): void;
-  /** Runs one of this add-on's `queries` or `commands` in a zone on any node, which starts if need be. Waits up to 10 s. */
-  ask(zoneName: string, name: string, value?: unknown): Promise<unknown>;
-  /** The name of the zone where an account's character is, or would enter. */
-  zoneOf(account: string): Promise<string>;
-  /** The server's log. */
-  log: AddonLog;
 }

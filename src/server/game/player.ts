@@ -7,6 +7,7 @@ import type { Terrain } from "../../terrain/terrain.ts";
 import type { Kinds } from "../../zone/options.ts";
 import type { EntityOf, Zone } from "../../zone/zone.ts";
 import type { Claims, Operations } from "./operations.ts";
+import type { PlayerViewer } from "./viewer-values.ts";
 
 /** What a map's `load` gives. The results of `loadMap` and `generateWorld` fit as they are. */
 export interface Ground {
@@ -62,6 +63,8 @@ export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes
   readonly isNew: boolean;
   /** Whether the server gives this player the build tools. */
   readonly mayBuild: boolean;
+  /** Talks to the built-in viewer. A player with another client is sent nothing. */
+  readonly viewer: PlayerViewer;
   /** Sends one of `messages.toClient`. During and after a transfer, it follows the player to the next map. */
   send<Type extends keyof MessageValues<Messages, "toClient"> & string>(
     type: Type,

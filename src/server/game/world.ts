@@ -6,9 +6,11 @@ import type { Kinds, ZoneOptions } from "../../zone/options.ts";
 import type { AreaOptions } from "../../zone/triggers/areas.ts";
 import type { EntityOf, Zone } from "../../zone/zone.ts";
 import type { Addon } from "./addon.ts";
+import type { CompanionOptions } from "./companion-options.ts";
 import type { Migration } from "./migration.ts";
 import type { Ground, Player, Realm } from "./player.ts";
 import type { ServiceDefinition, TrackerDefinition } from "./service.ts";
+import type { JournalLine, ViewerAction } from "./viewer-values.ts";
 
 /** What a map's `load` is given. */
 export interface LoadContext {
@@ -89,6 +91,16 @@ export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = Messa
   onLeave?(player: Player<GameKinds, Messages>, ground: Settled<Loaded>): void;
 }
 
+/** What the built-in viewer offers of a game. The lists are asked for four times a second, so they must change nothing. */
+export interface ViewerHooks<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
+  /** Asked again when one is pressed, so an action runs only while it is on offer. */
+  actions?(player: Player<GameKinds, Messages>): readonly ViewerAction[];
+  /** The lines of the player's journal. */
+  journal?(player: Player<GameKinds, Messages>): readonly JournalLine[];
+  /** Gives the viewer a chat box. It shows the "viewer/chat" messages that a service sends. */
+  onChat?(player: Player<GameKinds, Messages>, text: string): unknown;
+}
+
 type Entrance<GameKinds extends Kinds, Grounds> = {
   [Name in keyof Grounds]: {
     map: Name;
@@ -124,6 +136,10 @@ export interface WorldDefinition<
   onJoin?: NoInfer<MapDefinition<GameKinds, Messages>["onJoin"]>;
   /** Runs on every map when a player leaves, just before the map's own. */
   onLeave?: NoInfer<MapDefinition<GameKinds, Messages>["onLeave"]>;
+  /** Actions, a journal and chat in the built-in viewer. Default: none. */
+  viewer?: NoInfer<ViewerHooks<GameKinds, Messages>>;
+  /** The notebook's collections, pairing, and the HTTP API's limits. */
+  companion?: CompanionOptions;
   /** Reusable parts that bring their own messages, zone hooks and HTTP routes. Default: only the built-in ones. */
   addons?: readonly Addon[];
   /** @internal The built-in add-ons, and then those of `addons`. */

@@ -76,7 +76,7 @@ export class Session implements TransportListener {
     this.unsubscribe = bus.subscribe(subjects.account(visitor.account), (heard) => {
       const event = heard as AccountEvent;
       if (event.type === "message") this.deliver(event);
-      else if (event.type === "notebook") transport.send(encodeNotice(event));
+      else if (event.type === "notice") transport.send(event.notice);
       else if (event.type === "dismiss" && this.number > 0 && event.session > this.number)
         this.dismiss(event.dismissal);
       else if (event.type === "login" && this.number > 0 && event.session > this.number) this.takenOver();

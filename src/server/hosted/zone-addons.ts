@@ -5,11 +5,11 @@ import type {
   Addon,
   AddonClient,
   AddonHandlers,
-  AddonLog,
   AddonSession,
   AddonZoneContext,
   AddonZoneHooks,
 } from "../game/addon.ts";
+import type { AddonLog } from "../game/addon-server.ts";
 
 /** Undefined if there is none of that name. An asker repeats what is neither answered nor refused, so a fault is a refusal. */
 export function runHandler(

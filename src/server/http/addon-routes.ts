@@ -2,11 +2,7 @@ import type { IncomingMessage } from "node:http";
 import type { FastifyError, FastifyInstance } from "fastify";
 import type { ErrorCode } from "../../base/error-codes.ts";
 import { WayfareError } from "../../base/errors.ts";
-import { type AdmissionRules, type Caller, callerOf } from "../access/admission.ts";
-import type { Platform } from "../cluster/platform.ts";
-import type { Asker } from "../cluster/requests.ts";
-import type { AddonLog, AddonRequest, AddonRoute } from "../game/addon.ts";
-import { entranceOf, requireZone } from "../game/units.ts";
+import type { AddonLog, AddonRequest, AddonRoute, Caller } from "../game/addon-server.ts";
 import { toJson } from "../operations/json.ts";
 
 /** Any other refusal is the caller's mistake. */
@@ -55,21 +51,4 @@ export function routerOf(
       },
     });
   };
-}
-
-/** Runs each add-on's `serve`. */
-export async function serveAddons(
-  site: FastifyInstance,
-  { world, store, log }: Platform,
-  asker: Asker,
-  rules: AdmissionRules,
-): Promise<void> {
-  const route = routerOf(site, (request) => callerOf(request, rules), log);
-  const zoneOf = async (account: string): Promise<string> =>
-    (await store.readAccount(account)).character?.zone ?? entranceOf(world, account);
-  for (const addon of world.allAddons ?? []) {
-    const ask = async (zone: string, name: string, value?: unknown): Promise<unknown> =>
-      asker.ask(requireZone(world, zone), { type: "addon", addon: addon.name, name, value });
-    await addon.serve?.({ route, ask, zoneOf, log });
-  }
 }

@@ -1,8 +1,14 @@
-import { maxHeaderSize, type Server } from "node:http";
+import { maxHeaderSize, type RequestListener, type Server } from "node:http";
+import { basename, dirname, resolve } from "node:path";
 import { Server as TlsServer } from "node:tls";
 import { fileURLToPath } from "node:url";
 import serveFiles from "@fastify/static";
-import createFastify, { type FastifyError, type FastifyInstance, type FastifyReply } from "fastify";
+import createFastify, {
+  type FastifyError,
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyRequest,
+} from "fastify";
 import type { ErrorCode } from "../../base/error-codes.ts";
 import { WayfareError } from "../../base/errors.ts";
 
@@ -48,6 +54,24 @@ export async function createSite(proxies: number): Promise<FastifyInstance> {
   });
   await site.register(serveFiles, { root: VIEWER_FOLDER });
   return site;
+}
+
+/** `file` is an absolute path, or the name of a built page. */
+export function servePage(site: FastifyInstance, path: string, file: string): void {
+  const found = resolve(VIEWER_FOLDER, file);
+  site.get(path, (_request, reply) => reply.sendFile(basename(found), dirname(found)));
+  // The page's files are named relative to it.
+  site.get(`${path}/`, (_request, reply) => reply.redirect(`../${basename(path)}`, 308));
+}
+
+/** Gives the requests below a path to another listener, before their bodies are read. */
+export function handOver(site: FastifyInstance, path: string, listener: RequestListener): void {
+  const onRequest = async ({ raw }: FastifyRequest, reply: FastifyReply): Promise<void> => {
+    for (const [name, value] of Object.entries(PAGE_HEADERS)) reply.raw.setHeader(name, value);
+    listener(raw, reply.raw);
+    reply.hijack();
+  };
+  site.all(`${path}/*`, { onRequest }, () => {});
 }
 
 function explain(cause: NodeJS.ErrnoException, host: string, port: number): WayfareError {

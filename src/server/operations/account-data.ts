@@ -1,9 +1,11 @@
 // Exporting and deleting all that is kept of an account.
+
 import { show, WayfareError } from "../../base/errors.ts";
 import { decodeData, encodeData } from "../../base/plain-data.ts";
 import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
 import type { KnowledgeRecord } from "../../zone/persistence/knowledge-record.ts";
 import type { Dismissal } from "../cluster/messages.ts";
+import type { Platform } from "../cluster/platform.ts";
 import type { AccountExport, ExportedEntity } from "../game/operations.ts";
 import { serviceUnit, trackersUnit, zoneNameOf, zoneUnit } from "../game/units.ts";
 import type { CallContents } from "../hosted/calls.ts";
@@ -12,25 +14,31 @@ import { type LocatedEntity, stateKeys, type Unit } from "../store/store.ts";
 import { dismiss } from "./characters.ts";
 import { cannotRun, LOOK_AGAIN_MS, type Reach, runCall } from "./reach.ts";
 
-const PAGE = 1000;
-/** An export waits this long for a zone to save, and then makes do with what is stored. */
-const FRESHNESS_MS = 1500;
+export const ENTITIES_A_PAGE = 1000;
+/** A reader waits this long for a zone, and then makes do with what is stored. */
+export const FRESHNESS_MS = 1500;
 /** The longest that a deletion keeps its account out, should its node die. */
 const DELETING_MS = 120_000;
 const DELETED: Dismissal = { code: "kicked", message: "This account has been deleted.", retry: false };
 
-async function entitiesOf({ store }: Reach, account: string): Promise<LocatedEntity[]> {
+export async function rowsOf({ store }: Platform, account: string): Promise<LocatedEntity[]> {
   const rows: LocatedEntity[] = [];
   for (;;) {
-    const page = await store.entitiesOf(account, rows.at(-1)?.id ?? 0, PAGE);
+    const page = await store.entitiesOf(account, rows.at(-1)?.id ?? 0, ENTITIES_A_PAGE);
     rows.push(...page);
-    if (page.length < PAGE) return rows;
+    if (page.length < ENTITIES_A_PAGE) return rows;
   }
+}
+
+export async function beliefsOf({ store }: Platform, account: string): Promise<AccountExport["beliefs"]> {
+  return (await store.knowledgeOf(`owner:${account}`)).flatMap(({ zone, value }) =>
+    (decodeData(value) as KnowledgeRecord).beliefs.map((belief) => ({ ...zoneNameOf(zone), ...belief })),
+  );
 }
 
 /** The zones that have the say over some of the account's entities. Only the store has those that are logged out. */
 async function zonesHolding(reach: Reach, account: string): Promise<Unit[]> {
-  const rows = await entitiesOf(reach, account);
+  const rows = await rowsOf(reach, account);
   return [...new Set(rows.flatMap(({ zone, state }) => (state === "logged-out" ? [] : zone)))];
 }
 
@@ -57,13 +65,11 @@ export async function exportAccount(reach: Reach, account: string): Promise<Acco
   return {
     account,
     character: character?.id,
-    entities: (await entitiesOf(reach, account)).map(exported),
+    entities: (await rowsOf(reach, account)).map(exported),
     tracker: tracker && decodeData(tracker),
     services: Object.fromEntries(services),
     notebook: await store.notebookOf(account),
-    beliefs: (await store.knowledgeOf(`owner:${account}`)).flatMap(({ zone, value }) =>
-      (decodeData(value) as KnowledgeRecord).beliefs.map((belief) => ({ ...zoneNameOf(zone), ...belief })),
-    ),
+    beliefs: await beliefsOf(reach, account),
     lockouts: (await store.lockoutsOf(account)).map(({ map, instance, untilMs }) => ({ map, instance, untilMs })),
     journeyEnds: await store.journeyEndsOf(account, 0),
     ban,

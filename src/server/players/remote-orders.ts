@@ -3,7 +3,8 @@ import { WayfareError } from "../../base/errors.ts";
 import { encodeData } from "../../base/plain-data.ts";
 import type { Preview } from "../../sim/journeys/previews.ts";
 import type { Entity } from "../../zone/api/entity.ts";
-import type { OwnedEntity, Question } from "../cluster/messages.ts";
+import type { Question } from "../cluster/messages.ts";
+import type { OwnedEntity } from "../game/owned-entities.ts";
 import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 
 export function describe({ name, zone }: ZoneRuntime, entity: Entity): OwnedEntity {

@@ -1,6 +1,8 @@
 // What the companion asks of a store. The rules of `Store` hold: each call is one transaction, on disk when it resolves.
 
+/** One value in a collection. */
 export interface NotebookEntry {
+  /** Its name within the collection. */
   key: string;
   /** Anything that JSON can hold. */
   value: unknown;
@@ -8,10 +10,13 @@ export interface NotebookEntry {
   revision: number;
 }
 
+/** Names an entry, with the conditions of a write. */
 export interface EntryDeletion {
-  /** Up to 256 characters each. */
+  /** Up to 256 characters. */
   account: string;
+  /** Up to 256 characters. */
   collection: string;
+  /** Up to 256 characters. */
   key: string;
   /** The revision that the entry must have, or 0 if there must be no entry. Absent, the write is unconditional. */
   expectedRevision?: number;
@@ -22,12 +27,15 @@ export interface EntryDeletion {
   requestId?: string;
 }
 
+/** A value for an entry. */
 export interface EntryWrite extends EntryDeletion {
+  /** Anything that JSON can hold. */
   value: unknown;
   /** A new key is refused when the collection has this many. An entry that exists can always be replaced. */
   maxEntries: number;
 }
 
+/** How a write came out. */
 export interface NotebookResult {
   /**
    * - "written": `revision` is the collection's next number, which this write took.
@@ -37,9 +45,11 @@ export interface NotebookResult {
    * - "full": the collection has `maxEntries`. `revision` is the collection's.
    */
   outcome: "written" | "unchanged" | "conflict" | "full";
+  /** Depends on the outcome. */
   revision: number;
 }
 
+/** Part of a collection. */
 export interface NotebookPage {
   /** The number of the collection's last write, or 0. Pages with the same revision are of the same moment. */
   revision: number;
@@ -49,9 +59,13 @@ export interface NotebookPage {
   more: boolean;
 }
 
+/** Each account's collections of JSON values. Every call is one transaction, on disk when it resolves. */
 export interface NotebookStore {
+  /** Adds or replaces an entry. */
   putEntry(write: EntryWrite): Promise<NotebookResult>;
+  /** Deletes an entry. */
   deleteEntry(deletion: EntryDeletion): Promise<NotebookResult>;
+  /** Undefined if there is none. */
   readEntry(account: string, collection: string, key: string): Promise<NotebookEntry | undefined>;
   /** The first `limit` entries whose keys come after `after`. */
   listEntries(account: string, collection: string, page: { after?: string; limit: number }): Promise<NotebookPage>;

@@ -134,18 +134,27 @@ export interface DoneCommand {
 }
 
 export interface JourneyEnd {
+  /** The account whose entity it was. */
   owner: string;
+  /** The traveller's id. */
   entity: number;
+  /** The map on which it ended. */
   map: string;
+  /** As in the end of any order. */
   reason: string;
+  /** Where it ended. */
   at: Position;
+  /** The journey's label, if it had one. */
   name?: string;
+  /** The key of the saved route that it followed, if any. */
   route?: string;
 }
 
+/** How, where and when one of an account's journeys ended. */
 export interface StoredJourneyEnd extends JourneyEnd {
   /** 1 for an owner's first, and one more for each after it, in the order of their commits. */
   number: number;
+  /** In milliseconds since 1970. */
   endedAtMs: number;
 }
 

@@ -17,6 +17,7 @@ export interface Preview {
   points: Point[];
   /** Metres. */
   length: number;
+  /** How long it would take. Null for a traveller that cannot move. */
   etaMs: number | null;
 }
 

@@ -4,11 +4,13 @@ import { KeyedQueue } from "../../runtime/keyed-queue.ts";
 import { readCompanionOptions } from "./api/companion-options.ts";
 import { chartOf, type SampleGrid, sampleGround } from "./charts.ts";
 
-/** The zones' side of the companion: they describe their maps. `mountApi` is its HTTP side. */
-export function companionAddon({ companion }: WorldDefinition): Addon {
-  readCompanionOptions(companion);
+/** The phone's page and the HTTP API, for which the zones describe their maps. */
+export function companionAddon(world: WorldDefinition): Addon {
+  readCompanionOptions(world.companion);
   return {
     name: "companion",
+    // Every worker loads the game, and would start far later if HTTP came with it.
+    serve: async (server) => (await import("./api/mount-api.ts")).mountApi(world, server),
     observe(context) {
       const turns = new KeyedQueue();
       return {

@@ -1,4 +1,5 @@
-import type { Addon, AddonRoute } from "../../game/addon.ts";
+import type { Addon } from "../../game/addon.ts";
+import type { AddonRoute } from "../../game/addon-server.ts";
 import { type InspectionRequest, readInspectionRequest } from "./inspection.ts";
 import { ZoneInspector } from "./zone-inspector.ts";
 

@@ -1,9 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import { z } from "zod";
 import { WayfareError } from "../../../base/errors.ts";
-import type { Caller } from "../../access/admission.ts";
 import { bearerTokenOf } from "../../access/admission.ts";
 import { linkWith, Tokens } from "../../access/tokens.ts";
+import type { Caller } from "../../game/addon-server.ts";
 import { routerOf } from "../../http/addon-routes.ts";
 import { createSite, listen } from "../../http/site.ts";
 import type { Log } from "../../platform/log.ts";

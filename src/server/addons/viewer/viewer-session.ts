@@ -4,8 +4,10 @@ import { requireValue } from "../../../protocol/values/value-checks.ts";
 import type { Entity } from "../../../zone/api/entity.ts";
 import type { AddonClient, AddonZoneContext } from "../../game/addon.ts";
 import type { Player } from "../../game/player.ts";
+import type { GuideStep } from "../../game/viewer-values.ts";
+import type { ViewerHooks } from "../../game/world.ts";
 import type { BuildTools } from "./build-tools.ts";
-import { type GuideStep, MAX_CHAT_LINE, VIEWER_MESSAGES, type ViewerHooks } from "./viewer-messages.ts";
+import { MAX_CHAT_LINE, VIEWER_MESSAGES } from "./viewer-messages.ts";
 
 type Requests = MessageValues<typeof VIEWER_MESSAGES, "toServer">;
 type Answers = MessageValues<typeof VIEWER_MESSAGES, "toClient">;

@@ -5,7 +5,6 @@ import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { ProblemError } from "../../../../companion/problem-error.ts";
 import * as schemas from "../../../../companion/schemas.ts";
-import { bearerTokenOf } from "../../../access/admission.ts";
 import { isLoopback } from "../../../access/provenance.ts";
 import type { Api, ApiContext } from "./api-context.ts";
 
@@ -26,7 +25,7 @@ function outerOrigin({ raw, protocol }: FastifyRequest): string | undefined {
 }
 
 export function addAccountRoutes(api: Api, context: ApiContext): void {
-  const { platform, access, notebookStore, rules, pairedDays } = context;
+  const { title, maps, notebookStore, gate, pairedDays } = context;
   const preHandler = async (): Promise<void> => {
     if (pairedDays === 0) throw new ProblemError(403, "no-pairing", "This game does not pair devices.");
   };
@@ -34,7 +33,7 @@ export function addAccountRoutes(api: Api, context: ApiContext): void {
   api.get(
     "/account",
     { schema: { tags, summary: "Whose token this is, and in which game", response: { 200: schemas.account } } },
-    ({ account }) => ({ account, title: platform.world.title ?? "Wayfare", maps: access.openMaps }),
+    ({ account }) => ({ account, title, maps: maps.openMaps }),
   );
 
   api.post(
@@ -47,7 +46,7 @@ export function addAccountRoutes(api: Api, context: ApiContext): void {
     async (request) => {
       // A code ends in the expiry of the token that made it, or any token could renew itself for ever by pairing.
       // The store knows only the whole code, so one with another ending is worth nothing.
-      const expiry = (await rules.tokens.read(bearerTokenOf(request.raw) ?? ""))?.expiry;
+      const expiry = await gate.expiryOf(request.raw);
       const code = randomBytes(CODE_BYTES).toString("base64url") + (expiry === undefined ? "" : `.${expiry}`);
       await notebookStore.keepPairingCode(code, request.account, PAIRING_MS);
       return { code, expiresInMs: PAIRING_MS, origin: outerOrigin(request) };
@@ -74,7 +73,7 @@ export function addAccountRoutes(api: Api, context: ApiContext): void {
       const [, expiry = Infinity] = body.code.split(".");
       return {
         account,
-        token: await rules.tokens.issue(account, pairedDays, { latestExpiry: Number(expiry), paired: true }),
+        token: await gate.issuePairedToken(account, pairedDays, Number(expiry)),
       };
     },
   );

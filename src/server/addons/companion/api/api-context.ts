@@ -2,13 +2,12 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { FastifyBaseLogger, FastifyInstance, RawServerDefault } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import type { ZodType } from "zod";
-import type { AdmissionRules } from "../../../access/admission.ts";
-import type { Platform } from "../../../cluster/platform.ts";
-import type { NotebookStore } from "../../../store/notebook-store.ts";
+import type { AddonServerContext } from "../../../game/addon-server.ts";
+import type { ApiLimits } from "../../../game/companion-options.ts";
+import type { MapAccess } from "../map-access.ts";
 import type { Notebooks } from "../notebook/notebooks.ts";
-import type { WorldAccess } from "../world-access.ts";
 import type { ChartCache } from "./chart-cache.ts";
-import type { ApiLimits, CompanionRules } from "./companion-options.ts";
+import type { CompanionRules } from "./companion-options.ts";
 
 export type Rate = Exclude<keyof ApiLimits, "streams">;
 
@@ -33,16 +32,11 @@ export type Api = FastifyInstance<
   ZodTypeProvider
 >;
 
-/** What the API needs of the server. */
-export interface ApiParts {
-  platform: Platform;
-  notebookStore: NotebookStore;
-  access: WorldAccess;
-  rules: AdmissionRules;
-}
-
 /** What each group of routes is given. */
-export interface ApiContext extends ApiParts, CompanionRules {
+export interface ApiContext extends Pick<AddonServerContext, "gate" | "entities" | "news">, CompanionRules {
+  title: string;
+  maps: MapAccess;
+  notebookStore: AddonServerContext["notebooks"];
   notebooks: Notebooks;
   charts: ChartCache;
 }

@@ -1,9 +1,8 @@
 import type { Point } from "../../../../base/point.ts";
 import type { Chart } from "../../../../companion/api-types.ts";
-import type { HostClock } from "../../../platform/clock.ts";
 import { KeyedQueue } from "../../../runtime/keyed-queue.ts";
 import type { Chart as ZoneChart } from "../charts.ts";
-import type { WorldAccess } from "../world-access.ts";
+import type { MapAccess } from "../map-access.ts";
 import { drawHillshade, gridOf, type Tile } from "./hillshade.ts";
 
 const MAX_KEPT = 512;
@@ -33,15 +32,13 @@ function publicChart({ bounds, places, roads }: ZoneChart): Chart {
 
 /** Charts and tiles. Those of open maps are the same for all, so they are kept and the zones are spared. */
 export class ChartCache {
-  private readonly access: WorldAccess;
-  private readonly clock: HostClock;
+  private readonly access: MapAccess;
   private readonly turns = new KeyedQueue();
   /** The least recently used first. */
   private readonly kept = new Map<string, { madeAtMs: number; made: Promise<unknown> }>();
 
-  constructor(access: WorldAccess, clock: HostClock) {
+  constructor(access: MapAccess) {
     this.access = access;
-    this.clock = clock;
   }
 
   chart(account: string, map: string): Promise<Chart> {
@@ -63,7 +60,7 @@ export class ChartCache {
     if (!this.access.openMaps.includes(map)) return make();
     const { kept } = this;
     const key = keyOf(map, part);
-    const nowMs = this.clock.nowMs();
+    const nowMs = performance.now();
     const found = kept.get(key);
     const item = found && nowMs - found.madeAtMs < KEPT_MS ? found : { madeAtMs: nowMs, made: make() };
     if (item !== found) item.made.catch(() => kept.delete(key));

@@ -3,9 +3,6 @@ import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import type { StreamEvents } from "../../../../companion/api-types.ts";
 import { HEARTBEAT_MS } from "../../../../companion/limits.ts";
-import { callerOf } from "../../../access/admission.ts";
-import { type AccountEvent, subjects } from "../../../cluster/messages.ts";
-import { repeat } from "../../../platform/clock.ts";
 import { pastLimit } from "../notebook/refusals.ts";
 import type { Api, ApiContext } from "./api-context.ts";
 import { publicEnd } from "./journey-routes.ts";
@@ -22,7 +19,7 @@ const events = {
 
 /** Writes the account's events until the stream closes. */
 function relay(stream: PassThrough, request: FastifyRequest, after: number, context: ApiContext): void {
-  const { platform, access, notebooks, rules } = context;
+  const { entities, notebooks, gate } = context;
   const { account } = request;
   const send = (name: keyof StreamEvents, json: string, id?: number): void => {
     if (stream.writableLength > MAX_BACKLOG_BYTES) stream.destroy();
@@ -30,21 +27,20 @@ function relay(stream: PassThrough, request: FastifyRequest, after: number, cont
   };
   // The token is checked again, so that a stream does not outlive it. Whoever reconnects is told what is wrong.
   const beat = (): Promise<unknown> =>
-    callerOf(request.raw, rules)
+    gate
+      .identify(request.raw)
       .then(() => notebooks.revisions(account))
       .then(
         (revisions) => send("heartbeat", JSON.stringify(revisions)),
         () => stream.end(),
       );
 
+  const beating = setInterval(beat, HEARTBEAT_MS);
   const stops = [
-    platform.bus.subscribe(subjects.account(account), (message) => {
-      const event = message as AccountEvent;
-      if (event.type === "notebook") send("notebook", event.change);
-      else if (event.type === "dismiss") void beat();
-    }),
-    repeat(platform.clock, HEARTBEAT_MS, beat),
-    access.watch(account, after, (news) => {
+    () => clearInterval(beating),
+    context.news.subscribe(account, (change) => send("notebook", change as string)),
+    gate.onDismissal(account, beat),
+    entities.watch(account, after, (news) => {
       if (news.type === "progress") send("progress", JSON.stringify({ entities: news.entities }));
       else send("journey-end", JSON.stringify(publicEnd(news.end)), news.end.number);
     }),
@@ -90,7 +86,7 @@ export function addEventRoutes(api: Api, context: ApiContext): void {
       const { account, headers, query } = request;
       const seen = headers["last-event-id"] ?? query.after ?? 0;
       // A number that this store never gave is from before a restore, and would hide the ends that are to come.
-      const known = seen > 0 && (await context.platform.store.journeyEndsOf(account, seen - 1)).length > 0;
+      const known = seen > 0 && (await context.entities.journeyEndsOf(account, seen - 1)).length > 0;
       const stream = openStream(account);
       relay(stream, request, known ? seen : 0, context);
       reply.raw.once("close", () => stream.destroy());

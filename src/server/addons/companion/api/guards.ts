@@ -1,8 +1,8 @@
 // What every request passes before its body is read: its page's origin, its token, and the rate limits.
+
 import rateLimit from "@fastify/rate-limit";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import { type AdmissionRules, callerOf, requireOrigin } from "../../../access/admission.ts";
-import { addressOf } from "../../../access/provenance.ts";
+import type { Gate } from "../../../game/addon-server.ts";
 import { pastLimit } from "../notebook/refusals.ts";
 import type { Api, ApiContext, Rate } from "./api-context.ts";
 
@@ -13,18 +13,18 @@ const PREFLIGHT_HEADERS = {
   "access-control-max-age": "7200",
 };
 
-function checkOrigin({ raw, headers: { origin } }: FastifyRequest, reply: FastifyReply, rules: AdmissionRules): void {
+function checkOrigin({ raw, headers: { origin } }: FastifyRequest, reply: FastifyReply, gate: Gate): void {
   reply.headers({ vary: "origin, authorization", "cache-control": "no-store" });
   if (origin === undefined) return;
-  requireOrigin(raw, rules);
+  gate.requireOrigin(raw);
   reply.headers({ "access-control-allow-origin": origin, "access-control-expose-headers": "retry-after" });
 }
 
 /** A route needs a token unless its schema says `security: []`, so the OpenAPI document cannot be wrong about that. */
-export async function guard(api: Api, { rules, limits }: ApiContext): Promise<void> {
+export async function guard(api: Api, { gate, limits }: ApiContext): Promise<void> {
   await api.register(rateLimit, { global: false });
   const keyGenerator = ({ account, raw }: FastifyRequest): string =>
-    account ? `@${account}` : (addressOf(raw, rules.proxies) ?? "this machine");
+    account ? `@${account}` : (gate.addressOf(raw) ?? "this machine");
   const meters = Object.fromEntries(
     RATES.map((rate) => [rate, api.createRateLimit({ max: limits[rate], timeWindow: 60_000, keyGenerator })]),
   );
@@ -32,8 +32,8 @@ export async function guard(api: Api, { rules, limits }: ApiContext): Promise<vo
   api.decorateRequest("account", "");
   api.addHook("onRequest", async (request, reply) => {
     const { schema, config } = request.routeOptions;
-    checkOrigin(request, reply, rules);
-    if (schema?.security?.length !== 0) request.account = (await callerOf(request.raw, rules)).account;
+    checkOrigin(request, reply, gate);
+    if (schema?.security?.length !== 0) request.account = (await gate.identify(request.raw)).account;
     const name = config.rate ?? "requestsPerMinute";
     const count = await meters[name](request);
     if (count.isAllowed || !count.isExceeded) return;

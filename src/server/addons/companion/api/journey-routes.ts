@@ -3,7 +3,7 @@ import { WayfareError } from "../../../../base/errors.ts";
 import type { JourneyOrder as GivenOrder, JourneyEnd, Route } from "../../../../companion/api-types.ts";
 import { ProblemError } from "../../../../companion/problem-error.ts";
 import * as schemas from "../../../../companion/schemas.ts";
-import type { JourneyOrder } from "../../../cluster/messages.ts";
+import type { JourneyOrder } from "../../../game/owned-entities.ts";
 import type { StoredJourneyEnd } from "../../../store/store.ts";
 import { wrongFields } from "../notebook/refusals.ts";
 import type { Api, ApiContext } from "./api-context.ts";
@@ -24,7 +24,7 @@ function blameWaypoint(error: unknown): never {
   throw new ProblemError(400, code, message, { errors: [{ field, detail: message }] });
 }
 
-export function addJourneyRoutes(api: Api, { access, notebooks, platform }: ApiContext): void {
+export function addJourneyRoutes(api: Api, { entities, notebooks }: ApiContext): void {
   /** A saved route is looked up here, so that no tick reads the store. */
   async function resolve(account: string, { waypoints = [], ...order }: GivenOrder): Promise<JourneyOrder> {
     if (order.route === undefined) return { ...order, waypoints };
@@ -43,7 +43,7 @@ export function addJourneyRoutes(api: Api, { access, notebooks, platform }: ApiC
       },
     },
     async ({ account, query: { cursor, limit } }) => {
-      const found = await access.entitiesOf(account, { after: cursor, limit: limit + 1 });
+      const found = await entities.entitiesOf(account, { after: cursor, limit: limit + 1 });
       return { entities: found.slice(0, limit), cursor: found[limit] && String(found[limit - 1].id) };
     },
   );
@@ -51,7 +51,7 @@ export function addJourneyRoutes(api: Api, { access, notebooks, platform }: ApiC
   api.get(
     "/entities/:id",
     { schema: { tags, summary: "One entity", params, response: { 200: schemas.entity } } },
-    ({ account, params }) => access.entity(account, params.id),
+    ({ account, params }) => entities.entity(account, params.id),
   );
 
   api.get(
@@ -64,7 +64,7 @@ export function addJourneyRoutes(api: Api, { access, notebooks, platform }: ApiC
         response: { 200: schemas.entity.pick({ journey: true }) },
       },
     },
-    ({ account, params }) => access.entity(account, params.id),
+    ({ account, params }) => entities.entity(account, params.id),
   );
 
   api.put(
@@ -84,14 +84,14 @@ export function addJourneyRoutes(api: Api, { access, notebooks, platform }: ApiC
       const key = requestIdOf(request);
       if (body.append && key === undefined)
         throw wrongFields("append", [{ message: "It needs an Idempotency-Key header, or a repeat would add twice" }]);
-      return access.order(account, params.id, await resolve(account, body), key).catch(blameWaypoint);
+      return entities.order(account, params.id, await resolve(account, body), key).catch(blameWaypoint);
     },
   );
 
   api.delete(
     "/entities/:id/journey",
     { schema: { tags, summary: "Stop an entity", params, headers: repeatable, response: { 200: schemas.entity } } },
-    (request) => access.stop(request.account, request.params.id, requestIdOf(request)),
+    (request) => entities.stop(request.account, request.params.id, requestIdOf(request)),
   );
 
   api.post(
@@ -109,7 +109,7 @@ export function addJourneyRoutes(api: Api, { access, notebooks, platform }: ApiC
     async ({ account, params, body }, reply) => {
       const gone = new AbortController();
       reply.raw.once("close", () => gone.abort());
-      return access.preview(account, params.id, await resolve(account, body), gone.signal).catch(blameWaypoint);
+      return entities.preview(account, params.id, await resolve(account, body), gone.signal).catch(blameWaypoint);
     },
   );
 
@@ -124,7 +124,7 @@ export function addJourneyRoutes(api: Api, { access, notebooks, platform }: ApiC
       },
     },
     async ({ account, query }) => ({
-      ends: (await platform.store.journeyEndsOf(account, query.after)).map(publicEnd),
+      ends: (await entities.journeyEndsOf(account, query.after)).map(publicEnd),
     }),
   );
 }

@@ -11,7 +11,7 @@ const params = z.object({ map: z.string().max(MAX_NAME_LENGTH) });
 const index = whole(-MAX_TILE_INDEX, MAX_TILE_INDEX);
 const picture = z.instanceof(Buffer).meta({ type: "string", contentMediaType: "image/png" });
 
-export function addMapRoutes(api: Api, { charts, access }: ApiContext): void {
+export function addMapRoutes(api: Api, { charts, entities }: ApiContext): void {
   api.get(
     "/maps/:map",
     { schema: { tags, summary: "A map's bounds, places and roads", params, response: { 200: schemas.chart } } },
@@ -55,6 +55,6 @@ export function addMapRoutes(api: Api, { charts, access }: ApiContext): void {
         response: { 200: z.object({ blockages: z.array(schemas.blockage) }) },
       },
     },
-    async ({ account }) => ({ blockages: await access.beliefsOf(account) }),
+    async ({ account }) => ({ blockages: await entities.beliefsOf(account) }),
   );
 }

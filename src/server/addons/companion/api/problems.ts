@@ -5,7 +5,7 @@ import type { ZodType } from "zod";
 import { WayfareError } from "../../../../base/errors.ts";
 import type { Problem } from "../../../../companion/api-types.ts";
 import { ProblemError } from "../../../../companion/problem-error.ts";
-import type { Log } from "../../../platform/log.ts";
+import type { AddonLog } from "../../../game/addon-server.ts";
 import { pastLimit, wrongFields } from "../notebook/refusals.ts";
 import type { Api } from "./api-context.ts";
 import { MAX_BODY_BYTES } from "./json-body.ts";
@@ -59,10 +59,11 @@ function sendProblem(reply: FastifyReply, { status, code, message, particulars }
   const title = STATUS_CODES[status] ?? "Error";
   const problem: Problem = { type: "about:blank", title, status, detail: message, code, ...particulars };
   if (status === 401) reply.header("www-authenticate", "Bearer");
+  if (code === "rate-limit" && !reply.hasHeader("retry-after")) reply.header("retry-after", 60);
   return reply.code(status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
 }
 
-export function answerWithProblems(api: Api, log: Log): void {
+export function answerWithProblems(api: Api, log: AddonLog): void {
   api.setValidatorCompiler<ZodType>(({ schema, httpPart = "body" }) => (given) => {
     const { error, data } = schema.safeParse(given);
     return error ? { error: wrongFields(httpPart, error.issues) } : { value: data };

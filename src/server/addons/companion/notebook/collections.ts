@@ -2,38 +2,12 @@ import { show } from "../../../../base/errors.ts";
 import { invalid, requireFunction, requireNumber, requireObject } from "../../../../base/validation.ts";
 import { MAX_KEY_LENGTH } from "../../../../companion/limits.ts";
 import * as schemas from "../../../../companion/schemas.ts";
+import type { CollectionOptions } from "../../../game/companion-options.ts";
 
 const DEFAULT_MAX_ENTRIES = 256;
 const DEFAULT_MAX_BYTES = 16_384;
 /** A change must fit in one message to the game. */
 export const MOST_BYTES = 60_000;
-
-/** One thing that a schema found wrong. */
-export interface SchemaIssue {
-  /** What is wrong, for people. */
-  readonly message: string;
-  /** The keys that lead to the wrong part. */
-  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[];
-}
-/** A schema's answer: the value to store, or what is wrong. */
-export type Verdict =
-  { readonly value: unknown; readonly issues?: undefined } | { readonly issues: readonly SchemaIssue[] };
-
-/** A Standard Schema, as zod, Valibot and ArkType make them. */
-export interface ValueSchema {
-  /** The interface that such libraries share. */
-  readonly "~standard": { readonly validate: (value: unknown) => Verdict | Promise<Verdict> };
-}
-
-/** What a notebook's collection accepts. */
-export interface CollectionOptions {
-  /** What it gives is what is stored. A built-in collection takes none. */
-  schema?: ValueSchema;
-  /** For each account. Default 256, and 32 for routes. */
-  maxEntries?: number;
-  /** Of one value as JSON. Default 16,384, at most 60,000. */
-  maxBytes?: number;
-}
 
 export type Collection = Required<CollectionOptions>;
 

@@ -1,6 +1,6 @@
 import type { ErrorCode } from "../../../../base/error-codes.ts";
 import { type Particulars, ProblemError } from "../../../../companion/problem-error.ts";
-import type { SchemaIssue } from "./collections.ts";
+import type { SchemaIssue } from "../../../game/companion-options.ts";
 
 const MOST_ISSUES = 8;
 const LONGEST_TEXT = 200;

@@ -1,16 +1,11 @@
-import { type AccountEvent, type OwnedEntity, subjects } from "../../cluster/messages.ts";
-import type { Platform } from "../../cluster/platform.ts";
-import { repeat } from "../../platform/clock.ts";
-import type { StoredJourneyEnd } from "../../store/store.ts";
+import { type AccountEvent, subjects } from "../cluster/messages.ts";
+import type { Platform } from "../cluster/platform.ts";
+import type { JourneyNews, OwnedEntity } from "../game/owned-entities.ts";
+import { repeat } from "../platform/clock.ts";
 
 const PROGRESS_MS = 1000;
 /** With no journey under way, the store is read only every so many rounds, in case the bus dropped a start. */
 const QUIET_ROUNDS = 5;
-
-export type JourneyNews =
-  | { type: "journey-end"; end: StoredJourneyEnd }
-  /** All that have journeys. After the last has ended, it comes once more, empty. */
-  | { type: "progress"; entities: OwnedEntity[] };
 
 interface Watch {
   account: string;
