@@ -31,7 +31,7 @@ const SUBLAYERS = {
     ...["platform", "peers", "threads", "bus", "store", "game", "cluster", "access"],
     ...["hosted", "operations", "players", "transfers", "runtime", "upgrade", "workers", "gateway", "http", "addons"],
   ],
-  cli: ["load", "maps", "sandbox", "replay", "init", "inspect", "check", "serve"],
+  cli: ["load", "maps", "sandbox", "replay", "init", "inspect", "check", "admin", "serve"],
 };
 
 /** Here the files beside the subfolders put those together, and so come last. Elsewhere any subfolder may use them. */

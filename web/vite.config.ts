@@ -8,7 +8,9 @@ export default defineConfig({
   build: {
     outDir: "../dist/viewer",
     rolldownOptions: {
-      input: ["index.html", "companion.html", "replay.html"].map((page) => join(import.meta.dirname, page)),
+      input: ["index.html", "companion.html", "replay.html", "admin.html"].map((page) =>
+        join(import.meta.dirname, page),
+      ),
     },
     emptyOutDir: true,
     license: { fileName: "licenses.md" },

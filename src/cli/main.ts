@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { WayfareError } from "../base/errors.ts";
+import { adminCommand } from "./admin/admin.ts";
 import { backupCommand } from "./backup.ts";
 import { checkCommand } from "./check/check.ts";
 import { initCommand } from "./init/init.ts";
@@ -26,6 +27,7 @@ Examples:
   wayfare check game.ts                           what it would migrate, and what does not fit
   wayfare inspect town.tmx --png town.png         what blocks on a map, and what cannot be reached
   wayfare path town.tmx --from 2,3 --to 40,25     a path across it
+  wayfare admin players                           who is on; also kick, ban, move, export and delete
   wayfare token alice                             a token that signs in an account
   wayfare load http://127.0.0.1:4650              bots, to measure a server of your own
   wayfare backup --help                           more examples, as for every command`;
@@ -57,12 +59,15 @@ for (const command of [
   inspectCommand(),
   pathCommand(),
   replayCommand(),
+  adminCommand(),
   tokenCommand(),
   loadCommand(),
   backupCommand(),
   migrateCommand(),
-])
+]) {
   program.addCommand(command.copyInheritedSettings(program));
+  for (const subcommand of command.commands) subcommand.configureOutput(program.configureOutput());
+}
 
 // A reader such as `head` may stop reading early, which is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -11,7 +11,7 @@ interface TokenFlags {
   owner?: boolean;
 }
 
-async function tokensOf(data: string, database: string | undefined): Promise<Tokens> {
+export async function tokensOf(data: string, database: string | undefined): Promise<Tokens> {
   if (database === undefined) return Tokens.open(data);
   const store = await openStore({ database });
   return Tokens.shared(store).finally(() => store.close());

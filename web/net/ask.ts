@@ -1,6 +1,6 @@
 import { keptToken } from "./token.ts";
 
-/** Asks the server that served the page. Without a body it is a GET. Rejects with the server's own words. */
+/** Asks the server that served the page. Without a body it is a GET. Rejects with the server's own words and `code`. */
 export async function ask<Answer>(path: string, body: object | undefined): Promise<Answer> {
   const token = keptToken();
   const response = await fetch(path, {
@@ -12,6 +12,6 @@ export async function ask<Answer>(path: string, body: object | undefined): Promi
     },
   });
   if (response.ok) return response.json();
-  const refusal: { message?: string } = await response.json().catch(() => ({}));
-  throw new Error(refusal.message ?? `The server answered ${response.status}.`);
+  const refusal: { message?: string; code?: string } = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(refusal.message ?? `The server answered ${response.status}.`), { code: refusal.code });
 }
