@@ -20,7 +20,7 @@ const LAYERS = [
 /** The same within a folder. Every subfolder must be listed. */
 const SUBLAYERS = {
   terrain: ["walk"],
-  nav: ["grid", "smooth", "index", "search", "flow", "roads", "query"],
+  nav: ["grid", "smooth", "index", "search", "flow", "roads", "query", "atlas"],
   protocol: ["bits", "values"],
   sim: ["entities", "trails", "crowd", "movement", "planning", "orders", "journeys", "ai"],
   replication: ["tracks", "interest", "connection"],
@@ -29,7 +29,8 @@ const SUBLAYERS = {
   maps: ["input", "heightmap", "sheet", "grids", "ldtk", "tiled", "vox"],
   server: [
     ...["platform", "peers", "threads", "bus", "store", "game", "cluster", "access"],
-    ...["hosted", "operations", "players", "transfers", "runtime", "upgrade", "workers", "gateway", "http", "addons"],
+    ...["hosted", "atlas"],
+    ...["operations", "players", "transfers", "runtime", "upgrade", "workers", "gateway", "http", "addons"],
   ],
   cli: ["load", "maps", "sandbox", "replay", "init", "inspect", "check", "admin", "serve"],
 };

@@ -51,7 +51,11 @@ test("a route leads to another map, and after a restart an order starts the zone
   const first = await serve({ data, port: 0 });
   const [, { id }] = await joinOnce(first);
   await first.api.put("routes", "pilgrimage", { waypoints: [{ ...START, map: "town" }, SHRINE] });
-  expect((await first.api.preview(id, { route: "pilgrimage" })).points.at(-1)).toMatchObject({ x: 42, y: 6 });
+  expect((await first.api.preview(id, { route: "pilgrimage" })).points.at(-1)).toMatchObject({
+    x: 20.5,
+    y: 30.5,
+    map: "isle",
+  });
   await first.api.travel(id, { route: "pilgrimage" });
   const arrival = { entity: id, reason: "arrived", map: "isle", name: "Market → Shrine", route: "pilgrimage" };
   await soon(async () => expect(await first.api.journeyEnds()).toMatchObject([arrival]));

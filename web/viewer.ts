@@ -8,7 +8,7 @@ import type { Game } from "./net/join.ts";
 import { CameraRig } from "./scene/camera-rig.ts";
 import { Marks } from "./scene/marks.ts";
 import { SceneRenderer } from "./scene/scene-renderer.ts";
-import { stillAhead } from "./scene/still-ahead.ts";
+import { stillAhead, walksOf } from "./scene/still-ahead.ts";
 import { showActions } from "./ui/action-bar.ts";
 import { showChat } from "./ui/chat-box.ts";
 import { GuideCard } from "./ui/guide-card.ts";
@@ -81,7 +81,11 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
     for (const entity of game.owned.values()) {
       const whose = entity.id === me?.id ? "driven" : "owned";
       marks.creature(whose, entity);
-      marks.route(whose, entity, entity.id === me?.id ? me.route : stillAhead(entity, entity.journey?.ahead ?? []));
+      marks.route(
+        whose,
+        entity,
+        entity.id === me?.id ? me.route : walksOf(stillAhead(entity, entity.journey?.ahead ?? []))[0],
+      );
     }
     if (panel.showsPrediction) for (const { predicted, z } of game.entities.values()) marks.ghost({ ...predicted, z });
     for (const entity of game.entities.values()) marks.aura(entity, entity.fields.aura);

@@ -47,6 +47,38 @@ export function shapeHolds(shape: Shape, x: number, y: number): boolean {
   return inside;
 }
 
+/** The shares of the line from `from` to `to`, rising, at which it meets the shape's outline. */
+export function crossingsOf(shape: Shape, from: Point, to: Point): number[] {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  let shares: number[];
+  if ("radius" in shape) {
+    const [squared, offX, offY] = [dx * dx + dy * dy, shape.x - from.x, shape.y - from.y];
+    const nearest = (offX * dx + offY * dy) / squared;
+    const half = Math.sqrt(nearest * nearest - (offX * offX + offY * offY - shape.radius * shape.radius) / squared);
+    shares = [nearest - half, nearest + half];
+  } else {
+    const corners = "points" in shape ? shape.points : cornersOf(shape);
+    shares = corners.flatMap((a, i) => {
+      const b = corners[(i + 1) % corners.length];
+      const turn = dx * (b.y - a.y) - dy * (b.x - a.x);
+      const alongSide = ((a.x - from.x) * dy - (a.y - from.y) * dx) / turn;
+      return alongSide >= 0 && alongSide <= 1
+        ? ((a.x - from.x) * (b.y - a.y) - (a.y - from.y) * (b.x - a.x)) / turn
+        : [];
+    });
+  }
+  return shares.filter((share) => share >= 0 && share <= 1).sort((a, b) => a - b);
+}
+
+function cornersOf({ x, y, width, height }: Box): Point[] {
+  return [
+    { x, y },
+    { x: x + width, y },
+    { x: x + width, y: y + height },
+    { x, y: y + height },
+  ];
+}
+
 export function boxesOverlap(a: Box, b: Box): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }

@@ -106,6 +106,7 @@ export class ClientState {
     else if (notice) {
       input.finish();
       if (notice.type === "pong") this.stream?.clock.onPong(notice.ping, nowMs);
+      else if (notice.type === "journeyEnd") this.orders.onNotice(notice);
       else if (notice.type === "notebook") this.events.post("notebook", changeIn(notice.change));
       else if (!this.onNotice(notice) && notice.type === "close")
         this.close(new WayfareError(notice.code as ErrorCode, notice.message));
@@ -122,7 +123,7 @@ export class ClientState {
     const frame = input.flag() ? stream.readFrame(input, this.#asks) : undefined;
     if (!frame?.fresh) throw malformed("a welcome does not go on with a fresh frame");
     this.registry.clear();
-    this.orders.orphanAll("connection");
+    this.orders.orphanAll("zone");
     this.stream = stream;
     this.events.post("welcome");
     this.#take(stream, frame, nowMs);

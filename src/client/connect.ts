@@ -168,6 +168,7 @@ class ReconnectingClient extends GameClient {
       return;
     }
     this.#dropSocket();
+    this.state.orders.orphanAll("socket");
     // The random part keeps a server's clients from all coming back at once.
     const waitMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
     this.#timer = setTimeout(() => this.#open(), waitMs);

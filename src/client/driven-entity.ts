@@ -148,7 +148,9 @@ export class DrivenEntity {
     for (let i = 2 * next; left > 0 && i < points.length; i += 2) {
       route.push({ x: points[i] / scale.steps, y: points[i + 1] / scale.steps });
     }
-    route.push(...beyond(route[route.length - 1], entity.journey?.ahead ?? []));
+    const ahead = entity.journey?.ahead ?? [];
+    const portal = ahead.findIndex(({ via }) => via);
+    route.push(...beyond(route[route.length - 1], portal < 0 ? ahead : ahead.slice(0, portal)));
     return route.length > 1 ? route : [];
   }
 

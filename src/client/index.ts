@@ -1,7 +1,7 @@
 export type { ErrorCode } from "../base/error-codes.ts";
 export { WayfareError } from "../base/errors.ts";
 export type { Point } from "../base/point.ts";
-export type { JourneyView } from "../protocol/journey-view.ts";
+export type { AheadPoint, JourneyView } from "../protocol/journey-view.ts";
 export type { OrderEnd } from "../protocol/order-end.ts";
 export type { GameTypes } from "../protocol/values/game-types.ts";
 export type { Action } from "../protocol/values/value-type.ts";

@@ -1,6 +1,7 @@
 import type { WayfareError } from "../base/errors.ts";
 import { distance, type Point } from "../base/point.ts";
-import type { OrderEnd } from "../protocol/order-end.ts";
+import type { EndReason, OrderEnd } from "../protocol/order-end.ts";
+import type { Waypoint } from "./client-types.ts";
 import type { EntityRegistry } from "./entity-registry.ts";
 
 /** Metres from its goal within which a journey that ended unheard is taken to have arrived. */
@@ -8,13 +9,15 @@ const ARRIVED_WITHIN = 1;
 
 interface Pending {
   readonly id: number;
-  readonly goal: Point | undefined;
+  readonly goal: Waypoint | undefined;
   readonly at: Point;
   readonly promise: Promise<OrderEnd>;
   resolve(end: OrderEnd): void;
   reject(error: WayfareError): void;
   /** Set once the zone's answer may have been lost: the last command that the zone must have dealt with. */
   orphanedAfter?: number;
+  /** Set once its entity has left the zone with the journey still under way. A notice will tell of the end. */
+  abroad?: boolean;
 }
 
 /** The promises of the orders that this client has given, by the number of their command. */
@@ -22,7 +25,7 @@ export class PendingOrders {
   readonly #pending = new Map<number, Pending>();
 
   /** `at` is the entity, or anything else that goes on telling where it is. */
-  add(seq: number, id: number, at: Point, goal: Point | undefined): Promise<OrderEnd> {
+  add(seq: number, id: number, at: Point, goal: Waypoint | undefined): Promise<OrderEnd> {
     let settle!: Pick<Pending, "resolve" | "reject">;
     const promise = new Promise<OrderEnd>((resolve, reject) => {
       settle = { resolve, reject };
@@ -41,21 +44,34 @@ export class PendingOrders {
     this.#pending.delete(seq);
   }
 
-  /** Frames were lost, or the whole connection was. From now on these orders end with their entities' journeys. */
-  orphanAll(lost: "frames" | "connection"): void {
+  /** Frames were lost, or the zone was, or the socket and so perhaps a notice. From now on these orders end with their entities' journeys. */
+  orphanAll(lost: "frames" | "zone" | "socket"): void {
     for (const [seq, order] of this.#pending) {
+      if (order.abroad && lost !== "socket") continue;
       order.orphanedAfter = lost === "frames" ? (order.orphanedAfter ?? seq) : 0;
     }
   }
 
   onJourneyEnd(id: number, end: OrderEnd): void {
-    for (const [seq, order] of this.#pending) if (order.id === id && order.orphanedAfter === 0) this.end(seq, end);
+    for (const [seq, order] of this.#pending)
+      if (order.id === id && (order.orphanedAfter === 0 || order.abroad) && end.reason !== "transferred")
+        this.end(seq, end);
+  }
+
+  /** Ends the orders for that goal, and those that were added to the same journey before it went abroad. */
+  onNotice({ id, reason, at, goal }: { id: number; reason: string; at: Point; goal: Waypoint }): void {
+    for (const [seq, order] of this.#pending) {
+      const isSame = order.goal && distance(order.goal, goal) === 0 && (order.goal.map ?? goal.map) === goal.map;
+      if (order.id === id && (isSame || order.abroad)) this.end(seq, { reason: reason as EndReason, at });
+    }
   }
 
   /** After each frame: ends the orphans whose journeys are over. */
   review(registry: EntityRegistry, ack: number): void {
-    for (const [seq, { id, goal, at, orphanedAfter = Infinity }] of this.#pending) {
+    for (const [seq, order] of this.#pending) {
+      const { id, goal, at, orphanedAfter = Infinity } = order;
       const entity = registry.owned.get(id);
+      order.abroad ||= !entity && seq <= ack;
       if (orphanedAfter > ack || entity?.journey) continue;
       const { x, y, z } = entity ?? at;
       const arrived = entity && goal && distance(entity.predicted, goal) <= ARRIVED_WITHIN;

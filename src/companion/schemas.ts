@@ -37,14 +37,22 @@ export const route = z.strictObject({
 /** A value of the collection "marks". */
 export const mark = z.strictObject({ name: name.optional(), at: waypoint });
 
+const aheadPoint = point.extend({
+  via: z
+    .literal("portal")
+    .optional()
+    .describe("Set where the traveller gets here through a portal, so that no line leads to it."),
+  map: z.string().optional().describe("Set on every point beyond the first portal."),
+});
+
 /** A journey under way. */
 export const journey = z.object({
   waypoints: z.array(point.extend({ map: z.string().optional() })),
   next: count.describe("The index of the waypoint that the traveller is heading for."),
   ahead: z
-    .array(point)
-    .describe("The way ahead as far as it is planned, and then the remaining waypoints on this map."),
-  etaMs: z.number().nullable().describe("The time left on this map, or null while it is not known."),
+    .array(aheadPoint)
+    .describe("The way ahead, through portals and across maps. It is straight where nothing is planned yet."),
+  etaMs: z.number().nullable().describe("The time left, or null while it is not known."),
   paused: z.boolean(),
   name: z.string().optional(),
   route: z.string().optional(),
@@ -82,7 +90,7 @@ export const order = z
 /** The way that a journey would take. */
 export const preview = z.object({
   status: z.enum(["found", "no-route", "partial"]),
-  points: z.array(point).describe("From where the entity stands, as far as a way is known on its map."),
+  points: z.array(aheadPoint).describe("From where the entity stands, as far as a way is known."),
   length: z.number(),
   etaMs: z.number().nullable(),
 });

@@ -8,7 +8,7 @@ const JOURNEY = {
   record: {
     waypoints: { listOf: WAYPOINT },
     next: "integer",
-    ahead: { listOf: POINT },
+    ahead: { listOf: { record: { ...WAYPOINT.record, via: { optional: { oneOf: ["portal"] } } } } },
     etaMs: { optional: "integer" },
     paused: "boolean",
     name: { optional: "text" },

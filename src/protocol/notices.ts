@@ -3,6 +3,7 @@ import { WayfareError } from "../base/errors.ts";
 import type { BitReader } from "./bits/bit-reader.ts";
 import { type BitWriter, encode } from "./bits/bit-writer.ts";
 import { type Variant, VariantCodec } from "./values/value-codec.ts";
+import { POINT, WAYPOINT } from "./values/value-type.ts";
 
 export const PROTOCOL_VERSION = 2;
 
@@ -14,6 +15,8 @@ const NOTICES = {
   token: { token: "text" },
   /** A write to the account's notebook, as JSON. */
   notebook: { change: "text" },
+  /** The end of a journey that went through a portal, from whichever zone it ended in. `goal` is its last waypoint. */
+  journeyEnd: { id: "integer", reason: "text", at: POINT, goal: WAYPOINT },
 } as const;
 const codec = new VariantCodec(NOTICES);
 

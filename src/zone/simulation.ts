@@ -132,9 +132,8 @@ export class Simulation {
     this.vicinity = new Vicinity(this.population);
     this.residency = this.makeResidency(options);
     this.roadTravel = roads && this.makeRoadTravel(requireRoads(roads).graph);
-    this.journeys = new Journeys(this.movement, this.travelRules, this.roadTravel, {
+    this.journeys = new Journeys(this.movement, this.travelRules, this.roadTravel, this.portals, {
       onJourneyChanged: (slot) => this.onJourneyChanged(slot),
-      onPortal: (slot) => this.portals.pass(slot),
       atlas: () => this.outside,
     });
     this.minds = new Minds(this.movement, readMinds(kinds), (slot) => this.handles.of(slot));
@@ -239,6 +238,7 @@ export class Simulation {
     this.indexNodesLastTick = movement.searchers.improve(movement.planner.budgets.indexNodesPerTick);
     callbacks.flush();
     this.groundChanges.review();
+    this.watchers.beforeMotion();
     movement.move();
     this.bodies.speeds.step();
     this.followCrossings();

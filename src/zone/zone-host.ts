@@ -3,13 +3,13 @@ import type { Box, Point, Position } from "../base/point.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import type { IdBlock } from "../sim/entities/ids.ts";
 import type { JourneyRecord, Waypoint } from "../sim/journeys/journey-record.ts";
-import { appendJourney, asJourney, isElsewhere, journeyOrder } from "../sim/journeys/journey-record.ts";
+import { appendJourney, asJourney, journeyOrder } from "../sim/journeys/journey-record.ts";
 import type { Preview } from "../sim/journeys/previews.ts";
 import type { Shift } from "../sim/orders/order-handler.ts";
 import { Entity } from "./api/entity.ts";
 import type { Overlay, OverlayRequest } from "./api/overlays.ts";
 import { drawOverlay } from "./api/overlays.ts";
-import { admitAll, packCarrier, relocateWithin } from "./api/relocation.ts";
+import { admitAll, packCarrier, relocateWithin, withdrawAll } from "./api/relocation.ts";
 import type { Refusal, Site } from "./bodies/carriers.ts";
 import type { AnyEntity } from "./core/outside.ts";
 import { DebugView } from "./debug/debug-view.ts";
@@ -19,7 +19,9 @@ import type { Simulation } from "./simulation.ts";
 import type { AreaState } from "./triggers/areas.ts";
 
 /** A journey that a player or the game gave an owned entity, and that ended here. */
-export interface OwnJourneyEnd extends OrderEnd, Pick<JourneyRecord, "name" | "route"> {
+export interface OwnJourneyEnd extends OrderEnd, Pick<JourneyRecord, "name" | "route" | "crossed"> {
+  /** Its last waypoint. */
+  goal: Waypoint;
   owner: string;
   entity: number;
 }
@@ -75,11 +77,6 @@ export class ZoneHost {
     zone.spawnsTransient = true;
     setUp();
     zone.spawnsTransient = false;
-    // Restored journeys to other maps were planned before the game had added its portals.
-    for (const slot of zone.population.table.slots()) {
-      const journey = zone.journeys.underWay(slot);
-      if (journey && zone.journeys.isCutOff(journey)) zone.journeys.replan(slot);
-    }
   }
 
   /** Drops what an account believes about the roads. */
@@ -102,8 +99,43 @@ export class ZoneHost {
     admitAll(this.zone, records);
   }
 
-  areas(): Pick<AreaState, "name" | "shape" | "portal">[] {
-    return [...this.zone.areas.all];
+  areas(): (Omit<AreaState, "kinds" | "inside"> & { kinds: string[] | undefined })[] {
+    const { areas, population } = this.zone;
+    return Array.from(areas.all, ({ inside, kinds, ...area }) => ({
+      ...area,
+      kinds: kinds && Array.from(kinds, (index) => population.kinds[index].name),
+    }));
+  }
+
+  /** Grows whenever an area is added or removed. */
+  get areasVersion(): number {
+    return this.zone.areas.version;
+  }
+
+  /** The entity, and then those of its followers, and of theirs, that `takes` accepts. Leaders come first. */
+  withFollowers(entity: AnyEntity, takes: (follower: Entity) => boolean): Entity[] {
+    const { handles, portals } = this.zone;
+    return portals.partyOf(this.slotOf(entity), (slot) => takes(handles.of(slot))).map((slot) => handles.of(slot));
+  }
+
+  /** Takes entities out together, so that their orders about each other go on. */
+  withdrawAll(entities: readonly AnyEntity[]): EntityRecord[] {
+    return this.run(() =>
+      withdrawAll(
+        this.zone,
+        entities.map((entity) => this.slotOf(entity)),
+      ),
+    );
+  }
+
+  /** Moves entities within this zone, as a pad does. */
+  carryAll(entities: readonly AnyEntity[], at: Point): void {
+    this.run(() =>
+      this.zone.portals.carry(
+        entities.map((entity) => this.slotOf(entity)),
+        at,
+      ),
+    );
   }
 
   /** The values of its kind's fields that were ever set. */
@@ -122,15 +154,23 @@ export class ZoneHost {
     this.zone.watchOrders({
       onOrderEnded: (slot, record, end) => {
         const [owner, journey] = [table.owner[slot], asJourney(record)];
-        if (journey && !journey.fromMind && owner !== undefined && end.reason !== "transferred")
-          listener({ ...end, owner, entity: table.id[slot], name: journey.name, route: journey.route });
+        if (!journey || journey.fromMind || owner === undefined || end.reason === "transferred") return;
+        const { name, route, crossed, waypoints } = journey;
+        listener({
+          ...end,
+          owner,
+          entity: table.id[slot],
+          name,
+          route,
+          crossed,
+          goal: waypoints[waypoints.length - 1],
+        });
       },
     });
   }
 
   /**
-   * Plans the journey that an order would leave the entity with, and changes nothing. A way that leaves the map is
-   * shown as far as its portal. Returns the function that cancels it.
+   * Plans the journey that an order would leave the entity with, and changes nothing. Returns the function that cancels it.
    */
   preview(
     entity: AnyEntity,
@@ -143,15 +183,12 @@ export class ZoneHost {
     const underWay = append ? this.ownJourneyOf(entity) : undefined;
     const journey = underWay ? { ...underWay } : given;
     if (underWay) appendJourney(journey, given);
-    const ahead = journey.waypoints.slice(journey.next);
-    const leaving = ahead.findIndex((waypoint) => isElsewhere(waypoint, outside));
-    const here = leaving < 0 ? ahead : ahead.slice(0, leaving);
-    const portal =
-      leaving < 0 ? undefined : outside?.portalTowards(ahead[leaving].map as string, here.at(-1) ?? entity);
     bodies.requireAlive(slot);
     bodies.requireMobile(slot);
-    return journeys.planner.previews.request(slot, portal ? [...here, portal] : here, journey.nearest, (way) =>
-      onDone(leaving >= 0 && !portal ? { ...way, status: "no-route" } : way),
+    const ahead = journey.waypoints.slice(journey.next);
+    return journeys.planner.previews.request(
+      { slot, map: outside?.map, waypoints: ahead, nearest: journey.nearest },
+      onDone,
     );
   }
 
@@ -167,6 +204,11 @@ export class ZoneHost {
   withRiders(carrier: AnyEntity): Entity[] {
     const slot = this.slotOf(carrier);
     return [slot, ...this.zone.carriers.aboard(slot)].map((rider) => this.zone.handles.of(rider));
+  }
+
+  /** For a carrier that is about to leave. */
+  boardFollowers(carrier: AnyEntity): void {
+    this.run(() => this.zone.portals.board(this.slotOf(carrier)));
   }
 
   /** Keeps other carriers off a site until that one arrives or `releaseSite` is called. Safe to repeat. */

@@ -1,6 +1,7 @@
 // What the planner draws over a map.
-import type { Point } from "wayfare";
+import type { AheadPoint, Point } from "wayfare";
 import type { Chart, Entry, Mark, Preview, Waypoint } from "wayfare/companion";
+import { walksOf } from "../scene/still-ahead.ts";
 import type { Pin } from "./leaflet/pins.ts";
 import type { Line } from "./leaflet/world-map.tsx";
 import type { PlannerContext } from "./planner-context.ts";
@@ -52,16 +53,20 @@ export function pinsOf(
 export function linesOf({ map, creatures, chosen }: PlannerContext, { blocked, waypoints, preview }: Overlay): Line[] {
   const here = isOn(map);
   const start = chosen && here(chosen) ? [chosen] : [];
-  const way = start.length > 0 && preview && !(preview instanceof Error) ? preview : undefined;
+  const way = chosen && preview && !(preview instanceof Error) ? preview : undefined;
+  const linesOn = (look: Line["look"], from: string, points: readonly AheadPoint[]): Line[] =>
+    walksOf(points)
+      .filter(([first]) => first && (first.map ?? from) === map)
+      .map((walk) => ({ look, points: walk }));
   return [
-    ...creatures.filter(here).map(
-      (creature): Line => ({
-        look: creature === chosen ? "journey" : "otherJourney",
-        points: [creature, ...((creature.journey?.ahead ?? []) as Waypoint[]).filter(here)],
-      }),
+    ...creatures.flatMap((creature) =>
+      linesOn(creature === chosen ? "journey" : "otherJourney", creature.map, [
+        creature,
+        ...(creature.journey?.ahead ?? []),
+      ]),
     ),
     { look: "sketch", points: way?.status === "found" ? [] : [...start, ...waypoints.filter(here)] },
-    { look: "plan", points: way?.points ?? [] },
+    ...linesOn("plan", chosen?.map ?? map, way?.points ?? []),
     ...blocked.map(({ points }): Line => ({ look: "blocked", points })),
   ];
 }

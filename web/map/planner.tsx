@@ -59,7 +59,7 @@ export function Planner({ backend, creatures, driven, maps, extra }: PlannerProp
     chart: chart ?? NO_CHART,
     choose(creature) {
       setChosenId(creature.id);
-      setView({ focus: [creature, ...(creature.journey?.ahead ?? [])] });
+      setView({ focus: [creature, ...(creature.journey?.ahead ?? []).filter(isOn(creature.map))] });
     },
     lookAt(points) {
       const there = points[0].map ?? map;

@@ -9,8 +9,8 @@ import { originOf, VERSION } from "../../server/addons/recording/start-recording
 import { bundleGame, GAME_FILE } from "../../server/game/game-file.ts";
 import { type GameSource, loadGame } from "../../server/game/game-source.ts";
 import { zoneNameOf } from "../../server/game/units.ts";
+import { MapCache } from "../../server/hosted/map-cache.ts";
 import type { Log } from "../../server/platform/log.ts";
-import { MapCache } from "../../server/runtime/map-cache.ts";
 import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../sandbox/sandbox.ts";
 import { progressBar } from "../terminal.ts";
 

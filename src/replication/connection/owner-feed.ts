@@ -118,7 +118,7 @@ export class OwnerFeed {
     const etaMs = view?.etaMs ?? Infinity;
     const journey = view && {
       ...view,
-      ahead: view.ahead.map(coarsePoint),
+      ahead: view.ahead.map((point) => ({ ...point, ...coarsePoint(point) })),
       etaMs: etaMs < Number.MAX_SAFE_INTEGER ? Math.round(etaMs) : undefined,
     };
     if (journey || !isNew) writeEvent(out, { type: "journey", id, journey });

@@ -158,6 +158,9 @@ export interface Exchanges {
   /** Removes an account's entities and beliefs. */
   erase: { ask: { account: string }; answer: null };
   save: { ask: object; answer: null };
+  /** Answers once the store has the zone's survey for this kind. */
+  survey: { ask: { kind: string }; answer: null };
+  "may-stand": { ask: { kind: string; at: Point }; answer: boolean };
   reset: { ask: { command: string }; answer: ResetResult };
   /** For a service or trackers: the encoded outcomes of calls that are stored. */
   results: { ask: { calls: string[] }; answer: Uint8Array[] };

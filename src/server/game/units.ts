@@ -89,9 +89,3 @@ export function bootUnits({ maps, newAccount, services = {} }: WorldDefinition):
   const boots = (map: string): boolean => maps[map].boot ?? (map === newAccount.map && !maps[map].instanced);
   return [...Object.keys(maps).filter(boots), ...Object.keys(services).map(serviceUnit)];
 }
-
-/** The maps that a map is declared to have portals to. */
-export function neighboursOf({ portals, leadsTo = [] }: MapDefinition): string[] {
-  const listed = typeof portals === "function" ? [] : (portals ?? []);
-  return [...leadsTo, ...listed.flatMap(({ portal }) => portal.map ?? [])];
-}

@@ -72,9 +72,9 @@ export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = Messa
   generated?: { version: number };
   /** Where those arrive who name no place. Default: `newAccount.at`, the ground's first spawn, or its middle. */
   entrance?: Place<GameKinds, Loaded>;
-  /** Areas that are added at each start. From a list, journeys can be planned through a map that is not loaded. */
+  /** Areas that are added at each start. */
   portals?: readonly Portal[] | ((ground: Settled<Loaded>) => readonly Portal[]);
-  /** The maps that its other portals lead to, for journeys that pass through it. */
+  /** For an instanced or generated map: where the portals lead that its code adds with `addArea`, so that journeys can pass through. */
   leadsTo?: readonly string[];
   /** Runs once in a zone's life: spawn what lives there. */
   onCreate?(zone: Zone<GameKinds>, ground: Settled<Loaded>): void;

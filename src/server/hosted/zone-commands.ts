@@ -2,6 +2,7 @@
 
 import type { Box, Point } from "../../base/point.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
+import type { AtlasRequest } from "../../sim/journeys/portal-links.ts";
 import type { GameMessage, GatewayNews, Question } from "../cluster/messages.ts";
 import type { Operations } from "../game/operations.ts";
 import type { ZoneName } from "../game/units.ts";
@@ -56,8 +57,18 @@ export type ZoneCommand =
   /** The outcome of a host command, likewise. */
   | { type: "errand-done"; ticket: number; value?: unknown; failure?: Failure };
 
+/** Gives an `AtlasAnswer`. */
+export interface RouteCommand extends AtlasRequest {
+  type: "route";
+  kind: string;
+  owner: string | undefined;
+  /** The instanced maps, by their names in the game, that have no instance for this traveller. */
+  homeless: string[];
+}
+
 /** What a zone needs done outside its tick. The outcome comes back as a command. */
 export type HostCommand =
+  | RouteCommand
   /** With `all`, positions too. */
   | { type: "save"; all: boolean }
   /** Gives the answer to a call that is among the pending writes. */

@@ -3,6 +3,7 @@ import { decodeData } from "../../base/plain-data.ts";
 import { requireText } from "../../base/validation.ts";
 import { asJourney } from "../../sim/journeys/journey-record.ts";
 import type { Preview } from "../../sim/journeys/previews.ts";
+import { viewOf } from "../../sim/journeys/way-ahead.ts";
 import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
 import type { Belief } from "../../zone/persistence/knowledge-record.ts";
 import type { Directory } from "../cluster/directory.ts";
@@ -23,10 +24,7 @@ function storedView({ id, kind, x, y, z, zone, hasJourney, record }: LocatedEnti
   const view = { id, kind, ...nameIn(fields), x, y, z, ...zoneNameOf(zone), journey: null };
   const journey = hasJourney && asJourney(order);
   if (!journey) return view;
-  const { waypoints, next, paused, name, route } = journey;
-  const leaves = waypoints.findIndex(({ map = view.map }, i) => i >= next && map !== view.map);
-  const ahead = waypoints.slice(next, leaves < 0 ? undefined : leaves);
-  return { ...view, journey: { waypoints, next, ahead, etaMs: null, paused, name, route } };
+  return { ...view, journey: viewOf({ ...journey, closing: undefined }, view.map, [{ x, y }], 0) };
 }
 
 /** Reads the store, and asks the zones that run. */

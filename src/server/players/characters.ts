@@ -13,6 +13,7 @@ import { entrancePoint } from "../hosted/places.ts";
 import type { StoredCharacter } from "../hosted/zone-commands.ts";
 import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 import type { RestingPlace, Unit } from "../store/store.ts";
+import { EndNotices } from "./end-notices.ts";
 
 /** After a restart or a transfer, a character waits this long for its player before it is logged out. */
 const GRACE_MS = 15_000;
@@ -30,6 +31,9 @@ export class Characters {
   /** How often in this run a carrier has moved with whoever rests in it, and how many of those moves are stored. */
   shifts = 0;
   storedShifts = 0;
+  /** Entities that are about to go to another zone. A character among them is not logged out before it is through. */
+  readonly leaving = new Set<Entity>();
+  readonly ends: EndNotices;
   private readonly runtime: ZoneRuntime;
   private readonly present = new Map<string, Entity>();
   /** For those without a player, the tick from which they may be logged out. */
@@ -39,6 +43,7 @@ export class Characters {
 
   constructor(runtime: ZoneRuntime, present: readonly number[]) {
     this.runtime = runtime;
+    this.ends = new EndNotices(runtime);
     for (const id of present) this.expect(id);
   }
 
@@ -106,6 +111,7 @@ export class Characters {
   /** For a character that has gone on to another zone. */
   forget(account: string): void {
     this.present.delete(account);
+    this.ends.sendAfter(account);
     this.unattended.delete(account);
     this.runtime.touchNotes();
   }
@@ -152,7 +158,7 @@ export class Characters {
 
   private retire(account: string): void {
     const character = this.present.get(account);
-    if (character && this.runtime.zone.host.ownJourneyOf(character)) return;
+    if (character && (this.leaving.has(character) || this.runtime.zone.host.ownJourneyOf(character))) return;
     this.forget(account);
     if (!character || character.removed) return;
     this.runtime.log.guard("logging a character out", () => {

@@ -1,4 +1,5 @@
 import { show, WayfareError } from "../../base/errors.ts";
+import { encodeNotice } from "../../protocol/notices.ts";
 import { requireValue } from "../../protocol/values/value-checks.ts";
 import type { ValueTypes } from "../../protocol/values/value-type.ts";
 import type { ZoneConnection } from "../../zone/api/connections.ts";
@@ -211,6 +212,9 @@ export class Players {
       ...counts,
     };
     this.seats.set(keyOf(gateway, seat.seat), seat);
+    // It must come before the welcome, or the client would have to guess why the journey is over.
+    const unheard = this.characters.ends.take(account);
+    if (unheard) this.tell(seat).notice = encodeNotice(unheard);
     seat.addons = this.addons.connect({ connection, player, send: (type, value) => this.send(seat, type, value) });
     return seat;
   }

@@ -21,10 +21,10 @@ interface OpenCall {
 
 /** Does outside the tick what a zone has asked for. */
 export class HostCommandRunner {
+  readonly asker: Asker;
   private readonly unit: Unit;
   private readonly platform: Platform;
   private readonly writer: CommitWriter;
-  private readonly asker: Asker;
   /** By receiver, the stored calls whose outcomes have not come, oldest first. */
   private readonly openCalls = new Map<Unit, OpenCall[]>();
   private closed = false;
@@ -36,7 +36,7 @@ export class HostCommandRunner {
     this.asker = new Asker(`${unit}@${epoch}`, platform);
   }
 
-  async run(command: HostCommand): Promise<unknown> {
+  async run(command: Exclude<HostCommand, { type: "route" }>): Promise<unknown> {
     const { platform, writer } = this;
     switch (command.type) {
       case "save":

@@ -11,7 +11,6 @@ import type { WorldDefinition } from "../game/world.ts";
 import { handlerOf, openCall } from "../hosted/calls.ts";
 import { HostCommands } from "../hosted/host-commands.ts";
 import { type Drained, PendingWrites } from "../hosted/pending-writes.ts";
-import { portalTowards } from "../hosted/places.ts";
 import { realmOf } from "../hosted/realm.ts";
 import { ZoneAddons } from "../hosted/zone-addons.ts";
 import type { StoredCharacter, ZoneCommand, ZoneNotes, ZoneStart } from "../hosted/zone-commands.ts";
@@ -60,10 +59,10 @@ export class HostedZone {
       map: name.map,
       instance: name.instance,
       hasMap: (other) => findMap(world, other) !== undefined,
-      portalTowards: (other, from) => this.runtime && portalTowards(this.runtime, other, from),
+      route: (entity: Entity, request, onAnswer) => this.departures.route(entity, request, onAnswer),
       saved: () => hostCommands.promise({ type: "save", all: true }),
       hasPlaceFor: (entity: Entity, to) => this.departures.hasPlaceFor(entity, to),
-      transfer: (entity: Entity, to) => this.departures.transfer(entity, to),
+      transfer: (entity: Entity, to, how) => this.departures.transfer(entity, to, how),
       relocate: (entity: Entity, to) => this.departures.relocate(entity, to),
     };
     const onError = (error: unknown): void => log.failure("the game", error);
@@ -204,7 +203,13 @@ export class HostedZone {
       else this.travellers.delete(id);
     }
     const event: AccountEvent = { type: "journeys" };
-    return { writes, news: Array.from(travelNews, (owner) => [subjects.account(owner), event]) };
+    return {
+      writes,
+      news: [
+        ...this.characters.ends.drain(),
+        ...Array.from(travelNews, (owner): Drained["news"][0] => [subjects.account(owner), event]),
+      ],
+    };
   }
 
   private answerCalls(calls: StoredCall[]): void {
@@ -234,6 +239,9 @@ export class HostedZone {
     zone.host.onOwnJourneyEnd(({ owner, entity, reason, at, ...journey }) => {
       const labels = { name: journey.name, route: journey.route };
       writes.add("journeyEnds", { owner, entity, map: name.map, reason, at: { z: 0, ...at }, ...labels });
+      if (!journey.crossed) return;
+      const news = { type: "journeyEnd", id: entity, reason, at, goal: journey.goal } as const;
+      characters.ends.note(owner, news, characters.is(zone.entity(entity) as Entity), players.byAccount.has(owner));
     });
   }
 }

@@ -1,14 +1,20 @@
+import type { ThreadMaps } from "../atlas/router.ts";
+import { SurveyCache } from "../atlas/survey-cache.ts";
 import type { Platform } from "../cluster/platform.ts";
 import type { Launcher } from "../cluster/run.ts";
 import { isZone } from "../game/units.ts";
-import { MapCache } from "./map-cache.ts";
+import { MapCache } from "../hosted/map-cache.ts";
 import { ServiceRunner } from "./service-runner.ts";
 import { ZoneRunner } from "./zone-runner.ts";
 
+export function threadMapsOf({ world, clock }: Pick<Platform, "world" | "clock">): ThreadMaps {
+  return { grounds: new MapCache(world), surveys: new SurveyCache(world, clock.nowMs()) };
+}
+
 /** Runs units in the calling thread. */
-export function launchHere(platform: Platform, mapCache = new MapCache(platform.world)): Launcher {
+export function launchHere(platform: Platform, maps = threadMapsOf(platform)): Launcher {
   return (lease, onEvent, isolated) =>
     isZone(lease.unit)
-      ? new ZoneRunner(lease, platform, mapCache, onEvent)
+      ? new ZoneRunner(lease, platform, maps, onEvent)
       : new ServiceRunner(lease, platform, onEvent, isolated);
 }

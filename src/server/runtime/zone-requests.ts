@@ -1,5 +1,6 @@
 import { WayfareError } from "../../base/errors.ts";
 import { decodeData } from "../../base/plain-data.ts";
+import type { Surveyor } from "../atlas/surveyor.ts";
 import { type Question, TAKEN_OVER } from "../cluster/messages.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { PATIENCE_MS } from "../cluster/requests.ts";
@@ -17,6 +18,7 @@ export interface RunningZone {
   unit: Unit;
   hosted: Pick<HostedZone, "characters" | "expectsCarrier">;
   observers: Observers;
+  surveyor: Surveyor;
   /** Gives the command's answer, once a tick has applied it. */
   apply(command: ZoneCommand): Promise<unknown>;
   /** With `saved`, as a game's `saved()` needs. */
@@ -72,6 +74,10 @@ export class ZoneRequests {
         );
       case "addon":
         return zone.observers.answer(question) ?? this.commit(question);
+      case "survey":
+        return zone.surveyor.share(question.kind).then(() => null);
+      case "may-stand":
+        return zone.surveyor.mayStand(question.kind, question.at);
       case "results":
         throw new WayfareError("invalid-argument", "A zone is not a service.");
       default:

@@ -1,5 +1,8 @@
 import { encodeData } from "../../base/plain-data.ts";
+import type { Point } from "../../base/point.ts";
 import type { DrainOptions } from "../../zone/persistence/change-log.ts";
+import { Router, type ThreadMaps } from "../atlas/router.ts";
+import { Surveyor } from "../atlas/surveyor.ts";
 import { type FrameBatch, type Question, subjects, type UnitMessage } from "../cluster/messages.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { isRefusal } from "../cluster/requests.ts";
@@ -7,6 +10,7 @@ import type { RunEvent } from "../cluster/run.ts";
 import type { ResetResult } from "../game/player.ts";
 import { bootUnits, requireMap, zoneNameOf } from "../game/units.ts";
 import type { Drained, Writes } from "../hosted/pending-writes.ts";
+import { fixedEntrance } from "../hosted/places.ts";
 import type { ZoneCommand } from "../hosted/zone-commands.ts";
 import { repeat } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
@@ -14,7 +18,6 @@ import { type Lease, stateKeys } from "../store/store.ts";
 import { HostCommandRunner } from "./host-command-runner.ts";
 import { HostedZone } from "./hosted-zone.ts";
 import { LoadShedder } from "./load-shedder.ts";
-import type { MapCache } from "./map-cache.ts";
 import { Observers } from "./observers.ts";
 import { startTickLoop } from "./tick-loop.ts";
 import { UnitRunner } from "./unit-runner.ts";
@@ -22,6 +25,8 @@ import { ZoneRequests } from "./zone-requests.ts";
 import { ID_BLOCK, readStart, type StoredHeader } from "./zone-start.ts";
 
 const DEFAULT_UNLOAD_MS = 600_000;
+/** For a zone that was started only to be surveyed. */
+const SURVEYED_UNLOAD_MS = 5000;
 const CHORES_MS = 1000;
 /** A welcome holds all that is in view. If a thousand players came back in one tick, the zone would seem to hang. */
 const ENTRIES_PER_TICK = 8;
@@ -34,27 +39,31 @@ interface Queued {
 
 /** Runs a hosted zone in real or simulated time: feeds it commands, ticks it, stores it and sends its frames. */
 export class ZoneRunner extends UnitRunner {
-  private readonly mapCache: MapCache;
+  private readonly maps: ThreadMaps;
   private readonly hostCommands: HostCommandRunner;
   /** The last commit of an instance that is being reset. */
   private wipe: Writes | undefined;
-  // These four exist once it has started.
+  // These six exist once it has started.
   private hosted!: HostedZone;
   private requests!: ZoneRequests;
+  private surveyor!: Surveyor;
+  private router!: Router;
   private shedder!: LoadShedder;
   private observers: Observers | undefined;
   private queue: Queued[] = [];
   private tally = { ticksMs: [] as number[], commands: 0, droppedTicks: 0 };
   private stopTicking = (): void => {};
   private neededAtMs = 0;
+  /** Undefined until it has been asked for anything. */
+  private onlySurveyed: boolean | undefined;
   private resetAtMs = Infinity;
   private fetchingIds = false;
   /** Spent since the last tick on gathering changes for the store, which counts as part of the next. */
   private writingMs = 0;
 
-  constructor(lease: Lease, platform: Platform, mapCache: MapCache, onEvent: (event: RunEvent) => void) {
+  constructor(lease: Lease, platform: Platform, maps: ThreadMaps, onEvent: (event: RunEvent) => void) {
     super(lease, platform, onEvent);
-    this.mapCache = mapCache;
+    this.maps = maps;
     this.hostCommands = new HostCommandRunner(lease, this.platform, this.writer);
     this.stops.push(
       () => this.hostCommands.close(),
@@ -72,7 +81,7 @@ export class ZoneRunner extends UnitRunner {
     if (this.ended) return;
     const progress = (share: number): void => this.emit({ type: "loading", share });
     progress(0);
-    const loan = this.mapCache.borrow(map, start.notes.generator?.game ?? 0, progress);
+    const loan = this.maps.grounds.borrow(map, start.notes.generator?.game ?? 0, progress);
     this.stops.push(loan.giveBack);
     const ground = await loan.ground;
     if (this.ended) return;
@@ -83,7 +92,18 @@ export class ZoneRunner extends UnitRunner {
     this.stops.push(() => this.hosted.zone.close());
     const apply = (command: ZoneCommand): Promise<unknown> =>
       new Promise((resolve, reject) => this.queue.push({ command, resolve, reject }));
+    const findEntrance = async (): Promise<Point | undefined> => {
+      const welcome = { type: "welcome", kind: world.newAccount.kind, to: {} } as const;
+      // The game's own function may act on the zone, so it runs in a tick.
+      const entrance = fixedEntrance(world, map, ground) ?? (await apply(welcome).catch(() => "failed"));
+      return typeof entrance === "string" ? undefined : (entrance as Point);
+    };
+    const surveyor = new Surveyor(lease, platform, this.hosted.zone, findEntrance);
+    this.surveyor = surveyor;
+    this.router = new Router({ platform, maps: this.maps, surveyor, asker: this.hostCommands.asker });
+    this.stops.push(() => surveyor.close());
     const running = {
+      surveyor,
       unit: lease.unit,
       hosted: this.hosted,
       observers,
@@ -99,7 +119,11 @@ export class ZoneRunner extends UnitRunner {
   }
 
   protected answer(question: Question): Promise<unknown> {
-    if (question.type !== "describe") this.neededAtMs = this.platform.clock.nowMs();
+    const onlyLooks = question.type === "survey" || question.type === "may-stand";
+    if (question.type !== "describe") {
+      this.neededAtMs = this.platform.clock.nowMs();
+      this.onlySurveyed = onlyLooks && this.onlySurveyed !== false;
+    }
     return this.requests.answer(question);
   }
 
@@ -139,6 +163,7 @@ export class ZoneRunner extends UnitRunner {
     this.stopTicking = startTickLoop({ clock, intervalMs, tick: (lateMs) => this.tick(lateMs), onOverload });
     this.stops.push(repeat(clock, CHORES_MS, () => this.state === "running" && this.doChores()));
     void this.requests.collect();
+    this.surveyor.start(this.maps.surveys);
     this.ready();
   }
 
@@ -162,6 +187,7 @@ export class ZoneRunner extends UnitRunner {
     this.writingMs = 0;
     this.tally.ticksMs.push(tookMs);
     this.observers?.afterTick(tookMs);
+    this.surveyor.afterTick();
     if (this.shedder.note(tookMs, lateMs)) this.queue.push({ command: { type: "shed", level: this.shedder.level } });
     this.hosted.meanTickMs = this.shedder.meanMs;
   }
@@ -204,7 +230,7 @@ export class ZoneRunner extends UnitRunner {
 
   private startHostCommands(): void {
     for (const { ticket, command } of this.hosted.hostCommands.takeFresh()) {
-      this.hostCommands.run(command).then(
+      (command.type === "route" ? this.router.route(command) : this.hostCommands.run(command)).then(
         (value) => this.queue.push({ command: { type: "errand-done", ticket, value } }),
         (error: unknown) => {
           const failure = { ...failureOf(error), ...(isRefusal(error) ? {} : { code: "unavailable" as const }) };
@@ -224,7 +250,9 @@ export class ZoneRunner extends UnitRunner {
     if (!hosted.empty || this.answerer.busy) this.neededAtMs = nowMs;
     const { unloadAfterMs = DEFAULT_UNLOAD_MS } = requireMap(world, zoneNameOf(lease.unit).map).definition;
     const idleMs = nowMs - this.neededAtMs;
-    if (idleMs > Math.max(unloadAfterMs, CHORES_MS) && !bootUnits(world).includes(lease.unit))
+    this.onlySurveyed = hosted.empty ? this.onlySurveyed : false;
+    const keptMs = this.onlySurveyed ? Math.min(unloadAfterMs, SURVEYED_UNLOAD_MS) : unloadAfterMs;
+    if (idleMs > Math.max(keptMs, CHORES_MS) && !this.surveyor.isWorking && !bootUnits(world).includes(lease.unit))
       this.finish({ how: "idle" });
     else if (nowMs >= this.resetAtMs && idleMs > CHORES_MS)
       this.reset(undefined, "idle").catch((error: unknown) => log.failure("a reset", error));

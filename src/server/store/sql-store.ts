@@ -28,6 +28,7 @@ import {
 } from "./queries/operating.ts";
 import { rehearseRevision, reviseGame } from "./queries/revise-game.ts";
 import { deleteBan, listBans, putBan, readStanding, revokeTokens } from "./queries/standings.ts";
+import { keepSurvey, surveysSince } from "./queries/surveys.ts";
 import { findCommand, keepFirst, readState, takeIds } from "./queries/world-values.ts";
 import { knowledgeOf, loadZone, readInbox } from "./queries/zones.ts";
 import type { Revisable } from "./revision.ts";
@@ -104,6 +105,8 @@ export function storeOver(database: Database, means: RevisionMeans = {}): OpenSt
     lockOut: write(lockOut),
     lockoutsOf: read(lockoutsOf),
     lockoutsTo: read(lockoutsTo),
+    keepSurvey: write(keepSurvey),
+    surveysSince: read(surveysSince),
     keepFirst: write(keepFirst),
     readStanding: read(readStanding),
     putBan: write(putBan),

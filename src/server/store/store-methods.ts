@@ -32,6 +32,8 @@ export const STORE_METHODS = Object.keys({
   lockOut: true,
   lockoutsOf: true,
   lockoutsTo: true,
+  keepSurvey: true,
+  surveysSince: true,
   keepFirst: true,
   readStanding: true,
   putBan: true,

@@ -158,6 +158,22 @@ export interface StoredJourneyEnd extends JourneyEnd {
   endedAtMs: number;
 }
 
+/** What is known of a map for one class of mover. All of it can be learnt again. */
+export interface SurveyChange {
+  map: string;
+  mover: string;
+  /** Whether the map has changed since. */
+  stale: boolean;
+  /** Absent where it is as before. */
+  value?: Uint8Array;
+}
+
+export interface StoredSurvey extends SurveyChange {
+  /** Rises with every write of any survey. */
+  revision: number;
+  checkedAtMs: number;
+}
+
 /** Keys among a commit's `states`. A service's state is under the name of its unit. */
 export const stateKeys = {
   zoneNotes: (zone: Unit): string => `zone/${zone}`,
@@ -292,6 +308,11 @@ export interface Store extends OperatorStore {
   lockoutsOf(account: string): Promise<Lockout[]>;
   /** Those that still last, by account. */
   lockoutsTo(map: string, instance: string): Promise<Lockout[]>;
+
+  /** With a lease, it does nothing unless that is the unit's latest. */
+  keepSurvey(change: SurveyChange, lease?: Lease): Promise<void>;
+  /** Those written after a revision, oldest first. */
+  surveysSince(revision: number): Promise<StoredSurvey[]>;
 
   /** Stores the value unless the name has one, and gives the one that it has now. So nodes agree on a secret. */
   keepFirst(name: string, value: Uint8Array): Promise<Uint8Array>;

@@ -20,7 +20,8 @@ export interface PieceRow {
   value: Uint8Array;
 }
 
-export type CounterKind = "ids" | "epochs" | "placements" | "parcels" | "sessions" | "journey-ends" | "actions";
+export type CounterKind =
+  "ids" | "epochs" | "placements" | "parcels" | "sessions" | "journey-ends" | "surveys" | "actions";
 
 export interface Tables {
   /** A row for each migration that has run. */
@@ -59,6 +60,16 @@ export interface Tables {
     ended_at: number;
   };
   lockouts: { account: string; map: string; instance: string; until: number };
+  /** A cache, which may be emptied while no server runs. `value_revision` is of the last write that had a value. */
+  surveys: {
+    map: string;
+    mover: string;
+    revision: number;
+    stale: number;
+    checked_at: number;
+    value_revision: number;
+    value: Uint8Array;
+  };
   constants: { name: string; value: Uint8Array };
   notebook_collections: { account: string; collection: string; revision: number; entries: number };
   /** `value` is JSON. */
@@ -102,6 +113,7 @@ export const KEYS: { readonly [Table in TableName]: readonly (keyof Tables[Table
   commands: ["id"],
   journey_ends: ["owner", "number"],
   lockouts: ["account", "map"],
+  surveys: ["map", "mover"],
   constants: ["name"],
   notebook_collections: ["account", "collection"],
   notebook_entries: ["account", "collection", "key"],

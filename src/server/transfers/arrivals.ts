@@ -17,7 +17,7 @@ export interface Contents {
   characters: number[];
   /** Those who logged out inside a carrier just before it left. The store has moved the earlier ones. */
   resting: RestingPlace[];
-  /** For one entity alone, the place that it was promised. */
+  /** For an entity and its followers, which come after it, the place that they were promised. */
   at?: Point;
 }
 
@@ -73,10 +73,12 @@ export class Arrivals {
     const { records, characters, resting, at } = decodeData(contents) as Contents;
     for (const { kind } of records) zone.host.requireKind(kind);
     // The sender has let go, so where the promised place has been built over since, it comes in all the same.
-    const hasRoom =
-      at && typeof landingOf(this.runtime, { type: "welcome", kind: records[0].kind, to: at }) !== "string";
-    if (hasRoom) zone.admit(records[0], { at });
-    else zone.host.admitAll(records);
+    if (!at) zone.host.admitAll(records);
+    for (const record of at ? records : []) {
+      const landing = landingOf(this.runtime, { type: "welcome", kind: record.kind, to: at as Point });
+      if (typeof landing === "string") zone.host.admitAll([record]);
+      else zone.admit(record, { at });
+    }
     for (const record of records) if (record.transient) writes.drop(record.id);
     for (const character of characters) this.characters.expect(character);
     for (const place of resting) writes.rest(place);

@@ -3,12 +3,13 @@ import { encodeData } from "../../base/plain-data.ts";
 import type { Box, Point } from "../../base/point.ts";
 import { requireText } from "../../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
+import type { AtlasAnswer, AtlasRequest } from "../../sim/journeys/portal-links.ts";
 import type { Entity } from "../../zone/api/entity.ts";
 import type { Site } from "../../zone/bodies/carriers.ts";
-import type { Destination, MoveResult } from "../../zone/core/outside.ts";
+import type { Crossing, Destination, MoveResult } from "../../zone/core/outside.ts";
 import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
 import type { MoveRefusal, Question } from "../cluster/messages.ts";
-import { requireMap, type ZoneName, zoneUnit } from "../game/units.ts";
+import { requireMap, type ZoneName, zoneNameOf, zoneUnit } from "../game/units.ts";
 import type { Instancing } from "../game/world.ts";
 import { pointOf } from "../hosted/places.ts";
 import type { Admission } from "../hosted/zone-commands.ts";
@@ -30,7 +31,6 @@ export class Departures {
   private readonly runtime: ZoneRuntime;
   private readonly characters: Characters;
   private readonly players: Players;
-  private readonly underWay = new Set<Entity>();
 
   constructor(runtime: ZoneRuntime, characters: Characters, players: Players) {
     this.runtime = runtime;
@@ -44,15 +44,30 @@ export class Departures {
     return !instanced || this.instanceFor(entity, to, instanced) !== undefined;
   }
 
-  transfer(entity: Entity, to: Target): Promise<MoveResult> {
+  route(entity: Entity, request: AtlasRequest, onAnswer: (answer: AtlasAnswer) => void): void {
+    const { world, hostCommands, log } = this.runtime;
+    const { kind, owner } = entity;
+    const homeless: string[] = [];
+    for (const [map, { instanced }] of owner === undefined ? Object.entries(world.maps) : [])
+      log.guard(
+        "instanced.of",
+        () => instanced && this.instanceFor(entity, { map }, instanced) === undefined && homeless.push(map),
+      );
+    hostCommands.send<AtlasAnswer>({ type: "route", kind, owner, homeless, ...request }, (answer, failure) => {
+      if (failure) log.warn(`A journey could not be planned across maps. ${failure.message}`);
+      onAnswer(failure ? { status: "partial", ways: [] } : answer);
+    });
+  }
+
+  transfer(entity: Entity, to: Target, how: Crossing = {}): Promise<MoveResult> {
     const { hostCommands, unit } = this.runtime;
     const name = this.zoneFor(entity, to);
     return this.move(entity, (finish) => {
       const go = (admission: Admission, failure?: Failure): void => {
         if (failure || entity.removed) finish(this.excuse(failure));
         else if (typeof admission === "string") finish(admission);
-        else if (admission.unit === unit) this.jump(entity, admission.at, finish);
-        else this.send(entity, admission, finish);
+        else if (admission.unit === unit) this.jump(entity, admission.at, how, finish);
+        else this.send(entity, to, admission, how, finish);
       };
       const question = { type: "welcome", kind: entity.kind, to } as const;
       if (zoneUnit(name) === unit) go(...this.admitHere(question));
@@ -156,15 +171,15 @@ export class Departures {
   }
 
   private move(entity: Entity, begin: (finish: Finish) => void): Promise<MoveResult> {
-    if (this.underWay.has(entity)) return Promise.resolve({ moved: false, reason: "busy" });
-    this.underWay.add(entity);
+    if (this.characters.leaving.has(entity)) return Promise.resolve({ moved: false, reason: "busy" });
+    this.characters.leaving.add(entity);
     return new Promise<MoveResult>((resolve) => {
       begin((outcome) => {
-        this.underWay.delete(entity);
+        this.characters.leaving.delete(entity);
         resolve(outcome === "moved" ? { moved: true } : { moved: false, reason: outcome });
       });
     }).catch((error: unknown) => {
-      this.underWay.delete(entity);
+      this.characters.leaving.delete(entity);
       throw error;
     });
   }
@@ -183,8 +198,17 @@ export class Departures {
     });
   }
 
-  private jump(entity: Entity, at: Point, finish: Finish): void {
-    entity.teleport(at);
+  private partyOf(entity: Entity, { followers }: Crossing, takes = (_follower: Entity): boolean => true): Entity[] {
+    return followers
+      ? this.runtime.zone.host.withFollowers(entity, (other) => followers(other) && takes(other))
+      : [entity];
+  }
+
+  private jump(entity: Entity, at: Point, how: Crossing, finish: Finish): void {
+    const party = this.partyOf(entity, how);
+    if (how.onCross) how.onCross();
+    else entity.teleport(at);
+    this.runtime.zone.host.carryAll(party, at);
     this.runtime.hostCommands.send({ type: "save", all: true }, () => finish("moved"));
   }
 
@@ -198,12 +222,35 @@ export class Departures {
     this.whenStored(() => finish("moved"));
   }
 
-  private send(entity: Entity, { unit, at }: { unit: Unit; at: Point }, finish: Finish): void {
-    this.dispatch([entity], { id: this.runtime.hostCommands.newId(), to: unit }, finish, () => ({
-      records: [{ ...entity.withdraw(), z: 0, ...at }],
+  /** Into an instance, another account's follower goes by itself, since it may belong in another or be locked out. */
+  private send(
+    entity: Entity,
+    to: Target,
+    { unit, at }: { unit: Unit; at: Point },
+    how: Crossing,
+    finish: Finish,
+  ): void {
+    const { zone, hostCommands, log } = this.runtime;
+    const isInstance = zoneNameOf(unit).instance !== undefined;
+    const apart = new Set<Entity>();
+    const party = this.partyOf(entity, how, (follower) => {
+      if (isInstance && follower.owner !== undefined && follower.owner !== entity.owner) apart.add(follower);
+      return !apart.has(follower);
+    });
+    how.onCross?.();
+    // The game's `onLeave` runs before they are packed, and may take a follower away.
+    this.dispatch(party, { id: hostCommands.newId(), to: unit }, finish, () => ({
+      records: zone.host
+        .withdrawAll(party.filter((member) => member === entity || !member.removed))
+        .map((record) => ({ ...record, z: 0, ...at })),
       resting: [],
       at,
     }));
+    for (const follower of apart)
+      log.guard(
+        "a follower's move",
+        () => follower.removed || this.transfer(follower, to, { followers: how.followers }),
+      );
   }
 
   private sendCarrier(
@@ -214,6 +261,7 @@ export class Departures {
     finish: Finish,
   ): void {
     const { host } = this.runtime.zone;
+    host.boardFollowers(carrier);
     this.dispatch(host.withRiders(carrier), transfer, finish, () => {
       const { records, shift } = host.withdrawCarrier(carrier, site, map);
       return { records, resting: this.characters.shiftResting(shift, transfer.to) };

@@ -7,11 +7,11 @@ import type { Ground } from "../game/player.ts";
 import { findMap, requireMap, zoneUnit } from "../game/units.ts";
 import type { MapDefinition, WorldDefinition } from "../game/world.ts";
 import { describePortal } from "../game/world-checks.ts";
+import { MapCache } from "../hosted/map-cache.ts";
 import type { ZoneStart } from "../hosted/zone-commands.ts";
 import { systemClock } from "../platform/clock.ts";
 import { failureOf, Log } from "../platform/log.ts";
 import { HostedZone } from "../runtime/hosted-zone.ts";
-import { MapCache } from "../runtime/map-cache.ts";
 import { ID_BLOCK } from "../runtime/zone-start.ts";
 
 /** Stands for every seed of a generated map, and every instance. */

@@ -6,8 +6,7 @@ import type { Run, RunEvent } from "../cluster/run.ts";
 import { loadGame } from "../game/game-source.ts";
 import { type HostClock, systemClock } from "../platform/clock.ts";
 import { Log } from "../platform/log.ts";
-import { launchHere } from "../runtime/launch-here.ts";
-import { MapCache } from "../runtime/map-cache.ts";
+import { launchHere, threadMapsOf } from "../runtime/launch-here.ts";
 import type { OpenStore } from "../store/sql-store.ts";
 import { STORE_METHODS } from "../store/store-methods.ts";
 import { answerCalls, Caller } from "../threads/rpc.ts";
@@ -26,7 +25,7 @@ const port = parentPort as MessagePort;
 const { source, pulse, storePort } = workerData as WorkerSetup;
 // Calls wait in the port until the game is loaded and something listens.
 const world = await loadGame(source);
-const mapCache = new MapCache(world);
+const maps = threadMapsOf({ world, clock: systemClock });
 const main = new Caller<MainCalls>(port);
 const storeThread = new Caller<OpenStore>(storePort);
 const log = new Log((entry) => main.notify("log", entry), systemClock);
@@ -78,7 +77,7 @@ const calls: WorkerCalls = {
       if (event.type === "end") runs.delete(run);
       main.notify("tell", run, event);
     };
-    runs.set(run, launchHere({ world, ...platformOf(run) }, mapCache)(lease, tell, isolated));
+    runs.set(run, launchHere({ world, ...platformOf(run) }, maps)(lease, tell, isolated));
   },
   stop: (run, save) => runs.get(run)?.stop(save),
   deliver: (subscription, message) => listeners.get(subscription)?.(message),

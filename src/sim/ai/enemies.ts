@@ -14,7 +14,7 @@ export class Enemies implements Sense {
   private readonly sim: SimContext;
   /** Metres by kind; 0 for those that notice nothing. */
   private readonly noticeRadii: readonly number[];
-  private readonly isHostile: (slot: number, other: number) => boolean;
+  readonly isHostile: (slot: number, other: number) => boolean;
   private atEaseUntil = new Float64Array(0);
 
   constructor(sim: SimContext, noticeRadii: readonly number[], isHostile?: (slot: number, other: number) => boolean) {

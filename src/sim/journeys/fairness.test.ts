@@ -57,9 +57,7 @@ test("previews are shared among owners, and a cancelled one costs nothing more",
   const answers = [];
   const preview = (owner, at, to) =>
     journeys.planner.previews.request(
-      population.table.slotOf(zone.spawn("horse", { at, owner }).id),
-      [to],
-      false,
+      { slot: population.table.slotOf(zone.spawn("horse", { at, owner }).id), waypoints: [to], nearest: false },
       ({ status }) => answers.push([owner, status]),
     );
   const cancel = preview("a", centre(195, 9), centre(210, 9));

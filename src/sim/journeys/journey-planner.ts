@@ -1,18 +1,18 @@
 import { SlotSet } from "../../base/slot-set.ts";
 import type { Budget } from "../../nav/budget.ts";
 import type { Route } from "../../nav/grid/route.ts";
-import type { Course } from "../../nav/roads/course-planner.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { ownerOf } from "../planning/fair-queue.ts";
 import { requestFor } from "../planning/goals.ts";
 import { Lane, serveLanes, type Task } from "../planning/lanes.ts";
 import { DEFAULT_BUDGETS } from "../planning/search-budgets.ts";
-import { noRoute } from "../planning/searchers.ts";
 import { straightRoute } from "../trails/straight-route.ts";
 import { firstMetres } from "../trails/trails.ts";
 import { knowerOf } from "./beliefs.ts";
-import { goalOf, type JourneyRecord } from "./journey-record.ts";
+import { goalOf, type JourneyRecord, settlesForNearest } from "./journey-record.ts";
 import type { Leg } from "./leg-planner.ts";
+import { findLocalWay, type LocalWay } from "./pad-finder.ts";
+import type { PortalLinks } from "./portal-links.ts";
 import { Previews } from "./previews.ts";
 import type { RoadTravel } from "./road-travel.ts";
 import type { TravelRules } from "./travel-options.ts";
@@ -33,10 +33,12 @@ const NO_BELIEFS: ReadonlySet<number> = new Set();
 
 /** `version` is the walk map's when the search began. */
 export interface JourneyAnswers {
-  /** Whether its next waypoint is on a map to which no portal leads, or beyond the edge of this one. */
+  /** Whether its goal is neither on this map nor within its edges. */
   isCutOff(journey: JourneyRecord): boolean;
-  onRoute(slot: number, route: Route, version: number): void;
-  onCourse(slot: number, course: Course): void;
+  /** Settles which portal it is heading for, if any, as its plan begins. Gives the zone's map. */
+  aim(slot: number, journey: JourneyRecord): string | undefined;
+  onCutOff(slot: number): void;
+  onWay(slot: number, found: LocalWay, version: number): void;
   onLeg(slot: number, leg: Leg, version: number): void;
 }
 
@@ -47,6 +49,7 @@ export class JourneyPlanner {
   readonly previews: Previews;
   private readonly context: OrderContext;
   private readonly roadTravel: RoadTravel | undefined;
+  private readonly portals: PortalLinks;
   private readonly answers: JourneyAnswers;
   private readonly legs: Lane;
   private readonly owned: Lane;
@@ -56,7 +59,14 @@ export class JourneyPlanner {
   private justAsked = new SlotSet();
   private keptWaiting = new SlotSet();
 
-  constructor(context: OrderContext, rules: TravelRules, roadTravel: RoadTravel | undefined, answers: JourneyAnswers) {
+  constructor(
+    context: OrderContext,
+    rules: TravelRules,
+    roadTravel: RoadTravel | undefined,
+    portals: PortalLinks,
+    answers: JourneyAnswers,
+  ) {
+    this.portals = portals;
     this.context = context;
     this.roadTravel = roadTravel;
     this.answers = answers;
@@ -65,7 +75,7 @@ export class JourneyPlanner {
     this.legs = new Lane(context.clock, (slot, budget) => this.leg(slot, budget));
     this.owned = new Lane(context.clock, plan);
     this.wild = new Lane(context.clock, plan);
-    this.previews = new Previews(context, finder, roadTravel);
+    this.previews = new Previews(context, finder, roadTravel, portals);
     this.lanes = [this.legs, this.owned, this.wild];
   }
 
@@ -161,20 +171,33 @@ export class JourneyPlanner {
   private *plan(slot: number, finder: WayFinder, budget: Budget): Task {
     const { population, walking, planner } = this.context;
     const journey = this.journeyOf(slot);
-    const { nearest, failedEdges } = journey;
+    const map = this.answers.aim(slot, journey);
+    const { failedEdges, avoided = [] } = journey;
     const kind = population.kindOf(slot);
     const { version } = kind.agent.walk;
     const from = walking.endOf(slot);
     const waypoint = goalOf(journey);
-    if (this.answers.isCutOff(journey)) return () => this.answers.onRoute(slot, noRoute(), version);
+    if (this.answers.isCutOff(journey)) return () => this.answers.onCutOff(slot);
     if (planner.budgets.journeyNodesPerTick === 0) {
-      return () =>
-        this.answers.onRoute(slot, straightRoute(kind, from, requestFor(kind, from, waypoint, false).to), version);
+      const way = straightRoute(kind, from, requestFor(kind, from, waypoint, false).to);
+      return () => this.answers.onWay(slot, { way, stages: undefined }, version);
     }
     const blocked = this.roadTravel?.beliefs.blockedFor(knowerOf(population.table, slot), failedEdges) ?? NO_BELIEFS;
-    const way = yield* finder.find({ kind, from, waypoint, nearest, blocked }, budget);
-    planner.log.note(slot, this.context.clock.tick, "status" in way ? way.status : "course", budget.spent);
-    return () => ("status" in way ? this.answers.onRoute(slot, way, version) : this.answers.onCourse(slot, way));
+    const pads = journey.portal ? [] : this.portals.padsFor(slot);
+    const request = {
+      kind,
+      from,
+      waypoint,
+      nearest: settlesForNearest(journey),
+      blocked,
+      map,
+      pads,
+      avoided,
+      foresees: false,
+    };
+    const found = yield* findLocalWay(finder, request, budget);
+    planner.log.note(slot, this.context.clock.tick, "status" in found.way ? found.way.status : "course", budget.spent);
+    return () => this.answers.onWay(slot, found, version);
   }
 
   private *leg(slot: number, budget: Budget): Task {

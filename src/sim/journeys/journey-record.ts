@@ -1,6 +1,7 @@
 import { show, WayfareError } from "../../base/errors.ts";
 import { type Box, contains, type Point } from "../../base/point.ts";
 import { requireBoolean, requireChoice, requireObject, requirePoint, requireText } from "../../base/validation.ts";
+import type { Stage } from "../../nav/atlas/itinerary.ts";
 import type { Course } from "../../nav/roads/course-planner.ts";
 import { MAX_WAYPOINTS } from "../../protocol/journey-view.ts";
 import { outOfBounds } from "../../terrain/terrain.ts";
@@ -8,6 +9,9 @@ import { ATTACK_RESPONSES, type AttackResponse, MAX_NAME_LENGTH } from "../entit
 import type { OrderOptions } from "../orders/order.ts";
 import type { OrderRecord } from "../orders/order-handler.ts";
 import type { CoursePlace } from "./course-reader.ts";
+
+/** A journey that has had so many itineraries to one waypoint is going round in circles. */
+export const MOST_ITINERARIES = 32;
 
 /** A point that a journey goes through. */
 export interface Waypoint extends Point {
@@ -20,8 +24,6 @@ export interface Atlas {
   /** This zone's. */
   readonly map: string;
   hasMap(map: string): boolean;
-  /** A point inside the portal on this map that leads towards `map`, for a traveller at `from`. */
-  portalTowards(map: string, from: Point): Point | undefined;
 }
 
 /** For `travelTo`. */
@@ -51,8 +53,21 @@ export interface JourneyRecord extends OrderRecord {
   readonly type: "journey";
   waypoints: Waypoint[];
   next: number;
-  /** Where it leaves this map, while its next waypoint is on another. */
+  /** The spot in a portal that it is heading for, on its way to its next waypoint. */
   portal: Point | undefined;
+  /** The stages to its next waypoint, the present one first, for as long as a portal is among them. */
+  itinerary?: Stage[];
+  /** On the way to that waypoint: how many itineraries it has had, and the portals that have failed it. */
+  itineraries?: number;
+  avoided?: Waypoint[];
+  /** Set once the atlas has no way to that waypoint through other maps either. */
+  confined?: boolean;
+  /** The ways to the waypoints after that, to be shown. One that was not found is empty. */
+  onward?: Stage[][];
+  /** Whether it has been through a portal, or changed zones. */
+  crossed?: boolean;
+  /** Set on the record that is left behind when it goes on in another zone, which will tell of its end. */
+  goesOn?: boolean;
   nearest: boolean;
   paused: boolean;
   name: string | undefined;
@@ -79,8 +94,13 @@ export function goalOf({ portal, waypoints, next }: JourneyRecord): Point {
   return portal ?? waypoints[next];
 }
 
-export function isElsewhere({ map }: Waypoint, atlas: Atlas | undefined): boolean {
-  return map !== undefined && atlas !== undefined && map !== atlas.map;
+/** Whether being near will do, which at a portal it never does. */
+export function settlesForNearest({ nearest, portal }: JourneyRecord): boolean {
+  return nearest && !portal;
+}
+
+export function isElsewhere({ map }: Waypoint, here: string | undefined): boolean {
+  return map !== undefined && here !== undefined && map !== here;
 }
 
 export function requireMap(name: string, map: string, atlas: Atlas | undefined): string {
@@ -105,7 +125,7 @@ export function readWaypoints(
     const label = Array.isArray(to) ? `${name}[${i}]` : "to";
     const waypoint: Waypoint = requirePoint(label, given);
     if (atlas) waypoint.map = requireMap(`${label}.map`, given.map ?? atlas.map, atlas);
-    if (isElsewhere(waypoint, atlas) || contains(bounds, waypoint.x, waypoint.y)) return waypoint;
+    if (isElsewhere(waypoint, atlas?.map) || contains(bounds, waypoint.x, waypoint.y)) return waypoint;
     throw outOfBounds(label, waypoint.x, waypoint.y, bounds);
   });
 }

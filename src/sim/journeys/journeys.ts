@@ -1,4 +1,5 @@
-import { contains, distance } from "../../base/point.ts";
+import { contains, distance, type Point } from "../../base/point.ts";
+import type { Stage } from "../../nav/atlas/itinerary.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { Course } from "../../nav/roads/course-planner.ts";
 import { FAR } from "../entities/entity-table.ts";
@@ -9,9 +10,19 @@ import { lengthAhead } from "../trails/trails.ts";
 import { knowerOf } from "./beliefs.ts";
 import { NO_EDGE } from "./course-reader.ts";
 import { ON_FOOT } from "./far-travel.ts";
+import { forgetDoors, Itineraries, type ItineraryListener } from "./itineraries.ts";
 import { type JourneyAnswers, JourneyPlanner } from "./journey-planner.ts";
-import { type Atlas, asJourney, goalOf, isElsewhere, type JourneyRecord, type Passage } from "./journey-record.ts";
+import {
+  asJourney,
+  goalOf,
+  isElsewhere,
+  type JourneyRecord,
+  MOST_ITINERARIES,
+  type Passage,
+} from "./journey-record.ts";
 import type { Leg } from "./leg-planner.ts";
+import { fallsShort, type LocalWay, standInFor } from "./pad-finder.ts";
+import type { PortalLinks } from "./portal-links.ts";
 import type { RoadTravel } from "./road-travel.ts";
 import type { TravelRules } from "./travel-options.ts";
 
@@ -23,22 +34,15 @@ const LEAST_PROGRESS = 0.5;
 const SAME_PLACE = 3;
 const SAME_PLACE_SECONDS = 2;
 
-export interface JourneyListener {
-  /** What the owner may see of a journey has changed. */
-  onJourneyChanged(slot: number): void;
-  /** A traveller has come to its portal. Returns whether there is one to take it. */
-  onPortal(slot: number): boolean;
-  /** The world's other maps, in a served zone. */
-  atlas(): Atlas | undefined;
-}
-
 /** Carries out journeys: waypoint by waypoint, over the ground or by course and legs, on foot or by timer. */
 export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   readonly type = "journey";
   readonly runsAsleep = true;
   readonly outwaitsCrowds = true;
   readonly planner: JourneyPlanner;
-  private readonly listener: JourneyListener;
+  private readonly listener: ItineraryListener;
+  private readonly portals: PortalLinks;
+  private readonly itineraries: Itineraries;
   private readonly context: OrderContext;
   private readonly rules: TravelRules;
   private readonly roadTravel: RoadTravel | undefined;
@@ -47,13 +51,16 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     context: OrderContext,
     rules: TravelRules,
     roadTravel: RoadTravel | undefined,
-    listener: JourneyListener,
+    portals: PortalLinks,
+    listener: ItineraryListener,
   ) {
     this.context = context;
     this.rules = rules;
     this.listener = listener;
     this.roadTravel = roadTravel;
-    this.planner = new JourneyPlanner(context, rules, roadTravel, this);
+    this.portals = portals;
+    this.itineraries = new Itineraries(context, portals, listener);
+    this.planner = new JourneyPlanner(context, rules, roadTravel, portals, this);
   }
 
   /** The slot's journey, if it is being walked now and not paused, held up or interrupted. */
@@ -62,9 +69,16 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     return journey && !journey.paused && this.context.orders.isRunning(slot) ? journey : undefined;
   }
 
+  /** Whether it waits for a search, or for the atlas. */
+  isPlanning(slot: number): boolean {
+    return this.planner.has(slot) || this.itineraries.isAsking(slot);
+  }
+
   /** Only the waypoints that lie inside the carrier move with it. */
-  shift({ waypoints }: JourneyRecord, shift: Shift): void {
-    for (const waypoint of waypoints) {
+  shift(journey: JourneyRecord, shift: Shift): void {
+    delete journey.onward;
+    forgetDoors(journey);
+    for (const waypoint of journey.waypoints) {
       if (waypoint.map !== shift.fromMap || !contains(shift.from, waypoint.x, waypoint.y)) continue;
       shiftPoint(waypoint, shift);
       if (shift.toMap !== undefined) waypoint.map = shift.toMap;
@@ -86,6 +100,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   stop(slot: number, journey: JourneyRecord): void {
     this.land(slot, journey);
     this.planner.cancel(slot);
+    this.itineraries.cancel(slot);
     journey.passage = journey.closing = undefined;
   }
 
@@ -116,9 +131,22 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     this.passWaypoint(slot, journey, "arrived");
   }
 
+  /** The portal that the journey was heading for cannot be reached, or has refused it. It looks for another. */
+  turnBack(slot: number, journey: JourneyRecord): void {
+    this.itineraries.avoidPortal(journey);
+    this.replan(slot);
+  }
+
   isCutOff({ waypoints, next, portal }: JourneyRecord): boolean {
     const { x, y } = waypoints[next];
-    return isElsewhere(waypoints[next], this.listener.atlas()) ? !portal : !contains(this.context.terrain.bounds, x, y);
+    const isAbroad = isElsewhere(waypoints[next], this.listener.atlas()?.map);
+    return !portal && (isAbroad || !contains(this.context.terrain.bounds, x, y));
+  }
+
+  aim(slot: number, journey: JourneyRecord): string | undefined {
+    this.itineraries.review(slot, journey);
+    this.itineraries.lookAhead(slot, journey);
+    return this.listener.atlas()?.map;
   }
 
   /** Takes a far traveller off the timer, because someone is near or the ground there was edited. */
@@ -138,9 +166,12 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   }
 
   onTrailEnd(slot: number, journey: JourneyRecord): void {
-    if (journey.closing && journey.portal) this.takePortal(slot);
-    else if (journey.closing) this.passWaypoint(slot, journey, journey.closing);
-    else if (journey.misses === 0) this.proceed(slot, journey);
+    if (journey.closing && journey.portal) {
+      if (!this.portals.pass(slot)) this.turnBack(slot, journey);
+    } else if (journey.closing) {
+      // One who was in a portal all along, and is sent into it, has no other way to ask for it.
+      if (journey.crossed || !this.portals.pass(slot)) this.passWaypoint(slot, journey, journey.closing);
+    } else if (journey.misses === 0) this.proceed(slot, journey);
   }
 
   onTrailBroken(slot: number, journey: JourneyRecord): void {
@@ -160,10 +191,25 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     else this.plan(slot, journey);
   }
 
-  onRoute(slot: number, route: Route, version: number): void {
+  onCutOff(slot: number): void {
+    const journey = this.underWay(slot) as JourneyRecord;
+    const waypoint = journey.waypoints[journey.next];
+    const isAbroad = isElsewhere(waypoint, this.listener.atlas()?.map);
+    if (isAbroad && this.portals.leadAway(slot)) this.askAtlas(slot, journey, waypoint);
+    else this.context.orders.end(slot, "no-route");
+  }
+
+  onWay(slot: number, { way, stages }: LocalWay, version: number): void {
     const journey = this.answered(slot);
+    if (stages && !this.adopt(slot, journey, stages)) return;
+    if (!("status" in way)) this.onCourse(slot, journey, way);
+    else if (way.status !== "nearest" || !this.triesAbroad(slot, journey, way.points.at(-1)))
+      this.onRoute(slot, journey, way, version);
+  }
+
+  private onRoute(slot: number, journey: JourneyRecord, route: Route, version: number): void {
     if (route.status === "no-route") {
-      this.context.orders.end(slot, "no-route");
+      this.onNoRoute(slot, journey);
     } else if (route.status !== "partial") {
       journey.closing = closingOf(this.context.population.kindOf(slot), route, goalOf(journey));
       this.lengthen(slot, journey, route.points, false, version);
@@ -173,8 +219,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     this.listener.onJourneyChanged(slot);
   }
 
-  onCourse(slot: number, course: Course): void {
-    const journey = this.answered(slot);
+  private onCourse(slot: number, journey: JourneyRecord, course: Course): void {
     const { x, y } = this.context.walking.endOf(slot);
     journey.passage = { course, x, y, piece: 0, vertex: 0, since: ON_FOOT, pace: 1 };
     this.proceed(slot, journey);
@@ -185,13 +230,60 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     const journey = this.answered(slot);
     Object.assign(journey.passage as Passage, place);
     if (outcome === "no-route") {
-      this.context.orders.end(slot, "no-route");
+      this.onNoRoute(slot, journey);
     } else if (outcome === "onward" || outcome === "missed") {
       this.walkOrMiss(slot, journey, points, outcome === "missed", version);
     } else {
       journey.closing = outcome;
       this.lengthen(slot, journey, points, false, version);
     }
+  }
+
+  private onNoRoute(slot: number, journey: JourneyRecord): void {
+    if (journey.portal) this.turnBack(slot, journey);
+    else if (!this.triesAbroad(slot, journey, undefined)) this.context.orders.end(slot, "no-route");
+  }
+
+  /** For a waypoint on this map that no way within it reaches, where the best ends at `end`. The way may leave and come back. */
+  private triesAbroad(slot: number, journey: JourneyRecord, end: Point | undefined): boolean {
+    if (journey.confined || journey.portal || !this.portals.leadAway(slot)) return false;
+    const { population, walking } = this.context;
+    const waypoint = goalOf(journey);
+    const standIn = standInFor({
+      kind: population.kindOf(slot),
+      from: walking.endOf(slot),
+      waypoint,
+      nearest: journey.nearest,
+    });
+    if (!standIn || (end && !fallsShort(end, standIn, waypoint))) return false;
+    this.askAtlas(slot, journey, standIn);
+    return true;
+  }
+
+  private askAtlas(slot: number, journey: JourneyRecord, to: Point): void {
+    this.itineraries.ask(slot, journey, to, ({ status, ways: [stages] }) => {
+      this.answered(slot);
+      if (stages?.[0].portal) {
+        if (this.adopt(slot, journey, stages)) this.plan(slot, journey);
+        this.listener.onJourneyChanged(slot);
+      } else if (status === "partial" && !(journey.nearest && !this.isCutOff(journey))) {
+        journey.misses++;
+      } else if (this.isCutOff(journey) || !journey.nearest) {
+        this.context.orders.end(slot, "no-route");
+      } else {
+        journey.confined = true;
+        this.plan(slot, journey);
+      }
+    });
+  }
+
+  /** Returns whether the journey goes on. */
+  private adopt(slot: number, journey: JourneyRecord, stages: Stage[]): boolean {
+    journey.itineraries = (journey.itineraries ?? 0) + 1;
+    journey.itinerary = stages;
+    journey.portal = stages[0].portal;
+    if (journey.itineraries > MOST_ITINERARIES) this.context.orders.end(slot, "stuck");
+    return journey.itineraries <= MOST_ITINERARIES;
   }
 
   /** A traveller is not watched while it waits its turn, so that a long queue costs nothing. */
@@ -204,10 +296,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   }
 
   private plan(slot: number, journey: JourneyRecord): void {
-    const waypoint = journey.waypoints[journey.next];
-    const from = this.context.walking.endOf(slot);
-    const atlas = this.listener.atlas();
-    journey.portal = isElsewhere(waypoint, atlas) ? atlas?.portalTowards(waypoint.map as string, from) : undefined;
+    this.itineraries.cancel(slot);
     journey.passage = journey.closing = undefined;
     this.roadTravel?.sight.lookAround(slot);
     this.planner.requestPlan(slot);
@@ -215,14 +304,10 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
 
   /** Gets whatever the traveller needs to go on, unless that is on its way. */
   private proceed(slot: number, journey: JourneyRecord): void {
-    if (this.planner.has(slot)) return;
+    if (this.isPlanning(slot)) return;
     const standing = !this.context.walking.walkers.has(slot);
     if (!journey.passage) this.plan(slot, journey);
     else if (!(standing && this.roadTravel?.far.depart(slot, journey.passage))) this.planner.requestLeg(slot);
-  }
-
-  private takePortal(slot: number): void {
-    if (!this.listener.onPortal(slot)) this.context.orders.end(slot, "no-route");
   }
 
   private passWaypoint(slot: number, journey: JourneyRecord, reason: "arrived" | "nearest"): void {
@@ -231,6 +316,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
       return;
     }
     journey.next++;
+    forgetDoors(journey);
     this.noteProgress(slot, journey);
     // A portal also takes one who is paused, pushed or answering an attack, and who plans on setting off again.
     if (this.underWay(slot)) this.plan(slot, journey);
@@ -292,7 +378,8 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     const metresLeft = this.metresLeft(slot);
     const walks = walking.isWalking(slot);
     // Waiting for one's turn, or being rooted to the spot by the game, is no fault of the way.
-    if (!walks && journey.misses === 0 && this.planner.has(slot)) {
+    this.itineraries.lookAhead(slot, journey);
+    if (!walks && journey.misses === 0 && this.isPlanning(slot)) {
       // For one that keeps losing its trail, the count only stands still, where for others it begins again.
       if (journey.headwayMark < 0) {
         journey.headwayAt++;

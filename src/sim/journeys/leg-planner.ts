@@ -9,7 +9,7 @@ import type { Searchers } from "../planning/searchers.ts";
 import { straightRoute } from "../trails/straight-route.ts";
 import { pointAt, wasEdited } from "../trails/trails.ts";
 import { type CoursePlace, CourseReader, NO_EDGE } from "./course-reader.ts";
-import { goalOf, type JourneyRecord, type Passage } from "./journey-record.ts";
+import { goalOf, type JourneyRecord, type Passage, settlesForNearest } from "./journey-record.ts";
 
 /** Nodes charged for any leg, which stand for the chunks that it may have to make. */
 const LEG_CHARGE = 1024;
@@ -66,14 +66,14 @@ export class LegPlanner {
       if (ended) {
         const route = yield* this.searchers.searchInSlices(
           budget,
-          requestFor(kind, from, waypoint, journey.nearest),
+          requestFor(kind, from, waypoint, settlesForNearest(journey)),
           4 * limit,
         );
         if (route?.status === "no-route") return { outcome: "no-route", points: [], place };
         if (route && route.status !== "partial" && !isBarred(route))
           return { outcome: closingOf(kind, route, waypoint), points: route.points, place };
         // The end of a course that only approaches its waypoint is as near as is known.
-        if (!journey.nearest || distance(place, waypoint) < SHORT_OF) break;
+        if (!settlesForNearest(journey) || distance(place, waypoint) < SHORT_OF) break;
       }
       const to = kind.agent.nearestFreeSpot({ x: place.x, y: place.y }, NEAR_AIM, from.z);
       if (!to) continue;

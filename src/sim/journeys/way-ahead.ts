@@ -1,88 +1,98 @@
-import { distance, distanceToSegment, type Point } from "../../base/point.ts";
-import type { JourneyView } from "../../protocol/journey-view.ts";
+import { distance, type Point } from "../../base/point.ts";
+import type { Stage } from "../../nav/atlas/itinerary.ts";
+import { coarsen, lengthOf } from "../../nav/smooth/coarsen.ts";
+import type { AheadPoint, JourneyView } from "../../protocol/journey-view.ts";
 import type { OrderContext } from "../orders/order-context.ts";
-import { type Atlas, isElsewhere, type JourneyRecord } from "./journey-record.ts";
+import { isElsewhere, type JourneyRecord } from "./journey-record.ts";
 import type { RoadTravel } from "./road-travel.ts";
 
-const MOST_POINTS = 128;
-/** Metres by which the coarse way may stray from the planned one. It doubles until the points are few enough. */
-const FINEST_TOLERANCE = 0.1;
+export const MOST_POINTS = 128;
+/** Metres by which one stage may begin off the end of the last, and still be the same walk. */
+const SAME_WALK = 1.5;
 
-export function describeJourney(
-  { population }: OrderContext,
-  roadTravel: RoadTravel | undefined,
-  slot: number,
-  journey: JourneyRecord,
-  atlas: Atlas | undefined,
-): JourneyView {
-  const { table } = population;
-  const { waypoints, next, passage, paused, name, route } = journey;
-  population.settle(slot);
-  const trail = journey.interlude ? undefined : table.trail[slot];
-  const way: Point[] = [
-    { x: table.x[slot], y: table.y[slot] },
-    ...(trail?.points.slice(trail.next) ?? []),
-    ...(passage && roadTravel && !journey.closing ? roadTravel.far.restOf(slot, passage) : []),
-    ...stopsAhead(journey, atlas).slice(journey.closing ? 1 : 0),
-  ];
-  const speed = table.speed[slot];
+/** A stage with all its points. */
+export function walkAlong(map: string | undefined, points: Point[], portal?: Point): Stage {
+  return { map, points, metres: lengthOf(points), portal };
+}
+
+/** Stages as one list of points, in which each that follows a portal is marked and every one from there on has its map. */
+export function showWay(
+  stages: readonly Stage[],
+  speed: number,
+): { points: AheadPoint[]; length: number; etaMs: number | null } {
+  const walks: Pick<Stage, "map" | "points">[] = [];
+  for (const [i, { map, points }] of stages.entries()) {
+    const walk = walks.at(-1);
+    const goesOn =
+      walk &&
+      !stages[i - 1].portal &&
+      walk.map === map &&
+      distance(walk.points.at(-1) as Point, points[0]) <= SAME_WALK;
+    if (goesOn) walk.points = walk.points.concat(points);
+    else walks.push({ map, points });
+  }
+  const points = walks.flatMap(({ map, points }, i) =>
+    coarsen(points, MOST_POINTS / walks.length).map(
+      (point, j): AheadPoint => ({
+        ...point,
+        ...(i > 0 && map !== undefined && { map }),
+        ...(i > 0 && j === 0 && { via: "portal" }),
+      }),
+    ),
+  );
+  const length = stages.reduce((sum, { metres }) => sum + metres, 0);
+  return {
+    points: points.slice(0, MOST_POINTS),
+    length,
+    etaMs: speed > 0 ? Math.round((1000 * length) / speed) : null,
+  };
+}
+
+/** `near` is what is planned in detail, from where the traveller stands on `map`. The rest is as the record has it. */
+export function viewOf(journey: JourneyRecord, map: string | undefined, near: Point[], speed: number): JourneyView {
+  const { waypoints, next, itinerary = [], onward = [], paused, name, route } = journey;
+  const [current, ...later] = itinerary[0]?.map === map ? itinerary : [];
+  const portal = current?.portal ?? journey.portal;
+  const isLost = !current && isElsewhere(waypoints[next], map);
+  const goal = portal ?? (isLost ? undefined : waypoints[next]);
+  // Until its route has come, the survey's stands in for it.
+  const surveyed = near.length === 1 && current && distance(near[0], current.points[0]) <= SAME_WALK;
+  const rest = surveyed ? current.points.slice(1) : goal && !journey.closing ? [goal] : [];
+  const stages = [walkAlong(map, [...near, ...rest], portal), ...later];
+  for (let i = next + 1; i < waypoints.length && !isLost; i++) {
+    const last = stages[stages.length - 1];
+    const way = onward[i - next - 1] ?? [];
+    if (way.length > 0) stages.push(...way);
+    else if (isElsewhere(waypoints[i], last.map)) break;
+    else stages.push(walkAlong(last.map, [last.points[last.points.length - 1], waypoints[i]]));
+  }
+  const { points, etaMs } = showWay(stages, speed);
   return {
     waypoints: waypoints.map((waypoint) => ({ ...waypoint })),
     next,
-    ahead: coarsen(way).slice(1),
-    etaMs: speed > 0 ? Math.round((1000 * lengthOf(way)) / speed) : null,
+    ahead: points.slice(1),
+    etaMs,
     paused,
     ...(name !== undefined && { name }),
     ...(route !== undefined && { route }),
   };
 }
 
-/** Those on this map: the way ends where the journey leaves it. */
-function stopsAhead({ waypoints, next, portal }: JourneyRecord, atlas: Atlas | undefined): Point[] {
-  if (portal) return [portal];
-  // No portal leads there, or none is chosen yet.
-  if (next < waypoints.length && isElsewhere(waypoints[next], atlas)) return [];
-  const leaves = waypoints.findIndex(({ map }, i) => i > next && map !== waypoints[next].map);
-  return waypoints.slice(next, leaves < 0 ? undefined : leaves);
-}
-
-export function lengthOf(way: readonly Point[]): number {
-  return way.reduce((metres, point, i) => (i > 0 ? metres + distance(way[i - 1], point) : 0), 0);
-}
-
-/** A few of the points that keep the way's shape, its two ends among them. */
-export function coarsen(way: readonly Point[]): Point[] {
-  let points = way;
-  for (
-    let tolerance = FINEST_TOLERANCE;
-    tolerance === FINEST_TOLERANCE || points.length > MOST_POINTS;
-    tolerance *= 2
-  ) {
-    points = simplify(points, tolerance);
-  }
-  return points.map(({ x, y }) => ({ x, y }));
-}
-
-/** Douglas and Peucker's method. */
-function simplify(points: readonly Point[], tolerance: number): Point[] {
-  const kept = new Set([0, points.length - 1]);
-  const spans = [[0, points.length - 1]];
-  for (const [first, last] of spans) {
-    let [farthest, widest] = [first, tolerance];
-    for (let i = first + 1; i < last; i++) {
-      const gap = distanceToSegment(
-        points[i].x,
-        points[i].y,
-        points[first].x,
-        points[first].y,
-        points[last].x,
-        points[last].y,
-      );
-      if (gap > widest) [farthest, widest] = [i, gap];
-    }
-    if (farthest === first) continue;
-    kept.add(farthest);
-    spans.push([first, farthest], [farthest, last]);
-  }
-  return points.filter((_, i) => kept.has(i));
+export function describeJourney(
+  { population }: OrderContext,
+  roadTravel: RoadTravel | undefined,
+  slot: number,
+  journey: JourneyRecord,
+  map: string | undefined,
+): JourneyView {
+  const { table } = population;
+  const { passage } = journey;
+  population.settle(slot);
+  const trail = journey.interlude ? undefined : table.trail[slot];
+  const near: Point[] = [
+    { x: table.x[slot], y: table.y[slot] },
+    ...(trail?.points.slice(trail.next) ?? []),
+    ...(passage && roadTravel && !journey.closing ? roadTravel.far.restOf(slot, passage) : []),
+  ];
+  return viewOf(journey, map, near, table.speed[slot]);
 }

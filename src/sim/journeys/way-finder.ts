@@ -1,4 +1,5 @@
 import { distance, type Point } from "../../base/point.ts";
+import { isEditedAt } from "../../nav/atlas/survey.ts";
 import type { Budget, Sliced } from "../../nav/budget.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import { type Course, CoursePlanner, type CourseResult } from "../../nav/roads/course-planner.ts";
@@ -27,8 +28,15 @@ export interface WayRequest {
   readonly blocked: ReadonlySet<number>;
 }
 
+/** A route over the ground, which may be "no-route", or a course over the roads. */
+export type Way = Route | Course;
+
+export function statusOf(way: Way): Route["status"] {
+  return "status" in way ? way.status : "found";
+}
+
 /** For a search that gave up. It is tried again, and in the end leaves the traveller "stuck", never with "no-route". */
-function unfinishedRoute(from: RoutePoint): Route {
+export function unfinishedRoute(from: RoutePoint): Route {
   return { ...noRoute(), status: "partial", points: [from] };
 }
 
@@ -44,8 +52,28 @@ export class WayFinder {
     this.roads = roadTravel && { roadTravel, courses: new CoursePlanner(roadTravel.graph, context.terrain, rules) };
   }
 
-  /** A route over the ground, which may be "no-route", or a course over the roads. */
-  *find(request: WayRequest, budget: Budget): Sliced<Route | Course> {
+  /** From `from` on. */
+  pointsOf(way: Way, from: Point): Point[] {
+    const rest =
+      "status" in way ? way.points : this.roads?.roadTravel.reader.load(way, { ...from, piece: 0, vertex: 0 }).rest();
+    return [from, ...(rest ?? [])];
+  }
+
+  /** For a preview. With roads, only they are asked: a search over the ground would tell of edits that the owner has not seen. */
+  *foresee(request: WayRequest, budget: Budget): Sliced<Way> {
+    const { kind, from, waypoint, nearest } = request;
+    if (!this.roads) return yield* this.find(request, budget);
+    yield* budget.pay(PLAN_CHARGE);
+    // A course would end on the nearest bank.
+    if (!nearest && kind.agent.layerOf(waypoint, from.z) === NO_LAYER && !isEditedAt(kind.agent, waypoint))
+      return noRoute();
+    let course = yield* this.findCourse(request, waypoint, budget);
+    if (typeof course === "string" && nearest) course = yield* this.findCourse(request, waypoint, budget, true);
+    if (typeof course !== "string") return course;
+    return course === "gave-up" ? unfinishedRoute(from) : noRoute();
+  }
+
+  *find(request: WayRequest, budget: Budget): Sliced<Way> {
     const { kind, from, waypoint, nearest, blocked } = request;
     const overGround = (limit: number): Sliced<Route | undefined> =>
       this.context.searchers.searchInSlices(budget, requestFor(kind, from, waypoint, nearest), limit);
@@ -75,7 +103,7 @@ export class WayFinder {
   }
 
   /** As near as may be to a waypoint that no course reaches. The ground tells that exactly, but only close by. */
-  private *findApproach(request: WayRequest, budget: Budget): Sliced<Route | Course | undefined> {
+  private *findApproach(request: WayRequest, budget: Budget): Sliced<Way | undefined> {
     const { kind, from, waypoint, blocked } = request;
     const approach = yield* this.findCourse(request, waypoint, budget, true);
     const course = typeof approach === "string" ? undefined : approach;
@@ -90,7 +118,12 @@ export class WayFinder {
   }
 
   /** Over the roads alone, by beliefs alone. */
-  *findCourse({ kind, from, blocked }: WayRequest, to: Point, budget: Budget, approach = false): Sliced<CourseResult> {
+  private *findCourse(
+    { kind, from, blocked }: WayRequest,
+    to: Point,
+    budget: Budget,
+    approach = false,
+  ): Sliced<CourseResult> {
     if (!this.roads) return "no-route";
     const search = this.roads.courses.begin({ from, to, rules: kind.mover, blocked, approach });
     for (;;) {

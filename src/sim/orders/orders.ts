@@ -132,9 +132,14 @@ export class Orders {
     this.walking.halt(slot);
   }
 
+  /** The slots whose present order is about an entity. */
+  about(id: number): number[] {
+    return [...(this.slotsByTarget.get(id) ?? [])];
+  }
+
   /** Ends whatever is about an entity that is leaving the zone. */
   loseTarget(id: number): void {
-    for (const slot of [...(this.slotsByTarget.get(id) ?? [])]) this.conclude(slot, "target-lost");
+    for (const slot of this.about(id)) this.conclude(slot, "target-lost");
   }
 
   /** Moves an order's places, and its interlude's, along with a carrier. */

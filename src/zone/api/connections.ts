@@ -5,6 +5,7 @@ import type { ReplicationHost } from "../../replication/host.ts";
 import type { ReplicatedKind, ReplicationOptions } from "../../replication/options.ts";
 import { Replication } from "../../replication/replication.ts";
 import { DEAD, LEAPING, PUSHED } from "../../sim/entities/entity-table.ts";
+import { asJourney } from "../../sim/journeys/journey-record.ts";
 import { openDoorsUnder } from "../../sim/trails/doors.ts";
 import type { AnyEntity } from "../core/outside.ts";
 import type { EntityParts } from "./entity.ts";
@@ -45,7 +46,10 @@ function hostOf(zone: EntityParts): ReplicationHost {
       }
       const fresh = bodies.travel(slot, waypoints, options);
       if (fresh && firstLeg) zone.journeys.walkFirst(slot, firstLeg);
-      movement.orders.handleOf(slot).onEnd(onEnd);
+      const journey = asJourney(movement.orders.recordOf(slot));
+      movement.orders.handleOf(slot).onEnd((end) => {
+        if (!journey?.goesOn) onEnd(end);
+      });
     },
     takeOver: (slot) => {
       if (population.table.has(slot, DEAD | PUSHED | LEAPING) || zone.carriers.has(slot)) return false;

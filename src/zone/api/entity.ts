@@ -19,6 +19,7 @@ import { MAX_PATROL_POINTS, type PatrolOptions, patrolOrder } from "../../sim/or
 import type { PushOptions } from "../../sim/orders/pushes.ts";
 import { type WanderOptions, wanderOrder } from "../../sim/orders/wander.ts";
 import { outOfBounds } from "../../terrain/terrain.ts";
+import { type JumpOptions, type Portals, takesFollowers } from "../bodies/portals.ts";
 import type { Handles } from "../core/context.ts";
 import type { AnyEntity } from "../core/outside.ts";
 import { type Destination, type MoveResult, readDestination, requireOutside } from "../core/outside.ts";
@@ -31,6 +32,7 @@ import { relocate } from "./relocation.ts";
 export interface EntityParts extends RecordParts, ExplainedParts {
   readonly handles: Handles<Entity>;
   readonly travelRules: TravelRules;
+  readonly portals: Portals;
 }
 
 /** What can still be read of an entity that has left its zone. */
@@ -283,11 +285,14 @@ export class Entity<Fields = Record<string, unknown>> {
   }
 
   /** A jump to the nearest free spot: clients snap. Its order ends as "stopped". */
-  teleport(to: Point): void {
-    const { bodies, population } = this.#zone;
-    this.#act((slot) =>
-      bodies.teleport(slot, bodies.standingPlace(population.kindOf(slot), "to", requirePoint("to", to), this.z)),
-    );
+  teleport(to: Point, options: JumpOptions = {}): void {
+    const { bodies, population, portals } = this.#zone;
+    this.#act((slot) => {
+      const at = bodies.standingPlace(population.kindOf(slot), "to", requirePoint("to", to), this.z);
+      const party = takesFollowers(options) ? portals.partyOf(slot, () => true) : [];
+      bodies.teleport(slot, at);
+      portals.bring(party.slice(1), at);
+    });
   }
 
   /** Motion from the game's own physics, taken as it is: clients smooth it. Its order ends as "stopped". */
@@ -334,12 +339,13 @@ export class Entity<Fields = Record<string, unknown>> {
   }
 
   /** Sends it to another map or instance of a served world, with its id, data and player. This handle is then removed. */
-  transfer(to: Destination & { map: string }): Promise<MoveResult> {
+  transfer(to: Destination & { map: string }, options: JumpOptions = {}): Promise<MoveResult> {
+    const followers = takesFollowers(options) ? () => true : undefined;
     const outside = requireOutside(this.#zone.outside, "transfer()");
     const destination = { map: outside.map, ...readDestination("to", to, outside) };
     return this.#act((slot) => {
       this.#zone.bodies.requireMobile(slot);
-      return outside.transfer(this, destination);
+      return outside.transfer(this, destination, { followers });
     });
   }
 

@@ -4,15 +4,21 @@ import { WayfareError } from "../../base/errors.ts";
 import { copyData } from "../../base/plain-data.ts";
 import type { Point } from "../../base/point.ts";
 import { PLACED } from "../../sim/entities/entity-table.ts";
+import { asJourney } from "../../sim/journeys/journey-record.ts";
 import { freeBody } from "../../sim/movement/displacement.ts";
 import { type Shift, shiftPoint } from "../../sim/orders/order-handler.ts";
 import type { Orders } from "../../sim/orders/orders.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import type { Refusal } from "../bodies/carriers.ts";
 import { type CarrierRecord, offsetBetween, type Site } from "../bodies/carriers.ts";
+import type { Portals } from "../bodies/portals.ts";
 import type { Destination, MoveResult } from "../core/outside.ts";
 import type { RecordParts } from "../persistence/entity-record.ts";
 import { type EntityRecord, portableRecordOf, restoreEntities } from "../persistence/entity-record.ts";
+
+interface RelocationParts extends RecordParts {
+  readonly portals: Pick<Portals, "board">;
+}
 
 /** Changes the record of an entity that is aboard, such as that of a player who logged out inside. */
 function shiftRecord(orders: Orders, record: EntityRecord, shift: Shift): EntityRecord {
@@ -22,7 +28,7 @@ function shiftRecord(orders: Orders, record: EntityRecord, shift: Shift): Entity
   return record;
 }
 
-export function relocate(zone: RecordParts, slot: number, to: Destination): Promise<MoveResult> {
+export function relocate(zone: RelocationParts, slot: number, to: Destination): Promise<MoveResult> {
   const { outside, carriers, handles } = zone;
   if (!carriers.has(slot))
     throw new WayfareError("not-a-carrier", "Only an entity that was spawned with `carries` can relocate.");
@@ -32,12 +38,13 @@ export function relocate(zone: RecordParts, slot: number, to: Destination): Prom
 }
 
 /** Moves a carrier to a site in its own zone. Handles and orders stay. */
-export function relocateWithin(zone: RecordParts, slot: number, at: Point): Shift | Refusal {
+export function relocateWithin(zone: RelocationParts, slot: number, at: Point): Shift | Refusal {
   const { carriers, population, movement, minds, terrain } = zone;
   const { table } = population;
   const carrier = carriers.bySlot.get(slot) as CarrierRecord;
   const site = carriers.siteFor(carrier.area, at, table.id[slot]);
   if (typeof site === "string") return site;
+  zone.portals.board(slot);
   const shift = {
     from: carrier.area,
     by: offsetBetween(carrier, site),
@@ -81,16 +88,26 @@ export function packCarrier(
   site: Site,
   toMap?: string,
 ): { records: EntityRecord[]; shift: Shift } {
-  const { carriers, bodies, movement } = zone;
+  const { carriers, movement } = zone;
   const carrier = carriers.bySlot.get(slot) as CarrierRecord;
   const shift = { from: carrier.area, by: offsetBetween(carrier, site), fromMap: zone.outside?.map, toMap };
-  const riders = [slot, ...carriers.aboard(slot)];
-  const records = riders.map((rider) => shiftRecord(movement.orders, portableRecordOf(zone, rider), shift));
-  records[0].carrier = { ...site, building: carriers.buildingOf(carrier, shift.by) };
-  // Their orders go on, so none may end for having lost its target.
-  for (const rider of riders) movement.orders.end(rider, "transferred");
-  for (const rider of riders.reverse()) bodies.remove(rider, "transferred");
+  const building = carriers.buildingOf(carrier, shift.by);
+  const records = withdrawAll(zone, [slot, ...carriers.aboard(slot)]);
+  for (const record of records) shiftRecord(movement.orders, record, shift);
+  records[0].carrier = { ...site, building };
   return { records, shift };
+}
+
+/** Takes out entities that are bound for another zone of the same world. */
+export function withdrawAll(zone: RecordParts, slots: readonly number[]): EntityRecord[] {
+  const journeys = slots.flatMap((slot) => asJourney(zone.movement.orders.recordOf(slot)) ?? []);
+  for (const journey of journeys) journey.crossed = true;
+  const records = slots.map((slot) => portableRecordOf(zone, slot));
+  for (const journey of journeys) journey.goesOn = true;
+  // Their orders go on, so none may end for having lost its target.
+  for (const slot of slots) zone.movement.orders.end(slot, "transferred");
+  for (const slot of [...slots].reverse()) zone.bodies.remove(slot, "transferred");
+  return records;
 }
 
 /** Brings in the records of `packCarrier`, or any that were withdrawn. None is refused for want of room. */

@@ -146,7 +146,7 @@ export class Bodies {
   journeyOf(slot: number): JourneyView | undefined {
     const { movement, roadTravel } = this.zone;
     const journey = asJourney(movement.orders.recordOf(slot));
-    return journey && describeJourney(movement, roadTravel, slot, journey, this.zone.outside);
+    return journey && describeJourney(movement, roadTravel, slot, journey, this.zone.outside?.map);
   }
 
   setPaused(slot: number, paused: boolean): void {

@@ -3,6 +3,7 @@ import type { Point } from "../../base/point.ts";
 import { requireObject, requirePoint, requireText } from "../../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { type Atlas, requireMap } from "../../sim/journeys/journey-record.ts";
+import type { AtlasAnswer, AtlasRequest } from "../../sim/journeys/portal-links.ts";
 
 /** An entity of any kind. */
 export interface AnyEntity {
@@ -35,6 +36,14 @@ export type MoveResult =
   | { moved: true }
   | { moved: false; reason: "out-of-bounds" | "occupied" | "no-room" | "locked-out" | "unavailable" | "busy" };
 
+/** How an entity changes zones, where it does not simply go alone. */
+export interface Crossing {
+  /** Tells which of its followers go with it. Default: none. */
+  followers?(follower: AnyEntity): boolean;
+  /** For a portal, which its order outlasts. It is called as the entity goes. */
+  onCross?(): void;
+}
+
 /** The world that a served zone is part of. None of its promises may reject for a reason that `MoveResult` has. */
 export interface Outside extends Atlas {
   readonly instance: string | undefined;
@@ -42,8 +51,10 @@ export interface Outside extends Atlas {
   saved(): Promise<void>;
   /** Whether `transfer` could tell which zone is meant. An instanced map has none for a creature without an owner. */
   hasPlaceFor(entity: AnyEntity, to: Destination & { map: string }): boolean;
+  /** Plans across maps. `onAnswer` runs at the start of a later tick. */
+  route(entity: AnyEntity, request: AtlasRequest, onAnswer: (answer: AtlasAnswer) => void): void;
   /** May withdraw the entity before it returns. */
-  transfer(entity: AnyEntity, to: Destination & { map: string }): Promise<MoveResult>;
+  transfer(entity: AnyEntity, to: Destination & { map: string }, how?: Crossing): Promise<MoveResult>;
   /** Asked for moves within this map too, since those who logged out inside must move as well. */
   relocate(entity: AnyEntity, to: Destination & { map: string }): Promise<MoveResult>;
 }

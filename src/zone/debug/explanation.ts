@@ -85,7 +85,7 @@ function waitOf(
   if (isSolidWalker && movement.walking.stalls.stalledFor(slot, clock.tick) >= HELD_UP) return "crowd";
   if (table.has(slot, FAR) || table.trail[slot]) return "nothing";
   if (journey?.portal && journey.closing) return "portal";
-  if (journey) return journey.misses === 0 && journeys.planner.has(slot) ? "search" : "opening";
+  if (journey) return journey.misses === 0 && journeys.isPlanning(slot) ? "search" : "opening";
   if (movement.planner.isAsking(slot)) return movement.planner.isBackingOff(slot) ? "back-off" : "search";
   return order.target === undefined ? "timer" : "target";
 }

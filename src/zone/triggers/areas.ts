@@ -1,16 +1,18 @@
-import { distance, type Point } from "../../base/point.ts";
-import { boxAround, requireShape, type Shape, shapeHolds } from "../../base/shapes.ts";
+import { distance, type Point, type Position } from "../../base/point.ts";
+import { boxAround, crossingsOf, requireShape, type Shape, shapeHolds } from "../../base/shapes.ts";
 import { requireArray, requireNumber, requireObject, requireText } from "../../base/validation.ts";
+import { type Doorway, doorwayHolds } from "../../nav/atlas/doorway.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { chunkOf } from "../../sim/entities/population.ts";
 import type { GroundChanges } from "../../sim/journeys/ground-changes.ts";
 import { CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
 import type { ZoneContext } from "../core/context.ts";
 import { type Destination, readDestination } from "../core/outside.ts";
+import { Strides } from "./strides.ts";
 
 export interface AreaParts extends ZoneContext {
   readonly groundChanges: Pick<GroundChanges, "keepOnFoot">;
-  readonly portals: { onEntered(slot: number, area: AreaState): void };
+  readonly portals: { onEntered(slot: number, area: AreaState): boolean };
 }
 
 /** Metres a side. An area is indexed chunk by chunk. */
@@ -27,16 +29,13 @@ export type AreaOptions = Shape & {
   minZ?: number;
   /** The height in metres above which it does not hold. Default: none. */
   maxZ?: number;
-  /** Makes it a portal, which takes owned entities that step in, and travellers that are bound for its map. */
+  /** Makes it a portal, which takes owned entities that step in, travellers whose way leads through it, and their followers. */
   portal?: Destination;
 };
 
-export interface AreaState {
+export interface AreaState extends Doorway {
   readonly name: string;
-  readonly shape: Shape;
   readonly kinds: ReadonlySet<number> | undefined;
-  readonly minZ: number;
-  readonly maxZ: number;
   readonly portal: Destination | undefined;
   readonly inside: Set<number>;
 }
@@ -44,12 +43,18 @@ export interface AreaState {
 /** Named parts of the map, and who is in them. Only entities that moved are looked at. */
 export class Areas {
   readonly all = new Set<AreaState>();
+  /** Those of them that are portals. */
+  readonly portals = new Set<AreaState>();
+  /** Grows whenever one is added or removed. */
+  version = 0;
+  readonly strides: Strides;
   private readonly zone: AreaParts;
   private readonly byChunk = new Map<number, readonly AreaState[]>();
   private readonly bySlot = new Map<number, readonly AreaState[]>();
 
   constructor(zone: AreaParts) {
     this.zone = zone;
+    this.strides = new Strides(zone);
   }
 
   /** Those who are inside already count as such without an event, so that a restart tells nothing twice. */
@@ -58,16 +63,25 @@ export class Areas {
     const area = this.read(options);
     const { x, y, width, height } = boxAround(area.shape);
     const chunks = this.chunksUnder(area.shape);
+    if (this.all.size === 0) for (const slot of population.table.slots()) this.strides.mark(slot);
     this.all.add(area);
+    if (area.portal) this.portals.add(area);
+    this.version++;
     for (const { key, crossed } of chunks) {
       this.byChunk.set(key, [...(this.byChunk.get(key) ?? []), area]);
       if (crossed) this.zone.groundChanges.keepOnFoot(key);
     }
     for (const slot of population.within(x + width / 2, y + height / 2, width + height)) {
-      if (this.holds(area, slot)) this.setInside(area, slot, true);
+      if (
+        shapeHolds(area.shape, population.table.x[slot], population.table.y[slot]) &&
+        this.holds(area, slot, population.positionOf(slot))
+      )
+        this.setInside(area, slot, true);
     }
     const remove = (): void => {
       if (!this.all.delete(area)) return;
+      this.portals.delete(area);
+      this.version++;
       for (const slot of area.inside) this.setInside(area, slot, false);
       for (const { key } of chunks) keepOthers(this.byChunk, key, area);
     };
@@ -78,39 +92,89 @@ export class Areas {
     return this.bySlot.get(slot) ?? NO_AREAS;
   }
 
-  /** An entity that arrives by a portal may stand in the one that leads back, and must not be sent straight on. */
+  /** Those whose chunks hold the point. */
+  near({ x, y }: Point): readonly AreaState[] {
+    return this.byChunk.get(chunkKey(chunkOf(x), chunkOf(y))) ?? NO_AREAS;
+  }
+
+  /**
+   * Follows an entity along the whole line that it has moved, so that however fast it is, it skips nothing.
+   * One that is `arriving` may stand in the portal that leads back, and must not be sent straight on.
+   */
   update(slot: number, arriving = false): void {
-    const { population, events, handles, portals } = this.zone;
+    const { population } = this.zone;
     const { table } = population;
     population.settle(slot);
-    for (const area of this.areasOf(slot)) {
-      if (this.holds(area, slot)) continue;
-      this.setInside(area, slot, false);
-      events.emit("area-leave", { entity: handles.of(slot), area: area.name });
+    const isAlone =
+      !this.bySlot.has(slot) &&
+      this.strides.keptToChunk(slot) &&
+      this.near({ x: table.x[slot], y: table.y[slot] }) === NO_AREAS;
+    if (!isAlone) {
+      const stops = arriving ? [] : this.stopsOn(slot);
+      // A portal takes the body from where it entered, so it never gets to what lies beyond.
+      if (!stops.some((at) => this.moveTo(slot, at, false))) this.moveTo(slot, population.positionOf(slot), arriving);
     }
-    for (const area of this.byChunk.get(chunkKey(chunkOf(table.x[slot]), chunkOf(table.y[slot]))) ?? NO_AREAS) {
-      if (area.inside.has(slot) || !this.holds(area, slot)) continue;
-      this.setInside(area, slot, true);
-      events.emit("area-enter", { entity: handles.of(slot), area: area.name });
-      if (area.portal && !arriving) portals.onEntered(slot, area);
-    }
+    this.strides.mark(slot);
   }
 
   /** An entity that leaves the zone leaves its areas. */
   forget(slot: number): void {
+    this.strides.forget(slot);
     for (const area of this.areasOf(slot)) {
       this.setInside(area, slot, false);
       this.zone.events.emit("area-leave", { entity: this.zone.handles.of(slot), area: area.name });
     }
   }
 
-  private holds({ shape, kinds, minZ, maxZ }: AreaState, slot: number): boolean {
-    const { population } = this.zone;
-    const { table } = population;
-    if (kinds?.has(table.kind[slot]) === false || !shapeHolds(shape, table.x[slot], table.y[slot])) return false;
-    if (minZ === -Infinity && maxZ === Infinity) return true;
-    const { z } = population.positionOf(slot);
-    return z >= minZ && z <= maxZ;
+  /** A point on each stretch of the slot's move that lies between two outlines, in the order in which it passed them. */
+  private stopsOn(slot: number): Position[] {
+    const line = this.strides.lineOf(slot);
+    const stops: Position[] = [];
+    for (let i = 1; i < line.length; i++) {
+      const [from, to] = [line[i - 1], line[i]];
+      const crossings = [...this.under(from, to)]
+        .flatMap(({ shape }) => crossingsOf(shape, from, to))
+        .sort((a, b) => a - b);
+      const shares = crossings.length > 0 ? [0, ...crossings, 1] : [];
+      for (let j = 1; j < shares.length; j++) {
+        const share = (shares[j - 1] + shares[j]) / 2;
+        const [x, y, z] = (["x", "y", "z"] as const).map((axis) => from[axis] + share * (to[axis] - from[axis]));
+        if (shares[j] > shares[j - 1] && this.strides.couldPass(slot, from, { x, y, z }, to)) stops.push({ x, y, z });
+      }
+      if (i + 1 < line.length) stops.push(to);
+    }
+    return stops;
+  }
+
+  private under(from: Point, to: Point): Set<AreaState> {
+    const areas = new Set<AreaState>();
+    for (let y = chunkOf(Math.min(from.y, to.y)); y <= chunkOf(Math.max(from.y, to.y)); y++) {
+      for (let x = chunkOf(Math.min(from.x, to.x)); x <= chunkOf(Math.max(from.x, to.x)); x++)
+        for (const area of this.byChunk.get(chunkKey(x, y)) ?? NO_AREAS) areas.add(area);
+    }
+    return areas;
+  }
+
+  /** Returns whether a portal there takes the entity. */
+  private moveTo(slot: number, at: Position, arriving: boolean): boolean {
+    const { events, handles, portals } = this.zone;
+    let taken = false;
+    for (const area of this.areasOf(slot)) {
+      if (this.holds(area, slot, at)) continue;
+      this.setInside(area, slot, false);
+      events.emit("area-leave", { entity: handles.of(slot), area: area.name });
+    }
+    for (const area of this.near(at)) {
+      if (area.inside.has(slot) || !this.holds(area, slot, at)) continue;
+      this.setInside(area, slot, true);
+      events.emit("area-enter", { entity: handles.of(slot), area: area.name });
+      if (area.portal && !arriving) taken ||= portals.onEntered(slot, area);
+    }
+    return taken;
+  }
+
+  private holds(area: AreaState, slot: number, at: Position): boolean {
+    return area.kinds?.has(this.zone.population.table.kind[slot]) !== false && doorwayHolds(area, at);
   }
 
   private setInside(area: AreaState, slot: number, inside: boolean): void {

@@ -51,6 +51,13 @@ export class Watchers {
     if (this.zone.population.table.has(slot, FAR)) this.farCrossings.add(slot);
   }
 
+  /** A trail may be taken up and walked to its end within one tick. */
+  beforeMotion(): void {
+    const { population, areas } = this.zone;
+    const { touched } = population;
+    for (let i = 0; areas.all.size > 0 && i < touched.size; i++) areas.strides.markTrail(touched.members[i]);
+  }
+
   step(): void {
     const { population, events, areas } = this.zone;
     const [tellsMoves, hasAreas] = [events.wants("moved"), areas.all.size > 0];

@@ -3,8 +3,8 @@ import type { Transaction } from "../database.ts";
 import { fitsIndex } from "./001-first-tables.ts";
 
 /**
- * Adds calls that wait for their receivers, the schedule of the sweep, an operator's tables, the game, and an index that
- * sets the logged-out apart.
+ * Adds calls that wait for their receivers, the schedule of the sweep, an operator's tables, the game, maps' surveys,
+ * and an index that sets the logged-out apart.
  */
 export async function addCallsAndSweeps({ db, integer, text, bytes }: Transaction): Promise<void> {
   const statements = [
@@ -28,6 +28,11 @@ export async function addCallsAndSweeps({ db, integer, text, bytes }: Transactio
       target ${text} not null, detail ${text} not null, failure ${text})`,
     sql`create table game (id ${text} not null primary key, unit_types ${text} not null, description ${bytes} not null)`,
     sql`alter table hosts add column game ${text} not null default ''`,
+    sql`create table surveys (
+      map ${text} not null, mover ${text} not null, revision ${integer} not null, stale ${integer} not null,
+      checked_at double precision not null, value_revision ${integer} not null, value ${bytes} not null,
+      primary key (map, mover))`,
+    sql`create index surveys_by_revision on surveys (revision)`,
     sql`drop index entities_by_zone`,
     sql`create index entities_by_zone on entities (zone, state, id)`,
   ];

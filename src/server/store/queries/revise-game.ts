@@ -156,6 +156,7 @@ export async function reviseGame(transaction: Transaction, reviser: Reviser): Pr
   await passRows({ transaction, reviser, revision, take: async (changes) => changes }, revision.sorts);
   const backup = await reviser.end();
   for (const renames of revision.renames) await renameUnits(transaction, renames);
+  if (revision.renames.length > 0) await transaction.db.deleteFrom("surveys").execute();
   await putGame(transaction, revision.game);
   return backup ?? (format < FORMAT ? `before-format-${FORMAT}` : undefined);
 }

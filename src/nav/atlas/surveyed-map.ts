@@ -1,0 +1,166 @@
+import { contains, distance, type Point, scaleBox } from "../../base/point.ts";
+import { BLOCKED, GROUND, readFloor } from "../../terrain/cell.ts";
+import { CHUNK_COLUMNS, CHUNK_SHIFT, Chunk, chunkKey, columnOf } from "../../terrain/chunk.ts";
+import { Terrain } from "../../terrain/terrain.ts";
+import type { Mover } from "../../terrain/walk/mover.ts";
+import { findPath } from "../query/find-path.ts";
+import { BoundedCache } from "../roads/bounded-cache.ts";
+import { ANYWHERE, CLOSED, type MapSurvey, type Place, type SurveyedChunk, UNSURVEYED, WALL_BITS } from "./survey.ts";
+
+/** Cells within which a point in a wall is moved to open ground, as a zone moves whoever arrives there. */
+const NEAREST_REACH = 256;
+const TRACE_NODES = 200_000;
+const TRACES_KEPT = 128;
+const WALL_MASK = (1 << WALL_BITS) - 1;
+/** By a run's wall bits. */
+const WALLED = ([[], ["east"], ["south"], ["east", "south"]] as const).map((walls) => readFloor({ walls }).traits);
+
+/** A point, and the room that it is in. */
+export interface RoomSpot {
+  readonly at: Point;
+  readonly room: number;
+}
+
+/** What a room leads to without a portal. */
+interface Reach {
+  readonly rooms: ReadonlySet<number>;
+  /** Indexes into the survey's doors. */
+  readonly doors: readonly number[];
+}
+
+/** Answers questions about a map from its survey alone. */
+export class SurveyedMap {
+  readonly name: string;
+  readonly survey: MapSurvey;
+  private readonly chunks: Map<number, SurveyedChunk>;
+  private readonly areas: Map<string, Point>;
+  private readonly dropsFrom = new Map<number, number[]>();
+  private readonly reaches = new Map<number, Reach>();
+  private readonly landings = new WeakMap<Place, RoomSpot | null>();
+  private readonly traces = new BoundedCache<string, Point[]>(TRACES_KEPT);
+
+  constructor(name: string, survey: MapSurvey) {
+    this.name = name;
+    this.survey = survey;
+    this.chunks = new Map(survey.chunks.map((chunk) => [chunkKey(chunk.x, chunk.y), chunk]));
+    // Of areas with one name, the first counts.
+    this.areas = new Map([...survey.areas].reverse());
+    for (let i = 0; i < survey.drops.length; i += 2) {
+      const below = this.dropsFrom.get(survey.drops[i]) ?? [];
+      this.dropsFrom.set(survey.drops[i], below);
+      below.push(survey.drops[i + 1]);
+    }
+  }
+
+  /** The rooms that a point may mean, the lowest first: one at most, unless it lacks a `z` where there are several floors. */
+  roomsAt({ x, y, z }: Point): number[] {
+    const { bounds, offset, cellSize } = this.survey;
+    if (!contains(bounds, x, y)) return [];
+    const [nodeX, nodeY] = [Math.floor(x / cellSize - offset), Math.floor(y / cellSize - offset)];
+    const chunk = this.chunks.get(chunkKey(nodeX >> CHUNK_SHIFT, nodeY >> CHUNK_SHIFT));
+    if (!chunk) return contains(bounds, nodeX * cellSize, nodeY * cellSize) ? [UNSURVEYED] : [];
+    const { runs, floors } = chunk;
+    const column = columnOf(nodeX, nodeY);
+    let run = 0;
+    for (let end = runs[0]; end <= column; end += runs[run]) run += 2;
+    const lowest = runs[run + 1] >> WALL_BITS;
+    if (lowest === CLOSED) return [];
+    const storeys: { level: number; room: number }[] = [];
+    for (let i = 0; i < floors.length; i += 3)
+      if (floors[i] === column) storeys.unshift({ level: floors[i + 1], room: floors[i + 2] });
+    if (storeys.length === 0) return [lowest];
+    if (z !== undefined) storeys.sort((a, b) => Math.abs(a.level - z) - Math.abs(b.level - z)).length = 1;
+    return storeys.map(({ room }) => room).filter((room) => room !== CLOSED);
+  }
+
+  /** The point itself, or else the nearest middle of a node, in a room that is accepted. */
+  nearestIn(point: Point, accept: (room: number) => boolean): RoomSpot | undefined {
+    const own = this.roomsAt(point).find(accept);
+    if (own !== undefined) return { at: point, room: own };
+    const { offset, bounds, cellSize } = this.survey;
+    const [x, y] = [point.x, point.y].map((metres) => Math.floor(metres / cellSize - offset) + 0.5 + offset);
+    const rings = Math.min(NEAREST_REACH, Math.max(bounds.width, bounds.height) / cellSize);
+    let best: RoomSpot | undefined;
+    let bestGap = Infinity;
+    for (let ring = 0; ring <= rings && (ring - 1) * cellSize < bestGap; ring++) {
+      for (let dy = -ring; dy <= ring; dy++) {
+        for (let dx = -ring; dx <= ring; dx += Math.abs(dy) === ring ? 1 : 2 * ring) {
+          const at = { x: (x + dx) * cellSize, y: (y + dy) * cellSize };
+          const room = distance(at, point) < bestGap ? this.roomsAt(at).find(accept) : undefined;
+          if (room !== undefined) [best, bestGap] = [{ at, room }, distance(at, point)];
+        }
+      }
+    }
+    return best;
+  }
+
+  /** Where one arrives who is sent to a place on this map. Undefined if the map would refuse them. */
+  landingAt(place: Place): RoomSpot | undefined {
+    let landing = this.landings.get(place);
+    if (landing === undefined) {
+      landing = this.findLanding(place) ?? null;
+      this.landings.set(place, landing);
+    }
+    return landing ?? undefined;
+  }
+
+  doorsFrom(room: number): readonly number[] {
+    return this.reachOf(room).doors;
+  }
+
+  leads(from: number, to: number): boolean {
+    return from === to || from === ANYWHERE || to === ANYWHERE || this.reachOf(from).rooms.has(to);
+  }
+
+  /** The way over the surveyed ground, which knows no costs, floors or leaps. Failing that, a straight line. */
+  trace(from: RoomSpot, to: RoomSpot, movement: Mover["movement"]): Point[] {
+    const ends = [from, to].map(({ at: { x, y } }) => ({ x, y }));
+    if (from.room <= UNSURVEYED || to.room <= UNSURVEYED) return ends;
+    const key = `${movement} ${JSON.stringify(ends)}`;
+    const way = this.traces.get(key) ?? this.search(ends, movement);
+    this.traces.set(key, way);
+    return way;
+  }
+
+  private search(ends: Point[], movement: Mover["movement"]): Point[] {
+    const { offset, cellSize } = this.survey;
+    const bounds = scaleBox(this.survey.bounds, 1 / cellSize);
+    const terrain = Terrain.fromSource({ bounds, cheapestCost: 1, makeChunk: (x, y) => this.makeChunk(x, y) });
+    const [from, to] = ends.map(({ x, y }) => ({ x: x / cellSize - offset, y: y / cellSize - offset }));
+    const { status, points } = findPath(terrain, from, to, { mover: { movement }, maxNodes: TRACE_NODES });
+    const corners = points.slice(1, -1).map(({ x, y }) => ({ x: (x + offset) * cellSize, y: (y + offset) * cellSize }));
+    return status === "found" ? [ends[0], ...corners, ends[1]] : ends;
+  }
+
+  private makeChunk(chunkX: number, chunkY: number): Chunk {
+    const runs = this.chunks.get(chunkKey(chunkX, chunkY))?.runs ?? [CHUNK_COLUMNS, CLOSED << WALL_BITS];
+    const chunk = new Chunk();
+    for (let run = 0, column = 0; run < runs.length; column += runs[run], run += 2) {
+      const traits = runs[run + 1] >> WALL_BITS === CLOSED ? BLOCKED : WALLED[runs[run + 1] & WALL_MASK];
+      chunk.setLowest(column, GROUND.height, GROUND.water, traits);
+      chunk.traitIndexes.fill(chunk.traitIndexes[column], column, column + runs[run]);
+    }
+    return chunk;
+  }
+
+  private findLanding({ x, y, z, area }: Place): RoomSpot | undefined {
+    const { bounds, entrance, provisional } = this.survey;
+    const named = area === undefined ? entrance : this.areas.get(area);
+    const at = x === undefined || y === undefined ? named : { x, y, z };
+    if (at) return contains(bounds, at.x, at.y) ? this.nearestIn(at, () => true) : undefined;
+    const middle = { x: bounds.x + bounds.width / 2, y: bounds.y + bounds.height / 2 };
+    return area === undefined || provisional ? { at: middle, room: ANYWHERE } : undefined;
+  }
+
+  private reachOf(room: number): Reach {
+    let reach = this.reaches.get(room);
+    if (!reach) {
+      const rooms = new Set([room, ANYWHERE]);
+      for (const above of rooms) for (const below of this.dropsFrom.get(above) ?? []) rooms.add(below);
+      const doors = this.survey.doors.flatMap((door, i) => (room === ANYWHERE || rooms.has(door.room) ? i : []));
+      reach = { rooms, doors };
+      this.reaches.set(room, reach);
+    }
+    return reach;
+  }
+}
