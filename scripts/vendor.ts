@@ -83,7 +83,10 @@ function bundle(uses: Map<string, Use>, inBrowsers: boolean) {
     format: "esm",
     target: "es2023",
     platform: inBrowsers ? "browser" : "node",
-    external: Object.keys(manifest.dependencies),
+    // glTF Transform names Node's modules in a class that is not used, and so is not in the output.
+    external: [...Object.keys(manifest.dependencies), "node:*"],
+    // Its two packages must share one copy of its classes.
+    splitting: inBrowsers,
     banner: inBrowsers ? {} : { js: REQUIRE },
     // Names and lines stay, so that a stack trace through these can be read.
     minifySyntax: true,

@@ -45,6 +45,7 @@ export const ERROR_CODES = {
     "map-too-large": "The map is past a limit, which the message gives.",
     "missing-file": "The map, or a file that it refers to, was not found.",
     "no-collision": "Nothing in the map says what blocks. Say so with `collision`.",
+    "wrong-units": "A mesh seems to be in centimetres or to have z up. The message names the option to pass.",
     "no-match": "An option names a layer, tile or colour that the map does not have.",
     "not-a-map": "The file is a tileset or a template.",
     "unknown-format": "The file is in no format that Wayfare reads.",

@@ -1,7 +1,7 @@
-import { fetchedFiles, withoutQuery } from "./input/fetched-files.ts";
-import type { LoadOptions } from "./load-options.ts";
+import type { LoadOptions, MeshOptions } from "./load-options.ts";
 import type { LoadedMap } from "./loaded-map.ts";
-import { type MapSource, openSource } from "./map-source.ts";
+import { type MapSource, meshOf, openUrl } from "./map-source.ts";
+import type { Mesh } from "./mesh/buildings.ts";
 
 export type {
   Collision,
@@ -18,10 +18,12 @@ export { metresToPixel, metresToTile, pixelToMetres, tileToMetres } from "./proj
 
 /** Reads a map as its editor saved it, from a path in Node, from a URL in a browser, or from its bytes in either. */
 export async function loadMap(source: MapSource, options: LoadOptions = {}): Promise<LoadedMap> {
-  const given = source instanceof URL ? source.href : source;
-  const url = typeof given === "string" && !options?.readFile ? given : "";
-  // Text with a line break is a map's contents, which is refused as such.
-  const named = url && !url.includes("\n") ? withoutQuery(url) : given;
-  return (await openSource(named, fetchedFiles(url), options)).build(options);
+  return (await openUrl(source, options)).build(options);
 }
-export type { CellProperty, FileContents } from "./load-options.ts";
+
+/** Reads a glTF, GLB or OBJ file for `Buildings`, from the same sources as `loadMap`. */
+export async function loadMesh(source: MapSource, options: MeshOptions = {}): Promise<Mesh> {
+  return meshOf(await openUrl(source, options), options);
+}
+export type { CellProperty, FileContents, MeshOptions } from "./load-options.ts";
+export { type Building, type BuildingOptions, Buildings, type Mesh } from "./mesh/buildings.ts";

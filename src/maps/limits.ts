@@ -21,6 +21,13 @@ export const MAX_CLASS_MEMBERS = 2 ** 23;
 export const MAX_TILE_COORDINATE = 2 ** 22;
 /** Counting every instance of a model. */
 export const MAX_VOXELS = 2 ** 26;
+/** Counting every instance of a mesh. */
+export const MAX_TRIANGLES = 5_000_000;
+export const MAX_MESH_NODES = 250_000;
+/** Metres either side of the origin. */
+export const MAX_MESH_COORDINATE = 10_000_000;
+/** Each triangle counts once for every chunk in the box round it. */
+export const MAX_TRIANGLE_CHUNKS = 2 ** 25;
 
 export function tooLarge(what: string, amount: number | string, limit: number): WayfareError {
   const figure = (value: number | string): string => value.toLocaleString("en-US");

@@ -84,11 +84,24 @@ export interface LoadOptions {
   waterLevel?: number;
   /** Voxels: the palette indexes that are not solid, and whether the editor's ground plane can be walked on. */
   voxels?: { water?: number[]; ladder?: number[]; air?: number[]; ground?: boolean };
+  /** Meshes: metres along a cell. It is rounded to 1, 0.5, 0.25 or 0.125. Default 0.25. */
+  cellSize?: number;
+  /** Meshes: metres to a unit of the file, such as 0.01 for centimetres. Default 1. */
+  scale?: number;
+  /** Meshes: the file's axis that points up. With "z", its y runs north. Default "y". */
+  up?: "y" | "z";
+  /** Meshes: makes the decoder for Draco, as `createDecoderModule` of draco3dgltf does. Node has its own. */
+  dracoDecoder?: () => Promise<unknown>;
+  /** Hears how far the load has got, from 0 to 1. A game's `load` can pass on its `progress`. */
+  onProgress?: (share: number) => void;
   /** Reads the files that a map refers to. Gives undefined for one that is not there. */
   readFile?: (path: string) => FileContents | undefined | Promise<FileContents | undefined>;
   /** Gives the names in a folder, for the patterns of a `.world` file and to find a Tiled project. */
   listFolder?: (folder: string) => string[] | Promise<string[]>;
 }
+
+/** For `loadMesh`. */
+export type MeshOptions = Pick<LoadOptions, "scale" | "up" | "dracoDecoder" | "readFile">;
 
 const MAX_NAME = 1000;
 const OPTION_NAMES = [
@@ -101,6 +114,11 @@ const OPTION_NAMES = [
   "waterLevel",
   "voxels",
   "project",
+  "cellSize",
+  "scale",
+  "up",
+  "dracoDecoder",
+  "onProgress",
   "readFile",
   "listFolder",
 ];
@@ -178,6 +196,11 @@ export function checkLoadOptions(options: LoadOptions): void {
     }
   }
   if (options.project !== undefined && options.project !== false) requireText("project", options.project, MAX_NAME);
+  if (options.cellSize !== undefined) requireNumber("cellSize", options.cellSize, { above: 0 });
+  if (options.scale !== undefined) requireNumber("scale", options.scale, { min: 1e-6, max: 1e6 });
+  if (options.up !== undefined) requireChoice("up", options.up, ["y", "z"]);
+  if (options.dracoDecoder !== undefined) requireFunction("dracoDecoder", options.dracoDecoder);
+  if (options.onProgress !== undefined) requireFunction("onProgress", options.onProgress);
   if (readFile !== undefined) requireFunction("readFile", readFile);
   if (options.listFolder !== undefined) requireFunction("listFolder", options.listFolder);
 }

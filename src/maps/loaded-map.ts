@@ -5,12 +5,12 @@ import type { Collision, Properties } from "./load-options.ts";
 import { type MapProjection, tileToMetres } from "./projection.ts";
 
 /** The kinds of file that `loadMap` reads. */
-export type MapFormat = "tiled" | "tiled-world" | "ldtk" | "heightmap" | "vox" | "moving-ai" | "grid";
+export type MapFormat = "tiled" | "tiled-world" | "ldtk" | "heightmap" | "vox" | "moving-ai" | "grid" | "gltf" | "obj";
 
 /** What an object is for, going by its class, its name and its layer. */
 export type ObjectRole = "spawn" | "portal" | "patrol" | "road" | "obstacle" | "area" | "other";
 
-/** A Tiled object or an LDtk entity, in metres. `x` and `y` are a point's place, a line's start or a shape's middle. */
+/** A Tiled object, an LDtk entity or a marker in a mesh, in metres. `x` and `y` are a point's place, a line's start or a shape's middle. */
 export interface MapObject extends Point {
   /** Its id in the editor. */
   id: string;
@@ -28,6 +28,10 @@ export interface MapObject extends Point {
   shape: "point" | "polyline" | "polygon";
   /** Its point, the corners of its line, or its outline, in metres. */
   points: Point[];
+  /** In a mesh, the height in metres below which a polygon does not hold, as `zone.addArea` takes it. */
+  minZ?: number;
+  /** Likewise above. */
+  maxZ?: number;
   /** Its custom properties. */
   properties: Properties;
 }
@@ -84,6 +88,8 @@ export interface LoadedMap {
   patrols: MapObject[];
   /** What the author may want to know about how the file was read. */
   notes: string[];
+  /** For a mesh: gives what is to be seen of it as an uncompressed GLB file, in metres with y up. The viewer draws that. */
+  scenery?: () => Promise<Uint8Array>;
 }
 
 type Essentials = Pick<LoadedMap, "format" | "terrain" | "tiles" | "projection" | "convention">;

@@ -34,4 +34,8 @@ async function read(path: string): Promise<Uint8Array | undefined> {
   return readFile(found).catch(unreadable);
 }
 
-export const diskFiles: FileSystem = { read, list };
+export const diskFiles: FileSystem = {
+  read,
+  list,
+  dracoDecoder: async () => (await import("draco3dgltf")).default.createDecoderModule(),
+};

@@ -12,6 +12,9 @@ import { readLdtk } from "./ldtk/project.ts";
 import type { LoadOptions } from "./load-options.ts";
 import type { LoadedMap, MapFormat } from "./loaded-map.ts";
 import { MapOptionError, malformed } from "./map-error.ts";
+import type { MeshFile } from "./mesh/mesh.ts";
+import { buildMeshMap } from "./mesh/mesh-map.ts";
+import { isObj, readObj } from "./mesh/obj.ts";
 import { buildSheet } from "./sheet/build.ts";
 import type { Sheet } from "./sheet/sheet.ts";
 import { Library } from "./tiled/library.ts";
@@ -29,6 +32,7 @@ export interface OpenedMap {
   format: MapFormat;
   /** For the flat formats. */
   sheet?: Sheet;
+  mesh?: MeshFile;
   build(options: LoadOptions): LoadedMap;
 }
 
@@ -40,9 +44,13 @@ export const FORMAT_NAMES: Record<MapFormat, string> = {
   vox: "MagicaVoxel scene",
   "moving-ai": "Moving AI map",
   grid: "plain grid",
+  gltf: "glTF scene",
+  obj: "OBJ mesh",
 };
 
 const FLAT_OPTIONS = ["collision", "cellsPerTile", "properties", "legend"] as const;
+const MESH_OPTIONS = ["cellSize", "scale", "up", "properties"] as const;
+const ANY_FORMAT = ["readFile", "listFolder", "dracoDecoder", "onProgress"];
 const OPTIONS_BY_FORMAT: Record<MapFormat, readonly (keyof LoadOptions)[]> = {
   tiled: [...FLAT_OPTIONS, "project"],
   "tiled-world": [...FLAT_OPTIONS, "level", "project"],
@@ -51,14 +59,15 @@ const OPTIONS_BY_FORMAT: Record<MapFormat, readonly (keyof LoadOptions)[]> = {
   vox: ["voxels", "waterLevel"],
   "moving-ai": FLAT_OPTIONS,
   grid: FLAT_OPTIONS,
+  gltf: MESH_OPTIONS,
+  obj: MESH_OPTIONS,
 };
 const SNIFFED_CHARACTERS = 1000;
 
 /** An option that the format would ignore is a mistake worth hearing of. */
 function requireApplicable(format: MapFormat, file: string, options: LoadOptions): void {
   for (const [name, value] of Object.entries(options)) {
-    const harmless =
-      value === undefined || value === false || value === "none" || ["readFile", "listFolder"].includes(name);
+    const harmless = value === undefined || value === false || value === "none" || ANY_FORMAT.includes(name);
     if (harmless || OPTIONS_BY_FORMAT[format].includes(name as keyof LoadOptions)) continue;
     const cause = `does not apply to ${file} (${FORMAT_NAMES[format]})`;
     throw new MapOptionError("invalid-argument", (spell) => `${spell({ [name]: value })} ${cause}. Leave it out.`);
@@ -66,7 +75,8 @@ function requireApplicable(format: MapFormat, file: string, options: LoadOptions
 }
 
 function unknownFormat(file: string): WayfareError {
-  const known = "Tiled (TMX, JSON, .world), LDtk, PNG heightmaps, MagicaVoxel, Moving AI, and CSV, text or JSON grids";
+  const known =
+    "Tiled (TMX, JSON, .world), LDtk, glTF, GLB, OBJ, PNG heightmaps, MagicaVoxel, Moving AI, and CSV, text or JSON grids";
   return new WayfareError("unknown-format", `${file} is in no format that can be read. Those are: ${known}.`);
 }
 
@@ -116,6 +126,19 @@ async function readSheet(text: string, file: string, files: MapFiles, options: L
   return readTextGrid(text, file, options);
 }
 
+/** `text` is empty for a GLB. Only those who read glTF load its libraries. */
+async function readMesh(bytes: Uint8Array, text: string, file: string, files: MapFiles): Promise<MeshFile | undefined> {
+  const start = text.trimStart().slice(0, SNIFFED_CHARACTERS);
+  if (start.startsWith("version https://git-lfs") || /^[<[]/.test(start)) return undefined;
+  const isJson = start.startsWith("{");
+  const isGltf = isJson
+    ? /\.gltf$/i.test(file) || /"asset"\s*:\s*\{[^}]*"(version|generator)"/.test(text)
+    : text === "" && bytes.length > 3;
+  if (isGltf) return (await import("./mesh/gltf.ts")).readGltf(bytes, file, files);
+  if (/\.glb$/i.test(file) && !isJson) throw malformed(file, 'should start with "glTF"');
+  return !isJson && isObj(text, file) ? readObj(text, file, files) : undefined;
+}
+
 async function readAny(bytes: Uint8Array, file: string, files: MapFiles, options: LoadOptions): Promise<OpenedMap> {
   const signature = String.fromCharCode(...bytes.subarray(0, 4));
   if (signature === "\x89PNG") {
@@ -126,7 +149,13 @@ async function readAny(bytes: Uint8Array, file: string, files: MapFiles, options
     const instances = placeModels(parseVox(bytes, file), file);
     return { format: "vox", build: (chosen) => buildVoxelMap(instances, file, chosen) };
   }
-  const sheet = await readSheet(decodeText(bytes), file, files, options);
+  const text = signature === "glTF" ? "" : decodeText(bytes);
+  const mesh = await readMesh(bytes, text, file, files);
+  if (mesh) {
+    options.onProgress?.(0.5);
+    return { format: mesh.format, mesh, build: (chosen) => buildMeshMap(mesh, chosen) };
+  }
+  const sheet = await readSheet(text, file, files, options);
   return { format: sheet.format, sheet, build: (chosen) => buildSheet(sheet, chosen) };
 }
 
@@ -138,5 +167,10 @@ export async function openMap(
 ): Promise<OpenedMap> {
   const opened = await readAny(bytes, file, files, options);
   requireApplicable(opened.format, file, options);
-  return opened;
+  const build = (chosen: LoadOptions): LoadedMap => {
+    const map = opened.build(chosen);
+    chosen.onProgress?.(1);
+    return map;
+  };
+  return { ...opened, build };
 }

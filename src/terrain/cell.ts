@@ -86,6 +86,8 @@ export const HEIGHT_STEPS_PER_METRE = 64;
 export const MAX_HEIGHT = 100_000;
 /** Height steps across one cell. */
 export const MAX_RISE = 127;
+/** Metres a metre, or 50°: the steepest floor with a rise that a mover stands on unless it has a `maxSlope`. */
+export const USUAL_STEEPEST = 1.1875;
 /** Metres. They are powers of two, so that going between metres and cells never rounds. */
 export const CELL_SIZES: readonly number[] = [1, 0.5, 0.25, 0.125];
 export const MIN_COST = 1 / 16;

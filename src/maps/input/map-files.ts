@@ -10,6 +10,7 @@ export interface FileSystem {
   list?: LoadOptions["listFolder"];
   /** What to add when a file is missing. */
   advice?: string;
+  dracoDecoder?: LoadOptions["dracoDecoder"];
 }
 
 export function toBytes(name: string, expected: string, contents: unknown): Uint8Array {
@@ -44,6 +45,15 @@ export class MapFiles {
 
   constructor(system: FileSystem) {
     this.system = system;
+  }
+
+  get dracoDecoder(): LoadOptions["dracoDecoder"] {
+    return this.system.dracoDecoder;
+  }
+
+  /** For a file that only changes how a map looks, so that no fault in it stops the map. */
+  readIfPresent(path: string): Promise<Uint8Array | undefined> {
+    return this.read("file", path).catch(() => undefined);
   }
 
   /** Sorted. Undefined where folders cannot be listed. */

@@ -9,7 +9,7 @@ import { roleOf } from "./map-objects.ts";
 import { forEachTile, type Sheet, type Tile, tileLayersOf } from "./sheet.ts";
 
 /** Metres, for water that is only said to be there: too deep to wade. */
-const UNSTATED_DEPTH = 2;
+export const UNSTATED_DEPTH = 2;
 const DOOR_SYNONYMS = new Map([
   ["true", "shut"],
   ["closed", "shut"],
@@ -23,7 +23,7 @@ function toFieldValue(field: CellProperty, value: unknown): unknown {
   return field !== "surface" && typeof value === "string" && Number.isFinite(Number(value)) ? Number(value) : value;
 }
 
-class PropertyReader {
+export class PropertyReader {
   readonly notes = new Set<string>();
   private readonly names: { field: CellProperty; name: string; chosen: boolean }[];
   private readonly found = new Set<CellProperty>();

@@ -5,7 +5,7 @@ import { type MapProjection, type Pixel, pixelToMetres } from "../projection.ts"
 import { boxRound, outlineOf } from "./shapes.ts";
 import { type ObjectLayer, objectLayersOf, type Sheet, type SheetObject } from "./sheet.ts";
 
-const PLACE_WORDS: [ObjectRole, RegExp][] = [
+export const PLACE_WORDS: [ObjectRole, RegExp][] = [
   ["spawn", /^(spawns?|spawner|spawnpoints?|start|player)$/],
   ["portal", /^(portals?|warps?|teleports?|teleporters?|exits?)$/],
 ];

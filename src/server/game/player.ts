@@ -19,6 +19,8 @@ export interface Ground {
   places?: readonly { name: string; x: number; y: number; kind?: string }[];
   /** The viewer shows it by lamplight, with no sky. */
   dark?: boolean;
+  /** Gives a GLB file, which the viewer draws in place of the terrain. */
+  scenery?: () => Promise<Uint8Array>;
   /** The first is the map's entrance, unless its definition has one. */
   spawns?: readonly Point[];
   /** Samples the ground for a picture, without making chunks. */

@@ -1,5 +1,5 @@
 import { contains } from "../../base/point.ts";
-import { type Floor, riseTo, type Traits, VOID } from "../cell.ts";
+import { type Floor, riseTo, type Traits, USUAL_STEEPEST, VOID } from "../cell.ts";
 import { CHUNK_SHIFT, CHUNK_SIZE, type Chunk, columnOf } from "../chunk.ts";
 import type { ChunkStore } from "../chunk-store.ts";
 import { type MoverRules, steepestRiseOf } from "./mover.ts";
@@ -13,9 +13,6 @@ interface ReadFloor {
   traits: Traits;
   rise: number;
 }
-
-/** Metres a metre, or 50°: the steepest floor with a rise that a mover stands on unless it has a `maxSlope`. */
-const USUAL_STEEPEST = 1.1875;
 
 /** Rise per cell along one axis. A single step between level ground is no slope. */
 function steadyRise(before: number, here: number, after: number): number {

@@ -1,0 +1,165 @@
+// From the fragments over a cell to its floors, by way of the stretches of its height that are solid.
+import { clamp } from "../../base/point.ts";
+import {
+  CHASM,
+  type Floor,
+  floorOf,
+  HEIGHT_STEPS_PER_METRE,
+  MAX_FLOORS,
+  OPEN,
+  packRise,
+  quantiseHeight,
+  type Traits,
+  USUAL_STEEPEST,
+} from "../../terrain/cell.ts";
+import type { Fragments } from "./fragments.ts";
+
+/** Metres. Nothing gets through a lower gap, so it counts as solid. */
+const LEAST_GAP = 0.25;
+/** Metres. What stands no higher than this in part of a cell, such as the next stair, leaves its floor where it is. */
+const LOW_STEP = 0.3;
+/** Metres within which two surfaces are one, of which the one that says more of itself counts. */
+const FLUSH = 1 / 64;
+
+/** A solid stretch of a column, in metres, and the floor on top of it. */
+export interface Span {
+  low: number;
+  high: number;
+  floor: Floor | undefined;
+}
+
+/** What a solid piece makes of the floors on it. */
+export interface Solid {
+  traits: Traits;
+  /** The same number for all the pieces of an object that has no hole in its skin. 0 for any other. */
+  shell: number;
+}
+
+export class SpanFinder {
+  private readonly fragments: Fragments;
+  private readonly solids: readonly Solid[];
+  private readonly gentlest: number;
+
+  constructor(fragments: Fragments, solids: readonly Solid[], cellSize: number) {
+    this.fragments = fragments;
+    this.solids = solids;
+    this.gentlest = (USUAL_STEEPEST * cellSize) ** 2;
+  }
+
+  /** `list` holds the solid fragments of one cell, and is sorted in place. Lowest first. */
+  spansOf(list: number[]): Span[] {
+    const { low, high } = this.fragments;
+    const spans: Span[] = [];
+    if (list.length > 1) list.sort((a, b) => low[a] - low[b]);
+    for (let first = 0, end = 1; first < list.length; first = end++) {
+      let top = high[list[first]];
+      for (; end < list.length && (low[list[end]] < top + LEAST_GAP || this.isInsideShell(list, first, end)); end++)
+        top = Math.max(top, high[list[end]]);
+      spans.push({ low: low[list[first]], high: top, floor: this.floorOn(list, first, end, top) });
+    }
+    return spans;
+  }
+
+  /** Whether the gap below `list[next]` has a closed object's underside beneath it and its top above. */
+  private isInsideShell(list: number[], first: number, next: number): boolean {
+    const { facing, piece, low } = this.fragments;
+    for (let i = next; i < list.length && low[list[i]] < low[list[next]] + LEAST_GAP; i++) {
+      const { shell } = this.solids[piece[list[i]]];
+      if (shell === 0 || facing[list[i]] !== 1) continue;
+      // An underside as well means that another object begins here.
+      const isUnderside = (other: number): boolean => facing[other] === -1 && this.solids[piece[other]].shell === shell;
+      if (list.slice(next, i).some(isUnderside)) return false;
+      if (list.slice(first, next).some(isUnderside)) return true;
+    }
+    return false;
+  }
+
+  /** A gentle surface counts before a steep one, one over the middle of the cell before others, and then the highest. */
+  private floorOn(list: number[], first: number, end: number, top: number): Floor {
+    const { low, high, middle, riseX, riseY, facing, piece } = this.fragments;
+    let [best, bestRank, bestHeight] = [list[first], -1, -Infinity];
+    for (let i = first; i < end; i++) {
+      const at = list[i];
+      if (high[at] < top - LOW_STEP) continue;
+      const isWall = Number.isNaN(middle[at]);
+      const isGentle = riseX[at] * riseX[at] + riseY[at] * riseY[at] <= this.gentlest;
+      const rank = isWall ? 0 : 1 + (isGentle ? 2 : 0) + (facing[at] !== 0 ? 1 : 0);
+      const height =
+        (isWall ? high[at] : clamp(middle[at], low[at], high[at])) +
+        (this.solids[piece[at]].traits === OPEN ? 0 : FLUSH);
+      if (rank > bestRank || (rank === bestRank && height > bestHeight))
+        [best, bestRank, bestHeight] = [at, rank, height];
+    }
+    const height = bestRank === 0 ? top : clamp(middle[best], low[best], high[best]);
+    const rise = packRise(
+      Math.round(riseX[best] * HEIGHT_STEPS_PER_METRE),
+      Math.round(riseY[best] * HEIGHT_STEPS_PER_METRE),
+    );
+    return floorOf(quantiseHeight(height), 0, this.solids[piece[best]].traits, rise);
+  }
+}
+
+/** The solid parts of a column that a terrain has already. */
+export function spansUnder(floors: readonly Floor[]): Span[] {
+  const spans: Span[] = [];
+  let low = -Infinity;
+  for (const [i, floor] of floors.entries()) {
+    const { blocked, surface, headroom } = floor.traits;
+    if (surface === CHASM || (blocked && headroom === 0 && floors.length === 1)) continue;
+    spans.push({ low, high: floor.height, floor });
+    low = Math.min(floor.height + headroom, floors[i + 1]?.height ?? Infinity);
+  }
+  return spans.length > 0 && low < Infinity ? [...spans, { low, high: Infinity, floor: undefined }] : spans;
+}
+
+/** Where the two are flush, the floor of `added` counts. Water stays at its level. */
+export function joinSpans(present: readonly Span[], added: readonly Span[]): Span[] {
+  const joined: Span[] = [];
+  for (const span of [...present, ...added].sort((a, b) => (a.low < b.low ? -1 : a.low > b.low ? 1 : 0))) {
+    const last = joined.at(-1);
+    if (!last || span.low >= last.high + LEAST_GAP) joined.push({ ...span });
+    else if (span.high > last.high - (added.includes(span) ? FLUSH : 0))
+      Object.assign(last, { high: Math.max(last.high, span.high), floor: span.floor });
+  }
+  for (const span of joined) {
+    const { floor } = span;
+    const under = floor && present.findLast(({ high }) => high <= floor.height)?.floor;
+    const water = under ? under.height + under.water - floor.height : 0;
+    if (floor && water > floor.water) span.floor = { ...floor, water };
+  }
+  return joined;
+}
+
+/** Rounded down, and the more coarsely the higher, so that the floors of a chunk share few traits. */
+function headroomOf(metres: number): number {
+  const step = metres < 3 ? 1 / 16 : metres < 8 ? 1 / 4 : 1;
+  return Math.max(0, Math.floor(metres / step + 1e-3) * step);
+}
+
+/** Gives equal floors the same traits, which a chunk then knows at once. */
+export class FloorMaker {
+  private readonly roofed = new Map<Traits, Map<number, Traits>>();
+
+  /** Of more floors than a column can have, those with the least headroom are left out. */
+  floorsOf(spans: readonly Span[]): Floor[] {
+    const floors: Floor[] = [];
+    for (let i = 0; i < spans.length; i++) {
+      const { floor } = spans[i];
+      if (!floor) continue;
+      const ceiling = spans[i + 1]?.low ?? Infinity;
+      const { height, water, traits, rise } = floor;
+      const isKept = ceiling >= height + traits.headroom;
+      floors.push(isKept ? floor : floorOf(height, water, this.roof(traits, headroomOf(ceiling - height)), rise));
+    }
+    if (floors.length <= MAX_FLOORS) return floors;
+    const roomiest = new Set(floors.toSorted((a, b) => b.traits.headroom - a.traits.headroom).slice(0, MAX_FLOORS));
+    return floors.filter((floor) => roomiest.has(floor));
+  }
+
+  private roof(traits: Traits, headroom: number): Traits {
+    const known = this.roofed.get(traits) ?? new Map<number, Traits>();
+    const roofed = known.get(headroom) ?? { ...traits, headroom };
+    this.roofed.set(traits, known.set(headroom, roofed));
+    return roofed;
+  }
+}
