@@ -58,6 +58,16 @@ function headline({ status, length, points }: Path, terrain: Terrain, from: Poin
   return `No route: the goal, ${formatPoint(to)}, ${cause}. --nearest goes as close as it can.`;
 }
 
+/** Whether the lowest floors of a square metre differ by more than a body climbs. */
+function standsOutOf({ store, cellSize }: Terrain, x: number, y: number): boolean {
+  const across = 1 / cellSize;
+  const heights = Array.from(
+    { length: across * across },
+    (_, i) => store.floorsAt(x * across + (i % across), y * across + Math.floor(i / across))[0].height,
+  );
+  return Math.max(...heights) - Math.min(...heights) > 1.5;
+}
+
 function drawAsText(terrain: Terrain, points: Point[], from: Point, to: Point): string[] {
   const marks = new Map<string, string>();
   const corners = points.flatMap(({ x, y }) => [x, y]);
@@ -73,8 +83,11 @@ function drawAsText(terrain: Terrain, points: Point[], from: Point, to: Point): 
   const [columns, rows] = [span("x", terrain.bounds.width), span("y", terrain.bounds.height)];
   if (Math.max(columns.length, rows.length) > MOST_TEXT_CELLS)
     return ["The path is too large to draw as text. Use --png."];
-  const ground = (x: number, y: number): string =>
-    terrain.isBlocked(x, y) ? "#" : terrain.cellAt(x, y).water > 0 ? "~" : ".";
+  const ground = (x: number, y: number): string => {
+    // The walls of a mesh are high floors, and thinner than a character.
+    const isWall = terrain.cellSize < 1 && standsOutOf(terrain, x, y);
+    return isWall || terrain.isBlocked(x, y) ? "#" : terrain.cellAt(x, y).water > 0 ? "~" : ".";
+  };
   return rows.map((y) => columns.map((x) => marks.get(`${x},${y}`) ?? ground(x, y)).join(""));
 }
 
@@ -90,7 +103,9 @@ async function printPath(file: string, flags: PathFlags): Promise<void> {
   const mover = moverFromOptions(flags);
   const progress = progressBar();
   progress("Reading the map", 0);
-  const map = await loadMapFromOptions(file, flags).finally(() => progress("", 1));
+  const map = await loadMapFromOptions(file, flags, (share) => progress("Reading the map", share)).finally(() =>
+    progress("", 1),
+  );
   const { terrain, convention } = map;
   const [from, to] = [locate(map, "from", flags), locate(map, "to", flags)];
   const path = findPath(terrain, from, to, { mover, smooth: flags.smooth, nearest: flags.nearest });
@@ -113,7 +128,7 @@ async function printPath(file: string, flags: PathFlags): Promise<void> {
 export function pathCommand(): Command {
   const command = new Command("path")
     .description("find a path across a map, and print or draw it")
-    .argument("<map>", "a Tiled, LDtk, PNG, MagicaVoxel, Moving AI, CSV or JSON file")
+    .argument("<map>", "a Tiled, LDtk, glTF, GLB, OBJ, PNG, MagicaVoxel, Moving AI, CSV or JSON file")
     .requiredOption("--from <x,y>", "the start in metres; a third number picks the floor", parsePoint)
     .requiredOption("--to <x,y>", "the goal", parsePoint)
     .option("--tiles", "--from and --to are the editor's columns and rows")

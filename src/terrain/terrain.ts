@@ -1,11 +1,20 @@
 import { WayfareError } from "../base/errors.ts";
-import { type Box, contains, scaleBox } from "../base/point.ts";
-import { invalid, requireBoolean, requireChoice, requireFunction, requireNumber } from "../base/validation.ts";
+import { type Box, contains, type Point, scaleBox } from "../base/point.ts";
+import {
+  invalid,
+  requireBoolean,
+  requireChoice,
+  requireFunction,
+  requireNumber,
+  requirePoint,
+} from "../base/validation.ts";
 import {
   BLOCKED,
   CELL_SIZES,
   type Cell,
   type CellSpec,
+  DOOR_STATES,
+  type DoorState,
   describeFloor,
   GROUND,
   MIN_COST,
@@ -16,6 +25,7 @@ import {
   VOID,
 } from "./cell.ts";
 import { ChunkStore } from "./chunk-store.ts";
+import { doorEdits } from "./door-cells.ts";
 import { rowsSource } from "./rows.ts";
 import { columnSource, flatSource, requireBounds, type TerrainSource } from "./source.ts";
 import { addSearchAids } from "./walk/search-aids.ts";
@@ -121,6 +131,19 @@ export class Terrain {
     }
     floors[layer] = readFloor(cell, floors[layer], "cell", this.cellSize);
     this.store.setColumn(this.store.cellOf(x), this.store.cellOf(y), sortColumn(floors, "the floors"));
+  }
+
+  /**
+   * Opens, shuts or locks the whole of a door, which in a mesh is many cells: every floor with a door that adjoins the one
+   * nearest to the point, within a metre. Returns whether there was one.
+   */
+  setDoor(at: Point, door: Exclude<DoorState, "none">): boolean {
+    const { x, y } = requirePoint("at", at);
+    requireChoice("door", door, DOOR_STATES.slice(1));
+    this.requireInside(x, y);
+    const edits = doorEdits(this.store, at, door);
+    this.store.setColumns(edits);
+    return edits.length > 0;
   }
 
   /** Replaces the column. An empty list leaves a void that nothing can enter. */

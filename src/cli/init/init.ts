@@ -44,7 +44,9 @@ async function refuseToOverwrite(folder: string, names: readonly string[]): Prom
 }
 
 function readMap(flags: InitFlags, starter: Record<string, Uint8Array>, command: Command): Promise<LoadedMap> {
-  if (flags.map !== undefined) return loadMapFromOptions(flags.map, flags);
+  const bar = progressBar();
+  const progress = (share: number): void => bar("reading the map", share);
+  if (flags.map !== undefined) return loadMapFromOptions(flags.map, flags, progress).finally(() => progress(1));
   const given = addMapOptions(new Command()).options.find(
     (option) => command.getOptionValue(option.attributeName()) !== undefined,
   );

@@ -40,14 +40,26 @@ async function inspectMap(
 ): Promise<void> {
   const mover = moverFromOptions(flags);
   progress("Reading the map", 0);
-  const { map, ...findings } = await examine(file, toLoadOptions(flags));
+  const { map, ...findings } = await examine(file, {
+    ...toLoadOptions(flags),
+    onProgress: (share) => progress("Reading the map", share),
+  });
   const { format, terrain, tiles, projection, convention, objects, notes } = map;
   const { isIsland, main, islands, islandCount, islandCells } = findIslands(WalkMap.of(terrain.store, mover), (share) =>
     progress("Finding islands", share),
   );
   const roads = map.roads && { nodes: map.roads.nodes.length, edges: map.roads.edges.length };
   const cells = countCells(terrain, (share) => progress("Counting cells", share));
-  const basics = { file, format, tiles, bounds: terrain.bounds, projection, convention, cells };
+  const basics = {
+    file,
+    format,
+    tiles,
+    bounds: terrain.bounds,
+    cellSize: terrain.cellSize,
+    projection,
+    convention,
+    cells,
+  };
   const report: MapReport = { ...basics, ...findings, main, islands, islandCount, islandCells, objects, roads, notes };
   if (flags.png) progress("Drawing", 0);
   const picture = flags.png && (await draw(map, isIsland).save(flags.png, file, "inspect"));
@@ -71,7 +83,7 @@ async function inspect(file: string, flags: InspectFlags): Promise<void> {
 export function inspectCommand(): Command {
   const command = new Command("inspect")
     .description("show a map's size, layers, collision conventions and unreachable islands")
-    .argument("<map>", "a Tiled, LDtk, PNG, MagicaVoxel, Moving AI, CSV or JSON file")
+    .argument("<map>", "a Tiled, LDtk, glTF, GLB, OBJ, PNG, MagicaVoxel, Moving AI, CSV or JSON file")
     .option("--png [file]", "draw the map (default: NAME.inspect.png)")
     .option("--json", "print JSON")
     .addHelpText("after", EXAMPLES)

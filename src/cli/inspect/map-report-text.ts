@@ -24,7 +24,17 @@ function formatBox({ x, y, width, height }: Box, unit: string): string {
   return `${width} × ${height} ${unit}${x !== 0 || y !== 0 ? ` from ${formatPoint({ x, y })}` : ""}`;
 }
 
-function summary({ format, tiles, bounds, projection, cells, convention, objects, roads }: MapReport): string[][] {
+function summary({
+  format,
+  tiles,
+  bounds,
+  cellSize,
+  projection,
+  cells,
+  convention,
+  objects,
+  roads,
+}: MapReport): string[][] {
   const { orientation, tileWidth, tileHeight } = projection;
   const drawn = tileWidth > 1 ? `, ${orientation}, ${tileWidth} × ${tileHeight} px each` : "";
   const kinds = [
@@ -38,7 +48,9 @@ function summary({ format, tiles, bounds, projection, cells, convention, objects
   const [lowest, highest] = [cells.lowest, cells.highest].map((height = 0) => Number(height.toFixed(2)));
   return [
     ["Format", FORMAT_NAMES[format]],
-    ["Tiles", formatBox(tiles, "tiles") + drawn],
+    format === "gltf" || format === "obj"
+      ? ["Cell size", `${cellSize} m`]
+      : ["Tiles", formatBox(tiles, "tiles") + drawn],
     ["Terrain", formatBox(bounds, "m") + (highest > lowest ? `, heights from ${lowest} to ${highest} m` : "")],
     ["Cells", kinds.map(([count, kind]) => `${count.toLocaleString("en-US")} ${kind}`).join(", ")],
     [convention.detected ? "Detected" : "Read as", convention.description],

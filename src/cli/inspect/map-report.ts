@@ -36,6 +36,8 @@ export interface MapReport extends Omit<Reach, "isIsland" | "forEachMainCell"> {
   format: MapFormat;
   tiles: Box;
   bounds: Box;
+  /** Metres. */
+  cellSize: number;
   projection: MapProjection;
   levels: { name: string; tiles?: Box }[];
   layers: LayerReport[];
@@ -66,7 +68,8 @@ function reportLayers(survey: Survey): LayerReport[] {
   return [...reports.values()];
 }
 
-export function countCells({ bounds, store }: Terrain, progress: (share: number) => void): CellReport {
+export function countCells({ store }: Terrain, progress: (share: number) => void): CellReport {
+  const { bounds } = store;
   const report: CellReport = { open: 0, blocked: 0, water: 0, doors: 0, stacked: 0 };
   for (let y = bounds.y; y < bounds.y + bounds.height; y++) {
     progress((y - bounds.y) / bounds.height);

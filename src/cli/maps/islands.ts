@@ -1,5 +1,5 @@
 // Finds the parts of a map that a mover cannot get to from its largest open part.
-import type { Box, Position } from "../../base/point.ts";
+import { type Box, contains, type Position, scaleBox } from "../../base/point.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
@@ -9,6 +9,7 @@ export interface Region {
   cells: number;
   /** One of them. */
   at: Position;
+  /** In metres. */
   box: Box;
 }
 
@@ -19,12 +20,13 @@ export interface Reach {
   islands: Region[];
   islandCount: number;
   islandCells: number;
+  /** Takes a node. */
   isIsland(x: number, y: number, layer: number): boolean;
   /** Visits the places of the main part, row by row. */
   forEachMainCell(visit: (place: Position) => void): void;
 }
 
-type Seed = [x: number, y: number, layer: number];
+export type Seed = [x: number, y: number, layer: number];
 /** The layer of the neighbour that a flood spreads to, or `NO_LAYER`. */
 type Spread = (x: number, y: number, layer: number, direction: number) => number;
 
@@ -36,19 +38,22 @@ const STRAIGHT_DIRECTIONS = 4;
 const PROGRESS_STEP = 2 ** 16;
 
 function placeOf(walk: WalkMap, [x, y, layer]: Seed): Position {
-  return { x: x + 0.5 + walk.offset, y: y + 0.5 + walk.offset, z: walk.levelAt(x, y, layer) };
+  const { cellSize } = walk.store;
+  return { x: (x + 0.5 + walk.offset) * cellSize, y: (y + 0.5 + walk.offset) * cellSize, z: walk.levelAt(x, y, layer) };
 }
 
 class Flood {
   private readonly walk: WalkMap;
+  private readonly bounds: Box;
   private readonly lowest: Uint8Array;
   private readonly upper = new Map<number, number>();
   private readonly onProgress: (share: number) => void;
   private visits = 0;
 
-  constructor(walk: WalkMap, onProgress: (share: number) => void) {
+  constructor(walk: WalkMap, bounds: Box, onProgress: (share: number) => void) {
     this.walk = walk;
-    this.lowest = new Uint8Array(walk.bounds.width * walk.bounds.height);
+    this.bounds = bounds;
+    this.lowest = new Uint8Array(bounds.width * bounds.height);
     this.onProgress = onProgress;
   }
 
@@ -60,7 +65,7 @@ class Flood {
   /** Visits each open node that has a mark below `mark` when its turn comes. */
   forEachBelow(mark: number, visit: (seed: Seed) => void): void {
     const { walk } = this;
-    const { x: left, y: top, width, height } = walk.bounds;
+    const { x: left, y: top, width, height } = this.bounds;
     for (let y = top; y < top + height; y++) {
       for (let x = left; x < left + width; x++) {
         for (let layer = walk.layersAt(x, y) - 1; layer >= 0; layer--) {
@@ -76,7 +81,7 @@ class Flood {
     let [left, top, right, bottom, cells] = [seed[0], seed[1], seed[0], seed[1], 0];
     let next: number[] = [];
     const enter = (x: number, y: number, layer: number): void => {
-      const known = layer === NO_LAYER ? mark : this.markAt(x, y, layer);
+      const known = layer === NO_LAYER || !contains(this.bounds, x, y) ? mark : this.markAt(x, y, layer);
       if (known >= Math.min(mark, MAIN)) return;
       if (layer === 0) this.lowest[this.indexOf(x, y, 0)] = mark;
       else this.upper.set(this.indexOf(x, y, layer), mark);
@@ -103,25 +108,31 @@ class Flood {
     return {
       cells,
       at: placeOf(walk, seed),
-      box: { x: left, y: top, width: right - left + 1, height: bottom - top + 1 },
+      box: scaleBox({ x: left, y: top, width: right - left + 1, height: bottom - top + 1 }, walk.store.cellSize),
     };
   }
 
   private indexOf(x: number, y: number, layer: number): number {
-    const { bounds } = this.walk;
+    const { bounds } = this;
     return layer * this.lowest.length + (y - bounds.y) * bounds.width + x - bounds.x;
   }
 }
 
-export function findIslands(walk: WalkMap, onProgress: (share: number) => void = () => {}): Reach {
-  const flood = new Flood(walk, onProgress);
+/** It looks no further than `bounds`, which count cells. The main part is that of `start`, if one is given. */
+export function findIslands(
+  walk: WalkMap,
+  onProgress: (share: number) => void = () => {},
+  bounds = walk.bounds,
+  start?: Seed,
+): Reach {
+  const flood = new Flood(walk, bounds, onProgress);
   const onward: Spread = (x, y, layer, direction) => walk.stepLayer(x, y, layer, direction);
   const thereAndBack: Spread = (x, y, layer, direction) => {
     const there = onward(x, y, layer, direction);
     const back = onward(x + DIRECTION_X[direction], y + DIRECTION_Y[direction], there, opposite(direction));
     return back === layer ? there : NO_LAYER;
   };
-  let largest: { seed: Seed; cells: number } | undefined;
+  let largest = start && contains(bounds, start[0], start[1]) ? { seed: start, cells: Infinity } : undefined;
   flood.forEachBelow(COUNTED, (seed) => {
     const { cells } = flood.fill(seed, COUNTED, thereAndBack);
     if (cells > (largest?.cells ?? 0)) largest = { seed, cells };

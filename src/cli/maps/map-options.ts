@@ -30,6 +30,9 @@ export interface MapFlags {
   voxelLadder?: number[];
   voxelAir?: number[];
   voxelGround?: boolean;
+  cellSize?: number;
+  scale?: number;
+  up?: LoadOptions["up"];
 }
 
 export function parseNumber(text: string): number {
@@ -107,6 +110,9 @@ export function addMapOptions(command: Command): Command {
     option("--voxel-ladder <indexes>", "palette indexes that are ladders").argParser(collectNumbers),
     option("--voxel-air <indexes>", "palette indexes that can be walked through").argParser(collectNumbers),
     option("--voxel-ground", "the editor's ground plane can be walked on"),
+    option("--cell-size <metres>", "of a mesh: 1, 0.5, 0.25 or 0.125 (default: 0.25)").argParser(parseNumber),
+    option("--scale <metres>", "to a unit of a mesh, as in 0.01 for centimetres (default: 1)").argParser(parseNumber),
+    option("--up <axis>", "of a mesh (default: y)").choices(["y", "z"]),
   ];
   for (const rule of [...rules, preset]) {
     command.addOption(rule.helpGroup("What blocks (detected by default; rules add up, and * matches anything):"));
@@ -137,7 +143,7 @@ function rulesOf(flags: MapFlags): CollisionRule[] {
 
 /** Plain data, so that it can be sent to a worker. */
 export function toLoadOptions(flags: MapFlags): LoadOptions {
-  const { level, project, cellsPerTile, legend, heights, waterLevel } = flags;
+  const { level, project, cellsPerTile, legend, heights, waterLevel, cellSize, scale, up } = flags;
   const { voxelWater: water, voxelLadder: ladder, voxelAir: air, voxelGround: ground } = flags;
   const rules = rulesOf(flags);
   return {
@@ -149,6 +155,9 @@ export function toLoadOptions(flags: MapFlags): LoadOptions {
     legend,
     heights,
     waterLevel,
+    cellSize,
+    scale,
+    up,
     voxels: water || ladder || air || ground ? { water, ladder, air, ground } : undefined,
   };
 }
@@ -186,6 +195,10 @@ export function rethrowWithFlags(error: unknown): never {
 }
 
 /** `flags` may hold a command's other options too. */
-export async function loadMapFromOptions(file: string, flags: MapFlags): Promise<LoadedMap> {
-  return loadMap(file, toLoadOptions(flags)).catch(rethrowWithFlags);
+export async function loadMapFromOptions(
+  file: string,
+  flags: MapFlags,
+  onProgress?: (share: number) => void,
+): Promise<LoadedMap> {
+  return loadMap(file, { ...toLoadOptions(flags), onProgress }).catch(rethrowWithFlags);
 }

@@ -3,7 +3,7 @@ import { parse, resolve } from "node:path";
 import { encode } from "fast-png";
 import { WayfareError } from "../../base/errors.ts";
 import { type Box, clamp, distance, type Point } from "../../base/point.ts";
-import { type Floor, SIDES, VOID } from "../../terrain/cell.ts";
+import { CHASM, type Floor, SIDES, VOID } from "../../terrain/cell.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 
 export type Colour = readonly [red: number, green: number, blue: number];
@@ -38,24 +38,28 @@ function mix(from: Colour, to: Colour, share: number): Colour {
 
 /** `altitude` runs from 0 for the map's lowest ground to 1 for its highest. */
 function colourOf({ water, traits }: Floor, altitude: number): Colour {
-  if (traits.blocked) return traits.headroom === VOID.traits.headroom ? COLOURS.void : COLOURS.blocked;
+  if (traits.blocked)
+    return traits.headroom === VOID.traits.headroom || traits.surface === CHASM ? COLOURS.void : COLOURS.blocked;
   if (traits.door !== "none") return COLOURS.door;
   const ground = mix(COLOURS.low, COLOURS.ground, altitude);
   if (water > 0) return mix(ground, COLOURS.water, clamp(0.4 + water / 4, 0, 1));
   return traits.cost > 1 ? mix(ground, COLOURS.dear, 1 - 1 / traits.cost) : ground;
 }
 
-/** A terrain's top floors seen from above, in metres, with north up. */
+/** A terrain's top floors seen from above, with north up. Its public methods take metres. */
 export class MapPicture {
+  /** In cells. */
   private readonly bounds: Box;
-  /** Pixels to a metre. */
+  private readonly cellSize: number;
+  /** Pixels to a cell. */
   private readonly scale: number;
   private readonly width: number;
   private readonly height: number;
   private readonly data: Uint8Array;
 
   constructor(terrain: Terrain, isIsland: (x: number, y: number, layer: number) => boolean = () => false) {
-    const { bounds } = terrain;
+    const { bounds, cellSize } = terrain.store;
+    this.cellSize = cellSize;
     const side = Math.max(bounds.width, bounds.height);
     const stride = Math.ceil(side / MOST_SIDE);
     this.bounds = bounds;
@@ -67,7 +71,11 @@ export class MapPicture {
       for (let y = bounds.y; y < bounds.y + bounds.height; y += stride) {
         for (let x = bounds.x; x < bounds.x + bounds.width; x += stride) {
           const floors = terrain.store.floorsAt(x, y);
-          visit(x, y, floors[floors.length - 1], floors.length - 1);
+          // The roofs of a mesh would hide its rooms.
+          const room =
+            cellSize < 1 ? floors.findLastIndex(({ traits }, layer) => !traits.blocked && !isIsland(x, y, layer)) : -1;
+          const layer = room < 0 ? floors.length - 1 : room;
+          visit(x, y, floors[layer], layer);
         }
       }
     };
@@ -89,13 +97,13 @@ export class MapPicture {
   /** `pixels` is its width. */
   dot({ x, y }: Point, colour: Colour, pixels = Math.max(7, this.scale * 0.6)): void {
     const size = pixels / this.scale;
-    this.fill({ x: x - size / 2, y: y - size / 2, width: size, height: size }, colour);
+    this.fill({ x: x / this.cellSize - size / 2, y: y / this.cellSize - size / 2, width: size, height: size }, colour);
   }
 
   line(points: readonly Point[], colour: Colour): void {
     for (let i = 1; i < points.length; i++) {
       const [from, to] = [points[i - 1], points[i]];
-      const steps = clamp(Math.ceil(distance(from, to) * this.scale), 1, 2 * MOST_SIDE);
+      const steps = clamp(Math.ceil((distance(from, to) * this.scale) / this.cellSize), 1, 2 * MOST_SIDE);
       for (let step = 0; step <= steps; step++) {
         const share = step / steps;
         this.dot({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }, colour, 3);

@@ -63,10 +63,12 @@ function mapSandbox(file: string, flags: SandboxFlags & MapFlags): World {
     parse(file).name.replace(/[#:]/g, "-").slice(0, 100),
     flags,
     async ({ progress }) => {
-      const { terrain, roads, spawns, convention, notes } = await loadMapFromOptions(file, flags);
+      const { terrain, roads, spawns, convention, notes, scenery } = await loadMapFromOptions(file, flags, (share) =>
+        progress(share / 2),
+      );
       const remarks = [...(convention.detected ? [`what blocks: ${convention.description}`] : []), ...notes];
       if (remarks.length > 0) printLines(remarks);
-      return { terrain, roads, spawnArea: largestArea(terrain, spawns, progress) };
+      return { terrain, roads, scenery, spawnArea: largestArea(terrain, spawns, (share) => progress((1 + share) / 2)) };
     },
   );
 }

@@ -105,13 +105,14 @@ export class Fragments {
     const firstX = Math.max(-1, Math.floor(Math.min(ax, bx, cx) + HAIR));
     for (let y = Math.max(-1, Math.floor(Math.min(ay, by, cy) + HAIR)); y <= lastY; y++) {
       for (let x = firstX; x <= lastX; x++) {
-        const px = x + 0.5;
-        const py = y + 0.5;
+        // A little off the middle, through which the edges of a tidy level so often run.
+        const px = x + 0.50000031;
+        const py = y + 0.50000013;
         const ab = sign * ((bx - ax) * (py - ay) - (by - ay) * (px - ax));
         const bc = sign * ((cx - bx) * (py - by) - (cy - by) * (px - bx));
         const ca = sign * ((ax - cx) * (py - cy) - (ay - cy) * (px - cx));
         if (ab < reachAB || bc < reachBC || ca < reachCA) continue;
-        const covers = ab >= -1e-9 && bc >= -1e-9 && ca >= -1e-9;
+        const covers = ab >= 0 && bc >= 0 && ca >= 0;
         if (!covers && !this.straddles(px, py, reach)) continue;
         const middle = az + riseX * (px - ax) + riseY * (py - ay);
         const low = Math.min(highest, Math.max(lowest, middle - spread));

@@ -1,6 +1,7 @@
 // From the fragments over a cell to its floors, by way of the stretches of its height that are solid.
 import { clamp } from "../../base/point.ts";
 import {
+  BLOCKED,
   CHASM,
   type Floor,
   floorOf,
@@ -18,6 +19,8 @@ import type { Fragments } from "./fragments.ts";
 const LEAST_GAP = 0.25;
 /** Metres. What stands no higher than this in part of a cell, such as the next stair, leaves its floor where it is. */
 const LOW_STEP = 0.3;
+/** Metres high. */
+const LARGE_OBJECT = 1.5;
 /** Metres within which two surfaces are one, of which the one that says more of itself counts. */
 const FLUSH = 1 / 64;
 
@@ -46,30 +49,47 @@ export class SpanFinder {
     this.gentlest = (USUAL_STEEPEST * cellSize) ** 2;
   }
 
-  /** `list` holds the solid fragments of one cell, and is sorted in place. Lowest first. */
+  /**
+   * `list` holds the solid fragments of one cell, and is sorted in place. Lowest first. The inside of a closed object is
+   * solid, but where a large one stands on a floor, that stays as a blocked floor: a point there does not mean its top.
+   */
   spansOf(list: number[]): Span[] {
-    const { low, high } = this.fragments;
+    const { low, high, facing } = this.fragments;
     const spans: Span[] = [];
     if (list.length > 1) list.sort((a, b) => low[a] - low[b]);
     for (let first = 0, end = 1; first < list.length; first = end++) {
       let top = high[list[first]];
-      for (; end < list.length && (low[list[end]] < top + LEAST_GAP || this.isInsideShell(list, first, end)); end++)
+      let isBuried = false;
+      for (; end < list.length; end++) {
+        const gap = low[list[end]] - top;
+        if (gap >= LEAST_GAP) {
+          if (!this.isInsideShell(list, first, end)) break;
+          const floor = top - LOW_STEP;
+          isBuried = gap > LARGE_OBJECT && list.slice(first, end).some((at) => facing[at] === 1 && high[at] > floor);
+          if (isBuried) break;
+        }
         top = Math.max(top, high[list[end]]);
-      spans.push({ low: low[list[first]], high: top, floor: this.floorOn(list, first, end, top) });
+      }
+      const floor = this.floorOn(list, first, end, top);
+      spans.push({ low: low[list[first]], high: top, floor: isBuried ? { ...floor, traits: BLOCKED } : floor });
     }
     return spans;
   }
 
-  /** Whether the gap below `list[next]` has a closed object's underside beneath it and its top above. */
+  /** Whether the gap below `list[next]` begins at a closed object's underside and ends at its top. */
   private isInsideShell(list: number[], first: number, next: number): boolean {
     const { facing, piece, low } = this.fragments;
     for (let i = next; i < list.length && low[list[i]] < low[list[next]] + LEAST_GAP; i++) {
       const { shell } = this.solids[piece[list[i]]];
       if (shell === 0 || facing[list[i]] !== 1) continue;
-      // An underside as well means that another object begins here.
-      const isUnderside = (other: number): boolean => facing[other] === -1 && this.solids[piece[other]].shell === shell;
-      if (list.slice(next, i).some(isUnderside)) return false;
-      if (list.slice(first, next).some(isUnderside)) return true;
+      let depth = 0;
+      let begins = false;
+      for (let below = 0; below < next; below++) {
+        if (this.solids[piece[list[below]]].shell !== shell) continue;
+        depth -= facing[list[below]];
+        begins ||= below >= first && facing[list[below]] === -1;
+      }
+      if (begins && depth > 0) return true;
     }
     return false;
   }

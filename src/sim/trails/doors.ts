@@ -17,7 +17,9 @@ export function openDoorsUnder({ population, terrain, callbacks }: SimContext, s
         const underfoot = terrain
           .cellsAt(x, y)
           .findLast(({ height }, layer) => layer === 0 || height <= z + mover.climb);
-        if (underfoot?.door === "shut") terrain.setCell(x, y, { door: "open" }, underfoot.height);
+        if (underfoot?.door !== "shut") continue;
+        if (cellSize === 1) terrain.setCell(x, y, { door: "open" }, underfoot.height);
+        else terrain.setDoor({ x: x + cellSize / 2, y: y + cellSize / 2, z: underfoot.height }, "open");
       }
     }
   });
