@@ -16,6 +16,7 @@ const NODE_ONLY = /^(server|testing|cli)\/|\/node[^/]*\.js$/;
 /** Most of the server's packages are CommonJS, and ask for Node's modules by `require`. */
 const REQUIRE =
   'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);';
+const SHARED = /^@gltf-transform\//;
 
 interface Use {
   names: Set<string>;
@@ -73,8 +74,10 @@ function entriesFor(uses: Map<string, Use>): Plugin {
   };
 }
 
-function bundle(uses: Map<string, Use>, inBrowsers: boolean) {
-  const names = [...uses.keys()].filter((name) => uses.get(name)?.inBrowsers === inBrowsers).sort();
+/** With `shared`, it bundles the packages that must have one copy of their classes between them. */
+function bundle(uses: Map<string, Use>, inBrowsers: boolean, shared = false) {
+  const belongs = (name: string): boolean => uses.get(name)?.inBrowsers === inBrowsers && SHARED.test(name) === shared;
+  const names = [...uses.keys()].filter(belongs).sort();
   return build({
     absWorkingDir: root,
     entryPoints: names.map((name) => ({ in: `used:${name}`, out: fileOf(name) })),
@@ -85,8 +88,7 @@ function bundle(uses: Map<string, Use>, inBrowsers: boolean) {
     platform: inBrowsers ? "browser" : "node",
     // glTF Transform names Node's modules in a class that is not used, and so is not in the output.
     external: [...Object.keys(manifest.dependencies), "node:*"],
-    // Its two packages must share one copy of its classes.
-    splitting: inBrowsers,
+    splitting: shared,
     banner: inBrowsers ? {} : { js: REQUIRE },
     // Names and lines stay, so that a stack trace through these can be read.
     minifySyntax: true,
@@ -123,7 +125,7 @@ function checkPublicTypes(): void {
 
 checkPublicTypes();
 const { uses, changed } = readModules();
-const bundles = await Promise.all([bundle(uses, true), bundle(uses, false)]);
+const bundles = await Promise.all([bundle(uses, true), bundle(uses, true, true), bundle(uses, false)]);
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
 const notices = ["# The packages that are bundled in this folder\n", ...[...folders].sort().map(noticeOf)];
