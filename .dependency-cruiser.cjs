@@ -30,7 +30,7 @@ const SUBLAYERS = {
   server: [
     ...["platform", "peers", "threads", "bus", "store", "game", "cluster", "access"],
     ...["hosted", "atlas"],
-    ...["operations", "players", "transfers", "runtime", "upgrade", "workers", "gateway", "http", "addons"],
+    ...["players", "operations", "transfers", "runtime", "upgrade", "workers", "gateway", "http", "addons"],
   ],
   cli: ["load", "maps", "sandbox", "replay", "init", "inspect", "check", "admin", "serve"],
 };

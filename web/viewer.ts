@@ -11,6 +11,7 @@ import { SceneRenderer } from "./scene/scene-renderer.ts";
 import { stillAhead, walksOf } from "./scene/still-ahead.ts";
 import { showActions } from "./ui/action-bar.ts";
 import { showChat } from "./ui/chat-box.ts";
+import { create } from "./ui/dom.ts";
 import { GuideCard } from "./ui/guide-card.ts";
 import { showJournal } from "./ui/journal.ts";
 import { offerMap } from "./ui/map-toggle.ts";
@@ -54,13 +55,17 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
     new PlaceNames(game, commands, rig, terrainRenderer.heightField),
     new Roster(game, commands),
     new Toolbar(commands, rig),
-    addInspectorButton({
-      scene: sceneRenderer.scene,
-      rig,
-      heightField: terrainRenderer.heightField,
-      pointer,
-      world: game,
-    }),
+    addInspectorButton(
+      {
+        scene: sceneRenderer.scene,
+        rig,
+        heightField: terrainRenderer.heightField,
+        pointer,
+        world: game,
+      },
+      // A window that is opened so starts with this one's token.
+      create("button", { id: "operate", type: "button", textContent: "Operate", onclick: () => open("admin") }),
+    ),
     new NamePlates(game, rig),
   ];
   sceneRenderer.scene.add(terrainRenderer.group, creatureRenderer.group, marks.group);

@@ -57,7 +57,7 @@ test("the command lists, moves, calls, exports, bans and deletes, in an admin's 
   expect(await admin("delete", "ann\u001b[2J", "--yes")).toMatch(/^Deleted/);
   expect(JSON.parse(await admin("log", "--json", "--limit", "2"))).toMatchObject([
     { by: "admin root", action: "deleteAccount" },
-    { by: "admin root", action: "ban", detail: "Spam (for 7200 s)" },
+    { by: "admin root", action: "ban", detail: "Spam (for 2 h)" },
   ]);
 });
 

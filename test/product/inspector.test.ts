@@ -32,6 +32,9 @@ test("an admin clicks a creature, reads why it stands, and sees the overlays and
   await Promise.all([page.waitForEvent("load"), page.goto(server.link)]);
   await untilDrawn(page);
   expect([page.url(), server.output.stderr.includes(server.secret)]).toEqual([`${server.url}/`, false]);
+  const [operator] = await Promise.all([page.waitForEvent("popup"), page.click("#operate")]);
+  await operator.locator(".who", { hasText: "owner" }).waitFor();
+  await operator.close();
   await page.click("#inspect");
   await page.locator("#budgets").waitFor();
   await page.mouse.click(...HEN);

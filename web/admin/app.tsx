@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { type Action, Confirmation } from "./confirmation.tsx";
-import { AuditLog, Faults } from "./logs.tsx";
+import { AuditLog, Faults, faultsIn } from "./logs.tsx";
 import { Overview } from "./overview.tsx";
 import { Badge } from "./parts.tsx";
 import { Players } from "./players.tsx";
@@ -27,7 +27,7 @@ export function App({ who, signOut }: { who: string; signOut(trouble?: string): 
     const timer = setTimeout(() => setOutcome(undefined), OUTCOME_MS);
     return () => clearTimeout(timer);
   }, [outcome]);
-  const faults = status?.nodes.flatMap((node) => node.faults).length ?? 0;
+  const faults = status ? faultsIn(status).length : 0;
   const Pane = PANES[open];
   return (
     <>

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { WorldStatus } from "wayfare/server";
+import type { Fault, WorldStatus } from "wayfare/server";
 import { Badge, Section, Table } from "./parts.tsx";
 import { useLive } from "./requests.ts";
 import { moment } from "./wording.ts";
@@ -13,28 +13,37 @@ const ACTIONS: Record<string, string> = {
   revokeTokens: "revoke tokens",
 };
 
-export function Faults({ status: { nodes } }: { status: WorldStatus }): JSX.Element {
-  const faults = nodes.flatMap(({ label, faults }) => faults.map((fault) => ({ ...fault, label })));
+/** Newest first, with the repeats of each folded into its last. */
+export function faultsIn({ nodes }: WorldStatus): (Fault & { key: string; label: string; times: number })[] {
+  const folded = new Map<string, ReturnType<typeof faultsIn>[number]>();
+  for (const { id, label, faults } of nodes)
+    for (const fault of faults) {
+      const key = JSON.stringify([id, fault.unit, fault.message]);
+      folded.set(key, { ...fault, key, label, times: (folded.get(key)?.times ?? 0) + 1 });
+    }
+  return [...folded.values()].sort((a, b) => b.atMs - a.atMs);
+}
+
+export function Faults({ status }: { status: WorldStatus }): JSX.Element {
+  const faults = faultsIn(status);
   return (
     <Section title="Recent faults" aside={<span class="note">Each node keeps its last 50</span>}>
       {faults.length === 0 && <p class="card empty">Nothing has gone wrong since the nodes started.</p>}
-      {faults
-        .sort((a, b) => b.atMs - a.atMs)
-        .map(({ atMs, level, message, unit, stack, label }) => (
-          <article class="card fault" key={`${label} ${atMs} ${message}`}>
-            <p class="row note">
-              <Badge tone={level === "error" ? "bad" : "warn"}>{level === "error" ? "error" : "warning"}</Badge>
-              {[unit, label, moment(atMs)].filter(Boolean).join(" · ")}
-            </p>
-            <p>{message}</p>
-            {stack && (
-              <details>
-                <summary>Stack</summary>
-                <pre>{stack}</pre>
-              </details>
-            )}
-          </article>
-        ))}
+      {faults.map(({ atMs, level, message, unit, stack, label, key, times }) => (
+        <article class="card fault" key={key}>
+          <p class="row note">
+            <Badge tone={level === "error" ? "bad" : "warn"}>{level === "error" ? "error" : "warning"}</Badge>
+            {[unit, label, moment(atMs), times > 1 && `${times} times`].filter(Boolean).join(" · ")}
+          </p>
+          <p>{message}</p>
+          {stack && (
+            <details>
+              <summary>Stack</summary>
+              <pre>{stack}</pre>
+            </details>
+          )}
+        </article>
+      ))}
     </Section>
   );
 }

@@ -51,7 +51,7 @@ function Figures({ status: { nodes, units } }: { status: WorldStatus }): JSX.Ele
       <Figure
         label="Health"
         tone={unwell.length > 0 ? "bad" : "good"}
-        value={unwell.length > 0 ? `${unwell.length} unwell` : "Good"}
+        value={unwell.length > 0 ? `${unwell.length} to check` : "Good"}
         note={unwell.map(({ name }) => name).join(", ") || "everything runs"}
       />
     </dl>

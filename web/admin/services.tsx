@@ -54,7 +54,8 @@ export function Services({ status, propose }: { status: WorldStatus; propose: Pr
                   <StateBadge unit={unit} />
                 </header>
                 <p class="note">
-                  {hostOf(status, unit)} · {counted(waiting, "call")} waiting
+                  {hostOf(status, unit)} ·{" "}
+                  {waiting === undefined ? "the store does not answer" : `${counted(waiting, "call")} waiting`}
                 </p>
                 {unit?.fault && <p class="trouble">{unit.fault}</p>}
                 <span class="row">

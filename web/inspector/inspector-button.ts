@@ -16,8 +16,8 @@ export interface InspectorHost {
   world: { readonly entities: ReadonlyMap<number, Position & { id: number }> };
 }
 
-/** Adds the inspector's button if the server says that this is an admin. Its code is fetched on first use. */
-export function addInspectorButton(host: InspectorHost): { update(): void } {
+/** Adds the inspector's button, and those `alongside`, if the server says that this is an admin. Its code is fetched on first use. */
+export function addInspectorButton(host: InspectorHost, ...alongside: HTMLElement[]): { update(): void } {
   let inspector: Inspector | undefined;
   const key = create("kbd", { textContent: "I" });
   const button = create("button", { id: "inspect", type: "button", ariaPressed: "false", onclick: toggle }, key);
@@ -31,7 +31,7 @@ export function addInspectorButton(host: InspectorHost): { update(): void } {
   }
 
   function offer(): void {
-    byId("tools").append(button);
+    byId("tools").append(button, ...alongside);
     addEventListener("keydown", ({ code, repeat, ctrlKey, metaKey, altKey, target }) => {
       const typing = (target as Element).matches("select, input:not([type=checkbox], [type=range])");
       if (code === "KeyI" && !(repeat || ctrlKey || metaKey || altKey || typing)) void toggle();

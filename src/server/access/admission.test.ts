@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { subprotocolsFor } from "../../protocol/socket.ts";
-import { admit } from "./admission.ts";
+import { admit, callerOf, isAmongOrAdmin } from "./admission.ts";
 import { RefusalLimit } from "./refusals.ts";
 import { Tokens } from "./tokens.ts";
 
@@ -76,7 +76,7 @@ test("a guest's token resumes that guest, but only where guests are welcome", as
 
 test("an account's token works from anywhere until it expires", async () => {
   const token = await tokens.issue("account-1", 1);
-  const visitor = { account: "account-1", mayBuild: false };
+  const visitor = { account: "account-1", mayBuild: false, tokensFromMs: 0 };
   expect(await knock({ token, ...ELSEWHERE }, { guests: false })).toEqual({ visitor });
   vi.setSystemTime(Date.now() + 25 * 3_600_000);
   const late = await knock({ token });
@@ -129,4 +129,13 @@ test("a page on another port of this machine cannot sign in with the browser's c
     knock({ token: "ann", origin }, rules),
   ])
     expect(await verdict).toMatchObject({ visitor: { account: "ann" } });
+});
+
+test("while the store is away no player gets past a ban, and admins can still see what is wrong", async () => {
+  const rules = { ...DEFAULTS, store: { readStanding: () => Promise.reject(new Error("Away")) } };
+  const bearing = (token) => ({ headers: { authorization: `Bearer ${token}` }, socket: {} });
+  const ann = bearing(await tokens.issue("ann"));
+  await expect(callerOf(ann, rules)).rejects.toThrow("Away");
+  expect(await isAmongOrAdmin(false, ann, { ...rules, admins: ["ann"] })).toBe(true);
+  expect(await callerOf(bearing(await tokens.issueOwnerSecret()), rules)).toMatchObject({ isOwner: true });
 });

@@ -6,6 +6,8 @@ import { bannedBy, type Dismissal, type Visitor } from "../cluster/messages.ts";
 import { hasCode } from "../cluster/requests.ts";
 import type { Caller } from "../game/addon-server.ts";
 import type { Claims } from "../game/operations.ts";
+import { systemClock, within } from "../platform/clock.ts";
+import type { Standing } from "../store/operator-store.ts";
 import type { Store } from "../store/store.ts";
 import { addressOf, isAllowedOrigin, isLoopback, isTrustedOrigin } from "./provenance.ts";
 import type { RefusalLimit } from "./refusals.ts";
@@ -42,6 +44,7 @@ function refuse(code: ErrorCode, message: string): KeptOut {
 }
 
 const SIGNED_IN_GUEST_DAYS = 365_000;
+const STORE_PATIENCE_MS = 1000;
 const BAD_TOKEN = "The token has expired, or is not from this server.";
 
 interface Identity extends Caller {
@@ -49,6 +52,7 @@ interface Identity extends Caller {
   needsWelcome: boolean;
   ownerUntil?: number;
   claims?: Claims;
+  tokensFromMs?: number;
 }
 
 /** What `identify` gives for a request that is known, and is kept out. */
@@ -108,11 +112,13 @@ async function identify(
     if (guesser !== undefined) refusals.note(guesser, credential as string);
     return identity;
   }
+  // The owner's secret names no account, and so works while the store is away.
+  if (identity.isOwner && contents?.account === undefined) return identity;
   const { ban, tokensFromMs = 0, deleting } = await store.readStanding(identity.account);
   if (ban) return { refusal: bannedBy(ban) };
   if (contents?.account === identity.account && Math.round(contents.issuedAt * 1000) < tokensFromMs)
     return unauthorized("The token has been revoked.");
-  if (!deleting) return identity;
+  if (!deleting) return { ...identity, tokensFromMs };
   return { refusal: { code: "unavailable", message: "This account is being deleted. Try again soon.", retry: true } };
 }
 
@@ -138,7 +144,7 @@ export async function admit(request: IncomingMessage, rules: AdmissionRules): Pr
     const account = newGuestAccount();
     identity = { account, isAdmin: isAdmin(account, request, rules), isOwner: false, needsWelcome: true };
   }
-  const { account, needsWelcome, ownerUntil, claims } = identity;
+  const { account, needsWelcome, ownerUntil, claims, tokensFromMs = 0 } = identity;
   if (needsWelcome && !isAmong(guests, request)) {
     const whom = guests === "loopback" ? "guests only from its own machine" : "no guests";
     return refuse("unauthorized", `This server takes ${whom}. Join with a token, or start it with --guests.`);
@@ -146,6 +152,7 @@ export async function admit(request: IncomingMessage, rules: AdmissionRules): Pr
   const visitor = {
     account,
     ...(claims && { claims }),
+    tokensFromMs,
     mayBuild: build === "admins" ? identity.isAdmin : isAmong(build, request),
   };
   if (!needsWelcome && ownerUntil === undefined) return { visitor };
@@ -172,7 +179,7 @@ export async function callerOf(request: IncomingMessage, rules: AdmissionRules):
   return { account: identity.account, isAdmin: identity.isAdmin, isOwner: identity.isOwner };
 }
 
-/** Whether a request is from among `audience`, or bears an admin's token. */
+/** Whether a request is from among `audience`, or bears an admin's token. It is for reading health, so it needs no store. */
 export async function isAmongOrAdmin(
   audience: Audience,
   request: IncomingMessage,
@@ -180,7 +187,9 @@ export async function isAmongOrAdmin(
 ): Promise<boolean> {
   if (isAmong(audience, request)) return true;
   if (bearerTokenOf(request) === undefined) return false;
-  return callerOf(request, rules).then(
+  const readStanding = async (account: string): Promise<Standing> =>
+    (await within(systemClock, STORE_PATIENCE_MS, rules.store.readStanding(account)).catch(() => undefined)) ?? {};
+  return callerOf(request, { ...rules, store: { readStanding } }).then(
     ({ isAdmin }) => isAdmin,
     () => false,
   );

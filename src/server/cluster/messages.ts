@@ -44,6 +44,8 @@ export interface Visitor {
   /** Whether they may edit the terrain and look anywhere. */
   mayBuild: boolean;
   claims?: Claims;
+  /** The account's as it was let in. A later one means that its tokens have been revoked since. */
+  tokensFromMs?: number;
 }
 
 /** Why a player is sent away, and whether their client should try again. */
@@ -58,6 +60,8 @@ export const TAKEN_OVER: Dismissal = {
   message: "This account has logged in somewhere else.",
   retry: false,
 };
+
+export const SIGNED_OUT: Dismissal = { code: "kicked", message: "You have been signed out.", retry: false };
 
 export function bannedBy({ reason, untilMs }: Ban): Dismissal {
   const term =

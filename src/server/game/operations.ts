@@ -193,8 +193,8 @@ export interface WorldStatus {
   title: string;
   /** The names of the game's maps. */
   maps: string[];
-  /** The game's services, each with its handlers' names and the number of calls that wait for it. */
-  services: { name: string; handlers: string[]; waiting: number }[];
+  /** The game's services, each with its handlers' names and, while the store answers, the number of calls that wait. */
+  services: { name: string; handlers: string[]; waiting?: number }[];
   /** Those that answered within 1.5 s. */
   nodes: NodeStatus[];
   /** What they hold, by name. */
@@ -203,7 +203,7 @@ export interface WorldStatus {
 
 /** What an operator has from outside the game. */
 export interface Administration extends Operations {
-  /** Runs a service's handler once, and gives what it returns. After "unavailable" the call may still run. */
+  /** Runs a service's handler once, and gives what it returns. After "unavailable" the call is stored, and will run. */
   call(service: string, name: string, value?: unknown): Promise<unknown>;
   /** A service's state, as it is stored. */
   serviceState(service: string): Promise<unknown>;

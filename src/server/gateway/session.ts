@@ -10,6 +10,7 @@ import {
   NOT_HERE,
   type SeatInput,
   type SeatOutput,
+  SIGNED_OUT,
   subjects,
   TAKEN_OVER,
   type Visitor,
@@ -150,6 +151,12 @@ export class Session implements TransportListener {
     this.dismiss(TAKEN_OVER);
   }
 
+  /** For when a zone knows of a later session, which may be the one that a ban took. */
+  private async giveWay(): Promise<void> {
+    const standing = await this.sessions.platform.store.readStanding(this.visitor.account).catch(() => undefined);
+    if (!this.ended) this.dismiss(standing?.ban ? bannedBy(standing.ban) : TAKEN_OVER);
+  }
+
   private dismiss(dismissal: Dismissal | undefined): void {
     this.transport.close(dismissal);
     this.leave();
@@ -182,8 +189,9 @@ export class Session implements TransportListener {
         this.unseat();
         const code = isRefusal(error) ? error.code : undefined;
         if (code === undefined) log.failure("the store", error);
+        else if (code === TAKEN_OVER.code) await this.giveWay();
         else if (!PASSING.includes(code) && !this.ended)
-          this.dismiss({ code, message: (error as Error).message, retry: code !== TAKEN_OVER.code });
+          this.dismiss({ code, message: (error as Error).message, retry: true });
         await pause(clock, code === undefined ? STORE_RETRY_MS : LOOK_AGAIN_MS);
       }
     }
@@ -198,9 +206,10 @@ export class Session implements TransportListener {
       this.number = await store.beginSession(visitor.account);
       bus.publish(subjects.account(visitor.account), { type: "login", session: this.number } satisfies AccountEvent);
     }
-    const { character, ban, deleting } = await store.readAccount(visitor.account);
+    const { character, ban, deleting, tokensFromMs = 0 } = await store.readAccount(visitor.account);
     if (this.ended) return;
     if (ban) return this.dismiss(bannedBy(ban));
+    if (tokensFromMs > (visitor.tokensFromMs ?? Infinity)) return this.dismiss(SIGNED_OUT);
     if (deleting) return pause(clock, STORE_RETRY_MS);
     const seat = sessions.seatIn(character?.zone ?? entranceOf(world, visitor.account), this);
     this.seat = seat;

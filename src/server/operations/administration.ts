@@ -11,10 +11,11 @@ import {
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import type { Destination } from "../../zone/core/outside.ts";
 import { requireAccount } from "../access/tokens.ts";
-import { bannedBy, type Dismissal } from "../cluster/messages.ts";
+import { bannedBy, SIGNED_OUT } from "../cluster/messages.ts";
 import type { Administration, OnlinePlayer, WorldStatus } from "../game/operations.ts";
 import { requireMap, serviceUnit } from "../game/units.ts";
 import { notInstanced, packCall, serviceReceiver } from "../hosted/calls.ts";
+import { within } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
 import { deleteAccount, exportAccount, serviceState } from "./account-data.ts";
 import { takeCensus } from "./census.ts";
@@ -22,9 +23,15 @@ import { dismiss, moveCharacter } from "./characters.ts";
 import { toJson } from "./json.ts";
 import { type Reach, runCall } from "./reach.ts";
 
+/** The status is wanted most when the store is away. */
+const STORE_PATIENCE_MS = 1500;
 const MAX_REASON_LENGTH = 500;
 const MAX_DETAIL_LENGTH = 1000;
-const SIGNED_OUT: Dismissal = { code: "kicked", message: "You have been signed out.", retry: false };
+const SPANS = [
+  [86_400_000, "d"],
+  [3_600_000, "h"],
+  [60_000, "min"],
+] as const;
 
 function requireReason(reason: string): string {
   if (requireText("reason", reason, MAX_REASON_LENGTH).trim() !== "") return reason;
@@ -45,6 +52,11 @@ function requireDestination({ world }: Reach, given: Destination): Destination {
 
 const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
+function spanOf(ms: number): string {
+  const [size, unit] = SPANS.find(([least]) => ms >= least) ?? [1000, "s"];
+  return `${Number((ms / size).toFixed(2))} ${unit}`;
+}
+
 async function players(reach: Reach): Promise<OnlinePlayer[]> {
   const all = (await takeCensus(reach, reach.asker.newId(), "players")).flat();
   // While one login takes over from another, both are listed.
@@ -58,7 +70,9 @@ async function status(reach: Reach): Promise<WorldStatus> {
   const described = Object.entries(services).map(async ([name, { on }]) => ({
     name,
     handlers: Object.keys(on),
-    waiting: await reach.store.countCalls(serviceUnit(name)),
+    waiting: await within(reach.clock, STORE_PATIENCE_MS, reach.store.countCalls(serviceUnit(name))).catch(
+      () => undefined,
+    ),
   }));
   return {
     title,
@@ -108,7 +122,7 @@ export function administer(reach: Reach, by: string): Administration {
     async ban(account, options) {
       const { reason, forMs } = requireObject("options", options);
       const term =
-        forMs === undefined ? "" : ` (for ${requireNumber("forMs", forMs, { above: 0, max: 1e13 }) / 1000} s)`;
+        forMs === undefined ? "" : ` (for ${spanOf(requireNumber("forMs", forMs, { above: 0, max: 1e13 }))})`;
       return audited("ban", requireAccount(account), requireReason(reason) + term, async () =>
         dismiss(reach, account, bannedBy(await store.putBan({ account, reason, by }, forMs))),
       );

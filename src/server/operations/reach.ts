@@ -1,3 +1,4 @@
+import { show, WayfareError } from "../../base/errors.ts";
 import { decodeData } from "../../base/plain-data.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { type Asker, hasCode } from "../cluster/requests.ts";
@@ -22,7 +23,10 @@ export function cannotRun(error: unknown): boolean {
 export async function runCall({ store, asker }: Reach, call: Omit<SentCall, "id">): Promise<unknown> {
   const id = asker.newId();
   await store.sendCall({ id, ...call });
-  const [outcome] = await asker.ask(call.to, { type: "results", calls: [id] });
+  const [outcome] = await asker.ask(call.to, { type: "results", calls: [id] }).catch((cause: unknown) => {
+    const message = `${show(call.to)} does not answer. The call is stored and will run once it does, so do not repeat it.`;
+    throw new WayfareError("unavailable", message, { cause });
+  });
   const { value, failure } = decodeData(outcome) as CallOutcome;
   if (failure) throw errorOf(failure);
   return value;
