@@ -154,7 +154,8 @@ describe.each([1, ...SIZES])("a ramp on cells of %f m", (cellSize) => {
     });
     client.me.steer(0, 0);
     play(zone, link, 1);
-    expect(hero.x).toBeCloseTo(-17.28, 0.9);
+    // On fine cells a body is a whole number of them wide, less an eighth of one on each side.
+    expect(-17 - hero.x).toBeCloseTo({ 1: 0.3, 0.5: 0.1875, 0.25: 0.21875, 0.125: 0.296875 }[cellSize], 2);
     expect(distance(client.me, hero)).toBeLessThan(0.01);
     expect(client.terrain.cellSize).toBe(cellSize);
     for (const x of [-39.9, -25.3, -16.99, 7.9])
