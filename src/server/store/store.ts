@@ -133,6 +133,7 @@ export interface DoneCommand {
   result: Uint8Array;
 }
 
+/** How and where one of an account's journeys ended. */
 export interface JourneyEnd {
   /** The account whose entity it was. */
   owner: string;
@@ -150,7 +151,7 @@ export interface JourneyEnd {
   route?: string;
 }
 
-/** How, where and when one of an account's journeys ended. */
+/** The end of a journey, with its number and its time. */
 export interface StoredJourneyEnd extends JourneyEnd {
   /** 1 for an owner's first, and one more for each after it, in the order of their commits. */
   number: number;
