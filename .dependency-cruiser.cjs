@@ -38,11 +38,6 @@ const SUBLAYERS = {
 /** Here the files beside the subfolders put those together, and so come last. Elsewhere any subfolder may use them. */
 const ASSEMBLED = ["zone", "server"];
 
-/** By folder, imports against the order that are still to be undone. */
-const TOLERATED = {
-  nav: "^src/nav/(index|search)/",
-};
-
 const TESTS = "\\.test\\.ts$";
 const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server|testing)/(index|node))\\.ts$";
 /** Besides server/, testing/ and cli/, only these may use what a browser lacks. */
@@ -61,7 +56,7 @@ function sublayerRules(folder) {
         { path: `${root}${layer}/`, pathNot: TESTS },
         {
           path: ASSEMBLED.includes(folder) ? root : `${root}[^/]+/`,
-          pathNot: [among(layers.slice(0, index + 1)), TOLERATED[folder] ?? []].flat(),
+          pathNot: among(layers.slice(0, index + 1)),
         },
       ),
     ),

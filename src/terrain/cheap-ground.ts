@@ -35,7 +35,10 @@ export class CheapGround {
 
   cheapest(source: TerrainSource, chunkAt: ChunkAt): number {
     if (this.#overall === undefined) {
-      this.#ofSource ??= Math.min(1, source.cheapestCost ?? readCheapest(source, chunkAt));
+      this.#ofSource ??= Math.min(
+        1,
+        source.cheapestCost ?? (isCheapestKnown(source) ? readCheapest(source, chunkAt) : 1),
+      );
       this.#overall = this.#ofSource;
       for (const cost of this.#edited.keys()) this.#overall = Math.min(this.#overall, cost);
     }
@@ -43,11 +46,17 @@ export class CheapGround {
   }
 }
 
+/** False for a large source that does not state its cheapest cost, which is then taken to be 1. */
+export function isCheapestKnown({ bounds: { x, y, width, height }, cheapestCost }: TerrainSource): boolean {
+  const chunksAlong = (from: number, cells: number): number =>
+    ((from + cells - 1) >> CHUNK_SHIFT) - (from >> CHUNK_SHIFT) + 1;
+  return cheapestCost !== undefined || chunksAlong(x, width) * chunksAlong(y, height) <= MOST_CHUNKS_READ;
+}
+
 function readCheapest({ bounds }: TerrainSource, chunkAt: ChunkAt): number {
   const [left, right] = [bounds.x >> CHUNK_SHIFT, (bounds.x + bounds.width - 1) >> CHUNK_SHIFT];
   const [top, bottom] = [bounds.y >> CHUNK_SHIFT, (bounds.y + bounds.height - 1) >> CHUNK_SHIFT];
   let cheapest = 1;
-  if ((right - left + 1) * (bottom - top + 1) > MOST_CHUNKS_READ) return cheapest;
   for (let chunkY = top; chunkY <= bottom; chunkY++) {
     for (let chunkX = left; chunkX <= right; chunkX++) {
       const { palette, upper } = chunkAt(chunkX, chunkY);

@@ -46,17 +46,19 @@ export class ChunkStore {
   version = 0;
   /** Shared with forks. */
   readonly #made: Map<number, Chunk>;
+  readonly #family: { origin?: ChunkStore };
   readonly #edited = new Map<number, EditedChunk>();
   readonly #derivedByName = new Map<string, Derived>();
   readonly #derived: Derived[] = [];
   readonly #cheapGround = new CheapGround();
   #watchers: readonly ((x: number, y: number) => void)[] = [];
 
-  constructor(source: TerrainSource, made = new Map<number, Chunk>()) {
+  constructor(source: TerrainSource, made = new Map<number, Chunk>(), family: { origin?: ChunkStore } = {}) {
     this.source = source;
     this.bounds = Object.freeze({ ...source.bounds });
     this.cellSize = source.cellSize ?? 1;
     this.#made = made;
+    this.#family = family;
   }
 
   /** The x or y of the cell that a coordinate in metres lies in. */
@@ -67,6 +69,27 @@ export class ChunkStore {
   /** The x or y of the square metre that a cell lies in. */
   metreOf(cell: number): number {
     return Math.floor(cell * this.cellSize);
+  }
+
+  /** The source with no edits, as all forks share it. Undefined for that store itself, and where the source changes. */
+  get origin(): ChunkStore | undefined {
+    if (this.source.changing || this.#family.origin === this) return undefined;
+    this.#family.origin ??= new ChunkStore(this.source, this.#made, this.#family);
+    return this.#family.origin;
+  }
+
+  /** Keys of the chunks with a column that is edited now, in order. */
+  editedKeys(): number[] {
+    const keys = [...this.#edited].filter(([, { rows }]) => rows.some((row) => row !== 0)).map(([key]) => key);
+    return keys.sort((a, b) => a - b);
+  }
+
+  /** Whether any chunk up to `reach` chunks from this one was ever edited. */
+  hasEditsAround(chunkX: number, chunkY: number, reach: number): boolean {
+    for (let y = chunkY - reach; y <= chunkY + reach && this.#edited.size > 0; y++) {
+      for (let x = chunkX - reach; x <= chunkX + reach; x++) if (this.#edited.has(chunkKey(x, y))) return true;
+    }
+    return false;
   }
 
   /** The chunk as it is now, made on first use. Callers must not change it. */
@@ -137,6 +160,7 @@ export class ChunkStore {
   evict(key: number): void {
     this.#made.delete(key);
     for (const data of this.#derived) data.evict?.(key);
+    if (this.#family.origin !== this) this.#family.origin?.evict(key);
   }
 
   /** For a source that now gives another chunk here. The chunk must have no edits, and watchers are not told. */
@@ -179,7 +203,7 @@ export class ChunkStore {
   }
 
   fork(): ChunkStore {
-    const fork = new ChunkStore(this.source, this.#made);
+    const fork = new ChunkStore(this.source, this.#made, this.#family);
     fork.version = this.version;
     fork.#cheapGround.copy(this.#cheapGround);
     for (const [key, { chunk, rows, version }] of this.#edited) {

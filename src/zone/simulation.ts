@@ -209,7 +209,8 @@ export class Simulation {
 
   /** For tests and the simulator: throws unless the tables and indexes agree. It reads every entity. */
   validate(): void {
-    for (const part of [this.population, this.timers, this.movement.orders.timers]) part.validate();
+    for (const part of [this.population, this.timers, this.movement.orders.timers, this.movement.searchers])
+      part.validate();
   }
 
   close(): void {

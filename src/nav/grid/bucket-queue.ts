@@ -1,13 +1,17 @@
 import { MinHeap } from "../../base/min-heap.ts";
 import { grown } from "../grown.ts";
-import { NO_NODE } from "./node-table.ts";
 
 const RING = 4096;
 const RING_MASK = RING - 1;
-const FURTHEST_CURSOR = 256 * RING;
 const END = -1;
+const LAST_BUCKET = 2 ** 30 - 1;
 /** Keeps round priorities away from the edges of buckets, where rounding would split equals. */
 const EDGE_OFFSET = 0.37;
+
+/** The bucket for a priority that is counted in buckets from about the lowest. */
+export function bucketOf(priority: number): number {
+  return priority < LAST_BUCKET ? (priority + EDGE_OFFSET) | 0 : LAST_BUCKET;
+}
 
 /**
  * A priority queue that only sorts into buckets, and gives the newest of the lowest bucket first.
@@ -18,44 +22,52 @@ export class BucketQueue {
   /** A bit for each bucket of the ring that holds anything. */
   private readonly filled = new Int32Array(RING / 32);
   /** Pairs of an item and the entry after it. */
-  private entries = new Int32Array(512);
+  private entries = new Int32Array(8);
   private entriesUsed = 0;
   private freeEntry = END;
   private inRing = 0;
   private readonly beyond = new MinHeap();
-  private origin = 0;
-  private bucketsPerUnit = 1;
   /** No item is in a lower bucket. */
   private cursor = 0;
 
-  /** Empties the queue. Priorities are expected to start near `origin`. */
-  reset(origin: number, bucketsPerUnit: number): void {
+  get isEmpty(): boolean {
+    return this.inRing === 0 && this.beyond.size === 0;
+  }
+
+  /** Empties the queue. Items are expected to start near `bucket`. */
+  reset(bucket: number): void {
     if (this.inRing > 0) this.filled.fill(0);
     this.beyond.clear();
-    this.entriesUsed = this.inRing = this.cursor = 0;
+    this.entriesUsed = this.inRing = 0;
     this.freeEntry = END;
-    this.origin = origin;
-    this.bucketsPerUnit = bucketsPerUnit;
+    this.cursor = bucket;
   }
 
-  push(item: number, priority: number): void {
-    const place = this.placeOf(priority);
-    if (place >= this.cursor + RING) {
-      this.beyond.push(item, priority);
+  push(item: number, bucket: number): void {
+    if (bucket - this.cursor >= RING) {
+      this.beyond.push(item, bucket);
       return;
     }
-    const bucket = Math.floor(place) | 0;
     // Going back makes the far end of the ring come out too early, which wastes work but loses nothing.
     if (bucket < this.cursor) this.cursor = bucket;
-    this.link(item, bucket & RING_MASK);
+    const at = bucket & RING_MASK;
+    let entry = this.freeEntry;
+    if (entry === END) entry = this.newEntry();
+    else this.freeEntry = this.entries[entry + 1];
+    const { entries, filled, heads } = this;
+    const word = filled[at >> 5];
+    entries[entry] = item;
+    entries[entry + 1] = word & (1 << at) ? heads[at] : END;
+    filled[at >> 5] = word | (1 << at);
+    heads[at] = entry;
+    this.inRing++;
   }
 
-  /** The next item, or `NO_NODE` once none is left that could be below `limit`. */
-  pop(limit: number): number {
+  /** The next item, or −1 once none is left that could be in a bucket up to `last`. */
+  pop(last: number = LAST_BUCKET): number {
     let at = this.cursor & RING_MASK;
     if ((this.filled[at >> 5] & (1 << at)) === 0) {
-      if (!this.advance()) return NO_NODE;
-      if (this.cursor > this.placeOf(limit)) return NO_NODE;
+      if (!this.advance() || this.cursor > last) return END;
       at = this.cursor & RING_MASK;
     }
     const { entries } = this;
@@ -69,25 +81,11 @@ export class BucketQueue {
     return entries[entry];
   }
 
-  private placeOf(priority: number): number {
-    return (priority - this.origin) * this.bucketsPerUnit + EDGE_OFFSET;
-  }
-
-  private link(item: number, at: number): void {
-    let entry = this.freeEntry;
-    if (entry === END) {
-      entry = this.entriesUsed;
-      this.entriesUsed += 2;
-      if (entry === this.entries.length) this.entries = grown(this.entries, 2 * entry);
-    } else {
-      this.freeEntry = this.entries[entry + 1];
-    }
-    const word = this.filled[at >> 5];
-    this.entries[entry] = item;
-    this.entries[entry + 1] = word & (1 << at) ? this.heads[at] : END;
-    this.filled[at >> 5] = word | (1 << at);
-    this.heads[at] = entry;
-    this.inRing++;
+  private newEntry(): number {
+    const entry = this.entriesUsed;
+    this.entriesUsed += 2;
+    if (entry === this.entries.length) this.entries = grown(this.entries, 2 * entry);
+    return entry;
   }
 
   /** Moves the cursor to the lowest bucket that holds anything, if there is one. */
@@ -102,21 +100,20 @@ export class BucketQueue {
       }
       cursor += 31 - Math.clz32(bits & -bits);
     } else if (beyond.size > 0) {
-      this.origin = beyond.lowest;
-      cursor = 0;
+      cursor = beyond.lowest | 0;
     } else {
       return false;
     }
-    // Counting from a later lap of the ring keeps bucket numbers small.
-    if (cursor >= FURTHEST_CURSOR) {
-      this.origin += FURTHEST_CURSOR / this.bucketsPerUnit;
-      cursor -= FURTHEST_CURSOR;
-    }
     this.cursor = cursor;
-    while (beyond.size > 0 && this.placeOf(beyond.lowest) < cursor + RING) {
-      const at = Math.max(cursor, Math.floor(this.placeOf(beyond.lowest))) & RING_MASK;
-      this.link(beyond.pop(), at);
-    }
+    if (beyond.size > 0) this.drawNear();
     return true;
+  }
+
+  private drawNear(): void {
+    const { beyond, cursor } = this;
+    while (beyond.size > 0 && beyond.lowest < cursor + RING) {
+      const bucket = Math.max(cursor, beyond.lowest | 0);
+      this.push(beyond.pop(), bucket);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import type { Box } from "../../base/point.ts";
-import { CHUNK_SHIFT, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
+import { CHUNK_SHIFT } from "../../terrain/chunk.ts";
 
 export const NO_CHUNK = -1;
 
@@ -24,15 +24,6 @@ export class ChunkGrid {
     const i = chunkX - this.left;
     const j = chunkY - this.top;
     return i >= 0 && j >= 0 && i < this.width && j < this.height ? j * this.width + i : NO_CHUNK;
-  }
-
-  indexOfCell(x: number, y: number): number {
-    return this.indexOf(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
-  }
-
-  /** Leaves out the keys of chunks beyond the bounds. */
-  indexesOf(keys: readonly number[]): number[] {
-    return keys.map((key) => this.indexOf(chunkXOf(key), chunkYOf(key))).filter((index) => index !== NO_CHUNK);
   }
 
   chunkX(index: number): number {

@@ -2,8 +2,8 @@ import { CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, type LeapKind } from "../../terrain/walk/walk-chunk.ts";
 import { grown } from "../grown.ts";
-import type { Estimate } from "../index/estimate.ts";
-import { BucketQueue } from "./bucket-queue.ts";
+import { BucketQueue, bucketOf } from "./bucket-queue.ts";
+import type { Estimate } from "./estimate.ts";
 import { NO_NODE, NodeTable } from "./node-table.ts";
 
 /** The goal is always the first node of the table. */
@@ -44,6 +44,8 @@ export class Frontier {
   private closestEstimate = Infinity;
   private estimates = new Float64Array(this.nodes.xs.length);
   private waiting = new Uint8Array(this.nodes.xs.length);
+  private origin = 0.5;
+  private bucketsPerUnit = 1.5;
   private readonly queue = new BucketQueue();
 
   constructor(estimate: Estimate) {
@@ -62,7 +64,9 @@ export class Frontier {
     this.costs[GOAL] = costLimit;
     this.closest = NO_NODE;
     this.closestEstimate = Infinity;
-    this.queue.reset(estimate.from(start.x, start.y, start.layer), BUCKETS_PER_STEP / estimate.cheapest);
+    this.origin = estimate.from(start.x, start.y);
+    this.bucketsPerUnit = BUCKETS_PER_STEP / estimate.cheapest;
+    this.queue.reset(0);
     this.reach(start.x, start.y, start.layer, 0, NO_NODE, FROM_NOWHERE);
   }
 
@@ -70,7 +74,7 @@ export class Frontier {
   reach(x: number, y: number, layer: number, cost: number, parent: number, arrival: number): void {
     const fresh = this.nodes.count;
     const node = this.nodes.add(x, y, layer);
-    if (node === fresh) this.admit(node, x, y, layer);
+    if (node === fresh) this.admit(node, x, y);
     else if (cost > this.costs[node] - SAME_COST) return;
     this.record(node, cost, parent, arrival);
   }
@@ -107,7 +111,7 @@ export class Frontier {
       const nextY = y + STEP_Y[direction];
       const fresh = nodes.count;
       const next = nodes.addAt(place + offset, nextX, nextY, 0);
-      if (next === fresh) this.admit(next, nextX, nextY, 0);
+      if (next === fresh) this.admit(next, nextX, nextY);
       this.record(next, cost + (here + perMetre[column + offset]) * HALF_LENGTHS[direction], node, direction);
     }
   }
@@ -121,15 +125,15 @@ export class Frontier {
       this.closestEstimate = -1;
     } else {
       this.waiting[node] = 1;
-      this.queue.push(node, cost + this.estimates[node]);
+      this.queue.push(node, bucketOf((cost + this.estimates[node] - this.origin) * this.bucketsPerUnit));
     }
   }
 
   /** The next node that could lead to a cheaper way to the goal, or `NO_NODE`. */
   next(): number {
-    const limit = this.costs[GOAL] - SAME_COST - this.estimate.rounding;
+    const limit = this.costs[GOAL] - SAME_COST;
     for (;;) {
-      const node = this.queue.pop(limit);
+      const node = this.queue.pop(bucketOf((limit - this.origin) * this.bucketsPerUnit));
       if (node === NO_NODE) return node;
       if (this.waiting[node] === 0) continue;
       this.waiting[node] = 0;
@@ -137,9 +141,9 @@ export class Frontier {
     }
   }
 
-  private admit(node: number, x: number, y: number, layer: number): void {
+  private admit(node: number, x: number, y: number): void {
     if (node === this.costs.length) this.grow(2 * node);
-    const estimate = this.estimate.from(x, y, layer);
+    const estimate = this.estimate.from(x, y);
     this.estimates[node] = estimate;
     if (estimate < this.closestEstimate) {
       this.closest = node;

@@ -24,7 +24,7 @@ export class NodeTable {
   /** By place, `base` + the node there. Raising `base` empties them all without touching them. */
   places = new Int32Array(FIRST_PAGES * CHUNK_COLUMNS);
   base = 1;
-  private readonly directory = new PageDirectory();
+  readonly directory = new PageDirectory();
 
   /** The memory in use, counted in nodes. */
   get load(): number {

@@ -1,3 +1,4 @@
+import { chunkKey } from "../../terrain/chunk.ts";
 import { grown } from "../grown.ts";
 
 export const NO_PAGE = -1;
@@ -21,6 +22,13 @@ export class PageDirectory {
   clear(): void {
     for (let page = 0; page < this.count; page++) this.table[this.pages[page * FIELDS + 3]] = 0;
     this.count = this.latest = 0;
+  }
+
+  /** The key of each page's chunk. */
+  chunkKeys(): number[] {
+    return Array.from({ length: this.count }, (_, page) =>
+      chunkKey(this.pages[page * FIELDS], this.pages[page * FIELDS + 1]),
+    );
   }
 
   /** The page's number, or `NO_PAGE`. */

@@ -8,19 +8,20 @@ const IN_LINE = 1e-9;
 
 /**
  * A path as the places where its runs meet, in metres. A run is a leap, a single step, or several equal steps over
- * ground of one cost. Places are numbered by the steps taken so far, so that any cell of a run can be named too.
+ * one layer at one cost.
+ * Places are numbered by the steps taken so far, so that any cell of a run can be named too.
  */
 export class Trail {
   count = 0;
-  xs = new Float64Array(64);
-  ys = new Float64Array(64);
-  layers = new Uint8Array(64);
+  xs = new Float64Array(4);
+  ys = new Float64Array(4);
+  layers = new Uint8Array(4);
   /** The cost so far. */
-  costs = new Float64Array(64);
+  costs = new Float64Array(4);
   /** The steps so far. */
-  steps = new Int32Array(64);
+  steps = new Int32Array(4);
   /** `FIRST_LEAP` and up where a leap lands, and 0 elsewhere. */
-  leaps = new Uint8Array(64);
+  leaps = new Uint8Array(4);
   private readonly chain: number[] = [];
 
   /** Of all of it. */
@@ -42,6 +43,15 @@ export class Trail {
     this.costs[at] = cost;
     this.steps[at] = at > 0 ? this.steps[at - 1] + steps : 0;
     this.leaps[at] = leap;
+  }
+
+  /** Carries the last run on by `steps` more. */
+  lengthen(x: number, y: number, cost: number, steps: number): void {
+    const at = this.count - 1;
+    this.xs[at] = x;
+    this.ys[at] = y;
+    this.costs[at] = cost;
+    this.steps[at] += steps;
   }
 
   /** Adds a short straight move to `spot`, if it is not there already. Its ground costs `perMetre`. */

@@ -1,124 +1,281 @@
-import { columnOf } from "../../terrain/chunk.ts";
-import { DIRECTION_X, DIRECTION_Y, OPEN_NODE, type WalkChunk } from "../../terrain/walk/walk-chunk.ts";
-import { isUniform } from "../../terrain/walk/walk-lanes.ts";
-import type { Budget, Sliced } from "../budget.ts";
-import { Contraction, type Hierarchy } from "./contraction.ts";
-import { JunctionGrid, NO_JUNCTION } from "./junction-grid.ts";
-import type { Landmarks } from "./landmarks.ts";
+import { CHUNK_COLUMNS, CHUNK_SHIFT, chunkKey, chunkXOf, chunkYOf, columnOf } from "../../terrain/chunk.ts";
+import { DIRECTION_X, DIRECTION_Y, opposite, ROUGH_NODE, WalkChunk } from "../../terrain/walk/walk-chunk.ts";
+import type { WalkMap } from "../../terrain/walk/walk-map.ts";
+import type { Budget } from "../budget.ts";
+import { ChunkGrid, NO_CHUNK } from "../grid/chunk-grid.ts";
+import { ArcFinder } from "./arc-finder.ts";
+import { ANY_TURN } from "./arcs.ts";
+import { FIELD_SHIFT, JunctionTable, X, Y } from "./junction-table.ts";
+import { NO_JUNCTION, Tile, type Tiles } from "./tile.ts";
+import { changesBetween, Extent } from "./tile-changes.ts";
 
-/** Past this many, the graph would take more memory and time than it is worth. */
-const MOST_JUNCTIONS = 2 ** 18;
-const WORK_PER_CHUNK = 16;
-const WORK_PER_JUNCTION = 4;
+/** Enough for 4,096² cells wherever their origin lies. */
+const MOST_WHOLE_TILES = 129 * 129;
+/** What is kept of a map that can be held whole, and of any other. An arc takes 8 bytes. */
+const WHOLE_LIMITS = { tiles: MOST_WHOLE_TILES, junctions: 2 ** 21 - 2 ** 17, arcs: 2 ** 24 };
+const PARTIAL_LIMITS = { tiles: 4096, junctions: 2 ** 18, arcs: 2 ** 22 };
+/** Chunks from a junction beyond which none is marked for its sake, on a map that is not held whole. */
+const FARTHEST_SIGHT = 8;
+/** Includes making the chunk, which on the largest maps is likely to be a generator's work. */
+const WORK_PER_TILE = 128;
+const WORK_PER_FAR_TILE = 2048;
+const WORK_PER_MOVED_ARC = 1 / 32;
+const WORK_PER_WATCHER = 1 / 2;
+/** Tiles are also kept in a table of this many each way, by the low bits of their place. */
+const RECENT_SIDE = 64;
+/** No chunk lies this far out. */
+const NOWHERE = 2 ** 29;
+
+const recentIndex = (chunkX: number, chunkY: number): number =>
+  (chunkY & (RECENT_SIDE - 1)) * RECENT_SIDE + (chunkX & (RECENT_SIDE - 1));
+
+/** Hears of the junctions that are new, and of those that have been given arcs. */
+export interface GraphLog {
+  readonly added: number[];
+  readonly linked: number[];
+}
 
 /**
- * The junctions of a map as the landmarks saw it, joined by the ways between them, each taken as going both ways.
- * No real path is cheaper than the cheapest one here, so one that can really be walked is the best. Never changed.
+ * The junctions of a walk map and the arcs between them, along which some cheapest path between any two nodes runs.
+ * Tiles are marked and junctions linked when they are first needed, and again where an edit reaches what they read.
  */
-export class JunctionGraph {
-  readonly landmarks: Landmarks;
-  readonly grid: JunctionGrid;
-  readonly xs: Int32Array;
-  readonly ys: Int32Array;
-  readonly layers: Uint8Array;
-  /** The landmarks' distances again, close together so that they stay in the processor's cache. */
-  readonly distances: Int32Array;
-  hierarchy!: Hierarchy;
-  /** Whether all ground is uniform, so that every way can be walked both ways. */
-  allUniform = true;
-  private readonly sideways: number;
-  private readonly upperJunctions = new Map<number, number>();
+export class JunctionGraph implements Tiles {
+  readonly walk: WalkMap;
+  readonly grid: ChunkGrid;
+  readonly finder: ArcFinder;
+  readonly tiles = new Map<number, Tile>();
+  table = new JunctionTable();
+  log: GraphLog | undefined;
+  /** Whether all of the map may be held at once. */
+  fits: boolean;
+  /** Grows whenever a junction or an arc is dropped. */
+  revision = 0;
+  /** No metre of any tile has cost less. */
+  cheapest = Infinity;
+  /** Whether any tile has had more than one floor. */
+  layered = false;
+  /** Work that may still go into tiles and arcs that are missing. */
+  credit = 0;
+  /** Set when a tile was needed and could not be marked. Cleared by `link` and by the caller. */
+  missed = false;
+  /** Junctions that a repair has left without arcs. Some may have been linked or removed since. */
+  readonly orphans: number[] = [];
+  private readonly nowhere = new Tile(NOWHERE, NOWHERE, Object.assign(new WalkChunk(), { plain: true }));
+  private readonly recent: Tile[] = Array.from({ length: RECENT_SIDE * RECENT_SIDE }, () => this.nowhere);
+  /** The tile whose junction is being linked. */
+  private reader = this.nowhere;
+  private work = 0;
+  /** Keys of tiles that were edited up to `version`, and of those that only lie beside an edit that may concern them. */
+  private readonly edited = new Set<number>();
+  private readonly bordering = new Set<number>();
+  private version: number;
 
-  private constructor(landmarks: Landmarks, grid: JunctionGrid, places: number[], diagonals: boolean) {
-    const count = places.length / 3;
-    this.landmarks = landmarks;
-    this.grid = grid;
-    this.sideways = diagonals ? Math.SQRT2 - 1 : 1;
-    this.xs = new Int32Array(count).map((_, i) => places[3 * i]);
-    this.ys = new Int32Array(count).map((_, i) => places[3 * i + 1]);
-    this.layers = new Uint8Array(count).map((_, i) => places[3 * i + 2]);
-    this.distances = new Int32Array(count * landmarks.count);
-    for (let junction = grid.count; junction < count; junction++) {
-      const node = landmarks.numbers.numberOf(this.xs[junction], this.ys[junction], this.layers[junction]);
-      this.upperJunctions.set(node, junction);
+  constructor(walk: WalkMap) {
+    this.walk = walk;
+    this.grid = new ChunkGrid(walk.bounds);
+    this.fits = this.grid.count <= MOST_WHOLE_TILES;
+    this.finder = new ArcFinder(this, walk.diagonals);
+    this.version = walk.version;
+  }
+
+  /** A graph of another map, which has the same ground but for the chunks `differing`. This one must be current. */
+  fork(walk: WalkMap, differing: Iterable<number>): JunctionGraph {
+    const fork = new JunctionGraph(walk);
+    for (const [key, tile] of this.tiles) fork.tiles.set(key, tile.copy());
+    for (const tile of fork.tiles.values()) fork.introduce(tile, true);
+    [fork.table, fork.fits, fork.cheapest, fork.layered] = [this.table.fork(), this.fits, this.cheapest, this.layered];
+    for (const key of differing) fork.noteEdit(key);
+    return fork;
+  }
+
+  /** Whether every tile is as the ground has it. Nothing may be read or linked otherwise. */
+  get isCurrent(): boolean {
+    return this.version === this.walk.version && this.edited.size + this.bordering.size === 0;
+  }
+
+  get isFull(): boolean {
+    const limits = this.fits ? WHOLE_LIMITS : PARTIAL_LIMITS;
+    const { table } = this;
+    return this.tiles.size > limits.tiles || table.count > limits.junctions || table.arcCount > limits.arcs;
+  }
+
+  /** The work done since it was last asked. */
+  takeWork(): number {
+    const work = this.work + this.finder.takeWork();
+    this.work = 0;
+    return work;
+  }
+
+  tileOf(x: number, y: number): Tile {
+    const chunkX = x >> CHUNK_SHIFT;
+    const chunkY = y >> CHUNK_SHIFT;
+    let tile = this.recent[recentIndex(chunkX, chunkY)];
+    if (tile.chunkX !== chunkX || tile.chunkY !== chunkY) tile = this.fetch(chunkX, chunkY);
+    const { reader } = this;
+    if (reader !== this.nowhere && tile.lastWatcher !== reader.key && tile !== this.nowhere) {
+      tile.lastWatcher = reader.key;
+      if (!tile.watchers.includes(reader.key)) tile.watchers.push(reader.key);
     }
+    return tile;
   }
 
-  /** Undefined for a map with too many junctions. */
-  static *build(landmarks: Landmarks, diagonals: boolean, budget: Budget): Sliced<JunctionGraph | undefined> {
-    const { numbers } = landmarks;
-    const grid = new JunctionGrid(numbers, diagonals);
-    const lowest: number[] = [];
-    const upper: number[] = [];
-    grid.survey(numbers, (x, y) => {
-      lowest.push(x, y, 0);
-      for (let layer = numbers.chunkOf(x, y).layersIn(columnOf(x, y)) - 1; layer > 0; layer--) upper.push(x, y, layer);
-      return lowest.length + upper.length <= 3 * MOST_JUNCTIONS;
-    });
-    budget.left -= numbers.grid.count * WORK_PER_CHUNK;
-    if (lowest.length + upper.length > 3 * MOST_JUNCTIONS) return undefined;
-    const graph = new JunctionGraph(landmarks, grid, lowest.concat(upper), diagonals);
-    const contraction = new Contraction(graph.xs.length);
-    const inSight: number[] = [];
-    for (let junction = 0; junction < graph.xs.length; junction++) {
-      budget.left -= WORK_PER_JUNCTION + graph.addJunction(junction, contraction, inSight);
-      if (budget.left <= 0) yield;
+  /** Gives an unlinked junction its arcs, unless that takes tiles that cannot be marked. Returns whether it did. */
+  link(junction: number): boolean {
+    const { finder, table } = this;
+    const at = junction << FIELD_SHIFT;
+    const x = table.fields[at + X];
+    const y = table.fields[at + Y];
+    const layer = table.layerOf(junction);
+    this.missed = false;
+    this.reader = this.tileOf(x, y);
+    const tile = this.tileOf(x, y);
+    const ways = finder.findAtJunction(tile, x, y, layer);
+    this.reader = this.nowhere;
+    const work = finder.takeWork();
+    this.work += work;
+    this.credit -= work;
+    if (this.missed) {
+      finder.forgetBlocks();
+      return false;
     }
-    graph.hierarchy = yield* contraction.contract(budget);
-    return graph;
-  }
-
-  junctionAt(x: number, y: number, layer: number): number {
-    if (layer === 0) return this.grid.junctionAt(x, y);
-    return this.upperJunctions.get(this.landmarks.numbers.numberOf(x, y, layer)) ?? NO_JUNCTION;
-  }
-
-  /** The length of a shortest way on a bare grid. */
-  metres(dx: number, dy: number): number {
-    const across = Math.abs(dx);
-    const down = Math.abs(dy);
-    return across > down ? across + down * this.sideways : down + across * this.sideways;
-  }
-
-  /** Returns how many junctions it had in sight. */
-  private addJunction(junction: number, contraction: Contraction, inSight: number[]): number {
-    const { landmarks, xs, ys } = this;
-    const [x, y, layer] = [xs[junction], ys[junction], this.layers[junction]];
-    const chunk = landmarks.numbers.chunkOf(x, y);
+    const { chunk } = tile;
     const slot = chunk.slotOf(columnOf(x, y), layer);
-    const first = landmarks.firstOf(x, y, layer);
-    for (let i = 0; i < landmarks.count; i++)
-      this.distances[junction * landmarks.count + i] = landmarks.distances[first + i];
-    const onward = isUniform(chunk.lanes, x, y)
-      ? chunk.links[slot]
-      : this.addRoughWays(junction, chunk, slot, contraction);
-    const count = this.grid.listInSight(x, y, onward, this.grid.bendsAt(x, y), inSight);
-    for (let i = 0; i < count; i++) {
-      const other = inSight[i];
-      contraction.join(junction, other, this.metres(xs[other] - x, ys[other] - y) * chunk.costOf(slot));
-    }
-    return count;
+    const turns = chunk.flags[slot] & ROUGH_NODE || !this.walk.diagonals ? ANY_TURN : chunk.links[slot] >> 4;
+    table.link(junction, tile.axesAt(slot), turns, finder.arcs, ways, finder.scan.rays, finder.scan.extent);
+    this.log?.linked.push(junction);
+    return true;
   }
 
-  /** Adds the steps and leaps to other junctions, and returns the links that are left. */
-  private addRoughWays(junction: number, chunk: WalkChunk, slot: number, contraction: Contraction): number {
-    const join = (x: number, y: number, layer: number, metres: number): boolean => {
-      const other = this.junctionAt(x, y, layer);
-      if (other === NO_JUNCTION) return false;
-      const there = this.landmarks.numbers.chunkOf(x, y);
-      const cost = (chunk.costOf(slot) + there.costOf(there.slotOf(columnOf(x, y), layer))) / 2;
-      contraction.join(junction, other, metres * cost);
-      return true;
-    };
-    this.allUniform = false;
-    let onward = chunk.flags[slot] & OPEN_NODE ? chunk.links[slot] : 0;
-    for (let direction = 0; direction < 8; direction++) {
-      if ((onward & (1 << direction)) === 0) continue;
-      const [dx, dy] = [DIRECTION_X[direction], DIRECTION_Y[direction]];
-      const layer = chunk.targetLayer(slot, direction);
-      if (join(this.xs[junction] + dx, this.ys[junction] + dy, layer, this.metres(dx, dy))) onward &= ~(1 << direction);
+  /** Marks edited tiles again and links what that leaves without arcs, until the budget is down to `keep`. */
+  repair(budget: Budget, keep: number): void {
+    const { walk, edited, bordering, orphans } = this;
+    if (this.version !== walk.version) for (const key of walk.changedSince(this.version)) this.noteEdit(key);
+    this.version = walk.version;
+    for (const keys of [edited, bordering]) {
+      for (const key of keys) {
+        if (budget.left <= keep) return;
+        edited.delete(key);
+        bordering.delete(key);
+        this.remark(this.tiles.get(key) as Tile, keys === edited);
+        budget.charge(this.takeWork());
+      }
     }
-    for (const { x, y, layer, length } of chunk.leaps?.get(slot) ?? []) join(x, y, layer, length);
-    return onward;
+    this.credit = 0;
+    while (orphans.length > 0 && budget.left > keep) {
+      const junction = orphans.pop() as number;
+      if (this.table.isUnlinked(junction)) this.link(junction);
+      budget.charge(this.takeWork());
+    }
+    if (orphans.length === 0) budget.charge(this.table.compact() * WORK_PER_MOVED_ARC);
+  }
+
+  /** Drops the tile that has been held longest. The graph must be current. */
+  evict(): void {
+    const [tile] = this.tiles.values();
+    const all = new Extent();
+    for (const column of [0, CHUNK_COLUMNS - 1]) all.include(tile.xOf(column), tile.yOf(column));
+    const orphans = this.orphans.length;
+    this.unlinkWatchers(tile, all);
+    this.orphans.length = orphans;
+    for (const junction of tile.junctions) this.table.remove(junction);
+    this.tiles.delete(tile.key);
+    this.introduce(tile, false);
+    this.recent[recentIndex(tile.chunkX, tile.chunkY)] = this.nowhere;
+    this.work += WORK_PER_TILE;
+  }
+
+  private fetch(chunkX: number, chunkY: number): Tile {
+    let tile = this.tiles.get(chunkKey(chunkX, chunkY));
+    if (!tile) {
+      if (this.grid.indexOf(chunkX, chunkY) === NO_CHUNK) return this.nowhere;
+      const { reader, fits } = this;
+      const sight = Math.max(Math.abs(chunkX - reader.chunkX), Math.abs(chunkY - reader.chunkY));
+      if (this.credit <= 0 || this.isFull || (!fits && reader !== this.nowhere && sight > FARTHEST_SIGHT)) {
+        this.missed = true;
+        return this.nowhere;
+      }
+      tile = new Tile(chunkX, chunkY, this.nowhere.chunk);
+      this.mark(tile, this.addJunction);
+      this.tiles.set(tile.key, tile);
+      this.introduce(tile, true);
+      this.credit -= fits ? WORK_PER_TILE : WORK_PER_FAR_TILE;
+      this.work += fits ? WORK_PER_TILE : WORK_PER_FAR_TILE;
+    }
+    this.recent[recentIndex(chunkX, chunkY)] = tile;
+    return tile;
+  }
+
+  /** Tells a tile of its neighbours, and them whether it is there. */
+  private introduce(tile: Tile, isThere: boolean): void {
+    for (let direction = 0; direction < 4; direction++) {
+      const other = this.tiles.get(
+        chunkKey(tile.chunkX + DIRECTION_X[direction], tile.chunkY + DIRECTION_Y[direction]),
+      );
+      tile.beside[direction] = other;
+      if (other) other.beside[opposite(direction)] = isThere ? tile : undefined;
+    }
+  }
+
+  private readonly addJunction = (x: number, y: number, layer: number): number => {
+    const junction = this.table.add(x, y, layer);
+    this.log?.added.push(junction);
+    return junction;
+  };
+
+  private mark(tile: Tile, numberOf: (x: number, y: number, layer: number) => number): void {
+    tile.mark(this.walk, numberOf);
+    this.cheapest = Math.min(this.cheapest, tile.chunk.cheapest);
+    this.layered ||= tile.chunk.upperStart !== undefined;
+  }
+
+  private noteEdit(key: number): void {
+    if (this.tiles.has(key)) this.edited.add(key);
+    else if (this.grid.indexOf(chunkXOf(key), chunkYOf(key)) !== NO_CHUNK) this.noteBordering(key);
+  }
+
+  private noteBordering(key: number): void {
+    for (let d = 0; d < 8; d++) {
+      const other = chunkKey(chunkXOf(key) + DIRECTION_X[d], chunkYOf(key) + DIRECTION_Y[d]);
+      if (this.tiles.has(other)) this.bordering.add(other);
+    }
+  }
+
+  /** A node that was a junction and still is keeps its number, so arcs to it stay good. */
+  private remark(tile: Tile, wasEdited: boolean): void {
+    const { table } = this;
+    const before = tile.copy();
+    this.mark(tile, (x, y, layer) => {
+      const known = before.junctionOf(x, y, layer);
+      if (known !== NO_JUNCTION) return known;
+      const junction = this.addJunction(x, y, layer);
+      this.orphans.push(junction);
+      return junction;
+    });
+    this.work += WORK_PER_TILE;
+    if (wasEdited && (before.chunk.rough || tile.chunk.rough)) this.noteBordering(tile.key);
+    const changes = changesBetween(before, tile);
+    if (changes.isEmpty) return;
+    for (const junction of before.junctions) {
+      const { x, y, layer } = table.nodeOf(junction);
+      if (tile.junctionOf(x, y, layer) !== junction) table.remove(junction);
+    }
+    this.unlinkWatchers(tile, changes);
+  }
+
+  private unlinkWatchers(tile: Tile, changes: Extent): void {
+    const { table } = this;
+    this.revision++;
+    this.finder.forgetBlocks();
+    for (const key of tile.watchers) {
+      const watcher = this.tiles.get(key);
+      if (!watcher) continue;
+      const { marks } = watcher;
+      for (let at = watcher.numbersAt; at < marks.length; at++) {
+        if (!table.dependsOn(marks[at], changes)) continue;
+        table.unlink(marks[at]);
+        this.orphans.push(marks[at]);
+      }
+      this.work += WORK_PER_WATCHER;
+    }
   }
 }

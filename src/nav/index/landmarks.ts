@@ -1,43 +1,350 @@
-import type { LabelData } from "./labels.ts";
-import type { NodeNumbers } from "./node-numbers.ts";
+import type { Budget, Sliced } from "../budget.ts";
+import { BucketQueue } from "../grid/bucket-queue.ts";
+import { grown } from "../grown.ts";
+import * as arcLayout from "./arcs.ts";
+import type { GraphLog, JunctionGraph } from "./junction-graph.ts";
+import * as tableLayout from "./junction-table.ts";
 
-export const MAX_LANDMARKS = 16;
-const MIN_LANDMARKS = 4;
+// An import is looked up at each use, and these are not.
+const { ARC_STRIDE, PAGE_MASK, PAGE_SHIFT, TARGET_SHIFT } = arcLayout;
+const { ARC_COUNT, ARCS, FIELD_SHIFT, X, Y } = tableLayout;
+
+export const MOST_LANDMARKS = 32;
+const FEWEST_LANDMARKS = 4;
 /** Distances kept, of 4 bytes each. */
-const USUAL_DISTANCES = 12 * 2 ** 20;
+const USUAL_DISTANCES = 2 ** 21;
+/** A page holds the distances of this many junctions, as a power of two. */
+const ROW_SHIFT = 8;
+const ROW_MASK = (1 << ROW_SHIFT) - 1;
+export const ROW_LAYOUT = { ROW_SHIFT, ROW_MASK };
+/** The greatest distance, which also stands for none. */
+const FAR = 2 ** 30 - 1;
+const LONGEST_ARC = 2 ** 28;
+/** Units of distance for a cost of 1. A quarter of either, times √2, is all but whole, so that equal ways stay equal. */
+const FINE_SCALE = 4 * 5741;
+const COARSE_SCALE = 4 * 985;
+/** Cells of width and height together up to which the fine scale has range enough. */
+const FINE_SPAN = 2200;
+/** Once this share of the junctions has new arcs, measuring afresh is less work than mending. */
+const MOST_MENDED = 1 / 8;
+/** Work for each junction that badly steered searches must have done before a landmark is placed afresh. */
+const WORK_TO_RETIRE = 4;
+const WORK_PER_ARC = 1 / 16;
+const WORK_PER_DISTANCE = 1 / 64;
+const ARCS_PER_JUNCTION = 8;
+const NO_ISLAND = -1;
+const NO_LANDMARK = -1;
 
-export function landmarkCountFor(nodes: number): number {
-  return Math.max(MIN_LANDMARKS, Math.min(MAX_LANDMARKS, Math.floor(USUAL_DISTANCES / nodes)));
+function placeOf(junction: number, landmark: number): number {
+  return (landmark << ROW_SHIFT) | (junction & ROW_MASK);
+}
+
+function unitsOf(cost: number, scale: number): number {
+  const units = cost * scale + 0.25;
+  return units < LONGEST_ARC ? units | 0 : LONGEST_ARC;
 }
 
 /**
- * Every node's distance from a few far-flung ones, as if each link went both ways. No path between two nodes costs
- * less than the difference of their distances. Never changed once built.
+ * Each junction's distance from a few far-flung ones, as if every arc went both ways. All that a search needs of them is
+ * that no two joined junctions differ by more than their arc costs. So an edit that makes ways dearer needs no work, and
+ * one that makes them cheaper lowers only the distances that it shortens.
  */
 export class Landmarks {
-  readonly numbers: NodeNumbers;
-  /** The walk map's version before any of the chunks was read. */
-  readonly version: number;
-  readonly coherent: boolean;
-  /** No metre cost less then. */
-  readonly cheapest: number;
   readonly count: number;
-  /** `count` for each node, side by side. */
-  readonly distances: Int32Array;
-  /** The cost that a distance of 1 stands for. Whole numbers can be compared without branching. */
-  readonly unit: number;
+  readonly scale: number;
+  /** Within a page, the distances from one landmark lie together: a search reads few landmarks, at junctions near each other. */
+  readonly pages: Int32Array[] = [];
+  /** The landmarks whose distances can be relied on, while the graph is whole and `isAbreast`. */
+  usable: number[] = [];
+  /** Grows whenever one of those is given up. */
+  revision = 0;
+  private readonly graph: JunctionGraph;
+  private readonly log: GraphLog = { added: [], linked: [] };
+  /** By page, whether a fork has it too. */
+  private shared: boolean[] = [];
+  /** By landmark: whether it is to be placed afresh, and the junctions whose lower distances have yet to spread. */
+  private readonly unplaced: boolean[];
+  private readonly lowered: number[][];
+  /** The landmark whose distances are spreading now, and the junctions that wait for that. */
+  private spreading = NO_LANDMARK;
+  private readonly queue = new BucketQueue();
+  private waiting = new Uint8Array(0);
+  /** A bucket is no wider than the cheapest step. */
+  private readonly bucketShift: number;
+  private placing: Sliced<void> | undefined;
+  /** By landmark, the graph's revision when it was placed. */
+  private readonly placedAt: number[];
+  private badSteering = 0;
+  private islands = new Int32Array(0);
+  private islandsRevision = -1;
 
-  constructor(numbers: NodeNumbers, { version, coherent, cheapest }: LabelData, distances: Int32Array, unit: number) {
-    this.numbers = numbers;
-    this.version = version;
-    this.coherent = coherent;
-    this.cheapest = cheapest;
-    this.count = distances.length / numbers.count;
-    this.distances = distances;
-    this.unit = unit;
+  /** The graph must be whole. */
+  constructor(graph: JunctionGraph, like?: Landmarks) {
+    const { width, height } = graph.walk.bounds;
+    const affordable = Math.floor(USUAL_DISTANCES / (graph.table.count + 1));
+    this.graph = graph;
+    this.count = like?.count ?? Math.max(FEWEST_LANDMARKS, Math.min(MOST_LANDMARKS, affordable));
+    this.scale = width + height <= FINE_SPAN ? FINE_SCALE : COARSE_SCALE;
+    this.unplaced = Array.from({ length: this.count }, (_, landmark) => !like?.usable.includes(landmark));
+    this.lowered = this.unplaced.map(() => []);
+    this.bucketShift = 31 - Math.clz32(this.unitsOf(graph.cheapest));
+    this.placedAt = this.unplaced.map(() => 0);
+    graph.log = this.log;
+    if (like) {
+      this.pages.push(...like.pages);
+      this.shared = like.pages.map(() => true);
+      like.shared = [...this.shared];
+      this.usable = [...like.usable];
+    }
+    this.makeRoom();
   }
 
-  firstOf(x: number, y: number, layer: number): number {
-    return this.numbers.numberOf(x, y, layer) * this.count;
+  /** Whether it has taken in all that has changed in the graph. */
+  get isAbreast(): boolean {
+    return this.log.added.length + this.log.linked.length === 0;
+  }
+
+  get wantsWork(): boolean {
+    return !this.isAbreast || this.usable.length < this.count;
+  }
+
+  /** A cost in units of distance, rounded so that a sum of them is not too great. */
+  unitsOf(cost: number): number {
+    return unitsOf(cost, this.scale);
+  }
+
+  distanceOf(junction: number, landmark: number): number {
+    return this.pages[junction >> ROW_SHIFT][placeOf(junction, landmark)];
+  }
+
+  /** Ground that grows dearer leaves the distances sound but weak. Searches that suffer pay for new ones, one by one. */
+  noteBadSteering(work: number): void {
+    const { placedAt, graph } = this;
+    if (this.wantsWork) return;
+    this.badSteering += work;
+    if (this.badSteering < WORK_TO_RETIRE * graph.table.count) return;
+    this.badSteering = 0;
+    const oldest = placedAt.indexOf(Math.min(...placedAt));
+    if (placedAt[oldest] < graph.revision) this.unplace(oldest);
+  }
+
+  /** Has every landmark placed afresh, if the ground has changed since any was. */
+  renew(): void {
+    if (this.graph.isCurrent && Math.min(...this.placedAt) === this.graph.revision) return;
+    for (let landmark = 0; landmark < this.count; landmark++) this.unplace(landmark);
+  }
+
+  /** Takes in the graph's changes. The graph must be whole. */
+  takeIn(budget: Budget, keep: number): void {
+    const { added, linked } = this.log;
+    const { count } = this;
+    this.makeRoom();
+    for (const junction of added) {
+      const page = this.ownPage(junction);
+      for (let landmark = 0; landmark < count; landmark++) page[placeOf(junction, landmark)] = FAR;
+    }
+    added.length = 0;
+    if (linked.length > 256 + this.graph.table.count * MOST_MENDED) {
+      for (let landmark = 0; landmark < count; landmark++) this.unplace(landmark);
+      linked.length = 0;
+    }
+    while (linked.length > 0 && budget.left > keep) budget.charge(this.push(linked.pop() as number));
+    this.listUsable();
+  }
+
+  /** Spreads lowered distances until the budget is down to `keep`. It must be abreast of a whole graph. */
+  spreadAll(budget: Budget, keep: number): void {
+    while (budget.left > keep) {
+      if (this.spreading === NO_LANDMARK) {
+        const next = this.lowered.findIndex((junctions) => junctions.length > 0);
+        if (next < 0) break;
+        this.startSpreading(next);
+      }
+      this.spread(budget, keep);
+    }
+    this.listUsable();
+  }
+
+  /** The same, and then measures from the landmarks that are yet to be placed. Always give it the same budget. */
+  improve(budget: Budget): void {
+    for (this.spreadAll(budget, 0); budget.left > 0 && this.unplaced.includes(true); this.spreadAll(budget, 0)) {
+      this.placing ??= this.place(this.unplaced.indexOf(true), budget);
+      if (this.placing.next().done) this.placing = undefined;
+    }
+  }
+
+  private listUsable(): void {
+    const { usable } = this;
+    usable.length = 0;
+    for (let landmark = 0; landmark < this.count; landmark++) {
+      if (!this.unplaced[landmark] && this.lowered[landmark].length === 0 && landmark !== this.spreading)
+        usable.push(landmark);
+    }
+  }
+
+  private unplace(landmark: number): void {
+    this.unplaced[landmark] = true;
+    this.lowered[landmark].length = 0;
+    if (landmark === this.spreading) this.spreading = NO_LANDMARK;
+    this.revision++;
+    this.listUsable();
+  }
+
+  private makeRoom(): void {
+    while (this.pages.length << ROW_SHIFT < this.graph.table.end) {
+      this.pages.push(new Int32Array(this.count << ROW_SHIFT).fill(FAR));
+      this.shared.push(false);
+    }
+    if (this.waiting.length < this.pages.length << ROW_SHIFT)
+      this.waiting = grown(this.waiting, this.pages.length << ROW_SHIFT);
+  }
+
+  private ownPage(junction: number): Int32Array {
+    const page = junction >> ROW_SHIFT;
+    if (this.shared[page]) [this.pages[page], this.shared[page]] = [this.pages[page].slice(), false];
+    return this.pages[page];
+  }
+
+  private lower(junction: number, landmark: number, distance: number): void {
+    this.ownPage(junction)[placeOf(junction, landmark)] = distance;
+    this.lowered[landmark].push(junction);
+  }
+
+  /** Lowers the distances of a junction's neighbours to what its arcs allow. */
+  private push(junction: number): number {
+    const { fields, pages: arcs } = this.graph.table;
+    const { count, pages } = this;
+    const address = fields[(junction << FIELD_SHIFT) + ARCS];
+    const arcCount = fields[(junction << FIELD_SHIFT) + ARC_COUNT];
+    if (address < 0) return 0;
+    const words = arcs.words[address >> PAGE_SHIFT];
+    const costs = arcs.costs[address >> PAGE_SHIFT];
+    const own = pages[junction >> ROW_SHIFT];
+    for (let arc = address & PAGE_MASK, end = arc + ARC_STRIDE * arcCount; arc < end; arc += ARC_STRIDE) {
+      const other = words[arc] >> TARGET_SHIFT;
+      const units = this.unitsOf(costs[arc]);
+      const theirs = pages[other >> ROW_SHIFT];
+      for (let landmark = 0; landmark < count; landmark++) {
+        const distance = own[placeOf(junction, landmark)] + units;
+        if (distance < theirs[placeOf(other, landmark)] && !this.unplaced[landmark])
+          this.lower(other, landmark, distance);
+      }
+    }
+    return arcCount * count * WORK_PER_DISTANCE;
+  }
+
+  /** Dijkstra's algorithm from the junctions that `spreading` has waiting, as far as it lowers anything. */
+  private spread(budget: Budget, keep: number): void {
+    const { fields, pages: arcs } = this.graph.table;
+    const { pages, shared, queue, waiting, spreading: landmark, scale, bucketShift } = this;
+    const allowance = Math.min(budget.left - keep, 2 ** 24) / WORK_PER_ARC;
+    let work = 0;
+    while (work < allowance && !queue.isEmpty) {
+      const junction = queue.pop();
+      const address = fields[(junction << FIELD_SHIFT) + ARCS];
+      if (waiting[junction] === 0) continue;
+      waiting[junction] = 0;
+      if (address < 0) continue;
+      const distance = pages[junction >> ROW_SHIFT][placeOf(junction, landmark)];
+      const arcCount = fields[(junction << FIELD_SHIFT) + ARC_COUNT];
+      const words = arcs.words[address >> PAGE_SHIFT];
+      const costs = arcs.costs[address >> PAGE_SHIFT];
+      for (let arc = address & PAGE_MASK, end = arc + ARC_STRIDE * arcCount; arc < end; arc += ARC_STRIDE) {
+        const other = words[arc] >> TARGET_SHIFT;
+        const further = distance + unitsOf(costs[arc], scale);
+        const at = placeOf(other, landmark);
+        if (further >= pages[other >> ROW_SHIFT][at]) continue;
+        if (shared[other >> ROW_SHIFT]) this.ownPage(other);
+        pages[other >> ROW_SHIFT][at] = further;
+        waiting[other] = 1;
+        queue.push(other, further >> bucketShift);
+      }
+      work += ARCS_PER_JUNCTION + arcCount;
+    }
+    budget.charge(work * WORK_PER_ARC);
+    if (queue.isEmpty) this.spreading = NO_LANDMARK;
+  }
+
+  /** Has the junctions whose distances from a landmark were lowered wait to spread them. */
+  private startSpreading(landmark: number): void {
+    const lowered = this.lowered[landmark];
+    this.spreading = landmark;
+    this.queue.reset(
+      lowered.reduce((least, junction) => Math.min(least, this.distanceOf(junction, landmark)), FAR) >>
+        this.bucketShift,
+    );
+    for (const junction of lowered) {
+      this.waiting[junction] = 1;
+      this.queue.push(junction, this.distanceOf(junction, landmark) >> this.bucketShift);
+    }
+    lowered.length = 0;
+  }
+
+  /**
+   * Puts a landmark on each island, as far as can be from the others. Edits during a pause do no harm, since distances
+   * from any junctions at all are sound.
+   */
+  private *place(landmark: number, budget: Budget): Sliced<void> {
+    const { table } = this.graph;
+    if (this.islandsRevision !== this.graph.revision) yield* this.findIslands(budget);
+    const { islands } = this;
+    const best = new Map<number, { junction: number; remoteness: number }>();
+    let leader = { junction: 0, remoteness: 0 };
+    for (let junction = 0, island = NO_ISLAND; junction < table.end; junction++) {
+      const { usable } = this;
+      const page = this.ownPage(junction);
+      page[placeOf(junction, landmark)] = FAR;
+      if (junction < islands.length && islands[junction] !== NO_ISLAND) {
+        const at = junction << FIELD_SHIFT;
+        let remoteness = usable.length > 0 ? FAR : table.fields[at + X] + table.fields[at + Y];
+        for (let i = 0; i < usable.length; i++) remoteness = Math.min(remoteness, page[placeOf(junction, usable[i])]);
+        if (islands[junction] !== island) {
+          island = islands[junction];
+          leader = best.get(island) ?? { junction, remoteness };
+          best.set(island, leader);
+        }
+        if (remoteness > leader.remoteness) [leader.junction, leader.remoteness] = [junction, remoteness];
+      }
+      if ((junction & ROW_MASK) === ROW_MASK && budget.charge(ROW_MASK * (4 + usable.length) * WORK_PER_DISTANCE))
+        yield;
+    }
+    this.unplaced[landmark] = false;
+    this.placedAt[landmark] = this.graph.revision;
+    const { finder } = this.graph;
+    for (const { junction } of best.values()) {
+      if (!table.isLinked(junction)) continue;
+      finder.findAllSeen(table.nodeOf(junction));
+      for (let arc = 0; arc < finder.arcs.count; arc++) {
+        const [other, distance] = [finder.arcs.words[arc] >> TARGET_SHIFT, this.unitsOf(finder.arcs.costs[arc])];
+        if (distance < this.distanceOf(other, landmark)) this.lower(other, landmark, distance);
+      }
+    }
+    budget.charge(finder.takeWork());
+  }
+
+  /** An island is all that arcs join, whichever way they go. Each is known by one of its junctions. */
+  private *findIslands(budget: Budget): Sliced<void> {
+    const { table } = this.graph;
+    const islands = new Int32Array(table.end).map((_, junction) => junction);
+    const rootOf = (junction: number): number => {
+      let root = junction;
+      for (; islands[root] !== root; root = islands[root]) islands[root] = islands[islands[root]];
+      return root;
+    };
+    this.islandsRevision = this.graph.revision;
+    for (let junction = 0; junction < islands.length; junction++) {
+      const address = table.fields[(junction << FIELD_SHIFT) + ARCS];
+      const arcCount = table.fields[(junction << FIELD_SHIFT) + ARC_COUNT];
+      let root = rootOf(junction);
+      for (let arc = address & PAGE_MASK, end = arc + ARC_STRIDE * arcCount; arc < end; arc += ARC_STRIDE) {
+        const other = table.pages.words[address >> PAGE_SHIFT][arc] >> TARGET_SHIFT;
+        if (other >= islands.length || islands[other] === root) continue;
+        const otherRoot = rootOf(other);
+        islands[Math.max(root, otherRoot)] = Math.min(root, otherRoot);
+        root = Math.min(root, otherRoot);
+      }
+      if (budget.charge(arcCount * WORK_PER_ARC)) yield;
+    }
+    this.islands = islands.map((_, junction) => (table.isLinked(junction) ? rootOf(junction) : NO_ISLAND));
   }
 }

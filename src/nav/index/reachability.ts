@@ -16,8 +16,8 @@ const WORK_PER_REGION = 4;
 class District {
   parent: District = this;
   size = 1;
-  /** Set once all of it has been found. */
-  label: number | undefined;
+  /** Whether all of it has been found. */
+  isWhole = false;
   /** Every region that it leads to, and every one that leads to it, where a flood has found them all. */
   downstream: ReadonlySet<Region> | undefined;
   upstream: ReadonlySet<Region> | undefined;
@@ -55,7 +55,6 @@ export class Reachability {
   private readonly walk: WalkMap;
   private readonly graph: RegionGraph;
   private districts = new Map<Region, District>();
-  private labelsGiven = 0;
   /** How many of the map's chunks `survey` has been through since `districts` was last emptied. */
   private surveyed = 0;
   /** The keys of labelled chunks that were edited up to `version`, and not looked at since. */
@@ -68,7 +67,7 @@ export class Reachability {
     this.version = walk.version;
   }
 
-  /** The answer if it takes no work. Both are open nodes. */
+  /** The answer if it takes no work. Both are nodes. */
   known(from: NavPosition, to: NavPosition): boolean | undefined {
     if (this.districts.size === 0 || !this.isCurrent()) return undefined;
     const start = this.graph.find(from);
@@ -101,30 +100,6 @@ export class Reachability {
     }
   }
 
-  /**
-   * A number that is the same for all nodes joined both ways with this one, until an edit changes what leads where.
-   * No number is used twice. Undefined for a closed node, and where there are too many such nodes.
-   */
-  *label(node: NavPosition, budget: Budget): Sliced<number | undefined> {
-    for (;;) {
-      this.repair(budget);
-      const { districts } = this;
-      const home = this.regionAt(node, budget);
-      if (!home) return undefined;
-      const flood = new Flood(home, home);
-      while (districts === this.districts) {
-        const district = this.districtOf(home);
-        if (district.label !== undefined || this.graph.chunkCount > MOST_LABELLED_CHUNKS) return district.label;
-        const region = flood.next();
-        if (region) this.spread(region, BOTH_WAYS, flood, budget);
-        else this.close(district, flood.seen);
-        if (budget.left > 0) continue;
-        yield;
-        this.repair(budget);
-      }
-    }
-  }
-
   isSurveyed(grid: ChunkGrid): boolean {
     return this.isCurrent() && this.surveyed === grid.count;
   }
@@ -134,7 +109,7 @@ export class Reachability {
     for (this.repair(budget); this.surveyed < grid.count; this.repair(budget)) {
       const { districts } = this;
       for (const home of this.graph.regionsIn(grid.chunkX(this.surveyed), grid.chunkY(this.surveyed), budget)) {
-        if (districts !== this.districts || this.districtOf(home).label !== undefined) continue;
+        if (districts !== this.districts || this.districtOf(home).isWhole) continue;
         const flood = new Flood(home, home);
         for (let region = flood.next(); region && districts === this.districts; region = flood.next()) {
           this.spread(region, BOTH_WAYS, flood, budget);
@@ -154,9 +129,9 @@ export class Reachability {
     if (!this.isCurrent()) return;
     this.graph.validate(new Budget());
     for (const region of this.districts.keys()) {
-      const { label, downstream, upstream } = this.districtOf(region);
+      const { isWhole, downstream, upstream } = this.districtOf(region);
       for (const [other, ways] of region.links ?? []) {
-        const parted = label !== undefined && ways === BOTH_WAYS && this.districtOf(other).label !== label;
+        const parted = isWhole && ways === BOTH_WAYS && this.districtOf(other) !== this.districtOf(region);
         const leaks = (ways & OUT && downstream?.has(other) === false) || (ways & IN && upstream?.has(other) === false);
         if (parted || leaks) throw new Error(`A district of chunk ${region.chunkX},${region.chunkY} is not closed.`);
       }
@@ -186,7 +161,7 @@ export class Reachability {
     let outerWays = 0;
     for (const { links } of regions)
       for (const [other, ways] of links ?? []) if (!regions.has(other)) outerWays |= ways;
-    district.label = this.labelsGiven++;
+    district.isWhole = true;
     if ((outerWays & OUT) === 0) district.downstream = regions;
     if ((outerWays & IN) === 0) district.upstream = regions;
   }

@@ -52,9 +52,10 @@ export class RegionGraph {
     this.chunks.clear();
   }
 
-  /** The region of an open node, if its chunk has been labelled. */
+  /** The region of a node, if it is open and its chunk has been labelled. */
   find({ x, y, layer }: NavPosition): Region | undefined {
     const known = this.chunks.get(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT));
+    if (!this.walk.isOpen(x, y, layer)) return undefined;
     return known?.regions[known.labels.regionOf(this.walk.chunkOf(x, y).slotOf(columnOf(x, y), layer))];
   }
 

@@ -5,6 +5,7 @@ import { type Mover, type MoverRules, readMover, requireMoverFits } from "../../
 import { NavAgent, type NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
+import { Budget, UNLIMITED } from "../budget.ts";
 import type { Route, RouteRequest } from "../grid/route.ts";
 import { Searcher } from "../search/searcher.ts";
 
@@ -54,7 +55,9 @@ export class PathFinder {
   /** Undefined where both sides are too large to tell. */
   reaches(from: NavPosition, to: NavPosition): boolean | undefined {
     if (from.layer === NO_LAYER || to.layer === NO_LAYER) return false;
-    return this.searcher.canReach(from, to) ?? this.searcher.reaches(from, to);
+    const budget = new Budget();
+    budget.left = UNLIMITED;
+    return this.searcher.canReach(from, to) ?? this.searcher.reaches(from, to, budget).next().value ?? undefined;
   }
 }
 
@@ -85,7 +88,7 @@ class Finders implements Derived {
 
   private make(terrain: Terrain, rules: MoverRules): PathFinder {
     const agent = new NavAgent(terrain, requireMoverFits(rules, terrain.cellSize));
-    const searcher = this.searchers.get(agent.walk) ?? new Searcher(agent.walk);
+    const searcher = this.searchers.get(agent.walk) ?? new Searcher(agent.walk, { standalone: true });
     this.searchers.set(agent.walk, searcher);
     return new PathFinder(agent, searcher);
   }

@@ -7,7 +7,7 @@ import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { MOST_LABELLED_CHUNKS } from "../index/reachability.ts";
-import { LONGEST_LINE } from "../search/searcher.ts";
+import { LONGEST_LINE } from "../search/route-search.ts";
 import { PathFinder } from "./path-finder.ts";
 
 /** For a question about the terrain. */

@@ -1,164 +1,229 @@
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
-import type { WalkMap } from "../../terrain/walk/walk-map.ts";
-import type { Budget, Sliced } from "../budget.ts";
-import { GOAL } from "../grid/frontier.ts";
+import { Budget, type Sliced } from "../budget.ts";
+import { BestFirst, type Manner, type Outcome } from "../grid/best-first.ts";
 import { NO_NODE } from "../grid/node-table.ts";
 import type { RouteRequest, RouteStatus } from "../grid/route.ts";
-import type { Indexes } from "../index/indexes.ts";
-import { BestFirst, type Manner } from "./best-first.ts";
-import { EnclosureFlood } from "./enclosure-flood.ts";
+import type { Trail } from "../grid/trail.ts";
+import type { SearchIndex } from "../index/search-index.ts";
+import { type GraphOutcome, GraphSearch } from "./graph-search.ts";
+import { GraphTrail } from "./graph-trail.ts";
 import { nearestReached, nodeWithin, scanForNearest } from "./nearest-node.ts";
 
-/** Nodes that one search may hold, at about 50 bytes each: on a map with indexes, and on a larger one. */
+/** Nodes that a search of the grid may hold, at about 50 bytes each: on a map of up to 4,096², and on a larger one. */
 const WHOLE_MAP_CAPACITY = 2 ** 23;
 const LARGE_MAP_CAPACITY = 2 ** 20;
-/** A search is interrupted after this much work, and ever more rarely, to flood from the goal for a share of it. */
-const FIRST_SLICE = 96;
-const POCKET_SHARE = 1 / 4;
+/** A search in doubt of its goal is interrupted after this much work, and ever more rarely, to flood regions. */
+const FIRST_SLICE = 4096;
+const FLOOD_SHARE = 1 / 8;
 const MOST_SCAN_WORK = 2 ** 18;
 /** Nodes near an unreachable goal that are tried one by one before everything in reach is flooded instead. */
 const MOST_STAND_INS = 8;
 const WORK_PER_EDITED_CHUNK = 64;
+/** The most that a search with a limit spends on repairs, and the share of its allowance. */
+const MOST_REPAIR_WORK = 2 ** 14;
+const REPAIR_SHARE = 1 / 2;
+/** A way that costs this many times what was foretold shows that the landmarks are out of date. */
+const BADLY_STEERED = 1.2;
 /** No node has it, so a search for it is only a heading. */
 const NO_SUCH_LAYER = 255;
 
 type Ending = "found" | "sealed" | "exhausted" | "full";
 
-/** Settles where a route ends and how it gets there, by whichever of its means is cheapest. */
+interface Engine<Result> {
+  readonly reachedGoal: boolean;
+  run(budget: Budget, keep: number): Result | "paused";
+}
+
+/** Settles where a route ends and how it gets there: over the junction graph where it can, or else node by node. */
 export class GoalResolver {
-  readonly search: BestFirst;
-  /** The node of `search` where the route ends, or `NO_NODE` if it stays at the start. */
-  end = NO_NODE;
-  private readonly walk: WalkMap;
-  private readonly indexes: Indexes;
+  private readonly index: SearchIndex;
   private readonly budget: Budget;
-  private readonly enclosure: EnclosureFlood;
-  private searching = false;
+  private readonly trail: Trail;
+  private readonly grid: BestFirst;
+  private readonly graph: GraphSearch;
+  private readonly graphTrail: GraphTrail;
+  private readonly floodBudget = new Budget();
+  private request!: RouteRequest;
+  private allowance = 0;
+  private atOnce = false;
+  /** The search that has run last, and its ends. */
+  private latest: BestFirst | GraphSearch | undefined;
+  private ends: [NavPosition, NavPosition] | undefined;
+  /** Set where a route ends at a node of the grid search other than the one that seems nearest the goal. */
+  private nearest = NO_NODE;
   /** Whether the search is for a node that stands in for an unreachable goal. */
   private standsIn = false;
 
-  constructor(walk: WalkMap, indexes: Indexes, budget: Budget) {
-    this.walk = walk;
-    this.indexes = indexes;
+  constructor(index: SearchIndex, budget: Budget, trail: Trail) {
+    this.index = index;
     this.budget = budget;
-    this.search = new BestFirst(walk);
-    this.enclosure = new EnclosureFlood(walk);
+    this.trail = trail;
+    this.grid = new BestFirst(index.walk);
+    this.graph = new GraphSearch(index);
+    this.graphTrail = new GraphTrail(trail, index.walk);
   }
 
-  get isAtGoal(): boolean {
-    return this.end === GOAL && !this.standsIn;
+  /** The memory that it holds, counted in nodes. */
+  get load(): number {
+    return this.grid.frontier.nodes.load;
   }
 
-  /** `allowance` is all the work that it will be given. */
-  seek(request: RouteRequest, allowance: number): Sliced<RouteStatus> {
-    this.searching = this.standsIn = false;
-    this.end = NO_NODE;
-    return this.decide(request, allowance);
+  /** `allowance` is all the work that it will be given, and `atOnce` says that there will be no pause. */
+  seek(request: RouteRequest, allowance: number, atOnce: boolean): Sliced<RouteStatus> {
+    this.request = request;
+    this.allowance = allowance;
+    this.atOnce = atOnce;
+    this.standsIn = false;
+    this.latest = this.ends = undefined;
+    this.nearest = NO_NODE;
+    return this.decide();
   }
 
   /** Ends where it has got nearest. A goal that it has reached counts, though a cheaper way might have turned up. */
-  giveUp(): void {
-    this.end = this.searching ? this.search.frontier.closest : NO_NODE;
+  giveUp(): RouteStatus {
+    const { latest, ends, index } = this;
+    if (latest === this.grid) this.noteGridSearch(this.allowance);
+    if (latest === this.graph) index.noteGraphSearch(this.allowance, false);
+    if (latest?.reachedGoal) return this.standsIn ? "partial" : "found";
+    if (ends && index.reachability.known(...ends) === undefined) index.wonder(...ends);
+    return "partial";
   }
 
-  private *decide(request: RouteRequest, allowance: number): Sliced<RouteStatus> {
-    const { agent, from, to, nearest } = request;
-    const { indexes, enclosure, walk } = this;
+  /** Adds the way that was found to the trail, which must be at the start. */
+  trace(): void {
+    const { grid, graph, latest } = this;
+    const end = this.nearest === NO_NODE ? grid.frontier.closest : this.nearest;
+    if (latest === graph) this.budget.charge(this.graphTrail.follow(graph, this.index.graph));
+    else if (latest && end !== NO_NODE) this.trail.follow(grid.frontier, end, this.request.agent);
+  }
+
+  private *decide(): Sliced<RouteStatus> {
+    const { agent, from, to, nearest } = this.request;
+    const { walk, reachability } = this.index;
     const start = nodeWithin(agent, from);
     const goal = nodeWithin(agent, to);
-    const mayReach = (node: NavPosition): boolean =>
-      !enclosure.holds(node.x, node.y, node.layer) && indexes.canReach(start, node) !== false;
-    enclosure.clear();
     let target: NavPosition | undefined = goal;
     for (let tries = 0; target && tries <= MOST_STAND_INS; tries++) {
       const { version } = walk;
-      const ending: Ending =
-        target.layer === NO_LAYER ? "sealed" : yield* this.pursue(request, start, target, "best", allowance);
+      const ending: Ending = target.layer === NO_LAYER ? "sealed" : yield* this.pursue(start, target);
       if (ending === "found" || ending === "full") {
-        const found = ending === "found" || (yield* this.hasten(request, start, target, allowance));
-        this.giveUp();
+        const found =
+          ending === "found" || this.grid.reachedGoal || (yield* this.step(start, target, "hasty")) === "found";
         return !found ? "partial" : target === goal ? "found" : "nearest";
       }
       // Jumps leave no record of the cells that they pass, so only a flood can allow for edits behind it.
       if (ending === "exhausted" && (nearest || version !== walk.version)) break;
       if (!nearest) return "no-route";
       this.standsIn = true;
-      target = yield* scanForNearest(agent, to, mayReach, this.budget, Math.min(allowance / 4, MOST_SCAN_WORK));
+      const mayReach = (node: NavPosition): boolean => reachability.known(start, node) !== false;
+      target = yield* scanForNearest(agent, to, mayReach, this.budget, Math.min(this.allowance / 4, MOST_SCAN_WORK));
     }
     this.standsIn = false;
-    const heading = goal.layer === NO_LAYER ? { ...goal, layer: NO_SUCH_LAYER } : goal;
-    const ending = yield* this.pursue(request, start, heading, "flood", allowance);
-    this.giveUp();
+    const ending = yield* this.step(start, goal.layer === NO_LAYER ? { ...goal, layer: NO_SUCH_LAYER } : goal, "flood");
     if (ending !== "exhausted") return ending === "found" ? "found" : "partial";
     if (!nearest) return "no-route";
-    this.end = nearestReached(agent, this.search.frontier, to);
+    this.nearest = nearestReached(agent, this.grid.frontier, to);
     return "nearest";
   }
 
-  /** For when the best route takes too much memory to find. */
-  private *hasten(request: RouteRequest, start: NavPosition, goal: NavPosition, allowance: number): Sliced<boolean> {
-    if (this.search.frontier.reachedGoal) return true;
-    return (yield* this.pursue(request, start, goal, "hasty", allowance)) === "found";
+  private *pursue(start: NavPosition, goal: NavPosition): Sliced<Ending> {
+    const { index, graph, budget, request } = this;
+    const { walk } = index;
+    // A paused search may have had its ends walled up.
+    const usesGraph = walk.isOpen(start.x, start.y, start.layer) && walk.isOpen(goal.x, goal.y, goal.layer);
+    const reachable = usesGraph ? index.reachability.known(start, goal) : undefined;
+    if (reachable === false) return "sealed";
+    const unlimited = this.atOnce && this.allowance === Infinity;
+    if (usesGraph) index.repair(budget, unlimited ? Infinity : Math.min(MOST_REPAIR_WORK, budget.left * REPAIR_SHARE));
+    const { spent } = budget;
+    this.latest = undefined;
+    this.ends = [start, goal];
+    if (usesGraph && index.graph.isCurrent && graph.begin(start, goal, request.costLimit ?? Infinity, budget)) {
+      this.latest = graph;
+      const outcome = yield* this.race<GraphOutcome>(graph, start, goal, reachable === undefined);
+      const badlySteered = outcome === "found" && graph.cost > BADLY_STEERED * graph.foretold;
+      index.noteGraphSearch(budget.spent - spent, badlySteered);
+      // Regions tell which other nodes are out of reach too, and are quicker to ask next time.
+      if (outcome === "exhausted" && request.costLimit === undefined) return yield* this.confirmSealed(start, goal);
+      if (outcome !== "missed") return outcome;
+    }
+    return yield* this.step(start, goal, "best");
   }
 
-  private *pursue(
-    request: RouteRequest,
+  private *confirmSealed(start: NavPosition, goal: NavPosition): Sliced<Ending> {
+    this.latest = undefined;
+    if (this.request.nearest) yield* this.index.reachability.ask(start, goal, this.budget);
+    return "sealed";
+  }
+
+  /** Searches the grid itself. */
+  private *step(start: NavPosition, goal: NavPosition, manner: Manner): Sliced<Ending> {
+    const { grid, index, budget } = this;
+    const { costLimit = Infinity } = this.request;
+    const { spent } = budget;
+    const capacity = index.graph.fits ? WHOLE_MAP_CAPACITY : LARGE_MAP_CAPACITY;
+    const doubtful = manner === "best" && index.reachability.known(start, goal) === undefined;
+    for (this.latest = grid; ; index.cheapestCost.note(grid.cheapestMet)) {
+      grid.start(start, goal, manner, {
+        cheapest: index.cheapest,
+        surveyed: index.surveyed,
+        costLimit,
+        capacity,
+      });
+      const outcome = yield* this.race<Outcome>(grid, start, goal, doubtful);
+      if (outcome === "cheaper-ground") continue;
+      this.noteGridSearch(budget.spent - spent);
+      return outcome;
+    }
+  }
+
+  /** Runs a search to its end. While it is `doubtful` that there is a way, a flood of regions gets a share of the work. */
+  private *race<Result>(
+    engine: Engine<Result>,
     start: NavPosition,
     goal: NavPosition,
-    manner: Manner,
-    allowance: number,
-  ): Sliced<Ending> {
-    const { search, enclosure, indexes, budget, walk } = this;
-    const reachable = manner === "best" ? indexes.canReach(start, goal) : true;
-    if (reachable === false) return "sealed";
-    const capacity = indexes.whole ? WHOLE_MAP_CAPACITY : LARGE_MAP_CAPACITY;
-    const begin = (): void => {
-      const guidance = indexes.guidance(goal, budget, Math.min(allowance, budget.left) / 4);
-      search.start(start, goal, guidance, manner, request.costLimit ?? Infinity);
-    };
-    begin();
-    this.searching = true;
-    let doubtful = reachable === undefined;
+    doubtful: boolean,
+  ): Sliced<Exclude<Result, "paused"> | "sealed"> {
+    const { budget, floodBudget, index, grid } = this;
+    let flood: Sliced<boolean | undefined> | undefined;
     let slice = FIRST_SLICE;
-    let enclosureDue = slice;
-    let enclosureOwed = 0;
-    if (doubtful) enclosure.start(goal);
+    let due = doubtful ? slice : Infinity;
+    floodBudget.left = 0;
     for (;;) {
       const before = budget.left;
-      if (enclosureOwed > 0) {
-        const verdict = enclosure.run(search.frontier.nodes, budget, Math.max(0, before - enclosureOwed));
-        if (verdict === "sealed") return verdict;
-        doubtful = verdict === "paused";
-        enclosureOwed = doubtful ? enclosureOwed - (before - budget.left) : 0;
-      } else {
-        const outcome = search.run(budget, doubtful ? Math.max(0, before - enclosureDue) : 0, capacity);
-        if (outcome === "cheaper-ground") {
-          indexes.noteCheapest(search.cheapestMet);
-          begin();
-        } else if (outcome !== "paused") {
-          return outcome;
-        }
-        enclosureDue -= before - budget.left;
-        if (doubtful && enclosureDue <= 0) {
-          enclosureOwed = slice * POCKET_SHARE;
-          slice *= 2;
-          enclosureDue = slice;
-          doubtful = search.frontier.closest !== GOAL;
-          if (!doubtful) enclosureOwed = 0;
-        }
+      const outcome = engine.run(budget, Math.max(0, before - due));
+      if (outcome !== "paused") return outcome as Exclude<Result, "paused">;
+      due = engine.reachedGoal ? Infinity : due - (before - budget.left);
+      if (due <= 0) {
+        floodBudget.left += slice * FLOOD_SHARE;
+        due = slice *= 2;
+      }
+      if (floodBudget.left > 0 && due < Infinity) {
+        flood ??= index.reachability.ask(start, goal, floodBudget);
+        const { spent, left } = floodBudget;
+        floodBudget.left = Math.min(left, Math.max(1, budget.left));
+        const { done, value } = flood.next();
+        floodBudget.left = left - (floodBudget.spent - spent);
+        budget.charge(floodBudget.spent - spent);
+        if (value === false) return "sealed";
+        if (done) due = Infinity;
       }
       if (budget.left > 0) continue;
-      const { version } = walk;
+      const { version } = index.walk;
       yield;
-      if (manner === "flood") this.revisitEdits(version);
+      if (engine === (grid as Engine<unknown>) && grid.floods) this.revisitEdits(version);
     }
+  }
+
+  private noteGridSearch(work: number): void {
+    this.index.noteGridSearch(work, this.grid.frontier.nodes);
   }
 
   /** Done at once, or a map that is edited every tick would never let a flood end. */
   private revisitEdits(version: number): void {
-    const keys = this.walk.changedSince(version);
-    for (const key of keys) this.search.revisit(key);
-    this.budget.left -= Math.min(keys.length * WORK_PER_EDITED_CHUNK, Math.floor(this.budget.left / 2));
+    const keys = this.index.walk.changedSince(version);
+    for (const key of keys) this.grid.revisit(key);
+    this.budget.charge(Math.min(keys.length * WORK_PER_EDITED_CHUNK, Math.floor(this.budget.left / 2)));
   }
 }

@@ -52,9 +52,9 @@ export function* scanForNearest(
       }
     }
     spent += work;
-    budget.left -= work;
+    const pauses = budget.charge(work);
     if (spent > allowance) return undefined;
-    if (budget.left <= 0) yield;
+    if (pauses) yield;
   }
   return best;
 }

@@ -1,71 +1,63 @@
 import { distance } from "../../base/point.ts";
 import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
-import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { Budget, type Sliced } from "../budget.ts";
-import { NO_NODE } from "../grid/node-table.ts";
 import type { Route, RoutePoint, RouteRequest, RouteStatus } from "../grid/route.ts";
 import { Trail } from "../grid/trail.ts";
-import type { Indexes } from "../index/indexes.ts";
-import { JunctionSearch } from "../index/junction-search.ts";
-import { followJunctions } from "../index/junction-trail.ts";
+import type { SearchIndex } from "../index/search-index.ts";
 import { LineProbe } from "../smooth/line-probe.ts";
 import { pointAt, Smoother } from "../smooth/smoother.ts";
 import { costOfBestLine, costOfBestRuns } from "./direct-way.ts";
 import { GoalResolver } from "./goal-resolver.ts";
-import { nodeWithin } from "./nearest-node.ts";
 
+/** The longest straight stretch, in metres, of a paused search and of any other. */
+const LONGEST_PAUSED_LINE = 1024;
+export const LONGEST_LINE = 2 ** 18;
 const WORK_PER_REQUEST = 2;
 const WORK_PER_RUN = 1 / 4;
 /** A search that has held more nodes than this has memory worth giving back. */
 const BULKY = 2 ** 17;
 
-/** Metres. A shorter trip is found sooner by looking than by climbing the junction graph. */
-const SHORT_TRIP = 12;
-
-type Stage = "starting" | "crossing" | "seeking" | "smoothing";
+type Stage = "starting" | "seeking" | "smoothing" | "checking";
 
 /** Takes one request at a time from the straight line, through the search, to smoothed points. */
 export class RouteSearch {
   route: Route | undefined;
-  /** Whether the junction graph gave the route. */
-  crossed = false;
-  private readonly indexes: Indexes;
+  private readonly index: SearchIndex;
   private readonly budget = new Budget();
   private readonly probe = new LineProbe();
   private readonly trail = new Trail();
   private readonly smoother = new Smoother(this.trail, this.probe, this.budget);
   private readonly resolver: GoalResolver;
-  private junctionSearch: JunctionSearch | undefined;
   private request!: RouteRequest;
   private stage: Stage = "starting";
   private seeking: Sliced<RouteStatus> | undefined;
+  /** A route that holds unless `checking` finds ground cheaper than `cheapest`, which it was found with. */
+  private unchecked: Route | undefined;
+  private checking: Sliced<void> | undefined;
+  private cheapest = 1.5;
   private status: RouteStatus = "partial";
   private allowance = 0;
-  private longestLine = 0;
+  private atOnce = true;
   private spent = 0;
-  /** No path by a way that is newer than the junction graph costs less. */
-  private leastDetour = Infinity;
 
-  constructor(walk: WalkMap, indexes: Indexes) {
-    this.indexes = indexes;
-    this.resolver = new GoalResolver(walk, indexes, this.budget);
+  constructor(index: SearchIndex) {
+    this.index = index;
+    this.resolver = new GoalResolver(index, this.budget, this.trail);
   }
 
   get isBulky(): boolean {
-    const { nodes } = this.resolver.search.frontier;
-    return nodes.load > BULKY;
+    return this.resolver.load > BULKY;
   }
 
-  /** `allowance` is all the work that it will be given. A line is judged in one go, so its length is limited. */
-  start(request: RouteRequest, allowance: number, longestLine: number): void {
+  /** `allowance` is all the work that it will be given, and `atOnce` says that there will be no pause. */
+  start(request: RouteRequest, allowance: number, atOnce: boolean): void {
     this.request = request;
     this.allowance = allowance;
-    this.longestLine = longestLine;
-    this.route = this.seeking = undefined;
+    this.atOnce = atOnce;
+    this.route = this.seeking = this.unchecked = undefined;
     this.stage = "starting";
-    this.crossed = false;
-    this.spent = this.budget.left = 0;
+    this.spent = this.budget.left = this.budget.spent = 0;
   }
 
   advance(maxNodes: number): number {
@@ -77,29 +69,44 @@ export class RouteSearch {
 
   /** Ends with the best that it has, spending at most `maxNodes` more on smoothing that. */
   cutShort(maxNodes: number): Route {
-    if (this.stage === "seeking") {
-      this.resolver.giveUp();
-      this.traceSearch(this.resolver.isAtGoal ? "found" : "partial");
-    } else if (this.stage === "starting" || (this.stage === "crossing" && !this.traceJunctions())) {
-      this.startTrail();
-      this.endTrail("partial");
+    if (!this.unchecked) {
+      if (this.stage === "seeking") {
+        this.traceSearch(this.resolver.giveUp());
+      } else if (this.stage === "starting") {
+        this.startTrail();
+        this.endTrail("partial");
+      }
+      this.spent += this.budget.grant(maxNodes, this.smooth);
+      if (!this.route && !this.unchecked) this.finishTrail();
     }
-    this.advance(maxNodes);
-    return this.route ?? this.finishTrail();
+    const route = (this.route ?? this.unchecked) as Route;
+    route.nodes = this.spent;
+    return route;
+  }
+
+  /** A line is judged in one go, so its length is limited. */
+  private get longestLine(): number {
+    return this.atOnce ? Math.min(this.allowance, LONGEST_LINE) : LONGEST_PAUSED_LINE;
   }
 
   private readonly work = (): void => {
-    if (this.stage === "starting") this.begin();
-    if (this.stage === "crossing" && this.junctionSearch?.run(this.budget)) {
-      this.crossed = this.junctionSearch.cost < this.leastDetour && this.traceJunctions();
-      if (!this.crossed) this.seek();
-    }
-    if (this.seeking && this.stage === "seeking") {
-      const slice = this.seeking.next();
-      if (slice.value === "no-route") this.finish(slice.value, [], Infinity);
-      else if (slice.done) this.traceSearch(slice.value);
-    }
-    if (this.stage === "smoothing" && (!this.smooths || this.smoother.pull(this.request.agent))) this.finishTrail();
+    do {
+      if (this.stage === "starting") this.begin();
+      if (this.seeking && this.stage === "seeking") {
+        const slice = this.seeking.next();
+        if (slice.value === "no-route") this.finish(slice.value, [], Infinity);
+        else if (slice.done) this.traceSearch(slice.value);
+      }
+      if (this.stage === "smoothing") this.smooth();
+      if (this.stage === "checking" && this.checking?.next().done) {
+        if (this.index.cheapest < this.cheapest) this.stage = "starting";
+        else this.route = this.unchecked;
+      }
+    } while (this.stage === "starting" && !this.route && this.budget.left > 0);
+  };
+
+  private readonly smooth = (): void => {
+    if (!this.smooths || this.smoother.pull(this.request.agent)) this.finishTrail();
   };
 
   private get smooths(): boolean {
@@ -108,58 +115,21 @@ export class RouteSearch {
 
   private begin(): void {
     const { agent, from, to } = this.request;
-    this.budget.left -= WORK_PER_REQUEST;
+    this.budget.charge(WORK_PER_REQUEST);
+    this.cheapest = this.index.cheapest;
     if (from.x === to.x && from.y === to.y && from.layer === to.layer) {
       this.finish("found", [pointAt(agent, from.x, from.y, from.layer)], 0);
       return;
     }
     const mayGoDirect = to.layer !== NO_LAYER && distance(from, to) <= this.longestLine;
     if (mayGoDirect && (this.smooths ? this.goStraight() : this.goByRuns())) return;
-    if (!this.startCrossing()) this.seek();
-  }
-
-  private seek(): void {
-    this.seeking = this.resolver.seek(this.request, this.allowance);
+    this.seeking = this.resolver.seek(this.request, this.allowance, this.atOnce);
     this.stage = "seeking";
-  }
-
-  /** Starts a search of the junction graph, if there is one that could help. */
-  private startCrossing(): boolean {
-    const { indexes, budget } = this;
-    const { agent, from, to } = this.request;
-    const graph = indexes.junctions;
-    if (!graph || to.layer === NO_LAYER || distance(from, to) < SHORT_TRIP) return false;
-    const [start, goal] = [nodeWithin(agent, from), nodeWithin(agent, to)];
-    if (indexes.canReach(start, goal) === false) return false;
-    // A paused search may be started, and its ends walled up, before it is first advanced.
-    if (!agent.walk.isOpen(start.x, start.y, start.layer) || !agent.walk.isOpen(goal.x, goal.y, goal.layer))
-      return false;
-    const { landmarks, detours } = indexes.guidance(goal, budget, budget.left / 4);
-    if (!landmarks) return false;
-    const { estimate } = this.resolver.search.frontier;
-    // The graph has the costs of its own time, which may be lower than any there is now.
-    estimate.aim(goal, landmarks.cheapest, landmarks, 1);
-    this.leastDetour = detours ? detours(start.x, start.y, start.layer, Infinity) : Infinity;
-    if (detours && this.leastDetour <= estimate.from(start.x, start.y, start.layer)) return false;
-    if (this.junctionSearch?.graph !== graph) this.junctionSearch = new JunctionSearch(graph, estimate);
-    this.junctionSearch.start(start, goal, budget);
-    this.stage = "crossing";
-    return true;
-  }
-
-  private traceJunctions(): boolean {
-    const { junctionSearch: search, trail, budget } = this;
-    const { agent, from, to } = this.request;
-    this.startTrail();
-    if (!search || !followJunctions(trail, search, agent, nodeWithin(agent, from), nodeWithin(agent, to), budget))
-      return false;
-    this.endTrail(search.cost < Infinity ? "found" : "partial");
-    return true;
   }
 
   private goStraight(): boolean {
     const { agent, from, to } = this.request;
-    const cost = costOfBestLine(this.probe, agent, from, to, this.indexes.cheapest, this.budget);
+    const cost = costOfBestLine(this.probe, agent, from, to, this.cheapest, this.budget);
     if (cost === Infinity) return false;
     this.finish("found", [pointAt(agent, from.x, from.y, from.layer), pointAt(agent, to.x, to.y, to.layer)], cost);
     return true;
@@ -170,7 +140,7 @@ export class RouteSearch {
     const first = centreOf(agent, from);
     const last = centreOf(agent, to);
     if (first.x === last.x && first.y === last.y) return false;
-    const cost = costOfBestRuns(this.probe, agent, first, last, this.indexes.cheapest, this.budget);
+    const cost = costOfBestRuns(this.probe, agent, first, last, this.cheapest, this.budget);
     if (cost >= costLimit) return false;
     const { trail } = this;
     this.startTrail();
@@ -180,9 +150,8 @@ export class RouteSearch {
   }
 
   private traceSearch(status: RouteStatus): void {
-    const { end, search } = this.resolver;
     this.startTrail();
-    if (end !== NO_NODE) this.trail.follow(search.frontier, end, this.request.agent);
+    this.resolver.trace();
     this.endTrail(status);
   }
 
@@ -203,9 +172,9 @@ export class RouteSearch {
     }
     this.status = status;
     this.stage = "smoothing";
-    this.budget.left -= this.trail.count * WORK_PER_RUN;
+    this.budget.charge(this.trail.count * WORK_PER_RUN);
     this.smoother.start(agent, this.longestLine);
-    if (this.smooths && this.indexes.surveyed) this.smoother.pullAtOnce(agent, this.allowance);
+    if (this.smooths && this.index.surveyed) this.smoother.pullAtOnce(agent, this.allowance);
   }
 
   private moveTo(spot: NavPosition): void {
@@ -213,16 +182,22 @@ export class RouteSearch {
     this.trail.moveTo(spot, agent.walk.costAt(agent.nodeOf(spot.x), agent.nodeOf(spot.y), spot.layer));
   }
 
-  private finishTrail(): Route {
+  private finishTrail(): void {
     const { trail } = this;
-    return this.finish(this.status, this.smoother.finish(this.request.agent), trail.cost);
+    this.finish(this.status, this.smoother.finish(this.request.agent), trail.cost);
   }
 
-  private finish(status: RouteStatus, points: RoutePoint[], cost: number): Route {
+  private finish(status: RouteStatus, points: RoutePoint[], cost: number): void {
     let length = 0;
     for (let i = 1; i < points.length; i++) length += distance(points[i - 1], points[i]);
-    this.route = { status, points, length, cost, nodes: this.spent };
-    return this.route;
+    const route = { status, points, length, cost, nodes: this.spent };
+    if (points.length < 2 || status === "partial" || this.index.knowsCheapest) {
+      this.route = route;
+      return;
+    }
+    this.unchecked = route;
+    this.checking = this.index.cheapestCost.readAround([points[0], points[points.length - 1]], cost, this.budget);
+    this.stage = "checking";
   }
 }
 

@@ -52,7 +52,9 @@ function* worlds(salt) {
       for (let i = random.below(3); i > 0; i--) randomEdit(random, terrain);
       searcher.improve(pick(random, [0, 500, 1e6]));
       const from = randomNode(random, agent);
+      searcher.validate();
       if (from) yield { random, terrain, agent, searcher, from, note: `seed ${seed}, round ${round}` };
+      searcher.validate();
     }
   }
 }

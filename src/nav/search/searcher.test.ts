@@ -3,13 +3,14 @@ import { centre, drawRows } from "../../../test/support/grounds.ts";
 import { Terrain } from "../../terrain/terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
 import { NavAgent } from "../../terrain/walk/nav-agent.ts";
+import { Budget, UNLIMITED } from "../budget.ts";
 import { findPath, prepareSearch } from "../query/find-path.ts";
 import { Searcher } from "./searcher.ts";
 
-function rooms() {
+function rooms(size = 160) {
   const isWall = (x, y) =>
     (x % 10 === 0 || y % 10 === 0) && (x % 10) + (y % 10) !== 1 + ((((x / 10) | 0) * 7 + ((y / 10) | 0) * 3) % 8);
-  const terrain = Terrain.fromRows(drawRows(160, 160, (x, y) => (isWall(x, y) ? "#" : ".")));
+  const terrain = Terrain.fromRows(drawRows(size, size, (x, y) => (isWall(x, y) ? "#" : ".")));
   const agent = new NavAgent(terrain, readMover());
   const spot = (x, y) => ({ ...centre(x, y), layer: 0 });
   const trip = (x, y) => ({ agent, from: spot(5, 5), to: spot(x, y), nearest: false, smooth: true });
@@ -22,7 +23,7 @@ function improveFully(searcher) {
   return total;
 }
 
-test("labels come first, and landmarks only once searches have earned them", () => {
+test("regions come first, and the graph only once searches have earned it", () => {
   const { walk, trip } = rooms();
   const searcher = new Searcher(walk);
   const { from, to } = trip(155, 145);
@@ -35,21 +36,109 @@ test("labels come first, and landmarks only once searches have earned them", () 
   expect(searcher.search(trip(155, 145), Infinity).nodes).toBeLessThan(unaided / 2);
 });
 
-test("labels are repaired for a fraction of their cost, and then refuse a sealed goal at once", () => {
+test("regions are repaired for less than their cost, and then refuse a sealed goal at once", () => {
   const { terrain, walk, trip } = rooms();
   const searcher = new Searcher(walk);
   const labelling = improveFully(searcher);
-  for (const [x, y] of [
-    [144, 145],
-    [146, 145],
-    [145, 144],
-    [145, 146],
-  ])
-    terrain.setBlocked(x, y, true);
-  expect(improveFully(searcher)).toBeLessThan(labelling / 5);
+  for (const step of [-1, 1]) {
+    terrain.setBlocked(145 + step, 145, true);
+    terrain.setBlocked(145, 145 + step, true);
+  }
+  expect(improveFully(searcher)).toBeLessThan(labelling / 3);
   const { status, nodes } = searcher.search(trip(145, 145), Infinity);
   expect(status).toBe("no-route");
   expect(nodes).toBeLessThan(10);
+});
+
+test("a building costs as much to repair on a large map as on a small one", () => {
+  const [small, large] = [160, 480].map((size) => {
+    const { terrain, walk } = rooms(size);
+    const searcher = new Searcher(walk);
+    searcher.prepare();
+    return [true, false].map((blocked) => {
+      for (let i = 0; i < 9; i++) terrain.setBlocked(74 + (i % 3), 74 + Math.floor(i / 3), blocked);
+      return improveFully(searcher);
+    });
+  });
+  expect(large[0]).toBeLessThan(1.2 * small[0]);
+  expect(large[1]).toBeLessThan(1.2 * small[1]);
+});
+
+test("on a map with no end, the ground that is searched gets indexed and a sealed goal is refused", () => {
+  const isPen = (x, y) => Math.max(Math.abs(x - 500), Math.abs(y - 500)) === 20;
+  const cellAt = (x, y) => ({ blocked: isPen(x, y) || (x % 12 < 5 && y % 12 < 5), cost: 1 + ((x * 7 + y * 13) % 3) });
+  const terrain = Terrain.fromFunction({ x: 0, y: 0, width: 2 ** 24, height: 2 ** 24 }, cellAt, { cheapestCost: 1 });
+  const agent = new NavAgent(terrain, readMover());
+  const searcher = new Searcher(agent.walk);
+  const spot = (x, y) => ({ ...centre(x, y), layer: 0 });
+  const trip = { agent, from: spot(330, 330), to: spot(402, 378), nearest: false, smooth: false };
+  const first = searcher.search(trip, Infinity);
+  for (let i = 0; i < 120; i++) searcher.improve(searcher.search(trip, Infinity).nodes * 4);
+  const later = searcher.search(trip, Infinity);
+  expect(later.cost).toBeCloseTo(first.cost, 3);
+  expect(later.nodes).toBeLessThan(first.nodes / 2);
+  expect(searcher.search({ ...trip, to: spot(498, 498) }, Infinity).status).toBe("no-route");
+  expect(terrain.store.loadedCount).toBeLessThan(400);
+  searcher.validate();
+});
+
+test("a cheap detour is found on a large map that does not say what its cheapest ground is", () => {
+  const isRoad = (x, y) => (y === 700 && x >= 600 && x <= 800) || ((x === 600 || x === 800) && y >= 640 && y < 700);
+  const terrain = Terrain.fromFunction({ x: 0, y: 0, width: 2 ** 16, height: 2 ** 16 }, (x, y) => ({
+    cost: isRoad(x, y) ? 0.1 : 1,
+  }));
+  expect(findPath(terrain, centre(600, 600), centre(800, 600)).points.some(({ y }) => y > 699)).toBe(true);
+});
+
+test("forks of a map share an index, and each does the same work whether or not another went first", () => {
+  const live = (terrain) => {
+    const agent = new NavAgent(terrain, readMover());
+    const searcher = new Searcher(agent.walk);
+    const trip = { ...rooms(10).trip(155, 145), agent };
+    terrain.setBlocked(55, 55, true);
+    const log = Array.from({ length: 200 }, () => [searcher.search(trip, Infinity).nodes, searcher.improve(3001)]);
+    searcher.validate();
+    return { log, index: searcher.index };
+  };
+  const { terrain } = rooms();
+  const [first, second] = [live(terrain.fork()), live(terrain.fork())];
+  expect(second.log).toEqual(first.log);
+  expect(first.log.at(-1)[0]).toBeLessThan(first.log[0][0] / 2);
+  expect(second.index.graph.table.pages.words[0]).toBe(first.index.graph.table.pages.words[0]);
+  expect(second.index.walk.chunkAt(4, 4)).toBe(first.index.walk.chunkAt(4, 4));
+  expect(second.index.walk.chunkAt(1, 1)).not.toBe(first.index.walk.chunkAt(1, 1));
+});
+
+test("what leads where stays known after an edit that does not change it", () => {
+  const terrain = Terrain.fromRows(
+    drawRows(200, 40, (x) => (x === 70 ? "#" : x < 30 ? "^" : ".")),
+    { "^": { height: 2 } },
+  );
+  const searcher = new Searcher(new NavAgent(terrain, readMover()).walk, { standalone: true });
+  const budget = Object.assign(new Budget(), { left: UNLIMITED });
+  const trips = [
+    [5, 65],
+    [65, 5],
+    [65, 195],
+  ].map((ends) => ends.map((x) => ({ ...centre(x, 5), layer: 0 })));
+  const answers = () => trips.map(([from, to]) => searcher.reaches(from, to, budget).next().value);
+  expect(answers()).toEqual([true, false, false]);
+  terrain.setBlocked(50, 20, true);
+  searcher.reaches(...trips[0], budget).next();
+  expect(searcher.canReach(...trips[2])).toBe(false);
+  terrain.setBlocked(70, 20, false);
+  expect(answers()).toEqual([true, false, true]);
+});
+
+test("the validator notices an arc or a distance that is wrong", () => {
+  const spoil = (change) => () => {
+    const searcher = new Searcher(rooms(60).walk);
+    searcher.prepare();
+    change(searcher.index);
+    searcher.validate();
+  };
+  expect(spoil(({ graph }) => graph.table.pages.costs[0][0]++)).toThrow(/arcs from/);
+  expect(spoil(({ landmarks }) => (landmarks.pages[0][20] += 1e8))).toThrow(/overestimates/);
 });
 
 test("mud and a bridge far from a trip leave its work as it was", () => {

@@ -37,7 +37,7 @@ export class LineProbe {
     const { uniform } = this;
     if (from.layer !== 0 || to.layer !== 0) return "unsure";
     const verdict = uniform.judge(agent, from, to);
-    budget.left -= WORK_PER_LINE + uniform.words * WORK_PER_WORD;
+    budget.charge(WORK_PER_LINE + uniform.words * WORK_PER_WORD);
     return verdict;
   }
 
@@ -45,7 +45,7 @@ export class LineProbe {
     if (this.sweep?.agent !== agent) this.sweep = new Sweep(agent);
     const { sweep } = this;
     const layer = sweep.along(from.x, from.y, from.layer, to.x, to.y);
-    budget.left -= sweep.visited * WORK_PER_SWEPT_NODE;
+    budget.charge(sweep.visited * WORK_PER_SWEPT_NODE);
     this.cost = sweep.cost;
     this.dearest = sweep.dearest;
     this.layers = sweep.layers;

@@ -45,7 +45,6 @@ class Mark implements NavPosition {
     if (short === 0) return this;
     this.x -= Math.sign(xs[run] - xs[run - 1]) * short;
     this.y -= Math.sign(ys[run] - ys[run - 1]) * short;
-    this.layer = 0;
     this.cost -= ((costs[run] - costs[run - 1]) * short) / (steps[run] - steps[run - 1]);
     return this;
   }

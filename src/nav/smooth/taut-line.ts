@@ -39,7 +39,7 @@ export class TautLine {
     if (mostWords * WORK_PER_WORD > allowance) return undefined;
     this.strip.words = this.heading = 0;
     const uniform = this.follow(trail, agent);
-    budget.left -= this.strip.words * WORK_PER_WORD;
+    budget.charge(this.strip.words * WORK_PER_WORD);
     return uniform ? this.funnel.corners : undefined;
   }
 

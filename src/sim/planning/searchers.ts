@@ -1,14 +1,9 @@
 import type { Budget, Sliced } from "../../nav/budget.ts";
 import type { Route, RouteRequest } from "../../nav/grid/route.ts";
 import { Searcher } from "../../nav/search/searcher.ts";
-import { CHUNK_COLUMNS } from "../../terrain/chunk.ts";
 import type { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { KindRules } from "../entities/kind.ts";
-
-/** About what labelling a chunk is charged. That leaves out making it, which for a generator is far more. */
-const NODES_A_CHUNK = 400;
-const FIRST_LABELLED_A_TICK = 8;
 
 export function noRoute(): Route {
   return { status: "no-route", points: [], length: 0, nodes: 0 };
@@ -22,8 +17,6 @@ function canSetOut({ agent, from }: RouteRequest): boolean {
 /** A zone's search state, one searcher for each class of mover. */
 export class Searchers {
   private readonly byWalk = new Map<WalkMap, Searcher>();
-  /** The work that each has done on its indexes. The first of it makes every chunk of the map, and so is rationed. */
-  private readonly indexed = new Map<Searcher, number>();
 
   /** A restored zone adopts no prepared indexes, so that it runs the same wherever it is restored. */
   constructor(kinds: readonly KindRules[], adoptPrepared: boolean) {
@@ -56,22 +49,15 @@ export class Searchers {
     }
   }
 
-  /** Builds labels and landmarks with up to `maxNodes` of work, and returns the work done. */
+  /** Builds and repairs the indexes with up to `maxNodes` of work, and returns the work done. */
   improve(maxNodes: number): number {
     let left = maxNodes;
-    let ration = FIRST_LABELLED_A_TICK * NODES_A_CHUNK;
-    for (const searcher of this.byWalk.values()) {
-      const { width, height } = searcher.walk.bounds;
-      const before = this.indexed.get(searcher) ?? 0;
-      const rationed = before < (NODES_A_CHUNK * width * height) / CHUNK_COLUMNS;
-      const granted = rationed ? Math.min(left, ration) : left;
-      if (granted === 0) continue;
-      const work = searcher.improve(granted);
-      left -= work;
-      if (!rationed) continue;
-      ration -= work;
-      this.indexed.set(searcher, work < granted ? Infinity : before + work);
-    }
+    for (const searcher of this.byWalk.values()) if (left > 0) left -= searcher.improve(left);
     return maxNodes - left;
+  }
+
+  /** Throws if any index is not as the ground has it. */
+  validate(): void {
+    for (const searcher of this.byWalk.values()) searcher.validate();
   }
 }

@@ -1,13 +1,13 @@
-import { CHUNK_SIZE } from "../chunk.ts";
+import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE } from "../chunk.ts";
 import type { ChunkStore } from "../chunk-store.ts";
 import type { MoverRules } from "./mover.ts";
-import { type NodePatch, PATCH_BORDER, PATCH_SIZE } from "./node-patch.ts";
+import { NO_NODE, type NodePatch, PATCH_BORDER, PATCH_SIZE, PATCH_STRIDES } from "./node-patch.ts";
 import { BareChunks } from "./walk-bare.ts";
-import { OPEN_NODE, type WalkChunk } from "./walk-chunk.ts";
-import { LaneDrawing } from "./walk-lanes.ts";
+import { CORNER_NODE, ONE_WAY_NODE, OPEN_NODE, opposite, ROUGH_NODE, type WalkChunk } from "./walk-chunk.ts";
+import { isUniform, JUNCTIONS, LaneDrawing, ROUGH } from "./walk-lanes.ts";
 import { WalkMap } from "./walk-map.ts";
 
-/** Draws the lanes of the chunk that was last packed from a patch. */
+/** Draws the lanes, and flags the corners and rough nodes, of the chunk that was last packed from a patch. */
 export class PatchLanes {
   private readonly patch: NodePatch;
   private readonly drawing = new LaneDrawing();
@@ -27,6 +27,48 @@ export class PatchLanes {
       for (let x = -1; x <= CHUNK_SIZE; x++) this.roughenRound(x, y, row + x);
     }
     drawing.drawInto(chunk.lanes);
+    for (let column = 0; column < CHUNK_COLUMNS; column++) {
+      const [x, y] = [column & CHUNK_MASK, column >> CHUNK_SHIFT];
+      const at = (y + PATCH_BORDER) * PATCH_SIZE + PATCH_BORDER + x;
+      for (let layer = chunk.layersIn(column) - 1; layer >= 0; layer--) {
+        const slot = chunk.slotOf(column, layer);
+        if (chunk.flags[slot] === 0 || (chunk.links[slot] === 0xff && isUniform(chunk.lanes, x, y))) continue;
+        const flags = this.classify(this.patch.first[at] + layer, at);
+        chunk.flags[slot] |= flags;
+        if (flags !== 0) chunk.lanes[JUNCTIONS + y] |= 1 << x;
+        if (flags & ROUGH_NODE) chunk.lanes[ROUGH + y] |= 1 << x;
+        chunk.rough ||= (flags & ROUGH_NODE) !== 0;
+      }
+    }
+  }
+
+  /** The flags that tell a search what to expect round an open node. */
+  private classify(node: number, at: number): number {
+    const { first, steps, costs, leaps } = this.patch;
+    let flags = leaps.size > 0 && leaps.has(node) ? ROUGH_NODE : 0;
+    for (let direction = 0; direction < 4; direction++) {
+      const ahead = steps[node * 4 + direction];
+      const next = at + PATCH_STRIDES[direction];
+      for (let other = first[next]; other < first[next + 1]; other++) {
+        if ((steps[other * 4 + opposite(direction)] === node) !== (other === ahead)) flags |= ROUGH_NODE | ONE_WAY_NODE;
+      }
+      if (ahead === NO_NODE) continue;
+      if (costs[ahead] !== costs[node]) flags |= ROUGH_NODE;
+      const turned = (direction + 1) & 3;
+      const beside = steps[node * 4 + turned];
+      if (beside === NO_NODE) continue;
+      const corner = steps[ahead * 4 + turned];
+      const isSquare = corner !== NO_NODE && corner === steps[beside * 4 + direction];
+      if (!isSquare) flags |= CORNER_NODE;
+      else if (this.differs(ahead, corner, turned) || this.differs(beside, corner, direction)) flags |= ROUGH_NODE;
+      const across = at + PATCH_STRIDES[direction + 4];
+      for (let other = first[across]; other < first[across + 1]; other++) {
+        const leadsHere =
+          steps[other * 4 + opposite(turned)] === ahead && steps[other * 4 + opposite(direction)] === beside;
+        if (leadsHere && !(isSquare && other === corner)) flags |= ROUGH_NODE;
+      }
+    }
+    return flags;
   }
 
   /** 1 if any floor of the column is open. */
@@ -53,9 +95,8 @@ export class PatchLanes {
   private differs(node: number, next: number, direction: number): boolean {
     const { steps, costs } = this.patch;
     if ((this.patch.flags[next] & OPEN_NODE) === 0) return false;
-    return (
-      steps[node * 4 + direction] !== next || steps[next * 4 + direction + 2] !== node || costs[node] !== costs[next]
-    );
+    const isTwoWay = steps[node * 4 + direction] === next && steps[next * 4 + opposite(direction)] === node;
+    return !isTwoWay || costs[node] !== costs[next];
   }
 }
 
@@ -64,6 +105,12 @@ export function addSearchAids(store: ChunkStore): void {
   WalkMap.aid(store, {
     lanesFor: (patch: NodePatch) => new PatchLanes(patch),
     bareFor: (rules: MoverRules) => new BareChunks(store, rules),
+    originFor: (rules: MoverRules) => {
+      const { origin } = store;
+      if (!origin) return undefined;
+      addSearchAids(origin);
+      return WalkMap.of(origin, rules);
+    },
     invalidate() {},
   });
 }

@@ -23,6 +23,12 @@ export const SWIMMING = 4;
 export const FLYING = 8;
 /** A shut door lies under the body here. */
 export const SHUT_DOOR = 16;
+/** On even ground, but a path may have to turn here to get round something. Like the next two, only for searches. */
+export const CORNER_NODE = 32;
+/** Beside another cost, a step that cannot be taken back or a leap. */
+export const ROUGH_NODE = 64;
+/** A straight step from or to here cannot be taken back. */
+export const ONE_WAY_NODE = 128;
 
 /** How a body covers a link that is not a walk to a neighbouring node. */
 export type LeapKind = "jump" | "ladder" | "flight" | "drop";
@@ -64,6 +70,8 @@ export class WalkChunk {
    * to each open neighbour, diagonals wherever both cells beside them are open too (none for "tiles-4").
    */
   plain = false;
+  /** Whether any node is rough. */
+  rough = false;
   /** The lowest cost of any open node. */
   cheapest = Infinity;
   /** See walk-lanes.ts. */

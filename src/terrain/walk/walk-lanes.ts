@@ -7,7 +7,10 @@ import { CHUNK_MASK, CHUNK_SIZE } from "../chunk.ts";
 export const UNIFORM = 0;
 /** Cells with no open floor. */
 export const SOLID = 2 * CHUNK_SIZE;
-const HALTS = 4 * CHUNK_SIZE;
+/** By row only: cells with a corner or a rough node on any floor, and those with a rough one. */
+export const JUNCTIONS = 4 * CHUNK_SIZE;
+export const ROUGH = 5 * CHUNK_SIZE;
+const HALTS = 6 * CHUNK_SIZE;
 export const LANE_WORDS = HALTS + 8 * CHUNK_SIZE;
 
 export function isUniform(lanes: Int32Array, x: number, y: number): boolean {
@@ -23,7 +26,7 @@ export function haltsAt(direction: number, line: number): number {
 }
 
 /** Turns the 32 rows at `from` into 32 columns at `to`. */
-function transpose(words: Int32Array, from: number, to: number): void {
+export function transpose(words: Int32Array, from: number, to: number): void {
   words.copyWithin(to, from, from + CHUNK_SIZE);
   for (let width = 16, mask = 0xffff; width > 0; width >>= 1, mask ^= mask << width) {
     for (let line = 0; line < CHUNK_SIZE; line = (line + width + 1) & ~width) {
@@ -34,7 +37,7 @@ function transpose(words: Int32Array, from: number, to: number): void {
   }
 }
 
-function reversed(word: number): number {
+export function reversed(word: number): number {
   let bits = ((word >>> 1) & 0x55555555) | ((word & 0x55555555) << 1);
   bits = ((bits >>> 2) & 0x33333333) | ((bits & 0x33333333) << 2);
   bits = ((bits >>> 4) & 0x0f0f0f0f) | ((bits & 0x0f0f0f0f) << 4);

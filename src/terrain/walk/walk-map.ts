@@ -1,7 +1,9 @@
 import type { Box } from "../../base/point.ts";
 import { MAX_JUMP } from "../cell.ts";
+import { isCheapestKnown } from "../cheap-ground.ts";
 import { CHUNK_SHIFT, CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../chunk.ts";
 import type { ChunkStore, Derived } from "../chunk-store.ts";
+import { ChangeOrder } from "./change-order.ts";
 import { footprintOf, type MoverRules, walkClassOf } from "./mover.ts";
 import { NarrowNodes } from "./narrow-nodes.ts";
 import { NodePatch, PATCH_BORDER } from "./node-patch.ts";
@@ -18,6 +20,7 @@ const NOWHERE = 2 ** 29;
 interface SearchAids extends Derived {
   lanesFor?(patch: NodePatch): { drawLanes(chunk: WalkChunk): void };
   bareFor?(rules: MoverRules): { build(chunkX: number, chunkY: number): WalkChunk | undefined };
+  originFor?(rules: MoverRules): WalkMap | undefined;
 }
 
 function recentIndex(chunkX: number, chunkY: number): number {
@@ -48,7 +51,9 @@ export class WalkMap extends WalkGraph implements Derived {
   /** The x and y of each recent chunk. */
   readonly #recentPlaces = new Int32Array(2 * RECENT_SIDE * RECENT_SIDE).fill(NOWHERE);
   readonly #recentChunks: WalkChunk[];
-  readonly #changedAt = new Map<number, number>();
+  /** The same class's map of the ground without edits, whose chunks all forks of a terrain share. */
+  readonly origin: WalkMap | undefined;
+  readonly #changes = new ChangeOrder();
   /** Chunks with jumps, which an edit affects from further away. Shared with the narrower maps of this mover. */
   readonly #jumpChunks: Set<number>;
   readonly #closed = new WalkChunk();
@@ -70,6 +75,7 @@ export class WalkMap extends WalkGraph implements Derived {
     this.diagonals = rules.movement !== "tiles-4";
     this.#closed.plain = true;
     const aids = WalkMap.aid(store, { invalidate() {} });
+    this.origin = aids.originFor?.(rules);
     this.#lanes = aids.lanesFor?.(this.#patch);
     // The patch has no open node yet.
     this.#lanes?.drawLanes(this.#closed);
@@ -107,6 +113,11 @@ export class WalkMap extends WalkGraph implements Derived {
     return this.rules.flies === true ? 1 : Math.fround(this.store.cheapestCost * this.#cheapestSurface);
   }
 
+  /** Whether `cheapestCost` is more than a guess. */
+  get knowsCheapestCost(): boolean {
+    return this.rules.flies === true || isCheapestKnown(this.store.source);
+  }
+
   /** Chunks are never changed, and equal ones may be the same object. */
   chunkAt(chunkX: number, chunkY: number): WalkChunk {
     const recent = recentIndex(chunkX, chunkY);
@@ -118,14 +129,17 @@ export class WalkMap extends WalkGraph implements Derived {
 
   /** Keys of the chunks that an edit may have changed since `version` was current. */
   changedSince(version: number): number[] {
-    const keys: number[] = [];
-    if (version !== this.version) for (const [key, changed] of this.#changedAt) if (changed > version) keys.push(key);
-    return keys;
+    return this.#changes.since(version);
   }
 
   /** The map's version when an edit last reached the chunk, or 0. */
   versionOf(key: number): number {
-    return this.#changedAt.get(key) ?? 0;
+    return this.#changes.versionOf(key);
+  }
+
+  /** Chunks each way from an edited one that may differ from the origin's. */
+  get editReach(): number {
+    return Math.ceil((PATCH_BORDER + this.footprint - 1 + MAX_JUMP) / CHUNK_SIZE);
   }
 
   invalidate(x: number, y: number): void {
@@ -133,6 +147,8 @@ export class WalkMap extends WalkGraph implements Derived {
     const reach = PATCH_BORDER + this.footprint - 1;
     this.#dropAround(x, y, reach, undefined);
     if (this.#jumpChunks.size > 0) this.#dropAround(x, y, reach + MAX_JUMP, this.#jumpChunks);
+    if (this.origin && this.origin.#jumpChunks.size > 0)
+      this.#dropAround(x, y, reach + MAX_JUMP, this.origin.#jumpChunks);
   }
 
   evict(key: number): void {
@@ -157,7 +173,7 @@ export class WalkMap extends WalkGraph implements Derived {
       for (let chunkX = (x - reach) >> CHUNK_SHIFT; chunkX <= (x + reach) >> CHUNK_SHIFT; chunkX++) {
         const key = chunkKey(chunkX, chunkY);
         if (only && !only.has(key)) continue;
-        this.#changedAt.set(key, this.version);
+        this.#changes.note(key, this.version);
         this.evict(key);
       }
     }
@@ -168,7 +184,8 @@ export class WalkMap extends WalkGraph implements Derived {
     const [left, top] = [chunkX * CHUNK_SIZE, chunkY * CHUNK_SIZE];
     if (left + CHUNK_SIZE <= x || top + CHUNK_SIZE <= y || left >= x + width || top >= y + height) return this.#closed;
     const key = chunkKey(chunkX, chunkY);
-    let chunk = this.#bare?.build(chunkX, chunkY);
+    const isShared = this.origin && !this.store.hasEditsAround(chunkX, chunkY, this.editReach);
+    let chunk = isShared ? this.origin.chunkAt(chunkX, chunkY) : this.#bare?.build(chunkX, chunkY);
     if (!chunk) {
       this.#nodes.fill(chunkX, chunkY);
       chunk = this.#patch.pack(this.diagonals);

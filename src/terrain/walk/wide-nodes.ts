@@ -2,7 +2,7 @@ import { CHUNK_SIZE } from "../chunk.ts";
 import type { MoverRules } from "./mover.ts";
 import { type NodePatch, PATCH_BORDER, PATCH_COLUMNS, PATCH_SIZE, PATCH_STRIDES } from "./node-patch.ts";
 import { gridDistance } from "./step-rules.ts";
-import { FLYING, OPEN_NODE, SHUT_DOOR } from "./walk-chunk.ts";
+import { CORNER_NODE, FLYING, OPEN_NODE, SHUT_DOOR } from "./walk-chunk.ts";
 import { NO_LAYER, type WalkGraph } from "./walk-graph.ts";
 
 /**
@@ -69,7 +69,7 @@ export class WideNodes {
     const growth = this.#growth;
     patch.levels[node] = finer.levelAt(x, y, layer);
     if (!this.#findSquare(x, y, layer)) return;
-    let [flags, links, cost, speed] = [finer.flagsAt(x, y, layer), 15, 0, Infinity];
+    let [flags, links, cost, speed] = [finer.flagsAt(x, y, layer) & (CORNER_NODE - 1), 15, 0, Infinity];
     for (let part = 0; part < 4; part++) {
       const partX = x + growth * (part & 1);
       const partY = y + growth * (part >> 1);

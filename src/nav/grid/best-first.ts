@@ -12,21 +12,21 @@ import { DIRECTION_X, DIRECTION_Y, type Leap, type WalkChunk } from "../../terra
 import { isUniform } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget } from "../budget.ts";
-import { FIRST_LEAP, FROM_NOWHERE, Frontier, HALF_LENGTHS, LEAP_KINDS } from "../grid/frontier.ts";
-import { JumpScan } from "../grid/jump-scan.ts";
-import { NO_NODE } from "../grid/node-table.ts";
-import { type Detours, Estimate } from "../index/estimate.ts";
-import type { Landmarks } from "../index/landmarks.ts";
+import { Estimate } from "./estimate.ts";
+import { FIRST_LEAP, FROM_NOWHERE, Frontier, HALF_LENGTHS, LEAP_KINDS } from "./frontier.ts";
+import { JumpScan } from "./jump-scan.ts";
+import { NO_NODE } from "./node-table.ts";
 
-/** What a search may take for granted about the ground. */
-export interface Guidance {
+/** What a search may take for granted about the ground, and where it has to stop. */
+export interface Terms {
   /** No metre costs less. */
   cheapest: number;
-  landmarks: Landmarks | undefined;
-  /** Set where ways have opened since the landmarks were built. */
-  detours?: Detours;
   /** Whether every chunk has been made, so that scanning far is cheap. */
   surveyed: boolean;
+  /** Ways that cost this much or more are ignored. */
+  costLimit: number;
+  /** The most nodes to hold. */
+  capacity: number;
 }
 
 /**
@@ -34,7 +34,7 @@ export interface Guidance {
  * node of every cell that it reaches.
  */
 export type Manner = "best" | "hasty" | "flood";
-/** "cheaper-ground" means that the guidance was wrong, and `cheapestMet` says by how much. */
+/** "cheaper-ground" means that the terms were wrong, and `cheapestMet` says by how much. */
 export type Outcome = "found" | "exhausted" | "paused" | "full" | "cheaper-ground";
 
 const HASTE = 2;
@@ -70,7 +70,9 @@ export class BestFirst {
   cheapestMet = 1;
   private readonly walk: WalkMap;
   private readonly jumps: JumpScan;
-  private floods = false;
+  /** Whether it makes a node of every cell. */
+  floods = false;
+  private capacity = 0;
   private stepsBeforeJumping = 0;
 
   constructor(walk: WalkMap) {
@@ -79,26 +81,30 @@ export class BestFirst {
     this.jumps = new JumpScan(walk, this.frontier);
   }
 
+  get reachedGoal(): boolean {
+    return this.frontier.reachedGoal;
+  }
+
   /** Both are nodes. A goal that is not open only gives the search its heading. */
-  start(start: NavPosition, goal: NavPosition, guidance: Guidance, manner: Manner, costLimit: number): void {
+  start(start: NavPosition, goal: NavPosition, manner: Manner, terms: Terms): void {
     const short = Math.max(Math.abs(start.x - goal.x), Math.abs(start.y - goal.y)) <= SHORT_TRIP;
     this.floods = manner === "flood";
     this.stepsBeforeJumping = short ? STEPS_BEFORE_JUMPING : 0;
-    this.cheapestMet = guidance.cheapest;
-    const landmarks = manner === "best" ? guidance.landmarks : undefined;
-    this.frontier.estimate.aim(goal, guidance.cheapest, landmarks, manner === "hasty" ? HASTE : 1, guidance.detours);
-    this.frontier.reset(start, goal, costLimit);
-    this.jumps.aim(goal.x, goal.y, guidance.surveyed);
+    this.cheapestMet = terms.cheapest;
+    this.capacity = terms.capacity;
+    this.frontier.estimate.aim(goal, terms.cheapest, manner === "hasty" ? HASTE : 1);
+    this.frontier.reset(start, goal, terms.costLimit);
+    this.jumps.aim(goal.x, goal.y, terms.surveyed);
   }
 
-  /** Searches until the budget is down to `keep`, or `capacity` nodes are held. */
-  run(budget: Budget, keep: number, capacity: number): Outcome {
+  /** Searches until the budget is down to `keep`. */
+  run(budget: Budget, keep: number): Outcome {
     const { frontier } = this;
     while (budget.left > keep) {
-      if (frontier.nodes.load >= capacity) return "full";
+      if (frontier.nodes.load >= this.capacity) return "full";
       const node = frontier.next();
       if (node === NO_NODE) return frontier.reachedGoal ? "found" : "exhausted";
-      budget.left -= this.expand(node) / WORDS_PER_NODE;
+      budget.charge(this.expand(node) / WORDS_PER_NODE);
       if (this.cheapestMet < frontier.estimate.cheapest) return "cheaper-ground";
     }
     return "paused";

@@ -1,0 +1,261 @@
+import { CHUNK_MASK, columnOf } from "../../terrain/chunk.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
+import { DIRECTION_X, DIRECTION_Y, ONE_WAY_NODE, opposite } from "../../terrain/walk/walk-chunk.ts";
+import { grown } from "../grown.ts";
+import { ACROSS_BLOCK, type ArcList, HEADINGS } from "./arcs.ts";
+import { BLOCK_SIZE, sideOf } from "./blocks.ts";
+import { NO_JUNCTION, type Tiles } from "./tile.ts";
+
+const SIDE = BLOCK_SIZE + 1;
+const AREA = SIDE * SIDE;
+const STRIDES = Int32Array.from(DIRECTION_X, (dx, direction) => dx + DIRECTION_Y[direction] * SIDE);
+/** By column of a block, the directions that stay within it. */
+const INWARD = Uint8Array.from({ length: AREA }, (_, at) => {
+  const within = (along: number, step: number): boolean => along + step >= 0 && along + step < SIDE;
+  const stays = (d: number): boolean =>
+    within(at % SIDE, DIRECTION_X[d]) && within(Math.floor(at / SIDE), DIRECTION_Y[d]);
+  return DIRECTION_X.reduce((links, _dx, d) => (stays(d) ? links | (1 << d) : links), 0);
+});
+export const NO_PLACE = -1;
+
+/** A copy of one block's nodes, sides included. A place is `layer * AREA + row * SIDE + column`. */
+export class Block {
+  left = 0;
+  top = 0;
+  places = 0;
+  links = new Uint8Array(AREA);
+  /** Half the cost of a metre, which is what a node adds to a step. */
+  halfCosts = new Float32Array(AREA);
+  junctions = new Int32Array(AREA);
+  /** At `place * 8 + direction`, where the step leads. Kept only if `layered`. */
+  targets = new Int32Array(0);
+  layered = false;
+  /** Whether every step can be taken back. */
+  twoWay = true;
+  cheapest = 1.5;
+
+  load(tiles: Tiles, blockX: number, blockY: number): void {
+    const left = sideOf(blockX);
+    const top = sideOf(blockY);
+    [this.left, this.top, this.places, this.layered] = [left, top, AREA, false];
+    let cheapest = Infinity;
+    let flags = 0;
+    for (let y = top, at = 0; y < top + SIDE; y++) {
+      let tile = tiles.tileOf(left, y);
+      for (let x = left; x < left + SIDE; x++, at++) {
+        if ((x & CHUNK_MASK) === 0) tile = tiles.tileOf(x, y);
+        const { chunk } = tile;
+        const column = columnOf(x, y);
+        const layers = chunk.layersIn(column);
+        if (layers > 1) this.makeRoom(layers * AREA);
+        for (let layer = 0, place = at; layer < layers; layer++, place += AREA) {
+          const slot = chunk.slotOf(column, layer);
+          const cost = chunk.costOf(slot);
+          this.links[place] = chunk.links[slot] & INWARD[at];
+          this.halfCosts[place] = cost / 2;
+          this.junctions[place] = tile.junctionAt(slot);
+          if (cost < cheapest) cheapest = cost;
+          flags |= chunk.flags[slot];
+        }
+      }
+    }
+    this.cheapest = cheapest;
+    if (this.layered) this.loadTargets(tiles);
+    this.twoWay = (flags & ONE_WAY_NODE) === 0;
+  }
+
+  placeOf({ x, y, layer }: NavPosition): number {
+    return layer * AREA + (y - this.top) * SIDE + x - this.left;
+  }
+
+  holds({ x, y }: NavPosition): boolean {
+    return x >= this.left && y >= this.top && x < this.left + SIDE && y < this.top + SIDE;
+  }
+
+  targetOf(place: number, direction: number): number {
+    return this.layered ? this.targets[place * 8 + direction] : place + STRIDES[direction];
+  }
+
+  private makeRoom(places: number): void {
+    this.layered = true;
+    if (places <= this.places) return;
+    if (places > this.links.length) {
+      this.links = grown(this.links, places);
+      this.halfCosts = grown(this.halfCosts, places);
+      this.junctions = grown(this.junctions, places);
+      this.targets = new Int32Array(8 * places);
+    }
+    this.links.fill(0, this.places, places);
+    this.places = places;
+  }
+
+  private loadTargets(tiles: Tiles): void {
+    for (let place = 0; place < this.places; place++) {
+      if (this.links[place] === 0) continue;
+      const at = place % AREA;
+      const [x, y] = [this.left + (at % SIDE), this.top + Math.floor(at / SIDE)];
+      const { chunk } = tiles.tileOf(x, y);
+      const slot = chunk.slotOf(columnOf(x, y), (place - at) / AREA);
+      for (let d = 0; d < 8; d++) this.targets[place * 8 + d] = at + STRIDES[d] + AREA * chunk.targetLayer(slot, d);
+    }
+  }
+}
+
+const RING = 64;
+const END = -1;
+/** Sums of the same steps in another order differ by less. */
+const SAME_COST = 1e-9;
+const LENGTHS = Float64Array.from(DIRECTION_X, (_, direction) => (direction < 4 ? 1 : Math.SQRT2));
+/** In a place's state, below the direction of its last step and that of its first, three bits each. */
+const DIRECT = 1;
+const SETTLED = 2;
+const LAST_SHIFT = 2;
+const FIRST_SHIFT = 5;
+
+/**
+ * Dijkstra's algorithm within one block. A place is direct unless a way as cheap passes a junction, and the flood ends
+ * once none that waits is.
+ */
+export class BlockFlood {
+  /** Nodes that the last run settled. */
+  settled = 0;
+  /** By place. A parent is the place before it in the flood, whichever way that ran. */
+  parents = new Int32Array(AREA);
+  private costs = new Float64Array(AREA);
+  private states = new Uint8Array(AREA);
+  private left = 0;
+  private top = 0;
+  /** Buckets as wide as the cheapest step, so that no node can improve another in its own. Pairs of a place and the next. */
+  private readonly heads = new Int32Array(RING);
+  private entries = new Int32Array(16 * AREA);
+  private used = 0;
+  private direct = 0;
+  private bucket = 0;
+  private bucketsPerUnit = 1.5;
+
+  /** The cost to a place, or Infinity if the last flood did not get there. */
+  costOf(place: number): number {
+    return this.states[place] & SETTLED ? this.costs[place] : Infinity;
+  }
+
+  nodeAt(place: number): NavPosition {
+    const at = place % AREA;
+    return { x: this.left + (at % SIDE), y: this.top + Math.floor(at / SIDE), layer: (place - at) / AREA };
+  }
+
+  placeOf(x: number, y: number, layer: number): number {
+    return layer * AREA + (y - this.top) * SIDE + x - this.left;
+  }
+
+  /**
+   * Floods from `source`, or `backwards` towards it. Adds an arc for each junction that is direct, leaving out a
+   * junction's neighbours. Given a `goal` that is direct, it ends there.
+   */
+  run(block: Block, source: number, backwards: boolean, arcs: ArcList | undefined, goal = NO_PLACE): void {
+    this.start(block, source);
+    const { heads, costs, states, entries, bucketsPerUnit } = this;
+    const { links, halfCosts, junctions } = block;
+    const skipped = junctions[source] === NO_JUNCTION ? NO_PLACE : source;
+    const reverses = backwards && !block.twoWay;
+    for (let bucket = 0; this.direct > 0; bucket++) {
+      let entry = heads[bucket & (RING - 1)];
+      heads[bucket & (RING - 1)] = END;
+      this.bucket = bucket;
+      for (let following = END; entry !== END; entry = following) {
+        const place = entries[entry];
+        following = entries[entry + 1];
+        const cost = costs[place];
+        let state = states[place];
+        if (state & SETTLED) continue;
+        if (((cost * bucketsPerUnit) | 0) > bucket) {
+          this.link(entry, bucket);
+          continue;
+        }
+        states[place] = state | SETTLED;
+        this.settled++;
+        if (place === goal) return;
+        this.direct -= state & DIRECT;
+        if (state & DIRECT && junctions[place] !== NO_JUNCTION && place !== source) {
+          const last = ACROSS_BLOCK + ((state >> LAST_SHIFT) & 7);
+          if (this.parents[place] !== skipped) arcs?.add(junctions[place], HEADINGS[state >> FIRST_SHIFT], cost, last);
+          state ^= DIRECT;
+        }
+        if (reverses) {
+          this.stepBack(block, place, state);
+          continue;
+        }
+        const here = halfCosts[place];
+        for (let rest = links[place]; rest !== 0; rest &= rest - 1) {
+          const direction = 31 - Math.clz32(rest & -rest);
+          const next = block.targetOf(place, direction);
+          const further = cost + (here + halfCosts[next]) * LENGTHS[direction];
+          if (further < costs[next] + SAME_COST) this.reach(next, further, place, state, direction);
+        }
+      }
+    }
+  }
+
+  private start(block: Block, source: number): void {
+    if (block.places > this.states.length) {
+      this.states = new Uint8Array(block.places);
+      this.costs = new Float64Array(block.places);
+      this.parents = new Int32Array(block.places);
+      this.entries = new Int32Array(16 * block.places);
+    }
+    this.left = block.left;
+    this.top = block.top;
+    this.states.fill(0, 0, block.places);
+    this.costs.fill(Infinity, 0, block.places);
+    this.heads.fill(END);
+    this.used = this.direct = this.settled = 0;
+    this.bucket = -1;
+    this.bucketsPerUnit = 1 / block.cheapest;
+    this.reach(source, 0, NO_PLACE, DIRECT, 0);
+  }
+
+  /** Follows the steps that lead into a place. More than one floor of a neighbour may have one. */
+  private stepBack(block: Block, place: number, state: number): void {
+    const { costs } = this;
+    const at = place % AREA;
+    for (let rest = INWARD[at]; rest !== 0; rest &= rest - 1) {
+      const direction = 31 - Math.clz32(rest & -rest);
+      const back = opposite(direction);
+      for (let next = at + STRIDES[direction]; next < block.places; next += AREA) {
+        if ((block.links[next] & (1 << back)) === 0 || block.targetOf(next, back) !== place) continue;
+        const further = costs[place] + (block.halfCosts[place] + block.halfCosts[next]) * LENGTHS[direction];
+        if (further < costs[next] + SAME_COST) this.reach(next, further, place, state, direction);
+      }
+    }
+  }
+
+  /** For a way that is no dearer than any before it, by a step in `direction` from `parent`, which has `state`. */
+  private reach(place: number, cost: number, parent: number, state: number, direction: number): void {
+    const { states, costs } = this;
+    const was = states[place];
+    const before = costs[place];
+    if (was & SETTLED) return;
+    // Of two equal ways, one past a junction is kept, and otherwise one that goes straight on.
+    if (
+      cost > before - SAME_COST &&
+      !(was & DIRECT && (!(state & DIRECT) || direction === ((state >> LAST_SHIFT) & 7)))
+    )
+      return;
+    // Only the source is in the first bucket.
+    const first = this.bucket === 0 ? direction : state >> FIRST_SHIFT;
+    states[place] = (state & DIRECT) | (direction << LAST_SHIFT) | (first << FIRST_SHIFT);
+    costs[place] = cost;
+    this.parents[place] = parent;
+    this.direct += (state & DIRECT) - (was & DIRECT);
+    const bucket = (cost * this.bucketsPerUnit) | 0;
+    if (before * this.bucketsPerUnit < bucket + 1) return;
+    this.entries[this.used] = place;
+    // Rounding must not put a node in the bucket that is being emptied.
+    this.link(this.used, Math.max(bucket, this.bucket + 1));
+    this.used += 2;
+  }
+
+  private link(entry: number, bucket: number): void {
+    this.entries[entry + 1] = this.heads[bucket & (RING - 1)];
+    this.heads[bucket & (RING - 1)] = entry;
+  }
+}

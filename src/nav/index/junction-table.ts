@@ -1,0 +1,157 @@
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
+import { grown } from "../grown.ts";
+import { ARC_STRIDE, type ArcList, ArcPages, PAGE_MASK, PAGE_SHIFT } from "./arcs.ts";
+import type { Extent } from "./tile-changes.ts";
+
+/** A junction's fields lie side by side, since a search reads them together. */
+export const FIELD_SHIFT = 3;
+export const X = 0;
+export const Y = 1;
+/** Its layer, above that the axes on which it counts, and above those its row of `ONWARD`. */
+export const LAYER_AND_TURNS = 2;
+const AXES_SHIFT = 8;
+export const TURNS_SHIFT = 10;
+/** How many of its arcs a search may take. The rest only carry the landmarks' distances. */
+export const WAY_COUNT = 3;
+/** The address of its arcs, or `UNLINKED` or `FREE`. */
+export const ARCS = 4;
+export const ARC_COUNT = 5;
+/** How far the ground that its arcs depend on reaches each way, a byte each: along its row and column, and off them. */
+const RAYS = 6;
+const AREA = 7;
+
+export const UNLINKED = -1;
+const FREE = -2;
+/** Stands for any reach. */
+const FARTHEST = 255;
+
+function packReach(x: number, y: number, { left, top, right, bottom }: Extent): number {
+  const byte = (reach: number, at: number): number => Math.min(reach, FARTHEST) << (8 * at);
+  return byte(right - x, 0) | byte(bottom - y, 1) | byte(x - left, 2) | byte(y - top, 3);
+}
+
+/** Whether a box that starts this far to the east, south, west and north is within a packed reach. */
+function reaches(packed: number, east: number, south: number, west: number, north: number): boolean {
+  return (
+    Math.min(east, FARTHEST) <= (packed & FARTHEST) &&
+    Math.min(south, FARTHEST) <= ((packed >> 8) & FARTHEST) &&
+    Math.min(west, FARTHEST) <= ((packed >> 16) & FARTHEST) &&
+    Math.min(north, FARTHEST) <= packed >>> 24
+  );
+}
+
+/** The junctions by number, and their arcs. Numbers that are given up are used again. */
+export class JunctionTable {
+  fields = new Int32Array(256 << FIELD_SHIFT);
+  /** No number is this high. */
+  end = 0;
+  pages = new ArcPages();
+  arcCount = 0;
+  private free: number[] = [];
+
+  get count(): number {
+    return this.end - this.free.length;
+  }
+
+  fork(): JunctionTable {
+    const fork = new JunctionTable();
+    [fork.end, fork.arcCount] = [this.end, this.arcCount];
+    fork.fields = this.fields.slice(0, (this.end + 64) << FIELD_SHIFT);
+    fork.pages = this.pages.fork();
+    fork.free = [...this.free];
+    return fork;
+  }
+
+  add(x: number, y: number, layer: number): number {
+    const junction = this.free.pop() ?? this.end++;
+    const at = junction << FIELD_SHIFT;
+    if (at === this.fields.length) this.fields = grown(this.fields, (junction + (junction >> 1)) << FIELD_SHIFT);
+    const { fields } = this;
+    fields[at + X] = x;
+    fields[at + Y] = y;
+    fields[at + LAYER_AND_TURNS] = layer;
+    fields[at + ARCS] = UNLINKED;
+    return junction;
+  }
+
+  remove(junction: number): void {
+    this.unlink(junction);
+    this.fields[(junction << FIELD_SHIFT) + ARCS] = FREE;
+    this.free.push(junction);
+  }
+
+  nodeOf(junction: number): NavPosition {
+    const at = junction << FIELD_SHIFT;
+    return { x: this.fields[at + X], y: this.fields[at + Y], layer: this.layerOf(junction) };
+  }
+
+  layerOf(junction: number): number {
+    return this.fields[(junction << FIELD_SHIFT) + LAYER_AND_TURNS] & ((1 << AXES_SHIFT) - 1);
+  }
+
+  isLinked(junction: number): boolean {
+    return this.fields[(junction << FIELD_SHIFT) + ARCS] >= 0;
+  }
+
+  isUnlinked(junction: number): boolean {
+    return this.fields[(junction << FIELD_SHIFT) + ARCS] === UNLINKED;
+  }
+
+  /** `rays` and `area` hold all the ground that the arcs depend on. */
+  link(junction: number, axes: number, turns: number, arcs: ArcList, ways: number, rays: Extent, area: Extent): void {
+    const { fields } = this;
+    const at = junction << FIELD_SHIFT;
+    fields[at + LAYER_AND_TURNS] = this.layerOf(junction) | (axes << AXES_SHIFT) | (turns << TURNS_SHIFT);
+    fields[at + WAY_COUNT] = ways;
+    fields[at + ARCS] = this.pages.add(arcs.words, arcs.costs, 0, arcs.count, 1);
+    fields[at + ARC_COUNT] = arcs.count;
+    fields[at + RAYS] = packReach(fields[at + X], fields[at + Y], rays);
+    fields[at + AREA] = packReach(fields[at + X], fields[at + Y], area);
+    this.arcCount += arcs.count;
+  }
+
+  unlink(junction: number): void {
+    const at = junction << FIELD_SHIFT;
+    this.arcCount -= this.fields[at + ARC_COUNT];
+    this.fields[at + ARC_COUNT] = 0;
+    this.fields[at + ARCS] = UNLINKED;
+  }
+
+  /** Whether it has arcs that depend on ground within `extent`. */
+  dependsOn(junction: number, { left, top, right, bottom }: Extent): boolean {
+    const { fields } = this;
+    const at = junction << FIELD_SHIFT;
+    const east = left - fields[at + X];
+    const south = top - fields[at + Y];
+    const west = fields[at + X] - right;
+    const north = fields[at + Y] - bottom;
+    const isInLine = (east <= 0 && west <= 0) || (south <= 0 && north <= 0);
+    if (fields[at + ARCS] < 0) return false;
+    if (isInLine && reaches(fields[at + RAYS], east, south, west, north)) return true;
+    const axis = east > 0 === south > 0 ? 1 : 2;
+    return (
+      (isInLine || ((fields[at + LAYER_AND_TURNS] >> AXES_SHIFT) & axis) !== 0) &&
+      reaches(fields[at + AREA], east, south, west, north)
+    );
+  }
+
+  /** Gives back the room of dropped arcs once they take more than the others, and returns how many arcs it moved. */
+  compact(): number {
+    const { pages, fields } = this;
+    if (pages.size <= 2 * this.arcCount + (4 << PAGE_SHIFT)) return 0;
+    this.pages = pages.fork(pages.inherited);
+    for (let at = 0; at < this.end << FIELD_SHIFT; at += 1 << FIELD_SHIFT) {
+      const page = fields[at + ARCS] >> PAGE_SHIFT;
+      if (page < pages.inherited) continue;
+      const first = fields[at + ARCS] & PAGE_MASK;
+      fields[at + ARCS] = this.pages.add(
+        pages.words[page],
+        pages.costs[page],
+        first,
+        fields[at + ARC_COUNT],
+        ARC_STRIDE,
+      );
+    }
+    return this.pages.size;
+  }
+}

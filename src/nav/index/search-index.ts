@@ -1,0 +1,278 @@
+import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
+import type { Derived } from "../../terrain/chunk-store.ts";
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
+import type { WalkMap } from "../../terrain/walk/walk-map.ts";
+import { Budget, type Sliced, UNLIMITED } from "../budget.ts";
+import type { NodeTable } from "../grid/node-table.ts";
+import { CheapestCost } from "./cheapest-cost.ts";
+import { HotChunks } from "./hot-chunks.ts";
+import { JunctionGraph } from "./junction-graph.ts";
+import { Landmarks } from "./landmarks.ts";
+import { Reachability } from "./reachability.ts";
+
+/** Work that searches must have done, for each chunk of a map, before all of it is indexed. */
+const EARNED_PER_CHUNK = 2048;
+/** No index would have shortened a search of less work than this. */
+const SMALL_SEARCH = 128;
+/** The most that a search spends on spreading the distances that edits have lowered. The rest is left to `improve`. */
+const MOST_SPREADING = 1024;
+/** Maps of up to 2,048² cells have their regions labelled before a zone asks. */
+const MOST_SURVEYED_CHUNKS = 65 * 65;
+/** The first survey makes every chunk, which costs a generator far more than is counted. This is about 8 chunks. */
+const FIRST_SURVEY_SLICE = 1500;
+const ENOUGH_LANDMARKS = 4;
+const SATED_SHARE = 1 / 8;
+const MOST_OPEN_QUESTIONS = 16;
+/** A terrain with edits in more than this share of its chunks has too little in common with its source. */
+const MOST_EDITED_SHARE = 1 / 16;
+
+/** Holds an index for others to adopt, until its terrain is edited. */
+class Offer implements Derived {
+  index: SearchIndex | undefined;
+
+  invalidate(): void {
+    this.index = undefined;
+  }
+}
+
+const offerOf = ({ store, walkClass }: WalkMap, name: "common" | "prepared"): Offer =>
+  store.derive(`${name} index ${walkClass}`, () => new Offer());
+
+/**
+ * All that one searcher knows of its map beyond the ground itself, and what to work on next. It advances only by counted
+ * work. Parts are indexed as searches earn them, and all of a map that fits once they have earned that.
+ */
+export class SearchIndex {
+  readonly walk: WalkMap;
+  readonly reachability: Reachability;
+  readonly cheapestCost: CheapestCost;
+  graph: JunctionGraph;
+  /** Set once the graph is whole: from then on, repairs keep it so. */
+  landmarks: Landmarks | undefined;
+  private readonly standalone: boolean;
+  private readonly budget = new Budget();
+  private readonly hot = new HotChunks();
+  private readonly questions: Sliced<unknown>[] = [];
+  private searchWork = 0;
+  /** The revisions of the graphs and landmarks that it has had before these. */
+  private pastRevisions = 0;
+  private building: Sliced<void> | undefined;
+  private surveying: Sliced<void> | undefined;
+  private surveyedOnce = false;
+
+  /** Unless `standalone`, it repairs itself and labels regions ahead of need, and depends on no other's work. */
+  constructor(walk: WalkMap, standalone: boolean) {
+    this.walk = walk;
+    this.graph = new JunctionGraph(walk);
+    this.reachability = new Reachability(walk);
+    this.cheapestCost = new CheapestCost(walk);
+    this.standalone = standalone;
+    const common = standalone && walk.origin ? offerOf(walk.origin, "common").index : undefined;
+    if (common?.landmarks && !common.landmarks.wantsWork && this.isLikeOrigin) this.adoptCommon(common);
+  }
+
+  /** Whether the graph has every junction and arc of the ground as it is now. */
+  get isWhole(): boolean {
+    return this.landmarks !== undefined && this.graph.isCurrent && this.graph.orphans.length === 0;
+  }
+
+  /** The landmarks, if they can steer a search now. */
+  get steering(): Landmarks | undefined {
+    return this.isWhole && this.landmarks?.isAbreast ? this.landmarks : undefined;
+  }
+
+  /** Grows whenever what a paused search has read of the graph or the landmarks may have changed. */
+  get revision(): number {
+    return this.pastRevisions + this.graph.revision + (this.landmarks?.revision ?? 0);
+  }
+
+  /** Whether every chunk has been made. */
+  get surveyed(): boolean {
+    return this.surveyedOnce || this.landmarks !== undefined;
+  }
+
+  /** No metre costs less, as far as is known. */
+  get cheapest(): number {
+    const { graph } = this;
+    return this.landmarks && graph.isCurrent ? graph.cheapest : Math.min(this.cheapestCost.perMetre, graph.cheapest);
+  }
+
+  get knowsCheapest(): boolean {
+    return this.landmarks !== undefined || this.cheapestCost.isCertain;
+  }
+
+  /** Brings the graph and the landmarks up to date with the latest edits, within `allowance`. */
+  repair(budget: Budget, allowance: number): void {
+    const { graph, landmarks } = this;
+    const keep = Math.max(0, budget.left - allowance);
+    if (!graph.isCurrent || graph.orphans.length > 0) graph.repair(budget, keep);
+    if (!landmarks || landmarks.isAbreast || !this.isWhole) return;
+    landmarks.takeIn(budget, keep);
+    if (landmarks.isAbreast) landmarks.spreadAll(budget, Math.max(keep, budget.left - MOST_SPREADING));
+  }
+
+  /** For a search of the graph. It was badly steered if the way cost much more than was foretold. */
+  noteGraphSearch(work: number, badlySteered: boolean): void {
+    this.searchWork += work;
+    if (badlySteered) this.landmarks?.noteBadSteering(work);
+  }
+
+  /** For a search that went node by node, and met `nodes`. */
+  noteGridSearch(work: number, nodes: NodeTable): void {
+    if (work < SMALL_SEARCH || this.landmarks) return;
+    this.searchWork += work;
+    if (!this.hasEarnedWhole) this.hot.warm(nodes.directory.chunkKeys(), work);
+  }
+
+  /** Has it found out later whether one node leads to another, for a search that could not afford to. */
+  wonder(from: NavPosition, to: NavPosition): void {
+    if (this.questions.length < MOST_OPEN_QUESTIONS) this.questions.push(this.reachability.ask(from, to, this.budget));
+  }
+
+  /** Does up to `maxNodes` of the work that is due, and returns how much. */
+  improve(maxNodes: number): number {
+    if (this.surveys && !this.surveyedOnce)
+      return this.budget.grant(Math.min(maxNodes, FIRST_SURVEY_SLICE), this.survey);
+    // Without a zone's ticks all work is some caller's wait, and further landmarks gain little.
+    const isSated = this.standalone && (this.landmarks?.usable.length ?? 0) >= ENOUGH_LANDMARKS;
+    return this.wantsWork ? this.budget.grant(isSated ? Math.floor(maxNodes * SATED_SHARE) : maxNodes, this.work) : 0;
+  }
+
+  /** Indexes all of a map that fits, now, and offers that to the indexes made from here on. */
+  prepare(): void {
+    this.searchWork = Infinity;
+    if (!this.landmarks && this.isLikeOrigin) this.building = this.shareWhole();
+    this.landmarks?.renew();
+    this.budget.grant(UNLIMITED, this.work);
+    if (!this.landmarks) return;
+    this.budget.grant(UNLIMITED, this.survey);
+    offerOf(this.walk, "prepared").index = this;
+  }
+
+  adoptPrepared(): void {
+    const { index } = offerOf(this.walk, "prepared");
+    if (!index) return;
+    this.adopt(index, []);
+    if (this.surveys) this.budget.grant(UNLIMITED, this.survey);
+  }
+
+  private get wantsWork(): boolean {
+    const { graph, landmarks, surveys } = this;
+    return Boolean(
+      (landmarks ? landmarks.wantsWork : this.hasEarnedWhole || this.hot.any || this.building || graph.isFull) ||
+        this.questions.length > 0 ||
+        (!this.standalone && (!graph.isCurrent || graph.orphans.length > 0)) ||
+        (surveys && !this.reachability.isSurveyed(graph.grid)),
+    );
+  }
+
+  private get surveys(): boolean {
+    return !this.standalone && this.graph.grid.count <= MOST_SURVEYED_CHUNKS;
+  }
+
+  private get hasEarnedWhole(): boolean {
+    return this.graph.fits && this.searchWork > EARNED_PER_CHUNK * this.graph.grid.count;
+  }
+
+  private get isLikeOrigin(): boolean {
+    const { walk, graph } = this;
+    return graph.fits && !!walk.origin && walk.store.editedKeys().length <= MOST_EDITED_SHARE * graph.grid.count;
+  }
+
+  /** Takes over a whole index of a map that has the same ground but for the chunks `differing`. */
+  private adopt(other: SearchIndex, differing: Iterable<number>): void {
+    this.pastRevisions = this.revision + 1;
+    this.graph = other.graph.fork(this.walk, differing);
+    this.landmarks = new Landmarks(this.graph, other.landmarks);
+    this.hot.clear();
+  }
+
+  private adoptCommon(common: SearchIndex): void {
+    const { editReach, store } = this.walk;
+    const differing = new Set<number>();
+    for (const key of store.editedKeys()) {
+      for (let dy = -editReach; dy <= editReach; dy++) {
+        for (let dx = -editReach; dx <= editReach; dx++)
+          differing.add(chunkKey(chunkXOf(key) + dx, chunkYOf(key) + dy));
+      }
+    }
+    this.adopt(common, differing);
+  }
+
+  private readonly survey = (): void => {
+    this.surveying ??= this.reachability.survey(this.graph.grid, this.budget);
+    if (!this.surveying.next().done) return;
+    this.surveying = undefined;
+    this.surveyedOnce = true;
+  };
+
+  private readonly work = (): void => {
+    const { budget, questions } = this;
+    this.repair(budget, Infinity);
+    if (budget.left > 0 && this.surveys) this.survey();
+    while (budget.left > 0 && questions.length > 0 && questions[0].next().done) questions.shift();
+    while (budget.left > 0 && !this.landmarks && this.graph.isCurrent && this.build())
+      budget.charge(this.graph.takeWork());
+    this.repair(budget, Infinity);
+    if (budget.left > 0) this.steering?.improve(budget);
+  };
+
+  /** Takes one step towards a graph of what searches have earned, and returns whether there was one to take. */
+  private build(): boolean {
+    const { graph } = this;
+    if (graph.isFull) {
+      graph.fits = false;
+      graph.evict();
+      return true;
+    }
+    if (this.hasEarnedWhole)
+      this.building ??= !this.standalone && this.isLikeOrigin ? this.shareWhole() : this.buildWhole();
+    else if (this.hot.any) this.building ??= this.hot.indexNext(graph, this.budget);
+    if (!this.building) return false;
+    if (this.building.next().done) this.building = undefined;
+    return true;
+  }
+
+  private *buildWhole(): Sliced<void> {
+    const { graph } = this;
+    const { grid, table } = graph;
+    for (let index = 0; index < grid.count && graph.fits; index++) {
+      graph.credit = 1;
+      graph.tileOf(grid.chunkX(index) * CHUNK_SIZE, grid.chunkY(index) * CHUNK_SIZE);
+      yield;
+    }
+    for (let junction = 0; junction < table.end && graph.fits; junction++) {
+      if (!table.isUnlinked(junction)) continue;
+      graph.link(junction);
+      yield;
+    }
+    if (!graph.fits) return;
+    this.landmarks = new Landmarks(graph);
+    this.hot.clear();
+  }
+
+  /**
+   * Pays for the index of the ground without edits, which all forks of a terrain share, and then adopts it. Whoever pays
+   * first has it built, but each pays in full, so that what a zone does never depends on another.
+   */
+  private *shareWhole(): Sliced<void> {
+    const { budget } = this;
+    const origin = this.walk.origin as WalkMap;
+    const offer = offerOf(origin, "common");
+    const common = offer.index ?? new SearchIndex(origin, true);
+    offer.index = common;
+    common.searchWork = Infinity;
+    for (let paid = 0; ; yield) {
+      const due = paid + budget.left;
+      while (common.budget.spent <= due && common.wantsWork)
+        common.budget.grant(Math.ceil(due - common.budget.spent) + 1, common.work);
+      const total = Math.ceil(common.budget.spent);
+      const isPaid = common.budget.spent <= due;
+      budget.charge((isPaid ? total : due) - paid);
+      paid = due;
+      if (isPaid) break;
+    }
+    if (common.landmarks) this.adoptCommon(common);
+    else this.graph.fits = false;
+  }
+}

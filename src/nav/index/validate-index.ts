@@ -1,0 +1,94 @@
+import { CHUNK_SHIFT, chunkKey } from "../../terrain/chunk.ts";
+import { WalkChunk } from "../../terrain/walk/walk-chunk.ts";
+import { ArcFinder } from "./arc-finder.ts";
+import { ARC_STRIDE, PAGE_MASK, PAGE_SHIFT, TARGET_SHIFT } from "./arcs.ts";
+import type { JunctionGraph } from "./junction-graph.ts";
+import { ARC_COUNT, ARCS, FIELD_SHIFT, WAY_COUNT } from "./junction-table.ts";
+import type { Landmarks } from "./landmarks.ts";
+import type { SearchIndex } from "./search-index.ts";
+import { Tile } from "./tile.ts";
+import { changesBetween } from "./tile-changes.ts";
+
+/** Throws if an index that searches would use now is not as the ground has it. It only reads. */
+export function validateIndex(index: SearchIndex): void {
+  const { graph, steering } = index;
+  index.reachability.validate();
+  if (!graph.isCurrent) return;
+  validateTiles(graph);
+  validateArcs(graph, index.isWhole);
+  if (steering) validateLandmarks(graph, steering);
+}
+
+function arcsOf({ table: { fields, pages } }: JunctionGraph, junction: number): [number, number][] {
+  const address = fields[(junction << FIELD_SHIFT) + ARCS];
+  return Array.from({ length: fields[(junction << FIELD_SHIFT) + ARC_COUNT] }, (_, i) => [
+    pages.words[address >> PAGE_SHIFT][(address & PAGE_MASK) + ARC_STRIDE * i],
+    pages.costs[address >> PAGE_SHIFT][(address & PAGE_MASK) + ARC_STRIDE * i],
+  ]);
+}
+
+/** Each tile is as marking it afresh makes it, and each junction is in its tile and no other. */
+function validateTiles({ tiles, table, walk }: JunctionGraph): void {
+  let count = 0;
+  for (const tile of tiles.values()) {
+    const fault = (): Error => new Error(`The junctions of chunk ${tile.chunkX},${tile.chunkY} are out of date.`);
+    const fresh = tile.copy();
+    fresh.mark(walk, (x, y, layer) => {
+      const junction = tile.junctionOf(x, y, layer);
+      const node = table.nodeOf(junction);
+      const isLive = table.isLinked(junction) || table.isUnlinked(junction);
+      if (!isLive || node.x !== x || node.y !== y || node.layer !== layer) throw fault();
+      return junction;
+    });
+    if (!changesBetween(tile, fresh).isEmpty) throw fault();
+    count += tile.junctions.length;
+  }
+  if (count !== table.count) throw new Error(`The tiles have ${count} junctions, and the table ${table.count}.`);
+}
+
+/** Each junction's arcs are as finding them afresh makes them, and every tile that they depend on knows of it. */
+function validateArcs(graph: JunctionGraph, isWhole: boolean): void {
+  const { tiles, table, walk } = graph;
+  const nowhere = new Tile(0, 0, new WalkChunk());
+  const read = new Set<Tile>();
+  const tileOf = (x: number, y: number): Tile => {
+    const tile = tiles.get(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT));
+    if (tile) read.add(tile);
+    return tile ?? nowhere;
+  };
+  const finder = new ArcFinder({ tileOf }, walk.diagonals);
+  for (const tile of tiles.values()) {
+    for (const junction of tile.junctions) {
+      if (!isWhole && !table.isLinked(junction)) continue;
+      const { x, y, layer } = table.nodeOf(junction);
+      read.clear();
+      finder.findAtJunction(tile, x, y, layer);
+      const { words, costs, count } = finder.arcs;
+      const kept = arcsOf(graph, junction);
+      const isSame = ([word, cost]: [number, number], i: number): boolean => word === words[i] && cost === costs[i];
+      if (!table.isLinked(junction) || kept.length !== count || !kept.every(isSame)) {
+        throw new Error(`The arcs from ${x},${y},${layer} are out of date.`);
+      }
+      if ([...read].some(({ watchers }) => !watchers.includes(tile.key))) {
+        throw new Error(`The arcs from ${x},${y},${layer} depend on a tile that they do not watch.`);
+      }
+    }
+  }
+}
+
+/** The distances of two joined junctions differ by no more than their arc costs. */
+function validateLandmarks(graph: JunctionGraph, landmarks: Landmarks): void {
+  for (let junction = 0; junction < graph.table.end; junction++) {
+    const ways = graph.table.fields[(junction << FIELD_SHIFT) + WAY_COUNT];
+    for (const [arc, [word, cost]] of arcsOf(graph, junction).entries()) {
+      for (const landmark of landmarks.usable) {
+        const gap = landmarks.distanceOf(word >> TARGET_SHIFT, landmark) - landmarks.distanceOf(junction, landmark);
+        // A way across a block may be one arc in one direction and several, each rounded, in the other.
+        if ((arc < ways ? Math.abs(gap) : gap) <= cost * landmarks.scale * (1 + 1e-6) + 2) continue;
+        throw new Error(
+          `Landmark ${landmark} overestimates an arc from ${JSON.stringify(graph.table.nodeOf(junction))}.`,
+        );
+      }
+    }
+  }
+}

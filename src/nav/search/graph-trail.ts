@@ -1,0 +1,221 @@
+import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
+import type { WalkMap } from "../../terrain/walk/walk-map.ts";
+import { FIRST_LEAP, LEAP_KINDS } from "../grid/frontier.ts";
+import { NO_NODE } from "../grid/node-table.ts";
+import type { Trail } from "../grid/trail.ts";
+import { ACROSS_BLOCK, type ArcPages, HEADINGS, KIND_BITS, KIND_MASK, LEAP, TARGET_SHIFT } from "../index/arcs.ts";
+import { BlockFlood, NO_PLACE } from "../index/block-flood.ts";
+import { blockOf } from "../index/blocks.ts";
+import type { JunctionGraph } from "../index/junction-graph.ts";
+import { ARCS, FIELD_SHIFT, X, Y } from "../index/junction-table.ts";
+import type { GraphSearch } from "./graph-search.ts";
+
+const MOST_CROSSINGS = 2 ** 13;
+const WORK_PER_STEP = 1 / 8;
+const WORK_PER_SETTLED = 1 / 2;
+/** By the signs of a step, at `3 * dy + dx + 4`. */
+const DIRECTIONS = [6, 3, 7, 2, 0, 0, 5, 1, 4];
+
+/** Turns the arcs that a search of the graph took into the steps that they stand for. */
+export class GraphTrail {
+  private readonly trail: Trail;
+  private readonly walk: WalkMap;
+  private readonly flood = new BlockFlood();
+  private readonly crossings = new Map<number, { address: number; word: number; runs: number[] }>();
+  /** The pages that those addresses are in. */
+  private pages: ArcPages | undefined;
+  private readonly chain: number[] = [];
+  /** The node that the trail has got to, the direction of its last step, and the cost of a metre there. */
+  private x = 0;
+  private y = 0;
+  private layer = 0;
+  private direction = -1;
+  private perMetre = 1.5;
+  /** Whether the trail's last run is all of one cost and layer, so that more of the same may be added to it. */
+  private isEven = false;
+  private work = 0;
+
+  constructor(trail: Trail, walk: WalkMap) {
+    this.trail = trail;
+    this.walk = walk;
+  }
+
+  /** Adds the way to the goal, or else to where the search got nearest, and returns the work that it took. */
+  follow(search: GraphSearch, graph: JunctionGraph): number {
+    const { chain, walk } = this;
+    const { start, goal } = search;
+    const { fields } = graph.table;
+    [this.x, this.y, this.layer, this.direction, this.isEven] = [start.x | 0, start.y | 0, start.layer, -1, false];
+    this.perMetre = walk.costAt(this.x, this.y, this.layer);
+    this.work = 0;
+    let count = 0;
+    const end = search.reachedGoal ? search.last : search.closest;
+    for (let visit = end; visit !== NO_NODE; visit = search.parentOf(visit)) chain[count++] = visit;
+    while (count > 0) {
+      const visit = chain[--count];
+      const at = search.junctionOf(visit) << FIELD_SHIFT;
+      const x = fields[at + X];
+      const y = fields[at + Y];
+      const layer = graph.table.layerOf(search.junctionOf(visit));
+      const word = search.arcTo(visit);
+      const kind = (word >> KIND_BITS) & KIND_MASK;
+      if (search.parentOf(visit) === NO_NODE && search.startEnd === "dense")
+        this.take(this.runsTo(search.startFlood, x, y, layer));
+      else if (search.parentOf(visit) === NO_NODE || kind < ACROSS_BLOCK) this.goStraight(x, y, graph.layered);
+      else if (kind === LEAP) this.leap({ x, y, layer });
+      else this.crossBlock(graph, search.junctionOf(search.parentOf(visit)), word);
+    }
+    if (search.reachedGoal) {
+      if (search.goalEnd !== "dense") this.goStraight(goal.x | 0, goal.y | 0, graph.layered);
+      else if (end === NO_NODE) this.take(this.runsTo(search.startFlood, goal.x, goal.y, goal.layer));
+      else this.followFloodBack(search.goalFlood);
+    }
+    return this.work + graph.takeWork();
+  }
+
+  /** Takes the two runs of an arc over even ground, in the order that saves a turn if either does. */
+  private goStraight(toX: number, toY: number, layered: boolean): void {
+    const dx = toX - this.x;
+    const dy = toY - this.y;
+    const glided = this.glidedOf(dx, dy);
+    const straight = this.straightOf(dx, dy);
+    const glide = this.glideOf(dx, dy);
+    const side = this.sideOf(dx, dy);
+    const straightFirst = side === this.direction;
+    if (straightFirst && straight > 0) this.run(side, straight, layered);
+    if (glided > 0) this.run(glide, glided, layered);
+    if (!straightFirst && straight > 0) this.run(side, straight, layered);
+  }
+
+  private glidedOf(dx: number, dy: number): number {
+    return this.walk.diagonals ? Math.min(Math.abs(dx), Math.abs(dy)) : Math.abs(dy);
+  }
+
+  private straightOf(dx: number, dy: number): number {
+    return this.walk.diagonals ? Math.abs(Math.abs(dx) - Math.abs(dy)) : Math.abs(dx);
+  }
+
+  private glideOf(dx: number, dy: number): number {
+    return !this.walk.diagonals ? (dy > 0 ? 1 : 3) : dy > 0 ? (dx > 0 ? 4 : 5) : dx > 0 ? 7 : 6;
+  }
+
+  private sideOf(dx: number, dy: number): number {
+    return !this.walk.diagonals || Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? 0 : 2) : dy > 0 ? 1 : 3;
+  }
+
+  private run(direction: number, steps: number, layered: boolean): void {
+    if (!layered) {
+      // Only a single step can lead onto ground of another cost.
+      if (steps > 1) this.advance(direction, steps, 0, this.perMetre);
+      else this.step(direction, 0);
+      return;
+    }
+    for (let i = 0; i < steps; i++) this.step(direction, this.walk.stepLayer(this.x, this.y, this.layer, direction));
+  }
+
+  private step(direction: number, layer: number): void {
+    this.work += WORK_PER_STEP;
+    this.advance(
+      direction,
+      1,
+      layer,
+      this.walk.costAt(this.x + DIRECTION_X[direction], this.y + DIRECTION_Y[direction], layer),
+    );
+  }
+
+  private advance(direction: number, steps: number, layer: number, perMetre: number): void {
+    const { trail } = this;
+    const centre = 0.5 + this.walk.offset;
+    const cost = trail.cost + steps * (this.perMetre + perMetre) * (direction < 4 ? 0.5 : Math.SQRT1_2);
+    const isEven = perMetre === this.perMetre && layer === this.layer;
+    this.x += DIRECTION_X[direction] * steps;
+    this.y += DIRECTION_Y[direction] * steps;
+    if (isEven && this.isEven && direction === this.direction)
+      trail.lengthen(this.x + centre, this.y + centre, cost, steps);
+    else trail.add(this.x + centre, this.y + centre, layer, cost, steps);
+    this.layer = layer;
+    this.direction = direction;
+    this.perMetre = perMetre;
+    this.isEven = isEven;
+  }
+
+  private stepTo({ x, y, layer }: NavPosition): void {
+    this.step(DIRECTIONS[3 * (y - this.y) + x - this.x + 4], layer);
+  }
+
+  private leap({ x, y, layer }: NavPosition): void {
+    const { walk, trail } = this;
+    const [shortest] = walk
+      .leapsAt(this.x, this.y, this.layer)
+      .filter((leap) => leap.x === x && leap.y === y && leap.layer === layer)
+      .sort((a, b) => a.length - b.length);
+    const perMetre = walk.costAt(x, y, layer);
+    const cost = trail.cost + (shortest.length * (this.perMetre + perMetre)) / 2;
+    const centre = 0.5 + walk.offset;
+    trail.add(x + centre, y + centre, layer, cost, 1, FIRST_LEAP + LEAP_KINDS.indexOf(shortest.kind));
+    [this.x, this.y, this.layer, this.direction, this.perMetre, this.isEven] = [
+      x | 0,
+      y | 0,
+      layer,
+      -1,
+      perMetre,
+      false,
+    ];
+  }
+
+  /** The graph keeps only what an arc across a block costs, so its steps are found again, and remembered. */
+  private crossBlock(graph: JunctionGraph, from: number, word: number): void {
+    const { crossings, flood } = this;
+    const { table } = graph;
+    if (this.pages !== table.pages || crossings.size > MOST_CROSSINGS) crossings.clear();
+    this.pages = table.pages;
+    // A junction's arcs get a new address whenever they are found anew.
+    const address = table.fields[(from << FIELD_SHIFT) + ARCS];
+    const key = (from ^ Math.imul(word, 0x9e3779b1)) >> 2;
+    let crossing = crossings.get(key);
+    if (crossing?.address !== address || crossing.word !== word) {
+      const first = HEADINGS.indexOf(word & KIND_MASK);
+      const block = graph.finder.blockAt(blockOf(this.x + DIRECTION_X[first]), blockOf(this.y + DIRECTION_Y[first]));
+      const { x, y, layer } = table.nodeOf(word >> TARGET_SHIFT);
+      flood.run(block, block.placeOf(table.nodeOf(from)), false, undefined, block.placeOf({ x, y, layer }));
+      this.work += flood.settled * WORK_PER_SETTLED;
+      crossing = { address, word, runs: this.runsTo(flood, x, y, layer) };
+      crossings.set(key, crossing);
+    }
+    this.take(crossing.runs);
+  }
+
+  private take(runs: readonly number[]): void {
+    for (let at = 0; at < runs.length; at += 2)
+      this.advance(runs[at] & 7, runs[at] >> 9, (runs[at] >> 3) & 63, runs[at + 1]);
+    this.work += runs.length * WORK_PER_STEP;
+  }
+
+  /**
+   * The way from where the flood started, which is where the trail is. Each run is two numbers: its steps, layer and
+   * direction in one, and the cost of a metre at its end.
+   */
+  private runsTo(flood: BlockFlood, x: number, y: number, layer: number): number[] {
+    const nodes: NavPosition[] = [];
+    for (let at = flood.placeOf(x, y, layer); at !== NO_PLACE; at = flood.parents[at]) nodes.push(flood.nodeAt(at));
+    const runs: number[] = [];
+    let { perMetre } = this;
+    for (let i = nodes.length - 2, wasEven = false; i >= 0; i--) {
+      const [from, to] = [nodes[i + 1], nodes[i]];
+      const heading = DIRECTIONS[3 * (to.y - from.y) + to.x - from.x + 4] | (to.layer << 3);
+      const there = this.walk.costAt(to.x, to.y, to.layer);
+      const isEven: boolean = there === perMetre && to.layer === from.layer;
+      if (isEven && wasEven && (runs[runs.length - 2] & 511) === heading) runs[runs.length - 2] += 1 << 9;
+      else runs.push(heading | (1 << 9), there);
+      [perMetre, wasEven] = [there, isEven];
+    }
+    return runs;
+  }
+
+  private followFloodBack(flood: BlockFlood): void {
+    for (let at = flood.parents[flood.placeOf(this.x, this.y, this.layer)]; at !== NO_PLACE; at = flood.parents[at]) {
+      this.stepTo(flood.nodeAt(at));
+    }
+  }
+}
