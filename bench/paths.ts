@@ -1,11 +1,11 @@
 // `npm run bench -- paths [DIR] [--solvers REGEX] [--maps REGEX]`: findPath beside five other pathfinders, on a folder
 // of Moving AI maps and scenarios or on generated maps. Markdown goes to standard output, and progress to the other.
 import { parseArgs } from "node:util";
+import { measureConditions, printConditions } from "./paths/conditions.ts";
 import { easystar, l1PathFinder, pathfindingJs, wayfare } from "./paths/grid-solvers.ts";
-import { hardCases, weightedRate } from "./paths/hard-cases.ts";
-import { Entrant, geometricMean } from "./paths/measure.ts";
+import { Entrant } from "./paths/measure.ts";
 import { detour, navcat } from "./paths/mesh-solvers.ts";
-import { printResults, printTable, type Result, rounded } from "./paths/report.ts";
+import { printResults, type Result } from "./paths/report.ts";
 import type { Solver } from "./paths/solver.ts";
 import { generateTrials, readTrials, type Trial } from "./paths/trials.ts";
 
@@ -23,18 +23,6 @@ function runTrial(trial: Trial, ours: Result[], peers: Result[]): void {
   }
 }
 
-function printHardCases(maps: string[], cases: Record<string, number>[]): void {
-  const names = Object.keys(cases[0]);
-  printTable(
-    "Wayfare's µs a query straight after an edit, with no landmarks or junctions rebuilt.",
-    ["Map", ...names],
-    [
-      ...maps.map((map, i) => [map, ...names.map((name) => rounded(cases[i][name]))]),
-      ["Geometric mean", ...names.map((name) => rounded(geometricMean(cases.map((onMap) => onMap[name]))))],
-    ],
-  );
-}
-
 export async function run(args: string[]): Promise<void> {
   const options = { solvers: { type: "string", default: "" }, maps: { type: "string", default: "" } } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
@@ -47,14 +35,12 @@ export async function run(args: string[]): Promise<void> {
   const peers = [l1PathFinder, await detour(), navcat, easystar, pathfindingJs]
     .filter(({ name }) => name.match(values.solvers))
     .map((solver): Result => ({ solver, rival: solver.anyAngle ? smooth : grid, figures: [] }));
-  const nodeRate = weightedRate();
-  const cases = trials.map((trial, i) => {
+  const conditions = trials.map((trial, i) => {
     console.error(`${i + 1}/${trials.length} ${trial.name}, after ${Math.round(process.uptime())} s`);
     runTrial(trial, ours, peers);
-    return hardCases(trial);
+    return measureConditions(trial);
   });
   const maps = trials.map(({ name }) => name);
   printResults(maps, ours, peers);
-  printHardCases(maps, cases);
-  console.log(`\nWeighted A*: ${rounded(nodeRate)} million nodes a second.`);
+  printConditions(maps, conditions);
 }

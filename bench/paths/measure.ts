@@ -30,7 +30,7 @@ const collectGarbage: () => void = runInNewContext("gc");
 /** Compiled code can keep a solver's last map alive, and freeing it later would be counted in another's favour. */
 const keptAlive = new Map<Solver, Prepared>();
 
-function bytesInUse(): number {
+export function bytesInUse(): number {
   // Array buffers are only counted out by the collection after the one that freed them.
   collectGarbage();
   collectGarbage();
@@ -54,7 +54,7 @@ export function warmUp(queries: Query[], ask: (query: Query) => unknown): void {
 }
 
 /** For each timer, which gives milliseconds, the median round's mean µs a query. They take turns round by round. */
-export function queryMicros(queries: Query[], count: number, timers: ((query: Query) => number)[]): number[] {
+function queryMicros(queries: Query[], count: number, timers: ((query: Query) => number)[]): number[] {
   const rounds = ROUND_PHASES.map((phase) => timers.map((time) => mean(sample(queries, count, phase).map(time))));
   return timers.map((_, i) => 1000 * median(rounds.map((round) => round[i])));
 }

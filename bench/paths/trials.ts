@@ -47,11 +47,11 @@ export function readTrials(folder: string): Trial[] {
   });
 }
 
-export function drawRows(size: number, characterAt: (x: number, y: number) => string): string[] {
+function drawRows(size: number, characterAt: (x: number, y: number) => string): string[] {
   return Array.from({ length: size }, (_, y) => Array.from({ length: size }, (_, x) => characterAt(x, y)).join(""));
 }
 
-export function randomQueries(terrain: Terrain, count: number, random: Random): Query[] {
+function randomQueries(terrain: Terrain, count: number, random: Random): Query[] {
   const anywhere = (): Point => centre(random.below(terrain.bounds.width), random.below(terrain.bounds.height));
   const queries: Query[] = [];
   while (queries.length < count) {

@@ -119,7 +119,7 @@ describe("findPath", () => {
   });
 });
 
-describe("on terrain too large for indexes", () => {
+describe("on terrain too large to index whole", () => {
   const world = () => Terrain.flat(128_000, 128_000);
 
   test("open ground is crossed in one line", () => {

@@ -13,7 +13,7 @@ export interface SearchOptions {
   shares?: Record<string, number>;
   /** For journeys, whose searches pause between ticks. 0 sends them straight. Default 20,480. */
   journeyNodesPerTick?: number;
-  /** For building the labels and landmarks that make later searches cheap. Default 16,384. */
+  /** For building and repairing the indexes that make later searches cheap. Default 16,384. */
   indexNodesPerTick?: number;
 }
 
