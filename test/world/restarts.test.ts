@@ -123,17 +123,17 @@ test("on a changed map edits are kept, everyone is moved out of new walls, and t
   expect(world.logged).toEqual([`The map has changed: 1 entities were moved out of walls (${wolf.id}).`]);
 });
 
-test("a player whose map the game has dropped is told so, and is there again when the map is", async () => {
+test("a player whose map the game has dropped comes back at the entrance, and its creatures when the map does", async () => {
   const world = await steppedWorld(TOWN);
   const { id } = await world.logIn("ann");
   await world.settle(world.zones.town.entity(id).transfer({ map: "cave" }));
+  const mule = world.zones.cave.spawn("mule", { at: START, owner: "ann" });
+  await world.settle(world.zones.cave.saved());
   await restart(world, { maps: { town: {} } });
-  expect((await world.logIn("ann")).dismissal).toMatchObject({
-    code: "unknown-map",
-    message: expect.stringMatching(/cave/),
-  });
-  await restart(world);
-  expect([(await world.logIn("ann")).id, world.whereIs(id), world.logged]).toEqual([id, ["cave"], []]);
+  expect([(await world.logIn("ann")).id, world.whereIs(id)]).toEqual([id, ["town"]]);
+  expect(world.logged.join()).toMatch(/has lost the map "cave". Characters that come back .*: 1/);
+  await restart(world, { maps: { town: {}, cave: { boot: true } } });
+  expect([(await world.logIn("ann")).id, world.whereIs(id), world.whereIs(mule.id)]).toEqual([id, ["town"], ["cave"]]);
 });
 
 test("while writes fail, things move but nothing is acknowledged, and afterwards all of it is", async () => {

@@ -13,7 +13,7 @@ const LOOK_MS = 1000;
 const RECLAIM_MS = 15_000;
 /** After the rows did not allow a change, they are not read again for so long. */
 const RETRY_MS = 60_000;
-const PROGRESS_LOG_MS = 5000;
+const PROGRESS_LOG_MS = 2000;
 const DIFFERENCES_NAMED = 5;
 
 export interface UpgraderOptions {

@@ -4,6 +4,7 @@ import { commitContract } from "./commits.ts";
 import { leaseContract } from "./leases.ts";
 import { notebookContract } from "./notebook.ts";
 import { operatingContract } from "./operating.ts";
+import { revisionContract } from "./revisions.ts";
 
 /** Gives an empty store that lasts until the test ends, and a way to let its clock move on. */
 export type OpenSubject = () => Promise<{ store: OpenStore; pass(ms: number): Promise<unknown> }>;
@@ -13,5 +14,6 @@ export function storeContract(open: OpenSubject) {
   describe("leases", () => leaseContract(open));
   describe("commits", () => commitContract(open));
   describe("operating", () => operatingContract(open));
+  describe("revisions", () => revisionContract(open));
   describe("notebook", () => notebookContract(open));
 }
