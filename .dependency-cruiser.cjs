@@ -41,6 +41,8 @@ const ASSEMBLED = ["zone", "server"];
 const TESTS = "\\.test\\.ts$";
 const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server|testing)/(index|node))\\.ts$";
 /** Besides server/, testing/ and cli/, only these may use what a browser lacks. */
+/** The packages, without any path within them. */
+const VENDORED = require("./package.json").vendored.map((name) => /^(@[^/]+\/)?[^/]+/.exec(name)[0]);
 const NODE_ONLY = "^src/(server|testing|cli)/|^src/(client|maps)/node[^/]*\\.ts$";
 
 const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });
@@ -124,7 +126,7 @@ module.exports = {
       "What ships may need only what is installed with it, or vendored.",
       { path: "^src/", pathNot: TESTS },
       {
-        pathNot: `node_modules/(${require("./package.json").vendored.join("|")})/`,
+        pathNot: `node_modules/(${VENDORED.join("|")})/`,
         dependencyTypes: ["npm-dev", "npm-no-pkg"],
         dependencyTypesNot: ["type-only", "npm-peer"],
       },

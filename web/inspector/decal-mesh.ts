@@ -42,12 +42,12 @@ export class DecalMesh {
   }
 
   /** A row of cells on the floor at height `z`. */
-  cells({ x, y, width, z = 0 }: Box & { z?: number }, colour: string): void {
+  cells({ x, y, width, height: size, z = 0 }: Box & { z?: number }, colour: string): void {
     const tint = new Color(colour);
-    const [top, bottom] = [y + SEAM, y + 1 - SEAM];
+    const [top, bottom] = [y + SEAM * size, y + (1 - SEAM) * size];
     const corner = (x: number, y: number): Required<Point> => ({ x, y, z: this.heightField.footingAt(x, y, z) });
-    for (let cell = x; cell < x + width; cell++) {
-      const [left, right] = [cell + SEAM, cell + 1 - SEAM];
+    for (let cell = x; cell < x + width; cell += size) {
+      const [left, right] = [cell + SEAM * size, cell + (1 - SEAM) * size];
       this.quad([corner(left, top), corner(right, top), corner(right, bottom), corner(left, bottom)], tint);
     }
   }

@@ -17,6 +17,8 @@ import { Entity } from "./entity.ts";
 
 /** Cells a side. Overlays of the ground look at every cell. */
 const MAX_BOX_SIZE = 512;
+/** Metres that a box may have however fine the cells are. */
+const MAX_FINE_BOX_SIZE = 128;
 
 /** What `overlayOf` should show, and within which box of metres. */
 export type OverlayRequest = {
@@ -145,7 +147,10 @@ export function drawOverlay(zone: EntityParts, request: OverlayRequest): Overlay
   const { cellSize } = zone.terrain;
   const size = {
     min: 1,
-    max: show === "walkable" || show === "reachable" ? MAX_BOX_SIZE * cellSize : 16 * MAX_BOX_SIZE,
+    max:
+      show === "walkable" || show === "reachable"
+        ? Math.max(MAX_FINE_BOX_SIZE, MAX_BOX_SIZE * cellSize)
+        : 16 * MAX_BOX_SIZE,
   };
   const [width, height] = (["width", "height"] as const).map((side) =>
     Math.ceil(requireNumber(`box.${side}`, request.box[side], size)),

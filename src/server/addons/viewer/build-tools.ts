@@ -33,7 +33,8 @@ export class BuildTools {
     let [x, y] = [Math.floor(from.x), Math.floor(from.y)];
     const [across, down] = [Math.floor(to.x) - x, Math.floor(to.y) - y];
     for (let wentAcross = 0, wentDown = 0; wentAcross + wentDown <= Math.abs(across) + Math.abs(down); ) {
-      if (build) this.build(x, y);
+      if (this.terrain.cellSize < 1) this.paintFineCells(x, y, build);
+      else if (build) this.build(x, y);
       else this.clear(x, y);
       if ((wentAcross + 0.5) * Math.abs(down) < (wentDown + 0.5) * Math.abs(across)) {
         x += Math.sign(across);
@@ -55,6 +56,22 @@ export class BuildTools {
     const stands = deck.every(({ x, y, floors }) => this.terrain.cellsAt(x, y).length === floors.length);
     for (const { x, y, floors } of deck) this.terrain.setFloors(x, y, stands ? floors.slice(0, -1) : floors);
     return stands ? "The bridge falls." : "The bridge stands again.";
+  }
+
+  /** In a mesh, a wall takes the lowest open floors of a square metre, and clearing undoes only that. */
+  private paintFineCells(left: number, top: number, build: boolean): void {
+    const { terrain, original } = this;
+    for (let y = top; y < top + 1; y += terrain.cellSize) {
+      for (let x = left; x < left + 1; x += terrain.cellSize) {
+        const floors = terrain.cellsAt(x, y);
+        const wall = floors.find(({ blocked, surface }) => blocked && surface === WALL);
+        const open = floors.find(({ blocked }) => !blocked);
+        if (build && open && !wall) terrain.setCell(x, y, { blocked: true, surface: WALL }, open.height);
+        if (build || !wall) continue;
+        const surface = original.cellsAt(x, y).find(({ height }) => height === wall.height)?.surface ?? "";
+        terrain.setCell(x, y, { blocked: false, surface }, wall.height);
+      }
+    }
   }
 
   private build(x: number, y: number): void {
