@@ -41,7 +41,7 @@ test("a stored game is checked, refused, killed amid its migration, migrated onc
   const stored = () => readFileSync(join(folder, ".wayfare/world.sqlite"));
   expect((await play(folder, "first.ts")).fields).toEqual({ gold: 50, job: "monk" });
 
-  const before = stored();
+  const [before, files] = [stored(), readdirSync(join(folder, ".wayfare"))];
   const [fits, misfits] = [await run(folder, "check", "second.ts"), await run(folder, "check", "misfit.ts")];
   expect(fits).toMatchObject({
     code: 0,
@@ -49,6 +49,7 @@ test("a stored game is checked, refused, killed amid its migration, migrated onc
   });
   expect(misfits).toMatchObject({ code: 1, stdout: expect.stringMatching(/"job" of the kind "hero".*"ann".*"monk"/) });
   expect(stored().equals(before)).toBe(true);
+  expect(readdirSync(join(folder, ".wayfare"))).toEqual(files);
 
   const refused = await run(folder, "serve", "misfit.ts", "--port", "0");
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringMatching(/^error: .*\n- The field "job"/) });

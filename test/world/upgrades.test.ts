@@ -132,6 +132,14 @@ describe("without a migration", () => {
     expect([(await hero()).x, world.zone("cave").entities()]).toEqual([20.5, []]);
   });
 
+  test("such a character stays where an operator puts it before it logs in", async () => {
+    const { world, hero, send } = await start();
+    await send(await hero(), { map: "cave" });
+    await world.restart(gameOf({ maps: { town: flat } }));
+    await world.settle(world.admin.moveCharacter("ann", { map: "town", x: 30.5, y: 3.5 }));
+    expect((await hero()).x).toBe(30.5);
+  });
+
   test("a stored creature drops the order of a mind that has changed", async () => {
     const patrolling = (x) => ({
       speed: 8,

@@ -2,6 +2,8 @@ import { Command } from "commander";
 import { databaseOption, dataOption } from "../options.ts";
 import { printLines } from "../terminal.ts";
 
+const EXIT_MS = 500;
+
 const HELP = `
 Examples:
   wayfare check game.ts
@@ -22,7 +24,8 @@ export function checkCommand(): Command {
       const { checkGame } = await import("./report.ts");
       const { lines, isSound } = await checkGame(file, flags);
       printLines(lines);
-      // A game may have left a timer or a connection open as it loaded.
-      process.stdout.write("", () => process.exit(isSound ? 0 : 1));
+      process.exitCode = isSound ? 0 : 1;
+      // SQLite removes its working files only at an ordinary exit, which a timer that the game has left would hold up.
+      process.stdout.write("", () => setTimeout(() => process.exit(), EXIT_MS).unref());
     });
 }

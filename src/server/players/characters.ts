@@ -1,7 +1,7 @@
 import { assert } from "../../base/assert.ts";
 import { WayfareError } from "../../base/errors.ts";
 import { decodeData } from "../../base/plain-data.ts";
-import { type Box, contains } from "../../base/point.ts";
+import { type Box, contains, type Point } from "../../base/point.ts";
 import type { Shift } from "../../sim/orders/order-handler.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import type { Entity } from "../../zone/api/entity.ts";
@@ -19,8 +19,8 @@ import { EndNotices } from "./end-notices.ts";
 const GRACE_MS = 15_000;
 const SHIFTS_KEPT = 256;
 
-/** A logged-out character. One whose map is gone has no place of its own to wake at. */
-export type RestingRecord = EntityRecord & { atEntrance?: boolean };
+/** A logged-out character. If its map is gone, its row has a `standIn` for the entrance, unless it has been moved since. */
+export type RestingRecord = EntityRecord & { standIn?: Point };
 
 export function notHere(): WayfareError {
   return new WayfareError(NOT_HERE, "That entity is not in this zone just now.");
@@ -144,8 +144,9 @@ export class Characters {
   }
 
   /** The map may have changed since it left, and nobody is locked out of the game for that. */
-  private admit({ atEntrance, ...record }: RestingRecord, resting: RestingPlace): void {
+  private admit({ standIn, ...record }: RestingRecord, resting: RestingPlace): void {
     const { world, zone, log } = this.runtime;
+    const atEntrance = standIn?.x === resting.x && standIn.y === resting.y;
     const { x, y, z } = atEntrance ? entrancePoint(this.runtime, world.newAccount.at) : resting;
     try {
       zone.admit(record, { at: { ...intoBounds(zone.terrain.bounds, x, y), z } });

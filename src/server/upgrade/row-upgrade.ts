@@ -189,13 +189,13 @@ export class RowUpgrade {
   /** Logs it out where new accounts enter. Only that zone can tell the very spot, when it wakes the character. */
   private bringBack(row: LocatedEntity, given: EntityRecord): LocatedEntity {
     const { order, partOf, ...kept } = makePortable(given);
-    const record: RestingRecord = { ...kept, atEntrance: true };
+    const { at } = this.world.newAccount;
+    const { x, y, z = 0 } = typeof at === "object" ? at : { x: 0, y: 0 };
+    const record: RestingRecord = { ...kept, standIn: { x, y } };
     if (record.timers && !record.timersFromNow) {
       for (const timer of record.timers) timer.dueMs -= this.goneAtMs.get(row.zone) ?? 0;
       record.timersFromNow = true;
     }
-    const { at } = this.world.newAccount;
-    const { x, y, z = 0 } = typeof at === "object" ? at : { x: 0, y: 0 };
     this.passage.findings.notice(`${this.goneText(row.zone)} Characters that come back where new accounts enter`);
     const zone = entranceOf(this.world, row.owner ?? "");
     return {
