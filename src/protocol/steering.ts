@@ -60,9 +60,50 @@ export function steerStep(
   let dy = quotient(asked * sineOf(angle), UNIT_LENGTH);
   // The table's rounding must not make any direction faster.
   while (dx * dx + dy * dy > asked * asked) [dx, dy] = [dx - Math.sign(dx), dy - Math.sign(dy)];
-  if (movement === "free") slideUnits(agent, body, dx, dy, solids);
+  if (agent.cellSize < 1) slidePastNotches(agent, body, dx, dy, asked, solids);
+  else if (movement === "free") slideUnits(agent, body, dx, dy, solids);
   else stepTowardsTile(agent, body, angle, Math.max(Math.abs(dx), Math.abs(dy)), solids);
   return (angle * 2 * Math.PI) / ANGLES;
+}
+
+/**
+ * On fine cells a slanting wall is a flight of notches, and a doorway has square jambs. A body that one of them stops steps
+ * aside into a lane beside its own, if that leads on.
+ */
+function slidePastNotches(
+  agent: NavAgent,
+  body: UnitPosition,
+  dx: number,
+  dy: number,
+  stride: number,
+  solids: readonly Obstacle[],
+): void {
+  const start = { ...body };
+  slideUnits(agent, body, dx, dy, solids);
+  if (4 * ((body.x - start.x) * dx + (body.y - start.y) * dy) >= stride * stride) return;
+  const cell = agent.cellSize * UNITS;
+  for (const alongX of Math.abs(dx) >= Math.abs(dy) ? [true, false] : [false, true]) {
+    const [ahead, aside] = alongX ? [dx, dy] : [dy, dx];
+    const go = (sideways: number, onwards: number): UnitPosition => {
+      const at = { ...start };
+      slideUnits(agent, at, alongX ? 0 : sideways, alongX ? sideways : 0, solids);
+      slideUnits(agent, at, alongX ? onwards : 0, alongX ? 0 : onwards, solids);
+      return at;
+    };
+    const made = ({ x, y }: UnitPosition): number => Math.abs(alongX ? x - start.x : y - start.y);
+    if (2 * made(body) >= Math.abs(ahead)) continue;
+    for (const lane of [0, 1, -1]) {
+      const sideways = lane * cell - offCentre(agent, alongX ? start.y : start.x);
+      const gain = made(go(sideways, Math.sign(ahead) * 4 * cell));
+      if (gain < cell || gain * Math.abs(ahead) <= -2 * sideways * aside) continue;
+      const first = Math.min(Math.abs(sideways), stride);
+      Object.assign(
+        body,
+        go(Math.sign(sideways) * first, Math.sign(ahead) * Math.min(Math.abs(ahead), stride - first)),
+      );
+      return;
+    }
+  }
 }
 
 /** A tile mover stops at each centre, and leaves one only for a tile that is linked and free. `most` is for one axis. */
