@@ -26,7 +26,7 @@ const SUBLAYERS = {
   replication: ["tracks", "interest", "connection"],
   zone: ["core", "triggers", "bodies", "persistence", "debug", "api"],
   worldgen: ["land", "settlement"],
-  maps: ["input", "heightmap", "sheet", "grids", "ldtk", "tiled", "vox", "mesh"],
+  maps: ["input", "art", "heightmap", "sheet", "grids", "ldtk", "tiled", "vox", "mesh"],
   server: [
     ...["platform", "peers", "threads", "bus", "store", "game", "cluster", "access"],
     ...["hosted", "atlas"],

@@ -23,7 +23,7 @@ interface Use {
   inBrowsers: boolean;
 }
 
-const fileOf = (name: string): string => name.replace("@", "").replace("/", "-");
+const fileOf = (name: string): string => name.replace("@", "").replace(/\.js$/, "").replaceAll("/", "-");
 
 /** Knows it also by the path that an earlier run gave it, since tsc writes again only what has changed. */
 function packageOf(specifier: string): string | undefined {

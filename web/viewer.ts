@@ -1,4 +1,6 @@
 import { CreatureRenderer } from "./creatures/creature-renderer.ts";
+import { Doorways } from "./ground/doorways.ts";
+import { followMapArt } from "./ground/map-art.ts";
 import { TerrainRenderer } from "./ground/terrain-renderer.ts";
 import { Commands } from "./input/commands.ts";
 import { listenToKeys } from "./input/keys.ts";
@@ -51,7 +53,9 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
   const pointer = new Pointer(canvas, rig, commands, listenToKeys(commands, rig));
   const panel = new Panel(game);
   const guide = new GuideCard(game, commands);
+  const doorways = new Doorways(terrainRenderer.heightField);
   const widgets = [
+    doorways,
     new PlaceNames(game, commands, rig, terrainRenderer.heightField),
     new Roster(game, commands),
     new Toolbar(commands, rig),
@@ -68,9 +72,12 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
     ),
     new NamePlates(game, rig),
   ];
-  sceneRenderer.scene.add(terrainRenderer.group, creatureRenderer.group, marks.group);
+  sceneRenderer.scene.add(terrainRenderer.group, doorways.group, creatureRenderer.group, marks.group);
   new ResizeObserver(() => sceneRenderer.resize(rig.camera)).observe(canvas);
   streamTerrain(game, terrainRenderer);
+  terrainRenderer.hold();
+  followMapArt(game, terrainRenderer, rig);
+  game.onMessage("viewer/places", (places) => doorways.show(places.filter(({ isDoor }) => isDoor)));
   relayNotices(game);
   game.onMessage("viewer/welcome", ({ dark }) => sceneRenderer.setDark(dark));
   offerMap(game, commands);

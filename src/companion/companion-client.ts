@@ -1,3 +1,4 @@
+import type { Drawing } from "../maps/art/drawing.ts";
 import type {
   Account,
   Blockage,
@@ -86,6 +87,18 @@ export class CompanionClient<Values = Collections> {
   /** A PNG of 256 pixels a side, each 2^level metres wide. `x` and `y` count tiles from the map's origin. */
   tile(map: string, { level, x, y }: { level: number; x: number; y: number }, signal?: AbortSignal): Promise<Blob> {
     return this.transport.exchange("GET", ["maps", map, "tiles", level, x, y], { signal }, (answer) => answer.blob());
+  }
+
+  /** How a map looks in its editor. Undefined for one that has no looks of its own. */
+  async drawing(map: string): Promise<Drawing | undefined> {
+    return (await this.transport.json<Drawing | null>("GET", ["maps", map, "drawing"])) ?? undefined;
+  }
+
+  /** One of the drawing's `files`. Undefined where the server does not find it. */
+  async drawingFile(map: string, index: number): Promise<Blob | undefined> {
+    const path = ["maps", map, "drawing", "files", index];
+    const file = await this.transport.exchange("GET", path, {}, (answer) => answer.blob());
+    return file.size > 0 ? file : undefined;
   }
 
   /** The revision of each collection, which shows cheaply whether anything has changed. */

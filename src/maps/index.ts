@@ -3,6 +3,7 @@ import type { LoadedMap } from "./loaded-map.ts";
 import { type MapSource, meshOf, openUrl } from "./map-source.ts";
 import type { Mesh } from "./mesh/buildings.ts";
 
+export type { Drawing, MapArt, Sprite, SpriteSheet, TileDrawing, VoxelDrawing } from "./art/drawing.ts";
 export type {
   Collision,
   CollisionCallback,
@@ -10,8 +11,9 @@ export type {
   LoadOptions,
   PlacedTile,
   Properties,
+  VoxelOptions,
 } from "./load-options.ts";
-export type { Convention, LoadedMap, MapFormat, MapLevel, MapObject, ObjectRole } from "./loaded-map.ts";
+export type { Convention, LoadedMap, MapFormat, MapLevel, MapObject, MapPlace, ObjectRole } from "./loaded-map.ts";
 export type { MapSource } from "./map-source.ts";
 export type { MapProjection, Pixel } from "./projection.ts";
 export { metresToPixel, metresToTile, pixelToMetres, tileToMetres } from "./projection.ts";

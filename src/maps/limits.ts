@@ -28,6 +28,8 @@ export const MAX_MESH_NODES = 250_000;
 export const MAX_MESH_COORDINATE = 10_000_000;
 /** Each triangle counts once for every chunk in the box round it. */
 export const MAX_TRIANGLE_CHUNKS = 2 ** 25;
+/** Tiles, or runs of voxels, in a map's drawing. A map with more is played, but not drawn as in its editor. */
+export const MAX_SPRITES = 2 ** 21;
 
 export function tooLarge(what: string, amount: number | string, limit: number): WayfareError {
   const figure = (value: number | string): string => value.toLocaleString("en-US");

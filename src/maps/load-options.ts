@@ -64,6 +64,20 @@ export type CellProperty = (typeof CELL_PROPERTIES)[number];
 /** A file as bytes or as text. */
 export type FileContents = Uint8Array | ArrayBuffer | string;
 
+/** Colours go by the index that the editor shows, from 1 to 255. */
+export interface VoxelOptions {
+  /** The colours that are water. Default: none. */
+  water?: number[];
+  /** The colours that are ladders. Default: none. */
+  ladder?: number[];
+  /** The colours that can be walked through. Default: none. */
+  air?: number[];
+  /** Whether the editor's ground plane can be walked on. Default false. */
+  ground?: boolean;
+  /** Takes the file's y as it is, which gives the scene's mirror image. Default false. */
+  mirror?: boolean;
+}
+
 /** For `loadMap`. An ordinary map needs none of them. */
 export interface LoadOptions {
   /** What blocks. By default it is detected, and the load fails unless exactly one convention fits. */
@@ -80,10 +94,12 @@ export interface LoadOptions {
   project?: string | false;
   /** Heightmaps: the metres of black and of white, or Mapbox's encoding. Default 0 to 32, or by the colours. */
   heights?: { min: number; max: number } | "terrain-rgb";
+  /** Heightmaps: what every height is multiplied by, up to 1, to flatten a real mountain. Default 1. */
+  heightScale?: number;
   /** Heightmaps and voxels: open ground below this height is under water. Default: none is. */
   waterLevel?: number;
-  /** Voxels: the palette indexes that are not solid, and whether the editor's ground plane can be walked on. */
-  voxels?: { water?: number[]; ladder?: number[]; air?: number[]; ground?: boolean };
+  /** For a MagicaVoxel file. */
+  voxels?: VoxelOptions;
   /** Meshes: metres along a cell. It is rounded to 1, 0.5, 0.25 or 0.125. Default 0.25. */
   cellSize?: number;
   /** Meshes: metres to a unit of the file, such as 0.01 for centimetres. Default 1. */
@@ -111,6 +127,7 @@ const OPTION_NAMES = [
   "properties",
   "legend",
   "heights",
+  "heightScale",
   "waterLevel",
   "voxels",
   "project",
@@ -186,10 +203,12 @@ export function checkLoadOptions(options: LoadOptions): void {
       throw invalid("heights", '{ min, max } or "terrain-rgb"', heights);
     requireNumber("heights.max", heights.max, { ...metres, min: requireNumber("heights.min", heights.min, metres) });
   }
+  if (options.heightScale !== undefined) requireNumber("heightScale", options.heightScale, { above: 0, max: 1 });
   if (waterLevel !== undefined) requireNumber("waterLevel", waterLevel, metres);
   if (voxels !== undefined) {
-    requireKeys("voxels", voxels, ["water", "ladder", "air", "ground"]);
-    const { ground = false, ...blocks } = voxels;
+    requireKeys("voxels", voxels, ["water", "ladder", "air", "ground", "mirror"]);
+    const { ground = false, mirror = false, ...blocks } = voxels;
+    requireBoolean("voxels.mirror", mirror);
     requireBoolean("voxels.ground", ground);
     for (const [block, indexes] of Object.entries(blocks)) {
       requireWholeNumbers(`voxels.${block}`, indexes ?? [], { min: 1, max: 255 });

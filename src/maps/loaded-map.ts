@@ -1,6 +1,8 @@
 import type { Box, Point } from "../base/point.ts";
 import type { Roads } from "../nav/roads/roads.ts";
 import type { Terrain } from "../terrain/terrain.ts";
+import type { MapArt } from "./art/drawing.ts";
+import { doorsAmong, entrancesAmong } from "./landmarks.ts";
 import type { Collision, Properties } from "./load-options.ts";
 import { type MapProjection, tileToMetres } from "./projection.ts";
 
@@ -34,6 +36,14 @@ export interface MapObject extends Point {
   maxZ?: number;
   /** Its custom properties. */
   properties: Properties;
+}
+
+/** A door or a portal, for the viewer and the companion to show. */
+export interface MapPlace extends Point {
+  /** Its name in the editor, or else its class. */
+  name: string;
+  /** "door". */
+  kind: string;
 }
 
 /** How it was decided what blocks. */
@@ -80,6 +90,12 @@ export interface LoadedMap {
   objects: MapObject[];
   /** The objects whose role is "spawn". */
   spawns: MapObject[];
+  /** The spawns that are for players and not for monsters or things, the surest first. */
+  entrances: MapObject[];
+  /** Its doors and portals. */
+  places: MapPlace[];
+  /** How a Tiled, LDtk or MagicaVoxel map looks in its editor. The viewer and the companion draw that. */
+  art?: MapArt;
   /** The objects whose role is "area". */
   areas: MapObject[];
   /** The objects whose role is "portal". */
@@ -105,6 +121,8 @@ export function loadedMap(map: Essentials & Partial<LoadedMap>): LoadedMap {
     tile: (column, row) => tileToMetres(projection, column, row),
     objects,
     spawns: withRole("spawn"),
+    entrances: entrancesAmong(withRole("spawn")),
+    places: doorsAmong(objects),
     areas: withRole("area"),
     portals: withRole("portal"),
     patrols: withRole("patrol"),

@@ -22,9 +22,13 @@ export const spellAsCode: SpellOptions = literal;
 export class MapOptionError extends WayfareError {
   readonly explain: (spell: SpellOptions) => string;
 
-  constructor(code: ErrorCode, explain: (spell: SpellOptions) => string) {
+  /** The options that are likeliest to be right, where there are such. */
+  readonly guess: LoadOptions | undefined;
+
+  constructor(code: ErrorCode, explain: (spell: SpellOptions) => string, guess?: LoadOptions) {
     super(code, explain(spellAsCode));
     this.explain = explain;
+    this.guess = guess;
   }
 }
 

@@ -11,7 +11,7 @@ import { decodeText, parseJson } from "./input/text.ts";
 import { readLdtk } from "./ldtk/project.ts";
 import type { LoadOptions } from "./load-options.ts";
 import type { LoadedMap, MapFormat } from "./loaded-map.ts";
-import { MapOptionError, malformed } from "./map-error.ts";
+import { MapOptionError, malformed, type SpellOptions, spellAsCode } from "./map-error.ts";
 import type { MeshFile } from "./mesh/mesh.ts";
 import { buildMeshMap } from "./mesh/mesh-map.ts";
 import { isObj, readObj } from "./mesh/obj.ts";
@@ -23,7 +23,6 @@ import { templateError, tilesetError } from "./tiled/parts.ts";
 import { findProject } from "./tiled/project.ts";
 import { readTiledWorld } from "./tiled/world.ts";
 import { parseTiledXml } from "./tiled/xml.ts";
-import { placeModels } from "./vox/scene.ts";
 import { parseVox } from "./vox/vox-file.ts";
 import { buildVoxelMap } from "./vox/voxel-map.ts";
 
@@ -33,8 +32,11 @@ export interface OpenedMap {
   /** For the flat formats. */
   sheet?: Sheet;
   mesh?: MeshFile;
-  build(options: LoadOptions): LoadedMap;
+  /** `spell` writes the options that its notes advise. Default: as code. */
+  build(options: LoadOptions, spell?: SpellOptions): LoadedMap;
 }
+
+type ReadMap = Omit<OpenedMap, "build"> & { build(options: LoadOptions, spell: SpellOptions): LoadedMap };
 
 export const FORMAT_NAMES: Record<MapFormat, string> = {
   tiled: "Tiled map",
@@ -55,23 +57,26 @@ const OPTIONS_BY_FORMAT: Record<MapFormat, readonly (keyof LoadOptions)[]> = {
   tiled: [...FLAT_OPTIONS, "project"],
   "tiled-world": [...FLAT_OPTIONS, "level", "project"],
   ldtk: [...FLAT_OPTIONS, "level"],
-  heightmap: ["heights", "waterLevel", "cellsPerTile"],
+  heightmap: ["heights", "heightScale", "waterLevel", "cellsPerTile"],
   vox: ["voxels", "waterLevel"],
   "moving-ai": FLAT_OPTIONS,
   grid: FLAT_OPTIONS,
   gltf: MESH_OPTIONS,
   obj: MESH_OPTIONS,
 };
+/** Control characters that no text has. */
+const BINARY = /[^\P{Cc}\s\cZ]/u;
 const SNIFFED_CHARACTERS = 1000;
 
-/** An option that the format would ignore is a mistake worth hearing of. */
-function requireApplicable(format: MapFormat, file: string, options: LoadOptions): void {
-  for (const [name, value] of Object.entries(options)) {
-    const harmless = value === undefined || value === false || value === "none" || ANY_FORMAT.includes(name);
-    if (harmless || OPTIONS_BY_FORMAT[format].includes(name as keyof LoadOptions)) continue;
+/** An option that the format would ignore is a mistake. Returns those that only turn off what the format does not have. */
+function requireApplicable(format: MapFormat, file: string, options: LoadOptions): LoadOptions[] {
+  return Object.entries(options).flatMap(([name, value]) => {
+    const applies = ANY_FORMAT.includes(name) || OPTIONS_BY_FORMAT[format].includes(name as keyof LoadOptions);
+    if (value === undefined || applies) return [];
+    if (value === false || value === "none") return [{ [name]: value }];
     const cause = `does not apply to ${file} (${FORMAT_NAMES[format]})`;
     throw new MapOptionError("invalid-argument", (spell) => `${spell({ [name]: value })} ${cause}. Leave it out.`);
-  }
+  });
 }
 
 function unknownFormat(file: string): WayfareError {
@@ -118,7 +123,7 @@ async function readSheet(text: string, file: string, files: MapFiles, options: L
   if (start.startsWith("<")) return readDocument(parseTiledXml(text, file), file, files, options);
   if (/^[{[]/.test(start)) return readDocument(parseJson(text, file), file, files, options);
   if (isMovingAi(start)) return readMovingAi(text, file, options);
-  if (start.includes("\0")) throw unknownFormat(file);
+  if (BINARY.test(start)) throw unknownFormat(file);
   if (start.startsWith("version https://git-lfs")) {
     throw new WayfareError("unknown-format", `${file} is only a Git LFS pointer. Run "git lfs pull" to get the file.`);
   }
@@ -133,21 +138,21 @@ async function readMesh(bytes: Uint8Array, text: string, file: string, files: Ma
   const isJson = start.startsWith("{");
   const isGltf = isJson
     ? /\.gltf$/i.test(file) || /"asset"\s*:\s*\{[^}]*"(version|generator)"/.test(text)
-    : text === "" && bytes.length > 3;
+    : text === "" && bytes.length > 3 && bytes[0] !== 0;
   if (isGltf) return (await import("./mesh/gltf.ts")).readGltf(bytes, file, files);
   if (/\.glb$/i.test(file) && !isJson) throw malformed(file, 'should start with "glTF"');
   return !isJson && isObj(text, file) ? readObj(text, file, files) : undefined;
 }
 
-async function readAny(bytes: Uint8Array, file: string, files: MapFiles, options: LoadOptions): Promise<OpenedMap> {
+async function readAny(bytes: Uint8Array, file: string, files: MapFiles, options: LoadOptions): Promise<ReadMap> {
   const signature = String.fromCharCode(...bytes.subarray(0, 4));
   if (signature === "\x89PNG") {
     const picture = readPng(bytes, file, files);
-    return { format: "heightmap", build: (chosen) => buildHeightmap(picture, file, chosen) };
+    return { format: "heightmap", build: (chosen, spell) => buildHeightmap(picture, file, chosen, spell) };
   }
   if (signature === "VOX ") {
-    const instances = placeModels(parseVox(bytes, file), file);
-    return { format: "vox", build: (chosen) => buildVoxelMap(instances, file, chosen) };
+    const vox = parseVox(bytes, file);
+    return { format: "vox", build: (chosen) => buildVoxelMap(vox, file, chosen) };
   }
   const text = signature === "glTF" ? "" : decodeText(bytes);
   const mesh = await readMesh(bytes, text, file, files);
@@ -156,7 +161,8 @@ async function readAny(bytes: Uint8Array, file: string, files: MapFiles, options
     return { format: mesh.format, mesh, build: (chosen) => buildMeshMap(mesh, chosen) };
   }
   const sheet = await readSheet(text, file, files, options);
-  return { format: sheet.format, sheet, build: (chosen) => buildSheet(sheet, chosen) };
+  if (text.includes("\ufffd")) sheet.notes.push("Some letters in its names could not be read. Save the file as UTF-8.");
+  return { format: sheet.format, sheet, build: (chosen, spell) => buildSheet(sheet, chosen, spell) };
 }
 
 export async function openMap(
@@ -166,9 +172,10 @@ export async function openMap(
   options: LoadOptions,
 ): Promise<OpenedMap> {
   const opened = await readAny(bytes, file, files, options);
-  requireApplicable(opened.format, file, options);
-  const build = (chosen: LoadOptions): LoadedMap => {
-    const map = opened.build(chosen);
+  const idle = requireApplicable(opened.format, file, options);
+  const build = (chosen: LoadOptions, spell = spellAsCode): LoadedMap => {
+    const map = opened.build(chosen, spell);
+    map.notes.push(...idle.map((option) => `${spell(option)} has no effect on this ${FORMAT_NAMES[map.format]}.`));
     chosen.onProgress?.(1);
     return map;
   };

@@ -12,7 +12,7 @@ export interface Pixel {
 /** How an editor lays out its tiles. */
 export interface TileLayout {
   /** The map's orientation, by Tiled's names. */
-  orientation: "orthogonal" | "isometric" | "staggered" | "hexagonal";
+  orientation: "orthogonal" | "isometric" | "staggered" | "hexagonal" | "oblique";
   /** Pixels. */
   tileWidth: number;
   /** Pixels. */
@@ -25,9 +25,13 @@ export interface TileLayout {
   staggerIndex?: "odd" | "even";
   /** Hexagonal: the pixels of the two sides that run along the stagger axis. */
   hexSide?: number;
+  /** Oblique: the pixels by which each row lies further right than the one before. Default 0. */
+  skewX?: number;
+  /** Oblique: the pixels by which each column lies further down than the one before. Default 0. */
+  skewY?: number;
 }
 
-/** Plain data that survives JSON. In metres, diamonds are squares and hexagons are regular. */
+/** Plain data that survives JSON. In metres, diamonds and slanted tiles are squares, and hexagons are regular. */
 export interface MapProjection extends TileLayout {
   /** Metres from a tile's centre to that of its neighbour. */
   cellsPerTile: number;
@@ -84,6 +88,11 @@ function pixelsPerTile(layout: TileLayout): Pixel {
 /** The point on the ground that the editor draws at a pixel: where a click on the picture leads. */
 export function pixelToMetres(projection: MapProjection, { x, y }: Pixel): Point {
   const { tileWidth, tileHeight, cellsPerTile } = projection;
+  if (projection.orientation === "oblique") {
+    const { skewX = 0, skewY = 0 } = projection;
+    const scale = cellsPerTile / (tileWidth * tileHeight - skewX * skewY);
+    return { x: (x * tileHeight - y * skewX) * scale, y: (y * tileWidth - x * skewY) * scale };
+  }
   if (isDiamond(projection)) {
     const right = (x - diamondOrigin(projection)) / tileWidth;
     const down = y / tileHeight;
@@ -97,6 +106,10 @@ export function pixelToMetres(projection: MapProjection, { x, y }: Pixel): Point
 export function metresToPixel(projection: MapProjection, point: Point): Pixel {
   const x = point.x / projection.cellsPerTile;
   const y = point.y / projection.cellsPerTile;
+  if (projection.orientation === "oblique") {
+    const { tileWidth, tileHeight, skewX = 0, skewY = 0 } = projection;
+    return { x: x * tileWidth + y * skewX, y: y * tileHeight + x * skewY };
+  }
   if (isDiamond(projection)) {
     return {
       x: diamondOrigin(projection) + ((x - y) * projection.tileWidth) / 2,

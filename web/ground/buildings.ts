@@ -1,6 +1,6 @@
 import { Color } from "three";
 import type { Cell } from "wayfare";
-import type { Column } from "./height-field.ts";
+import { type Column, DECK } from "./height-field.ts";
 import type { MeshBuilder, Vertex } from "./mesh-builder.ts";
 import { CORNERS, type PaddedChunk, SIDES } from "./padded-chunk.ts";
 import { BLOCK } from "./shapes.ts";
@@ -14,7 +14,6 @@ const GLASS = new Color(0x58748f);
 const ROOFS = [0xc2573c, 0xd0733f, 0xa8493a, 0x5c7590].map((hex) => new Color(hex));
 const DOORS = { open: undefined, none: undefined, shut: new Color(0x9a6538), locked: new Color(0x7a3030) };
 /** Metres. */
-const DECK = 0.35;
 const STOREY = 2.5;
 const BEAM = { height: 0.16, length: 1.08, thickness: 0.1, colour: TIMBER };
 const DOOR = { height: 1.9, length: 0.85, thickness: 0.08, colour: TIMBER };
@@ -129,9 +128,10 @@ function addDeck(mesh: MeshBuilder, padded: PaddedChunk, floor: Cell, below: Cel
 
 /** Upper floors, thin walls, doors and ladders. */
 export function addFittings(mesh: MeshBuilder, padded: PaddedChunk, floors: Cell[], i: number, j: number): void {
+  const isPictured = padded.at(i, j)?.pictured;
   floors.forEach((floor, layer) => {
     const spot = { x: i + 0.5, y: floor.height, z: j + 0.5 };
-    if (layer > 0) addDeck(mesh, padded, floor, floors[layer - 1], i, j);
+    if (layer > 0 && !isPictured) addDeck(mesh, padded, floor, floors[layer - 1], i, j);
     for (const side of SIDES.filter(({ name }) => floor.walls.includes(name))) {
       addBoard(mesh, i, j, side, { bottom: floor.height, height: 1.2, length: 1.1, thickness: 0.16, colour: TIMBER });
     }

@@ -53,6 +53,7 @@ export function addLand(mesh: MeshBuilder, padded: PaddedChunk): void {
     return colours[j * (CHUNK + 1) + i];
   };
   padded.forEach((column, i, j) => {
+    if (!column.isLand) return;
     // A little of the cell's own colour gives the ground a grain, and keeps edges from looking out of focus.
     const own = column.look.colour.clone().multiplyScalar(0.8 + 0.3 * padded.chance(i, j, 0));
     const corners = CORNERS.map(([di, dj]) => {

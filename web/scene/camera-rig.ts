@@ -1,6 +1,8 @@
 import { Frustum, MathUtils, Matrix4, PerspectiveCamera, Raycaster, Vector2, Vector3 } from "three";
 import type { Point, Position } from "wayfare";
-import type { HeightField } from "../ground/height-field.ts";
+import { type HeightField, surfaceOver } from "../ground/height-field.ts";
+import { Cutaway } from "./cutaway.ts";
+import { uniforms } from "./materials.ts";
 
 /** Metres from the focus. */
 const NEAREST = 10;
@@ -12,6 +14,7 @@ export class CameraRig {
   readonly camera = new PerspectiveCamera(36, 1, 2, 900);
   readonly focus = new Vector3();
   readonly frustum = new Frustum();
+  readonly cutaway: Cutaway;
   /** Radians about the vertical. At 0, north is up. */
   bearing = 0;
   /** Panning lets go of what the camera follows. */
@@ -24,6 +27,7 @@ export class CameraRig {
   constructor(heightField: HeightField, screen: HTMLElement) {
     this.heightField = heightField;
     this.screen = screen;
+    this.cutaway = new Cutaway(heightField);
   }
 
   zoomBy(factor: number): void {
@@ -68,6 +72,8 @@ export class CameraRig {
       camera.position.y,
       (this.heightField.topAt(camera.position.x, camera.position.z) ?? -Infinity) + 4,
     );
+    this.cutaway.update(subject, camera.position, ease);
+    uniforms.cut.value.copy(this.cutaway.disc);
     camera.lookAt(focus);
     camera.updateMatrixWorld();
     this.frustum.setFromProjectionMatrix(
@@ -75,17 +81,22 @@ export class CameraRig {
     );
   }
 
-  /** The ground under a pixel, if any is loaded there. */
+  /** The floor that is seen at a pixel, if any is loaded there. */
   pick(left: number, top: number, underStructures = false): Position | undefined {
     const caster = new Raycaster();
     const { clientWidth, clientHeight } = this.screen;
     caster.setFromCamera(new Vector2((2 * left) / clientWidth - 1, 1 - (2 * top) / clientHeight), this.camera);
     const point = new Vector3();
+    const { cutaway } = this;
+    const ceiling = cutaway.opens(caster.ray) ? cutaway.disc.y : Infinity;
     for (let along = 0; along < this.camera.far; along += PICK_STEP) {
       caster.ray.at(along, point);
       const column = this.heightField.columnAt(Math.floor(point.x), Math.floor(point.z));
-      const height = underStructures && column?.structure ? column.height : column?.top;
+      if (!column || (point.y > ceiling && !(column.isLand && point.y <= column.height))) continue;
+      const height = underStructures && column.structure ? column.height : surfaceOver(column, point.y);
       if (height === undefined || point.y > height) continue;
+      // The face of the cut stands for the floor beside it, and not for the roof that is no longer seen.
+      if (height > ceiling && !column.isLand) return { x: point.x, y: point.z, z: cutaway.floor };
       // Between two steps the ray met either level ground, which gives the exact spot, or the face of a cliff.
       const overshoot = (point.y - height) / caster.ray.direction.y;
       if (overshoot > 0 && overshoot < PICK_STEP) caster.ray.at(along - overshoot, point);

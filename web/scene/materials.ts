@@ -1,10 +1,20 @@
-import { DoubleSide, type Material, MeshBasicMaterial, MeshLambertMaterial, Vector3 } from "three";
+import {
+  DoubleSide,
+  type Material,
+  MeshBasicMaterial,
+  MeshLambertMaterial,
+  type Texture,
+  Vector3,
+  Vector4,
+} from "three";
 
 /** What every material shares. The renderer sets them once a frame. */
 export const uniforms = {
   seconds: { value: 0 },
   /** The point that the camera looks at, in view space. */
   focus: { value: new Vector3() },
+  /** The disc of the `Cutaway`. */
+  cut: { value: new Vector4(0, 0, 0, 0) },
 };
 
 interface Patch {
@@ -13,28 +23,53 @@ interface Patch {
   vertex?: string;
   /** May change `diffuseColor`. */
   fragment?: string;
+  /** Whether it is left out where it hides the player. */
+  cutAway?: boolean;
+  /** What the fragment can read as `picture`. */
+  picture?: Texture;
 }
 
+const CUT_AWAY = `
+  vec3 sight = inScene - cameraPosition;
+  vec2 onDisc = cameraPosition.xz + sight.xz * (cut.y - cameraPosition.y) / sight.y;
+  if (inScene.y > cut.y && distance(onDisc, cut.xz) < cut.w) discard;`;
+
 /** Fog thickens away from the focus and not from the camera, so that it hides the edge of the view at any zoom. */
-function patch<Patched extends Material>(material: Patched, { declarations, vertex, fragment }: Patch): Patched {
-  const shared = "uniform float seconds; uniform vec3 focus; varying vec2 ground;";
-  material.customProgramCacheKey = () => `${vertex}${fragment}`;
+export function patch<Patched extends Material>(material: Patched, changes: Patch): Patched {
+  const { declarations = "", vertex = "", fragment = "", cutAway, picture } = changes;
+  const shared = "uniform float seconds; uniform vec3 focus; varying vec2 ground; varying vec3 inScene;";
+  const place = "ground = position.xz; inScene = (modelMatrix * vec4(position, 1.0)).xyz;";
+  material.customProgramCacheKey = () => `${vertex}${fragment}${cutAway}`;
   material.onBeforeCompile = (shader) => {
-    Object.assign(shader.uniforms, uniforms);
-    shader.vertexShader = `${shared}${declarations ?? ""}\n${shader.vertexShader}`
-      .replace("#include <begin_vertex>", `$&\nground = position.xz;${vertex ?? ""}`)
+    Object.assign(shader.uniforms, uniforms, picture && { picture: { value: picture } });
+    shader.vertexShader = `${shared}${declarations}\n${shader.vertexShader}`
+      .replace("#include <begin_vertex>", `$&\n${place}${vertex}`)
       .replace("#include <fog_vertex>", "vFogDepth = distance(mvPosition.xyz, focus);");
-    shader.fragmentShader = `${shared}\n${shader.fragmentShader}`.replace(
+    shader.fragmentShader = `${shared}uniform vec4 cut; uniform sampler2D picture;\n${shader.fragmentShader}`.replace(
       "#include <color_fragment>",
-      `$&\n${fragment ?? ""}`,
+      `$&\n${cutAway ? CUT_AWAY : ""}${fragment}`,
     );
   };
   return material;
 }
 
-export function landMaterial(): Material {
+export function landMaterial(cutAway = false): Material {
   // Trees are open underneath, so both sides of a face must cast shadows.
-  return patch(new MeshLambertMaterial({ vertexColors: true, shadowSide: DoubleSide }), {});
+  return patch(new MeshLambertMaterial({ vertexColors: true, shadowSide: DoubleSide }), { cutAway });
+}
+
+/** For one chunk of land, `metres` a side, with a picture laid over it. Where that is clear, the land's colours show. */
+export function picturedMaterial(picture: Texture, metres: number): Material {
+  const fragment = `
+    vec4 drawn = texture2D(picture, ground / ${metres.toFixed(1)});
+    diffuseColor.rgb = mix(diffuseColor.rgb, drawn.rgb, drawn.a);`;
+  return patch(new MeshLambertMaterial({ vertexColors: true }), { fragment, picture });
+}
+
+/** Where a solid is cut open, its dark inside stands for the face of the cut. */
+export function voxelMaterial(): Material {
+  const fragment = "if (!gl_FrontFacing) diffuseColor.rgb = vec3(0.03);";
+  return patch(new MeshLambertMaterial({ vertexColors: true, side: DoubleSide }), { fragment, cutAway: true });
 }
 
 /** A vertex's red channel holds the depth. Every wave fits a whole number of times into a chunk, so no seams show. */

@@ -8,6 +8,7 @@ import { tellDistance } from "./wording.ts";
 
 /** Metres above the ground. */
 const LIFT = 7;
+const DOOR_LIFT = 3;
 /** Pixels between the screen's edge and the middle of a signpost. */
 const MARGIN = { across: 100, down: 22 };
 const MOST_SIGNPOSTS = 3;
@@ -15,6 +16,7 @@ const ARROWS = ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"];
 
 interface Label extends Point {
   name: string;
+  isDoor: boolean;
   button: HTMLElement;
 }
 
@@ -32,9 +34,9 @@ export class PlaceNames {
     this.rig = rig;
     this.heightField = heightField;
     game.onMessage("viewer/places", (places) => {
-      this.labels = places.map(({ name, x, y }) => {
-        const button = create("button", { className: "place", onclick: () => commands.goTo({ x, y }) });
-        return { name, x, y, button: Object.assign(button, { title: `Travel to ${name}` }) };
+      this.labels = places.map(({ name, x, y, z, isDoor }) => {
+        const button = create("button", { className: "place", onclick: () => commands.goTo({ x, y, z }) });
+        return { name, x, y, z, isDoor, button: Object.assign(button, { title: `Travel to ${name}` }) };
       });
       byId("places").replaceChildren(...this.labels.map(({ button }) => button));
     });
@@ -46,9 +48,9 @@ export class PlaceNames {
     const taken = [...document.querySelectorAll(".card, #help, #actions")].map((card) => card.getBoundingClientRect());
     let signposts = 0;
     for (const label of this.labels.sort((a, b) => away(a) - away(b))) {
-      const { name, x, y, button } = label;
+      const { name, x, y, z, isDoor, button } = label;
       const ground = this.heightField.topAt(x, y);
-      const spot = this.rig.toScreen({ x, y, z: (ground ?? focus.y) + LIFT });
+      const spot = this.rig.toScreen({ x, y, z: (z ?? ground ?? focus.y) + (isDoor ? DOOR_LIFT : LIFT) });
       const shows = ground !== undefined && this.reachOf(spot.left - innerWidth / 2, spot.top - innerHeight / 2) <= 1;
       button.classList.toggle("distant", !shows);
       button.hidden = !shows && signposts++ >= MOST_SIGNPOSTS;

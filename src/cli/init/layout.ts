@@ -4,7 +4,7 @@ import { type Box, distance, type Point } from "../../base/point.ts";
 import type { LoadedMap } from "../../maps/loaded-map.ts";
 import { findPath } from "../../nav/query/index.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
-import { largestArea } from "../sandbox/spawn-area.ts";
+import { areaToPlay } from "../sandbox/spawn-area.ts";
 
 /** Metres from the entrance: where the door is best placed, and how far it and the creatures may be. */
 const DOOR_DISTANCE = 5;
@@ -50,8 +50,9 @@ function roomIn(terrain: Terrain, { x, y, width, height }: Box): number {
   return cells.filter(({ blocked, water }) => !blocked && water === 0).length;
 }
 
-export function layOut({ terrain, spawns }: LoadedMap, progress: (share: number) => void): Layout {
-  const { entrance } = largestArea(terrain, spawns, progress);
+export function layOut(map: LoadedMap, progress: (share: number) => void): Layout {
+  const { terrain } = map;
+  const { entrance } = areaToPlay(map, progress);
   const { bounds } = terrain;
   const [x, y] = [
     Math.max(bounds.x, Math.floor(entrance.x) - PASTURE_REACH),

@@ -1,11 +1,12 @@
 import { Command } from "commander";
 import type { LoadedMap } from "../../maps/loaded-map.ts";
 import { MapPartError } from "../../maps/map-error.ts";
-import { WalkMap } from "../../terrain/walk/walk-map.ts";
-import { findIslands, type Reach } from "../maps/islands.ts";
+import { NavAgent } from "../../terrain/walk/nav-agent.ts";
+import { entranceOf, findIslands, type Reach } from "../maps/islands.ts";
 import { addMapOptions, type MapFlags, rethrowWithFlags, toLoadOptions } from "../maps/map-options.ts";
 import { COLOURS, MapPicture } from "../maps/map-picture.ts";
 import { addMoverOptions, type MoverFlags, moverFromOptions } from "../maps/mover-options.ts";
+import { explainUnwalkable } from "../maps/walkable.ts";
 import { printJson, printLines, progressBar } from "../terminal.ts";
 import { countCells, examine, type MapReport } from "./map-report.ts";
 import { reportLines } from "./map-report-text.ts";
@@ -44,10 +45,15 @@ async function inspectMap(
     ...toLoadOptions(flags),
     onProgress: (share) => progress("Reading the map", share),
   });
-  const { format, terrain, tiles, projection, convention, objects, notes } = map;
-  const { isIsland, main, islands, islandCount, islandCells } = findIslands(WalkMap.of(terrain.store, mover), (share) =>
-    progress("Finding islands", share),
+  const { format, terrain, tiles, projection, convention, objects } = map;
+  const agent = new NavAgent(terrain, mover);
+  const { isIsland, main, islands, islandCount, islandCells } = findIslands(
+    agent.walk,
+    (share) => progress("Finding islands", share),
+    agent.walk.bounds,
+    entranceOf(agent, map.entrances),
   );
+  const notes = [...explainUnwalkable(map, main?.cells ?? 0), ...map.notes];
   const roads = map.roads && { nodes: map.roads.nodes.length, edges: map.roads.edges.length };
   const cells = countCells(terrain, (share) => progress("Counting cells", share));
   const basics = {

@@ -73,7 +73,7 @@ function islandLines({ main, islands, islandCount, islandCells }: MapReport): st
 
 /** The choices that an error lists stand in the report already. */
 function firstLine(message: string): string {
-  return message.split("\n")[0].replace(/one of these(.*):$/, "one of the flags above$1.");
+  return message.split("\n")[0].replace(/one of these(.*):$/, "one of the flags below$1.");
 }
 
 export function reportLines(report: MapReport): string[] {
@@ -82,6 +82,7 @@ export function reportLines(report: MapReport): string[] {
     conventions.filter((each) => each.likely === wanted).map(({ flags, description }) => [flags, description]),
   );
   return [
+    ...undecided.flatMap(({ message, assumed }) => [firstLine(message), `This report assumes ${assumed}`, ""]),
     ...section(report.file, summary(report)).slice(1),
     ...section(
       "Levels, for --level",
@@ -98,6 +99,5 @@ export function reportLines(report: MapReport): string[] {
       "Notes",
       notes.map((note) => [note]),
     ),
-    ...undecided.flatMap(({ message, assumed }) => ["", firstLine(message), `This report assumes ${assumed}`]),
   ];
 }

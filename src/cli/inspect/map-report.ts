@@ -106,10 +106,11 @@ export async function examine(file: string, options: LoadOptions): Promise<Findi
   const candidates = survey ? findCandidates(survey) : [];
   let map: LoadedMap;
   try {
-    map = opened.build(options);
+    map = opened.build(options, spellAsFlags);
   } catch (error) {
     if (!(error instanceof MapOptionError && ["ambiguous-collision", "no-collision"].includes(error.code))) throw error;
-    map = opened.build(assume(error, { collision: candidates.find(({ likely }) => likely)?.collision ?? "none" }));
+    const likeliest = error.guess ?? { collision: candidates.find(({ likely }) => likely)?.collision ?? "none" };
+    map = opened.build(assume(error, likeliest), spellAsFlags);
   }
   return {
     map,

@@ -1,5 +1,7 @@
 // Finds the parts of a map that a mover cannot get to from its largest open part.
-import { type Box, contains, type Position, scaleBox } from "../../base/point.ts";
+
+import { type Box, contains, type Point, type Position, scaleBox } from "../../base/point.ts";
+import type { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
@@ -35,6 +37,8 @@ const [COUNTED, MAIN, ISLAND] = [1, 2, 3];
 const LISTED_ISLANDS = 100;
 /** A diagonal never joins what straight steps do not. */
 const STRAIGHT_DIRECTIONS = 4;
+/** Metres. A marker is often drawn on a wall's foot, or over its floor. */
+const ENTRANCE_REACH = 4;
 const PROGRESS_STEP = 2 ** 16;
 
 function placeOf(walk: WalkMap, [x, y, layer]: Seed): Position {
@@ -116,6 +120,15 @@ class Flood {
     const { bounds } = this;
     return layer * this.lowest.length + (y - bounds.y) * bounds.width + x - bounds.x;
   }
+}
+
+/** The node at or beside the first of the author's entrances that has one. */
+export function entranceOf(agent: NavAgent, entrances: readonly Point[]): Seed | undefined {
+  for (const entrance of entrances) {
+    const spot = agent.nearestFreeSpot(entrance, ENTRANCE_REACH);
+    if (spot) return [agent.nodeOf(spot.x), agent.nodeOf(spot.y), spot.layer];
+  }
+  return undefined;
 }
 
 /** It looks no further than `bounds`, which count cells. The main part is that of `start`, if one is given. */

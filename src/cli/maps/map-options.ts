@@ -3,7 +3,8 @@ import { WayfareError } from "../../base/errors.ts";
 import { CELL_PROPERTIES, COLLISION_PRESETS, type CollisionRule, type LoadOptions } from "../../maps/load-options.ts";
 import type { LoadedMap } from "../../maps/loaded-map.ts";
 import { MapOptionError, type SpellOptions } from "../../maps/map-error.ts";
-import { loadMap } from "../../maps/node.ts";
+import { openSource } from "../../maps/map-source.ts";
+import { diskFiles } from "../../maps/node-files.ts";
 
 /** What commander makes of the flags of `addMapOptions`. */
 export interface MapFlags {
@@ -25,11 +26,13 @@ export interface MapFlags {
   ignoreProperties?: boolean;
   legend?: LoadOptions["legend"];
   heights?: LoadOptions["heights"];
+  heightScale?: number;
   waterLevel?: number;
   voxelWater?: number[];
   voxelLadder?: number[];
   voxelAir?: number[];
   voxelGround?: boolean;
+  voxelMirror?: boolean;
   cellSize?: number;
   scale?: number;
   up?: LoadOptions["up"];
@@ -105,11 +108,13 @@ export function addMapOptions(command: Command): Command {
     option("--ignore-properties", `read no ${CELL_PROPERTIES.join(", ")} from properties`).conflicts("property"),
     option("--legend <json>", `cells by value or tile class: '{"2":{"cost":3}}'`).argParser(parseLegend),
     option("--heights <min,max>", "a heightmap's metres for black and white, or terrain-rgb").argParser(parseHeights),
+    option("--height-scale <factor>", "lowers a heightmap, as in 0.1").argParser(parseNumber),
     option("--water-level <metres>", "floods a heightmap or a voxel scene to this height").argParser(parseNumber),
     option("--voxel-water <indexes>", "palette indexes that are water").argParser(collectNumbers),
     option("--voxel-ladder <indexes>", "palette indexes that are ladders").argParser(collectNumbers),
     option("--voxel-air <indexes>", "palette indexes that can be walked through").argParser(collectNumbers),
     option("--voxel-ground", "the editor's ground plane can be walked on"),
+    option("--voxel-mirror", "read a voxel scene as its mirror image"),
     option("--cell-size <metres>", "of a mesh: 1, 0.5, 0.25 or 0.125 (default: 0.25)").argParser(parseNumber),
     option("--scale <metres>", "to a unit of a mesh, as in 0.01 for centimetres (default: 1)").argParser(parseNumber),
     option("--up <axis>", "of a mesh (default: y)").choices(["y", "z"]),
@@ -143,8 +148,8 @@ function rulesOf(flags: MapFlags): CollisionRule[] {
 
 /** Plain data, so that it can be sent to a worker. */
 export function toLoadOptions(flags: MapFlags): LoadOptions {
-  const { level, project, cellsPerTile, legend, heights, waterLevel, cellSize, scale, up } = flags;
-  const { voxelWater: water, voxelLadder: ladder, voxelAir: air, voxelGround: ground } = flags;
+  const { level, project, cellsPerTile, legend, heights, heightScale, waterLevel, cellSize, scale, up } = flags;
+  const { voxelWater: water, voxelLadder: ladder, voxelAir: air, voxelGround: ground, voxelMirror: mirror } = flags;
   const rules = rulesOf(flags);
   return {
     collision: rules.length > 0 ? rules : flags.collision,
@@ -154,11 +159,12 @@ export function toLoadOptions(flags: MapFlags): LoadOptions {
     properties: flags.ignoreProperties ? false : flags.property,
     legend,
     heights,
+    heightScale,
     waterLevel,
     cellSize,
     scale,
     up,
-    voxels: water || ladder || air || ground ? { water, ladder, air, ground } : undefined,
+    voxels: water || ladder || air || ground || mirror ? { water, ladder, air, ground, mirror } : undefined,
   };
 }
 
@@ -200,5 +206,8 @@ export async function loadMapFromOptions(
   flags: MapFlags,
   onProgress?: (share: number) => void,
 ): Promise<LoadedMap> {
-  return loadMap(file, { ...toLoadOptions(flags), onProgress }).catch(rethrowWithFlags);
+  const options = { ...toLoadOptions(flags), onProgress };
+  return openSource(file, diskFiles, options)
+    .then((opened) => opened.build(options, spellAsFlags))
+    .catch(rethrowWithFlags);
 }

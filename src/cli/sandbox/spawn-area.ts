@@ -1,11 +1,14 @@
 import { WayfareError } from "../../base/errors.ts";
-import { type Box, clamp, distance, type Point, type Position, scaleBox } from "../../base/point.ts";
+import { type Box, clamp, contains, distance, type Point, type Position, scaleBox } from "../../base/point.ts";
 import type { Random } from "../../base/random.ts";
+import type { LoadedMap, MapObject } from "../../maps/loaded-map.ts";
+import { boxRound } from "../../maps/sheet/shapes.ts";
 import { CHUNK_SHIFT, chunkKey } from "../../terrain/chunk.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
 import { NavAgent, type NavPosition } from "../../terrain/walk/nav-agent.ts";
-import { findIslands, type Seed } from "../maps/islands.ts";
+import { entranceOf, findIslands } from "../maps/islands.ts";
+import { explainUnwalkable } from "../maps/walkable.ts";
 
 /** Where a sandbox puts its creatures and its players. */
 export interface SpawnArea {
@@ -20,8 +23,9 @@ const COUNTRY_RADIUS = 260;
 const SQUARE_METRES_EACH = 30;
 /** Cells a side. */
 const FLOODED_CELLS = 512;
-/** Metres from a marker within which there must be room to stand. */
-const SPAWN_REACH = 4;
+/** Metres a side. */
+const SMALLEST_RANGE = 12;
+const MOST_HOMES = 100_000;
 
 /** The middle of the chunk that holds most of the area, which is where there is most to see. */
 function heartOf(count: number, floorAt: (index: number) => Position): Position {
@@ -61,19 +65,27 @@ function cellsToFlood({ store, cellSize }: Terrain, spawns: readonly Point[]): B
   return { x, y, width, height };
 }
 
+/** Where a creature's spawn puts it: within its outline, or a few steps from its point. */
+function rangeOf({ points }: MapObject): Box {
+  const { x, y, width, height } = boxRound(points);
+  const margin = Math.max(0, (SMALLEST_RANGE - Math.max(width, height)) / 2);
+  return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
+}
+
 /**
- * The largest area of a map in which everyone can reach everyone. Players enter at the first of `spawns` in it. In a mesh,
- * whose largest area may well be a roof, it is the one round the first spawn.
+ * All that can be reached from the author's spawn for players, or without one the largest area in which everyone can
+ * reach everyone. Creatures live round the other spawns in it, or without those all over it.
  */
-export function largestArea(terrain: Terrain, spawns: readonly Point[], progress: (share: number) => void): SpawnArea {
+export function areaToPlay(map: LoadedMap, progress: (share: number) => void): SpawnArea & { notes: string[] } {
+  const { terrain, entrances, spawns } = map;
   const agent = new NavAgent(terrain, readMover());
   const { walk, cellSize } = agent;
-  const start = spawns[0]?.z === undefined ? undefined : agent.nearestFreeSpot(spawns[0], SPAWN_REACH);
-  const seed = start && ([agent.nodeOf(start.x), agent.nodeOf(start.y), start.layer] as Seed);
-  let { main, isIsland } = findIslands(walk, progress, cellsToFlood(terrain, spawns), seed);
+  const seed = entranceOf(agent, entrances);
+  let { main, isIsland } = findIslands(walk, progress, cellsToFlood(terrain, entrances), seed);
   if (!main && cellSize < 1) ({ main, isIsland } = findIslands(walk, progress));
   if (!main) {
-    const message = "Nothing on this map can be walked on. `wayfare inspect` shows which rule blocks what.";
+    const message =
+      explainUnwalkable(map, 0)[0] ?? "Nothing on this map can be walked on. `wayfare inspect` shows what blocks.";
     throw new WayfareError("no-open-ground", message);
   }
   const belongs = (x: number, y: number, layer: number): boolean => walk.isOpen(x, y, layer) && !isIsland(x, y, layer);
@@ -91,15 +103,25 @@ export function largestArea(terrain: Terrain, spawns: readonly Point[], progress
     const [x, y, layer] = nodes.subarray(3 * index, 3 * index + 3);
     return placeOf({ x: agent.centreOf(x), y: agent.centreOf(y), layer });
   };
-  const marked = spawns
-    .map(({ x, y }) => ({ x: agent.nodeOf(x), y: agent.nodeOf(y) }))
-    .find(({ x, y }) => belongs(x, y, 0));
-  const entrance = start ? placeOf(start) : marked && { x: agent.centreOf(marked.x), y: agent.centreOf(marked.y) };
   const { cells } = main;
+  const ranges = spawns.filter((spawn) => !entrances.includes(spawn)).map(rangeOf);
+  const homes: number[] = [];
+  const step = Math.floor(cells / MOST_HOMES) | 1;
+  for (let index = 0; ranges.length > 0 && index < cells; index += step) {
+    const [x, y] = [agent.centreOf(nodes[3 * index]), agent.centreOf(nodes[3 * index + 1])];
+    if (ranges.some((range) => contains(range, x, y))) homes.push(index);
+  }
+  const isLost = entrances.length > 0 && !seed;
   return {
-    area: cells * cellSize * cellSize,
-    entrance: entrance ?? heartOf(cells, floorAt),
-    anywhere: (random) => floorAt(random.below(cells)),
+    area: (homes.length * step || cells) * cellSize * cellSize,
+    entrance: seed
+      ? placeOf({ x: agent.centreOf(seed[0]), y: agent.centreOf(seed[1]), layer: seed[2] })
+      : heartOf(cells, floorAt),
+    anywhere: (random) => floorAt(homes.length > 0 ? homes[random.below(homes.length)] : random.below(cells)),
+    notes: [
+      ...(isLost ? ["There is no open ground at the players' spawn, so they start elsewhere."] : []),
+      ...explainUnwalkable(map, cells),
+    ],
   };
 }
 

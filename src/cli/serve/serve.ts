@@ -26,7 +26,7 @@ interface ServeFlags extends MapFlags, Pick<ServerOptions, "database" | "nats" |
   build?: boolean;
   origin?: string[];
   creatures?: number;
-  seed: number;
+  seed?: number;
   size: number;
 }
 
@@ -46,7 +46,10 @@ async function gameOf(file: string | undefined, command: Command): Promise<GameS
   const flags = command.opts<ServeFlags>();
   const named = (...names: string[]): Option[] => command.options.filter((option) => names.includes(option.name()));
   const mapOptions = addMapOptions(new Command()).options;
+  if (flags.record === undefined) refuseUnused(command, named("record-zone"), "a server without --record");
+  if (flags.workers === 0) refuseUnused(command, named("worker-heap", "hang-ms"), "a server without workers");
   if (file === undefined) {
+    refuseUnused(command, named("watch"), "a generated world, which has no file");
     refuseUnused(command, mapOptions, "a generated world: name a map file");
     return sandboxSource(file, flags);
   }
@@ -176,7 +179,7 @@ export function serveCommand(): Command {
     .addOption(new Option("--role <role>", "what this node of a cluster does").choices(ROLES).env("WAYFARE_ROLE"))
     .optionsGroup("Without a game file:")
     .option("--creatures <count>", "wanderers (default: up to 300, by the room)", wholeNumber(0, MAX_CREATURES))
-    .option("--seed <number>", "of the creatures, and of a generated world", wholeNumber(0, 2 ** 32), 1)
+    .option("--seed <number>", "of the creatures, and of a generated world (default: 1)", wholeNumber(0, 2 ** 32))
     .option("--size <metres>", "of a generated world", wholeNumber(1000, MAX_SIZE), 8000);
   return addMapOptions(command).addHelpText("after", EXAMPLES).action(serve);
 }

@@ -4,33 +4,61 @@ import type { CellSpec } from "../../terrain/cell.ts";
 import { Fields, isRecord } from "../input/fields.ts";
 import { MAX_CELLS, MAX_LINES, requireMapSize, tooLarge } from "../limits.ts";
 import type { LoadOptions } from "../load-options.ts";
-import { MapOptionError, malformed } from "../map-error.ts";
+import { MapOptionError, malformed, type SpellOptions } from "../map-error.ts";
 import { legendLookup } from "../sheet/cell-properties.ts";
-import type { Sheet } from "../sheet/sheet.ts";
+import type { Sheet, Tile } from "../sheet/sheet.ts";
 import { GRID_LAYER, SymbolGrid } from "./symbol-grid.ts";
 
 const WALL = { blocked: true };
 const STANDARD: Record<string, CellSpec> = { 0: {}, 1: WALL, ".": {}, " ": {}, "#": WALL };
 const GRID_KEYS = ["grid", "rows", "cells", "tiles", "map", "matrix", "data"];
 const MOST_SHOWN = 8;
+/** What Tiled's CSV export writes where a layer has no tile. Its tiles count from 0. */
+const NO_TILE = "-1";
 
 function unexplainedError(grid: SymbolGrid, file: string, legend: Record<string, CellSpec>): Error | undefined {
   const lookUp = legendLookup({ ...STANDARD, ...legend });
-  const unknown = grid.tiles.filter((tile) => !lookUp(tile)).slice(0, MOST_SHOWN);
+  const all = grid.tiles.filter((tile) => !lookUp(tile));
+  const unknown = all.slice(0, MOST_SHOWN);
   if (unknown.length === 0) return undefined;
   const [column, row] = grid.find(unknown[0]);
   const symbols = unknown.map(({ type }) => show(type)).join(", ");
   const cause = `${file} holds ${symbols} (first at column ${column}, row ${row}), but only 0, 1, "." and "#" are known.`;
-  const example = { ...legend, ...Object.fromEntries(unknown.map(({ type }) => [type, WALL])) };
+  const asWalls = (tiles: Tile[]): LoadOptions => ({
+    legend: { ...legend, ...Object.fromEntries(tiles.map(({ type }) => [type, WALL])) },
+  });
   const values = grid.tiles.map(({ id }) => id).filter((id) => Number.isInteger(id) && id > 0);
   const rule = { intGrid: GRID_LAYER, values: values.sort((a, b) => a - b).slice(0, MOST_SHOWN) };
-  return new MapOptionError("ambiguous-collision", (spell) => {
+  const explain = (spell: SpellOptions): string => {
     const byRule = values.length > 0 ? `, or list the values that block, as in ${spell({ collision: rule })}` : "";
-    return `${cause} Say what the others are, as in ${spell({ legend: example })}${byRule}.`;
+    return `${cause} Say what the others are, as in ${spell(asWalls(unknown))}${byRule}.`;
+  };
+  return new MapOptionError("ambiguous-collision", explain, asWalls(all));
+}
+
+/** Among nothing but 0 and 1, a few −1 may as well be walls or unknown cells. */
+function doubtAbout(grid: SymbolGrid, file: string): Error | undefined {
+  const tally = grid.tally();
+  const isCommonest = tally.get(NO_TILE) === Math.max(...tally.values());
+  if (isCommonest || grid.tiles.some(({ id }) => Math.abs(id) > 1)) return undefined;
+  const exported = { legend: { [NO_TILE]: {}, 0: WALL } };
+  const explain = (spell: SpellOptions): string =>
+    `${file} holds -1. If it is Tiled's export of a layer, where -1 is empty and every tile blocks, pass ${spell(exported)}. If -1 blocks and 0 is open, pass ${spell({ legend: { [NO_TILE]: WALL } })}.`;
+  return new MapOptionError("ambiguous-collision", explain, exported);
+}
+
+/** A layer as Tiled exports it: every tile blocks, as on a collision layer. */
+function exportToSheet(grid: SymbolGrid, file: string): Sheet {
+  return grid.toSheet("grid", file, {
+    description: "every cell but -1, as in a layer that Tiled exported",
+    legend: Object.fromEntries(grid.tiles.map(({ type }) => [type, type === NO_TILE ? {} : WALL])),
+    unexplained: doubtAbout(grid, file),
   });
 }
 
 export function gridToSheet(grid: SymbolGrid, file: string, { legend = {} }: LoadOptions): Sheet {
+  const isExport = grid.tiles.some(({ type }) => type === NO_TILE) && grid.tiles.every(({ id }) => !(id % 1));
+  if (isExport && !Object.hasOwn(legend, NO_TILE)) return exportToSheet(grid, file);
   const lookUp = legendLookup({ ...STANDARD, ...legend });
   const walls = grid.tiles.filter((tile) => lookUp(tile)?.blocked).map(({ type }) => show(type));
   return grid.toSheet("grid", file, {

@@ -39,6 +39,13 @@ export class SymbolGrid {
     return [index % this.width, Math.floor(index / this.width)];
   }
 
+  /** How many cells hold each symbol. */
+  tally(): Map<string, number> {
+    const counts = new Uint32Array(this.tiles.length + 1);
+    for (const value of this.values) counts[value]++;
+    return new Map(this.tiles.map(({ type }, i) => [type, counts[i + 1]]));
+  }
+
   toSheet(format: MapFormat, file: string, standard: Sheet["standard"]): Sheet {
     const { width, height, tiles, values } = this;
     const area = { x: 0, y: 0, width, height };

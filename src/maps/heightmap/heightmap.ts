@@ -3,10 +3,10 @@ import { MAX_HEIGHT, OPEN, quantiseHeight } from "../../terrain/cell.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import { columnSource } from "../../terrain/source.ts";
 import { Terrain } from "../../terrain/terrain.ts";
-import { requireMapSize } from "../limits.ts";
+import { MAX_CELLS_PER_TILE, requireMapSize } from "../limits.ts";
 import type { LoadOptions } from "../load-options.ts";
 import { type LoadedMap, loadedMap } from "../loaded-map.ts";
-import { MapOptionError } from "../map-error.ts";
+import { MapOptionError, type SpellOptions } from "../map-error.ts";
 import { UNIT_LAYOUT } from "../projection.ts";
 import type { Picture } from "./png.ts";
 
@@ -20,6 +20,15 @@ const HIGHEST_PEAK = 9000;
 const GREY_TOLERANCE = 0.04;
 /** Metres of water that the default mover wades. */
 const WADING_DEPTH = 1;
+/** Metres that it steps up. */
+const CLIMB = 1;
+/** With more than this share of steps too steep, the ground begins to fall apart into islands. */
+const TOO_STEEP_SHARE = 0.3;
+/** The share of steps that the advice makes walkable. */
+const MENDED_SHARE = 0.97;
+/** A larger map is slow to start. */
+const MOST_ADVISED_CELLS = 2 ** 23;
+const SAMPLED_PIXELS = 100_000;
 const REGION_SAMPLES = [4, 12, 20, 28];
 
 function isGrey({ channels, samples, white }: Picture): boolean {
@@ -75,20 +84,40 @@ function sampler(metres: Float32Array, width: number, cellsPerPixel: number): (x
   };
 }
 
-function steepnessNotes(metres: Float32Array, cellsPerPixel: number): string[] {
-  const steps = metres.reduce((count, here, i) => count + Number(Math.abs(here - metres[i - 1]) > cellsPerPixel), 0);
-  if (steps < metres.length / 2) return [];
+/** The rises between neighbouring pixels, across and down, from a sample. Least first. */
+function risesOf(metres: Float32Array, width: number): Float32Array {
+  const rises: number[] = [];
+  for (let i = 0; i < metres.length; i += Math.floor(metres.length / SAMPLED_PIXELS) | 1) {
+    if (i % width > 0) rises.push(Math.abs(metres[i] - metres[i - 1]));
+    if (i >= width) rises.push(Math.abs(metres[i] - metres[i - width]));
+  }
+  return Float32Array.from(rises).sort();
+}
+
+/** Names the options with which nearly every step can be taken. */
+function steepnessNotes(metres: Float32Array, width: number, options: LoadOptions, spell: SpellOptions): string[] {
+  const { cellsPerTile = 1, heightScale = 1 } = options;
+  const rises = risesOf(metres, width);
+  const steep = rises.filter((rise) => rise > CLIMB * cellsPerTile).length / rises.length;
+  if (!(steep > TOO_STEEP_SHARE)) return [];
+  const needed = rises[Math.floor(rises.length * MENDED_SHARE)] / CLIMB;
+  const lowered = (heightScale * cellsPerTile) / needed;
+  const digit = 10 ** Math.floor(Math.log10(lowered));
+  const lower = spell({ heightScale: Number((Math.floor(lowered / digit) * digit).toPrecision(1)) });
+  const wider = Math.ceil(needed);
+  const fits = wider <= MAX_CELLS_PER_TILE && metres.length * wider * wider <= MOST_ADVISED_CELLS;
   return [
-    "Most of the ground rises over 1 m a cell, too steep to walk. Give it more cells per tile, or lower heights.",
+    `${Math.round(steep * 100)}% of the ground is too steep to walk, with ${cellsPerTile} m to a pixel. Pass ${lower} to lower it${fits ? `, or ${spell({ cellsPerTile: wider })} to widen it` : ""}.`,
   ];
 }
 
-export function buildHeightmap(picture: Picture, file: string, options: LoadOptions): LoadedMap {
-  const { cellsPerTile = 1, waterLevel = -Infinity } = options;
+export function buildHeightmap(picture: Picture, file: string, options: LoadOptions, spell: SpellOptions): LoadedMap {
+  const { cellsPerTile = 1, waterLevel = -Infinity, heightScale = 1 } = options;
   const tiles = { x: 0, y: 0, width: picture.width, height: picture.height };
   const bounds = { ...tiles, width: tiles.width * cellsPerTile, height: tiles.height * cellsPerTile };
   requireMapSize(bounds.width, bounds.height);
   const [heights, metres] = decodeHeights(picture, file, options.heights);
+  if (heightScale !== 1) for (let i = 0; i < metres.length; i++) metres[i] *= heightScale;
   const heightAt = sampler(metres, tiles.width, cellsPerTile);
   const source = columnSource(bounds, (x, y) => {
     const height = quantiseHeight(heightAt(x, y));
@@ -109,7 +138,10 @@ export function buildHeightmap(picture: Picture, file: string, options: LoadOpti
     terrain: Terrain.fromSource({ ...source, isWaterRegion, cheapestCost: 1 }),
     tiles,
     projection: { ...UNIT_LAYOUT, cellsPerTile },
-    convention: { detected: options.heights === undefined, description },
-    notes: steepnessNotes(metres, cellsPerTile),
+    convention: {
+      detected: options.heights === undefined,
+      description: heightScale === 1 ? description : `${description}, times ${heightScale}`,
+    },
+    notes: steepnessNotes(metres, tiles.width, options, spell),
   });
 }

@@ -56,6 +56,11 @@ export class MapFiles {
     return this.read("file", path).catch(() => undefined);
   }
 
+  /** For files that are read after the load, and so may be read any number of times. */
+  afresh(): MapFiles {
+    return new MapFiles(this.system);
+  }
+
   /** Sorted. Undefined where folders cannot be listed. */
   async list(folder: string): Promise<string[] | undefined> {
     const { list } = this.system;

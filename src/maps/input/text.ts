@@ -1,18 +1,10 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { MAX_CELLS, MAX_JSON_NESTING, MAX_LINES, MAX_RECORDS, tooLarge } from "../limits.ts";
 import { malformed } from "../map-error.ts";
 
-/** UTF-8 or UTF-16 without its byte-order mark. What is not valid UTF-8 is taken for Windows-1252. */
+/** The web's own decoding: UTF-8, or UTF-16 by its byte-order mark. No map holds a NUL, and UTF-16 without a mark leaves many. */
 export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first > 0 && second === 0))
-    return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0))
-    return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+  return legacyHookDecode(bytes).replaceAll("\0", "");
 }
 
 const [QUOTE, BACKSLASH, COMMA, OPEN, CLOSE] = [...'"\\,{}'].map((character) => character.charCodeAt(0));

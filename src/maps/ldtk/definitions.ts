@@ -55,7 +55,9 @@ function readTileset(definition: Fields): TileTable {
 function readIntGrid(definition: Fields): TileTable {
   const table = new TileTable("");
   for (const [i, value] of definition.list("intGridValues").entries()) {
-    table.define(value.integer("value", i + 1)).type = value.text("identifier", "");
+    const tile = table.define(value.integer("value", i + 1));
+    tile.type = value.text("identifier", "");
+    tile.colour = value.text("color", "");
   }
   return table;
 }
@@ -65,12 +67,14 @@ export class Definitions {
   private readonly tilesets: Map<number, TileTable>;
   private readonly intGrids: Map<number, TileTable>;
   private readonly resizable: Set<number>;
+  private readonly images: Map<number, Fields>;
 
   constructor(defs: Fields) {
     const byUid = (key: string, read: (definition: Fields) => TileTable): Map<number, TileTable> =>
       new Map(defs.list(key).map((definition) => [definition.integer("uid"), read(definition)]));
     this.tilesets = byUid("tilesets", readTileset);
     this.intGrids = byUid("layers", readIntGrid);
+    this.images = new Map(defs.list("tilesets").map((tileset) => [tileset.integer("uid"), tileset]));
     const resizable = defs.list("entities").filter((entity) => entity.flag("resizableX") || entity.flag("resizableY"));
     this.resizable = new Set(resizable.map((entity) => entity.integer("uid")));
   }
@@ -81,6 +85,13 @@ export class Definitions {
 
   valuesOf(layer: Fields): TileTable {
     return this.intGrids.get(layer.integer("layerDefUid", -1)) ?? new TileTable("");
+  }
+
+  /** LDtk's own icons have no file. */
+  imageOf(tilesetUid: number): { path: string; tileSize: number } | undefined {
+    const tileset = this.images.get(tilesetUid);
+    const path = tileset?.text("relPath", "");
+    return tileset && path ? { path, tileSize: tileset.number("tileGridSize", 0) } : undefined;
   }
 
   isResizable(entity: Fields): boolean {

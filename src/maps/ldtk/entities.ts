@@ -1,3 +1,4 @@
+import type { Box } from "../../base/point.ts";
 import { Fields, isRecord } from "../input/fields.ts";
 import type { Properties } from "../load-options.ts";
 import type { Pixel } from "../projection.ts";
@@ -31,20 +32,25 @@ function readPlaces(entity: Fields, gridSize: number, offset: Pixel): NonNullabl
   });
 }
 
+/** In its layer's pixels. */
+export function boxOf(entity: Fields, gridSize: number): Box {
+  const [anchor, pivot] = [readPair(entity, "px"), readPair(entity, "__pivot")];
+  const [width, height] = [entity.number("width", gridSize), entity.number("height", gridSize)];
+  return { x: anchor.x - pivot.x * width, y: anchor.y - pivot.y * height, width, height };
+}
+
 /** Each entity, and for each of its lists of points the line from the entity through them. */
 export function readEntities(layer: Fields, offset: Pixel, definitions: Definitions): SheetObject[] {
   const gridSize = layer.size("__gridSize");
   return layer.list("entityInstances").flatMap((entity, index): SheetObject[] => {
-    const anchor = shiftBy(offset)(readPair(entity, "px"));
-    const pivot = readPair(entity, "__pivot");
-    const [width, height] = [entity.number("width", gridSize), entity.number("height", gridSize)];
-    const box = { x: anchor.x - pivot.x * width, y: anchor.y - pivot.y * height, width, height };
+    const own = boxOf(entity, gridSize);
+    const box = { ...own, ...shiftBy(offset)(own) };
     const properties = readFieldValues(entity);
     const places = readPlaces(entity, gridSize, offset);
     const type = entity.text("__identifier");
     const id = entity.text("iid", String(index));
     const name = [properties.name, properties.Name].find((value) => typeof value === "string") ?? "";
-    const centre = { x: box.x + width / 2, y: box.y + height / 2 };
+    const centre = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
     const lines = places
       .filter(({ isList, pixels }) => isList && pixels.length > 0)
       .map((place) => ({

@@ -3,6 +3,7 @@ import type { Fields } from "../input/fields.ts";
 import type { MapFiles } from "../input/map-files.ts";
 import { requireMapSize, tooLarge } from "../limits.ts";
 import type { Layer, Patch, Sheet, TileLayer } from "../sheet/sheet.ts";
+import { drawLevel } from "./artwork.ts";
 import type { Definitions, TileTable } from "./definitions.ts";
 import { readEntities, readFieldValues, readPair } from "./entities.ts";
 
@@ -102,7 +103,7 @@ function readLayers(layer: Fields, area: Box, context: LevelContext): Layer[] {
 }
 
 export function readLevel(level: Fields, context: LevelContext): Sheet {
-  const { tileSize, file } = context;
+  const { tileSize, file, files, definitions } = context;
   const [width, height] = ["pxWid", "pxHei"].map((key) => Math.ceil(level.size(key) / tileSize));
   requireMapSize(width, height);
   const area = { x: 0, y: 0, width, height };
@@ -116,5 +117,6 @@ export function readLevel(level: Fields, context: LevelContext): Sheet {
     layers: layers.flatMap((layer) => readLayers(layer, area, context)),
     properties: readFieldValues(level),
     notes: [],
+    artwork: { files, draw: (pen) => drawLevel(level, file, definitions, pen) },
   };
 }

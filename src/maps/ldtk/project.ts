@@ -69,13 +69,18 @@ function tileSizeOf(levels: Fields[], { collision }: LoadOptions): number {
   return preferred?.reduce((least, layer) => Math.min(least, layer.size("__gridSize")), Infinity) ?? DEFAULT_GRID_SIZE;
 }
 
-/** In a linear layout every level claims (−1, −1), and only their order counts. They are laid edge to edge. */
+/**
+ * In a linear layout every level claims (−1, −1), and only their order counts. Before LDtk 0.6 levels had no place at
+ * all. Both kinds are laid edge to edge.
+ */
 function positionsOf(world: Fields, levels: Fields[], tileSize: number): Pixel[] {
   const layout = world.text("worldLayout", "").toLowerCase();
   const upright = layout === "linearvertical";
+  const claimed = levels.map((level) => ({ x: level.number("worldX", 0), y: level.number("worldY", 0) }));
+  const isStacked = levels.length > 1 && claimed.every(({ x, y }) => x === claimed[0].x && y === claimed[0].y);
+  if (!layout.startsWith("linear") && !isStacked) return claimed;
   let next = 0;
   return levels.map((level) => {
-    if (!layout.startsWith("linear")) return { x: level.number("worldX", 0), y: level.number("worldY", 0) };
     const start = next;
     next += Math.ceil(level.size(upright ? "pxHei" : "pxWid") / tileSize) * tileSize;
     return upright ? { x: 0, y: start } : { x: start, y: 0 };

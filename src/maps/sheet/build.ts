@@ -2,17 +2,19 @@ import { invalid } from "../../base/validation.ts";
 import { MAX_TILE_COORDINATE, tooLarge } from "../limits.ts";
 import type { Collision, CollisionCallback, LoadOptions } from "../load-options.ts";
 import { type Convention, type LoadedMap, loadedMap } from "../loaded-map.ts";
-import { MapOptionError } from "../map-error.ts";
+import { MapOptionError, type SpellOptions } from "../map-error.ts";
 import type { MapProjection } from "../projection.ts";
 import { Canvas } from "./canvas.ts";
 import { paintLegend, paintProperties } from "./cell-properties.ts";
 import { describeRules, detect, findCandidates, listCandidates, Survey } from "./conventions.ts";
 import { toRoads } from "./drawn-roads.ts";
-import { toMapObjects } from "./map-objects.ts";
+import { paintedStarts, toMapObjects } from "./map-objects.ts";
+import { lavaRules, paintNamedGround } from "./named-ground.ts";
 import { PRESET_PROPERTIES, paintPreset } from "./presets.ts";
 import { paintSelection, select } from "./rules.ts";
 import { cornersOf } from "./shapes.ts";
-import { forEachTile, type Sheet, type SheetObject, tileLayersOf } from "./sheet.ts";
+import { forEachTile, type Sheet, type SheetObject, type Tile, type TileLayer, tileLayersOf } from "./sheet.ts";
+import { sheetArt } from "./sheet-art.ts";
 
 const CELLS_PER_HEXAGON = 4;
 /** With fewer, the cells of neighbouring hexagons may touch only at a corner. */
@@ -89,10 +91,22 @@ function chooseConvention(survey: Survey, { collision, legend = {} }: LoadOption
   if (standard) return { detected: true, description: standard.description };
   if (Object.values(legend).some(({ blocked }) => blocked)) return { detected: false, description: "the legend" };
   const found = detect(survey);
-  return { collision: found.collision, detected: true, description: found.description };
+  const lava = lavaRules(survey.sheet, legend).filter((rule) => survey.sizeOf([select(survey.sheet, rule)]));
+  if (lava.length === 0 || typeof found.collision === "string") {
+    return { collision: found.collision, detected: true, description: found.description };
+  }
+  const description = `${found.description} and ${describeRules(lava)}`;
+  return { collision: [found.collision, lava].flat(), detected: true, description };
 }
 
-export function buildSheet(sheet: Sheet, options: LoadOptions): LoadedMap {
+function blockingTest(sheet: Sheet, collision: Collision | undefined): (layer: TileLayer, tile: Tile) => boolean {
+  // A function decides for itself about every value.
+  if (typeof collision !== "object") return () => typeof collision === "function";
+  const selections = [collision].flat().map((rule) => select(sheet, rule));
+  return (layer, tile) => selections.some(({ layers, takes }) => layers.includes(layer) && takes(tile));
+}
+
+export function buildSheet(sheet: Sheet, options: LoadOptions, spell: SpellOptions): LoadedMap {
   const { legend } = options;
   const projection = projectionOf(sheet, options.cellsPerTile);
   const canvas = new Canvas(projection, sheet.areas);
@@ -103,12 +117,15 @@ export function buildSheet(sheet: Sheet, options: LoadOptions): LoadedMap {
     const standard = Object.entries(sheet.standard.legend).filter(([symbol]) => !Object.hasOwn(legend ?? {}, symbol));
     paintLegend(canvas, sheet, Object.fromEntries(standard));
   }
+  if (sheet.format === "ldtk" && options.properties !== false) {
+    notes.push(...paintNamedGround(canvas, sheet, legend ?? {}, blockingTest(sheet, convention.collision), spell));
+  }
   if (legend && !paintLegend(canvas, sheet, legend)) {
     throw matchesNothing(survey, { legend }, "no tile has such a class or value");
   }
   const obstacles = paintCollision(canvas, survey, convention.collision ?? "none", notes);
   if (canvas.untouched && convention.collision !== "none") notes.push("The whole map is open ground.");
-  const objects = toMapObjects(sheet, projection, new Set(obstacles));
+  const objects = [...toMapObjects(sheet, projection, new Set(obstacles)), ...paintedStarts(sheet, projection)];
   return loadedMap({
     format: sheet.format,
     terrain: canvas.toTerrain(),
@@ -119,6 +136,7 @@ export function buildSheet(sheet: Sheet, options: LoadOptions): LoadedMap {
     levels: sheet.levels ?? [],
     properties: sheet.properties,
     objects,
+    art: sheet.artwork && sheetArt(sheet.artwork, canvas),
     notes,
   });
 }

@@ -5,7 +5,7 @@ import { Terrain } from "../../terrain/terrain.ts";
 import { Allowance, requireMapSize, tooLarge } from "../limits.ts";
 import { type MapProjection, metresToTile, type Pixel, pixelToMetres, tileToMetres } from "../projection.ts";
 import { fillEllipse, fillPolygon, firstCellFrom, traceWalls } from "./raster.ts";
-import { boxRound, cornersOf, unionOf } from "./shapes.ts";
+import { boxRound, cornersOf, outlineOf, unionOf } from "./shapes.ts";
 import type { Shape } from "./sheet.ts";
 
 const VOID_INDEX = 0;
@@ -45,10 +45,10 @@ function paletteTerrain(bounds: Box, cells: Uint16Array, palette: Floor[]): Terr
 export class Canvas {
   readonly projection: MapProjection;
   readonly tiles: Box;
+  readonly bounds: Box;
   /** Blocks cells. */
   readonly block: Brush;
   private readonly walls: Brush[];
-  private readonly bounds: Box;
   private readonly cells: Uint16Array;
   private readonly palette: Floor[] = [VOID, GROUND];
   private readonly indexes = new Map([[JSON.stringify(GROUND), GROUND_INDEX]]);
@@ -130,6 +130,31 @@ export class Canvas {
     else if (kind === "point") this.paintCell(Math.floor(metres[0].x), Math.floor(metres[0].y), brush);
   }
 
+  /** Visits the tiles whose centres a closed shape covers. The shape is in pixels. */
+  forEachTileUnder(shape: Shape, visit: (column: number, row: number) => void): void {
+    const { projection } = this;
+    const metres = outlineOf(shape).map((pixel) => pixelToMetres(projection, pixel));
+    fillPolygon(metres, this.bounds, this.work, (y, left, right) => {
+      const [first, end] = [Math.max(left, this.bounds.x), Math.min(right, this.bounds.x + this.bounds.width)];
+      for (let x = first; x < end; x++) {
+        const { column, row } = metresToTile(projection, { x: x + 0.5, y: y + 0.5 });
+        const centre = tileToMetres(projection, column, row);
+        if (Math.floor(centre.x + 1e-7) === x && Math.floor(centre.y + 1e-7) === y) visit(column, row);
+      }
+    });
+  }
+
+  /** The lengths of the runs of open and of blocked cells by turns, row by row. */
+  blockedRuns(): number[] {
+    const blocked = this.palette.map(({ traits }) => Number(traits.blocked));
+    const runs = [0];
+    for (const index of this.cells) {
+      if (blocked[index] === runs.length % 2) runs.push(0);
+      runs[runs.length - 1]++;
+    }
+    return runs;
+  }
+
   /** Blocks what a closed shape covers, and puts thin walls along a line. A point has no extent and blocks nothing. */
   obstruct(shape: Shape): void {
     if (shape.kind === "point") return;
@@ -164,7 +189,7 @@ export class Canvas {
   private paintTiles(area: Box, brush: Brush): void {
     const { orientation, cellsPerTile: size } = this.projection;
     const [{ x: left, y: top }, , { x: right, y: bottom }] = cornersOf(area);
-    if (orientation === "orthogonal" || orientation === "isometric") {
+    if (orientation === "orthogonal" || orientation === "isometric" || orientation === "oblique") {
       for (let y = top * size; y < bottom * size; y++) this.paintSpan(y, left * size, right * size, brush);
       return;
     }

@@ -1,8 +1,10 @@
 // Finds the ways in which a map may have marked what blocks.
+
 import { show } from "../../base/errors.ts";
 import { foldName, isTrue, nameMatcher, wordsOf } from "../input/names.ts";
 import type { CollisionRule, Properties } from "../load-options.ts";
 import { listLines, MapOptionError, type SpellOptions } from "../map-error.ts";
+import { groundNamed } from "./named-ground.ts";
 import { type EnginePreset, PRESET_PROPERTIES } from "./presets.ts";
 import { type Selection, select } from "./rules.ts";
 import { countTiles, objectLayersOf, type Sheet, type Tile, type TileLayer, tileLayersOf } from "./sheet.ts";
@@ -31,6 +33,11 @@ function soundsBlocking(name: string): boolean {
 
 function soundsWeak(name: string): boolean {
   return !wordsOf(name).some((word) => BLOCKING_WORD.test(word) && !WEAK_WORD.test(word));
+}
+
+/** Whether the name is that of marks for the program, as "Collision" is and "Walls" is not. */
+export function isPlainlyCollision(name: string): boolean {
+  return soundsBlocking(name) && !soundsWeak(name);
 }
 
 function distinct(names: string[]): string[] {
@@ -125,18 +132,42 @@ function proposeCodes(survey: Survey, layer: TileLayer): Proposal[] {
   const ids = [...new Set(tiles.map(({ id }) => id))].filter(Number.isInteger).sort((a, b) => a - b);
   if (layer.kind === "tiles") {
     const coded = ids.length > 1 && ids.length <= MOST_CODES && soundsBlocking(layer.name);
-    const likely = tiles.every(({ tileset }) => soundsBlocking(tileset) && !soundsWeak(tileset));
+    const likely = tiles.every(({ tileset }) => isPlainlyCollision(tileset));
     return coded ? ids.map((id) => ({ rules: [{ layer: layer.name, tileIds: [id] }], likely })) : [];
   }
   const only = (values: number[], likely: boolean): Proposal => ({ rules: [{ intGrid: layer.name, values }], likely });
   const walls = layer.known.filter(({ type }) => soundsBlocking(type)).map(({ id }) => id);
   const alone = tileLayersOf(survey.sheet).every((other) => other.kind !== "intGrid" || other.name === layer.name);
   const likely = walls.length === 0 && (soundsBlocking(layer.name) || alone) && survey.sheet.format === "ldtk";
+  // Water and lava are what their names say, so the choice is among the rest.
+  const rest = ids.filter((id) => !layer.known.some((tile) => tile.id === id && groundNamed(tile)));
+  const isMixed = survey.sheet.format === "ldtk" && rest.length > 0 && rest.length < ids.length;
+  const choices = isMixed ? rest : ids;
   return [
     ...(walls.length > 0 ? [only(walls, true)] : []),
-    { rules: [{ intGrid: layer.name }], likely },
-    ...(ids.length > 1 ? ids.slice(0, MOST_CODES).map((id) => only([id], likely)) : []),
+    ...(isMixed ? [only(rest, likely)] : []),
+    // Where −1 is the background, all but 0 would be the wrong way round.
+    ...(ids.includes(-1) ? [] : [{ rules: [{ intGrid: layer.name }], likely: likely && !isMixed }]),
+    ...(choices.length > 1 ? choices.slice(0, MOST_CODES).map((id) => only([id], likely)) : []),
   ];
+}
+
+/**
+ * In Phaser a property says which tiles collide, and shapes on those same tiles say how. They are one convention, so
+ * the shapes join the property's rules, where they pick anything more.
+ */
+function withTileShapes(survey: Survey, byProperty: Proposal[]): Proposal[] {
+  const [property, ...others] = byProperty;
+  const shapes: CollisionRule = { tileShapes: "whole-tile" };
+  const tilesOf = (rules: CollisionRule[]): Tile[] =>
+    rules
+      .map((rule) => select(survey.sheet, rule))
+      .flatMap((each) => [...survey.picked(each), ...each.objects].flatMap(({ tile }) => tile ?? []));
+  const colliding = new Set(property.likely ? tilesOf(property.rules) : []);
+  const shaped = tilesOf([shapes]);
+  if (!shaped.some((tile) => colliding.has(tile))) return [...byProperty, { rules: [shapes], likely: true }];
+  const rules = shaped.every((tile) => colliding.has(tile)) ? property.rules : [...property.rules, shapes];
+  return [{ rules, likely: true }, ...others, { rules: [shapes], likely: false }];
 }
 
 function propose(survey: Survey): Proposal[] {
@@ -153,10 +184,12 @@ function propose(survey: Survey): Proposal[] {
   const drawn = [
     ...byName(trueNames(sheet.layers.map(({ properties }) => properties)), (layerProperty) => ({ layerProperty })),
     ...byName(names(layers.filter(({ kind }) => kind === "tiles")), (layer) => ({ layer })),
-    ...byName(trueNames(tileProperties), (tileProperty) => ({ tileProperty })),
     ...byName(names(objectLayers), (objectLayer) => ({ objectLayer })),
     ...byName(distinct(objects.map(({ type }) => type)), (objectType) => ({ objectType })),
-    { rules: [{ tileShapes: "whole-tile" } as const], likely: true },
+    ...withTileShapes(
+      survey,
+      byName(trueNames(tileProperties), (tileProperty) => ({ tileProperty })),
+    ),
   ];
   return [
     ...drawn.map(({ rules, likely }) => ({ rules, likely: likely && !marked })),

@@ -2,16 +2,10 @@
 import { show } from "../../base/errors.ts";
 import { nameMatcher } from "../input/names.ts";
 import { LevelError, malformed } from "../map-error.ts";
-import {
-  metresToPixel,
-  metresToTile,
-  type Pixel,
-  pixelToMetres,
-  type TileLayout,
-  tileToMetres,
-} from "../projection.ts";
+import { metresToTile, type Pixel, pixelToMetres, type TileLayout } from "../projection.ts";
+import { centreOfTile } from "./footprint.ts";
 import { mapShape, shiftBy } from "./shapes.ts";
-import type { Layer, Sheet, SheetObject } from "./sheet.ts";
+import type { Artwork, Layer, Sheet, SheetObject } from "./sheet.ts";
 
 export interface Part {
   name: string;
@@ -20,7 +14,16 @@ export interface Part {
   at: Pixel;
 }
 
-const SHARED_LAYOUT = ["orientation", "tileWidth", "tileHeight", "staggerAxis", "staggerIndex", "hexSide"] as const;
+const SHARED_LAYOUT = [
+  "orientation",
+  "tileWidth",
+  "tileHeight",
+  "staggerAxis",
+  "staggerIndex",
+  "hexSide",
+  "skewX",
+  "skewY",
+] as const;
 
 /** The one of `levels` that has a name matching `wanted`. Its first name is the one to offer. */
 export function chooseLevel<Level extends { names: string[] }>(levels: Level[], wanted: string, file: string): Level {
@@ -33,14 +36,9 @@ export function chooseLevel<Level extends { names: string[] }>(levels: Level[], 
   throw new LevelError("unknown-level", `${file} has no level called ${show(wanted)}.`, offered);
 }
 
-function centreOf(layout: TileLayout, column: number, row: number): Pixel {
-  const projection = { ...layout, cellsPerTile: 1 };
-  return metresToPixel(projection, tileToMetres(projection, column, row));
-}
-
 /** By whole tiles, and the pixels that those come to. */
 function moveOf({ name, sheet, at }: Part, layout: TileLayout, file: string): { tiles: Pixel; pixels: Pixel } {
-  const own = centreOf(sheet.layout, 0, 0);
+  const own = centreOfTile(sheet.layout, 0, 0);
   const projection = { ...layout, cellsPerTile: 1 };
   const { column, row } = metresToTile(projection, pixelToMetres(projection, shiftBy(at)(own)));
   const differing = SHARED_LAYOUT.find((key) => sheet.layout[key] !== layout[key]);
@@ -49,7 +47,7 @@ function moveOf({ name, sheet, at }: Part, layout: TileLayout, file: string): { 
     const problem = differing ? `its ${differing} differs from the first map's` : "its shifted lines do not fit";
     throw new LevelError("ambiguous-level", `${file} cannot be joined with ${show(name)}: ${problem}.`, [name]);
   }
-  const placed = centreOf(layout, column, row);
+  const placed = centreOfTile(layout, column, row);
   return { tiles: { x: column, y: row }, pixels: { x: placed.x - own.x, y: placed.y - own.y } };
 }
 
@@ -67,7 +65,7 @@ export function joinSheets(parts: Part[], world: Pick<Sheet, "format" | "file" |
   if (parts.length === 0) throw malformed(world.file, "has no maps or levels");
   const first = parts[0].sheet.layout;
   const layout = first.orientation === "isometric" ? { ...first, originX: 0 } : first;
-  const joined: Required<Omit<Sheet, "standard">> = {
+  const joined: Required<Omit<Sheet, "standard" | "artwork">> = {
     ...world,
     layout,
     areas: [],
@@ -75,6 +73,7 @@ export function joinSheets(parts: Part[], world: Pick<Sheet, "format" | "file" |
     layers: [],
     properties: {},
   };
+  const drawn: Artwork["draw"][] = [];
   for (const part of parts) {
     const { tiles, pixels } = moveOf(part, layout, world.file);
     const shift = shiftBy(tiles);
@@ -88,8 +87,13 @@ export function joinSheets(parts: Part[], world: Pick<Sheet, "format" | "file" |
       joined.levels.push({ name: part.name, tiles: area, properties: part.sheet.properties });
     }
     for (const layer of part.sheet.layers) joined.layers.push({ ...move(layer), level: part.name });
+    drawn.push((pen) => part.sheet.artwork?.draw((figure, at) => pen(figure, shiftBy(pixels)(at))));
     const slip = Math.max(Math.abs(pixels.x - part.at.x), Math.abs(pixels.y - part.at.y));
     if (slip > 0) joined.notes.push(`${show(part.name)} was moved by ${slip} px to lie on whole tiles.`);
   }
-  return joined;
+  const { artwork } = parts[0].sheet;
+  const draw: Artwork["draw"] = (pen) => {
+    for (const drawPart of drawn) drawPart(pen);
+  };
+  return { ...joined, artwork: artwork && { ...artwork, draw } };
 }

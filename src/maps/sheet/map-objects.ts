@@ -1,9 +1,9 @@
 import type { Point } from "../../base/point.ts";
 import { wordsOf } from "../input/names.ts";
 import type { MapObject, ObjectRole } from "../loaded-map.ts";
-import { type MapProjection, type Pixel, pixelToMetres } from "../projection.ts";
+import { type MapProjection, type Pixel, pixelToMetres, tileToMetres } from "../projection.ts";
 import { boxRound, outlineOf } from "./shapes.ts";
-import { type ObjectLayer, objectLayersOf, type Sheet, type SheetObject } from "./sheet.ts";
+import { forEachTile, type ObjectLayer, objectLayersOf, type Sheet, type SheetObject, tileLayersOf } from "./sheet.ts";
 
 export const PLACE_WORDS: [ObjectRole, RegExp][] = [
   ["spawn", /^(spawns?|spawner|spawnpoints?|start|player)$/],
@@ -14,6 +14,7 @@ const LINE_WORDS: [ObjectRole, RegExp][] = [
   ["road", /^(roads?|bridges?|gates?)$/],
   ["patrol", /^(paths?|routes?)$/],
 ];
+const MOST_START_TILES = 1000;
 const LOOP_WORDS = [LINE_WORDS[0], ...PLACE_WORDS];
 
 /** Its class counts before its name, and its name before its layer's. */
@@ -60,4 +61,21 @@ export function toMapObjects(sheet: Sheet, projection: MapProjection, obstacles:
       };
     }),
   );
+}
+
+/** Some engines, WorkAdventure among them, mark the start with tiles on a layer of that name. The middle one stands for them. */
+export function paintedStarts(sheet: Sheet, projection: MapProjection): MapObject[] {
+  const isStart = (name: string): boolean => /^(player )?(start|spawn)$/.test(wordsOf(name).join(" "));
+  return tileLayersOf(sheet)
+    .filter(({ kind, name }) => kind === "tiles" && isStart(name))
+    .flatMap((layer) => {
+      const places: Point[] = [];
+      forEachTile(layer, () => (column, row) => {
+        if (places.length < MOST_START_TILES) places.push(tileToMetres(projection, column, row));
+      });
+      const at = places[places.length >> 1];
+      const { name, level } = layer;
+      const object = { id: name, name, type: "", layer: name, properties: {}, ...(level !== undefined && { level }) };
+      return at ? [{ ...object, ...at, role: "spawn" as const, shape: "point" as const, points: [at] }] : [];
+    });
 }

@@ -1,14 +1,15 @@
 import { show } from "../../base/errors.ts";
 import { nameMatcher, propertyTest } from "../input/names.ts";
 import type { CollisionRule } from "../load-options.ts";
-import { metresToPixel, tileToMetres } from "../projection.ts";
 import type { Canvas } from "./canvas.ts";
-import { mapShape, shiftBy, stampShapes } from "./shapes.ts";
+import { baseOf, blockTilesUnder, centreOfTile, imageBox, isLargerThanTile } from "./footprint.ts";
+import { boxRound, mapShape, placeImage, shiftBy } from "./shapes.ts";
 import {
   forEachTile,
   type Layer,
   objectLayersOf,
   pathOf,
+  type Shape,
   type Sheet,
   type SheetObject,
   type Tile,
@@ -111,32 +112,33 @@ export function select(sheet: Sheet, rule: CollisionRule): Selection {
   );
 }
 
-function obstructShapes(canvas: Canvas, layer: TileLayer, takes: Selection["takes"]): void {
+function paintLayer(canvas: Canvas, layer: TileLayer, { takes, exact }: Selection): void {
   const { projection } = canvas;
   const offset = projection.orientation === "orthogonal" ? layer.offset : { x: 0, y: 0 };
   forEachTile(layer, (stamp) => {
     if (!takes(stamp.tile)) return undefined;
-    const { image } = stamp.tile;
-    const size = stamp.tile.fitsGrid ? [projection.tileWidth, projection.tileHeight] : [image.width, image.height];
-    const [width, height] = stamp.flipDiagonal ? size.reverse() : size;
-    // Tiled draws an image from the bottom left of its tile's box.
-    const x = offset.x + image.x - projection.tileWidth / 2;
-    const y = offset.y + image.y + projection.tileHeight / 2 - height;
-    const shapes = stampShapes(stamp, { x, y, width, height });
+    const box = imageBox(projection, stamp);
+    if (!exact && !isLargerThanTile(projection, box)) {
+      return (column, row) => canvas.paintTile(column, row, canvas.block, layer.offset);
+    }
+    const own = stamp.tile.shapes.map((shape) => mapShape(shape, placeImage(stamp, box)));
+    const shapes: Shape[] = own.length > 0 ? own : [{ kind: "polygon", points: baseOf(projection, box) }];
     return (column, row) => {
-      const toTile = shiftBy(metresToPixel(projection, tileToMetres(projection, column, row)));
-      for (const shape of shapes) canvas.obstruct(mapShape(shape, toTile));
+      const toTile = shiftBy(shiftBy(offset)(centreOfTile(projection, column, row)));
+      for (const shape of shapes) {
+        if (exact) canvas.obstruct(mapShape(shape, toTile));
+        else blockTilesUnder(canvas, mapShape(shape, toTile));
+      }
     };
   });
 }
 
-export function paintSelection(canvas: Canvas, { layers, takes, objects, exact }: Selection): void {
-  for (const layer of layers) {
-    const paint = (column: number, row: number): void => canvas.paintTile(column, row, canvas.block, layer.offset);
-    if (exact) obstructShapes(canvas, layer, takes);
-    else forEachTile(layer, ({ tile }) => (takes(tile) ? paint : undefined));
-  }
-  for (const object of objects) {
-    for (const shape of exact ? (object.tileShapes ?? []) : [object.shape]) canvas.obstruct(shape);
+export function paintSelection(canvas: Canvas, selection: Selection): void {
+  for (const layer of selection.layers) paintLayer(canvas, layer, selection);
+  for (const { shape, tileShapes = [] } of selection.objects) {
+    if (selection.exact) for (const own of tileShapes) canvas.obstruct(own);
+    else if (tileShapes.length > 0 && isLargerThanTile(canvas.projection, boxRound(shape.points))) {
+      for (const own of tileShapes) blockTilesUnder(canvas, own);
+    } else canvas.obstruct(shape);
   }
 }

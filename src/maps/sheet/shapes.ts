@@ -73,13 +73,12 @@ export function outlineOf({ kind, points }: Shape): Pixel[] {
   }));
 }
 
-/** A stamp's collision shapes, with its image flipped and stretched over `box`. */
-export function stampShapes({ tile, flipX, flipY, flipDiagonal, turn = 0 }: Stamp, box: Box): Shape[] {
+/** Takes the pixels of a stamp's image to where they are when it is flipped and stretched over `box`. */
+export function placeImage({ tile, flipX, flipY, flipDiagonal, turn = 0 }: Stamp, box: Box): Mapping {
   const turned = turnAbout({ x: box.x + box.width / 2, y: box.y + box.height / 2 }, turn);
-  const place: Mapping = (pixel) => {
+  return (pixel) => {
     const shares = [pixel.x / tile.image.width, pixel.y / tile.image.height];
     const [x, y] = flipDiagonal ? shares.reverse() : shares;
     return turned({ x: box.x + (flipX ? 1 - x : x) * box.width, y: box.y + (flipY ? 1 - y : y) * box.height });
   };
-  return tile.shapes.map((shape) => mapShape(shape, place));
 }

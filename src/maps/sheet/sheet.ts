@@ -1,6 +1,9 @@
 // A sheet is a flat map in no editor's own terms. Tiled, LDtk and plain grids become sheets, and rules work on those.
+
 import type { Box } from "../../base/point.ts";
 import type { CellSpec } from "../../terrain/cell.ts";
+import type { Sprite, SpriteSheet } from "../art/drawing.ts";
+import type { MapFiles } from "../input/map-files.ts";
 import type { Properties } from "../load-options.ts";
 import type { MapFormat, MapLevel } from "../loaded-map.ts";
 import type { Pixel, TileLayout } from "../projection.ts";
@@ -23,6 +26,25 @@ export interface Tile {
   image: Box;
   /** Whether layers draw it at the size of the map's tiles rather than at its own. */
   fitsGrid?: boolean;
+  /** Where its pixels are. Without `source`, it is the whole image. */
+  picture?: ImageFile & { source?: Box };
+  /** Of an IntGrid's value. */
+  colour?: string;
+}
+
+export type ImageFile = Omit<SpriteSheet, "file"> & { path: string };
+
+/** A sprite that names its image by path. */
+export type Figure = Omit<Sprite, "fill"> & { fill: ImageFile | string };
+
+/** Draws a figure over all that came before. `at` is in the map's pixels. */
+export type Pen = (figure: Figure, at: Pixel) => void;
+
+/** What the editor shows. */
+export interface Artwork {
+  files: MapFiles;
+  background?: string;
+  draw(pen: Pen): void;
 }
 
 /** A tile as a layer holds it. The diagonal flip swaps x and y, and comes first. */
@@ -94,6 +116,7 @@ export interface Sheet {
   layers: Layer[];
   properties: Properties;
   notes: string[];
+  artwork?: Artwork;
   /** What the format itself says about its values, and the error for a value that nothing explains. */
   standard?: { description: string; legend: Record<string, CellSpec>; unexplained?: Error };
 }

@@ -22,6 +22,19 @@ export class Classes {
     return this.members.size === 0;
   }
 
+  /** A value as a game would have it: a class with its defaults, and a list without the type that the file gives each item. */
+  plain(value: unknown, className: string, depth = 0): unknown {
+    if (depth > MAX_NESTING) throw tooLarge("The map's properties are nested too deeply", depth, MAX_NESTING);
+    if (Array.isArray(value)) {
+      return value.map((item) =>
+        isRecord(item) && "type" in item ? this.plain(item.value, String(item.propertytype ?? ""), depth + 1) : item,
+      );
+    }
+    if (!isRecord(value)) return value;
+    const members = Object.entries(value).map(([name, member]) => [name, this.plain(member, "", depth + 1)]);
+    return this.fill(className, Object.fromEntries(members), depth);
+  }
+
   /** `values` over the defaults of the class. */
   fill(className: string, values: Properties, depth = 0): Properties {
     const members = this.members.get(className);
@@ -31,7 +44,10 @@ export class Classes {
     this.used = true;
     const filled = members.map((member) => {
       const name = member.text("name");
-      const value = overlay(member.record.value, Object.hasOwn(values, name) ? values[name] : undefined);
+      const value = overlay(
+        this.plain(member.record.value, "", depth + 1),
+        Object.hasOwn(values, name) ? values[name] : undefined,
+      );
       return [name, isRecord(value) ? this.fill(member.text("propertyType", ""), value, depth + 1) : value];
     });
     return { ...values, ...Object.fromEntries(filled) };

@@ -1,7 +1,7 @@
 import { Fields, isRecord } from "../input/fields.ts";
 import { decodeText, parseJson } from "../input/text.ts";
 import type { Properties } from "../load-options.ts";
-import type { Classes } from "./classes.ts";
+import { Classes } from "./classes.ts";
 import { parseTiledXml } from "./xml.ts";
 
 /** A map, tileset or template in either of Tiled's formats. */
@@ -11,15 +11,14 @@ export function parseTiled(bytes: Uint8Array, file: string): Fields {
 }
 
 /** Before Tiled 1.2, JSON kept properties as an object rather than a list. */
-export function readProperties(owner: Fields, classes?: Classes): Properties {
+export function readProperties(owner: Fields, classes = new Classes()): Properties {
   if (isRecord(owner.record.properties)) return owner.record.properties;
-  const entries = owner.list("properties").map((property) => {
-    const { value } = property.record;
-    return [
+  const entries = owner
+    .list("properties")
+    .map((property) => [
       property.text("name"),
-      classes && isRecord(value) ? classes.fill(property.text("propertytype", ""), value) : value,
-    ];
-  });
+      classes.plain(property.record.value, property.text("propertytype", "")),
+    ]);
   return Object.fromEntries(entries);
 }
 

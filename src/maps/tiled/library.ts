@@ -28,7 +28,7 @@ export class Library {
       const source = reference.text("source", "");
       const tileset = source
         ? await this.tileset(resolvePath(from, source), from)
-        : new Tileset(reference, this.classes);
+        : new Tileset(reference, from, this.classes);
       entries.push({ firstGid: reference.size("firstgid", 1), tileset });
     }
     return new TilesetList(entries, from);
@@ -50,7 +50,7 @@ export class Library {
   private async tileset(path: string, from: string): Promise<Tileset> {
     const tileset =
       this.tilesets.get(path) ??
-      new Tileset(parseTiled(await this.files.read("tileset", path, from), path), this.classes);
+      new Tileset(parseTiled(await this.files.read("tileset", path, from), path), path, this.classes);
     this.tilesets.set(path, tileset);
     return tileset;
   }

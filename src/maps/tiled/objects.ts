@@ -1,8 +1,9 @@
-import type { Box } from "../../base/point.ts";
 import { Fields } from "../input/fields.ts";
 import type { Pixel, TileLayout } from "../projection.ts";
-import { cornersOf, type Mapping, mapShape, shiftBy, stampShapes, turnAbout } from "../sheet/shapes.ts";
+import { baseOf } from "../sheet/footprint.ts";
+import { cornersOf, type Mapping, mapShape, placeImage, shiftBy, turnAbout } from "../sheet/shapes.ts";
 import type { SheetObject } from "../sheet/sheet.ts";
+import type { Prop } from "./artwork.ts";
 import type { Classes } from "./classes.ts";
 import { readClass, readProperties } from "./document.ts";
 import type { Template } from "./library.ts";
@@ -20,7 +21,10 @@ export interface ObjectContext {
 const SHAPE_KEYS = ["polygon", "polyline", "ellipse", "capsule", "point"];
 
 function drawnPixels({ layout, offset }: ObjectContext): Mapping {
-  const { orientation, tileWidth, tileHeight, originX = 0 } = layout;
+  const { orientation, tileWidth, tileHeight, originX = 0, skewX = 0, skewY = 0 } = layout;
+  if (orientation === "oblique") {
+    return ({ x, y }) => shiftBy(offset)({ x: x + (y * skewX) / tileHeight, y: y + (x * skewY) / tileWidth });
+  }
   if (orientation !== "isometric") return shiftBy(offset);
   return fromIsometric(tileWidth, tileHeight, { x: originX + offset.x, y: offset.y });
 }
@@ -33,23 +37,10 @@ function anchorOf(alignment: string, layout: TileLayout): Pixel {
   return { x: share("left", "right"), y: share("top", "bottom") };
 }
 
-/** An isometric image stands upright on a diamond as wide as itself. */
-function footprintOf(box: Box, layout: TileLayout): Pixel[] {
-  if (layout.orientation !== "isometric") return cornersOf(box);
-  const depth = (box.width * layout.tileHeight) / layout.tileWidth;
-  const [middle, bottom] = [box.x + box.width / 2, box.y + box.height];
-  return [
-    { x: middle, y: bottom - depth },
-    { x: box.x + box.width, y: bottom - depth / 2 },
-    { x: middle, y: bottom },
-    { x: box.x, y: bottom - depth / 2 },
-  ];
-}
-
 function readTileObject(
   object: Fields,
   context: ObjectContext,
-): Required<Pick<SheetObject, "shape" | "tile" | "tileShapes" | "properties">> {
+): Required<Pick<SheetObject, "shape" | "tile" | "tileShapes" | "properties">> & { prop: Prop } {
   const stamp = context.tilesets.find(object.integer("gid"));
   const { image } = stamp.tile;
   const [width, height] = [object.number("width", 0) || image.width, object.number("height", 0) || image.height];
@@ -59,11 +50,15 @@ function readTileObject(
   const y = origin.y + (image.y / image.height - anchor.y) * height;
   const box = { x, y, width, height };
   const turn = turnAbout(origin, object.number("rotation", 0));
+  const place: Mapping = (pixel) => turn(placeImage(stamp, box)(pixel));
+  const outline = context.layout.orientation === "isometric" ? baseOf(context.layout, box) : cornersOf(box);
+  const isHidden = object.has("visible") && !object.flag("visible");
   return {
+    prop: { tile: stamp.tile, place, depth: origin.y, opacity: isHidden ? 0 : object.number("opacity", 1) },
     tile: stamp.tile,
     properties: stamp.tileset.stated.get(stamp.tile.id) ?? {},
-    shape: { kind: "polygon", points: footprintOf(box, context.layout).map(turn) },
-    tileShapes: stampShapes(stamp, box).map((shape) => mapShape(shape, turn)),
+    shape: { kind: "polygon", points: outline.map(turn) },
+    tileShapes: stamp.tile.shapes.map((shape) => mapShape(shape, place)),
   };
 }
 
@@ -74,7 +69,11 @@ function overTemplate(instance: Fields, template: Fields): Fields {
 }
 
 /** An object's own values lie over its template's, those over its tile's, and those over its class's. */
-export function readObject(instance: Fields, template: Template | undefined, context: ObjectContext): SheetObject {
+export function readObject(
+  instance: Fields,
+  template: Template | undefined,
+  context: ObjectContext,
+): SheetObject & { prop?: Prop } {
   const object = template ? overTemplate(instance, template.object) : instance;
   const tilesets = template && !instance.has("gid") ? template.tilesets : context.tilesets;
   const body = object.integer("gid", 0) === 0 ? undefined : readTileObject(object, { ...context, tilesets });

@@ -14,7 +14,7 @@ function tally(names: string[]): string {
 }
 
 export function tilesetError(document: Fields, file: string): MapPartError {
-  const { name, known } = new Tileset(document);
+  const { name, known } = new Tileset(document, file);
   const count = document.has("tilecount") ? counted(document.integer("tilecount"), "tile") : "tiles";
   return new MapPartError(file, "tileset", [
     `${show(name)}: ${count} of ${document.number("tilewidth", 0)} × ${document.number("tileheight", 0)} px`,

@@ -1,9 +1,11 @@
 import type { Box } from "../../base/point.ts";
+import { readColour } from "../art/images.ts";
 import { type Fields, isRecord } from "../input/fields.ts";
+import { resolvePath } from "../input/map-files.ts";
 import type { Properties } from "../load-options.ts";
 import { malformed } from "../map-error.ts";
 import type { Mapping } from "../sheet/shapes.ts";
-import { plainTile, type Stamp, type Tile } from "../sheet/sheet.ts";
+import { type ImageFile, plainTile, type Stamp, type Tile } from "../sheet/sheet.ts";
 import { Classes } from "./classes.ts";
 import { readClass, readProperties } from "./document.ts";
 import { fromIsometric, readShape } from "./object-shape.ts";
@@ -32,6 +34,30 @@ function shapeMapping(grid: Fields, image: Box): Mapping | undefined {
   return fromIsometric(width, height, { x: width / 2, y: image.height - height });
 }
 
+/** That of a tileset, a tile or an image layer in `file`. */
+export function imageOf(owner: Fields, file: string): ImageFile | undefined {
+  const { image, transparentcolor } = owner.record;
+  if (typeof image !== "string" || image === "") return undefined;
+  return { path: resolvePath(file, image), transparent: readColour(String(transparentcolor))?.colour };
+}
+
+/** Gives where each tile is in a tileset's one image. Old files do not count its columns. */
+function atlasOf(tileset: Fields, file: string, { width, height }: Box): (id: number) => Tile["picture"] {
+  const image = imageOf(tileset, file);
+  const [margin, spacing, imageWidth, stated] = ["margin", "spacing", "imagewidth", "columns"].map(
+    (key) => Number(tileset.record[key]) || 0,
+  );
+  const columns = stated || Math.floor((imageWidth - margin + spacing) / (width + spacing));
+  if (!image || !(columns >= 1)) return () => undefined;
+  return (id) => {
+    const [x, y] = [
+      margin + (id % columns) * (width + spacing),
+      margin + Math.floor(id / columns) * (height + spacing),
+    ];
+    return { ...image, source: { x, y, width, height } };
+  };
+}
+
 export class Tileset {
   readonly name: string;
   /** Where tile objects are anchored, such as "bottomleft". */
@@ -41,9 +67,11 @@ export class Tileset {
   /** Tiles' properties without their classes' defaults, by id. An object may be of another class than its tile. */
   readonly stated = new Map<number, Properties>();
   private readonly image: Box;
+  private readonly fitsGrid: boolean;
+  private readonly pictureOf: (id: number) => Tile["picture"];
   private readonly tiles = new Map<number, Tile>();
 
-  constructor(tileset: Fields, classes = new Classes()) {
+  constructor(tileset: Fields, file: string, classes = new Classes()) {
     if (["map", "template"].includes(tileset.text("type", ""))) throw malformed(tileset.where, "is not a tileset");
     const offset = tileset.child("tileoffset");
     this.name = tileset.text("name", "") || "unnamed";
@@ -51,6 +79,8 @@ export class Tileset {
     const sizeOf = (owner: Fields, key: string): number => Math.max(0, owner.number(key, 0));
     const [width, height] = [sizeOf(tileset, "tilewidth") || 1, sizeOf(tileset, "tileheight") || 1];
     this.image = { x: offset.number("x", 0), y: offset.number("y", 0), width, height };
+    this.fitsGrid = tileset.text("tilerendersize", "") === "grid";
+    this.pictureOf = atlasOf(tileset, file, this.image);
     for (const [id, fields, oldProperties] of tileEntries(tileset)) {
       const shapes = fields.child("objectgroup").list("objects");
       const image = {
@@ -58,6 +88,8 @@ export class Tileset {
         width: sizeOf(fields, "width") || sizeOf(fields, "imagewidth") || width,
         height: sizeOf(fields, "height") || sizeOf(fields, "imageheight") || height,
       };
+      const own = imageOf(fields, file);
+      const source = { ...image, x: sizeOf(fields, "x"), y: sizeOf(fields, "y") };
       const toImage = shapeMapping(tileset.child("grid"), image);
       const stated = oldProperties?.record ?? readProperties(fields, classes);
       this.stated.set(id, stated);
@@ -66,7 +98,8 @@ export class Tileset {
         properties: classes.fill(readClass(fields), stated),
         shapes: shapes.map((object) => readShape(object, toImage)).filter(({ kind }) => kind !== "point"),
         image,
-        fitsGrid: tileset.text("tilerendersize", "") === "grid",
+        fitsGrid: this.fitsGrid,
+        picture: own ? { ...own, source } : this.pictureOf(id),
       };
       this.tiles.set(id, tile);
       this.known.push(tile);
@@ -74,7 +107,8 @@ export class Tileset {
   }
 
   tile(id: number): Tile {
-    const tile = this.tiles.get(id) ?? { ...plainTile(this.name, id), image: this.image };
+    const { name, image, fitsGrid } = this;
+    const tile = this.tiles.get(id) ?? { ...plainTile(name, id), image, fitsGrid, picture: this.pictureOf(id) };
     this.tiles.set(id, tile);
     return tile;
   }

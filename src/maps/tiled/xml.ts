@@ -32,17 +32,24 @@ function propertyValue(property: XmlElement, depth: number): unknown {
   if (type === "class") {
     return Object.fromEntries(propertiesOf(property, deeper(depth)).map((member) => [member.name, member.value]));
   }
-  if (type === "list") return childrenOf(property, "item").map((item) => propertyValue(item, deeper(depth)));
+  if (type === "list") return childrenOf(property, "item").map((item) => typedValue(item, deeper(depth)));
   if (type === "bool") return value.toLowerCase() === "true" || value === "1";
   return ["int", "float", "object"].includes(type) && Number.isFinite(Number(value)) ? Number(value) : value;
 }
 
+function typedValue(element: XmlElement, depth: number): Json {
+  const { type = "string", propertytype } = element.attributes;
+  return { type, propertytype, value: propertyValue(element, depth) };
+}
+
 function propertiesOf(element: XmlElement, depth = 0): Json[] {
-  return childrenOf(childOf(element, "properties"), "property").map((property) => ({
-    name: property.attributes.name,
-    propertytype: property.attributes.propertytype,
-    value: propertyValue(property, depth),
-  }));
+  const properties = childrenOf(childOf(element, "properties"), "property");
+  return properties.map((property) => ({ name: property.attributes.name, ...typedValue(property, depth) }));
+}
+
+function imageIn(element: XmlElement): Json {
+  const { source, width, height, trans } = childOf(element, "image")?.attributes ?? {};
+  return { image: source, imagewidth: width, imageheight: height, transparentcolor: trans };
 }
 
 function common(element: XmlElement): Json {
@@ -69,6 +76,7 @@ function toLayer(element: XmlElement, depth: number): Json {
   const layer = { ...common(element), type: LAYER_TYPES.get(element.name) };
   if (element.name === "group") return { ...layer, layers: layersOf(element, deeper(depth)) };
   if (element.name === "objectgroup") return { ...layer, objects: childrenOf(element, "object").map(toObject) };
+  if (element.name === "imagelayer") return { ...layer, ...imageIn(element) };
   const data = childOf(element, "data");
   if (!data) return layer;
   const { encoding, compression } = data.attributes;
@@ -82,14 +90,13 @@ function layersOf(element: XmlElement, depth: number): Json[] {
 }
 
 function toTile(element: XmlElement): Json {
-  const { width, height } = childOf(element, "image")?.attributes ?? {};
   const shapes = childOf(element, "objectgroup");
-  return { ...common(element), imagewidth: width, imageheight: height, objectgroup: shapes && toLayer(shapes, 0) };
+  return { ...common(element), ...imageIn(element), objectgroup: shapes && toLayer(shapes, 0) };
 }
 
 function toTileset(element: XmlElement): Json {
   const [tileoffset, grid] = ["tileoffset", "grid"].map((name) => childOf(element, name)?.attributes);
-  return { ...common(element), tileoffset, grid, tiles: childrenOf(element, "tile").map(toTile) };
+  return { ...common(element), ...imageIn(element), tileoffset, grid, tiles: childrenOf(element, "tile").map(toTile) };
 }
 
 function toDocument(root: XmlElement): Json {

@@ -63,8 +63,11 @@ function atOrigin(instance: Instance): Instance {
   return { ...instance, shift: moved(instance.shift), low: [0, 0, 0], high: moved(instance.high) };
 }
 
-/** The models that the editor shows. A lone one starts at the origin; several keep the editor's world coordinates. */
-export function placeModels({ models, nodes, hiddenLayers }: VoxFile, file: string): Instance[] {
+/**
+ * The models that the editor shows. A lone one starts at the origin; several keep the editor's world coordinates.
+ * Seen from above the editor's y runs up and a terrain's runs down, so y is negated, unless a `mirror` image is wanted.
+ */
+export function placeModels({ models, nodes, hiddenLayers }: VoxFile, file: string, mirror = false): Instance[] {
   const instances: Instance[] = [];
   const voxels = new Allowance(`${file} has too many voxels`, MAX_VOXELS);
   const visits = new Allowance(`${file} has too many scene nodes`, MAX_RECORDS / 16);
@@ -82,9 +85,10 @@ export function placeModels({ models, nodes, hiddenLayers }: VoxFile, file: stri
       visit(node.child, compose(transform, readTransform(node.frame, file)), depth + 1);
     }
   };
+  const root: Transform = mirror ? IDENTITY : { ...IDENTITY, signs: [1, -1, 1] };
   // Without a scene, further models are the frames of an animation.
-  if (nodes.size > 0) visit(0, IDENTITY, 0);
-  else if (models.length > 0) instances.push(instantiate(models[0], IDENTITY));
+  if (nodes.size > 0) visit(0, root, 0);
+  else if (models.length > 0) instances.push(instantiate(models[0], root));
   const filled = instances.filter(({ model }) => model.voxels.length > 0 && !model.size.includes(0));
   if (filled.length === 0) throw malformed(file, "has no visible voxels");
   return filled.length === 1 ? [atOrigin(filled[0])] : filled;

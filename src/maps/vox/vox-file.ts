@@ -1,4 +1,4 @@
-// Reads the chunks of a MagicaVoxel file that say where voxels are. Colours and materials are skipped.
+// Reads the chunks of a MagicaVoxel file that say where voxels are, and their colours. Materials are skipped.
 import { malformed } from "../map-error.ts";
 
 export type Vector = [x: number, y: number, z: number];
@@ -20,6 +20,9 @@ export interface VoxFile {
   /** The scene graph, whose root is node 0. Older files have none. */
   nodes: Map<number, VoxNode>;
   hiddenLayers: Set<number>;
+  /** The chunks RGBA and IMAP. */
+  rgba?: Uint8Array;
+  indexMap?: Uint8Array;
 }
 
 /** "VOX ", the version and the header of the chunk that holds all others. */
@@ -94,7 +97,12 @@ export function parseVox(bytes: Uint8Array, file: string): VoxFile {
       }
       vox.models.push({ size, voxels: chunk.take(4 * chunk.integer()) });
     } else if (["nTRN", "nGRP", "nSHP"].includes(type)) vox.nodes.set(chunk.integer(), readNode(type, chunk));
-    else if (type === "LAYR") {
+    else if (type === "RGBA") vox.rgba = chunk.take(4 * 255);
+    else if (type === "IMAP") {
+      // The format's description has 256 integers here, and the editor writes 256 bytes.
+      const width = contentBytes >= 4 * 256 ? 4 : 1;
+      vox.indexMap = chunk.take(256 * width).filter((_, i) => i % width === 0);
+    } else if (type === "LAYR") {
       const layer = chunk.integer();
       if (chunk.attributes().get("_hidden") === "1") vox.hiddenLayers.add(layer);
     }

@@ -35,9 +35,11 @@ test("colours can be water, ladders or air, and the ground can be walked on or f
 
 test("a scene's models are moved and turned by their groups, and hidden ones are left out", async () => {
   const map = await load(voxScene());
-  expect(map.tiles).toEqual({ x: 0, y: 0, width: 7, height: 3 });
-  expect(tileRows(map)).toEqual(["...##..", ".#####.", "######."]);
-  expect([map.terrain.floorsAt(0, 0), map.terrain.floorsAt(6, 2)]).toEqual([[1], [3]]);
+  expect(map.tiles).toEqual({ x: 0, y: -3, width: 7, height: 3 });
+  expect(tileRows(map)).toEqual(["######.", ".#####.", "...##.."]);
+  expect([map.terrain.floorsAt(0, -1), map.terrain.floorsAt(6, -3)]).toEqual([[1], [3]]);
+  const mirrored = await load(voxScene(), { voxels: { mirror: true } });
+  expect([mirrored.tiles.y, ...tileRows(mirrored)]).toEqual([0, "...##..", ".#####.", "######."]);
 });
 
 test("a scene that holds itself, or doubles at every step, is refused", async () => {

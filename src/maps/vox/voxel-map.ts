@@ -1,18 +1,23 @@
 import type { Box } from "../../base/point.ts";
+import { invalid } from "../../base/validation.ts";
 import { type Floor, MAX_HEIGHT, quantiseHeight } from "../../terrain/cell.ts";
 import { columnSource } from "../../terrain/source.ts";
 import { Terrain } from "../../terrain/terrain.ts";
 import { type Block, deriveFloors } from "../../terrain/voxel-column.ts";
 import { MAX_VOXEL_DEPTH } from "../../terrain/voxel-terrain.ts";
-import { requireMapSize, tooLarge } from "../limits.ts";
+import type { VoxelDrawing } from "../art/drawing.ts";
+import { Allowance, MAX_SPRITES, requireMapSize, tooLarge } from "../limits.ts";
 import type { LoadOptions } from "../load-options.ts";
 import { type LoadedMap, loadedMap } from "../loaded-map.ts";
 import { MapOptionError, malformed } from "../map-error.ts";
 import { UNIT_LAYOUT } from "../projection.ts";
 import { counted } from "../sheet/conventions.ts";
-import type { Instance } from "./scene.ts";
+import { PALETTE_SIZE, type Palette, paletteOf } from "./palette.ts";
+import { type Instance, placeModels } from "./scene.ts";
+import type { VoxFile } from "./vox-file.ts";
 
-const PALETTE_SIZE = 256;
+/** Of the editor's ground plane, which takes the index that no voxel has. */
+const GROUND_COLOUR = 0x8c8c88;
 
 /** The voxels of column c are `entries[starts[c]]` up to `entries[starts[c + 1]]`: z × 256 + palette index. */
 interface Columns {
@@ -45,13 +50,18 @@ function sortIntoColumns(instances: Instance[], bounds: Box, file: string): Colu
   return { starts, entries };
 }
 
-function blocksByIndex({ entries }: Columns, file: string, voxels: LoadOptions["voxels"] = {}): Block[] {
+function blocksByIndex(
+  { entries }: Columns,
+  file: string,
+  { stored }: Palette,
+  voxels: LoadOptions["voxels"] = {},
+): Block[] {
   const blocks = Array.from({ length: PALETTE_SIZE }, (_, index): Block => (index === 0 ? "air" : "solid"));
   for (const block of ["air", "water", "ladder"] as const) {
-    const indexes = voxels[block] ?? [];
+    const indexes = (voxels[block] ?? []).map((shown) => stored[shown]);
     for (const index of indexes) blocks[index] = block;
     if (indexes.length > 0 && !entries.some((entry) => indexes.includes(entry & 0xff))) {
-      const option = { voxels: { [block]: indexes } };
+      const option = { voxels: { [block]: voxels[block] } };
       throw new MapOptionError("no-match", (spell) => `${spell(option)} matches no voxel in ${file}.`);
     }
   }
@@ -63,8 +73,36 @@ function flood(floor: Floor, waterLevel: number): Floor {
   return depth > floor.water ? { ...floor, water: depth } : floor;
 }
 
-export function buildVoxelMap(instances: Instance[], file: string, options: LoadOptions): LoadedMap {
+/** The palette index at each height of a column, from `minZ` up to its top. */
+function stackOf({ starts, entries }: Columns, column: number, minZ: number): Uint8Array {
+  const own = entries.subarray(starts[column], starts[column + 1]);
+  const indexes = new Uint8Array(own.reduce((most, entry) => Math.max(most, entry >> 8), minZ) + 1 - minZ);
+  for (const entry of own) indexes[(entry >> 8) - minZ] ||= entry & 0xff;
+  return indexes;
+}
+
+/** Water is left to the viewer, which draws it from the terrain. */
+function runsOf(columns: Columns, minZ: number, blocks: Block[], hasGround: boolean): number[] {
+  const allowance = new Allowance("The map has too many voxels to draw", MAX_SPRITES);
+  const runs: number[] = [];
+  for (let column = 0; column < columns.starts.length - 1; column++) {
+    const start = runs.push(0);
+    if (hasGround) runs.push(minZ, 1, 0);
+    stackOf(columns, column, minZ).forEach((index, i, stack) => {
+      if (index === 0 || blocks[index] === "water") return;
+      if (stack[i - 1] === index) runs[runs.length - 2]++;
+      else runs.push(minZ + i, 1, index);
+    });
+    runs[start - 1] = (runs.length - start) / 3;
+    allowance.spend(Math.max(1 / 3, runs[start - 1]));
+  }
+  return runs;
+}
+
+export function buildVoxelMap(vox: VoxFile, file: string, options: LoadOptions): LoadedMap {
   const { waterLevel = -Infinity, voxels } = options;
+  const instances = placeModels(vox, file, voxels?.mirror);
+  const palette = paletteOf(vox);
   const [x, y, lowest] = [0, 1, 2].map((i) => instances.reduce((least, { low }) => Math.min(least, low[i]), Infinity));
   const [right, bottom, top] = [0, 1, 2].map((i) =>
     instances.reduce((most, { high }) => Math.max(most, high[i]), -Infinity),
@@ -77,22 +115,27 @@ export function buildVoxelMap(instances: Instance[], file: string, options: Load
   if (depth > MAX_VOXEL_DEPTH) throw tooLarge(`${file} is too many voxels high`, depth, MAX_VOXEL_DEPTH);
   if (Math.abs(top) > MAX_HEIGHT / 2) throw tooLarge(`${file} lies too far from height 0`, top, MAX_HEIGHT / 2);
   const columns = sortIntoColumns(instances, bounds, file);
-  const blocks = blocksByIndex(columns, file, voxels);
+  const blocks = blocksByIndex(columns, file, palette, voxels);
+  const minZ = groundZ ?? lowest;
   const source = columnSource(bounds, (cellX, cellY) => {
-    const column = (cellY - y) * bounds.width + cellX - x;
-    const entries = columns.entries.subarray(columns.starts[column], columns.starts[column + 1]);
-    const minZ = groundZ ?? lowest;
-    const maxZ = entries.reduce((most, entry) => Math.max(most, entry >> 8), minZ) + 1;
-    const indexes = new Uint8Array(maxZ - minZ);
-    for (const entry of entries) indexes[(entry >> 8) - minZ] ||= entry & 0xff;
+    const indexes = stackOf(columns, (cellY - y) * bounds.width + cellX - x, minZ);
+    const maxZ = minZ + indexes.length;
     const floors = deriveFloors((z) => (z === groundZ ? "solid" : blocks[indexes[z - minZ]]), minZ, maxZ);
     return floors.map((floor) => flood(floor, waterLevel));
   });
   const size = `${counted(columns.entries.length, "voxel")} in ${counted(instances.length, "model")}`;
+  const drawing = (): VoxelDrawing => ({
+    kind: "voxels",
+    files: [],
+    bounds,
+    palette: palette.colours.with(0, GROUND_COLOUR),
+    columns: runsOf(columns, minZ, blocks, groundZ !== undefined),
+  });
   return loadedMap({
     format: "vox",
     terrain: Terrain.fromSource({ ...source, cheapestCost: 1 }),
     tiles: bounds,
+    art: { drawing, read: (index) => Promise.reject(invalid("index", "that of one of the drawing's files", index)) },
     projection: { ...UNIT_LAYOUT, cellsPerTile: 1 },
     convention: { detected: true, description: `the top of each solid voxel is a floor (${size})` },
   });

@@ -1,6 +1,7 @@
 // What a game's hooks are handed: the player, the ground under them, and the world beyond their zone.
 
 import type { Point } from "../../base/point.ts";
+import type { MapArt } from "../../maps/art/drawing.ts";
 import type { Roads } from "../../nav/roads/roads.ts";
 import type { MessageTypes, MessageValues } from "../../protocol/values/game-types.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
@@ -15,13 +16,17 @@ export interface Ground {
   terrain: Terrain;
   /** With roads, long journeys go by them. Default: none. */
   roads?: Roads;
-  /** The viewer shows their names. */
+  /** The viewer shows their names, and a doorway at each whose kind is "door". */
   places?: readonly { name: string; x: number; y: number; kind?: string }[];
   /** The viewer shows it by lamplight, with no sky. */
   dark?: boolean;
   /** Gives a GLB file, which the viewer draws in place of the terrain. */
   scenery?: () => Promise<Uint8Array>;
-  /** The first is the map's entrance, unless its definition has one. */
+  /** The viewer and the companion draw this in place of the terrain. Default: none. */
+  art?: MapArt;
+  /** The first is the map's entrance, unless its definition has one. Default: `spawns`. */
+  entrances?: readonly Point[];
+  /** Where things appear. Default: none. */
   spawns?: readonly Point[];
   /** Samples the ground for a picture, without making chunks. */
   overview?(x: number, y: number, spacing: number): { height: number; water: number; surface: string };

@@ -70,7 +70,7 @@ export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = Messa
   instanced?: Instancing<GameKinds>;
   /** Makes it a type of map: "isle:7" is the isle of seed 7, which is generated at its first visit. */
   generated?: { version: number };
-  /** Where those arrive who name no place. Default: `newAccount.at`, the ground's first spawn, or its middle. */
+  /** Where those arrive who name no place. Default: `newAccount.at`, the players' spawn in the map, or its middle. */
   entrance?: Place<GameKinds, Loaded>;
   /** Areas that are added at each start. */
   portals?: readonly Portal[] | ((ground: Settled<Loaded>) => readonly Portal[]);

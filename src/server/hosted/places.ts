@@ -29,12 +29,12 @@ export function pointInside(terrain: Terrain, shape: Shape): Point {
 function entranceOn(
   world: WorldDefinition,
   map: string,
-  { terrain, spawns }: Ground,
+  { terrain, spawns, entrances = spawns }: Ground,
 ): NonNullable<MapDefinition["entrance"]> {
   const { x, y, width, height } = terrain.bounds;
   const given =
     requireMap(world, map).definition.entrance ?? (map === world.newAccount.map ? world.newAccount.at : undefined);
-  return given ?? spawns?.[0] ?? { x: x + width / 2, y: y + height / 2 };
+  return given ?? entrances?.[0] ?? { x: x + width / 2, y: y + height / 2 };
 }
 
 /** Undefined where only the running zone can tell. */

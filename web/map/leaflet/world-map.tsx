@@ -11,6 +11,8 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Point } from "wayfare";
 import type { Chart, CompanionClient } from "wayfare/companion";
+import { fetchArt, tellMissing } from "../../art/map-art.ts";
+import { ArtLayer } from "./art-layer.ts";
 import { drawNames, drawRoads } from "./chart-layers.ts";
 import { toBounds, toLatLng, toPoint, WORLD_CRS } from "./coordinates.ts";
 import { HillshadeLayer } from "./hillshade-layer.ts";
@@ -67,6 +69,7 @@ export function WorldMap(props: WorldMapProps): VNode {
   const frame = useRef<HTMLDivElement>(null);
   const latest = useRef(props);
   const [view, setView] = useState<{ map: LeafletMap; pins: Pins }>();
+  const [remark, setRemark] = useState<string>();
   latest.current = props;
 
   useEffect(() => {
@@ -87,6 +90,15 @@ export function WorldMap(props: WorldMapProps): VNode {
     // A coarse picture of the whole map shows until the sharp tiles come.
     if (fitZoom(chart) < -1) new HillshadeLayer(api, name, bounds, fitZoom(chart)).addTo(map);
     new HillshadeLayer(api, name, bounds, 0).addTo(map);
+    let isShown = true;
+    // Without its own looks a map still has its relief, so a failure here needs no word.
+    void fetchArt(api, name).then(
+      ({ art, missing }) => {
+        if (isShown && art) new ArtLayer(art, bounds).addTo(map.setMaxZoom(MAX_ZOOM));
+        if (isShown && missing.length > 0) setRemark(tellMissing(missing));
+      },
+      () => {},
+    );
     drawRoads(map, chart);
     drawNames(map, chart);
     map.on("click", ({ latlng }) => latest.current.onPick(toPoint(latlng)));
@@ -99,6 +111,7 @@ export function WorldMap(props: WorldMapProps): VNode {
     resizing.observe(map.getContainer());
     setView({ map, pins: new Pins(map) });
     return () => {
+      isShown = false;
       resizing.disconnect();
       map.remove();
     };
@@ -122,6 +135,11 @@ export function WorldMap(props: WorldMapProps): VNode {
         aria-label="Map. Arrow keys move it, and Enter adds a waypoint at its centre."
       />
       <div class="crosshair" />
+      {remark && (
+        <button type="button" class="remark" title="Dismiss" onClick={() => setRemark(undefined)}>
+          {remark}
+        </button>
+      )}
     </div>
   );
 }

@@ -2,6 +2,7 @@ import type { Addon } from "../../game/addon.ts";
 import type { WorldDefinition } from "../../game/world.ts";
 import { KeyedQueue } from "../../runtime/keyed-queue.ts";
 import { readCompanionOptions } from "./api/companion-options.ts";
+import { artReader } from "./art.ts";
 import { chartOf, type SampleGrid, sampleGround } from "./charts.ts";
 
 /** The phone's page and the HTTP API, for which the zones describe their maps. */
@@ -16,6 +17,7 @@ export function companionAddon(world: WorldDefinition): Addon {
       return {
         queries: {
           chart: () => chartOf(context.loaded),
+          art: artReader(context),
           sample: (grid: SampleGrid) => turns.take("sample", () => sampleGround(context, grid)),
         },
       };

@@ -3,6 +3,7 @@ import { requireNumber } from "../../../base/validation.ts";
 import type { AddonServerContext } from "../../game/addon-server.ts";
 import { findMap, zoneNameOf } from "../../game/units.ts";
 import type { WorldDefinition } from "../../game/world.ts";
+import { type ArtPart, type ArtPiece, gatherPieces } from "./art.ts";
 import type { Chart, SampleGrid, Samples } from "./charts.ts";
 
 const MAX_SAMPLES_A_SIDE = 260;
@@ -37,6 +38,12 @@ export class MapAccess {
       rows: requireNumber("rows", rows, side),
     };
     return (await this.server.ask(await this.zoneShowing(account, map), "sample", grid)) as Samples;
+  }
+
+  /** Empty where the map has no such part. */
+  async art(account: string, map: string, part: ArtPart): Promise<Buffer> {
+    const zone = await this.zoneShowing(account, map);
+    return gatherPieces((offset) => this.server.ask(zone, "art", { part, offset }) as Promise<ArtPiece>);
   }
 
   private async zoneShowing(account: string, map: string): Promise<string> {

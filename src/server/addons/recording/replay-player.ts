@@ -57,7 +57,7 @@ export class ReplayPlayer {
     const { x, y, width, height } = zone.terrain.bounds;
     const wanted = at ??
       players[0] ??
-      ground.spawns?.[0] ??
+      (ground.entrances ?? ground.spawns)?.[0] ??
       ground.places?.[0] ?? { x: x + width / 2, y: y + height / 2 };
     const centre = { x: clamp(wanted.x, x, x + width), y: clamp(wanted.y, y, y + height) };
     return {

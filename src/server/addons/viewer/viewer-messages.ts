@@ -20,10 +20,20 @@ export const VIEWER_MESSAGES = {
   },
   toClient: {
     "viewer/welcome": {
-      record: { title: "text", mayBuild: "boolean", hasBridges: "boolean", hasChat: "boolean", dark: "boolean" },
+      record: {
+        title: "text",
+        map: "text",
+        hasArt: "boolean",
+        mayBuild: "boolean",
+        hasBridges: "boolean",
+        hasChat: "boolean",
+        dark: "boolean",
+      },
     },
     "viewer/status": { record: { tickMs: "number" } },
-    "viewer/places": { listOf: { record: { name: "text", x: "number", y: "number" } } },
+    "viewer/places": {
+      listOf: { record: { name: "text", x: "number", y: "number", z: { optional: "number" }, isDoor: "boolean" } },
+    },
     "viewer/notice": "text",
     "viewer/guide": { optional: GUIDE_STEP },
     "viewer/actions": { listOf: BUTTON },

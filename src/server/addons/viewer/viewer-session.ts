@@ -7,6 +7,7 @@ import type { Player } from "../../game/player.ts";
 import type { GuideStep } from "../../game/viewer-values.ts";
 import type { ViewerHooks } from "../../game/world.ts";
 import type { BuildTools } from "./build-tools.ts";
+import type { ShownPlace } from "./places.ts";
 import { MAX_CHAT_LINE, VIEWER_MESSAGES } from "./viewer-messages.ts";
 
 type Requests = MessageValues<typeof VIEWER_MESSAGES, "toServer">;
@@ -18,6 +19,7 @@ export interface ViewerZone extends AddonZoneContext {
   title: string;
   tools: BuildTools;
   hooks: ViewerHooks;
+  places(): ShownPlace[];
 }
 
 const NEAREST_PLACES = 8;
@@ -87,16 +89,16 @@ export class ViewerSession {
   report(tickMs: number): void {
     if (!this.subscribed) return;
     this.connection.send("viewer/status", { tickMs });
-    const { zone, ground } = this.context;
+    const { zone } = this.context;
     const centre = this.centre ?? zone.entity(this.connection.controls ?? -1);
-    const { places = [] } = ground;
     if (!centre) return;
+    const places = this.context.places();
     const nearest = new Set(
       places.toSorted((a, b) => distance(a, centre) - distance(b, centre)).slice(0, NEAREST_PLACES),
     );
     this.show(
       "viewer/places",
-      places.filter((place) => nearest.has(place)).map(({ name, x, y }) => ({ name, x, y })),
+      places.filter((place) => nearest.has(place)),
     );
   }
 
@@ -122,6 +124,8 @@ export class ViewerSession {
     this.subscribed = true;
     this.show("viewer/welcome", {
       title,
+      map: zone.map ?? "",
+      hasArt: this.context.loaded.art !== undefined,
       mayBuild,
       hasBridges: zone.roads !== undefined,
       hasChat: !!hooks.onChat,

@@ -2,6 +2,7 @@ import { requireChoice, requireFunction, requireObject } from "../../../base/val
 import type { Addon } from "../../game/addon.ts";
 import type { WorldDefinition } from "../../game/world.ts";
 import { BuildTools } from "./build-tools.ts";
+import { placesIn } from "./places.ts";
 import { VIEWER_MESSAGES } from "./viewer-messages.ts";
 import { type ViewerRequest, ViewerSession } from "./viewer-session.ts";
 
@@ -28,6 +29,7 @@ export function viewerAddon({ title = "Wayfare", viewer: hooks = {} }: WorldDefi
         ...context,
         title,
         hooks,
+        places: placesIn(zone, context.ground),
         tools: new BuildTools(zone.terrain, loaded.terrain, zone.roads?.graph),
       };
       const sessions = new Set<ViewerSession>();

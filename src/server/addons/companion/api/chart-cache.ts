@@ -1,3 +1,5 @@
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 import type { Point } from "../../../../base/point.ts";
 import type { Chart } from "../../../../companion/api-types.ts";
 import { KeyedQueue } from "../../../runtime/keyed-queue.ts";
@@ -54,6 +56,22 @@ export class ChartCache {
     };
     if (this.kept.has(keyOf(map, part))) return this.keep(map, part, draw);
     return this.turns.take(account, async () => (isWanted() ? this.keep(map, part, draw) : Buffer.alloc(0)));
+  }
+
+  /** As JSON, packed with gzip. A map without one has `null`. */
+  drawing(account: string, map: string): Promise<Buffer> {
+    return this.keep(map, "drawing", async () => {
+      const json = await this.turns.take(account, () => this.access.art(account, map, "drawing"));
+      return promisify(gzip)(json.length > 0 ? json : "null");
+    });
+  }
+
+  /** Empty where it is missing. That is not kept, since the author may be about to put it in its place. */
+  async drawingFile(account: string, map: string, index: number): Promise<Buffer> {
+    const part = `file ${index}`;
+    const file = await this.keep(map, part, () => this.turns.take(account, () => this.access.art(account, map, index)));
+    if (file.length === 0) this.kept.delete(keyOf(map, part));
+    return file;
   }
 
   private keep<Made>(map: string, part: string, make: () => Promise<Made>): Promise<Made> {

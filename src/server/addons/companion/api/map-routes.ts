@@ -10,6 +10,8 @@ const tags = ["Maps"];
 const params = z.object({ map: z.string().max(MAX_NAME_LENGTH) });
 const index = whole(-MAX_TILE_INDEX, MAX_TILE_INDEX);
 const picture = z.instanceof(Buffer).meta({ type: "string", contentMediaType: "image/png" });
+const BYTES = "application/octet-stream";
+const file = z.instanceof(Buffer).meta({ type: "string", contentMediaType: BYTES });
 
 export function addMapRoutes(api: Api, { charts, entities }: ApiContext): void {
   api.get(
@@ -43,6 +45,47 @@ export function addMapRoutes(api: Api, { charts, entities }: ApiContext): void {
     async ({ account, params: { map, ...tile } }, reply) => {
       const png = await charts.tile(account, map, tile, () => !reply.raw.destroyed);
       return reply.type("image/png").header("cache-control", "private, max-age=300").send(png);
+    },
+  );
+
+  api.get(
+    "/maps/:map/drawing",
+    {
+      config: { rate: "tilesPerMinute" },
+      schema: {
+        tags,
+        summary: "How a map looks in its editor",
+        params,
+        response: {
+          200: {
+            description: "A `Drawing` of wayfare/maps, or null for a map without one. It is always packed with gzip.",
+            content: { "application/json": { schema: z.unknown() } },
+          },
+        },
+      },
+    },
+    async ({ account, params }, reply) => {
+      const packed = await charts.drawing(account, params.map);
+      return reply.type("application/json").header("content-encoding", "gzip").send(packed);
+    },
+  );
+
+  api.get(
+    "/maps/:map/drawing/files/:index",
+    {
+      config: { rate: "tilesPerMinute" },
+      schema: {
+        tags,
+        summary: "One of the files that a map's drawing lists",
+        params: params.extend({ index: whole(0, MAX_TILE_INDEX) }),
+        response: {
+          200: { description: "Empty where it is missing.", content: { [BYTES]: { schema: file } } },
+        },
+      },
+    },
+    async ({ account, params }, reply) => {
+      const bytes = await charts.drawingFile(account, params.map, params.index);
+      return reply.type(BYTES).send(bytes);
     },
   );
 

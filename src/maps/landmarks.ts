@@ -1,0 +1,52 @@
+// Which of a map's objects are where players come in, and which are doors to show by name.
+import { wordsOf } from "./input/names.ts";
+import type { MapObject, MapPlace } from "./loaded-map.ts";
+
+const PLAYER = /^(players?|hero|heroes|avatar|pc)$/;
+const START = /^(start|starting|entrance|entry|arrival|default|initial)$/;
+const PLAIN = /^(spawns?|spawnpoints?|points?|pos|position|location|marker|area|zone)$/;
+const CREATURE =
+  /^(spawners?|monsters?|enemy|enemies|mobs?|npcs?|creatures?|critters?|beings?|animals?|boss|bosses|foes?|hostiles?|waves?|items?|loot|pickups?|chests?|coins?|(slime|goblin|orc|skeleton|zombie|bat|rat|spider|ghost|dragon|bandit|guard|troll|snake)s?|wolf|wolves)$/;
+const DOOR = /^(doors?|doorways?)$/;
+const LONGEST_NAME = 100;
+
+/** The lower, the surer that it is the players'. Undefined where it is somebody else's. */
+function rankOf({ type, name, layer, properties, shape, points }: MapObject): number | undefined {
+  const own = [...wordsOf(type), ...wordsOf(name)];
+  const has = (words: string[], pattern: RegExp): boolean => words.some((word) => pattern.test(word));
+  if (has(own, PLAYER)) return 0;
+  if (has(own, CREATURE)) return undefined;
+  const stated = Object.entries(properties).flatMap(([key, value]) =>
+    value ? wordsOf(typeof value === "string" ? `${key} ${value}` : key) : [],
+  );
+  const round = [...wordsOf(layer), ...stated];
+  if (has(own, START)) return 1;
+  if (has(round, CREATURE)) return undefined;
+  if (has(round, PLAYER) || has(round, START)) return 1;
+  if (own.every((word) => PLAIN.test(word))) return 2;
+  // A wide area with a name of its own is where something of that name roams.
+  const isWide = shape === "polygon" && Math.hypot(points[0].x - points[2]?.x, points[0].y - points[2]?.y) > 4;
+  return isWide ? undefined : 3;
+}
+
+/** The spawns that are for players, the surest first. */
+export function entrancesAmong(spawns: readonly MapObject[]): MapObject[] {
+  return spawns
+    .flatMap((spawn) => {
+      const rank = rankOf(spawn);
+      return rank === undefined ? [] : [{ spawn, rank }];
+    })
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ spawn }) => spawn);
+}
+
+/** Portals, and whatever is called a door or has the property "door". */
+export function doorsAmong(objects: readonly MapObject[]): MapPlace[] {
+  return objects.flatMap(({ role, type, name, layer, properties, shape, x, y }) => {
+    const isCalledDoor = [type, name || (type ? "" : layer)].flatMap(wordsOf).some((word) => DOOR.test(word));
+    const isDoor = role !== "spawn" && shape !== "polyline" && (isCalledDoor || Boolean(properties.door));
+    if (role !== "portal" && !isDoor) return [];
+    const label = (name || type || (isDoor ? "Door" : "Portal")).replaceAll("_", " ").slice(0, LONGEST_NAME);
+    return [{ name: label, x, y, kind: "door" }];
+  });
+}

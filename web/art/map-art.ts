@@ -1,0 +1,38 @@
+// Fetches how a map looks in its editor, for the viewer and the companion alike.
+import type { CompanionClient } from "wayfare/companion";
+import { TilePicture } from "./tile-picture.ts";
+import { VoxelModel } from "./voxel-model.ts";
+
+export interface FetchedArt {
+  /** Undefined where the map has no looks of its own, or none of its images could be had. */
+  art?: TilePicture | VoxelModel;
+  /** The names of the images that could not be had. */
+  missing: string[];
+}
+
+const NAMED_IMAGES = 3;
+
+export async function fetchArt(api: CompanionClient, map: string): Promise<FetchedArt> {
+  const drawing = await api.drawing(map);
+  if (drawing?.kind === "voxels") return { art: new VoxelModel(drawing), missing: [] };
+  if (drawing?.kind !== "tiles") return { missing: [] };
+  const images: (ImageBitmap | undefined)[] = [];
+  // Two at a time, which leaves the browser connections for orders and events.
+  const waiting = [...drawing.files.keys()];
+  const load = async (): Promise<void> => {
+    for (let index = waiting.shift(); index !== undefined; index = waiting.shift()) {
+      const file = await api.drawingFile(map, index);
+      images[index] = file && (await createImageBitmap(file).catch(() => undefined));
+    }
+  };
+  await Promise.all([load(), load()]);
+  const missing = drawing.files.filter((_, index) => !images[index]);
+  const isBare = drawing.placements.length === 0 || (missing.length > 0 && missing.length === images.length);
+  return { art: isBare ? undefined : new TilePicture(drawing, images), missing };
+}
+
+export function tellMissing(missing: string[]): string {
+  const more = missing.length > NAMED_IMAGES ? ` and ${missing.length - NAMED_IMAGES} more` : "";
+  const names = missing.slice(0, NAMED_IMAGES).join(", ") + more;
+  return `This map is drawn without ${names}, which the server could not find.`;
+}

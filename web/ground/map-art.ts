@@ -1,0 +1,53 @@
+// Dresses the viewer's terrain in the looks of whichever map the player is on.
+import { createCompanion } from "wayfare/companion";
+import { type FetchedArt, fetchArt, tellMissing } from "../art/map-art.ts";
+import type { Game } from "../net/join.ts";
+import type { CameraRig } from "../scene/camera-rig.ts";
+import { notify } from "../ui/notices.ts";
+import type { TerrainRenderer } from "./terrain-renderer.ts";
+
+/** Those of the last few maps are kept, since players go in and out of doors. */
+const KEPT_MAPS = 4;
+const RETRY_MS = 5000;
+
+export function followMapArt(game: Game, terrainRenderer: TerrainRenderer, rig: CameraRig): void {
+  const api = createCompanion(new URL(".", location.href).href, { token: () => game.token });
+  const kept = new Map<string, Promise<FetchedArt>>();
+  const told = new Set<string>();
+  let [current, wasDiamond] = ["", false];
+
+  function wear(map: string, { art, missing }: FetchedArt): void {
+    if (map !== current) return;
+    terrainRenderer.dress(art);
+    // From there, an isometric map looks as it does in its editor.
+    const isDiamond = art?.kind === "tiles" && art.isDiamond;
+    if (isDiamond !== wasDiamond) rig.bearing = isDiamond ? Math.PI / 4 : 0;
+    wasDiamond = isDiamond;
+    if (missing.length > 0 && !told.has(map)) notify(tellMissing(missing));
+    told.add(map);
+  }
+
+  function fetchAndWear(map: string): void {
+    const fetched = kept.get(map) ?? fetchArt(api, map);
+    kept.delete(map);
+    kept.set(map, fetched);
+    if (kept.size > KEPT_MAPS) kept.delete(kept.keys().next().value as string);
+    fetched.then(
+      (art) => wear(map, art),
+      () => {
+        kept.delete(map);
+        if (map === current) terrainRenderer.dress(undefined);
+        setTimeout(() => map === current && fetchAndWear(map), RETRY_MS);
+      },
+    );
+  }
+
+  // A server that restarts may have read its map anew.
+  game.on("status", () => game.status === "reconnecting" && kept.clear());
+  game.on("welcome", () => terrainRenderer.hold());
+  game.onMessage("viewer/welcome", ({ map, hasArt }) => {
+    current = map;
+    if (hasArt) fetchAndWear(map);
+    else wear(map, { missing: [] });
+  });
+}
