@@ -64,8 +64,8 @@ const OPTIONS_BY_FORMAT: Record<MapFormat, readonly (keyof LoadOptions)[]> = {
   gltf: MESH_OPTIONS,
   obj: MESH_OPTIONS,
 };
-/** Control characters that no text has. */
-const BINARY = /[^\P{Cc}\s\cZ]/u;
+/** How no text begins, and the control characters that none has. */
+const BINARY = /^\ufffd{2}|[^\P{Cc}\s\cZ]/u;
 const SNIFFED_CHARACTERS = 1000;
 
 /** An option that the format would ignore is a mistake. Returns those that only turn off what the format does not have. */

@@ -43,7 +43,12 @@ export function fetchedFiles(mapUrl: string): FileSystem {
         return url === undefined ? undefined : await download(url);
       } catch (cause) {
         if (cause instanceof WayfareError) throw cause;
-        throw new WayfareError("unreadable-file", `${path} cannot be fetched: ${(cause as Error).message}.`, { cause });
+        const isFilePage = globalThis.location?.protocol === "file:";
+        const advice = isFilePage
+          ? ' A page that was opened as a file can fetch none. Serve its folder, as with "npx serve".'
+          : "";
+        const message = `${path} cannot be fetched: ${(cause as Error).message}.${advice}`;
+        throw new WayfareError("unreadable-file", message, { cause });
       }
     },
   };

@@ -9,7 +9,7 @@ import { roleOf } from "./map-objects.ts";
 import { forEachTile, type Sheet, type Tile, tileLayersOf } from "./sheet.ts";
 
 /** Metres, for water that is only said to be there: too deep to wade. */
-export export const UNSTATED_DEPTH = 2;
+export const UNSTATED_DEPTH = 2;
 const DOOR_SYNONYMS = new Map([
   ["true", "shut"],
   ["closed", "shut"],

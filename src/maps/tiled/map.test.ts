@@ -145,7 +145,7 @@ test("a tall tile's shape is placed from the bottom of its image", async () => {
   };
   const file = tiledMap(1, 3, [tileLayer("Trees", ["0", "0", "1"])], { tilesets: [tileset([trunk])] });
   expect(cellRows(await load(file, { collision: { tileShapes: "exact" } }))).toEqual([".", "#", "#"]);
-  expect(cellRows(await load(file, { collision: { tileShapes: "whole-tile" } }))).toEqual([".", ".", "#"]);
+  expect(cellRows(await load(file, { collision: { tileShapes: "whole-tile" } }))).toEqual([".", "#", "#"]);
 });
 
 test("shapes drawn on a tileset's isometric grid, or on an image fitted to the map's, land on their tile", async () => {

@@ -20,8 +20,8 @@ function defaultColours(): number[] {
 
 /** Both chunks begin at index 1. */
 export function paletteOf({ rgba, indexMap }: VoxFile): Palette {
-  const byIndex = (valueOf: (place: number) => number): number[] =>
-    Array.from({ length: PALETTE_SIZE }, (_, index) => (index === 0 ? 0 : valueOf(index - 1)));
+  const byIndex = (entryAt: (place: number) => number): number[] =>
+    Array.from({ length: PALETTE_SIZE }, (_, index) => (index === 0 ? 0 : entryAt(index - 1)));
   return {
     colours: rgba ? byIndex((i) => (rgba[4 * i] << 16) | (rgba[4 * i + 1] << 8) | rgba[4 * i + 2]) : defaultColours(),
     stored: byIndex((i) => indexMap?.[i] ?? i + 1),
