@@ -1,12 +1,18 @@
-import { readFile, realpath, stat } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { type BuildFailure, build, type Plugin, transform } from "esbuild";
+import { type BuildFailure, build, type ImportKind, type Plugin } from "esbuild";
 import { WayfareError } from "../../base/errors.ts";
+import { moduleScope } from "./module-scope.ts";
 
 export const GAME_FILE = /\.[cm]?[jt]s$/i;
+
+/** An import takes a URL, and `require` a path. */
+function addressOf(path: string, kind: ImportKind): string {
+  return kind.startsWith("require") ? path : pathToFileURL(path).href;
+}
 
 /**
  * Packages stay out of the bundle and are named by their full address, so that it runs from any folder.
@@ -16,9 +22,9 @@ export const GAME_FILE = /\.[cm]?[jt]s$/i;
 const linkPackages: Plugin = {
   name: "link-packages",
   setup(bundler) {
-    bundler.onResolve({ filter: /^wayfare(\/|$)/ }, ({ path }) => {
+    bundler.onResolve({ filter: /^wayfare(\/|$)/ }, ({ path, kind }) => {
       try {
-        return { path: import.meta.resolve(path), external: true };
+        return { path: addressOf(fileURLToPath(import.meta.resolve(path)), kind), external: true };
       } catch {
         return { errors: [{ text: `"${path}" is not an entry point of Wayfare` }] };
       }
@@ -27,47 +33,10 @@ const linkPackages: Plugin = {
       if (pluginData === linkPackages || kind === "entry-point" || isBuiltin(path)) return undefined;
       const found = await bundler.resolve(path, { kind, resolveDir, importer, pluginData: linkPackages });
       const installed = /[\\/]node_modules[\\/].*\.[cm]?js$/.test(found.path);
-      return installed ? { path: pathToFileURL(found.path).href, external: true } : undefined;
+      return installed ? { path: addressOf(found.path, kind), external: true } : undefined;
     });
   },
 };
-
-/** The form in which bundlers, too, know that a module uses a file. */
-const FILE_REFERENCE = /new URL\(\s*(["'])(.+?)\1\s*,\s*import\.meta\.url\s*,?\s*\)/g;
-
-function filesNamedIn(source: string, path: string): string[] {
-  return [...source.matchAll(FILE_REFERENCE)].flatMap(([, , reference]) => {
-    try {
-      return [fileURLToPath(new URL(reference, pathToFileURL(path)))];
-    } catch {
-      return [];
-    }
-  });
-}
-
-/** Keeps `import.meta` pointing at each source file, by which games find their maps. Those are added to `named`. */
-function keepLocations(named: string[]): Plugin {
-  return {
-    name: "keep-locations",
-    setup(bundler) {
-      bundler.onLoad({ filter: /\.m?[jt]s$/ }, async ({ path }) => {
-        const source = await readFile(path, "utf8");
-        if (!source.includes("import.meta")) return undefined;
-        named.push(...filesNamedIn(source, path));
-        const define = {
-          "import.meta.url": JSON.stringify(pathToFileURL(path).href),
-          "import.meta.dirname": JSON.stringify(dirname(path)),
-          "import.meta.filename": JSON.stringify(path),
-        };
-        const options = { define, sourcefile: path, sourcemap: "inline", loader: "ts", target: "node20" } as const;
-        return transform(source, options).then(
-          ({ code }) => ({ contents: code }),
-          ({ errors }: BuildFailure) => ({ errors }),
-        );
-      });
-    },
-  };
-}
 
 /** A game compiled into one module, and the files that it was made from or names. */
 export interface Bundle {
@@ -81,11 +50,12 @@ export async function bundleGame(file: string): Promise<Bundle> {
   if (!(await stat(file).catch(() => undefined))?.isFile()) {
     throw new WayfareError("file-not-found", `There is no game file at ${resolve(file)}.`);
   }
-  const named: string[] = [];
+  const { options, plugin, named, shifts } = moduleScope(resolve(file));
   const { outputFiles, metafile } = await build({
     entryPoints: [resolve(file)],
     // The source map's paths are relative, so this is as deep as the folders from which it is imported.
     outfile: join(await realpath(tmpdir()), "wayfare-game", "game.mjs"),
+    ...options,
     write: false,
     metafile: true,
     bundle: true,
@@ -96,10 +66,11 @@ export async function bundleGame(file: string): Promise<Bundle> {
     conditions: [],
     sourcemap: "inline",
     logLevel: "silent",
-    plugins: [linkPackages, keepLocations(named)],
+    plugins: [linkPackages, plugin],
   }).catch((cause: BuildFailure) => {
     const { text, location } = cause.errors?.[0] ?? { text: cause.message };
-    const place = location ? `${location.file}:${location.line}:${location.column + 1}` : file;
+    const shift = location?.line === 1 ? (shifts.get(resolve(location.file)) ?? 0) : 0;
+    const place = location ? `${location.file}:${location.line}:${location.column - shift + 1}` : file;
     throw new WayfareError("bad-game-file", `${place}: ${text}`, { cause });
   });
   return {
