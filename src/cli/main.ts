@@ -36,9 +36,9 @@ function oneLine(text: string): string {
   return text.trim().replace(/\s*\n\s*/g, " ");
 }
 
-/** A mistyped flag or path is quoted back, and may hold a database's URL. */
+/** A mistyped flag or path is quoted back, and may hold a database's URL. The pattern that a hint shows is none. */
 function withoutPasswords(text: string): string {
-  return text.replace(/:\/\/\S*@/g, "://***@").replace(/password=[^&'\s]+/g, "password=***");
+  return text.replace(/:\/\/(?!user:password@host)\S*@/g, "://***@").replace(/password=[^&'\s]+/g, "password=***");
 }
 
 /** Bad input takes one line. Only a choice that is left to the user keeps its list. */

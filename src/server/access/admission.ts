@@ -127,6 +127,10 @@ function isAdmin(account: string, request: IncomingMessage, { admins }: Admissio
 }
 
 function forbiddenOrigin({ headers }: IncomingMessage): string {
+  // Any site can make a frame with this origin, so it cannot be allowed.
+  if (headers.origin === "null" || headers.origin?.startsWith("file:")) {
+    return 'A page that was opened as a file (file://) may not use this server. Serve its folder, as with "npx serve", and open it at http://localhost.';
+  }
   return `A page from ${show(headers.origin)} may not use this server. Allow it with --origin, or the origins option.`;
 }
 

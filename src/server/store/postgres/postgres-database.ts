@@ -6,6 +6,7 @@ import { ServiceUrl } from "../../peers/service-url.ts";
 import { type Database, type Idiom, storeClosed, type Transaction, type Work } from "../database.ts";
 import { createIfEmpty, upgrade } from "../migrations/upgrade.ts";
 import { queriesOver, type Row } from "../query-builder.ts";
+import { connectionStrings } from "./connection-strings.ts";
 import { CONFLICT, explain } from "./postgres-errors.ts";
 
 export interface PostgresTimeouts {
@@ -47,12 +48,23 @@ function openingsFor({ statementMs, idleMs }: PostgresTimeouts): { read: string;
   };
 }
 
+interface Pools {
+  usual: pg.Pool;
+  /** Heartbeats have a connection to themselves, so that a busy node does not lose its leases in a queue. */
+  urgent: pg.Pool;
+}
+
+/** Whether the server is there, and may take a connection with TLS if this was without, or the other way round. */
+function mayTakeAnotherWay(error: unknown): boolean {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return code === "28000" || /SSL|TLS|CERT/i.test(`${code} ${message}`);
+}
+
 /** A broken connection is thrown away and the next call makes another, so there is nothing to do after a restart. */
 class PostgresDatabase implements Database {
   private readonly url: ServiceUrl;
-  private readonly pool: pg.Pool;
-  /** Heartbeats have a connection to themselves, so that a busy node does not lose its leases in a queue. */
-  private readonly urgentPool: pg.Pool;
+  /** For each way to connect, as with and without TLS. The one that last worked is first. */
+  private ways: Pools[];
   private readonly openings: { read: string; write: string };
   private readonly running = new Set<Promise<unknown>>();
   private closing: Promise<void> | undefined;
@@ -62,9 +74,10 @@ class PostgresDatabase implements Database {
     this.openings = openingsFor(timeouts);
     const getTypeParser = (type: number): unknown =>
       type === types.builtins.INT8 ? Number : types.getTypeParser(type);
-    const poolOf = (max: number): pg.Pool =>
+    const poolOf = (connectionString: string, max: number): pg.Pool =>
       new Pool({
-        connectionString: url.reveal().href,
+        connectionString,
+        enableChannelBinding: true,
         fallback_application_name: "wayfare",
         max,
         connectionTimeoutMillis: timeouts.connectMs,
@@ -77,26 +90,25 @@ class PostgresDatabase implements Database {
         // Unheard, these would end the process. A call that is hit by one rejects, which is report enough.
         .on("error", () => {})
         .on("connect", (client) => client.on("error", () => {}));
-    this.pool = poolOf(CONNECTIONS);
-    this.urgentPool = poolOf(1);
+    this.ways = connectionStrings(url).map((way) => ({ usual: poolOf(way, CONNECTIONS), urgent: poolOf(way, 1) }));
   }
 
   read<Result>(work: Work<Result>): Promise<Result> {
-    return this.run(this.pool, this.openings.read, work);
+    return this.run("usual", this.openings.read, work);
   }
 
   write<Result>(work: Work<Result>, isUrgent = false): Promise<Result> {
-    return this.run(isUrgent ? this.urgentPool : this.pool, this.openings.write, work);
+    return this.run(isUrgent ? "urgent" : "usual", this.openings.write, work);
   }
 
   close(): Promise<void> {
     this.closing ??= Promise.allSettled(this.running).then(async () => {
-      await Promise.all([this.pool.end(), this.urgentPool.end()]);
+      await Promise.all(this.ways.flatMap(({ usual, urgent }) => [usual.end(), urgent.end()]));
     });
     return this.closing;
   }
 
-  private async run<Result>(pool: pg.Pool, opening: string, work: Work<Result>): Promise<Result> {
+  private async run<Result>(pool: keyof Pools, opening: string, work: Work<Result>): Promise<Result> {
     if (this.closing) throw storeClosed();
     const attempt = (left: number): Promise<Result> =>
       this.transact(pool, opening, work).catch((error: WayfareError) => {
@@ -108,11 +120,26 @@ class PostgresDatabase implements Database {
     return result.finally(() => this.running.delete(result));
   }
 
-  private async transact<Result>(pool: pg.Pool, opening: string, work: Work<Result>): Promise<Result> {
+  private async connect(pool: keyof Pools): Promise<pg.PoolClient> {
+    const [first, second] = this.ways;
+    try {
+      return await first[pool].connect();
+    } catch (error) {
+      if (!second || !mayTakeAnotherWay(error)) throw error;
+      const client = await second[pool].connect().catch((other: Error) => {
+        // That the server has no TLS, or wants it, is not why the other way failed.
+        throw mayTakeAnotherWay(other) && (error as { code?: string }).code === "28000" ? error : other;
+      });
+      this.ways = [second, first];
+      return client;
+    }
+  }
+
+  private async transact<Result>(pool: keyof Pools, opening: string, work: Work<Result>): Promise<Result> {
     const fail = (error: unknown): never => {
       throw explain(error, this.url);
     };
-    const client = await pool.connect().catch(fail);
+    const client = await this.connect(pool).catch(fail);
     const run = (text: string, values?: unknown[]): Promise<Row[]> =>
       client.query(text, values).then(({ rows }) => rows, fail);
     const db = queriesOver(

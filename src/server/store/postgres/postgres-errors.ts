@@ -23,6 +23,14 @@ export function explain(error: unknown, url: ServiceUrl): WayfareError {
       "Check the user, the password and the database, which the user should own.",
     );
   }
+  if (
+    severity === undefined &&
+    /SSL|TLS|CERT/i.test(`${code} ${url.describe(error)}`) &&
+    !/disconnected/.test(url.describe(error))
+  ) {
+    const mend = "Name the certificate of its authority with sslrootcert=FILE in the URL, or choose another sslmode.";
+    return fault("store-refused", "cannot be reached as the URL's sslmode asks", mend);
+  }
   if (/^(08|57P|53300|25P03)/.test(state)) {
     return fault("store-unreachable", "cannot be reached", "Check that it is running, and the network to it.");
   }

@@ -1,4 +1,5 @@
-import Libsql from "libsql";
+import { createRequire } from "node:module";
+import type Libsql from "libsql";
 import type { ErrorCode } from "../../../base/error-codes.ts";
 import { WayfareError } from "../../../base/errors.ts";
 import { keyTooLong } from "../database.ts";
@@ -37,6 +38,17 @@ function explain(error: unknown, file: string): WayfareError {
   }
 }
 
+/** It is a native package, and only those who keep a world in SQLite need it to load. */
+function loadLibsql(): typeof Libsql {
+  try {
+    return createRequire(import.meta.url)("libsql");
+  } catch (cause) {
+    const reason = (cause as Error).message.split("\n")[0];
+    const message = `SQLite cannot be loaded on ${process.platform} ${process.arch} (${reason}). If node_modules came from another machine or was installed without optional packages, delete it and run: npm install --include=optional. If libsql has no build for this platform, keep the world in PostgreSQL with --database.`;
+    throw new WayfareError("missing-package", message, { cause });
+  }
+}
+
 /** The one place that touches libsql. Every failure leaves it as a `WayfareError`. */
 export class SqliteConnection {
   private readonly file: string;
@@ -47,7 +59,8 @@ export class SqliteConnection {
   /** `waitMs` is how long a statement waits for another program's lock. */
   constructor(file: string, waitMs = 0) {
     this.file = file;
-    this.native = this.attempt(() => new Libsql(file));
+    const Database = loadLibsql();
+    this.native = this.attempt(() => new Database(file));
     this.exec(`pragma busy_timeout = ${waitMs}`);
   }
 
