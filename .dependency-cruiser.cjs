@@ -22,7 +22,7 @@ const SUBLAYERS = {
   terrain: ["walk"],
   nav: ["grid", "smooth", "index", "search", "flow", "roads", "query", "atlas"],
   protocol: ["bits", "values"],
-  sim: ["entities", "trails", "crowd", "movement", "planning", "orders", "journeys", "ai"],
+  sim: ["entities", "trails", "crowd", "movement", "planning", "orders", "journeys", "ships", "ai"],
   replication: ["tracks", "interest", "connection"],
   zone: ["core", "triggers", "bodies", "persistence", "debug", "api"],
   worldgen: ["land", "settlement"],

@@ -36,6 +36,7 @@ export type { ZoneConnection as Connection, ZoneReplicationOptions } from "./zon
 export type { Entity } from "./zone/api/entity.ts";
 export type { Area, GameSense, NearEvent, SenseOptions, ZoneEvents } from "./zone/api/game-sense.ts";
 export type { Overlay, OverlayRequest } from "./zone/api/overlays.ts";
+export type { RaycastOptions, RayHit } from "./zone/api/raycast.ts";
 export type { SpawnOptions } from "./zone/api/spawning.ts";
 export type { JumpOptions } from "./zone/bodies/portals.ts";
 export type { EventsOf } from "./zone/core/events.ts";

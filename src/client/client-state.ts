@@ -2,11 +2,13 @@ import type { ErrorCode } from "../base/error-codes.ts";
 import { WayfareError } from "../base/errors.ts";
 import { requireNumber } from "../base/validation.ts";
 import { BitReader, malformed } from "../protocol/bits/bit-reader.ts";
-import { MAX_OFFERED_CHUNKS, requireSize } from "../protocol/commands.ts";
+import { SNAP_DISTANCE } from "../protocol/blend.ts";
+import { MAX_OFFERED_CHUNKS, requireSize, SEEN_FRAMES, type Seen } from "../protocol/commands.ts";
 import type { EventOf, FrameEvent } from "../protocol/events.ts";
 import { MAX_FRAME_BYTES } from "../protocol/frame.ts";
 import { type Notice, PROTOCOL_VERSION, readNotice, versionMismatch } from "../protocol/notices.ts";
 import type { EndReason } from "../protocol/order-end.ts";
+import { TICK_BEATS } from "../protocol/predictor.ts";
 import { decodeGameMessage } from "../protocol/values/value-codec.ts";
 import { readWelcome } from "../protocol/welcome.ts";
 import type { DrawingOptions } from "./client-types.ts";
@@ -15,6 +17,7 @@ import { DrivenEntity } from "./driven-entity.ts";
 import { Emitter } from "./emitter.ts";
 import { EntityRegistry } from "./entity-registry.ts";
 import { type Frame, FrameStream } from "./frame-stream.ts";
+import { readDeck } from "./known-deck.ts";
 import { PendingOrders } from "./pending-orders.ts";
 import { DrawStep } from "./smoothed-entity.ts";
 
@@ -42,6 +45,11 @@ export class ClientState {
   driven: DrivenEntity | undefined;
   closed = false;
   onNotice: NoticeListener = () => false;
+  /** What the last drawing showed, for the zone to judge a shot by. */
+  seen: Seen | undefined;
+  /** The beats of the last frames, and of the drawings just before them. */
+  #frames: { made: number; shown: number }[] = [];
+  #deck: ReturnType<typeof readDeck> | undefined;
   readonly #step: DrawStep;
   #controls: number | undefined;
   #ack = 0;
@@ -51,7 +59,10 @@ export class ClientState {
   #askedAtMs = -Infinity;
   #patienceMs = 0;
 
-  constructor(send: (bytes: Uint8Array<ArrayBuffer>) => void, { snapDistance = 4, turnRate = 14 }: DrawingOptions) {
+  constructor(
+    send: (bytes: Uint8Array<ArrayBuffer>) => void,
+    { snapDistance = SNAP_DISTANCE, turnRate = 14 }: DrawingOptions,
+  ) {
     this.sender = new CommandSender(send);
     this.#step = new DrawStep({
       snapDistance: requireNumber("snapDistance", snapDistance, { min: 0, max: 32 }),
@@ -82,8 +93,12 @@ export class ClientState {
     if (!clock || this.closed) return;
     clock.advance(nowMs, elapsedMs);
     step.begin(elapsedMs / 1000);
+    // Riders are drawn on their ships, so ships come first.
+    if (driven?.smoothed.track.hull) driven.draw(step);
     this.registry.draw(step, clock.drawnTick, clock.jumped, driven?.smoothed);
-    driven?.draw(step);
+    if (!driven?.smoothed.track.hull) driven?.draw(step);
+    const beat = Math.round(clock.drawnTick * TICK_BEATS);
+    this.seen = { beat, frames: this.#frames.map(({ made, shown }) => ({ age: beat - made, shown: beat - shown })) };
     clock.jumped = false;
     this.#ping(nowMs);
   }
@@ -123,6 +138,7 @@ export class ClientState {
     const frame = input.flag() ? stream.readFrame(input, this.#asks) : undefined;
     if (!frame?.fresh) throw malformed("a welcome does not go on with a fresh frame");
     this.registry.clear();
+    [this.seen, this.#frames] = [undefined, []];
     this.orders.orphanAll("zone");
     this.stream = stream;
     this.events.post("welcome");
@@ -146,6 +162,8 @@ export class ClientState {
   #take(stream: FrameStream, { tick, fresh, events }: Frame, nowMs: number): void {
     const { registry } = this;
     stream.clock.onFrame(tick, nowMs);
+    const made = tick * TICK_BEATS;
+    this.#frames = [...this.#frames, { made, shown: this.seen?.beat ?? made }].slice(-SEEN_FRAMES);
     registry.follow(stream.reader.tracks);
     if (fresh) {
       registry.owned.clear();
@@ -164,6 +182,8 @@ export class ClientState {
     if (event.type === "ack") this.#ack = event.seq;
     else if (event.type === "control") this.#controls = event.id;
     else if (event.type === "body") this.#hearBody(stream, event, tick);
+    else if (event.type === "probe") this.sender.send({ type: "echo", probe: event.probe });
+    else if (event.type === "deck") this.#deck = readDeck(event);
     else if (event.type === "owned") registry.setOwned(event.id, event.owned);
     else if (event.type === "secrets") registry.takeSecrets(event.id, event.body);
     else if (event.type === "journey") {
@@ -192,6 +212,6 @@ export class ClientState {
       // Keys that are held down stay so across a change of body or zone.
       this.driven.input = driven?.input;
     }
-    this.driven?.hear(body, this.#ack, tick);
+    this.driven?.hear(body, this.#ack, tick, this.#deck);
   }
 }

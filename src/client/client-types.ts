@@ -42,6 +42,12 @@ export interface DrawnEntity<Kind extends string = string, Fields = Readonly<Rec
   readonly predicted: Readonly<Point>;
   /** Only ever set for an entity that this player owns. */
   readonly journey: JourneyView | undefined;
+  /** Whether it is jumping or falling. */
+  readonly airborne: boolean;
+  /** The id of the ship that it rides. Its `speed`, `turnRate` and `gait` are then against the deck. */
+  readonly aboard: number | undefined;
+  /** For a ship, the metres of its plan from stern to bow, and across. */
+  readonly hull: { readonly length: number; readonly beam: number } | undefined;
 }
 
 /** Checking `kind` narrows `fields`. */
@@ -59,6 +65,8 @@ export interface Waypoint extends Point {
 export interface Controls {
   /** Held until the next call. A length of 1 or more is full speed, and (0, 0) lets go. */
   steer(dx: number, dy: number): void;
+  /** Starts at once, if it is on the ground, its kind has a `jumpHeight` and the zone has `gravity`. */
+  jump(): void;
   /** Starts at once. Rejects only if the zone refuses the order or the client closes first. */
   travelTo(to: Waypoint | readonly Waypoint[], options?: { nearest?: boolean }): Promise<OrderEnd>;
   /** The way ahead, from where it is drawn. Empty when it is going nowhere. */

@@ -3,8 +3,9 @@ import { clamp, distance, distanceToSegment, type Point } from "../base/point.ts
 import { type Obstacle, toMetres, UNITS, type UnitPosition } from "../motion/slide.ts";
 import type { EventOf } from "../protocol/events.ts";
 import { Pose } from "../protocol/predictor.ts";
-import { reachBetween } from "../protocol/steering.ts";
-import type { NavPosition } from "../terrain/walk/nav-agent.ts";
+import { angleFor, JUMP, reachBetween, STILL } from "../protocol/steering.ts";
+import type { ChunkStore } from "../terrain/chunk-store.ts";
+import { NavAgent, type NavPosition } from "../terrain/walk/nav-agent.ts";
 import type { CommandSender } from "./command-sender.ts";
 import type { EntityRegistry } from "./entity-registry.ts";
 import { planFirstLeg } from "./first-leg.ts";
@@ -25,6 +26,8 @@ const SOLIDS_WITHIN = 3;
 /** Seconds, beyond the round trip, that a first leg lasts when the client cannot tell where the way goes. */
 const GUESS_SECONDS = 0.5;
 
+type Deck = { store: ChunkStore };
+
 interface Leg {
   readonly seq: number;
   at: NavPosition;
@@ -40,6 +43,9 @@ export class DrivenEntity {
   /** The steering that the player holds. */
   input: number | undefined;
   #lastInput = 0;
+  /** Whether the next step jumps. */
+  #jumps = false;
+  #deck: Deck | undefined;
   #body: EventOf<"body">;
   #leg: Leg | undefined;
   /** Whether the last step was followed at once by the time for another. */
@@ -75,9 +81,18 @@ export class DrivenEntity {
     return this.#body;
   }
 
+  /** A track that is not on the body's deck, as one outside the view is not, cannot be drawn from its steering. */
+  get #steerable(): boolean {
+    return this.#body.steerable && this.#body.aboard === this.smoothed.track.aboard;
+  }
+
+  jump(): void {
+    this.#jumps = (this.smoothed.track.kind.description.lift ?? 0) > 0 && this.#body.steerable;
+  }
+
   /** Whether the zone moves it, and not the player. */
   get #carried(): boolean {
-    return !this.#body.steerable || (this.#body.carried && !this.#steering.busy);
+    return !this.#steerable || (this.#body.carried && !this.#steering.busy);
   }
 
   /** The tick, with a fraction, at which a command that is sent now reaches the zone. */
@@ -86,8 +101,18 @@ export class DrivenEntity {
   }
 
   /** The zone's word on the body at `tick`, after it has dealt with every command up to `ack`. */
-  hear(body: EventOf<"body">, ack: number, tick: number): void {
+  hear(body: EventOf<"body">, ack: number, tick: number, lastDeck: Deck | undefined): void {
     const steering = this.#steering;
+    const { kind } = this.smoothed.track;
+    const deck = body.aboard === undefined ? undefined : lastDeck;
+    const boarded = body.aboard !== this.#body.aboard;
+    if (deck !== this.#deck) steering.agent = deck ? new NavAgent(deck, kind.mover) : kind.agent;
+    this.#deck = deck;
+    this.#followDeck();
+    if (boarded) {
+      this.#leg = undefined;
+      steering.restAt(toMetres(body));
+    }
     const teleported = body.epoch !== this.#body.epoch;
     const steeringHasBegun = steering.acknowledge(body, teleported ? Infinity : ack, tick) || !body.carried;
     this.#body = body;
@@ -103,7 +128,7 @@ export class DrivenEntity {
   setOut(seq: number, goal: Point, known: boolean): Point[] {
     const steering = this.#steering;
     const body = this.#body;
-    if (!body.steerable) return [];
+    if (!body.steerable || this.#deck || steering.isInAir) return [];
     const at = this.#presentSpot();
     const guess = steering.speedAt(at, this.#arrival) * (this.#clock.roundTripMs / 1000 + GUESS_SECONDS);
     const corners = planFirstLeg(this.smoothed.track.kind.agent, at, goal, guess, known);
@@ -120,6 +145,7 @@ export class DrivenEntity {
     const pose = this.#pose;
     const { motion } = smoothed.track;
     smoothed.isDriven = true;
+    this.#followDeck();
     this.#steer(Math.min(step.seconds, LONGEST_FRAME));
     if (this.#leg) {
       this.#walkLeg(this.#leg, step.seconds);
@@ -131,16 +157,27 @@ export class DrivenEntity {
         this.#leg,
       );
     } else if (this.#carried) {
-      smoothed.draw(step, this.#carriedPose(), motion.yawAt(pose), motion.layer, motion);
+      smoothed.draw(
+        step,
+        this.#carriedPose(),
+        motion.yawAt(pose),
+        motion.layer,
+        motion,
+        smoothed.heightOnArc(this.#clock.drawnTick),
+      );
     } else {
       const yaw = steering.busy ? steering.yaw : motion.yawAt(motion.sample(this.#clock.drawnTick, pose));
-      smoothed.draw(step, steering.sample(pose), yaw, steering.spot.layer, steering.revision);
+      const { layer } = steering.spot;
+      const { x, y } = steering.sample(pose);
+      const floor = this.#deck && steering.agent.levelAt(x, y, layer);
+      if (!steering.busy) steering.yaw = yaw;
+      smoothed.draw(step, pose, yaw, layer, steering.revision, steering.height, floor);
     }
   }
 
   route(): Point[] {
     const { entity, track } = this.smoothed;
-    if (!this.#leg && !this.#carried) return [];
+    if ((!this.#leg && !this.#carried) || this.#deck) return [];
     const route: Point[] = [{ x: entity.x, y: entity.y }, ...(this.#leg?.corners.map(({ x, y }) => ({ x, y })) ?? [])];
     if (this.#leg) return route;
     const { points, scale } = track.motion;
@@ -154,6 +191,10 @@ export class DrivenEntity {
     return route.length > 1 ? route : [];
   }
 
+  #followDeck(): void {
+    this.#steering.deckYaw = this.#deck && angleFor(this.smoothed.ship?.place.yaw ?? 0);
+  }
+
   #carriedPose(): Pose {
     const { motion } = this.smoothed.track;
     const ahead = motion.points.length > 0 ? (this.#clock.roundTripMs / 2000) * this.#tickRate : 0;
@@ -164,15 +205,20 @@ export class DrivenEntity {
   #presentSpot(): NavPosition {
     if (!this.#leg && !this.#carried) return this.#steering.spot;
     const { x, y } = this.#leg?.at ?? this.#carriedPose();
-    const { agent } = this.smoothed.track.kind;
-    return agent.nearestFreeSpot({ x, y, z: this.smoothed.entity.z }, 1) ?? { x, y, layer: this.smoothed.layer };
+    return (
+      this.#steering.agent.nearestFreeSpot({ x, y, z: this.smoothed.place.z }, 1) ?? {
+        x,
+        y,
+        layer: this.smoothed.layer,
+      }
+    );
   }
 
   #steer(seconds: number): void {
     const steering = this.#steering;
     const tickRate = this.#tickRate;
     const body = this.#body;
-    if (this.input !== undefined && body.steerable && (this.#leg || this.#carried)) {
+    if ((this.input !== undefined || this.#jumps) && this.#steerable && (this.#leg || this.#carried)) {
       steering.restAt(this.#presentSpot());
       this.#leg = undefined;
     }
@@ -181,13 +227,16 @@ export class DrivenEntity {
     const easing = waiting > 0 ? clamp(waiting * EASING.each, EASING.least, EASING.most) : 0;
     steering.phase += seconds * tickRate * (1 - easing);
     while (steering.phase > 1 && body.steerable && backlog < STOPS_BEYOND) {
-      const input = steering.betweenTiles ? this.#lastInput : this.input;
-      if (input === undefined) break;
+      const move = steering.betweenTiles ? this.#lastInput : this.input;
+      // A flight goes on whether the player steers or not, and each tick of it is a step.
+      if (move === undefined && !this.#jumps && !(steering.isInAir && !this.#carried)) break;
+      const input = (move ?? STILL) + (this.#jumps ? JUMP : 0);
       const seq = this.#sender.nextSeq();
-      this.#lastInput = input;
+      this.#lastInput = move ?? STILL;
+      this.#jumps = false;
       steering.step(seq, input, Math.ceil(this.#arrival), this.#unbroken);
       this.#unbroken = true;
-      this.#sender.send({ type: "steer", seq, epoch: body.epoch, input });
+      this.#sender.send({ type: "steer", seq, epoch: body.epoch, input, deckYaw: steering.deckYaw });
     }
     if (steering.phase > 1) [steering.phase, this.#unbroken] = [1, false];
   }
@@ -204,7 +253,7 @@ export class DrivenEntity {
     for (const other of this.#registry.all()) {
       const { id, kind, motion } = other.track;
       const rise = other.entity.z - entity.z;
-      if (!kind.description.solid || motion.dead || id === entity.id) continue;
+      if (!kind.description.solid || motion.dead || id === entity.id || other.track.aboard !== track.aboard) continue;
       if (rise >= mover.height || -rise >= kind.mover.height) continue;
       const reach = reachBetween(agent, kind.mover.radius);
       const gap = distance(motion.sample(tick, pose), here) - (reach + description.maxStride) / UNITS;

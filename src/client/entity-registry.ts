@@ -19,6 +19,7 @@ export class EntityRegistry {
   /** Where the view was centred at the last frame. */
   centre: Point | undefined;
   readonly #byId = new Map<number, SmoothedEntity>();
+  #ships: SmoothedEntity[] = [];
   readonly #events: Emitter;
   readonly #still: DrawStep;
   readonly #pose = new Pose();
@@ -40,7 +41,7 @@ export class EntityRegistry {
   follow(tracks: readonly ClientTrack[]): void {
     const present = new Set<number>();
     for (const track of tracks) {
-      if (this.#byId.get(track.id)?.track.kind !== track.kind) {
+      if (this.#byId.get(track.id)?.entity.kind !== track.kind.description.name) {
         this.#dismiss(track.id);
         this.#byId.set(track.id, new SmoothedEntity(track));
       }
@@ -54,6 +55,8 @@ export class EntityRegistry {
       track.news = undefined;
     }
     for (const id of this.#byId.keys()) if (!present.has(id)) this.#dismiss(id);
+    this.#ships = [...this.#byId.values()].filter(({ track }) => track.hull);
+    for (const smoothed of this.#byId.values()) smoothed.ship = this.smoothedOf(smoothed.track.aboard);
   }
 
   setOwned(id: number, owned: boolean): void {
@@ -72,13 +75,16 @@ export class EntityRegistry {
 
   /** Lets entities enter and leave. Tiles reach beyond the radius, and what lies there is known but not shown. */
   review(view: ViewArea | undefined, controls: number | undefined, tick: number): void {
-    const followed = this.smoothedOf(controls)?.track.motion.sample(tick, new Pose());
+    // A ship is drawn whether it is shown or not, since its riders may be.
+    for (const ship of this.#ships) if (ship.snaps) this.drawOne(ship, this.#still, tick);
+    const driven = this.smoothedOf(controls);
+    const followed = driven && this.#placeOf(driven, tick);
     const centre = view?.at ?? followed ?? view;
     const radius = view?.radius ?? 0;
     const outer = radius + Math.max(LEAST_HYSTERESIS, HYSTERESIS_SHARE * radius);
     this.centre = centre;
     for (const [id, smoothed] of this.#byId) {
-      const { x, y } = smoothed.track.motion.sample(tick, this.#pose);
+      const { x, y } = this.#placeOf(smoothed, tick);
       const shown = this.shown.has(id);
       const anywhere = smoothed.isWide || this.owned.has(id);
       const inView = centre !== undefined && length(x - centre.x, y - centre.y) <= (shown ? outer : radius);
@@ -93,22 +99,27 @@ export class EntityRegistry {
 
   /** `except` is drawn by someone else. */
   draw(step: DrawStep, tick: number, jumped: boolean, except: SmoothedEntity | undefined): void {
-    for (const [id, smoothed] of this.#byId) {
-      if (jumped) smoothed.unsettle();
-      if (smoothed !== except && this.shown.has(id)) this.drawOne(smoothed, step, tick);
-    }
+    if (jumped) for (const smoothed of this.#byId.values()) smoothed.unsettle();
+    for (const ship of this.#ships) if (ship !== except) this.drawOne(ship, step, tick);
+    for (const [id, smoothed] of this.#byId)
+      if (smoothed !== except && !smoothed.track.hull && this.shown.has(id)) this.drawOne(smoothed, step, tick);
   }
 
   drawOne(smoothed: SmoothedEntity, step: DrawStep, tick: number): void {
     const { motion } = smoothed.track;
     smoothed.isDriven = false;
     const pose = motion.sample(tick, this.#pose);
-    smoothed.draw(step, pose, motion.yawAt(pose), motion.layer, motion);
+    smoothed.draw(step, pose, motion.yawAt(pose), motion.layer, motion, smoothed.heightOnArc(tick));
   }
 
   clear(): void {
     this.follow([]);
     this.centre = undefined;
+  }
+
+  #placeOf({ track, ship }: SmoothedEntity, tick: number): Point {
+    const { x, y } = track.motion.sample(tick, this.#pose);
+    return ship ? ship.fromDeck({ x, y }) : { x, y };
   }
 
   #setField({ entity }: SmoothedEntity, name: string, value: unknown): void {

@@ -1,6 +1,7 @@
 import { readBaseline } from "../protocol/baseline.ts";
 import { type BitReader, within } from "../protocol/bits/bit-reader.ts";
 import { Correction, readRecord } from "../protocol/corrections.ts";
+import { type Hull, SHIPPING } from "../protocol/decks.ts";
 import { type FrameEvent, readEvents } from "../protocol/events.ts";
 import { CHANNELS, type Channel, HOME_TILE_ORDER, readBlock, TILE_GAP_ORDER } from "../protocol/frame.ts";
 import { GRAINS, Motion, Prediction } from "../protocol/predictor.ts";
@@ -14,6 +15,9 @@ export interface ClientTrack {
   readonly id: number;
   readonly kind: KnownKind;
   readonly channel: Channel;
+  /** The id of the ship on whose deck its motion is. */
+  readonly aboard?: number | undefined;
+  readonly hull?: Hull | undefined;
   motion: Motion;
   /** Set by a frame that teleported it. */
   snapped: boolean;
@@ -44,12 +48,14 @@ export class FrameReader {
   /** The finest come last. */
   get tracks(): ClientTrack[] {
     const isCoarse = (track: ClientTrack): boolean => track.channel === "private-wide";
-    return [
+    const all = [
       ...this.#wide,
       ...this.#own.filter(isCoarse),
       ...this.#own.filter((track) => !isCoarse(track)),
       ...this.#inTiles,
     ];
+    // A rider is nowhere without its ship.
+    return all.filter(({ aboard }) => aboard === undefined || all.some(({ id, hull }) => hull && id === aboard));
   }
 
   /** Reads all that follows a frame's header, and returns its events. */
@@ -80,7 +86,18 @@ export class FrameReader {
     const kind = this.#kinds[input.below(this.#kinds.length)];
     const blank = new Motion(channel.endsWith("wide") ? kind.far : kind.near, kind.description.speed);
     const motion = readBaseline(input, blank, tick, tileX, tileY);
-    const track: ClientTrack = { id, kind, channel, motion, snapped: false, news: undefined, removed: false };
+    const { aboard, hull } = readValue(input, SHIPPING) ?? {};
+    const track: ClientTrack = {
+      id,
+      kind: hull ? kind.withHull(hull) : kind,
+      channel,
+      aboard,
+      hull,
+      motion,
+      snapped: false,
+      news: undefined,
+      removed: false,
+    };
     this.#readNews(input, track);
     (channel === "near" ? this.#inTiles : channel === "wide" ? this.#wide : this.#own).push(track);
   }

@@ -28,7 +28,7 @@ export class FrameStream {
   constructor(welcome: Welcome, earlier: FrameStream | undefined) {
     this.welcome = welcome;
     this.ground = new ReceivedTerrain(welcome.bounds, welcome.cellSize ?? 1, earlier?.ground);
-    this.kinds = welcome.kinds.map((kind) => new KnownKind(kind, welcome.tickRate, this.ground));
+    this.kinds = welcome.kinds.map((kind) => new KnownKind(kind, welcome.tickRate, this.ground, welcome.pull));
     this.reader = new FrameReader(this.kinds);
     this.clock = new ServerClock(welcome.tickRate, welcome.frameTicks);
   }

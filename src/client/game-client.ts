@@ -167,7 +167,7 @@ export class GameClient implements Client {
       type,
       value,
     );
-    sender.send({ type: "message", seq: sender.nextSeq(), body });
+    sender.send({ type: "message", seq: sender.nextSeq(), body, seen: this.state.seen });
   }
 
   control(id: number): void {
@@ -203,6 +203,7 @@ export class GameClient implements Client {
         const input = inputFor(requireNumber("dx", dx), requireNumber("dy", dy));
         if (driven()) (driven() as DrivenEntity).input = input;
       },
+      jump: () => driven()?.jump(),
       travelTo: (to, options = {}) => {
         const waypoints = Array.isArray(to) ? requireWaypoints("to", to) : [requireWaypoint("to", to as Waypoint)];
         const nearest = requireBoolean("nearest", requireObject("options", options).nearest ?? false);

@@ -1,3 +1,4 @@
+import { type Hull, moverOf } from "../protocol/decks.ts";
 import { type Scale, scaleFor } from "../protocol/predictor.ts";
 import type { KindDescription } from "../protocol/welcome.ts";
 import type { ChunkStore } from "../terrain/chunk-store.ts";
@@ -10,18 +11,27 @@ export class KnownKind {
   readonly description: KindDescription;
   readonly mover: MoverRules;
   readonly tickRate: number;
+  /** Gravity, as the welcome gives it. */
+  readonly pull: number;
   readonly near: Scale;
   readonly far: Scale;
   readonly #terrain: { store: ChunkStore };
   #madeAgent: NavAgent | undefined;
 
-  constructor(description: KindDescription, tickRate: number, terrain: { store: ChunkStore }) {
+  constructor(description: KindDescription, tickRate: number, terrain: { store: ChunkStore }, pull = 0) {
+    this.pull = pull;
     this.description = description;
     this.mover = readMover(description.mover);
     this.tickRate = tickRate;
     this.near = scaleFor(description.steps, tickRate);
     this.far = scaleFor(description.farSteps, tickRate);
     this.#terrain = terrain;
+  }
+
+  /** The same kind as a ship of that hull. */
+  withHull(hull: Hull): KnownKind {
+    const description = { ...this.description, mover: moverOf(this.description.mover, hull) };
+    return new KnownKind(description, this.tickRate, this.#terrain, this.pull);
   }
 
   get agent(): NavAgent {

@@ -1,19 +1,17 @@
 import { wrapAngle } from "../base/angles.ts";
-import { clamp, length, type Point } from "../base/point.ts";
+import { clamp, length, type Point, type Position } from "../base/point.ts";
+import { roomOver } from "../motion/air.ts";
 import { slideUnits, toMetres, toUnits, UNITS } from "../motion/slide.ts";
-import { HEIGHT_STEPS, type Motion, type Pose } from "../protocol/predictor.ts";
+import { BLEND_SECONDS, NEGLIGIBLE, shrinkOffset } from "../protocol/blend.ts";
+import { fromDeck, type Hull, toDeck } from "../protocol/decks.ts";
+import { HEIGHT_STEPS, heightOnArc, type Pose } from "../protocol/predictor.ts";
 import { FLYING, OPEN_NODE } from "../terrain/walk/walk-chunk.ts";
 import { FACINGS_4, FACINGS_8, facingFor, gaitFor } from "./animation.ts";
 import type { DrawingOptions, DrawnEntity } from "./client-types.ts";
 import type { ClientTrack } from "./frame-reader.ts";
 
-/** Seconds in which an error in place, height or speed shrinks to 1/e. */
-const BLEND_SECONDS = 0.07;
+/** Seconds in which an error in height or speed shrinks to 1/e. */
 const SETTLE_SECONDS = 0.07;
-/** Metres, or metres a second, that count as none. */
-const NEGLIGIBLE = 0.002;
-/** Metres a second above which a body that is drawn too far ahead slows down and never backs up. */
-const NO_BACKING_ABOVE = 1;
 /** Of its speed: how much faster the player's own body is drawn while it makes up lost ground. */
 const CATCH_UP = 0.5;
 /** Seconds for which a body keeps to its storey while the zone's word on it may still be on the way. */
@@ -50,6 +48,8 @@ function approach(value: number, target: number, share: number): number {
 export class SmoothedEntity {
   readonly entity: Mutable<DrawnEntity<string, Record<string, unknown>>> & { predicted: Point };
   track: ClientTrack;
+  /** The ship whose deck it is on. */
+  ship: SmoothedEntity | undefined;
   /** Whether it is seen across the zone. */
   isWide = false;
   /** Whether this client drives it. */
@@ -62,8 +62,12 @@ export class SmoothedEntity {
   #source: unknown;
   /** Set from a push until its drawing has settled. */
   #knocked = false;
-  #offX = 0;
-  #offY = 0;
+  readonly #off = { x: 0, y: 0 };
+  /** Metres above its arc at which it is drawn, while it is in the air. */
+  #offArc: number | undefined;
+  /** Where it is drawn: on the deck of `#placedOn`, or else in the world. */
+  readonly place = { x: 0, y: 0, z: 0, yaw: 0 };
+  #placedOn: SmoothedEntity | undefined;
   #floor = 0;
   #ground = 0;
   #doubtSeconds = 0;
@@ -85,6 +89,9 @@ export class SmoothedEntity {
       fields: {},
       predicted: { x: 0, y: 0 },
       journey: undefined,
+      airborne: false,
+      aboard: undefined,
+      hull: undefined,
     };
   }
 
@@ -93,98 +100,127 @@ export class SmoothedEntity {
     this.#source = undefined;
   }
 
-  /** `layer` is the floor that it is said to be on, and `source` anything that stays the same while `target` is smooth. */
-  draw(step: DrawStep, target: Pose, yaw: number, layer: number, source: unknown): void {
-    const { entity } = this;
+  /** For a ship: where a place on its deck is drawn. */
+  fromDeck(place: Point): Position {
+    return fromDeck(this.track.hull as Hull, this.place, place);
+  }
+
+  /** Metres, while its track has it in the air. */
+  heightOnArc(tick: number): number | undefined {
     const { motion, kind } = this.track;
-    const { x, y } = entity;
-    if (source !== this.#source) {
-      this.#source = source;
-      this.#offX = x - (target.x - target.vx * step.seconds);
-      this.#offY = y - (target.y - target.vy * step.seconds);
-      this.snaps ||= length(this.#offX, this.#offY) > step.options.snapDistance;
+    const z = motion.arc && heightOnArc(motion.arc, tick, kind.tickRate, kind.pull);
+    return z === undefined || this.ship ? z : Math.min(z, roomOver(kind.agent, this.place, this.place.z));
+  }
+
+  /**
+   * `layer` is the floor that it is said to be on, and `source` anything that stays the same while `target` is smooth.
+   * `air` is its height while it is off the ground, and `floor` that of a floor which the terrain does not have.
+   */
+  draw(step: DrawStep, target: Pose, yaw: number, layer: number, source: unknown, air?: number, floor?: number): void {
+    const { entity, place, ship } = this;
+    const { motion, kind } = this.track;
+    if (ship !== this.#placedOn) {
+      const local = ship ? toDeck(ship.track.hull as Hull, ship.place, entity) : entity;
+      [place.x, place.y, place.z, place.yaw] = [local.x, local.y, local.z, entity.yaw - (ship?.place.yaw ?? 0)];
+      [this.#placedOn, this.#source, this.#floor] = [ship, undefined, place.z];
     }
-    if (this.snaps) this.#offX = this.#offY = 0;
-    else if (this.#offX !== 0 || this.#offY !== 0) this.#shrinkOffset(step, target);
-    entity.predicted.x = target.x;
-    entity.predicted.y = target.y;
-    entity.x = target.x + this.#offX;
-    entity.y = target.y + this.#offY;
-    this.#knocked = motion.pushed || (this.#knocked && (this.#offX !== 0 || this.#offY !== 0));
+    const { x, y } = place;
+    const leaps = source !== this.#source;
+    if (leaps) {
+      this.#source = source;
+      this.#off.x = x - (target.x - target.vx * step.seconds);
+      this.#off.y = y - (target.y - target.vy * step.seconds);
+      this.snaps ||= length(this.#off.x, this.#off.y) > step.options.snapDistance;
+    }
+    if (this.snaps) this.#off.x = this.#off.y = 0;
+    else if (this.#off.x !== 0 || this.#off.y !== 0)
+      shrinkOffset(this.#off, target, step.blend, step.seconds, this.isDriven && !motion.pushed ? CATCH_UP : Infinity);
+    place.x = target.x + this.#off.x;
+    place.y = target.y + this.#off.y;
+    this.#knocked = motion.pushed || (this.#knocked && (this.#off.x !== 0 || this.#off.y !== 0));
     if (this.#knocked && !this.snaps && motion.height === undefined) this.#keepOutOfWalls(target, x, y);
-    this.#drawHeight(step, motion, layer, length(entity.x - x, entity.y - y));
+    const sent = motion.height === undefined ? undefined : motion.height / HEIGHT_STEPS;
+    const before = place.z;
+    this.#drawHeight(step, floor ?? sent, layer, length(place.x - x, place.y - y));
+    if (air === undefined || this.snaps) this.#offArc = undefined;
+    else {
+      // Word of a jump comes late, so the body catches up with its arc. The player's own is on it from the start.
+      const off = leaps || this.#offArc === undefined ? (this.isDriven && !leaps ? 0 : before - air) : this.#offArc;
+      this.#offArc = off * (1 - step.blend);
+    }
+    if (air !== undefined) place.z = Math.max(air + (this.#offArc ?? 0), Math.min(place.z, this.#floor));
 
     const cap = motion.pushed ? Infinity : kind.description.maxSpeed;
     if (this.snaps) {
       entity.speed = Math.min(cap, length(target.vx, target.vy));
-      entity.yaw = wrapAngle(yaw);
+      place.yaw = wrapAngle(yaw);
       entity.turnRate = 0;
     } else if (step.seconds > 0) {
-      const speed = Math.min(cap, length(entity.x - x, entity.y - y) / step.seconds);
+      const speed = Math.min(cap, length(place.x - x, place.y - y) / step.seconds);
       entity.speed = Math.min(cap, approach(entity.speed, speed, step.settle));
       this.#turn(step, yaw);
     }
+    const drawn = ship?.fromDeck(place) ?? place;
+    const predicted = ship?.fromDeck(target) ?? target;
+    entity.x = drawn.x;
+    entity.y = drawn.y;
+    entity.z = drawn.z;
+    entity.yaw = ship ? wrapAngle(place.yaw + ship.place.yaw) : place.yaw;
+    entity.predicted.x = predicted.x;
+    entity.predicted.y = predicted.y;
+    entity.aboard = ship?.entity.id;
+    entity.hull = this.track.hull;
+    entity.airborne = air !== undefined && place.z > this.#floor;
     entity.gait = motion.dead ? "dead" : gaitFor(entity.gait, entity.speed, kind.description.runsAbove, this.#ground);
     entity.facing4 = facingFor(FACINGS_4, entity.facing4, entity.yaw);
     entity.facing8 = facingFor(FACINGS_8, entity.facing8, entity.yaw);
     this.snaps = false;
   }
 
-  #shrinkOffset({ blend, seconds }: DrawStep, { vx, vy }: Pose): void {
-    const speed = length(vx, vy);
-    const ahead = speed > NO_BACKING_ABOVE ? (this.#offX * vx + this.#offY * vy) / speed : 0;
-    const fastest = this.isDriven && !this.track.motion.pushed ? CATCH_UP * speed * seconds : Infinity;
-    // The part of this frame's correction, along its way, that is put off.
-    const putOff = ahead === 0 ? 0 : (ahead * blend - clamp(ahead * blend, -fastest, speed * seconds)) / speed;
-    this.#offX = this.#offX * (1 - blend) + vx * putOff;
-    this.#offY = this.#offY * (1 - blend) + vy * putOff;
-    if (length(this.#offX, this.#offY) < NEGLIGIBLE) this.#offX = this.#offY = 0;
-  }
-
   /** A push's path is clear of walls, but the blend from where the body was drawn might cut through one. */
   #keepOutOfWalls({ x, y }: Pose, lastX: number, lastY: number): void {
-    const { entity } = this;
+    const { place } = this;
     const { agent } = this.track.kind;
     const layer = agent.layerNear(x, y, this.#floor);
     const at = toUnits(agent, { x, y, layer });
     if (agent.flagsAt(x, y, layer) & OPEN_NODE) {
-      slideUnits(agent, at, Math.trunc(this.#offX * UNITS), Math.trunc(this.#offY * UNITS));
-      ({ x: entity.x, y: entity.y } = toMetres(at));
-    } else if (length(x - lastX, y - lastY) < 1) [entity.x, entity.y] = [lastX, lastY];
+      slideUnits(agent, at, Math.trunc(this.#off.x * UNITS), Math.trunc(this.#off.y * UNITS));
+      ({ x: place.x, y: place.y } = toMetres(at));
+    } else if (length(x - lastX, y - lastY) < 1) [place.x, place.y] = [lastX, lastY];
   }
 
   #turn({ seconds, settle, options }: DrawStep, yaw: number): void {
-    const { entity } = this;
-    const most = options.turnRate * seconds;
-    const turned = clamp(wrapAngle(yaw - entity.yaw), -most, most);
-    if (Math.abs(turned) > 1e-9) entity.yaw = wrapAngle(entity.yaw + turned);
+    const { entity, place } = this;
+    const most = (this.track.hull ?? options).turnRate * seconds;
+    const turned = clamp(wrapAngle(yaw - place.yaw), -most, most);
+    if (Math.abs(turned) > 1e-9) place.yaw = wrapAngle(place.yaw + turned);
     entity.turnRate = approach(entity.turnRate, Math.abs(turned) > 1e-9 ? turned / seconds : 0, settle);
   }
 
-  #drawHeight(step: DrawStep, motion: Motion, layer: number, moved: number): void {
-    const { entity } = this;
+  #drawHeight(step: DrawStep, floor: number | undefined, layer: number, moved: number): void {
+    const { place } = this;
     const before = this.#floor;
     const hadGround = (this.#ground & OPEN_NODE) !== 0;
-    if (motion.height === undefined) this.#findFloor(step, layer, this.snaps || !hadGround);
+    if (floor === undefined) this.#findFloor(step, layer, this.snaps || !hadGround);
     else {
       const { flies } = this.track.kind.mover;
-      this.#floor = motion.height / HEIGHT_STEPS;
+      this.#floor = floor;
       this.#ground = OPEN_NODE | (flies === true ? FLYING : 0);
     }
     // Feet follow a slope at once, and only a step is eased.
     const rise = this.#floor - before;
-    if (!this.track.kind.agent.walk.stepped && Math.abs(rise) <= STEEPEST_SLOPE * moved) entity.z += rise;
-    entity.z = this.snaps || !hadGround ? this.#floor : approach(entity.z, this.#floor, step.settle);
+    if (!this.track.kind.agent.walk.stepped && Math.abs(rise) <= STEEPEST_SLOPE * moved) place.z += rise;
+    place.z = this.snaps || !hadGround ? this.#floor : approach(place.z, this.#floor, step.settle);
   }
 
   #findFloor({ seconds }: DrawStep, saidLayer: number, afresh: boolean): void {
     const { agent } = this.track.kind;
     const { walk } = agent;
-    const { x, y } = this.entity;
+    const { x, y } = this.place;
     const [nodeX, nodeY] = [agent.nodeOf(x), agent.nodeOf(y)];
     const layers = walk.layersAt(nodeX, nodeY);
     const said = Math.min(saidLayer, layers - 1);
-    const nearest = layers > 1 && !afresh ? agent.layerNear(x, y, this.#floor) : said;
+    const nearest = layers > 1 && !afresh && this.#offArc === undefined ? agent.layerNear(x, y, this.#floor) : said;
     this.#doubtSeconds = nearest === said ? 0 : this.#doubtSeconds + seconds;
     const layer = this.#doubtSeconds < LAYER_PATIENCE ? nearest : said;
     const ground = walk.flagsAt(nodeX, nodeY, layer);

@@ -1,3 +1,4 @@
+import { floorUnder, HEIGHT_UNITS } from "../motion/air.ts";
 import {
   type Obstacle,
   offCentre,
@@ -10,14 +11,16 @@ import {
 } from "../motion/slide.ts";
 import type { EventOf } from "../protocol/events.ts";
 import type { Pose } from "../protocol/predictor.ts";
-import { steerStep, strideAt } from "../protocol/steering.ts";
-import type { NavPosition } from "../terrain/walk/nav-agent.ts";
+import { inputOnDeck, type SteeredBody, steerStep, strideAt } from "../protocol/steering.ts";
+import type { NavAgent, NavPosition } from "../terrain/walk/nav-agent.ts";
 import type { KnownKind } from "./known-kind.ts";
 
 /** An input that the zone has not acknowledged, and the tick in which it is expected to take it. */
 interface SentInput {
   readonly seq: number;
   readonly input: number;
+  /** Where the bow of its ship was drawn, in 256ths of a turn. */
+  readonly deckYaw: number | undefined;
   tick: number;
   /** Whether it went one step after the input before, so that the zone takes it one tick after that too. */
   readonly follows: boolean;
@@ -35,8 +38,14 @@ export class SteeringPredictor {
   inputs: SentInput[] = [];
   /** How far it is drawn from the place before the last input to that after it. */
   phase = 1;
-  #at: UnitPosition = { x: 0, y: 0, layer: 0 };
+  /** The mover on the ground or the deck that it is on. */
+  agent: NavAgent;
+  /** Aboard, where the bow is drawn now. */
+  deckYaw: number | undefined;
+  #at: SteeredBody = { x: 0, y: 0, layer: 0 };
   #before = { x: 0, y: 0 };
+  /** Metres: its height before the last step, if it was in the air at either end of that. */
+  #beforeZ: number | undefined;
   #lastTick = 0;
   /** The stride on ordinary ground, from after each tick on. */
   #strides: { after: number; stride: number }[] = [];
@@ -45,6 +54,7 @@ export class SteeringPredictor {
 
   constructor(kind: KnownKind, solidsAt: SolidsAt) {
     this.#kind = kind;
+    this.agent = kind.agent;
     this.#solidsAt = solidsAt;
   }
 
@@ -53,20 +63,38 @@ export class SteeringPredictor {
     return toMetres(this.#at);
   }
 
+  get isInAir(): boolean {
+    return this.#at.air !== undefined;
+  }
+
+  /** Metres, while it is drawn in the air. */
+  get height(): number | undefined {
+    const z = this.#z;
+    const before = this.#beforeZ ?? z;
+    return this.isInAir || (this.#beforeZ !== undefined && this.phase < 1)
+      ? before + (z - before) * this.phase
+      : undefined;
+  }
+
+  get #z(): number {
+    return (this.#at.air?.z ?? floorUnder(this.agent, this.spot)) / HEIGHT_UNITS;
+  }
+
   get busy(): boolean {
     return this.inputs.length > 0 || this.phase < 1;
   }
 
   /** Whether a tile mover has yet to finish the step that it is taking. */
   get betweenTiles(): boolean {
-    const { agent } = this.#kind;
+    const { agent } = this;
     const at = this.#at;
     const centred = offCentre(agent, at.x) === 0 && offCentre(agent, at.y) === 0;
     return agent.rules.movement !== "free" && !centred && squaredGap(at, this.#before) > 0;
   }
 
   restAt(spot: NavPosition): void {
-    this.#at = toUnits(this.#kind.agent, spot);
+    this.#at = toUnits(this.agent, spot);
+    this.#beforeZ = undefined;
     this.#before = { ...this.#at };
     this.phase = 1;
     this.revision++;
@@ -76,8 +104,9 @@ export class SteeringPredictor {
   step(seq: number, input: number, arrival: number, follows: boolean): void {
     const tick = follows ? this.#lastTick + 1 : Math.max(this.#lastTick + 1, arrival);
     this.#lastTick = tick;
-    this.inputs.push({ seq, input, tick, follows });
-    this.#advance(input, tick);
+    const sent = { seq, input, deckYaw: this.deckYaw, tick, follows };
+    this.inputs.push(sent);
+    this.#advance(sent);
     this.phase--;
   }
 
@@ -97,13 +126,13 @@ export class SteeringPredictor {
   }
 
   /** Runs the inputs that are not done again, from where the zone has the body. */
-  reconcile({ x, y, layer }: UnitPosition): void {
+  reconcile({ x, y, layer, air }: SteeredBody): void {
     const [at, before] = [this.#at, this.#before];
-    this.#at = { x, y, layer };
+    this.#at = { x, y, layer, air: air && { ...air } };
     this.#before = { x: before.x + x - at.x, y: before.y + y - at.y };
-    for (const { input, tick } of this.inputs) this.#advance(input, tick);
+    for (const sent of this.inputs) this.#advance(sent);
     const off = Math.max(squaredGap(this.#at, at), squaredGap(this.#before, before));
-    if (off > 4 * SLACK * SLACK || this.#at.layer !== at.layer) this.revision++;
+    if (off > 4 * SLACK * SLACK || this.#at.layer !== at.layer || this.#at.air?.z !== at.air?.z) this.revision++;
   }
 
   sample(pose: Pose): Pose {
@@ -119,17 +148,25 @@ export class SteeringPredictor {
 
   /** Metres a second at a spot, in a tick. */
   speedAt(spot: NavPosition, tick: number): number {
-    return (this.#strideAt(toUnits(this.#kind.agent, spot), tick) * this.#kind.tickRate) / UNITS;
+    return (this.#strideAt(toUnits(this.agent, spot), tick) * this.#kind.tickRate) / UNITS;
   }
 
   #strideAt(at: UnitPosition, tick: number): number {
-    const { agent, description } = this.#kind;
-    return strideAt(agent, at, this.#strides.findLast(({ after }) => after < tick)?.stride ?? 0, description.maxStride);
+    const stride = this.#strides.findLast(({ after }) => after < tick)?.stride ?? 0;
+    return strideAt(this.agent, at, stride, this.#kind.description.maxStride);
   }
 
-  #advance(input: number, tick: number): void {
-    const at = this.#at;
+  #advance({ input, deckYaw, tick }: SentInput): void {
+    const { agent, isInAir } = this;
+    const {
+      pull,
+      description: { lift = 0 },
+    } = this.#kind;
+    const [at, z] = [this.#at, this.#z];
     this.#before = { ...at };
-    this.yaw = steerStep(this.#kind.agent, at, input, this.#strideAt(at, tick), this.#solidsAt(at, tick));
+    const rules = { agent, stride: this.#strideAt(at, tick), solids: this.#solidsAt(at, tick), pull, lift };
+    const turned = this.deckYaw === undefined ? input : inputOnDeck(input, deckYaw ?? this.deckYaw);
+    this.yaw = steerStep(at, turned, rules) ?? this.yaw;
+    this.#beforeZ = isInAir || this.isInAir ? z : undefined;
   }
 }

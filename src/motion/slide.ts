@@ -26,24 +26,29 @@ export interface Obstacle {
   readonly reach: number;
 }
 
+/** What sliding asks of a mover and its ground. */
+export interface SlidingAgent extends Pick<NavAgent, "cellSize" | "margin" | "nodeOf" | "centreOf"> {
+  readonly walk: Pick<NavAgent["walk"], "linksAt" | "stepLayer">;
+}
+
 const NO_OBSTACLES: readonly Obstacle[] = [];
 
 /** Units from the centre of a node to its edge. */
-function halfOf(agent: NavAgent): number {
+function halfOf(agent: SlidingAgent): number {
   return (agent.cellSize * UNITS) / 2;
 }
 
-export function nodeAt(agent: NavAgent, units: number): number {
+export function nodeAt(agent: SlidingAgent, units: number): number {
   return agent.nodeOf(units / UNITS);
 }
 
 /** How far a coordinate is from the centre of its node. */
-export function offCentre(agent: NavAgent, units: number): number {
+export function offCentre(agent: SlidingAgent, units: number): number {
   return units - agent.centreOf(nodeAt(agent, units)) * UNITS;
 }
 
 /** Rounds towards the centre of the node, and so away from its walls. */
-export function toUnits(agent: NavAgent, { x, y, layer }: NavPosition): UnitPosition {
+export function toUnits(agent: SlidingAgent, { x, y, layer }: NavPosition): UnitPosition {
   return { x: unitsOf(agent, x), y: unitsOf(agent, y), layer };
 }
 
@@ -51,13 +56,13 @@ export function toMetres({ x, y, layer }: UnitPosition): NavPosition {
   return { x: x / UNITS, y: y / UNITS, layer };
 }
 
-function unitsOf(agent: NavAgent, metres: number): number {
+function unitsOf(agent: SlidingAgent, metres: number): number {
   const centre = agent.centreOf(agent.nodeOf(metres));
   return centre * UNITS + Math.trunc((metres - centre) * UNITS);
 }
 
 /** As `slideUnits`, for a body and a move in metres. */
-export function slide(agent: NavAgent, body: NavPosition, dx: number, dy: number): void {
+export function slide(agent: SlidingAgent, body: NavPosition, dx: number, dy: number): void {
   if (movesFreely(agent, body, dx, dy)) return;
   const start = toUnits(agent, body);
   const goal = toUnits(agent, { x: body.x + dx, y: body.y + dy, layer: 0 });
@@ -81,7 +86,7 @@ export function slide(agent: NavAgent, body: NavPosition, dx: number, dy: number
 }
 
 /** The common case: the move is within a node, or to the one beside it, and touches nothing. */
-function movesFreely(agent: NavAgent, body: NavPosition, dx: number, dy: number): boolean {
+function movesFreely(agent: SlidingAgent, body: NavPosition, dx: number, dy: number): boolean {
   const { walk } = agent;
   const nodeX = agent.nodeOf(body.x);
   const nodeY = agent.nodeOf(body.y);
@@ -103,7 +108,7 @@ function movesFreely(agent: NavAgent, body: NavPosition, dx: number, dy: number)
 }
 
 /** Whether a move from (x, y), which is from the centre of a node, stays off that node's closed edges and corners. */
-function keepsClear({ margin }: NavAgent, links: number, x: number, y: number, dx: number, dy: number): boolean {
+function keepsClear({ margin }: SlidingAgent, links: number, x: number, y: number, dx: number, dy: number): boolean {
   if (links === 0xff) return true;
   const room = 0.5 - margin;
   if (dx !== 0 && (links & (dx > 0 ? 1 : 4)) === 0 && Math.sign(dx) * (x + dx) >= room) return false;
@@ -117,7 +122,13 @@ function keepsClear({ margin }: NavAgent, links: number, x: number, y: number, d
 }
 
 /** Moves `body` by up to (dx, dy), sliding along whatever it may not enter. It never goes further than asked. */
-export function slideUnits(agent: NavAgent, body: UnitPosition, dx: number, dy: number, solids = NO_OBSTACLES): void {
+export function slideUnits(
+  agent: SlidingAgent,
+  body: UnitPosition,
+  dx: number,
+  dy: number,
+  solids = NO_OBSTACLES,
+): void {
   for (let leftX = dx, leftY = dy; leftX !== 0 || leftY !== 0; ) {
     const left = Math.max(Math.abs(leftX), Math.abs(leftY));
     // A stride ends just over the border of its node, because only that node's walls are looked at.
@@ -132,17 +143,17 @@ export function slideUnits(agent: NavAgent, body: UnitPosition, dx: number, dy: 
 }
 
 /** How much of `left`, the move along the longer axis, takes this axis out of its node. */
-function toBorder(agent: NavAgent, at: number, move: number, left: number): number {
+function toBorder(agent: SlidingAgent, at: number, move: number, left: number): number {
   if (move === 0) return left;
   return quotient((halfOf(agent) + 1 - Math.sign(move) * offCentre(agent, at)) * left, Math.abs(move)) + 1;
 }
 
-function linksAt(agent: NavAgent, { x, y, layer }: UnitPosition): number {
+function linksAt(agent: SlidingAgent, { x, y, layer }: UnitPosition): number {
   return agent.walk.linksAt(nodeAt(agent, x), nodeAt(agent, y), layer);
 }
 
 /** The closed corners of a body's node, and then the solids. */
-function obstaclesAt(agent: NavAgent, at: UnitPosition, reach: number, solids: readonly Obstacle[]): Obstacle[] {
+function obstaclesAt(agent: SlidingAgent, at: UnitPosition, reach: number, solids: readonly Obstacle[]): Obstacle[] {
   const links = linksAt(agent, at);
   const x = at.x - offCentre(agent, at.x);
   const y = at.y - offCentre(agent, at.y);
@@ -155,7 +166,13 @@ function obstaclesAt(agent: NavAgent, at: UnitPosition, reach: number, solids: r
   return found;
 }
 
-function takeStride(agent: NavAgent, body: UnitPosition, dx: number, dy: number, solids: readonly Obstacle[]): void {
+function takeStride(
+  agent: SlidingAgent,
+  body: UnitPosition,
+  dx: number,
+  dy: number,
+  solids: readonly Obstacle[],
+): void {
   const start = { x: body.x, y: body.y, layer: body.layer };
   const margin = Math.min(halfOf(agent), Math.ceil(agent.margin * UNITS) + SLACK);
   const room = halfOf(agent) - margin;
@@ -231,7 +248,7 @@ function deflect(from: UnitPosition, move: { x: number; y: number }, obstacle: O
 }
 
 /** Takes the body to (x, y) link by link, giving up an axis whose link is closed. */
-function enter(agent: NavAgent, body: UnitPosition, x: number, y: number): void {
+function enter(agent: SlidingAgent, body: UnitPosition, x: number, y: number): void {
   const { walk } = agent;
   const nodeX = nodeAt(agent, body.x);
   const nodeY = nodeAt(agent, body.y);

@@ -69,18 +69,24 @@ export function readPace(input: BitReader, motion: Motion, tick: number): void {
   motion.change = input.flag() ? { tick: tick + input.int(4), speed: input.uint(8) } : undefined;
 }
 
-export function writeState(out: BitWriter, { dead, pushed, layer, height }: Motion): void {
+export function writeState(out: BitWriter, { dead, pushed, layer, height, arc }: Motion, tick: number): void {
   out.flag(dead);
   out.flag(pushed);
   out.uint(layer);
   if (out.flag(height !== undefined)) out.int(height as number, 5);
+  out.flag(arc !== undefined);
+  if (!arc) return;
+  out.uint(tick - arc.tick);
+  out.int(arc.height, 5);
+  out.int(arc.rise, 6);
 }
 
-export function readState(input: BitReader, motion: Motion): void {
+export function readState(input: BitReader, motion: Motion, tick: number): void {
   motion.dead = input.flag();
   motion.pushed = input.flag();
   motion.layer = input.uint(0, 255);
   motion.height = input.flag() ? input.int(5) : undefined;
+  motion.arc = input.flag() ? { tick: tick - input.uint(), height: input.int(5), rise: input.int(6) } : undefined;
 }
 
 /** The interest tile that a coordinate in steps lies in. A baseline's place is relative to it. */
@@ -96,7 +102,7 @@ export function writeBaseline(out: BitWriter, motion: Motion, tick: number, usua
   out.below(y - homeTile(motion, y) * span, span);
   out.below(motion.yaw, YAW_STEPS);
   if (out.flag(motion.holdsYaw !== false)) out.flag(motion.holdsYaw === true);
-  writeState(out, motion);
+  writeState(out, motion, tick);
   writePace(out, motion, { speed: usualSpeed }, tick);
   if (out.flag(points.length > 0)) writePoints(out, scale.steps, x, y, points);
   else out.pair(vx, vy, 2);
@@ -114,7 +120,7 @@ export function readBaseline(input: BitReader, motion: Motion, tick: number, til
   const y = tileY * span + input.below(span);
   motion.yaw = input.below(YAW_STEPS);
   motion.holdsYaw = input.flag() && (input.flag() || "briefly");
-  readState(input, motion);
+  readState(input, motion, tick);
   readPace(input, motion, tick);
   if (input.flag()) motion.restart(tick, x, y, readPoints(input, steps, x, y));
   else {

@@ -13,6 +13,11 @@ export const MAX_LEG_POINTS = 32;
 export const MAX_OFFERED_CHUNKS = 1024;
 
 const CHUNKS = { listOf: { record: { x: "integer", y: "integer", hash: "integer" } } } as const;
+/** What was on the screen: its time in beats, and how long before that each of the last frames was made and took effect. */
+const SEEN = {
+  record: { beat: "integer", frames: { listOf: { record: { age: "integer", shown: "integer" } } } },
+} as const;
+export const SEEN_FRAMES = 4;
 
 // `seq` grows with each command that waits for the tick. `epoch` is the one that the client last heard of.
 // "hello" must stay as it is in every version, so that a server can tell a client of another why they must part.
@@ -21,7 +26,7 @@ const COMMANDS = {
   holds: { chunks: CHUNKS },
   resync: { ask: "integer", chunks: CHUNKS },
   ping: { ping: "integer" },
-  steer: { seq: "integer", epoch: "integer", input: "integer" },
+  steer: { seq: "integer", epoch: "integer", input: "integer", deckYaw: { optional: "integer" } },
   click: {
     seq: "integer",
     epoch: "integer",
@@ -39,7 +44,8 @@ const COMMANDS = {
     route: { optional: "text" },
   },
   control: { seq: "integer", id: "integer" },
-  message: { seq: "integer", body: "bytes" },
+  message: { seq: "integer", body: "bytes", seen: { optional: SEEN } },
+  echo: { probe: "integer" },
 } as const;
 const codec = new VariantCodec(COMMANDS);
 const LONGEST_LISTS = {
@@ -47,10 +53,12 @@ const LONGEST_LISTS = {
   resync: MAX_OFFERED_CHUNKS,
   click: MAX_WAYPOINTS,
   travel: MAX_WAYPOINTS,
+  message: SEEN_FRAMES,
 };
 
 export type Command = Variant<typeof COMMANDS>;
 export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>;
+export type Seen = NonNullable<CommandOf<"message">["seen"]>;
 export type HeldChunk = CommandOf<"holds">["chunks"][number];
 
 export function requireSize<Bytes extends Uint8Array>(bytes: Bytes, limit: number): Bytes {

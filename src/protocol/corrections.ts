@@ -55,7 +55,7 @@ function readShift(input: BitReader): number {
 export class Correction {
   protected readonly at = new Prediction();
   protected motion!: Motion;
-  protected tick = 0;
+  tick = 0;
   /** The predicted place, rounded to steps. */
   x = 0;
   y = 0;
@@ -167,6 +167,6 @@ export function readRecord(input: BitReader, correction: Correction): MotionReco
   const motion = correction.apply(input, correction.readOp(input));
   if (input.flag()) readTurn(input, motion);
   if (!input.flag()) return { motion, snapped: false, hasFields: false };
-  if (input.flag()) readState(input, motion);
+  if (input.flag()) readState(input, motion, correction.tick);
   return { motion, snapped: input.flag(), hasFields: input.flag() };
 }

@@ -34,6 +34,10 @@ const EVENTS = {
     waiting: "integer",
     /** The nearest solids that could stop it, by their offsets from it. */
     solids: { listOf: { record: { id: "integer", dx: "integer", dy: "integer" } } },
+    /** While it is off the ground, in height units. */
+    air: { optional: { record: { z: "integer", rise: "integer" } } },
+    /** The ship on whose deck all these places are. */
+    aboard: { optional: "integer" },
   },
   owned: { id: "integer", owned: "boolean" },
   secrets: { id: "integer", body: "bytes" },
@@ -45,6 +49,8 @@ const EVENTS = {
   chunk: { x: "integer", y: "integer", hash: "integer", body: { optional: "bytes" } },
   patch: { x: "integer", y: "integer", hash: "integer", body: "bytes" },
   drop: { x: "integer", y: "integer" },
+  deck: { length: "integer", beam: "integer", cellSize: "number", body: "bytes" },
+  probe: { probe: "integer" },
 } as const;
 const codec = new VariantCodec(EVENTS);
 

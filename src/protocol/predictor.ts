@@ -1,6 +1,7 @@
 // The predictor. Both ends derive an entity's interest tile and its corrections from `predict`, which uses whole
 // numbers alone. `sample` follows the same motion smoothly between ticks, and nothing on the wire depends on it.
 import { heading } from "../base/angles.ts";
+import { HEIGHT_UNITS } from "../motion/air.ts";
 import { evenAngleOf, nearest, quotient, root } from "../motion/whole-numbers.ts";
 
 /** Steps a metre a second of the speed along a path. */
@@ -32,6 +33,24 @@ export function scaleFor(steps: number, tickRate: number): Scale {
 export interface SpeedChange {
   readonly tick: number;
   readonly speed: number;
+}
+
+/** Steps a metre a second of the speed at which an arc rises. */
+export const RISE_STEPS = 8;
+
+/** A jump or a fall: the height and the rise, in their steps, at the end of `tick`. */
+export interface Arc {
+  readonly tick: number;
+  readonly height: number;
+  readonly rise: number;
+}
+
+/** Metres, were there no floor or ceiling. `pull` is the welcome's. */
+export function heightOnArc(arc: Arc, tick: number, tickRate: number, pull: number): number {
+  const age = Math.max(0, tick - arc.tick);
+  return (
+    arc.height / HEIGHT_STEPS + (arc.rise * age) / (RISE_STEPS * tickRate) - (pull * age * age) / (2 * HEIGHT_UNITS)
+  );
 }
 
 /** A motion at one moment, in metres and seconds. */
@@ -94,6 +113,7 @@ export class Motion {
   layer = 0;
   /** Undefined where the client works it out from the terrain. */
   height: number | undefined = undefined;
+  arc: Arc | undefined = undefined;
   /** For each point, the grains of path up to it. */
   #ends = NO_POINTS;
 
@@ -121,6 +141,7 @@ export class Motion {
     copy.pushed = this.pushed;
     copy.layer = this.layer;
     copy.height = this.height;
+    copy.arc = this.arc;
     return copy;
   }
 

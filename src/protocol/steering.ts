@@ -1,13 +1,17 @@
 // One tick of a player's steering, as the zone and the client's prediction both run it, in the units of slide.ts.
+
 import { heading } from "../base/angles.ts";
 import { length } from "../base/point.ts";
+import { Airspace, type Flight, floorUnder, fly, HEIGHT_UNITS, isFall } from "../motion/air.ts";
 import {
   nodeAt,
   type Obstacle,
   offCentre,
   SLACK,
+  type SlidingAgent,
   slideUnits,
   squaredGap,
+  toMetres,
   UNITS,
   type UnitPosition,
 } from "../motion/slide.ts";
@@ -17,14 +21,44 @@ import type { NavAgent } from "../terrain/walk/nav-agent.ts";
 /** A surface's factor on speed counts in these parts. */
 const PACE_STEPS = 1024;
 const STRENGTHS = 16;
-/** An input is a whole number below this: its strength less one, times 256, plus its angle. */
-export const INPUT_COUNT = ANGLES * STRENGTHS;
+/** An input that moves is below this: its strength less one, times 256, plus its angle. This one does not move. */
+export const STILL = ANGLES * STRENGTHS;
+/** Added to an input that jumps. */
+export const JUMP = 2 * STILL;
+
+/** A body that is steered, and its flight while it is off the ground. */
+export interface SteeredBody extends UnitPosition {
+  air?: Flight | undefined;
+}
+
+/** What one step depends on besides the body and the input. */
+export interface StepRules {
+  readonly agent: NavAgent;
+  readonly stride: number;
+  readonly solids: readonly Obstacle[];
+  /** Gravity, and the rise that a jump starts with, in height units and ticks. Either may be 0. */
+  readonly pull: number;
+  readonly lift: number;
+}
+
+export function isInput(input: number): boolean {
+  return input >= 0 && input < 2 * JUMP && input % JUMP <= STILL;
+}
+
+/** In 256ths of a turn. */
+export function angleFor(radians: number): number {
+  return Math.round((radians / (2 * Math.PI)) * ANGLES) & (ANGLES - 1);
+}
+
+/** An input as it is on a deck whose bow points at `deckYaw`, in 256ths of a turn. */
+export function inputOnDeck(input: number, deckYaw: number): number {
+  return input & STILL ? input : input - (input % ANGLES) + ((input - deckYaw) & (ANGLES - 1));
+}
 
 /** Lengths beyond 1 count as 1. Undefined where it is too weak to move. */
 export function inputFor(dx: number, dy: number): number | undefined {
   const strength = Math.round(Math.min(1, length(dx, dy)) * STRENGTHS);
-  const angle = Math.round((heading(dx, dy) / (2 * Math.PI)) * ANGLES) & (ANGLES - 1);
-  return strength === 0 ? undefined : (strength - 1) * ANGLES + angle;
+  return strength === 0 ? undefined : (strength - 1) * ANGLES + angleFor(heading(dx, dy));
 }
 
 /** A speed in metres a second as units a tick. */
@@ -44,13 +78,36 @@ export function reachBetween({ rules, walk }: NavAgent, otherRadius: number): nu
   return own + Math.ceil(otherRadius * UNITS);
 }
 
-/** Moves `body` by one input, at most `stride`, and returns the direction asked for in radians. */
-export function steerStep(
-  agent: NavAgent,
+/** Moves `body` by one input, and returns the direction asked for in radians, if any. */
+export function steerStep(body: SteeredBody, input: number, rules: StepRules): number | undefined {
+  const { agent, pull, lift } = rules;
+  const move = input % JUMP;
+  if (pull === 0) return move === STILL ? undefined : moveAcross(agent, body, move, rules);
+  const from = toMetres(body);
+  const floor = floorUnder(agent, from);
+  if (input >= JUMP && lift > 0) body.air ??= { z: floor, rise: lift };
+  // A wide body may come down across an edge that it could not walk over, and leaves that as it came.
+  const walks = !body.air && agent.walk.isOpen(nodeAt(agent, body.x), nodeAt(agent, body.y), body.layer);
+  const space = walks ? agent : new Airspace(agent, (body.air?.z ?? floor) / HEIGHT_UNITS, floor / HEIGHT_UNITS);
+  const yaw = move === STILL ? undefined : moveAcross(space, body, move, rules);
+  const to = toMetres(body);
+  const across = Math.abs(to.x - from.x) + Math.abs(to.y - from.y);
+  if (isFall(agent, (floor - floorUnder(agent, to)) / HEIGHT_UNITS, across)) body.air ??= { z: floor, rise: 0 };
+  if (body.air && !fly(agent, to, body.air, pull)) body.air = undefined;
+  return yaw;
+}
+
+/** Whether a step fell well short of where its input pointed. */
+export function isBlocked(from: UnitPosition, to: UnitPosition, input: number, stride: number): boolean {
+  const along = ((to.x - from.x) * cosineOf(input) + (to.y - from.y) * sineOf(input)) / UNIT_LENGTH;
+  return !(input & STILL) && along < (0.7 * stride * (quotient(input % JUMP, ANGLES) + 1)) / STRENGTHS;
+}
+
+function moveAcross(
+  space: SlidingAgent,
   body: UnitPosition,
   input: number,
-  stride: number,
-  solids: readonly Obstacle[],
+  { agent, stride, solids }: StepRules,
 ): number {
   const { movement } = agent.rules;
   const sector = movement === "free" ? 1 : ANGLES / (movement === "tiles-4" ? 4 : 8);
@@ -60,9 +117,9 @@ export function steerStep(
   let dy = quotient(asked * sineOf(angle), UNIT_LENGTH);
   // The table's rounding must not make any direction faster.
   while (dx * dx + dy * dy > asked * asked) [dx, dy] = [dx - Math.sign(dx), dy - Math.sign(dy)];
-  if (agent.cellSize < 1) slidePastNotches(agent, body, dx, dy, asked, solids);
-  else if (movement === "free") slideUnits(agent, body, dx, dy, solids);
-  else stepTowardsTile(agent, body, angle, Math.max(Math.abs(dx), Math.abs(dy)), solids);
+  if (agent.cellSize < 1) slidePastNotches(space, body, dx, dy, asked, solids);
+  else if (movement === "free") slideUnits(space, body, dx, dy, solids);
+  else stepTowardsTile(space, body, angle, Math.max(Math.abs(dx), Math.abs(dy)), solids);
   return (angle * 2 * Math.PI) / ANGLES;
 }
 
@@ -71,7 +128,7 @@ export function steerStep(
  * aside into a lane beside its own, if that leads on.
  */
 function slidePastNotches(
-  agent: NavAgent,
+  agent: SlidingAgent,
   body: UnitPosition,
   dx: number,
   dy: number,
@@ -108,7 +165,7 @@ function slidePastNotches(
 
 /** A tile mover stops at each centre, and leaves one only for a tile that is linked and free. `most` is for one axis. */
 function stepTowardsTile(
-  agent: NavAgent,
+  agent: SlidingAgent,
   body: UnitPosition,
   angle: number,
   most: number,

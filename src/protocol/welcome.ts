@@ -24,6 +24,8 @@ export interface KindDescription {
   /** `maxSpeed` in the units of steering. */
   maxStride: number;
   solid: boolean;
+  /** The rise that its jump starts with, in height units a tick. Left out for 0. */
+  lift?: number;
   /** Steps a metre, in view and across the zone. Both are even, so that cell centres are whole steps. */
   steps: number;
   farSteps: number;
@@ -38,6 +40,8 @@ export interface Welcome {
   bounds: Box;
   /** Metres. Left out for 1. */
   cellSize?: number;
+  /** Gravity, in height units a tick squared. Left out for 0. */
+  pull?: number;
   kinds: KindDescription[];
   toServer: ValueTypes;
   toClient: ValueTypes;
@@ -54,7 +58,7 @@ export function writeWelcome(out: BitWriter, welcome: Welcome): void {
 function checkKind(kind: KindDescription): void {
   requireText("name", kind.name, MAX_VALUE_LENGTH);
   readMover(kind.mover);
-  for (const speed of [kind.speed, kind.maxSpeed, kind.runsAbove, kind.maxStride])
+  for (const speed of [kind.speed, kind.maxSpeed, kind.runsAbove, kind.maxStride, kind.lift ?? 0])
     requireNumber("speed", speed, { min: 0 });
   for (const steps of [kind.steps, kind.farSteps]) {
     requireNumber("steps", steps, { whole: true, min: 2, max: MAX_STEPS_PER_METRE });
@@ -70,6 +74,7 @@ export function readWelcome(input: BitReader): Welcome {
     const welcome: Welcome = requireObject("the welcome", JSON.parse(json));
     requireNumber("tickRate", welcome.tickRate, { above: 0, max: 10_000 });
     requireNumber("frameTicks", welcome.frameTicks, { whole: true, min: 1 });
+    requireNumber("pull", welcome.pull ?? 0, { whole: true, min: 0 });
     requireBounds(welcome.bounds);
     requireChoice("cellSize", welcome.cellSize ?? 1, CELL_SIZES);
     requireArray("kinds", welcome.kinds).forEach(checkKind);

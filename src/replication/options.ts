@@ -7,6 +7,7 @@ import {
   requireNumber,
   requireObject,
 } from "../base/validation.ts";
+import { liftFor } from "../motion/air.ts";
 import { type Scale, scaleFor } from "../protocol/predictor.ts";
 import { strideFor } from "../protocol/steering.ts";
 import type { Field, MessageTypes } from "../protocol/values/game-types.ts";
@@ -135,6 +136,7 @@ function readSentKind(
   kind: ReplicatedKind,
   precision: number,
   tickRate: number,
+  pull: number,
   hides: boolean,
 ): SentKind {
   const label = kindLabel(rules.name);
@@ -143,6 +145,7 @@ function readSentKind(
   const near = fidelityFor(tolerance, precision, tickRate);
   const far = fidelityFor(requireNumber(`${label}.farTolerance`, farTolerance, { min: tolerance }), Infinity, tickRate);
   const fields = readKindFields(rules.name, kind);
+  const lift = rules.mover.flies === false ? liftFor(rules.jumpHeight, pull) : 0;
   const description = {
     name: rules.name,
     mover: describeMover(rules),
@@ -151,6 +154,7 @@ function readSentKind(
     runsAbove: requireNumber(`${label}.runsAbove`, kind.runsAbove ?? 3, { min: 0 }),
     maxStride: strideFor(rules.maxSpeed, tickRate),
     solid: rules.solid,
+    ...(lift > 0 && { lift }),
     steps: near.scale.steps,
     farSteps: far.scale.steps,
     fields: typesOf(fields, false),
@@ -190,7 +194,7 @@ export function readSettings(
   requireNumber("replication.precision", precision, { min: LEAST_PRECISION });
   requireObject("replication.messages", messages);
   const sent = population.kinds.map((rules) =>
-    readSentKind(rules, kinds[rules.name], precision, clock.tickRate, hide !== undefined),
+    readSentKind(rules, kinds[rules.name], precision, clock.tickRate, population.pull, hide !== undefined),
   );
   return {
     kinds: sent,
@@ -199,6 +203,7 @@ export function readSettings(
       frameTicks: clock.ticksIn(requireNumber("replication.frameIntervalMs", frameIntervalMs, { above: 0, max: 1000 })),
       bounds: terrain.bounds,
       ...(terrain.cellSize !== 1 && { cellSize: terrain.cellSize }),
+      ...(population.pull > 0 && { pull: population.pull }),
       kinds: sent.map(({ description }) => description),
       toServer: requireTypes("replication.messages.toServer", messages.toServer ?? {}),
       toClient: requireTypes("replication.messages.toClient", messages.toClient ?? {}),

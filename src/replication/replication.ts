@@ -6,11 +6,12 @@ import type { OrderEnd } from "../protocol/order-end.ts";
 import { ClientConnection, type ConnectionList, checkConnectOptions } from "./connection/client-connection.ts";
 import { ReplicationState } from "./connection/replication-state.ts";
 import type { Connection, ConnectionOptions } from "./connection-types.ts";
+import { Hindsight } from "./hindsight.ts";
 import type { ReplicationHost } from "./host.ts";
 import { type ReplicatedKind, type ReplicationOptions, type ReplicationSettings, readSettings } from "./options.ts";
 import type { FieldShapes } from "./stored-fields.ts";
 import { FieldStore } from "./tracks/field-store.ts";
-import { PositionHistory } from "./tracks/position-history.ts";
+import { Histories } from "./tracks/histories.ts";
 
 export interface ClientView {
   id: number;
@@ -23,13 +24,14 @@ export interface ClientView {
 export class Replication {
   private readonly host: ReplicationHost;
   private readonly settings: ReplicationSettings;
-  private readonly history: PositionHistory;
+  private readonly history: Histories;
   private readonly fields: FieldStore;
   private state: ReplicationState | undefined;
   /** Replaced and never changed, since any callback may open or close a connection. */
   private connections: readonly ClientConnection[] = [];
   private readonly byOwner = new Map<string, ClientConnection[]>();
   private connectionsMade = 0;
+  private speaker: ClientConnection | undefined;
   /** By slot, how many connections drive it. */
   private readonly drivers = new Map<number, number>();
   private readonly stepped = new SlotSet();
@@ -37,6 +39,9 @@ export class Replication {
     changeBody: (from, to) => {
       this.countDriver(from, -1);
       this.countDriver(to, 1);
+    },
+    setSpeaker: (connection) => {
+      this.speaker = connection;
     },
     remove: (connection) => {
       this.connections = this.connections.filter((other) => other !== connection);
@@ -54,7 +59,7 @@ export class Replication {
   ) {
     this.host = host;
     this.settings = readSettings(host, kinds, options);
-    this.history = new PositionHistory(host.population, host.clock);
+    this.history = new Histories(host);
     this.fields = new FieldStore(host.population.table, this.settings.kinds);
   }
 
@@ -94,7 +99,7 @@ export class Replication {
   forget(slot: number): void {
     if (this.drivers.has(slot))
       for (const connection of this.connections) if (connection.authority.slot === slot) connection.drive(NO_SLOT);
-    this.history.forget(slot);
+    this.history.ground.forget(slot);
     this.fields.changed.delete(slot);
     this.state?.forget(slot);
   }
@@ -135,8 +140,21 @@ export class Replication {
 
   /** A tick that is further back than a second counts as a second ago, and one in the future as now. */
   positionAt(slot: number, tick: number): Position {
-    const oldest = this.host.clock.tick - this.history.ticks;
-    return this.history.positionAt(slot, Math.max(oldest, requireNumber("tick", tick)));
+    const oldest = this.host.clock.tick - this.history.ground.ticks;
+    return this.history.ground.positionAt(slot, Math.max(oldest, requireNumber("tick", tick)));
+  }
+
+  /** The slot that the client drives whose message the game is hearing, or `NO_SLOT`. */
+  get speakerBody(): number {
+    return this.speaker?.authority.slot ?? NO_SLOT;
+  }
+
+  /** What a client showed at a tick: the driver of `shooter`, or else the one whose message the game is hearing. */
+  hindsight(tick: number, shooter: number): Hindsight {
+    const { speaker, state } = this;
+    const drives = (connection: ClientConnection | undefined): boolean => connection?.authority.slot === shooter;
+    const client = shooter === NO_SLOT || drives(speaker) ? speaker : this.connections.find(drives);
+    return new Hindsight(this.host, this.history.ground, state?.near, client?.lag, tick);
   }
 
   views(): ClientView[] {
@@ -153,7 +171,8 @@ export class Replication {
     const { connections } = this;
     for (const connection of connections) if (!connection.closed) connection.prepare();
     state.beginFrame();
-    if (this.settings.hide) for (const connection of connections) connection.feed.chooseHideable();
+    if (this.settings.hide || this.host.ships.riders.size > 0)
+      for (const connection of connections) connection.feed.chooseHideable();
     for (const connection of connections) connection.feed.owner.findSolids();
     const frames = connections.map((connection) => connection.nextFrame());
     state.endFrame();

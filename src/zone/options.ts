@@ -52,6 +52,8 @@ export interface ZoneOptions<GameKinds extends Kinds = Kinds, Messages extends M
   seed?: number;
   /** Ticks a second, from 1 to 240. Default 20. */
   tickRate?: number;
+  /** Metres a second squared, at most 1,000. With it bodies fall in an arc, and players jump. Default: a drop takes no time. */
+  gravity?: number;
   /** How much searching a tick may do. */
   search?: SearchOptions;
   /** How journeys are planned, and how long beliefs last. */

@@ -5,6 +5,7 @@ import { Random } from "../base/random.ts";
 import { NO_SLOT } from "../base/slot-lists.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { requireFunction, requireNumber, requireObject } from "../base/validation.ts";
+import { pullFor } from "../motion/air.ts";
 import type { RoadGraph } from "../nav/roads/road-graph.ts";
 import { requireRoads } from "../nav/roads/roads.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
@@ -30,6 +31,8 @@ import {
   type SearchBudgets,
   type SearchOptions,
 } from "../sim/planning/search-budgets.ts";
+import { DeckOrders } from "../sim/ships/deck-orders.ts";
+import { Ships } from "../sim/ships/ships.ts";
 import { chunkKey } from "../terrain/chunk.ts";
 import { requireTerrain, type Terrain } from "../terrain/terrain.ts";
 import { Connections } from "./api/connections.ts";
@@ -68,6 +71,8 @@ export class Simulation {
   readonly ids = new IdMaker();
   readonly travelRules: TravelRules;
   readonly movement: Movement;
+  readonly ships: Ships;
+  readonly deckOrders: DeckOrders;
   readonly vicinity: Vicinity;
   readonly residency: Residency;
   readonly roadTravel: RoadTravel | undefined;
@@ -111,7 +116,8 @@ export class Simulation {
     this.clock = Object.assign(new Clock(requireNumber("tickRate", tickRate, { min: 1, max: 240 })), resumption);
     this.random = new Random(requireNumber("seed", seed, { whole: true }));
     this.callbacks = new CallbackQueue(onError && requireFunction("onError", onError));
-    this.population = new Population(readKinds(kinds, this.terrain));
+    const gravity = requireNumber("gravity", options.gravity ?? 0, { min: 0, max: 1000 });
+    this.population = new Population(readKinds(kinds, this.terrain), pullFor(gravity, this.clock.tickRate));
     this.travelRules = readTravelOptions(options.travel ?? {});
     this.events = new EventListeners(this.callbacks);
     this.data = new GameData(this.population.table, {
@@ -128,6 +134,16 @@ export class Simulation {
     this.budgets = readBudgets(options.search ?? {}, DEFAULT_BUDGETS);
     this.movement = new Movement(this, this.budgets, !resumption, {
       onOrderEnded: (slot, record, end) => this.onOrderEnded(slot, record, end),
+    });
+    this.ships = new Ships(this.movement, {
+      onChanged: (slot) => this.changes?.note(slot),
+      onLanded: (slot, metres) => this.events.emit("landed", { entity: this.handles.of(slot), metres }),
+      onDeckOrderEnded: (slot, end) => this.deckOrders.onDeckOrderEnded(slot, end),
+      homeOf: (slot) => this.minds.states[slot]?.home,
+    });
+    this.deckOrders = new DeckOrders(this.ships, {
+      onWaypoint: (slot, journey) => this.journeys.skipWaypoint(slot, journey),
+      map: () => this.outside?.map,
     });
     this.vicinity = new Vicinity(this.population);
     this.residency = this.makeResidency(options);
@@ -209,7 +225,7 @@ export class Simulation {
 
   /** For tests and the simulator: throws unless the tables and indexes agree. It reads every entity. */
   validate(): void {
-    for (const part of [this.population, this.timers, this.movement.orders.timers, this.movement.searchers])
+    for (const part of [this.population, this.timers, this.movement.orders.timers, this.movement.searchers, this.ships])
       part.validate();
   }
 
@@ -234,6 +250,7 @@ export class Simulation {
     callbacks.flush();
     this.minds.step();
     callbacks.flush();
+    this.deckOrders.step();
     this.journeys.planner.serve();
     movement.search();
     this.indexNodesLastTick = movement.searchers.improve(movement.planner.budgets.indexNodesPerTick);
@@ -241,6 +258,7 @@ export class Simulation {
     this.groundChanges.review();
     this.watchers.beforeMotion();
     movement.move();
+    this.ships.step();
     this.bodies.speeds.step();
     this.followCrossings();
     callbacks.flush();

@@ -9,7 +9,7 @@ import type { Shift } from "../sim/orders/order-handler.ts";
 import { Entity } from "./api/entity.ts";
 import type { Overlay, OverlayRequest } from "./api/overlays.ts";
 import { drawOverlay } from "./api/overlays.ts";
-import { admitAll, packCarrier, relocateWithin, withdrawAll } from "./api/relocation.ts";
+import { admitAll, packCarrier, relocateWithin, withdrawAll, withRiders } from "./api/relocation.ts";
 import type { Refusal, Site } from "./bodies/carriers.ts";
 import type { AnyEntity } from "./core/outside.ts";
 import { DebugView } from "./debug/debug-view.ts";
@@ -202,8 +202,7 @@ export class ZoneHost {
 
   /** The carrier, and then its parts and all that is inside it. */
   withRiders(carrier: AnyEntity): Entity[] {
-    const slot = this.slotOf(carrier);
-    return [slot, ...this.zone.carriers.aboard(slot)].map((rider) => this.zone.handles.of(rider));
+    return withRiders(this.zone, this.slotOf(carrier)).map((rider) => this.zone.handles.of(rider));
   }
 
   /** For a carrier that is about to leave. */

@@ -16,6 +16,7 @@ import { Entity } from "./api/entity.ts";
 import type { Area, NearEvent, ZoneEvents } from "./api/game-sense.ts";
 import { addGameSense, type GameSense, type SenseOptions } from "./api/game-sense.ts";
 import type { Overlay, OverlayRequest } from "./api/overlays.ts";
+import { type RaycastOptions, type RayHit, raycast } from "./api/raycast.ts";
 import { type SpawnOptions, spawn } from "./api/spawning.ts";
 import type { AnyEntity } from "./core/outside.ts";
 import { statsOf, type ZoneStats } from "./debug/stats.ts";
@@ -230,9 +231,21 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     );
   }
 
-  /** Where an entity was at a tick, which may have a fraction, up to a second ago: for hit tests under lag. */
+  /** Where an entity truly was at a tick, which may have a fraction, up to a second ago. `raycast` knows where it was drawn. */
   positionAt(entity: AnyEntity, tick: number): Position {
     return this.simulation.replication.positionAt(Entity.slotIn(this.simulation, "entity", entity), tick);
+  }
+
+  /**
+   * The first wall, floor, ceiling, ship or body on a line of up to 65,536 m. A body is an upright cylinder of its kind's
+   * size, and one that holds `from` is passed. An entity as an end means its middle, and a point without `z` is 1 m up.
+   */
+  raycast(
+    from: Point,
+    to: Point,
+    options: RaycastOptions<EntityOf<GameKinds>> = {},
+  ): RayHit<EntityOf<GameKinds>> | undefined {
+    return raycast(this.simulation, from, to, options as RaycastOptions) as RayHit<EntityOf<GameKinds>> | undefined;
   }
 
   /** Changes the search budgets from the next tick on. */

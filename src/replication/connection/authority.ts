@@ -1,5 +1,6 @@
 import { NO_SLOT } from "../../base/slot-lists.ts";
-import type { EntityTable } from "../../sim/entities/entity-table.ts";
+import { type EntityTable, FALLING } from "../../sim/entities/entity-table.ts";
+import type { Ships } from "../../sim/ships/ships.ts";
 
 /** Whose side a client is on, which body it drives, and how far its commands have been carried out. */
 export class Authority {
@@ -10,14 +11,16 @@ export class Authority {
   /** The fewest steps of steering that any tick since the last frame left waiting. */
   leastWaiting = Infinity;
   private readonly table: EntityTable;
+  private readonly ships: Ships;
   private epoch = 0;
   private snaps = 0;
   /** Where the body would be if nothing but its driver had moved it since the last frame. */
   private x = 0;
   private y = 0;
 
-  constructor(table: EntityTable, owner: string | undefined) {
-    this.table = table;
+  constructor(ships: Ships, owner: string | undefined) {
+    this.ships = ships;
+    this.table = ships.ground.movement.population.table;
     this.owner = owner;
   }
 
@@ -48,14 +51,18 @@ export class Authority {
   }
 
   noteStep(): void {
-    this.x = this.table.x[this.slot];
-    this.y = this.table.y[this.slot];
+    const { level, slot } = this.ships.footingOf(this.slot);
+    this.x = level.movement.population.table.x[slot];
+    this.y = level.movement.population.table.y[slot];
   }
 
   /** Once a frame: whether something other than steering is moving the body. */
   wasCarried(): boolean {
-    const { table, slot } = this;
-    const carried = table.trail[slot] !== undefined || table.x[slot] !== this.x || table.y[slot] !== this.y;
+    const { level, slot } = this.ships.footingOf(this.slot);
+    const { table, falls } = level.movement.population;
+    const fallsAlone = table.has(slot, FALLING) && falls.get(slot)?.steeredAt === undefined;
+    const carried =
+      fallsAlone || table.trail[slot] !== undefined || table.x[slot] !== this.x || table.y[slot] !== this.y;
     this.noteStep();
     return carried;
   }

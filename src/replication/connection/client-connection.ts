@@ -3,7 +3,7 @@ import { clamp, type Point } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { requireFunction, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
 import { malformed, within } from "../../protocol/bits/bit-reader.ts";
-import { type Command, commandTypeOf, decodeCommand } from "../../protocol/commands.ts";
+import { type Command, commandTypeOf, decodeCommand, type Seen } from "../../protocol/commands.ts";
 import { type FrameEvent, writeEvent } from "../../protocol/events.ts";
 import { assembleFrame } from "../../protocol/frame-assembly.ts";
 import { encodeNotice, PROTOCOL_VERSION, versionMismatch } from "../../protocol/notices.ts";
@@ -16,6 +16,7 @@ import type { Connection, ConnectionOptions, ViewOptions } from "../connection-t
 import { Authority } from "./authority.ts";
 import { FrameFeed, type FreshStart } from "./frame-feed.ts";
 import { CommandInbox, type CommandTarget } from "./inbox.ts";
+import { Lag } from "./lag.ts";
 import type { ReplicationState } from "./replication-state.ts";
 import { shareRenewed, ViewAllowance } from "./view-allowance.ts";
 
@@ -29,6 +30,8 @@ export interface ConnectionList {
   /** A connection has left one body, or `NO_SLOT`, for another. */
   changeBody(from: number, to: number): void;
   remove(connection: ClientConnection): void;
+  /** The one whose message the game is hearing. */
+  setSpeaker(connection: ClientConnection | undefined): void;
 }
 
 function readView(view: ViewOptions): { at: Point | undefined; radius: number } {
@@ -62,6 +65,7 @@ export class ClientConnection implements Connection, CommandTarget {
   readonly authority: Authority;
   readonly inbox: CommandInbox;
   readonly feed: FrameFeed;
+  readonly lag: Lag;
   view: ReturnType<typeof readView>;
   closed = false;
   private readonly state: ReplicationState;
@@ -98,7 +102,11 @@ export class ClientConnection implements Connection, CommandTarget {
     this.backlog = options.backlog?.bind(options);
     this.view = readView(options.view ?? {});
     this.allowance = new ViewAllowance(state.host.clock);
-    this.authority = new Authority(table, options.owner ?? (slot === NO_SLOT ? undefined : table.owner[slot]));
+    this.authority = new Authority(
+      state.host.ships,
+      options.owner ?? (slot === NO_SLOT ? undefined : table.owner[slot]),
+    );
+    this.lag = new Lag(state.host.clock);
     this.inbox = new CommandInbox(state, this.authority, this);
     this.feed = new FrameFeed(state, this.authority, (entity) => this.hides(entity));
     this.drive(slot);
@@ -165,10 +173,13 @@ export class ClientConnection implements Connection, CommandTarget {
     return this.allowance.spend(shareRenewed(this.centre(), to, this.view.radius));
   }
 
-  deliver(type: string, value: unknown): void {
+  deliver(type: string, value: unknown, seen: Seen | undefined): void {
     const { host, settings } = this.state;
+    this.lag.seen = seen;
+    this.list.setSpeaker(this);
     host.guard(() => settings.onMessage?.(this, type, value));
     host.guard(() => this.options.onMessage?.(type, value));
+    this.list.setSpeaker(undefined);
   }
 
   /** Where the view is now. One that has lost its body stays where it was. */
@@ -190,6 +201,8 @@ export class ClientConnection implements Connection, CommandTarget {
     if (centre) interest.aim(centre.x, centre.y, this.view.radius, fixed ? centre : undefined);
     else interest.clear();
     this.pings = 0;
+    const probe = this.lag.dueProbe();
+    if (probe !== undefined) this.post({ type: "probe", probe });
     if (this.backlog !== undefined) this.checkBacklog();
   }
 
@@ -247,6 +260,9 @@ export class ClientConnection implements Connection, CommandTarget {
       if (this.greeted || command.tick !== this.welcomedAt) return;
       // The welcome has answered whatever the client asked before it.
       [this.greeted, this.lost] = [true, undefined];
+      this.lag.noteAnswer(this.welcomedAt);
+    } else if (command.type === "echo") {
+      this.lag.onEcho(command.probe);
     } else if (command.type === "resync") {
       if (within(command.ask, MAX_ASKS) > this.lastAsk) [this.lost, this.lastAsk] = [command, command.ask];
     } else if (command.type === "ping") {

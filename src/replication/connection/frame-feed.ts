@@ -64,8 +64,10 @@ export class FrameFeed {
   chooseHideable(): void {
     const { authority } = this;
     const wanted: Track[] = [];
+    const ship = this.state.host.ships.riders.get(authority.slot)?.level.slot;
     const offer = (track: Track): void => {
-      if (!track.gone && (authority.mayOrder(track.slot) || !this.hides(track.id))) wanted.push(track);
+      const isOwn = authority.mayOrder(track.slot) || track.slot === ship;
+      if (!track.gone && (isOwn || !track.kind.hideable || !this.hides(track.id))) wanted.push(track);
     };
     for (const tile of this.interest.cover.tiles) tile.hideable.members.forEach(offer);
     this.state.wide.hideable.members.forEach(offer);
@@ -114,7 +116,9 @@ export class FrameFeed {
   private isStill(): boolean {
     const { wide, host } = this.state;
     const isBusy = (tile: InterestTile): boolean => tile.busy || tile.runsUntil > host.clock.tick;
-    return !wide.busy && !wide.block && !this.privates && !this.interest.cover.tiles.some(isBusy);
+    return (
+      !wide.busy && !wide.block && (this.privates?.hasOnlyRiders ?? true) && !this.interest.cover.tiles.some(isBusy)
+    );
   }
 
   private writeWholeView(fresh: boolean): void {

@@ -2,9 +2,20 @@ import { WayfareError } from "../../base/errors.ts";
 import type { SlotSet } from "../../base/slot-set.ts";
 import { SLACK, toMetres, toUnits, UNITS } from "../../motion/slide.ts";
 import { malformed } from "../../protocol/bits/bit-reader.ts";
-import type { CommandOf } from "../../protocol/commands.ts";
+import type { CommandOf, Seen } from "../../protocol/commands.ts";
 import type { FrameEvent } from "../../protocol/events.ts";
-import { INPUT_COUNT, reachBetween, steerStep, strideAt, strideFor } from "../../protocol/steering.ts";
+import {
+  angleFor,
+  inputOnDeck,
+  isBlocked,
+  isInput,
+  reachBetween,
+  STILL,
+  type SteeredBody,
+  steerStep,
+  strideAt,
+  strideFor,
+} from "../../protocol/steering.ts";
 import { decodeGameMessage } from "../../protocol/values/value-codec.ts";
 import type { ClientTravel } from "../host.ts";
 import type { Authority } from "./authority.ts";
@@ -24,7 +35,7 @@ export interface CommandTarget {
   /** False while the client must wait before its view may move to that body. */
   mayDrive(slot: number): boolean;
   drive(slot: number): void;
-  deliver(type: string, value: unknown): void;
+  deliver(type: string, value: unknown, seen: Seen | undefined): void;
 }
 
 /** One client's commands, which wait for the tick and are carried out in order, one step of steering a tick. */
@@ -48,8 +59,7 @@ export class CommandInbox {
   add(command: QueuedCommand, bytes: number): void {
     if (command.seq <= this.lastSeq) return;
     this.lastSeq = command.seq;
-    if (command.type === "steer" && !(command.input >= 0 && command.input < INPUT_COUNT))
-      throw malformed("its steering is out of range");
+    if (command.type === "steer" && !isInput(command.input)) throw malformed("its steering is out of range");
     const { toServer } = this.state.settings.welcome;
     const message = command.type === "message" ? decodeGameMessage(toServer, command.body) : undefined;
     if (command.type === "steer") this.waitingSteps++;
@@ -89,13 +99,12 @@ export class CommandInbox {
       authority.ack = command.seq;
       if (command.type === "steer") {
         // Steps that are over a second behind are dropped, or the body would trail its driver for good.
-        if (this.waitingSteps-- <= clock.tickRate + 1 && this.isCurrent(command))
-          this.steer(slot, command.input, stepped);
+        if (this.waitingSteps-- <= clock.tickRate + 1 && this.isCurrent(command)) this.steer(slot, command, stepped);
         continue;
       }
       budget--;
-      if (message) this.owner.deliver(message.name, message.value);
-      else if (command.type !== "message") this.order(slot, command);
+      if (command.type !== "message") this.order(slot, command);
+      else if (message) this.owner.deliver(message.name, message.value, command.seen);
     }
   }
 
@@ -103,35 +112,43 @@ export class CommandInbox {
     return this.authority.controls !== undefined && epoch === this.authority.currentEpoch();
   }
 
-  private steer(slot: number, input: number, stepped: SlotSet): void {
-    const { host } = this.state;
-    const { population } = host;
+  private steer(slot: number, { input, deckYaw }: CommandOf<"steer">, stepped: SlotSet): void {
+    const { host, settings } = this.state;
     const epoch = this.authority.currentEpoch();
-    // Ending an order runs the game's listeners, which may move or remove the body.
-    if (!host.takeOver(slot) || !this.isCurrent({ epoch })) return;
-    const { agent } = population.kindOf(slot);
-    const { maxStride } = this.state.settings.kinds[population.table.kind[slot]].description;
-    const from = population.spotOf(slot);
-    const at = toUnits(agent, from);
-    const stride = strideAt(agent, at, strideFor(population.table.speed[slot], host.clock.tickRate), maxStride);
+    // A step that only times a flight ends no order. Ending one runs the game's listeners, which may move the body.
+    if (input === STILL ? !this.timesFlight(slot) : !host.takeOver(slot) || !this.isCurrent({ epoch })) return;
+    const footing = host.ships.footingOf(slot);
+    const { level, slot: body } = footing;
+    const { population } = level.movement;
+    const { agent } = population.kindOf(body);
+    const { maxStride, lift = 0 } = settings.kinds[population.table.kind[body]].description;
+    const from = population.spotOf(body);
+    const start = toUnits(agent, from);
+    const fall = population.falls.get(body);
+    const at: SteeredBody = { ...start, air: fall && { z: fall.z, rise: fall.rise } };
+    const whole = strideAt(agent, at, strideFor(host.population.table.speed[slot], host.clock.tickRate), maxStride);
     // Rounding a body that something else has moved is part of its step.
-    const left = at.x === from.x * UNITS && at.y === from.y * UNITS ? stride : stride - SLACK;
-    const solids = host.solidsNear(
-      slot,
-      (stride + 2 * SLACK) / UNITS + (agent.rules.movement === "free" ? 0 : Math.SQRT2),
-    );
+    const stride = Math.max(0, at.x === from.x * UNITS && at.y === from.y * UNITS ? whole : whole - SLACK);
     const { id, x, y } = population.table;
-    const obstacles = solids
+    const solids = host
+      .solidsNear(footing, (whole + 2 * SLACK) / UNITS + (agent.rules.movement === "free" ? 0 : Math.SQRT2))
       .sort((a, b) => id[a] - id[b])
       .map((other) => ({
         x: Math.round(x[other] * UNITS),
         y: Math.round(y[other] * UNITS),
         reach: reachBetween(agent, population.kindOf(other).mover.radius),
       }));
-    const yaw = steerStep(agent, at, input, Math.max(0, left), obstacles);
+    const turned = level === host.ships.ground ? input : inputOnDeck(input, deckYaw ?? angleFor(level.yaw));
+    const yaw = steerStep(at, turned, { agent, stride, solids, pull: population.pull, lift });
+    const blocked = host.ships.decks.size > 0 && isBlocked(start, at, turned, stride);
     stepped.add(slot);
-    host.step(slot, left > 0 ? toMetres(at) : from, yaw);
+    host.step(slot, stride > 0 ? toMetres(at) : from, at.air, yaw, blocked);
     if (this.authority.slot === slot) this.authority.noteStep();
+  }
+
+  private timesFlight(slot: number): boolean {
+    const { level, slot: body } = this.state.host.ships.footingOf(slot);
+    return level.movement.population.falls.get(body)?.steeredAt !== undefined;
   }
 
   private order(slot: number, command: CommandOf<"click" | "travel" | "control">): void {
@@ -156,7 +173,9 @@ export class CommandInbox {
 
   private optionsOf(slot: number, command: CommandOf<"click" | "travel">): ClientTravel {
     const { nearest } = command;
-    if (command.type === "click") return { nearest, firstLeg: checkLeg(this.state.host.population, slot, command.leg) };
+    const { population, ships } = this.state.host;
+    if (command.type === "click")
+      return { nearest, firstLeg: ships.riders.has(slot) ? undefined : checkLeg(population, slot, command.leg) };
     return { nearest, append: command.append, name: command.name, route: command.route };
   }
 }

@@ -2,11 +2,15 @@ import type { Point } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { toUnits, UNITS } from "../../motion/slide.ts";
 import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
+import { encodeChunks } from "../../protocol/chunk-codec.ts";
 import { type EventOf, writeEvent } from "../../protocol/events.ts";
 import { strideFor } from "../../protocol/steering.ts";
 import { NUMBER_STEPS } from "../../protocol/values/value-codec.ts";
-import { DEAD, LEAPING, PUSHED } from "../../sim/entities/entity-table.ts";
+import { DEAD, FALLING, LEAPING, PUSHED } from "../../sim/entities/entity-table.ts";
 import type { SpeedAhead } from "../../sim/entities/speed-effects.ts";
+import { Deck } from "../../sim/ships/deck.ts";
+import type { Plan } from "../../sim/ships/plan.ts";
+import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import type { Authority } from "./authority.ts";
 import type { ReplicationState } from "./replication-state.ts";
 
@@ -41,6 +45,7 @@ export class OwnerFeed {
   private controls: number | undefined;
   private ack = 0;
   private body: EventOf<"body"> | undefined;
+  private plan: Plan | undefined;
   private speeds: readonly SpeedAhead[] = [];
 
   constructor(state: ReplicationState, authority: Authority, hides: (id: number) => boolean) {
@@ -66,14 +71,17 @@ export class OwnerFeed {
   /** Before any frame is written, since it asks the game's rule what is hidden. */
   findSolids(): void {
     const { host, settings } = this.state;
-    const { population } = host;
-    const { table } = population;
-    const { slot, ack } = this.authority;
+    const { authority } = this;
     if (this.solids.length > 0) this.solids = [];
-    if (slot === NO_SLOT || ack === this.ack || !population.kindOf(slot).solid) return;
+    if (authority.slot === NO_SLOT || authority.ack === this.ack || !host.population.kindOf(authority.slot).solid)
+      return;
+    const footing = host.ships.footingOf(authority.slot);
+    const { population } = footing.level.movement;
+    const { table } = population;
+    const { slot } = footing;
     const at = toUnits(population.kindOf(slot).agent, population.spotOf(slot));
     this.solids = population
-      .byDistance(host.solidsNear(slot, SOLIDS_WITHIN), table.x[slot], table.y[slot])
+      .byDistance(host.solidsNear(footing, SOLIDS_WITHIN), table.x[slot], table.y[slot])
       .slice(0, SOLIDS_TOLD)
       .map((other) => ({
         id: table.id[other],
@@ -132,27 +140,41 @@ export class OwnerFeed {
 
   private writeBody(out: BitWriter, acked: boolean): void {
     const { host } = this.state;
-    const { population, clock } = host;
-    const { table } = population;
+    const { clock } = host;
     const { authority, body, solids } = this;
-    const { slot } = authority;
+    const { level, slot } = host.ships.footingOf(authority.slot);
+    const { population } = level.movement;
+    const { table } = population;
+    const deck = level instanceof Deck ? level : undefined;
+    const aboard = deck?.id;
+    const fall = table.has(slot, FALLING) ? population.falls.get(slot) : undefined;
+    const isNewDeck = deck !== undefined && (deck.plan !== this.plan || body?.aboard !== aboard);
+    if (isNewDeck) this.writeDeck(out, deck);
     const epoch = authority.currentEpoch();
     const carried = authority.wasCarried();
     const steerable = !table.has(slot, DEAD | PUSHED | LEAPING);
     const here = { x: table.x[slot], y: table.y[slot], layer: table.layer[slot] };
     const { x, y, layer } = toUnits(population.kindOf(slot).agent, here);
-    const stride = strideFor(table.speed[slot], clock.tickRate);
-    const speeds = host.speedsAhead(slot);
+    const stride = strideFor(host.population.table.speed[authority.slot], clock.tickRate);
+    const speeds = host.speedsAhead(authority.slot);
     const same =
       body?.epoch === epoch && body.carried === carried && body.steerable === steerable && body.stride === stride;
-    const stays = carried || (body?.x === x && body.y === y && body.layer === layer);
-    if (same && stays && !acked && speeds === this.speeds) return;
+    const stays = carried || (body?.x === x && body.y === y && body.layer === layer && body.air?.z === fall?.z);
+    if (same && stays && body.aboard === aboard && !isNewDeck && !acked && speeds === this.speeds) return;
     const strides = speeds
       .slice(0, STRIDES_TOLD)
       .map(({ afterTick, speed }) => ({ after: afterTick - clock.tick, stride: strideFor(speed, clock.tickRate) }));
     const waiting = authority.leastWaiting < Infinity ? authority.leastWaiting : 0;
+    const air = fall && { z: fall.z, rise: fall.rise };
     this.speeds = speeds;
-    this.body = { type: "body", epoch, x, y, layer, stride, strides, carried, steerable, waiting, solids };
+    this.body = { type: "body", epoch, x, y, layer, stride, strides, carried, steerable, waiting, solids, air, aboard };
     writeEvent(out, this.body);
+  }
+
+  private writeDeck(out: BitWriter, { plan, terrain: { store, cellSize } }: Deck): void {
+    const [across, down] = [store.bounds.width, store.bounds.height].map((cells) => Math.ceil(cells / CHUNK_SIZE));
+    const chunks = Array.from({ length: across * down }, (_, i) => store.chunkAt(i % across, Math.floor(i / across)));
+    this.plan = plan;
+    writeEvent(out, { type: "deck", length: plan.length, beam: plan.beam, cellSize, body: encodeChunks(chunks) });
   }
 }

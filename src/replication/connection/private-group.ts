@@ -18,6 +18,11 @@ export class PrivateGroup {
     return this.members.length;
   }
 
+  /** Riders wake their tiles when they move. Frames must not stop for the others, or their timing would tell. */
+  get hasOnlyRiders(): boolean {
+    return this.members.every(({ deck, kind }) => deck && !kind.hideable);
+  }
+
   /** Calls `enter` for those of `wanted` that the client does not have. */
   admit(wanted: readonly Track[], enter: (track: Track) => void): void {
     const knownMark = this.state.newMark();

@@ -8,7 +8,7 @@ import { OwnedTracks } from "../interest/owned-tracks.ts";
 import { WideTracks } from "../interest/wide-tracks.ts";
 import type { ReplicationSettings } from "../options.ts";
 import type { FieldStore } from "../tracks/field-store.ts";
-import type { PositionHistory } from "../tracks/position-history.ts";
+import type { Histories } from "../tracks/histories.ts";
 import { TrackEncoder } from "../tracks/track-encoder.ts";
 
 /** All that a zone's connections share. It exists only while there is one. */
@@ -37,13 +37,13 @@ export class ReplicationState {
   readonly dispose: () => void;
   private marks = 0;
 
-  constructor(host: ReplicationHost, settings: ReplicationSettings, history: PositionHistory, fields: FieldStore) {
+  constructor(host: ReplicationHost, settings: ReplicationSettings, history: Histories, fields: FieldStore) {
     const { population, terrain } = host;
     this.host = host;
     this.settings = settings;
     this.fields = fields;
     this.encoder = new TrackEncoder(host, settings, history, fields);
-    this.near = new NearTracks(population, this.encoder);
+    this.near = new NearTracks(population, host.ships, this.encoder);
     this.wide = new WideTracks(population, settings.kinds, this.encoder);
     this.owned = new OwnedTracks(population, this.encoder);
     this.chunks = new ChunkCache(terrain.store);

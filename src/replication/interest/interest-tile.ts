@@ -28,7 +28,7 @@ export class InterestTile implements SharedBlock {
   readonly shared = new TrackGroup<NearTrack>();
   /** The members of `shared` that came in this frame. */
   readonly arrivals: NearTrack[] = [];
-  /** Those that may be hidden from some watchers. */
+  /** Those that may be hidden from some watchers, and riders. */
   readonly hideable = new TrackGroup<NearTrack>();
 
   constructor(x: number, y: number, key: number) {
@@ -38,6 +38,6 @@ export class InterestTile implements SharedBlock {
   }
 
   groupOf(track: Track): TrackGroup<NearTrack> {
-    return track.kind.hideable ? this.hideable : this.shared;
+    return track.isPrivate ? this.hideable : this.shared;
   }
 }

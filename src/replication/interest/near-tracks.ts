@@ -3,8 +3,9 @@ import { length } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import type { Pose } from "../../protocol/predictor.ts";
 import { tileOf } from "../../protocol/view.ts";
-import { FAR } from "../../sim/entities/entity-table.ts";
+import { ABOARD, FAR, SHIP } from "../../sim/entities/entity-table.ts";
 import type { Population } from "../../sim/entities/population.ts";
+import type { Ships } from "../../sim/ships/ships.ts";
 import { CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
 import { StraightRuns } from "../tracks/straight-runs.ts";
 import type { TrackEncoder } from "../tracks/track-encoder.ts";
@@ -17,6 +18,7 @@ const LONGEST_JUMP = 48;
 export class NearTracks {
   private readonly population: Population;
   private readonly encoder: TrackEncoder;
+  private readonly ships: Ships;
   private readonly runs: StraightRuns;
   private readonly tiles = new Map<number, InterestTile>();
   private readonly tracks: (NearTrack | undefined)[] = [];
@@ -31,7 +33,8 @@ export class NearTracks {
   private readonly leaving: NearTrack[] = [];
   private readonly forgotten: NearTrack[] = [];
 
-  constructor(population: Population, encoder: TrackEncoder) {
+  constructor(population: Population, ships: Ships, encoder: TrackEncoder) {
+    this.ships = ships;
     this.population = population;
     this.encoder = encoder;
     this.runs = new StraightRuns(population.table);
@@ -127,8 +130,9 @@ export class NearTracks {
     const { table } = this.population;
     const { slot } = track;
     const pose = this.encoder.predict(track);
+    const off = track.deck ? 0 : length(table.x[slot] - pose.x, table.y[slot] - pose.y);
     if (!this.file(track, pose, tick)) this.detach(track);
-    else if (table.has(slot, FAR) || length(table.x[slot] - pose.x, table.y[slot] - pose.y) > LONGEST_JUMP) {
+    else if (table.has(slot, FAR) || this.encoder.hasCrossed(track) || off > LONGEST_JUMP) {
       this.detach(track);
       this.dismiss(track, tick);
     } else {
@@ -145,13 +149,15 @@ export class NearTracks {
     const corrected = track.recordAt === tick;
     const until = corrected ? tick : this.runs.begin(track, pose, tick);
     if (corrected) this.runs.end(track.slot);
-    if (track.kind.hideable) return;
+    if (track.isPrivate) return;
     if (corrected) this.changed.add(tile);
     tile.runsUntil = Math.max(tile.runsUntil, Math.ceil(until));
   }
 
-  /** Puts a track in the tile of its prediction, as clients do. False if nobody watches that tile. */
-  private file(track: NearTrack, { x, y }: Pose, tick: number): boolean {
+  /** Puts a track in the tile of its prediction, as clients do, or a rider in its ship's. False if nobody watches that. */
+  private file(track: NearTrack, pose: Pose, tick: number): boolean {
+    const x = track.deck ? track.deck.x : pose.x;
+    const y = track.deck ? track.deck.y : pose.y;
     const from = track.tile;
     // Even the timing of frames must not give a hidden entity away.
     if (from && !track.kind.hideable) this.wake(from);
@@ -163,7 +169,7 @@ export class NearTracks {
     track.cameFrom = from;
     track.arrivedAt = tick;
     tile.groupOf(track).add(track);
-    if (track.kind.hideable) return true;
+    if (track.isPrivate) return true;
     tile.arrivals.push(track);
     tile.hasNews = true;
     this.wake(tile);
@@ -173,7 +179,7 @@ export class NearTracks {
   private dismiss(track: NearTrack, tick: number): void {
     if (!this.file(track, this.encoder.predict(track), tick)) return;
     this.encoder.remove(track);
-    if (!track.kind.hideable) this.changed.add(track.tile as InterestTile);
+    if (!track.isPrivate) this.changed.add(track.tile as InterestTile);
     this.leaving.push(track);
   }
 
@@ -185,10 +191,16 @@ export class NearTracks {
 
   private adopt(slot: number, tick: number, nearTile: boolean): void {
     const { table } = this.population;
-    if (this.tracks[slot] || table.has(slot, FAR) || !(nearTile || this.tileAt(table.x[slot], table.y[slot]))) return;
+    if (this.tracks[slot] || table.has(slot, FAR)) return;
+    const deck = table.has(slot, ABOARD) ? this.ships.riders.get(slot)?.level : undefined;
+    if (!(nearTile || this.tileAt(deck?.x ?? table.x[slot], deck?.y ?? table.y[slot]))) return;
     const track = this.encoder.create(NearTrack, slot, "near");
     const pose = this.encoder.predict(track);
-    if (this.tileAt(pose.x, pose.y)?.groupOf(track).has(track.id)) {
+    if (
+      this.tileAt(deck?.x ?? pose.x, deck?.y ?? pose.y)
+        ?.groupOf(track)
+        .has(track.id)
+    ) {
       // It was removed and put back since the last frame. It waits, so that no two members have the same id.
       this.population.touched.add(slot);
       return;
@@ -196,6 +208,8 @@ export class NearTracks {
     if (!this.file(track, pose, tick)) return;
     setDense(this.tracks, slot, track);
     this.active.add(slot);
+    if (table.has(slot, SHIP))
+      for (const rider of this.ships.decks.get(slot)?.riders ?? []) this.adopt(rider, tick, true);
   }
 
   private fill(tile: InterestTile, tick: number): void {

@@ -27,6 +27,9 @@ const FACING_ITS_WAY = 0.75;
 /** Of the tolerance: an error that will have grown to this by the next frame is corrected now. */
 const FORESEEN_ERROR = 1.6;
 
+/** The bodies on the ground, or those on one deck. */
+export type CorrectorHost = Pick<ReplicationHost, "population" | "clock" | "speedsAhead" | "forecastPush">;
+
 /** Decides when clients' prediction of where an entity is has gone wrong, and finds a cheap way to mend it. */
 export class MotionCorrector {
   /** The last correction that `correct` returned. */
@@ -34,7 +37,7 @@ export class MotionCorrector {
   readonly correction = new CorrectionWriter();
   /** By slot, the last tick in which a push moved it since the last frame. */
   readonly pushedAt = new Map<number, number>();
-  private readonly host: ReplicationHost;
+  private readonly host: CorrectorHost;
   private readonly population: Population;
   private readonly clock: Clock;
   private readonly history: PositionHistory;
@@ -46,7 +49,7 @@ export class MotionCorrector {
   private vx = 0;
   private vy = 0;
 
-  constructor(host: ReplicationHost, history: PositionHistory, settings: ReplicationSettings) {
+  constructor(host: CorrectorHost, history: PositionHistory, settings: ReplicationSettings) {
     this.host = host;
     this.population = host.population;
     this.clock = host.clock;
@@ -58,7 +61,7 @@ export class MotionCorrector {
   correct(track: Track, forced: boolean): Motion | undefined {
     const { table } = this.population;
     const { pose } = this.correction;
-    const { slot } = track;
+    const { body: slot } = track;
     const trail = this.trailOf(track);
     const newTrail = trail !== undefined && trail !== track.trail;
     if (newTrail) track.trailSent = false;
@@ -106,14 +109,14 @@ export class MotionCorrector {
   }
 
   /** The trail, if it is worth sending. A solid that makes straight for a target is soon jostled, or aims anew. */
-  private trailOf({ slot, kind }: Track): Trail | undefined {
+  private trailOf({ body: slot, kind }: Track): Trail | undefined {
     const trail = this.population.table.trail[slot];
     return this.settings.pathAhead === 0 || (kind.rules.solid && trail?.points.length === 2) ? undefined : trail;
   }
 
   /** Whether the entity moves and faces the way that it is going. */
   facesItsWay(track: Track): boolean {
-    const yaw = this.population.table.yaw[track.slot];
+    const yaw = this.population.table.yaw[track.body];
     return this.moves(track) && Math.abs(wrapAngle(heading(this.vx, this.vy) - yaw)) < FACING_ITS_WAY;
   }
 
@@ -121,8 +124,8 @@ export class MotionCorrector {
   private followPush(track: Track, wrong: boolean): Motion | undefined {
     const { correction, place } = this;
     const { motion, fidelity } = track;
-    const { way, speed, complete } = this.host.forecastPush(track.slot);
-    const points = pushPathOf(way, place, fidelity, track.kind.rules.agent);
+    const { way, speed, complete } = this.host.forecastPush(track.body);
+    const points = pushPathOf(way, place, fidelity, this.population.kindOf(track.body).agent);
     const [x, y] = [this.stepFor(track, place.x), this.stepFor(track, place.y)];
     const [endX, endY] = points.length > 0 ? points.slice(-2) : [x, y];
     const [sentX, sentY] = motion.points.length > 0 ? motion.points.slice(-2) : [motion.x, motion.y];
@@ -133,13 +136,15 @@ export class MotionCorrector {
     return this.readBack();
   }
 
-  private stepFor({ slot, kind, fidelity }: Track, metres: number): number {
+  private stepFor({ body: slot, fidelity }: Track, metres: number): number {
     const { steps } = fidelity.scale;
-    return this.isPushed(slot) ? stepInside(kind.rules.agent, metres, steps) : Math.round(metres * steps);
+    return this.isPushed(slot)
+      ? stepInside(this.population.kindOf(slot).agent, metres, steps)
+      : Math.round(metres * steps);
   }
 
   /** Its speed, and the next change that the end of a timed effect will bring. */
-  private paceOf({ slot, kind }: Track): Pace {
+  private paceOf({ body: slot, kind }: Track): Pace {
     const speed = Math.round(this.population.speedOf(slot) * SPEED_STEPS);
     const [next] = this.host.speedsAhead(slot);
     if (!next) return { speed };
@@ -149,7 +154,7 @@ export class MotionCorrector {
 
   /** Whether clients expect another change of speed than the one that is coming. */
   private changesPace(track: Track): boolean {
-    const { motion, slot } = track;
+    const { motion, body: slot } = track;
     if (!motion.change && this.host.speedsAhead(slot).length === 0) return false;
     const pace = this.paceOf(track);
     if (this.correction.pose.left === 0) return pace.speed === 0 && (pace.change?.speed ?? 0) > 0;
@@ -169,7 +174,7 @@ export class MotionCorrector {
     const { table } = this.population;
     const { tick, tickRate } = this.clock;
     const { earlier } = this;
-    const { slot } = track;
+    const { body: slot } = track;
     let ticks = 1;
     if (table.has(slot, FAR)) {
       ticks = track.checkedAt < 0 ? Infinity : tick - track.checkedAt;
@@ -189,7 +194,7 @@ export class MotionCorrector {
 
   private walksTrail(track: Track, trail: Trail, settingOut: boolean): boolean {
     const target = trail.points[trail.next];
-    const speed = this.population.speedOf(track.slot);
+    const speed = this.population.speedOf(track.body);
     if (!target) return false;
     if (speed * SPEED_STEPS < 1) return (this.paceOf(track).change?.speed ?? 0) > 0;
     if (this.vx === 0 && this.vy === 0) return settingOut || speed < STANDING_SPEED;
@@ -205,7 +210,7 @@ export class MotionCorrector {
     const { tolerance } = track.fidelity;
     if (distance(motion.sample(tick, this.trial), this.place) > share * tolerance) return false;
     const ticks = Math.min(PATH_HORIZON * tickRate, (motion.changeAfter(tick)?.tick ?? Infinity) - tick);
-    const ahead = placeAlong(trail, this.place, (ticks / tickRate) * this.population.speedOf(track.slot));
+    const ahead = placeAlong(trail, this.place, (ticks / tickRate) * this.population.speedOf(track.body));
     return distance(motion.sample(tick + ticks, this.trial), ahead) <= tolerance;
   }
 
@@ -267,9 +272,9 @@ export class MotionCorrector {
   /** Whether it has lost speed over the last frame at a rate that would soon stop it. */
   private brakes(track: Track): boolean {
     const { history, earlier, clock } = this;
-    if (!history.knows(track.slot)) return false;
+    if (!history.knows(track.body)) return false;
     const ticks = clock.ticksIn(150);
-    history.recall(track.slot, clock.tick - ticks, earlier);
+    history.recall(track.body, clock.tick - ticks, earlier);
     return length(this.vx, this.vy) < (0.97 * distance(earlier, this.place) * clock.tickRate) / ticks;
   }
 

@@ -1,6 +1,6 @@
 import { grown, setDense } from "../../base/columns.ts";
 import { GRAINS, type Pose, SPEED_STEPS, TICK_BEATS } from "../../protocol/predictor.ts";
-import { type EntityTable, LEAPING, PLACED, type Trail } from "../../sim/entities/entity-table.ts";
+import { ABOARD, type EntityTable, FALLING, LEAPING, PLACED, type Trail } from "../../sim/entities/entity-table.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import { PATH_IN_HAND } from "./motion-corrector.ts";
 import type { Track } from "./track.ts";
@@ -45,7 +45,13 @@ export class StraightRuns {
     const at = slot * SIZE;
     if (at >= this.values.length) this.values = grown(this.values, at + SIZE);
     this.end(slot);
-    if (pose.left === 0 || !pose.moving || !track.trail || track.yawInDoubt || table.has(slot, LEAPING | PLACED))
+    if (
+      pose.left === 0 ||
+      !pose.moving ||
+      !track.trail ||
+      track.yawInDoubt ||
+      table.has(slot, LEAPING | PLACED | FALLING | ABOARD)
+    )
       return tick;
     const { values } = this;
     const tickRate = motion.scale.beats / TICK_BEATS;
@@ -92,6 +98,6 @@ export class StraightRuns {
 
   private stateOf(slot: number): number {
     const { flags, layer, snaps } = this.table;
-    return flags[slot] | (layer[slot] << 8) | (snaps[slot] << 16);
+    return flags[slot] | (layer[slot] << 14) | (snaps[slot] << 22);
   }
 }

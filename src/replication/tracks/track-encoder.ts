@@ -1,16 +1,30 @@
 import { wrapAngle } from "../../base/angles.ts";
+import { HEIGHT_UNITS } from "../../motion/air.ts";
 import { writeBaseline, writeState } from "../../protocol/baseline.ts";
 import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { writeRemoval, writeTurn } from "../../protocol/correction-writer.ts";
 import { BRIEF_YAW_UNIT } from "../../protocol/corrections.ts";
-import { HEIGHT_STEPS, type Motion, Pose, quantiseYaw, SPEED_STEPS } from "../../protocol/predictor.ts";
+import { SHIPPING } from "../../protocol/decks.ts";
+import {
+  type Arc,
+  HEIGHT_STEPS,
+  heightOnArc,
+  type Motion,
+  Pose,
+  quantiseYaw,
+  RISE_STEPS,
+  SPEED_STEPS,
+} from "../../protocol/predictor.ts";
 import { writeFields } from "../../protocol/values/fields.ts";
-import { DEAD, FAR, LEAPING, PLACED } from "../../sim/entities/entity-table.ts";
+import { writeValue } from "../../protocol/values/value-codec.ts";
+import { ABOARD, DEAD, FALLING, FAR, LEAPING, PLACED, SHIP } from "../../sim/entities/entity-table.ts";
+import type { Fall, Population } from "../../sim/entities/population.ts";
+import type { Deck } from "../../sim/ships/deck.ts";
 import type { ReplicationHost } from "../host.ts";
 import type { ReplicationSettings } from "../options.ts";
 import type { FieldStore } from "./field-store.ts";
+import type { Histories } from "./histories.ts";
 import { MotionCorrector } from "./motion-corrector.ts";
-import type { PositionHistory } from "./position-history.ts";
 import type { Track, TrackTier } from "./track.ts";
 
 /** Radians by which a client's yaw may be off while the entity moves, and while it stands. */
@@ -18,6 +32,14 @@ const MOVING_YAW_TOLERANCE = 0.8;
 const STANDING_YAW_TOLERANCE = 0.1;
 /** Metres above or below its floor from which a leaping or placed body's height is sent. */
 const OFF_GROUND = 0.1;
+/** A ship swings its riders, so its yaw must be nearer. */
+const SHIP_YAW_TOLERANCE = 0.03;
+const RECORDS_KEPT = 12;
+
+function floorOf(population: Population, slot: number): number {
+  const { x, y, layer } = population.table;
+  return population.kindOf(slot).agent.levelAt(x[slot], y[slot], layer[slot]);
+}
 
 function facesNear(motion: Motion, pose: Pose, yaw: number, tolerance: number): boolean {
   return Math.abs(wrapAngle(motion.yawAt(pose) - yaw)) <= tolerance;
@@ -32,13 +54,16 @@ export class TrackEncoder {
   private readonly settings: ReplicationSettings;
   private readonly fields: FieldStore;
   readonly corrector: MotionCorrector;
+  private readonly history: Histories;
+  private readonly deckCorrectors = new WeakMap<Deck, MotionCorrector>();
   private readonly after = new Pose();
 
-  constructor(host: ReplicationHost, settings: ReplicationSettings, history: PositionHistory, fields: FieldStore) {
+  constructor(host: ReplicationHost, settings: ReplicationSettings, history: Histories, fields: FieldStore) {
     this.host = host;
     this.settings = settings;
     this.fields = fields;
-    this.corrector = new MotionCorrector(host, history, settings);
+    this.corrector = new MotionCorrector(host, history.ground, settings);
+    this.history = history;
     const removal = new BitWriter();
     writeRemoval(removal);
     this.removal = removal.since(0);
@@ -50,23 +75,34 @@ export class TrackEncoder {
     slot: number,
     tier: TrackTier,
   ): Made {
-    const { population, clock } = this.host;
-    const { table } = population;
+    const { population, clock, ships } = this.host;
+    const { id, kind } = population.table;
     population.settle(slot);
-    const track = new Class(slot, table.id[slot], this.settings.kinds[table.kind[slot]], tier);
+    const riding = tier === "near" ? ships.riders.get(slot) : undefined;
+    const track = new Class(slot, id[slot], this.settings.kinds[kind[slot]], tier, riding);
+    const { table } = this.populationOf(track);
     const { steps } = track.fidelity.scale;
-    track.motion.restart(clock.tick, Math.round(table.x[slot] * steps), Math.round(table.y[slot] * steps));
-    track.motion.yaw = quantiseYaw(table.yaw[slot]);
+    track.motion.restart(clock.tick, Math.round(table.x[track.body] * steps), Math.round(table.y[track.body] * steps));
+    track.motion.yaw = quantiseYaw(this.yawOf(track));
     this.predict(track);
     this.check(track, true);
     track.recordAt = -1;
+    track.past.length = 0;
     return track;
   }
 
   /** Where clients believe it is in this frame. Must come just before `check`. */
   predict(track: Track): Pose {
-    this.corrector.correction.begin(track.motion, this.host.clock.tick);
-    return this.corrector.correction.pose;
+    const { correction } = this.correctorOf(track.deck);
+    correction.begin(track.motion, this.host.clock.tick);
+    return correction.pose;
+  }
+
+  /** Whether the entity has boarded or left a ship since a near track of it was made. */
+  hasCrossed({ slot, deck, body }: Track): boolean {
+    if (!deck) return this.host.population.table.has(slot, ABOARD);
+    const riding = this.host.ships.riders.get(slot);
+    return riding?.level !== deck || riding.slot !== body;
   }
 
   remove(track: Track): void {
@@ -76,15 +112,16 @@ export class TrackEncoder {
 
   /** Writes a record if one is needed. Returns whether the track must be checked in the next frame too. */
   check(track: Track, isNew = false): boolean {
-    const { table } = this.host.population;
-    const { slot } = track;
-    const { pose } = this.corrector.correction;
+    const { table } = this.populationOf(track);
+    const { body: slot } = track;
+    const corrector = this.correctorOf(track.deck);
+    const { pose } = corrector.correction;
     const snapped = table.snaps[slot] !== track.snaps;
-    const moved = this.corrector.correct(track, snapped || isNew);
+    const moved = corrector.correct(track, snapped || isNew);
     const base = moved ?? track.motion;
     const turned = this.turn(track, base, moved ? moved.sample(this.host.clock.tick, this.after) : pose);
     const restated = this.restate(track, turned ?? base);
-    const hasFields = this.fields.hasChanges(slot, track.kind.description.fields);
+    const hasFields = this.fields.hasChanges(track.slot, track.kind.description.fields);
     const stirred = table.x[slot] !== track.seenX || table.y[slot] !== track.seenY;
     track.snaps = table.snaps[slot];
     track.seenX = table.x[slot];
@@ -93,7 +130,7 @@ export class TrackEncoder {
     if (!(moved || turned || restated || hasFields)) return stirred || pose.moving || pose.left > 0 || base.pushed;
 
     const { arena } = this;
-    const { correction, written } = this.corrector;
+    const { correction, written } = corrector;
     const start = arena.length;
     const rare = restated !== undefined || snapped || hasFields;
     if (rare || (moved && turned)) correction.writeOp(arena, "more");
@@ -117,6 +154,8 @@ export class TrackEncoder {
       arena.whole(track.id);
       arena.below(rules.index, this.settings.kinds.length);
       writeBaseline(arena, track.baselineAt(tick), tick, Math.round(rules.speed * SPEED_STEPS));
+      const hull = track.gone ? undefined : this.host.population.kindOf(track.slot).hull;
+      writeValue(arena, SHIPPING, (hull || track.deck) && { aboard: track.deck?.id, hull });
       if (track.gone) writeFields(arena, description.fields, () => false, String);
       else this.fields.write(arena, track.slot, description.fields, "all");
       track.entry = arena.since(start);
@@ -127,12 +166,14 @@ export class TrackEncoder {
 
   private writeRare(track: Track, restated: Motion | undefined, snapped: boolean, hasFields: boolean): void {
     const { arena } = this;
-    if (arena.flag(restated !== undefined)) writeState(arena, restated as Motion);
+    if (arena.flag(restated !== undefined)) writeState(arena, restated as Motion, this.host.clock.tick);
     arena.flag(snapped);
     if (arena.flag(hasFields)) this.fields.write(arena, track.slot, track.kind.description.fields, "changed");
   }
 
   private setRecord(track: Track, motion: Motion, record: Bits): void {
+    if (track.tier === "near" && track.past.push({ tick: this.host.clock.tick, before: track.motion }) > RECORDS_KEPT)
+      track.past.shift();
     track.corrected = track.motion;
     track.motion = motion;
     track.record = record;
@@ -141,16 +182,18 @@ export class TrackEncoder {
 
   /** The motion with its yaw mended, if that is needed. */
   private turn(track: Track, motion: Motion, pose: Pose): Motion | undefined {
-    const { table } = this.host.population;
-    const { slot } = track;
-    const yaw = table.yaw[slot];
+    const { table } = this.populationOf(track);
+    const { body: slot } = track;
+    const corrector = this.correctorOf(track.deck);
+    const yaw = this.yawOf(track);
     const still = table.x[slot] === track.seenX && table.y[slot] === track.seenY;
-    const walks = pose.left > 0 && !motion.holdsYaw && !this.corrector.isPushed(slot);
-    const tolerance = still && !pose.moving && track.tier !== "wide" ? STANDING_YAW_TOLERANCE : MOVING_YAW_TOLERANCE;
+    const walks = pose.left > 0 && !motion.holdsYaw && !corrector.isPushed(slot);
+    const standing = table.has(slot, SHIP) ? SHIP_YAW_TOLERANCE : STANDING_YAW_TOLERANCE;
+    const tolerance = still && !pose.moving && track.tier !== "wide" ? standing : MOVING_YAW_TOLERANCE;
     const wrong = !facesNear(motion, pose, yaw, tolerance);
-    const swerves = wrong && this.corrector.facesItsWay(track);
+    const swerves = wrong && corrector.facesItsWay(track);
     // A swerve is often over by the next frame, and at a corner the prediction turns a moment apart from the walker.
-    track.yawInDoubt = wrong && (((swerves || walks) && !track.yawInDoubt) || (walks && !this.corrector.moves(track)));
+    track.yawInDoubt = wrong && (((swerves || walks) && !track.yawInDoubt) || (walks && !corrector.moves(track)));
     if (!wrong || track.yawInDoubt) return undefined;
     const turned = motion.copy();
     turned.holdsYaw = false;
@@ -163,24 +206,60 @@ export class TrackEncoder {
 
   /** The motion with its flags, floor and height mended, if that is needed. */
   private restate(track: Track, motion: Motion): Motion | undefined {
-    const { table } = this.host.population;
-    const { slot } = track;
+    const { table } = this.populationOf(track);
+    const { body: slot } = track;
     const dead = table.has(slot, DEAD);
-    const pushed = this.corrector.isPushed(slot);
+    const pushed = this.correctorOf(track.deck).isPushed(slot);
+    const arc = track.tier === "near" && table.has(slot, FALLING) ? this.arcFor(track, motion.arc) : undefined;
     const layer = track.tier === "near" ? table.layer[slot] : 0;
     const height = this.heightFor(track, motion.height);
-    if (dead === motion.dead && pushed === motion.pushed && layer === motion.layer && height === motion.height)
-      return undefined;
-    return Object.assign(motion.copy(), { dead, pushed, layer, height });
+    const isSame = dead === motion.dead && pushed === motion.pushed && layer === motion.layer;
+    if (isSame && height === motion.height && arc === motion.arc) return undefined;
+    return Object.assign(motion.copy(), { dead, pushed, layer, height, arc });
   }
 
-  private heightFor({ slot, tier, kind, fidelity }: Track, sent: number | undefined): number | undefined {
-    const { table } = this.host.population;
+  private arcFor(track: Track, sent: Arc | undefined): Arc {
+    const { tick, tickRate } = this.host.clock;
+    const { falls, pull } = this.populationOf(track);
+    const { z, rise } = falls.get(track.body) as Fall;
+    const metres = z / HEIGHT_UNITS;
+    if (sent && Math.abs(heightOnArc(sent, tick, tickRate, pull) - metres) <= track.fidelity.tolerance) return sent;
+    const steps = Math.round((rise * tickRate * RISE_STEPS) / HEIGHT_UNITS);
+    return { tick, height: Math.round(metres * HEIGHT_STEPS), rise: steps };
+  }
+
+  private populationOf({ deck }: Track): Population {
+    return deck ? deck.movement.population : this.host.population;
+  }
+
+  /** A client turns a ship at the ship's own rate, so it is told the course. */
+  private yawOf(track: Track): number {
+    const { table } = this.populationOf(track);
+    return table.has(track.body, SHIP) ? (this.host.ships.decks.get(track.slot) as Deck).course : table.yaw[track.body];
+  }
+
+  private correctorOf(deck: Deck | undefined): MotionCorrector {
+    if (!deck) return this.corrector;
+    let corrector = this.deckCorrectors.get(deck);
+    if (!corrector) {
+      const { population, clock, pushes } = deck.movement;
+      const host = { population, clock, speedsAhead: () => [], forecastPush: (slot: number) => pushes.forecast(slot) };
+      corrector = new MotionCorrector(host, this.history.of(deck), this.settings);
+      this.deckCorrectors.set(deck, corrector);
+    }
+    return corrector;
+  }
+
+  private heightFor(track: Track, sent: number | undefined): number | undefined {
+    const { body: slot, tier, fidelity } = track;
+    const population = this.populationOf(track);
+    const { table } = population;
     const z = table.z[slot];
+    // Clients have no deck but their own, so they are told a rider's floor.
+    if (track.deck) return Math.round(HEIGHT_STEPS * (table.has(slot, FALLING) ? floorOf(population, slot) : z));
     if (tier === "near") {
       if (!table.has(slot, LEAPING | PLACED) || table.has(slot, FAR)) return undefined;
-      const floor = kind.rules.agent.levelAt(table.x[slot], table.y[slot], table.layer[slot]);
-      if (Math.abs(z - floor) <= OFF_GROUND) return undefined;
+      if (Math.abs(z - floorOf(population, slot)) <= OFF_GROUND) return undefined;
     }
     const good = sent !== undefined && Math.abs(z - sent / HEIGHT_STEPS) <= fidelity.tolerance;
     return good ? sent : Math.round(z * HEIGHT_STEPS);

@@ -1,6 +1,8 @@
 import type { Bits } from "../../protocol/bits/bit-writer.ts";
 import { Motion } from "../../protocol/predictor.ts";
 import type { Trail } from "../../sim/entities/entity-table.ts";
+import type { Deck } from "../../sim/ships/deck.ts";
+import type { Riding } from "../../sim/ships/ships.ts";
 import type { Fidelity, SentKind } from "../options.ts";
 
 /** "near" is for clients that have the terrain there. The others carry a height, and "wide" is coarse. */
@@ -13,7 +15,14 @@ export class Track {
   readonly kind: SentKind;
   readonly tier: TrackTier;
   readonly fidelity: Fidelity;
+  /** The deck that its motion is on, and the slot of the body that it follows: on that deck, if there is one. */
+  readonly deck: Deck | undefined;
+  readonly body: number;
+  /** Whether each client is sent it apart. Clients cannot tell a rider's tile from its motion. */
+  readonly isPrivate: boolean;
   motion: Motion;
+  /** Its last few records, oldest first: the tick of each, and the motion that it corrected. */
+  readonly past: { tick: number; before: Motion }[] = [];
   /** Set once it is to be removed. Its slot may then be another entity's. */
   gone = false;
 
@@ -40,7 +49,10 @@ export class Track {
   /** Scratch space for comparing two lists of tracks. */
   mark = 0;
 
-  constructor(slot: number, id: number, kind: SentKind, tier: TrackTier) {
+  constructor(slot: number, id: number, kind: SentKind, tier: TrackTier, riding: Riding | undefined) {
+    this.deck = riding?.level;
+    this.body = riding?.slot ?? slot;
+    this.isPrivate = kind.hideable || riding !== undefined;
     this.slot = slot;
     this.id = id;
     this.kind = kind;

@@ -2,6 +2,7 @@
 
 import { show, WayfareError } from "../../base/errors.ts";
 import { decodeData, encodeData } from "../../base/plain-data.ts";
+import { isOnRoll } from "../../sim/ships/plan.ts";
 import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
 import type { KnowledgeRecord } from "../../zone/persistence/knowledge-record.ts";
 import type { Dismissal } from "../cluster/messages.ts";
@@ -42,8 +43,11 @@ async function zonesHolding(reach: Reach, account: string): Promise<Unit[]> {
   return [...new Set(rows.flatMap(({ zone, state }) => (state === "logged-out" ? [] : zone)))];
 }
 
-function exported({ id, kind, zone, x, y, z, record }: LocatedEntity): ExportedEntity {
-  const { fields = {}, data = {} } = decodeData(record) as EntityRecord;
+function exported(row: LocatedEntity): ExportedEntity {
+  const { id, kind, zone } = row;
+  const record = decodeData(row.record) as EntityRecord;
+  const { fields = {}, data = {} } = record;
+  const { x, y, z } = isOnRoll(row) ? record : row;
   return { id, kind, ...zoneNameOf(zone), x, y, z, fields, data };
 }
 

@@ -4,6 +4,7 @@ import { requireText } from "../../base/validation.ts";
 import { asJourney } from "../../sim/journeys/journey-record.ts";
 import type { Preview } from "../../sim/journeys/previews.ts";
 import { viewOf } from "../../sim/journeys/way-ahead.ts";
+import { isOnRoll } from "../../sim/ships/plan.ts";
 import type { EntityRecord } from "../../zone/persistence/entity-record.ts";
 import type { Belief } from "../../zone/persistence/knowledge-record.ts";
 import type { Directory } from "../cluster/directory.ts";
@@ -19,8 +20,11 @@ import { beliefsOf, ENTITIES_A_PAGE, FRESHNESS_MS, rowsOf } from "./account-data
 import { watchJourneys } from "./journey-watch.ts";
 import { LOOK_AGAIN_MS } from "./reach.ts";
 
-function storedView({ id, kind, x, y, z, zone, hasJourney, record }: LocatedEntity): OwnedEntity {
-  const { fields, order } = decodeData(record) as EntityRecord;
+function storedView(row: LocatedEntity): OwnedEntity {
+  const { id, kind, zone, hasJourney } = row;
+  const record = decodeData(row.record) as EntityRecord;
+  const { fields, order } = record;
+  const { x, y, z } = isOnRoll(row) ? record : row;
   const view = { id, kind, ...nameIn(fields), x, y, z, ...zoneNameOf(zone), journey: null };
   const journey = hasJourney && asJourney(order);
   if (!journey) return view;

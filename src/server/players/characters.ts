@@ -3,6 +3,7 @@ import { WayfareError } from "../../base/errors.ts";
 import { decodeData } from "../../base/plain-data.ts";
 import { type Box, contains, type Point } from "../../base/point.ts";
 import type { Shift } from "../../sim/orders/order-handler.ts";
+import { isOnRoll, rollOf } from "../../sim/ships/plan.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import type { Entity } from "../../zone/api/entity.ts";
 import { type EntityRecord, makePortable } from "../../zone/persistence/entity-record.ts";
@@ -147,9 +148,12 @@ export class Characters {
   private admit({ standIn, ...record }: RestingRecord, resting: RestingPlace): void {
     const { world, zone, log } = this.runtime;
     const atEntrance = standIn?.x === resting.x && standIn.y === resting.y;
-    const { x, y, z } = atEntrance ? entrancePoint(this.runtime, world.newAccount.at) : resting;
+    const ship = isOnRoll(resting) && record.aboard && zone.entity(record.aboard.ship);
+    // Where its ship is gone, there is no telling which map the place in its record is of.
+    const isLost = atEntrance || (isOnRoll(resting) && !ship);
+    const { x, y, z } = isLost ? entrancePoint(this.runtime, atEntrance ? world.newAccount.at : undefined) : resting;
     try {
-      zone.admit(record, { at: { ...intoBounds(zone.terrain.bounds, x, y), z } });
+      zone.admit(record, ship ? {} : { at: { ...intoBounds(zone.terrain.bounds, x, y), z } });
     } catch (error) {
       if (!hasCode(error, "no-room")) throw error;
       zone.host.admitAll([{ ...record, z: 0, ...entrancePoint(this.runtime) }]);
@@ -165,7 +169,8 @@ export class Characters {
     this.runtime.log.guard("logging a character out", () => {
       const record = character.withdraw();
       this.runtime.writes.keep(record);
-      this.runtime.writes.rest({ id: record.id, x: record.x, y: record.y, z: record.z });
+      const { x, y } = record.aboard ? rollOf(record.aboard.ship) : record;
+      this.runtime.writes.rest({ id: record.id, x, y, z: record.z });
     });
   }
 }

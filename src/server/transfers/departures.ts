@@ -1,9 +1,10 @@
 import { show, WayfareError } from "../../base/errors.ts";
 import { encodeData } from "../../base/plain-data.ts";
-import type { Box, Point } from "../../base/point.ts";
+import type { Point } from "../../base/point.ts";
 import { requireText } from "../../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import type { AtlasAnswer, AtlasRequest } from "../../sim/journeys/portal-links.ts";
+import { rollOf } from "../../sim/ships/plan.ts";
 import type { Entity } from "../../zone/api/entity.ts";
 import type { Site } from "../../zone/bodies/carriers.ts";
 import type { Crossing, Destination, MoveResult } from "../../zone/core/outside.ts";
@@ -60,6 +61,7 @@ export class Departures {
   }
 
   transfer(entity: Entity, to: Target, how: Crossing = {}): Promise<MoveResult> {
+    if (entity.deck) return this.relocate(entity, to, how);
     const { hostCommands, unit } = this.runtime;
     const name = this.zoneFor(entity, to);
     return this.move(entity, (finish) => {
@@ -79,18 +81,21 @@ export class Departures {
     });
   }
 
-  relocate(carrier: Entity, to: Target): Promise<MoveResult> {
+  relocate(carrier: Entity, to: Target, how: Crossing = {}): Promise<MoveResult> {
     const { hostCommands, unit } = this.runtime;
     const name = this.zoneFor(carrier, to);
     if (zoneUnit(name) === unit) {
       const at = pointOf(this.runtime, to);
-      return this.move(carrier, (finish) => this.shiftWithin(carrier, at, finish));
+      return this.move(carrier, (finish) => {
+        how.onCross?.();
+        this.shiftWithin(carrier, at, finish);
+      });
     }
     return this.move(carrier, (finish) => {
       const go = (found: ZoneName | "locked-out", failure?: Failure): void => {
         if (failure || carrier.removed) finish(this.excuse(failure));
         else if (found === "locked-out") finish(found);
-        else this.reserveFor(carrier, found, to, finish);
+        else this.reserveFor(carrier, found, to, how, finish);
       };
       if (name.instance === undefined) go(name);
       else
@@ -101,9 +106,10 @@ export class Departures {
     });
   }
 
-  private reserveFor(carrier: Entity, name: ZoneName, to: Target, finish: Finish): void {
+  private reserveFor(carrier: Entity, name: ZoneName, to: Target, how: Crossing, finish: Finish): void {
     const { hostCommands, writes } = this.runtime;
-    const { width, height } = carrier.area as Box;
+    // A ship builds on nothing, and takes the nearest place that it fits.
+    const { width, height } = carrier.area ?? { width: 1, height: 1 };
     const transfer = { id: hostCommands.newId(), to: zoneUnit(name) };
     const question = { type: "reserve", reservation: transfer.id, carrier: carrier.id, width, height, to } as const;
     const refuse: Finish = (reason) => {
@@ -114,9 +120,10 @@ export class Departures {
       if (failure || carrier.removed) refuse(this.excuse(failure));
       else if (typeof site === "string") refuse(site);
       else
-        this.bindRiders(carrier, name, undefined, refuse, () =>
-          this.sendCarrier(carrier, site, to.map, transfer, finish),
-        );
+        this.bindRiders(carrier, name, undefined, refuse, () => {
+          how.onCross?.();
+          this.sendCarrier(carrier, site, to.map, transfer, finish);
+        });
     };
     writes.add("reservations", transfer);
     this.whenStored(() => hostCommands.send({ type: "ask", unit: transfer.to, question }, go));
@@ -133,7 +140,7 @@ export class Departures {
     const { map, instance } = name;
     const { zone, hostCommands } = this.runtime;
     const owners = new Set(zone.host.withRiders(carrier).flatMap(({ owner }) => owner ?? []));
-    const area = carrier.area as Box;
+    const area = carrier.area ?? rollOf(carrier.id);
     const accounts = [...owners].filter((account) => !bound?.has(account));
     if (instance === undefined || (bound && accounts.length === 0)) {
       then();

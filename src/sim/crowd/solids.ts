@@ -1,5 +1,5 @@
 import { distance, distanceToSegment, length, type Position } from "../../base/point.ts";
-import { DEAD, LEAPING, type Trail } from "../entities/entity-table.ts";
+import { ABOARD, DEAD, LEAPING, type Trail } from "../entities/entity-table.ts";
 import type { Population } from "../entities/population.ts";
 
 /** Metres. Two this near count as shoulder to shoulder. */
@@ -29,7 +29,7 @@ export class Solids {
 
   isObstacle(slot: number): boolean {
     const { table } = this.population;
-    return this.solidKinds[table.kind[slot]] === 1 && !table.has(slot, DEAD);
+    return this.solidKinds[table.kind[slot]] === 1 && !table.has(slot, DEAD | ABOARD);
   }
 
   isStanding(slot: number): boolean {

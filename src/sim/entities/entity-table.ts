@@ -17,6 +17,12 @@ export const LEAPING = 16;
 export const PLACED = 32;
 /** A connected player controls it. */
 export const DRIVEN = 64;
+/** In a jump or a fall. */
+export const FALLING = 128;
+/** On a ship: its place follows from that of its stand-in on the deck. */
+export const ABOARD = 256;
+/** It has rules of its own, with a hull. */
+export const SHIP = 512;
 
 /** The stretch of route that a body is walking. Replacing or extending it makes a new object. */
 export interface Trail {
@@ -34,7 +40,7 @@ export class EntityTable {
   /** 0 marks a free slot. */
   id = new Float64Array(0);
   kind = new Uint16Array(0);
-  flags = new Uint8Array(0);
+  flags = new Uint16Array(0);
   x = new Float64Array(0);
   y = new Float64Array(0);
   z = new Float64Array(0);

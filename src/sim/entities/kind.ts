@@ -1,5 +1,6 @@
 import { show } from "../../base/errors.ts";
 import { requireBoolean, requireChoice, requireNumber, requireObject, requireText } from "../../base/validation.ts";
+import type { Hull } from "../../protocol/decks.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import { type Mover, type MoverRules, readMover, requireMoverFits } from "../../terrain/walk/mover.ts";
 import { NavAgent } from "../../terrain/walk/nav-agent.ts";
@@ -32,10 +33,19 @@ export interface MovingKind extends Mover {
   whenAttacked?: AttackResponse;
   /** Metres, centre to centre, to which it closes in a fight. Default: its radius plus 1. */
   reach?: number;
+  /** Metres that its feet rise when its player jumps, in a zone with `gravity`. Default 0. */
+  jumpHeight?: number;
+  /** For a ship, radians a second. Default: so that its bow swings at its `speed`. */
+  turnRate?: number;
 }
 
 /** A checked kind, bound to one zone's terrain. */
-export interface KindRules extends Required<Omit<MovingKind, keyof Mover>> {
+export interface KindRules extends Required<Omit<MovingKind, keyof Mover | "turnRate">> {
+  readonly turnRate: number | undefined;
+  /** The metres of water that a ship of this kind needs: its `wade`, but 0 by default. */
+  readonly draught: number;
+  /** Only in the rules of one ship. */
+  readonly hull?: Hull;
   readonly name: string;
   readonly index: number;
   readonly mover: MoverRules;
@@ -66,6 +76,9 @@ export function readKind(name: string, index: number, kind: MovingKind, terrain:
     searchClass: requireText(`${label}.searchClass`, kind.searchClass ?? "default", MAX_NAME_LENGTH),
     wakes: requireChoice(`${label}.wakes`, kind.wakes ?? "near-anchors", WAKINGS),
     whenAttacked: requireChoice(`${label}.whenAttacked`, kind.whenAttacked ?? "keep-walking", ATTACK_RESPONSES),
+    jumpHeight: requireNumber(`${label}.jumpHeight`, kind.jumpHeight ?? 0, { min: 0, max: 1000 }),
+    turnRate: kind.turnRate === undefined ? undefined : requireNumber(`${label}.turnRate`, kind.turnRate, { above: 0 }),
+    draught: kind.wade ?? 0,
     reach: requireNumber(`${label}.reach`, kind.reach ?? mover.radius + 1, { above: 0 }),
   };
 }

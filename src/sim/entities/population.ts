@@ -3,9 +3,10 @@ import { show, WayfareError } from "../../base/errors.ts";
 import { length, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { SlotSet } from "../../base/slot-set.ts";
+import { type Flight, HEIGHT_UNITS, isFall } from "../../motion/air.ts";
 import { CHUNK_SHIFT, CHUNK_SIZE } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
-import { EntityTable, FAR, LEAPING, PLACED } from "./entity-table.ts";
+import { EntityTable, FALLING, FAR, LEAPING, PLACED, SHIP } from "./entity-table.ts";
 import type { KindRules } from "./kind.ts";
 import { SpatialGrid } from "./spatial-grid.ts";
 
@@ -15,6 +16,15 @@ const NO_SLOTS: ReadonlySet<number> = new Set();
 /** Works out where a far traveller is now and writes it to the table. */
 export interface FarPositions {
   settle(slot: number): void;
+}
+
+/** A jump or a fall under way. Heights are in height units. */
+export interface Fall extends Flight {
+  /** The highest that it has been. */
+  top: number;
+  /** The tick of its driver's last step, while those are what moves it, and the ticks that it has waited for them. */
+  steeredAt?: number | undefined;
+  waited: number;
 }
 
 /** The entities of a zone: their table, and the indexes that must follow it. Every move goes through here. */
@@ -31,11 +41,22 @@ export class Population {
   readonly farGrid = new SpatialGrid(CHUNK_SIZE);
   /** Grows whenever any owner gains or loses an entity. */
   ownershipVersion = 0;
+  /** Gravity, in height units a tick squared. With 0 a body is always on its floor. */
+  readonly pull: number;
+  /** Of all kinds, the greatest radius and `maxSpeed`. */
+  readonly widest: number;
+  readonly fastest: number;
+  readonly falls = new Map<number, Fall>();
+  /** By slot, for ships, whose size is their own. */
+  private readonly ownRules = new Map<number, KindRules>();
   private farPositions: FarPositions | undefined;
   private readonly kindsByName: Map<string, KindRules>;
   private readonly slotsByOwner = new Map<string, Set<number>>();
 
-  constructor(kinds: readonly KindRules[]) {
+  constructor(kinds: readonly KindRules[], pull = 0) {
+    this.pull = pull;
+    this.widest = kinds.reduce((most, { mover }) => Math.max(most, mover.radius), 0);
+    this.fastest = kinds.reduce((most, { maxSpeed }) => Math.max(most, maxSpeed), 0);
     this.kinds = kinds;
     this.kindsByName = new Map(kinds.map((kind) => [kind.name, kind]));
   }
@@ -54,7 +75,7 @@ export class Population {
   }
 
   kindOf(slot: number): KindRules {
-    return this.kinds[this.table.kind[slot]];
+    return this.table.flags[slot] & SHIP ? (this.ownRules.get(slot) as KindRules) : this.kinds[this.table.kind[slot]];
   }
 
   ownedBy(owner: string): ReadonlySet<number> {
@@ -64,6 +85,8 @@ export class Population {
   add(id: number, kind: KindRules, at: NavPosition & Position, owner: string | undefined): number {
     const { table } = this;
     const slot = table.allocate(id, kind.index);
+    if (kind.hull) this.ownRules.set(slot, kind);
+    table.setFlag(slot, SHIP, kind.hull !== undefined);
     table.speed[slot] = kind.speed;
     table.layer[slot] = at.layer;
     table.z[slot] = at.z;
@@ -86,6 +109,8 @@ export class Population {
     this.farGrid.remove(slot);
     this.touched.delete(slot);
     this.crossed.delete(slot);
+    this.falls.delete(slot);
+    this.ownRules.delete(slot);
     this.table.release(slot);
   }
 
@@ -104,13 +129,44 @@ export class Population {
   /** A move within one node, where only a slope changes the body's height. */
   nudge(slot: number, x: number, y: number): void {
     const { agent } = this.kindOf(slot);
-    if (!agent.walk.stepped) this.table.z[slot] = agent.levelAt(x, y, this.table.layer[slot]);
+    if (!agent.walk.stepped && !this.table.has(slot, FALLING))
+      this.table.z[slot] = agent.levelAt(x, y, this.table.layer[slot]);
     this.shift(slot, x, y);
   }
 
-  /** Puts the body on the ground at a spot, taking its height and pace from there. */
+  /** Moves the body over the ground to a spot. Under gravity, one that is above the floor there falls to it. */
   moveTo(slot: number, x: number, y: number, layer: number): void {
     const { table } = this;
+    if (this.pull === 0 || table.has(slot, LEAPING | FAR)) {
+      this.putDown(slot, x, y, layer);
+      return;
+    }
+    const [from, fall] = [table.z[slot], this.falls.get(slot)];
+    const across = Math.abs(x - table.x[slot]) + Math.abs(y - table.y[slot]);
+    this.putDown(slot, x, y, layer);
+    if (fall)
+      this.setFall(slot, Object.assign(fall, { z: Math.max(fall.z, Math.floor(table.z[slot] * HEIGHT_UNITS)) }));
+    else if (isFall(this.kindOf(slot).agent, from - table.z[slot], across)) {
+      const z = Math.floor(from * HEIGHT_UNITS);
+      this.setFall(slot, { z, rise: 0, top: z, waited: 0 });
+    }
+  }
+
+  /** Begins a fall or takes its height, or without one only ends it. */
+  setFall(slot: number, fall: Fall | undefined): void {
+    this.table.setFlag(slot, FALLING, fall !== undefined);
+    this.touched.add(slot);
+    if (!fall) this.falls.delete(slot);
+    else {
+      this.falls.set(slot, fall);
+      this.table.z[slot] = fall.z / HEIGHT_UNITS;
+    }
+  }
+
+  /** Puts the body on the ground at a spot, taking its height and pace from there. */
+  putDown(slot: number, x: number, y: number, layer: number): void {
+    const { table } = this;
+    if (table.has(slot, FALLING)) this.setFall(slot, undefined);
     const { agent } = this.kindOf(slot);
     table.layer[slot] = layer;
     table.z[slot] = agent.levelAt(x, y, layer);
@@ -119,9 +175,9 @@ export class Population {
     this.shift(slot, x, y);
   }
 
-  /** Like `moveTo`, but watchers see a jump. */
+  /** Like `putDown`, but watchers see a jump. */
   snapTo(slot: number, { x, y, layer }: NavPosition): void {
-    this.moveTo(slot, x, y, layer);
+    this.putDown(slot, x, y, layer);
     this.table.snaps[slot]++;
   }
 

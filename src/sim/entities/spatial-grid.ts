@@ -1,5 +1,6 @@
 import { assert } from "../../base/assert.ts";
 import { grown } from "../../base/columns.ts";
+import type { Point } from "../../base/point.ts";
 import { NO_SLOT, SlotLists } from "../../base/slot-lists.ts";
 
 const FIRST_BUCKETS = 256;
@@ -71,6 +72,19 @@ export class SpatialGrid {
           if (cellX[slot] === x && cellY[slot] === y) found.push(slot);
         }
       }
+    }
+  }
+
+  /** Appends every slot filed in a cell that comes within `reach` metres of a line along either axis, each once. */
+  collectAlong(from: Point, to: Point, reach: number, found: number[]): void {
+    if (this.lists.size === 0) return;
+    const size = 1 / this.cellsPerMetre;
+    const [top, bottom] = [Math.min(from.y, to.y), Math.max(from.y, to.y)];
+    const slope = top === bottom ? 0 : (to.x - from.x) / (to.y - from.y);
+    for (let row = this.cellOf(top - reach); row <= this.cellOf(bottom + reach); row++) {
+      const a = top === bottom ? from.x : from.x + (Math.max(top, row * size - reach) - from.y) * slope;
+      const b = top === bottom ? to.x : from.x + (Math.min(bottom, (row + 1) * size + reach) - from.y) * slope;
+      this.collect(Math.min(a, b) - reach, row * size, Math.max(a, b) + reach, row * size, found);
     }
   }
 

@@ -68,7 +68,12 @@ export function viewOf(journey: JourneyRecord, map: string | undefined, near: Po
   }
   const { points, etaMs } = showWay(stages, speed);
   return {
-    waypoints: waypoints.map((waypoint) => ({ ...waypoint })),
+    waypoints: waypoints.map(({ x, y, z, map }) => ({
+      x,
+      y,
+      ...(z !== undefined && { z }),
+      ...(map !== undefined && { map }),
+    })),
     next,
     ahead: points.slice(1),
     etaMs,

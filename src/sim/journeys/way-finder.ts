@@ -62,7 +62,7 @@ export class WayFinder {
   /** For a preview. With roads, only they are asked: a search over the ground would tell of edits that the owner has not seen. */
   *foresee(request: WayRequest, budget: Budget): Sliced<Way> {
     const { kind, from, waypoint, nearest } = request;
-    if (!this.roads) return yield* this.find(request, budget);
+    if (!this.roads || kind.hull) return yield* this.find(request, budget);
     yield* budget.pay(PLAN_CHARGE);
     // A course would end on the nearest bank.
     if (!nearest && kind.agent.layerOf(waypoint, from.z) === NO_LAYER && !isEditedAt(kind.agent, waypoint))
@@ -78,7 +78,8 @@ export class WayFinder {
     const overGround = (limit: number): Sliced<Route | undefined> =>
       this.context.searchers.searchInSlices(budget, requestFor(kind, from, waypoint, nearest), limit);
     yield* budget.pay(PLAN_CHARGE);
-    if (!this.roads) return (yield* overGround(Infinity)) ?? noRoute();
+    // A ship is never on the timer, which would not bring its riders along.
+    if (!this.roads || kind.hull) return (yield* overGround(Infinity)) ?? noRoute();
 
     const gap = distance(from, waypoint);
     let longWayRound: Route | undefined;

@@ -20,9 +20,16 @@ export interface Shift {
   /** The maps left and reached, in a served world. */
   fromMap?: string;
   toMap?: string;
+  /** Takes the place of `by`, for a move that also turns. */
+  place?(point: Point): Position;
 }
 
-export function shiftPoint(point: Point, { by }: Shift): void {
+export function shiftPoint(point: Point, { by, place }: Shift): void {
+  if (place) {
+    const { x, y, z } = place(point);
+    Object.assign(point, { x, y }, point.z !== undefined && { z });
+    return;
+  }
   point.x += by.x;
   point.y += by.y;
   if (point.z !== undefined) point.z += by.z;

@@ -2,7 +2,7 @@ import { setDense } from "../../base/columns.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
 import type { EndReason, OrderEnd } from "../../protocol/order-end.ts";
-import { ASLEEP, PUSHED } from "../entities/entity-table.ts";
+import { ABOARD, ASLEEP, PUSHED } from "../entities/entity-table.ts";
 import type { Walking } from "../movement/walking.ts";
 import type { CreaturePlanner } from "../planning/creature-planner.ts";
 import type { SimContext } from "../sim-context.ts";
@@ -111,7 +111,7 @@ export class Orders {
   refresh(slot: number): void {
     const record = this.records[slot];
     if (!record) return;
-    const heldUpBy = this.handlers.get(record.type)?.runsAsleep ? PUSHED : PUSHED | ASLEEP;
+    const heldUpBy = this.handlers.get(record.type)?.runsAsleep ? PUSHED | ABOARD : PUSHED | ABOARD | ASLEEP;
     if (this.sim.population.table.has(slot, heldUpBy)) {
       this.suspend(slot);
     } else if (!this.running.has(slot)) {

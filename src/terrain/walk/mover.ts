@@ -27,8 +27,8 @@ export interface Mover {
   maxSlope?: number;
   /** The deepest water that it walks through. Default 1. */
   wade?: number;
-  /** Whether it crosses water deeper than `wade`. Default false. */
-  swims?: boolean;
+  /** Whether it crosses water deeper than `wade`. With "only" it never leaves such water. Default false. */
+  swims?: boolean | "only";
   /** A flier passes over water, walls and cliffs. With "when-needed" it walks, and flies over what is in the way. Default false. */
   flies?: boolean | "when-needed";
   /** How high it flies above the ground or water, where the ceiling allows. Default 2. */
@@ -82,7 +82,7 @@ export function readMover(mover: Mover = {}, name = "mover"): MoverRules {
     dive: reach("dive", 12),
     maxSlope: requireNumber(`${name}.maxSlope`, mover.maxSlope ?? Math.PI / 2, { min: 0, max: Math.PI / 2 }),
     wade: reach("wade", 1),
-    swims: requireBoolean(`${name}.swims`, mover.swims ?? false),
+    swims: requireChoice(`${name}.swims`, mover.swims ?? false, [true, false, "only"] as const),
     flies: requireChoice(`${name}.flies`, mover.flies ?? false, FLIGHT_MODES),
     altitude: requireNumber(`${name}.altitude`, mover.altitude ?? 2, { min: 0, max: MAX_HEIGHT }),
     opensDoors: requireBoolean(`${name}.opensDoors`, mover.opensDoors ?? false),

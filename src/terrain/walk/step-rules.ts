@@ -65,7 +65,10 @@ export function takeStance(
   if (ceiling - height < rules.height) return;
 
   const flags = OPEN_NODE | (water > 0 ? WET : 0) | (traits.door === "shut" && !barred ? SHUT_DOOR : 0);
-  if (rules.flies !== true && !barred && surface !== "forbidden" && (swimming ? rules.swims : !tooSteep)) {
+  // One that only swims does not dive under a pier or a bridge.
+  const floats = swimming && ceiling - (height + water - rules.wade) >= rules.height;
+  const suits = rules.swims === "only" ? floats : swimming ? rules.swims : !tooSteep;
+  if (rules.flies !== true && !barred && surface !== "forbidden" && suits) {
     stance.flags = flags | (swimming ? SWIMMING : 0);
     stance.cost = traits.cost * surface.cost;
     stance.speed = surface.speed;

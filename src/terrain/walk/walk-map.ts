@@ -84,7 +84,7 @@ export class WalkMap extends WalkGraph implements Derived {
     this.#cheapestSurface = Math.min(1, ...surfaceCosts);
     if (this.footprint === 1) {
       this.#nodes = new NarrowNodes(store, rules, this.#patch);
-      if (rules.flies === false) this.#bare = aids.bareFor?.(rules);
+      if (rules.flies === false && rules.swims !== "only") this.#bare = aids.bareFor?.(rules);
       this.#jumpChunks = new Set();
     } else {
       const finer = WalkMap.of(store, {

@@ -33,11 +33,12 @@ export interface ZoneReplicationOptions<Messages = MessageTypes>
 
 /** Lets clients' commands reach the zone, by the same ways as the game's. */
 function hostOf(zone: EntityParts): ReplicationHost {
-  const { population, terrain, clock, movement, bodies, callbacks } = zone;
+  const { population, terrain, clock, movement, bodies, callbacks, ships } = zone;
   return {
     population,
     terrain,
     clock,
+    ships,
     travel: (slot, waypoints, { firstLeg, ...options }, onEnd) => {
       if (waypoints.length === 0) {
         movement.orders.end(slot, "stopped");
@@ -52,24 +53,31 @@ function hostOf(zone: EntityParts): ReplicationHost {
       });
     },
     takeOver: (slot) => {
-      if (population.table.has(slot, DEAD | PUSHED | LEAPING) || zone.carriers.has(slot)) return false;
+      const { level, slot: body } = ships.footingOf(slot);
+      const { orders, walking, population: there } = level.movement;
+      if (population.table.has(slot, DEAD) || there.table.has(body, PUSHED | LEAPING) || zone.carriers.has(slot))
+        return false;
       movement.orders.end(slot, "replaced");
-      movement.walking.drop(slot);
-      movement.walking.ground(slot);
+      orders.end(body, "replaced");
+      walking.drop(body);
+      walking.ground(body);
       return true;
     },
-    step: (slot, to, yaw) => {
-      population.moveTo(slot, to.x, to.y, to.layer);
-      population.turn(slot, yaw);
-      openDoorsUnder(zone, slot, to);
+    step: (slot, to, air, yaw, blocked) => {
+      const { level, slot: body } = ships.footingOf(slot);
+      level.falls.steer(body, to, air);
+      openDoorsUnder(level.movement, body, to);
+      if (yaw === undefined) return;
+      level.movement.population.turn(body, yaw);
+      ships.afterStep(slot, yaw + level.yaw, blocked);
     },
     speedsAhead: (slot) => bodies.speeds.aheadOf(slot),
     forecastPush: (slot) => movement.pushes.forecast(slot),
     justPushed: () => movement.pushes.moved,
-    solidsNear: (slot, metres) => {
-      const { solids } = movement.walking;
+    solidsNear: ({ level, slot }, metres) => {
+      const { solids } = level.movement.walking;
       if (!solids.isObstacle(slot)) return [];
-      const at = population.positionOf(slot);
+      const at = level.movement.population.positionOf(slot);
       return solids.beside(slot, at, at, metres).filter((other) => solids.isLevel(slot, at.z, other));
     },
     setDriven: (slot, driven) => bodies.setDriven(slot, driven),

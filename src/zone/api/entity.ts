@@ -18,7 +18,7 @@ import type { OrderRecord } from "../../sim/orders/order-handler.ts";
 import { MAX_PATROL_POINTS, type PatrolOptions, patrolOrder } from "../../sim/orders/patrol.ts";
 import type { PushOptions } from "../../sim/orders/pushes.ts";
 import { type WanderOptions, wanderOrder } from "../../sim/orders/wander.ts";
-import { outOfBounds } from "../../terrain/terrain.ts";
+import { outOfBounds, type Terrain } from "../../terrain/terrain.ts";
 import { type JumpOptions, type Portals, takesFollowers } from "../bodies/portals.ts";
 import type { Handles } from "../core/context.ts";
 import type { AnyEntity } from "../core/outside.ts";
@@ -128,10 +128,33 @@ export class Entity<Fields = Record<string, unknown>> {
     return this.#zone.outside?.map;
   }
 
-  /** For a carrier, the cells that it is built on. */
+  /** For a carrier that is not a ship, the cells that it is built on. */
   get area(): Box | undefined {
     const carrier = this.#remains ? undefined : this.#zone.carriers.bySlot.get(this.#slot);
     return carrier && { ...carrier.area };
+  }
+
+  /** The ship that it rides. Its `x`, `y` and `z` are the world's all the same. */
+  get aboard(): Entity | undefined {
+    const ship = this.#remains ? undefined : this.#zone.ships.riders.get(this.#slot)?.level.slot;
+    return ship === undefined ? ship : this.#zone.handles.of(ship);
+  }
+
+  /** For a ship, those who are aboard. */
+  get riders(): Entity[] {
+    const deck = this.#remains ? undefined : this.#zone.ships.decks.get(this.#slot);
+    return Array.from(deck?.riders ?? [], (slot) => this.#zone.handles.of(slot));
+  }
+
+  /** For a ship, its floors, counted from the corner of its plan. Edit them like any terrain. */
+  get deck(): Terrain | undefined {
+    return this.#remains ? undefined : this.#zone.ships.decks.get(this.#slot)?.terrain;
+  }
+
+  /** Whether it is jumping or falling. */
+  get airborne(): boolean {
+    const footing = this.#remains ? undefined : this.#zone.ships.footingOf(this.#slot);
+    return footing?.level.movement.population.falls.has(footing.slot) ?? false;
   }
 
   /** The order under way, also after a restore. */
@@ -258,7 +281,7 @@ export class Entity<Fields = Record<string, unknown>> {
     this.#act((slot) => {
       this.#zone.bodies.requireAlive(slot);
       this.#zone.bodies.requireMobile(slot);
-      this.#zone.movement.pushes.push(slot, by, options);
+      this.#zone.ships.push(slot, requirePoint("by", by), options);
     });
   }
 
@@ -331,7 +354,7 @@ export class Entity<Fields = Record<string, unknown>> {
   /** Takes it out of the zone, as plain data for `admit` in this zone or another. Its order ends as "transferred". */
   withdraw(): EntityRecord {
     return this.#act((slot) => {
-      this.#zone.bodies.requireMobile(slot);
+      this.#zone.bodies.requireSingle(slot);
       const record = portableRecordOf(this.#zone, slot);
       this.#zone.bodies.remove(slot, "transferred");
       return record;

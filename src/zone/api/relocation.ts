@@ -2,12 +2,13 @@
 
 import { WayfareError } from "../../base/errors.ts";
 import { copyData } from "../../base/plain-data.ts";
-import type { Point } from "../../base/point.ts";
+import { contains, type Point } from "../../base/point.ts";
 import { PLACED } from "../../sim/entities/entity-table.ts";
 import { asJourney } from "../../sim/journeys/journey-record.ts";
-import { freeBody } from "../../sim/movement/displacement.ts";
+import { FREE_SPOT_REACH, freeBody } from "../../sim/movement/displacement.ts";
 import { type Shift, shiftPoint } from "../../sim/orders/order-handler.ts";
 import type { Orders } from "../../sim/orders/orders.ts";
+import { rollOf } from "../../sim/ships/plan.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import type { Refusal } from "../bodies/carriers.ts";
 import { type CarrierRecord, offsetBetween, type Site } from "../bodies/carriers.ts";
@@ -30,17 +31,37 @@ function shiftRecord(orders: Orders, record: EntityRecord, shift: Shift): Entity
 
 export function relocate(zone: RelocationParts, slot: number, to: Destination): Promise<MoveResult> {
   const { outside, carriers, handles } = zone;
-  if (!carriers.has(slot))
+  if (!carriers.has(slot) && !zone.ships.decks.has(slot))
     throw new WayfareError("not-a-carrier", "Only an entity that was spawned with `carries` can relocate.");
   if (outside) return outside.relocate(handles.of(slot), { map: outside.map, ...to });
   const shift = relocateWithin(zone, slot, to as Point);
   return Promise.resolve(typeof shift === "string" ? { moved: false, reason: shift } : { moved: true });
 }
 
+/** Those who logged out aboard a ship have places on its deck, so only their map can change. */
+function shiftOfShip({ population, outside }: RecordParts, slot: number, toMap = outside?.map): Shift {
+  return { from: rollOf(population.table.id[slot]), by: { x: 0, y: 0, z: 0 }, fromMap: outside?.map, toMap };
+}
+
+function relocateShip(zone: RecordParts, slot: number, at: Point): Shift | Refusal {
+  const { population, terrain, bodies } = zone;
+  if (!contains(terrain.bounds, at.x, at.y)) return "out-of-bounds";
+  const spot = population.kindOf(slot).agent.nearestFreeSpot(at, FREE_SPOT_REACH);
+  if (!spot) return "occupied";
+  bodies.carry(slot, spot);
+  return shiftOfShip(zone, slot);
+}
+
+/** The carrier, and then its parts and all that is inside it or aboard. */
+export function withRiders({ carriers, ships }: RecordParts, slot: number): number[] {
+  return [slot, ...(ships.decks.get(slot)?.riders ?? carriers.aboard(slot))];
+}
+
 /** Moves a carrier to a site in its own zone. Handles and orders stay. */
 export function relocateWithin(zone: RelocationParts, slot: number, at: Point): Shift | Refusal {
   const { carriers, population, movement, minds, terrain } = zone;
   const { table } = population;
+  if (zone.ships.decks.has(slot)) return relocateShip(zone, slot, at);
   const carrier = carriers.bySlot.get(slot) as CarrierRecord;
   const site = carriers.siteFor(carrier.area, at, table.id[slot]);
   if (typeof site === "string") return site;
@@ -89,6 +110,13 @@ export function packCarrier(
   toMap?: string,
 ): { records: EntityRecord[]; shift: Shift } {
   const { carriers, movement } = zone;
+  if (zone.ships.decks.has(slot)) {
+    const shift = shiftOfShip(zone, slot, toMap);
+    const records = withdrawAll(zone, withRiders(zone, slot));
+    const { x, y } = site.area;
+    Object.assign(records[0], { x: x + 0.5, y: y + 0.5, z: site.baseZ });
+    return { records, shift };
+  }
   const carrier = carriers.bySlot.get(slot) as CarrierRecord;
   const shift = { from: carrier.area, by: offsetBetween(carrier, site), fromMap: zone.outside?.map, toMap };
   const building = carriers.buildingOf(carrier, shift.by);

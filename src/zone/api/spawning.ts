@@ -1,10 +1,12 @@
-import { wrapAngle } from "../../base/angles.ts";
 import { WayfareError } from "../../base/errors.ts";
 import type { Point } from "../../base/point.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
 import { requireBoolean, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
 import { PLACED } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
+import { planOf, shipRules } from "../../sim/ships/plan.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
+import type { Standing } from "../bodies/bodies.ts";
 import { GameData } from "../core/game-data.ts";
 import type { AnyEntity } from "../core/outside.ts";
 import type { EntityParts } from "./entity.ts";
@@ -29,7 +31,10 @@ export interface SpawnOptions {
   data?: Record<string, unknown>;
   /** Whether a served world stores it. Default: as its kind says. */
   persistent?: boolean;
-  /** Makes it a carrier, built of this terrain, with the middle cell at `at` and height 0 on the ground there. */
+  /**
+   * Makes it a carrier, built of this terrain, with the middle cell at `at` and height 0 on the ground there.
+   * If its kind has a speed it is a ship, whose bow is the terrain's +x.
+   */
   carries?: Terrain;
   /** The carrier that it moves with, wherever it stands. */
   partOf?: AnyEntity;
@@ -37,7 +42,7 @@ export interface SpawnOptions {
 
 /** Checks everything before it changes anything. Returns the new slot. */
 export function spawn(zone: SpawnParts, kindName: string, options: SpawnOptions): number {
-  const { bodies, population, carriers } = zone;
+  const { bodies, population, carriers, ships } = zone;
   const kind = population.kindNamed(kindName);
   const { owner, yaw = 0, data, carries, partOf } = requireObject("options", options);
   const at = requirePoint("at", options.at);
@@ -47,17 +52,24 @@ export function spawn(zone: SpawnParts, kindName: string, options: SpawnOptions)
   if (owner !== undefined) requireText("owner", owner, MAX_NAME_LENGTH);
   const firstData = data === undefined ? data : GameData.prepare(requireObject("data", data));
   requireNumber("yaw", yaw);
-  if (partOf !== undefined && !carriers.has(Entity.slotIn(zone, "partOf", partOf))) {
+  const whole = partOf === undefined ? NO_SLOT : Entity.slotIn(zone, "partOf", partOf);
+  if (partOf !== undefined && !carriers.has(whole) && !ships.decks.has(whole)) {
     throw new WayfareError("not-a-carrier", "partOf must be an entity that was spawned with `carries`.");
   }
-  const carrier = carries === undefined ? carries : carriers.plan(carries, at);
+  const plan = carries !== undefined && kind.speed > 0 ? planOf(carries) : undefined;
+  const rules = plan ? shipRules(kind, plan, zone.terrain) : kind;
+  const carrier = carries === undefined || plan ? undefined : carriers.plan(carries, at);
   const middle = carrier && { x: Math.floor(at.x) + 0.5, y: Math.floor(at.y) + 0.5, z: carrier.baseZ, layer: 0 };
-  const slot = bodies.spawn(kind, middle ?? bodies.standingPlace(kind, "at", at), owner);
+  const place: Standing = middle ?? bodies.standingPlace(rules, "at", at);
+  if (ships.decks.has(whole) && place.aboard?.level !== ships.decks.get(whole))
+    throw new WayfareError("no-room", `A part of a ship must stand on its deck, and (${at.x}, ${at.y}) is not there.`);
+  const slot = bodies.spawn(rules, place, owner, yaw);
 
-  population.table.yaw[slot] = wrapAngle(yaw);
   if (firstData) zone.data.give(slot, firstData);
   if (!persistent && !carrier) zone.transient.add(slot);
-  if (partOf) carriers.partOf.set(slot, partOf.id);
+  if (partOf && carriers.has(whole)) carriers.partOf.set(slot, partOf.id);
+  if (plan) ships.launch(slot, plan);
+  if (place.aboard) ships.put(slot, place.aboard);
   if (carrier) {
     population.table.z[slot] = carrier.baseZ;
     population.table.setFlag(slot, PLACED, true);

@@ -27,6 +27,9 @@ import { FREE_SPOT_REACH, freeBody } from "../../sim/movement/displacement.ts";
 import type { Movement } from "../../sim/orders/movement.ts";
 import { tagged } from "../../sim/orders/order.ts";
 import type { OrderRecord } from "../../sim/orders/order-handler.ts";
+import type { DeckOrders } from "../../sim/ships/deck-orders.ts";
+import type { Landing } from "../../sim/ships/gangways.ts";
+import type { Ships } from "../../sim/ships/ships.ts";
 import { outOfBounds } from "../../terrain/terrain.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { ZoneContext } from "../core/context.ts";
@@ -47,11 +50,18 @@ export interface BodyParts extends ZoneContext {
   readonly areas: Areas;
   readonly watchers: Watchers;
   readonly carriers: Carriers;
+  readonly ships: Ships;
+  readonly deckOrders: DeckOrders;
   readonly replication: Replication;
   /** Entities that a store does not keep. */
   readonly transient: SlotSet;
   noteOrder(slot: number, record: OrderRecord): void;
   onJourneyChanged(slot: number): void;
+}
+
+/** Where a body can stand, in the world. On a ship, `aboard` is the same place on its deck. */
+export interface Standing extends NavPosition, Position {
+  aboard?: Landing;
 }
 
 /** Metres that a placed body must move to turn that way, so that a tremble does not spin it. */
@@ -70,9 +80,11 @@ export class Bodies {
   }
 
   /** The nearest place to `at` where a body of this kind can stand. */
-  standingPlace(kind: KindRules, name: string, at: Point, moverHeight?: number): NavPosition & Position {
+  standingPlace(kind: KindRules, name: string, at: Point, moverHeight?: number): Standing {
     const { bounds } = this.zone.terrain;
     if (!contains(bounds, at.x, at.y)) throw outOfBounds(name, at.x, at.y, bounds);
+    const aboard = this.zone.ships.landingOn(kind, at);
+    if (aboard) return { ...aboard.level.toWorld(aboard), layer: 0, aboard };
     const spot = kind.agent.nearestFreeSpot(at, FREE_SPOT_REACH, moverHeight);
     if (spot) return { x: spot.x, y: spot.y, z: kind.agent.levelAt(spot.x, spot.y, spot.layer), layer: spot.layer };
     const cause = `A ${show(kind.name)} has nowhere to stand within ${FREE_SPOT_REACH} m of (${at.x}, ${at.y})`;
@@ -86,10 +98,11 @@ export class Bodies {
     this.zone.changes?.doubt(slot);
   }
 
-  spawn(kind: KindRules, at: NavPosition & Position, owner: string | undefined): number {
+  spawn(kind: KindRules, at: Standing, owner: string | undefined, yaw: number): number {
     const { population, ids, residency, minds } = this.zone;
     const slot = population.add(ids.make(kind.type), kind, at, owner);
-    population.moveTo(slot, at.x, at.y, at.layer);
+    population.putDown(slot, at.x, at.y, at.layer);
+    population.table.yaw[slot] = wrapAngle(yaw);
     residency.add(slot);
     minds.add(slot);
     return slot;
@@ -99,6 +112,8 @@ export class Bodies {
     const { population, movement, residency, minds, vicinity, roadTravel } = this.zone;
     const id = population.table.id[slot];
     this.release(slot, reason);
+    this.zone.ships.forget(slot);
+    this.zone.deckOrders.forget(slot);
     minds.remove(slot);
     residency.remove(slot);
     vicinity.forget(slot);
@@ -132,6 +147,7 @@ export class Bodies {
   /** Checks its arguments. Returns whether that began a journey, and did not add to one. */
   travel(slot: number, to: Waypoint | readonly Waypoint[], options: JourneyOptions): boolean {
     const journey = tagged(journeyOrder(to, options, this.zone.terrain.bounds, this.zone.outside), options);
+    this.zone.deckOrders.pin(slot, journey);
     const underWay = asJourney(this.zone.movement.orders.recordOf(slot));
     // A player never adds to what the creature's own mind was doing.
     if (!options.append || !underWay || (underWay.fromMind && this.zone.minds.giving !== slot)) {
@@ -173,18 +189,23 @@ export class Bodies {
     if (movement.orders.recordOf(slot)?.type === "journey") this.zone.onJourneyChanged(slot);
   }
 
-  teleport(slot: number, to: NavPosition): void {
+  teleport(slot: number, to: NavPosition & Pick<Standing, "aboard">): void {
     this.requireMobile(slot);
     this.release(slot, "stopped");
     this.carry(slot, to);
   }
 
   /** A jump that the order outlasts. */
-  carry(slot: number, to: NavPosition): void {
-    const { population, movement, areas, changes } = this.zone;
+  carry(slot: number, to: NavPosition & Pick<Standing, "aboard">): void {
+    const { population, movement, areas, changes, ships } = this.zone;
+    const deck = ships.decks.get(slot);
+    ships.leave(slot);
     movement.orders.suspend(slot);
     movement.walking.drop(slot);
     population.snapTo(slot, to);
+    if (to.aboard) ships.put(slot, to.aboard);
+    if (deck) ships.follow(deck);
+    for (const rider of deck?.riders ?? []) areas.update(rider, true);
     movement.orders.refresh(slot);
     areas.update(slot, true);
     changes?.note(slot);
@@ -196,11 +217,17 @@ export class Bodies {
     const { agent } = population.kindOf(slot);
     this.requireMobile(slot);
     this.release(slot, "stopped");
+    this.zone.ships.leave(slot);
     const from = { x: table.x[slot], y: table.y[slot] };
     if (yaw !== undefined) population.turn(slot, wrapAngle(yaw));
     else if (distance(from, at) > TURNING_MOVE) population.turn(slot, heading(at.x - from.x, at.y - from.y));
     const open = agent.layerOf(at, table.z[slot]);
-    population.moveTo(slot, at.x, at.y, open >= 0 ? open : agent.layerNear(at.x, at.y, at.z ?? table.z[slot]));
+    const aboard = this.zone.ships.landingOn(population.kindOf(slot), at);
+    if (aboard) {
+      this.zone.ships.put(slot, aboard);
+      return;
+    }
+    population.putDown(slot, at.x, at.y, open >= 0 ? open : agent.layerNear(at.x, at.y, at.z ?? table.z[slot]));
     if (at.z !== undefined) table.z[slot] = at.z;
     table.setFlag(slot, PLACED, true);
   }
@@ -232,8 +259,16 @@ export class Bodies {
       throw new WayfareError("entity-dead", `Entity ${table.id[slot]} is dead. Call revive() first.`);
   }
 
+  /** For what would take an entity out of the zone by itself. */
+  requireSingle(slot: number): void {
+    this.requireMobile(slot);
+    if (this.zone.ships.decks.has(slot))
+      throw new WayfareError("is-carrier", "A ship leaves its zone only by a portal, transfer() or relocate().");
+  }
+
   requireMobile(slot: number): void {
-    if (this.zone.carriers.has(slot)) throw new WayfareError("is-carrier", "A carrier moves only by relocate().");
+    if (this.zone.carriers.has(slot))
+      throw new WayfareError("is-carrier", "A carrier whose kind has no speed moves only by relocate().");
   }
 
   /** Ends whatever moves the body, at once, even in the middle of a leap or a tile step. */
@@ -242,5 +277,8 @@ export class Bodies {
     orders.end(slot, reason);
     walking.drop(slot);
     pushes.cancel(slot);
+    const riding = this.zone.ships.riders.get(slot);
+    riding?.level.movement.orders.end(riding.slot, "stopped");
+    riding?.level.movement.pushes.cancel(riding.slot);
   }
 }

@@ -2,14 +2,13 @@ import { WayfareError } from "../../base/errors.ts";
 import { type Box, contains, type Point, type Position, scaleBox } from "../../base/point.ts";
 import { boxesOverlap } from "../../base/shapes.ts";
 import { requireNumber } from "../../base/validation.ts";
+import { MAX_CARRIER_SIZE } from "../../protocol/decks.ts";
+import { ABOARD, SHIP } from "../../sim/entities/entity-table.ts";
 import type { SimContext } from "../../sim/sim-context.ts";
 import { type Floor, quantiseHeight } from "../../terrain/cell.ts";
 import type { ColumnEdit } from "../../terrain/chunk-store.ts";
 import { loadEdits, type SavedEdits, saveEdits } from "../../terrain/saved-edits.ts";
 import { requireTerrain, type Terrain } from "../../terrain/terrain.ts";
-
-/** Metres a side. */
-const MAX_CARRIER_SIZE = 256;
 
 /** Where a carrier stands: its whole metres, and the height that its floors are counted from. */
 export interface Site {
@@ -148,7 +147,9 @@ export class Carriers {
     const around = population.within(area.x + area.width / 2, area.y + area.height / 2, area.width + area.height);
     const inside = around.filter((other) => contains(area, population.table.x[other], population.table.y[other]));
     const parts = [...this.partOf].filter(([, id]) => id === population.table.id[slot]).map(([part]) => part);
-    return [...new Set([...inside, ...parts])].filter((other) => !this.has(other));
+    return [...new Set([...inside, ...parts])].filter(
+      (other) => !this.has(other) && !population.table.has(other, SHIP | ABOARD),
+    );
   }
 
   /** For an entity that is leaving the zone. A carrier puts back the ground that it stood on. */

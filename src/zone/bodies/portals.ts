@@ -2,7 +2,7 @@ import { contains, type Point } from "../../base/point.ts";
 import { boxAround } from "../../base/shapes.ts";
 import { requireBoolean, requireObject } from "../../base/validation.ts";
 import { doorwayHolds } from "../../nav/atlas/doorway.ts";
-import { DEAD, PUSHED } from "../../sim/entities/entity-table.ts";
+import { ABOARD, DEAD, PUSHED } from "../../sim/entities/entity-table.ts";
 import { noteCrossing } from "../../sim/journeys/itineraries.ts";
 import { asJourney, goalOf, type JourneyRecord } from "../../sim/journeys/journey-record.ts";
 import type { Journeys } from "../../sim/journeys/journeys.ts";
@@ -109,7 +109,7 @@ export class Portals implements PortalLinks {
   board(carrier: number): void {
     const { population, carriers } = this.zone;
     const { owner } = population.table;
-    const aboard = new Set(carriers.aboard(carrier));
+    const aboard = new Set(carriers.has(carrier) ? carriers.aboard(carrier) : []);
     for (const rider of aboard) {
       const takes = (slot: number): boolean => !aboard.has(slot) && (owner[slot] ?? owner[rider]) === owner[rider];
       this.bring(this.partyOf(rider, takes).slice(1), population.positionOf(rider));
@@ -163,7 +163,7 @@ export class Portals implements PortalLinks {
   private takes({ kinds, portal }: AreaState, slot: number): boolean {
     const { population, carriers, outside, handles, callbacks } = this.zone;
     const { table } = population;
-    if (kinds?.has(table.kind[slot]) === false || table.has(slot, DEAD) || carriers.has(slot)) return false;
+    if (kinds?.has(table.kind[slot]) === false || table.has(slot, DEAD | ABOARD) || carriers.has(slot)) return false;
     const to = portal as Destination & { map: string };
     if (table.owner[slot] !== undefined || this.staysHere(to)) return true;
     return callbacks.ask("instanced.of", () => outside?.hasPlaceFor(handles.of(slot), to));

@@ -9,6 +9,8 @@ export interface EventsOf<Body> {
   "order-end": { entity: Body; order: string; tag: string | undefined } & OrderEnd;
   /** `kill` was called on it. */
   died: { entity: Body };
+  /** A jump or a fall has ended, `metres` below its highest point. */
+  landed: { entity: Body; metres: number };
   /** It is half a metre from where it was last reported, or was teleported. For a far traveller, once a chunk. */
   moved: { entity: Body; metres: number; teleported: boolean };
   /** It has entered the area of that name. Those who are inside when an area is added raise no event. */
@@ -32,6 +34,7 @@ type EventName = keyof EventsOf<unknown>;
 const EVENT_NAMES: readonly EventName[] = [
   "order-end",
   "died",
+  "landed",
   "moved",
   "area-enter",
   "area-leave",

@@ -8,12 +8,14 @@ import { requireNumber, requireObject, requirePoint } from "../../base/validatio
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import type { MindState } from "../../sim/ai/minds.ts";
 import { DEAD, LEAPING, PLACED, type Trail } from "../../sim/entities/entity-table.ts";
+import type { Fall, Population } from "../../sim/entities/population.ts";
 import type { SpeedEffectRecord } from "../../sim/entities/speed-effects.ts";
 import { ON_FOOT } from "../../sim/journeys/far-travel.ts";
 import { asJourney, type JourneyRecord, type Passage } from "../../sim/journeys/journey-record.ts";
-import { freeBody } from "../../sim/movement/displacement.ts";
-import type { OrderRecord } from "../../sim/orders/order-handler.ts";
+import { FREE_SPOT_REACH, freeBody } from "../../sim/movement/displacement.ts";
+import { type OrderRecord, shiftPoint } from "../../sim/orders/order-handler.ts";
 import type { Push } from "../../sim/orders/pushes.ts";
+import { type Plan, shipRules } from "../../sim/ships/plan.ts";
 import { isClearAhead } from "../../sim/trails/trails.ts";
 import type { Bodies, BodyParts } from "../bodies/bodies.ts";
 import type { CarrierRecord } from "../bodies/carriers.ts";
@@ -58,6 +60,10 @@ export interface EntityRecord extends Position {
   timersFromNow?: boolean;
   /** @internal */
   carrier?: CarrierRecord;
+  /** @internal A ship's floors, and the yaw that it is turning towards. */
+  ship?: Plan & { course: number };
+  /** @internal The id of the ship that it rides, its place on the deck, and what it is doing there. */
+  aboard?: Position & { ship: number; yaw: number; order?: OrderRecord };
   /** @internal The id of its carrier. */
   partOf?: number;
   /** @internal */
@@ -72,6 +78,7 @@ interface Motion {
   flags: number;
   trail?: { points: RoutePoint[]; continues: boolean; finishing: boolean };
   push?: Push;
+  fall?: Fall;
 }
 
 /** The record shares objects with the zone, so encode or copy it at once. */
@@ -85,6 +92,7 @@ export function storedRecordOf(zone: RecordParts, slot: number, data: EntityReco
   signed(zone, record);
   const journey = asJourney(record.order);
   if (journey?.passage?.since === ON_FOOT) record.order = { ...journey, passage: undefined } as JourneyRecord;
+  if (motion?.fall) return { ...record, motion: { layer: motion.layer, flags: 0, fall: motion.fall } };
   return motion && motion.flags & PLACED ? { ...record, motion: { layer: motion.layer, flags: PLACED } } : record;
 }
 
@@ -100,6 +108,8 @@ function recordWith(zone: RecordParts, slot: number, data: EntityRecord["data"])
   const kind = population.kindOf(slot);
   const trail = table.trail[slot];
   const { speeds } = zone.bodies;
+  const deck = zone.ships.decks.get(slot);
+  const fall = population.falls.get(slot);
 
   population.settle(slot);
   const record: EntityRecord = {
@@ -119,6 +129,8 @@ function recordWith(zone: RecordParts, slot: number, data: EntityRecord["data"])
     mind: minds.states[slot],
     timers: zone.timers.of(slot),
     carrier: zone.carriers.bySlot.get(slot),
+    ship: deck && { ...deck.plan, course: deck.course },
+    aboard: placeAboard(zone, slot),
     partOf: zone.carriers.partOf.get(slot),
     transient: zone.transient.has(slot) || undefined,
     motion: {
@@ -130,9 +142,25 @@ function recordWith(zone: RecordParts, slot: number, data: EntityRecord["data"])
         finishing: movement.walking.isFinishing(slot),
       },
       push: movement.pushes.bySlot.get(slot),
+      ...(fall && { fall: { ...fall, steeredAt: undefined } }),
     },
   };
   return definedOnly(record);
+}
+
+function placeAboard({ ships, deckOrders }: RecordParts, slot: number): EntityRecord["aboard"] {
+  const riding = ships.riders.get(slot);
+  if (!riding) return undefined;
+  const { population } = riding.level.movement;
+  const place = { ...floorPlaceOf(population, riding.slot), yaw: population.table.yaw[riding.slot] };
+  return definedOnly({ ship: riding.level.id, ...place, order: deckOrders.savedOf(slot) });
+}
+
+/** One that is in the air counts as on the floor below it. */
+function floorPlaceOf(population: Population, slot: number): Position {
+  const { x, y, layer } = population.spotOf(slot);
+  const place = population.positionOf(slot);
+  return population.falls.has(slot) ? { x, y, z: population.kindOf(slot).agent.levelAt(x, y, layer) } : place;
 }
 
 /** An undefined member would be stored, at the cost of its name. */
@@ -151,7 +179,7 @@ function withPlainCourse(order: OrderRecord | undefined): OrderRecord | undefine
 
 /** A copy that holds nothing of this zone's ticks, trails or roads. */
 export function portableRecordOf(zone: RecordParts, slot: number): EntityRecord {
-  const record = makePortable(copyData({ ...recordOf(zone, slot), ...zone.population.positionOf(slot) }));
+  const record = makePortable(copyData({ ...recordOf(zone, slot), ...floorPlaceOf(zone.population, slot) }));
   for (const timer of record.timers ?? []) timer.dueMs -= zone.clock.worldMs;
   record.speedEffects &&= shifted(record.speedEffects, -zone.clock.worldMs);
   return record.timers || record.speedEffects ? { ...record, timersFromNow: true } : record;
@@ -167,6 +195,7 @@ export function makePortable(record: EntityRecord): EntityRecord {
   if (mind) record.mind = { home: mind.home, kept: [], overruled: mind.overruled };
   if (order?.fromMind) delete record.order;
   else if (order) forgetProgress(order);
+  if (record.aboard?.order) forgetProgress(record.aboard.order);
   return record;
 }
 
@@ -193,8 +222,11 @@ export function restoreEntities(zone: RecordParts, saved: readonly EntityRecord[
   });
   const slots = records.map((record) => restoreBody(zone, record));
   for (const [i, { carrier }] of records.entries()) if (carrier) zone.carriers.settle(slots[i], carrier);
+  for (const [i, record] of records.entries()) restoreShip(zone, slots[i], record);
+  for (const [i, record] of records.entries()) restoreRider(zone, slots[i], record);
   for (const slot of slots) zone.residency.add(slot);
   for (const [i, slot] of slots.entries()) restoreWill(zone, slot, records[i]);
+  for (const [i, slot] of slots.entries()) zone.deckOrders.restore(slot, records[i].aboard?.order);
   return slots;
 }
 
@@ -206,10 +238,15 @@ export function prepareAdmission(zone: RecordParts, given: EntityRecord, at: Poi
   }
   requirePlainData("record", { ...given, data: undefined });
   requirePlainData("record.data", given.data);
-  const { x, y, z } = zone.bodies.standingPlace(zone.population.kindNamed(kind), "at", requirePoint("at", at ?? given));
+  const deck = given.aboard && !at ? zone.ships.deckWithId(given.aboard.ship) : undefined;
+  const { x, y, z } =
+    deck?.toWorld(given.aboard as Point) ??
+    zone.bodies.standingPlace(zone.population.kindNamed(kind), "at", requirePoint("at", at ?? given));
   const record = makePortable(copyData({ ...given, x, y, z }));
-  if (record.carrier) throw new WayfareError("is-carrier", "A carrier cannot be admitted alone. Use relocate().");
-  if (at && record.mind) record.mind.home = { x, y, z };
+  if (!deck) delete record.aboard;
+  if (record.carrier ?? record.ship)
+    throw new WayfareError("is-carrier", "A carrier cannot be admitted alone. Use relocate().");
+  if ((at || deck) && record.mind) record.mind.home = { x, y, z };
   return record;
 }
 
@@ -217,7 +254,8 @@ function restoreBody(zone: RecordParts, record: EntityRecord): number {
   const { population, vicinity } = zone;
   const { table } = population;
   const { x, y, z, motion } = record;
-  const kind = population.kindNamed(record.kind);
+  const named = population.kindNamed(record.kind);
+  const kind = record.ship ? shipRules(named, record.ship, zone.terrain) : named;
   const slot = population.add(
     record.id,
     kind,
@@ -227,7 +265,8 @@ function restoreBody(zone: RecordParts, record: EntityRecord): number {
   // Before anything can note it for the store.
   if (record.transient) zone.transient.add(slot);
   table.yaw[slot] = record.yaw;
-  table.flags[slot] = (record.dead ? DEAD : 0) | (motion?.flags ?? 0) | (record.carrier ? PLACED : 0);
+  table.flags[slot] |= (record.dead ? DEAD : 0) | (motion?.flags ?? 0) | (record.carrier ? PLACED : 0);
+  if (motion?.fall && population.pull > 0) population.setFall(slot, motion.fall);
   table.data[slot] = record.data;
   table.fields[slot] = record.fields;
   const timersFrom = record.timersFromNow ? zone.clock.worldMs : 0;
@@ -241,6 +280,38 @@ function restoreBody(zone: RecordParts, record: EntityRecord): number {
   // In a snapshot the senses have seen all this already.
   if (motion) vicinity.centre(slot);
   return slot;
+}
+
+function restoreShip(
+  { population, ships, carriers }: RecordParts,
+  slot: number,
+  { id, ship, motion }: EntityRecord,
+): void {
+  if (!ship) return;
+  const { course, ...plan } = ship;
+  carriers.release(id);
+  if (!motion) freeBody(population, slot);
+  ships.launch(slot, plan).course = course;
+}
+
+/** A rider is where its ship is, whichever of them was stored last. One that comes to a deck from elsewhere boards. */
+function restoreRider({ population, ships }: RecordParts, slot: number, record: EntityRecord): void {
+  const { aboard, motion, mind } = record;
+  const level = aboard && ships.deckWithId(aboard.ship);
+  const kind = population.kindOf(slot);
+  if (!aboard || !level) {
+    const landing =
+      motion || record.carrier || kind.agent.layerOf(record) >= 0 ? undefined : ships.landingOn(kind, record);
+    if (landing) ships.put(slot, landing);
+    return;
+  }
+  const { agent } = level.movement.population.kinds[kind.index];
+  const spot = agent.nearestFreeSpot(aboard, FREE_SPOT_REACH) ?? { x: aboard.x, y: aboard.y, layer: 0 };
+  ships.put(slot, { ...spot, z: aboard.z, level });
+  ships.turn(slot, aboard.yaw);
+  const { x, y, z } = population.positionOf(slot);
+  if (mind)
+    shiftPoint(mind.home, { from: level.terrain.bounds, by: { x: x - record.x, y: y - record.y, z: z - record.z } });
 }
 
 function restoreWill(zone: RecordParts, slot: number, { order, mind, motion }: EntityRecord): void {

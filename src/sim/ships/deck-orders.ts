@@ -1,0 +1,285 @@
+import { heading, wrapAngle } from "../../base/angles.ts";
+import { copyData } from "../../base/plain-data.ts";
+import { distance, type Point, type Position } from "../../base/point.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
+import type { EndReason, OrderEnd } from "../../protocol/order-end.ts";
+import { intoBounds } from "../../terrain/walk/nav-agent.ts";
+import { ASLEEP, DEAD, LEAPING, PUSHED } from "../entities/entity-table.ts";
+import { asJourney, isElsewhere, type JourneyRecord, type Waypoint } from "../journeys/journey-record.ts";
+import type { FaceRecord } from "../orders/face.ts";
+import type { FleeRecord } from "../orders/flee.ts";
+import type { FollowRecord } from "../orders/follow.ts";
+import type { Movement } from "../orders/movement.ts";
+import type { OrderRecord } from "../orders/order-handler.ts";
+import { patrolOrder } from "../orders/patrol.ts";
+import { Deck, type Level } from "./deck.ts";
+import { findGangway, type Gangway } from "./gangways.ts";
+import type { Ships } from "./ships.ts";
+
+/** How often one whose target is on another level looks for a way there. */
+const LOOK_MS = 500;
+/** Metres from a gangway within which a body steps over it. */
+const AT_GANGWAY = 0.6;
+/** Walks to a gangway that had gone or was out of reach, after which a journey gives up. */
+const MOST_TRIES = 4;
+const NOWHERE = { x: 0, y: 0, z: 0 };
+
+/** A waypoint that was on a deck when it was given, and stays there. */
+type PinnedWaypoint = Waypoint & { pin?: Position & { ship: number } };
+
+/** What a body is doing for its order in the zone. */
+interface Errand {
+  readonly order: OrderRecord;
+  /** The waypoint that it is for, and the level of that or of its target. */
+  readonly next: number;
+  readonly goal: Level | undefined;
+  /** Whether the stand-in's order is the whole of it, so that its end is the end. */
+  whole: boolean;
+  ended?: EndReason | undefined;
+  lookAt: number;
+  tries: number;
+}
+
+export interface DeckOrderListener {
+  /** Counts a journey's next waypoint as reached. */
+  onWaypoint(slot: number, journey: JourneyRecord): void;
+  /** The zone's map, in a served world. */
+  map(): string | undefined;
+}
+
+/** Carries out orders on decks, and those that lead onto or off one. It looks at each such body once a tick. */
+export class DeckOrders {
+  private readonly ships: Ships;
+  private readonly movement: Movement;
+  private readonly listener: DeckOrderListener;
+  private readonly errands = new Map<number, Errand>();
+  /** Those on the ground whose orders may lead aboard. */
+  private readonly boarders = new Set<number>();
+
+  constructor(ships: Ships, listener: DeckOrderListener) {
+    this.ships = ships;
+    this.movement = ships.ground.movement;
+    this.listener = listener;
+  }
+
+  /** Ties the waypoints of a new journey to the decks that they lie on. */
+  pin(slot: number, { waypoints }: JourneyRecord): void {
+    for (const waypoint of waypoints as PinnedWaypoint[]) {
+      const kind = this.movement.population.kindOf(slot);
+      const on = isElsewhere(waypoint, this.listener.map()) ? undefined : this.ships.landingOn(kind, waypoint);
+      if (!on) continue;
+      waypoint.pin = { ship: (on.level as Deck).id, x: on.x, y: on.y, z: on.z };
+      this.boarders.add(slot);
+    }
+  }
+
+  /** The stand-in's order, where that has a place or a progress of its own. */
+  savedOf(slot: number): OrderRecord | undefined {
+    const errand = this.errands.get(slot);
+    const riding = this.ships.riders.get(slot);
+    const isOwn = errand?.whole && errand.order === this.movement.orders.activeOf(slot) && !errand.goal;
+    return isOwn ? riding?.level.movement.orders.recordOf(riding.slot) : undefined;
+  }
+
+  /** For an entity that has been restored with its order. */
+  restore(slot: number, saved: OrderRecord | undefined): void {
+    const order = this.movement.orders.recordOf(slot);
+    const riding = this.ships.riders.get(slot);
+    const isPinned = asJourney(order)?.waypoints.some((waypoint: PinnedWaypoint) => waypoint.pin);
+    if (isPinned || (order?.type === "follow" && order.interlude)) this.boarders.add(slot);
+    if (!order || !saved || !riding || order.type !== saved.type) return;
+    riding.level.movement.orders.adopt(riding.slot, saved);
+    this.errands.set(slot, { order, next: 0, goal: undefined, whole: true, lookAt: 0, tries: 0 });
+  }
+
+  forget(slot: number): void {
+    const { orders, population } = this.movement;
+    this.errands.delete(slot);
+    this.boarders.delete(slot);
+    // A follower on its way to a gangway is not listed under its target.
+    for (const other of this.boarders)
+      if (orders.recordOf(other)?.target === population.table.id[slot]) orders.end(other, "target-lost");
+  }
+
+  onDeckOrderEnded(slot: number, { reason }: OrderEnd): void {
+    const errand = this.errands.get(slot);
+    if (errand && reason !== "replaced") errand.ended = reason;
+  }
+
+  /** Before the zone's searches, so that none is made for a place that only a gangway leads to. */
+  step(): void {
+    const { ships, boarders } = this;
+    const { orders, population } = this.movement;
+    for (const slot of ships.riders.keys()) {
+      for (const other of orders.about(population.table.id[slot])) boarders.add(other);
+      boarders.add(slot);
+    }
+    if (boarders.size === 0) return;
+    // By id, so that a restored zone takes them in the same order.
+    const { id } = population.table;
+    for (const slot of [...boarders].sort((a, b) => id[a] - id[b])) {
+      if (ships.riders.has(slot)) this.guideRider(slot);
+      else if (!this.guideBoarder(slot)) {
+        boarders.delete(slot);
+        this.errands.delete(slot);
+      }
+    }
+  }
+
+  private guideRider(slot: number): void {
+    const { orders, population } = this.movement;
+    const { level, slot: standIn } = this.ships.footingOf(slot);
+    const order = orders.activeOf(slot);
+    const journey = asJourney(order);
+    if (!order || journey?.paused || (!journey && population.table.has(slot, ASLEEP))) {
+      // A sleeper's wandering or patrol keeps its place on deck.
+      const sleeps = order !== undefined && this.savedOf(slot) !== undefined;
+      if (sleeps) level.movement.orders.suspend(standIn);
+      else if (this.errands.delete(slot)) level.movement.orders.end(standIn, "stopped");
+      return;
+    }
+    const goal = this.goalOf(order);
+    const known = this.errands.get(slot);
+    const errand = this.errandFor(slot, order, goal?.level);
+    if (errand !== known) level.movement.orders.end(standIn, "replaced");
+    else level.movement.orders.refresh(standIn);
+    if (goal && goal.level !== level) this.reachOver(slot, errand, goal.level, goal.at);
+    else if (errand !== known) this.begin(slot, errand, goal?.at);
+    else if (errand.ended) this.finish(slot, errand.ended, order);
+  }
+
+  /** Returns whether its order may still lead aboard. */
+  private guideBoarder(slot: number): boolean {
+    const { orders } = this.movement;
+    const order = orders.recordOf(slot);
+    const journey = asJourney(order);
+    const goal = order && (journey || order.type === "follow") ? this.goalOf(order) : undefined;
+    if (!order || !goal) return false;
+    if (goal.level === this.ships.ground) {
+      if (this.errands.delete(slot) && order.interlude?.type === "patrol") orders.setInterlude(slot, undefined);
+      return journey?.waypoints.some((waypoint: PinnedWaypoint, i) => i > journey.next && waypoint.pin) ?? false;
+    }
+    if (!order.interlude && orders.isRunning(slot) && !journey?.paused)
+      this.reachOver(slot, this.errandFor(slot, order, goal.level), goal.level, goal.at);
+    return true;
+  }
+
+  private errandFor(slot: number, order: OrderRecord, goal: Level | undefined): Errand {
+    const next = asJourney(order)?.next ?? 0;
+    const known = this.errands.get(slot);
+    if (known?.order === order && known.next === next && known.goal === goal) return known;
+    const errand = { order, next, goal, whole: false, lookAt: 0, tries: 0 };
+    this.errands.set(slot, errand);
+    return errand;
+  }
+
+  /** The level that an order leads to, and the point of the world there. A pinned waypoint is kept up to date. */
+  private goalOf(order: OrderRecord): { level: Level; at: Point } | undefined {
+    const { ships } = this;
+    const { population } = this.movement;
+    const target = order.target === undefined ? NO_SLOT : population.table.slotOf(order.target);
+    if (target !== NO_SLOT) return { level: ships.footingOf(target).level, at: population.positionOf(target) };
+    const journey = asJourney(order);
+    if (!journey) return undefined;
+    const waypoint: PinnedWaypoint = journey.waypoints[journey.next];
+    const deck = waypoint.pin && ships.deckWithId(waypoint.pin.ship);
+    if (deck) Object.assign(waypoint, deck.toWorld(waypoint.pin as Position));
+    return { level: deck ?? ships.ground, at: waypoint };
+  }
+
+  /** Gives the stand-in an order that lies wholly on its deck. */
+  private begin(slot: number, errand: Errand, at: Point | undefined): void {
+    const { level, slot: standIn } = this.ships.footingOf(slot);
+    const { orders } = level.movement;
+    const isJourney = errand.order.type === "journey";
+    const own = isJourney ? patrolOrder([level.fromWorld(at as Point)], { mode: "once" }) : copyData(errand.order);
+    if (!isJourney)
+      orders.shift(own, { from: level.movement.terrain.bounds, by: NOWHERE, place: (point) => level.fromWorld(point) });
+    const { yaw } = own as FaceRecord;
+    errand.whole = true;
+    orders.give(standIn, yaw === undefined ? own : ({ ...own, yaw: wrapAngle(yaw - level.yaw) } as FaceRecord));
+  }
+
+  private finish(slot: number, reason: EndReason, order: OrderRecord): void {
+    const { orders } = this.movement;
+    const journey = asJourney(order);
+    this.errands.delete(slot);
+    if (reason === "stopped") return;
+    if (!journey) orders.conclude(slot, reason);
+    else if (reason === "nearest" && !journey.nearest) orders.end(slot, "no-route");
+    else if (reason === "stuck" || journey.next + 1 === journey.waypoints.length) orders.end(slot, reason);
+    else this.listener.onWaypoint(slot, journey);
+  }
+
+  /** For an order whose goal is on another level: heads for a gangway, or else does what can be done from here. */
+  private reachOver(slot: number, errand: Errand, to: Level, goal: Point): void {
+    const { population, clock } = this.movement;
+    const { level, slot: body } = this.ships.footingOf(slot);
+    const { order } = errand;
+    const journey = asJourney(order);
+    if (level.movement.population.table.has(body, LEAPING | PUSHED)) return;
+    if (errand.whole) {
+      if (errand.ended) this.finish(slot, errand.ended === "arrived" ? "nearest" : errand.ended, order);
+      return;
+    }
+    const isWalking = level instanceof Deck && level.movement.orders.recordOf(body) !== undefined;
+    if (journey ? isWalking : clock.tick < errand.lookAt && !errand.ended) return;
+    [errand.lookAt, errand.ended] = [clock.after(LOOK_MS), undefined];
+    const here = population.positionOf(slot);
+    if (!journey && !this.wantsToCross(slot, order, here, goal)) return;
+    const way = this.gangwayFor(slot, level, to, here, goal);
+    if (way && distance(level.toWorld(way.from), here) <= AT_GANGWAY) {
+      this.errands.delete(slot);
+      this.ships.walkOver(slot, way.to);
+    } else if (way && (!journey || errand.tries++ < MOST_TRIES)) this.walkTo(slot, way.from);
+    else if (journey && !journey.nearest) this.movement.orders.end(slot, "no-route");
+    else if (level instanceof Deck) {
+      errand.whole = journey !== undefined;
+      this.walkTo(slot, level.fromWorld(goal));
+    } else if (journey) delete (journey.waypoints[journey.next] as PinnedWaypoint).pin;
+  }
+
+  /** From one ship to another that it does not touch, the way leads over the ground. */
+  private gangwayFor(slot: number, from: Level, to: Level, here: Point, goal: Point): Gangway | undefined {
+    const { ground } = this.ships;
+    const { index, hull } = this.movement.population.kindOf(slot);
+    if (hull) return undefined;
+    const direct = findGangway(from, to, index, here, goal);
+    if (direct || from === ground || to === ground || !findGangway(ground, to, index, here, goal)) return direct;
+    return findGangway(from, ground, index, here, goal);
+  }
+
+  /** Does what an order about another entity can do without crossing. Returns whether that is not enough. */
+  private wantsToCross(slot: number, order: OrderRecord, here: Position, target: Point): boolean {
+    const { orders, population, clock } = this.movement;
+    const { level, slot: body } = this.ships.footingOf(slot);
+    const gap = distance(here, target);
+    if (order.type === "follow") {
+      const { within, once, fightsUntil } = order as FollowRecord;
+      const isDead = population.table.has(population.table.slotOf(order.target as number), DEAD);
+      const isOver = fightsUntil !== undefined && (clock.tick >= fightsUntil || isDead);
+      if (level instanceof Deck && (isOver || (once && gap <= within))) orders.conclude(slot, "arrived");
+      else if (level instanceof Deck && gap <= within) level.movement.orders.end(body, "replaced");
+      return !isOver && gap > within;
+    }
+    const yaw = heading(target.x - here.x, target.y - here.y);
+    if (order.type === "face") level.movement.population.turn(body, wrapAngle(yaw - level.yaw));
+    else if (gap >= (order as FleeRecord).distance) orders.conclude(slot, "arrived");
+    else this.walkTo(slot, level.fromWorld({ x: 2 * here.x - target.x, y: 2 * here.y - target.y, z: here.z }));
+    return false;
+  }
+
+  /** A walk on the body's own level, as near as may be to a place there. */
+  private walkTo(slot: number, { x, y, z }: Position): void {
+    const { level, slot: body } = this.ships.footingOf(slot);
+    const { population, orders } = level.movement;
+    const { agent } = population.kindOf(body);
+    const place = { ...intoBounds(level.movement.terrain.bounds, x, y), z };
+    const spot = agent.nearestFreeSpot(place, 8);
+    const walk = patrolOrder([spot ? { x: spot.x, y: spot.y, z: agent.levelAt(spot.x, spot.y, spot.layer) } : place], {
+      mode: "once",
+    });
+    if (level instanceof Deck) orders.give(body, walk);
+    else orders.setInterlude(slot, walk);
+  }
+}
