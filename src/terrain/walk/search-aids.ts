@@ -1,5 +1,6 @@
 import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE } from "../chunk.ts";
 import type { ChunkStore } from "../chunk-store.ts";
+import { clearancesOf } from "./clearances.ts";
 import type { MoverRules } from "./mover.ts";
 import { NO_NODE, type NodePatch, PATCH_BORDER, PATCH_SIZE, PATCH_STRIDES } from "./node-patch.ts";
 import { BareChunks } from "./walk-bare.ts";
@@ -10,10 +11,12 @@ import { WalkMap } from "./walk-map.ts";
 /** Draws the lanes, and flags the corners and rough nodes, of the chunk that was last packed from a patch. */
 export class PatchLanes {
   private readonly patch: NodePatch;
+  private readonly isFine: boolean;
   private readonly drawing = new LaneDrawing();
 
-  constructor(patch: NodePatch) {
+  constructor(patch: NodePatch, cellSize: number) {
     this.patch = patch;
+    this.isFine = cellSize < 1;
   }
 
   drawLanes(chunk: WalkChunk): void {
@@ -40,6 +43,7 @@ export class PatchLanes {
         chunk.rough ||= (flags & ROUGH_NODE) !== 0;
       }
     }
+    if (this.isFine) chunk.clearances = clearancesOf(chunk);
   }
 
   /** The flags that tell a search what to expect round an open node. */
@@ -103,7 +107,7 @@ export class PatchLanes {
 /** Readies a store for searches: its walk maps get lanes, and bare chunks the short way. A client does without. */
 export function addSearchAids(store: ChunkStore): void {
   WalkMap.aid(store, {
-    lanesFor: (patch: NodePatch) => new PatchLanes(patch),
+    lanesFor: (patch: NodePatch) => new PatchLanes(patch, store.cellSize),
     bareFor: (rules: MoverRules) => new BareChunks(store, rules),
     originFor: (rules: MoverRules) => {
       const { origin } = store;

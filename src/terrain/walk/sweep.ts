@@ -1,5 +1,5 @@
-import { length } from "../../base/point.ts";
-import { columnOf } from "../chunk.ts";
+import { clamp, length } from "../../base/point.ts";
+import { CHUNK_MASK, columnOf } from "../chunk.ts";
 import type { NavAgent } from "./nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "./walk-chunk.ts";
 import { NO_LAYER } from "./walk-graph.ts";
@@ -50,8 +50,17 @@ export class Sweep {
     if (!walk.isOpen(x, y, layer)) return NO_LAYER;
     let chunk = walk.chunkOf(x, y);
     for (let entered = 0; ; ) {
-      const leavesX = x === lastX ? Infinity : (x + (dx > 0 ? 1 : 0) - startX) / dx;
-      const leavesY = y === lastY ? Infinity : (y + (dy > 0 ? 1 : 0) - startY) / dy;
+      const reach = chunk.clearances ? chunk.clearances[chunk.slotOf(columnOf(x, y), layer)] - 1 : 0;
+      if (reach > 0) {
+        // On to the last node of the even ground round this one, which then stands for them all.
+        const edgeX = clamp(clamp(lastX, x - reach, x + reach), x & ~CHUNK_MASK, x | CHUNK_MASK);
+        const edgeY = clamp(clamp(lastY, y - reach, y + reach), y & ~CHUNK_MASK, y | CHUNK_MASK);
+        const share = Math.min(leaving(edgeX, lastX, startX, dx), leaving(edgeY, lastY, startY, dy), 1);
+        x = clamp(Math.floor(startX + dx * share), Math.min(x, edgeX), Math.max(x, edgeX)) | 0;
+        y = clamp(Math.floor(startY + dy * share), Math.min(y, edgeY), Math.max(y, edgeY)) | 0;
+      }
+      const leavesX = leaving(x, lastX, startX, dx);
+      const leavesY = leaving(y, lastY, startY, dy);
       const left = Math.min(leavesX, leavesY, 1);
       const slot = chunk.slotOf(columnOf(x, y), layer);
       const links = chunk.links[slot];
@@ -106,6 +115,11 @@ export class Sweep {
     }
     return false;
   }
+}
+
+/** The share of a move along one axis at which it leaves a node. */
+function leaving(node: number, last: number, start: number, move: number): number {
+  return node === last ? Infinity : (node + (move > 0 ? 1 : 0) - start) / move;
 }
 
 function directionOut(leavesX: number, leavesY: number, dx: number, dy: number): number {

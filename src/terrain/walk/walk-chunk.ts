@@ -63,6 +63,8 @@ export class WalkChunk {
   upperStart: Uint16Array | undefined;
   /** At `slot * 8 + direction`, the layer that the step lands on. Undefined where all land on layer 0. */
   targetLayers: Uint8Array | undefined;
+  /** On fine cells, see clearances.ts. */
+  clearances: Uint8Array | undefined;
   /** By the slot that they start from. */
   leaps: Map<number, Leap[]> | undefined;
   /**
