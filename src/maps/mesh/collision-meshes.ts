@@ -49,6 +49,11 @@ function namesReplacedBy(node: MeshNode): string[] | undefined {
   ].map(foldName);
 }
 
+/** Whether its name or a property says that it is solid. A door with a collision mesh of its own is still a door. */
+export function isMarkedSolid(node: MeshNode): boolean {
+  return saysSolid(node) ?? (!/door/i.test(node.name) && (UNREAL.test(node.name) || suffixOf(node) !== ""));
+}
+
 /** Square metres, seen from above. */
 function coverOf(nodes: readonly MeshNode[]): number {
   const normal = new Float64Array(3);

@@ -3,6 +3,7 @@
 // A triangle counts in a cell if it touches the diamond between the middles of the cell's edges. No wall can pass
 // between the diamonds, and a diagonal one takes up less of a doorway than if whole squares counted.
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import type { MeshPiece } from "./mesh.ts";
 
 /** The chunk, and one more row to its north and column to its west. */
@@ -26,6 +27,8 @@ export class Fragments {
   readonly riseY: number[] = [];
   /** 1 if it covers the middle of the cell facing up, −1 if facing down, and else 0. */
   readonly facing: number[] = [];
+  /** Bit d is set where it covers the middle of the cell's edge in direction d. */
+  readonly edges: number[] = [];
   /** The caller's number for the piece that it is from. */
   readonly piece: number[] = [];
   private count = 0;
@@ -117,6 +120,17 @@ export class Fragments {
         const middle = az + riseX * (px - ax) + riseY * (py - ay);
         const low = Math.min(highest, Math.max(lowest, middle - spread));
         const high = Math.max(lowest, Math.min(highest, middle + spread));
+        let edges = 0;
+        for (let direction = 0; direction < 4; direction++) {
+          const outX = sign * reach * DIRECTION_X[direction];
+          const outY = sign * reach * DIRECTION_Y[direction];
+          const isInside =
+            ab + (bx - ax) * outY - (by - ay) * outX >= 0 &&
+            bc + (cx - bx) * outY - (cy - by) * outX >= 0 &&
+            ca + (ax - cx) * outY - (ay - cy) * outX >= 0;
+          if (isInside) edges |= 1 << direction;
+        }
+        this.edges[this.count] = edges;
         this.keep(x, y, low, high, middle, riseX, riseY, covers ? -sign : 0, piece);
       }
     }
@@ -203,6 +217,7 @@ export class Fragments {
     this.low[at] = low;
     this.high[at] = high;
     this.middle[at] = middle;
+    if (Number.isNaN(middle)) this.edges[at] = 0;
     this.riseX[at] = riseX;
     this.riseY[at] = riseY;
     this.facing[at] = facing;

@@ -1,4 +1,5 @@
 // What the names and custom properties of a file's objects mean: spawns, portals, areas, doors, water and surfaces.
+import { show } from "../../base/errors.ts";
 import { distance, length, type Point } from "../../base/point.ts";
 import type { CellSpec } from "../../terrain/cell.ts";
 import { findProperty, foldName, isTrue, wordsOf } from "../input/names.ts";
@@ -6,7 +7,7 @@ import type { LoadOptions, Properties } from "../load-options.ts";
 import type { MapObject, ObjectRole } from "../loaded-map.ts";
 import { PropertyReader } from "../sheet/cell-properties.ts";
 import { PLACE_WORDS } from "../sheet/map-objects.ts";
-import { chooseCollision, isImported } from "./collision-meshes.ts";
+import { chooseCollision, isImported, isMarkedSolid } from "./collision-meshes.ts";
 import { extentOf, labelOf, type MeshFile, type MeshNode, type MeshPiece, PLAIN, triangleCount } from "./mesh.ts";
 import { PAINT_REACH, type Part } from "./rasteriser.ts";
 
@@ -27,6 +28,7 @@ const SIMPLE_MESH = 256;
 const [WIDEST_DOOR, THICKEST_DOOR, WIDEST_SPAWN] = [8, 1, 8];
 /** Metres above a flat marker that it still holds. */
 const FLAT_AREA_HEIGHT = 2;
+const NAMED_MARKERS = 12;
 const GROUND_FIELDS = ["cost", "surface"] as const;
 const MARKER_FIELDS = ["cost", "surface", "door", "water"] as const;
 const CUBE_FACES = [
@@ -101,7 +103,8 @@ function purposeOf(node: MeshNode, cell: CellSpec): Purpose | undefined {
     if (node.isGroup) return undefined;
     return purposeIn(words) ?? purposeIn(groupWords) ?? (cell.cost !== undefined || cell.surface ? "area" : "other");
   }
-  if (words.some((word) => THINGS.test(word))) return undefined;
+  // What is said to collide is scenery, whatever else its name says.
+  if (isMarkedSolid(node) || words.some((word) => THINGS.test(word))) return undefined;
   const isOfWater = node.pieces.every(({ material }) => wordsOf(material.name).join() === "water");
   const ending = purposeIn(words.slice(-1));
   const purpose =
@@ -158,6 +161,13 @@ function surfaceIn(name: string): CellSpec {
   return surface === undefined ? {} : { surface: foldName(surface) };
 }
 
+function listed(names: readonly string[]): string {
+  return (
+    names.slice(0, NAMED_MARKERS).join(", ") +
+    (names.length > NAMED_MARKERS ? ` and ${names.length - NAMED_MARKERS} more` : "")
+  );
+}
+
 export function readLevel({ nodes, file }: MeshFile, option: LoadOptions["properties"]): Level {
   const reader = new PropertyReader(option);
   const groundOf = (name: string, properties: Properties, owner: () => string): CellSpec => {
@@ -171,6 +181,7 @@ export function readLevel({ nodes, file }: MeshFile, option: LoadOptions["proper
   };
   const inherited = new Map<MeshNode | undefined, CellSpec>();
   const [meshes, visible, paints, objects]: [MeshNode[], MeshNode[], Part[], MapObject[]] = [[], [], [], []];
+  const hollow: string[] = [];
   const waters = new Set<MeshNode>();
   for (const [id, node] of nodes.entries()) {
     if (!isImported(node)) continue;
@@ -183,6 +194,7 @@ export function readLevel({ nodes, file }: MeshFile, option: LoadOptions["proper
       continue;
     }
     const volume = node.pieces.length > 0 ? node.pieces : [cubeOf(node)];
+    if (node.pieces.length > 0) hollow.push(show(node.name));
     objects.push(objectOf(node, id, purpose, volume));
     if (purpose === "door") own.door ??= "shut";
     // Water that is only said to be there is as deep as the ground lies below it.
@@ -208,6 +220,11 @@ export function readLevel({ nodes, file }: MeshFile, option: LoadOptions["proper
     waters,
     objects,
     description: collision.description,
-    notes: [...reader.notes],
+    notes: [
+      ...(hollow.length > 0
+        ? [`These meshes are taken as markers, doors or water, and are not solid: ${listed(hollow)}.`]
+        : []),
+      ...reader.notes,
+    ],
   };
 }

@@ -98,6 +98,19 @@ describe("a mesh as ground", () => {
     expect(walker.z).toBe(3);
   });
 
+  it.each([0.17, 0.2, 0.27])("keeps feet within 0.15 m of stairs that rise by %f m", async (riser) => {
+    const stairs = Array.from({ length: 12 }, (_, i) => box([0.31 * i, 0, -1], [0.31 * (i + 1), riser * (i + 1), 1]));
+    const terrain = await terrainOf({ all: [...floor(-3, -3, 5, 3), ...stairs.flat()] });
+    const zone = createZone({ terrain, kinds: { walker: { ...mover, speed: 1 } } });
+    const walker = zone.spawn("walker", { at: { x: -0.52, y: 0 } });
+    const order = walker.travelTo({ x: 3.5, y: 0, z: 12 * riser });
+    while (!order.end && zone.tick < 200) {
+      zone.step();
+      expect(Math.abs(walker.z - riser * Math.max(0, Math.ceil(walker.x / 0.31)))).toBeLessThan(0.15);
+    }
+    expect(order.end.reason).toBe("arrived");
+  });
+
   it("has no room inside a closed block, and a gap stops walkers but not sight or fliers", async () => {
     const terrain = await terrainOf({
       west: box([-9, -4, -4], [-1, 0, 4]),

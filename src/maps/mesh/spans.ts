@@ -13,12 +13,15 @@ import {
   type Traits,
   USUAL_STEEPEST,
 } from "../../terrain/cell.ts";
+import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import type { Fragments } from "./fragments.ts";
 
 /** Metres. Nothing gets through a lower gap, so it counts as solid. */
 const LEAST_GAP = 0.25;
 /** Metres. What stands no higher than this in part of a cell, such as the next stair, leaves its floor where it is. */
 const LOW_STEP = 0.3;
+/** Metres by which feet may be off a stair. */
+const FOOT_SLACK = 0.135;
 /** Metres high. */
 const LARGE_OBJECT = 1.5;
 /** Metres within which two surfaces are one, of which the one that says more of itself counts. */
@@ -110,12 +113,33 @@ export class SpanFinder {
       if (rank > bestRank || (rank === bestRank && height > bestHeight))
         [best, bestRank, bestHeight] = [at, rank, height];
     }
-    const height = bestRank === 0 ? top : clamp(middle[best], low[best], high[best]);
+    const easing = bestRank > 2 && end - first > 1 ? this.easing(list, first, end, best) : 0;
+    const height = bestRank === 0 ? top : clamp(middle[best], low[best], high[best]) + easing;
     const rise = packRise(
       Math.round(riseX[best] * HEIGHT_STEPS_PER_METRE),
       Math.round(riseY[best] * HEIGHT_STEPS_PER_METRE),
     );
     return floorOf(quantiseHeight(height), 0, this.solids[piece[best]].traits, rise);
+  }
+
+  /** Metres to raise the plane of `best` in a cell that has parts of two stairs, so that feet are near both. */
+  private easing(list: number[], first: number, end: number, best: number): number {
+    const { middle, riseX, riseY, edges } = this.fragments;
+    let [least, most] = [0, 0];
+    for (let direction = 0; direction < 4; direction++) {
+      const [dx, dy] = [DIRECTION_X[direction] / 2, DIRECTION_Y[direction] / 2];
+      let above = -Infinity;
+      for (let i = first; i < end; i++) {
+        const at = list[i];
+        if (edges[at] & (1 << direction))
+          above = Math.max(
+            above,
+            middle[at] - middle[best] + (riseX[at] - riseX[best]) * dx + (riseY[at] - riseY[best]) * dy,
+          );
+      }
+      if (Math.abs(above) <= LOW_STEP) [least, most] = [Math.min(least, above), Math.max(most, above)];
+    }
+    return most - least > 2 * FOOT_SLACK ? (least + most) / 2 : clamp(0, most - FOOT_SLACK, least + FOOT_SLACK);
   }
 }
 
