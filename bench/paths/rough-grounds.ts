@@ -77,5 +77,5 @@ export function townOfVoxels(): Ground {
     return isFlight ? height <= j - 2 : height === STOREY;
   };
   const world = { bounds: { x: 0, y: 0, width: 256, height: 256 }, minZ: 0, maxZ: 4 * STOREY };
-  return withQueries(new VoxelTerrain({ ...world, blockAt: (x, y, z) => (isSolid(x, y, z) ? "solid" : "air") }));
+  return withQueries(VoxelTerrain.fromBlocks({ ...world, blockAt: (x, y, z) => (isSolid(x, y, z) ? "solid" : "air") }));
 }
