@@ -60,14 +60,14 @@ export class Frontier {
   reset(start: NavPosition, goal: NavPosition, costLimit: number): void {
     const { nodes, estimate } = this;
     nodes.clear();
-    nodes.add(goal.x, goal.y, goal.layer);
+    nodes.add(goal.x | 0, goal.y | 0, goal.layer);
     this.costs[GOAL] = costLimit;
     this.closest = NO_NODE;
     this.closestEstimate = Infinity;
     this.origin = estimate.from(start.x, start.y);
     this.bucketsPerUnit = BUCKETS_PER_STEP / estimate.cheapest;
     this.queue.reset(0);
-    this.reach(start.x, start.y, start.layer, 0, NO_NODE, FROM_NOWHERE);
+    this.reach(start.x | 0, start.y | 0, start.layer, 0, NO_NODE, FROM_NOWHERE);
   }
 
   /** Notes a way to a node. */

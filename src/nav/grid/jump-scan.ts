@@ -1,8 +1,11 @@
-import { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
+import * as chunkLayout from "../../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y, type WalkChunk } from "../../terrain/walk/walk-chunk.ts";
 import { haltsAt, isUniform } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Frontier } from "./frontier.ts";
+
+// An import is looked up at each use, and these are not.
+const { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } = chunkLayout;
 
 /** As a mask on a coordinate: no scan ends just because it has gone far. */
 const ANY_DISTANCE = 0x3fffffff;
@@ -30,8 +33,8 @@ export class JumpScan {
 
   /** Unless `farSighted`, every jump ends at the edge of a chunk, so that none is made before the search gets there. */
   aim(goalX: number, goalY: number, farSighted: boolean): void {
-    this.goalX = goalX;
-    this.goalY = goalY;
+    this.goalX = goalX | 0;
+    this.goalY = goalY | 0;
     this.span = farSighted ? ANY_DISTANCE : CHUNK_MASK;
   }
 
@@ -78,7 +81,7 @@ export class JumpScan {
   /** Goes straight, 32 cells at a time. Flipping a coordinate's bits makes west and north count upwards too. */
   private scan(firstLanes: Int32Array, x: number, y: number, direction: number, cost: number): void {
     const level = (direction & 1) === 0;
-    const flip = -(direction >> 1);
+    const flip = 0 - (direction >> 1);
     const from = (level ? x : y) ^ flip;
     const word = haltsAt(direction, level ? y : x);
     const farthest = (from + 1) | this.span;

@@ -276,16 +276,9 @@ export class ArcScan {
       if (skipped < CHUNK_SIZE) {
         const stops = tile.marks[word] << skipped;
         const gap = stops === 0 ? CHUNK_SIZE - skipped : Math.clz32(stops);
-        if (this.passed)
-          this.notePassed(
-            tile,
-            x,
-            y,
-            direction,
-            tile.marks[word ^ AXIS_WORDS] << skipped,
-            clear,
-            Math.min(gap, limit - clear),
-          );
+        const others = tile.marks[word ^ AXIS_WORDS] << skipped;
+        if (this.passed && Math.clz32(others) < gap)
+          this.notePassed(tile, x, y, direction, others, clear, Math.min(gap, limit - clear));
         clear += gap;
         if (clear >= limit) return limit;
         if (stops !== 0) {
@@ -333,7 +326,7 @@ export class ArcScan {
     }
   }
 
-  /** The same as `run` node by node, in any direction. */
+  /** The same as `run` on any ground and in any direction. */
   private walk(
     first: Tile,
     fromX: number,
@@ -353,7 +346,17 @@ export class ArcScan {
     let slot = chunk.slotOf(columnOf(x, y), layer);
     let clear = 0;
     this.junction = NO_JUNCTION;
-    for (; clear < limit && chunk.links[slot] & (1 << direction); clear++) {
+    for (; clear < limit; clear++) {
+      const gap = direction < 4 ? tile.gapFrom(x, y, slot, direction) : 0;
+      this.reads += 2;
+      if (gap > 0) {
+        clear = Math.min(clear + gap, limit);
+        if (clear === limit) break;
+        x += dx * gap;
+        y += dy * gap;
+        slot = chunk.slotOf(columnOf(x, y), layer);
+      }
+      if ((chunk.links[slot] & (1 << direction)) === 0) break;
       layer = chunk.targetLayer(slot, direction);
       const leaves = ((x ^ (x + dx)) | (y ^ (y + dy))) >> CHUNK_SHIFT !== 0;
       x += dx;
@@ -372,7 +375,6 @@ export class ArcScan {
       }
       this.passed?.add(junction, 0, this.soFar + (clear + 1) * this.perMetre);
     }
-    this.reads += clear >> 1;
     this.layer = layer;
     return clear;
   }

@@ -61,7 +61,7 @@ export class JunctionGraph implements Tiles {
   /** Junctions that a repair has left without arcs. Some may have been linked or removed since. */
   readonly orphans: number[] = [];
   private readonly nowhere = new Tile(NOWHERE, NOWHERE, Object.assign(new WalkChunk(), { plain: true }));
-  private readonly recent: Tile[] = Array.from({ length: RECENT_SIDE * RECENT_SIDE }, () => this.nowhere);
+  private readonly recent: Tile[] = new Array(RECENT_SIDE * RECENT_SIDE).fill(this.nowhere);
   /** The tile whose junction is being linked. */
   private reader = this.nowhere;
   private work = 0;
@@ -114,7 +114,7 @@ export class JunctionGraph implements Tiles {
     const { reader } = this;
     if (reader !== this.nowhere && tile.lastWatcher !== reader.key && tile !== this.nowhere) {
       tile.lastWatcher = reader.key;
-      if (!tile.watchers.includes(reader.key)) tile.watchers.push(reader.key);
+      if (!tile.watchers.includes(reader.key)) tile.watchers = tile.watchers.concat(reader.key);
     }
     return tile;
   }

@@ -14,8 +14,8 @@ export class RegionLabels {
   private readonly regions: Uint16Array | undefined;
 
   private constructor(chunk: WalkChunk) {
-    if (chunk.plain && isOneRunARow(chunk)) {
-      this.count = 1;
+    if (chunk.plain) {
+      this.regions = this.labelRows(chunk);
       return;
     }
     const regions = new Uint16Array(chunk.flags.length);
@@ -37,6 +37,30 @@ export class RegionLabels {
   /** The region of a slot that is open. */
   regionOf(slot: number): number {
     return this.regions ? this.regions[slot] - 1 : 0;
+  }
+
+  /** The short way for a plain chunk, which floods a row at a time. */
+  private labelRows({ lanes }: WalkChunk): Uint16Array | undefined {
+    const left = Array.from({ length: CHUNK_SIZE }, (_, y) => ~lanes[SOLID + y]);
+    let regions: Uint16Array | undefined;
+    for (let first = left.findIndex(Boolean); first >= 0; first = left.findIndex(Boolean)) {
+      // The first region is written only once there is a second: all that no other has.
+      if (++this.count === 2) regions = new Uint16Array(CHUNK_COLUMNS).fill(1);
+      const waiting = [first, left[first] & -left[first]];
+      while (waiting.length > 0) {
+        const seeds = waiting.pop() as number;
+        const y = waiting.pop() as number;
+        const runs = spread(seeds & left[y], left[y]);
+        if (runs === 0) continue;
+        left[y] ^= runs;
+        for (let rest = runs; regions && rest !== 0; rest &= rest - 1) {
+          regions[y * CHUNK_SIZE + 31 - Math.clz32(rest & -rest)] = this.count;
+        }
+        if (y > 0 && runs & left[y - 1]) waiting.push(y - 1, runs);
+        if (y < CHUNK_MASK && runs & left[y + 1]) waiting.push(y + 1, runs);
+      }
+    }
+    return regions;
   }
 
   private flood(chunk: WalkChunk, regions: Uint16Array, firstColumn: number, firstLayer: number): void {
@@ -62,12 +86,15 @@ export class RegionLabels {
   }
 }
 
-/** Whether the open cells of each row are side by side and touch those of the row before. */
-function isOneRunARow({ lanes }: WalkChunk): boolean {
-  for (let y = 0, before = -1; y < CHUNK_SIZE; y++) {
-    const open = ~lanes[SOLID + y];
-    if ((open & before) === 0 || ((open + (open & -open)) & open) !== 0) return false;
-    before = open;
+/** The runs of set bits in `open` that hold any of `seeds`. */
+function spread(seeds: number, open: number): number {
+  let runs = seeds;
+  for (
+    let shift = 1, up = open, down = open;
+    shift < CHUNK_SIZE;
+    up &= up << shift, down &= down >>> shift, shift *= 2
+  ) {
+    runs |= (up & (runs << shift)) | (down & (runs >>> shift));
   }
-  return true;
+  return runs;
 }

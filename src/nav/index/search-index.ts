@@ -11,7 +11,7 @@ import { Landmarks } from "./landmarks.ts";
 import { Reachability } from "./reachability.ts";
 
 /** Work that searches must have done, for each chunk of a map, before all of it is indexed. */
-const EARNED_PER_CHUNK = 2048;
+const EARNED_PER_CHUNK = 4096;
 /** No index would have shortened a search of less work than this. */
 const SMALL_SEARCH = 128;
 /** The most that a search spends on spreading the distances that edits have lowered. The rest is left to `improve`. */
@@ -22,6 +22,8 @@ const MOST_SURVEYED_CHUNKS = 65 * 65;
 const FIRST_SURVEY_SLICE = 1500;
 const ENOUGH_LANDMARKS = 4;
 const SATED_SHARE = 1 / 8;
+/** Chunks, enough for 1,024² cells. A few long searches make nearly all of them anyway. */
+const SMALL_MAP = 33 * 33;
 const MOST_OPEN_QUESTIONS = 16;
 /** A terrain with edits in more than this share of its chunks has too little in common with its source. */
 const MOST_EDITED_SHARE = 1 / 16;
@@ -86,9 +88,9 @@ export class SearchIndex {
     return this.pastRevisions + this.graph.revision + (this.landmarks?.revision ?? 0);
   }
 
-  /** Whether every chunk has been made. */
+  /** Whether every chunk has been made, or may as well be. */
   get surveyed(): boolean {
-    return this.surveyedOnce || this.landmarks !== undefined;
+    return this.surveyedOnce || this.landmarks !== undefined || (this.standalone && this.graph.grid.count <= SMALL_MAP);
   }
 
   /** No metre costs less, as far as is known. */
@@ -141,8 +143,8 @@ export class SearchIndex {
   /** Indexes all of a map that fits, now, and offers that to the indexes made from here on. */
   prepare(): void {
     this.searchWork = Infinity;
-    if (!this.landmarks && this.isLikeOrigin) this.building = this.shareWhole();
-    this.landmarks?.renew();
+    if (!this.isLikeOrigin) this.landmarks?.renew();
+    else if (!this.landmarks) this.building = this.shareWhole();
     this.budget.grant(UNLIMITED, this.work);
     if (!this.landmarks) return;
     this.budget.grant(UNLIMITED, this.survey);

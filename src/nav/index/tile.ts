@@ -1,6 +1,14 @@
 import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, chunkKey, columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
-import { bareLinks, CORNER_NODE, OPEN_NODE, ROUGH_NODE, type WalkChunk } from "../../terrain/walk/walk-chunk.ts";
+import {
+  bareLinks,
+  CORNER_NODE,
+  DIRECTION_X,
+  DIRECTION_Y,
+  OPEN_NODE,
+  ROUGH_NODE,
+  type WalkChunk,
+} from "../../terrain/walk/walk-chunk.ts";
 import type { WalkGraph } from "../../terrain/walk/walk-graph.ts";
 import { JUNCTIONS, reversed, SOLID, transpose } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
@@ -49,10 +57,12 @@ export class Tile {
   dense = 0;
   marks: Int32Array = ALL_STOPS;
   numbersAt = ALL_STOPS.length;
+  /** For other even ground, at `4 * slot + direction`: the steps that stay on the layer and in the chunk, and meet no stop. */
+  gaps: Uint8Array | undefined = undefined;
   /** By direction, the next tile where the graph has it. */
   beside: (Tile | undefined)[] = [undefined, undefined, undefined, undefined];
-  /** Keys of the tiles with a junction whose arcs depend on this one. */
-  watchers: number[] = [];
+  /** Keys of the tiles with a junction whose arcs depend on this one. Replaced, never changed. */
+  watchers: readonly number[] = [];
   /** The last key added to `watchers` or found there. */
   lastWatcher = Number.NaN;
 
@@ -64,10 +74,10 @@ export class Tile {
   }
 
   copy(): Tile {
-    return Object.assign(new Tile(this.chunkX, this.chunkY, this.chunk), this, {
-      watchers: [...this.watchers],
-      beside: [...this.beside],
-    });
+    const copy = new Tile(this.chunkX, this.chunkY, this.chunk);
+    [copy.landings, copy.dense, copy.marks, copy.numbersAt] = [this.landings, this.dense, this.marks, this.numbersAt];
+    [copy.gaps, copy.watchers] = [this.gaps, this.watchers];
+    return copy;
   }
 
   get junctions(): Int32Array {
@@ -139,6 +149,16 @@ export class Tile {
     this.marks = new Int32Array(fields.length + numbers.length);
     this.marks.set(fields);
     this.marks.set(numbers, fields.length);
+    this.gaps = chunk.plain || this.dense !== 0 ? undefined : this.measureGaps();
+  }
+
+  /** Steps straight on from a node that certainly stay on its layer and in the tile, and meet no stop. */
+  gapFrom(x: number, y: number, slot: number, direction: number): number {
+    if (!this.chunk.plain) return this.gaps ? this.gaps[4 * slot + direction] : 0;
+    const level = (direction & 1) === 0;
+    const word = (direction << CHUNK_SHIFT) | ((level ? y : x) & CHUNK_MASK);
+    const at = ((level ? x : y) ^ (0 - (direction >> 1))) & CHUNK_MASK;
+    return Math.min(CHUNK_MASK - at, Math.clz32(((this.marks[word] | this.marks[word + AXIS_WORDS]) << at) << 1));
   }
 
   xOf(column: number): number {
@@ -147,6 +167,27 @@ export class Tile {
 
   yOf(column: number): number {
     return (this.chunkY << CHUNK_SHIFT) | (column >> CHUNK_SHIFT);
+  }
+
+  private measureGaps(): Uint8Array {
+    const { chunk } = this;
+    const gaps = new Uint8Array(4 * chunk.flags.length);
+    for (let direction = 0; direction < 4; direction++) {
+      const stride = DIRECTION_X[direction] + DIRECTION_Y[direction] * CHUNK_SIZE;
+      const edge = direction < 2 ? CHUNK_MASK : 0;
+      // Against the direction, so that the next node's gap is known.
+      for (let i = 0; i < CHUNK_COLUMNS; i++) {
+        const column = direction < 2 ? CHUNK_COLUMNS - 1 - i : i;
+        if ((direction & 1 ? column >> CHUNK_SHIFT : column & CHUNK_MASK) === edge) continue;
+        for (let layer = chunk.layersIn(column) - 1; layer >= 0; layer--) {
+          const slot = chunk.slotOf(column, layer);
+          if (!chunk.stepsTo(slot, direction, layer)) continue;
+          const next = chunk.slotOf(column + stride, layer);
+          if (!this.stopsAt(next)) gaps[4 * slot + direction] = 1 + gaps[4 * next + direction];
+        }
+      }
+    }
+    return gaps;
   }
 
   private bitOf(blockX: number, blockY: number): number {

@@ -15,7 +15,7 @@ const WHOLE_MAP_CAPACITY = 2 ** 23;
 const LARGE_MAP_CAPACITY = 2 ** 20;
 /** A search in doubt of its goal is interrupted after this much work, and ever more rarely, to flood regions. */
 const FIRST_SLICE = 4096;
-const FLOOD_SHARE = 1 / 8;
+const FLOOD_SHARE = 1 / 16;
 const MOST_SCAN_WORK = 2 ** 18;
 /** Nodes near an unreachable goal that are tried one by one before everything in reach is flooded instead. */
 const MOST_STAND_INS = 8;

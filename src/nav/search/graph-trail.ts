@@ -62,12 +62,12 @@ export class GraphTrail {
       const kind = (word >> KIND_BITS) & KIND_MASK;
       if (search.parentOf(visit) === NO_NODE && search.startEnd === "dense")
         this.take(this.runsTo(search.startFlood, x, y, layer));
-      else if (search.parentOf(visit) === NO_NODE || kind < ACROSS_BLOCK) this.goStraight(x, y, graph.layered);
+      else if (search.parentOf(visit) === NO_NODE || kind < ACROSS_BLOCK) this.goStraight(x, y, graph);
       else if (kind === LEAP) this.leap({ x, y, layer });
       else this.crossBlock(graph, search.junctionOf(search.parentOf(visit)), word);
     }
     if (search.reachedGoal) {
-      if (search.goalEnd !== "dense") this.goStraight(goal.x | 0, goal.y | 0, graph.layered);
+      if (search.goalEnd !== "dense") this.goStraight(goal.x | 0, goal.y | 0, graph);
       else if (end === NO_NODE) this.take(this.runsTo(search.startFlood, goal.x, goal.y, goal.layer));
       else this.followFloodBack(search.goalFlood);
     }
@@ -75,7 +75,7 @@ export class GraphTrail {
   }
 
   /** Takes the two runs of an arc over even ground, in the order that saves a turn if either does. */
-  private goStraight(toX: number, toY: number, layered: boolean): void {
+  private goStraight(toX: number, toY: number, graph: JunctionGraph): void {
     const dx = toX - this.x;
     const dy = toY - this.y;
     const glided = this.glidedOf(dx, dy);
@@ -83,9 +83,9 @@ export class GraphTrail {
     const glide = this.glideOf(dx, dy);
     const side = this.sideOf(dx, dy);
     const straightFirst = side === this.direction;
-    if (straightFirst && straight > 0) this.run(side, straight, layered);
-    if (glided > 0) this.run(glide, glided, layered);
-    if (!straightFirst && straight > 0) this.run(side, straight, layered);
+    if (straightFirst && straight > 0) this.run(side, straight, graph);
+    if (glided > 0) this.run(glide, glided, graph);
+    if (!straightFirst && straight > 0) this.run(side, straight, graph);
   }
 
   private glidedOf(dx: number, dy: number): number {
@@ -104,14 +104,23 @@ export class GraphTrail {
     return !this.walk.diagonals || Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? 0 : 2) : dy > 0 ? 1 : 3;
   }
 
-  private run(direction: number, steps: number, layered: boolean): void {
-    if (!layered) {
-      // Only a single step can lead onto ground of another cost.
-      if (steps > 1) this.advance(direction, steps, 0, this.perMetre);
-      else this.step(direction, 0);
+  /** Only a single step can lead onto ground of another cost, but any may lead onto another layer. */
+  private run(direction: number, steps: number, graph: JunctionGraph): void {
+    if (!graph.layered && steps > 1) {
+      this.advance(direction, steps, 0, this.perMetre);
       return;
     }
-    for (let i = 0; i < steps; i++) this.step(direction, this.walk.stepLayer(this.x, this.y, this.layer, direction));
+    for (let left = steps; left > 0; ) {
+      let even = 0;
+      for (; even < left - 1; even++) {
+        const [x, y] = [this.x + even * DIRECTION_X[direction], this.y + even * DIRECTION_Y[direction]];
+        if (this.walk.stepLayer(x, y, this.layer, direction) !== this.layer) break;
+      }
+      if (even > 0) this.advance(direction, even, this.layer, this.perMetre);
+      this.step(direction, this.walk.stepLayer(this.x, this.y, this.layer, direction));
+      this.work += even * WORK_PER_STEP;
+      left -= even + 1;
+    }
   }
 
   private step(direction: number, layer: number): void {

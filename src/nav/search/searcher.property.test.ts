@@ -40,10 +40,25 @@ function walkedCost(agent, { points }, note) {
   return cost;
 }
 
+/** A rock with a ragged edge, or a deck on a mound with ground beneath. */
+function addRoundThing(random, terrain) {
+  const { x: left, y: top, width, height } = terrain.bounds;
+  const [middleX, middleY, radius] = [left + random.below(width), top + random.below(height), 3 + random.below(9)];
+  const isRock = random.next() < 0.6;
+  for (let y = Math.max(top, middleY - radius); y < Math.min(top + height, middleY + radius); y++) {
+    for (let x = Math.max(left, middleX - radius); x < Math.min(left + width, middleX + radius); x++) {
+      const inward = Math.ceil(radius - Math.hypot(x - middleX, y - middleY));
+      const deck = inward < 3 && y < middleY ? [{ height: inward }] : [{}, { height: 3 }];
+      if (inward > 0) terrain.setFloors(x, y, isRock ? [{ blocked: true }] : deck);
+    }
+  }
+}
+
 function* worlds(salt) {
   for (let seed = 0; seed < WORLDS; seed++) {
     const random = new Random(salt * 1e6 + seed);
     const terrain = randomTerrain(random);
+    for (let i = pick(random, [0, 0, 2, 5]); i > 0; i--) addRoundThing(random, terrain);
     const agent = new NavAgent(terrain, readMover(randomMover(random)));
     const searcher = new Searcher(agent.walk);
     for (let round = 0; round < 3; round++) {
@@ -52,7 +67,6 @@ function* worlds(salt) {
       for (let i = random.below(3); i > 0; i--) randomEdit(random, terrain);
       searcher.improve(pick(random, [0, 500, 1e6]));
       const from = randomNode(random, agent);
-      searcher.validate();
       if (from) yield { random, terrain, agent, searcher, from, note: `seed ${seed}, round ${round}` };
       searcher.validate();
     }
@@ -68,7 +82,7 @@ function finish(paused, slice, between = () => {}) {
   return paused.route;
 }
 
-test("routes cost what Dijkstra's do, smoothed ones no more, and labels agree", () => {
+test("routes cost what Dijkstra's do, smoothed ones no more, and regions agree", () => {
   for (const { random, agent, searcher, from, note } of worlds(1)) {
     const reached = dijkstra(agent, from);
     for (let i = 0; i < 12; i++) {
@@ -88,7 +102,7 @@ test("routes cost what Dijkstra's do, smoothed ones no more, and labels agree", 
   }
 });
 
-test("routes stay the cheapest while single cells change under indexes that are never rebuilt", () => {
+test("routes stay the cheapest while single cells change under indexes that are only repaired", () => {
   for (const { random, terrain, agent, searcher, from, note } of worlds(5)) {
     const { x, y, width, height } = terrain.bounds;
     searcher.prepare();
