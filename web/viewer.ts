@@ -1,5 +1,6 @@
 import { CreatureRenderer } from "./creatures/creature-renderer.ts";
 import { Doorways } from "./ground/doorways.ts";
+import { LevelFittings } from "./ground/level-fittings.ts";
 import { followMapArt } from "./ground/map-art.ts";
 import { TerrainRenderer } from "./ground/terrain-renderer.ts";
 import { Commands } from "./input/commands.ts";
@@ -54,8 +55,10 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
   const panel = new Panel(game);
   const guide = new GuideCard(game, commands);
   const doorways = new Doorways(terrainRenderer.heightField);
+  const fittings = new LevelFittings(game, terrainRenderer.heightField, rig);
   const widgets = [
     doorways,
+    fittings,
     new PlaceNames(game, commands, rig, terrainRenderer.heightField),
     new Roster(game, commands),
     new Toolbar(commands, rig),
@@ -72,7 +75,7 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
     ),
     new NamePlates(game, rig),
   ];
-  sceneRenderer.scene.add(terrainRenderer.group, doorways.group, creatureRenderer.group, marks.group);
+  sceneRenderer.scene.add(terrainRenderer.group, fittings.group, doorways.group, creatureRenderer.group, marks.group);
   new ResizeObserver(() => sceneRenderer.resize(rig.camera)).observe(canvas);
   streamTerrain(game, terrainRenderer);
   terrainRenderer.hold();

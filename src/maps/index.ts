@@ -3,7 +3,7 @@ import type { LoadedMap } from "./loaded-map.ts";
 import { type MapSource, meshOf, openUrl } from "./map-source.ts";
 import type { Mesh } from "./mesh/buildings.ts";
 
-export type { Drawing, MapArt, Sprite, SpriteSheet, TileDrawing, VoxelDrawing } from "./art/drawing.ts";
+export type { Drawing, MapArt, MeshDrawing, Sprite, SpriteSheet, TileDrawing, VoxelDrawing } from "./art/drawing.ts";
 export type {
   Collision,
   CollisionCallback,

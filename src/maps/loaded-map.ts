@@ -94,7 +94,7 @@ export interface LoadedMap {
   entrances: MapObject[];
   /** Its doors and portals. */
   places: MapPlace[];
-  /** How a Tiled, LDtk or MagicaVoxel map looks in its editor. The viewer and the companion draw that. */
+  /** How a Tiled, LDtk, MagicaVoxel, glTF or OBJ map looks in its editor. The viewer and the companion draw that. */
   art?: MapArt;
   /** The objects whose role is "area". */
   areas: MapObject[];
@@ -104,8 +104,6 @@ export interface LoadedMap {
   patrols: MapObject[];
   /** What the author may want to know about how the file was read. */
   notes: string[];
-  /** For a mesh: gives what is to be seen of it as an uncompressed GLB file, in metres with y up. The viewer draws that. */
-  scenery?: () => Promise<Uint8Array>;
 }
 
 type Essentials = Pick<LoadedMap, "format" | "terrain" | "tiles" | "projection" | "convention">;

@@ -6,6 +6,8 @@ import { VoxelModel } from "./voxel-model.ts";
 export interface FetchedArt {
   /** Undefined where the map has no looks of its own, or none of its images could be had. */
   art?: TilePicture | VoxelModel;
+  /** For a level from a 3D tool: fetches its GLB, which only the viewer has a use for. */
+  fetchLevel?: () => Promise<Blob | undefined>;
   /** The names of the images that could not be had. */
   missing: string[];
 }
@@ -15,6 +17,7 @@ const NAMED_IMAGES = 3;
 export async function fetchArt(api: CompanionClient, map: string): Promise<FetchedArt> {
   const drawing = await api.drawing(map);
   if (drawing?.kind === "voxels") return { art: new VoxelModel(drawing), missing: [] };
+  if (drawing?.kind === "mesh") return { fetchLevel: () => api.drawingFile(map, 0), missing: [] };
   if (drawing?.kind !== "tiles") return { missing: [] };
   const images: (ImageBitmap | undefined)[] = [];
   // Two at a time, which leaves the browser connections for orders and events.

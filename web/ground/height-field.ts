@@ -1,3 +1,4 @@
+import type { Group } from "three";
 import type { Cell } from "wayfare";
 import type { FetchedArt } from "../art/map-art.ts";
 import { type Look, lookOf, type Structure } from "./surfaces.ts";
@@ -12,7 +13,7 @@ const STATURES: Record<Structure, number> = { wall: 2, house: 2.9, crag: 1.1, tr
 /** Metres. No upper floor is drawn thinner. */
 export const DECK = 0.35;
 
-export type Art = FetchedArt["art"];
+export type Art = FetchedArt["art"] | { kind: "mesh"; scene: Group };
 
 /** What drawing needs to know of one cell. */
 export interface Column {
@@ -49,6 +50,7 @@ export function surfaceOver({ floors, top }: Column, z: number): number | undefi
 
 /** An edit shows through the art, which knows only the map as it was loaded. */
 function isPictured(art: Art, floors: Cell[], x: number, y: number): boolean {
+  if (art?.kind === "mesh") return true;
   if (art?.kind === "tiles") return art.shows(x, y, floors[0].blocked && floors[0].door === "none");
   const runs = art?.runsAt(x, y);
   return !!runs && floors.every(({ height, blocked }) => !blocked && runs.some(({ top }) => top === height));
@@ -56,7 +58,7 @@ function isPictured(art: Art, floors: Cell[], x: number, y: number): boolean {
 
 function describe(floors: Cell[], art: Art, x: number, y: number): Column | undefined {
   const [lowest] = floors;
-  if (!lowest) return undefined;
+  if (!lowest || (lowest.blocked && lowest.surface === "chasm")) return undefined;
   const look = lookOf(lowest);
   const pictured = isPictured(art, floors, x, y);
   const isOpenAbove = floors.length === 1 && lowest.headroom === Infinity;
@@ -103,6 +105,7 @@ function settleStructures(columns: (Column | undefined)[]): void {
 export class HeightField {
   /** The map's own looks, by which the chunks that are read from now on are described. */
   art: Art;
+  private cellsAt: ((x: number, y: number) => Cell[]) | undefined;
   private readonly chunks = new Map<number, (Column | undefined)[]>();
 
   read(chunkX: number, chunkY: number, cellsAt: (x: number, y: number) => Cell[]): void {
@@ -110,6 +113,7 @@ export class HeightField {
       const [x, y] = [chunkX * CHUNK + (index % CHUNK), chunkY * CHUNK + Math.floor(index / CHUNK)];
       return describe(cellsAt(x, y), this.art, x, y);
     });
+    this.cellsAt = cellsAt;
     settleStructures(columns);
     this.chunks.set(chunkId(chunkX, chunkY), columns);
   }
@@ -123,8 +127,16 @@ export class HeightField {
     return this.chunks.get(chunkId(x >> 5, y >> 5))?.[(y & 31) * CHUNK + (x & 31)];
   }
 
+  /** At any point. The cells of a mesh are finer than those that are kept here. */
+  columnUnder(x: number, y: number): Column | undefined {
+    if (this.art?.kind !== "mesh") return this.columnAt(Math.floor(x), Math.floor(y));
+    return this.chunks.has(chunkId(Math.floor(x / CHUNK), Math.floor(y / CHUNK)))
+      ? describe(this.cellsAt?.(x, y) ?? [], this.art, x, y)
+      : undefined;
+  }
+
   topAt(x: number, y: number): number | undefined {
-    return this.columnAt(Math.floor(x), Math.floor(y))?.top;
+    return this.columnUnder(x, y)?.top;
   }
 
   /** Where to draw feet that are at height `z`: cells are level, but the drawn ground slopes between them. */

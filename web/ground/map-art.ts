@@ -1,22 +1,36 @@
 // Dresses the viewer's terrain in the looks of whichever map the player is on.
-import { createCompanion } from "wayfare/companion";
-import { type FetchedArt, fetchArt, tellMissing } from "../art/map-art.ts";
+import { type CompanionClient, createCompanion } from "wayfare/companion";
+import { fetchArt, tellMissing } from "../art/map-art.ts";
 import type { Game } from "../net/join.ts";
 import type { CameraRig } from "../scene/camera-rig.ts";
 import { notify } from "../ui/notices.ts";
+import type { Art } from "./height-field.ts";
 import type { TerrainRenderer } from "./terrain-renderer.ts";
 
 /** Those of the last few maps are kept, since players go in and out of doors. */
 const KEPT_MAPS = 4;
 const RETRY_MS = 5000;
 
+interface Looks {
+  art?: Art;
+  missing: string[];
+}
+
+async function fetchLooks(api: CompanionClient, map: string): Promise<Looks> {
+  const { fetchLevel, ...looks } = await fetchArt(api, map);
+  const file = await fetchLevel?.();
+  if (!file) return looks;
+  const { readLevelMesh } = await import("./level-mesh.ts");
+  return { ...looks, art: { kind: "mesh", scene: await readLevelMesh(file) } };
+}
+
 export function followMapArt(game: Game, terrainRenderer: TerrainRenderer, rig: CameraRig): void {
   const api = createCompanion(new URL(".", location.href).href, { token: () => game.token });
-  const kept = new Map<string, Promise<FetchedArt>>();
+  const kept = new Map<string, Promise<Looks>>();
   const told = new Set<string>();
   let [current, wasDiamond] = ["", false];
 
-  function wear(map: string, { art, missing }: FetchedArt): void {
+  function wear(map: string, { art, missing }: Looks): void {
     if (map !== current) return;
     terrainRenderer.dress(art);
     // From there, an isometric map looks as it does in its editor.
@@ -28,7 +42,7 @@ export function followMapArt(game: Game, terrainRenderer: TerrainRenderer, rig: 
   }
 
   function fetchAndWear(map: string): void {
-    const fetched = kept.get(map) ?? fetchArt(api, map);
+    const fetched = kept.get(map) ?? fetchLooks(api, map);
     kept.delete(map);
     kept.set(map, fetched);
     if (kept.size > KEPT_MAPS) kept.delete(kept.keys().next().value as string);

@@ -72,7 +72,7 @@ export class TerrainRenderer {
 
   /** Builds nothing until `dress`, so that a map does not first show as a meadow. */
   hold(): void {
-    this.heightField.art = undefined;
+    this.wear(undefined);
     this.heldUntilMs = performance.now() + HOLD_MS;
   }
 
@@ -80,7 +80,7 @@ export class TerrainRenderer {
   dress(art: Art): void {
     this.heldUntilMs = 0;
     if (art === this.heightField.art) return;
-    this.heightField.art = art;
+    this.wear(art);
     for (const tile of this.tiles.values()) {
       this.shed(tile);
       this.show(tile.chunkX, tile.chunkY, tile.cellsAt);
@@ -130,9 +130,17 @@ export class TerrainRenderer {
     return this.tiles.size > 0;
   }
 
+  private wear(art: Art): void {
+    const worn = this.heightField.art;
+    if (worn?.kind === "mesh") worn.scene.removeFromParent();
+    if (art?.kind === "mesh") this.group.add(art.scene);
+    this.heightField.art = art;
+  }
+
   private build(tile: Tile): void {
     this.stale.delete(tile);
     this.clear(tile);
+    if (this.heightField.art?.kind === "mesh") return;
     const padded = new PaddedChunk(this.heightField, tile.chunkX, tile.chunkY);
     const add = (
       material: Material,

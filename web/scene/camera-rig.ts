@@ -91,7 +91,7 @@ export class CameraRig {
     const ceiling = cutaway.opens(caster.ray) ? cutaway.disc.y : Infinity;
     for (let along = 0; along < this.camera.far; along += PICK_STEP) {
       caster.ray.at(along, point);
-      const column = this.heightField.columnAt(Math.floor(point.x), Math.floor(point.z));
+      const column = this.heightField.columnUnder(point.x, point.z);
       if (!column || (point.y > ceiling && !(column.isLand && point.y <= column.height))) continue;
       const height = underStructures && column.structure ? column.height : surfaceOver(column, point.y);
       if (height === undefined || point.y > height) continue;

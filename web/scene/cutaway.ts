@@ -47,7 +47,7 @@ export class Cutaway {
   /** Under a roof, or behind a building. A hill or a tree does not count. */
   private isHidden(camera: Vector3): boolean {
     const { disc, heightField } = this;
-    const own = heightField.columnAt(Math.floor(disc.x), Math.floor(disc.z));
+    const own = heightField.columnUnder(disc.x, disc.z);
     const isRoofed = own?.floors?.some(
       ({ height, headroom }) => height > disc.y || (height > this.floor - 1 && headroom < SIGHT_REACH),
     );
@@ -56,7 +56,7 @@ export class Cutaway {
     const length = Math.hypot(dx, dy, dz);
     for (let along = 0; along < Math.min(length, SIGHT_REACH); along += SIGHT_STEP) {
       const share = along / length;
-      const column = heightField.columnAt(Math.floor(disc.x + dx * share), Math.floor(disc.z + dz * share));
+      const column = heightField.columnUnder(disc.x + dx * share, disc.z + dz * share);
       const isBuilt = column && (column.pictured || (column.floors?.length ?? 0) > 1);
       if (isBuilt && column.top > disc.y + dy * share) return true;
     }

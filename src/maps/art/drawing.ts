@@ -60,8 +60,16 @@ export interface VoxelDrawing {
   columns: number[];
 }
 
+/** A glTF or OBJ level. */
+export interface MeshDrawing {
+  /** Tells it from the other drawings. */
+  kind: "mesh";
+  /** One uncompressed GLB of all that is to be seen, in metres with y up. */
+  files: string[];
+}
+
 /** What the viewer and the companion draw a map from. It survives JSON. */
-export type Drawing = TileDrawing | VoxelDrawing;
+export type Drawing = TileDrawing | VoxelDrawing | MeshDrawing;
 
 /** A map's own looks. Nothing is worked out or read until it is asked for. */
 export interface MapArt {

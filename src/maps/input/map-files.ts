@@ -53,7 +53,9 @@ export class MapFiles {
 
   /** For a file that only changes how a map looks, so that no fault in it stops the map. */
   readIfPresent(path: string): Promise<Uint8Array | undefined> {
-    return this.read("file", path).catch(() => undefined);
+    return this.afresh()
+      .read("file", path)
+      .catch(() => undefined);
   }
 
   /** For files that are read after the load, and so may be read any number of times. */

@@ -1,5 +1,6 @@
 // A level from a 3D tool as a map.
 import { type Box, scaleBox } from "../../base/point.ts";
+import { requireChoice } from "../../base/validation.ts";
 import {
   BLOCKED,
   CELL_SIZES,
@@ -157,6 +158,12 @@ export function buildMeshMap(read: MeshFile, options: LoadOptions): LoadedMap {
     convention: { detected: true, description: `${level.description} (${counted(triangleCount(solid), "triangle")})` },
     objects,
     notes: [...rounded, ...doubts, ...level.notes],
-    scenery: async () => (await import("./scenery.ts")).writeScenery(level),
+    art: {
+      drawing: () => ({ kind: "mesh", files: ["level.glb"] }),
+      async read(index) {
+        requireChoice("index", index, [0]);
+        return (await import("./scenery.ts")).writeScenery(level);
+      },
+    },
   });
 }

@@ -97,6 +97,7 @@ function pieceOf(corners: number[], vertices: number[], material: MeshMaterial, 
 
 /** Corners of one face. Cutting up a concave one takes time by their square, or worse. */
 const MOST_CORNERS = 4096;
+const MOST_LIBRARIES = 16;
 
 export async function readObj(text: string, file: string, files: MapFiles): Promise<MeshFile> {
   const triangles = new Allowance(`${file} has too many triangles`, MAX_TRIANGLES);
@@ -141,7 +142,8 @@ export async function readObj(text: string, file: string, files: MapFiles): Prom
       materials.set(rest, material);
     } else if (keyword === "mtllib") libraries.add(rest);
   }
-  for (const library of libraries) await readColours(resolvePath(file, library), files, materials);
+  for (const library of [...libraries].slice(0, MOST_LIBRARIES))
+    await readColours(resolvePath(file, library), files, materials);
   const numbers = new Int32Array(vertices.length / 3);
   const nodes = faces.flatMap(({ name, corners }): MeshNode[] => {
     const pieces = [...corners].flatMap(([each, list]) =>

@@ -20,8 +20,6 @@ export interface Ground {
   places?: readonly { name: string; x: number; y: number; kind?: string }[];
   /** The viewer shows it by lamplight, with no sky. */
   dark?: boolean;
-  /** Gives a GLB file, which the viewer draws in place of the terrain. */
-  scenery?: () => Promise<Uint8Array>;
   /** The viewer and the companion draw this in place of the terrain. Default: none. */
   art?: MapArt;
   /** The first is the map's entrance, unless its definition has one. Default: `spawns`. */

@@ -36,7 +36,7 @@ export interface ViewerAction {
   label: string;
   /** More words about what it does. */
   hint?: string;
-  /** A letter that presses the button. W, A, S, D, F, I and M are taken. */
+  /** A letter that presses the button. W, A, S, D, F, G, I and M are taken. */
   key?: string;
   /** While this is above 0, the button counts down and does nothing. */
   waitMs?: number;

@@ -34,6 +34,8 @@ export const VIEWER_MESSAGES = {
     "viewer/places": {
       listOf: { record: { name: "text", x: "number", y: "number", z: { optional: "number" }, isDoor: "boolean" } },
     },
+    /** See built.ts. */
+    "viewer/built": { listOf: "number" },
     "viewer/notice": "text",
     "viewer/guide": { optional: GUIDE_STEP },
     "viewer/actions": { listOf: BUTTON },

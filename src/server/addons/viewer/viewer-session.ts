@@ -7,6 +7,7 @@ import type { Player } from "../../game/player.ts";
 import type { GuideStep } from "../../game/viewer-values.ts";
 import type { ViewerHooks } from "../../game/world.ts";
 import type { BuildTools } from "./build-tools.ts";
+import { builtAround } from "./built.ts";
 import type { ShownPlace } from "./places.ts";
 import { MAX_CHAT_LINE, VIEWER_MESSAGES } from "./viewer-messages.ts";
 
@@ -23,6 +24,8 @@ export interface ViewerZone extends AddonZoneContext {
 }
 
 const NEAREST_PLACES = 8;
+/** Metres that a viewer moves before it is told again what is built round it. */
+const BUILT_STRIDE = 16;
 const MOST_EARLY_NOTICES = 3;
 
 /** Serves one player's built-in viewer: its figures, its place names, its camera, its build tools and the game's hooks. */
@@ -34,6 +37,8 @@ export class ViewerSession {
   private step: GuideStep | undefined;
   private watched: Entity | undefined;
   private centre: Point | undefined;
+  /** The terrain's version and the place for which it was last told what is built. */
+  private builtAsOf = "";
   private readonly lastSent = new Map<keyof Answers, string>();
   private readonly context: ViewerZone;
   private readonly connection: AddonClient["connection"];
@@ -74,6 +79,7 @@ export class ViewerSession {
     const { hooks, log } = this.context;
     if (this.watched) this.moveView(this.watched.removed ? undefined : this.watched);
     if (!this.subscribed || this.player().character.removed) return;
+    this.showBuilt();
     // The creature that was being driven has left the zone.
     if (this.connection.controls === undefined) this.connection.setControls(this.player().character);
     log.guard("viewer.journal", () => this.show("viewer/journal", [...(hooks.journal?.(this.player()) ?? [])]));
@@ -100,6 +106,16 @@ export class ViewerSession {
       "viewer/places",
       places.filter((place) => nearest.has(place)),
     );
+  }
+
+  private showBuilt(): void {
+    const { zone, loaded } = this.context;
+    const { store } = zone.terrain;
+    const centre = this.centre ?? zone.entity(this.connection.controls ?? -1);
+    if (store.cellSize === 1 || !loaded.art || !centre) return;
+    const asOf = `${store.version} ${Math.floor(centre.x / BUILT_STRIDE)} ${Math.floor(centre.y / BUILT_STRIDE)}`;
+    if (asOf !== this.builtAsOf) this.show("viewer/built", builtAround(store, centre));
+    this.builtAsOf = asOf;
   }
 
   private act(label: string): void {
