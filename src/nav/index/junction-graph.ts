@@ -153,7 +153,7 @@ export class JunctionGraph implements Tiles {
     this.version = walk.version;
     for (const keys of [edited, bordering]) {
       for (const key of keys) {
-        if (budget.left <= keep) return;
+        if (budget.left <= keep || this.table.count > WHOLE_LIMITS.junctions) return;
         edited.delete(key);
         bordering.delete(key);
         this.remark(this.tiles.get(key) as Tile, keys === edited);

@@ -103,11 +103,23 @@ export class SearchIndex {
     return this.landmarks !== undefined || this.cheapestCost.isCertain;
   }
 
+  get needsRepair(): boolean {
+    return !this.graph.isCurrent || this.graph.orphans.length > 0 || this.landmarks?.isAbreast === false;
+  }
+
   /** Brings the graph and the landmarks up to date with the latest edits, within `allowance`. */
   repair(budget: Budget, allowance: number): void {
     const { graph, landmarks } = this;
     const keep = Math.max(0, budget.left - allowance);
     if (!graph.isCurrent || graph.orphans.length > 0) graph.repair(budget, keep);
+    // Edits have made the ground too intricate to hold, so from here on only what is searched is indexed.
+    if (graph.isFull && (landmarks || !graph.isCurrent)) {
+      this.pastRevisions = this.revision + 1;
+      this.graph = new JunctionGraph(this.walk);
+      this.graph.fits = false;
+      this.landmarks = this.building = undefined;
+      return;
+    }
     if (!landmarks || landmarks.isAbreast || !this.isWhole) return;
     landmarks.takeIn(budget, keep);
     if (landmarks.isAbreast) landmarks.spreadAll(budget, Math.max(keep, budget.left - MOST_SPREADING));
@@ -163,7 +175,7 @@ export class SearchIndex {
     return Boolean(
       (landmarks ? landmarks.wantsWork : this.hasEarnedWhole || this.hot.any || this.building || graph.isFull) ||
         this.questions.length > 0 ||
-        (!this.standalone && (!graph.isCurrent || graph.orphans.length > 0)) ||
+        (!this.standalone && this.needsRepair) ||
         (surveys && !this.reachability.isSurveyed(graph.grid)),
     );
   }

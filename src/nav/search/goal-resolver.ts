@@ -23,6 +23,8 @@ const WORK_PER_EDITED_CHUNK = 64;
 /** The most that a search with a limit spends on repairs, and the share of its allowance. */
 const MOST_REPAIR_WORK = 2 ** 14;
 const REPAIR_SHARE = 1 / 2;
+/** A paused search of the graph starts again after an edit. One that keeps being interrupted goes node by node. */
+const MOST_GRAPH_TRIES = 3;
 /** A way that costs this many times what was foretold shows that the landmarks are out of date. */
 const BADLY_STEERED = 1.2;
 /** No node has it, so a search for it is only a heading. */
@@ -129,32 +131,46 @@ export class GoalResolver {
 
   private *pursue(start: NavPosition, goal: NavPosition): Sliced<Ending> {
     const { index, graph, budget, request } = this;
-    const { walk } = index;
-    // A paused search may have had its ends walled up.
-    const usesGraph = walk.isOpen(start.x, start.y, start.layer) && walk.isOpen(goal.x, goal.y, goal.layer);
-    const reachable = usesGraph ? index.reachability.known(start, goal) : undefined;
-    if (reachable === false) return "sealed";
-    const unlimited = this.atOnce && this.allowance === Infinity;
-    if (usesGraph) index.repair(budget, unlimited ? Infinity : Math.min(MOST_REPAIR_WORK, budget.left * REPAIR_SHARE));
-    const { spent } = budget;
-    this.latest = undefined;
+    const { walk, reachability } = index;
     this.ends = [start, goal];
-    if (usesGraph && index.graph.isCurrent && graph.begin(start, goal, request.costLimit ?? Infinity, budget)) {
+    for (let tries = 0; tries < MOST_GRAPH_TRIES; tries++) {
+      this.latest = undefined;
+      const reachable = reachability.known(start, goal);
+      if (reachable === false) return "sealed";
+      if (index.needsRepair) yield* this.repair();
+      // A paused search may have had its ends walled up.
+      const isOpen = walk.isOpen(start.x, start.y, start.layer) && walk.isOpen(goal.x, goal.y, goal.layer);
+      const [{ spent }, { revision }] = [budget, index];
+      if (!isOpen || !index.graph.isCurrent || !graph.begin(start, goal, request.costLimit ?? Infinity, budget)) break;
       this.latest = graph;
       const outcome = yield* this.race<GraphOutcome>(graph, start, goal, reachable === undefined);
-      const badlySteered = outcome === "found" && graph.cost > BADLY_STEERED * graph.foretold;
-      index.noteGraphSearch(budget.spent - spent, badlySteered);
-      // Regions tell which other nodes are out of reach too, and are quicker to ask next time.
-      if (outcome === "exhausted" && request.costLimit === undefined) return yield* this.confirmSealed(start, goal);
-      if (outcome !== "missed") return outcome;
+      index.noteGraphSearch(budget.spent - spent, outcome === "found" && graph.cost > BADLY_STEERED * graph.foretold);
+      if (outcome === "found" || outcome === "sealed") return outcome;
+      if (outcome === "exhausted") {
+        this.latest = undefined;
+        // Regions tell which other nodes are out of reach too.
+        if (request.nearest) yield* reachability.ask(start, goal, budget);
+        return "sealed";
+      }
+      if (index.graph.isCurrent && index.revision === revision) break;
     }
     return yield* this.step(start, goal, "best");
   }
 
-  private *confirmSealed(start: NavPosition, goal: NavPosition): Sliced<Ending> {
-    this.latest = undefined;
-    if (this.request.nearest) yield* this.index.reachability.ask(start, goal, this.budget);
-    return "sealed";
+  /** Has the indexes take in the latest edits, as far as this search can afford. */
+  private *repair(): Sliced<void> {
+    const { index, budget } = this;
+    if (this.atOnce) {
+      index.repair(
+        budget,
+        this.allowance === Infinity ? Infinity : Math.min(MOST_REPAIR_WORK, budget.left * REPAIR_SHARE),
+      );
+      return;
+    }
+    for (const last = budget.spent + MOST_REPAIR_WORK; ; yield) {
+      index.repair(budget, last - budget.spent);
+      if (!index.needsRepair || budget.left > 0 || budget.spent >= last) return;
+    }
   }
 
   /** Searches the grid itself. */

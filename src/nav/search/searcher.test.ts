@@ -214,3 +214,16 @@ test("a paused search notices a way that opens behind it", () => {
   while (!paused.route) paused.advance(100);
   expect(paused.route.status).toBe("found");
 });
+
+test("a paused search that an edit interrupts goes back to the graph", () => {
+  const { terrain, walk, trip } = rooms();
+  const unaided = new Searcher(walk).search(trip(155, 145), Infinity).nodes;
+  const searcher = new Searcher(walk);
+  searcher.prepare();
+  const paused = searcher.begin(trip(155, 145));
+  paused.advance(40);
+  terrain.setBlocked(15, 145, true);
+  improveFully(searcher);
+  while (!paused.route) paused.advance(40);
+  expect(paused.route.nodes).toBeLessThan(unaided / 2);
+});
