@@ -16,12 +16,22 @@ const FIXTURE = fileURLToPath(new URL("../../test/fixtures/decoded-frames.txt", 
 const json = (value) =>
   JSON.stringify(value, (_, part) => (part instanceof Uint8Array ? Buffer.from(part).toString("hex") : part));
 
-function describeTrack({ id, channel, motion, snapped, news }, tick) {
+function describeTrack({ id, channel, aboard, hull, motion, snapped, news }, tick) {
   const { x, y, vx, vy } = motion.predict(tick, new Prediction());
-  const { yaw, holdsYaw, braking, dead, pushed, layer, height, change } = motion;
-  const rare = Object.entries({ holdsYaw, braking, dead, pushed, layer, change, snapped, news }).filter(
-    ([, value]) => value,
-  );
+  const { yaw, holdsYaw, braking, dead, pushed, layer, height, change, arc } = motion;
+  const rare = Object.entries({
+    holdsYaw,
+    braking,
+    dead,
+    pushed,
+    layer,
+    change,
+    arc,
+    aboard,
+    hull,
+    snapped,
+    news,
+  }).filter(([, value]) => value);
   return `track ${id} ${channel} ${json({ x, y, vx, vy, yaw, height, ...Object.fromEntries(rare) })}`;
 }
 

@@ -5,6 +5,44 @@ import { Link, play } from "./link.ts";
 
 const hex = (bytes) => Buffer.from(bytes).toString("hex");
 
+/** The same channel is led to a zone with gravity and a ship. */
+function playAtSea(link: Link): void {
+  const terrain = Terrain.fromRows(
+    drawRows(30, 12, (_, y) => (y < 3 ? "." : "~")),
+    { "~": { height: -3, water: 3 } },
+  );
+  const kinds = { hero: { speed: 4, jumpHeight: 1.2 }, ship: { speed: 3, swims: true } };
+  const onMessage = (_, __, tick) => zone.raycast(hero, mate, { tick });
+  const zone = createZone({
+    terrain,
+    kinds,
+    gravity: 20,
+    replication: { messages: { toServer: { shoot: "number" } }, onMessage },
+  });
+  const ship = zone.spawn("ship", {
+    at: { x: 6.5, y: 4.5 },
+    carries: Terrain.fromRows(["^^^^^", "^^^#^", "^^^^^"], { "^": { height: 0.5 } }),
+  });
+  const [hero, mate] = [1.5, 4.5].map((y) => zone.spawn("hero", { at: { x: 5.5, y } }));
+  link.connect(zone, { controls: hero, view: { radius: 20 } });
+  const { client } = link;
+  const script = [
+    () => {},
+    () => client.me.jump(),
+    () => client.send("shoot", client.tick),
+    () => client.me.steer(0, 1),
+    () => client.me.steer(0.3, 0.3),
+    () => ship.travelTo({ x: 12.5, y: 9.5 }),
+    () => [client.me.jump(), mate.wander({ radius: 3, maxPauseMs: 0 })],
+    () => client.me.steer(0, 0),
+    () => {},
+  ];
+  for (const act of script) {
+    act();
+    play(zone, link, 0.5);
+  }
+}
+
 /** Each message on a line: who sent it, and its bytes in hex. */
 export function playSampleSession(): string {
   const mark = (x, y) => (x === 12 && y < 5 ? "#" : x > 40 && y > 8 ? "^" : ".");
@@ -57,6 +95,7 @@ export function playSampleSession(): string {
       if (zone.tick < 120) ball.place({ x: 20.5 + 4 * Math.sin(zone.tick / 18), y: 8.5 + Math.sin(zone.tick / 25) });
     });
   }
+  playAtSea(link);
   return [
     ...link.received.map((bytes) => `zone ${hex(bytes)}`),
     ...link.sent.map((bytes) => `client ${hex(bytes)}`),
