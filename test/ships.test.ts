@@ -312,7 +312,10 @@ describe("in a served world", () => {
         onStart: (zone) =>
           void zone.addArea({
             name: "strait",
-            x: 10, y: 80, width: 30, height: 10,
+            x: 10,
+            y: 80,
+            width: 30,
+            height: 10,
             portal: { map: "bay", x: 90, y: 30 },
           }),
       },

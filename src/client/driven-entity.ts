@@ -4,8 +4,8 @@ import { type Obstacle, toMetres, UNITS, type UnitPosition } from "../motion/sli
 import type { EventOf } from "../protocol/events.ts";
 import { Pose } from "../protocol/predictor.ts";
 import { angleFor, JUMP, reachBetween, STILL } from "../protocol/steering.ts";
-import type { ChunkStore } from "../terrain/chunk-store.ts";
-import { NavAgent, type NavPosition } from "../terrain/walk/nav-agent.ts";
+import type { SourceChunks } from "../terrain/source-chunks.ts";
+import type { NavPosition } from "../terrain/walk/nav-agent.ts";
 import type { CommandSender } from "./command-sender.ts";
 import type { EntityRegistry } from "./entity-registry.ts";
 import { planFirstLeg } from "./first-leg.ts";
@@ -26,7 +26,7 @@ const SOLIDS_WITHIN = 3;
 /** Seconds, beyond the round trip, that a first leg lasts when the client cannot tell where the way goes. */
 const GUESS_SECONDS = 0.5;
 
-type Deck = { store: ChunkStore };
+type Deck = { store: SourceChunks };
 
 interface Leg {
   readonly seq: number;
@@ -106,7 +106,7 @@ export class DrivenEntity {
     const { kind } = this.smoothed.track;
     const deck = body.aboard === undefined ? undefined : lastDeck;
     const boarded = body.aboard !== this.#body.aboard;
-    if (deck !== this.#deck) steering.agent = deck ? new NavAgent(deck, kind.mover) : kind.agent;
+    if (deck !== this.#deck) steering.agent = deck ? kind.agentOn(deck) : kind.agent;
     this.#deck = deck;
     this.#followDeck();
     if (boarded) {
@@ -157,6 +157,7 @@ export class DrivenEntity {
         this.#leg,
       );
     } else if (this.#carried) {
+      if (this.#clock.jumped) smoothed.unsettle();
       smoothed.draw(
         step,
         this.#carriedPose(),

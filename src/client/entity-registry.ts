@@ -99,7 +99,7 @@ export class EntityRegistry {
 
   /** `except` is drawn by someone else. */
   draw(step: DrawStep, tick: number, jumped: boolean, except: SmoothedEntity | undefined): void {
-    if (jumped) for (const smoothed of this.#byId.values()) smoothed.unsettle();
+    if (jumped) for (const smoothed of this.#byId.values()) if (smoothed !== except) smoothed.unsettle();
     for (const ship of this.#ships) if (ship !== except) this.drawOne(ship, step, tick);
     for (const [id, smoothed] of this.#byId)
       if (smoothed !== except && !smoothed.track.hull && this.shown.has(id)) this.drawOne(smoothed, step, tick);

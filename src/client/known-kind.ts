@@ -1,7 +1,7 @@
 import { type Hull, moverOf } from "../protocol/decks.ts";
 import { type Scale, scaleFor } from "../protocol/predictor.ts";
 import type { KindDescription } from "../protocol/welcome.ts";
-import type { ChunkStore } from "../terrain/chunk-store.ts";
+import type { SourceChunks } from "../terrain/source-chunks.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 import { type MoverRules, readMover } from "../terrain/walk/mover.ts";
 import { NavAgent } from "../terrain/walk/nav-agent.ts";
@@ -15,10 +15,10 @@ export class KnownKind {
   readonly pull: number;
   readonly near: Scale;
   readonly far: Scale;
-  readonly #terrain: { store: ChunkStore };
+  readonly #terrain: { store: SourceChunks };
   #madeAgent: NavAgent | undefined;
 
-  constructor(description: KindDescription, tickRate: number, terrain: { store: ChunkStore }, pull = 0) {
+  constructor(description: KindDescription, tickRate: number, terrain: { store: SourceChunks }, pull = 0) {
     this.pull = pull;
     this.description = description;
     this.mover = readMover(description.mover);
@@ -35,8 +35,12 @@ export class KnownKind {
   }
 
   get agent(): NavAgent {
-    // An agent reads nothing of a terrain but its store.
-    this.#madeAgent ??= new NavAgent(this.#terrain as Terrain, this.mover);
+    this.#madeAgent ??= this.agentOn(this.#terrain);
     return this.#madeAgent;
+  }
+
+  agentOn(terrain: { store: SourceChunks }): NavAgent {
+    // Only searches ask an agent's terrain for more than its chunks.
+    return new NavAgent(terrain as Terrain, this.mover);
   }
 }

@@ -5,7 +5,7 @@ import { type HeldChunk, MAX_OFFERED_CHUNKS } from "../protocol/commands.ts";
 import type { EventOf } from "../protocol/events.ts";
 import { type Cell, describeFloor, VOID } from "../terrain/cell.ts";
 import { CHUNK_COLUMNS, Chunk, chunkKey } from "../terrain/chunk.ts";
-import { ChunkStore } from "../terrain/chunk-store.ts";
+import { SourceChunks } from "../terrain/source-chunks.ts";
 import type { ChunkChange, ClientTerrain } from "./client-types.ts";
 
 interface Held extends HeldChunk {
@@ -15,7 +15,7 @@ interface Held extends HeldChunk {
 
 /** The chunks that a zone has sent. It is not a `Terrain`, whose makers and editors would swell the client's bundle. */
 export class ReceivedTerrain implements ClientTerrain {
-  readonly store: ChunkStore;
+  readonly store: SourceChunks;
   readonly bounds: Box;
   readonly cellSize: number;
   readonly #held = new Map<number, Held>();
@@ -32,7 +32,7 @@ export class ReceivedTerrain implements ClientTerrain {
       const tile = this.#held.get(chunkKey(Math.floor(x * cellSize), Math.floor(y * cellSize)));
       return tile?.chunks[(y & (across - 1)) * across + (x & (across - 1))] ?? unknown;
     };
-    this.store = new ChunkStore({ bounds: scaleBox(bounds, across), cellSize, makeChunk });
+    this.store = new SourceChunks({ bounds: scaleBox(bounds, across), cellSize, makeChunk });
     this.#kept = new Map([...(earlier ? [...earlier.#kept, ...earlier.#held] : [])].slice(-MAX_OFFERED_CHUNKS));
   }
 

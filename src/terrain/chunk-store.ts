@@ -13,20 +13,13 @@ import {
   columnOf,
 } from "./chunk.ts";
 import type { TerrainSource } from "./source.ts";
+import { SourceChunks } from "./source-chunks.ts";
 
 /** One edited column, as plain data. */
 export interface ColumnEdit {
   x: number;
   y: number;
   floors: Floor[];
-}
-
-/** Data worked out from the chunks, which must hear of every change to them. */
-export interface Derived {
-  /** Runs before any watcher, and must not read the terrain: a batch of edits may be half done. */
-  invalidate(x: number, y: number): void;
-  /** Frees what is held for a chunk that has not changed. */
-  evict?(key: number): void;
 }
 
 interface EditedChunk {
@@ -37,33 +30,15 @@ interface EditedChunk {
 }
 
 /** The chunks of one terrain: those of its source, under its own edits. Coordinates count whole cells, not metres. */
-export class ChunkStore {
-  readonly source: TerrainSource;
-  readonly bounds: Box;
-  /** Metres. */
-  readonly cellSize: number;
-  /** Counts the changes so far. */
-  version = 0;
-  /** Shared with forks. */
-  readonly #made: Map<number, Chunk>;
+export class ChunkStore extends SourceChunks {
   readonly #family: { origin?: ChunkStore };
   readonly #edited = new Map<number, EditedChunk>();
-  readonly #derivedByName = new Map<string, Derived>();
-  readonly #derived: Derived[] = [];
   readonly #cheapGround = new CheapGround();
   #watchers: readonly ((x: number, y: number) => void)[] = [];
 
-  constructor(source: TerrainSource, made = new Map<number, Chunk>(), family: { origin?: ChunkStore } = {}) {
-    this.source = source;
-    this.bounds = Object.freeze({ ...source.bounds });
-    this.cellSize = source.cellSize ?? 1;
-    this.#made = made;
+  constructor(source: TerrainSource, made?: Map<number, Chunk>, family: { origin?: ChunkStore } = {}) {
+    super(source, made);
     this.#family = family;
-  }
-
-  /** The x or y of the cell that a coordinate in metres lies in. */
-  cellOf(metres: number): number {
-    return Math.floor(metres / this.cellSize);
   }
 
   /** The x or y of the square metre that a cell lies in. */
@@ -74,7 +49,7 @@ export class ChunkStore {
   /** The source with no edits, as all forks share it. Undefined for that store itself, and where the source changes. */
   get origin(): ChunkStore | undefined {
     if (this.source.changing || this.#family.origin === this) return undefined;
-    this.#family.origin ??= new ChunkStore(this.source, this.#made, this.#family);
+    this.#family.origin ??= new ChunkStore(this.source, this.made, this.#family);
     return this.#family.origin;
   }
 
@@ -92,10 +67,19 @@ export class ChunkStore {
     return false;
   }
 
-  /** The chunk as it is now, made on first use. Callers must not change it. */
-  chunkAt(chunkX: number, chunkY: number): Chunk {
+  override evict(key: number): void {
+    super.evict(key);
+    if (this.#family.origin !== this) this.#family.origin?.evict(key);
+  }
+
+  override reload(chunkX: number, chunkY: number): void {
+    this.#cheapGround.forgetSource();
+    super.reload(chunkX, chunkY);
+  }
+
+  override chunkAt(chunkX: number, chunkY: number): Chunk {
     const key = chunkKey(chunkX, chunkY);
-    return this.#edited.get(key)?.chunk ?? this.#made.get(key) ?? this.#sourceChunk(key);
+    return this.#edited.get(key)?.chunk ?? this.made.get(key) ?? this.sourceChunk(key);
   }
 
   /** The store's version at the chunk's last change, or 0 if it was never edited. */
@@ -105,21 +89,16 @@ export class ChunkStore {
 
   /** Keys of the source chunks in memory, oldest first. */
   loadedKeys(): Iterable<number> {
-    return this.#made.keys();
+    return this.made.keys();
   }
 
   get loadedCount(): number {
-    return this.#made.size;
+    return this.made.size;
   }
 
   /** No floor costs less. At most 1, and a guess only for a large source that does not say. */
   get cheapestCost(): number {
     return this.#cheapGround.cheapest(this.source, this.#sourceChunkAt);
-  }
-
-  /** The cell must be inside the bounds. */
-  floorsAt(x: number, y: number): Floor[] {
-    return this.chunkAt(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT).floorsOf(columnOf(x, y));
   }
 
   /** The traits of the cell's top floor. */
@@ -144,36 +123,6 @@ export class ChunkStore {
     return () => {
       this.#watchers = this.#watchers.filter((other) => other !== watcher);
     };
-  }
-
-  /** The derived data called `name`, made on first use and kept as long as the terrain. */
-  derive<Data extends Derived>(name: string, make: () => Data): Data {
-    const known = this.#derivedByName.get(name);
-    if (known) return known as Data;
-    const data = make();
-    this.#derivedByName.set(name, data);
-    this.#derived.push(data);
-    return data;
-  }
-
-  /** Frees a source chunk and what was derived there. Edits stay. */
-  evict(key: number): void {
-    this.#made.delete(key);
-    for (const data of this.#derived) data.evict?.(key);
-    if (this.#family.origin !== this) this.#family.origin?.evict(key);
-  }
-
-  /** For a source that now gives another chunk here. The chunk must have no edits, and watchers are not told. */
-  reload(chunkX: number, chunkY: number): void {
-    this.evict(chunkKey(chunkX, chunkY));
-    this.#cheapGround.forgetSource();
-    this.version++;
-    // Whatever depends on any cell of the chunk lies no further out than what depends on its corners.
-    for (const dy of [0, CHUNK_MASK]) {
-      for (const dx of [0, CHUNK_MASK]) {
-        for (const data of this.#derived) data.invalidate(chunkX * CHUNK_SIZE + dx, chunkY * CHUNK_SIZE + dy);
-      }
-    }
   }
 
   /** Every edited column, in an order that does not depend on the order of the edits. */
@@ -203,7 +152,7 @@ export class ChunkStore {
   }
 
   fork(): ChunkStore {
-    const fork = new ChunkStore(this.source, this.#made, this.#family);
+    const fork = new ChunkStore(this.source, this.made, this.#family);
     fork.version = this.version;
     fork.#cheapGround.copy(this.#cheapGround);
     for (const [key, { chunk, rows, version }] of this.#edited) {
@@ -212,16 +161,7 @@ export class ChunkStore {
     return fork;
   }
 
-  readonly #sourceChunkAt = (chunkX: number, chunkY: number): Chunk => this.#sourceChunk(chunkKey(chunkX, chunkY));
-
-  #sourceChunk(key: number): Chunk {
-    let chunk = this.#made.get(key);
-    if (!chunk) {
-      chunk = this.source.makeChunk(chunkXOf(key), chunkYOf(key));
-      this.#made.set(key, chunk);
-    }
-    return chunk;
-  }
+  readonly #sourceChunkAt = (chunkX: number, chunkY: number): Chunk => this.sourceChunk(chunkKey(chunkX, chunkY));
 
   #editsOf(key: number): ColumnEdit[] {
     const edited = this.#edited.get(key);
@@ -241,7 +181,7 @@ export class ChunkStore {
 
   /** The column as it would be without edits. */
   sourceFloors(x: number, y: number): Floor[] {
-    return this.#sourceChunk(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)).floorsOf(columnOf(x, y));
+    return this.sourceChunk(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)).floorsOf(columnOf(x, y));
   }
 
   /** Returns whether anything changed. With `pinned`, the column is an edit even where the source has the same. */
@@ -252,7 +192,7 @@ export class ChunkStore {
     const wasEdit = edited !== undefined && (edited.rows[y & CHUNK_MASK] & bit) !== 0;
     if (sameColumn(this.floorsAt(x, y), floors) && (!this.source.changing || wasEdit === pinned)) return false;
     if (!edited) {
-      edited = { chunk: this.#sourceChunk(key).copy(), rows: new Int32Array(CHUNK_SIZE), version: 0 };
+      edited = { chunk: this.sourceChunk(key).copy(), rows: new Int32Array(CHUNK_SIZE), version: 0 };
       this.#edited.set(key, edited);
     }
     if (wasEdit) this.#cheapGround.count(edited.chunk.floorsOf(columnOf(x, y)), -1);
@@ -261,7 +201,7 @@ export class ChunkStore {
     else edited.rows[y & CHUNK_MASK] |= bit;
     if (edited.rows[y & CHUNK_MASK] & bit) this.#cheapGround.count(floors, 1);
     edited.version = ++this.version;
-    for (const data of this.#derived) data.invalidate(x, y);
+    for (const data of this.derived) data.invalidate(x, y);
     return true;
   }
 

@@ -2,8 +2,9 @@ import { type Box, contains } from "../base/point.ts";
 import { requireFunction, requireNumber, requireObject } from "../base/validation.ts";
 import { type Floor, MAX_HEIGHT, MIN_COST } from "./cell.ts";
 import { CHUNK_SHIFT, type Chunk, chunkKey, columnOf } from "./chunk.ts";
-import { ChunkStore, type ColumnEdit, type Derived } from "./chunk-store.ts";
+import { ChunkStore, type ColumnEdit } from "./chunk-store.ts";
 import { columnSource, requireBounds, type TerrainSource } from "./source.ts";
+import type { Derived } from "./source-chunks.ts";
 import { outOfBounds, Terrain } from "./terrain.ts";
 import { type Block, deriveFloors } from "./voxel-column.ts";
 

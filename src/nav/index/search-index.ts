@@ -1,5 +1,5 @@
 import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
-import type { Derived } from "../../terrain/chunk-store.ts";
+import type { Derived } from "../../terrain/source-chunks.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { Budget, type Sliced, UNLIMITED } from "../budget.ts";

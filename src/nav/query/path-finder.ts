@@ -1,5 +1,5 @@
 import type { Point, Position } from "../../base/point.ts";
-import type { Derived } from "../../terrain/chunk-store.ts";
+import type { Derived } from "../../terrain/source-chunks.ts";
 import { requireTerrain, type Terrain } from "../../terrain/terrain.ts";
 import { type Mover, type MoverRules, readMover, requireMoverFits } from "../../terrain/walk/mover.ts";
 import { NavAgent, type NavPosition } from "../../terrain/walk/nav-agent.ts";

@@ -87,7 +87,11 @@ export class DeckOrders {
     const riding = this.ships.riders.get(slot);
     const isPinned = asJourney(order)?.waypoints.some((waypoint: PinnedWaypoint) => waypoint.pin);
     if (isPinned || (order?.type === "follow" && order.interlude)) this.boarders.add(slot);
-    if (!order || !saved || !riding || order.type !== saved.type) return;
+    if (!riding) return;
+    if (!order || !saved || order.type !== saved.type) {
+      riding.level.movement.walking.halt(riding.slot);
+      return;
+    }
     riding.level.movement.orders.adopt(riding.slot, saved);
     this.errands.set(slot, { order, next: 0, goal: undefined, whole: true, lookAt: 0, tries: 0 });
   }

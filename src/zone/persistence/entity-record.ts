@@ -13,6 +13,7 @@ import type { SpeedEffectRecord } from "../../sim/entities/speed-effects.ts";
 import { ON_FOOT } from "../../sim/journeys/far-travel.ts";
 import { asJourney, type JourneyRecord, type Passage } from "../../sim/journeys/journey-record.ts";
 import { FREE_SPOT_REACH, freeBody } from "../../sim/movement/displacement.ts";
+import type { Movement } from "../../sim/orders/movement.ts";
 import { type OrderRecord, shiftPoint } from "../../sim/orders/order-handler.ts";
 import type { Push } from "../../sim/orders/pushes.ts";
 import { type Plan, shipRules } from "../../sim/ships/plan.ts";
@@ -63,7 +64,7 @@ export interface EntityRecord extends Position {
   /** @internal A ship's floors, and the yaw that it is turning towards. */
   ship?: Plan & { course: number };
   /** @internal The id of the ship that it rides, its place on the deck, and what it is doing there. */
-  aboard?: Position & { ship: number; yaw: number; order?: OrderRecord };
+  aboard?: Position & { ship: number; yaw: number; order?: OrderRecord; motion?: Motion };
   /** @internal The id of its carrier. */
   partOf?: number;
   /** @internal */
@@ -90,6 +91,7 @@ export function recordOf(zone: RecordParts, slot: number): EntityRecord {
 export function storedRecordOf(zone: RecordParts, slot: number, data: EntityRecord["data"]): EntityRecord {
   const { motion, ...record } = recordWith(zone, slot, data);
   signed(zone, record);
+  delete record.aboard?.motion;
   const journey = asJourney(record.order);
   if (journey?.passage?.since === ON_FOOT) record.order = { ...journey, passage: undefined } as JourneyRecord;
   if (motion?.fall) return { ...record, motion: { layer: motion.layer, flags: 0, fall: motion.fall } };
@@ -106,10 +108,8 @@ function recordWith(zone: RecordParts, slot: number, data: EntityRecord["data"])
   const { population, movement, minds } = zone;
   const { table } = population;
   const kind = population.kindOf(slot);
-  const trail = table.trail[slot];
   const { speeds } = zone.bodies;
   const deck = zone.ships.decks.get(slot);
-  const fall = population.falls.get(slot);
 
   population.settle(slot);
   const record: EntityRecord = {
@@ -133,19 +133,25 @@ function recordWith(zone: RecordParts, slot: number, data: EntityRecord["data"])
     aboard: placeAboard(zone, slot),
     partOf: zone.carriers.partOf.get(slot),
     transient: zone.transient.has(slot) || undefined,
-    motion: {
-      layer: table.layer[slot],
-      flags: table.flags[slot] & (LEAPING | PLACED),
-      trail: trail && {
-        points: trail.points.slice(trail.next - 1),
-        continues: trail.continues,
-        finishing: movement.walking.isFinishing(slot),
-      },
-      push: movement.pushes.bySlot.get(slot),
-      ...(fall && { fall: { ...fall, steeredAt: undefined } }),
-    },
+    motion: motionOf(movement, slot),
   };
   return definedOnly(record);
+}
+
+function motionOf({ population, walking, pushes }: Movement, slot: number): Motion {
+  const { table } = population;
+  const [trail, fall] = [table.trail[slot], population.falls.get(slot)];
+  return {
+    layer: table.layer[slot],
+    flags: table.flags[slot] & (LEAPING | PLACED),
+    trail: trail && {
+      points: trail.points.slice(trail.next - 1),
+      continues: trail.continues,
+      finishing: walking.isFinishing(slot),
+    },
+    push: pushes.bySlot.get(slot),
+    ...(fall && { fall: { ...fall, steeredAt: undefined } }),
+  };
 }
 
 function placeAboard({ ships, deckOrders }: RecordParts, slot: number): EntityRecord["aboard"] {
@@ -153,7 +159,12 @@ function placeAboard({ ships, deckOrders }: RecordParts, slot: number): EntityRe
   if (!riding) return undefined;
   const { population } = riding.level.movement;
   const place = { ...floorPlaceOf(population, riding.slot), yaw: population.table.yaw[riding.slot] };
-  return definedOnly({ ship: riding.level.id, ...place, order: deckOrders.savedOf(slot) });
+  return definedOnly({
+    ship: riding.level.id,
+    ...place,
+    order: deckOrders.savedOf(slot),
+    motion: motionOf(riding.level.movement, riding.slot),
+  });
 }
 
 /** One that is in the air counts as on the floor below it. */
@@ -192,6 +203,7 @@ function shifted(effects: readonly SpeedEffectRecord[], ms: number): SpeedEffect
 export function makePortable(record: EntityRecord): EntityRecord {
   const { order, mind } = record;
   delete record.motion;
+  delete record.aboard?.motion;
   if (mind) record.mind = { home: mind.home, kept: [], overruled: mind.overruled };
   if (order?.fromMind) delete record.order;
   else if (order) forgetProgress(order);
@@ -306,8 +318,18 @@ function restoreRider({ population, ships }: RecordParts, slot: number, record: 
     return;
   }
   const { agent } = level.movement.population.kinds[kind.index];
-  const spot = agent.nearestFreeSpot(aboard, FREE_SPOT_REACH) ?? { x: aboard.x, y: aboard.y, layer: 0 };
-  ships.put(slot, { ...spot, z: aboard.z, level });
+  const saved = aboard.motion;
+  const here = { x: aboard.x, y: aboard.y, z: aboard.z, layer: saved?.layer ?? 0 };
+  const spot = saved ? here : agent.nearestFreeSpot(aboard, FREE_SPOT_REACH);
+  ships.put(slot, { ...here, ...spot, level }, saved?.fall);
+  if (saved) {
+    const { movement } = level;
+    const standIn = ships.footingOf(slot).slot;
+    movement.population.table.flags[standIn] |= saved.flags;
+    if (saved.flags & LEAPING) movement.population.table.z[standIn] = aboard.z;
+    restoreMotion(movement, standIn, saved);
+    if (saved.push) movement.pushes.adopt(standIn, saved.push);
+  }
   ships.turn(slot, aboard.yaw);
   const { x, y, z } = population.positionOf(slot);
   if (mind)
@@ -318,7 +340,7 @@ function restoreWill(zone: RecordParts, slot: number, { order, mind, motion }: E
   const { movement, minds } = zone;
   const journey = asJourney(order);
   const far = journey?.passage !== undefined && journey.passage.since !== ON_FOOT;
-  const keptTrail = !far && restoreMotion(zone, slot, motion);
+  const keptTrail = !far && restoreMotion(movement, slot, motion);
   if (journey) restoreJourney(journey, keptTrail);
   if (far && !motion) zone.roadTravel?.far.catchUp(slot, journey.passage as Passage);
   if (order?.interlude && !canGoOn(zone, order.interlude)) delete order.interlude;
@@ -331,7 +353,7 @@ function restoreWill(zone: RecordParts, slot: number, { order, mind, motion }: E
 }
 
 /** Returns whether the body has its trail again. On changed ground it is moved out of walls, and loses the trail. */
-function restoreMotion({ population, movement }: RecordParts, slot: number, motion: Motion | undefined): boolean {
+function restoreMotion({ population, walking }: Movement, slot: number, motion: Motion | undefined): boolean {
   const kind = population.kindOf(slot);
   const saved = motion?.trail;
   const trail: Trail | undefined = saved && {
@@ -344,7 +366,7 @@ function restoreMotion({ population, movement }: RecordParts, slot: number, moti
     const { x, y, layer } = population.spotOf(slot);
     const yaw = population.table.yaw[slot];
     population.table.pace[slot] = kind.agent.speedAt(x, y, layer);
-    movement.walking.adopt(slot, trail, saved.finishing);
+    walking.adopt(slot, trail, saved.finishing);
     population.turn(slot, yaw);
     return true;
   }
