@@ -240,7 +240,12 @@ test("a pairing code signs in one device, once", async () => {
   const tries = await Promise.allSettled([1, 2].map(() => createCompanion(url).redeemPairing(code)));
   expect(tries.map(({ value, reason }) => value?.account ?? reason.code).toSorted()).toEqual(["ada", "bad-code"]);
   const { token } = tries.find(({ value }) => value).value;
-  expect(await createCompanion(url, { token }).account()).toEqual({ account: "ada", title: "Vale", maps: ["vale"] });
+  expect(await createCompanion(url, { token }).account()).toEqual({
+    account: "ada",
+    title: "Vale",
+    maps: ["vale"],
+    stationaryKinds: [],
+  });
 });
 
 test("pairing cannot stretch a token's life", async () => {

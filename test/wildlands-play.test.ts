@@ -225,6 +225,81 @@ describe("Wildlands", () => {
     await eventually(() => expect(outsider.heard.chat).toEqual([{ from: other.name, text: "hello all" }]));
   });
 
+  test("chat loses no line of a quick speaker, and no slip sends a group's line to everyone", async () => {
+    const [one, outsider] = [await join(), await join()];
+    const heardBy = ({ heard }) => heard.chat.map(({ text }) => text).filter((text) => !text.startsWith("has joined"));
+    await one.press("Start a group");
+    await eventually(() => expect(one.client.me.fields.group).toMatch(/^Band/));
+    for (const line of ["a", "/G b", "/group  c", " /g\td", "/gsecret", "/g", "e"]) one.client.send("viewer/say", line);
+    await eventually(() => expect(heardBy(one).toSorted()).toEqual([..."abcde"]));
+    await one.notice("this was not said: /gsecret");
+    expect(heardBy(outsider)).toEqual(["a", "e"]);
+    for (let line = 0; line < 12; line++) one.client.send("viewer/say", `flood ${line}`);
+    await one.notice("this was not said: flood 11");
+  });
+
+  test("chat loses no line while the speaker and a listener change maps", async () => {
+    const [walker, other] = [await join(), await join()];
+    await walker.place(offset(land.barrow, 0, 4));
+    walker.setOff(land.barrow);
+    const lines = Array.from({ length: 10 }, (_, line) => `${line}`);
+    await world.until(() => distance(walker.body(), land.barrow) < 2.8);
+    for (const line of lines) {
+      walker.client.send("viewer/say", `w${line}`);
+      other.client.send("viewer/say", `o${line}`);
+      await world.advance(50);
+    }
+    await eventually(() => expect(walker.seen("king")).toHaveLength(1));
+    await world.advance(2000);
+    const said = lines.flatMap((line) => [`w${line}`, `o${line}`]).toSorted();
+    for (const { heard } of [walker, other]) expect(heard.chat.map(({ text }) => text).toSorted()).toEqual(said);
+  });
+
+  test("the guide welcomes every newcomer, and drops a card once it is not true", async () => {
+    const [first, second] = [await join(), await join()];
+    const shows = (player, title) => eventually(() => expect(player.heard.guide?.title).toBe(title));
+    const send = (player, to) => player.client.travel(player.pet("stag").id, [to], { nearest: true }).catch(() => {});
+    await shows(first, "1. Cross the river");
+    zone.setEdgeBlocked(land.bridge.id, true);
+    send(first, land.bridge.beyond);
+    await shows(first, "It has seen, and turns back");
+    expect(second.heard.guide.text).toMatch(/^Welcome/);
+    zone.setEdgeBlocked(land.bridge.id, false);
+    await eventually(() => expect(first.heard.guide?.title).toMatch(/The long way round|On its way|Knock/));
+    send(first, offset(land.capital, 0, 30));
+    await shows(first, undefined);
+
+    await enterBarrow(second);
+    await shows(second, "The Barrow");
+    second.zone().entity(second.seen("king")[0].id).kill();
+    await shows(second, "The king has fallen");
+  });
+
+  test("a traveller that is walled in is not shown as getting on, until it is let out", async () => {
+    const square = nextSquare();
+    const player = await join({ at: square });
+    player.setOff(land.capital);
+    await eventually(() => expect(player.client.me.journey?.etaMs).toBeGreaterThan(0));
+    const { x, y } = player.body();
+    const sides = [-3, -2, -1, 0, 1, 2, 3].flatMap((i) => [
+      [i, -3],
+      [i, 3],
+      [-3, i],
+      [3, i],
+    ]);
+    const wall = (blocked) => {
+      for (const [east, south] of sides) zone.terrain.setCell(x + east, y + south, { blocked });
+    };
+    wall(true);
+    await world.advance(3000);
+    for (let second = 0; second < 15; second++) {
+      expect(player.client.me.journey.etaMs).toBeNull();
+      await world.advance(1000);
+    }
+    wall(false);
+    await eventually(() => expect(player.client.me.journey?.etaMs).toBeGreaterThan(0));
+  });
+
   test("guards patrol from the square to a gate and back", async () => {
     const square = nextSquare();
     const player = await join({ at: square });

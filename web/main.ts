@@ -1,9 +1,17 @@
+import { ignoreDoubleTaps } from "./input/double-taps.ts";
+import { returnFocusAfterClicks } from "./input/keyboard.ts";
 import { join } from "./net/join.ts";
 import { wantsFineDrawing } from "./scene/scene-renderer.ts";
 import { byId } from "./ui/dom.ts";
 import { showSplash } from "./ui/notices.ts";
 import { lagFromSliders } from "./ui/panel.ts";
+import { tellTrouble } from "./ui/troubles.ts";
 import { createViewer } from "./viewer.ts";
+
+function showEnd(error: Error | undefined): void {
+  showSplash(error ? tellTrouble(error) : "You have left the world.");
+  byId("rejoin").hidden = false;
+}
 
 async function play(): Promise<void> {
   const fine = wantsFineDrawing();
@@ -15,7 +23,7 @@ async function play(): Promise<void> {
     if (game.status === "reconnecting") showSplash("The connection was lost. Trying again…");
   });
   game.on("close", (error) => {
-    if (game.status === "closed") showSplash(`${error?.message ?? "The connection is closed."} Reload to join again.`);
+    if (game.status === "closed") showEnd(error);
   });
 
   let lastMs = performance.now();
@@ -27,4 +35,7 @@ async function play(): Promise<void> {
   });
 }
 
-play().catch((error: Error) => showSplash(error.message));
+ignoreDoubleTaps();
+returnFocusAfterClicks();
+byId("rejoin").onclick = () => location.reload();
+play().catch(showEnd);

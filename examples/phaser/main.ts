@@ -1,6 +1,6 @@
 // The page: Phaser draws and reads the input, and Wayfare says where everything is.
 import * as Phaser from "phaser";
-import { type ClientEntity, connect } from "wayfare/client";
+import { type ClientEntity, connect, type SocketClient } from "wayfare/client";
 import { type MapProjection, metresToPixel, pixelToMetres } from "wayfare/maps";
 import type game from "./game.ts";
 
@@ -8,11 +8,38 @@ import type game from "./game.ts";
 const FACINGS = ["south", "west", "east", "north"];
 const FRAMES = 4;
 const FRAME_RATES = { walk: 6, run: 11 };
+const RETRY_MS = 2000;
 
 const server = new URLSearchParams(location.search).get("server") ?? "http://127.0.0.1:4650";
-const client = await connect<typeof game>(server).catch((error: Error) => {
-  document.body.textContent = `${error.message} Start the server with "npm start", and reload.`;
-  throw error;
+
+function showStatus(trouble?: string): void {
+  document.body.classList.toggle("offline", trouble !== undefined);
+  (document.querySelector("p") as HTMLElement).textContent =
+    trouble ?? "Click to walk there, or steer with W, A, S and D";
+}
+
+/** `connect` gives up if its first try fails. Once it has joined, it reconnects by itself. */
+async function join(): Promise<SocketClient<typeof game>> {
+  for (;;) {
+    try {
+      return await connect<typeof game>(server);
+    } catch (error) {
+      console.info(`${error} Is "npm start" running?`);
+      showStatus("The farm cannot be reached. Trying again…");
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
+
+const client = await join();
+showStatus();
+client.on("status", (status) =>
+  showStatus(status === "connected" ? undefined : "The connection was lost. Trying again…"),
+);
+client.on("close", (error) => {
+  // A world that was started afresh does not know this guest, so the page joins as a new one.
+  if (error?.code === "unauthorized") location.reload();
+  else showStatus("You have left the farm. Reload to join again.");
 });
 const projection = client.about as MapProjection;
 
@@ -43,7 +70,7 @@ class Farm extends Phaser.Scene {
 
     this.keys = this.input.keyboard?.addKeys("W,A,S,D") as typeof this.keys;
     this.input.on("pointerdown", ({ worldX: x, worldY: y }: Phaser.Input.Pointer) => {
-      client.me?.travelTo(pixelToMetres(projection, { x, y }), { nearest: true });
+      if (client.status === "connected") client.me?.travelTo(pixelToMetres(projection, { x, y }), { nearest: true });
     });
   }
 

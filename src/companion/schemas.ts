@@ -52,7 +52,10 @@ export const journey = z.object({
   ahead: z
     .array(aheadPoint)
     .describe("The way ahead, through portals and across maps. It is straight where nothing is planned yet."),
-  etaMs: z.number().nullable().describe("The time left, or null while it is not known."),
+  etaMs: z
+    .number()
+    .nullable()
+    .describe("The time left. Null while it is held up: it finds no way on, has no speed, or its map is not running."),
   paused: z.boolean(),
   name: z.string().optional(),
   route: z.string().optional(),
@@ -128,6 +131,7 @@ export const account = z.object({
   account: z.string(),
   title: z.string().describe("The game's."),
   maps: z.array(z.string()).describe("Those open to all. An account also sees any map where it has an entity."),
+  stationaryKinds: z.array(z.string()).describe("The kinds that have no speed, and so cannot be sent on a journey."),
 });
 
 /** One value in a collection, with its key and revision. */

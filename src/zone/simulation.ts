@@ -336,7 +336,7 @@ export class Simulation {
 
   private onOrderEnded(slot: number, record: OrderRecord, end: OrderEnd): void {
     for (const listener of this.orderListeners) listener.onOrderEnded(slot, record, end);
-    this.orderLog.note(slot, this.population.table.id[slot], record.type, end.reason, this.clock.tick);
+    this.orderLog.note(slot, this.population.table.id[slot], record, end.reason, this.clock.tick);
     this.minds.onOrderEnded(slot, record, end);
     this.noteOrder(slot, record);
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { faultsOf, launchBrowser, untilDrawn } from "../support/browser.ts";
+import { DOUBLE_TAP_MS, faultsOf, launchBrowser, untilDrawn } from "../support/browser.ts";
 import { folderWith, movingAiMap, serve } from "../support/command.ts";
 import { serveVale } from "../support/companion-world.ts";
 
@@ -45,6 +45,7 @@ test("the viewer and a phone share a notebook, and the phone travels on when the
   await press(phone, "Rename");
   await row(viewer, /\d+, \d+ → \d+, \d+/).waitFor();
   await press(phone, /^Forget/);
+  await phone.waitForTimeout(DOUBLE_TAP_MS);
   await press(phone, /^Really forget/);
   await viewer.getByText("No saved routes yet").waitFor();
 

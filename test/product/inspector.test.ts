@@ -39,6 +39,7 @@ test("an admin clicks a creature, reads why it stands, and sees the overlays and
   await page.locator("#budgets").waitFor();
   await page.mouse.click(...HEN);
   await text("#explanation p").toBe('It has no order. Its last journey order ended with "no-route".');
+  await text("[data-row='Last order']").toContain("journey to 24, 8: no-route");
   await text("[data-row=At]").toContain("16.50, 8.50");
   await text("[data-graph=tickMs] p").toMatch(/peak [\d.]+ of 16.7/);
   expect(await page.locator("#budgets figure").count()).toBe(6);

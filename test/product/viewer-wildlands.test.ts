@@ -1,7 +1,7 @@
 // Apart from the other tests of the viewer, so that those run while the stag walks.
 import { resolve } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { launchBrowser } from "../support/browser.ts";
+import { DOUBLE_TAP_MS, launchBrowser } from "../support/browser.ts";
 import { MIDDLE, openViewer } from "../support/viewer.ts";
 
 const browser = await launchBrowser();
@@ -13,7 +13,8 @@ test("in Wildlands, the guide has a newcomer send a stag, fell the bridge and se
   const step = (title) => page.locator("#guide-title", { hasText: title }).waitFor();
   const home = await spotOf("Stag");
   await page.click("text=Send the stag");
-  await page.click("text=Knock it down");
+  await page.waitForTimeout(DOUBLE_TAP_MS);
+  await page.dblclick("text=Knock it down");
   await notice("The bridge falls");
   await step("It has seen, and turns back");
   // Only the other bridge is left to get it there.

@@ -75,7 +75,7 @@ test("it stays usable among 5,000 creatures", async () => {
 test("a refused or dropped player is told so", async () => {
   const { page, server } = await play(["corridor.map"]);
   await page.goto(`${server.url}/?again#token=nonsense`);
-  await page.locator("#curtain", { hasText: "not from this server" }).waitFor();
+  await page.locator("#curtain", { hasText: "not signed in to this world" }).waitFor();
   expect(page.url()).not.toContain("nonsense");
   await page.reload();
   await untilDrawn(page);

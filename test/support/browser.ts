@@ -2,6 +2,8 @@ import { chromium, type Page } from "playwright-core";
 import { ensureBrowser } from "./find-browser.ts";
 
 const FRAME_GAP_MS = 150;
+/** Two presses on one spot count as two only with this much between them. */
+export const DOUBLE_TAP_MS = 550;
 
 /** Runs in the page. Drawing in software as often as it can, one page would take every core. */
 function paceFrames(gapMs: number) {
@@ -27,11 +29,12 @@ export async function launchBrowser() {
     executablePath: ensureBrowser(),
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
   });
-  const newPage = browser.newPage.bind(browser);
-  browser.newPage = async (options) => {
-    const page = await newPage(options);
-    await page.addInitScript(paceFrames, FRAME_GAP_MS);
-    return page;
+  const newContext = browser.newContext.bind(browser);
+  // `newPage` comes through here too.
+  browser.newContext = async (options) => {
+    const context = await newContext(options);
+    await context.addInitScript(paceFrames, FRAME_GAP_MS);
+    return context;
   };
   return browser;
 }

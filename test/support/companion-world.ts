@@ -28,7 +28,7 @@ const EDGES = [
 ];
 
 /** Two towns and a river, whose near bridge is down. Nobody knows that yet. */
-function vale() {
+export function vale() {
   const row = (y) =>
     `${".".repeat(196)}${(Math.abs(y - 20) < 3 || Math.abs(y - 180) < 3 ? "." : "~").repeat(8)}${".".repeat(196)}`;
   return {

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { openNotebook, type StreamStatus } from "wayfare/companion";
 import { useEntries } from "../map/hooks.ts";
+import { Awaited } from "../map/panes/controls.tsx";
 import { Planner } from "../map/planner.tsx";
 import type { PlannerContext } from "../map/planner-context.ts";
 import { attempt, type Backend } from "../map/planner-context.ts";
@@ -29,10 +30,11 @@ function useNotice(): [string | undefined, (text: string) => void] {
 }
 
 export function App({ session, onRefused }: { session: Session; onRefused(error: Error): void }): VNode {
-  const { api, title, maps } = session;
+  const { api, title } = session;
   const stream = useMemo(() => api.events(), [api]);
   const notebook = useMemo(() => openNotebook(api, stream), [stream]);
-  const [creatures, update] = useCreatures(api, stream);
+  const [listing, update] = useCreatures(api, stream);
+  const creatures = listing.value;
   const [notice, notify] = useNotice();
   const status = useStatus(stream);
   const ends = useEnds(stream);
@@ -75,13 +77,17 @@ export function App({ session, onRefused }: { session: Session; onRefused(error:
         <span class={`status ${status}`}>{STATUSES[status]}</span>
       </header>
       <main>
-        {creatures && (
+        {creatures ? (
           <Planner
             backend={backend}
             creatures={creatures}
-            maps={maps}
+            account={session}
             extra={{ name: "News", unread: unread.length, render }}
           />
+        ) : (
+          <Awaited what="The map" loaded={listing}>
+            Unrolling the map…
+          </Awaited>
         )}
       </main>
       <div class="toasts" role="log">

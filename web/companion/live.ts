@@ -1,36 +1,27 @@
 // What the phone keeps up with. Layout effects subscribe at once, before the stream can have said anything.
-import { useLayoutEffect, useState } from "preact/hooks";
+
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { CompanionClient, EventStream, JourneyEnd, OwnedEntity, StreamStatus } from "wayfare/companion";
+import { type Loaded, useLoaded } from "../map/hooks.ts";
 
 /** The stream tells only of travellers, and a creature also moves when it is steered or pushed. */
 const LIST_MS = 3000;
 const MOST_ENDS = 100;
 
+/** The list, and the function that brings one of it up to date. */
 export function useCreatures(
   api: CompanionClient,
   stream: EventStream,
-): [OwnedEntity[] | undefined, (fresh: OwnedEntity) => void] {
+): [Loaded<OwnedEntity[]>, (fresh: OwnedEntity) => void] {
   const [creatures, setCreatures] = useState<OwnedEntity[]>();
   const merge = (fresh: OwnedEntity[]): void =>
     setCreatures((known) => known?.map((creature) => fresh.find(({ id }) => id === creature.id) ?? creature));
-  useLayoutEffect(() => {
-    let listing = false;
-    const list = async (): Promise<void> => {
-      if (document.hidden || listing) return;
-      listing = true;
-      // The header already shows when the server is out of reach.
-      await api.entities().then(setCreatures, () => {});
-      listing = false;
-    };
-    const timer = setInterval(list, LIST_MS);
-    const stops = [stream.on("progress", ({ entities }) => merge(entities)), stream.on("journey-end", list)];
-    void list();
-    return () => {
-      clearInterval(timer);
-      for (const stop of stops) stop();
-    };
-  }, [stream]);
-  return [creatures, (fresh) => merge([fresh])];
+  const listing = useLoaded(() => api.entities().then(setCreatures), api, { everyMs: LIST_MS });
+  const latest = useRef(listing);
+  latest.current = listing;
+  useLayoutEffect(() => stream.on("progress", ({ entities }) => merge(entities)), [stream]);
+  useLayoutEffect(() => stream.on("journey-end", () => latest.current.retry()), [stream]);
+  return [{ ...listing, value: creatures }, (fresh) => merge([fresh])];
 }
 
 /** Newest first, without those that the player brought about by another order. */

@@ -1,10 +1,12 @@
 import { render } from "preact";
+import { ignoreDoubleTaps } from "../input/double-taps.ts";
+import { tellTrouble } from "../ui/troubles.ts";
 import { App } from "./app.tsx";
 import { hasToken, signIn } from "./session.ts";
 import { SignIn } from "./sign-in.tsx";
 
 function askToSignIn(error: (Error & { code?: string }) | undefined, tried: boolean): void {
-  const trouble = tried || error?.code !== "unauthorized" ? error?.message : undefined;
+  const trouble = error && (tried || error.code !== "unauthorized") ? tellTrouble(error) : undefined;
   render(<SignIn trouble={trouble} onToken={start} />, document.body);
 }
 
@@ -21,4 +23,5 @@ async function start(typed?: string): Promise<void> {
 
 // A code that is scanned while the page is open changes only what follows the #.
 addEventListener("hashchange", () => start());
+ignoreDoubleTaps();
 void start();

@@ -2,6 +2,7 @@ import type { Point } from "wayfare";
 import type { Game } from "../net/join.ts";
 import type { CameraRig } from "../scene/camera-rig.ts";
 import { notify } from "../ui/notices.ts";
+import { tellTrouble } from "../ui/troubles.ts";
 
 export const TOOLS = ["walk", "wall", "clear", "bridge"] as const;
 export type Tool = (typeof TOOLS)[number];
@@ -29,6 +30,8 @@ export class Commands {
     this.rig = rig;
     game.on("welcome", () => {
       this.lastLook = undefined;
+      // What was in hand was meant for the last map, and this one may not offer it.
+      this.choose("walk");
       if (!rig.following || this.towards) this.watch(undefined);
     });
     game.onMessage("viewer/welcome", ({ mayBuild, hasBridges }) => {
@@ -78,7 +81,7 @@ export class Commands {
 
   goTo(point: Point): void {
     const id = this.sending ?? this.game.me?.id;
-    this.sending = undefined;
+    this.choose("walk");
     if (id === this.game.me?.id && this.rig.following) this.watch(undefined);
     if (id !== undefined) this.send(id, point);
   }
@@ -87,7 +90,7 @@ export class Commands {
     const { game } = this;
     const options = { nearest: true };
     const journey = id === game.me?.id ? game.me.travelTo(point, options) : game.travel(id, [point], options);
-    journey.catch((refusal: Error) => notify(refusal.message));
+    journey.catch((refusal: Error) => notify(tellTrouble(refusal)));
   }
 
   /** Builds or clears, by the tool in hand. */
@@ -95,8 +98,10 @@ export class Commands {
     this.game.send("viewer/wall", { from, to, build: this.tool === "wall" });
   }
 
+  /** The tool is put down afterwards, so that the next click walks. */
   toggleBridge(near: Point): void {
     this.game.send("viewer/bridge", near);
+    this.choose("walk");
   }
 
   /** Keeps the server's view where the camera is. */

@@ -1,5 +1,6 @@
 import type { CameraRig } from "../scene/camera-rig.ts";
 import { type Commands, TOOLS } from "./commands.ts";
+import { onWorldKey } from "./keyboard.ts";
 
 /** By position on the keyboard, so that they work on any layout. */
 const STEERING: Record<string, [right: number, down: number]> = {
@@ -28,11 +29,7 @@ export function listenToKeys(commands: Commands, rig: CameraRig): () => void {
     Minus: () => rig.zoomBy(1.25),
   };
 
-  addEventListener("keydown", ({ code, repeat, ctrlKey, metaKey, altKey, target }) => {
-    const movesSlider = target instanceof HTMLInputElement && code.startsWith("Arrow");
-    const movesMap = /^(Arrow|Equal|Minus)/.test(code);
-    const usesMap = (target as Element).matches(movesMap ? "#map-panel *" : "#map-panel :is(input, select)");
-    if (ctrlKey || metaKey || altKey || movesSlider || usesMap) return;
+  onWorldKey(({ code, repeat }) => {
     shortcuts[code]?.();
     if (repeat || !(code in STEERING)) return;
     held.add(code);

@@ -87,7 +87,7 @@ export class Pointer {
     if (!this.paints && this.takeClick?.(clientX, clientY)) return;
     const point = this.rig.pick(clientX, clientY);
     if (point && this.commands?.tool === "walk") this.commands.goTo(point);
-    if (point && this.commands?.tool === "bridge") this.commands.toggleBridge(point);
+    else if (point && this.commands?.tool === "bridge") this.commands.toggleBridge(point);
   }
 
   private paintTo(point: Position | undefined): void {

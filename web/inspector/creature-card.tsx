@@ -20,6 +20,10 @@ function tellOrder(order: NonNullable<Explanation["order"]>): string {
     .join("");
 }
 
+function tellEnded({ type, goal, reason, tick }: NonNullable<Explanation["lastOrder"]>): string {
+  return `${type}${goal ? ` to ${tellSpot(goal)}` : ""}: ${reason}, tick ${tick}`;
+}
+
 function tellLeg({ at, leg }: Explanation): string {
   const points = [at, ...leg];
   const metres = leg.reduce((sum, { x, y }, i) => sum + Math.hypot(x - points[i].x, y - points[i].y), 0);
@@ -48,7 +52,7 @@ export function CreatureCard({ explanation, timeMs }: Inspection & { explanation
     Leg: leg.length > 0 && tellLeg(explanation),
     Beliefs: tellBeliefs(explanation, timeMs),
     "Last search": lastSearch && `${lastSearch.outcome}, ${counted(lastSearch.nodes, "node")}, tick ${lastSearch.tick}`,
-    "Last order": lastOrder && `${lastOrder.type}: ${lastOrder.reason}, tick ${lastOrder.tick}`,
+    "Last order": lastOrder && tellEnded(lastOrder),
   };
   return (
     <div id="explanation">

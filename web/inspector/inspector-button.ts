@@ -1,6 +1,7 @@
 import type { Object3D } from "three";
 import type { Position } from "wayfare";
 import type { HeightField } from "../ground/height-field.ts";
+import { onShortcut } from "../input/keyboard.ts";
 import type { Pointer } from "../input/pointer.ts";
 import { ask } from "../net/ask.ts";
 import type { CameraRig } from "../scene/camera-rig.ts";
@@ -32,10 +33,7 @@ export function addInspectorButton(host: InspectorHost, ...alongside: HTMLElemen
 
   function offer(): void {
     byId("tools").append(button, ...alongside);
-    addEventListener("keydown", ({ code, repeat, ctrlKey, metaKey, altKey, target }) => {
-      const typing = (target as Element).matches("select, input:not([type=checkbox], [type=range])");
-      if (code === "KeyI" && !(repeat || ctrlKey || metaKey || altKey || typing)) void toggle();
-    });
+    onShortcut("KeyI", toggle);
   }
 
   ask<{ admin: boolean }>("inspector", undefined).then(

@@ -37,6 +37,8 @@ export class Inspector {
     this.host = host;
     this.overlays = new WorldOverlays(host.heightField);
     host.scene.add(this.overlays.group);
+    // Its cards take their places in the page's grid.
+    this.frame.style.display = "contents";
     document.body.append(this.frame);
   }
 

@@ -1,7 +1,9 @@
 // What the planner draws over a map.
+
 import type { AheadPoint, Point } from "wayfare";
-import type { Chart, Entry, Mark, Preview, Waypoint } from "wayfare/companion";
+import type { Chart, Entry, Mark, Waypoint } from "wayfare/companion";
 import { walksOf } from "../scene/still-ahead.ts";
+import type { Outlook } from "./hooks.ts";
 import type { Pin } from "./leaflet/pins.ts";
 import type { Line } from "./leaflet/world-map.tsx";
 import type { PlannerContext } from "./planner-context.ts";
@@ -12,7 +14,7 @@ export interface Overlay {
   blocked: Chart["roads"];
   /** Of the plan, or of the saved route on show. */
   waypoints: readonly Waypoint[];
-  preview: Preview | Error | undefined;
+  preview: Outlook | Error | undefined;
 }
 
 export function middleOf(points: readonly Point[]): Point {
@@ -50,10 +52,13 @@ export function pinsOf(
   return pins.filter(({ at }) => isOn(map)(at));
 }
 
-export function linesOf({ map, creatures, chosen }: PlannerContext, { blocked, waypoints, preview }: Overlay): Line[] {
+export function linesOf(
+  { map, creatures, chosen, traveller }: PlannerContext,
+  { blocked, waypoints, preview }: Overlay,
+): Line[] {
   const here = isOn(map);
-  const start = chosen && here(chosen) ? [chosen] : [];
-  const way = chosen && preview && !(preview instanceof Error) ? preview : undefined;
+  const start = traveller && here(traveller) ? [traveller] : [];
+  const way = traveller && preview && !(preview instanceof Error) ? preview : undefined;
   const linesOn = (look: Line["look"], from: string, points: readonly AheadPoint[]): Line[] =>
     walksOf(points)
       .filter(([first]) => first && (first.map ?? from) === map)
@@ -65,8 +70,8 @@ export function linesOf({ map, creatures, chosen }: PlannerContext, { blocked, w
         ...(creature.journey?.ahead ?? []),
       ]),
     ),
-    { look: "sketch", points: way?.status === "found" ? [] : [...start, ...waypoints.filter(here)] },
-    ...linesOn("plan", chosen?.map ?? map, way?.points ?? []),
+    { look: "sketch", points: way?.status === "found" && !way.fallsShort ? [] : [...start, ...waypoints.filter(here)] },
+    ...linesOn("plan", traveller?.map ?? map, way?.points ?? []),
     ...blocked.map(({ points }): Line => ({ look: "blocked", points })),
   ];
 }

@@ -1,4 +1,5 @@
 import type { Chart, CompanionClient, Notebook, OwnedEntity, Waypoint } from "wayfare/companion";
+import { tellTrouble } from "../ui/troubles.ts";
 
 export interface JourneyRequest {
   waypoints: Waypoint[];
@@ -22,8 +23,8 @@ export interface Backend {
 export function attempt(backend: Backend, work: Promise<unknown>): Promise<boolean> {
   return work.then(
     () => true,
-    (error: Error & { code?: string }) => {
-      backend.notify(error.code === "conflict" ? "That was changed on another device. Try again." : error.message);
+    (error: Error) => {
+      backend.notify(tellTrouble(error));
       return false;
     },
   );
@@ -33,8 +34,11 @@ export function attempt(backend: Backend, work: Promise<unknown>): Promise<boole
 export interface PlannerContext {
   backend: Backend;
   creatures: readonly OwnedEntity[];
-  /** The one that orders go to. */
+  /** The one that the map follows. */
   chosen: OwnedEntity | undefined;
+  /** The one that orders go to: the chosen one, unless that cannot travel. */
+  traveller: OwnedEntity | undefined;
+  canTravel(creature: OwnedEntity): boolean;
   /** The map on show. */
   map: string;
   chart: Chart;

@@ -1,10 +1,18 @@
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Point } from "wayfare";
-import { type Entry, MAX_WAYPOINTS, type OwnedEntity, type Route, type Waypoint } from "wayfare/companion";
+import {
+  type Account,
+  type Entry,
+  MAX_WAYPOINTS,
+  type OwnedEntity,
+  type Route,
+  type Waypoint,
+} from "wayfare/companion";
 import { useEntries, useKeptFocus, useLoaded, usePreview } from "./hooks.ts";
 import { WorldMap } from "./leaflet/world-map.tsx";
 import { isOn, linesOf, pinsOf } from "./overlays.ts";
+import { Awaited } from "./panes/controls.tsx";
 import { CreaturesPane } from "./panes/creatures-pane.tsx";
 import { MarksPane } from "./panes/marks-pane.tsx";
 import { PlanPane } from "./panes/plan-pane.tsx";
@@ -18,52 +26,70 @@ const BLOCKAGES_MS = 5000;
 const MOST_PLANNED = MAX_WAYPOINTS - 1;
 const NO_CHART = { bounds: { x: 0, y: 0, width: 0, height: 0 }, places: [], roads: [] };
 
+interface View {
+  /** Without one, the view goes from map to map with the chosen creature. */
+  map?: string;
+  focus: readonly Waypoint[];
+  /** The map that `focus` is on. */
+  focusedOn?: string;
+}
+
 export interface PlannerProps {
   backend: Backend;
   creatures: readonly OwnedEntity[];
   /** The creature that the player steers in the game. */
   driven?: number;
-  /** Those open to all. */
-  maps: readonly string[];
+  account: Account;
   /** The app's own tab. */
   extra: { name: TabName; unread?: number; render(planner: PlannerContext): VNode };
 }
 
 /** The map with its panes, for the phone and the viewer alike. */
-export function Planner({ backend, creatures, driven, maps, extra }: PlannerProps): VNode {
+export function Planner({ backend, creatures, driven, account, extra }: PlannerProps): VNode {
   const { api, notebook } = backend;
+  const { maps, stationaryKinds } = account;
+  const canTravel = ({ kind }: OwnedEntity): boolean => !stationaryKinds.includes(kind);
   const [tab, setTab] = useState<TabName>("Creatures");
-  const [chosenId, setChosenId] = useState(driven);
+  const [chosenId, setChosenId] = useState(driven ?? creatures.find(canTravel)?.id);
   const [plan, setPlan] = useState<Waypoint[]>([]);
   const [shownRoute, setShownRoute] = useState<string>();
-  const chosen = creatures.find(({ id }) => id === chosenId) ?? creatures.at(0);
-  // Without a map of its own, the view goes from map to map with the chosen creature.
-  const [view, setView] = useState<{ map?: string; focus: readonly Waypoint[] }>({ focus: chosen ? [chosen] : [] });
+  const chosen = creatures.find(({ id }) => id === chosenId) ?? creatures.find(canTravel) ?? creatures.at(0);
+  const traveller = chosen && canTravel(chosen) ? chosen : creatures.find(canTravel);
+  const [view, setView] = useState<View>({ focus: [] });
   const map = view.map ?? chosen?.map ?? maps[0];
+  useLayoutEffect(() => {
+    if (view.focusedOn !== map) setView({ map: view.map, focusedOn: map, focus: chosen?.map === map ? [chosen] : [] });
+  }, [map]);
   const root = useKeptFocus();
   const centre = useRef<Point>({ x: 0, y: 0 });
 
-  const chart = useLoaded(() => api.chart(map), map);
-  const blockages = useLoaded(() => api.blockages(), api, BLOCKAGES_MS) ?? [];
+  const charting = useLoaded(() => api.chart(map), map);
+  const chart = charting.value;
+  const blockages = useLoaded(() => api.blockages(), api, { everyMs: BLOCKAGES_MS }).value ?? [];
   const routes = useEntries(notebook.collection("routes"));
   const marks = useEntries(notebook.collection("marks"));
   const route = tab === "Routes" ? routes.find(({ key }) => key === shownRoute) : undefined;
   const waypoints = route?.value.waypoints ?? plan;
-  const preview = usePreview(api, chosen?.id, waypoints);
+  const preview = usePreview(api, traveller?.id, waypoints);
 
   const planner: PlannerContext = {
     backend,
     creatures,
     chosen,
+    traveller,
+    canTravel,
     map,
     chart: chart ?? NO_CHART,
     choose(creature) {
       setChosenId(creature.id);
-      setView({ focus: [creature, ...(creature.journey?.ahead ?? []).filter(isOn(creature.map))] });
+      setView({
+        focusedOn: creature.map,
+        focus: [creature, ...(creature.journey?.ahead ?? []).filter(isOn(creature.map))],
+      });
     },
     lookAt(points) {
       const there = points[0].map ?? map;
-      setView({ map: there === chosen?.map ? undefined : there, focus: points.filter(isOn(there)) });
+      setView({ map: there === chosen?.map ? undefined : there, focusedOn: there, focus: points.filter(isOn(there)) });
     },
     addWaypoint(point) {
       if (plan.length < MOST_PLANNED) setPlan((planned) => [...planned, point]);
@@ -107,6 +133,7 @@ export function Planner({ backend, creatures, driven, maps, extra }: PlannerProp
             pins={pinsOf(planner, overlay)}
             lines={linesOf(planner, overlay)}
             focus={view.focus}
+            followed={tab === "Creatures" && chosen?.map === map ? chosen : undefined}
             aiming={tab === "Marks"}
             onPick={pick}
             onCentre={(point) => {
@@ -114,13 +141,17 @@ export function Planner({ backend, creatures, driven, maps, extra }: PlannerProp
             }}
           />
         ) : (
-          <p class="hint">Unrolling the map…</p>
+          <Awaited what="The map" loaded={charting}>
+            Unrolling the map…
+          </Awaited>
         )}
         {knownMaps.length > 1 && (
           <select
             aria-label="The map on show"
             value={map}
-            onChange={({ currentTarget }) => setView({ map: currentTarget.value, focus: [] })}
+            onChange={({ currentTarget: { value } }) =>
+              setView({ map: value === chosen?.map ? undefined : value, focus: [] })
+            }
           >
             {knownMaps.map((name) => (
               <option key={name}>{name}</option>

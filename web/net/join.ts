@@ -1,21 +1,45 @@
 import { connect, type SocketClient } from "wayfare/client";
 import type { ViewerGame } from "wayfare/server";
+import { idleGuests, isGuest, playAsGuest } from "./guests.ts";
 import { type Lag, laggingWebSocket } from "./lag.ts";
 import { givenToken, keepToken, keptToken } from "./token.ts";
 
 export type Game = SocketClient<ViewerGame>;
 
+/** A link's token stands alone. Any other may be from another world that was served here, and last comes a new guest. */
+async function* tokensToTry(): AsyncGenerator<string | undefined> {
+  const kept = givenToken ?? keptToken();
+  if (kept) yield kept;
+  if (givenToken) return;
+  for await (const token of idleGuests()) if (token !== kept) yield token;
+  yield undefined;
+}
+
+function keepTokensOf(game: Game, joinedWith: string | undefined): Game {
+  const asGuest = joinedWith === undefined || isGuest(joinedWith);
+  let before = joinedWith;
+  const keep = (): void => {
+    keepToken(game.token);
+    if (asGuest && game.token) playAsGuest(game.token, before);
+    before = game.token;
+  };
+  keep();
+  game.on("token", keep);
+  return game;
+}
+
 /** Joins the server that served the page. */
 export async function join(lag: Lag): Promise<Game> {
   const attempt = (token?: string): Promise<Game> =>
     connect<ViewerGame>(new URL(".", location.href).href, { token, WebSocket: laggingWebSocket(lag) });
-  const kept = keptToken();
-  const game = await attempt(givenToken ?? kept).catch((error: { code?: string }) => {
-    if (givenToken || !kept || error.code !== "unauthorized") throw error;
-    return attempt();
-  });
-  const keep = (): void => keepToken(game.token);
-  keep();
-  game.on("token", keep);
-  return game;
+  let refusal: unknown;
+  for await (const token of tokensToTry()) {
+    try {
+      return keepTokensOf(await attempt(token), token);
+    } catch (error) {
+      if ((error as { code?: string }).code !== "unauthorized") throw error;
+      refusal = error;
+    }
+  }
+  throw refusal;
 }

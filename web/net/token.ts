@@ -1,7 +1,7 @@
 // A token may come after the # of the address, which a browser never sends. It is wiped from there at once.
 const KEY = "wayfare-token";
 
-/** Each tab keeps its own token, so a reload resumes and a new tab is a new guest. */
+/** Each tab keeps its own token, so a reload resumes. */
 export function keptToken(): string | undefined {
   return sessionStorage.getItem(KEY) || undefined;
 }

@@ -1,4 +1,5 @@
 import type { ReplayControl, ReplayFrame } from "wayfare/server";
+import { onShortcut, onWorldKey, returnFocusAfterClicks } from "../input/keyboard.ts";
 import { ask } from "../net/ask.ts";
 import { byId, setText } from "../ui/dom.ts";
 
@@ -28,16 +29,11 @@ export class PlaybackControls {
       this.send({ tick: seek.valueAsNumber });
       this.dragging = false;
     };
-    addEventListener("keydown", (event) => {
-      const id = { Space: "play", Period: "step", Comma: "back" }[event.code];
-      // Space is how the keyboard works any other control.
-      const isTaken = event.code === "Space" && (event.target as Element).matches(":focus-visible:not(#seek)");
-      if (!id || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      byId(id).click();
+    onShortcut("Space", () => byId("play").click());
+    onWorldKey(({ code }) => {
+      if (code === "Period" || code === "Comma") this.send({ step: code === "Period" ? 1 : -1 });
     });
-    // A control that was clicked would keep the focus, and with it the space bar.
-    addEventListener("click", ({ detail, target }) => detail > 0 && (target as HTMLElement).closest("button")?.blur());
+    returnFocusAfterClicks();
   }
 
   show({ tick, tickRate, firstTick, lastTick, seeking, playing, speed }: ReplayFrame): void {

@@ -1,3 +1,4 @@
+import { onWorldKey } from "../input/keyboard.ts";
 import type { Game } from "../net/join.ts";
 import { byId, create, setText } from "./dom.ts";
 
@@ -21,11 +22,12 @@ export function showActions(game: Game): void {
       const button = buttons.get(label) as HTMLButtonElement;
       Object.assign(button, { title: hint, disabled: waitSeconds > 0, ariaKeyShortcuts: key.toUpperCase() });
       setText(button.firstChild as HTMLElement, waitSeconds > 0 ? `${waitSeconds} s` : key.toUpperCase());
+      button.firstElementChild?.classList.toggle("wait", waitSeconds > 0);
       if (bar.children[place] !== button) bar.insertBefore(button, bar.children[place] ?? null);
     });
   });
-  addEventListener("keydown", ({ code, repeat, ctrlKey, metaKey, altKey }) => {
-    if (repeat || ctrlKey || metaKey || altKey) return;
+  onWorldKey(({ code, repeat }) => {
+    if (repeat) return;
     [...buttons.values()].find((button) => code === `Key${button.ariaKeyShortcuts}`)?.click();
   });
 }

@@ -1,7 +1,8 @@
+import { onShortcut } from "../input/keyboard.ts";
 import type { Game } from "../net/join.ts";
 import { byId, create } from "./dom.ts";
 
-const MOST_LINES = 50;
+const MOST_LINES = 500;
 
 /** Shown only for a game that has chat. */
 export function showChat(game: Game): void {
@@ -11,28 +12,23 @@ export function showChat(game: Game): void {
   });
   game.onMessage("viewer/chat", ({ from, text, channel }) => {
     const speaker = create("b", { textContent: channel ? `[${channel}] ${from}` : from });
+    // One who has scrolled back to read is left there.
+    const isAtEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 8;
     lines.append(create("p", { className: channel ? "channel" : "" }, speaker, new Text(` ${text}`)));
     if (lines.childElementCount > MOST_LINES) lines.firstChild?.remove();
-    lines.scrollTop = lines.scrollHeight;
+    if (isAtEnd) lines.scrollTop = lines.scrollHeight;
   });
   box.onsubmit = (event) => {
     event.preventDefault();
+    if (game.status !== "connected") return;
+    lines.scrollTop = lines.scrollHeight;
     game.send("viewer/say", input.value);
     input.value = "";
     input.blur();
   };
-  input.onkeydown = (event) => {
-    // Or typing would steer.
-    event.stopPropagation();
-    if (event.code === "Escape") input.blur();
+  input.onkeydown = ({ code }) => {
+    if (code === "Escape") input.blur();
   };
-  // A clicked button would keep the focus, and take the next Enter for itself.
-  addEventListener("click", ({ target, detail }) => {
-    if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
-  });
-  addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.target !== document.body) return;
-    event.preventDefault();
-    input.focus();
-  });
+  for (const code of ["Enter", "NumpadEnter"]) onShortcut(code, () => input.focus());
+  if (matchMedia("(pointer: coarse)").matches) input.placeholder = "Tap to chat";
 }

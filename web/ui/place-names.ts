@@ -11,6 +11,10 @@ const LIFT = 7;
 const DOOR_LIFT = 3;
 /** Pixels between the screen's edge and the middle of a signpost. */
 const MARGIN = { across: 100, down: 22 };
+/** Pixels from the middle of the screen, where the character is, that signposts keep. */
+const CLEAR_MIDDLE = 48;
+/** Pixels, roughly. */
+const LETTER_WIDTH = 9;
 const MOST_SIGNPOSTS = 3;
 const ARROWS = ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"];
 
@@ -18,6 +22,10 @@ interface Label extends Point {
   name: string;
   isDoor: boolean;
   button: HTMLElement;
+}
+
+function boxRound(left: number, top: number, width: number): DOMRect {
+  return new DOMRect(left - width / 2, top - 14, width, 28);
 }
 
 function overlap(a: DOMRect, b: DOMRect): boolean {
@@ -45,17 +53,25 @@ export class PlaceNames {
   update(): void {
     const { focus } = this.rig;
     const away = ({ x, y }: Point): number => Math.hypot(x - focus.x, y - focus.z);
-    const taken = [...document.querySelectorAll(".card, #help, #actions")].map((card) => card.getBoundingClientRect());
+    const taken = [...document.querySelectorAll(".card, #help, #actions button")].map((card) =>
+      card.getBoundingClientRect(),
+    );
     let signposts = 0;
     for (const label of this.labels.sort((a, b) => away(a) - away(b))) {
       const { name, x, y, z, isDoor, button } = label;
       const ground = this.heightField.topAt(x, y);
       const spot = this.rig.toScreen({ x, y, z: (z ?? ground ?? focus.y) + (isDoor ? DOOR_LIFT : LIFT) });
-      const shows = ground !== undefined && this.reachOf(spot.left - innerWidth / 2, spot.top - innerHeight / 2) <= 1;
+      const box = boxRound(spot.left, spot.top, Math.min(LETTER_WIDTH * name.length + 20, 2 * MARGIN.across));
+      const shows =
+        ground !== undefined &&
+        this.reachOf(spot.left - innerWidth / 2, spot.top - innerHeight / 2) <= 1 &&
+        !taken.some((other) => overlap(other, box));
       button.classList.toggle("distant", !shows);
-      button.hidden = !shows && signposts++ >= MOST_SIGNPOSTS;
-      if (shows) this.put(button, name, spot.left, spot.top);
-      else if (!button.hidden) this.putSignpost(label, away(label), taken);
+      if (shows) {
+        taken.push(box);
+        this.put(button, name, spot.left, spot.top);
+      }
+      button.hidden = !shows && !(signposts++ < MOST_SIGNPOSTS && this.putSignpost(label, away(label), taken));
     }
   }
 
@@ -67,19 +83,15 @@ export class PlaceNames {
     );
   }
 
-  /** It starts at the edge and slides inwards until it is clear of the cards and of other signposts. */
-  private putSignpost({ name, x, y, button }: Label, metres: number, taken: DOMRect[]): void {
+  /** It starts at the edge and slides inwards until it is clear of the cards and of other names. False if it never is. */
+  private putSignpost({ name, x, y, button }: Label, metres: number, taken: DOMRect[]): boolean {
     const angle = Math.atan2(y - this.rig.focus.z, x - this.rig.focus.x) + this.rig.bearing;
     const [right, down] = [Math.cos(angle), Math.sin(angle)];
     const boxAt = (out: number): DOMRect =>
-      new DOMRect(
-        innerWidth / 2 + right * out - MARGIN.across,
-        innerHeight / 2 + down * out - 14,
-        2 * MARGIN.across,
-        28,
-      );
+      boxRound(innerWidth / 2 + right * out, innerHeight / 2 + down * out, 2 * MARGIN.across);
     let out = 1 / this.reachOf(right, down);
     while (out > 0 && taken.some((box) => overlap(box, boxAt(out)))) out -= 4;
+    if (out < CLEAR_MIDDLE) return false;
     taken.push(boxAt(out));
     const arrow = ARROWS[Math.round(angle / (Math.PI / 4)) & 7];
     this.put(
@@ -88,6 +100,7 @@ export class PlaceNames {
       innerWidth / 2 + right * out,
       innerHeight / 2 + down * out,
     );
+    return true;
   }
 
   private put(button: HTMLElement, text: string, left: number, top: number): void {

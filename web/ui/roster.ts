@@ -14,7 +14,8 @@ function activityOf(entity: DrawnEntity, plannedAgoMs: number): string {
   const { journey } = entity;
   if (!journey) return `at ${tellSpot(entity)}`;
   if (journey.paused) return "paused";
-  const leftMs = (journey.etaMs ?? 0) - plannedAgoMs;
+  if (journey.etaMs === null) return `held up at ${tellSpot(entity)}`;
+  const leftMs = journey.etaMs - plannedAgoMs;
   return leftMs > 0 ? `${tellDuration(leftMs)} to go` : "on the way";
 }
 

@@ -39,7 +39,7 @@ export const BARROW_LASTS_MS = 600_000;
 export const barrow: MapDefinition<typeof kinds, object> = {
   load: () => ({
     terrain: Terrain.fromRows(ROWS, {
-      ...Object.fromEntries([..."XSwKb."].map((mark) => [mark, { surface: "stone" }])),
+      ...Object.fromEntries([..."XSwKb."].map((mark) => [mark, { surface: "paved floor" }])),
       "#": { blocked: true, surface: "wall", height: 1.5 },
       " ": { blocked: true, surface: "rock" },
     }),

@@ -267,7 +267,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
         if (this.adopt(slot, journey, stages)) this.plan(slot, journey);
         this.listener.onJourneyChanged(slot);
       } else if (status === "partial" && !(journey.nearest && !this.isCutOff(journey))) {
-        journey.misses++;
+        this.setMisses(slot, journey, journey.misses + 1);
       } else if (this.isCutOff(journey) || !journey.nearest) {
         this.context.orders.end(slot, "no-route");
       } else {
@@ -331,7 +331,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     missed: boolean,
     version: number,
   ): void {
-    journey.misses = missed ? journey.misses + 1 : 0;
+    this.setMisses(slot, journey, missed ? journey.misses + 1 : 0);
     if (points.length > 1 || !missed) this.lengthen(slot, journey, points, !missed, version);
   }
 
@@ -369,7 +369,15 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   private noteProgress(slot: number, journey: JourneyRecord, metresLeft = this.metresLeft(slot)): void {
     journey.headwayAt = this.context.clock.tick;
     journey.headwayMark = metresLeft;
-    journey.blames = journey.misses = 0;
+    journey.blames = 0;
+    this.setMisses(slot, journey, 0);
+  }
+
+  /** Its owner is told when it is first held up, and when it gets on again. */
+  private setMisses(slot: number, journey: JourneyRecord, misses: number): void {
+    const changes = journey.misses > 0 !== misses > 0;
+    journey.misses = misses;
+    if (changes) this.listener.onJourneyChanged(slot);
   }
 
   private checkProgress(slot: number, journey: JourneyRecord): void {

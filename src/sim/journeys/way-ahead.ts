@@ -76,7 +76,7 @@ export function viewOf(journey: JourneyRecord, map: string | undefined, near: Po
     })),
     next,
     ahead: points.slice(1),
-    etaMs,
+    etaMs: journey.misses > 0 ? null : etaMs,
     paused,
     ...(name !== undefined && { name }),
     ...(route !== undefined && { route }),

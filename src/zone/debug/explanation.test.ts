@@ -72,7 +72,7 @@ test("it tells how the last order ended, and not that of an earlier entity in it
   stepUntil(zone, () => !walker.journey, 50);
   expect(walker.explain()).toMatchObject({
     summary: 'It has no order. Its last journey order ended with "no-route".',
-    lastOrder: { type: "journey", reason: "no-route", tick: zone.tick },
+    lastOrder: { type: "journey", reason: "no-route", tick: zone.tick, goal: centre(4, 0) },
   });
   walker.remove();
   expect(zone.spawn("walker", { at: centre(0, 0) }).explain().lastOrder).toBeNull();

@@ -4,8 +4,9 @@ import type { Point, Position } from "../../base/point.ts";
 import type { EndReason } from "../../protocol/order-end.ts";
 import { ASLEEP, DEAD, DRIVEN, FAR, PUSHED } from "../../sim/entities/entity-table.ts";
 import { knowerOf } from "../../sim/journeys/beliefs.ts";
-import { asJourney, type JourneyRecord } from "../../sim/journeys/journey-record.ts";
+import { asJourney, type JourneyRecord, type Waypoint } from "../../sim/journeys/journey-record.ts";
 import type { Journeys } from "../../sim/journeys/journeys.ts";
+import type { OrderRecord } from "../../sim/orders/order-handler.ts";
 import type { SearchReport } from "../../sim/planning/search-log.ts";
 import type { SimContext } from "../../sim/sim-context.ts";
 import type { BodyParts } from "../bodies/bodies.ts";
@@ -18,6 +19,8 @@ export interface ExplainedParts extends SimContext, Pick<BodyParts, "movement" |
 
 /** Seconds without headway from which a solid counts as held up. */
 const HELD_UP = 0.5;
+
+const FAILURES: readonly EndReason[] = ["no-route", "stuck", "nearest"];
 
 const REASONS = {
   nothing: "It is on its way.",
@@ -149,6 +152,8 @@ export interface EndedOrder {
   reason: EndReason;
   /** When it ended. */
   tick: number;
+  /** The spot that it failed to reach, if it was a journey. */
+  goal?: Waypoint;
 }
 
 /** How each entity's last order ended, for explaining it. It is not saved, and nothing in the simulation reads it. */
@@ -158,20 +163,27 @@ export class OrderLog {
   private ticks = new Float64Array(0);
   private readonly types: (string | undefined)[] = [];
   private readonly reasons: (EndReason | undefined)[] = [];
+  private readonly goals = new Map<number, Waypoint>();
 
-  note(slot: number, id: number, type: string, reason: EndReason, tick: number): void {
+  note(slot: number, id: number, record: OrderRecord, reason: EndReason, tick: number): void {
     if (slot >= this.ids.length) {
       this.ids = grown(this.ids, slot);
       this.ticks = grown(this.ticks, slot);
     }
     this.ids[slot] = id;
     this.ticks[slot] = tick;
-    setDense(this.types, slot, type);
+    setDense(this.types, slot, record.type);
     setDense(this.reasons, slot, reason);
+    const journey = asJourney(record);
+    const goal = FAILURES.includes(reason) && journey?.waypoints[journey.next];
+    if (goal) this.goals.set(slot, goal);
+    else this.goals.delete(slot);
   }
 
   of(slot: number, id: number): EndedOrder | undefined {
     if (this.ids[slot] !== id) return undefined;
-    return { type: this.types[slot] as string, reason: this.reasons[slot] as EndReason, tick: this.ticks[slot] };
+    const ended = { type: this.types[slot] as string, reason: this.reasons[slot] as EndReason, tick: this.ticks[slot] };
+    const goal = this.goals.get(slot);
+    return goal ? { ...ended, goal: { ...goal } } : ended;
   }
 }

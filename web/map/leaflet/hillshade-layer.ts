@@ -11,10 +11,17 @@ export class HillshadeLayer extends GridLayer {
   private readonly mapName: string;
   private readonly loads = new WeakMap<HTMLElement, AbortController>();
   private readonly waiting: (() => Promise<void>)[] = [];
+  private readonly onTrouble: (error: Error | undefined) => void;
   private loading = 0;
 
-  /** Beyond `sharpestZoom`, the tiles of that zoom are stretched. */
-  constructor(api: CompanionClient, mapName: string, bounds: LatLngBounds, sharpestZoom: number) {
+  /** Beyond `sharpestZoom`, the tiles of that zoom are stretched. `onTrouble` hears how each fetch went. */
+  constructor(
+    api: CompanionClient,
+    mapName: string,
+    bounds: LatLngBounds,
+    sharpestZoom: number,
+    onTrouble: (error: Error | undefined) => void,
+  ) {
     super({
       bounds,
       tileSize: TILE_SIZE,
@@ -24,6 +31,7 @@ export class HillshadeLayer extends GridLayer {
       className: sharpestZoom < 0 ? "backdrop" : "",
     });
     this.api = api;
+    this.onTrouble = onTrouble;
     this.mapName = mapName;
     this.on("tileunload", ({ tile }) => this.loads.get(tile)?.abort());
   }
@@ -35,9 +43,12 @@ export class HillshadeLayer extends GridLayer {
       try {
         const png = await this.api.tile(this.mapName, { level: Math.abs(z), x, y }, load.signal);
         canvas.getContext("2d")?.drawImage(await createImageBitmap(png), 0, 0);
+        this.onTrouble(undefined);
         if (!load.signal.aborted) done(undefined, canvas);
-      } catch {
-        if (!load.signal.aborted) setTimeout(() => this.enqueue(draw), RETRY_MS);
+      } catch (error) {
+        if (load.signal.aborted) return;
+        this.onTrouble(error as Error);
+        setTimeout(() => this.enqueue(draw), RETRY_MS);
       }
     };
     this.loads.set(canvas, load);

@@ -12,6 +12,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Point } from "wayfare";
 import type { Chart, CompanionClient } from "wayfare/companion";
 import { fetchArt, tellMissing } from "../../art/map-art.ts";
+import { tellTrouble } from "../../ui/troubles.ts";
 import { ArtLayer } from "./art-layer.ts";
 import { drawNames, drawRoads } from "./chart-layers.ts";
 import { toBounds, toLatLng, toPoint, WORLD_CRS } from "./coordinates.ts";
@@ -44,6 +45,8 @@ export interface WorldMapProps {
   lines: readonly Line[];
   /** The view moves to hold these whenever the list is another object. */
   focus: readonly Point[];
+  /** When this walks out of the view, the view goes after it. */
+  followed: Point | undefined;
   /** Shows the crosshair, which otherwise comes only with the keyboard's focus. */
   aiming: boolean;
   /** By a tap, or by Enter for the centre. */
@@ -65,11 +68,12 @@ function look(map: LeafletMap, chart: Chart, points: readonly Point[], animate: 
 
 /** One map of the world, with relief, roads and names. Give it a new `key` for another map. */
 export function WorldMap(props: WorldMapProps): VNode {
-  const { api, name, chart, pins, lines, focus, aiming } = props;
+  const { api, name, chart, pins, lines, focus, followed, aiming } = props;
   const frame = useRef<HTMLDivElement>(null);
   const latest = useRef(props);
   const [view, setView] = useState<{ map: LeafletMap; pins: Pins }>();
   const [remark, setRemark] = useState<string>();
+  const [tileTrouble, setTileTrouble] = useState<Error>();
   latest.current = props;
 
   useEffect(() => {
@@ -88,8 +92,8 @@ export function WorldMap(props: WorldMapProps): VNode {
     control.zoom({ position: "topright" }).addTo(map);
     control.scale({ imperial: false }).addTo(map);
     // A coarse picture of the whole map shows until the sharp tiles come.
-    if (fitZoom(chart) < -1) new HillshadeLayer(api, name, bounds, fitZoom(chart)).addTo(map);
-    new HillshadeLayer(api, name, bounds, 0).addTo(map);
+    if (fitZoom(chart) < -1) new HillshadeLayer(api, name, bounds, fitZoom(chart), setTileTrouble).addTo(map);
+    new HillshadeLayer(api, name, bounds, 0, setTileTrouble).addTo(map);
     let isShown = true;
     // Without its own looks a map still has its relief, so a failure here needs no word.
     void fetchArt(api, name).then(
@@ -119,6 +123,19 @@ export function WorldMap(props: WorldMapProps): VNode {
 
   useEffect(() => view?.pins.show(pins), [view, pins]);
   useEffect(() => view && look(view.map, chart, focus, true), [focus]);
+  const wasInView = useRef(false);
+  useEffect(() => {
+    if (!view || !followed) return;
+    const isInView = view.map.getBounds().pad(-0.05).contains(toLatLng(followed));
+    if (!isInView && wasInView.current) view.map.panTo(toLatLng(followed), { animate: false });
+    wasInView.current ||= isInView;
+  }, [view, followed?.x, followed?.y]);
+  useEffect(() => {
+    // A player who has dragged the map away from it is left to look.
+    view?.map.on("dragend", () => {
+      wasInView.current = false;
+    });
+  }, [view]);
   useEffect(() => {
     const strokes = lines.flatMap((line) =>
       STROKES[line.look].map((stroke) => polyline(line.points.map(toLatLng), { ...stroke, interactive: false })),
@@ -135,7 +152,12 @@ export function WorldMap(props: WorldMapProps): VNode {
         aria-label="Map. Arrow keys move it, and Enter adds a waypoint at its centre."
       />
       <div class="crosshair" />
-      {remark && (
+      {tileTrouble && (
+        <p class="remark trouble" role="alert">
+          Part of the map did not arrive. {tellTrouble(tileTrouble)} Trying again…
+        </p>
+      )}
+      {remark && !tileTrouble && (
         <button type="button" class="remark" title="Dismiss" onClick={() => setRemark(undefined)}>
           {remark}
         </button>

@@ -1,7 +1,32 @@
 // The small parts that the panes share.
+
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { MAX_NAME_LENGTH } from "wayfare/companion";
+import { tellTrouble } from "../../ui/troubles.ts";
+import type { Loaded } from "../hooks.ts";
+
+interface AwaitedProps {
+  what: string;
+  loaded: Loaded<unknown>;
+  children: ComponentChildren;
+}
+
+/** Stands in for something that has not come: `children` while it may yet, and else the reason and a retry. */
+export function Awaited({ what, loaded: { error, retry }, children }: AwaitedProps): VNode {
+  return (
+    <div class="awaited">
+      <p class="hint" role={error ? "alert" : "status"}>
+        {error ? `${what} did not arrive. ${tellTrouble(error)}` : children}
+      </p>
+      {error && (
+        <button type="button" onClick={retry}>
+          Try again
+        </button>
+      )}
+    </div>
+  );
+}
 
 interface RowProps {
   title: string;

@@ -12,7 +12,7 @@ export function CreaturesPane({ planner, driven }: { planner: PlannerContext; dr
       {creatures.map((creature) => {
         const { id, journey } = creature;
         const name = callName(creature, creatures);
-        const detail = tellActivity(creature, creature.map === map ? chart : undefined);
+        const detail = tellActivity(creature, creature.map === map ? chart : undefined, planner.canTravel(creature));
         return (
           <Row
             key={id}
@@ -26,7 +26,7 @@ export function CreaturesPane({ planner, driven }: { planner: PlannerContext; dr
                 Stop
               </button>
             )}
-            {backend.drive && id !== driven && (
+            {backend.drive && id !== driven && planner.canTravel(creature) && (
               <button type="button" aria-label={`Switch to ${name}`} onClick={() => backend.drive?.(id)}>
                 Switch
               </button>

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import qrcode from "qrcode-generator";
 import type { CompanionClient, Pairing } from "wayfare/companion";
+import { Awaited } from "./controls.tsx";
 
 /** Modules of white round the code, which scanners need. */
 const QUIET_ZONE = 4;
@@ -41,7 +42,12 @@ export function PairingPane({ api }: { api: CompanionClient }): VNode {
     return () => clearTimeout(timer);
   }, [pairing]);
 
-  if (!pairing || pairing instanceof Error) return <p class="hint">{pairing?.message ?? "Making a code…"}</p>;
+  if (!pairing || pairing instanceof Error)
+    return (
+      <Awaited what="The code" loaded={{ error: pairing, retry: () => setPairing(undefined) }}>
+        Making a code…
+      </Awaited>
+    );
   const { href, hostname } = addressFor(pairing);
   return (
     <div class="stack pairing">

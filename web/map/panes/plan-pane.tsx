@@ -1,26 +1,27 @@
 import type { VNode } from "preact";
-import { newKey, type Preview, type Waypoint } from "wayfare/companion";
+import { newKey, type Waypoint } from "wayfare/companion";
+import type { Outlook } from "../hooks.ts";
 import type { PlannerContext } from "../planner-context.ts";
 import { attempt } from "../planner-context.ts";
-import { callName, tellPreview, tellWaypoints } from "../wording.ts";
+import { callName, isWarning, tellPreview, tellWaypoints } from "../wording.ts";
 import { NameForm } from "./controls.tsx";
 
 interface PlanProps {
   planner: PlannerContext;
   plan: Waypoint[];
-  preview: Preview | Error | undefined;
+  preview: Outlook | Error | undefined;
   setPlan(plan: Waypoint[]): void;
   onSent(): void;
   onSaved(key: string): void;
 }
 
-function PlacePicker({ planner: { chart, map, chosen, addWaypoint, lookAt } }: { planner: PlannerContext }): VNode {
+function PlacePicker({ planner: { chart, map, traveller, addWaypoint, lookAt } }: { planner: PlannerContext }): VNode {
   const places = chart.places.toSorted((a, b) => a.name.localeCompare(b.name));
   const add = (event: Event): void => {
     event.preventDefault();
     const { x, y } = places[Number(new FormData(event.target as HTMLFormElement).get("place"))];
     addWaypoint({ x, y, map });
-    lookAt(chosen ? [{ x, y, map }, chosen] : [{ x, y, map }]);
+    lookAt(traveller ? [{ x, y, map }, traveller] : [{ x, y, map }]);
   };
   return (
     <form class="bar" onSubmit={add}>
@@ -38,16 +39,16 @@ function PlacePicker({ planner: { chart, map, chosen, addWaypoint, lookAt } }: {
 }
 
 export function PlanPane({ planner, plan, preview, setPlan, onSent, onSaved }: PlanProps): VNode {
-  const { backend, chosen, creatures, chart } = planner;
-  const who = chosen ? callName(chosen, creatures) : "a creature";
+  const { backend, traveller, creatures, chart } = planner;
+  const who = traveller ? callName(traveller, creatures) : "a creature";
 
   async function send(): Promise<void> {
-    if (chosen && (await attempt(backend, backend.send(chosen.id, { waypoints: plan })))) onSent();
+    if (traveller && (await attempt(backend, backend.send(traveller.id, { waypoints: plan })))) onSent();
   }
 
   async function save(name: string): Promise<boolean> {
     // It starts where the creature stands, so that it can be sent the other way.
-    const start = chosen ? [{ x: chosen.x, y: chosen.y, z: chosen.z, map: chosen.map }] : [];
+    const start = traveller ? [{ x: traveller.x, y: traveller.y, z: traveller.z, map: traveller.map }] : [];
     const key = newKey();
     const saved = await attempt(
       backend,
@@ -66,18 +67,18 @@ export function PlanPane({ planner, plan, preview, setPlan, onSent, onSaved }: P
       ) : (
         <>
           <div class="bar">
-            <output class="summary">
-              <b>{chosen ? tellPreview(preview) : "Nobody to send"}</b>
+            <output class={isWarning(preview) ? "summary warning" : "summary"}>
+              <b>{traveller ? tellPreview(preview) : "Nobody to send"}</b>
               <small>{tellWaypoints(plan.length)}</small>
             </output>
-            <button type="button" onClick={() => setPlan(plan.slice(0, -1))}>
+            <button type="button" data-repeats onClick={() => setPlan(plan.slice(0, -1))}>
               Undo
             </button>
             <button type="button" onClick={() => setPlan([])}>
               Clear
             </button>
           </div>
-          <button type="button" class="primary" disabled={!chosen} onClick={send}>
+          <button type="button" class="primary" disabled={!traveller} onClick={send}>
             Send {who}
           </button>
           <NameForm label="The route's name" placeholder="Name (optional)" action="Save route" onSubmit={save} />

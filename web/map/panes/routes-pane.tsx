@@ -18,15 +18,18 @@ interface RoutesProps {
 }
 
 function RouteTools({ planner: { backend }, entry }: { planner: PlannerContext; entry: Entry<Route> }): VNode {
-  /** The entry as it was when the renaming began, so that another device's change meanwhile is not overwritten. */
-  const [renaming, setRenaming] = useState<Entry<Route>>();
+  /** `from` is the entry as it was at the start, so that another device's change is not overwritten unawares. */
+  const [renaming, setRenaming] = useState<{ from?: Entry<Route> }>();
   const routes = backend.notebook.collection("routes");
   const { key, value, revision } = entry;
   if (renaming) {
-    const rename = (name: string): Promise<boolean> =>
-      attempt(backend, routes.put(key, { ...renaming.value, name }, { revision: renaming.revision })).finally(() =>
-        setRenaming(undefined),
-      );
+    const rename = async (name: string): Promise<boolean> => {
+      const { from = entry } = renaming;
+      const renamed = await attempt(backend, routes.put(key, { ...from.value, name }, { revision: from.revision }));
+      // After a failure the text stays, and the next try is on the route as it then is.
+      setRenaming(renamed ? undefined : {});
+      return renamed;
+    };
     return (
       <NameForm
         label="New name"
@@ -40,7 +43,7 @@ function RouteTools({ planner: { backend }, entry }: { planner: PlannerContext; 
   }
   return (
     <div class="bar even">
-      <button type="button" onClick={() => setRenaming(entry)}>
+      <button type="button" onClick={() => setRenaming({ from: entry })}>
         Rename
       </button>
       <button type="button" onClick={() => attempt(backend, routes.put(key, reverseRoute(value), { revision }))}>
@@ -52,7 +55,7 @@ function RouteTools({ planner: { backend }, entry }: { planner: PlannerContext; 
 }
 
 export function RoutesPane({ planner, routes, shown, outlook, show, onSent }: RoutesProps): VNode {
-  const { backend, chosen, creatures } = planner;
+  const { backend, traveller, creatures } = planner;
   if (routes.length === 0) return <p class="hint">No saved routes yet. Tap out a way on the map, and save it.</p>;
   const byName = routes.toSorted((a, b) => (a.value.name ?? "").localeCompare(b.value.name ?? ""));
   return (
@@ -60,10 +63,10 @@ export function RoutesPane({ planner, routes, shown, outlook, show, onSent }: Ro
       {byName.map((entry) => {
         const { key, value } = entry;
         const open = key === shown;
-        const who = chosen && callName(chosen, creatures);
+        const who = traveller && callName(traveller, creatures);
         const send = async (): Promise<unknown> =>
-          chosen && (await attempt(backend, backend.send(chosen.id, { ...value, route: key }))) && onSent();
-        const detail = open && chosen ? outlook : tellWaypoints(value.waypoints.length);
+          traveller && (await attempt(backend, backend.send(traveller.id, { ...value, route: key }))) && onSent();
+        const detail = open && traveller ? outlook : tellWaypoints(value.waypoints.length);
         return (
           <Row
             key={key}
@@ -72,7 +75,7 @@ export function RoutesPane({ planner, routes, shown, outlook, show, onSent }: Ro
             current={open}
             onPick={() => show(open ? undefined : entry)}
           >
-            {chosen && (
+            {traveller && (
               <button
                 type="button"
                 class={open ? "primary" : undefined}

@@ -69,7 +69,7 @@ export class ViewerSession {
     if (type === "viewer/look") this.look(value);
     else if (type === "viewer/act") this.act(value);
     else if (type === "viewer/say") this.say(value.trim().slice(0, MAX_CHAT_LINE));
-    else if (!this.player().mayBuild) this.notify("This server gives you no build tools.");
+    else if (!this.player().mayBuild) this.notify("You may not build here.");
     else if (type === "viewer/bridge") this.notify(tools.toggleBridge(value));
     else this.notify(tools.stroke(value.from, value.to, value.build));
   }

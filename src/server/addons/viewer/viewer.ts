@@ -12,8 +12,8 @@ const PORTAL_REFUSALS = {
   "out-of-bounds": "This portal leads beyond the edge of its map.",
   "no-room": "There is no room on the other side of this portal.",
   occupied: "Something stands on the other side of this portal.",
-  "locked-out": "You are bound to another instance than the one behind this portal.",
-  unavailable: "The other side of this portal does not answer. Try again soon.",
+  "locked-out": "You are bound to another copy of the place behind this portal.",
+  unavailable: "The other side of this portal cannot be reached just now. Try again soon.",
 };
 
 /** The server's side of the built-in viewer. */

@@ -25,7 +25,7 @@ function outerOrigin({ raw, protocol }: FastifyRequest): string | undefined {
 }
 
 export function addAccountRoutes(api: Api, context: ApiContext): void {
-  const { title, maps, notebookStore, gate, pairedDays } = context;
+  const { title, maps, stationaryKinds, notebookStore, gate, pairedDays } = context;
   const preHandler = async (): Promise<void> => {
     if (pairedDays === 0) throw new ProblemError(403, "no-pairing", "This game does not pair devices.");
   };
@@ -33,7 +33,7 @@ export function addAccountRoutes(api: Api, context: ApiContext): void {
   api.get(
     "/account",
     { schema: { tags, summary: "Whose token this is, and in which game", response: { 200: schemas.account } } },
-    ({ account }) => ({ account, title, maps: maps.openMaps }),
+    ({ account }) => ({ account, title, maps: maps.openMaps, stationaryKinds }),
   );
 
   api.post(

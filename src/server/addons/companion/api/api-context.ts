@@ -35,6 +35,7 @@ export type Api = FastifyInstance<
 /** What each group of routes is given. */
 export interface ApiContext extends Pick<AddonServerContext, "gate" | "entities" | "news">, CompanionRules {
   title: string;
+  stationaryKinds: string[];
   maps: MapAccess;
   notebookStore: AddonServerContext["notebooks"];
   notebooks: Notebooks;

@@ -46,7 +46,11 @@ function contextOf(world: WorldDefinition, server: AddonServerContext): ApiConte
       );
     },
   });
-  return { ...options, title: world.title ?? "Wayfare", gate, entities, news, notebookStore, maps, charts, notebooks };
+  const stationaryKinds = Object.entries(world.kinds).flatMap(([name, { speed, maxSpeed = speed }]) =>
+    maxSpeed === 0 ? [name] : [],
+  );
+  const title = world.title ?? "Wayfare";
+  return { ...options, title, stationaryKinds, gate, entities, news, notebookStore, maps, charts, notebooks };
 }
 
 /** Adds the phone's page, and the HTTP API under /api/v1. It keeps nothing that matters, so any gateway can serve any request. */
