@@ -1,6 +1,8 @@
 // Each rule of the game through real clients, in stepped time. The tests share one world, each in a corner of its own.
+
 import { afterAll, afterEach, describe, expect, test } from "vitest";
 import { distance, nearestFirst, offset } from "../examples/wildlands/geometry.ts";
+import { chatOutbox } from "../web/net/chat-outbox.ts";
 import { playWildlands } from "./support/wildlands.ts";
 
 const { world, land, join, eventually, logAllOut } = await playWildlands();
@@ -242,10 +244,11 @@ describe("Wildlands", () => {
     const [walker, other] = [await join(), await join()];
     await walker.place(offset(land.barrow, 0, 4));
     walker.setOff(land.barrow);
+    const say = chatOutbox(walker.client);
     const lines = Array.from({ length: 10 }, (_, line) => `${line}`);
     await world.until(() => distance(walker.body(), land.barrow) < 2.8);
     for (const line of lines) {
-      walker.client.send("viewer/say", `w${line}`);
+      say(`w${line}`);
       other.client.send("viewer/say", `o${line}`);
       await world.advance(50);
     }

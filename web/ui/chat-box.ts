@@ -1,4 +1,5 @@
 import { onShortcut } from "../input/keyboard.ts";
+import { chatOutbox } from "../net/chat-outbox.ts";
 import type { Game } from "../net/join.ts";
 import { byId, create } from "./dom.ts";
 
@@ -18,11 +19,11 @@ export function showChat(game: Game): void {
     if (lines.childElementCount > MOST_LINES) lines.firstChild?.remove();
     if (isAtEnd) lines.scrollTop = lines.scrollHeight;
   });
+  const say = chatOutbox(game);
   box.onsubmit = (event) => {
     event.preventDefault();
-    if (game.status !== "connected") return;
     lines.scrollTop = lines.scrollHeight;
-    game.send("viewer/say", input.value);
+    if (input.value !== "") say(input.value);
     input.value = "";
     input.blur();
   };

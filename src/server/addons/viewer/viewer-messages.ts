@@ -40,6 +40,8 @@ export const VIEWER_MESSAGES = {
     "viewer/guide": { optional: GUIDE_STEP },
     "viewer/actions": { listOf: BUTTON },
     "viewer/journal": { listOf: JOURNAL_LINE },
+    /** The receipt for a "viewer/say". */
+    "viewer/heard": "text",
     "viewer/chat": { record: { from: "text", text: "text", channel: { optional: "text" } } },
   },
 } as const;

@@ -68,7 +68,7 @@ export class ViewerSession {
     const { tools } = this.context;
     if (type === "viewer/look") this.look(value);
     else if (type === "viewer/act") this.act(value);
-    else if (type === "viewer/say") this.say(value.trim().slice(0, MAX_CHAT_LINE));
+    else if (type === "viewer/say") this.say(value);
     else if (!this.player().mayBuild) this.notify("You may not build here.");
     else if (type === "viewer/bridge") this.notify(tools.toggleBridge(value));
     else this.notify(tools.stroke(value.from, value.to, value.build));
@@ -128,8 +128,10 @@ export class ViewerSession {
     );
   }
 
-  private say(text: string): void {
+  private say(line: string): void {
     const { hooks, log } = this.context;
+    const text = line.trim().slice(0, MAX_CHAT_LINE);
+    this.send("viewer/heard", line);
     if (text !== "") log.guard("viewer.onChat", () => hooks.onChat?.(this.player(), text));
   }
 
