@@ -8,6 +8,8 @@ export default defineConfig({
   build: {
     outDir: "../dist/viewer",
     rolldownOptions: {
+      // Named by a class of glTF Transform, which no page uses or holds.
+      external: [/^node:/],
       input: ["index.html", "companion.html", "replay.html", "admin.html"].map((page) =>
         join(import.meta.dirname, page),
       ),

@@ -79,6 +79,10 @@ export class Commands {
     this.game.me?.steer(x / (length || 1), y / (length || 1));
   }
 
+  jump(): void {
+    this.game.me?.jump();
+  }
+
   goTo(point: Point): void {
     const id = this.sending ?? this.game.me?.id;
     this.choose("walk");

@@ -24,6 +24,7 @@ export function listenToKeys(commands: Commands, rig: CameraRig): () => void {
   const shortcuts: Record<string, () => void> = {
     ...Object.fromEntries(TOOLS.map((tool, index) => [`Digit${index + 1}`, () => commands.choose(tool)])),
     KeyF: () => commands.watch(undefined),
+    Space: () => commands.jump(),
     Escape: () => commands.choose("walk"),
     Equal: () => rig.zoomBy(0.8),
     Minus: () => rig.zoomBy(1.25),
