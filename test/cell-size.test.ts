@@ -122,6 +122,15 @@ describe.each(SIZES)("on cells of %f m", (cellSize) => {
     expect(blocked(-11)).toEqual([false, false, false, false]);
   });
 
+  it.each([0.75, 1.25, 2])("a body of radius %f fits a gap as wide as itself, and none narrower", (radius) => {
+    const ways = [2 * radius, 2 * radius - cellSize].map((gap) => {
+      const cellAt = (x, y) => ({ blocked: Math.floor(x) === 0 && (y < -2 || y >= gap - 2) });
+      const terrain = Terrain.fromFunction({ x: -6, y: -4, width: 12, height: 8 }, cellAt, { cellSize });
+      return findPath(terrain, { x: -3, y: 1 }, { x: 3.5, y: -1 }, { mover: { radius } }).status;
+    });
+    expect(ways).toEqual(["found", "no-route"]);
+  });
+
   it("tile movers are refused", () => {
     const mover = { movement: "tiles-4" };
     expect(() => findPath(ramp(cellSize), { x: 0, y: 0 }, { x: 1, y: 1 }, { mover })).toThrow(/need cells of 1 m/);

@@ -25,7 +25,8 @@ export default defineWorld({
       onCreate(zone) {
         zone.spawn("ferry", { at: BERTHS[0], carries: deck }).patrol(BERTHS, { pauseMs: 6000 });
       },
-      onJoin: ({ viewer }) => viewer.notify("Space jumps, and E shoots at the nearest player. The ferry calls at the quay."),
+      onJoin: ({ viewer }) =>
+        viewer.notify("Space jumps, and E shoots at the nearest player. The ferry calls at the quay."),
     },
   },
   newAccount: { map: "harbour", kind: "player" },
@@ -35,7 +36,10 @@ export default defineWorld({
         label: "Shoot",
         key: "E",
         run() {
-          const target = zone.nearest(character, { within: RANGE, where: (other) => other !== character && other.kind === "player" });
+          const target = zone.nearest(character, {
+            within: RANGE,
+            where: (other) => other !== character && other.kind === "player",
+          });
           if (!target) return viewer.notify("There is nobody to shoot at. Open a second tab.");
           if (zone.raycast(character, target)?.entity !== target) return viewer.notify("Something is in the way.");
           const away = Math.atan2(target.y - character.y, target.x - character.x);

@@ -12,7 +12,9 @@ const COLOURS = {
 };
 
 function box(name: string, material: keyof typeof COLOURS, near: Corner, far: Corner): string[] {
-  const corners = Array.from({ length: 8 }, (_, i) => near.map((metres, axis) => (i & (1 << axis) ? far[axis] : metres)));
+  const corners = Array.from({ length: 8 }, (_, i) =>
+    near.map((metres, axis) => (i & (1 << axis) ? far[axis] : metres)),
+  );
   return [
     `o ${name}`,
     `usemtl ${material}`,
@@ -21,7 +23,9 @@ function box(name: string, material: keyof typeof COLOURS, near: Corner, far: Co
   ];
 }
 
-const stairs = Array.from({ length: 15 }, (_, i) => box(`Stair${i}`, "wood", [-17.5 - 0.3 * (i + 1), 1, -14], [-17.5 - 0.3 * i, 1.2 + 0.2 * i, -12]));
+const stairs = Array.from({ length: 15 }, (_, i) =>
+  box(`Stair${i}`, "wood", [-17.5 - 0.3 * (i + 1), 1, -14], [-17.5 - 0.3 * i, 1.2 + 0.2 * i, -12]),
+);
 
 const level = [
   ["mtllib harbour.mtl"],
@@ -48,5 +52,7 @@ const level = [
 
 export const files: Record<string, string> = {
   "harbour.obj": level.flat().join("\n"),
-  "harbour.mtl": Object.entries(COLOURS).map(([name, colour]) => `newmtl ${name}\nKd ${colour}`).join("\n"),
+  "harbour.mtl": Object.entries(COLOURS)
+    .map(([name, colour]) => `newmtl ${name}\nKd ${colour}`)
+    .join("\n"),
 };

@@ -4,7 +4,9 @@ import { faultsOf, launchBrowser, untilDrawn } from "../support/browser.ts";
 import { folderWith, serve } from "../support/command.ts";
 import { PATIENCE } from "../support/viewer.ts";
 
-test("two players meet in the harbour: one jumps onto a crate, and shoots the other", { timeout: 180_000 }, async () => {
+test("two players meet in the harbour: one jumps onto a crate, and shoots the other", {
+  timeout: 180_000,
+}, async () => {
   const server = await serve(folderWith(), [resolve("examples/harbour/game.ts")]);
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());

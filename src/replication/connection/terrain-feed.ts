@@ -58,7 +58,7 @@ export class TerrainFeed {
       if (out.length > limit) break;
       if (!this.cache.has(tile)) {
         if (encodings <= 0) continue;
-        encodings -= this.cache.chunksPerTile;
+        encodings -= this.cache.encodingsPerTile;
       }
       if (this.send(out, tile)) this.wanted.delete(tile);
     }

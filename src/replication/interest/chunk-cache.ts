@@ -18,8 +18,8 @@ export interface EncodedChunk {
 
 /** Encodes the terrain of each watched tile once, and again in a frame that follows edits to it. */
 export class ChunkCache {
-  /** The chunks of a tile: one, unless cells are finer than a metre. */
-  readonly chunksPerTile: number;
+  /** What a tile counts as. One of fine cells has many chunks, which may still have to be traced, so it takes a frame. */
+  readonly encodingsPerTile: number;
   private readonly across: number;
   private readonly store: ChunkStore;
   private readonly encoded = new WeakMap<InterestTile, EncodedChunk>();
@@ -31,7 +31,7 @@ export class ChunkCache {
   constructor(store: ChunkStore) {
     this.store = store;
     this.across = 1 / store.cellSize;
-    this.chunksPerTile = this.across * this.across;
+    this.encodingsPerTile = Math.min(ENCODINGS_PER_FRAME, this.across ** 3);
   }
 
   /** `x` and `y` count cells. */
@@ -73,7 +73,7 @@ export class ChunkCache {
   /** Undefined if it must wait for a later frame. */
   get(tile: InterestTile): EncodedChunk | undefined {
     if (!this.encoded.has(tile) && this.encodingsLeft > 0) {
-      this.encodingsLeft -= this.chunksPerTile;
+      this.encodingsLeft -= this.encodingsPerTile;
       this.encoded.set(tile, this.encode(tile));
     }
     return this.encoded.get(tile);

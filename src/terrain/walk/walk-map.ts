@@ -88,9 +88,11 @@ export class WalkMap extends WalkGraph implements Derived {
       if (rules.flies === false && rules.swims !== "only") this.#bare = aids.bareFor?.(rules);
       this.#jumpChunks = new Set();
     } else {
+      // A body can be dozens of fine cells wide, and each map in the chain reads the chunks round those of the next.
+      const narrower = store.cellSize < 1 && this.footprint > 2 ? (this.footprint >> 1) + 1 : this.footprint - 1;
       const finer = WalkMap.of(store, {
         ...rules,
-        radius: ((this.footprint - 1) / 2) * store.cellSize,
+        radius: (narrower / 2) * store.cellSize,
         movement: "free",
       });
       this.#nodes = new WideNodes(finer, rules, this.footprint, this.#patch);

@@ -6,24 +6,25 @@ import { CORNER_NODE, FLYING, OPEN_NODE, SHUT_DOOR } from "./walk-chunk.ts";
 import { NO_LAYER, type WalkGraph } from "./walk-graph.ts";
 
 /**
- * Works out the nodes of a body one cell wider than that of `finer`: each is a square of four joined finer nodes,
- * and steps where all four can. The square grows east and south, then west and north, so that it stays centred.
+ * Works out the nodes of a body wider than that of `finer`, by less than that one's width: each is a square of four
+ * joined finer nodes, and steps where all four can. It grows east and south, then west and north, so that it stays centred.
  */
 export class WideNodes {
   readonly #finer: WalkGraph;
   readonly #rules: MoverRules;
   readonly #patch: NodePatch;
-  readonly #growth: 1 | -1;
-  /** The layers of the last square found, in the order: its own node, along x, along y, and diagonally. */
+  /** From a node to the nearer and the farther of its square, along either axis. */
+  readonly #offsets: readonly number[];
+  /** The layers of the last square found, row by row. */
   readonly #square = new Int32Array(4);
   /** By patch node, the straight links that all four of its square have. */
   readonly #sharedLinks: number[] = [];
 
-  constructor(finer: WalkGraph, rules: MoverRules, footprint: number, patch: NodePatch) {
+  constructor(finer: WalkGraph & { footprint: number }, rules: MoverRules, footprint: number, patch: NodePatch) {
     this.#finer = finer;
     this.#rules = rules;
     this.#patch = patch;
-    this.#growth = footprint % 2 === 0 ? 1 : -1;
+    this.#offsets = [((finer.footprint - 1) >> 1) - ((footprint - 1) >> 1), (footprint >> 1) - (finer.footprint >> 1)];
   }
 
   fill(chunkX: number, chunkY: number): void {
@@ -49,30 +50,41 @@ export class WideNodes {
   }
 
   #findSquare(x: number, y: number, layer: number): boolean {
-    const finer = this.#finer;
-    const square = this.#square;
-    const growth = this.#growth;
-    const [alongX, alongY] = growth > 0 ? [0, 1] : [2, 3];
-    if (!finer.isOpen(x, y, layer)) return false;
-    square[0] = layer;
-    square[1] = finer.joinedLayer(x, y, layer, alongX);
-    square[2] = finer.joinedLayer(x, y, layer, alongY);
-    if (square[1] === NO_LAYER || square[2] === NO_LAYER) return false;
-    square[3] = finer.joinedLayer(x + growth, y, square[1], alongY);
-    return square[3] !== NO_LAYER && square[3] === finer.joinedLayer(x, y + growth, square[2], alongX);
+    if (!this.#finer.isOpen(x, y, layer)) return false;
+    for (let part = 0; part < 4; part++) {
+      const dx = this.#offsets[part & 1];
+      const dy = this.#offsets[part >> 1];
+      const found = this.#follow(x + dx, y, this.#follow(x, y, layer, dx, 0), dy, 1);
+      if (found === NO_LAYER) return false;
+      if (dx * dy !== 0 && found !== this.#follow(x, y + dy, this.#follow(x, y, layer, dy, 1), dx, 0)) return false;
+      this.#square[part] = found;
+    }
+    return true;
+  }
+
+  /** The layer that joined nodes lead to, so many steps along x (axis 0) or y. */
+  #follow(x: number, y: number, fromLayer: number, steps: number, axis: 0 | 1): number {
+    let layer = fromLayer;
+    for (let at = 0; at !== steps && layer !== NO_LAYER; at += steps > 0 ? 1 : -1)
+      layer = this.#finer.joinedLayer(
+        axis === 0 ? x + at : x,
+        axis === 0 ? y : y + at,
+        layer,
+        steps > 0 ? axis : axis + 2,
+      );
+    return layer;
   }
 
   #merge(node: number, x: number, y: number, layer: number): void {
     const patch = this.#patch;
     const finer = this.#finer;
     const square = this.#square;
-    const growth = this.#growth;
     patch.levels[node] = finer.levelAt(x, y, layer);
     if (!this.#findSquare(x, y, layer)) return;
     let [flags, links, cost, speed] = [finer.flagsAt(x, y, layer) & (CORNER_NODE - 1), 15, 0, Infinity];
     for (let part = 0; part < 4; part++) {
-      const partX = x + growth * (part & 1);
-      const partY = y + growth * (part >> 1);
+      const partX = x + this.#offsets[part & 1];
+      const partY = y + this.#offsets[part >> 1];
       flags |= finer.flagsAt(partX, partY, square[part]) & (SHUT_DOOR | FLYING);
       links &= finer.linksAt(partX, partY, square[part]);
       cost = Math.max(cost, finer.costAt(partX, partY, square[part]));
