@@ -89,6 +89,17 @@ test("a wrong token is never taken for a new guest", async () => {
   for (const token of [foreign, "nonsense", ""]) expect(await knock({ token })).toHaveProperty("refusal");
 });
 
+test("a guest's token from another world gives a new guest, where guests are taken", async () => {
+  const token = await (await Tokens.open()).issue("guest:1");
+  const { visitor, guestToken } = await knock({ token });
+  expect([visitor.account === "guest:1", typeof guestToken]).toEqual([false, "string"]);
+  expect(await knock({ token }, { guests: false })).toHaveProperty("refusal");
+});
+
+test("a page that was opened as a file is told what to do", async () => {
+  expect((await knock({ origin: "null" })).refusal.message).toMatch(/file:\/\/.*Serve its folder/);
+});
+
 test("the game's own sign-in is asked first", async () => {
   const rules = { guests: false, authenticate: async (token) => (token === "ticket" ? "account-2" : undefined) };
   expect((await knock({ token: "ticket" }, rules)).visitor.account).toBe("account-2");

@@ -81,7 +81,10 @@ async function vouch(
   const said = ownerUntil === undefined ? await signIn(authenticate, token, request, known) : undefined;
   if (said && "refuse" in said) return unauthorized(said.refuse);
   const account = said?.account ?? named;
-  if (account === undefined) return token === undefined ? undefined : unauthorized(BAD_TOKEN);
+  if (account === undefined) {
+    // A tab that was left open while another world took the address has nothing here to lose.
+    return token === undefined || (await tokens.isStrangersGuest(token)) ? undefined : unauthorized(BAD_TOKEN);
+  }
   // A game may give a guest a sign-in of its own, which outlasts every token.
   if (said) await tokens.keepAccount(account, SIGNED_IN_GUEST_DAYS);
   const needsWelcome = !said && isGuest(account);
@@ -93,7 +96,7 @@ function guesserOf(request: IncomingMessage, { proxies }: AdmissionRules): strin
   return addressOf(request, proxies) ?? (isLoopback(request) ? "this machine" : undefined);
 }
 
-/** Undefined if there is no token, and the game names no account. Throws "rate-limit" at an address that is guessing. */
+/** Undefined if there is no token or only a guest's from another world, and the game names no account. Throws "rate-limit" at an address that is guessing. */
 async function identify(
   request: IncomingMessage,
   token: string | undefined,

@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { link, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type JWTPayload, jwtVerify, SignJWT } from "jose";
+import { compactVerify, decodeJwt, type JWTPayload, jwtVerify, SignJWT } from "jose";
 import { WayfareError } from "../../base/errors.ts";
 import { invalid, requireNumber, requireText } from "../../base/validation.ts";
 import type { Store } from "../store/store.ts";
@@ -146,6 +146,16 @@ export class Tokens {
       }),
       () => undefined,
     );
+  }
+
+  /** Whether a token says that it is a guest's, and was signed by another world. */
+  async isStrangersGuest(token: string): Promise<boolean> {
+    return compactVerify(token, this.secret)
+      .then(
+        () => false,
+        ({ code }) => code === "ERR_JWS_SIGNATURE_VERIFICATION_FAILED" && isGuest(String(decodeJwt(token).sub)),
+      )
+      .catch(() => false);
   }
 
   private sign(payload: JWTPayload): Promise<string> {
