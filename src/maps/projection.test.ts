@@ -19,6 +19,7 @@ const layout = (orientation, staggeraxis?, staggerindex?) => ({
 // Each with the pixel where Tiled draws the centre of tile (3, 1) on a map 6 tiles high.
 describe.each([
   [layout("orthogonal"), 112, 36],
+  [{ ...layout("oblique"), skewx: 8, skewy: -4 }, 124, 22],
   [layout("isometric"), 128, 60],
   [layout("staggered", "y", "odd"), 128, 24],
   [layout("staggered", "y", "even"), 112, 24],

@@ -85,7 +85,7 @@ export async function startPostgres() {
   await promisify(execFile)(initdb, ["-D", data, ...setup], options);
 
   const port = await freePort();
-  const flags = ["-D", data, "-h", "127.0.0.1", "-p", String(port), "-k", "", "-N", "200"];
+  const flags = ["-D", data, "-h", "127.0.0.1", "-p", String(port), "-k", folder, "-N", "200"];
   const launch = () =>
     spawn(findProgram("postgres", "postgresql"), flags, { ...options, stdio: ["ignore", "ignore", "pipe"] });
   const server = await supervise(folder, launch, /ready to accept connections/, "SIGQUIT");
@@ -99,6 +99,7 @@ export async function startPostgres() {
   return {
     ...server,
     port,
+    /** Holds its socket, and its files in data/. */ folder,
     password: PASSWORD,
     url: urlOf("postgres"),
     /** Gives an empty one's URL. */ createDatabase,

@@ -38,6 +38,14 @@ function recolour(image: ImageBitmap, { transparent, tint }: SpriteSheet): Image
   return canvas;
 }
 
+function wrapped(source: Box, imageWidth: number, wrap: SpriteSheet["wrap"]): Box {
+  if (!wrap) return source;
+  const { margin, spacing } = wrap;
+  const [across, down] = [source.width + spacing, source.height + spacing];
+  const [id, columns] = [source.x / across, Math.max(1, Math.floor((imageWidth - margin + spacing) / across))];
+  return { ...source, x: margin + (id % columns) * across, y: margin + Math.floor(id / columns) * down };
+}
+
 function* squaresUnder({ x, y, width, height }: Box, size: number, clip: Box): Generator<[number, number]> {
   const [right, bottom] = [Math.min(x + width, clip.x + clip.width), Math.min(y + height, clip.y + clip.height)];
   for (let row = Math.floor(Math.max(y, clip.y) / size + 1e-6); row < bottom / size - 1e-6; row++) {
@@ -136,7 +144,8 @@ export class TilePicture {
 
   private stampOf(sprite: Sprite, sheets: (ImageBitmap | OffscreenCanvas | undefined)[]): Stamp {
     const sheet = typeof sprite.fill === "number" ? sheets[sprite.fill] : undefined;
-    const source = sprite.source ?? { x: 0, y: 0, width: sheet?.width ?? 0, height: sheet?.height ?? 0 };
+    const whole = { x: 0, y: 0, width: sheet?.width ?? 0, height: sheet?.height ?? 0 };
+    const source = wrapped(sprite.source ?? whole, whole.width, this.drawing.sheets[sprite.fill as number]?.wrap);
     const { a, b, c, d } = this.toMetres;
     const matrix = new DOMMatrix([a, b, c, d, 0, 0]).multiply(new DOMMatrix(sprite.transform));
     const corners = [0, source.width].flatMap((x) => [0, source.height].map((y) => matrix.transformPoint({ x, y })));

@@ -62,7 +62,9 @@ export function landMaterial(cutAway = false): Material {
 export function picturedMaterial(picture: Texture, metres: number): Material {
   const fragment = `
     vec4 drawn = texture2D(picture, ground / ${metres.toFixed(1)});
-    diffuseColor.rgb = mix(diffuseColor.rgb, drawn.rgb, drawn.a);`;
+    // On a cliff it would be drawn out into stripes.
+    float level = step(0.2, abs(normalize(cross(dFdx(inScene), dFdy(inScene))).y));
+    diffuseColor.rgb = mix(diffuseColor.rgb, drawn.rgb, drawn.a * level);`;
   return patch(new MeshLambertMaterial({ vertexColors: true }), { fragment, picture });
 }
 

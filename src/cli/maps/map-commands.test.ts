@@ -4,12 +4,14 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { decode } from "fast-png";
 import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
-import { fixture, objectLayer, refusal, tiledMap, tileLayer } from "../../../test/support/maps.ts";
+import { fixture, objectLayer, pngFile, refusal, tiledMap, tileLayer } from "../../../test/support/maps.ts";
+import { Random } from "../../base/random.ts";
 import { Terrain } from "../../terrain/terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
 import { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { inspectCommand } from "../inspect/inspect.ts";
 import { pathCommand } from "../path.ts";
+import { areaToPlay } from "../sandbox/spawn-area.ts";
 import { findIslands } from "./islands.ts";
 import { addMapOptions, loadMapFromOptions, spellAsFlags, toLoadOptions } from "./map-options.ts";
 import { COLOURS } from "./map-picture.ts";
@@ -147,4 +149,39 @@ describe("path", () => {
     expect(process.exitCode).toBe(2);
     expect((await refusal(path("--to", "9,0"))).message).toContain("--to at (9.5, 0.5) is outside");
   });
+});
+
+test("inspect leads with the value that it does not know, and counts the walls that it does", async () => {
+  const lines = (await run(inspectCommand, written("slip.csv", "0,1,1\n0,n/a,0\n0,0,0\n"))).split("\n");
+  expect(lines[0]).toContain('"n/a" (first at column 1, row 1)');
+  expect(lines.join()).toContain("6 open, 3 blocked");
+});
+
+test("each flag that is advised for a steep mountain makes it walkable", async () => {
+  const rows = Array.from({ length: 24 }, (_, y) => [0, ...Array.from({ length: 24 }, (_, x) => 5 * (x + y))]);
+  const file = written("peak.png", pngFile([24, 24, 8, 0], rows.flat()));
+  const heights = { min: 0, max: 200 };
+  const [, heightScale, cellsPerTile] = /--height-scale (\S+) .*--cells-per-tile (\d+)/
+    .exec((await loadMapFromOptions(file, { heights })).notes[0])
+    .map(Number);
+  for (const flags of [{ heightScale }, { cellsPerTile }]) {
+    const map = await loadMapFromOptions(file, { heights, ...flags });
+    const { area, notes } = areaToPlay(map, () => {});
+    expect([area, ...map.notes, ...notes]).toEqual([map.terrain.bounds.width ** 2]);
+  }
+  const drowned = await loadMapFromOptions(file, { waterLevel: 27 });
+  expect(areaToPlay(drowned, () => {}).notes[0]).toContain("lower --water-level");
+});
+
+test("players start at their spawn though it is in the smaller room, and wanderers live round theirs", async () => {
+  const walls = tileLayer("Walls", Array(3).fill(`${"0".repeat(30)}1${"0".repeat(40)}`));
+  const marks = objectLayer("Marks", [
+    { name: "Enemy spawn", x: 8, y: 8 },
+    { name: "Start", x: 16 * 28.5, y: 24 },
+  ]);
+  const map = await loadMapFromOptions(written("rooms.tmj", JSON.stringify(tiledMap(71, 3, [walls, marks]))), {});
+  const { entrance, anywhere } = areaToPlay(map, () => {});
+  const random = new Random(1);
+  expect(entrance).toEqual({ x: 28.5, y: 1.5, z: 0 });
+  expect(Math.max(...Array.from({ length: 100 }, () => anywhere(random).x))).toBeLessThan(7);
 });

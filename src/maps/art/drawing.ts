@@ -10,6 +10,8 @@ export interface SpriteSheet {
   transparent?: string;
   /** The colour by which every pixel is multiplied. */
   tint?: string;
+  /** For a tileset that does not say how wide it is: its sprites' sources lie in one long row, to be wrapped at the image's edge. */
+  wrap?: { margin: number; spacing: number };
 }
 
 /** A tile, flipped and sized as it is drawn. */

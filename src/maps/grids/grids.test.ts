@@ -13,6 +13,11 @@ test.each(
     "a clean file": csv,
     "a byte-order mark and CRLF": `\ufeff${csv.replaceAll("\n", "\r\n")}`,
     "UTF-16 with tabs": Buffer.from(`\ufeff${csv.replaceAll(",", "\t")}`, "utf16le"),
+    "UTF-16 with the high byte first": Buffer.from(`\ufeff${csv}`, "utf16le").swap16(),
+    "UTF-16 without a mark": Buffer.from(csv, "utf16le"),
+    "a title in Windows-1252": Buffer.from(`Café yard\n${csv}`, "latin1"),
+    "-1 for no tile, as Tiled exports a layer": csv.replace(/\d/g, (cell) => (cell === "0" ? "-1" : "0")),
+    "flipped tiles in that export": csv.replace(/\d/g, (cell) => (cell === "0" ? "-1" : "-2147483641")),
     "semicolons and decimal commas": csv.replaceAll(",", ";").replace(/\d/g, "$&,0"),
     spaces: csv.replaceAll(",", "  "),
     "quotes and a declared separator": `sep=;\n${csv.replaceAll(",", ";").replace(/\d/g, '"$&"')}`,
@@ -65,4 +70,13 @@ test("Moving AI's letters block, and its water cannot be waded", async () => {
   expect((await refusal(load(arena.replace("height 3", "height 4")))).message).toContain(
     "should have 4 rows, but has 3",
   );
+});
+
+test("a few -1 among 0 and 1 are not guessed at, and each piece of advice gives what it says", async () => {
+  const file = "0,0,1\n0,-1,0";
+  const { message } = await refusal(load(file));
+  const [exported, marked] = [{ 0: { blocked: true }, "-1": {} }, { "-1": { blocked: true } }];
+  expect(message).toMatch(/every tile blocks, pass { legend: { "0": { blocked: true }, "-1": {} } }/);
+  expect(tileRows(await load(file, { legend: exported }))).toEqual(["###", "#.#"]);
+  expect(tileRows(await load(file, { legend: marked }))).toEqual(["..#", ".#."]);
 });

@@ -91,3 +91,29 @@ test("a tile's custom data may have no-break spaces", async () => {
   const map = await load({ jsonVersion: "1.5.3", defs, levels: [level("Hall", [], { layerInstances })] });
   expect(tileRows(map)).toEqual([".#", ".."]);
 });
+
+test("levels of a project too old to place them lie side by side", async () => {
+  const map = await load({ jsonVersion: "0.5.2", levels: [level("A", [1, 0, 0, 0]), level("B", [0, 0, 0, 1])] });
+  expect(tileRows(map)).toEqual(["#...", "...#"]);
+});
+
+test.each(["walls", ""])("beside %j, water is deep, lava blocks, and any other value is noted", async (first) => {
+  const names = [first, "Water", "hot_lava", ...(first ? ["dirt"] : [])];
+  const intGridValues = names.map((identifier, i) => ({ value: i + 1, identifier }));
+  const layerInstances = [{ ...intGrid("Ground", 16, [1, 2, 3, first ? 4 : 0]), layerDefUid: 1 }];
+  const file = {
+    jsonVersion: "1.5.3",
+    defs: { layers: [{ uid: 1, intGridValues }] },
+    levels: [level("A", [], { layerInstances })],
+  };
+  const map = await load(file);
+  expect([tileRows(map), map.terrain.cellAt(1, 0).water, map.terrain.cellAt(0, 1).surface]).toEqual([
+    ["#.", "#."],
+    2,
+    "lava",
+  ]);
+  expect(map.notes.map((note) => /"(\w+)"/.exec(note)[1])).toEqual(names.slice(1));
+  expect(tileRows(await load(file, { collision: map.convention.collision }))).toEqual(tileRows(map));
+  const described = await load(file, { legend: { water: { cost: 2 }, hot_lava: { cost: 9 } } });
+  expect([tileRows(described), described.terrain.cellAt(1, 0).water]).toEqual([["#.", ".."], 0]);
+});

@@ -34,8 +34,8 @@ function gather(artwork: Artwork, canvas: Canvas): { drawing: TileDrawing; paths
   const placements: number[] = [];
   const indexOf = ({ fill, ...sprite }: Figure): number => {
     if (typeof fill === "string") return sprites.indexOf({ ...sprite, fill });
-    const { path, transparent, tint } = fill;
-    return sprites.indexOf({ ...sprite, fill: sheets.indexOf({ file: paths.indexOf(path), transparent, tint }) });
+    const { path, ...sheet } = fill;
+    return sprites.indexOf({ ...sprite, fill: sheets.indexOf({ file: paths.indexOf(path), ...sheet }) });
   };
   artwork.draw((figure, { x, y }) => {
     allowance.spend(1);

@@ -174,3 +174,24 @@ test.each([
   packed[packed.length - fromEnd] ^= 1;
   expect(await refusal(map())).toMatchObject({ code: "malformed-map", message: expect.stringContaining("checksum") });
 });
+
+test("lists hold plain values, however they are nested, in TMX and JSON alike", async () => {
+  const xml = `<map width="1" height="1" tilewidth="16" tileheight="16"><properties><property name="loot" type="list">
+    <item type="int" value="3"/><item type="list"><item value="a"/></item>
+    <item type="class" propertytype="Drop"><properties><property name="odds" type="list"><item type="float" value="0.5"/></property></properties></item>
+    </property></properties></map>`;
+  const value = [
+    { type: "int", value: 3 },
+    { type: "list", value: [{ type: "string", value: "a" }] },
+    { type: "class", propertytype: "Drop", value: { odds: [{ type: "float", value: 0.5 }] } },
+  ];
+  for (const file of [xml, tiledMap(1, 1, [], { properties: [{ name: "loot", type: "list", value }] })]) {
+    expect((await load(file, { collision: "none" })).properties).toEqual({ loot: [3, ["a"], { odds: [0.5] }] });
+  }
+});
+
+test("an oblique map's objects slant with its tiles", async () => {
+  const layers = [objectLayer("Walls", [{ x: 16, y: 16, width: 32, height: 16 }])];
+  const map = await load(tiledMap(4, 3, layers, { orientation: "oblique", skewx: 12, skewy: -5 }));
+  expect(cellRows(map)).toEqual(["....", ".##.", "...."]);
+});

@@ -41,14 +41,21 @@ export function imageOf(owner: Fields, file: string): ImageFile | undefined {
   return { path: resolvePath(file, image), transparent: readColour(String(transparentcolor))?.colour };
 }
 
-/** Gives where each tile is in a tileset's one image. Old files do not count its columns. */
+/** Gives where each tile is in a tileset's one image. Old files do not count its columns, and some do not measure it. */
 function atlasOf(tileset: Fields, file: string, { width, height }: Box): (id: number) => Tile["picture"] {
   const image = imageOf(tileset, file);
   const [margin, spacing, imageWidth, stated] = ["margin", "spacing", "imagewidth", "columns"].map(
     (key) => Number(tileset.record[key]) || 0,
   );
   const columns = stated || Math.floor((imageWidth - margin + spacing) / (width + spacing));
-  if (!image || !(columns >= 1)) return () => undefined;
+  if (!image) return () => undefined;
+  if (!(columns >= 1)) {
+    return (id) => ({
+      ...image,
+      wrap: { margin, spacing },
+      source: { x: id * (width + spacing), y: 0, width, height },
+    });
+  }
   return (id) => {
     const [x, y] = [
       margin + (id % columns) * (width + spacing),

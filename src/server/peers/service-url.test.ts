@@ -25,3 +25,9 @@ test.each([
 ])("%s is refused without being quoted", (text) => {
   expect(() => read(text)).toThrow(/^The database must be a URL(?!.*hunter)/);
 });
+
+test("a password that is an ordinary word or number garbles no message", () => {
+  const refused = Object.assign(new Error("connect ECONNREFUSED 127.0.0.1:5432"), { syscall: "connect" });
+  expect(read("postgres://ann:1@db/world").describe(refused)).toBe(refused.message);
+  expect(read("postgres://ann:e@db/world").describe(new Error("timeout expired"))).toBe("timeout expired");
+});

@@ -1,0 +1,61 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { folderWith } from "../../../test/support/command.ts";
+import { bundleGame } from "./game-file.ts";
+
+function project(files: Record<string, string>) {
+  const folder = realpathSync(folderWith());
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+test("each file of a game knows where it is, and CommonJS can require", async () => {
+  const folder = project({
+    "tsconfig.json":
+      '{ "compilerOptions": { "experimentalDecorators": true, "paths": { "@maps/*": ["./my maps/*"] } } }',
+    "game.ts": `#!/usr/bin/env node
+      import { createRequire } from "node:module";
+      import old from "./lib/old.cjs";
+      import { here, town } from "@maps/index";
+      const require = createRequire(import.meta.url);
+      let noted;
+      const note = (_: object, key: string) => void (noted = key);
+      class Maps { @note yard = 1; }
+      const meta = import.meta;
+      const modern = meta.resolve("modern");
+      console.log(JSON.stringify({ old, here, town, noted, modern, own: require("plain"), fs: meta.resolve("fs") }));`,
+    "my maps/index.ts":
+      'export const { dirname: here } = import.meta; export const town = import.meta.resolve("./town.tmx");',
+    "lib/old.cjs":
+      '"use strict"; module.exports = [require("node:path").basename(__dirname), require("plain"), require.resolve("./data.json"), require("./data.json")];',
+    "lib/data.json": "7",
+    "node_modules/plain/index.js": 'module.exports = "plain";',
+    "node_modules/modern/package.json": '{ "type": "module", "exports": { "import": "./main.js" } }',
+    "node_modules/modern/main.js": "",
+  });
+  const { code, inputs } = await bundleGame(join(folder, "game.ts"));
+  const printed = execFileSync(process.execPath, [join(folderWith({ "game.mjs": code }), "game.mjs")], {
+    encoding: "utf8",
+  });
+  expect(JSON.parse(printed)).toEqual({
+    old: ["lib", "plain", join(folder, "lib/data.json"), 7],
+    here: join(folder, "my maps"),
+    town: pathToFileURL(join(folder, "my maps/town.tmx")).href,
+    noted: "yard",
+    modern: pathToFileURL(join(folder, "node_modules/modern/main.js")).href,
+    own: "plain",
+    fs: "node:fs",
+  });
+  expect(inputs).toContain(join(folder, "my maps/town.tmx"));
+});
+
+test("a slip on the first line is given its own column", async () => {
+  const folder = project({ "game.ts": "const a = import.meta.url; const = 1;" });
+  await expect(bundleGame(join(folder, "game.ts"))).rejects.toThrow("game.ts:1:34:");
+});
