@@ -38,7 +38,14 @@ const CUT_AWAY = `
 export function patch<Patched extends Material>(material: Patched, changes: Patch): Patched {
   const { declarations = "", vertex = "", fragment = "", cutAway, picture } = changes;
   const shared = "uniform float seconds; uniform vec3 focus; varying vec2 ground; varying vec3 inScene;";
-  const place = "ground = position.xz; inScene = (modelMatrix * vec4(position, 1.0)).xyz;";
+  // An instance is cut away whole, by where its feet are.
+  const place = `ground = position.xz;
+    #ifdef USE_INSTANCING
+      inScene = (modelMatrix * instanceMatrix[3]).xyz;
+    #else
+      inScene = (modelMatrix * vec4(position, 1.0)).xyz;
+    #endif
+  `;
   material.customProgramCacheKey = () => `${vertex}${fragment}${cutAway}`;
   material.onBeforeCompile = (shader) => {
     Object.assign(shader.uniforms, uniforms, picture && { picture: { value: picture } });
@@ -101,7 +108,7 @@ export function creatureMaterial(): Material {
     transformed.y += gait.z * gait.y * abs(cos(gait.x));
     if (gait.y < 0.0) transformed = vec3(position.x, position.z + 0.2, -position.y);`;
   const declarations = "attribute vec4 joint; attribute vec3 gait;";
-  return patch(new MeshLambertMaterial({ vertexColors: true }), { declarations, vertex });
+  return patch(new MeshLambertMaterial({ vertexColors: true }), { declarations, vertex, cutAway: true });
 }
 
 /** A soft spot on the ground, for a square from −1 to 1. */

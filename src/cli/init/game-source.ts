@@ -17,11 +17,12 @@ function randomAlong(start: number, size: number): string {
 
 export function gameSource({ title, mapUrl, options, creatures, entrance, door, pasture }: GamePlan): string {
   const { x, y, z } = entrance;
-  return `import { behaviour, Terrain } from "wayfare";
+  return `import { behaviour, canReach, Terrain } from "wayfare";
 import { loadMap } from "wayfare/maps";
 import { defineWorld } from "wayfare/server";
 
 const file = new URL(${literal(mapUrl)}, import.meta.url);
+const entrance = ${literal({ x, y, z: z || undefined })};
 const cellar = Terrain.fromRows(["#########", "#.......#", "#..#.#..#", "#.......#", "#.......#", "#########"]);
 // Positions are in metres. Each door leads to the other, and the viewer shows the names of places.
 const down = { name: "Cellar door", x: ${door.x}, y: ${door.y}, radius: 0.5, portal: { map: "cellar", area: "Way out" } };
@@ -42,13 +43,13 @@ export default defineWorld({
         for (let tries = 0; zone.stats.entities < ${creatures} && tries < 1_000_000; tries++) {
           const at = { x: ${randomAlong(pasture.x, pasture.width)}, y: ${randomAlong(pasture.y, pasture.height)} };
           const { blocked, water } = zone.terrain.cellAt(at.x, at.y);
-          if (!blocked && water === 0) zone.spawn("hen", { at });
+          if (!blocked && water === 0 && canReach(zone.terrain, entrance, at)) zone.spawn("hen", { at });
         }
       },
     },
     cellar: { load: () => ({ terrain: cellar, places: [up] }), portals: [up] },
   },
-  newAccount: { map: "outside", kind: "player", at: ${literal({ x, y, z: z || undefined })} },
+  newAccount: { map: "outside", kind: "player", at: entrance },
 });
 `;
 }

@@ -52,7 +52,7 @@ function roomIn(terrain: Terrain, { x, y, width, height }: Box): number {
 
 export function layOut(map: LoadedMap, progress: (share: number) => void): Layout {
   const { terrain } = map;
-  const { entrance } = areaToPlay(map, progress);
+  const { entrance, area } = areaToPlay(map, progress);
   const { bounds } = terrain;
   const [x, y] = [
     Math.max(bounds.x, Math.floor(entrance.x) - PASTURE_REACH),
@@ -61,5 +61,5 @@ export function layOut(map: LoadedMap, progress: (share: number) => void): Layou
   const width = Math.min(2 * PASTURE_REACH, bounds.x + bounds.width - x);
   const height = Math.min(2 * PASTURE_REACH, bounds.y + bounds.height - y);
   const pasture = { x, y, width, height };
-  return { entrance, door: doorNear(terrain, entrance), pasture, room: roomIn(terrain, pasture) };
+  return { entrance, door: doorNear(terrain, entrance), pasture, room: Math.min(area, roomIn(terrain, pasture)) };
 }
