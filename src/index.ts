@@ -13,7 +13,7 @@ export type { ValueType, ValueTypes } from "./protocol/values/value-type.ts";
 export type { ConnectionOptions, ViewOptions } from "./replication/connection-types.ts";
 export type { Behaviour } from "./sim/ai/tree.ts";
 export { type EntityType, typeOfId } from "./sim/entities/ids.ts";
-export type { AttackResponse } from "./sim/entities/kind.ts";
+export type { AttackResponse, Footprint } from "./sim/entities/kind.ts";
 export type { ResidencyOptions } from "./sim/entities/residency.ts";
 export type { SpeedEffect, SpeedEffectOptions } from "./sim/entities/speed-effects.ts";
 export type { JourneyOptions, Waypoint } from "./sim/journeys/journey-record.ts";

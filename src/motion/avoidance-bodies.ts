@@ -4,6 +4,9 @@ import type { NavAgent } from "../terrain/walk/nav-agent.ts";
 /** Seconds of stalling between which a body presses on. Pressing for longer would only pack a jam tighter. */
 export const PRESSING = { from: 0.4, until: 1 } as const;
 
+/** A body that has been given the right of way, or is getting out of it, pushes aside all that rank below it. */
+export const PRECEDENCE = { waiting: 0, ordinary: 1, steppingAside: 2, first: 3 } as const;
+
 /** What avoidance knows of solid bodies, a column for each field. Columns are replaced as they grow. */
 export class AvoidanceBodies {
   // Set for every body that takes part in a tick.
@@ -23,6 +26,9 @@ export class AvoidanceBodies {
   wishY = new Float64Array(0);
   /** Metres to its goal. Where two block each other, the nearer goes first. */
   left = new Float64Array(0);
+  precedence = new Uint8Array(0);
+  /** 1 where its way was planned round those that stand, so that it need not dodge them. */
+  threads = new Uint8Array(0);
 
   // Kept from tick to tick.
   velocityX = new Float64Array(0);
@@ -36,6 +42,8 @@ export class AvoidanceBodies {
   // The outcome of a tick, for movers.
   moveX = new Float64Array(0);
   moveY = new Float64Array(0);
+  /** Metres that the move may come to by corrections. Only those that it could touch within this are watched. */
+  longest = new Float64Array(0);
   /** 1 where it starts in a node with a closed step. */
   walled = new Uint8Array(0);
   endLayer = new Uint8Array(0);
@@ -51,7 +59,7 @@ export class AvoidanceBodies {
     this.z[body] = z;
     this.radius[body] = agent.rules.radius;
     this.height[body] = agent.rules.height;
-    this.speed[body] = this.moveX[body] = this.moveY[body] = 0;
+    this.speed[body] = this.longest[body] = this.moveX[body] = this.moveY[body] = 0;
   }
 
   /** Forgets how a body was moving. */
@@ -76,9 +84,12 @@ export class AvoidanceBodies {
     return rise < this.height[a] && -rise < this.height[b];
   }
 
-  /** Whether `a` has stalled for long enough to press on through `b`, and has the right of way. */
+  /** Whether `a` presses on through `b`: by precedence, or else because it has stalled and is nearer its goal. */
   presses(a: number, b: number): boolean {
-    if (this.stalled[a] < PRESSING.from || this.stalled[a] > PRESSING.until || this.speed[b] === 0) return false;
+    const { precedence } = this;
+    if (this.speed[b] === 0) return false;
+    if (precedence[a] !== precedence[b]) return precedence[a] > Math.max(precedence[b], PRECEDENCE.ordinary);
+    if (this.stalled[a] < PRESSING.from || this.stalled[a] > PRESSING.until) return false;
     return this.left[a] < this.left[b] || (this.left[a] === this.left[b] && a < b);
   }
 
@@ -90,6 +101,6 @@ export class AvoidanceBodies {
 
 const MEASURES = [
   ...(["x", "y", "z", "radius", "height", "speed", "wishX", "wishY", "left"] as const),
-  ...(["velocityX", "velocityY", "ahead", "aside", "stalled", "moveX", "moveY"] as const),
+  ...(["velocityX", "velocityY", "ahead", "aside", "stalled", "moveX", "moveY", "longest"] as const),
 ];
-const BYTES = ["layer", "walled", "endLayer", "hindered"] as const;
+const BYTES = ["layer", "precedence", "threads", "walled", "endLayer", "hindered"] as const;

@@ -1,6 +1,7 @@
 import { grown } from "../base/columns.ts";
+import { length } from "../base/point.ts";
 import type { NavAgent } from "../terrain/walk/nav-agent.ts";
-import { AvoidanceBodies, PRESSING } from "./avoidance-bodies.ts";
+import { AvoidanceBodies, PRECEDENCE, PRESSING } from "./avoidance-bodies.ts";
 import { Contacts } from "./contacts.ts";
 import { NeighbourGrid } from "./neighbour-grid.ts";
 import { isWalled, SafeGround } from "./safe-ground.ts";
@@ -12,13 +13,18 @@ const LOOK_INTERVAL = 0.2;
 const EASING = 0.3;
 /** The share of its speed within which a body counts as having its velocity. */
 const SLIGHT_LAG = 0.1;
+/** Metres a second by which others can make a body go faster than it means to. */
+const JOSTLING = 1;
 const PASSES = 3;
 /** Metres. Larger bodies announce themselves to those around, so that they do not widen every search. */
 const ORDINARY_RADIUS = 0.5;
 /** Metres beyond its own edge within which a mover needs to know of other bodies. */
 export const NOTICE = 4;
-/** Metres. */
+/** Metres between two bodies' edges: within which they are beside each other, and one is in front of the other. */
 const BESIDE = 0.6;
+const IN_FRONT = 1;
+/** Metres by which a body's line may miss another that is still in its way. */
+const NEAR_MISS = 0.15;
 /** Below this share of its wish, a body is getting nowhere. */
 const HEADWAY = 0.08;
 /** Seconds. */
@@ -82,6 +88,8 @@ export class Avoidance {
     bodies.wishX[body] = wishX;
     bodies.wishY[body] = wishY;
     bodies.left[body] = left;
+    bodies.precedence[body] = PRECEDENCE.ordinary;
+    bodies.threads[body] = 0;
     this.movers[this.moverCount++] = body;
   }
 
@@ -106,12 +114,34 @@ export class Avoidance {
     this.memberCount = this.moverCount = 0;
   }
 
-  /** After `solve`: whether a mover was close beside a body that is not one. */
-  isBesideStanding(body: number): boolean {
+  /**
+   * After `solve`: fills `blockers` with those in a mover's way, the nearest first. Returns whether it is close beside
+   * any body that is not a mover.
+   */
+  lookAhead(body: number, blockers: number[]): boolean {
     const { bodies, grid } = this;
-    const count = grid.search(bodies.x[body], bodies.y[body], bodies.radius[body] + this.widest[body] + BESIDE);
-    for (let i = 0; i < count; i++) if (bodies.speed[grid.found[i]] === 0) return true;
-    return false;
+    const { x, y, radius, speed } = bodies;
+    const wish = length(bodies.wishX[body], bodies.wishY[body]);
+    const count = grid.search(x[body], y[body], radius[body] + this.widest[body] + IN_FRONT);
+    let [besideStanding, least] = [false, Infinity];
+    blockers.length = 0;
+    for (let i = 0; i < count; i++) {
+      const other = grid.found[i];
+      if (other === body || !bodies.areLevel(body, other)) continue;
+      const dx = x[other] - x[body];
+      const dy = y[other] - y[body];
+      const touching = radius[body] + radius[other];
+      const gap = length(dx, dy) - touching;
+      if (speed[other] === 0 && gap < BESIDE) besideStanding = true;
+      const ahead = dx * bodies.wishX[body] + dy * bodies.wishY[body];
+      const aside = Math.abs(dy * bodies.wishX[body] - dx * bodies.wishY[body]);
+      const inWay = wish === 0 ? gap < NEAR_MISS : ahead > 0 && gap < IN_FRONT && aside < (touching + NEAR_MISS) * wish;
+      if (!inWay) continue;
+      if (gap < least) blockers.unshift(other);
+      else blockers.push(other);
+      least = Math.min(least, gap);
+    }
+    return besideStanding;
   }
 
   private findWidest(): void {
@@ -158,7 +188,6 @@ export class Avoidance {
       bodies.walled[body] = walled ? 1 : 0;
       if (walled) this.walled[this.walledCount++] = body;
     }
-    this.limitSpeeds();
   }
 
   /** A body among others eases into the velocity that it chose. One that is alone has it at once. */
@@ -175,17 +204,23 @@ export class Avoidance {
     const eases = swerves || (bodies.hindered[body] === 1 && lags && bodies.left[body] > 3 * speed * EASING);
     const kept = eases ? Math.max(0, 1 - seconds / EASING) : 0;
     bodies.hindered[body] = eases ? 1 : 0;
-    bodies.moveX[body] = (chosenX + lagX * kept) * seconds;
-    bodies.moveY[body] = (chosenY + lagY * kept) * seconds;
+    const velocityX = chosenX + lagX * kept;
+    const velocityY = chosenY + lagY * kept;
+    const intended = length(velocityX, velocityY);
+    const scale = intended > speed ? (seconds * speed) / intended : seconds;
+    const fastest = bodies.precedence[body] === PRECEDENCE.ordinary ? Math.min(speed, intended + JOSTLING) : speed;
+    bodies.moveX[body] = velocityX * scale;
+    bodies.moveY[body] = velocityY * scale;
+    bodies.longest[body] = fastest * seconds;
   }
 
   private limitSpeeds(): void {
-    const { movers, moverCount, seconds } = this;
-    const { moveX, moveY, speed } = this.bodies;
+    const { movers, moverCount } = this;
+    const { moveX, moveY } = this.bodies;
     for (let i = 0; i < moverCount; i++) {
       const body = movers[i];
       const squared = moveX[body] * moveX[body] + moveY[body] * moveY[body];
-      const longest = speed[body] * seconds;
+      const longest = this.bodies.longest[body];
       if (squared <= longest * longest) continue;
       const scale = longest / Math.sqrt(squared);
       moveX[body] *= scale;

@@ -4,8 +4,6 @@ import { length } from "../base/point.ts";
 import type { AvoidanceBodies } from "./avoidance-bodies.ts";
 import type { NeighbourGrid } from "./neighbour-grid.ts";
 
-/** Metres. Two that cannot come nearer than this by the moves that they intend are not watched. */
-const WATCHED_GAP = 0.1;
 /** In place of a share: whoever moves into the other gives way, so that no pressure builds up through a crowd. */
 const BY_FAULT = -1;
 /** Metres added to each one's part in a collision, so that two that merely overlap both move. */
@@ -14,6 +12,8 @@ const SHARED_FAULT = 0.02;
 const PRESSING_SHARE = 0.1;
 /** No move may bring two nearer than this share of the distance at which they touch. */
 const TIGHTEST = 0.88;
+/** The same where one stands, or a body could wedge itself between two and never get out. */
+const TIGHTEST_STANDING = 0.96;
 /** Metres. */
 const NEGLIGIBLE = 1e-6;
 /** Radians. Its multiples spread evenly round a circle. */
@@ -38,11 +38,9 @@ export class Contacts {
   /** Lists the pairs among the first `members` of the grid, given the moves that they intend. */
   find(grid: NeighbourGrid, members: number): void {
     const { bodies } = this;
-    const { radius, speed, moveX, moveY } = bodies;
+    const { radius, speed, longest } = bodies;
     const { sorted, reaches } = grid;
-    for (let i = 0; i < members; i++) {
-      reaches[i] = radius[sorted[i]] + length(moveX[sorted[i]], moveY[sorted[i]]) + WATCHED_GAP / 2;
-    }
+    for (let i = 0; i < members; i++) reaches[i] = radius[sorted[i]] + longest[sorted[i]];
     this.count = 0;
     for (let i = 0; i < members; i++) {
       const a = sorted[i];
@@ -85,7 +83,7 @@ export class Contacts {
   /** Calls off the moves that would still squeeze two too tightly, as walls can cause. Returns whether there were any. */
   veto(): boolean {
     const { pairs, lines } = this;
-    const { x, y, moveX, moveY, radius } = this.bodies;
+    const { x, y, moveX, moveY, radius, speed } = this.bodies;
     let vetoed = false;
     for (let i = 0; i < this.count; i++) {
       const a = pairs[2 * i];
@@ -93,7 +91,9 @@ export class Contacts {
       const closingX = moveX[a] - moveX[b];
       const closingY = moveY[a] - moveY[b];
       const across = closingX * lines[i * FIELDS + NORMAL_X] + closingY * lines[i * FIELDS + NORMAL_Y];
-      if (across - lines[i * FIELDS + SLACK] < (1 - TIGHTEST) * radius[a]) continue;
+      const overlap = across - lines[i * FIELDS + SLACK];
+      if (overlap < (1 - TIGHTEST_STANDING) * radius[a]) continue;
+      const bothMove = speed[a] > 0 && speed[b] > 0;
       const dx = x[b] - x[a];
       const dy = y[b] - y[a];
       const approach = dx * closingX + dy * closingY;
@@ -101,10 +101,11 @@ export class Contacts {
       const when = Math.min(1, approach / (closingX * closingX + closingY * closingY));
       const nearestX = dx - closingX * when;
       const nearestY = dy - closingY * when;
-      const tightest = TIGHTEST * (radius[a] + radius[b]);
+      const tightest = (bothMove ? TIGHTEST : TIGHTEST_STANDING) * (radius[a] + radius[b]);
       if (nearestX * nearestX + nearestY * nearestY >= tightest * tightest) continue;
       // Those in a heap already must be free to shuffle out of it.
-      if (dx * dx + dy * dy < tightest * tightest) continue;
+      const heap = TIGHTEST * (radius[a] + radius[b]);
+      if (dx * dx + dy * dy < heap * heap) continue;
       const aCloses = moveX[a] * dx + moveY[a] * dy > 0;
       if (aCloses) this.callOff(a);
       if (!aCloses || moveX[b] * dx + moveY[b] * dy < 0) this.callOff(b);

@@ -132,6 +132,7 @@ export class Swerve {
   private rank(other: number): void {
     const { bodies, body, nearest, gaps } = this;
     if (other === body || !bodies.areLevel(body, other) || bodies.presses(body, other)) return;
+    if (bodies.threads[body] === 1 && bodies.speed[other] === 0) return;
     const gap = length(bodies.x[other] - bodies.x[body], bodies.y[other] - bodies.y[body]) - bodies.radius[other];
     if (this.count === MOST_HEEDED && gap >= gaps[MOST_HEEDED - 1]) return;
     let at = this.count < MOST_HEEDED ? this.count++ : MOST_HEEDED - 1;

@@ -134,6 +134,7 @@ export class Simulation {
     this.budgets = readBudgets(options.search ?? {}, DEFAULT_BUDGETS);
     this.movement = new Movement(this, this.budgets, !resumption, {
       onOrderEnded: (slot, record, end) => this.onOrderEnded(slot, record, end),
+      areaOf: (slot) => this.carriers.bySlot.get(slot)?.area,
     });
     this.ships = new Ships(this.movement, {
       onChanged: (slot) => this.changes?.note(slot),
@@ -154,7 +155,7 @@ export class Simulation {
     });
     this.minds = new Minds(this.movement, readMinds(kinds), (slot) => this.handles.of(slot));
     this.enemies = new Enemies(
-      this,
+      this.movement,
       readNoticeRadii(kinds),
       hostile && this.hostilityFrom(requireFunction("hostile", hostile)),
     );

@@ -3,24 +3,31 @@ import { NO_SLOT } from "../../base/slot-lists.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import { ASLEEP, DEAD } from "../entities/entity-table.ts";
 import type { Sense, Vicinity } from "../entities/vicinity.ts";
-import type { SimContext } from "../sim-context.ts";
+import type { OrderContext } from "../orders/order-context.ts";
+import { sees } from "../trails/sight.ts";
 
 /** How long a creature with no enemy in its cover stays at ease, in case the game's rule has changed its answer. */
 const AT_EASE_MS = 3000;
+/** How long a creature still notices the target of its order once that is out of sight. */
+const MEMORY_MS = 10_000;
 
 /** The sense by which creatures notice enemies. One with nobody hostile in its cover does not search for any. */
 export class Enemies implements Sense {
   readonly reach: number;
-  private readonly sim: SimContext;
+  private readonly sim: OrderContext;
   /** Metres by kind; 0 for those that notice nothing. */
   private readonly noticeRadii: readonly number[];
   readonly isHostile: (slot: number, other: number) => boolean;
   private atEaseUntil = new Float64Array(0);
+  /** The tick in which each last saw an enemy. */
+  private sawAt = new Float64Array(0);
+  private readonly startedAt: number;
 
-  constructor(sim: SimContext, noticeRadii: readonly number[], isHostile?: (slot: number, other: number) => boolean) {
+  constructor(sim: OrderContext, noticeRadii: readonly number[], isHostile?: (slot: number, other: number) => boolean) {
     const { table } = sim.population;
     this.sim = sim;
     this.noticeRadii = noticeRadii;
+    this.startedAt = sim.clock.tick;
     this.isHostile =
       isHostile ?? ((slot, other) => (table.owner[slot] === undefined) !== (table.owner[other] === undefined));
     this.reach = Math.ceil(Math.max(0, ...noticeRadii) / CHUNK_SIZE);
@@ -55,7 +62,21 @@ export class Enemies implements Sense {
     population.settle(slot);
     const [x, y] = [population.table.x[slot], population.table.y[slot]];
     const noticed = enemies.filter((other) => population.distanceTo(other, x, y) <= radius);
-    return population.byDistance(noticed, x, y)[0] ?? NO_SLOT;
+    return population.byDistance(noticed, x, y).find((other) => this.perceives(slot, other)) ?? NO_SLOT;
+  }
+
+  /** Without a memory, any pillar would end a chase. A restored creature starts as if it had just seen its target. */
+  private perceives(slot: number, other: number): boolean {
+    const { population, terrain, clock, orders } = this.sim;
+    const kind = population.kindOf(slot);
+    if (kind.noticesThroughWalls) return true;
+    if (slot >= this.sawAt.length) this.sawAt = grown(this.sawAt, slot, this.startedAt);
+    if (sees(terrain, kind, population.positionOf(slot), population.kindOf(other), population.positionOf(other))) {
+      this.sawAt[slot] = clock.tick;
+      return true;
+    }
+    const isTarget = orders.activeOf(slot)?.target === population.table.id[other];
+    return isTarget && clock.tick - this.sawAt[slot] < clock.ticksIn(MEMORY_MS);
   }
 
   private restUntil(slot: number, tick: number): void {

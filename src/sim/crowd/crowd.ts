@@ -1,8 +1,9 @@
 import { heading } from "../../base/angles.ts";
 import { grown } from "../../base/columns.ts";
-import { distance, distanceToSegment, length } from "../../base/point.ts";
+import { distance, distanceToSegment, length, type Position } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { Avoidance } from "../../motion/avoidance.ts";
+import { PRECEDENCE } from "../../motion/avoidance-bodies.ts";
 import { isWalled } from "../../motion/safe-ground.ts";
 import type { Trail } from "../entities/entity-table.ts";
 import type { SimContext } from "../sim-context.ts";
@@ -10,18 +11,20 @@ import { openDoorsUnder } from "../trails/doors.ts";
 import type { TrailWalker } from "../trails/trail-walker.ts";
 import { lengthAhead } from "../trails/trails.ts";
 import { Bystanders } from "./bystanders.ts";
+import type { HoldUps } from "./hold-ups.ts";
 import type { Solids } from "./solids.ts";
-import { MOVING_PATIENCE, STANDING_PATIENCE, type StallWatch } from "./stall-watch.ts";
 import { canCutCorner, isInView, isNearCorner, rejoined } from "./trail-recovery.ts";
 
 /** Between two checks that a strayed body can still walk its trail and is getting on. */
 const CHECK_INTERVAL_MS = 250;
-/** Seconds without progress after which a body settles for the edge of a crowd that stands on its goal. */
-const SETTLING_PATIENCE = 0.45;
+/** Seconds without headway after which a body does something about those in its way. */
+const STALLING = 0.45;
 /** Seconds without progress after which a body within its own width of its goal makes do. */
 const CRUSH_PATIENCE = 1.5;
 /** Metres. */
 const ON_THE_SPOT = 1e-6;
+/** Metres. */
+const AT_THE_CORNER = 0.25;
 /** Metres along each axis from the start of a leap. In a crush nobody could reach the very point. */
 const TAKE_OFF_SLACK = 0.45;
 /** A body that moves at less than this share of its speed keeps its yaw. */
@@ -34,10 +37,12 @@ export class Crowd {
   private readonly sim: SimContext;
   private readonly walker: TrailWalker;
   private readonly solids: Solids;
-  private readonly stalls: StallWatch;
+  private readonly holdUps: HoldUps;
   private readonly avoidance: Avoidance;
   private readonly bystanders: Bystanders;
   private readonly movers = new SlotSet();
+  private readonly due: number[] = [];
+  private readonly blockers: number[] = [];
   private readonly checkTicks: number;
   private aimX = new Float64Array(0);
   private aimY = new Float64Array(0);
@@ -48,12 +53,13 @@ export class Crowd {
   private strides = new Float64Array(0);
   /** 1 while a body is off the line of its trail, so that only sliding keeps it out of walls. */
   private strayed = new Uint8Array(0);
+  private isTurnedAside = new Uint8Array(0);
 
-  constructor(sim: SimContext, walker: TrailWalker, solids: Solids, stalls: StallWatch) {
+  constructor(sim: SimContext, walker: TrailWalker, solids: Solids, holdUps: HoldUps) {
     this.sim = sim;
     this.walker = walker;
     this.solids = solids;
-    this.stalls = stalls;
+    this.holdUps = holdUps;
     this.avoidance = new Avoidance(1 / sim.clock.tickRate);
     this.bystanders = new Bystanders(sim, solids, this.avoidance);
     this.checkTicks = sim.clock.ticksIn(CHECK_INTERVAL_MS);
@@ -69,10 +75,12 @@ export class Crowd {
       this.facingY = grown(this.facingY, slot);
       this.strides = grown(this.strides, slot);
       this.strayed = grown(this.strayed, slot);
+      this.isTurnedAside = grown(this.isTurnedAside, slot);
     }
     const { x, y } = this.sim.population.table;
     const from = trail.points[trail.next - 1];
     const to = trail.points[trail.next];
+    this.isTurnedAside[slot] = 1;
     this.aimX[slot] = to.x;
     this.aimY[slot] = to.y;
     this.facingX[slot] = this.facingY[slot] = 0;
@@ -81,14 +89,21 @@ export class Crowd {
   }
 
   /** Enters a body that wants to walk `stride` metres in this tick. */
-  enlist(slot: number, stride: number): void {
+  enlist(slot: number, fullStride: number): void {
     const { population, clock } = this.sim;
     const { table } = population;
+    const { rightOfWay, detours } = this.holdUps;
+    const precedence = rightOfWay.precedenceOf(slot);
     const x = table.x[slot];
     const y = table.y[slot];
     let dx = this.aimX[slot] - x;
     let dy = this.aimY[slot] - y;
     const gap = length(dx, dy);
+    let stride = fullStride;
+    if (precedence === PRECEDENCE.waiting || (precedence !== PRECEDENCE.steppingAside && detours.isWaiting(slot)))
+      stride = 0;
+    else if (precedence === PRECEDENCE.steppingAside && rightOfWay.stopsAtAim(slot, table.trail[slot] as Trail))
+      stride = Math.min(stride, gap + ON_THE_SPOT);
     if (gap > stride) {
       dx *= stride / gap;
       dy *= stride / gap;
@@ -101,24 +116,32 @@ export class Crowd {
     }
     const rate = clock.tickRate;
     this.strides[slot] = stride;
+    this.isTurnedAside[slot] = 0;
     this.movers.add(slot);
     this.avoidance.add(slot, population.kindOf(slot).agent, x, y, table.z[slot]);
-    this.avoidance.drive(slot, table.layer[slot], stride * rate, dx * rate, dy * rate, gap + this.beyond[slot]);
+    this.avoidance.drive(slot, table.layer[slot], fullStride * rate, dx * rate, dy * rate, gap + this.beyond[slot]);
+    this.avoidance.bodies.precedence[slot] = precedence;
+    if (detours.isThreading(slot, gap + this.beyond[slot])) this.avoidance.bodies.threads[slot] = 1;
   }
 
   /** Moves all that were enlisted. */
   step(): void {
-    const { movers, avoidance, checkTicks } = this;
+    const { movers, avoidance, checkTicks, due } = this;
     const phase = (this.sim.clock.tick % checkTicks) | 0;
     this.bystanders.addAround(movers);
     avoidance.solve();
     for (let i = 0; i < movers.size; i++) {
       const slot = movers.members[i];
-      if (avoidance.bodies.hindered[slot]) this.strayed[slot] = 1;
+      // One that was asked aside since it was enlisted makes the move that was found safe, not one on its new trail.
+      if (avoidance.bodies.hindered[slot] || this.isTurnedAside[slot]) this.strayed[slot] = 1;
       if (this.strayed[slot]) this.stray(slot);
-      else this.walker.walk(slot, this.strides[slot]);
-      if (this.strayed[slot] && (phase + slot) % checkTicks === 0) this.check(slot);
+      else if (this.strides[slot] > 0) this.walker.walk(slot, this.strides[slot]);
+      if ((phase + slot) % checkTicks !== 0) continue;
+      if (this.strayed[slot] || this.strides[slot] === 0 || this.holdUps.stalls.isSetBack(slot)) due.push(slot);
     }
+    // A check may send others aside, so all have moved by then.
+    for (const slot of due) this.check(slot);
+    due.length = 0;
     movers.clear();
   }
 
@@ -137,6 +160,7 @@ export class Crowd {
     } else if (dx !== 0 || dy !== 0) {
       population.nudge(slot, x, y);
     }
+    if (this.strides[slot] === 0) return;
     this.turn(slot, dx, dy);
     if (Math.abs(this.aimX[slot] - x) < TAKE_OFF_SLACK && Math.abs(this.aimY[slot] - y) < TAKE_OFF_SLACK)
       this.closeIn(slot);
@@ -170,43 +194,75 @@ export class Crowd {
 
   /** Most strayed bodies are in the open and getting on, which shows without a look at their trails. */
   private check(slot: number): void {
-    const { population, clock } = this.sim;
+    const { population } = this.sim;
     const { bodies } = this.avoidance;
-    const waited = this.stalls.note(slot, bodies.left[slot], bodies.speed[slot], clock.tick);
+    const trail = population.table.trail[slot];
+    if (!trail) return;
+    const precedence = this.holdUps.rightOfWay.precedenceOf(slot);
+    if (precedence === PRECEDENCE.waiting) {
+      this.passOnPush(slot);
+      return;
+    }
+    const waited = this.holdUps.stalls.note(slot, bodies.left[slot], bodies.speed[slot]);
+    const stalls = waited >= (precedence === PRECEDENCE.ordinary ? STALLING : STALLING / 2);
     // In a crush nobody may ever reach the very end, and a crowd needs somebody to settle first.
-    if (waited >= CRUSH_PATIENCE && bodies.left[slot] < 2 * bodies.radius[slot] && population.table.trail[slot]) {
+    if (
+      waited >= CRUSH_PATIENCE &&
+      (bodies.left[slot] < 2 * bodies.radius[slot] || this.holdUps.detours.isTakingPlace(slot))
+    ) {
       this.walker.quit(slot, "onTrailCrowded");
       return;
     }
-    const barred = waited >= SETTLING_PATIENCE && this.avoidance.isBesideStanding(slot);
+    if (stalls) this.holdUp(slot, trail, waited);
+    if (population.table.trail[slot] !== trail || trail.points[trail.next].via) return;
     const { x, y, layer } = population.table;
     const walled = isWalled(population.kindOf(slot).agent, x[slot], y[slot], layer[slot]);
     const toAim = length(this.aimX[slot] - x[slot], this.aimY[slot] - y[slot]);
-    const mayCut = this.beyond[slot] > 0 && (waited >= SETTLING_PATIENCE || isNearCorner(toAim, bodies.radius[slot]));
-    if (barred || walled || mayCut || waited >= MOVING_PATIENCE) this.review(slot, waited, barred, walled);
+    const mayCut =
+      this.beyond[slot] > 0 &&
+      precedence !== PRECEDENCE.steppingAside &&
+      (stalls || isNearCorner(toAim, bodies.radius[slot]));
+    if (walled || mayCut) this.keepToTrail(slot, trail, mayCut, stalls, walled);
   }
 
-  private review(slot: number, waited: number, barred: boolean, walled: boolean): void {
-    const { walker, solids } = this;
+  private passOnPush(slot: number): void {
+    const { avoidance, blockers, solids } = this;
+    if (!avoidance.bodies.hindered[slot] || !avoidance.lookAhead(slot, blockers)) return;
+    const idlers = blockers.filter((other) => solids.isStanding(other));
+    this.holdUps.rightOfWay.passOn(slot, idlers);
+  }
+
+  private holdUp(slot: number, trail: Trail, waited: number): void {
+    const { holdUps, blockers } = this;
+    const { population, clock } = this.sim;
+    const barred = this.avoidance.lookAhead(slot, blockers);
+    const barredFor = holdUps.stalls.noteBarred(slot, barred ? this.checkTicks / clock.tickRate : 0);
+    const maySettle = barred && !holdUps.rightOfWay.isGivingWay(slot) && !trail.points[trail.next].via;
+    if (maySettle && this.solids.settles(slot, population.positionOf(slot), trail, barredFor))
+      this.walker.quit(slot, "onTrailCrowded");
+    else holdUps.consider(slot, waited, barredFor, blockers);
+  }
+
+  private keepToTrail(slot: number, trail: Trail, mayCut: boolean, stalls: boolean, walled: boolean): void {
+    const { walker } = this;
     const { population } = this.sim;
     const { table } = population;
     const kind = population.kindOf(slot);
-    const trail = table.trail[slot];
-    if (!trail || trail.points[trail.next].via) return;
-    const to = trail.points[trail.next];
     const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot], layer: table.layer[slot] };
-    const barredFor = barred ? this.stalls.noteBarred(slot, this.checkTicks / this.sim.clock.tickRate) : 0;
-    if (barred && solids.settles(slot, here, trail, barredFor)) {
-      walker.quit(slot, "onTrailCrowded");
-    } else if (waited >= MOVING_PATIENCE || (barredFor >= STANDING_PATIENCE && solids.bars(slot, to))) {
-      walker.quit(slot, "onTrailBlocked");
-    } else if (canCutCorner(kind, here, trail, waited >= SETTLING_PATIENCE)) {
+    if (mayCut && canCutCorner(kind, here, trail, stalls) && !this.cutsIntoStanding(slot, here, trail)) {
       trail.next++;
       walker.aim(slot, trail);
-    } else if (walled && !isInView(kind, here, to)) {
+    } else if (walled && !isInView(kind, here, trail.points[trail.next])) {
       const back = rejoined(kind, here, trail);
       if (back) walker.divert(slot, back);
       else walker.quit(slot, "onTrailBroken");
     }
+  }
+
+  /** The corners of a way round standing solids are there for them. */
+  private cutsIntoStanding(slot: number, here: Position, { points, next }: Trail): boolean {
+    const { solids } = this;
+    if (this.avoidance.bodies.threads[slot] === 0 || distance(here, points[next]) < AT_THE_CORNER) return false;
+    return solids.obstaclesFor(slot, (other) => (solids.isStanding(other) ? Infinity : 0)).bar(here, points[next + 1]);
   }
 }

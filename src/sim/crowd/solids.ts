@@ -1,6 +1,10 @@
+import { grown } from "../../base/columns.ts";
 import { distance, distanceToSegment, length, type Position } from "../../base/point.ts";
-import { ABOARD, DEAD, LEAPING, type Trail } from "../entities/entity-table.ts";
+import { type Obstacle, Obstacles } from "../../nav/local/obstacles.ts";
+import { ABOARD, ASLEEP, DEAD, DRIVEN, LEAPING, PLACED, PUSHED, type Trail } from "../entities/entity-table.ts";
 import type { Population } from "../entities/population.ts";
+import type { TrailListener } from "../trails/trail-walker.ts";
+import { centreAtOrAbove, centreAtOrBelow } from "../trails/trails.ts";
 
 /** Metres. Two this near count as shoulder to shoulder. */
 const SHOULDER_GAP = 0.2;
@@ -14,16 +18,37 @@ const LOOSE_CROWD = 0.5;
 /** Seconds. */
 const SPUR_PATIENCE = 1.5;
 
+/** Metres to spare between one that steps aside and one that passes. */
+const ELBOW_ROOM = 0.1;
+/** Metres of its own tile that a body of the usual size leaves free on each side. */
+const TILE_MARGIN = 0.2;
+
+/** The ground that a solid holds against those that take tile steps, in metres. */
+export interface Claim {
+  slot: number;
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
 /** Questions about the solids that are in a body's way. */
 export class Solids {
   /** The largest radius of any solid kind. */
   readonly widest: number;
+  /** Whether any solid kind takes tile steps. */
+  readonly hasTiled: boolean;
   private readonly population: Population;
   private readonly solidKinds: Uint8Array;
+  private readonly listener: TrailListener;
+  /** By slot, a number that the members of a group share until their next orders, or 0. */
+  private parties = new Float64Array(0);
 
-  constructor(population: Population) {
+  constructor(population: Population, listener: TrailListener) {
+    this.listener = listener;
     this.population = population;
     this.solidKinds = Uint8Array.from(population.kinds, ({ solid }) => Number(solid));
+    this.hasTiled = population.kinds.some(({ solid, mover }) => solid && mover.movement !== "free");
     this.widest = population.kinds.reduce((most, { solid, mover }) => Math.max(most, solid ? mover.radius : 0), 0);
   }
 
@@ -35,6 +60,99 @@ export class Solids {
   isStanding(slot: number): boolean {
     const { table } = this.population;
     return table.trail[slot] === undefined || (table.speed[slot] === 0 && !table.has(slot, LEAPING));
+  }
+
+  walksFreely(slot: number): boolean {
+    return this.population.kindOf(slot).mover.movement === "free";
+  }
+
+  setParty(slot: number, party: number): void {
+    if (slot >= this.parties.length && party !== 0) this.parties = grown(this.parties, slot);
+    if (slot < this.parties.length) this.parties[slot] = party;
+  }
+
+  /** Whether a standing solid could be moved without an order: the game, a player or sleep does not hold it. */
+  canMakeRoom(slot: number): boolean {
+    const { population } = this;
+    if (population.table.has(slot, DEAD | ASLEEP | PUSHED | PLACED | DRIVEN | LEAPING)) return false;
+    return (
+      population.speedOf(slot) > 0 && population.kindOf(slot).givesWay !== "never" && this.listener.mayStepAside(slot)
+    );
+  }
+
+  /** Whether `idler` is one to step aside for `slot`, when it can. */
+  isLenient(idler: number, slot: number): boolean {
+    const { owner } = this.population.table;
+    if (this.population.kindOf(idler).givesWay === "to-all") return true;
+    if (owner[idler] !== undefined && owner[idler] === owner[slot]) return true;
+    return this.parties[idler] > 0 && this.parties[idler] === this.parties[slot];
+  }
+
+  givesWay(idler: number, slot: number): boolean {
+    // Those who are after one target make room for each other in their own way, and stay where that takes them.
+    const target = this.listener.targetOf(idler);
+    const areRivals = target !== undefined && target === this.listener.targetOf(slot);
+    return this.isLenient(idler, slot) && !areRivals && this.canMakeRoom(idler);
+  }
+
+  /** How far `other` must be from the line that `slot` walks, to let it by. */
+  berth(slot: number, other: number): number {
+    const [a, b] = [this.population.kindOf(slot), this.population.kindOf(other)];
+    if (this.walksFreely(slot) && this.walksFreely(other)) return a.mover.radius + b.mover.radius + ELBOW_ROOM;
+    const halves = this.halfWidthOf(slot) + this.halfWidthOf(other);
+    // Boxes touch at their corners, except that single tiles come no nearer than that on any step.
+    return a.agent.walk.footprint + b.agent.walk.footprint === 2 ? 0.99 : Math.SQRT2 * halves;
+  }
+
+  /** What a body holds as it goes from one place to the next. One that walks freely holds only where it is. */
+  claimOf(slot: number, from: Position, to: Position): Claim {
+    const half = this.halfWidthOf(slot);
+    if (this.walksFreely(slot))
+      return { slot, left: from.x - half, top: from.y - half, right: from.x + half, bottom: from.y + half };
+    return {
+      slot,
+      left: centreAtOrBelow(Math.min(from.x, to.x)) - half,
+      top: centreAtOrBelow(Math.min(from.y, to.y)) - half,
+      right: centreAtOrAbove(Math.max(from.x, to.x)) + half,
+      bottom: centreAtOrAbove(Math.max(from.y, to.y)) + half,
+    };
+  }
+
+  /** `other` as an obstacle to `slot`, were it at `at`. */
+  obstacleAt(slot: number, other: number, at: Position, toll: number): Obstacle {
+    const [own, theirs] = [this.population.kindOf(slot).mover, this.population.kindOf(other).mover];
+    const [low, high] = [at.z - own.height, at.z + theirs.height];
+    if (own.movement === "free")
+      return { x: at.x, y: at.y, clearance: own.radius + theirs.radius, box: undefined, low, high, toll };
+    const { left, top, right, bottom } = this.claimOf(other, at, at);
+    const box = { halfX: (right - left) / 2, halfY: (bottom - top) / 2 };
+    return { x: left + box.halfX, y: top + box.halfY, clearance: this.halfWidthOf(slot), box, low, high, toll };
+  }
+
+  /** The other solids, for a search by `slot`. Those whose toll is 0 are left out, and `more` are added. */
+  obstaclesFor(slot: number, tollOf: (other: number) => number, more: readonly Obstacle[] = []): Obstacles {
+    const { population } = this;
+    const { grid, table } = population;
+    const reach = this.touching(slot, slot) + this.widest + (this.walksFreely(slot) ? 0 : 2);
+    return new Obstacles((left, top, right, bottom) => {
+      const found: number[] = [];
+      const obstacles = [...more];
+      grid.collect(left - reach, top - reach, right + reach, bottom + reach, found);
+      for (const other of found) {
+        const [x, y] = [table.x[other], table.y[other]];
+        if (x < left - reach || x > right + reach || y < top - reach || y > bottom + reach) continue;
+        const toll = other !== slot && this.isObstacle(other) ? tollOf(other) : 0;
+        if (toll > 0) obstacles.push(this.obstacleAt(slot, other, { x, y, z: table.z[other] }, toll));
+      }
+      return obstacles;
+    });
+  }
+
+  private halfWidthOf(slot: number): number {
+    const { agent, mover } = this.population.kindOf(slot);
+    return mover.movement === "free"
+      ? Math.max(mover.radius / 2, mover.radius - TILE_MARGIN)
+      : agent.walk.footprint / 2;
   }
 
   /** The distance between centres at which `a` touches `b`. A body that takes tile steps needs whole tiles. */
@@ -77,10 +195,11 @@ export class Solids {
    * Whether a body should make do with where it is, because the rest of its trail is full of standing solids.
    * On a spur of their crowd it first tries for a while to find a nearer place.
    */
-  settles(slot: number, here: Position, { points, next, continues }: Trail, barredFor: number): boolean {
+  settles(slot: number, here: Position, trail: Trail, barredFor: number): boolean {
+    const { points, next } = trail;
     const end = points[points.length - 1];
-    if (continues) return false;
-    if (barredFor >= SPUR_PATIENCE) return this.crowdsOut(slot, here, points.slice(next));
+    if (barredFor >= SPUR_PATIENCE) return this.crowdsOut(slot, here, trail);
+    if (!this.isEndTaken(slot, trail)) return false;
     if (!this.bars(slot, points[next]) || this.filledShare(slot, here, points.slice(next)) < 1) return false;
     const { population } = this;
     const metres = distance(here, end);
@@ -92,10 +211,16 @@ export class Solids {
     return covered >= ROUND_CROWD * metres * metres;
   }
 
-  /** Whether a crowd, holes and all, stands on a way from here to its very end. */
-  crowdsOut(slot: number, from: Position, way: readonly Position[]): boolean {
-    const end = way[way.length - 1];
-    return this.filledShare(slot, end, [end]) === 1 && this.filledShare(slot, from, way) >= LOOSE_CROWD;
+  /** Whether a crowd, holes and all, stands on a trail from `from` to its very end. */
+  crowdsOut(slot: number, from: Position, trail: Trail): boolean {
+    return this.isEndTaken(slot, trail) && this.filledShare(slot, from, trail.points.slice(trail.next)) >= LOOSE_CROWD;
+  }
+
+  /** A post is taken only by one that stands right on it, since its neighbours may always have stood close. */
+  private isEndTaken(slot: number, { points, continues, post }: Trail): boolean {
+    const end = points[points.length - 1];
+    const near = continues ? [] : this.beside(slot, end, end, post ? -SHOULDER_GAP : SHOULDER_GAP);
+    return near.some((other) => this.isStanding(other) && this.isLevel(slot, end.z, other));
   }
 
   /** The share of a way, which starts at `from`, on which standing solids leave no room for `slot`. */

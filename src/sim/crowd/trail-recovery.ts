@@ -32,6 +32,14 @@ export function canCutCorner(kind: KindRules, here: NavPosition, { points, next 
   if (next + 1 >= points.length || points[next + 1].via) return false;
   const [corner, after] = [points[next], points[next + 1]];
   if (!held && !isNearCorner(distance(here, corner), kind.mover.radius)) return false;
+  // The start of a long line may be clear although it runs down the wrong side of a wall.
+  const span = distance(corner, after);
+  if (
+    span > VIEW &&
+    distance(here, corner) > 1 &&
+    !isInView(kind, here, pointBetween(kind, corner, after, VIEW / span), 0, Infinity)
+  )
+    return false;
   if (!isInView(kind, here, after, 0, distance(here, corner) + VIEW)) return false;
   const { sweep, agent } = kind;
   const { dearest, crossedOneWay } = sweep;
@@ -56,4 +64,18 @@ export function rejoined(kind: KindRules, here: RoutePoint, trail: Trail): Trail
     }
   }
   return undefined;
+}
+
+/** A route for a body that is now at `from`, and may have moved on while that was searched for. */
+export function joinRoute(kind: KindRules, from: RoutePoint, route: RoutePoint[]): RoutePoint[] | undefined {
+  const at = route.findIndex((point) => distance(point, from) === 0 && point.layer === from.layer);
+  if (at >= 0) return [from, ...route.slice(at + 1)];
+  const free = kind.mover.movement === "free";
+  const isNext = (to: RoutePoint): boolean =>
+    !to.via &&
+    (free || distance(from, to) === 1) &&
+    isInView(kind, from, to, kind.agent.margin, Infinity) &&
+    !kind.sweep.crossedOneWay;
+  const first = route.slice(0, free ? 2 : 3).findLastIndex(isNext);
+  return first < 0 ? undefined : [from, ...route.slice(first)];
 }

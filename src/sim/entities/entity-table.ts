@@ -33,6 +33,12 @@ export interface Trail {
   continues: boolean;
   /** The walk map's version when the whole trail was last known to be clear. */
   version: number;
+  /** Set where an idle body has stepped aside. The trail ends where it stood, and it then faces as it did. */
+  post?: {
+    readonly yaw: number;
+    /** 0 if it gave way to one with an order, 1 if to such a one on its way back, and so on. */
+    readonly remove: number;
+  };
 }
 
 /** Every entity of a zone, a column for each field and a slot for each entity. Columns are replaced as they grow. */

@@ -10,10 +10,21 @@ import { ENTITY_TYPES, type EntityType } from "./ids.ts";
 /** What a traveller does when attacked. After fleeing or fighting it takes up its journey again. */
 export type AttackResponse = "keep-walking" | "flee" | "fight";
 export const ATTACK_RESPONSES: readonly AttackResponse[] = ["keep-walking", "flee", "fight"];
+const GIVINGS = ["to-own", "to-all", "never"] as const;
 const WAKINGS = ["near-anchors", "in-view", "always"] as const;
 /** Metres a second. */
 export const MAX_SPEED = 1000;
 export const MAX_NAME_LENGTH = 256;
+/** Metres. */
+const LONGEST_FOOTPRINT = 256;
+
+/** The size of an upright rectangle with an entity at its middle. */
+export interface Footprint {
+  /** Metres along x. */
+  width: number;
+  /** Metres along y. */
+  height: number;
+}
 
 /** How a kind of entity moves. */
 export interface MovingKind extends Mover {
@@ -25,6 +36,8 @@ export interface MovingKind extends Mover {
   type?: EntityType;
   /** Whether it keeps clear of other solids. Default false. */
   solid?: boolean;
+  /** For whom an idle solid steps aside and then returns: those of its owner or group (the default), anyone, or nobody. */
+  givesWay?: (typeof GIVINGS)[number];
   /** The class whose share of the search budget it uses. Default "default". */
   searchClass?: string;
   /** Where it is awake in a zone with `sleepBeyond`: near views and anchors (the default), near views, or anywhere. */
@@ -37,15 +50,22 @@ export interface MovingKind extends Mover {
   jumpHeight?: number;
   /** For a ship, radians a second. Default: so that its bow swings at its `speed`. */
   turnRate?: number;
+  /** Whether a target that it cannot see can be within its reach, in a fight and by default for `follow`. Default false. */
+  reachesThroughWalls?: boolean;
+  /** Whether `notices` finds enemies that it cannot see. Default false. */
+  noticesThroughWalls?: boolean;
+  /** For a building: the metres along x and y of the rectangle round it to which `to: "edge"` measures. Default: none. */
+  footprint?: Footprint;
 }
 
 /** A checked kind, bound to one zone's terrain. */
-export interface KindRules extends Required<Omit<MovingKind, keyof Mover | "turnRate">> {
+export interface KindRules extends Required<Omit<MovingKind, keyof Mover | "turnRate" | "footprint">> {
   readonly turnRate: number | undefined;
   /** The metres of water that a ship of this kind needs: its `wade`, but 0 by default. */
   readonly draught: number;
   /** Only in the rules of one ship. */
   readonly hull?: Hull;
+  readonly footprint: Footprint | undefined;
   readonly name: string;
   readonly index: number;
   readonly mover: MoverRules;
@@ -73,6 +93,7 @@ export function readKind(name: string, index: number, kind: MovingKind, terrain:
     maxSpeed: requireNumber(`${label}.maxSpeed`, maxSpeed, { min: speed, max: MAX_SPEED }),
     type: requireChoice(`${label}.type`, kind.type ?? "creature", ENTITY_TYPES),
     solid: requireBoolean(`${label}.solid`, kind.solid ?? false),
+    givesWay: requireChoice(`${label}.givesWay`, kind.givesWay ?? "to-own", GIVINGS),
     searchClass: requireText(`${label}.searchClass`, kind.searchClass ?? "default", MAX_NAME_LENGTH),
     wakes: requireChoice(`${label}.wakes`, kind.wakes ?? "near-anchors", WAKINGS),
     whenAttacked: requireChoice(`${label}.whenAttacked`, kind.whenAttacked ?? "keep-walking", ATTACK_RESPONSES),
@@ -80,5 +101,16 @@ export function readKind(name: string, index: number, kind: MovingKind, terrain:
     turnRate: kind.turnRate === undefined ? undefined : requireNumber(`${label}.turnRate`, kind.turnRate, { above: 0 }),
     draught: kind.wade ?? 0,
     reach: requireNumber(`${label}.reach`, kind.reach ?? mover.radius + 1, { above: 0 }),
+    reachesThroughWalls: requireBoolean(`${label}.reachesThroughWalls`, kind.reachesThroughWalls ?? false),
+    noticesThroughWalls: requireBoolean(`${label}.noticesThroughWalls`, kind.noticesThroughWalls ?? false),
+    footprint: kind.footprint === undefined ? undefined : readFootprint(`${label}.footprint`, kind.footprint),
+  };
+}
+
+function readFootprint(label: string, footprint: Footprint): Footprint {
+  const { width, height } = requireObject(label, footprint);
+  return {
+    width: requireNumber(`${label}.width`, width, { above: 0, max: LONGEST_FOOTPRINT }),
+    height: requireNumber(`${label}.height`, height, { above: 0, max: LONGEST_FOOTPRINT }),
   };
 }

@@ -74,6 +74,11 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     return this.planner.has(slot) || this.itineraries.isAsking(slot);
   }
 
+  /** A route that is being planned starts where the traveller stands. */
+  mayStepAside({ paused }: JourneyRecord): boolean {
+    return paused;
+  }
+
   /** Only the waypoints that lie inside the carrier move with it. */
   shift(journey: JourneyRecord, shift: Shift): void {
     delete journey.onward;
@@ -397,6 +402,10 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     }
     if (speed === 0 || metresLeft < journey.headwayMark - Math.min(LEAST_PROGRESS, speed / 2))
       this.noteProgress(slot, journey, metresLeft);
+    if (walks && population.kindOf(slot).solid) {
+      // A queue that moves, or a long way round others, is no fault of the way either.
+      journey.headwayAt = Math.max(journey.headwayAt, walking.holdUps.stalls.queueMovedAt(slot));
+    }
     const stalledMs = ((clock.tick - journey.headwayAt) * 1000) / clock.tickRate;
     if (stalledMs >= this.rules.stuckAfterMs) {
       orders.end(slot, "stuck");

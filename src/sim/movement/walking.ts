@@ -5,15 +5,15 @@ import { SlotSet } from "../../base/slot-set.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { Crowd } from "../crowd/crowd.ts";
+import { HoldUps } from "../crowd/hold-ups.ts";
 import { Solids } from "../crowd/solids.ts";
-import { StallWatch } from "../crowd/stall-watch.ts";
 import { TileTraffic } from "../crowd/tile-traffic.ts";
 import { LEAPING, PLACED, type Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
 import type { SimContext } from "../sim-context.ts";
 import { openDoorsUnder } from "../trails/doors.ts";
-import type { TrailEvent, TrailListener, TrailWalker } from "../trails/trail-walker.ts";
-import { commitmentOf, effortTo, isClearAhead, lengthAhead } from "../trails/trails.ts";
+import type { SlicedSearches, TrailEvent, TrailListener, TrailWalker } from "../trails/trail-walker.ts";
+import { commitmentOf, effortTo, isClearAhead, lengthAhead, originOf } from "../trails/trails.ts";
 import { freeBody } from "./displacement.ts";
 
 /** Metres of trail that are checked against edits at a time, and metres walked between two checks. */
@@ -32,11 +32,11 @@ export class Walking {
   readonly walkers = new SlotSet();
   readonly solids: Solids;
   readonly tiles: TileTraffic;
-  readonly stalls: StallWatch;
+  readonly holdUps: HoldUps;
   private readonly sim: SimContext;
   private readonly listener: TrailListener;
   private readonly crowd: Crowd;
-  /** Bodies that were halted, and only finish the leap or tile step that they had begun. */
+  /** Bodies that walk for no order: they finish the leap or tile step in which they were halted, or make room. */
   private readonly finishing = new SlotSet();
   /** For those that have come off the timer in this tick, the share of it that they have travelled already. */
   private readonly headStarts = new Map<number, number>();
@@ -48,20 +48,20 @@ export class Walking {
   private readonly eventSlots: number[] = [];
   private readonly events: TrailEvent[] = [];
 
-  constructor(sim: SimContext, listener: TrailListener) {
+  constructor(sim: SimContext, listener: TrailListener, searches: SlicedSearches) {
     const walker: TrailWalker = {
       walk: (slot, metres) => this.walk(slot, metres),
       aim: (slot, trail) => this.aim(slot, trail),
-      divert: (slot, trail) => this.adopt(slot, trail, false),
+      divert: (slot, trail) => this.take(slot, trail, this.finishing.has(slot) || trail.post !== undefined),
       quit: (slot, event) => this.quit(slot, event),
     };
     this.sim = sim;
     this.listener = listener;
     this.steppedTick = sim.clock.tick;
-    this.solids = new Solids(sim.population);
-    this.stalls = new StallWatch(sim.clock.tickRate);
-    this.crowd = new Crowd(sim, walker, this.solids, this.stalls);
-    this.tiles = new TileTraffic(sim, walker, this.solids, this.stalls);
+    this.solids = new Solids(sim.population, listener);
+    this.holdUps = new HoldUps(sim, walker, this.solids, searches);
+    this.crowd = new Crowd(sim, walker, this.solids, this.holdUps);
+    this.tiles = new TileTraffic(sim, walker, this.solids, this.holdUps);
   }
 
   /** Whether the body is walking a trail for its order. */
@@ -85,15 +85,7 @@ export class Walking {
 
   /** Where a new route must start: here, or at the end of the leap or tile step under way. */
   originOf(slot: number): RoutePoint {
-    const { table } = this.sim.population;
-    return (
-      commitmentOf(this.sim.population, slot) ?? {
-        x: table.x[slot],
-        y: table.y[slot],
-        z: table.z[slot],
-        layer: table.layer[slot],
-      }
-    );
+    return originOf(this.sim.population, slot);
   }
 
   /** Where a route that extends the trail must start. */
@@ -103,7 +95,10 @@ export class Walking {
 
   /** Replaces the trail with a route from `originOf`. `version` is the walk map's when the route was found. */
   follow(slot: number, points: readonly RoutePoint[], continues: boolean, version?: number): void {
-    this.halt(slot);
+    const { population } = this.sim;
+    // A body that can turn on the spot keeps whatever right of way it has.
+    if (commitmentOf(population, slot)) this.halt(slot);
+    else population.table.trail[slot] = undefined;
     this.extend(slot, points, continues, version);
   }
 
@@ -120,6 +115,24 @@ export class Walking {
 
   /** Takes up a trail as it is, as from a snapshot. */
   adopt(slot: number, trail: Trail, finishing: boolean): void {
+    this.take(slot, trail, finishing);
+    if (!finishing && this.sim.population.kindOf(slot).solid) this.holdUps.detours.onNewTrail(slot);
+  }
+
+  /** Has a body that stands walk a route with no word to its order. */
+  shuffle(slot: number, points: readonly RoutePoint[]): void {
+    const { version } = this.sim.population.kindOf(slot).agent.walk;
+    this.adopt(slot, { points, next: 1, continues: false, version }, true);
+  }
+
+  /** Halts a body whose order is over or held up, and forgets how it was getting on. */
+  release(slot: number): void {
+    this.halt(slot);
+    this.holdUps.stalls.forget(slot);
+    this.holdUps.detours.forget(slot);
+  }
+
+  private take(slot: number, trail: Trail, finishing: boolean): void {
     if (slot >= this.aimX.length) {
       this.company = grown(this.company, slot);
       this.aimX = grown(this.aimX, slot);
@@ -132,7 +145,8 @@ export class Walking {
     if (finishing) this.finishing.add(slot);
     else this.finishing.delete(slot);
     this.metresToReview[slot] = 0;
-    if (this.sim.population.kindOf(slot).solid) this.stalls.begin(slot, this.endOf(slot), this.sim.clock.tick);
+    if (this.sim.population.kindOf(slot).solid) this.holdUps.stalls.begin(slot, this.endOf(slot));
+    this.holdUps.rightOfWay.onTrailGone(slot);
     this.aim(slot, trail);
   }
 
@@ -143,7 +157,7 @@ export class Walking {
     if (trail && commitment) {
       this.adopt(
         slot,
-        { ...trail, points: [trail.points[trail.next - 1], commitment], next: 1, continues: false },
+        { points: [trail.points[trail.next - 1], commitment], next: 1, continues: false, version: trail.version },
         true,
       );
     } else {
@@ -158,6 +172,7 @@ export class Walking {
     this.finishing.delete(slot);
     this.sim.population.table.trail[slot] = undefined;
     this.sim.population.touched.add(slot);
+    this.holdUps.rightOfWay.onTrailGone(slot);
   }
 
   /** Puts a body that the game's physics moved back on ground that it can walk. */
@@ -179,6 +194,7 @@ export class Walking {
     const { population, clock } = this.sim;
     const { headStarts } = this;
     const seconds = 1 / clock.tickRate;
+    this.holdUps.rightOfWay.step();
     // Backwards, so that a body that stops does not upset the rest.
     for (let i = this.walkers.size - 1; i >= 0; i--) {
       const slot = this.walkers.members[i];
@@ -211,8 +227,11 @@ export class Walking {
   }
 
   private quit(slot: number, event: TrailEvent): void {
-    if (event !== "onTrailBroken") this.stalls.forget(slot);
-    if (event === "onTrailBlocked" && this.listener.outwaitsCrowds(slot)) return;
+    const { population } = this.sim;
+    const post = population.table.trail[slot]?.post;
+    if (event === "onTrailBlocked" && !this.finishing.has(slot) && this.listener.outwaitsCrowds(slot)) return;
+    if (event !== "onTrailBroken") this.holdUps.stalls.forget(slot);
+    if (post) population.turn(slot, post.yaw);
     this.note(slot, event);
     this.drop(slot);
   }
@@ -333,6 +352,7 @@ export class Walking {
     if (length(dx, dy) > 1e-6) population.turn(slot, heading(dx, dy));
     const { solid, mover } = population.kindOf(slot);
     this.company[slot] = !solid ? ALONE : mover.movement !== "free" ? ON_TILES : to.via ? ALONE : IN_CROWD;
+    if (solid) this.holdUps.rightOfWay.aim(slot, trail);
     if (this.company[slot] === IN_CROWD) this.crowd.aim(slot, trail);
     else if (this.company[slot] === ON_TILES) this.tiles.aim(slot, trail);
   }

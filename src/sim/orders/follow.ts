@@ -1,13 +1,16 @@
-import { distance, type Point } from "../../base/point.ts";
-import { requireBoolean, requireNumber, requireObject } from "../../base/validation.ts";
+import { distance, type Point, type Position } from "../../base/point.ts";
+import { requireBoolean, requireChoice, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
-import { DEAD } from "../entities/entity-table.ts";
+import { DEAD, type Trail } from "../entities/entity-table.ts";
 import type { PathRequest } from "../planning/creature-planner.ts";
-import { isInReach, type Reach, reachOf, straightIntoReach, untilInReach } from "./follow-reach.ts";
+import { lengthAhead } from "../trails/trails.ts";
 import type { OrderContext } from "./order-context.ts";
 import { type OrderHandler, type OrderRecord, type Shift, shiftPoint } from "./order-handler.ts";
+import { readGiveUp, runsOutOfPatience, type Striving } from "./patience.ts";
+import { type PlaceListener, Places } from "./places.ts";
+import { Reach } from "./reach.ts";
 
 const LOOK_INTERVAL_MS = 200;
 /** Metres. */
@@ -19,18 +22,40 @@ const COURSE_COSINE = 0.94;
 /** A follower that others kept from its target looks this often for a way on, or when that has moved so many metres. */
 const CROWDED_REST_MS = 1000;
 const RESTING_SLACK = 1;
+/** Metres out of reach within which a solid picks its place: as it comes, and once others have stopped it. */
+const APPROACH = 4;
+const STOPPED_APPROACH = 12;
+/** Seconds. */
+const MAKING_DO = 0.7;
+const USUAL_PATIENCE_MS = 60_000;
+/** Patience runs out this many times faster while there is no room within reach. */
+const CROWDED_OUT = 12;
+const MEASURES = ["centre", "edge"] as const;
 
 /** For `follow`. */
 export interface FollowOptions {
-  /** Its reach: metres, centre to centre. */
+  /** Its reach: metres from its own centre. */
   within: number;
+  /**
+   * What that is measured to: the target's "centre" (the default), or its "edge". The edge is a carrier's `area`, or
+   * else the kind's `footprint`, or else its `radius`.
+   */
+  to?: (typeof MEASURES)[number];
+  /** Whether a target that it cannot see can be within reach. Default: its kind's `reachesThroughWalls`. */
+  throughWalls?: boolean;
   /** Ends as "arrived" on coming within reach. Default false: it keeps up until replaced. */
   once?: boolean;
-  /** Ends as "leashed" when the follower is more than this many metres from where it started. Default: no limit. */
+  /** With `once`, ends as "stuck" when it has come no nearer a target that keeps going for this long. Default 60,000. */
+  giveUpAfterMs?: number;
+  /** Ends as "leashed" when the chase takes it more than this many metres from `leashFrom`. Default: no limit. */
   leash?: number;
+  /** Default: where it starts, or in a mind its home. */
+  leashFrom?: Point;
 }
 
-export interface FollowRecord extends OrderRecord, Required<FollowOptions> {
+export interface FollowRecord extends OrderRecord, Omit<FollowOptions, "leashFrom">, Striving {
+  readonly once: boolean;
+  readonly leash: number;
   readonly type: "follow";
   readonly target: number;
   readonly origin: Point;
@@ -39,19 +64,24 @@ export interface FollowRecord extends OrderRecord, Required<FollowOptions> {
   straight: boolean;
   /** While other solids keep it from the target, the tick at which it next looks for a way on. Otherwise 0. */
   restsUntil: number;
+  /** Set while it looks for a clear line to a target that it cannot get to. */
+  cutOff?: boolean;
   /** In a fight, the tick at which it is over unless renewed. A fight also ends with the target's death. */
   fightsUntil?: number;
 }
 
 export function followOrder(target: number, options: FollowOptions, here: Point): FollowRecord {
-  const { within, once = false, leash = Infinity } = requireObject("options", options);
+  const { within, once = false, leash = Infinity, leashFrom, to, throughWalls } = requireObject("options", options);
   return {
     type: "follow",
     target,
     within: requireNumber("within", within, { above: 0 }),
+    to: to === undefined ? to : requireChoice("to", to, MEASURES),
+    throughWalls: throughWalls === undefined ? throughWalls : requireBoolean("throughWalls", throughWalls),
+    giveUpAfterMs: readGiveUp(options.giveUpAfterMs),
     once: requireBoolean("once", once),
     leash: requireNumber("leash", leash, { above: 0, unlimited: true }),
-    origin: here,
+    origin: leashFrom === undefined ? here : requirePoint("leashFrom", leashFrom),
     sought: undefined,
     straight: false,
     restsUntil: 0,
@@ -60,16 +90,18 @@ export function followOrder(target: number, options: FollowOptions, here: Point)
 
 /**
  * Keeps up with another entity: straight at it where the line is clear, down a flow field where many follow it, and
- * otherwise by a search of its own.
+ * otherwise by a search of its own. Solids that come up to a standing target each take a place of their own.
  */
-export class Follow implements OrderHandler<FollowRecord>, PathRequest {
+export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceListener {
   readonly type = "follow";
   readonly idle = false;
   private readonly context: OrderContext;
+  private readonly places: Places;
   private readonly lookTicks: number;
 
   constructor(context: OrderContext) {
     this.context = context;
+    this.places = new Places(context, this);
     this.lookTicks = context.clock.ticksIn(LOOK_INTERVAL_MS);
   }
 
@@ -79,11 +111,13 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest {
 
   start(slot: number, record: FollowRecord): void {
     this.context.flows.join(slot, record.target);
+    this.places.join(slot, record.target, record);
     this.context.orders.wakeAt(slot, 0);
   }
 
   stop(slot: number): void {
     this.context.flows.leave(slot);
+    this.places.leave(slot);
   }
 
   onTimer(slot: number, record: FollowRecord): void {
@@ -102,58 +136,124 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest {
     this.look(slot, record, true);
   }
 
-  onTrailCrowded(_slot: number, record: FollowRecord): void {
+  onTrailCrowded(slot: number, record: FollowRecord): void {
+    const reach = this.reachOf(slot, record);
     record.restsUntil = this.context.clock.after(CROWDED_REST_MS);
+    if (this.places.watch(slot, reach)) this.seekPlace(slot, reach);
   }
 
   onTrailBlocked(slot: number, record: FollowRecord): void {
-    if (record.once) this.context.orders.conclude(slot, "stuck");
+    if (record.once && !this.places.hasRivals(slot)) this.context.orders.conclude(slot, "stuck");
     else this.onTrailCrowded(slot, record);
   }
 
   goalOf(slot: number): NavPosition {
     const { population, orders } = this.context;
     const record = orders.activeOf(slot) as FollowRecord;
-    const target = population.positionOf(population.table.slotOf(record.target));
-    record.sought = target;
+    const { agent, mover } = population.kindOf(slot);
+    const reach = this.reachOf(slot, record);
+    const aim = reach.nearestTo(population.positionOf(slot), mover.radius);
+    const target = { x: aim.x, y: aim.y, z: aim.z };
+    record.sought = { x: reach.x, y: reach.y };
     // A wide follower may not fit where its target stands, and need not.
-    const standIn = population.kindOf(slot).agent.nearestFreeSpot(target, Math.min(record.within, 16));
-    return standIn ?? { ...target, layer: NO_LAYER };
+    return agent.nearestFreeSpot(target, Math.min(reach.radius, 16)) ?? { ...target, layer: NO_LAYER };
   }
 
   onRoute(slot: number, { status, points, length }: Route): void {
     const { orders, planner, population } = this.context;
     const record = orders.activeOf(slot) as FollowRecord;
-    const reach = reachOf(population, slot, population.table.slotOf(record.target), record.within);
-    const cutOff = status !== "partial" && length === 0 && !isInReach(reach, population.positionOf(slot));
-    if (record.once && cutOff) orders.conclude(slot, "no-route");
+    const reach = this.reachOf(slot, record);
+    const here = population.positionOf(slot);
+    const cutOff = status !== "partial" && length === 0 && !reach.holds(here);
+    // The nearest place may be behind a wall, and another that is further off may have a clear line.
+    if (cutOff && reach.gapFrom(here) <= (reach.hasFootprint ? STOPPED_APPROACH : 0) && this.places.seek(slot)) {
+      record.cutOff = true;
+    } else if (record.once && cutOff) orders.conclude(slot, "no-route");
     else if (record.once && length < 1 && planner.failuresOf(slot) >= MOST_FAILURES) orders.conclude(slot, "stuck");
     else if (length > 0) this.take(slot, record, reach, points, status === "partial");
+  }
+
+  onPlace(slot: number, route: RoutePoint[] | undefined, version: number): void {
+    const { orders, planner, walking, population } = this.context;
+    const record = orders.activeOf(slot) as FollowRecord;
+    const { cutOff } = record;
+    delete record.cutOff;
+    if (!route && cutOff && record.once) orders.conclude(slot, "no-route");
+    if (!route || walking.holdUps.rightOfWay.isGivingWay(slot)) return;
+    const { x, y } = this.reachOf(slot, record);
+    Object.assign(record, { sought: { x, y }, straight: false, restsUntil: 0 });
+    planner.forget(slot);
+    walking.follow(slot, route, false, version);
+    if (population.kindOf(slot).solid) walking.holdUps.detours.takePlace(slot);
+  }
+
+  private reachOf(slot: number, record: FollowRecord): Reach {
+    return new Reach(this.context, slot, this.context.population.table.slotOf(record.target), record);
   }
 
   private look(slot: number, record: FollowRecord, needsTrail: boolean): void {
     const { population, orders, walking, planner, clock } = this.context;
     const { table } = population;
     const target = table.slotOf(record.target);
-    const reach = reachOf(population, slot, target, record.within);
+    const reach = new Reach(this.context, slot, target, record);
     const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot] };
-    const inReach = isInReach(reach, here);
+    const gap = reach.gapFrom(here);
+    const inReach = gap <= 0 && reach.holds(here);
+    const stands = this.places.watch(slot, reach);
     const fightOver = record.fightsUntil !== undefined && (clock.tick >= record.fightsUntil || table.has(target, DEAD));
-    orders.wakeAt(slot, this.nextLook(slot, record, distance(here, reach) - reach.radius));
+    orders.wakeAt(slot, this.nextLook(slot, record, gap));
     if (fightOver || (record.once && inReach)) {
       orders.conclude(slot, "arrived");
-    } else if (record.leash < Infinity && distance(here, record.origin) > record.leash) {
+    } else if (this.isLeashed(slot, record, reach)) {
       orders.conclude(slot, "leashed");
+    } else if (record.once && this.givesUp(slot, record, gap, stands)) {
+      orders.conclude(slot, "stuck");
+    } else if (walking.holdUps.rightOfWay.isGivingWay(slot) || this.keepsPlace(slot, reach, inReach)) {
+      planner.cancel(slot);
     } else if (inReach) {
       planner.forget(slot);
       if (walking.isWalking(slot)) walking.halt(slot);
-    } else if (
-      walking.isWalking(slot)
-        ? needsTrail || this.isOffCourse(slot, record, here, reach)
-        : !this.rests(slot, record, reach)
-    ) {
+    } else if (walking.isWalking(slot)) {
+      if (needsTrail || this.isOffCourse(slot, record, here, reach)) this.setOut(slot, record, reach);
+      else if (stands && gap < APPROACH && this.isClosingIn(slot, here)) this.places.seek(slot);
+    } else if (!this.rests(slot, record, reach, stands) && !this.places.isSeeking(slot)) {
       this.setOut(slot, record, reach);
     }
+  }
+
+  /** One that is beyond its leash may still chase back towards where that is measured from. */
+  private isLeashed(slot: number, { leash, origin }: FollowRecord, reach: Reach): boolean {
+    const { population, walking } = this.context;
+    if (leash === Infinity || population.distanceTo(slot, origin.x, origin.y) <= leash) return false;
+    return (
+      reach.gapFrom({ ...origin, z: 0 }) > leash || (walking.isWalking(slot) && !walking.headsFor(slot, origin, 0))
+    );
+  }
+
+  /** A way to a target that stands ends by itself, however long it is. */
+  private givesUp(slot: number, record: FollowRecord, gap: number, stands: boolean): boolean {
+    const { population, walking, planner, clock } = this.context;
+    const isOnItsWay = stands && walking.isWalking(slot) && planner.failuresOf(slot) === 0;
+    const isCrowdedOut = record.restsUntil > 0 && this.places.isFull(slot);
+    const weight = isOnItsWay || population.speedOf(slot) === 0 ? 0 : isCrowdedOut ? CROWDED_OUT : 1;
+    return runsOutOfPatience(record, clock, -gap, weight, USUAL_PATIENCE_MS);
+  }
+
+  /** One that is held up within reach makes do with where it is. */
+  private keepsPlace(slot: number, reach: Reach, inReach: boolean): boolean {
+    const claim = this.places.claimOf(slot);
+    if (!claim || !reach.holds(claim)) return false;
+    return !inReach || this.context.walking.holdUps.stalls.stalledFor(slot) < MAKING_DO;
+  }
+
+  private isClosingIn(slot: number, here: Position): boolean {
+    const trail = this.context.population.table.trail[slot] as Trail;
+    return this.places.hasRivals(slot) && !trail.continues && lengthAhead(here, trail, 2 * APPROACH) < 2 * APPROACH;
+  }
+
+  private seekPlace(slot: number, reach: Reach): void {
+    const here = this.context.population.positionOf(slot);
+    if (reach.gapFrom(here) < STOPPED_APPROACH && !reach.holds(here)) this.places.seek(slot);
   }
 
   /** The further from its reach, the less often a follower looks. Those that set out together look on different ticks. */
@@ -170,43 +270,51 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest {
   /** A straight course is held while it is roughly right, since every turn must be sent to those who watch. */
   private isOffCourse(slot: number, { sought, straight }: FollowRecord, here: Point, target: Point): boolean {
     if (!sought) return true;
-    if (!straight) return distance(sought, target) > Math.max(0.5, distance(here, target) / 4);
+    if (!straight || this.context.walking.holdUps.detours.isWary(slot))
+      return distance(sought, target) > Math.max(0.5, distance(here, target) / 4);
     return !this.context.walking.headsFor(slot, target, COURSE_COSINE) && distance(sought, target) > 0.25;
   }
 
   /** One that others kept from its target stands until the target moves or the way in front of it clears. */
-  private rests(slot: number, record: FollowRecord, reach: Reach): boolean {
+  private rests(slot: number, record: FollowRecord, reach: Reach, stands: boolean): boolean {
     const { clock, walking } = this.context;
     if (record.restsUntil === 0) return false;
     if (record.sought && distance(record.sought, reach) < RESTING_SLACK) {
       if (clock.tick < record.restsUntil) return true;
       record.restsUntil = clock.after(CROWDED_REST_MS);
-      if (walking.solids.bars(slot, reach)) return true;
+      if (stands) this.seekPlace(slot, reach);
+      if (walking.solids.bars(slot, reach.nearestTo(this.context.population.positionOf(slot)))) return true;
     }
     record.restsUntil = 0;
     return false;
   }
 
   private setOut(slot: number, record: FollowRecord, reach: Reach): void {
-    const { population, walking, planner, flows } = this.context;
+    const { walking, planner, flows } = this.context;
     const from = walking.originOf(slot);
     const moving = record.sought !== undefined && distance(record.sought, reach) > 0;
-    const end = straightIntoReach(population.kindOf(slot), from, reach, moving);
-    const route = end ? [from, end] : flows.routeFor(slot, from, reach);
+    const end = reach.straightFrom(from, moving);
+    const route = end ? [from, end] : reach.hasFootprint ? undefined : flows.routeFor(slot, from, reach);
     if (route === undefined) {
       planner.request(slot, this);
     } else if (route !== "soon") {
       planner.forget(slot);
       record.sought = { x: reach.x, y: reach.y };
       record.straight = end !== undefined;
-      if (end) walking.follow(slot, route, false);
+      if (end) this.walk(slot, record, reach, route, false);
       else this.take(slot, record, reach, route, false);
     }
   }
 
   private take(slot: number, record: FollowRecord, reach: Reach, points: RoutePoint[], continues: boolean): void {
-    const cut = untilInReach(this.context.population.kindOf(slot), points, reach);
+    const cut = reach.cutShort(points);
     record.straight = false;
-    this.context.walking.follow(slot, cut ?? points, continues && !cut);
+    this.walk(slot, record, reach, cut ?? points, continues && !cut);
+  }
+
+  private walk(slot: number, record: FollowRecord, reach: Reach, points: RoutePoint[], continues: boolean): void {
+    this.context.walking.follow(slot, points, continues);
+    // Otherwise a mind that tried again and again would creep on by a few steps each time.
+    if (this.isLeashed(slot, record, reach)) this.context.orders.conclude(slot, "leashed");
   }
 }

@@ -1,14 +1,18 @@
 import type { CallbackQueue } from "../../base/callback-queue.ts";
 import type { Clock } from "../../base/clock.ts";
+import type { Box } from "../../base/point.ts";
 import type { Random } from "../../base/random.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import type { Population } from "../entities/population.ts";
 import { Walking } from "../movement/walking.ts";
 import { CreaturePlanner } from "../planning/creature-planner.ts";
+import { ownerOf } from "../planning/fair-queue.ts";
 import { FlowFields } from "../planning/flow-fields.ts";
+import { TicketLane } from "../planning/lanes.ts";
 import type { SearchBudgets } from "../planning/search-budgets.ts";
 import { Searchers } from "../planning/searchers.ts";
 import type { SimContext } from "../sim-context.ts";
+import type { SlicedSearches, TrailListener } from "../trails/trail-walker.ts";
 import { Face } from "./face.ts";
 import { Flee } from "./flee.ts";
 import { Follow } from "./follow.ts";
@@ -18,6 +22,11 @@ import { Patrol } from "./patrol.ts";
 import { Pushes } from "./pushes.ts";
 import { Wander } from "./wander.ts";
 
+export interface MovementListener extends OrderListener {
+  /** The cells that a carrier is built on. */
+  areaOf(slot: number): Box | undefined;
+}
+
 /** Puts together the parts that carry out creatures' orders and move bodies. */
 export class Movement implements OrderContext {
   readonly terrain: Terrain;
@@ -26,25 +35,36 @@ export class Movement implements OrderContext {
   readonly random: Random;
   readonly callbacks: CallbackQueue;
   readonly searchers: Searchers;
+  readonly slicedSearches: SlicedSearches;
+  readonly areaOf: (slot: number) => Box | undefined;
   readonly walking: Walking;
   readonly planner: CreaturePlanner;
   readonly flows: FlowFields;
   readonly orders: Orders;
   readonly pushes: Pushes;
 
-  constructor(sim: SimContext, budgets: SearchBudgets, adoptPrepared: boolean, listener: OrderListener) {
+  constructor(sim: SimContext, budgets: SearchBudgets, adoptPrepared: boolean, listener: MovementListener) {
     this.terrain = sim.terrain;
     this.population = sim.population;
     this.clock = sim.clock;
     this.random = sim.random;
     this.callbacks = sim.callbacks;
     this.searchers = new Searchers(sim.population.kinds, adoptPrepared);
-    this.walking = new Walking(sim, {
+    this.areaOf = listener.areaOf;
+    const lane = new TicketLane(sim.clock);
+    this.slicedSearches = {
+      areOn: () => this.planner.budgets.nodesPerTick > 0,
+      submit: (slot, begin, long) => lane.submit(long ? lane : ownerOf(sim.population.table, slot), begin),
+    };
+    const trailListener: TrailListener = {
       onTrailEvent: (slot, event) => this.orders.tell(slot, event),
       outwaitsCrowds: (slot) => this.orders.outwaitsCrowds(slot),
-    });
+      targetOf: (slot) => this.orders.activeOf(slot)?.target,
+      mayStepAside: (slot) => this.orders.mayStepAside(slot),
+    };
+    this.walking = new Walking(sim, trailListener, this.slicedSearches);
     this.planner = new CreaturePlanner(sim, this.walking, this.searchers, budgets);
-    this.flows = new FlowFields(sim, this.planner);
+    this.flows = new FlowFields(sim, this.planner, lane);
     this.orders = new Orders(sim, this.walking, this.planner, listener);
     this.pushes = new Pushes(this);
     this.orders.register(new Wander(this));

@@ -1,8 +1,10 @@
+import type { Box } from "../../base/point.ts";
 import type { Walking } from "../movement/walking.ts";
 import type { CreaturePlanner } from "../planning/creature-planner.ts";
 import type { FlowFields } from "../planning/flow-fields.ts";
 import type { Searchers } from "../planning/searchers.ts";
 import type { SimContext } from "../sim-context.ts";
+import type { SlicedSearches } from "../trails/trail-walker.ts";
 import type { Orders } from "./orders.ts";
 
 /** What a handler has to carry an order out with. */
@@ -12,4 +14,7 @@ export interface OrderContext extends SimContext {
   readonly planner: CreaturePlanner;
   readonly flows: FlowFields;
   readonly searchers: Searchers;
+  readonly slicedSearches: SlicedSearches;
+  /** The cells that a carrier is built on. */
+  areaOf(slot: number): Box | undefined;
 }

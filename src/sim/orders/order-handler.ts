@@ -42,6 +42,8 @@ export interface OrderHandler<Record extends OrderRecord> {
   readonly runsAsleep?: boolean;
   /** It keeps a watch of its own on progress, and so never hears `onTrailBlocked`. */
   readonly outwaitsCrowds?: boolean;
+  /** Whether a solid may be moved out of another's way while it stands. By default it may. */
+  mayStepAside?(record: Record): boolean;
   /** Moves the record's places along with the carrier that its entity is aboard. The order is not running meanwhile. */
   shift(record: Record, shift: Shift): void;
   /** Begins the order, or takes it up again after sleep, a push or a restore. Only a restore leaves it a trail. */

@@ -66,6 +66,8 @@ export class Orders {
   /** Replaces the slot's order. It never ends within this call. */
   give(slot: number, record: OrderRecord): void {
     this.end(slot, "replaced");
+    this.walking.release(slot);
+    this.walking.solids.setParty(slot, 0);
     this.walking.ground(slot);
     this.adopt(slot, record);
   }
@@ -129,7 +131,7 @@ export class Orders {
     this.timers.cancel(slot);
     this.planner.forget(slot);
     this.handlers.get(active.type)?.stop?.(slot, active);
-    this.walking.halt(slot);
+    this.walking.release(slot);
   }
 
   /** The slots whose present order is about an entity. */
@@ -150,6 +152,11 @@ export class Orders {
   outwaitsCrowds(slot: number): boolean {
     const active = this.activeOf(slot);
     return active !== undefined && this.handlers.get(active.type)?.outwaitsCrowds === true;
+  }
+
+  mayStepAside(slot: number): boolean {
+    const active = this.activeOf(slot);
+    return active === undefined || (this.handlers.get(active.type)?.mayStepAside?.(active) ?? true);
   }
 
   wakeAt(slot: number, tick: number): void {

@@ -20,14 +20,23 @@ const USEFUL_PROGRESS = 2;
 /** Nodes charged for even the shortest search, which stand for setting it up. */
 const LEAST_CHARGE = 8;
 
-/** What a creature wants a path for. One object serves every creature on the same type of order. */
-export interface PathRequest {
+/** What a creature wants a route for. One object serves every creature on the same type of order. */
+interface Request {
   /** A wanderer's: a quarter of the allowance, never widened, and no path towards a goal out of reach. */
   readonly idle: boolean;
-  /** Asked when the search runs, so that the goal is fresh. Undefined fails without a search. */
-  goalOf(slot: number): NavPosition | undefined;
   /** A route cut to `maxPathPoints` comes as "partial". */
   onRoute(slot: number, route: Route): void;
+}
+
+export interface PathRequest extends Request {
+  /** Asked when the search runs, so that the goal is fresh. Undefined fails without a search. */
+  goalOf(slot: number): NavPosition | undefined;
+}
+
+/** For a goal that is no one place. */
+export interface OwnSearch extends Request {
+  /** With no nodes to spend, it goes straight. */
+  search(slot: number, from: RoutePoint, maxNodes: number): Route;
 }
 
 interface SearchClass {
@@ -53,7 +62,7 @@ export class CreaturePlanner {
   private readonly searchers: Searchers;
   private readonly classOfKind: readonly number[];
   private readonly backOffs: TimerWheel;
-  private readonly requests: (PathRequest | undefined)[] = [];
+  private readonly requests: (PathRequest | OwnSearch | undefined)[] = [];
   private turns = new Float64Array(0);
   private notBefore = new Float64Array(0);
   private failures = new Uint8Array(0);
@@ -110,7 +119,7 @@ export class CreaturePlanner {
   }
 
   /** A creature that is asking already keeps its place. */
-  request(slot: number, request: PathRequest): void {
+  request(slot: number, request: PathRequest | OwnSearch): void {
     if (slot >= this.turns.length) {
       this.turns = grown(this.turns, slot);
       this.notBefore = grown(this.notBefore, slot);
@@ -195,11 +204,11 @@ export class CreaturePlanner {
    * that was too little, which is no failure of the creature's and is not passed on to it.
    */
   private answer(slot: number, allowance: number, granted: number): boolean {
-    const request = this.requests[slot] as PathRequest;
+    const request = this.requests[slot] as PathRequest | OwnSearch;
     const kind = this.sim.population.kindOf(slot);
     const from = this.walking.originOf(slot);
-    const to = request.goalOf(slot);
-    let route = noRoute();
+    const to = "goalOf" in request ? request.goalOf(slot) : undefined;
+    let route = "search" in request ? request.search(slot, from, granted) : noRoute();
     if (to && allowance === 0) route = straightRoute(kind, from, to);
     else if (to)
       route = this.searchers.search({ agent: kind.agent, from, to, nearest: !request.idle, smooth: true }, granted);

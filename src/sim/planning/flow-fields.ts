@@ -5,7 +5,7 @@ import type { RoutePoint } from "../../nav/grid/route.ts";
 import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { SimContext } from "../sim-context.ts";
 import type { CreaturePlanner } from "./creature-planner.ts";
-import { TicketLane } from "./lanes.ts";
+import type { TicketLane } from "./lanes.ts";
 
 /** With fewer followers, a search each is cheaper. */
 const FEWEST_SHARING = 8;
@@ -20,7 +20,7 @@ const FAR_MARGIN = 24;
 const STAND_IN_REACH = 4;
 /** Fields that nobody has asked for so long are dropped. */
 const UNUSED_MS = 10_000;
-/** The most of the creatures' budget that fields take. */
+/** The most of the creatures' budget that fields and other sliced searches take. */
 const BUDGET_SHARE = 0.5;
 /** Nodes of the way that a follower is given at a time. */
 const FLOW_STEPS = 32;
@@ -53,10 +53,11 @@ export class FlowFields {
   /** The fields in the lane, each with what takes it out. */
   private readonly building = new Map<FlowField, () => void>();
 
-  constructor(sim: SimContext, planner: CreaturePlanner) {
+  /** Fields share `lane` with creatures' other sliced searches, and it is served from here. */
+  constructor(sim: SimContext, planner: CreaturePlanner, lane: TicketLane) {
     this.sim = sim;
     this.planner = planner;
-    this.lane = new TicketLane(sim.clock);
+    this.lane = lane;
     const ways = sim.population.kinds.map(({ mover }) => JSON.stringify(mover));
     this.likeKinds = ways.map((way) => ways.indexOf(way));
   }
@@ -125,7 +126,6 @@ export class FlowFields {
   }
 
   private advance(maxWork: number): number {
-    if (this.fields.size === 0) return 0;
     const { clock } = this.sim;
     for (const [pack, { near, far, furthest, askedAt }] of this.fields) {
       const goal = clock.tick - askedAt < clock.ticksIn(UNUSED_MS) ? this.goalOf(pack) : undefined;

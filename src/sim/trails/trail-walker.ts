@@ -1,3 +1,4 @@
+import type { Budget, Sliced } from "../../nav/budget.ts";
 import type { Trail } from "../entities/entity-table.ts";
 
 /** What becomes of a trail, by the name of the order handler's method that hears of it. */
@@ -9,6 +10,21 @@ export interface TrailListener {
   onTrailEvent(slot: number, event: TrailEvent): void;
   /** Whether a solid's order keeps a watch of its own, and so waits for as long as others bar its way. */
   outwaitsCrowds(slot: number): boolean;
+  /** Whether the order of a solid that stands, if it has one, lets it step aside. */
+  mayStepAside(slot: number): boolean;
+  /** The id of the entity that a body's order is about. */
+  targetOf(slot: number): number | undefined;
+}
+
+/** Searches that pause between ticks, out of the creatures' budget. */
+export interface SlicedSearches {
+  /** False while that budget is 0. */
+  areOn(): boolean;
+  /**
+   * The search returns what to do with its result. This returns the function that cancels it. One owner's searches run in
+   * turn, so those that are `long` all wait in a share of their own.
+   */
+  submit(slot: number, begin: (budget: Budget) => Sliced<() => void>, long?: boolean): () => void;
 }
 
 /** What walking lends to those that move solids. */

@@ -50,6 +50,20 @@ export function commitmentOf(population: Population, slot: number): RoutePoint |
   return pointAt(agent, { x, y, layer });
 }
 
+/** Where a new route must start: here, or at the end of the leap or tile step under way. */
+export function originOf(population: Population, slot: number): RoutePoint {
+  const { x, y, z, layer } = population.table;
+  return commitmentOf(population, slot) ?? { x: x[slot], y: y[slot], z: z[slot], layer: layer[slot] };
+}
+
+/** Where and how a body that has stepped aside stood. It is stored and carried as if it still did. */
+export function postOf({ table }: Population, slot: number): (Position & { yaw: number }) | undefined {
+  const trail = table.trail[slot];
+  if (!trail?.post) return undefined;
+  const { x, y, z } = trail.points[trail.points.length - 1];
+  return { x, y, z, yaw: trail.post.yaw };
+}
+
 /** The metres that it takes to get to `to`. Where the way is straight up or down, height counts. */
 export function effortTo(from: Position, to: RoutePoint): number {
   const across = distance(from, to);

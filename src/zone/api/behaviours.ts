@@ -1,5 +1,5 @@
-import type { Point } from "../../base/point.ts";
-import { requireFunction } from "../../base/validation.ts";
+import { distance, type Point } from "../../base/point.ts";
+import { requireFunction, requireObject } from "../../base/validation.ts";
 import { type Behaviour, condition, leaf, selector, sequence, signatureOf, wait } from "../../sim/ai/tree.ts";
 import type { JourneyOptions } from "../../sim/journeys/journey-record.ts";
 import type { FleeOptions } from "../../sim/orders/flee.ts";
@@ -39,6 +39,14 @@ function targetLeaf(order: unknown[], pick: PickEntity, give: (entity: Entity, t
   });
 }
 
+function chase(entity: Entity, target: Entity, options: FollowOptions & OrderOptions): void {
+  const { within, to, leash = Infinity, leashFrom = entity.home } = requireObject("options", options);
+  // How far a footprint reaches is for the order to say.
+  const isBeyond = leash > 0 && distance(target, leashFrom) > leash + within;
+  if (!isBeyond || (to === "edge" && distance(entity, leashFrom) < leash / 2))
+    entity.follow(target, { ...options, leashFrom });
+}
+
 /** The parts of behaviour trees, for a kind's `mind`. An order leaf drops its order when the tree moves on. */
 export const behaviour = Object.freeze({
   /** Runs its children in turn until one fails. Conditions among them are asked again while a later child runs. */
@@ -63,9 +71,12 @@ export const behaviour = Object.freeze({
   /** A patrol. `points` may be a function of the entity, which is asked when the leaf starts. */
   patrol: (points: Picked<readonly Point[]>, options?: PatrolOptions & OrderOptions): Mind =>
     orderLeaf(["patrol", options], points, (entity, route) => entity.patrol(route, options)),
-  /** Follows whom `pick` gives. It is asked at every thought, and the leaf fails if it gives nobody. */
+  /**
+   * Follows whom `pick` gives. It is asked at every thought, and the leaf fails if it gives nobody.
+   * A `leash` is measured from the creature's home, and it starts no chase that would have to end beyond it.
+   */
   follow: (pick: PickEntity, options: FollowOptions & OrderOptions): Mind =>
-    targetLeaf(["follow", options], pick, (entity, target) => entity.follow(target, options)),
+    targetLeaf(["follow", options], pick, (entity, target) => chase(entity, target, options)),
   /** Runs from whom `pick` gives, and fails if it gives nobody. */
   flee: (pick: PickEntity, options: FleeOptions & OrderOptions): Mind =>
     targetLeaf(["flee", options], pick, (entity, threat) => entity.flee(threat, options)),

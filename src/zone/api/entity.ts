@@ -174,7 +174,7 @@ export class Entity<Fields = Record<string, unknown>> {
     return id === undefined ? id : this.#zone.handles.of(this.#zone.population.table.slotOf(id));
   }
 
-  /** The nearest living enemy within its kind's `notices`. */
+  /** The nearest living enemy that it sees within its kind's `notices`. Its order's target counts for 10 s out of sight. */
   get enemy(): Entity | undefined {
     const slot = this.#remains ? NO_SLOT : this.#zone.enemies.nearestTo(this.#slot);
     return slot === NO_SLOT ? undefined : this.#zone.handles.of(slot);
@@ -236,9 +236,7 @@ export class Entity<Fields = Record<string, unknown>> {
     return this.#give(followOrder(this.#otherId("target", target), options, this.#position()), options);
   }
 
-  /**
-   * Runs away in dashes of up to 16 m. Ends as "arrived" at `distance` from the threat, or as "stuck" when cornered.
-   */
+  /** Runs away, never close past the threat. Ends as "arrived" at `distance` from it, or as "stuck" when it cannot. */
   flee(threat: AnyEntity, options: FleeOptions & OrderOptions): Order {
     return this.#give(fleeOrder(this.#otherId("threat", threat), options), options);
   }

@@ -9,6 +9,7 @@ import { FREE_SPOT_REACH, freeBody } from "../../sim/movement/displacement.ts";
 import { type Shift, shiftPoint } from "../../sim/orders/order-handler.ts";
 import type { Orders } from "../../sim/orders/orders.ts";
 import { rollOf } from "../../sim/ships/plan.ts";
+import { postOf } from "../../sim/trails/trails.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import type { Refusal } from "../bodies/carriers.ts";
 import { type CarrierRecord, offsetBetween, type Site } from "../bodies/carriers.ts";
@@ -76,15 +77,17 @@ export function relocateWithin(zone: RelocationParts, slot: number, at: Point): 
   const riders = [slot, ...carriers.aboard(slot)];
   const placed = riders.map((rider) => table.has(rider, PLACED));
   for (const rider of riders) {
+    const { x, y, z, yaw } = postOf(population, rider) ?? { ...population.positionOf(rider), yaw: table.yaw[rider] };
     movement.orders.suspend(rider);
     movement.walking.drop(rider);
     movement.pushes.cancel(rider);
     movement.orders.shift(movement.orders.recordOf(rider), shift);
     const mind = minds.states[rider];
     if (mind) shiftPoint(mind.home, shift);
-    const to = intoBounds(terrain.bounds, table.x[rider] + shift.by.x, table.y[rider] + shift.by.y);
+    const to = intoBounds(terrain.bounds, x + shift.by.x, y + shift.by.y);
     population.shift(rider, to.x, to.y);
-    table.z[rider] += shift.by.z;
+    table.z[rider] = z + shift.by.z;
+    table.yaw[rider] = yaw;
     table.snaps[rider]++;
     // The ground is about to change twice under it, which must not move it.
     table.setFlag(rider, PLACED, true);

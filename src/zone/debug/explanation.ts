@@ -71,10 +71,7 @@ export interface Explanation {
   lastSearch: SearchReport | null;
 }
 
-function waitOf(
-  { population, movement, journeys, minds, clock }: ExplainedParts,
-  slot: number,
-): Explanation["waitsFor"] {
+function waitOf({ population, movement, journeys, minds }: ExplainedParts, slot: number): Explanation["waitsFor"] {
   const { table } = population;
   const order = movement.orders.activeOf(slot);
   const journey = asJourney(order);
@@ -85,7 +82,8 @@ function waitOf(
   if (!order) return table.has(slot, DRIVEN) ? "input" : minds.states[slot] ? "mind" : "order";
   if (population.speedOf(slot) === 0) return "speed";
   const isSolidWalker = table.trail[slot] && population.kindOf(slot).solid;
-  if (isSolidWalker && movement.walking.stalls.stalledFor(slot, clock.tick) >= HELD_UP) return "crowd";
+  const { stalls, rightOfWay } = movement.walking.holdUps;
+  if (isSolidWalker && (stalls.stalledFor(slot) >= HELD_UP || rightOfWay.isGivingWay(slot))) return "crowd";
   if (table.has(slot, FAR) || table.trail[slot]) return "nothing";
   if (journey?.portal && journey.closing) return "portal";
   if (journey) return journey.misses === 0 && journeys.isPlanning(slot) ? "search" : "opening";

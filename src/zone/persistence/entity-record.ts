@@ -17,7 +17,7 @@ import type { Movement } from "../../sim/orders/movement.ts";
 import { type OrderRecord, shiftPoint } from "../../sim/orders/order-handler.ts";
 import type { Push } from "../../sim/orders/pushes.ts";
 import { type Plan, shipRules } from "../../sim/ships/plan.ts";
-import { isClearAhead } from "../../sim/trails/trails.ts";
+import { isClearAhead, postOf } from "../../sim/trails/trails.ts";
 import type { Bodies, BodyParts } from "../bodies/bodies.ts";
 import type { CarrierRecord } from "../bodies/carriers.ts";
 import type { GameData } from "../core/game-data.ts";
@@ -77,7 +77,7 @@ export interface EntityRecord extends Position {
 interface Motion {
   layer: number;
   flags: number;
-  trail?: { points: RoutePoint[]; continues: boolean; finishing: boolean };
+  trail?: { points: RoutePoint[]; continues: boolean; finishing: boolean; post?: Trail["post"] };
   push?: Push;
   fall?: Fall;
 }
@@ -92,6 +92,7 @@ export function storedRecordOf(zone: RecordParts, slot: number, data: EntityReco
   const { motion, ...record } = recordWith(zone, slot, data);
   signed(zone, record);
   delete record.aboard?.motion;
+  Object.assign(record, postOf(zone.population, slot));
   const journey = asJourney(record.order);
   if (journey?.passage?.since === ON_FOOT) record.order = { ...journey, passage: undefined } as JourneyRecord;
   if (motion?.fall) return { ...record, motion: { layer: motion.layer, flags: 0, fall: motion.fall } };
@@ -148,6 +149,7 @@ function motionOf({ population, walking, pushes }: Movement, slot: number): Moti
       points: trail.points.slice(trail.next - 1),
       continues: trail.continues,
       finishing: walking.isFinishing(slot),
+      ...(trail.post && { post: trail.post }),
     },
     push: pushes.bySlot.get(slot),
     ...(fall && { fall: { ...fall, steeredAt: undefined } }),
@@ -190,7 +192,8 @@ function withPlainCourse(order: OrderRecord | undefined): OrderRecord | undefine
 
 /** A copy that holds nothing of this zone's ticks, trails or roads. */
 export function portableRecordOf(zone: RecordParts, slot: number): EntityRecord {
-  const record = makePortable(copyData({ ...recordOf(zone, slot), ...floorPlaceOf(zone.population, slot) }));
+  const place = postOf(zone.population, slot) ?? floorPlaceOf(zone.population, slot);
+  const record = makePortable(copyData({ ...recordOf(zone, slot), ...place }));
   for (const timer of record.timers ?? []) timer.dueMs -= zone.clock.worldMs;
   record.speedEffects &&= shifted(record.speedEffects, -zone.clock.worldMs);
   return record.timers || record.speedEffects ? { ...record, timersFromNow: true } : record;
@@ -360,6 +363,7 @@ function restoreMotion({ population, walking }: Movement, slot: number, motion: 
     points: saved.points,
     next: 1,
     continues: saved.continues,
+    post: saved.post,
     version: kind.agent.walk.version,
   };
   if (saved && trail && isClearAhead(kind, population.spotOf(slot), trail, Infinity)) {

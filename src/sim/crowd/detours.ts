@@ -1,0 +1,302 @@
+import { distance, type Point } from "../../base/point.ts";
+import type { Budget, Sliced } from "../../nav/budget.ts";
+import type { RoutePoint } from "../../nav/grid/route.ts";
+import { LocalSearch } from "../../nav/local/local-search.ts";
+import type { Obstacles } from "../../nav/local/obstacles.ts";
+import type { Sweep } from "../../terrain/walk/sweep.ts";
+import { LEAPING, type Trail } from "../entities/entity-table.ts";
+import type { SimContext } from "../sim-context.ts";
+import type { SlicedSearches, TrailWalker } from "../trails/trail-walker.ts";
+import { lengthAhead, originOf } from "../trails/trails.ts";
+import type { Solids } from "./solids.ts";
+import { isInView, joinRoute, rejoined } from "./trail-recovery.ts";
+import { approachOf, type Mark, marksAhead, wayOf } from "./ways.ts";
+
+/** Metres of a trail that are looked at for what bars it. */
+const LOOKAHEAD = 48;
+/** In the nodes of a budget: for a first try, for one that reaches a door about 100 m along a wall, and to fill a small room. */
+const MOST_WORK = { short: 8000, long: 200_000, enclosure: 2000 };
+/** A body that has gone round something checks each new trail for so long, or a chaser would turn back at each. */
+const WARY_MS = 10_000;
+/** After a search that found a way, and one that found none. The second doubles twice. */
+const NEXT_TRY_MS = 500;
+const FIRST_BACK_OFF_MS = 2000;
+/** A body that takes tile steps stands for at most so long, so that its way round still starts where it is. */
+const STANDSTILL_MS = 1000;
+/** Metres beyond touching, from where a trail is barred, within which a body that leaves may open the way. */
+const SENTRY_REACH = 2;
+/** A body with fewer places to go than this plans as if others were this much smaller. */
+const POCKET = 48;
+const SQUEEZE = 0.97;
+/** Makes a search much smaller, and its way at most this much longer. */
+const GREED = 1.2;
+
+/** A solid, and where it stood. */
+interface Sentry extends Point {
+  readonly slot: number;
+  readonly id: number;
+}
+
+interface Barrier {
+  /** Those who stand where the trail is first barred. */
+  readonly sentries: readonly Sentry[];
+  /** The tick of the first search that failed. */
+  readonly since: number;
+}
+
+interface Attempt {
+  /** Set while a search is waiting or under way. */
+  cancel: (() => void) | undefined;
+  strict: boolean;
+  failures: number;
+  /** Set after a search that found no way, and whether the body has come up to it and stands. */
+  barrier: Barrier | undefined;
+  waits: boolean;
+  /** Metres of its last way round. A new trail may lead back to the same barrier from that far. */
+  extent: number;
+  /** Ticks. */
+  askedAt: number;
+  notBefore: number;
+  /** The body is on its way round while more metres than this are left of its trail. */
+  endsAt: number;
+}
+
+function newAttempt(endsAt: number): Attempt {
+  return {
+    cancel: undefined,
+    strict: false,
+    failures: 0,
+    barrier: undefined,
+    waits: false,
+    extent: 0,
+    askedAt: -Infinity,
+    notBefore: 0,
+    endsAt,
+  };
+}
+
+/** Finds solids a way round the solids that stand on their trails, however far aside, out of the creatures' budget. */
+export class Detours {
+  private readonly sim: SimContext;
+  private readonly walker: TrailWalker;
+  private readonly solids: Solids;
+  private readonly searches: SlicedSearches;
+  private readonly attempts = new Map<number, Attempt>();
+
+  constructor(sim: SimContext, walker: TrailWalker, solids: Solids, searches: SlicedSearches) {
+    this.sim = sim;
+    this.walker = walker;
+    this.solids = solids;
+    this.searches = searches;
+  }
+
+  /** Whether the body has found that there is no way round, and those who barred it still stand there. */
+  isShutOut(slot: number): boolean {
+    const attempt = this.attempts.size > 0 ? this.attempts.get(slot) : undefined;
+    if (!attempt?.barrier) return false;
+    const { table } = this.sim.population;
+    const stands = ({ slot: other, id, x, y }: Sentry): boolean =>
+      table.id[other] === id &&
+      table.x[other] === x &&
+      table.y[other] === y &&
+      this.solids.isObstacle(other) &&
+      this.solids.isStanding(other);
+    if (attempt.barrier.sentries.every(stands)) return true;
+    Object.assign(attempt, { barrier: undefined, waits: false, failures: 0, notBefore: 0 });
+    return false;
+  }
+
+  /** Has a body that is shut out stand and try again now and then. Returns the seconds for which it has been so. */
+  wait(slot: number): number {
+    const attempt = this.attempts.get(slot) as Attempt;
+    const { tick, tickRate } = this.sim.clock;
+    attempt.waits = true;
+    this.request(slot, attempt.strict);
+    return (tick - (attempt.barrier as Barrier).since) / tickRate;
+  }
+
+  isWaiting(slot: number): boolean {
+    return this.attempts.size > 0 && this.attempts.get(slot)?.waits === true;
+  }
+
+  /** One that queues behind a body that is shut out, to pass the same sentries, is shut out without a search of its own. */
+  shareBarrier(slot: number, other: number): void {
+    const { population } = this.sim;
+    const { solids } = this;
+    const theirs = this.attempts.get(other) as Attempt;
+    const [own, like] = [population.kindOf(slot), population.kindOf(other)];
+    if (own.agent.walk !== like.agent.walk || own.mover.radius < like.mover.radius) return;
+    const way = wayOf(population, slot, LOOKAHEAD);
+    const bars = ({ slot: sentry }: Sentry): boolean =>
+      !solids.givesWay(sentry, slot) &&
+      approachOf(way, population.positionOf(sentry)).gap < solids.touching(slot, sentry);
+    if (!theirs.barrier?.sentries.some(bars)) return;
+    this.forget(slot);
+    this.attempts.set(slot, { ...theirs, cancel: undefined });
+  }
+
+  isWary(slot: number): boolean {
+    const attempt = this.attempts.get(slot);
+    if (!attempt || attempt.failures > 0) return false;
+    const { clock } = this.sim;
+    return (attempt.endsAt >= 0 && attempt.endsAt < Infinity) || clock.tick < attempt.askedAt + clock.ticksIn(WARY_MS);
+  }
+
+  /** Whether a body with so many metres left is on a way round, which leads close by those that stand. */
+  isThreading(slot: number, left: number): boolean {
+    return this.attempts.size > 0 && left > (this.attempts.get(slot)?.endsAt ?? Infinity);
+  }
+
+  holdsStill(slot: number): boolean {
+    const attempt = this.attempts.get(slot);
+    const { clock } = this.sim;
+    return attempt?.cancel !== undefined && clock.tick < attempt.askedAt + clock.ticksIn(STANDSTILL_MS);
+  }
+
+  /** With `strict` it goes round even those that would step aside. */
+  request(slot: number, strict: boolean): void {
+    const { tick } = this.sim.clock;
+    const attempt = this.attempts.get(slot) ?? newAttempt(Infinity);
+    if (attempt.cancel || tick < attempt.notBefore || !this.searches.areOn()) return;
+    this.attempts.set(slot, attempt);
+    attempt.askedAt = tick;
+    attempt.strict = strict;
+    this.submit(slot, attempt, strict);
+  }
+
+  isTakingPlace(slot: number): boolean {
+    return (this.attempts.get(slot)?.endsAt ?? 0) < 0;
+  }
+
+  /** For a trail to one of many places by a target, which its order planned round those that stand. */
+  takePlace(slot: number): void {
+    this.forget(slot);
+    this.attempts.set(slot, newAttempt(-1));
+  }
+
+  /** The order has given the body a trail. */
+  onNewTrail(slot: number): void {
+    const attempt = this.attempts.size > 0 ? this.attempts.get(slot) : undefined;
+    if (!attempt) return;
+    const wary = this.isWary(slot);
+    attempt.cancel?.();
+    attempt.cancel = undefined;
+    attempt.endsAt = Infinity;
+    attempt.waits = false;
+    attempt.barrier = undefined;
+    if (wary) this.submit(slot, attempt, false);
+    else if (this.sim.clock.tick >= attempt.notBefore) this.attempts.delete(slot);
+  }
+
+  forget(slot: number): void {
+    if (this.attempts.size === 0) return;
+    this.attempts.get(slot)?.cancel?.();
+    this.attempts.delete(slot);
+  }
+
+  private submit(slot: number, attempt: Attempt, strict: boolean, long = false): void {
+    attempt.cancel = this.searches.submit(slot, (budget) => this.search(slot, attempt, strict, long, budget), long);
+  }
+
+  private *search(slot: number, attempt: Attempt, strict: boolean, long: boolean, budget: Budget): Sliced<() => void> {
+    const { population, clock } = this.sim;
+    const { solids } = this;
+    const kind = population.kindOf(slot);
+    const { version } = kind.agent.walk;
+    const from = originOf(population, slot);
+    const given = population.table.trail[slot];
+    const trail = given && this.joined(slot, from, given);
+    const isBarrier = (other: number): boolean => solids.isStanding(other) && (strict || !solids.givesWay(other, slot));
+    const gather = (): Obstacles => solids.obstaclesFor(slot, (other) => (isBarrier(other) ? Infinity : 0));
+    const marks = trail ? marksAhead(kind, from, trail, LOOKAHEAD + attempt.extent) : [];
+    const obstacles = gather();
+    const covered = marks.map((mark, i) => obstacles.cover(mark) || obstacles.bar(marks[i - 1] ?? from, mark));
+    const first = marks[covered.indexOf(true)];
+    const sentries = (first ? solids.beside(slot, first, first, SENTRY_REACH) : []).filter(isBarrier).map((other) => {
+      const { id, x, y } = population.table;
+      return { slot: other, id: id[other], x: x[other], y: y[other] };
+    });
+    yield* budget.pay(8 + marks.length);
+    const goal = rejoiningMark(marks, covered);
+    const route =
+      goal && (yield* wayRound(kind.sweep, from, goal, gather, long ? MOST_WORK.long : MOST_WORK.short, budget));
+    if (route === "unfinished" && !long) return () => this.submit(slot, attempt, strict, true);
+    return () => {
+      const isBarred = covered.includes(true);
+      attempt.cancel = undefined;
+      if (isBarred) attempt.askedAt = clock.tick;
+      attempt.failures = isBarred && !Array.isArray(route) ? attempt.failures + 1 : 0;
+      const since = attempt.barrier?.since ?? clock.tick;
+      attempt.barrier = attempt.failures > 0 && sentries.length > 0 ? { sentries, since } : undefined;
+      attempt.waits &&= attempt.barrier !== undefined;
+      const waitMs = attempt.failures > 0 ? FIRST_BACK_OFF_MS << Math.min(attempt.failures - 1, 2) : NEXT_TRY_MS;
+      attempt.notBefore = clock.after(waitMs);
+      if (!trail || !goal || !Array.isArray(route) || population.table.trail[slot] !== given) return;
+      const points = this.fromHere(slot, route);
+      if (!points || points.length < 2) return;
+      const round = { ...trail, points: [...points, ...trail.points.slice(goal.next)], next: 1 };
+      attempt.endsAt = lengthAhead(goal, { ...trail, next: goal.next });
+      attempt.extent = lengthAhead(points[0], { ...round, points }) / 2;
+      this.walker.divert(slot, { ...round, version: Math.min(version, trail.version) });
+    };
+  }
+
+  /** The trail as it can be walked from where a body is, which may have strayed. */
+  private joined(slot: number, from: RoutePoint, trail: Trail): Trail | undefined {
+    const { population } = this.sim;
+    const kind = population.kindOf(slot);
+    const to = trail.points[trail.next];
+    if (population.table.has(slot, LEAPING)) return undefined;
+    if (to.via || !this.solids.walksFreely(slot) || isInView(kind, from, to, 0, LOOKAHEAD)) return trail;
+    return rejoined(kind, from, trail);
+  }
+
+  /** The route for a body that may have moved while it was searched for. */
+  private fromHere(slot: number, route: RoutePoint[]): RoutePoint[] | undefined {
+    const { population } = this.sim;
+    if (population.table.has(slot, LEAPING)) return undefined;
+    const joined = joinRoute(population.kindOf(slot), originOf(population, slot), route);
+    const here = { ...population.positionOf(slot), layer: population.table.layer[slot] };
+    return joined && distance(here, joined[0]) > 0 ? [here, ...joined] : joined;
+  }
+}
+
+function* wayRound(
+  sweep: Sweep,
+  from: RoutePoint,
+  goal: RoutePoint,
+  gather: () => Obstacles,
+  maxWork: number,
+  budget: Budget,
+): Sliced<RoutePoint[] | "none" | "unfinished"> {
+  const towards = (start: RoutePoint, end: RoutePoint, obstacles = gather()): LocalSearch =>
+    new LocalSearch(sweep, {
+      from: start,
+      obstacles,
+      marks: [end],
+      estimate: (at) => GREED * distance(at, end),
+      isGoal: (at) => at.x === end.x && at.y === end.y && at.layer === end.layer,
+    });
+  let search = yield* towards(from, goal).runInSlices(budget, MOST_WORK.enclosure);
+  // A body that has squeezed in between others must squeeze out again.
+  if (search.status === "exhausted" && search.tried < POCKET)
+    search = yield* towards(from, goal, gather().shrunk(SQUEEZE)).runInSlices(budget, MOST_WORK.enclosure);
+  if (search.status === "searching") {
+    // A goal that bodies close in shows at once from its own side, and only after a whole search from this.
+    const back = yield* towards(goal, from).runInSlices(budget, MOST_WORK.enclosure);
+    if (back.status === "exhausted") return "none";
+  }
+  const { status } = yield* search.runInSlices(budget, maxWork);
+  return status === "found" ? search.route() : status === "exhausted" ? "none" : "unfinished";
+}
+
+/** The end of the longest free stretch beyond the first mark that is covered. A short one may be a hole in a crowd. */
+function rejoiningMark(marks: readonly Mark[], covered: readonly boolean[]): Mark | undefined {
+  const first = covered.indexOf(true);
+  let [best, longest, run] = [-1, 1, 0];
+  for (let i = first; first >= 0 && i < marks.length; i++) {
+    run = covered[i] ? 0 : run + 1;
+    if (run >= longest || (run > 0 && i === marks.length - 1)) [best, longest] = [i, run];
+  }
+  return marks[best];
+}
