@@ -22,7 +22,7 @@ const SUBLAYERS = {
   terrain: ["walk"],
   nav: ["grid", "smooth", "index", "search", "flow", "local", "roads", "query", "atlas"],
   protocol: ["bits", "values"],
-  sim: ["entities", "trails", "crowd", "movement", "planning", "orders", "journeys", "ships", "ai"],
+  sim: ["entities", "trails", "building", "crowd", "movement", "planning", "orders", "groups", "journeys", "ships", "ai"],
   replication: ["tracks", "interest", "connection"],
   zone: ["core", "triggers", "bodies", "persistence", "debug", "api"],
   worldgen: ["land", "settlement"],

@@ -16,6 +16,8 @@ export { type EntityType, typeOfId } from "./sim/entities/ids.ts";
 export type { AttackResponse, Footprint } from "./sim/entities/kind.ts";
 export type { ResidencyOptions } from "./sim/entities/residency.ts";
 export type { SpeedEffect, SpeedEffectOptions } from "./sim/entities/speed-effects.ts";
+export type { Formation } from "./sim/groups/formation.ts";
+export type { GroupOptions } from "./sim/groups/group-record.ts";
 export type { JourneyOptions, Waypoint } from "./sim/journeys/journey-record.ts";
 export type { TravelOptions } from "./sim/journeys/travel-options.ts";
 export type { FleeOptions } from "./sim/orders/flee.ts";
@@ -36,6 +38,7 @@ export type { ZoneConnection as Connection, ZoneReplicationOptions } from "./zon
 export type { Entity } from "./zone/api/entity.ts";
 export type { Area, GameSense, NearEvent, SenseOptions, ZoneEvents } from "./zone/api/game-sense.ts";
 export type { Overlay, OverlayRequest } from "./zone/api/overlays.ts";
+export type { Placement, PlacementSite } from "./zone/api/placement.ts";
 export type { RaycastOptions, RayHit } from "./zone/api/raycast.ts";
 export type { SpawnOptions } from "./zone/api/spawning.ts";
 export type { JumpOptions } from "./zone/bodies/portals.ts";

@@ -190,7 +190,8 @@ export class ChunkStore extends SourceChunks {
     const bit = 1 << (x & CHUNK_MASK);
     let edited = this.#edited.get(key);
     const wasEdit = edited !== undefined && (edited.rows[y & CHUNK_MASK] & bit) !== 0;
-    if (sameColumn(this.floorsAt(x, y), floors) && (!this.source.changing || wasEdit === pinned)) return false;
+    const replaced = this.floorsAt(x, y);
+    if (sameColumn(replaced, floors) && (!this.source.changing || wasEdit === pinned)) return false;
     if (!edited) {
       edited = { chunk: this.sourceChunk(key).copy(), rows: new Int32Array(CHUNK_SIZE), version: 0 };
       this.#edited.set(key, edited);
@@ -201,7 +202,7 @@ export class ChunkStore extends SourceChunks {
     else edited.rows[y & CHUNK_MASK] |= bit;
     if (edited.rows[y & CHUNK_MASK] & bit) this.#cheapGround.count(floors, 1);
     edited.version = ++this.version;
-    for (const data of this.derived) data.invalidate(x, y);
+    for (const data of this.derived) data.invalidate(x, y, replaced);
     return true;
   }
 

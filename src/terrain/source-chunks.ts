@@ -6,7 +6,7 @@ import type { TerrainSource } from "./source.ts";
 /** Data worked out from the chunks, which must hear of every change to them. */
 export interface Derived {
   /** Runs before any watcher, and must not read the terrain: a batch of edits may be half done. */
-  invalidate(x: number, y: number): void;
+  invalidate(x: number, y: number, replaced?: readonly Floor[]): void;
   /** Frees what is held for a chunk that has not changed. */
   evict?(key: number): void;
 }

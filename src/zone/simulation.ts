@@ -17,6 +17,7 @@ import { IdMaker } from "../sim/entities/ids.ts";
 import { Population } from "../sim/entities/population.ts";
 import { Residency } from "../sim/entities/residency.ts";
 import { Vicinity } from "../sim/entities/vicinity.ts";
+import { GroupMove } from "../sim/groups/group-move.ts";
 import type { Knower } from "../sim/journeys/beliefs.ts";
 import { GroundChanges } from "../sim/journeys/ground-changes.ts";
 import { Journeys } from "../sim/journeys/journeys.ts";
@@ -166,6 +167,7 @@ export class Simulation {
 
     this.vicinity.add(this.enemies);
     this.movement.orders.register(this.journeys);
+    this.movement.orders.register(new GroupMove(this.movement));
     this.stopWatching = this.terrain.store.watch((x, y) => {
       this.changes?.noteEdit(x, y);
       this.groundChanges.onEdit(this.terrain.store.metreOf(x), this.terrain.store.metreOf(y));

@@ -6,8 +6,10 @@ import type { Roads } from "../nav/roads/roads.ts";
 import type { FieldValues, MessageTypes } from "../protocol/values/game-types.ts";
 import type { ConnectionOptions } from "../replication/connection-types.ts";
 import { THE_ZONE } from "../sim/entities/entity-table.ts";
+import type { GroupOptions } from "../sim/groups/group-record.ts";
 import { type Knower, knowerOf } from "../sim/journeys/beliefs.ts";
 import type { RoadTravel } from "../sim/journeys/road-travel.ts";
+import type { Order, OrderOptions } from "../sim/orders/order.ts";
 import type { SearchOptions } from "../sim/planning/search-budgets.ts";
 import { loadEdits } from "../terrain/saved-edits.ts";
 import type { Terrain } from "../terrain/terrain.ts";
@@ -15,7 +17,9 @@ import type { ZoneConnection } from "./api/connections.ts";
 import { Entity } from "./api/entity.ts";
 import type { Area, NearEvent, ZoneEvents } from "./api/game-sense.ts";
 import { addGameSense, type GameSense, type SenseOptions } from "./api/game-sense.ts";
+import { moveGroup } from "./api/groups.ts";
 import type { Overlay, OverlayRequest } from "./api/overlays.ts";
+import { canPlace, type Placement, type PlacementSite } from "./api/placement.ts";
 import { type RaycastOptions, type RayHit, raycast } from "./api/raycast.ts";
 import { type SpawnOptions, spawn } from "./api/spawning.ts";
 import type { AnyEntity } from "./core/outside.ts";
@@ -174,6 +178,19 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     };
     const slot = population.nearest(x, y, requireNumber("within", within, { min: 0, unlimited: true }), accept);
     return slot === NO_SLOT ? undefined : this.handleOf(slot);
+  }
+
+  /**
+   * Marches up to 1,024 entities to a point by one search, at the pace of the slowest, and forms them up round it.
+   * Gives each one's order, in the same order. Each ends as "arrived" at its own place.
+   */
+  moveGroup(entities: readonly AnyEntity[], to: Point, options: GroupOptions & OrderOptions = {}): Order[] {
+    return this.act(() => moveGroup(this.simulation, entities, to, options));
+  }
+
+  /** Whether a footprint of up to 256 m a side is free, and whom blocking it would seal in. It changes nothing. */
+  canPlace(footprint: PlacementSite): Placement<EntityOf<GameKinds>> {
+    return canPlace(this.simulation, footprint) as Placement<EntityOf<GameKinds>>;
   }
 
   /** Runs a system of the game's at its own rate, after movement. Returns the function that stops it. */

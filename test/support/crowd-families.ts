@@ -1,7 +1,7 @@
 import { distance } from "../../src/base/point.ts";
 import { isTiled, need, radiusOf, range } from "./scenarios.ts";
 
-const ORDERS = ["travel", "travel", "patrol", "follow"];
+const ORDERS = ["travel", "group", "patrol", "follow"];
 const placeOf = ({ x, y, yaw }) => ({ x, y, yaw });
 const widthOf = (kind) => Math.ceil(2 * radiusOf(kind));
 

@@ -52,6 +52,7 @@ export class Scenario {
   stage(width, height, at, { kinds = {}, flat = false, ...options } = {}) {
     const turn = this.pick("turn", [0, 1, 2, 3]);
     this.z = flat ? 0 : this.pick("z", [0, 0, 0, UPSTAIRS]);
+    this.facingEast = [0, Math.PI, Math.PI / 2, -Math.PI / 2][turn];
     this.toWorld = ({ x, y }) => {
       const along = turn % 2 ? width - x : x;
       return turn < 2 ? { x: along, y, z: this.z } : { x: y, y: along, z: this.z };

@@ -36,7 +36,7 @@ test.each(["isle:7", "town"])("a castle moves to %s with its parts and all insid
   sleeper.leave();
   const ann = await world.logIn("ann");
   town.entity(ann.id).teleport({ x: 4.5, y: 6.5 });
-  town.entity(ids.guard).follow(town.entity(ids.cook), { within: 30 });
+  town.entity(ids.guard).follow(town.entity(ids.cook), { within: 30, throughWalls: true });
   town.terrain.setBlocked(3, 7, true);
 
   expect(await world.settle(castle.relocate({ map, x: 45.5, y: 35.5 }))).toEqual({ moved: true });

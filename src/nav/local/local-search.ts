@@ -111,7 +111,7 @@ export class LocalSearch {
 
   /** In the nodes of a budget. */
   get work(): number {
-    return Math.ceil(this.ownWork + this.query.obstacles.looks * WORK.look);
+    return Math.ceil(this.ownWork + this.query.obstacles.work);
   }
 
   /** Of the way that `route` gives, tolls included. */

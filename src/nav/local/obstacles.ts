@@ -4,6 +4,7 @@ import { clamp, distanceToSegment, length, type Point, type Position } from "../
 const SQUARE = 8;
 /** Metres. A line between two neighbouring nodes lies within this of one of their centres. */
 const NODE_REACH = 1.05;
+const LOOKS_A_NODE = 16;
 /** Metres of overlap that count as touching. */
 const TOUCH = 1e-6;
 
@@ -57,13 +58,18 @@ export function bars(obstacle: Obstacle, from: Position, to: Position): boolean 
 
 /** The obstacles of one search, gathered as it spreads. */
 export class Obstacles {
-  /** Obstacles looked at so far, for budgets. */
+  /** Bodies and obstacles looked at so far. */
   looks = 0;
   private readonly gather: Gather;
   private readonly squares = new Map<number, readonly Obstacle[]>();
 
   constructor(gather: Gather) {
     this.gather = gather;
+  }
+
+  /** In the nodes of a budget. */
+  get work(): number {
+    return Math.ceil(this.looks / LOOKS_A_NODE);
   }
 
   /** The same with a share of each disc's clearance. */

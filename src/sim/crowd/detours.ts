@@ -10,14 +10,12 @@ import type { SlicedSearches, TrailWalker } from "../trails/trail-walker.ts";
 import { lengthAhead, originOf } from "../trails/trails.ts";
 import type { Solids } from "./solids.ts";
 import { isInView, joinRoute, rejoined } from "./trail-recovery.ts";
-import { approachOf, type Mark, marksAhead, wayOf } from "./ways.ts";
+import { approachOf, type Mark, marksAhead, type Way, wayOf } from "./ways.ts";
 
 /** Metres of a trail that are looked at for what bars it. */
 const LOOKAHEAD = 48;
 /** In the nodes of a budget: for a first try, for one that reaches a door about 100 m along a wall, and to fill a small room. */
 const MOST_WORK = { short: 8000, long: 200_000, enclosure: 2000 };
-/** A body that has gone round something checks each new trail for so long, or a chaser would turn back at each. */
-const WARY_MS = 10_000;
 /** After a search that found a way, and one that found none. The second doubles twice. */
 const NEXT_TRY_MS = 500;
 const FIRST_BACK_OFF_MS = 2000;
@@ -52,6 +50,8 @@ interface Attempt {
   /** Set after a search that found no way, and whether the body has come up to it and stands. */
   barrier: Barrier | undefined;
   waits: boolean;
+  /** Those that its last way round was for. While they stand it checks each new trail, or a chaser would turn back. */
+  avoided: readonly Sentry[];
   /** Metres of its last way round. A new trail may lead back to the same barrier from that far. */
   extent: number;
   /** Ticks. */
@@ -68,6 +68,7 @@ function newAttempt(endsAt: number): Attempt {
     failures: 0,
     barrier: undefined,
     waits: false,
+    avoided: [],
     extent: 0,
     askedAt: -Infinity,
     notBefore: 0,
@@ -94,14 +95,11 @@ export class Detours {
   isShutOut(slot: number): boolean {
     const attempt = this.attempts.size > 0 ? this.attempts.get(slot) : undefined;
     if (!attempt?.barrier) return false;
-    const { table } = this.sim.population;
-    const stands = ({ slot: other, id, x, y }: Sentry): boolean =>
-      table.id[other] === id &&
-      table.x[other] === x &&
-      table.y[other] === y &&
-      this.solids.isObstacle(other) &&
-      this.solids.isStanding(other);
-    if (attempt.barrier.sentries.every(stands)) return true;
+    const { sentries } = attempt.barrier;
+    // Until it has come up to them, or to those who wait for them, it is held up by something else.
+    const isNear = (sentry: Sentry): boolean =>
+      this.sim.population.distanceTo(slot, sentry.x, sentry.y) < this.solids.touching(slot, sentry.slot) + SENTRY_REACH;
+    if (sentries.every((sentry) => this.stands(sentry))) return attempt.waits || sentries.some(isNear);
     Object.assign(attempt, { barrier: undefined, waits: false, failures: 0, notBefore: 0 });
     return false;
   }
@@ -122,24 +120,25 @@ export class Detours {
   /** One that queues behind a body that is shut out, to pass the same sentries, is shut out without a search of its own. */
   shareBarrier(slot: number, other: number): void {
     const { population } = this.sim;
-    const { solids } = this;
     const theirs = this.attempts.get(other) as Attempt;
     const [own, like] = [population.kindOf(slot), population.kindOf(other)];
     if (own.agent.walk !== like.agent.walk || own.mover.radius < like.mover.radius) return;
     const way = wayOf(population, slot, LOOKAHEAD);
-    const bars = ({ slot: sentry }: Sentry): boolean =>
-      !solids.givesWay(sentry, slot) &&
-      approachOf(way, population.positionOf(sentry)).gap < solids.touching(slot, sentry);
-    if (!theirs.barrier?.sentries.some(bars)) return;
+    if (!theirs.barrier?.sentries.some((sentry) => this.bars(sentry, slot, way))) return;
     this.forget(slot);
-    this.attempts.set(slot, { ...theirs, cancel: undefined });
+    this.attempts.set(slot, { ...theirs, cancel: undefined, waits: true });
   }
 
+  /** Whether the body has gone round solids that still stand there, so that a new trail may lead back to them. */
   isWary(slot: number): boolean {
-    const attempt = this.attempts.get(slot);
-    if (!attempt || attempt.failures > 0) return false;
-    const { clock } = this.sim;
-    return (attempt.endsAt >= 0 && attempt.endsAt < Infinity) || clock.tick < attempt.askedAt + clock.ticksIn(WARY_MS);
+    const attempt = this.attempts.size > 0 ? this.attempts.get(slot) : undefined;
+    return attempt?.avoided.some((sentry) => this.stands(sentry)) ?? false;
+  }
+
+  /** Has a body go round those that `other` goes round, if they are on its way too. */
+  follow(slot: number, other: number): void {
+    const way = wayOf(this.sim.population, slot, LOOKAHEAD);
+    if (this.attempts.get(other)?.avoided.some((sentry) => this.bars(sentry, slot, way))) this.request(slot, false);
   }
 
   /** Whether a body with so many metres left is on a way round, which leads close by those that stand. */
@@ -178,7 +177,7 @@ export class Detours {
   onNewTrail(slot: number): void {
     const attempt = this.attempts.size > 0 ? this.attempts.get(slot) : undefined;
     if (!attempt) return;
-    const wary = this.isWary(slot);
+    const wary = attempt.cancel !== undefined || this.isWary(slot);
     attempt.cancel?.();
     attempt.cancel = undefined;
     attempt.endsAt = Infinity;
@@ -192,6 +191,18 @@ export class Detours {
     if (this.attempts.size === 0) return;
     this.attempts.get(slot)?.cancel?.();
     this.attempts.delete(slot);
+  }
+
+  private stands({ slot, id, x, y }: Sentry): boolean {
+    const { table } = this.sim.population;
+    const isThere = table.id[slot] === id && table.x[slot] === x && table.y[slot] === y;
+    return isThere && this.solids.isObstacle(slot) && this.solids.isStanding(slot);
+  }
+
+  private bars(sentry: Sentry, slot: number, way: Way): boolean {
+    const { solids } = this;
+    if (!this.stands(sentry) || solids.givesWay(sentry.slot, slot)) return false;
+    return approachOf(way, this.sim.population.positionOf(sentry.slot)).gap < solids.touching(slot, sentry.slot);
   }
 
   private submit(slot: number, attempt: Attempt, strict: boolean, long = false): void {
@@ -211,20 +222,34 @@ export class Detours {
     const marks = trail ? marksAhead(kind, from, trail, LOOKAHEAD + attempt.extent) : [];
     const obstacles = gather();
     const covered = marks.map((mark, i) => obstacles.cover(mark) || obstacles.bar(marks[i - 1] ?? from, mark));
-    const first = marks[covered.indexOf(true)];
+    const barredAt = marks[covered.indexOf(true)];
+    // A crowd that stands on the trail's end is not in the way, but where the trail leads.
+    const first =
+      trail &&
+      barredAt &&
+      !solids.crowdsOut(slot, barredAt, { ...trail, next: Math.min(barredAt.next, trail.points.length - 1) })
+        ? barredAt
+        : undefined;
     const sentries = (first ? solids.beside(slot, first, first, SENTRY_REACH) : []).filter(isBarrier).map((other) => {
       const { id, x, y } = population.table;
       return { slot: other, id: id[other], x: x[other], y: y[other] };
     });
-    yield* budget.pay(8 + marks.length);
-    const goal = rejoiningMark(marks, covered);
+    yield* budget.pay(8 + marks.length + obstacles.work);
+    const goal = first && rejoiningMark(marks, covered);
     const route =
       goal && (yield* wayRound(kind.sweep, from, goal, gather, long ? MOST_WORK.long : MOST_WORK.short, budget));
     if (route === "unfinished" && !long) return () => this.submit(slot, attempt, strict, true);
     return () => {
-      const isBarred = covered.includes(true);
+      // The way may be free only beyond what is known of it so far.
+      const isTooShort =
+        first !== undefined &&
+        !Array.isArray(route) &&
+        trail?.continues === true &&
+        lengthAhead(from, trail) < LOOKAHEAD;
+      const isBarred = first !== undefined && !isTooShort;
+      if (isTooShort && population.table.trail[slot] === given) this.walker.askForMore(slot);
       attempt.cancel = undefined;
-      if (isBarred) attempt.askedAt = clock.tick;
+      if (Array.isArray(route)) attempt.avoided = sentries;
       attempt.failures = isBarred && !Array.isArray(route) ? attempt.failures + 1 : 0;
       const since = attempt.barrier?.since ?? clock.tick;
       attempt.barrier = attempt.failures > 0 && sentries.length > 0 ? { sentries, since } : undefined;

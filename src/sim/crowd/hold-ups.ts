@@ -17,6 +17,8 @@ const MOVING_PATIENCE = 30;
 const HOMING_PATIENCE = 6;
 /** Seconds for which a body asks idlers to step aside before it goes round them. */
 const ASKING_PATIENCE = 2.5;
+/** Seconds after which a chaser stops behind others who chase the same target. */
+const RIVAL_PATIENCE = 0.5;
 /** Seconds of stalling after which two who are opposed in a narrow place take turns. */
 const OPPOSED_PATIENCE = 0.45;
 /** Seconds in which nobody gets on after which any two take turns, wherever they are. */
@@ -67,6 +69,8 @@ export class HoldUps {
     } else if (idlers.length > 0 && solids.crowdsOut(slot, this.sim.population.positionOf(idlers[0]), trail)) {
       // Those who got to the same place first stay there.
       if (barredFor >= ASKING_PATIENCE) this.walker.quit(slot, "onTrailCrowded");
+    } else if (idlers.length > 0 && idlers.every((other) => solids.areRivals(slot, other))) {
+      if (barredFor >= RIVAL_PATIENCE) this.walker.quit(slot, "onTrailCrowded");
     } else if (detours.isShutOut(slot)) {
       if (detours.wait(slot) >= STANDING_PATIENCE) this.walker.quit(slot, "onTrailBlocked");
     } else {
@@ -92,7 +96,7 @@ export class HoldUps {
     const { solids, stalls, rightOfWay, detours } = this;
     const [nearest] = walkers;
     // What the one in front must go round is likely in this one's way too.
-    if (detours.isWary(nearest) && !detours.isWary(slot)) detours.request(slot, false);
+    if (detours.isWary(nearest) && !detours.isWary(slot)) detours.follow(slot, nearest);
     let met = false;
     for (const other of walkers) {
       if (rightOfWay.isGivingWay(slot)) return;

@@ -1,7 +1,17 @@
 import { grown } from "../../base/columns.ts";
 import { distance, distanceToSegment, length, type Position } from "../../base/point.ts";
 import { type Obstacle, Obstacles } from "../../nav/local/obstacles.ts";
-import { ABOARD, ASLEEP, DEAD, DRIVEN, LEAPING, PLACED, PUSHED, type Trail } from "../entities/entity-table.ts";
+import {
+  ABOARD,
+  ASLEEP,
+  DEAD,
+  DRIVEN,
+  FALLING,
+  LEAPING,
+  PLACED,
+  PUSHED,
+  type Trail,
+} from "../entities/entity-table.ts";
 import type { Population } from "../entities/population.ts";
 import type { TrailListener } from "../trails/trail-walker.ts";
 import { centreAtOrAbove, centreAtOrBelow } from "../trails/trails.ts";
@@ -74,7 +84,7 @@ export class Solids {
   /** Whether a standing solid could be moved without an order: the game, a player or sleep does not hold it. */
   canMakeRoom(slot: number): boolean {
     const { population } = this;
-    if (population.table.has(slot, DEAD | ASLEEP | PUSHED | PLACED | DRIVEN | LEAPING)) return false;
+    if (population.table.has(slot, DEAD | ASLEEP | PUSHED | PLACED | DRIVEN | LEAPING | FALLING | ABOARD)) return false;
     return (
       population.speedOf(slot) > 0 && population.kindOf(slot).givesWay !== "never" && this.listener.mayStepAside(slot)
     );
@@ -88,11 +98,14 @@ export class Solids {
     return this.parties[idler] > 0 && this.parties[idler] === this.parties[slot];
   }
 
+  /** Those who are after one target make room for each other in their own way, and stay where that takes them. */
+  areRivals(a: number, b: number): boolean {
+    const target = this.listener.targetOf(a);
+    return target !== undefined && target === this.listener.targetOf(b);
+  }
+
   givesWay(idler: number, slot: number): boolean {
-    // Those who are after one target make room for each other in their own way, and stay where that takes them.
-    const target = this.listener.targetOf(idler);
-    const areRivals = target !== undefined && target === this.listener.targetOf(slot);
-    return this.isLenient(idler, slot) && !areRivals && this.canMakeRoom(idler);
+    return this.isLenient(idler, slot) && !this.areRivals(idler, slot) && this.canMakeRoom(idler);
   }
 
   /** How far `other` must be from the line that `slot` walks, to let it by. */
@@ -134,7 +147,7 @@ export class Solids {
     const { population } = this;
     const { grid, table } = population;
     const reach = this.touching(slot, slot) + this.widest + (this.walksFreely(slot) ? 0 : 2);
-    return new Obstacles((left, top, right, bottom) => {
+    const all: Obstacles = new Obstacles((left, top, right, bottom) => {
       const found: number[] = [];
       const obstacles = [...more];
       grid.collect(left - reach, top - reach, right + reach, bottom + reach, found);
@@ -144,8 +157,10 @@ export class Solids {
         const toll = other !== slot && this.isObstacle(other) ? tollOf(other) : 0;
         if (toll > 0) obstacles.push(this.obstacleAt(slot, other, { x, y, z: table.z[other] }, toll));
       }
+      all.looks += 2 * found.length;
       return obstacles;
     });
+    return all;
   }
 
   private halfWidthOf(slot: number): number {

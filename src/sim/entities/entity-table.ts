@@ -56,6 +56,11 @@ export class EntityTable {
   speed = new Float64Array(0);
   /** The factor on `speed` of the surface underfoot. */
   pace = new Float32Array(0);
+  /** Metres a second that its order holds it to, as in a group. Infinity for none. */
+  speedCap = new Float64Array(0);
+  /** Points back along its last move, or is 0 after a jump. It tells which side of a doorway the body came from. */
+  cameX = new Float32Array(0);
+  cameY = new Float32Array(0);
   /** Counts teleports and other jumps that must not be smoothed. It wraps round. */
   snaps = new Uint8Array(0);
   readonly owner: (string | undefined)[] = [];
@@ -99,6 +104,8 @@ export class EntityTable {
     this.kind[slot] = kind;
     this.flags[slot] = this.yaw[slot] = this.snaps[slot] = 0;
     this.pace[slot] = 1;
+    this.speedCap[slot] = Infinity;
+    this.cameX[slot] = this.cameY[slot] = 0;
     this.clearObjects(slot);
     return slot;
   }
@@ -129,6 +136,9 @@ export class EntityTable {
     this.yaw = grown(this.yaw, slot);
     this.speed = grown(this.speed, slot);
     this.pace = grown(this.pace, slot);
+    this.speedCap = grown(this.speedCap, slot);
+    this.cameX = grown(this.cameX, slot);
+    this.cameY = grown(this.cameY, slot);
     this.snaps = grown(this.snaps, slot);
   }
 

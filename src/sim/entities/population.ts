@@ -168,6 +168,10 @@ export class Population {
     const { table } = this;
     if (table.has(slot, FALLING)) this.setFall(slot, undefined);
     const { agent } = this.kindOf(slot);
+    if (x !== table.x[slot] || y !== table.y[slot]) {
+      table.cameX[slot] = table.x[slot] - x;
+      table.cameY[slot] = table.y[slot] - y;
+    }
     table.layer[slot] = layer;
     table.z[slot] = agent.levelAt(x, y, layer);
     table.pace[slot] = agent.speedAt(x, y, layer);
@@ -179,6 +183,7 @@ export class Population {
   snapTo(slot: number, { x, y, layer }: NavPosition): void {
     this.putDown(slot, x, y, layer);
     this.table.snaps[slot]++;
+    this.table.cameX[slot] = this.table.cameY[slot] = 0;
   }
 
   turn(slot: number, yaw: number): void {
@@ -188,7 +193,13 @@ export class Population {
 
   /** Metres a second, here and now. */
   speedOf(slot: number): number {
-    return Math.min(this.table.speed[slot] * this.table.pace[slot], this.kindOf(slot).maxSpeed);
+    const { speed, pace, speedCap } = this.table;
+    return Math.min(speed[slot] * pace[slot], this.kindOf(slot).maxSpeed, speedCap[slot]);
+  }
+
+  capSpeed(slot: number, cap: number): void {
+    if (cap !== this.table.speedCap[slot]) this.touched.add(slot);
+    this.table.speedCap[slot] = cap;
   }
 
   /** Brings x, y and yaw up to date. Only a far traveller needs it. */

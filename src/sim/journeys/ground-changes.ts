@@ -1,7 +1,10 @@
+import { type Box, contains, length } from "../../base/point.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
 import { chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
-import { LEAPING, PLACED } from "../entities/entity-table.ts";
+import { freeBody, type Standpoint, standpointOf, unseal } from "../building/displacement.ts";
+import { GroundHistory } from "../building/ground-history.ts";
+import { ABOARD, FAR, LEAPING, PLACED, SHIP } from "../entities/entity-table.ts";
 import { chunkOf } from "../entities/population.ts";
-import { freeBody } from "../movement/displacement.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { chunksReachedBy } from "./far-travel.ts";
 import type { Journeys } from "./journeys.ts";
@@ -19,17 +22,28 @@ export class GroundChanges {
   private readonly roadTravel: RoadTravel | undefined;
   private readonly reach: number;
   private readonly editedChunks = new Set<number>();
+  private readonly history: GroundHistory;
+  /** The numbers of the first edit of those made together last, and of the first after them. */
+  private batchStart: number;
+  private batchEnd: number;
+  /** By id, those who were built on since the last review: where they stood, by which edit, and where they were put. */
+  private readonly displaced = new Map<number, { from: Standpoint; horizon: number; x: number; y: number }>();
 
   constructor(context: OrderContext, journeys: Journeys, roadTravel: RoadTravel | undefined) {
     this.context = context;
     this.journeys = journeys;
     this.roadTravel = roadTravel;
     this.reach = EDIT_REACH + Math.max(0, ...context.population.kinds.map(({ mover }) => mover.radius));
+    this.history = GroundHistory.of(context.terrain.store);
+    // What was done to the terrain before would differ between two zones that are otherwise alike.
+    this.history.trim(0);
+    this.batchStart = this.batchEnd = this.history.count;
   }
 
   /** Runs within the edit, so that no body is ever seen inside a wall. */
   onEdit(x: number, y: number): void {
-    const { population, walking, orders } = this.context;
+    const { population } = this.context;
+    if (this.history.count > this.batchEnd) [this.batchStart, this.batchEnd] = [this.batchEnd, this.history.count];
     this.editedChunks.add(chunkKey(chunkOf(x), chunkOf(y)));
     this.roadTravel?.truth.noteEdit(x, y);
     if (this.roadTravel) for (const key of chunksReachedBy(x, y)) this.keepOnFoot(key);
@@ -38,9 +52,34 @@ export class GroundChanges {
     for (const slot of nearby) {
       const affected =
         population.distanceTo(slot, x + 0.5, y + 0.5) <= this.reach && !population.table.has(slot, LEAPING | PLACED);
-      if (!affected || this.isMidStep(slot) || !freeBody(population, slot)) continue;
-      walking.drop(slot);
-      orders.tell(slot, "onTrailBroken");
+      if (!affected || this.isMidStep(slot)) continue;
+      const from = standpointOf(population, slot);
+      if (!freeBody(population, slot, this.batchStart)) continue;
+      const { id, x: atX, y: atY } = population.table;
+      const first = this.displaced.get(id[slot]) ?? { from, horizon: this.batchStart };
+      this.displaced.set(id[slot], { ...first, x: atX[slot], y: atY[slot] });
+      this.breakTrail(slot);
+    }
+  }
+
+  /** Has `build` lay a whole building on an area, and puts outside whoever that seals in, unless they are `aboard`. */
+  layBuilding(area: Box, aboard: readonly number[], build: () => void): void {
+    const { population } = this.context;
+    const { table } = population;
+    const horizon = this.history.count;
+    const riders = new Set(aboard);
+    const beneath = population
+      .within(area.x + area.width / 2, area.y + area.height / 2, length(area.width, area.height) / 2)
+      .filter(
+        (slot) =>
+          contains(area, table.x[slot], table.y[slot]) &&
+          !riders.has(slot) &&
+          !table.has(slot, FAR | LEAPING | PLACED | ABOARD | SHIP),
+      )
+      .map((slot) => ({ slot, from: standpointOf(population, slot) }));
+    build();
+    for (const { slot, from } of beneath) {
+      if (unseal(population, slot, from, horizon, area.width * area.height)) this.breakTrail(slot);
     }
   }
 
@@ -55,11 +94,25 @@ export class GroundChanges {
   review(): void {
     const { population, walking } = this.context;
     if (this.editedChunks.size === 0) return;
+    // A body that was nudged off one wall of a house may have had the others built round it since.
+    for (const [id, { from, horizon, x, y }] of this.displaced) {
+      const slot = population.table.slotOf(id);
+      const isStillThere =
+        slot !== NO_SLOT && population.distanceTo(slot, x, y) === 0 && !population.table.has(slot, PLACED);
+      if (isStillThere && unseal(population, slot, from, horizon)) this.breakTrail(slot);
+    }
+    this.displaced.clear();
+    this.history.trim();
     for (const key of this.editedChunks) {
       for (const slot of population.aroundChunk(chunkXOf(key), chunkYOf(key), DOUBT_REACH)) walking.doubt(slot);
     }
     this.editedChunks.clear();
     this.roadTravel?.truth.review();
+  }
+
+  private breakTrail(slot: number): void {
+    this.context.walking.drop(slot);
+    this.context.orders.tell(slot, "onTrailBroken");
   }
 
   /** A tile mover between two centres is where it should be, as long as it is clear of walls there. */

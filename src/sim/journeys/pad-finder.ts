@@ -6,7 +6,7 @@ import { PORTAL_METRES, type Stage, stageAlong } from "../../nav/atlas/itinerary
 import type { Budget, Sliced } from "../../nav/budget.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import { lengthOf } from "../../nav/smooth/coarsen.ts";
-import { FREE_SPOT_REACH } from "../movement/displacement.ts";
+import { FREE_SPOT_REACH } from "../building/displacement.ts";
 import { pointAt } from "../trails/trails.ts";
 import type { Pad } from "./portal-links.ts";
 import { statusOf, unfinishedRoute, type Way, type WayFinder, type WayRequest } from "./way-finder.ts";

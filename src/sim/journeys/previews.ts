@@ -3,7 +3,7 @@ import type { Stage } from "../../nav/atlas/itinerary.ts";
 import type { Place } from "../../nav/atlas/survey.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import type { AheadPoint } from "../../protocol/journey-view.ts";
-import { FREE_SPOT_REACH } from "../movement/displacement.ts";
+import { FREE_SPOT_REACH } from "../building/displacement.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { ownerOf } from "../planning/fair-queue.ts";
 import { TicketLane } from "../planning/lanes.ts";

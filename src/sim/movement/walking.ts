@@ -4,6 +4,7 @@ import { length, type Point } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
+import { freeBody } from "../building/displacement.ts";
 import { Crowd } from "../crowd/crowd.ts";
 import { HoldUps } from "../crowd/hold-ups.ts";
 import { Solids } from "../crowd/solids.ts";
@@ -14,7 +15,6 @@ import type { SimContext } from "../sim-context.ts";
 import { openDoorsUnder } from "../trails/doors.ts";
 import type { SlicedSearches, TrailEvent, TrailListener, TrailWalker } from "../trails/trail-walker.ts";
 import { commitmentOf, effortTo, isClearAhead, lengthAhead, originOf } from "../trails/trails.ts";
-import { freeBody } from "./displacement.ts";
 
 /** Metres of trail that are checked against edits at a time, and metres walked between two checks. */
 const LOOKAHEAD = 32;
@@ -53,6 +53,7 @@ export class Walking {
       walk: (slot, metres) => this.walk(slot, metres),
       aim: (slot, trail) => this.aim(slot, trail),
       divert: (slot, trail) => this.take(slot, trail, this.finishing.has(slot) || trail.post !== undefined),
+      askForMore: (slot) => this.note(slot, "onTrailShort"),
       quit: (slot, event) => this.quit(slot, event),
     };
     this.sim = sim;

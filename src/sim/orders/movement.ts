@@ -59,7 +59,10 @@ export class Movement implements OrderContext {
     const trailListener: TrailListener = {
       onTrailEvent: (slot, event) => this.orders.tell(slot, event),
       outwaitsCrowds: (slot) => this.orders.outwaitsCrowds(slot),
-      targetOf: (slot) => this.orders.activeOf(slot)?.target,
+      targetOf: (slot) => {
+        const order = this.orders.activeOf(slot);
+        return order?.type === "follow" ? order.target : undefined;
+      },
       mayStepAside: (slot) => this.orders.mayStepAside(slot),
     };
     this.walking = new Walking(sim, trailListener, this.slicedSearches);

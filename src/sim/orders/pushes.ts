@@ -2,9 +2,9 @@ import { distance, length, type Point } from "../../base/point.ts";
 import { requireBoolean, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
 import { slide } from "../../motion/slide.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
+import { freeBody } from "../building/displacement.ts";
 import { LEAPING, PUSHED } from "../entities/entity-table.ts";
 import { MAX_SPEED } from "../entities/kind.ts";
-import { freeBody } from "../movement/displacement.ts";
 import { pointAt } from "../trails/trails.ts";
 import type { OrderContext } from "./order-context.ts";
 

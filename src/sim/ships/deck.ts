@@ -5,6 +5,7 @@ import type { OrderEnd } from "../../protocol/order-end.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { Population } from "../entities/population.ts";
+import { GroupMove } from "../groups/group-move.ts";
 import { Falls } from "../movement/falls.ts";
 import { Movement } from "../orders/movement.ts";
 import { boundTo, type Plan, planOf, terrainOf } from "./plan.ts";
@@ -133,9 +134,11 @@ export class Deck implements Level, Berth {
     this.parts = {
       movement: new Movement(sim, ground.planner.budgets, false, {
         onOrderEnded: (slot, _record, end) => listener.onOrderEnded(idOf(slot), end),
+        areaOf: () => undefined,
       }),
       falls: new Falls(sim, (slot, metres) => listener.onLanded(idOf(slot), metres)),
     };
+    this.parts.movement.orders.register(new GroupMove(this.parts.movement));
     return this.parts;
   }
 }

@@ -12,7 +12,7 @@ export interface TrailListener {
   outwaitsCrowds(slot: number): boolean;
   /** Whether the order of a solid that stands, if it has one, lets it step aside. */
   mayStepAside(slot: number): boolean;
-  /** The id of the entity that a body's order is about. */
+  /** The id of the entity that a body is chasing. */
   targetOf(slot: number): number | undefined;
 }
 
@@ -35,6 +35,8 @@ export interface TrailWalker {
   aim(slot: number, trail: Trail): void;
   /** Swaps the trail for another, with no word to the order. */
   divert(slot: number, trail: Trail): void;
+  /** Asks the order for more of a trail that continues. */
+  askForMore(slot: number): void;
   /** Drops the trail and tells the order why. */
   quit(slot: number, event: TrailEvent): void;
 }

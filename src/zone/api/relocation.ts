@@ -3,9 +3,9 @@
 import { WayfareError } from "../../base/errors.ts";
 import { copyData } from "../../base/plain-data.ts";
 import { contains, type Point } from "../../base/point.ts";
+import { FREE_SPOT_REACH, freeBody } from "../../sim/building/displacement.ts";
 import { PLACED } from "../../sim/entities/entity-table.ts";
 import { asJourney } from "../../sim/journeys/journey-record.ts";
-import { FREE_SPOT_REACH, freeBody } from "../../sim/movement/displacement.ts";
 import { type Shift, shiftPoint } from "../../sim/orders/order-handler.ts";
 import type { Orders } from "../../sim/orders/orders.ts";
 import { rollOf } from "../../sim/ships/plan.ts";

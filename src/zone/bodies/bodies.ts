@@ -7,6 +7,7 @@ import type { EndReason } from "../../protocol/order-end.ts";
 import type { Replication } from "../../replication/replication.ts";
 import type { Enemies } from "../../sim/ai/enemies.ts";
 import type { Minds } from "../../sim/ai/minds.ts";
+import { FREE_SPOT_REACH, freeBody } from "../../sim/building/displacement.ts";
 import { DEAD, DRIVEN, FAR, LEAPING, PLACED } from "../../sim/entities/entity-table.ts";
 import type { IdMaker } from "../../sim/entities/ids.ts";
 import type { KindRules } from "../../sim/entities/kind.ts";
@@ -23,7 +24,6 @@ import {
 } from "../../sim/journeys/journey-record.ts";
 import type { RoadTravel } from "../../sim/journeys/road-travel.ts";
 import { describeJourney } from "../../sim/journeys/way-ahead.ts";
-import { FREE_SPOT_REACH, freeBody } from "../../sim/movement/displacement.ts";
 import type { Movement } from "../../sim/orders/movement.ts";
 import { tagged } from "../../sim/orders/order.ts";
 import type { OrderRecord } from "../../sim/orders/order-handler.ts";

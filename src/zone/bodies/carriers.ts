@@ -4,6 +4,7 @@ import { boxesOverlap } from "../../base/shapes.ts";
 import { requireNumber } from "../../base/validation.ts";
 import { MAX_CARRIER_SIZE } from "../../protocol/decks.ts";
 import { ABOARD, SHIP } from "../../sim/entities/entity-table.ts";
+import type { GroundChanges } from "../../sim/journeys/ground-changes.ts";
 import type { SimContext } from "../../sim/sim-context.ts";
 import { type Floor, quantiseHeight } from "../../terrain/cell.ts";
 import type { ColumnEdit } from "../../terrain/chunk-store.ts";
@@ -21,6 +22,10 @@ export interface CarrierRecord extends Site {
   beneath?: SavedEdits;
   /** Only on the move: its columns, at the site that it is bound for. */
   building?: SavedEdits;
+}
+
+interface CarrierParts extends SimContext {
+  readonly groundChanges: Pick<GroundChanges, "layBuilding">;
 }
 
 export type Refusal = "out-of-bounds" | "occupied";
@@ -53,9 +58,9 @@ export class Carriers {
   readonly partOf = new Map<number, number>();
   /** By the id of a carrier that is on its way here. */
   private readonly reserved = new Map<number, Site>();
-  private readonly zone: SimContext;
+  private readonly zone: CarrierParts;
 
-  constructor(zone: SimContext) {
+  constructor(zone: CarrierParts) {
     this.zone = zone;
   }
 
@@ -112,8 +117,8 @@ export class Carriers {
     };
   }
 
-  /** Registers a carrier, and lays its building if that is still to do. */
-  settle(slot: number, { area, baseZ, beneath, building }: CarrierRecord): void {
+  /** Registers a carrier, and lays its building if that is still to do. Those `aboard` have come with it. */
+  settle(slot: number, { area, baseZ, beneath, building }: CarrierRecord, aboard: readonly number[] = []): void {
     const { store, cellSize } = this.zone.terrain;
     this.release(this.zone.population.table.id[slot]);
     this.bySlot.set(slot, {
@@ -121,7 +126,8 @@ export class Carriers {
       baseZ,
       beneath: building ? saveEdits(store.editsIn(scaleBox(area, 1 / cellSize)), cellSize) : beneath,
     });
-    if (building) store.setColumns(loadEdits(building, cellSize));
+    if (building)
+      this.zone.groundChanges.layBuilding(area, aboard, () => store.setColumns(loadEdits(building, cellSize)));
   }
 
   /** Its columns as they are now, with whatever was built or opened since it came, moved `by` metres. */

@@ -1,0 +1,94 @@
+import { distance } from "../../src/base/point.ts";
+import { restoreZone } from "../../src/index.ts";
+import { need, radiusOf, range } from "./scenarios.ts";
+
+const MIXES = [
+  ["solid"],
+  ["solid", "slow", "swift"],
+  ["solid", "solid", "solid", "ogre"],
+  ["rook"],
+  ["king", "solid"],
+  ["walker", "hound"],
+];
+
+function muster(s, kinds, count) {
+  return range(count).map((i) => s.spawn(kinds[i % kinds.length], 4 + 2 * (i % 6), 22 + 2 * Math.floor(i / 6)));
+}
+
+function extentOf(s, bodies, axis) {
+  const values = bodies.map((body) => s.toStage(body)[axis]);
+  return Math.max(...values) - Math.min(...values);
+}
+
+export const groupFamilies = {
+  "a group keeps together, passes a gate and forms up"(s) {
+    const [kinds, count] = [s.pick("kinds", MIXES), s.pick("count", [2, 9, 24, 48])];
+    const formation = s.pick("formation", ["block", "block", "line", "column", "as-they-stand"]);
+    const width = Math.max(s.pick("width", [1, 2, 5]), Math.ceil(2 * Math.max(...kinds.map(radiusOf))));
+    const [gate, depth] = [s.pick("gate", [30, 30, 12, 50]), s.pick("depth", [1, 6])];
+    s.stage(170, 64, (x, y) => (x >= 70 && x < 70 + depth && (y < gate || y >= gate + width) ? "#" : "."));
+    const bodies = muster(s, kinds, formation === "line" ? Math.min(count, 20) : count);
+    const starts = bodies.map((body) => s.toStage(body));
+    const pace = Math.min(...bodies.map(({ speed }) => speed));
+    const orders = s.zone.moveGroup(bodies, s.cell(130, 30), { formation, facing: s.facingEast });
+    let before = bodies.map(({ x, y }) => ({ x, y }));
+    const ends = s.finish(orders, 400, () => {
+      const fastest =
+        Math.max(...bodies.map((body, i) => (body.order ? distance(body, before[i]) : 0))) * s.zone.tickRate;
+      need(fastest < pace + 1e-3, `one went at ${fastest} m/s`);
+      before = bodies.map(({ x, y }) => ({ x, y }));
+    });
+    need(ends === "arrived", `${ends} after ${s.seconds} s`);
+    const { searches } = s.zone.stats.search;
+    need(searches <= 1 + bodies.length / 4, `${searches} searches`);
+    const [deep, wide] = [extentOf(s, bodies, "x"), extentOf(s, bodies, "y")];
+    const middle = (places, axis) => places.reduce((sum, place) => sum + place[axis], 0) / places.length;
+    const places = bodies.map((body) => s.toStage(body));
+    const shape = `${deep} m deep and ${wide} m wide`;
+    need(
+      distance({ x: middle(places, "x"), y: middle(places, "y") }, { x: 130.5, y: 30.5 }) < 2.5,
+      "it stands beside its goal",
+    );
+    if (formation === "line") need(deep < 1.6 && wide > bodies.length - 1.5, shape);
+    if (formation === "column") need(wide < 4 && deep > bodies.length / 2 - 1.5, shape);
+    if (formation === "block" && count > 2) need(wide >= deep - 1 && wide < 3 * deep + 1, shape);
+    const shifts = places.map(({ x, y }, i) => ({ x: x - starts[i].x, y: y - starts[i].y }));
+    if (formation === "as-they-stand")
+      need(
+        shifts.every((shift) => distance(shift, shifts[0]) < 1.6),
+        "it changed its shape",
+      );
+  },
+
+  "a group crosses a wood to a place by a wall, and outlasts a restore"(s) {
+    const [kinds, count] = [s.pick("kinds", MIXES), s.pick("count", [5, 20, 36])];
+    const trees = range(90 * 60).map(() => s.between(0, 1) < s.pick("trees", [0.04]));
+    const goal = s.pick("goal", [
+      { x: 70, y: 30 },
+      { x: 78, y: 1 },
+      { x: 79, y: 30 },
+    ]);
+    s.stage(90, 60, (x, y) => (x === 80 || (x > 22 && x < 60 && trees[y * 90 + x]) ? "#" : "."));
+    const bodies = muster(s, kinds, count);
+    s.zone.moveGroup(bodies, s.cell(goal.x, goal.y), {
+      formation: s.pick("formation", ["block", "column"]),
+      tag: "march",
+    });
+    s.play(s.pick("restored after", [0, 3, 9]));
+    const snapshot = s.zone.snapshot();
+    const [zone, twin] = [0, 1].map(() => restoreZone(snapshot, { ...s.options, terrain: s.terrain.fork() }));
+    s.zone = zone;
+    s.bodies = bodies.map(({ id }) => zone.entity(id));
+    const ends = s.finish(
+      s.bodies.map(({ order }) => order),
+      200,
+      () => twin.step(),
+    );
+    need(ends === "arrived", `${ends} after ${s.seconds} s`);
+    need(zone.stateHash() === twin.stateHash(), "two restores ran differently");
+    need(
+      s.bodies.every((body) => s.toStage(body).x < 80 && distance(body, s.cell(goal.x, goal.y)) < 30),
+      "one stands far off",
+    );
+  },
+};
