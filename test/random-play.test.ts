@@ -16,5 +16,5 @@ test.each(seeds)("two restores of random play %i run alike, though one is read a
 
 test("a fixed play ends on a pinned hash, on every machine and engine", () => {
   // It changes with any change to what a zone does. Pin the new value only when that change is meant.
-  expect(new RandomPlay(1).play(200).zone.stateHash()).toBe("c08b29f4d18e6a6d");
+  expect(new RandomPlay(1).play(200).zone.stateHash()).toBe("a00bee334e9ba4e6");
 });

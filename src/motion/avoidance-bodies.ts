@@ -49,6 +49,8 @@ export class AvoidanceBodies {
   endLayer = new Uint8Array(0);
   /** 1 where another body made it do anything but what it wished. */
   hindered = new Uint8Array(0);
+  /** 1 where its last look ahead showed many others close by, all of them movers. */
+  inThrong = new Uint8Array(0);
 
   /** Puts a body where it is for this tick, as one that cannot be moved. */
   place(body: number, agent: NavAgent, x: number, y: number, z: number): void {
@@ -103,4 +105,4 @@ const MEASURES = [
   ...(["x", "y", "z", "radius", "height", "speed", "wishX", "wishY", "left"] as const),
   ...(["velocityX", "velocityY", "ahead", "aside", "stalled", "moveX", "moveY", "longest"] as const),
 ];
-const BYTES = ["layer", "precedence", "threads", "walled", "endLayer", "hindered"] as const;
+const BYTES = ["layer", "precedence", "threads", "walled", "endLayer", "hindered", "inThrong"] as const;

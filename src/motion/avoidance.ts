@@ -7,8 +7,9 @@ import { NeighbourGrid } from "./neighbour-grid.ts";
 import { isWalled, SafeGround } from "./safe-ground.ts";
 import { Swerve } from "./swerve.ts";
 
-/** Seconds between two looks ahead by one body. In a crowd, where little can change, it is twice this. */
+/** Seconds between two looks ahead by one body. In a crowd, where little can change, it is so many times this. */
 const LOOK_INTERVAL = 0.2;
+const CROWDED_LOOKS = 3;
 /** Seconds in which a body among others takes up a new velocity. */
 const EASING = 0.3;
 /** The share of its speed within which a body counts as having its velocity. */
@@ -177,7 +178,8 @@ export class Avoidance {
       if (bodies.speed[body] === 0 || (movedIn[body] === round - 1 && --untilLook[body] > 0)) continue;
       const crowded = this.swerve.choose(body, this.widest[body]);
       // The first wait differs from body to body, which spreads the looks over the ticks.
-      untilLook[body] = movedIn[body] !== round - 1 ? 1 + (body % lookTicks) : crowded ? 2 * lookTicks : lookTicks;
+      untilLook[body] =
+        movedIn[body] !== round - 1 ? 1 + (body % lookTicks) : crowded ? CROWDED_LOOKS * lookTicks : lookTicks;
     }
     this.walledCount = 0;
     for (let i = 0; i < moverCount; i++) {

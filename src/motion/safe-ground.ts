@@ -15,6 +15,18 @@ export function isWalled(agent: NavAgent, x: number, y: number, layer: number): 
   return agent.walk.linksAt(agent.nodeOf(x), agent.nodeOf(y), layer) !== 0xff;
 }
 
+/** For a move from a node with no closed step: whether it stays there, or ends next door on bare ground with none either. */
+function isAllOpen(agent: NavAgent, x: number, y: number, dx: number, dy: number): boolean {
+  const { walk } = agent;
+  const fromX = agent.nodeOf(x);
+  const fromY = agent.nodeOf(y);
+  const toX = agent.nodeOf(x + dx);
+  const toY = agent.nodeOf(y + dy);
+  if (toX === fromX && toY === fromY) return true;
+  if (Math.abs(toX - fromX) > 1 || Math.abs(toY - fromY) > 1) return false;
+  return walk.chunkOf(fromX, fromY).plain && walk.chunkOf(toX, toY).plain && walk.linksAt(toX, toY, 0) === 0xff;
+}
+
 /** Keeps dodging and jostled bodies on walkable ground, and back from ledges that they did not mean to go down. */
 export class SafeGround {
   private readonly bodies: AvoidanceBodies;
@@ -40,7 +52,7 @@ export class SafeGround {
     const agent = bodies.agent[body] as NavAgent;
     const x = bodies.x[body];
     const y = bodies.y[body];
-    if (!bodies.walled[body] && agent.nodeOf(x + dx) === agent.nodeOf(x) && agent.nodeOf(y + dy) === agent.nodeOf(y)) {
+    if (!bodies.walled[body] && isAllOpen(agent, x, y, dx, dy)) {
       bodies.endLayer[body] = bodies.layer[body];
       return;
     }

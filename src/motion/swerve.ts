@@ -87,6 +87,9 @@ export class Swerve {
     this.width = 2 * bodies.radius[body] + ELBOW_ROOM;
     this.count = 0;
     const crowded = this.wish > 0 && this.lookRound(widest);
+    let inThrong = crowded;
+    for (let i = 0; i < this.count && inThrong; i++) inThrong = bodies.speed[this.nearest[i]] > 0;
+    bodies.inThrong[body] = inThrong ? 1 : 0;
     this.bestAhead = 1;
     this.bestAside = 0;
     const danger = this.dangerOf(1, 0, Infinity);

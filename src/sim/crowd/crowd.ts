@@ -17,6 +17,8 @@ import { canCutCorner, isInView, isNearCorner, rejoined } from "./trail-recovery
 
 /** Between two checks that a strayed body can still walk its trail and is getting on. */
 const CHECK_INTERVAL_MS = 250;
+/** A body in a throng has one check in so many. That is still more than one a second, which the stall watch needs. */
+const THRONG_CHECKS = 3;
 /** Seconds without headway after which a body does something about those in its way. */
 const STALLING = 0.45;
 /** Seconds without progress after which a body within its own width of its goal makes do. */
@@ -127,7 +129,8 @@ export class Crowd {
   /** Moves all that were enlisted. */
   step(): void {
     const { movers, avoidance, checkTicks, due } = this;
-    const phase = (this.sim.clock.tick % checkTicks) | 0;
+    const { tick } = this.sim.clock;
+    const phase = (tick % checkTicks) | 0;
     this.bystanders.addAround(movers);
     avoidance.solve();
     for (let i = 0; i < movers.size; i++) {
@@ -137,12 +140,21 @@ export class Crowd {
       if (this.strayed[slot]) this.stray(slot);
       else if (this.strides[slot] > 0) this.walker.walk(slot, this.strides[slot]);
       if ((phase + slot) % checkTicks !== 0) continue;
+      if ((tick + slot) % (THRONG_CHECKS * checkTicks) !== 0 && this.isCarriedAlong(slot)) continue;
       if (this.strayed[slot] || this.strides[slot] === 0 || this.holdUps.stalls.isSetBack(slot)) due.push(slot);
     }
     // A check may send others aside, so all have moved by then.
     for (const slot of due) this.check(slot);
     due.length = 0;
     movers.clear();
+  }
+
+  /** In the middle of a throng, clear of walls and of those that stand, there is little to decide. */
+  private isCarriedAlong(slot: number): boolean {
+    const { inThrong, walled, precedence } = this.avoidance.bodies;
+    return (
+      inThrong[slot] === 1 && walled[slot] === 0 && precedence[slot] === PRECEDENCE.ordinary && this.strides[slot] > 0
+    );
   }
 
   private stray(slot: number): void {

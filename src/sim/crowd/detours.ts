@@ -1,3 +1,4 @@
+import { setDense } from "../../base/columns.ts";
 import { distance, type Point } from "../../base/point.ts";
 import type { Budget, Sliced } from "../../nav/budget.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
@@ -82,7 +83,7 @@ export class Detours {
   private readonly walker: TrailWalker;
   private readonly solids: Solids;
   private readonly searches: SlicedSearches;
-  private readonly attempts = new Map<number, Attempt>();
+  private readonly attempts: (Attempt | undefined)[] = [];
 
   constructor(sim: SimContext, walker: TrailWalker, solids: Solids, searches: SlicedSearches) {
     this.sim = sim;
@@ -93,7 +94,7 @@ export class Detours {
 
   /** Whether the body has found that there is no way round, and those who barred it still stand there. */
   isShutOut(slot: number): boolean {
-    const attempt = this.attempts.size > 0 ? this.attempts.get(slot) : undefined;
+    const attempt = this.attempts[slot];
     if (!attempt?.barrier) return false;
     const { sentries } = attempt.barrier;
     // Until it has come up to them, or to those who wait for them, it is held up by something else.
@@ -106,7 +107,7 @@ export class Detours {
 
   /** Has a body that is shut out stand and try again now and then. Returns the seconds for which it has been so. */
   wait(slot: number): number {
-    const attempt = this.attempts.get(slot) as Attempt;
+    const attempt = this.attempts[slot] as Attempt;
     const { tick, tickRate } = this.sim.clock;
     attempt.waits = true;
     this.request(slot, attempt.strict);
@@ -114,40 +115,40 @@ export class Detours {
   }
 
   isWaiting(slot: number): boolean {
-    return this.attempts.size > 0 && this.attempts.get(slot)?.waits === true;
+    return this.attempts[slot]?.waits === true;
   }
 
   /** One that queues behind a body that is shut out, to pass the same sentries, is shut out without a search of its own. */
   shareBarrier(slot: number, other: number): void {
     const { population } = this.sim;
-    const theirs = this.attempts.get(other) as Attempt;
+    const theirs = this.attempts[other] as Attempt;
     const [own, like] = [population.kindOf(slot), population.kindOf(other)];
     if (own.agent.walk !== like.agent.walk || own.mover.radius < like.mover.radius) return;
     const way = wayOf(population, slot, LOOKAHEAD);
     if (!theirs.barrier?.sentries.some((sentry) => this.bars(sentry, slot, way))) return;
     this.forget(slot);
-    this.attempts.set(slot, { ...theirs, cancel: undefined, waits: true });
+    setDense(this.attempts, slot, { ...theirs, cancel: undefined, waits: true });
   }
 
   /** Whether the body has gone round solids that still stand there, so that a new trail may lead back to them. */
   isWary(slot: number): boolean {
-    const attempt = this.attempts.size > 0 ? this.attempts.get(slot) : undefined;
+    const attempt = this.attempts[slot];
     return attempt?.avoided.some((sentry) => this.stands(sentry)) ?? false;
   }
 
   /** Has a body go round those that `other` goes round, if they are on its way too. */
   follow(slot: number, other: number): void {
     const way = wayOf(this.sim.population, slot, LOOKAHEAD);
-    if (this.attempts.get(other)?.avoided.some((sentry) => this.bars(sentry, slot, way))) this.request(slot, false);
+    if (this.attempts[other]?.avoided.some((sentry) => this.bars(sentry, slot, way))) this.request(slot, false);
   }
 
   /** Whether a body with so many metres left is on a way round, which leads close by those that stand. */
   isThreading(slot: number, left: number): boolean {
-    return this.attempts.size > 0 && left > (this.attempts.get(slot)?.endsAt ?? Infinity);
+    return left > (this.attempts[slot]?.endsAt ?? Infinity);
   }
 
   holdsStill(slot: number): boolean {
-    const attempt = this.attempts.get(slot);
+    const attempt = this.attempts[slot];
     const { clock } = this.sim;
     return attempt?.cancel !== undefined && clock.tick < attempt.askedAt + clock.ticksIn(STANDSTILL_MS);
   }
@@ -155,27 +156,29 @@ export class Detours {
   /** With `strict` it goes round even those that would step aside. */
   request(slot: number, strict: boolean): void {
     const { tick } = this.sim.clock;
-    const attempt = this.attempts.get(slot) ?? newAttempt(Infinity);
+    const attempt = this.attempts[slot] ?? newAttempt(Infinity);
     if (attempt.cancel || tick < attempt.notBefore || !this.searches.areOn()) return;
-    this.attempts.set(slot, attempt);
+    setDense(this.attempts, slot, attempt);
     attempt.askedAt = tick;
     attempt.strict = strict;
     this.submit(slot, attempt, strict);
   }
 
   isTakingPlace(slot: number): boolean {
-    return (this.attempts.get(slot)?.endsAt ?? 0) < 0;
+    return (this.attempts[slot]?.endsAt ?? 0) < 0;
   }
 
   /** For a trail to one of many places by a target, which its order planned round those that stand. */
   takePlace(slot: number): void {
     this.forget(slot);
-    this.attempts.set(slot, newAttempt(-1));
+    setDense(this.attempts, slot, newAttempt(-1));
   }
 
   /** The order has given the body a trail. */
   onNewTrail(slot: number): void {
-    const attempt = this.attempts.size > 0 ? this.attempts.get(slot) : undefined;
+    // Reading past the end of the list would slow every look at it, and those are in the hottest loop.
+    if (slot >= this.attempts.length) setDense(this.attempts, slot, undefined);
+    const attempt = this.attempts[slot];
     if (!attempt) return;
     const wary = attempt.cancel !== undefined || this.isWary(slot);
     attempt.cancel?.();
@@ -184,13 +187,13 @@ export class Detours {
     attempt.waits = false;
     attempt.barrier = undefined;
     if (wary) this.submit(slot, attempt, false);
-    else if (this.sim.clock.tick >= attempt.notBefore) this.attempts.delete(slot);
+    else if (this.sim.clock.tick >= attempt.notBefore) this.attempts[slot] = undefined;
   }
 
   forget(slot: number): void {
-    if (this.attempts.size === 0) return;
-    this.attempts.get(slot)?.cancel?.();
-    this.attempts.delete(slot);
+    if (!this.attempts[slot]) return;
+    this.attempts[slot]?.cancel?.();
+    this.attempts[slot] = undefined;
   }
 
   private stands({ slot, id, x, y }: Sentry): boolean {

@@ -1,5 +1,4 @@
 import { PRECEDENCE } from "../../motion/avoidance-bodies.ts";
-import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { Trail } from "../entities/entity-table.ts";
 import type { SimContext } from "../sim-context.ts";
 import type { SlicedSearches, TrailWalker } from "../trails/trail-walker.ts";
@@ -8,7 +7,7 @@ import { QuickSearches } from "./quick-searches.ts";
 import { RightOfWay } from "./right-of-way.ts";
 import type { Solids } from "./solids.ts";
 import { StallWatch } from "./stall-watch.ts";
-import { bearingOf, wayOf } from "./ways.ts";
+import { isInNarrows } from "./ways.ts";
 
 /** Seconds after which a solid gives up: against ones that stand and leave no way round, and where nobody gets on. */
 const STANDING_PATIENCE = 4;
@@ -19,16 +18,17 @@ const HOMING_PATIENCE = 6;
 const ASKING_PATIENCE = 2.5;
 /** Seconds after which a chaser stops behind others who chase the same target. */
 const RIVAL_PATIENCE = 0.5;
+/** Seconds for which a chaser that stands is expected to run on, and so is not worth planning round. */
+const CHASERS_PAUSE = 3;
 /** Seconds of stalling after which two who are opposed in a narrow place take turns. */
 const OPPOSED_PATIENCE = 0.45;
-/** Seconds in which nobody gets on after which any two take turns, wherever they are. */
+/** Seconds in which nobody gets on after which any two take turns, and of stalling after which they do so in the open. */
 const DEADLOCK_PATIENCE = 3;
+const LONG_STALL = 12;
 /** Seconds of stalling on the way aside after which a body looks for another place. */
 const ASIDE_PATIENCE = 0.7;
 /** Idlers who go back to their posts may ask other idlers aside, but only so deep, or two could swap for ever. */
 const MOST_REMOVES = 2;
-/** A place is narrow where the walls are less than this many of a body's widths apart. */
-const NARROW = 6;
 
 /** What a solid does when others hold it up, whether it walks freely or takes tile steps. */
 export class HoldUps {
@@ -81,7 +81,7 @@ export class HoldUps {
         return;
       }
       if (idlers.length > 0) this.getPast(slot, trail, barredFor, idlers);
-      if (walkers.length > 0) this.takeTurns(slot, waited, walkers);
+      if (walkers.length > 0) this.takeTurns(slot, waited, walkers, idlers.length > 0);
     }
   }
 
@@ -89,10 +89,12 @@ export class HoldUps {
   private getPast(slot: number, { post }: Trail, barredFor: number, idlers: readonly number[]): void {
     const asks = barredFor < ASKING_PATIENCE && (post?.remove ?? 0) < MOST_REMOVES;
     const refusers = idlers.filter((other) => !(asks && this.rightOfWay.askIdler(slot, other)));
-    if (refusers.length > 0) this.detours.request(slot, !asks);
+    const stays = (other: number): boolean =>
+      !this.solids.isChasing(other) || this.stalls.stoodFor(other) >= CHASERS_PAUSE;
+    if (refusers.some(stays)) this.detours.request(slot, !asks);
   }
 
-  private takeTurns(slot: number, waited: number, walkers: readonly number[]): void {
+  private takeTurns(slot: number, waited: number, walkers: readonly number[], amidIdlers: boolean): void {
     const { solids, stalls, rightOfWay, detours } = this;
     const [nearest] = walkers;
     // What the one in front must go round is likely in this one's way too.
@@ -103,23 +105,14 @@ export class HoldUps {
       if (rightOfWay.meet(slot, other)) met = true;
     }
     if (met || waited < OPPOSED_PATIENCE) return;
-    const deadlocked = stalls.hopelessFor(slot) >= DEADLOCK_PATIENCE;
-    if (!deadlocked && solids.walksFreely(slot) && !this.isNarrow(slot)) return;
+    const deadlocked = stalls.hopelessFor(slot) >= DEADLOCK_PATIENCE && !detours.isShutOut(slot);
+    // Where there is room, those who walk freely work their way past each other sooner than they could take turns.
+    const hemmedIn =
+      deadlocked && (amidIdlers || !walkers.every((other) => solids.walksFreely(other)) || waited >= LONG_STALL);
+    if (solids.walksFreely(slot) && !hemmedIn && !isInNarrows(this.sim.population, slot)) return;
     const opposed = walkers.find((other) => rightOfWay.areOpposed(slot, other));
     if (opposed !== undefined) rightOfWay.dispute(slot, opposed);
     else if (deadlocked && stalls.stalledFor(nearest) > 0 && !detours.isWary(nearest))
       rightOfWay.dispute(slot, nearest);
-  }
-
-  private isNarrow(slot: number): boolean {
-    const { population } = this.sim;
-    const { sweep, mover, agent } = population.kindOf(slot);
-    const { x, y, layer } = population.spotOf(slot);
-    if (agent.walk.linksAt(agent.nodeOf(x), agent.nodeOf(y), layer) === 0xff) return false;
-    const bearing = bearingOf(wayOf(population, slot, 2));
-    const width = 2 * NARROW * mover.radius;
-    return [width, -width].every(
-      (metres) => sweep.along(x, y, layer, x - bearing.y * metres, y + bearing.x * metres, 0) === NO_LAYER,
-    );
   }
 }

@@ -2,7 +2,6 @@ import { grown } from "../../base/columns.ts";
 import { distance, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { PRECEDENCE } from "../../motion/avoidance-bodies.ts";
-import { isWalled } from "../../motion/safe-ground.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import { LEAPING, type Trail } from "../entities/entity-table.ts";
 import type { SimContext } from "../sim-context.ts";
@@ -13,7 +12,7 @@ import type { QuickSearches } from "./quick-searches.ts";
 import type { Solids } from "./solids.ts";
 import type { StallWatch } from "./stall-watch.ts";
 import { isInView, rejoined } from "./trail-recovery.ts";
-import { approachOf, flowPast, wayOf } from "./ways.ts";
+import { approachOf, flowPast, isInNarrows, wayOf } from "./ways.ts";
 
 const REVIEW_INTERVAL_MS = 250;
 /** For so long others may join a turn. Then those who waited have theirs. */
@@ -29,6 +28,8 @@ const COMPARED = 10;
 /** Metres beyond touching: within which a member is heeded, and within which a way passes a place. */
 const HEEDED = 3;
 const PASSING = 1;
+/** Metres from its throat within which bodies take part in a turn. */
+const TURN_REACH = 6;
 /** Cosines. */
 const OPPOSED = -0.2;
 const ALONG = 0.2;
@@ -45,6 +46,8 @@ interface Turn {
   readonly waiters: Set<number>;
   /** The idle bodies that have left their posts for it. */
   readonly idlers: Set<number>;
+  /** Where a member last had to be let by. A turn reaches only so far from there, or it would spread through a mob. */
+  throat: Position;
   /** Ticks. */
   movedAt: number;
   usedAt: number;
@@ -92,7 +95,8 @@ export class RightOfWay {
   }
 
   isGivingWay(slot: number): boolean {
-    return this.waits.has(slot);
+    const precedence = this.precedenceOf(slot);
+    return precedence === PRECEDENCE.waiting || precedence === PRECEDENCE.steppingAside;
   }
 
   /** Whether the point that a body heads for is the one at which it will wait. */
@@ -121,22 +125,30 @@ export class RightOfWay {
   askIdler(slot: number, idler: number): boolean {
     if (!this.solids.givesWay(idler, slot)) return false;
     const turn = this.memberships.get(slot) ?? this.open([slot]);
+    turn.throat = this.sim.population.positionOf(slot);
     return this.giveWay(idler, turn, slot, this.lanesOf(slot, idler));
   }
 
   /** For two that walk, where `other` holds `slot` up. Returns false if neither has any part in a turn. */
   meet(slot: number, other: number): boolean {
+    if (this.precedenceOf(slot) === PRECEDENCE.ordinary && this.precedenceOf(other) === PRECEDENCE.ordinary)
+      return false;
     const [own, theirs, wait] = [this.memberships.get(slot), this.memberships.get(other), this.waits.get(other)];
-    if (!own && !theirs && !wait) return false;
+    const { population } = this.sim;
+    const turn = own ?? theirs ?? (wait as Wait).turn;
+    // Those on tiles cannot push past each other, wherever they are.
+    const mayPush = this.solids.walksFreely(slot) && this.solids.walksFreely(other);
+    if (own && !mayPush) own.throat = population.positionOf(slot);
+    if (mayPush && !this.isNear(slot, turn, TURN_REACH) && !isInNarrows(population, slot)) return true;
     if (wait && own) {
       if (this.precedenceOf(other) === PRECEDENCE.waiting) this.giveWay(other, own, slot, this.lanesOf(slot, other));
     } else if (wait) {
       this.queueAt(slot, other, wait);
     } else if (own !== theirs) {
-      const [first, second, turn] =
+      const [first, second, prior] =
         !theirs || (own && own.rank < theirs.rank) ? [slot, other, own] : [other, slot, theirs];
-      if (this.areOpposed(slot, other)) this.giveWay(second, turn as Turn, first, this.lanesOf(first, second));
-      else this.join(second, turn as Turn);
+      if (this.areOpposed(slot, other)) this.giveWay(second, prior as Turn, first, this.lanesOf(first, second));
+      else this.join(second, prior as Turn);
     }
     return true;
   }
@@ -197,11 +209,10 @@ export class RightOfWay {
 
   private review(turn: Turn): void {
     const { clock, population } = this.sim;
-    const { x, y, layer } = population.table;
     for (const member of [...turn.members]) {
       if (population.speedOf(member) === 0) this.leave(member);
-      else if (isWalled(population.kindOf(member).agent, x[member], y[member], layer[member]))
-        this.announce(member, turn);
+      else if (isInNarrows(population, member)) this.announce(member, turn);
+      else if (!this.isNear(member, turn, 2 * TURN_REACH)) this.leave(member);
     }
     const released = [...turn.waiters].filter((waiter) => !this.goesOnWaiting(waiter, turn));
     if (turn.waiters.size > 0) turn.usedAt = clock.tick;
@@ -222,6 +233,7 @@ export class RightOfWay {
   private announce(member: number, turn: Turn): void {
     const { population } = this.sim;
     const here = population.positionOf(member);
+    turn.throat = here;
     for (const other of this.solids.beside(member, here, here, HEEDED)) {
       if (this.precedenceOf(other) !== PRECEDENCE.ordinary || this.solids.isStanding(other)) continue;
       const flow = this.flowOf(other, member);
@@ -381,6 +393,11 @@ export class RightOfWay {
     if (rest) this.walker.divert(slot, { ...trail, points: [here, from, ...rest], next: 1 });
   }
 
+  private isNear(slot: number, { throat }: Turn, metres: number): boolean {
+    const { population } = this.sim;
+    return population.distanceTo(slot, throat.x, throat.y) < metres + 4 * population.kindOf(slot).mover.radius;
+  }
+
   private isWilling(idler: number, member: number, asker: number): boolean {
     return this.solids.givesWay(idler, member) || this.solids.givesWay(idler, asker);
   }
@@ -407,6 +424,7 @@ export class RightOfWay {
       members: new Set(),
       waiters: new Set(),
       idlers: new Set(),
+      throat: this.sim.population.positionOf(members[0]),
       movedAt: clock.tick,
       usedAt: clock.tick,
     };

@@ -98,6 +98,10 @@ export class Solids {
     return this.parties[idler] > 0 && this.parties[idler] === this.parties[slot];
   }
 
+  isChasing(slot: number): boolean {
+    return this.listener.targetOf(slot) !== undefined;
+  }
+
   /** Those who are after one target make room for each other in their own way, and stay where that takes them. */
   areRivals(a: number, b: number): boolean {
     const target = this.listener.targetOf(a);

@@ -17,7 +17,9 @@ const LONGEST_QUEUE = 300;
 const HEARD_AHEAD = 8;
 
 const [END_X, END_Y, SEEN_AT, MARK, MARK_X, MARK_Y, GAINED_AT, BARRED_FOR] = [0, 1, 2, 3, 4, 5, 6, 7];
-const [LEAST, RECORD, RESTARTS, BEGUN_AT, ADVANCED_AT, QUEUE_MOVED_AT, BEHIND, FIELDS] = [8, 9, 10, 11, 12, 13, 14, 15];
+const [LEAST, RECORD, RESTARTS, BEGUN_AT, ADVANCED_AT, QUEUE_MOVED_AT, BEHIND, STOPPED_AT, FIELDS] = [
+  8, 9, 10, 11, 12, 13, 14, 15, 16,
+];
 
 /**
  * How solids are getting on. A body is stalled while it makes no headway on the trail that it has. It loses hope only
@@ -42,6 +44,16 @@ export class StallWatch {
     rows[at + MARK] = Infinity;
     if (!same) this.startTrip(at);
     else if (rows[at + RESTARTS]++ < MOST_RESTARTS) rows[at + LEAST] = Infinity;
+  }
+
+  noteStop(slot: number): void {
+    if (slot * FIELDS < this.rows.length) this.rows[slot * FIELDS + STOPPED_AT] = this.sim.clock.tick;
+  }
+
+  /** Seconds since a solid last had a trail. */
+  stoodFor(slot: number): number {
+    const { tick, tickRate } = this.sim.clock;
+    return (tick - (this.rows[slot * FIELDS + STOPPED_AT] ?? -Infinity)) / tickRate;
   }
 
   forget(slot: number): void {

@@ -1,5 +1,6 @@
 // Where bodies are about to go, and how two such ways lie to each other.
 import { clamp, distance, length, type Point, type Position } from "../../base/point.ts";
+import { isWalled } from "../../motion/safe-ground.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { Trail } from "../entities/entity-table.ts";
@@ -14,6 +15,8 @@ export type Way = readonly Position[];
 const SAME_FLOOR = 1.5;
 /** Metres of a way that give its direction. Less would take two who merge into one door for opposed. */
 const BEARING = 2;
+/** How far off the walls of a narrow place may be: the more of these. */
+const NARROWS = { metres: 3.5, widths: 3 };
 /** Metres between two marks on a free body's trail. */
 const MARK_SPACING = 0.5;
 
@@ -84,6 +87,18 @@ export function flowPast(way: Way, other: Way, near: number): number {
   if (gap > near || along === 0) return 0;
   const [own, theirs] = [bearingOf(way, along), bearingOf(other)];
   return own.x * theirs.x + own.y * theirs.y;
+}
+
+/** Whether a body that walks has a wall beside it, and one on each side within a few of its widths. */
+export function isInNarrows(population: Population, slot: number): boolean {
+  const { sweep, mover, agent } = population.kindOf(slot);
+  const { x, y, layer } = population.spotOf(slot);
+  if (!isWalled(agent, x, y, layer)) return false;
+  const bearing = bearingOf(wayOf(population, slot, BEARING));
+  const width = Math.max(NARROWS.metres, 2 * NARROWS.widths * mover.radius);
+  return [width, -width].every(
+    (metres) => sweep.along(x, y, layer, x - bearing.y * metres, y + bearing.x * metres, 0) === NO_LAYER,
+  );
 }
 
 /** A place on a trail, from which it goes on with the point of index `next`. */

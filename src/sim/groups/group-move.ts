@@ -24,6 +24,9 @@ const NEAR_ENOUGH = 8;
 /** A member that gets nowhere for so many seconds, among the group's places or this many metres from them, has arrived. */
 const PLACE_PATIENCE = 5;
 const FRINGE = 3;
+/** A member is stuck when neither it nor any other has left a spot of so many metres for so long. */
+const ONE_SPOT = 4;
+const PATIENCE_MS = 60_000;
 const MOST_FAILURES = 4;
 
 /** Takes each member of a group along its own lane of the group's route, and then to its place. */
@@ -51,7 +54,9 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
     const march = this.marches.get(keyOf(record)) ?? new March(this.context, this);
     this.marches.set(keyOf(record), march);
     this.marchesBySlot.set(slot, march);
-    march.marchers.set(slot, { record, station: 0, reached: 0, closing: false });
+    const anchor = this.context.population.positionOf(slot);
+    march.marchers.set(slot, { record, station: 0, reached: 0, closing: false, anchor });
+    march.movedAt = this.context.clock.tick;
     this.context.walking.solids.setParty(slot, record.party);
     this.context.orders.wakeAt(slot, 0);
     if (!march.route) march.plan();
@@ -77,6 +82,7 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
       walking.isWalking(slot) &&
       walking.holdUps.stalls.stalledFor(slot) >= PLACE_PATIENCE;
     if (isHeldUp && this.isAmongPlaces(slot)) this.onTrailEnd(slot, record);
+    else if (this.getsNowhere(slot)) orders.conclude(slot, "stuck");
     else if (!march.route && !slicedSearches.areOn()) march.planStraight();
     else if (!march.route) march.plan();
     else if (!walking.walkers.has(slot) && !planner.isAsking(slot)) this.join(slot);
@@ -149,6 +155,21 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
     } else if (length > 0) {
       walking.follow(slot, points, false);
     }
+  }
+
+  /** Each new trail is a fresh start for walking, so one that keeps losing its trail at one spot must be stopped here. */
+  private getsNowhere(slot: number): boolean {
+    const { population, clock, walking } = this.context;
+    const march = this.marchOf(slot);
+    const marcher = this.marcherOf(slot);
+    const here = population.positionOf(slot);
+    const isExcused = !march.route || population.speedOf(slot) === 0 || walking.holdUps.rightOfWay.isGivingWay(slot);
+    const hasMoved = distance(here, marcher.anchor) > Math.min(ONE_SPOT, 8 * population.speedOf(slot));
+    if (isExcused || hasMoved) {
+      marcher.anchor = here;
+      march.movedAt = clock.tick;
+    }
+    return clock.tick - march.movedAt > clock.ticksIn(PATIENCE_MS);
   }
 
   private isAmongPlaces(slot: number): boolean {

@@ -1,5 +1,5 @@
 import { heading } from "../../base/angles.ts";
-import { distance } from "../../base/point.ts";
+import { distance, type Position } from "../../base/point.ts";
 import { Budget, type Sliced, UNLIMITED } from "../../nav/budget.ts";
 import type { Route } from "../../nav/grid/route.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
@@ -28,6 +28,8 @@ export interface Marcher {
   reached: number;
   /** Whether its trail leads to its place. */
   closing: boolean;
+  /** Where it was when it last got anywhere. */
+  anchor: Position;
 }
 
 export interface MarchListener {
@@ -45,6 +47,8 @@ export class March {
   slowestArrived = Infinity;
   /** Metres from the end of the route to the furthest place. */
   radius = 0;
+  /** The last tick in which any member got anywhere. */
+  movedAt = 0;
   private readonly context: OrderContext;
   private readonly listener: MarchListener;
   private cancelSearch: (() => void) | undefined;

@@ -174,6 +174,7 @@ export class Walking {
     this.sim.population.table.trail[slot] = undefined;
     this.sim.population.touched.add(slot);
     this.holdUps.rightOfWay.onTrailGone(slot);
+    this.holdUps.stalls.noteStop(slot);
   }
 
   /** Puts a body that the game's physics moved back on ground that it can walk. */

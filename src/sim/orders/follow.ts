@@ -260,8 +260,8 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
   private nextLook(slot: number, { leash }: FollowRecord, metresToGo: number): number {
     const { clock, population } = this.context;
     const closing = population.speedOf(slot);
-    const far = leash === Infinity && metresToGo > Math.max(FAR_BEHIND, closing);
-    const interval = this.lookTicks * (far ? 2 : 1);
+    const behind = leash === Infinity ? metresToGo / Math.max(FAR_BEHIND, closing) : 0;
+    const interval = this.lookTicks * (behind > 3 ? 4 : behind > 1 ? 2 : 1);
     const regular = interval - ((clock.tick + slot) % interval);
     const soonest = metresToGo > 0 ? Math.ceil((metresToGo * clock.tickRate) / closing) : regular;
     return clock.tick + Math.min(regular, soonest);

@@ -115,6 +115,8 @@ export class Reach implements Position {
   straightFrom(from: RoutePoint, moving: boolean): RoutePoint | undefined {
     // By the time that a follower got to the edge of a moving target's reach, that would be elsewhere.
     const deep = moving ? this.straightTo(from, Math.max(0, this.radius - OVERRUN)) : undefined;
+    // From afar, what stopped that line is seldom in its last steps.
+    if (moving && this.gapFrom(from) > 4 * OVERRUN) return deep;
     return deep ?? this.straightTo(from, STOPPING_SHARE * this.radius);
   }
 
