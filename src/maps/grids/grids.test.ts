@@ -80,3 +80,9 @@ test("a few -1 among 0 and 1 are not guessed at, and each piece of advice gives 
   expect(tileRows(await load(file, { legend: exported }))).toEqual(["###", "#.#"]);
   expect(tileRows(await load(file, { legend: marked }))).toEqual(["..#", ".#."]);
 });
+
+test("in Tiled's export an empty cell has no tile, and a word has to be explained", async () => {
+  expect(tileRows(await load("-1,,4\n－１,0,-1"))).toEqual(["..#", ".#."]);
+  expect((await refusal(load("-1,n/a,4\n-1,0,-1"))).message).toMatch(/"n\/a" \(first at column 1, row 0\)(?!.*"-1")/);
+  expect(tileRows(await load("-1,tree,4\n-1,0,-1", { legend: { tree: { blocked: true } } }))).toEqual([".##", ".#."]);
+});

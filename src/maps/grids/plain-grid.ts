@@ -14,20 +14,26 @@ const STANDARD: Record<string, CellSpec> = { 0: {}, 1: WALL, ".": {}, " ": {}, "
 const GRID_KEYS = ["grid", "rows", "cells", "tiles", "map", "matrix", "data"];
 const MOST_SHOWN = 8;
 /** What Tiled's CSV export writes where a layer has no tile. Its tiles count from 0. */
-const NO_TILE = "-1";
+export const NO_TILE = "-1";
 
-function unexplainedError(grid: SymbolGrid, file: string, legend: Record<string, CellSpec>): Error | undefined {
-  const lookUp = legendLookup({ ...STANDARD, ...legend });
+function unexplainedError(
+  grid: SymbolGrid,
+  file: string,
+  legend: Record<string, CellSpec>,
+  standard = STANDARD,
+): Error | undefined {
+  const lookUp = legendLookup({ ...standard, ...legend });
   const all = grid.tiles.filter((tile) => !lookUp(tile));
   const unknown = all.slice(0, MOST_SHOWN);
   if (unknown.length === 0) return undefined;
   const [column, row] = grid.find(unknown[0]);
   const symbols = unknown.map(({ type }) => show(type)).join(", ");
-  const cause = `${file} holds ${symbols} (first at column ${column}, row ${row}), but only 0, 1, "." and "#" are known.`;
+  const known = standard === STANDARD ? '0, 1, "." and "#"' : "the numbers of tiles and -1";
+  const cause = `${file} holds ${symbols} (first at column ${column}, row ${row}), but only ${known} are known.`;
   const asWalls = (tiles: Tile[]): LoadOptions => ({
     legend: { ...legend, ...Object.fromEntries(tiles.map(({ type }) => [type, WALL])) },
   });
-  const values = grid.tiles.map(({ id }) => id).filter((id) => Number.isInteger(id) && id > 0);
+  const values = grid.tiles.map(({ id }) => id).filter((id) => Number.isInteger(id) && id > 0 && standard === STANDARD);
   const rule = { intGrid: GRID_LAYER, values: values.sort((a, b) => a - b).slice(0, MOST_SHOWN) };
   const explain = (spell: SpellOptions): string => {
     const byRule = values.length > 0 ? `, or list the values that block, as in ${spell({ collision: rule })}` : "";
@@ -47,18 +53,20 @@ function doubtAbout(grid: SymbolGrid, file: string): Error | undefined {
   return new MapOptionError("ambiguous-collision", explain, exported);
 }
 
-/** A layer as Tiled exports it: every tile blocks, as on a collision layer. */
-function exportToSheet(grid: SymbolGrid, file: string): Sheet {
+/** A layer as Tiled exports it: every tile blocks, as on a collision layer. A word may be a tile's name, or a slip. */
+function exportToSheet(grid: SymbolGrid, file: string, legend: Record<string, CellSpec>): Sheet {
+  const numbers = grid.tiles.filter(({ id }) => Number.isInteger(id));
+  const standard = Object.fromEntries(numbers.map(({ type }) => [type, type === NO_TILE ? {} : WALL]));
   return grid.toSheet("grid", file, {
     description: "every cell but -1, as in a layer that Tiled exported",
-    legend: Object.fromEntries(grid.tiles.map(({ type }) => [type, type === NO_TILE ? {} : WALL])),
-    unexplained: doubtAbout(grid, file),
+    legend: standard,
+    unexplained: unexplainedError(grid, file, legend, standard) ?? doubtAbout(grid, file),
   });
 }
 
 export function gridToSheet(grid: SymbolGrid, file: string, { legend = {} }: LoadOptions): Sheet {
-  const isExport = grid.tiles.some(({ type }) => type === NO_TILE) && grid.tiles.every(({ id }) => !(id % 1));
-  if (isExport && !Object.hasOwn(legend, NO_TILE)) return exportToSheet(grid, file);
+  const isExport = grid.tiles.some(({ type }) => type === NO_TILE) && !Object.hasOwn(legend, NO_TILE);
+  if (isExport) return exportToSheet(grid, file, legend);
   const lookUp = legendLookup({ ...STANDARD, ...legend });
   const walls = grid.tiles.filter((tile) => lookUp(tile)?.blocked).map(({ type }) => show(type));
   return grid.toSheet("grid", file, {

@@ -31,7 +31,7 @@ export function findDelimiter(lines: string[]): string | undefined {
 /** "1.0", " 1", "1,00" and "TRUE" are all "1". */
 function toSymbol(field: string): string {
   const text = field
-    .replace(/[０-９]/g, (digit) => digit.normalize("NFKC"))
+    .replace(/[－．０-９]/g, (sign) => sign.normalize("NFKC"))
     .trim()
     .replace(/^=?"(.*)"$|^'(.+?)'?$/s, "$1$2")
     .trim()

@@ -3,7 +3,7 @@ import { splitLines } from "../input/text.ts";
 import type { LoadOptions } from "../load-options.ts";
 import { malformed } from "../map-error.ts";
 import type { Sheet } from "../sheet/sheet.ts";
-import { gridToSheet, readRows } from "./plain-grid.ts";
+import { gridToSheet, NO_TILE, readRows } from "./plain-grid.ts";
 import { SymbolGrid } from "./symbol-grid.ts";
 import { BLANK, findDelimiter, splitTable, type Table } from "./table.ts";
 
@@ -81,16 +81,17 @@ function readTable(table: Table, file: string, options: LoadOptions): Sheet {
       `is read as a plain grid, and has ${uneven.cells.length} cells on line ${uneven.line}, but ${width} on line ${rows[0].line}`,
     );
   }
+  const empty = symbols.includes(NO_TILE) && !Object.hasOwn(options.legend ?? {}, NO_TILE) ? NO_TILE : "0";
   const grid = new SymbolGrid(width, rows.length);
   for (const [y, { cells }] of rows.entries()) {
-    for (let x = 0; x < width; x++) grid.set(x, y, symbols[cells[x]] || "0");
+    for (let x = 0; x < width; x++) grid.set(x, y, symbols[cells[x]] || empty);
   }
   const sheet = gridToSheet(grid, file, options);
   if (rows.length < table.rows.length) {
     sheet.notes.push(`The grid was found on lines ${rows[0].line} to ${rows[rows.length - 1].line}.`);
   }
   if (body.some(({ cells }) => cells.length > width)) sheet.notes.push("Empty or numbered columns are left out.");
-  if (rows.some(({ cells }) => cells.includes(BLANK))) sheet.notes.push("Empty cells count as 0.");
+  if (rows.some(({ cells }) => cells.includes(BLANK))) sheet.notes.push(`Empty cells count as ${empty}.`);
   return sheet;
 }
 

@@ -1,7 +1,7 @@
 import type { Properties } from "../load-options.ts";
 
 export function foldName(name: string): string {
-  return name.trim().normalize().toLowerCase();
+  return name.trim().normalize("NFKC").toLowerCase();
 }
 
 /** Tests names against a pattern, without regard to case or to spaces at the ends. `*` matches anything. */
