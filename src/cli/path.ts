@@ -1,9 +1,10 @@
 import { Command, InvalidArgumentError } from "commander";
 import { contains, type Point } from "../base/point.ts";
 import type { LoadedMap } from "../maps/loaded-map.ts";
-import { findPath, type Path } from "../nav/query/index.ts";
+import { canReach, findPath, nearestWalkablePoint, type Path } from "../nav/query/index.ts";
 import { forEachSquare } from "../nav/roads/squares.ts";
 import { outOfBounds, type Terrain } from "../terrain/terrain.ts";
+import type { Mover } from "../terrain/walk/mover.ts";
 import { addMapOptions, loadMapFromOptions, type MapFlags, parseNumbers } from "./maps/map-options.ts";
 import { COLOURS, MapPicture } from "./maps/map-picture.ts";
 import { addMoverOptions, type MoverFlags, moverFromOptions } from "./maps/mover-options.ts";
@@ -47,12 +48,17 @@ function locate(map: LoadedMap, flag: "from" | "to", flags: PathFlags): Point {
   return point;
 }
 
-function headline({ status, length, points }: Path, terrain: Terrain, from: Point, to: Point): string {
+function headline({ status, length, points }: Path, terrain: Terrain, from: Point, to: Point, mover: Mover): string {
   const size = `${length.toFixed(2)} m through ${points.length} points`;
   if (status === "found") return `Found a path of ${size}.`;
   if (status === "nearest") return `The goal cannot be reached. The way to the nearest place is ${size}.`;
   if (status === "partial") return `The search gave up. The best start is ${size}.`;
   if (terrain.floorsAt(from.x, from.y).length === 0) return `No route: the start, ${formatPoint(from)}, is blocked.`;
+  if (!canReach(terrain, from, from, { mover })) {
+    const near = nearestWalkablePoint(terrain, from, { mover });
+    const advice = near ? ` The nearest place where it can is ${formatPoint(near)}.` : "";
+    return `No route: this mover cannot stand at the start, ${formatPoint(from)}.${advice}`;
+  }
   const blocked = terrain.floorsAt(to.x, to.y).length === 0;
   const cause = blocked ? "is blocked" : "cannot be reached by this mover";
   return `No route: the goal, ${formatPoint(to)}, ${cause}. --nearest goes as close as it can.`;
@@ -117,7 +123,8 @@ async function printPath(file: string, flags: PathFlags): Promise<void> {
   }
   printLines([
     ...(convention.detected ? [`Detected: ${convention.description}.`] : []),
-    headline(path, terrain, from, to),
+    headline(path, terrain, from, to, mover),
+    ...(path.status === "no-route" ? map.notes : []),
     ...(flags.draw
       ? drawAsText(terrain, path.points, from, to)
       : path.points.map((point) => formatPoint(point) + (point.via ? ` by ${point.via}` : ""))),

@@ -81,7 +81,10 @@ describe.each([
 test("a browser bundle of the conversions leaves the readers out, and one of loadMap needs no Node", async () => {
   const bundle = async (name) => {
     const stdin = { contents: `export { ${name} } from "./index.ts"`, resolveDir: import.meta.dirname };
-    return (await build({ stdin, bundle: true, format: "esm", minify: true, write: false })).outputFiles[0].text;
+    // These are vendored without their class for Node, which test/product/bundles.test.ts shows.
+    const external = ["@gltf-transform/*"];
+    return (await build({ stdin, external, bundle: true, format: "esm", minify: true, write: false })).outputFiles[0]
+      .text;
   };
   expect((await bundle("pixelToMetres, metresToTile")).length).toBeLessThan(2000);
   expect(await bundle("loadMap")).toContain("malformed-map");

@@ -2,6 +2,7 @@
 import { Color, Group, Mesh, MeshBasicMaterial } from "three";
 import type { Cell } from "wayfare";
 import type { ClientTerrain } from "wayfare/client";
+import { onShortcut } from "../input/keyboard.ts";
 import type { Game } from "../net/join.ts";
 import type { CameraRig } from "../scene/camera-rig.ts";
 import { landMaterial, patch } from "../scene/materials.ts";
@@ -89,10 +90,7 @@ export class LevelFittings {
     this.button.append("Walkable");
     this.button.onclick = () => this.toggle();
     byId("follow").after(this.button);
-    addEventListener("keydown", ({ code, repeat, ctrlKey, metaKey, altKey, target }) => {
-      const typing = (target as Element).matches("select, input:not([type=checkbox], [type=range])");
-      if (code === "KeyG" && !(repeat || ctrlKey || metaKey || altKey || typing || this.button.hidden)) this.toggle();
-    });
+    onShortcut("KeyG", () => this.button.hidden || this.toggle());
     for (const { x, y } of game.chunks()) this.renew(x, y);
     game.on("chunk", ({ x, y, change }) => (change === "dropped" ? this.drop(chunkId(x, y)) : this.renew(x, y)));
     game.on("welcome", () => {

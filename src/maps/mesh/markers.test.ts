@@ -79,6 +79,12 @@ describe("names and extras", () => {
     ]);
   });
 
+  it("keep a sea only near the land", async () => {
+    const { terrain } = await loadMap(objOf({ ground, Water: floor(-5000, -5000, 5000, 20, -0.5) }));
+    expect(terrain.bounds).toEqual({ x: -74, y: -70, width: 148, height: 90 });
+    expect([terrain.cellAt(-60, 0).water, terrain.cellAt(0, 0).water]).toEqual([2, 0]);
+  });
+
   it.each(["UCX_Hedge", "UBX_Hedge_01", "Hedge-colonly", "Hedge_collision-convcolonly.001"])(
     "let %s take the place of what is seen",
     async (name) => {

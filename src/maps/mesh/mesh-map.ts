@@ -1,5 +1,5 @@
 // A level from a 3D tool as a map.
-import { type Box, scaleBox } from "../../base/point.ts";
+import { type Box, clamp, scaleBox } from "../../base/point.ts";
 import { requireChoice } from "../../base/validation.ts";
 import {
   BLOCKED,
@@ -30,6 +30,8 @@ const USUAL_CELL_SIZE = 0.25;
 const CHASM_DEPTH = 1;
 /** Square metres of gentle floor, and metres of headroom over it, without which a level has no ground. */
 const [LEAST_GROUND, LEAST_HEADROOM] = [1, 1];
+/** Metres. */
+const OFFSHORE = 64;
 const CHASM_TRAITS = Object.freeze({ ...BLOCKED, surface: CHASM });
 
 /** The whole metres round an extent. */
@@ -42,6 +44,14 @@ export function boundsOf({ low, high }: Extent): Box {
 
 export function nodesOf(parts: readonly Part[]): MeshNode[] {
   return parts.map(({ node, piece }) => ({ ...node, pieces: [piece] }));
+}
+
+/** A sea may be drawn as far as the horizon, and only what is near the land is kept. */
+function withShore(land: Extent, water: Extent): Extent {
+  return {
+    low: land.low.map((metres, axis) => clamp(water.low[axis], metres - OFFSHORE, metres)),
+    high: land.high.map((metres, axis) => clamp(water.high[axis], metres, metres + OFFSHORE)),
+  };
 }
 
 function requireSize(nodes: readonly MeshNode[], extent: Extent, cellSize: number, file: string): void {
@@ -131,7 +141,7 @@ export function buildMeshMap(read: MeshFile, options: LoadOptions): LoadedMap {
         : "by their names and properties, none of its objects is solid",
     );
   const doubts = requirePlausible(solid, file, options);
-  const extent = extentOf(solid);
+  const extent = withShore(extentOf(solid), extentOf(nodesOf(parts.filter(({ use }) => use === "water"))));
   requireSize(solid, extent, cellSize, file);
   onProgress?.(0.7);
   const bounds = boundsOf(extent);

@@ -52,7 +52,7 @@ export function requirePlausible(nodes: readonly MeshNode[], file: string, { sca
   const size = `${[wide, long].map(Math.round).join(" × ")} m and ${Math.round(tall)} m high`;
   const { alongY, alongZ, walls, giantWalls, smallShare } = survey(nodes);
   const thinness = long / Math.min(wide, tall);
-  if (up === undefined && ((thinness < 1 / 3 && alongY > alongZ / 2) || (thinness < 1 / 2 && alongY > 1.25 * alongZ))) {
+  if (up === undefined && ((thinness < 1 / 3 && alongY > alongZ / 2) || (thinness < 0.6 && alongY > 1.25 * alongZ))) {
     const cause = `${file} seems to have z up: with y up it would be ${size}`;
     throw new MapOptionError(
       "wrong-units",

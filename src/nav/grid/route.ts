@@ -48,15 +48,16 @@ export interface PausedSearch {
 
 /** Searches count in cells, so that nothing in them depends on a terrain's cell size. */
 export function requestInCells(request: RouteRequest): RouteRequest {
-  const { agent, from, to, costLimit = Infinity } = request;
+  const { agent, from, to, nearest, smooth, costLimit } = request;
   const scale = agent.cellsPerMetre;
   if (scale === 1) return request;
   return {
-    ...request,
     agent: agent.inCells,
     from: { x: from.x * scale, y: from.y * scale, layer: from.layer },
     to: { x: to.x * scale, y: to.y * scale, layer: to.layer },
-    costLimit: costLimit * scale,
+    nearest,
+    smooth,
+    costLimit: costLimit && costLimit * scale,
   };
 }
 
