@@ -13,9 +13,12 @@ import { nearestReached, nodeWithin, scanForNearest } from "./nearest-node.ts";
 /** Nodes that a search of the grid may hold, at about 50 bytes each: on a map of up to 4,096², and on a larger one. */
 const WHOLE_MAP_CAPACITY = 2 ** 23;
 const LARGE_MAP_CAPACITY = 2 ** 20;
-/** A search in doubt of its goal is interrupted after this much work, and ever more rarely, to flood regions. */
-const FIRST_SLICE = 4096;
-const FLOOD_SHARE = 1 / 16;
+/**
+ * A search in doubt of its goal is interrupted after a slice of work, and ever more rarely, to flood regions for a share
+ * of that. Where the graph is whole, such a search is unusual and the flood has no chunks to make.
+ */
+const FLOOD_ON_WHOLE_MAP = { slice: 2048, share: 1 };
+const FLOOD_ELSEWHERE = { slice: 4096, share: 1 / 16 };
 const MOST_SCAN_WORK = 2 ** 18;
 /** Nodes near an unreachable goal that are tried one by one before everything in reach is flooded instead. */
 const MOST_STAND_INS = 8;
@@ -203,7 +206,7 @@ export class GoalResolver {
   ): Sliced<Exclude<Result, "paused"> | "sealed"> {
     const { budget, floodBudget, index, grid } = this;
     let flood: Sliced<boolean | undefined> | undefined;
-    let slice = FIRST_SLICE;
+    let { slice, share } = index.isWhole ? FLOOD_ON_WHOLE_MAP : FLOOD_ELSEWHERE;
     let due = doubtful ? slice : Infinity;
     floodBudget.left = 0;
     for (;;) {
@@ -212,7 +215,7 @@ export class GoalResolver {
       if (outcome !== "paused") return outcome as Exclude<Result, "paused">;
       due = engine.reachedGoal ? Infinity : due - (before - budget.left);
       if (due <= 0) {
-        floodBudget.left += slice * FLOOD_SHARE;
+        floodBudget.left += slice * share;
         due = slice *= 2;
       }
       if (floodBudget.left > 0 && due < Infinity) {
