@@ -12,8 +12,6 @@ export interface FetchedArt {
   missing: string[];
 }
 
-const NAMED_IMAGES = 3;
-
 export async function fetchArt(api: CompanionClient, map: string): Promise<FetchedArt> {
   const drawing = await api.drawing(map);
   if (drawing?.kind === "voxels") return { art: new VoxelModel(drawing), missing: [] };
@@ -34,8 +32,6 @@ export async function fetchArt(api: CompanionClient, map: string): Promise<Fetch
   return { art: isBare ? undefined : new TilePicture(drawing, images), missing };
 }
 
-export function tellMissing(missing: string[]): string {
-  const more = missing.length > NAMED_IMAGES ? ` and ${missing.length - NAMED_IMAGES} more` : "";
-  const names = missing.slice(0, NAMED_IMAGES).join(", ") + more;
-  return `This map is drawn without ${names}, which the server could not find.`;
+export function tellMissing([first, ...others]: string[]): string {
+  return `This map's picture ${first}${others.length > 0 ? ` and ${others.length} more are` : " is"} missing.`;
 }

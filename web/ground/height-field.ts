@@ -51,7 +51,9 @@ export function surfaceOver({ floors, top }: Column, z: number): number | undefi
 /** An edit shows through the art, which knows only the map as it was loaded. */
 function isPictured(art: Art, floors: Cell[], x: number, y: number): boolean {
   if (art?.kind === "mesh") return true;
-  if (art?.kind === "tiles") return art.shows(x, y, floors[0].blocked && floors[0].door === "none");
+  const [{ blocked, door }] = floors;
+  // A door opens and shuts, and is drawn over the picture either way.
+  if (art?.kind === "tiles") return art.shows(x, y, blocked) || (door !== "none" && art.shows(x, y, !blocked));
   const runs = art?.runsAt(x, y);
   return !!runs && floors.every(({ height, blocked }) => !blocked && runs.some(({ top }) => top === height));
 }

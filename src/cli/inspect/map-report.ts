@@ -110,7 +110,9 @@ export async function examine(file: string, options: LoadOptions): Promise<Findi
   } catch (error) {
     if (!(error instanceof MapOptionError && ["ambiguous-collision", "no-collision"].includes(error.code))) throw error;
     const likeliest = error.guess ?? { collision: candidates.find(({ likely }) => likely)?.collision ?? "none" };
-    map = opened.build(assume(error, likeliest), spellAsFlags);
+    const assumed = assume(error, likeliest);
+    // A grid's legend is taken in as it is read.
+    map = (error.guess ? await openSource(file, diskFiles, assumed) : opened).build(assumed, spellAsFlags);
   }
   return {
     map,

@@ -19,16 +19,18 @@ export function artReader({
   loaded: { art },
   log,
 }: ObserverContext): (request: { part: ArtPart; offset: number }) => Promise<ArtPiece> {
-  const logged = new Set<string>();
+  let hasWarned = false;
   let last: { part: ArtPart; bytes: Promise<Uint8Array> } | undefined;
   const read = async (part: ArtPart): Promise<Uint8Array> => {
     try {
       if (art) return part === "drawing" ? Buffer.from(JSON.stringify(art.drawing())) : await art.read(part);
     } catch (error) {
       if (!(error instanceof WayfareError)) throw error;
-      const isNews = error.code !== "invalid-argument" && !logged.has(error.message);
-      if (isNews) log.warn(`Part of the map is drawn without its own looks. ${error.message}`);
-      if (isNews) logged.add(error.message);
+      // A map that was moved without its images lacks dozens, and the first path shows what is wrong.
+      if (!hasWarned && error.code !== "invalid-argument") {
+        hasWarned = true;
+        log.warn(`The map is drawn without some of its own looks. ${error.message}`);
+      }
     }
     return new Uint8Array();
   };
