@@ -54,6 +54,20 @@ describe("a list in a command", () => {
 });
 
 describe("a whole new view", () => {
+  it("comes no sooner for connecting again", () => {
+    let { zone, hero, twin, link } = plain();
+    let leaps = 0;
+    for (let round = 0; round < 12; round++) {
+      link.connection.close();
+      link = new Link(zone, { controls: hero, view: { radius: 60 } });
+      link.connection.setView({ at: { x: twin.x, y: twin.y }, radius: 60 });
+      play(zone, link, 0.25);
+      if (Math.abs(link.client.view.x - twin.x) < 1) leaps++;
+    }
+    expect(leaps).toBeGreaterThan(3);
+    expect(leaps).toBeLessThanOrEqual(7);
+  });
+
   it.each(["control", "setView"])("comes once a second by %s, and the last one asked for holds", (way) => {
     const { zone, hero, twin, link } = plain();
     let [leaps, asked, x] = [0, 0, link.client.view.x];

@@ -1,5 +1,8 @@
+import { once } from "node:events";
 import { expect, test } from "vitest";
+import { WebSocket } from "ws";
 import { MAX_COMMAND_BYTES } from "../src/protocol/commands.ts";
+import { subprotocolsFor } from "../src/protocol/socket.ts";
 import { eventually, serveField } from "./support/field.ts";
 
 test("a character leaves at logout, and is the same one where it stood when its guest comes back", async () => {
@@ -82,6 +85,26 @@ test.each([
   for (let count = 0; count < 200; count++) send(socket);
   await closed;
   expect(lastNotice()).toMatchObject({ code: "too-many-bytes", message: expect.stringContaining("100 bytes") });
+});
+
+test("an account's allowance outlasts its socket", async () => {
+  const { join, server } = await serveField({ limits: { bytesPerSecond: 1000 } });
+  const { token } = await join();
+  const isClosedBy4kB = async () => {
+    const socket = new WebSocket(`${server.url}/play`, subprotocolsFor(token));
+    await once(socket, "message");
+    for (let count = 0; count < 32; count++) socket.ping(new Uint8Array(119));
+    socket.ping("last");
+    const answered = new Promise((resolve) => socket.on("pong", (bytes) => String(bytes) === "last" && resolve(false)));
+    const heard = [];
+    socket.on("message", (bytes) => heard.push(bytes));
+    await Promise.race([answered, once(socket, "close")]);
+    socket.terminate();
+    return heard.some((bytes) => bytes.includes("too-many-bytes"));
+  };
+  const closings = [];
+  while (closings.length < 10 && !closings.at(-1)) closings.push(await isClosedBy4kB());
+  expect([closings[0], closings.at(-1)]).toEqual([false, true]);
 });
 
 test("a socket that has gone silent is cut, and its player logged out", async () => {

@@ -5,6 +5,7 @@ import { requireNumber } from "../base/validation.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import { ClientConnection, type ConnectionList, checkConnectOptions } from "./connection/client-connection.ts";
 import { ReplicationState } from "./connection/replication-state.ts";
+import { ViewAllowances } from "./connection/view-allowance.ts";
 import type { Connection, ConnectionOptions } from "./connection-types.ts";
 import { Hindsight } from "./hindsight.ts";
 import type { ReplicationHost } from "./host.ts";
@@ -35,22 +36,7 @@ export class Replication {
   /** By slot, how many connections drive it. */
   private readonly drivers = new Map<number, number>();
   private readonly stepped = new SlotSet();
-  private readonly list: ConnectionList = {
-    changeBody: (from, to) => {
-      this.countDriver(from, -1);
-      this.countDriver(to, 1);
-    },
-    setSpeaker: (connection) => {
-      this.speaker = connection;
-    },
-    remove: (connection) => {
-      this.connections = this.connections.filter((other) => other !== connection);
-      if (connection.owner === undefined) return;
-      const others = this.connectionsOf(connection.owner).filter((other) => other !== connection);
-      if (others.length > 0) this.byOwner.set(connection.owner, others);
-      else this.byOwner.delete(connection.owner);
-    },
-  };
+  private readonly list: ConnectionList;
 
   constructor(
     host: ReplicationHost,
@@ -61,6 +47,23 @@ export class Replication {
     this.settings = readSettings(host, kinds, options);
     this.history = new Histories(host);
     this.fields = new FieldStore(host.population.table, this.settings.kinds);
+    this.list = {
+      allowances: new ViewAllowances(host.clock),
+      changeBody: (from, to) => {
+        this.countDriver(from, -1);
+        this.countDriver(to, 1);
+      },
+      setSpeaker: (connection) => {
+        this.speaker = connection;
+      },
+      remove: (connection) => {
+        this.connections = this.connections.filter((other) => other !== connection);
+        if (connection.owner === undefined) return;
+        const others = this.connectionsOf(connection.owner).filter((other) => other !== connection);
+        if (others.length > 0) this.byOwner.set(connection.owner, others);
+        else this.byOwner.delete(connection.owner);
+      },
+    };
   }
 
   connect(options: ConnectionOptions): Connection {

@@ -18,7 +18,7 @@ import { FrameFeed, type FreshStart } from "./frame-feed.ts";
 import { CommandInbox, type CommandTarget } from "./inbox.ts";
 import { Lag } from "./lag.ts";
 import type { ReplicationState } from "./replication-state.ts";
-import { shareRenewed, ViewAllowance } from "./view-allowance.ts";
+import { shareRenewed, type ViewAllowance, type ViewAllowances } from "./view-allowance.ts";
 
 const PINGS_PER_FRAME = 4;
 const MAX_ASKS = 2 ** 32;
@@ -27,6 +27,7 @@ const PASSING_FAULTS = ["too-slow", "send-failed"];
 
 /** What a connection needs of the zone's list of them. */
 export interface ConnectionList {
+  readonly allowances: ViewAllowances;
   /** A connection has left one body, or `NO_SLOT`, for another. */
   changeBody(from: number, to: number): void;
   remove(connection: ClientConnection): void;
@@ -101,12 +102,12 @@ export class ClientConnection implements Connection, CommandTarget {
     this.sendParts = options.sendParts?.bind(options);
     this.backlog = options.backlog?.bind(options);
     this.view = readView(options.view ?? {});
-    this.allowance = new ViewAllowance(state.host.clock);
     this.authority = new Authority(
       state.host.ships,
       options.owner ?? (slot === NO_SLOT ? undefined : table.owner[slot]),
     );
     this.lag = new Lag(state.host.clock);
+    this.allowance = list.allowances.take(this.owner);
     this.inbox = new CommandInbox(state, this.authority, this);
     this.feed = new FrameFeed(state, this.authority, (entity) => this.hides(entity));
     this.drive(slot);
@@ -291,6 +292,7 @@ export class ClientConnection implements Connection, CommandTarget {
     this.drive(NO_SLOT);
     this.feed.interest.clear();
     this.list.remove(this);
+    this.list.allowances.leave(this.owner, this.allowance);
     if (error) {
       const { code, message } = error;
       this.transmit(encodeNotice({ type: "close", code, message, retry: PASSING_FAULTS.includes(code) }));

@@ -23,6 +23,10 @@ export class ViewAllowance {
     this.clock = clock;
   }
 
+  get isFull(): boolean {
+    return this.repaidAt <= this.clock.tick;
+  }
+
   /** False, and nothing is spent, if the client must wait. */
   spend(views: number): boolean {
     const { tick, tickRate } = this.clock;
@@ -30,5 +34,30 @@ export class ViewAllowance {
     if (repaidAt > tick + BURST * tickRate) return false;
     this.repaidAt = repaidAt;
     return true;
+  }
+}
+
+/** Keeps what an owner's closed connection had spent for the next one, so that connecting again gains nothing. */
+export class ViewAllowances {
+  private readonly clock: Clock;
+  /** By owner, oldest first. */
+  private readonly left = new Map<string, ViewAllowance>();
+
+  constructor(clock: Clock) {
+    this.clock = clock;
+  }
+
+  take(owner: string | undefined): ViewAllowance {
+    const kept = owner === undefined ? undefined : this.left.get(owner);
+    if (owner !== undefined) this.left.delete(owner);
+    return kept ?? new ViewAllowance(this.clock);
+  }
+
+  leave(owner: string | undefined, allowance: ViewAllowance): void {
+    for (const [other, { isFull }] of this.left) {
+      if (!isFull) break;
+      this.left.delete(other);
+    }
+    if (owner !== undefined && !allowance.isFull) this.left.set(owner, allowance);
   }
 }

@@ -9,8 +9,9 @@ import { type AdmissionRules, admit } from "../access/admission.ts";
 import { addressOf } from "../access/provenance.ts";
 import type { Dismissal } from "../cluster/messages.ts";
 import { PATIENCE_MS } from "../cluster/requests.ts";
-import { systemClock, within } from "../platform/clock.ts";
+import { pause, systemClock, within } from "../platform/clock.ts";
 import type { Log } from "../platform/log.ts";
+import { Allowances } from "./allowances.ts";
 import type { Limits } from "./limits.ts";
 import type { Sessions } from "./sessions.ts";
 import { SocketTransport, type Traffic } from "./socket-transport.ts";
@@ -37,6 +38,7 @@ export class Gateway {
   private readonly rules: AdmissionRules;
   private readonly limits: Limits;
   private readonly log: Log;
+  private readonly allowances: Allowances;
 
   constructor(sessions: Sessions, rules: AdmissionRules, limits: Limits, log: Log, traffic: Traffic) {
     this.sessions = sessions;
@@ -44,7 +46,9 @@ export class Gateway {
     this.rules = rules;
     this.limits = limits;
     this.log = log;
+    this.allowances = new Allowances(limits, systemClock);
     this.heartbeat = setInterval(() => {
+      this.allowances.forgetIdle();
       for (const transport of this.transports) transport.checkPulse();
     }, limits.heartbeatMs);
   }
@@ -87,7 +91,7 @@ export class Gateway {
     }
     this.admitted++;
     socket.on("close", () => this.admitted--);
-    this.seat(transport, request).catch((error: unknown) => {
+    this.seat(transport, socket, request).catch((error: unknown) => {
       this.log.failure("signing a player in", error);
       transport.close(FAILED);
     });
@@ -108,12 +112,22 @@ export class Gateway {
     return true;
   }
 
-  private async seat(transport: SocketTransport, request: IncomingMessage): Promise<void> {
+  private async seat(transport: SocketTransport, socket: WebSocket, request: IncomingMessage): Promise<void> {
     const verdict = await within(systemClock, PATIENCE_MS, admit(request, this.rules));
     if (!verdict) throw new Error(`authenticate gave no answer within ${PATIENCE_MS / 1000} s.`);
     if (!transport.open) return;
     if ("refusal" in verdict) return transport.close(verdict.refusal);
     if (verdict.guestToken) transport.send(encodeNotice({ type: "token", token: verdict.guestToken }));
-    transport.session = this.sessions.join(verdict.visitor, transport);
+    const { allowance, giveBack } = this.allowances.borrow(verdict.visitor.account);
+    socket.on("close", giveBack);
+    while (transport.open) {
+      const waitMs = allowance.logIn(systemClock.nowMs());
+      if (waitMs === 0) {
+        transport.allowance = allowance;
+        transport.session = this.sessions.join(verdict.visitor, transport, allowance.orders);
+        return;
+      }
+      await pause(systemClock, waitMs);
+    }
   }
 }

@@ -8,11 +8,11 @@ export interface Limits {
   connectionsPerAddress: number;
   /** Different tokens refused for one address, on sockets and over HTTP. Past it, only Wayfare's own are tried. Default 60. */
   refusalsPerMinute: number;
-  /** Journeys ordered over one socket, with the same room for a burst as messages. Default 50. */
+  /** Journeys ordered by one account, with the same room for a burst as messages. Default 50. */
   ordersPerSecond: number;
-  /** From one socket. Five seconds' worth may come at once, as they do after a stall. Default 200. */
+  /** From one account, however often it connects. Five seconds' worth may come at once, as they do after a stall. Default 200. */
   messagesPerSecond: number;
-  /** From one socket, with the WebSocket's own framing, and with the same room for a burst. Default 32,768. */
+  /** From one account, with the WebSocket's own framing, and with the same room for a burst. Default 32,768. */
   bytesPerSecond: number;
   /** Bytes waiting for one slow reader. The zone stops sending long before; past this the socket is cut. Default 8 MB. */
   backlog: number;
@@ -55,9 +55,16 @@ export class TokenBucket {
 
   /** False when there is nothing left to spend. */
   spend(nowMs: number, amount = 1): boolean {
-    const earned = ((nowMs - this.refilledMs) / 1000) * this.perSecond;
-    this.left = Math.min(this.left + earned, this.perSecond * BURST_SECONDS) - amount;
+    const earned = (Math.max(0, nowMs - this.refilledMs) / 1000) * this.perSecond;
+    const burst = this.perSecond * BURST_SECONDS;
+    this.left = Math.max(Math.min(this.left + earned, burst) - amount, -burst);
     this.refilledMs = nowMs;
     return this.left >= 0;
+  }
+
+  /** How long it is until a second's worth is left. */
+  msUntilRested(nowMs: number): number {
+    this.spend(nowMs, 0);
+    return Math.max(0, Math.ceil(1000 * (1 - this.left / this.perSecond)));
   }
 }

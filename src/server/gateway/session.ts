@@ -22,7 +22,7 @@ import { entranceOf, zoneNameOf } from "../game/units.ts";
 import { pause } from "../platform/clock.ts";
 import type { Unit } from "../store/store.ts";
 import type { FrameAssembler } from "./frame-assembler.ts";
-import { TokenBucket } from "./limits.ts";
+import type { TokenBucket } from "./limits.ts";
 import type { Seat } from "./seat.ts";
 import type { ClientTransport, TransportListener } from "./transport.ts";
 
@@ -67,13 +67,13 @@ export class Session implements TransportListener {
   private entering = false;
   private ended = false;
 
-  constructor(sessions: SessionHost, visitor: Visitor, transport: ClientTransport) {
+  constructor(sessions: SessionHost, visitor: Visitor, transport: ClientTransport, orders: TokenBucket) {
     const { bus, clock } = sessions.platform;
     this.sessions = sessions;
     this.visitor = visitor;
     this.transport = transport;
     this.sinceMs = clock.nowMs();
-    this.orders = new TokenBucket(sessions.ordersPerSecond, clock.nowMs());
+    this.orders = orders;
     this.unsubscribe = bus.subscribe(subjects.account(visitor.account), (heard) => {
       const event = heard as AccountEvent;
       if (event.type === "message") this.deliver(event);

@@ -13,6 +13,7 @@ import type { OnlinePlayer } from "../game/operations.ts";
 import { repeat } from "../platform/clock.ts";
 import type { Unit } from "../store/store.ts";
 import { FrameAssembler } from "./frame-assembler.ts";
+import { TokenBucket } from "./limits.ts";
 import { Seat } from "./seat.ts";
 import { Session, type SessionHost } from "./session.ts";
 import type { ClientTransport, TransportListener } from "./transport.ts";
@@ -56,8 +57,13 @@ export class Sessions implements SessionHost {
     return [...this.all].flatMap(({ player }) => player ?? []);
   }
 
-  join(visitor: Visitor, transport: ClientTransport): TransportListener {
-    const session = new Session(this, visitor, transport);
+  /** `orders` is what the account has left from its earlier sessions. */
+  join(
+    visitor: Visitor,
+    transport: ClientTransport,
+    orders = new TokenBucket(this.ordersPerSecond, this.platform.clock.nowMs()),
+  ): TransportListener {
+    const session = new Session(this, visitor, transport, orders);
     this.all.add(session);
     return session;
   }

@@ -2,7 +2,9 @@ import type { Duplex } from "node:stream";
 import type { WebSocket } from "ws";
 import { encodeNotice } from "../../protocol/notices.ts";
 import type { Dismissal } from "../cluster/messages.ts";
-import { type Limits, TokenBucket } from "./limits.ts";
+import { systemClock } from "../platform/clock.ts";
+import { Allowance } from "./allowances.ts";
+import type { Limits } from "./limits.ts";
 import type { ClientTransport, TransportListener } from "./transport.ts";
 
 /** How long a client that floods gets to read why it must go. */
@@ -19,20 +21,19 @@ export interface Traffic {
 export class SocketTransport implements ClientTransport {
   /** Until there is one, what the client says is dropped: the server speaks first. */
   session: TransportListener | undefined;
+  /** Its own, until its account is let in. */
+  allowance: Allowance;
   private heardFrom = true;
   private readonly socket: WebSocket;
   private readonly limits: Limits;
   private readonly traffic: Traffic;
-  private readonly messages: TokenBucket;
-  private readonly bytes: TokenBucket;
 
   /** `stream` is what the socket runs on. */
   constructor(socket: WebSocket, stream: Duplex, limits: Limits, traffic: Traffic) {
     this.traffic = traffic;
     this.socket = socket;
     this.limits = limits;
-    this.messages = new TokenBucket(limits.messagesPerSecond, performance.now());
-    this.bytes = new TokenBucket(limits.bytesPerSecond, performance.now());
+    this.allowance = new Allowance(limits, systemClock.nowMs());
     // Counted beneath the WebSocket, where fragments that never make a message show too.
     stream.prependListener("data", ({ length }: Buffer) => this.countBytes(length));
     socket.on("message", (bytes: Buffer, isBinary) => this.receive(bytes, isBinary));
@@ -90,7 +91,7 @@ export class SocketTransport implements ClientTransport {
   }
 
   private countBytes(count: number): void {
-    if (this.bytes.spend(performance.now(), count) || this.socket.isPaused) return;
+    if (this.allowance.bytes.spend(systemClock.nowMs(), count) || this.socket.isPaused) return;
     const message = `The client sent more than ${this.limits.bytesPerSecond} bytes a second.`;
     this.close({ code: "too-many-bytes", message, retry: true });
     // A closing socket would go on reading whatever comes, for half a minute.
@@ -102,7 +103,7 @@ export class SocketTransport implements ClientTransport {
   private hear(): boolean {
     if (!this.open) return false;
     this.heardFrom = true;
-    if (this.messages.spend(performance.now())) return true;
+    if (this.allowance.messages.spend(systemClock.nowMs())) return true;
     const message = `The client sent more than ${this.limits.messagesPerSecond} messages a second.`;
     this.close({ code: "too-many-messages", message, retry: true });
     return false;
