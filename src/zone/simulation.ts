@@ -47,6 +47,7 @@ import { GameData } from "./core/game-data.ts";
 import type { Outside } from "./core/outside.ts";
 import { OrderLog } from "./debug/explanation.ts";
 import { readKinds, readMinds, readNoticeRadii, readPersistence, type ZoneOptions } from "./options.ts";
+import type { AbsentOwners } from "./persistence/absent-owners.ts";
 import { ChangeLog } from "./persistence/change-log.ts";
 import type { DataRow } from "./persistence/data-rows.ts";
 import type { Resumption } from "./persistence/snapshot.ts";
@@ -189,8 +190,8 @@ export class Simulation {
   }
 
   /** From now on a store can follow the zone. Its entities and edits count as stored already. */
-  logChanges(dataRows: readonly DataRow[] = []): ChangeLog {
-    this.changes = new ChangeLog(this, dataRows);
+  logChanges(dataRows: readonly DataRow[] = [], absentOwners?: AbsentOwners): ChangeLog {
+    this.changes = new ChangeLog(this, dataRows, absentOwners);
     return this.changes;
   }
 
@@ -322,7 +323,7 @@ export class Simulation {
     });
   }
 
-  private slotsOf(knower: Knower): number[] {
+  slotsOf(knower: Knower): number[] {
     if (typeof knower === "string") return [...this.population.ownedBy(knower)];
     return [this.population.table.slotOf(knower)].filter((slot) => slot !== NO_SLOT);
   }

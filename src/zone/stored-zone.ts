@@ -6,6 +6,7 @@ import { intoBounds } from "../terrain/walk/nav-agent.ts";
 import { admitAll } from "./api/relocation.ts";
 import type { Outside } from "./core/outside.ts";
 import type { ZoneOptions } from "./options.ts";
+import { AbsentOwners } from "./persistence/absent-owners.ts";
 import type { DataRow } from "./persistence/data-rows.ts";
 import { joinRows } from "./persistence/data-rows.ts";
 import type { EntityRecord } from "./persistence/entity-record.ts";
@@ -22,6 +23,8 @@ export interface StoredZone {
   entities: readonly Uint8Array[];
   chunks: readonly Uint8Array[];
   knowledge: readonly Uint8Array[];
+  /** Whether the store also has beliefs of owners who have none of these entities. */
+  hasAbsentOwners?: boolean;
 }
 
 /** What a changed map or game made necessary. The rows of what is left out stay in the store, untouched. */
@@ -60,7 +63,9 @@ export function restoreStored(
 
   const simulation = restoreSimulation({ header, edits, knowledge, entities }, options, outside);
   const { population } = simulation;
-  const changes = simulation.logChanges(dataRows);
+  const owners = records.flatMap(({ owner }) => owner ?? []);
+  const absentOwners = stored.hasAbsentOwners && simulation.roadTravel ? new AbsentOwners(owners) : undefined;
+  const changes = simulation.logChanges(dataRows, absentOwners);
   const wasMoved = (record: EntityRecord): boolean => {
     const slot = population.table.slotOf(record.id);
     return !population.farGrid.has(slot) && distance(record, population.spotOf(slot)) > WORTH_REPORTING;

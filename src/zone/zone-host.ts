@@ -1,4 +1,5 @@
 import { assert } from "../base/assert.ts";
+import { decodeData } from "../base/plain-data.ts";
 import type { Box, Point, Position } from "../base/point.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import type { IdBlock } from "../sim/entities/ids.ts";
@@ -15,6 +16,7 @@ import type { AnyEntity } from "./core/outside.ts";
 import { DebugView } from "./debug/debug-view.ts";
 import type { DrainOptions, ZoneChanges } from "./persistence/change-log.ts";
 import type { EntityRecord } from "./persistence/entity-record.ts";
+import type { KnowledgeRecord } from "./persistence/knowledge-record.ts";
 import type { Simulation } from "./simulation.ts";
 import type { AreaState } from "./triggers/areas.ts";
 
@@ -81,7 +83,28 @@ export class ZoneHost {
 
   /** Drops what an account believes about the roads. */
   forgetOwner(owner: string): void {
+    this.recallBeliefs(owner, undefined);
     this.zone.roadTravel?.beliefs.forget(owner);
+  }
+
+  /** Whether the start left the owner's beliefs in the store, and they have not been recalled since. */
+  lacksBeliefsOf(owner: string): boolean {
+    return this.zone.changes?.absentOwners?.has(owner) ?? false;
+  }
+
+  /** The owners whose beliefs it lacks and needs. */
+  get wantedBeliefs(): Iterable<string> {
+    return this.zone.changes?.absentOwners?.wanted ?? [];
+  }
+
+  /** `record` is the owner's row, if there is one. */
+  recallBeliefs(owner: string, record: Uint8Array | undefined): void {
+    const { roadTravel, changes, clock, journeys } = this.zone;
+    const stored = record && (decodeData(record) as KnowledgeRecord);
+    if (!roadTravel || !changes?.absentOwners?.recall(roadTravel, owner, clock.worldMs, stored) || !stored) return;
+    this.run(() => {
+      for (const slot of this.zone.slotsOf(owner)) journeys.replan(slot);
+    });
   }
 
   requireKind(name: string): void {

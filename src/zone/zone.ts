@@ -282,7 +282,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.roadTravel().truth.isBlocked(this.edgeIndexOf(edgeId));
   }
 
-  /** The blockages that an owner or a creature has learned of. */
+  /** The blockages that an owner or a creature has learned of. A server reads an owner's once one of their entities is in the zone. */
   beliefsOf(knower: string | AnyEntity): Belief[] {
     const { roadTravel } = this.simulation;
     return roadTravel ? knowledgeOf(roadTravel, this.knowerOf(knower)).beliefs : [];
@@ -290,9 +290,11 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
 
   /** Makes an owner or a creature know the truth about every edge at once. */
   setOmniscient(knower: string | AnyEntity, omniscient: boolean): void {
-    this.act(() =>
-      this.roadTravel().beliefs.setOmniscient(this.knowerOf(knower), requireBoolean("omniscient", omniscient)),
-    );
+    this.act(() => {
+      const who = this.knowerOf(knower);
+      this.roadTravel().beliefs.setOmniscient(who, requireBoolean("omniscient", omniscient));
+      this.simulation.changes?.absentOwners?.noteOmniscience(who);
+    });
   }
 
   /** Equal for equal states, within one release. */

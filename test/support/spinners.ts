@@ -23,5 +23,11 @@ export default () =>
     kinds: { player: { speed: 5 } },
     maps: { calm: { load }, late: { load }, timed: { load, onStart } },
     newAccount: { map: "calm", kind: "player" },
+    onCall: {
+      spin,
+      give({ zone }, gift) {
+        zone.data.gifts = [...(zone.data.gifts ?? []), gift];
+      },
+    },
     services: { top: defineService({ state: () => ({}), on: { spin } }) },
   });

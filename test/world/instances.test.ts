@@ -134,3 +134,26 @@ test("a carrier goes to the instance that its owner is bound to, and binds all a
   for (const account of ["cy", "di"])
     expect(await world.store.lockoutsOf(account)).toMatchObject([{ instance: "reds" }]);
 });
+
+test("instances that expired and that nobody visits again are wiped without being started", async () => {
+  const { world, game, mule, send } = await dungeonWorld({ resetAfterMs: 3_600_000 });
+  const owners = Array.from({ length: 22 }, (_, i) => `owner ${i}`);
+  for (const id of owners.map((owner) => mule(owner))) {
+    await send(id, "dungeon");
+    await send(id, "town");
+  }
+  const kept = async () =>
+    (await Promise.all(owners.map((owner) => world.store.readHeader(`dungeon#${owner}`)))).filter(Boolean);
+  for (const [hours, left] of [
+    [24, 22],
+    [2, 0],
+  ]) {
+    await world.settle(world.node.close());
+    await world.kill();
+    await world.pass(hours * 3_600_000);
+    await world.start(game);
+    await world.pass(5000);
+    expect(await kept()).toHaveLength(left);
+  }
+  expect(world.starts["dungeon#owner 0"]).toBe(1);
+});

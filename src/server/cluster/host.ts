@@ -13,6 +13,7 @@ const BEAT_MS = 1000;
 export const LEASE_MS = 5000;
 /** How long a host that is stopping waits for its zones to be stored. */
 const SAVE_LIMIT_MS = 10_000;
+const EXPIRY_ROUND_MS = 3_600_000;
 
 export interface HostOptions {
   name: string;
@@ -39,6 +40,8 @@ export class Host {
   private beating: Promise<void> | undefined;
   private beatAgain = false;
   private adopting = false;
+  /** Where and when the search for expired instances goes on. */
+  private expiry = { after: "", fromMs: 0 };
   private draining = false;
   private abandoned = false;
   private started = false;
@@ -210,9 +213,22 @@ export class Host {
       if (!membership.keepsWatch) return;
       await store.forgetExpired();
       await store.sweep(Object.keys(world.maps).filter((map) => world.maps[map].instanced));
+      await this.wipeExpired();
     } finally {
       this.adopting = false;
     }
+  }
+
+  /** An instance resets itself only while it runs. This goes through the others, a few at each beat. */
+  private async wipeExpired(): Promise<void> {
+    const { store, clock, world } = this.platform;
+    const nowMs = clock.nowMs();
+    if (nowMs < this.expiry.fromMs) return;
+    const limits = Object.entries(world.maps).flatMap(([map, { instanced, generated }]): [string, number][] =>
+      instanced?.resetAfterMs === undefined ? [] : [[`${map}${generated ? ":" : ""}#`, nowMs - instanced.resetAfterMs]],
+    );
+    const after = limits.length > 0 ? await store.wipeExpired(limits, this.expiry.after) : undefined;
+    this.expiry = after === undefined ? { after: "", fromMs: nowMs + EXPIRY_ROUND_MS } : { after, fromMs: 0 };
   }
 
   private callRoll(): void {

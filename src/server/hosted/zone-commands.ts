@@ -52,6 +52,10 @@ export type ZoneCommand =
   | Question<"addon" | "cancel-preview" | "describe" | "welcome" | "reserve" | "dismiss" | "arrive" | "erase">
   /** `parcels` are the transfers, under the name that recordings hold. */
   | { type: "inbox"; parcels: Transfer[]; calls?: StoredCall[]; reservations: string[] }
+  /** An owner's row of beliefs, if there is one, which the start left in the store. */
+  | { type: "beliefs"; owner: string; record?: Uint8Array }
+  /** Stores which call is about to run, or drops the one that the last run never got past. */
+  | { type: "suspect" | "drop-call"; call: StoredCall }
   | { type: "ids"; block: IdBlock }
   | { type: "shed"; level: number }
   /** The outcome of a host command, likewise. */

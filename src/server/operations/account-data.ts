@@ -10,8 +10,9 @@ import type { Platform } from "../cluster/platform.ts";
 import type { AccountExport, ExportedEntity } from "../game/operations.ts";
 import { serviceUnit, trackersUnit, zoneNameOf, zoneUnit } from "../game/units.ts";
 import type { CallContents } from "../hosted/calls.ts";
+import { worldMsOf } from "../hosted/stored-header.ts";
 import { pause } from "../platform/clock.ts";
-import { type LocatedEntity, stateKeys, type Unit } from "../store/store.ts";
+import { knowledgeKeyOf, type LocatedEntity, stateKeys, type Unit } from "../store/store.ts";
 import { dismiss } from "./characters.ts";
 import { cannotRun, LOOK_AGAIN_MS, type Reach, runCall } from "./reach.ts";
 
@@ -31,10 +32,16 @@ export async function rowsOf({ store }: Platform, account: string): Promise<Loca
   }
 }
 
-export async function beliefsOf({ store }: Platform, account: string): Promise<AccountExport["beliefs"]> {
-  return (await store.knowledgeOf(`owner:${account}`)).flatMap(({ zone, value }) =>
-    (decodeData(value) as KnowledgeRecord).beliefs.map((belief) => ({ ...zoneNameOf(zone), ...belief })),
-  );
+/** No zone deletes what has expired while its owner is away, so that is passed over here. */
+export async function beliefsOf({ store, clock }: Platform, account: string): Promise<AccountExport["beliefs"]> {
+  const held: AccountExport["beliefs"] = [];
+  for (const { zone, value } of await store.knowledgeOf(knowledgeKeyOf(account))) {
+    const header = await store.readHeader(zone);
+    const worldMs = header ? worldMsOf(header, clock.nowMs()) : 0;
+    for (const belief of (decodeData(value) as KnowledgeRecord).beliefs)
+      if (belief.expiresAtMs > worldMs) held.push({ ...zoneNameOf(zone), ...belief });
+  }
+  return held;
 }
 
 /** The zones that have the say over some of the account's entities. Only the store has those that are logged out. */
@@ -115,7 +122,7 @@ export async function deleteAccount(reach: Reach, account: string): Promise<void
       if (!cannotRun(error)) throw error;
       abandoned.push(zone);
     });
-  const knowing = (await store.knowledgeOf(`owner:${account}`)).map(({ zone }) => zone);
+  const knowing = (await store.knowledgeOf(knowledgeKeyOf(account))).map(({ zone }) => zone);
   let zones = [...knowing, ...(await zonesHolding(reach, account))];
   // An entity may get away to another zone first.
   for (; clock.nowMs() < deadlineMs; await pause(clock, LOOK_AGAIN_MS)) {

@@ -1,4 +1,5 @@
-import { show } from "../../base/errors.ts";
+import { inspect } from "node:util";
+import { show, WayfareError } from "../../base/errors.ts";
 import { encodeData } from "../../base/plain-data.ts";
 import type { Entity } from "../../zone/api/entity.ts";
 import type { Outside } from "../../zone/core/outside.ts";
@@ -170,6 +171,15 @@ export class HostedZone {
       case "inbox":
         this.arrivals.receive(command.parcels, command.reservations);
         return this.answerCalls(command.calls ?? []);
+      case "beliefs":
+        return zone.host.recallBeliefs(command.owner, command.record);
+      case "suspect":
+        return runtime.writes.add("states", {
+          key: stateKeys.suspectCall(runtime.unit),
+          value: encodeData(command.call.id),
+        });
+      case "drop-call":
+        return this.dropCall(command.call);
       case "ids":
         return zone.host.grantIds(command.block);
       case "shed":
@@ -221,6 +231,14 @@ export class HostedZone {
       writes.add("takenCalls", id);
       log.guard(`onCall[${show(name)}]`, () => handlerOf(onCall, name)(context, value as never));
     }
+  }
+
+  private dropCall({ id, contents }: StoredCall): void {
+    const { writes, log } = this.runtime;
+    const { name, value } = openCall(contents);
+    const message = `It hung or ran out of memory, so the call with ${inspect(value)} is dropped.`;
+    writes.add("takenCalls", id);
+    log.failure(`onCall[${show(name)}]`, new WayfareError("handler-failed", message));
   }
 
   private entityFor({ account, id, character }: { account: string; id: number; character?: StoredCharacter }): Entity {

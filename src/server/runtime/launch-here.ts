@@ -15,6 +15,6 @@ export function threadMapsOf({ world, clock }: Pick<Platform, "world" | "clock">
 export function launchHere(platform: Platform, maps = threadMapsOf(platform)): Launcher {
   return (lease, onEvent, isolated) =>
     isZone(lease.unit)
-      ? new ZoneRunner(lease, platform, maps, onEvent)
+      ? new ZoneRunner(lease, platform, maps, onEvent, isolated)
       : new ServiceRunner(lease, platform, onEvent, isolated);
 }

@@ -19,7 +19,7 @@ function tell({ moved, unknownKinds, editsOutside }: RestoreReport, log: Log): v
 
 /** Restores a zone, or makes it anew with what a reset has left in it. */
 export function openZone(
-  { header, entities, edits, knowledge }: StoredZone,
+  { header, entities, edits, knowledge, hasAbsentOwners }: StoredZone,
   options: ZoneOptions,
   outside: Outside,
   log: Log,
@@ -27,7 +27,11 @@ export function openZone(
   const records = entities.map(({ record }) => record);
   if (header) {
     const [chunks, beliefs] = [edits, knowledge].map((pieces) => pieces.map(({ value }) => value));
-    const restored = restoreStored({ header, entities: records, chunks, knowledge: beliefs }, options, outside);
+    const restored = restoreStored(
+      { header, entities: records, chunks, knowledge: beliefs, hasAbsentOwners },
+      options,
+      outside,
+    );
     tell(restored.report, log);
     return restored.zone;
   }

@@ -7,7 +7,8 @@ import { PATIENCE_MS } from "../cluster/requests.ts";
 import type { ZoneCommand } from "../hosted/zone-commands.ts";
 import { notHere } from "../players/characters.ts";
 import type { StartedPreview } from "../players/remote-orders.ts";
-import type { Unit } from "../store/store.ts";
+import { stateKeys, type Unit } from "../store/store.ts";
+import type { BeliefReader } from "./belief-reader.ts";
 import type { HostedZone } from "./hosted-zone.ts";
 import { KeyedQueue } from "./keyed-queue.ts";
 import type { Observers } from "./observers.ts";
@@ -23,6 +24,7 @@ export interface RunningZone {
   apply(command: ZoneCommand): Promise<unknown>;
   /** With `saved`, as a game's `saved()` needs. */
   stored(saved?: boolean): Promise<void>;
+  beliefs: BeliefReader;
   reset(command: string): Promise<unknown>;
 }
 
@@ -97,6 +99,24 @@ export class ZoneRequests {
     return this.collecting;
   }
 
+  /**
+   * For a zone that has ended a worker, before its first tick: one of the calls that wait may have done that, and would
+   * again. They run one at a time with nothing else, each after its id is stored, so only the culprit is ever dropped.
+   */
+  collectWarily(commitAlone: (command: ZoneCommand) => Promise<void>): Promise<void> {
+    const { store } = this.platform;
+    return this.turns.take("inbox", async () => {
+      const suspect = await store.readState(stateKeys.suspectCall(this.zone.unit));
+      const { transfers, calls, reservations } = await store.readInbox(this.zone.unit);
+      await commitAlone({ type: "inbox", parcels: transfers, reservations });
+      for (const call of calls) {
+        const guilty = suspect !== undefined && decodeData(suspect) === call.id;
+        await commitAlone({ type: guilty ? "drop-call" : "suspect", call });
+        if (!guilty) await commitAlone({ type: "inbox", parcels: [], calls: [call], reservations });
+      }
+    });
+  }
+
   /** Gives the reservations that still hold. */
   private async takeInbox(): Promise<string[]> {
     const { transfers, ...rest } = await this.platform.store.readInbox(this.zone.unit);
@@ -121,7 +141,8 @@ export class ZoneRequests {
   private async forAccount(question: Question<"enter" | "order" | "preview" | "move">): Promise<unknown> {
     const earlier = question.type === "order" && (await this.earlierResult(question.command));
     if (earlier) return earlier;
-    const { hosted } = this.zone;
+    const { hosted, beliefs } = this.zone;
+    await beliefs.read(question.account);
     const shiftsSeen = hosted.characters.storedShifts;
     const { session, character } = await this.platform.store.readAccount(question.account);
     // One who logged out aboard a carrier is this zone's as soon as that is sent, and must not wake before it is built.

@@ -11,10 +11,12 @@ import type { ResetResult } from "../game/player.ts";
 import { bootUnits, requireMap, zoneNameOf } from "../game/units.ts";
 import type { Drained, Writes } from "../hosted/pending-writes.ts";
 import { fixedEntrance } from "../hosted/places.ts";
+import type { StoredHeader } from "../hosted/stored-header.ts";
 import type { ZoneCommand } from "../hosted/zone-commands.ts";
 import { repeat } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
 import { type Lease, stateKeys } from "../store/store.ts";
+import { BeliefReader } from "./belief-reader.ts";
 import { HostCommandRunner } from "./host-command-runner.ts";
 import { HostedZone } from "./hosted-zone.ts";
 import { LoadShedder } from "./load-shedder.ts";
@@ -22,7 +24,7 @@ import { Observers } from "./observers.ts";
 import { startTickLoop } from "./tick-loop.ts";
 import { UnitRunner } from "./unit-runner.ts";
 import { ZoneRequests } from "./zone-requests.ts";
-import { ID_BLOCK, readStart, type StoredHeader } from "./zone-start.ts";
+import { ID_BLOCK, readStart } from "./zone-start.ts";
 
 const DEFAULT_UNLOAD_MS = 600_000;
 /** For a zone that was started only to be surveyed. */
@@ -40,12 +42,14 @@ interface Queued {
 /** Runs a hosted zone in real or simulated time: feeds it commands, ticks it, stores it and sends its frames. */
 export class ZoneRunner extends UnitRunner {
   private readonly maps: ThreadMaps;
+  private readonly endedAWorker: boolean;
   private readonly hostCommands: HostCommandRunner;
   /** The last commit of an instance that is being reset. */
   private wipe: Writes | undefined;
-  // These six exist once it has started.
+  // These seven exist once it has started.
   private hosted!: HostedZone;
   private requests!: ZoneRequests;
+  private beliefs!: BeliefReader;
   private surveyor!: Surveyor;
   private router!: Router;
   private shedder!: LoadShedder;
@@ -61,9 +65,16 @@ export class ZoneRunner extends UnitRunner {
   /** Spent since the last tick on gathering changes for the store, which counts as part of the next. */
   private writingMs = 0;
 
-  constructor(lease: Lease, platform: Platform, maps: ThreadMaps, onEvent: (event: RunEvent) => void) {
+  constructor(
+    lease: Lease,
+    platform: Platform,
+    maps: ThreadMaps,
+    onEvent: (event: RunEvent) => void,
+    endedAWorker: boolean,
+  ) {
     super(lease, platform, onEvent);
     this.maps = maps;
+    this.endedAWorker = endedAWorker;
     this.hostCommands = new HostCommandRunner(lease, this.platform, this.writer);
     this.stops.push(
       () => this.hostCommands.close(),
@@ -102,7 +113,10 @@ export class ZoneRunner extends UnitRunner {
     this.surveyor = surveyor;
     this.router = new Router({ platform, maps: this.maps, surveyor, asker: this.hostCommands.asker });
     this.stops.push(() => surveyor.close());
+    const reading = { unit: lease.unit, host: this.hosted.zone.host, store: platform.store, apply };
+    this.beliefs = new BeliefReader({ ...reading, patiently: (read) => this.patiently(read) });
     const running = {
+      beliefs: this.beliefs,
       surveyor,
       unit: lease.unit,
       hosted: this.hosted,
@@ -115,7 +129,11 @@ export class ZoneRunner extends UnitRunner {
     this.resetAtMs = start.notes.createdAtMs + (instanced?.resetAfterMs ?? Infinity);
     if (start.stored.header && clock.nowMs() >= this.resetAtMs)
       await this.patiently(() => this.reset(undefined, "interrupted"));
-    if (this.state === "starting") this.run();
+    if (this.state !== "starting") return;
+    // First, since a zone that is not ready may hold its worker for much longer.
+    this.ready();
+    if (this.endedAWorker) this.patiently(() => this.requests.collectWarily(this.commitAlone)).then(this.run);
+    else this.run();
   }
 
   protected answer(question: Question): Promise<unknown> {
@@ -138,6 +156,9 @@ export class ZoneRunner extends UnitRunner {
     this.stopTicking();
     this.observers?.onEnd();
     this.applyCommands();
+    // What an owner has just learned is stored only together with what they knew.
+    this.beliefs.readWanted();
+    await this.beliefs.all("queued")?.then(() => this.applyCommands());
     await this.writer.flush();
     this.hosted.players.sendAway();
     this.sendFrames();
@@ -151,7 +172,19 @@ export class ZoneRunner extends UnitRunner {
     return { writes, news };
   }
 
-  private run(): void {
+  /** For before the first tick. */
+  private readonly commitAlone = async (command: ZoneCommand): Promise<void> => {
+    if (this.state !== "running") return;
+    try {
+      this.hosted.apply(this.observers?.beforeTick([command])[0] ?? command);
+      await this.writer.flush();
+    } catch (error) {
+      this.fail(error);
+    }
+  };
+
+  private readonly run = (): void => {
+    if (this.state !== "running") return;
     const { clock, log } = this.platform;
     const intervalMs = 1000 / this.hosted.zone.tickRate;
     const onOverload = (ticks: number): void => {
@@ -164,8 +197,7 @@ export class ZoneRunner extends UnitRunner {
     this.stops.push(repeat(clock, CHORES_MS, () => this.state === "running" && this.doChores()));
     void this.requests.collect();
     this.surveyor.start(this.maps.surveys);
-    this.ready();
-  }
+  };
 
   /** What the game's callbacks throw never gets here, so whatever does has left the zone in an unknown state. */
   private tick(lateMs: number): void {
@@ -175,6 +207,7 @@ export class ZoneRunner extends UnitRunner {
       this.applyCommands();
       this.hosted.zone.step();
       const sentFrames = this.sendFrames();
+      this.beliefs.readWanted();
       this.startHostCommands();
       // After the promises of this tick's commands have settled, so that their answers wait for this very commit.
       clock.after(0, () => this.write(sentFrames));
@@ -230,7 +263,10 @@ export class ZoneRunner extends UnitRunner {
 
   private startHostCommands(): void {
     for (const { ticket, command } of this.hosted.hostCommands.takeFresh()) {
-      (command.type === "route" ? this.router.route(command) : this.hostCommands.run(command)).then(
+      const run = (): Promise<unknown> =>
+        command.type === "route" ? this.router.route(command) : this.hostCommands.run(command);
+      const recalling = command.type === "save" ? this.beliefs.all("applied") : undefined;
+      (recalling?.then(run) ?? run()).then(
         (value) => this.queue.push({ command: { type: "errand-done", ticket, value } }),
         (error: unknown) => {
           const failure = { ...failureOf(error), ...(isRefusal(error) ? {} : { code: "unavailable" as const }) };

@@ -2,17 +2,12 @@ import { decodeData } from "../../base/plain-data.ts";
 import { GENERATOR_VERSION } from "../../worldgen/generate-world.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { requireMap, zoneNameOf } from "../game/units.ts";
+import type { StoredHeader } from "../hosted/stored-header.ts";
 import type { ZoneNotes, ZoneStart } from "../hosted/zone-commands.ts";
 import { type Lease, stateKeys } from "../store/store.ts";
 
 /** A run takes so many ids, and as many again whenever half are used. What is left at its end is never given. */
 export const ID_BLOCK = 2 ** 21;
-
-/** A zone's header as it is stored. */
-export interface StoredHeader {
-  zone: Uint8Array;
-  savedAtMs: number;
-}
 
 /** Reads all that a run of a zone begins with. */
 export async function readStart({ unit, epoch }: Lease, { store, clock, world, log }: Platform): Promise<ZoneStart> {

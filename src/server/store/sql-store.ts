@@ -11,7 +11,7 @@ import {
 } from "./queries/accounts.ts";
 import { commit } from "./queries/commit.ts";
 import { entitiesOf, findEntity, restingIn } from "./queries/entities.ts";
-import { forgetExpired, keepGuest, sweep } from "./queries/expiry.ts";
+import { forgetExpired, keepGuest, sweep, wipeExpired } from "./queries/expiry.ts";
 import { readGame } from "./queries/game.ts";
 import { journeyEndsOf } from "./queries/journey-ends.ts";
 import { acquire, heartbeat, livingHosts, neglectedUnits, place, release, retireHost } from "./queries/leases.ts";
@@ -30,7 +30,7 @@ import { rehearseRevision, reviseGame } from "./queries/revise-game.ts";
 import { deleteBan, listBans, putBan, readStanding, revokeTokens } from "./queries/standings.ts";
 import { keepSurvey, surveysSince } from "./queries/surveys.ts";
 import { findCommand, keepFirst, readState, takeIds } from "./queries/world-values.ts";
-import { knowledgeOf, loadZone, readInbox } from "./queries/zones.ts";
+import { knowledgeOf, loadZone, readHeader, readInbox } from "./queries/zones.ts";
 import type { Revisable } from "./revision.ts";
 import type { Store } from "./store.ts";
 
@@ -80,6 +80,7 @@ export function storeOver(database: Database, means: RevisionMeans = {}): OpenSt
     heartbeat: (beat) => database.write((transaction) => heartbeat(transaction, beat), true),
     forgetExpired: write(forgetExpired),
     sweep: write(sweep),
+    wipeExpired: write(wipeExpired),
     keepGuest: write(keepGuest),
     restingIn: read(restingIn),
     livingHosts: read(livingHosts),
@@ -101,6 +102,7 @@ export function storeOver(database: Database, means: RevisionMeans = {}): OpenSt
     findEntity: read(findEntity),
     entitiesOf: read(entitiesOf),
     knowledgeOf: read(knowledgeOf),
+    readHeader: read(readHeader),
     journeyEndsOf: read(journeyEndsOf),
     lockOut: write(lockOut),
     lockoutsOf: read(lockoutsOf),

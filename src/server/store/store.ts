@@ -113,9 +113,16 @@ export interface StoredZone {
   header?: Uint8Array;
   /** Those that are "present", by id. */
   entities: StoredEntity[];
-  /** Terrain edits by chunk, and beliefs by knower, each in the order of their keys. */
+  /** Terrain edits by chunk, in the order of their keys, and beliefs by knower. */
   edits: Piece[];
   knowledge: Piece[];
+  /** Whether some beliefs were left out, since their owners have none of these entities. */
+  hasAbsentOwners?: true;
+}
+
+/** The key of an owner's beliefs. */
+export function knowledgeKeyOf(owner: string): string {
+  return `owner:${owner}`;
 }
 
 export interface Inbox {
@@ -179,7 +186,7 @@ export interface StoredSurvey extends SurveyChange {
 export const stateKeys = {
   zoneNotes: (zone: Unit): string => `zone/${zone}`,
   tracker: (account: string): string => `tracker/${account}`,
-  /** The id of the call that a service is about to run, while it looks for the one that stops it. */
+  /** The id of the call that a service or zone is about to run, while it looks for the one that stops it. */
   suspectCall: (unit: Unit): string => `suspect/${unit}`,
 };
 
@@ -252,6 +259,11 @@ export interface Store extends OperatorStore {
   forgetExpired(): Promise<void>;
   /** Deletes some guests and reset instances whose time is up. Guests' own instances of these maps go with them. */
   sweep(instancedMaps: string[]): Promise<void>;
+  /**
+   * Goes through some zones, from the one behind `after`, and wipes the instances that were created before the time given
+   * for their `unitTypeOf`, unless they run, bind or await anyone, or hold something owned. Gives where to go on, if anywhere.
+   */
+  wipeExpired(createdBeforeMs: [unitType: string, ms: number][], after: Unit): Promise<Unit | undefined>;
   /** Those whose last heartbeat still lasts, by name. */
   livingHosts(): Promise<Pick<Heartbeat, "host" | "draining">[]>;
   /** Forgets the host, and releases all its leases. */
@@ -300,6 +312,8 @@ export interface Store extends OperatorStore {
   entitiesOf(owner: string, after: number, limit: number): Promise<LocatedEntity[]>;
   /** The knowledge under this key in every zone that has some, by zone. */
   knowledgeOf(key: string): Promise<{ zone: Unit; value: Uint8Array }[]>;
+  /** A zone's header alone. */
+  readHeader(zone: Unit): Promise<Uint8Array | undefined>;
   /** Those that are kept and numbered above `after`, oldest first. */
   journeyEndsOf(owner: string, after: number): Promise<StoredJourneyEnd[]>;
 

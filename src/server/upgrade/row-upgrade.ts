@@ -8,8 +8,8 @@ import type { ZoneHeader } from "../../zone/persistence/snapshot.ts";
 import { entranceOf, isZone, serviceUnit, zoneNameOf } from "../game/units.ts";
 import type { WorldDefinition } from "../game/world.ts";
 import { openCall } from "../hosted/calls.ts";
+import type { StoredHeader } from "../hosted/stored-header.ts";
 import type { RestingRecord } from "../players/characters.ts";
-import type { StoredHeader } from "../runtime/zone-start.ts";
 import {
   type AddressedCall,
   type AddressedTransfer,

@@ -49,13 +49,19 @@ export class Beliefs {
   }
 
   believe(knower: Knower, edge: number, blockage: Blockage): void {
-    const blockages = this.byKnower.get(knower) ?? new Map<number, Blockage>();
-    const before = blockages.get(edge);
-    if (before && before.expiresAtMs >= blockage.expiresAtMs) return;
-    this.byKnower.set(knower, blockages.set(edge, blockage));
-    this.firstExpiryMs = Math.min(this.firstExpiryMs, blockage.expiresAtMs);
+    const before = this.byKnower.get(knower)?.has(edge);
+    if (!this.hold(knower, edge, blockage)) return;
     this.listener.onBeliefWritten(knower);
     if (!before && !this.knowsAnyway(knower, edge)) this.listener.onBeliefChanged(knower, edge, true);
+  }
+
+  /** Like `believe`, but nobody is told. False if a belief that lasts as long is held already. */
+  hold(knower: Knower, edge: number, blockage: Blockage): boolean {
+    const blockages = this.byKnower.get(knower) ?? new Map<number, Blockage>();
+    if ((blockages.get(edge)?.expiresAtMs ?? -Infinity) >= blockage.expiresAtMs) return false;
+    this.byKnower.set(knower, blockages.set(edge, blockage));
+    this.firstExpiryMs = Math.min(this.firstExpiryMs, blockage.expiresAtMs);
+    return true;
   }
 
   clear(knower: Knower, edge: number): void {

@@ -11,6 +11,7 @@ import type { Knower } from "../../sim/journeys/beliefs.ts";
 import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
 import { saveEdits } from "../../terrain/saved-edits.ts";
 import type { ChangeNotes } from "../core/context.ts";
+import type { AbsentOwners } from "./absent-owners.ts";
 import type { DataRow } from "./data-rows.ts";
 import { DataRows } from "./data-rows.ts";
 import { type EntityRecord, storedRecordOf } from "./entity-record.ts";
@@ -67,6 +68,8 @@ export interface Witness {
 
 /** Notes what changes in a zone, so that a store can follow it without ever being waited for. */
 export class ChangeLog implements ChangeNotes {
+  /** Undefined if the zone began with everyone's beliefs. */
+  readonly absentOwners: AbsentOwners | undefined;
   private witness: Witness | undefined;
   private readonly zone: StateParts;
   private readonly dataRows: DataRows;
@@ -92,7 +95,8 @@ export class ChangeLog implements ChangeNotes {
   private readonly ring = (slot: number): void => this.makeDue(slot);
 
   /** What is in the zone now counts as stored. Call `noteAll` if it is not. */
-  constructor(zone: StateParts, dataRows: readonly DataRow[]) {
+  constructor(zone: StateParts, dataRows: readonly DataRow[], absentOwners?: AbsentOwners) {
+    this.absentOwners = absentOwners;
     this.dataRows = new DataRows(zone.data, dataRows);
     this.zone = zone;
     this.lagging = new TimerWheel(zone.clock.tick);
@@ -102,6 +106,7 @@ export class ChangeLog implements ChangeNotes {
   noteKnower(knower: Knower): void {
     this.witness?.onKnower(knower);
     this.knowers.add(knower);
+    this.absentOwners?.need(knower);
   }
 
   watch(witness: Witness): void {
@@ -111,6 +116,7 @@ export class ChangeLog implements ChangeNotes {
 
   note(slot: number): void {
     this.noteOrder(slot);
+    this.absentOwners?.need(this.zone.population.table.owner[slot]);
     this.gameActed ||= this.isStored(slot);
   }
 
@@ -189,7 +195,8 @@ export class ChangeLog implements ChangeNotes {
     this.reviewData(saved || all);
     const dataRows = this.dataRows.drain().map(([row, record]) => ({ knower: `data:${row}`, record }));
     this.headerDue ||= dataRows.length > 0;
-    const pending = this.due.size + this.removed.size + this.chunks.size + this.knowers.size + this.problems.length;
+    const knowers = [...this.knowers].filter((knower) => !this.absentOwners?.has(knower));
+    const pending = this.due.size + this.removed.size + this.chunks.size + knowers.length + this.problems.length;
     const entities = this.due.toArray().map((slot) => this.entityChange(slot));
     if (pending === 0 && !this.headerDue) return undefined;
     const changes = {
@@ -197,10 +204,11 @@ export class ChangeLog implements ChangeNotes {
       entities,
       removed: [...this.removed].filter((id) => this.zone.population.table.slotOf(id) < 0),
       chunks: [...this.chunks].map((key) => this.chunkChange(key)),
-      knowledge: [...Array.from(this.knowers, (knower) => this.knowledgeChange(knower)), ...dataRows],
+      knowledge: [...knowers.map((knower) => this.knowledgeChange(knower)), ...dataRows],
       problems: this.problems,
     };
-    for (const noted of [this.due, this.removed, this.chunks, this.knowers]) noted.clear();
+    for (const noted of [this.due, this.removed, this.chunks]) noted.clear();
+    for (const knower of knowers) this.knowers.delete(knower);
     this.problems = [];
     this.headerDue = false;
     this.headerTick = this.zone.clock.tick;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { encodeData } from "../../../src/base/plain-data.ts";
 import { AWKWARD_TEXTS, beat, bytes, creature, runZone } from "../stored-things.ts";
 import type { OpenSubject } from "./store-contract.ts";
 
@@ -180,6 +181,41 @@ export function commitContract(open: OpenSubject) {
     expect([await store.journeyEndsOf("gone", 0), await store.loadZone("home#gone")]).toEqual([[], EMPTY]);
     expect(await store.readState("tracker/online")).toEqual(bytes(1));
     expect((await runZone(store, "home#gone")).lease.epoch).toBeGreaterThan(home.lease.epoch);
+  });
+
+  test("a zone is loaded with the beliefs of those owners alone who have an entity in it", async () => {
+    const { store } = await open();
+    const { commit } = await runZone(store, "town");
+    const piece = (key: string) => ({ key, value: bytes(1) });
+    const present = ["data:0", "entity:3", "owner:ann"].map(piece);
+    const entities = [creature(1, { owner: "ann" }), creature(2, { owner: "bo" }), creature(4, { owner: "cy" })];
+    await commit({ entities, knowledge: present, loggedOut: [{ id: 2, x: 0, y: 0, z: 0 }] });
+    expect(await store.loadZone("town")).not.toHaveProperty("hasAbsentOwners");
+    await commit({ knowledge: [piece("owner:bo")] });
+    expect(await store.loadZone("town")).toMatchObject({ knowledge: present, hasAbsentOwners: true });
+  });
+
+  test("an expired instance is wiped a day late, unless it is in use", async () => {
+    const { store } = await open();
+    const wiped = ["cave#a#b", "cave#rested", "isle:7#a"];
+    const units = [...wiped, "cave#young", "cave#runs", "cave#pet", "cave#bound", "cave#called", "home#a", "town"];
+    for (const [id, unit] of units.entries()) {
+      const { lease, commit } = await runZone(store, unit);
+      await commit({
+        header: bytes(1),
+        entities: [creature(id, /rested|pet/.test(unit) ? { owner: "ann" } : {})],
+        loggedOut: unit === "cave#rested" ? [{ id, x: 0, y: 0, z: 0 }] : [],
+        calls: unit === "cave#called" ? [{ id: "call", to: unit, contents: bytes(1) }] : [],
+        states: [{ key: `zone/${unit}`, value: encodeData({ createdAtMs: unit === "cave#young" ? 2 : 0 }) }],
+      });
+      if (unit !== "cave#runs") await store.release(lease);
+    }
+    await store.lockOut("ann", "cave", "bound", 60_000);
+    const limits = ["cave#", "isle:#"].map((type) => [type, 86_400_001]);
+    expect(await store.wipeExpired(limits, "")).toBeUndefined();
+    const headers = await Promise.all(units.map(store.readHeader));
+    expect(units.filter((_, i) => !headers[i])).toEqual(wiped);
+    expect([await store.findEntity(0), (await store.findEntity(1))?.state]).toEqual([undefined, "logged-out"]);
   });
 
   test("a refusal names the row", async () => {

@@ -79,7 +79,7 @@ export class Playback {
   async step(): Promise<void> {
     const { hosted, zone } = this;
     let entry = this.entries.next().value;
-    if (entry?.type === "commands") {
+    while (entry?.type === "commands") {
       for (const command of entry.commands) this.apply(command);
       entry = this.entries.next().value;
     }

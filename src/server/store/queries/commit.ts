@@ -11,7 +11,7 @@ import {
 } from "../store.ts";
 import { lockOut } from "./accounts.ts";
 import { logOutEntities, putEntities, shiftResting } from "./entities.ts";
-import { scheduleSweep } from "./expiry.ts";
+import { wipe } from "./expiry.ts";
 import { addJourneyEnds } from "./journey-ends.ts";
 import { batchesOf, count, deleteRows, lastOfEach, putRows, readClock } from "./rows.ts";
 
@@ -85,20 +85,6 @@ function sortOut(changes: PieceChange[] | undefined): { kept: Required<PieceChan
     kept: last.flatMap(({ key, value }) => (value ? { key, value } : [])),
     deleted: last.flatMap(({ key, value }) => (value ? [] : key)),
   };
-}
-
-async function wipe(transaction: Transaction, zone: Unit): Promise<void> {
-  const { db } = transaction;
-  await scheduleSweep(transaction, "instance", zone, 0);
-  for (const table of ["headers", "edits", "knowledge"] as const) {
-    await db.deleteFrom(table).where("zone", "=", zone).execute();
-  }
-  await db
-    .deleteFrom("entities")
-    .where("zone", "=", zone)
-    .where("state", "=", "present")
-    .where("owner", "is", null)
-    .execute();
 }
 
 async function sendTransfers(transaction: Transaction, zone: Unit, transfers: SentTransfer[] = []): Promise<void> {

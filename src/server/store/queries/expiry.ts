@@ -1,6 +1,8 @@
 import { type RawBuilder, sql } from "kysely";
+import { decodeData } from "../../../base/plain-data.ts";
 import type { Transaction } from "../database.ts";
-import { stateKeys, type Unit } from "../store.ts";
+import { knowledgeKeyOf, stateKeys, type Unit } from "../store.ts";
+import { unitTypeOf } from "../stored-game.ts";
 import { KEYS, type TableName, type Tables } from "../tables.ts";
 import { count, deleteRows, fromNow } from "./rows.ts";
 
@@ -11,6 +13,7 @@ const MOST_FORGOTTEN = 5000;
 const SWEEP_DELAY_MS = 24 * 3_600_000;
 /** Guests and instances at each call. */
 const MOST_SWEPT = 20;
+const MOST_LOOKED_AT = 500;
 
 export const RESERVATION_HOLDS = sql<boolean>`exists (
   select 1 from units where units.unit = reservations.maker and units.epoch = reservations.epoch)`;
@@ -54,6 +57,74 @@ export function keepGuest(transaction: Transaction, account: string, forMs: numb
   return scheduleSweep(transaction, "guest", account, forMs);
 }
 
+export async function wipe(transaction: Transaction, zone: Unit): Promise<void> {
+  const { db } = transaction;
+  await scheduleSweep(transaction, "instance", zone, 0);
+  for (const table of ["headers", "edits", "knowledge"] as const) {
+    await db.deleteFrom(table).where("zone", "=", zone).execute();
+  }
+  await db
+    .deleteFrom("entities")
+    .where("zone", "=", zone)
+    .where("state", "=", "present")
+    .where("owner", "is", null)
+    .execute();
+}
+
+export async function wipeExpired(
+  transaction: Transaction,
+  createdBeforeMs: [unitType: string, ms: number][],
+  after: Unit,
+): Promise<Unit | undefined> {
+  const limits = new Map(createdBeforeMs);
+  const prefix = stateKeys.zoneNotes("");
+  const rows = await transaction.db
+    .selectFrom("states")
+    .select(["key", "value"])
+    .where("key", ">", prefix + after)
+    .orderBy("key")
+    .limit(MOST_LOOKED_AT)
+    .execute();
+  let tried = 0;
+  for (const { key, value } of rows) {
+    if (!key.startsWith(prefix)) return undefined;
+    const zone = key.slice(prefix.length);
+    const limitMs = limits.get(unitTypeOf(zone));
+    if (limitMs === undefined || (decodeData(value) as { createdAtMs: number }).createdAtMs >= limitMs - SWEEP_DELAY_MS)
+      continue;
+    await wipeUnlessInUse(transaction, zone, value);
+    if (++tried === MOST_SWEPT) return zone;
+  }
+  return rows.at(MOST_LOOKED_AT - 1)?.key.slice(prefix.length);
+}
+
+/** `notes` are what it was judged by. */
+async function wipeUnlessInUse(transaction: Transaction, zone: Unit, notes: Uint8Array): Promise<void> {
+  const key = stateKeys.zoneNotes(zone);
+  const [map, instance] = [zone.slice(0, zone.indexOf("#")), zone.slice(zone.indexOf("#") + 1)];
+  // This locks the unit's row, so that no host takes it meanwhile, and fences out one that is long dead.
+  const unit = await transaction.db
+    .updateTable("units")
+    .set({ host: null, epoch: sql`epoch + 1` })
+    .where("unit", "=", zone)
+    .where(sql<boolean>`not exists (select 1 from hosts where hosts.host = units.host)`)
+    .returning("unit")
+    .executeTakeFirst();
+  if (!unit) return;
+  const { rows } = await sql`select 1 from states where key = ${key} and value = ${notes}
+    and not exists (select 1 from entities where zone = ${zone} and state <> 'logged-out' and owner is not null)
+    and not exists (select 1 from lockouts where map = ${map} and instance = ${instance} and until > ${transaction.now()})
+    and not exists (select 1 from reservations where destination = ${zone})
+    and not (${awaitsAnything(zone)})`.execute(transaction.db);
+  if (rows.length === 0) return;
+  await wipe(transaction, zone);
+  await deleteRows(transaction, "states", "key", [key]);
+}
+
+function awaitsAnything(zone: Unit): RawBuilder<boolean> {
+  return sql`exists (select 1 from parcels where destination = ${zone}) or exists (select 1 from calls where destination = ${zone})`;
+}
+
 export async function sweep(transaction: Transaction, instancedMaps: string[]): Promise<void> {
   const { db, now, skipLocked } = transaction;
   const { rows } = await sql<Tables["sweeps"]>`delete from sweeps where (kind, name) in (
@@ -84,7 +155,7 @@ async function sweepGuest(transaction: Transaction, account: string, instancedMa
     .where("name", "=", account)
     .execute();
   if (!(await db.selectFrom("entities").select("id").where("owner", "=", account).limit(1).executeTakeFirst()))
-    await deleteRows(transaction, "knowledge", "key", [`owner:${account}`]);
+    await deleteRows(transaction, "knowledge", "key", [knowledgeKeyOf(account)]);
 }
 
 /** Deletes every trace of an instance that is not in use: one that was reset and not visited since, or `guest`'s own. */
@@ -98,16 +169,13 @@ async function sweepInstance(transaction: Transaction, zone: Unit, guest?: strin
     .deleteFrom("units")
     .where("unit", "=", zone)
     .where("host", "is", null)
-    .where(
-      sql<boolean>`not (${isKept} or exists (select 1 from parcels where destination = ${zone})
-        or exists (select 1 from calls where destination = ${zone}))`,
-    )
+    .where(sql<boolean>`not (${isKept} or ${awaitsAnything(zone)})`)
     .returning("epoch")
     .executeTakeFirst();
   if (!unit) return;
   await count(transaction, "epochs", "", unit.epoch - Math.min(unit.epoch, await count(transaction, "epochs", "", 0)));
   for (const table of ["headers", "edits", "knowledge", "entities"] as const)
     await deleteRows(transaction, table, "zone", [zone]);
-  await deleteRows(transaction, "states", "key", [stateKeys.zoneNotes(zone)]);
+  await deleteRows(transaction, "states", "key", [stateKeys.zoneNotes(zone), stateKeys.suspectCall(zone)]);
   await db.deleteFrom("counters").where("kind", "=", "parcels").where("name", "=", zone).execute();
 }

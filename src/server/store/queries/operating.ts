@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import type { Position } from "../../../base/point.ts";
 import type { Transaction } from "../database.ts";
 import { ACTIONS_KEPT, type OperatorAction, type StoredAction } from "../operator-store.ts";
-import { type SentCall, stateKeys, type Unit } from "../store.ts";
+import { knowledgeKeyOf, type SentCall, stateKeys, type Unit } from "../store.ts";
 import { sendCalls } from "./commit.ts";
 import { count, deleteRows, putRows, readClock } from "./rows.ts";
 
@@ -34,7 +34,7 @@ export async function eraseAccount(transaction: Transaction, account: string, ab
     "notebook_requests",
   ] as const;
   for (const table of byAccount) await deleteRows(transaction, table, "account", [account]);
-  await deleteRows(transaction, "knowledge", "key", [`owner:${account}`]);
+  await deleteRows(transaction, "knowledge", "key", [knowledgeKeyOf(account)]);
   await deleteRows(transaction, "states", "key", [stateKeys.tracker(account)]);
   // The count of its sessions stays, since that is what refuses a login from before.
   await db.deleteFrom("counters").where("kind", "=", "journey-ends").where("name", "=", account).execute();

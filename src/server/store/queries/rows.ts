@@ -107,12 +107,14 @@ export async function* pagesOf<Table extends TableName>(
   table: Table,
   only: Record<string, string> = {},
   size = PAGE_ROWS,
+  condition = sql<boolean>`1 = 1`,
 ): AsyncGenerator<Tables[Table][]> {
   const key = KEYS[table].filter((column) => !Object.hasOwn(only, column));
   const columns = sql.join(key.map(sql.ref));
   const all = (db as unknown as AnyTables)
     .selectFrom(table as string)
     .selectAll()
+    .where(condition)
     .orderBy(columns)
     .limit(size);
   const first = Object.entries(only).reduce((query, [column, value]) => query.where(column, "=", value), all);
