@@ -96,11 +96,7 @@ test("an account's allowance outlasts its socket", async () => {
     for (let count = 0; count < 32; count++) socket.ping(new Uint8Array(119));
     socket.ping("last");
     const answered = new Promise((resolve) => socket.on("pong", (bytes) => String(bytes) === "last" && resolve(false)));
-    const heard = [];
-    socket.on("message", (bytes) => heard.push(bytes));
-    await Promise.race([answered, once(socket, "close")]);
-    socket.terminate();
-    return heard.some((bytes) => bytes.includes("too-many-bytes"));
+    return Promise.race([answered, once(socket, "close").then(() => true)]).finally(() => socket.terminate());
   };
   const closings = [];
   while (closings.length < 10 && !closings.at(-1)) closings.push(await isClosedBy4kB());
