@@ -1,8 +1,10 @@
 // Each rule of the game through real clients, in stepped time. The tests share one world, each in a corner of its own.
 
 import { afterAll, afterEach, describe, expect, test } from "vitest";
-import { distance, nearestFirst, offset } from "../examples/wildlands/geometry.ts";
+
+import { between, distance, nearestFirst, offset } from "../examples/wildlands/geometry.ts";
 import { chatOutbox } from "../web/net/chat-outbox.ts";
+
 import { playWildlands } from "./support/wildlands.ts";
 
 const { world, land, join, eventually, logAllOut } = await playWildlands();
@@ -385,3 +387,22 @@ describe("Wildlands", () => {
     await eventually(() => expect(guest.seen("wayfarer").map(({ id }) => id)).toContain(bystander.id));
   });
 });
+
+test("the ferry takes a player to its isle, and back", async () => {
+  await eventually(() => expect(zone.entities("ferry")).toHaveLength(1));
+  const [{ id, x, y }] = zone.entities("ferry");
+  const player = await join({ at: between({ x, y }, land.capital, 12 / distance({ x, y }, land.capital)) });
+  await player.press("Board the ferry");
+  for (const map of ["isle:0", "wildlands"]) {
+    await player.press("Cast off");
+    await eventually(() =>
+      expect([player.body()?.map, bodyOf(id).data.sailed, bodyOf(id).order]).toEqual([map, false, undefined]),
+    );
+    expect([player.client.me.aboard, player.zone().entities("ferry").length]).toEqual([id, 1]);
+    const [town] = world.ground(map).places;
+    const { reason } = await player.walkTo(between(bodyOf(id), town, 10 / distance(bodyOf(id), town)));
+    expect([reason, player.body().aboard]).toEqual([expect.stringMatching(/arrived|nearest/), undefined]);
+    if (map !== "wildlands") await player.press("Board the ferry");
+  }
+  expect(player.line("Take the ferry").done).toBe(true);
+}, 120_000);

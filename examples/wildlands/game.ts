@@ -11,6 +11,7 @@ import { combat } from "./parts/combat.ts";
 import { death } from "./parts/death.ts";
 import { duel } from "./parts/duel.ts";
 import { dungeon } from "./parts/dungeon.ts";
+import { ferry } from "./parts/ferry.ts";
 import { flight } from "./parts/flight.ts";
 import { frost } from "./parts/frost.ts";
 import { groupService, groups } from "./parts/groups.ts";
@@ -40,6 +41,7 @@ const parts: Part[] = [
   dungeon,
   castle,
   flight,
+  ferry,
   mileage,
   loot,
   groups,

@@ -52,6 +52,7 @@ export const kinds = {
   portal: { type: "object", speed: 0 },
   brazier: { type: "object", speed: 0 },
   castle: { type: "vehicle", speed: 0 },
+  ferry: { type: "vehicle", speed: 4, swims: true },
   "castle-guard": { speed: 1.5, wakes: "in-view" },
 } as const;
 

@@ -9,7 +9,7 @@ import { pickWaypoints } from "./waypoints.ts";
 const MOST_ENTITIES = 24;
 const DEEDS_A_SECOND = { vale: 5, hills: 2.5, crypt: 0.6 };
 
-/** `entity` and `other` are two living entities, and neither is a carrier. */
+/** `entity` and `other` are two living entities, and neither is a castle. */
 interface Scene {
   site: WatchedZone;
   entity: Entity;
@@ -76,6 +76,19 @@ function spawn({ site: { zone, trial }, near }: Scene): unknown {
   return `${kind} ${zone.spawn(kind, { at: near(4), owner, persistent: dice.chance(0.9) }).id}`;
 }
 
+function board({ site, entity }: Scene): unknown {
+  const [wagon] = site.zone.entities("wagon");
+  if (!wagon || wagon === entity) return "no wagon";
+  const to = onMap(site.map, site.trial.dice.around(wagon, 1));
+  if (site.trial.dice.chance(0.5))
+    site.orders.follow(entity, entity.travelTo(to, { name: site.trial.newName("game") }));
+  else {
+    site.bodies.excuse(entity);
+    entity.teleport(to);
+  }
+  return to;
+}
+
 function push({ site, entity }: Scene): void {
   site.bodies.excuse(entity, 500);
   entity.push(site.trial.dice.around({ x: 0, y: 0 }, 4), { durationMs: 500 });
@@ -94,6 +107,7 @@ function teleport({ site, entity, near }: Scene): void {
 
 function remove({ site, entity }: Scene): void {
   if (entity.kind === "hero") return;
+  for (const rider of entity.riders) site.bodies.excuse(rider);
   site.trader.inheritFrom(entity);
   site.acknowledgements.remove(entity);
 }
@@ -109,6 +123,7 @@ const DEEDS: Menu<(scene: Scene) => unknown> = {
   stop: [1, ({ entity }) => entity.stop()],
   pause: [1, ({ entity }) => (entity.journey?.paused ? entity.resume() : entity.pause())],
   attack: [2, ({ entity, other }) => entity.attackedBy(other)],
+  board: [5, board],
   push: [2, push],
   teleport: [1, teleport],
   "add a speed effect": [

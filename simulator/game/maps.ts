@@ -46,6 +46,11 @@ export function keepBlueprint(): Terrain {
   return Terrain.fromRows(KEEP_ROWS);
 }
 
+/** A ship that rolls, so that it can go wherever the others do. */
+export function wagonBlueprint(): Terrain {
+  return Terrain.fromRows(["=====", "==#==", "====="], { "=": { height: 0.5 } });
+}
+
 export function setBridge(terrain: Terrain, row: number, stands: boolean): void {
   for (let x = RIVER.west; x < RIVER.east; x++)
     for (let y = row - 2; y <= row + 2; y++) terrain.setFloors(x, y, stands ? [BED, {}] : [BED]);

@@ -6,7 +6,7 @@ import { LANDSCAPES } from "./maps.ts";
 export const ACCOUNTS = ["ada", "bo", "cy"];
 
 export type ZoneRules = Required<
-  Pick<WorldDefinition, "kinds" | "seed" | "tickRate" | "travel" | "sleepBeyond" | "viewRadius">
+  Pick<WorldDefinition, "kinds" | "seed" | "tickRate" | "gravity" | "travel" | "sleepBeyond" | "viewRadius">
 > & {
   search: { nodesPerTick: number; nodesPerSearch: number; journeyNodesPerTick: number; indexNodesPerTick: number };
   residency: { anchorRadius: number; maxAnchors: number };
@@ -31,7 +31,7 @@ function kindsOf(trial: Trial): Record<string, Kind> {
   const hunt = follow(({ enemy }) => enemy, { within: 1.5 });
   const hide = flee(({ enemy }) => enemy, { distance: 10 });
   return {
-    hero: { speed: 12, fields, solid: trial.dice.chance(0.3) },
+    hero: { speed: 12, fields, jumpHeight: 2.5, solid: trial.dice.chance(0.3) },
     pet: { speed: 14, fields, whenAttacked: "flee" },
     rider: { speed: 18, fields, whenAttacked: "fight" },
     ox: { speed: 10, fields, radius: 0.7, solid: true },
@@ -41,6 +41,7 @@ function kindsOf(trial: Trial): Record<string, Kind> {
     chest: { speed: 0, fields },
     miner: { speed: 0 },
     keep: { speed: 0, fields },
+    wagon: { speed: 8, fields },
   };
 }
 
@@ -54,6 +55,7 @@ export function pickRules(trial: Trial): Rules {
       kinds: kindsOf(trial),
       seed: dice.below(1e6),
       tickRate: dice.pick([4, 4, 4, 5, 5, 10]),
+      gravity: dice.pick([0, 10, 10]),
       search: {
         nodesPerTick: dice.pick([300, 2000]),
         nodesPerSearch: dice.pick([150, 600]),

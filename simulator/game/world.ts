@@ -5,7 +5,7 @@ import { defineService, defineTracker } from "../../src/server/game/service.ts";
 import { zoneUnit } from "../../src/server/game/units.ts";
 import type { MapDefinition, WorldDefinition } from "../../src/server/game/world.ts";
 import type { Dice } from "../dice.ts";
-import { ENTRANCES, groundOf, keepBlueprint, type MapName, onMap, PORTALS } from "./maps.ts";
+import { ENTRANCES, groundOf, keepBlueprint, type MapName, onMap, PORTALS, wagonBlueprint } from "./maps.ts";
 import { ACCOUNTS, type Rules } from "./rules.ts";
 import { bank, type Item, mint, receive } from "./trade.ts";
 
@@ -26,6 +26,8 @@ function populate(zone: Zone, map: MapName, dice: Dice): void {
     const rider = zone.spawn("rider", { at: dice.around({ x: 200, y: 32 }, 25), owner });
     rider.travelTo(dice.around({ x: 80, y: 32 }, 25), { nearest: true });
   }
+  const wagon = zone.spawn("wagon", { at: { x: 45.5, y: 14.5 }, carries: wagonBlueprint(), owner: ACCOUNTS[2] });
+  zone.spawn("pet", { at: { x: wagon.x - 1, y: wagon.y } });
   const keep = zone.spawn("keep", { at: { x: 34, y: 22 }, carries: keepBlueprint(), owner: ACCOUNTS[1] });
   zone.spawn("guard", { at: keep, partOf: keep });
 }

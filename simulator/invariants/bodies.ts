@@ -1,5 +1,6 @@
 import { distance, type Point, type Position } from "../../src/base/point.ts";
 import type { Entity } from "../../src/index.ts";
+import { LEAPING } from "../../src/sim/entities/entity-table.ts";
 import { PORTALS } from "../game/maps.ts";
 import { insideOf } from "../inside.ts";
 import type { WatchedZone } from "../watched-zone.ts";
@@ -13,8 +14,21 @@ const EDIT_REACH = 3;
 /** Metres from a portal's destination to the free spot, if a castle stands there. */
 const LANDING_REACH = 12;
 
+/** Metres: a jump from the highest ledge. */
+const HIGHEST_FLIGHT = 7;
+
+/** In the world, or for a rider on the deck, worked out as a game would. */
+function placeOf({ x, y, z, aboard: ship }: Entity): Position {
+  if (!ship?.deck) return { x, y, z };
+  const [cos, sin, dx, dy] = [Math.cos(ship.yaw), Math.sin(ship.yaw), x - ship.x, y - ship.y];
+  const { width, height } = ship.deck.bounds;
+  return { x: dx * cos + dy * sin + width / 2, y: dy * cos - dx * sin + height / 2, z: z - ship.z };
+}
+
 interface Sighting extends Position {
   speed: number;
+  /** The ship that it rides. Its place is then on the deck. */
+  ship: Entity | undefined;
 }
 
 /** No body is inside a wall, or faster than its speed. It reads cells as a game would, and none of the walk data. */
@@ -42,20 +56,26 @@ export class BodyWatch {
       const before = this.last.get(entity);
       // With its effects, which `entity.speed` leaves out.
       const speed = insideOf(this.site.zone).population.table.speed[this.slotOf(entity)];
-      const now = { x: entity.x, y: entity.y, z: entity.z, speed };
+      const now = { ...placeOf(entity), speed, ship: entity.aboard };
       this.last.set(entity, now);
       if (before?.x === now.x && before.y === now.y && before.z === now.z && this.edits.length === 0) continue;
-      this.checkGround(entity, now);
-      if (before) this.checkSpeed(entity, before, now);
+      if (!this.isCrossing(entity)) this.checkGround(entity, now);
+      if (before && before.ship === now.ship) this.checkSpeed(entity, before, now);
     }
     this.edits = [];
   }
 
-  private checkGround({ id, kind }: Entity, { x, y, z }: Position): void {
+  /** Whether it is stepping between a ship and the ground. */
+  private isCrossing(entity: Entity): boolean {
+    const { level, slot } = insideOf(this.site.zone).ships.footingOf(this.slotOf(entity));
+    return level.movement.population.table.has(slot, LEAPING);
+  }
+
+  private checkGround({ id, kind, aboard, airborne }: Entity, { x, y, z }: Position): void {
     const { zone, rules, trial, name } = this.site;
     const radius = (rules.zone.kinds[kind].radius ?? RADIUS) - ROUNDING;
     const floorsIn = (cellX: number, cellY: number): number[] =>
-      zone.terrain
+      (aboard?.deck ?? zone.terrain)
         .cellsAt(cellX, cellY)
         .flatMap(({ blocked, water, height }) => (blocked || water > WADE ? [] : height));
     const fail = (what: string): void => trial.fail("walls", `${name}: ${kind} ${id} at ${x}, ${y}, ${z} ${what}.`);
@@ -65,7 +85,9 @@ export class BodyWatch {
         const gap = Math.hypot(Math.max(cellX - x, 0, x - cellX - 1), Math.max(cellY - y, 0, y - cellY - 1));
         const floors = floorsIn(cellX, cellY);
         if (gap < radius && floors.length === 0) fail(`reaches into the wall or water at ${cellX}, ${cellY}`);
-        isOnFloor ||= floors.includes(z);
+        isOnFloor ||= floors.some((floor) =>
+          airborne ? z >= floor && z <= floor + HIGHEST_FLIGHT : Math.abs(z - floor) < ROUNDING,
+        );
       }
     }
     if (!isOnFloor) fail("is on no floor");

@@ -25,7 +25,8 @@ export function disagreementOf(client: Client, account: string, zone: Zone): str
     if (!drawn) continue;
     // Those that a player may be driving are shown at any distance.
     if (beyond > OUTER_RIM && entity.owner === undefined) return `shows ${name}, which is out of sight`;
-    if (distance(drawn, entity) > (close ? TOLERANCE : FAR_TOLERANCE))
+    // A rider is drawn on its ship, whose place and yaw may be off too.
+    if (distance(drawn, entity) > (close ? TOLERANCE * (entity.aboard ? 2.5 : 1) : FAR_TOLERANCE))
       return `shows ${name} at ${drawn.x}, ${drawn.y}, and it is at ${entity.x}, ${entity.y}`;
     if (drawn.fields.health !== entity.get("health") || drawn.fields.gold !== (owned ? entity.get("gold") : undefined))
       return `has the fields of ${name} as ${JSON.stringify(drawn.fields)}`;

@@ -16,10 +16,10 @@ export function portraitOf(zone: Zone): Map<string, unknown> {
   const parts = new Map<string, unknown>([["the zone's data", zone.data]]);
   for (const entity of zone.entities()) {
     if (transient.has(population.table.slotOf(entity.id))) continue;
-    const { id, kind, owner, x, y, z, dead, speed, data, area } = entity;
+    const { id, kind, owner, x, y, z, dead, speed, data, area, aboard } = entity;
     const fields = [entity.get("health"), entity.get("gold")];
     const place = [x, y, z].map((metres) => metres.toFixed(3));
-    parts.set(`${kind} ${id}`, { owner, place, dead, speed, data, area, fields });
+    parts.set(`${kind} ${id}`, { owner, place, dead, speed, data, area, fields, aboard: aboard?.id });
   }
   for (const { x, y } of zone.terrain.store.edits()) parts.set(`the cell ${x}, ${y}`, zone.terrain.cellsAt(x, y));
   for (const { id } of zone.roads?.edges ?? []) parts.set(`the edge ${id}`, zone.isEdgeBlocked(id));

@@ -91,6 +91,7 @@ export class Player {
         () => this.expectEnd(device, owned.id, client.travel(owned.id, waypointsFor(owned), { append: true })),
       ],
       steer: [2, () => me.steer(dice.between(-1, 1), dice.between(-1, 1))],
+      jump: [2, () => me.jump()],
       "let go": [2, () => me.steer(0, 0)],
       control: [0.5, () => client.control(owned.id)],
       "lose socket": [0.5, () => device.drop()],

@@ -46,8 +46,8 @@ export interface DrawnEntity<Kind extends string = string, Fields = Readonly<Rec
   readonly airborne: boolean;
   /** The id of the ship that it rides. Its `speed`, `turnRate` and `gait` are then against the deck. */
   readonly aboard: number | undefined;
-  /** For a ship, the metres of its plan from stern to bow, and across. */
-  readonly hull: { readonly length: number; readonly beam: number } | undefined;
+  /** For a ship, the metres of its plan from stern to bow and across, and those that it needs under a bridge. */
+  readonly hull: { readonly length: number; readonly beam: number; readonly height: number } | undefined;
 }
 
 /** Checking `kind` narrows `fields`. */

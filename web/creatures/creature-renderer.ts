@@ -6,9 +6,10 @@ import { Batch } from "../scene/batch.ts";
 import type { CameraRig } from "../scene/camera-rig.ts";
 import { creatureMaterial, spotMaterial } from "../scene/materials.ts";
 import { scatter } from "../scene/scatter.ts";
-import { type Model, modelOf, mounted, type Part } from "./models.ts";
+import { type Model, modelOf, mounted, type Part, shipModel } from "./models.ts";
 
-export type Creature = Pick<DrawnEntity, "id" | "kind" | "x" | "y" | "z" | "yaw" | "speed" | "gait" | "fields">;
+export type Creature = Pick<DrawnEntity, "id" | "kind" | "x" | "y" | "z" | "yaw" | "speed" | "gait" | "fields"> &
+  Partial<Pick<DrawnEntity, "hull" | "aboard" | "airborne">>;
 
 interface KindBatches {
   model: Model;
@@ -53,17 +54,18 @@ export class CreatureRenderer {
     const bounds = new Sphere(undefined, 3);
     // Copies are placed from the focus, since 32-bit floats would make them shake far from the origin.
     this.group.position.set(focus.x, 0, focus.z);
-    for (const { id, kind, x, y, z, yaw, speed, gait, fields } of entities.values()) {
+    for (const { id, kind, x, y, z, yaw, speed, gait, fields, hull, aboard, airborne } of entities.values()) {
       bounds.center.set(x, z, y);
+      bounds.radius = 3 + (hull ? (hull.length + hull.beam) / 2 : 0);
       if (!frustum.intersectsSphere(bounds)) continue;
-      const { model, near, far } = this.batchesOf(kind, fields.riding);
+      const { model, near, far } = this.batchesOf(kind, fields.riding, hull);
       const away = bounds.center.distanceTo(camera.position);
       const batch = away < this.detailWithin ? near : far;
-      const feet = this.heightField.footingAt(x, y, z);
+      const feet = hull || airborne || aboard !== undefined ? z : this.heightField.footingAt(x, y, z);
       const quirk = scatter(id);
       // Distant creatures are drawn larger than life, so that they can still be told apart.
       const bulk = Math.max(1, (kinds.get(kind)?.radius ?? 0) / model.girth);
-      const scale = bulk * (0.94 + 0.16 * quirk) * (1 + Math.max(0, away - 60) / 220);
+      const scale = hull ? 1 : bulk * (0.94 + 0.16 * quirk) * (1 + Math.max(0, away - 60) / 220);
       batch.add(x - focus.x, feet, y - focus.z, yaw, scale);
       batch.animate(
         (seconds * (0.9 + 0.2 * quirk) + 9 * quirk) * model.pace,
@@ -79,12 +81,12 @@ export class CreatureRenderer {
     }
   }
 
-  private batchesOf(kind: string, riding: unknown): KindBatches {
+  private batchesOf(kind: string, riding: unknown, hull: Creature["hull"]): KindBatches {
     const mount = typeof riding === "string" ? riding : "";
-    const name = mount ? `${kind} on ${mount}` : kind;
+    const name = hull ? `${hull.length} ${hull.beam} ${hull.height}` : mount ? `${kind} on ${mount}` : kind;
     let batches = this.byKind.get(name);
     if (!batches) {
-      const model = mount ? mounted(modelOf(kind), modelOf(mount)) : modelOf(kind);
+      const model = hull ? shipModel(hull) : mount ? mounted(modelOf(kind), modelOf(mount)) : modelOf(kind);
       const batchOf = (parts: Part[]): Batch => new Batch(this.group, geometryOf(parts), this.material, true);
       batches = { model, near: batchOf(model.parts), far: batchOf(model.parts.filter(({ main }) => main)) };
       this.byKind.set(name, batches);

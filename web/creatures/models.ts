@@ -34,6 +34,8 @@ const STEEL = 0xb8c2cc;
 const GOLD = 0xffc94a;
 /** Metres by which a rider is lifted. */
 const SADDLE = 0.85;
+/** Metres by which a ship's height exceeds that of its highest floor. */
+const HEAD_ROOM = 1.8;
 
 function part(shape: readonly Vector3[], at: Triple, size: Triple, colour: number, more: Partial<Part> = {}): Part {
   return { shape, at, size, colour, ...more };
@@ -247,4 +249,33 @@ export function mounted(rider: Model, mount: Model): Model {
 export function modelOf(kind: string): Model {
   const match = MODELS.find(([pattern]) => pattern.test(kind.toLowerCase()));
   return match ? match[1]() : slime(0x505050 + (Math.floor(scatterText(kind) * 0xffffff) & 0xafafaf));
+}
+
+/** Metres from a ship up to the deck that it is drawn with. */
+export function deckHeightOf({ height }: { height: number }): number {
+  return Math.max(0.1, height - HEAD_ROOM);
+}
+
+/** A client is told a ship's size but not its plan, so each is a flat deck of planks with a lantern at the bow. */
+export function shipModel({ length, beam, height }: { length: number; beam: number; height: number }): Model {
+  const deck = deckHeightOf({ height });
+  // A plan of an even size has one more cell behind its middle one than ahead.
+  const [x, side] = [length % 2 === 0 ? -0.5 : 0, beam % 2 === 0 ? -0.5 : 0];
+  const planks = Math.min(beam, 9);
+  const plank = (i: number): Part =>
+    part(
+      BLOCK,
+      [x, deck - 0.1, side + ((i + 0.5) / planks - 0.5) * beam],
+      [length, 0.1, (0.94 * beam) / planks],
+      WOOD,
+      { main: true },
+    );
+  const bow = x + length / 2;
+  const parts = [
+    part(BLOCK, [x, -0.3, side], [length + 0.2, deck + 0.2, beam + 0.2], 0x54361f, { main: true }),
+    ...Array.from({ length: planks }, (_, i) => plank(i)),
+    part(BLOCK, [bow, deck, side], [0.1, 2, 0.1], DARK),
+    part(BALL, [bow, deck + 1.9, side], [0.35, 0.4, 0.35], GOLD),
+  ];
+  return { parts, pace: 0, bounce: 0, girth: 0 };
 }

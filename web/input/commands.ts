@@ -1,4 +1,5 @@
-import type { Point } from "wayfare";
+import type { Point, Position } from "wayfare";
+import { deckHeightOf } from "../creatures/models.ts";
 import type { Game } from "../net/join.ts";
 import type { CameraRig } from "../scene/camera-rig.ts";
 import { notify } from "../ui/notices.ts";
@@ -81,6 +82,21 @@ export class Commands {
 
   jump(): void {
     this.game.me?.jump();
+  }
+
+  /** For a click on the ground at a point: a deck that hides that from the camera is what was meant. */
+  onDeckBefore(ground: Position): Position {
+    const { x: eyeX, y: eyeZ, z: eyeY } = this.rig.camera.position;
+    for (const { hull, x, y, z, yaw } of this.game.entities.values()) {
+      if (!hull) continue;
+      const deck = z + deckHeightOf(hull);
+      const share = (deck - eyeZ) / (ground.z - eyeZ);
+      const at = { x: eyeX + (ground.x - eyeX) * share, y: eyeY + (ground.y - eyeY) * share, z: deck };
+      const ahead = (at.x - x) * Math.cos(yaw) + (at.y - y) * Math.sin(yaw);
+      const across = (at.y - y) * Math.cos(yaw) - (at.x - x) * Math.sin(yaw);
+      if (share > 0 && share <= 1 && Math.abs(ahead) < hull.length / 2 && Math.abs(across) < hull.beam / 2) return at;
+    }
+    return ground;
   }
 
   goTo(point: Point): void {

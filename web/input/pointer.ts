@@ -86,7 +86,7 @@ export class Pointer {
     if (type !== "pointerup" || touch?.button !== 0 || touch.dragged) return;
     if (!this.paints && this.takeClick?.(clientX, clientY)) return;
     const point = this.rig.pick(clientX, clientY);
-    if (point && this.commands?.tool === "walk") this.commands.goTo(point);
+    if (point && this.commands?.tool === "walk") this.commands.goTo(this.commands.onDeckBefore(point));
     else if (point && this.commands?.tool === "bridge") this.commands.toggleBridge(point);
   }
 

@@ -1,4 +1,4 @@
-// A type of map. "isle:7" is generated when a castle first lands on it, and kept from then on.
+// A type of map. "isle:7" is generated when a castle or the ferry first comes to it, and kept from then on.
 import type { MapDefinition } from "wayfare/server";
 import { generateWorld, type World } from "wayfare/worldgen";
 import { offset } from "../geometry.ts";

@@ -1,7 +1,6 @@
 import { heading, wrapAngle } from "../../base/angles.ts";
 import { copyData } from "../../base/plain-data.ts";
 import { distance, type Point, type Position } from "../../base/point.ts";
-import { NO_SLOT } from "../../base/slot-lists.ts";
 import type { EndReason, OrderEnd } from "../../protocol/order-end.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import { ASLEEP, DEAD, LEAPING, PUSHED } from "../entities/entity-table.ts";
@@ -73,12 +72,14 @@ export class DeckOrders {
     }
   }
 
-  /** The stand-in's order, where that has a place or a progress of its own. */
+  /** The stand-in's order, where that is the whole of what the rider is doing. */
   savedOf(slot: number): OrderRecord | undefined {
     const errand = this.errands.get(slot);
     const riding = this.ships.riders.get(slot);
-    const isOwn = errand?.whole && errand.order === this.movement.orders.activeOf(slot) && !errand.goal;
-    return isOwn ? riding?.level.movement.orders.recordOf(riding.slot) : undefined;
+    if (!riding || !errand?.whole || errand.order !== this.movement.orders.activeOf(slot)) return undefined;
+    const isCurrent =
+      (errand.goal ?? riding.level) === riding.level && errand.next === (asJourney(errand.order)?.next ?? 0);
+    return isCurrent ? riding.level.movement.orders.recordOf(riding.slot) : undefined;
   }
 
   /** For an entity that has been restored with its order. */
@@ -88,12 +89,15 @@ export class DeckOrders {
     const isPinned = asJourney(order)?.waypoints.some((waypoint: PinnedWaypoint) => waypoint.pin);
     if (isPinned || (order?.type === "follow" && order.interlude)) this.boarders.add(slot);
     if (!riding) return;
-    if (!order || !saved || order.type !== saved.type) {
+    const active = order?.interlude ?? order;
+    const goal = active && this.levelOf(active);
+    const fits = saved?.type === (active?.type === "journey" ? "patrol" : active?.type);
+    if (!active || !saved || !fits || (goal ?? riding.level) !== riding.level) {
       riding.level.movement.walking.halt(riding.slot);
       return;
     }
     riding.level.movement.orders.adopt(riding.slot, saved);
-    this.errands.set(slot, { order, next: 0, goal: undefined, whole: true, lookAt: 0, tries: 0 });
+    this.errandFor(slot, active, goal).whole = true;
   }
 
   forget(slot: number): void {
@@ -177,18 +181,28 @@ export class DeckOrders {
     return errand;
   }
 
-  /** The level that an order leads to, and the point of the world there. A pinned waypoint is kept up to date. */
-  private goalOf(order: OrderRecord): { level: Level; at: Point } | undefined {
+  /** The level that an order leads to: that of its target, or of its next waypoint. */
+  private levelOf(order: OrderRecord): Level | undefined {
     const { ships } = this;
-    const { population } = this.movement;
-    const target = order.target === undefined ? NO_SLOT : population.table.slotOf(order.target);
-    if (target !== NO_SLOT) return { level: ships.footingOf(target).level, at: population.positionOf(target) };
+    if (order.target !== undefined) return ships.footingOf(this.movement.population.table.slotOf(order.target)).level;
     const journey = asJourney(order);
-    if (!journey) return undefined;
+    const pin = journey && (journey.waypoints[journey.next] as PinnedWaypoint).pin;
+    return (pin && ships.deckWithId(pin.ship)) ?? (journey && ships.ground);
+  }
+
+  /** That level, and the point of the world there. A pinned waypoint is brought up to date. */
+  private goalOf(order: OrderRecord): { level: Level; at: Point } | undefined {
+    const { population } = this.movement;
+    const [level, journey] = [this.levelOf(order), asJourney(order)];
+    if (!level) return undefined;
+    if (!journey) return { level, at: population.positionOf(population.table.slotOf(order.target as number)) };
     const waypoint: PinnedWaypoint = journey.waypoints[journey.next];
-    const deck = waypoint.pin && ships.deckWithId(waypoint.pin.ship);
-    if (deck) Object.assign(waypoint, deck.toWorld(waypoint.pin as Position));
-    return { level: deck ?? ships.ground, at: waypoint };
+    if (level instanceof Deck) {
+      Object.assign(waypoint, level.toWorld(waypoint.pin as Position));
+      // The ship may have taken it to another map.
+      waypoint.map &&= this.listener.map();
+    }
+    return { level, at: waypoint };
   }
 
   /** Gives the stand-in an order that lies wholly on its deck. */
