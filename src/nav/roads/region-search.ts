@@ -18,10 +18,11 @@ const LONGEST_PULL = 32;
 
 /** Metres a side of the squares that find land narrower than a region, such as a causeway or a bank between rivers. */
 const STRIP = 4;
-const STRIPS_A_REGION = CHUNK_SIZE / STRIP;
+/** And of those that find what is narrower still, such as a plank. */
+const CELL = 1;
 /** Work after which a direct way is not worth waiting for, or the far end is looked at in case it is an island. */
 const FIRST_TRY_WORK = 3_000_000;
-const ISLAND_WORK = 1_000_000;
+const ISLAND_WORK = 2_000_000;
 /** Squares that one search holds in memory, at about 100 bytes each. */
 const MOST_SQUARES = 2 ** 18;
 
@@ -57,6 +58,7 @@ export function* findRoughWay(
     }
     // The closer look is dear, so it is kept for when the other choice is not to go at all.
     if (typeof outcome === "string") outcome = yield* new RegionSearch(land, from, targets, STRIP).run(Infinity);
+    if (outcome === "no-way") outcome = yield* new RegionSearch(land, from, targets, CELL).run(Infinity);
     if (outcome === "unfinished" && !(yield* areOnIslands(land, targets, from))) land.gaveUp = true;
   }
   return typeof outcome === "string" ? undefined : outcome;
@@ -64,14 +66,14 @@ export function* findRoughWay(
 
 function* areOnIslands(land: OffRoadMap, targets: readonly Point[], from: Point): Sliced<boolean> {
   for (const target of targets) {
-    if ((yield* new RegionSearch(land, target, [from], STRIP).run(ISLAND_WORK)) !== "no-way") return false;
+    if ((yield* new RegionSearch(land, target, [from], CELL).run(ISLAND_WORK)) !== "no-way") return false;
   }
   return true;
 }
 
 interface Visit {
   readonly open: boolean;
-  /** Its first column and row, and the squares along its side: more than one where it stands for a whole region. */
+  /** Its first column and row, and the squares along its side: more than one where it stands for a larger square. */
   readonly column: number;
   readonly row: number;
   readonly span: number;
@@ -80,7 +82,7 @@ interface Visit {
   settled: boolean;
 }
 
-/** A* over regions, or over strips. Then a region that is all open still counts as one, so only shores cost more. */
+/** A* over regions, strips or cells. A larger square that is all open still counts as one, so only shores cost more. */
 class RegionSearch {
   private readonly land: OffRoadMap;
   private readonly from: Point;
@@ -155,7 +157,7 @@ class RegionSearch {
   }
 
   private visitAt(x: number, y: number): Visit {
-    const span = this.size === STRIP && this.isPlain(regionOf(x * STRIP), regionOf(y * STRIP)) ? STRIPS_A_REGION : 1;
+    const span = this.spanAt(x * this.size, y * this.size) / this.size;
     const [column, row] = [x & -span, y & -span];
     let visit = this.visits.get(chunkKey(column, row));
     if (!visit) {
@@ -164,6 +166,13 @@ class RegionSearch {
       this.visits.set(chunkKey(column, row), visit);
     }
     return visit;
+  }
+
+  /** Metres a side of the square that stands for a point. */
+  private spanAt(x: number, y: number): number {
+    const { size, land } = this;
+    if (size < CHUNK_SIZE && this.isPlain(regionOf(x), regionOf(y))) return CHUNK_SIZE;
+    return size < STRIP && land.isOpen(Math.floor(x / STRIP), Math.floor(y / STRIP), STRIP) ? STRIP : size;
   }
 
   private isPlain(regionX: number, regionY: number): boolean {
@@ -217,7 +226,7 @@ class RegionSearch {
     for (let corner = 0; corner < aims.length - 1; ) {
       let next = corner + 1;
       const farthest = Math.min(aims.length - 1, corner + LONGEST_PULL);
-      while (next < farthest && (yield* this.land.isClear(aims[corner], aims[next + 1], this.size === STRIP))) next++;
+      while (next < farthest && (yield* this.land.isClear(aims[corner], aims[next + 1], this.size < CHUNK_SIZE))) next++;
       way.push(aims[next].x, aims[next].y);
       corner = next;
     }

@@ -79,6 +79,20 @@ test("a long way round that only the ground search can see is taken", () => {
   expect(finish(zone, zone.spawn("horse", { at: centre(15, 9) }).travelTo(centre(70, 9)), 4000)).toBe("arrived");
 });
 
+test.each([1, 2, 3])("a far journey finds a winding causeway %i m wide, and without one is refused", (width) => {
+  const ends = [true, false].map((whole) => {
+    const onLane = (at, from) => at >= from && at < from + width;
+    const isCauseway = (x, y) => (onLane(y, 150) && x < 131 + width) || (onLane(x, 131) && y >= 30 && y <= 150) || (onLane(y, 30) && x >= 131);
+    const cellAt = (x, y) => (x > 70 && x < 200 && !(isCauseway(x, y) && (whole || y !== 90)) ? WATER : DRY);
+    const terrain = Terrain.fromFunction({ x: 0, y: 0, width: 320, height: 192 }, cellAt);
+    const nodes = [10, 40].map((y) => ({ id: `${y}`, ...centre(5, y) }));
+    const roads = createRoads({ nodes, edges: [{ id: "lane", from: "10", to: "40", kind: "road" }] });
+    const zone = createZone({ terrain, roads, kinds: KINDS });
+    return finish(zone, zone.spawn("horse", { at: centre(15, 9) }).travelTo(centre(300, 9)), 4000);
+  });
+  expect(ends).toEqual(["arrived", "no-route"]);
+});
+
 test("a journey whose search gave up ends as stuck, and one to an island as no-route", () => {
   const size = 40_000;
   const isWater = (x, y) => x >> 5 === 600 || Math.max(Math.abs((x >> 5) - 300), Math.abs((y >> 5) - 600)) === 3;

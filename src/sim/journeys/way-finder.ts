@@ -94,7 +94,7 @@ export class WayFinder {
     if (closed && !nearest) return noRoute();
     const course = closed ? "no-route" : yield* this.findCourse(request, waypoint, budget);
     if (typeof course !== "string") return course;
-    // The course planner cannot see a plank across the water, but the ground search has walked it.
+    // The course planner cannot see a plank that was laid since, but the ground search has walked it.
     if (longWayRound) return longWayRound;
     const failure = course === "gave-up" ? unfinishedRoute(from) : noRoute();
     if (!nearest) return failure;
