@@ -135,6 +135,18 @@ describe("Wildlands", () => {
     await eventually(() => expect([again.body().speed, again.client.owned.has(stag)]).toEqual([5, true]));
   });
 
+  test("the hound comes along into the barrow and out, and with a recall", async () => {
+    const player = await join();
+    const { id } = player.pet("hound");
+    const isBeside = () => expect([world.zoneOf(id) === player.zone(), distance(bodyOf(id), player.body()) < 5]).toEqual([true, true]);
+    for (const go of [enterBarrow, leaveBarrow]) {
+      await go(player);
+      await eventually(isBeside);
+    }
+    await player.press("Recall");
+    await eventually(() => expect(distance(bodyOf(id), land.capital)).toBeLessThan(5));
+  });
+
   test("pets come to heel", async () => {
     const player = await join();
     await player.press("Heel");
@@ -381,10 +393,14 @@ describe("Wildlands", () => {
     await owner.press("Recall");
     await owner.press("Go to your castle");
     await eventually(() => expect(owner.zone()?.map).toBe(landed.map));
+    const hound = guest.pet("hound");
+    expect(hound.map).toBe(landed.map);
+    hound.teleport(offset(landed, 30, 0));
     landed.clearTimer("flight");
     await owner.press("Fly home");
     await eventually(() => expect(zone.entity(castle.id)).toMatchObject(home));
     await eventually(() => expect(guest.seen("wayfarer").map(({ id }) => id)).toContain(bystander.id));
+    expect(world.zoneOf(hound.id).map).toBe("wildlands");
   });
 });
 

@@ -22,10 +22,7 @@ function makeClearing({ terrain }: Wilds, middle: Point, radius: number): void {
 export const wildlands: MapDefinition<typeof kinds, object, Land> = {
   load: generateLand,
   entrance: (_zone, { capital }) => capital,
-  portals: ({ barrow: { x, y } }) => [
-    { name: "barrow", x, y, radius: 2, kinds: ["wayfarer"], portal: { map: "barrow" } },
-  ],
-  leadsTo: ["barrow"],
+  portals: ({ barrow: { x, y } }) => [{ name: "barrow", x, y, radius: 2, portal: { map: "barrow" } }],
   onCreate(zone, land) {
     for (const landmark of [land.hollow, land.barrow]) makeClearing(zone, landmark, landmark.radius);
     populate(zone, land);

@@ -17,7 +17,7 @@ export const death: Part = {
       if (entity.owner === undefined) entity.teleport(entity.home);
       entity.set("health", entity.get("maxHealth"));
       entity.revive();
-      if (entity.owner !== undefined) void entity.transfer({ map: "wildlands" });
+      if (entity.owner !== undefined) void entity.transfer({ map: "wildlands" }, { followers: true });
     });
   },
 };

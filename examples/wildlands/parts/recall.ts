@@ -16,8 +16,9 @@ export const recall: Part = {
       if (name !== "recall" || !entity) return;
       entity.set("doing", undefined);
       if (entity.dead) return;
-      const followers = petsOf(zone, entity).filter((pet) => zone.map !== "wildlands" || pet.target?.id === entity.id);
-      for (const traveller of [entity, ...followers]) void traveller.transfer({ map: "wildlands" });
+      void entity.transfer({ map: "wildlands" }, { followers: true });
+      for (const pet of zone.map === "wildlands" ? [] : petsOf(zone, entity))
+        if (!pet.data.heels) void pet.transfer({ map: "wildlands" });
     });
   },
   actions: ({ zone, character }) => [
