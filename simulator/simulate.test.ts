@@ -20,6 +20,8 @@ test("every invariant holds through faults, moves and restores", async () => {
     "migrated",
     "move: moved",
     "belief by sight",
+    "on a ladder",
+    "follower: to another map",
     "census",
     "trade with a sleeper",
     "acknowledged: deposit",

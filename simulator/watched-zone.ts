@@ -10,6 +10,7 @@ import { Acknowledgements, type Promises } from "./invariants/acknowledgements.t
 import { watchBeliefs } from "./invariants/beliefs.ts";
 import { BodyWatch } from "./invariants/bodies.ts";
 import { checkBudgets } from "./invariants/budgets.ts";
+import { FollowerWatch } from "./invariants/followers.ts";
 import type { ItemCensus } from "./invariants/items.ts";
 import { OrderWatch } from "./invariants/orders.ts";
 import type { Whereabouts } from "./invariants/whereabouts.ts";
@@ -65,6 +66,7 @@ export class WatchedZone {
     this.acknowledgements = new Acknowledgements(this, promises, whereabouts);
     this.trader = new Trader(this, census.promised);
     const checkBeliefs = watchBeliefs(this, learned);
+    const followers = new FollowerWatch(this);
     zone.every(0, () => {
       const entities = zone.entities();
       this.bodies.check(entities);
@@ -72,6 +74,7 @@ export class WatchedZone {
       if (zone.tick % VALIDATE_TICKS === 0) insideOf(zone).validate();
       checkBudgets(this);
       checkBeliefs();
+      followers.check();
       if (tenancy.isCurrent()) {
         whereabouts.check(this, entities);
         this.acknowledgements.check(entities);

@@ -2,7 +2,7 @@
 import type { Entity, Point } from "../../src/index.ts";
 import type { Menu } from "../dice.ts";
 import type { WatchedZone } from "../watched-zone.ts";
-import { anywhereOn, BRIDGE_ROWS, ENTRANCES, MAPS, type MapName, onMap, setBridge } from "./maps.ts";
+import { anywhereOn, BRIDGE_ROWS, CELL_DOOR, ENTRANCES, MAPS, type MapName, onMap, PORTALS, setBridge } from "./maps.ts";
 import { ACCOUNTS } from "./rules.ts";
 import { pickWaypoints } from "./waypoints.ts";
 
@@ -66,6 +66,26 @@ function travel({ site, entity }: Scene): unknown {
   const options = { name: trial.newName("game"), nearest: trial.dice.chance(0.6) };
   site.orders.follow(entity, entity.travelTo(waypoints, options));
   return { ...options, waypoints };
+}
+
+function setDoor({ site: { zone, map, trial }, near }: Scene): unknown {
+  const { x, y } = map === "hills" && trial.dice.chance(0.6) ? CELL_DOOR : near(4);
+  const door = trial.dice.pick(["open", "shut", "locked", "none"] as const);
+  zone.terrain.setCell(x, y, { door });
+  return { x, y, door };
+}
+
+/** Sends an owned entity into a portal, with all else of its owner's at its heels. */
+function lead({ site, near }: Scene): unknown {
+  const { zone, map, trial } = site;
+  const owner = trial.dice.pick(ACCOUNTS);
+  const [entity, ...pets] = zone.ownedBy(owner).filter(({ dead, area }) => !dead && !area);
+  if (!entity || entity.order) return "nobody idle";
+  if (pets.length === 0 && zone.stats.entities < MOST_ENTITIES) pets.push(zone.spawn("pet", { at: near(4), owner }));
+  const { name, x, y } = trial.dice.pick(PORTALS[map]) as Point & { name: string };
+  for (const pet of pets) pet.follow(entity, { within: 2 });
+  site.orders.follow(entity, entity.travelTo({ x, y }, { name: trial.newName("game") }));
+  return { leader: entity.id, name, pets: pets.map(({ id }) => id) };
 }
 
 function spawn({ site: { zone, trial }, near }: Scene): unknown {
@@ -149,6 +169,8 @@ const DEEDS: Menu<(scene: Scene) => unknown> = {
   spawn: [3, spawn],
   remove: [1.5, remove],
   wall: [5, buildWall],
+  door: [2, setDoor],
+  lead: [4, lead],
   bridge: [2, toggleBridge],
   edge: [1, toggleEdge],
   transfer: [5, transfer],

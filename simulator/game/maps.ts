@@ -1,4 +1,4 @@
-// A vale with a river and two bridges, hills beyond one portal, and a crypt with an instance for each account.
+// A vale with a river and two bridges, hills beyond one portal with a cell that only another leads into, and a crypt with an instance for each account.
 import { type Box, clamp, type Point } from "../../src/base/point.ts";
 import { hashIntegers } from "../../src/base/random.ts";
 import { type CellSpec, createRoads, Terrain } from "../../src/index.ts";
@@ -21,14 +21,20 @@ export const ENTRANCES: Record<MapName, Point> = {
   hills: { x: -20.5, y: 20.5 },
   crypt: { x: 6.5, y: 12.5 },
 };
+/** The middle of a walled room in the hills. Its door is locked until the game opens it. */
+export const CELL = { x: -19.5, y: 9.5 };
+const CELL_WALL = 4;
+export const CELL_DOOR = { x: CELL.x, y: CELL.y + CELL_WALL };
 export const PORTALS: Record<MapName, Portal[]> = {
   vale: [
     { name: "to the hills", x: 24, y: 24, radius: 2.5, portal: { map: "hills" } },
     { name: "ferry", x: 50, y: 28, radius: 2, portal: { x: 200.5, y: 14.5 } },
+    { name: "to the cell", x: 58, y: 8, radius: 1.5, portal: { map: "hills", ...CELL } },
   ],
   hills: [
     { name: "to the vale", x: -24, y: 28, radius: 2.5, portal: { map: "vale" } },
     { name: "to the crypt", x: -8, y: 16, radius: 2.5, portal: { map: "crypt" } },
+    { name: "out of the cell", x: CELL.x + 2, y: CELL.y, radius: 1, portal: { map: "vale" } },
   ],
   crypt: [{ name: "way out", x: 6, y: 18, radius: 2, portal: { map: "hills", area: "to the crypt" } }],
 };
@@ -71,6 +77,12 @@ function isRock(landscape: number, x: number, y: number): boolean {
   return hashIntegers(x >> 1, y >> 1, landscape) % 100 < 3 * landscape;
 }
 
+function cellWallAt(x: number, y: number): CellSpec {
+  const ring = Math.max(Math.abs(x + 0.5 - CELL.x), Math.abs(y + 0.5 - CELL.y));
+  if (x + 0.5 === CELL_DOOR.x && y + 0.5 === CELL_DOOR.y) return { blocked: false, door: "locked" };
+  return ring > CELL_WALL ? {} : { blocked: ring === CELL_WALL };
+}
+
 function valeCell(landscape: number, x: number, y: number): CellSpec | CellSpec[] {
   const onRoad = BRIDGE_ROWS.some((row) => Math.abs(y - row) <= 2);
   if (x >= RIVER.west && x < RIVER.east) return onRoad ? [BED, {}] : BED;
@@ -97,10 +109,12 @@ function valeRoads(): Ground["roads"] {
 function makeGround(map: MapName, landscape: number): Ground {
   const cells: Record<MapName, (x: number, y: number) => CellSpec | CellSpec[]> = {
     vale: (x, y) => valeCell(landscape, x, y),
-    // Terraces, with a ledge that can be dropped from anywhere but climbed only in the south.
+    // Terraces, with a ledge that can be dropped from anywhere but climbed only in the south, or by a ladder.
     hills: (x, y) => ({
       height: (y >> 3) / 2 + (y < 36 ? (x > 10 ? 2 : 0) : clamp((x - 6) / 4, 0, 2)),
       blocked: isRock(landscape, x, y),
+      ladder: x === 10 && y % 8 === 4 ? 2 : 0,
+      ...cellWallAt(x, y),
     }),
     crypt: (x, y) => ({ blocked: x === 12 && y % 8 > 2 }),
   };

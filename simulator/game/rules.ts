@@ -31,9 +31,9 @@ function kindsOf(trial: Trial): Record<string, Kind> {
   const hunt = follow(({ enemy }) => enemy, { within: 1.5 });
   const hide = flee(({ enemy }) => enemy, { distance: 10 });
   return {
-    hero: { speed: 12, fields, jumpHeight: 2.5, solid: trial.dice.chance(0.3) },
+    hero: { speed: 12, fields, jumpHeight: 2.5, opensDoors: true, climbsLadders: true, solid: trial.dice.chance(0.3) },
     pet: { speed: 14, fields, whenAttacked: "flee" },
-    rider: { speed: 18, fields, whenAttacked: "fight" },
+    rider: { speed: 18, fields, whenAttacked: "fight", climbsLadders: true },
     ox: { speed: 10, fields, radius: 0.7, solid: true },
     guard: { speed: 10, fields, movement: trial.dice.pick(["tiles-4", "tiles-8"] as const), solid: true },
     wolf: { speed: 6, fields, solid: true, notices: 12, mind: whileLively(selector(hunt, wander({ radius: 10 }))) },

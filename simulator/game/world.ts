@@ -5,7 +5,7 @@ import { defineService, defineTracker } from "../../src/server/game/service.ts";
 import { zoneUnit } from "../../src/server/game/units.ts";
 import type { MapDefinition, WorldDefinition } from "../../src/server/game/world.ts";
 import type { Dice } from "../dice.ts";
-import { ENTRANCES, groundOf, keepBlueprint, type MapName, onMap, PORTALS, wagonBlueprint } from "./maps.ts";
+import { CELL, ENTRANCES, groundOf, keepBlueprint, type MapName, onMap, PORTALS, wagonBlueprint } from "./maps.ts";
 import { ACCOUNTS, type Rules } from "./rules.ts";
 import { bank, type Item, mint, receive } from "./trade.ts";
 
@@ -18,9 +18,13 @@ const TOKEN_LIST = {
 function populate(zone: Zone, map: MapName, dice: Dice): void {
   const nearEntrance = (): { x: number; y: number } => onMap(map, dice.around(ENTRANCES[map], 14));
   for (const kind of ["wolf", "hare", "ox"]) zone.spawn(kind, { at: nearEntrance() });
+  if (map === "hills") zone.spawn("rider", { at: { x: 4.5, y: 20.5 } }).travelTo({ x: 16.5, y: 20.5 }, { nearest: true });
   if (map !== "vale") return;
   mint(zone);
   for (const owner of ACCOUNTS) zone.spawn("pet", { at: nearEntrance(), owner });
+  const [leader, pet] = ["rider", "pet"].map((kind) => zone.spawn(kind, { at: nearEntrance(), owner: ACCOUNTS[2] }));
+  pet.follow(leader, { within: 2 });
+  leader.travelTo([{ ...CELL, map: "hills" }, dice.around({ x: 200, y: 14 }, 3)], { nearest: true });
   // These set out from where nobody looks, and so travel by timer.
   for (const owner of [undefined, ACCOUNTS[0]]) {
     const rider = zone.spawn("rider", { at: dice.around({ x: 200, y: 32 }, 25), owner });

@@ -29,6 +29,8 @@ interface Sighting extends Position {
   speed: number;
   /** The ship that it rides. Its place is then on the deck. */
   ship: Entity | undefined;
+  /** A follower is fetched from anywhere when its leader takes a pad or a carrier. */
+  follows: boolean;
 }
 
 /** No body is inside a wall, or faster than its speed. It reads cells as a game would, and none of the walk data. */
@@ -56,10 +58,12 @@ export class BodyWatch {
       const before = this.last.get(entity);
       // With its effects, which `entity.speed` leaves out.
       const speed = insideOf(this.site.zone).population.table.speed[this.slotOf(entity)];
-      const now = { ...placeOf(entity), speed, ship: entity.aboard };
+      const now = { ...placeOf(entity), speed, ship: entity.aboard, follows: entity.target !== undefined };
       this.last.set(entity, now);
       if (before?.x === now.x && before.y === now.y && before.z === now.z && this.edits.length === 0) continue;
-      if (!this.isCrossing(entity)) this.checkGround(entity, now);
+      if (insideOf(this.site.zone).population.table.has(this.slotOf(entity), LEAPING))
+        this.site.trial.count("on a ladder");
+      else if (!this.isCrossing(entity)) this.checkGround(entity, now);
       if (before && before.ship === now.ship) this.checkSpeed(entity, before, now);
     }
     this.edits = [];
@@ -77,7 +81,7 @@ export class BodyWatch {
     const floorsIn = (cellX: number, cellY: number): number[] =>
       (aboard?.deck ?? zone.terrain)
         .cellsAt(cellX, cellY)
-        .flatMap(({ blocked, water, height }) => (blocked || water > WADE ? [] : height));
+        .flatMap(({ blocked, door, water, height }) => (blocked || door === "locked" || water > WADE ? [] : height));
     const fail = (what: string): void => trial.fail("walls", `${name}: ${kind} ${id} at ${x}, ${y}, ${z} ${what}.`);
     let isOnFloor = false;
     for (let cellY = Math.floor(y - radius); cellY <= y + radius; cellY++) {
@@ -99,11 +103,12 @@ export class BodyWatch {
     const metres = distance(before, now);
     if (metres <= stride + ROUNDING || zone.tick <= (this.excused.get(entity) ?? -1)) return;
     const displaced = this.edits.some((edit) => distance(edit, before) <= EDIT_REACH + stride);
-    const carried = this.edits.length > 0 && insideOf(zone).carriers.partOf.has(this.slotOf(entity));
+    const follows = before.follows || now.follows;
+    const carried = this.edits.length > 0 && (follows || insideOf(zone).carriers.partOf.has(this.slotOf(entity)));
     const ferried = PORTALS[map].some(
       ({ portal, ...area }) =>
         portal.map === undefined &&
-        distance(area as Point, before) <= EDIT_REACH + stride &&
+        (follows || distance(area as Point, before) <= EDIT_REACH + stride) &&
         distance(portal as Point, now) <= LANDING_REACH + stride,
     );
     if (displaced || carried || ferried) return;

@@ -27,6 +27,7 @@ const LASTING = new Set([
 const LASTING_KEYS: Record<string, (key: unknown) => boolean> = {
   byKnower: (knower) => typeof knower === "string",
   watchedBy: (owner) => typeof owner === "string",
+  portals: (area) => (area as AreaState).inside?.size === 0,
   all: (area) => (area as AreaState).inside?.size === 0,
 };
 
