@@ -5,6 +5,7 @@ import { Dice } from "./dice.ts";
 export type Invariant =
   | "walls"
   | "speed"
+  | "followers"
   | "orders-end-once"
   | "journeys-end"
   | "one-zone"

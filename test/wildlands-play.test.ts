@@ -138,7 +138,8 @@ describe("Wildlands", () => {
   test("the hound comes along into the barrow and out, and with a recall", async () => {
     const player = await join();
     const { id } = player.pet("hound");
-    const isBeside = () => expect([world.zoneOf(id) === player.zone(), distance(bodyOf(id), player.body()) < 5]).toEqual([true, true]);
+    const isBeside = () =>
+      expect([world.zoneOf(id) === player.zone(), distance(bodyOf(id), player.body()) < 5]).toEqual([true, true]);
     for (const go of [enterBarrow, leaveBarrow]) {
       await go(player);
       await eventually(isBeside);

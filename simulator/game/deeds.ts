@@ -2,7 +2,17 @@
 import type { Entity, Point } from "../../src/index.ts";
 import type { Menu } from "../dice.ts";
 import type { WatchedZone } from "../watched-zone.ts";
-import { anywhereOn, BRIDGE_ROWS, CELL_DOOR, ENTRANCES, MAPS, type MapName, onMap, PORTALS, setBridge } from "./maps.ts";
+import {
+  anywhereOn,
+  BRIDGE_ROWS,
+  CELL_DOOR,
+  ENTRANCES,
+  MAPS,
+  type MapName,
+  onMap,
+  PORTALS,
+  setBridge,
+} from "./maps.ts";
 import { ACCOUNTS } from "./rules.ts";
 import { pickWaypoints } from "./waypoints.ts";
 

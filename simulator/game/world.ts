@@ -18,7 +18,8 @@ const TOKEN_LIST = {
 function populate(zone: Zone, map: MapName, dice: Dice): void {
   const nearEntrance = (): { x: number; y: number } => onMap(map, dice.around(ENTRANCES[map], 14));
   for (const kind of ["wolf", "hare", "ox"]) zone.spawn(kind, { at: nearEntrance() });
-  if (map === "hills") zone.spawn("rider", { at: { x: 4.5, y: 20.5 } }).travelTo({ x: 16.5, y: 20.5 }, { nearest: true });
+  if (map === "hills")
+    zone.spawn("rider", { at: { x: 4.5, y: 20.5 } }).travelTo({ x: 16.5, y: 20.5 }, { nearest: true });
   if (map !== "vale") return;
   mint(zone);
   for (const owner of ACCOUNTS) zone.spawn("pet", { at: nearEntrance(), owner });

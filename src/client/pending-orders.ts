@@ -18,6 +18,8 @@ interface Pending {
   orphanedAfter?: number;
   /** Set once its entity has left the zone with the journey still under way. A notice will tell of the end. */
   abroad?: boolean;
+  /** What a notice has told. It waits for the next zone's welcome, before which no further order would be heard. */
+  told?: OrderEnd;
 }
 
 /** The promises of the orders that this client has given, by the number of their command. */
@@ -58,11 +60,12 @@ export class PendingOrders {
         this.end(seq, end);
   }
 
-  /** Ends the orders for that goal, and those that were added to the same journey before it went abroad. */
+  /** It is about the orders for that goal, and those that were added to the same journey before it went abroad. */
   onNotice({ id, reason, at, goal }: { id: number; reason: string; at: Point; goal: Waypoint }): void {
     for (const [seq, order] of this.#pending) {
       const isSame = order.goal && distance(order.goal, goal) === 0 && (order.goal.map ?? goal.map) === goal.map;
-      if (order.id === id && (isSame || order.abroad)) this.end(seq, { reason: reason as EndReason, at });
+      if (order.id === id && (isSame || order.abroad)) order.told = { reason: reason as EndReason, at };
+      if (order.told && order.abroad) this.end(seq, order.told);
     }
   }
 
@@ -72,6 +75,7 @@ export class PendingOrders {
       const { id, goal, at, orphanedAfter = Infinity } = order;
       const entity = registry.owned.get(id);
       order.abroad ||= !entity && seq <= ack;
+      if (order.told && (order.abroad || orphanedAfter === 0)) this.end(seq, order.told);
       if (orphanedAfter > ack || entity?.journey) continue;
       const { x, y, z } = entity ?? at;
       const arrived = entity && goal && distance(entity.predicted, goal) <= ARRIVED_WITHIN;

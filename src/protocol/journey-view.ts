@@ -19,7 +19,7 @@ export interface JourneyView {
   next: number;
   /** The way ahead in coarse points, through portals and across maps. It is straight where nothing is planned yet. */
   ahead: AheadPoint[];
-  /** An estimate of the time left, on every map. Null while the traveller finds no way on, or its speed is 0. */
+  /** An estimate of the time left, on every map. Null while no way on is known, or the speed is 0. */
   etaMs: number | null;
   /** Whether `pause` is holding it. */
   paused: boolean;

@@ -130,8 +130,8 @@ export class ZoneHost {
     }));
   }
 
-  /** Grows whenever an area is added or removed. */
-  get areasVersion(): number {
+  /** Grows whenever a portal is added or removed. */
+  get portalsVersion(): number {
     return this.zone.areas.version;
   }
 

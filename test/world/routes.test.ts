@@ -289,6 +289,19 @@ test.each([
   }
 });
 
+test("an order that is given as soon as the last one ends on another map is heard", async () => {
+  const world = await steppedWorld({ kinds: KINDS, maps: ring() });
+  const { client, id } = await world.logIn("ann");
+  const tour = async () => {
+    const reasons = [];
+    for (const to of [inRoom("b", 0), inRoom("c", 0), inRoom("a", 1)])
+      reasons.push((await client.travel(id, [to])).reason);
+    return reasons;
+  };
+  expect(await world.settle(tour())).toEqual(["arrived", "arrived", "arrived"]);
+  expect(world.zones.a.entity(id)).toMatchObject(inRoom("a", 1));
+});
+
 test("followers go through with their leader in one transfer, another player among them, and follow on", async () => {
   const world = await steppedWorld({ kinds: KINDS, maps: ring() });
   const [ann, bo] = [await world.logIn("ann"), await world.logIn("bo")];

@@ -47,7 +47,10 @@ export const barrow: MapDefinition<typeof kinds, object> = {
     spawns: spotsOf("S"),
     places: [{ name: "Way out", ...exit }],
   }),
-  instanced: { of: (entity) => (entity.kind === "wayfarer" && entity.get("group")) || undefined, resetAfterMs: BARROW_LASTS_MS },
+  instanced: {
+    of: (entity) => (entity.kind === "wayfarer" && entity.get("group")) || undefined,
+    resetAfterMs: BARROW_LASTS_MS,
+  },
   portals: [{ name: "exit", ...exit, radius: 1.5, portal: { map: "wildlands", area: "barrow-steps" } }],
   onCreate(zone) {
     zone.spawn("portal", { at: exit, yaw: Math.PI / 2 });

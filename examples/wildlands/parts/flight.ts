@@ -41,7 +41,8 @@ export const flight: Part = {
     const { character } = player;
     const [castle, plot] = [castleOf(player), plotOf(player)];
     const map = plot?.isle;
-    if (!castle) return map ? [{ label: "Go to your castle", run: () => character.transfer({ map }, { followers: true }) }] : [];
+    if (!castle)
+      return map ? [{ label: "Go to your castle", run: () => character.transfer({ map }, { followers: true }) }] : [];
     if (!isInside(castle, character)) return [];
     const label = plot ? "Fly to a new land" : "Fly home";
     return [{ label, waitMs: castle.timerLeftMs("flight"), run: () => fly(player, castle) }];

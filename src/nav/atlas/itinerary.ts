@@ -1,10 +1,10 @@
 // The way from one map to another, over the doors of their surveys.
 import { MinHeap } from "../../base/min-heap.ts";
-import { distance, type Point } from "../../base/point.ts";
+import { distance, length, type Point } from "../../base/point.ts";
 import type { Mover } from "../../terrain/walk/mover.ts";
 import { coarsen, lengthOf } from "../smooth/coarsen.ts";
 import { ANYWHERE, type Door, type Place } from "./survey.ts";
-import type { RoomSpot, SurveyedMap } from "./surveyed-map.ts";
+import type { Landing, SurveyedMap } from "./surveyed-map.ts";
 
 /** Metres that a portal counts as, so that none is taken to save a step. */
 export const PORTAL_METRES = 4;
@@ -48,86 +48,119 @@ export interface Itinerary {
   searched: string[];
 }
 
-/** A walk to a door or to the goal, from where the one before it led. */
-interface Walk {
-  readonly before: Walk | undefined;
-  readonly map: SurveyedMap;
-  readonly from: RoomSpot;
-  /** Undefined for the goal. */
-  readonly door: Door | undefined;
-  readonly cost: number;
+/** Stands for the goal where a door's index would. */
+const GOAL = -1;
+
+/** A traveller's coming to a map, by the door that it walked to from the one before. */
+interface Arrival {
+  readonly landing: Landing;
+  readonly before: Arrival | undefined;
+  readonly by: number;
+  /** The least cost so far of each door of its map. */
+  readonly costs: number[];
 }
 
 /** Metres on foot, by where a walk starts and the door that it ends at. */
-type Measures = Map<RoomSpot, Map<Door | undefined, number>>;
+type Measures = Map<Landing, Map<number, number>>;
+
+function gapTo({ map: { doorPoints }, x, y }: Landing, door: number): number {
+  return length(doorPoints[2 * door] - x, doorPoints[2 * door + 1] - y);
+}
+
+/** Whether any door could be reached for less than so far. No walk is shorter than the straight line. */
+function improves(landing: Landing, doors: readonly number[], spent: number, costs: readonly number[]): boolean {
+  for (let i = 0; i < doors.length; i++) if (spent + gapTo(landing, doors[i]) < costs[doors[i]]) return true;
+  return false;
+}
 
 /** Dijkstra's search, with doors as its nodes. */
 class DoorSearch {
   readonly unknown = new Set<string>();
-  /** By map, the least cost so far of each door. */
-  readonly costs = new Map<SurveyedMap, Float64Array>();
+  readonly costs = new Map<SurveyedMap, number[]>();
+  /** Maps that a door leads to, and that would refuse those who come by it. */
+  readonly refusing = new Set<string>();
   /** The rooms of the goal's map in which some way arrives. */
   readonly arrivals = new Set<number>();
   /** The end of the best way. */
-  readonly last: Walk | undefined;
+  readonly last: { arrival: Arrival; cost: number } | undefined;
   private readonly request: ItineraryRequest;
   private readonly measures: Measures;
   private readonly hopeful: boolean;
+  private readonly goalMap: SurveyedMap | undefined;
+  /** Its items are walks: each from an arrival, to a door. */
   private readonly heap = new MinHeap();
-  private readonly walks: (Walk & { index: number })[] = [];
+  private readonly froms: Arrival[] = [];
+  private readonly tos: number[] = [];
 
   /** With `hopeful`, every room of a provisional survey leads to every other. */
   constructor(request: ItineraryRequest, measures: Measures, hopeful: boolean) {
+    const { heap } = this;
+    const { from, to, mapNamed, admits } = request;
     this.request = request;
     this.measures = measures;
     this.hopeful = hopeful;
-    this.arrive(request.from, undefined);
-    while (this.heap.size > 0 && !this.last) {
-      const walk = this.walks[this.heap.pop()];
-      const { door, map, cost, index } = walk;
-      if (!door) this.last = walk;
-      else if (cost === this.costs.get(map)?.[index] && request.admits(door, map.name)) this.arrive(door.to, walk);
+    this.goalMap = mapNamed(to.map);
+    const start = mapNamed(from.map)?.landingAt(from);
+    if (start) this.arrive(start, undefined, GOAL, 0);
+    else (mapNamed(from.map) ? this.refusing : this.unknown).add(from.map);
+    while (heap.size > 0 && !this.last) {
+      const cost = heap.lowest;
+      const walk = heap.pop();
+      const arrival = this.froms[walk];
+      const door = this.tos[walk];
+      if (door === GOAL) this.last = { arrival, cost };
+      if (door === GOAL || cost !== arrival.costs[door]) continue;
+      const { map } = arrival.landing;
+      const exit = map.exitOf(door, mapNamed);
+      if (typeof exit === "object") this.arrive(exit, arrival, door, cost + PORTAL_METRES);
+      else if (admits(map.survey.doors[door], map.name))
+        (exit ? this.unknown : this.refusing).add(map.survey.doors[door].to.map);
     }
   }
 
-  private arrive(place: Place, before: Walk | undefined): void {
-    const { request, heap, walks } = this;
-    const map = request.mapNamed(place.map);
-    if (!map) {
-      this.unknown.add(place.map);
-      return;
+  private arrive(landing: Landing, before: Arrival | undefined, by: number, spent: number): void {
+    const { request, measures } = this;
+    const { map } = landing;
+    const isOpenPlan = this.hopeful && map.survey.provisional;
+    const doors = isOpenPlan ? map.doorsFrom(ANYWHERE) : landing.doors;
+    const measured = measures.size > 0 ? measures.get(landing) : undefined;
+    const known = this.costs.get(map);
+    // Most doors lead to where a shorter way has been already.
+    if (known && map !== this.goalMap && !improves(landing, doors, spent, known)) return;
+    const left = before?.landing.map;
+    if (left && !request.admits(left.survey.doors[by], left.name)) return;
+    const costs = known ?? new Array<number>(map.doorPoints.length / 2).fill(Infinity);
+    const arrival = { landing, before, by, costs };
+    if (!known) this.costs.set(map, costs);
+    for (const door of doors) {
+      const cost = spent + (measured?.get(door) ?? gapTo(landing, door));
+      if (cost >= costs[door]) continue;
+      costs[door] = cost;
+      this.queue(arrival, door, cost);
     }
-    const { doors, provisional } = map.survey;
-    const costs = this.costs.get(map) ?? new Float64Array(doors.length).fill(Infinity);
-    this.costs.set(map, costs);
-    const from = map.landingAt(place);
-    if (!from) return;
-    const room = this.hopeful && provisional ? ANYWHERE : from.room;
-    const measured = this.measures.get(from);
-    const spent = before ? before.cost + PORTAL_METRES : 0;
-    for (const index of map.doorsFrom(room)) {
-      const door = doors[index];
-      const cost = spent + (measured?.get(door) ?? distance(from.at, door.at));
-      if (cost >= costs[index]) continue;
-      costs[index] = cost;
-      heap.push(walks.push({ before, map, from, door, cost, index }) - 1, cost);
-    }
-    if (map.name !== request.to.map) return;
+    if (map !== this.goalMap) return;
+    const room = isOpenPlan ? ANYWHERE : landing.room;
     this.arrivals.add(room);
-    if (!map.roomsAt(request.to).some((goal) => map.leads(room, goal))) return;
-    const cost = spent + (measured?.get(undefined) ?? distance(from.at, request.to));
-    heap.push(walks.push({ before, map, from, door: undefined, cost, index: -1 }) - 1, cost);
+    if (map.roomsAt(request.to).some((goal) => map.leads(room, goal)))
+      this.queue(arrival, GOAL, spent + (measured?.get(GOAL) ?? distance(landing, request.to)));
+  }
+
+  private queue(arrival: Arrival, door: number, cost: number): void {
+    this.froms.push(arrival);
+    this.heap.push(this.tos.push(door) - 1, cost);
   }
 }
 
-/** Traces the walks that end with `last`, and notes their lengths. */
-function stagesOf(last: Walk, { to, movement }: ItineraryRequest, measures: Measures): Stage[] {
+/** Traces the walks that end with the one from `last` to the goal, and notes their lengths. */
+function stagesOf(last: Arrival, { to, movement }: ItineraryRequest, measures: Measures): Stage[] {
   const stages: Stage[] = [];
-  for (let walk: Walk | undefined = last; walk; walk = walk.before) {
-    const { map, from, door } = walk;
-    const way = map.trace(from, door ?? { at: to, room: map.roomsAt(to)[0] }, movement);
+  for (let arrival: Arrival | undefined = last, end = GOAL; arrival; end = arrival.by, arrival = arrival.before) {
+    const { landing } = arrival;
+    const { map } = landing;
+    const door = end === GOAL ? undefined : map.survey.doors[end];
+    const way = map.trace(landing, door ?? { at: to, room: map.roomsAt(to)[0] }, movement);
     const stage = stageAlong(map.name, way, door && { ...door.at });
-    measures.set(from, (measures.get(from) ?? new Map()).set(door, stage.metres));
+    measures.set(landing, (measures.get(landing) ?? new Map()).set(end, stage.metres));
     stages.push(stage);
   }
   return stages.reverse();
@@ -146,22 +179,26 @@ export function planItinerary(request: ItineraryRequest): Itinerary {
     hopeful = true;
     search = new DoorSearch(request, measures, hopeful);
   }
-  const { unknown, costs, arrivals } = search;
-  const found = { stages: undefined, unknown: [...unknown], searched: Array.from(costs.keys(), ({ name }) => name) };
+  const { unknown, costs, refusing, arrivals } = search;
+  const found = {
+    stages: undefined,
+    unknown: [...unknown],
+    searched: [...Array.from(costs.keys(), ({ name }) => name), ...refusing],
+  };
   if (unknown.size > 0) return found;
   if (!search.last) {
     const map = request.nearest && arrivals.size > 0 ? request.mapNamed(request.to.map) : undefined;
     const near = map?.nearestIn(request.to, (room) => [...arrivals].some((arrival) => map.leads(arrival, room)));
     return near ? planItinerary({ ...request, to: { ...near.at, map: request.to.map }, nearest: false }) : found;
   }
-  let best = stagesOf(search.last, request, measures);
+  let best = stagesOf(search.last.arrival, request, measures);
   for (
     let choice = 1;
     choice < MOST_CHOICES && search.last && costOf(best) > DETOUR_RATIO * search.last.cost;
     choice++
   ) {
     search = new DoorSearch(request, measures, hopeful);
-    const stages = search.last && stagesOf(search.last, request, measures);
+    const stages = search.last && stagesOf(search.last.arrival, request, measures);
     if (stages && costOf(stages) < costOf(best)) best = stages;
   }
   return { ...found, stages: best };

@@ -5,6 +5,7 @@ import { Terrain } from "../../terrain/terrain.ts";
 import type { Mover } from "../../terrain/walk/mover.ts";
 import { findPath } from "../query/find-path.ts";
 import { BoundedCache } from "../roads/bounded-cache.ts";
+import { forEachSquare } from "../roads/squares.ts";
 import { ANYWHERE, CLOSED, type MapSurvey, type Place, type SurveyedChunk, UNSURVEYED, WALL_BITS } from "./survey.ts";
 
 /** Cells within which a point in a wall is moved to open ground, as a zone moves whoever arrives there. */
@@ -21,6 +22,15 @@ export interface RoomSpot {
   readonly room: number;
 }
 
+/** Where a traveller arrives, with all that a search reads there kept together. */
+export interface Landing extends RoomSpot {
+  readonly map: SurveyedMap;
+  readonly x: number;
+  readonly y: number;
+  /** Those that it leads to, as indexes into the survey's. */
+  readonly doors: readonly number[];
+}
+
 /** What a room leads to without a portal. */
 interface Reach {
   readonly rooms: ReadonlySet<number>;
@@ -28,20 +38,33 @@ interface Reach {
   readonly doors: readonly number[];
 }
 
+function valueAt(chunk: SurveyedChunk | undefined, column: number): number {
+  if (!chunk) return CLOSED << WALL_BITS;
+  const { runs } = chunk;
+  let run = 0;
+  for (let end = runs[0]; end <= column; end += runs[run]) run += 2;
+  return runs[run + 1];
+}
+
 /** Answers questions about a map from its survey alone. */
 export class SurveyedMap {
   readonly name: string;
   readonly survey: MapSurvey;
+  /** The x and y of each door. */
+  readonly doorPoints: Float64Array;
+  private readonly exits: (Landing | undefined)[];
   private readonly chunks: Map<number, SurveyedChunk>;
   private readonly areas: Map<string, Point>;
   private readonly dropsFrom = new Map<number, number[]>();
   private readonly reaches = new Map<number, Reach>();
-  private readonly landings = new WeakMap<Place, RoomSpot | null>();
+  private readonly landings = new WeakMap<Place, Landing | null>();
   private readonly traces = new BoundedCache<string, Point[]>(TRACES_KEPT);
 
   constructor(name: string, survey: MapSurvey) {
     this.name = name;
     this.survey = survey;
+    this.doorPoints = Float64Array.from(survey.doors.flatMap(({ at }) => [at.x, at.y]));
+    this.exits = survey.doors.map(() => undefined);
     this.chunks = new Map(survey.chunks.map((chunk) => [chunkKey(chunk.x, chunk.y), chunk]));
     // Of areas with one name, the first counts.
     this.areas = new Map([...survey.areas].reverse());
@@ -59,11 +82,9 @@ export class SurveyedMap {
     const [nodeX, nodeY] = [Math.floor(x / cellSize - offset), Math.floor(y / cellSize - offset)];
     const chunk = this.chunks.get(chunkKey(nodeX >> CHUNK_SHIFT, nodeY >> CHUNK_SHIFT));
     if (!chunk) return contains(bounds, nodeX * cellSize, nodeY * cellSize) ? [UNSURVEYED] : [];
-    const { runs, floors } = chunk;
+    const { floors } = chunk;
     const column = columnOf(nodeX, nodeY);
-    let run = 0;
-    for (let end = runs[0]; end <= column; end += runs[run]) run += 2;
-    const lowest = runs[run + 1] >> WALL_BITS;
+    const lowest = valueAt(chunk, column) >> WALL_BITS;
     if (lowest === CLOSED) return [];
     const storeys: { level: number; room: number }[] = [];
     for (let i = 0; i < floors.length; i += 3)
@@ -95,13 +116,26 @@ export class SurveyedMap {
   }
 
   /** Where one arrives who is sent to a place on this map. Undefined if the map would refuse them. */
-  landingAt(place: Place): RoomSpot | undefined {
+  landingAt(place: Place): Landing | undefined {
     let landing = this.landings.get(place);
     if (landing === undefined) {
-      landing = this.findLanding(place) ?? null;
+      const spot = this.findLanding(place);
+      landing = spot
+        ? { at: spot.at, room: spot.room, map: this, x: spot.at.x, y: spot.at.y, doors: this.doorsFrom(spot.room) }
+        : null;
       this.landings.set(place, landing);
     }
     return landing ?? undefined;
+  }
+
+  /** Where a door leads, or the name of its map if that is not known. */
+  exitOf(door: number, mapNamed: (name: string) => SurveyedMap | undefined): Landing | string | undefined {
+    const kept = this.exits[door];
+    if (kept && mapNamed(kept.map.name) === kept.map) return kept;
+    const { to } = this.survey.doors[door];
+    const beyond = mapNamed(to.map);
+    this.exits[door] = beyond?.landingAt(to);
+    return this.exits[door] ?? (beyond ? undefined : to.map);
   }
 
   doorsFrom(room: number): readonly number[] {
@@ -125,11 +159,22 @@ export class SurveyedMap {
   private search(ends: Point[], movement: Mover["movement"]): Point[] {
     const { offset, cellSize } = this.survey;
     const bounds = scaleBox(this.survey.bounds, 1 / cellSize);
-    const terrain = Terrain.fromSource({ bounds, cheapestCost: 1, makeChunk: (x, y) => this.makeChunk(x, y) });
     const [from, to] = ends.map(({ x, y }) => ({ x: x / cellSize - offset, y: y / cellSize - offset }));
+    if (movement === "free" && this.isPlainBetween(from, to)) return ends;
+    const terrain = Terrain.fromSource({ bounds, cheapestCost: 1, makeChunk: (x, y) => this.makeChunk(x, y) });
     const { status, points } = findPath(terrain, from, to, { mover: { movement }, maxNodes: TRACE_NODES });
     const corners = points.slice(1, -1).map(({ x, y }) => ({ x: (x + offset) * cellSize, y: (y + offset) * cellSize }));
     return status === "found" ? [ends[0], ...corners, ends[1]] : ends;
+  }
+
+  /** Whether the line between two points, in cells, meets no wall of any sort. */
+  private isPlainBetween(from: Point, to: Point): boolean {
+    let plain = true;
+    forEachSquare([from.x, from.y, to.x, to.y], 0, 1, 0, (x, y) => {
+      const value = plain ? valueAt(this.chunks.get(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)), columnOf(x, y)) : -1;
+      plain = value >= 0 && (value & WALL_MASK) === 0;
+    });
+    return plain;
   }
 
   private makeChunk(chunkX: number, chunkY: number): Chunk {

@@ -226,7 +226,8 @@ class RegionSearch {
     for (let corner = 0; corner < aims.length - 1; ) {
       let next = corner + 1;
       const farthest = Math.min(aims.length - 1, corner + LONGEST_PULL);
-      while (next < farthest && (yield* this.land.isClear(aims[corner], aims[next + 1], this.size < CHUNK_SIZE))) next++;
+      while (next < farthest && (yield* this.land.isClear(aims[corner], aims[next + 1], this.size < CHUNK_SIZE)))
+        next++;
       way.push(aims[next].x, aims[next].y);
       corner = next;
     }

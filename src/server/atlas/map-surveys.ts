@@ -95,7 +95,7 @@ export function* surveyMap(facts: MapFacts, mover: MoverRules, budget: Budget): 
   return { ...ground, areas: areas.map(({ name, shape }) => [name, pointInside(terrain, shape)]), entrance };
 }
 
-function areaOf(portal: Portal): NamedArea {
+export function areaOf(portal: Portal): NamedArea {
   const { name, minZ = -Infinity, maxZ = Infinity, kinds } = portal;
   return { name, shape: requireShape("portal", portal), minZ, maxZ, kinds, portal: portal.portal };
 }

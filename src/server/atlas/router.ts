@@ -172,10 +172,13 @@ export class Router {
     return name === home.name ? home : (known.get(name)?.surveyed ?? sketches.get(name));
   }
 
-  private admits({ command, bound, skipped }: Trip, { kinds, to, at }: Door, map: string): boolean {
-    const found = findMap(this.parts.platform.world, to.map);
-    if (!found || kinds?.includes(command.kind) === false || skipped.has(to.map)) return false;
+  private admits({ command, bound, skipped, known }: Trip, { kinds, to, at }: Door, map: string): boolean {
+    if (kinds?.includes(command.kind) === false || skipped.has(to.map)) return false;
     if (command.avoided.some((spot) => spot.map === map && distance(spot, at) === 0)) return false;
+    // Most doors are of this sort, and a search asks about thousands.
+    if (to.instance === undefined && command.homeless.length === 0 && known.has(to.map)) return true;
+    const found = findMap(this.parts.platform.world, to.map);
+    if (!found) return false;
     if (to.instance === undefined) return to.map === map || !command.homeless.includes(found.type);
     return found.definition.instanced !== undefined && (bound.get(to.map) ?? to.instance) === to.instance;
   }

@@ -119,7 +119,7 @@ export class Surveyor {
   }
 
   private get version(): number {
-    return this.zone.terrain.store.version + this.zone.host.areasVersion;
+    return this.zone.terrain.store.version + this.zone.host.portalsVersion;
   }
 
   private keep(mover: MoverClass): Kept {

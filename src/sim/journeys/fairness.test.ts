@@ -82,7 +82,8 @@ test("a long way round that only the ground search can see is taken", () => {
 test.each([1, 2, 3])("a far journey finds a winding causeway %i m wide, and without one is refused", (width) => {
   const ends = [true, false].map((whole) => {
     const onLane = (at, from) => at >= from && at < from + width;
-    const isCauseway = (x, y) => (onLane(y, 150) && x < 131 + width) || (onLane(x, 131) && y >= 30 && y <= 150) || (onLane(y, 30) && x >= 131);
+    const isCauseway = (x, y) =>
+      (onLane(y, 150) && x < 131 + width) || (onLane(x, 131) && y >= 30 && y <= 150) || (onLane(y, 30) && x >= 131);
     const cellAt = (x, y) => (x > 70 && x < 200 && !(isCauseway(x, y) && (whole || y !== 90)) ? WATER : DRY);
     const terrain = Terrain.fromFunction({ x: 0, y: 0, width: 320, height: 192 }, cellAt);
     const nodes = [10, 40].map((y) => ({ id: `${y}`, ...centre(5, y) }));

@@ -251,7 +251,8 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
 
   /** For a waypoint on this map that no way within it reaches, where the best ends at `end`. The way may leave and come back. */
   private triesAbroad(slot: number, journey: JourneyRecord, end: Point | undefined): boolean {
-    if (journey.confined || journey.portal || !this.portals.leadAway(slot)) return false;
+    // A mind's order would be dropped at the first door, and its creature left there.
+    if (journey.fromMind || journey.confined || journey.portal || !this.portals.leadAway(slot)) return false;
     const { population, walking } = this.context;
     const waypoint = goalOf(journey);
     const standIn = standInFor({

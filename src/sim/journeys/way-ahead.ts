@@ -59,11 +59,12 @@ export function viewOf(journey: JourneyRecord, map: string | undefined, near: Po
   const surveyed = near.length === 1 && current && distance(near[0], current.points[0]) <= SAME_WALK;
   const rest = surveyed ? current.points.slice(1) : goal && !journey.closing ? [goal] : [];
   const stages = [walkAlong(map, [...near, ...rest], portal), ...later];
-  for (let i = next + 1; i < waypoints.length && !isLost; i++) {
+  let isKnown = !isLost;
+  for (let i = next + 1; i < waypoints.length && isKnown; i++) {
     const last = stages[stages.length - 1];
-    const way = onward[i - next - 1] ?? [];
-    if (way.length > 0) stages.push(...way);
-    else if (isElsewhere(waypoints[i], last.map)) break;
+    const way = onward.at(i - next - 1);
+    if (way?.length) stages.push(...way);
+    else if (isElsewhere(waypoints[i], last.map)) isKnown = false;
     else stages.push(walkAlong(last.map, [last.points[last.points.length - 1], waypoints[i]]));
   }
   const { points, etaMs } = showWay(stages, speed);
@@ -76,7 +77,7 @@ export function viewOf(journey: JourneyRecord, map: string | undefined, near: Po
     })),
     next,
     ahead: points.slice(1),
-    etaMs: journey.misses > 0 ? null : etaMs,
+    etaMs: isKnown && journey.misses === 0 ? etaMs : null,
     paused,
     ...(name !== undefined && { name }),
     ...(route !== undefined && { route }),

@@ -80,7 +80,7 @@ export class WalkMap extends WalkGraph implements Derived {
     this.#lanes = aids.lanesFor?.(this.#patch);
     // The patch has no open node yet.
     this.#lanes?.drawLanes(this.#closed);
-    this.#recentChunks = Array.from({ length: RECENT_SIDE * RECENT_SIDE }, () => this.#closed);
+    this.#recentChunks = new Array<WalkChunk>(RECENT_SIDE * RECENT_SIDE).fill(this.#closed);
     const surfaceCosts = Object.values(rules.surfaces).map((rule) => (rule === "forbidden" ? 1 : rule.cost));
     this.#cheapestSurface = Math.min(1, ...surfaceCosts);
     if (this.footprint === 1) {

@@ -45,7 +45,7 @@ export class Areas {
   readonly all = new Set<AreaState>();
   /** Those of them that are portals. */
   readonly portals = new Set<AreaState>();
-  /** Grows whenever one is added or removed. */
+  /** Grows whenever a portal is added or removed. */
   version = 0;
   readonly strides: Strides;
   private readonly zone: AreaParts;
@@ -65,8 +65,10 @@ export class Areas {
     const chunks = this.chunksUnder(area.shape);
     if (this.all.size === 0) for (const slot of population.table.slots()) this.strides.mark(slot);
     this.all.add(area);
-    if (area.portal) this.portals.add(area);
-    this.version++;
+    if (area.portal) {
+      this.portals.add(area);
+      this.version++;
+    }
     for (const { key, crossed } of chunks) {
       this.byChunk.set(key, [...(this.byChunk.get(key) ?? []), area]);
       if (crossed) this.zone.groundChanges.keepOnFoot(key);
@@ -80,8 +82,7 @@ export class Areas {
     }
     const remove = (): void => {
       if (!this.all.delete(area)) return;
-      this.portals.delete(area);
-      this.version++;
+      if (this.portals.delete(area)) this.version++;
       for (const slot of area.inside) this.setInside(area, slot, false);
       for (const { key } of chunks) keepOthers(this.byChunk, key, area);
     };

@@ -121,6 +121,23 @@ export function leaseContract(open: OpenSubject) {
     expect([await store.lockoutsOf("ann"), await store.lockoutsTo("cave", "new")]).toEqual([[lockout], [lockout]]);
   });
 
+  test("surveys are read from a revision on, with the values that are new, and an old lease writes none", async () => {
+    const { store } = await open();
+    await store.heartbeat(beat("host"));
+    await store.place("town");
+    const [old, lease] = [await store.acquire("town", "host"), await store.acquire("town", "host")];
+    const survey = { map: "town", mover: "walker", stale: false };
+    await store.keepSurvey({ ...survey, value: bytes(1) }, lease);
+    const [first] = await store.surveysSince(0);
+    await store.keepSurvey({ ...survey, stale: true }, lease);
+    await store.keepSurvey({ ...survey, value: bytes(2) }, old);
+    await times(5, (index) => store.keepSurvey({ ...survey, map: `cave ${index}`, value: bytes(index) }));
+    const [town, ...caves] = await store.surveysSince(first.revision);
+    expect(town).toMatchObject({ map: "town", stale: true, value: undefined, checkedAtMs: expect.any(Number) });
+    expect(new Set(caves.map(({ revision }) => revision)).size).toBe(5);
+    expect((await store.surveysSince(0))[0].value).toEqual(bytes(1));
+  });
+
   test("closing finishes the calls that were made, and refuses later ones", async () => {
     const { store } = await open();
     const [block] = await Promise.all([store.takeIds(1), store.close(), store.close()]);

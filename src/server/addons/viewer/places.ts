@@ -31,7 +31,7 @@ export function placesIn({ host }: Zone, { places = [] }: Ground): () => ShownPl
     return shown;
   };
   return () => {
-    if (known?.version !== host.areasVersion) known = { version: host.areasVersion, places: list() };
+    if (known?.version !== host.portalsVersion) known = { version: host.portalsVersion, places: list() };
     return known.places;
   };
 }
