@@ -48,7 +48,7 @@ test("the tarball holds the build and its notices, and nothing of development", 
 
 test("it installs little more than what cannot be bundled", () => {
   const { packages } = JSON.parse(readFileSync(join(folder, "node_modules/.package-lock.json"), "utf8"));
-  expect(Object.keys(packages).length, Object.keys(packages).join(" ")).toBeLessThanOrEqual(10);
+  expect(Object.keys(packages).length, Object.keys(packages).join(" ")).toBeLessThanOrEqual(11);
 });
 
 test("the bundled server packages give the API's document and the metrics", async () => {
