@@ -164,7 +164,9 @@ describe.each([
 test("a covered control is found out", async () => {
   const { page } = await open("companion", PHONE);
   await page.getByRole("tab", { name: "Plan" }).waitFor();
-  await page.addStyleTag({ content: "header { position: fixed; inset: auto 0 0; z-index: 9 }" });
+  await page
+    .locator("header")
+    .evaluate(({ style }) => Object.assign(style, { position: "fixed", inset: "auto 0 0", zIndex: 9 }));
   expect(await obstructionsIn(page)).toContainEqual(expect.stringMatching(/^Plan is under/));
 });
 
