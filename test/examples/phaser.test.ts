@@ -23,8 +23,10 @@ function drawn() {
   };
 }
 
-test("a farmer walks the Tiled map by keys and by click, with animations to match", async () => {
-  const world = await listening(FOLDER, ["npm", "start", "--", "--port", "0", "--data", folderWith()]);
+test("a farmer walks the Tiled map by keys and by click, with animations to match, and outlasts a restart", async () => {
+  const data = folderWith();
+  const start = (port) => listening(FOLDER, ["npm", "start", "--", "--port", port, "--data", data]);
+  const world = await start("0");
   const site = await createServer({ root: FOLDER, logLevel: "warn", server: { host: "127.0.0.1", port: 0 } });
   onTestFinished(() => site.close());
   await site.listen();
@@ -62,4 +64,13 @@ test("a farmer walks the Tiled map by keys and by click, with animations to matc
 
   await until({ playing: expect.arrayContaining([expect.stringMatching(/^(hen|sheep) walk /)]) });
   expect(faults).toEqual([]);
+
+  await world.stop("SIGTERM");
+  await page.getByText("The connection was lost").waitFor();
+  await start(new URL(world.url).port);
+  await page.getByText("Click to walk").waitFor();
+  await page.waitForFunction(() => window.client.me);
+  await until(standingOn(12, 19));
+  await click(13, 19);
+  await until(standingOn(13, 19));
 });

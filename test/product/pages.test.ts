@@ -100,7 +100,7 @@ describe.each([
     await soon(inHand).toBe("walk");
     await press(/Bridge$/);
     await soon(inHand).toBe("bridge");
-    await bodyOf(account).transfer({ map: "cellar", at: CELLAR_STEPS });
+    await bodyOf(account).transfer({ map: "cellar", ...CELLAR_STEPS });
     await soon(inHand).toBe("walk");
     expect(faults).toEqual([]);
   }, 180_000);
@@ -143,7 +143,7 @@ describe.each([
     await see("Held up · Long way");
     wallIn("vale", trapped, false);
     await see(/to go · Long way/);
-    await bodyOf(account).transfer({ map: "cellar", at: CELLAR_STEPS });
+    await bodyOf(account).transfer({ map: "cellar", ...CELLAR_STEPS });
     await soon(() => page.getByLabel("The map on show").inputValue()).toBe("cellar");
     const map = await page.getByRole("application").boundingBox();
     const [x, y] = [map.x + map.width / 2, map.y + map.height / 2];
@@ -164,9 +164,7 @@ describe.each([
 test("a covered control is found out", async () => {
   const { page } = await open("companion", PHONE);
   await page.getByRole("tab", { name: "Plan" }).waitFor();
-  await page
-    .locator("header")
-    .evaluate(({ style }) => Object.assign(style, { position: "fixed", inset: "auto 0 0", zIndex: 9 }));
+  await page.locator("header").evaluate(({ style }) => Object.assign(style, { translate: "0 730px", zIndex: 9 }));
   expect(await obstructionsIn(page)).toContainEqual(expect.stringMatching(/^Plan is under/));
 });
 

@@ -8,7 +8,7 @@ const play = (...how) => openViewer(browser, ...how);
 afterAll(() => browser.close());
 
 test("a click walks the character there, and a reload keeps it", async () => {
-  const { page, faults, spotOf, notice } = await play(["corridor.map", "--creatures", "20"]);
+  const { page, faults, server, spotOf, notice } = await play(["corridor.map", "--creatures", "20"]);
   const start = await spotOf();
   await page.mouse.click(MIDDLE.x + 150, MIDDLE.y);
   const [x, y] = (await notice("arrived")).match(/\d+/g).map(Number);
@@ -17,6 +17,10 @@ test("a click walks the character there, and a reload keeps it", async () => {
   await expect.poll(spotOf, PATIENCE).toEqual({ x, y });
   expect(await page.textContent("#in-view")).toBe("21");
   await page.reload();
+  expect(await spotOf()).toEqual({ x, y });
+  // So does the owner's link, when it is opened again.
+  await page.evaluate(() => sessionStorage.clear());
+  await page.goto(server.link.replace("#", "?again#"));
   expect(await spotOf()).toEqual({ x, y });
   expect(faults).toEqual([]);
 });

@@ -22,7 +22,7 @@ const STATUSES: Record<StreamStatus, string> = {
 
 function useNotice(): [string | undefined, (text: string) => void] {
   const [notice, setNotice] = useState<{ text: string }>();
-  useEffect(() => {
+  useLayoutEffect(() => {
     const timer = setTimeout(() => setNotice(undefined), NOTICE_MS);
     return () => clearTimeout(timer);
   }, [notice]);

@@ -1,4 +1,5 @@
 // What is drawn over a level's own mesh: its shut doors, what has been built on it, and where one can walk.
+
 import { Color, Group, Mesh, MeshBasicMaterial } from "three";
 import type { Cell } from "wayfare";
 import type { ClientTerrain } from "wayfare/client";

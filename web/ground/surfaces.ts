@@ -20,6 +20,8 @@ function look(colour: number, structure: Structure, growth?: Look["growth"]): Lo
 /** The first pattern that a surface's name matches decides. */
 const LOOKS: [RegExp, Look][] = [
   [/^$/, look(0xb9c873, "crag", "grass")],
+  [/flagstone|marble/, look(0xc4e0ff, "wall")],
+  [/basalt|bedrock/, look(0x3c3a48, "boulder")],
   [/street|plaza|square|pave|gate|floor/, look(0xc9bda6, "wall")],
   [/tree/, look(0x6a9c4a, "tree")],
   [/forest|wood/, look(0x64964a, "tree", "grass")],

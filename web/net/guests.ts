@@ -3,12 +3,15 @@
 
 const KEY = `wayfare-guests:${new URL(".", location.href).pathname}`;
 const MOST_GUESTS = 8;
+const LINK_END = 8;
 /** A tab that was killed could not say that it left, and is taken for gone after this silence. */
 const ANSWER_MS = 2500;
 
 interface Guest {
   token: string;
   playing: boolean;
+  /** The end of the owner's link that made it, which is too little to sign in with. */
+  link?: string;
 }
 
 /** A tab posts a token to ask whether it is in use, and its player answers. Web Locks would need HTTPS. */
@@ -20,9 +23,10 @@ function guests(): Guest[] {
   return JSON.parse(localStorage.getItem(KEY) ?? "[]");
 }
 
-function note(token: string, playing: boolean, replaced = token): void {
+function note(token: string, playing: boolean, replaced = token, madeBy?: string): void {
+  const link = guests().find((guest) => guest.token === replaced)?.link ?? madeBy?.slice(-LINK_END);
   const others = guests().filter((guest) => guest.token !== token && guest.token !== replaced);
-  localStorage.setItem(KEY, JSON.stringify([{ token, playing }, ...others].slice(0, MOST_GUESTS)));
+  localStorage.setItem(KEY, JSON.stringify([{ token, playing, link }, ...others].slice(0, MOST_GUESTS)));
 }
 
 function isAnsweredFor(token: string): Promise<boolean> {
@@ -33,9 +37,11 @@ function isAnsweredFor(token: string): Promise<boolean> {
   });
 }
 
-/** The tokens of the guests that no tab is playing, the latest first. */
-export async function* idleGuests(): AsyncGenerator<string> {
-  const known = guests().map(({ token, playing }) => ({ token, busy: playing && isAnsweredFor(token) }));
+/** The tokens of the guests that no tab is playing, the latest first. With a link's token, only those that it made. */
+export async function* idleGuests(madeBy: string | undefined): AsyncGenerator<string> {
+  const known = guests()
+    .filter(({ link }) => !madeBy || link === madeBy.slice(-LINK_END))
+    .map(({ token, playing }) => ({ token, busy: playing && isAnsweredFor(token) }));
   for (const { token, busy } of known) if (!(await busy)) yield token;
 }
 
@@ -44,9 +50,9 @@ export function isGuest(token: string): boolean {
 }
 
 /** Notes that this tab plays as a guest, whose token was `before` until the server renewed it. */
-export function playAsGuest(token: string, before: string | undefined): void {
+export function playAsGuest(token: string, before: string | undefined, madeBy: string | undefined): void {
   own = token;
-  note(token, true, before);
+  note(token, true, before, madeBy);
 }
 
 tabs.addEventListener("message", ({ data }) => own && data.asked === own && tabs.postMessage({ playing: own }));

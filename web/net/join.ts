@@ -6,21 +6,21 @@ import { givenToken, keepToken, keptToken } from "./token.ts";
 
 export type Game = SocketClient<ViewerGame>;
 
-/** A link's token stands alone. Any other may be from another world that was served here, and last comes a new guest. */
+/** This tab's own, those of the guests that played here before, and last the link's or none, which may make a new guest. */
 async function* tokensToTry(): AsyncGenerator<string | undefined> {
-  const kept = givenToken ?? keptToken();
+  const kept = givenToken ? undefined : keptToken();
   if (kept) yield kept;
-  if (givenToken) return;
-  for await (const token of idleGuests()) if (token !== kept) yield token;
-  yield undefined;
+  for await (const token of idleGuests(givenToken)) if (token !== kept) yield token;
+  yield givenToken;
 }
 
 function keepTokensOf(game: Game, joinedWith: string | undefined): Game {
-  const asGuest = joinedWith === undefined || isGuest(joinedWith);
+  // The server gives a token only to a guest.
+  const asGuest = joinedWith === undefined || game.token !== joinedWith || isGuest(joinedWith);
   let before = joinedWith;
   const keep = (): void => {
     keepToken(game.token);
-    if (asGuest && game.token) playAsGuest(game.token, before);
+    if (asGuest && game.token) playAsGuest(game.token, before, givenToken);
     before = game.token;
   };
   keep();

@@ -57,6 +57,7 @@ export class PlaceNames {
       card.getBoundingClientRect(),
     );
     let signposts = 0;
+    let doorHasSignpost = false;
     for (const label of this.labels.sort((a, b) => away(a) - away(b))) {
       const { name, x, y, z, isDoor, button } = label;
       const ground = this.heightField.topAt(x, y);
@@ -71,7 +72,11 @@ export class PlaceNames {
         taken.push(box);
         this.put(button, name, spot.left, spot.top);
       }
-      button.hidden = !shows && !(signposts++ < MOST_SIGNPOSTS && this.putSignpost(label, away(label), taken));
+      const wantsSignpost = !shows && signposts < MOST_SIGNPOSTS && !(isDoor && doorHasSignpost);
+      const hasSignpost: boolean = wantsSignpost && this.putSignpost(label, away(label), taken);
+      if (hasSignpost) signposts++;
+      doorHasSignpost ||= hasSignpost && isDoor;
+      button.hidden = !shows && !hasSignpost;
     }
   }
 

@@ -49,5 +49,6 @@ export function tellTrouble({ code, message }: Error & { code?: string }): strin
   // An operator wrote these for the player.
   if (code === "kicked" || code === "banned") return message;
   console.info(message);
+  if (message.includes("WebGL")) return "This browser cannot show the world, because its 3D graphics are turned off.";
   return TROUBLES[code as ErrorCode] ?? "That did not work.";
 }

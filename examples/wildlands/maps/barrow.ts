@@ -39,9 +39,9 @@ export const BARROW_LASTS_MS = 600_000;
 export const barrow: MapDefinition<typeof kinds, object> = {
   load: () => ({
     terrain: Terrain.fromRows(ROWS, {
-      ...Object.fromEntries([..."XSwKb."].map((mark) => [mark, { surface: "paved floor" }])),
+      ...Object.fromEntries([..."XSwKb."].map((mark) => [mark, { surface: "flagstone" }])),
       "#": { blocked: true, surface: "wall", height: 1.5 },
-      " ": { blocked: true, surface: "rock" },
+      " ": { blocked: true, surface: "bedrock" },
     }),
     dark: true,
     spawns: spotsOf("S"),
