@@ -4,6 +4,7 @@ import { decode } from "fast-png";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { faultsOf, launchBrowser, untilDrawn } from "../support/browser.ts";
 import { BUILT_COMMAND, folderWith, listening, serve } from "../support/command.ts";
+import { expectAllReachable, PHONE } from "../support/hands.ts";
 import { joinAs, runsIn, soon, untilRecorded, yardGame } from "../support/recordings.ts";
 
 const SCREEN = { width: 1000, height: 640 };
@@ -122,6 +123,11 @@ test("a replay is stepped, sought, played and inspected, and says where it left 
   await page.click("#play");
   await atTick(lastTick);
   await text("#play").toBe("Play");
+  await expectAllReachable(page, "inspecting");
+  await page.setViewportSize(PHONE.viewport);
+  await expectAllReachable(page, "inspecting");
+  await page.click("#inspect");
+  await expectAllReachable(page, "replaying");
   expect(faults).toEqual([]);
   for (const path of ["replay/frame", "replay/control", "inspector"])
     expect((await fetch(`${replay.url}/${path}`, { method: "POST" })).status).toBe(403);

@@ -4,7 +4,7 @@ import { defineWorld, startServer } from "../../src/server/index.ts";
 import { OAKFORD, vale } from "./companion-world.ts";
 
 const ACTIONS = ["Quake", "Raise a castle", "Start a group", "Heel", "Ride", "Frost", "Recall", "Shield"];
-export const CELLAR_STEPS = { x: 250.5, y: 250.5 };
+export const CELLAR_STEPS = { x: 230.5, y: 230.5 };
 
 /** A game that fills every card of the pages. It runs in this thread, so that tests can reach into its zones. */
 export async function servePagesWorld() {

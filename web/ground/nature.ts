@@ -39,7 +39,7 @@ export function addTree(
 }
 
 export function addBoulder(mesh: MeshBuilder, padded: PaddedChunk, column: Column, i: number, j: number): void {
-  const colour = STONE.clone().multiplyScalar(0.7 + 0.35 * padded.chance(i, j, 1));
+  const colour = (column.look.stone ?? STONE).clone().multiplyScalar(0.7 + 0.35 * padded.chance(i, j, 1));
   const size = { width: 1.25, height: 1 + 0.9 * padded.chance(i, j, 2), turn: 6 * padded.chance(i, j, 3) };
   mesh.stamp(BALL, { x: i + 0.5, y: column.height - 0.35, z: j + 0.5, ...size, colour });
 }

@@ -9,6 +9,8 @@ export interface Look {
   colour: Color;
   /** What a blocked cell of this surface shows. */
   structure: Structure;
+  /** Of its boulders, where they are not of common stone. */
+  stone?: Color;
   /** What grows on an open cell of it. */
   growth?: "grass" | "corn";
 }
@@ -21,7 +23,7 @@ function look(colour: number, structure: Structure, growth?: Look["growth"]): Lo
 const LOOKS: [RegExp, Look][] = [
   [/^$/, look(0xb9c873, "crag", "grass")],
   [/flagstone|marble/, look(0xc4e0ff, "wall")],
-  [/basalt|bedrock/, look(0x3c3a48, "boulder")],
+  [/basalt|bedrock/, { ...look(0x3c3a48, "boulder"), stone: new Color(0x55566a) }],
   [/street|plaza|square|pave|gate|floor/, look(0xc9bda6, "wall")],
   [/tree/, look(0x6a9c4a, "tree")],
   [/forest|wood/, look(0x64964a, "tree", "grass")],

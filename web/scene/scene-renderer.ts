@@ -11,7 +11,7 @@ import {
 import { uniforms } from "./materials.ts";
 
 const DAY = { haze: 0xc3dbe6, sun: 0xfff0d2, sky: 0xcfe2ff };
-const LAMPLIGHT = { haze: 0x0d0b14, sun: 0xe08c48, sky: 0x4a4a80 };
+const LAMPLIGHT = { haze: 0x0d0b14, sun: 0xdca468, sky: 0x565c8c };
 const TO_SUN = new Vector3(-0.55, 0.7, 0.46).normalize();
 const SHADOW_TEXELS = 2048;
 

@@ -15,6 +15,8 @@ const MARGIN = { across: 100, down: 22 };
 const CLEAR_MIDDLE = 48;
 /** Pixels, roughly. */
 const LETTER_WIDTH = 9;
+/** Metres from a place within which it needs no signpost. */
+const ARRIVED = 10;
 const MOST_SIGNPOSTS = 3;
 const ARROWS = ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"];
 
@@ -72,7 +74,8 @@ export class PlaceNames {
         taken.push(box);
         this.put(button, name, spot.left, spot.top);
       }
-      const wantsSignpost = !shows && signposts < MOST_SIGNPOSTS && !(isDoor && doorHasSignpost);
+      const wantsSignpost: boolean =
+        !shows && (isDoor || away(label) > ARRIVED) && signposts < MOST_SIGNPOSTS && !(isDoor && doorHasSignpost);
       const hasSignpost: boolean = wantsSignpost && this.putSignpost(label, away(label), taken);
       if (hasSignpost) signposts++;
       doorHasSignpost ||= hasSignpost && isDoor;
