@@ -1,5 +1,5 @@
 // What a game holds in place of its stored objects: proxies, and Maps and Sets with methods of their own.
-import { isObject } from "./plain-data.ts";
+import { isNamedInList, isObject, NAMED_IN_LIST } from "./plain-data.ts";
 
 export type Collection = Map<unknown, unknown> | Set<unknown>;
 
@@ -28,6 +28,10 @@ export function makeTraps(tracker: Access): ProxyHandler<object> {
     return value;
   };
   const { refuse } = tracker;
+  const checkKey = (target: object, key: string | symbol): void => {
+    if (typeof key === "symbol") refuse(target, key, "keyed by a symbol");
+    else if (isNamedInList(target, key)) refuse(target, key, NAMED_IN_LIST);
+  };
   return {
     get: (target, key, receiver) => {
       const value = Reflect.get(target, key, receiver);
@@ -44,7 +48,7 @@ export function makeTraps(tracker: Access): ProxyHandler<object> {
       if (tracker.targetOf(receiver) !== target) return Reflect.set(target, key, value, receiver);
       const has = Object.hasOwn(target, key);
       if (has && Object.is(Reflect.get(target, key), value)) return true;
-      if (typeof key === "symbol") refuse(target, key, "keyed by a symbol");
+      checkKey(target, key);
       const held = tracker.write(target, key, value);
       if (has || key !== "__proto__") return Reflect.set(target, key, held);
       return Reflect.defineProperty(target, key, {
@@ -56,7 +60,7 @@ export function makeTraps(tracker: Access): ProxyHandler<object> {
     },
     defineProperty: (target, key, given) => {
       if (given.get || given.set) refuse(target, key, "an accessor");
-      if (typeof key === "symbol") refuse(target, key, "keyed by a symbol");
+      checkKey(target, key);
       tracker.write(target, key, given.value);
       return Reflect.defineProperty(target, key, given);
     },

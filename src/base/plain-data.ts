@@ -72,6 +72,17 @@ export function stepTo(holder: object, key: unknown): string {
   return holder instanceof Map || holder instanceof Set ? `[${show(key)}]` : `.${String(key)}`;
 }
 
+export const NAMED_IN_LIST = "a named member of an array";
+
+function isIndex(key: string): boolean {
+  return String(Number(key) >>> 0) === key;
+}
+
+/** Only an array's places are stored. */
+export function isNamedInList(holder: object, key: unknown): boolean {
+  return Array.isArray(holder) && key !== "length" && !isIndex(key as string);
+}
+
 /** A part of a value that cannot be stored. `path` leads to it from the value. */
 export interface Flaw {
   path: string;
@@ -89,7 +100,8 @@ export function flawOf(value: unknown, within: object[] = [], identify = (held: 
   let flaw: Flaw | undefined;
   within.push(holder);
   forEachMember(holder, (member, key) => {
-    const found = flaw ? undefined : flawOf(member, within, identify);
+    if (flaw) return;
+    const found = isNamedInList(holder, key) ? { path: "", what: NAMED_IN_LIST } : flawOf(member, within, identify);
     if (found) flaw = { path: stepTo(holder, key) + found.path, what: found.what };
   });
   within.pop();
