@@ -24,6 +24,11 @@ export class ShallowCopy {
     return 1 + this.contents.length;
   }
 
+  /** A plain object's keys and values in turn. */
+  get plainMembers(): readonly unknown[] | undefined {
+    return this.form === "object" ? (this.contents as unknown[]) : undefined;
+  }
+
   matches(source: object): boolean {
     const { form, contents } = this;
     if (form === "bytes") return sameBytes(source as Uint8Array, contents as Uint8Array);

@@ -6,6 +6,7 @@
 import { type Access, type Collection, makeCollectionMethods, makeTraps } from "./data-views.ts";
 import { DEEPEST, flawOf, forEachMember, isObject, notPlainData, stepTo } from "./plain-data.ts";
 import { ShallowCopy } from "./shallow-copy.ts";
+import { WatchList } from "./watch-list.ts";
 
 export type Data = Record<string, unknown>;
 
@@ -47,7 +48,7 @@ export class DataTracker {
   /** By target, and by view. */
   private readonly tracked = new WeakMap<object, Tracked>();
   private readonly watchedBy = new Map<Owner, Tracked[]>();
-  private readonly watched = new Set<Tracked>();
+  private readonly watched = new WatchList<Tracked>();
   private round = this.watched.values();
   private credit = 0;
   private splitRoot: object | undefined;
@@ -127,7 +128,7 @@ export class DataTracker {
 
   /** Finds the changes to exposed objects. */
   compareAll(): void {
-    for (const known of this.watched) this.check(known);
+    this.watched.forEachDoubtful((known) => this.check(known));
   }
 
   /** Like `compareAll`, for about so many members, going on from where the last call stopped. */
@@ -155,8 +156,7 @@ export class DataTracker {
   private remember(known: Tracked, copy: ShallowCopy | undefined): void {
     this.exposedSize += (copy?.size ?? 0) - (known.copy?.size ?? 0);
     known.copy = copy;
-    if (copy) this.watched.add(known);
-    else this.watched.delete(known);
+    this.watched.update(known);
   }
 
   private track(target: object, owner: Owner, depth: number): Tracked {

@@ -66,7 +66,8 @@ test("a spawn with data that cannot be stored spawns nothing, and what has left 
 
 test("a named member of an array is refused, since it would not come back", () => {
   const { data } = spawn({ bag: ["sword"] });
-  for (const key of ["total", -1, 0.5, "01"]) expect(() => (data.bag[key] = 3)).toThrow(`data.bag[${key}] is a named member`);
+  for (const key of ["total", -1, 0.5, "01"])
+    expect(() => (data.bag[key] = 3)).toThrow(`data.bag[${key}] is a named member`);
   expect(() => (data.list = Object.assign([1], { total: 1 }))).toThrow("data.list[total] is a named member");
   data.bag[4e9] = "far";
   data.bag.length = 1;
