@@ -70,7 +70,9 @@ export class Hindsight {
     const track = this.near?.trackOf(slot);
     const truth = this.history.positionAt(slot, this.tick);
     if (!track || (track.deck !== undefined) !== this.host.population.table.has(slot, ABOARD)) return [truth];
-    return this.timings.map((timing) => {
+    // With no record of late, it matters not when the frames came.
+    const isSettled = (track.past.at(-1)?.tick ?? -Infinity) < this.tick - 2 * BLENDED_AFTER * this.host.clock.tickRate;
+    return (isSettled && !track.deck ? this.timings.slice(0, 1) : this.timings).map((timing) => {
       const place = this.drawnPlace(track, timing, truth.z);
       return track.deck ? fromDeck(track.deck.hull, this.berthOf(track.deck.slot, timing), place) : place;
     });

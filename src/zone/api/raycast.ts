@@ -115,37 +115,41 @@ export function raycast(zone: EntityParts, start: Point, end: Point, options: Ra
     tick === undefined ? undefined : zone.replication.hindsight(requireNumber("tick", tick), shooter);
   const wall = castRay(zone.terrain.store, from, to);
   const last = wall < 1 ? pointAlong(from, to, wall) : to;
-  const met: { share: number; slot: number }[] = [];
+  const { table } = population;
+  const first = { share: wall, slot: NO_SLOT };
+  const offer = (share: number, slot: number): void => {
+    const ties = share === first.share && first.slot !== NO_SLOT && table.id[slot] < table.id[first.slot];
+    if ((share < first.share || ties) && (!where || zone.callbacks.ask("where", () => where(handles.of(slot)))))
+      [first.share, first.slot] = [share, slot];
+  };
   let fastestShip = 0;
   for (const deck of ships.decks.values()) {
     const { maxSpeed } = population.kindOf(deck.slot);
     const reach = deck.reach + (past?.reachFor(maxSpeed) ?? 0);
     if (distanceToSegment(deck.x, deck.y, from.x, from.y, last.x, last.y) > reach) continue;
     fastestShip = Math.max(fastestShip, maxSpeed);
-    met.push({ share: meetShip(deck, past?.berthOf(deck.slot) ?? deck, from, to), slot: deck.slot });
+    offer(meetShip(deck, past?.berthOf(deck.slot) ?? deck, from, to), deck.slot);
   }
   const reachOf = (maxSpeed: number): number => past?.reachFor(maxSpeed + fastestShip) ?? 0;
-  for (const slot of slotsAlong(population, from, last, population.widest + reachOf(population.fastest))) {
-    if (slot === shooter || population.table.has(slot, where ? SHIP : SHIP | DEAD) || carriers.has(slot)) continue;
+  const slots = slotsAlong(population, from, last, population.widest + reachOf(population.fastest));
+  // Drawing the past again is dear, so the nearest come first, and those behind a hit are spared.
+  if (past) population.byDistance(slots, from.x, from.y);
+  for (const slot of slots) {
+    if (slot === shooter || table.has(slot, where ? SHIP : SHIP | DEAD) || carriers.has(slot)) continue;
     const { mover, maxSpeed } = population.kindOf(slot);
     const here = population.positionOf(slot);
-    if (past && distanceToSegment(here.x, here.y, from.x, from.y, last.x, last.y) > mover.radius + reachOf(maxSpeed))
-      continue;
-    let share = meetCylinder(from, to, here, mover.radius, mover.height);
+    const share = meetCylinder(from, to, here, mover.radius, mover.height);
     // A ray that starts inside a body is that body's own.
     if (share < 0) continue;
-    if (past) {
-      const shares = past.placesOf(slot).map((feet) => meetCylinder(from, to, feet, mover.radius, mover.height));
-      share = Math.max(0, Math.min(...shares));
+    if (!past) offer(share, slot);
+    else {
+      const end = first.share < 1 ? pointAlong(from, to, first.share) : to;
+      if (distanceToSegment(here.x, here.y, from.x, from.y, end.x, end.y) > mover.radius + reachOf(maxSpeed)) continue;
+      for (const feet of past.placesOf(slot))
+        offer(Math.max(0, meetCylinder(from, to, feet, mover.radius, mover.height)), slot);
     }
-    if (share < Infinity) met.push({ share, slot });
   }
-  const { id } = population.table;
-  for (const { share, slot } of met
-    .filter((each) => each.share < wall)
-    .sort((a, b) => a.share - b.share || id[a.slot] - id[b.slot])) {
-    const entity = handles.of(slot);
-    if (!where || zone.callbacks.ask("where", () => where(entity))) return { at: pointAlong(from, to, share), entity };
-  }
-  return wall <= 1 ? { at: pointAlong(from, to, wall) } : undefined;
+  if (first.share > 1) return undefined;
+  const at = pointAlong(from, to, first.share);
+  return first.slot === NO_SLOT ? { at } : { at, entity: handles.of(first.slot) };
 }
