@@ -4,6 +4,7 @@ import { type MapSource, meshOf, openUrl } from "./map-source.ts";
 import type { Mesh } from "./mesh/buildings.ts";
 
 export type { Drawing, MapArt, MeshDrawing, Sprite, SpriteSheet, TileDrawing, VoxelDrawing } from "./art/drawing.ts";
+export type { MapPlace } from "./landmarks.ts";
 export type {
   Collision,
   CollisionCallback,
@@ -13,7 +14,7 @@ export type {
   Properties,
   VoxelOptions,
 } from "./load-options.ts";
-export type { Convention, LoadedMap, MapFormat, MapLevel, MapObject, MapPlace, ObjectRole } from "./loaded-map.ts";
+export type { Convention, LoadedMap, MapFormat, MapLevel, MapObject, ObjectRole } from "./loaded-map.ts";
 export type { MapSource } from "./map-source.ts";
 export type { MapProjection, Pixel } from "./projection.ts";
 export { metresToPixel, metresToTile, pixelToMetres, tileToMetres } from "./projection.ts";

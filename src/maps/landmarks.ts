@@ -1,6 +1,21 @@
 // Which of a map's objects are where players come in, and which are doors to show by name.
+
+import type { Point } from "../base/point.ts";
 import { wordsOf } from "./input/names.ts";
-import type { MapObject, MapPlace } from "./loaded-map.ts";
+
+/** A door or a portal, for the viewer and the companion to show. */
+export interface MapPlace extends Point {
+  /** Its name in the editor, or else its class. */
+  name: string;
+  /** "door". */
+  kind: string;
+}
+
+/** What is read of a map's object. */
+interface Marker extends Point, Record<"type" | "name" | "layer" | "role" | "shape", string> {
+  properties: Record<string, unknown>;
+  points: Point[];
+}
 
 const PLAYER = /^(players?|hero|heroes|avatar|pc)$/;
 const START = /^(start|starting|entrance|entry|arrival|default|initial)$/;
@@ -11,7 +26,7 @@ const DOOR = /^(doors?|doorways?)$/;
 const LONGEST_NAME = 100;
 
 /** The lower, the surer that it is the players'. Undefined where it is somebody else's. */
-function rankOf({ type, name, layer, properties, shape, points }: MapObject): number | undefined {
+function rankOf({ type, name, layer, properties, shape, points }: Marker): number | undefined {
   const own = [...wordsOf(type), ...wordsOf(name)];
   const has = (words: string[], pattern: RegExp): boolean => words.some((word) => pattern.test(word));
   if (has(own, PLAYER)) return 0;
@@ -30,7 +45,7 @@ function rankOf({ type, name, layer, properties, shape, points }: MapObject): nu
 }
 
 /** The spawns that are for players, the surest first. */
-export function entrancesAmong(spawns: readonly MapObject[]): MapObject[] {
+export function entrancesAmong<Spawn extends Marker>(spawns: readonly Spawn[]): Spawn[] {
   return spawns
     .flatMap((spawn) => {
       const rank = rankOf(spawn);
@@ -41,7 +56,7 @@ export function entrancesAmong(spawns: readonly MapObject[]): MapObject[] {
 }
 
 /** Portals, and whatever is called a door or has the property "door". */
-export function doorsAmong(objects: readonly MapObject[]): MapPlace[] {
+export function doorsAmong(objects: readonly Marker[]): MapPlace[] {
   return objects.flatMap(({ role, type, name, layer, properties, shape, x, y }) => {
     const isCalledDoor = [type, name || (type ? "" : layer)].flatMap(wordsOf).some((word) => DOOR.test(word));
     const isDoor = role !== "spawn" && shape !== "polyline" && (isCalledDoor || Boolean(properties.door));

@@ -2,7 +2,7 @@ import type { Box, Point } from "../base/point.ts";
 import type { Roads } from "../nav/roads/roads.ts";
 import type { Terrain } from "../terrain/terrain.ts";
 import type { MapArt } from "./art/drawing.ts";
-import { doorsAmong, entrancesAmong } from "./landmarks.ts";
+import { doorsAmong, entrancesAmong, type MapPlace } from "./landmarks.ts";
 import type { Collision, Properties } from "./load-options.ts";
 import { type MapProjection, tileToMetres } from "./projection.ts";
 
@@ -36,14 +36,6 @@ export interface MapObject extends Point {
   maxZ?: number;
   /** Its custom properties. */
   properties: Properties;
-}
-
-/** A door or a portal, for the viewer and the companion to show. */
-export interface MapPlace extends Point {
-  /** Its name in the editor, or else its class. */
-  name: string;
-  /** "door". */
-  kind: string;
 }
 
 /** How it was decided what blocks. */
