@@ -8,6 +8,8 @@ import { insideOf } from "../inside.ts";
 const LASTING = new Set([
   // The ground, the roads, and what is derived from them.
   ...["terrain", "store", "agent", "sweeps", "searchers", "graph", "closed", "severed", "onFoot", "surveys", "courses"],
+  // The latest edits, up to a bound.
+  "history",
   // The game's set-up, and the zone's own data.
   ...[
     "dataRows",

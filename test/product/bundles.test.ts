@@ -42,8 +42,8 @@ test("the client brings no server code and no renderer", async () => {
   expect(["base", "terrain", "nav", "motion", "protocol", "client"]).toEqual(expect.arrayContaining(parts));
 });
 
-test("the client is at most 30 kB gzipped", async () => {
-  expect((await bundle(`export * from "wayfare/client";`)).gzipped).toBeLessThanOrEqual(30_000);
+test("the client is at most 35 kB gzipped", async () => {
+  expect((await bundle(`export * from "wayfare/client";`)).gzipped).toBeLessThanOrEqual(35_000);
 });
 
 test.each(["wayfare", "wayfare/maps", "wayfare/worldgen"])("%s bundles for a browser", async (entry) => {

@@ -161,7 +161,7 @@ export class OrderLog {
   private ticks = new Float64Array(0);
   private readonly types: (string | undefined)[] = [];
   private readonly reasons: (EndReason | undefined)[] = [];
-  private readonly goals = new Map<number, Waypoint>();
+  private readonly goals: (Waypoint | undefined)[] = [];
 
   note(slot: number, id: number, record: OrderRecord, reason: EndReason, tick: number): void {
     if (slot >= this.ids.length) {
@@ -173,15 +173,13 @@ export class OrderLog {
     setDense(this.types, slot, record.type);
     setDense(this.reasons, slot, reason);
     const journey = asJourney(record);
-    const goal = FAILURES.includes(reason) && journey?.waypoints[journey.next];
-    if (goal) this.goals.set(slot, goal);
-    else this.goals.delete(slot);
+    setDense(this.goals, slot, FAILURES.includes(reason) ? journey?.waypoints[journey.next] : undefined);
   }
 
   of(slot: number, id: number): EndedOrder | undefined {
     if (this.ids[slot] !== id) return undefined;
     const ended = { type: this.types[slot] as string, reason: this.reasons[slot] as EndReason, tick: this.ticks[slot] };
-    const goal = this.goals.get(slot);
+    const goal = this.goals[slot];
     return goal ? { ...ended, goal: { ...goal } } : ended;
   }
 }
