@@ -61,7 +61,12 @@ export interface Waypoint extends Point {
   map?: string;
 }
 
-/** How a player moves the entity that they drive. */
+/**
+ * How a player moves the entity that they drive.
+ *
+ * A click plans up to 24 m on the client, which the zone walks if every step is valid. No sequence of messages makes a
+ * body faster. Commands in flight across a teleport are dropped.
+ */
 export interface Controls {
   /** Held until the next call. A length of 1 or more is full speed, and (0, 0) lets go. */
   steer(dx: number, dy: number): void;

@@ -5,7 +5,13 @@ import type * as schemas from "./schemas.ts";
 export type Account = z.infer<typeof schemas.account>;
 /** A road edge that the account believes blocked. */
 export type Blockage = z.infer<typeof schemas.blockage>;
-/** A map's bounds, places and roads, for drawing it. */
+/**
+ * A map's bounds, places and roads, for drawing it.
+ *
+ * Tiles show the map as it was made, never an edit. The zone draws them between ticks, one at a time for each account,
+ * and a gateway keeps the last 512 for ten minutes. One that covers over 2,100 m is drawn from 64×64 samples, unless
+ * the map has an `overview`.
+ */
 export type Chart = z.infer<typeof schemas.chart>;
 /** An account, and a token for it. */
 export type Grant = z.infer<typeof schemas.grant>;
@@ -23,7 +29,15 @@ export type NotebookChange = z.infer<typeof schemas.change>;
 export type OwnedEntity = z.infer<typeof schemas.entity>;
 /** A code with which another device can sign in, once. */
 export type Pairing = z.infer<typeof schemas.pairing>;
-/** The way that a journey would take, with its length in metres and its time. */
+/**
+ * The way that a journey would take, with its length in metres and its time.
+ *
+ * A preview covers the whole journey, through the portals that would take this traveller. On a map with roads it asks
+ * only the roads and the account's beliefs, so it tells of no edit and no unseen blockage. A map without roads has no
+ * beliefs: there a preview, like a journey, is planned over the ground as it is, edits included. A logged-out character
+ * comes into the world for a preview, and leaves again within a second. Accounts share the search budget equally, and a
+ * search stops when its request has gone. A preview whose search gave up has the status `partial`.
+ */
 export type Preview = z.infer<typeof schemas.preview>;
 /** The body of a refusal: an RFC 9457 problem document with a `code`. */
 export type Problem = z.infer<typeof schemas.problem>;
@@ -34,7 +48,12 @@ export type Revisions = z.infer<typeof schemas.revisions>;
 /** A point in metres, perhaps on another map. */
 export type Waypoint = z.infer<typeof schemas.waypoint>;
 
-/** A route as it is written. Once stored, it always has a name. */
+/**
+ * A route as it is written. Once stored, it always has a name.
+ *
+ * A route without a name is called after the places at its ends, as in "Oakford → Stonegate". A name has up to 256
+ * characters, and a key is any text of 1 to 128 but `.` and `..`.
+ */
 export type Route = z.infer<typeof schemas.route>;
 
 /** The values of the collections that every world has. A game's own go in an interface that extends this one. */

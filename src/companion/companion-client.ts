@@ -150,7 +150,21 @@ export class CompanionClient<Values = Collections> {
   }
 }
 
-/** A client of the API of the served world at an http(s) address. `Values` types a game's own collections. */
+/**
+ * A client of the API of the served world at an http(s) address. `Values` types a game's own collections.
+ *
+ * A refusal is a `ProblemError`. A request without an answer is tried three times under one idempotency key, and then
+ * fails as `unreachable`. A bundle that does not use `schemas` has no zod.
+ *
+ * The stream at `/events` has these:
+ *
+ * | Event | Data |
+ * |---|---|
+ * | `heartbeat` | As `GET /notebook`. It comes on connecting and every 10 s, when the token is checked again. |
+ * | `notebook` | `{ collection, key, revision, value }`, without `value` for a deletion |
+ * | `progress` | `{ entities }` that have journeys, each second |
+ * | `journey-end` | Each kept end above `after` or `Last-Event-ID`, once and in order. Its `number` is the event's id. |
+ */
 export function createCompanion<Values = Collections>(
   url: string,
   options: CompanionClientOptions = {},

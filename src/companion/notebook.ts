@@ -16,7 +16,12 @@ export interface GameFeed {
 
 type Api<Values> = Pick<CompanionClient<Values>, "list" | "put" | "delete" | "revisions">;
 
-/** An account's collections, kept up to date. */
+/**
+ * An account's collections, kept up to date.
+ *
+ * An app that misses one lists the collection again, at the latest after the stream's next heartbeat or, in a game, 30
+ * s.
+ */
 export class Notebook<Values = Collections> {
   private readonly api: Api<Values>;
   private readonly collections = new Map<string, SyncedCollection<unknown>>();

@@ -54,7 +54,39 @@ export interface PlacedTile {
 export type CollisionCallback = (tile: PlacedTile) => boolean | CellSpec | undefined;
 
 export const COLLISION_PRESETS = ["grid-engine", "rpgjs", "none"] as const;
-/** What blocks: a rule, several rules, the name of a convention, or a function of your own. */
+/**
+ * What blocks: a rule, several rules, the name of a convention, or a function of your own.
+ *
+ * A property must be `true`, `"true"` or `1`. A rule that matches nothing is an error. A function is asked about every
+ * tile, bottom layer first.
+ *
+ * A layer can be named as `Group/Layer` or by its group, and hidden layers count.
+ *
+ * A closed shape blocks the cells whose centres it covers, and a polyline becomes a thin wall between cells.
+ *
+ * On an isometric map, a tile object blocks the diamond that it stands on.
+ *
+ * A tile that is larger than the grid blocks the tiles under its collision shapes. Without any, it blocks its base: as
+ * wide as its image, and at most as deep.
+ *
+ * A layer's offset moves its objects. It moves its tiles on orthogonal maps only, since on the others an offset draws
+ * height.
+ *
+ * | Rule | Flags | Blocks |
+ * |---|---|---|
+ * | `{ layer, tileIds? }` | `--collision-layer`, `--tile-ids` | Every tile on the layer, or those with these ids within their own tileset |
+ * | `{ layerProperty }` | `--collision-layer-property` | Everything on layers with the property, their own or their group's |
+ * | `{ tileProperty, layers? }` | `--collision-tile-property`, `--on-layer` | Tiles and tile objects with the property. In LDtk, a tile's enum tags are properties |
+ * | `{ tileShapes: "whole-tile" }` | `--collision-tile-shapes` | Tiles that have any shape in Tiled's collision editor |
+ * | `{ tileShapes: "exact" }` | `--collision-tile-shapes` | Those shapes themselves, flipped with their tile |
+ * | `{ objectLayer }` | `--collision-object-layer` | The objects on the layer |
+ * | `{ objectType }` | `--collision-object-type` | Objects of the class, or LDtk entities with the identifier |
+ * | `{ intGrid, values? }` | `--collision-int-grid`, `--values` | These values of an IntGrid layer, or all but 0. A plain grid's layer is `grid` |
+ * | `"grid-engine"` | `--collision` | Tiles with `ge_collide`, and cells with no tile. `ge_collide_up`, `_down`, `_left` and `_right` stop entry from that side |
+ * | `"rpgjs"` | `--collision` | By the `collision` of the topmost tile whose `z` plus its layer's is 0. A cell with no such tile blocks |
+ * | `"none"` | `--collision` | Nothing |
+ * | `(tile) => …` | | Where it gives `true`. It may give a cell such as `{ cost: 3 }` instead |
+ */
 export type Collision = CollisionRule | CollisionRule[] | (typeof COLLISION_PRESETS)[number] | CollisionCallback;
 
 export const CELL_PROPERTIES = ["cost", "water", "height", "door", "surface"] as const;
@@ -64,7 +96,14 @@ export type CellProperty = (typeof CELL_PROPERTIES)[number];
 /** A file as bytes or as text. */
 export type FileContents = Uint8Array | ArrayBuffer | string;
 
-/** Colours go by the index that the editor shows, from 1 to 255. */
+/**
+ * Colours go by the index that the editor shows, from 1 to 255.
+ *
+ * A column keeps its 60 roomiest floors, and one without any is blocked.
+ *
+ * A lone MagicaVoxel model starts at (0, 0, 0). A scene keeps the editor's coordinates, at its first frame and without
+ * what is hidden. The editor's y runs north and Wayfare's south, so it is negated.
+ */
 export interface VoxelOptions {
   /** The colours that are water. Default: none. */
   water?: number[];
@@ -82,17 +121,40 @@ export interface VoxelOptions {
 export interface LoadOptions {
   /** What blocks. By default it is detected, and the load fails unless exactly one convention fits. */
   collision?: Collision;
-  /** LDtk: "Level", "World/Level" or "World". A Tiled world: one of its maps. By default, all of it. */
+  /**
+   * LDtk: "Level", "World/Level" or "World". A Tiled world: one of its maps. By default, all of it.
+   *
+   * `level` (`--level`) picks one map by its file name, or `"Level"`, `"World/Level"` or `"World"` in LDtk. A single
+   * level has its own coordinates. A project with several worlds needs it. LDtk layers on different grids are sampled
+   * onto the finest that a rule names. Where the rules of an IntGrid `Ground` draw from a tileset with tags or custom
+   * data, those tiles are the layer `Ground tiles`.
+   */
   level?: string;
   /** Cells, and so metres, along a tile. Default 1, or 4 for hexagons. */
   cellsPerTile?: number;
   /** Which custom property gives each field of a cell. By default the one of the same name; `false` reads none. */
   properties?: Partial<Record<CellProperty, string | false>> | false;
-  /** Cells by a grid's value, an IntGrid value or its name, or a tile's class, as in `{ 2: { cost: 3 } }`. */
+  /**
+   * Cells by a grid's value, an IntGrid value or its name, or a tile's class, as in `{ 2: { cost: 3 } }`.
+   *
+   * In LDtk, an IntGrid value named water, river, lake, sea, ocean or pond is 2 m deep, or 0.5 m if it is also named
+   * shallow. One named lava, magma or acid has the surface `lava`, and blocks unless you pass `collision`. `notes`
+   * lists each other value that does not block. A `legend` overrides all of this.
+   */
   legend?: Record<string, CellSpec>;
-  /** Tiled: the project that has the defaults of custom classes, relative to the map. By default the nearest. */
+  /**
+   * Tiled: the project that has the defaults of custom classes, relative to the map. By default the nearest.
+   *
+   * They are read from the nearest `.tiled-project` in the map's folder or the eight above it. For a map that is
+   * fetched, name the project, or Tiled's JSON export of its types, in `project`. The `objecttypes.xml` of Tiled before
+   * 1.9 is not read.
+   */
   project?: string | false;
-  /** Heightmaps: the metres of black and of white, or Mapbox's encoding. Default 0 to 32, or by the colours. */
+  /**
+   * Heightmaps: the metres of black and of white, or Mapbox's encoding. Default 0 to 32, or by the colours.
+   *
+   * Terrain-RGB is recognised by its colours, and alpha is ignored.
+   */
   heights?: { min: number; max: number } | "terrain-rgb";
   /** Heightmaps: what every height is multiplied by, up to 1, to flatten a real mountain. Default 1. */
   heightScale?: number;

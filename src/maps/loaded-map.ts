@@ -6,10 +6,31 @@ import { doorsAmong, entrancesAmong, type MapPlace } from "./landmarks.ts";
 import type { Collision, Properties } from "./load-options.ts";
 import { type MapProjection, tileToMetres } from "./projection.ts";
 
-/** The kinds of file that `loadMap` reads. */
+/**
+ * The kinds of file that `loadMap` reads.
+ *
+ * Plain grids: A grid with `-1` is taken for a layer that Tiled exported: `-1` is open and every tile blocks. If it
+ * holds only a few among 0 and 1, you are asked which is meant.
+ *
+ * Commas, semicolons, tabs, bars or spaces may part the cells. Titles, footnotes, empty margins, and numbering of four
+ * or more rows or columns are left out. An empty cell is 0. JSON is a list of rows, or an object with one under `grid`,
+ * `rows`, `cells`, `tiles`, `map`, `matrix` or `data`; a flat list needs a `width` beside it.
+ */
 export type MapFormat = "tiled" | "tiled-world" | "ldtk" | "heightmap" | "vox" | "moving-ai" | "grid" | "gltf" | "obj";
 
-/** What an object is for, going by its class, its name and its layer. */
+/**
+ * What an object is for, going by its class, its name and its layer.
+ *
+ * | Role | Is |
+ * |---|---|
+ * | `obstacle` | Whatever a collision rule took |
+ * | `spawn` | Named spawn, start or player |
+ * | `portal` | Named portal, warp, teleport or exit |
+ * | `patrol` | A line named patrol, path or route, or a polygon named patrol. In LDtk, a list of points with such a name |
+ * | `road` | A line named road, bridge or gate, which is also its kind of edge |
+ * | `area` | Any other closed shape, but not a tile object or an LDtk entity of fixed size |
+ * | `other` | The rest |
+ */
 export type ObjectRole = "spawn" | "portal" | "patrol" | "road" | "obstacle" | "area" | "other";
 
 /** A Tiled object, an LDtk entity or a marker in a mesh, in metres. `x` and `y` are a point's place, a line's start or a shape's middle. */
@@ -64,7 +85,12 @@ export interface LoadedMap {
   format: MapFormat;
   /** The ground. */
   terrain: Terrain;
-  /** From the lines drawn as roads, bridges and gates. */
+  /**
+   * From the lines drawn as roads, bridges and gates.
+   *
+   * Roads join where one ends within half a tile of another, or where two share a corner. An edge's id is its line's
+   * name, then `name#2` and so on. A `width` property, in metres, limits who takes it.
+   */
   roads?: Roads;
   /** In the editor's columns and rows. */
   tiles: Box;
@@ -74,7 +100,12 @@ export interface LoadedMap {
   projection: MapProjection;
   /** How it was decided what blocks. */
   convention: Convention;
-  /** For a world, where each of its maps or levels lies. */
+  /**
+   * For a world, where each of its maps or levels lies.
+   *
+   * Each map keeps its own size, whatever the world lists, and is moved to the nearest whole tile. Linear LDtk layouts,
+   * and projects too old to have one, are laid edge to edge, and levels at another depth are left out.
+   */
   levels: MapLevel[];
   /** The map's own custom properties. */
   properties: Properties;
@@ -82,9 +113,19 @@ export interface LoadedMap {
   objects: MapObject[];
   /** The objects whose role is "spawn". */
   spawns: MapObject[];
-  /** The spawns that are for players and not for monsters or things, the surest first. */
+  /**
+   * The spawns that are for players and not for monsters or things, the surest first.
+   *
+   * First come those named player or hero, then start, then plain spawn. A spawn whose name, layer or properties speak
+   * of monsters, enemies or items is not among them, nor is a wide area with a name of its own. A tile layer named
+   * start is a spawn too.
+   */
   entrances: MapObject[];
-  /** Its doors and portals. */
+  /**
+   * Its doors and portals.
+   *
+   * A door is whatever is named door.
+   */
   places: MapPlace[];
   /** How a Tiled, LDtk, MagicaVoxel, glTF or OBJ map looks in its editor. The viewer and the companion draw that. */
   art?: MapArt;

@@ -7,7 +7,13 @@ import { Mesh } from "./mesh/buildings.ts";
 import { inMetres } from "./mesh/units.ts";
 import { FORMAT_NAMES, type OpenedMap, openMap } from "./open-map.ts";
 
-/** A path in Node or a URL in a browser, or the file's bytes. */
+/**
+ * A path in Node or a URL in a browser, or the file's bytes.
+ *
+ * In Node a string is a path, and the files that a map refers to are found in any letter case and with either slash. In
+ * a browser it is a URL, and they are fetched from the same server, without the map's query string. A `URL` object
+ * works in both. Text may be UTF-8 or UTF-16, with any line ending.
+ */
 export type MapSource = string | URL | Uint8Array | ArrayBuffer;
 
 /** What bytes are called in errors. The files that they refer to are looked for beside it. */

@@ -31,7 +31,15 @@ export interface TileLayout {
   skewY?: number;
 }
 
-/** Plain data that survives JSON. In metres, diamonds and slanted tiles are squares, and hexagons are regular. */
+/**
+ * Plain data that survives JSON. In metres, diamonds and slanted tiles are squares, and hexagons are regular.
+ *
+ * A bundler that is given only these functions leaves the readers out. Pixels are those of the map as the editor draws
+ * it, and height is ignored.
+ *
+ * In metres, diamonds and oblique tiles are squares, and hexagons are regular with their centres `cellsPerTile` apart
+ * (default 4, at least 3). The terrain's bounds can be negative, and cells outside the map's tiles are blocked.
+ */
 export interface MapProjection extends TileLayout {
   /** Metres from a tile's centre to that of its neighbour. */
   cellsPerTile: number;

@@ -40,7 +40,18 @@ export interface ConnectionOptions<Controlled = number, Messages = MessageTypes>
   onMessage?(...message: Received<MessageValues<Messages, "toServer">>): void;
 }
 
-/** The zone's end of one client's channel. */
+/**
+ * The zone's end of one client's channel.
+ *
+ * A client gets at most one whole new view a second, after a burst of four, whether from `setView`, `control` or lost
+ * frames.
+ *
+ * Bad bytes close it. So do a message of over 64 MB to a client, and over 1,024 commands or 1 MB waiting at the zone,
+ * which carries out 16 a tick. `connection.receive` never throws, and `client.receive` throws only if nothing listens
+ * for `close`.
+ *
+ * An entity enters at the view's radius, and leaves up to 5% or 2 m further out, whichever is more.
+ */
 export interface Connection<Controlled = number, Messages = MessageTypes> {
   /** The account whose entities the client sees at any distance, and may order. */
   readonly owner: string | undefined;

@@ -31,7 +31,18 @@ export interface ReplicatedKind {
   hideable?: boolean;
   /** Metres a second above which its gait is "run". Default 3. */
   runsAbove?: number;
-  /** Up to 256 values that clients see, as in `{ health: "integer", gold: { type: "integer", ownerOnly: true } }`. */
+  /**
+   * Up to 256 values that clients see, as in `{ health: "integer", gold: { type: "integer", ownerOnly: true } }`.
+   *
+   * | Type | Value |
+   * |---|---|
+   * | `"boolean"`, `"integer"`, `"number"`, `"text"`, `"bytes"` | A safe integer, a finite number, a string, a `Uint8Array` |
+   * | `"action"` | `{ name, startTick }` or `undefined`. It began `(client.tick - startTick) / client.tickRate` seconds ago |
+   * | `{ oneOf: ["calm", "cross"] }` | One of the strings |
+   * | `{ listOf: T }`, `{ optional: T }`, `{ record: { name: T } }` | Nested up to 16 deep |
+   *
+   * Texts, bytes and lists hold at most 65,536 items, and a message to the server at most 32 kB.
+   */
   fields?: Readonly<Record<string, Field>>;
 }
 
@@ -43,7 +54,13 @@ export interface ReplicationOptions {
   precision?: number;
   /** Metres of its path that an entity gives away at a time. Default 40; 0 sends no paths. */
   pathAhead?: number;
-  /** Unsent bytes past which a connection's frames are dropped. Default 256 kB. */
+  /**
+   * Unsent bytes past which a connection's frames are dropped. Default 256 kB.
+   *
+   * When more than `maxBacklog` bytes wait for a slow reader, its frames are dropped until a quarter is left, and it is
+   * then brought up to date afresh. Messages are never dropped: past that many bytes of them, the connection closes as
+   * `too-slow`.
+   */
   maxBacklog?: number;
   /** @internal As `ZoneReplicationOptions.hide`, by id. */
   hide?(id: number, viewer: Connection): boolean;

@@ -42,31 +42,107 @@ export interface ServerOptions {
   path?: string;
   /** The folder for the stored world and the secret that signs tokens. Without one, both last as long as the process. */
   data?: string;
-  /** The URL of a PostgreSQL database, which then holds the world and the secret. */
+  /**
+   * The URL of a PostgreSQL database, which then holds the world and the secret.
+   *
+   * The URL means what it means to `psql`: `?sslmode=require` encrypts, `?sslmode=verify-full` also checks the
+   * certificate, against `sslrootcert=FILE` or else the authorities that Node trusts, and `?host=/var/run/postgresql`
+   * is a socket's folder. Without `sslmode`, TLS is used if the server has it. A URL names one host. Where
+   * `synchronous_commit` is off, Wayfare turns it on for its own writes.
+   *
+   * A node uses 10 connections, 1 for heartbeats and 1 for its lock. It waits 3 s for a connection and 4 s for a
+   * statement, and counts a silent server as lost after 5 s. PostgreSQL undoes a write that pauses for 3 s, and one
+   * that meets a deadlock is tried 3 times.
+   *
+   * The lock ends with the process, or 5 s after its machine goes silent. A node needs the database when it starts.
+   * After that, calls fail while it is away and work again when it is back.
+   */
   database?: string;
-  /** The URL of a NATS server, through which the nodes of a cluster talk. It needs `database`. */
+  /**
+   * The URL of a NATS server, through which the nodes of a cluster talk. It needs `database`.
+   *
+   * - Give several servers with commas between their URLs. `nats://TOKEN@host` signs in with a token, and `tls://`
+   *   insists on TLS.
+   * - Every subject is one escaped token under `wayfare.`, so no player's name can act as a wildcard. Give each world
+   *   its own NATS server or account.
+   * - A message over the server's `max_payload` is sent in parts, and dropped whole if a part is lost.
+   * - A node needs a server when it starts. After that it redials for ever, every 250 to 500 ms, and drops what is
+   *   published meanwhile. That includes a node that NATS dropped as a slow consumer. A silent server counts as lost
+   *   within 4.5 s.
+   * - When 32 MiB wait to be sent, further messages are dropped until the server catches up.
+   */
   nats?: string;
-  /** Whether this node takes players and requests, runs zones, or both. Default "both". */
+  /**
+   * Whether this node takes players and requests, runs zones, or both. Default "both".
+   *
+   * A zone that is needed goes to the host with the least load: the share of its threads' time spent in ticks, plus
+   * 0.02 for each lease.
+   */
   role?: (typeof ROLES)[number];
-  /** Threads for zones. 0 runs them on the calling thread. Default: one less than the cores, from 2 to 8. */
+  /**
+   * Threads for zones. 0 runs them on the calling thread. Default: one less than the cores, from 2 to 8.
+   *
+   * Where the culprit is not certain, as with a shared heap or a loop in a timer of the game's own, up to 8 suspects
+   * each get a worker, and none is blamed yet. Trackers run in 8 groups, so one that loops holds up an eighth of the
+   * accounts.
+   */
   workers?: number;
-  /** The JavaScript heap of each worker. Default 2,048, at least 32. */
+  /**
+   * The JavaScript heap of each worker. Default 2,048, at least 32.
+   *
+   * It covers only the heap. Typed arrays and buffers, which hold terrain, entity tables and search indexes, are
+   * outside it, so limit the process's memory as well. One allocation far beyond the limit can end the whole process,
+   * and Node's `--max-old-space-size` overrides the limit.
+   */
   workerHeapMb?: number;
-  /** A worker that is stuck for this long is ended. Default 5,000, at least 500. */
+  /**
+   * A worker that is stuck for this long is ended. Default 5,000, at least 500.
+   *
+   * Loading a map may hold a worker for 60 s, during which the other zones on that worker stand still.
+   */
   hangMs?: number;
-  /** Who may join without a token. Default "loopback", or nobody once `proxies` or `authenticate` is set. */
+  /**
+   * Who may join without a token. Default "loopback", or nobody once `proxies` or `authenticate` is set.
+   *
+   * A guest's own rows are deleted a day after its last token has expired. A guest's other creatures stay in the world.
+   * A guest that your `authenticate` has named is never deleted, nor is one that has not logged in since the store was
+   * in format 1. A token from `wayfare token` counts only once it is used.
+   */
   guests?: Audience;
   /** Who may edit the terrain and look anywhere, with the viewer's build tools. Default "admins". */
   build?: Audience | "admins";
   /** Who may read /metrics and the details of /readyz. The default is that of `guests`. Admins always may. */
   metrics?: Audience;
-  /** Who gets the inspector and the build tools. Default "owner": whoever has the server's `ownerLink()`. */
+  /**
+   * Who gets the inspector and the build tools. Default "owner": whoever has the server's `ownerLink()`.
+   *
+   * In the inspector: The graphs show the time and the search work of the last 200 ticks. One turns orange if it
+   * reached its limit, the dashed line, which an overloaded zone lowers.
+   */
   admins?: Admins;
-  /** A file to add a recording of one zone to, for `wayfare replay`. */
+  /**
+   * A file to add a recording of one zone to, for `wayfare replay`.
+   *
+   * A replay compares the following.
+   *
+   * Every tick: the position of each body that is not a far traveller, the random generator, the zone's data, timers
+   * and ids, and whichever entities, cells and beliefs the tick changed. The whole `stateHash()` is compared at the
+   * start, at a clean end, and every 100 ticks, or less often in a zone of over 500 entities: every 2,000 ticks with
+   * 10,000. A difference that only the hash shows is reported with the last tick that agreed. Taking the hash reads the
+   * whole zone, which lengthens that tick.
+   *
+   * Entries are written as they happen, so a kill loses at most the last moments. If the disk fills, the recording
+   * stops with an error in the log and the world goes on.
+   */
   record?: string;
   /** The zone to record: a map's name, or "map#instance". Default: the map for new accounts. */
   recordZone?: string;
-  /** Other sites whose pages may join, as in "https://game.example". */
+  /**
+   * Other sites whose pages may join, as in "https://game.example".
+   *
+   * - A browser may join from the server's own pages, from an `--origin`, and on loopback from any page on this
+   *   machine. Such a page's cookies are hidden from `authenticate` unless it is an `--origin`.
+   */
   origins?: readonly string[];
   /** Reverse proxies in front of the server, whose X-Forwarded-For is believed. Default 0. */
   proxies?: number;

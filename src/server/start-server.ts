@@ -40,6 +40,9 @@ export interface Server extends Administration {
   /**
    * Makes a link that opens the viewer with the build tools and the inspector, for 7 days. Keep it as secret as a password.
    * Undefined if `admins` names others.
+   *
+   * Its secret follows the `#`, so it is in no request line and no `Referer`. The page wipes it from the address bar,
+   * and it is printed only on standard output, never in the log. Your `authenticate` does not see it.
    */
   ownerLink(): Promise<string | undefined>;
   /** Says goodbye to every player, saves and stops. Rejects if something could not be saved. Safe to repeat. */

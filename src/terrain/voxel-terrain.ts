@@ -69,7 +69,12 @@ class VoxelSource implements TerrainSource, Derived {
   }
 }
 
-/** A terrain whose floors are derived from the blocks of your own world. */
+/**
+ * A terrain whose floors are derived from the blocks of your own world.
+ *
+ * A block is `"air"`, `"solid"`, `"water"`, `"ladder"`, or a `SolidBlock` such as a slab. A ladder counts if it starts
+ * at most one block above a floor or its water.
+ */
 export class VoxelTerrain extends Terrain {
   private readonly source: VoxelSource;
 
@@ -96,6 +101,10 @@ export class VoxelTerrain extends Terrain {
    * Call it after changing blocks in the column at (x, y), or in `width` × `height` columns from there.
    * Their floors are derived again, here and in every fork, in place of any edits of those columns.
    * They are edits themselves from then on, which a served world stores and a snapshot holds.
+   *
+   * It reaches zones and clients like any edit, in every fork, and replaces other edits of that column. The column's
+   * new floors are stored and snapshotted as an edit. Your blocks are not, so keep them yourself if you change that
+   * column again after a restart.
    */
   blocksChanged(x: number, y: number, size: { width: number; height: number } = { width: 1, height: 1 }): void {
     const corner = { x: Math.floor(requireNumber("x", x)), y: Math.floor(requireNumber("y", y)) };

@@ -33,7 +33,13 @@ export interface WorldOptions {
 export interface World {
   /** The ground. Each chunk is made when it is first needed. */
   terrain: Terrain;
-  /** The roads, bridges and gates that join the places. */
+  /**
+   * The roads, bridges and gates that join the places.
+   *
+   * Every edge is dry and clear for a freely moving body with a `radius` of at most 1, a `climb` and `drop` of at least
+   * 1, and no `maxSlope` or forbidden surface. Others follow the same edges by searching as they go. Bridges take a
+   * radius up to 2, and gates up to 2.5. Islands have no roads.
+   */
   roads: Roads;
   /** Towns, then dens. The first town stands by a river with two bridges. */
   places: Place[];
@@ -44,7 +50,22 @@ export interface World {
   overview(x: number, y: number, spacing?: number): Overview;
 }
 
-/** Makes the world of a seed and size. Its chunks are made when first used, and always come out the same. */
+/**
+ * Makes the world of a seed and size. Its chunks are made when first used, and always come out the same.
+ *
+ * The land spans 0 to `size`, with the sea at height 0. It has plains, hills, woods, mountains with passes, and snow
+ * above 330 m. Its rivers are 9 to 44 m wide, and at 3 m too deep to wade. `SURFACES` lists the names of its floors,
+ * which all cost 1.
+ *
+ * - **Towns** have a round wall with four gates, a square, streets, houses and fields. A gate is a row of five open
+ *   doors.
+ * - **Dens** are clearings away from roads and towns.
+ * - **Bridges** are 6 m wide. Over water, the deck is the upper of two floors.
+ *
+ * The generator aims for two towns and two dens, plus one of each per kilometre of `size`. It always makes half of
+ * that, and at least three towns. Every place can be reached from every other. `places[0]` stands by a river with two
+ * bridges, so there is a short way round when one falls.
+ */
 export function generateWorld(options: WorldOptions): World {
   const random = new Random(requireNumber("seed", requireObject("options", options).seed, { whole: true }));
   const grid = new Grid(requireNumber("size", options.size, SIZES));

@@ -41,7 +41,27 @@ export type EntityOf<GameKinds extends Kinds> = Entity<AllFields<GameKinds>>;
 export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes = MessageTypes> {
   /** The ground. Edit it at any time: entities and clients follow. */
   readonly terrain: Terrain;
-  /** The roads that it was made with, if any. */
+  /**
+   * The roads that it was made with, if any.
+   *
+   * A traveller's course is chosen like this:
+   *
+   * 1. Each end is joined to the edge beside it and to several near nodes, round any water. An end in deep water goes
+   *   by the nearest bank within 128 m.
+   * 2. The cheapest way over the graph wins, leaving out edges that are too narrow or believed blocked. A metre on a
+   *   `wild` edge or off the graph counts as 1.2.
+   * 3. A direct way is taken instead if the course is over 1.25 times as long and the ends are within 8 km, or if the
+   *   graph gives no course at all. It never crosses a bridge that is believed down.
+   *
+   * Off the graph, the planner knows only water and the walls of generated towns, on a grid of 32 m, or of 4 m and then
+   * 1 m where that finds no way. Swimmers ignore the water, and fliers go straight. A journey ends as `no-route` once
+   * all the land in reach of one end has been searched, or as `stuck` if the search gives up, at 262,144 squares. Lay
+   * edges through any large maze of your own.
+   *
+   * A traveller far from every view and anchor moves by timer. It still walks step by step off the roads, on edited
+   * ground, across an area's outline, and on an edge that is not yet known to be walkable for its kind. Tile movers
+   * always do.
+   */
   readonly roads: Roads | undefined;
   /** @internal */
   readonly host: ZoneHost;
@@ -236,7 +256,11 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.simulation.timers.clear(THE_ZONE, name);
   }
 
-  /** Keeps track of which entities are near which ground, so that you can tell just those of a change there. */
+  /**
+   * Keeps track of which entities are near which ground, so that you can tell just those of a change there.
+   *
+   * Its `covering(point)` gives the entities whose radius, rounded up to chunks, covers that point.
+   */
   addSense(options: SenseOptions): GameSense {
     return addGameSense(this.simulation, options);
   }
@@ -256,6 +280,13 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   /**
    * The first wall, floor, ceiling, ship or body on a line of up to 65,536 m. A body is an upright cylinder of its kind's
    * size, and one that holds `from` is passed. An entity as an end means its middle, and a point without `z` is 1 m up.
+   *
+   * A client draws others from predictions, which are often a metre from the truth. Send `client.tick` with the shot
+   * and pass it as `tick`: bodies are then where that player saw them. Call `raycast` in the message's handler, or name
+   * the `shooter` before their next message. Without either, the zone guesses, and favours the shot.
+   *
+   * The zone times each player's latency itself. It goes back no further than half the round trip plus 100 ms, and
+   * never more than 500 ms.
    */
   raycast(
     from: Point,
@@ -270,7 +301,12 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     this.simulation.setSearch(options);
   }
 
-  /** Closes or opens an edge of the roads. Travellers find out when they see it. */
+  /**
+   * Closes or opens an edge of the roads. Travellers find out when they see it.
+   *
+   * Only a flier passes the middle of a bridge or gate that it believes blocked; a walker who is on it gets off at the
+   * nearer end.
+   */
   setEdgeBlocked(edgeId: string, blocked: boolean): void {
     const edge = this.edgeIndexOf(edgeId);
     this.simulation.changes?.note(THE_ZONE);

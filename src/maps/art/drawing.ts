@@ -73,7 +73,15 @@ export interface MeshDrawing {
 /** What the viewer and the companion draw a map from. It survives JSON. */
 export type Drawing = TileDrawing | VoxelDrawing | MeshDrawing;
 
-/** A map's own looks. Nothing is worked out or read until it is asked for. */
+/**
+ * A map's own looks. Nothing is worked out or read until it is asked for.
+ *
+ * Players are sent only the images that the map names, and only those that are PNG, JPEG, GIF, BMP or WebP. Where one
+ * is missing, the log and the page say so once, and its cells get the viewer's own looks, as do cells that have been
+ * blocked or cleared since. Left out are hidden layers, and a collision layer's marks from a tileset that is also named
+ * collision. Tiles lie flat on the ground and are not animated. Parallax, repeated image layers and blend modes are
+ * ignored.
+ */
 export interface MapArt {
   /** Throws "map-too-large" for a map with too much to draw. */
   drawing(): Drawing;

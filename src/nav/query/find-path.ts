@@ -69,7 +69,32 @@ function pathOf({ status, points, length }: Route): Path {
   return { status, points: points.map(pathPointOf), length };
 }
 
-/** The cheapest path between two points. */
+/**
+ * The cheapest path between two points.
+ *
+ * A path that is found runs between the very points given, even if they are nearer a wall than the radius. A "nearest"
+ * one ends at its cell's centre, and a "partial" one goes as far as `maxNodes` or the limits allowed.
+ *
+ * A smoothed path costs no more and keeps the body clear of walls. It never cuts across a ledge, another floor, or
+ * cells that cost more than those it replaced.
+ *
+ * A point that is reached by a jump, ladder, flight or drop says so in `via`. Without `z`, `from` means the lowest dry
+ * floor, and `to` the dry floor nearest the start's height. Which of several equally good paths you get can change
+ * between calls.
+ *
+ * Limits:
+ *
+ * - A map of up to 4,096 × 4,096 cells is indexed whole, if that takes under about 2 million junctions and 128 MB of
+ *   arcs. Of any other, the chunks that are searched often get junctions, up to 4,096 at a time, and there are no
+ *   landmarks.
+ * - A search without junctions holds at most about 8 million nodes, or on a larger map a million: roughly 10 km² of
+ *   open ground, or 1 km² of rough. Past that it starts again and heads greedily for the goal, which gives a good path
+ *   but perhaps not the cheapest. If that runs out too, the answer is `"partial"`.
+ * - A straight stretch is at most 262,144 m long.
+ * - Estimates need the lowest cost on the terrain. Rows, map files, generated worlds and edits all tell it, and
+ *   `Terrain.fromFunction` takes it as `{ cheapestCost }`. Without that, a search reads all the ground round its ends
+ *   that could hold a cheaper way. It does not where that is more than 4,096 cells across, or when it runs out of work.
+ */
 export function findPath(terrain: Terrain, from: Point, to: Point, options: PathOptions = {}): Path {
   const { smooth, nearest, maxNodes } = readOptions(options);
   const finder = PathFinder.of(terrain, options.mover);
@@ -111,7 +136,21 @@ export function findPathToNearest(
   return { ...pathOf(smoothed?.status === "found" ? smoothed : best.route), goal: best.goal };
 }
 
-/** Builds the search indexes for a mover now instead of bit by bit. Never needed for a right answer. */
+/**
+ * Builds the search indexes for a mover now instead of bit by bit. Never needed for a right answer.
+ *
+ * A search first tries the straight line. Where the ground has no index yet, it jumps over level or hilly ground of one
+ * cost, and goes cell by cell elsewhere. Each class of mover gets these indexes, which never change what a path costs.
+ *
+ * | Index | Does | After an edit |
+ * |---|---|---|
+ * | Regions | Say what leads where, so a walled-in goal is refused from its own side | The edited chunks are labelled again |
+ * | Junctions | Lead from corner to corner on every floor, and across blocks of 16 cells where costs or ledges are dense | Those that could see the edit are joined up again |
+ * | Landmarks | Steer the search, with up to 32 distances for each junction | Those that it shortens are lowered. If steering grows poor, they are measured again one by one |
+ *
+ * The next search repairs what an edit touched, or the next tick in a zone. Instances of one map share the indexes of
+ * the ground that their edits have left alone, unless it is a `VoxelTerrain` or a sixteenth of its chunks are edited.
+ */
 export function prepareSearch(terrain: Terrain, mover?: Mover): void {
   PathFinder.of(terrain, mover).searcher.prepare();
 }

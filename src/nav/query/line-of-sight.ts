@@ -18,6 +18,8 @@ const LONGEST_SIGHT = 2 ** 16;
 /**
  * Whether an eye above one point sees an eye above the other. Blocked cells, thin walls, shut doors, hills, floors
  * and ceilings are in the way; water and drops are not. An obstacle does not hide a point in its own cell.
+ *
+ * A locked door is in the way too. The line may be up to 65,536 m long.
  */
 export function hasLineOfSight(terrain: Terrain, from: Point, to: Point, options: SightOptions = {}): boolean {
   const { store, bounds } = requireTerrain(terrain);

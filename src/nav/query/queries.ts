@@ -48,7 +48,11 @@ export function canReach(terrain: Terrain, from: Point, to: Point, options: Quer
   throw new WayfareError("search-limit", `${cause}. Ask about points that are nearer each other.`);
 }
 
-/** Whether the mover's whole body can go straight from one point to the other, whatever the ground costs. */
+/**
+ * Whether the mover's whole body can go straight from one point to the other, whatever the ground costs.
+ *
+ * The line may be up to 262,144 m long.
+ */
 export function canWalkStraight(terrain: Terrain, from: Point, to: Point, options: QueryOptions = {}): boolean {
   const [{ agent }, start, goal] = readTrip(terrain, from, to, options);
   if (start.layer === NO_LAYER || goal.layer === NO_LAYER) return false;

@@ -14,7 +14,13 @@ import type { RefusalLimit } from "./refusals.ts";
 import { type Authenticate, signIn } from "./sign-in.ts";
 import { isGuest, newGuestAccount, type TokenContents, type Tokens } from "./tokens.ts";
 
-/** Who gets something: everyone, nobody, or only those who connect straight from this machine. */
+/**
+ * Who gets something: everyone, nobody, or only those who connect straight from this machine.
+ *
+ * A request is from "this machine" only if it comes from a loopback address, asks for a loopback name and has no
+ * proxy's headers (`Forwarded`, `Via`, `X-Forwarded-*`, `X-Real-IP` and the like). One in HTTP/1.0 or from another
+ * site's page is not either. A proxy that adds no header can still pass for it, so set `--proxies` behind any proxy.
+ */
 export type Audience = boolean | "loopback";
 
 /** Who is an admin: whoever has the owner's link, these accounts, or whoever connects straight from this machine. */

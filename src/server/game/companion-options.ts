@@ -41,12 +41,23 @@ export interface ApiLimits {
   streams: number;
 }
 
-/** The notebook, pairing and the HTTP API. */
+/**
+ * The notebook, pairing and the HTTP API.
+ *
+ * On the pages: The way is worked out afresh every 3 s, with a warning where it cannot get there. Kinds without a speed
+ * are shown but not sent. The phone also lists the journeys that ended while it was away. A creature goes by its text
+ * field `name`, or else by its kind.
+ */
 export interface CompanionOptions {
   /** The game's own collections, and other limits for "routes", "marks" and "preferences". */
   collections?: Record<string, CollectionOptions>;
   /** How long a paired device stays signed in at most. 0 turns pairing off. Default 30. */
   pairedDays?: number;
-  /** Changes some of the HTTP API's limits. */
+  /**
+   * Changes some of the HTTP API's limits.
+   *
+   * Limits count for one account on one gateway, and on a route that needs no token, for one address. A body has at
+   * most 262,144 bytes and 32 levels.
+   */
   limits?: Partial<ApiLimits>;
 }

@@ -88,7 +88,11 @@ export interface Operations {
   players(): Promise<OnlinePlayer[]>;
   /** Logs a player out, with the code "kicked" and the reason. The client does not reconnect, but the player may. */
   kick(account: string, reason: string): Promise<void>;
-  /** Logs a player out with the code "banned", and refuses all of the account's tokens. It replaces an earlier ban. */
+  /**
+   * Logs a player out with the code "banned", and refuses all of the account's tokens. It replaces an earlier ban.
+   *
+   * It also closes the account's event streams. Refusals give the reason, to a paired phone too, and across restarts.
+   */
   ban(account: string, options: BanOptions): Promise<void>;
   /** Ends a ban, if there is one. The account's tokens work again. */
   unban(account: string): Promise<void>;
@@ -96,9 +100,17 @@ export interface Operations {
   bans(): Promise<Ban[]>;
   /** Logs a player out, and voids every Wayfare token that the account has so far, a paired phone's too. */
   revokeTokens(account: string): Promise<void>;
-  /** Moves a character, logged in or not. Rejects with "unknown-account" if the account has none. */
+  /**
+   * Moves a character, logged in or not. Rejects with "unknown-account" if the account has none.
+   *
+   * It ends the character's journey, and works out of a map that cannot start.
+   */
   moveCharacter(account: string, destination: Destination): Promise<MoveResult>;
-  /** Gives all that is stored about an account. */
+  /**
+   * Gives all that is stored about an account.
+   *
+   * That is its entities, tracker, notebook, beliefs, lockouts, journey ends and ban.
+   */
   exportAccount(account: string): Promise<AccountExport>;
   /**
    * Logs a player out, voids its tokens, and deletes what `exportAccount` gives and its own instances. A ban and the audit

@@ -38,6 +38,8 @@ export interface Realm extends Operations {
   /**
    * Runs a service's handler exactly once, and gives what it returns. The call is stored with the zone's other changes, and
    * waits for a service that is away. It rejects only if it had no effect, as when the handler throws.
+   *
+   * A call rejects only if it had no effect: its handler threw or hung, or the zone has 20,000 calls unanswered.
    */
   call(service: string, name: string, value?: unknown): Promise<unknown>;
   /** The same for an account's tracker. */
@@ -68,7 +70,20 @@ export interface Player<GameKinds extends Kinds = Kinds, Messages = MessageTypes
   readonly isNew: boolean;
   /** Whether the server gives this player the build tools. */
   readonly mayBuild: boolean;
-  /** Talks to the built-in viewer. A player with another client is sent nothing. */
+  /**
+   * Talks to the built-in viewer. A player with another client is sent nothing.
+   *
+   * | Call | Shows |
+   * |---|---|
+   * | `player.viewer.notify(text)` | A notice, for 6 s |
+   * | `player.viewer.guide({ title, text, action?, watch? })` | A card of advice until the next call or map. `undefined` hides it |
+   * | A service's `send(account, "viewer/notice", text)` | A notice, on whatever map the player is |
+   * | A service's `send` or `broadcast` of `"viewer/chat"` | The line `{ from, text, channel? }` |
+   *
+   * A card's `action: { label, at, send? }` is a button that sends the entity `send` to `at`, or without `send` knocks
+   * down or mends the bridge there. `watch: { entity, towards?, from? }` has the camera follow an entity of the
+   * player's from so many metres, with `towards` in the picture too.
+   */
   readonly viewer: PlayerViewer;
   /** Sends one of `messages.toClient`. During and after a transfer, it follows the player to the next map. */
   send<Type extends keyof MessageValues<Messages, "toClient"> & string>(

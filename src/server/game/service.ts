@@ -47,7 +47,15 @@ export interface TrackerDefinition<State = unknown> {
   on: Record<string, Handler<TrackerContext<State>>>;
 }
 
-/** Gives the handlers the type of the state. */
+/**
+ * Gives the handlers the type of the state.
+ *
+ * | In a handler | Runs, exactly once |
+ * |---|---|
+ * | `call(service, name, value?)` | A service's handler |
+ * | `track(account, name, value?)` | A tracker's handler |
+ * | `callZone(map, name, value?)`, or `{ map, instance }` for `map` | The world's `onCallname`, inside that zone's tick |
+ */
 export function defineService<State>(service: ServiceDefinition<State>): ServiceDefinition<State> {
   return service;
 }

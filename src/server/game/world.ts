@@ -22,7 +22,13 @@ export interface LoadContext {
   version: number;
 }
 
-/** Who shares an instance of a map, and how long it lasts. */
+/**
+ * Who shares an instance of a map, and how long it lasts.
+ *
+ * A bound account is taken to its instance, whatever `of` says. To bind it at another moment, such as a boss's death,
+ * call `realm.lockOut(account, forMs)` in the instance. `realm.reset(map, instance)` makes an instance as it was before
+ * its first visit, but for what has an owner. It gives `"reset"`, or refuses with `"occupied"` or `"locked"`.
+ */
 export interface Instancing<GameKinds extends Kinds = Kinds> {
   /** The instance that an entity belongs in, such as its group's name. Default: its owner. */
   of?(entity: EntityOf<GameKinds>): string | undefined;
@@ -32,7 +38,12 @@ export interface Instancing<GameKinds extends Kinds = Kinds> {
   resetAfterMs?: number;
 }
 
-/** An area that sends entities to another place. */
+/**
+ * An area that sends entities to another place.
+ *
+ * A portal that is refused for any reason but `busy` raises `portal-refused`, and the viewer shows the owner a notice.
+ * Whoever stepped in stays there, and must step out and in to try again.
+ */
 export type Portal = AreaOptions & {
   /** Where it leads. */
   portal: Destination;
@@ -72,7 +83,23 @@ export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = Messa
   generated?: { version: number };
   /** Where those arrive who name no place. Default: `newAccount.at`, the players' spawn in the map, or its middle. */
   entrance?: Place<GameKinds, Loaded>;
-  /** Areas that are added at each start. */
+  /**
+   * Areas that are added at each start.
+   *
+   * Journeys are planned over a survey of each map.
+   *
+   * - A map that was never surveyed is started for a few seconds when a plan first needs it, so its `onCreate` may run
+   *   before anyone has been there.
+   * - A running map renews its survey at every start, and after edits and new portals.
+   * - Before a refusal, the maps in reach that have not run since the server started are loaded once, in case a file
+   *   has changed.
+   * - Instances, and generated maps before their first visit, are surveyed from their ground alone and not started.
+   *   Their own code may build anything, so a journey into one is tried even where the survey has no way. If that code
+   *   adds portals, name the maps that they lead to in `leadsTo`.
+   * - A map of over 4,096 chunks, or 256 if it has roads, is surveyed only round its portals, and the rest counts as
+   *   one room. So does edited ground on a map with roads, which travellers must see for themselves. There a journey
+   *   may set out and then end as `no-route`.
+   */
   portals?: readonly Portal[] | ((ground: Settled<Loaded>) => readonly Portal[]);
   /** For an instanced or generated map: where the portals lead that its code adds with `addArea`, so that journeys can pass through. */
   leadsTo?: readonly string[];
@@ -136,7 +163,13 @@ export interface WorldDefinition<
   onJoin?: NoInfer<MapDefinition<GameKinds, Messages>["onJoin"]>;
   /** Runs on every map when a player leaves, just before the map's own. */
   onLeave?: NoInfer<MapDefinition<GameKinds, Messages>["onLeave"]>;
-  /** Actions, a journal and chat in the built-in viewer. Default: none. */
+  /**
+   * Actions, a journal and chat in the built-in viewer. Default: none.
+   *
+   * `actions` and `journal` are asked for four times a second, so they must change nothing. A journal line with `done`
+   * is a task, and one with `at` has a button that travels there. Enter opens the chat box, whose lines are cut at 240
+   * characters.
+   */
   viewer?: NoInfer<ViewerHooks<GameKinds, Messages>>;
   /** The notebook's collections, pairing, and the HTTP API's limits. */
   companion?: CompanionOptions;

@@ -1,22 +1,63 @@
 import { requireChoice, requireNumber, requireObject } from "../../base/validation.ts";
 
-/** What one server allows its sockets. Past a limit, the socket is closed with a code that names it. */
+/**
+ * What one server allows its sockets. Past a limit, the socket is closed with a code that names it.
+ *
+ * An account may log in twice a second, after a burst of 10. A login past that, or with an allowance used up, waits.
+ *
+ * A frame may have 32,768 bytes. A larger one closes its socket with WebSocket code 1009, and a malformed one with
+ * `malformed-message`. An HTTP request has 60 s to arrive, except on a `server` of your own.
+ *
+ * - Entering waits at most 10 s, and so does a socket for `authenticate`. A zone lets in 8 players a tick.
+ */
 export interface Limits {
-  /** Sockets open at once. Default 10,000. */
+  /**
+   * Sockets open at once. Default 10,000.
+   *
+   * Past it: "server-full".
+   */
   connections: number;
-  /** From one address, other than this machine's own. Default 200. */
+  /**
+   * From one address, other than this machine's own. Default 200.
+   *
+   * An IPv6 /64 is one address. Past it: "too-many-connections".
+   */
   connectionsPerAddress: number;
-  /** Different tokens refused for one address, on sockets and over HTTP. Past it, only Wayfare's own are tried. Default 60. */
+  /**
+   * Different tokens refused for one address, on sockets and over HTTP. Past it, only Wayfare's own are tried. Default 60.
+   *
+   * Past it: "rate-limit".
+   */
   refusalsPerMinute: number;
-  /** Journeys ordered by one account, with the same room for a burst as messages. Default 50. */
+  /**
+   * Journeys ordered by one account, with the same room for a burst as messages. Default 50.
+   *
+   * Past it: "too-many-orders".
+   */
   ordersPerSecond: number;
-  /** From one account, however often it connects. Five seconds' worth may come at once, as they do after a stall. Default 200. */
+  /**
+   * From one account, however often it connects. Five seconds' worth may come at once, as they do after a stall. Default 200.
+   *
+   * Counted on each node. Past it: "too-many-messages".
+   */
   messagesPerSecond: number;
-  /** From one account, with the WebSocket's own framing, and with the same room for a burst. Default 32,768. */
+  /**
+   * From one account, with the WebSocket's own framing, and with the same room for a burst. Default 32,768.
+   *
+   * Past it: "too-many-bytes".
+   */
   bytesPerSecond: number;
-  /** Bytes waiting for one slow reader. The zone stops sending long before; past this the socket is cut. Default 8 MB. */
+  /**
+   * Bytes waiting for one slow reader. The zone stops sending long before; past this the socket is cut. Default 8 MB.
+   *
+   * The code is "too-slow", but the socket is not told.
+   */
   backlog: number;
-  /** A socket that is silent for one to two such intervals, though pinged, is cut. Default 10,000. */
+  /**
+   * A socket that is silent for one to two such intervals, though pinged, is cut. Default 10,000.
+   *
+   * The code is "silent".
+   */
   heartbeatMs: number;
 }
 

@@ -251,6 +251,18 @@ export interface Lockout {
 /**
  * Each call is one transaction, which is on disk when it resolves. A call that rejects may or may not have happened,
  * and its caller tries again. Calls that overlap may be applied in any order. None waits for ever on a lost server.
+ *
+ * The ids of commands and notebook requests are forgotten after a day, and hosts after an hour without a heartbeat. An
+ * owner's last 100 journey ends are kept. Pairing codes are kept as hashes, until used or expired.
+ *
+ * Text comes back exactly as it was given, in any script, and is compared without folding case or normalising. NUL,
+ * U+0001 and lone surrogates are stored as U+0001 and four hexadecimal digits, which you see only in your own SQL. A
+ * notebook's account, collection and key may have 256 characters each. The names that make up any one row's key may
+ * have 2,600 bytes together. Longer keys, and positions that are not finite, are refused by both databases.
+ *
+ * A write that fails is tried again. One that can never be stored, such as a key that is too long, restarts its zone
+ * from the last commit, and the log names the row and the reason. A start reads no logged-out character, nor the
+ * beliefs of an owner who has no entity in the zone.
  */
 export interface Store extends OperatorStore {
   /** Records the host as alive, renews every lease that still names it, expired or not, and gives those by unit. */

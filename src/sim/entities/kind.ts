@@ -7,7 +7,15 @@ import { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
 import { ENTITY_TYPES, type EntityType } from "./ids.ts";
 
-/** What a traveller does when attacked. After fleeing or fighting it takes up its journey again. */
+/**
+ * What a traveller does when attacked. After fleeing or fighting it takes up its journey again.
+ *
+ * | Value | The traveller |
+ * |---|---|
+ * | `"keep-walking"` | Goes on. This is the default. |
+ * | `"flee"` | Runs until it is `skirmishRange` from the attacker. |
+ * | `"fight"` | Closes to its kind's `reach`, with the attacker as `entity.target`, until that dies or leaves, the chase passes `skirmishRange`, or no attack has come for `calmAfterMs`. The blows are the game's to deal. |
+ */
 export type AttackResponse = "keep-walking" | "flee" | "fight";
 export const ATTACK_RESPONSES: readonly AttackResponse[] = ["keep-walking", "flee", "fight"];
 const GIVINGS = ["to-own", "to-all", "never"] as const;

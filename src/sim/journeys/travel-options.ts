@@ -4,7 +4,12 @@ const DAY_MS = 86_400_000;
 
 /** The times and distances of long-distance travel. Distances are in metres. */
 export interface TravelOptions {
-  /** How much of a course is searched over the ground at a time. Default 32, from 8 to 256. */
+  /**
+   * How much of a course is searched over the ground at a time. Default 32, from 8 to 256.
+   *
+   * An edit that blocks a leg or raises its cost has it searched again in the next tick. On a road, a leg goes round an
+   * obstacle only if that adds at most eight legs.
+   */
   legLength?: number;
   /** A journey of more than this, as the crow flies, goes by the roads. Default: three legs. */
   roadsBeyond?: number;
@@ -18,7 +23,11 @@ export interface TravelOptions {
   believeSightMs?: number;
   /** How long an edge that was blamed is believed blocked. Default 1 day. */
   believeFailureMs?: number;
-  /** Time without progress after which the edge ahead is blamed. Default 10,000. */
+  /**
+   * Time without progress after which the edge ahead is blamed. Default 10,000.
+   *
+   * That journey never tries the edge again. Waiting for a search, or at speed 0, does not count.
+   */
   blameAfterMs?: number;
   /** Time without progress after which a journey ends as "stuck". Default 30,000. */
   stuckAfterMs?: number;

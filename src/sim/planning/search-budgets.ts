@@ -1,7 +1,22 @@
 import { show } from "../../base/errors.ts";
 import { requireNumber, requireObject } from "../../base/validation.ts";
 
-/** Budgets count work in nodes, never time. A node takes about 0.2 µs. */
+/**
+ * Budgets count work in nodes, never time. A node takes about 0.2 µs.
+ *
+ * - Owners share each budget equally, however many requests each has waiting. Entities with no owner count as one
+ *   owner. One owner's requests run in the order asked.
+ * - A creature has one request waiting at a time. The last search of a tick gets what is left of the budget, and goes
+ *   first in the next tick if that was too little. Each search class gets its first search of a tick, whatever its
+ *   share.
+ * - A search that runs out gives its best partial path. Each such search in a row doubles the creature's allowance, up
+ *   to 8 times and never past a tick's budget. A wanderer's never grows.
+ * - After a failed search a creature waits 1 s, doubling to 8 s, unless a partial path gained it 2 m or more.
+ * - A journey's search pauses between ticks. To bound memory, only 8 owners' searches go on past 32,768 nodes at a
+ *   time, and shorter ones pass them. An owned traveller whose plan is late sets off on a best guess, so a click moves
+ *   it within 4 ticks.
+ * - With a budget of 0, entities walk straight at their goals, and walls stop them.
+ */
 export interface SearchOptions {
   /** For creatures' own searches: wander, follow, flee and patrol. 0 sends them straight. Default 16,384. */
   nodesPerTick?: number;

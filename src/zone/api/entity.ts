@@ -118,6 +118,12 @@ export class Entity<Fields = Record<string, unknown>> {
    * The game's own state, which is saved with the entity: numbers, bigints, text, booleans, null, undefined, Dates,
    * Uint8Arrays, and arrays, Maps, Sets and plain objects of those. Assigning anything else throws "not-plain-data".
    * Its objects are read through proxies, so copy them with `copyData`, and not with `structuredClone`.
+   *
+   * - Objects and arrays are read back as proxies. Copy them with `copyData(value)`, since `structuredClone` refuses a
+   *   proxy. After `data.bag = bag`, `data.bag` is not `===` to `bag`, but `includes`, `indexOf`, `has` and `get` find
+   *   either.
+   * - If you put something that cannot be stored into the original `bag`, it is left out and named in the log.
+   * - An object in two places is stored twice, and is two objects after a restart.
    */
   get data(): Record<string, unknown> {
     return this.#remains?.data ?? this.#zone.data.open(this.#slot);
@@ -163,7 +169,12 @@ export class Entity<Fields = Record<string, unknown>> {
     return !this.#remains && orders.recordOf(this.#slot) ? orders.handleOf(this.#slot) : undefined;
   }
 
-  /** Its journey under way: the waypoints, the way ahead and the time left. */
+  /**
+   * Its journey under way: the waypoints, the way ahead and the time left.
+   *
+   * A point that a portal leads to has `via: "portal"`, and each from there on has its `map`. The estimate assumes the
+   * traveller's plain speed, and straight lines where nothing is planned yet.
+   */
   get journey(): JourneyView | undefined {
     return this.#remains ? undefined : this.#zone.bodies.journeyOf(this.#slot);
   }
@@ -370,7 +381,15 @@ export class Entity<Fields = Record<string, unknown>> {
     });
   }
 
-  /** Moves a carrier, its parts and all that is inside it, so that its middle cell is at `to`: whole or not at all. */
+  /**
+   * Moves a carrier, its parts and all that is inside it, so that its middle cell is at `to`: whole or not at all.
+   *
+   * The plan may be up to 256 cells a side.
+   *
+   * The building, its parts, and whatever stands inside go whole or not at all, to a map that is generated first if
+   * need be. Players inside keep their connections, and one who logged out inside wakes inside. On an instanced map,
+   * the carrier decides the instance, and its lockout binds the owners of all aboard, logged in or not.
+   */
   relocate(to: Destination): Promise<MoveResult> {
     return this.#act((slot) => relocate(this.#zone, slot, readDestination("to", to, this.#zone.outside)));
   }

@@ -20,7 +20,17 @@ const MAX_BOX_SIZE = 512;
 /** Metres that a box may have however fine the cells are. */
 const MAX_FINE_BOX_SIZE = 128;
 
-/** What `overlayOf` should show, and within which box of metres. */
+/**
+ * What `overlayOf` should show, and within which box of metres.
+ *
+ * | `show` | Also takes | Gives | Largest `box` |
+ * |---|---|---|---|
+ * | `walkable` | `kind` | Patches: `walkable`, or `dear` where the cost is above 1 | 512 m |
+ * | `reachable` | `kind`, `from` | Patches: `reachable` without leaving the box, or `cut-off` | 512 m |
+ * | `roads` | `believedBy?`: an owner or a creature | Lines with their `edge`: `open` or `blocked` | 8,192 m |
+ * | `held` | | Patches: chunks `held` by views and anchors | 8,192 m |
+ * | `sleepers` | | Dots with their `id`: `asleep` | 8,192 m |
+ */
 export type OverlayRequest = {
   /** The ground to cover, in metres. */
   box: Box;

@@ -31,7 +31,17 @@ export interface Destination extends Partial<Point> {
   area?: string;
 }
 
-/** How a transfer or relocation came out. More reasons may be added in later releases. */
+/**
+ * How a transfer or relocation came out. More reasons may be added in later releases.
+ *
+ * | Reason | |
+ * |---|---|
+ * | `out-of-bounds`, `no-room` | The place is outside the map, or has no free ground within 256 m |
+ * | `occupied` | Another carrier stands there, or is on its way |
+ * | `locked-out` | The owner is bound to another instance than the one named, or someone aboard a carrier to another than it goes to |
+ * | `busy` | It is being moved already, or was removed meanwhile |
+ * | `unavailable` | The other zone failed, or did not answer in 10 s |
+ */
 export type MoveResult =
   | { moved: true }
   | { moved: false; reason: "out-of-bounds" | "occupied" | "no-room" | "locked-out" | "unavailable" | "busy" };

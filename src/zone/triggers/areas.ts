@@ -29,7 +29,23 @@ export type AreaOptions = Shape & {
   minZ?: number;
   /** The height in metres above which it does not hold. Default: none. */
   maxZ?: number;
-  /** Makes it a portal, which takes owned entities that step in, travellers whose way leads through it, and their followers. */
+  /**
+   * Makes it a portal, which takes owned entities that step in, travellers whose way leads through it, and their followers.
+   *
+   * - It takes a traveller whose journey leads through it, an owned entity that steps in, and anything of the `kinds`
+   *   that it names.
+   * - It leaves alone a traveller that only crosses it, a wanderer, and whoever has just arrived in it and is not sent
+   *   into it again.
+   * - Followers go through when their leader does, however far behind they are, and at no other time. `kinds` binds
+   *   them too.
+   * - A portal to an instanced map takes nothing that has no instance there, such as a creature without an owner.
+   * - While the far side does not answer, a traveller waits in the portal until it is `stuck`.
+   *
+   * A follower here has a `follow` order without `once`, on an entity of the same owner. Or the game gave it that
+   * order, with no `leash`, and either both have owners or it is not `hostile` to its leader. So pets and parties come
+   * along, and chasers stay. A rider's own followers also board a carrier that leaves. `teleport` and `transfer` take
+   * followers when given `{ followers: true }`.
+   */
   portal?: Destination;
 };
 
