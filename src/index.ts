@@ -1,7 +1,7 @@
 export type { ErrorCode } from "./base/error-codes.ts";
 export { WayfareError } from "./base/errors.ts";
 export { copyData } from "./base/plain-data.ts";
-export type { Box, Point, Position } from "./base/point.ts";
+export type { Box, Point, Position, Waypoint } from "./base/point.ts";
 export type { Shape } from "./base/shapes.ts";
 export * from "./nav/query/index.ts";
 export type { EdgeKind } from "./nav/roads/road-graph.ts";
@@ -18,7 +18,7 @@ export type { ResidencyOptions } from "./sim/entities/residency.ts";
 export type { SpeedEffect, SpeedEffectOptions } from "./sim/entities/speed-effects.ts";
 export type { Formation } from "./sim/groups/formation.ts";
 export type { GroupOptions } from "./sim/groups/group-record.ts";
-export type { JourneyOptions, Waypoint } from "./sim/journeys/journey-record.ts";
+export type { JourneyOptions } from "./sim/journeys/journey-record.ts";
 export type { TravelOptions } from "./sim/journeys/travel-options.ts";
 export type { FleeOptions } from "./sim/orders/flee.ts";
 export type { FollowOptions } from "./sim/orders/follow.ts";

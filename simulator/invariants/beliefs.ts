@@ -1,5 +1,5 @@
 import type { Entity, Point } from "../../src/index.ts";
-import type { Blockage, Knower } from "../../src/sim/journeys/beliefs.ts";
+import type { BelievedBlockage, Knower } from "../../src/sim/journeys/beliefs.ts";
 import { asJourney } from "../../src/sim/journeys/journey-record.ts";
 import { CHUNK_SIZE } from "../../src/terrain/chunk.ts";
 import { insideOf } from "../inside.ts";
@@ -27,7 +27,7 @@ export function watchBeliefs({ zone, unit, name, trial }: WatchedZone, learned: 
   if (!roadTravel || !roads) return () => {};
   const { beliefs, graph } = roadTravel;
 
-  const isEarned = (knower: Knower, edge: number, { learnedBy }: Blockage): boolean => {
+  const isEarned = (knower: Knower, edge: number, { learnedBy }: BelievedBlockage): boolean => {
     const { id, from, to } = roads.edges[edge];
     const ends = roads.nodes.filter((node) => node.id === from || node.id === to);
     const eyes = (typeof knower === "string" ? zone.ownedBy(knower) : [zone.entity(knower)]).flatMap((entity) =>

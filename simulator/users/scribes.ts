@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { NotebookChange, Receipt, WriteOptions } from "../../src/companion/api-types.ts";
-import { type Remote, SyncedCollection } from "../../src/companion/synced-collection.ts";
+import { type RemoteCollection, SyncedCollection } from "../../src/companion/synced-collection.ts";
 import { readCollections } from "../../src/server/addons/companion/notebook/collections.ts";
 import { Notebooks } from "../../src/server/addons/companion/notebook/notebooks.ts";
 import type { Cluster, Server } from "../machines/cluster.ts";
@@ -63,7 +63,7 @@ export class Scribes {
       .finally(() => this.writes--);
   }
 
-  private remote(): Remote<unknown> {
+  private remote(): RemoteCollection<unknown> {
     const { account, trial, cluster } = this;
     const write = async (key: string, options: WriteOptions | undefined, value?: unknown): Promise<Receipt> => {
       const target = {

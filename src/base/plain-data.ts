@@ -40,7 +40,7 @@ export function isObject(value: unknown): value is object {
 }
 
 /** Says what `value` is if it cannot be stored, whatever it holds. */
-export function unstorable(value: unknown): string | undefined {
+function unstorable(value: unknown): string | undefined {
   if (typeof value === "function" || typeof value === "symbol") return `a ${typeof value}`;
   if (!isObject(value) || Array.isArray(value) || value instanceof Uint8Array) return undefined;
   const prototype = Object.getPrototypeOf(value);

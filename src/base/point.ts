@@ -14,6 +14,12 @@ export interface Position extends Point {
   z: number;
 }
 
+/** A point that a journey goes through. */
+export interface Waypoint extends Point {
+  /** In a served world, the map that the point is on. Default: the one that the traveller is on. */
+  map?: string;
+}
+
 /** An upright rectangle. */
 export interface Box {
   /** The western edge, in metres. */

@@ -11,17 +11,17 @@ import { WatchList } from "./watch-list.ts";
 export type Data = Record<string, unknown>;
 
 /** Whoever has data: a number, which may be used again, or the key of a member of the one object that is `split`. */
-export type Owner = number | string;
+export type DataHolder = number | string;
 
 export interface DataOwners {
-  dataOf(owner: Owner): Data | undefined;
+  dataOf(owner: DataHolder): Data | undefined;
   /** The object from which errors give their paths, and its name. */
-  rootOf(owner: Owner): Data | undefined;
-  nameOf(owner: Owner): string;
+  rootOf(owner: DataHolder): Data | undefined;
+  nameOf(owner: DataHolder): string;
   /** The game is about to write to its data. The same writes always give the same calls. */
-  onWrite(owner: Owner): void;
+  onWrite(owner: DataHolder): void;
   /** Its data may have changed, and is to be watched again. */
-  onDoubt(owner: Owner): void;
+  onDoubt(owner: DataHolder): void;
 }
 
 /** An object that the game has seen. */
@@ -30,8 +30,8 @@ interface Tracked {
   /** What is handed out for it. */
   view: object | undefined;
   /** Whose data it is in, or once was: a needless report costs one comparison, and a missed one loses data. */
-  readonly owner: Owner;
-  others: Set<Owner> | undefined;
+  readonly owner: DataHolder;
+  others: Set<DataHolder> | undefined;
   /** How many objects it lay within when it was last put somewhere, at most. */
   depth: number;
   exposed: boolean;
@@ -47,7 +47,7 @@ export class DataTracker {
   private readonly owners: DataOwners;
   /** By target, and by view. */
   private readonly tracked = new WeakMap<object, Tracked>();
-  private readonly watchedBy = new Map<Owner, Tracked[]>();
+  private readonly watchedBy = new Map<DataHolder, Tracked[]>();
   private readonly watched = new WatchList<Tracked>();
   private round = this.watched.values();
   private credit = 0;
@@ -75,7 +75,7 @@ export class DataTracker {
   readonly targetOf = (held: object): object => this.tracked.get(held)?.target ?? held;
 
   /** What the game gets for an owner's data. */
-  open(owner: Owner, data: Data): Data {
+  open(owner: DataHolder, data: Data): Data {
     return this.viewOf(this.tracked.get(data) ?? this.track(data, owner, 0)) as Data;
   }
 
@@ -85,13 +85,13 @@ export class DataTracker {
   }
 
   /** Takes in an owner's first data, checked already, whose members come from the game. */
-  adopt(owner: Owner, data: Data): void {
+  adopt(owner: DataHolder, data: Data): void {
     const root = this.track(data, owner, 0);
     forEachMember(data, (member) => this.attach(member, root, true));
   }
 
   /** From now on every change to the owner's data is reported or found by `compareAll`. Call it again after each. */
-  watch(owner: Owner): void {
+  watch(owner: DataHolder): void {
     const found = new Set<Tracked>();
     const visit = (value: unknown, exposed: boolean, within: object[]): void => {
       if (!isObject(value) || within.length > DEEPEST) return;
@@ -121,7 +121,7 @@ export class DataTracker {
     if (found.size > 0) this.watchedBy.set(owner, [...found]);
   }
 
-  unwatch(owner: Owner): void {
+  unwatch(owner: DataHolder): void {
     for (const known of this.watchedBy.get(owner) ?? []) if (--known.watchers === 0) this.remember(known, undefined);
     this.watchedBy.delete(owner);
   }
@@ -144,7 +144,7 @@ export class DataTracker {
   }
 
   /** Returns how much it read. */
-  private check(known: Tracked, except?: Owner): number {
+  private check(known: Tracked, except?: DataHolder): number {
     const copy = known.copy as ShallowCopy;
     if (!copy.matches(known.target)) {
       this.remember(known, new ShallowCopy(known.target));
@@ -159,7 +159,7 @@ export class DataTracker {
     this.watched.update(known);
   }
 
-  private track(target: object, owner: Owner, depth: number): Tracked {
+  private track(target: object, owner: DataHolder, depth: number): Tracked {
     const known = {
       target,
       view: undefined,
@@ -174,18 +174,18 @@ export class DataTracker {
     return known;
   }
 
-  private share(known: Tracked, owner: Owner): void {
+  private share(known: Tracked, owner: DataHolder): void {
     if (owner === known.owner) return;
     known.others ??= new Set();
     known.others.add(owner);
   }
 
-  private doubt({ owner, others }: Tracked, except?: Owner): void {
+  private doubt({ owner, others }: Tracked, except?: DataHolder): void {
     if (owner !== except) this.owners.onDoubt(owner);
     if (others) for (const other of others) if (other !== except) this.owners.onDoubt(other);
   }
 
-  private ownerOf(holder: Tracked, key: unknown): Owner {
+  private ownerOf(holder: Tracked, key: unknown): DataHolder {
     return holder.target === this.splitRoot ? String(key) : holder.owner;
   }
 
@@ -209,7 +209,7 @@ export class DataTracker {
     forEachMember(known.target, (member, name) => this.attach(member, known, known.exposed, name));
   }
 
-  private expose(known: Tracked, except?: Owner): void {
+  private expose(known: Tracked, except?: DataHolder): void {
     if (known.exposed) return;
     known.exposed = true;
     this.doubt(known, except);

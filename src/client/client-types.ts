@@ -1,5 +1,5 @@
 import type { WayfareError } from "../base/errors.ts";
-import type { Point } from "../base/point.ts";
+import type { Point, Waypoint } from "../base/point.ts";
 import type { JourneyView } from "../protocol/journey-view.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import type { GameTypes, MessagesOf, MessageValues, SeenFieldValues } from "../protocol/values/game-types.ts";
@@ -54,12 +54,6 @@ export interface DrawnEntity<Kind extends string = string, Fields = Readonly<Rec
 export type ClientEntity<Game extends GameTypes = GameTypes> = {
   [Kind in keyof Game["kinds"] & string]: DrawnEntity<Kind, SeenFieldValues<Game["kinds"][Kind]>>;
 }[keyof Game["kinds"] & string];
-
-/** In a served world, `map` names the map that the point is on. The default is the one that the entity is on. */
-export interface Waypoint extends Point {
-  /** The map that the point is on. Default: the one that the entity is on. */
-  map?: string;
-}
 
 /**
  * How a player moves the entity that they drive.

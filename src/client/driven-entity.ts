@@ -1,6 +1,6 @@
 import { heading } from "../base/angles.ts";
 import { clamp, distance, distanceToSegment, type Point } from "../base/point.ts";
-import { type Obstacle, toMetres, UNITS, type UnitPosition } from "../motion/slide.ts";
+import { type SlideObstacle, toMetres, UNITS, type UnitPosition } from "../motion/slide.ts";
 import type { EventOf } from "../protocol/events.ts";
 import { Pose } from "../protocol/predictor.ts";
 import { angleFor, JUMP, reachBetween, STILL } from "../protocol/steering.ts";
@@ -243,14 +243,14 @@ export class DrivenEntity {
   }
 
   /** Each is where its track will be, unless it stands and the zone has said exactly where. */
-  #solidsAt(at: UnitPosition, tick: number): Obstacle[] {
+  #solidsAt(at: UnitPosition, tick: number): SlideObstacle[] {
     const { entity, track } = this.smoothed;
     const { agent, mover, description } = track.kind;
     if (!description.solid) return [];
     const body = this.#body;
     const here = toMetres(at);
     const pose = new Pose();
-    const found: (Obstacle & { id: number })[] = [];
+    const found: (SlideObstacle & { id: number })[] = [];
     for (const other of this.#registry.all()) {
       const { id, kind, motion } = other.track;
       const rise = other.entity.z - entity.z;

@@ -1,4 +1,5 @@
 import { show, WayfareError } from "../base/errors.ts";
+import type { Waypoint } from "../base/point.ts";
 import {
   invalid,
   requireArray,
@@ -17,15 +18,7 @@ import type { GameTypes } from "../protocol/values/game-types.ts";
 import { encodeGameMessage } from "../protocol/values/value-codec.ts";
 import { tileOf } from "../protocol/view.ts";
 import { ClientState } from "./client-state.ts";
-import type {
-  Client,
-  ClientKind,
-  ClientOptions,
-  ClientTravelOptions,
-  Controls,
-  DrawnEntity,
-  Waypoint,
-} from "./client-types.ts";
+import type { Client, ClientKind, ClientOptions, ClientTravelOptions, Controls, DrawnEntity } from "./client-types.ts";
 import type { DrivenEntity } from "./driven-entity.ts";
 import type { FrameStream } from "./frame-stream.ts";
 

@@ -1,6 +1,6 @@
 export type { ErrorCode } from "../base/error-codes.ts";
 export { WayfareError } from "../base/errors.ts";
-export type { Point } from "../base/point.ts";
+export type { Point, Waypoint } from "../base/point.ts";
 export type { AheadPoint, JourneyView } from "../protocol/journey-view.ts";
 export type { OrderEnd } from "../protocol/order-end.ts";
 export type { GameTypes } from "../protocol/values/game-types.ts";
@@ -20,7 +20,6 @@ export type {
   Facing4,
   Facing8,
   Gait,
-  Waypoint,
 } from "./client-types.ts";
 export { type ConnectionStatus, type ConnectOptions, connect, type SocketClient, type SocketLike } from "./connect.ts";
 export { createClient } from "./game-client.ts";

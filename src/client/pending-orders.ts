@@ -1,7 +1,7 @@
 import type { WayfareError } from "../base/errors.ts";
+import type { Waypoint } from "../base/point.ts";
 import { distance, type Point } from "../base/point.ts";
 import type { EndReason, OrderEnd } from "../protocol/order-end.ts";
-import type { Waypoint } from "./client-types.ts";
 import type { EntityRegistry } from "./entity-registry.ts";
 
 /** Metres from its goal within which a journey that ended unheard is taken to have arrived. */

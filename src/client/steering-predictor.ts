@@ -1,8 +1,8 @@
 import { floorUnder, HEIGHT_UNITS } from "../motion/air.ts";
 import {
-  type Obstacle,
   offCentre,
   SLACK,
+  type SlideObstacle,
   squaredGap,
   toMetres,
   toUnits,
@@ -27,7 +27,7 @@ interface SentInput {
 }
 
 /** The solids that would stop the body at a place and a tick, in order of id. */
-export type SolidsAt = (at: UnitPosition, tick: number) => Obstacle[];
+export type SolidsAt = (at: UnitPosition, tick: number) => SlideObstacle[];
 
 /** Predicts a steered body by running the zone's own steps ahead of it, and replays them when the zone disagrees. */
 export class SteeringPredictor {

@@ -5,7 +5,7 @@ const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 10_000;
 
 /** One collection on the server. */
-export interface Remote<Value> {
+export interface RemoteCollection<Value> {
   list(): Promise<Listing<Value>>;
   put(key: string, value: Value, options?: WriteOptions): Promise<Receipt>;
   delete(key: string, options?: WriteOptions): Promise<Receipt>;
@@ -22,7 +22,7 @@ export class SyncedCollection<Value> {
   readonly ready: Promise<void>;
   private held = new Map<string, Entry<Value>>();
   private readonly listeners = new EventTarget();
-  private readonly remote: Remote<Value>;
+  private readonly remote: RemoteCollection<Value>;
   private readonly closed: AbortSignal;
   private listing: Promise<void> | undefined;
   /** Changes that came during a listing, which it may or may not include. */
@@ -31,7 +31,7 @@ export class SyncedCollection<Value> {
   private heardOf = 0;
 
   /** @internal */
-  constructor(remote: Remote<Value>, closed: AbortSignal) {
+  constructor(remote: RemoteCollection<Value>, closed: AbortSignal) {
     this.remote = remote;
     this.closed = closed;
     this.ready = this.relist();

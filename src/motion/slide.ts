@@ -20,7 +20,7 @@ const ROUNDING = 1e-10;
 export type UnitPosition = NavPosition;
 
 /** A place that the body's centre keeps `reach` away from. All in whole units. */
-export interface Obstacle {
+export interface SlideObstacle {
   readonly x: number;
   readonly y: number;
   readonly reach: number;
@@ -31,7 +31,7 @@ export interface SlidingAgent extends Pick<NavAgent, "cellSize" | "margin" | "no
   readonly walk: Pick<NavAgent["walk"], "linksAt" | "stepLayer">;
 }
 
-const NO_OBSTACLES: readonly Obstacle[] = [];
+const NO_OBSTACLES: readonly SlideObstacle[] = [];
 
 /** Units from the centre of a node to its edge. */
 function halfOf(agent: SlidingAgent): number {
@@ -153,11 +153,16 @@ function linksAt(agent: SlidingAgent, { x, y, layer }: UnitPosition): number {
 }
 
 /** The closed corners of a body's node, and then the solids. */
-function obstaclesAt(agent: SlidingAgent, at: UnitPosition, reach: number, solids: readonly Obstacle[]): Obstacle[] {
+function obstaclesAt(
+  agent: SlidingAgent,
+  at: UnitPosition,
+  reach: number,
+  solids: readonly SlideObstacle[],
+): SlideObstacle[] {
   const links = linksAt(agent, at);
   const x = at.x - offCentre(agent, at.x);
   const y = at.y - offCentre(agent, at.y);
-  const found: Obstacle[] = [];
+  const found: SlideObstacle[] = [];
   for (let corner = 4; corner < 8; corner++) {
     if ((links & (1 << corner)) === 0)
       found.push({ x: x + DIRECTION_X[corner] * halfOf(agent), y: y + DIRECTION_Y[corner] * halfOf(agent), reach });
@@ -171,7 +176,7 @@ function takeStride(
   body: UnitPosition,
   dx: number,
   dy: number,
-  solids: readonly Obstacle[],
+  solids: readonly SlideObstacle[],
 ): void {
   const start = { x: body.x, y: body.y, layer: body.layer };
   const margin = Math.min(halfOf(agent), Math.ceil(agent.margin * UNITS) + SLACK);
@@ -192,7 +197,7 @@ function takeStride(
   const movedY = body.y - start.y;
   body.x = start.x + shortOfEdges(room, endLinks, offCentre(agent, body.x) - movedX, movedX);
   body.y = start.y + shortOfEdges(room, endLinks >> 1, offCentre(agent, body.y) - movedY, movedY);
-  const sinksInto = (obstacle: Obstacle): boolean => {
+  const sinksInto = (obstacle: SlideObstacle): boolean => {
     const least = obstacle.reach - SLACK;
     return squaredGap(body, obstacle) < Math.min(least * least, squaredGap(start, obstacle));
   };
@@ -216,7 +221,7 @@ function shortOfEdges(room: number, links: number, fromCentre: number, move: num
 }
 
 /** Turns what is left of a move after touching the obstacle along its tangent. False if it does not touch. */
-function deflect(from: UnitPosition, move: { x: number; y: number }, obstacle: Obstacle): boolean {
+function deflect(from: UnitPosition, move: { x: number; y: number }, obstacle: SlideObstacle): boolean {
   const awayX = from.x - obstacle.x;
   const awayY = from.y - obstacle.y;
   const approach = -(awayX * move.x + awayY * move.y);

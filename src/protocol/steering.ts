@@ -5,9 +5,9 @@ import { length } from "../base/point.ts";
 import { Airspace, type Flight, floorUnder, fly, HEIGHT_UNITS, isFall } from "../motion/air.ts";
 import {
   nodeAt,
-  type Obstacle,
   offCentre,
   SLACK,
+  type SlideObstacle,
   type SlidingAgent,
   slideUnits,
   squaredGap,
@@ -35,7 +35,7 @@ export interface SteeredBody extends UnitPosition {
 export interface StepRules {
   readonly agent: NavAgent;
   readonly stride: number;
-  readonly solids: readonly Obstacle[];
+  readonly solids: readonly SlideObstacle[];
   /** Gravity, and the rise that a jump starts with, in height units and ticks. Either may be 0. */
   readonly pull: number;
   readonly lift: number;
@@ -133,7 +133,7 @@ function slidePastNotches(
   dx: number,
   dy: number,
   stride: number,
-  solids: readonly Obstacle[],
+  solids: readonly SlideObstacle[],
 ): void {
   const start = { ...body };
   slideUnits(agent, body, dx, dy, solids);
@@ -169,7 +169,7 @@ function stepTowardsTile(
   body: UnitPosition,
   angle: number,
   most: number,
-  solids: readonly Obstacle[],
+  solids: readonly SlideObstacle[],
 ): void {
   const [signX, signY] = [Math.sign(cosineOf(angle)), Math.sign(sineOf(angle))];
   const [pastX, pastY] = [signX * offCentre(agent, body.x), signY * offCentre(agent, body.y)];

@@ -1,6 +1,6 @@
 import { CHUNK_COLUMNS, CHUNK_SIZE } from "../terrain/chunk.ts";
 import { type Land, OPEN_WATER_DEPTH, paintOf } from "./land/land.ts";
-import { cutValleys, depthIn, gapTo, levelBeside, type Reach, type Rivers, VALLEY_REACH } from "./land/rivers.ts";
+import { cutValleys, depthIn, gapTo, levelBeside, type RiverReach, type Rivers, VALLEY_REACH } from "./land/rivers.ts";
 import { PAINT } from "./surfaces.ts";
 
 /** Cells between the points at which the land is sampled. The cells between are interpolated. */
@@ -12,7 +12,7 @@ export const CHUNK_RADIUS = 23;
 const RIVER_SAND = -1.3;
 
 /** A chunk being drawn: one floor a column, not yet quantised. */
-export interface Canvas {
+export interface ChunkCanvas {
   /** The first cell. */
   readonly left: number;
   readonly top: number;
@@ -48,9 +48,10 @@ export class GroundPainter {
     this.rivers = rivers;
   }
 
-  paint(canvas: Canvas): void {
+  paint(canvas: ChunkCanvas): void {
     const [x, y] = [canvas.left + CHUNK_SIZE / 2, canvas.top + CHUNK_SIZE / 2];
-    const within = (metres: number) => (reach: Reach) => gapTo(reach, x, y) < reach.halfWidth + CHUNK_RADIUS + metres;
+    const within = (metres: number) => (reach: RiverReach) =>
+      gapTo(reach, x, y) < reach.halfWidth + CHUNK_RADIUS + metres;
     const valleys = this.rivers.near(x, y).filter(within(VALLEY_REACH + 1));
     this.sampleLand(canvas, valleys);
     for (const [field, samples] of this.samples.entries()) interpolate(samples, this.cells[field]);
@@ -64,7 +65,7 @@ export class GroundPainter {
     for (const reach of valleys.filter(within(2))) cutChannel(canvas, reach);
   }
 
-  private sampleLand({ left, top }: Canvas, valleys: readonly Reach[]): void {
+  private sampleLand({ left, top }: ChunkCanvas, valleys: readonly RiverReach[]): void {
     const [tops, shores, woods, stones, snows] = this.samples;
     for (let at = 0; at < SAMPLES * SAMPLES; at++) {
       const x = left + 0.5 + (at % SAMPLES) * STRIDE;
@@ -79,7 +80,7 @@ export class GroundPainter {
   }
 }
 
-function cutChannel({ left, top, heights, waters, paints }: Canvas, reach: Reach): void {
+function cutChannel({ left, top, heights, waters, paints }: ChunkCanvas, reach: RiverReach): void {
   for (let column = 0; column < CHUNK_COLUMNS; column++) {
     const x = left + 0.5 + (column % CHUNK_SIZE);
     const y = top + 0.5 + Math.floor(column / CHUNK_SIZE);

@@ -4,9 +4,9 @@ import { hashIntegers } from "../base/random.ts";
 import { forEachSquare } from "../nav/roads/squares.ts";
 import { type Floor, quantiseHeight } from "../terrain/cell.ts";
 import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } from "../terrain/chunk.ts";
-import type { Canvas } from "./ground-painter.ts";
+import type { ChunkCanvas } from "./ground-painter.ts";
 import type { Rivers } from "./land/rivers.ts";
-import type { Deck } from "./settlement/bridges.ts";
+import type { BridgeDeck } from "./settlement/bridges.ts";
 import type { Place } from "./settlement/settlement.ts";
 import { isField, plotAt, type Town } from "./settlement/town-plan.ts";
 import { PAINT, PALETTE } from "./surfaces.ts";
@@ -38,7 +38,7 @@ export interface Stretch {
 }
 
 /** Visits each column with the centre of its cell. */
-function forEachCell({ left, top }: Canvas, visit: (column: number, x: number, y: number) => void): void {
+function forEachCell({ left, top }: ChunkCanvas, visit: (column: number, x: number, y: number) => void): void {
   for (let column = 0; column < CHUNK_COLUMNS; column++) {
     visit(column, left + (column & CHUNK_MASK) + 0.5, top + (column >> CHUNK_SHIFT) + 0.5);
   }
@@ -51,19 +51,19 @@ export function farmedPaint(town: Town, paint: number, x: number, y: number): nu
   return length(x - town.x, y - town.y) < town.radius + 26 ? PAINT.grass : paint;
 }
 
-export function drawFarmland(canvas: Canvas, town: Town): void {
+export function drawFarmland(canvas: ChunkCanvas, town: Town): void {
   forEachCell(canvas, (column, x, y) => {
     canvas.paints[column] = farmedPaint(town, canvas.paints[column], x, y);
   });
 }
 
-export function drawDen(canvas: Canvas, den: Place): void {
+export function drawDen(canvas: ChunkCanvas, den: Place): void {
   forEachCell(canvas, (column, x, y) => {
     if (length(x - den.x, y - den.y) < den.radius) canvas.paints[column] = PAINT.den;
   });
 }
 
-export function drawRoad({ left, top, waters, paints }: Canvas, { ax, ay, bx, by }: Stretch): void {
+export function drawRoad({ left, top, waters, paints }: ChunkCanvas, { ax, ay, bx, by }: Stretch): void {
   const pave = (x: number, y: number): void => {
     const onRoad = distanceToSegment(x + 0.5, y + 0.5, ax, ay, bx, by) < HALF_ROAD;
     if (onRoad && waters[columnOf(x, y)] === 0) paints[columnOf(x, y)] = PAINT.road;
@@ -72,7 +72,7 @@ export function drawRoad({ left, top, waters, paints }: Canvas, { ax, ay, bx, by
 }
 
 /** Scatters trees and boulders off the courses. They never touch, so they never shut anything in. */
-export function drawScatter(canvas: Canvas, seed: number, stretches: readonly Stretch[]): void {
+export function drawScatter(canvas: ChunkCanvas, seed: number, stretches: readonly Stretch[]): void {
   const { left, top, heights, paints } = canvas;
   for (let slotY = 0; slotY < CHUNK_SIZE; slotY += SLOT) {
     for (let slotX = 0; slotX < CHUNK_SIZE; slotX += SLOT) {
@@ -96,7 +96,7 @@ export function drawScatter(canvas: Canvas, seed: number, stretches: readonly St
   }
 }
 
-export function drawTown(canvas: Canvas, town: Town, rivers: Rivers): void {
+export function drawTown(canvas: ChunkCanvas, town: Town, rivers: Rivers): void {
   const floorLevels = new Map<number, number>();
   const levelAt = (x: number, y: number): number => {
     const key = (y - canvas.top) * 4 * CHUNK_SIZE + x - canvas.left;
@@ -114,7 +114,7 @@ export function drawTown(canvas: Canvas, town: Town, rivers: Rivers): void {
 }
 
 /** Over water the deck is a floor of its own, added to `upper`. On the banks it is solid. */
-export function drawDeck(canvas: Canvas, deck: Deck, upper: Map<number, readonly Floor[]>): void {
+export function drawDeck(canvas: ChunkCanvas, deck: BridgeDeck, upper: Map<number, readonly Floor[]>): void {
   forEachCell(canvas, (column, x, y) => {
     const height = deck.heightAt(x, y);
     if (height === undefined) return;

@@ -5,10 +5,10 @@ import { type Floor, quantiseHeight } from "../terrain/cell.ts";
 import { CHUNK_COLUMNS, CHUNK_SIZE, Chunk, chunkKey } from "../terrain/chunk.ts";
 import type { TerrainSource } from "../terrain/source.ts";
 import { cellCentre } from "./curves.ts";
-import { type Canvas, CHUNK_RADIUS, GroundPainter } from "./ground-painter.ts";
+import { CHUNK_RADIUS, type ChunkCanvas, GroundPainter } from "./ground-painter.ts";
 import { type Land, OPEN_WATER_DEPTH, paintOf } from "./land/land.ts";
-import { cutValleys, depthIn, gapTo, type Reach, type Rivers } from "./land/rivers.ts";
-import { Deck } from "./settlement/bridges.ts";
+import { cutValleys, depthIn, gapTo, type RiverReach, type Rivers } from "./land/rivers.ts";
+import { BridgeDeck } from "./settlement/bridges.ts";
 import type { Place, Settlement } from "./settlement/settlement.ts";
 import { FIELD_REACH, plotAt, TOWER_RADIUS, type Town } from "./settlement/town-plan.ts";
 import { PAINT, PALETTE, SURFACES, type Surface } from "./surfaces.ts";
@@ -53,7 +53,7 @@ function filedAt<Site>(bySquare: Map<number, Site[]>, x: number, y: number): Sit
   return bySquare.get(chunkKey(Math.floor(x / SITE_SQUARE), Math.floor(y / SITE_SQUARE))) ?? [];
 }
 
-function runsThrough({ a, b, halfWidth }: Reach, chunkX: number, chunkY: number): boolean {
+function runsThrough({ a, b, halfWidth }: RiverReach, chunkX: number, chunkY: number): boolean {
   let touches = false;
   const touch = (): void => {
     touches = true;
@@ -113,7 +113,7 @@ export class WorldSource implements TerrainSource {
   /** Any river or deep shore makes a region water, since a river narrower than a region still bars the way. */
   isWaterRegion(chunkX: number, chunkY: number): boolean {
     const [x, y] = [(chunkX + 0.5) * CHUNK_SIZE, (chunkY + 0.5) * CHUNK_SIZE];
-    const isInRegion = (reach: Reach): boolean =>
+    const isInRegion = (reach: RiverReach): boolean =>
       gapTo(reach, x, y) < reach.halfWidth + CHUNK_RADIUS && runsThrough(reach, chunkX, chunkY);
     if (!this.rivers.near(x, y).some(isInRegion)) return this.holdsOpenWater(chunkX * CHUNK_SIZE, chunkY * CHUNK_SIZE);
     return !this.graph.edgesInChunk(chunkX, chunkY).some((edge) => this.graph.kindOf(edge) === "bridge");
@@ -125,7 +125,7 @@ export class WorldSource implements TerrainSource {
     const top = cutValleys(this.land.topAt(x, y, shore), reaches, x, y);
     const water = reaches.reduce((most, reach) => Math.max(most, depthIn(reach, x, y)), shore * OPEN_WATER_DEPTH);
     if (water > 0) return { height: top - water, water, surface: "bed" };
-    const isNearer = (reach: Reach): boolean => gapTo(reach, x, y) < spacing / 2;
+    const isNearer = (reach: RiverReach): boolean => gapTo(reach, x, y) < spacing / 2;
     const passing = spacing > 0 ? this.rivers.within(x, y, spacing / 2).find(isNearer) : undefined;
     if (passing) return this.overview(passing.a.x, passing.a.y, 0);
     const { wood, stone, snow } = this.land.coverAt(x, y, top);
@@ -174,7 +174,7 @@ export class WorldSource implements TerrainSource {
     return stretches;
   }
 
-  private drawWorks(canvas: Canvas, edges: readonly number[], upper: Map<number, readonly Floor[]>): void {
+  private drawWorks(canvas: ChunkCanvas, edges: readonly number[], upper: Map<number, readonly Floor[]>): void {
     const [x, y] = [canvas.left + CHUNK_SIZE / 2, canvas.top + CHUNK_SIZE / 2];
     const gapFrom = (site: Town | Place): number => length(site.x - x, site.y - y) - CHUNK_RADIUS;
     const towns = filedAt(this.towns, x, y);
@@ -185,7 +185,7 @@ export class WorldSource implements TerrainSource {
     for (const town of towns) if (gapFrom(town) < town.radius + TOWER_RADIUS + 1) drawTown(canvas, town, this.rivers);
     for (const { kind, from, to } of edges.map((edge) => this.graph.edges[edge])) {
       if (kind === "bridge")
-        drawDeck(canvas, new Deck(this.graph.nodes[from], this.graph.nodes[to], this.rivers), upper);
+        drawDeck(canvas, new BridgeDeck(this.graph.nodes[from], this.graph.nodes[to], this.rivers), upper);
     }
     drawScatter(canvas, this.seed, stretches);
   }

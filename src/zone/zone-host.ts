@@ -1,9 +1,9 @@
 import { assert } from "../base/assert.ts";
 import { decodeData } from "../base/plain-data.ts";
-import type { Box, Point, Position } from "../base/point.ts";
+import type { Box, Point, Position, Waypoint } from "../base/point.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import type { IdBlock } from "../sim/entities/ids.ts";
-import type { JourneyRecord, Waypoint } from "../sim/journeys/journey-record.ts";
+import type { JourneyRecord } from "../sim/journeys/journey-record.ts";
 import { appendJourney, asJourney, journeyOrder } from "../sim/journeys/journey-record.ts";
 import type { Preview } from "../sim/journeys/previews.ts";
 import type { Shift } from "../sim/orders/order-handler.ts";

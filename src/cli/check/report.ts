@@ -9,7 +9,7 @@ import type { WorldDefinition } from "../../server/game/world.ts";
 import { UnknownNeighbours } from "../../server/game/world-checks.ts";
 import { rehearseOn } from "../../server/store/rehearse.ts";
 import { worldFileIn } from "../../server/store/sqlite/data-folder.ts";
-import { reviserFor, type Survey } from "../../server/upgrade/game-reviser.ts";
+import { reviserFor, type UpgradePass } from "../../server/upgrade/game-reviser.ts";
 import { differences, shapeOf, shortcomings } from "../../server/upgrade/game-shape.ts";
 import { checkPortals } from "../../server/upgrade/portal-check.ts";
 import { progressBar } from "../terminal.ts";
@@ -36,7 +36,7 @@ function describeMigration(version: number, migration: Migration): string {
   return `Migration ${version} ${[...renames, ...hooks].join("; ") || "does nothing"}.`;
 }
 
-function describeSurvey(world: WorldDefinition, { stored, steps, findings }: Survey, isShared: boolean): string[] {
+function describeSurvey(world: WorldDefinition, { stored, steps, findings }: UpgradePass, isShared: boolean): string[] {
   const game = shapeOf(world);
   const changes = stored ? differences(game, stored) : [];
   const waits = stored && (stored.version < game.version || shortcomings(game, stored).length > 0);
@@ -68,7 +68,7 @@ async function checkStore(world: WorldDefinition, { data, database }: StoreFlags
   } finally {
     onProgress(1);
   }
-  const survey = reviser.survey as Survey;
+  const survey = reviser.survey as UpgradePass;
   return {
     lines: describeSurvey(world, survey, database !== undefined),
     isSound: survey.findings.obstacles.size === 0,

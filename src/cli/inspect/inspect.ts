@@ -2,7 +2,7 @@ import { Command } from "commander";
 import type { LoadedMap } from "../../maps/loaded-map.ts";
 import { MapPartError } from "../../maps/map-error.ts";
 import { NavAgent } from "../../terrain/walk/nav-agent.ts";
-import { entranceOf, findIslands, type Reach } from "../maps/islands.ts";
+import { type Connectivity, entranceOf, findIslands } from "../maps/islands.ts";
 import { addMapOptions, type MapFlags, rethrowWithFlags, toLoadOptions } from "../maps/map-options.ts";
 import { COLOURS, MapPicture } from "../maps/map-picture.ts";
 import { addMoverOptions, type MoverFlags, moverFromOptions } from "../maps/mover-options.ts";
@@ -23,7 +23,7 @@ Examples:
   wayfare inspect valley.png --heights 0,80 --water-level 12 --json`;
 const KEY = "dark is blocked, red cannot be reached, blue is water, green marks spawns and cyan portals";
 
-function draw({ terrain, roads, spawns, portals }: LoadedMap, isIsland: Reach["isIsland"]): MapPicture {
+function draw({ terrain, roads, spawns, portals }: LoadedMap, isIsland: Connectivity["isIsland"]): MapPicture {
   const picture = new MapPicture(terrain, isIsland);
   const nodes = new Map(roads?.nodes.map((node) => [node.id, node]));
   for (const { from, to, points } of roads?.edges ?? []) {

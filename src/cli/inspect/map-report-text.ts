@@ -1,7 +1,7 @@
 import type { Box } from "../../base/point.ts";
 import { FORMAT_NAMES } from "../../maps/open-map.ts";
 import { counted } from "../../maps/sheet/conventions.ts";
-import type { Region } from "../maps/islands.ts";
+import type { Island } from "../maps/islands.ts";
 import { formatPoint } from "../terminal.ts";
 import type { MapReport } from "./map-report.ts";
 
@@ -63,7 +63,7 @@ function islandLines({ main, islands, islandCount, islandCells }: MapReport): st
   if (!main) return ["", "There is nowhere that the mover can stand."];
   const from = `the main part (${counted(main.cells, "cell")}, around ${formatPoint(main.at)})`;
   if (islandCount === 0) return ["", `No islands: everything open can be reached from ${from}.`];
-  const row = ({ cells, at, box }: Region): string[] => [
+  const row = ({ cells, at, box }: Island): string[] => [
     counted(cells, "cell"),
     `at ${formatPoint(at)}, within ${box.width} × ${box.height} m`,
   ];

@@ -7,10 +7,10 @@ import { openSource } from "../../maps/map-source.ts";
 import { diskFiles } from "../../maps/node-files.ts";
 import type { OpenedMap } from "../../maps/open-map.ts";
 import type { MapProjection } from "../../maps/projection.ts";
-import { findCandidates, Survey } from "../../maps/sheet/conventions.ts";
+import { findCandidates, SheetCensus } from "../../maps/sheet/conventions.ts";
 import { type Layer, pathOf } from "../../maps/sheet/sheet.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
-import type { Reach } from "../maps/islands.ts";
+import type { Connectivity } from "../maps/islands.ts";
 import { spellAsFlags } from "../maps/map-options.ts";
 
 export interface LayerReport {
@@ -31,7 +31,7 @@ export interface CellReport {
   highest?: number;
 }
 
-export interface MapReport extends Omit<Reach, "isIsland" | "forEachMainCell"> {
+export interface MapReport extends Omit<Connectivity, "isIsland" | "forEachMainCell"> {
   file: string;
   format: MapFormat;
   tiles: Box;
@@ -52,10 +52,10 @@ export interface MapReport extends Omit<Reach, "isIsland" | "forEachMainCell"> {
   notes: string[];
 }
 
-export type Findings = Pick<MapReport, "levels" | "layers" | "conventions" | "undecided"> & { map: LoadedMap };
+export type MapFindings = Pick<MapReport, "levels" | "layers" | "conventions" | "undecided"> & { map: LoadedMap };
 
 /** Layers of one name in several levels count together. */
-function reportLayers(survey: Survey): LayerReport[] {
+function reportLayers(survey: SheetCensus): LayerReport[] {
   const reports = new Map<string, LayerReport>();
   for (const layer of survey.sheet.layers) {
     const painted = layer.kind === "objects" ? [] : [...survey.tilesOn(layer)];
@@ -90,7 +90,7 @@ export function countCells({ store }: Terrain, progress: (share: number) => void
 }
 
 /** Where `loadMap` would ask for an option, this takes the first that it would offer, and says so. */
-export async function examine(file: string, options: LoadOptions): Promise<Findings> {
+export async function examine(file: string, options: LoadOptions): Promise<MapFindings> {
   const undecided: MapReport["undecided"] = [];
   const assume = (error: MapOptionError, assumed: LoadOptions): LoadOptions => {
     undecided.push({ code: error.code, message: error.explain(spellAsFlags), assumed: spellAsFlags(assumed) });
@@ -102,7 +102,7 @@ export async function examine(file: string, options: LoadOptions): Promise<Findi
     levelNames = error.levels;
     return openSource(file, diskFiles, assume(error, { level: error.levels[0] }));
   });
-  const survey = opened.sheet && new Survey(opened.sheet);
+  const survey = opened.sheet && new SheetCensus(opened.sheet);
   const candidates = survey ? findCandidates(survey) : [];
   let map: LoadedMap;
   try {

@@ -1,6 +1,6 @@
 import type { MapFigures } from "./metrics.ts";
 
-export interface Spread {
+export interface Percentiles {
   samples: number;
   p50: number;
   p99: number;
@@ -13,12 +13,12 @@ export interface LoadReport {
   /** Why bots were refused or lost. */
   faults: { code: string; message: string; bots: number }[];
   seconds: number;
-  joinMs: Spread | null;
+  joinMs: Percentiles | null;
   /** From sending a command to the frame that says it was carried out. */
-  commandMs: Spread | null;
-  pingMs: Spread | null;
+  commandMs: Percentiles | null;
+  pingMs: Percentiles | null;
   /** Of the bots that stayed. Bytes are those of messages, without WebSocket and TCP headers. */
-  bytesPerSecondDown: Spread | null;
+  bytesPerSecondDown: Percentiles | null;
   meanPerBot: { bytesPerSecondUp: number; framesPerSecond: number; commandsPerSecond: number };
   /** Of the probes' commands. */
   refusals: number;
@@ -30,7 +30,7 @@ export interface LoadReport {
 /** Past this share of its one thread, the bots' own delay shows in the latencies. */
 const BUSY_CORES = 0.7;
 
-export function spreadOf(values: readonly number[]): Spread | null {
+export function spreadOf(values: readonly number[]): Percentiles | null {
   if (values.length === 0) return null;
   const sorted = Float64Array.from(values).sort();
   const at = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1];
@@ -41,7 +41,7 @@ function round(value: number): string {
   return value.toLocaleString("en", { maximumFractionDigits: value < 100 ? 1 : 0 });
 }
 
-function row(label: string, spread: Spread | null): string {
+function row(label: string, spread: Percentiles | null): string {
   const cells = spread ? [spread.p50, spread.p99, spread.max, spread.samples].map(round) : ["-", "-", "-", "0"];
   return tableLine(label, cells);
 }

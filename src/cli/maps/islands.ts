@@ -6,7 +6,7 @@ import { DIRECTION_X, DIRECTION_Y, opposite } from "../../terrain/walk/walk-chun
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 
-export interface Region {
+export interface Island {
   /** Floors that can be stood on. */
   cells: number;
   /** One of them. */
@@ -15,11 +15,11 @@ export interface Region {
   box: Box;
 }
 
-export interface Reach {
+export interface Connectivity {
   /** All that can be reached from the largest part in which every step can be taken back. */
-  main?: Region;
+  main?: Island;
   /** The largest, largest first. */
-  islands: Region[];
+  islands: Island[];
   islandCount: number;
   islandCells: number;
   /** Takes a node. */
@@ -80,7 +80,7 @@ class Flood {
   }
 
   /** Breadth first, so that only the front is held. */
-  fill(seed: Seed, mark: number, spread: Spread): Region {
+  fill(seed: Seed, mark: number, spread: Spread): Island {
     const { walk } = this;
     let [left, top, right, bottom, cells] = [seed[0], seed[1], seed[0], seed[1], 0];
     let next: number[] = [];
@@ -137,7 +137,7 @@ export function findIslands(
   onProgress: (share: number) => void = () => {},
   bounds = walk.bounds,
   start?: Seed,
-): Reach {
+): Connectivity {
   const flood = new Flood(walk, bounds, onProgress);
   const onward: Spread = (x, y, layer, direction) => walk.stepLayer(x, y, layer, direction);
   const thereAndBack: Spread = (x, y, layer, direction) => {
@@ -150,7 +150,7 @@ export function findIslands(
     const { cells } = flood.fill(seed, COUNTED, thereAndBack);
     if (cells > (largest?.cells ?? 0)) largest = { seed, cells };
   });
-  const reach: Reach = {
+  const reach: Connectivity = {
     main: largest && flood.fill(largest.seed, MAIN, onward),
     islands: [],
     islandCount: 0,

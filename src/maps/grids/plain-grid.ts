@@ -6,7 +6,7 @@ import { MAX_CELLS, MAX_LINES, requireMapSize, tooLarge } from "../limits.ts";
 import type { LoadOptions } from "../load-options.ts";
 import { MapOptionError, malformed, type SpellOptions } from "../map-error.ts";
 import { legendLookup } from "../sheet/cell-properties.ts";
-import type { Sheet, Tile } from "../sheet/sheet.ts";
+import type { Sheet, SheetTile } from "../sheet/sheet.ts";
 import { GRID_LAYER, SymbolGrid } from "./symbol-grid.ts";
 
 const WALL = { blocked: true };
@@ -30,7 +30,7 @@ function unexplainedError(
   const symbols = unknown.map(({ type }) => show(type)).join(", ");
   const known = standard === STANDARD ? '0, 1, "." and "#"' : "the numbers of tiles and -1";
   const cause = `${file} holds ${symbols} (first at column ${column}, row ${row}), but only ${known} are known.`;
-  const asWalls = (tiles: Tile[]): LoadOptions => ({
+  const asWalls = (tiles: SheetTile[]): LoadOptions => ({
     legend: { ...legend, ...Object.fromEntries(tiles.map(({ type }) => [type, WALL])) },
   });
   const values = grid.tiles.map(({ id }) => id).filter((id) => Number.isInteger(id) && id > 0 && standard === STANDARD);

@@ -1,7 +1,7 @@
 import { requireMapSize, tooLarge } from "../limits.ts";
 import type { MapFormat } from "../loaded-map.ts";
 import { UNIT_LAYOUT } from "../projection.ts";
-import { plainTile, type Sheet, type Tile } from "../sheet/sheet.ts";
+import { plainTile, type Sheet, type SheetTile } from "../sheet/sheet.ts";
 
 /** The name of the one layer of a plain grid. */
 export const GRID_LAYER = "grid";
@@ -12,7 +12,7 @@ export class SymbolGrid {
   readonly width: number;
   readonly height: number;
   /** One for each different symbol, which is its `type`. Its `id` is NaN unless the symbol is a number. */
-  readonly tiles: Tile[] = [];
+  readonly tiles: SheetTile[] = [];
   private readonly values: Uint16Array;
   private readonly valuesBySymbol = new Map<string, number>();
 
@@ -34,7 +34,7 @@ export class SymbolGrid {
   }
 
   /** The column and row where a symbol first stands. */
-  find(tile: Tile): [number, number] {
+  find(tile: SheetTile): [number, number] {
     const index = this.values.indexOf(this.tiles.indexOf(tile) + 1);
     return [index % this.width, Math.floor(index / this.width)];
   }

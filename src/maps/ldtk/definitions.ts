@@ -1,26 +1,26 @@
 import { type Fields, isRecord } from "../input/fields.ts";
 import { parseJson } from "../input/text.ts";
 import type { Properties } from "../load-options.ts";
-import { plainTile, type Tile } from "../sheet/sheet.ts";
+import { plainTile, type SheetTile } from "../sheet/sheet.ts";
 
 /** The tiles of a tileset or the values of an IntGrid, by id. */
 export class TileTable {
   /** Those that the project says something about. */
-  readonly known: Tile[] = [];
-  private readonly tiles = new Map<number, Tile>();
+  readonly known: SheetTile[] = [];
+  private readonly tiles = new Map<number, SheetTile>();
   private readonly tileset: string;
 
   constructor(tileset: string) {
     this.tileset = tileset;
   }
 
-  tile(id: number): Tile {
+  tile(id: number): SheetTile {
     const tile = this.tiles.get(id) ?? plainTile(this.tileset, id);
     this.tiles.set(id, tile);
     return tile;
   }
 
-  define(id: number): Tile {
+  define(id: number): SheetTile {
     if (!this.tiles.has(id)) this.known.push(this.tile(id));
     return this.tile(id);
   }

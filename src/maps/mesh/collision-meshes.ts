@@ -6,7 +6,7 @@ const GODOT = /[-_$](col|convcol|colonly|convcolonly|noimp|navmesh|occonly)(?:[.
 const UNREAL = /^(?:UCX|UBX|USP|UCP)_(.*)$/i;
 const COLLISION_PROPERTIES = ["collision", "collides", "solid"];
 
-export interface Collision {
+export interface CollisionMeshes {
   visible: MeshNode[];
   solid: MeshNode[];
   /** In words. */
@@ -71,7 +71,7 @@ function coverOf(nodes: readonly MeshNode[]): number {
  * A collision mesh takes the place of the object that it is named after, or else of its parent. In Godot nothing else is
  * solid, and that is followed where the objects that have a suffix make up the ground by themselves.
  */
-export function chooseCollision(meshes: readonly MeshNode[]): Collision {
+export function chooseCollision(meshes: readonly MeshNode[]): CollisionMeshes {
   const names = new Set(meshes.map(({ name }) => foldName(name)));
   const proxies = new Set<MeshNode>();
   const replaced = new Set<string | MeshNode | undefined>();

@@ -36,7 +36,7 @@ const CUBE_FACES = [
 ];
 
 /** A file's objects, sorted by what they are for. */
-export interface Level {
+export interface SortedObjects {
   parts: Part[];
   visible: MeshNode[];
   /** Those of `visible` that are water. */
@@ -168,7 +168,7 @@ function listed(names: readonly string[]): string {
   );
 }
 
-export function readLevel({ nodes, file }: MeshFile, option: LoadOptions["properties"]): Level {
+export function readLevel({ nodes, file }: MeshFile, option: LoadOptions["properties"]): SortedObjects {
   const reader = new PropertyReader(option);
   const groundOf = (name: string, properties: Properties, owner: () => string): CellSpec => {
     const { cost, surface } = { ...surfaceIn(name), ...reader.read(properties, owner, GROUND_FIELDS) };

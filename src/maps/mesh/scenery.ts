@@ -1,6 +1,6 @@
 // What is to be seen of a level, as one plain GLB with a mesh for each material.
 import { Document, ImageUtils, Logger, type Texture, WebIO } from "@gltf-transform/core";
-import type { Level } from "./markers.ts";
+import type { SortedObjects } from "./markers.ts";
 import { extentOf, type MeshMaterial, type MeshPiece } from "./mesh.ts";
 
 const WATER: MeshMaterial = { name: "water", properties: {}, colour: [0.06, 0.26, 0.5, 0.7] };
@@ -23,7 +23,7 @@ function merge(pieces: readonly MeshPiece[], origin: number[], textured: boolean
   return { positions, indices, uvs };
 }
 
-export async function writeScenery({ visible, waters }: Level): Promise<Uint8Array> {
+export async function writeScenery({ visible, waters }: SortedObjects): Promise<Uint8Array> {
   const document = new Document().setLogger(new Logger(Logger.Verbosity.SILENT));
   const buffer = document.createBuffer();
   const origin = extentOf(visible).low.map((metres) => (Number.isFinite(metres) ? Math.floor(metres) : 0));

@@ -6,14 +6,14 @@ import { MapOptionError, type SpellOptions } from "../map-error.ts";
 import type { MapProjection } from "../projection.ts";
 import { Canvas } from "./canvas.ts";
 import { paintLegend, paintProperties } from "./cell-properties.ts";
-import { describeRules, detect, findCandidates, listCandidates, Survey } from "./conventions.ts";
+import { describeRules, detect, findCandidates, listCandidates, SheetCensus } from "./conventions.ts";
 import { toRoads } from "./drawn-roads.ts";
 import { paintedStarts, toMapObjects } from "./map-objects.ts";
 import { lavaRules, paintNamedGround } from "./named-ground.ts";
 import { PRESET_PROPERTIES, paintPreset } from "./presets.ts";
 import { paintSelection, select } from "./rules.ts";
 import { cornersOf } from "./shapes.ts";
-import { forEachTile, type Sheet, type SheetObject, type Tile, type TileLayer, tileLayersOf } from "./sheet.ts";
+import { forEachTile, type Sheet, type SheetObject, type SheetTile, type TileLayer, tileLayersOf } from "./sheet.ts";
 import { sheetArt } from "./sheet-art.ts";
 
 const CELLS_PER_HEXAGON = 4;
@@ -34,7 +34,7 @@ function projectionOf({ layout, areas }: Sheet, cellsPerTile: number | undefined
   throw new MapOptionError("invalid-argument", (spell) => `A hexagonal map needs ${spell(fewest)} or more.`);
 }
 
-function matchesNothing(survey: Survey, option: LoadOptions, lack: string): MapOptionError {
+function matchesNothing(survey: SheetCensus, option: LoadOptions, lack: string): MapOptionError {
   const likely = findCandidates(survey).filter((candidate) => candidate.likely);
   return new MapOptionError("no-match", (spell) => {
     const others = likely.length > 0 ? ` These would match:${listCandidates(likely, spell)}` : "";
@@ -55,7 +55,7 @@ function paintCallback(canvas: Canvas, sheet: Sheet, callback: CollisionCallback
 }
 
 /** Returns the objects that block. */
-function paintCollision(canvas: Canvas, survey: Survey, collision: Collision, notes: string[]): SheetObject[] {
+function paintCollision(canvas: Canvas, survey: SheetCensus, collision: Collision, notes: string[]): SheetObject[] {
   const { sheet } = survey;
   if (typeof collision === "function") paintCallback(canvas, sheet, collision);
   else if (typeof collision === "object") {
@@ -84,7 +84,7 @@ function describeCollision(collision: Collision): string {
   return collision === "none" ? "nothing blocks" : `the ${collision} preset`;
 }
 
-function chooseConvention(survey: Survey, { collision, legend = {} }: LoadOptions): Convention {
+function chooseConvention(survey: SheetCensus, { collision, legend = {} }: LoadOptions): Convention {
   if (collision !== undefined) return { collision, detected: false, description: describeCollision(collision) };
   const { standard } = survey.sheet;
   if (standard?.unexplained) throw standard.unexplained;
@@ -99,7 +99,7 @@ function chooseConvention(survey: Survey, { collision, legend = {} }: LoadOption
   return { collision: [found.collision, lava].flat(), detected: true, description };
 }
 
-function blockingTest(sheet: Sheet, collision: Collision | undefined): (layer: TileLayer, tile: Tile) => boolean {
+function blockingTest(sheet: Sheet, collision: Collision | undefined): (layer: TileLayer, tile: SheetTile) => boolean {
   // A function decides for itself about every value.
   if (typeof collision !== "object") return () => typeof collision === "function";
   const selections = [collision].flat().map((rule) => select(sheet, rule));
@@ -110,7 +110,7 @@ export function buildSheet(sheet: Sheet, options: LoadOptions, spell: SpellOptio
   const { legend } = options;
   const projection = projectionOf(sheet, options.cellsPerTile);
   const canvas = new Canvas(projection, sheet.areas);
-  const survey = new Survey(sheet);
+  const survey = new SheetCensus(sheet);
   const convention = chooseConvention(survey, options);
   const notes = [...sheet.notes, ...paintProperties(canvas, sheet, options.properties)];
   if (sheet.standard && !convention.collision) {

@@ -6,7 +6,7 @@ import { Allowance, requireMapSize, tooLarge } from "../limits.ts";
 import { type MapProjection, metresToTile, type Pixel, pixelToMetres, tileToMetres } from "../projection.ts";
 import { fillEllipse, fillPolygon, firstCellFrom, traceWalls } from "./raster.ts";
 import { boxRound, cornersOf, outlineOf, unionOf } from "./shapes.ts";
-import type { Shape } from "./sheet.ts";
+import type { SheetShape } from "./sheet.ts";
 
 const VOID_INDEX = 0;
 const GROUND_INDEX = 1;
@@ -122,7 +122,7 @@ export class Canvas {
   }
 
   /** The cells whose centres a closed shape covers, or the cell under a point. The shape is in pixels. */
-  fill({ kind, points }: Shape, brush: Brush): void {
+  fill({ kind, points }: SheetShape, brush: Brush): void {
     const metres = points.map((pixel) => pixelToMetres(this.projection, pixel));
     const span = (y: number, left: number, right: number): void => this.paintSpan(y, left, right, brush);
     if (kind === "polygon") fillPolygon(metres, this.bounds, this.work, span);
@@ -131,7 +131,7 @@ export class Canvas {
   }
 
   /** Visits the tiles whose centres a closed shape covers. The shape is in pixels. */
-  forEachTileUnder(shape: Shape, visit: (column: number, row: number) => void): void {
+  forEachTileUnder(shape: SheetShape, visit: (column: number, row: number) => void): void {
     const { projection } = this;
     const metres = outlineOf(shape).map((pixel) => pixelToMetres(projection, pixel));
     fillPolygon(metres, this.bounds, this.work, (y, left, right) => {
@@ -156,7 +156,7 @@ export class Canvas {
   }
 
   /** Blocks what a closed shape covers, and puts thin walls along a line. A point has no extent and blocks nothing. */
-  obstruct(shape: Shape): void {
+  obstruct(shape: SheetShape): void {
     if (shape.kind === "point") return;
     if (shape.kind !== "polyline") {
       this.fill(shape, this.block);

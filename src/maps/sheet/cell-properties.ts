@@ -6,7 +6,7 @@ import { CELL_PROPERTIES, type CellProperty, type LoadOptions, type Properties }
 import { MapOptionError } from "../map-error.ts";
 import type { Canvas } from "./canvas.ts";
 import { roleOf } from "./map-objects.ts";
-import { forEachTile, type Sheet, type Tile, tileLayersOf } from "./sheet.ts";
+import { forEachTile, type Sheet, type SheetTile, tileLayersOf } from "./sheet.ts";
 
 /** Metres, for water that is only said to be there: too deep to wade. */
 export const UNSTATED_DEPTH = 2;
@@ -97,7 +97,7 @@ export function paintProperties(canvas: Canvas, sheet: Sheet, option: LoadOption
 }
 
 /** Looks tiles up by class or symbol, and a grid's values by number too. */
-export function legendLookup(legend: Record<string, CellSpec>): (tile: Tile) => CellSpec | undefined {
+export function legendLookup(legend: Record<string, CellSpec>): (tile: SheetTile) => CellSpec | undefined {
   const exact = new Map(Object.entries(legend));
   const folded = new Map([...exact].map(([key, spec]) => [foldName(key), spec]));
   return ({ type, id, tileset }) =>

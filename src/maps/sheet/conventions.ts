@@ -7,7 +7,7 @@ import { listLines, MapOptionError, type SpellOptions } from "../map-error.ts";
 import { groundNamed } from "./named-ground.ts";
 import { type EnginePreset, PRESET_PROPERTIES } from "./presets.ts";
 import { type Selection, select } from "./rules.ts";
-import { countTiles, objectLayersOf, type Sheet, type Tile, type TileLayer, tileLayersOf } from "./sheet.ts";
+import { countTiles, objectLayersOf, type Sheet, type SheetTile, type TileLayer, tileLayersOf } from "./sheet.ts";
 
 export interface Candidate {
   collision: CollisionRule | CollisionRule[] | EnginePreset;
@@ -71,22 +71,22 @@ export function describeRules(rules: CollisionRule[]): string {
 }
 
 /** What a sheet holds, counted once for all the rules that are tried on it. */
-export class Survey {
+export class SheetCensus {
   readonly sheet: Sheet;
-  private readonly counts = new Map<TileLayer, Map<Tile, number>>();
+  private readonly counts = new Map<TileLayer, Map<SheetTile, number>>();
 
   constructor(sheet: Sheet) {
     this.sheet = sheet;
   }
 
-  tilesOn(layer: TileLayer): Map<Tile, number> {
+  tilesOn(layer: TileLayer): Map<SheetTile, number> {
     const counts = this.counts.get(layer) ?? countTiles(layer);
     this.counts.set(layer, counts);
     return counts;
   }
 
   /** The tiles that are picked, layer by layer. */
-  picked({ layers, takes }: Selection): { layer: TileLayer; tile: Tile; count: number }[] {
+  picked({ layers, takes }: Selection): { layer: TileLayer; tile: SheetTile; count: number }[] {
     return layers.flatMap((layer) =>
       [...this.tilesOn(layer)].filter(([tile]) => takes(tile)).map(([tile, count]) => ({ layer, tile, count })),
     );
@@ -127,7 +127,7 @@ function byName(names: string[], toRule: (name: string) => CollisionRule): Propo
   ];
 }
 
-function proposeCodes(survey: Survey, layer: TileLayer): Proposal[] {
+function proposeCodes(survey: SheetCensus, layer: TileLayer): Proposal[] {
   const tiles = [...survey.tilesOn(layer).keys()].filter((tile) => layer.kind === "tiles" || tile.id !== 0);
   const ids = [...new Set(tiles.map(({ id }) => id))].filter(Number.isInteger).sort((a, b) => a - b);
   if (layer.kind === "tiles") {
@@ -156,10 +156,10 @@ function proposeCodes(survey: Survey, layer: TileLayer): Proposal[] {
  * In Phaser a property says which tiles collide, and shapes on those same tiles say how. They are one convention, so
  * the shapes join the property's rules, where they pick anything more.
  */
-function withTileShapes(survey: Survey, byProperty: Proposal[]): Proposal[] {
+function withTileShapes(survey: SheetCensus, byProperty: Proposal[]): Proposal[] {
   const [property, ...others] = byProperty;
   const shapes: CollisionRule = { tileShapes: "whole-tile" };
-  const tilesOf = (rules: CollisionRule[]): Tile[] =>
+  const tilesOf = (rules: CollisionRule[]): SheetTile[] =>
     rules
       .map((rule) => select(survey.sheet, rule))
       .flatMap((each) => [...survey.picked(each), ...each.objects].flatMap(({ tile }) => tile ?? []));
@@ -170,7 +170,7 @@ function withTileShapes(survey: Survey, byProperty: Proposal[]): Proposal[] {
   return [{ rules, likely: true }, ...others, { rules: [shapes], likely: false }];
 }
 
-function propose(survey: Survey): Proposal[] {
+function propose(survey: SheetCensus): Proposal[] {
   const { sheet } = survey;
   const layers = tileLayersOf(sheet);
   const objectLayers = objectLayersOf(sheet);
@@ -197,13 +197,13 @@ function propose(survey: Survey): Proposal[] {
   ];
 }
 
-function presetFor(survey: Survey): EnginePreset | undefined {
+function presetFor(survey: SheetCensus): EnginePreset | undefined {
   if (survey.knowsProperty(PRESET_PROPERTIES["grid-engine"])) return "grid-engine";
   return survey.knowsProperty(PRESET_PROPERTIES.rpgjs) && survey.knowsProperty("z") ? "rpgjs" : undefined;
 }
 
 /** Every convention that picks something, likely ones first. Those that pick the very same things count once. */
-export function findCandidates(survey: Survey): Candidate[] {
+export function findCandidates(survey: SheetCensus): Candidate[] {
   const preset = presetFor(survey);
   const ofPreset = nameMatcher(preset ? PRESET_PROPERTIES[preset] : "");
   const isPartOfPreset = (rule: CollisionRule): boolean =>
@@ -237,7 +237,7 @@ export function listCandidates(candidates: Candidate[], spell: SpellOptions): st
 }
 
 /** The one likely convention. */
-export function detect(survey: Survey): Candidate {
+export function detect(survey: SheetCensus): Candidate {
   const candidates = findCandidates(survey);
   const likely = candidates.filter((candidate) => candidate.likely);
   if (likely.length === 1) return likely[0];

@@ -10,7 +10,7 @@ import {
 } from "../projection.ts";
 import type { Canvas } from "./canvas.ts";
 import { boxRound, cornersOf } from "./shapes.ts";
-import type { Shape, Stamp } from "./sheet.ts";
+import type { SheetShape, Stamp } from "./sheet.ts";
 
 /** Images on the other grids often stick out a little, and are as tall as what they show. */
 const SLANTED_SLACK = 1.5;
@@ -50,7 +50,7 @@ export function baseOf({ orientation, tileWidth, tileHeight }: TileLayout, box: 
 }
 
 /** Blocks the tiles whose centres a shape covers, and the one under its middle, so that a thin trunk blocks too. */
-export function blockTilesUnder(canvas: Canvas, shape: Shape): void {
+export function blockTilesUnder(canvas: Canvas, shape: SheetShape): void {
   const { projection } = canvas;
   const blockAt = (pixel: Pixel): void => {
     const { column, row } = metresToTile(projection, pixelToMetres(projection, pixel));

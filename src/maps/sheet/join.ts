@@ -7,7 +7,7 @@ import { centreOfTile } from "./footprint.ts";
 import { mapShape, shiftBy } from "./shapes.ts";
 import type { Artwork, Layer, Sheet, SheetObject } from "./sheet.ts";
 
-export interface Part {
+export interface SheetPart {
   name: string;
   sheet: Sheet;
   /** In the world's pixels. */
@@ -37,7 +37,7 @@ export function chooseLevel<Level extends { names: string[] }>(levels: Level[], 
 }
 
 /** By whole tiles, and the pixels that those come to. */
-function moveOf({ name, sheet, at }: Part, layout: TileLayout, file: string): { tiles: Pixel; pixels: Pixel } {
+function moveOf({ name, sheet, at }: SheetPart, layout: TileLayout, file: string): { tiles: Pixel; pixels: Pixel } {
   const own = centreOfTile(sheet.layout, 0, 0);
   const projection = { ...layout, cellsPerTile: 1 };
   const { column, row } = metresToTile(projection, pixelToMetres(projection, shiftBy(at)(own)));
@@ -61,7 +61,7 @@ function moveObject(object: SheetObject, by: Pixel): SheetObject {
   };
 }
 
-export function joinSheets(parts: Part[], world: Pick<Sheet, "format" | "file" | "notes">): Sheet {
+export function joinSheets(parts: SheetPart[], world: Pick<Sheet, "format" | "file" | "notes">): Sheet {
   if (parts.length === 0) throw malformed(world.file, "has no maps or levels");
   const first = parts[0].sheet.layout;
   const layout = first.orientation === "isometric" ? { ...first, originX: 0 } : first;

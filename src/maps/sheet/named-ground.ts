@@ -6,7 +6,7 @@ import type { CollisionRule } from "../load-options.ts";
 import type { SpellOptions } from "../map-error.ts";
 import type { Canvas } from "./canvas.ts";
 import { legendLookup, UNSTATED_DEPTH } from "./cell-properties.ts";
-import { forEachTile, type Sheet, type Tile, type TileLayer, tileLayersOf } from "./sheet.ts";
+import { forEachTile, type Sheet, type SheetTile, type TileLayer, tileLayersOf } from "./sheet.ts";
 
 const WATER = /^(waters?|river|lake|sea|ocean|pond)$/;
 const LAVA = /^(lava|magma|acid)$/;
@@ -16,7 +16,7 @@ const DRY = /^(no|non|not|bridges?|walls?|rocks?|edges?|banks?|shores?|sides?)$/
 const SHALLOW_DEPTH = 0.5;
 
 /** What a value's name says of its cells, if anything. */
-export function groundNamed({ type }: Tile): CellSpec | undefined {
+export function groundNamed({ type }: SheetTile): CellSpec | undefined {
   const words = wordsOf(type);
   if (words.some((word) => DRY.test(word))) return undefined;
   if (words.some((word) => LAVA.test(word))) return { surface: "lava" };
@@ -43,7 +43,7 @@ export function paintNamedGround(
   canvas: Canvas,
   sheet: Sheet,
   legend: Record<string, CellSpec>,
-  blocks: (layer: TileLayer, tile: Tile) => boolean,
+  blocks: (layer: TileLayer, tile: SheetTile) => boolean,
   spell: SpellOptions,
 ): string[] {
   const described = legendLookup(legend);

@@ -4,7 +4,7 @@ import type { Side } from "../../terrain/cell.ts";
 import { findProperty, isTrue } from "../input/names.ts";
 import type { Properties } from "../load-options.ts";
 import type { Canvas } from "./canvas.ts";
-import { forEachTile, type Sheet, type Tile, type TileLayer, tileLayersOf } from "./sheet.ts";
+import { forEachTile, type Sheet, type SheetTile, type TileLayer, tileLayersOf } from "./sheet.ts";
 
 export type EnginePreset = "grid-engine" | "rpgjs";
 
@@ -22,7 +22,7 @@ const GRID_ENGINE_EDGES: [string, Side][] = [
 function blockUnlessOpened(
   canvas: Canvas,
   sheet: Sheet,
-  opens: (tile: Tile, layer: TileLayer) => boolean | undefined,
+  opens: (tile: SheetTile, layer: TileLayer) => boolean | undefined,
 ): void {
   const { x, y, width, height } = canvas.tiles;
   const open = new Uint8Array(width * height);

@@ -9,10 +9,10 @@ import {
   type Layer,
   objectLayersOf,
   pathOf,
-  type Shape,
   type Sheet,
   type SheetObject,
-  type Tile,
+  type SheetShape,
+  type SheetTile,
   type TileLayer,
   tileLayersOf,
 } from "./sheet.ts";
@@ -21,7 +21,7 @@ import {
 export interface Selection {
   layers: TileLayer[];
   /** Which tiles of those layers. */
-  takes(tile: Tile): boolean;
+  takes(tile: SheetTile): boolean;
   objects: SheetObject[];
   /** Whether tiles block by their collision shapes rather than whole. */
   exact?: boolean;
@@ -32,7 +32,7 @@ export interface Selection {
 }
 
 /** By their own names or paths, or failing that by the names of their groups. */
-export function layersNamed<Kind extends Layer>(layers: Kind[], pattern: string): Kind[] {
+function layersNamed<Kind extends Layer>(layers: Kind[], pattern: string): Kind[] {
   const matches = nameMatcher(pattern);
   const own = layers.filter((layer) => matches(layer.name) || (pattern.includes("/") && matches(pathOf(layer))));
   return own.length > 0 ? own : layers.filter((layer) => layer.groups.some(matches));
@@ -51,7 +51,7 @@ function selectByLayer(layers: TileLayer[], what: string, pattern: string, ids: 
   const chosen = layersNamed(layers, pattern);
   const wanted = ids && new Set(ids);
   // A grid's 0 is its background, and its letters have no number.
-  const takes = (tile: Tile): boolean => (wanted ? wanted.has(tile.id) : tile.tileset !== "" || Boolean(tile.id));
+  const takes = (tile: SheetTile): boolean => (wanted ? wanted.has(tile.id) : tile.tileset !== "" || Boolean(tile.id));
   const mayBeEmpty = ({ kind, known }: TileLayer): boolean =>
     ids ? kind === "intGrid" && known.some(takes) : !known.some(({ id }) => Number.isNaN(id));
   const absent = ids ? `none of ${ids.join(", ")} lies on that layer` : "it holds letters, which a legend explains";
@@ -93,7 +93,7 @@ export function select(sheet: Sheet, rule: CollisionRule): Selection {
     return { layers, takes: () => true, objects: objectsOn(holders), named: layers.length + holders.length > 0, lack };
   }
   if ("tileShapes" in rule) {
-    const takes = (tile: Tile): boolean => tile.shapes.length > 0;
+    const takes = (tile: SheetTile): boolean => tile.shapes.length > 0;
     const objects = objectsOn(objectLayers).filter((object) => object.tile && takes(object.tile));
     const exact = rule.tileShapes === "exact";
     return { layers: tileLayers, takes, objects, exact, lack: "no tile on the map has collision shapes" };
@@ -122,7 +122,7 @@ function paintLayer(canvas: Canvas, layer: TileLayer, { takes, exact }: Selectio
       return (column, row) => canvas.paintTile(column, row, canvas.block, layer.offset);
     }
     const own = stamp.tile.shapes.map((shape) => mapShape(shape, placeImage(stamp, box)));
-    const shapes: Shape[] = own.length > 0 ? own : [{ kind: "polygon", points: baseOf(projection, box) }];
+    const shapes: SheetShape[] = own.length > 0 ? own : [{ kind: "polygon", points: baseOf(projection, box) }];
     return (column, row) => {
       const toTile = shiftBy(shiftBy(offset)(centreOfTile(projection, column, row)));
       for (const shape of shapes) {

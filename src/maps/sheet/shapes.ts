@@ -1,13 +1,13 @@
 import { cosine, sine } from "../../base/angles.ts";
 import type { Box } from "../../base/point.ts";
 import type { Pixel } from "../projection.ts";
-import type { Shape, Stamp } from "./sheet.ts";
+import type { SheetShape, Stamp } from "./sheet.ts";
 
 export type Mapping = (pixel: Pixel) => Pixel;
 
 const ELLIPSE_CORNERS = 32;
 
-export function mapShape({ kind, points }: Shape, mapping: Mapping): Shape {
+export function mapShape({ kind, points }: SheetShape, mapping: Mapping): SheetShape {
   return { kind, points: points.map(mapping) };
 }
 
@@ -64,7 +64,7 @@ export function roundedCorners({ x, y, width, height }: Box, radiusX: number, ra
 }
 
 /** The corners of a polygon that follows the shape. */
-export function outlineOf({ kind, points }: Shape): Pixel[] {
+export function outlineOf({ kind, points }: SheetShape): Pixel[] {
   if (kind !== "ellipse") return points;
   const [origin, right, , down] = points;
   return roundedCorners({ x: 0, y: 0, width: 1, height: 1 }, 0.5, 0.5).map(({ x, y }) => ({

@@ -9,19 +9,19 @@ import type { MapFormat, MapLevel } from "../loaded-map.ts";
 import type { Pixel, TileLayout } from "../projection.ts";
 
 /** An ellipse is given by the four corners of the parallelogram round it, so that it survives any projection. */
-export interface Shape {
+export interface SheetShape {
   kind: "point" | "polyline" | "polygon" | "ellipse";
   points: Pixel[];
 }
 
 /** A tile of a tileset, or a value of a grid. */
-export interface Tile {
+export interface SheetTile {
   tileset: string;
   id: number;
   type: string;
   properties: Properties;
   /** Collision shapes, in the pixels of its image. */
-  shapes: Shape[];
+  shapes: SheetShape[];
   /** The size of its image, and how far that is drawn from its place. */
   image: Box;
   /** Whether layers draw it at the size of the map's tiles rather than at its own. */
@@ -49,7 +49,7 @@ export interface Artwork {
 
 /** A tile as a layer holds it. The diagonal flip swaps x and y, and comes first. */
 export interface Stamp {
-  tile: Tile;
+  tile: SheetTile;
   flipX?: boolean;
   flipY?: boolean;
   flipDiagonal?: boolean;
@@ -79,7 +79,7 @@ export interface TileLayer extends LayerBase {
   patches: Patch[];
   stampOf(value: number): Stamp;
   /** The tiles that it could hold and that have a meaning. */
-  known: readonly Tile[];
+  known: readonly SheetTile[];
 }
 
 export interface SheetObject {
@@ -88,10 +88,10 @@ export interface SheetObject {
   type: string;
   properties: Properties;
   /** In the map's pixels. */
-  shape: Shape;
+  shape: SheetShape;
   /** For a tile object: the tile, and its collision shapes in the map's pixels. */
-  tile?: Tile;
-  tileShapes?: Shape[];
+  tile?: SheetTile;
+  tileShapes?: SheetShape[];
   /** Whether it stands for a thing, such as a chest, rather than for a stretch of ground. */
   marker?: boolean;
   /** Properties that are places, and so have to become metres. */
@@ -121,7 +121,7 @@ export interface Sheet {
   standard?: { description: string; legend: Record<string, CellSpec>; unexplained?: Error };
 }
 
-export function plainTile(tileset: string, id: number, type = ""): Tile {
+export function plainTile(tileset: string, id: number, type = ""): SheetTile {
   return { tileset, id, type, properties: {}, shapes: [], image: { x: 0, y: 0, width: 1, height: 1 } };
 }
 
@@ -160,14 +160,14 @@ export function forEachTile(
 }
 
 /** How often each tile lies on the layer. */
-export function countTiles(layer: TileLayer): Map<Tile, number> {
-  const tallies: { tile: Tile; count: number }[] = [];
+export function countTiles(layer: TileLayer): Map<SheetTile, number> {
+  const tallies: { tile: SheetTile; count: number }[] = [];
   forEachTile(layer, ({ tile }) => {
     const tally = { tile, count: 0 };
     tallies.push(tally);
     return () => tally.count++;
   });
-  const counts = new Map<Tile, number>();
+  const counts = new Map<SheetTile, number>();
   for (const { tile, count } of tallies) counts.set(tile, (counts.get(tile) ?? 0) + count);
   return counts;
 }

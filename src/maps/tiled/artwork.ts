@@ -7,7 +7,7 @@ import type { Pixel, TileLayout } from "../projection.ts";
 import { isPlainlyCollision } from "../sheet/conventions.ts";
 import { centreOfTile, imageBox } from "../sheet/footprint.ts";
 import { type Mapping, placeImage, shiftBy } from "../sheet/shapes.ts";
-import { type Figure, forEachTile, type Pen, type Tile, type TileLayer } from "../sheet/sheet.ts";
+import { type Figure, forEachTile, type Pen, type SheetTile, type TileLayer } from "../sheet/sheet.ts";
 import { transformOf } from "../sheet/sheet-art.ts";
 import { imageOf } from "./tileset.ts";
 
@@ -24,7 +24,7 @@ export function styleOf(layer: Fields, outer: Style): Style {
   return { opacity: outer.opacity * opacity * (tint?.opacity ?? 1), tint: tint?.colour ?? outer.tint };
 }
 
-function figureOf({ picture }: Tile, place: Mapping, { opacity, tint }: Style): Figure | undefined {
+function figureOf({ picture }: SheetTile, place: Mapping, { opacity, tint }: Style): Figure | undefined {
   if (!picture) return undefined;
   const { source, ...image } = picture;
   return { fill: { ...image, tint }, source, transform: transformOf(place), opacity };
@@ -55,7 +55,7 @@ export function drawTiles(layer: TileLayer, style: Style, layout: TileLayout, re
 
 /** A tile object, and where its image goes in the map's pixels. */
 export interface Prop {
-  tile: Tile;
+  tile: SheetTile;
   place: Mapping;
   /** Its anchor's pixel y. */
   depth: number;

@@ -1,14 +1,14 @@
 import type { Fields } from "../input/fields.ts";
 import type { Pixel } from "../projection.ts";
 import { cornersOf, type Mapping, mapShape, roundedCorners, shiftBy, turnAbout } from "../sheet/shapes.ts";
-import type { Shape } from "../sheet/sheet.ts";
+import type { SheetShape } from "../sheet/sheet.ts";
 
 /** Isometric objects are stored along the tiles' axes, a tile's height to a tile, from the corner drawn at `origin`. */
 export function fromIsometric(tileWidth: number, tileHeight: number, origin: Pixel): Mapping {
   return ({ x, y }) => ({ x: origin.x + ((x - y) * tileWidth) / tileHeight / 2, y: origin.y + (x + y) / 2 });
 }
 
-function localShape(object: Fields): Shape {
+function localShape(object: Fields): SheetShape {
   for (const kind of ["polygon", "polyline"] as const) {
     const points = object.list(kind).map((point) => ({ x: point.number("x"), y: point.number("y") }));
     if (points.length > 1) return { kind, points };
@@ -31,7 +31,7 @@ function localShape(object: Fields): Shape {
 }
 
 /** The shape of an object that is not a tile. Tiled rotates it as drawn, so after `toDrawn`. */
-export function readShape(object: Fields, toDrawn: Mapping = (pixel) => pixel): Shape {
+export function readShape(object: Fields, toDrawn: Mapping = (pixel) => pixel): SheetShape {
   const origin = { x: object.number("x", 0), y: object.number("y", 0) };
   const place = shiftBy(origin);
   const turn = turnAbout(toDrawn(origin), object.number("rotation", 0));

@@ -5,7 +5,7 @@ import { resolvePath } from "../input/map-files.ts";
 import type { Properties } from "../load-options.ts";
 import { malformed } from "../map-error.ts";
 import type { Mapping } from "../sheet/shapes.ts";
-import { type ImageFile, plainTile, type Stamp, type Tile } from "../sheet/sheet.ts";
+import { type ImageFile, plainTile, type SheetTile, type Stamp } from "../sheet/sheet.ts";
 import { Classes } from "./classes.ts";
 import { readClass, readProperties } from "./document.ts";
 import { fromIsometric, readShape } from "./object-shape.ts";
@@ -42,7 +42,7 @@ export function imageOf(owner: Fields, file: string): ImageFile | undefined {
 }
 
 /** Gives where each tile is in a tileset's one image. Old files do not count its columns, and some do not measure it. */
-function atlasOf(tileset: Fields, file: string, { width, height }: Box): (id: number) => Tile["picture"] {
+function atlasOf(tileset: Fields, file: string, { width, height }: Box): (id: number) => SheetTile["picture"] {
   const image = imageOf(tileset, file);
   const [margin, spacing, imageWidth, stated] = ["margin", "spacing", "imagewidth", "columns"].map(
     (key) => Number(tileset.record[key]) || 0,
@@ -70,13 +70,13 @@ export class Tileset {
   /** Where tile objects are anchored, such as "bottomleft". */
   readonly alignment: string;
   /** The tiles that the file says something about. */
-  readonly known: Tile[] = [];
+  readonly known: SheetTile[] = [];
   /** Tiles' properties without their classes' defaults, by id. An object may be of another class than its tile. */
   readonly stated = new Map<number, Properties>();
   private readonly image: Box;
   private readonly fitsGrid: boolean;
-  private readonly pictureOf: (id: number) => Tile["picture"];
-  private readonly tiles = new Map<number, Tile>();
+  private readonly pictureOf: (id: number) => SheetTile["picture"];
+  private readonly tiles = new Map<number, SheetTile>();
 
   constructor(tileset: Fields, file: string, classes = new Classes()) {
     if (["map", "template"].includes(tileset.text("type", ""))) throw malformed(tileset.where, "is not a tileset");
@@ -113,7 +113,7 @@ export class Tileset {
     }
   }
 
-  tile(id: number): Tile {
+  tile(id: number): SheetTile {
     const { name, image, fitsGrid } = this;
     const tile = this.tiles.get(id) ?? { ...plainTile(name, id), image, fitsGrid, picture: this.pictureOf(id) };
     this.tiles.set(id, tile);
@@ -123,7 +123,7 @@ export class Tileset {
 
 /** The tilesets of a map or a template, which global tile ids point into. */
 export class TilesetList {
-  readonly known: Tile[];
+  readonly known: SheetTile[];
   private readonly entries: { firstGid: number; tileset: Tileset }[];
   private readonly where: string;
 

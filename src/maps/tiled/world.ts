@@ -3,7 +3,7 @@ import type { Fields } from "../input/fields.ts";
 import { folderOf, type MapFiles, resolvePath } from "../input/map-files.ts";
 import { malformed } from "../map-error.ts";
 import type { Pixel } from "../projection.ts";
-import { chooseLevel, joinSheets, type Part } from "../sheet/join.ts";
+import { chooseLevel, joinSheets, type SheetPart } from "../sheet/join.ts";
 import type { Sheet } from "../sheet/sheet.ts";
 import { parseTiled } from "./document.ts";
 import type { Library } from "./library.ts";
@@ -71,7 +71,7 @@ export async function readTiledWorld(world: Fields, file: string, library: Libra
     return readTiledMap(parseTiled(await files.read("map", path, file), path), path, library);
   };
   if (level !== undefined) return read(chooseLevel(entries, level, file));
-  const parts: Part[] = [];
+  const parts: SheetPart[] = [];
   for (const entry of entries) parts.push({ name: entry.names[0], at: entry.at, sheet: await read(entry) });
   return joinSheets(parts, { format: "tiled-world", file, notes: [] });
 }

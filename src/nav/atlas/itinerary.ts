@@ -3,7 +3,7 @@ import { MinHeap } from "../../base/min-heap.ts";
 import { distance, length, type Point } from "../../base/point.ts";
 import type { Mover } from "../../terrain/walk/mover.ts";
 import { coarsen, lengthOf } from "../smooth/coarsen.ts";
-import { ANYWHERE, type Door, type Place } from "./survey.ts";
+import { ANYWHERE, type Door, type PortalTarget } from "./survey.ts";
 import type { Landing, SurveyedMap } from "./surveyed-map.ts";
 
 /** Metres that a portal counts as, so that none is taken to save a step. */
@@ -29,7 +29,7 @@ export function stageAlong(map: string | undefined, way: readonly Point[], porta
 }
 
 export interface ItineraryRequest {
-  from: Place;
+  from: PortalTarget;
   to: Point & { map: string };
   /** Whether a goal that cannot be reached gives the way to the nearest point on its map that can. */
   nearest: boolean;

@@ -23,8 +23,8 @@ export const UNSURVEYED = 0;
 /** Stands for a place on the map that is not known. It leads to every room, and every room to it. */
 export const ANYWHERE = -2;
 /** Bits of a run's value, below its room: no step can be taken to or from the next cell to the east, or to the south. */
-export const EAST_WALL = 1;
-export const SOUTH_WALL = 2;
+const EAST_WALL = 1;
+const SOUTH_WALL = 2;
 export const WALL_BITS = 2;
 
 /** A map of up to so many chunks is surveyed whole. One with roads is likely to be generated, which is slow. */
@@ -35,14 +35,14 @@ const ROUND_A_PORTAL = 2;
 const WORK_PER_CHUNK = 2048;
 
 /** Where a portal leads: to a point, to a named area, or else to the map's entrance. */
-export interface Place extends Partial<Point> {
+export interface PortalTarget extends Partial<Point> {
   map: string;
   instance?: string;
   area?: string;
 }
 
 export interface PortalArea extends Doorway {
-  readonly to: Place;
+  readonly to: PortalTarget;
   /** Those that it takes. Undefined for all. */
   readonly kinds: readonly string[] | undefined;
 }
@@ -53,7 +53,7 @@ export interface Door {
   shape?: Shape;
   at: Point;
   room: number;
-  to: Place;
+  to: PortalTarget;
   kinds?: readonly string[];
 }
 

@@ -6,7 +6,15 @@ import type { Mover } from "../../terrain/walk/mover.ts";
 import { findPath } from "../query/find-path.ts";
 import { BoundedCache } from "../roads/bounded-cache.ts";
 import { forEachSquare } from "../roads/squares.ts";
-import { ANYWHERE, CLOSED, type MapSurvey, type Place, type SurveyedChunk, UNSURVEYED, WALL_BITS } from "./survey.ts";
+import {
+  ANYWHERE,
+  CLOSED,
+  type MapSurvey,
+  type PortalTarget,
+  type SurveyedChunk,
+  UNSURVEYED,
+  WALL_BITS,
+} from "./survey.ts";
 
 /** Cells within which a point in a wall is moved to open ground, as a zone moves whoever arrives there. */
 const NEAREST_REACH = 256;
@@ -57,7 +65,7 @@ export class SurveyedMap {
   private readonly areas: Map<string, Point>;
   private readonly dropsFrom = new Map<number, number[]>();
   private readonly reaches = new Map<number, Reach>();
-  private readonly landings = new WeakMap<Place, Landing | null>();
+  private readonly landings = new WeakMap<PortalTarget, Landing | null>();
   private readonly traces = new BoundedCache<string, Point[]>(TRACES_KEPT);
 
   constructor(name: string, survey: MapSurvey) {
@@ -116,7 +124,7 @@ export class SurveyedMap {
   }
 
   /** Where one arrives who is sent to a place on this map. Undefined if the map would refuse them. */
-  landingAt(place: Place): Landing | undefined {
+  landingAt(place: PortalTarget): Landing | undefined {
     let landing = this.landings.get(place);
     if (landing === undefined) {
       const spot = this.findLanding(place);
@@ -188,7 +196,7 @@ export class SurveyedMap {
     return chunk;
   }
 
-  private findLanding({ x, y, z, area }: Place): RoomSpot | undefined {
+  private findLanding({ x, y, z, area }: PortalTarget): RoomSpot | undefined {
     const { bounds, entrance, provisional } = this.survey;
     const named = area === undefined ? entrance : this.areas.get(area);
     const at = x === undefined || y === undefined ? named : { x, y, z };

@@ -11,7 +11,7 @@ const IN_LINE = 1e-9;
  * one layer at one cost.
  * Places are numbered by the steps taken so far, so that any cell of a run can be named too.
  */
-export class Trail {
+export class CellTrail {
   count = 0;
   xs = new Float64Array(4);
   ys = new Float64Array(4);

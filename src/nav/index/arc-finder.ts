@@ -3,7 +3,7 @@ import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite, ROUGH_NODE } from "../../terrain/walk/walk-chunk.ts";
 import { ArcScan } from "./arc-scan.ts";
 import { ArcList, LEAP, STAY, TARGET_SHIFT } from "./arcs.ts";
-import { Block, BlockFlood } from "./block-flood.ts";
+import { BlockFlood, NodeBlock } from "./block-flood.ts";
 import { BLOCK_SIZE, blockOf, isOnSide, sideOf } from "./blocks.ts";
 import { BOTH_AXES, NO_JUNCTION, type Tile, type Tiles } from "./tile.ts";
 
@@ -26,7 +26,7 @@ export class ArcFinder {
   private readonly others = new ArcList();
   private readonly tiles: Tiles;
   private readonly flood = new BlockFlood();
-  private readonly blocks: (Block | undefined)[] = Array.from({ length: KEPT_BLOCKS * KEPT_BLOCKS });
+  private readonly blocks: (NodeBlock | undefined)[] = Array.from({ length: KEPT_BLOCKS * KEPT_BLOCKS });
   private work = 0;
 
   constructor(tiles: Tiles, diagonals: boolean) {
@@ -46,9 +46,9 @@ export class ArcFinder {
     for (const block of this.blocks) if (block) block.places = 0;
   }
 
-  blockAt(blockX: number, blockY: number): Block {
+  blockAt(blockX: number, blockY: number): NodeBlock {
     const at = (blockY & (KEPT_BLOCKS - 1)) * KEPT_BLOCKS + (blockX & (KEPT_BLOCKS - 1));
-    const block = this.blocks[at] ?? new Block();
+    const block = this.blocks[at] ?? new NodeBlock();
     this.blocks[at] = block;
     if (block.places === 0 || block.left !== sideOf(blockX) || block.top !== sideOf(blockY)) {
       block.load(this.tiles, blockX, blockY);
@@ -116,7 +116,7 @@ export class ArcFinder {
     for (let i = 0; i < others.count; i++) arcs.add(others.words[i] >> TARGET_SHIFT, 0, others.costs[i]);
   }
 
-  private run(flood: BlockFlood, block: Block, node: NavPosition, backwards: boolean, arcs: ArcList): void {
+  private run(flood: BlockFlood, block: NodeBlock, node: NavPosition, backwards: boolean, arcs: ArcList): void {
     flood.run(block, block.placeOf(node), backwards, arcs);
     this.work += flood.settled * WORK_PER_SETTLED;
   }

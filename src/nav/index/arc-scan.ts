@@ -4,7 +4,7 @@ import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import { type ArcList, HEADINGS } from "./arcs.ts";
 import type { Tile, Tiles } from "./tile.ts";
 import * as tileLayout from "./tile.ts";
-import { Extent } from "./tile-changes.ts";
+import { NodeBox } from "./tile-changes.ts";
 
 // An import is looked up at each use, and these are not.
 const { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } = chunkLayout;
@@ -23,8 +23,8 @@ export class ArcScan {
   /** Steps and words of stops read since the caller last set this to 0. */
   reads = 0;
   /** Round the nodes that the last scan read in its own row and column, and round all others. */
-  readonly rays = new Extent();
-  readonly extent = new Extent();
+  readonly rays = new NodeBox();
+  readonly extent = new NodeBox();
   private readonly tiles: Tiles;
   private readonly diagonals: boolean;
   /** At `4 * axis + direction`, the nodes before the first stop. */

@@ -19,7 +19,7 @@ const INWARD = Uint8Array.from({ length: AREA }, (_, at) => {
 export const NO_PLACE = -1;
 
 /** A copy of one block's nodes, sides included. A place is `layer * AREA + row * SIDE + column`. */
-export class Block {
+export class NodeBlock {
   left = 0;
   top = 0;
   places = 0;
@@ -151,7 +151,7 @@ export class BlockFlood {
    * Floods from `source`, or `backwards` towards it. Adds an arc for each junction that is direct, leaving out a
    * junction's neighbours. Given a `goal` that is direct, it ends there.
    */
-  run(block: Block, source: number, backwards: boolean, arcs: ArcList | undefined, goal = NO_PLACE): void {
+  run(block: NodeBlock, source: number, backwards: boolean, arcs: ArcList | undefined, goal = NO_PLACE): void {
     this.start(block, source);
     const { heads, costs, states, entries, bucketsPerUnit } = this;
     const { links, halfCosts, junctions } = block;
@@ -195,7 +195,7 @@ export class BlockFlood {
     }
   }
 
-  private start(block: Block, source: number): void {
+  private start(block: NodeBlock, source: number): void {
     if (block.places > this.states.length) {
       this.states = new Uint8Array(block.places);
       this.costs = new Float64Array(block.places);
@@ -214,7 +214,7 @@ export class BlockFlood {
   }
 
   /** Follows the steps that lead into a place. More than one floor of a neighbour may have one. */
-  private stepBack(block: Block, place: number, state: number): void {
+  private stepBack(block: NodeBlock, place: number, state: number): void {
     const { costs } = this;
     const at = place % AREA;
     for (let rest = INWARD[at]; rest !== 0; rest &= rest - 1) {

@@ -4,10 +4,10 @@ import { CHUNK_MASK, CHUNK_SHIFT } from "../../terrain/chunk.ts";
 import type { WalkGraph } from "../../terrain/walk/walk-graph.ts";
 import { ROUGH } from "../../terrain/walk/walk-lanes.ts";
 
-export const BLOCK_SHIFT = 4;
+const BLOCK_SHIFT = 4;
 /** Steps from one side of a block to the other. */
 export const BLOCK_SIZE = 1 << BLOCK_SHIFT;
-export const BLOCK_MASK = BLOCK_SIZE - 1;
+const BLOCK_MASK = BLOCK_SIZE - 1;
 /** Maps tend to have their roads on round numbers, and a road along a side would be followed a junction at a time. */
 const BLOCK_OFFSET = 11;
 /** A block with no more rough columns than this has fewer junctions without being cut out. */

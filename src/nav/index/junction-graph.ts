@@ -7,7 +7,7 @@ import { ArcFinder } from "./arc-finder.ts";
 import { ANY_TURN } from "./arcs.ts";
 import { FIELD_SHIFT, JunctionTable, X, Y } from "./junction-table.ts";
 import { NO_JUNCTION, Tile, type Tiles } from "./tile.ts";
-import { changesBetween, Extent } from "./tile-changes.ts";
+import { changesBetween, NodeBox } from "./tile-changes.ts";
 
 /** Enough for 4,096² cells wherever their origin lies. */
 const MOST_WHOLE_TILES = 129 * 129;
@@ -172,7 +172,7 @@ export class JunctionGraph implements Tiles {
   /** Drops the tile that has been held longest. The graph must be current. */
   evict(): void {
     const [tile] = this.tiles.values();
-    const all = new Extent();
+    const all = new NodeBox();
     for (const column of [0, CHUNK_COLUMNS - 1]) all.include(tile.xOf(column), tile.yOf(column));
     const orphans = this.orphans.length;
     this.unlinkWatchers(tile, all);
@@ -262,7 +262,7 @@ export class JunctionGraph implements Tiles {
     this.unlinkWatchers(tile, changes);
   }
 
-  private unlinkWatchers(tile: Tile, changes: Extent): void {
+  private unlinkWatchers(tile: Tile, changes: NodeBox): void {
     const { table } = this;
     this.revision++;
     this.finder.forgetBlocks();

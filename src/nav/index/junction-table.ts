@@ -1,7 +1,7 @@
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { grown } from "../grown.ts";
 import { ARC_STRIDE, type ArcList, ArcPages, PAGE_MASK, PAGE_SHIFT } from "./arcs.ts";
-import type { Extent } from "./tile-changes.ts";
+import type { NodeBox } from "./tile-changes.ts";
 
 /** A junction's fields lie side by side, since a search reads them together. */
 export const FIELD_SHIFT = 3;
@@ -20,12 +20,12 @@ export const ARC_COUNT = 5;
 const RAYS = 6;
 const AREA = 7;
 
-export const UNLINKED = -1;
+const UNLINKED = -1;
 const FREE = -2;
 /** Stands for any reach. */
 const FARTHEST = 255;
 
-function packReach(x: number, y: number, { left, top, right, bottom }: Extent): number {
+function packReach(x: number, y: number, { left, top, right, bottom }: NodeBox): number {
   const byte = (reach: number, at: number): number => Math.min(reach, FARTHEST) << (8 * at);
   return byte(right - x, 0) | byte(bottom - y, 1) | byte(x - left, 2) | byte(y - top, 3);
 }
@@ -98,7 +98,7 @@ export class JunctionTable {
   }
 
   /** `rays` and `area` hold all the ground that the arcs depend on. */
-  link(junction: number, axes: number, turns: number, arcs: ArcList, ways: number, rays: Extent, area: Extent): void {
+  link(junction: number, axes: number, turns: number, arcs: ArcList, ways: number, rays: NodeBox, area: NodeBox): void {
     const { fields } = this;
     const at = junction << FIELD_SHIFT;
     fields[at + LAYER_AND_TURNS] = this.layerOf(junction) | (axes << AXES_SHIFT) | (turns << TURNS_SHIFT);
@@ -118,7 +118,7 @@ export class JunctionTable {
   }
 
   /** Whether it has arcs that depend on ground within `extent`. */
-  dependsOn(junction: number, { left, top, right, bottom }: Extent): boolean {
+  dependsOn(junction: number, { left, top, right, bottom }: NodeBox): boolean {
     const { fields } = this;
     const at = junction << FIELD_SHIFT;
     const east = left - fields[at + X];

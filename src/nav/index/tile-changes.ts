@@ -3,7 +3,7 @@ import type { WalkChunk } from "../../terrain/walk/walk-chunk.ts";
 import type { Tile } from "./tile.ts";
 
 /** A box of nodes, ends included. It starts empty. */
-export class Extent {
+export class NodeBox {
   left = 0;
   top = 0;
   right = -1;
@@ -28,8 +28,8 @@ export class Extent {
 }
 
 /** The box round all that differs for a search between two markings of one tile. */
-export function changesBetween(before: Tile, after: Tile): Extent {
-  const extent = new Extent();
+export function changesBetween(before: Tile, after: Tile): NodeBox {
+  const extent = new NodeBox();
   const [was, now] = [before.chunk, after.chunk];
   const include = (column: number): void => extent.include(after.xOf(column), after.yOf(column));
   if (was.plain && now.plain) {

@@ -35,12 +35,12 @@ const FIELDS = 4;
 const BLOCKS_ACROSS = 3;
 
 /** A leap that ends in a tile. */
-export interface Landing extends NavPosition {
+export interface LeapEnd extends NavPosition {
   readonly from: NavPosition;
   readonly length: number;
 }
 
-const NO_LANDINGS: readonly Landing[] = [];
+const NO_LANDINGS: readonly LeapEnd[] = [];
 
 /**
  * One chunk's junctions. A junction is a node at which a cheapest path may have to turn: a corner, a rough node, an end
@@ -197,7 +197,7 @@ export class Tile {
   /** Finds the leaps that land here and the dense blocks, both of which reach into the chunks around. */
   private lookAround(walk: WalkGraph): void {
     let rough = false;
-    const landings: Landing[] = [];
+    const landings: LeapEnd[] = [];
     for (let chunkY = this.chunkY - 1; chunkY <= this.chunkY + 1; chunkY++) {
       for (let chunkX = this.chunkX - 1; chunkX <= this.chunkX + 1; chunkX++) {
         const chunk = walk.chunkAt(chunkX, chunkY);
@@ -216,7 +216,7 @@ export class Tile {
     }
   }
 
-  private findLandings(chunk: WalkChunk, chunkX: number, chunkY: number, landings: Landing[]): void {
+  private findLandings(chunk: WalkChunk, chunkX: number, chunkY: number, landings: LeapEnd[]): void {
     for (const [slot, leaps] of chunk.leaps ?? []) {
       for (const { x, y, layer, length } of leaps) {
         if (x >> CHUNK_SHIFT !== this.chunkX || y >> CHUNK_SHIFT !== this.chunkY) continue;

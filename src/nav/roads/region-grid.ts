@@ -6,14 +6,14 @@ import { BoundedCache } from "./bounded-cache.ts";
 import type { RoadGraph } from "./road-graph.ts";
 
 /** A "crossing" holds deep water, but can be passed from any side to any other, as by a bridge. */
-export type Region = "dry" | "crossing" | "water";
+export type Wetness = "dry" | "crossing" | "water";
 
 const CHUNK_WORK = 1000;
 const ASKING_WORK = 6;
 const REMEMBERED_MASKS = 32_768;
 
 interface WaterMask {
-  readonly region: Region;
+  readonly region: Wetness;
   /** A bit for each cell that is too deep, one word a row. Undefined where there is none. */
   readonly deepRows: Int32Array | undefined;
 }
@@ -89,7 +89,7 @@ export class RegionGrid {
     return { x: clamp(point.x, x + 0.5, x + width - 0.5), y: clamp(point.y, y + 0.5, y + height - 0.5) };
   }
 
-  regionAt(regionX: number, regionY: number): Region {
+  regionAt(regionX: number, regionY: number): Wetness {
     this.budget.charge(ASKING_WORK);
     if (this.wade === Infinity) return "dry";
     if (!this.source.isWaterRegion) return this.maskAt(regionX, regionY).region;

@@ -4,7 +4,7 @@ import { Budget, type Sliced } from "../budget.ts";
 import { BestFirst, type Manner, type Outcome } from "../grid/best-first.ts";
 import { NO_NODE } from "../grid/node-table.ts";
 import type { RouteRequest, RouteStatus } from "../grid/route.ts";
-import type { Trail } from "../grid/trail.ts";
+import type { CellTrail } from "../grid/trail.ts";
 import type { SearchIndex } from "../index/search-index.ts";
 import { type GraphOutcome, GraphSearch } from "./graph-search.ts";
 import { GraphTrail } from "./graph-trail.ts";
@@ -44,7 +44,7 @@ interface Engine<Result> {
 export class GoalResolver {
   private readonly index: SearchIndex;
   private readonly budget: Budget;
-  private readonly trail: Trail;
+  private readonly trail: CellTrail;
   private readonly grid: BestFirst;
   private readonly graph: GraphSearch;
   private readonly graphTrail: GraphTrail;
@@ -60,7 +60,7 @@ export class GoalResolver {
   /** Whether the search is for a node that stands in for an unreachable goal. */
   private standsIn = false;
 
-  constructor(index: SearchIndex, budget: Budget, trail: Trail) {
+  constructor(index: SearchIndex, budget: Budget, trail: CellTrail) {
     this.index = index;
     this.budget = budget;
     this.trail = trail;

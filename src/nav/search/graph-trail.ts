@@ -3,7 +3,7 @@ import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { FIRST_LEAP, LEAP_KINDS } from "../grid/frontier.ts";
 import { NO_NODE } from "../grid/node-table.ts";
-import type { Trail } from "../grid/trail.ts";
+import type { CellTrail } from "../grid/trail.ts";
 import { ACROSS_BLOCK, type ArcPages, HEADINGS, KIND_BITS, KIND_MASK, LEAP, TARGET_SHIFT } from "../index/arcs.ts";
 import { BlockFlood, NO_PLACE } from "../index/block-flood.ts";
 import { blockOf } from "../index/blocks.ts";
@@ -19,7 +19,7 @@ const DIRECTIONS = [6, 3, 7, 2, 0, 0, 5, 1, 4];
 
 /** Turns the arcs that a search of the graph took into the steps that they stand for. */
 export class GraphTrail {
-  private readonly trail: Trail;
+  private readonly trail: CellTrail;
   private readonly walk: WalkMap;
   private readonly flood = new BlockFlood();
   private readonly crossings = new Map<number, { address: number; word: number; runs: number[] }>();
@@ -36,7 +36,7 @@ export class GraphTrail {
   private isEven = false;
   private work = 0;
 
-  constructor(trail: Trail, walk: WalkMap) {
+  constructor(trail: CellTrail, walk: WalkMap) {
     this.trail = trail;
     this.walk = walk;
   }

@@ -3,7 +3,7 @@ import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import { Budget, type Sliced } from "../budget.ts";
 import type { Route, RoutePoint, RouteRequest, RouteStatus } from "../grid/route.ts";
-import { Trail } from "../grid/trail.ts";
+import { CellTrail } from "../grid/trail.ts";
 import type { SearchIndex } from "../index/search-index.ts";
 import { LineProbe } from "../smooth/line-probe.ts";
 import { pointAt, Smoother } from "../smooth/smoother.ts";
@@ -26,7 +26,7 @@ export class RouteSearch {
   private readonly index: SearchIndex;
   private readonly budget = new Budget();
   private readonly probe = new LineProbe();
-  private readonly trail = new Trail();
+  private readonly trail = new CellTrail();
   private readonly smoother = new Smoother(this.trail, this.probe, this.budget);
   private readonly resolver: GoalResolver;
   private request!: RouteRequest;

@@ -3,7 +3,7 @@ import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { Budget } from "../budget.ts";
 import { FIRST_LEAP, LEAP_KINDS } from "../grid/frontier.ts";
 import type { RoutePoint } from "../grid/route.ts";
-import type { Trail } from "../grid/trail.ts";
+import type { CellTrail } from "../grid/trail.ts";
 import type { LineProbe } from "./line-probe.ts";
 import { TautLine } from "./taut-line.ts";
 
@@ -30,7 +30,7 @@ class Mark implements NavPosition {
     this.run = other.run;
   }
 
-  moveTo(trail: Trail, step: number): Mark {
+  moveTo(trail: CellTrail, step: number): Mark {
     const { steps, xs, ys, costs } = trail;
     let { run } = this;
     while (steps[run] < step) run++;
@@ -56,7 +56,7 @@ class Mark implements NavPosition {
  */
 export class Smoother {
   points: RoutePoint[] = [];
-  private readonly trail: Trail;
+  private readonly trail: CellTrail;
   private readonly probe: LineProbe;
   private readonly budget: Budget;
   /** The last point given out, the corner after it that may still slide, and the one after that. */
@@ -67,7 +67,7 @@ export class Smoother {
   private readonly taut = new TautLine();
   private longestLine = 0;
 
-  constructor(trail: Trail, probe: LineProbe, budget: Budget) {
+  constructor(trail: CellTrail, probe: LineProbe, budget: Budget) {
     this.trail = trail;
     this.probe = probe;
     this.budget = budget;

@@ -2,7 +2,7 @@ import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import type { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget } from "../budget.ts";
-import type { Trail } from "../grid/trail.ts";
+import type { CellTrail } from "../grid/trail.ts";
 import { type Chain, Funnel } from "./funnel.ts";
 import { UniformStrip } from "./uniform-strip.ts";
 
@@ -27,7 +27,7 @@ export class TautLine {
    * The nodes at which the line starts, bends and ends. Undefined if the trail leaves uniform ground, or might take more
    * work than `allowance`.
    */
-  pull(trail: Trail, agent: NavAgent, budget: Budget, allowance: number): Chain | undefined {
+  pull(trail: CellTrail, agent: NavAgent, budget: Budget, allowance: number): Chain | undefined {
     this.lowest = this.highest = agent.nodeOf(trail.xs[0]) | 0;
     for (let at = 0; at < trail.count; at++) {
       if (trail.layers[at] !== 0 || trail.leaps[at] !== 0) return undefined;
@@ -43,7 +43,7 @@ export class TautLine {
     return uniform ? this.funnel.corners : undefined;
   }
 
-  private follow(trail: Trail, agent: NavAgent): boolean {
+  private follow(trail: CellTrail, agent: NavAgent): boolean {
     const { walk } = agent;
     let x = agent.nodeOf(trail.xs[0]) | 0;
     let y = agent.nodeOf(trail.ys[0]) | 0;

@@ -3,7 +3,7 @@ import { encodeData } from "../../base/plain-data.ts";
 import { distance, type Point } from "../../base/point.ts";
 import { shapeHolds } from "../../base/shapes.ts";
 import { type Itinerary, type ItineraryRequest, planItinerary, type Stage } from "../../nav/atlas/itinerary.ts";
-import { type Door, type Place, UNSURVEYED } from "../../nav/atlas/survey.ts";
+import { type Door, type PortalTarget, UNSURVEYED } from "../../nav/atlas/survey.ts";
 import { SurveyedMap } from "../../nav/atlas/surveyed-map.ts";
 import { Budget } from "../../nav/budget.ts";
 import type { AtlasAnswer } from "../../sim/journeys/portal-links.ts";
@@ -123,7 +123,11 @@ export class Router {
    * A way that was found is trusted unless one of its maps is known to have changed. A refusal is not: any map's file may
    * have gained a door since it was last loaded, so those are looked at first.
    */
-  private async wayTo(trip: Trip, from: Place, to: Point & { map: string }): Promise<Stage[] | "no-route" | "partial"> {
+  private async wayTo(
+    trip: Trip,
+    from: PortalTarget,
+    to: Point & { map: string },
+  ): Promise<Stage[] | "no-route" | "partial"> {
     const { command, known, asked, mover } = trip;
     const { generated } = requireMap(this.parts.platform.world, to.map).definition;
     // On the traveller's own map, the zone knows best what is near.

@@ -1,7 +1,6 @@
 // An account's entities, as an add-on sees and orders them from outside their zones.
-import type { Position } from "../../base/point.ts";
+import type { Position, Waypoint } from "../../base/point.ts";
 import type { JourneyView } from "../../protocol/journey-view.ts";
-import type { Waypoint } from "../../sim/journeys/journey-record.ts";
 import type { Preview } from "../../sim/journeys/previews.ts";
 import type { Belief } from "../../zone/persistence/knowledge-record.ts";
 import type { StoredJourneyEnd } from "../store/store.ts";

@@ -7,7 +7,7 @@ const LOGINS_PER_SECOND = 2;
 const KEPT_MS = 10_000;
 
 /** What a client may still send. */
-export class Allowance {
+export class ClientAllowance {
   readonly messages: TokenBucket;
   readonly bytes: TokenBucket;
   readonly orders: TokenBucket;
@@ -31,7 +31,7 @@ export class Allowance {
 
 /** One allowance for each account, which outlasts its sockets, so that connecting again gains nothing. */
 export class Allowances {
-  private readonly byAccount = new Map<string, { allowance: Allowance; sockets: number; idleSinceMs: number }>();
+  private readonly byAccount = new Map<string, { allowance: ClientAllowance; sockets: number; idleSinceMs: number }>();
   private readonly limits: Limits;
   private readonly clock: HostClock;
 
@@ -41,10 +41,10 @@ export class Allowances {
   }
 
   /** Call `giveBack` when the socket has closed. */
-  borrow(account: string): { allowance: Allowance; giveBack(): void } {
+  borrow(account: string): { allowance: ClientAllowance; giveBack(): void } {
     const { byAccount, limits, clock } = this;
     const kept = byAccount.get(account) ?? {
-      allowance: new Allowance(limits, clock.nowMs()),
+      allowance: new ClientAllowance(limits, clock.nowMs()),
       sockets: 0,
       idleSinceMs: 0,
     };

@@ -3,7 +3,7 @@ import type { WebSocket } from "ws";
 import { encodeNotice } from "../../protocol/notices.ts";
 import type { Dismissal } from "../cluster/messages.ts";
 import { systemClock } from "../platform/clock.ts";
-import { Allowance } from "./allowances.ts";
+import { ClientAllowance } from "./allowances.ts";
 import type { Limits } from "./limits.ts";
 import type { ClientTransport, TransportListener } from "./transport.ts";
 
@@ -22,7 +22,7 @@ export class SocketTransport implements ClientTransport {
   /** Until there is one, what the client says is dropped: the server speaks first. */
   session: TransportListener | undefined;
   /** Its own, until its account is let in. */
-  allowance: Allowance;
+  allowance: ClientAllowance;
   private heardFrom = true;
   private readonly socket: WebSocket;
   private readonly limits: Limits;
@@ -33,7 +33,7 @@ export class SocketTransport implements ClientTransport {
     this.traffic = traffic;
     this.socket = socket;
     this.limits = limits;
-    this.allowance = new Allowance(limits, systemClock.nowMs());
+    this.allowance = new ClientAllowance(limits, systemClock.nowMs());
     // Counted beneath the WebSocket, where fragments that never make a message show too.
     stream.prependListener("data", ({ length }: Buffer) => this.countBytes(length));
     socket.on("message", (bytes: Buffer, isBinary) => this.receive(bytes, isBinary));

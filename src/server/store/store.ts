@@ -233,7 +233,7 @@ export interface Commit {
   journeyEnds?: JourneyEnd[];
 }
 
-export interface Account extends Standing {
+export interface StoredAccount extends Standing {
   /** What `beginSession` last gave, or 0. */
   session: number;
   /** Absent if it never had one, or that entity has been deleted. */
@@ -318,7 +318,7 @@ export interface Store extends OperatorStore {
   keepGuest(account: string, forMs: number): Promise<void>;
   /** The accounts whose characters have logged out inside an area of a zone. */
   restingIn(zone: Unit, area: Box): Promise<string[]>;
-  readAccount(account: string): Promise<Account>;
+  readAccount(account: string): Promise<StoredAccount>;
   findEntity(id: number): Promise<LocatedEntity | undefined>;
   /** In every zone and state, by id: the first `limit` whose ids are above `after`. */
   entitiesOf(owner: string, after: number, limit: number): Promise<LocatedEntity[]>;

@@ -1,7 +1,7 @@
 import { MessageChannel } from "node:worker_threads";
 import { expect, onTestFinished, test } from "vitest";
 import { WayfareError } from "../../base/errors.ts";
-import { answerCalls, Caller } from "./rpc.ts";
+import { answerCalls, ThreadCaller } from "./rpc.ts";
 
 const api = {
   factor: 2,
@@ -19,7 +19,7 @@ function connect() {
   onTestFinished(() => port1.close());
   answerCalls(port1, api);
   for (const port of [port1, port2]) port.postMessage(null);
-  return new Caller<typeof api>(port2);
+  return new ThreadCaller<typeof api>(port2);
 }
 
 test("answers find their calls in any order, among other messages", async () => {

@@ -33,7 +33,7 @@ function isOfKind<Message extends Call | Answer>(message: unknown, kind: Message
   return (message as Partial<Message> | null | undefined)?.rpc === kind;
 }
 
-/** Runs the methods of `api` for the `Caller` at the port's other end. Returns the function that stops it. */
+/** Runs the methods of `api` for the `ThreadCaller` at the port's other end. Returns the function that stops it. */
 export function answerCalls(port: Port, api: object): () => void {
   const run = ({ method, args }: Call): unknown => {
     const body: unknown = Reflect.get(api, method);
@@ -57,7 +57,7 @@ export function answerCalls(port: Port, api: object): () => void {
 }
 
 /** One to a port. It has no timeout: whoever learns that the other thread has ended calls `close`. */
-export class Caller<Api> {
+export class ThreadCaller<Api> {
   private readonly port: Port;
   private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   private lastId = 0;

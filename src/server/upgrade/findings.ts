@@ -3,7 +3,7 @@ import { show, WayfareError } from "../../base/errors.ts";
 import type { RowSort } from "../store/revision.ts";
 
 /** Something stored that stops the game from starting. Those of one cause are counted as one. */
-export interface Obstacle {
+export interface Misfit {
   code: "field-mismatch" | "migration-failed";
   /** What is wrong, without a full stop. */
   cause: string;
@@ -29,14 +29,14 @@ const NOUNS: Record<RowSort, [one: string, several: string]> = {
 const digits = (count: number): string => count.toLocaleString("en");
 
 export class Findings {
-  readonly obstacles = new Map<string, Obstacle>();
+  readonly obstacles = new Map<string, Misfit>();
   /** How many rows change, by sort. */
   readonly changed = new Map<RowSort, number>();
   /** What the owner should know, with how many it concerns. */
   private readonly notices = new Map<string, number>();
 
   /** `describe` runs only for the first of its cause. */
-  obstruct(cause: string, describe: () => Omit<Obstacle, "cause" | "count">): void {
+  obstruct(cause: string, describe: () => Omit<Misfit, "cause" | "count">): void {
     const known = this.obstacles.get(cause);
     if (known) known.count++;
     else if (this.obstacles.size < MOST_LISTED) this.obstacles.set(cause, { ...describe(), cause, count: 1 });

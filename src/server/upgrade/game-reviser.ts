@@ -9,7 +9,7 @@ import { RowUpgrade } from "./row-upgrade.ts";
 import { type Step, stepsSince } from "./steps.ts";
 
 /** What a pass over the store began with, and what it found. */
-export interface Survey {
+export interface UpgradePass {
   stored: GameShape | undefined;
   steps: Step[];
   findings: Findings;
@@ -43,10 +43,10 @@ function sortsFor(steps: Step[]): RowSort[] {
 export function reviserFor(
   world: WorldDefinition,
   { decide, onProgress }: ReviserOptions,
-): Reviser & { survey?: Survey } {
+): Reviser & { survey?: UpgradePass } {
   const game = shapeOf(world);
   let rows: RowUpgrade | undefined;
-  const under = (): Survey & { rows: RowUpgrade } => {
+  const under = (): UpgradePass & { rows: RowUpgrade } => {
     assert(reviser.survey !== undefined && rows !== undefined, "a revision begins before it is given rows");
     return { ...reviser.survey, rows };
   };
@@ -58,7 +58,7 @@ export function reviserFor(
       return findings.change(sort, changes);
     };
 
-  const reviser: Reviser & { survey?: Survey } = {
+  const reviser: Reviser & { survey?: UpgradePass } = {
     begin(found): Revision | undefined {
       const stored = found.game && fromStoredGame(found.game);
       const refusal = tooOld(game, stored);

@@ -5,7 +5,7 @@ import { isRefusal } from "../cluster/requests.ts";
 import { pause, repeat } from "../platform/clock.ts";
 import type { Revisable } from "../store/revision.ts";
 import type { GameInUse } from "../store/stored-game.ts";
-import { type ReviserOptions, reviserFor, type Survey, tooOld } from "./game-reviser.ts";
+import { type ReviserOptions, reviserFor, tooOld, type UpgradePass } from "./game-reviser.ts";
 import { differences, fromStoredGame, type GameShape, shapeOf, shortcomings, toStoredGame } from "./game-shape.ts";
 
 const LOOK_MS = 1000;
@@ -165,7 +165,10 @@ export class Upgrader {
     return (await this.look()).game?.id === this.id;
   }
 
-  private async revise(mode: "commit" | "rehearse", decide: ReviserOptions["decide"]): Promise<Survey | undefined> {
+  private async revise(
+    mode: "commit" | "rehearse",
+    decide: ReviserOptions["decide"],
+  ): Promise<UpgradePass | undefined> {
     const { store, world, clock, log } = this.platform;
     const task = mode === "commit" ? "Upgrading the stored world" : "Checking the stored world";
     let loggedAtMs = clock.nowMs();

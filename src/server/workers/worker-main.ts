@@ -9,7 +9,7 @@ import { Log } from "../platform/log.ts";
 import { launchHere, threadMapsOf } from "../runtime/launch-here.ts";
 import type { OpenStore } from "../store/sql-store.ts";
 import { STORE_METHODS } from "../store/store-methods.ts";
-import { answerCalls, Caller } from "../threads/rpc.ts";
+import { answerCalls, ThreadCaller } from "../threads/rpc.ts";
 import {
   BEATS,
   CURRENT_RUN,
@@ -26,8 +26,8 @@ const { source, pulse, storePort } = workerData as WorkerSetup;
 // Calls wait in the port until the game is loaded and something listens.
 const world = await loadGame(source);
 const maps = threadMapsOf({ world, clock: systemClock });
-const main = new Caller<MainCalls>(port);
-const storeThread = new Caller<OpenStore>(storePort);
+const main = new ThreadCaller<MainCalls>(port);
+const storeThread = new ThreadCaller<OpenStore>(storePort);
 const log = new Log((entry) => main.notify("log", entry), systemClock);
 const runs = new Map<number, Run>();
 const listeners = new Map<number, (message: unknown) => void>();

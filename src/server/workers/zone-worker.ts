@@ -4,7 +4,7 @@ import type { Run, RunEvent } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
 import { type Failure, failureOf } from "../platform/log.ts";
 import { type Lease, LOAD_PER_LEASE } from "../store/store.ts";
-import { answerCalls, Caller } from "../threads/rpc.ts";
+import { answerCalls, ThreadCaller } from "../threads/rpc.ts";
 import { startThread } from "../threads/start-thread.ts";
 import {
   BEATS,
@@ -45,7 +45,7 @@ export class ZoneWorker {
   private readonly limits: WorkerLimits;
   private readonly onVacant: () => void;
   private readonly thread: Worker;
-  private readonly worker: Caller<WorkerCalls>;
+  private readonly worker: ThreadCaller<WorkerCalls>;
   private readonly stopRelaying: () => void;
   private readonly watchdog: NodeJS.Timeout;
   private launched = 0;
@@ -68,7 +68,7 @@ export class ZoneWorker {
       transferList: [storePort],
       resourceLimits: { maxOldGenerationSizeMb: limits.heapMb },
     });
-    this.worker = new Caller(this.thread);
+    this.worker = new ThreadCaller(this.thread);
     this.stopRelaying = answerCalls(this.thread, this.relays());
     this.thread.on("error", (error: NodeJS.ErrnoException) => {
       const message = `It filled its worker's heap of ${limits.heapMb} MB.`;

@@ -6,7 +6,7 @@ import { ABOARD, FALLING } from "../entities/entity-table.ts";
 import type { Population } from "../entities/population.ts";
 import { GroundHistory, THE_SOURCE } from "./ground-history.ts";
 import { PastGround } from "./past-ground.ts";
-import { Region } from "./region.ts";
+import { ReachableNodes } from "./region.ts";
 
 /** Metres. A body with no room within this stays where it is, and finds no route until the ground opens. */
 export const FREE_SPOT_REACH = 256;
@@ -99,7 +99,7 @@ function findRefuge(agent: NavAgent, from: Standpoint, first: number | undefined
 }
 
 function refugeOn(ground: PastGround, agent: NavAgent, from: Standpoint, built: number): NavPosition | undefined {
-  const rooms: { spot: NavPosition; region: Region }[] = [];
+  const rooms: { spot: NavPosition; region: ReachableNodes }[] = [];
   let looked = 0;
   for (const { x, y, stance } of ground.nodesFrom(from, from.behind)) {
     const centre = { x: agent.centreOf(x), y: agent.centreOf(y), z: stance.level };
@@ -117,10 +117,10 @@ function refugeOn(ground: PastGround, agent: NavAgent, from: Standpoint, built: 
   return rooms.find(({ region }) => !region.isSealed || ROOM_RATIO * region.size > largest)?.spot;
 }
 
-function regionAt(agent: NavAgent, spot: NavPosition, built: number): Region {
+function regionAt(agent: NavAgent, spot: NavPosition, built: number): ReachableNodes {
   const { cellsPerMetre } = agent;
   const nodes = Math.min(Math.max(LARGEST_ROOM, built + 1) * cellsPerMetre * cellsPerMetre, MOST_LOOKED_AT);
-  return new Region(agent.walk, nodeAt(agent, spot)).grow(nodes);
+  return new ReachableNodes(agent.walk, nodeAt(agent, spot)).grow(nodes);
 }
 
 export function nodeAt(agent: NavAgent, { x, y, layer }: NavPosition): NavPosition {

@@ -7,7 +7,7 @@ import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 const SPAN = 4096;
 
 /** The nodes that a mover can get to from one, flooded only as far as is asked. Places are nodes, not metres. */
-export class Region {
+export class ReachableNodes {
   private readonly walk: WalkMap;
   private readonly isClosed: (x: number, y: number, layer: number) => boolean;
   private readonly seen = new Set<number>();

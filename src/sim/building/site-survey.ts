@@ -7,7 +7,7 @@ import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { DEAD, FAR } from "../entities/entity-table.ts";
 import type { SimContext } from "../sim-context.ts";
 import { nodeAt } from "./displacement.ts";
-import { Region } from "./region.ts";
+import { ReachableNodes } from "./region.ts";
 
 /** Square metres. Ground that is larger does not count as sealed. */
 const LARGEST_ENCLOSURE = 128 * 128;
@@ -67,7 +67,7 @@ export class SiteSurvey {
   /** The living bodies that it would cut off from the larger part of the ground that they can walk to now. */
   sealedIn(): number[] {
     const { population } = this.sim;
-    const rooms = new Map<WalkMap, Region[]>();
+    const rooms = new Map<WalkMap, ReachableNodes[]>();
     return this.bodiesWithin(FURTHEST_SEALED).filter((slot) => {
       const { agent, mover, maxSpeed } = population.kindOf(slot);
       if (mover.flies !== false || maxSpeed === 0 || population.table.has(slot, FAR)) return false;
@@ -91,7 +91,7 @@ export class SiteSurvey {
   }
 
   /** Floods from all round the site at once, so that on open ground it ends as soon as the floods have met. */
-  private roomsFor({ walk, cellsPerMetre }: NavAgent): Region[] {
+  private roomsFor({ walk, cellsPerMetre }: NavAgent): ReachableNodes[] {
     const { x, y, width, height } = this.cells;
     const [back, on] = [(walk.footprint - 1) >> 1, walk.footprint >> 1];
     const closed = { x: x - on, y: y - on, width: width + on + back, height: height + on + back };
@@ -105,7 +105,7 @@ export class SiteSurvey {
     const most = Math.min(LARGEST_ENCLOSURE * cellsPerMetre * cellsPerMetre, MOST_NODES);
     let sides = neighboursOf(walk, closed, isClosed).map((first) => ({
       first,
-      region: new Region(walk, first, isClosed),
+      region: new ReachableNodes(walk, first, isClosed),
     }));
     for (let size = 16; ; size = Math.min(2 * size, most)) {
       const kept: typeof sides = [];
@@ -120,8 +120,8 @@ export class SiteSurvey {
       if (open.length <= 1 || size === most) break;
     }
     const largest = Math.max(0, ...sides.map(({ region }) => (region.isSealed ? region.size : Infinity)));
-    const wasLarger = (first: NavPosition, { size }: Region): boolean =>
-      !new Region(walk, first).grow(size + closed.width * closed.height + 1).isSealed;
+    const wasLarger = (first: NavPosition, { size }: ReachableNodes): boolean =>
+      !new ReachableNodes(walk, first).grow(size + closed.width * closed.height + 1).isSealed;
     const main = sides.find(({ region }) => region.size === largest);
     return sides
       .filter((side) => side !== main && side.region.isSealed && wasLarger(side.first, side.region))

@@ -15,7 +15,7 @@ const CUT_OFF_COST = 100;
 const SHORTCUT_POINTS = 24;
 
 /** A way that must be left clear, by so many metres from centre to centre. */
-export interface Lane {
+export interface Clearway {
   readonly way: Way;
   readonly berth: number;
 }
@@ -27,7 +27,7 @@ export interface Aside {
   cost: number;
 }
 
-export function isClearOf(lanes: readonly Lane[], at: Position): boolean {
+export function isClearOf(lanes: readonly Clearway[], at: Position): boolean {
   return lanes.every(({ way, berth }) => approachOf(way, at).gap >= berth);
 }
 
@@ -37,7 +37,7 @@ export function findAside(
   slot: number,
   kind: KindRules,
   from: RoutePoint,
-  lanes: readonly Lane[],
+  lanes: readonly Clearway[],
   obstacles: Obstacles,
 ): Aside | undefined {
   if (isClearOf(lanes, from)) return { route: [from], cost: 0 };
@@ -59,7 +59,7 @@ export function findAside(
 }
 
 /** The places straight to the right and the left that just clear a lane. */
-function sidesteps({ agent }: KindRules, from: RoutePoint, { way, berth }: Lane): RoutePoint[] {
+function sidesteps({ agent }: KindRules, from: RoutePoint, { way, berth }: Clearway): RoutePoint[] {
   const { along } = approachOf(way, from);
   const [middle, bearing] = [pointAlong(way, along), bearingOf(way, along)];
   return [1.05 * berth, -1.05 * berth].flatMap((metres) => {

@@ -7,7 +7,7 @@ import { LEAPING, type Trail } from "../entities/entity-table.ts";
 import type { SimContext } from "../sim-context.ts";
 import type { TrailWalker } from "../trails/trail-walker.ts";
 import { originOf, postOf } from "../trails/trails.ts";
-import { type Aside, findAside, isClearOf, type Lane, wayBack } from "./aside.ts";
+import { type Aside, type Clearway, findAside, isClearOf, wayBack } from "./aside.ts";
 import type { QuickSearches } from "./quick-searches.ts";
 import type { Solids } from "./solids.ts";
 import type { StallWatch } from "./stall-watch.ts";
@@ -59,7 +59,7 @@ interface Wait {
   readonly stop: number;
   /** Where its way met the turn's. It waits while any member has that or the body itself ahead. */
   readonly junction: Position;
-  readonly lanes: readonly Lane[];
+  readonly lanes: readonly Clearway[];
   /** The member that it was last found to wait for. */
   member: number;
 }
@@ -307,13 +307,18 @@ export class RightOfWay {
     else if (!population.table.trail[waiter]?.post || this.solids.isLenient(waiter, slot)) this.join(slot, turn);
   }
 
-  private giveWay(slot: number, turn: Turn, member: number, lanes: readonly Lane[], junction?: Position): boolean {
+  private giveWay(slot: number, turn: Turn, member: number, lanes: readonly Clearway[], junction?: Position): boolean {
     if (!this.searches.areLeft) return false;
     const aside = this.asideFor(slot, turn, member, lanes);
     return aside !== undefined && this.stepAside(slot, turn, member, lanes, aside, junction);
   }
 
-  private asideFor(slot: number, turn: Turn | undefined, member: number, lanes: readonly Lane[]): Aside | undefined {
+  private asideFor(
+    slot: number,
+    turn: Turn | undefined,
+    member: number,
+    lanes: readonly Clearway[],
+  ): Aside | undefined {
     const { population } = this.sim;
     const { solids } = this;
     if (population.table.has(slot, LEAPING) || population.speedOf(slot) === 0) return undefined;
@@ -337,7 +342,7 @@ export class RightOfWay {
     slot: number,
     turn: Turn,
     member: number,
-    lanes: readonly Lane[],
+    lanes: readonly Clearway[],
     { route }: Aside,
     junction?: Position,
   ): boolean {
@@ -408,11 +413,11 @@ export class RightOfWay {
     return flowPast(wayOf(population, slot, COMPARED), wayOf(population, past, COMPARED), near);
   }
 
-  private lanesOf(member: number, other: number): Lane[] {
+  private lanesOf(member: number, other: number): Clearway[] {
     return [this.laneOf(wayOf(this.sim.population, member, CLEARED), member, other)];
   }
 
-  private laneOf(way: readonly Position[], slot: number, other: number): Lane {
+  private laneOf(way: readonly Position[], slot: number, other: number): Clearway {
     return { way, berth: this.solids.berth(slot, other) };
   }
 

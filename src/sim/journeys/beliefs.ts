@@ -6,7 +6,7 @@ import type { EdgeStates } from "./edge-states.ts";
 export type Knower = string | number;
 
 /** What is believed about a blocked road edge. */
-export interface Blockage {
+export interface BelievedBlockage {
   /** Whether it was seen, or a traveller failed to get through. */
   readonly learnedBy: "sight" | "failure";
   /** In world time. */
@@ -29,7 +29,7 @@ export interface BeliefListener {
 /** The edges that each knower believes blocked. Every other edge is believed open. */
 export class Beliefs {
   readonly listener: BeliefListener;
-  readonly byKnower = new Map<Knower, Map<number, Blockage>>();
+  readonly byKnower = new Map<Knower, Map<number, BelievedBlockage>>();
   readonly omniscient = new Set<Knower>();
   private readonly clock: Clock;
   private readonly truth: EdgeStates;
@@ -48,7 +48,7 @@ export class Beliefs {
     return new Set([...(believed?.keys() ?? []), ...(known ? this.truth.blocked() : []), ...(alsoBlocked ?? [])]);
   }
 
-  believe(knower: Knower, edge: number, blockage: Blockage): void {
+  believe(knower: Knower, edge: number, blockage: BelievedBlockage): void {
     const before = this.byKnower.get(knower)?.has(edge);
     if (!this.hold(knower, edge, blockage)) return;
     this.listener.onBeliefWritten(knower);
@@ -56,8 +56,8 @@ export class Beliefs {
   }
 
   /** Like `believe`, but nobody is told. False if a belief that lasts as long is held already. */
-  hold(knower: Knower, edge: number, blockage: Blockage): boolean {
-    const blockages = this.byKnower.get(knower) ?? new Map<number, Blockage>();
+  hold(knower: Knower, edge: number, blockage: BelievedBlockage): boolean {
+    const blockages = this.byKnower.get(knower) ?? new Map<number, BelievedBlockage>();
     if ((blockages.get(edge)?.expiresAtMs ?? -Infinity) >= blockage.expiresAtMs) return false;
     this.byKnower.set(knower, blockages.set(edge, blockage));
     this.firstExpiryMs = Math.min(this.firstExpiryMs, blockage.expiresAtMs);

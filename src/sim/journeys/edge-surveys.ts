@@ -12,14 +12,14 @@ import { type Task, TicketLane } from "../planning/lanes.ts";
 const METRE_CHARGE = 32;
 
 /** What a kind of mover would meet along an edge. */
-export interface Survey {
+export interface EdgeSurvey {
   /** The factor on its speed, averaged over the edge. */
   readonly pace: number;
   /** Chunks in which it cannot keep to the edge's line, and so must walk in detail. */
   readonly rough: ReadonlySet<number>;
 }
 
-const SMOOTH: Survey = { pace: 1, rough: new Set() };
+const SMOOTH: EdgeSurvey = { pace: 1, rough: new Set() };
 
 /** Finds out, on first use and within the journeys' budget, which edges a kind can travel by timer. */
 export class EdgeSurveys {
@@ -28,7 +28,7 @@ export class EdgeSurveys {
   private readonly kinds: readonly KindRules[];
   /** By kind: whether the graph vouches for every edge, and no surface changes the kind's speed. */
   private readonly vouchedFor: readonly boolean[];
-  private readonly surveys = new Map<number, Survey>();
+  private readonly surveys = new Map<number, EdgeSurvey>();
   private readonly wanted = new Set<number>();
 
   constructor(clock: Clock, graph: RoadGraph, kinds: readonly KindRules[]) {
@@ -42,7 +42,7 @@ export class EdgeSurveys {
   }
 
   /** Undefined until the survey that this asks for is done, and always for a mover that keeps to tiles. */
-  of(kind: KindRules, edge: number): Survey | undefined {
+  of(kind: KindRules, edge: number): EdgeSurvey | undefined {
     if (kind.mover.movement !== "free") return undefined;
     if (this.vouchedFor[kind.index]) return SMOOTH;
     const key = edge * this.kinds.length + kind.index;

@@ -1,8 +1,9 @@
+import type { Waypoint } from "../../base/point.ts";
 import { distance, type Point } from "../../base/point.ts";
 import type { Stage } from "../../nav/atlas/itinerary.ts";
 import { coarsen } from "../../nav/smooth/coarsen.ts";
 import type { OrderContext } from "../orders/order-context.ts";
-import type { Atlas, JourneyRecord, Waypoint } from "./journey-record.ts";
+import type { Atlas, JourneyRecord } from "./journey-record.ts";
 import type { AtlasAnswer, PortalLinks } from "./portal-links.ts";
 import { MOST_POINTS } from "./way-ahead.ts";
 
@@ -13,7 +14,7 @@ export interface ItineraryListener {
 }
 
 /** Has a journey decide anew which portals to take, when it next plans. */
-export function dropItinerary(journey: JourneyRecord): void {
+function dropItinerary(journey: JourneyRecord): void {
   delete journey.itinerary;
   journey.portal = undefined;
 }

@@ -1,4 +1,5 @@
 import { show, WayfareError } from "../../base/errors.ts";
+import type { Waypoint } from "../../base/point.ts";
 import { type Box, contains, type Point } from "../../base/point.ts";
 import { requireBoolean, requireChoice, requireObject, requirePoint, requireText } from "../../base/validation.ts";
 import type { Stage } from "../../nav/atlas/itinerary.ts";
@@ -12,12 +13,6 @@ import type { CoursePlace } from "./course-reader.ts";
 
 /** A journey that has had so many itineraries to one waypoint is going round in circles. */
 export const MOST_ITINERARIES = 32;
-
-/** A point that a journey goes through. */
-export interface Waypoint extends Point {
-  /** In a served world. Default: the map that the traveller is on. */
-  map?: string;
-}
 
 /** What a zone knows of the world's other maps. */
 export interface Atlas {

@@ -9,7 +9,7 @@ import { lengthOf } from "../../nav/smooth/coarsen.ts";
 import { FREE_SPOT_REACH } from "../building/displacement.ts";
 import { pointAt } from "../trails/trails.ts";
 import type { Pad } from "./portal-links.ts";
-import { statusOf, unfinishedRoute, type Way, type WayFinder, type WayRequest } from "./way-finder.ts";
+import { type RouteOrCourse, statusOf, unfinishedRoute, type WayFinder, type WayRequest } from "./way-finder.ts";
 
 /** Metres by which a way may end further from its waypoint than the nearest open ground, and be as good as any. */
 const NEAR_ENOUGH = 1.5;
@@ -26,7 +26,7 @@ export interface PadRequest extends WayRequest {
 /** The best way to a waypoint within one zone. */
 export interface LocalWay {
   /** To the first pad, or else to the waypoint. */
-  way: Way;
+  way: RouteOrCourse;
   /** All of it, if it takes a pad. */
   stages: Stage[] | undefined;
 }
@@ -39,7 +39,7 @@ interface Hop {
   /** Up to its start. */
   readonly spent: number;
   /** Set once it has been searched. */
-  found?: { way: Way; points: Point[]; portal?: Point };
+  found?: { way: RouteOrCourse; points: Point[]; portal?: Point };
 }
 
 /** Where a way that cannot reach its waypoint is content to end, if there is such a place. */
@@ -61,7 +61,7 @@ function gapTo({ shape }: Pad, from: Point): number {
 }
 
 function* searchHop(finder: WayFinder, request: PadRequest, { from, pad }: Hop, budget: Budget): Sliced<Hop["found"]> {
-  const search = (part: WayRequest): Sliced<Way> =>
+  const search = (part: WayRequest): Sliced<RouteOrCourse> =>
     request.foresees ? finder.foresee(part, budget) : finder.find(part, budget);
   if (!pad) {
     const way = yield* search({ ...request, from });

@@ -2,7 +2,7 @@
 import type { Point } from "../../base/point.ts";
 import type { Doorway } from "../../nav/atlas/doorway.ts";
 import type { Stage } from "../../nav/atlas/itinerary.ts";
-import type { Place } from "../../nav/atlas/survey.ts";
+import type { PortalTarget } from "../../nav/atlas/survey.ts";
 
 /** A portal that leads to another point of its own zone. */
 export interface Pad extends Doorway {
@@ -10,7 +10,7 @@ export interface Pad extends Doorway {
 }
 
 export interface AtlasRequest {
-  from: Place;
+  from: PortalTarget;
   to: (Point & { map: string })[];
   /** Whether a waypoint on another map counts as reached at the nearest point that can be. */
   nearest: boolean;
@@ -31,7 +31,7 @@ export interface PortalLinks {
   /** Whether any leads where only the atlas can follow. */
   leadAway(slot: number): boolean;
   /** Where the one at this point leads. */
-  exitAt(slot: number, point: Point): (Partial<Place> & { here: boolean }) | undefined;
+  exitAt(slot: number, point: Point): (Partial<PortalTarget> & { here: boolean }) | undefined;
   /** `onAnswer` runs at the start of a later tick. */
   askAtlas(slot: number, request: AtlasRequest, onAnswer: (answer: AtlasAnswer) => void): void;
   /** Sends a traveller through the one at its goal, if it stands in that. Returns whether it does. */

@@ -1,6 +1,6 @@
-import type { Point } from "../../base/point.ts";
+import type { Point, Waypoint } from "../../base/point.ts";
 import type { Stage } from "../../nav/atlas/itinerary.ts";
-import type { Place } from "../../nav/atlas/survey.ts";
+import type { PortalTarget } from "../../nav/atlas/survey.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import type { AheadPoint } from "../../protocol/journey-view.ts";
 import { FREE_SPOT_REACH } from "../building/displacement.ts";
@@ -9,7 +9,7 @@ import { ownerOf } from "../planning/fair-queue.ts";
 import { TicketLane } from "../planning/lanes.ts";
 import { pointAt } from "../trails/trails.ts";
 import { knowerOf } from "./beliefs.ts";
-import { isElsewhere, MOST_ITINERARIES, type Waypoint } from "./journey-record.ts";
+import { isElsewhere, MOST_ITINERARIES } from "./journey-record.ts";
 import { fallsShort, findLocalWay, standInFor } from "./pad-finder.ts";
 import type { AtlasAnswer, PortalLinks } from "./portal-links.ts";
 import type { RoadTravel } from "./road-travel.ts";
@@ -106,7 +106,7 @@ class PreviewSearch {
     const isHere = !exit || (exit.here && exit.x !== undefined);
     const spot = isHere ? agent.nearestFreeSpot(end as Point, FREE_SPOT_REACH) : undefined;
     if (spot) this.goOn(next + 1, pointAt(agent, spot));
-    else this.ask({ map, ...end } as Place, waypoints.slice(next + 1), (answer) => this.finishWith(answer));
+    else this.ask({ map, ...end } as PortalTarget, waypoints.slice(next + 1), (answer) => this.finishWith(answer));
   }
 
   /** The atlas plans all the rest, and the ground has the last word on the walk to the first portal. */
@@ -172,7 +172,7 @@ class PreviewSearch {
     });
   }
 
-  private ask(from: Place, waypoints: readonly Waypoint[], then: (answer: AtlasAnswer) => void): void {
+  private ask(from: PortalTarget, waypoints: readonly Waypoint[], then: (answer: AtlasAnswer) => void): void {
     const { slot, map, nearest } = this.request;
     if (map === undefined) {
       this.finish("no-route");

@@ -29,9 +29,9 @@ export interface WayRequest {
 }
 
 /** A route over the ground, which may be "no-route", or a course over the roads. */
-export type Way = Route | Course;
+export type RouteOrCourse = Route | Course;
 
-export function statusOf(way: Way): Route["status"] {
+export function statusOf(way: RouteOrCourse): Route["status"] {
   return "status" in way ? way.status : "found";
 }
 
@@ -53,14 +53,14 @@ export class WayFinder {
   }
 
   /** From `from` on. */
-  pointsOf(way: Way, from: Point): Point[] {
+  pointsOf(way: RouteOrCourse, from: Point): Point[] {
     const rest =
       "status" in way ? way.points : this.roads?.roadTravel.reader.load(way, { ...from, piece: 0, vertex: 0 }).rest();
     return [from, ...(rest ?? [])];
   }
 
   /** For a preview. With roads, only they are asked: a search over the ground would tell of edits that the owner has not seen. */
-  *foresee(request: WayRequest, budget: Budget): Sliced<Way> {
+  *foresee(request: WayRequest, budget: Budget): Sliced<RouteOrCourse> {
     const { kind, from, waypoint, nearest } = request;
     if (!this.roads || kind.hull) return yield* this.find(request, budget);
     yield* budget.pay(PLAN_CHARGE);
@@ -73,7 +73,7 @@ export class WayFinder {
     return course === "gave-up" ? unfinishedRoute(from) : noRoute();
   }
 
-  *find(request: WayRequest, budget: Budget): Sliced<Way> {
+  *find(request: WayRequest, budget: Budget): Sliced<RouteOrCourse> {
     const { kind, from, waypoint, nearest, blocked } = request;
     const overGround = (limit: number): Sliced<Route | undefined> =>
       this.context.searchers.searchInSlices(budget, requestFor(kind, from, waypoint, nearest), limit);
@@ -104,7 +104,7 @@ export class WayFinder {
   }
 
   /** As near as may be to a waypoint that no course reaches. The ground tells that exactly, but only close by. */
-  private *findApproach(request: WayRequest, budget: Budget): Sliced<Way | undefined> {
+  private *findApproach(request: WayRequest, budget: Budget): Sliced<RouteOrCourse | undefined> {
     const { kind, from, waypoint, blocked } = request;
     const approach = yield* this.findCourse(request, waypoint, budget, true);
     const course = typeof approach === "string" ? undefined : approach;

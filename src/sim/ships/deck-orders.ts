@@ -1,10 +1,11 @@
 import { heading, wrapAngle } from "../../base/angles.ts";
 import { copyData } from "../../base/plain-data.ts";
+import type { Waypoint } from "../../base/point.ts";
 import { distance, type Point, type Position } from "../../base/point.ts";
 import type { EndReason, OrderEnd } from "../../protocol/order-end.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import { ASLEEP, DEAD, LEAPING, PUSHED } from "../entities/entity-table.ts";
-import { asJourney, isElsewhere, type JourneyRecord, type Waypoint } from "../journeys/journey-record.ts";
+import { asJourney, isElsewhere, type JourneyRecord } from "../journeys/journey-record.ts";
 import type { FaceRecord } from "../orders/face.ts";
 import type { FleeRecord } from "../orders/flee.ts";
 import type { FollowRecord } from "../orders/follow.ts";

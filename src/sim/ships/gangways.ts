@@ -13,18 +13,18 @@ const PROBE_STEP = 0.25;
 const KNEE = 0.5;
 
 /** A place on a level. `z` is in that level's metres too. */
-export interface Landing extends NavPosition, Position {
+export interface GangwayEnd extends NavPosition, Position {
   level: Level;
 }
 
 /** The two ends of a step from one level to another. */
 export interface Gangway {
-  from: Landing;
-  to: Landing;
+  from: GangwayEnd;
+  to: GangwayEnd;
 }
 
 /** Where a body whose feet are at a point of the world would stand on a level, within what it climbs and drops. */
-export function landingAt(level: Level, kind: number, feet: Position): Landing | undefined {
+export function landingAt(level: Level, kind: number, feet: Position): GangwayEnd | undefined {
   const { agent, mover } = level.movement.population.kinds[kind];
   const place = level.fromWorld(feet);
   const layer = agent.layerOf(place);
@@ -41,7 +41,7 @@ function isClear(level: Level, from: Position, to: Position): boolean {
 }
 
 /** The first place of `to` that a body on `from` can step to, going from `feet` in the direction `yaw`. */
-export function stepAcross(from: Level, to: Level, kind: number, feet: Position, yaw: number): Landing | undefined {
+export function stepAcross(from: Level, to: Level, kind: number, feet: Position, yaw: number): GangwayEnd | undefined {
   const reach = WIDEST_GAP + 2 * from.movement.population.kinds[kind].mover.radius;
   for (let metres = PROBE_STEP; metres <= reach; metres += PROBE_STEP) {
     const ahead = { x: feet.x + cosine(yaw) * metres, y: feet.y + sine(yaw) * metres, z: feet.z };

@@ -13,7 +13,7 @@ import { Falls } from "../movement/falls.ts";
 import type { Movement } from "../orders/movement.ts";
 import type { PushOptions } from "../orders/pushes.ts";
 import { Deck, type DeckListener, type Footing, type Level } from "./deck.ts";
-import { type Landing, landingAt, stepAcross } from "./gangways.ts";
+import { type GangwayEnd, landingAt, stepAcross } from "./gangways.ts";
 import type { Plan } from "./plan.ts";
 
 export interface ShipListener {
@@ -78,7 +78,7 @@ export class Ships {
   }
 
   /** Where on a ship a body would stand at a point. With a height, the deck must be nearer to that than the ground is. */
-  landingOn(kind: KindRules, point: Point): Landing | undefined {
+  landingOn(kind: KindRules, point: Point): GangwayEnd | undefined {
     if (kind.hull || kind.mover.flies === true) return undefined;
     for (const level of this.decks.values()) {
       const spot = distance(level, point) <= level.reach ? level.spotAt(kind.index, point) : undefined;
@@ -92,7 +92,7 @@ export class Ships {
   }
 
   /** Puts a body on a level at once. It keeps its facing in the world, its order, and with `fall` its flight. */
-  put(slot: number, { level, x, y, z, layer }: Landing, fall?: Fall): void {
+  put(slot: number, { level, x, y, z, layer }: GangwayEnd, fall?: Fall): void {
     const { population, orders, walking, pushes } = this.ground.movement;
     const { table } = population;
     const yaw = wrapAngle(table.yaw[slot] - level.yaw);
@@ -120,7 +120,7 @@ export class Ships {
   }
 
   /** Has a body walk over from where it is to a place on another level. */
-  walkOver(slot: number, to: Landing): void {
+  walkOver(slot: number, to: GangwayEnd): void {
     const { level, ...end } = to;
     const start = { ...level.fromWorld(this.ground.movement.population.positionOf(slot)), layer: to.layer };
     this.put(slot, to);

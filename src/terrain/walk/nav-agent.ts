@@ -15,7 +15,7 @@ export interface NavPosition {
 }
 
 /** Keeps a point that is pushed against a cell's far edge inside that cell, in metres. */
-export const INSIDE = 1e-6;
+const INSIDE = 1e-6;
 /** How much more a metre of height counts than a metre of ground, so that a body keeps to its own storey. */
 const HEIGHT_WEIGHT = 2;
 /** Cells. Where cells are finer than a metre, it leaves a body some play in the narrowest gap that it fits. */

@@ -20,7 +20,7 @@ const BED_SLOPE = 0.9;
 const NARROWEST = 4.5;
 const WIDEST = 22;
 const REACH_LENGTH = 24;
-const NO_REACHES: readonly Reach[] = [];
+const NO_REACHES: readonly RiverReach[] = [];
 
 interface Station extends Point {
   /** Metres: the water's surface. */
@@ -28,29 +28,29 @@ interface Station extends Point {
 }
 
 /** A straight piece of river, flowing from a to b. */
-export interface Reach {
+export interface RiverReach {
   readonly a: Station;
   readonly b: Station;
   readonly halfWidth: number;
-  next: Reach | undefined;
+  next: RiverReach | undefined;
   /** Metres from the farthest spring. */
   fromSpring: number;
   /** Whether the ground near it may be too steep to walk. */
   gorge: boolean;
 }
 
-export function gapTo({ a, b }: Reach, x: number, y: number): number {
+export function gapTo({ a, b }: RiverReach, x: number, y: number): number {
   return distanceToSegment(x, y, a.x, a.y, b.x, b.y);
 }
 
-export function levelBeside({ a, b }: Reach, x: number, y: number): number {
+export function levelBeside({ a, b }: RiverReach, x: number, y: number): number {
   const dx = b.x - a.x;
   const dy = b.y - a.y;
   return a.level + (b.level - a.level) * clamp(((x - a.x) * dx + (y - a.y) * dy) / (dx * dx + dy * dy), 0, 1);
 }
 
 /** Metres of water, or 0 or less on the bank. */
-export function depthIn(reach: Reach, x: number, y: number): number {
+export function depthIn(reach: RiverReach, x: number, y: number): number {
   return Math.min(DEPTH, BED_SLOPE * (reach.halfWidth - gapTo(reach, x, y)));
 }
 
@@ -60,7 +60,7 @@ function valleySide(metres: number): number {
 }
 
 /** The height that is left of `top` once the reaches have cut their valleys. */
-export function cutValleys(top: number, reaches: readonly Reach[], x: number, y: number): number {
+export function cutValleys(top: number, reaches: readonly RiverReach[], x: number, y: number): number {
   let height = top;
   for (const reach of reaches) {
     const inland = Math.max(0, gapTo(reach, x, y) - reach.halfWidth);
@@ -72,13 +72,13 @@ export function cutValleys(top: number, reaches: readonly Reach[], x: number, y:
 }
 
 /** The point `metres` to the right of a reach's middle, looking downstream; negative is to the left. */
-export function besideReach({ a, b }: Reach, metres: number): Point {
+export function besideReach({ a, b }: RiverReach, metres: number): Point {
   const scale = metres / distance(a, b);
   return { x: (a.x + b.x) / 2 - (b.y - a.y) * scale, y: (a.y + b.y) / 2 + (b.x - a.x) * scale };
 }
 
 /** Lays a winding line of reaches through every dry tile that drains enough others. Upstream tiles come first. */
-function traceReaches(land: Land, { order, downstream, catchment, wet }: Drainage, random: Random): Reach[] {
+function traceReaches(land: Land, { order, downstream, catchment, wet }: Drainage, random: Random): RiverReach[] {
   const { grid } = land;
   const least = 30 + 0.45 * grid.side;
   const tiles = [...order.filter((tile) => catchment[tile] >= least && !wet[tile])].reverse();
@@ -95,7 +95,7 @@ function traceReaches(land: Land, { order, downstream, catchment, wet }: Drainag
   const station = ({ x, y }: Point): Station => ({ x: x + sway * swayX(x, y), y: y + sway * swayY(x, y), level: 0 });
 
   // From the sea upwards, so that each tile's line can end on a station of the line below it.
-  const lines = new Map<number, Reach[]>();
+  const lines = new Map<number, RiverReach[]>();
   for (const tile of tiles.toReversed()) {
     const [here, below] = [centre(tile), centre(downstream[tile])];
     const source = mainSource.get(tile);
@@ -111,7 +111,7 @@ function traceReaches(land: Land, { order, downstream, catchment, wet }: Drainag
     const joined = lineBelow?.[carriesOn ? 0 : lineBelow.length >> 1];
     if (joined) stations.splice(stations.length - (carriesOn ? 1 : 0), 1, joined.a);
     const halfWidth = Math.min(WIDEST, NARROWEST + widening * (Math.sqrt(catchment[tile] / least) - 1));
-    const line: Reach[] = stations
+    const line: RiverReach[] = stations
       .slice(1)
       .map((b, i) => ({ a: stations[i], b, halfWidth, next: joined, fromSpring: 0, gorge: false }));
     for (let i = 1; i < line.length; i++) line[i - 1].next = line[i];
@@ -137,8 +137,8 @@ function intoOpenWater(land: Land, end: Point): Station[] {
 }
 
 /** Sets the water just under its banks, never rising downstream and never below what it runs into. */
-function settleLevels(land: Land, reaches: readonly Reach[]): void {
-  const topBeside = (reach: Reach, metres: number): number => {
+function settleLevels(land: Land, reaches: readonly RiverReach[]): void {
+  const topBeside = (reach: RiverReach, metres: number): number => {
     const { x, y } = besideReach(reach, metres);
     return land.topAt(x, y);
   };
@@ -159,9 +159,9 @@ function settleLevels(land: Land, reaches: readonly Reach[]): void {
 }
 
 export class Rivers {
-  readonly reaches: readonly Reach[];
+  readonly reaches: readonly RiverReach[];
   private readonly land: Land;
-  private readonly bySquare = new Map<number, Reach[]>();
+  private readonly bySquare = new Map<number, RiverReach[]>();
 
   constructor(land: Land, drainage: Drainage, random: Random) {
     this.land = land;
@@ -179,17 +179,17 @@ export class Rivers {
   }
 
   /** Every reach whose valley comes within 8 m of a square. */
-  inSquare(column: number, row: number): readonly Reach[] {
+  inSquare(column: number, row: number): readonly RiverReach[] {
     return this.bySquare.get(chunkKey(column, row)) ?? NO_REACHES;
   }
 
-  near(x: number, y: number): readonly Reach[] {
+  near(x: number, y: number): readonly RiverReach[] {
     return this.inSquare(Math.floor(x / RIVER_SQUARE), Math.floor(y / RIVER_SQUARE));
   }
 
   /** Every reach that passes within `metres` of a point, and some others. Some are listed twice. */
-  within(x: number, y: number, metres: number): Reach[] {
-    const reaches: Reach[] = [];
+  within(x: number, y: number, metres: number): RiverReach[] {
+    const reaches: RiverReach[] = [];
     const beyondFiled = Math.max(0, metres - VALLEY_REACH);
     forEachSquare([x, y, x, y], 0, RIVER_SQUARE, beyondFiled, (column, row) =>
       reaches.push(...this.inSquare(column, row)),

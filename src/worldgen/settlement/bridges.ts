@@ -1,6 +1,6 @@
 import { distance, type Point } from "../../base/point.ts";
 import { between, cellCentre } from "../curves.ts";
-import { besideReach, type Reach, type Rivers } from "../land/rivers.ts";
+import { besideReach, type RiverReach, type Rivers } from "../land/rivers.ts";
 import type { Clearance } from "./clearance.ts";
 import { Spread } from "./spread.ts";
 
@@ -22,7 +22,7 @@ export interface BridgeSite {
 }
 
 /** The deck between two end nodes: a low arch from bank to bank. */
-export class Deck {
+export class BridgeDeck {
   readonly start: Point;
   readonly end: Point;
   readonly span: number;
@@ -49,7 +49,7 @@ export class Deck {
 }
 
 /** A bridge square across a reach, if both banks are clear, above the water and about equally high. */
-export function bridgeSiteOn(reach: Reach, rivers: Rivers, clearance: Clearance): BridgeSite | undefined {
+export function bridgeSiteOn(reach: RiverReach, rivers: Rivers, clearance: Clearance): BridgeSite | undefined {
   if (reach.fromSpring < SHORTEST_BRIDGED) return undefined;
   const pairAt = (setback: number): [Point, Point] => [
     cellCentre(besideReach(reach, -reach.halfWidth - setback)),
@@ -57,7 +57,7 @@ export function bridgeSiteOn(reach: Reach, rivers: Rivers, clearance: Clearance)
   ];
   const [ends, approaches] = [pairAt(END_SETBACK), pairAt(APPROACH_SETBACK)];
   if (!ends.every((end, bank) => clearance.isClear(end, approaches[bank]))) return undefined;
-  const { startHeight, endHeight } = new Deck(...ends, rivers);
+  const { startHeight, endHeight } = new BridgeDeck(...ends, rivers);
   const sound = Math.min(startHeight, endHeight) > reach.a.level + 0.6 && Math.abs(startHeight - endHeight) < 1;
   return sound ? { ends, approaches } : undefined;
 }

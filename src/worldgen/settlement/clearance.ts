@@ -2,7 +2,7 @@ import { distanceToSegment, type Point } from "../../base/point.ts";
 import { segmentsCross } from "../../nav/roads/polyline.ts";
 import { forEachSquare } from "../../nav/roads/squares.ts";
 import type { Land } from "../land/land.ts";
-import { gapTo, type Reach, RIVER_SQUARE, type Rivers, VALLEY_REACH } from "../land/rivers.ts";
+import { gapTo, RIVER_SQUARE, type RiverReach, type Rivers, VALLEY_REACH } from "../land/rivers.ts";
 import type { Town } from "./town-plan.ts";
 
 /** Metres that a course keeps from a river's edge, which also clears the ramps of bridges, and from a town's wall. */
@@ -11,7 +11,7 @@ const WALL_ROOM = 8;
 /** Metres from the world's edge, and from any tile that the sea or a lake may reach. */
 const EDGE_ROOM = 6;
 
-function comesNear(reach: Reach, from: Point, to: Point, metres: number): boolean {
+function comesNear(reach: RiverReach, from: Point, to: Point, metres: number): boolean {
   const { a, b } = reach;
   if (Math.min(a.x, b.x) - Math.max(from.x, to.x) > metres) return false;
   if (Math.min(from.x, to.x) - Math.max(a.x, b.x) > metres) return false;

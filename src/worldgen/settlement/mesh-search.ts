@@ -1,6 +1,6 @@
 import { MinHeap } from "../../base/min-heap.ts";
 import { distance } from "../../base/point.ts";
-import { type Link, type Mesh, type MeshPoint, otherEnd } from "./mesh.ts";
+import { type Link, type MeshPoint, otherEnd, type WayMesh } from "./mesh.ts";
 
 /** The cost per metre that a search expects on the way to its goal. */
 const HASTE = 1.25;
@@ -11,11 +11,11 @@ export class MeshSearch {
   readonly costs: Float64Array;
   /** By point, the index of the start that it was reached from. */
   readonly origins: Int32Array;
-  private readonly mesh: Mesh;
+  private readonly mesh: WayMesh;
   private readonly arrivals: (Link | undefined)[];
   private readonly settled: Uint8Array;
 
-  constructor(mesh: Mesh) {
+  constructor(mesh: WayMesh) {
     this.mesh = mesh;
     this.costs = new Float64Array(mesh.points.length);
     this.origins = new Int32Array(mesh.points.length);

@@ -37,7 +37,7 @@ export function otherEnd({ a, b }: Link, point: MeshPoint): MeshPoint {
 }
 
 /** A fine web of walkable lines over all the land, from which roads and wild edges are picked. */
-export class Mesh {
+export class WayMesh {
   readonly points: MeshPoint[] = [];
   readonly bridges: Link[] = [];
   /** Metres between the nodes of the lattice. */

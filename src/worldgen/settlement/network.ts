@@ -3,7 +3,7 @@ import { clamp, distance, type Point } from "../../base/point.ts";
 import type { EdgeKind } from "../../nav/roads/road-graph.ts";
 import { between, curve } from "../curves.ts";
 import type { Clearance } from "./clearance.ts";
-import { type Link, type Mesh, type MeshPoint, otherEnd } from "./mesh.ts";
+import { type Link, type MeshPoint, otherEnd, type WayMesh } from "./mesh.ts";
 import { MeshSearch } from "./mesh-search.ts";
 import { pavedLinksOf } from "./paving.ts";
 
@@ -11,7 +11,7 @@ import { pavedLinksOf } from "./paving.ts";
 const ROUNDINGS = [0.5, 0.25, 0.1];
 const METRES_PER_CURVE_PIECE = 14;
 
-export interface Way {
+export interface NetworkWay {
   readonly from: MeshPoint;
   readonly to: MeshPoint;
   readonly kind: EdgeKind;
@@ -44,12 +44,12 @@ function cutCorners(points: readonly Point[], clearance: Clearance): Point[] {
 }
 
 /** Splits the paving into edges, with a node at each junction and bridge end, and more along long roads. */
-function builtWays(mesh: Mesh, clearance: Clearance): Way[] {
+function builtWays(mesh: WayMesh, clearance: Clearance): NetworkWay[] {
   for (const point of mesh.points) {
     const paved = pavedLinksOf(point);
     if (paved.length > 0) point.isNode = paved.length !== 2 || paved.some(({ kind }) => kind !== "open");
   }
-  const ways: Way[] = [];
+  const ways: NetworkWay[] = [];
   const used = new Set<Link>();
   const nodes = mesh.points.filter(({ isNode }) => isNode);
   for (const from of nodes) {
@@ -76,7 +76,7 @@ function builtWays(mesh: Mesh, clearance: Clearance): Way[] {
 }
 
 /** Gives each node the country that is nearest to it, and joins every two whose countries meet. */
-function wildWays(mesh: Mesh, clearance: Clearance, built: readonly Way[]): Way[] {
+function wildWays(mesh: WayMesh, clearance: Clearance, built: readonly NetworkWay[]): NetworkWay[] {
   const search = new MeshSearch(mesh);
   const { costs, origins } = search;
   const lengthOf = ({ a, b, kind }: Link): number => (kind === "open" ? distance(a, b) : Infinity);
@@ -102,7 +102,7 @@ function wildWays(mesh: Mesh, clearance: Clearance, built: readonly Way[]): Way[
   });
 }
 
-export function layWays(mesh: Mesh, clearance: Clearance): Way[] {
+export function layWays(mesh: WayMesh, clearance: Clearance): NetworkWay[] {
   const built = builtWays(mesh, clearance);
   return [...built, ...wildWays(mesh, clearance, built)];
 }

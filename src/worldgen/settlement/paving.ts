@@ -1,6 +1,6 @@
 import { distance } from "../../base/point.ts";
 import { between, midpoint } from "../curves.ts";
-import { type Link, type Mesh, type MeshPoint, otherEnd } from "./mesh.ts";
+import { type Link, type MeshPoint, otherEnd, type WayMesh } from "./mesh.ts";
 import { MeshSearch } from "./mesh-search.ts";
 import { Spread } from "./spread.ts";
 
@@ -31,7 +31,7 @@ export function paveWithApproaches({ a, b }: Link): void {
 }
 
 /** Paves the easiest way between neighbouring towns. Returns the squares that can be reached from the first. */
-export function paveRoads(mesh: Mesh, squares: readonly MeshPoint[]): MeshPoint[] {
+export function paveRoads(mesh: WayMesh, squares: readonly MeshPoint[]): MeshPoint[] {
   const search = new MeshSearch(mesh);
   const costOf = ({ effort, paved, kind }: Link): number =>
     paved ? effort : NEW_ROAD_COST * effort + (kind === "bridge" ? NEW_BRIDGE_COST * mesh.latticeSpacing : 0);
@@ -45,7 +45,7 @@ export function paveRoads(mesh: Mesh, squares: readonly MeshPoint[]): MeshPoint[
 }
 
 /** Builds bridges where no road crosses, so that no river is a long barrier. */
-export function buildCountryBridges(mesh: Mesh): void {
+export function buildCountryBridges(mesh: WayMesh): void {
   const spread = new Spread(COUNTRY_BRIDGE_GAP * mesh.latticeSpacing);
   for (const bridge of mesh.bridges) if (bridge.paved) spread.add(bridge.a);
   for (const bridge of mesh.bridges) {
@@ -56,7 +56,7 @@ export function buildCountryBridges(mesh: Mesh): void {
 }
 
 /** Builds a bridge to each piece of land that rivers cut off from `start`. Returns, by point, 1 for all it then reaches. */
-export function bridgeCutOffLand(mesh: Mesh, start: MeshPoint): Uint8Array {
+export function bridgeCutOffLand(mesh: WayMesh, start: MeshPoint): Uint8Array {
   const reached = new Uint8Array(mesh.points.length);
   const unbuilt: Link[] = [];
   const flood = (first: MeshPoint): void => {
@@ -85,7 +85,7 @@ export function bridgeCutOffLand(mesh: Mesh, start: MeshPoint): Uint8Array {
 }
 
 /** Eases the zigzag that roads take from the mesh. Short links are approaches, which stay lined up. */
-export function straightenRoads(mesh: Mesh): void {
+export function straightenRoads(mesh: WayMesh): void {
   const isLong = ({ a, b }: Link): boolean => distance(a, b) > 18;
   const bends = mesh.points.filter((point) => pavedLinksOf(point).length === 2 && point.links.every(isLong));
   for (let pass = 0; pass < STRAIGHTENING_PASSES; pass++) {

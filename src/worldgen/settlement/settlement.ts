@@ -7,9 +7,9 @@ import { shuffled } from "../land/noise.ts";
 import type { Rivers } from "../land/rivers.ts";
 import { type BridgeSite, DECK_WIDTH, findBridgeSites } from "./bridges.ts";
 import { Clearance } from "./clearance.ts";
-import { Mesh, type MeshPoint } from "./mesh.ts";
+import { type MeshPoint, WayMesh } from "./mesh.ts";
 import { denNames, townNames } from "./names.ts";
-import { layWays, type Way } from "./network.ts";
+import { layWays, type NetworkWay } from "./network.ts";
 import {
   bridgeCutOffLand,
   buildCountryBridges,
@@ -71,7 +71,7 @@ function chooseDens(land: Land, nodes: MeshPoint[], towns: Town[], clearance: Cl
   return dens;
 }
 
-function graphOf(nodes: MeshPoint[], ways: Way[], names: Map<Point, string>, towns: Town[]): RoadGraph {
+function graphOf(nodes: MeshPoint[], ways: NetworkWay[], names: Map<Point, string>, towns: Town[]): RoadGraph {
   const indexes = new Map(nodes.map((node, index) => [node, index]));
   const edges = ways.map(
     ({ from, to, kind, points }, index): GraphEdge => ({
@@ -101,7 +101,7 @@ export function settle(
   if (!capital) return undefined;
   const planned = sites.foundTowns(capital.town, placeCount(size));
 
-  const mesh = new Mesh(land, clearance);
+  const mesh = new WayMesh(land, clearance);
   const squares = planned.map((town) => mesh.addTown(town));
   for (const site of capital.bridges) paveWithApproaches(mesh.addBridge(site));
   for (const [from, to] of capital.lanes) paveWithApproaches(mesh.addLane(from, to));

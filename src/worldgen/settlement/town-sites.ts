@@ -3,7 +3,7 @@ import type { Random } from "../../base/random.ts";
 import { between, cellCentre, midpoint } from "../curves.ts";
 import { patchesOf } from "../land/drainage.ts";
 import type { Land } from "../land/land.ts";
-import type { Reach, Rivers } from "../land/rivers.ts";
+import type { RiverReach, Rivers } from "../land/rivers.ts";
 import { type BridgeSite, bridgeSiteOn } from "./bridges.ts";
 import type { Clearance } from "./clearance.ts";
 import { Spread } from "./spread.ts";
@@ -28,7 +28,7 @@ export interface Capital {
   readonly lanes: readonly (readonly [Point, Point])[];
 }
 
-function downstreamOf(reach: Reach, metres: number): Reach | undefined {
+function downstreamOf(reach: RiverReach, metres: number): RiverReach | undefined {
   let below = reach.next;
   while (below && distance(reach.a, below.a) < metres) below = below.next;
   return below;

@@ -1,5 +1,6 @@
 import { WayfareError } from "../../base/errors.ts";
 import { encodeData, isObject, sameBytes } from "../../base/plain-data.ts";
+import type { Waypoint } from "../../base/point.ts";
 import { type Box, contains, type Point, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { invalid, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
@@ -8,7 +9,7 @@ import { ASLEEP, DEAD } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import type { SpeedEffect, SpeedEffectOptions } from "../../sim/entities/speed-effects.ts";
 import { answerAttack } from "../../sim/journeys/attack-response.ts";
-import { type JourneyOptions, readWaypoints, type Waypoint } from "../../sim/journeys/journey-record.ts";
+import { type JourneyOptions, readWaypoints } from "../../sim/journeys/journey-record.ts";
 import type { TravelRules } from "../../sim/journeys/travel-options.ts";
 import { faceOrder, turnOrder } from "../../sim/orders/face.ts";
 import { type FleeOptions, fleeOrder } from "../../sim/orders/flee.ts";

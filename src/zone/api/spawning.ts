@@ -6,7 +6,7 @@ import { PLACED } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { planOf, shipRules } from "../../sim/ships/plan.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
-import type { Standing } from "../bodies/bodies.ts";
+import type { Foothold } from "../bodies/bodies.ts";
 import { GameData } from "../core/game-data.ts";
 import type { AnyEntity } from "../core/outside.ts";
 import type { EntityParts } from "./entity.ts";
@@ -64,7 +64,7 @@ export function spawn(zone: SpawnParts, kindName: string, options: SpawnOptions)
   const rules = plan ? shipRules(kind, plan, zone.terrain) : kind;
   const carrier = carries === undefined || plan ? undefined : carriers.plan(carries, at);
   const middle = carrier && { x: Math.floor(at.x) + 0.5, y: Math.floor(at.y) + 0.5, z: carrier.baseZ, layer: 0 };
-  const place: Standing = middle ?? bodies.standingPlace(rules, "at", at);
+  const place: Foothold = middle ?? bodies.standingPlace(rules, "at", at);
   if (ships.decks.has(whole) && place.aboard?.level !== ships.decks.get(whole))
     throw new WayfareError("no-room", `A part of a ship must stand on its deck, and (${at.x}, ${at.y}) is not there.`);
   const slot = bodies.spawn(rules, place, owner, yaw);

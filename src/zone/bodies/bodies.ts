@@ -1,5 +1,6 @@
 import { heading, wrapAngle } from "../../base/angles.ts";
 import { show, WayfareError } from "../../base/errors.ts";
+import type { Waypoint } from "../../base/point.ts";
 import { contains, distance, type Point, type Position } from "../../base/point.ts";
 import type { SlotSet } from "../../base/slot-set.ts";
 import type { JourneyView } from "../../protocol/journey-view.ts";
@@ -20,7 +21,6 @@ import {
   type JourneyOptions,
   journeyOrder,
   type Passage,
-  type Waypoint,
 } from "../../sim/journeys/journey-record.ts";
 import type { RoadTravel } from "../../sim/journeys/road-travel.ts";
 import { describeJourney } from "../../sim/journeys/way-ahead.ts";
@@ -28,7 +28,7 @@ import type { Movement } from "../../sim/orders/movement.ts";
 import { tagged } from "../../sim/orders/order.ts";
 import type { OrderRecord } from "../../sim/orders/order-handler.ts";
 import type { DeckOrders } from "../../sim/ships/deck-orders.ts";
-import type { Landing } from "../../sim/ships/gangways.ts";
+import type { GangwayEnd } from "../../sim/ships/gangways.ts";
 import type { Ships } from "../../sim/ships/ships.ts";
 import { outOfBounds } from "../../terrain/terrain.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
@@ -60,8 +60,8 @@ export interface BodyParts extends ZoneContext {
 }
 
 /** Where a body can stand, in the world. On a ship, `aboard` is the same place on its deck. */
-export interface Standing extends NavPosition, Position {
-  aboard?: Landing;
+export interface Foothold extends NavPosition, Position {
+  aboard?: GangwayEnd;
 }
 
 /** Metres that a placed body must move to turn that way, so that a tremble does not spin it. */
@@ -80,7 +80,7 @@ export class Bodies {
   }
 
   /** The nearest place to `at` where a body of this kind can stand. */
-  standingPlace(kind: KindRules, name: string, at: Point, moverHeight?: number): Standing {
+  standingPlace(kind: KindRules, name: string, at: Point, moverHeight?: number): Foothold {
     const { bounds } = this.zone.terrain;
     if (!contains(bounds, at.x, at.y)) throw outOfBounds(name, at.x, at.y, bounds);
     const aboard = this.zone.ships.landingOn(kind, at);
@@ -98,7 +98,7 @@ export class Bodies {
     this.zone.changes?.doubt(slot);
   }
 
-  spawn(kind: KindRules, at: Standing, owner: string | undefined, yaw: number): number {
+  spawn(kind: KindRules, at: Foothold, owner: string | undefined, yaw: number): number {
     const { population, ids, residency, minds } = this.zone;
     const slot = population.add(ids.make(kind.type), kind, at, owner);
     population.putDown(slot, at.x, at.y, at.layer);
@@ -189,14 +189,14 @@ export class Bodies {
     if (movement.orders.recordOf(slot)?.type === "journey") this.zone.onJourneyChanged(slot);
   }
 
-  teleport(slot: number, to: NavPosition & Pick<Standing, "aboard">): void {
+  teleport(slot: number, to: NavPosition & Pick<Foothold, "aboard">): void {
     this.requireMobile(slot);
     this.release(slot, "stopped");
     this.carry(slot, to);
   }
 
   /** A jump that the order outlasts. */
-  carry(slot: number, to: NavPosition & Pick<Standing, "aboard">): void {
+  carry(slot: number, to: NavPosition & Pick<Foothold, "aboard">): void {
     const { population, movement, areas, changes, ships } = this.zone;
     const deck = ships.decks.get(slot);
     ships.leave(slot);

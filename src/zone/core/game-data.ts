@@ -1,13 +1,13 @@
 import type { WayfareError } from "../../base/errors.ts";
 import { flawOf, notPlainData, requirePlainData, withoutFlaws } from "../../base/plain-data.ts";
-import { type Data, DataTracker, type Owner } from "../../base/tracked-data.ts";
+import { type Data, type DataHolder, DataTracker } from "../../base/tracked-data.ts";
 import { type EntityTable, THE_ZONE } from "../../sim/entities/entity-table.ts";
 
 export interface DataListener {
   /** The game is about to write to the owner's data. */
-  onWrite(owner: Owner): void;
+  onWrite(owner: DataHolder): void;
   /** The owner's data may have changed in some other way. When this is heard depends on when a store looks. */
-  onDoubt(owner: Owner): void;
+  onDoubt(owner: DataHolder): void;
   /** Something that cannot be stored is being left out. Throwing it refuses that. */
   onFlaw(error: WayfareError): void;
 }
@@ -22,7 +22,7 @@ export class GameData {
   constructor(table: EntityTable, listener: DataListener) {
     this.table = table;
     this.listener = listener;
-    const isHere = (owner: Owner): boolean =>
+    const isHere = (owner: DataHolder): boolean =>
       typeof owner === "string" || (owner !== THE_ZONE && table.id[owner] !== 0);
     this.tracker = new DataTracker({
       dataOf: (owner) => this.heldBy(owner),
@@ -63,7 +63,7 @@ export class GameData {
   }
 
   /** To be encoded at once. A flaw can only have come in through an original that the game kept. */
-  storable(owner: Owner): Data | undefined {
+  storable(owner: DataHolder): Data | undefined {
     const data = this.heldBy(owner);
     if (!data || Object.keys(data).length === 0) return undefined;
     const flaw = flawOf(data, [], this.tracker.targetOf);
@@ -72,13 +72,13 @@ export class GameData {
     return withoutFlaws(data, this.tracker.targetOf) as Data;
   }
 
-  private heldBy(owner: Owner): Data | undefined {
+  private heldBy(owner: DataHolder): Data | undefined {
     if (typeof owner === "string")
       return Object.hasOwn(this.zoneData, owner) ? { [owner]: this.zoneData[owner] } : undefined;
     return owner === THE_ZONE ? this.zoneData : this.table.data[owner];
   }
 
-  private nameOf(owner: Owner): string {
+  private nameOf(owner: DataHolder): string {
     return typeof owner === "string" || owner === THE_ZONE ? "zone.data" : `Entity ${this.table.id[owner]}'s data`;
   }
 }

@@ -1,10 +1,10 @@
 import { grown, setDense } from "../../base/columns.ts";
 import { copyData } from "../../base/plain-data.ts";
-import type { Point, Position } from "../../base/point.ts";
+import type { Point, Position, Waypoint } from "../../base/point.ts";
 import type { EndReason } from "../../protocol/order-end.ts";
 import { ASLEEP, DEAD, DRIVEN, FAR, PUSHED } from "../../sim/entities/entity-table.ts";
 import { knowerOf } from "../../sim/journeys/beliefs.ts";
-import { asJourney, type JourneyRecord, type Waypoint } from "../../sim/journeys/journey-record.ts";
+import { asJourney, type JourneyRecord } from "../../sim/journeys/journey-record.ts";
 import type { Journeys } from "../../sim/journeys/journeys.ts";
 import type { OrderRecord } from "../../sim/orders/order-handler.ts";
 import type { SearchReport } from "../../sim/planning/search-log.ts";

@@ -4,7 +4,7 @@ import { createDataEncoder, decodeData, encodeData, sameBytes } from "../../base
 import { type Position, scaleBox } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
-import type { Owner } from "../../base/tracked-data.ts";
+import type { DataHolder } from "../../base/tracked-data.ts";
 import { DRIVEN, PLACED, PUSHED, THE_ZONE } from "../../sim/entities/entity-table.ts";
 import { chunkOf } from "../../sim/entities/population.ts";
 import type { Knower } from "../../sim/journeys/beliefs.ts";
@@ -143,13 +143,13 @@ export class ChangeLog implements ChangeNotes {
     this.lagging.set(slot, clock.tick + lag - ((clock.tick + slot) % lag));
   }
 
-  noteWrite(owner: Owner): void {
+  noteWrite(owner: DataHolder): void {
     this.witness?.onEntity(typeof owner === "string" ? THE_ZONE : owner);
     if (typeof owner === "string") this.dataRows.noteWrite(owner);
     else this.doubt(owner);
   }
 
-  doubt(owner: Owner): void {
+  doubt(owner: DataHolder): void {
     if (typeof owner === "string") this.dataRows.doubted.add(owner);
     else if (this.isStored(owner)) this.doubted.add(owner);
   }

@@ -1,8 +1,8 @@
-import type { Blockage, Knower } from "../../sim/journeys/beliefs.ts";
+import type { BelievedBlockage, Knower } from "../../sim/journeys/beliefs.ts";
 import type { RoadTravel } from "../../sim/journeys/road-travel.ts";
 
 /** A road edge that an owner, or a creature without one, believes blocked. */
-export interface Belief extends Blockage {
+export interface Belief extends BelievedBlockage {
   /** The id of the road edge. */
   readonly edge: string;
 }

@@ -13,7 +13,7 @@ const SLICE_MS = 4;
 const MAX_EXACT_SPAN = 2100;
 const COARSE_SAMPLES = 64;
 
-export interface Chart {
+export interface MapChart {
   bounds: Box;
   places: (Point & { name: string; kind?: string })[];
   roads: { nodes: RoadNode[]; edges: RoadEdge[] };
@@ -43,7 +43,7 @@ interface CellReader {
   release(): void;
 }
 
-export function chartOf({ terrain, roads, places = [] }: Ground): Chart {
+export function chartOf({ terrain, roads, places = [] }: Ground): MapChart {
   return {
     bounds: { ...terrain.bounds },
     places: places.map(({ name, kind, x, y }) => ({ name, kind, x, y })),

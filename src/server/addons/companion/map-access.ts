@@ -4,7 +4,7 @@ import type { AddonServerContext } from "../../game/addon-server.ts";
 import { findMap, zoneNameOf } from "../../game/units.ts";
 import type { WorldDefinition } from "../../game/world.ts";
 import { type ArtPart, type ArtPiece, gatherPieces } from "./art.ts";
-import type { Chart, SampleGrid, Samples } from "./charts.ts";
+import type { MapChart, SampleGrid, Samples } from "./charts.ts";
 
 const MAX_SAMPLES_A_SIDE = 260;
 const MAX_SAMPLE_SPACING = 1e6;
@@ -23,8 +23,8 @@ export class MapAccess {
     this.server = server;
   }
 
-  async chart(account: string, map: string): Promise<Chart> {
-    return (await this.server.ask(await this.zoneShowing(account, map), "chart")) as Chart;
+  async chart(account: string, map: string): Promise<MapChart> {
+    return (await this.server.ask(await this.zoneShowing(account, map), "chart")) as MapChart;
   }
 
   /** For a picture of a map. The same for every account, for as long as the map's file or generator is. */

@@ -60,7 +60,7 @@ export type RunEntry =
   { type: "start"; start: ZoneStart } | { type: "commands"; commands: ZoneCommand[] } | StateEntry | EndEntry;
 
 /** `run` is when the zone's run began, in milliseconds since 1970. One may still be ending as the next begins. */
-export type Entry = ServerEntry | (RunEntry & { run: number });
+export type RecordingEntry = ServerEntry | (RunEntry & { run: number });
 
 export function fileHead(): Buffer {
   const head = Buffer.concat([SIGNATURE], FILE_HEAD_BYTES);
@@ -68,7 +68,7 @@ export function fileHead(): Buffer {
   return head;
 }
 
-export function encodeEntry(entry: Entry): Uint8Array {
+export function encodeEntry(entry: RecordingEntry): Uint8Array {
   const body = encodeData(entry);
   const bytes = new Uint8Array(ENTRY_HEAD_BYTES + body.length);
   const head = new DataView(bytes.buffer);

@@ -9,10 +9,10 @@ import type { Unit } from "../../store/store.ts";
 import {
   ENTRY_HEAD_BYTES,
   type EndEntry,
-  type Entry,
   FILE_HEAD_BYTES,
   FORMAT,
   fileHead,
+  type RecordingEntry,
   type RunEntry,
   type ServerEntry,
   SIGNATURE,
@@ -160,7 +160,7 @@ export class RecordingFile {
     return true;
   }
 
-  private entryAt(offset: number): { entry: Entry; next: number } | Flaw {
+  private entryAt(offset: number): { entry: RecordingEntry; next: number } | Flaw {
     const head = this.read(offset, ENTRY_HEAD_BYTES);
     if (head.length < ENTRY_HEAD_BYTES) return "cut short";
     if (head.readUInt32LE(8) !== crc32(head.subarray(0, 8))) return "damaged";
@@ -169,7 +169,7 @@ export class RecordingFile {
     const body = this.read(offset + ENTRY_HEAD_BYTES, head.readUInt32LE(0));
     if (head.readUInt32LE(4) !== crc32(body)) return "damaged";
     try {
-      const entry = decodeData(body) as Entry;
+      const entry = decodeData(body) as RecordingEntry;
       return typeof entry.type === "string" ? { entry, next } : "damaged";
     } catch {
       return "damaged";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Transaction } from "../database.ts";
-import type { Account, Lockout } from "../store.ts";
+import type { Lockout, StoredAccount } from "../store.ts";
 import { KEYS } from "../tables.ts";
 import { findEntity } from "./entities.ts";
 import { count, fromNow, putRows, readClock } from "./rows.ts";
@@ -12,7 +12,7 @@ export function beginSession(transaction: Transaction, account: string): Promise
   return count(transaction, "sessions", account);
 }
 
-export async function readAccount(transaction: Transaction, account: string): Promise<Account> {
+export async function readAccount(transaction: Transaction, account: string): Promise<StoredAccount> {
   const { db } = transaction;
   const sessions = await db
     .selectFrom("counters")

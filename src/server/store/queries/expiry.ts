@@ -39,7 +39,7 @@ export async function forgetExpired(transaction: Transaction): Promise<void> {
 }
 
 /** A later time that is scheduled already stays. */
-export async function scheduleSweep(
+async function scheduleSweep(
   transaction: Transaction,
   kind: Tables["sweeps"]["kind"],
   name: string,

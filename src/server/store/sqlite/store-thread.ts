@@ -1,6 +1,6 @@
 // The thread that owns a data folder, so that no tick and no socket waits for the disk.
 import { type MessagePort, parentPort } from "node:worker_threads";
-import { answerCalls, Caller } from "../../threads/rpc.ts";
+import { answerCalls, ThreadCaller } from "../../threads/rpc.ts";
 import { REVISER_METHODS, type Revisable, type Reviser } from "../revision.ts";
 import { storeOver } from "../sql-store.ts";
 import { backUpInside } from "./back-up.ts";
@@ -19,7 +19,7 @@ const thread: StoreThread & Partial<Revisable> = {
     const backUp = (name: string): string => backUpInside(folder, name);
     Object.assign(thread, storeOver(await openDataFolder(folder, keepFormat), { backUp }));
   },
-  reviseAt: async (port, mode) => thread.reviseGame?.(new Caller<Reviser>(port).methods(REVISER_METHODS), mode),
+  reviseAt: async (port, mode) => thread.reviseGame?.(new ThreadCaller<Reviser>(port).methods(REVISER_METHODS), mode),
   answerAt: (port) => void answerCalls(port, thread),
 };
 

@@ -1,6 +1,6 @@
 import { MessageChannel } from "node:worker_threads";
 import { WayfareError } from "../../../base/errors.ts";
-import { answerCalls, Caller } from "../../threads/rpc.ts";
+import { answerCalls, ThreadCaller } from "../../threads/rpc.ts";
 import { startThread } from "../../threads/start-thread.ts";
 import { storeClosed } from "../database.ts";
 import type { OpenStore } from "../sql-store.ts";
@@ -10,7 +10,7 @@ import type { StoreThread } from "./store-thread.ts";
 /** The store in a data folder, run by a thread of its own. */
 export async function openThreadedStore(folder: string, keepFormat = false): Promise<OpenStore> {
   const thread = startThread(new URL("./store-thread.ts", import.meta.url), { name: "store" });
-  const caller = new Caller<StoreThread & Omit<OpenStore, "answerAt">>(thread);
+  const caller = new ThreadCaller<StoreThread & Omit<OpenStore, "answerAt">>(thread);
   thread.on("error", (cause) => {
     const message = `The store's thread has ended: ${cause.message}. Restart the server.`;
     caller.close(new WayfareError("store-closed", message, { cause }));

@@ -3,9 +3,9 @@ import { gzip } from "node:zlib";
 import type { Point } from "../../../../base/point.ts";
 import type { Chart } from "../../../../companion/api-types.ts";
 import { KeyedQueue } from "../../../runtime/keyed-queue.ts";
-import type { Chart as ZoneChart } from "../charts.ts";
+import type { MapChart } from "../charts.ts";
 import type { MapAccess } from "../map-access.ts";
-import { drawHillshade, gridOf, type Tile } from "./hillshade.ts";
+import { drawHillshade, gridOf, type PictureTile } from "./hillshade.ts";
 
 const MAX_KEPT = 512;
 /** Another node may start with a changed map, of which this one hears nothing. */
@@ -19,7 +19,7 @@ function toDecimetres({ x, y }: Point): Point {
   return { x: Math.round(x * 10) / 10, y: Math.round(y * 10) / 10 };
 }
 
-function publicChart({ bounds, places, roads }: ZoneChart): Chart {
+function publicChart({ bounds, places, roads }: MapChart): Chart {
   const nodes = new Map<string, Point>(roads.nodes.map((node) => [node.id, node]));
   return {
     bounds,
@@ -48,7 +48,7 @@ export class ChartCache {
   }
 
   /** An account has one tile drawn at a time, so that its long list holds up nobody else's. */
-  tile(account: string, map: string, tile: Tile, isWanted: () => boolean): Promise<Buffer> {
+  tile(account: string, map: string, tile: PictureTile, isWanted: () => boolean): Promise<Buffer> {
     const part = `${tile.level},${tile.x},${tile.y}`;
     const draw = async (): Promise<Buffer> => {
       const grid = gridOf(tile);

@@ -1,10 +1,10 @@
 import { requireNumber, requireObject } from "../../../../base/validation.ts";
 import { DEFAULT_TOKEN_DAYS } from "../../../access/tokens.ts";
 import type { ApiLimits, CompanionOptions } from "../../../game/companion-options.ts";
-import { type Collection, readCollections } from "../notebook/collections.ts";
+import { type CollectionRules, readCollections } from "../notebook/collections.ts";
 
 export interface CompanionRules {
-  collections: ReadonlyMap<string, Collection>;
+  collections: ReadonlyMap<string, CollectionRules>;
   pairedDays: number;
   limits: ApiLimits;
 }

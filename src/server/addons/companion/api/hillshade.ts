@@ -4,7 +4,7 @@ import { clamp } from "../../../../base/point.ts";
 import { TILE_SIZE } from "../../../../companion/limits.ts";
 import type { SampleGrid, Samples } from "../charts.ts";
 
-export interface Tile {
+export interface PictureTile {
   /** A pixel is 2^level metres wide. */
   level: number;
   x: number;
@@ -37,7 +37,7 @@ const SHALLOWS = 0xa9d2de;
 const DEEPS = 0x6aa3c4;
 const DEEP_METRES = 12;
 
-export function gridOf({ level, x, y }: Tile): SampleGrid {
+export function gridOf({ level, x, y }: PictureTile): SampleGrid {
   const spacing = 2 ** level;
   const first = (index: number): number => (index * TILE_SIZE - 0.5) * spacing;
   return { x: first(x), y: first(y), spacing, columns: SIDE, rows: SIDE };

@@ -7,9 +7,9 @@ import type { CollectionOptions } from "../../../game/companion-options.ts";
 const DEFAULT_MAX_ENTRIES = 256;
 const DEFAULT_MAX_BYTES = 16_384;
 /** A change must fit in one message to the game. */
-export const MOST_BYTES = 60_000;
+const MOST_BYTES = 60_000;
 
-export type Collection = Required<CollectionOptions>;
+export type CollectionRules = Required<CollectionOptions>;
 
 const BUILT_IN = new Map<string, CollectionOptions>([
   ["routes", { schema: schemas.route, maxEntries: 32 }],
@@ -17,7 +17,7 @@ const BUILT_IN = new Map<string, CollectionOptions>([
   ["preferences", { schema: schemas.entry.shape.value }],
 ]);
 
-function readCollection(name: string, given: CollectionOptions): Collection {
+function readCollection(name: string, given: CollectionOptions): CollectionRules {
   const label = `companion.collections[${show(name)}]`;
   const builtIn = BUILT_IN.get(name);
   if (!schemas.key.safeParse(name).success)
@@ -36,7 +36,7 @@ function readCollection(name: string, given: CollectionOptions): Collection {
 }
 
 /** The built-in collections and the game's own, by name. */
-export function readCollections(declared: Record<string, CollectionOptions> = {}): Map<string, Collection> {
+export function readCollections(declared: Record<string, CollectionOptions> = {}): Map<string, CollectionRules> {
   const given = new Map(Object.entries(requireObject("companion.collections", declared)));
   const names = new Set([...BUILT_IN.keys(), ...given.keys()]);
   return new Map([...names].map((name) => [name, readCollection(name, given.get(name) ?? {})]));

@@ -11,13 +11,13 @@ import type {
 } from "../../../../companion/api-types.ts";
 import { ProblemError } from "../../../../companion/problem-error.ts";
 import type { EntryDeletion, NotebookPage, NotebookResult, NotebookStore } from "../../../store/notebook-store.ts";
-import type { Collection } from "./collections.ts";
+import type { CollectionRules } from "./collections.ts";
 import { pastLimit, wrongFields } from "./refusals.ts";
 import { withName } from "./route-names.ts";
 
 export interface NotebookParts {
   store: NotebookStore;
-  collections: ReadonlyMap<string, Collection>;
+  collections: ReadonlyMap<string, CollectionRules>;
   /** Tells the account's apps of a write that is stored. It may be lost on the way. */
   announce(account: string, change: NotebookChange): void;
   /** Without it, a route or a mark may name any map. */
@@ -73,7 +73,7 @@ export class Notebooks {
     return this.conclude(target, await this.parts.store.deleteEntry(target), undefined);
   }
 
-  private rulesOf(collection: string): Collection {
+  private rulesOf(collection: string): CollectionRules {
     const { collections } = this.parts;
     const rules = collections.get(collection);
     if (rules) return rules;
