@@ -49,17 +49,25 @@ test("a farmer walks the Tiled map by keys and by click, with animations to matc
     await page.mouse.click((column + 0.5) * TILE - view.x, (row + 0.5) * TILE - view.y);
   };
   await until(standingOn(19, 14));
+  // A run can be over between two looks from outside, so the page notes every animation that starts.
+  await page.evaluate(() => {
+    window.played = [];
+    window.phaser.scene.scenes[0].sprites
+      .get(window.client.me.id)
+      .on("animationstart", ({ key }) => window.played.push(key));
+  });
+  const played = (pose) => expect.poll(() => page.evaluate(() => window.played), PATIENTLY).toContain(pose);
 
   // A bush on row 10 stops it a radius short. It then stands, in the first frame of the row that faces north.
   await page.keyboard.down("w");
-  await until({ pose: "farmer run north" });
+  await played("farmer run north");
   await until({ y: expect.closeTo(11.3 * TILE, -0.5), pose: "frame 12" });
   await page.keyboard.up("w");
 
   // Into the pen, whose gate is on its far side.
   await click(12, 19);
-  await until({ pose: "farmer run south" });
-  await until({ pose: "farmer run west" });
+  await played("farmer run south");
+  await played("farmer run west");
   await until(standingOn(12, 19));
 
   await until({ playing: expect.arrayContaining([expect.stringMatching(/^(hen|sheep) walk /)]) });
