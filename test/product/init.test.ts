@@ -58,7 +58,8 @@ test("the game reads a map where it is, whatever its name, and restarts when it 
   expect(await run(folder, "init", "game", "--map", name, ...rule)).toMatchObject({ code: 0, stderr: "" });
   const { url, output } = await serve(join(folder, "game"), ["game.ts", "--watch"]);
   const before = await play(url);
-  await expect.poll(() => before.entities.size, PATIENTLY).toBe(1 + Math.ceil(42 / 12));
+  // Hens are counted by the 36 cells on the player's side of the wall.
+  await expect.poll(() => before.entities.size, PATIENTLY).toBe(1 + 36 / 12);
   expect((await before.me.travelTo({ x: 7.5, y: 0.5 })).reason).not.toBe("arrived");
 
   writeFileSync(join(folder, name), grid(7).replace("7", "0"));

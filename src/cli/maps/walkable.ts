@@ -30,7 +30,8 @@ export function explainUnwalkable(
   const total = counts.blocked + counts.wet + counts.open;
   const share = area / (total * step * step);
   if (!(share < FEW) && area > 0) return [];
-  const lead = `Only ${percent(share || 0)} of the map can be walked on${entrances.length > 0 ? " from its spawn" : ""}`;
+  const part = area > 0 ? `Only ${percent(share)} of the map` : "Nothing on this map";
+  const lead = `${part} can be walked on${area > 0 && entrances.length > 0 ? " from its spawn" : ""}`;
   if (counts.blocked > 0.8 * total) {
     const mend = convention.collision
       ? "Pass --collision none, or a rule that `wayfare inspect` lists"
