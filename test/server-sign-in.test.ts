@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { request } from "node:http";
 import { expect, test } from "vitest";
 import { connect } from "../src/client/node.ts";
 import { serveVale } from "./support/companion-world.ts";
@@ -57,6 +59,21 @@ test.each(["revokeTokens", "deleteAccount"])(
     ]);
   },
 );
+
+test("a request for a pairing code that is under way when its token is revoked gets none", async () => {
+  const { url, server, call, player } = await serveVale();
+  const { token } = await player("ann");
+  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json", expect: "100-continue" };
+  const slow = request(`${url}/api/v1/pairings`, { method: "POST", headers });
+  const answered = once(slow, "response");
+  await once(slow, "continue");
+  // By the time that a later request is answered, this one's token has been accepted.
+  await call(token, "GET", "/entities");
+  await server.revokeTokens("ann");
+  slow.end("{}");
+  const [response] = await answered;
+  expect(response.resume().statusCode).toBe(401);
+});
 
 test("authenticate gives claims, and refuses with a reason, a paired phone too", async () => {
   let subscribed = true;

@@ -150,3 +150,11 @@ test("while the store is away no player gets past a ban, and admins can still se
   expect(await isAmongOrAdmin(false, ann, { ...rules, admins: ["ann"] })).toBe(true);
   expect(await callerOf(bearing(await tokens.issueOwnerSecret()), rules)).toMatchObject({ isOwner: true });
 });
+
+test("a guest's token that is renewed just as it is revoked gives no token that works", async () => {
+  const token = await tokens.issue("guest:1", 30, { issuedAt: Date.now() / 1000 - 60, paired: true });
+  const revoked = { readStanding: async () => ({ tokensFromMs: Date.now() - 1000 }) };
+  const { guestToken } = await knock({ token });
+  expect(await tokens.read(guestToken)).toMatchObject({ paired: true });
+  expect(await knock({ token: guestToken }, { store: revoked })).toMatchObject({ refusal: { code: "unauthorized" } });
+});

@@ -59,6 +59,8 @@ interface Identity extends Caller {
   ownerUntil?: number;
   claims?: Claims;
   tokensFromMs?: number;
+  /** What its token says, if that is Wayfare's own and names this account. */
+  held?: TokenContents;
 }
 
 /** What `identify` gives for a request that is known, and is kept out. */
@@ -125,9 +127,9 @@ async function identify(
   if (identity.isOwner && contents?.account === undefined) return identity;
   const { ban, tokensFromMs = 0, deleting } = await store.readStanding(identity.account);
   if (ban) return { refusal: bannedBy(ban) };
-  if (contents?.account === identity.account && Math.round(contents.issuedAt * 1000) < tokensFromMs)
-    return unauthorized("The token has been revoked.");
-  if (!deleting) return { ...identity, tokensFromMs };
+  const held = contents?.account === identity.account ? contents : undefined;
+  if (held && Math.round(held.issuedAt * 1000) < tokensFromMs) return unauthorized("The token has been revoked.");
+  if (!deleting) return { ...identity, tokensFromMs, held };
   return { refusal: { code: "unavailable", message: "This account is being deleted. Try again soon.", retry: true } };
 }
 
@@ -157,7 +159,7 @@ export async function admit(request: IncomingMessage, rules: AdmissionRules): Pr
     const account = newGuestAccount();
     identity = { account, isAdmin: isAdmin(account, request, rules), isOwner: false, needsWelcome: true };
   }
-  const { account, needsWelcome, ownerUntil, claims, tokensFromMs = 0 } = identity;
+  const { account, needsWelcome, ownerUntil, claims, held, tokensFromMs = 0 } = identity;
   if (needsWelcome && !isAmong(guests, request)) {
     const whom = guests === "loopback" ? "guests only from its own machine" : "no guests";
     return refuse("unauthorized", `This server takes ${whom}. Join with a token, or start it with --guests.`);
@@ -169,7 +171,9 @@ export async function admit(request: IncomingMessage, rules: AdmissionRules): Pr
     mayBuild: build === "admins" ? identity.isAdmin : isAmong(build, request),
   };
   if (!needsWelcome && ownerUntil === undefined) return { visitor };
-  return { visitor, guestToken: await tokens.issue(account, undefined, { ownerUntil }) };
+  // A renewed token is as old as the one that it renews, so that it cannot slip past a revocation under way.
+  const terms = { ownerUntil, issuedAt: held?.issuedAt, paired: held?.paired || undefined };
+  return { visitor, guestToken: await tokens.issue(account, undefined, terms) };
 }
 
 export function bearerTokenOf({ headers }: IncomingMessage): string | undefined {

@@ -13,7 +13,7 @@ const MAX_REFUSAL_LENGTH = 500;
 export interface KnownToken {
   /** Whose it is. */
   account: string;
-  /** In milliseconds since 1970. 0 for a token from Wayfare 0.1, which does not say. */
+  /** In milliseconds since 1970. A guest's stays as it is renewed. 0 for a token from Wayfare 0.1, which does not say. */
   issuedAtMs: number;
   /** Whether a device got it for a pairing code. */
   paired: boolean;

@@ -33,7 +33,10 @@ interface TokenTerms {
   latestExpiry?: number;
   ownerUntil?: number;
   paired?: true;
+  issuedAt?: number;
 }
+
+type GuestStore = Pick<Store, "keepGuest">;
 
 function inDays(days: number): number {
   return Math.ceil(Date.now() / 1000 + requireNumber("A token's days", days, { above: 0, max: 3650 }) * SECONDS_A_DAY);
@@ -89,9 +92,9 @@ export async function readSecret(folder: string): Promise<Uint8Array> {
 /** Signs and checks the tokens that name an account. */
 export class Tokens {
   private readonly secret: Uint8Array;
-  private readonly guestStore: Store | undefined;
+  private readonly guestStore: GuestStore | undefined;
 
-  private constructor(secret: Uint8Array, guestStore?: Store) {
+  private constructor(secret: Uint8Array, guestStore?: GuestStore) {
     this.secret = secret;
     this.guestStore = guestStore;
   }
@@ -107,7 +110,7 @@ export class Tokens {
   }
 
   /** Gives tokens that tell the store how long each guest can come back, so that it sweeps those who cannot. */
-  keepingGuestsIn(store: Store): Tokens {
+  keepingGuestsIn(store: GuestStore): Tokens {
     return new Tokens(this.secret, store);
   }
 
@@ -119,11 +122,11 @@ export class Tokens {
   async issue(
     account: string,
     days = DEFAULT_TOKEN_DAYS,
-    { latestExpiry = Infinity, ownerUntil, paired }: TokenTerms = {},
+    { latestExpiry = Infinity, ownerUntil, paired, issuedAt }: TokenTerms = {},
   ): Promise<string> {
     const [sub, exp] = [requireAccount(account), Math.min(latestExpiry, inDays(days))];
     await this.keepAccount(sub, (exp - Date.now() / 1000) / SECONDS_A_DAY);
-    return this.sign({ sub, exp, owner: ownerUntil, paired, iat: Date.now() / 1000 });
+    return this.sign({ sub, exp, owner: ownerUntil, paired, iat: issuedAt ?? Date.now() / 1000 });
   }
 
   /** The secret of an owner's link. Whoever joins with it becomes a new guest, whose token keeps the power until then. */

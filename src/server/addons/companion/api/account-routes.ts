@@ -49,6 +49,8 @@ export function addAccountRoutes(api: Api, context: ApiContext): void {
       const expiry = await gate.expiryOf(request.raw);
       const code = randomBytes(CODE_BYTES).toString("base64url") + (expiry === undefined ? "" : `.${expiry}`);
       await notebookStore.keepPairingCode(code, request.account, PAIRING_MS);
+      // Tokens may have been revoked while the body was on its way. A later revocation deletes the code.
+      await gate.identify(request.raw);
       return { code, expiresInMs: PAIRING_MS, origin: outerOrigin(request) };
     },
   );
