@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { WayfareError } from "../base/errors.ts";
 import { DEFAULT_TOKEN_DAYS, OWNER_DAYS, Tokens } from "../server/access/tokens.ts";
 import { openStore } from "../server/store/open-store.ts";
+import type { Store } from "../server/store/store.ts";
 import { databaseOption, dataOption, wholeNumber } from "./options.ts";
 
 interface TokenFlags {
@@ -12,9 +13,20 @@ interface TokenFlags {
 }
 
 export async function tokensOf(data: string, database: string | undefined): Promise<Tokens> {
-  if (database === undefined) return Tokens.open(data);
-  const store = await openStore({ database });
-  return Tokens.shared(store).finally(() => store.close());
+  if (database === undefined)
+    return (await Tokens.open(data)).keepingGuestsIn({
+      async keepGuest(account, forMs) {
+        const { keepGuestInFolder } = await import("../server/store/sqlite/data-folder.ts");
+        await keepGuestInFolder(data, account, forMs);
+      },
+    });
+  const withStore = async <Result>(use: (store: Store) => Promise<Result>): Promise<Result> => {
+    const store = await openStore({ database });
+    return use(store).finally(() => store.close());
+  };
+  return (await withStore(Tokens.shared)).keepingGuestsIn({
+    keepGuest: (account, forMs) => withStore((store) => store.keepGuest(account, forMs)),
+  });
 }
 
 export function tokenCommand(): Command {

@@ -4,6 +4,8 @@ import { setImmediate } from "node:timers/promises";
 import { WayfareError } from "../../../base/errors.ts";
 import type { Database } from "../database.ts";
 import { createIfEmpty, readFormat, upgrade } from "../migrations/upgrade.ts";
+import { keepGuest } from "../queries/expiry.ts";
+import { GAME_FORMAT } from "../queries/game.ts";
 import { retireAllHosts } from "../queries/leases.ts";
 import { SqliteConnection } from "./connection.ts";
 import { SqliteDatabase } from "./sqlite-database.ts";
@@ -89,5 +91,18 @@ export async function openDataFolder(folder: string, keepFormat = false): Promis
     connection?.close();
     lock.close();
     throw error;
+  }
+}
+
+/** Puts off a guest's sweep, also while a server has the folder. A world that is missing or older has no sweeps. */
+export async function keepGuestInFolder(folder: string, account: string, forMs: number): Promise<void> {
+  if (!existsSync(worldFileIn(folder))) return;
+  const connection = new SqliteConnection(worldFileIn(folder), LOCK_WAIT_MS);
+  const database = new SqliteDatabase(connection, { nowMs: Date.now, gather: setImmediate });
+  try {
+    if ((await database.read(readFormat)) >= GAME_FORMAT)
+      await database.write((transaction) => keepGuest(transaction, account, forMs));
+  } finally {
+    await database.close();
   }
 }
