@@ -22,6 +22,23 @@ test("characters in a map that cannot start are moved out of it, or deleted", as
   expect([world.whereIs(ids.ann), world.whereIs(ids.bo)]).toEqual([["town"], []]);
 });
 
+test("one that is moved out of a map that cannot start has as long left of a speed effect as it had", async () => {
+  const world = await steppedWorld({ maps: { town: {}, cave: {} } });
+  const move = (map) => world.settle(world.node.administer("server").moveCharacter("ann", { map }));
+  const { id } = await world.logIn("ann");
+  await move("cave");
+  await world.pass(20_000);
+  world.zones.cave.entity(id).addSpeedEffect("root", { factor: 0, durationMs: 30_000 });
+  await world.settle(world.zones.cave.saved());
+  await world.kill();
+  await world.start({ maps: { town: {}, cave: { onStart: () => JSON.parse("{") }, mine: {} } });
+  expect(await move("mine")).toEqual({ moved: true });
+  await world.logIn("ann");
+  const [{ leftMs }] = world.zones.mine.entity(id).speedEffects;
+  expect(leftMs).toBeLessThanOrEqual(30_000);
+  expect(leftMs).toBeGreaterThan(10_000);
+});
+
 test.each([2, 3, 5])("operations hold over a bus that drops one message in %i and repeats the rest", async (period) => {
   const services = { bell: { state: () => ({ rung: 0 }), on: { ring: ({ state }) => ++state.rung } } };
   const world = await steppedWorld({ maps: { town: {}, cave: {} }, services });

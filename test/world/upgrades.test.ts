@@ -1,6 +1,8 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { encodeData } from "../../src/base/plain-data.ts";
 import { Random } from "../../src/base/random.ts";
 import { behaviour, Terrain } from "../../src/index.ts";
+import { serviceUnit } from "../../src/server/game/units.ts";
 import { defineWorld } from "../../src/server/index.ts";
 import { testWorld } from "../../src/testing/index.ts";
 import { steppedWorld } from "../support/stepped-world.ts";
@@ -111,26 +113,30 @@ describe("without a migration", () => {
   test.each([
     ["is gone", {}],
     ["has become instanced", { cave: { ...flat, instanced: {} } }],
-  ])("a character whose map %s comes back at the entrance with its timers, and only once", async (_, maps) => {
-    const { world, hero, send } = await start();
-    const ann = await send(await hero(), { map: "cave", x: 30.5, y: 30.5 });
-    ann.set("gold", 3);
-    await world.advance(20_000);
-    ann.setTimer("wage", 30_000);
-    await world.settle(world.zone("cave").saved());
-    const onStart = (zone) => zone.on("timer", ({ entity }) => entity.set("gold", 4));
-    const newAccount = { map: "town", kind: "hero", at: () => ({ x: 12.5, y: 13.5 }) };
-    await world.restart(gameOf({ maps: { town: flat, ...maps }, newAccount, onStart }), { crash: true });
-    const back = await hero();
-    expect([back.id, back.x, back.y]).toEqual([ann.id, 12.5, 13.5]);
-    await world.advance(28_000);
-    expect(back.get("gold")).toBe(3);
-    await world.advance(3000);
-    expect(back.get("gold")).toBe(4);
-    back.teleport({ x: 20.5, y: 20.5 });
-    await world.restart(gameOf({ maps: { town: flat, cave: { ...flat, boot: true } } }));
-    expect([(await hero()).x, world.zone("cave").entities()]).toEqual([20.5, []]);
-  });
+  ])(
+    "a character whose map %s comes back at the entrance with its timers and speed effects, and only once",
+    async (_, maps) => {
+      const { world, hero, send } = await start();
+      const ann = await send(await hero(), { map: "cave", x: 30.5, y: 30.5 });
+      ann.set("gold", 3);
+      await world.advance(20_000);
+      ann.setTimer("wage", 30_000);
+      ann.addSpeedEffect("slow", { factor: 0.5, durationMs: 30_000 });
+      await world.settle(world.zone("cave").saved());
+      const onStart = (zone) => zone.on("timer", ({ entity }) => entity.set("gold", 4));
+      const newAccount = { map: "town", kind: "hero", at: () => ({ x: 12.5, y: 13.5 }) };
+      await world.restart(gameOf({ maps: { town: flat, ...maps }, newAccount, onStart }), { crash: true });
+      const back = await hero();
+      expect([back.id, back.x, back.y]).toEqual([ann.id, 12.5, 13.5]);
+      await world.advance(28_000);
+      expect([back.get("gold"), back.speedEffects.length]).toEqual([3, 1]);
+      await world.advance(3000);
+      expect([back.get("gold"), back.speedEffects.length]).toEqual([4, 0]);
+      back.teleport({ x: 20.5, y: 20.5 });
+      await world.restart(gameOf({ maps: { town: flat, cave: { ...flat, boot: true } } }));
+      expect([(await hero()).x, world.zone("cave").entities()]).toEqual([20.5, []]);
+    },
+  );
 
   test("such a character stays where an operator puts it before it logs in", async () => {
     const { world, hero, send } = await start();
@@ -337,6 +343,27 @@ describe("migrations", () => {
       entries: [{ revision: 2, value: { name: "cave", waypoints: [{ map: "mine" }, { map: "town" }] } }],
     });
     expect((await world.store.readEntry("ann", "marks", "k")).value.at.map).toBe("mine");
+  });
+
+  test("an account's deletion that waits for a service is not shown to the game's migration", async () => {
+    const { world, kinds } = await killedMidway();
+    const contents = encodeData({ name: "", erases: "bo" });
+    await world.store.sendCall({ id: "deletion", to: serviceUnit("bell"), contents });
+    const seen = [];
+    const migrations = { 2: { call: ({ name }) => void seen.push(name) } };
+    await world.start({ version: 2, migrations, kinds, maps: { town: {}, cave: {} }, services: { bell: counter } });
+    expect(seen).toEqual(["add"]);
+  });
+
+  test("an account that is deleted on its way to a map that cannot start does not arrive later", async () => {
+    const { world, kinds, id } = await killedMidway();
+    const game = (cave) => ({ kinds, maps: { town: {}, cave }, services: { bell: counter } });
+    await world.start(game({ onStart: () => JSON.parse("{") }));
+    await world.settle(world.node.administer("server").deleteAccount("ann"));
+    await world.kill();
+    await world.start(game({ boot: true }));
+    await world.pass(2000);
+    expect([world.whereIs(id), await world.store.entitiesOf("ann", 0, 9)]).toEqual([[], []]);
   });
 
   test("a character on its way to a map that is gone comes back, and does not arrive there later as well", async () => {

@@ -1,11 +1,14 @@
 // Sending a player away, and moving a character.
 
 import { show, WayfareError } from "../../base/errors.ts";
+import { decodeData, encodeData } from "../../base/plain-data.ts";
 import type { Point } from "../../base/point.ts";
 import type { Destination, MoveResult } from "../../zone/core/outside.ts";
+import { type EntityRecord, strandedRecord } from "../../zone/persistence/entity-record.ts";
 import { type AccountEvent, type Dismissal, type MoveRefusal, NOT_HERE, subjects } from "../cluster/messages.ts";
 import { hasCode, isRefusal, PATIENCE_MS } from "../cluster/requests.ts";
 import { requireMap, requireZone, zoneNameOf, zoneUnit } from "../game/units.ts";
+import { worldMsOf } from "../hosted/stored-header.ts";
 import { pause } from "../platform/clock.ts";
 import type { LocatedEntity, Unit } from "../store/store.ts";
 import { cannotRun, LOOK_AGAIN_MS, type Reach } from "./reach.ts";
@@ -41,7 +44,11 @@ async function findLanding(
 async function rescue(reach: Reach, character: LocatedEntity, to: Destination): Promise<MoveResult> {
   const { zone, at } = await findLanding(reach, character, to);
   if (typeof at === "string") return { moved: false, reason: at };
-  const moved = await reach.store.rescueEntity(character.id, character.zone, zone, { z: 0, ...at });
+  const { store, clock } = reach;
+  const header = await store.readHeader(character.zone);
+  const worldMs = header ? worldMsOf(header, clock.nowMs()) : 0;
+  const record = encodeData(strandedRecord(decodeData(character.record) as EntityRecord, worldMs)).slice();
+  const moved = await store.rescueEntity(character.id, character, { zone, z: 0, ...at, record });
   return moved ? { moved } : { moved, reason: "unavailable" };
 }
 

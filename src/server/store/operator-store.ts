@@ -1,6 +1,11 @@
 // What operating asks of a store. The rules of `Store` hold: each call is one transaction, on disk when it resolves.
 import type { Position } from "../../base/point.ts";
 
+export interface RecordInZone {
+  zone: string;
+  record: Uint8Array;
+}
+
 export interface StoredBan {
   account: string;
   reason: string;
@@ -48,8 +53,8 @@ export interface OperatorStore {
    * changes nothing and gives those zones. Any run of an abandoned zone is shut out.
    */
   eraseAccount(account: string, abandoned: string[]): Promise<string[]>;
-  /** Logs an entity out at a place in another zone, and shuts out any run of `from`. False unless it was in `from`. */
-  rescueEntity(id: number, from: string, to: string, at: Position): Promise<boolean>;
+  /** Logs an entity out in another zone, and shuts out any run of its old one. False unless it still was as `from` says. */
+  rescueEntity(id: number, from: RecordInZone, to: RecordInZone & Position): Promise<boolean>;
   /** By collection and key. */
   notebookOf(account: string): Promise<{ collection: string; key: string; value: unknown }[]>;
   /** Stores a call that no zone or service has sent. */

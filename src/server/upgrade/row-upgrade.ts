@@ -3,7 +3,7 @@ import { createDataEncoder, decodeData, sameBytes } from "../../base/plain-data.
 import { requireObject, requireText } from "../../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { type DataRow, joinRows } from "../../zone/persistence/data-rows.ts";
-import { type EntityRecord, makePortable } from "../../zone/persistence/entity-record.ts";
+import { type EntityRecord, strandedRecord } from "../../zone/persistence/entity-record.ts";
 import type { ZoneHeader } from "../../zone/persistence/snapshot.ts";
 import { entranceOf, isZone, serviceUnit, zoneNameOf } from "../game/units.ts";
 import type { WorldDefinition } from "../game/world.ts";
@@ -134,6 +134,8 @@ export class RowUpgrade {
   call({ id, to, contents }: AddressedCall): StoredCall | undefined {
     const { steps, findings } = this.passage;
     const call = openCall(contents);
+    // The deletion of an account is Wayfare's own call, which names no handler of the game's.
+    if (call.erases !== undefined) return undefined;
     let unit = to;
     for (const step of steps) {
       unit = step.unitName(unit);
@@ -188,14 +190,9 @@ export class RowUpgrade {
 
   /** Logs it out where new accounts enter. Only that zone can tell the very spot, when it wakes the character. */
   private bringBack(row: LocatedEntity, given: EntityRecord): LocatedEntity {
-    const { order, partOf, ...kept } = makePortable(given);
     const { at } = this.world.newAccount;
     const { x, y, z = 0 } = typeof at === "object" ? at : { x: 0, y: 0 };
-    const record: RestingRecord = { ...kept, standIn: { x, y } };
-    if (record.timers && !record.timersFromNow) {
-      for (const timer of record.timers) timer.dueMs -= this.goneAtMs.get(row.zone) ?? 0;
-      record.timersFromNow = true;
-    }
+    const record: RestingRecord = { ...strandedRecord(given, this.goneAtMs.get(row.zone) ?? 0), standIn: { x, y } };
     this.passage.findings.notice(`${this.goneText(row.zone)} Characters that come back where new accounts enter`);
     const zone = entranceOf(this.world, row.owner ?? "");
     return {

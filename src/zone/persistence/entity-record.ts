@@ -193,9 +193,18 @@ function withPlainCourse(order: OrderRecord | undefined): OrderRecord | undefine
 /** A copy that holds nothing of this zone's ticks, trails or roads. */
 export function portableRecordOf(zone: RecordParts, slot: number): EntityRecord {
   const place = postOf(zone.population, slot) ?? floorPlaceOf(zone.population, slot);
-  const record = makePortable(copyData({ ...recordOf(zone, slot), ...place }));
-  for (const timer of record.timers ?? []) timer.dueMs -= zone.clock.worldMs;
-  record.speedEffects &&= shifted(record.speedEffects, -zone.clock.worldMs);
+  return countedFrom(zone.clock.worldMs, makePortable(copyData({ ...recordOf(zone, slot), ...place })));
+}
+
+/** For a stored record that leaves a zone which cannot run, at that zone's world time. It may change `stored`. */
+export function strandedRecord(stored: EntityRecord, worldMs: number): EntityRecord {
+  const { order, partOf, aboard, ...record } = makePortable(stored);
+  return record.timersFromNow ? record : countedFrom(worldMs, record);
+}
+
+function countedFrom(worldMs: number, record: EntityRecord): EntityRecord {
+  for (const timer of record.timers ?? []) timer.dueMs -= worldMs;
+  record.speedEffects &&= shifted(record.speedEffects, -worldMs);
   return record.timers || record.speedEffects ? { ...record, timersFromNow: true } : record;
 }
 

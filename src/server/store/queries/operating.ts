@@ -1,8 +1,9 @@
 // An operator's changes to what zones and services otherwise write, and the audit log.
 import { sql } from "kysely";
+import { decodeData, encodeData } from "../../../base/plain-data.ts";
 import type { Position } from "../../../base/point.ts";
 import type { Transaction } from "../database.ts";
-import { ACTIONS_KEPT, type OperatorAction, type StoredAction } from "../operator-store.ts";
+import { ACTIONS_KEPT, type OperatorAction, type RecordInZone, type StoredAction } from "../operator-store.ts";
 import { knowledgeKeyOf, type SentCall, stateKeys, type Unit } from "../store.ts";
 import { sendCalls } from "./commit.ts";
 import { count, deleteRows, putRows, readClock } from "./rows.ts";
@@ -10,6 +11,18 @@ import { count, deleteRows, putRows, readClock } from "./rows.ts";
 /** No run that has read the zone's rows can commit after this. Its host starts it again. */
 async function shutOut({ db }: Transaction, zone: Unit): Promise<void> {
   await db.updateTable("units").set({ epoch: sql`epoch + 1`, last_commit: 0 }).where("unit", "=", zone).execute();
+}
+
+/** A transfer holds copies of its entities, which would come back when its destination runs again. */
+async function eraseFromTransfers({ db }: Transaction, zone: Unit, account: string): Promise<void> {
+  const waiting = await db.selectFrom("parcels").select(["id", "contents"]).where("destination", "=", zone).execute();
+  for (const { id, contents: bytes } of waiting) {
+    const sent = decodeData(bytes) as { records: { owner?: string }[] };
+    const records = sent.records.filter(({ owner }) => owner !== account);
+    if (records.length === sent.records.length) continue;
+    const contents = encodeData({ ...sent, records });
+    await db.updateTable("parcels").set({ contents }).where("id", "=", id).execute();
+  }
 }
 
 export async function eraseAccount(transaction: Transaction, account: string, abandoned: Unit[]): Promise<Unit[]> {
@@ -24,7 +37,10 @@ export async function eraseAccount(transaction: Transaction, account: string, ab
     .execute();
   const left = holders.map(({ zone }) => zone).filter((zone) => !abandoned.includes(zone));
   if (left.length > 0) return left;
-  for (const zone of abandoned) await shutOut(transaction, zone);
+  for (const zone of abandoned) {
+    await shutOut(transaction, zone);
+    await eraseFromTransfers(transaction, zone, account);
+  }
   for (const table of ["entities", "journey_ends"] as const) await deleteRows(transaction, table, "owner", [account]);
   const byAccount = [
     "characters",
@@ -45,16 +61,16 @@ export async function eraseAccount(transaction: Transaction, account: string, ab
 export async function rescueEntity(
   transaction: Transaction,
   id: number,
-  from: Unit,
-  to: Unit,
-  { x, y, z }: Position,
+  from: RecordInZone,
+  { zone, x, y, z, record }: RecordInZone & Position,
 ): Promise<boolean> {
-  await shutOut(transaction, from);
+  await shutOut(transaction, from.zone);
   const moved = await transaction.db
     .updateTable("entities")
-    .set({ zone: to, state: "logged-out", has_journey: 0, x, y, z })
+    .set({ zone, state: "logged-out", has_journey: 0, x, y, z, record })
     .where("id", "=", id)
-    .where("zone", "=", from)
+    .where("zone", "=", from.zone)
+    .where("record", "=", from.record)
     // The transfer of one that is arriving holds a copy.
     .where("state", "<>", "arriving")
     .returning("id")

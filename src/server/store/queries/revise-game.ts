@@ -156,7 +156,6 @@ export async function reviseGame(transaction: Transaction, reviser: Reviser): Pr
   await passRows({ transaction, reviser, revision, take: async (changes) => changes }, revision.sorts);
   const backup = await reviser.end();
   for (const renames of revision.renames) await renameUnits(transaction, renames);
-  if (revision.renames.length > 0) await transaction.db.deleteFrom("surveys").execute();
   // They name maps and kinds, and are made again when they are wanted.
   if (revision.renames.length > 0) await transaction.db.deleteFrom("surveys").execute();
   await putGame(transaction, revision.game);
