@@ -4,6 +4,7 @@ import { Dice } from "./dice.ts";
 
 export type Invariant =
   | "walls"
+  | "solids"
   | "speed"
   | "followers"
   | "orders-end-once"

@@ -8,6 +8,7 @@ import type { Part } from "./part.ts";
 import { castle } from "./parts/castle.ts";
 import { chatService, say } from "./parts/chat.ts";
 import { combat } from "./parts/combat.ts";
+import { company } from "./parts/company.ts";
 import { death } from "./parts/death.ts";
 import { duel } from "./parts/duel.ts";
 import { dungeon } from "./parts/dungeon.ts";
@@ -44,6 +45,7 @@ const parts: Part[] = [
   ferry,
   mileage,
   loot,
+  company,
   groups,
 ];
 

@@ -38,13 +38,15 @@ export const kinds = {
 
   villager: { speed: 1.3, wakes: "in-view", mind: wander({ radius: 22 }) },
   guard: { speed: 1.8, wakes: "in-view", mind: watchman },
+  soldier: { speed: 2, solid: true, wakes: "in-view" },
   champion: { speed: 0, fields: fighter(80, "Champion") },
   hen: { speed: 1.2, wakes: "in-view", mind: wander({ radius: 6 }) },
   sheep: { speed: 1.4, notices: 5, mind: grazer },
   // Out of sight, a caravan is only a course and a start time, so it need never sleep.
   caravan: { speed: 2.4, radius: 0.5, wakes: "always", mind: trader },
 
-  wolf: { speed: 4.2, notices: 20, mind: hunter(45, 12), fields: fighter(30) },
+  // Solid, so that a pack surrounds its prey.
+  wolf: { speed: 4.2, solid: true, radius: 0.4, notices: 20, mind: hunter(45, 12), fields: fighter(30) },
   wight: { speed: 2.5, notices: 7, mind: hunter(12, 2), fields: fighter(20) },
   king: { speed: 2, radius: 0.9, notices: 8, mind: hunter(12, 1), fields: fighter(90, "The Barrow King") },
 

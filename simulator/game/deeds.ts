@@ -98,6 +98,15 @@ function lead({ site, near }: Scene): unknown {
   return { leader: entity.id, name, pets: pets.map(({ id }) => id) };
 }
 
+function march({ site, entity, near }: Scene): unknown {
+  const { dice } = site.trial;
+  const group = site.zone.within(entity, 15).filter(({ dead, area, kind }) => !dead && !area && kind !== "hero");
+  const [to, formation] = [near(25), dice.pick(["block", "line", "column", "as-they-stand"] as const)];
+  const orders = site.zone.moveGroup(group, to, { formation, nearest: dice.chance(0.5) });
+  for (const [i, order] of orders.entries()) site.orders.follow(group[i], order);
+  return { ...to, formation, ids: group.map(({ id }) => id) };
+}
+
 function spawn({ site: { zone, trial }, near }: Scene): unknown {
   const { dice } = trial;
   if (zone.stats.entities >= MOST_ENTITIES) return "no room";
@@ -145,6 +154,7 @@ function remove({ site, entity }: Scene): void {
 /** Each gives what the diary should say of it. */
 const DEEDS: Menu<(scene: Scene) => unknown> = {
   travel: [14, travel],
+  march: [2, march],
   wander: [1, ({ entity }) => void entity.wander({ radius: 8 })],
   follow: [2, ({ entity, other, site }) => void entity.follow(other, { within: 2, once: site.trial.dice.chance(0.5) })],
   flee: [1, ({ entity, other }) => void entity.flee(other, { distance: 12 })],

@@ -24,6 +24,8 @@ function placeOf({ x, y, z, aboard: ship }: Entity): Position {
   const { width, height } = ship.deck.bounds;
   return { x: dx * cos + dy * sin + width / 2, y: dy * cos - dx * sin + height / 2, z: z - ship.z };
 }
+/** The share of the distance at which two solids touch that they never walk nearer than. */
+const DEEPEST = 0.6;
 
 interface Sighting extends Position {
   speed: number;
@@ -33,7 +35,7 @@ interface Sighting extends Position {
   follows: boolean;
 }
 
-/** No body is inside a wall, or faster than its speed. It reads cells as a game would, and none of the walk data. */
+/** No body is inside a wall or another solid, or faster than its speed. It reads cells as a game would, and none of the walk data. */
 export class BodyWatch {
   private readonly site: WatchedZone;
   private readonly last = new WeakMap<Entity, Sighting>();
@@ -41,6 +43,8 @@ export class BodyWatch {
   private readonly excused = new WeakMap<Entity, number>();
   /** Since the last check. */
   private edits: Point[] = [];
+  /** Before it. One who is sealed in by those is let out at the start of the next tick. */
+  private earlierEdits: Point[] = [];
 
   constructor(site: WatchedZone) {
     this.site = site;
@@ -53,6 +57,8 @@ export class BodyWatch {
   }
 
   check(entities: readonly Entity[]): void {
+    const { tick, tickRate } = this.site.zone;
+    const walked: { entity: Entity; before: Sighting }[] = [];
     for (const entity of entities) {
       if (entity.kind === "keep") continue;
       const before = this.last.get(entity);
@@ -60,13 +66,16 @@ export class BodyWatch {
       const speed = insideOf(this.site.zone).population.table.speed[this.slotOf(entity)];
       const now = { ...placeOf(entity), speed, ship: entity.aboard, follows: entity.target !== undefined };
       this.last.set(entity, now);
+      const isExcused = tick <= (this.excused.get(entity) ?? -1) || this.edits.length + this.earlierEdits.length > 0;
+      if (before && !isExcused && distance(before, now) <= speed / tickRate + ROUNDING) walked.push({ entity, before });
       if (before?.x === now.x && before.y === now.y && before.z === now.z && this.edits.length === 0) continue;
       if (insideOf(this.site.zone).population.table.has(this.slotOf(entity), LEAPING))
         this.site.trial.count("on a ladder");
       else if (!this.isCrossing(entity)) this.checkGround(entity, now);
       if (before && before.ship === now.ship) this.checkSpeed(entity, before, now);
     }
-    this.edits = [];
+    this.checkSolids(walked);
+    [this.earlierEdits, this.edits] = [this.edits, []];
   }
 
   /** Whether it is stepping between a ship and the ground. */
@@ -97,12 +106,34 @@ export class BodyWatch {
     if (!isOnFloor) fail("is on no floor");
   }
 
+  /** Only the game's own moves, a player's steering and leaps may put one solid deep into another. */
+  private checkSolids(walked: readonly { entity: Entity; before: Sighting }[]): void {
+    const { rules, trial, name } = this.site;
+    const kindOf = ({ kind }: Entity) => rules.zone.kinds[kind];
+    const solids = walked.filter(
+      ({ entity, before }) => kindOf(entity).solid && entity.kind !== "hero" && !entity.dead && entity.z === before.z,
+    );
+    for (const [i, a] of solids.entries()) {
+      for (const b of solids.slice(0, i)) {
+        const [one, other] = [kindOf(a.entity), kindOf(b.entity)];
+        const touching = one.movement ? 1 : (one.radius ?? RADIUS) + (other.radius ?? RADIUS);
+        const isAlike = one.movement === other.movement && a.entity.z === b.entity.z;
+        if (!isAlike || distance(a.before, b.before) < touching || distance(a.entity, b.entity) > DEEPEST * touching)
+          continue;
+        if (!a.entity.explain().course && !b.entity.explain().course)
+          trial.fail("solids", `${name}: ${a.entity.kind} ${a.entity.id} and ${b.entity.id} walked into each other.`);
+      }
+    }
+  }
+
   private checkSpeed(entity: Entity, before: Sighting, now: Sighting): void {
     const { zone, trial, name, map } = this.site;
     const stride = Math.max(before.speed, now.speed) / zone.tickRate;
     const metres = distance(before, now);
     if (metres <= stride + ROUNDING || zone.tick <= (this.excused.get(entity) ?? -1)) return;
-    const displaced = this.edits.some((edit) => distance(edit, before) <= EDIT_REACH + stride);
+    const displaced = [...this.edits, ...this.earlierEdits].some(
+      (edit) => distance(edit, before) <= EDIT_REACH + stride,
+    );
     const follows = before.follows || now.follows;
     const carried = this.edits.length > 0 && (follows || insideOf(zone).carriers.partOf.has(this.slotOf(entity)));
     const ferried = PORTALS[map].some(

@@ -7,16 +7,16 @@ import { NeighbourGrid } from "./neighbour-grid.ts";
 import { isWalled, SafeGround } from "./safe-ground.ts";
 import { Swerve } from "./swerve.ts";
 
-/** Seconds between two looks ahead by one body. In a crowd, where little can change, it is so many times this. */
+/** Seconds between two looks ahead by one body. Among many, where little can change, it is so many times this. */
 const LOOK_INTERVAL = 0.2;
-const CROWDED_LOOKS = 3;
+const LOOK_FACTORS = { sparse: 1, busy: 2, crowded: 4 } as const;
 /** Seconds in which a body among others takes up a new velocity. */
 const EASING = 0.3;
 /** The share of its speed within which a body counts as having its velocity. */
 const SLIGHT_LAG = 0.1;
 /** Metres a second by which others can make a body go faster than it means to. */
 const JOSTLING = 1;
-const PASSES = 3;
+const PASSES = 2;
 /** Metres. Larger bodies announce themselves to those around, so that they do not widen every search. */
 const ORDINARY_RADIUS = 0.5;
 /** Metres beyond its own edge within which a mover needs to know of other bodies. */
@@ -109,7 +109,7 @@ export class Avoidance {
         if (pass === 1) for (let i = 0; i < this.walledCount; i++) ground.confine(this.walled[i]);
       }
       for (let i = 0; i < moverCount; i++) ground.confine(movers[i]);
-      while (contacts.veto());
+      contacts.veto();
       this.noteOutcomes();
     }
     this.memberCount = this.moverCount = 0;
@@ -176,10 +176,9 @@ export class Avoidance {
     for (let i = 0; i < memberCount; i++) {
       const body = sorted[i];
       if (bodies.speed[body] === 0 || (movedIn[body] === round - 1 && --untilLook[body] > 0)) continue;
-      const crowded = this.swerve.choose(body, this.widest[body]);
+      const density = this.swerve.choose(body, this.widest[body]);
       // The first wait differs from body to body, which spreads the looks over the ticks.
-      untilLook[body] =
-        movedIn[body] !== round - 1 ? 1 + (body % lookTicks) : crowded ? CROWDED_LOOKS * lookTicks : lookTicks;
+      untilLook[body] = movedIn[body] !== round - 1 ? 1 + (body % lookTicks) : LOOK_FACTORS[density] * lookTicks;
     }
     this.walledCount = 0;
     for (let i = 0; i < moverCount; i++) {

@@ -30,6 +30,9 @@ export class Contacts {
   private pairs = new Int32Array(0);
   private lines = new Float64Array(0);
   private count = 0;
+  /** By body, the round of vetoes in which its move was last called off. */
+  private calledOff = new Uint8Array(0);
+  private hasCalledOff = false;
 
   constructor(bodies: AvoidanceBodies) {
     this.bodies = bodies;
@@ -80,14 +83,23 @@ export class Contacts {
     return corrected;
   }
 
-  /** Calls off the moves that would still squeeze two too tightly, as walls can cause. Returns whether there were any. */
-  veto(): boolean {
-    const { pairs, lines } = this;
+  /** Calls off the moves that would still squeeze two too tightly, as walls can cause, and then those that relied on them. */
+  veto(): void {
+    const { length: bodies } = this.bodies.x;
+    if (this.calledOff.length < bodies) this.calledOff = new Uint8Array(bodies);
+    for (let round = 1; this.vetoOnce(round); round = Math.min(round + 1, 0xff));
+    if (this.hasCalledOff) this.calledOff.fill(0);
+    this.hasCalledOff = false;
+  }
+
+  private vetoOnce(round: number): boolean {
+    const { pairs, lines, calledOff } = this;
     const { x, y, moveX, moveY, radius, speed } = this.bodies;
     let vetoed = false;
     for (let i = 0; i < this.count; i++) {
       const a = pairs[2 * i];
       const b = pairs[2 * i + 1];
+      if (round > 1 && calledOff[a] < round - 1 && calledOff[b] < round - 1) continue;
       const closingX = moveX[a] - moveX[b];
       const closingY = moveY[a] - moveY[b];
       const across = closingX * lines[i * FIELDS + NORMAL_X] + closingY * lines[i * FIELDS + NORMAL_Y];
@@ -107,15 +119,17 @@ export class Contacts {
       const heap = TIGHTEST * (radius[a] + radius[b]);
       if (dx * dx + dy * dy < heap * heap) continue;
       const aCloses = moveX[a] * dx + moveY[a] * dy > 0;
-      if (aCloses) this.callOff(a);
-      if (!aCloses || moveX[b] * dx + moveY[b] * dy < 0) this.callOff(b);
+      if (aCloses) this.callOff(a, round);
+      if (!aCloses || moveX[b] * dx + moveY[b] * dy < 0) this.callOff(b, round);
       vetoed = true;
     }
     return vetoed;
   }
 
-  private callOff(body: number): void {
+  private callOff(body: number, round: number): void {
     const { bodies } = this;
+    this.calledOff[body] = round;
+    this.hasCalledOff = true;
     bodies.moveX[body] = bodies.moveY[body] = 0;
     bodies.endLayer[body] = bodies.layer[body];
     bodies.hindered[body] = 1;

@@ -12,6 +12,8 @@ const NEAR_LOOK = 0.8;
 const FAR_LOOK = 5;
 /** With this many close by, there is no need to look further. */
 const CROWDED = 4;
+/** With this many within its longest look, it is in a stream whose velocities change slowly. */
+const BUSY = 10;
 const MOST_HEEDED = 6;
 /** Metres that a body likes to have to spare. */
 const ELBOW_ROOM = 0.04;
@@ -46,6 +48,8 @@ const OPTIONS = Float64Array.from(
 /** Fields of a heeded neighbour. Its place and velocity are along the chooser's wish and to the right of it. */
 const [AHEAD, ASIDE, PACE_AHEAD, PACE_ASIDE, CLEARANCE, FIELDS] = [0, 1, 2, 3, 4, 5];
 
+export type Density = "sparse" | "busy" | "crowded";
+
 /**
  * Looks ahead for one body and picks, from a fan of velocities, the one that best trades progress against collisions
  * and against changing its mind. Bodies choose in turn and see each other's choices, so two never dodge the same way.
@@ -78,16 +82,16 @@ export class Swerve {
     this.ground = ground;
   }
 
-  /** Sets the body's `ahead` and `aside`. `widest` is the largest radius that may be near it. Returns whether it is in a crowd. */
-  choose(body: number, widest: number): boolean {
+  /** Sets the body's `ahead` and `aside`. `widest` is the largest radius that may be near it. Returns how many others are about. */
+  choose(body: number, widest: number): Density {
     const { bodies, heeded } = this;
     this.body = body;
     this.wish = length(bodies.wishX[body], bodies.wishY[body]);
     this.horizon = Math.min(Math.max(this.wish * HORIZON, 4 * bodies.radius[body]), bodies.left[body]);
     this.width = 2 * bodies.radius[body] + ELBOW_ROOM;
     this.count = 0;
-    const crowded = this.wish > 0 && this.lookRound(widest);
-    let inThrong = crowded;
+    const density = this.wish > 0 ? this.lookRound(widest) : "sparse";
+    let inThrong = density === "crowded";
     for (let i = 0; i < this.count && inThrong; i++) inThrong = bodies.speed[this.nearest[i]] > 0;
     bodies.inThrong[body] = inThrong ? 1 : 0;
     this.bestAhead = 1;
@@ -110,10 +114,10 @@ export class Swerve {
     }
     bodies.ahead[body] = this.bestAhead;
     bodies.aside[body] = this.bestAside;
-    return crowded;
+    return density;
   }
 
-  private lookRound(widest: number): boolean {
+  private lookRound(widest: number): Density {
     const { bodies, grid, body, wish } = this;
     const forwardX = bodies.wishX[body] / wish;
     const forwardY = bodies.wishY[body] / wish;
@@ -128,7 +132,7 @@ export class Swerve {
     }
     for (let i = 0; i < found; i++) this.rank(grid.found[i]);
     for (let i = 0; i < this.count; i++) this.heed(this.nearest[i], i * FIELDS, forwardX, forwardY);
-    return look === NEAR_LOOK;
+    return look === NEAR_LOOK ? "crowded" : found > BUSY ? "busy" : "sparse";
   }
 
   /** Keeps `nearest` sorted by the gap between the two bodies. */

@@ -83,6 +83,7 @@ export class LocalSearch {
   private readonly originX: number;
   private readonly originY: number;
   private readonly start: Vertex;
+  private readonly isPressed: boolean;
   private end: Vertex;
   private bestWorth = -Infinity;
   private ownWork = 0;
@@ -105,6 +106,7 @@ export class LocalSearch {
         );
     }
     const node = this.nodeAt(this.originX, this.originY, from.layer);
+    this.isPressed = this.free && distance(agent.fit(from.x, from.y, from.layer), from) > 0;
     this.start = this.end = vertexAt(node, from);
     if (agent.walk.isOpen(node.x, node.y, node.layer)) this.relax(this.start, undefined, 0, undefined);
   }
@@ -244,7 +246,9 @@ export class LocalSearch {
     if (!this.free || (this.isCentred(from) && this.isCentred(to))) return true;
     const { sweep } = this;
     this.ownWork += WORK.sweep;
-    if (sweep.along(from.x, from.y, from.layer, to.x, to.y) !== to.layer) return false;
+    // A body that has been pressed against a wall must be able to leave it.
+    const margin = from === this.start && this.isPressed ? 0 : this.agent.margin;
+    if (sweep.along(from.x, from.y, from.layer, to.x, to.y, margin) !== to.layer) return false;
     return !(this.query.reversible && sweep.crossedOneWay);
   }
 
@@ -289,7 +293,7 @@ export class LocalSearch {
     const fixed = node.obstacles.filter(({ toll }) => toll === Infinity);
     // A body that is hemmed in may have to back off a little before any other point is in the clear.
     const { from } = this.query;
-    if (fixed.length > 1 && distance(from, centre) < 2 * MOUTH + agent.cellSize)
+    if (fixed.length > 0 && distance(from, centre) < 2 * MOUTH + agent.cellSize)
       for (const corner of RING) this.offerWithin(node, from.x + corner.x * MOUTH, from.y + corner.y * MOUTH);
     for (const [i, one] of fixed.entries()) {
       for (const corner of RING)

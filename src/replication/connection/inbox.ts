@@ -130,8 +130,11 @@ export class CommandInbox {
     // Rounding a body that something else has moved is part of its step.
     const stride = Math.max(0, at.x === from.x * UNITS && at.y === from.y * UNITS ? whole : whole - SLACK);
     const { id, x, y } = population.table;
-    const solids = host
-      .solidsNear(footing, (whole + 2 * SLACK) / UNITS + (agent.rules.movement === "free" ? 0 : Math.SQRT2))
+    const near = host.solidsNear(
+      footing,
+      (whole + 2 * SLACK) / UNITS + (agent.rules.movement === "free" ? 0 : Math.SQRT2),
+    );
+    const solids = near
       .sort((a, b) => id[a] - id[b])
       .map((other) => ({
         x: Math.round(x[other] * UNITS),
@@ -143,6 +146,8 @@ export class CommandInbox {
     const blocked = host.ships.decks.size > 0 && isBlocked(start, at, turned, stride);
     stepped.add(slot);
     host.step(slot, stride > 0 ? toMetres(at) : from, at.air, yaw, blocked);
+    if (near.length > 0 && isBlocked(start, at, turned, stride))
+      level.movement.walking.holdUps.onSteeredAgainst(body, near);
     if (this.authority.slot === slot) this.authority.noteStep();
   }
 

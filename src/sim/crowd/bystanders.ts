@@ -46,6 +46,13 @@ export class Bystanders {
     if (movers.size === 0) return;
     const { rings } = this;
     const { table } = this.sim.population;
+    if (2 * movers.size > table.end) {
+      // Where most are moving, going through the rest is quicker than finding those near them.
+      for (let slot = 0; slot < table.end; slot++) {
+        if (!movers.has(slot) && this.sim.population.grid.has(slot) && this.solids.isObstacle(slot)) this.add(slot);
+      }
+      return;
+    }
     const { tick } = this.sim.clock;
     this.occupied ??= new SeenSquares();
     this.searched ??= new SeenSquares();
@@ -64,14 +71,19 @@ export class Bystanders {
 
   private addFrom(left: number, top: number, movers: SlotSet): void {
     const { population } = this.sim;
-    const { table } = population;
     const { found, added } = this;
     population.grid.collect(left, top, left + SQUARE - 1, top + SQUARE - 1, found);
     while (found.length > 0) {
       const slot = found.pop() as number;
       if (movers.has(slot) || !this.solids.isObstacle(slot) || added.has(slot)) continue;
       added.add(slot);
-      this.avoidance.add(slot, population.kindOf(slot).agent, table.x[slot], table.y[slot], table.z[slot]);
+      this.add(slot);
     }
+  }
+
+  private add(slot: number): void {
+    const { population } = this.sim;
+    const { x, y, z } = population.table;
+    this.avoidance.add(slot, population.kindOf(slot).agent, x[slot], y[slot], z[slot]);
   }
 }

@@ -4,7 +4,6 @@ import { distance, distanceToSegment, length, type Position } from "../../base/p
 import { SlotSet } from "../../base/slot-set.ts";
 import { Avoidance } from "../../motion/avoidance.ts";
 import { PRECEDENCE } from "../../motion/avoidance-bodies.ts";
-import { isWalled } from "../../motion/safe-ground.ts";
 import type { Trail } from "../entities/entity-table.ts";
 import type { SimContext } from "../sim-context.ts";
 import { openDoorsUnder } from "../trails/doors.ts";
@@ -126,6 +125,10 @@ export class Crowd {
     if (detours.isThreading(slot, gap + this.beyond[slot])) this.avoidance.bodies.threads[slot] = 1;
   }
 
+  isInThrong(slot: number): boolean {
+    return this.avoidance.bodies.inThrong[slot] === 1;
+  }
+
   /** Moves all that were enlisted. */
   step(): void {
     const { movers, avoidance, checkTicks, due } = this;
@@ -226,15 +229,15 @@ export class Crowd {
       return;
     }
     if (stalls) this.holdUp(slot, trail, waited);
-    if (population.table.trail[slot] !== trail || trail.points[trail.next].via) return;
-    const { x, y, layer } = population.table;
-    const walled = isWalled(population.kindOf(slot).agent, x[slot], y[slot], layer[slot]);
+    if (population.table.trail[slot] !== trail) return;
+    const { x, y } = population.table;
+    const walled = bodies.walled[slot] === 1;
     const toAim = length(this.aimX[slot] - x[slot], this.aimY[slot] - y[slot]);
     const mayCut =
       this.beyond[slot] > 0 &&
       precedence !== PRECEDENCE.steppingAside &&
-      (stalls || isNearCorner(toAim, bodies.radius[slot]));
-    if (walled || mayCut) this.keepToTrail(slot, trail, mayCut, stalls, walled);
+      ((stalls && bodies.inThrong[slot] === 0) || isNearCorner(toAim, bodies.radius[slot]));
+    if ((walled || mayCut) && !trail.points[trail.next].via) this.keepToTrail(slot, trail, mayCut, stalls, walled);
   }
 
   private passOnPush(slot: number): void {

@@ -7,7 +7,7 @@ import { QuickSearches } from "./quick-searches.ts";
 import { RightOfWay } from "./right-of-way.ts";
 import type { Solids } from "./solids.ts";
 import { StallWatch } from "./stall-watch.ts";
-import { isInNarrows } from "./ways.ts";
+import { approachOf, isInNarrows, wayOf } from "./ways.ts";
 
 /** Seconds after which a solid gives up: against ones that stand and leave no way round, and where nobody gets on. */
 const STANDING_PATIENCE = 4;
@@ -82,6 +82,20 @@ export class HoldUps {
       }
       if (idlers.length > 0) this.getPast(slot, trail, barredFor, idlers);
       if (walkers.length > 0) this.takeTurns(slot, waited, walkers, idlers.length > 0);
+    }
+  }
+
+  /** For a solid that its player steers against others: idlers that are willing step aside, so that no pet pens it in. */
+  onSteeredAgainst(slot: number, others: readonly number[]): void {
+    const { population } = this.sim;
+    const way = wayOf(population, slot, 2);
+    for (const other of others) {
+      const { along, gap } = approachOf(way, population.positionOf(other));
+      const isInWay = along > 0 && gap < this.solids.touching(slot, other);
+      const isIdle = this.solids.isStanding(other) || this.rightOfWay.precedenceOf(other) === PRECEDENCE.waiting;
+      if (!isInWay || !isIdle || !this.solids.givesWay(other, slot)) continue;
+      this.stalls.begin(slot, way[0]);
+      this.rightOfWay.askIdler(slot, other);
     }
   }
 

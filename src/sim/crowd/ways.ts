@@ -1,9 +1,10 @@
 // Where bodies are about to go, and how two such ways lie to each other.
+import { cosine, sine } from "../../base/angles.ts";
 import { clamp, distance, length, type Point, type Position } from "../../base/point.ts";
 import { isWalled } from "../../motion/safe-ground.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
-import type { Trail } from "../entities/entity-table.ts";
+import { DRIVEN, type Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
 import type { Population } from "../entities/population.ts";
 import { centreAfter, pointAt } from "../trails/trails.ts";
@@ -17,13 +18,19 @@ const SAME_FLOOR = 1.5;
 const BEARING = 2;
 /** How far off the walls of a narrow place may be: the more of these. */
 const NARROWS = { metres: 3.5, widths: 3 };
+/** Metres. */
+const STEERED_AHEAD = 4;
 /** Metres between two marks on a free body's trail. */
 const MARK_SPACING = 0.5;
 
-/** The next `metres` of a body's trail. */
+/** The next `metres` of a body's trail. One that a player steers is taken to go on as it faces. */
 export function wayOf({ table }: Population, slot: number, metres: number): Position[] {
   const way: Position[] = [{ x: table.x[slot], y: table.y[slot], z: table.z[slot] }];
   const trail = table.trail[slot];
+  if (!trail && table.has(slot, DRIVEN)) {
+    const [{ x, y, z }, ahead] = [way[0], Math.min(metres, STEERED_AHEAD)];
+    way.push({ x: x + ahead * cosine(table.yaw[slot]), y: y + ahead * sine(table.yaw[slot]), z });
+  }
   for (let i = trail?.next ?? 0, left = metres; trail && i < trail.points.length && left > 0; i++) {
     const [from, to] = [way[way.length - 1], trail.points[i]];
     const span = distance(from, to);

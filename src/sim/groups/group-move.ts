@@ -18,7 +18,7 @@ const PACE_INTERVAL_MS = 500;
 const LEG = 16;
 const STRIDE = 4;
 /** In the nodes of a budget, for the few steps round whatever stands between two points of a lane. */
-const LANE_WORK = 600;
+const LANE_WORK = 1500;
 /** Metres from a place that can no longer be stood on to the spot that stands in for it. */
 const NEAR_ENOUGH = 8;
 /** A member that gets nowhere for so many seconds, among the group's places or this many metres from them, has arrived. */

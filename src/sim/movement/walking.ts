@@ -70,6 +70,11 @@ export class Walking {
     return this.walkers.has(slot) && !this.finishing.has(slot);
   }
 
+  /** Whether a walking solid has many others close round it, so that it goes more where they do than where it would. */
+  isInThrong(slot: number): boolean {
+    return this.walkers.has(slot) && this.company[slot] === IN_CROWD && this.crowd.isInThrong(slot);
+  }
+
   isFinishing(slot: number): boolean {
     return this.finishing.has(slot);
   }

@@ -256,12 +256,13 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
     if (reach.gapFrom(here) < STOPPED_APPROACH && !reach.holds(here)) this.places.seek(slot);
   }
 
-  /** The further from its reach, the less often a follower looks. Those that set out together look on different ticks. */
+  /** The further from its reach, and in a throng, the less often a follower looks. Those that set out together look on different ticks. */
   private nextLook(slot: number, { leash }: FollowRecord, metresToGo: number): number {
     const { clock, population } = this.context;
     const closing = population.speedOf(slot);
     const behind = leash === Infinity ? metresToGo / Math.max(FAR_BEHIND, closing) : 0;
-    const interval = this.lookTicks * (behind > 3 ? 4 : behind > 1 ? 2 : 1);
+    const isJammed = behind > 0.5 && this.context.walking.isInThrong(slot);
+    const interval = this.lookTicks * (behind > 3 ? 4 : behind > 1 ? 2 : 1) * (isJammed ? 2 : 1);
     const regular = interval - ((clock.tick + slot) % interval);
     const soonest = metresToGo > 0 ? Math.ceil((metresToGo * clock.tickRate) / closing) : regular;
     return clock.tick + Math.min(regular, soonest);

@@ -12,7 +12,7 @@ const FEWEST_SHARING = 8;
 /** Packs that have fields at one time. The rest search. */
 const MOST_PACKS = 32;
 /** The small field is renewed often for those close behind, and the large one seldom. In metres. */
-const NEAR = { radius: 24, slack: 1 };
+const NEAR = { radius: 24, slack: 2 };
 const FAR_SLACK = 16;
 /** Metres that the large field reaches past the furthest follower, for ways that first lead away. */
 const FAR_MARGIN = 24;
