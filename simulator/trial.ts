@@ -2,6 +2,25 @@ import { createHash } from "node:crypto";
 import { START_MS, Timeline } from "../src/testing/timeline.ts";
 import { Dice } from "./dice.ts";
 
+/**
+ * | Name | What must hold | Checked |
+ * |---|---|---|
+ * | `walls` | No body reaches into a wall or deep water, and each is on a floor or in the air above one. A rider is judged on its deck. | Each tick |
+ * | `solids` | No two solids walk into each other. | Each tick |
+ * | `speed` | No body goes further than its speed allows, unless the game, a portal or an edit moved it. | Each tick |
+ * | `followers` | A pet goes through a portal when its master does, and takes no pad without. | At each portal |
+ * | `orders-end-once` | Every order ends exactly once. Clients hear an end of each of theirs. An accepted journey has exactly one stored end, whatever crashes. | Each tick, and in the calm |
+ * | `journeys-end` | Once the faults stop, every journey ends and every transfer is completed. | In the calm |
+ * | `one-zone` | An entity is in one running zone at most, which is the one that the store says. None is left between two. | Each tick and commit, and at rest |
+ * | `nothing-lost` | What `saved()`, a move, a service or the notebook acknowledged stays. No entity or tunnel vanishes, no call runs twice, and an account keeps its character. | Each tick and commit, and at rest |
+ * | `items` | Each item is in the store exactly once, with its `Date`, `Map`, `Set` and `bigint` whole and every trade that was saved. | After each fault and start of a zone, and at rest |
+ * | `migrations` | Each runs once, in order, on every entity and zone. No zone runs under another version than its rows. | As it runs, and each second |
+ * | `budgets` | The three search budgets and `maxAnchors` are kept. | Each tick |
+ * | `beliefs` | A belief comes from a real blockage in sight of whoever holds it, or from a failure on its course. | As it is written |
+ * | `convergence` | Each client has the zone's entities, fields and ground, and each copy of the notebook is the stored one. | At rest |
+ * | `leftovers` | Every map, set, timer wheel and chunk hold that an empty zone can reach is empty. Plain arrays and caches of the ground are left out. A closed node has no timers or subscriptions. | After the clearing |
+ * | `no-errors` | Nothing is thrown or logged as an error, other than the simulator's own faults. | Always |
+ */
 export type Invariant =
   | "walls"
   | "solids"

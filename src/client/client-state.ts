@@ -17,8 +17,8 @@ import { DrivenEntity } from "./driven-entity.ts";
 import { Emitter } from "./emitter.ts";
 import { EntityRegistry } from "./entity-registry.ts";
 import { type Frame, FrameStream } from "./frame-stream.ts";
-import { readDeck } from "./known-deck.ts";
 import { PendingOrders } from "./pending-orders.ts";
+import { readDeck } from "./received-terrain.ts";
 import { DrawStep } from "./smoothed-entity.ts";
 
 const FIRST_PATIENCE_MS = 1000;

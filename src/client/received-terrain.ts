@@ -2,9 +2,10 @@ import { type Box, contains, scaleBox } from "../base/point.ts";
 import { malformed } from "../protocol/bits/bit-reader.ts";
 import { decodeChunks, decodePatch } from "../protocol/chunk-codec.ts";
 import { type HeldChunk, MAX_OFFERED_CHUNKS } from "../protocol/commands.ts";
+import { MAX_CARRIER_SIZE } from "../protocol/decks.ts";
 import type { EventOf } from "../protocol/events.ts";
-import { type Cell, describeFloor, VOID } from "../terrain/cell.ts";
-import { CHUNK_COLUMNS, Chunk, chunkKey } from "../terrain/chunk.ts";
+import { CELL_SIZES, type Cell, describeFloor, VOID } from "../terrain/cell.ts";
+import { CHUNK_COLUMNS, CHUNK_SIZE, Chunk, chunkKey } from "../terrain/chunk.ts";
 import { SourceChunks } from "../terrain/source-chunks.ts";
 import type { ChunkChange, ClientTerrain } from "./client-types.ts";
 
@@ -83,4 +84,14 @@ export class ReceivedTerrain implements ClientTerrain {
       chunks[Math.floor(column / CHUNK_COLUMNS)].setColumn(column % CHUNK_COLUMNS, floors);
     return chunks;
   }
+}
+
+/** The floors of the ship that the driven entity is aboard. */
+export function readDeck({ length, beam, cellSize, body }: EventOf<"deck">): { store: SourceChunks } {
+  if (!CELL_SIZES.includes(cellSize) || Math.min(length, beam) < 1 || Math.max(length, beam) > MAX_CARRIER_SIZE)
+    throw malformed("a deck's size is out of range");
+  const bounds = scaleBox({ x: 0, y: 0, width: length, height: beam }, 1 / cellSize);
+  const across = Math.ceil(bounds.width / CHUNK_SIZE);
+  const chunks = decodeChunks(body, across * Math.ceil(bounds.height / CHUNK_SIZE));
+  return { store: new SourceChunks({ bounds, cellSize, makeChunk: (x, y) => chunks[y * across + x] ?? chunks[0] }) };
 }

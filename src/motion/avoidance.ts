@@ -35,6 +35,10 @@ const LONGEST_STALL = 3;
  * Moves solid bodies for one tick so that they keep clear of each other. A few times a second each looks ahead and
  * picks a velocity; every tick, moves that would still collide are corrected; and the ground has the last word.
  * Bodies are small whole numbers, such as slots. The outcome is in `bodies`.
+ *
+ * Solids choose among sampled velocities, a few times a second, and moves that would still collide are corrected each
+ * tick. This takes the place of solving ORCA's constraints every tick. Velocities stay steady, which is what keeps a
+ * crowd cheap to send.
  */
 export class Avoidance {
   readonly bodies = new AvoidanceBodies();

@@ -58,7 +58,12 @@ export interface ZoneOptions<GameKinds extends Kinds = Kinds, Messages extends M
   search?: SearchOptions;
   /** How journeys are planned, and how long beliefs last. */
   travel?: TravelOptions;
-  /** Creatures with no owner sleep when no view or owned entity is within this many metres. Default: none do. */
+  /**
+   * Creatures with no owner sleep when no view or owned entity is within this many metres. Default: none do.
+   *
+   * A served world sets it to 200. A sleeper's journey goes on, while its mind and other orders wait. A kind with
+   * `wakes: "in-view"` wakes only where a client looks, and one with `"always"` never sleeps.
+   */
   sleepBeyond?: number;
   /** Which chunks of ground stay in memory. */
   residency?: ResidencyOptions;

@@ -203,6 +203,10 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
   /**
    * Marches up to 1,024 entities to a point by one search, at the pace of the slowest, and forms them up round it.
    * Gives each one's order, in the same order. Each ends as "arrived" at its own place.
+   *
+   * It stands as a `"block"`, a `"line"`, a `"column"` or `"as-they-stand"`, and members whose places are in a wall
+   * take others nearby. One that gets another order leaves the group. A group keeps to one map and one deck, and does
+   * not use the roads.
    */
   moveGroup(entities: readonly AnyEntity[], to: Point, options: GroupOptions & OrderOptions = {}): Order[] {
     return this.act(() => moveGroup(this.simulation, entities, to, options));

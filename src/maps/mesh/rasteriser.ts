@@ -77,6 +77,14 @@ function paint(floors: Floor[], { cell, use }: Part, low: number, high: number):
   }
 }
 
+/**
+ * A mesh is terrain with finer cells, not a second engine. Stores, walk maps and searches count in cells. `NavAgent`
+ * and `Searcher` convert, exactly, since a cell size is a power of two, and all else is in metres. The simulation, the
+ * store's rows and the wire keep to squares of 32 m, which hold several chunks. Loading only files triangles by chunk,
+ * and a chunk is traced when it is first read , so no start waits for the whole level and nothing is
+ * cached on disk. A wall takes every cell that it crosses, which widens it, so on fine cells a body's width is rounded
+ * to the nearest cell and not up.
+ */
 export class Rasteriser {
   /** In cells. */
   readonly bounds: Box;

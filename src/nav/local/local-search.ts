@@ -63,6 +63,11 @@ interface LocalNode {
 /**
  * A best-first search near one body, among other bodies, for any kind of goal. Its vertices are the centres of nodes
  * and, for a body that walks freely, a ring of points round each obstacle, so it finds gaps that lie between centres.
+ *
+ * Bodies are no part of the walk data. Searches and their indexes know only the ground. A solid that is held up runs a
+ * local search among bodies (`nav/local/`), and its trail is diverted with no word to its order, so every order gets
+ * detours and turns at doors for nothing. A body that gives way has a trail that leads back, so none of this needs
+ * saving.
  */
 export class LocalSearch {
   /** "exhausted" once every place within reach has been tried. */

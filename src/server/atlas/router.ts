@@ -66,7 +66,15 @@ interface Trip {
   generated: number;
 }
 
-/** Plans the journeys of one zone across the world, and has maps surveyed as the need arises. */
+/**
+ * Plans the journeys of one zone across the world, and has maps surveyed as the need arises.
+ *
+ * Routes between maps are planned over surveys, outside the tick. A survey is a run-length picture of a map's rooms for
+ * one class of mover, with its doors. It holds every cell because goals and landings can be anywhere, and so it also
+ * gives the lines and lengths of other maps. A zone asks with a host command, so a replay needs no other map. Surveys
+ * are only a cache: a traveller checks each door on the real ground, and a refusal is given only from surveys that are
+ * known to be current.
+ */
 export class Router {
   private readonly parts: RouterParts;
   /** By mover and map, the surveys that are on their way. */

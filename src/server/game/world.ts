@@ -118,7 +118,29 @@ export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = Messa
   onLeave?(player: Player<GameKinds, Messages>, ground: Settled<Loaded>): void;
 }
 
-/** What the built-in viewer offers of a game. The lists are asked for four times a second, so they must change nothing. */
+/**
+ * What the built-in viewer offers of a game. The lists are asked for four times a second, so they must change nothing.
+ *
+ * To choose a look, put one of these words anywhere in a name.
+ *
+ * | Name of | Words |
+ * |---|---|
+ * | A surface | grass, meadow, field, sand, rock, snow, dirt, road, forest, tree, house, wall, tower, street, plaza, flagstone, bedrock, bridge |
+ * | A person's kind | player, hero, wayfarer, villager, npc, merchant, guard, knight, champion, wight, skeleton, king, boss |
+ * | An animal's kind | stag, horse, wolf, fox, dog, hound, sheep, pig, hen, bird |
+ * | A thing's kind | loot, chest, castle, banner, portal, brazier, torch, caravan, cart, wagon |
+ *
+ * | A field named | Shows |
+ * |---|---|
+ * | `name` (text) | Over its head, and in the list of your creatures |
+ * | `health`, `maxHealth`, `shield` (numbers) | A bar while it is hurt or shielded, and the blows that it takes |
+ * | `doing` (an action) | The action's name, over its head |
+ * | `aura` (a number) | A ring of that many metres |
+ * | `riding` (text) | The creature on the back of that kind |
+ *
+ * Names and bars are drawn for the 40 nearest creatures within 60 m. A map whose ground is `dark` is shown by
+ * lamplight.
+ */
 export interface ViewerHooks<GameKinds extends Kinds = Kinds, Messages = MessageTypes> {
   /** Asked again when one is pressed, so an action runs only while it is on offer. */
   actions?(player: Player<GameKinds, Messages>): readonly ViewerAction[];

@@ -31,7 +31,14 @@ function storedView(row: LocatedEntity): OwnedEntity {
   return { ...view, journey: viewOf({ ...journey, closing: undefined }, view.map, [{ x, y }], 0) };
 }
 
-/** Reads the store, and asks the zones that run. */
+/**
+ * Reads the store, and asks the zones that run.
+ *
+ * An operator's change goes through whoever holds the thing. A kick takes the account's next session number, so no zone
+ * lets the old login in again, whatever the bus drops. A deletion asks each zone and tracker to drop its part, and the
+ * store deletes the rest once no zone holds any. Only for a zone that cannot start are rows changed directly, after
+ * raising its epoch.
+ */
 export class WorldAccess implements OwnedEntities {
   private readonly platform: Platform;
   private readonly asker: Asker;

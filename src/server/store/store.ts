@@ -263,6 +263,9 @@ export interface Lockout {
  * A write that fails is tried again. One that can never be stored, such as a key that is too long, restarts its zone
  * from the last commit, and the log names the row and the reason. A start reads no logged-out character, nor the
  * beliefs of an owner who has no entity in the zone.
+ *
+ * The store holds persistent entities with their data and journeys, beliefs, terrain edits, zones' headers, entities on
+ * their way between zones, lockouts, notebooks, calls that have not run yet, and the states of services.
  */
 export interface Store extends OperatorStore {
   /** Records the host as alive, renews every lease that still names it, expired or not, and gives those by unit. */

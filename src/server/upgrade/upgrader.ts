@@ -38,6 +38,11 @@ function listed(names: string[]): string {
 /**
  * Brings the store to this node's game. While other hosts run, only a game that adds to theirs can take its place. Any
  * other waits, with no zones, and migrates the store when the last of them has stopped.
+ *
+ * A store holds one game. Migrating rows as they are read would leave old values to fail weeks later, so a start that
+ * finds another game checks every row, a page at a time, in one transaction that ends all leases. The store pages and
+ * renames (`store/queries/revise-game.ts`), and `server/upgrade/` knows what the bytes mean. A field is stored only
+ * once it is set, so when its initial value changes, the old one is written in. See docs/upgrading.md.
  */
 export class Upgrader {
   readonly id: string;

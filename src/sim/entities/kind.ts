@@ -42,7 +42,26 @@ export interface MovingKind extends Mover {
   maxSpeed?: number;
   /** Sets the range of its ids. Default "creature". */
   type?: EntityType;
-  /** Whether it keeps clear of other solids. Default false. */
+  /**
+   * Whether it keeps clear of other solids. Default false.
+   *
+   * - Dodging never takes a solid into a wall, over a ledge that was not on its way, or past its speed.
+   * - Two that meet keep right. In a crush they may overlap by an eighth of the distance at which they touch.
+   * - One that stands in the way is planned round, by another door up to about 100 m off if need be.
+   * - An idle one steps aside for a solid of its own owner or group, and then returns. Its kind's `givesWay` can say
+   *   `"to-all"` or `"never"`. One that is rooted, asleep or driven by a player stays put.
+   * - Where opposed solids cannot pass, one side stands back while the other goes through. They change over after 20 s.
+   * - Many that are sent to one spot spread round it. Each ends as `arrived` where the crowd stops it, so read the
+   *   end's `at`.
+   * - Solids ignore each other when one is higher than the other is tall, as on and under a bridge. Those that are put
+   *   on top of each other part when they move.
+   * - A solid gives up 4 s after finding no way round those that stand, or after 30 s in which neither it nor its queue
+   *   has moved. `flee` and a `once` follow then end as `stuck`, a patrol turns to its next point, and a wanderer
+   *   pauses. A journey waits 30 s for both.
+   *
+   * A solid whose `movement` is `"tiles-4"` or `"tiles-8"` holds every tile that its step touches, and starts no step
+   * onto a tile that another holds.
+   */
   solid?: boolean;
   /** For whom an idle solid steps aside and then returns: those of its owner or group (the default), anyone, or nobody. */
   givesWay?: (typeof GIVINGS)[number];

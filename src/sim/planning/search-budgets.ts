@@ -18,7 +18,14 @@ import { requireNumber, requireObject } from "../../base/validation.ts";
  * - With a budget of 0, entities walk straight at their goals, and walls stop them.
  */
 export interface SearchOptions {
-  /** For creatures' own searches: wander, follow, flee and patrol. 0 sends them straight. Default 16,384. */
+  /**
+   * For creatures' own searches: wander, follow, flee and patrol. 0 sends them straight. Default 16,384.
+   *
+   * Followers of one target share flow fields. A field reaches 128 m, and followers beyond it search for themselves. It
+   * is renewed after an edit, and as the target moves: every 3 m for those within 24 m, and every 16 m for the rest.
+   * Fields, groups and ways round solids take at most half of `search.nodesPerTick`. A zone keeps them for 32 groups,
+   * at about 2.5 MB each, and drops one after 10 s without use.
+   */
   nodesPerTick?: number;
   /** For one such search. A wanderer gets a quarter, and failures widen it up to 8 times. Default 2,048. */
   nodesPerSearch?: number;

@@ -24,6 +24,11 @@ const FINE_MARGIN = 0.375;
 /**
  * One mover on one terrain, in metres. Each node has a square of one cell round it. A wide body is its footprint with
  * rounded corners, so that every body, whatever its radius, is a disc of radius `margin` among those squares.
+ *
+ * Every body is a small disc on a grid of its own. Walk data is derived per chunk and class of mover. A wide body's
+ * nodes are squares of narrower nodes, placed on cell corners where its width is even, so it fits any gap as wide as
+ * itself. What is left of its radius is at most half a cell, so one sweep and one slide serve all sizes, floors and
+ * thin walls.
  */
 export class NavAgent {
   readonly rules: MoverRules;

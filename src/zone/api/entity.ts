@@ -286,7 +286,12 @@ export class Entity<Fields = Record<string, unknown>> {
     this.#act((slot) => this.#zone.bodies.setPaused(slot, false));
   }
 
-  /** Moves it by so many metres, sliding along walls: knockback or a dash. Its order goes on afterwards. */
+  /**
+   * Moves it by so many metres, sliding along walls: knockback or a dash. Its order goes on afterwards.
+   *
+   * The entity slides along walls and goes over ledges that it can drop from, at up to 1,000 m/s, and then goes on with
+   * its order. A second push replaces the first.
+   */
   push(by: { x: number; y: number }, options: PushOptions = {}): void {
     this.#act((slot) => {
       this.#zone.bodies.requireAlive(slot);
