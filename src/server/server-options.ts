@@ -106,7 +106,7 @@ export interface ServerOptions {
    *
    * A guest's own rows are deleted a day after its last token has expired. A guest's other creatures stay in the world.
    * A guest that your `authenticate` has named is never deleted, nor is one that has not logged in since the store was
-   * in format 1. A token from `wayfare token` counts only once it is used.
+   * in format 1.
    */
   guests?: Audience;
   /** Who may edit the terrain and look anywhere, with the viewer's build tools. Default "admins". */
