@@ -43,10 +43,10 @@ interface Tracked {
 /**
  * Tracks the data of all the owners in one zone, which may share objects and hand them to each other.
  *
- * Writes to a game's data are tracked. Proxies report them and refuse what cannot be stored (`base/tracked-data.ts`).
- * Nothing can intercept a write to an original that the game passed in and kept, nor to a `Date` or bytes that it has
- * read. Those are compared with shallow copies: all of them before any commit that the game caused, so that none holds
- * half a trade, and otherwise a few each tick. Each member of `zone.data` is a row of its own.
+ * Proxies report writes, and refuse what cannot be stored. Nothing can intercept a write to an original that the game
+ * passed in and kept, nor to a `Date` or bytes that it has read. Those are compared with shallow copies: all of them
+ * before any commit that the game caused, so that none holds half a trade, and otherwise a few each tick. Each member
+ * of `zone.data` is a row of its own.
  */
 export class DataTracker {
   /** Members of exposed objects that `compareAll` reads. */

@@ -200,8 +200,8 @@ class ReconnectingClient extends GameClient {
  * A client of the served world at an http(s) address. Resolves once `me` is known, rejects when refused, and
  * afterwards reconnects by itself.
  *
- * The client reconnects by itself, waiting from 0.25 to 10 s, and replaces a socket that has been silent for 15 s.
- * Orders under way keep their promises, and unchanged terrain is not sent again.
+ * It waits from 0.25 to 10 s to reconnect, and replaces a socket that has been silent for 15 s. Orders under way keep
+ * their promises, and unchanged terrain is not sent again.
  */
 export async function connect<Game extends GameTypes = GameTypes>(
   url: string,

@@ -19,8 +19,8 @@ type Api<Values> = Pick<CompanionClient<Values>, "list" | "put" | "delete" | "re
 /**
  * An account's collections, kept up to date.
  *
- * An app that misses one lists the collection again, at the latest after the stream's next heartbeat or, in a game, 30
- * s.
+ * An app that misses the news of a write lists the collection again, at the latest after the stream's next heartbeat
+ * or, in a game, 30 s.
  */
 export class Notebook<Values = Collections> {
   private readonly api: Api<Values>;

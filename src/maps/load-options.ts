@@ -145,9 +145,9 @@ export interface LoadOptions {
   /**
    * Tiled: the project that has the defaults of custom classes, relative to the map. By default the nearest.
    *
-   * They are read from the nearest `.tiled-project` in the map's folder or the eight above it. For a map that is
-   * fetched, name the project, or Tiled's JSON export of its types, in `project`. The `objecttypes.xml` of Tiled before
-   * 1.9 is not read.
+   * The defaults are read from the nearest `.tiled-project` in the map's folder or the eight above it. For a map that
+   * is fetched, name the project, or Tiled's JSON export of its types, in `project`. The `objecttypes.xml` of Tiled
+   * before 1.9 is not read.
    */
   project?: string | false;
   /**

@@ -9,8 +9,8 @@ import { type MapProjection, tileToMetres } from "./projection.ts";
 /**
  * The kinds of file that `loadMap` reads.
  *
- * Plain grids: A grid with `-1` is taken for a layer that Tiled exported: `-1` is open and every tile blocks. If it
- * holds only a few among 0 and 1, you are asked which is meant.
+ * A plain grid with `-1` is taken for a layer that Tiled exported: `-1` is open and every tile blocks. If it holds only
+ * a few among 0 and 1, you are asked which is meant.
  *
  * Commas, semicolons, tabs, bars or spaces may part the cells. Titles, footnotes, empty margins, and numbering of four
  * or more rows or columns are left out. An empty cell is 0. JSON is a list of rows, or an object with one under `grid`,

@@ -34,8 +34,8 @@ export interface TileLayout {
 /**
  * Plain data that survives JSON. In metres, diamonds and slanted tiles are squares, and hexagons are regular.
  *
- * A bundler that is given only these functions leaves the readers out. Pixels are those of the map as the editor draws
- * it, and height is ignored.
+ * A bundler that is given only the functions that convert pixels leaves the readers out. Pixels are those of the map as
+ * the editor draws it, and height is ignored.
  *
  * In metres, diamonds and oblique tiles are squares, and hexagons are regular with their centres `cellsPerTile` apart
  * (default 4, at least 3). The terrain's bounds can be negative, and cells outside the map's tiles are blocked.

@@ -36,9 +36,8 @@ const LONGEST_STALL = 3;
  * picks a velocity; every tick, moves that would still collide are corrected; and the ground has the last word.
  * Bodies are small whole numbers, such as slots. The outcome is in `bodies`.
  *
- * Solids choose among sampled velocities, a few times a second, and moves that would still collide are corrected each
- * tick. This takes the place of solving ORCA's constraints every tick. Velocities stay steady, which is what keeps a
- * crowd cheap to send.
+ * Choosing among sampled velocities takes the place of solving ORCA's constraints every tick. Velocities stay steady,
+ * which is what keeps a crowd cheap to send.
  */
 export class Avoidance {
   readonly bodies = new AvoidanceBodies();

@@ -21,9 +21,8 @@ const BLENDED_AFTER = 0.7;
  * Where one client drew the bodies at a tick. That is not where they were: it predicted them from the frames that it
  * had, and was still blending in the last corrections. So this does the same with the same records.
  *
- * A shot is judged by drawing the past again. Clients draw predictions and blend in corrections, so the true past is
- * not what a shooter saw. Each track keeps its last records, a message says when the client got its last frames, and
- * `replication/hindsight.ts` repeats the client's blending.
+ * Shots are judged by this. Each track keeps its last records, a message says when the client got its last frames, and
+ * this class repeats the client's blending.
  */
 export class Hindsight {
   /** The tick that was drawn, as far as the client's lag explains it. */

@@ -39,11 +39,11 @@ export interface GraphLog {
  * The junctions of a walk map and the arcs between them, along which some cheapest path between any two nodes runs.
  * Tiles are marked and junctions linked when they are first needed, and again where an edit reaches what they read.
  *
- * One junction graph serves all ground, and is repaired in place (`nav/index/`). Its nodes are where a cheapest path
- * may have to turn, and each remembers what ground its arcs were found from, so an edit unlinks only those. Landmarks
- * steer it because their distances stay sound when ground grows dearer. A contraction hierarchy answers somewhat faster
- * on a map that never changes, but an edit reaches to its top. Forks of a map adopt one index of its source, and each
- * zone is charged the whole work of that, so that none depends on which went first.
+ * One junction graph serves all ground, and is repaired in place. Its nodes are where a cheapest path may have to
+ * turn, and each remembers what ground its arcs were found from, so an edit unlinks only those. Landmarks steer it
+ * because their distances stay sound when ground grows dearer. A contraction hierarchy answers somewhat faster on a map
+ * that never changes, but an edit reaches to its top. Forks of a map adopt one index of its source, and each zone is
+ * charged the whole work of that, so that none depends on which went first.
  */
 export class JunctionGraph implements Tiles {
   readonly walk: WalkMap;

@@ -93,8 +93,7 @@ function readEdge(name: string, edge: RoadEdge, nodes: GraphNode[], nodeById: Ma
 /**
  * Checks a graph of your own and makes it ready for `createZone`.
  *
- * Ids have at most 256 characters, and all edges together at most a million kilometres. The result never changes, so
- * zones can share it.
+ * Ids have at most 256 characters, and all edges together at most a million kilometres.
  */
 export function createRoads(graph: { nodes: readonly RoadNode[]; edges: readonly RoadEdge[] }): Roads {
   const nodeById = indexIds("nodes", requireObject("graph", graph).nodes);

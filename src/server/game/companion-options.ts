@@ -44,9 +44,9 @@ export interface ApiLimits {
 /**
  * The notebook, pairing and the HTTP API.
  *
- * On the pages: The way is worked out afresh every 3 s, with a warning where it cannot get there. Kinds without a speed
- * are shown but not sent. The phone also lists the journeys that ended while it was away. A creature goes by its text
- * field `name`, or else by its kind.
+ * On the phone and the map panel, the way is worked out afresh every 3 s, with a warning where it cannot get there.
+ * Kinds without a speed are shown but not sent. The phone also lists the journeys that ended while it was away. A
+ * creature goes by its text field `name`, or else by its kind.
  */
 export interface CompanionOptions {
   /** The game's own collections, and other limits for "routes", "marks" and "preferences". */

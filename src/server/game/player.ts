@@ -39,7 +39,7 @@ export interface Realm extends Operations {
    * Runs a service's handler exactly once, and gives what it returns. The call is stored with the zone's other changes, and
    * waits for a service that is away. It rejects only if it had no effect, as when the handler throws.
    *
-   * A call rejects only if it had no effect: its handler threw or hung, or the zone has 20,000 calls unanswered.
+   * It also rejects if the handler hung, or the zone has 20,000 calls unanswered.
    */
   call(service: string, name: string, value?: unknown): Promise<unknown>;
   /** The same for an account's tracker. */

@@ -40,10 +40,9 @@ const ROOM_WITHIN = 2;
  * A ship's floors as a small world that stands still. Riders move in it by the same means as on the ground, and so
  * keep their places exactly, whatever the ship does.
  *
- * It has its own terrain, table and `Movement`, in which a stand-in
- * carries out each rider's order (`sim/ships/`). The rider itself stays in the zone's table, at the place that follows
- * from its stand-in's, so senses, areas and queries need no notion of ships. Replication follows the stand-in, and so a
- * standing rider costs nothing.
+ * It has its own terrain, table and `Movement`, in which a stand-in carries out each rider's order (`sim/ships/`). The
+ * rider itself stays in the zone's table, at the place that follows from its stand-in's, so senses, areas and queries
+ * need no notion of ships. Replication follows the stand-in, and so a standing rider costs nothing.
  */
 export class Deck implements Level, Berth {
   /** The ship's, in the zone. */

@@ -390,7 +390,7 @@ export class Entity<Fields = Record<string, unknown>> {
   /**
    * Moves a carrier, its parts and all that is inside it, so that its middle cell is at `to`: whole or not at all.
    *
-   * The plan may be up to 256 cells a side.
+   * A carrier's plan may be up to 256 cells a side.
    *
    * The building, its parts, and whatever stands inside go whole or not at all, to a map that is generated first if
    * need be. Players inside keep their connections, and one who logged out inside wakes inside. On an instanced map,

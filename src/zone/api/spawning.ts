@@ -35,9 +35,8 @@ export interface SpawnOptions {
    * Makes it a carrier, built of this terrain, with the middle cell at `at` and height 0 on the ground there.
    * If its kind has a speed it is a ship, whose bow is the terrain's +x.
    *
-   * A ship: It plans as a body as wide as its plan, up to 16 m, with 1.8 m clear over its highest floor. Its bow and
-   * stern can swing over a bank or another ship. It turns at its kind's `turnRate`, never sleeps, and does not plan by
-   * roads.
+   * A ship plans as a body as wide as its plan, up to 16 m, with 1.8 m clear over its highest floor. Its bow and stern
+   * can swing over a bank or another ship. It turns at its kind's `turnRate`, never sleeps, and does not plan by roads.
    */
   carries?: Terrain;
   /** The carrier that it moves with, wherever it stands. */

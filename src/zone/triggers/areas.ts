@@ -41,9 +41,9 @@ export type AreaOptions = Shape & {
    * - A portal to an instanced map takes nothing that has no instance there, such as a creature without an owner.
    * - While the far side does not answer, a traveller waits in the portal until it is `stuck`.
    *
-   * A follower here has a `follow` order without `once`, on an entity of the same owner. Or the game gave it that
-   * order, with no `leash`, and either both have owners or it is not `hostile` to its leader. So pets and parties come
-   * along, and chasers stay. A rider's own followers also board a carrier that leaves. `teleport` and `transfer` take
+   * A follower has a `follow` order without `once`, on an entity of the same owner. Or the game gave it that order,
+   * with no `leash`, and either both have owners or it is not `hostile` to its leader. So pets and parties come along,
+   * and chasers stay. A rider's own followers also board a carrier that leaves. `teleport` and `transfer` take
    * followers when given `{ followers: true }`.
    */
   portal?: Destination;
