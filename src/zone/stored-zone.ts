@@ -18,7 +18,7 @@ import { Simulation } from "./simulation.ts";
 import { Zone } from "./zone.ts";
 
 /** The rows that a `ChangeLog` wrote, as their bytes. */
-export interface StoredZone {
+export interface EncodedZone {
   header: Uint8Array;
   entities: readonly Uint8Array[];
   chunks: readonly Uint8Array[];
@@ -42,7 +42,7 @@ const WORTH_REPORTING = 0.75;
 
 /** Brings a zone back from the store, whatever has become of its map. `options.terrain` must be its own. */
 export function restoreStored(
-  stored: StoredZone,
+  stored: EncodedZone,
   options: ZoneOptions,
   outside?: Outside,
 ): { zone: Zone; report: RestoreReport } {

@@ -7,7 +7,7 @@ import { hasCode } from "../cluster/requests.ts";
 import type { Caller } from "../game/addon-server.ts";
 import type { Claims } from "../game/operations.ts";
 import { systemClock, within } from "../platform/clock.ts";
-import type { Standing } from "../store/operator-store.ts";
+import type { AccountBars } from "../store/operator-store.ts";
 import type { Store } from "../store/store.ts";
 import { addressOf, isAllowedOrigin, isLoopback, isTrustedOrigin } from "./provenance.ts";
 import type { RefusalLimit } from "./refusals.ts";
@@ -39,7 +39,7 @@ export interface AdmissionRules {
   authenticate: Authenticate | undefined;
 }
 
-export type Verdict = { visitor: Visitor; guestToken?: string } | { refusal: Dismissal };
+export type AdmissionVerdict = { visitor: Visitor; guestToken?: string } | { refusal: Dismissal };
 
 function isAmong(audience: Audience, request: IncomingMessage): boolean {
   return audience === "loopback" ? isLoopback(request) : audience;
@@ -146,7 +146,7 @@ function forbiddenOrigin({ headers }: IncomingMessage): string {
 }
 
 /** Decides who a socket is from, and whether they come in. */
-export async function admit(request: IncomingMessage, rules: AdmissionRules): Promise<Verdict> {
+export async function admit(request: IncomingMessage, rules: AdmissionRules): Promise<AdmissionVerdict> {
   const { guests, build, tokens } = rules;
   const token = tokenIn(request.headers["sec-websocket-protocol"]);
   if (!isAllowedOrigin(request, rules.origins)) return refuse("forbidden-origin", forbiddenOrigin(request));
@@ -204,7 +204,7 @@ export async function isAmongOrAdmin(
 ): Promise<boolean> {
   if (isAmong(audience, request)) return true;
   if (bearerTokenOf(request) === undefined) return false;
-  const readStanding = async (account: string): Promise<Standing> =>
+  const readStanding = async (account: string): Promise<AccountBars> =>
     (await within(systemClock, STORE_PATIENCE_MS, rules.store.readStanding(account)).catch(() => undefined)) ?? {};
   return callerOf(request, { ...rules, store: { readStanding } }).then(
     ({ isAdmin }) => isAdmin,

@@ -7,12 +7,12 @@ import type { AccountNews, Gate } from "../game/addon-server.ts";
 import type { OwnedEntities } from "../game/owned-entities.ts";
 import { entranceOf, requireZone } from "../game/units.ts";
 import { administer } from "../operations/administration.ts";
-import type { Reach } from "../operations/reach.ts";
+import type { OperationContext } from "../operations/reach.ts";
 import type { NotebookStore } from "../store/notebook-store.ts";
 import { routerOf } from "./addon-routes.ts";
 import { handOver, servePage } from "./site.ts";
 
-interface ServerParts extends Reach {
+interface ServerParts extends OperationContext {
   rules: AdmissionRules;
   entities: OwnedEntities;
   notebooks: NotebookStore;

@@ -14,7 +14,7 @@ import { worldMsOf } from "../hosted/stored-header.ts";
 import { pause } from "../platform/clock.ts";
 import { knowledgeKeyOf, type LocatedEntity, stateKeys, type Unit } from "../store/store.ts";
 import { dismiss } from "./characters.ts";
-import { cannotRun, LOOK_AGAIN_MS, type Reach, runCall } from "./reach.ts";
+import { cannotRun, LOOK_AGAIN_MS, type OperationContext, runCall } from "./reach.ts";
 
 export const ENTITIES_A_PAGE = 1000;
 /** A reader waits this long for a zone, and then makes do with what is stored. */
@@ -45,7 +45,7 @@ export async function beliefsOf({ store, clock }: Platform, account: string): Pr
 }
 
 /** The zones that have the say over some of the account's entities. Only the store has those that are logged out. */
-async function zonesHolding(reach: Reach, account: string): Promise<Unit[]> {
+async function zonesHolding(reach: OperationContext, account: string): Promise<Unit[]> {
   const rows = await rowsOf(reach, account);
   return [...new Set(rows.flatMap(({ zone, state }) => (state === "logged-out" ? [] : zone)))];
 }
@@ -58,12 +58,12 @@ function exported(row: LocatedEntity): ExportedEntity {
   return { id, kind, ...zoneNameOf(zone), x, y, z, fields, data };
 }
 
-export async function serviceState({ world, store }: Reach, service: string): Promise<unknown> {
+export async function serviceState({ world, store }: OperationContext, service: string): Promise<unknown> {
   const stored = await store.readState(serviceUnit(service));
   return stored ? decodeData(stored) : world.services?.[service].state();
 }
 
-export async function exportAccount(reach: Reach, account: string): Promise<AccountExport> {
+export async function exportAccount(reach: OperationContext, account: string): Promise<AccountExport> {
   const { world, store, asker } = reach;
   const save = (zone: Unit): Promise<unknown> =>
     asker.ask(zone, { type: "save" }, { withinMs: FRESHNESS_MS, start: false });
@@ -88,7 +88,7 @@ export async function exportAccount(reach: Reach, account: string): Promise<Acco
 }
 
 /** These are calls, so they come after those that the account's last moments caused. */
-async function eraseFromServices(reach: Reach, account: string): Promise<void> {
+async function eraseFromServices(reach: OperationContext, account: string): Promise<void> {
   const { services = {}, tracker } = reach.world;
   const erase = (to: Unit, call: Pick<CallContents, "account">): Promise<unknown> => {
     const contents: CallContents = { ...call, name: "", erases: account, awaited: true };
@@ -100,7 +100,7 @@ async function eraseFromServices(reach: Reach, account: string): Promise<void> {
 }
 
 /** One that others are in, or are bound to, stays. */
-async function resetOwnInstances({ world, store, asker }: Reach, account: string): Promise<void> {
+async function resetOwnInstances({ world, store, asker }: OperationContext, account: string): Promise<void> {
   for (const [map, { instanced }] of Object.entries(world.maps)) {
     const zone = zoneUnit({ map, instance: account });
     if (!instanced || !(await store.readState(stateKeys.zoneNotes(zone)))) continue;
@@ -111,7 +111,7 @@ async function resetOwnInstances({ world, store, asker }: Reach, account: string
 }
 
 /** Whoever holds a part in memory deletes that part, or would write it again. The store deletes the rest at once. */
-export async function deleteAccount(reach: Reach, account: string): Promise<void> {
+export async function deleteAccount(reach: OperationContext, account: string): Promise<void> {
   const { store, asker, clock } = reach;
   const deadlineMs = clock.nowMs() + DELETING_MS / 2;
   await store.revokeTokens(account, DELETING_MS);

@@ -21,7 +21,7 @@ import { deleteAccount, exportAccount, serviceState } from "./account-data.ts";
 import { takeCensus } from "./census.ts";
 import { dismiss, moveCharacter } from "./characters.ts";
 import { toJson } from "./json.ts";
-import { type Reach, runCall } from "./reach.ts";
+import { type OperationContext, runCall } from "./reach.ts";
 
 /** The status is wanted most when the store is away. */
 const STORE_PATIENCE_MS = 1500;
@@ -38,7 +38,7 @@ function requireReason(reason: string): string {
   throw invalid("reason", "words for the player to read", reason);
 }
 
-function requireDestination({ world }: Reach, given: Destination): Destination {
+function requireDestination({ world }: OperationContext, given: Destination): Destination {
   const { map, instance, area, x, y } = requireObject("destination", given);
   const hasPoint = x !== undefined || y !== undefined || (map === undefined && area === undefined);
   const to: Destination = hasPoint ? requirePoint("destination", given as Point) : {};
@@ -57,14 +57,14 @@ function spanOf(ms: number): string {
   return `${Number((ms / size).toFixed(2))} ${unit}`;
 }
 
-async function players(reach: Reach): Promise<OnlinePlayer[]> {
+async function players(reach: OperationContext): Promise<OnlinePlayer[]> {
   const all = (await takeCensus(reach, reach.asker.newId(), "players")).flat();
   // While one login takes over from another, both are listed.
   const latest = new Map(all.sort((a, b) => a.sinceMs - b.sinceMs).map((player) => [player.account, player]));
   return [...latest.values()].sort((a, b) => byText(a.account, b.account));
 }
 
-async function status(reach: Reach): Promise<WorldStatus> {
+async function status(reach: OperationContext): Promise<WorldStatus> {
   const { title = "Wayfare", maps, services = {} } = reach.world;
   const answers = await takeCensus(reach, reach.asker.newId(), "status");
   const described = Object.entries(services).map(async ([name, { on }]) => ({
@@ -84,7 +84,7 @@ async function status(reach: Reach): Promise<WorldStatus> {
 }
 
 /** All that can be done to the world, in the name of `by`. No method needs `this`, and each rejects where others throw. */
-export function administer(reach: Reach, by: string): Administration {
+export function administer(reach: OperationContext, by: string): Administration {
   const { world, store, log } = reach;
 
   /** The entry is stored first, so nothing is ever done without one. */

@@ -11,13 +11,17 @@ import { requireMap, requireZone, zoneNameOf, zoneUnit } from "../game/units.ts"
 import { worldMsOf } from "../hosted/stored-header.ts";
 import { pause } from "../platform/clock.ts";
 import type { LocatedEntity, Unit } from "../store/store.ts";
-import { cannotRun, LOOK_AGAIN_MS, type Reach } from "./reach.ts";
+import { cannotRun, LOOK_AGAIN_MS, type OperationContext } from "./reach.ts";
 
 /**
  * Ends the account's login. It takes the next session's number, so no zone lets the old one in again, and tells both the
  * gateway and the zone, so neither a lost message nor a zone that is away keeps the player in.
  */
-export async function dismiss({ store, bus, asker }: Reach, account: string, dismissal: Dismissal): Promise<void> {
+export async function dismiss(
+  { store, bus, asker }: OperationContext,
+  account: string,
+  dismissal: Dismissal,
+): Promise<void> {
   const session = await store.beginSession(account);
   bus.publish(subjects.account(account), { type: "dismiss", session, dismissal } satisfies AccountEvent);
   const { character } = await store.readAccount(account);
@@ -29,7 +33,7 @@ export async function dismiss({ store, bus, asker }: Reach, account: string, dis
 
 /** Asks the destination where the character would stand. Rejects with its refusal, such as "unknown-area". */
 async function findLanding(
-  { world, asker }: Reach,
+  { world, asker }: OperationContext,
   character: LocatedEntity,
   to: Destination,
 ): Promise<{ zone: Unit; at: Point | MoveRefusal }> {
@@ -41,7 +45,7 @@ async function findLanding(
 }
 
 /** Takes a character out of a zone that cannot run, which is when an operator needs to most. */
-async function rescue(reach: Reach, character: LocatedEntity, to: Destination): Promise<MoveResult> {
+async function rescue(reach: OperationContext, character: LocatedEntity, to: Destination): Promise<MoveResult> {
   const { zone, at } = await findLanding(reach, character, to);
   if (typeof at === "string") return { moved: false, reason: at };
   const { store, clock } = reach;
@@ -52,7 +56,7 @@ async function rescue(reach: Reach, character: LocatedEntity, to: Destination): 
   return moved ? { moved } : { moved, reason: "unavailable" };
 }
 
-async function tryToMove(reach: Reach, account: string, to: Destination): Promise<MoveResult> {
+async function tryToMove(reach: OperationContext, account: string, to: Destination): Promise<MoveResult> {
   const { store, asker } = reach;
   const { character } = await store.readAccount(account);
   if (!character) throw new WayfareError("unknown-account", `The account ${show(account)} has no character.`);
@@ -74,7 +78,7 @@ async function tryToMove(reach: Reach, account: string, to: Destination): Promis
 }
 
 /** Follows a character that is changing zones, or logging out, just now. */
-export async function moveCharacter(reach: Reach, account: string, to: Destination): Promise<MoveResult> {
+export async function moveCharacter(reach: OperationContext, account: string, to: Destination): Promise<MoveResult> {
   const { clock } = reach;
   for (const deadlineMs = clock.nowMs() + PATIENCE_MS; ; await pause(clock, LOOK_AGAIN_MS)) {
     const result = await tryToMove(reach, account, to);

@@ -7,7 +7,7 @@ import { errorOf } from "../platform/log.ts";
 import type { SentCall } from "../store/store.ts";
 
 /** How operations get at the world, from a node or from a zone's thread. */
-export interface Reach extends Platform {
+export interface OperationContext extends Platform {
   asker: Asker;
 }
 
@@ -20,7 +20,7 @@ export function cannotRun(error: unknown): boolean {
 }
 
 /** Stores a call that is `awaited`, and gives what its handler returns. */
-export async function runCall({ store, asker }: Reach, call: Omit<SentCall, "id">): Promise<unknown> {
+export async function runCall({ store, asker }: OperationContext, call: Omit<SentCall, "id">): Promise<unknown> {
   const id = asker.newId();
   await store.sendCall({ id, ...call });
   const [outcome] = await asker.ask(call.to, { type: "results", calls: [id] }).catch((cause: unknown) => {

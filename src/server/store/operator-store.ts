@@ -15,7 +15,7 @@ export interface StoredBan {
 }
 
 /** What may keep an account out. */
-export interface Standing {
+export interface AccountBars {
   /** Only while it lasts. */
   ban?: StoredBan;
   /** Tokens that were issued before this are void. */
@@ -40,7 +40,7 @@ export interface StoredAction extends OperatorAction {
 export const ACTIONS_KEPT = 100_000;
 
 export interface OperatorStore {
-  readStanding(account: string): Promise<Standing>;
+  readStanding(account: string): Promise<AccountBars>;
   /** Replaces any earlier ban. Without `forMs` it never ends. */
   putBan(ban: Pick<StoredBan, "account" | "reason" | "by">, forMs?: number): Promise<StoredBan>;
   deleteBan(account: string): Promise<void>;

@@ -4,7 +4,7 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Box, Position } from "../../base/point.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
-import type { OperatorStore, Standing } from "./operator-store.ts";
+import type { AccountBars, OperatorStore } from "./operator-store.ts";
 import type { GameInUse } from "./stored-game.ts";
 
 /** Names a zone or a service: something that one host at a time runs. Any text of up to 512 characters. */
@@ -141,7 +141,7 @@ export interface DoneCommand {
 }
 
 /** How and where one of an account's journeys ended. */
-export interface JourneyEnd {
+export interface JourneyEndRow {
   /** The account whose entity it was. */
   owner: string;
   /** The traveller's id. */
@@ -159,7 +159,7 @@ export interface JourneyEnd {
 }
 
 /** The end of a journey, with its number and its time. */
-export interface StoredJourneyEnd extends JourneyEnd {
+export interface StoredJourneyEnd extends JourneyEndRow {
   /** 1 for an owner's first, and one more for each after it, in the order of their commits. */
   number: number;
   /** In milliseconds since 1970. */
@@ -230,10 +230,10 @@ export interface Commit {
   /** An id that is there already keeps its first result. */
   commands?: DoneCommand[];
   /** Numbers them, and forgets all but each owner's last `JOURNEY_ENDS_KEPT`. */
-  journeyEnds?: JourneyEnd[];
+  journeyEnds?: JourneyEndRow[];
 }
 
-export interface StoredAccount extends Standing {
+export interface StoredAccount extends AccountBars {
   /** What `beginSession` last gave, or 0. */
   session: number;
   /** Absent if it never had one, or that entity has been deleted. */

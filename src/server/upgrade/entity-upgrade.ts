@@ -23,7 +23,7 @@ import type { Step } from "./steps.ts";
 const NO_FIELDS: FieldShapes = new Map();
 
 /** What the store and its game are. Without `stored`, the store is of version 1 and its fields' types are not known. */
-export interface Passage {
+export interface VersionChange {
   stored: GameShape | undefined;
   game: GameShape;
   steps: Step[];
@@ -53,12 +53,12 @@ function renamed(fields: Fields, names: ReadonlyMap<string, string>): Fields {
 
 /** Brings entities' records from the stored game to this one, and notes those that do not fit it. */
 export class EntityUpgrade {
-  private readonly passage: Passage;
+  private readonly passage: VersionChange;
   private readonly isNewVersion: boolean;
   /** By kind, where the version stays the same. */
   private readonly changes = new Map<string, { former: [string, unknown][]; doubts: PossibleRename[] }>();
 
-  constructor(passage: Passage) {
+  constructor(passage: VersionChange) {
     const { stored, game } = passage;
     this.passage = passage;
     this.isNewVersion = game.version > (stored?.version ?? 1);

@@ -21,7 +21,7 @@ import {
 import { type LocatedEntity, type Piece, type StoredCall, stateKeys, type Unit } from "../store/store.ts";
 import { unitTypeOf } from "../store/stored-game.ts";
 import type { Contents } from "../transfers/arrivals.ts";
-import { EntityUpgrade, type Passage } from "./entity-upgrade.ts";
+import { EntityUpgrade, type VersionChange } from "./entity-upgrade.ts";
 import { nameOfUnitType } from "./game-shape.ts";
 
 const SERVICE = serviceUnit("");
@@ -29,7 +29,7 @@ const TRACKER = stateKeys.tracker("");
 
 /** Turns each sort of stored row into what this game needs. A method gives undefined for a row that stays as it is. */
 export class RowUpgrade {
-  private readonly passage: Passage;
+  private readonly passage: VersionChange;
   private readonly world: WorldDefinition;
   private readonly entities: EntityUpgrade;
   private readonly encode = createDataEncoder();
@@ -41,7 +41,7 @@ export class RowUpgrade {
   /** Those under way are stored twice, in a transfer and in a row, and must be migrated once. */
   private readonly underWay = new Map<number, Uint8Array>();
 
-  constructor(passage: Passage, world: WorldDefinition) {
+  constructor(passage: VersionChange, world: WorldDefinition) {
     this.passage = passage;
     this.world = world;
     this.entities = new EntityUpgrade(passage);

@@ -11,7 +11,7 @@ import type { SlicedSearches, TrailWalker } from "../trails/trail-walker.ts";
 import { lengthAhead, originOf } from "../trails/trails.ts";
 import type { Solids } from "./solids.ts";
 import { isInView, joinRoute, rejoined } from "./trail-recovery.ts";
-import { approachOf, type Mark, marksAhead, type Way, wayOf } from "./ways.ts";
+import { approachOf, marksAhead, type TrailMark, type Way, wayOf } from "./ways.ts";
 
 /** Metres of a trail that are looked at for what bars it. */
 const LOOKAHEAD = 48;
@@ -319,7 +319,7 @@ function* wayRound(
 }
 
 /** The end of the longest free stretch beyond the first mark that is covered. A short one may be a hole in a crowd. */
-function rejoiningMark(marks: readonly Mark[], covered: readonly boolean[]): Mark | undefined {
+function rejoiningMark(marks: readonly TrailMark[], covered: readonly boolean[]): TrailMark | undefined {
   const first = covered.indexOf(true);
   let [best, longest, run] = [-1, 1, 0];
   for (let i = first; first >= 0 && i < marks.length; i++) {

@@ -109,14 +109,14 @@ export function isInNarrows(population: Population, slot: number): boolean {
 }
 
 /** A place on a trail, from which it goes on with the point of index `next`. */
-export interface Mark extends RoutePoint {
+export interface TrailMark extends RoutePoint {
   next: number;
 }
 
 /** Places close together on the next `metres` of a trail. For a body that takes tile steps they are its tiles. */
-export function marksAhead(kind: KindRules, from: RoutePoint, { points, next }: Trail, metres: number): Mark[] {
+export function marksAhead(kind: KindRules, from: RoutePoint, { points, next }: Trail, metres: number): TrailMark[] {
   const { agent, sweep, mover } = kind;
-  const marks: Mark[] = [];
+  const marks: TrailMark[] = [];
   let at = from;
   for (let index = next, left = metres; index < points.length && left > 0; ) {
     const to = points[index];

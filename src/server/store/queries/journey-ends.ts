@@ -1,11 +1,11 @@
 import type { Transaction } from "../database.ts";
-import { JOURNEY_ENDS_KEPT, type JourneyEnd, type StoredJourneyEnd } from "../store.ts";
+import { JOURNEY_ENDS_KEPT, type JourneyEndRow, type StoredJourneyEnd } from "../store.ts";
 import type { Tables } from "../tables.ts";
 import { count, putRows, readClock } from "./rows.ts";
 
-export async function addJourneyEnds(transaction: Transaction, ends: JourneyEnd[] = []): Promise<void> {
+export async function addJourneyEnds(transaction: Transaction, ends: JourneyEndRow[] = []): Promise<void> {
   if (ends.length === 0) return;
-  const byOwner = new Map<string, JourneyEnd[]>(ends.map(({ owner }) => [owner, []]));
+  const byOwner = new Map<string, JourneyEndRow[]>(ends.map(({ owner }) => [owner, []]));
   for (const end of ends) byOwner.get(end.owner)?.push(end);
   const now = await readClock(transaction);
   const rows: Tables["journey_ends"][] = [];

@@ -1,7 +1,7 @@
 // Bans and voided tokens.
 import { type RawBuilder, sql } from "kysely";
 import type { Transaction } from "../database.ts";
-import type { Standing, StoredBan } from "../operator-store.ts";
+import type { AccountBars, StoredBan } from "../operator-store.ts";
 import type { Tables } from "../tables.ts";
 import { deleteRows, putRows, readClock } from "./rows.ts";
 
@@ -13,7 +13,7 @@ function lasts({ now }: Transaction): RawBuilder<boolean> {
   return sql`(until is null or until > ${now()})`;
 }
 
-export async function readStanding(transaction: Transaction, account: string): Promise<Standing> {
+export async function readStanding(transaction: Transaction, account: string): Promise<AccountBars> {
   const { db, now } = transaction;
   const ban = await db
     .selectFrom("bans")
