@@ -9,7 +9,7 @@ import {
   requireText,
 } from "../../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
-import type { Destination } from "../../zone/core/outside.ts";
+import { type Destination, requireKnownMembers } from "../../zone/core/outside.ts";
 import { requireAccount } from "../access/tokens.ts";
 import { bannedBy, SIGNED_OUT } from "../cluster/messages.ts";
 import type { Administration, OnlinePlayer, WorldStatus } from "../game/operations.ts";
@@ -39,7 +39,7 @@ function requireReason(reason: string): string {
 }
 
 function requireDestination({ world }: OperationContext, given: Destination): Destination {
-  const { map, instance, area, x, y } = requireObject("destination", given);
+  const { map, instance, area, x, y } = requireKnownMembers("destination", given);
   const hasPoint = x !== undefined || y !== undefined || (map === undefined && area === undefined);
   const to: Destination = hasPoint ? requirePoint("destination", given as Point) : {};
   if (area !== undefined) to.area = requireText("destination.area", area, MAX_NAME_LENGTH);

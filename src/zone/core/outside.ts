@@ -1,4 +1,4 @@
-import { WayfareError } from "../../base/errors.ts";
+import { show, WayfareError } from "../../base/errors.ts";
 import type { Point } from "../../base/point.ts";
 import { requireObject, requirePoint, requireText } from "../../base/validation.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
@@ -69,8 +69,22 @@ export interface Outside extends Atlas {
   relocate(entity: AnyEntity, to: Destination & { map: string }): Promise<MoveResult>;
 }
 
+const MEMBERS = ["map", "instance", "area", "x", "y", "z"];
+
+/** Anything with a position is a point, whatever else it holds. Without one, a slip would mean the map's entrance. */
+export function requireKnownMembers(name: string, to: Destination): Destination {
+  const { x, y } = requireObject(name, to);
+  if (x !== undefined || y !== undefined) return to;
+  const unknown = Object.entries(to).find(([member, value]) => value !== undefined && !MEMBERS.includes(member));
+  if (!unknown) return to;
+  throw new WayfareError(
+    "invalid-argument",
+    `${name} has the unknown member ${show(unknown[0])}. Write { map, x, y } or { map, area }, with an instance if need be.`,
+  );
+}
+
 export function readDestination(name: string, to: Destination, outside: Outside | undefined): Destination {
-  const { map, instance, area, x, y } = requireObject(name, to);
+  const { map, instance, area, x, y } = requireKnownMembers(name, to);
   const needsPoint = map === undefined || x !== undefined || y !== undefined;
   const destination: Destination = needsPoint ? requirePoint(name, to as Point) : {};
   if (area !== undefined) destination.area = requireText(`${name}.area`, area, MAX_NAME_LENGTH);
