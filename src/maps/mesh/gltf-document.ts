@@ -17,6 +17,8 @@ const EXTENSIONS = [EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCom
 const MESHOPT = EXTMeshoptCompression.EXTENSION_NAME;
 /** Those that change how a level looks or moves, and not where its triangles are. */
 const LOOKS = /_(materials?|textures?|lights?|animation|audio|xmp|node)(_|$)/;
+/** The endings that the format gives to buffers. */
+const BUFFER_NAME = /\.(bin|glbin|glbuf)$/i;
 const [GLB_HEADER, CHUNK_HEADER] = [12, 8];
 const BINARY_CHUNK = 0x004e4942;
 const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
@@ -50,6 +52,13 @@ function pathOf(uri: string, file: string): string {
 
 async function readDataUri(uri: string): Promise<Bytes> {
   return new Uint8Array(await (await fetch(uri)).arrayBuffer());
+}
+
+/** A buffer's bytes reach players as the level's looks, and a level can name any path, such as the server's secret. */
+function bufferPathOf(uri: string, file: string): string {
+  const path = pathOf(uri, file);
+  if (BUFFER_NAME.test(path)) return path;
+  throw malformed(file, `names ${show(uri)} as a buffer, whose name must end in .bin. Rename it, or export a GLB`);
 }
 
 function requireWithin(json: GLTF.IGLTF, buffers: (Bytes | undefined)[], file: string, files: MapFiles): void {
@@ -118,7 +127,7 @@ export async function readGltfDocument(bytes: Uint8Array, file: string, files: M
     else
       buffers[i] = uri.startsWith("data:")
         ? await readDataUri(uri)
-        : new Uint8Array(await files.read("buffer", pathOf(uri, file), file));
+        : new Uint8Array(await files.read("buffer", bufferPathOf(uri, file), file));
     resources[`${GLB_BUFFER}${i}`] = buffers[i] ?? new Uint8Array();
     stripped.buffers.push({ ...buffer, uri: `${GLB_BUFFER}${i}` });
   }
@@ -137,7 +146,8 @@ export async function readGltfDocument(bytes: Uint8Array, file: string, files: M
     document: await io.readJSON({ json: stripped, resources }),
     async readImage(index) {
       const { uri, bufferView = -1 } = json.images?.[index] ?? {};
-      if (uri !== undefined) return uri.startsWith("data:") ? readDataUri(uri) : files.readIfPresent(pathOf(uri, file));
+      if (uri?.startsWith("data:")) return readDataUri(uri).catch(() => undefined);
+      if (uri !== undefined) return files.readIfPresent(pathOf(uri, file));
       const { buffer = -1, byteOffset = 0, byteLength = 0 } = json.bufferViews?.[bufferView] ?? {};
       return buffers[buffer]?.subarray(byteOffset, byteOffset + byteLength);
     },

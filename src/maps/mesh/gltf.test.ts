@@ -117,6 +117,29 @@ describe("glTF", () => {
     await expect(load("other.bin")).rejects.toMatchObject({ code: "missing-file" });
   });
 
+  it.each(["../.wayfare/secret", "/srv/game/.env", "world.db", "a.bin/../secret"])(
+    "does not read %s as a buffer, since players would be sent it",
+    async (uri) => {
+      const scene = new Scene({ ground: floor(0, 0, 4, 4) });
+      const { json, resources } = await scene.io.writeJSON(scene.document);
+      json.buffers[0].uri = uri;
+      const readFile = (path) => (path === "levels/a.gltf" ? JSON.stringify(json) : Object.values(resources)[0]);
+      await expect(loadMap("levels/a.gltf", { readFile })).rejects.toThrow(/as a buffer, whose name must end in \.bin/);
+    },
+  );
+
+  it("is drawn without a texture that is damaged", async () => {
+    const scene = new Scene({ ground: floor(0, 0, 4, 4) });
+    const { json, resources } = await scene.io.writeJSON(scene.document);
+    json.images = [{ uri: "data:image/png;base64,*" }];
+    json.textures = [{ source: 0 }];
+    json.materials = [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }];
+    json.meshes[0].primitives[0].material = 0;
+    const readFile = (path) => (path === "a.gltf" ? JSON.stringify(json) : Object.values(resources)[0]);
+    const { art } = await loadMap("a.gltf", { readFile });
+    expect((await scene.io.readBinary(await art.read(0))).getRoot().listMeshes()).toHaveLength(1);
+  });
+
   it("names the object whose positions are not finite, and refuses a count that no buffer holds", async () => {
     const scene = new Scene({ ground: floor(0, 0, 4, 4), Rock: floor(0, 0, 1, 1, Number.NaN) });
     await expect(terrainOf(scene)).rejects.toThrow(/position in the object "Rock" that is not finite/);
