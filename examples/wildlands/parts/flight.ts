@@ -28,7 +28,9 @@ async function fly(player: Gamer, castle: Body): Promise<void> {
   const result = await castle.relocate(
     plot ? { map: plot.isle } : { map: "wildlands", ...(castle.data.home as Point) },
   );
-  if (!result.moved) viewer.notify(`The castle cannot land: ${result.reason}`);
+  if (result.moved) return;
+  const isTaken = result.reason === "occupied" || result.reason === "no-room";
+  viewer.notify(`The castle cannot land ${isTaken ? "there: something is in the way" : "just now. Try again soon"}.`);
 }
 
 export const flight: Part = {
