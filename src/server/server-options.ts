@@ -54,8 +54,8 @@ export interface ServerOptions {
    * statement, and counts a silent server as lost after 5 s. PostgreSQL undoes a write that pauses for 3 s, and one
    * that meets a deadlock is tried 3 times.
    *
-   * The lock ends with the process, or 5 s after its machine goes silent. A node needs the database when it starts.
-   * After that, calls fail while it is away and work again when it is back.
+   * Without `nats`, its lock on the database ends with the process, or 5 s after its machine goes silent. A node needs
+   * the database when it starts. After that, calls fail while it is away and work again when it is back.
    */
   database?: string;
   /**
@@ -82,17 +82,17 @@ export interface ServerOptions {
   /**
    * Threads for zones. 0 runs them on the calling thread. Default: one less than the cores, from 2 to 8.
    *
-   * Where the culprit is not certain, as with a shared heap or a loop in a timer of the game's own, up to 8 suspects
-   * each get a worker, and none is blamed yet. Trackers run in 8 groups, so one that loops holds up an eighth of the
-   * accounts.
+   * Where the zone that ended a worker is not certain, as with a shared heap or a loop in a timer of the game's own, up
+   * to 8 suspects each get a worker, and none is blamed yet. Trackers run in 8 groups, so one that loops holds up an
+   * eighth of the accounts.
    */
   workers?: number;
   /**
    * The JavaScript heap of each worker. Default 2,048, at least 32.
    *
-   * It covers only the heap. Typed arrays and buffers, which hold terrain, entity tables and search indexes, are
-   * outside it, so limit the process's memory as well. One allocation far beyond the limit can end the whole process,
-   * and Node's `--max-old-space-size` overrides the limit.
+   * Typed arrays and buffers, which hold terrain, entity tables and search indexes, are outside it, so limit the
+   * process's memory as well. One allocation far beyond the limit can end the whole process, and Node's
+   * `--max-old-space-size` overrides the limit.
    */
   workerHeapMb?: number;
   /**
@@ -116,20 +116,18 @@ export interface ServerOptions {
   /**
    * Who gets the inspector and the build tools. Default "owner": whoever has the server's `ownerLink()`.
    *
-   * In the inspector: The graphs show the time and the search work of the last 200 ticks. One turns orange if it
-   * reached its limit, the dashed line, which an overloaded zone lowers.
+   * The inspector's graphs show the time and the search work of the last 200 ticks. One turns orange if it reached its
+   * limit, the dashed line, which an overloaded zone lowers.
    */
   admins?: Admins;
   /**
    * A file to add a recording of one zone to, for `wayfare replay`.
    *
-   * A replay compares the following.
-   *
-   * Every tick: the position of each body that is not a far traveller, the random generator, the zone's data, timers
-   * and ids, and whichever entities, cells and beliefs the tick changed. The whole `stateHash()` is compared at the
-   * start, at a clean end, and every 100 ticks, or less often in a zone of over 500 entities: every 2,000 ticks with
-   * 10,000. A difference that only the hash shows is reported with the last tick that agreed. Taking the hash reads the
-   * whole zone, which lengthens that tick.
+   * A replay compares, at every tick, the position of each body that is not a far traveller, the random generator, the
+   * zone's data, timers and ids, and whichever entities, cells and beliefs the tick changed. The whole `stateHash()` is
+   * compared at the start, at a clean end, and every 100 ticks, or less often in a zone of over 500 entities: every
+   * 2,000 ticks with 10,000. A difference that only the hash shows is reported with the last tick that agreed. Taking
+   * the hash reads the whole zone, which lengthens that tick.
    *
    * Entries are written as they happen, so a kill loses at most the last moments. If the disk fills, the recording
    * stops with an error in the log and the world goes on.
