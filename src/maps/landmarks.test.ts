@@ -31,6 +31,20 @@ test("the players' spawns come surest first", async () => {
   expect(entrances.map(({ name }) => name)).toEqual(names.toReversed());
 });
 
+test.each(["playerstart", "PLAYERSPAWN", "startpoint", "info_player_start", "Player 1", "Spawn", "north spawn"])(
+  "players start at %s, and not at their house or their chest",
+  async (name) => {
+    const house = { name: "PlayerHouse", type: "building", width: 32, height: 32 };
+    const { entrances } = await withObjects([house, { name: "Player chest" }, { name }]);
+    expect(entrances[0].name).toBe(name);
+  },
+);
+
+test("a property that an old editor kept as the text false says nothing", async () => {
+  const { entrances } = await withObjects([{ name: "Spawn", properties: propertyList({ enemy: "false" }) }]);
+  expect(entrances).toHaveLength(1);
+});
+
 test("a tile layer called start is a spawn", async () => {
   const { entrances } = await load(tiledMap(4, 1, [tileLayer("start", ["0111"])]), { collision: "none" });
   expect(entrances).toMatchObject([{ x: 2.5, y: 0.5 }]);

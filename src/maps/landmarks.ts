@@ -17,8 +17,8 @@ interface Marker extends Point, Record<"type" | "name" | "layer" | "role" | "sha
   points: Point[];
 }
 
-const PLAYER = /^(players?|hero|heroes|avatar|pc)$/;
-const START = /^(start|starting|entrance|entry|arrival|default|initial)$/;
+const PLAYER = /^(players?|player(start|spawn)[a-z]*|hero|heroes|avatar|pc)$/;
+const START = /^(start|starting|startpoints?|startpos|startposition|entrance|entry|arrival|default|initial)$/;
 const PLAIN = /^(spawns?|spawnpoints?|points?|pos|position|location|marker|area|zone)$/;
 const CREATURE =
   /^(spawners?|monsters?|enemy|enemies|mobs?|npcs?|creatures?|critters?|beings?|animals?|boss|bosses|foes?|hostiles?|waves?|items?|loot|pickups?|chests?|coins?|(slime|goblin|orc|skeleton|zombie|bat|rat|spider|ghost|dragon|bandit|guard|troll|snake)s?|wolf|wolves)$/;
@@ -29,10 +29,14 @@ const LONGEST_NAME = 100;
 function rankOf({ type, name, layer, properties, shape, points }: Marker): number | undefined {
   const own = [...wordsOf(type), ...wordsOf(name)];
   const has = (words: string[], pattern: RegExp): boolean => words.some((word) => pattern.test(word));
-  if (has(own, PLAYER)) return 0;
+  // "PlayerHouse" is only something of the player's.
+  const isPlace = (word: string): boolean => START.test(word) || PLAIN.test(word);
+  const isPlayer = (label: string): boolean => PLAYER.test(wordsOf(label).join(" "));
+  if (has(own, PLAYER) && (own.some(isPlace) || [type, name].some(isPlayer))) return 0;
   if (has(own, CREATURE)) return undefined;
+  if (has(own, PLAYER)) return 4;
   const stated = Object.entries(properties).flatMap(([key, value]) =>
-    value ? wordsOf(typeof value === "string" ? `${key} ${value}` : key) : [],
+    value && value !== "false" ? wordsOf(typeof value === "string" ? `${key} ${value}` : key) : [],
   );
   const round = [...wordsOf(layer), ...stated];
   if (has(own, START)) return 1;

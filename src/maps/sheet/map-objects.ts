@@ -6,7 +6,7 @@ import { boxRound, outlineOf } from "./shapes.ts";
 import { forEachTile, type ObjectLayer, objectLayersOf, type Sheet, type SheetObject, tileLayersOf } from "./sheet.ts";
 
 export const PLACE_WORDS: [ObjectRole, RegExp][] = [
-  ["spawn", /^(spawns?|spawner|spawnpoints?|start|player)$/],
+  ["spawn", /^(spawns|spawner|player|(player)?(spawn|start)(points?|pos|position)?)$/],
   ["portal", /^(portals?|warps?|teleports?|teleporters?|exits?)$/],
 ];
 const LINE_WORDS: [ObjectRole, RegExp][] = [
