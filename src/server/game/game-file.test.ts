@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { folderWith } from "../../../test/support/command.ts";
 import { bundleGame } from "./game-file.ts";
+import { loadGame } from "./game-source.ts";
 
 function project(files: Record<string, string>) {
   const folder = realpathSync(folderWith());
@@ -53,6 +54,14 @@ test("each file of a game knows where it is, and CommonJS can require", async ()
     fs: "node:fs",
   });
   expect(inputs).toContain(join(folder, "my maps/town.tmx"));
+});
+
+test("a game that was compiled to CommonJS is its default export", async () => {
+  const compiled = 'Object.defineProperty(exports, "__esModule", { value: true });';
+  const folder = project({ "game.js": `${compiled} exports.default = 7;`, "none.js": `${compiled} exports.game = 7;` });
+  const load = async (name: string) => loadGame(await bundleGame(join(folder, name)));
+  await expect(load("game.js")).rejects.toThrow("but is 7");
+  await expect(load("none.js")).rejects.toThrow("has no default export");
 });
 
 test("a slip on the first line is given its own column", async () => {

@@ -25,7 +25,9 @@ async function importBundle({ file, code }: Bundle): Promise<unknown> {
     await writeFile(module, code);
     // So that a stack trace gives the lines of the game's own files.
     process.setSourceMapsEnabled(true);
-    const { default: world } = await import(pathToFileURL(module).href);
+    const { default: exported } = await import(pathToFileURL(module).href);
+    // A module that was compiled to CommonJS has its default export one level down.
+    const world = exported?.__esModule ? exported.default : exported;
     if (world !== undefined) return world;
     const message = `${file} has no default export. End it with: export default defineWorld({ ... })`;
     throw new WayfareError("bad-game-file", message);
