@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { distance } from "../src/base/point.ts";
 import { Random } from "../src/base/random.ts";
-import { restoreZone } from "../src/index.ts";
+import { createZone, restoreZone, Terrain } from "../src/index.ts";
 import { arena, closest, kinds, open, placesOf } from "./support/crowds.ts";
 import { centre, clearance, drawRows } from "./support/grounds.ts";
 
@@ -235,5 +235,20 @@ describe("many followers of one target", () => {
     target.teleport(centre(70, 20));
     play(400);
     expect(Math.max(...units.map((unit) => distance(unit, target)))).toBeLessThan(6);
+  });
+});
+
+describe("a guard that is spawned after a group has lost a member", () => {
+  it("holds its gate against the rest", () => {
+    const zone = createZone({ terrain: Terrain.fromRows(corridor), kinds });
+    const members = [2, 4].map((y) => zone.spawn("solid", { at: centre(2, y) }));
+    zone.moveGroup(members, centre(26, 3));
+    members[1].remove();
+    zone.step();
+    const guard = zone.spawn("solid", { at: centre(8, 3) });
+    for (let tick = 0; tick < 400; tick++) {
+      zone.step();
+      expect(distance(guard, centre(8, 3))).toBe(0);
+    }
   });
 });

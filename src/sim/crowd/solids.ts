@@ -1,4 +1,3 @@
-import { grown } from "../../base/columns.ts";
 import { distance, distanceToSegment, length, type Position } from "../../base/point.ts";
 import { type Obstacle, Obstacles } from "../../nav/local/obstacles.ts";
 import {
@@ -51,8 +50,6 @@ export class Solids {
   private readonly population: Population;
   private readonly solidKinds: Uint8Array;
   private readonly listener: TrailListener;
-  /** By slot, a number that the members of a group share until their next orders, or 0. */
-  private parties = new Float64Array(0);
 
   constructor(population: Population, listener: TrailListener) {
     this.listener = listener;
@@ -77,8 +74,7 @@ export class Solids {
   }
 
   setParty(slot: number, party: number): void {
-    if (slot >= this.parties.length && party !== 0) this.parties = grown(this.parties, slot);
-    if (slot < this.parties.length) this.parties[slot] = party;
+    this.population.table.party[slot] = party;
   }
 
   /** Whether a standing solid could be moved without an order: the game, a player or sleep does not hold it. */
@@ -92,10 +88,10 @@ export class Solids {
 
   /** Whether `idler` is one to step aside for `slot`, when it can. */
   isLenient(idler: number, slot: number): boolean {
-    const { owner } = this.population.table;
+    const { owner, party } = this.population.table;
     if (this.population.kindOf(idler).givesWay === "to-all") return true;
     if (owner[idler] !== undefined && owner[idler] === owner[slot]) return true;
-    return this.parties[idler] > 0 && this.parties[idler] === this.parties[slot];
+    return party[idler] > 0 && party[idler] === party[slot];
   }
 
   isChasing(slot: number): boolean {

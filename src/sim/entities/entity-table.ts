@@ -58,6 +58,8 @@ export class EntityTable {
   pace = new Float32Array(0);
   /** Metres a second that its order holds it to, as in a group. Infinity for none. */
   speedCap = new Float64Array(0);
+  /** A number that the members of a group share until their next orders, or 0. */
+  party = new Float64Array(0);
   /** Points back along its last move, or is 0 after a jump. It tells which side of a doorway the body came from. */
   cameX = new Float32Array(0);
   cameY = new Float32Array(0);
@@ -105,6 +107,7 @@ export class EntityTable {
     this.flags[slot] = this.yaw[slot] = this.snaps[slot] = 0;
     this.pace[slot] = 1;
     this.speedCap[slot] = Infinity;
+    this.party[slot] = 0;
     this.cameX[slot] = this.cameY[slot] = 0;
     this.clearObjects(slot);
     return slot;
@@ -137,6 +140,7 @@ export class EntityTable {
     this.speed = grown(this.speed, slot);
     this.pace = grown(this.pace, slot);
     this.speedCap = grown(this.speedCap, slot);
+    this.party = grown(this.party, slot);
     this.cameX = grown(this.cameX, slot);
     this.cameY = grown(this.cameY, slot);
     this.snaps = grown(this.snaps, slot);
