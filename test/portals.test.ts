@@ -251,3 +251,27 @@ describe("followers", () => {
     expect(hound.x).toBe(50.5);
   });
 });
+
+describe("a pad leaves alone", () => {
+  test.each(MOVEMENTS)("a group that marches over it (%s)", (movement) => {
+    const zone = halves({ hero: { speed: 4, movement } }, { radius: 3 });
+    const members = [8, 10, 12].map((y) => zone.spawn("hero", { at: centre(3, y), owner: "ada" }));
+    const orders = zone.moveGroup(members, centre(30, 10));
+    run(zone, () => orders.every(({ end }) => end), 400);
+    expect(orders.map(({ end }) => end?.reason)).toEqual(["arrived", "arrived", "arrived"]);
+    expect(Math.max(...members.map(({ x }) => x))).toBeLessThan(40);
+  });
+
+  test.each(MOVEMENTS)("an idler that steps aside onto it (%s)", (movement) => {
+    const terrain = ground(80, 20, (x, y) => x === 40 || (x < 40 && y !== 10 && !(x === 16 && y === 9)));
+    const zone = createZone({ kinds: { hero: { speed: 4, solid: true, movement } }, terrain });
+    zone.addArea({ name: "pad", x: 16, y: 9, width: 1, height: 1.2, portal: centre(60, 10) });
+    const entered = [];
+    zone.on("area-enter", ({ entity }) => entered.push(entity));
+    const [idler, walker] = [15, 10].map((x) => zone.spawn("hero", { at: centre(x, 10), owner: "ada" }));
+    walker.travelTo(centre(25, 10));
+    run(zone, () => false, 300);
+    expect(entered.includes(idler)).toBe(true);
+    expect([idler.x, walker.x]).toEqual([15.5, 25.5]);
+  });
+});

@@ -24,7 +24,8 @@ export class FollowerWatch {
       const [traveller, onCross] = [entity as Entity, how?.onCross];
       if (!onCross) return transfer(entity, to, how);
       const watched = (): void => {
-        for (const pet of this.petsOf(traveller)) this.due.push({ pet, master: traveller });
+        // A ship comes after, by a move of its own that may be refused.
+        for (const pet of this.petsOf(traveller)) if (!pet.deck) this.due.push({ pet, master: traveller });
         trial.count("portal: to another map");
         onCross();
       };

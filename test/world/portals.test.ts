@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Terrain } from "../../src/index.ts";
 import { flat, START, steppedWorld } from "../support/stepped-world.ts";
 
 const door = (map) => ({ name: "door", x: 10, y: 4, width: 2, height: 3, portal: { map } });
@@ -61,4 +62,17 @@ test.each([
   await world.pass(2000);
   expect([refusals, notices]).toEqual([[{ id, area: "door", reason }], [expect.stringContaining(notice)]]);
   expect(world.whereIs(id)).toEqual(["town"]);
+});
+
+test("a wagon that follows its owner through a portal comes after, with its rider", async () => {
+  const world = await steppedWorld({ maps: { town: { portals: [door("cave")] }, cave: {} } });
+  const { town } = world.zones;
+  const mule = town.spawn("mule", { at: START, owner: "ann" });
+  const wagon = town.spawn("mule", { at: { x: 5.5, y: 14.5 }, owner: "ann", carries: Terrain.flat(3, 2) });
+  const rider = town.spawn("wolf", { at: { x: 5.5, y: 14.5 } });
+  wagon.follow(mule, { within: 12 });
+  mule.travelTo({ x: 11, y: 5.5 });
+  await world.pass(5000);
+  expect([mule, wagon, rider].map(({ id }) => world.whereIs(id))).toEqual([["cave"], ["cave"], ["cave"]]);
+  expect([world.zones.cave.entity(rider.id).aboard?.id, world.logged]).toEqual([wagon.id, []]);
 });

@@ -229,7 +229,10 @@ export class Departures {
     this.whenStored(() => finish("moved"));
   }
 
-  /** Into an instance, another account's follower goes by itself, since it may belong in another or be locked out. */
+  /**
+   * Into an instance, another account's follower goes by itself, since it may belong in another or be locked out. A ship
+   * always does, since it takes its riders.
+   */
   private send(
     entity: Entity,
     to: Target,
@@ -241,7 +244,8 @@ export class Departures {
     const isInstance = zoneNameOf(unit).instance !== undefined;
     const apart = new Set<Entity>();
     const party = this.partyOf(entity, how, (follower) => {
-      if (isInstance && follower.owner !== undefined && follower.owner !== entity.owner) apart.add(follower);
+      const isStranger = follower.owner !== undefined && follower.owner !== entity.owner;
+      if (follower.deck || (isInstance && isStranger)) apart.add(follower);
       return !apart.has(follower);
     });
     how.onCross?.();

@@ -39,7 +39,8 @@ export class Portals implements PortalLinks {
 
   /**
    * Returns whether it takes the entity. A traveller that only crosses a portal on its way elsewhere is left alone, and
-   * so are creatures that stray in, and followers, who go when their leader does.
+   * so are groups on the march, idlers that step aside, creatures that stray in, and followers, who go when their
+   * leader does.
    */
   onEntered(slot: number, area: AreaState): boolean {
     const { population, movement } = this.zone;
@@ -47,7 +48,9 @@ export class Portals implements PortalLinks {
     const journey = asJourney(order);
     const isNoticed = population.table.owner[slot] !== undefined || area.kinds !== undefined;
     let wanted = area.kinds !== undefined || (isNoticed && order?.type !== "wander");
-    if (journey) wanted = doorwayHolds(area, goalOf(journey)) || (isNoticed && population.table.has(slot, PUSHED));
+    const isThrown = isNoticed && population.table.has(slot, PUSHED);
+    if (journey) wanted = doorwayHolds(area, goalOf(journey)) || isThrown;
+    else if (order?.type === "group" || population.table.trail[slot]?.post) wanted = isThrown;
     else if (order?.type === "follow" && this.isFollower(slot)) wanted = false;
     return wanted && this.send(slot, area);
   }

@@ -34,10 +34,10 @@ export type AreaOptions = Shape & {
    *
    * - It takes a traveller whose journey leads through it, an owned entity that steps in, and anything of the `kinds`
    *   that it names.
-   * - It leaves alone a traveller that only crosses it, a wanderer, and whoever has just arrived in it and is not sent
-   *   into it again.
+   * - It leaves alone a traveller that only crosses it, a wanderer, a group on the march, an idler that steps aside,
+   *   and whoever has just arrived in it and is not sent into it again.
    * - Followers go through when their leader does, however far behind they are, and at no other time. `kinds` binds
-   *   them too.
+   *   them too. To another map a ship comes after, with all aboard, and its order ends.
    * - A portal to an instanced map takes nothing that has no instance there, such as a creature without an owner.
    * - While the far side does not answer, a traveller waits in the portal until it is `stuck`.
    *
