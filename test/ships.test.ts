@@ -355,3 +355,37 @@ describe("in a served world", () => {
     await world.close();
   });
 });
+
+describe("reach and sight aboard", () => {
+  it("does not reach the ground from a balloon", () => {
+    const zone = createZone({ terrain: Terrain.flat(60, 60), kinds });
+    const balloon = zone.spawn("balloon", { at: { x: 30, y: 30 }, carries: Terrain.flat(4, 4) });
+    const rider = zone.spawn("hero", { at: { x: 30, y: 30, z: balloon.z } });
+    const below = zone.spawn("hero", { at: { x: 30.5, y: 30, z: 0 } });
+    expect([rider.aboard?.id, below.aboard?.id]).toEqual([balloon.id, undefined]);
+    const order = rider.follow(below, { within: 2, once: true, giveUpAfterMs: 2000 });
+    play(zone, [], 4);
+    expect(order.end?.reason).toBe("stuck");
+  });
+
+  it("does not notice through a cabin's wall", () => {
+    const { zone, ship, run } = docked({ kinds: { ...kinds, guard: { speed: 3, notices: 10 } } });
+    const guard = zone.spawn("guard", { at: inWorld(ship, 3, -2) });
+    const hero = zone.spawn("hero", { at: inWorld(ship, 0, -2), owner: "ada" });
+    run(0.1);
+    expect(guard.enemy?.id).toBeUndefined();
+    hero.teleport(inWorld(ship, 5, 0));
+    run(0.1);
+    expect(guard.enemy?.id).toBe(hero.id);
+  });
+
+  it("has a group face the way that was asked, whichever way the ship lies", () => {
+    const zone = createZone({ terrain: Terrain.flat(60, 60), kinds });
+    const wagon = zone.spawn("wagon", { at: { x: 30, y: 30 }, yaw: 1, carries: Terrain.flat(12, 6) });
+    const crew = [-1, 1].map((y) => zone.spawn("hero", { at: { ...inWorld(wagon, -4, y), z: 0 } }));
+    expect(crew[0].aboard?.id).toBe(wagon.id);
+    zone.moveGroup(crew, inWorld(wagon, 3, 0), { facing: 0.5 });
+    play(zone, [], 4);
+    for (const { yaw } of crew) expect(yaw).toBeCloseTo(0.5);
+  });
+});

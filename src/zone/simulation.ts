@@ -157,7 +157,7 @@ export class Simulation {
     });
     this.minds = new Minds(this.movement, readMinds(kinds), (slot) => this.handles.of(slot));
     this.enemies = new Enemies(
-      this.movement,
+      this.ships,
       readNoticeRadii(kinds),
       hostile && this.hostilityFrom(requireFunction("hostile", hostile)),
     );

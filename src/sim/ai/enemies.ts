@@ -4,6 +4,7 @@ import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import { ASLEEP, DEAD } from "../entities/entity-table.ts";
 import type { Sense, Vicinity } from "../entities/vicinity.ts";
 import type { OrderContext } from "../orders/order-context.ts";
+import type { Ships } from "../ships/ships.ts";
 import { sees } from "../trails/sight.ts";
 
 /** How long a creature with no enemy in its cover stays at ease, in case the game's rule has changed its answer. */
@@ -15,6 +16,7 @@ const MEMORY_MS = 10_000;
 export class Enemies implements Sense {
   readonly reach: number;
   private readonly sim: OrderContext;
+  private readonly ships: Ships;
   /** Metres by kind; 0 for those that notice nothing. */
   private readonly noticeRadii: readonly number[];
   readonly isHostile: (slot: number, other: number) => boolean;
@@ -23,9 +25,11 @@ export class Enemies implements Sense {
   private sawAt = new Float64Array(0);
   private readonly startedAt: number;
 
-  constructor(sim: OrderContext, noticeRadii: readonly number[], isHostile?: (slot: number, other: number) => boolean) {
+  constructor(ships: Ships, noticeRadii: readonly number[], isHostile?: (slot: number, other: number) => boolean) {
+    const sim = ships.ground.movement;
     const { table } = sim.population;
     this.sim = sim;
+    this.ships = ships;
     this.noticeRadii = noticeRadii;
     this.startedAt = sim.clock.tick;
     this.isHostile =
@@ -67,16 +71,30 @@ export class Enemies implements Sense {
 
   /** Without a memory, any pillar would end a chase. A restored creature starts as if it had just seen its target. */
   private perceives(slot: number, other: number): boolean {
-    const { population, terrain, clock, orders } = this.sim;
-    const kind = population.kindOf(slot);
-    if (kind.noticesThroughWalls) return true;
+    const { population, clock, orders } = this.sim;
+    if (population.kindOf(slot).noticesThroughWalls) return true;
     if (slot >= this.sawAt.length) this.sawAt = grown(this.sawAt, slot, this.startedAt);
-    if (sees(terrain, kind, population.positionOf(slot), population.kindOf(other), population.positionOf(other))) {
+    if (this.isInSight(slot, other)) {
       this.sawAt[slot] = clock.tick;
       return true;
     }
     const isTarget = orders.activeOf(slot)?.target === population.table.id[other];
     return isTarget && clock.tick - this.sawAt[slot] < clock.ticksIn(MEMORY_MS);
+  }
+
+  /** Between two on one deck, it is the ship's walls that count. */
+  private isInSight(slot: number, other: number): boolean {
+    const [own, theirs] = [this.ships.footingOf(slot), this.ships.footingOf(other)];
+    const isOneLevel = own.level === theirs.level;
+    const { terrain, population } = isOneLevel ? own.level.movement : this.sim;
+    const [a, b] = isOneLevel ? [own.slot, theirs.slot] : [slot, other];
+    return sees(
+      terrain,
+      population.kindOf(a),
+      population.positionOf(a),
+      population.kindOf(b),
+      population.positionOf(b),
+    );
   }
 
   private restUntil(slot: number, tick: number): void {

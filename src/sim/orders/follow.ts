@@ -27,7 +27,7 @@ const APPROACH = 4;
 const STOPPED_APPROACH = 12;
 /** Seconds. */
 const MAKING_DO = 0.7;
-const USUAL_PATIENCE_MS = 60_000;
+export const CHASE_PATIENCE_MS = 60_000;
 /** Patience runs out this many times faster while there is no room within reach. */
 const CROWDED_OUT = 12;
 const MEASURES = ["centre", "edge"] as const;
@@ -236,7 +236,7 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
     const isOnItsWay = stands && walking.isWalking(slot) && planner.failuresOf(slot) === 0;
     const isCrowdedOut = record.restsUntil > 0 && this.places.isFull(slot);
     const weight = isOnItsWay || population.speedOf(slot) === 0 ? 0 : isCrowdedOut ? CROWDED_OUT : 1;
-    return runsOutOfPatience(record, clock, -gap, weight, USUAL_PATIENCE_MS);
+    return runsOutOfPatience(record, clock, -gap, weight, CHASE_PATIENCE_MS);
   }
 
   /** One that is held up within reach makes do with where it is. */

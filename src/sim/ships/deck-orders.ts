@@ -5,13 +5,16 @@ import { distance, type Point, type Position } from "../../base/point.ts";
 import type { EndReason, OrderEnd } from "../../protocol/order-end.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import { ASLEEP, DEAD, LEAPING, PUSHED } from "../entities/entity-table.ts";
+import type { GroupRecord } from "../groups/group-record.ts";
 import { asJourney, isElsewhere, type JourneyRecord } from "../journeys/journey-record.ts";
 import type { FaceRecord } from "../orders/face.ts";
 import type { FleeRecord } from "../orders/flee.ts";
-import type { FollowRecord } from "../orders/follow.ts";
+import { CHASE_PATIENCE_MS, type FollowRecord } from "../orders/follow.ts";
 import type { Movement } from "../orders/movement.ts";
 import type { OrderRecord } from "../orders/order-handler.ts";
+import { runsOutOfPatience } from "../orders/patience.ts";
 import { patrolOrder } from "../orders/patrol.ts";
+import { Reach } from "../orders/reach.ts";
 import { Deck, type Level } from "./deck.ts";
 import { findGangway, type Gangway } from "./gangways.ts";
 import type { Ships } from "./ships.ts";
@@ -215,6 +218,8 @@ export class DeckOrders {
     if (!isJourney)
       orders.shift(own, { from: level.movement.terrain.bounds, by: NOWHERE, place: (point) => level.fromWorld(point) });
     const { yaw } = own as FaceRecord;
+    const group = own as GroupRecord;
+    if (group.facing !== undefined) group.facing = wrapAngle(group.facing - level.yaw);
     errand.whole = true;
     orders.give(standIn, yaw === undefined ? own : ({ ...own, yaw: wrapAngle(yaw - level.yaw) } as FaceRecord));
   }
@@ -274,12 +279,19 @@ export class DeckOrders {
     const { level, slot: body } = this.ships.footingOf(slot);
     const gap = distance(here, target);
     if (order.type === "follow") {
-      const { within, once, fightsUntil } = order as FollowRecord;
-      const isDead = population.table.has(population.table.slotOf(order.target as number), DEAD);
+      const follow = order as FollowRecord;
+      const { once, fightsUntil } = follow;
+      const quarry = population.table.slotOf(follow.target);
+      const inReach = new Reach(this.movement, slot, quarry, follow).holds(here);
+      const isDead = population.table.has(quarry, DEAD);
       const isOver = fightsUntil !== undefined && (clock.tick >= fightsUntil || isDead);
-      if (level instanceof Deck && (isOver || (once && gap <= within))) orders.conclude(slot, "arrived");
-      else if (level instanceof Deck && gap <= within) level.movement.orders.end(body, "replaced");
-      return !isOver && gap > within;
+      // On the ground the order itself still runs, and ends by its own rules.
+      if (!(level instanceof Deck)) return !isOver && !inReach;
+      if (isOver || (once && inReach)) orders.conclude(slot, "arrived");
+      else if (inReach) level.movement.orders.end(body, "replaced");
+      else if (once && runsOutOfPatience(follow, clock, -gap, 1, CHASE_PATIENCE_MS)) orders.conclude(slot, "stuck");
+      else return true;
+      return false;
     }
     const yaw = heading(target.x - here.x, target.y - here.y);
     if (order.type === "face") level.movement.population.turn(body, wrapAngle(yaw - level.yaw));
