@@ -126,8 +126,7 @@ export class Walking {
   }
 
   /** Has a body that stands walk a route with no word to its order. */
-  shuffle(slot: number, points: readonly RoutePoint[]): void {
-    const { version } = this.sim.population.kindOf(slot).agent.walk;
+  shuffle(slot: number, points: readonly RoutePoint[], version: number): void {
     this.adopt(slot, { points, next: 1, continues: false, version }, true);
   }
 

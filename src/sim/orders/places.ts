@@ -40,6 +40,13 @@ interface Attacker {
   boxedAt: number;
 }
 
+/** A way by which one in front can make room, and the version of the ground when the search for it began. */
+interface Room {
+  readonly slot: number;
+  readonly route: RoutePoint[];
+  readonly version: number;
+}
+
 interface Pack {
   readonly target: number;
   readonly attackers: Map<number, Attacker>;
@@ -164,7 +171,7 @@ export class Places {
       this.cancel(attacker);
       const way = route && this.fromHere(slot, route);
       const isSettled = mates.every(([mate, other]) => !this.claimOf(mate, other));
-      if (room) this.makeRoom(pack, room.slot, room.route);
+      if (room) this.makeRoom(pack, room);
       if (route || room) pack.failures = 0;
       else if (mayAsk && isSettled && room === undefined) this.noteFull(pack);
       else if (!mayAsk) pack.fullUntil = Math.max(pack.fullUntil, clock.after(FULL_MS / 4));
@@ -231,7 +238,7 @@ export class Places {
     pack: Pack,
     mates: readonly [number, Attacker][],
     budget: Budget,
-  ): Sliced<{ slot: number; route: RoutePoint[] } | null | undefined> {
+  ): Sliced<Room | null | undefined> {
     const { population, walking } = this.context;
     const { solids } = walking;
     const asker = population.positionOf(slot);
@@ -251,6 +258,7 @@ export class Places {
       if (!attacker || population.table.id[mate] !== attacker.id) continue;
       const reach = this.reachOf(mate, attacker);
       const from = walking.originOf(mate);
+      const { version } = population.kindOf(mate).agent.walk;
       // Round the far side of a target, a free tile is handed on by a step that gains nothing.
       let furthest = distance(from, asker) + (solids.walksFreely(mate) ? 0.8 : -0.3) * solids.touching(mate, mate);
       const search = new LocalSearch(population.kindOf(mate).sweep, {
@@ -268,13 +276,13 @@ export class Places {
         },
       });
       const route = (yield* search.runInSlices(budget, MOST_WORK.room)).route();
-      if (route.length > 1) return { slot: mate, route };
+      if (route.length > 1) return { slot: mate, route, version };
       attacker.boxedAt = pack.moves;
     }
     return front.length > MOST_ASKED ? null : undefined;
   }
 
-  private makeRoom(pack: Pack, slot: number, route: RoutePoint[]): void {
+  private makeRoom(pack: Pack, { slot, route, version }: Room): void {
     const { population, walking } = this.context;
     const attacker = pack.attackers.get(slot);
     if (attacker?.id !== population.table.id[slot] || !this.isAtRest(slot)) return;
@@ -282,7 +290,7 @@ export class Places {
     attacker.claim = route[route.length - 1];
     attacker.moves++;
     pack.moves++;
-    walking.shuffle(slot, route);
+    walking.shuffle(slot, route, version);
     walking.holdUps.detours.takePlace(slot);
   }
 
