@@ -176,3 +176,14 @@ describe("a fall", () => {
     expect(goat.z).toBe(0);
   });
 });
+
+describe("canPlace", () => {
+  it("counts one who is in the air over the site as standing on it", () => {
+    const zone = createZone({ terrain: strip(() => ({ height: 10 })), kinds, gravity: 20 });
+    const goat = zone.spawn("goat", { at: { x: 9.5, y: 3.5 } });
+    zone.terrain.setFloors(9, 3, [{ height: 0 }]);
+    play(zone, [], 0.3);
+    expect(goat.z).toBeGreaterThan(2);
+    expect(zone.canPlace({ x: 9, y: 3, width: 1, height: 1 }).free).toBe(false);
+  });
+});

@@ -28,7 +28,7 @@ export interface Standpoint extends Position {
 }
 
 /** The floor of one that falls is the one below it, not the nearest. */
-function footingOf(population: Population, slot: number): Position {
+export function footingOf(population: Population, slot: number): Position {
   const { table } = population;
   const here = population.positionOf(slot);
   if (table.has(slot, FALLING))

@@ -6,7 +6,7 @@ import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { DEAD, FAR } from "../entities/entity-table.ts";
 import type { SimContext } from "../sim-context.ts";
-import { nodeAt } from "./displacement.ts";
+import { footingOf, nodeAt } from "./displacement.ts";
 import { ReachableNodes } from "./region.ts";
 
 /** Square metres. Ground that is larger does not count as sealed. */
@@ -54,7 +54,7 @@ export class SiteSurvey {
     const { x, y, width, height } = this.area;
     const widest = Math.max(...population.kinds.map(({ mover }) => mover.radius));
     return this.bodiesWithin(widest).filter((slot) => {
-      const at = population.positionOf(slot);
+      const at = footingOf(population, slot);
       const nearest = {
         x: Math.max(x, Math.min(at.x, x + width - 1e-6)),
         y: Math.max(y, Math.min(at.y, y + height - 1e-6)),
