@@ -49,7 +49,7 @@ const broken = () => {
 
 test.each([
   ["out-of-bounds", "beyond the edge", { map: "cave", x: 500, y: 5 }, {}],
-  ["unavailable", "does not answer", { map: "cave" }, { load: broken }],
+  ["unavailable", "cannot be reached just now", { map: "cave" }, { load: broken }],
 ])("a portal that is refused as %s tells the game and the viewer", async (reason, notice, portal, cave) => {
   const world = await steppedWorld({ maps: { town: { portals: [{ ...door("cave"), portal }] }, cave } });
   const [refusals, notices] = [[], []];
