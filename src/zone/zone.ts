@@ -206,7 +206,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
    *
    * It stands as a `"block"`, a `"line"`, a `"column"` or `"as-they-stand"`, and members whose places are in a wall
    * take others nearby. One that gets another order leaves the group. A group keeps to one map and one deck, and does
-   * not use the roads.
+   * not use roads or portals.
    */
   moveGroup(entities: readonly AnyEntity[], to: Point, options: GroupOptions & OrderOptions = {}): Order[] {
     return this.act(() => moveGroup(this.simulation, entities, to, options));
