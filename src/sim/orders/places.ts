@@ -23,6 +23,8 @@ const SPREAD = 1.6;
 /** Those in front who are asked at a time, and how often one moves for others while the target stands. */
 const MOST_ASKED = 6;
 const MOST_MOVES = 8;
+/** Ways through idlers that one tries while the target stands. They may have nowhere to go, and a chase must end. */
+const MOST_ASKING = 4;
 /** Metres that one goes to make room, and more for each that is still out of reach. */
 const ROOM = { least: 3, each: 0.4, most: 24 };
 
@@ -36,6 +38,8 @@ interface Attacker {
   claim: Position | undefined;
   cancel: (() => void) | undefined;
   moves: number;
+  /** The ways through idlers that it has tried since the target last moved. */
+  asked: number;
   /** The pack's count of moves when it last found itself boxed in. */
   boxedAt: number;
 }
@@ -57,6 +61,7 @@ interface Pack {
   at: Position;
   since: number;
   moves: number;
+  hasAsked: boolean;
   failures: number;
   fullUntil: number;
 }
@@ -84,9 +89,13 @@ export class Places {
       ...{ target, attackers: new Map(), chasing: 0, searches: 0, moves: 0, failures: 0, fullUntil: 0 },
       at: population.positionOf(population.table.slotOf(target)),
       since: -Infinity,
+      hasAsked: false,
     };
     const id = population.table.id[slot];
-    const attacker = { id, pack, rules, until: Infinity, claim: undefined, cancel: undefined, moves: 0, boxedAt: -1 };
+    const attacker = {
+      ...{ id, pack, rules, until: Infinity, claim: undefined, cancel: undefined },
+      ...{ moves: 0, asked: 0, boxedAt: -1 },
+    };
     this.packs.set(target, pack);
     pack.chasing++;
     if (population.kindOf(slot).solid) pack.attackers.set(slot, attacker);
@@ -111,7 +120,9 @@ export class Places {
       pack.at = { x: target.x, y: target.y, z: target.z };
       pack.since = clock.tick;
       if (pack.moves > 0) for (const attacker of pack.attackers.values()) [attacker.moves, attacker.boxedAt] = [0, -1];
+      if (pack.hasAsked) for (const attacker of pack.attackers.values()) attacker.asked = 0;
       pack.moves = pack.failures = pack.fullUntil = 0;
+      pack.hasAsked = false;
     }
     return clock.tick - pack.since >= clock.ticksIn(STILL.ms);
   }
@@ -164,7 +175,7 @@ export class Places {
     const { pack } = attacker;
     const { version } = population.kindOf(slot).agent.walk;
     const mates = pack.attackers.has(slot) ? this.matesOf(slot, pack) : [];
-    const route = yield* this.wayToPlace(slot, attacker, mates, budget);
+    const { route, asksAside = false } = (yield* this.wayToPlace(slot, attacker, mates, budget)) ?? {};
     const mayAsk = !route && !walking.isWalking(slot);
     const room = mayAsk ? yield* this.findRoom(slot, pack, mates, budget) : undefined;
     return () => {
@@ -172,6 +183,8 @@ export class Places {
       const way = route && this.fromHere(slot, route);
       const isSettled = mates.every(([mate, other]) => !this.claimOf(mate, other));
       if (room) this.makeRoom(pack, room);
+      if (asksAside) attacker.asked++;
+      pack.hasAsked ||= asksAside;
       if (route || room) pack.failures = 0;
       else if (mayAsk && isSettled && room === undefined) this.noteFull(pack);
       else if (!mayAsk) pack.fullUntil = Math.max(pack.fullUntil, clock.after(FULL_MS / 4));
@@ -200,7 +213,7 @@ export class Places {
     attacker: Attacker,
     mates: readonly [number, Attacker][],
     budget: Budget,
-  ): Sliced<RoutePoint[] | undefined> {
+  ): Sliced<{ route: RoutePoint[]; asksAside?: boolean } | undefined> {
     const { population, walking } = this.context;
     const reach = this.reachOf(slot, attacker);
     const from = walking.originOf(slot);
@@ -216,20 +229,32 @@ export class Places {
     const roomy = taken.length > 0 && spread > 1.2 * walking.solids.touching(slot, slot);
     const few = mates.length < FEW;
     yield* budget.pay(8 + rim.length + (mates.length >> 2));
-    for (const apart of roomy ? [spread, 0] : [0]) {
-      const search = new LocalSearch(population.kindOf(slot).sweep, {
+    const searchFor = (apart: number, obstacles: Obstacles, placeless?: Obstacles): LocalSearch =>
+      new LocalSearch(population.kindOf(slot).sweep, {
         from,
-        obstacles: this.obstaclesFor(slot, mates),
+        obstacles,
         marks: rim,
         maxCost: few && apart === 0 ? Infinity : Math.max(0, reach.gapFrom(from)) + halfWayRound + (apart ? 2 : 12),
         estimate: (at) => Math.max(0, reach.gapFrom(at)),
         isGoal: (at) =>
-          reach.gapFrom(at) <= 0 && taken.every((place) => distance(place, at) >= apart) && reach.holds(at),
+          reach.gapFrom(at) <= 0 &&
+          taken.every((place) => distance(place, at) >= apart) &&
+          !placeless?.cover(at) &&
+          reach.holds(at),
       });
-      yield* search.runInSlices(budget, few ? MOST_WORK.few : MOST_WORK.pack);
-      if (search.status === "found") return search.route();
+    const maxWork = few ? MOST_WORK.few : MOST_WORK.pack;
+    for (const apart of roomy ? [spread, 0] : [0]) {
+      const search = yield* searchFor(apart, this.obstaclesFor(slot, mates)).runInSlices(budget, maxWork);
+      if (search.status === "found") return { route: search.route() };
     }
-    return undefined;
+    if (attacker.asked >= MOST_ASKING) return undefined;
+    // Idlers who would step aside bar no way, but they keep their places.
+    const willing = (other: number): boolean => walking.solids.givesWay(other, slot);
+    const near = walking.solids.beside(slot, from, reach, reach.radius + reach.halfX + reach.halfY);
+    if (!near.some((other) => walking.solids.isStanding(other) && willing(other))) return undefined;
+    const past = searchFor(0, this.obstaclesFor(slot, mates, willing), this.obstaclesFor(slot, mates));
+    yield* past.runInSlices(budget, maxWork);
+    return past.status === "found" ? { route: past.route(), asksAside: true } : undefined;
   }
 
   /** One who stands in reach and can go to a place further from `slot`. Null if some have not been asked yet. */
@@ -303,8 +328,12 @@ export class Places {
     return new Reach(this.context, slot, this.context.population.table.slotOf(pack.target), rules);
   }
 
-  /** Standing solids, and the places that others are on their way to. */
-  private obstaclesFor(slot: number, mates: readonly [number, Attacker][]): Obstacles {
+  /** Standing solids but for those that it `passes`, and the places that others are on their way to. */
+  private obstaclesFor(
+    slot: number,
+    mates: readonly [number, Attacker][],
+    passes?: (other: number) => boolean,
+  ): Obstacles {
     const { population, walking } = this.context;
     const { solids } = walking;
     const isSolid = population.kindOf(slot).solid;
@@ -312,7 +341,8 @@ export class Places {
       const claim = mate === slot ? undefined : this.claimOf(mate, other);
       return claim ? [solids.obstacleAt(slot, mate, claim, Infinity)] : [];
     });
-    return solids.obstaclesFor(slot, (other) => (isSolid && solids.isStanding(other) ? Infinity : 0), claims);
+    const bars = (other: number): boolean => isSolid && solids.isStanding(other) && !passes?.(other);
+    return solids.obstaclesFor(slot, (other) => (bars(other) ? Infinity : 0), claims);
   }
 
   private fromHere(slot: number, route: RoutePoint[]): RoutePoint[] | undefined {
