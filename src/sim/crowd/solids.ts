@@ -231,11 +231,16 @@ export class Solids {
     return this.isEndTaken(slot, trail) && this.filledShare(slot, from, trail.points.slice(trail.next)) >= LOOSE_CROWD;
   }
 
-  /** A post is taken only by one that stands right on it, since its neighbours may always have stood close. */
+  /**
+   * A post is taken only by one that stands right on it, since its neighbours may always have stood close.
+   * Nor is any end taken by a neighbour that would step aside.
+   */
   private isEndTaken(slot: number, { points, continues, post }: Trail): boolean {
     const end = points[points.length - 1];
     const near = continues ? [] : this.beside(slot, end, end, post ? -SHOULDER_GAP : SHOULDER_GAP);
-    return near.some((other) => this.isStanding(other) && this.isLevel(slot, end.z, other));
+    const isPassable = (other: number): boolean =>
+      this.givesWay(other, slot) && this.population.distanceTo(other, end.x, end.y) >= this.touching(slot, other);
+    return near.some((other) => this.isStanding(other) && this.isLevel(slot, end.z, other) && !isPassable(other));
   }
 
   /** The share of a way, which starts at `from`, on which standing solids leave no room for `slot`. */
