@@ -51,6 +51,25 @@ export const chaseFamilies = {
     if (ground === "sealed") need(!ends.includes("arrived"), ends);
   },
 
+  "a friend who idles in a door, just where a trip would end, lets it by"(s) {
+    const [kind, how] = [
+      s.pick("kind", ["solid", "stout", "rook", "king"]),
+      s.pick("how", ["chase", "chase", "travel"]),
+    ];
+    s.stage(30, 17, (x, y) => (x === 15 && y !== 8 ? "#" : "."));
+    s.spawn(kind, 15, 8, { owner: "ada" });
+    const count = how === "chase" ? s.pick("count", [1, 3]) : 1;
+    const pack = range(count).map((i) => s.spawn(kind, 5, 6 + i, { owner: "ada" }));
+    const target = s.spawn("walker", 17, 8);
+    const ends = s.finish(
+      pack.map((body) =>
+        how === "chase" ? body.follow(target, { within: 2.3, once: true }) : body.travelTo(s.cell(16, 8)),
+      ),
+      40,
+    );
+    need(ends === "arrived" && pack.every((body) => s.toStage(body).x > 15), `${ends} after ${s.seconds} s`);
+  },
+
   "reach needs a clear line"(s) {
     const kind = s.pick("kind", ["walker", "hound", "pawn", "solid", "ogre", "king"]);
     const [barrier, within] = [s.pick("barrier", ["#", "|", "D"]), s.pick("within", [2.5, 4, 8, 15])];

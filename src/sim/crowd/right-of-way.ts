@@ -37,6 +37,10 @@ const ALONG = 0.2;
 const JOSTLING_TOLL = 1.5;
 /** Seconds of stalling after which a body on its way aside is not expected to move. */
 const WEDGED = 0.7;
+/** Seconds of stalling after which one of two who joined a turn from opposite sides leaves it. */
+const HEAD_ON = 2;
+/** Seconds of coming no nearer its end after which a member that moves is only being jostled. */
+const JOSTLED = 8;
 
 /** The right of those who go one way to pass first. Of two turns, that of lower rank goes first. */
 interface Turn {
@@ -149,6 +153,8 @@ export class RightOfWay {
         !theirs || (own && own.rank < theirs.rank) ? [slot, other, own] : [other, slot, theirs];
       if (this.areOpposed(slot, other)) this.giveWay(second, prior as Turn, first, this.lanesOf(first, second));
       else this.join(second, prior as Turn);
+    } else if (own && this.stalls.stalledFor(slot) >= HEAD_ON && this.areOpposed(slot, other)) {
+      this.giveWay(slot, own, other, this.lanesOf(other, slot));
     }
     return true;
   }
@@ -259,7 +265,8 @@ export class RightOfWay {
       wait.member = population.byDistance(coming, here.x, here.y)[0] ?? NO_SLOT;
       if (wait.member === NO_SLOT) return this.letsOthersHome(slot, turn);
     }
-    if (this.stalls.stalledFor(wait.member) < 1) turn.movedAt = clock.tick;
+    if (this.stalls.stalledFor(wait.member) < 1 && this.stalls.hopelessFor(wait.member) < JOSTLED)
+      turn.movedAt = clock.tick;
     this.stalls.queueBehind(slot, wait.member);
     if (this.precedenceOf(slot) === PRECEDENCE.waiting) this.stalls.rest(slot);
     else if (this.solids.walksFreely(slot) && isClearOf(wait.lanes, here)) this.stopShort(slot, wait);
