@@ -127,7 +127,7 @@ export class Avoidance {
     const { x, y, radius, speed } = bodies;
     const wish = length(bodies.wishX[body], bodies.wishY[body]);
     const count = grid.search(x[body], y[body], radius[body] + this.widest[body] + IN_FRONT);
-    let [besideStanding, least] = [false, Infinity];
+    let [besideStanding, least, wedge] = [false, Infinity, -1];
     blockers.length = 0;
     for (let i = 0; i < count; i++) {
       const other = grid.found[i];
@@ -137,6 +137,7 @@ export class Avoidance {
       const touching = radius[body] + radius[other];
       const gap = length(dx, dy) - touching;
       if (speed[other] === 0 && gap < BESIDE) besideStanding = true;
+      if (speed[other] === 0 && gap < NEAR_MISS) wedge = other;
       const ahead = dx * bodies.wishX[body] + dy * bodies.wishY[body];
       const aside = Math.abs(dy * bodies.wishX[body] - dx * bodies.wishY[body]);
       const inWay = wish === 0 ? gap < NEAR_MISS : ahead > 0 && gap < IN_FRONT && aside < (touching + NEAR_MISS) * wish;
@@ -145,6 +146,8 @@ export class Avoidance {
       else blockers.push(other);
       least = Math.min(least, gap);
     }
+    // One that is abeam is in the way too, where a wall turns the body against it.
+    if (blockers.length === 0 && wedge >= 0 && bodies.walled[body] === 1) blockers.push(wedge);
     return besideStanding;
   }
 

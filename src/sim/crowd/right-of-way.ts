@@ -390,7 +390,10 @@ export class RightOfWay {
     const to = points[trail.next];
     if (!this.solids.walksFreely(slot) || isInView(kind, from, to, kind.agent.margin, Infinity))
       return points.slice(trail.next);
-    return to.via ? undefined : rejoined(kind, from, trail)?.points.slice(1);
+    if (to.via) return undefined;
+    // One that is pressed against a door post has no line with room to spare, and slides round it.
+    const slides = (): boolean => isInView(kind, from, to, 0, Infinity);
+    return rejoined(kind, from, trail)?.points.slice(1) ?? (slides() ? points.slice(trail.next) : undefined);
   }
 
   private release(slot: number): void {
