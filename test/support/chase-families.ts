@@ -61,13 +61,11 @@ export const chaseFamilies = {
     const count = how === "chase" ? s.pick("count", [1, 3]) : 1;
     const pack = range(count).map((i) => s.spawn(kind, 5, 6 + i, { owner: "ada" }));
     const target = s.spawn("walker", 17, 8);
-    const ends = s.finish(
-      pack.map((body) =>
-        how === "chase" ? body.follow(target, { within: 2.3, once: true }) : body.travelTo(s.cell(16, 8)),
-      ),
-      40,
+    const orders = pack.map((body) =>
+      how === "chase" ? body.follow(target, { within: 2.3, once: true }) : body.travelTo(s.cell(16, 8)),
     );
-    need(ends === "arrived" && pack.every((body) => s.toStage(body).x > 15), `${ends} after ${s.seconds} s`);
+    const ends = s.finish(orders, 40);
+    need(ends === "arrived" && orders.every(({ end }) => s.toStage(end.at).x > 15), `${ends} after ${s.seconds} s`);
   },
 
   "reach needs a clear line"(s) {

@@ -184,11 +184,12 @@ export class TileTraffic {
       stalls.hopelessFor(slot) < DODGING_PATIENCE &&
       (ticks / interval) % 4 === turn;
     const goesRound = standing ? precedence !== PRECEDENCE.steppingAside && (ticks / interval) % 4 === 0 : dodges;
-    if (!goesRound || !this.goRound(slot, here, trail)) this.holdUps.consider(slot, waited, barredFor, [blocker]);
+    if (!goesRound || !this.goRound(slot, here, trail, blocker))
+      this.holdUps.consider(slot, waited, barredFor, [blocker]);
   }
 
   /** Takes a short way round all others, or goes up to a crowd that stands on the trail's end. */
-  private goRound(slot: number, here: RoutePoint, trail: Trail): boolean {
+  private goRound(slot: number, here: RoutePoint, trail: Trail, blocker: number): boolean {
     const { solids, walker } = this;
     const { searches } = this.holdUps;
     if (!searches.areLeft) return false;
@@ -208,6 +209,8 @@ export class TileTraffic {
     const points = search.route();
     if (search.status === "found") points.push(...trail.points.slice(marks[markAt(points[points.length - 1])].next));
     else if (!solids.crowdsOut(slot, here, trail)) return false;
+    // A chaser would only come back from there, and its order can find it a place beyond the idler.
+    else if (solids.isChasing(slot) && solids.givesWay(blocker, slot)) points.length = 1;
     if (points.length > 1) walker.divert(slot, { ...trail, points, next: 1 });
     else walker.quit(slot, "onTrailCrowded");
     return true;

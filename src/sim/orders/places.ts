@@ -248,11 +248,11 @@ export class Places {
       if (search.status === "found") return { route: search.route() };
     }
     if (attacker.asked >= MOST_ASKING) return undefined;
-    // Idlers who would step aside bar no way, but they keep their places.
+    // Idlers who would step aside, and places that are claimed from further back, bar no way but are not free.
     const willing = (other: number): boolean => walking.solids.givesWay(other, slot);
     const near = walking.solids.beside(slot, from, reach, reach.radius + reach.halfX + reach.halfY);
     if (!near.some((other) => walking.solids.isStanding(other) && willing(other))) return undefined;
-    const past = searchFor(0, this.obstaclesFor(slot, mates, willing), this.obstaclesFor(slot, mates));
+    const past = searchFor(0, this.obstaclesFor(slot, [], willing), this.obstaclesFor(slot, mates));
     yield* past.runInSlices(budget, maxWork);
     return past.status === "found" ? { route: past.route(), asksAside: true } : undefined;
   }

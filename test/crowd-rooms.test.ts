@@ -1,0 +1,57 @@
+// Many solids of one owner go about a house of twelve rooms, whose doors are one cell wide.
+import { expect, test } from "vitest";
+import { createZone, Terrain } from "../src/index.ts";
+import { range } from "./support/scenarios.ts";
+
+const kinds = {
+  free: { speed: 4, solid: true },
+  king: { speed: 4, solid: true, movement: "tiles-8" },
+  mark: { speed: 4 },
+};
+
+function house(seed) {
+  let state = seed * 7919;
+  const next = () => {
+    state = (Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) + 0x9e3779b9) | 0;
+    return (state >>> 8) / 2 ** 24;
+  };
+  const below = (count) => Math.floor(next() * count);
+  const doors = new Set();
+  for (const i of range(12)) {
+    const [left, top] = [8 * Math.floor(i / 3), 8 * (i % 3)];
+    doors.add(`${left + 7},${top + 1 + below(5)}`);
+    if (left === 0 || next() < 0.4) doors.add(`${left + 1 + below(5)},${top + 7}`);
+  }
+  const taken = new Set(range(14).map(() => `${8 * below(4) + 2 + below(3)},${8 * below(3) + 2 + below(3)}`));
+  const isWall = (x, y) => taken.has(`${x},${y}`) || ((x % 8 === 7 || y % 8 === 7) && !doors.has(`${x},${y}`));
+  const rows = range(23).map((y) =>
+    range(31)
+      .map((x) => (isWall(x, y) ? "#" : "."))
+      .join(""),
+  );
+  const spot = () => {
+    const [x, y] = [8 * below(4) + 1 + below(5), 8 * below(3) + 1 + below(5)];
+    if (taken.has(`${x},${y}`)) return spot();
+    taken.add(`${x},${y}`);
+    return { x: x + 0.5, y: y + 0.5 };
+  };
+  return { zone: createZone({ terrain: Terrain.fromRows(rows), kinds }), spot };
+}
+
+function play(seed, how) {
+  const { zone, spot } = house(seed);
+  const marks = range(9).map(() => zone.spawn("mark", { at: spot() }));
+  const orders = range(36).map((i) => {
+    const body = zone.spawn(i % 2 ? "king" : "free", { at: spot(), owner: "ada" });
+    return how === "chase" ? body.follow(marks[i % 9], { within: 2.5, once: true }) : body.travelTo(spot());
+  });
+  while (zone.tick < 2400 && orders.some(({ end }) => !end)) zone.step();
+  return new Set(orders.map(({ end }) => end?.reason));
+}
+
+test.each([...[21, 28, 36, 39].map((seed) => ["travel", seed]), ...[1, 2, 3, 10].map((seed) => ["chase", seed])])(
+  "everyone gets there (%s, seed %i)",
+  (how, seed) => {
+    expect([...play(seed, how)]).toEqual(["arrived"]);
+  },
+);
