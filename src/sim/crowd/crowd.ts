@@ -221,10 +221,9 @@ export class Crowd {
     const waited = this.holdUps.stalls.note(slot, bodies.left[slot], bodies.speed[slot]);
     const stalls = waited >= (precedence === PRECEDENCE.ordinary ? STALLING : STALLING / 2);
     // In a crush nobody may ever reach the very end, and a crowd needs somebody to settle first.
-    if (
-      waited >= CRUSH_PATIENCE &&
-      (bodies.left[slot] < 2 * bodies.radius[slot] || this.holdUps.detours.isTakingPlace(slot))
-    ) {
+    // An idler that settled far from its post would take a neighbour's.
+    const nearEnough = (trail.post ? 0.5 : 2) * bodies.radius[slot];
+    if (waited >= CRUSH_PATIENCE && (bodies.left[slot] < nearEnough || this.holdUps.detours.isTakingPlace(slot))) {
       this.walker.quit(slot, "onTrailCrowded");
       return;
     }
