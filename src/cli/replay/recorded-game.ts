@@ -26,7 +26,7 @@ export interface NamedFiles {
 const SANDBOX = z.object({
   file: z.string().optional(),
   flags: z.looseObject({
-    seed: z.int().min(0),
+    seed: z.int().min(0).optional(),
     size: z.int().max(MAX_SIZE),
     creatures: z.int().max(MAX_CREATURES).optional(),
     project: z.union([z.string(), z.boolean()]).optional(),
