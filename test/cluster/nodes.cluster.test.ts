@@ -44,7 +44,7 @@ test("a gateway is ready only once there is a host, and a host takes no players 
   expect((await fetch(`${first.url}/api/v1/entities`)).status).toBe(404);
 });
 
-test("a cell's update crosses the bus once for all the players of a gateway", async () => {
+test("an interest tile's update crosses the bus once for all the players of a gateway", async () => {
   const tap = await openBus({ nats: cluster.nats.url, onError: (error) => expect.unreachable(String(error)) });
   onTestFinished(() => tap.close());
   const name = new Promise<string>((found) => {
@@ -56,16 +56,16 @@ test("a cell's update crosses the bus once for all the players of a gateway", as
   const players = await Promise.all([1, 2, 3].map(() => join(gateway.url)));
   const batches: FrameBatch[] = [];
   tap.subscribe(subjects.frames(await name), (batch) => batches.push(batch as FrameBatch));
-  const cellsIn = ({ cells }: FrameBatch) =>
-    cells.flatMap((x, at) => (at % 4 === 0 && cells[at + 2] < cells[at + 3] ? `${x},${cells[at + 1]}` : []));
+  const tilesIn = ({ tiles }: FrameBatch) =>
+    tiles.flatMap((x, at) => (at % 4 === 0 && tiles[at + 2] < tiles[at + 3] ? `${x},${tiles[at + 1]}` : []));
   const forAll = (batch: FrameBatch) =>
-    batch.outputs.filter(({ own }) => own).length === 3 && cellsIn(batch).length > 0;
+    batch.outputs.filter(({ own }) => own).length === 3 && tilesIn(batch).length > 0;
   let turn = 0;
-  const shared = await until("a frame with news of a cell for all three", async () => {
+  const shared = await until("a frame with news of a tile for all three", async () => {
     await players[0].client.me?.travelTo({ x: 10, y: turn++ % 2 ? 10 : 25 });
     return batches.find(forAll);
   });
-  expect(cellsIn(shared)).toEqual([...new Set(cellsIn(shared))]);
+  expect(tilesIn(shared)).toEqual([...new Set(tilesIn(shared))]);
   const walker = players[0].client.me as { id: number; y: number };
   for (const { client } of players)
     await expect.poll(() => client.entities.get(walker.id)?.y, PATIENT).toBeCloseTo(walker.y, -1);

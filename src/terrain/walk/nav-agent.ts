@@ -1,7 +1,7 @@
 import type { Box } from "../../base/point.ts";
 import { clamp, length, type Point } from "../../base/point.ts";
 import { riseTo } from "../cell.ts";
-import type { Terrain } from "../terrain.ts";
+import type { ChunkStore } from "../chunk-store.ts";
 import type { MoverRules } from "./mover.ts";
 import { DIRECTION_X, DIRECTION_Y, OPEN_NODE, WET } from "./walk-chunk.ts";
 import { NO_LAYER } from "./walk-graph.ts";
@@ -41,7 +41,7 @@ export class NavAgent {
   /** The same mover with places and lengths over the ground in cells, as searches want it. Heights stay in metres. */
   readonly inCells: NavAgent;
 
-  constructor(terrain: Pick<Terrain, "store">, rules: MoverRules, cellSize = terrain.store.cellSize) {
+  constructor(terrain: { readonly store: ChunkStore }, rules: MoverRules, cellSize = terrain.store.cellSize) {
     const { store } = terrain;
     this.rules = rules;
     this.walk = WalkMap.of(store, rules);
