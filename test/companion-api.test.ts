@@ -17,11 +17,11 @@ test("every route of the OpenAPI document refuses a stranger, and shows another 
   const before = await state();
 
   const { body: document } = await call(undefined, "GET", "/openapi.json");
-  const values = { id: ada.id, collection: "routes", key: "secret", map: "vale", level: 1, x: 0, y: 0 };
+  const values = { id: ada.id, collection: "routes", key: "secret", map: "vale", level: 1, x: 0, y: 0, index: 0 };
   const operations = Object.entries(document.paths).flatMap(([template, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ template, method: method.toUpperCase(), operation })),
   );
-  expect(operations).toHaveLength(20);
+  expect(operations).toHaveLength(22);
   for (const { template, method, operation } of operations) {
     const path = template.replace("/api/v1", "").replace(/{(\w+)}/g, (_, name) => values[name]);
     const open = operation.security?.length === 0;

@@ -3,7 +3,7 @@ import { Random } from "../../base/random.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
 import { Population } from "./population.ts";
 
-const KIND = { name: "ant", index: 0, speed: 1 };
+const KIND = { name: "ant", index: 0, speed: 1, maxSpeed: 1, mover: { radius: 0.3 } };
 
 /** Grows past a rehash of the grid, and runs past a turn of the wheel. */
 function churned(seed: number) {
