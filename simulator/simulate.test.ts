@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Beliefs } from "../src/sim/journeys/beliefs.ts";
 import { simulate } from "./simulate.ts";
 
-const SEEDS = [1, 2, 3, 4];
+const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
 
 test("every invariant holds through faults, moves and restores", async () => {
   const happened = new Set();

@@ -174,3 +174,8 @@ export function appendJourney(journey: JourneyRecord, addition: JourneyRecord): 
 export function asJourney(record: OrderRecord | undefined): JourneyRecord | undefined {
   return record?.type === "journey" ? (record as JourneyRecord) : undefined;
 }
+
+/** Once it has stalled, finding a leg is not enough, as that may only lead back to the road: it has to get on. */
+export function isHeldUp({ misses, blames }: JourneyRecord): boolean {
+  return misses > 0 || blames > 0;
+}

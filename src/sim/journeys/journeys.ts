@@ -16,6 +16,7 @@ import {
   asJourney,
   goalOf,
   isElsewhere,
+  isHeldUp,
   type JourneyRecord,
   MOST_ITINERARIES,
   type Passage,
@@ -314,6 +315,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     const standing = !this.context.walking.walkers.has(slot);
     if (!journey.passage) this.plan(slot, journey);
     else if (!(standing && this.roadTravel?.far.depart(slot, journey.passage))) this.planner.requestLeg(slot);
+    else if (journey.blames > 0) this.noteProgress(slot, journey);
   }
 
   private passWaypoint(slot: number, journey: JourneyRecord, reason: "arrived" | "nearest"): void {
@@ -375,15 +377,16 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   private noteProgress(slot: number, journey: JourneyRecord, metresLeft = this.metresLeft(slot)): void {
     journey.headwayAt = this.context.clock.tick;
     journey.headwayMark = metresLeft;
-    journey.blames = 0;
-    this.setMisses(slot, journey, 0);
+    const wasHeldUp = isHeldUp(journey);
+    journey.blames = journey.misses = 0;
+    if (wasHeldUp) this.listener.onJourneyChanged(slot);
   }
 
   /** Its owner is told when it is first held up, and when it gets on again. */
   private setMisses(slot: number, journey: JourneyRecord, misses: number): void {
-    const changes = journey.misses > 0 !== misses > 0;
+    const wasHeldUp = isHeldUp(journey);
     journey.misses = misses;
-    if (changes) this.listener.onJourneyChanged(slot);
+    if (wasHeldUp !== isHeldUp(journey)) this.listener.onJourneyChanged(slot);
   }
 
   private checkProgress(slot: number, journey: JourneyRecord): void {

@@ -3,7 +3,7 @@ import type { Stage } from "../../nav/atlas/itinerary.ts";
 import { coarsen, lengthOf } from "../../nav/smooth/coarsen.ts";
 import type { AheadPoint, JourneyView } from "../../protocol/journey-view.ts";
 import type { OrderContext } from "../orders/order-context.ts";
-import { isElsewhere, type JourneyRecord } from "./journey-record.ts";
+import { isElsewhere, isHeldUp, type JourneyRecord } from "./journey-record.ts";
 import type { RoadTravel } from "./road-travel.ts";
 
 export const MOST_POINTS = 128;
@@ -77,7 +77,7 @@ export function viewOf(journey: JourneyRecord, map: string | undefined, near: Po
     })),
     next,
     ahead: points.slice(1),
-    etaMs: isKnown && journey.misses === 0 ? etaMs : null,
+    etaMs: isKnown && !isHeldUp(journey) ? etaMs : null,
     paused,
     ...(name !== undefined && { name }),
     ...(route !== undefined && { route }),
