@@ -1,5 +1,6 @@
 // Many solids of one owner go about a house of twelve rooms, whose doors are one cell wide.
 import { expect, test } from "vitest";
+import { Random } from "../src/base/random.ts";
 import { createZone, Terrain } from "../src/index.ts";
 import { range } from "./support/scenarios.ts";
 
@@ -55,3 +56,28 @@ test.each([...[21, 28, 36, 39].map((seed) => ["travel", seed]), ...[1, 2, 3, 10]
     expect([...play(seed, how)]).toEqual(["arrived"]);
   },
 );
+
+test.each([1, 2, 3])("solids that give way among pillars never clip one (seed %i)", (seed) => {
+  const random = new Random(seed);
+  const terrain = Terrain.fromRows(
+    range(30).map(() =>
+      range(30)
+        .map(() => (random.below(6) ? "." : "#"))
+        .join(""),
+    ),
+  );
+  const zone = createZone({ terrain, kinds, seed });
+  const bodies = range(900)
+    .map((i) => ({ x: (i % 30) + 0.5, y: Math.floor(i / 30) + 0.5 }))
+    .filter(({ x, y }) => !terrain.isBlocked(x, y) && random.below(7) === 0)
+    .map((at) => zone.spawn("free", { at }));
+  for (const body of bodies) body.wander({ radius: 10 });
+  const clips = ({ x, y }) =>
+    range(16).some((i) =>
+      terrain.isBlocked(x + 0.29 * Math.cos((i * Math.PI) / 8), y + 0.29 * Math.sin((i * Math.PI) / 8)),
+    );
+  while (zone.tick < 500) {
+    zone.step();
+    expect(bodies.filter(clips).map(({ x, y }) => [x, y])).toEqual([]);
+  }
+});

@@ -11,7 +11,7 @@ import { type Aside, type Clearway, findAside, isClearOf, wayBack } from "./asid
 import type { QuickSearches } from "./quick-searches.ts";
 import type { Solids } from "./solids.ts";
 import type { StallWatch } from "./stall-watch.ts";
-import { isInView, rejoined } from "./trail-recovery.ts";
+import { isInView, rejoined, wayByMiddle } from "./trail-recovery.ts";
 import { approachOf, flowPast, isInNarrows, wayOf } from "./ways.ts";
 
 const REVIEW_INTERVAL_MS = 250;
@@ -391,9 +391,7 @@ export class RightOfWay {
     if (!this.solids.walksFreely(slot) || isInView(kind, from, to, kind.agent.margin, Infinity))
       return points.slice(trail.next);
     if (to.via) return undefined;
-    // One that is pressed against a door post has no line with room to spare, and slides round it.
-    const slides = (): boolean => isInView(kind, from, to, 0, Infinity);
-    return rejoined(kind, from, trail)?.points.slice(1) ?? (slides() ? points.slice(trail.next) : undefined);
+    return rejoined(kind, from, trail)?.points.slice(1) ?? wayByMiddle(kind, from, trail);
   }
 
   private release(slot: number): void {

@@ -66,6 +66,14 @@ export function rejoined(kind: KindRules, here: RoutePoint, trail: Trail): Trail
   return undefined;
 }
 
+/** For a body that is pressed against a door post, and so has no clear line: the way on from the middle of its node. */
+export function wayByMiddle(kind: KindRules, here: RoutePoint, trail: Trail): readonly RoutePoint[] | undefined {
+  const { agent } = kind;
+  const { z, layer } = here;
+  const middle = { x: agent.centreOf(agent.nodeOf(here.x)), y: agent.centreOf(agent.nodeOf(here.y)), z, layer };
+  return joinRoute(kind, middle, trail.points.slice(trail.next)) ?? rejoined(kind, middle, trail)?.points;
+}
+
 /** A route for a body that is now at `from`, and may have moved on while that was searched for. */
 export function joinRoute(kind: KindRules, from: RoutePoint, route: RoutePoint[]): RoutePoint[] | undefined {
   const at = route.findIndex((point) => distance(point, from) === 0 && point.layer === from.layer);
