@@ -145,9 +145,11 @@ describe.each([
     await see(/to go · Long way/);
     await bodyOf(account).transfer({ map: "cellar", ...CELLAR_STEPS });
     await soon(() => page.getByLabel("The map on show").inputValue()).toBe("cellar");
-    const map = await page.getByRole("application").boundingBox();
-    const [x, y] = [map.x + map.width / 2, map.y + map.height / 2];
+    let [x, y] = [0, 0];
     await soon(async () => {
+      // The map's frame may still be taking its size.
+      const map = await page.getByRole("application").boundingBox();
+      [x, y] = [map.x + map.width / 2, map.y + map.height / 2];
       const pin = await page.locator(".pin.chosen").boundingBox();
       return Math.hypot(pin.x + pin.width / 2 - x, pin.y + pin.height / 2 - y);
     }).toBeLessThan(20);
