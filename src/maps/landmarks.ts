@@ -22,6 +22,8 @@ const START = /^(start|starting|startpoints?|startpos|startposition|entrance|ent
 const PLAIN = /^(spawns?|spawnpoints?|points?|pos|position|location|marker|area|zone)$/;
 const CREATURE =
   /^(spawners?|monsters?|enemy|enemies|mobs?|npcs?|creatures?|critters?|beings?|animals?|boss|bosses|foes?|hostiles?|waves?|items?|loot|pickups?|chests?|coins?|(slime|goblin|orc|skeleton|zombie|bat|rat|spider|ghost|dragon|bandit|guard|troll|snake)s?|wolf|wolves)$/;
+/** A layer of this name may hold the player too. */
+const EVERYBODY = /^creatures?$/i;
 const DOOR = /^(doors?|doorways?)$/;
 const LONGEST_NAME = 100;
 
@@ -40,9 +42,11 @@ function rankOf({ type, name, layer, properties, shape, points }: Marker): numbe
   );
   const round = [...wordsOf(layer), ...stated];
   if (has(own, START)) return 1;
+  const isBare = own.every((word) => PLAIN.test(word));
+  if (isBare && EVERYBODY.test(layer) && !has(stated, CREATURE)) return 4;
   if (has(round, CREATURE)) return undefined;
   if (has(round, PLAYER) || has(round, START)) return 1;
-  if (own.every((word) => PLAIN.test(word))) return 2;
+  if (isBare) return 2;
   // A wide area with a name of its own is where something of that name roams.
   const isWide = shape === "polygon" && Math.hypot(points[0].x - points[2]?.x, points[0].y - points[2]?.y) > 4;
   return isWide ? undefined : 3;
