@@ -44,6 +44,8 @@ test("the viewer and a phone share a notebook, and the phone travels on when the
   await phone.getByLabel("New name").fill("");
   await press(phone, "Rename");
   await row(viewer, /\d+, \d+ → \d+, \d+/).waitFor();
+  // Forget comes up under the finger that has just pressed Rename.
+  await phone.waitForTimeout(DOUBLE_TAP_MS);
   await press(phone, /^Forget/);
   await phone.waitForTimeout(DOUBLE_TAP_MS);
   await press(phone, /^Really forget/);
