@@ -6,7 +6,7 @@ import { GroundHistory } from "../building/ground-history.ts";
 import { ABOARD, FAR, LEAPING, PLACED, SHIP } from "../entities/entity-table.ts";
 import { chunkOf } from "../entities/population.ts";
 import type { OrderContext } from "../orders/order-context.ts";
-import { chunksReachedBy } from "./far-travel.ts";
+import { chunksReachedBy } from "./far/far-travel.ts";
 import type { Journeys } from "./journeys.ts";
 import type { RoadTravel } from "./road-travel.ts";
 

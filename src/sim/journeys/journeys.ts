@@ -9,7 +9,7 @@ import { closingOf } from "../planning/goals.ts";
 import { lengthAhead } from "../trails/trails.ts";
 import { knowerOf } from "./beliefs.ts";
 import { NO_EDGE } from "./course-reader.ts";
-import { ON_FOOT } from "./far-travel.ts";
+import { ON_FOOT } from "./far/far-travel.ts";
 import { forgetDoors, Itineraries, type ItineraryListener } from "./itineraries.ts";
 import { type JourneyAnswers, JourneyPlanner } from "./journey-planner.ts";
 import {

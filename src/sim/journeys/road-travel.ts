@@ -9,7 +9,7 @@ import type { OrderContext } from "../orders/order-context.ts";
 import { type BeliefListener, Beliefs } from "./beliefs.ts";
 import { CourseReader } from "./course-reader.ts";
 import { type EdgeListener, EdgeStates } from "./edge-states.ts";
-import { FarTravel, type FarTravelListener } from "./far-travel.ts";
+import { FarTravel, type FarTravelListener } from "./far/far-travel.ts";
 import { LegPlanner } from "./leg-planner.ts";
 import { RouteSight } from "./route-sight.ts";
 import type { TravelRules } from "./travel-options.ts";

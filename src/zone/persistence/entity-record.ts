@@ -11,7 +11,7 @@ import { FREE_SPOT_REACH, freeBody } from "../../sim/building/displacement.ts";
 import { DEAD, LEAPING, PLACED, type Trail } from "../../sim/entities/entity-table.ts";
 import type { Fall, Population } from "../../sim/entities/population.ts";
 import type { SpeedEffectRecord } from "../../sim/entities/speed-effects.ts";
-import { ON_FOOT } from "../../sim/journeys/far-travel.ts";
+import { ON_FOOT } from "../../sim/journeys/far/far-travel.ts";
 import { asJourney, type JourneyRecord, type Passage } from "../../sim/journeys/journey-record.ts";
 import type { Movement } from "../../sim/orders/movement.ts";
 import { type OrderRecord, shiftPoint } from "../../sim/orders/order-handler.ts";

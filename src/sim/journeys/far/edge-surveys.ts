@@ -1,12 +1,12 @@
-import type { Clock } from "../../base/clock.ts";
-import { length } from "../../base/point.ts";
-import type { Budget } from "../../nav/budget.ts";
-import type { RoadGraph } from "../../nav/roads/road-graph.ts";
-import { chunkKey } from "../../terrain/chunk.ts";
-import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
-import type { KindRules } from "../entities/kind.ts";
-import { chunkOf } from "../entities/population.ts";
-import { type Task, TicketLane } from "../planning/lanes.ts";
+import type { Clock } from "../../../base/clock.ts";
+import { length } from "../../../base/point.ts";
+import type { Budget } from "../../../nav/budget.ts";
+import type { RoadGraph } from "../../../nav/roads/road-graph.ts";
+import { chunkKey } from "../../../terrain/chunk.ts";
+import { NO_LAYER } from "../../../terrain/walk/walk-graph.ts";
+import type { KindRules } from "../../entities/kind.ts";
+import { chunkOf } from "../../entities/population.ts";
+import { type Task, TicketLane } from "../../planning/lanes.ts";
 
 /** Nodes charged for a metre of survey, which stand for the chunks that it may have to make. */
 const METRE_CHARGE = 32;

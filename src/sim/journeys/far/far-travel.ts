@@ -1,17 +1,17 @@
-import { heading } from "../../base/angles.ts";
-import { grown } from "../../base/columns.ts";
-import type { Point } from "../../base/point.ts";
-import type { RoadGraph } from "../../nav/roads/road-graph.ts";
-import { CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
-import { MAX_RADIUS } from "../../terrain/walk/mover.ts";
-import { freeBody } from "../building/displacement.ts";
-import { FAR } from "../entities/entity-table.ts";
-import { chunkOf, type FarPositions } from "../entities/population.ts";
-import type { Residency } from "../entities/residency.ts";
-import type { OrderContext } from "../orders/order-context.ts";
-import { CourseReader, NO_EDGE } from "./course-reader.ts";
+import { heading } from "../../../base/angles.ts";
+import { grown } from "../../../base/columns.ts";
+import type { Point } from "../../../base/point.ts";
+import type { RoadGraph } from "../../../nav/roads/road-graph.ts";
+import { CHUNK_SIZE, chunkKey } from "../../../terrain/chunk.ts";
+import { MAX_RADIUS } from "../../../terrain/walk/mover.ts";
+import { freeBody } from "../../building/displacement.ts";
+import { FAR } from "../../entities/entity-table.ts";
+import { chunkOf, type FarPositions } from "../../entities/population.ts";
+import type { Residency } from "../../entities/residency.ts";
+import type { OrderContext } from "../../orders/order-context.ts";
+import { CourseReader, NO_EDGE } from "../course-reader.ts";
+import type { JourneyRecord, Passage } from "../journey-record.ts";
 import { EdgeSurveys } from "./edge-surveys.ts";
-import type { JourneyRecord, Passage } from "./journey-record.ts";
 
 export const ON_FOOT = -1;
 /** Metres past a chunk's border at which a traveller is refiled. */

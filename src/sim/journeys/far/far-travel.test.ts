@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { centre } from "../../../test/support/grounds.ts";
-import { finish, KINDS, riverWorld, steps, stepUntil } from "../../../test/support/zones.ts";
-import { distance } from "../../base/point.ts";
-import { createZone } from "../../index.ts";
-import { generateWorld } from "../../worldgen/index.ts";
+import { centre } from "../../../../test/support/grounds.ts";
+import { finish, KINDS, riverWorld, steps, stepUntil } from "../../../../test/support/zones.ts";
+import { distance } from "../../../base/point.ts";
+import { createZone } from "../../../index.ts";
+import { generateWorld } from "../../../worldgen/index.ts";
 
 const world = generateWorld({ seed: 3, size: 3000 });
 const kinds = {
