@@ -8,6 +8,16 @@ export const MAX_PATH_POINTS = 128;
 const CELLS_ORDER = 3;
 const STEPS_ORDER = 5;
 
+/** The ticks in a motion. Each is written relative to the frame's, and nothing else in a baseline depends on that. */
+export const MOMENTS = ["start", "change", "arc"] as const;
+export type Moment = (typeof MOMENTS)[number];
+
+export function writeMoment(out: BitWriter, moment: Moment, at: number, tick: number): void {
+  if (moment === "start") out.uint((tick - at) * TICK_BEATS, 9);
+  else if (moment === "change") out.int(at - tick, 4);
+  else out.uint(tick - at);
+}
+
 /** Each point follows from the one before, the first from (x, y). Cell centres, the usual corners, go in cells. */
 export function writePoints(out: BitWriter, steps: number, x: number, y: number, points: readonly number[]): void {
   out.uint(points.length / 2 - 1, 1);
@@ -54,11 +64,11 @@ export function paceAfter(motion: Motion, tick: number): Pace {
   return { speed: motion.speedAt(tick), change: motion.changeAfter(tick) };
 }
 
-export function writePace(out: BitWriter, pace: Pace, known: Pace, tick: number): void {
+export function writePace(out: BitWriter, pace: Pace, known: Pace, tick: number, stamp = writeMoment): void {
   if (!out.flag(!isSamePace(pace, known))) return;
   out.uint(pace.speed, 8);
   if (!out.flag(pace.change !== undefined)) return;
-  out.int((pace.change as SpeedChange).tick - tick, 4);
+  stamp(out, "change", (pace.change as SpeedChange).tick, tick);
   out.uint((pace.change as SpeedChange).speed, 8);
 }
 
@@ -69,14 +79,15 @@ export function readPace(input: BitReader, motion: Motion, tick: number): void {
   motion.change = input.flag() ? { tick: tick + input.int(4), speed: input.uint(8) } : undefined;
 }
 
-export function writeState(out: BitWriter, { dead, pushed, layer, height, arc }: Motion, tick: number): void {
+export function writeState(out: BitWriter, motion: Motion, tick: number, stamp = writeMoment): void {
+  const { dead, pushed, layer, height, arc } = motion;
   out.flag(dead);
   out.flag(pushed);
   out.uint(layer);
   if (out.flag(height !== undefined)) out.int(height as number, 5);
   out.flag(arc !== undefined);
   if (!arc) return;
-  out.uint(tick - arc.tick);
+  stamp(out, "arc", arc.tick, tick);
   out.int(arc.height, 5);
   out.int(arc.rise, 6);
 }
@@ -94,20 +105,26 @@ export function homeTile(motion: Motion, coordinate: number): number {
   return Math.floor(coordinate / (CHUNK_SIZE * motion.scale.steps));
 }
 
-/** `usualSpeed` is that of a new motion of its kind. */
-export function writeBaseline(out: BitWriter, motion: Motion, tick: number, usualSpeed: number): void {
+/** `usualSpeed` is that of a new motion of its kind. `stamp` may leave the moments for a later frame to fill in. */
+export function writeBaseline(
+  out: BitWriter,
+  motion: Motion,
+  tick: number,
+  usualSpeed: number,
+  stamp = writeMoment,
+): void {
   const { x, y, vx, vy, points, scale } = motion;
   const span = CHUNK_SIZE * scale.steps;
   out.below(x - homeTile(motion, x) * span, span);
   out.below(y - homeTile(motion, y) * span, span);
   out.below(motion.yaw, YAW_STEPS);
   if (out.flag(motion.holdsYaw !== false)) out.flag(motion.holdsYaw === true);
-  writeState(out, motion, tick);
-  writePace(out, motion, { speed: usualSpeed }, tick);
+  writeState(out, motion, tick, stamp);
+  writePace(out, motion, { speed: usualSpeed }, tick, stamp);
   if (out.flag(points.length > 0)) writePoints(out, scale.steps, x, y, points);
   else out.pair(vx, vy, 2);
   if (points.length === 0 && vx === 0 && vy === 0) return;
-  out.uint((tick - motion.tick) * TICK_BEATS, 9);
+  stamp(out, "start", motion.tick, tick);
   out.flag(motion.braking);
 }
 

@@ -85,6 +85,13 @@ export class BitReader {
     return bytes;
   }
 
+  /** Gives the position of the first bit that it passes over. */
+  skip(count: number): number {
+    this.#need(count);
+    this.#position += count;
+    return this.#position - count;
+  }
+
   /** Only padding may be left. */
   finish(): void {
     const left = 8 * this.#buffer.length - this.#position;
