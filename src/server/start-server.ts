@@ -164,6 +164,7 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
     isStopping: () => closings.begun,
     metrics: { contentType: metrics.contentType, text: () => metrics.text(host, gateway?.connections ?? 0) },
   });
+  site.get("/world-id", async (_, reply) => reply.header("cache-control", "no-store").send({ id: tokens.worldId }));
   const url = await expose(site, gateway && ((...socket) => gateway.upgrade(...socket)), settings, closings);
   return {
     ...node.administer("server"),

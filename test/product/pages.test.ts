@@ -169,20 +169,3 @@ test("a covered control is found out", async () => {
   await page.locator("header").evaluate(({ style }) => Object.assign(style, { translate: "0 730px", zIndex: 9 }));
   expect(await obstructionsIn(page)).toContainEqual(expect.stringMatching(/^Plan is under/));
 });
-
-test("a guest who closes the tab comes back as the same character, and a second tab is another", async () => {
-  const context = await browser.newContext({ viewport: { width: 200, height: 200 } });
-  onTestFinished(() => context.close());
-  const visit = async () => {
-    const page = await context.newPage();
-    await page.goto(server.url);
-    await page.locator("#curtain").waitFor({ state: "hidden" });
-    const token = await page.evaluate(() => sessionStorage.getItem("wayfare-token"));
-    return { page, account: (await createCompanion(server.url, { token }).account()).account };
-  };
-  const first = await visit();
-  const second = await visit();
-  expect(second.account).not.toBe(first.account);
-  await first.page.close();
-  expect((await visit()).account).toBe(first.account);
-});

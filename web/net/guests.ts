@@ -1,60 +1,79 @@
-// The guests that this browser has played as. A new tab takes one that no other tab is playing, so a player who comes
-// back is the same character, and two tabs side by side are still two players.
+// The guests that this browser has played as, in every world that has been at this address. A new tab takes one that no
+// other tab is playing, so a player who comes back is the same character, and two tabs side by side are still two players.
+import { factsOf, keepToken, keptToken } from "./token.ts";
 
 const KEY = `wayfare-guests:${new URL(".", location.href).pathname}`;
+/** Of one world. */
 const MOST_GUESTS = 8;
-const LINK_END = 8;
 /** A tab that was killed could not say that it left, and is taken for gone after this silence. */
 const ANSWER_MS = 2500;
 
 interface Guest {
   token: string;
   playing: boolean;
-  /** The end of the owner's link that made it, which is too little to sign in with. */
-  link?: string;
 }
 
-/** A tab posts a token to ask whether it is in use, and its player answers. Web Locks would need HTTPS. */
+/** A tab posts an account to ask whether it is in use, and its player answers. Web Locks would need HTTPS. */
 const tabs = new BroadcastChannel(KEY);
 let own: string | undefined;
 
 /** The latest first. */
 function guests(): Guest[] {
-  return JSON.parse(localStorage.getItem(KEY) ?? "[]");
+  const all: Guest[] = JSON.parse(localStorage.getItem(KEY) ?? "[]");
+  return all.filter(({ token }) => factsOf(token).expiresAtMs > Date.now());
 }
 
-function note(token: string, playing: boolean, replaced = token, madeBy?: string): void {
-  const link = guests().find((guest) => guest.token === replaced)?.link ?? madeBy?.slice(-LINK_END);
-  const others = guests().filter((guest) => guest.token !== token && guest.token !== replaced);
-  localStorage.setItem(KEY, JSON.stringify([{ token, playing, link }, ...others].slice(0, MOST_GUESTS)));
+function note(token: string, playing: boolean): void {
+  const { world, account } = factsOf(token);
+  const others = guests().filter((guest) => factsOf(guest.token).account !== account);
+  const surplus = others.filter((guest) => factsOf(guest.token).world === world).slice(MOST_GUESTS - 1);
+  const kept = others.filter((guest) => !surplus.includes(guest));
+  localStorage.setItem(KEY, JSON.stringify([{ token, playing }, ...kept]));
 }
 
-function isAnsweredFor(token: string): Promise<boolean> {
+function isAnsweredFor(account: string | undefined): Promise<boolean> {
   return new Promise((resolve) => {
-    tabs.addEventListener("message", ({ data }) => data.playing === token && resolve(true));
-    tabs.postMessage({ asked: token });
+    tabs.addEventListener("message", ({ data }) => data.playing === account && resolve(true));
+    tabs.postMessage({ asked: account });
     setTimeout(resolve, ANSWER_MS, false);
   });
 }
 
-/** The tokens of the guests that no tab is playing, the latest first. With a link's token, only those that it made. */
-export async function* idleGuests(madeBy: string | undefined): AsyncGenerator<string> {
+/** The tokens of a world's guests that no tab is playing, the latest first. */
+export async function* idleGuests(world: string | undefined): AsyncGenerator<string> {
   const known = guests()
-    .filter(({ link }) => !madeBy || link === madeBy.slice(-LINK_END))
-    .map(({ token, playing }) => ({ token, busy: playing && isAnsweredFor(token) }));
+    .filter(({ token }) => factsOf(token).world === world)
+    .map(({ token, playing }) => ({ token, busy: playing && isAnsweredFor(factsOf(token).account) }));
   for (const { token, busy } of known) if (!(await busy)) yield token;
 }
 
-export function isGuest(token: string): boolean {
-  return guests().some((guest) => guest.token === token);
-}
-
-/** Notes that this tab plays as a guest, whose token was `before` until the server renewed it. */
-export function playAsGuest(token: string, before: string | undefined, madeBy: string | undefined): void {
+/** Notes that this tab plays as a guest, or with undefined that it has stopped. */
+export function playAsGuest(token: string | undefined): void {
+  if (own) note(own, false);
   own = token;
-  note(token, true, before, madeBy);
+  if (own) note(own, true);
 }
 
-tabs.addEventListener("message", ({ data }) => own && data.asked === own && tabs.postMessage({ playing: own }));
+function dropOwner(world: string | undefined): boolean {
+  const isOwners = (token?: string): boolean => factsOf(token).isOwner && factsOf(token).world === world;
+  localStorage.setItem(KEY, JSON.stringify(guests().filter(({ token }) => !isOwners(token))));
+  if (!isOwners(keptToken())) return false;
+  own = undefined;
+  keepToken(undefined);
+  return true;
+}
+
+/** Forgets every guest with the owner's power over this world, in all tabs, and joins again. */
+export function signOutOwner(): void {
+  const { world } = factsOf(keptToken());
+  dropOwner(world);
+  tabs.postMessage({ signedOut: world });
+  location.reload();
+}
+
+tabs.addEventListener("message", ({ data }) => {
+  if (own && data.asked === factsOf(own).account) tabs.postMessage({ playing: data.asked });
+  if (data.signedOut && dropOwner(data.signedOut)) location.reload();
+});
 addEventListener("pagehide", () => own && note(own, false));
 addEventListener("pageshow", () => own && note(own, true));

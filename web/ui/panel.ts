@@ -1,5 +1,7 @@
+import { signOutOwner } from "../net/guests.ts";
 import type { Game } from "../net/join.ts";
 import type { Lag } from "../net/lag.ts";
+import { factsOf } from "../net/token.ts";
 import { byId, setText } from "./dom.ts";
 import { tellRate } from "./wording.ts";
 
@@ -25,6 +27,7 @@ export class Panel {
   private readonly prediction = byId<HTMLInputElement>("prediction");
 
   constructor(game: Game) {
+    byId("sign-out").onclick = signOutOwner;
     game.onMessage("viewer/status", ({ tickMs }) => {
       const { bytesPerSecond, roundTripMs } = game.stats;
       setText(byId("tick-time"), `${tickMs.toFixed(2)} ms`);
@@ -33,6 +36,7 @@ export class Panel {
       setText(byId("round-trip"), `${Math.round(roundTripMs)} ms`);
     });
     game.onMessage("viewer/welcome", ({ title }) => {
+      byId("owner").hidden = !factsOf(game.token).isOwner;
       setText(byId("title"), title);
       document.title = `${title} · Wayfare`;
     });

@@ -44,3 +44,16 @@ test("a guest's account is kept for as long as its longest token, and a day more
   expect(await knownAfter(91.1)).toEqual([false, false, true]);
   await store.close();
 });
+
+test("an owner's secret lends its power to a guest of its own world, and nothing else does", async () => {
+  const [tokens, strangers] = await Promise.all([Tokens.open(), Tokens.open()]);
+  const [secret, guest] = [await tokens.issueOwnerSecret(), await tokens.issue("guest:a")];
+  const alone = await tokens.read(secret);
+  expect(await tokens.read(`${secret}~${guest}`)).toMatchObject({ account: "guest:a", ownerUntil: alone.ownerUntil });
+  for (const other of [await tokens.issue("ann"), await strangers.issue("guest:a"), "guest:a", ""])
+    expect(await tokens.read(`${secret}~${other}`)).toEqual(alone);
+  const owning = await tokens.issue("guest:b", 1, { ownerUntil: alone.ownerUntil });
+  for (const first of [guest, owning, await strangers.issueOwnerSecret(), ""])
+    expect(await tokens.read(`${first}~${guest}`)).toBeUndefined();
+  expect(tokens.worldId).not.toBe(strangers.worldId);
+});

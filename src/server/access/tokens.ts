@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID } from "node:crypto";
+import { createHmac, randomBytes, randomUUID } from "node:crypto";
 import { link, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { compactVerify, decodeJwt, type JWTPayload, jwtVerify, SignJWT } from "jose";
@@ -15,6 +15,8 @@ export const DEFAULT_TOKEN_DAYS = 30;
 /** Shorter than a token's life, since the link is printed, and a supervisor may keep what is printed. */
 export const OWNER_DAYS = 7;
 const SECONDS_A_DAY = 86_400;
+/** Joins an owner's secret to the token of the guest who is to have its power. No JWT holds one. */
+const LENT_TO = "~";
 
 /** What a token says. Times are in seconds since 1970. */
 export interface TokenContents {
@@ -91,12 +93,15 @@ export async function readSecret(folder: string): Promise<Uint8Array> {
 
 /** Signs and checks the tokens that name an account. */
 export class Tokens {
+  /** Tells this world from others at the same address. It is no secret, and every token has it as its `kid`. */
+  readonly worldId: string;
   private readonly secret: Uint8Array;
   private readonly guestStore: GuestStore | undefined;
 
   private constructor(secret: Uint8Array, guestStore?: GuestStore) {
     this.secret = secret;
     this.guestStore = guestStore;
+    this.worldId = createHmac("sha256", secret).update("world id").digest("base64url").slice(0, 12);
   }
 
   /** Without a folder to keep the secret in, tokens last only as long as the process. */
@@ -135,8 +140,20 @@ export class Tokens {
     return this.sign({ exp, owner: exp });
   }
 
-  /** Undefined if the token is not one of ours, or has expired. */
-  read(token: string): Promise<TokenContents | undefined> {
+  /**
+   * Undefined if the token is not one of ours, or has expired. `SECRET~TOKEN` makes the token's guest the owner, so that
+   * a new link needs no new character. With any other token it is the secret alone.
+   */
+  async read(token: string): Promise<TokenContents | undefined> {
+    const [first, second] = token.split(LENT_TO, 2);
+    const contents = await this.verify(first);
+    if (second === undefined) return contents;
+    if (contents?.ownerUntil === undefined || contents.account !== undefined) return undefined;
+    const guest = await this.verify(second);
+    return guest && isGuest(guest.account ?? "") ? { ...guest, ownerUntil: contents.ownerUntil } : contents;
+  }
+
+  private verify(token: string): Promise<TokenContents | undefined> {
     return jwtVerify<{ exp: number; owner?: number; paired?: boolean }>(token, this.secret, {
       algorithms: ["HS256"],
     }).then(
@@ -162,6 +179,6 @@ export class Tokens {
   }
 
   private sign(payload: JWTPayload): Promise<string> {
-    return new SignJWT(payload).setProtectedHeader({ alg: "HS256" }).sign(this.secret);
+    return new SignJWT(payload).setProtectedHeader({ alg: "HS256", kid: this.worldId }).sign(this.secret);
   }
 }
