@@ -113,8 +113,10 @@ export interface VoxelOptions {
   air?: number[];
   /** Whether the editor's ground plane can be walked on. Default false. */
   ground?: boolean;
-  /** Takes the file's y as it is, which gives the scene's mirror image. Default false. */
+  /** Takes the file's y as it is, which gives the scene's mirror image. Default: only in a world that Wayfare 0.1 stored. */
   mirror?: boolean;
+  /** @internal Colours go by the index in the file, and not by the one that the editor shows. */
+  fileIndexes?: boolean;
 }
 
 /** For `loadMap`. An ordinary map needs none of them. */
@@ -269,7 +271,7 @@ export function checkLoadOptions(options: LoadOptions): void {
   if (waterLevel !== undefined) requireNumber("waterLevel", waterLevel, metres);
   if (voxels !== undefined) {
     requireKeys("voxels", voxels, ["water", "ladder", "air", "ground", "mirror"]);
-    const { ground = false, mirror = false, ...blocks } = voxels;
+    const { ground = false, mirror = false, fileIndexes: _, ...blocks } = voxels;
     requireBoolean("voxels.mirror", mirror);
     requireBoolean("voxels.ground", ground);
     for (const [block, indexes] of Object.entries(blocks)) {

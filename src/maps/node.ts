@@ -4,6 +4,7 @@ import type { LoadedMap } from "./loaded-map.ts";
 import { type MapSource, meshOf, openSource, openUrl } from "./map-source.ts";
 import type { Mesh } from "./mesh/buildings.ts";
 import { diskFiles } from "./node-files.ts";
+import { buildForZone } from "./node-first-reading.ts";
 import type { OpenedMap } from "./open-map.ts";
 
 export * from "./index.ts";
@@ -15,7 +16,7 @@ function open(source: MapSource, options: LoadOptions): Promise<OpenedMap> {
 
 /** Text is always a path. Only a `URL` object is ever fetched. */
 export async function loadMap(source: MapSource, options: LoadOptions = {}): Promise<LoadedMap> {
-  return (await open(source, options)).build(options);
+  return buildForZone(await open(source, options), options);
 }
 
 /** Reads a glTF, GLB or OBJ file for `Buildings`, from the same sources as `loadMap`. */

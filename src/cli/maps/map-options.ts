@@ -5,6 +5,7 @@ import type { LoadedMap } from "../../maps/loaded-map.ts";
 import { MapOptionError, type SpellOptions } from "../../maps/map-error.ts";
 import { openSource } from "../../maps/map-source.ts";
 import { diskFiles } from "../../maps/node-files.ts";
+import { buildForZone } from "../../maps/node-first-reading.ts";
 
 /** What commander makes of the flags of `addMapOptions`. */
 export interface MapFlags {
@@ -208,6 +209,6 @@ export async function loadMapFromOptions(
 ): Promise<LoadedMap> {
   const options = { ...toLoadOptions(flags), onProgress };
   return openSource(file, diskFiles, options)
-    .then((opened) => opened.build(options, spellAsFlags))
+    .then((opened) => buildForZone(opened, options, spellAsFlags))
     .catch(rethrowWithFlags);
 }

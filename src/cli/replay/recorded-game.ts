@@ -59,10 +59,10 @@ export async function setupOf(
   const { game, version } = run.server;
   const source = await sourceOf(game, given);
   const world = await loadGame(source);
-  const generator = startOf(file.entriesOf(run)).notes.generator?.game ?? 0;
+  const { notes } = startOf(file.entriesOf(run));
   const show = progressBar();
   const progress = (share: number): void => show(`Loading ${run.unit}`, share);
-  const ground = await new MapCache(world).borrow(zoneNameOf(run.unit).map, generator, progress).ground;
+  const ground = await new MapCache(world).borrow(zoneNameOf(run.unit).map, progress, notes).ground;
   progress(1);
   const changes = [
     ...(version === VERSION ? [] : [`It was recorded by Wayfare ${version}, and this is ${VERSION}.`]),

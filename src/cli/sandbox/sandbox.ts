@@ -20,21 +20,12 @@ type Load = (context: LoadContext) => Promise<Loaded>;
 export const MAX_CREATURES = 1_000_000;
 /** Metres a side, of a generated world. */
 export const MAX_SIZE = 131_072;
-const MIRRORED =
-  "This world was stored when voxel scenes were read as their mirror images. To keep its ground as it was, pass --voxel-mirror.";
 
-/** A world that was stored with its scene mirrored has no note of which way round it is. */
-function compareMirroring(
-  zone: Zone,
-  { isVoxels }: Loaded,
-  { voxelMirror = false }: MapFlags,
-  isNew: boolean,
-): string[] {
-  if (!isVoxels) return [];
-  if (isNew) zone.data.mirror = voxelMirror;
-  if ((zone.data.mirror ?? true) === voxelMirror) return [];
+/** A world that Wayfare 0.1 stored has no note of the flag, and is mirrored with it or without. */
+function compareMirroring({ data }: Zone, { voxelMirror = false }: MapFlags): string[] {
+  if ((data.mirror ?? voxelMirror) === voxelMirror) return [];
   return [
-    voxelMirror ? "This world was stored without --voxel-mirror, so its ground is now the other way round." : MIRRORED,
+    `This world was stored ${voxelMirror ? "without" : "with"} --voxel-mirror, so its ground is now the other way round.`,
   ];
 }
 
@@ -49,13 +40,10 @@ function sandbox(title: string, name: string, flags: SandboxFlags, load: Load): 
         load,
         onCreate(zone: Zone, loaded: Loaded) {
           addWanderers(zone, loaded.spawnArea, flags);
-          compareMirroring(zone, loaded, flags, true);
+          if (loaded.isVoxels) zone.data.mirror = flags.voxelMirror ?? false;
         },
         onStart(zone: Zone, loaded: Loaded) {
-          const remarks = [
-            ...renewWanderers(zone, loaded.spawnArea, flags),
-            ...compareMirroring(zone, loaded, flags, false),
-          ];
+          const remarks = [...renewWanderers(zone, loaded.spawnArea, flags), ...compareMirroring(zone, flags)];
           if (remarks.length > 0) printLines(remarks);
         },
       },

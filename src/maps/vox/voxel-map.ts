@@ -58,7 +58,7 @@ function blocksByIndex(
 ): Block[] {
   const blocks = Array.from({ length: PALETTE_SIZE }, (_, index): Block => (index === 0 ? "air" : "solid"));
   for (const block of ["air", "water", "ladder"] as const) {
-    const indexes = (voxels[block] ?? []).map((shown) => stored[shown]);
+    const indexes = (voxels[block] ?? []).map((index) => (voxels.fileIndexes ? index : stored[index]));
     for (const index of indexes) blocks[index] = block;
     if (indexes.length > 0 && !entries.some((entry) => indexes.includes(entry & 0xff))) {
       const option = { voxels: { [block]: voxels[block] } };

@@ -252,7 +252,7 @@ export class Router {
       await asker.ask(map, { type: "survey", kind: command.kind });
       return;
     }
-    const loan = maps.grounds.borrow(map, generated?.version ?? 0, () => {});
+    const loan = maps.grounds.borrow(map, () => {});
     try {
       const budget = new Budget();
       const survey = await inSlices(clock, budget, surveyUnstarted(world, map, await loan.ground, mover.rules, budget));

@@ -23,6 +23,8 @@ export interface ZoneNotes {
   createdAtMs: number;
   /** For a generated map: the versions of the game's generator and of Wayfare's at its first visit. */
   generator?: { game: number; wayfare: number };
+  /** Set where voxel scenes are read the right way round. A zone that Wayfare 0.1 made lacks it. */
+  unmirrored?: true;
   /** The ids of the characters that are in the zone. */
   characters: number[];
   holds: Hold[];

@@ -92,7 +92,7 @@ export class ZoneRunner extends UnitRunner {
     if (this.ended) return;
     const progress = (share: number): void => this.emit({ type: "loading", share });
     progress(0);
-    const loan = this.maps.grounds.borrow(map, start.notes.generator?.game ?? 0, progress);
+    const loan = this.maps.grounds.borrow(map, progress, start.notes);
     this.stops.push(loan.giveBack);
     const ground = await loan.ground;
     if (this.ended) return;

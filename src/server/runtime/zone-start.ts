@@ -19,7 +19,7 @@ export async function readStart({ unit, epoch }: Lease, { store, clock, world, l
   ]);
   const envelope = stored.header && (decodeData(stored.header) as StoredHeader);
   const generator = generated && { game: generated.version, wayfare: GENERATOR_VERSION };
-  const fresh: ZoneNotes = { createdAtMs: clock.nowMs(), generator, characters: [], holds: [] };
+  const fresh: ZoneNotes = { createdAtMs: clock.nowMs(), generator, unmirrored: true, characters: [], holds: [] };
   const notes = envelope && noted ? (decodeData(noted) as ZoneNotes) : fresh;
   if (notes.generator && notes.generator.wayfare !== GENERATOR_VERSION)
     log.warn("The map was first made with another version of generateWorld, so its ground may have changed.");

@@ -87,7 +87,7 @@ export async function checkPortals(
     if (!definition || zones.has(map)) return;
     const progress = (share: number): void => onProgress(`Loading ${map}`, share);
     try {
-      const ground = await cache.borrow(map, definition.generated?.version ?? 0, progress).ground;
+      const ground = await cache.borrow(map, progress).ground;
       zones.set(map, setUp(world, map, ground, found));
     } catch (error) {
       zones.set(map, undefined);
