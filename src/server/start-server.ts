@@ -70,6 +70,7 @@ class Closings {
 }
 
 async function startNode(
+  name: string,
   game: GameSource | World,
   platform: Platform & { store: OpenStore },
   settings: Settings,
@@ -89,7 +90,7 @@ async function startNode(
   const launch = pool?.launch ?? launchHere(platform);
   const hosting = { launch, threads: Math.max(1, workers), alone: settings.database === undefined, onEvent };
   const node = new WorldNode(platform, {
-    name: randomUUID(),
+    name,
     label: `${hostname()}:${process.pid}`,
     ordersPerSecond: settings.limits.ordersPerSecond,
     hosting: role === "gateway" ? undefined : hosting,
@@ -132,7 +133,8 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const log = new Log(({ level, message, unit, stack }) => logger[level]({ unit, stack }, message), systemClock);
   const given = "definition" in game ? game.definition : await loadGame(game);
   const ownTokens = database === undefined ? await Tokens.open(data) : undefined;
-  const place = database === undefined ? { data } : { database, alone: nats === undefined };
+  const name = randomUUID();
+  const place = database === undefined ? { data } : { database, alone: nats === undefined, host: name };
   const store = await openStore({ ...place, keepFormat: true });
   closings.add(() => store.close());
   const tokens = (ownTokens ?? (await Tokens.shared(store))).keepingGuestsIn(store);
@@ -146,7 +148,7 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const world = await loadAddons(given, addons);
   const platform = { world, clock: systemClock, store, bus, log };
   const metrics = new Metrics();
-  const node = await startNode({ ...game, addons }, platform, settings, metrics, closings);
+  const node = await startNode(name, { ...game, addons }, platform, settings, metrics, closings);
   const { sessions, access, asker, host, directory, upgrader } = node;
   const refusals = new RefusalLimit(limits.refusalsPerMinute);
   const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens, store, refusals };

@@ -28,7 +28,6 @@ interface Kept {
 
 /** Keeps the surveys of one running zone true. It works between ticks and only reads the zone. */
 export class Surveyor {
-  private readonly lease: Lease;
   private readonly platform: Platform;
   private readonly zone: Zone;
   private readonly map: string;
@@ -46,7 +45,6 @@ export class Surveyor {
 
   constructor(lease: Lease, platform: Platform, zone: Zone, findEntrance: () => Promise<Point | undefined>) {
     const { map, instance } = zoneNameOf(lease.unit);
-    this.lease = lease;
     this.platform = platform;
     this.zone = zone;
     this.map = map;
@@ -82,8 +80,7 @@ export class Surveyor {
     } else if (!this.flagged) {
       this.flagged = true;
       this.inBackground(async () => {
-        for (const { mover } of behind)
-          await store.keepSurvey({ map: this.map, mover: mover.key, stale: true }, this.lease);
+        for (const { mover } of behind) await store.keepSurvey({ map: this.map, mover: mover.key, stale: true });
       });
     } else if (clock.nowMs() >= this.restsUntilMs) {
       this.restsUntilMs = clock.nowMs() + LEAST_REST_MS;
@@ -172,7 +169,7 @@ export class Surveyor {
     const { mover, bytes, version } = kept;
     const stale = version !== this.version;
     const value = bytes === kept.storedBytes ? undefined : bytes;
-    await this.platform.store.keepSurvey({ map: this.map, mover: mover.key, stale, value }, this.lease);
+    await this.platform.store.keepSurvey({ map: this.map, mover: mover.key, stale, value });
     kept.storedBytes = bytes;
     kept.storedVersion = version;
     // An edit may have come while that was written.

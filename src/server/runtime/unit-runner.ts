@@ -6,6 +6,7 @@ import type { Run, RunEnd, RunEvent } from "../cluster/run.ts";
 import type { Drained } from "../hosted/pending-writes.ts";
 import { pause } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
+import { fence } from "../store/fence.ts";
 import type { Lease } from "../store/store.ts";
 import { CommitWriter } from "./commit-writer.ts";
 
@@ -25,11 +26,12 @@ export abstract class UnitRunner implements Run {
 
   constructor(lease: Lease, platform: Platform, onEvent: (event: RunEvent) => void) {
     this.lease = lease;
-    this.platform = { ...platform, log: platform.log.about(lease.unit) };
+    const onLost = (): void => this.end({ how: "interrupted" });
+    this.platform = { ...platform, store: fence(platform.store, lease, onLost), log: platform.log.about(lease.unit) };
     this.onEvent = onEvent;
     this.writer = new CommitWriter(lease, this.platform, {
       drain: (options) => this.drain(options),
-      onLost: () => this.end({ how: "interrupted" }),
+      onLost,
       onRefused: (error) => this.fail(error),
     });
     this.answerer = new Answerer(this.platform, async (question) => {

@@ -1,5 +1,5 @@
 import { upgrade } from "./migrations/upgrade.ts";
-import { type OpenStore, storeOver } from "./sql-store.ts";
+import { type OpenStore, type StoreMeans, storeOver } from "./sql-store.ts";
 import { SqliteConnection } from "./sqlite/connection.ts";
 import { SqliteDatabase } from "./sqlite/sqlite-database.ts";
 
@@ -9,11 +9,11 @@ import { SqliteDatabase } from "./sqlite/sqlite-database.ts";
  *
  * libsql frees its memory only when the event loop turns, so let it turn between one store and the next.
  */
-export function openMemoryStore(nowMs: () => number): OpenStore {
+export function openMemoryStore(nowMs: () => number, means?: StoreMeans): OpenStore {
   const connection = new SqliteConnection(":memory:");
   connection.exec("pragma temp_store = memory");
   const database = new SqliteDatabase(connection, { nowMs });
   // Calls queue up behind it.
   void database.write(upgrade);
-  return storeOver(database);
+  return storeOver(database, means);
 }

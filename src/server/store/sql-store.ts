@@ -1,4 +1,6 @@
 import type { Database, Transaction } from "./database.ts";
+import type { UnitWrite } from "./fence.ts";
+import { gatherReads } from "./gathered-reads.ts";
 import type { NotebookStore } from "./notebook-store.ts";
 import {
   beginSession,
@@ -6,7 +8,7 @@ import {
   lockOut,
   lockoutsOf,
   lockoutsTo,
-  readAccount,
+  readAccounts,
   redeemPairingCode,
 } from "./queries/accounts.ts";
 import { commit } from "./queries/commit.ts";
@@ -14,7 +16,17 @@ import { entitiesOf, findEntity, restingIn } from "./queries/entities.ts";
 import { forgetExpired, keepGuest, sweep, wipeExpired } from "./queries/expiry.ts";
 import { readGame } from "./queries/game.ts";
 import { journeyEndsOf } from "./queries/journey-ends.ts";
-import { acquire, heartbeat, livingHosts, neglectedUnits, place, release, retireHost } from "./queries/leases.ts";
+import {
+  acquire,
+  evictHost,
+  heartbeat,
+  holdEpoch,
+  livingHosts,
+  neglectedUnits,
+  place,
+  release,
+  retireHost,
+} from "./queries/leases.ts";
 import { deleteEntry, listEntries, putEntry, readEntry } from "./queries/notebook.ts";
 import {
   countCalls,
@@ -27,7 +39,7 @@ import {
   sendCall,
 } from "./queries/operating.ts";
 import { rehearseRevision, reviseGame } from "./queries/revise-game.ts";
-import { deleteBan, listBans, putBan, readStanding, revokeTokens } from "./queries/standings.ts";
+import { deleteBan, listBans, putBan, readStandings, revokeTokens } from "./queries/standings.ts";
 import { keepSurvey, surveysSince } from "./queries/surveys.ts";
 import { findCommand, keepFirst, readState, takeIds } from "./queries/world-values.ts";
 import { knowledgeOf, loadZone, readHeader, readInbox } from "./queries/zones.ts";
@@ -42,8 +54,23 @@ export interface OpenStore extends Store, NotebookStore, Revisable {
 
 type Query<Args extends unknown[], Result> = (transaction: Transaction, ...args: Args) => Promise<Result>;
 
-/** What a revision of the game needs beyond the usual. */
-export interface RevisionMeans {
+const UNIT_QUERIES: Record<UnitWrite, Query<never, unknown>> = {
+  ...{ takeIds, lockOut, keepSurvey, beginSession, putBan, deleteBan, revokeTokens },
+  ...{ eraseAccount, rescueEntity, sendCall, noteAction, noteFailure },
+};
+
+async function writeAs(
+  transaction: Transaction,
+  ...[lease, write, values]: Parameters<Store["writeAs"]>
+): ReturnType<Store["writeAs"]> {
+  if (!(await holdEpoch(transaction, lease))) return undefined;
+  return { result: await Reflect.apply(UNIT_QUERIES[write], undefined, [transaction, ...values]) };
+}
+
+/** What only some databases offer. */
+export interface StoreMeans {
+  /** Whether the process of that host has lost its connection. Without it, none is known to have. */
+  hasGone?(transaction: Transaction, host: string): Promise<boolean>;
   /** Opens the same database without its limits on time. */
   openPatient?(): Promise<Database>;
   /** Copies what is committed, and gives the copy's folder. */
@@ -52,7 +79,7 @@ export interface RevisionMeans {
 
 async function revise(
   usual: Database,
-  { openPatient, backUp }: RevisionMeans,
+  { openPatient, backUp }: StoreMeans,
   ...[reviser, mode]: Parameters<Revisable["reviseGame"]>
 ): Promise<string | undefined> {
   const database = (await openPatient?.()) ?? usual;
@@ -69,7 +96,7 @@ async function revise(
 }
 
 /** The store's contracts over either database: each method is one query in one transaction. */
-export function storeOver(database: Database, means: RevisionMeans = {}): OpenStore {
+export function storeOver(database: Database, means: StoreMeans = {}): OpenStore {
   const runBy =
     (access: "read" | "write") =>
     <Args extends unknown[], Result>(query: Query<Args, Result>) =>
@@ -89,16 +116,22 @@ export function storeOver(database: Database, means: RevisionMeans = {}): OpenSt
     neglectedUnits: read(neglectedUnits),
     acquire: write(acquire),
     release: write(release),
+    evictHost: write(
+      async (transaction, host: string, leftMs: number) =>
+        (await means.hasGone?.(transaction, host)) === true && evictHost(transaction, host, leftMs),
+    ),
     readGame: read(readGame),
     reviseGame: (reviser, mode) => revise(database, means, reviser, mode),
     takeIds: write(takeIds),
     loadZone: read(loadZone),
     readInbox: read(readInbox),
     commit: write(commit),
+    writeAs: write(writeAs),
     findCommand: read(findCommand),
     readState: read(readState),
     beginSession: write(beginSession),
-    readAccount: read(readAccount),
+    // A zone that moves brings all its players' logins at once.
+    readAccount: gatherReads(read(readAccounts)),
     findEntity: read(findEntity),
     entitiesOf: read(entitiesOf),
     knowledgeOf: read(knowledgeOf),
@@ -110,7 +143,7 @@ export function storeOver(database: Database, means: RevisionMeans = {}): OpenSt
     keepSurvey: write(keepSurvey),
     surveysSince: read(surveysSince),
     keepFirst: write(keepFirst),
-    readStanding: read(readStanding),
+    readStanding: read(async (transaction, account: string) => (await readStandings(transaction, [account]))[0]),
     putBan: write(putBan),
     deleteBan: write(deleteBan),
     listBans: read(listBans),

@@ -17,6 +17,8 @@ export const STORE_METHODS = Object.keys({
   neglectedUnits: true,
   acquire: true,
   release: true,
+  evictHost: true,
+  writeAs: true,
   readGame: true,
   takeIds: true,
   loadZone: true,

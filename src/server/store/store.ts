@@ -4,6 +4,7 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Box, Position } from "../../base/point.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
+import type { UnitWrite } from "./fence.ts";
 import type { AccountBars, OperatorStore } from "./operator-store.ts";
 import type { GameInUse } from "./stored-game.ts";
 
@@ -296,8 +297,16 @@ export interface Store extends OperatorStore {
   neglectedUnits(): Promise<Unit[]>;
   /** Begins a run of the unit: raises its epoch, which shuts out any earlier run. Undefined unless its lease names `host`. */
   acquire(unit: Unit, host: string): Promise<Lease | undefined>;
-  /** Leaves the unit without a host, and raises its epoch. Does nothing if the epoch has passed. */
-  release(lease: Lease): Promise<void>;
+  /**
+   * Raises the unit's epoch, and leases it to `heir` if `place` could choose that host, or else to none. Does nothing if
+   * the epoch has passed.
+   */
+  release(lease: Lease, heir?: string): Promise<void>;
+  /**
+   * Ends a host's life ahead of its time, if no more than `leftMs` of that is left and the database has seen its process
+   * go. A process that is only slow keeps its connection, and so its leases. Gives whether the host is dead now.
+   */
+  evictHost(host: string, leftMs: number): Promise<boolean>;
 
   /** It reads any format. */
   readGame(): Promise<GameInUse>;
@@ -310,6 +319,8 @@ export interface Store extends OperatorStore {
   readInbox(zone: Unit): Promise<Inbox>;
   /** Whole or not at all. False, with nothing written, if the unit's epoch is not the lease's. Expiry alone is no bar. */
   commit(lease: Lease, commit: Commit): Promise<boolean>;
+  /** Makes another write if the unit's epoch is the lease's, and holds that epoch until it is done. Else undefined. */
+  writeAs(lease: Lease, write: UnitWrite, values: unknown[]): Promise<{ result: unknown } | undefined>;
   /** The result of a command that has been committed, by any unit. */
   findCommand(id: string): Promise<Uint8Array | undefined>;
   /** What a commit's `states` last put under this key. */
@@ -339,8 +350,7 @@ export interface Store extends OperatorStore {
   /** Those that still last, by account. */
   lockoutsTo(map: string, instance: string): Promise<Lockout[]>;
 
-  /** With a lease, it does nothing unless that is the unit's latest. */
-  keepSurvey(change: SurveyChange, lease?: Lease): Promise<void>;
+  keepSurvey(change: SurveyChange): Promise<void>;
   /** Those written after a revision, oldest first. */
   surveysSince(revision: number): Promise<StoredSurvey[]>;
 

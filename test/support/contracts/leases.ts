@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { beat, bytes, creature, runZone } from "../stored-things.ts";
+import { fence } from "../../../src/server/store/fence.ts";
+import { AWKWARD_TEXTS, beat, bytes, creature, runZone } from "../stored-things.ts";
 import type { OpenSubject } from "./store-contract.ts";
 
 const times = <Result>(count: number, call: (index: number) => Promise<Result>) =>
@@ -127,15 +128,62 @@ export function leaseContract(open: OpenSubject) {
     await store.place("town");
     const [old, lease] = [await store.acquire("town", "host"), await store.acquire("town", "host")];
     const survey = { map: "town", mover: "walker", stale: false };
-    await store.keepSurvey({ ...survey, value: bytes(1) }, lease);
+    await store.keepSurvey({ ...survey, value: bytes(1) });
     const [first] = await store.surveysSince(0);
-    await store.keepSurvey({ ...survey, stale: true }, lease);
-    await store.keepSurvey({ ...survey, value: bytes(2) }, old);
+    await store.writeAs(lease, "keepSurvey", [{ ...survey, stale: true }]);
+    await store.writeAs(old, "keepSurvey", [{ ...survey, value: bytes(2) }]);
     await times(5, (index) => store.keepSurvey({ ...survey, map: `cave ${index}`, value: bytes(index) }));
     const [town, ...caves] = await store.surveysSince(first.revision);
     expect(town).toMatchObject({ map: "town", stale: true, value: undefined, checkedAtMs: expect.any(Number) });
     expect(new Set(caves.map(({ revision }) => revision)).size).toBe(5);
     expect((await store.surveysSince(0))[0].value).toEqual(bytes(1));
+  });
+
+  test("a unit's other writes hold only in its own epoch", async () => {
+    const { store } = await open();
+    const [old, current] = [await runZone(store, "town"), await runZone(store, "town")];
+    const lost: string[] = [];
+    const stale = fence(store, old.lease, () => lost.push("old"));
+    void stale.takeIds(10);
+    void stale.lockOut("ann", "cave", "stale", 600_000);
+    void stale.putBan({ account: "ann", reason: "stale", by: "zone town" }, undefined);
+    await expect.poll(() => lost).toEqual(["old", "old", "old"]);
+    const fresh = fence(store, current.lease, () => lost.push("current"));
+    expect(await fresh.takeIds(10)).toEqual({ next: 1, end: 11 });
+    expect(await fresh.lockOut("ann", "cave", "fresh", 600_000)).toMatchObject({ instance: "fresh" });
+    expect([await fresh.listBans(), lost.length]).toEqual([[], 3]);
+  });
+
+  test("a lease goes to the heir that is named, unless that takes none", async () => {
+    const { store } = await open();
+    const [town, cave, wood] = [
+      await runZone(store, "town"),
+      await runZone(store, "cave"),
+      await runZone(store, "wood"),
+    ];
+    await store.heartbeat(beat("heir", { load: 1 }));
+    await store.heartbeat(beat("draining", { draining: true }));
+    await store.release(town.lease, "heir");
+    await store.release(cave.lease, "draining");
+    await store.release({ ...wood.lease, epoch: wood.lease.epoch - 1 }, "heir");
+    const unitsOf = async (host: string) => (await store.heartbeat(beat(host))).map(({ unit }) => unit);
+    expect([await unitsOf("heir"), await unitsOf("draining"), await unitsOf("host")]).toEqual([["town"], [], ["wood"]]);
+    expect(await town.commit({})).toBe(false);
+  });
+
+  test("accounts that are read at once each get their own", async () => {
+    const { store } = await open();
+    const { commit } = await runZone(store, "town");
+    const characters = AWKWARD_TEXTS.map((account, i) => ({ account, id: i + 1 }));
+    await commit({ entities: characters.map(({ id }) => creature(id)), characters });
+    await store.beginSession("a");
+    await store.putBan({ account: "A", reason: "shouting", by: "owner" }, undefined);
+    const read = await Promise.all([...AWKWARD_TEXTS, "nobody", "a"].map((account) => store.readAccount(account)));
+    expect(read.map(({ character, session, ban }) => [character?.id, session, ban?.reason])).toEqual([
+      ...characters.map(({ account, id }) => [id, Number(account === "a"), account === "A" ? "shouting" : undefined]),
+      [undefined, 0, undefined],
+      [AWKWARD_TEXTS.indexOf("a") + 1, 1, undefined],
+    ]);
   });
 
   test("closing finishes the calls that were made, and refuses later ones", async () => {

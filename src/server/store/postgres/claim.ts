@@ -1,7 +1,9 @@
 // A server without a bus must have its database to itself. PostgreSQL's lock for that ends with the connection, so a
 // server that was killed holds up nobody. It is held in a transaction, which a pooler keeps on one connection.
+// Each node also holds a lock of its own there, by which the others tell a node that was killed from one that is slow.
+import { createHash } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { WayfareError } from "../../../base/errors.ts";
 import type { Database, Transaction } from "../database.ts";
 import { retireAllHosts } from "../queries/leases.ts";
@@ -29,14 +31,25 @@ async function lock({ db }: Transaction, alone: boolean): Promise<void> {
   throw new WayfareError("store-in-use", `${rival}. Stop it first, or give every node the same --nats.`);
 }
 
+/** Two nodes that share a key only make each other's death take a whole lease to notice. */
+function keysOf(host: string): RawBuilder<unknown> {
+  return sql`${sql.lit(NODE_LOCK)}, ${sql.lit(createHash("sha256").update(host).digest().readUInt32BE() >>> 1)}`;
+}
+
+export async function hasGone({ db }: Transaction, host: string): Promise<boolean> {
+  const { rows } = await sql<{ free: boolean }>`select pg_try_advisory_xact_lock(${keysOf(host)}) as free`.execute(db);
+  return rows[0].free;
+}
+
 /** Gives the database with a lock that lasts until it is closed: for one server `alone`, or shared by a cluster's. */
-export async function claimDatabase(database: Database, address: string, alone: boolean): Promise<Database> {
+export async function claimDatabase(database: Database, address: string, alone: boolean, host = ""): Promise<Database> {
   const holder = await connectPostgres(address, TIMEOUTS);
   const closing = new AbortController();
   const stillOpen = (): Promise<boolean> => pause(PING_MS, true, { signal: closing.signal }).catch(() => false);
   const hold = (onLocked?: () => void): Promise<void> =>
     holder.write(async (transaction) => {
       await lock(transaction, alone);
+      await sql`select pg_advisory_xact_lock_shared(${keysOf(host)})`.execute(transaction.db);
       onLocked?.();
       while (await stillOpen()) await sql`select 1`.execute(transaction.db);
     });

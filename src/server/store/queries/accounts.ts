@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import type { Transaction } from "../database.ts";
 import type { Lockout, StoredAccount } from "../store.ts";
 import { KEYS } from "../tables.ts";
-import { findEntity } from "./entities.ts";
+import { toLocatedEntity } from "./entities.ts";
 import { count, fromNow, putRows, readClock } from "./rows.ts";
-import { readStanding } from "./standings.ts";
+import { readStandings } from "./standings.ts";
 
 const LOCKOUT = ["account", "map", "instance", "until as untilMs"] as const;
 
@@ -12,21 +12,29 @@ export function beginSession(transaction: Transaction, account: string): Promise
   return count(transaction, "sessions", account);
 }
 
-export async function readAccount(transaction: Transaction, account: string): Promise<StoredAccount> {
+/** In the order given. */
+export async function readAccounts(transaction: Transaction, accounts: string[]): Promise<StoredAccount[]> {
   const { db } = transaction;
-  const sessions = await db
+  const counters = await db
     .selectFrom("counters")
-    .select("value")
+    .select(["name", "value"])
     .where("kind", "=", "sessions")
-    .where("name", "=", account)
-    .executeTakeFirst();
-  const link = await db.selectFrom("characters").select("entity").where("account", "=", account).executeTakeFirst();
-  const character = link && (await findEntity(transaction, link.entity));
-  return {
-    session: sessions?.value ?? 0,
-    ...(character && { character }),
-    ...(await readStanding(transaction, account)),
-  };
+    .where("name", "in", accounts)
+    .execute();
+  const rows = await db
+    .selectFrom("characters")
+    .innerJoin("entities", "entities.id", "characters.entity")
+    .select("account")
+    .selectAll("entities")
+    .where("account", "in", accounts)
+    .execute();
+  const sessions = new Map(counters.map(({ name, value }) => [name, value]));
+  const characters = new Map(rows.map((row) => [row.account, row]));
+  const standings = await readStandings(transaction, accounts);
+  return accounts.map((account, i) => {
+    const row = characters.get(account);
+    return { session: sessions.get(account) ?? 0, ...(row && { character: toLocatedEntity(row) }), ...standings[i] };
+  });
 }
 
 export async function lockOut(

@@ -1,7 +1,8 @@
-import { sql } from "kysely";
+import { type SelectQueryBuilder, sql } from "kysely";
 import type { Transaction } from "../database.ts";
 import { type Heartbeat, type HeldLease, type Lease, LOAD_PER_LEASE, type Unit } from "../store.ts";
 import { unitTypeOf } from "../stored-game.ts";
+import type { Tables } from "../tables.ts";
 import { RESERVATION_HOLDS } from "./expiry.ts";
 import { RUNS_STORED_GAME, storedGame } from "./game.ts";
 import { count, fromNow } from "./rows.ts";
@@ -86,8 +87,18 @@ async function lockForPlacing(transaction: Transaction, unit: Unit): Promise<voi
   await db.updateTable("hosts").set({ load: sql`load` }).where("host", "=", host).execute();
 }
 
+/** Those that may be given leases. */
+function openHosts({ db, now }: Transaction): SelectQueryBuilder<Tables, "hosts", { host: string }> {
+  return db
+    .selectFrom("hosts")
+    .select("host")
+    .where("alive_until", ">", now())
+    .where("draining", "=", 0)
+    .where(RUNS_STORED_GAME);
+}
+
 export async function place(transaction: Transaction, unit: Unit): Promise<string | undefined> {
-  const { db, now } = transaction;
+  const { db } = transaction;
   const holder = await livingHostOf(transaction, unit);
   if (holder !== undefined) return holder;
   // A gateway of another game may ask for a map that no host has.
@@ -97,12 +108,7 @@ export async function place(transaction: Transaction, unit: Unit): Promise<strin
   if (lateHolder !== undefined) return lateHolder;
 
   const leases = sql`(select count(*) from units where units.host = hosts.host)`;
-  const idlest = await db
-    .selectFrom("hosts")
-    .select("host")
-    .where("alive_until", ">", now())
-    .where("draining", "=", 0)
-    .where(RUNS_STORED_GAME)
+  const idlest = await openHosts(transaction)
     .orderBy(sql`load + ${leases} * cast(${LOAD_PER_LEASE} as double precision)`)
     .orderBy("host")
     .limit(1)
@@ -137,11 +143,37 @@ export function acquire({ db }: Transaction, unit: Unit, host: string): Promise<
     .executeTakeFirst();
 }
 
-export async function release({ db }: Transaction, { unit, epoch }: Lease): Promise<void> {
-  await db
+export async function release(transaction: Transaction, { unit, epoch }: Lease, heir?: string): Promise<void> {
+  const host = heir === undefined ? null : openHosts(transaction).where("host", "=", heir);
+  await transaction.db
     .updateTable("units")
-    .set({ host: null, ...NEXT_EPOCH })
+    .set({ host, ...NEXT_EPOCH })
     .where("unit", "=", unit)
     .where("epoch", "=", epoch)
     .execute();
+}
+
+/** Whether the lease is the unit's latest. If so, it locks the unit's row, so it stays that to the end of the transaction. */
+export async function holdEpoch({ db }: Transaction, { unit, epoch }: Lease): Promise<boolean> {
+  const held = await db
+    .updateTable("units")
+    .set({ epoch })
+    .where("unit", "=", unit)
+    .where("epoch", "=", epoch)
+    .returning("unit")
+    .executeTakeFirst();
+  return held !== undefined;
+}
+
+export async function evictHost(transaction: Transaction, host: string, leftMs: number): Promise<boolean> {
+  const { db } = transaction;
+  // A heartbeat that is under way has the row, and then this finds it renewed.
+  const evicted = await db
+    .updateTable("hosts")
+    .set({ alive_until: 0 })
+    .where("host", "=", host)
+    .where("alive_until", "<=", fromNow(transaction, leftMs))
+    .returning("host")
+    .executeTakeFirst();
+  return evicted !== undefined;
 }

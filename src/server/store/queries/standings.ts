@@ -13,24 +13,29 @@ function lasts({ now }: Transaction): RawBuilder<boolean> {
   return sql`(until is null or until > ${now()})`;
 }
 
-export async function readStanding(transaction: Transaction, account: string): Promise<AccountBars> {
+/** In the order given. */
+export async function readStandings(transaction: Transaction, accounts: string[]): Promise<AccountBars[]> {
   const { db, now } = transaction;
-  const ban = await db
+  const bans = await db
     .selectFrom("bans")
     .selectAll()
-    .where("account", "=", account)
+    .where("account", "in", accounts)
     .where(lasts(transaction))
-    .executeTakeFirst();
-  const revoked = await db
+    .execute();
+  const revocations = await db
     .selectFrom("revocations")
-    .select(["tokens_from", "deleting_until", now().as("nowMs")])
-    .where("account", "=", account)
-    .executeTakeFirst();
-  return {
-    ...(ban && { ban: toBan(ban) }),
-    ...(revoked && { tokensFromMs: revoked.tokens_from }),
-    ...(revoked && revoked.deleting_until > revoked.nowMs && { deleting: true }),
-  };
+    .select(["account", "tokens_from", "deleting_until", now().as("nowMs")])
+    .where("account", "in", accounts)
+    .execute();
+  return accounts.map((name) => {
+    const ban = bans.find(({ account }) => account === name);
+    const revoked = revocations.find(({ account }) => account === name);
+    return {
+      ...(ban && { ban: toBan(ban) }),
+      ...(revoked && { tokensFromMs: revoked.tokens_from }),
+      ...(revoked && revoked.deleting_until > revoked.nowMs && { deleting: true }),
+    };
+  });
 }
 
 export async function putBan(

@@ -1,16 +1,12 @@
 import type { Transaction } from "../database.ts";
-import type { Lease, StoredSurvey, SurveyChange } from "../store.ts";
+import type { StoredSurvey, SurveyChange } from "../store.ts";
 import { count, putRows, readClock } from "./rows.ts";
 
-export async function keepSurvey(transaction: Transaction, change: SurveyChange, lease?: Lease): Promise<void> {
+export async function keepSurvey(transaction: Transaction, change: SurveyChange): Promise<void> {
   const { db } = transaction;
   const { map, mover, stale, value } = change;
-  // Writers wait for each other here, so revisions become visible in order, and a later run's write is never overtaken.
+  // Writers wait for each other here, so revisions become visible in order.
   const revision = await count(transaction, "surveys", "");
-  if (lease) {
-    const current = await db.selectFrom("units").select("epoch").where("unit", "=", lease.unit).executeTakeFirst();
-    if (current?.epoch !== lease.epoch) return;
-  }
   const news = { revision, stale: Number(stale), checked_at: await readClock(transaction) };
   if (value) await putRows(transaction, "surveys", [{ map, mover, ...news, value_revision: revision, value }]);
   else await db.updateTable("surveys").set(news).where("map", "=", map).where("mover", "=", mover).execute();
