@@ -139,7 +139,7 @@ export class ClientState {
     if (!frame?.fresh) throw malformed("a welcome does not go on with a fresh frame");
     this.registry.clear();
     [this.seen, this.#frames] = [undefined, []];
-    this.orders.orphanAll("zone");
+    this.orders.orphanAll("zone", nowMs);
     this.stream = stream;
     this.events.post("welcome");
     this.#take(stream, frame, nowMs);
@@ -174,7 +174,7 @@ export class ClientState {
     for (const event of events) this.#hear(stream, event, tick);
     if (this.driven?.smoothed !== registry.smoothedOf(this.#controls)) this.driven = undefined;
     registry.review(stream.reader.view, this.#controls, tick);
-    this.orders.review(registry, this.#ack);
+    this.orders.review(registry, this.#ack, nowMs);
   }
 
   #hear(stream: FrameStream, event: FrameEvent, tick: number): void {

@@ -7,6 +7,9 @@ import type { EntityRegistry } from "./entity-registry.ts";
 /** Metres from its goal within which a journey that ended unheard is taken to have arrived. */
 const ARRIVED_WITHIN = 1;
 
+/** A served world carries out an order that crossed with its welcome. Past this, one that it has not acknowledged is lost. */
+const CROSSING_MS = 1000;
+
 interface Pending {
   readonly id: number;
   readonly goal: Waypoint | undefined;
@@ -16,6 +19,9 @@ interface Pending {
   reject(error: WayfareError): void;
   /** Set once the zone's answer may have been lost: the last command that the zone must have dealt with. */
   orphanedAfter?: number;
+  acknowledged?: boolean;
+  /** Set if a welcome came before it was acknowledged: when to stop waiting for that. */
+  lostAtMs?: number;
   /** Set once its entity has left the zone with the journey still under way. A notice will tell of the end. */
   abroad?: boolean;
   /** What a notice has told. It waits for the next zone's welcome, before which no further order would be heard. */
@@ -47,10 +53,12 @@ export class PendingOrders {
   }
 
   /** Frames were lost, or the zone was, or the socket and so perhaps a notice. From now on these orders end with their entities' journeys. */
-  orphanAll(lost: "frames" | "zone" | "socket"): void {
+  orphanAll(lost: "frames" | "zone" | "socket", nowMs = 0): void {
     for (const [seq, order] of this.#pending) {
       if (order.abroad && lost !== "socket") continue;
-      order.orphanedAfter = lost === "frames" ? (order.orphanedAfter ?? seq) : 0;
+      const mayHaveCrossed = lost === "zone" && !order.acknowledged;
+      order.orphanedAfter = lost === "frames" || mayHaveCrossed ? (order.orphanedAfter ?? seq) : 0;
+      order.lostAtMs = mayHaveCrossed ? nowMs + CROSSING_MS : undefined;
     }
   }
 
@@ -70,8 +78,10 @@ export class PendingOrders {
   }
 
   /** After each frame: ends the orphans whose journeys are over. */
-  review(registry: EntityRegistry, ack: number): void {
+  review(registry: EntityRegistry, ack: number, nowMs: number): void {
     for (const [seq, order] of this.#pending) {
+      order.acknowledged ||= seq <= ack;
+      if (order.lostAtMs !== undefined && nowMs >= order.lostAtMs) order.orphanedAfter = 0;
       const { id, goal, at, orphanedAfter = Infinity } = order;
       const entity = registry.owned.get(id);
       order.abroad ||= !entity && seq <= ack;

@@ -61,6 +61,13 @@ export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: T
 export type Seen = NonNullable<CommandOf<"message">["seen"]>;
 export type HeldChunk = CommandOf<"holds">["chunks"][number];
 
+/** What is still worth carrying out after a pause. Steering is not. */
+export type CarriedCommand = CommandOf<"click" | "travel" | "message">;
+
+export function isCarried(type: Command["type"]): type is CarriedCommand["type"] {
+  return type === "click" || type === "travel" || type === "message";
+}
+
 export function requireSize<Bytes extends Uint8Array>(bytes: Bytes, limit: number): Bytes {
   if (bytes.length <= limit) return bytes;
   throw new WayfareError("message-too-large", `A message has ${bytes.length} bytes, and the limit is ${limit}.`);

@@ -1,8 +1,19 @@
 import type { WayfareError } from "../base/errors.ts";
 import type { Point } from "../base/point.ts";
 import type { Bits } from "../protocol/bits/bit-writer.ts";
+import type { CarriedCommand } from "../protocol/commands.ts";
 import type { SharedBlock } from "../protocol/frame-assembly.ts";
 import type { MessageTypes, MessageValues } from "../protocol/values/game-types.ts";
+
+/** @internal How a server keeps a client's commands from being lost between two zones, or two runs of one. */
+export interface CommandRelay {
+  /** Whether a command that was sent before this connection's welcome means the same here. */
+  understands(command: CarriedCommand): boolean;
+  /** An order has been carried out or refused. */
+  onOrder(): void;
+  /** At the close: the commands that were still waiting. */
+  onUndone(commands: CarriedCommand[]): void;
+}
 
 /** The circle of the zone that a client is shown. */
 export interface ViewOptions {
@@ -26,6 +37,8 @@ export interface ConnectionOptions<Controlled = number, Messages = MessageTypes>
    * each row of `tiles`, and is the same object until they change.
    */
   sendParts?(own: Bits, wide: SharedBlock, tiles: readonly SharedBlock[], rows: readonly number[]): void;
+  /** @internal For a server that follows a client from zone to zone. */
+  relay?: CommandRelay;
   /** The entity that the client drives. Default: none. */
   controls?: Controlled;
   /** The client may order all that this owner has. Default: the owner of `controls`. */

@@ -40,7 +40,7 @@ export class WorldNode {
     const { name, label = name, ordersPerSecond, hosting, isOnlyNode = hosting?.alone, onProgress } = options;
     this.asker = new Asker(name, platform);
     this.directory = new Directory(platform);
-    this.sessions = new Sessions(platform, this.asker, this.directory, ordersPerSecond);
+    this.sessions = new Sessions(platform, this.asker, this.directory, ordersPerSecond, !isOnlyNode);
     this.access = new WorldAccess(platform, this.asker, this.directory);
     this.upgrader = new Upgrader(platform, { hosts: hosting !== undefined, shared: !isOnlyNode, onProgress });
     this.host = hosting && new Host(platform, { ...hosting, name, game: this.upgrader });

@@ -3,7 +3,14 @@ import { clamp, type Point } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { requireFunction, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
 import { malformed, within } from "../../protocol/bits/bit-reader.ts";
-import { type Command, commandTypeOf, decodeCommand, type Seen } from "../../protocol/commands.ts";
+import {
+  type CarriedCommand,
+  type Command,
+  commandTypeOf,
+  decodeCommand,
+  isCarried,
+  type Seen,
+} from "../../protocol/commands.ts";
 import { type FrameEvent, writeEvent } from "../../protocol/events.ts";
 import { assembleFrame } from "../../protocol/frame-assembly.ts";
 import { encodeNotice, PROTOCOL_VERSION, versionMismatch } from "../../protocol/notices.ts";
@@ -174,6 +181,10 @@ export class ClientConnection implements Connection, CommandTarget {
     return this.allowance.spend(shareRenewed(this.centre(), to, this.view.radius));
   }
 
+  noteOrder(): void {
+    this.options.relay?.onOrder();
+  }
+
   deliver(type: string, value: unknown, seen: Seen | undefined): void {
     const { host, settings } = this.state;
     this.lag.seen = seen;
@@ -270,10 +281,16 @@ export class ClientConnection implements Connection, CommandTarget {
       if (this.pings++ < PINGS_PER_FRAME && !this.congested)
         this.transmit(encodeNotice({ type: "pong", ping: command.ping }));
     } else if (this.greeted) {
-      // What comes before the greeting was meant for the zone that this channel led to before.
       if (command.type === "holds") this.feed.terrain.takeOffer(command.chunks);
       else this.inbox.add(command, bytes);
-    }
+    } else if (isCarried(command.type)) this.takeEarly(command as CarriedCommand, bytes);
+  }
+
+  /** What comes before the greeting was meant for the zone that this channel led to before, and knows nothing of this run. */
+  private takeEarly(command: CarriedCommand, bytes: number): void {
+    if (!this.options.relay?.understands(command)) return;
+    if (command.type === "click") this.inbox.add({ ...command, epoch: this.authority.currentEpoch(), leg: [] }, bytes);
+    else this.inbox.add(command.type === "message" ? { ...command, seen: undefined } : command, bytes);
   }
 
   /** A rule that throws hides. */
@@ -288,7 +305,8 @@ export class ClientConnection implements Connection, CommandTarget {
   private end(error: WayfareError | undefined): void {
     if (this.closed) return;
     this.closed = true;
-    this.inbox.clear();
+    const undone = this.inbox.clear().filter((command): command is CarriedCommand => isCarried(command.type));
+    this.options.relay?.onUndone(undone);
     this.drive(NO_SLOT);
     this.feed.interest.clear();
     this.list.remove(this);

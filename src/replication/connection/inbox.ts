@@ -35,6 +35,7 @@ export interface CommandTarget {
   /** False while the client must wait before its view may move to that body. */
   mayDrive(slot: number): boolean;
   drive(slot: number): void;
+  noteOrder(): void;
   deliver(type: string, value: unknown, seen: Seen | undefined): void;
 }
 
@@ -76,8 +77,9 @@ export class CommandInbox {
     }
   }
 
-  clear(): void {
-    this.waiting.length = 0;
+  /** Gives what was waiting. */
+  clear(): QueuedCommand[] {
+    return this.waiting.splice(0).map(({ command }) => command);
   }
 
   /** `stepped` holds the bodies that have had their move for this tick, whoever made it. */
@@ -166,6 +168,7 @@ export class CommandInbox {
       else if (command.type === "click" && !this.isCurrent(command)) {
         this.owner.post({ type: "orderEnd", seq, reason: "stopped", at: host.population.positionOf(slot) });
       } else {
+        this.owner.noteOrder();
         host.travel(slot, command.waypoints, this.optionsOf(slot, command), (end) =>
           this.owner.post({ type: "orderEnd", seq, ...end }),
         );

@@ -18,6 +18,8 @@ export const subjects = {
   answers: (asker: string): string => `answers/${asker}`,
   /** A gateway's `FrameBatch`es. */
   frames: (gateway: string): string => `frames/${gateway}`,
+  /** A gateway's `StoredTick`s. */
+  stored: (gateway: string): string => `stored/${gateway}`,
   /** Tells a host to look at its leases. */
   host: (host: string): string => `host/${host}`,
   /** An account's `AccountEvent`s. */
@@ -125,10 +127,19 @@ export interface SeatOutput {
   end?: "moved" | "closed" | Dismissal;
   /** With "moved": the game's messages that no frame has carried. They are handed in at the next entry. */
   mail?: GameMessage[];
+  /** With "moved": the client's commands that were taken in and not carried out, and how many inputs were taken in. */
+  undone?: { commands: Uint8Array[]; inputs: number };
+  /** It tells of an order, so it and later frames must wait until the zone has stored this tick. */
+  awaits?: number;
+}
+
+/** The last tick of a run whose orders are known to be stored. */
+export interface StoredTick extends Lease {
+  stored: number;
 }
 
 /** One tick's output from a zone to a gateway. What an interest tile says is in it once, however many watch it. */
-export interface FrameBatch extends Lease {
+export interface FrameBatch extends StoredTick {
   bits: Uint8Array;
   /** The range of the block for the whole zone. */
   wide?: [start: number, end: number];
@@ -137,11 +148,28 @@ export interface FrameBatch extends Lease {
   outputs: SeatOutput[];
 }
 
+/** A zone whose welcome a client has had. Zones of one `dialect` read a game's messages alike. */
+export interface Greeting {
+  /** Absent while the client may be in either of two. */
+  zone?: Unit;
+  dialect: string;
+}
+
+export interface Entry extends SeatName, Visitor {
+  session: number;
+  mail?: GameMessage[];
+  /** Where the client takes itself to be, for the commands that it sends before it hears of this entry. */
+  greeted?: Greeting;
+  /** Whether another node could take the zone over, so that the client must not hear of an order before it is stored. */
+  storesOrders?: boolean;
+}
+
 export type MoveRefusal = "out-of-bounds" | "occupied" | "no-room";
 
 /** By type, what a unit can be asked and what it answers. `command` is an id under which an effect happens only once. */
 export interface Exchanges {
-  enter: { ask: SeatName & Visitor & { session: number; mail?: GameMessage[] }; answer: null };
+  /** Answers with the zone's dialect. */
+  enter: { ask: Entry; answer: string };
   describe: { ask: { account: string; ids: number[] }; answer: OwnedEntity[] };
   order: { ask: { command: string; account: string; id: number; order: JourneyOrder }; answer: OwnedEntity };
   "cancel-preview": { ask: { command: string; account: string }; answer: null };

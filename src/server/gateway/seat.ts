@@ -1,3 +1,4 @@
+import { commandTypeOf, isCarried } from "../../protocol/commands.ts";
 import type { FrameBatch, GameMessage, SeatInput, SeatOutput } from "../cluster/messages.ts";
 import type { Unit } from "../store/store.ts";
 
@@ -15,6 +16,10 @@ export class Seat {
   /** What the zone said before the entry was stored. Undefined once it is. */
   heldBack: Uint8Array[] | undefined = [];
   private unconfirmed: { input: SeatInput; sentAtMs: number }[] = [];
+  /** The frames from one that tells of an order on, each with the tick that must be stored before the client has it. */
+  private readonly unstored: { frame: Uint8Array; awaits: number; heard: number }[] = [];
+  private awaits = -1;
+  private stored = -1;
   private inputs = 0;
   private outputs = 0;
 
@@ -46,15 +51,51 @@ export class Seat {
     return this.unconfirmed.map(({ input }) => input);
   }
 
-  take({ epoch }: FrameBatch, output: SeatOutput, nowMs: number): "next" | "repeat" | "gap" {
+  take({ epoch, stored }: FrameBatch, output: SeatOutput, nowMs: number): "next" | "repeat" | "gap" {
     this.epoch ||= epoch;
     if (epoch < this.epoch || (epoch === this.epoch && output.number < this.outputs)) return "repeat";
     if (epoch > this.epoch || output.number > this.outputs) return "gap";
     this.outputs++;
     this.heardAtMs = nowMs;
     this.rows = output.rows ?? this.rows;
-    if (this.unconfirmed[0]?.input.number < output.heard)
-      this.unconfirmed = this.unconfirmed.filter(({ input }) => input.number >= output.heard);
+    this.awaits = output.awaits ?? this.awaits;
+    this.noteStored(stored);
+    if (!this.isHolding) this.confirm(output.heard);
     return "next";
+  }
+
+  /** Whether frames must wait for the store, or behind others that did. */
+  get isHolding(): boolean {
+    return this.awaits > this.stored || this.unstored.length > 0;
+  }
+
+  hold(frame: Uint8Array, { heard }: SeatOutput): void {
+    this.unstored.push({ frame, awaits: this.awaits, heard });
+  }
+
+  noteStored(tick: number): void {
+    this.stored = Math.max(this.stored, tick);
+  }
+
+  /** The next frame that need wait no longer. */
+  release(): Uint8Array | undefined {
+    const [first] = this.unstored;
+    if (!first || first.awaits > this.stored) return undefined;
+    this.unstored.shift();
+    this.confirm(first.heard);
+    return first.frame;
+  }
+
+  /** The client's commands that the zone has not carried out and never will, by its last word to this seat. */
+  undone({ commands, inputs }: NonNullable<SeatOutput["undone"]>): Uint8Array[] {
+    const unheard = this.unconfirmed.flatMap(({ input: { number, said } }) =>
+      number >= inputs && said instanceof Uint8Array && isCarried(commandTypeOf(said)) ? [said] : [],
+    );
+    return [...commands, ...unheard];
+  }
+
+  private confirm(heard: number): void {
+    if (this.unconfirmed[0]?.input.number < heard)
+      this.unconfirmed = this.unconfirmed.filter(({ input }) => input.number >= heard);
   }
 }

@@ -1,5 +1,5 @@
 import { WayfareError } from "../../base/errors.ts";
-import { type CommandOf, commandTypeOf, decodeCommand } from "../../protocol/commands.ts";
+import { type CommandOf, commandTypeOf, decodeCommand, isCarried } from "../../protocol/commands.ts";
 import { encodeNotice } from "../../protocol/notices.ts";
 import {
   type AccountEvent,
@@ -21,6 +21,7 @@ import type { OnlinePlayer } from "../game/operations.ts";
 import { entranceOf, zoneNameOf } from "../game/units.ts";
 import { pause } from "../platform/clock.ts";
 import type { Unit } from "../store/store.ts";
+import { CarriedCommands } from "./carried-commands.ts";
 import type { FrameAssembler } from "./frame-assembler.ts";
 import type { TokenBucket } from "./limits.ts";
 import type { Seat } from "./seat.ts";
@@ -43,6 +44,8 @@ export interface SessionHost {
   readonly platform: Platform;
   readonly asker: Asker;
   readonly ordersPerSecond: number;
+  readonly storesOrders: boolean;
+  readonly holding: Set<Session>;
   seatIn(zone: Unit, session: Session): Seat;
   say(seat: Seat, said: SeatInput["said"]): void;
   vacate(seat: Seat): void;
@@ -64,6 +67,7 @@ export class Session implements TransportListener {
   private zone: Unit | undefined;
   private readonly sinceMs: number;
   private mail: GameMessage[] = [];
+  private readonly carried = new CarriedCommands();
   private entering = false;
   private ended = false;
 
@@ -105,8 +109,14 @@ export class Session implements TransportListener {
       } else if ((type === "click" || type === "travel") && !this.orders.spend(nowMs)) {
         const message = `The client gave more than ${this.sessions.ordersPerSecond} orders a second.`;
         this.dismiss({ code: "too-many-orders", message, retry: true });
+      } else {
+        if (type === "hello") this.carried.noteHello();
+        const { seat } = this;
         // A copy, because a socket's bytes are a view of a larger buffer, all of which would cross to a worker.
-      } else if (this.seat && this.seat.waiting < MAX_WAITING) this.sessions.say(this.seat, new Uint8Array(bytes));
+        const command = new Uint8Array(bytes);
+        if (seat && !seat.heldBack) this.say(seat, command);
+        else if (isCarried(type)) this.carried.add(command);
+      }
     } catch (error) {
       if (!(error instanceof WayfareError)) throw error;
       this.dismiss({ code: error.code, message: error.message, retry: false });
@@ -132,17 +142,32 @@ export class Session implements TransportListener {
     const { own, notice, end } = output;
     const bytes = order === "gap" ? undefined : own ? frames.frame(own, seat.rows) : notice;
     if (bytes && seat.heldBack) seat.heldBack.push(bytes);
+    else if (bytes && own && seat.isHolding) seat.hold(bytes, output);
     else if (bytes) this.transport.send(bytes);
+    if (seat.isHolding) this.release(seat);
+    if (output.undone && batch.epoch === seat.epoch)
+      for (const command of seat.undone(output.undone)) this.carried.add(command);
     if (output.mail && !seat.heldBack) this.mail = [...output.mail.slice(0, MAX_WAITING), ...this.mail];
     if (end === "closed") this.dismiss(undefined);
     else if (typeof end === "object") this.dismiss(end);
     else if (end === "moved" || order === "gap") this.reenter();
   }
 
+  /** Sends the frames whose orders are stored now. */
+  release(seat: Seat): void {
+    for (let frame = seat.release(); frame; frame = seat.release()) this.transport.send(frame);
+    if (seat.isHolding) this.sessions.holding.add(this);
+    else this.sessions.holding.delete(this);
+  }
+
   /** `epoch` is that of the zone's newest run that is known of. */
   checkSeat(seat: Seat, epoch: number, nowMs: number): void {
     if (!seat.heldBack && (nowMs - seat.heardAtMs > SILENCE_MS || (seat.epoch > 0 && epoch > seat.epoch)))
       this.reenter();
+  }
+
+  private say(seat: Seat, command: Uint8Array): void {
+    if (seat.waiting < MAX_WAITING) this.sessions.say(seat, command);
   }
 
   /** The character stays in the world for the newer login, so the zone is not told that this one left. */
@@ -214,14 +239,21 @@ export class Session implements TransportListener {
     const seat = sessions.seatIn(character?.zone ?? entranceOf(world, visitor.account), this);
     this.seat = seat;
     const mail = [...this.mail];
-    const entry = { ...visitor, gateway: sessions.name, seat: seat.number, session: this.number, mail };
-    await sessions.asker.ask(seat.zone, { type: "enter", ...entry }, { withinMs: Math.min(withinMs, PATIENCE_MS) });
+    const about = { session: this.number, mail, greeted: this.carried.greeted, storesOrders: sessions.storesOrders };
+    const entry = { ...visitor, gateway: sessions.name, seat: seat.number, ...about };
+    const dialect = await sessions.asker.ask(
+      seat.zone,
+      { type: "enter", ...entry },
+      { withinMs: Math.min(withinMs, PATIENCE_MS) },
+    );
     if (this.seat !== seat) return;
     if (this.ended) return sessions.giveUp(seat);
     this.zone = seat.zone;
-    for (const bytes of seat.heldBack ?? []) this.transport.send(bytes);
+    const { heldBack = [] } = seat;
     seat.heldBack = undefined;
     seat.heardAtMs = clock.nowMs();
+    for (const command of this.carried.admit({ zone: seat.zone, dialect })) this.say(seat, command);
+    for (const bytes of heldBack) this.transport.send(bytes);
     for (const message of this.mail.splice(0).slice(mail.length)) this.deliver(message);
   }
 }

@@ -4,6 +4,7 @@ import {
   type GameMessage,
   type GatewayNews,
   type SeatInput,
+  type StoredTick,
   subjects,
   type Visitor,
 } from "../cluster/messages.ts";
@@ -28,6 +29,10 @@ export class Sessions implements SessionHost {
   readonly platform: Platform;
   readonly asker: Asker;
   readonly ordersPerSecond: number;
+  /** Whether a client hears of an order only once it is stored. */
+  readonly storesOrders: boolean;
+  /** Those with frames that wait for the store. */
+  readonly holding = new Set<Session>();
   private readonly directory: Directory;
   private readonly all = new Set<Session>();
   private readonly bySeat = new Map<number, Session>();
@@ -37,14 +42,16 @@ export class Sessions implements SessionHost {
   private cancelFlush: (() => void) | undefined;
   private seats = 0;
 
-  constructor(platform: Platform, asker: Asker, directory: Directory, ordersPerSecond: number) {
+  constructor(platform: Platform, asker: Asker, directory: Directory, ordersPerSecond: number, storesOrders: boolean) {
     const { bus, clock } = platform;
     this.name = asker.name;
     this.platform = platform;
     this.asker = asker;
     this.directory = directory;
     this.ordersPerSecond = ordersPerSecond;
+    this.storesOrders = storesOrders;
     this.stops = [
+      bus.subscribe(subjects.stored(this.name), (stored) => this.release(stored as StoredTick)),
       bus.subscribe(subjects.frames(this.name), (batch) => this.hear(batch as FrameBatch)),
       bus.subscribe(subjects.everyone, (message) => {
         for (const session of this.all) session.deliver(message as GameMessage);
@@ -98,6 +105,7 @@ export class Sessions implements SessionHost {
 
   remove(session: Session): void {
     this.all.delete(session);
+    this.holding.delete(session);
     if (session.seat) this.giveUp(session.seat);
   }
 
@@ -106,6 +114,15 @@ export class Sessions implements SessionHost {
     for (const output of batch.outputs) {
       const session = this.bySeat.get(output.seat);
       if (session?.seat) session.hear(session.seat, batch, output, this.frames);
+    }
+  }
+
+  private release({ unit, epoch, stored }: StoredTick): void {
+    for (const session of this.holding) {
+      const { seat } = session;
+      if (seat?.zone !== unit || seat.epoch !== epoch) continue;
+      seat.noteStored(stored);
+      session.release(seat);
     }
   }
 

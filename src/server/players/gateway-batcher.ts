@@ -4,7 +4,7 @@ import type { InterestTile } from "../../replication/interest/interest-tile.ts";
 import type { FrameBatch, SeatOutput } from "../cluster/messages.ts";
 import type { Lease } from "../store/store.ts";
 
-export type Batch = Omit<FrameBatch, keyof Lease>;
+export type Batch = Omit<FrameBatch, keyof Lease | "stored">;
 
 /** Gathers what one tick has to say to one gateway. */
 export class GatewayBatcher {

@@ -1,4 +1,6 @@
 import { show, WayfareError } from "../../base/errors.ts";
+import { encodeData, hashBytes } from "../../base/plain-data.ts";
+import { encodeCommand } from "../../protocol/commands.ts";
 import { encodeNotice } from "../../protocol/notices.ts";
 import { requireValue } from "../../protocol/values/value-checks.ts";
 import type { ValueTypes } from "../../protocol/values/value-type.ts";
@@ -35,6 +37,10 @@ interface Seat extends SeatName {
   unsentInput?: number;
   /** What the game has sent since the last frame, which must follow a player who moves on. */
   unsent: GameMessage[];
+  /** The client's commands that were waiting when the connection closed. */
+  undone: Uint8Array[];
+  /** The tick of an order that its gateway has not heard of yet. */
+  orderedAt?: number;
   /** "leaving" lasts until the gateway is sent after the character. */
   state: "seated" | "leaving" | "moved" | "ended";
   outputs: number;
@@ -57,6 +63,10 @@ function keyOf(gateway: string, seat: number): string {
 /** Those who are logged in to a zone, and their traffic with their gateways. */
 export class Players {
   readonly byAccount = new Map<string, Player>();
+  /** Equal for zones that read a client's messages alike. */
+  readonly dialect: string;
+  /** The gateways that will keep frames back until the orders of this tick are stored. The runner takes them. */
+  readonly awaitingStore = new Set<string>();
   private readonly stays = new Map<string, Stay>();
   private readonly seats = new Map<string, Seat>();
   private readonly outboxes = new Map<string, GatewayBatcher>();
@@ -71,7 +81,9 @@ export class Players {
     this.characters = characters;
     this.addons = addons;
     this.realm = realm;
-    this.toClient = messagesOf(runtime.world).toClient;
+    const { toClient, toServer } = messagesOf(runtime.world);
+    this.toClient = toClient;
+    this.dialect = hashBytes(encodeData(toServer));
   }
 
   /** Safe to repeat. */
@@ -173,8 +185,8 @@ export class Players {
   }
 
   private seat(entry: Question<"enter">, character: Entity): Seat {
-    const { zone, world, log } = this.runtime;
-    const { gateway, account } = entry;
+    const { zone, world, unit, log } = this.runtime;
+    const { gateway, account, greeted, storesOrders } = entry;
     const player = (): Player => this.byAccount.get(account) as Player;
     let toldRows: readonly number[] | undefined;
     const connection = zone.connect({
@@ -188,6 +200,15 @@ export class Players {
         const output = this.tell(seat);
         if (rows !== toldRows) output.rows = toldRows = rows;
         output.own = this.outboxOf(gateway).addFrame(own, wide, tiles, rows);
+      },
+      relay: {
+        understands: ({ type }) => (type === "message" ? greeted?.dialect === this.dialect : greeted?.zone === unit),
+        onOrder: () => {
+          if (!storesOrders) return;
+          seat.orderedAt = zone.tick;
+          this.awaitingStore.add(gateway);
+        },
+        onUndone: (commands) => seat.undone.push(...commands.map(encodeCommand)),
       },
       backlog: () => seat.backlog,
       onClose: (error) => error && this.logOut(seat, "closed"),
@@ -208,6 +229,7 @@ export class Players {
       connection,
       addons: new Map(),
       unsent: [],
+      undone: [],
       state: "seated",
       ...counts,
     };
@@ -261,11 +283,13 @@ export class Players {
   private dismiss(seat: Seat, end: SeatOutput["end"]): void {
     const mail = seat.unsent.splice(0);
     seat.state = end === "moved" ? "moved" : "ended";
-    Object.assign(this.tell(seat), end === "moved" ? { end, mail } : { end });
+    const undone = { commands: seat.undone, inputs: seat.inputs };
+    Object.assign(this.tell(seat), end === "moved" ? { end, mail, undone } : { end });
   }
 
   private tell(seat: Seat): SeatOutput {
     const output: SeatOutput = { seat: seat.seat, number: seat.outputs++, heard: seat.unsentInput ?? seat.inputs };
+    if (seat.orderedAt !== undefined) [output.awaits, seat.orderedAt] = [seat.orderedAt, undefined];
     this.outboxOf(seat.gateway).outputs.push(output);
     return output;
   }

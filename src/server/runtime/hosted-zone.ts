@@ -136,7 +136,7 @@ export class HostedZone {
         return this.players.hear(command);
       case "enter":
         this.players.enter(command, command.character);
-        return null;
+        return this.players.dialect;
       case "order":
         return carryOut(runtime, this.entityFor(command), command);
       case "preview": {

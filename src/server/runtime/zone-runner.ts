@@ -3,7 +3,7 @@ import type { Point } from "../../base/point.ts";
 import type { DrainOptions } from "../../zone/persistence/change-log.ts";
 import { Router, type ThreadMaps } from "../atlas/router.ts";
 import { Surveyor } from "../atlas/surveyor.ts";
-import { type FrameBatch, type Question, subjects, type UnitMessage } from "../cluster/messages.ts";
+import { type FrameBatch, type Question, type StoredTick, subjects, type UnitMessage } from "../cluster/messages.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { isRefusal } from "../cluster/requests.ts";
 import type { RunEvent } from "../cluster/run.ts";
@@ -62,6 +62,8 @@ export class ZoneRunner extends UnitRunner {
   private onlySurveyed: boolean | undefined;
   private resetAtMs = Infinity;
   private fetchingIds = false;
+  /** The last tick whose orders are known to be stored. */
+  private storedTick = -1;
   /** Spent since the last tick on gathering changes for the store, which counts as part of the next. */
   private writingMs = 0;
 
@@ -160,6 +162,7 @@ export class ZoneRunner extends UnitRunner {
     this.beliefs.readWanted();
     await this.beliefs.all("queued")?.then(() => this.applyCommands());
     await this.writer.flush();
+    this.storedTick = this.hosted.zone.tick;
     this.hosted.players.sendAway();
     this.sendFrames();
   }
@@ -207,6 +210,7 @@ export class ZoneRunner extends UnitRunner {
       this.applyCommands();
       this.hosted.zone.step();
       const sentFrames = this.sendFrames();
+      this.confirmOrders();
       this.beliefs.readWanted();
       this.startHostCommands();
       // After the promises of this tick's commands have settled, so that their answers wait for this very commit.
@@ -257,8 +261,25 @@ export class ZoneRunner extends UnitRunner {
   private sendFrames(): boolean {
     const batches = this.hosted.players.takeBatches();
     for (const [gateway, batch] of batches)
-      this.platform.bus.publish(subjects.frames(gateway), { ...this.lease, ...batch } satisfies FrameBatch);
+      this.platform.bus.publish(subjects.frames(gateway), {
+        ...this.lease,
+        stored: this.storedTick,
+        ...batch,
+      } satisfies FrameBatch);
     return batches.some(([, { bits }]) => bits.length > 0);
+  }
+
+  /** Has this tick's orders stored at once, and then lets their gateways pass on the frames that tell of them. */
+  private confirmOrders(): void {
+    const { zone, players } = this.hosted;
+    if (players.awaitingStore.size === 0) return;
+    const [gateways, stored] = [[...players.awaitingStore], zone.tick];
+    players.awaitingStore.clear();
+    void this.writer.stored().then(() => {
+      this.storedTick = stored;
+      for (const gateway of gateways)
+        this.platform.bus.publish(subjects.stored(gateway), { ...this.lease, stored } satisfies StoredTick);
+    });
   }
 
   private startHostCommands(): void {
