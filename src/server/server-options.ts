@@ -47,8 +47,8 @@ export interface ServerOptions {
    *
    * The URL means what it means to `psql`: `?sslmode=require` encrypts, `?sslmode=verify-full` also checks the
    * certificate, against `sslrootcert=FILE` or else the authorities that Node trusts, and `?host=/var/run/postgresql`
-   * is a socket's folder. Without `sslmode`, TLS is used if the server has it. A URL names one host. Where
-   * `synchronous_commit` is off, Wayfare turns it on for its own writes.
+   * is a socket's folder. Without `sslmode`, TLS is used if the server has it. Of several hosts, the first
+   * that answers and can be written to is used, also after a failover. Where `synchronous_commit` is off, Wayfare turns it on for its own writes.
    *
    * A node uses 10 connections, 1 for heartbeats and 1 for its lock. It waits 3 s for a connection and 4 s for a
    * statement, and counts a silent server as lost after 5 s. PostgreSQL undoes a write that pauses for 3 s, and one

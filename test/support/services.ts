@@ -10,7 +10,7 @@ import pg from "pg";
 
 const PASSWORD = "throwaway-pa55";
 
-function findProgram(name: string, debianPackage: string) {
+export function findProgram(name: string, debianPackage: string) {
   const versions = existsSync("/usr/lib/postgresql") ? readdirSync("/usr/lib/postgresql") : [];
   const debian = versions.sort((a, b) => Number(b) - Number(a)).map((version) => `/usr/lib/postgresql/${version}/bin`);
   const folders = [...(process.env.PATH ?? "").split(delimiter), ...debian, "/usr/sbin"];

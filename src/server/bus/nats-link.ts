@@ -59,7 +59,7 @@ export class NatsLink {
     const urls = addresses
       .split(/,\s*(?=\w+:\/\/)/)
       .map((text) => new ServiceUrl("The NATS server", text, ["nats", "tls"]));
-    if (urls.some((url) => !url.reveal().host)) {
+    if (urls.some((url) => !/^[^:,][^,]*$/.test(url.reveal().host))) {
       throw new WayfareError("invalid-argument", "The NATS server's URL names no host. Write it as nats://host:4222.");
     }
     const { connect } = await importPeer(

@@ -8,17 +8,19 @@ function decode(text: string): string {
   }
 }
 
-/** Stands for a host that is left out, as before a socket's folder. A URL with a user or a port must have one. */
-const NO_HOST = "no-host.invalid";
+/** The hosts are read apart from the rest, since `URL` takes neither several nor none. */
+const HOSTS = /^(\w+:\/\/(?:[^/?#]*@)?)([^/?#]*)/;
+const HOST_AND_PORT = /^(?:\[([^\]]+)]|([^:[\]\s]*))(?::(\d*))?$/;
 
-/** The parts of a URL, decoded but for `path`. */
+/** The parts of a URL, decoded. */
 interface UrlParts {
   protocol: string;
-  /** With its port. */
+  /** As written, with its port. */
   host: string;
-  hostname: string;
-  port: string;
-  path: string;
+  /** One for each part of `host` between commas. What is left out is empty. */
+  servers: { host: string; port: string }[];
+  /** The path, without its slash. */
+  name: string;
   user: string;
   password: string;
   query: [name: string, value: string][];
@@ -30,12 +32,16 @@ export class ServiceUrl {
   readonly shown: string;
   /** A `#` field, because loggers and `console` print those that are merely `private`. */
   readonly #url: URL;
+  private readonly hosts: string;
 
   /** Its errors never quote `text`: in a URL that cannot be read, the password cannot be told from the rest. */
   constructor(name: string, text: string, schemes: readonly string[]) {
-    const whole = text.trim().replace(/^(\w+:\/\/(?:[^/?#]*@)?)(?=(:\d+)?([/?]|$))/, `$1${NO_HOST}`);
+    const [start, , hosts = ""] = HOSTS.exec(text.trim()) ?? [];
+    this.hosts = hosts;
+    const whole = text.trim().replace(HOSTS, "$1host");
+    const hasHosts = start && hosts.split(",").every((host) => HOST_AND_PORT.test(host));
     // Here a "+" is a plus, and not a space as in a form.
-    const url = URL.canParse(whole) ? new URL(whole.replace(/(?<=\?.*)\+/g, "%2B")) : undefined;
+    const url = hasHosts && URL.canParse(whole) ? new URL(whole.replace(/(?<=\?.*)\+/g, "%2B")) : undefined;
     // A bare "/", "?" or "#" in a password ends the host early, and the rest of the password would be shown.
     const isCutShort = url && (url.hash !== "" || /@/.test(url.pathname) || /^[^=]*@/.test(url.search));
     if (!url || isCutShort || !schemes.includes(url.protocol.slice(0, -1))) {
@@ -45,20 +51,22 @@ export class ServiceUrl {
       );
     }
     this.#url = url;
-    const { host, query } = this.reveal();
-    const elsewhere = new Map(query).get("host");
-    this.shown = `${url.protocol}//${host}${url.pathname}${elsewhere ? `?host=${elsewhere}` : ""}`;
+    const elsewhere = [...url.searchParams].filter(([name]) => /^(host|hostaddr|port|dbname)$/.test(name));
+    const query = elsewhere.map((pair) => pair.join("=")).join("&");
+    this.shown = `${url.protocol}//${this.hosts}${url.pathname}${query && `?${query}`}`;
   }
 
   /** The parts that a client needs. Never log them. */
   reveal(): UrlParts {
-    const { protocol, host, hostname, port, pathname, username, password, searchParams } = this.#url;
+    const { protocol, pathname, username, password, searchParams } = this.#url;
     return {
       protocol,
-      host: host.replace(NO_HOST, ""),
-      hostname: decode(hostname.replace(NO_HOST, "").replace(/^\[(.*)]$/, "$1")),
-      port,
-      path: pathname,
+      host: this.hosts,
+      servers: this.hosts.split(",").map((server) => {
+        const [, address, host = address, port = ""] = HOST_AND_PORT.exec(server) ?? [];
+        return { host: decode(host), port };
+      }),
+      name: decode(pathname.slice(1)),
       user: decode(username),
       password: decode(password),
       query: [...searchParams],

@@ -6,7 +6,7 @@ import { ServiceUrl } from "../../peers/service-url.ts";
 import { type Database, type Idiom, storeClosed, type Transaction, type Work } from "../database.ts";
 import { createIfEmpty, upgrade } from "../migrations/upgrade.ts";
 import { queriesOver, type Row } from "../query-builder.ts";
-import { connectionStrings } from "./connection-strings.ts";
+import { connectionSettings } from "./connection-settings.ts";
 import { CONFLICT, explain } from "./postgres-errors.ts";
 
 export interface PostgresTimeouts {
@@ -60,11 +60,34 @@ function mayTakeAnotherWay(error: unknown): boolean {
   return code === "28000" || /SSL|TLS|CERT/i.test(`${code} ${message}`);
 }
 
+/** Tries a server's ways in turn, and puts the one that works first. */
+async function connectTo(ways: Pools[], pool: keyof Pools): Promise<pg.PoolClient> {
+  const [first, second] = ways;
+  try {
+    return await first[pool].connect();
+  } catch (error) {
+    if (!second || !mayTakeAnotherWay(error)) throw error;
+    const client = await second[pool].connect().catch((other: Error) => {
+      // That the server has no TLS, or wants it, is not why the other way failed.
+      throw mayTakeAnotherWay(other) && (error as { code?: string }).code === "28000" ? error : other;
+    });
+    ways.splice(0, 2, second, first);
+    return client;
+  }
+}
+
+/** Of several servers only the primary is of use, whatever target_session_attrs says. */
+function requireWritable(client: pg.PoolClient, done: (error?: Error) => void): void {
+  client.query("show transaction_read_only").then(({ rows }) => {
+    done(rows[0].transaction_read_only === "on" ? new Error("the server is read-only") : undefined);
+  }, done);
+}
+
 /** A broken connection is thrown away and the next call makes another, so there is nothing to do after a restart. */
 class PostgresDatabase implements Database {
   private readonly url: ServiceUrl;
-  /** For each way to connect, as with and without TLS. The one that last worked is first. */
-  private ways: Pools[];
+  /** For each server, each way to connect, as with and without TLS. What last worked is first. */
+  private servers: Pools[][];
   private readonly openings: { read: string; write: string };
   private readonly running = new Set<Promise<unknown>>();
   private closing: Promise<void> | undefined;
@@ -74,9 +97,11 @@ class PostgresDatabase implements Database {
     this.openings = openingsFor(timeouts);
     const getTypeParser = (type: number): unknown =>
       type === types.builtins.INT8 ? Number : types.getTypeParser(type);
-    const poolOf = (connectionString: string, max: number): pg.Pool =>
+    const servers = connectionSettings(url);
+    const poolOf = (settings: pg.ClientConfig, max: number): pg.Pool =>
       new Pool({
-        connectionString,
+        ...settings,
+        verify: servers.length > 1 ? requireWritable : undefined,
         enableChannelBinding: true,
         fallback_application_name: "wayfare",
         max,
@@ -90,7 +115,9 @@ class PostgresDatabase implements Database {
         // Unheard, these would end the process. A call that is hit by one rejects, which is report enough.
         .on("error", () => {})
         .on("connect", (client) => client.on("error", () => {}));
-    this.ways = connectionStrings(url).map((way) => ({ usual: poolOf(way, CONNECTIONS), urgent: poolOf(way, 1) }));
+    this.servers = servers.map((ways) =>
+      ways.map((way) => ({ usual: poolOf(way, CONNECTIONS), urgent: poolOf(way, 1) })),
+    );
   }
 
   read<Result>(work: Work<Result>): Promise<Result> {
@@ -103,7 +130,7 @@ class PostgresDatabase implements Database {
 
   close(): Promise<void> {
     this.closing ??= Promise.allSettled(this.running).then(async () => {
-      await Promise.all(this.ways.flatMap(({ usual, urgent }) => [usual.end(), urgent.end()]));
+      await Promise.all(this.servers.flat().flatMap(({ usual, urgent }) => [usual.end(), urgent.end()]));
     });
     return this.closing;
   }
@@ -121,18 +148,19 @@ class PostgresDatabase implements Database {
   }
 
   private async connect(pool: keyof Pools): Promise<pg.PoolClient> {
-    const [first, second] = this.ways;
-    try {
-      return await first[pool].connect();
-    } catch (error) {
-      if (!second || !mayTakeAnotherWay(error)) throw error;
-      const client = await second[pool].connect().catch((other: Error) => {
-        // That the server has no TLS, or wants it, is not why the other way failed.
-        throw mayTakeAnotherWay(other) && (error as { code?: string }).code === "28000" ? error : other;
-      });
-      this.ways = [second, first];
-      return client;
+    let failure: unknown;
+    for (const server of this.servers) {
+      try {
+        const client = await connectTo(server, pool);
+        if (server !== this.servers[0]) this.servers = [server, ...this.servers.filter((other) => other !== server)];
+        return client;
+      } catch (error) {
+        // As in libpq, a server that refuses the user or lacks the database ends the search.
+        if (/^(28|3D)/.test((error as { code?: string }).code ?? "")) throw error;
+        failure ??= error;
+      }
     }
+    throw failure;
   }
 
   private async transact<Result>(pool: keyof Pools, opening: string, work: Work<Result>): Promise<Result> {
