@@ -17,7 +17,7 @@ export interface Maker {
 /** Plain data from which each thread makes the same game for itself, with the add-ons that the server's options ask for. */
 export type GameSource = (Bundle | Maker) & { addons?: Maker[] };
 
-async function importBundle({ file, code }: Bundle): Promise<unknown> {
+export async function importBundle({ code }: Bundle): Promise<Record<string, unknown>> {
   // The real path, because the source map's relative paths are read from there.
   const folder = await realpath(await mkdtemp(join(tmpdir(), "wayfare-game-")));
   try {
@@ -25,15 +25,19 @@ async function importBundle({ file, code }: Bundle): Promise<unknown> {
     await writeFile(module, code);
     // So that a stack trace gives the lines of the game's own files.
     process.setSourceMapsEnabled(true);
-    const { default: exported } = await import(pathToFileURL(module).href);
-    // A module that was compiled to CommonJS has its default export one level down.
-    const world = exported?.__esModule ? exported.default : exported;
-    if (world !== undefined) return world;
-    const message = `${file} has no default export. End it with: export default defineWorld({ ... })`;
-    throw new WayfareError("bad-game-file", message);
+    return await import(pathToFileURL(module).href);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+async function defaultExportOf(bundle: Bundle): Promise<unknown> {
+  const exported = (await importBundle(bundle)).default as { __esModule?: boolean; default?: unknown } | undefined;
+  // A module that was compiled to CommonJS has its default export one level down.
+  const world = exported?.__esModule ? exported.default : exported;
+  if (world !== undefined) return world;
+  const message = `${bundle.file} has no default export. End it with: export default defineWorld({ ... })`;
+  throw new WayfareError("bad-game-file", message);
 }
 
 async function make<Made>({ module, argument }: Maker): Promise<Made> {
@@ -47,7 +51,7 @@ export async function loadAddons(world: WorldDefinition, makers: Maker[] = []): 
 export async function loadGame(source: GameSource): Promise<WorldDefinition> {
   const world =
     "code" in source
-      ? requireWorld(`The default export of ${source.file}`, await importBundle(source))
+      ? requireWorld(`The default export of ${source.file}`, await defaultExportOf(source))
       : requireWorld("game", await make(source));
   return loadAddons(world, source.addons);
 }
