@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { contains, type Point } from "../base/point.ts";
 import type { LoadedMap } from "../maps/loaded-map.ts";
 import { canReach, findPath, nearestWalkablePoint, type Path } from "../nav/query/index.ts";
@@ -105,6 +105,13 @@ function drawAsPicture(terrain: Terrain, points: Point[], from: Point, to: Point
   return picture;
 }
 
+function idleFlags({ smooth, movement = "free", flies, swims, wade }: PathFlags): string[] {
+  return [
+    ...(!smooth && movement !== "free" ? [`--no-smooth has no effect with --movement ${movement}.`] : []),
+    ...(flies && (swims || wade !== undefined) ? ["--swims and --wade have no effect with --flies."] : []),
+  ];
+}
+
 async function printPath(file: string, flags: PathFlags): Promise<void> {
   const mover = moverFromOptions(flags);
   const progress = progressBar();
@@ -113,18 +120,19 @@ async function printPath(file: string, flags: PathFlags): Promise<void> {
     progress("", 1),
   );
   const { terrain, convention } = map;
+  const notes = [...map.notes, ...idleFlags(flags)];
   const [from, to] = [locate(map, "from", flags), locate(map, "to", flags)];
   const path = findPath(terrain, from, to, { mover, smooth: flags.smooth, nearest: flags.nearest });
   const picture = flags.png && (await drawAsPicture(terrain, path.points, from, to).save(flags.png, file, "path"));
   if (path.status === "no-route") process.exitCode = NO_ROUTE_EXIT_CODE;
   if (flags.json) {
-    printJson({ ...path, convention, picture });
+    printJson({ ...path, convention, notes, picture });
     return;
   }
   printLines([
     ...(convention.detected ? [`Detected: ${convention.description}.`] : []),
+    ...notes,
     headline(path, terrain, from, to, mover),
-    ...(path.status === "no-route" ? map.notes : []),
     ...(flags.draw
       ? drawAsText(terrain, path.points, from, to)
       : path.points.map((point) => formatPoint(point) + (point.via ? ` by ${point.via}` : ""))),
@@ -141,7 +149,7 @@ export function pathCommand(): Command {
     .option("--tiles", "--from and --to are the editor's columns and rows")
     .option("--no-smooth", "keep to the grid's eight directions")
     .option("--nearest", "go as close as possible to a goal that cannot be reached")
-    .option("--draw", "draw the path as text")
+    .addOption(new Option("--draw", "draw the path as text").conflicts("json"))
     .option("--png [file]", "draw the path on the map (default: NAME.path.png)")
     .option("--json", "print JSON")
     .addHelpText("after", EXAMPLES)

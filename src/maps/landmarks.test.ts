@@ -20,6 +20,8 @@ test.each([
   [{ type: "spawn", properties: propertyList({ monster_id: 7 }) }],
   [{ type: "Spawn", properties: propertyList({ kind: "npc" }) }],
   [{ name: "spawn" }, "Enemies"],
+  [{ name: "start" }, "Enemies"],
+  [{ name: "Entrance" }, "Monster waves"],
 ])("%j is a spawn, and not the players'", async (object, layer) => {
   const { spawns, entrances } = await withObjects([object], layer);
   expect([spawns.length, entrances]).toEqual([1, []]);
@@ -31,14 +33,28 @@ test("the players' spawns come surest first", async () => {
   expect(entrances.map(({ name }) => name)).toEqual(names.toReversed());
 });
 
-test.each(["playerstart", "PLAYERSPAWN", "startpoint", "info_player_start", "Player 1", "Spawn", "north spawn"])(
-  "players start at %s, and not at their house or their chest",
-  async (name) => {
-    const house = { name: "PlayerHouse", type: "building", width: 32, height: 32 };
-    const { entrances } = await withObjects([house, { name: "Player chest" }, { name }]);
-    expect(entrances[0].name).toBe(name);
-  },
-);
+test.each([
+  "playerstart",
+  "PLAYERSPAWN",
+  "startpoint",
+  "info_player_start",
+  "Player 1",
+  "Spawn",
+  "north spawn",
+  "Hero",
+  "ENTRANCE",
+  "entry_point",
+])("players start at %s, and not at their house or their chest", async (name) => {
+  const house = { name: "PlayerHouse", type: "building", width: 32, height: 32 };
+  const { entrances } = await withObjects([
+    house,
+    { name: "Player chest" },
+    { name: "Cave entrance" },
+    { name: "Hero statue" },
+    { name },
+  ]);
+  expect(entrances[0].name).toBe(name);
+});
 
 test("a property that an old editor kept as the text false says nothing", async () => {
   const { entrances } = await withObjects([{ name: "Spawn", properties: propertyList({ enemy: "false" }) }]);
@@ -58,4 +74,12 @@ test("doors and portals are places", async () => {
     { name: "Indoors" },
   ];
   expect((await withObjects(objects)).places.map(({ name }) => name)).toEqual(["Cellar Door", "To town", "Gate"]);
+});
+
+test("an entrance that is a door or a trigger stays one", async () => {
+  const { spawns, places, areas } = await withObjects([
+    { name: "Entrance", type: "door" },
+    { name: "Entrance", width: 32, height: 32 },
+  ]);
+  expect([spawns.length, places.length, areas.length]).toEqual([0, 1, 1]);
 });

@@ -18,12 +18,15 @@ interface Marker extends Point, Record<"type" | "name" | "layer" | "role" | "sha
 }
 
 const PLAYER = /^(players?|player(start|spawn)[a-z]*|hero|heroes|avatar|pc)$/;
-const START = /^(start|starting|startpoints?|startpos|startposition|entrance|entry|arrival|default|initial)$/;
+const START =
+  /^(start|starting|startpoints?|startpos|startposition|entrance|entry|entrypoint|arrival|default|initial)$/;
 const PLAIN = /^(spawns?|spawnpoints?|points?|pos|position|location|marker|area|zone)$/;
 const CREATURE =
   /^(spawners?|monsters?|enemy|enemies|mobs?|npcs?|creatures?|critters?|beings?|animals?|boss|bosses|foes?|hostiles?|waves?|items?|loot|pickups?|chests?|coins?|(slime|goblin|orc|skeleton|zombie|bat|rat|spider|ghost|dragon|bandit|guard|troll|snake)s?|wolf|wolves)$/;
 /** A layer of this name may hold the player too. */
 const EVERYBODY = /^creatures?$/i;
+/** A layer with one of these words holds more than creatures that the player meets. */
+const SHARED = /^(players?|hero|heroes|items?|loot|pickups?|chests?|coins?)$/;
 const DOOR = /^(doors?|doorways?)$/;
 const LONGEST_NAME = 100;
 
@@ -41,9 +44,11 @@ function rankOf({ type, name, layer, properties, shape, points }: Marker): numbe
     value && value !== "false" ? wordsOf(typeof value === "string" ? `${key} ${value}` : key) : [],
   );
   const round = [...wordsOf(layer), ...stated];
-  if (has(own, START)) return 1;
   const isBare = own.every((word) => PLAIN.test(word));
-  if (isBare && EVERYBODY.test(layer) && !has(stated, CREATURE)) return 4;
+  const isOwnStart = has(own, START);
+  if ((isBare || isOwnStart) && EVERYBODY.test(layer) && !has(stated, CREATURE)) return isOwnStart ? 1 : 4;
+  // A start may say what the player has, such as coins, but one on the monsters' layer is theirs.
+  if (isOwnStart) return has(wordsOf(layer), CREATURE) && !has(wordsOf(layer), SHARED) ? undefined : 1;
   if (has(round, CREATURE)) return undefined;
   if (has(round, PLAYER) || has(round, START)) return 1;
   if (isBare) return 2;

@@ -153,11 +153,11 @@ export interface LoadOptions {
    */
   project?: string | false;
   /**
-   * Heightmaps: the metres of black and of white, or Mapbox's encoding. Default 0 to 32, or by the colours.
+   * Heightmaps: the metres of black and of white, or Mapbox's or Mapzen's encoding. Default 0 to 32, or by the colours.
    *
-   * Terrain-RGB is recognised by its colours, and alpha is ignored.
+   * Terrain-RGB and Terrarium are recognised by their colours, and alpha is ignored.
    */
-  heights?: { min: number; max: number } | "terrain-rgb";
+  heights?: { min: number; max: number } | "terrain-rgb" | "terrarium";
   /** Heightmaps: what every height is multiplied by, up to 1, to flatten a real mountain. Default 1. */
   heightScale?: number;
   /** Heightmaps and voxels: open ground below this height is under water. Default: none is. */
@@ -184,6 +184,8 @@ export interface LoadOptions {
 export type MeshOptions = Pick<LoadOptions, "scale" | "up" | "dracoDecoder" | "readFile">;
 
 const MAX_NAME = 1000;
+export const HEIGHT_ENCODINGS = ["terrain-rgb", "terrarium"] as const;
+
 const OPTION_NAMES = [
   "collision",
   "level",
@@ -262,9 +264,9 @@ export function checkLoadOptions(options: LoadOptions): void {
   if (legend !== undefined) {
     for (const [key, cell] of Object.entries(requireObject("legend", legend))) readFloor(cell, GROUND, `legend.${key}`);
   }
-  if (heights !== undefined && heights !== "terrain-rgb") {
+  if (heights !== undefined && !HEIGHT_ENCODINGS.some((name) => name === heights)) {
     if (typeof heights !== "object" || heights === null)
-      throw invalid("heights", '{ min, max } or "terrain-rgb"', heights);
+      throw invalid("heights", '{ min, max }, "terrain-rgb" or "terrarium"', heights);
     requireNumber("heights.max", heights.max, { ...metres, min: requireNumber("heights.min", heights.min, metres) });
   }
   if (options.heightScale !== undefined) requireNumber("heightScale", options.heightScale, { above: 0, max: 1 });

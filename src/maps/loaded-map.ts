@@ -10,7 +10,8 @@ import { type MapProjection, tileToMetres } from "./projection.ts";
  * The kinds of file that `loadMap` reads.
  *
  * A plain grid with `-1` is taken for a layer that Tiled exported: `-1` is open and every tile blocks. If it holds only
- * a few among 0 and 1, you are asked which is meant.
+ * a few among 0 and 1, you are asked which is meant. Where `legend` makes `-1` a wall, or other ground in a grid that it
+ * explains whole, `0` stays open.
  *
  * Commas, semicolons, tabs, bars or spaces may part the cells. Titles, footnotes, empty margins, and numbering of four
  * or more rows or columns are left out. An empty cell is 0. JSON is a list of rows, or an object with one under `grid`,
@@ -24,7 +25,7 @@ export type MapFormat = "tiled" | "tiled-world" | "ldtk" | "heightmap" | "vox" |
  * | Role | Is |
  * |---|---|
  * | `obstacle` | Whatever a collision rule took |
- * | `spawn` | Named spawn, start or player |
+ * | `spawn` | Named spawn, start or player, or just hero. A point or a marker named just entrance |
  * | `portal` | Named portal, warp, teleport or exit |
  * | `patrol` | A line named patrol, path or route, or a polygon named patrol. In LDtk, a list of points with such a name |
  * | `road` | A line named road, bridge or gate, which is also its kind of edge |

@@ -143,6 +143,14 @@ describe("path", () => {
     expect(process.exitCode).toBeUndefined();
   });
 
+  test("says when a flag has no effect", async () => {
+    const idle = ["--to", "2,2", "--no-project", "--no-smooth", "--movement", "tiles-4"];
+    expect(await path(...idle)).toMatch(/--no-project has no effect.*\n--no-smooth has no effect/);
+    expect(JSON.parse(await path(...idle, "--json")).notes).toHaveLength(2);
+    vi.spyOn(process.stderr, "write").mockReturnValue(true);
+    await expect(path("--to", "2,2", "--json", "--draw")).rejects.toThrow("cannot be used with");
+  });
+
   test("says why there is no route", async () => {
     expect(await path("--to", "1,1")).toContain("the goal, 1.5,1.5, is blocked");
     expect(await path("--to", "5,0")).toContain("cannot be reached");

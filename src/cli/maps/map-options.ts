@@ -1,6 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { WayfareError } from "../../base/errors.ts";
-import { CELL_PROPERTIES, COLLISION_PRESETS, type CollisionRule, type LoadOptions } from "../../maps/load-options.ts";
+import {
+  CELL_PROPERTIES,
+  COLLISION_PRESETS,
+  type CollisionRule,
+  HEIGHT_ENCODINGS,
+  type LoadOptions,
+} from "../../maps/load-options.ts";
 import type { LoadedMap } from "../../maps/loaded-map.ts";
 import { MapOptionError, type SpellOptions } from "../../maps/map-error.ts";
 import { openSource } from "../../maps/map-source.ts";
@@ -57,9 +63,10 @@ function collectNumbers(text: string, earlier: number[] = []): number[] {
 }
 
 function parseHeights(text: string): LoadOptions["heights"] {
-  if (text.toLowerCase() === "terrain-rgb") return "terrain-rgb";
+  const encoding = HEIGHT_ENCODINGS.find((name) => name === text.toLowerCase());
+  if (encoding) return encoding;
   if (text.split(",").length !== 2)
-    throw new InvalidArgumentError("Give MIN,MAX in metres, as in 0,40, or terrain-rgb.");
+    throw new InvalidArgumentError("Give MIN,MAX in metres, as in 0,40, or terrain-rgb or terrarium.");
   const [min, max] = parseNumbers(text);
   return { min, max };
 }
@@ -108,7 +115,9 @@ export function addMapOptions(command: Command): Command {
     ),
     option("--ignore-properties", `read no ${CELL_PROPERTIES.join(", ")} from properties`).conflicts("property"),
     option("--legend <json>", `cells by value or tile class: '{"2":{"cost":3}}'`).argParser(parseLegend),
-    option("--heights <min,max>", "a heightmap's metres for black and white, or terrain-rgb").argParser(parseHeights),
+    option("--heights <min,max>", "a heightmap's metres for black and white, terrain-rgb or terrarium").argParser(
+      parseHeights,
+    ),
     option("--height-scale <factor>", "lowers a heightmap, as in 0.1").argParser(parseNumber),
     option("--water-level <metres>", "floods a heightmap or a voxel scene to this height").argParser(parseNumber),
     option("--voxel-water <indexes>", "palette indexes that are water").argParser(collectNumbers),

@@ -86,3 +86,21 @@ test("in Tiled's export an empty cell has no tile, and a word has to be explaine
   expect((await refusal(load("-1,n/a,4\n-1,0,-1"))).message).toMatch(/"n\/a" \(first at column 1, row 0\)(?!.*"-1")/);
   expect(tileRows(await load("-1,tree,4\n-1,0,-1", { legend: { tree: { blocked: true } } }))).toEqual([".##", ".#."]);
 });
+
+test.each([
+  [{ "-1": {} }, "-1,0,1", ".##"],
+  [{ "-1": { blocked: false }, 5: { cost: 2 } }, "-1,0,5,", ".#."],
+  [{ "-1": { cost: 2 } }, "-1,0,17", ".##"],
+  [{ "-1": {} }, "-1,0,0", ".##"],
+  [{ "-1": {} }, "-1,0,0,1", "...#"],
+  [{ "-1": {}, 0: {} }, "-1,0,1", "..#"],
+  [{ "-1": { water: 2 } }, "-1,0,1", "..#"],
+])("with the legend %j, %s is %s", async (legend, row, expected) => {
+  expect(tileRows(await load(`${row}\n${row}`, { legend }))).toEqual([expected, expected]);
+});
+
+test("an export of one column is no drawing, and a drawing of digits is no column", async () => {
+  expect(tileRows(await load("-1\r\n0\r\n12\r\n-1\r\n"))).toEqual([".", "#", "#", "."]);
+  expect(tileRows(await load("-1\n-1"))).toEqual([".", "."]);
+  expect(tileRows(await load("10\n11"))).toEqual(["#.", "##"]);
+});

@@ -43,10 +43,14 @@ function unexplainedError(
 }
 
 /** Among nothing but 0 and 1, a few −1 may as well be walls or unknown cells. */
-function doubtAbout(grid: SymbolGrid, file: string): Error | undefined {
+function isDoubtful(grid: SymbolGrid): boolean {
   const tally = grid.tally();
   const isCommonest = tally.get(NO_TILE) === Math.max(...tally.values());
-  if (isCommonest || grid.tiles.some(({ id }) => Math.abs(id) > 1)) return undefined;
+  return !isCommonest && !grid.tiles.some(({ id }) => Math.abs(id) > 1);
+}
+
+function doubtAbout(grid: SymbolGrid, file: string): Error | undefined {
+  if (!isDoubtful(grid)) return undefined;
   const exported = { legend: { [NO_TILE]: {}, 0: WALL } };
   const explain = (spell: SpellOptions): string =>
     `${file} holds -1. If it is Tiled's export of a layer, where -1 is empty and every tile blocks, pass ${spell(exported)}. If -1 blocks and 0 is open, pass ${spell({ legend: { [NO_TILE]: WALL } })}.`;
@@ -58,15 +62,27 @@ function exportToSheet(grid: SymbolGrid, file: string, legend: Record<string, Ce
   const numbers = grid.tiles.filter(({ id }) => Number.isInteger(id));
   const standard = Object.fromEntries(numbers.map(({ type }) => [type, type === NO_TILE ? {} : WALL]));
   return grid.toSheet("grid", file, {
-    description: "every cell but -1, as in a layer that Tiled exported",
+    description: `every cell but -1${Object.keys(legend).length > 0 ? " and those in the legend" : ""}, as in a layer that Tiled exported`,
     legend: standard,
-    unexplained: unexplainedError(grid, file, legend, standard) ?? doubtAbout(grid, file),
+    unexplained:
+      unexplainedError(grid, file, legend, standard) ?? (legend[NO_TILE] ? undefined : doubtAbout(grid, file)),
   });
 }
 
+/** A legend may give -1 a meaning of its own, such as a wall or water, beside an open 0. */
+function isExport(grid: SymbolGrid, legend: Record<string, CellSpec>): boolean {
+  if (!grid.tiles.some(({ type }) => type === NO_TILE)) return false;
+  if (!Object.hasOwn(legend, NO_TILE)) return true;
+  const { blocked, ...more } = legend[NO_TILE];
+  if (blocked) return false;
+  // A plain grid leaves no number unexplained, and only one of 0 and 1 has a few -1 that are plain ground too.
+  const described = legendLookup(legend);
+  if (grid.tiles.some((tile) => Math.abs(tile.id) > 1 && !described(tile))) return true;
+  return Object.keys(more).length === 0 && !(isDoubtful(grid) && grid.tiles.some(({ id }) => id === 1));
+}
+
 export function gridToSheet(grid: SymbolGrid, file: string, { legend = {} }: LoadOptions): Sheet {
-  const isExport = grid.tiles.some(({ type }) => type === NO_TILE) && !Object.hasOwn(legend, NO_TILE);
-  if (isExport) return exportToSheet(grid, file, legend);
+  if (isExport(grid, legend)) return exportToSheet(grid, file, legend);
   const lookUp = legendLookup({ ...STANDARD, ...legend });
   const walls = grid.tiles.filter((tile) => lookUp(tile)?.blocked).map(({ type }) => show(type));
   return grid.toSheet("grid", file, {

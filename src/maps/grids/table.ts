@@ -25,7 +25,13 @@ export function findDelimiter(lines: string[]): string | undefined {
     const holding = sample.filter((line) => (delimiter === " " ? /\d +-?\d/.test(line) : line.includes(delimiter)));
     return holding.length >= sample.length / 2;
   };
-  return declared ?? DELIMITERS.find(parts);
+  // A drawing has rows of one length. Numbers of several lengths, or with a sign, are a table of one column.
+  const numbers = sample.map((line) => line.trim());
+  const isColumn =
+    numbers.every((line) => /^(-?[1-9]\d{0,9}|0)$/.test(line)) &&
+    (numbers.includes("-1") || numbers.includes("0")) &&
+    numbers.some((line) => line.length > 1);
+  return declared ?? DELIMITERS.find(parts) ?? (isColumn ? "," : undefined);
 }
 
 /** "1.0", " 1", "1,00" and "TRUE" are all "1". */

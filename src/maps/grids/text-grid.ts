@@ -81,7 +81,7 @@ function readTable(table: Table, file: string, options: LoadOptions): Sheet {
       `is read as a plain grid, and has ${uneven.cells.length} cells on line ${uneven.line}, but ${width} on line ${rows[0].line}`,
     );
   }
-  const empty = symbols.includes(NO_TILE) && !Object.hasOwn(options.legend ?? {}, NO_TILE) ? NO_TILE : "0";
+  const empty = symbols.includes(NO_TILE) && Object.keys(options.legend?.[NO_TILE] ?? {}).length === 0 ? NO_TILE : "0";
   const grid = new SymbolGrid(width, rows.length);
   for (const [y, { cells }] of rows.entries()) {
     for (let x = 0; x < width; x++) grid.set(x, y, symbols[cells[x]] || empty);

@@ -86,3 +86,11 @@ test("a changed byte is refused", async () => {
   file[file.indexOf("PLTE") + 4]++;
   expect((await refusal(load(file))).message).toContain("checksum of its PLTE chunk");
 });
+
+test("Terrarium is recognised, above and below the sea, and is not taken for Terrain-RGB", async () => {
+  const file = pngFile([3, 1, 8, 2], [0, 128, 0, 0, 137, 219, 128, 127, 246, 0]);
+  const map = await load(file);
+  expect([heightsOf(map), map.convention.description]).toEqual([[0, 2523.5, -10], "Terrarium heights"]);
+  expect(heightsOf(await load(file, { heights: "terrarium" }))).toEqual([0, 2523.5, -10]);
+  expect((await refusal(load(file, { heights: "terrain-rgb" }))).code).toBe("unknown-heights");
+});

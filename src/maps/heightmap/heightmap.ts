@@ -4,7 +4,7 @@ import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import { columnSource } from "../../terrain/source.ts";
 import { Terrain } from "../../terrain/terrain.ts";
 import { MAX_CELLS_PER_TILE, requireMapSize } from "../limits.ts";
-import type { LoadOptions } from "../load-options.ts";
+import { HEIGHT_ENCODINGS, type LoadOptions } from "../load-options.ts";
 import { type LoadedMap, loadedMap } from "../loaded-map.ts";
 import { MapOptionError, type SpellOptions } from "../map-error.ts";
 import { UNIT_LAYOUT } from "../projection.ts";
@@ -14,8 +14,14 @@ type Heights = NonNullable<LoadOptions["heights"]>;
 
 /** An eighth of a metre for each grey of an 8-bit image. */
 const DEFAULT_HEIGHTS = { min: 0, max: 32 };
-/** Metres. No mountain is higher, so a picture that goes past this is not Terrain-RGB. */
+/** Metres. A picture that goes past the highest mountain or the deepest trench is in another encoding. */
 const HIGHEST_PEAK = 9000;
+const DEEPEST_TRENCH = -11_100;
+/** Each reads red, green and blue as one number of 24 bits. No height on Earth has the same colour in both. */
+const ENCODINGS = {
+  "terrain-rgb": { name: "Terrain-RGB", toMetres: (colour: number) => colour / 10 - 10_000 },
+  terrarium: { name: "Terrarium", toMetres: (colour: number) => colour / 256 - 32_768 },
+};
 /** The share of white by which the channels of a grey may differ, as after lossy editing. */
 const GREY_TOLERANCE = 0.04;
 /** Metres of water that the default mover wades. */
@@ -45,8 +51,8 @@ function toMetres({ width, height, channels, white, samples }: Picture, heights:
   const [green, blue] = channels >= 3 ? [1, 2] : [0, 0];
   for (let pixel = 0, i = 0; pixel < metres.length; pixel++, i += channels) {
     metres[pixel] =
-      heights === "terrain-rgb"
-        ? (samples[i] * 65536 + samples[i + green] * 256 + samples[i + blue]) / 10 - 10_000
+      typeof heights === "string"
+        ? ENCODINGS[heights].toMetres(samples[i] * 65536 + samples[i + green] * 256 + samples[i + blue])
         : heights.min +
           ((samples[i] + samples[i + green] + samples[i + blue]) / (3 * white)) * (heights.max - heights.min);
   }
@@ -54,13 +60,17 @@ function toMetres({ width, height, channels, white, samples }: Picture, heights:
 }
 
 function decodeHeights(picture: Picture, file: string, given: Heights | undefined): [Heights, Float32Array] {
-  const heights = given ?? (isGrey(picture) ? DEFAULT_HEIGHTS : "terrain-rgb");
-  const metres = toMetres(picture, heights);
-  if (heights !== "terrain-rgb") return [heights, metres];
-  const highest = given ? MAX_HEIGHT / 2 : HIGHEST_PEAK;
-  if (picture.channels >= 3 && picture.white === 255 && metres.every((value) => value <= highest))
-    return [heights, metres];
-  const cause = given ? `${file} is not a Terrain-RGB image.` : `${file} is neither grey nor Terrain-RGB.`;
+  const range = given ?? (isGrey(picture) ? DEFAULT_HEIGHTS : undefined);
+  if (typeof range === "object") return [range, toMetres(picture, range)];
+  const [lowest, highest] = range ? [-MAX_HEIGHT / 2, MAX_HEIGHT / 2] : [DEEPEST_TRENCH, HIGHEST_PEAK];
+  for (const encoding of range ? [range] : HEIGHT_ENCODINGS) {
+    if (picture.channels < 3 || picture.white !== 255) break;
+    const metres = toMetres(picture, encoding);
+    if (metres.every((value) => value >= lowest && value <= highest)) return [encoding, metres];
+  }
+  const cause = range
+    ? `${file} is not a ${ENCODINGS[range].name} image.`
+    : `${file} is not grey, Terrain-RGB or Terrarium.`;
   throw new MapOptionError(
     "unknown-heights",
     (spell) =>
@@ -130,8 +140,8 @@ export function buildHeightmap(picture: Picture, file: string, options: LoadOpti
     return beds.filter((bed) => waterLevel - bed > WADING_DEPTH).length > beds.length / 2;
   };
   const description =
-    heights === "terrain-rgb"
-      ? "Terrain-RGB heights"
+    typeof heights === "string"
+      ? `${ENCODINGS[heights].name} heights`
       : `heights from ${heights.min} m (black) to ${heights.max} m (white)`;
   return loadedMap({
     format: "heightmap",

@@ -117,3 +117,18 @@ test.each(["walls", ""])("beside %j, water is deep, lava blocks, and any other v
   const described = await load(file, { legend: { water: { cost: 2 }, hot_lava: { cost: 9 } } });
   expect([tileRows(described), described.terrain.cellAt(1, 0).water]).toEqual([["#.", ".."], 0]);
 });
+
+test.each([
+  ["deepwater", 2],
+  ["SHALLOWWATER", 0.5],
+  ["water_deep", 2],
+  ["seawater", 2],
+  ["watermelon", 0],
+  ["seat", 0],
+])("the value %s has %d m of water", async (name, depth) => {
+  const intGridValues = ["walls", name].map((identifier, i) => ({ value: i + 1, identifier }));
+  const layerInstances = [{ ...intGrid("Ground", 16, [1, 2, 0, 0]), layerDefUid: 1 }];
+  const levels = [level("A", [], { layerInstances })];
+  const { terrain } = await load({ jsonVersion: "1.5.3", defs: { layers: [{ uid: 1, intGridValues }] }, levels });
+  expect(terrain.cellAt(1, 0).water).toBe(depth);
+});

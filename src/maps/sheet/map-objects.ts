@@ -14,6 +14,8 @@ const LINE_WORDS: [ObjectRole, RegExp][] = [
   ["road", /^(roads?|bridges?|gates?)$/],
   ["patrol", /^(paths?|routes?)$/],
 ];
+const HERO = /^(hero|avatar)$/;
+const ENTRANCE = /^((main )?entrance|entry( ?point)?)$/;
 const MOST_START_TILES = 1000;
 const LOOP_WORDS = [LINE_WORDS[0], ...PLACE_WORDS];
 
@@ -25,7 +27,13 @@ export function roleOf({ type, name, shape, marker }: SheetObject, layer: Object
     const match = table.find(([, pattern]) => words.some((word) => pattern.test(word)));
     if (match) return match[0];
   }
-  return marker || shape.kind === "point" || shape.kind === "polyline" ? "other" : "area";
+  if (shape.kind === "polyline") return "other";
+  // These words are too common to count within a name, as in "Cave entrance", and an entrance may be a door or a trigger.
+  const isSpot = marker || shape.kind === "point";
+  const isCalled = (pattern: RegExp): boolean => [type, name].some((label) => pattern.test(wordsOf(label).join(" ")));
+  const isDoor = [type, layer.name].flatMap(wordsOf).some((word) => word.startsWith("door"));
+  if (isCalled(HERO) || (isSpot && !isDoor && isCalled(ENTRANCE))) return "spawn";
+  return isSpot ? "other" : "area";
 }
 
 /** Takes off the last digits that rotation and projection leave. */

@@ -8,8 +8,10 @@ import type { Canvas } from "./canvas.ts";
 import { legendLookup, UNSTATED_DEPTH } from "./cell-properties.ts";
 import { forEachTile, type Sheet, type SheetTile, type TileLayer, tileLayersOf } from "./sheet.ts";
 
-const WATER = /^(waters?|river|lake|sea|ocean|pond)$/;
-const LAVA = /^(lava|magma|acid)$/;
+/** Names are often written as one word. */
+const WATER =
+  /^(deep|shallow|open|salt|fresh|sea|river|lake)?(waters?|rivers?|lakes?|seas?|oceans?|ponds?)(deep|shallow|tiles?)?$/;
+const LAVA = /^(hot|deep)?(lava|magma|acid)(pools?|pits?|tiles?)?$/;
 /** With one of these, the value is what lies beside or over the water. */
 const DRY = /^(no|non|not|bridges?|walls?|rocks?|edges?|banks?|shores?|sides?)$/;
 /** Metres, which the default mover wades. */
@@ -21,7 +23,7 @@ export function groundNamed({ type }: SheetTile): CellSpec | undefined {
   if (words.some((word) => DRY.test(word))) return undefined;
   if (words.some((word) => LAVA.test(word))) return { surface: "lava" };
   if (!words.some((word) => WATER.test(word))) return undefined;
-  return { water: words.includes("shallow") ? SHALLOW_DEPTH : UNSTATED_DEPTH };
+  return { water: words.some((word) => word.includes("shallow")) ? SHALLOW_DEPTH : UNSTATED_DEPTH };
 }
 
 function intGridsOf(sheet: Sheet): TileLayer[] {
