@@ -26,6 +26,7 @@ for (const [name, contents] of Object.entries(PROGRAMS)) {
     // So that "wayfare" is found through the package's exports, as a user's bundler finds it.
     tsconfigRaw: {},
     write: false,
+    logLevel: "error",
   });
   const sizes = [outputFiles[0].contents, gzipSync(outputFiles[0].contents)];
   console.log(

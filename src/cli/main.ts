@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
 import { Command } from "commander";
 import { WayfareError } from "../base/errors.ts";
+import { DESCRIPTION, VERSION } from "../server/threads/package-files.ts";
 import { adminCommand } from "./admin/admin.ts";
 import { backupCommand } from "./backup.ts";
 import { checkCommand } from "./check/check.ts";
@@ -14,8 +14,6 @@ import { replayCommand } from "./replay/replay.ts";
 import { serveCommand } from "./serve/serve.ts";
 import { testCommand } from "./test.ts";
 import { tokenCommand } from "./token.ts";
-
-const { version, description } = createRequire(import.meta.url)("../../package.json");
 
 const EXAMPLES = `
 Examples:
@@ -47,8 +45,8 @@ function describe({ code, message }: WayfareError): string {
 }
 
 const program = new Command("wayfare")
-  .description(description)
-  .version(version)
+  .description(DESCRIPTION)
+  .version(VERSION)
   .addHelpText("after", EXAMPLES)
   .configureOutput({ outputError: (text, write) => write(`${withoutPasswords(oneLine(text))}\n`) });
 for (const command of [

@@ -40,7 +40,7 @@ function typeFaults(file) {
 
 test("the tarball holds the build and its notices, and nothing of development", () => {
   expect(packed).toEqual(
-    expect.arrayContaining(["package/LICENSE", "package/dist/viewer/licenses.md", "package/dist/vendor/licenses.md"]),
+    expect.arrayContaining(["package/LICENSE", "package/dist/viewer/licenses.md", "package/dist/licenses.md"]),
   );
   expect(packed.filter((file) => !/^package\/(dist\/.*|LICENSE|README\.md|package\.json)$/.test(file))).toEqual([]);
   expect(packed.filter((file) => /\.test\.|tsbuildinfo/.test(file))).toEqual([]);

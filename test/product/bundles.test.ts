@@ -2,15 +2,6 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 
-/** In a build by tsc alone, glTF Transform still has the class for Node that vendoring leaves out. */
-const UNVENDORED = {
-  name: "unvendored",
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /^node:/ }, ({ importer }) =>
-      /node_modules.@gltf-transform/.test(importer) ? { external: true } : undefined,
-    ),
-};
-
 /** Bundles a user's program for a browser, through the package's own `exports`. A Node built-in would fail it. */
 async function bundle(program: string) {
   const { outputFiles, metafile } = await build({
@@ -22,11 +13,13 @@ async function bundle(program: string) {
     tsconfigRaw: {},
     write: false,
     metafile: true,
-    plugins: [UNVENDORED],
+    logLevel: "error",
   });
   const [{ inputs }] = Object.values(metafile.outputs);
   const sources = Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0);
-  const parts = new Set(sources.map((file) => /node_modules\/([^/]+)|^dist\/([^/]+)\//.exec(file)?.slice(1).join("")));
+  const parts = new Set(
+    sources.map((file) => /node_modules\/([^/]+)|^dist\/browser\/([^/]+)\//.exec(file)?.slice(1).join("")),
+  );
   parts.delete(undefined);
   return { parts: [...parts].sort(), gzipped: gzipSync(outputFiles[0].contents).length };
 }

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
@@ -11,7 +12,7 @@ import { folderWith, run } from "../support/command.ts";
 
 /** Commits 300 entities whose x is the commit's number, over and over, and prints each number or the error's code. */
 const WRITER = `
-  import { openStore } from ${JSON.stringify(pathToFileURL(resolve("dist/server/store/open-store.js")))};
+  import { openStore } from ${JSON.stringify(pathToFileURL(resolve("src/server/store/open-store.ts")))};
   const store = await openStore({ data: "." });
   await store.heartbeat({ host: "h" + process.pid, load: 0, ttlMs: 600000, draining: false });
   const lease = await store.acquire("town", await store.place("town"));
@@ -22,9 +23,14 @@ const WRITER = `
     console.log(String(await store.commit(lease, { number: x, entities }).then(() => x, (error) => error.code)));
   }`;
 
+const LOADER = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+
 function startWriter(cwd: string, limits = "") {
-  const script = `${limits} exec "$0" --input-type=module -e "$1"`;
-  const child = spawn("sh", ["-c", script, process.execPath, WRITER], { cwd, stdio: ["ignore", "pipe", "inherit"] });
+  const script = `${limits} exec "$0" --import "$2" --input-type=module -e "$1"`;
+  const child = spawn("sh", ["-c", script, process.execPath, WRITER, LOADER], {
+    cwd,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const closed = once(child, "close");
   const lines: string[] = [];
   createInterface(child.stdout).on("line", (line) => lines.push(line));

@@ -2,8 +2,9 @@
 import { realpathSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { builtFile } from "../../server/threads/package-files.ts";
 
-const MAIN = fileURLToPath(new URL("../main.js", import.meta.url));
+const MAIN = fileURLToPath(builtFile("cli/main.js"));
 
 function quote(word: string): string {
   if (/^[\w.,:/@=+-]+$/.test(word)) return word;

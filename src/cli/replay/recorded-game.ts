@@ -5,12 +5,13 @@ import { WayfareError } from "../../base/errors.ts";
 import type { GameOrigin } from "../../server/addons/recording/entries.ts";
 import { type ReplaySetup, startOf } from "../../server/addons/recording/playback.ts";
 import type { RecordedRun, RecordingFile } from "../../server/addons/recording/recording-file.ts";
-import { originOf, VERSION } from "../../server/addons/recording/start-recording.ts";
+import { originOf } from "../../server/addons/recording/start-recording.ts";
 import { bundleGame, GAME_FILE } from "../../server/game/game-file.ts";
 import { type GameSource, loadGame } from "../../server/game/game-source.ts";
 import { zoneNameOf } from "../../server/game/units.ts";
 import { MapCache } from "../../server/hosted/map-cache.ts";
 import type { Log } from "../../server/platform/log.ts";
+import { VERSION } from "../../server/threads/package-files.ts";
 import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../sandbox/sandbox.ts";
 import { progressBar } from "../terminal.ts";
 

@@ -11,9 +11,9 @@ import createFastify, {
 } from "fastify";
 import type { ErrorCode } from "../../base/error-codes.ts";
 import { WayfareError } from "../../base/errors.ts";
+import { builtFile } from "../threads/package-files.ts";
 
-/** From the package's root, so that it is found when the server runs from its sources too. */
-const VIEWER_FOLDER = fileURLToPath(new URL("../../../dist/viewer", import.meta.url));
+const VIEWER_FOLDER = fileURLToPath(builtFile("viewer"));
 
 /** For a request to arrive whole. Fastify's own default is to wait for ever. */
 const REQUEST_LIMIT_MS = 60_000;

@@ -1,13 +1,15 @@
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { Worker, type WorkerOptions } from "node:worker_threads";
+import { addressOf, FROM_SOURCES, type LoadedModule } from "./package-files.ts";
 
-/** Starts one of the package's modules, named by its source file, in a thread of its own. */
-export function startThread(source: URL, options: WorkerOptions = {}): Worker {
+/** Starts one of the package's modules in a thread of its own. */
+export function startThread(module: LoadedModule, options: WorkerOptions = {}): Worker {
   // A thread inherits the process's flags, and with some, such as --input-type, it cannot load a file.
   const settings = { execArgv: [], ...options };
-  if (!import.meta.url.endsWith(".ts")) return new Worker(new URL(source.href.replace(/\.ts$/, ".js")), settings);
-  // Tests and benchmarks run from source, which Node 20 cannot load by itself.
+  const source = addressOf(module);
+  if (!FROM_SOURCES) return new Worker(source, settings);
+  // Node 20 cannot load TypeScript by itself.
   // The loader's CommonJS build cannot register itself, so this takes the module beside it.
   const loader = pathToFileURL(
     createRequire(import.meta.url)

@@ -16,7 +16,6 @@ import {
   type WorkerSetup,
 } from "./worker-protocol.ts";
 
-const ENTRY = new URL("./worker-main.ts", import.meta.url);
 const CHECK_MS = 250;
 /** Generating a map and filling it may hold a thread for this long. */
 const LOADING_HANG_MS = 60_000;
@@ -62,7 +61,7 @@ export class ZoneWorker {
     // SQLite has a thread of its own. Any other store is in this one.
     if (platform.store.answerAt) platform.store.answerAt(answering);
     else answerCalls(answering, platform.store);
-    this.thread = startThread(ENTRY, {
+    this.thread = startThread("server/workers/worker-main", {
       name: "zones",
       workerData: { source, pulse: this.pulse, storePort } satisfies WorkerSetup,
       transferList: [storePort],

@@ -17,8 +17,6 @@ const MEDDLED =
   "The game handled the zone from a timer or I/O of its own, which a replay cannot repeat. " +
   "Use zone.setTimer, or ask a service with realm.call.";
 
-export const RECORDER_MODULE = import.meta.url;
-
 export interface RecorderOptions {
   /** A file that `startRecording` has prepared. */
   path: string;

@@ -1,15 +1,13 @@
 import { appendFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { WayfareError } from "../../../base/errors.ts";
 import { hashBytes } from "../../../base/plain-data.ts";
 import type { GameSource, Maker } from "../../game/game-source.ts";
 import type { World } from "../../game/world.ts";
+import { addressOf, VERSION } from "../../threads/package-files.ts";
 import { encodeEntry, fileHead, type GameOrigin } from "./entries.ts";
-import { RECORDER_MODULE, type RecorderOptions } from "./recorder.ts";
+import type { RecorderOptions } from "./recorder.ts";
 import { RecordingFile } from "./recording-file.ts";
-
-export const VERSION: string = createRequire(import.meta.url)("../../../../package.json").version;
 
 export function originOf(game: GameSource | World): GameOrigin {
   const folder = process.cwd();
@@ -38,5 +36,6 @@ export function startRecording(path: string, zoneName: string, game: GameOrigin)
     const reason = cause instanceof WayfareError ? cause.message : `${(cause as Error).message}.`;
     throw new WayfareError("cannot-record", `Cannot record to ${path}, which is left as it was: ${reason}`, { cause });
   }
-  return { module: RECORDER_MODULE, argument: { path: resolve(path), zoneName } satisfies RecorderOptions };
+  const module = addressOf("server/addons/recording/recorder").href;
+  return { module, argument: { path: resolve(path), zoneName } satisfies RecorderOptions };
 }

@@ -9,7 +9,7 @@ import type { StoreThread } from "./store-thread.ts";
 
 /** The store in a data folder, run by a thread of its own. */
 export async function openThreadedStore(folder: string, keepFormat = false): Promise<OpenStore> {
-  const thread = startThread(new URL("./store-thread.ts", import.meta.url), { name: "store" });
+  const thread = startThread("server/store/sqlite/store-thread", { name: "store" });
   const caller = new ThreadCaller<StoreThread & Omit<OpenStore, "answerAt">>(thread);
   thread.on("error", (cause) => {
     const message = `The store's thread has ended: ${cause.message}. Restart the server.`;
