@@ -23,11 +23,25 @@ function paceFrames(gapMs: number) {
   };
 }
 
+/** This list takes the place of Playwright's own. The address bar's pop-ups cost a second of CPU for each window. */
+const UNWANTED_FEATURES = [
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "DestroyProfileOnBrowserClose", "PaintHolding", "HttpsUpgrades"],
+  // These would call the browser's makers.
+  ...["OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch", "AimEnabled", "MediaRouter"],
+];
+
 /** WebGL is drawn in software, so that the tests run alike with and without a graphics card. */
 export async function launchBrowser() {
   const browser = await chromium.launch({
     executablePath: ensureBrowser(),
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+    args: [
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--disable-quic",
+      // Through emulated graphics, putting a page together costs ten times as much.
+      "--disable-gpu-compositing",
+      `--disable-features=${UNWANTED_FEATURES}`,
+    ],
   });
   const newContext = browser.newContext.bind(browser);
   // `newPage` comes through here too.
