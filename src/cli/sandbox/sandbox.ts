@@ -5,7 +5,7 @@ import { defineWorld } from "../../server/define-world.ts";
 import type { GameSource } from "../../server/game/game-source.ts";
 import type { Ground } from "../../server/game/player.ts";
 import type { LoadContext, World } from "../../server/game/world.ts";
-import { addressOf } from "../../server/threads/package-files.ts";
+import { moduleUrl } from "../../server/threads/package-files.ts";
 import { generateWorld } from "../../worldgen/index.ts";
 import type { Zone } from "../../zone/zone.ts";
 import { addMapOptions, loadMapFromOptions, type MapFlags } from "../maps/map-options.ts";
@@ -90,7 +90,7 @@ export function sandboxSource(file: string | undefined, flags: SandboxFlags): Ga
     ...addMapOptions(new Command()).options.map((each) => each.attributeName()),
   ];
   const shaping = Object.entries(flags).filter(([name]) => names.includes(name));
-  return { module: addressOf("cli/sandbox/sandbox").href, argument: { file, flags: Object.fromEntries(shaping) } };
+  return { module: moduleUrl("cli/sandbox/sandbox").href, argument: { file, flags: Object.fromEntries(shaping) } };
 }
 
 export default function makeSandbox({ file, flags }: { file?: string; flags: SandboxFlags }): World {

@@ -5,6 +5,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { type BuildFailure, type BuildOptions, build, type ImportKind, type Plugin } from "esbuild";
 import { WayfareError } from "../../base/errors.ts";
+import { moduleUrl } from "../threads/package-files.ts";
 import { importBundle } from "./game-source.ts";
 import { moduleScope, ONLY_FINDING } from "./module-scope.ts";
 
@@ -69,7 +70,7 @@ export async function bundleGame(file: string): Promise<Bundle> {
   if (!(await stat(file).catch(() => undefined))?.isFile()) {
     throw new WayfareError("file-not-found", `There is no game file at ${resolve(file)}.`);
   }
-  const { options, plugin, named, shifts, learn } = moduleScope(resolve(file), import.meta.url);
+  const { options, plugin, named, shifts, learn } = moduleScope(resolve(file), moduleUrl("server/game/game-file").href);
   const settings = {
     entryPoints: [resolve(file)],
     // The source map's paths are relative, so this is as deep as the folders from which it is imported.

@@ -16,6 +16,7 @@ export const LOADED_BY_ADDRESS = [
   "cli/main",
   "cli/sandbox/sandbox",
   "server/addons/recording/recorder",
+  "server/game/game-file",
   "server/store/sqlite/store-thread",
   "server/workers/worker-main",
 ] as const;
@@ -26,6 +27,6 @@ export function builtFile(path: string): URL {
   return new URL(`dist/${path}`, MANIFEST);
 }
 
-export function addressOf(module: LoadedModule): URL {
+export function moduleUrl(module: LoadedModule): URL {
   return FROM_SOURCES ? new URL(`src/${module}.ts`, MANIFEST) : builtFile(`${module}.js`);
 }

@@ -4,7 +4,7 @@ import { WayfareError } from "../../../base/errors.ts";
 import { hashBytes } from "../../../base/plain-data.ts";
 import type { GameSource, Maker } from "../../game/game-source.ts";
 import type { World } from "../../game/world.ts";
-import { addressOf, VERSION } from "../../threads/package-files.ts";
+import { moduleUrl, VERSION } from "../../threads/package-files.ts";
 import { encodeEntry, fileHead, type GameOrigin } from "./entries.ts";
 import type { RecorderOptions } from "./recorder.ts";
 import { RecordingFile } from "./recording-file.ts";
@@ -36,6 +36,6 @@ export function startRecording(path: string, zoneName: string, game: GameOrigin)
     const reason = cause instanceof WayfareError ? cause.message : `${(cause as Error).message}.`;
     throw new WayfareError("cannot-record", `Cannot record to ${path}, which is left as it was: ${reason}`, { cause });
   }
-  const module = addressOf("server/addons/recording/recorder").href;
+  const module = moduleUrl("server/addons/recording/recorder").href;
   return { module, argument: { path: resolve(path), zoneName } satisfies RecorderOptions };
 }
