@@ -85,7 +85,7 @@ export function restoreSimulation(state: ZoneState<ColumnEdit[]>, options: ZoneO
   const { roadTravel } = zone;
   if (roadTravel) {
     const closed = header.closedEdges.map((id) => roadTravel.graph.edgeIndexOf(id));
-    for (const edge of closed) if (edge !== undefined) roadTravel.truth.closed.add(edge);
+    for (const edge of closed) if (edge !== undefined) roadTravel.restoreClosed(edge);
     restoreKnowledge(roadTravel, knowledge);
   }
 

@@ -246,6 +246,7 @@ export class Simulation {
     this.groundChanges.review();
     this.followCrossings();
     this.residency.step(replication.views());
+    this.roadTravel?.far.review();
     clock.tick++;
     replication.beforeMotion();
     this.roadTravel?.beliefs.expire();
@@ -291,9 +292,11 @@ export class Simulation {
     const { orders } = this.movement;
     const listener = {
       onHeld: (chunkX: number, chunkY: number): void => {
-        if (this.population.farGrid.size === 0) return;
-        for (const slot of this.population.aroundChunk(chunkX, chunkY, 0)) this.journeys.bringToGround(slot);
+        if (this.population.far.size === 0) return;
+        for (const slot of this.population.farAroundChunk(chunkX, chunkY, 0)) this.journeys.bringToGround(slot);
       },
+      onHoldChange: (chunkX: number, chunkY: number, change: 1 | -1): void =>
+        this.roadTravel?.far.checkpoints.count(chunkX, chunkY, change),
       onSleepChange: (slot: number): void => {
         orders.refresh(slot);
         this.minds.refresh(slot);
@@ -320,6 +323,8 @@ export class Simulation {
       },
       onBeliefWritten: (knower) => this.changes?.noteKnower(knower),
       onRetimed: (slot) => this.changes?.makeDue(slot),
+      onDeparted: (slot) => this.enemies.onDeparture(slot),
+      isFollowed: (slot) => this.watchers.follows(slot),
     });
   }
 

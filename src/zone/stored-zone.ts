@@ -1,5 +1,6 @@
 import { decodeData } from "../base/plain-data.ts";
 import { contains, distance } from "../base/point.ts";
+import { FAR } from "../sim/entities/entity-table.ts";
 import type { SavedEdits } from "../terrain/saved-edits.ts";
 import { loadEdits } from "../terrain/saved-edits.ts";
 import { intoBounds } from "../terrain/walk/nav-agent.ts";
@@ -68,7 +69,7 @@ export function restoreStored(
   const changes = simulation.logChanges(dataRows, absentOwners);
   const wasMoved = (record: EntityRecord): boolean => {
     const slot = population.table.slotOf(record.id);
-    return !population.farGrid.has(slot) && distance(record, population.spotOf(slot)) > WORTH_REPORTING;
+    return !population.table.has(slot, FAR) && distance(record, population.spotOf(slot)) > WORTH_REPORTING;
   };
   const moved = known.filter(wasMoved).map(({ id }) => id);
   // Rows that were written for other roads must not meet the header that is written for these.

@@ -4,6 +4,8 @@ import { forEachSquare } from "./squares.ts";
 /** Metres either side of its centre line that a course touches, so that the walker's body counts. */
 const COURSE_MARGIN = 1;
 const PAGE_METRES = CHUNK_SIZE * CHUNK_SIZE;
+/** A box of more chunks is answered from whole pages. */
+const MOST_CHUNKS_READ = 64;
 const NO_EDGES: readonly number[] = [];
 
 /** 32×32 chunks. Chunks with the same edges share one list. */
@@ -35,6 +37,23 @@ export class EdgeIndex {
     if (!page) return NO_EDGES;
     page.listByChunk ??= this.draw(page, chunkX >> CHUNK_SHIFT, chunkY >> CHUNK_SHIFT);
     return page.lists[page.listByChunk[columnOf(chunkX, chunkY)]];
+  }
+
+  /** The edges that touch a box of metres, and perhaps others near it. The box may be endless. */
+  edgesInBox(left: number, top: number, right: number, bottom: number): Iterable<number> {
+    const small = ((right - left) / CHUNK_SIZE + 1) * ((bottom - top) / CHUNK_SIZE + 1) <= MOST_CHUNKS_READ;
+    const size = small ? CHUNK_SIZE : PAGE_METRES;
+    const [firstX, lastX] = [Math.floor(left / size), Math.floor(right / size)];
+    const [firstY, lastY] = [Math.floor(top / size), Math.floor(bottom / size)];
+    if (!small && (lastX - firstX + 1) * (lastY - firstY + 1) > this.pages.size) return this.polylines.keys();
+    const edges = new Set<number>();
+    for (let y = firstY; y <= lastY; y++) {
+      for (let x = firstX; x <= lastX; x++) {
+        for (const edge of small ? this.edgesIn(x, y) : (this.pages.get(chunkKey(x, y))?.edges ?? NO_EDGES))
+          edges.add(edge);
+      }
+    }
+    return edges;
   }
 
   private draw(page: Page, pageX: number, pageY: number): Uint8Array | Uint16Array {

@@ -13,6 +13,34 @@ export function reversePolyline(line: ArrayLike<number>): number[] {
   return reversed;
 }
 
+/** The metres along a polyline at which it first comes into a box and last leaves it, if it touches the box. */
+export function spanInBox(
+  line: ArrayLike<number>,
+  left: number,
+  top: number,
+  right: number,
+  bottom: number,
+): { from: number; to: number } | undefined {
+  let [from, to, metres] = [Infinity, -Infinity, 0];
+  for (let at = 0; at + 2 < line.length; at += 2) {
+    const [x, y] = [line[at], line[at + 1]];
+    const [dx, dy] = [line[at + 2] - x, line[at + 3] - y];
+    const enters = Math.max(0, shareToEnter(x, dx, left, right), shareToEnter(y, dy, top, bottom));
+    // It leaves where it would enter if it went the other way.
+    const leaves = Math.min(1, -shareToEnter(x, -dx, left, right), -shareToEnter(y, -dy, top, bottom));
+    const span = length(dx, dy);
+    if (enters <= leaves) [from, to] = [Math.min(from, metres + enters * span), metres + leaves * span];
+    metres += span;
+  }
+  return from <= to ? { from, to } : undefined;
+}
+
+/** The share of a move along one axis at which its endless line comes between `low` and `high`. */
+function shareToEnter(from: number, by: number, low: number, high: number): number {
+  if (by === 0) return from >= low && from <= high ? -Infinity : Infinity;
+  return ((by > 0 ? low : high) - from) / by;
+}
+
 export interface Foot extends Point {
   /** Where in the list the segment that it lies on starts. */
   at: number;

@@ -1,9 +1,10 @@
 import { length, type Point } from "../../base/point.ts";
 import { CHUNK_SHIFT, chunkKey } from "../../terrain/chunk.ts";
 import type { MoverRules } from "../../terrain/walk/mover.ts";
+import { type ChunkRuns, chunkRunsOf } from "./chunk-runs.ts";
 import { EdgeIndex } from "./edge-index.ts";
 import { PointIndex } from "./point-index.ts";
-import { polylineLength } from "./polyline.ts";
+import { polylineLength, reversePolyline } from "./polyline.ts";
 
 export const EDGE_KINDS = ["road", "bridge", "gate", "wild"] as const;
 /** What a road edge is. An edit can sever a bridge or a gate. */
@@ -69,6 +70,7 @@ export class RoadGraph {
   private readonly distinctWidths: number[];
   private readonly edgeById: Map<string, number>;
   private readonly edgeIndex: EdgeIndex;
+  private readonly runsByStep = new Map<number, ChunkRuns>();
   private readonly enclosureByChunk = new Map<number, Enclosure>();
 
   constructor(nodes: readonly GraphNode[], edges: readonly GraphEdge[], facts: GraphFacts = {}) {
@@ -124,6 +126,22 @@ export class RoadGraph {
   /** The edges whose course comes within a metre of the chunk, in rising order. The list is shared. */
   edgesInChunk(chunkX: number, chunkY: number): readonly number[] {
     return this.edgeIndex.edgesIn(chunkX, chunkY);
+  }
+
+  /** The edges that touch a box of metres, and perhaps others near it. */
+  edgesInBox(left: number, top: number, right: number, bottom: number): Iterable<number> {
+    return this.edgeIndex.edgesInBox(left, top, right, bottom);
+  }
+
+  /** The chunks that a step passes through. They are worked out when first asked for. */
+  chunksAlong(step: number): ChunkRuns {
+    let runs = this.runsByStep.get(step);
+    if (!runs) {
+      const line = this.polylineOf(step >> 1);
+      runs = chunkRunsOf(step & 1 ? reversePolyline(line) : line);
+      this.runsByStep.set(step, runs);
+    }
+    return runs;
   }
 
   /** Whether the mover can walk every polyline as it is, on ground that has not been edited. */

@@ -21,6 +21,8 @@ export class Enemies implements Sense {
   private readonly noticeRadii: readonly number[];
   readonly isHostile: (slot: number, other: number) => boolean;
   private atEaseUntil = new Float64Array(0);
+  /** The latest of those ticks. */
+  private lastAtEase = 0;
   /** The tick in which each last saw an enemy. */
   private sawAt = new Float64Array(0);
   private readonly startedAt: number;
@@ -48,11 +50,20 @@ export class Enemies implements Sense {
   /** Alerts those whose cover an entity has come into. */
   onArrival(slot: number, vicinity: Vicinity): void {
     const { population, clock } = this.sim;
-    if (this.reach === 0) return;
+    if (this.lastAtEase <= clock.tick) return;
     for (const watcher of vicinity.covering(this, { x: population.chunkXOf(slot), y: population.chunkYOf(slot) })) {
       const atEase = this.atEaseUntil[watcher] > clock.tick && !population.table.has(watcher, ASLEEP);
       if (atEase && this.isEnemy(watcher, slot)) this.atEaseUntil[watcher] = 0;
     }
+  }
+
+  /** A far traveller does not tell where it arrives, so those whom it could reach while they are at ease look again. */
+  onDeparture(slot: number): void {
+    const { population, clock } = this.sim;
+    if (this.lastAtEase <= clock.tick) return;
+    const reach = this.reachAgainst(population.kindOf(slot).maxSpeed);
+    for (const watcher of population.aroundChunk(population.chunkXOf(slot), population.chunkYOf(slot), reach))
+      this.onNear(watcher);
   }
 
   /** The nearest living enemy that the slot notices, or `NO_SLOT`. */
@@ -62,7 +73,7 @@ export class Enemies implements Sense {
     const radius = this.noticeRadii[population.table.kind[slot]];
     const covered = population.aroundChunk(population.chunkXOf(slot), population.chunkYOf(slot), this.reach);
     const enemies = covered.filter((other) => this.isEnemy(slot, other));
-    if (enemies.length === 0) this.restUntil(slot, clock.after(AT_EASE_MS));
+    if (enemies.length === 0 && !this.expectsFarEnemy(slot)) this.restUntil(slot, clock.after(AT_EASE_MS));
     population.settle(slot);
     const [x, y] = [population.table.x[slot], population.table.y[slot]];
     const noticed = enemies.filter((other) => population.distanceTo(other, x, y) <= radius);
@@ -99,7 +110,20 @@ export class Enemies implements Sense {
 
   private restUntil(slot: number, tick: number): void {
     if (slot >= this.atEaseUntil.length) this.atEaseUntil = grown(this.atEaseUntil, slot);
-    this.atEaseUntil[slot] = tick;
+    this.atEaseUntil[slot] = this.lastAtEase = tick;
+  }
+
+  /** Whether one could come into the slot's cover while it is at ease. */
+  private expectsFarEnemy(slot: number): boolean {
+    const { population } = this.sim;
+    if (population.far.size === 0) return false;
+    return population
+      .farAroundChunk(population.chunkXOf(slot), population.chunkYOf(slot), this.reachAgainst(population.fastest))
+      .some((other) => this.isEnemy(slot, other));
+  }
+
+  private reachAgainst(speed: number): number {
+    return this.reach + Math.ceil((speed * AT_EASE_MS) / 1000 / CHUNK_SIZE);
   }
 
   private isEnemy(slot: number, other: number): boolean {

@@ -1,22 +1,33 @@
 import { assert } from "../../base/assert.ts";
 import { show, WayfareError } from "../../base/errors.ts";
-import { length, type Position } from "../../base/point.ts";
+import { distance, distanceToSegment, length, type Point, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { type Flight, HEIGHT_UNITS, isFall } from "../../motion/air.ts";
-import { CHUNK_SHIFT, CHUNK_SIZE } from "../../terrain/chunk.ts";
+import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { EntityTable, FALLING, FAR, LEAPING, PLACED, SHIP } from "./entity-table.ts";
 import type { KindRules } from "./kind.ts";
 import { SpatialGrid } from "./spatial-grid.ts";
 
 const GRID_SHIFT = 3;
+/** Metres of a line for which far travellers are looked up at a time. */
+const LINE_PIECE = 128;
 const NO_SLOTS: ReadonlySet<number> = new Set();
 
-/** Works out where a far traveller is now and writes it to the table. */
-export interface FarPositions {
+/** Those who travel by timer. The roads keep them, and no grid does. */
+export interface FarTravellers {
+  readonly size: number;
+  /** Works out where one is now and writes it to the table. */
   settle(slot: number): void;
+  /** Appends to `found` all that are in the box, and perhaps some that are near it. */
+  collect(left: number, top: number, right: number, bottom: number, found: number[]): void;
+  /** There is a new sense or listener, for which some may have to stop at every chunk's border. */
+  reconsider(): void;
+  validate(): void;
 }
+
+const NO_FAR_TRAVELLERS: FarTravellers = { size: 0, settle() {}, collect() {}, reconsider() {}, validate() {} };
 
 /** A jump or a fall under way. Heights are in height units. */
 export interface Fall extends Flight {
@@ -37,8 +48,6 @@ export class Population {
   readonly crossed = new SlotSet();
   /** Everything but far travellers, in 8 m cells. */
   readonly grid = new SpatialGrid(1 << GRID_SHIFT);
-  /** Far travellers, by chunk. */
-  readonly farGrid = new SpatialGrid(CHUNK_SIZE);
   /** Grows whenever any owner gains or loses an entity. */
   ownershipVersion = 0;
   /** Gravity, in height units a tick squared. With 0 a body is always on its floor. */
@@ -49,7 +58,7 @@ export class Population {
   readonly falls = new Map<number, Fall>();
   /** By slot, for ships, whose size is their own. */
   private readonly ownRules = new Map<number, KindRules>();
-  private farPositions: FarPositions | undefined;
+  private farTravellers = NO_FAR_TRAVELLERS;
   private readonly kindsByName: Map<string, KindRules>;
   private readonly slotsByOwner = new Map<string, Set<number>>();
 
@@ -69,9 +78,13 @@ export class Population {
   }
 
   /** For the roads, which are made later and only in some zones. */
-  settleFarWith(positions: FarPositions): void {
-    assert(!this.farPositions, "a zone has one network of roads");
-    this.farPositions = positions;
+  keepFarWith(travellers: FarTravellers): void {
+    assert(this.farTravellers === NO_FAR_TRAVELLERS, "a zone has one network of roads");
+    this.farTravellers = travellers;
+  }
+
+  get far(): FarTravellers {
+    return this.farTravellers;
   }
 
   kindOf(slot: number): KindRules {
@@ -106,7 +119,6 @@ export class Population {
     if (owned) this.ownershipVersion++;
     if (owned?.delete(slot) && owned.size === 0) this.slotsByOwner.delete(owner as string);
     this.grid.remove(slot);
-    this.farGrid.remove(slot);
     this.touched.delete(slot);
     this.crossed.delete(slot);
     this.falls.delete(slot);
@@ -204,7 +216,7 @@ export class Population {
 
   /** Brings x, y and yaw up to date. Only a far traveller needs it. */
   settle(slot: number): void {
-    if (this.table.has(slot, FAR)) this.farPositions?.settle(slot);
+    if (this.table.has(slot, FAR)) this.far.settle(slot);
   }
 
   spotOf(slot: number): NavPosition {
@@ -230,29 +242,62 @@ export class Population {
   within(x: number, y: number, radius: number): number[] {
     const found: number[] = [];
     this.grid.collect(x - radius, y - radius, x + radius, y + radius, found);
-    // A far traveller is refiled at the first tick after it crosses a border, so look a little further.
-    const reach = radius + CHUNK_SIZE;
-    this.farGrid.collect(x - reach, y - reach, x + reach, y + reach, found);
+    this.far.collect(x - radius, y - radius, x + radius, y + radius, found);
     return found.filter((slot) => this.distanceTo(slot, x, y) <= radius);
   }
 
-  /** The slots filed within `reach` chunks of a chunk, far travellers included. */
+  /** The slots within `reach` metres of a line, far travellers included, in no particular order. */
+  along(from: Point, to: Point, reach: number): number[] {
+    const { table } = this;
+    const found: number[] = [];
+    this.grid.collectAlong(from, to, reach, found);
+    const far: number[] = [];
+    const pieces = this.far.size > 0 ? Math.floor(distance(from, to) / LINE_PIECE) + 1 : 0;
+    const [dx, dy] = [(to.x - from.x) / pieces, (to.y - from.y) / pieces];
+    const [across, down] = [Math.abs(dx) / 2 + reach, Math.abs(dy) / 2 + reach];
+    for (let middle = 0.5; middle < pieces; middle++) {
+      const [x, y] = [from.x + dx * middle, from.y + dy * middle];
+      this.far.collect(x - across, y - down, x + across, y + down, far);
+    }
+    for (const slot of pieces > 1 ? new Set(far) : far) found.push(slot);
+    return found.filter((slot) => {
+      this.settle(slot);
+      return distanceToSegment(table.x[slot], table.y[slot], from.x, from.y, to.x, to.y) <= reach;
+    });
+  }
+
+  /** The slots within `reach` chunks of a chunk, far travellers included. */
   aroundChunk(chunkX: number, chunkY: number, reach: number): number[] {
     const found: number[] = [];
     const [left, top] = [(chunkX - reach) * CHUNK_SIZE, (chunkY - reach) * CHUNK_SIZE];
     const span = (2 * reach + 1) * CHUNK_SIZE - 1;
     this.grid.collect(left, top, left + span, top + span, found);
-    this.farGrid.collect(left, top, left + span, top + span, found);
+    if (this.far.size > 0) for (const slot of this.farAroundChunk(chunkX, chunkY, reach)) found.push(slot);
     return found;
   }
 
-  /** The chunk that a slot is filed under. */
+  /** The far travellers among them. */
+  farAroundChunk(chunkX: number, chunkY: number, reach: number): number[] {
+    const { x, y } = this.table;
+    const found: number[] = [];
+    const [left, top] = [(chunkX - reach) * CHUNK_SIZE, (chunkY - reach) * CHUNK_SIZE];
+    const span = (2 * reach + 1) * CHUNK_SIZE;
+    this.far.collect(left, top, left + span, top + span, found);
+    return found.filter((slot) => {
+      this.far.settle(slot);
+      return x[slot] >= left && x[slot] < left + span && y[slot] >= top && y[slot] < top + span;
+    });
+  }
+
+  /** The chunk that a slot is in. */
   chunkXOf(slot: number): number {
-    return this.table.has(slot, FAR) ? this.farGrid.cellX[slot] : this.grid.cellX[slot] >> (CHUNK_SHIFT - GRID_SHIFT);
+    this.settle(slot);
+    return chunkOf(this.table.x[slot]);
   }
 
   chunkYOf(slot: number): number {
-    return this.table.has(slot, FAR) ? this.farGrid.cellY[slot] : this.grid.cellY[slot] >> (CHUNK_SHIFT - GRID_SHIFT);
+    this.settle(slot);
+    return chunkOf(this.table.y[slot]);
   }
 
   /** The nearest accepted slot within `limit` metres, or `NO_SLOT`. Ties go to the lower id. `accept` may remove any. */
@@ -280,14 +325,14 @@ export class Population {
 
   /** Throws unless the table and its indexes agree. */
   validate(): void {
-    const { table, grid, farGrid } = this;
-    for (const part of [table, grid, farGrid]) part.validate();
-    assert(grid.size + farGrid.size === table.count, "the grids hold only entities");
+    const { table, grid, far } = this;
+    for (const part of [table, grid, far]) part.validate();
+    assert(grid.size + far.size === table.count, "the indexes hold only entities");
     let owned = 0;
     for (const slot of table.slots()) {
       const isInCell =
         grid.cellX[slot] === grid.cellOf(table.x[slot]) && grid.cellY[slot] === grid.cellOf(table.y[slot]);
-      assert(table.has(slot, FAR) ? farGrid.has(slot) : grid.has(slot) && isInCell, "an entity is filed where it is");
+      assert(table.has(slot, FAR) || (grid.has(slot) && isInCell), "an entity is filed where it is");
       const owner = table.owner[slot];
       if (owner === undefined) continue;
       assert(this.ownedBy(owner).has(slot), "an entity is filed under its owner");

@@ -30,6 +30,8 @@ export interface View {
 export interface ResidencyListener {
   /** A chunk that nobody held is now held. */
   onHeld(chunkX: number, chunkY: number): void;
+  /** A chunk has become held, or near enough to someone to wake sleepers, or has ceased to be. Each of the two counts. */
+  onHoldChange(chunkX: number, chunkY: number, change: 1 | -1): void;
   /** The slot's `ASLEEP` flag has changed. */
   onSleepChange(slot: number): void;
   isTravelling(slot: number): boolean;
@@ -72,8 +74,14 @@ export class Residency {
       for (const slot of population.aroundChunk(x, y, 0)) this.reviewSleep(slot);
     };
     const bounds = scaleBox(store.bounds, store.cellSize);
-    this.held = new ChunkHolds(bounds, (x, y, held) => held && listener.onHeld(x, y));
-    this.nearSomeone = new ChunkHolds(bounds, reviewSleepers);
+    this.held = new ChunkHolds(bounds, (x, y, held) => {
+      listener.onHoldChange(x, y, held ? 1 : -1);
+      if (held) listener.onHeld(x, y);
+    });
+    this.nearSomeone = new ChunkHolds(bounds, (x, y, near) => {
+      listener.onHoldChange(x, y, near ? 1 : -1);
+      reviewSleepers(x, y);
+    });
     this.inView = new ChunkHolds(bounds, reviewSleepers);
     this.memory = new ChunkMemory(
       store,

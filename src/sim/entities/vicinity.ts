@@ -10,6 +10,8 @@ export interface ChunkPlace {
 export interface Sense {
   /** Chunks to each side that an entity covers. */
   readonly reach: number;
+  /** Set if it keeps checkpoints wherever there is something to sense. Otherwise far travellers stop for it at every border. */
+  readonly keepsCheckpoints?: boolean;
   /** Asked first, so that an entity without this sense costs nothing more. */
   concerns(slot: number): boolean;
   /** `chunks` came into the entity's cover. `before` is the cover's old centre, unless the entity is new. */
@@ -33,19 +35,28 @@ export class Vicinity {
   /** Returns the function that takes the sense away again. */
   add(sense: Sense): () => void {
     this.senses = [...this.senses, sense];
+    this.population.far.reconsider();
     return () => {
       this.senses = this.senses.filter((other) => other !== sense);
     };
   }
 
+  /** Whether a sense must hear of every border that the slot crosses. */
+  follows(slot: number): boolean {
+    for (const sense of this.senses) if (!sense.keepsCheckpoints && sense.concerns(slot)) return true;
+    return false;
+  }
+
   /** Centres the slot's cover on its chunk without telling the senses. Returns whether that moved it. */
   centre(slot: number): boolean {
+    return this.centreOn(slot, this.population.chunkXOf(slot), this.population.chunkYOf(slot));
+  }
+
+  centreOn(slot: number, x: number, y: number): boolean {
     if (slot >= this.centreX.length) {
       this.centreX = grown(this.centreX, slot, NOWHERE);
       this.centreY = grown(this.centreY, slot);
     }
-    const x = this.population.chunkXOf(slot);
-    const y = this.population.chunkYOf(slot);
     if (x === this.centreX[slot] && y === this.centreY[slot]) return false;
     this.centreX[slot] = x;
     this.centreY[slot] = y;
@@ -70,7 +81,7 @@ export class Vicinity {
     if (slot < this.centreX.length) this.centreX[slot] = NOWHERE;
   }
 
-  /** Exactly the slots whose cover for `sense` holds the chunk. The spatial grids are the reverse index. */
+  /** Exactly the slots whose cover for `sense` holds the chunk. The population's indexes are the reverse index. */
   covering(sense: Sense, chunk: ChunkPlace): number[] {
     return this.population.aroundChunk(chunk.x, chunk.y, sense.reach).filter((slot) => sense.concerns(slot));
   }

@@ -33,9 +33,12 @@ export class Beliefs {
   readonly omniscient = new Set<Knower>();
   private readonly clock: Clock;
   private readonly truth: EdgeStates;
+  /** Hears of each belief that is taken up or dropped, also where nobody else is told. */
+  private readonly count: (edge: number, change: 1 | -1) => void;
   private firstExpiryMs = Infinity;
 
-  constructor(clock: Clock, truth: EdgeStates, listener: BeliefListener) {
+  constructor(clock: Clock, truth: EdgeStates, listener: BeliefListener, count: Beliefs["count"]) {
+    this.count = count;
     this.clock = clock;
     this.truth = truth;
     this.listener = listener;
@@ -59,6 +62,7 @@ export class Beliefs {
   hold(knower: Knower, edge: number, blockage: BelievedBlockage): boolean {
     const blockages = this.byKnower.get(knower) ?? new Map<number, BelievedBlockage>();
     if ((blockages.get(edge)?.expiresAtMs ?? -Infinity) >= blockage.expiresAtMs) return false;
+    if (!blockages.has(edge)) this.count(edge, 1);
     this.byKnower.set(knower, blockages.set(edge, blockage));
     this.firstExpiryMs = Math.min(this.firstExpiryMs, blockage.expiresAtMs);
     return true;
@@ -67,6 +71,7 @@ export class Beliefs {
   clear(knower: Knower, edge: number): void {
     const blockages = this.byKnower.get(knower);
     if (!blockages?.delete(edge)) return;
+    this.count(edge, -1);
     if (blockages.size === 0) this.byKnower.delete(knower);
     this.listener.onBeliefWritten(knower);
     if (!this.knowsAnyway(knower, edge)) this.listener.onBeliefChanged(knower, edge, false);
@@ -92,6 +97,7 @@ export class Beliefs {
   }
 
   forget(knower: Knower): void {
+    for (const edge of this.byKnower.get(knower)?.keys() ?? NO_EDGES) this.count(edge, -1);
     this.byKnower.delete(knower);
     this.omniscient.delete(knower);
   }

@@ -14,7 +14,7 @@ export interface CoursePlace {
   vertex: number;
 }
 
-/** Steps along a course. One is kept and reloaded, because far travellers use it a thousand times a tick. */
+/** Steps along a course. One is kept and reloaded, because a search for far travellers uses it for each. */
 export class CourseReader implements CoursePlace {
   x = 0.5;
   y = 0.5;
@@ -64,6 +64,16 @@ export class CourseReader implements CoursePlace {
     return length(this.aimX - this.x, this.aimY - this.y);
   }
 
+  /** Metres from the start of the present piece. */
+  get along(): number {
+    const { line } = this;
+    const [first, by] = this.backwards ? [line.length - 2, -2] : [0, 2];
+    let metres = 0;
+    for (let vertex = 0, at = first; vertex < this.vertex; vertex++, at += by)
+      metres += length(line[at + by] - line[at], line[at + by + 1] - line[at + 1]);
+    return Math.max(0, metres - this.gap);
+  }
+
   edgeOf(piece: number): number {
     return piece >= 1 && piece <= this.course.edges.length ? this.course.edges[piece - 1] >> 1 : NO_EDGE;
   }
@@ -84,6 +94,10 @@ export class CourseReader implements CoursePlace {
 
   advance(metres: number): void {
     for (let left = metres; left > 0 && !this.ended; ) left -= this.stride(left);
+  }
+
+  finishPiece(): void {
+    for (const { piece } = this; this.piece === piece && !this.ended; ) this.stride(Infinity);
   }
 
   /** Reads to the end, and returns the vertices on the way. */

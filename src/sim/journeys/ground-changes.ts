@@ -86,7 +86,7 @@ export class GroundChanges {
   /** Has far travellers walk a chunk in detail from now on, those that are in it at once. */
   keepOnFoot(key: number): void {
     if (!this.roadTravel?.far.keepOnFoot(key)) return;
-    for (const slot of this.context.population.aroundChunk(chunkXOf(key), chunkYOf(key), 0))
+    for (const slot of this.context.population.farAroundChunk(chunkXOf(key), chunkYOf(key), 0))
       this.journeys.bringToGround(slot);
   }
 

@@ -45,18 +45,25 @@ export class RoadTravel {
     );
     this.truth = new EdgeStates(graph, context.terrain, {
       onEdgeChanged: (edge, blocked) => {
+        this.sight.count(edge, blocked ? 1 : -1);
         listener.onEdgeChanged(edge, blocked);
         this.beliefs.reveal(edge);
         this.sight.show(edge, vicinity);
       },
     });
-    this.beliefs = new Beliefs(context.clock, this.truth, listener);
-    this.sight = new RouteSight(context, graph, this.truth, this.beliefs, rules);
+    this.far = new FarTravel(context, graph, residency, vicinity, listener);
+    this.beliefs = new Beliefs(context.clock, this.truth, listener, (edge, change) => this.sight.count(edge, change));
+    this.sight = new RouteSight(context, graph, this.truth, this.beliefs, this.far.checkpoints, rules);
     this.legs = new LegPlanner(graph, context.searchers, rules.legLength);
-    this.far = new FarTravel(context, graph, residency, listener);
     this.reader = new CourseReader(graph);
-    context.population.settleFarWith(this.far);
+    context.population.keepFarWith(this.far);
     vicinity.add(this.sight);
+  }
+
+  /** Closes an edge as a saved zone had it. That is no change, so nobody hears of it. */
+  restoreClosed(edge: number): void {
+    if (!this.truth.isBlocked(edge)) this.sight.count(edge, 1);
+    this.truth.closed.add(edge);
   }
 
   /** Whether a route over the ground passes a bridge or gate among `edges`. The game can close one without an edit. */

@@ -7,24 +7,50 @@ import { type ChunkPlace, chunksAround, type Sense, type Vicinity } from "../ent
 import type { SimContext } from "../sim-context.ts";
 import { type Beliefs, knowerOf } from "./beliefs.ts";
 import type { EdgeStates } from "./edge-states.ts";
+import type { Checkpoints } from "./far/checkpoints.ts";
 import type { TravelRules } from "./travel-options.ts";
 
 /** The sense by which entities learn the state of the roads, bridges and gates round them. */
 export class RouteSight implements Sense {
   readonly reach: number;
+  readonly keepsCheckpoints = true;
   private readonly sim: SimContext;
   private readonly graph: RoadGraph;
   private readonly truth: EdgeStates;
   private readonly beliefs: Beliefs;
+  private readonly checkpoints: Checkpoints;
   private readonly believeMs: number;
+  /** By edge, the beliefs that it is blocked, and one more if it is. */
+  private readonly counts = new Map<number, number>();
 
-  constructor(sim: SimContext, graph: RoadGraph, truth: EdgeStates, beliefs: Beliefs, rules: TravelRules) {
+  constructor(
+    sim: SimContext,
+    graph: RoadGraph,
+    truth: EdgeStates,
+    beliefs: Beliefs,
+    checkpoints: Checkpoints,
+    rules: TravelRules,
+  ) {
     this.sim = sim;
     this.graph = graph;
     this.truth = truth;
     this.beliefs = beliefs;
     this.reach = rules.sightChunks;
     this.believeMs = rules.believeSightMs;
+    this.checkpoints = checkpoints;
+    for (const edge of truth.blocked()) this.count(edge, 1);
+  }
+
+  /** Only an edge that is blocked, or believed to be, can teach anything. The chunks in sight of one are checkpoints. */
+  count(edge: number, change: 1 | -1): void {
+    const count = (this.counts.get(edge) ?? 0) + change;
+    if (count === 0) this.counts.delete(edge);
+    else this.counts.set(edge, count);
+    if (count !== (change > 0 ? 1 : 0)) return;
+    const inSight = new Map<number, ChunkPlace>();
+    for (const centre of this.chunksOf(edge))
+      for (const chunk of chunksAround(centre, this.reach)) inSight.set(chunkKey(chunk.x, chunk.y), chunk);
+    for (const { x, y } of inSight.values()) this.checkpoints.count(x, y, change);
   }
 
   concerns(slot: number): boolean {

@@ -5,7 +5,6 @@ import { requireFunction, requireNumber, requireObject, requirePoint } from "../
 import { type Berth, toDeck } from "../../protocol/decks.ts";
 import type { Hindsight } from "../../replication/hindsight.ts";
 import { DEAD, DRIVEN, SHIP } from "../../sim/entities/entity-table.ts";
-import type { Population } from "../../sim/entities/population.ts";
 import type { Deck } from "../../sim/ships/deck.ts";
 import { castRay } from "../../terrain/ray.ts";
 import type { AnyEntity } from "../core/outside.ts";
@@ -80,19 +79,6 @@ function meetShip({ hull, terrain }: Deck, berth: Berth, from: Position, to: Pos
   return share === Infinity ? share : start + (end - start) * share;
 }
 
-/** The slots that stand within `reach` metres of a line. */
-function slotsAlong(population: Population, from: Point, to: Point, reach: number): number[] {
-  const { table, grid, farGrid } = population;
-  const found: number[] = [];
-  grid.collectAlong(from, to, reach, found);
-  // A far traveller is refiled at the first tick after it crosses a border, so look a little further.
-  farGrid.collectAlong(from, to, reach + 32, found);
-  return found.filter((slot) => {
-    population.settle(slot);
-    return distanceToSegment(table.x[slot], table.y[slot], from.x, from.y, to.x, to.y) <= reach;
-  });
-}
-
 /** Where the game names no shooter, one is known by its message, or else by the ray's starting in it. */
 function shooterOf(zone: EntityParts, from: Position, { shooter, tick }: RaycastOptions): number {
   const { population, replication } = zone;
@@ -131,7 +117,7 @@ export function raycast(zone: EntityParts, start: Point, end: Point, options: Ra
     offer(meetShip(deck, past?.berthOf(deck.slot) ?? deck, from, to), deck.slot);
   }
   const reachOf = (maxSpeed: number): number => past?.reachFor(maxSpeed + fastestShip) ?? 0;
-  const slots = slotsAlong(population, from, last, population.widest + reachOf(population.fastest));
+  const slots = population.along(from, last, population.widest + reachOf(population.fastest));
   // Drawing the past again is dear, so the nearest come first, and those behind a hit are spared.
   if (past) population.byDistance(slots, from.x, from.y);
   for (const slot of slots) {

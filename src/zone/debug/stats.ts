@@ -59,7 +59,7 @@ export function statsOf({
   return {
     entities: population.table.count,
     walking: movement.walking.walkers.size,
-    far: population.farGrid.size,
+    far: population.far.size,
     anchors: residency.anchors.size,
     chunks: { held: residency.held.size, loaded: terrain.store.loadedCount },
     search: { ...budgetStats(movement.planner), nodesByClass },

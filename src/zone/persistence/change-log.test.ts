@@ -222,6 +222,19 @@ test("a far traveller is not written again as it goes, and comes back where it s
   expect(finish(restored, restored.entity(walker.id).order, 5000)).toBe("arrived");
 });
 
+test("a far traveller whose kind is far faster after a restart is still on its road, and arrives", () => {
+  const { zone, zoneOptions, home, market } = riverWorld();
+  const shelf = shelve(zone);
+  zone.spawn("walker", { at: home }).travelTo(market);
+  steps(zone, 1000, () => shelf.save());
+  const kinds = { walker: { speed: 100 } };
+  const restored = shelf.restore({ ...zoneOptions, kinds, terrain: zone.terrain.fork() }).zone;
+  const [walker] = restored.entities();
+  restored.simulation.validate();
+  expect(restored.within(market, 0.01)).toEqual([walker]);
+  expect(finish(restored, walker.order)).toBe("arrived");
+});
+
 test("on a changed map the edits are kept, entities leave new walls, and it is all reported", () => {
   const zone = openZone();
   const shelf = shelve(zone);

@@ -185,7 +185,7 @@ export class ChangeLog implements ChangeNotes {
     const { tracker } = this.zone.data;
     tracker.compareSome(Math.max(FEWEST_COMPARED, tracker.exposedSize / clock.ticksIn(POSITION_LAG_MS)));
     // Far travellers, timers and speed effects are stored against the zone's clock.
-    const timeMatters = population.farGrid.size > 0 || this.zone.timers.size > 0 || this.zone.bodies.speeds.timed > 0;
+    const timeMatters = population.far.size > 0 || this.zone.timers.size > 0 || this.zone.bodies.speeds.timed > 0;
     if (timeMatters && clock.tick - this.headerTick >= clock.ticksIn(POSITION_LAG_MS)) this.headerDue = true;
   }
 

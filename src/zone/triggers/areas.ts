@@ -4,14 +4,16 @@ import { requireArray, requireNumber, requireObject, requireText } from "../../b
 import { type Doorway, doorwayHolds } from "../../nav/atlas/doorway.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { chunkOf } from "../../sim/entities/population.ts";
+import type { Checkpoints } from "../../sim/journeys/far/checkpoints.ts";
 import type { GroundChanges } from "../../sim/journeys/ground-changes.ts";
-import { CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
+import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
 import type { ZoneContext } from "../core/context.ts";
 import { type Destination, readDestination } from "../core/outside.ts";
 import { Strides } from "./strides.ts";
 
 export interface AreaParts extends ZoneContext {
   readonly groundChanges: Pick<GroundChanges, "keepOnFoot">;
+  readonly roadTravel: { readonly far: { readonly checkpoints: Checkpoints } } | undefined;
   readonly portals: { onEntered(slot: number, area: AreaState): boolean };
 }
 
@@ -89,6 +91,7 @@ export class Areas {
       this.byChunk.set(key, [...(this.byChunk.get(key) ?? []), area]);
       if (crossed) this.zone.groundChanges.keepOnFoot(key);
     }
+    this.watchHeights(area, chunks, 1);
     for (const slot of population.within(x + width / 2, y + height / 2, width + height)) {
       if (
         shapeHolds(area.shape, population.table.x[slot], population.table.y[slot]) &&
@@ -101,6 +104,7 @@ export class Areas {
       if (this.portals.delete(area)) this.version++;
       for (const slot of area.inside) this.setInside(area, slot, false);
       for (const { key } of chunks) keepOthers(this.byChunk, key, area);
+      this.watchHeights(area, chunks, -1);
     };
     return { area, remove };
   }
@@ -141,6 +145,12 @@ export class Areas {
       this.setInside(area, slot, false);
       this.zone.events.emit("area-leave", { entity: this.zone.handles.of(slot), area: area.name });
     }
+  }
+
+  /** A far traveller can climb into an area, or out of it, without crossing its outline. */
+  private watchHeights({ minZ, maxZ }: AreaState, chunks: readonly { key: number }[], change: 1 | -1): void {
+    if (minZ === -Infinity && maxZ === Infinity) return;
+    for (const { key } of chunks) this.zone.roadTravel?.far.checkpoints.count(chunkXOf(key), chunkYOf(key), change);
   }
 
   /** A point on each stretch of the slot's move that lies between two outlines, in the order in which it passed them. */

@@ -43,6 +43,11 @@ export class NearWatch {
     for (const slot of zone.population.table.slots()) for (const other of this.newcomers(slot)) this.join(slot, other);
   }
 
+  concerns(slot: number): boolean {
+    const kind = this.zone.population.table.kind[slot];
+    return this.kinds.has(kind) || this.otherKinds.has(kind);
+  }
+
   update(slot: number): void {
     const { population } = this.zone;
     population.settle(slot);
@@ -62,8 +67,7 @@ export class NearWatch {
 
   private newcomers(slot: number): number[] {
     const { population } = this.zone;
-    const kind = population.table.kind[slot];
-    if (!this.kinds.has(kind) && !this.otherKinds.has(kind)) return [];
+    if (!this.concerns(slot)) return [];
     population.settle(slot);
     const known = this.partners.get(slot);
     const around = population.within(population.table.x[slot], population.table.y[slot], this.within);

@@ -16,7 +16,7 @@ export class Watchers {
   private readonly zone: WatcherParts;
   private readonly movers: Movers;
   private nearWatches: readonly NearWatch[] = [];
-  /** Far travellers are looked at once a chunk. */
+  /** Far travellers are looked at where they stop: once a chunk for those that are followed. */
   private readonly farCrossings = new SlotSet();
 
   constructor(zone: WatcherParts) {
@@ -25,12 +25,20 @@ export class Watchers {
   }
 
   prepareForMoves(): void {
-    if (!this.zone.events.wants("moved")) for (const slot of this.zone.population.table.slots()) this.movers.mark(slot);
+    if (this.zone.events.wants("moved")) return;
+    for (const slot of this.zone.population.table.slots()) this.movers.mark(slot);
+    this.zone.population.far.reconsider();
+  }
+
+  /** Whether a listener hears of the slot's moves wherever it is. */
+  follows(slot: number): boolean {
+    return this.zone.events.wants("moved") || this.nearWatches.some((watch) => watch.concerns(slot));
   }
 
   watchNearness(options: NearOptions, listener: NearListener): () => void {
     const watch = new NearWatch(this.zone, options, listener);
     this.nearWatches = [...this.nearWatches, watch];
+    this.zone.population.far.reconsider();
     return () => {
       this.nearWatches = this.nearWatches.filter((other) => other !== watch);
     };

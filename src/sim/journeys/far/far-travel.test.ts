@@ -21,7 +21,7 @@ test("a watched and an unwatched journey end alike, within 5% in time", () => {
       const zone = zoneOnWorld();
       const order = zone.spawn(kind, { at: from, owner }).travelTo(to);
       let farTicks = 0;
-      finish(zone, order, 30_000, () => (farTicks += zone.simulation.population.farGrid.size));
+      finish(zone, order, 30_000, () => (farTicks += zone.simulation.population.far.size));
       return { end: order.end, ticks: zone.tick, farTicks };
     });
     expect([watched.end.reason, unwatched.end]).toEqual(["arrived", watched.end]);
