@@ -50,12 +50,12 @@ function play(seed, how) {
   return new Set(orders.map(({ end }) => end?.reason));
 }
 
-test.each([...[21, 28, 36, 39].map((seed) => ["travel", seed]), ...[1, 2, 3, 10].map((seed) => ["chase", seed])])(
-  "everyone gets there (%s, seed %i)",
-  (how, seed) => {
-    expect([...play(seed, how)]).toEqual(["arrived"]);
-  },
-);
+test.each([
+  ...[21, 28, 36, 39, 317, 331].map((seed) => ["travel", seed]),
+  ...[1, 2, 3, 6, 10, 35, 73, 96, 139].map((seed) => ["chase", seed]),
+])("everyone gets there (%s, seed %i)", (how, seed) => {
+  expect([...play(seed, how)]).toEqual(["arrived"]);
+});
 
 test.each([1, 2, 3])("solids that give way among pillars never clip one (seed %i)", (seed) => {
   const random = new Random(seed);

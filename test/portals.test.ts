@@ -275,3 +275,47 @@ describe("a pad leaves alone", () => {
     expect([idler.x, walker.x]).toEqual([15.5, 25.5]);
   });
 });
+
+describe("one who comes out of a portal", () => {
+  const { selector, follow, wander } = behaviour;
+
+  test.each(seeds(6))("has its leash measured from there (seed %i)", (seed) => {
+    const { pick, between } = diceOf(seed);
+    const [leash, movement, byMind] = [between(12, 18), pick(MOVEMENTS), seed % 2 === 0];
+    const mind = selector(
+      follow(() => hero, { within: 2, leash }),
+      wander({ radius: 2 }),
+    );
+    const zone = halves({ hero: { speed: 4 }, dog: { speed: 5, movement, mind: byMind ? mind : undefined } });
+    const hero = zone.spawn("hero", { at: centre(10, 10), owner: "ann" });
+    const dog = zone.spawn("dog", { at: centre(8, 10), owner: "ann" });
+    const order = byMind ? undefined : dog.follow(hero, { within: 2, leash });
+    const journey = hero.travelTo(centre(68, 10));
+    run(zone, () => journey.end && distance(dog, hero) <= 2, 300);
+    expect([hero.x, distance(dog, hero) <= 2, order?.end]).toEqual([68.5, true, undefined]);
+    if (byMind) expect(dog.home).toMatchObject(centre(60, 10));
+  });
+
+  test("wanders round that place, and in another zone too, but not after merely coming back in", () => {
+    const kinds = { sheep: { speed: 4 } };
+    const zone = halves(kinds, { kinds: ["sheep"], radius: 2 });
+    const sheep = zone.spawn("sheep", { at: centre(12, 10) });
+    sheep.wander({ centre: centre(15, 10), radius: 2, maxPauseMs: 500 });
+    run(zone, () => sheep.x > 40);
+    const strays = (within, body, from) => {
+      let [furthest, metres] = [0, 0];
+      for (let tick = 0; tick < 200; tick++) {
+        const before = { x: body.x, y: body.y };
+        within.step();
+        [furthest, metres] = [Math.max(furthest, distance(body, from)), metres + distance(body, before)];
+      }
+      expect([furthest <= 2, metres > 5]).toEqual([true, true]);
+    };
+    strays(zone, sheep, centre(60, 10));
+    const other = createZone({ kinds, terrain: Terrain.flat(80, 20) });
+    const moved = other.admit(sheep.withdraw(), { at: centre(30, 10) });
+    strays(other, moved, centre(30, 10));
+    const record = moved.withdraw();
+    strays(other, other.admit(record, { at: record }), centre(30, 10));
+  });
+});

@@ -137,6 +137,7 @@ export class Simulation {
     this.movement = new Movement(this, this.budgets, !resumption, {
       onOrderEnded: (slot, record, end) => this.onOrderEnded(slot, record, end),
       areaOf: (slot) => this.carriers.bySlot.get(slot)?.area,
+      isCompanion: (id, leaderId) => this.enemies.isCompanion(id, leaderId),
     });
     this.ships = new Ships(this.movement, {
       onChanged: (slot) => this.changes?.note(slot),

@@ -212,7 +212,7 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
     return this.act(() => moveGroup(this.simulation, entities, to, options));
   }
 
-  /** Whether a footprint of up to 256 m a side is free, and whom blocking it would seal in. It changes nothing. */
+  /** Whether a footprint of up to 256 m a side is free, and whom blocking it would seal in. It changes nothing, and uses no search budget. */
   canPlace(footprint: PlacementSite): Placement<EntityOf<GameKinds>> {
     return canPlace(this.simulation, footprint) as Placement<EntityOf<GameKinds>>;
   }

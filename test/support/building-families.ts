@@ -114,6 +114,27 @@ export const buildingFamilies = {
     need(distance(rider, keep) < 0.01 && rider.z === deck, "its own rider was put out");
   },
 
+  "solids that are built on together each get a spot of their own"(s) {
+    const kinds = s.pick("kinds", [["solid"], ["rook"], ["stout", "king"], ["solid", "ogre"]]);
+    const [count, how] = [s.pick("count", [3, 3, 12, 40]), s.pick("how", ["block", "door", "plinth"])];
+    const gap = kinds.includes("ogre") ? 2 : 1;
+    const side = gap * Math.ceil(Math.sqrt(count));
+    // Against a wall, or in a street, they can leave by few sides.
+    const width = s.pick("street", [side, 40]);
+    s.stage(60, 44, (x, y) => (x < 2 || y < 2 || y >= 2 + width ? "#" : "."));
+    const bodies = range(count).map((i) =>
+      s.spawn(
+        kinds[i % kinds.length],
+        1.5 + gap / 2 + ((gap * i) % side),
+        1.5 + gap / 2 + gap * Math.floor((gap * i) / side),
+      ),
+    );
+    const cells = range(side * side).map((i) => [2 + Math.floor(i / side), 2 + (i % side)]);
+    build(s, s.pick("in order", [true, false]) ? cells : shuffled(s, cells), how);
+    s.checkRoom();
+    for (const body of bodies) needsWayTo(s, body, 50, 2.5);
+  },
+
   "canPlace names exactly those whom building would seal in"(s) {
     const rocks = range(400).map(() => s.between(0, 1) < 0.12);
     const door = s.pick("door", [1, 2]);

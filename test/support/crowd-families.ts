@@ -203,4 +203,51 @@ export const crowdFamilies = {
     const ends = s.finish(orders, 150);
     need(ends === "arrived", `${ends} after ${s.seconds} s`);
   },
+
+  "one backs out of a dead end, to let its own idlers out"(s) {
+    const kind = s.pick("kind", ["solid", "stout", "rook", "king", "ogre"]);
+    const like = s.pick("idlers", kind === "ogre" ? ["ogre"] : [kind, kind, "solid", "rook"]);
+    const [width, depth, count] = [widthOf(kind), s.pick("depth", [7, 10, 18]), s.pick("count", [1, 1, 2])];
+    const middle = 10 + (width - 1) / 2;
+    s.stage(40, 21, (x, y) => (x >= 15 && (x >= 15 + depth || y < 10 || y >= 10 + width) ? "#" : "."));
+    const first = s.pick("first", [16, 9 + depth]);
+    const idlers = range(count).map((i) => s.spawn(like, first + 2 * i, middle, { owner: "ada", yaw: 1 }));
+    const posts = idlers.map(placeOf);
+    const body = s.spawn(kind, 5, s.pick("y", [3, 10]), { owner: "ada" });
+    const [goal, how] = [14 + depth - (width - 1) / 2, s.pick("order", ORDERS)];
+    const ends = s.finish([s.send(body, how, goal, middle)], 90);
+    need(ends === "arrived" && distance(body, s.cell(goal, middle)) < 1.1, `${ends} at ${s.toStage(body).x}`);
+    s.play(20);
+    // A follower stops short, and so leaves an idler room at the very end.
+    for (const [i, idler] of how === "follow" ? [] : idlers.entries())
+      need(distance(idler, posts[i]) < 0.05 && idler.yaw === 1, `an idler is at ${s.toStage(idler).x}`);
+  },
+
+  "one that is sent just behind a stranger in a door has not arrived outside"(s) {
+    const [kind, like] = [s.pick("kind", ["rook", "king", "solid"]), s.pick("stranger", ["rook", "solid", "stout"])];
+    const [hasOther, isRow] = [s.pick("another door", [false, true]), s.pick("a row", [false, false, true])];
+    const isGap = (y) => (isRow ? Math.abs(y - 10) <= 1 : y === 10) || (hasOther && y === 1);
+    s.stage(30, 21, (x, y) => (x === 15 && !isGap(y) ? "#" : "."));
+    for (const y of isRow ? [9, 10, 11] : [10]) s.spawn(like, 15, y);
+    const body = s.spawn(kind, 5, s.pick("y", [4, 10]));
+    const behind = isTiled(kind) ? 16 : 15.03 + radiusOf(kind) + radiusOf(like);
+    const ends = s.finish([s.send(body, s.pick("order", ["travel", "group"]), behind, 10)], 100);
+    need(ends === (hasOther ? "arrived" : "stuck"), `${ends} at ${s.toStage(body).x}`);
+    if (hasOther) need(distance(body, s.cell(behind, 10)) < 0.7, `it arrived at ${s.toStage(body).x}`);
+  },
+
+  "a pet lets its master out of a dead end, and a hunter does not"(s) {
+    const kind = s.pick("kind", ["solid", "stout", "rook", "king"]);
+    const role = s.pick("role", ["pet", "pet", "friend", "enemy", "watchful"]);
+    const pet = { speed: 5, solid: true, movement: s.pick("movement", [undefined, "tiles-4"]) };
+    s.stage(30, 21, (x, y) => (x >= 15 && (x >= 24 || y !== 10) ? "#" : "."), {
+      kinds: { pet: role === "watchful" ? { ...pet, notices: 10 } : pet },
+      hostile: { friend: () => false, enemy: () => true }[role],
+    });
+    const master = s.spawn(kind, 23, 10, { owner: role === "watchful" ? "ada" : s.pick("owner", ["ada", undefined]) });
+    s.spawn("pet", 5, 10).follow(master, { within: s.pick("within", [1.2, 3]) });
+    s.play(6);
+    const ends = s.finish([s.send(master, s.pick("order", ORDERS), 3, 3)], 100);
+    need(ends === (role === "pet" || role === "friend" ? "arrived" : "stuck"), `${ends} after ${s.seconds} s`);
+  },
 };

@@ -91,4 +91,26 @@ export const groupFamilies = {
       "one stands far off",
     );
   },
+
+  "a member that gets nowhere is stuck, though another is rooted"(s) {
+    s.stage(30, 21, (x, y) => (x === 15 && y !== 8 && y !== 12 ? "#" : "."), { flat: true });
+    const [body, rooted] = [s.spawn(s.pick("kind", ["walker", "solid"]), 13, 10), s.spawn("walker", 3, 10)];
+    rooted.addSpeedEffect("root", { factor: 0, durationMs: 90_000 });
+    const [order, other] = s.zone.moveGroup([body, rooted], s.cell(25, 10));
+    const shut = (y, blocked) => s.terrain.setBlocked(s.cell(15, y).x, s.cell(15, y).y, blocked);
+    // Whichever door it makes for is shut in its face.
+    const tease = () => {
+      const side = Math.sign(s.toStage(body).y - 10.5);
+      if (
+        Math.abs(s.toStage(body).y - 10.5) < 0.5 ||
+        s.terrain.isBlocked(s.cell(15, 10 + 2 * side).x, s.cell(15, 10 + 2 * side).y)
+      )
+        return;
+      shut(10 - 2 * side, false);
+      shut(10 + 2 * side, true);
+    };
+    const ends = s.finish([order], 80, tease);
+    need(ends === "stuck" && !other.end, `${ends} after ${s.seconds} s`);
+    need(s.finish([other], 40) === "arrived", "the rooted one did not go on");
+  },
 };

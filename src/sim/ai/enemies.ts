@@ -3,6 +3,7 @@ import { NO_SLOT } from "../../base/slot-lists.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import { ASLEEP, DEAD } from "../entities/entity-table.ts";
 import type { Sense, Vicinity } from "../entities/vicinity.ts";
+import type { FollowRecord } from "../orders/follow.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import type { Ships } from "../ships/ships.ts";
 import { sees } from "../trails/sight.ts";
@@ -20,6 +21,7 @@ export class Enemies implements Sense {
   /** Metres by kind; 0 for those that notice nothing. */
   private readonly noticeRadii: readonly number[];
   readonly isHostile: (slot: number, other: number) => boolean;
+  private readonly hasRule: boolean;
   private atEaseUntil = new Float64Array(0);
   /** The latest of those ticks. */
   private lastAtEase = 0;
@@ -34,6 +36,7 @@ export class Enemies implements Sense {
     this.ships = ships;
     this.noticeRadii = noticeRadii;
     this.startedAt = sim.clock.tick;
+    this.hasRule = isHostile !== undefined;
     this.isHostile =
       isHostile ?? ((slot, other) => (table.owner[slot] === undefined) !== (table.owner[other] === undefined));
     this.reach = Math.ceil(Math.max(0, ...noticeRadii) / CHUNK_SIZE);
@@ -41,6 +44,20 @@ export class Enemies implements Sense {
 
   concerns(slot: number): boolean {
     return this.noticeRadii[this.sim.population.table.kind[slot]] > 0;
+  }
+
+  /**
+   * Whether one that follows another does so for company, and so lets it by. Unless the game says who is hostile, an
+   * order of the game's to a kind that notices no enemies is no hunt, whoever owns it.
+   */
+  isCompanion(id: number, leaderId: number): boolean {
+    const { population, orders } = this.sim;
+    const [slot, leader] = [population.table.slotOf(id), population.table.slotOf(leaderId)];
+    const order = orders.activeOf(slot);
+    if (order?.type !== "follow" || orders.activeOf(leader)?.type === "flee") return false;
+    const { once, fromMind, fightsUntil } = order as FollowRecord;
+    if (once || fightsUntil !== undefined) return false;
+    return this.hasRule ? !this.isHostile(slot, leader) : !fromMind && !this.concerns(slot);
   }
 
   onNear(slot: number): void {

@@ -6,7 +6,8 @@ import { ABOARD, FALLING } from "../entities/entity-table.ts";
 import type { Population } from "../entities/population.ts";
 import { GroundHistory, THE_SOURCE } from "./ground-history.ts";
 import { PastGround } from "./past-ground.ts";
-import { ReachableNodes } from "./region.ts";
+import { PatchedGround, ReachableNodes } from "./region.ts";
+import { vacantSpotNear } from "./vacancy.ts";
 
 /** Metres. A body with no room within this stays where it is, and finds no route until the ground opens. */
 export const FREE_SPOT_REACH = 256;
@@ -52,11 +53,14 @@ export function freeBody(population: Population, slot: number, horizon?: number)
   const { agent } = population.kindOf(slot);
   const here = footingOf(population, slot);
   const layer = agent.layerOf(here);
-  if (layer !== NO_LAYER && !isLifted(agent, here, layer))
-    return putAt(population, slot, agent.fit(here.x, here.y, layer));
+  if (layer !== NO_LAYER && !isLifted(agent, here, layer)) {
+    const fitted = agent.fit(here.x, here.y, layer);
+    const isNudged = horizon !== undefined && distance(fitted, here) > 0;
+    return putAt(population, slot, isNudged ? vacantSpotNear(population, slot, fitted) : fitted);
+  }
   const spot =
     findRefuge(agent, standpointOf(population, slot), horizon) ?? agent.nearestFreeSpot(here, FREE_SPOT_REACH);
-  return spot !== undefined && putAt(population, slot, spot);
+  return spot !== undefined && putAt(population, slot, vacantSpotNear(population, slot, spot));
 }
 
 /**
@@ -67,13 +71,18 @@ export function unseal(population: Population, slot: number, from: Standpoint, h
   const { agent } = population.kindOf(slot);
   const room = regionAt(agent, population.spotOf(slot), built);
   const spot = room.isSealed ? findRefuge(agent, from, horizon, built) : undefined;
-  return spot !== undefined && !room.has(nodeAt(agent, spot)) && putAt(population, slot, spot);
+  if (!spot || room.has(nodeAt(agent, spot))) return false;
+  return putAt(population, slot, vacantSpotNear(population, slot, spot));
 }
 
 /** Whether the floor has risen under a body by more than it could have climbed. */
-function isLifted({ walk, rules, cellSize }: NavAgent, { x, y, z }: Position, layer: number): boolean {
+function isLifted(agent: NavAgent, { x, y, z }: Position, layer: number): boolean {
+  const { walk, rules, cellSize } = agent;
   const floor = walk.store.floorsAt(walk.store.cellOf(x), walk.store.cellOf(y))[layer];
-  return rules.flies === false && floor !== undefined && floor.height - z > rules.climb + (walk.stepped ? 0 : cellSize);
+  if (rules.flies !== false || !floor) return false;
+  // A wide body stands on the highest of its cells, which need not be the one under its middle.
+  const height = walk.footprint > 1 ? Math.max(floor.height, agent.levelAt(x, y, layer) - floor.water) : floor.height;
+  return height - z > rules.climb + (walk.stepped ? 0 : cellSize);
 }
 
 function putAt(population: Population, slot: number, spot: NavPosition): boolean {
@@ -119,8 +128,8 @@ function refugeOn(ground: PastGround, agent: NavAgent, from: Standpoint, built: 
 
 function regionAt(agent: NavAgent, spot: NavPosition, built: number): ReachableNodes {
   const { cellsPerMetre } = agent;
-  const nodes = Math.min(Math.max(LARGEST_ROOM, built + 1) * cellsPerMetre * cellsPerMetre, MOST_LOOKED_AT);
-  return new ReachableNodes(agent.walk, nodeAt(agent, spot)).grow(nodes);
+  const nodes = Math.max(LARGEST_ROOM, built + 1) * cellsPerMetre * cellsPerMetre;
+  return new ReachableNodes(new PatchedGround(agent.walk), nodeAt(agent, spot)).grow(nodes);
 }
 
 export function nodeAt(agent: NavAgent, { x, y, layer }: NavPosition): NavPosition {

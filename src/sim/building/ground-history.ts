@@ -19,6 +19,8 @@ interface PastColumn {
 export class GroundHistory implements Derived {
   /** Edits so far. The next has this number. */
   count = 0;
+  /** In the nodes of a budget: what finding places for bodies has cost, and the zone has not been charged yet. */
+  work = 0;
   private readonly store: ChunkStore;
   private readonly columns = new Map<string, PastColumn[]>();
   private past: PastColumn[] = [];

@@ -8,6 +8,9 @@ import { type GroundHistory, THE_SOURCE } from "./ground-history.ts";
 /** Metres of height within which a body counts as having stood on a floor, however little it can climb. */
 const UNDERFOOT = 0.6;
 
+/** In the nodes of a budget, for reading one cell as it was. */
+const CELL_WORK = 4;
+
 /** A node on which a mover could stand. */
 export interface PastNode {
   readonly x: number;
@@ -90,6 +93,7 @@ export class PastGround {
       return stance;
     });
     const open = all.filter(({ flags }) => flags & OPEN_NODE);
+    history.work += CELL_WORK;
     this.nextHorizon = Math.max(this.nextHorizon, history.editBefore(x, y, horizon));
     this.stances.set(key, open);
     return open;

@@ -7,11 +7,10 @@ import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { DEAD, FAR } from "../entities/entity-table.ts";
 import type { SimContext } from "../sim-context.ts";
 import { footingOf, nodeAt } from "./displacement.ts";
-import { ReachableNodes } from "./region.ts";
+import { PatchedGround, ReachableNodes } from "./region.ts";
 
 /** Square metres. Ground that is larger does not count as sealed. */
 const LARGEST_ENCLOSURE = 128 * 128;
-const MOST_NODES = 2 ** 17;
 /** Metres from a site within which bodies are asked about. */
 const FURTHEST_SEALED = 256;
 /** Metres above a floor, or the water on it, within which a body is on that floor. */
@@ -102,10 +101,11 @@ export class SiteSurvey {
         Math.max(y, Math.min(nodeY, y + height - 1)),
         walk.levelAt(nodeX, nodeY, layer),
       );
-    const most = Math.min(LARGEST_ENCLOSURE * cellsPerMetre * cellsPerMetre, MOST_NODES);
+    const most = LARGEST_ENCLOSURE * cellsPerMetre * cellsPerMetre;
+    const [built, present] = [new PatchedGround(walk, { box: closed, isClosed }), new PatchedGround(walk)];
     let sides = neighboursOf(walk, closed, isClosed).map((first) => ({
       first,
-      region: new ReachableNodes(walk, first, isClosed),
+      region: new ReachableNodes(built, first),
     }));
     for (let size = 16; ; size = Math.min(2 * size, most)) {
       const kept: typeof sides = [];
@@ -121,7 +121,7 @@ export class SiteSurvey {
     }
     const largest = Math.max(0, ...sides.map(({ region }) => (region.isSealed ? region.size : Infinity)));
     const wasLarger = (first: NavPosition, { size }: ReachableNodes): boolean =>
-      !new ReachableNodes(walk, first).grow(size + closed.width * closed.height + 1).isSealed;
+      !new ReachableNodes(present, first).grow(size + closed.width * closed.height + 1).isSealed;
     const main = sides.find(({ region }) => region.size === largest);
     return sides
       .filter((side) => side !== main && side.region.isSealed && wasLarger(side.first, side.region))

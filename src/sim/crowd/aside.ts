@@ -10,7 +10,7 @@ import { isInView } from "./trail-recovery.ts";
 import { approachOf, bearingOf, pointAlong, type Way } from "./ways.ts";
 
 /** Metres more that it is worth to go back so far that the other stops in between, and may never let it by. */
-const CUT_OFF_COST = 100;
+export const CUT_OFF_COST = 100;
 /** Points of a way back among which a short cut is looked for. */
 const SHORTCUT_POINTS = 24;
 

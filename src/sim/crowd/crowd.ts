@@ -109,9 +109,11 @@ export class Crowd {
       dx *= stride / gap;
       dy *= stride / gap;
     } else if (this.beyond[slot] > 0 && !this.strayed[slot]) {
-      // The rest of the stride goes round the corner.
+      // The rest of the stride goes round the corner, but not round a second, which avoidance would not know of.
       const { points, next } = table.trail[slot] as Trail;
-      const share = Math.min(1, (stride - gap) / distance(points[next], points[next + 1]) || 0);
+      const span = distance(points[next], points[next + 1]);
+      if (span < this.beyond[slot] && !points[next + 1].via) stride = Math.min(stride, gap + span + ON_THE_SPOT);
+      const share = Math.min(1, (stride - gap) / span || 0);
       dx += (points[next + 1].x - points[next].x) * share;
       dy += (points[next + 1].y - points[next].y) * share;
     }
@@ -235,6 +237,7 @@ export class Crowd {
     const mayCut =
       this.beyond[slot] > 0 &&
       precedence !== PRECEDENCE.steppingAside &&
+      !(precedence === PRECEDENCE.first && this.holdUps.rightOfWay.stopsAtAim(slot, trail)) &&
       ((stalls && bodies.inThrong[slot] === 0) || isNearCorner(toAim, bodies.radius[slot]));
     if ((walled || mayCut) && !trail.points[trail.next].via) this.keepToTrail(slot, trail, mayCut, stalls, walled);
   }

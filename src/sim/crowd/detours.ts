@@ -105,6 +105,12 @@ export class Detours {
     return false;
   }
 
+  /** Those who stand where a body that is shut out found its way barred. */
+  sentriesOf(slot: number): number[] {
+    const barrier = this.isShutOut(slot) ? this.attempts[slot]?.barrier : undefined;
+    return barrier?.sentries.map((sentry) => sentry.slot) ?? [];
+  }
+
   /** Has a body that is shut out stand and try again now and then. Returns the seconds for which it has been so. */
   wait(slot: number): number {
     const attempt = this.attempts[slot] as Attempt;

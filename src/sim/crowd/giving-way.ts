@@ -4,8 +4,8 @@ import type { RoutePoint } from "../../nav/grid/route.ts";
 import { LEAPING, type Trail } from "../entities/entity-table.ts";
 import type { SimContext } from "../sim-context.ts";
 import type { TrailWalker } from "../trails/trail-walker.ts";
-import { originOf } from "../trails/trails.ts";
-import { type Aside, type Clearway, findAside, wayBack } from "./aside.ts";
+import { centreAfter, originOf } from "../trails/trails.ts";
+import { type Aside, type Clearway, CUT_OFF_COST, findAside, wayBack } from "./aside.ts";
 import type { QuickSearches } from "./quick-searches.ts";
 import type { Solids } from "./solids.ts";
 import type { StallWatch } from "./stall-watch.ts";
@@ -19,6 +19,8 @@ export const CLEARED = 48;
 const JOSTLING_TOLL = 1.5;
 /** Seconds of stalling after which a body on its way aside is not expected to move. */
 const WEDGED = 0.7;
+/** Metres: the longest dead end that is backed out of, and the steps in which its mouth is looked for. */
+const DEAD_END = { longest: 36, step: 3 };
 
 /** Takes a solid off the way of a turn's member, by a trail that leads back, and lets it go on again. */
 export class GivingWay {
@@ -49,6 +51,32 @@ export class GivingWay {
     if (!this.searches.areLeft) return false;
     const aside = this.asideFor(slot, turn, member, lanes);
     return aside !== undefined && this.stepAside(slot, turn, member, lanes, aside, junction);
+  }
+
+  /** For an idler with nowhere to go but past the mover: it gets a turn of its own, for which the mover backs out. */
+  backOut(slot: number, idler: number): boolean {
+    const { population } = this.sim;
+    const { solids, searches } = this;
+    const [kind, from] = [population.kindOf(idler), originOf(population, idler)];
+    const way = wayOf(population, slot, CLEARED);
+    const isFixed = (other: number): boolean => solids.isStanding(other) && !solids.givesWay(other, slot);
+    for (let berth = DEAD_END.step; berth <= DEAD_END.longest; berth += DEAD_END.step) {
+      const obstacles = solids.obstaclesFor(idler, (other) => (isFixed(other) ? Infinity : 0));
+      const out = findAside(searches, idler, kind, from, [{ way, berth }], obstacles)?.route;
+      if (!out || out.length < 2) return false;
+      const lanes = [this.laneOf(out, idler, slot)];
+      const aside = this.asideFor(slot, undefined, idler, lanes);
+      if (!aside || aside.cost >= CUT_OFF_COST) continue;
+      const turn = this.turns.open([], idler);
+      if (!this.stepAside(slot, turn, idler, lanes, aside)) return false;
+      const points = [...out, ...wayBack(kind, out, [])];
+      const post = { yaw: population.table.yaw[idler], remove: 0 };
+      this.walker.divert(idler, { points, next: 1, continues: false, post, version: kind.agent.walk.version });
+      this.turns.join(idler, turn);
+      turn.exit = { idler, mover: slot, end: out[out.length - 1] };
+      return true;
+    }
+    return false;
   }
 
   asideFor(slot: number, turn: Turn | undefined, member: number, lanes: readonly Clearway[]): Aside | undefined {
@@ -142,7 +170,13 @@ export class GivingWay {
   }
 
   lanesOf(member: number, other: number): Clearway[] {
-    return [this.laneOf(wayOf(this.sim.population, member, CLEARED), member, other)];
+    const way = wayOf(this.sim.population, member, CLEARED);
+    const [here, to = here] = way;
+    const next = { x: centreAfter(here.x, to.x), y: centreAfter(here.y, to.y) };
+    // A diagonal tile step needs both tiles beside it too, whose far corners lie outside the lane.
+    const isDiagonal = !this.solids.walksFreely(member) && next.x !== here.x && next.y !== here.y;
+    const beside = isDiagonal ? [[{ ...here, x: next.x }], [{ ...here, y: next.y }]] : [];
+    return [way, ...beside].map((one) => this.laneOf(one, member, other));
   }
 
   laneOf(way: readonly Position[], slot: number, other: number): Clearway {

@@ -72,7 +72,9 @@ export class HoldUps {
     } else if (idlers.length > 0 && idlers.every((other) => solids.areRivals(slot, other))) {
       if (barredFor >= RIVAL_PATIENCE) this.walker.quit(slot, "onTrailCrowded");
     } else if (detours.isShutOut(slot)) {
-      if (detours.wait(slot) >= STANDING_PATIENCE) this.walker.quit(slot, "onTrailBlocked");
+      const mayBackOut = !trail.post && !detours.isWaiting(slot) && stalls.hopelessFor(slot) < MOVING_PATIENCE;
+      if (mayBackOut && idlers.some((other) => rightOfWay.backOut(slot, other))) detours.forget(slot);
+      else if (detours.wait(slot) >= STANDING_PATIENCE) this.walker.quit(slot, "onTrailBlocked");
     } else {
       for (const other of walkers) stalls.queueBehind(slot, other);
       const outOfHope = waited >= 2 && stalls.hopelessFor(slot) >= patience;

@@ -24,6 +24,8 @@ const COMPARED = 10;
 /** Metres beyond touching: within which a member is heeded, and within which a way passes a place. */
 const HEEDED = 3;
 const PASSING = 1;
+/** Metres from where it asked an idler aside, within which a member has not got on. */
+const WEDGED_WITHIN = 0.2;
 /** Metres from its throat within which bodies take part in a turn. */
 const TURN_REACH = 6;
 /** Cosines. */
@@ -68,7 +70,8 @@ export class RightOfWay {
 
   /** Whether the point that a body heads for is the one at which it will wait. */
   stopsAtAim(slot: number, trail: Trail): boolean {
-    return this.turns.waitOf(slot)?.stop === trail.next;
+    const exit = this.turns.joinedBy(slot)?.exit;
+    return exit ? exit.end === trail.points[trail.next] : this.turns.waitOf(slot)?.stop === trail.next;
   }
 
   /** The body now heads for another point. */
@@ -94,6 +97,11 @@ export class RightOfWay {
     const turn = this.turns.joinedBy(slot) ?? this.turns.open([slot]);
     turn.throat = this.sim.population.positionOf(slot);
     return this.giving.giveWay(idler, turn, slot, this.giving.lanesOf(slot, idler));
+  }
+
+  /** For an idler that is willing but finds no place aside. Returns whether the mover backs out to let it by. */
+  backOut(slot: number, idler: number): boolean {
+    return this.searches.areLeft && this.solids.givesWay(idler, slot) && this.giving.backOut(slot, idler);
   }
 
   /** For two that walk, where `other` holds `slot` up. Returns false if neither has any part in a turn. */
@@ -176,7 +184,25 @@ export class RightOfWay {
     if (this.turns.all.size === 0) return;
     const { clock } = this.sim;
     const interval = clock.ticksIn(REVIEW_INTERVAL_MS);
-    for (const turn of [...this.turns.all]) if ((clock.tick + turn.rank) % interval === 0) this.review(turn);
+    for (const turn of [...this.turns.all]) {
+      if (turn.exit) this.handOver(turn, turn.exit);
+      if ((clock.tick + turn.rank) % interval === 0) this.review(turn);
+    }
+  }
+
+  /** Once the idler is out of its dead end, the mover has its turn, and the idlers wait until it is past their posts. */
+  private handOver(turn: Turn, { idler, mover, end }: NonNullable<Turn["exit"]>): void {
+    const { population } = this.sim;
+    const trail = population.table.trail[idler];
+    if (trail?.post && turn.members.has(idler) && trail.points.includes(end, trail.next)) return;
+    turn.exit = undefined;
+    if (!turn.waiters.has(mover)) return;
+    this.giving.release(mover);
+    const next = this.turns.open([mover]);
+    for (const other of new Set([idler, ...turn.idlers])) {
+      const post = postOf(population, other);
+      if (post) this.giving.giveWay(other, next, mover, this.giving.lanesOf(mover, other), post);
+    }
   }
 
   private review(turn: Turn): void {
@@ -226,7 +252,9 @@ export class RightOfWay {
       const near = this.solids.touching(member, slot) + PASSING;
       return [here, wait.junction].some((place) => {
         const { along, gap } = approachOf(way, place);
-        return along > 0 && gap < near;
+        // One that is wedged against an idler abeam has it behind, and has not passed it.
+        const isWedged = gap < WEDGED_WITHIN && turn.idlers.has(slot) && this.stalls.stalledFor(member) > 0;
+        return isWedged || (along > 0 && gap < near);
       });
     };
     if (!turn.members.has(wait.member) || !isComing(wait.member)) {

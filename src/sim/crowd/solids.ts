@@ -1,5 +1,5 @@
 import { distance, distanceToSegment, length, type Position } from "../../base/point.ts";
-import { type Obstacle, Obstacles } from "../../nav/local/obstacles.ts";
+import { covers, type Obstacle, Obstacles } from "../../nav/local/obstacles.ts";
 import {
   ABOARD,
   ASLEEP,
@@ -91,7 +91,7 @@ export class Solids {
     const { owner, party } = this.population.table;
     if (this.population.kindOf(idler).givesWay === "to-all") return true;
     if (owner[idler] !== undefined && owner[idler] === owner[slot]) return true;
-    return party[idler] > 0 && party[idler] === party[slot];
+    return (party[idler] > 0 && party[idler] === party[slot]) || this.listener.escorts(idler, slot);
   }
 
   isChasing(slot: number): boolean {
@@ -233,14 +233,24 @@ export class Solids {
 
   /**
    * A post is taken only by one that stands right on it, since its neighbours may always have stood close.
-   * Nor is any end taken by a neighbour that would step aside.
+   * Nor is any end taken by a neighbour that would step aside. One that has room is taken only as a hole in a crowd,
+   * with bodies on opposite sides, or it would do to stop before whoever holds the door to it.
    */
   private isEndTaken(slot: number, { points, continues, post }: Trail): boolean {
     const end = points[points.length - 1];
     const near = continues ? [] : this.beside(slot, end, end, post ? -SHOULDER_GAP : SHOULDER_GAP);
     const isPassable = (other: number): boolean =>
       this.givesWay(other, slot) && this.population.distanceTo(other, end.x, end.y) >= this.touching(slot, other);
-    return near.some((other) => this.isStanding(other) && this.isLevel(slot, end.z, other) && !isPassable(other));
+    const others = near.filter(
+      (other) => this.isStanding(other) && this.isLevel(slot, end.z, other) && !isPassable(other),
+    );
+    const places = others.map((other) => this.population.positionOf(other));
+    const flank = (a: Position, b: Position): boolean =>
+      (a.x - end.x) * (b.x - end.x) + (a.y - end.y) * (b.y - end.y) < 0;
+    return places.some(
+      (at, i) =>
+        covers(this.obstacleAt(slot, others[i], at, Infinity), end) || places.some((other) => flank(at, other)),
+    );
   }
 
   /** The share of a way, which starts at `from`, on which standing solids leave no room for `slot`. */
@@ -248,20 +258,23 @@ export class Solids {
     const { table } = this.population;
     let [metres, filled, looked] = [0, 0, 0];
     let start = from;
+    // Those who got to a chaser's goal first are its rivals. Any other idler that is willing is only to be asked aside.
+    const isChasing = this.isChasing(slot);
+    const stays = (other: number): boolean => this.isStanding(other) && !(isChasing && this.givesWay(other, slot));
     for (const end of way) {
       const span = distance(start, end);
       metres += span;
       if (metres > DEEPEST_CROWD) return 0;
-      const standing = this.beside(slot, start, end, SHOULDER_GAP).filter((other) => this.isStanding(other));
+      const standing = this.beside(slot, start, end, SHOULDER_GAP).filter(stays);
       const samples = Math.max(1, Math.ceil(span / CROWD_SAMPLE));
       for (let sample = 1; sample <= samples; sample++) {
         const x = start.x + ((end.x - start.x) * sample) / samples;
         const y = start.y + ((end.y - start.y) * sample) / samples;
         const z = start.z + ((end.z - start.z) * sample) / samples;
-        const covers = (other: number): boolean =>
+        const fills = (other: number): boolean =>
           length(table.x[other] - x, table.y[other] - y) <= this.touching(slot, other) + SHOULDER_GAP &&
           this.isLevel(slot, z, other);
-        if (standing.some(covers)) filled++;
+        if (standing.some(fills)) filled++;
       }
       looked += samples;
       start = end;

@@ -89,23 +89,25 @@ export class TileTraffic {
 
   /** Whether a short move would take `slot` onto ground that another solid holds. */
   stops(slot: number, from: Position, to: Position): boolean {
-    return this.blockerOf(slot, from, to, false) !== undefined;
+    return this.blockersOf(slot, from, to, false).length > 0;
   }
 
-  private blockerOf(slot: number, from: Position, to: Position, leaps: boolean): number | undefined {
+  private blockersOf(slot: number, from: Position, to: Position, leaps: boolean): number[] {
     const standing = this.solids.claimOf(slot, from, from);
     const needed = this.solids.claimOf(slot, leaps ? to : from, to);
     const { population } = this.sim;
-    return this.claimsNear(slot, to).find((claim) => {
-      if (overlap(claim, standing) && this.solids.walksFreely(claim.slot)) {
-        // One that has come up close does not keep it from stepping away.
-        const other = population.positionOf(claim.slot);
-        return distance(other, { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }) < distance(other, from);
-      }
-      // One that was put on the same tile lets it leave, unless that one is leaving first.
-      const shares = overlap(claim, standing) && isCentred(population.positionOf(claim.slot));
-      return overlap(claim, needed) && !shares;
-    })?.slot;
+    return this.claimsNear(slot, to)
+      .filter((claim) => {
+        if (overlap(claim, standing) && this.solids.walksFreely(claim.slot)) {
+          // One that has come up close does not keep it from stepping away.
+          const other = population.positionOf(claim.slot);
+          return distance(other, { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }) < distance(other, from);
+        }
+        // One that was put on the same tile lets it leave, unless that one is leaving first.
+        const shares = overlap(claim, standing) && isCentred(population.positionOf(claim.slot));
+        return overlap(claim, needed) && !shares;
+      })
+      .map((claim) => claim.slot);
   }
 
   /** What other solids hold within about a step of `slot`, were it at `at`. */
@@ -131,9 +133,9 @@ export class TileTraffic {
   private mayStep(slot: number, trail: Trail, here: Position, end: Position): boolean {
     const { stalls, detours } = this.holdUps;
     const waited = stalls.note(slot, lengthAhead(here, trail), 1);
-    const blocker = this.blockerOf(slot, here, end, trail.points[trail.next].via !== undefined);
-    if (blocker === undefined) return !detours.holdsStill(slot);
-    if (!this.splitStep(slot, trail, end)) this.wait(slot, trail, waited, blocker);
+    const blockers = this.blockersOf(slot, here, end, trail.points[trail.next].via !== undefined);
+    if (blockers.length === 0) return !detours.holdsStill(slot);
+    if (!this.splitStep(slot, trail, end)) this.wait(slot, trail, waited, blockers);
     return false;
   }
 
@@ -153,7 +155,7 @@ export class TileTraffic {
       const layer = sweep.along(here.x, here.y, here.layer, x, y);
       if (layer === NO_LAYER || sweep.crossedOneWay || sweep.along(x, y, layer, end.x, end.y) !== lastLayer) continue;
       const [bend, last] = [pointAt(agent, { x, y, layer }), pointAt(agent, { x: end.x, y: end.y, layer: lastLayer })];
-      if (this.blockerOf(slot, here, bend, false) !== undefined) continue;
+      if (this.blockersOf(slot, here, bend, false).length > 0) continue;
       const rest = trail.points.slice(distance(last, to) === 0 ? trail.next + 1 : trail.next);
       this.walker.divert(slot, { ...trail, points: [here, bend, last, ...rest], next: 1 });
       return true;
@@ -161,7 +163,8 @@ export class TileTraffic {
     return false;
   }
 
-  private wait(slot: number, trail: Trail, waited: number, blocker: number): void {
+  private wait(slot: number, trail: Trail, waited: number, blockers: readonly number[]): void {
+    const [blocker] = blockers;
     const { population, clock } = this.sim;
     const { table } = population;
     const { stalls, rightOfWay } = this.holdUps;
@@ -185,7 +188,7 @@ export class TileTraffic {
       (ticks / interval) % 4 === turn;
     const goesRound = standing ? precedence !== PRECEDENCE.steppingAside && (ticks / interval) % 4 === 0 : dodges;
     if (!goesRound || !this.goRound(slot, here, trail, blocker))
-      this.holdUps.consider(slot, waited, barredFor, [blocker]);
+      this.holdUps.consider(slot, waited, barredFor, blockers);
   }
 
   /** Takes a short way round all others, or goes up to a crowd that stands on the trail's end. */

@@ -1,6 +1,7 @@
 import { grown } from "../../base/columns.ts";
 import type { Position } from "../../base/point.ts";
 import { PRECEDENCE } from "../../motion/avoidance-bodies.ts";
+import type { RoutePoint } from "../../nav/grid/route.ts";
 import type { SimContext } from "../sim-context.ts";
 import type { Clearway } from "./aside.ts";
 
@@ -17,6 +18,8 @@ export interface Turn {
   readonly idlers: Set<number>;
   /** Where a member last had to be let by. A turn reaches only so far from there, or it would spread through a mob. */
   throat: Position;
+  /** Set while an idler comes out of a dead end as far as `end`, for a mover that has backed out and goes next. */
+  exit?: { readonly idler: number; readonly mover: number; readonly end: RoutePoint };
   /** Ticks. */
   movedAt: number;
   usedAt: number;
@@ -58,7 +61,7 @@ export class Turns {
     return this.waits.get(slot);
   }
 
-  open(members: readonly number[]): Turn {
+  open(members: readonly number[], at = members[0]): Turn {
     const { clock } = this.sim;
     const turn: Turn = {
       rank: ++this.lastRank,
@@ -66,7 +69,7 @@ export class Turns {
       members: new Set(),
       waiters: new Set(),
       idlers: new Set(),
-      throat: this.sim.population.positionOf(members[0]),
+      throat: this.sim.population.positionOf(at),
       movedAt: clock.tick,
       usedAt: clock.tick,
     };

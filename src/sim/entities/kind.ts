@@ -48,8 +48,9 @@ export interface MovingKind extends Mover {
    * - Dodging never takes a solid into a wall, over a ledge that was not on its way, or past its speed.
    * - Two that meet keep right. In a crush they may overlap by an eighth of the distance at which they touch.
    * - One that stands in the way is planned round, by another door up to about 100 m off if need be.
-   * - An idle one steps aside for a solid of its own owner or group, and then returns. Its kind's `givesWay` can say
-   *   `"to-all"` or `"never"`. One that is rooted, asleep or driven by a player stays put.
+   * - An idle one steps aside for a solid of its own owner or group, or one that it follows as a pet, and then
+   *   returns. A pet is not `hostile` to its leader or, without that rule, has its order from the game and no `notices`.
+   *   `givesWay` can say `"to-all"` or `"never"`. One that is rooted, asleep or driven by a player stays put.
    * - Where opposed solids cannot pass, one side stands back while the other goes through. They change over after 20 s.
    * - Many that are sent to one spot spread round it. Each ends as `arrived` where the crowd stops it, so read the
    *   end's `at`.

@@ -55,8 +55,14 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
     this.marches.set(keyOf(record), march);
     this.marchesBySlot.set(slot, march);
     const anchor = this.context.population.positionOf(slot);
-    march.marchers.set(slot, { record, station: 0, reached: 0, closing: false, anchor });
-    march.movedAt = this.context.clock.tick;
+    march.marchers.set(slot, {
+      record,
+      station: 0,
+      reached: 0,
+      closing: false,
+      anchor,
+      excusedAt: this.context.clock.tick,
+    });
     this.context.walking.solids.setParty(slot, record.party);
     this.context.orders.wakeAt(slot, 0);
     if (!march.route) march.plan();
@@ -122,8 +128,13 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
   }
 
   onTrailBlocked(slot: number, record: GroupRecord): void {
-    if (this.isAmongPlaces(slot)) this.onTrailEnd(slot, record);
-    else this.context.orders.conclude(slot, "stuck");
+    if (this.isAmongPlaces(slot)) {
+      this.onTrailEnd(slot, record);
+      return;
+    }
+    // Those behind must not take it for one that has got to its place.
+    this.context.walking.solids.setParty(slot, 0);
+    this.context.orders.conclude(slot, "stuck");
   }
 
   /** A member searches for itself only where its lane is cut. */
@@ -165,17 +176,21 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
     const here = population.positionOf(slot);
     const isExcused = !march.route || population.speedOf(slot) === 0 || walking.holdUps.rightOfWay.isGivingWay(slot);
     const hasMoved = distance(here, marcher.anchor) > Math.min(ONE_SPOT, 8 * population.speedOf(slot));
-    if (isExcused || hasMoved) {
-      marcher.anchor = here;
-      march.movedAt = clock.tick;
-    }
-    return clock.tick - march.movedAt > clock.ticksIn(PATIENCE_MS);
+    // An excuse is the member's own. Only getting somewhere gives the others hope.
+    if (isExcused) marcher.excusedAt = clock.tick;
+    else if (hasMoved) march.movedAt = clock.tick;
+    if (isExcused || hasMoved) marcher.anchor = here;
+    return clock.tick - Math.max(march.movedAt, marcher.excusedAt) > clock.ticksIn(PATIENCE_MS);
   }
 
+  /** One that strangers shut out is not, however near it has come. */
   private isAmongPlaces(slot: number): boolean {
+    const { population, walking } = this.context;
     const { route, radius } = this.marchOf(slot);
-    if (!route || !this.marcherOf(slot).closing) return false;
-    return this.context.population.distanceTo(slot, route.end.x, route.end.y) < radius + FRINGE;
+    const { closing, record } = this.marcherOf(slot);
+    if (!route || !closing || population.distanceTo(slot, route.end.x, route.end.y) >= radius + FRINGE) return false;
+    const sentries = walking.holdUps.detours.sentriesOf(slot);
+    return sentries.length === 0 || sentries.some((other) => population.table.party[other] === record.party);
   }
 
   /** Lays a new trail from where the member is. */

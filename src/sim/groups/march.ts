@@ -30,6 +30,8 @@ export interface Marcher {
   closing: boolean;
   /** Where it was when it last got anywhere. */
   anchor: Position;
+  /** The last tick in which it had a reason to stand. */
+  excusedAt: number;
 }
 
 export interface MarchListener {

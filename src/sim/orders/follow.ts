@@ -30,6 +30,8 @@ const MAKING_DO = 0.7;
 export const CHASE_PATIENCE_MS = 60_000;
 /** Patience runs out this many times faster while there is no room within reach. */
 const CROWDED_OUT = 12;
+/** Patience is not spent on the way to a target that stands, so each trail that is lost costs some, or that might never end. */
+const SETBACK_MS = { broken: 500, blocked: 10_000 };
 const MEASURES = ["centre", "edge"] as const;
 
 /** For `follow`. */
@@ -49,7 +51,7 @@ export interface FollowOptions {
   giveUpAfterMs?: number;
   /** Ends as "leashed" when the chase takes it more than this many metres from `leashFrom`. Default: no limit. */
   leash?: number;
-  /** Default: where it starts, or in a mind its home. */
+  /** Default: where it starts, or in a mind its home. After a portal it is where it came out. */
   leashFrom?: Point;
 }
 
@@ -109,6 +111,10 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
     shiftPoint(origin, shift);
   }
 
+  emerge({ origin }: FollowRecord, at: Position): void {
+    Object.assign(origin, at);
+  }
+
   start(slot: number, record: FollowRecord): void {
     this.context.flows.join(slot, record.target);
     this.places.join(slot, record.target, record);
@@ -129,6 +135,7 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
   }
 
   onTrailBroken(slot: number, record: FollowRecord): void {
+    if (record.strife) record.strife.spentMs += SETBACK_MS.broken;
     this.look(slot, record, true);
   }
 
@@ -143,6 +150,7 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
   }
 
   onTrailBlocked(slot: number, record: FollowRecord): void {
+    if (record.strife) record.strife.spentMs += SETBACK_MS.blocked;
     if (record.once && !this.places.hasRivals(slot)) this.context.orders.conclude(slot, "stuck");
     else this.onTrailCrowded(slot, record);
   }
@@ -173,7 +181,7 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
     else if (length > 0) this.take(slot, record, reach, points, status === "partial");
   }
 
-  onPlace(slot: number, route: RoutePoint[] | undefined, version: number): void {
+  onPlace(slot: number, route: RoutePoint[] | undefined, version: number, asksAside: boolean): void {
     const { orders, planner, walking, population } = this.context;
     const record = orders.activeOf(slot) as FollowRecord;
     const { cutOff } = record;
@@ -184,7 +192,8 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
     Object.assign(record, { sought: { x, y }, straight: false, restsUntil: 0 });
     planner.forget(slot);
     walking.follow(slot, route, false, version);
-    if (population.kindOf(slot).solid) walking.holdUps.detours.takePlace(slot);
+    // Idlers need longer to step aside than one that takes a place would wait.
+    if (population.kindOf(slot).solid && !asksAside) walking.holdUps.detours.takePlace(slot);
   }
 
   private reachOf(slot: number, record: FollowRecord): Reach {

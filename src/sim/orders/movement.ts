@@ -3,6 +3,7 @@ import type { Clock } from "../../base/clock.ts";
 import type { Box } from "../../base/point.ts";
 import type { Random } from "../../base/random.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
+import { GroundHistory } from "../building/ground-history.ts";
 import type { Population } from "../entities/population.ts";
 import { Walking } from "../movement/walking.ts";
 import { CreaturePlanner } from "../planning/creature-planner.ts";
@@ -22,9 +23,14 @@ import { Patrol } from "./patrol.ts";
 import { Pushes } from "./pushes.ts";
 import { Wander } from "./wander.ts";
 
+/** In ticks of the creatures' budget. */
+const LONGEST_DEBT = 5;
+
 export interface MovementListener extends OrderListener {
   /** The cells that a carrier is built on. */
   areaOf(slot: number): Box | undefined;
+  /** Whether the entity with one id, which follows that with another, does so for company. */
+  isCompanion(id: number, leaderId: number): boolean;
 }
 
 /** Puts together the parts that carry out creatures' orders and move bodies. */
@@ -37,11 +43,13 @@ export class Movement implements OrderContext {
   readonly searchers: Searchers;
   readonly slicedSearches: SlicedSearches;
   readonly areaOf: (slot: number) => Box | undefined;
+  readonly isCompanion: MovementListener["isCompanion"];
   readonly walking: Walking;
   readonly planner: CreaturePlanner;
   readonly flows: FlowFields;
   readonly orders: Orders;
   readonly pushes: Pushes;
+  private readonly history: GroundHistory;
 
   constructor(sim: SimContext, budgets: SearchBudgets, adoptPrepared: boolean, listener: MovementListener) {
     this.terrain = sim.terrain;
@@ -49,8 +57,11 @@ export class Movement implements OrderContext {
     this.clock = sim.clock;
     this.random = sim.random;
     this.callbacks = sim.callbacks;
+    this.history = GroundHistory.of(sim.terrain.store);
+    this.history.work = 0;
     this.searchers = new Searchers(sim.population.kinds, adoptPrepared);
     this.areaOf = listener.areaOf;
+    this.isCompanion = listener.isCompanion;
     const lane = new TicketLane(sim.clock);
     this.slicedSearches = {
       areOn: () => this.planner.budgets.nodesPerTick > 0,
@@ -59,6 +70,10 @@ export class Movement implements OrderContext {
     const trailListener: TrailListener = {
       onTrailEvent: (slot, event) => this.orders.tell(slot, event),
       outwaitsCrowds: (slot) => this.orders.outwaitsCrowds(slot),
+      escorts: (slot, leader) => {
+        const { id } = sim.population.table;
+        return trailListener.targetOf(slot) === id[leader] && listener.isCompanion(id[slot], id[leader]);
+      },
       targetOf: (slot) => {
         const order = this.orders.activeOf(slot);
         return order?.type === "follow" ? order.target : undefined;
@@ -77,9 +92,16 @@ export class Movement implements OrderContext {
     this.orders.register(new Face(this));
   }
 
-  /** Spends the creatures' budget for this tick. */
+  /**
+   * Spends the creatures' budget for this tick. Putting bodies aside cannot wait, since none may be seen inside a wall,
+   * so what that has cost is paid off first, with up to half of each tick's budget.
+   */
   search(): void {
-    this.flows.serve();
+    const { history } = this;
+    const { nodesPerTick } = this.planner.budgets;
+    const paid = Math.min(history.work, nodesPerTick >> 1);
+    history.work = Math.min(history.work - paid, LONGEST_DEBT * nodesPerTick);
+    this.flows.serve(paid);
   }
 
   move(): void {

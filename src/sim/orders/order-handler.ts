@@ -46,6 +46,8 @@ export interface OrderHandler<Record extends OrderRecord> {
   mayStepAside?(record: Record): boolean;
   /** Moves the record's places along with the carrier that its entity is aboard. The order is not running meanwhile. */
   shift(record: Record, shift: Shift): void;
+  /** The entity has come out of a portal at `at`, where places measured from its old ground mean nothing. The order is not running. */
+  emerge?(record: Record, at: Position): void;
   /** Begins the order, or takes it up again after sleep, a push or a restore. Only a restore leaves it a trail. */
   start(slot: number, record: Record): void;
   /** Lets go of what `start` took. The timer, the trail and a waiting creature search are cleared anyway. */

@@ -1,4 +1,5 @@
 import { setDense } from "../../base/columns.ts";
+import type { Position } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
 import type { EndReason, OrderEnd } from "../../protocol/order-end.ts";
@@ -147,6 +148,11 @@ export class Orders {
   /** Moves an order's places, and its interlude's, along with a carrier. */
   shift(record: OrderRecord | undefined, shift: Shift): void {
     for (let part = record; part; part = part.interlude) this.handlers.get(part.type)?.shift(part, shift);
+  }
+
+  /** Restates an order that is not running, and its interlude, for an entity that has come out of a portal. */
+  emerge(record: OrderRecord | undefined, at: Position): void {
+    for (let part = record; part; part = part.interlude) this.handlers.get(part.type)?.emerge?.(part, at);
   }
 
   outwaitsCrowds(slot: number): boolean {

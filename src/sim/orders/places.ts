@@ -67,8 +67,8 @@ interface Pack {
 }
 
 export interface PlaceListener {
-  /** A route to a place within reach, or undefined if none was found. */
-  onPlace(slot: number, route: RoutePoint[] | undefined, version: number): void;
+  /** A route to a place within reach, or undefined if none was found. With `asksAside` it leads through idlers. */
+  onPlace(slot: number, route: RoutePoint[] | undefined, version: number, asksAside: boolean): void;
 }
 
 /** Finds the followers of a standing target places of their own within reach, and has those in front make room. */
@@ -189,7 +189,7 @@ export class Places {
       else if (mayAsk && isSettled && room === undefined) this.noteFull(pack);
       else if (!mayAsk) pack.fullUntil = Math.max(pack.fullUntil, clock.after(FULL_MS / 4));
       attacker.claim = way?.at(-1);
-      this.listener.onPlace(slot, way, version);
+      this.listener.onPlace(slot, way, version, asksAside);
     };
   }
 

@@ -1,4 +1,4 @@
-import { distance, type Point } from "../../base/point.ts";
+import { distance, type Point, type Position } from "../../base/point.ts";
 import { requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
 import type { Route } from "../../nav/grid/route.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
@@ -57,6 +57,10 @@ export class Wander implements OrderHandler<WanderRecord>, PathRequest {
 
   shift({ centre }: WanderRecord, shift: Shift): void {
     shiftPoint(centre, shift);
+  }
+
+  emerge({ centre }: WanderRecord, at: Position): void {
+    Object.assign(centre, at);
   }
 
   start(slot: number, record: WanderRecord): void {

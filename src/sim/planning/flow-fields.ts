@@ -94,15 +94,15 @@ export class FlowFields {
     return far.routeFrom(from, FLOW_STEPS) ?? (far.finishedRadius < gap ? "soon" : undefined);
   }
 
-  /** Spends this tick's budget on fields and searches. Each goes first in turn, so that neither starves the other. */
-  serve(): void {
+  /** Spends the rest of this tick's budget on fields and searches. Each goes first in turn, so that neither starves the other. */
+  serve(spent: number): void {
     const { planner } = this;
     const { nodesPerTick } = planner.budgets;
-    const share = Math.ceil(nodesPerTick * BUDGET_SHARE);
+    const share = Math.ceil((nodesPerTick - spent) * BUDGET_SHARE);
     if (this.sim.clock.tick % 2 === 0) {
-      planner.serve(this.advance(share));
+      planner.serve(spent + this.advance(share));
     } else {
-      planner.serve();
+      planner.serve(spent);
       planner.nodesLastTick += this.advance(Math.min(share, nodesPerTick - planner.nodesLastTick));
     }
   }

@@ -15,6 +15,7 @@ import { requireNumber, requireObject } from "../../base/validation.ts";
  * - A journey's search pauses between ticks. To bound memory, only 8 owners' searches go on past 32,768 nodes at a
  *   time, and shorter ones pass them. An owned traveller whose plan is late sets off on a best guess, so a click moves
  *   it within 4 ticks.
+ * - Those who are built on are put aside at once, and the creatures' budget pays for that afterwards.
  * - With a budget of 0, entities walk straight at their goals, and walls stop them.
  */
 export interface SearchOptions {

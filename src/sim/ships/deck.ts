@@ -139,6 +139,7 @@ export class Deck implements Level, Berth {
       movement: new Movement(sim, ground.planner.budgets, false, {
         onOrderEnded: (slot, _record, end) => listener.onOrderEnded(idOf(slot), end),
         areaOf: () => undefined,
+        isCompanion: ground.isCompanion,
       }),
       falls: new Falls(sim, (slot, metres) => listener.onLanded(idOf(slot), metres)),
     };

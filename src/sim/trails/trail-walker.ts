@@ -12,6 +12,8 @@ export interface TrailListener {
   outwaitsCrowds(slot: number): boolean;
   /** Whether the order of a solid that stands, if it has one, lets it step aside. */
   mayStepAside(slot: number): boolean;
+  /** Whether a body follows another for company, as a pet does, and not to hunt it. */
+  escorts(slot: number, leader: number): boolean;
   /** The id of the entity that a body is chasing. */
   targetOf(slot: number): number | undefined;
 }

@@ -9,12 +9,13 @@ import { asJourney, goalOf, type JourneyRecord } from "../../sim/journeys/journe
 import type { Journeys } from "../../sim/journeys/journeys.ts";
 import type { AtlasAnswer, AtlasRequest, Pad, PortalLinks } from "../../sim/journeys/portal-links.ts";
 import type { FollowRecord } from "../../sim/orders/follow.ts";
+import { pointAt } from "../../sim/trails/trails.ts";
 import type { ZoneContext } from "../core/context.ts";
 import type { AnyEntity, Destination, MoveResult, Outside } from "../core/outside.ts";
 import type { AreaState } from "../triggers/areas.ts";
-import type { Bodies, BodyParts } from "./bodies.ts";
+import type { Bodies, BodyParts, Foothold } from "./bodies.ts";
 
-interface PortalParts extends ZoneContext, Pick<BodyParts, "movement" | "areas" | "carriers" | "enemies"> {
+interface PortalParts extends ZoneContext, Pick<BodyParts, "movement" | "areas" | "carriers" | "enemies" | "minds"> {
   readonly bodies: Bodies;
   readonly journeys: Journeys;
 }
@@ -104,7 +105,7 @@ export class Portals implements PortalLinks {
   carry([leader, ...followers]: readonly number[], to: Point): void {
     const { bodies, population } = this.zone;
     const at = bodies.standingPlace(population.kindOf(leader), "portal", to);
-    bodies.carry(leader, at);
+    this.emerge(leader, at);
     this.bring(followers, at);
   }
 
@@ -121,11 +122,22 @@ export class Portals implements PortalLinks {
 
   /** Takes followers to where their leader has jumped. One that has no room there stays behind. */
   bring(followers: readonly number[], at: Point): void {
-    const { bodies, population } = this.zone;
     for (const slot of followers) {
-      const spot = population.kindOf(slot).agent.nearestFreeSpot(at, FREE_SPOT_REACH);
-      if (spot) bodies.carry(slot, spot);
+      const { agent } = this.zone.population.kindOf(slot);
+      const spot = agent.nearestFreeSpot(at, FREE_SPOT_REACH);
+      if (spot) this.emerge(slot, pointAt(agent, spot));
     }
+  }
+
+  /** As in another zone, a creature's home and its leash start anew where it comes out. */
+  private emerge(slot: number, at: Foothold): void {
+    const { bodies, movement, minds } = this.zone;
+    const { x, y, z } = at;
+    const mind = minds.states[slot];
+    movement.orders.suspend(slot);
+    movement.orders.emerge(movement.orders.recordOf(slot), { x, y, z });
+    if (mind) mind.home = { x, y, z };
+    bodies.carry(slot, at);
   }
 
   /**

@@ -2,7 +2,7 @@
 
 import { WayfareError } from "../../base/errors.ts";
 import { copyData, requirePlainData } from "../../base/plain-data.ts";
-import type { Point, Position } from "../../base/point.ts";
+import { distance, type Point, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
@@ -271,6 +271,8 @@ export function prepareAdmission(zone: RecordParts, given: EntityRecord, at: Poi
   if (record.carrier ?? record.ship)
     throw new WayfareError("is-carrier", "A carrier cannot be admitted alone. Use relocate().");
   if ((at || deck) && record.mind) record.mind.home = { x, y, z };
+  // One that logs in again is put where it was.
+  if (at && distance(at, given) > 0) zone.movement.orders.emerge(record.order, { x, y, z });
   return record;
 }
 
