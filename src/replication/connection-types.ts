@@ -1,9 +1,17 @@
 import type { WayfareError } from "../base/errors.ts";
 import type { Point } from "../base/point.ts";
-import type { Bits } from "../protocol/bits/bit-writer.ts";
 import type { CarriedCommand } from "../protocol/commands.ts";
-import type { SharedBlock } from "../protocol/frame-assembly.ts";
 import type { MessageTypes, MessageValues } from "../protocol/values/game-types.ts";
+import type { Audience } from "./relay/audience.ts";
+
+/** @internal A client whose frames are made elsewhere, from the bulletins of an audience. */
+export interface RemoteViewer {
+  readonly audience: Audience;
+  /** What the bulletins call it. */
+  readonly number: number;
+  /** This frame has events for it, and among them all the messages that it has been sent. */
+  onEvents(): void;
+}
 
 /** @internal How a server keeps a client's commands from being lost between two zones, or two runs of one. */
 export interface CommandRelay {
@@ -31,12 +39,8 @@ export type Received<Values> = { [Type in keyof Values & string]: [type: Type, v
 export interface ConnectionOptions<Controlled = number, Messages = MessageTypes> {
   /** Must deliver each message whole and in order. The bytes are the receiver's to keep. */
   send(bytes: Uint8Array): void;
-  /**
-   * @internal For a gateway that assembles frames itself. It gets each in place of `send`, and must copy the bits at
-   * once. Within a frame, one tile is the same object for every connection. `rows` has the y, first x and last x of
-   * each row of `tiles`, and is the same object until they change.
-   */
-  sendParts?(own: Bits, wide: SharedBlock, tiles: readonly SharedBlock[], rows: readonly number[]): void;
+  /** @internal With it, `send` gets only notices. */
+  remote?: RemoteViewer;
   /** @internal For a server that follows a client from zone to zone. */
   relay?: CommandRelay;
   /** The entity that the client drives. Default: none. */
@@ -63,7 +67,7 @@ export interface ConnectionOptions<Controlled = number, Messages = MessageTypes>
  * which carries out 16 a tick. `connection.receive` never throws, and `client.receive` throws only if nothing listens
  * for `close`.
  *
- * An entity enters at the view's radius, and leaves up to 5% or 2 m further out, whichever is more.
+ * An entity enters at the view's radius, and leaves from 2 m to 10 m further out. No byte tells of one beyond that.
  */
 export interface Connection<Controlled = number, Messages = MessageTypes> {
   /** The account whose entities the client sees at any distance, and may order. */

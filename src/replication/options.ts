@@ -18,6 +18,7 @@ import { type KindRules, kindLabel } from "../sim/entities/kind.ts";
 import { readMover } from "../terrain/walk/mover.ts";
 import type { Connection } from "./connection-types.ts";
 import type { ReplicationHost } from "./host.ts";
+import type { Cadence } from "./relay/bulletin.ts";
 
 /** How a kind of entity is shown to clients. Lengths are in metres. */
 export interface ReplicatedKind {
@@ -62,6 +63,13 @@ export interface ReplicationOptions {
    * `too-slow`.
    */
   maxBacklog?: number;
+  /**
+   * A client's budget for the entities that it sees. Default 32,768, at least 256. It can save up two seconds' worth.
+   *
+   * Past it, the client loses the farthest first, and gets them back nearest first. Its own entities, all within 10 m,
+   * terrain and messages are sent whatever they cost. Hideable entities and riders have a second budget of this size.
+   */
+  bytesPerSecond?: number;
   /** @internal As `ZoneReplicationOptions.hide`, by id. */
   hide?(id: number, viewer: Connection): boolean;
   /** The types of the game's own messages. Default: none. */
@@ -101,6 +109,7 @@ export interface ReplicationSettings {
   onMessage?: ReplicationOptions["onMessage"];
   readonly kinds: readonly SentKind[];
   readonly welcome: Welcome;
+  readonly cadence: Cadence;
   readonly pathAhead: number;
   readonly maxBacklog: number;
 }
@@ -109,6 +118,9 @@ const LEAST_PRECISION = 0.005;
 /** Of the tolerance. Rounding twice, as a nudge does, must stay within it. */
 const COARSEST_STEP = 0.7;
 const MAX_FIELDS = 256;
+const BURST_SECONDS = 2;
+/** As good as no limit, and still a whole number of bits. */
+const LARGEST_BUDGET = 2 ** 40;
 
 function readField(name: string, field: Field): FieldRules {
   const spec = typeof field === "object" && field !== null && "type" in field ? field : { type: field };
@@ -206,6 +218,7 @@ export function readSettings(
     precision = 0.2,
     pathAhead = 40,
     maxBacklog = 262_144,
+    bytesPerSecond = 32_768,
   } = requireObject("replication", options);
   const { hide, onMessage, messages = {}, about } = options;
   requireNumber("replication.precision", precision, { min: LEAST_PRECISION });
@@ -213,11 +226,21 @@ export function readSettings(
   const sent = population.kinds.map((rules) =>
     readSentKind(rules, kinds[rules.name], precision, clock.tickRate, population.pull, hide !== undefined),
   );
+  const frameTicks = clock.ticksIn(
+    requireNumber("replication.frameIntervalMs", frameIntervalMs, { above: 0, max: 1000 }),
+  );
+  const budget = Math.min(LARGEST_BUDGET, requireNumber("replication.bytesPerSecond", bytesPerSecond, { min: 256 }));
   return {
     kinds: sent,
+    cadence: {
+      frameTicks,
+      stillTicks: Math.ceil(clock.tickRate),
+      bitsPerFrame: Math.ceil((8 * budget * frameTicks) / clock.tickRate),
+      burstBits: Math.ceil(8 * budget * BURST_SECONDS),
+    },
     welcome: {
       tickRate: clock.tickRate,
-      frameTicks: clock.ticksIn(requireNumber("replication.frameIntervalMs", frameIntervalMs, { above: 0, max: 1000 })),
+      frameTicks,
       bounds: terrain.bounds,
       ...(terrain.cellSize !== 1 && { cellSize: terrain.cellSize }),
       ...(population.pull > 0 && { pull: population.pull }),

@@ -10,6 +10,7 @@ import type { Connection, ConnectionOptions } from "./connection-types.ts";
 import { Hindsight } from "./hindsight.ts";
 import type { ReplicationHost } from "./host.ts";
 import { type ReplicatedKind, type ReplicationOptions, type ReplicationSettings, readSettings } from "./options.ts";
+import type { Audience } from "./relay/audience.ts";
 import type { FieldShapes } from "./stored-fields.ts";
 import { FieldStore } from "./tracks/field-store.ts";
 import { Histories } from "./tracks/histories.ts";
@@ -177,8 +178,20 @@ export class Replication {
     if (this.settings.hide || this.host.ships.riders.size > 0)
       for (const connection of connections) connection.feed.chooseHideable();
     for (const connection of connections) connection.feed.owner.findSolids();
-    const frames = connections.map((connection) => connection.nextFrame());
+    const audiences = new Set<Audience>();
+    for (const connection of connections) {
+      connection.tellOwnPart();
+      audiences.add(connection.audience);
+    }
+    // A callback may have opened one meanwhile, whose audience must miss nothing either.
+    if (this.connections !== connections) for (const { audience } of this.connections) audiences.add(audience);
+    for (const audience of audiences) audience.publish(state);
     state.endFrame();
+    // One that has missed a bulletin could not go on.
+    if (state.localRelay && !audiences.has(state.localRelay.audience)) state.localRelay = undefined;
+    if (!state.localRelay) return;
+    state.localRelay.carry();
+    const frames = connections.map((connection) => (connection.closed ? undefined : connection.nextFrame()));
     connections.forEach((connection, i) => {
       const frame = frames[i];
       if (frame && !connection.closed) connection.transmit(frame);

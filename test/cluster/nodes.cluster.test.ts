@@ -56,16 +56,12 @@ test("an interest tile's update crosses the bus once for all the players of a ga
   const players = await Promise.all([1, 2, 3].map(() => join(gateway.url)));
   const batches: FrameBatch[] = [];
   tap.subscribe(subjects.frames(await name), (batch) => batches.push(batch as FrameBatch));
-  const tilesIn = ({ tiles }: FrameBatch) =>
-    tiles.flatMap((x, at) => (at % 4 === 0 && tiles[at + 2] < tiles[at + 3] ? `${x},${tiles[at + 1]}` : []));
-  const forAll = (batch: FrameBatch) =>
-    batch.outputs.filter(({ own }) => own).length === 3 && tilesIn(batch).length > 0;
-  let turn = 0;
-  const shared = await until("a frame with news of a tile for all three", async () => {
-    await players[0].client.me?.travelTo({ x: 10, y: turn++ % 2 ? 10 : 25 });
-    return batches.find(forAll);
-  });
-  expect(tilesIn(shared)).toEqual([...new Set(tilesIn(shared))]);
+  await players[0].client.me?.travelTo({ x: 10, y: 25 });
+  // One bulletin serves all three, and a frame that has events for only the walker names nobody else.
+  const shared = await until("a frame with events for one player", () =>
+    batches.find(({ outputs }) => outputs.filter(({ framed }) => framed).length === 1),
+  );
+  expect(shared.bulletins).toHaveLength(1);
   const walker = players[0].client.me as { id: number; y: number };
   for (const { client } of players)
     await expect.poll(() => client.entities.get(walker.id)?.y, PATIENT).toBeCloseTo(walker.y, -1);

@@ -12,7 +12,6 @@ import {
   type Seen,
 } from "../../protocol/commands.ts";
 import { type FrameEvent, writeEvent } from "../../protocol/events.ts";
-import { assembleFrame } from "../../protocol/frame-assembly.ts";
 import { encodeNotice, PROTOCOL_VERSION, versionMismatch } from "../../protocol/notices.ts";
 import { encodeGameMessage } from "../../protocol/values/value-codec.ts";
 import { MAX_VIEW_RADIUS } from "../../protocol/view.ts";
@@ -20,6 +19,9 @@ import type { EntityTable } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { MAX_COORDINATE } from "../../terrain/chunk.ts";
 import type { Connection, ConnectionOptions, ViewOptions } from "../connection-types.ts";
+import type { Audience } from "../relay/audience.ts";
+import { LocalRelay } from "../relay/local-relay.ts";
+import type { Viewer } from "../relay/viewer.ts";
 import { Authority } from "./authority.ts";
 import { FrameFeed, type FreshStart } from "./frame-feed.ts";
 import { CommandInbox, type CommandTarget } from "./inbox.ts";
@@ -74,6 +76,7 @@ export class ClientConnection implements Connection, CommandTarget {
   readonly inbox: CommandInbox;
   readonly feed: FrameFeed;
   readonly lag: Lag;
+  readonly audience: Audience;
   view: ReturnType<typeof readView>;
   closed = false;
   private readonly state: ReplicationState;
@@ -81,8 +84,10 @@ export class ClientConnection implements Connection, CommandTarget {
   private readonly options: ConnectionOptions;
   /** The options that every frame needs. Each `options` has a shape of its own, so looking there is slow. */
   private readonly sendBytes: ConnectionOptions["send"];
-  private readonly sendParts: ConnectionOptions["sendParts"];
+  private readonly remote: ConnectionOptions["remote"];
   private readonly backlog: ConnectionOptions["backlog"];
+  /** What makes its frames, unless they are made elsewhere. */
+  private readonly viewer: Viewer | undefined;
   /** How the next frame must begin, if it cannot build on the last. */
   private start: FreshStart | undefined = "welcome";
   private readonly allowance: ViewAllowance;
@@ -91,7 +96,8 @@ export class ClientConnection implements Connection, CommandTarget {
   private welcomedAt = -1;
   private greeted = false;
   private congested = false;
-  /** The tick and size of the last fresh frame, and whether the client has asked for another. */
+  private backlogBytes = 0;
+  /** The tick of the last fresh frame, its size or else the most that it can be, and whether the client has asked for another. */
   private freshAt = 0;
   private freshBytes = 0;
   private lost: (Command & { type: "resync" }) | undefined;
@@ -106,7 +112,13 @@ export class ClientConnection implements Connection, CommandTarget {
     this.list = list;
     this.options = options;
     this.sendBytes = options.send.bind(options);
-    this.sendParts = options.sendParts?.bind(options);
+    this.remote = options.remote;
+    if (this.remote) this.audience = this.remote.audience;
+    else {
+      state.localRelay ??= new LocalRelay();
+      this.audience = state.localRelay.audience;
+      this.viewer = state.localRelay.scene.addViewer(id);
+    }
     this.backlog = options.backlog?.bind(options);
     this.view = readView(options.view ?? {});
     this.authority = new Authority(
@@ -116,7 +128,7 @@ export class ClientConnection implements Connection, CommandTarget {
     this.lag = new Lag(state.host.clock);
     this.allowance = list.allowances.take(this.owner);
     this.inbox = new CommandInbox(state, this.authority, this);
-    this.feed = new FrameFeed(state, this.authority, (entity) => this.hides(entity));
+    this.feed = new FrameFeed(state, this.authority, this.audience, (entity) => this.hides(entity));
     this.drive(slot);
   }
 
@@ -160,10 +172,10 @@ export class ClientConnection implements Connection, CommandTarget {
   }
 
   post(event: FrameEvent): void {
-    const { mail } = this.feed;
+    const { mailbox } = this.feed;
     const { maxBacklog } = this.state.settings;
     if (this.closed) return;
-    if (mail.length <= 8 * maxBacklog) writeEvent(mail, event);
+    if (mailbox.length <= 8 * maxBacklog) writeEvent(mailbox, event);
     else
       this.end(new WayfareError("too-slow", `More than ${maxBacklog} bytes of messages are waiting for this client.`));
   }
@@ -206,37 +218,45 @@ export class ClientConnection implements Connection, CommandTarget {
 
   /** Before the shared parts of a frame. */
   prepare(): void {
-    const { interest } = this.feed;
+    const { feed } = this;
     this.takeNextView();
     const centre = this.centre();
     const fixed = this.view.at !== undefined || this.authority.slot === NO_SLOT;
-    if (centre) interest.aim(centre.x, centre.y, this.view.radius, fixed ? centre : undefined);
-    else interest.clear();
+    if (centre) feed.aim(centre.x, centre.y, this.view.radius, fixed ? centre : undefined);
+    else feed.interest.clear();
     this.pings = 0;
     const probe = this.lag.dueProbe();
     if (probe !== undefined) this.post({ type: "probe", probe });
     if (this.backlog !== undefined) this.checkBacklog();
   }
 
-  /** Undefined if there is nothing to send, or no room for it. */
-  nextFrame(): Uint8Array | undefined {
-    if (this.closed || this.congested) return undefined;
+  /** Gives its audience what this frame has for it alone, if there is room for a frame. */
+  tellOwnPart(): void {
+    if (this.closed || this.congested) return;
     const { tick, tickRate } = this.state.host.clock;
     if (this.lost && tick - this.freshAt >= tickRate / 2 && this.allowance.spend(1)) {
       this.feed.terrain.takeStock(this.greeted ? this.lost.chunks : []);
       this.start = this.greeted ? this.lost.ask : "welcome";
       this.lost = undefined;
     }
-    const own = this.feed.nextPart(this.start);
-    if (!own) return undefined;
+    const part = this.feed.nextPart(this.start);
+    if (!part) return;
     if (this.start === "welcome") this.welcomedAt = tick;
-    if (this.start) [this.freshAt, this.freshBytes] = [tick, own.end / 8];
+    if (this.start) {
+      const { ownPart, settings } = this.state;
+      const ownBits = ownPart.entries.length + ownPart.events.length;
+      [this.freshAt, this.freshBytes] = [tick, (ownBits + settings.cadence.burstBits) / 8];
+    }
     this.start = undefined;
-    const { frame, wide } = this.state;
-    const { tiles, rows } = this.feed.interest.cover;
-    if (this.sendParts === undefined) return assembleFrame(frame, own, wide, tiles).finish();
-    this.sendParts(own, wide, tiles, rows);
-    return undefined;
+    this.audience.tell(this.remote?.number ?? this.id, part);
+    if (part.events) this.remote?.onEvents();
+  }
+
+  /** Once the local relay has had its bulletin. Undefined if there is nothing to send from here. */
+  nextFrame(): Uint8Array | undefined {
+    const frame = this.viewer?.nextFrame(this.backlogBytes)?.finish();
+    if (frame && this.freshAt === this.state.host.clock.tick) this.freshBytes = frame.length;
+    return frame;
   }
 
   transmit(bytes: Uint8Array): void {
@@ -261,9 +281,16 @@ export class ClientConnection implements Connection, CommandTarget {
     host.guard(() => {
       backlog = this.backlog?.() ?? 0;
     });
+    const wasCongested = this.congested;
+    this.backlogBytes = backlog;
     // A fresh frame is allowed for, or a large one would only ever lead to the next.
     this.congested = backlog > (this.congested ? settings.maxBacklog / 4 : settings.maxBacklog + this.freshBytes);
     if (this.congested) this.start ??= "caught-up";
+    if (this.congested && !wasCongested) this.stopFrames();
+  }
+
+  private stopFrames(): void {
+    this.audience.tell(this.remote?.number ?? this.id, undefined);
   }
 
   private obey(command: Command, bytes: number): void {
@@ -309,6 +336,8 @@ export class ClientConnection implements Connection, CommandTarget {
     this.options.relay?.onUndone(undone);
     this.drive(NO_SLOT);
     this.feed.interest.clear();
+    if (this.viewer) this.state.localRelay?.scene.removeViewer(this.id);
+    else this.stopFrames();
     this.list.remove(this);
     this.list.allowances.leave(this.owner, this.allowance);
     if (error) {

@@ -1,197 +1,163 @@
+import { length, type Point } from "../../base/point.ts";
 import { hashIntegers } from "../../base/random.ts";
-import { homeTile } from "../../protocol/baseline.ts";
+import { NO_SLOT } from "../../base/slot-lists.ts";
 import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
-import { CHANNELS, type Channel, FRAME_NUMBER_BITS, FRAME_NUMBERS, HOME_TILE_ORDER } from "../../protocol/frame.ts";
-import { writeValue } from "../../protocol/values/value-codec.ts";
-import { tileOf, VIEW } from "../../protocol/view.ts";
-import { writeWelcome } from "../../protocol/welcome.ts";
+import { FRAME_NUMBERS } from "../../protocol/frame.ts";
+import { MARK_SLACK } from "../interest/horizon.ts";
 import { InterestSet } from "../interest/interest-set.ts";
-import type { InterestTile, NearTrack } from "../interest/interest-tile.ts";
-import type { Track } from "../tracks/track.ts";
+import type { InterestTile } from "../interest/interest-tile.ts";
+import type { Audience } from "../relay/audience.ts";
+import type { OwnPart } from "../relay/bulletin.ts";
 import type { Authority } from "./authority.ts";
 import { OwnerFeed } from "./owner-feed.ts";
 import { PrivateGroup } from "./private-group.ts";
 import type { ReplicationState } from "./replication-state.ts";
 import { TerrainFeed } from "./terrain-feed.ts";
 
-const PRIVATE_CHANNELS = { near: "private-near", owned: "owned", wide: "private-wide" } as const;
-/** Bits of a private part that tells nothing: the flags for the view, entries, private block and events. */
-const EMPTY_BITS = 4;
+const NO_PINS: readonly number[] = [];
 
 /** Why a frame does not build on the last. A number is that of the client's request. */
 export type FreshStart = "welcome" | "caught-up" | number;
 
-/** The index of the first of `tiles`, which are row by row, that is in row `y` or a later one. */
-function firstFromRow(tiles: readonly InterestTile[], y: number): number {
-  let low = 0;
-  for (let high = tiles.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (tiles[middle].y < y) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+function written(out: BitWriter): Bits | undefined {
+  return out.length > 0 ? out.since(0) : undefined;
 }
 
-/** Writes one client's private part of each frame. */
+/** Works out what each frame has for one client alone. In most frames that is nothing. */
 export class FrameFeed {
   readonly terrain: TerrainFeed;
   readonly interest: InterestSet;
-  /** Events that must arrive even if frames are dropped, waiting for the next one. */
-  readonly mail = new BitWriter();
+  readonly owner: OwnerFeed;
   private readonly state: ReplicationState;
   private readonly authority: Authority;
+  private readonly audience: Audience;
   private readonly hides: (id: number) => boolean;
-  readonly owner: OwnerFeed;
+  private readonly firstNumber: number;
   /** Most clients have nothing of these in most frames, and then no object is read to find that out. */
-  private privates: PrivateGroup | undefined;
-  private wanted: Track[] | undefined;
+  private privates: PrivateGroup | undefined = undefined;
+  private mail: BitWriter | undefined = undefined;
   private wantsTerrain = false;
-  private number: number;
-  private lastTick = 0;
+  /** The mark of the view's centre, and whether the relay has yet to be told of it. */
+  private eyeX = 0;
+  private eyeY = 0;
+  private eyeMoved = false;
+  private followsBody = false;
+  private pins = NO_PINS;
+  private restless = false;
 
-  constructor(state: ReplicationState, authority: Authority, hides: (id: number) => boolean) {
+  constructor(state: ReplicationState, authority: Authority, audience: Audience, hides: (id: number) => boolean) {
     this.state = state;
     this.authority = authority;
+    this.audience = audience;
     this.hides = hides;
     // Not 0, so that a client that misses the welcome does not take these frames for its last zone's.
-    this.number = hashIntegers(state.host.clock.tick, 0) % FRAME_NUMBERS;
+    this.firstNumber = hashIntegers(state.host.clock.tick, 0) % FRAME_NUMBERS;
     this.terrain = new TerrainFeed(state.chunks);
-    this.interest = new InterestSet(state.near, (tile) => this.terrain.unwant(tile));
+    this.interest = new InterestSet(state.near, this);
     this.owner = new OwnerFeed(state, authority, hides);
+  }
+
+  /** Events that must arrive even if frames are dropped, waiting for the next one. */
+  get mailbox(): BitWriter {
+    this.mail ??= new BitWriter();
+    return this.mail;
+  }
+
+  onWatch(tile: InterestTile): void {
+    this.audience.watch(tile);
+    this.wantTerrain(tile);
+  }
+
+  onUnwatch(tile: InterestTile): void {
+    this.audience.unwatch(tile);
+    this.terrain.unwant(tile);
+  }
+
+  /** Once a frame. `at` is the centre of a view that does not follow the driven body. */
+  aim(x: number, y: number, radius: number, at: Point | undefined): void {
+    this.interest.aim(x, y, radius, at);
+    this.followsBody = at === undefined;
+    if (length(x - this.eyeX, y - this.eyeY) <= MARK_SLACK) return;
+    // Adding 0 turns −0 into 0.
+    this.eyeX = Math.round(x) + 0;
+    this.eyeY = Math.round(y) + 0;
+    this.eyeMoved = true;
   }
 
   /** Asks the game's rule what this client may see. It comes first, since a rule might do anything. */
   chooseHideable(): void {
-    const { authority } = this;
-    const wanted: Track[] = [];
-    const ship = this.state.host.ships.riders.get(authority.slot)?.level.slot;
-    const offer = (track: Track): void => {
-      const isOwn = authority.mayOrder(track.slot) || track.slot === ship;
-      if (!track.gone && (isOwn || !track.kind.hideable || !this.hides(track.id))) wanted.push(track);
-    };
-    for (const tile of this.interest.cover.tiles) tile.hideable.members.forEach(offer);
-    this.state.wide.hideable.members.forEach(offer);
-    this.wanted = wanted;
+    this.privates ??= new PrivateGroup(this.state);
+    this.privates.choose(this.interest, { x: this.eyeX, y: this.eyeY }, this.authority, this.hides);
   }
 
-  /** Undefined while all is still. A fresh frame relies on nothing before it but the terrain. */
-  nextPart(start: FreshStart | undefined): Bits | undefined {
-    const { state, interest, mail } = this;
-    const { ownPart: out, wide } = state;
-    const { tick, tickRate } = state.host.clock;
+  /** Undefined if there is nothing to tell. A fresh frame relies on nothing before it but the terrain. */
+  nextPart(start: FreshStart | undefined): OwnPart | undefined {
+    const { state, interest, eyeMoved } = this;
+    const { entries, block, events } = state.ownPart;
     const fresh = start !== undefined;
-    out.rewind();
-    if (start === "welcome") writeWelcome(out, state.settings.welcome);
-    this.writeHeader(out, start);
-    const headerEnd = out.length;
-    if (out.flag(fresh || interest.moved)) writeValue(out, VIEW, interest.view);
-    if (fresh || interest.moved) this.writeWholeView(fresh);
-    else this.writeNewsInView();
-    for (const track of fresh ? wide.shared.members : wide.arrivals) this.enter(track, "wide");
-    this.writePrivates(out, fresh);
-    this.owner.write(out, fresh);
-    this.wantsTerrain &&= this.terrain.write(out, interest.view, interest.cover.tiles.length);
-    if (mail.length > 0) out.append(mail.since(0));
-    mail.rewind();
-    out.flag(false);
+    const [lastPins, wasRestless] = [this.pins, this.restless];
+    entries.length = block.length = events.length = 0;
+    this.placeOwned();
+    this.privates?.write(interest.view, fresh);
+    this.restless = this.privates?.isRestless ?? false;
+    if (this.privates?.isIdle) this.privates = undefined;
+    this.writeEvents(events, fresh);
+    this.eyeMoved = false;
 
-    if (out.length === headerEnd + EMPTY_BITS && tick - this.lastTick < tickRate && this.isStill()) return undefined;
-    this.number = (this.number + 1) % FRAME_NUMBERS;
-    this.lastTick = tick;
-    return out.since(0);
+    const repinned = this.pins !== lastPins;
+    const changed = fresh || interest.moved || eyeMoved || repinned || this.restless !== wasRestless;
+    if (!changed && entries.length + block.length + events.length === 0) return undefined;
+    const welcome = start === "welcome" ? state.welcome : undefined;
+    return {
+      fresh: fresh ? { firstNumber: this.firstNumber, ask: typeof start === "number" ? start : 0, welcome } : undefined,
+      view: fresh || interest.moved ? { area: interest.view } : undefined,
+      eye: fresh || eyeMoved ? { x: this.eyeX, y: this.eyeY } : undefined,
+      pins: fresh || repinned ? this.pins : undefined,
+      restless: this.restless,
+      entries: written(entries),
+      block: written(block),
+      events: written(events),
+    };
   }
 
-  private writeHeader(out: BitWriter, start: FreshStart | undefined): void {
-    const { frameTicks } = this.state.settings.welcome;
-    const { tick } = this.state.host.clock;
-    out.flag(true);
-    out.bits(this.number, FRAME_NUMBER_BITS);
-    if (out.flag(start !== undefined)) {
-      out.uint(typeof start === "number" ? start : 0);
-      out.whole(tick);
-    } else out.uint((tick - this.lastTick) / frameTicks - 1);
-  }
-
-  /** Whether nothing is going on that the client may know of. */
-  private isStill(): boolean {
-    const { wide, host } = this.state;
-    const isBusy = (tile: InterestTile): boolean => tile.busy || tile.runsUntil > host.clock.tick;
-    return (
-      !wide.busy && !wide.block && (this.privates?.hasOnlyRiders ?? true) && !this.interest.cover.tiles.some(isBusy)
-    );
-  }
-
-  private writeWholeView(fresh: boolean): void {
-    const { lastCover, cover } = this.interest;
-    for (const tile of cover.tiles) {
-      if (fresh || !lastCover.has(tile.x, tile.y)) {
-        this.wantTerrain(tile);
-        this.enterNew(tile.shared.members, fresh);
-      } else if (tile.hasNews) this.writeNews(tile);
+  /** A client knows its own wherever they are: by a pin in the tiles that it watches, and else by a track of its own. */
+  private placeOwned(): void {
+    const { owner, authority, state } = this;
+    const { near, host } = state;
+    let pins: number[] | undefined;
+    owner.gather();
+    for (const slot of owner.slots) {
+      const tile = near.tileOf(slot);
+      if (!tile || !this.interest.cover.has(tile.x, tile.y)) {
+        this.privates ??= new PrivateGroup(state);
+        this.privates.want(state.owned.trackAt(slot, host.clock.tick));
+      } else if (slot !== authority.slot || !this.followsBody) {
+        pins ??= [];
+        pins.push(host.population.table.id[slot]);
+      }
     }
+    const ship = host.ships.riders.size > 0 && authority.slot !== NO_SLOT && host.ships.riders.get(authority.slot);
+    if (ship) pins = [...(pins ?? []), ship.level.id];
+    if (!pins) this.pins = NO_PINS;
+    else if (pins.length !== this.pins.length || pins.some((id, i) => id !== this.pins[i])) this.pins = pins;
   }
 
-  /** A view that has not moved needs only the tiles with news in its rows, which are usually the fewer. */
-  private writeNewsInView(): void {
-    const { cover } = this.interest;
-    const { news } = this.state;
-    const start = firstFromRow(news, cover.top);
-    const end = firstFromRow(news, cover.bottom + 1);
-    if (end - start > cover.tiles.length) this.writeWholeView(false);
-    else for (let i = start; i < end; i++) if (cover.has(news[i].x, news[i].y)) this.writeNews(news[i]);
-  }
-
-  private writeNews(tile: InterestTile): void {
-    if (this.state.edited.size > 0 && this.state.edited.has(tile)) this.wantTerrain(tile);
-    this.enterNew(tile.arrivals, false);
+  private writeEvents(out: BitWriter, fresh: boolean): void {
+    const { cover, view } = this.interest;
+    const { edited } = this.state;
+    if (fresh) for (const tile of cover.tiles) this.wantTerrain(tile);
+    else if (edited.size > 0) {
+      const tiles = edited.size < cover.tiles.length ? edited : cover.tiles;
+      for (const tile of tiles) if (edited.has(tile) && cover.has(tile.x, tile.y)) this.wantTerrain(tile);
+    }
+    this.owner.write(out, fresh);
+    this.wantsTerrain &&= this.terrain.write(out, view, cover.tiles.length);
+    if (this.mail) out.append(this.mail.since(0));
+    this.mail = undefined;
   }
 
   private wantTerrain(tile: InterestTile): void {
     this.terrain.want(tile);
     this.wantsTerrain = true;
-  }
-
-  /** Leaves out those that the client has followed here from another tile. */
-  private enterNew(tracks: readonly NearTrack[], fresh: boolean): void {
-    const { tick } = this.state.host.clock;
-    for (const track of tracks) {
-      const from: InterestTile | undefined = track.arrivedAt === tick && !fresh ? track.cameFrom : undefined;
-      if (!from || !this.interest.lastCover.has(from.x, from.y)) this.enter(track, "near");
-    }
-  }
-
-  /** Writes the private entries, the end of all entries, and the private block. */
-  private writePrivates(out: BitWriter, fresh: boolean): void {
-    const { state } = this;
-    let { wanted } = this;
-    this.wanted = undefined;
-    this.owner.gather();
-    for (const slot of this.owner.slots) {
-      const tile = state.near.trackOf(slot)?.tile;
-      if (tile && this.interest.cover.has(tile.x, tile.y)) continue;
-      wanted ??= [];
-      wanted.push(state.owned.trackAt(slot, state.host.clock.tick));
-    }
-    if (fresh) this.privates = undefined;
-    if (!wanted?.length && !this.privates) {
-      out.bits(0, 2);
-      return;
-    }
-    const privates = this.privates ?? new PrivateGroup(state);
-    privates.admit(wanted ?? [], (track) => this.enter(track, PRIVATE_CHANNELS[track.tier]));
-    out.flag(false);
-    privates.write(out);
-    this.privates = privates.size > 0 ? privates : undefined;
-  }
-
-  private enter(track: Track, channel: Channel): void {
-    const { ownPart: out, encoder, host } = this.state;
-    const { view } = this.interest;
-    const motion = track.baselineAt(host.clock.tick);
-    out.flag(true);
-    out.unary(CHANNELS.indexOf(channel));
-    const tileX = homeTile(motion, motion.x) - tileOf(view?.x ?? 0);
-    out.pair(tileX, homeTile(motion, motion.y) - tileOf(view?.y ?? 0), HOME_TILE_ORDER);
-    out.append(encoder.entryOf(track));
   }
 }

@@ -1,57 +1,126 @@
-import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
+import { length, type Point } from "../../base/point.ts";
+import { homeTile } from "../../protocol/baseline.ts";
+import type { Bits } from "../../protocol/bits/bit-writer.ts";
+import { CHANNELS, HOME_TILE_ORDER } from "../../protocol/frame.ts";
+import { tileOf, type ViewArea } from "../../protocol/view.ts";
+import { Horizon, sightOf } from "../interest/horizon.ts";
+import type { InterestSet } from "../interest/interest-set.ts";
+import type { SharedTrack } from "../interest/shared-group.ts";
 import type { Track } from "../tracks/track.ts";
-import { writeBlock } from "../tracks/track-group.ts";
+import type { Authority } from "./authority.ts";
 import type { ReplicationState } from "./replication-state.ts";
 
-/** The tracks that one client follows by itself: those that can be hidden, and its own beyond its view. */
+const CHANNEL_OF = { near: "private-near", owned: "owned", wide: "private-wide" } as const;
+
+function bitsIn(run: Bits | undefined): number {
+  return run ? run.end - run.start : 0;
+}
+
+/** The tracks that one client follows by itself: those that can be hidden, riders, and its own beyond its view. */
 export class PrivateGroup {
   /** In the order in which the client learned of them. */
   private members: Track[] = [];
+  /** Those that this frame is to leave it with, and their distances in metres, which are 0 for its own. */
+  private wanted: Track[] = [];
+  private distances: number[] = [];
   private readonly state: ReplicationState;
-  private wantedMark = 0;
+  private readonly horizon = new Horizon();
 
   constructor(state: ReplicationState) {
     this.state = state;
+    this.horizon.reset(state.settings.cadence);
   }
 
-  get size(): number {
-    return this.members.length;
+  get isIdle(): boolean {
+    return this.members.length === 0 && this.horizon.reach === Infinity;
   }
 
-  /** Riders wake their tiles when they move. Frames must not stop for the others, or their timing would tell. */
-  get hasOnlyRiders(): boolean {
-    return this.members.every(({ deck, kind }) => deck && !kind.hideable);
+  /** Frames must not stop while there are any, or their timing would tell when those beside them are hidden. */
+  get isRestless(): boolean {
+    const { tick } = this.state.host.clock;
+    const isAtRest = ({ deck, kind, slot }: Track): boolean =>
+      deck !== undefined && !kind.hideable && (this.state.near.tileOf(slot)?.busyUntil ?? 0) <= tick;
+    return !this.members.every(isAtRest);
   }
 
-  /** Calls `enter` for those of `wanted` that the client does not have. */
-  admit(wanted: readonly Track[], enter: (track: Track) => void): void {
-    const knownMark = this.state.newMark();
-    this.wantedMark = this.state.newMark();
+  /** Wants the hideable ones and riders that are in sight and not hidden. */
+  choose({ cover, view }: InterestSet, eye: Point, authority: Authority, hides: (id: number) => boolean): void {
+    const { host, wide } = this.state;
+    const { x, y } = host.population.table;
+    const ship = host.ships.riders.get(authority.slot)?.level.slot;
+    const offer = (track: SharedTrack, sight: number): void => {
+      const { slot, deck } = track;
+      if (track.gone) return;
+      const metres = length((deck ? x[slot] : track.markX) - eye.x, (deck ? y[slot] : track.markY) - eye.y);
+      if (authority.mayOrder(slot) || slot === ship) this.want(track);
+      else if (metres <= sight && !(track.kind.hideable && hides(track.id))) this.want(track, metres);
+    };
+    const sight = sightOf(view?.radius ?? 0);
+    this.wanted = [];
+    this.distances = [];
+    for (const tile of cover.tiles) for (const track of tile.hideable.members) offer(track, sight);
+    for (const track of wide.hideable.members) offer(track, Infinity);
+  }
+
+  want(track: Track, metres = 0): void {
+    this.wanted.push(track);
+    this.distances.push(metres);
+  }
+
+  /** Enters those that are wanted, nearest first within the budget, and removes those that no longer are. */
+  write(view: ViewArea | undefined, fresh: boolean): void {
+    const { state, horizon, wanted, distances } = this;
+    const { encoder, builder, ownPart, settings } = state;
+    const { tick } = state.host.clock;
+    const knownMark = state.newMark();
+    const wantedMark = state.newMark();
+    if (fresh) {
+      this.members = [];
+      horizon.reset(settings.cadence);
+    } else horizon.earn(settings.cadence);
     for (const track of this.members) track.mark = knownMark;
-    for (const track of wanted) {
-      if (track.mark !== knownMark) {
-        this.members.push(track);
-        enter(track);
-      }
-      track.mark = this.wantedMark;
+    this.moveHorizon(knownMark);
+    for (const [i, track] of wanted.entries()) {
+      if (distances[i] > horizon.reach) continue;
+      if (track.mark !== knownMark) this.enter(track, view);
+      track.mark = wantedMark;
     }
+    builder.begin();
+    for (const track of this.members)
+      builder.add(track.mark !== wantedMark ? encoder.removal : track.recordAt === tick ? track.record : undefined);
+    if (builder.records > 0) {
+      builder.write(ownPart.block);
+      this.members = this.members.filter(({ mark }) => mark === wantedMark);
+    }
+    horizon.spend(ownPart.entries.length + ownPart.block.length, settings.cadence);
+    this.wanted = [];
+    this.distances = [];
   }
 
-  /** Must follow `admit`. Members that are no longer wanted are removed. */
-  write(out: BitWriter): void {
-    const { encoder, host } = this.state;
-    const { tick } = host.clock;
-    const isWanted = (track: Track): boolean => track.mark === this.wantedMark;
-    const start = out.length;
-    out.flag(true);
-    const block = writeBlock(out, this.members, (track) => {
-      if (!isWanted(track)) return encoder.removal;
-      return track.recordAt === tick ? track.record : undefined;
-    });
-    if (block) this.members = this.members.filter(isWanted);
-    else {
-      out.rewind(start);
-      out.flag(false);
+  private moveHorizon(knownMark: number): void {
+    const { horizon, distances } = this;
+    const { encoder, costs, settings, host } = this.state;
+    const widens = horizon.mayWiden(settings.cadence);
+    costs.clear();
+    for (const [i, track] of this.wanted.entries()) {
+      if (distances[i] > horizon.reach && !widens) continue;
+      const entry = track.mark === knownMark ? undefined : encoder.entryOf(track);
+      const record = track.recordAt === host.clock.tick ? track.record : undefined;
+      if (entry || record) costs.add(distances[i], bitsIn(entry), bitsIn(record));
     }
+    if (widens) horizon.widen(costs, settings.cadence);
+    else horizon.narrow(costs, settings.cadence);
+  }
+
+  private enter(track: Track, view: ViewArea | undefined): void {
+    const { ownPart, encoder, host } = this.state;
+    const { entries: out } = ownPart;
+    const motion = track.baselineAt(host.clock.tick);
+    this.members.push(track);
+    out.flag(true);
+    out.unary(CHANNELS.indexOf(CHANNEL_OF[track.tier]));
+    const tileX = homeTile(motion, motion.x) - tileOf(view?.x ?? 0);
+    out.pair(tileX, homeTile(motion, motion.y) - tileOf(view?.y ?? 0), HOME_TILE_ORDER);
+    out.append(encoder.entryOf(track));
   }
 }

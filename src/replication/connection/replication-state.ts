@@ -1,12 +1,18 @@
 import { SlotSet } from "../../base/slot-set.ts";
-import { BitWriter } from "../../protocol/bits/bit-writer.ts";
+import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
+import { writeWelcome } from "../../protocol/welcome.ts";
 import type { ReplicationHost } from "../host.ts";
 import { ChunkCache } from "../interest/chunk-cache.ts";
+import { RingCosts } from "../interest/horizon.ts";
 import type { InterestTile } from "../interest/interest-tile.ts";
 import { NearTracks } from "../interest/near-tracks.ts";
 import { OwnedTracks } from "../interest/owned-tracks.ts";
+import { GroupChanges } from "../interest/shared-group.ts";
 import { WideTracks } from "../interest/wide-tracks.ts";
 import type { ReplicationSettings } from "../options.ts";
+import { BlockBuilder } from "../relay/block-builder.ts";
+import { GroupNews } from "../relay/group-news.ts";
+import type { LocalRelay } from "../relay/local-relay.ts";
 import type { FieldStore } from "../tracks/field-store.ts";
 import type { Histories } from "../tracks/histories.ts";
 import { TrackEncoder } from "../tracks/track-encoder.ts";
@@ -21,18 +27,22 @@ export class ReplicationState {
   readonly wide: WideTracks;
   readonly owned: OwnedTracks;
   readonly chunks: ChunkCache;
+  readonly changes = new GroupChanges();
+  readonly news: GroupNews;
+  /** For the clients whose channels the zone holds itself, while there are any. */
+  localRelay: LocalRelay | undefined = undefined;
+  readonly welcome: Bits;
   /** Slots that have changed since the last frame, and those among them whose journeys have. */
   readonly dirty = new SlotSet();
   readonly rerouted = new SlotSet();
   /** Ids that were removed since the last frame. One that is back is as good as new. */
   readonly removed = new Set<number>();
   /** The tiles whose terrain this frame changes. */
-  edited: ReadonlySet<object> = new Set();
-  /** The tiles that have news in this frame, row by row. */
-  news: readonly InterestTile[] = [];
-  /** Scratch space for one client's part of a frame, and for the whole of it. */
-  readonly ownPart = new BitWriter();
-  readonly frame = new BitWriter();
+  edited: ReadonlySet<InterestTile> = new Set();
+  /** Scratch space for one client's part of a frame. */
+  readonly ownPart = { entries: new BitWriter(), block: new BitWriter(), events: new BitWriter() };
+  readonly builder = new BlockBuilder();
+  readonly costs = new RingCosts();
   /** Stops it hearing of terrain edits. */
   readonly dispose: () => void;
   private marks = 0;
@@ -43,9 +53,13 @@ export class ReplicationState {
     this.settings = settings;
     this.fields = fields;
     this.encoder = new TrackEncoder(host, settings, history, fields);
-    this.near = new NearTracks(population, host.ships, this.encoder);
-    this.wide = new WideTracks(population, settings.kinds, this.encoder);
+    this.near = new NearTracks(population, host.ships, this.encoder, this.changes);
+    this.wide = new WideTracks(population, settings.kinds, this.encoder, this.changes);
     this.owned = new OwnedTracks(population, this.encoder);
+    this.news = new GroupNews(this.encoder, fields, settings);
+    const welcome = new BitWriter();
+    writeWelcome(welcome, settings.welcome);
+    this.welcome = welcome.since(0);
     this.chunks = new ChunkCache(terrain.store);
     this.dispose = terrain.store.watch((x, y) => {
       const tile = this.near.tileAt(terrain.store.metreOf(x), terrain.store.metreOf(y));
@@ -85,16 +99,13 @@ export class ReplicationState {
     this.encoder.arena.rewind();
     this.near.update(tick, this.dirty);
     this.wide.update(tick, this.dirty);
-    const edited = this.chunks.update();
-    for (const tile of edited) {
-      this.near.wake(tile);
-      tile.hasNews = true;
-    }
-    this.edited = new Set(edited);
-    this.news = this.near.withNews();
+    this.edited = new Set(this.chunks.update());
+    this.changes.close();
+    this.news.begin(tick);
   }
 
   endFrame(): void {
+    this.changes.finish();
     this.near.finish();
     this.wide.finish();
     this.owned.finish(this.host.clock.tick);

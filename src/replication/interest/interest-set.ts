@@ -4,46 +4,54 @@ import type { InterestTile } from "./interest-tile.ts";
 import type { NearTracks } from "./near-tracks.ts";
 import { TileRange } from "./tile-range.ts";
 
+/** Hears of each tile that comes into a view, or leaves it. */
+export interface TileWatcher {
+  onWatch(tile: InterestTile): void;
+  onUnwatch(tile: InterestTile): void;
+}
+
 /** The tiles that one client watches. They follow an anchor, which moves only now and then. */
 export class InterestSet {
   view: ViewArea | undefined;
-  /** What this frame's view covers, and what the last one's did. They are one object unless the view has changed. */
-  cover: TileRange;
-  lastCover: TileRange;
+  cover: TileRange<InterestTile>;
+  /** Whether this frame's view differs from the last one's. */
+  moved = false;
   private readonly near: NearTracks;
-  private readonly onLeave: (tile: InterestTile) => void;
+  private readonly watcher: TileWatcher;
 
-  constructor(near: NearTracks, onLeave: (tile: InterestTile) => void) {
+  constructor(near: NearTracks, watcher: TileWatcher) {
     this.near = near;
-    this.onLeave = onLeave;
-    this.cover = this.lastCover = new TileRange(undefined, (x, y) => near.watch(x, y));
-  }
-
-  get moved(): boolean {
-    return this.cover !== this.lastCover;
+    this.watcher = watcher;
+    this.cover = new TileRange(undefined, (x, y) => near.watch(x, y));
   }
 
   /** Once a frame. `at` is the same object as long as a fixed centre stays where it is. */
   aim(x: number, y: number, radius: number, at: Point | undefined): void {
     const { view } = this;
-    this.lastCover = this.cover;
+    this.moved = false;
     const anchored = view !== undefined && length(x - view.x, y - view.y) <= ANCHOR_SLACK;
     if (anchored && view.radius === radius && view.at === at) return;
     this.look({ x: Math.round(x), y: Math.round(y), radius, at });
   }
 
   clear(): void {
-    this.lastCover = this.cover;
+    this.moved = false;
     if (this.view) this.look(undefined);
   }
 
   private look(view: ViewArea | undefined): void {
-    const { near, lastCover } = this;
+    const { near, watcher, cover: lastCover } = this;
+    const watch = (x: number, y: number): InterestTile => {
+      const tile = near.watch(x, y);
+      watcher.onWatch(tile);
+      return tile;
+    };
     this.view = view;
-    this.cover = new TileRange(view, (x, y) => lastCover.tileAt(x, y) ?? near.watch(x, y));
+    this.moved = true;
+    this.cover = new TileRange(view, (x, y) => lastCover.tileAt(x, y) ?? watch(x, y));
     lastCover.forEachOutside(this.cover, (tile) => {
       near.unwatch(tile);
-      this.onLeave(tile);
+      watcher.onUnwatch(tile);
     });
   }
 }

@@ -1,4 +1,4 @@
-import { setDense } from "../../base/columns.ts";
+import { grown, setDense } from "../../base/columns.ts";
 import { length } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import type { Pose } from "../../protocol/predictor.ts";
@@ -9,7 +9,9 @@ import type { Ships } from "../../sim/ships/ships.ts";
 import { CHUNK_SIZE, chunkKey } from "../../terrain/chunk.ts";
 import { StraightRuns } from "../tracks/straight-runs.ts";
 import type { TrackEncoder } from "../tracks/track-encoder.ts";
+import { MARK_SLACK } from "./horizon.ts";
 import { InterestTile, NearTrack } from "./interest-tile.ts";
+import type { GroupChanges } from "./shared-group.ts";
 
 /** Metres. A longer jump leaves and enters, so that the watchers of one end learn nothing of the other. */
 const LONGEST_JUMP = 48;
@@ -19,21 +21,23 @@ export class NearTracks {
   private readonly population: Population;
   private readonly encoder: TrackEncoder;
   private readonly ships: Ships;
+  private readonly changes: GroupChanges;
   private readonly runs: StraightRuns;
   private readonly tiles = new Map<number, InterestTile>();
   private readonly tracks: (NearTrack | undefined)[] = [];
+  /** By slot, its track's mark again: every mover's is looked at in every frame. */
+  private marks = new Float64Array(0);
   /** Slots whose tracks must be checked in the next frame. */
   private readonly active = new SlotSet();
   /** Tiles that have gained their first watcher or lost their last since the last frame. */
   private readonly opened: InterestTile[] = [];
   private readonly deserted: InterestTile[] = [];
-  private readonly busy: InterestTile[] = [];
-  private readonly changed = new Set<InterestTile>();
-  /** Tracks whose removal is in this frame, or in the next. */
+  /** The private tracks whose removal is in this frame, and all those whose removal is in the next. */
   private readonly leaving: NearTrack[] = [];
   private readonly forgotten: NearTrack[] = [];
 
-  constructor(population: Population, ships: Ships, encoder: TrackEncoder) {
+  constructor(population: Population, ships: Ships, encoder: TrackEncoder, changes: GroupChanges) {
+    this.changes = changes;
     this.ships = ships;
     this.population = population;
     this.encoder = encoder;
@@ -42,6 +46,10 @@ export class NearTracks {
 
   trackOf(slot: number): NearTrack | undefined {
     return this.tracks[slot];
+  }
+
+  tileOf(slot: number): InterestTile | undefined {
+    return this.tracks[slot]?.tile;
   }
 
   tileAt(x: number, y: number): InterestTile | undefined {
@@ -71,39 +79,19 @@ export class NearTracks {
     this.forgotten.push(track);
   }
 
-  /** Brings every tile's members and block to this frame. `dirty` holds the slots that changed since the last. */
+  /** Brings every tile's members and their records to this frame. `dirty` holds the slots that changed since the last. */
   update(tick: number, dirty: SlotSet): void {
-    const { encoder } = this;
     for (const track of this.forgotten.splice(0)) if (track.tile) this.dismiss(track, tick);
     this.advanceAll(tick, dirty);
     // Not sooner: a client follows an entity out of a tile in the very frame that it stops watching the tile.
     for (const tile of this.deserted.splice(0)) if (tile.watchers === 0) this.close(tile, dirty);
     this.adoptAll(tick, dirty);
     for (const tile of this.opened.splice(0)) if (tile.watchers > 0) this.fill(tile, tick);
-    for (const tile of this.busy) tile.occupied = tile.shared.members.length > 0;
-    for (const tile of this.changed) tile.block = tile.shared.blockAt(tick, encoder.arena);
   }
 
   /** After every client has had its frame. */
   finish(): void {
-    for (const track of this.leaving.splice(0)) track.tile?.groupOf(track).delete(track);
-    for (const tile of this.busy.splice(0)) {
-      tile.busy = tile.hasNews = false;
-      tile.block = undefined;
-      tile.occupied = tile.shared.members.length > 0;
-      if (tile.arrivals.length > 0) tile.arrivals.length = 0;
-    }
-    this.changed.clear();
-  }
-
-  /** The tiles that have news in this frame, row by row. */
-  withNews(): InterestTile[] {
-    return this.busy.filter(({ hasNews }) => hasNews).sort((a, b) => a.y - b.y || a.x - b.x);
-  }
-
-  wake(tile: InterestTile): void {
-    if (!tile.busy) this.busy.push(tile);
-    tile.busy = true;
+    for (const track of this.leaving.splice(0)) track.tile?.hideable.delete(track);
   }
 
   /** Has the next frame look closely at an entity, for a change that its table row does not show. */
@@ -122,8 +110,25 @@ export class NearTracks {
   }
 
   private adoptAll(tick: number, dirty: SlotSet): void {
-    for (let i = 0; i < dirty.size; i++)
-      if (this.tracks[dirty.members[i]] === undefined) this.adopt(dirty.members[i], tick, false);
+    const { x, y } = this.population.table;
+    for (let i = 0; i < dirty.size; i++) {
+      const slot = dirty.members[i];
+      if (this.tracks[slot] === undefined) this.adopt(slot, tick, false);
+      else {
+        const dx = x[slot] - this.marks[2 * slot];
+        const dy = y[slot] - this.marks[2 * slot + 1];
+        if (dx * dx + dy * dy > MARK_SLACK * MARK_SLACK) this.mark(this.tracks[slot] as NearTrack);
+      }
+    }
+  }
+
+  private mark(track: NearTrack): void {
+    const { slot } = track;
+    const { x, y } = this.population.table;
+    this.changes.mark(track, x[slot], y[slot]);
+    if (2 * slot >= this.marks.length) this.marks = grown(this.marks, 2 * slot + 2);
+    this.marks[2 * slot] = track.markX;
+    this.marks[2 * slot + 1] = track.markY;
   }
 
   private advance(track: NearTrack, tick: number, dirty: SlotSet): void {
@@ -150,8 +155,8 @@ export class NearTracks {
     const until = corrected ? tick : this.runs.begin(track, pose, tick);
     if (corrected) this.runs.end(track.slot);
     if (track.isPrivate) return;
-    if (corrected) this.changed.add(tile);
-    tile.runsUntil = Math.max(tile.runsUntil, Math.ceil(until));
+    if (corrected) this.changes.noteRecord(track);
+    this.changes.keepBusy(tile, Math.ceil(until));
   }
 
   /** Puts a track in the tile of its prediction, as clients do, or a rider in its ship's. False if nobody watches that. */
@@ -160,27 +165,26 @@ export class NearTracks {
     const y = track.deck ? track.deck.y : pose.y;
     const from = track.tile;
     // Even the timing of frames must not give a hidden entity away.
-    if (from && !track.kind.hideable) this.wake(from);
+    if (from && !track.kind.hideable) this.changes.keepBusy(from, tick + 1);
     if (from && tileOf(x) === from.x && tileOf(y) === from.y) return true;
-    from?.groupOf(track).delete(track);
+    if (track.isPrivate) from?.hideable.delete(track);
+    else this.changes.depart(track);
     const tile = this.tileAt(x, y);
     track.tile = tile;
     if (!tile) return false;
-    track.cameFrom = from;
-    track.arrivedAt = tick;
-    tile.groupOf(track).add(track);
-    if (track.isPrivate) return true;
-    tile.arrivals.push(track);
-    tile.hasNews = true;
-    this.wake(tile);
+    if (track.isPrivate) tile.hideable.add(track);
+    else {
+      this.changes.arrive(track, tile, from);
+      this.changes.keepBusy(tile, tick + 1);
+    }
     return true;
   }
 
   private dismiss(track: NearTrack, tick: number): void {
     if (!this.file(track, this.encoder.predict(track), tick)) return;
     this.encoder.remove(track);
-    if (!track.isPrivate) this.changed.add(track.tile as InterestTile);
-    this.leaving.push(track);
+    if (track.isPrivate) this.leaving.push(track);
+    else this.changes.noteRecord(track);
   }
 
   private detach(track: NearTrack): void {
@@ -196,17 +200,15 @@ export class NearTracks {
     if (!(nearTile || this.tileAt(deck?.x ?? table.x[slot], deck?.y ?? table.y[slot]))) return;
     const track = this.encoder.create(NearTrack, slot, "near");
     const pose = this.encoder.predict(track);
-    if (
-      this.tileAt(deck?.x ?? pose.x, deck?.y ?? pose.y)
-        ?.groupOf(track)
-        .has(track.id)
-    ) {
+    const tile = this.tileAt(deck?.x ?? pose.x, deck?.y ?? pose.y);
+    if ((track.isPrivate ? tile?.hideable : tile)?.has(track.id)) {
       // It was removed and put back since the last frame. It waits, so that no two members have the same id.
       this.population.touched.add(slot);
       return;
     }
     if (!this.file(track, pose, tick)) return;
     setDense(this.tracks, slot, track);
+    this.mark(track);
     this.active.add(slot);
     if (table.has(slot, SHIP))
       for (const rider of this.ships.decks.get(slot)?.riders ?? []) this.adopt(rider, tick, true);
@@ -225,8 +227,8 @@ export class NearTracks {
   private close(tile: InterestTile, dirty: SlotSet): void {
     if (this.tiles.get(tile.key) !== tile) return;
     this.tiles.delete(tile.key);
-    for (const track of [...tile.shared.members, ...tile.hideable.members]) {
-      track.tile = undefined;
+    for (const track of [...tile.members, ...tile.hideable.members]) {
+      track.tile = track.group = undefined;
       if (this.tracks[track.slot] !== track) continue;
       this.detach(track);
       dirty.add(track.slot);

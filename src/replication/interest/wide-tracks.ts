@@ -1,30 +1,29 @@
+import { length } from "../../base/point.ts";
 import type { SlotSet } from "../../base/slot-set.ts";
-import type { Bits } from "../../protocol/bits/bit-writer.ts";
-import type { SharedBlock } from "../../protocol/frame-assembly.ts";
 import { DRIVEN, FAR } from "../../sim/entities/entity-table.ts";
 import type { Population } from "../../sim/entities/population.ts";
 import type { SentKind } from "../options.ts";
-import { Track } from "../tracks/track.ts";
 import type { TrackEncoder } from "../tracks/track-encoder.ts";
 import { TrackGroup } from "../tracks/track-group.ts";
+import { type GroupChanges, SharedGroup, SharedTrack } from "./shared-group.ts";
+
+/** Metres that one may stray from its mark, which only says whom a client over its budget loses first. */
+const MARK_SLACK = 32;
 
 /** The coarse tracks of the entities that are seen across the zone. */
-export class WideTracks implements SharedBlock {
-  readonly occupied = true;
-  block: Bits | undefined;
-  /** Whether any of `shared` moves. */
-  busy = false;
-  readonly shared = new TrackGroup();
-  readonly arrivals: Track[] = [];
-  readonly hideable = new TrackGroup();
+export class WideTracks {
+  readonly shared = new SharedGroup();
+  readonly hideable = new TrackGroup<SharedTrack>();
+  private readonly changes: GroupChanges;
   private readonly population: Population;
   private readonly kinds: readonly SentKind[];
   private readonly encoder: TrackEncoder;
-  private readonly tracks = new Map<number, Track>();
-  private readonly active = new Set<Track>();
-  private readonly leaving: Track[] = [];
+  private readonly tracks = new Map<number, SharedTrack>();
+  private readonly active = new Set<SharedTrack>();
+  private readonly leaving: SharedTrack[] = [];
 
-  constructor(population: Population, kinds: readonly SentKind[], encoder: TrackEncoder) {
+  constructor(population: Population, kinds: readonly SentKind[], encoder: TrackEncoder, changes: GroupChanges) {
+    this.changes = changes;
     this.population = population;
     this.kinds = kinds;
     this.encoder = encoder;
@@ -47,25 +46,28 @@ export class WideTracks implements SharedBlock {
   }
 
   update(tick: number, dirty: SlotSet): void {
-    const { encoder, population, active } = this;
+    const { encoder, population, active, changes } = this;
+    const { x, y } = population.table;
     for (let i = 0; i < dirty.size; i++) if (this.isWide(dirty.members[i])) this.wake(dirty.members[i]);
-    this.busy = false;
-    let changed = this.leaving.length > 0;
     for (const track of active) {
       if (track.checkedAt === tick) continue;
       population.settle(track.slot);
       const { moving } = encoder.predict(track);
       if (!encoder.check(track) && !population.table.has(track.slot, FAR)) active.delete(track);
-      this.busy ||= moving && !track.kind.hideable;
-      changed ||= track.recordAt === tick;
+      const { slot, markX, markY } = track;
+      if (length(x[slot] - markX, y[slot] - markY) > MARK_SLACK) changes.mark(track, x[slot], y[slot]);
+      if (track.isPrivate) continue;
+      if (moving) changes.keepBusy(this.shared, tick + 1);
+      if (track.recordAt === tick) changes.noteRecord(track);
     }
-    for (const track of this.leaving) encoder.remove(track);
-    this.block = changed ? this.shared.blockAt(tick, encoder.arena) : undefined;
+    for (const track of this.leaving) {
+      encoder.remove(track);
+      if (!track.isPrivate) changes.noteRecord(track);
+    }
   }
 
   finish(): void {
-    for (const track of this.leaving.splice(0)) this.groupOf(track).delete(track);
-    this.arrivals.length = 0;
+    for (const track of this.leaving.splice(0)) if (track.isPrivate) this.hideable.delete(track);
   }
 
   private wake(slot: number): void {
@@ -78,15 +80,13 @@ export class WideTracks implements SharedBlock {
       return;
     }
     if (!track) {
-      track = this.encoder.create(Track, slot, "wide");
-      this.groupOf(track).add(track);
-      if (!track.kind.hideable) this.arrivals.push(track);
+      const { x, y } = this.population.table;
+      track = this.encoder.create(SharedTrack, slot, "wide");
+      if (track.isPrivate) this.hideable.add(track);
+      else this.changes.arrive(track, this.shared, undefined);
+      this.changes.mark(track, x[slot], y[slot]);
     }
     this.tracks.set(slot, track);
     this.active.add(track);
-  }
-
-  private groupOf(track: Track): TrackGroup {
-    return track.kind.hideable ? this.hideable : this.shared;
   }
 }

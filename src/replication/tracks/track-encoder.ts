@@ -15,7 +15,6 @@ import {
   RISE_STEPS,
   SPEED_STEPS,
 } from "../../protocol/predictor.ts";
-import { writeFields } from "../../protocol/values/fields.ts";
 import { writeValue } from "../../protocol/values/value-codec.ts";
 import { ABOARD, DEAD, FALLING, FAR, LEAPING, PLACED, SHIP } from "../../sim/entities/entity-table.ts";
 import type { Fall, Population } from "../../sim/entities/population.ts";
@@ -47,7 +46,7 @@ function facesNear(motion: Motion, pose: Pose, yaw: number, tolerance: number): 
 
 /** Compares tracks with their entities, and writes each one's record and entry once for all who need them. */
 export class TrackEncoder {
-  /** Holds this frame's records, entries and shared blocks. */
+  /** Holds this frame's records and entries. */
   readonly arena = new BitWriter();
   readonly removal: Bits;
   private readonly host: ReplicationHost;
@@ -149,19 +148,23 @@ export class TrackEncoder {
     const { tick } = this.host.clock;
     if (track.entryAt !== tick) {
       const { arena } = this;
-      const { rules, description } = track.kind;
+      const { rules } = track.kind;
       const start = arena.length;
       arena.whole(track.id);
       arena.below(rules.index, this.settings.kinds.length);
       writeBaseline(arena, track.baselineAt(tick), tick, Math.round(rules.speed * SPEED_STEPS));
-      const hull = track.gone ? undefined : this.host.population.kindOf(track.slot).hull;
-      writeValue(arena, SHIPPING, (hull || track.deck) && { aboard: track.deck?.id, hull });
-      if (track.gone) writeFields(arena, description.fields, () => false, String);
-      else this.fields.write(arena, track.slot, description.fields, "all");
+      this.writeDetails(arena, track);
       track.entry = arena.since(start);
       track.entryAt = tick;
     }
     return track.entry as Bits;
+  }
+
+  /** The end of an entry, which does not change as the entity moves. The track must not be gone. */
+  writeDetails(out: BitWriter, track: Track): void {
+    const { hull } = this.host.population.kindOf(track.slot);
+    writeValue(out, SHIPPING, (hull || track.deck) && { aboard: track.deck?.id, hull });
+    this.fields.write(out, track.slot, track.kind.description.fields, "all");
   }
 
   private writeRare(track: Track, restated: Motion | undefined, snapped: boolean, hasFields: boolean): void {

@@ -119,10 +119,8 @@ export interface SeatOutput {
   heard: number;
   /** A whole message for the client. */
   notice?: Uint8Array;
-  /** The client's private part of a frame, as a range of the batch's bits. */
-  own?: [start: number, end: number];
-  /** The interest tiles in view, when they have changed: for each row its y, its first x and its last. */
-  rows?: readonly number[];
+  /** The batch's bulletin has events for the client, so its frame goes out at this point, ahead of others'. */
+  framed?: true;
   /** The seat's last. "moved": look for the character again. "closed": the client has been told why. */
   end?: "moved" | "closed" | Dismissal;
   /** With "moved": the game's messages that no frame has carried. They are handed in at the next entry. */
@@ -138,13 +136,18 @@ export interface StoredTick extends Lease {
   stored: number;
 }
 
-/** One tick's output from a zone to a gateway. What an interest tile says is in it once, however many watch it. */
+/** One frame's news for a gateway's feed. What an interest tile says is in it once, however many watch it. */
+export interface Bulletin {
+  feed: number;
+  /** It grows over a run. `after` is that of the feed's bulletin before, or 0 for one that relies on none. */
+  number: number;
+  after: number;
+  bytes: Uint8Array;
+}
+
+/** One tick's output from a zone to a gateway. */
 export interface FrameBatch extends StoredTick {
-  bits: Uint8Array;
-  /** The range of the block for the whole zone. */
-  wide?: [start: number, end: number];
-  /** For each tile with members or news: x, y, and the start and end of its block, which are equal if it has none. */
-  tiles: number[];
+  bulletins: Bulletin[];
   outputs: SeatOutput[];
 }
 
@@ -156,6 +159,8 @@ export interface Greeting {
 }
 
 export interface Entry extends SeatName, Visitor {
+  /** The gateway's copy of the zone from which the client's frames are made. */
+  feed: number;
   session: number;
   mail?: GameMessage[];
   /** Where the client takes itself to be, for the commands that it sends before it hears of this entry. */

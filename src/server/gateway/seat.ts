@@ -1,6 +1,7 @@
 import { commandTypeOf, isCarried } from "../../protocol/commands.ts";
 import type { FrameBatch, GameMessage, SeatInput, SeatOutput } from "../cluster/messages.ts";
 import type { Unit } from "../store/store.ts";
+import type { Feed } from "./feed.ts";
 
 /** An input that the zone has not confirmed within this is sent again. */
 const RESEND_MS = 400;
@@ -9,10 +10,10 @@ const RESEND_MS = 400;
 export class Seat {
   readonly number: number;
   readonly zone: Unit;
+  readonly feed: Feed;
   /** That of the run which spoke first, and 0 until one has. */
   epoch = 0;
   heardAtMs: number;
-  rows: readonly number[] = [];
   /** What the zone said before the entry was stored. Undefined once it is. */
   heldBack: Uint8Array[] | undefined = [];
   private unconfirmed: { input: SeatInput; sentAtMs: number }[] = [];
@@ -21,11 +22,13 @@ export class Seat {
   private awaits = -1;
   private stored = -1;
   private inputs = 0;
+  private heard = 0;
   private outputs = 0;
 
-  constructor(number: number, zone: Unit, nowMs: number) {
+  constructor(number: number, feed: Feed, nowMs: number) {
     this.number = number;
-    this.zone = zone;
+    this.zone = feed.zone;
+    this.feed = feed;
     this.heardAtMs = nowMs;
   }
 
@@ -51,13 +54,14 @@ export class Seat {
     return this.unconfirmed.map(({ input }) => input);
   }
 
-  take({ epoch, stored }: FrameBatch, output: SeatOutput, nowMs: number): "next" | "repeat" | "gap" {
+  /** `hasFrame` is whether its feed has a frame to make from the batch. */
+  take({ epoch, stored }: FrameBatch, output: SeatOutput, hasFrame: boolean, nowMs: number): "next" | "repeat" | "gap" {
     this.epoch ||= epoch;
     if (epoch < this.epoch || (epoch === this.epoch && output.number < this.outputs)) return "repeat";
-    if (epoch > this.epoch || output.number > this.outputs) return "gap";
+    if (epoch > this.epoch || output.number > this.outputs || (output.framed && !hasFrame)) return "gap";
     this.outputs++;
     this.heardAtMs = nowMs;
-    this.rows = output.rows ?? this.rows;
+    this.heard = output.heard;
     this.awaits = output.awaits ?? this.awaits;
     this.noteStored(stored);
     if (!this.isHolding) this.confirm(output.heard);
@@ -69,8 +73,8 @@ export class Seat {
     return this.awaits > this.stored || this.unstored.length > 0;
   }
 
-  hold(frame: Uint8Array, { heard }: SeatOutput): void {
-    this.unstored.push({ frame, awaits: this.awaits, heard });
+  hold(frame: Uint8Array): void {
+    this.unstored.push({ frame, awaits: this.awaits, heard: this.heard });
   }
 
   noteStored(tick: number): void {

@@ -22,7 +22,7 @@ import { entranceOf, zoneNameOf } from "../game/units.ts";
 import { pause } from "../platform/clock.ts";
 import type { Unit } from "../store/store.ts";
 import { CarriedCommands } from "./carried-commands.ts";
-import type { FrameAssembler } from "./frame-assembler.ts";
+import type { FeedSeat } from "./feed.ts";
 import type { TokenBucket } from "./limits.ts";
 import type { Seat } from "./seat.ts";
 import type { ClientTransport, TransportListener } from "./transport.ts";
@@ -54,7 +54,7 @@ export interface SessionHost {
 }
 
 /** One login, from its socket's opening to its close, through every zone that its character visits. */
-export class Session implements TransportListener {
+export class Session implements TransportListener, FeedSeat {
   seat: Seat | undefined;
   readonly transport: ClientTransport;
   private readonly sessions: SessionHost;
@@ -136,14 +136,13 @@ export class Session implements TransportListener {
     else if (this.mail.length < MAX_WAITING) this.mail.push({ name, value });
   }
 
-  hear(seat: Seat, batch: FrameBatch, output: SeatOutput, frames: FrameAssembler): void {
-    const order = seat.take(batch, output, this.sessions.platform.clock.nowMs());
+  hear(seat: Seat, batch: FrameBatch, output: SeatOutput, hasFrame: boolean): void {
+    const order = seat.take(batch, output, hasFrame, this.sessions.platform.clock.nowMs());
     if (order === "repeat") return;
-    const { own, notice, end } = output;
-    const bytes = order === "gap" ? undefined : own ? frames.frame(own, seat.rows) : notice;
-    if (bytes && seat.heldBack) seat.heldBack.push(bytes);
-    else if (bytes && own && seat.isHolding) seat.hold(bytes, output);
-    else if (bytes) this.transport.send(bytes);
+    const { framed, notice, end } = output;
+    if (order === "next" && framed) this.onFrameDue();
+    else if (order === "next" && notice && seat.heldBack) seat.heldBack.push(notice);
+    else if (order === "next" && notice) this.transport.send(notice);
     if (seat.isHolding) this.release(seat);
     if (output.undone && batch.epoch === seat.epoch)
       for (const command of seat.undone(output.undone)) this.carried.add(command);
@@ -151,6 +150,19 @@ export class Session implements TransportListener {
     if (end === "closed") this.dismiss(undefined);
     else if (typeof end === "object") this.dismiss(end);
     else if (end === "moved" || order === "gap") this.reenter();
+  }
+
+  onFrameDue(): void {
+    const { seat, transport } = this;
+    if (!seat || seat.epoch !== seat.feed.epoch) return;
+    const frame = seat.feed.frameFor(seat.number, transport.backlog());
+    if (frame && seat.heldBack) seat.heldBack.push(frame);
+    else if (frame && seat.isHolding) seat.hold(frame);
+    else if (frame) transport.send(frame);
+  }
+
+  onBreak(): void {
+    this.reenter();
   }
 
   /** Sends the frames whose orders are stored now. */
@@ -240,7 +252,7 @@ export class Session implements TransportListener {
     this.seat = seat;
     const mail = [...this.mail];
     const about = { session: this.number, mail, greeted: this.carried.greeted, storesOrders: sessions.storesOrders };
-    const entry = { ...visitor, gateway: sessions.name, seat: seat.number, ...about };
+    const entry = { ...visitor, gateway: sessions.name, seat: seat.number, feed: seat.feed.id, ...about };
     const dialect = await sessions.asker.ask(
       seat.zone,
       { type: "enter", ...entry },

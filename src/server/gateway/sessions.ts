@@ -13,7 +13,7 @@ import type { Asker } from "../cluster/requests.ts";
 import type { OnlinePlayer } from "../game/operations.ts";
 import { repeat } from "../platform/clock.ts";
 import type { Unit } from "../store/store.ts";
-import { FrameAssembler } from "./frame-assembler.ts";
+import { Feed } from "./feed.ts";
 import { TokenBucket } from "./limits.ts";
 import { Seat } from "./seat.ts";
 import { Session, type SessionHost } from "./session.ts";
@@ -37,7 +37,9 @@ export class Sessions implements SessionHost {
   private readonly all = new Set<Session>();
   private readonly bySeat = new Map<number, Session>();
   private readonly outgoing = new Map<Unit, GatewayNews>();
-  private readonly frames = new FrameAssembler();
+  /** Those that have seats, by id, and the one for each zone that new seats join. */
+  private readonly feeds = new Map<number, Feed>();
+  private readonly feedOf = new Map<Unit, Feed>();
   private readonly stops: (() => void)[];
   private cancelFlush: (() => void) | undefined;
   private seats = 0;
@@ -83,7 +85,14 @@ export class Sessions implements SessionHost {
   }
 
   seatIn(zone: Unit, session: Session): Seat {
-    const seat = new Seat(++this.seats, zone, this.platform.clock.nowMs());
+    const { clock } = this.platform;
+    const number = ++this.seats;
+    const current = this.feedOf.get(zone);
+    const feed = current && !current.broken ? current : new Feed(number, zone, clock);
+    const seat = new Seat(number, feed, clock.nowMs());
+    this.feeds.set(feed.id, feed);
+    this.feedOf.set(zone, feed);
+    feed.add(number, session);
     this.bySeat.set(seat.number, session);
     return seat;
   }
@@ -93,8 +102,12 @@ export class Sessions implements SessionHost {
   }
 
   /** Stops listening to a seat. Its zone gives it up when the session enters again, or else after a while. */
-  vacate(seat: Seat): void {
-    this.bySeat.delete(seat.number);
+  vacate({ number, feed }: Seat): void {
+    this.bySeat.delete(number);
+    feed.remove(number);
+    if (!feed.isEmpty) return;
+    this.feeds.delete(feed.id);
+    if (this.feedOf.get(feed.zone) === feed) this.feedOf.delete(feed.zone);
   }
 
   /** Logs the seat's player out. */
@@ -110,11 +123,18 @@ export class Sessions implements SessionHost {
   }
 
   private hear(batch: FrameBatch): void {
-    this.frames.open(batch);
+    const feeds = new Set<Feed>();
+    const framed = new Set<Feed>();
+    for (const bulletin of batch.bulletins) {
+      const feed = this.feeds.get(bulletin.feed);
+      if (feed) feeds.add(feed);
+      if (feed?.read(bulletin, batch.epoch)) framed.add(feed);
+    }
     for (const output of batch.outputs) {
       const session = this.bySeat.get(output.seat);
-      if (session?.seat) session.hear(session.seat, batch, output, this.frames);
+      if (session?.seat) session.hear(session.seat, batch, output, framed.has(session.seat.feed));
     }
+    for (const feed of feeds) feed.serve();
   }
 
   private release({ unit, epoch, stored }: StoredTick): void {

@@ -21,7 +21,7 @@ import { DEFAULT_VIEW_RADIUS, messagesOf } from "../hosted/zone-options.ts";
 import type { ZoneRuntime } from "../hosted/zone-runtime.ts";
 import type { LocatedEntity } from "../store/store.ts";
 import { type Characters, notHere } from "./characters.ts";
-import { type Batch, GatewayBatcher } from "./gateway-batcher.ts";
+import { type Batch, Outboxes } from "./outboxes.ts";
 
 /** A seat whose gateway has not vouched for it for this long is given up. */
 const ABANDONED_MS = 10_000;
@@ -69,7 +69,9 @@ export class Players {
   readonly awaitingStore = new Set<string>();
   private readonly stays = new Map<string, Stay>();
   private readonly seats = new Map<string, Seat>();
-  private readonly outboxes = new Map<string, GatewayBatcher>();
+  private readonly outboxes = new Outboxes();
+  /** Those with inputs that no output has answered. */
+  private readonly unanswered = new Set<Seat>();
   private readonly runtime: ZoneRuntime;
   private readonly characters: Characters;
   private readonly addons: ZoneAddons;
@@ -125,6 +127,7 @@ export class Players {
       const seat = this.seats.get(keyOf(gateway, number));
       if (seat?.inputs !== input) continue;
       seat.inputs++;
+      this.unanswered.add(seat);
       if (said instanceof Uint8Array) seat.connection.receive(said);
       else
         log.guard(`the message ${show(said.name)}`, () => {
@@ -179,27 +182,28 @@ export class Players {
 
   /** By gateway. */
   takeBatches(): [string, Batch][] {
-    const batches = Array.from(this.outboxes, ([gateway, outbox]): [string, Batch] => [gateway, outbox.finish()]);
-    this.outboxes.clear();
-    return batches;
+    if (this.outboxes.hasBulletins) for (const seat of this.unanswered) this.tell(seat);
+    return this.outboxes.take();
   }
 
   private seat(entry: Question<"enter">, character: Entity): Seat {
     const { zone, world, unit, log } = this.runtime;
     const { gateway, account, greeted, storesOrders } = entry;
     const player = (): Player => this.byAccount.get(account) as Player;
-    let toldRows: readonly number[] | undefined;
+    const feed = this.outboxes.feedOf(gateway, entry.feed);
     const connection = zone.connect({
       controls: character.removed ? undefined : character,
       owner: account,
       view: { radius: world.viewRadius ?? DEFAULT_VIEW_RADIUS },
       send: (notice) => Object.assign(this.tell(seat), { notice }),
-      sendParts: (own, wide, tiles, rows) => {
-        seat.unsentInput = undefined;
-        if (seat.unsent.length > 0) seat.unsent.length = 0;
-        const output = this.tell(seat);
-        if (rows !== toldRows) output.rows = toldRows = rows;
-        output.own = this.outboxOf(gateway).addFrame(own, wide, tiles, rows);
+      remote: {
+        audience: feed.audience,
+        number: entry.seat,
+        onEvents: () => {
+          seat.unsentInput = undefined;
+          if (seat.unsent.length > 0) seat.unsent.length = 0;
+          this.tell(seat).framed = true;
+        },
       },
       relay: {
         understands: ({ type }) => (type === "message" ? greeted?.dialect === this.dialect : greeted?.zone === unit),
@@ -211,7 +215,10 @@ export class Players {
         onUndone: (commands) => seat.undone.push(...commands.map(encodeCommand)),
       },
       backlog: () => seat.backlog,
-      onClose: (error) => error && this.logOut(seat, "closed"),
+      onClose: (error) => {
+        this.outboxes.leave(feed);
+        if (error) this.logOut(seat, "closed");
+      },
       onMessage: (type, value) => {
         const isGames = Object.hasOwn(world.onMessage ?? {}, type);
         log.guard(`onMessage[${show(type)}]`, () =>
@@ -221,6 +228,7 @@ export class Players {
         );
       },
     });
+    feed.connections++;
     const counts = { inputs: 0, outputs: 0, outputsAtPulse: -1, backlog: 0, vouchedAtTick: zone.tick };
     const seat: Seat = {
       gateway,
@@ -274,6 +282,7 @@ export class Players {
   private unseat(seat: Seat, end: SeatOutput["end"]): void {
     this.seats.delete(keyOf(seat.gateway, seat.seat));
     seat.connection.close();
+    this.unanswered.delete(seat);
     for (const session of seat.addons.values())
       this.runtime.log.guard("an add-on's onClose", () => session.onClose?.());
     seat.state = "leaving";
@@ -290,13 +299,8 @@ export class Players {
   private tell(seat: Seat): SeatOutput {
     const output: SeatOutput = { seat: seat.seat, number: seat.outputs++, heard: seat.unsentInput ?? seat.inputs };
     if (seat.orderedAt !== undefined) [output.awaits, seat.orderedAt] = [seat.orderedAt, undefined];
-    this.outboxOf(seat.gateway).outputs.push(output);
+    this.unanswered.delete(seat);
+    this.outboxes.add(seat.gateway, output);
     return output;
-  }
-
-  private outboxOf(gateway: string): GatewayBatcher {
-    const outbox = this.outboxes.get(gateway) ?? new GatewayBatcher();
-    this.outboxes.set(gateway, outbox);
-    return outbox;
   }
 }

@@ -266,7 +266,7 @@ export class ZoneRunner extends UnitRunner {
         stored: this.storedTick,
         ...batch,
       } satisfies FrameBatch);
-    return batches.some(([, { bits }]) => bits.length > 0);
+    return batches.some(([, { bulletins }]) => bulletins.length > 0);
   }
 
   /** Has this tick's orders stored at once, and then lets their gateways pass on the frames that tell of them. */

@@ -1,0 +1,150 @@
+import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
+import { FRAME_NUMBER_BITS, FRAME_NUMBERS } from "../../protocol/frame.ts";
+import { writeValue } from "../../protocol/values/value-codec.ts";
+import { tileOf, VIEW, type ViewArea } from "../../protocol/view.ts";
+import { Horizon, sightOf } from "../interest/horizon.ts";
+import { TileRange } from "../interest/tile-range.ts";
+import type { OwnPart } from "./bulletin.ts";
+import type { Scene } from "./scene.ts";
+import type { SceneGroup } from "./scene-group.ts";
+
+const NOWHERE = new TileRange<SceneGroup>(undefined, () => {
+  throw new Error("A view of nothing has no tiles.");
+});
+
+/**
+ * Decides which of a scene's members a client knows at one frame: those in its tiles whose marks are within reach of
+ * its eye, or that are pinned. So a relay keeps no list of them, but only this for the last frame.
+ */
+export class Sight {
+  cover = NOWHERE;
+  x = 0;
+  y = 0;
+  /** Metres, for members of tiles and for those that are seen across the zone. Less than 0 for none. */
+  near = -1;
+  wide = -1;
+  pins: ReadonlySet<number> | undefined = undefined;
+
+  copy(other: Sight): void {
+    this.cover = other.cover;
+    this.x = other.x;
+    this.y = other.y;
+    this.near = other.near;
+    this.wide = other.wide;
+    this.pins = other.pins;
+  }
+}
+
+/** A relay's end of one client. */
+export class Viewer {
+  readonly sight = new Sight();
+  readonly lastSight = new Sight();
+  /** The tile that the view is anchored in. */
+  tileX = 0;
+  tileY = 0;
+  /** Whether it is being sent frames. */
+  running = false;
+  private readonly scene: Scene;
+  private readonly horizon = new Horizon();
+  private view: ViewArea | undefined = undefined;
+  private part: OwnPart | undefined = undefined;
+  private restless = false;
+  private number = -1;
+  /** The ticks of the last frame that was sent, and of the last that was asked for. */
+  private lastTick = 0;
+  private askedAt = -1;
+
+  constructor(scene: Scene) {
+    this.scene = scene;
+  }
+
+  /** What the bulletin has for this client alone. Without a part, it gets no more frames until a fresh one. */
+  take(part: OwnPart | undefined): void {
+    const { sight, scene } = this;
+    this.part = part;
+    this.running = part !== undefined && (this.running || part.fresh !== undefined);
+    if (!part || !this.running) return;
+    this.restless = part.restless;
+    if (part.view) {
+      const before = part.fresh ? NOWHERE : sight.cover;
+      this.view = part.view.area;
+      this.tileX = tileOf(this.view?.x ?? 0);
+      this.tileY = tileOf(this.view?.y ?? 0);
+      sight.cover = new TileRange(this.view, (x, y) => before.tileAt(x, y) ?? scene.tileAt(x, y));
+    }
+    if (part.eye) [sight.x, sight.y] = [part.eye.x, part.eye.y];
+    if (part.pins) sight.pins = part.pins.length > 0 ? new Set(part.pins) : undefined;
+  }
+
+  /**
+   * The frame for the scene's last bulletin, in a writer that the next frame reuses. Undefined while all is still, and
+   * when asked again. `backlog` is the bytes that wait for the client.
+   */
+  nextFrame(backlog: number): BitWriter | undefined {
+    if (!this.running || this.askedAt === this.scene.tick) return undefined;
+    this.askedAt = this.scene.tick;
+    const { part, horizon, scene } = this;
+    const { composer, cadence, tick } = scene;
+    const { out } = composer;
+    this.part = undefined;
+    if (part?.fresh) {
+      if (this.number < 0) this.number = part.fresh.firstNumber;
+      this.lastSight.copy(new Sight());
+      horizon.reset(cadence);
+      // A slow line loses what is far away before it loses frames.
+    } else if (8 * backlog < cadence.burstBits) horizon.earn(cadence);
+    this.writeHeader(out, part);
+    const headerEnd = out.length;
+    this.composeWithinBudget();
+    const hasNews = out.length > headerEnd || composer.hasBlocks || part?.view || part?.entries || part?.block;
+    this.lastSight.copy(this.sight);
+    if (!(hasNews || part?.events || composer.isBusy || this.restless || tick - this.lastTick >= cadence.stillTicks))
+      return undefined;
+    if (part?.entries) out.append(part.entries);
+    out.flag(false);
+    out.flag(part?.block !== undefined);
+    if (part?.block) out.append(part.block);
+    if (part?.events) out.append(part.events);
+    out.flag(false);
+    out.append(composer.blocks.since(0));
+    this.number = (this.number + 1) % FRAME_NUMBERS;
+    this.lastTick = tick;
+    return out;
+  }
+
+  private writeHeader(out: BitWriter, part: OwnPart | undefined): void {
+    const { tick, cadence } = this.scene;
+    const fresh = part?.fresh;
+    out.rewind();
+    if (fresh?.welcome) out.append(fresh.welcome);
+    out.flag(true);
+    out.bits(this.number, FRAME_NUMBER_BITS);
+    out.flag(fresh !== undefined);
+    if (fresh) {
+      out.uint(fresh.ask);
+      out.whole(tick);
+    } else out.uint((tick - this.lastTick) / cadence.frameTicks - 1);
+    if (out.flag(part?.view !== undefined)) writeValue(out, VIEW, this.view);
+  }
+
+  private composeWithinBudget(): void {
+    const { horizon } = this;
+    const { composer, cadence } = this.scene;
+    const start = composer.out.length;
+    const widens = horizon.mayWiden(cadence);
+    if (widens) horizon.widen(composer.weigh(this.lookTo(Infinity)), cadence);
+    let bits = composer.compose(this.lookTo(horizon.reach));
+    if (!widens && !horizon.affords(bits, cadence)) {
+      horizon.narrow(composer.weigh(this), cadence);
+      composer.out.rewind(start);
+      bits = composer.compose(this.lookTo(horizon.reach));
+    }
+    horizon.spend(bits, cadence);
+  }
+
+  private lookTo(reach: number): this {
+    this.sight.near = Math.min(reach, sightOf(this.view?.radius ?? 0));
+    this.sight.wide = reach;
+    return this;
+  }
+}
