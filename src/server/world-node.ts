@@ -39,7 +39,10 @@ export class WorldNode {
   constructor(platform: Platform & { store: Revisable }, options: NodeOptions) {
     const { name, label = name, ordersPerSecond, hosting, isOnlyNode = hosting?.alone, onProgress } = options;
     this.asker = new Asker(name, platform);
-    this.directory = new Directory(platform);
+    this.directory = new Directory(platform, (news) => {
+      this.asker.hurry(news);
+      this.sessions.checkSeats(news);
+    });
     this.sessions = new Sessions(platform, this.asker, this.directory, ordersPerSecond, !isOnlyNode);
     this.access = new WorldAccess(platform, this.asker, this.directory);
     this.upgrader = new Upgrader(platform, { hosts: hosting !== undefined, shared: !isOnlyNode, onProgress });
@@ -49,7 +52,12 @@ export class WorldNode {
     this.leaveCensus = joinCensus(platform, name, {
       players: () => this.sessions.players,
       status: () => ({
-        node: { ...about, players: this.sessions.players.length, faults: [...platform.log.faults] },
+        node: {
+          ...about,
+          drained: this.host?.drained ?? false,
+          players: this.sessions.players.length,
+          faults: [...platform.log.faults],
+        },
         units: unitsOf(this.host, name),
       }),
     });

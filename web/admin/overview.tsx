@@ -100,10 +100,10 @@ export function Overview({ status }: { status: WorldStatus }): JSX.Element {
         <Table
           columns={["Node", "Players", "Zones", "Up for"]}
           empty="No node answers."
-          rows={nodes.map(({ id, label, hosts, players, sinceMs }) => ({
+          rows={nodes.map(({ id, label, hosts, drained, players, sinceMs }) => ({
             key: id,
             cells: [
-              label,
+              drained ? `${label} (drained)` : label,
               players,
               hosts ? units.filter((unit) => unit.node === id && isZone(unit)).length : "gateway only",
               since(sinceMs),

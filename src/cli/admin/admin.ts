@@ -58,7 +58,7 @@ async function confirmDeletion(account: string): Promise<void> {
 
 export function adminCommand(): Command {
   const admin = new Command("admin")
-    .summary("list, kick, ban, move, export and delete a running world's players")
+    .summary("list, kick, ban, move, export and delete a running world's players; drain a node")
     .description("Operate a running world, on one machine or through any gateway of a cluster.")
     .addOption(
       new Option("--url <url>", "the server")
@@ -127,6 +127,12 @@ export function adminCommand(): Command {
       if (!yes) await confirmDeletion(account);
       await change("deleteAccount", { account }, `Deleted ${account}.`);
     });
+  add("drain <node>", "move a node's zones to the other hosts; status lists the nodes").action((node: string) =>
+    change("drain", { node }, `${node} runs no zones now, and takes none until it is undrained or restarted.`),
+  );
+  add("undrain <node>", "let a drained node take zones again").action((node: string) =>
+    change("undrain", { node }, `${node} takes zones.`),
+  );
   add("log", "who did what, newest first")
     .option("--limit <count>", "how many (default: 100)", wholeNumber(1, 1000))
     .option("--before <number>", "only entries numbered below this", wholeNumber(1, Number.MAX_SAFE_INTEGER))

@@ -50,7 +50,12 @@ export function auditLines(entries: AuditEntry[]): string[] {
 
 export function statusLines({ nodes, units }: WorldStatus): string[] {
   const labels = new Map(nodes.map(({ id, label }) => [id, label]));
-  const nodeRows = nodes.map(({ label, players, sinceMs }) => [label, players, moment(sinceMs)]);
+  const nodeRows = nodes.map(({ label, hosts, drained, players, sinceMs }) => [
+    label,
+    drained ? "drained" : hosts ? "yes" : "no",
+    players,
+    moment(sinceMs),
+  ]);
   const unitRows = units.map(({ name, state, node, entities, ticks }) => {
     const { players, meanMs, maxMs } = ticks.at(-1) ?? {};
     return [name, state, labels.get(node), players, entities, meanMs?.toFixed(1), maxMs?.toFixed(1)];
@@ -58,7 +63,7 @@ export function statusLines({ nodes, units }: WorldStatus): string[] {
   const faults = nodes.flatMap((node) => node.faults).sort((a, b) => b.atMs - a.atMs);
   const faultRows = faults.slice(0, FAULTS_SHOWN).map(({ atMs, unit, message }) => [moment(atMs), unit, message]);
   return [
-    ...table(["NODE", "PLAYERS", "SINCE"], nodeRows, "No node answers."),
+    ...table(["NODE", "HOSTS", "PLAYERS", "SINCE"], nodeRows, "No node answers."),
     "",
     ...table(["NAME", "STATE", "NODE", "PLAYERS", "ENTITIES", "MEAN MS", "MAX MS"], unitRows, "Nothing is loaded."),
     "",

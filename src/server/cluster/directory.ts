@@ -1,34 +1,51 @@
 import type { Unit } from "../store/store.ts";
-import { type Roll, subjects } from "./messages.ts";
+import { type Death, type Roll, subjects } from "./messages.ts";
 import type { Platform } from "./platform.ts";
 
 /** Hosts call their rolls every second. It is less than a lease, so a dead host is forgotten before its zones are free. */
 const STALE_MS = 3000;
 
+export type HeardHost = Omit<Roll, "running">;
+
 interface Heard {
   atMs: number;
-  open: boolean;
+  about: HeardHost;
   epochs: Map<Unit, number>;
 }
 
+/** By unit, an epoch before which all its runs are over. */
+export type RunNews = ReadonlyMap<Unit, number>;
+
 /** What the hosts say that they are running. It is only a hint: the leases are the truth. */
 export class Directory {
-  readonly close: () => void;
   private readonly rolls = new Map<string, Heard>();
   private readonly platform: Platform;
+  private readonly stops: (() => void)[];
 
-  constructor(platform: Platform) {
+  /** `onNews` hears at once of runs that have begun, and of those that ended with their host. */
+  constructor(platform: Platform, onNews = (_news: RunNews): void => {}) {
+    const { bus, clock } = platform;
     this.platform = platform;
-    this.close = platform.bus.subscribe(subjects.rolls, (message) => {
-      const { host, open, running } = message as Roll;
-      const epochs = new Map(running.map(({ unit, epoch }) => [unit, epoch]));
-      this.rolls.set(host, { atMs: platform.clock.nowMs(), open, epochs });
-    });
+    this.stops = [
+      bus.subscribe(subjects.rolls, (message) => {
+        const { running, ...about } = message as Roll;
+        const before = this.rolls.get(about.host)?.epochs;
+        const epochs = new Map(running.map(({ unit, epoch }) => [unit, epoch]));
+        this.rolls.set(about.host, { atMs: clock.nowMs(), about, epochs });
+        const begun = [...epochs].filter(([unit, epoch]) => before?.get(unit) !== epoch);
+        if (begun.length > 0) onNews(new Map(begun));
+      }),
+      bus.subscribe(subjects.deaths, (message) => {
+        const { host, running } = message as Death;
+        this.rolls.delete(host);
+        onNews(new Map(running.map(({ unit, epoch }) => [unit, epoch + 1])));
+      }),
+    ];
   }
 
   /** Those that have been heard lately. */
-  get hosts(): { host: string; open: boolean }[] {
-    return Array.from(this.freshRolls(), ([host, { open }]) => ({ host, open }));
+  get hosts(): HeardHost[] {
+    return Array.from(this.freshRolls().values(), ({ about }) => ({ ...about }));
   }
 
   /** The epoch in which a unit runs, or 0 if it does not. */
@@ -36,6 +53,10 @@ export class Directory {
     let epoch = 0;
     for (const { epochs } of this.freshRolls().values()) epoch = Math.max(epoch, epochs.get(unit) ?? 0);
     return epoch;
+  }
+
+  close(): void {
+    for (const stop of this.stops) stop();
   }
 
   private freshRolls(): ReadonlyMap<string, Heard> {

@@ -7,8 +7,8 @@ import { defineWorld } from "../define-world.ts";
 import { systemClock } from "../platform/clock.ts";
 import { Log } from "../platform/log.ts";
 import { openMemoryStore } from "../store/memory-store.ts";
-import { Host, LEASE_MS } from "./host.ts";
-import type { Launcher } from "./run.ts";
+import { Host } from "./host.ts";
+import { type Launcher, LEASE_MS } from "./run.ts";
 
 const MAPS = ["a", "b", "c", "d", "e", "f"];
 const { definition: world } = defineWorld({
@@ -87,8 +87,9 @@ test("a host without the store stops its zones before the others take them, whic
 
 test("a host that drains has handed its zones over within a beat", async () => {
   const { nodes, shares } = await threeHosts();
-  expect(await nodes[0].host.drain()).toEqual([]);
-  await pass(1100);
+  const unsaved = nodes[0].host.drain();
+  await pass(1000);
+  expect(await unsaved).toEqual([]);
   expect([shares(), nodes[0].seen.saves]).toEqual([[0, 3, 3], 2]);
 });
 
@@ -99,7 +100,7 @@ test("a host without the bus saves its zones and hands them over, and takes zone
   expect([shares(), nodes[0].seen.saves]).toEqual([[0, 3, 3], 2]);
   nodes[0].reaches.bus = true;
   await pass(3000);
-  await nodes[1].host.drain();
+  void nodes[1].host.drain();
   await pass(1100);
   expect(shares()).toEqual([3, 0, 3]);
 });

@@ -1,4 +1,4 @@
-import type { Lease } from "../store/store.ts";
+import { DeathWatch } from "./death-watch.ts";
 import { Directory } from "./directory.ts";
 import { type Roll, subjects } from "./messages.ts";
 import type { Platform } from "./platform.ts";
@@ -18,10 +18,12 @@ export class HostMembership {
   private readonly host: string;
   private readonly platform: Platform;
   private readonly unsubscribe: () => void;
+  private readonly deathWatch: DeathWatch;
   private roll: "none" | "called" | "heard" = "none";
   private unheard = 0;
   private outdone = 0;
   private settling = 0;
+  private shaken = 0;
   private rounds = 0;
   /** The living hosts that were not heard at the last census. */
   private strangers: string[] = [];
@@ -30,6 +32,7 @@ export class HostMembership {
     this.host = host;
     this.platform = platform;
     this.directory = new Directory(platform);
+    this.deathWatch = new DeathWatch(host, platform, () => this.open && this.shaken === 0);
     this.unsubscribe = platform.bus.subscribe(subjects.rolls, (roll) => {
       if ((roll as Roll).host === host) this.roll = "heard";
     });
@@ -54,10 +57,15 @@ export class HostMembership {
     return this.unheard >= UNHEARD_ROUNDS;
   }
 
-  callRoll(running: Lease[], draining: boolean): void {
-    const roll: Roll = { host: this.host, open: this.open && !draining, running };
+  callRoll(state: Omit<Roll, "host" | "open">, draining: boolean): void {
+    const roll: Roll = { host: this.host, open: this.open && !draining, ...state };
     if (this.roll === "none") this.roll = "called";
     this.platform.bus.publish(subjects.rolls, roll);
+  }
+
+  /** A heartbeat has failed. */
+  noteFault(): void {
+    this.shaken = SETTLING_ROUNDS;
   }
 
   noteLapse(): void {
@@ -69,6 +77,7 @@ export class HostMembership {
     if (this.roll !== "none") this.unheard = this.roll === "heard" ? 0 : this.unheard + 1;
     this.roll = "none";
     this.settling = Math.max(0, this.settling - 1);
+    this.shaken = Math.max(0, this.shaken - 1);
     if (!this.cutOff) this.outdone = 0;
     if (!this.cutOff && ++this.rounds % CENSUS_ROUNDS > 0) return;
     const others = (await this.platform.store.livingHosts()).filter(({ host }) => host !== this.host);
@@ -78,6 +87,7 @@ export class HostMembership {
 
   close(): void {
     this.unsubscribe();
+    this.deathWatch.close();
     this.directory.close();
   }
 

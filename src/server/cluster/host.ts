@@ -1,16 +1,19 @@
 import { bootUnits, findMap, findService, isZone, zoneNameOf } from "../game/units.ts";
-import { repeat, within } from "../platform/clock.ts";
+import { pause, repeat, within } from "../platform/clock.ts";
 import { errorOf, failureOf } from "../platform/log.ts";
 import type { HeldLease, Unit } from "../store/store.ts";
+import { weightOf } from "./balance.ts";
+import { Handovers } from "./handovers.ts";
 import { HostMembership } from "./host-membership.ts";
-import { subjects, type UnitMessage } from "./messages.ts";
+import { type HostMessage, subjects, type UnitMessage } from "./messages.ts";
 import type { Platform } from "./platform.ts";
-import type { Launcher, RunEvent } from "./run.ts";
+import { BEAT_MS, type Launcher, LEASE_MS, type RunEvent } from "./run.ts";
+import { Standbys } from "./standbys.ts";
 import { Supervisor } from "./supervisor.ts";
 
-const BEAT_MS = 1000;
-/** With a beat to notice and a start, a dead host's zones run again well within 10 s. */
-export const LEASE_MS = 5000;
+/** How long a host that is stopping waits for others to load its zones' maps. After that, the zones go as they are. */
+const HANDOVER_LIMIT_MS = 4000;
+const EVACUATE_MS = 100;
 /** How long a host that is stopping waits for its zones to be stored. */
 const SAVE_LIMIT_MS = 10_000;
 const EXPIRY_ROUND_MS = 3_600_000;
@@ -32,10 +35,15 @@ export class Host {
   readonly units = new Map<Unit, Supervisor>();
   /** Why the last heartbeat failed. */
   fault: string | undefined;
+  /** Whether an operator has told it to hand its units over, and to take none. */
+  drained = false;
   private readonly platform: Platform;
   private readonly options: HostOptions;
   private readonly stops: (() => void)[];
   private readonly membership: HostMembership;
+  private readonly handovers: Handovers;
+  private readonly standbys: Standbys;
+  private stopEvacuating = (): void => {};
   private cancelLapse = (): void => {};
   private beating: Promise<void> | undefined;
   private beatAgain = false;
@@ -53,10 +61,19 @@ export class Host {
     this.platform = platform;
     this.options = options;
     this.membership = new HostMembership(options.name, platform);
+    const { name, threads, launch } = options;
+    const load = (): number => this.load;
+    this.handovers = new Handovers(platform, { name, units: this.units, directory: this.membership.directory, load });
+    const isOpen = (): boolean => this.started && !this.takesNoMore && !this.fault && this.membership.open;
+    this.standbys = new Standbys(platform, { name, threads, launch, isOpen, load });
     this.stops = [
+      () => this.handovers.close(),
+      () => this.standbys.close(),
+      () => this.stopEvacuating(),
       () => this.membership.close(),
       () => this.cancelLapse(),
-      bus.subscribe(subjects.host(options.name), () => void this.beat()),
+      bus.subscribe(subjects.host(name), (message) => this.hear(message as HostMessage)),
+      bus.subscribe(subjects.deaths, () => void this.adoptIfFit()),
     ];
   }
 
@@ -67,6 +84,7 @@ export class Host {
     this.stops.push(repeat(clock, BEAT_MS, () => this.keepUp()));
     this.started = true;
     await this.renew();
+    this.callRoll();
     await this.adopt();
     await this.beat();
     const booting = bootUnits(world).flatMap((unit) => this.units.get(unit) ?? []);
@@ -90,9 +108,11 @@ export class Host {
       this.abandon();
       return [];
     }
+    this.callRoll();
     await within(clock, BEAT_MS, this.beat());
     const supervisors = [...this.units.values()];
-    for (const supervisor of supervisors) supervisor.stop(true);
+    await this.handOverAll();
+    for (const supervisor of supervisors) if (!supervisor.stopping) supervisor.stop(true);
     await within(clock, SAVE_LIMIT_MS, Promise.all(supervisors.map(({ ended }) => ended)));
     const unsaved = supervisors.filter((each) => each.state !== "ended" || each.stoppedUnsaved).map(({ unit }) => unit);
     this.abandon();
@@ -112,17 +132,56 @@ export class Host {
   }
 
   private get takesNoMore(): boolean {
-    return this.draining || this.options.game.mismatch !== undefined;
+    return this.draining || this.drained || this.options.game.mismatch !== undefined;
+  }
+
+  private get load(): number {
+    const { threads } = this.options;
+    return [...this.units.values()].reduce((sum, { busy }) => sum + weightOf(busy, threads), this.standbys.load);
+  }
+
+  private hear(message: HostMessage): void {
+    if (message === null) void this.beat();
+    else if (message.type === "offer") this.standbys.hear(message);
+    else if (message.type === "reply") this.handovers.hear(message);
+    else if (message.drained !== this.drained) this.setDrained(message.drained);
+  }
+
+  private setDrained(drained: boolean): void {
+    const { clock, log } = this.platform;
+    this.drained = drained;
+    log.info(drained ? "This host is being drained." : "This host takes zones again.");
+    this.stopEvacuating();
+    if (drained) this.stopEvacuating = repeat(clock, EVACUATE_MS, () => this.fault || this.handovers.evacuate());
+    this.callRoll();
+    void this.beat();
+  }
+
+  /** Ends as soon as no host is left to take anything. */
+  private async handOverAll(): Promise<void> {
+    const { clock } = this.platform;
+    for (const untilMs = clock.nowMs() + HANDOVER_LIMIT_MS; clock.nowMs() < untilMs && !this.abandoned; ) {
+      this.handovers.evacuate();
+      if (this.handovers.count === 0) return;
+      await pause(clock, EVACUATE_MS);
+    }
   }
 
   private keepUp(): void {
     const { log } = this.platform;
     if (!this.draining && !this.fault) {
-      const complain = (error: unknown): void => log.failure("the store", error);
-      if (!this.options.alone) this.review().catch(complain);
-      if (this.membership.open) this.adopt().catch(complain);
+      if (!this.options.alone) this.review().catch((error: unknown) => log.failure("the store", error));
+      void this.adoptIfFit();
+      if (this.membership.open && !this.takesNoMore) this.handovers.balance();
     }
+    // Whether the store answers or not, so that only a host which has died or stalled is silent.
+    this.callRoll();
     void this.beat();
+  }
+
+  private async adoptIfFit(): Promise<void> {
+    if (!this.started || this.draining || this.fault || !this.membership.open) return;
+    await this.adopt().catch((error: unknown) => this.platform.log.failure("the store", error));
   }
 
   private async review(): Promise<void> {
@@ -152,6 +211,7 @@ export class Host {
       this.beatAgain = false;
       await this.renew().catch((error: unknown) => {
         this.fault = failureOf(error).message;
+        this.membership.noteFault();
         this.platform.log.failure("the store", error);
       });
     }
@@ -162,7 +222,7 @@ export class Host {
     const { clock, store } = this.platform;
     const { name: host, threads, alone, game } = this.options;
     const askedAtMs = clock.nowMs();
-    const busy = [...this.units.values()].reduce((sum, { report }) => sum + (report?.busy ?? 0), 0);
+    const busy = [...this.units.values()].reduce((sum, { busy }) => sum + busy, 0);
     const draining = this.takesNoMore || !this.membership.open;
     const leases = await store.heartbeat({ host, load: busy / threads, ttlMs: LEASE_MS, draining, game: game.id });
     if (this.abandoned) return;
@@ -176,7 +236,6 @@ export class Host {
       if (supervisor.state === "running" && epoch > (supervisor.lease?.epoch ?? 0)) supervisor.stop(false);
     }
     if (!this.draining) for (const lease of leases) this.attendTo(lease);
-    this.callRoll();
   }
 
   private attendTo({ unit, hasInbox }: HeldLease): void {
@@ -189,7 +248,8 @@ export class Host {
       this.onChange();
     };
     const isFatal = (): boolean => !this.booted && unit === this.platform.world.newAccount.map;
-    const supervisor = new Supervisor(unit, this.platform, { host, launch, onEvent, isFatal });
+    const busyBefore = this.standbys.arrive(unit);
+    const supervisor = new Supervisor(unit, this.platform, { host, launch, onEvent, isFatal, busyBefore });
     this.units.set(unit, supervisor);
     void supervisor.ended.then(() => this.units.delete(unit));
   }
@@ -233,6 +293,9 @@ export class Host {
 
   private callRoll(): void {
     const running = [...this.units.values()].flatMap(({ state, lease }) => (state === "running" && lease ? lease : []));
-    this.membership.callRoll(running, this.takesNoMore);
+    this.membership.callRoll(
+      { running, load: this.load, threads: this.options.threads },
+      this.takesNoMore || this.fault !== undefined,
+    );
   }
 }

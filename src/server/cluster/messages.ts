@@ -20,7 +20,7 @@ export const subjects = {
   frames: (gateway: string): string => `frames/${gateway}`,
   /** A gateway's `StoredTick`s. */
   stored: (gateway: string): string => `stored/${gateway}`,
-  /** Tells a host to look at its leases. */
+  /** A host's `HostMessage`s. */
   host: (host: string): string => `host/${host}`,
   /** An account's `AccountEvent`s. */
   account: (account: string): string => `account/${account}`,
@@ -28,6 +28,8 @@ export const subjects = {
   everyone: "everyone",
   /** Each host's `Roll`. */
   rolls: "rolls",
+  /** Each `Death`. */
+  deaths: "deaths",
   /** Every node's greetings, and questions for all of them. */
   census: "census",
 };
@@ -38,7 +40,37 @@ export interface Roll {
   /** Whether it takes new zones. */
   open: boolean;
   running: Lease[];
+  /** The sum of its units' weights, and the threads that share them. */
+  load: number;
+  threads: number;
 }
+
+/** A host that the store now counts as dead, and what it ran. */
+export interface Death {
+  host: string;
+  running: Lease[];
+}
+
+/** A host would like to hand a unit over. It says so again and again, until it has or gives up. */
+export interface Offer {
+  type: "offer";
+  giver: string;
+  unit: Unit;
+  /** The share of the time that the unit spends in ticks. */
+  busy: number;
+  /** The giver's, if the move is to even the load. */
+  load?: number;
+}
+
+export interface OfferReply {
+  type: "reply";
+  taker: string;
+  unit: Unit;
+  state: "loading" | "ready" | "refused" | "failed";
+}
+
+/** Null tells a host to look at its leases. */
+export type HostMessage = null | Offer | OfferReply | { type: "drain"; drained: boolean };
 
 /** Who was let in, and what they may do. */
 export interface Visitor {

@@ -17,6 +17,9 @@ const PLACING_MS = 500;
 const MEMORY_MS = 5000;
 
 interface Pending {
+  unit: Unit;
+  /** Asks again at once. */
+  hurry(): void;
   settle(answer: Answer): void;
 }
 
@@ -76,9 +79,14 @@ export class Asker {
         bus.publish(subjects.unit(unit), request);
         cancel = clock.after(Math.min(waitMs, leftMs), () => send(Math.min(2 * waitMs, LONGEST_RETRY_MS)));
       };
-      this.pending.set(number, { settle });
+      this.pending.set(number, { unit, settle, hurry: () => bus.publish(subjects.unit(unit), request) });
       send(FIRST_RETRY_MS);
     });
+  }
+
+  /** For units that have just begun to run, and so have not heard what was asked before. */
+  hurry(units: ReadonlyMap<Unit, unknown>): void {
+    for (const { unit, hurry } of this.pending.values()) if (units.has(unit)) hurry();
   }
 
   /** Has some host run the unit, without waiting for that. */

@@ -3,6 +3,13 @@ import type { ZoneStats } from "../../zone/debug/stats.ts";
 import type { Failure } from "../platform/log.ts";
 import type { Lease } from "../store/store.ts";
 
+/** How often a host renews its leases, and how long they last. That is how long a host may stall and keep its zones. */
+export const BEAT_MS = 1000;
+export const LEASE_MS = 5000;
+
+/** In place of an epoch: the run only loads the unit's map and keeps it, for a run that is about to come. */
+export const STANDBY = 0;
+
 /** What a zone did in the last second or so. */
 export interface ZoneReport {
   ticksMs: number[];

@@ -14,6 +14,8 @@ const REST_MS = 60_000;
 const RESTART_MS = 200;
 /** Of one second each. */
 const SAMPLES_KEPT = 120;
+/** The weight of the last second in how busy a unit counts as. */
+const BUSY_WEIGHT = 0.2;
 /** For loading a map that reports no progress. */
 const START_LIMIT_MS = 120_000;
 
@@ -25,6 +27,8 @@ export interface Supervision {
   onEvent(unit: Unit, event: RunEvent): void;
   /** Whether a failure now stops the server from starting. Its caller is told, so it is not logged too. */
   isFatal(): boolean;
+  /** For a unit that was moved here: how busy it was. */
+  busyBefore?: number;
 }
 
 /** Keeps one unit running for as long as its host has the lease. */
@@ -38,6 +42,13 @@ export class Supervisor {
   lastFailure: Failure | undefined;
   /** Whether a run that was told to save failed or was cut off instead. */
   stoppedUnsaved = false;
+  /** The share of the time that it spends in ticks, over the last several seconds. */
+  busy: number;
+  readyAtMs = 0;
+  readonly movedAtMs: number;
+  /** Whether it has ended a worker, and so has one to itself. */
+  isolated = false;
+  stopping = false;
   /** Resolves once it runs no more and the lease is given up. */
   readonly ended: Promise<void>;
   private readonly platform: Platform;
@@ -47,8 +58,7 @@ export class Supervisor {
   private failuresAtMs: number[] = [];
   /** When it began to fail, or was last asked for while out of service. */
   private wantedAtMs = 0;
-  private isolated = false;
-  private stopping = false;
+  private heir: string | undefined;
   private releases = true;
   private markEnded = (): void => {};
   private cancelWait = (): void => {};
@@ -58,14 +68,20 @@ export class Supervisor {
     this.platform = platform;
     this.supervision = supervision;
     this.log = platform.log.about(unit);
+    this.busy = supervision.busyBefore ?? 0;
+    this.movedAtMs = supervision.busyBefore === undefined ? -Infinity : platform.clock.nowMs();
     this.ended = new Promise((resolve) => {
       this.markEnded = resolve;
     });
     void this.start();
   }
 
-  /** Without `save` the lease is left as it is: it has lapsed or passed on, and may yet be renewed. */
-  stop(save: boolean): void {
+  /**
+   * With `save` the lease is given up, to `heir` if one is named. Without, it is left as it is: it has lapsed or passed
+   * on, and may yet be renewed.
+   */
+  stop(save: boolean, heir = this.heir): void {
+    this.heir = heir;
     this.stopping = true;
     this.releases = save;
     if (this.run) this.run.stop(save);
@@ -104,6 +120,7 @@ export class Supervisor {
       this.cancelWait();
       if (this.state !== "starting") this.log.info("It runs again, from what was stored.");
       this.state = "running";
+      this.readyAtMs = this.platform.clock.nowMs();
     }
     this.supervision.onEvent(this.unit, event);
   }
@@ -113,6 +130,7 @@ export class Supervisor {
     const meanMs = ticksMs.reduce((sum, ms) => sum + ms, 0) / Math.max(1, ticksMs.length);
     const sample = { atMs: this.platform.clock.nowMs(), meanMs, maxMs: Math.max(0, ...ticksMs), players };
     if (this.ticks.push(sample) > SAMPLES_KEPT) this.ticks.shift();
+    this.busy += (report.busy - this.busy) * BUSY_WEIGHT;
     this.report = report;
   }
 
@@ -177,13 +195,16 @@ export class Supervisor {
   }
 
   private async finish(): Promise<void> {
-    const { lease } = this;
+    const { lease, heir } = this;
+    const { store, bus } = this.platform;
     this.cancelWait();
     this.lease = undefined;
     this.state = "ended";
     // A lease that could not be released is still renewed, and so the unit is started again.
-    if (lease && this.releases)
-      await this.platform.store.release(lease).catch((error) => this.log.failure("the store", error));
+    if (lease && this.releases) {
+      await store.release(lease, heir).catch((error) => this.log.failure("the store", error));
+      if (heir !== undefined) bus.publish(subjects.host(heir), null);
+    }
     this.markEnded();
   }
 }

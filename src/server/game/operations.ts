@@ -129,7 +129,7 @@ export interface AuditEntry {
   by: string;
   /** The method's name, such as "ban". */
   action: string;
-  /** The account, or for a call the service. */
+  /** The account, the service of a call, or the node. */
   target: string;
   /** The reason, the destination, or the handler and its value. */
   detail: string;
@@ -191,6 +191,8 @@ export interface NodeStatus {
   label: string;
   /** Whether it runs zones. */
   hosts: boolean;
+  /** Whether it has been told to `drain`. */
+  drained: boolean;
   /** How many are logged in through it. */
   players: number;
   /** When it started, in milliseconds since 1970. */
@@ -221,6 +223,15 @@ export interface Administration extends Operations {
   serviceState(service: string): Promise<unknown>;
   /** Nodes, zones, tick times and recent faults. */
   status(): Promise<WorldStatus>;
+  /**
+   * Moves a node's zones and services to the other hosts, and resolves when it runs none. `node` is its `id` or `label`.
+   * It then takes no more, and `/readyz` answers 503 so that no new players come. Those that it has keep their sockets.
+   *
+   * Rejects with "unavailable" if no other host takes zones, or after 100 s, in which case the node goes on trying.
+   */
+  drain(node: string): Promise<void>;
+  /** Lets a drained node take zones and players again. So does restarting it. */
+  undrain(node: string): Promise<void>;
   /** Newest first: `limit` entries (default 100, at most 1,000) numbered below `before`. The last 100,000 are kept. */
   auditLog(page?: { before?: number; limit?: number }): Promise<AuditEntry[]>;
 }

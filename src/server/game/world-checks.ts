@@ -52,6 +52,7 @@ function checkMap(name: string, map: MapDefinition): void {
   for (const hook of HOOKS) if (map[hook] !== undefined) requireFunction(`${label}.${hook}`, map[hook]);
   if (requireBoolean(`${label}.boot`, boot) && (instanced || generated))
     throw invalid(`${label}.boot`, "false for a map that is instanced or generated", boot);
+  requireBoolean(`${label}.pinned`, map.pinned ?? false);
   checkDuration(`${label}.unloadAfterMs`, map.unloadAfterMs);
   checkPlace(`${label}.entrance`, map.entrance);
   if (generated !== undefined)

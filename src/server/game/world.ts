@@ -75,6 +75,11 @@ export interface MapDefinition<GameKinds extends Kinds = Kinds, Messages = Messa
   load(context: LoadContext): (Loaded & Ground) | Promise<Loaded & Ground>;
   /** Whether it runs from the server's start, and is never unloaded. Default: only the map for new accounts does. */
   boot?: boolean;
+  /**
+   * Whether its zones stay on their host in a cluster, however uneven the load. Default false. A move restarts a zone from
+   * the store, so pin a map whose play rests on what is not stored. A host that is drained or stopped moves it all the same.
+   */
+  pinned?: boolean;
   /** How long it stays loaded without players or journeys. Default 600,000. */
   unloadAfterMs?: number;
   /** Gives each player or group an instance of its own. */

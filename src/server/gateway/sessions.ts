@@ -1,4 +1,4 @@
-import type { Directory } from "../cluster/directory.ts";
+import type { Directory, RunNews } from "../cluster/directory.ts";
 import {
   type FrameBatch,
   type GameMessage,
@@ -120,6 +120,15 @@ export class Sessions implements SessionHost {
     this.all.delete(session);
     this.holding.delete(session);
     if (session.seat) this.giveUp(session.seat);
+  }
+
+  /** So that those whose zones have moved need not wait for the next pulse. */
+  checkSeats(news: RunNews): void {
+    const nowMs = this.platform.clock.nowMs();
+    for (const session of [...this.bySeat.values()]) {
+      const seat = session.seat as Seat;
+      if (news.has(seat.zone)) session.checkSeat(seat, news.get(seat.zone) as number, nowMs);
+    }
   }
 
   private hear(batch: FrameBatch): void {

@@ -33,7 +33,7 @@ async function faultsOf(vitals: Vitals): Promise<Record<string, string>> {
   );
   const writing = [...(host?.units.values() ?? [])].find(({ report }) => report?.storeFault)?.report?.storeFault;
   const faults = {
-    server: isStopping() ? "It is stopping." : "",
+    server: isStopping() ? "It is stopping." : host?.drained ? "It is drained. Stop it, or undrain it." : "",
     store: writing ?? host?.fault ?? (await within(clock, STORE_PATIENCE_MS, reading)) ?? "It does not answer.",
     // Or the first new node of a rolling upgrade would have to take every player.
     game: mismatch && !(isGateway && mismatch.canRoute) ? mismatch.text : "",

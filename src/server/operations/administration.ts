@@ -20,12 +20,14 @@ import { failureOf } from "../platform/log.ts";
 import { deleteAccount, exportAccount, serviceState } from "./account-data.ts";
 import { takeCensus } from "./census.ts";
 import { dismiss, moveCharacter } from "./characters.ts";
+import { setDrained } from "./draining.ts";
 import { toJson } from "./json.ts";
 import { type OperationContext, runCall } from "./reach.ts";
 
 /** The status is wanted most when the store is away. */
 const STORE_PATIENCE_MS = 1500;
 const MAX_REASON_LENGTH = 500;
+const MAX_NODE_LENGTH = 300;
 const MAX_DETAIL_LENGTH = 1000;
 const SPANS = [
   [86_400_000, "d"],
@@ -49,6 +51,8 @@ function requireDestination({ world }: OperationContext, given: Destination): De
   if (!instanced && instance !== undefined) throw notInstanced(map);
   return { map, ...to };
 }
+
+const requireNode = (node: string): string => requireText("node", node, MAX_NODE_LENGTH);
 
 const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
@@ -155,6 +159,8 @@ export function administer(reach: OperationContext, by: string): Administration 
     },
     serviceState: async (service) =>
       serviceState(reach, requireChoice("service", service, Object.keys(world.services ?? {}))),
+    drain: async (node) => audited("drain", requireNode(node), "", () => setDrained(reach, node, true)),
+    undrain: async (node) => audited("undrain", requireNode(node), "", () => setDrained(reach, node, false)),
     async auditLog(page = {}) {
       const { before = Number.MAX_SAFE_INTEGER, limit = 100 } = requireObject("page", page);
       return store.listActions(

@@ -1,10 +1,11 @@
 import type { ThreadMaps } from "../atlas/router.ts";
 import { SurveyCache } from "../atlas/survey-cache.ts";
 import type { Platform } from "../cluster/platform.ts";
-import type { Launcher } from "../cluster/run.ts";
+import { type Launcher, STANDBY } from "../cluster/run.ts";
 import { isZone } from "../game/units.ts";
 import { MapCache } from "../hosted/map-cache.ts";
 import { ServiceRunner } from "./service-runner.ts";
+import { standBy } from "./standby-run.ts";
 import { ZoneRunner } from "./zone-runner.ts";
 
 export function threadMapsOf({ world, clock }: Pick<Platform, "world" | "clock">): ThreadMaps {
@@ -13,8 +14,10 @@ export function threadMapsOf({ world, clock }: Pick<Platform, "world" | "clock">
 
 /** Runs units in the calling thread. */
 export function launchHere(platform: Platform, maps = threadMapsOf(platform)): Launcher {
-  return (lease, onEvent, isolated) =>
-    isZone(lease.unit)
+  return (lease, onEvent, isolated) => {
+    if (lease.epoch === STANDBY) return standBy(lease.unit, platform, maps.grounds, onEvent);
+    return isZone(lease.unit)
       ? new ZoneRunner(lease, platform, maps, onEvent, isolated)
       : new ServiceRunner(lease, platform, onEvent, isolated);
+  };
 }

@@ -31,7 +31,9 @@ const DEFAULT_UNLOAD_MS = 600_000;
 const SURVEYED_UNLOAD_MS = 5000;
 const CHORES_MS = 1000;
 /** A welcome holds all that is in view. If a thousand players came back in one tick, the zone would seem to hang. */
-const ENTRIES_PER_TICK = 8;
+const ENTRIES_PER_TICK = 64;
+/** How long a zone that is to stop goes on ticking for the saves, calls and transfers that its game waits for. */
+const WIND_DOWN_MS = 400;
 
 interface Queued {
   command: ZoneCommand;
@@ -62,6 +64,7 @@ export class ZoneRunner extends UnitRunner {
   private onlySurveyed: boolean | undefined;
   private resetAtMs = Infinity;
   private fetchingIds = false;
+  private windingDown = false;
   /** The last tick whose orders are known to be stored. */
   private storedTick = -1;
   /** Spent since the last tick on gathering changes for the store, which counts as part of the next. */
@@ -83,6 +86,13 @@ export class ZoneRunner extends UnitRunner {
       () => this.stopTicking(),
       () => this.observers?.onEnd(),
     );
+  }
+
+  /** The next run could not settle the game's promises. Players' commands wait meanwhile, and their gateways keep them. */
+  override stop(save: boolean): void {
+    this.windingDown = save && this.state === "running" && this.hosted.hostCommands.pending > 0;
+    if (this.windingDown) this.stops.push(this.platform.clock.after(WIND_DOWN_MS, () => super.stop(true)));
+    else super.stop(save);
   }
 
   protected async start(): Promise<void> {
@@ -150,7 +160,8 @@ export class ZoneRunner extends UnitRunner {
   protected override hear(message: UnitMessage): void {
     if (message.type === "request") super.hear(message);
     else if (this.state !== "running") return;
-    else if (message.type === "gateway") this.queue.push({ command: message });
+    else if (message.type === "gateway")
+      this.queue.push({ command: this.windingDown ? { ...message, inputs: [] } : message });
     else void this.requests.collect();
   }
 
@@ -235,6 +246,7 @@ export class ZoneRunner extends UnitRunner {
     try {
       if (this.state === "running") this.writer.write(afterFrames);
       this.writingMs += clock.nowMs() - startMs;
+      if (this.windingDown && this.hosted.hostCommands.pending === 0) this.stop(true);
     } catch (error) {
       this.fail(error);
     }

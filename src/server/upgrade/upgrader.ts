@@ -1,7 +1,7 @@
 import { WayfareError } from "../../base/errors.ts";
-import { LEASE_MS } from "../cluster/host.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { isRefusal } from "../cluster/requests.ts";
+import { LEASE_MS } from "../cluster/run.ts";
 import { pause, repeat } from "../platform/clock.ts";
 import type { Revisable } from "../store/revision.ts";
 import type { GameInUse } from "../store/stored-game.ts";

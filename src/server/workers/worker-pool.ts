@@ -1,6 +1,7 @@
 import type { Platform } from "../cluster/platform.ts";
 import type { Launcher } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
+import type { Unit } from "../store/store.ts";
 import { type WorkerLimits, ZoneWorker } from "./zone-worker.ts";
 
 /** Worker threads for zones, started as they are needed. An isolated zone gets one beyond the pool's size. */
@@ -16,7 +17,7 @@ export class WorkerPool {
   }
 
   readonly launch: Launcher = (lease, onEvent, isolated) =>
-    (isolated ? this.ownWorker() : this.leastLoaded()).launch(lease, onEvent, isolated);
+    (isolated ? this.ownWorker() : this.workerFor(lease.unit)).launch(lease, onEvent, isolated);
 
   /** Has a worker load the game now, so that a zone which is taken over does not wait for that. */
   warmUp(): void {
@@ -34,6 +35,10 @@ export class WorkerPool {
     });
     this.own.add(worker);
     return worker;
+  }
+
+  private workerFor(unit: Unit): ZoneWorker {
+    return this.shared.find((worker) => worker.standsByFor(unit)) ?? this.leastLoaded();
   }
 
   private leastLoaded(): ZoneWorker {

@@ -1,9 +1,9 @@
 import { MessageChannel, type Worker } from "node:worker_threads";
 import type { Platform } from "../cluster/platform.ts";
-import type { Run, RunEvent } from "../cluster/run.ts";
+import { type Run, type RunEvent, STANDBY } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
 import { type Failure, failureOf } from "../platform/log.ts";
-import { type Lease, LOAD_PER_LEASE } from "../store/store.ts";
+import { type Lease, LOAD_PER_LEASE, type Unit } from "../store/store.ts";
 import { answerCalls, ThreadCaller } from "../threads/rpc.ts";
 import { startThread } from "../threads/start-thread.ts";
 import {
@@ -30,6 +30,7 @@ export interface WorkerLimits {
 }
 
 interface Tenant {
+  lease: Lease;
   onEvent(event: RunEvent): void;
   ready: boolean;
   busy: number;
@@ -81,9 +82,14 @@ export class ZoneWorker {
     return [...this.tenants.values()].reduce((sum, { busy }) => sum + busy + LOAD_PER_LEASE, 0);
   }
 
+  /** Whether it has the unit's map loaded for it. */
+  standsByFor(unit: Unit): boolean {
+    return [...this.tenants.values()].some(({ lease }) => lease.unit === unit && lease.epoch === STANDBY);
+  }
+
   launch(lease: Lease, onEvent: (event: RunEvent) => void, isolated = false): Run {
     const run = ++this.launched;
-    this.tenants.set(run, { onEvent, ready: false, busy: 0 });
+    this.tenants.set(run, { lease, onEvent, ready: false, busy: 0 });
     this.worker.notify("launch", run, lease, isolated);
     return {
       stop: (save) => {

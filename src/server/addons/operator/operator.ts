@@ -9,6 +9,7 @@ interface Fields extends BanOptions {
   account: string;
   destination: Destination;
   service: string;
+  node: string;
   name: string;
   value: unknown;
   before?: number;
@@ -23,6 +24,8 @@ const REQUESTS: { [Name in keyof Administration]: (admin: Administration, fields
   auditLog: (admin, { before, limit }) => admin.auditLog({ before, limit }),
   serviceState: (admin, { service }) => admin.serviceState(service),
   call: (admin, { service, name, value }) => admin.call(service, name, value),
+  drain: (admin, { node }) => admin.drain(node),
+  undrain: (admin, { node }) => admin.undrain(node),
   kick: (admin, { account, reason }) => admin.kick(account, reason),
   ban: (admin, { account, reason, forMs }) => admin.ban(account, { reason, forMs }),
   unban: (admin, { account }) => admin.unban(account),
