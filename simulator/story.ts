@@ -1,3 +1,4 @@
+import { subjects } from "../src/server/cluster/messages.ts";
 import type { WorldDefinition } from "../src/server/game/world.ts";
 import { pause } from "../src/server/platform/clock.ts";
 import { mineOf } from "./game/mine.ts";
@@ -6,6 +7,7 @@ import { atVersion } from "./game/versions.ts";
 import { worldOf } from "./game/world.ts";
 import { insideOf } from "./inside.ts";
 import { Promises } from "./invariants/acknowledgements.ts";
+import { CommandWatch } from "./invariants/commands.ts";
 import { ItemCensus } from "./invariants/items.ts";
 import { leftoversIn } from "./invariants/leftovers.ts";
 import { checkRestoration } from "./invariants/restoration.ts";
@@ -39,11 +41,13 @@ export class Story {
     const [whereabouts, promises] = [new Whereabouts(trial), new Promises()];
     this.trial = trial;
     const census = new ItemCensus(trial, whereabouts.units);
-    this.records = { trial, rules: pickRules(trial), whereabouts, promises, census, learned: new Set() };
+    const commands = new CommandWatch(trial);
+    this.records = { trial, commands, rules: pickRules(trial), whereabouts, promises, census, learned: new Set() };
     this.cluster = new Cluster(trial, (tenancies) => this.gameFor(tenancies));
     this.cluster.store.beforeWipe = (unit) => census.writeOff(this.cluster.store.direct, unit);
     this.cluster.store.onCommit = (lease, commit) => {
       whereabouts.noteCommit(lease, commit);
+      commands.noteCommit(commit);
       if (commit.wipe) promises.zoneTallies.delete(lease.unit);
     };
   }
@@ -89,7 +93,7 @@ export class Story {
 
   private gameFor(tenancies: ReadonlyMap<string, Tenancy>): WorldDefinition {
     const mine = mineOf(this.trial, this.records.promises, () => tenancies.get("mine")?.isCurrent() ?? false);
-    const game = worldOf(this.records.rules, this.trial.dice, mine, (unit, zone, realm) => {
+    const game = worldOf(this.records, this.trial.dice, mine, (unit, zone, realm) => {
       this.countItems();
       this.runs.push(new WatchedZone(this.records, tenancies.get(unit) as Tenancy, zone, realm));
     });
@@ -122,6 +126,12 @@ export class Story {
   /** What is still on its way: a journey, a transfer, or a machine's recovery. */
   private async unrest(): Promise<Amiss> {
     const { servers, store } = this.cluster;
+    for (const { machine, node, platform } of servers) {
+      if (!node.host?.drained) continue;
+      platform.bus.publish(subjects.host(machine.name), { type: "drain", drained: false });
+      return `${machine.name} is drained`;
+    }
+    if (this.cluster.drains > 0) return "An operator has had no answer";
     for (const { zone, name } of this.sites) {
       const { movement, population } = insideOf(zone);
       const traveller = zone

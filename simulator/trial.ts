@@ -9,10 +9,10 @@ import { Dice } from "./dice.ts";
  * | `solids` | No two solids walk into each other. | Each tick |
  * | `speed` | No body goes further than its speed allows, unless the game, a portal or an edit moved it. | Each tick |
  * | `followers` | A pet goes through a portal when its master does, and takes no pad without. | At each portal |
- * | `orders-end-once` | Every order ends exactly once. Clients hear an end of each of theirs. An accepted journey has exactly one stored end, whatever crashes. | Each tick, and in the calm |
+ * | `orders-end-once` | Every order ends exactly once. Clients hear an end of each of theirs. An accepted journey has exactly one stored end, whatever crashes. No message is heard twice. | Each tick, and in the calm |
  * | `journeys-end` | Once the faults stop, every journey ends and every transfer is completed. | In the calm |
  * | `one-zone` | An entity is in one running zone at most, which is the one that the store says. None is left between two. | Each tick and commit, and at rest |
- * | `nothing-lost` | What `saved()`, a move, a service or the notebook acknowledged stays. No entity or tunnel vanishes, no call runs twice, and an account keeps its character. | Each tick and commit, and at rest |
+ * | `nothing-lost` | What `saved()`, a move, a service or the notebook acknowledged stays. A client sees no order of its own before that is stored. No entity or tunnel vanishes, no call runs twice, and an account keeps its character. | Each tick and commit, and at rest |
  * | `items` | Each item is in the store exactly once, with its `Date`, `Map`, `Set` and `bigint` whole and every trade that was saved. | After each fault and start of a zone, and at rest |
  * | `migrations` | Each runs once, in order, on every entity and zone. No zone runs under another version than its rows. | As it runs, and each second |
  * | `budgets` | The three search budgets and `maxAnchors` are kept. | Each tick |

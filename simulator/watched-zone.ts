@@ -10,6 +10,7 @@ import { Acknowledgements, type Promises } from "./invariants/acknowledgements.t
 import { watchBeliefs } from "./invariants/beliefs.ts";
 import { BodyWatch } from "./invariants/bodies.ts";
 import { checkBudgets } from "./invariants/budgets.ts";
+import type { CommandWatch } from "./invariants/commands.ts";
 import { FollowerWatch } from "./invariants/followers.ts";
 import type { ItemCensus } from "./invariants/items.ts";
 import { OrderWatch } from "./invariants/orders.ts";
@@ -27,6 +28,7 @@ export interface Records {
   whereabouts: Whereabouts;
   promises: Promises;
   census: ItemCensus;
+  commands: CommandWatch;
   /** Every belief that was come by honestly. */
   learned: Set<string>;
 }

@@ -5,6 +5,7 @@ import { defineService, defineTracker } from "../../src/server/game/service.ts";
 import { zoneUnit } from "../../src/server/game/units.ts";
 import type { MapDefinition, WorldDefinition } from "../../src/server/game/world.ts";
 import type { Dice } from "../dice.ts";
+import type { CommandWatch } from "../invariants/commands.ts";
 import { CELL, ENTRANCES, groundOf, keepBlueprint, type MapName, onMap, PORTALS, wagonBlueprint } from "./maps.ts";
 import { ACCOUNTS, type Rules } from "./rules.ts";
 import { bank, type Item, mint, receive } from "./trade.ts";
@@ -39,7 +40,7 @@ function populate(zone: Zone, map: MapName, dice: Dice): void {
 
 /** The simulated game. `onStart` hears of each run of each zone. */
 export function worldOf(
-  rules: Rules,
+  { rules, commands }: { rules: Rules; commands: CommandWatch },
   dice: Dice,
   mine: MapDefinition,
   onStart: (unit: string, zone: Zone, realm: Realm) => void,
@@ -66,6 +67,8 @@ export function worldOf(
     newAccount: { map: "vale", kind: "hero" },
     services: { tokens: defineService(TOKEN_LIST), bank },
     onCall: { receive: ({ zone }, item: Item) => receive(zone, item) },
+    messages: { toServer: { say: "text" } },
+    onMessage: { say: (_player, text) => commands.noteMessage(text) },
     tracker: defineTracker(TOKEN_LIST),
   }).definition;
 }

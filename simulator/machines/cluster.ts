@@ -1,5 +1,5 @@
 import type { Platform } from "../../src/server/cluster/platform.ts";
-import type { Launcher } from "../../src/server/cluster/run.ts";
+import { type Launcher, STANDBY } from "../../src/server/cluster/run.ts";
 import type { WorldDefinition } from "../../src/server/game/world.ts";
 import { Log, type LogEntry } from "../../src/server/platform/log.ts";
 import { launchHere } from "../../src/server/runtime/launch-here.ts";
@@ -40,6 +40,10 @@ export class Cluster {
   readonly servers = new Set<Server>();
   /** Of the game that a machine boots with. */
   version = 1;
+  /** The share of the time that a zone reports to spend in its ticks, which take none here. */
+  busyOf = (_unit: Unit): number => 0;
+  /** How many operators wait for a drain. */
+  drains = 0;
   readonly weather: Weather;
   readonly bus: FaultyBus;
   readonly store: FaultyStore;
@@ -59,7 +63,7 @@ export class Cluster {
     return this.trial.dice.pick([...this.servers].filter(({ closing }) => !closing));
   }
 
-  boot(hosts: boolean): void {
+  boot(hosts: boolean): Server {
     const { trial } = this;
     const machine = new Machine(trial.newName("node"), trial.timeline, trial.dice.between(-SKEW_MS, SKEW_MS));
     const tenancies = new Map<Unit, Tenancy>();
@@ -76,6 +80,7 @@ export class Cluster {
       if (error.message !== SIMULATED_FAILURE) trial.blame(error);
       if (this.kill(server)) this.boot(hosts);
     });
+    return server;
   }
 
   /** Returns whether it was alive. */
@@ -95,6 +100,7 @@ export class Cluster {
   private launcher(machine: Machine, launch: Launcher, tenancies: Map<Unit, Tenancy>): Launcher {
     return (lease, onEvent, isolated) => {
       const { unit, epoch } = lease;
+      if (epoch === STANDBY) return launch(lease, onEvent, isolated);
       let state: "running" | "interrupted" | "ended" = "running";
       const hear: typeof onEvent = (event) => {
         const told =
@@ -104,6 +110,7 @@ export class Cluster {
           if (tenancies.get(unit) === tenancy) tenancies.delete(unit);
           this.trial.note(`run ${told.how}`, `${unit}@${epoch}`);
         }
+        if (told.type === "report") told.report.busy = this.busyOf(unit);
         onEvent(told);
       };
       const run = launch(lease, hear, isolated);

@@ -27,6 +27,7 @@ export class FaultyStore {
   onCommit: (lease: Lease, commit: Commit) => void = () => {};
   /** Hears of a commit that would wipe a zone, while what is in it can still be read. */
   beforeWipe: (unit: Unit) => Promise<void> = async () => {};
+  private readonly machines = new Map<string, Machine>();
   private readonly taken = new WeakSet<Commit>();
   private readonly trial: Trial;
   private readonly weather: Weather;
@@ -34,10 +35,16 @@ export class FaultyStore {
   constructor(trial: Trial, weather: Weather) {
     this.trial = trial;
     this.weather = weather;
-    this.direct = openMemoryStore(() => Math.floor(trial.timeline.nowMs()));
+    // A machine that is cut off may have lost its connection too, and is then taken for dead while it lives.
+    const hasGone = async (_: unknown, host: string): Promise<boolean> => {
+      const machine = this.machines.get(host);
+      return machine !== undefined && (machine.alive ? machine.isOut("store") : !machine.vanished);
+    };
+    this.direct = openMemoryStore(() => Math.floor(trial.timeline.nowMs()), { hasGone });
   }
 
   connect(machine: Machine): MachineStore {
+    this.machines.set(machine.name, machine);
     const methods = STORE_METHODS.map((method) => [method, (...args: unknown[]) => this.call(machine, method, args)]);
     const reviseGame: MachineStore["reviseGame"] = (reviser, mode) =>
       this.call(machine, "reviseGame", [this.mortal(machine, reviser), mode]) as Promise<undefined>;
@@ -85,6 +92,8 @@ export class FaultyStore {
   private async apply(method: Method, args: unknown[]): Promise<unknown> {
     if (method === "commit" && (args[1] as Commit).wipe) await this.beforeWipe((args[0] as Lease).unit);
     const result = await (this.direct[method] as (...args: unknown[]) => Promise<unknown>)(...args);
+    if (method === "evictHost" && result) this.trial.note("evicted", args[0]);
+    if (method === "release" && args[1] !== undefined) this.trial.note("handed over", args);
     if (method === "acquire" && result) this.epochs.set((result as Lease).unit, (result as Lease).epoch);
     if (method === "commit" && result && !this.taken.has(args[1] as Commit)) {
       this.taken.add(args[1] as Commit);

@@ -5,6 +5,8 @@ import type { Timeline } from "../../src/testing/timeline.ts";
 export class Machine implements HostClock {
   readonly name: string;
   alive = true;
+  /** Whether it died as by a power cut, so that nothing told the database. */
+  vanished = false;
   /** Until these times it does nothing at all, or cannot reach the bus, or the store. */
   readonly outUntilMs = { frozen: 0, bus: 0, store: 0 };
   /** Those that have neither run nor been cancelled. */

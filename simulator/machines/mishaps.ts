@@ -1,13 +1,17 @@
 import type { Menu } from "../dice.ts";
 import type { Trial } from "../trial.ts";
+import { attempt } from "../users/requests.ts";
 import type { Cluster, Server } from "./cluster.ts";
 import type { Machine } from "./machine.ts";
 
 /** Some outages end within a lease, and some outlast it. */
 const LONGEST_OUTAGE_MS = 7000;
 const LONGEST_REBOOT_MS = 3000;
+const MOST_SERVERS = 4;
+/** What an operator may be told who drains a node amid faults. */
+const FAIR_ANSWERS = ["unavailable", "invalid-argument", "store-failed"];
 
-/** Crashes, restarts, freezes and cuts off the cluster's machines at random, for as long as the storm lasts. */
+/** Crashes, restarts, drains, freezes and cuts off the cluster's machines at random, for as long as the storm lasts. */
 export function causeMishaps(trial: Trial, cluster: Cluster, afterEach: () => void): void {
   const { dice, timeline } = trial;
   const replace = (server: Server): void => {
@@ -31,8 +35,38 @@ export function causeMishaps(trial: Trial, cluster: Cluster, afterEach: () => vo
       );
     }
   };
+  const operate =
+    (command: "drain" | "undrain") =>
+    (server: Server): void => {
+      const name = dice.pick([...cluster.servers])?.machine.name ?? "";
+      cluster.drains++;
+      attempt(server, ({ node }) => node.administer("owner")[command](name))
+        .then((answer) => answer === undefined && trial.note(`${command}ed`, name))
+        .catch((error: { code: string }) => FAIR_ANSWERS.includes(error.code) || trial.blame(error))
+        .finally(() => cluster.drains--);
+    };
+  const powerCut = (server: Server): void => {
+    server.machine.vanished = true;
+    replace(server);
+  };
+  const loads = new Map<string, number>();
+  cluster.busyOf = (unit) => {
+    if (!loads.has(unit) || (trial.phase === "storm" && dice.chance(0.1))) loads.set(unit, dice.next() ** 2);
+    return loads.get(unit) as number;
+  };
+  const changes: Menu<(server: Server) => unknown> = {
+    drain: [3, operate("drain")],
+    undrain: [2, operate("undrain")],
+    "new host": [2, () => cluster.servers.size < MOST_SERVERS && cluster.boot(true)],
+  };
+  trial.duringStorm(dice.pick([1500, 4000, 20_000]), () => {
+    const [server, [name, happen]] = [cluster.anyServer(), dice.choose(changes)];
+    trial.note(`operator: ${name}`);
+    if (server) happen(server);
+  });
   const mishaps: Menu<(server: Server) => unknown> = {
-    crash: [3, replace],
+    crash: [2, replace],
+    "power cut": [1, powerCut],
     restart: [2, restart],
     "lost worker": [4, ({ machine, tenancies }) => machine.run(() => dice.pick([...tenancies.values()])?.interrupt())],
     freeze: [2, outage("frozen")],

@@ -25,12 +25,14 @@ export class Device {
   /** The orders that it gave, and has heard no end of. */
   readonly openOrders = new Set<string>();
   closed = false;
+  /** Runs after each message from the server. */
+  onReceive = (): void => {};
   private readonly account: string;
   private readonly trial: Trial;
-  private readonly cluster: Cluster;
+  private readonly cluster: Pick<Cluster, "anyServer" | "weather">;
   private socket: Socket | undefined;
 
-  constructor(account: string, trial: Trial, cluster: Cluster) {
+  constructor(account: string, trial: Trial, cluster: Pick<Cluster, "anyServer" | "weather">) {
     this.account = account;
     this.trial = trial;
     this.cluster = cluster;
@@ -85,7 +87,11 @@ export class Device {
       },
     };
     const line = {
-      send: (bytes: Uint8Array) => toClient(() => this.client.receive(bytes, trial.timeline.nowMs())),
+      send: (bytes: Uint8Array) =>
+        toClient(() => {
+          this.client.receive(bytes, trial.timeline.nowMs());
+          this.onReceive();
+        }),
       // As if its buffers were full, while it is held up.
       backlog: () => (down.delayMs > CONGESTED_MS ? CONGESTED_BYTES : 0),
       close: (dismissal?: Dismissal) => toClient(() => this.hear(dismissal)),

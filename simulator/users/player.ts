@@ -3,6 +3,7 @@ import type { OrderEnd, Waypoint } from "../../src/index.ts";
 import type { Menu } from "../dice.ts";
 import { BOUNDS, MAPS, type MapName } from "../game/maps.ts";
 import { pickWaypoints } from "../game/waypoints.ts";
+import type { CommandWatch } from "../invariants/commands.ts";
 import { disagreementOf } from "../invariants/convergence.ts";
 import type { Whereabouts } from "../invariants/whereabouts.ts";
 import type { Cluster } from "../machines/cluster.ts";
@@ -24,9 +25,11 @@ export class Player {
   private readonly trial: Trial;
   private readonly cluster: Cluster;
   private readonly whereabouts: Whereabouts;
+  private readonly commands: CommandWatch;
   private all: Device[] = [];
 
-  constructor(account: string, cluster: Cluster, { trial, rules, whereabouts }: Records) {
+  constructor(account: string, cluster: Cluster, { trial, rules, whereabouts, commands }: Records) {
+    this.commands = commands;
     this.account = account;
     this.trial = trial;
     this.cluster = cluster;
@@ -67,6 +70,7 @@ export class Player {
     device.client.on("enter", ({ id, kind }) => {
       if (kind === "hero" && device.client.owned.has(id)) this.whereabouts.noteCharacter(this.account, id);
     });
+    device.onReceive = () => this.commands.checkClient(device.client);
     this.all.push(device);
   }
 
@@ -85,11 +89,20 @@ export class Player {
     const nearest = dice.chance(0.6);
     const actions: Menu<() => unknown> = {
       click: [6, () => this.expectEnd(device, me.id, me.travelTo(waypointsFor(me), { nearest }))],
-      travel: [3, () => this.expectEnd(device, owned.id, client.travel(owned.id, waypointsFor(owned), { nearest }))],
+      travel: [
+        3,
+        () =>
+          this.expectEnd(
+            device,
+            owned.id,
+            client.travel(owned.id, waypointsFor(owned), { nearest, name: this.commands.nameOrder(owned.id) }),
+          ),
+      ],
       append: [
         1,
         () => this.expectEnd(device, owned.id, client.travel(owned.id, waypointsFor(owned), { append: true })),
       ],
+      say: [4, () => client.send("say", trial.newName("word"))],
       steer: [2, () => me.steer(dice.between(-1, 1), dice.between(-1, 1))],
       jump: [2, () => me.jump()],
       "let go": [2, () => me.steer(0, 0)],

@@ -6,7 +6,11 @@ const RETRY_MS = 500;
 const PASSING = ["unavailable", "store-failed"];
 const LOST = Symbol("lost");
 
-function attempt<Result>(server: Server, handle: (server: Server) => Promise<Result>): Promise<Result | typeof LOST> {
+/** One try, whose answer is lost if the server dies. */
+export function attempt<Result>(
+  server: Server,
+  handle: (server: Server) => Promise<Result>,
+): Promise<Result | typeof LOST> {
   return new Promise((resolve, reject) => {
     const onDeath = (): void => resolve(LOST);
     server.onDeath.add(onDeath);
