@@ -1,4 +1,4 @@
-// npm run bench -- cluster [costs|failover]. It needs Linux, `npm run build`, PostgreSQL and nats-server.
+// npm run bench -- cluster [costs|failover [MISHAP...]]. It needs Linux, `npm run build`, PostgreSQL and nats-server.
 import { startCluster } from "../test/support/cluster.ts";
 import { freePort } from "../test/support/services.ts";
 import {
@@ -16,12 +16,23 @@ import {
   STEERS_ONE_IN,
 } from "./cluster/costs.ts";
 import { printEstimate, rounded } from "./cluster/estimate.ts";
-import { measureFailovers, WATCHERS } from "./cluster/failover.ts";
+import { type Mishap, measureFailovers } from "./cluster/failover.ts";
 import { CREATURES } from "./cluster/game.ts";
 import type { ClusterUse } from "./cluster/meters.ts";
 
-const KILLS = 4;
-const HANDOVERS = 3;
+const MISHAPS: Mishap[] = [
+  "drain",
+  "drain",
+  "drain",
+  "SIGTERM",
+  "SIGTERM",
+  "SIGKILL",
+  "SIGKILL",
+  "SIGKILL",
+  "SIGKILL",
+  "SIGSTOP",
+  "busy",
+];
 
 async function withRig(work: (rig: Rig) => Promise<void>): Promise<void> {
   const monitor = `127.0.0.1:${await freePort()}`;
@@ -67,20 +78,18 @@ async function printCosts(rig: Rig): Promise<void> {
   printEstimate(scattered, note, order);
 }
 
-async function printFailovers(rig: Rig): Promise<void> {
-  const signals: NodeJS.Signals[] = [...Array(KILLS).fill("SIGKILL"), ...Array(HANDOVERS).fill("SIGTERM")];
-  const seconds = (await measureFailovers(rig, signals)).map((time) => time.toFixed(1));
-  console.log(
-    `\nSeconds from a signal to the host until the last of ${WATCHERS} players is back, on the same socket:\n`,
+function printFailovers(rig: Rig, mishaps: Mishap[]): Promise<void> {
+  console.log(`\nThe longest that any of ${PLAYERS} players had no frame, on the same socket:\n`);
+  return measureFailovers(rig, mishaps, (mishap, seconds, moved) =>
+    console.log(`${mishap.padEnd(8)} ${seconds.toFixed(2)} s, and the zone ${moved ? "moved" : "stayed"}`),
   );
-  console.log(`SIGKILL  ${seconds.slice(0, KILLS).join("  ")}\nSIGTERM  ${seconds.slice(KILLS).join("  ")}`);
 }
 
-export async function run([part]: string[]): Promise<void> {
-  if (![undefined, "costs", "failover"].includes(part))
-    throw new Error('Name "costs" or "failover", or nothing for both.');
+export async function run([part, ...named]: string[]): Promise<void> {
+  if (![undefined, "costs", "failover"].includes(part) || named.some((name) => !MISHAPS.includes(name as Mishap)))
+    throw new Error(`Name "costs", or "failover" and any of ${[...new Set(MISHAPS)].join(", ")}, or nothing for all.`);
   // Exiting ends the servers, which a signal alone would leave running.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
   if (part !== "failover") await withRig(printCosts);
-  if (part !== "costs") await withRig(printFailovers);
+  if (part !== "costs") await withRig((rig) => printFailovers(rig, named.length > 0 ? (named as Mishap[]) : MISHAPS));
 }

@@ -28,8 +28,12 @@ const WRITES_EACH = 30;
 /** `frames` are those that all the players got, and `bytes` what those held. */
 export type Served = { frames: number; bytes: number };
 
-async function useOfFullZone<Name extends string>(url: string, meters: Meters<Name>) {
-  const tally = new Tally();
+/** Fills the zone for the time of the work. No player may lose its socket. */
+export async function withPlayers<Result>(
+  url: string,
+  tallyOf: (index: number) => Tally,
+  work: (bots: Bot[]) => Promise<Result>,
+): Promise<Result> {
   const bots: Bot[] = [];
   const acting = setInterval(() => {
     for (const bot of bots) bot.act(performance.now());
@@ -37,20 +41,31 @@ async function useOfFullZone<Name extends string>(url: string, meters: Meters<Na
   try {
     for (let index = 0; index < PLAYERS; index++) {
       const habits = { probe: false, steers: index % STEERS_ONE_IN === 0, changeEveryMs: CLICK_EVERY_MS, radius: 40 };
-      bots.push(new Bot(url.replace("http", "ws") + SOCKET_PATH, habits, new Random(index), () => tally));
+      bots.push(new Bot(url.replace("http", "ws") + SOCKET_PATH, habits, new Random(index), () => tallyOf(index)));
       if (index % 10 === 9 && (await bots[index].joined) === undefined) throw bots[index].fault;
     }
-    await sleep(WARM_UP_MS);
-    const served = { frames: () => tally.frames, bytes: () => bots.reduce((sum, bot) => sum + bot.bytesDown, 0) };
-    const seconds = (): number => performance.now() / 1000;
-    const use = await gainOf<Name | keyof Served>({ ...meters, ...served }, seconds, () => sleep(MEASURE_MS));
+    const result = await work(bots);
     const fault = bots.find((bot) => bot.fault)?.fault;
     if (fault) throw fault;
-    return use;
+    return result;
   } finally {
     clearInterval(acting);
     await Promise.all(bots.map((bot) => bot.leave()));
   }
+}
+
+function useOfFullZone<Name extends string>(url: string, meters: Meters<Name>) {
+  const tally = new Tally();
+  return withPlayers(
+    url,
+    () => tally,
+    async (bots) => {
+      await sleep(WARM_UP_MS);
+      const served = { frames: () => tally.frames, bytes: () => bots.reduce((sum, bot) => sum + bot.bytesDown, 0) };
+      const seconds = (): number => performance.now() / 1000;
+      return gainOf<Name | keyof Served>({ ...meters, ...served }, seconds, () => sleep(MEASURE_MS));
+    },
+  );
 }
 
 export async function measureOneProcess(): Promise<Served & { all: number }> {

@@ -1,50 +1,97 @@
+// How long the players of a full zone stand still when it changes hosts, and that a busy machine changes nothing.
+import { spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect } from "../../src/client/node.ts";
-import { until } from "../../test/support/cluster.ts";
-import { ONE_WORKER, type Rig } from "./costs.ts";
+import { request } from "../../src/cli/admin/remote.ts";
+import { Tally } from "../../src/cli/load/bot.ts";
+import { type ClusterNode, until } from "../../test/support/cluster.ts";
+import { ONE_WORKER, PLAYERS, type Rig, withPlayers } from "./costs.ts";
 import { cpuSeconds } from "./meters.ts";
 
-/** Few, since these are whole clients in this process, and a queue of their frames would count as failover time. */
-export const WATCHERS = 5;
-const IDLE_CPU_SECONDS = 0.025;
+const IDLE_CPU_SECONDS = 0.03;
+const LOOK_MS = 10;
+/** Frames in a row that show a player to be back. Fewer may have been on their way. */
+const FRAMES_BACK = 5;
+const SPINNERS = 16;
+const BUSY_MS = 15_000;
+const STALL_MS = 3000;
+
+export type Mishap = "drain" | "SIGTERM" | "SIGKILL" | "SIGSTOP" | "busy";
 
 async function isIdle(pid: number): Promise<boolean> {
   const before = cpuSeconds(pid);
-  await sleep(1000);
+  await sleep(500);
   return cpuSeconds(pid) - before < IDLE_CPU_SECONDS;
 }
 
-/** For each signal in turn, the seconds from sending it to the zone's host until the last player is back in the zone. */
-export async function measureFailovers({ cluster, host, gateway }: Rig, signals: NodeJS.Signals[]): Promise<number[]> {
-  const clients = await Promise.all(Array.from({ length: WATCHERS }, () => connect(gateway.url)));
-  const drawing = setInterval(() => {
-    for (const client of clients) client.update();
-  }, 500);
-  const welcomedAtMs = new Map<unknown, number>();
-  let socketsLost = 0;
-  for (const client of clients) {
-    client.on("welcome", () => welcomedAtMs.set(client, performance.now()));
-    client.on("status", (status) => status === "reconnecting" && socketsLost++);
-  }
-  const seconds: number[] = [];
-  try {
-    let holder = host;
-    for (const [round, signal] of signals.entries()) {
-      const spare = await cluster.add({ role: "host", args: ONE_WORKER });
-      await until("the spare host to have loaded the game", () => isIdle(spare.pid));
-      // Each round falls at another point between two heartbeats.
-      await sleep((round * 370) % 1000);
-      welcomedAtMs.clear();
-      const startMs = performance.now();
-      await holder.stop(signal);
-      await until("every player to be back", () => welcomedAtMs.size === WATCHERS);
-      seconds.push((Math.max(...welcomedAtMs.values()) - startMs) / 1000);
-      holder = spare;
+/** The longest that any player had no frame, in seconds, from the start of the work until all have frames after it. */
+async function longestPause(tallies: Tally[], work: () => Promise<unknown>): Promise<number> {
+  const last = tallies.map(({ frames }) => ({ frames, atMs: performance.now() }));
+  let longestMs = 0;
+  const looking = setInterval(() => {
+    const atMs = performance.now();
+    for (const [i, { frames }] of tallies.entries()) {
+      longestMs = Math.max(longestMs, atMs - last[i].atMs);
+      if (frames > last[i].frames) last[i] = { frames, atMs };
     }
-    if (socketsLost > 0) throw new Error(`${socketsLost} sockets were lost in the failovers.`);
-    return seconds;
+  }, LOOK_MS);
+  try {
+    await work();
+    const before = tallies.map(({ frames }) => frames);
+    await until("every player to be back", () => tallies.every(({ frames }, i) => frames > before[i] + FRAMES_BACK));
+    return longestMs / 1000;
   } finally {
-    clearInterval(drawing);
-    for (const client of clients) client.close();
+    clearInterval(looking);
   }
+}
+
+/** Many processes that only compute, each in a session of its own as the nodes are, and one stall of the host among them. */
+async function keepBusy(host: ClusterNode): Promise<void> {
+  const spin = `for (const end = Date.now() + ${BUSY_MS}; Date.now() < end; );`;
+  for (let i = 0; i < SPINNERS; i++) spawn(process.execPath, ["-e", spin], { detached: true, stdio: "ignore" });
+  await sleep(BUSY_MS / 2);
+  host.signal("SIGSTOP");
+  await sleep(STALL_MS);
+  host.signal("SIGCONT");
+  await sleep(BUSY_MS / 2 - STALL_MS);
+}
+
+/** For each mishap of the zone's host in turn: the longest pause, and whether the zone changed hands. */
+export function measureFailovers(
+  rig: Rig,
+  mishaps: Mishap[],
+  tell: (mishap: Mishap, seconds: number, moved: boolean) => void,
+) {
+  const { cluster, gateway } = rig;
+  const admin = { url: gateway.url, database: cluster.database, data: "" };
+  const epoch = async (): Promise<string> => (await cluster.query("select epoch from wayfare.units"))[0].epoch;
+  const tallies = Array.from({ length: PLAYERS }, () => new Tally());
+  return withPlayers(
+    gateway.url,
+    (index) => tallies[index],
+    async () => {
+      let [holder, spare]: (ClusterNode | undefined)[] = [rig.host];
+      for (const [round, mishap] of mishaps.entries()) {
+        const victim = holder as ClusterNode;
+        spare ??= await cluster.add({ role: "host", args: ONE_WORKER });
+        const { pid } = spare;
+        await until("the spare host to have loaded the game", () => isIdle(pid));
+        // Each round falls at another point between two heartbeats.
+        await sleep(1000 + ((round * 370) % 1000));
+        const { nodes } = await request(admin, "status");
+        const node = nodes.find(({ label }) => label.endsWith(`:${victim.pid}`))?.id;
+        const before = await epoch();
+        const seconds = await longestPause(tallies, async () => {
+          if (mishap === "busy") return keepBusy(victim);
+          if (mishap === "drain") await request(admin, "drain", { node });
+          else victim.signal(mishap);
+          return until("another host", async () => (await epoch()) !== before);
+        });
+        const moved = (await epoch()) !== before;
+        tell(mishap, seconds, moved);
+        if (!moved) continue;
+        await victim.stop("SIGKILL");
+        [holder, spare] = [spare, undefined];
+      }
+    },
+  );
 }

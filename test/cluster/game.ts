@@ -87,7 +87,10 @@ export default defineWorld({
   newAccount: { map: MAPS[0], kind: "walker" },
   services: { registry },
   companion: { collections: { preferences: { maxEntries: 100_000 } } },
-  messages: { toServer: { deposit: "text", calm: "boolean", descend: "boolean" }, toClient: { stored: "text" } },
+  messages: {
+    toServer: { deposit: "text", keep: "text", count: "boolean", calm: "boolean", descend: "boolean" },
+    toClient: { stored: "text" },
+  },
   onMessage: {
     /** A coin goes into the character's purse and the registry, and is acknowledged once both are stored. */
     deposit({ character, zone, realm, send }, coin) {
@@ -97,6 +100,11 @@ export default defineWorld({
         () => {},
       );
     },
+    /** These two go no further than the character. */
+    keep({ character }, coin) {
+      character.data.purse = [...((character.data.purse as string[]) ?? []), coin];
+    },
+    count: ({ character, send }) => send("stored", ((character.data.purse as string[]) ?? []).join()),
     calm: ({ realm }) => void realm.call("registry", "calm"),
     descend: ({ character }) => void character.transfer({ map: "cave" }),
   },

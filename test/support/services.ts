@@ -59,13 +59,18 @@ async function supervise(folder: string, launch: () => ChildProcess, ready: RegE
   return { pid, start, /** Abruptly, as in a crash. */ stop, /** Stops it and deletes its files. */ remove };
 }
 
+/** PostgreSQL and PgBouncer refuse to run as root. */
+function ownerFor(folder: string) {
+  if (process.getuid?.() !== 0) return undefined;
+  const [uid, gid] = ["-u", "-g"].map((flag) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" })));
+  chownSync(folder, uid, gid);
+  return { uid, gid };
+}
+
 export async function startPostgres() {
   const initdb = findProgram("initdb", "postgresql");
   const folder = mkdtempSync(join(tmpdir(), "wayfare-postgres-"));
-  const idOfNobody = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
-  // PostgreSQL refuses to run as root.
-  const user = process.getuid?.() === 0 ? { uid: idOfNobody("-u"), gid: idOfNobody("-g") } : undefined;
-  if (user) chownSync(folder, user.uid, user.gid);
+  const user = ownerFor(folder);
   const [data, passwordFile] = [join(folder, "data"), join(folder, "password")];
   writeFileSync(passwordFile, PASSWORD, { mode: 0o644 });
   const options = { cwd: folder, ...user };
@@ -110,6 +115,36 @@ export async function queryPostgres(url: string, text: string) {
   const client = new pg.Client(url);
   await client.connect();
   return (await client.query(text).finally(() => client.end())).rows;
+}
+
+/** In transaction mode, with so few connections to the database that each serves several nodes in turn. */
+export async function startPgBouncer(database: string, connections: number) {
+  const program = findProgram("pgbouncer", "pgbouncer");
+  const folder = mkdtempSync(join(tmpdir(), "wayfare-pgbouncer-"));
+  const [url, port] = [new URL(database), await freePort()];
+  const settings = [
+    ...["[databases]", `* = host=127.0.0.1 port=${url.port}`, "[pgbouncer]"],
+    ...["listen_addr = 127.0.0.1", `listen_port = ${port}`, "unix_socket_dir ="],
+    ...["auth_type = scram-sha-256", "auth_file = users.txt", "log_connections = 0", "log_disconnections = 0"],
+    ...["pool_mode = transaction", `default_pool_size = ${connections}`, "server_round_robin = 1"],
+  ];
+  writeFileSync(join(folder, "pgbouncer.ini"), `${settings.join("\n")}\n`, { mode: 0o644 });
+  writeFileSync(join(folder, "users.txt"), `"wayfare" "${PASSWORD}"\n`, { mode: 0o644 });
+  const options = { cwd: folder, ...ownerFor(folder) };
+  const launch = () => spawn(program, ["pgbouncer.ini"], { ...options, stdio: ["ignore", "ignore", "pipe"] });
+  const server = await supervise(folder, launch, /process up/, "SIGKILL");
+  return { ...server, url: Object.assign(url, { port }).href };
+}
+
+/** Servers that pass messages on to each other. */
+export async function startNatsCluster(size: number) {
+  const ports: number[] = [];
+  while (ports.length < size) ports.push(await freePort());
+  const routes = JSON.stringify(ports.map((port) => `nats://127.0.0.1:${port}`));
+  const members: Awaited<ReturnType<typeof startNats>>[] = [];
+  for (const port of ports)
+    members.push(await startNats(`cluster { name: wayfare, listen: "127.0.0.1:${port}", routes: ${routes} }`));
+  return members;
 }
 
 /** `settings` are lines of a nats-server configuration file. */
