@@ -333,7 +333,10 @@ export class Entity<Fields = Record<string, unknown>> {
     });
   }
 
-  /** Motion from the game's own physics, taken as it is: clients smooth it. Its order ends as "stopped". */
+  /**
+   * Motion from the game's own physics, taken as it is: clients smooth it. Its order ends as "stopped". Without a `yaw`
+   * it faces the way that it moves: at once from 0.7 m/s, and otherwise over about 0.1 m, so that swaying does not spin it.
+   */
   place(at: Point & { yaw?: number }): void {
     const point = requirePoint("at", at);
     const { bounds } = this.#zone.terrain;

@@ -1,7 +1,7 @@
 import { heading, wrapAngle } from "../../base/angles.ts";
 import { show, WayfareError } from "../../base/errors.ts";
 import type { Waypoint } from "../../base/point.ts";
-import { contains, distance, type Point, type Position } from "../../base/point.ts";
+import { contains, length, type Point, type Position } from "../../base/point.ts";
 import type { SlotSet } from "../../base/slot-set.ts";
 import type { JourneyView } from "../../protocol/journey-view.ts";
 import type { EndReason } from "../../protocol/order-end.ts";
@@ -64,8 +64,11 @@ export interface Foothold extends NavPosition, Position {
   aboard?: GangwayEnd;
 }
 
-/** Metres that a placed body must move to turn that way, so that a tremble does not spin it. */
-const TURNING_MOVE = 0.002;
+/** Metres in a tick that do not turn a placed body at all. */
+const TREMBLE = 0.002;
+/** Metres a second from which a placed body faces its way at once, and the metres that a slower one takes to turn. */
+const BRISK_SPEED = 0.7;
+const TURNING_DISTANCE = 0.1;
 
 /** What can happen to an entity as a whole, with every part of the zone kept in step. Arguments are checked already. */
 export class Bodies {
@@ -218,9 +221,8 @@ export class Bodies {
     this.requireMobile(slot);
     this.release(slot, "stopped");
     this.zone.ships.leave(slot);
-    const from = { x: table.x[slot], y: table.y[slot] };
     if (yaw !== undefined) population.turn(slot, wrapAngle(yaw));
-    else if (distance(from, at) > TURNING_MOVE) population.turn(slot, heading(at.x - from.x, at.y - from.y));
+    else this.turnAlong(slot, at.x - table.x[slot], at.y - table.y[slot]);
     const open = agent.layerOf(at, table.z[slot]);
     const aboard = this.zone.ships.landingOn(population.kindOf(slot), at);
     if (aboard) {
@@ -230,6 +232,16 @@ export class Bodies {
     population.putDown(slot, at.x, at.y, open >= 0 ? open : agent.layerNear(at.x, at.y, at.z ?? table.z[slot]));
     if (at.z !== undefined) table.z[slot] = at.z;
     table.setFlag(slot, PLACED, true);
+  }
+
+  /** A brisk move turns a placed body at once. A slow one turns it by the metre, so that swaying does not spin it. */
+  private turnAlong(slot: number, dx: number, dy: number): void {
+    const { population, clock } = this.zone;
+    const metres = length(dx, dy);
+    if (metres <= TREMBLE) return;
+    const [yaw, way] = [population.table.yaw[slot], heading(dx, dy)];
+    const brisk = metres * clock.tickRate >= BRISK_SPEED || metres >= TURNING_DISTANCE;
+    population.turn(slot, brisk ? way : wrapAngle(yaw + (wrapAngle(way - yaw) * metres) / TURNING_DISTANCE));
   }
 
   setDead(slot: number, dead: boolean): void {
