@@ -73,3 +73,40 @@ export function swarm(options: SceneOptions): Scene {
   };
   return { zone, entities, direct };
 }
+
+/**
+ * People who shuffle towards a door, moved with `place`: four to a square metre, in stops and starts of under 0.5 m/s,
+ * swaying from foot to foot as they go.
+ */
+export function shuffle(options: SceneOptions): Scene {
+  const { zone, random } = stage(options, false, 0);
+  const door = { x: options.size / 2, y: options.size / 2 };
+  const people = Array.from({ length: options.count }, (_, i) => {
+    const [angle, range] = [2.4 * i, Math.sqrt(100 + i / (4 * Math.PI))];
+    const at = { x: door.x + range * Math.cos(angle), y: door.y + range * Math.sin(angle) };
+    // The sway is in metres to each side, and a stride is two steps, in radians a second.
+    const gait = { sway: random.between(0.03, 0.07), stride: 2 * Math.PI * random.between(0.4, 0.8) };
+    const wish = { speed: 0, veer: 0, until: 0 };
+    return { entity: zone.spawn("2", { at }), at, ...gait, phase: random.between(0, 7), speed: 0, veer: 0, wish };
+  });
+  const direct = (): void => {
+    for (const person of people) {
+      const { at, wish } = person;
+      if (zone.tick >= wish.until) {
+        wish.until = zone.tick + random.between(1, 4) * TICK_RATE;
+        wish.speed = random.next() < 0.25 ? 0.02 : random.between(0.05, 0.35);
+        wish.veer = random.between(-0.6, 0.6);
+      }
+      person.speed += (2 * (wish.speed - person.speed)) / TICK_RATE;
+      person.veer += (2 * (wish.veer - person.veer)) / TICK_RATE;
+      person.phase += (person.stride * random.between(0.5, 1.5)) / TICK_RATE;
+      const way = Math.atan2(door.y - at.y, door.x - at.x) + person.veer;
+      const [cos, sin] = [Math.cos(way), Math.sin(way)];
+      at.x += (cos * person.speed) / TICK_RATE;
+      at.y += (sin * person.speed) / TICK_RATE;
+      const [aside, ahead] = [person.sway * Math.sin(person.phase), 0.15 * person.sway * Math.sin(2 * person.phase)];
+      person.entity.place({ x: at.x + cos * ahead - sin * aside, y: at.y + sin * ahead + cos * aside });
+    }
+  };
+  return { zone, entities: people.map(({ entity }) => entity), direct };
+}

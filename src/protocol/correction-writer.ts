@@ -1,7 +1,16 @@
 // The writing half of corrections.ts, apart so that a client's bundle does without it.
 import { type Pace, paceAfter, writePace, writePoints } from "./baseline.ts";
 import type { BitWriter } from "./bits/bit-writer.ts";
-import { BRIEF_YAW_UNIT, Correction, type Op, opsFor, SHIFT_RINGS, STANDING, VELOCITY_ORDER } from "./corrections.ts";
+import {
+  BRIEF_YAW_UNIT,
+  Correction,
+  type Op,
+  opsFor,
+  SHIFT_RINGS,
+  STANDING,
+  VEERS,
+  VELOCITY_ORDER,
+} from "./corrections.ts";
 import { GRAINS, type Motion, Pose, YAW_STEPS } from "./predictor.ts";
 
 export function writeRemoval(out: BitWriter): void {
@@ -13,6 +22,11 @@ function writeShift(out: BitWriter, dx: number, dy: number): void {
   out.unary(ring < SHIFT_RINGS.length ? SHIFT_RINGS.indexOf(ring) : SHIFT_RINGS.length);
   if (ring >= SHIFT_RINGS.length) out.uint(ring - SHIFT_RINGS.length, 1);
   out.ringPlace(dx, dy);
+}
+
+/** About how many bits a place on a ring takes. */
+function ringBits(ring: number): number {
+  return 34 - Math.clz32(ring);
 }
 
 export function writeTurn(out: BitWriter, { holdsYaw, yaw }: Motion): void {
@@ -48,11 +62,37 @@ export class CorrectionWriter extends Correction {
     writeShift(out, x - this.x, y - this.y);
   }
 
-  /** The velocity is in steps, and need not be whole. */
+  /** The velocity that clients expect of a drift from this place. */
+  expectedX(x: number): number {
+    return this.expected(this.at.vx, x - this.x);
+  }
+
+  expectedY(y: number): number {
+    return this.expected(this.at.vy, y - this.y);
+  }
+
+  /** About how many bits a drift takes, from this place and this many units from the expected velocity. */
+  driftBits(x: number, y: number, unitsX: number, unitsY: number): number {
+    if (this.#veers(x, y, unitsX, unitsY)) return 4;
+    const shift = Math.max(Math.abs(x - this.x), Math.abs(y - this.y));
+    const units = Math.max(Math.abs(unitsX), Math.abs(unitsY));
+    const shiftBits = shift === 0 ? SHIFT_RINGS.length : Math.min(shift, 3 + ringBits(shift)) + ringBits(shift);
+    return 2 + shiftBits + 2 * (31 - Math.clz32(units + 2)) + (units === 0 ? 0 : ringBits(units));
+  }
+
+  /** The velocity is in steps, and is rounded to one that can be told. */
   writeDrift(out: BitWriter, x: number, y: number, vx: number, vy: number, braking: boolean): void {
-    const [expectedX, expectedY] = [this.expected(this.at.vx, x - this.x), this.expected(this.at.vy, y - this.y)];
+    const [expectedX, expectedY] = [this.expectedX(x), this.expectedY(y)];
     const unit = this.velocityUnit();
     const [offX, offY] = [Math.round((vx - expectedX) / unit), Math.round((vy - expectedY) / unit)];
+    if (this.#veers(x, y, offX, offY)) {
+      this.writeOp(out, "veer");
+      out.below(
+        VEERS.findIndex(([dx, dy]) => x === this.x + dx && y === this.y + dy),
+        VEERS.length,
+      );
+      return;
+    }
     this.writeOp(out, "drift");
     writeShift(out, x - this.x, y - this.y);
     out.pair(offX, offY, VELOCITY_ORDER);
@@ -84,6 +124,11 @@ export class CorrectionWriter extends Correction {
     writeShift(out, along, across);
     out.unary(passed);
     writePace(out, pace, paceAfter(this.motion, this.tick), this.tick);
+  }
+
+  #veers(x: number, y: number, unitsX: number, unitsY: number): boolean {
+    const drifts = this.pose.moving && this.motion.points.length === 0;
+    return drifts && unitsX === 0 && unitsY === 0 && Math.abs(x - this.x) + Math.abs(y - this.y) === 2;
   }
 
   #writePath(out: BitWriter, x: number, y: number, pace: Pace, points: readonly number[]): void {

@@ -2,9 +2,10 @@
 import { nearest, quotient } from "../motion/whole-numbers.ts";
 import { MAX_PATH_POINTS, readPace, readPoints, readState } from "./baseline.ts";
 import { type BitReader, malformed, within } from "./bits/bit-reader.ts";
-import { GRAINS, type Motion, Prediction, stepOf, YAW_STEPS } from "./predictor.ts";
+import { GRAINS, type Motion, Prediction, type Scale, stepOf, YAW_STEPS } from "./predictor.ts";
 
-export type Op = "drift" | "halt" | "start" | "route" | "extend" | "nudge" | "turn" | "more" | "none" | "remove";
+export type Op =
+  "drift" | "veer" | "halt" | "start" | "route" | "extend" | "nudge" | "turn" | "more" | "none" | "remove";
 
 // An op is coded in unary by its place in the list for what the entity was doing. "remove" is last in each.
 export const STANDING: readonly Op[] = [
@@ -17,9 +18,11 @@ export const STANDING: readonly Op[] = [
   "halt",
   "nudge",
   "extend",
+  "veer",
   "remove",
 ];
 const DRIFTING: readonly Op[] = [
+  "veer",
   "drift",
   "turn",
   "more",
@@ -31,16 +34,44 @@ const DRIFTING: readonly Op[] = [
   "extend",
   "remove",
 ];
-const WALKING: readonly Op[] = ["extend", "nudge", "drift", "route", "more", "none", "halt", "turn", "start", "remove"];
+const WALKING: readonly Op[] = [
+  "extend",
+  "nudge",
+  "drift",
+  "route",
+  "more",
+  "none",
+  "halt",
+  "turn",
+  "start",
+  "veer",
+  "remove",
+];
 /** The rings of a shift, likeliest first: one is sent when the error has just outgrown the tolerance. */
 export const SHIFT_RINGS = [1, 2, 3, 0];
+/** The shifts of a veer, which is a drift at the velocity that its shift suggests. They are about one tolerance long. */
+export const VEERS: readonly (readonly [x: number, y: number])[] = [
+  [2, 0],
+  [1, 1],
+  [0, 2],
+  [-1, 1],
+  [-2, 0],
+  [-1, -1],
+  [0, -2],
+  [1, -1],
+];
 export const VELOCITY_ORDER = 1;
 const ERRATIC_UNIT = 4;
 /** A yaw that is held briefly is a multiple of this many steps. */
-export const BRIEF_YAW_UNIT = 16;
+export const BRIEF_YAW_UNIT = 8;
 
 function moves({ vx, vy }: Prediction): boolean {
   return vx !== 0 || vy !== 0;
+}
+
+/** Whether a drift, in its steps, is of 1 m/s or more. A slower one says little about where a body faces. */
+export function isBrisk(vx: number, vy: number, { velocitySteps }: Scale): boolean {
+  return vx * vx + vy * vy >= velocitySteps * velocitySteps;
 }
 
 export function opsFor(motion: Motion, at: Prediction): readonly Op[] {
@@ -85,20 +116,22 @@ export class Correction {
     else if (op === "route") this.#readPath(input, motion, tick, this.x + readShift(input), this.y + input.pairY);
     else if (op === "halt") motion.restart(tick, this.x + readShift(input), this.y + input.pairY);
     else if (op === "drift") this.#readDrift(input, motion);
+    else if (op === "veer") this.#shiftDrift(motion, ...VEERS[input.below(VEERS.length)]);
     else throw malformed("a correction is out of place");
+    if (motion.holdsYaw === "briefly" && isBrisk(motion.vx, motion.vy, motion.scale)) motion.holdsYaw = false;
     return motion;
   }
 
-  /** The velocity along one axis that a shift along it suggests: 2.2 times the shift, over its age and 0.2 s. */
+  /** The velocity along one axis that a shift along it suggests: 1.8 times the shift, over its age and 0.2 s. */
   protected expected(velocity: number, shift: number): number {
     const { steps, velocitySteps, beats } = this.motion.scale;
     // The age of a standing motion is not part of its baseline, so it must not count.
     const age = moves(this.at) ? this.motion.ageAt(this.tick) : 0;
-    return nearest(velocity + quotient(11 * shift * beats * velocitySteps * GRAINS, steps * (5 * age + beats)), GRAINS);
+    return nearest(velocity + quotient(9 * shift * beats * velocitySteps * GRAINS, steps * (5 * age + beats)), GRAINS);
   }
 
   /** A drift that went wrong within 0.85 s will do so again, however finely its velocity is told. */
-  protected velocityUnit(): number {
+  velocityUnit(): number {
     return moves(this.at) && 20 * this.motion.ageAt(this.tick) < 17 * this.motion.scale.beats ? ERRATIC_UNIT : 1;
   }
 
@@ -107,14 +140,17 @@ export class Correction {
     return (vx * vx + vy * vy) * GRAINS * GRAINS < at.vx * at.vx + at.vy * at.vy;
   }
 
-  #readDrift(input: BitReader, motion: Motion): void {
-    const dx = readShift(input);
-    const dy = input.pairY;
+  #shiftDrift(motion: Motion, dx: number, dy: number): void {
     motion.restart(this.tick, this.x + dx, this.y + dy);
+    motion.vx = this.expected(this.at.vx, dx);
+    motion.vy = this.expected(this.at.vy, dy);
+  }
+
+  #readDrift(input: BitReader, motion: Motion): void {
+    this.#shiftDrift(motion, readShift(input), input.pairY);
     const unit = this.velocityUnit();
-    motion.vx = this.expected(this.at.vx, dx) + unit * input.pair(VELOCITY_ORDER);
-    motion.vy = this.expected(this.at.vy, dy) + unit * input.pairY;
-    if (motion.holdsYaw === "briefly") motion.holdsYaw = false;
+    motion.vx += unit * input.pair(VELOCITY_ORDER);
+    motion.vy += unit * input.pairY;
     const braking = unit === 1 && this.slows(motion.vx, motion.vy) && input.flag();
     motion.braking = braking && (motion.vx !== 0 || motion.vy !== 0);
   }

@@ -105,7 +105,7 @@ export class Motion {
   /** Along this path or the last, and the one change of that which is foreseen. */
   speed: number;
   change: SpeedChange | undefined = undefined;
-  /** Where it faces while it stands, or all the time if `holdsYaw`. The next drift ends a brief hold. */
+  /** Where it faces while it stands, or all the time if `holdsYaw`. The next brisk drift ends a brief hold. */
   yaw = 0;
   holdsYaw: boolean | "briefly" = false;
   dead = false;

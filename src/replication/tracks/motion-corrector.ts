@@ -10,6 +10,7 @@ import { FAR, LEAPING, PUSHED, type Trail } from "../../sim/entities/entity-tabl
 import type { Population } from "../../sim/entities/population.ts";
 import type { ReplicationHost } from "../host.ts";
 import type { ReplicationSettings } from "../options.ts";
+import { DriftChoice } from "./drift-choice.ts";
 import type { PositionHistory } from "./position-history.ts";
 import { placeAlong, pushPathOf, segmentNear, stepInside, stretchOf } from "./stretch.ts";
 import type { Track } from "./track.ts";
@@ -25,7 +26,10 @@ const JOSTLED = 0.3;
 /** Radians. */
 const FACING_ITS_WAY = 0.75;
 /** Of the tolerance: an error that will have grown to this by the next frame is corrected now. */
-const FORESEEN_ERROR = 1.6;
+const FORESEEN_ERROR = 1.45;
+/** A jostled body's drift is partly its mean velocity over this time, and it has stopped only if it stood for all of it. */
+const JOSTLE_MS = 250;
+const MEAN_SHARE = 0.4;
 
 /** The bodies on the ground, or those on one deck. */
 export type CorrectorHost = Pick<ReplicationHost, "population" | "clock" | "speedsAhead" | "forecastPush">;
@@ -48,6 +52,9 @@ export class MotionCorrector {
   private readonly earlier: Position = { x: 0, y: 0, z: 0 };
   private vx = 0;
   private vy = 0;
+  /** The velocity that a drift should have. */
+  private readonly likely = { x: 0, y: 0 };
+  private readonly drifts = new DriftChoice(this.correction, this.place, this.likely);
 
   constructor(host: CorrectorHost, history: PositionHistory, settings: ReplicationSettings) {
     this.host = host;
@@ -78,7 +85,7 @@ export class MotionCorrector {
     const stale = this.isPushed(slot) || (onPath && !trail && !pose.moving);
     const wrong =
       forced ||
-      creeps ||
+      (creeps && !this.isJostled(track)) ||
       stale ||
       (trail !== undefined && this.changesPace(track)) ||
       error > 1 ||
@@ -260,12 +267,33 @@ export class MotionCorrector {
     return this.readBack();
   }
 
+  /** Whether it is a solid on its way that has lately moved. If so, `earlier` is where it was. */
+  private isJostled({ body: slot, kind }: Track): boolean {
+    const { history, earlier, clock } = this;
+    if (!kind.rules.solid || !this.population.table.trail[slot] || !history.knows(slot) || this.isPushed(slot))
+      return false;
+    history.recall(slot, clock.tick - clock.ticksIn(JOSTLE_MS), earlier);
+    const metres = distance(earlier, this.place);
+    // Further than it can walk is a teleport.
+    return metres > 0 && metres < (2 * kind.rules.maxSpeed * JOSTLE_MS) / 1000;
+  }
+
   private sendDrift(track: Track): Motion {
+    const { correction, place, earlier, likely, clock } = this;
     const { velocitySteps } = track.fidelity.scale;
-    const [x, y] = [this.stepFor(track, this.place.x), this.stepFor(track, this.place.y)];
-    const [vx, vy] = [this.vx * velocitySteps, this.vy * velocitySteps];
-    if (Math.max(Math.abs(vx), Math.abs(vy)) < 0.5) this.correction.writeHalt(this.blank(), x, y);
-    else this.correction.writeDrift(this.blank(), x, y, vx, vy, this.brakes(track));
+    const jostled = this.isJostled(track);
+    const share = jostled ? MEAN_SHARE : 0;
+    const perSecond = clock.tickRate / clock.ticksIn(JOSTLE_MS);
+    likely.x = this.vx + share * ((place.x - earlier.x) * perSecond - this.vx);
+    likely.y = this.vy + share * ((place.y - earlier.y) * perSecond - this.vy);
+    const [x, y] = [this.stepFor(track, place.x), this.stepFor(track, place.y)];
+    const [vx, vy] = [likely.x * velocitySteps, likely.y * velocitySteps];
+    if (!jostled && Math.max(Math.abs(vx), Math.abs(vy)) < 0.5) correction.writeHalt(this.blank(), x, y);
+    else {
+      const { body: slot } = track;
+      const drift = this.isPushed(slot) ? { x, y, vx, vy } : this.drifts.choose(track, this.population.table.yaw[slot]);
+      correction.writeDrift(this.blank(), drift.x, drift.y, drift.vx, drift.vy, this.brakes(track));
+    }
     return this.readBack();
   }
 

@@ -3,7 +3,7 @@ import { HEIGHT_UNITS } from "../../motion/air.ts";
 import { writeBaseline, writeState } from "../../protocol/baseline.ts";
 import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { writeRemoval, writeTurn } from "../../protocol/correction-writer.ts";
-import { BRIEF_YAW_UNIT } from "../../protocol/corrections.ts";
+import { BRIEF_YAW_UNIT, isBrisk } from "../../protocol/corrections.ts";
 import { SHIPPING } from "../../protocol/decks.ts";
 import {
   type Arc,
@@ -196,12 +196,15 @@ export class TrackEncoder {
     const wrong = !facesNear(motion, pose, yaw, tolerance);
     const swerves = wrong && corrector.facesItsWay(track);
     // A swerve is often over by the next frame, and at a corner the prediction turns a moment apart from the walker.
-    track.yawInDoubt = wrong && (((swerves || walks) && !track.yawInDoubt) || (walks && !corrector.moves(track)));
+    track.yawInDoubt =
+      wrong && (((swerves || walks || !still) && !track.yawInDoubt) || (walks && !corrector.moves(track)));
     if (!wrong || track.yawInDoubt) return undefined;
     const turned = motion.copy();
     turned.holdsYaw = false;
-    if (pose.moving && facesNear(turned, pose, yaw, tolerance)) return turned;
-    const brief = swerves && pose.left === 0;
+    const leads = pose.left > 0 ? pose.moving : isBrisk(motion.vx, motion.vy, motion.scale);
+    if (leads && facesNear(turned, pose, yaw, tolerance)) return turned;
+    const brief =
+      pose.left === 0 && tolerance === MOVING_YAW_TOLERANCE && (swerves || !leads) && !table.has(slot, SHIP);
     turned.holdsYaw = brief ? "briefly" : true;
     turned.yaw = brief ? quantiseYaw(yaw, BRIEF_YAW_UNIT) : quantiseYaw(yaw);
     return turned;
