@@ -1,34 +1,44 @@
-// `npm run bench -- replication [march|swarm|clients]`: bytes, drawn error and the server's CPU, beside other schemes.
+// `npm run bench -- replication [march|swarm|shuffle|clients]`: bytes, drawn error and the server's CPU, beside other schemes.
+import { wrapAngle } from "../src/base/angles.ts";
 import { distance } from "../src/base/point.ts";
 import { meterReplication } from "./replication/cpu-meter.ts";
 import { measureManyClients } from "./replication/many-clients.ts";
-import { march, type Scene, swarm, TICK_RATE } from "./replication/scenes.ts";
+import { march, type Scene, shuffle, swarm, TICK_RATE } from "./replication/scenes.ts";
 import { colyseus, type Scheme, snapshots, wayfare } from "./replication/schemes.ts";
 
 const [COUNT, SIZE] = [1000, 200];
 const [WARM_UP_SECONDS, SECONDS] = [10, 20];
-const SCENES = { march, swarm };
+const SCENES = { march, swarm, shuffle };
 
 type Row = Record<string, string | number>;
 
+function quantile(values: number[], share: number): number {
+  return Float64Array.from(values).sort()[Math.floor(share * values.length)];
+}
+
 function watch({ zone, entities, direct }: Scene, schemes: Scheme[]): Row[] {
-  const errors = schemes.map((): number[] => []);
+  const errors = schemes.map(() => ({ metres: [] as number[], radians: [] as number[] }));
   for (let tick = -WARM_UP_SECONDS * TICK_RATE; tick < SECONDS * TICK_RATE; tick++) {
     direct();
     zone.step();
     for (const [index, scheme] of schemes.entries()) {
       scheme.afterTick();
       if (tick < 0) scheme.bytes = scheme.cpu.ms = 0;
-      else for (const [i, entity] of entities.entries()) errors[index].push(distance(entity, scheme.drawn(i)));
+      for (let i = 0; tick >= 0 && i < entities.length; i++) {
+        const drawn = scheme.drawn(i);
+        errors[index].metres.push(distance(entities[i], drawn));
+        if (drawn.yaw !== undefined) errors[index].radians.push(Math.abs(wrapAngle(drawn.yaw - entities[i].yaw)));
+      }
     }
   }
   return schemes.map(({ name, bytes, cpu }, index) => {
-    const sorted = Float64Array.from(errors[index]).sort();
+    const { metres, radians } = errors[index];
     return {
       scheme: name,
       "B/s": Math.round(bytes / SECONDS),
-      "median error, m": Number(sorted[sorted.length >> 1].toFixed(2)),
-      "p99 error, m": Number(sorted[Math.floor(0.99 * sorted.length)].toFixed(2)),
+      "median error, m": Number(quantile(metres, 0.5).toFixed(2)),
+      "p99 error, m": Number(quantile(metres, 0.99).toFixed(2)),
+      "p90 yaw error, °": radians.length > 0 ? Math.round((quantile(radians, 0.9) * 180) / Math.PI) : "",
       "CPU, ms/s": Number((cpu.ms / SECONDS).toFixed(1)),
     };
   });

@@ -14,8 +14,8 @@ export interface Scheme {
   cpu: CpuMeter;
   bytes: number;
   afterTick(): void;
-  /** Where the client draws the scene's entity of this index. */
-  drawn(index: number): Point;
+  /** Where the client draws the scene's entity of this index, and its facing if the scheme predicts that. */
+  drawn(index: number): Point & { yaw?: number };
 }
 
 export function wayfare({ zone, entities }: Scene, name: string, size: number): Scheme {
