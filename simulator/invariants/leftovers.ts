@@ -1,6 +1,7 @@
 import { SlotLists } from "../../src/base/slot-lists.ts";
 import { SlotSet } from "../../src/base/slot-set.ts";
 import type { Zone } from "../../src/index.ts";
+import type { Simulation } from "../../src/zone/simulation.ts";
 import type { AreaState } from "../../src/zone/triggers/areas.ts";
 import { insideOf } from "../inside.ts";
 
@@ -8,6 +9,7 @@ import { insideOf } from "../inside.ts";
 const LASTING = new Set([
   // The ground, the roads, and what is derived from them.
   ...["terrain", "store", "agent", "sweeps", "searchers", "graph", "closed", "severed", "onFoot", "surveys", "courses"],
+  "borders",
   // The latest edits, up to a bound.
   "history",
   // The game's set-up, and the zone's own data.
@@ -33,7 +35,23 @@ const LASTING_KEYS: Record<string, (key: unknown) => boolean> = {
   all: (area) => (area as AreaState).inside?.size === 0,
 };
 
-function countLeftIn(holder: object, path: string): number | undefined {
+/** For each map of counts on the roads, those that edited ground, blocked edges and owners' beliefs account for. */
+function lastingCounts({ roadTravel }: Simulation): Map<object, Map<number, number>> {
+  if (!roadTravel) return new Map();
+  const { far, sight, truth, beliefs } = roadTravel;
+  const tally = (keys: number[]): Map<number, number> =>
+    keys.reduce((counts, key) => counts.set(key, (counts.get(key) ?? 0) + 1), new Map<number, number>());
+  const believed = [...beliefs.byKnower].flatMap(([knower, edges]) => (typeof knower === "string" ? [...edges.keys()] : []));
+  const edges = tally([...new Set(truth.blocked()), ...believed]);
+  const inSight = [...edges.keys()].flatMap((edge) => [...sight.chunksInSightOf(edge).keys()]);
+  return new Map([
+    [Reflect.get(sight, "counts"), edges],
+    [Reflect.get(far.checkpoints, "reasons"), tally([...Reflect.get(far, "onFoot"), ...inSight])],
+  ]);
+}
+
+function countLeftIn(holder: object, path: string, lasting: Map<number, number> | undefined): number | undefined {
+  if (lasting && holder instanceof Map) return [...holder].filter(([key, count]) => count !== lasting.get(key)).length;
   if (holder instanceof SlotSet || holder instanceof SlotLists) return holder.size;
   if (!(holder instanceof Map || holder instanceof Set)) return undefined;
   const mayStay = LASTING_KEYS[path.slice(path.lastIndexOf(".") + 1)];
@@ -47,8 +65,9 @@ function countLeftIn(holder: object, path: string): number | undefined {
 export function leftoversIn(zone: Zone): string[] {
   const found: string[] = [];
   const paths = new Map<object, string>([[insideOf(zone), "zone"]]);
+  const lasting = lastingCounts(insideOf(zone));
   for (const [holder, path] of paths) {
-    const left = countLeftIn(holder, path);
+    const left = countLeftIn(holder, path, lasting.get(holder));
     if (left) found.push(`${path} has ${left}`);
     if (left !== undefined) continue;
     for (const [field, value] of Object.entries(holder)) {

@@ -47,10 +47,15 @@ export class RouteSight implements Sense {
     if (count === 0) this.counts.delete(edge);
     else this.counts.set(edge, count);
     if (count !== (change > 0 ? 1 : 0)) return;
+    for (const { x, y } of this.chunksInSightOf(edge).values()) this.checkpoints.count(x, y, change);
+  }
+
+  /** By key. */
+  chunksInSightOf(edge: number): Map<number, ChunkPlace> {
     const inSight = new Map<number, ChunkPlace>();
     for (const centre of this.chunksOf(edge))
       for (const chunk of chunksAround(centre, this.reach)) inSight.set(chunkKey(chunk.x, chunk.y), chunk);
-    for (const { x, y } of inSight.values()) this.checkpoints.count(x, y, change);
+    return inSight;
   }
 
   concerns(slot: number): boolean {
