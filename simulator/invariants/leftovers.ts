@@ -41,7 +41,9 @@ function lastingCounts({ roadTravel }: Simulation): Map<object, Map<number, numb
   const { far, sight, truth, beliefs } = roadTravel;
   const tally = (keys: number[]): Map<number, number> =>
     keys.reduce((counts, key) => counts.set(key, (counts.get(key) ?? 0) + 1), new Map<number, number>());
-  const believed = [...beliefs.byKnower].flatMap(([knower, edges]) => (typeof knower === "string" ? [...edges.keys()] : []));
+  const believed = [...beliefs.byKnower].flatMap(([knower, edges]) =>
+    typeof knower === "string" ? [...edges.keys()] : [],
+  );
   const edges = tally([...new Set(truth.blocked()), ...believed]);
   const inSight = [...edges.keys()].flatMap((edge) => [...sight.chunksInSightOf(edge).keys()]);
   return new Map([
