@@ -1,9 +1,10 @@
+import { malformed } from "../protocol/bits/bit-reader.ts";
 import { type Hull, moverOf } from "../protocol/decks.ts";
 import { type Scale, scaleFor } from "../protocol/predictor.ts";
 import type { KindDescription } from "../protocol/welcome.ts";
 import type { SourceChunks } from "../terrain/source-chunks.ts";
 import type { Terrain } from "../terrain/terrain.ts";
-import { type MoverRules, readMover } from "../terrain/walk/mover.ts";
+import { MAX_RADIUS, type MoverRules, readMover } from "../terrain/walk/mover.ts";
 import { NavAgent } from "../terrain/walk/nav-agent.ts";
 
 /** A kind from the welcome, bound to the client's terrain. */
@@ -30,6 +31,9 @@ export class KnownKind {
 
   /** The same kind as a ship of that hull. */
   withHull(hull: Hull): KnownKind {
+    const { radius, height, draught = 0 } = hull;
+    if (radius < 0 || radius > MAX_RADIUS || height <= 0 || draught < 0)
+      throw malformed("a hull's size is out of range");
     const description = { ...this.description, mover: moverOf(this.description.mover, hull) };
     return new KnownKind(description, this.tickRate, this.#terrain, this.pull);
   }
