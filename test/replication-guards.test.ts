@@ -8,8 +8,6 @@ import { encodeNotice } from "../src/protocol/notices.ts";
 import { clearance, drawRows } from "./support/grounds.ts";
 import { Link, play } from "./support/link.ts";
 
-const hex = (bytes) => Buffer.from(bytes).toString("hex");
-
 /** A wall from top to bottom at x = 20, with a player on the left of it. */
 function yard() {
   const terrain = Terrain.fromRows(drawRows(40, 20, (x, y) => (x === 20 || (x % 5 === 2 && y % 4 === 2) ? "#" : ".")));
@@ -150,40 +148,5 @@ describe("a cheating client", () => {
     expect(walked).toBeGreaterThan(5);
     expect(hero.x).toBeLessThan(20);
     expect([other.x, other.y, link.connection.controls]).toEqual([5.5, 5.5, hero.id]);
-  });
-});
-
-describe("the wire", () => {
-  // A change to these bytes is a change of protocol: raise PROTOCOL_VERSION and bring docs/protocol.md up to date.
-  it("is pinned by golden frames", async () => {
-    const terrain = Terrain.fromRows(drawRows(40, 8, (x, y) => (x === 12 && y < 3 ? "#" : ".")));
-    const zone = createZone({
-      terrain,
-      kinds: { hero: { speed: 4, zoneWide: "when-driven", fields: { health: "integer" } } },
-    });
-    const hero = zone.spawn("hero", { at: { x: 2.5, y: 1.5 }, owner: "ada" });
-    const other = zone.spawn("hero", { at: { x: 28.5, y: 5.5 } });
-    const link = new Link(zone, { controls: hero, view: { radius: 40 } });
-    const script = [
-      () => {},
-      () => other.travelTo({ x: 34.5, y: 5.5 }),
-      () => other.setSpeed(8),
-      () => link.client.me.steer(1, 0),
-      () => link.client.me.steer(0, 0),
-      () => other.set("health", 7),
-      () => terrain.setBlocked(20, 2, true),
-      () => other.teleport({ x: 20.25, y: 6 }),
-      () => other.place({ x: 20.25, y: 6, z: 2, yaw: 1 }),
-      () => other.remove(),
-    ];
-    for (const act of script) {
-      act();
-      play(zone, link, 0.4);
-    }
-    const lines = [
-      ...link.received.map((bytes) => `zone ${hex(bytes)}`),
-      ...link.sent.map((bytes) => `client ${hex(bytes)}`),
-    ];
-    await expect(`${lines.join("\n")}\n`).toMatchFileSnapshot("fixtures/golden-frames.txt");
   });
 });

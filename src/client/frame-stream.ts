@@ -22,8 +22,9 @@ export class FrameStream {
   readonly clock: ServerClock;
   /** Whether a frame is missing, so that only a fresh one can be read. */
   lost = false;
+  /** That of the last frame. */
+  tick = 0;
   #number: number | undefined;
-  #tick = 0;
 
   constructor(welcome: Welcome, earlier: FrameStream | undefined) {
     this.welcome = welcome;
@@ -45,7 +46,7 @@ export class FrameStream {
     this.lost = !usable;
     if (!usable) return undefined;
     this.#number = number;
-    this.#tick = fresh ? input.whole() : this.#tick + (input.uint() + 1) * this.welcome.frameTicks;
-    return { tick: this.#tick, fresh, events: this.reader.read(input, this.#tick, fresh) };
+    this.tick = fresh ? input.whole() : this.tick + (input.uint() + 1) * this.welcome.frameTicks;
+    return { tick: this.tick, fresh, events: this.reader.read(input, this.tick, fresh) };
   }
 }
