@@ -5,6 +5,7 @@ import { DESCRIPTION, VERSION } from "../server/threads/package-files.ts";
 import { adminCommand } from "./admin/admin.ts";
 import { backupCommand } from "./backup.ts";
 import { checkCommand } from "./check/check.ts";
+import { codegenCommand } from "./codegen/codegen.ts";
 import { initCommand } from "./init/init.ts";
 import { inspectCommand } from "./inspect/inspect.ts";
 import { loadCommand } from "./load/load.ts";
@@ -23,6 +24,7 @@ Examples:
   wayfare serve game.ts                           your own game
   wayfare test                                    its tests, in stepped time
   wayfare check game.ts                           what it would migrate, and what does not fit
+  wayfare codegen game.ts --csharp Generated      typed C# for it, for Unity or Godot
   wayfare inspect town.tmx --png town.png         what blocks on a map, and what cannot be reached
   wayfare path town.tmx --from 2,3 --to 40,25     a path across it
   wayfare admin players                           who is on; also kick, ban, move, export and delete
@@ -54,6 +56,7 @@ for (const command of [
   serveCommand(),
   testCommand(),
   checkCommand(),
+  codegenCommand(),
   inspectCommand(),
   pathCommand(),
   replayCommand(),
