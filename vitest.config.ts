@@ -20,7 +20,7 @@ export default defineConfig({
           isolate: false,
           maxWorkers: "100%",
           include: ["{src,test,web,simulator,scripts}/**/*.test.ts"],
-          exclude: ["test/{product,package,examples}/**", "**/*.cluster.test.ts"],
+          exclude: ["test/{product,package,examples,csharp}/**", "**/*.cluster.test.ts"],
         },
       },
       {
@@ -44,6 +44,11 @@ export default defineConfig({
           globalSetup: BUILD,
           fileParallelism: false,
         },
+      },
+      {
+        // These need the .NET SDK.
+        extends: true,
+        test: { name: "csharp", include: ["test/csharp/**/*.test.ts"], globalSetup: BUILD, maxConcurrency: 8 },
       },
       {
         // These install from the registry, so `npm test` leaves them out.

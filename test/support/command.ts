@@ -36,7 +36,7 @@ export function serve(cwd: string, args: string[] = [], command = BUILT_COMMAND)
 }
 
 /** Runs a server until the test ends, and waits until it prints its address. */
-export async function listening(cwd: string, [program, ...args]: string[], env = {}) {
+export async function listening(cwd: string, [program, ...args]: string[], env = {}, whenFinished = onTestFinished) {
   // In a group of its own, so that a launcher such as npx is ended together with the server.
   const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, detached: true });
   const closed = once(child, "close");
@@ -45,7 +45,7 @@ export async function listening(cwd: string, [program, ...args]: string[], env =
     if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, signal);
     return closed;
   };
-  onTestFinished(async () => void (await stop("SIGKILL")));
+  whenFinished(async () => void (await stop("SIGKILL")));
   child.stderr.on("data", (text) => {
     output.stderr += text;
   });

@@ -1,0 +1,33 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Text.Json;
+
+namespace Wayfare.Tests
+{
+    /// <summary>
+    /// Plays a recorded session, and prints the milliseconds and the allocated bytes of each update as JSON.
+    /// </summary>
+    internal static class Benchmark
+    {
+        public static void Run(string file)
+        {
+            List<Value> steps = ScriptedServer.Read(file);
+            var (ms, bytes) = (new double[steps.Count], new long[steps.Count]);
+            var server = new ScriptedServer { KeepsSent = false };
+            int changes = 0;
+            server.Client.FieldChanged += (_, _, _) => changes++;
+            for (int i = 0; i < steps.Count; i++)
+            {
+                server.Prepare(steps[i]);
+                long allocated = GC.GetAllocatedBytesForCurrentThread(), start = Stopwatch.GetTimestamp();
+                server.Client.Update();
+                ms[i] = Stopwatch.GetElapsedTime(start).TotalMilliseconds;
+                bytes[i] = GC.GetAllocatedBytesForCurrentThread() - allocated;
+            }
+            Check.Equal(ConnectionStatus.Connected, server.Client.Status);
+            int entities = server.Client.Entities.Count;
+            Console.WriteLine(JsonSerializer.Serialize(new { entities, changes, ms, bytes }));
+        }
+    }
+}
