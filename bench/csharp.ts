@@ -7,8 +7,10 @@ import { createClient } from "../src/client/index.ts";
 import { recordCrowd } from "../test/csharp/crowd-session.ts";
 import { buildCsharp, dotnet, TESTS } from "../test/csharp/dotnet.ts";
 
-const SECONDS = 40;
-/** The first half is left out, in which entities enter and the compilers warm up. */
+const SECONDS = 20;
+/** The session plays in a fraction of a second, and .NET takes a few to optimise what is hot. */
+const WARM_UPS = 8;
+/** The first half is left out, in which entities enter and the terrain comes. */
 const steady = <Item>(all: Item[]): Item[] => all.slice(all.length >> 1);
 
 function timeTypeScript(steps): number[] {
@@ -37,7 +39,7 @@ export async function run([creatures = "1000"]: string[]): Promise<void> {
   try {
     const file = join(folder, "crowd.jsonl");
     writeFileSync(file, steps.map((step) => JSON.stringify(step)).join("\n"));
-    const { entities, ms, bytes } = JSON.parse(await dotnet([TESTS, "measure", file]));
+    const { entities, ms, bytes } = JSON.parse(await dotnet([TESTS, "measure", file, `${WARM_UPS}`]));
     const allocated = steady<number>(bytes).reduce((sum, each) => sum + each);
     console.log(`${steady(ms).length} updates of ${entities} entities`);
     console.table({

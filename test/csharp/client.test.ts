@@ -72,7 +72,7 @@ describe.concurrent("the C# client", { timeout: 600_000 }, () => {
   it("allocates nothing in its updates once all is in view", async (context) => {
     const file = join(folderWith({}, context.onTestFinished), "crowd.jsonl");
     writeFileSync(file, (await recordCrowd(100, 10)).map((step) => JSON.stringify(step)).join("\n"));
-    const { entities, changes, bytes } = JSON.parse(await runBuilt([TESTS, "measure", file], context));
+    const { entities, changes, bytes } = JSON.parse(await runBuilt([TESTS, "measure", file, "0"], context));
     expect([entities, changes > 150]).toEqual([101, true]);
     expect(bytes.slice(bytes.length / 4).filter(Boolean)).toEqual([]);
   });

@@ -10,9 +10,15 @@ namespace Wayfare.Tests
     /// </summary>
     internal static class Benchmark
     {
-        public static void Run(string file)
+        public static void Run(string file, int warmUps)
         {
             List<Value> steps = ScriptedServer.Read(file);
+            for (int i = 0; i < warmUps; i++) Play(steps);
+            Console.WriteLine(JsonSerializer.Serialize(Play(steps)));
+        }
+
+        private static object Play(List<Value> steps)
+        {
             var (ms, bytes) = (new double[steps.Count], new long[steps.Count]);
             var server = new ScriptedServer { KeepsSent = false };
             int changes = 0;
@@ -27,7 +33,7 @@ namespace Wayfare.Tests
             }
             Check.Equal(ConnectionStatus.Connected, server.Client.Status);
             int entities = server.Client.Entities.Count;
-            Console.WriteLine(JsonSerializer.Serialize(new { entities, changes, ms, bytes }));
+            return new { entities, changes, ms, bytes };
         }
     }
 }

@@ -16,11 +16,13 @@ namespace Wayfare.Tests
             {
                 case { Length: 2 } when args[0] == "vectors": VectorTests.Run(args[1]); break;
                 case { Length: 2 } when args[0] == "behaviour": await BehaviourTests.RunAsync(args[1]); break;
-                case { Length: 2 } when args[0] == "measure": Benchmark.Run(args[1]); break;
+                case { Length: 3 } when args[0] == "measure":
+                    Benchmark.Run(args[1], int.Parse(args[2], CultureInfo.InvariantCulture));
+                    break;
                 case { Length: 3 } when args[0] == "play": await PlayTests.RunAsync(args[1], args[2]); break;
                 default:
                     Console.Error.WriteLine(
-                        "Usage: vectors FOLDER | behaviour FOLDER | measure FILE | play SCENE ADDRESS");
+                        "Usage: vectors FOLDER | behaviour FOLDER | measure FILE WARM-UPS | play SCENE ADDRESS");
                     return 2;
             }
             return Check.Failures == 0 ? 0 : 1;
