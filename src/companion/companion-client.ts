@@ -17,7 +17,7 @@ import type {
   WriteOptions,
 } from "./api-types.ts";
 import { EventStream } from "./event-stream.ts";
-import { MAX_PAGE } from "./limits.ts";
+import { MAX_DRAWING_FILES, MAX_PAGE } from "./limits.ts";
 import { type CompanionClientOptions, Transport } from "./transport.ts";
 
 /** The HTTP API of a served world. Refusals are `ProblemError`s; with no answer, the error's code is "unreachable". */
@@ -94,11 +94,16 @@ export class CompanionClient<Values = Collections> {
     return (await this.transport.json<Drawing | null>("GET", ["maps", map, "drawing"])) ?? undefined;
   }
 
-  /** One of the drawing's `files`. Undefined where the server does not find it. */
-  async drawingFile(map: string, index: number): Promise<Blob | undefined> {
-    const path = ["maps", map, "drawing", "files", index];
-    const file = await this.transport.exchange("GET", path, {}, (answer) => answer.blob());
-    return file.size > 0 ? file : undefined;
+  /** The first `count` of the drawing's `files`, many to a request. Undefined for each that the server does not find. */
+  async drawingFiles(map: string, count: number): Promise<(Blob | undefined)[]> {
+    const files: Blob[] = [];
+    while (files.length < count) {
+      const path = ["maps", map, "drawing", "files", files.length];
+      const query = { count: Math.min(count - files.length, MAX_DRAWING_FILES) };
+      const parts = await this.transport.exchange("GET", path, { query }, (answer) => answer.formData());
+      files.push(...(parts.getAll("file") as Blob[]));
+    }
+    return files.map((file) => (file.size > 0 ? file : undefined));
   }
 
   /** The revision of each collection, which shows cheaply whether anything has changed. */

@@ -11,3 +11,5 @@ export const TILE_SIZE = 256;
 export const MAX_TILE_LEVEL = 16;
 /** The longest silence on a healthy event stream. */
 export const HEARTBEAT_MS = 10_000;
+/** The most files of a map's drawing that one request asks for. */
+export const MAX_DRAWING_FILES = 64;

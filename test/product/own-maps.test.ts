@@ -51,6 +51,26 @@ test("a Tiled map shows its tileset and its door in the viewer and the companion
   expect(faults).toEqual([]);
 });
 
+test("the map panel lays out an isometric map of loose images as its editor does", async () => {
+  const tiles = Array.from({ length: 3 }, (_, id) => ({ id, image: `${id}.png`, imagewidth: 16, imageheight: 16 }));
+  const floor = tileLayer("Floor", Array(20).fill("123".repeat(7)));
+  const tilesets = [{ firstgid: 1, name: "Loose", tilewidth: 16, tileheight: 16, columns: 0, tiles }];
+  const map = tiledMap(21, 20, [floor], { orientation: "isometric", tileheight: 8, tilesets });
+  const files = { "hall.tmj": JSON.stringify(map), ...Object.fromEntries(tiles.map(({ image }) => [image, HALVES])) };
+  const { page, faults, spotOf } = await openViewer(browser, HALL, files);
+  const from = await spotOf();
+  await page.keyboard.press("m");
+  await page.locator(".art canvas").first().waitFor();
+  const { x, y, width } = await page.locator(".pin.chosen").boundingBox();
+  // Straight up the picture is north-west on the ground. Below the pin is its name.
+  await page.mouse.click(x + width / 2, y - 50);
+  await page.getByRole("button", { name: /^Send/ }).click();
+  await expect.poll(async () => (await spotOf()).x, PATIENCE).toBeLessThan(from.x - 2);
+  const to = await spotOf();
+  expect(Math.abs(to.x - from.x - (to.y - from.y))).toBeLessThanOrEqual(2);
+  expect([faults, await page.getByText("missing").count()]).toEqual([[], 0]);
+});
+
 test("without its image it says so once, and is drawn as any other", async () => {
   const { page, faults, server, notice } = await openViewer(browser, HALL, { "hall.tmj": hall });
   expect(await notice("halves.png")).not.toContain("wayfare-test-");

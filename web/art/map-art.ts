@@ -15,18 +15,10 @@ export interface FetchedArt {
 export async function fetchArt(api: CompanionClient, map: string): Promise<FetchedArt> {
   const drawing = await api.drawing(map);
   if (drawing?.kind === "voxels") return { art: new VoxelModel(drawing), missing: [] };
-  if (drawing?.kind === "mesh") return { fetchLevel: () => api.drawingFile(map, 0), missing: [] };
+  if (drawing?.kind === "mesh") return { fetchLevel: async () => (await api.drawingFiles(map, 1))[0], missing: [] };
   if (drawing?.kind !== "tiles") return { missing: [] };
-  const images: (ImageBitmap | undefined)[] = [];
-  // Two at a time, which leaves the browser connections for orders and events.
-  const waiting = [...drawing.files.keys()];
-  const load = async (): Promise<void> => {
-    for (let index = waiting.shift(); index !== undefined; index = waiting.shift()) {
-      const file = await api.drawingFile(map, index);
-      images[index] = file && (await createImageBitmap(file).catch(() => undefined));
-    }
-  };
-  await Promise.all([load(), load()]);
+  const files = await api.drawingFiles(map, drawing.files.length);
+  const images = await Promise.all(files.map((file) => file && createImageBitmap(file).catch(() => undefined)));
   const missing = drawing.files.filter((_, index) => !images[index]);
   const isBare = drawing.placements.length === 0 || (missing.length > 0 && missing.length === images.length);
   return { art: isBare ? undefined : new TilePicture(drawing, images), missing };

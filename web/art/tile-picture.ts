@@ -106,15 +106,29 @@ export class TilePicture {
     for (let i = 0; i < placements.length; i += 3) this.file(i);
   }
 
+  /**
+   * For an isometric or oblique map: from metres to its editor's view, in which a unit across is a metre. None where an
+   * image is missing, since the relief that stands in for it cannot be slanted.
+   */
+  get slant(): DOMMatrix | undefined {
+    const { a, b, c, d } = this.toMetres;
+    if (!this.isWhole || (b === 0 && c === 0)) return undefined;
+    return new DOMMatrix([a, b, c, d, 0, 0]).inverse().scale(Math.hypot(a, b));
+  }
+
   /** Whether the picture is still true of a cell, which is now `blocked` or not. */
   shows(x: number, y: number, blocked: boolean): boolean {
     return this.cells[(y - this.bounds.y) * this.bounds.width + x - this.bounds.x] === Number(blocked);
   }
 
-  /** Paints `box`, which is in metres, from the canvas's corner. What is missing is left clear. */
-  paint(pen: Pen, box: Box, pixelsPerMetre: number): void {
+  /** Paints `box`, which is in metres, from the canvas's corner or where `fromMetres` puts it. What is missing is left clear. */
+  paint(
+    pen: Pen,
+    box: Box,
+    pixelsPerMetre: number,
+    fromMetres = new DOMMatrix().scale(pixelsPerMetre).translate(-box.x, -box.y),
+  ): void {
     const { placements, background = BACKDROP } = this.drawing;
-    const fromMetres = new DOMMatrix().scale(pixelsPerMetre).translate(-box.x, -box.y);
     const { x, y, width, height } = this.bounds;
     pen.save();
     pen.setTransform(fromMetres);

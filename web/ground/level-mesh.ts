@@ -33,8 +33,10 @@ function picturesFromBytes(parser: GLTFParser): GLTFLoaderPlugin {
 }
 
 /** Lit, fogged and cut away as all else is. */
-export async function readLevelMesh(file: Blob): Promise<Group> {
-  const { scene } = await new GLTFLoader().register(picturesFromBytes).parseAsync(await file.arrayBuffer(), "");
+export async function readLevelMesh(file: Blob): Promise<{ scene: Group; missing: string[] }> {
+  const { scene, userData } = await new GLTFLoader()
+    .register(picturesFromBytes)
+    .parseAsync(await file.arrayBuffer(), "");
   scene.traverse((part) => {
     if (!(part instanceof Mesh)) return;
     const { color, map, opacity, transparent, alphaTest } = part.material as MeshStandardMaterial;
@@ -43,5 +45,5 @@ export async function readLevelMesh(file: Blob): Promise<Group> {
     part.castShadow = !transparent;
     part.receiveShadow = true;
   });
-  return scene;
+  return { scene, missing: userData.missing ?? [] };
 }

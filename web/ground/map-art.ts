@@ -21,7 +21,8 @@ async function fetchLooks(api: CompanionClient, map: string): Promise<Looks> {
   const file = await fetchLevel?.();
   if (!file) return looks;
   const { readLevelMesh } = await import("./level-mesh.ts");
-  return { ...looks, art: { kind: "mesh", scene: await readLevelMesh(file) } };
+  const { scene, missing } = await readLevelMesh(file);
+  return { art: { kind: "mesh", scene }, missing };
 }
 
 export function followMapArt(game: Game, terrainRenderer: TerrainRenderer, rig: CameraRig): void {

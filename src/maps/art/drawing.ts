@@ -66,7 +66,7 @@ export interface VoxelDrawing {
 export interface MeshDrawing {
   /** Tells it from the other drawings. */
   kind: "mesh";
-  /** One uncompressed GLB of all that is to be seen, in metres with y up. */
+  /** One uncompressed GLB of all that is to be seen, in metres with y up. Its `extras.missing` names the textures that were not found. */
   files: string[];
 }
 

@@ -114,6 +114,8 @@ describe("glTF", () => {
       `data:application/octet-stream;base64,${Buffer.from(buffer).toString("base64")}`,
     ])
       expect((await load(uri)).terrain.floorsAt(4, -1)).toEqual(STOREYS);
+    const scenery = await scene.io.readBinary(await (await load("my data.bin")).art.read(0));
+    expect(scenery.getRoot().getExtras()).toEqual({ missing: ["gone.png"] });
     await expect(load("other.bin")).rejects.toMatchObject({ code: "missing-file" });
   });
 

@@ -79,6 +79,12 @@ function placeVertices(accessor: Accessor, m: Matrix): Float64Array {
   return positions;
 }
 
+/** Without its folders, since players are shown it. */
+function imageName(image: GLTF.IImage | null, index: number): string {
+  const file = /^(?!data:).*?([^/\\]{1,100})$/.exec(String(image?.uri ?? "").slice(0, 1000))?.[1];
+  return file?.replaceAll("%20", " ") ?? (nameOf(image?.name) || `number ${index}`);
+}
+
 function uvsOf(accessor: Accessor, texture: GLTF.ITextureInfo): Float32Array {
   const { offset = [0, 0], scale = [1, 1] } = (texture.extensions?.KHR_texture_transform ?? {}) as Record<
     string,
@@ -126,7 +132,7 @@ function readScene(gltf: GltfDocument, file: string): MeshNode[] {
   const vertices = new Allowance(`${file} has too many vertices`, 3 * MAX_TRIANGLES);
   const objects = new Allowance(`${file} has too many objects`, MAX_MESH_NODES);
   const written = new Map(root.listNodes().map((node, i) => [node, json.nodes?.[i] ?? {}]));
-  const images = json.images?.map((_, i) => () => gltf.readImage(i)) ?? [];
+  const images = (json.images ?? []).map((image, i) => ({ name: imageName(image, i), read: () => gltf.readImage(i) }));
   const materials = new Map(
     root.listMaterials().map((material, i) => {
       const own = json.materials?.[i] ?? {};

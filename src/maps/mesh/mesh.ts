@@ -9,8 +9,8 @@ export interface MeshMaterial {
   properties: Properties;
   /** Linear red, green, blue and alpha, from 0 to 1. */
   colour: readonly number[];
-  /** Reads the picture only when someone wants to draw it. Undefined for one that is missing. */
-  texture?: () => Promise<Uint8Array | undefined>;
+  /** It is read only when someone wants to draw it, which gives undefined for one that is missing. */
+  texture?: { name: string; read(): Promise<Uint8Array | undefined> };
 }
 
 /** Triangles of one material. Seen from its front with north up, as on a map, each runs anticlockwise. */

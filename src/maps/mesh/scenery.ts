@@ -38,7 +38,7 @@ export async function writeScenery({ visible, waters }: SortedObjects): Promise<
   const textures = new Map<MeshMaterial["texture"], Texture | undefined>();
   for (const [{ name, colour, texture }, pieces] of byMaterial) {
     if (!textures.has(texture)) {
-      const image = await texture?.();
+      const image = await texture?.read();
       const type = image && ImageUtils.getMimeType(image);
       textures.set(texture, type ? document.createTexture().setImage(image).setMimeType(type) : undefined);
     }
@@ -65,5 +65,7 @@ export async function writeScenery({ visible, waters }: SortedObjects): Promise<
   }
   const node = document.createNode("scenery").setTranslation([origin[0], origin[2], origin[1]]);
   document.getRoot().setDefaultScene(document.createScene().addChild(byMaterial.size > 0 ? node.setMesh(mesh) : node));
+  const missing = [...textures].flatMap(([texture, picture]) => (texture && !picture ? [texture.name] : []));
+  document.getRoot().setExtras({ missing });
   return new WebIO().writeBinary(document);
 }

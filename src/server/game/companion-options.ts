@@ -33,7 +33,7 @@ export interface ApiLimits {
   requestsPerMinute: number;
   /** Previews of journeys. Default 120. */
   previewsPerMinute: number;
-  /** Picture tiles of maps. Default 600. */
+  /** Picture tiles of maps, and requests for their drawings' files, of up to 64 each. Default 600. */
   tilesPerMinute: number;
   /** Codes made by an account, and codes tried by an address. Default 30. */
   pairingsPerMinute: number;

@@ -1,7 +1,7 @@
 // What a map always shows: its roads and its names.
 import { type Bounds, bounds, canvas, type Map as LeafletMap, type PolylineOptions, polyline } from "leaflet";
 import type { Chart } from "wayfare/companion";
-import { toLatLng } from "./coordinates.ts";
+import type { Plane } from "./coordinates.ts";
 import { Pins } from "./pins.ts";
 
 /** In the order of drawing. */
@@ -17,7 +17,7 @@ const MOST_NAMES = 80;
 const LETTER_WIDTH = 8;
 const LINE_HEIGHT = 30;
 
-export function drawRoads(map: LeafletMap, { roads }: Chart): void {
+export function drawRoads(map: LeafletMap, { toLatLng }: Plane, { roads }: Chart): void {
   // A canvas of their own, since they are many, and the lines over them change every second.
   const renderer = canvas({ padding: 0.3 });
   for (const [kinds, stroke] of STROKES) {
@@ -27,8 +27,9 @@ export function drawRoads(map: LeafletMap, { roads }: Chart): void {
 }
 
 /** Shows as many names as fit without touching. Those listed first win. */
-export function drawNames(map: LeafletMap, { places }: Chart): void {
-  const pins = new Pins(map);
+export function drawNames(map: LeafletMap, plane: Plane, { places }: Chart): void {
+  const { toLatLng } = plane;
+  const pins = new Pins(map, plane);
   const choose = (): void => {
     const view = map.getBounds().pad(0.2);
     const taken: Bounds[] = [];

@@ -1,18 +1,36 @@
-// Leaflet's flat plane, laid over the world's: x runs east, y runs south, and at zoom 0 a pixel is a metre.
+// Leaflet's flat plane, laid over the world's. At zoom 0 a pixel across is a metre.
 import { CRS, type LatLng, type LatLngBounds, latLng, latLngBounds, transformation } from "leaflet";
-import type { Point } from "wayfare";
-import type { Chart } from "wayfare/companion";
+import type { Box, Point } from "wayfare";
 
 export const WORLD_CRS = { ...CRS.Simple, transformation: transformation(1, 0, 1, 0) } as CRS;
 
-export function toLatLng({ x, y }: Point): LatLng {
-  return latLng(y, x);
+export function boxUnder(matrix: DOMMatrix, { x, y, width, height }: Box): Box {
+  const corners = [x, x + width].flatMap((x) => [y, y + height].map((y) => matrix.transformPoint({ x, y })));
+  const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return { x: left, y: top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
 }
 
-export function toPoint({ lat, lng }: LatLng): Point {
-  return { x: Math.round(lng * 10) / 10, y: Math.round(lat * 10) / 10 };
-}
+/** Without a slant, x runs to the right and y down. */
+export class Plane {
+  readonly fromMetres: DOMMatrix;
 
-export function toBounds({ x, y, width, height }: Chart["bounds"]): LatLngBounds {
-  return latLngBounds([y, x], [y + height, x + width]);
+  constructor(slant = new DOMMatrix()) {
+    this.fromMetres = slant;
+  }
+
+  toLatLng = ({ x, y }: Point): LatLng => {
+    const { a, b, c, d } = this.fromMetres;
+    return latLng(b * x + d * y, a * x + c * y);
+  };
+
+  toPoint({ lat, lng }: LatLng): Point {
+    const { x, y } = this.fromMetres.inverse().transformPoint({ x: lng, y: lat });
+    return { x: Math.round(x * 10) / 10, y: Math.round(y * 10) / 10 };
+  }
+
+  toBounds(box: Box): LatLngBounds {
+    const { x, y, width, height } = boxUnder(this.fromMetres, box);
+    return latLngBounds([y, x], [y + height, x + width]);
+  }
 }

@@ -11,11 +11,11 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Point } from "wayfare";
 import type { Chart, CompanionClient } from "wayfare/companion";
-import { fetchArt, tellMissing } from "../../art/map-art.ts";
+import { type FetchedArt, fetchArt, tellMissing } from "../../art/map-art.ts";
 import { tellTrouble } from "../../ui/troubles.ts";
 import { ArtLayer } from "./art-layer.ts";
 import { drawNames, drawRoads } from "./chart-layers.ts";
-import { toBounds, toLatLng, toPoint, WORLD_CRS } from "./coordinates.ts";
+import { Plane, WORLD_CRS } from "./coordinates.ts";
 import { HillshadeLayer } from "./hillshade-layer.ts";
 import { type Pin, Pins } from "./pins.ts";
 
@@ -58,26 +58,36 @@ function fitZoom({ bounds }: Chart): number {
   return Math.min(Math.floor(Math.log2(SMALLEST_MAP / Math.max(bounds.width, bounds.height))), MAX_ZOOM);
 }
 
-function look(map: LeafletMap, chart: Chart, points: readonly Point[], animate: boolean): void {
+function look(map: LeafletMap, plane: Plane, chart: Chart, points: readonly Point[], animate: boolean): void {
+  const { toLatLng } = plane;
   const near = Math.max(Math.min(fitZoom(chart) + 3, -1), Math.min(fitZoom(chart) + 1, MAX_ZOOM));
   if (points.length > 1)
     map.fitBounds(latLngBounds(points.map(toLatLng)), { padding: [48, 48], maxZoom: near + 1, animate });
   else if (points.length === 1) map.setView(toLatLng(points[0]), animate ? map.getZoom() : near, { animate });
-  else map.fitBounds(toBounds(chart.bounds), { animate });
+  else map.fitBounds(plane.toBounds(chart.bounds), { animate });
 }
 
 /** One map of the world, with relief, roads and names. Give it a new `key` for another map. */
 export function WorldMap(props: WorldMapProps): VNode {
-  const { api, name, chart, pins, lines, focus, followed, aiming } = props;
+  const [looks, setLooks] = useState<FetchedArt>({ missing: [] });
+  // Without its own looks a map still has its relief, so a failure here needs no word.
+  useEffect(() => void fetchArt(props.api, props.name).then(setLooks, () => {}), []);
+  const slant = looks.art?.kind === "tiles" ? looks.art.slant : undefined;
+  return <MapView key={slant ? "slanted" : "plain"} {...props} {...looks} slant={slant} />;
+}
+
+function MapView(props: WorldMapProps & FetchedArt & { slant: DOMMatrix | undefined }): VNode {
+  const { api, name, chart, pins, lines, focus, followed, aiming, art, missing, slant } = props;
   const frame = useRef<HTMLDivElement>(null);
   const latest = useRef(props);
-  const [view, setView] = useState<{ map: LeafletMap; pins: Pins }>();
-  const [remark, setRemark] = useState<string>();
+  const [view, setView] = useState<{ map: LeafletMap; plane: Plane; pins: Pins }>();
+  const [isDismissed, setDismissed] = useState(false);
   const [tileTrouble, setTileTrouble] = useState<Error>();
   latest.current = props;
 
   useEffect(() => {
-    const bounds = toBounds(chart.bounds);
+    const plane = new Plane(slant);
+    const bounds = plane.toBounds(chart.bounds);
     const map = makeMap(frame.current as HTMLElement, {
       crs: WORLD_CRS,
       minZoom: fitZoom(chart),
@@ -87,47 +97,41 @@ export function WorldMap(props: WorldMapProps): VNode {
       doubleClickZoom: false,
       zoomControl: false,
     });
-    const tellCentre = (): void => latest.current.onCentre(toPoint(map.getCenter()));
-    look(map, chart, latest.current.focus, false);
+    const tellCentre = (): void => latest.current.onCentre(plane.toPoint(map.getCenter()));
+    look(map, plane, chart, latest.current.focus, false);
     control.zoom({ position: "topright" }).addTo(map);
     control.scale({ imperial: false }).addTo(map);
     // A coarse picture of the whole map shows until the sharp tiles come.
-    if (fitZoom(chart) < -1) new HillshadeLayer(api, name, bounds, fitZoom(chart), setTileTrouble).addTo(map);
-    new HillshadeLayer(api, name, bounds, 0, setTileTrouble).addTo(map);
-    let isShown = true;
-    // Without its own looks a map still has its relief, so a failure here needs no word.
-    void fetchArt(api, name).then(
-      ({ art, missing }) => {
-        if (isShown && art) new ArtLayer(art, bounds).addTo(map.setMaxZoom(MAX_ZOOM));
-        if (isShown && missing.length > 0) setRemark(tellMissing(missing));
-      },
-      () => {},
-    );
-    drawRoads(map, chart);
-    drawNames(map, chart);
-    map.on("click", ({ latlng }) => latest.current.onPick(toPoint(latlng)));
+    if (!slant && fitZoom(chart) < -1) new HillshadeLayer(api, name, bounds, fitZoom(chart), setTileTrouble).addTo(map);
+    if (!slant) new HillshadeLayer(api, name, bounds, 0, setTileTrouble).addTo(map);
+    drawRoads(map, plane, chart);
+    drawNames(map, plane, chart);
+    map.on("click", ({ latlng }) => latest.current.onPick(plane.toPoint(latlng)));
     map.on("keydown", ({ originalEvent: { key, target } }) => {
-      if (key === "Enter" && target === frame.current) latest.current.onPick(toPoint(map.getCenter()));
+      if (key === "Enter" && target === frame.current) latest.current.onPick(plane.toPoint(map.getCenter()));
     });
     map.on("moveend", tellCentre);
     tellCentre();
     const resizing = new ResizeObserver(() => map.invalidateSize());
     resizing.observe(map.getContainer());
-    setView({ map, pins: new Pins(map) });
+    setView({ map, plane, pins: new Pins(map, plane) });
     return () => {
-      isShown = false;
       resizing.disconnect();
       map.remove();
     };
   }, []);
+  useEffect(() => {
+    if (!view || !art) return;
+    new ArtLayer(art, view.plane, view.plane.toBounds(chart.bounds)).addTo(view.map.setMaxZoom(MAX_ZOOM));
+  }, [view, art]);
 
   useEffect(() => view?.pins.show(pins), [view, pins]);
-  useEffect(() => view && look(view.map, chart, focus, true), [focus]);
+  useEffect(() => view && look(view.map, view.plane, chart, focus, true), [focus]);
   const wasInView = useRef(false);
   useEffect(() => {
     if (!view || !followed) return;
-    const isInView = view.map.getBounds().pad(-0.05).contains(toLatLng(followed));
-    if (!isInView && wasInView.current) view.map.panTo(toLatLng(followed), { animate: false });
+    const isInView = view.map.getBounds().pad(-0.05).contains(view.plane.toLatLng(followed));
+    if (!isInView && wasInView.current) view.map.panTo(view.plane.toLatLng(followed), { animate: false });
     wasInView.current ||= isInView;
   }, [view, followed?.x, followed?.y]);
   useEffect(() => {
@@ -137,11 +141,14 @@ export function WorldMap(props: WorldMapProps): VNode {
     });
   }, [view]);
   useEffect(() => {
+    if (!view) return;
     const strokes = lines.flatMap((line) =>
-      STROKES[line.look].map((stroke) => polyline(line.points.map(toLatLng), { ...stroke, interactive: false })),
+      STROKES[line.look].map((stroke) =>
+        polyline(line.points.map(view.plane.toLatLng), { ...stroke, interactive: false }),
+      ),
     );
-    const group = view && layerGroup(strokes).addTo(view.map);
-    return () => void group?.remove();
+    const group = layerGroup(strokes).addTo(view.map);
+    return () => void group.remove();
   }, [view, lines]);
 
   return (
@@ -157,9 +164,9 @@ export function WorldMap(props: WorldMapProps): VNode {
           Part of the map did not arrive. {tellTrouble(tileTrouble)} Trying again…
         </p>
       )}
-      {remark && !tileTrouble && (
-        <button type="button" class="remark" title="Dismiss" onClick={() => setRemark(undefined)}>
-          {remark}
+      {missing.length > 0 && !isDismissed && !tileTrouble && (
+        <button type="button" class="remark" title="Dismiss" onClick={() => setDismissed(true)}>
+          {tellMissing(missing)}
         </button>
       )}
     </div>

@@ -7,6 +7,8 @@ import type { MapChart } from "../charts.ts";
 import type { MapAccess } from "../map-access.ts";
 import { drawHillshade, gridOf, type PictureTile } from "./hillshade.ts";
 
+/** An answer of several files ends with the one that takes it past this. */
+const ANSWER_BYTES = 2 ** 21;
 const MAX_KEPT = 512;
 /** Another node may start with a changed map, of which this one hears nothing. */
 const KEPT_MS = 600_000;
@@ -66,8 +68,16 @@ export class ChartCache {
     });
   }
 
+  /** The files from `first` on, as many as make a modest answer, so that a map's thousands of images need few requests. */
+  async drawingFiles(account: string, map: string, first: number, count: number): Promise<Buffer[]> {
+    const files: Buffer[] = [];
+    for (let bytes = 0; files.length < count && bytes < ANSWER_BYTES; bytes += files[files.length - 1].length)
+      files.push(await this.drawingFile(account, map, first + files.length));
+    return files;
+  }
+
   /** Empty where it is missing. That is not kept, since the author may be about to put it in its place. */
-  async drawingFile(account: string, map: string, index: number): Promise<Buffer> {
+  private async drawingFile(account: string, map: string, index: number): Promise<Buffer> {
     const part = `file ${index}`;
     const file = await this.keep(map, part, () => this.turns.take(account, () => this.access.art(account, map, index)));
     if (file.length === 0) this.kept.delete(keyOf(map, part));

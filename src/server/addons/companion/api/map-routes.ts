@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_NAME_LENGTH, MAX_TILE_LEVEL } from "../../../../companion/limits.ts";
+import { MAX_DRAWING_FILES, MAX_NAME_LENGTH, MAX_TILE_LEVEL } from "../../../../companion/limits.ts";
 import * as schemas from "../../../../companion/schemas.ts";
 import type { Api, ApiContext } from "./api-context.ts";
 import { whole } from "./parameters.ts";
@@ -10,8 +10,8 @@ const tags = ["Maps"];
 const params = z.object({ map: z.string().max(MAX_NAME_LENGTH) });
 const index = whole(-MAX_TILE_INDEX, MAX_TILE_INDEX);
 const picture = z.instanceof(Buffer).meta({ type: "string", contentMediaType: "image/png" });
-const BYTES = "application/octet-stream";
-const file = z.instanceof(Buffer).meta({ type: "string", contentMediaType: BYTES });
+const FORM = "multipart/form-data";
+const form = z.instanceof(Buffer).meta({ type: "string", contentMediaType: FORM });
 
 export function addMapRoutes(api: Api, { charts, entities }: ApiContext): void {
   api.get(
@@ -76,16 +76,23 @@ export function addMapRoutes(api: Api, { charts, entities }: ApiContext): void {
       config: { rate: "tilesPerMinute" },
       schema: {
         tags,
-        summary: "One of the files that a map's drawing lists",
+        summary: "Files that a map's drawing lists, from this one on",
+        querystring: z.object({ count: whole(1, MAX_DRAWING_FILES).default(1) }),
         params: params.extend({ index: whole(0, MAX_TILE_INDEX) }),
         response: {
-          200: { description: "Empty where it is missing.", content: { [BYTES]: { schema: file } } },
+          200: {
+            description: "A part for each, empty where it is missing. Large files come fewer at a time.",
+            content: { [FORM]: { schema: form } },
+          },
         },
       },
     },
-    async ({ account, params }, reply) => {
-      const bytes = await charts.drawingFile(account, params.map, params.index);
-      return reply.type(BYTES).send(bytes);
+    async ({ account, params, query }, reply) => {
+      const parts = new FormData();
+      for (const file of await charts.drawingFiles(account, params.map, params.index, query.count))
+        parts.append("file", new Blob([file as Buffer<ArrayBuffer>]));
+      const answer = new Response(parts);
+      return reply.type(answer.headers.get("content-type") as string).send(Buffer.from(await answer.arrayBuffer()));
     },
   );
 
