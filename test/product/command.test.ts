@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { connect } from "../../src/client/node.ts";
-import { folderWith, movingAiMap, run, serve } from "../support/command.ts";
+import { BUILT_COMMAND, folderWith, listening, movingAiMap, run, serve } from "../support/command.ts";
 
 const TILED = `<map version="1.10" orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">
   <tileset firstgid="1" name="blocks" tilewidth="16" tileheight="16" tilecount="1" columns="1"/>
@@ -74,6 +74,18 @@ test("a port in use fails with one line", async () => {
   const { port } = other.address();
   const { code, stderr } = await run(folderWith(FILES), "serve", "split.map", "--port", String(port));
   expect([code, stderr]).toEqual([1, expect.stringMatching(new RegExp(`^error: Port ${port} is in use.*\n$`))]);
+});
+
+test("on a platform that libsql has no build for, it says what to do", async () => {
+  const folder = folderWith({
+    ...FILES,
+    "mainframe.cjs": `Object.defineProperty(process, "arch", { value: "s390x" });`,
+  });
+  // Unlike a flag, this reaches the store's thread.
+  const env = { NODE_OPTIONS: "--require ./mainframe.cjs" };
+  await expect(listening(folder, [...BUILT_COMMAND, "serve", "split.map", "--port", "0"], env)).rejects.toThrow(
+    /exited with 1: error: SQLite cannot be loaded on \w+ s390x .*--include=optional.*--database\.\n$/,
+  );
 });
 
 test.each(["SIGINT", "SIGTERM", "SIGHUP"] as const)(
