@@ -1,4 +1,4 @@
-import { contains, distance, type Point } from "../../base/point.ts";
+import { contains, type Point } from "../../base/point.ts";
 import type { Stage } from "../../nav/atlas/itinerary.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { Course } from "../../nav/roads/course-planner.ts";
@@ -6,17 +6,14 @@ import { FAR } from "../entities/entity-table.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { type OrderHandler, type Shift, shiftPoint } from "../orders/order-handler.ts";
 import { closingOf } from "../planning/goals.ts";
-import { lengthAhead } from "../trails/trails.ts";
-import { knowerOf } from "./beliefs.ts";
-import { NO_EDGE } from "./course-reader.ts";
 import { ON_FOOT } from "./far/far-travel.ts";
+import { Headway, LEAST_PROGRESS } from "./headway.ts";
 import { forgetDoors, Itineraries, type ItineraryListener } from "./itineraries.ts";
 import { type JourneyAnswers, JourneyPlanner } from "./journey-planner.ts";
 import {
   asJourney,
   goalOf,
   isElsewhere,
-  isHeldUp,
   type JourneyRecord,
   MOST_ITINERARIES,
   type Passage,
@@ -26,14 +23,6 @@ import { fallsShort, type LocalWay, standInFor } from "./pad-finder.ts";
 import type { PortalLinks } from "./portal-links.ts";
 import type { RoadTravel } from "./road-travel.ts";
 import type { TravelRules } from "./travel-options.ts";
-
-/** How often a traveller on foot is checked for progress, and one that found no way tries again. */
-const WATCH_INTERVAL_MS = 1000;
-/** Metres that count as progress, or half a second's walk if that is less. */
-const LEAST_PROGRESS = 0.5;
-/** Metres within which a trail is lost at the same place as the last. Progress is then this much more, or so long a walk. */
-const SAME_PLACE = 3;
-const SAME_PLACE_SECONDS = 2;
 
 /** Carries out journeys: waypoint by waypoint, over the ground or by course and legs, on foot or by timer. */
 export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
@@ -45,7 +34,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   private readonly portals: PortalLinks;
   private readonly itineraries: Itineraries;
   private readonly context: OrderContext;
-  private readonly rules: TravelRules;
+  private readonly headway: Headway;
   private readonly roadTravel: RoadTravel | undefined;
 
   constructor(
@@ -56,7 +45,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     listener: ItineraryListener,
   ) {
     this.context = context;
-    this.rules = rules;
+    this.headway = new Headway(context, rules, roadTravel, listener);
     this.listener = listener;
     this.roadTravel = roadTravel;
     this.portals = portals;
@@ -98,8 +87,8 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
       return;
     }
     const restored = this.context.walking.isWalking(slot) || journey.passage !== undefined;
-    if (restored) this.watch(slot);
-    else this.noteProgress(slot, journey);
+    if (restored) this.headway.watch(slot);
+    else this.headway.note(slot, journey);
     if (!journey.passage && !(restored && journey.closing)) this.plan(slot, journey);
   }
 
@@ -116,7 +105,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     const origin = this.context.walking.originOf(slot);
     if (!journey || steps.length < 2 || steps[0].x !== origin.x || steps[0].y !== origin.y) return;
     this.context.walking.follow(slot, steps, false);
-    this.noteProgress(slot, journey);
+    this.headway.note(slot, journey);
     this.planner.requestPlan(slot);
   }
 
@@ -183,13 +172,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   onTrailBroken(slot: number, journey: JourneyRecord): void {
     // A wall can be built on a traveller that is paused.
     if (journey.paused) return;
-    const { population } = this.context;
-    const { x, y } = population.spotOf(slot);
-    const before = journey.brokenAt;
-    const again = before !== undefined && distance(before, { x, y }) < SAME_PLACE;
-    if (!again) journey.brokenAt = { x, y };
-    // One that is jostled off its trail over and over must not count each way back as progress.
-    journey.headwayMark = again ? -Math.min(SAME_PLACE, SAME_PLACE_SECONDS * population.speedOf(slot)) : 0;
+    this.headway.noteBreak(slot, journey);
     journey.closing = undefined;
     this.planner.cancel(slot);
     // The course still holds, so only the way to where the lost trail would have joined it is searched.
@@ -274,7 +257,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
         if (this.adopt(slot, journey, stages)) this.plan(slot, journey);
         this.listener.onJourneyChanged(slot);
       } else if (status === "partial" && !(journey.nearest && !this.isCutOff(journey))) {
-        this.setMisses(slot, journey, journey.misses + 1);
+        this.headway.setMisses(slot, journey, journey.misses + 1);
       } else if (this.isCutOff(journey) || !journey.nearest) {
         this.context.orders.end(slot, "no-route");
       } else {
@@ -297,8 +280,8 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   private answered(slot: number): JourneyRecord {
     const journey = this.underWay(slot) as JourneyRecord;
     if (this.context.orders.timers.has(slot)) return journey;
-    this.noteProgress(slot, journey);
-    this.watch(slot);
+    this.headway.note(slot, journey);
+    this.headway.watch(slot);
     return journey;
   }
 
@@ -315,7 +298,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     const standing = !this.context.walking.walkers.has(slot);
     if (!journey.passage) this.plan(slot, journey);
     else if (!(standing && this.roadTravel?.far.depart(slot, journey.passage))) this.planner.requestLeg(slot);
-    else if (journey.blames > 0) this.noteProgress(slot, journey);
+    else if (journey.blames > 0) this.headway.note(slot, journey);
   }
 
   private passWaypoint(slot: number, journey: JourneyRecord, reason: "arrived" | "nearest"): void {
@@ -325,7 +308,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     }
     journey.next++;
     forgetDoors(journey);
-    this.noteProgress(slot, journey);
+    this.headway.note(slot, journey);
     // A portal also takes one who is paused, pushed or answering an attack, and who plans on setting off again.
     if (this.underWay(slot)) this.plan(slot, journey);
     this.listener.onJourneyChanged(slot);
@@ -339,7 +322,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     missed: boolean,
     version: number,
   ): void {
-    this.setMisses(slot, journey, missed ? journey.misses + 1 : 0);
+    this.headway.setMisses(slot, journey, missed ? journey.misses + 1 : 0);
     if (points.length > 1 || !missed) this.lengthen(slot, journey, points, !missed, version);
   }
 
@@ -350,88 +333,30 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     continues: boolean,
     version: number,
   ): void {
-    const before = this.metresLeft(slot);
+    const before = this.headway.metresLeft(slot);
     this.context.walking.extend(slot, points, continues, version);
-    journey.headwayMark += this.metresLeft(slot) - before;
+    journey.headwayMark += this.headway.metresLeft(slot) - before;
   }
 
   /** Returns whether the traveller was on the timer. */
   private land(slot: number, journey: JourneyRecord): boolean {
     if (!this.context.population.table.has(slot, FAR)) return false;
     this.roadTravel?.far.land(slot, journey.passage as Passage);
-    this.noteProgress(slot, journey);
-    if (this.context.orders.isRunning(slot)) this.watch(slot);
+    this.headway.note(slot, journey);
+    if (this.context.orders.isRunning(slot)) this.headway.watch(slot);
     return true;
   }
 
-  private watch(slot: number): void {
-    this.context.orders.wakeAt(slot, this.context.clock.after(WATCH_INTERVAL_MS));
-  }
-
-  private metresLeft(slot: number): number {
-    const { population } = this.context;
-    const trail = population.table.trail[slot];
-    return trail ? lengthAhead(population.positionOf(slot), trail) : 0;
-  }
-
-  private noteProgress(slot: number, journey: JourneyRecord, metresLeft = this.metresLeft(slot)): void {
-    journey.headwayAt = this.context.clock.tick;
-    journey.headwayMark = metresLeft;
-    const wasHeldUp = isHeldUp(journey);
-    journey.blames = journey.misses = 0;
-    if (wasHeldUp) this.listener.onJourneyChanged(slot);
-  }
-
-  /** Its owner is told when it is first held up, and when it gets on again. */
-  private setMisses(slot: number, journey: JourneyRecord, misses: number): void {
-    const wasHeldUp = isHeldUp(journey);
-    journey.misses = misses;
-    if (wasHeldUp !== isHeldUp(journey)) this.listener.onJourneyChanged(slot);
-  }
-
   private checkProgress(slot: number, journey: JourneyRecord): void {
-    const { population, walking, clock, orders } = this.context;
-    const speed = population.speedOf(slot);
-    const metresLeft = this.metresLeft(slot);
-    const walks = walking.isWalking(slot);
-    // Waiting for one's turn, or being rooted to the spot by the game, is no fault of the way.
+    const walks = this.context.walking.isWalking(slot);
     this.itineraries.lookAhead(slot, journey);
     if (!walks && journey.misses === 0 && this.isPlanning(slot)) {
-      // For one that keeps losing its trail, the count only stands still, where for others it begins again.
-      if (journey.headwayMark < 0) {
-        journey.headwayAt++;
-        orders.wakeAt(slot, clock.tick + 1);
-      }
+      this.headway.waitTurn(slot, journey);
       return;
     }
-    if (speed === 0 || metresLeft < journey.headwayMark - Math.min(LEAST_PROGRESS, speed / 2))
-      this.noteProgress(slot, journey, metresLeft);
-    if (walks && population.kindOf(slot).solid) {
-      // A queue that moves, or a long way round others, is no fault of the way either.
-      journey.headwayAt = Math.max(journey.headwayAt, walking.holdUps.stalls.queueMovedAt(slot));
-    }
-    const stalledMs = ((clock.tick - journey.headwayAt) * 1000) / clock.tickRate;
-    if (stalledMs >= this.rules.stuckAfterMs) {
-      orders.end(slot, "stuck");
-      return;
-    }
-    this.watch(slot);
-    if (stalledMs >= (journey.blames + 1) * this.rules.blameAfterMs) this.blame(slot, journey);
-    if (!walks) this.proceed(slot, journey);
-  }
-
-  private blame(slot: number, journey: JourneyRecord): void {
-    journey.blames++;
-    if (!this.roadTravel || !journey.passage) return;
-    const reader = this.roadTravel.reader.load(journey.passage.course, journey.passage);
-    const edge = reader.edgeOf(Math.max(1, reader.piece));
-    if (edge === NO_EDGE) return;
-    journey.failedEdges = [...(journey.failedEdges ?? []), edge];
-    const expiresAtMs = this.context.clock.worldMs + this.rules.believeFailureMs;
-    this.roadTravel.beliefs.believe(knowerOf(this.context.population.table, slot), edge, {
-      learnedBy: "failure",
-      expiresAtMs,
-    });
-    this.replan(slot);
+    const verdict = this.headway.check(slot, journey, walks);
+    if (verdict === "stuck") this.context.orders.end(slot, "stuck");
+    if (verdict === "blamed") this.replan(slot);
+    if (verdict !== "stuck" && !walks) this.proceed(slot, journey);
   }
 }
