@@ -56,8 +56,6 @@ interface Arrival {
   readonly landing: Landing;
   readonly before: Arrival | undefined;
   readonly by: number;
-  /** The least cost so far of each door of its map. */
-  readonly costs: number[];
 }
 
 /** Metres on foot, by where a walk starts and the door that it ends at. */
@@ -68,7 +66,8 @@ function gapTo({ map: { doorPoints }, x, y }: Landing, door: number): number {
 }
 
 /** Whether any door could be reached for less than so far. No walk is shorter than the straight line. */
-function improves(landing: Landing, doors: readonly number[], spent: number, costs: readonly number[]): boolean {
+function improves(landing: Landing, doors: readonly number[], spent: number): boolean {
+  const costs = landing.map.doorCosts;
   for (let i = 0; i < doors.length; i++) if (spent + gapTo(landing, doors[i]) < costs[doors[i]]) return true;
   return false;
 }
@@ -76,13 +75,14 @@ function improves(landing: Landing, doors: readonly number[], spent: number, cos
 /** Dijkstra's search, with doors as its nodes. */
 class DoorSearch {
   readonly unknown = new Set<string>();
-  readonly costs = new Map<SurveyedMap, number[]>();
+  readonly searched: SurveyedMap[] = [];
   /** Maps that a door leads to, and that would refuse those who come by it. */
   readonly refusing = new Set<string>();
   /** The rooms of the goal's map in which some way arrives. */
   readonly arrivals = new Set<number>();
   /** The end of the best way. */
   readonly last: { arrival: Arrival; cost: number } | undefined;
+  private readonly mark = Symbol();
   private readonly request: ItineraryRequest;
   private readonly measures: Measures;
   private readonly hopeful: boolean;
@@ -109,9 +109,9 @@ class DoorSearch {
       const arrival = this.froms[walk];
       const door = this.tos[walk];
       if (door === GOAL) this.last = { arrival, cost };
-      if (door === GOAL || cost !== arrival.costs[door]) continue;
       const { map } = arrival.landing;
-      const exit = map.exitOf(door, mapNamed);
+      if (door === GOAL || cost !== map.doorCosts[door]) continue;
+      const exit = map.exitOf(door, mapNamed, this.mark);
       if (typeof exit === "object") this.arrive(exit, arrival, door, cost + PORTAL_METRES);
       else if (admits(map.survey.doors[door], map.name))
         (exit ? this.unknown : this.refusing).add(map.survey.doors[door].to.map);
@@ -124,14 +124,18 @@ class DoorSearch {
     const isOpenPlan = this.hopeful && map.survey.provisional;
     const doors = isOpenPlan ? map.doorsFrom(ANYWHERE) : landing.doors;
     const measured = measures.size > 0 ? measures.get(landing) : undefined;
-    const known = this.costs.get(map);
+    const known = map.searchedBy === this.mark;
     // Most doors lead to where a shorter way has been already.
-    if (known && map !== this.goalMap && !improves(landing, doors, spent, known)) return;
+    if (known && map !== this.goalMap && !improves(landing, doors, spent)) return;
     const left = before?.landing.map;
     if (left && !request.admits(left.survey.doors[by], left.name)) return;
-    const costs = known ?? new Array<number>(map.doorPoints.length / 2).fill(Infinity);
-    const arrival = { landing, before, by, costs };
-    if (!known) this.costs.set(map, costs);
+    const costs = map.doorCosts;
+    const arrival = { landing, before, by };
+    if (!known) {
+      map.searchedBy = this.mark;
+      costs.fill(Infinity);
+      this.searched.push(map);
+    }
     for (const door of doors) {
       const cost = spent + (measured?.get(door) ?? gapTo(landing, door));
       if (cost >= costs[door]) continue;
@@ -175,15 +179,15 @@ export function planItinerary(request: ItineraryRequest): Itinerary {
   const measures: Measures = new Map();
   let hopeful = false;
   let search = new DoorSearch(request, measures, hopeful);
-  if (!search.last && [...search.costs.keys()].some(({ survey }) => survey.provisional)) {
+  if (!search.last && search.searched.some(({ survey }) => survey.provisional)) {
     hopeful = true;
     search = new DoorSearch(request, measures, hopeful);
   }
-  const { unknown, costs, refusing, arrivals } = search;
+  const { unknown, searched, refusing, arrivals } = search;
   const found = {
     stages: undefined,
     unknown: [...unknown],
-    searched: [...Array.from(costs.keys(), ({ name }) => name), ...refusing],
+    searched: [...searched.map(({ name }) => name), ...refusing],
   };
   if (unknown.size > 0) return found;
   if (!search.last) {

@@ -59,7 +59,10 @@ export class SurveyedMap {
   readonly name: string;
   readonly survey: MapSurvey;
   /** The x and y of each door. */
-  readonly doorPoints: Float64Array;
+  readonly doorPoints: readonly number[];
+  /** The last search that came here, and the least that it has paid for each door. Searches never pause, so one set serves all. */
+  searchedBy: symbol | undefined = undefined;
+  readonly doorCosts: number[];
   private readonly exits: (Landing | undefined)[];
   private readonly chunks: Map<number, SurveyedChunk>;
   private readonly areas: Map<string, Point>;
@@ -71,7 +74,8 @@ export class SurveyedMap {
   constructor(name: string, survey: MapSurvey) {
     this.name = name;
     this.survey = survey;
-    this.doorPoints = Float64Array.from(survey.doors.flatMap(({ at }) => [at.x, at.y]));
+    this.doorPoints = survey.doors.flatMap(({ at }) => [at.x, at.y]);
+    this.doorCosts = survey.doors.map(() => Infinity);
     this.exits = survey.doors.map(() => undefined);
     this.chunks = new Map(survey.chunks.map((chunk) => [chunkKey(chunk.x, chunk.y), chunk]));
     // Of areas with one name, the first counts.
@@ -137,9 +141,14 @@ export class SurveyedMap {
   }
 
   /** Where a door leads, or the name of its map if that is not known. */
-  exitOf(door: number, mapNamed: (name: string) => SurveyedMap | undefined): Landing | string | undefined {
+  exitOf(
+    door: number,
+    mapNamed: (name: string) => SurveyedMap | undefined,
+    search: symbol,
+  ): Landing | string | undefined {
     const kept = this.exits[door];
-    if (kept && mapNamed(kept.map.name) === kept.map) return kept;
+    // A map that the search has come to is the current one of its name.
+    if (kept && (kept.map.searchedBy === search || mapNamed(kept.map.name) === kept.map)) return kept;
     const { to } = this.survey.doors[door];
     const beyond = mapNamed(to.map);
     this.exits[door] = beyond?.landingAt(to);
