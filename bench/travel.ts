@@ -131,7 +131,8 @@ function anchors(count: number): void {
 }
 
 export async function run([trial, count, data]: string[]): Promise<void> {
-  if (count !== undefined) return (trial === "anchors" ? anchors : trial === "start" ? start : travellers)(Number(count), data);
+  if (count !== undefined)
+    return (trial === "anchors" ? anchors : trial === "start" ? start : travellers)(Number(count), data);
   // Each in a process of its own, so that memory is its own too.
   const flags = [...process.execArgv, "--expose-gc", "--max-old-space-size=8192", process.argv[1], "travel"];
   for (const [name, counts] of Object.entries(TRIALS).filter(([name]) => trial === undefined || name === trial)) {

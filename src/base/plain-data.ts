@@ -27,8 +27,13 @@ const EXTENSIONS = {
 };
 const EXTENSION_NAMES = Object.keys(EXTENSIONS);
 const extensionCodec = new ExtensionCodec();
+// Starting a decoder costs more than all else in a record with many undefined members.
 for (const [type, revive] of Object.values(EXTENSIONS).entries())
-  extensionCodec.register({ type, encode: () => null, decode: (body) => revive(decodeData(body) as never) });
+  extensionCodec.register({
+    type,
+    encode: () => null,
+    decode: (body) => revive((revive.length > 0 ? decodeData(body) : null) as never),
+  });
 
 function extension(name: keyof typeof EXTENSIONS, body: unknown = null): ExtData {
   return new ExtData(EXTENSION_NAMES.indexOf(name), encode(body, { ...ENCODING, initialBufferSize: 64 }));

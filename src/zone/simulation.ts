@@ -324,7 +324,10 @@ export class Simulation {
       },
       onBeliefWritten: (knower) => this.changes?.noteKnower(knower),
       onRetimed: (slot) => this.changes?.makeDue(slot),
-      onDeparted: (slot) => this.enemies.onDeparture(slot),
+      onDeparted: (slot) => {
+        this.enemies.onDeparture(slot);
+        this.changes?.noteMove(slot);
+      },
       isFollowed: (slot) => this.watchers.follows(slot),
     });
   }

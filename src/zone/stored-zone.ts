@@ -1,6 +1,7 @@
 import { decodeData } from "../base/plain-data.ts";
 import { contains, distance } from "../base/point.ts";
 import { FAR } from "../sim/entities/entity-table.ts";
+import { SavedJourneys } from "../sim/journeys/saved-journeys.ts";
 import type { SavedEdits } from "../terrain/saved-edits.ts";
 import { loadEdits } from "../terrain/saved-edits.ts";
 import { intoBounds } from "../terrain/walk/nav-agent.ts";
@@ -51,12 +52,22 @@ export function restoreStored(
   const header = decodeData(stored.header) as ZoneHeader;
   const allEdits = stored.chunks.flatMap((bytes) => loadEdits(decodeData(bytes) as SavedEdits, cellSize));
   const edits = allEdits.filter(({ x, y }) => contains(store.bounds, x, y));
-  const records = stored.entities.map((bytes) => decodeData(bytes) as EntityRecord).sort((a, b) => a.id - b.id);
+  // Each copy of a course is dropped as soon as it is read, since together they would outweigh the zone.
+  const journeys = new SavedJourneys();
+  const records = stored.entities.map((bytes) => {
+    const record = decodeData(bytes) as EntityRecord;
+    journeys.revive(record);
+    return record;
+  });
+  records.sort((a, b) => a.id - b.id);
   const known = records.filter(({ kind }) => Object.hasOwn(options.kinds, kind));
   const unknownKinds = new Map<string, number>();
   for (const { kind } of records)
     if (!Object.hasOwn(options.kinds, kind)) unknownKinds.set(kind, (unknownKinds.get(kind) ?? 0) + 1);
-  const entities = known.map((record) => ({ ...record, ...intoBounds(bounds, record.x, record.y) }));
+  const entities = known.map((record) => {
+    const { x, y } = intoBounds(bounds, record.x, record.y);
+    return x === record.x && y === record.y ? record : { ...record, x, y };
+  });
   const pieces = stored.knowledge.map((bytes) => decodeData(bytes) as KnowledgeRecord | DataRow);
   const knowledge = pieces.filter((piece) => "knower" in piece);
   const dataRows = pieces.filter((piece) => "row" in piece);

@@ -116,7 +116,8 @@ export function readWaypoints(
   if (list.length === 0)
     throw new WayfareError("invalid-argument", `${name} is empty. Give at least one point, or call stop().`);
   if (list.length > most) throw tooManyWaypoints(list.length, most);
-  return Array.from(list, (given, i) => {
+  // The copy fills any holes, and `map` leaves no spare room in a list that each traveller keeps.
+  return [...list].map((given, i) => {
     const label = Array.isArray(to) ? `${name}[${i}]` : "to";
     const waypoint: Waypoint = requirePoint(label, given);
     if (atlas) waypoint.map = requireMap(`${label}.map`, given.map ?? atlas.map, atlas);
@@ -137,17 +138,25 @@ export function journeyOrder(
 ): JourneyRecord {
   const { nearest = false, append = false, name, route, whenAttacked } = requireObject("options", options);
   requireBoolean("append", append);
+  const journey = newJourney(readWaypoints(to, bounds, MAX_WAYPOINTS, "waypoints", atlas));
+  journey.nearest = requireBoolean("nearest", nearest);
+  if (name !== undefined) journey.name = requireText("name", name, MAX_NAME_LENGTH);
+  if (route !== undefined) journey.route = requireText("route", route, MAX_NAME_LENGTH);
+  if (whenAttacked !== undefined) journey.whenAttacked = requireChoice("whenAttacked", whenAttacked, ATTACK_RESPONSES);
+  return journey;
+}
+
+export function newJourney(waypoints: Waypoint[]): JourneyRecord {
   return {
     type: "journey",
-    waypoints: readWaypoints(to, bounds, MAX_WAYPOINTS, "waypoints", atlas),
+    waypoints,
     next: 0,
     portal: undefined,
-    nearest: requireBoolean("nearest", nearest),
+    nearest: false,
     paused: false,
-    name: name === undefined ? name : requireText("name", name, MAX_NAME_LENGTH),
-    route: route === undefined ? route : requireText("route", route, MAX_NAME_LENGTH),
-    whenAttacked:
-      whenAttacked === undefined ? whenAttacked : requireChoice("whenAttacked", whenAttacked, ATTACK_RESPONSES),
+    name: undefined,
+    route: undefined,
+    whenAttacked: undefined,
     passage: undefined,
     closing: undefined,
     headwayAt: 0,

@@ -222,6 +222,27 @@ test("a far traveller is not written again as it goes, and comes back where it s
   expect(finish(restored, restored.entity(walker.id).order, 5000)).toBe("arrived");
 });
 
+test("far travellers come back from the store with no ground made, no row to write again, and their course shared", () => {
+  const { zone, zoneOptions, home, market } = riverWorld();
+  const shelf = shelve(zone);
+  for (const [at, to] of [
+    [home, market],
+    [market, home],
+    [home, market],
+  ])
+    zone.spawn("walker", { at }).travelTo(to);
+  steps(zone, 300, () => shelf.save());
+  const terrain = Terrain.fromFunction(zone.terrain.bounds, () => ({}));
+  const restored = shelf.restore({ ...zoneOptions, terrain }).zone;
+  expect(restored.stats).toMatchObject({ far: 3, chunks: { loaded: 0 } });
+  const [there, back, alike] = [0, 1, 2].map(
+    (slot) => restored.simulation.movement.orders.recordOf(slot).passage.course,
+  );
+  expect([there === alike, there === back]).toEqual([true, false]);
+  restored.step();
+  steps(restored, 100, () => expect(restored.host.drain()?.entities ?? []).toEqual([]));
+});
+
 test("a far traveller whose kind is far faster after a restart is still on its road, and arrives", () => {
   const { zone, zoneOptions, home, market } = riverWorld();
   const shelf = shelve(zone);

@@ -5,7 +5,7 @@ import { type Position, scaleBox } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
 import type { DataHolder } from "../../base/tracked-data.ts";
-import { DRIVEN, PLACED, PUSHED, THE_ZONE } from "../../sim/entities/entity-table.ts";
+import { DRIVEN, FAR, PLACED, PUSHED, THE_ZONE } from "../../sim/entities/entity-table.ts";
 import { chunkOf } from "../../sim/entities/population.ts";
 import type { Knower } from "../../sim/journeys/beliefs.ts";
 import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
@@ -179,8 +179,9 @@ export class ChangeLog implements ChangeNotes {
   /** At the end of each tick. */
   step(): void {
     const { population, clock } = this.zone;
-    const { touched } = population;
-    for (let i = 0; i < touched.size; i++) this.noteMove(touched.members[i]);
+    const { touched, table } = population;
+    // A far traveller is noted as it departs. Being taken up from the store is no reason to write it again.
+    for (let i = 0; i < touched.size; i++) if (!table.has(touched.members[i], FAR)) this.noteMove(touched.members[i]);
     this.lagging.run(clock.tick, this.ring);
     const { tracker } = this.zone.data;
     tracker.compareSome(Math.max(FEWEST_COMPARED, tracker.exposedSize / clock.ticksIn(POSITION_LAG_MS)));

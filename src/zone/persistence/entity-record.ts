@@ -13,6 +13,7 @@ import type { Fall, Population } from "../../sim/entities/population.ts";
 import type { SpeedEffectRecord } from "../../sim/entities/speed-effects.ts";
 import { ON_FOOT } from "../../sim/journeys/far/far-travel.ts";
 import { asJourney, type JourneyRecord, type Passage } from "../../sim/journeys/journey-record.ts";
+import { SavedJourneys } from "../../sim/journeys/saved-journeys.ts";
 import type { Movement } from "../../sim/orders/movement.ts";
 import { type OrderRecord, shiftPoint } from "../../sim/orders/order-handler.ts";
 import type { Push } from "../../sim/orders/pushes.ts";
@@ -240,7 +241,9 @@ function forgetProgress(order: OrderRecord): void {
 
 /** Brings entities back in, all before any order, since orders refer to each other's entities. */
 export function restoreEntities(zone: RecordParts, saved: readonly EntityRecord[]): number[] {
+  const journeys = new SavedJourneys();
   const records = saved.map((record) => {
+    journeys.revive(record);
     const { index } = zone.population.kindNamed(record.kind);
     return withMind(withFittedFields(record, zone.replication.fieldShapesOf(index)), zone.minds.signatureOf(index));
   });
@@ -282,12 +285,9 @@ function restoreBody(zone: RecordParts, record: EntityRecord): number {
   const { x, y, z, motion } = record;
   const named = population.kindNamed(record.kind);
   const kind = record.ship ? shipRules(named, record.ship, zone.terrain) : named;
-  const slot = population.add(
-    record.id,
-    kind,
-    { x, y, z, layer: motion?.layer ?? kind.agent.layerNear(x, y, z) },
-    record.owner,
-  );
+  // Finding a far traveller's floor would make the ground under it.
+  const layer = motion?.layer ?? (isFar(record.order) ? 0 : kind.agent.layerNear(x, y, z));
+  const slot = population.add(record.id, kind, { x, y, z, layer }, record.owner);
   // Before anything can note it for the store.
   if (record.transient) zone.transient.add(slot);
   table.yaw[slot] = record.yaw;
@@ -327,7 +327,9 @@ function restoreRider({ population, ships }: RecordParts, slot: number, record: 
   const kind = population.kindOf(slot);
   if (!aboard || !level) {
     const landing =
-      motion || record.carrier || kind.agent.layerOf(record) >= 0 ? undefined : ships.landingOn(kind, record);
+      motion || record.carrier || isFar(record.order) || kind.agent.layerOf(record) >= 0
+        ? undefined
+        : ships.landingOn(kind, record);
     if (landing) ships.put(slot, landing);
     return;
   }
@@ -353,10 +355,10 @@ function restoreRider({ population, ships }: RecordParts, slot: number, record: 
 function restoreWill(zone: RecordParts, slot: number, { order, mind, motion }: EntityRecord): void {
   const { movement, minds } = zone;
   const journey = asJourney(order);
-  const far = journey?.passage !== undefined && journey.passage.since !== ON_FOOT;
+  const far = isFar(order);
   const keptTrail = !far && restoreMotion(movement, slot, motion);
-  if (journey) restoreJourney(journey, keptTrail);
-  if (far && !motion) zone.roadTravel?.far.catchUp(slot, journey.passage as Passage);
+  if (journey && !keptTrail) journey.closing = undefined;
+  if (far && !motion) zone.roadTravel?.far.catchUp(slot, journey?.passage as Passage);
   if (order?.interlude && !canGoOn(zone, order.interlude)) delete order.interlude;
   if (motion?.push) movement.pushes.adopt(slot, motion.push);
   if (order && canGoOn(zone, order)) movement.orders.adopt(slot, order);
@@ -389,11 +391,8 @@ function restoreMotion({ population, walking }: Movement, slot: number, motion: 
   return false;
 }
 
-function restoreJourney(journey: JourneyRecord, keptTrail: boolean): void {
-  const { passage } = journey;
-  if (passage)
-    journey.passage = { ...passage, course: { ...passage.course, edges: Int32Array.from(passage.course.edges) } };
-  if (!keptTrail) journey.closing = undefined;
+function isFar(order: OrderRecord | undefined): boolean {
+  return (asJourney(order)?.passage?.since ?? ON_FOOT) !== ON_FOOT;
 }
 
 function canGoOn({ population }: RecordParts, { target }: OrderRecord): boolean {
