@@ -1,6 +1,5 @@
 import { distance } from "../../base/point.ts";
 import type { OrderContext } from "../orders/order-context.ts";
-import { lengthAhead } from "../trails/trails.ts";
 import { knowerOf } from "./beliefs.ts";
 import { NO_EDGE } from "./course-reader.ts";
 import { isHeldUp, type JourneyRecord } from "./journey-record.ts";
@@ -43,14 +42,8 @@ export class Headway {
     this.context.orders.wakeAt(slot, this.context.clock.after(WATCH_INTERVAL_MS));
   }
 
-  metresLeft(slot: number): number {
-    const { population } = this.context;
-    const trail = population.table.trail[slot];
-    return trail ? lengthAhead(population.positionOf(slot), trail) : 0;
-  }
-
   /** It has got on. */
-  note(slot: number, journey: JourneyRecord, metresLeft = this.metresLeft(slot)): void {
+  note(slot: number, journey: JourneyRecord, metresLeft = this.context.walking.metresLeft(slot)): void {
     journey.headwayAt = this.context.clock.tick;
     journey.headwayMark = metresLeft;
     const wasHeldUp = isHeldUp(journey);
@@ -88,7 +81,7 @@ export class Headway {
   check(slot: number, journey: JourneyRecord, walks: boolean): "going" | "blamed" | "stuck" {
     const { population, walking, clock } = this.context;
     const speed = population.speedOf(slot);
-    const metresLeft = this.metresLeft(slot);
+    const metresLeft = walking.metresLeft(slot);
     // Being rooted to the spot by the game is no fault of the way.
     if (speed === 0 || metresLeft < journey.headwayMark - Math.min(LEAST_PROGRESS, speed / 2))
       this.note(slot, journey, metresLeft);

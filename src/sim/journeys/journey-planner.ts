@@ -55,6 +55,8 @@ export class JourneyPlanner {
   private readonly owned: Lane;
   private readonly wild: Lane;
   private readonly lanes: readonly Lane[];
+  /** With those of previews and surveys, which share the budget. */
+  private readonly allLanes: Parameters<typeof serveLanes>[0];
   /** Owned travellers that asked for a plan in this tick, and in the one before. */
   private justAsked = new SlotSet();
   private keptWaiting = new SlotSet();
@@ -77,6 +79,7 @@ export class JourneyPlanner {
     this.wild = new Lane(context.clock, plan);
     this.previews = new Previews(context, finder, roadTravel, portals);
     this.lanes = [this.legs, this.owned, this.wild];
+    this.allLanes = [...this.lanes, this.previews.lane, ...(roadTravel ? [roadTravel.far.surveys.lane] : [])];
   }
 
   get waiting(): number {
@@ -124,9 +127,8 @@ export class JourneyPlanner {
       for (const lane of this.lanes) lane.serve(1);
       this.previews.lane.serve(DEFAULT_BUDGETS.journeyNodesPerTick);
     } else {
-      const guessed = this.setOffWaiting(budget >> 2);
-      const lanes = [...this.lanes, this.previews.lane, ...(this.roadTravel ? [this.roadTravel.far.surveys.lane] : [])];
-      this.nodesLastTick = guessed + serveLanes(lanes, budget - guessed);
+      const guessed = this.keptWaiting.size > 0 ? this.setOffWaiting(budget >> 2) : 0;
+      this.nodesLastTick = guessed + serveLanes(this.allLanes, budget - guessed);
     }
     this.searchesLastTick = this.searches - before;
     this.keptWaiting.clear();

@@ -333,9 +333,10 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     continues: boolean,
     version: number,
   ): void {
-    const before = this.headway.metresLeft(slot);
-    this.context.walking.extend(slot, points, continues, version);
-    journey.headwayMark += this.headway.metresLeft(slot) - before;
+    const { walking } = this.context;
+    const before = walking.metresLeft(slot);
+    walking.extend(slot, points, continues, version);
+    journey.headwayMark += walking.metresLeft(slot) - before;
   }
 
   /** Returns whether the traveller was on the timer. */

@@ -44,6 +44,8 @@ export class Walking {
   private company = new Uint8Array(0);
   private aimX = new Float64Array(0);
   private aimY = new Float64Array(0);
+  /** Metres of trail after the point aimed at. NaN until it is asked for. */
+  private beyondAim = new Float64Array(0);
   private metresToReview = new Float64Array(0);
   private readonly eventSlots: number[] = [];
   private readonly events: TrailEvent[] = [];
@@ -87,6 +89,21 @@ export class Walking {
     const dx = point.x - x[slot];
     const dy = point.y - y[slot];
     return courseX * dx + courseY * dy >= cosine * length(courseX, courseY) * length(dx, dy);
+  }
+
+  /** Metres to the end of the trail. A long trail is read once for each corner, however often this is asked. */
+  metresLeft(slot: number): number {
+    const { population } = this.sim;
+    const { x, y, trail: trails } = population.table;
+    const trail = trails[slot];
+    if (!trail) return 0;
+    if (Number.isNaN(this.beyondAim[slot])) {
+      const aim = trail.points[trail.next];
+      // The crowd moves on to the next point by itself.
+      if (aim.via || this.company[slot] !== ALONE) return lengthAhead(population.positionOf(slot), trail);
+      this.beyondAim[slot] = lengthAhead(aim, trail);
+    }
+    return length(this.aimX[slot] - x[slot], this.aimY[slot] - y[slot]) + this.beyondAim[slot];
   }
 
   /** Where a new route must start: here, or at the end of the leap or tile step under way. */
@@ -142,6 +159,7 @@ export class Walking {
       this.company = grown(this.company, slot);
       this.aimX = grown(this.aimX, slot);
       this.aimY = grown(this.aimY, slot);
+      this.beyondAim = grown(this.beyondAim, slot);
       this.metresToReview = grown(this.metresToReview, slot);
     }
     this.sim.population.table.trail[slot] = trail;
@@ -354,6 +372,7 @@ export class Walking {
     // An aim at the body itself sends a leap through `advance`.
     this.aimX[slot] = to.via ? table.x[slot] : to.x;
     this.aimY[slot] = to.via ? table.y[slot] : to.y;
+    this.beyondAim[slot] = NaN;
     const [dx, dy] = [to.x - table.x[slot], to.y - table.y[slot]];
     if (length(dx, dy) > 1e-6) population.turn(slot, heading(dx, dy));
     const { solid, mover } = population.kindOf(slot);
