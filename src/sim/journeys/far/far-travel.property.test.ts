@@ -138,6 +138,33 @@ test.each([5, 6, 7, 8])("beliefs, sleep, areas and pads are as if each stopped a
   steps(restored, 20, () => restored.simulation.validate());
 });
 
+test.each([1, 2, 3, 4, 5])("one that nobody watches learns what a watched one does, and where (seed %i)", (seed) => {
+  const [watched, unwatched] = [true, false].map((isWatched) => {
+    const random = new Random(seed);
+    const roads = roadsFor(random);
+    const travel = { detourRatio: 100, sightChunks: 1 + (seed % 2) };
+    const zone = createZone({ terrain: ground.fork(), roads, kinds, tickRate: 4, travel });
+    // One way to the far corner is shut, and one road into the middle.
+    for (const edge of [[11, 9][random.below(2)], [3, 5][random.below(2)]])
+      zone.setEdgeBlocked(roads.edges[edge].id, true);
+    // The ground round an owned entity is held, as it is in a view.
+    const rider = zone.spawn("courier", { at: roads.nodes[0], owner: isWatched ? "ada" : undefined });
+    const lessons = [];
+    let far = 0;
+    zone.on("belief", ({ edge, blocked }) => lessons.push({ news: `${edge} ${blocked}`, far, x: rider.x, y: rider.y }));
+    rider.travelTo([roads.nodes[4], roads.nodes[8]]);
+    stepUntil(zone, () => {
+      far = zone.stats.far;
+      return !rider.order;
+    });
+    return { lessons, learnedFar: lessons.some(({ far }) => far), missedBy: distance(rider, roads.nodes[8]) };
+  });
+  expect([watched.learnedFar, unwatched.learnedFar, watched.missedBy, unwatched.missedBy]).toEqual([false, true, 0, 0]);
+  expect(unwatched.lessons.map(({ news }) => news)).toEqual(watched.lessons.map(({ news }) => news));
+  // A stride is 4 m, and each learns at the end of the one that takes it over a chunk's border.
+  for (const [i, place] of watched.lessons.entries()) expect(distance(place, unwatched.lessons[i])).toBeLessThan(4.1);
+});
+
 function longRoad(options = {}) {
   const nodes = [-480, 0, 480].map((x) => ({ id: `${x}`, x: x + 0.5, y: 10.5 }));
   const edges = [0, 1].map((i) => ({ id: `${i}`, from: nodes[i].id, to: nodes[i + 1].id, kind: "road" }));
