@@ -65,13 +65,6 @@ function gapTo({ map: { doorPoints }, x, y }: Landing, door: number): number {
   return length(doorPoints[2 * door] - x, doorPoints[2 * door + 1] - y);
 }
 
-/** Whether any door could be reached for less than so far. No walk is shorter than the straight line. */
-function improves(landing: Landing, doors: readonly number[], spent: number): boolean {
-  const costs = landing.map.doorCosts;
-  for (let i = 0; i < doors.length; i++) if (spent + gapTo(landing, doors[i]) < costs[doors[i]]) return true;
-  return false;
-}
-
 /** Dijkstra's search, with doors as its nodes. */
 class DoorSearch {
   readonly unknown = new Set<string>();
@@ -121,32 +114,46 @@ class DoorSearch {
   private arrive(landing: Landing, before: Arrival | undefined, by: number, spent: number): void {
     const { request, measures } = this;
     const { map } = landing;
-    const isOpenPlan = this.hopeful && map.survey.provisional;
-    const doors = isOpenPlan ? map.doorsFrom(ANYWHERE) : landing.doors;
+    if (this.isNoGain(landing, spent)) return;
     const measured = measures.size > 0 ? measures.get(landing) : undefined;
-    const known = map.searchedBy === this.mark;
-    // Most doors lead to where a shorter way has been already.
-    if (known && map !== this.goalMap && !improves(landing, doors, spent)) return;
     const left = before?.landing.map;
     if (left && !request.admits(left.survey.doors[by], left.name)) return;
     const costs = map.doorCosts;
     const arrival = { landing, before, by };
-    if (!known) {
+    if (map.searchedBy !== this.mark) {
       map.searchedBy = this.mark;
       costs.fill(Infinity);
       this.searched.push(map);
     }
-    for (const door of doors) {
+    for (const door of this.doorsFrom(landing)) {
       const cost = spent + (measured?.get(door) ?? gapTo(landing, door));
       if (cost >= costs[door]) continue;
       costs[door] = cost;
-      this.queue(arrival, door, cost);
+      // Nearly half of all doors lead straight back, and are best ruled out while that map is in the processor's cache.
+      const exit = map.exits[door];
+      if (!exit || exit.map !== left || !this.isNoGain(exit, cost + PORTAL_METRES)) this.queue(arrival, door, cost);
     }
     if (map !== this.goalMap) return;
-    const room = isOpenPlan ? ANYWHERE : landing.room;
+    const room = this.isOpenPlan(map) ? ANYWHERE : landing.room;
     this.arrivals.add(room);
     if (map.roomsAt(request.to).some((goal) => map.leads(room, goal)))
       this.queue(arrival, GOAL, spent + (measured?.get(GOAL) ?? distance(landing, request.to)));
+  }
+
+  /** Whether shorter ways lead to all its doors already. No walk is shorter than the straight line. */
+  private isNoGain(landing: Landing, spent: number): boolean {
+    const { map } = landing;
+    if (map.searchedBy !== this.mark || map === this.goalMap) return false;
+    for (const door of this.doorsFrom(landing)) if (spent + gapTo(landing, door) < map.doorCosts[door]) return false;
+    return true;
+  }
+
+  private isOpenPlan(map: SurveyedMap): boolean {
+    return this.hopeful && map.survey.provisional === true;
+  }
+
+  private doorsFrom(landing: Landing): readonly number[] {
+    return this.isOpenPlan(landing.map) ? landing.map.doorsFrom(ANYWHERE) : landing.doors;
   }
 
   private queue(arrival: Arrival, door: number, cost: number): void {

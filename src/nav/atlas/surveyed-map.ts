@@ -63,7 +63,8 @@ export class SurveyedMap {
   /** The last search that came here, and the least that it has paid for each door. Searches never pause, so one set serves all. */
   searchedBy: symbol | undefined = undefined;
   readonly doorCosts: number[];
-  private readonly exits: (Landing | undefined)[];
+  /** Where each door led when `exitOf` was last asked. */
+  readonly exits: (Landing | undefined)[];
   private readonly chunks: Map<number, SurveyedChunk>;
   private readonly areas: Map<string, Point>;
   private readonly dropsFrom = new Map<number, number[]>();
