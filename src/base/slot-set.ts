@@ -42,9 +42,11 @@ export class SlotSet {
     const { members, places } = this;
     if (this.size < FEWEST_TIDIED || this.size * SPARSEST_TIDIED < places.length) return;
     for (let slot = 0, count = 0; count < this.size; slot++) {
-      if (places[slot] === 0) continue;
-      members[count++] = slot;
-      places[slot] = count;
+      // 1 or 0, with no branch, which would be mispredicted at every other slot.
+      const isMember = (0 - places[slot]) >>> 31;
+      members[count] = slot;
+      count += isMember;
+      places[slot] = count * isMember;
     }
   }
 

@@ -72,7 +72,7 @@ export class Reachability {
     if (this.districts.size === 0 || !this.isCurrent()) return undefined;
     const start = this.graph.find(from);
     const goal = this.graph.find(to);
-    return start && goal && this.between(start, goal);
+    return start && goal && (start === goal || this.between(start, goal));
   }
 
   /** Undefined only where it has given up, because both sides are too large, or an edit has walled up an end. */

@@ -29,6 +29,8 @@ export class Region {
 interface LabelledChunk {
   labels: RegionLabels;
   readonly regions: readonly Region[];
+  /** Most chunks have one region, which this gives with no look at the labels. */
+  readonly only: Region | undefined;
 }
 
 /** The regions of the chunks that have been asked about, and the steps and leaps between them. */
@@ -55,8 +57,8 @@ export class RegionGraph {
   /** The region of a node, if it is open and its chunk has been labelled. */
   find({ x, y, layer }: NavPosition): Region | undefined {
     const known = this.chunks.get(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT));
-    if (!this.walk.isOpen(x, y, layer)) return undefined;
-    return known?.regions[known.labels.regionOf(this.walk.chunkOf(x, y).slotOf(columnOf(x, y), layer))];
+    if (!known || !this.walk.isOpen(x, y, layer)) return undefined;
+    return known.only ?? known.regions[known.labels.regionOf(this.walk.chunkOf(x, y).slotOf(columnOf(x, y), layer))];
   }
 
   regionsIn(chunkX: number, chunkY: number, budget: Budget): readonly Region[] {
@@ -121,7 +123,8 @@ export class RegionGraph {
     let known = this.chunks.get(key);
     if (!known) {
       const labels = RegionLabels.of(this.walk.chunkAt(chunkX, chunkY));
-      known = { labels, regions: Array.from({ length: labels.count }, () => new Region(chunkX, chunkY)) };
+      const regions = Array.from({ length: labels.count }, () => new Region(chunkX, chunkY));
+      known = { labels, regions, only: regions.length === 1 ? regions[0] : undefined };
       this.chunks.set(key, known);
       budget.charge(WORK_PER_LABELLING);
     }

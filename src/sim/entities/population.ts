@@ -140,10 +140,17 @@ export class Population {
 
   /** A move within one node, where only a slope changes the body's height. */
   nudge(slot: number, x: number, y: number): void {
+    const { table, grid } = this;
     const { agent } = this.kindOf(slot);
-    if (!agent.walk.stepped && !this.table.has(slot, FALLING))
-      this.table.z[slot] = agent.levelAt(x, y, this.table.layer[slot]);
-    this.shift(slot, x, y);
+    if (!agent.walk.stepped && !table.has(slot, FALLING)) table.z[slot] = agent.levelAt(x, y, table.layer[slot]);
+    // Nearly all such moves stay in their cell, and need not read the grid's columns.
+    if (grid.cellOf(x) !== grid.cellOf(table.x[slot]) || grid.cellOf(y) !== grid.cellOf(table.y[slot])) {
+      this.shift(slot, x, y);
+      return;
+    }
+    table.x[slot] = x;
+    table.y[slot] = y;
+    this.touched.add(slot);
   }
 
   /** Moves the body over the ground to a spot. Under gravity, one that is above the floor there falls to it. */

@@ -302,15 +302,18 @@ export class Walking {
   private glide(slot: number, x: number, y: number): void {
     const { population } = this.sim;
     const { table } = population;
-    const { agent, sweep, mover } = population.kindOf(slot);
-    const nodeX = agent.nodeOf(x);
-    const nodeY = agent.nodeOf(y);
-    if (nodeX === agent.nodeOf(table.x[slot]) && nodeY === agent.nodeOf(table.y[slot])) {
+    const { agent } = population.kindOf(slot);
+    if (agent.nodeOf(x) === agent.nodeOf(table.x[slot]) && agent.nodeOf(y) === agent.nodeOf(table.y[slot]))
       population.nudge(slot, x, y);
-      return;
-    }
+    else this.enterNode(slot, x, y);
+  }
+
+  private enterNode(slot: number, x: number, y: number): void {
+    const { population } = this.sim;
+    const { table } = population;
+    const { agent, sweep, mover } = population.kindOf(slot);
     let layer = 0;
-    if (agent.walk.layersAt(nodeX, nodeY) > 1) {
+    if (agent.walk.layersAt(agent.nodeOf(x), agent.nodeOf(y)) > 1) {
       layer = sweep.along(table.x[slot], table.y[slot], table.layer[slot], x, y, 0);
       if (layer === NO_LAYER) layer = agent.layerNear(x, y, table.z[slot]);
     }
