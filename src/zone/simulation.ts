@@ -23,6 +23,7 @@ import { GroundChanges } from "../sim/journeys/ground-changes.ts";
 import { Journeys } from "../sim/journeys/journeys.ts";
 import { RoadTravel } from "../sim/journeys/road-travel.ts";
 import { readTravelOptions, type TravelRules } from "../sim/journeys/travel-options.ts";
+import { WayFinder } from "../sim/journeys/way-finder.ts";
 import { Movement } from "../sim/orders/movement.ts";
 import type { OrderRecord } from "../sim/orders/order-handler.ts";
 import type { OrderListener } from "../sim/orders/orders.ts";
@@ -169,7 +170,10 @@ export class Simulation {
 
     this.vicinity.add(this.enemies);
     this.movement.orders.register(this.journeys);
-    this.movement.orders.register(new GroupMove(this.movement));
+    const finder = new WayFinder(this.movement, this.travelRules, this.roadTravel);
+    this.movement.orders.register(
+      new GroupMove(this.movement, { finder, portals: this.portals, roadTravel: this.roadTravel }),
+    );
     this.stopWatching = this.terrain.store.watch((x, y) => {
       this.changes?.noteEdit(x, y);
       this.groundChanges.onEdit(this.terrain.store.metreOf(x), this.terrain.store.metreOf(y));

@@ -205,8 +205,8 @@ export class Zone<GameKinds extends Kinds = Kinds, Messages extends MessageTypes
    * Gives each one's order, in the same order. Each ends as "arrived" at its own place.
    *
    * It stands as a `"block"`, a `"line"`, a `"column"` or `"as-they-stand"`, and members whose places are in a wall
-   * take others nearby. One that gets another order leaves the group. A group keeps to one map and one deck, and does
-   * not use roads or portals.
+   * take others nearby. One that gets another order leaves the group. A group keeps to one map and one deck. It takes
+   * the roads that a traveller would, and pads that take every member.
    */
   moveGroup(entities: readonly AnyEntity[], to: Point, options: GroupOptions & OrderOptions = {}): Order[] {
     return this.act(() => moveGroup(this.simulation, entities, to, options));

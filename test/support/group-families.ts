@@ -1,5 +1,5 @@
 import { distance } from "../../src/base/point.ts";
-import { restoreZone } from "../../src/index.ts";
+import { createRoads, createZone, restoreZone } from "../../src/index.ts";
 import { need, radiusOf, range } from "./scenarios.ts";
 
 const MIXES = [
@@ -112,5 +112,79 @@ export const groupFamilies = {
     const ends = s.finish([order], 80, tease);
     need(ends === "stuck" && !other.end, `${ends} after ${s.seconds} s`);
     need(s.finish([other], 40) === "arrived", "the rooted one did not go on");
+  },
+
+  "a group goes by the pads that take all of it, and forms up beyond"(s) {
+    const [kinds, count] = [s.pick("kinds", MIXES), s.pick("count", [2, 9, 24])];
+    const [rooms, radius] = [s.pick("rooms", [2, 2, 3]), s.pick("radius", [1, 2.5])];
+    s.stage(40 * rooms, 50, (x) => (x > 0 && x % 40 === 0 ? "#" : "."));
+    const addPads = () => {
+      for (const room of range(rooms - 1))
+        s.zone.addArea({
+          name: `pad ${room}`,
+          ...s.cell(40 * room + 32, 12),
+          radius,
+          portal: s.cell(40 * room + 45, 40),
+        });
+      s.zone.addArea({
+        name: "short cut",
+        ...s.cell(20, 25),
+        radius,
+        kinds: ["pawn"],
+        portal: s.cell(40 * rooms - 15, 20),
+      });
+    };
+    addPads();
+    const bodies = [...muster(s, kinds, count), s.spawn("pawn", 4, 20)];
+    const goal = s.cell(40 * rooms - 15, 20);
+    s.zone.moveGroup(bodies, goal, { formation: s.pick("formation", ["block", "column"]) });
+    const isAcross = () => bodies.some((body) => s.toStage(body).x > 40);
+    if (s.pick("restored half-way through", [false, true])) {
+      while (s.seconds < 60 && !isAcross()) s.zone.step();
+      s.zone = restoreZone(s.zone.snapshot(), { ...s.options, terrain: s.terrain.fork() });
+      addPads();
+    }
+    // A jump would count as too fast, and all come out on one spot.
+    s.bodies = [];
+    const members = bodies.map(({ id }) => s.zone.entity(id));
+    const ends = s.finish(
+      members.map(({ order }) => order),
+      240,
+    );
+    need(ends === "arrived", `${ends} after ${s.seconds} s`);
+    s.bodies = members;
+    s.checkRoom();
+    need(
+      members.every((body) => distance(body, goal) < 19),
+      "one stands far off",
+    );
+  },
+
+  "a group keeps to the road, or goes across country where that is cut"(s) {
+    const [kinds, isCut] = [s.pick("kinds", MIXES), s.pick("cut", [false, false, true])];
+    const corners = [
+      [20, 25],
+      [160, 85],
+      [200, 85],
+      [330, 25],
+    ];
+    const isWall = (x, y) => isCut && x === 180 && y > 60;
+    s.stage(350, 100, (x, y) => (isWall(x, y) ? "#" : "."), { flat: true });
+    const nodes = corners.map(([x, y], i) => ({ id: `${i}`, x: s.cell(x, y).x, y: s.cell(x, y).y }));
+    const edges = range(3).map((i) => ({ id: `road ${i}`, from: `${i}`, to: `${i + 1}`, kind: "road" }));
+    const travel = { roadsBeyond: 50, directWithin: 50, detourRatio: 10 };
+    s.zone = createZone({ terrain: s.terrain, ...s.options, roads: createRoads({ nodes, edges }), travel });
+    const bodies = muster(s, kinds, s.pick("count", [2, 8]));
+    let south = 0;
+    const orders = s.zone.moveGroup(bodies, s.cell(330, 25), { formation: "column" });
+    const ends = s.finish(orders, 900, () => {
+      south = Math.max(south, s.toStage(bodies[0]).y);
+      need(distance(bodies[0], bodies.at(-1)) < 30, "it fell apart");
+    });
+    need(
+      ends === "arrived" && bodies.every((body) => distance(body, s.cell(330, 25)) < 8),
+      `${ends} after ${s.seconds} s`,
+    );
+    need(isCut || south > 80, `it came only ${south} m south`);
   },
 };

@@ -17,6 +17,10 @@ export interface SearcherOptions {
   standalone?: boolean;
 }
 
+function reserveOf({ smooth }: RouteRequest, allowance: number): number {
+  return smooth && allowance !== Infinity ? Math.floor(allowance * SMOOTHING_SHARE) : 0;
+}
+
 /** Finds routes for one class of mover. Its answers depend only on the terrain and on the work that it has done. */
 export class Searcher {
   readonly walk: WalkMap;
@@ -32,7 +36,7 @@ export class Searcher {
   /** Running out of `maxNodes` gives the best partial route. */
   search(request: RouteRequest, maxNodes: number): Route {
     const search = this.takeSearch();
-    const reserve = request.smooth && maxNodes !== Infinity ? Math.floor(maxNodes * SMOOTHING_SHARE) : 0;
+    const reserve = reserveOf(request, maxNodes);
     search.start(requestInCells(request), maxNodes, true);
     search.advance(maxNodes - reserve);
     const route = search.route ?? search.cutShort(reserve);
@@ -40,16 +44,25 @@ export class Searcher {
     return routeInMetres(route, request.agent);
   }
 
-  /** A search that is never cut short, except by the limit on its memory. */
-  begin(request: RouteRequest): PausedSearch {
+  /** A search that pauses. Running out of `allowance`, or of memory, gives the best partial route. */
+  begin(request: RouteRequest, allowance = Infinity): PausedSearch {
     let search: RouteSearch | undefined = this.takeSearch();
-    search.start(requestInCells(request), Infinity, false);
+    const reserve = reserveOf(request, allowance);
+    let spent = 0;
+    search.start(requestInCells(request), allowance, false);
     const paused = {
       route: undefined as Route | undefined,
       advance: (maxNodes: number): number => {
         if (!search) return 0;
-        const work = search.advance(maxNodes);
-        paused.route = search.route && routeInMetres(search.route, request.agent);
+        let work = search.advance(Math.min(maxNodes, allowance - reserve - spent));
+        let { route } = search;
+        // Smoothing what it has cannot pause, so that starts a slice of its own unless the reserve fits this one.
+        if (!route && spent + work >= allowance - reserve && (work === 0 || maxNodes - work >= reserve)) {
+          route = search.cutShort(Math.min(reserve, maxNodes - work));
+          work = route.nodes - spent;
+        }
+        spent += work;
+        paused.route = route && routeInMetres(route, request.agent);
         if (paused.route) paused.cancel();
         return work;
       },

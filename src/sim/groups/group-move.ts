@@ -1,16 +1,18 @@
-import { contains, distance } from "../../base/point.ts";
+import { contains, distance, type Point } from "../../base/point.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import { LocalSearch } from "../../nav/local/local-search.ts";
 import { Obstacles } from "../../nav/local/obstacles.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
+import { MOST_ITINERARIES } from "../journeys/journey-record.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { type OrderHandler, type Shift, shiftPoint } from "../orders/order-handler.ts";
 import type { PathRequest } from "../planning/creature-planner.ts";
 import { pointAt } from "../trails/trails.ts";
 import type { GroupRecord, Role } from "./group-record.ts";
 import { March, type Marcher, type MarchListener } from "./march.ts";
+import { entranceOf, type Ways } from "./march-plan.ts";
 import type { MarchRoute } from "./march-route.ts";
 
 const PACE_INTERVAL_MS = 500;
@@ -35,12 +37,15 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
   readonly idle = false;
   readonly runsAsleep = true;
   private readonly context: OrderContext;
-  private readonly marches = new Map<string, March>();
+  private readonly ways: Ways | undefined;
+  /** By group, its marches on each side of its pads. */
+  private readonly groups = new Map<string, Set<March>>();
   private readonly marchesBySlot = new Map<number, March>();
   private readonly pacedAt = new WeakMap<March, number>();
 
-  constructor(context: OrderContext) {
+  constructor(context: OrderContext, ways?: Ways) {
     this.context = context;
+    this.ways = ways;
   }
 
   /** Only a goal that lies inside the carrier moves with it. On a deck every place is restated. */
@@ -50,9 +55,17 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
     if (record.role) shiftPoint(record.role.place, shift);
   }
 
+  emerge(record: GroupRecord): void {
+    record.crossings = (record.crossings ?? 0) + 1;
+    delete record.pad;
+  }
+
   start(slot: number, record: GroupRecord): void {
-    const march = this.marches.get(keyOf(record)) ?? new March(this.context, this);
-    this.marches.set(keyOf(record), march);
+    const parts = this.groups.get(keyOf(record)) ?? new Set();
+    const march =
+      [...parts].find(({ crossings }) => crossings === (record.crossings ?? 0)) ??
+      new March(this.context, this, this.ways, parts, record.crossings ?? 0);
+    this.groups.set(keyOf(record), parts);
     this.marchesBySlot.set(slot, march);
     const anchor = this.context.population.positionOf(slot);
     march.marchers.set(slot, {
@@ -75,7 +88,8 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
     this.context.population.capSpeed(slot, Infinity);
     if (march.marchers.size > 0) return;
     march.close();
-    this.marches.delete(keyOf(record));
+    march.parts.delete(march);
+    if (march.parts.size === 0) this.groups.delete(keyOf(record));
   }
 
   onTimer(slot: number, record: GroupRecord): void {
@@ -88,7 +102,7 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
       walking.isWalking(slot) &&
       walking.holdUps.stalls.stalledFor(slot) >= PLACE_PATIENCE;
     if (isHeldUp && this.isAmongPlaces(slot)) this.onTrailEnd(slot, record);
-    else if (this.getsNowhere(slot)) orders.conclude(slot, "stuck");
+    else if ((record.crossings ?? 0) > MOST_ITINERARIES || this.getsNowhere(slot)) orders.conclude(slot, "stuck");
     else if (!march.route && !slicedSearches.areOn()) march.planStraight();
     else if (!march.route) march.plan();
     else if (!walking.walkers.has(slot) && !planner.isAsking(slot)) this.join(slot);
@@ -112,10 +126,12 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
     this.join(slot);
   }
 
-  onTrailEnd(slot: number, { role }: GroupRecord): void {
+  onTrailEnd(slot: number, { role, pad }: GroupRecord): void {
     const { orders, population, planner } = this.context;
     const march = this.marchOf(slot);
-    if (this.marcherOf(slot).closing && role) {
+    if (this.marcherOf(slot).closing && pad) {
+      this.enterPad(slot, march, pad);
+    } else if (this.marcherOf(slot).closing && role) {
       population.turn(slot, role.yaw);
       march.slowestArrived = Math.min(march.slowestArrived, population.table.speed[slot] || Infinity);
       orders.conclude(slot, role.fallsShort ? "nearest" : "arrived");
@@ -145,7 +161,7 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
     if (!route) return undefined;
     const ahead = Math.min(marcher.reached + (LEG << this.context.planner.failuresOf(slot)), this.lastStationOf(slot));
     if (ahead > marcher.reached) return kind.agent.nearestFreeSpot(route.stations[ahead], NEAR_ENOUGH);
-    return placeFor(kind, marcher.record.role as Role);
+    return this.lastPlaceOf(slot);
   }
 
   onRoute(slot: number, { status, points, length }: Route): void {
@@ -188,7 +204,8 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
     const { population, walking } = this.context;
     const { route, radius } = this.marchOf(slot);
     const { closing, record } = this.marcherOf(slot);
-    if (!route || !closing || population.distanceTo(slot, route.end.x, route.end.y) >= radius + FRINGE) return false;
+    if (!route || !closing || record.pad || population.distanceTo(slot, route.end.x, route.end.y) >= radius + FRINGE)
+      return false;
     const sentries = walking.holdUps.detours.sentriesOf(slot);
     return sentries.length === 0 || sentries.some((other) => population.table.party[other] === record.party);
   }
@@ -200,6 +217,8 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
     const marcher = this.marcherOf(slot);
     if (!march.route) return;
     marcher.record.role ??= march.spareRole(march.route);
+    if (march.pad) marcher.record.pad = entranceOf(population.kindOf(slot), march.pad);
+    else delete marcher.record.pad;
     marcher.station = marcher.reached = march.route.joinedAt(population.kindOf(slot), walking.originOf(slot));
     marcher.closing = false;
     walking.halt(slot);
@@ -226,18 +245,32 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
       marcher.reached = next;
     }
     const isAtEnd = marcher.reached >= last;
-    marcher.closing = isAtEnd && !isPartial && add(placeFor(kind, role));
+    marcher.closing = isAtEnd && !isPartial && add(this.lastPlaceOf(slot));
     const ends = marcher.closing || (isAtEnd && isPartial);
     if (points.length > 1 || ends) walking.extend(slot, points, !ends);
     else planner.request(slot, this);
   }
 
+  /** Where its trail ends: in the pad, or else at its place. */
+  private lastPlaceOf(slot: number): RoutePoint | undefined {
+    const { agent } = this.context.population.kindOf(slot);
+    const { pad, role } = this.marcherOf(slot).record;
+    const spot = agent.nearestFreeSpot(pad ?? (role as Role).place, NEAR_ENOUGH);
+    return spot && pointAt(agent, spot);
+  }
+
+  /** Most go through as they enter. This is for one who was in it all along, or was stopped short, or finds it gone. */
+  private enterPad(slot: number, march: March, pad: Point): void {
+    const { portals } = this.ways as Ways;
+    if (!portals.pass(slot, pad) && !portals.exitAt(slot, pad)?.here) march.plan();
+  }
+
   /** Those in the rear ranks leave the route early, or they would walk on past their places. */
   private lastStationOf(slot: number): number {
-    const { route, isPartial } = this.marchOf(slot);
+    const { route, isPartial, pad } = this.marchOf(slot);
     const { stations, end } = route as MarchRoute;
     if (isPartial) return stations.length - 1;
-    const leavesAt = end.metres + Math.min(0, this.marcherOf(slot).record.role?.along ?? 0) - STRIDE;
+    const leavesAt = end.metres + Math.min(0, pad ? 0 : (this.marcherOf(slot).record.role?.along ?? 0)) - STRIDE;
     return Math.max(
       0,
       stations.findLastIndex(({ metres }) => metres <= leavesAt),
@@ -255,11 +288,6 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
 
 function keyOf({ party, givenAt, goal }: GroupRecord): string {
   return `${party} ${givenAt} ${goal.x} ${goal.y}`;
-}
-
-function placeFor({ agent }: KindRules, { place }: Role): RoutePoint | undefined {
-  const spot = agent.nearestFreeSpot(place, NEAR_ENOUGH);
-  return spot && pointAt(agent, spot);
 }
 
 /** The next station for a member's trail: the next corner, or further on for one that is far from its lane. */

@@ -18,7 +18,7 @@ export interface GroupOptions {
   nearest?: boolean;
 }
 
-/** One member's order. The members find each other again by `party`, `givenAt` and `goal`. */
+/** One member's order. The members find each other again by `party`, `givenAt`, `goal` and `crossings`. */
 export interface GroupRecord extends OrderRecord, GroupOptions {
   readonly type: "group";
   /** The id of the first member, and the tick. */
@@ -26,6 +26,10 @@ export interface GroupRecord extends OrderRecord, GroupOptions {
   readonly givenAt: number;
   readonly goal: Point;
   readonly formation: Formation;
+  /** The pads that it has been through. */
+  crossings?: number;
+  /** The spot in a pad that it is heading for. */
+  pad?: Point;
   /** Set once the route is known. */
   role?: Role;
 }

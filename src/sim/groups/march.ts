@@ -1,15 +1,15 @@
 import { heading } from "../../base/angles.ts";
 import { distance, type Position } from "../../base/point.ts";
 import { Budget, type Sliced, UNLIMITED } from "../../nav/budget.ts";
-import type { Route } from "../../nav/grid/route.ts";
+import type { RoutePoint } from "../../nav/grid/route.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { requestFor } from "../planning/goals.ts";
-import { noRoute } from "../planning/searchers.ts";
 import { straightRoute } from "../trails/straight-route.ts";
 import { fillFromTheBack, fitPlaces, middleOf, offsetsOf, placeAt, usualSpacing } from "./formation.ts";
 import type { GroupRecord, Role } from "./group-record.ts";
+import { type Crossing, type MarchPlan, MarchPlanner, type Ways } from "./march-plan.ts";
 import { MarchRoute } from "./march-route.ts";
 
 /** Metres ahead of the rearmost, each by its own offset, at which a member slows by a quarter, and by each further one. */
@@ -17,6 +17,8 @@ const SLACK = 2;
 const SLOWEST_SHARE = 0.25;
 /** Metres behind most of the others from which a member is no longer waited for. */
 const STRAGGLING = 40;
+/** Stations beyond a pad that are left clear for those who are still to come through. */
+const PAD_CLEARANCE = 4;
 /** Metres that a search which gave up must have gained for the group to walk what it found. */
 const USEFUL_PROGRESS = 2;
 
@@ -39,12 +41,26 @@ export interface MarchListener {
   onMarchRoute(march: March): void;
 }
 
-/** The members of one group that are on their way in this zone: their one search, their roles and their pace. */
+/** The last steps of a way, which give its end and its bearing there. They were coarsened, and may cut a corner. */
+function finishOf(kind: KindRules, points: readonly RoutePoint[]): MarchRoute {
+  return new MarchRoute(
+    kind,
+    points.map((point) => ({ ...point, via: "jump" })),
+  );
+}
+
+/** The members of one group that are on their way in this zone, and have taken the same pads: their one search, their roles and their pace. */
 export class March {
   readonly marchers = new Map<number, Marcher>();
   route: MarchRoute | undefined;
   /** Whether the route stops short because its search gave up. */
   isPartial = false;
+  /** The pad in which the route ends, if it does. */
+  pad: Crossing | undefined;
+  /** The parts of the group on every side of its pads, this one among them. */
+  readonly parts: Set<March>;
+  /** The pads that its members have been through. */
+  readonly crossings: number;
   /** Metres a second. The rest keep their pace when the slowest has arrived, though not when it has dropped out. */
   slowestArrived = Infinity;
   /** Metres from the end of the route to the furthest place. */
@@ -53,9 +69,19 @@ export class March {
   movedAt = 0;
   private readonly context: OrderContext;
   private readonly listener: MarchListener;
+  private readonly planner: MarchPlanner;
   private cancelSearch: (() => void) | undefined;
 
-  constructor(context: OrderContext, listener: MarchListener) {
+  constructor(
+    context: OrderContext,
+    listener: MarchListener,
+    ways: Ways | undefined,
+    parts: Set<March>,
+    crossings: number,
+  ) {
+    this.crossings = crossings;
+    this.planner = new MarchPlanner(context, ways);
+    this.parts = parts.add(this);
     this.context = context;
     this.listener = listener;
   }
@@ -84,7 +110,7 @@ export class March {
     const budget = new Budget();
     budget.left = UNLIMITED;
     this.close();
-    this.form(leader, kind, route, budget).next().value?.();
+    this.form(leader, kind, { route }, budget).next().value?.();
   }
 
   /** Holds all to the speed of the slowest, and those ahead to less. */
@@ -93,7 +119,11 @@ export class March {
     const { route } = this;
     if (!route) return;
     const able = [...this.marchers].filter(([slot, { record }]) => record.role && population.table.speed[slot] > 0);
-    const pace = Math.min(this.slowestArrived, ...able.map(([slot]) => population.table.speed[slot]));
+    const others = [...this.parts].flatMap((part) =>
+      [...part.marchers].filter(([slot]) => population.table.speed[slot] > 0),
+    );
+    const pace = Math.min(this.slowestArrived, ...others.map(([slot]) => population.table.speed[slot]));
+    const awaitsMore = others.some(([, { record }]) => (record.crossings ?? 0) < this.crossings);
     const leads = able.map(([slot, marcher]) => {
       const at = population.positionOf(slot);
       marcher.station = route.levelWith(
@@ -104,35 +134,30 @@ export class March {
       return route.progressOf(at, marcher.station) - (marcher.record.role as Role).along;
     });
     const median = [...leads].sort((a, b) => a - b)[leads.length >> 1];
-    const rear = Math.min(...leads.filter((lead) => lead > median - STRAGGLING));
+    const rear = Math.min(...[...leads, ...(awaitsMore ? [0] : [])].filter((lead) => lead > median - STRAGGLING));
     for (const [i, [slot, { station, closing }]] of able.entries()) {
       // Dawdling in or just past a gate would hold up those behind.
-      const waits = !closing && route.isWideAt(station);
+      const waits = !closing && route.isWideAt(station) && (!awaitsMore || station > PAD_CLEARANCE);
       const share = waits ? Math.max(SLOWEST_SHARE, 1 - Math.floor((leads[i] - rear) / SLACK) / 4) : 1;
       population.capSpeed(slot, pace * Math.min(1, share));
     }
   }
 
   private *search(budget: Budget): Sliced<() => void> {
-    const { population, walking, searchers, planner, clock, terrain } = this.context;
+    const { population, planner, clock } = this.context;
     const leader = this.leader();
     const kind = population.kindOf(leader);
     const { goal, nearest = false } = this.anyRecord();
-    const from = walking.originOf(leader);
-    const request = requestFor(kind, from, goal, nearest);
-    // The goal is the group's middle, where its widest member need not fit.
-    if (request.to.layer === NO_LAYER && kind.agent.walk.footprint > 1 && !terrain.isBlocked(goal.x, goal.y))
-      request.to = kind.agent.nearestFreeSpot(goal, kind.mover.radius + 1, from.z) ?? request.to;
-    const route = (yield* searchers.searchInSlices(budget, request)) ?? noRoute();
+    const plan = yield* this.planner.plan(leader, [...this.marchers.keys()], goal, nearest, budget);
     planner.searches++;
-    if (this.marchers.has(leader)) planner.log.note(leader, clock.tick, route.status, route.nodes);
-    return yield* this.form(leader, kind, route, budget);
+    if (this.marchers.has(leader)) planner.log.note(leader, clock.tick, plan.route.status, plan.route.nodes);
+    return yield* this.form(leader, kind, plan, budget);
   }
 
   private *form(
     leader: number,
     kind: KindRules,
-    { status, points, length }: Route,
+    { route: { status, points, length }, pad }: MarchPlan,
     budget: Budget,
   ): Sliced<() => void> {
     if (status === "no-route" || (status === "partial" && length < USEFUL_PROGRESS))
@@ -142,11 +167,14 @@ export class March {
     const marchers = [...this.marchers];
     const members = marchers.map(([slot]) => ({ ...population.positionOf(slot), kind: population.kindOf(slot) }));
     const { formation, spacing = usualSpacing(members), facing, goal } = this.anyRecord();
-    const bearing = route.bearingAt(route.stations.length - 1);
+    // Places are given out while all are together, before any pad.
+    const finish = pad && status === "found" ? finishOf(kind, pad.finish) : route;
+    const fallsShort = pad?.fallsShort ?? status === "nearest";
+    const bearing = finish.bearingAt(finish.stations.length - 1);
     const yaw = facing ?? heading(bearing.x, bearing.y);
     const offsets = offsetsOf(members, formation, spacing, route.bearingAt(0));
     const middle = middleOf(members);
-    const end = status === "partial" ? goal : route.end;
+    const end = status === "partial" ? goal : finish.end;
     const wanted = members.map(({ x, y }, i) =>
       formation === "as-they-stand"
         ? { x: end.x + x - middle.x, y: end.y + y - middle.y }
@@ -157,22 +185,23 @@ export class March {
     const places =
       isFormed || status === "partial"
         ? undefined
-        : yield* fitPlaces(kind, route.end, members, wanted, spacing, budget);
+        : yield* fitPlaces(kind, finish.end, members, wanted, spacing, budget);
     if (places?.some((place, i) => distance(place, wanted[i]) > spacing))
-      fillFromTheBack(places, members, offsets, route.approach);
+      fillFromTheBack(places, members, offsets, finish.approach);
     return () => {
       this.cancelSearch = undefined;
       for (const [i, [, { record }]] of marchers.entries()) {
-        const { x, y, z } = places?.[i] ?? { ...wanted[i], z: route.end.z };
-        record.role ??= { ...offsets[i], place: { x, y, z }, yaw, fallsShort: status === "nearest" };
+        const { x, y, z } = places?.[i] ?? { ...wanted[i], z: finish.end.z };
+        record.role ??= { ...offsets[i], place: { x, y, z }, yaw, fallsShort };
       }
-      const roles = [...this.marchers.values()].map(({ record }) => record.role);
+      const roles = [...this.parts].flatMap((part) => [...part.marchers.values()].map(({ record }) => record.role));
       // One that was pushed while the others were given their roles takes the goal itself, or what is left near it.
-      for (const { record } of this.marchers.values()) record.role ??= this.spareRole(route, yaw, status === "nearest");
-      this.radius = Math.max(...roles.map((role) => (role ? distance(role.place, route.end) : 0)));
+      for (const { record } of this.marchers.values()) record.role ??= this.spareRole(finish, yaw, fallsShort);
+      this.radius = Math.max(...roles.map((role) => (role ? distance(role.place, finish.end) : 0)));
       route.setFlanks(roles.map((role) => role?.across ?? 0));
       this.route = route;
       this.isPartial = status === "partial";
+      this.pad = finish === route ? undefined : pad;
       this.listener.onMarchRoute(this);
     };
   }

@@ -71,8 +71,9 @@ function* searchHop(finder: WayFinder, request: PadRequest, { from, pad }: Hop, 
     request.avoided.every((at) => distance(at, spot) > 0),
   );
   yield* budget.pay(8 * spots.length);
-  // A pad may lie on both sides of a wall.
-  const closest = spots.reduce((a, b) => (distance(b, from) < distance(a, from) ? b : a), spots[0]);
+  // A pad may lie on both sides of a wall, or on several floors.
+  const gapOf = (spot: Point): number => distance(spot, from) + Math.abs((spot.z ?? from.z) - from.z);
+  const closest = spots.reduce((a, b) => (gapOf(b) < gapOf(a) ? b : a), spots[0]);
   let found: Hop["found"];
   for (const { x, y, z } of new Set(spots.length > 0 ? [spots[0], closest] : [])) {
     const way = yield* search({ ...request, from, waypoint: { x, y, z }, nearest: false });

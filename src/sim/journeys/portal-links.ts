@@ -34,6 +34,6 @@ export interface PortalLinks {
   exitAt(slot: number, point: Point): (Partial<PortalTarget> & { here: boolean }) | undefined;
   /** `onAnswer` runs at the start of a later tick. */
   askAtlas(slot: number, request: AtlasRequest, onAnswer: (answer: AtlasAnswer) => void): void;
-  /** Sends a traveller through the one at its goal, if it stands in that. Returns whether it does. */
-  pass(slot: number): boolean;
+  /** Sends a traveller through the one at its goal, or at `spot`, if it stands in that. Returns whether it does. */
+  pass(slot: number, spot?: Point): boolean;
 }

@@ -1,5 +1,6 @@
 import { clamp, distance, type Position } from "../../base/point.ts";
 import { requireNumber, requireObject } from "../../base/validation.ts";
+import type { Budget, Sliced } from "../../nav/budget.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import { LocalSearch } from "../../nav/local/local-search.ts";
 import { bars, type Obstacle } from "../../nav/local/obstacles.ts";
@@ -102,7 +103,7 @@ export class Flee implements OrderHandler<FleeRecord>, OwnSearch {
     }
   }
 
-  search(slot: number, from: RoutePoint, maxNodes: number): Route {
+  *search(slot: number, from: RoutePoint, maxNodes: number, budget: Budget): Sliced<Route> {
     const { population, orders, walking } = this.context;
     const { solids } = walking;
     const record = orders.activeOf(slot) as FleeRecord;
@@ -120,13 +121,13 @@ export class Flee implements OrderHandler<FleeRecord>, OwnSearch {
     }
     const isBarrier = (body: number): boolean => kind.solid && solids.isStanding(body) && !solids.givesWay(body, slot);
     const danger = this.dangerOf(slot, other, threat, berth);
-    const search = new LocalSearch(kind.sweep, {
+    const search = yield* new LocalSearch(kind.sweep, {
       from,
       obstacles: solids.obstaclesFor(slot, (body) => (isBarrier(body) ? Infinity : 0), [danger]),
       estimate: (at) => GREED * Math.max(0, wanted - distance(at, threat)),
       isGoal: (at) => distance(at, threat) >= wanted,
       worth: (at) => distance(at, threat) + (distance(at, from) === 0 ? 0.25 : 0),
-    }).run(maxNodes);
+    }).runInSlices(budget, maxNodes);
     const nodes = Math.min(search.work, maxNodes);
     const points = search.route();
     const reached = distance(points[points.length - 1], threat);

@@ -19,7 +19,7 @@ const MOST_SEARCHES_A_PACK = 4;
 const MOST_WORK = { few: 100_000, pack: 12_000, room: 6000 };
 const FEW = 3;
 /** Metres that attackers keep apart where the rim has room for that. */
-const SPREAD = 1.6;
+const SPREAD = 2;
 /** Those in front who are asked at a time, and how often one moves for others while the target stands. */
 const MOST_ASKED = 6;
 const MOST_MOVES = 8;
@@ -225,7 +225,7 @@ export class Places {
           this.claimOf(mate, other) ?? (walking.solids.isStanding(mate) && population.positionOf(mate)),
       )
       .filter((place): place is Position => place !== false && reach.gapFrom(place) <= 0);
-    const spread = Math.min(SPREAD, (1.2 * halfWayRound) / (mates.length + 1));
+    const spread = Math.min(SPREAD, (1.6 * halfWayRound) / (mates.length + 1));
     const roomy = taken.length > 0 && spread > 1.2 * walking.solids.touching(slot, slot);
     const few = mates.length < FEW;
     yield* budget.pay(8 + rim.length + (mates.length >> 2));

@@ -12,8 +12,8 @@ function rig(budgets, status = () => "found", needs = undefined) {
   const { simulation } = zone;
   const served = [];
   const searchers = {
-    search: ({ from, to }, maxNodes) => {
-      if (maxNodes < needs) return { status: "partial", points: [from], length: 0, nodes: maxNodes };
+    *searchWithin(budget, { from, to }, maxNodes) {
+      yield* budget.pay(needs ?? maxNodes);
       served.push({ tick: simulation.clock.tick, who: to.who, maxNodes });
       const points = Array.from({ length: 50 }, () => from);
       return { status: status(), points, length: 0, nodes: needs ?? maxNodes };
@@ -52,7 +52,7 @@ test("requests run in the order asked, and one who asks again keeps its one plac
   expect([planner.waiting, planner.longestWait, planner.searchesLastTick]).toEqual([3, 1, 2]);
   again[0]();
   run(3);
-  expect(served.map(({ who, tick }) => who + tick)).toEqual(["a1", "b1", "c2", "d2", "e3", "a3"]);
+  expect(served.map(({ who, tick }) => who + tick)).toEqual(["a1", "b1", "c2", "d2", "e2", "a3"]);
   expect([planner.searches, planner.waiting]).toEqual([6, 0]);
 });
 
@@ -112,8 +112,30 @@ test.each([30, 170, 400])("no budget is left while requests wait, when each sear
     run(1);
     expect(planner.nodesLastTick).toBe(1000);
   }
-  expect([served.length, planner.waiting]).toEqual([5 * Math.floor(1000 / needs), 200 - served.length]);
+  expect([served.length, planner.waiting]).toEqual([Math.floor(5000 / needs), 200 - served.length]);
 });
+
+test.each(["wolf", "pawn"])(
+  "a %s whose searches pause while it walks and the ground changes keeps out of walls",
+  (kind) => {
+    const kinds = { wolf: { speed: 4 }, pawn: { speed: 4, movement: "tiles-8" }, hare: { speed: 2 } };
+    const zone = openZone(41, 21, { kinds, search: { nodesPerTick: 300 } });
+    const { terrain } = zone;
+    for (let x = 4; x < 40; x += 4) for (let y = 0; y < 21; y++) terrain.setBlocked(x, y, (y + x) % 7 > 1);
+    const pack = [1, 5, 9, 13, 17].map((y) => zone.spawn(kind, { at: centre(1, y) }));
+    const hare = zone.spawn("hare", { at: centre(38, 1) });
+    hare.patrol([centre(38, 19), centre(38, 1)]);
+    const orders = pack.map((one) => one.follow(hare, { within: 1.5, once: true }));
+    let pauses = 0;
+    steps(zone, 900, () => {
+      pauses += zone.simulation.movement.planner.classes[0].lane.paused.size;
+      terrain.setBlocked(20, 1, zone.tick % 6 < 3);
+      expect(zone.stats.search.nodesLastTick).toBeLessThanOrEqual(300);
+      expect(pack.filter(({ x, y }) => terrain.isBlocked(x, y))).toEqual([]);
+    });
+    expect([pauses > 0, ...new Set(orders.map(({ end }) => end?.reason))]).toEqual([true, "arrived"]);
+  },
+);
 
 test("a path keeps at most maxPathPoints", () => {
   const { ask, run } = rig({ maxPathPoints: 4 });

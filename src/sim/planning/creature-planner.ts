@@ -2,12 +2,16 @@ import { grown, setDense } from "../../base/columns.ts";
 import { distance } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
+import type { Budget, Sliced } from "../../nav/budget.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
+import { joinRoute } from "../crowd/trail-recovery.ts";
 import type { Walking } from "../movement/walking.ts";
 import type { SimContext } from "../sim-context.ts";
 import { straightRoute } from "../trails/straight-route.ts";
-import { FairQueue, ownerOf } from "./fair-queue.ts";
+import { isClearAhead } from "../trails/trails.ts";
+import { ownerOf } from "./fair-queue.ts";
+import { Lane, type Task } from "./lanes.ts";
 import { DEFAULT_SHARE, type SearchBudgets } from "./search-budgets.ts";
 import { SearchLog } from "./search-log.ts";
 import { noRoute, type Searchers } from "./searchers.ts";
@@ -36,19 +40,19 @@ export interface PathRequest extends Request {
 /** For a goal that is no one place. */
 export interface OwnSearch extends Request {
   /** With no nodes to spend, it goes straight. */
-  search(slot: number, from: RoutePoint, maxNodes: number): Route;
+  search(slot: number, from: RoutePoint, maxNodes: number, budget: Budget): Sliced<Route>;
 }
 
 interface SearchClass {
   readonly name: string;
-  readonly queue: FairQueue;
+  readonly lane: Lane;
   nodesLastTick: number;
   searchesLastTick: number;
 }
 
 /**
- * Serves creatures' requests for paths within a budget of nodes a tick.
- * Their searches never pause, since a creature and its goal move on meanwhile.
+ * Serves creatures' requests for paths within a budget of nodes a tick, with a lane for each search class. A creature and
+ * its goal move on, so a search pauses only at the end of a tick's budget, and its route is joined from where that has got to.
  */
 export class CreaturePlanner {
   budgets: SearchBudgets;
@@ -70,12 +74,9 @@ export class CreaturePlanner {
   /** What is asked while serving waits here for the next tick. */
   private readonly askedLate = new Set<number>();
   private serving = false;
-  /** One for whom the end of a tick's budget was too little. It goes first once its whole allowance fits. */
-  private deferred = NO_SLOT;
-  private deferredAskedAt = 0;
   private readonly enqueue = (slot: number): void => {
     this.turns[slot] = ++this.lastTurn;
-    this.classOf(slot).queue.add(slot, ownerOf(this.sim.population.table, slot));
+    this.classOf(slot).lane.request(slot, ownerOf(this.sim.population.table, slot));
   };
 
   constructor(sim: SimContext, walking: Walking, searchers: Searchers, budgets: SearchBudgets) {
@@ -86,7 +87,7 @@ export class CreaturePlanner {
     const names = [...new Set(sim.population.kinds.map(({ searchClass }) => searchClass))];
     this.classes = names.map((name) => ({
       name,
-      queue: new FairQueue(sim.clock),
+      lane: new Lane(sim.clock, (slot, budget) => this.answer(slot, budget), true),
       nodesLastTick: 0,
       searchesLastTick: 0,
     }));
@@ -95,13 +96,12 @@ export class CreaturePlanner {
   }
 
   get waiting(): number {
-    return this.classes.reduce((sum, { queue }) => sum + queue.size, this.deferred === NO_SLOT ? 0 : 1);
+    return this.classes.reduce((sum, { lane }) => sum + lane.waiting, 0);
   }
 
   /** Ticks that the oldest request has waited. */
   get longestWait(): number {
-    const deferredFor = this.deferred === NO_SLOT ? 0 : this.sim.clock.tick - this.deferredAskedAt;
-    return Math.max(deferredFor, ...this.classes.map(({ queue }) => queue.longestWait));
+    return Math.max(0, ...this.classes.map(({ lane }) => lane.longestWait));
   }
 
   /** Whether the creature has asked and not been answered, be it in the queue or backing off. */
@@ -137,8 +137,7 @@ export class CreaturePlanner {
   cancel(slot: number): void {
     if (!this.isAsking(slot)) return;
     this.requests[slot] = undefined;
-    if (slot === this.deferred) this.deferred = NO_SLOT;
-    this.classOf(slot).queue.remove(slot);
+    this.classOf(slot).lane.cancel(slot);
     this.askedLate.delete(slot);
     this.backOffs.cancel(slot);
   }
@@ -156,15 +155,13 @@ export class CreaturePlanner {
     for (const searchClass of this.classes) searchClass.nodesLastTick = searchClass.searchesLastTick = 0;
     this.serving = true;
     for (let slot = this.nextInTurn(); slot !== NO_SLOT; slot = this.nextInTurn()) {
-      const allowance = this.allowanceOf(slot);
-      const granted = Math.min(allowance, this.budgets.nodesPerTick - this.nodesLastTick);
-      if (granted < Math.min(allowance, LEAST_CHARGE)) break;
-      if (this.answer(slot, allowance, granted)) continue;
-      if (this.deferred !== NO_SLOT) break;
-      const { queue } = this.classOf(slot);
-      this.deferred = slot;
-      this.deferredAskedAt = queue.askedAtOf(slot);
-      queue.remove(slot);
+      const searchClass = this.classOf(slot);
+      const left = this.budgets.nodesPerTick - this.nodesLastTick;
+      if (left < Math.min(this.allowanceOf(slot), LEAST_CHARGE)) break;
+      const used = searchClass.lane.run(slot, left);
+      this.nodesLastTick += used;
+      searchClass.nodesLastTick += used;
+      if (searchClass.lane.has(slot)) break;
     }
     this.serving = false;
     for (const slot of this.askedLate) this.enqueue(slot);
@@ -184,11 +181,10 @@ export class CreaturePlanner {
   /** Of each class's next request, the oldest that is within its class's share, or failing that the oldest of all. */
   private nextInTurn(): number {
     const { shares, nodesPerTick } = this.budgets;
-    const { deferred, turns } = this;
-    if (deferred !== NO_SLOT && this.nodesLastTick + this.allowanceOf(deferred) <= nodesPerTick) return deferred;
+    const { turns } = this;
     let [oldest, oldestWithinShare] = [NO_SLOT, NO_SLOT];
-    for (const { name, queue, nodesLastTick, searchesLastTick } of this.classes) {
-      const slot = queue.next();
+    for (const { name, lane, nodesLastTick, searchesLastTick } of this.classes) {
+      const slot = lane.next();
       if (slot === NO_SLOT) continue;
       const share = Object.hasOwn(shares, name) ? shares[name] : DEFAULT_SHARE;
       const withinShare = searchesLastTick === 0 || nodesLastTick + this.allowanceOf(slot) <= share * nodesPerTick;
@@ -199,41 +195,52 @@ export class CreaturePlanner {
     return oldestWithinShare === NO_SLOT ? oldest : oldestWithinShare;
   }
 
-  /**
-   * Most searches need far less than their allowance, so one is tried with whatever the tick has left. Returns false if
-   * that was too little, which is no failure of the creature's and is not passed on to it.
-   */
-  private answer(slot: number, allowance: number, granted: number): boolean {
+  private *answer(slot: number, budget: Budget): Task {
+    const { population, clock } = this.sim;
     const request = this.requests[slot] as PathRequest | OwnSearch;
-    const kind = this.sim.population.kindOf(slot);
+    const kind = population.kindOf(slot);
+    const [allowance, begunAt, { version }] = [this.allowanceOf(slot), clock.tick, kind.agent.walk];
     const from = this.walking.originOf(slot);
     const to = "goalOf" in request ? request.goalOf(slot) : undefined;
-    let route = "search" in request ? request.search(slot, from, granted) : noRoute();
+    let route = "search" in request ? yield* request.search(slot, from, allowance, budget) : noRoute();
     if (to && allowance === 0) route = straightRoute(kind, from, to);
-    else if (to)
-      route = this.searchers.search({ agent: kind.agent, from, to, nearest: !request.idle, smooth: true }, granted);
-
-    const searchClass = this.classOf(slot);
-    const charge = Math.min(granted, Math.max(LEAST_CHARGE, route.nodes));
-    this.nodesLastTick += charge;
-    searchClass.nodesLastTick += charge;
-    if (slot !== this.deferred) searchClass.queue.charge(slot, charge);
-    if (granted < allowance && (route.status === "partial" || route.nodes >= granted)) return false;
-    this.cancel(slot);
-    searchClass.searchesLastTick++;
-    if (allowance > 0) {
-      this.searches++;
-      this.searchesLastTick++;
+    else if (to) {
+      const query = { agent: kind.agent, from, to, nearest: !request.idle, smooth: true };
+      route = yield* this.searchers.searchWithin(budget, query, allowance);
     }
-    this.log.note(slot, this.sim.clock.tick, route.status, route.nodes);
-    this.noteOutcome(slot, route, from, to);
-    const { maxPathPoints } = this.budgets;
-    const tooLong = route.points.length > maxPathPoints;
-    request.onRoute(
-      slot,
-      tooLong ? { ...route, status: "partial", points: route.points.slice(0, maxPathPoints) } : route,
-    );
-    return true;
+    budget.charge(Math.max(0, Math.min(budget.left, LEAST_CHARGE - budget.spent)));
+    return () => {
+      const points = clock.tick === begunAt ? route.points : this.caughtUp(slot, route.points, version);
+      if (!points) {
+        // It stands for its next search, which may pause again.
+        if (this.walking.isWalking(slot)) this.walking.halt(slot);
+        this.askedLate.add(slot);
+        return;
+      }
+      this.cancel(slot);
+      this.classOf(slot).searchesLastTick++;
+      if (allowance > 0) {
+        this.searches++;
+        this.searchesLastTick++;
+      }
+      this.log.note(slot, clock.tick, route.status, route.nodes);
+      this.noteOutcome(slot, route, from, to);
+      const { maxPathPoints } = this.budgets;
+      const status = points.length > maxPathPoints ? "partial" : route.status;
+      request.onRoute(slot, { ...route, status, points: points.slice(0, maxPathPoints) });
+    };
+  }
+
+  /** The points of a search that paused, from where the creature is now. Undefined if it or the ground has moved too much. */
+  private caughtUp(slot: number, points: RoutePoint[], version: number): RoutePoint[] | undefined {
+    if (points.length === 0) return points;
+    const kind = this.sim.population.kindOf(slot);
+    const from = this.walking.originOf(slot);
+    const joined = joinRoute(kind, from, points);
+    if (!joined || version === kind.agent.walk.version) return joined;
+    return isClearAhead(kind, from, { points: joined, next: 1, continues: false, version }, Infinity)
+      ? joined
+      : undefined;
   }
 
   private noteOutcome(slot: number, { status, points }: Route, from: RoutePoint, to: NavPosition | undefined): void {

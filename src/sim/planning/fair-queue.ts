@@ -55,10 +55,6 @@ export class FairQueue {
     return this.requests.has(request);
   }
 
-  askedAtOf(request: number): number {
-    return this.askedAt[request];
-  }
-
   /** A request that is waiting already keeps its place. */
   add(request: number, owner: Owner): void {
     if (this.has(request)) return;

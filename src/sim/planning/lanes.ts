@@ -16,12 +16,15 @@ export class Lane {
   /** Tasks finished so far. */
   finished = 0;
   private readonly queue: FairQueue;
+  private readonly keepsTurns: boolean;
   private readonly begin: (request: number, budget: Budget) => Task;
   private readonly paused = new Map<number, { task: Task; budget: Budget }>();
   /** Long tasks in the order in which they became so. The first few go on, and the rest are set aside. */
   private readonly long: number[] = [];
 
-  constructor(clock: Clock, begin: (request: number, budget: Budget) => Task) {
+  /** With `keepsTurns`, for short tasks that go stale, one that has paused is finished before another begins. */
+  constructor(clock: Clock, begin: (request: number, budget: Budget) => Task, keepsTurns = false) {
+    this.keepsTurns = keepsTurns;
     this.queue = new FairQueue(clock);
     this.begin = begin;
   }
@@ -61,35 +64,47 @@ export class Lane {
     this.queue.remove(request);
   }
 
+  /** The request whose turn it is, or `NO_SLOT`. */
+  next(): number {
+    return this.keepsTurns && this.paused.size > 0 ? (this.paused.keys().next().value as number) : this.queue.next();
+  }
+
   /** Works with up to `nodes`, and returns how many were used. */
   serve(nodes: number): number {
-    const { queue } = this;
     let left = nodes;
     while (left > 0) {
-      const request = queue.next();
+      const request = this.next();
       if (request === NO_SLOT) break;
-      const job = this.paused.get(request);
-      const budget = job?.budget ?? new Budget();
-      const task = job?.task ?? this.begin(request, budget);
-      const granted = Math.min(left, queue.turnOf(request));
+      const granted = Math.min(left, this.queue.turnOf(request));
       const isLast = granted === left;
-      budget.left = granted;
-      const step = task.next();
-      left -= granted - budget.left;
-      // A task that pauses has no use for the rest of what it was granted.
-      queue.charge(request, step.done ? granted - budget.left : granted);
-      if (step.done) {
-        this.cancel(request);
-        this.finished++;
-        step.value();
-        continue;
-      }
-      if (!job) this.paused.set(request, { task, budget });
-      if (budget.spent > LONG_TASK && !this.long.includes(request) && this.long.push(request) > MOST_LONG_TASKS)
-        queue.setAside(request, true);
-      if (isLast) break;
+      const finished = this.finished;
+      left -= this.run(request, granted);
+      if (isLast && this.finished === finished) break;
     }
     return nodes - left;
+  }
+
+  /** Gives the request whose turn it is one slice of up to `granted` nodes, and returns how many it used. */
+  run(request: number, granted: number): number {
+    const { queue } = this;
+    const job = this.paused.get(request);
+    const budget = job?.budget ?? new Budget();
+    const task = job?.task ?? this.begin(request, budget);
+    budget.left = granted;
+    const step = task.next();
+    const used = granted - budget.left;
+    // A task that pauses has no use for the rest of what it was granted.
+    queue.charge(request, step.done ? used : granted);
+    if (step.done) {
+      this.cancel(request);
+      this.finished++;
+      step.value();
+      return used;
+    }
+    if (!job) this.paused.set(request, { task, budget });
+    if (budget.spent > LONG_TASK && !this.long.includes(request) && this.long.push(request) > MOST_LONG_TASKS)
+      queue.setAside(request, true);
+    return used;
   }
 }
 

@@ -7,7 +7,7 @@ import { requireNumber, requireObject } from "../../base/validation.ts";
  * - Owners share each budget equally, however many requests each has waiting. Entities with no owner count as one
  *   owner. One owner's requests run in the order asked.
  * - A creature has one request waiting at a time. The last search of a tick gets what is left of the budget, and goes
- *   first in the next tick if that was too little. Each search class gets its first search of a tick, whatever its
+ *   on in the next tick if that was too little. Each search class gets its first search of a tick, whatever its
  *   share.
  * - A search that runs out gives its best partial path. Each such search in a row doubles the creature's allowance, up
  *   to 8 times and never past a tick's budget. A wanderer's never grows.

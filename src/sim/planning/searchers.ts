@@ -35,10 +35,23 @@ export class Searchers {
     return canSetOut(request) ? this.of(request.agent).search(request, maxNodes) : noRoute();
   }
 
+  /** Running out of `allowance` gives the best partial route. It pauses only if the budget has less left than that. */
+  *searchWithin(budget: Budget, request: RouteRequest, allowance: number): Sliced<Route> {
+    if (budget.left < allowance) return (yield* this.searchInSlices(budget, request, Infinity, allowance)) as Route;
+    const route = this.search(request, allowance);
+    budget.charge(Math.min(route.nodes, allowance));
+    return route;
+  }
+
   /** Returns undefined if the search needs more than `limit` nodes. */
-  *searchInSlices(budget: Budget, request: RouteRequest, limit = Infinity): Sliced<Route | undefined> {
+  *searchInSlices(
+    budget: Budget,
+    request: RouteRequest,
+    limit = Infinity,
+    allowance = Infinity,
+  ): Sliced<Route | undefined> {
     if (!canSetOut(request)) return noRoute();
-    const search = this.of(request.agent).begin(request);
+    const search = this.of(request.agent).begin(request, allowance);
     try {
       for (const last = budget.spent + limit; ; yield) {
         budget.charge(search.advance(budget.left));

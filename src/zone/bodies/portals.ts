@@ -4,11 +4,13 @@ import { requireBoolean, requireObject } from "../../base/validation.ts";
 import { doorwayHolds } from "../../nav/atlas/doorway.ts";
 import { FREE_SPOT_REACH } from "../../sim/building/displacement.ts";
 import { ABOARD, DEAD, PUSHED } from "../../sim/entities/entity-table.ts";
+import type { GroupRecord } from "../../sim/groups/group-record.ts";
 import { noteCrossing } from "../../sim/journeys/itineraries.ts";
 import { asJourney, goalOf, type JourneyRecord } from "../../sim/journeys/journey-record.ts";
 import type { Journeys } from "../../sim/journeys/journeys.ts";
 import type { AtlasAnswer, AtlasRequest, Pad, PortalLinks } from "../../sim/journeys/portal-links.ts";
 import type { FollowRecord } from "../../sim/orders/follow.ts";
+import type { OrderRecord } from "../../sim/orders/order-handler.ts";
 import { pointAt } from "../../sim/trails/trails.ts";
 import type { ZoneContext } from "../core/context.ts";
 import type { AnyEntity, Destination, MoveResult, Outside } from "../core/outside.ts";
@@ -30,6 +32,11 @@ export function takesFollowers(options: JumpOptions): boolean {
   return requireBoolean("followers", requireObject("options", options).followers ?? false);
 }
 
+function isBoundFor(area: AreaState, order: OrderRecord | undefined): boolean {
+  const pad = order?.type === "group" ? (order as GroupRecord).pad : undefined;
+  return pad !== undefined && doorwayHolds(area, pad);
+}
+
 /** Decides whom a portal takes, and sends them. */
 export class Portals implements PortalLinks {
   private readonly zone: PortalParts;
@@ -40,7 +47,7 @@ export class Portals implements PortalLinks {
 
   /**
    * Returns whether it takes the entity. A traveller that only crosses a portal on its way elsewhere is left alone, and
-   * so are groups on the march, idlers that step aside, creatures that stray in, and followers, who go when their
+   * so are groups that march over it, idlers that step aside, creatures that stray in, and followers, who go when their
    * leader does.
    */
   onEntered(slot: number, area: AreaState): boolean {
@@ -51,15 +58,16 @@ export class Portals implements PortalLinks {
     let wanted = area.kinds !== undefined || (isNoticed && order?.type !== "wander");
     const isThrown = isNoticed && population.table.has(slot, PUSHED);
     if (journey) wanted = doorwayHolds(area, goalOf(journey)) || isThrown;
-    else if (order?.type === "group" || population.table.trail[slot]?.post) wanted = isThrown;
+    else if (order?.type === "group" || population.table.trail[slot]?.post)
+      wanted = isThrown || isBoundFor(area, order);
     else if (order?.type === "follow" && this.isFollower(slot)) wanted = false;
     return wanted && this.send(slot, area);
   }
 
-  pass(slot: number): boolean {
+  pass(slot: number, spot?: Point): boolean {
     const { areas, movement, population } = this.zone;
     if (areas.portals.size === 0) return false;
-    const area = this.portalAt(slot, goalOf(asJourney(movement.orders.recordOf(slot)) as JourneyRecord));
+    const area = this.portalAt(slot, spot ?? goalOf(asJourney(movement.orders.recordOf(slot)) as JourneyRecord));
     if (!area || !doorwayHolds(area, population.positionOf(slot))) return false;
     areas.update(slot);
     return this.send(slot, area);
