@@ -47,3 +47,14 @@ test.each([0.05, 0.3, 0.5, 0.9, 1.2])("a body of radius %f never overlaps a wall
   }
   expect(clearSweeps).toBeGreaterThan(1000);
 });
+
+test.each([0.5, 0.25, 0.125])("on cells of %f m, short moves come no nearer a wall than a long one", (cellSize) => {
+  const terrain = Terrain.fromFunction({ x: 0, y: 0, width: 8, height: 8 }, (x) => ({ blocked: x >= 4 }), { cellSize });
+  for (const radius of [0.1, 0.2, 0.3, 0.45]) {
+    const agent = new NavAgent(terrain, readMover({ radius }));
+    const [thrown, nudged] = [0, 1].map(() => ({ x: 3, y: 4, layer: 0 }));
+    slide(agent, thrown, 2, 0);
+    for (let move = 0; move < 200; move++) slide(agent, nudged, 0.01, 0);
+    expect(nudged.x).toBeCloseTo(thrown.x, 2);
+  }
+});

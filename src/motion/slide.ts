@@ -108,15 +108,19 @@ function movesFreely(agent: SlidingAgent, body: NavPosition, dx: number, dy: num
 }
 
 /** Whether a move from (x, y), which is from the centre of a node, stays off that node's closed edges and corners. */
-function keepsClear({ margin }: SlidingAgent, links: number, x: number, y: number, dx: number, dy: number): boolean {
+function keepsClear(agent: SlidingAgent, links: number, x: number, y: number, dx: number, dy: number): boolean {
   if (links === 0xff) return true;
-  const room = 0.5 - margin;
+  const { margin } = agent;
+  const half = agent.cellSize / 2;
+  const room = half - margin;
   if (dx !== 0 && (links & (dx > 0 ? 1 : 4)) === 0 && Math.sign(dx) * (x + dx) >= room) return false;
   if (dy !== 0 && (links & (dy > 0 ? 2 : 8)) === 0 && Math.sign(dy) * (y + dy) >= room) return false;
   for (let corner = 4; corner < 8; corner++) {
     if (links & (1 << corner)) continue;
-    if (distanceToSegment(DIRECTION_X[corner] / 2, DIRECTION_Y[corner] / 2, x, y, x + dx, y + dy) < margin)
-      return false;
+    const cornerX = DIRECTION_X[corner] * half;
+    const cornerY = DIRECTION_Y[corner] * half;
+    const isFar = Math.abs(cornerX - x) > margin + Math.abs(dx) || Math.abs(cornerY - y) > margin + Math.abs(dy);
+    if (!isFar && distanceToSegment(cornerX, cornerY, x, y, x + dx, y + dy) < margin) return false;
   }
   return true;
 }
