@@ -9,6 +9,6 @@ import { playScenario, seedsOf } from "./support/scenarios.ts";
 describe.each(Object.entries({ ...crowdFamilies, ...chaseFamilies, ...groupFamilies, ...buildingFamilies }))(
   "%s",
   (name, family) => {
-    it.each(seedsOf(name.includes("host passes") ? 2 : 6))("seed %i", (seed) => void playScenario(family, seed));
+    it.each(seedsOf(name.startsWith("a host") ? 2 : 6))("seed %i", (seed) => void playScenario(family, seed));
   },
 );

@@ -2,7 +2,8 @@
 import { expect, test } from "vitest";
 import { Random } from "../src/base/random.ts";
 import { createZone, Terrain } from "../src/index.ts";
-import { range } from "./support/scenarios.ts";
+import { crowdFamilies, housePlan } from "./support/crowd-families.ts";
+import { playScenario, range } from "./support/scenarios.ts";
 
 const kinds = {
   free: { speed: 4, solid: true },
@@ -16,24 +17,14 @@ function house(seed) {
     state = (Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) + 0x9e3779b9) | 0;
     return (state >>> 8) / 2 ** 24;
   };
-  const below = (count) => Math.floor(next() * count);
-  const doors = new Set();
-  for (const i of range(12)) {
-    const [left, top] = [8 * Math.floor(i / 3), 8 * (i % 3)];
-    doors.add(`${left + 7},${top + 1 + below(5)}`);
-    if (left === 0 || next() < 0.4) doors.add(`${left + 1 + below(5)},${top + 7}`);
-  }
-  const taken = new Set(range(14).map(() => `${8 * below(4) + 2 + below(3)},${8 * below(3) + 2 + below(3)}`));
-  const isWall = (x, y) => taken.has(`${x},${y}`) || ((x % 8 === 7 || y % 8 === 7) && !doors.has(`${x},${y}`));
+  const plan = housePlan((count) => Math.floor(next() * count));
   const rows = range(23).map((y) =>
     range(31)
-      .map((x) => (isWall(x, y) ? "#" : "."))
+      .map((x) => plan.cellAt(x, y))
       .join(""),
   );
   const spot = () => {
-    const [x, y] = [8 * below(4) + 1 + below(5), 8 * below(3) + 1 + below(5)];
-    if (taken.has(`${x},${y}`)) return spot();
-    taken.add(`${x},${y}`);
+    const [x, y] = plan.spot();
     return { x: x + 0.5, y: y + 0.5 };
   };
   return { zone: createZone({ terrain: Terrain.fromRows(rows), kinds }), spot };
@@ -55,6 +46,10 @@ test.each([
   ...[1, 2, 3, 6, 10, 35, 73, 96, 139].map((seed) => ["chase", seed]),
 ])("everyone gets there (%s, seed %i)", (how, seed) => {
   expect([...play(seed, how)]).toEqual(["arrived"]);
+});
+
+test("nobody circles between a pillar and an idler", () => {
+  playScenario(crowdFamilies["a host goes about its house"], 25);
 });
 
 test.each([1, 2, 3])("solids that give way among pillars never clip one (seed %i)", (seed) => {

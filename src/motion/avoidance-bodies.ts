@@ -52,6 +52,9 @@ export class AvoidanceBodies {
   /** 1 where its last look ahead showed many others close by, all of them movers. */
   inThrong = new Uint8Array(0);
 
+  /** Whether every two of this tick's bodies are level, as on flat ground. */
+  private areAllLevel = false;
+
   /** Puts a body where it is for this tick, as one that cannot be moved. */
   place(body: number, agent: NavAgent, x: number, y: number, z: number): void {
     if (body >= this.x.length) this.grow(body);
@@ -80,8 +83,22 @@ export class AvoidanceBodies {
     return this.wishY[body] * this.ahead[body] + this.wishX[body] * this.aside[body];
   }
 
+  /** Call once the first `count` of `members` have been placed. It spares `areLevel` two reads from memory for each body. */
+  compareLevels(members: Int32Array, count: number): void {
+    const { z, height } = this;
+    let highestFeet = -Infinity;
+    let lowestHead = Infinity;
+    for (let i = 0; i < count; i++) {
+      const feet = z[members[i]];
+      if (feet > highestFeet) highestFeet = feet;
+      if (feet + height[members[i]] < lowestHead) lowestHead = feet + height[members[i]];
+    }
+    this.areAllLevel = highestFeet < lowestHead;
+  }
+
   /** False for two on different floors, or one flying over the other. */
   areLevel(a: number, b: number): boolean {
+    if (this.areAllLevel) return true;
     const rise = this.z[b] - this.z[a];
     return rise < this.height[a] && -rise < this.height[b];
   }

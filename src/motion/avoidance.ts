@@ -103,6 +103,7 @@ export class Avoidance {
     this.round++;
     if (moverCount > 0) {
       grid.fill(this.bodies, this.members, this.memberCount);
+      this.bodies.compareLevels(this.members, this.memberCount);
       this.findWidest();
       this.startNewcomers();
       this.chooseVelocities();

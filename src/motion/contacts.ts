@@ -41,9 +41,9 @@ export class Contacts {
   /** Lists the pairs among the first `members` of the grid, given the moves that they intend. */
   find(grid: NeighbourGrid, members: number): void {
     const { bodies } = this;
-    const { radius, speed, longest } = bodies;
-    const { sorted, reaches } = grid;
-    for (let i = 0; i < members; i++) reaches[i] = radius[sorted[i]] + longest[sorted[i]];
+    const { speed } = bodies;
+    const { sorted } = grid;
+    grid.measure(bodies);
     this.count = 0;
     for (let i = 0; i < members; i++) {
       const a = sorted[i];

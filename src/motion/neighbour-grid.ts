@@ -23,8 +23,9 @@ export class NeighbourGrid {
   sorted = new Int32Array(0);
   /** What the last `search` found. */
   readonly found = new Int32Array(MOST_FOUND);
-  /** In the order of `sorted`, for `partnersOf`: the metres that each reaches. */
-  reaches = new Float64Array(0);
+  /** In the order of `sorted`, the metres that each reaches, and the longest of those that are short. */
+  private reaches = new Float64Array(0);
+  private shortReach = SHORT_REACH;
   private sortedX = new Float64Array(0);
   private sortedY = new Float64Array(0);
   private buckets = new Int32Array(0);
@@ -77,6 +78,18 @@ export class NeighbourGrid {
     return count;
   }
 
+  /** Notes how far each body reaches with its longest move, for `partnersOf`. */
+  measure({ radius, longest }: AvoidanceBodies): void {
+    const { sorted, reaches, total } = this;
+    let shortReach = 0;
+    for (let place = 0; place < total; place++) {
+      const reach = radius[sorted[place]] + longest[sorted[place]];
+      reaches[place] = reach;
+      if (reach > shortReach && reach <= SHORT_REACH) shortReach = reach;
+    }
+    this.shortReach = shortReach;
+  }
+
   /**
    * Puts in `found` the bodies whose reaches overlap that of `sorted[place]`, so that each pair comes up once over
    * all places, and returns their number.
@@ -85,11 +98,17 @@ export class NeighbourGrid {
     const { starts, sortedX, sortedY, reaches, mask, rowStride } = this;
     const reach = reaches[place];
     if (reach <= SHORT_REACH) {
-      // The rest of its own cell, the cell after that, and the three below.
-      const bucket = cellOf(sortedX[place]) + Math.imul(cellOf(sortedY[place]), rowStride);
-      const count = this.addPartners(place, place + 1, this.endOfRun(bucket, 2), SHORT_REACH, 0);
-      const below = bucket + rowStride - 1;
-      return this.addPartners(place, starts[below & mask], this.endOfRun(below, 3), SHORT_REACH, count);
+      // The rest of its own cell, and as much as it can reach of the cell after that and the three below.
+      const span = reach + this.shortReach;
+      const cellX = cellOf(sortedX[place]);
+      const cellY = cellOf(sortedY[place]);
+      const before = +(cellOf(sortedX[place] - span) < cellX);
+      const after = +(cellOf(sortedX[place] + span) > cellX);
+      const bucket = cellX + Math.imul(cellY, rowStride);
+      const count = this.addNear(place, place + 1, this.endOfRun(bucket, 1 + after), 0);
+      if (cellOf(sortedY[place] + span) === cellY) return count;
+      const below = bucket + rowStride - before;
+      return this.addNear(place, starts[below & mask], this.endOfRun(below, before + 1 + after), count);
     }
     // Of two, the one that reaches further finds the other, so that one giant does not widen every search.
     const firstX = cellOf(sortedX[place] - 2 * reach);
@@ -98,27 +117,41 @@ export class NeighbourGrid {
     let count = 0;
     for (let row = firstY; row <= cellOf(sortedY[place] + 2 * reach); row++) {
       const first = firstX + Math.imul(row, rowStride);
-      count = this.addPartners(place, starts[first & mask], this.endOfRun(first, width), reach, count);
+      count = this.addShorter(place, starts[first & mask], this.endOfRun(first, width), count);
     }
     return count;
   }
 
-  private addPartners(place: number, start: number, end: number, longestReach: number, before: number): number {
+  /** Adds the partners in a run whose reach is short, as that of `place` is. */
+  private addNear(place: number, start: number, end: number, before: number): number {
     const { sorted, sortedX, sortedY, reaches, total, found } = this;
     const x = sortedX[place];
     const y = sortedY[place];
     const reach = reaches[place];
-    const most = reach > SHORT_REACH ? MOST_FOUND : MOST_PARTNERS;
     let count = before;
-    for (let run = start; run < end && count < most; run++) {
+    for (let run = start; run < end && count < MOST_PARTNERS; run++) {
       const other = run < total ? run : run - total;
       const dx = sortedX[other] - x;
       const dy = sortedY[other] - y;
-      const both = reach + reaches[other];
-      const isOurs =
-        reaches[other] <= longestReach && (reach <= SHORT_REACH || reaches[other] < reach || other < place);
+      const theirs = reaches[other];
       found[count] = sorted[other];
-      if (isOurs) count += +(dx * dx + dy * dy <= both * both);
+      count += +(dx * dx + dy * dy <= (reach + theirs) * (reach + theirs)) & +(theirs <= SHORT_REACH);
+    }
+    return count;
+  }
+
+  /** Adds the partners in a run that reach less far than `place`. */
+  private addShorter(place: number, start: number, end: number, before: number): number {
+    const { sorted, sortedX, sortedY, reaches, total, found } = this;
+    const reach = reaches[place];
+    let count = before;
+    for (let run = start; run < end && count < MOST_FOUND; run++) {
+      const other = run < total ? run : run - total;
+      const isOurs = reaches[other] < reach || (reaches[other] === reach && other < place);
+      const dx = sortedX[other] - sortedX[place];
+      const dy = sortedY[other] - sortedY[place];
+      const both = reach + reaches[other];
+      if (isOurs && dx * dx + dy * dy <= both * both) found[count++] = sorted[other];
     }
     return count;
   }

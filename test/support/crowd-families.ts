@@ -5,7 +5,50 @@ const ORDERS = ["travel", "group", "patrol", "follow"];
 const placeOf = ({ x, y, yaw }) => ({ x, y, yaw });
 const widthOf = (kind) => Math.ceil(2 * radiusOf(kind));
 
+/** Twelve rooms with pillars, whose doors are one cell wide. `spot` gives a free cell that it has not given before. */
+export function housePlan(below) {
+  const doors = new Set();
+  for (const i of range(12)) {
+    const [left, top] = [8 * Math.floor(i / 3), 8 * (i % 3)];
+    doors.add(`${left + 7},${top + 1 + below(5)}`);
+    if (left === 0 || below(5) < 2) doors.add(`${left + 1 + below(5)},${top + 7}`);
+  }
+  const pillars = new Set(range(14).map(() => `${8 * below(4) + 2 + below(3)},${8 * below(3) + 2 + below(3)}`));
+  const taken = new Set(pillars);
+  const isWall = (x, y) => pillars.has(`${x},${y}`) || ((x % 8 === 7 || y % 8 === 7) && !doors.has(`${x},${y}`));
+  const spot = () => {
+    const [x, y] = [8 * below(4) + 1 + below(5), 8 * below(3) + 1 + below(5)];
+    if (taken.has(`${x},${y}`)) return spot();
+    taken.add(`${x},${y}`);
+    return [x, y];
+  };
+  return { cellAt: (x, y) => (isWall(x, y) ? "#" : "."), spot };
+}
+
 export const crowdFamilies = {
+  "a host goes about its house"(s) {
+    const kinds = s.pick("kinds", [
+      ["solid", "king"],
+      ["solid"],
+      ["king"],
+      ["rook"],
+      ["stout", "swift"],
+      ["solid", "rook", "slow"],
+    ]);
+    const [how, count] = [s.pick("order", ["travel", "travel", "chase"]), s.pick("count", [20, 36, 50])];
+    const { cellAt, spot } = housePlan((choices) => s.random.below(choices));
+    s.stage(31, 23, cellAt);
+    const marks = range(9).map(() => s.zone.spawn("walker", { at: s.cell(...spot()) }));
+    const orders = range(count).map((i) => {
+      const body = s.spawn(kinds[i % kinds.length], ...spot(), { owner: "ada" });
+      return how === "chase"
+        ? body.follow(marks[i % 9], { within: 2.5, once: true })
+        : body.travelTo(s.cell(...spot()));
+    });
+    const ends = s.finish(orders, 300);
+    need(ends === "arrived", `${ends} after ${s.seconds} s`);
+  },
+
   "opposed groups swap rooms"(s) {
     const kinds = s.pick("kinds", [
       ...[["solid"], ["solid"], ["rook"], ["rook"], ["king"], ["stout"]],

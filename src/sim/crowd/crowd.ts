@@ -18,8 +18,15 @@ import { canCutCorner, isInView, isNearCorner, rejoined } from "./trail-recovery
 const CHECK_INTERVAL_MS = 250;
 /** A body in a throng has one check in so many. That is still more than one a second, which the stall watch needs. */
 const THRONG_CHECKS = 3;
+/**
+ * Hold-ups amid a throng that are looked into in a second. Past that, a body's are at every second or fourth check, since
+ * nearly all of a great throng only wait for its edge.
+ */
+const THRONG_HOLD_UPS = 500;
 /** Seconds without headway after which a body does something about those in its way. */
 const STALLING = 0.45;
+/** Seconds of coming no nearer its end after which a body that keeps moving is going round in circles, and does so too. */
+const CIRCLING = 4;
 /** Seconds without progress after which a body within its own width of its goal makes do. */
 const CRUSH_PATIENCE = 1.5;
 /** Metres. */
@@ -55,6 +62,9 @@ export class Crowd {
   /** 1 while a body is off the line of its trail, so that only sliding keeps it out of walls. */
   private strayed = new Uint8Array(0);
   private isTurnedAside = new Uint8Array(0);
+  /** The checks in this tick that found a body stalling amid a throng, and one in how many of those goes further. */
+  private throngStalls = 0;
+  private throngSpacing = 1;
 
   constructor(sim: SimContext, walker: TrailWalker, solids: Solids, holdUps: HoldUps) {
     this.sim = sim;
@@ -134,7 +144,7 @@ export class Crowd {
   /** Moves all that were enlisted. */
   step(): void {
     const { movers, avoidance, checkTicks, due } = this;
-    const { tick } = this.sim.clock;
+    const { tick, tickRate } = this.sim.clock;
     const phase = (tick % checkTicks) | 0;
     this.bystanders.addAround(movers);
     avoidance.solve();
@@ -150,7 +160,9 @@ export class Crowd {
     }
     // A check may send others aside, so all have moved by then.
     for (const slot of due) this.check(slot);
-    due.length = 0;
+    const load = (this.throngStalls * tickRate) / THRONG_HOLD_UPS;
+    this.throngSpacing = load > 2 ? 4 : load > 1 ? 2 : 1;
+    this.throngStalls = due.length = 0;
     movers.clear();
   }
 
@@ -211,7 +223,7 @@ export class Crowd {
 
   /** Most strayed bodies are in the open and getting on, which shows without a look at their trails. */
   private check(slot: number): void {
-    const { population } = this.sim;
+    const { population, clock } = this.sim;
     const { bodies } = this.avoidance;
     const trail = population.table.trail[slot];
     if (!trail) return;
@@ -229,7 +241,10 @@ export class Crowd {
       this.walker.quit(slot, "onTrailCrowded");
       return;
     }
-    if (stalls) this.holdUp(slot, trail, waited);
+    const isThronged = stalls && precedence === PRECEDENCE.ordinary && bodies.inThrong[slot] === 1;
+    if (isThronged) this.throngStalls++;
+    const isPutOff = isThronged && (clock.tick + slot) % (this.throngSpacing * this.checkTicks) !== 0;
+    if (stalls ? !isPutOff : this.isCircling(slot)) this.holdUp(slot, trail, waited);
     if (population.table.trail[slot] !== trail) return;
     const { x, y } = population.table;
     const walled = bodies.walled[slot] === 1;
@@ -240,6 +255,11 @@ export class Crowd {
       !(precedence === PRECEDENCE.first && this.holdUps.rightOfWay.stopsAtAim(slot, trail)) &&
       ((stalls && bodies.inThrong[slot] === 0) || isNearCorner(toAim, bodies.radius[slot]));
     if ((walled || mayCut) && !trail.points[trail.next].via) this.keepToTrail(slot, trail, mayCut, stalls, walled);
+  }
+
+  private isCircling(slot: number): boolean {
+    const { stalls, rightOfWay } = this.holdUps;
+    return stalls.hopelessFor(slot) >= CIRCLING && !this.isInThrong(slot) && !rightOfWay.isGivingWay(slot);
   }
 
   private passOnPush(slot: number): void {
@@ -276,10 +296,11 @@ export class Crowd {
     }
   }
 
-  /** The corners of a way round standing solids are there for them. */
+  /** The corners of a way round standing solids are there for them. Nor does one that circles cut into them once more. */
   private cutsIntoStanding(slot: number, here: Position, { points, next }: Trail): boolean {
     const { solids } = this;
-    if (this.avoidance.bodies.threads[slot] === 0 || distance(here, points[next]) < AT_THE_CORNER) return false;
+    const threads = this.avoidance.bodies.threads[slot] === 1 && distance(here, points[next]) >= AT_THE_CORNER;
+    if (!threads && !this.isCircling(slot)) return false;
     return solids.obstaclesFor(slot, (other) => (solids.isStanding(other) ? Infinity : 0)).bar(here, points[next + 1]);
   }
 }

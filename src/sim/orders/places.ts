@@ -1,5 +1,5 @@
 import { setDense } from "../../base/columns.ts";
-import { distance, type Position } from "../../base/point.ts";
+import { distance, length, type Position } from "../../base/point.ts";
 import type { Budget, Sliced } from "../../nav/budget.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import { LocalSearch } from "../../nav/local/local-search.ts";
@@ -86,15 +86,28 @@ export class Places {
   join(slot: number, target: number, rules: ReachRules): void {
     const { population } = this.context;
     const pack = this.packs.get(target) ?? {
-      ...{ target, attackers: new Map(), chasing: 0, searches: 0, moves: 0, failures: 0, fullUntil: 0 },
+      target,
+      attackers: new Map(),
+      chasing: 0,
+      searches: 0,
+      moves: 0,
+      failures: 0,
+      fullUntil: 0,
       at: population.positionOf(population.table.slotOf(target)),
       since: -Infinity,
       hasAsked: false,
     };
     const id = population.table.id[slot];
     const attacker = {
-      ...{ id, pack, rules, until: Infinity, claim: undefined, cancel: undefined },
-      ...{ moves: 0, asked: 0, boxedAt: -1 },
+      id,
+      pack,
+      rules,
+      until: Infinity,
+      claim: undefined,
+      cancel: undefined,
+      moves: 0,
+      asked: 0,
+      boxedAt: -1,
     };
     this.packs.set(target, pack);
     pack.chasing++;
@@ -116,7 +129,7 @@ export class Places {
   watch(slot: number, target: Position): boolean {
     const { pack } = this.attackers[slot] as Attacker;
     const { clock } = this.context;
-    if (distance(pack.at, target) > STILL.metres) {
+    if (length(pack.at.x - target.x, pack.at.y - target.y) > STILL.metres) {
       pack.at = { x: target.x, y: target.y, z: target.z };
       pack.since = clock.tick;
       if (pack.moves > 0) for (const attacker of pack.attackers.values()) [attacker.moves, attacker.boxedAt] = [0, -1];
