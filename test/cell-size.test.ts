@@ -85,6 +85,17 @@ describe.each(SIZES)("on cells of %f m", (cellSize) => {
     expect(Math.abs(ticks / expected - 1)).toBeLessThan(0.15);
   });
 
+  it.each([false, true])("a fast, small body opens a door one cell thin (solid: %s)", (solid) => {
+    const door = (x, y) => (x !== -30 ? {} : Math.floor(y) === 0 ? { door: "shut" } : { blocked: true });
+    const runner = { speed: 13, radius: 0.1, opensDoors: true, solid };
+    for (const start of [-35, -34.85, -34.7, -34.55]) {
+      const zone = createZone({ terrain: Terrain.fromFunction(bounds, door, { cellSize }), kinds: { runner } });
+      const order = zone.spawn("runner", { at: { x: start, y: 0.5 } }).travelTo({ x: -25, y: 0.5 });
+      while (!order.end && zone.tick < 100) zone.step();
+      expect([order.end?.reason, zone.terrain.cellAt(-30, 0.5).door]).toEqual(["arrived", "open"]);
+    }
+  });
+
   it("a door opens, and a wall that is built ahead is walked round", () => {
     const door = (x, y) => (Math.floor(x) !== -30 ? {} : Math.floor(y) === 0 ? { door: "shut" } : { blocked: true });
     const zone = createZone({ terrain: Terrain.fromFunction(bounds, door, { cellSize }), kinds });

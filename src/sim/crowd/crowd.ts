@@ -6,7 +6,7 @@ import { Avoidance } from "../../motion/avoidance.ts";
 import { PRECEDENCE } from "../../motion/avoidance-bodies.ts";
 import type { Trail } from "../entities/entity-table.ts";
 import type { SimContext } from "../sim-context.ts";
-import { openDoorsUnder } from "../trails/doors.ts";
+import { openDoorsOnWay } from "../trails/doors.ts";
 import type { TrailWalker } from "../trails/trail-walker.ts";
 import { lengthAhead } from "../trails/trails.ts";
 import { Bystanders } from "./bystanders.ts";
@@ -184,8 +184,8 @@ export class Crowd {
     const y = bodies.y[slot] + dy;
     const layer = bodies.endLayer[slot];
     if (agent.nodeOf(x) !== agent.nodeOf(bodies.x[slot]) || agent.nodeOf(y) !== agent.nodeOf(bodies.y[slot])) {
+      if (mover.opensDoors) openDoorsOnWay(this.sim, slot, { x, y, layer });
       population.moveTo(slot, x, y, layer);
-      if (mover.opensDoors) openDoorsUnder(this.sim, slot, { x, y, layer });
     } else if (dx !== 0 || dy !== 0) {
       population.nudge(slot, x, y);
     }

@@ -12,7 +12,7 @@ import { TileTraffic } from "../crowd/tile-traffic.ts";
 import { LEAPING, PLACED, type Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
 import type { SimContext } from "../sim-context.ts";
-import { openDoorsUnder } from "../trails/doors.ts";
+import { openDoorsOnWay } from "../trails/doors.ts";
 import type { SlicedSearches, TrailEvent, TrailListener, TrailWalker } from "../trails/trail-walker.ts";
 import { commitmentOf, effortTo, isClearAhead, lengthAhead, originOf } from "../trails/trails.ts";
 
@@ -317,8 +317,8 @@ export class Walking {
       layer = sweep.along(table.x[slot], table.y[slot], table.layer[slot], x, y, 0);
       if (layer === NO_LAYER) layer = agent.layerNear(x, y, table.z[slot]);
     }
+    if (mover.opensDoors) openDoorsOnWay(this.sim, slot, { x, y, layer });
     population.moveTo(slot, x, y, layer);
-    if (mover.opensDoors) openDoorsUnder(this.sim, slot, { x, y, layer });
   }
 
   /** A move that may turn corners, leap, or reach the end. */
@@ -356,8 +356,8 @@ export class Walking {
     const { population } = this.sim;
     const { agent } = population.kindOf(slot);
     const open = agent.walk.isOpen(agent.nodeOf(point.x), agent.nodeOf(point.y), point.layer);
+    openDoorsOnWay(this.sim, slot, point);
     population.moveTo(slot, point.x, point.y, point.layer);
-    openDoorsUnder(this.sim, slot, point);
     if (open && ++trail.next < trail.points.length) {
       this.aim(slot, trail);
       return true;

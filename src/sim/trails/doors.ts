@@ -1,11 +1,30 @@
+import { length } from "../../base/point.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { SHUT_DOOR } from "../../terrain/walk/walk-chunk.ts";
 import type { SimContext } from "../sim-context.ts";
 
-/** Opens the shut doors that a body stands in, once the tick can take an edit. */
-export function openDoorsUnder({ population, terrain, callbacks }: SimContext, slot: number, at: NavPosition): void {
+/** The share of its footprint that a body goes between two looks for doors. */
+const DOOR_STRIDE = 0.7;
+
+/** Call before a body makes a straight move. Opens the shut doors that it passes or ends in, however thin they are. */
+export function openDoorsOnWay(sim: SimContext, slot: number, to: NavPosition): void {
+  const { agent, mover } = sim.population.kindOf(slot);
+  if (!mover.opensDoors) return;
+  const { table } = sim.population;
+  const dx = to.x - table.x[slot];
+  const dy = to.y - table.y[slot];
+  const looks = Math.ceil(length(dx, dy) / (DOOR_STRIDE * agent.walk.footprint * agent.cellSize));
+  for (let look = 1; look < looks; look++) {
+    const [x, y] = [table.x[slot] + (dx * look) / looks, table.y[slot] + (dy * look) / looks];
+    openDoorsUnder(sim, slot, { x, y, layer: agent.layerNear(x, y, table.z[slot]) });
+  }
+  openDoorsUnder(sim, slot, to);
+}
+
+/** They open once the tick can take an edit. */
+function openDoorsUnder({ population, terrain, callbacks }: SimContext, slot: number, at: NavPosition): void {
   const { agent, mover } = population.kindOf(slot);
-  if (!mover.opensDoors || (agent.flagsAt(at.x, at.y, at.layer) & SHUT_DOOR) === 0) return;
+  if ((agent.flagsAt(at.x, at.y, at.layer) & SHUT_DOOR) === 0) return;
   const { footprint } = agent.walk;
   const left = agent.nodeOf(at.x) - ((footprint - 1) >> 1);
   const top = agent.nodeOf(at.y) - ((footprint - 1) >> 1);

@@ -6,7 +6,7 @@ import type { ReplicatedKind, ReplicationOptions } from "../../replication/optio
 import { Replication } from "../../replication/replication.ts";
 import { DEAD, LEAPING, PUSHED } from "../../sim/entities/entity-table.ts";
 import { asJourney } from "../../sim/journeys/journey-record.ts";
-import { openDoorsUnder } from "../../sim/trails/doors.ts";
+import { openDoorsOnWay } from "../../sim/trails/doors.ts";
 import type { AnyEntity } from "../core/outside.ts";
 import type { EntityParts } from "./entity.ts";
 import { Entity } from "./entity.ts";
@@ -65,8 +65,8 @@ function hostOf(zone: EntityParts): ReplicationHost {
     },
     step: (slot, to, air, yaw, blocked) => {
       const { level, slot: body } = ships.footingOf(slot);
+      openDoorsOnWay(level.movement, body, to);
       level.falls.steer(body, to, air);
-      openDoorsUnder(level.movement, body, to);
       if (yaw === undefined) return;
       level.movement.population.turn(body, yaw);
       ships.afterStep(slot, yaw + level.yaw, blocked);
