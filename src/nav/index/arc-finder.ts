@@ -36,8 +36,8 @@ export class ArcFinder {
 
   /** The work done since it was last asked. */
   takeWork(): number {
-    const work = this.work + this.scan.reads * WORK_PER_READ;
-    this.work = this.scan.reads = 0;
+    const work = this.work + this.scan.takeReads() * WORK_PER_READ;
+    this.work = 0;
     return work;
   }
 

@@ -3,16 +3,15 @@ import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import {
   bareLinks,
   CORNER_NODE,
-  DIRECTION_X,
-  DIRECTION_Y,
   OPEN_NODE,
   ROUGH_NODE,
   type WalkChunk,
 } from "../../terrain/walk/walk-chunk.ts";
 import type { WalkGraph } from "../../terrain/walk/walk-graph.ts";
-import { JUNCTIONS, reversed, SOLID, transpose } from "../../terrain/walk/walk-lanes.ts";
+import { JUNCTIONS, SOLID } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { blockOf, countBits, isDenseBlock, isOnSide } from "./blocks.ts";
+import { ALL_HALTS, drawHalts } from "./halts.ts";
 
 export const NO_JUNCTION = -1;
 /**
@@ -20,13 +19,7 @@ export const NO_JUNCTION = -1;
  * the other. So a junction has a bit for each axis on which it counts, and a ragged wall is not seen from in front.
  */
 export const BOTH_AXES = 3;
-/**
- * `Tile.marks` starts with the stops of a plain chunk as they are met going straight: for each axis, a word for each
- * direction and each row or column, with the first node in its highest bit.
- */
-export const AXIS_WORDS = 4 * CHUNK_SIZE;
-/** Then come these fields for each 32 slots, and last the junctions' numbers. */
-const SLOT_WORDS = 2 * AXIS_WORDS;
+/** `Tile.marks` has these fields for each 32 slots, and then the junctions' numbers. */
 const STOPS = 0;
 const ON_AXIS = 1;
 const FIRST_NUMBER = 3;
@@ -57,8 +50,10 @@ export class Tile {
   dense = 0;
   marks: Int32Array = ALL_STOPS;
   numbersAt = ALL_STOPS.length;
-  /** For other even ground, at `4 * slot + direction`: the steps that stay on the layer and in the chunk, and meet no stop. */
-  gaps: Uint8Array | undefined = undefined;
+  /** See halts.ts. */
+  halts: Int32Array = ALL_HALTS;
+  /** Of its highest column. */
+  layers = 1;
   /** By direction, the next tile where the graph has it. */
   beside: (Tile | undefined)[] = [undefined, undefined, undefined, undefined];
   /** Keys of the tiles with a junction whose arcs depend on this one. Replaced, never changed. */
@@ -76,7 +71,7 @@ export class Tile {
   copy(): Tile {
     const copy = new Tile(this.chunkX, this.chunkY, this.chunk);
     [copy.landings, copy.dense, copy.marks, copy.numbersAt] = [this.landings, this.dense, this.marks, this.numbersAt];
-    [copy.gaps, copy.watchers] = [this.gaps, this.watchers];
+    [copy.halts, copy.layers, copy.watchers] = [this.halts, this.layers, this.watchers];
     return copy;
   }
 
@@ -94,6 +89,10 @@ export class Tile {
 
   stopsAt(slot: number): boolean {
     return (this.marks[fieldsOf(slot) + STOPS] & (1 << slot)) !== 0;
+  }
+
+  stopsOn(slot: number, axis: number): boolean {
+    return (stopsAround(this.marks, slot, axis) & (1 << slot)) !== 0;
   }
 
   /** 0 where there is no junction. */
@@ -131,13 +130,12 @@ export class Tile {
     else this.markNodes(fields, walk.diagonals);
     if (chunk.leaps) for (const slot of chunk.leaps.keys()) addJunction(fields, slot, BOTH_AXES);
     for (const { x, y, layer } of this.landings) addJunction(fields, chunk.slotOf(columnOf(x, y), layer), BOTH_AXES);
-    if (chunk.plain) for (let axis = 0; axis < 2; axis++) drawStops(fields, axis);
 
     const numbers: number[] = [];
-    for (let at = SLOT_WORDS, column = 0; at < fields.length; at += FIELDS) {
+    for (let at = 0, column = 0; at < fields.length; at += FIELDS) {
       fields[at + FIRST_NUMBER] = fields.length + numbers.length;
       for (let rest = fields[at + ON_AXIS] | fields[at + ON_AXIS + 1]; rest !== 0; rest &= rest - 1) {
-        const slot = ((at - SLOT_WORDS) / FIELDS) * 32 + 31 - Math.clz32(rest & -rest);
+        const slot = (at / FIELDS) * 32 + 31 - Math.clz32(rest & -rest);
         if (slot < CHUNK_COLUMNS || !chunk.upperStart) {
           numbers.push(numberOf(this.xOf(slot), this.yOf(slot), 0));
           continue;
@@ -149,16 +147,11 @@ export class Tile {
     this.marks = new Int32Array(fields.length + numbers.length);
     this.marks.set(fields);
     this.marks.set(numbers, fields.length);
-    this.gaps = chunk.plain || this.dense !== 0 ? undefined : this.measureGaps();
-  }
-
-  /** Steps straight on from a node that certainly stay on its layer and in the tile, and meet no stop. */
-  gapFrom(x: number, y: number, slot: number, direction: number): number {
-    if (!this.chunk.plain) return this.gaps ? this.gaps[4 * slot + direction] : 0;
-    const level = (direction & 1) === 0;
-    const word = (direction << CHUNK_SHIFT) | ((level ? y : x) & CHUNK_MASK);
-    const at = ((level ? x : y) ^ (0 - (direction >> 1))) & CHUNK_MASK;
-    return Math.min(CHUNK_MASK - at, Math.clz32(((this.marks[word] | this.marks[word + AXIS_WORDS]) << at) << 1));
+    this.layers = 1;
+    if (chunk.upperStart) {
+      for (let column = 0; column < CHUNK_COLUMNS; column++) this.layers = Math.max(this.layers, chunk.layersIn(column));
+    }
+    this.halts = drawHalts(chunk, this.layers, walk.diagonals, (slot, axis) => stopsAround(fields, slot, axis));
   }
 
   xOf(column: number): number {
@@ -167,27 +160,6 @@ export class Tile {
 
   yOf(column: number): number {
     return (this.chunkY << CHUNK_SHIFT) | (column >> CHUNK_SHIFT);
-  }
-
-  private measureGaps(): Uint8Array {
-    const { chunk } = this;
-    const gaps = new Uint8Array(4 * chunk.flags.length);
-    for (let direction = 0; direction < 4; direction++) {
-      const stride = DIRECTION_X[direction] + DIRECTION_Y[direction] * CHUNK_SIZE;
-      const edge = direction < 2 ? CHUNK_MASK : 0;
-      // Against the direction, so that the next node's gap is known.
-      for (let i = 0; i < CHUNK_COLUMNS; i++) {
-        const column = direction < 2 ? CHUNK_COLUMNS - 1 - i : i;
-        if ((direction & 1 ? column >> CHUNK_SHIFT : column & CHUNK_MASK) === edge) continue;
-        for (let layer = chunk.layersIn(column) - 1; layer >= 0; layer--) {
-          const slot = chunk.slotOf(column, layer);
-          if (!chunk.stepsTo(slot, direction, layer)) continue;
-          const next = chunk.slotOf(column + stride, layer);
-          if (!this.stopsAt(next)) gaps[4 * slot + direction] = 1 + gaps[4 * next + direction];
-        }
-      }
-    }
-    return gaps;
   }
 
   private bitOf(blockX: number, blockY: number): number {
@@ -270,12 +242,16 @@ export interface Tiles {
 }
 
 function fieldsOf(slot: number): number {
-  return SLOT_WORDS + (slot >> 5) * FIELDS;
+  return (slot >> 5) * FIELDS;
 }
 
-const ALL_STOPS = new Int32Array(fieldsOf(CHUNK_COLUMNS)).map((_, at) =>
-  at < SLOT_WORDS || at % FIELDS === STOPS ? -1 : 0,
-);
+const ALL_STOPS = new Int32Array(fieldsOf(CHUNK_COLUMNS)).map((_, at) => (at % FIELDS === STOPS ? -1 : 0));
+
+/** The stops among a slot's 32, but for the junctions that count only on the other axis. */
+function stopsAround(fields: Int32Array, slot: number, axis: number): number {
+  const at = fieldsOf(slot);
+  return (fields[at + STOPS] & ~fields[at + ON_AXIS + (axis ^ 1)]) | fields[at + ON_AXIS + axis];
+}
 
 /** For a corner or a rough node. A corner counts on the axis that lies across its missing diagonal. */
 function axesOf({ flags, links }: WalkChunk, slot: number, diagonals: boolean): number {
@@ -289,14 +265,4 @@ function addJunction(fields: Int32Array, slot: number, axes: number): void {
   fields[at + STOPS] |= 1 << slot;
   fields[at + ON_AXIS] |= (axes & 1) << slot;
   fields[at + ON_AXIS + 1] |= (axes >> 1) << slot;
-}
-
-function drawStops(fields: Int32Array, axis: number): void {
-  const first = axis * AXIS_WORDS;
-  const [west, north] = [first + 2 * CHUNK_SIZE, first + 3 * CHUNK_SIZE];
-  for (let y = 0, at = SLOT_WORDS; y < CHUNK_SIZE; y++, at += FIELDS) {
-    fields[west + y] = (fields[at + STOPS] & ~fields[at + ON_AXIS + (axis ^ 1)]) | fields[at + ON_AXIS + axis];
-  }
-  transpose(fields, west, north);
-  for (let line = 0; line < 2 * CHUNK_SIZE; line++) fields[first + line] = reversed(fields[west + line]);
 }
