@@ -28,7 +28,7 @@ export class BucketQueue {
   private inRing = 0;
   private readonly beyond = new MinHeap();
   /** No item is in a lower bucket. */
-  private cursor = 0;
+  cursor = 0;
 
   get isEmpty(): boolean {
     return this.inRing === 0 && this.beyond.size === 0;

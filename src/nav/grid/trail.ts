@@ -54,6 +54,31 @@ export class CellTrail {
     this.steps[at] += steps;
   }
 
+  /** Turns all from place `first` on round. It must have no leap. */
+  reverseFrom(first: number): void {
+    const { xs, ys, layers, costs, steps } = this;
+    const last = this.count - 1;
+    const bothCosts = costs[first] + costs[last];
+    const bothSteps = steps[first] + steps[last];
+    for (let low = first, high = last; low <= high; low++, high--) {
+      const x = xs[low];
+      const y = ys[low];
+      const layer = layers[low];
+      const cost = costs[low];
+      const step = steps[low];
+      xs[low] = xs[high];
+      ys[low] = ys[high];
+      layers[low] = layers[high];
+      costs[low] = bothCosts - costs[high];
+      steps[low] = bothSteps - steps[high];
+      xs[high] = x;
+      ys[high] = y;
+      layers[high] = layer;
+      costs[high] = bothCosts - cost;
+      steps[high] = bothSteps - step;
+    }
+  }
+
   /** Adds a short straight move to `spot`, if it is not there already. Its ground costs `perMetre`. */
   moveTo({ x, y, layer }: NavPosition, perMetre: number): void {
     const last = this.count - 1;

@@ -91,10 +91,18 @@ export class ArcFinder {
    * Finds the arcs from the start of a search, or `backwards` those to its goal. For one inside a dense block, `flood` is
    * left with the ways.
    */
-  findAtEnd(tile: Tile, node: NavPosition, backwards: boolean, flood: BlockFlood, passed?: ArcList): End {
+  findAtEnd(
+    tile: Tile,
+    node: NavPosition,
+    backwards: boolean,
+    flood: BlockFlood,
+    arcs: ArcList,
+    passed?: ArcList,
+  ): End {
     // Positions in metres have the same shape, so without this the scan would be compiled for fractions.
-    const [x, y, layer] = [node.x | 0, node.y | 0, node.layer];
-    const { arcs } = this;
+    const x = node.x | 0;
+    const y = node.y | 0;
+    const { layer } = node;
     const slot = tile.chunk.slotOf(columnOf(x, y), layer);
     const axes = tile.axesAt(slot);
     arcs.count = 0;
@@ -112,7 +120,7 @@ export class ArcFinder {
   findAllSeen(node: NavPosition): void {
     const { arcs, others } = this;
     others.count = 0;
-    this.findAtEnd(this.tiles.tileOf(node.x, node.y), node, false, this.flood, others);
+    this.findAtEnd(this.tiles.tileOf(node.x, node.y), node, false, this.flood, arcs, others);
     for (let i = 0; i < others.count; i++) arcs.add(others.words[i] >> TARGET_SHIFT, 0, others.costs[i]);
   }
 

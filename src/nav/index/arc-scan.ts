@@ -2,7 +2,7 @@ import * as chunkLayout from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import { type ArcList, HEADINGS } from "./arcs.ts";
-import { EndGlide } from "./end-glide.ts";
+import { Glide } from "./glide.ts";
 import { StraightRun } from "./straight-run.ts";
 import type { Tile, Tiles } from "./tile.ts";
 import * as tileLayout from "./tile.ts";
@@ -10,7 +10,7 @@ import { NodeBox } from "./tile-changes.ts";
 
 // An import is looked up at each use, and these are not.
 const { CHUNK_SHIFT, columnOf } = chunkLayout;
-const { NO_JUNCTION } = tileLayout;
+const { BOTH_AXES, NO_JUNCTION } = tileLayout;
 
 const STEP_X = Int32Array.from(DIRECTION_X);
 const STEP_Y = Int32Array.from(DIRECTION_Y);
@@ -30,13 +30,13 @@ export class ArcScan {
   /** At `4 * axis + direction`, the nodes before the first stop. */
   private readonly clearances = new Int32Array(8);
   private readonly run: StraightRun;
-  private readonly endGlide: EndGlide;
+  private readonly glide: Glide;
 
   constructor(tiles: Tiles, diagonals: boolean) {
     this.tiles = tiles;
     this.diagonals = diagonals;
     this.run = new StraightRun(tiles);
-    this.endGlide = new EndGlide(tiles, this.run);
+    this.glide = new Glide(tiles, this.run, this.clearances, this.extent);
   }
 
   /** Steps and words read since it was last asked. */
@@ -58,33 +58,28 @@ export class ArcScan {
     extent.reset(x, y);
     rays.reset(x, y);
     for (let direction = 0; direction < 4; direction += diagonals ? 1 : 2) {
-      let nearest = ANY_DISTANCE;
-      let junction = NO_JUNCTION;
-      let endCost = 1;
       // An axis that is not wanted only matters up to the other's first stop.
-      for (let i = 0, axis = axes === 2 ? 1 : 0; i < 2; i++, axis ^= 1) {
-        const limit = axes & (1 << axis) ? ANY_DISTANCE : nearest;
-        const clear = run.from(tile, x, y, layer, direction, axis, limit);
-        clearances[4 * axis + direction] = clear;
-        rays.include(x + STEP_X[direction] * (clear + 1), y + STEP_Y[direction] * (clear + 1));
-        if (clear >= nearest) continue;
-        nearest = clear;
-        junction = run.junction;
-        endCost = run.endCost;
+      const axis = axes === 2 ? 1 : 0;
+      const clear = run.from(tile, x, y, layer, direction, axis, ANY_DISTANCE);
+      let { junction } = run;
+      let otherClear = clear;
+      if (run.metOther || (junction !== NO_JUNCTION && axes === BOTH_AXES)) {
+        otherClear = run.from(tile, x, y, layer, direction, axis ^ 1, axes === BOTH_AXES ? ANY_DISTANCE : clear);
+        if (otherClear < clear) junction = run.junction;
       }
-      if (junction !== NO_JUNCTION)
-        arcs.add(junction, HEADINGS[direction], ((nearest + 1) * (run.perMetre + endCost)) / 2);
+      clearances[4 * axis + direction] = clear;
+      clearances[4 * (axis ^ 1) + direction] = otherClear;
+      const farthest = Math.max(clear, otherClear) + 1;
+      if (passed) rays.include(x + STEP_X[direction] * farthest, y + STEP_Y[direction] * farthest);
+      if (junction === NO_JUNCTION) continue;
+      const steps = Math.min(clear, otherClear) + 1;
+      const there = steps === 1 ? this.costBeside(tile, x, y, slot, direction) : run.perMetre;
+      arcs.add(junction, HEADINGS[direction], (steps * (run.perMetre + there)) / 2);
     }
     run.passed = passed;
     const gliding = diagonals ? (axes & 1 ? 0x50 : 0) | (axes & 2 ? 0xa0 : 0) : 0b1010;
-    for (let rest = tile.chunk.links[slot] & gliding; rest !== 0; rest &= rest - 1) {
-      const direction = 31 - Math.clz32(rest & -rest);
-      if (passed || !diagonals) this.glide(tile, x, y, layer, direction, arcs);
-      else {
-        const steps = this.endGlide.from(tile, x, y, layer, direction, clearances, arcs);
-        run.reads += steps;
-      }
-    }
+    for (let rest = tile.chunk.links[slot] & gliding; rest !== 0; rest &= rest - 1)
+      this.glide.from(tile, x, y, layer, 31 - Math.clz32(rest & -rest), arcs);
   }
 
   /** The metres from one node to another if it sees it, or else Infinity. Both lie on even ground. */
@@ -120,79 +115,11 @@ export class ArcScan {
     return run.layer === to.layer ? straight + glided * (diagonals ? Math.SQRT2 : 1) : Infinity;
   }
 
-  private glide(
-    firstTile: Tile,
-    fromX: number,
-    fromY: number,
-    fromLayer: number,
-    direction: number,
-    arcs: ArcList,
-  ): void {
-    const { diagonals, extent, run } = this;
-    const { perMetre } = run;
-    const dx = STEP_X[direction];
-    const dy = STEP_Y[direction];
-    const axis = direction & 1;
-    const stride = diagonals ? Math.SQRT2 : 1;
-    const heading = HEADINGS[direction];
-    // The sides before and after the glide, going clockwise.
-    const before = diagonals ? direction - 4 : direction - 1;
-    const after = diagonals ? (direction - 3) & 3 : (direction + 1) & 3;
-    let reachBefore = this.clearances[4 * axis + before];
-    let reachAfter = this.clearances[4 * axis + after];
-    let tile = firstTile;
-    let x = fromX;
-    let y = fromY;
-    let layer = fromLayer;
-    let slot = tile.chunk.slotOf(columnOf(x, y), layer);
-    let steps = 0;
-    let hasStopped = false;
-    while (tile.chunk.links[slot] & (1 << direction)) {
-      layer = tile.chunk.targetLayer(slot, direction);
-      const leaves = ((x ^ (x + dx)) | (y ^ (y + dy))) >> CHUNK_SHIFT !== 0;
-      x += dx;
-      y += dy;
-      const soFar = ++steps * stride * perMetre;
-      if (leaves) tile = this.tiles.tileOf(x, y);
-      slot = tile.chunk.slotOf(columnOf(x, y), layer);
-      if (tile.stopsAt(slot)) {
-        const junction = tile.junctionAt(slot);
-        hasStopped = junction === NO_JUNCTION || (tile.axesAt(slot) & (1 << axis)) !== 0;
-        if (hasStopped) {
-          if (junction !== NO_JUNCTION)
-            arcs.add(junction, heading, (steps * stride * (perMetre + tile.chunk.costOf(slot))) / 2);
-          break;
-        }
-        run.passed?.add(junction, heading, soFar);
-      }
-      run.soFar = soFar;
-      if (reachBefore > 0) reachBefore = this.branch(tile, x, y, layer, before, axis, reachBefore, heading - 1, arcs);
-      if (reachAfter > 0) reachAfter = this.branch(tile, x, y, layer, after, axis, reachAfter, heading + 1, arcs);
-    }
-    run.reads += steps;
-    extent.include(x, y);
-    if (steps === 1 && hasStopped) return;
-    extent.include(x + STEP_X[before] * reachBefore, y + STEP_Y[before] * reachBefore);
-    extent.include(x + STEP_X[after] * reachAfter, y + STEP_Y[after] * reachAfter);
-  }
-
-  /** Runs to one side of a glide, and returns how far the runs after it may go. */
-  private branch(
-    tile: Tile,
-    x: number,
-    y: number,
-    layer: number,
-    side: number,
-    axis: number,
-    reach: number,
-    heading: number,
-    arcs: ArcList,
-  ): number {
-    const { run } = this;
-    const clear = run.from(tile, x, y, layer, side, axis, reach);
-    if (clear === reach) return reach;
-    this.extent.include(x + STEP_X[side] * reach, y + STEP_Y[side] * reach);
-    if (run.junction !== NO_JUNCTION) arcs.add(run.junction, heading, run.soFar + (clear + 1) * run.perMetre);
-    return clear;
+  /** Only a single step can lead onto ground of another cost. */
+  private costBeside({ chunk }: Tile, x: number, y: number, slot: number, direction: number): number {
+    const nextX = x + STEP_X[direction];
+    const nextY = y + STEP_Y[direction];
+    const next = this.tiles.tileOf(nextX, nextY).chunk;
+    return next.costOf(next.slotOf(columnOf(nextX, nextY), chunk.targetLayer(slot, direction)));
   }
 }

@@ -8,9 +8,9 @@ import { reversed, SOLID, transpose } from "../../terrain/walk/walk-lanes.ts";
 export const AXIS_WORDS = 4 * CHUNK_SIZE;
 /** Then, by axis and row, the nodes that need a closer look: stops, and any with links that a bare grid would not have. */
 export const SPECIAL = 2 * AXIS_WORDS;
-/** And last, by axis and direction, a bit for each row or column that has any halt. */
+/** And last, by direction, a bit for each row or column that has any halt. */
 export const SUMMARY = SPECIAL + 2 * CHUNK_SIZE;
-export const LAYER_WORDS = SUMMARY + 8;
+export const LAYER_WORDS = SUMMARY + 4;
 
 /** Shared by all tiles with one floor that is open everywhere, or nowhere. */
 export const NO_HALTS = new Int32Array(LAYER_WORDS);
@@ -91,6 +91,6 @@ function turnRows(halts: Int32Array, first: number): void {
       summary |= 1 << line;
       if ((set & 2) === 0) halts[at + line] = reversed(halts[at + line]);
     }
-    halts[first + SUMMARY + set] = summary;
+    halts[first + SUMMARY + (set & 3)] |= summary;
   }
 }

@@ -1,5 +1,12 @@
 import { CHUNK_COLUMNS, CHUNK_SHIFT, chunkKey, chunkXOf, chunkYOf, columnOf } from "../../terrain/chunk.ts";
-import { DIRECTION_X, DIRECTION_Y, opposite, ROUGH_NODE, WalkChunk } from "../../terrain/walk/walk-chunk.ts";
+import {
+  DIRECTION_X,
+  DIRECTION_Y,
+  ONE_WAY_NODE,
+  opposite,
+  ROUGH_NODE,
+  WalkChunk,
+} from "../../terrain/walk/walk-chunk.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget } from "../budget.ts";
 import { ChunkGrid, NO_CHUNK } from "../grid/chunk-grid.ts";
@@ -28,6 +35,8 @@ const NOWHERE = 2 ** 29;
 
 const recentIndex = (chunkX: number, chunkY: number): number =>
   (chunkY & (RECENT_SIDE - 1)) * RECENT_SIDE + (chunkX & (RECENT_SIDE - 1));
+
+const isOneWay = (flags: number): boolean => (flags & ONE_WAY_NODE) !== 0;
 
 /** Hears of the junctions that are new, and of those that have been given arcs. */
 export interface GraphLog {
@@ -60,6 +69,9 @@ export class JunctionGraph implements Tiles {
   cheapest = Infinity;
   /** Whether any tile has had more than one floor. */
   layered = false;
+  /** Whether any has had a cost other than 1, and whether any has had a leap or a step that cannot be taken back. */
+  weighted = false;
+  directed = false;
   /** Work that may still go into tiles and arcs that are missing. */
   credit = 0;
   /** Set when a tile was needed and could not be marked. Cleared by `link` and by the caller. */
@@ -90,6 +102,7 @@ export class JunctionGraph implements Tiles {
     for (const [key, tile] of this.tiles) fork.tiles.set(key, tile.copy());
     for (const tile of fork.tiles.values()) fork.introduce(tile, true);
     [fork.table, fork.fits, fork.cheapest, fork.layered] = [this.table.fork(), this.fits, this.cheapest, this.layered];
+    [fork.weighted, fork.directed] = [this.weighted, this.directed];
     for (const key of differing) fork.noteEdit(key);
     return fork;
   }
@@ -117,12 +130,15 @@ export class JunctionGraph implements Tiles {
     const chunkY = y >> CHUNK_SHIFT;
     let tile = this.recent[recentIndex(chunkX, chunkY)];
     if (tile.chunkX !== chunkX || tile.chunkY !== chunkY) tile = this.fetch(chunkX, chunkY);
-    const { reader } = this;
-    if (reader !== this.nowhere && tile.lastWatcher !== reader.key && tile !== this.nowhere) {
-      tile.lastWatcher = reader.key;
-      if (!tile.watchers.includes(reader.key)) tile.watchers = tile.watchers.concat(reader.key);
-    }
+    if (this.reader !== this.nowhere) this.noteRead(tile);
     return tile;
+  }
+
+  noteRead(tile: Tile): void {
+    const { reader } = this;
+    if (reader === this.nowhere || tile.lastWatcher === reader.key || tile === this.nowhere) return;
+    tile.lastWatcher = reader.key;
+    if (!tile.watchers.includes(reader.key)) tile.watchers = tile.watchers.concat(reader.key);
   }
 
   /** Gives an unlinked junction its arcs, unless that takes tiles that cannot be marked. Returns whether it did. */
@@ -232,6 +248,8 @@ export class JunctionGraph implements Tiles {
     tile.mark(this.walk, numberOf);
     this.cheapest = Math.min(this.cheapest, tile.chunk.cheapest);
     this.layered ||= tile.chunk.upperStart !== undefined;
+    this.weighted ||= tile.chunk.costs !== undefined;
+    this.directed ||= tile.chunk.rough && (!!tile.chunk.leaps || tile.chunk.flags.some(isOneWay));
   }
 
   private noteEdit(key: number): void {

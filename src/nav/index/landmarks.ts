@@ -35,10 +35,6 @@ const ARCS_PER_JUNCTION = 8;
 const NO_ISLAND = -1;
 const NO_LANDMARK = -1;
 
-function placeOf(junction: number, landmark: number): number {
-  return (landmark << ROW_SHIFT) | (junction & ROW_MASK);
-}
-
 function unitsOf(cost: number, scale: number): number {
   const units = cost * scale + 0.25;
   return units < LONGEST_ARC ? units | 0 : LONGEST_ARC;
@@ -52,7 +48,7 @@ function unitsOf(cost: number, scale: number): number {
 export class Landmarks {
   readonly count: number;
   readonly scale: number;
-  /** Within a page, the distances from one landmark lie together: a search reads few landmarks, at junctions near each other. */
+  /** Within a page, a junction's distances lie together, so that reading any number of them waits for memory once. */
   readonly pages: Int32Array[] = [];
   /** The landmarks whose distances can be relied on, while the graph is whole and `isAbreast`. */
   usable: number[] = [];
@@ -114,7 +110,7 @@ export class Landmarks {
   }
 
   distanceOf(junction: number, landmark: number): number {
-    return this.pages[junction >> ROW_SHIFT][placeOf(junction, landmark)];
+    return this.pages[junction >> ROW_SHIFT][(junction & ROW_MASK) * this.count + landmark];
   }
 
   /** Ground that grows dearer leaves the distances sound but weak. Searches that suffer pay for new ones, one by one. */
@@ -140,8 +136,8 @@ export class Landmarks {
     const { count } = this;
     this.makeRoom();
     for (const junction of added) {
-      const page = this.ownPage(junction);
-      for (let landmark = 0; landmark < count; landmark++) page[placeOf(junction, landmark)] = FAR;
+      const row = (junction & ROW_MASK) * count;
+      this.ownPage(junction).fill(FAR, row, row + count);
     }
     added.length = 0;
     if (linked.length > 256 + this.graph.table.count * MOST_MENDED) {
@@ -206,7 +202,7 @@ export class Landmarks {
   }
 
   private lower(junction: number, landmark: number, distance: number): void {
-    this.ownPage(junction)[placeOf(junction, landmark)] = distance;
+    this.ownPage(junction)[(junction & ROW_MASK) * this.count + landmark] = distance;
     this.lowered[landmark].push(junction);
   }
 
@@ -220,14 +216,15 @@ export class Landmarks {
     const words = arcs.words[address >> PAGE_SHIFT];
     const costs = arcs.costs[address >> PAGE_SHIFT];
     const own = pages[junction >> ROW_SHIFT];
+    const ownRow = (junction & ROW_MASK) * count;
     for (let arc = address & PAGE_MASK, end = arc + ARC_STRIDE * arcCount; arc < end; arc += ARC_STRIDE) {
       const other = words[arc] >> TARGET_SHIFT;
       const units = this.unitsOf(costs[arc]);
       const theirs = pages[other >> ROW_SHIFT];
+      const theirRow = (other & ROW_MASK) * count;
       for (let landmark = 0; landmark < count; landmark++) {
-        const distance = own[placeOf(junction, landmark)] + units;
-        if (distance < theirs[placeOf(other, landmark)] && !this.unplaced[landmark])
-          this.lower(other, landmark, distance);
+        const distance = (own[ownRow + landmark] + units) | 0;
+        if (distance < theirs[theirRow + landmark] && !this.unplaced[landmark]) this.lower(other, landmark, distance);
       }
     }
     return arcCount * count * WORK_PER_DISTANCE;
@@ -236,7 +233,7 @@ export class Landmarks {
   /** Dijkstra's algorithm from the junctions that `spreading` has waiting, as far as it lowers anything. */
   private spread(budget: Budget, keep: number): void {
     const { fields, pages: arcs } = this.graph.table;
-    const { pages, shared, queue, waiting, spreading: landmark, scale, bucketShift } = this;
+    const { count, pages, shared, queue, waiting, spreading: landmark, scale, bucketShift } = this;
     const allowance = Math.min(budget.left - keep, 2 ** 24) / WORK_PER_ARC;
     let work = 0;
     while (work < allowance && !queue.isEmpty) {
@@ -245,14 +242,14 @@ export class Landmarks {
       if (waiting[junction] === 0) continue;
       waiting[junction] = 0;
       if (address < 0) continue;
-      const distance = pages[junction >> ROW_SHIFT][placeOf(junction, landmark)];
+      const distance = pages[junction >> ROW_SHIFT][(junction & ROW_MASK) * count + landmark];
       const arcCount = fields[(junction << FIELD_SHIFT) + ARC_COUNT];
       const words = arcs.words[address >> PAGE_SHIFT];
       const costs = arcs.costs[address >> PAGE_SHIFT];
       for (let arc = address & PAGE_MASK, end = arc + ARC_STRIDE * arcCount; arc < end; arc += ARC_STRIDE) {
         const other = words[arc] >> TARGET_SHIFT;
         const further = distance + unitsOf(costs[arc], scale);
-        const at = placeOf(other, landmark);
+        const at = (other & ROW_MASK) * count + landmark;
         if (further >= pages[other >> ROW_SHIFT][at]) continue;
         if (shared[other >> ROW_SHIFT]) this.ownPage(other);
         pages[other >> ROW_SHIFT][at] = further;
@@ -287,17 +284,18 @@ export class Landmarks {
   private *place(landmark: number, budget: Budget): Sliced<void> {
     const { table } = this.graph;
     if (this.islandsRevision !== this.graph.revision) yield* this.findIslands(budget);
-    const { islands } = this;
+    const { count, islands } = this;
     const best = new Map<number, { junction: number; remoteness: number }>();
     let leader = { junction: 0, remoteness: 0 };
     for (let junction = 0, island = NO_ISLAND; junction < table.end; junction++) {
       const { usable } = this;
       const page = this.ownPage(junction);
-      page[placeOf(junction, landmark)] = FAR;
+      page[(junction & ROW_MASK) * count + landmark] = FAR;
       if (junction < islands.length && islands[junction] !== NO_ISLAND) {
         const at = junction << FIELD_SHIFT;
         let remoteness = usable.length > 0 ? FAR : table.fields[at + X] + table.fields[at + Y];
-        for (let i = 0; i < usable.length; i++) remoteness = Math.min(remoteness, page[placeOf(junction, usable[i])]);
+        for (let i = 0; i < usable.length; i++)
+          remoteness = Math.min(remoteness, page[(junction & ROW_MASK) * count + usable[i]]);
         if (islands[junction] !== island) {
           island = islands[junction];
           leader = best.get(island) ?? { junction, remoteness };

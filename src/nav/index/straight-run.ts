@@ -17,10 +17,11 @@ const STEP_Y = Int32Array.from(DIRECTION_Y);
 export class StraightRun {
   /** Words read since the caller last set this to 0. */
   reads = 0;
-  /** What the last run ended on: its junction, the cost of a metre there, and the layer that it had got to. */
+  /** What the last run ended on: its junction, and the layer that it had got to. */
   junction = NO_JUNCTION;
-  endCost = 1.5;
   layer = 0;
+  /** Whether a run along the other axis might have ended sooner. */
+  metOther = false;
   /** Where it notes the other axis's junctions that it passes, the cost to the start of the run, and that of a metre. */
   passed: ArcList | undefined = undefined;
   soFar = 0.5;
@@ -37,63 +38,58 @@ export class StraightRun {
     const dy = STEP_Y[direction];
     const level = (direction & 1) === 0;
     const line = axis * AXIS_WORDS + (direction << CHUNK_SHIFT) + ((level ? fromY : fromX) & CHUNK_MASK);
+    const otherAxis = axis === 0 ? AXIS_WORDS : -AXIS_WORDS;
+    // Flipping a coordinate's bits makes west and north count upwards too.
+    const flip = -(direction >> 1);
     let tile = first;
     let x = fromX;
     let y = fromY;
     let layer = fromLayer;
-    let clear = 0;
-    let slot = tile.chunk.slotOf(columnOf(x, y), layer);
     this.junction = NO_JUNCTION;
     this.layer = layer;
-    for (; clear < limit && tile.chunk.links[slot] & (1 << direction); clear++) {
-      this.layer = layer = tile.chunk.targetLayer(slot, direction);
-      x += dx;
-      y += dy;
-      const word = layer * LAYER_WORDS + line;
-      // Flipping a coordinate's bits makes west and north count upwards too.
-      for (let at = ((level ? x : y) ^ ((dx + dy) >> 1)) & CHUNK_MASK, halts = 0; halts === 0; at = 0) {
-        if (at === 0) tile = this.tiles.tileOf(x, y);
-        if (layer >= tile.layers) return clear;
-        halts = tile.halts[word] << at;
-        const gap = halts === 0 ? CHUNK_SIZE - at : Math.clz32(halts);
-        if (this.passed !== undefined) {
-          const others = tile.halts[word + (axis === 0 ? AXIS_WORDS : -AXIS_WORDS)] << at;
-          if (Math.clz32(others) < gap)
-            this.notePassed(tile, x, y, direction, others, clear, Math.min(gap, limit - clear));
+    this.metOther = false;
+    for (let clear = -1; layer < tile.layers; ) {
+      const { halts } = tile;
+      const at = ((level ? x : y) ^ flip) & CHUNK_MASK;
+      const word = halts[layer * LAYER_WORDS + line] << at;
+      const others = (halts[layer * LAYER_WORDS + line + otherAxis] << at) & (clear < 0 ? 0x7fffffff : -1);
+      const gap = Math.min(Math.clz32(word), CHUNK_SIZE - at);
+      this.reads++;
+      if (Math.clz32(others) < gap) this.pass(tile, x, y, direction, others, clear, Math.min(gap, limit - clear));
+      clear += gap;
+      if (clear >= limit) return limit;
+      x += dx * gap;
+      y += dy * gap;
+      if (word !== 0) {
+        const special = layer * LAYER_WORDS + SPECIAL + (y & CHUNK_MASK);
+        if (((halts[special] | halts[special + CHUNK_SIZE]) & (1 << x)) === 0) return clear + 1;
+        const slot = layer === 0 ? columnOf(x, y) : tile.chunk.slotOf(columnOf(x, y), layer);
+        if (clear >= 0 && tile.stopsAt(slot)) {
+          if (tile.stopsOn(slot, axis)) {
+            this.junction = tile.junctionAt(slot);
+            return clear;
+          }
+          this.pass(tile, x, y, direction, 1 << CHUNK_MASK, clear, 1);
         }
-        this.reads++;
-        clear += gap;
-        if (clear >= limit) return limit;
-        x += dx * gap;
-        y += dy * gap;
+        if (++clear >= limit || (tile.chunk.links[slot] & (1 << direction)) === 0) return clear;
+        this.layer = layer = tile.chunk.targetLayer(slot, direction);
+        x += dx;
+        y += dy;
+        if (at + gap < CHUNK_MASK) continue;
       }
-      const special = layer * LAYER_WORDS + SPECIAL + (y & CHUNK_MASK);
-      if (((tile.halts[special] | tile.halts[special + CHUNK_SIZE]) & (1 << x)) === 0) return clear + 1;
-      slot = tile.chunk.slotOf(columnOf(x, y), layer);
-      if (tile.stopsOn(slot, axis)) {
-        this.junction = tile.junctionAt(slot);
-        this.endCost = tile.chunk.costOf(slot);
-        break;
-      }
-      if (this.passed !== undefined && tile.stopsAt(slot))
-        this.passed.add(tile.junctionAt(slot), 0, this.soFar + (clear + 1) * this.perMetre);
+      tile = this.tiles.tileOf(x, y);
     }
-    return clear;
+    return 0;
   }
 
   /** Notes the junctions of `others` among the `count` nodes from (x, y) on, before which `clear` nodes were passed. */
-  private notePassed(
-    tile: Tile,
-    x: number,
-    y: number,
-    direction: number,
-    others: number,
-    clear: number,
-    count: number,
-  ) {
+  private pass(tile: Tile, x: number, y: number, direction: number, others: number, clear: number, count: number) {
+    const { passed } = this;
+    this.metOther = true;
+    if (!passed) return;
     for (let rest = others, at = Math.clz32(rest); at < count; rest ^= 1 << (31 - at), at = Math.clz32(rest)) {
       const slot = tile.chunk.slotOf(columnOf(x + STEP_X[direction] * at, y + STEP_Y[direction] * at), this.layer);
-      this.passed?.add(tile.junctionAt(slot), 0, this.soFar + (clear + at + 1) * this.perMetre);
+      passed.add(tile.junctionAt(slot), 0, this.soFar + (clear + at + 1) * this.perMetre);
     }
   }
 }

@@ -1,12 +1,6 @@
 import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, chunkKey, columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
-import {
-  bareLinks,
-  CORNER_NODE,
-  OPEN_NODE,
-  ROUGH_NODE,
-  type WalkChunk,
-} from "../../terrain/walk/walk-chunk.ts";
+import { bareLinks, CORNER_NODE, OPEN_NODE, ROUGH_NODE, type WalkChunk } from "../../terrain/walk/walk-chunk.ts";
 import type { WalkGraph } from "../../terrain/walk/walk-graph.ts";
 import { JUNCTIONS, SOLID } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
@@ -149,7 +143,8 @@ export class Tile {
     this.marks.set(numbers, fields.length);
     this.layers = 1;
     if (chunk.upperStart) {
-      for (let column = 0; column < CHUNK_COLUMNS; column++) this.layers = Math.max(this.layers, chunk.layersIn(column));
+      for (let column = 0; column < CHUNK_COLUMNS; column++)
+        this.layers = Math.max(this.layers, chunk.layersIn(column));
     }
     this.halts = drawHalts(chunk, this.layers, walk.diagonals, (slot, axis) => stopsAround(fields, slot, axis));
   }
@@ -239,6 +234,8 @@ export class Tile {
 export interface Tiles {
   /** The tile with the node (x, y). Where there is none, one that is all stops and has no junction. */
   tileOf(x: number, y: number): Tile;
+  /** For a tile that was reached by `beside`, since `tileOf` notes who reads what. */
+  noteRead(tile: Tile): void;
 }
 
 function fieldsOf(slot: number): number {

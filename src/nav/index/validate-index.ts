@@ -56,7 +56,7 @@ function validateArcs(graph: JunctionGraph, isWhole: boolean): void {
     if (tile) read.add(tile);
     return tile ?? nowhere;
   };
-  const finder = new ArcFinder({ tileOf }, walk.diagonals);
+  const finder = new ArcFinder({ tileOf, noteRead: (tile) => read.add(tile) }, walk.diagonals);
   for (const tile of tiles.values()) {
     for (const junction of tile.junctions) {
       if (!isWhole && !table.isLinked(junction)) continue;

@@ -144,7 +144,8 @@ export class GoalResolver {
       // A paused search may have had its ends walled up.
       const isOpen = walk.isOpen(start.x, start.y, start.layer) && walk.isOpen(goal.x, goal.y, goal.layer);
       const [{ spent }, { revision }] = [budget, index];
-      if (!isOpen || !index.graph.isCurrent || !graph.begin(start, goal, request.costLimit ?? Infinity, budget)) break;
+      if (!isOpen || !index.graph.isCurrent) break;
+      if (!graph.begin(start, goal, request.costLimit ?? Infinity, this.allowance === Infinity, budget)) break;
       this.latest = graph;
       const outcome = yield* this.race<GraphOutcome>(graph, start, goal, reachable === undefined);
       index.noteGraphSearch(budget.spent - spent, outcome === "found" && graph.cost > BADLY_STEERED * graph.foretold);

@@ -52,35 +52,39 @@ export class GraphSearch {
   reachedGoal = false;
   /** The last visit of that way, or `NO_NODE` if it passes no junction. */
   last = NO_NODE;
-  /** The visit that seems nearest the goal. */
-  closest = NO_NODE;
+  /** Whether it runs from the goal that it was given to the start, so that the two have changed places. */
+  isReversed = false;
   /** What the estimate said of the start. */
   foretold = 0.5;
   /** The ways out of the start's block and into the goal's, for an end that lies inside a dense one. */
-  readonly startFlood = new BlockFlood();
-  readonly goalFlood = new BlockFlood();
+  startFlood = new BlockFlood();
+  goalFlood = new BlockFlood();
   startEnd: End = "even";
   goalEnd: End = "even";
   private records = new Int32Array(4 * 4);
   /** For each visit, its cost and then its estimate, which is negative until it is needed. */
   private costs = new Float64Array(2 * 4);
   /** What is left from each of the first visits, which are the junctions with an arc to the goal. */
-  private readonly exits = new ArcList();
+  private exits = new ArcList();
+  private entries = new ArcList();
   private count = 0;
   /** By junction, `base` + its visit. Raising `base` empties them all without touching them. */
   private visits = new Int32Array(0);
   private base = 1;
-  private closestEstimate = Infinity;
   private slack = 0.5;
   private revision = 0;
   private readonly index: SearchIndex;
   private readonly onGrid: Estimate;
-  private readonly estimate = new LandmarkEstimate(this.exits);
+  private readonly estimate = new LandmarkEstimate();
   /** Expansions until the landmarks are next reconsidered. */
   private patience = 0;
   private heedsGrid = true;
   private bucketsPerUnit = 1.5;
   private readonly queue = new BucketQueue();
+  /** A visit that is as good as any in the queue, and is spared the way through it. */
+  private inHand = NO_NODE;
+  /** The arcs of one junction that are worth following. */
+  private sifted = new Int32Array(64);
 
   constructor(index: SearchIndex) {
     this.index = index;
@@ -89,50 +93,46 @@ export class GraphSearch {
 
   /**
    * Joins two open nodes to the graph, which must be current, and returns whether it has the tiles for that. Ways that
-   * cost `costLimit` or more are ignored.
+   * cost `costLimit` or more are ignored. One that `mustEnd` is never asked for its `closest`, so it may run backwards.
    */
-  begin(start: NavPosition, goal: NavPosition, costLimit: number, budget: Budget): boolean {
-    const { index, exits, estimate } = this;
-    const { graph, steering, cheapest } = index;
-    const { finder, table } = graph;
-    const { arcs } = finder;
+  begin(start: NavPosition, goal: NavPosition, costLimit: number, mustEnd: boolean, budget: Budget): boolean {
+    const { index, entries, exits } = this;
+    const { graph, cheapest } = index;
+    const { finder } = graph;
     this.reset(start, goal, costLimit);
     graph.credit = 0;
     graph.missed = false;
-    const [startTile, goalTile] = [graph.tileOf(start.x | 0, start.y | 0), graph.tileOf(goal.x | 0, goal.y | 0)];
+    const startTile = graph.tileOf(start.x | 0, start.y | 0);
+    const goalTile = graph.tileOf(goal.x | 0, goal.y | 0);
     if (graph.missed) return false;
-    this.goalEnd = finder.findAtEnd(goalTile, goal, true, this.goalFlood);
-    exits.count = 0;
-    for (let arc = 0; arc < arcs.count; arc++) exits.add(arcs.words[arc] >> TARGET_SHIFT, 0, arcs.costs[arc]);
-    this.startEnd = finder.findAtEnd(startTile, start, false, this.startFlood);
+    this.goalEnd = finder.findAtEnd(goalTile, goal, true, this.goalFlood, exits);
+    this.startEnd = finder.findAtEnd(startTile, start, false, this.startFlood, entries);
     const direct = this.directCost(graph);
-    budget.charge(WORK_PER_SEARCH + graph.takeWork() + (arcs.count + exits.count) * WORK_PER_END_ARC);
+    budget.charge(WORK_PER_SEARCH + graph.takeWork() + (entries.count + exits.count) * WORK_PER_END_ARC);
     if (graph.missed) {
       finder.forgetBlocks();
       return false;
     }
-    if (direct < costLimit) [this.cost, this.reachedGoal] = [direct, true];
+    this.reachedGoal = direct < costLimit;
+    this.cost = Math.min(direct, costLimit);
     this.slack = SAME_COST * cheapest;
     this.onGrid.aim(goal, cheapest, 1);
     this.foretold = this.onGrid.from(start.x, start.y);
     this.bucketsPerUnit = BUCKETS_PER_STEP / cheapest;
     this.queue.reset(0);
-    if (arcs.count === 0 || exits.count === 0) return true;
-    const nearest = arcs.cheapest();
-    const first = arcs.words[nearest] >> TARGET_SHIFT;
-    estimate.aim(steering, first);
-    this.heedsGrid = true;
-    this.patience = PATIENCE;
-    if (estimate.count > 0) {
-      const foretold = estimate.from(first) * estimate.unit - arcs.costs[nearest];
-      this.heedsGrid = this.foretold > GRID_SHARE * foretold;
-      this.foretold = Math.max(this.foretold, foretold);
-    }
-    this.makeRoom(graph, exits.count);
-    for (let exit = 0; exit < exits.count; exit++) this.admit(exits.words[exit] >> TARGET_SHIFT);
-    this.makeRoom(graph, arcs.count);
-    this.relax(NO_NODE, arcs.words, arcs.costs, 0, arcs.count, 1, -1, table.fields);
+    if (entries.count > 0 && exits.count > 0) this.setOut(graph, mustEnd && index.isWhole && !graph.directed);
     return true;
+  }
+
+  /** The visit that seems nearest the goal. */
+  get closest(): number {
+    const { costs } = this;
+    let closest = NO_NODE;
+    for (let visit = 0; visit < this.count; visit++) {
+      if (costs[2 * visit] === Infinity) continue;
+      if (closest === NO_NODE || costs[2 * visit + 1] < costs[2 * closest + 1]) closest = visit;
+    }
+    return closest;
   }
 
   /** Searches until the budget is down to `keep`. */
@@ -147,7 +147,8 @@ export class GraphSearch {
     this.makeRoom(graph, 0);
     while (work < allowance) {
       const limit = this.cost * (1 - ROUNDING) - this.slack;
-      const visit = queue.pop(bucketOf((limit - this.foretold) * this.bucketsPerUnit));
+      const visit = this.inHand >= 0 ? this.inHand : queue.pop(bucketOf((limit - this.foretold) * this.bucketsPerUnit));
+      this.inHand = NO_NODE;
       if (visit < 0) {
         outcome = this.reachedGoal ? "found" : "exhausted";
         break;
@@ -170,7 +171,7 @@ export class GraphSearch {
       const arrival = (records[4 * visit + ARC] >> KIND_BITS) & KIND_MASK;
       const onward = ONWARD[((fields[at + LAYER_AND_TURNS] >> TURNS_SHIFT) << KIND_BITS) | arrival];
       const page = address >> PAGE_SHIFT;
-      if (2 * (count + ways) > costs.length) this.makeRoom(graph, ways);
+      if (2 * (count + ways) > costs.length || ways > this.sifted.length) this.makeRoom(graph, ways);
       this.relax(visit, pages.words[page], pages.costs[page], address & PAGE_MASK, ways, ARC_STRIDE, onward, fields);
       work += ARCS_PER_JUNCTION + ways + (this.count - count) * ARCS_PER_VISIT;
     }
@@ -197,14 +198,56 @@ export class GraphSearch {
     this.goal = goal;
     this.cost = costLimit;
     this.reachedGoal = false;
-    this.last = this.closest = NO_NODE;
-    this.closestEstimate = Infinity;
+    this.last = this.inHand = NO_NODE;
+    this.isReversed = false;
     this.revision = this.index.revision;
     this.base += this.count;
     this.count = 0;
     if (this.base < LAST_BASE) return;
     this.visits.fill(0);
     this.base = 1;
+  }
+
+  /** Chooses its landmarks and its direction, and takes the arcs from the start. */
+  private setOut(graph: JunctionGraph, mayReverse: boolean): void {
+    const { estimate } = this;
+    let nearest = this.entries.cheapest();
+    let first = this.entries.words[nearest] >> TARGET_SHIFT;
+    const nearestExit = this.exits.cheapest();
+    let last = this.exits.words[nearestExit] >> TARGET_SHIFT;
+    // Heading for a landmark takes fewer steps than heading away from one.
+    if (estimate.choose(this.index.steering, first, last) && mayReverse) {
+      this.reverse();
+      last = first;
+      nearest = nearestExit;
+      first = this.entries.words[nearest] >> TARGET_SHIFT;
+    }
+    const { entries, exits } = this;
+    estimate.aim(exits, last);
+    this.heedsGrid = true;
+    this.patience = PATIENCE;
+    if (estimate.count > 0) {
+      const foretold = estimate.from(first) * estimate.unit - entries.costs[nearest];
+      this.heedsGrid = this.foretold > GRID_SHARE * foretold;
+      this.foretold = Math.max(this.foretold, foretold);
+    }
+    this.makeRoom(graph, exits.count + entries.count);
+    for (let exit = 0; exit < exits.count; exit++) this.admit(exits.words[exit] >> TARGET_SHIFT);
+    this.relax(NO_NODE, entries.words, entries.costs, 0, entries.count, 1, -1, graph.table.fields);
+  }
+
+  private reverse(): void {
+    const { start, startEnd, startFlood, entries } = this;
+    this.start = this.goal;
+    this.goal = start;
+    this.startEnd = this.goalEnd;
+    this.goalEnd = startEnd;
+    this.startFlood = this.goalFlood;
+    this.goalFlood = startFlood;
+    this.entries = this.exits;
+    this.exits = entries;
+    this.onGrid.aim(start, this.onGrid.cheapest, 1);
+    this.isReversed = true;
   }
 
   /** Of the way that passes no junction, if there is one. */
@@ -221,6 +264,7 @@ export class GraphSearch {
   /** For every junction, and for `more` visits. */
   private makeRoom({ table }: JunctionGraph, more: number): void {
     if (table.end > this.visits.length) this.visits = grown(this.visits, table.end + (table.end >> 2) + 256);
+    if (more > this.sifted.length) this.sifted = new Int32Array(2 * more);
     if (2 * (this.count + more) <= this.costs.length) return;
     this.records = grown(this.records, 8 * (this.count + more));
     this.costs = grown(this.costs, 4 * (this.count + more));
@@ -257,36 +301,49 @@ export class GraphSearch {
     onward: number,
     fields: Int32Array,
   ): void {
-    const { visits, base, records, costs, exits, estimate } = this;
+    const { visits, base, records, costs, exits, estimate, queue, sifted } = this;
     const soFar = parent < 0 ? 0 : costs[2 * parent];
-    for (let arc = first; arc < first + stride * count; arc += stride) {
-      const word = words[arc];
-      if (((onward >> word) & 1) === 0) continue;
+    // Sifting first spares a branch that cannot be foretold.
+    let kept = 0;
+    for (let arc = first, end = first + stride * count; arc < end; arc += stride) {
+      sifted[kept] = arc;
+      kept += (onward >> words[arc]) & 1;
+    }
+    for (let i = 0; i < kept; i++) {
+      const word = words[sifted[i]];
       const junction = word >> TARGET_SHIFT;
-      const cost = soFar + arcCosts[arc];
-      let visit = visits[junction] - base;
+      const cost = soFar + arcCosts[sifted[i]];
+      let visit = (visits[junction] - base) | 0;
       if (visit < 0) visit = this.admit(junction);
       else if (cost * (1 + ROUNDING) >= costs[2 * visit]) continue;
       let rest = costs[2 * visit + 1];
       records[4 * visit + WAITING] = rest < 0 ? 1 + estimate.count : 1;
       if (rest < 0) {
-        const at = junction << FIELD_SHIFT;
-        rest = this.heedsGrid ? this.onGrid.from(fields[at + X], fields[at + Y]) : 0;
-        if (estimate.count > 0) rest = Math.max(rest, estimate.from(junction) * estimate.unit);
-        costs[2 * visit + 1] = rest;
-        if (rest < this.closestEstimate) {
-          this.closest = visit;
-          this.closestEstimate = rest;
+        rest = estimate.count > 0 ? estimate.from(junction) * estimate.unit : 0;
+        if (this.heedsGrid) {
+          const onGrid = this.onGrid.from(fields[(junction << FIELD_SHIFT) + X], fields[(junction << FIELD_SHIFT) + Y]);
+          if (onGrid > rest) rest = onGrid;
         }
+        costs[2 * visit + 1] = rest;
       }
       costs[2 * visit] = cost;
       records[4 * visit + PARENT] = parent;
       records[4 * visit + ARC] = word;
-      this.queue.push(visit, bucketOf((cost + rest - this.foretold) * this.bucketsPerUnit));
-      if (visit >= exits.count || cost + exits.costs[visit] >= this.cost) continue;
-      this.cost = cost + exits.costs[visit];
-      this.last = visit;
-      this.reachedGoal = true;
+      if (visit < exits.count && cost + exits.costs[visit] < this.cost) {
+        this.cost = cost + exits.costs[visit];
+        this.last = visit;
+        this.reachedGoal = true;
+      }
+      if (cost + rest >= this.cost) continue;
+      let bucket = bucketOf((cost + rest - this.foretold) * this.bucketsPerUnit);
+      if (bucket <= queue.cursor) {
+        const held = this.inHand;
+        this.inHand = visit;
+        if (held < 0) continue;
+        visit = held;
+        bucket = queue.cursor;
+      }
+      queue.push(visit, bucket);
     }
   }
 }

@@ -1,3 +1,4 @@
+import * as chunkLayout from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
@@ -11,8 +12,14 @@ import type { JunctionGraph } from "../index/junction-graph.ts";
 import { ARCS, FIELD_SHIFT, X, Y } from "../index/junction-table.ts";
 import type { GraphSearch } from "./graph-search.ts";
 
+// An import is looked up at each use, and these are not.
+const { CHUNK_SHIFT, columnOf } = chunkLayout;
+const STEP_X = Int32Array.from(DIRECTION_X);
+const STEP_Y = Int32Array.from(DIRECTION_Y);
+
 const MOST_CROSSINGS = 2 ** 13;
 const WORK_PER_STEP = 1 / 8;
+const WORK_PER_EVEN_STEP = 1 / 32;
 const WORK_PER_SETTLED = 1 / 2;
 /** By the signs of a step, at `3 * dy + dx + 4`. */
 const DIRECTIONS = [6, 3, 7, 2, 0, 0, 5, 1, 4];
@@ -21,6 +28,8 @@ const DIRECTIONS = [6, 3, 7, 2, 0, 0, 5, 1, 4];
 export class GraphTrail {
   private readonly trail: CellTrail;
   private readonly walk: WalkMap;
+  /** From a node's number to its place. */
+  private readonly centre: number = 0.5;
   private readonly flood = new BlockFlood();
   private readonly crossings = new Map<number, { address: number; word: number; runs: number[] }>();
   /** The pages that those addresses are in. */
@@ -39,14 +48,22 @@ export class GraphTrail {
   constructor(trail: CellTrail, walk: WalkMap) {
     this.trail = trail;
     this.walk = walk;
+    this.centre = 0.5 + walk.offset;
   }
 
   /** Adds the way to the goal, or else to where the search got nearest, and returns the work that it took. */
   follow(search: GraphSearch, graph: JunctionGraph): number {
-    const { chain, walk } = this;
+    const { chain, trail, walk } = this;
     const { start, goal } = search;
     const { fields } = graph.table;
-    [this.x, this.y, this.layer, this.direction, this.isEven] = [start.x | 0, start.y | 0, start.layer, -1, false];
+    const first = trail.count - 1;
+    this.x = start.x | 0;
+    this.y = start.y | 0;
+    this.layer = trail.layers[first] = start.layer;
+    this.direction = -1;
+    this.isEven = false;
+    trail.xs[first] = this.x + this.centre;
+    trail.ys[first] = this.y + this.centre;
     this.perMetre = walk.costAt(this.x, this.y, this.layer);
     this.work = 0;
     let count = 0;
@@ -71,6 +88,7 @@ export class GraphTrail {
       else if (end === NO_NODE) this.take(this.runsTo(search.startFlood, goal.x, goal.y, goal.layer));
       else this.followFloodBack(search.goalFlood);
     }
+    if (search.isReversed) trail.reverseFrom(first);
     return this.work + graph.takeWork();
   }
 
@@ -78,68 +96,55 @@ export class GraphTrail {
   private goStraight(toX: number, toY: number, graph: JunctionGraph): void {
     const dx = toX - this.x;
     const dy = toY - this.y;
-    const glided = this.glidedOf(dx, dy);
-    const straight = this.straightOf(dx, dy);
-    const glide = this.glideOf(dx, dy);
-    const side = this.sideOf(dx, dy);
-    const straightFirst = side === this.direction;
-    if (straightFirst && straight > 0) this.run(side, straight, graph);
-    if (glided > 0) this.run(glide, glided, graph);
-    if (!straightFirst && straight > 0) this.run(side, straight, graph);
-  }
-
-  private glidedOf(dx: number, dy: number): number {
-    return this.walk.diagonals ? Math.min(Math.abs(dx), Math.abs(dy)) : Math.abs(dy);
-  }
-
-  private straightOf(dx: number, dy: number): number {
-    return this.walk.diagonals ? Math.abs(Math.abs(dx) - Math.abs(dy)) : Math.abs(dx);
-  }
-
-  private glideOf(dx: number, dy: number): number {
-    return !this.walk.diagonals ? (dy > 0 ? 1 : 3) : dy > 0 ? (dx > 0 ? 4 : 5) : dx > 0 ? 7 : 6;
-  }
-
-  private sideOf(dx: number, dy: number): number {
-    return !this.walk.diagonals || Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? 0 : 2) : dy > 0 ? 1 : 3;
-  }
-
-  /** Only a single step can lead onto ground of another cost, but any may lead onto another layer. */
-  private run(direction: number, steps: number, graph: JunctionGraph): void {
-    if (!graph.layered && steps > 1) {
-      this.advance(direction, steps, 0, this.perMetre);
-      return;
+    const wide = Math.abs(dx);
+    const tall = Math.abs(dy);
+    const { diagonals } = this.walk;
+    const glided = diagonals ? Math.min(wide, tall) : tall;
+    const straight = diagonals ? wide + tall - 2 * glided : wide;
+    const glide = DIRECTIONS[(dy > 0 ? 7 : 1) + (diagonals ? (dx > 0 ? 1 : -1) : 0)];
+    const side = !diagonals || wide > tall ? (dx >> 31) & 2 : 1 + ((dy >> 31) & 2);
+    for (let part = 0, goesStraight = side === this.direction; part < 2; part++, goesStraight = !goesStraight) {
+      const direction = goesStraight ? side : glide;
+      const steps = goesStraight ? straight : glided;
+      if (steps === 0) continue;
+      // Only a single step can lead onto ground of another cost, but any may lead onto another layer.
+      if (graph.layered || (steps === 1 && graph.weighted)) this.runOverLayers(direction, steps);
+      else this.advance(direction, steps, 0, this.perMetre);
     }
+  }
+
+  private runOverLayers(direction: number, steps: number): void {
+    const dx = STEP_X[direction];
+    const dy = STEP_Y[direction];
     for (let left = steps; left > 0; ) {
+      let { x, y } = this;
+      let chunk = this.walk.chunkOf(x, y);
       let even = 0;
-      for (; even < left - 1; even++) {
-        const [x, y] = [this.x + even * DIRECTION_X[direction], this.y + even * DIRECTION_Y[direction]];
-        if (this.walk.stepLayer(x, y, this.layer, direction) !== this.layer) break;
+      let layer = chunk.targetLayer(chunk.slotOf(columnOf(x, y), this.layer), direction);
+      for (; even < left - 1 && layer === this.layer; even++) {
+        if (((x ^ (x + dx)) | (y ^ (y + dy))) >> CHUNK_SHIFT !== 0) chunk = this.walk.chunkOf(x + dx, y + dy);
+        x += dx;
+        y += dy;
+        layer = chunk.targetLayer(chunk.slotOf(columnOf(x, y), layer), direction);
       }
       if (even > 0) this.advance(direction, even, this.layer, this.perMetre);
-      this.step(direction, this.walk.stepLayer(this.x, this.y, this.layer, direction));
-      this.work += even * WORK_PER_STEP;
+      this.step(direction, layer);
+      this.work += even * WORK_PER_EVEN_STEP;
       left -= even + 1;
     }
   }
 
   private step(direction: number, layer: number): void {
     this.work += WORK_PER_STEP;
-    this.advance(
-      direction,
-      1,
-      layer,
-      this.walk.costAt(this.x + DIRECTION_X[direction], this.y + DIRECTION_Y[direction], layer),
-    );
+    this.advance(direction, 1, layer, this.walk.costAt(this.x + STEP_X[direction], this.y + STEP_Y[direction], layer));
   }
 
   private advance(direction: number, steps: number, layer: number, perMetre: number): void {
-    const { trail } = this;
-    const centre = 0.5 + this.walk.offset;
+    const { trail, centre } = this;
     const cost = trail.cost + steps * (this.perMetre + perMetre) * (direction < 4 ? 0.5 : Math.SQRT1_2);
     const isEven = perMetre === this.perMetre && layer === this.layer;
-    this.x += DIRECTION_X[direction] * steps;
-    this.y += DIRECTION_Y[direction] * steps;
+    this.x += STEP_X[direction] * steps;
+    this.y += STEP_Y[direction] * steps;
     if (isEven && this.isEven && direction === this.direction)
       trail.lengthen(this.x + centre, this.y + centre, cost, steps);
     else trail.add(this.x + centre, this.y + centre, layer, cost, steps);
@@ -154,14 +159,13 @@ export class GraphTrail {
   }
 
   private leap({ x, y, layer }: NavPosition): void {
-    const { walk, trail } = this;
+    const { walk, trail, centre } = this;
     const [shortest] = walk
       .leapsAt(this.x, this.y, this.layer)
       .filter((leap) => leap.x === x && leap.y === y && leap.layer === layer)
       .sort((a, b) => a.length - b.length);
     const perMetre = walk.costAt(x, y, layer);
     const cost = trail.cost + (shortest.length * (this.perMetre + perMetre)) / 2;
-    const centre = 0.5 + walk.offset;
     trail.add(x + centre, y + centre, layer, cost, 1, FIRST_LEAP + LEAP_KINDS.indexOf(shortest.kind));
     [this.x, this.y, this.layer, this.direction, this.perMetre, this.isEven] = [
       x | 0,
@@ -185,7 +189,7 @@ export class GraphTrail {
     let crossing = crossings.get(key);
     if (crossing?.address !== address || crossing.word !== word) {
       const first = HEADINGS.indexOf(word & KIND_MASK);
-      const block = graph.finder.blockAt(blockOf(this.x + DIRECTION_X[first]), blockOf(this.y + DIRECTION_Y[first]));
+      const block = graph.finder.blockAt(blockOf(this.x + STEP_X[first]), blockOf(this.y + STEP_Y[first]));
       const { x, y, layer } = table.nodeOf(word >> TARGET_SHIFT);
       flood.run(block, block.placeOf(table.nodeOf(from)), false, undefined, block.placeOf({ x, y, layer }));
       this.work += flood.settled * WORK_PER_SETTLED;

@@ -1,12 +1,18 @@
-import { type ArcList, TARGET_SHIFT } from "../index/arcs.ts";
+import * as arcLayout from "../index/arcs.ts";
 import { type Landmarks, MOST_LANDMARKS, ROW_LAYOUT } from "../index/landmarks.ts";
 
 const { ROW_MASK, ROW_SHIFT } = ROW_LAYOUT;
+const { ArcList, TARGET_SHIFT } = arcLayout;
 /** Landmarks that a search goes by at first, and at most. */
 const FIRST_CONSULTED = 3;
 const MOST_CONSULTED = 12;
 /** The least cost by which a further landmark must raise a bound to be worth reading from then on. */
 const LEAST_GAIN = 0.5;
+/** A promise is packed above the landmark that makes it, so that comparing two picks both. */
+const PROMISE_SHIFT = 5;
+const LANDMARK_MASK = MOST_LANDMARKS - 1;
+
+const greater = (a: number, b: number): number => (a - ((a - b) & ((a - b) >> 31))) | 0;
 
 /**
  * A lower bound on the cost from any junction to one goal. It reads few of the landmarks: those that promise most at the
@@ -19,50 +25,86 @@ export class LandmarkEstimate {
   count = 0;
   private landmarks: Landmarks | undefined = undefined;
   private pages: readonly Int32Array[] = [];
-  private readonly exits: ArcList;
-  /** For each that is read: where it starts in a page, the goal's distance, and what the way from the last junction adds. */
+  private stride = 0;
+  private exits = new ArcList();
+  /** A junction near the goal. */
+  private last = 0;
+  /** For each that is read: the landmark, the goal's distance, and what the way from the last junction adds. */
   private readonly consulted = new Int32Array(3 * MOST_CONSULTED);
-  /** Of each usable landmark that has not been tried: where it starts in a page, and about the goal's distance. */
-  private readonly untried = new Int32Array(2 * MOST_LANDMARKS);
-  private untriedEnd = 0;
+  /** A bit for each usable landmark that is not read. */
+  private untried = 0;
 
-  /** `exits` will hold the arcs into each goal. */
-  constructor(exits: ArcList) {
-    this.exits = exits;
+  /**
+   * Picks the landmarks that know most about the way between two junctions. Returns whether the best of them lies beyond
+   * the first, and not beyond the second.
+   */
+  choose(landmarks: Landmarks | undefined, first: number, second: number): boolean {
+    this.count = this.untried = 0;
+    if (!landmarks || landmarks.usable.length === 0) return false;
+    const { usable, pages, count: stride } = landmarks;
+    this.landmarks = landmarks;
+    this.pages = pages;
+    this.stride = stride;
+    this.unit = 1 / landmarks.scale;
+    const here = pages[first >> ROW_SHIFT];
+    const there = pages[second >> ROW_SHIFT];
+    const hereRow = (first & ROW_MASK) * stride;
+    const thereRow = (second & ROW_MASK) * stride;
+    let [best, next, third] = [-1, -1, -1];
+    let untried = 0;
+    for (let i = 0; i < usable.length; i++) {
+      const landmark = usable[i];
+      const difference = (here[hereRow + landmark] - there[thereRow + landmark]) | 0;
+      const promise = (((difference ^ (difference >> 31)) >> PROMISE_SHIFT) << PROMISE_SHIFT) | landmark;
+      const belowBest = (promise + best - greater(promise, best)) | 0;
+      third = greater(third, (belowBest + next - greater(belowBest, next)) | 0);
+      next = greater(next, belowBest);
+      best = greater(best, promise);
+      untried |= 1 << landmark;
+    }
+    this.untried = untried;
+    this.count = Math.min(FIRST_CONSULTED, usable.length);
+    this.consulted[0] = best & LANDMARK_MASK;
+    this.consulted[3] = next & LANDMARK_MASK;
+    this.consulted[6] = third & LANDMARK_MASK;
+    return here[hereRow + (best & LANDMARK_MASK)] < there[thereRow + (best & LANDMARK_MASK)];
   }
 
-  /** `first` is a junction near the start. There must be an exit. */
-  aim(landmarks: Landmarks | undefined, first: number): void {
-    const { exits, untried } = this;
-    this.count = this.untriedEnd = 0;
-    if (!landmarks) return;
-    this.landmarks = landmarks;
-    this.pages = landmarks.pages;
-    this.unit = 1 / landmarks.scale;
-    const last = exits.words[exits.cheapest()] >> TARGET_SHIFT;
-    const page = landmarks.pages[last >> ROW_SHIFT];
-    const { usable } = landmarks;
-    for (let i = 0; i < usable.length; i++) {
-      untried[2 * i] = usable[i] << ROW_SHIFT;
-      untried[2 * i + 1] = page[untried[2 * i] + (last & ROW_MASK)];
-    }
-    this.untriedEnd = 2 * usable.length;
-    for (let i = 0; i < FIRST_CONSULTED; i++) this.takeBestAt(first, -1);
+  /** `exits` are the arcs into the goal, and `last` the junction of one that was given to `choose`. */
+  aim(exits: arcLayout.ArcList, last: number): void {
+    this.exits = exits;
+    this.last = last;
+    for (let i = 0; i < this.count; i++) this.consult(i, this.consulted[3 * i]);
   }
 
   /** Takes on the landmark that knows best at a junction, if that is well above `bound`, which is in units. */
   reconsider(junction: number, bound: number): void {
-    if (this.count < MOST_CONSULTED) this.takeBestAt(junction, (bound + LEAST_GAIN / this.unit) | 0);
+    if (this.count === MOST_CONSULTED || this.untried === 0) return;
+    const { pages, stride, last } = this;
+    const here = pages[junction >> ROW_SHIFT];
+    const there = pages[last >> ROW_SHIFT];
+    const hereRow = (junction & ROW_MASK) * stride;
+    const thereRow = (last & ROW_MASK) * stride;
+    let best = -1;
+    let widest = (bound + LEAST_GAIN / this.unit) | 0;
+    for (let landmark = 0; landmark < stride; landmark++) {
+      const difference = (here[hereRow + landmark] - there[thereRow + landmark]) | 0;
+      const promise = difference ^ (difference >> 31);
+      if (promise <= widest || (this.untried & (1 << landmark)) === 0) continue;
+      widest = promise;
+      best = landmark;
+    }
+    if (best >= 0) this.consult(this.count++, best);
   }
 
   /** In units. It must be reading a landmark. */
   from(junction: number): number {
     const { consulted } = this;
     const page = this.pages[junction >> ROW_SHIFT];
-    const row = junction & ROW_MASK;
+    const row = Math.imul(junction & ROW_MASK, this.stride);
     let widest = 0;
     for (let at = 0, end = 3 * this.count; at < end; at += 3) {
-      const difference = (page[row + consulted[at]] - consulted[at + 1]) | 0;
+      const difference = (page[(row + consulted[at]) | 0] - consulted[at + 1]) | 0;
       // The size of the difference, give or take one, and then the greater of two, without a branch to mispredict.
       const excess = ((difference ^ (difference >> 31)) + consulted[at + 2] - widest) | 0;
       widest = (widest + (excess & ~(excess >> 31))) | 0;
@@ -70,41 +112,23 @@ export class LandmarkEstimate {
     return widest;
   }
 
-  private takeBestAt(junction: number, least: number): void {
-    const { untried, untriedEnd } = this;
-    if (untriedEnd === 0) return;
-    const page = this.pages[junction >> ROW_SHIFT];
-    let best = -1;
-    let widest = least;
-    for (let at = 0; at < untriedEnd; at += 2) {
-      const promise = Math.abs(page[untried[at] + (junction & ROW_MASK)] - untried[at + 1]);
-      if (promise <= widest) continue;
-      widest = promise;
-      best = at;
-    }
-    if (best < 0) return;
-    this.consult(untried[best]);
-    untried[best] = untried[untriedEnd - 2];
-    untried[best + 1] = untried[untriedEnd - 1];
-    this.untriedEnd -= 2;
-  }
-
   /** Any way ends by one of the exits, so from a junction it costs at least `distance - low` and `high - distance`. */
-  private consult(start: number): void {
-    const { consulted, exits, pages } = this;
+  private consult(place: number, landmark: number): void {
+    const { consulted, pages, stride } = this;
+    const { words, costs, count } = this.exits;
     const landmarks = this.landmarks as Landmarks;
     let low = -(2 ** 30);
     let high = 2 ** 31 - 1;
-    for (let exit = 0; exit < exits.count; exit++) {
-      const junction = exits.words[exit] >> TARGET_SHIFT;
-      const distance = pages[junction >> ROW_SHIFT][start + (junction & ROW_MASK)];
-      const units = landmarks.unitsOf(exits.costs[exit]);
+    for (let exit = 0; exit < count; exit++) {
+      const junction = words[exit] >> TARGET_SHIFT;
+      const distance = pages[junction >> ROW_SHIFT][(junction & ROW_MASK) * stride + landmark];
+      const units = landmarks.unitsOf(costs[exit]);
       low = Math.max(low, distance - units);
       high = Math.min(high, distance + units);
     }
-    const at = 3 * this.count++;
-    consulted[at] = start;
-    consulted[at + 1] = low + ((high - low) >> 1);
-    consulted[at + 2] = (high - low) >> 1;
+    this.untried &= ~(1 << landmark);
+    consulted[3 * place] = landmark;
+    consulted[3 * place + 1] = low + ((high - low) >> 1);
+    consulted[3 * place + 2] = (high - low) >> 1;
   }
 }
