@@ -6,17 +6,21 @@ export class Chain {
   end = 0;
   xs = new Int32Array(64);
   ys = new Int32Array(64);
+  /** Whatever else its user needs to know of each. */
+  tags = new Int32Array(64);
 
-  restart(x: number, y: number): void {
+  restart(x: number, y: number, tag: number): void {
     this.first = this.end = 0;
-    this.push(x, y);
+    this.push(x, y, tag);
   }
 
-  push(x: number, y: number): void {
+  push(x: number, y: number, tag: number): void {
     if (this.end === this.xs.length) {
       this.xs = grown(this.xs, 2 * this.end);
       this.ys = grown(this.ys, 2 * this.end);
+      this.tags = grown(this.tags, 2 * this.end);
     }
+    this.tags[this.end] = tag;
     this.xs[this.end] = x;
     this.ys[this.end++] = y;
   }
@@ -36,33 +40,33 @@ export class Funnel {
   private readonly left = new Chain();
   private readonly right = new Chain();
 
-  start(x: number, y: number): void {
-    this.corners.restart(x, y);
-    this.left.restart(x, y);
-    this.right.restart(x, y);
+  start(x: number, y: number, tag: number): void {
+    this.corners.restart(x, y, tag);
+    this.left.restart(x, y, tag);
+    this.right.restart(x, y, tag);
   }
 
   /** `side` is 1 for a post on the right, and −1 for one on the left. */
-  pass(x: number, y: number, side: number): void {
+  pass(x: number, y: number, tag: number, side: number): void {
     const own = side > 0 ? this.right : this.left;
     const other = side > 0 ? this.left : this.right;
     while (own.end - own.first > 1 && own.sideOf(own.end - 2, x, y) * side <= 0) own.end--;
     if (own.end - own.first === 1) {
       while (other.end - other.first > 1 && other.sideOf(other.first, x, y) * side < 0) {
         other.first++;
-        this.corners.push(other.xs[other.first], other.ys[other.first]);
+        this.corners.push(other.xs[other.first], other.ys[other.first], other.tags[other.first]);
       }
-      own.restart(other.xs[other.first], other.ys[other.first]);
+      own.restart(other.xs[other.first], other.ys[other.first], other.tags[other.first]);
     }
-    if (x !== own.xs[own.end - 1] || y !== own.ys[own.end - 1]) own.push(x, y);
+    if (x !== own.xs[own.end - 1] || y !== own.ys[own.end - 1]) own.push(x, y, tag);
   }
 
   /** Takes the line to a point, and starts afresh from there. */
-  pinAt(x: number, y: number): void {
+  pinAt(x: number, y: number, tag: number): void {
     const { right, corners } = this;
-    this.pass(x, y, 1);
-    for (let at = right.first + 1; at < right.end; at++) corners.push(right.xs[at], right.ys[at]);
-    this.left.restart(x, y);
-    right.restart(x, y);
+    this.pass(x, y, tag, 1);
+    for (let at = right.first + 1; at < right.end; at++) corners.push(right.xs[at], right.ys[at], right.tags[at]);
+    this.left.restart(x, y, tag);
+    right.restart(x, y, tag);
   }
 }

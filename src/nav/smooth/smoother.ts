@@ -83,7 +83,7 @@ export class Smoother {
   }
 
   /**
-   * A quicker way to all the points, for a trail on uniform ground. It reads chunks far from the trail, so they should
+   * A quicker way to all the points, for a trail on even ground. It reads chunks far from the trail, so they should
    * have been made already. Any other trail, or one too long for `allowance`, is left to `pull`.
    */
   pullAtOnce(agent: NavAgent, allowance: number): void {
@@ -93,36 +93,42 @@ export class Smoother {
       trail.steps[last] <= LONGEST_TAUT_TRAIL ? this.taut.pull(trail, agent, this.budget, allowance) : undefined;
     if (!nodes || nodes.end < 2) return;
     for (let i = 0; i < nodes.end; i++) {
-      this.extend(agent, agent.centreOf(nodes.xs[i]), agent.centreOf(nodes.ys[i]), i > 1);
+      this.extend(
+        agent,
+        agent.centreOf(nodes.xs[i]),
+        agent.centreOf(nodes.ys[i]),
+        this.taut.layerOf(agent.walk, i),
+        i > 1,
+      );
     }
     // The trail's last places are the centre of the goal's node, a spot there where the body fits, and the goal.
     const { x, y } = points[points.length - 1];
     let at = last;
     while (at > 0 && (trail.xs[at] !== x || trail.ys[at] !== y)) at--;
-    while (++at <= last) this.extend(agent, trail.xs[at], trail.ys[at], false);
+    while (++at <= last) this.extend(agent, trail.xs[at], trail.ys[at], trail.layers[at], false);
     this.settled.copy(corner.moveTo(trail, trail.steps[last]));
   }
 
-  /** Adds a point on uniform ground, in place of the last if that can be skipped. `atWall` if the last is at a corner. */
-  private extend(agent: NavAgent, x: number, y: number, atWall: boolean): void {
+  /** Adds a point on even ground, in place of the last if that can be skipped. `atWall` if the last is at a corner. */
+  private extend(agent: NavAgent, x: number, y: number, layer: number, atWall: boolean): void {
     const { points } = this;
     const latest = points[points.length - 1];
     if (latest.x === x && latest.y === y) return;
-    const point = pointAt(agent, x, y, 0);
+    const point = pointAt(agent, x, y, layer);
     if (points.length > 1) {
       const before = points[points.length - 2];
       const cutsWall =
         atWall && distanceToSegment(latest.x, latest.y, before.x, before.y, x, y) > Math.SQRT1_2 - agent.margin;
-      if (!cutsWall && this.isUniformShortcut(agent, before, point)) points.pop();
+      if (!cutsWall && this.isEvenShortcut(agent, before, point)) points.pop();
     }
     points.push(point);
   }
 
-  private isUniformShortcut(agent: NavAgent, from: NavPosition, to: NavPosition): boolean {
+  private isEvenShortcut(agent: NavAgent, from: NavPosition, to: NavPosition): boolean {
     const { probe } = this;
     if (!probe.isClear(agent, from, to, this.budget)) return false;
-    const perMetre = agent.walk.costAt(agent.nodeOf(from.x), agent.nodeOf(from.y), 0);
-    return probe.layers <= 1 && probe.dearest <= perMetre;
+    const perMetre = agent.walk.costAt(agent.nodeOf(from.x), agent.nodeOf(from.y), from.layer);
+    return (probe.layers & ~this.taut.layers) === 0 && probe.dearest <= perMetre;
   }
 
   /** Smooths while the budget lasts, and returns whether it got to the end. */

@@ -65,6 +65,8 @@ export class WalkChunk {
   targetLayers: Uint8Array | undefined;
   /** On fine cells, see clearances.ts. */
   clearances: Uint8Array | undefined;
+  /** Worked out when a path is first pulled taut here: see nav/smooth/even-strip.ts. */
+  squares: Int32Array | undefined;
   /** By the slot that they start from. */
   leaps: Map<number, Leap[]> | undefined;
   /**
