@@ -104,29 +104,30 @@ export const keyOf = ({ x, y, layer }: NavPosition): string => `${x},${y},${laye
 export function dijkstra(agent: NavAgent, from: NavPosition): Map<string, NavPosition & { cost: number }> {
   const { walk } = agent;
   const settled = new Map<string, NavPosition & { cost: number }>();
-  const visits = [{ ...from, cost: 0 }];
+  const { x: left, y: top, width, height } = walk.bounds;
+  const visits: (NavPosition & { cost: number })[] = [];
+  const best = new Map<number, number>();
+  const numberOf = (x: number, y: number, layer: number): number => (layer * height + y - top) * width + x - left;
   const heap = new MinHeap();
-  heap.push(0, 0);
+  const reach = (x: number, y: number, layer: number, cost: number): void => {
+    if (cost >= (best.get(numberOf(x, y, layer)) ?? Infinity)) return;
+    best.set(numberOf(x, y, layer), cost);
+    heap.push(visits.push({ x, y, layer, cost }) - 1, cost);
+  };
+  reach(agent.nodeOf(from.x), agent.nodeOf(from.y), from.layer, 0);
   while (heap.size > 0) {
-    const visit = visits[heap.pop()];
-    if (settled.has(keyOf(visit))) continue;
-    settled.set(keyOf(visit), visit);
-    const [x, y] = [agent.nodeOf(visit.x), agent.nodeOf(visit.y)];
-    const steps = DIRECTION_X.map((dx, d) => ({
-      x: x + dx,
-      y: y + DIRECTION_Y[d],
-      layer: walk.stepLayer(x, y, visit.layer, d),
-      length: d < 4 ? 1 : Math.SQRT2,
-    }));
-    for (const link of [...steps, ...walk.leapsAt(x, y, visit.layer)]) {
-      if (link.layer < 0) continue;
-      const cost =
-        visit.cost + (link.length * (walk.costAt(x, y, visit.layer) + walk.costAt(link.x, link.y, link.layer))) / 2;
-      heap.push(
-        visits.push({ x: agent.centreOf(link.x), y: agent.centreOf(link.y), layer: link.layer, cost }) - 1,
-        cost,
-      );
+    const { x, y, layer, cost } = visits[heap.pop()];
+    if (cost !== best.get(numberOf(x, y, layer))) continue;
+    const spot = { x: agent.centreOf(x), y: agent.centreOf(y), layer, cost };
+    settled.set(keyOf(spot), spot);
+    const here = walk.costAt(x, y, layer);
+    const go = (toX: number, toY: number, toLayer: number, length: number): void =>
+      reach(toX, toY, toLayer, cost + (length * (here + walk.costAt(toX, toY, toLayer))) / 2);
+    for (let d = 0; d < 8; d++) {
+      const next = walk.stepLayer(x, y, layer, d);
+      if (next >= 0) go(x + DIRECTION_X[d], y + DIRECTION_Y[d], next, d < 4 ? 1 : Math.SQRT2);
     }
+    for (const leap of walk.leapsAt(x, y, layer)) go(leap.x, leap.y, leap.layer, leap.length);
   }
   return settled;
 }

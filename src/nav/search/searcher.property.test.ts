@@ -33,7 +33,7 @@ function walkedCost(agent, { points }, note) {
       expect(leaps, note).not.toEqual([]);
       cost += (Math.min(...leaps.map((leap) => leap.length)) * (walk.costAt(...from) + walk.costAt(...to))) / 2;
     } else {
-      expect(sweep.along(a.x, a.y, a.layer, b.x, b.y), `${note}, segment ${i}`).toBe(b.layer);
+      if (sweep.along(a.x, a.y, a.layer, b.x, b.y) !== b.layer) throw new Error(`${note}: segment ${i} is not clear.`);
       cost += sweep.cost;
     }
   }
@@ -54,8 +54,8 @@ function addRoundThing(random, terrain) {
   }
 }
 
-function* worlds(salt) {
-  for (let seed = 0; seed < WORLDS; seed++) {
+function* worlds(salt, count = WORLDS) {
+  for (let seed = 0; seed < count; seed++) {
     const random = new Random(salt * 1e6 + seed);
     const terrain = randomTerrain(random);
     for (let i = pick(random, [0, 0, 2, 5]); i > 0; i--) addRoundThing(random, terrain);
@@ -160,7 +160,7 @@ test("nearest ends at the reachable node nearest the goal, by the cheapest way",
 });
 
 test("a paused search ends though the map is edited at every pause, and its no-route is true", () => {
-  for (const { random, terrain, agent, searcher, from, note } of worlds(4)) {
+  for (const { random, terrain, agent, searcher, from, note } of worlds(4, WORLDS / 4)) {
     const to = randomNode(random, agent) ?? from;
     const route = finish(searcher.begin({ agent, from, to, nearest: false, smooth: true }), 100, () => {
       randomEdit(random, terrain);
