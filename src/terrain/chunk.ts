@@ -7,8 +7,6 @@ export const CHUNK_COLUMNS = CHUNK_SIZE * CHUNK_SIZE;
 /** Cells either side of zero. Within this, chunk keys are exact and cell numbers fit 32 bits. */
 export const MAX_COORDINATE = 2 ** 29;
 
-/** An export is looked up at each use, even in its own file, and these are not. */
-const [SHIFT, MASK] = [CHUNK_SHIFT, CHUNK_MASK];
 const KEY_STRIDE = 2 ** 26;
 const NEAR_SPAN = 2 ** 15;
 
@@ -30,7 +28,7 @@ export function chunkYOf(key: number): number {
 
 /** The index within its chunk of the cell at whole-number (x, y). */
 export function columnOf(x: number, y: number): number {
-  return ((y & MASK) << SHIFT) | (x & MASK);
+  return ((y & CHUNK_MASK) << CHUNK_SHIFT) | (x & CHUNK_MASK);
 }
 
 /** Unused palette entries are swept out when edits have grown it to this size. */

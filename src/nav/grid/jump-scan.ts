@@ -1,11 +1,8 @@
-import * as chunkLayout from "../../terrain/chunk.ts";
+import { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y, type WalkChunk } from "../../terrain/walk/walk-chunk.ts";
 import { haltsAt, isUniform } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Frontier } from "./frontier.ts";
-
-// An import is looked up at each use, and these are not.
-const { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } = chunkLayout;
 
 /** As a mask on a coordinate: no scan ends just because it has gone far. */
 const ANY_DISTANCE = 0x3fffffff;

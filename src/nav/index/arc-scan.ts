@@ -1,16 +1,12 @@
-import * as chunkLayout from "../../terrain/chunk.ts";
+import { CHUNK_SHIFT, columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import { type ArcList, HEADINGS } from "./arcs.ts";
 import { Glide } from "./glide.ts";
 import { StraightRun } from "./straight-run.ts";
 import type { Tile, Tiles } from "./tile.ts";
-import * as tileLayout from "./tile.ts";
+import { BOTH_AXES, NO_JUNCTION } from "./tile.ts";
 import { NodeBox } from "./tile-changes.ts";
-
-// An import is looked up at each use, and these are not.
-const { CHUNK_SHIFT, columnOf } = chunkLayout;
-const { BOTH_AXES, NO_JUNCTION } = tileLayout;
 
 const STEP_X = Int32Array.from(DIRECTION_X);
 const STEP_Y = Int32Array.from(DIRECTION_Y);

@@ -1,22 +1,17 @@
 import type { Budget, Sliced } from "../budget.ts";
 import { BucketQueue } from "../grid/bucket-queue.ts";
 import { grown } from "../grown.ts";
-import * as arcLayout from "./arcs.ts";
+import { ARC_STRIDE, PAGE_MASK, PAGE_SHIFT, TARGET_SHIFT } from "./arcs.ts";
 import type { GraphLog, JunctionGraph } from "./junction-graph.ts";
-import * as tableLayout from "./junction-table.ts";
-
-// An import is looked up at each use, and these are not.
-const { ARC_STRIDE, PAGE_MASK, PAGE_SHIFT, TARGET_SHIFT } = arcLayout;
-const { ARC_COUNT, ARCS, FIELD_SHIFT, X, Y } = tableLayout;
+import { ARC_COUNT, ARCS, FIELD_SHIFT, X, Y } from "./junction-table.ts";
 
 export const MOST_LANDMARKS = 32;
 const FEWEST_LANDMARKS = 4;
 /** Distances kept, of 4 bytes each. */
 const USUAL_DISTANCES = 2 ** 21;
 /** A page holds the distances of this many junctions, as a power of two. */
-const ROW_SHIFT = 8;
-const ROW_MASK = (1 << ROW_SHIFT) - 1;
-export const ROW_LAYOUT = { ROW_SHIFT, ROW_MASK };
+export const ROW_SHIFT = 8;
+export const ROW_MASK = (1 << ROW_SHIFT) - 1;
 /** The greatest distance, which also stands for none. */
 const FAR = 2 ** 30 - 1;
 const LONGEST_ARC = 2 ** 28;

@@ -1,14 +1,9 @@
-import * as chunkLayout from "../../terrain/chunk.ts";
+import { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import type { ArcList } from "./arcs.ts";
-import * as haltLayout from "./halts.ts";
+import { AXIS_WORDS, LAYER_WORDS, SPECIAL } from "./halts.ts";
 import type { Tile, Tiles } from "./tile.ts";
-import * as tileLayout from "./tile.ts";
-
-// An import is looked up at each use, and these are not.
-const { CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, columnOf } = chunkLayout;
-const { AXIS_WORDS, LAYER_WORDS, SPECIAL } = haltLayout;
-const { NO_JUNCTION } = tileLayout;
+import { NO_JUNCTION } from "./tile.ts";
 
 const STEP_X = Int32Array.from(DIRECTION_X);
 const STEP_Y = Int32Array.from(DIRECTION_Y);

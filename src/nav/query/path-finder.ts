@@ -1,4 +1,5 @@
 import type { Point, Position } from "../../base/point.ts";
+import { requireObject } from "../../base/validation.ts";
 import type { Derived } from "../../terrain/source-chunks.ts";
 import { requireTerrain, type Terrain } from "../../terrain/terrain.ts";
 import { type Mover, type MoverRules, readMover, requireMoverFits } from "../../terrain/walk/mover.ts";
@@ -67,6 +68,8 @@ class Finders implements Derived {
   /** Spares working out a mover's class on every call. */
   private readonly recent: PathFinder[] = [];
   private ordinary: PathFinder | undefined;
+  /** The last mover's fields as they were given, so that the same again need not be checked. */
+  private latest: { fields: (keyof Mover)[]; values: unknown[]; finder: PathFinder } | undefined;
 
   invalidate(): void {
     // Searchers notice edits by the walk map's version.
@@ -77,12 +80,18 @@ class Finders implements Derived {
       this.ordinary ??= this.make(terrain, readMover());
       return this.ordinary;
     }
+    const { latest } = this;
+    requireObject("mover", mover);
+    if (latest?.fields.every((field, i) => mover[field] === latest.values[i])) return latest.finder;
     const rules = readMover(mover);
     let finder = this.recent.find(({ agent }) => sameData(agent.rules, rules));
     if (!finder) {
       finder = this.make(terrain, rules);
       if (this.recent.unshift(finder) > MOST_REMEMBERED_MOVERS) this.recent.pop();
     }
+    const fields = Object.keys(rules) as (keyof Mover)[];
+    // Surfaces are objects, which may have changed within by the next call.
+    if (mover.surfaces === undefined) this.latest = { fields, values: fields.map((field) => mover[field]), finder };
     return finder;
   }
 

@@ -5,17 +5,22 @@ import { Estimate } from "../grid/estimate.ts";
 import { NO_NODE } from "../grid/node-table.ts";
 import { grown } from "../grown.ts";
 import type { End } from "../index/arc-finder.ts";
-import * as arcLayout from "../index/arcs.ts";
+import {
+  ARC_STRIDE,
+  ArcList,
+  KIND_BITS,
+  KIND_MASK,
+  ONWARD,
+  PAGE_MASK,
+  PAGE_SHIFT,
+  TARGET_SHIFT,
+} from "../index/arcs.ts";
 import { BlockFlood } from "../index/block-flood.ts";
 import { blockOf } from "../index/blocks.ts";
 import type { JunctionGraph } from "../index/junction-graph.ts";
-import * as tableLayout from "../index/junction-table.ts";
+import { ARCS, FIELD_SHIFT, LAYER_AND_TURNS, TURNS_SHIFT, WAY_COUNT, X, Y } from "../index/junction-table.ts";
 import type { SearchIndex } from "../index/search-index.ts";
 import { LandmarkEstimate } from "./landmark-estimate.ts";
-
-// An import is looked up at each use, which would take a quarter of the inner loop's time.
-const { ARC_STRIDE, ArcList, KIND_BITS, KIND_MASK, ONWARD, PAGE_MASK, PAGE_SHIFT, TARGET_SHIFT } = arcLayout;
-const { ARCS, FIELD_SHIFT, LAYER_AND_TURNS, TURNS_SHIFT, WAY_COUNT, X, Y } = tableLayout;
 
 /** "missed" means that it needs a part of the graph that is not there, or that the graph has changed under it. */
 export type GraphOutcome = "found" | "exhausted" | "paused" | "missed";

@@ -1,4 +1,4 @@
-import * as chunkLayout from "../../terrain/chunk.ts";
+import { CHUNK_SHIFT, columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
@@ -12,8 +12,6 @@ import type { JunctionGraph } from "../index/junction-graph.ts";
 import { ARCS, FIELD_SHIFT, X, Y } from "../index/junction-table.ts";
 import type { GraphSearch } from "./graph-search.ts";
 
-// An import is looked up at each use, and these are not.
-const { CHUNK_SHIFT, columnOf } = chunkLayout;
 const STEP_X = Int32Array.from(DIRECTION_X);
 const STEP_Y = Int32Array.from(DIRECTION_Y);
 

@@ -1,8 +1,6 @@
-import * as arcLayout from "../index/arcs.ts";
-import { type Landmarks, MOST_LANDMARKS, ROW_LAYOUT } from "../index/landmarks.ts";
+import { ArcList, TARGET_SHIFT } from "../index/arcs.ts";
+import { type Landmarks, MOST_LANDMARKS, ROW_MASK, ROW_SHIFT } from "../index/landmarks.ts";
 
-const { ROW_MASK, ROW_SHIFT } = ROW_LAYOUT;
-const { ArcList, TARGET_SHIFT } = arcLayout;
 /** Landmarks that a search goes by at first, and at most. */
 const FIRST_CONSULTED = 3;
 const MOST_CONSULTED = 12;
@@ -71,7 +69,7 @@ export class LandmarkEstimate {
   }
 
   /** `exits` are the arcs into the goal, and `last` the junction of one that was given to `choose`. */
-  aim(exits: arcLayout.ArcList, last: number): void {
+  aim(exits: ArcList, last: number): void {
     this.exits = exits;
     this.last = last;
     for (let i = 0; i < this.count; i++) this.consult(i, this.consulted[3 * i]);
