@@ -82,10 +82,6 @@ export class CellTrail {
   /** Adds a short straight move to `spot`, if it is not there already. Its ground costs `perMetre`. */
   moveTo({ x, y, layer }: NavPosition, perMetre: number): void {
     const last = this.count - 1;
-    if (last < 0) {
-      this.add(x, y, layer, 0, 0);
-      return;
-    }
     const dx = x - this.xs[last];
     const dy = y - this.ys[last];
     if (dx !== 0 || dy !== 0) this.add(x, y, layer, this.costs[last] + Math.sqrt(dx * dx + dy * dy) * perMetre, 1);

@@ -25,12 +25,14 @@ export class ArcFinder {
   /** Junctions that are as near as their cost says, but that no search has reason to go to from here. */
   private readonly others = new ArcList();
   private readonly tiles: Tiles;
+  private readonly diagonals: boolean;
   private readonly flood = new BlockFlood();
   private readonly blocks: (NodeBlock | undefined)[] = Array.from({ length: KEPT_BLOCKS * KEPT_BLOCKS });
   private work = 0;
 
   constructor(tiles: Tiles, diagonals: boolean) {
     this.tiles = tiles;
+    this.diagonals = diagonals;
     this.scan = new ArcScan(tiles, diagonals);
   }
 
@@ -51,7 +53,7 @@ export class ArcFinder {
     const block = this.blocks[at] ?? new NodeBlock();
     this.blocks[at] = block;
     if (block.places === 0 || block.left !== sideOf(blockX) || block.top !== sideOf(blockY)) {
-      block.load(this.tiles, blockX, blockY);
+      block.load(this.tiles, blockX, blockY, this.diagonals);
       this.work += block.places * WORK_PER_LOADED;
     }
     return block;

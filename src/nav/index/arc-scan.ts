@@ -10,7 +10,7 @@ import { NodeBox } from "./tile-changes.ts";
 
 const STEP_X = Int32Array.from(DIRECTION_X);
 const STEP_Y = Int32Array.from(DIRECTION_Y);
-const ANY_DISTANCE = 2 ** 30 - 1;
+const ANY_DISTANCE = 2 ** 29;
 
 /**
  * Finds the junctions that a node sees: those with nothing but even ground in the parallelogram that the cheapest paths

@@ -1,3 +1,4 @@
+import { ROUGH_NODE } from "../../terrain/walk/walk-chunk.ts";
 import { grown } from "../grown.ts";
 
 // An arc is a cost and a word, which holds its target, how it arrives and how it sets out. Each of those is a heading in
@@ -27,7 +28,7 @@ function isDetour(from: number, to: number, diagonals: number): boolean {
 const eighthsOf = (heading: number): number[] => [heading >> 1, ((heading + 1) >> 1) & 7];
 
 /** The row of `ONWARD` for a junction at which any turn may pay. */
-export const ANY_TURN = 16;
+const ANY_TURN = 16;
 
 /**
  * At `row << KIND_BITS | kind`, a bit for each way of setting out that can follow that arrival on a cheapest path. The row of a junction
@@ -43,6 +44,17 @@ export const ONWARD = new Int32Array((ANY_TURN + 1) << KIND_BITS).map((_, at) =>
       onward &= ~(1 << next);
   }
   return onward;
+});
+
+/** The row of `ONWARD` for a node with these flags and links. */
+export function turnsOf(flags: number, links: number, diagonals: boolean): number {
+  return flags & ROUGH_NODE || !diagonals ? ANY_TURN : links >> 4;
+}
+
+/** At `8 * row + direction`, the same as a bit for each direction that can follow a single step. */
+export const STEPS_ONWARD = new Uint8Array(8 * (ANY_TURN + 1)).map((_, at) => {
+  const onward = ONWARD[((at >> 3) << KIND_BITS) | HEADINGS[at & 7]];
+  return HEADINGS.reduce((steps, heading, direction) => steps | (((onward >> heading) & 1) << direction), 0);
 });
 
 /** Arcs from one node, as they are found. */

@@ -2,7 +2,7 @@ import { CHUNK_MASK, columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, ONE_WAY_NODE, opposite } from "../../terrain/walk/walk-chunk.ts";
 import { grown } from "../grown.ts";
-import { ACROSS_BLOCK, type ArcList, HEADINGS } from "./arcs.ts";
+import { ACROSS_BLOCK, type ArcList, HEADINGS, STEPS_ONWARD, turnsOf } from "./arcs.ts";
 import { BLOCK_SIZE, sideOf } from "./blocks.ts";
 import { NO_JUNCTION, type Tiles } from "./tile.ts";
 
@@ -24,6 +24,8 @@ export class NodeBlock {
   top = 0;
   places = 0;
   links = new Uint8Array(AREA);
+  /** Its row of `STEPS_ONWARD`. */
+  turns = new Uint8Array(AREA);
   /** Half the cost of a metre, which is what a node adds to a step. */
   halfCosts = new Float32Array(AREA);
   junctions = new Int32Array(AREA);
@@ -34,10 +36,13 @@ export class NodeBlock {
   twoWay = true;
   cheapest = 1.5;
 
-  load(tiles: Tiles, blockX: number, blockY: number): void {
+  load(tiles: Tiles, blockX: number, blockY: number, diagonals: boolean): void {
     const left = sideOf(blockX);
     const top = sideOf(blockY);
-    [this.left, this.top, this.places, this.layered] = [left, top, AREA, false];
+    this.left = left;
+    this.top = top;
+    this.places = AREA;
+    this.layered = false;
     let cheapest = Infinity;
     let flags = 0;
     for (let y = top, at = 0; y < top + SIDE; y++) {
@@ -52,6 +57,7 @@ export class NodeBlock {
           const slot = chunk.slotOf(column, layer);
           const cost = chunk.costOf(slot);
           this.links[place] = chunk.links[slot] & INWARD[at];
+          this.turns[place] = turnsOf(chunk.flags[slot], chunk.links[slot], diagonals);
           this.halfCosts[place] = cost / 2;
           this.junctions[place] = tile.junctionAt(slot);
           if (cost < cheapest) cheapest = cost;
@@ -81,6 +87,7 @@ export class NodeBlock {
     if (places <= this.places) return;
     if (places > this.links.length) {
       this.links = grown(this.links, places);
+      this.turns = grown(this.turns, places);
       this.halfCosts = grown(this.halfCosts, places);
       this.junctions = grown(this.junctions, places);
       this.targets = new Int32Array(8 * places);
@@ -93,7 +100,8 @@ export class NodeBlock {
     for (let place = 0; place < this.places; place++) {
       if (this.links[place] === 0) continue;
       const at = place % AREA;
-      const [x, y] = [this.left + (at % SIDE), this.top + Math.floor(at / SIDE)];
+      const x = this.left + (at % SIDE);
+      const y = this.top + ((at / SIDE) | 0);
       const { chunk } = tiles.tileOf(x, y);
       const slot = chunk.slotOf(columnOf(x, y), (place - at) / AREA);
       for (let d = 0; d < 8; d++) this.targets[place * 8 + d] = at + STRIDES[d] + AREA * chunk.targetLayer(slot, d);
@@ -154,7 +162,7 @@ export class BlockFlood {
   run(block: NodeBlock, source: number, backwards: boolean, arcs: ArcList | undefined, goal = NO_PLACE): void {
     this.start(block, source);
     const { heads, costs, states, entries, bucketsPerUnit } = this;
-    const { links, halfCosts, junctions } = block;
+    const { links, turns, halfCosts, junctions } = block;
     const skipped = junctions[source] === NO_JUNCTION ? NO_PLACE : source;
     const reverses = backwards && !block.twoWay;
     for (let bucket = 0; this.direct > 0; bucket++) {
@@ -185,7 +193,8 @@ export class BlockFlood {
           continue;
         }
         const here = halfCosts[place];
-        for (let rest = links[place]; rest !== 0; rest &= rest - 1) {
+        const onward = place === source ? 0xff : STEPS_ONWARD[8 * turns[place] + ((state >> LAST_SHIFT) & 7)];
+        for (let rest = links[place] & onward; rest !== 0; rest &= rest - 1) {
           const direction = 31 - Math.clz32(rest & -rest);
           const next = block.targetOf(place, direction);
           const further = cost + (here + halfCosts[next]) * LENGTHS[direction];

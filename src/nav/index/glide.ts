@@ -7,6 +7,7 @@ import type { Tile, Tiles } from "./tile.ts";
 import { NO_JUNCTION } from "./tile.ts";
 import type { NodeBox } from "./tile-changes.ts";
 
+// Steps are multiplied by `Math.imul`, since −1 × 0 is −0, which would have every coordinate compiled as a fraction.
 const STEP_X = Int32Array.from(DIRECTION_X);
 const STEP_Y = Int32Array.from(DIRECTION_Y);
 
@@ -67,8 +68,8 @@ export class Glide {
       this.count = count ||= 1;
       if (reachBefore > 0) reachBefore = this.sweep(tile, before, reachBefore, arcs);
       if (reachAfter > 0) reachAfter = this.sweep(tile, after, reachAfter, arcs);
-      x += dx * (count - 1);
-      y += dy * (count - 1);
+      x += Math.imul(dx, count - 1);
+      y += Math.imul(dy, count - 1);
       steps += count - 1;
     }
     this.run.reads += steps;
@@ -112,7 +113,7 @@ export class Glide {
   private sweep(tile: Tile, side: number, firstReach: number, arcs: ArcList): number {
     const { count, direction } = this;
     const level = (side & 1) === 0;
-    const flip = -(side >> 1);
+    const flip = (side << 30) >> 31;
     const firstAt = ((level ? this.x : this.y) ^ flip) & CHUNK_MASK;
     const atStep = direction >> 2;
     const firstLine = (level ? this.y : this.x) & CHUNK_MASK;
@@ -126,7 +127,7 @@ export class Glide {
     const secondWords = first + second * AXIS_WORDS + (side << CHUNK_SHIFT);
     const summary = first + SUMMARY + side;
     const own = tile.halts;
-    const farthest = firstAt + atStep * (count - 1) + firstReach;
+    const farthest = (firstAt + atStep * (count - 1) + firstReach) | 0;
     // The first tile beyond with a halt on any of these lines, and the nodes from this tile's edge to that one's.
     let far = tile.beside[side];
     let farAt = CHUNK_SIZE;
@@ -138,14 +139,14 @@ export class Glide {
     let read = 0;
     let i = farAt > farthest && (own[summary] & lines) === 0 ? count : 0;
     for (let line = firstLine, at = firstAt; i < count && reach > 0; i++, line += lineStep, at += atStep) {
-      let halts = own;
+      let met = tile;
       let word = (own[words + line] | own[secondWords + line]) << at;
       let gap = Math.clz32(word);
       if (word === 0) {
         gap = farAt - at;
         for (let next = far; word === 0 && gap <= reach && next !== undefined; next = next.beside[side]) {
-          halts = next.halts;
-          word = halts[words + line] | halts[secondWords + line];
+          met = next;
+          word = next.halts[words + line] | next.halts[secondWords + line];
           gap += Math.clz32(word);
         }
       }
@@ -153,9 +154,18 @@ export class Glide {
       read = Math.max(read, at + reach);
       const along = ((at + gap) ^ flip) & CHUNK_MASK;
       const row = first + SPECIAL + (level ? line : along);
-      const special = halts[row + (axis << CHUNK_SHIFT)] | halts[row + (second << CHUNK_SHIFT)];
-      reach =
-        word !== 0 && (special & (1 << (level ? along : line))) === 0 ? gap : this.branch(tile, i, side, reach, arcs);
+      const special = met.halts[row + (axis << CHUNK_SHIFT)] | met.halts[row + (second << CHUNK_SHIFT)];
+      if (word !== 0 && (special & (1 << (level ? along : line))) === 0) {
+        reach = gap;
+        continue;
+      }
+      const slot = met.chunk.slotOf(level ? columnOf(along, line) : columnOf(line, along), this.layer);
+      const junction = word === 0 || gap === 0 ? NO_JUNCTION : met.junctionOn(slot, axis);
+      if (junction === NO_JUNCTION) reach = this.branch(tile, i, side, reach, arcs);
+      else {
+        this.join(junction, i, side, gap, arcs);
+        reach = gap - 1;
+      }
     }
     if (second !== axis) this.noteRead(tile, side, firstAt, Math.max(read, firstAt + atStep * (count - 1) + reach));
     return reach;
@@ -163,7 +173,8 @@ export class Glide {
 
   /** The runs have read as far as `lastAt`, counted like `firstAt` from the tile's edge. */
   private noteRead(tile: Tile, side: number, firstAt: number, lastAt: number): void {
-    this.extent.include(this.x + STEP_X[side] * (lastAt - firstAt), this.y + STEP_Y[side] * (lastAt - firstAt));
+    const nodes = lastAt - firstAt;
+    this.extent.include(this.x + Math.imul(STEP_X[side], nodes), this.y + Math.imul(STEP_Y[side], nodes));
     for (
       let at = CHUNK_SIZE, next = tile.beside[side];
       at <= lastAt && next;
@@ -172,17 +183,22 @@ export class Glide {
       this.tiles.noteRead(next);
   }
 
-  /** Follows a run that may meet a junction, change its layer or need a tile that is missing. */
+  /** Follows a run that may pass a junction, change its layer or need a tile that is missing. */
   private branch(tile: Tile, node: number, side: number, reach: number, arcs: ArcList): number {
     const { run, direction } = this;
-    const x = this.x + STEP_X[direction] * node;
-    const y = this.y + STEP_Y[direction] * node;
+    const x = this.x + Math.imul(STEP_X[direction], node);
+    const y = this.y + Math.imul(STEP_Y[direction], node);
     run.soFar = (this.steps + node) * (direction < 4 ? 1 : Math.SQRT2) * run.perMetre;
     const clear = run.from(tile, x, y, this.layer, side, direction & 1, reach);
-    if (run.junction !== NO_JUNCTION) {
-      const turn = side === (direction >= 4 ? direction - 4 : direction - 1) ? -1 : 1;
-      arcs.add(run.junction, HEADINGS[direction] + turn, run.soFar + (clear + 1) * run.perMetre);
-    }
+    if (run.junction !== NO_JUNCTION) this.join(run.junction, node, side, clear + 1, arcs);
     return clear;
+  }
+
+  /** Adds the arc to a junction that lies `steps` to one side of a node of the stretch. */
+  private join(junction: number, node: number, side: number, steps: number, arcs: ArcList): void {
+    const { direction } = this;
+    const turn = side === (direction >= 4 ? direction - 4 : direction - 1) ? -1 : 1;
+    const metres = (this.steps + node) * (direction < 4 ? 1 : Math.SQRT2) + steps;
+    arcs.add(junction, HEADINGS[direction] + turn, metres * this.run.perMetre);
   }
 }

@@ -4,14 +4,13 @@ import {
   DIRECTION_Y,
   ONE_WAY_NODE,
   opposite,
-  ROUGH_NODE,
   WalkChunk,
 } from "../../terrain/walk/walk-chunk.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget } from "../budget.ts";
 import { ChunkGrid, NO_CHUNK } from "../grid/chunk-grid.ts";
 import { ArcFinder } from "./arc-finder.ts";
-import { ANY_TURN } from "./arcs.ts";
+import { turnsOf } from "./arcs.ts";
 import { FIELD_SHIFT, JunctionTable, X, Y } from "./junction-table.ts";
 import { NO_JUNCTION, Tile, type Tiles } from "./tile.ts";
 import { changesBetween, NodeBox } from "./tile-changes.ts";
@@ -162,7 +161,7 @@ export class JunctionGraph implements Tiles {
     }
     const { chunk } = tile;
     const slot = chunk.slotOf(columnOf(x, y), layer);
-    const turns = chunk.flags[slot] & ROUGH_NODE || !this.walk.diagonals ? ANY_TURN : chunk.links[slot] >> 4;
+    const turns = turnsOf(chunk.flags[slot], chunk.links[slot], this.walk.diagonals);
     table.link(junction, tile.axesAt(slot), turns, finder.arcs, ways, finder.scan.rays, finder.scan.extent);
     this.log?.linked.push(junction);
     return true;

@@ -35,7 +35,7 @@ export class StraightRun {
     const line = axis * AXIS_WORDS + (direction << CHUNK_SHIFT) + ((level ? fromY : fromX) & CHUNK_MASK);
     const otherAxis = axis === 0 ? AXIS_WORDS : -AXIS_WORDS;
     // Flipping a coordinate's bits makes west and north count upwards too.
-    const flip = -(direction >> 1);
+    const flip = (direction << 30) >> 31;
     let tile = first;
     let x = fromX;
     let y = fromY;
@@ -53,8 +53,8 @@ export class StraightRun {
       if (Math.clz32(others) < gap) this.pass(tile, x, y, direction, others, clear, Math.min(gap, limit - clear));
       clear += gap;
       if (clear >= limit) return limit;
-      x += dx * gap;
-      y += dy * gap;
+      x += Math.imul(dx, gap);
+      y += Math.imul(dy, gap);
       if (word !== 0) {
         const special = layer * LAYER_WORDS + SPECIAL + (y & CHUNK_MASK);
         if (((halts[special] | halts[special + CHUNK_SIZE]) & (1 << x)) === 0) return clear + 1;
@@ -83,7 +83,8 @@ export class StraightRun {
     this.metOther = true;
     if (!passed) return;
     for (let rest = others, at = Math.clz32(rest); at < count; rest ^= 1 << (31 - at), at = Math.clz32(rest)) {
-      const slot = tile.chunk.slotOf(columnOf(x + STEP_X[direction] * at, y + STEP_Y[direction] * at), this.layer);
+      const column = columnOf(x + Math.imul(STEP_X[direction], at), y + Math.imul(STEP_Y[direction], at));
+      const slot = tile.chunk.slotOf(column, this.layer);
       passed.add(tile.junctionAt(slot), 0, this.soFar + (clear + at + 1) * this.perMetre);
     }
   }

@@ -102,6 +102,11 @@ export class Tile {
     return (word & (1 << slot)) === 0 ? NO_JUNCTION : marks[marks[at + FIRST_NUMBER] + countBits(word & ~(-1 << slot))];
   }
 
+  /** The junction at a slot, if it counts on that axis. */
+  junctionOn(slot: number, axis: number): number {
+    return this.marks[fieldsOf(slot) + ON_AXIS + axis] & (1 << slot) ? this.junctionAt(slot) : NO_JUNCTION;
+  }
+
   /** The junction at a node of this tile, which need not exist. */
   junctionOf(x: number, y: number, layer: number): number {
     const column = columnOf(x, y);

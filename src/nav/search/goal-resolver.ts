@@ -143,7 +143,8 @@ export class GoalResolver {
       if (index.needsRepair) yield* this.repair();
       // A paused search may have had its ends walled up.
       const isOpen = walk.isOpen(start.x, start.y, start.layer) && walk.isOpen(goal.x, goal.y, goal.layer);
-      const [{ spent }, { revision }] = [budget, index];
+      const { spent } = budget;
+      const { revision } = index;
       if (!isOpen || !index.graph.isCurrent) break;
       if (!graph.begin(start, goal, request.costLimit ?? Infinity, this.allowance === Infinity, budget)) break;
       this.latest = graph;

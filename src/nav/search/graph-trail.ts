@@ -1,4 +1,4 @@
-import { CHUNK_SHIFT, columnOf } from "../../terrain/chunk.ts";
+import { CHUNK_MASK, CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
@@ -21,6 +21,10 @@ const WORK_PER_EVEN_STEP = 1 / 32;
 const WORK_PER_SETTLED = 1 / 2;
 /** By the signs of a step, at `3 * dy + dx + 4`. */
 const DIRECTIONS = [6, 3, 7, 2, 0, 0, 5, 1, 4];
+
+function stepsOutOfChunk(at: number, step: number): number {
+  return step === 0 ? CHUNK_SIZE : CHUNK_SIZE - ((at ^ (step >> 1)) & CHUNK_MASK);
+}
 
 /** Turns the arcs that a search of the graph took into the steps that they stand for. */
 export class GraphTrail {
@@ -116,14 +120,18 @@ export class GraphTrail {
     const dy = STEP_Y[direction];
     for (let left = steps; left > 0; ) {
       let { x, y } = this;
-      let chunk = this.walk.chunkOf(x, y);
       let even = 0;
-      let layer = chunk.targetLayer(chunk.slotOf(columnOf(x, y), this.layer), direction);
-      for (; even < left - 1 && layer === this.layer; even++) {
-        if (((x ^ (x + dx)) | (y ^ (y + dy))) >> CHUNK_SHIFT !== 0) chunk = this.walk.chunkOf(x + dx, y + dy);
-        x += dx;
-        y += dy;
-        layer = chunk.targetLayer(chunk.slotOf(columnOf(x, y), layer), direction);
+      let layer = 0;
+      for (;;) {
+        const chunk = this.walk.chunkOf(x, y);
+        const slot = chunk.slotOf(columnOf(x, y), this.layer);
+        layer = chunk.targetLayer(slot, direction);
+        if (even === left - 1 || layer !== this.layer) break;
+        const level = chunk.targetLayers ? chunk.clearances?.[slot] || 1 : CHUNK_SIZE;
+        const stride = Math.min(level, stepsOutOfChunk(x, dx), stepsOutOfChunk(y, dy), left - 1 - even);
+        x += Math.imul(dx, stride);
+        y += Math.imul(dy, stride);
+        even += stride;
       }
       if (even > 0) this.advance(direction, even, this.layer, this.perMetre);
       this.step(direction, layer);
@@ -141,8 +149,8 @@ export class GraphTrail {
     const { trail, centre } = this;
     const cost = trail.cost + steps * (this.perMetre + perMetre) * (direction < 4 ? 0.5 : Math.SQRT1_2);
     const isEven = perMetre === this.perMetre && layer === this.layer;
-    this.x += STEP_X[direction] * steps;
-    this.y += STEP_Y[direction] * steps;
+    this.x += Math.imul(STEP_X[direction], steps);
+    this.y += Math.imul(STEP_Y[direction], steps);
     if (isEven && this.isEven && direction === this.direction)
       trail.lengthen(this.x + centre, this.y + centre, cost, steps);
     else trail.add(this.x + centre, this.y + centre, layer, cost, steps);

@@ -48,7 +48,9 @@ export class LandmarkEstimate {
     const there = pages[second >> ROW_SHIFT];
     const hereRow = (first & ROW_MASK) * stride;
     const thereRow = (second & ROW_MASK) * stride;
-    let [best, next, third] = [-1, -1, -1];
+    let best = -1;
+    let next = -1;
+    let third = -1;
     let untried = 0;
     for (let i = 0; i < usable.length; i++) {
       const landmark = usable[i];

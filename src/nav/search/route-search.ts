@@ -159,20 +159,22 @@ export class RouteSearch {
     const { agent, from } = this.request;
     const centre = centreOf(agent, from);
     this.trail.clear();
-    this.moveTo(from);
+    this.trail.add(from.x, from.y, from.layer, 0, 0);
+    if (from.x === centre.x && from.y === centre.y) return;
     if (!this.smooths) this.moveTo(elbow(agent, from, centre));
     this.moveTo(centre);
   }
 
   private endTrail(status: RouteStatus): void {
+    const { trail } = this;
     const { agent, to } = this.request;
-    if (status === "found") {
+    if (status === "found" && (to.x !== trail.xs[trail.count - 1] || to.y !== trail.ys[trail.count - 1])) {
       this.moveTo(this.smooths ? agent.fit(to.x, to.y, to.layer) : elbow(agent, to, centreOf(agent, to)));
       this.moveTo(to);
     }
     this.status = status;
     this.stage = "smoothing";
-    this.budget.charge(this.trail.count * WORK_PER_RUN);
+    this.budget.charge(trail.count * WORK_PER_RUN);
     this.smoother.start(agent, this.longestLine);
     if (this.smooths && this.index.surveyed) this.smoother.pullAtOnce(agent, this.allowance);
   }

@@ -79,9 +79,15 @@ export class NavAgent {
       // The node is on a corner, and is named for the north-west of the four cells there.
       walk = walk.narrowest;
       const east = cellsX >= x + 1 ? walk.joinedLayer(x, y, layer, 0) : NO_LAYER;
-      if (east !== NO_LAYER) [x, layer] = [x + 1, east];
+      if (east !== NO_LAYER) {
+        x++;
+        layer = east;
+      }
       const south = cellsY >= y + 1 ? walk.joinedLayer(x, y, layer, 1) : NO_LAYER;
-      if (south !== NO_LAYER) [y, layer] = [y + 1, south];
+      if (south !== NO_LAYER) {
+        y++;
+        layer = south;
+      }
     }
     return walk.levelAt(x, y, layer) + riseTo(walk.riseAt(x, y, layer), cellsX - x - 0.5, cellsY - y - 0.5);
   }
@@ -97,7 +103,8 @@ export class NavAgent {
   /** The layer whose level is nearest `z`, open or not. */
   layerNear(x: number, y: number, z: number): number {
     const { walk } = this;
-    const [nodeX, nodeY] = [this.nodeOf(x), this.nodeOf(y)];
+    const nodeX = this.nodeOf(x);
+    const nodeY = this.nodeOf(y);
     let nearest = 0;
     for (let layer = walk.layersAt(nodeX, nodeY) - 1; layer > 0; layer--) {
       const gap = Math.abs(walk.levelAt(nodeX, nodeY, layer) - z);
@@ -112,12 +119,17 @@ export class NavAgent {
    */
   layerOf(point: Point, moverHeight?: number): number {
     const { walk } = this;
-    const [nodeX, nodeY] = [this.nodeOf(point.x), this.nodeOf(point.y)];
+    const nodeX = this.nodeOf(point.x);
+    const nodeY = this.nodeOf(point.y);
     if (!this.#isNearBounds(point.x, point.y, 1)) return NO_LAYER;
-    if (point.z !== undefined) {
-      const layer = this.layerNear(point.x, point.y, point.z);
-      return walk.isOpen(nodeX, nodeY, layer) ? layer : NO_LAYER;
-    }
+    const isSingle = walk.layersAt(nodeX, nodeY) === 1;
+    if (!isSingle && point.z === undefined) return this.#usualLayerIn(nodeX, nodeY, moverHeight);
+    const layer = isSingle ? 0 : this.layerNear(point.x, point.y, point.z as number);
+    return walk.isOpen(nodeX, nodeY, layer) ? layer : NO_LAYER;
+  }
+
+  #usualLayerIn(nodeX: number, nodeY: number, moverHeight: number | undefined): number {
+    const { walk } = this;
     let [best, bestIsWet, bestGap] = [NO_LAYER, true, Infinity];
     for (let layer = 0; layer < walk.layersAt(nodeX, nodeY); layer++) {
       const flags = walk.flagsAt(nodeX, nodeY, layer);
@@ -131,7 +143,8 @@ export class NavAgent {
 
   /** The nearest spot to (x, y) within the open node given at which the body is clear of every wall. */
   fitInto(nodeX: number, nodeY: number, layer: number, x: number, y: number): NavPosition {
-    const [centreX, centreY] = [this.centreOf(nodeX), this.centreOf(nodeY)];
+    const centreX = this.centreOf(nodeX);
+    const centreY = this.centreOf(nodeY);
     if (this.rules.movement !== "free") return { x: centreX, y: centreY, layer };
     const links = this.walk.linksAt(nodeX, nodeY, layer);
     const { margin } = this;
@@ -144,7 +157,8 @@ export class NavAgent {
     };
     for (let corner = 4; corner < 8; corner++) {
       if (links & (1 << corner)) continue;
-      const [cornerX, cornerY] = [centreX + DIRECTION_X[corner] * half, centreY + DIRECTION_Y[corner] * half];
+      const cornerX = centreX + DIRECTION_X[corner] * half;
+      const cornerY = centreY + DIRECTION_Y[corner] * half;
       const gap = length(spot.x - cornerX, spot.y - cornerY);
       if (gap >= margin - INSIDE) continue;
       const away = gap > INSIDE ? spot : { x: centreX, y: centreY };
