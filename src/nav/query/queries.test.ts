@@ -31,7 +31,9 @@ test("canReach finds a way that is too long for a search, and never takes giving
   const long = Terrain.fromFunction({ x: -16, y: -3001, width: 32, height: 6002 }, wall);
   expect(canReach(long, centre(-5, 0), centre(5, 0))).toBe(true);
   const endless = Terrain.flat(2 ** 22, 8);
-  expect(() => canReach(endless, centre(5, 5), centre(2 ** 22 - 5, 5))).toThrow(/found neither a way nor an end/);
+  expect(() => canReach(endless, centre(5, 5), centre(2 ** 22 - 5, 5))).toThrow(
+    expect.objectContaining({ code: "search-limit", message: expect.stringMatching(/found neither a way nor an end/) }),
+  );
   expect(canReach(endless, centre(5, 5), centre(5000, 5))).toBe(true);
 });
 
