@@ -46,11 +46,16 @@ export class CheapGround {
   }
 }
 
-/** False for a large source that does not state its cheapest cost, which is then taken to be 1. */
-export function isCheapestKnown({ bounds: { x, y, width, height }, cheapestCost }: TerrainSource): boolean {
+/**
+ * False for a source that does not state its cheapest cost, which is then taken to be 1, and that is too large to read
+ * whole or is made of blocks, which are slow to read.
+ */
+export function isCheapestKnown({ bounds: { x, y, width, height }, cheapestCost, changing }: TerrainSource): boolean {
   const chunksAlong = (from: number, cells: number): number =>
     ((from + cells - 1) >> CHUNK_SHIFT) - (from >> CHUNK_SHIFT) + 1;
-  return cheapestCost !== undefined || chunksAlong(x, width) * chunksAlong(y, height) <= MOST_CHUNKS_READ;
+  return (
+    cheapestCost !== undefined || (!changing && chunksAlong(x, width) * chunksAlong(y, height) <= MOST_CHUNKS_READ)
+  );
 }
 
 function readCheapest({ bounds }: TerrainSource, chunkAt: ChunkAt): number {
@@ -58,11 +63,17 @@ function readCheapest({ bounds }: TerrainSource, chunkAt: ChunkAt): number {
   const [top, bottom] = [bounds.y >> CHUNK_SHIFT, (bounds.y + bounds.height - 1) >> CHUNK_SHIFT];
   let cheapest = 1;
   for (let chunkY = top; chunkY <= bottom; chunkY++) {
-    for (let chunkX = left; chunkX <= right; chunkX++) {
-      const { palette, upper } = chunkAt(chunkX, chunkY);
-      for (const { cost } of palette) cheapest = Math.min(cheapest, cost);
-      for (const { traits } of [...(upper?.values() ?? [])].flat()) cheapest = Math.min(cheapest, traits.cost);
-    }
+    for (let chunkX = left; chunkX <= right; chunkX++)
+      cheapest = Math.min(cheapest, cheapestIn(chunkAt(chunkX, chunkY)));
   }
+  return cheapest;
+}
+
+/** No floor of the chunk costs less. At most 1. */
+export function cheapestIn({ palette, upper }: Chunk): number {
+  let cheapest = 1;
+  for (const { cost } of palette) cheapest = Math.min(cheapest, cost);
+  for (const floors of upper?.values() ?? [])
+    for (const { traits } of floors) cheapest = Math.min(cheapest, traits.cost);
   return cheapest;
 }

@@ -16,7 +16,7 @@ export interface VoxelWorld {
   minZ?: number;
   /** The height in metres at which blocks end, at most 4,096 above `minZ`. */
   maxZ: number;
-  /** The lowest `cost` of any block. Give it if that is under 1, or paths may overlook such blocks. Default 1. */
+  /** The lowest `cost` of any block. Without it, a search reads all the ground that could hold a cheaper way. */
   cheapestCost?: number;
   /** The block as it is now. It is asked lazily, and again whenever a chunk has been freed. */
   blockAt(x: number, y: number, z: number): Block;
@@ -28,13 +28,13 @@ export const MAX_VOXEL_DEPTH = 4096;
 class VoxelSource implements TerrainSource, Derived {
   readonly changing = true;
   readonly bounds: Box;
-  readonly cheapestCost: number;
+  readonly cheapestCost: number | undefined;
   private readonly floorsAt: (x: number, y: number) => Floor[];
   private readonly chunks = new Map<number, Chunk>();
   /** Weak, so that a fork that is dropped can be freed. */
   private stores: WeakRef<ChunkStore>[] = [];
 
-  constructor(bounds: Box, cheapestCost: number, floorsAt: (x: number, y: number) => Floor[]) {
+  constructor(bounds: Box, cheapestCost: number | undefined, floorsAt: (x: number, y: number) => Floor[]) {
     this.bounds = bounds;
     this.cheapestCost = cheapestCost;
     this.floorsAt = floorsAt;
@@ -92,7 +92,8 @@ export class VoxelTerrain extends Terrain {
     const range = { whole: true, above: minZ, max: Math.min(highest, minZ + MAX_VOXEL_DEPTH) };
     const maxZ = requireNumber("maxZ", world.maxZ, range);
     requireFunction("blockAt", world.blockAt);
-    const cheapest = requireNumber("cheapestCost", world.cheapestCost ?? 1, { min: MIN_COST });
+    const cheapest = world.cheapestCost;
+    if (cheapest !== undefined) requireNumber("cheapestCost", cheapest, { min: MIN_COST });
     const source = new VoxelSource(bounds, cheapest, (x, y) => deriveFloors((z) => world.blockAt(x, y, z), minZ, maxZ));
     return new VoxelTerrain(new ChunkStore(source), source);
   }

@@ -1,9 +1,13 @@
 import { expect, test } from "vitest";
 import { centre, drawRows } from "../../../test/support/grounds.ts";
+import { GROUND, readFloor } from "../../terrain/cell.ts";
+import { CHUNK_COLUMNS, Chunk } from "../../terrain/chunk.ts";
 import { Terrain } from "../../terrain/terrain.ts";
+import { VoxelTerrain } from "../../terrain/voxel-terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
 import { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { Budget, UNLIMITED } from "../budget.ts";
+import { CheapestCost } from "../index/cheapest-cost.ts";
 import { findPath, prepareSearch } from "../query/find-path.ts";
 import { Searcher } from "./searcher.ts";
 
@@ -88,6 +92,36 @@ test("a cheap detour is found on a large map that does not say what its cheapest
     cost: isRoad(x, y) ? 0.1 : 1,
   }));
   expect(findPath(terrain, centre(600, 600), centre(800, 600)).points.some(({ y }) => y > 699)).toBe(true);
+});
+
+test.each([
+  [8000, 40],
+  [12_000, -25],
+])("a trip of %i m, too long to read all round, learns of a road that lies %i chunks to one side", (metres, side) => {
+  const [ground, road] = [new Chunk(), new Chunk()];
+  for (let column = 0; column < CHUNK_COLUMNS; column++)
+    road.setColumn(column, [readFloor({ cost: 0.25 }, GROUND, "road", 1)]);
+  const makeChunk = (x, y) => (y === side + 1 && x >= 0 && x * 32 < metres ? road : ground);
+  const terrain = Terrain.fromSource({
+    bounds: { x: -(2 ** 15), y: -(2 ** 15), width: 2 ** 16, height: 2 ** 16 },
+    makeChunk,
+  });
+  const cheapest = new CheapestCost(new NavAgent(terrain, readMover()).walk);
+  const budget = new Budget();
+  const ends = [0, metres].map((x) => ({ x, y: 0, layer: 0 }));
+  budget.grant(UNLIMITED, () => cheapest.readAround(ends, metres, budget).next());
+  expect(cheapest.perMetre).toBe(0.25);
+});
+
+test.each([0, 1, 2])("a cheap detour is found among voxels that do not say what the cheapest block is: %i", (seed) => {
+  const [cost, offset] = [0.1 + 0.1 * seed, 70 - 15 * seed];
+  const isRoad = (x, y) => y === 20 + offset && x >= 10 && x <= 240;
+  const terrain = VoxelTerrain.fromBlocks({
+    bounds: { x: 0, y: 0, width: 256, height: 128 },
+    maxZ: 3,
+    blockAt: (x, y, z) => (z > 0 ? "air" : isRoad(x, y) ? { cost } : "solid"),
+  });
+  expect(findPath(terrain, centre(10, 20), centre(240, 20)).points.some(({ y }) => y > 20 + offset)).toBe(true);
 });
 
 test("forks of a map share an index, and each does the same work whether or not another went first", () => {

@@ -1,6 +1,6 @@
 import type { Box } from "../../base/point.ts";
 import { MAX_JUMP } from "../cell.ts";
-import { isCheapestKnown } from "../cheap-ground.ts";
+import { cheapestIn, isCheapestKnown } from "../cheap-ground.ts";
 import { CHUNK_SHIFT, CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../chunk.ts";
 import type { ChunkStore } from "../chunk-store.ts";
 import type { Derived } from "../source-chunks.ts";
@@ -114,6 +114,11 @@ export class WalkMap extends WalkGraph implements Derived {
   /** No node costs less, going by what the terrain says of itself. */
   get cheapestCost(): number {
     return this.rules.flies === true ? 1 : Math.fround(this.store.cheapestCost * this.#cheapestSurface);
+  }
+
+  /** The same for one chunk within the bounds, without deriving its walk data. */
+  cheapestCostIn(chunkX: number, chunkY: number): number {
+    return Math.fround(cheapestIn(this.store.chunkAt(chunkX, chunkY)) * this.#cheapestSurface);
   }
 
   /** Whether `cheapestCost` is more than a guess. */
