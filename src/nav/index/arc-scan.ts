@@ -66,7 +66,7 @@ export class ArcScan {
       clearances[4 * axis + direction] = clear;
       clearances[4 * (axis ^ 1) + direction] = otherClear;
       const farthest = Math.max(clear, otherClear) + 1;
-      if (passed) rays.include(x + STEP_X[direction] * farthest, y + STEP_Y[direction] * farthest);
+      if (passed) rays.include(x + Math.imul(STEP_X[direction], farthest), y + Math.imul(STEP_Y[direction], farthest));
       if (junction === NO_JUNCTION) continue;
       const steps = Math.min(clear, otherClear) + 1;
       const there = steps === 1 ? this.costBeside(tile, x, y, slot, direction) : run.perMetre;

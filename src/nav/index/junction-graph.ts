@@ -1,11 +1,5 @@
 import { CHUNK_COLUMNS, CHUNK_SHIFT, chunkKey, chunkXOf, chunkYOf, columnOf } from "../../terrain/chunk.ts";
-import {
-  DIRECTION_X,
-  DIRECTION_Y,
-  ONE_WAY_NODE,
-  opposite,
-  WalkChunk,
-} from "../../terrain/walk/walk-chunk.ts";
+import { DIRECTION_X, DIRECTION_Y, ONE_WAY_NODE, opposite, WalkChunk } from "../../terrain/walk/walk-chunk.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget } from "../budget.ts";
 import { ChunkGrid, NO_CHUNK } from "../grid/chunk-grid.ts";
