@@ -153,6 +153,7 @@ namespace Wayfare
         private void Publish(in Pose target, bool isInAir)
         {
             Entity entity = Entity;
+            double lastYaw = entity.Yaw;
             if (Ship is null)
             {
                 (entity.X, entity.Y, entity.Z, entity.Yaw) = Place;
@@ -170,6 +171,7 @@ namespace Wayfare
             entity.Gait = Track.Motion.IsDead
                 ? Gait.Dead
                 : Animation.GaitFor(entity.Gait, entity.Speed, Track.Kind.RunsAbove, _ground);
+            if (entity.Yaw == lastYaw) return;
             entity.Facing4 = Animation.FacingFor(4, entity.Facing4, entity.Yaw);
             entity.Facing8 = Animation.FacingFor(8, entity.Facing8, entity.Yaw);
         }

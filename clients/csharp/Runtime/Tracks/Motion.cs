@@ -85,6 +85,9 @@ namespace Wayfare
         /// </summary>
         private (long X, long Y, long End)[] _points = new (long, long, long)[16];
 
+        /// <summary>The last direction of travel and its angle, which is dear and seldom changes.</summary>
+        private (double X, double Y, double Yaw) _heading;
+
         public Motion(long steps, double tickRate, double speed)
         {
             (Steps, VelocitySteps) = (steps, Math.Max(4, 2 * steps / 3));
@@ -196,9 +199,13 @@ namespace Wayfare
         }
 
         /// <summary>In radians.</summary>
-        public double YawAt(in Pose pose) => Hold != Hold.None || (pose.AheadX == 0 && pose.AheadY == 0)
-            ? Yaw * Geometry.FullTurn / YawSteps
-            : Geometry.Heading(pose.AheadX, pose.AheadY);
+        public double YawAt(in Pose pose)
+        {
+            if (Hold != Hold.None || (pose.AheadX == 0 && pose.AheadY == 0)) return Yaw * Geometry.FullTurn / YawSteps;
+            if (pose.AheadX != _heading.X || pose.AheadY != _heading.Y)
+                _heading = (pose.AheadX, pose.AheadY, Geometry.Heading(pose.AheadX, pose.AheadY));
+            return _heading.Yaw;
+        }
 
         /// <summary>In steps.</summary>
         public int FacingAt(in Prediction at)
