@@ -1,9 +1,11 @@
 // Zones that move between real nodes on simulated machines, where nothing fails but what a test breaks.
 import { expect, onTestFinished, test } from "vitest";
-import { Terrain } from "../src/index.ts";
+import { Terrain, WayfareError } from "../src/index.ts";
 import { REST_MS } from "../src/server/cluster/handovers.ts";
 import { defineService, defineWorld } from "../src/server/index.ts";
 import { Cluster } from "./machines/cluster.ts";
+import { SIMULATED_FAILURE } from "./machines/faulty-store.ts";
+import type { Machine } from "./machines/machine.ts";
 import { Trial } from "./trial.ts";
 import { Device } from "./users/device.ts";
 
@@ -15,30 +17,34 @@ async function start(seed: number, loads: Record<string, number>, more = {}) {
   const trial = new Trial(seed, (line) => diary.push(line));
   const { timeline } = trial;
   trial.phase = "calm";
-  const [zones, heard, loading] = [{}, [] as string[], { ms: 0, fails: false }];
-  const load = async () => {
-    await new Promise<void>((done) => timeline.after(loading.ms, done));
-    if (loading.fails) throw new Error("The map's file is missing.");
+  const [zones, heard, loading] = [{}, [] as string[], { ms: 0, blocksMs: 0, failsOn: undefined }];
+  const load = async (machine: Machine) => {
+    machine.outUntilMs.frozen = timeline.nowMs() + loading.blocksMs;
+    await new Promise<void>((done) => machine.after(loading.ms, done));
+    if (loading.failsOn === machine) throw new Error("The map's file is missing.");
     return { terrain: Terrain.flat(200, 32) };
   };
   const maps = Object.keys(loads);
-  const { definition } = defineWorld({
-    tickRate: more.tickRate,
-    kinds: { hero: { speed: 4 } },
-    maps: Object.fromEntries(maps.map((map) => [map, { boot: true, load, pinned: map === more.pinned }])),
-    newAccount: { map: maps[0], kind: "hero", at: { x: 5.5, y: 5.5 } },
-    services: more.services,
-    messages: { toServer: { say: "text" }, toClient: { kept: "text" } },
-    onStart: (zone) => void Object.assign(zones, { [zone.map]: zone }),
-    onMessage: {
-      say({ character, zone, send }, text) {
-        heard.push(text);
-        character.data.said = [...(character.data.said ?? []), text];
-        if (more.answers) void zone.saved().then(() => send("kept", text));
+  const gameFor = (machine: Machine) =>
+    defineWorld({
+      tickRate: more.tickRate,
+      kinds: { hero: { speed: 4 } },
+      maps: Object.fromEntries(
+        maps.map((map) => [map, { boot: true, load: () => load(machine), pinned: map === more.pinned }]),
+      ),
+      newAccount: { map: maps[0], kind: "hero", at: { x: 5.5, y: 5.5 } },
+      services: more.services,
+      messages: { toServer: { say: "text" }, toClient: { kept: "text" } },
+      onStart: (zone) => void Object.assign(zones, { [zone.map]: zone }),
+      onMessage: {
+        say({ character, zone, send }, text) {
+          heard.push(text);
+          character.data.said = [...(character.data.said ?? []), text];
+          if (more.answers) void zone.saved().then(() => send("kept", text));
+        },
       },
-    },
-  });
-  const cluster = new Cluster(trial, () => definition);
+    });
+  const cluster = new Cluster(trial, (_, machine) => gameFor(machine).definition);
   cluster.busyOf = (unit) => loads[unit] ?? 0;
   onTestFinished(() => cluster.store.direct.close());
   const pass = (ms: number) => timeline.pass(ms);
@@ -218,12 +224,66 @@ test("a drained node takes nothing until it is undrained, and the last host is n
 
 test("a zone stays where it runs while no other host can load its map", async () => {
   const { trial, cluster, first, loading, pass, unitsOn } = await start(1, { a: 0, b: 0 }, { tickRate: 1 });
-  loading.fails = true;
   const second = cluster.boot(true);
+  loading.failsOn = second.machine;
   await pass(20_000);
   expect([unitsOn(first), trial.counts.get("run begins")]).toEqual([["a", "b"], 2]);
   expect(trial.violation?.message).toMatch(/loading a map for a move.*file is missing/);
-  loading.fails = false;
+  loading.failsOn = undefined;
   await pass(40_000);
   expect([unitsOn(first).length, unitsOn(second).length]).toEqual([1, 1]);
+});
+
+test("a drain passes over a host that cannot load a map, though that is the idlest", async () => {
+  const world = await start(1, { a: 0, b: 0, c: 0 }, { tickRate: 1 });
+  const { cluster, first, admin, loading, pass, settle, unitsOn } = world;
+  const [broken, sound] = [cluster.boot(true), cluster.boot(true)];
+  loading.failsOn = broken.machine;
+  await pass(1500);
+  await settle(admin.drain(first.machine.name));
+  await pass(1000);
+  expect(unitsOn(sound)).toEqual(["a", "b", "c"]);
+});
+
+test.each([1500, 2500, 3500])("a new host is filled though loading a map stalls it for %i ms", async (ms) => {
+  const { cluster, loading, unitsOn, until } = await start(1, { a: 0, b: 0 }, { tickRate: 1 });
+  loading.blocksMs = ms;
+  const second = cluster.boot(true);
+  await until(() => unitsOn(second).length > 0);
+});
+
+test("the zone that moves for load is one whose players would see nothing begin anew", async () => {
+  const { cluster, zones, join, unitsOn, until } = await start(
+    1,
+    { lair: 0.2, town: 0.15, farm: 0.05 },
+    { tickRate: 2 },
+  );
+  await join("ann");
+  zones.lair.spawn("hero", { at: { x: 9.5, y: 9.5 }, persistent: false });
+  const second = cluster.boot(true);
+  await until(() => unitsOn(second).length > 0);
+  expect(unitsOn(second)).toEqual(["town"]);
+});
+
+test("frames do not pile up behind an order that the store does not take", async () => {
+  const { trial, first, zones, pass, until, join } = await start(1, { town: 0 });
+  const client = await join("ann");
+  const { commit } = first.store;
+  first.store.commit = () => Promise.reject(new WayfareError("store-failed", SIMULATED_FAILURE));
+  client.me.travelTo({ x: 190.5, y: 5.5 }).catch(() => {});
+  await pass(25_000);
+  expect(client.me.journey).toBeUndefined();
+  let frames = 0;
+  const { receive } = client;
+  client.receive = (...values) => {
+    frames++;
+    receive.apply(client, values);
+  };
+  first.store.commit = commit;
+  await until(() => client.me.journey);
+  await pass(500);
+  expect(frames).toBeGreaterThan(0);
+  expect(frames).toBeLessThan(120);
+  await until(() => zones.town.entity(client.me.id).x === 190.5);
+  expect([trial.counts.get("socket"), trial.violation]).toEqual([1, undefined]);
 });

@@ -48,7 +48,7 @@ export class Cluster {
   readonly bus: FaultyBus;
   readonly store: FaultyStore;
   private readonly trial: Trial;
-  private readonly gameFor: (tenancies: ReadonlyMap<Unit, Tenancy>) => WorldDefinition;
+  private readonly gameFor: (tenancies: ReadonlyMap<Unit, Tenancy>, machine: Machine) => WorldDefinition;
 
   constructor(trial: Trial, gameFor: Cluster["gameFor"]) {
     this.trial = trial;
@@ -69,7 +69,13 @@ export class Cluster {
     const tenancies = new Map<Unit, Tenancy>();
     const store = this.store.connect(machine);
     const log = new Log((entry) => this.read(machine, entry), machine);
-    const platform = { world: this.gameFor(tenancies), clock: machine, store, bus: this.bus.connect(machine), log };
+    const platform = {
+      world: this.gameFor(tenancies, machine),
+      clock: machine,
+      store,
+      bus: this.bus.connect(machine),
+      log,
+    };
     const launch = this.launcher(machine, launchHere(platform), tenancies);
     const hosting = hosts ? { launch, threads: 1, alone: false } : undefined;
     const node = new WorldNode(platform, { name: machine.name, ordersPerSecond: 50, hosting });

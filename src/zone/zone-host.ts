@@ -64,6 +64,11 @@ export class ZoneHost {
     return this.zone.changes.drain(options);
   }
 
+  /** How many entities are not stored. */
+  get unstored(): number {
+    return this.zone.transient.size;
+  }
+
   get idsLeft(): number {
     return this.zone.ids.left;
   }

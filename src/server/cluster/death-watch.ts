@@ -12,6 +12,8 @@ interface Watched {
   open: boolean;
   running: Lease[];
   isSilent: boolean;
+  /** Whether the store is being asked about it. */
+  isInQuestion: boolean;
   cancel(): void;
 }
 
@@ -30,6 +32,7 @@ export class DeathWatch {
     this.isSteady = isSteady;
     this.stops = [
       platform.bus.subscribe(subjects.rolls, (roll) => this.hear(roll as Roll)),
+      platform.bus.subscribe(subjects.echoes(host), (other) => void this.lookInto(other as string)),
       platform.bus.subscribe(subjects.deaths, (death) => this.forget((death as Death).host)),
     ];
   }
@@ -42,13 +45,14 @@ export class DeathWatch {
   private hear({ host, open, running }: Roll): void {
     if (host === this.host) return;
     this.others.get(host)?.cancel();
-    const watched: Watched = { open, running, isSilent: false, cancel() {} };
+    const watched: Watched = { open, running, isSilent: false, isInQuestion: false, cancel() {} };
     const wait = (delayMs: number, leftMs: number): void => {
       watched.cancel = this.platform.clock.after(delayMs, () => {
         if (leftMs <= 0) return this.forget(host);
         watched.isSilent = true;
         wait(OVERDUE_MS, leftMs - OVERDUE_MS);
-        this.evict(host, watched).catch((error: unknown) => this.platform.log.failure("the store", error));
+        // Without the bus, or after a stall here, all seem silent, and every host would ask the store about every other.
+        if (this.fallsToThisHost()) this.platform.bus.publish(subjects.echoes(this.host), host);
       });
     };
     this.others.set(host, watched);
@@ -61,10 +65,21 @@ export class DeathWatch {
   }
 
   /** One host asks for all: the first by name of those that are heard. */
+  private fallsToThisHost(): boolean {
+    return ![...this.others].some(([name, { open, isSilent }]) => open && !isSilent && name < this.host);
+  }
+
+  private async lookInto(host: string): Promise<void> {
+    const watched = this.others.get(host);
+    if (!watched?.isSilent || watched.isInQuestion || !this.isSteady()) return;
+    watched.isInQuestion = true;
+    await this.evict(host, watched).catch((error: unknown) => this.platform.log.failure("the store", error));
+    watched.isInQuestion = false;
+  }
+
   private async evict(host: string, { open, running }: Watched): Promise<void> {
     const { store, bus, log } = this.platform;
-    const fallsToAnother = [...this.others].some(([name, other]) => other.open && !other.isSilent && name < this.host);
-    if (fallsToAnother || !this.isSteady() || (!open && running.length === 0)) return;
+    if (!open && running.length === 0) return;
     if (!(await store.evictHost(host, LEASE_MS - BEAT_MS)) || !this.others.has(host)) return;
     this.forget(host);
     log.warn(`A host has died. Its ${running.length} zones and services go to the others.`);

@@ -7,6 +7,7 @@ import { chooseMove, isUneven, weightOf } from "./balance.ts";
 import type { Directory, HeardHost } from "./directory.ts";
 import { type HostMessage, type OfferReply, subjects } from "./messages.ts";
 import type { Platform } from "./platform.ts";
+import { LEASE_MS } from "./run.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 /** Rounds of a second for which the load must be uneven, so that a burst moves nothing. */
@@ -15,11 +16,11 @@ const UNEVEN_ROUNDS = 5;
 const WARM_MS = 5000;
 /** A unit that was moved is not moved again for load within this time. */
 export const REST_MS = 300_000;
-/** After a taker could not load a unit's map. */
+/** A taker that could not load a unit's map is not offered that unit for so long. */
 const RETRY_MS = 30_000;
 const OFFER_MS = 250;
-/** A taker that has not replied for so long is given up. */
-const SILENCE_MS = 2000;
+/** A taker that has not replied for so long is given up. Loading a map may stall it for as long as its leases allow. */
+const SILENCE_MS = LEASE_MS;
 const AT_ONCE_TO_DRAIN = 8;
 
 /** What handovers need of their host. */
@@ -37,12 +38,18 @@ interface Handover {
   stop(): void;
 }
 
+/** Entities that are not stored begin anew after a move, which matters only to players who are there. */
+function movesUnnoticed({ report }: Supervisor): boolean {
+  return !report || report.players === 0 || report.unstored === 0;
+}
+
 /** Moves a host's running units to other hosts. */
 export class Handovers {
   private readonly platform: Platform;
   private readonly giver: Giver;
   private readonly underWay = new Map<Unit, Handover>();
-  private readonly failedAtMs = new WeakMap<Supervisor, number>();
+  /** For each unit, by taker. */
+  private readonly failedAtMs = new WeakMap<Supervisor, Map<string, number>>();
   private unevenRounds = 0;
 
   constructor(platform: Platform, giver: Giver) {
@@ -57,13 +64,18 @@ export class Handovers {
   /** For once a second. One unit moves at a time, so that each choice sees what the last has done. */
   balance(): void {
     const { giver } = this;
-    const [taker] = this.takers();
     const load = giver.load();
-    this.unevenRounds = taker && isUneven(load, taker.load) ? this.unevenRounds + 1 : 0;
+    const takers = this.takers().filter((taker) => isUneven(load, taker.load));
+    this.unevenRounds = takers.length > 0 ? this.unevenRounds + 1 : 0;
     if (this.unevenRounds < UNEVEN_ROUNDS || this.underWay.size > 0 || giver.units.size < 2) return;
     const movable = [...giver.units.values()].filter((supervisor) => this.mayMove(supervisor));
-    const chosen = chooseMove(movable, load, taker);
-    if (chosen) this.offer(chosen, taker.host, load);
+    for (const taker of takers) {
+      const units = movable.filter((supervisor) => !this.hasJustFailed(supervisor, taker));
+      const chosen = chooseMove(units.filter(movesUnnoticed), load, taker) ?? chooseMove(units, load, taker);
+      if (!chosen) continue;
+      this.offer(chosen, taker.host, load);
+      return;
+    }
   }
 
   /** Begins to move as many units as may go at once, the busiest first. Call it again until none is left. */
@@ -71,10 +83,10 @@ export class Handovers {
     const staying = [...this.giver.units.values()].filter((each) => !this.underWay.has(each.unit) && !each.stopping);
     for (const supervisor of staying.sort((a, b) => b.busy - a.busy)) {
       if (this.underWay.size >= AT_ONCE_TO_DRAIN) return;
-      const [taker] = this.takers();
-      if (!taker) return;
-      if (supervisor.state !== "running") supervisor.stop(true, taker.host);
-      else if (!this.hasJustFailed(supervisor)) this.offer(supervisor, taker.host, undefined);
+      const taker = this.takers().find((each) => !this.hasJustFailed(supervisor, each));
+      if (!taker) continue;
+      if (supervisor.state === "running") this.offer(supervisor, taker.host, undefined);
+      else supervisor.stop(true, taker.host);
     }
   }
 
@@ -96,14 +108,14 @@ export class Handovers {
     return takers.sort((a, b) => a.load - b.load);
   }
 
-  private hasJustFailed(supervisor: Supervisor): boolean {
-    return this.platform.clock.nowMs() - (this.failedAtMs.get(supervisor) ?? -Infinity) < RETRY_MS;
+  private hasJustFailed(supervisor: Supervisor, { host }: HeardHost): boolean {
+    return this.platform.clock.nowMs() - (this.failedAtMs.get(supervisor)?.get(host) ?? -Infinity) < RETRY_MS;
   }
 
   private mayMove(supervisor: Supervisor): boolean {
     const { unit, state, stopping, isolated, readyAtMs, movedAtMs } = supervisor;
     const { world, clock } = this.platform;
-    if (state !== "running" || stopping || isolated || this.hasJustFailed(supervisor)) return false;
+    if (state !== "running" || stopping || isolated) return false;
     if (isZone(unit) && findMap(world, zoneNameOf(unit).map)?.definition.pinned) return false;
     return clock.nowMs() - readyAtMs >= WARM_MS && clock.nowMs() - movedAtMs >= REST_MS;
   }
@@ -128,7 +140,8 @@ export class Handovers {
     const hear = ({ state }: OfferReply): void => {
       heardAtMs = clock.nowMs();
       if (handedOver || state === "loading") return;
-      if (state === "failed") this.failedAtMs.set(supervisor, heardAtMs);
+      if (state === "failed")
+        this.failedAtMs.set(supervisor, new Map(this.failedAtMs.get(supervisor)).set(taker, heardAtMs));
       handedOver = state === "ready" && !supervisor.stopping;
       if (handedOver) {
         log.about(unit).info(load === undefined ? "It moves to another host." : "It moves to a less loaded host.");

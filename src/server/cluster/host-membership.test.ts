@@ -117,6 +117,13 @@ test("no zone moves while the bus is away for all, though they come back one by 
   expect(nodes.map(({ seen }) => seen.starts)).toEqual([2, 2, 2]);
 });
 
+test("when the bus goes away for all, the hosts do not besiege the store with questions about each other", async () => {
+  const { nodes } = await threeHosts();
+  for (const { reaches } of nodes) reaches.bus = false;
+  await pass(6000);
+  expect(nodes.flatMap(({ seen }) => seen.calls)).not.toContain("evictHost");
+});
+
 test("the first host to find the store again leaves the others their zones", async () => {
   const { nodes, shares } = await threeHosts();
   for (const { reaches } of nodes) reaches.store = false;

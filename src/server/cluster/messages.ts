@@ -30,6 +30,8 @@ export const subjects = {
   rolls: "rolls",
   /** Each `Death`. */
   deaths: "deaths",
+  /** What a host says to itself, to learn that the bus works: the name of another that it does not hear. */
+  echoes: (host: string): string => `echoes/${host}`,
   /** Every node's greetings, and questions for all of them. */
   census: "census",
 };

@@ -19,6 +19,8 @@ export interface ZoneReport {
   busy: number;
   stats: ZoneStats;
   players: number;
+  /** The entities that a restart would not bring back. */
+  unstored: number;
   /** The most commands that waited for one tick. */
   commands: number;
   shedLevel: number;

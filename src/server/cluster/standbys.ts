@@ -4,10 +4,10 @@ import type { Unit } from "../store/store.ts";
 import { evensOut, weightOf } from "./balance.ts";
 import { type Offer, type OfferReply, subjects } from "./messages.ts";
 import type { Platform } from "./platform.ts";
-import { type Launcher, type Run, STANDBY } from "./run.ts";
+import { type Launcher, LEASE_MS, type Run, STANDBY } from "./run.ts";
 
-/** After the last offer. The unit's own run has begun by then, or the move is off. */
-const KEPT_MS = 3000;
+/** After the last offer or reply. The unit's own run has begun by then, or the move is off. It outlasts a stall. */
+const KEPT_MS = LEASE_MS;
 
 /** What standbys need of their host. */
 export interface Taker {
@@ -56,9 +56,7 @@ export class Standbys {
     }
     standby ??= this.begin(offer);
     standby.giver = giver;
-    standby.cancelExpiry();
-    standby.cancelExpiry = this.platform.clock.after(KEPT_MS, () => this.end(unit));
-    this.reply(giver, unit, standby.state);
+    this.keep(unit, standby);
   }
 
   /** For a unit whose lease has come. If it was offered, gives how busy it was. */
@@ -78,12 +76,19 @@ export class Standbys {
       if (event.type === "end" && event.how === "failed")
         this.platform.log.about(unit).failure("loading a map for a move", errorOf(event.failure));
       standby.state = event.type === "ready" ? "ready" : "failed";
-      this.reply(standby.giver, unit, standby.state);
+      this.keep(unit, standby);
     };
     const run = this.taker.launch({ unit, epoch: STANDBY }, onEvent, false);
     const standby: Standby = { giver, busy, state: "loading", run, cancelExpiry() {}, arrived: false };
     this.byUnit.set(unit, standby);
     return standby;
+  }
+
+  /** Tells the giver how things stand, and gives it time to act on that. */
+  private keep(unit: Unit, standby: Standby): void {
+    standby.cancelExpiry();
+    standby.cancelExpiry = this.platform.clock.after(KEPT_MS, () => this.end(unit));
+    this.reply(standby.giver, unit, standby.state);
   }
 
   private end(unit: Unit): void {

@@ -18,7 +18,7 @@ export class Seat {
   heldBack: Uint8Array[] | undefined = [];
   private unconfirmed: { input: SeatInput; sentAtMs: number }[] = [];
   /** The frames from one that tells of an order on, each with the tick that must be stored before the client has it. */
-  private readonly unstored: { frame: Uint8Array; awaits: number; heard: number }[] = [];
+  private readonly unstored: { frame: Uint8Array; awaits: number; heard: number; atMs: number }[] = [];
   private awaits = -1;
   private stored = -1;
   private inputs = 0;
@@ -74,7 +74,12 @@ export class Seat {
   }
 
   hold(frame: Uint8Array): void {
-    this.unstored.push({ frame, awaits: this.awaits, heard: this.heard });
+    this.unstored.push({ frame, awaits: this.awaits, heard: this.heard, atMs: this.heardAtMs });
+  }
+
+  /** For how long the oldest frame has waited for the store. */
+  heldMs(nowMs: number): number {
+    return nowMs - (this.unstored[0]?.atMs ?? nowMs);
   }
 
   noteStored(tick: number): void {

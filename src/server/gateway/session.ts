@@ -174,8 +174,9 @@ export class Session implements TransportListener, FeedSeat {
 
   /** `epoch` is that of the zone's newest run that is known of. */
   checkSeat(seat: Seat, epoch: number, nowMs: number): void {
-    if (!seat.heldBack && (nowMs - seat.heardAtMs > SILENCE_MS || (seat.epoch > 0 && epoch > seat.epoch)))
-      this.reenter();
+    const isOver = nowMs - seat.heardAtMs > SILENCE_MS || (seat.epoch > 0 && epoch > seat.epoch);
+    // While the store takes no writes, frames would pile up without end. A welcome will do in their place.
+    if (!seat.heldBack && (isOver || seat.heldMs(nowMs) > PATIENCE_MS)) this.reenter();
   }
 
   private say(seat: Seat, command: Uint8Array): void {
@@ -203,6 +204,7 @@ export class Session implements TransportListener, FeedSeat {
     if (!this.seat) return;
     this.mail = [...this.seat.undelivered, ...this.mail];
     this.sessions.vacate(this.seat);
+    this.sessions.holding.delete(this);
     this.seat = undefined;
   }
 

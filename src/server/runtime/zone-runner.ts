@@ -31,7 +31,7 @@ const DEFAULT_UNLOAD_MS = 600_000;
 const SURVEYED_UNLOAD_MS = 5000;
 const CHORES_MS = 1000;
 /** A welcome holds all that is in view. If a thousand players came back in one tick, the zone would seem to hang. */
-const ENTRIES_PER_TICK = 64;
+const ENTRIES_PER_TICK = 256;
 /** How long a zone that is to stop goes on ticking for the saves, calls and transfers that its game waits for. */
 const WIND_DOWN_MS = 400;
 
@@ -332,7 +332,7 @@ export class ZoneRunner extends UnitRunner {
     this.tally = { ticksMs: [], commands: 0, droppedTicks: 0 };
     const busy = tally.ticksMs.reduce((sum, ms) => sum + ms, 0) / CHORES_MS;
     const state = { stats: hosted.zone.stats, players: hosted.players.byAccount.size, shedLevel: this.shedder.level };
-    const store = { storeLagMs: writer.lagMs, storeFault: writer.fault };
+    const store = { unstored: hosted.zone.host.unstored, storeLagMs: writer.lagMs, storeFault: writer.fault };
     this.emit({
       type: "report",
       report: { ...tally, busy, intervalMs: 1000 / hosted.zone.tickRate, ...state, ...store },

@@ -13,7 +13,8 @@ import { connectPostgres, type PostgresTimeouts } from "./postgres-database.ts";
 const NODE_LOCK = 0x7761796e;
 /** The lock of a machine that has gone silent ends after `idleMs`. */
 const TIMEOUTS: PostgresTimeouts = { connectMs: 3000, statementMs: 4000, idleMs: 5000 };
-const PING_MS = 1000;
+/** Often, because a host that stalls between losing its lock and taking it again is taken for dead. */
+const PING_MS = 250;
 /** Together, long enough for a process that was just killed to be gone. */
 const TRIES = 10;
 const TRY_MS = 100;
