@@ -180,6 +180,7 @@ export class Bot {
     const start = frame?.events.find((event) => event.type === "body");
     if (!frame || !start || id === undefined)
       throw new WayfareError("no-character", "The server let a bot in without a character to drive.");
+    this.tally().frames++;
     const { bounds, tickRate } = stream.welcome;
     this.body = { id, home: toMetres(start), bounds, tickMs: 1000 / tickRate, epoch: start.epoch };
     this.stream = this.habits.probe ? stream : undefined;

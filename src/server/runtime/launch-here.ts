@@ -5,7 +5,7 @@ import { type Launcher, STANDBY } from "../cluster/run.ts";
 import { isZone } from "../game/units.ts";
 import { MapCache } from "../hosted/map-cache.ts";
 import { ServiceRunner } from "./service-runner.ts";
-import { standBy } from "./standby-run.ts";
+import { type Readiness, standBy } from "./standby-run.ts";
 import { ZoneRunner } from "./zone-runner.ts";
 
 export function threadMapsOf({ world, clock }: Pick<Platform, "world" | "clock">): ThreadMaps {
@@ -13,9 +13,9 @@ export function threadMapsOf({ world, clock }: Pick<Platform, "world" | "clock">
 }
 
 /** Runs units in the calling thread. */
-export function launchHere(platform: Platform, maps = threadMapsOf(platform)): Launcher {
+export function launchHere(platform: Platform, maps = threadMapsOf(platform), warmUp?: Readiness["warmUp"]): Launcher {
   return (lease, onEvent, isolated) => {
-    if (lease.epoch === STANDBY) return standBy(lease.unit, platform, maps.grounds, onEvent);
+    if (lease.epoch === STANDBY) return standBy(lease.unit, platform, { maps: maps.grounds, warmUp }, onEvent);
     return isZone(lease.unit)
       ? new ZoneRunner(lease, platform, maps, onEvent, isolated)
       : new ServiceRunner(lease, platform, onEvent, isolated);

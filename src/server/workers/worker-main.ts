@@ -7,6 +7,7 @@ import { loadGame } from "../game/game-source.ts";
 import { type HostClock, systemClock } from "../platform/clock.ts";
 import { Log } from "../platform/log.ts";
 import { launchHere, threadMapsOf } from "../runtime/launch-here.ts";
+import { warmUp } from "../runtime/warm-up.ts";
 import type { OpenStore } from "../store/sql-store.ts";
 import { STORE_METHODS } from "../store/store-methods.ts";
 import { answerCalls, ThreadCaller } from "../threads/rpc.ts";
@@ -32,6 +33,8 @@ const log = new Log((entry) => main.notify("log", entry), systemClock);
 const runs = new Map<number, Run>();
 const listeners = new Map<number, (message: unknown) => void>();
 let lastNumber = 0;
+/** Set once the thread has begun to warm up, or has had players, who do that as well. */
+let warmth: Promise<unknown> | undefined;
 
 function attendNobody(): void {
   Atomics.store(pulse, CURRENT_RUN, 0);
@@ -75,9 +78,15 @@ const calls: WorkerCalls = {
     attend(run);
     const tell = (event: RunEvent): void => {
       if (event.type === "end") runs.delete(run);
+      else if (event.type === "report" && event.report.players > 0) warmth ??= Promise.resolve();
       main.notify("tell", run, event);
     };
-    runs.set(run, launchHere({ world, ...platformOf(run) }, maps)(lease, tell, isolated));
+    const platform = { world, ...platformOf(run) };
+    const warmOnce = (): Promise<unknown> => {
+      warmth ??= warmUp(platform.clock, log);
+      return warmth;
+    };
+    runs.set(run, launchHere(platform, maps, warmOnce)(lease, tell, isolated));
   },
   stop: (run, save) => runs.get(run)?.stop(save),
   deliver: (subscription, message) => listeners.get(subscription)?.(message),
