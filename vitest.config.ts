@@ -42,7 +42,9 @@ export default defineConfig({
           name: "cluster",
           include: ["{src,test}/**/*.cluster.test.ts"],
           globalSetup: BUILD,
-          fileParallelism: false,
+          // Each file has servers of its own, and mostly waits for leases and journeys.
+          maxWorkers: 3,
+          sequence: { groupOrder: 2 },
         },
       },
       {

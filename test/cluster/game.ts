@@ -42,6 +42,7 @@ function ringMap(map: string): MapDefinition {
   return {
     load: () => ({ terrain: Terrain.flat(64, 64) }),
     boot: true,
+    pinned: process.env.PINNED_MAPS === "yes",
     entrance: { x: 10, y: 10 },
     portals: [{ name: "onward", x: 40, y: 8, width: 4, height: 4, portal: { map: nextMap(map) } }],
     onCreate(zone) {

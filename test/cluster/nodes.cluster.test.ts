@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../../src/client/node.ts";
 import { createCompanion } from "../../src/companion/index.ts";
 import { openBus } from "../../src/server/bus/open-bus.ts";
@@ -17,6 +17,8 @@ let cluster: Cluster;
 let gateway: ClusterNode;
 let first: ClusterNode;
 beforeAll(async () => {
+  // Or a new host would be the idlest only until the maps had moved to it.
+  vi.stubEnv("PINNED_MAPS", "yes");
   // So small that a player's first frame and any picture of a map have to go in parts.
   cluster = await startCluster(GAME, "max_payload: 1024");
   gateway = await cluster.add({ role: "gateway" });

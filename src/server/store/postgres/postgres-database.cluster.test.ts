@@ -1,10 +1,11 @@
 import { setTimeout as pass } from "node:timers/promises";
 import { inspect } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { until } from "../../../../test/support/cluster.ts";
 import { folderWith } from "../../../../test/support/command.ts";
 import { storeContract } from "../../../../test/support/contracts/store-contract.ts";
 import { cuttableProxy } from "../../../../test/support/cuttable-proxy.ts";
-import { queryPostgres, startPostgres } from "../../../../test/support/services.ts";
+import { queryPostgres, startPgBouncer, startPostgres } from "../../../../test/support/services.ts";
 import { AWKWARD_TEXTS, beat, bytes, creature, runZone } from "../../../../test/support/stored-things.ts";
 import { copyWorld } from "../copy-world.ts";
 import { createFirstTables } from "../migrations/001-first-tables.ts";
@@ -32,11 +33,13 @@ async function open(database: string) {
 
 // A language's sort order, as most databases have, so that any reliance on the default shows.
 const ENGLISH = "template template0 locale_provider icu icu_locale 'en'";
+let contractsUrl: string | undefined;
 storeContract(async () => {
+  // Emptying a database is much quicker than making one.
+  contractsUrl ??= await postgres.createDatabase(ENGLISH);
+  await queryPostgres(contractsUrl, "drop schema if exists wayfare cascade");
   // The contracts queue many calls at once, which a busy machine does not serve within a server's own limits.
-  const store = storeOver(
-    await openPostgres(await postgres.createDatabase(ENGLISH), { ...PATIENT, connectMs: 60_000 }),
-  );
+  const store = storeOver(await openPostgres(contractsUrl, { ...PATIENT, connectMs: 60_000 }));
   onTestFinished(store.close);
   return { store, pass };
 });
@@ -65,6 +68,27 @@ test("a server without a bus has the database to itself, and its successor waits
   await expect(openStore({ database, alone: true })).rejects.toMatchObject(refusal);
   for (const node of nodes) await node.close();
 });
+
+test.each(["directly", "through PgBouncer"])(
+  "a host that is late counts as dead only once it has closed, though it lost its connections before (%s)",
+  async (way) => {
+    const direct = await postgres.createDatabase();
+    const pooler = way === "directly" ? undefined : await startPgBouncer(direct, 3);
+    onTestFinished(() => pooler?.remove());
+    const database = pooler?.url ?? direct;
+    const [late, watcher] = [await openStore({ database, alone: false, host: "late" }), await open(database)];
+    onTestFinished(late.close);
+    await late.heartbeat({ host: "late", load: 0, ttlMs: 60_000, draining: false });
+    const evict = () => watcher.evictHost("late", 60_000);
+    expect(await evict()).toBe(false);
+    const holders = "from pg_locks where locktype = 'advisory' and objsubid = 2 and mode = 'ShareLock' and granted";
+    const [{ pid }] = await queryPostgres(direct, `select pid, pg_terminate_backend(pid) ${holders}`);
+    await until("the lock", async () => (await queryPostgres(direct, `select ${holders} and pid <> ${pid}`)).length);
+    expect(await evict()).toBe(false);
+    await late.close();
+    expect([await evict(), await watcher.livingHosts()]).toEqual([true, []]);
+  },
+);
 
 test("a database in format 1 is upgraded with its rows", async () => {
   const url = await postgres.createDatabase();
