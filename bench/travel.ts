@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { buildSync } from "esbuild";
 import { Random } from "../src/base/random.ts";
 import { createZone, type Zone } from "../src/index.ts";
 import { openStore } from "../src/server/store/open-store.ts";
@@ -13,6 +14,8 @@ import { runZone } from "../test/support/stored-things.ts";
 
 const WORLD_SIZE = 128_000;
 const MEASURED_TICKS = 400;
+/** The last to set out walk a while before they reach a road, and the collector clears up after the planning. */
+const SETTLING_TICKS = 1000;
 const QUERIES = 1000;
 const TRIALS = { travellers: [100_000, 300_000, 1_000_000], anchors: [50, 500, 5000] };
 const kinds = { walker: { speed: 4 }, wild: { speed: 2 } };
@@ -59,6 +62,7 @@ async function travellers(count: number, data?: string): Promise<void> {
   }
   const planning = timeTicks(zone, (ticks) => ticks === 0 || zone.stats.journeys.waiting > count / 1000);
   console.log(`${count} travellers: while planning, ${planning}`);
+  console.log(`  just after: ${timeTicks(zone, (ticks) => ticks < SETTLING_TICKS)}`);
   const spots = Array.from({ length: QUERIES }, () => {
     const { x, y } = zone.entity(1 + random.below(count)) ?? places[0];
     return { x, y };
@@ -130,17 +134,32 @@ function anchors(count: number): void {
   console.log(`  with ${WILDLIFE} wanderers round each: ${lively}; ${zone.stats.search.waiting} wait for a search`);
 }
 
+export const PARTS = { travellers, start, anchors };
+
+/** In a process of its own, so that memory is its own too, and bundled as the package is, since tsx slows every closure. */
+function runPart(part: string, count: number, data?: string): void {
+  const contents = `import { PARTS } from "./travel.ts"; await PARTS.${part}(${count}, ${JSON.stringify(data)});`;
+  const { outputFiles } = buildSync({
+    stdin: { contents, resolveDir: import.meta.dirname },
+    bundle: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    write: false,
+  });
+  execFileSync(process.execPath, ["--input-type=module", "--expose-gc", "--max-old-space-size=8192"], {
+    input: outputFiles[0].text,
+    stdio: ["pipe", "inherit", "inherit"],
+  });
+}
+
 export async function run([trial, count, data]: string[]): Promise<void> {
-  if (count !== undefined)
-    return (trial === "anchors" ? anchors : trial === "start" ? start : travellers)(Number(count), data);
-  // Each in a process of its own, so that memory is its own too.
-  const flags = [...process.execArgv, "--expose-gc", "--max-old-space-size=8192", process.argv[1], "travel"];
+  if (count !== undefined) return runPart(trial, Number(count), data);
   for (const [name, counts] of Object.entries(TRIALS).filter(([name]) => trial === undefined || name === trial)) {
     for (const size of counts) {
       const folder = mkdtempSync(join(tmpdir(), "wayfare-bench-"));
       try {
-        for (const part of name === "travellers" ? [name, "start"] : [name])
-          execFileSync(process.execPath, [...flags, part, String(size), folder], { stdio: "inherit" });
+        for (const part of name === "travellers" ? [name, "start"] : [name]) runPart(part, size, folder);
       } finally {
         rmSync(folder, { recursive: true });
       }
