@@ -17,7 +17,7 @@ const MEASURED_TICKS = 400;
 /** The last to set out walk a while before they reach a road, and the collector clears up after the planning. */
 const SETTLING_TICKS = 1000;
 const QUERIES = 1000;
-const TRIALS = { travellers: [100_000, 300_000, 1_000_000], anchors: [50, 500, 5000] };
+const TRIALS = { travellers: [100_000, 1_000_000], anchors: [50, 500, 5000] };
 const kinds = { walker: { speed: 4 }, wild: { speed: 2 } };
 /** Wanderers round each anchor. What an anchor costs is mostly what it keeps awake. */
 const WILDLIFE = 20;
