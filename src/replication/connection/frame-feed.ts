@@ -145,13 +145,13 @@ export class FrameFeed {
   private writeEvents(out: BitWriter, fresh: boolean): void {
     const { cover, view } = this.interest;
     const { edited } = this.state;
-    if (fresh) for (const tile of cover.tiles) this.wantTerrain(tile);
+    if (fresh) for (const tile of this.interest.tiles) this.wantTerrain(tile);
     else if (edited.size > 0) {
-      const tiles = edited.size < cover.tiles.length ? edited : cover.tiles;
+      const tiles = edited.size < cover.size ? edited : this.interest.tiles;
       for (const tile of tiles) if (edited.has(tile) && cover.has(tile.x, tile.y)) this.wantTerrain(tile);
     }
     this.owner.write(out, fresh);
-    this.wantsTerrain &&= this.terrain.write(out, view, cover.tiles.length);
+    this.wantsTerrain &&= this.terrain.write(out, view, cover.size);
     if (this.mail) out.append(this.mail.since(0));
     this.mail = undefined;
   }

@@ -44,7 +44,7 @@ export class PrivateGroup {
   }
 
   /** Wants the hideable ones and riders that are in sight and not hidden. */
-  choose({ cover, view }: InterestSet, eye: Point, authority: Authority, hides: (id: number) => boolean): void {
+  choose({ tiles, view }: InterestSet, eye: Point, authority: Authority, hides: (id: number) => boolean): void {
     const { host, wide } = this.state;
     const { x, y } = host.population.table;
     const ship = host.ships.riders.get(authority.slot)?.level.slot;
@@ -58,7 +58,7 @@ export class PrivateGroup {
     const sight = sightOf(view?.radius ?? 0);
     this.wanted = [];
     this.distances = [];
-    for (const tile of cover.tiles) for (const track of tile.hideable.members) offer(track, sight);
+    for (const tile of tiles) for (const track of tile.hideable.members) offer(track, sight);
     for (const track of wide.hideable.members) offer(track, Infinity);
   }
 
@@ -85,11 +85,12 @@ export class PrivateGroup {
       if (track.mark !== knownMark) this.enter(track, view);
       track.mark = wantedMark;
     }
-    builder.begin();
-    for (const track of this.members)
-      builder.add(track.mark !== wantedMark ? encoder.removal : track.recordAt === tick ? track.record : undefined);
+    this.members.forEach((track, rank) => {
+      if (track.mark !== wantedMark) builder.add(rank, encoder.removal);
+      else if (track.recordAt === tick) builder.add(rank, track.record as Bits);
+    });
     if (builder.records > 0) {
-      builder.write(ownPart.block);
+      builder.write(ownPart.block, this.members.length);
       this.members = this.members.filter(({ mark }) => mark === wantedMark);
     }
     horizon.spend(ownPart.entries.length + ownPart.block.length, settings.cadence);

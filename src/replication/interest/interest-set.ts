@@ -13,16 +13,25 @@ export interface TileWatcher {
 /** The tiles that one client watches. They follow an anchor, which moves only now and then. */
 export class InterestSet {
   view: ViewArea | undefined;
-  cover: TileRange<InterestTile>;
+  cover = new TileRange(undefined);
   /** Whether this frame's view differs from the last one's. */
   moved = false;
   private readonly near: NearTracks;
   private readonly watcher: TileWatcher;
+  private listed: InterestTile[] | undefined = undefined;
 
   constructor(near: NearTracks, watcher: TileWatcher) {
     this.near = near;
     this.watcher = watcher;
-    this.cover = new TileRange(undefined, (x, y) => near.watch(x, y));
+  }
+
+  /** Those of `cover`, row by row. */
+  get tiles(): readonly InterestTile[] {
+    if (this.listed) return this.listed;
+    const tiles: InterestTile[] = [];
+    this.cover.walk((x, y) => tiles.push(this.near.watched(x, y)));
+    this.listed = tiles;
+    return tiles;
   }
 
   /** Once a frame. `at` is the same object as long as a fixed centre stays where it is. */
@@ -41,17 +50,15 @@ export class InterestSet {
 
   private look(view: ViewArea | undefined): void {
     const { near, watcher, cover: lastCover } = this;
-    const watch = (x: number, y: number): InterestTile => {
-      const tile = near.watch(x, y);
-      watcher.onWatch(tile);
-      return tile;
-    };
     this.view = view;
     this.moved = true;
-    this.cover = new TileRange(view, (x, y) => lastCover.tileAt(x, y) ?? watch(x, y));
-    lastCover.forEachOutside(this.cover, (tile) => {
+    this.listed = undefined;
+    this.cover = new TileRange(view);
+    this.cover.walk((x, y) => watcher.onWatch(near.watch(x, y)), lastCover);
+    lastCover.walk((x, y) => {
+      const tile = near.watched(x, y);
       near.unwatch(tile);
       watcher.onUnwatch(tile);
-    });
+    }, this.cover);
   }
 }

@@ -56,6 +56,11 @@ export class NearTracks {
     return this.tiles.get(chunkKey(tileOf(x), tileOf(y)));
   }
 
+  /** A tile that has a watcher. */
+  watched(tileX: number, tileY: number): InterestTile {
+    return this.tiles.get(chunkKey(tileX, tileY)) as InterestTile;
+  }
+
   watch(tileX: number, tileY: number): InterestTile {
     const key = chunkKey(tileX, tileY);
     let tile = this.tiles.get(key);

@@ -13,12 +13,13 @@ test("a cover has just the tiles that the protocol says its view covers", () => 
       : { x: random.below(200) - 100, y: random.below(200) - 100, radius: random.below(2) * random.between(0, 220) };
   for (let round = 0; round < 100; round++) {
     const views = [anyView(), anyView()];
-    const [cover, other] = views.map((view) => new TileRange(view, (x, y) => ({ x, y })));
-    const expected = GRID.map((tile) => (covers(views[0], tile.x, tile.y) ? tile : undefined));
-    expect(cover.tiles).toEqual(expected.filter(Boolean));
-    expect(GRID.map(({ x, y }) => cover.tileAt(x, y))).toEqual(expected);
-    const outside = [];
-    cover.forEachOutside(other, (tile) => outside.push(tile));
-    expect(outside).toEqual(cover.tiles.filter(({ x, y }) => !covers(views[1], x, y)));
+    const [cover, other] = views.map((view) => new TileRange(view));
+    const expected = GRID.filter(({ x, y }) => covers(views[0], x, y));
+    const [all, outside] = [[], []];
+    cover.walk((x, y) => all.push({ x, y }));
+    cover.walk((x, y) => outside.push({ x, y }), other);
+    expect([all, cover.size]).toEqual([expected, expected.length]);
+    expect(GRID.filter(({ x, y }) => cover.has(x, y))).toEqual(expected);
+    expect(outside).toEqual(expected.filter(({ x, y }) => !covers(views[1], x, y)));
   }
 });

@@ -1,21 +1,21 @@
 import { covers, reachOf, tileOf, type ViewArea } from "../../protocol/view.ts";
+import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 
 /** The tiles that a view covers, which are one run in each row. It never changes once made. */
-export class TileRange<Tile> {
+export class TileRange {
   /** For each row its y, its first x and its last. */
   readonly rows: number[] = [];
-  /** Row by row. */
-  readonly tiles: Tile[] = [];
+  readonly size: number = 0;
   /** The first row and the last. */
-  readonly top: number;
-  readonly bottom: number;
-  /** By row, where it begins in `tiles`. */
-  private readonly starts: number[] = [];
+  private readonly top: number;
+  private readonly bottom: number;
 
-  constructor(view: ViewArea | undefined, tileAt: (x: number, y: number) => Tile) {
-    if (view) this.fill(view, tileAt);
-    this.top = this.rows[0] ?? 0;
-    this.bottom = this.top + this.starts.length - 1;
+  constructor(view: ViewArea | undefined) {
+    const { rows } = this;
+    if (view) this.fill(view);
+    this.top = rows[0] ?? 0;
+    this.bottom = this.top + rows.length / 3 - 1;
+    for (let row = 0; row < rows.length; row += 3) this.size += rows[row + 2] - rows[row + 1] + 1;
   }
 
   has(x: number, y: number): boolean {
@@ -23,31 +23,30 @@ export class TileRange<Tile> {
     return y >= this.top && y <= this.bottom && x >= this.rows[row + 1] && x <= this.rows[row + 2];
   }
 
-  tileAt(x: number, y: number): Tile | undefined {
-    const row = y - this.top;
-    return this.has(x, y) ? this.tiles[this.starts[row] + x - this.rows[3 * row + 1]] : undefined;
-  }
-
-  /** Visits those of its tiles that `other` lacks, and reads none of the rest. */
-  forEachOutside(other: TileRange<Tile>, visit: (tile: Tile) => void): void {
-    const { rows, tiles } = this;
-    for (let row = 0, at = 0; row < rows.length; row += 3) {
-      for (let x = rows[row + 1]; x <= rows[row + 2]; x++, at++) if (!other.has(x, rows[row])) visit(tiles[at]);
+  /** Visits its tiles row by row, but for those that `other` has too, which cost nothing. */
+  walk(visit: (x: number, y: number) => void, other?: TileRange): void {
+    const { rows } = this;
+    for (let row = 0; row < rows.length; row += 3) {
+      const y = rows[row];
+      for (let x = rows[row + 1]; x <= rows[row + 2]; x++) {
+        if (other?.has(x, y)) x = other.rows[3 * (y - other.top) + 2];
+        else visit(x, y);
+      }
     }
   }
 
-  private fill(view: ViewArea, tileAt: (x: number, y: number) => Tile): void {
+  private fill(view: ViewArea): void {
     const reach = reachOf(view) + 1;
-    const [left, right] = [tileOf(view.x - reach), tileOf(view.x + reach)];
     for (let y = tileOf(view.y - reach); y <= tileOf(view.y + reach); y++) {
-      let first = left;
-      let last = right;
+      const dy = Math.max(y * CHUNK_SIZE - view.y, 0, view.y - (y + 1) * CHUNK_SIZE);
+      // A little too wide, and then `covers` has the last word.
+      const half = Math.sqrt(Math.max(0, reach * reach - dy * dy));
+      let first = tileOf(view.x - half);
+      let last = tileOf(view.x + half);
       while (first <= last && !covers(view, first, y)) first++;
       if (first > last) continue;
       while (!covers(view, last, y)) last--;
       this.rows.push(y, first, last);
-      this.starts.push(this.tiles.length);
-      for (let x = first; x <= last; x++) this.tiles.push(tileAt(x, y));
     }
   }
 }

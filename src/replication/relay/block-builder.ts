@@ -1,32 +1,25 @@
 import type { Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { writeRankGap, writeRecordCount } from "../../protocol/frame.ts";
 
-/** Gathers a block, member by member in the order in which the client keeps them. */
+/** Gathers a block's records, in the order in which the client keeps their members. */
 export class BlockBuilder {
-  members = 0;
   records = 0;
   private readonly ranks: number[] = [];
   private readonly runs: Bits[] = [];
 
-  begin(): void {
-    this.members = this.records = 0;
+  add(rank: number, record: Bits): void {
+    this.ranks[this.records] = rank;
+    this.runs[this.records++] = record;
   }
 
-  add(record: Bits | undefined): void {
-    if (record !== undefined) {
-      this.ranks[this.records] = this.members;
-      this.runs[this.records++] = record;
-    }
-    this.members++;
-  }
-
-  /** There must be a record. */
-  write(out: BitWriter): void {
-    const { ranks, runs, records, members } = this;
+  /** There must be a record. Leaves it empty for the next block. */
+  write(out: BitWriter, members: number): void {
+    const { ranks, runs, records } = this;
     writeRecordCount(out, records);
     for (let i = 0, next = 0; i < records; next = ranks[i++] + 1) {
       writeRankGap(out, ranks[i] - next, members, records);
       out.append(runs[i]);
     }
+    this.records = 0;
   }
 }

@@ -79,6 +79,12 @@ export function writeRun(out: BitWriter, run: Bits | undefined): void {
   out.append(run as Bits);
 }
 
+/** For a run that is known to be there, and whose bits are read next. */
+export function readRunLength(input: BitReader): number {
+  input.flag();
+  return input.uint(5);
+}
+
 /** `source` holds the bytes that `input` reads. */
 export function readRun(input: BitReader, source: BitWriter): Bits | undefined {
   if (!input.flag()) return undefined;

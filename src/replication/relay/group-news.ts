@@ -61,7 +61,7 @@ export class GroupNews {
     let { news } = track;
     const isNew = whole || (news & ARRIVAL) !== 0;
     if (news & GONE) news &= GONE | ARRIVAL;
-    else if (isNew) news |= MARK | BASELINE | FIELDS;
+    else if (isNew) news |= BASELINE | FIELDS;
     else if (news & RECORD && this.fields.hasChanges(track.slot, track.kind.description.fields))
       news |= BASELINE | FIELDS;
     out.whole(track.id);

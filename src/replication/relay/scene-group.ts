@@ -1,15 +1,7 @@
 import type { BitReader } from "../../protocol/bits/bit-reader.ts";
-import type { Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
+import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { ARRIVAL, BASELINE, FIELDS, GONE, MARK, NEWS_BITS, RECORD, readRun } from "./bulletin.ts";
 import { SceneMember } from "./scene-member.ts";
-
-// A member's row is these numbers: its mark, that at the last frame, and its news.
-export const X = 0;
-export const Y = 1;
-export const LAST_X = 2;
-export const LAST_Y = 3;
-export const NEWS = 4;
-export const ROW = 5;
 
 /** A relay's copy of one shared group: an interest tile, or those that are seen across the zone. */
 export class SceneGroup {
@@ -17,18 +9,14 @@ export class SceneGroup {
   readonly y: number;
   /** In order of id. */
   readonly members: SceneMember[] = [];
-  /** Every client's frame reads these, and so they lie together. */
-  readonly rows: number[] = [];
-  /** The box round the members' marks, in this frame and the last. */
-  left = 0;
-  top = 0;
-  right = 0;
-  bottom = 0;
+  /** The x and y of each one's mark. */
+  readonly marks: number[] = [];
+  /** Those whose news in this frame matters to a client that knows them. */
+  changed: SceneMember[] = [];
   busyUntil = 0;
-  /** This frame's block for a client that knows every member. */
-  block: Bits | undefined = undefined;
-  /** What this frame's news holds, over all members. */
-  news = 0;
+  /** Its place in the scene's layout. */
+  index = 0;
+  private readonly ids: number[] = [];
 
   constructor(x: number, y: number) {
     this.x = x;
@@ -38,89 +26,63 @@ export class SceneGroup {
   /** `whole` is for its first news. */
   read(input: BitReader, source: BitWriter, tick: number, whole: boolean): void {
     this.busyUntil = tick + input.uint(3);
-    for (let count = input.uint(); count > 0; count--) {
-      const id = input.whole();
-      const rank = this.rankOf(id);
-      if (this.members[rank]?.id === id) this.removeAt(rank);
-    }
+    for (let count = input.uint(); count > 0; count--) this.remove(input.whole());
     for (let count = input.uint(); count > 0; count--) this.readMember(input, source, tick, whole);
-    if (this.news & (MARK | GONE)) this.measure();
+    if (this.changed.length > 1) this.changed.sort((a, b) => a.id - b.id);
   }
 
   /** Forgets a frame's news. */
   settle(): void {
-    const { rows, members } = this;
-    for (let rank = members.length - 1, at = rank * ROW; rank >= 0; rank--, at -= ROW) {
-      const news = rows[at + NEWS];
-      if (news === 0) continue;
-      rows[at + LAST_X] = rows[at + X];
-      rows[at + LAST_Y] = rows[at + Y];
-      rows[at + NEWS] = 0;
-      if (news & GONE) this.removeAt(rank);
-      else if (news & RECORD) members[rank].record = undefined;
+    for (const member of this.changed) {
+      member.record = undefined;
+      if (member.news & GONE) this.remove(member.id);
     }
-    this.news = 0;
-    this.block = undefined;
+    this.changed = [];
   }
 
-  private readMember(input: BitReader, source: BitWriter, tick: number, whole: boolean): void {
-    const { rows, members } = this;
-    const id = input.whole();
-    const news = input.bits(NEWS_BITS);
-    const rank = this.rankOf(id);
-    const at = rank * ROW;
-    const cameFrom = news & ARRIVAL && input.flag() ? { x: input.int(5), y: input.int(5) } : undefined;
-    if (whole || news & ARRIVAL) {
-      const [x, y] = [input.int(10), input.int(10)];
-      members.splice(rank, 0, new SceneMember(id));
-      rows.splice(at, 0, x, y, x, y, 0);
-      members[rank].cameFrom = cameFrom;
-    }
-    if (news & MARK) {
-      rows[at + X] += input.int(1);
-      rows[at + Y] += input.int(1);
-    }
-    if (news & ARRIVAL && !cameFrom) {
-      rows[at + LAST_X] = rows[at + X];
-      rows[at + LAST_Y] = rows[at + Y];
-    }
-    if (news & RECORD) members[rank].record = readRun(input, source);
-    if (news & FIELDS) members[rank].readDetails(input, source);
-    if (news & BASELINE) members[rank].readBaseline(input, source, tick);
-    rows[at + NEWS] = news;
-    this.news |= news;
-  }
-
-  private measure(): void {
-    const { rows } = this;
-    let left = rows[X];
-    let right = left;
-    let top = rows[Y];
-    let bottom = top;
-    for (let at = 0; at < rows.length; at += ROW) {
-      left = Math.min(left, rows[at + X], rows[at + LAST_X]);
-      right = Math.max(right, rows[at + X], rows[at + LAST_X]);
-      top = Math.min(top, rows[at + Y], rows[at + LAST_Y]);
-      bottom = Math.max(bottom, rows[at + Y], rows[at + LAST_Y]);
-    }
-    this.left = left;
-    this.right = right;
-    this.top = top;
-    this.bottom = bottom;
-  }
-
-  private removeAt(rank: number): void {
-    this.members.splice(rank, 1);
-    this.rows.splice(rank * ROW, ROW);
-  }
-
-  private rankOf(id: number): number {
+  rankOf(id: number): number {
+    const { ids } = this;
     let low = 0;
-    for (let high = this.members.length; low < high; ) {
+    for (let high = ids.length; low < high; ) {
       const middle = (low + high) >>> 1;
-      if (this.members[middle].id < id) low = middle + 1;
+      if (ids[middle] < id) low = middle + 1;
       else high = middle;
     }
     return low;
+  }
+
+  private readMember(input: BitReader, source: BitWriter, tick: number, whole: boolean): void {
+    const { marks, members } = this;
+    const id = input.whole();
+    const news = input.bits(NEWS_BITS);
+    const rank = this.rankOf(id);
+    const cameFrom = news & ARRIVAL && input.flag() ? { x: input.int(5), y: input.int(5) } : undefined;
+    if (whole || news & ARRIVAL) {
+      this.ids.splice(rank, 0, id);
+      members.splice(rank, 0, new SceneMember(id));
+      marks.splice(2 * rank, 0, input.int(10) | 0, input.int(10) | 0);
+    }
+    const member = members[rank];
+    const isBorn = news & ARRIVAL && !cameFrom;
+    const dx = news & MARK ? input.int(1) | 0 : 0;
+    const dy = news & MARK ? input.int(1) | 0 : 0;
+    marks[2 * rank] += dx;
+    marks[2 * rank + 1] += dy;
+    member.lastX = marks[2 * rank] - (isBorn ? 0 : dx);
+    member.lastY = marks[2 * rank + 1] - (isBorn ? 0 : dy);
+    member.cameFrom = cameFrom;
+    member.news = news;
+    if (news & RECORD) member.record = readRun(input, source);
+    if (news & FIELDS) member.readDetails(input);
+    if (news & BASELINE) member.readBaseline(input, tick);
+    if (news & (ARRIVAL | MARK | RECORD | GONE)) this.changed.push(member);
+  }
+
+  private remove(id: number): void {
+    const rank = this.rankOf(id);
+    if (this.ids[rank] !== id) return;
+    this.ids.splice(rank, 1);
+    this.members.splice(rank, 1);
+    this.marks.splice(2 * rank, 2);
   }
 }

@@ -1,67 +1,77 @@
 import { MOMENTS, writeMoment } from "../../protocol/baseline.ts";
 import type { BitReader } from "../../protocol/bits/bit-reader.ts";
-import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
+import { type Bits, type BitWriter, WORD_BITS } from "../../protocol/bits/bit-writer.ts";
 import { HOME_TILE_ORDER } from "../../protocol/frame.ts";
 import { TICK_BEATS } from "../../protocol/predictor.ts";
-import { readRun } from "./bulletin.ts";
+import { readRunLength } from "./bulletin.ts";
 
-/** Bits. About what an entry takes besides those that are kept. */
-const ENTRY_OVERHEAD = 28;
+/** Bits. About what an entry takes for its channel, its home tile and its moments. */
+const ENTRY_OVERHEAD = 26;
+/** A word holds up to `WORD_BITS` bits, and below them their count. */
+const COUNT_BITS = 5;
+const COUNT_MASK = (1 << COUNT_BITS) - 1;
+
+/** Gives the run's length in bits. */
+function readWords(input: BitReader, words: number[]): number {
+  const length = readRunLength(input);
+  for (let left = length; left > 0; left -= WORD_BITS) {
+    const count = Math.min(left, WORD_BITS);
+    words.push((input.bits(count) << COUNT_BITS) | count);
+  }
+  return length;
+}
 
 /** A relay's copy of one track: enough to enter it in any frame, without knowing what the bits mean. */
 export class SceneMember {
   readonly id: number;
-  /** In this frame. */
+  /** About what its entry takes. */
+  entryBits = 0;
+  // These four mean something only in a frame that has news of it.
+  news = 0;
+  lastX = 0;
+  lastY = 0;
   record: Bits | undefined = undefined;
   /** In the frame in which it arrives: the tile that it was in, unless it is new. */
   cameFrom: { x: number; y: number } | undefined = undefined;
   private homeX = 0;
   private homeY = 0;
-  /** The end of its entry, from the ship's part on, and then the rest without its moments. */
-  private readonly bits = new BitWriter();
-  private detailsEnd = 0;
-  /** For each moment: where in `bits` it belongs, its index in `MOMENTS`, and its tick. */
-  private moments: number[] = [];
+  /** Its entry, as words. A moment is −1 less its index in `MOMENTS`, and then its time in beats. */
+  private words: number[] = [];
+  /** How many of them, and of their bits, follow the baseline. */
+  private detailWords = 0;
+  private detailBits = 0;
 
   constructor(id: number) {
     this.id = id;
   }
 
-  get entryBits(): number {
-    return this.bits.length + ENTRY_OVERHEAD;
-  }
-
   /** A baseline must follow. */
-  readDetails(input: BitReader, source: BitWriter): void {
-    this.bits.rewind();
-    this.bits.append(readRun(input, source) as Bits);
-    this.detailsEnd = this.bits.length;
+  readDetails(input: BitReader): void {
+    this.words = [];
+    this.detailBits = readWords(input, this.words);
+    this.detailWords = this.words.length;
   }
 
-  readBaseline(input: BitReader, source: BitWriter, tick: number): void {
-    const { bits } = this;
+  readBaseline(input: BitReader, tick: number): void {
+    const words: number[] = [];
     this.homeX = input.int(5);
     this.homeY = input.int(5);
-    this.moments = [];
-    bits.rewind(this.detailsEnd);
-    bits.append(readRun(input, source) as Bits);
+    this.entryBits = ENTRY_OVERHEAD + this.detailBits + readWords(input, words);
     while (input.flag()) {
-      this.moments.push(bits.length, input.unary(MOMENTS.length), tick - input.int(7) / TICK_BEATS);
-      bits.append(readRun(input, source) as Bits);
+      words.push(-1 - input.unary(MOMENTS.length), tick * TICK_BEATS - input.int(7));
+      this.entryBits += readWords(input, words);
     }
+    this.words = words.concat(this.words.slice(this.words.length - this.detailWords));
   }
 
   /** All of its entry after the channel, for a view that is anchored in this tile. */
   writeEntry(out: BitWriter, tileX: number, tileY: number, tick: number): void {
-    const { bits: source, moments } = this;
-    let start = this.detailsEnd;
+    const { words } = this;
     out.pair(this.homeX - tileX, this.homeY - tileY, HOME_TILE_ORDER);
-    for (let i = 0; i < moments.length; i += 3) {
-      out.append({ source, start, end: moments[i] });
-      writeMoment(out, MOMENTS[moments[i + 1]], moments[i + 2], tick);
-      start = moments[i];
+    for (let i = 0; i < words.length; i++) {
+      const word = words[i];
+      if (word >= 0) out.bits(word >> COUNT_BITS, word & COUNT_MASK);
+      else writeMoment(out, MOMENTS[-1 - word], words[++i] / TICK_BEATS, tick);
     }
-    out.append({ source, start, end: source.length });
-    out.append({ source, start: 0, end: this.detailsEnd });
   }
 }

@@ -1,24 +1,23 @@
 import { BitReader } from "../../protocol/bits/bit-reader.ts";
 import { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { chunkKey } from "../../terrain/chunk.ts";
-import { BlockBuilder } from "./block-builder.ts";
-import { type Cadence, GONE, RECORD, readCadence, readOwnPart } from "./bulletin.ts";
+import { type Cadence, readCadence, readOwnPart } from "./bulletin.ts";
 import { FrameComposer } from "./frame-composer.ts";
-import { NEWS, ROW, SceneGroup } from "./scene-group.ts";
+import { SceneGroup } from "./scene-group.ts";
+import { SceneLayout } from "./scene-layout.ts";
 import { Viewer } from "./viewer.ts";
 
 /** A relay's copy of what its clients in one zone may be shown, as of the last bulletin. It makes their frames. */
 export class Scene {
   tick = 0;
   cadence: Cadence = { frameTicks: 1, stillTicks: 1, bitsPerFrame: 0, burstBits: 0 };
-  readonly wide = new SceneGroup(0, 0);
-  readonly composer = new FrameComposer(this);
+  private readonly wide = new SceneGroup(0, 0);
+  private readonly layout = new SceneLayout(this.wide);
+  readonly composer = new FrameComposer(this.layout);
   private readonly tiles = new Map<number, SceneGroup>();
   private readonly viewers = new Map<number, Viewer>();
   private readonly changed: SceneGroup[] = [];
   private readonly source = new BitWriter();
-  private readonly blocks = new BitWriter();
-  private readonly builder = new BlockBuilder();
   private hasWide = false;
 
   /** `number` is what the zone calls the client. */
@@ -42,20 +41,28 @@ export class Scene {
     const { source, tiles } = this;
     const input = new BitReader(bulletin);
     for (const group of this.changed.splice(0)) group.settle();
-    this.blocks.rewind();
     source.buffer = bulletin as BitWriter["buffer"];
     this.tick = input.whole();
     this.cadence = readCadence(input);
     if (input.flag()) this.readGroup(input, this.wide, !this.hasWide);
     this.hasWide = true;
     while (input.flag()) {
-      const [x, y] = [input.int(5), input.int(5)];
+      const x = input.int(5);
+      const y = input.int(5);
       const key = chunkKey(x, y);
       const known = tiles.get(key);
-      if (!input.flag()) tiles.delete(key);
-      else if (known) this.readGroup(input, known, false);
-      else tiles.set(key, this.readGroup(input, new SceneGroup(x, y), true));
+      const tile = known ?? new SceneGroup(x, y);
+      if (input.flag()) this.readGroup(input, tile, !known);
+      else {
+        tiles.delete(key);
+        this.layout.delete(tile);
+      }
+      if (known) continue;
+      tiles.set(key, tile);
+      this.layout.add(tile);
     }
+    this.layout.lay(this.tick);
+    this.composer.tick = this.tick;
     while (input.flag()) {
       const viewer = this.viewers.get(input.uint(10));
       const part = readOwnPart(input, source);
@@ -63,20 +70,8 @@ export class Scene {
     }
   }
 
-  private readGroup(input: BitReader, group: SceneGroup, whole: boolean): SceneGroup {
-    const { builder, blocks } = this;
-    const { members, rows } = group;
+  private readGroup(input: BitReader, group: SceneGroup, whole: boolean): void {
     group.read(input, this.source, this.tick, whole);
-    if (group.news !== 0) this.changed.push(group);
-    if (!(group.news & (RECORD | GONE))) return group;
-    builder.begin();
-    for (let rank = 0; rank < members.length; rank++) {
-      const news = rows[rank * ROW + NEWS];
-      builder.add(news & GONE ? this.composer.removal : news & RECORD ? members[rank].record : undefined);
-    }
-    const start = blocks.length;
-    builder.write(blocks);
-    group.block = blocks.since(start);
-    return group;
+    if (group.changed.length > 0) this.changed.push(group);
   }
 }

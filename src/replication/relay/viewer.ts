@@ -7,44 +7,15 @@ import { TileRange } from "../interest/tile-range.ts";
 import type { OwnPart } from "./bulletin.ts";
 import type { Scene } from "./scene.ts";
 import type { SceneGroup } from "./scene-group.ts";
-
-const NOWHERE = new TileRange<SceneGroup>(undefined, () => {
-  throw new Error("A view of nothing has no tiles.");
-});
-
-/**
- * Decides which of a scene's members a client knows at one frame: those in its tiles whose marks are within reach of
- * its eye, or that are pinned. So a relay keeps no list of them, but only this for the last frame.
- */
-export class Sight {
-  cover = NOWHERE;
-  x = 0;
-  y = 0;
-  /** Metres, for members of tiles and for those that are seen across the zone. Less than 0 for none. */
-  near = -1;
-  wide = -1;
-  pins: ReadonlySet<number> | undefined = undefined;
-
-  copy(other: Sight): void {
-    this.cover = other.cover;
-    this.x = other.x;
-    this.y = other.y;
-    this.near = other.near;
-    this.wide = other.wide;
-    this.pins = other.pins;
-  }
-}
+import { Sight } from "./sight.ts";
 
 /** A relay's end of one client. */
 export class Viewer {
-  readonly sight = new Sight();
-  readonly lastSight = new Sight();
-  /** The tile that the view is anchored in. */
-  tileX = 0;
-  tileY = 0;
   /** Whether it is being sent frames. */
   running = false;
   private readonly scene: Scene;
+  private readonly sight = new Sight();
+  private readonly lastSight = new Sight();
   private readonly horizon = new Horizon();
   private view: ViewArea | undefined = undefined;
   private part: OwnPart | undefined = undefined;
@@ -66,13 +37,21 @@ export class Viewer {
     if (!part || !this.running) return;
     this.restless = part.restless;
     if (part.view) {
-      const before = part.fresh ? NOWHERE : sight.cover;
-      this.view = part.view.area;
-      this.tileX = tileOf(this.view?.x ?? 0);
-      this.tileY = tileOf(this.view?.y ?? 0);
-      sight.cover = new TileRange(this.view, (x, y) => before.tileAt(x, y) ?? scene.tileAt(x, y));
+      const { area } = part.view;
+      const cover = new TileRange(area);
+      const rowStarts: SceneGroup[] = [];
+      for (let row = 0; row < cover.rows.length; row += 3)
+        rowStarts.push(scene.tileAt(cover.rows[row + 1], cover.rows[row]));
+      this.view = area;
+      sight.cover = cover;
+      sight.rowStarts = rowStarts;
+      sight.tileX = tileOf(area?.x ?? 0);
+      sight.tileY = tileOf(area?.y ?? 0);
     }
-    if (part.eye) [sight.x, sight.y] = [part.eye.x, part.eye.y];
+    if (part.eye) {
+      sight.x = part.eye.x | 0;
+      sight.y = part.eye.y | 0;
+    }
     if (part.pins) sight.pins = part.pins.length > 0 ? new Set(part.pins) : undefined;
   }
 
@@ -89,7 +68,7 @@ export class Viewer {
     this.part = undefined;
     if (part?.fresh) {
       if (this.number < 0) this.number = part.fresh.firstNumber;
-      this.lastSight.copy(new Sight());
+      this.lastSight.remember(new Sight());
       horizon.reset(cadence);
       // A slow line loses what is far away before it loses frames.
     } else if (8 * backlog < cadence.burstBits) horizon.earn(cadence);
@@ -97,7 +76,7 @@ export class Viewer {
     const headerEnd = out.length;
     this.composeWithinBudget();
     const hasNews = out.length > headerEnd || composer.hasBlocks || part?.view || part?.entries || part?.block;
-    this.lastSight.copy(this.sight);
+    this.lastSight.remember(this.sight);
     if (!(hasNews || part?.events || composer.isBusy || this.restless || tick - this.lastTick >= cadence.stillTicks))
       return undefined;
     if (part?.entries) out.append(part.entries);
@@ -128,23 +107,23 @@ export class Viewer {
   }
 
   private composeWithinBudget(): void {
-    const { horizon } = this;
+    const { horizon, sight, lastSight } = this;
     const { composer, cadence } = this.scene;
     const start = composer.out.length;
     const widens = horizon.mayWiden(cadence);
-    if (widens) horizon.widen(composer.weigh(this.lookTo(Infinity)), cadence);
-    let bits = composer.compose(this.lookTo(horizon.reach));
+    if (widens) horizon.widen(composer.weigh(this.lookTo(Infinity), lastSight), cadence);
+    let bits = composer.compose(this.lookTo(horizon.reach), lastSight);
     if (!widens && !horizon.affords(bits, cadence)) {
-      horizon.narrow(composer.weigh(this), cadence);
+      horizon.narrow(composer.weigh(sight, lastSight), cadence);
       composer.out.rewind(start);
-      bits = composer.compose(this.lookTo(horizon.reach));
+      bits = composer.compose(this.lookTo(horizon.reach), lastSight);
     }
     horizon.spend(bits, cadence);
   }
 
-  private lookTo(reach: number): this {
+  private lookTo(reach: number): Sight {
     this.sight.near = Math.min(reach, sightOf(this.view?.radius ?? 0));
     this.sight.wide = reach;
-    return this;
+    return this.sight;
   }
 }
