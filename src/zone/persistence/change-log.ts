@@ -21,6 +21,8 @@ import { headerOf } from "./snapshot.ts";
 
 /** An entity is written this long after it first moves, which leaves a second of the promised five for the commit. */
 const POSITION_LAG_MS = 4000;
+/** Neighbouring slots, which mostly have neighbouring ids. */
+const WRITTEN_TOGETHER = 32;
 /** Members of exposed objects that a tick compares at the least: all of them, in a small game. */
 const FEWEST_COMPARED = 256;
 
@@ -138,9 +140,9 @@ export class ChangeLog implements ChangeNotes {
     if (this.isPressing(slot)) this.pressing.add(slot);
     if (this.moved.has(slot)) return;
     this.moved.add(slot);
-    // A time of its own for each, so that those that set off together are not all written in one tick.
+    // Those that set off together are not all written in one tick, but those that share the store's pages are.
     const lag = clock.ticksIn(POSITION_LAG_MS);
-    this.lagging.set(slot, clock.tick + lag - ((clock.tick + slot) % lag));
+    this.lagging.set(slot, clock.tick + lag - ((clock.tick + Math.floor(slot / WRITTEN_TOGETHER)) % lag));
   }
 
   noteWrite(owner: DataHolder): void {
