@@ -30,9 +30,15 @@ function byId(a: ClientTrack, b: ClientTrack): number {
   return a.id - b.id;
 }
 
+function remaining(tracks: ClientTrack[]): ClientTrack[] {
+  return tracks.filter(({ removed }) => !removed);
+}
+
 /** Reads frames, and holds the predictions that they correct. */
 export class FrameReader {
   view: ViewArea | undefined;
+  /** Whether it reads each frame only as far as its events, and so follows no shared entity. */
+  skims = false;
   /** Sorted by id. */
   #wide: ClientTrack[] = [];
   #own: ClientTrack[] = [];
@@ -63,18 +69,22 @@ export class FrameReader {
     if (fresh) [this.#wide, this.#own, this.#inTiles] = [[], [], []];
     if (input.flag()) this.view = readValue(input, VIEW);
     while (input.flag()) this.#readEntry(input, tick);
+    if (this.skims) [this.#wide, this.#inTiles] = [[], []];
     const tiles = this.#sortIntoTiles(tick);
     const correct = (track: ClientTrack): void => this.#correct(input, track, tick);
     if (input.flag()) readBlock(input, this.#own, correct);
     const events = readEvents(input);
+    this.#own = remaining(this.#own);
+    if (this.skims) return events;
     if (input.flag()) readBlock(input, this.#wide.sort(byId), correct);
     for (let index = -1, gap = input.uint(TILE_GAP_ORDER); gap > 0; gap = input.uint(TILE_GAP_ORDER)) {
       index = within(index + gap, tiles.length - 1);
       readBlock(input, tiles[index].sort(byId), correct);
     }
     input.finish();
-    const remaining = (tracks: ClientTrack[]): ClientTrack[] => tracks.filter(({ removed }) => !removed);
-    [this.#wide, this.#own, this.#inTiles] = [this.#wide, this.#own, tiles.flat()].map(remaining);
+    this.#wide = remaining(this.#wide);
+    this.#inTiles = [];
+    for (const members of tiles) for (const track of members) if (!track.removed) this.#inTiles.push(track);
     return events;
   }
 

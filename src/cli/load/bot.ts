@@ -17,10 +17,13 @@ const JOIN_TIMEOUT_MS = 30_000;
 const CLOSE_TIMEOUT_MS = 3000;
 /** As often as a real client. */
 const PING_EVERY_MS = 2000;
+const DOZE_MS = 500;
 
 export interface BotHabits {
-  /** Whether it reads every frame, and so can time its commands. The others read only the welcome. */
+  /** Whether it reads the events of every frame, and so can time its commands. The others read only the welcome's. */
   probe: boolean;
+  /** Whether it empties its socket only now and then. Waking for each frame would be most of what it costs. */
+  dozes?: boolean;
   /** Whether it holds keys down, which is a command for every tick, instead of clicking. */
   steers: boolean;
   /** The mean time between two goals or directions. */
@@ -66,7 +69,7 @@ export class Bot {
   private seq = 0;
   private asks = 0;
   private input = 0;
-  private readonly dueMs = { change: 0, step: 0, ping: 0 };
+  private readonly dueMs = { change: 0, step: 0, ping: 0, read: 0 };
   /** When each unanswered command was sent, by its number. */
   private readonly sentAtMs = new Map<number, number>();
 
@@ -75,7 +78,9 @@ export class Bot {
     this.habits = habits;
     this.random = random;
     this.tally = tally;
-    this.socket = new WebSocket(address, subprotocolsFor(undefined), { maxPayload: MAX_FRAME_BYTES });
+    // Without room for more than a byte, a paused stream leaves what comes in the kernel.
+    const options = { maxPayload: MAX_FRAME_BYTES, readableHighWaterMark: 1 };
+    this.socket = new WebSocket(address, subprotocolsFor(undefined), options);
     this.socket.on("message", (bytes: Buffer) => this.receive(bytes));
     this.socket.on("error", ({ message }) =>
       this.fail(new WayfareError("unreachable", `No world answers at ${address} (${message}).`)),
@@ -97,6 +102,7 @@ export class Bot {
   act(nowMs: number): void {
     const { body, dueMs, habits, random } = this;
     if (!body || this.fault || this.leaving) return;
+    if (habits.dozes && nowMs >= dueMs.read) this.wakeOrDoze(nowMs);
     if (nowMs >= dueMs.ping) {
       dueMs.ping = nowMs + PING_EVERY_MS;
       this.send({ type: "ping", ping: Math.round(performance.now() * 10) });
@@ -124,11 +130,21 @@ export class Bot {
     this.leaving = true;
     this.onJoined();
     if (socket.readyState === WebSocket.CLOSED) return;
+    socket.resume();
     // A character with a journey would stay in the world to finish it.
     if (body) this.travel(body, []);
     const timer = setTimeout(() => socket.terminate(), CLOSE_TIMEOUT_MS);
     await new Promise((resolve) => socket.once("close", resolve).close());
     clearTimeout(timer);
+  }
+
+  /** It stays awake until the next call. */
+  private wakeOrDoze(nowMs: number): void {
+    if (this.socket.isPaused) this.socket.resume();
+    else {
+      this.socket.pause();
+      this.dueMs.read = nowMs + DOZE_MS;
+    }
   }
 
   private travel({ id }: Body, waypoints: Point[]): void {
@@ -163,7 +179,8 @@ export class Bot {
       const notice = readNotice(input);
       if (!notice) this.readFrame(input);
       else if (notice.type === "welcome") this.enter(input, notice.version);
-      else if (notice.type === "pong") this.tally().pingMs.push(performance.now() - notice.ping / 10);
+      else if (notice.type === "pong" && !this.habits.dozes)
+        this.tally().pingMs.push(performance.now() - notice.ping / 10);
       else if (notice.type === "close") this.fail(new WayfareError(notice.code as ErrorCode, notice.message));
     } catch (error) {
       if (!(error instanceof WayfareError)) throw error;
@@ -175,6 +192,7 @@ export class Bot {
   private enter(input: BitReader, version: number): void {
     if (version !== PROTOCOL_VERSION) throw versionMismatch(PROTOCOL_VERSION, version);
     const stream = new FrameStream(readWelcome(input), undefined);
+    stream.reader.skims = true;
     const frame = input.flag() ? stream.readFrame(input, this.asks) : undefined;
     const id = frame?.events.find((event) => event.type === "control")?.id;
     const start = frame?.events.find((event) => event.type === "body");

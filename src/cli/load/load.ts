@@ -55,7 +55,12 @@ export function loadCommand(): Command {
     .option("--seconds <count>", "to measure for", wholeNumber(1, MAX_SECONDS), 30)
     .option("--warm-up <seconds>", "between the last join and the measuring", wholeNumber(0, 600), 5)
     .option("--join-rate <count>", "the most bots that join in a second", wholeNumber(1, 1000), 50)
-    .option("--probes <count>", "bots that read every frame, to time commands", wholeNumber(0, MAX_BOTS), 4)
+    .option(
+      "--probes <count>",
+      "bots that read each frame as it comes, to time commands and pings",
+      wholeNumber(0, MAX_BOTS),
+      4,
+    )
     .option("--steering <percent>", "of the bots hold keys down, instead of clicking", wholeNumber(0, 100), 0)
     .option("--order-every <seconds>", "a bot picks another goal or direction", wholeNumber(1, MAX_SECONDS), 5)
     .option("--radius <metres>", "goals lie this near where a bot entered", wholeNumber(1, 100_000), 100)

@@ -7,6 +7,7 @@ import { figuresBetween, readAtNextReport } from "./metrics.ts";
 import { type LoadReport, spreadOf } from "./report.ts";
 
 const ACT_EVERY_MS = 10;
+const JOIN_ARREARS_MS = 250;
 const PROGRESS_EVERY_MS = 250;
 /** Probes change their minds more often than the rest, for the sake of samples. */
 const PROBE_CHANGE_MS = 500;
@@ -30,7 +31,13 @@ type Progress = (task: string, share: number) => void;
 function habitsOf(index: number, { probes, steering, orderEvery, radius }: LoadPlan): BotHabits {
   const probe = index < probes;
   const steers = Math.floor((index + 1) * steering) > Math.floor(index * steering);
-  return { probe, steers, radius, changeEveryMs: Math.min(1000 * orderEvery, probe ? PROBE_CHANGE_MS : Infinity) };
+  return {
+    probe,
+    dozes: !probe,
+    steers,
+    radius,
+    changeEveryMs: Math.min(1000 * orderEvery, probe ? PROBE_CHANGE_MS : Infinity),
+  };
 }
 
 function faultsOf(bots: readonly Bot[]): LoadReport["faults"] {
@@ -91,9 +98,11 @@ export class LoadRun {
     const { bots, plan } = this;
     const scout = this.addBot();
     if ((await scout.joined) === undefined) throw scout.fault;
-    while (bots.length < plan.bots) {
+    for (let dueMs = performance.now(); bots.length < plan.bots; ) {
       this.progress("joining", bots.length / plan.bots);
-      await sleep(1000 / plan.joinRate);
+      // Late timers must not add up, and after a stall only a little is made up for.
+      dueMs = Math.max(dueMs + 1000 / plan.joinRate, performance.now() - JOIN_ARREARS_MS);
+      if (dueMs > performance.now()) await sleep(dueMs - performance.now());
       this.addBot();
     }
     const times = await Promise.all(bots.map(({ joined }) => joined));
