@@ -86,10 +86,10 @@ class SteppedWorld {
 
   /** Opens a session, and does not wait for it. */
   knock(account: string) {
-    const login = { dismissal: undefined, leave: () => session.leave() };
+    const login = { dismissal: undefined, received: [] as Uint8Array[], leave: () => session.leave() };
     const client = createClient({ send: (bytes) => session.receive(bytes) });
     const line = {
-      send: (bytes) => client.receive(bytes.slice(), this.clock.nowMs()),
+      send: (bytes) => login.received.push(bytes) && client.receive(bytes.slice(), this.clock.nowMs()),
       backlog: () => 0,
       close: (dismissal) => Object.assign(login, { dismissal }),
     };
