@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Tokens } from "../../src/server/access/tokens.ts";
 import { openBus } from "../../src/server/bus/open-bus.ts";
+import { Door } from "../../src/server/gateway/door.ts";
 import { Gateway } from "../../src/server/gateway/gateway.ts";
 import { readLimits } from "../../src/server/gateway/limits.ts";
 import { systemClock } from "../../src/server/platform/clock.ts";
@@ -25,7 +26,7 @@ const traffic = { bytesIn: 0, bytesOut: 0, onDismissal() {} };
 const gateways = Array.from({ length: Number(process.argv[2]) }, () => {
   const { ordersPerSecond } = limits;
   const { sessions } = new WorldNode(platform, { name: crypto.randomUUID(), ordersPerSecond, hosting: undefined });
-  return new Gateway(sessions, rules, limits, log, traffic);
+  return new Door(new Gateway(sessions, limits, log, traffic), rules, limits, log);
 });
 let sockets = 0;
 const server = createServer().on("upgrade", (...socket) => gateways[sockets++ % gateways.length].upgrade(...socket));

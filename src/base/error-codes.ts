@@ -105,7 +105,7 @@ export const ERROR_CODES = {
     "unknown-area": "The destination's map has no such area.",
     "unknown-handler": "The service has no such handler.",
     "unknown-map": "The game has no such map, or the account does not know it.",
-    "worker-exited": "A worker thread exited.",
+    "worker-exited": "A worker thread or gateway process exited.",
   },
   "Store and bus": {
     "backup-exists": "The folder for the backup is not empty.",

@@ -88,6 +88,14 @@ export interface ServerOptions {
    */
   workers?: number;
   /**
+   * Processes that hold players' sockets and make their frames, this one among them. Default: another is started whenever
+   * each holds 500 sockets, up to one less than the cores and at most 8.
+   *
+   * Each loads the game file for itself, so there is only one if `game` is not a file. Sockets of an HTTPS `server` of
+   * your own, and those on a Unix socket, stay in this process.
+   */
+  gateways?: number;
+  /**
    * The JavaScript heap of each worker. Default 2,048, at least 32.
    *
    * Typed arrays and buffers, which hold terrain, entity tables and search indexes, are outside it, so limit the
@@ -200,6 +208,12 @@ export function readSettings(options: Omit<ServerOptions, "game">, game: GameSou
   if (server && (options.port ?? options.host) !== undefined)
     refuse("With a server of your own, leave out port and host.");
   if (inProcess && workers !== 0) refuse("Workers load the game for themselves. Give `game` as the path of its file.");
+  if (options.gateways !== undefined) {
+    requireNumber("gateways", options.gateways, { whole: true, min: 1, max: 256 });
+    if (role === "host") refuse("A host takes no players, and so has no gateways.");
+    if (inProcess && options.gateways > 1)
+      refuse("Gateways load the game for themselves. Give `game` as the path of its file.");
+  }
   if (options.nats !== undefined && options.database === undefined)
     refuse("A cluster needs a database as well as NATS.");
   if (role !== "both" && options.nats === undefined)

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { hostname } from "node:os";
+import { availableParallelism, hostname } from "node:os";
 import type { FastifyInstance } from "fastify";
 import { pino } from "pino";
 import { show, WayfareError } from "../base/errors.ts";
@@ -16,7 +16,12 @@ import { type GameSource, loadAddons, loadGame } from "./game/game-source.ts";
 import type { Administration } from "./game/operations.ts";
 import { requireZone } from "./game/units.ts";
 import { requireWorld, type World } from "./game/world.ts";
+import { Door } from "./gateway/door.ts";
 import { Gateway } from "./gateway/gateway.ts";
+import { GatewayPool } from "./gateway/processes/gateway-pool.ts";
+import { GatewayProcess } from "./gateway/processes/gateway-process.ts";
+import type { Sessions } from "./gateway/sessions.ts";
+import type { Traffic } from "./gateway/socket-transport.ts";
 import { serveAddons } from "./http/addon-context.ts";
 import { serveHealth } from "./http/health.ts";
 import { Metrics } from "./http/metrics.ts";
@@ -29,7 +34,7 @@ import { readSettings, type ServerOptions, type Settings } from "./server-option
 import { type OpenStore, openStore } from "./store/open-store.ts";
 import type { Unit } from "./store/store.ts";
 import { WorkerPool } from "./workers/worker-pool.ts";
-import { WorldNode } from "./world-node.ts";
+import { type NodeOptions, WorldNode } from "./world-node.ts";
 
 /** A running world, as `startServer` gives it. */
 export interface Server extends Administration {
@@ -76,6 +81,7 @@ async function startNode(
   settings: Settings,
   metrics: Metrics,
   closings: Closings,
+  otherPlayers: NodeOptions["otherPlayers"],
 ): Promise<WorldNode> {
   const { workers, role, hangMs, workerHeapMb: heapMb } = settings;
   const pool =
@@ -95,6 +101,7 @@ async function startNode(
     ordersPerSecond: settings.limits.ordersPerSecond,
     hosting: role === "gateway" ? undefined : hosting,
     isOnlyNode: settings.nats === undefined,
+    otherPlayers,
     onProgress,
   });
   closings.add(async () => {
@@ -105,6 +112,14 @@ async function startNode(
   await node.start();
   onProgress = undefined;
   return node;
+}
+
+function gatewaysOf(game: GameSource | World, settings: Settings, sessions: Sessions, traffic: Traffic): GatewayPool {
+  const { platform, storesOrders } = sessions;
+  const { limits, gateways = "definition" in game ? 1 : Math.min(8, availableParallelism() - 1) } = settings;
+  const startProcess = (): GatewayProcess =>
+    new GatewayProcess({ source: game as GameSource, limits, storesOrders }, platform, traffic);
+  return new GatewayPool(new Gateway(sessions, limits, platform.log, traffic), gateways, startProcess, platform.clock);
 }
 
 /** Gives what tells the server's address. */
@@ -148,26 +163,32 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
   const world = await loadAddons(given, addons);
   const platform = { world, clock: systemClock, store, bus, log };
   const metrics = new Metrics();
-  const node = await startNode(name, { ...game, addons }, platform, settings, metrics, closings);
+  let gateways: GatewayPool | undefined;
+  const node = await startNode(name, { ...game, addons }, platform, settings, metrics, closings, () =>
+    gateways?.players(),
+  );
   const { sessions, access, asker, host, directory, upgrader } = node;
   const refusals = new RefusalLimit(limits.refusalsPerMinute);
   const rules: AdmissionRules = { ...settings, authenticate: settings.authenticate, tokens, store, refusals };
-  const gateway = settings.role === "host" ? undefined : new Gateway(sessions, rules, limits, log, metrics.traffic);
-  closings.add(() => gateway?.close());
+  if (settings.role !== "host") gateways = gatewaysOf(game, settings, sessions, metrics.traffic);
+  const door = gateways && new Door(gateways, rules, limits, log);
+  closings.add(() => door?.close());
+  if (settings.gateways !== undefined && !(await gateways?.fill()))
+    throw new WayfareError("worker-exited", "A gateway process did not start. The log says why.");
   const onClose = (step: () => unknown): void => closings.add(step);
-  if (gateway) await serveAddons(site, { ...platform, asker, rules, entities: access, notebooks: store, onClose });
+  if (door) await serveAddons(site, { ...platform, asker, rules, entities: access, notebooks: store, onClose });
   serveHealth(site, {
     ...platform,
     host,
     directory,
     mismatch: () => upgrader.mismatch,
-    isGateway: gateway !== undefined,
+    isGateway: door !== undefined,
     isOperator: (request) => isAmongOrAdmin(settings.metrics, request, rules),
     isStopping: () => closings.begun,
-    metrics: { contentType: metrics.contentType, text: () => metrics.text(host, gateway?.connections ?? 0) },
+    metrics: { contentType: metrics.contentType, text: () => metrics.text(host, door?.connections ?? 0) },
   });
   site.get("/world-id", async (_, reply) => reply.header("cache-control", "no-store").send({ id: tokens.worldId }));
-  const url = await expose(site, gateway && ((...socket) => gateway.upgrade(...socket)), settings, closings);
+  const url = await expose(site, door && ((...socket) => door.upgrade(...socket)), settings, closings);
   return {
     ...node.administer("server"),
     get url() {
@@ -175,7 +196,7 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
     },
     issueToken: (account, days) => tokens.issue(account, days),
     ownerLink: async () =>
-      gateway && settings.admins === "owner" ? linkWith(url(), await tokens.issueOwnerSecret()) : undefined,
+      door && settings.admins === "owner" ? linkWith(url(), await tokens.issueOwnerSecret()) : undefined,
     close: () => closings.close(),
   };
 }

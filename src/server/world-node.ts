@@ -2,7 +2,7 @@ import { Directory } from "./cluster/directory.ts";
 import { Host, type HostOptions } from "./cluster/host.ts";
 import type { Platform } from "./cluster/platform.ts";
 import { Asker } from "./cluster/requests.ts";
-import type { Administration } from "./game/operations.ts";
+import type { Administration, OnlinePlayer } from "./game/operations.ts";
 import { Sessions } from "./gateway/sessions.ts";
 import { administer } from "./operations/administration.ts";
 import { joinCensus } from "./operations/census.ts";
@@ -22,6 +22,8 @@ export interface NodeOptions {
   hosting: Omit<HostOptions, "name" | "game"> | undefined;
   /** Whether it is the only node that can have the store open. Default: as `hosting.alone`. */
   isOnlyNode?: boolean;
+  /** Those whose sockets other processes of this node hold. */
+  otherPlayers?(): Promise<OnlinePlayer[]> | undefined;
   onProgress?(task: string, share: number): void;
 }
 
@@ -49,13 +51,17 @@ export class WorldNode {
     this.host = hosting && new Host(platform, { ...hosting, name, game: this.upgrader });
     this.platform = platform;
     const about = { id: name, label, hosts: hosting !== undefined, sinceMs: platform.clock.nowMs() };
+    const players = async (): Promise<OnlinePlayer[]> => [
+      ...this.sessions.players,
+      ...((await options.otherPlayers?.()) ?? []),
+    ];
     this.leaveCensus = joinCensus(platform, name, {
-      players: () => this.sessions.players,
-      status: () => ({
+      players,
+      status: async () => ({
         node: {
           ...about,
           drained: this.host?.drained ?? false,
-          players: this.sessions.players.length,
+          players: (await players()).length,
           faults: [...platform.log.faults],
         },
         units: unitsOf(this.host, name),

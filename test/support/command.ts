@@ -58,5 +58,5 @@ export async function listening(cwd: string, [program, ...args]: string[], env =
     closed.then(([code]) => failed(new Error(`The server exited with ${code}: ${output.stderr}`)));
   });
   const [, link, secret] = /owner's link.*: (\S+#token=(\S+))\n/.exec(output.stdout) ?? [];
-  return { url, link, secret, output, stop };
+  return { url, link, secret, output, stop, pid: child.pid as number };
 }

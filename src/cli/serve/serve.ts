@@ -10,7 +10,9 @@ import { MAX_CREATURES, MAX_SIZE, sandboxSource } from "../sandbox/sandbox.ts";
 import { progressBar, terminalLogger } from "../terminal.ts";
 import { watchFiles } from "./watch.ts";
 
-interface ServeFlags extends MapFlags, Pick<ServerOptions, "database" | "nats" | "role" | "workers" | "proxies"> {
+interface ServeFlags
+  extends MapFlags,
+    Pick<ServerOptions, "database" | "nats" | "role" | "workers" | "gateways" | "proxies"> {
   workerHeap?: number;
   hangMs?: number;
   limit?: Record<string, number>;
@@ -77,9 +79,9 @@ function complain(error: unknown): void {
 }
 
 async function serve(file: string | undefined, flags: ServeFlags, command: Command): Promise<void> {
-  const { host, data, database, nats, role, workers, guests, build, metrics, proxies } = flags;
+  const { host, data, database, nats, role, workers, gateways, guests, build, metrics, proxies } = flags;
   const options = {
-    ...{ host, data, database, nats, role, workers, guests, build, metrics, proxies },
+    ...{ host, data, database, nats, role, workers, gateways, guests, build, metrics, proxies },
     ...{
       port: flags.port,
       origins: flags.origin,
@@ -165,6 +167,11 @@ export function serveCommand(): Command {
     .option("--record-zone <name>", "a map, or map#instance (default: where new accounts enter)")
     .optionsGroup("Running it for real:")
     .option("--workers <count>", "threads for zones; 0 for none, to debug (default: by the cores)", wholeNumber(0, 256))
+    .option(
+      "--gateways <count>",
+      "processes for players' sockets (default: as needed, by the cores)",
+      wholeNumber(1, 256),
+    )
     .option("--worker-heap <MB>", "of each worker (default: 2048)", wholeNumber(32, 1_000_000))
     .option(
       "--hang-ms <ms>",

@@ -1,10 +1,9 @@
 import type { HostClock } from "../platform/clock.ts";
+import { KeptByAccount } from "./kept-by-account.ts";
 import { type Limits, TokenBucket } from "./limits.ts";
 
 /** Each login costs a zone a whole view, and the store a commit. */
 const LOGINS_PER_SECOND = 2;
-/** By then an account has earned back all that it can have spent. */
-const KEPT_MS = 10_000;
 
 /** What a client may still send. */
 export class ClientAllowance {
@@ -30,37 +29,8 @@ export class ClientAllowance {
 }
 
 /** One allowance for each account, which outlasts its sockets, so that connecting again gains nothing. */
-export class Allowances {
-  private readonly byAccount = new Map<string, { allowance: ClientAllowance; sockets: number; idleSinceMs: number }>();
-  private readonly limits: Limits;
-  private readonly clock: HostClock;
-
+export class Allowances extends KeptByAccount<ClientAllowance> {
   constructor(limits: Limits, clock: HostClock) {
-    this.limits = limits;
-    this.clock = clock;
-  }
-
-  /** Call `giveBack` when the socket has closed. */
-  borrow(account: string): { allowance: ClientAllowance; giveBack(): void } {
-    const { byAccount, limits, clock } = this;
-    const kept = byAccount.get(account) ?? {
-      allowance: new ClientAllowance(limits, clock.nowMs()),
-      sockets: 0,
-      idleSinceMs: 0,
-    };
-    byAccount.set(account, kept);
-    kept.sockets++;
-    const giveBack = (): void => {
-      kept.sockets--;
-      kept.idleSinceMs = clock.nowMs();
-    };
-    return { allowance: kept.allowance, giveBack };
-  }
-
-  /** For every so often. */
-  forgetIdle(): void {
-    const nowMs = this.clock.nowMs();
-    for (const [account, { sockets, idleSinceMs }] of this.byAccount)
-      if (sockets === 0 && nowMs - idleSinceMs >= KEPT_MS) this.byAccount.delete(account);
+    super(() => new ClientAllowance(limits, clock.nowMs()), clock);
   }
 }

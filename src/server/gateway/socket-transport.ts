@@ -5,6 +5,7 @@ import type { Dismissal } from "../cluster/messages.ts";
 import { systemClock } from "../platform/clock.ts";
 import { ClientAllowance } from "./allowances.ts";
 import type { Limits } from "./limits.ts";
+import type { MessageWriter } from "./message-writer.ts";
 import type { ClientTransport, TransportListener } from "./transport.ts";
 
 /** How long a client that floods gets to read why it must go. */
@@ -25,13 +26,17 @@ export class SocketTransport implements ClientTransport {
   allowance: ClientAllowance;
   private heardFrom = true;
   private readonly socket: WebSocket;
+  private readonly stream: Duplex;
+  private readonly writes: MessageWriter;
   private readonly limits: Limits;
   private readonly traffic: Traffic;
 
   /** `stream` is what the socket runs on. */
-  constructor(socket: WebSocket, stream: Duplex, limits: Limits, traffic: Traffic) {
+  constructor(socket: WebSocket, stream: Duplex, writes: MessageWriter, limits: Limits, traffic: Traffic) {
     this.traffic = traffic;
     this.socket = socket;
+    this.stream = stream;
+    this.writes = writes;
     this.limits = limits;
     this.allowance = new ClientAllowance(limits, systemClock.nowMs());
     // Counted beneath the WebSocket, where fragments that never make a message show too.
@@ -55,7 +60,7 @@ export class SocketTransport implements ClientTransport {
     if (this.backlog() > this.limits.backlog) this.cut("too-slow");
     else if (this.open) {
       this.traffic.bytesOut += bytes.length;
-      this.socket.send(bytes);
+      this.writes.add(this.stream, bytes);
     }
   }
 

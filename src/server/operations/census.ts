@@ -17,7 +17,7 @@ export interface CensusTopics {
   status: { node: NodeStatus; units: UnitStatus[] };
 }
 
-export type CensusAnswers = { [Topic in keyof CensusTopics]: () => CensusTopics[Topic] };
+export type CensusAnswers = { [Topic in keyof CensusTopics]: () => Promise<CensusTopics[Topic]> };
 
 type CensusMessage =
   | { type: "greeting" | "farewell"; node: string }
@@ -39,8 +39,9 @@ export function joinCensus({ bus, clock }: Platform, node: string, answers: Cens
     for (const [other, atMs] of heardAtMs) if (nowMs - atMs > STALE_MS) heardAtMs.delete(other);
     if (message.type === "question") {
       if (message.heard.includes(node)) return;
-      const reply: Reply = { node, others: [...heardAtMs.keys()], value: answers[message.topic]() };
-      bus.publish(subjects.answers(message.asker), reply);
+      void answers[message.topic]().then((value) =>
+        bus.publish(subjects.answers(message.asker), { node, others: [...heardAtMs.keys()], value } satisfies Reply),
+      );
     } else if (message.type === "farewell") heardAtMs.delete(message.node);
     else if (message.node !== node) {
       // So that a node which has just started knows the others at once.

@@ -17,6 +17,7 @@ export const LOADED_BY_ADDRESS = [
   "cli/sandbox/sandbox",
   "server/addons/recording/recorder",
   "server/game/game-file",
+  "server/gateway/processes/process-main",
   "server/store/sqlite/store-thread",
   "server/workers/worker-main",
 ] as const;

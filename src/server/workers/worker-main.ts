@@ -1,6 +1,7 @@
 // A zone worker: it runs what the main thread launches on it, with the bus relayed.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Bus } from "../bus/bus.ts";
+import { RelayedBus } from "../bus/relayed-bus.ts";
 import type { Platform } from "../cluster/platform.ts";
 import type { Run, RunEvent } from "../cluster/run.ts";
 import { loadGame } from "../game/game-source.ts";
@@ -31,8 +32,7 @@ const main = new ThreadCaller<MainCalls>(port);
 const storeThread = new ThreadCaller<OpenStore>(storePort);
 const log = new Log((entry) => main.notify("log", entry), systemClock);
 const runs = new Map<number, Run>();
-const listeners = new Map<number, (message: unknown) => void>();
-let lastNumber = 0;
+const relayed = new RelayedBus(main);
 /** Set once the thread has begun to warm up, or has had players, who do that as well. */
 let warmth: Promise<unknown> | undefined;
 
@@ -61,13 +61,8 @@ function platformOf(run: number): Omit<Platform, "world"> {
   };
   const store = storeThread.methods(STORE_METHODS, () => attend(run));
   const bus: Bus = {
-    publish: (subject, message) => main.notify("publish", subject, message),
-    subscribe(subject, listener) {
-      const subscription = ++lastNumber;
-      listeners.set(subscription, attending(listener));
-      main.notify("subscribe", subscription, subject);
-      return () => listeners.delete(subscription) && main.notify("unsubscribe", subscription);
-    },
+    publish: (subject, message) => relayed.publish(subject, message),
+    subscribe: (subject, listener) => relayed.subscribe(subject, attending(listener)),
   };
   return { clock, store, bus, log };
 }
@@ -89,7 +84,7 @@ const calls: WorkerCalls = {
     runs.set(run, launchHere(platform, maps, warmOnce)(lease, tell, isolated));
   },
   stop: (run, save) => runs.get(run)?.stop(save),
-  deliver: (subscription, message) => listeners.get(subscription)?.(message),
+  deliver: relayed.deliver,
 };
 
 // These come from a game's own timers and promises, outside any tick, and so leave every zone whole.

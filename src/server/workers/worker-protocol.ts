@@ -1,6 +1,7 @@
 // What passes between the main thread and a zone worker. The bus stays on the main thread.
 
 import type { MessagePort } from "node:worker_threads";
+import type { DeliveryCalls, RelayCalls } from "../bus/relayed-bus.ts";
 import type { RunEvent } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
 import type { LogEntry } from "../platform/log.ts";
@@ -22,17 +23,13 @@ export interface WorkerSetup {
 }
 
 /** What the main thread calls in a worker. It numbers the runs. */
-export interface WorkerCalls {
+export interface WorkerCalls extends DeliveryCalls {
   launch(run: number, lease: Lease, isolated: boolean): void;
   stop(run: number, save: boolean): void;
-  deliver(subscription: number, message: unknown): void;
 }
 
-/** What a worker calls in the main thread. It numbers its subscriptions. */
-export interface MainCalls {
+/** What a worker calls in the main thread. */
+export interface MainCalls extends RelayCalls {
   tell(run: number, event: RunEvent): void;
   log(entry: LogEntry): void;
-  publish(subject: string, message: unknown): void;
-  subscribe(subscription: number, subject: string): void;
-  unsubscribe(subscription: number): void;
 }

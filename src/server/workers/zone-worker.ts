@@ -1,4 +1,5 @@
 import { MessageChannel, type Worker } from "node:worker_threads";
+import { relayBus } from "../bus/relayed-bus.ts";
 import type { Platform } from "../cluster/platform.ts";
 import { type Run, type RunEvent, STANDBY } from "../cluster/run.ts";
 import type { GameSource } from "../game/game-source.ts";
@@ -39,7 +40,6 @@ interface Tenant {
 /** One worker thread as the main thread sees it: its runs, its relays, and the watch on its pulse. */
 export class ZoneWorker {
   private readonly tenants = new Map<number, Tenant>();
-  private readonly subscriptions = new Map<number, () => void>();
   private readonly pulse = new Int32Array(new SharedArrayBuffer(PULSE_CELLS * Int32Array.BYTES_PER_ELEMENT));
   private readonly platform: Platform;
   private readonly limits: WorkerLimits;
@@ -69,7 +69,13 @@ export class ZoneWorker {
       resourceLimits: { maxOldGenerationSizeMb: limits.heapMb },
     });
     this.worker = new ThreadCaller(this.thread);
-    this.stopRelaying = answerCalls(this.thread, this.relays());
+    const relay = relayBus(platform.bus, this.worker);
+    const calls: MainCalls = { ...relay.calls, tell: (run, event) => this.tell(run, event), log: platform.log.write };
+    const stopAnswering = answerCalls(this.thread, calls);
+    this.stopRelaying = () => {
+      stopAnswering();
+      relay.close();
+    };
     this.thread.on("error", (error: NodeJS.ErrnoException) => {
       const message = `It filled its worker's heap of ${limits.heapMb} MB.`;
       this.fail(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? { code: "out-of-memory", message } : failureOf(error));
@@ -103,26 +109,7 @@ export class ZoneWorker {
     this.ended = true;
     this.stopRelaying();
     clearInterval(this.watchdog);
-    for (const unsubscribe of this.subscriptions.values()) unsubscribe();
-    this.subscriptions.clear();
     await this.thread.terminate();
-  }
-
-  private relays(): MainCalls {
-    const { bus, log } = this.platform;
-    return {
-      tell: (run, event) => this.tell(run, event),
-      log: log.write,
-      publish: (subject, message) => bus.publish(subject, message),
-      subscribe: (subscription, subject) => {
-        const deliver = (message: unknown): void => this.worker.notify("deliver", subscription, message);
-        this.subscriptions.set(subscription, bus.subscribe(subject, deliver));
-      },
-      unsubscribe: (subscription) => {
-        this.subscriptions.get(subscription)?.();
-        this.subscriptions.delete(subscription);
-      },
-    };
   }
 
   private tell(run: number, event: RunEvent): void {

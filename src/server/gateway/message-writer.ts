@@ -1,0 +1,39 @@
+import type { Writable } from "node:stream";
+
+/** RFC 6455, section 5.2: the first byte of a whole binary message, and the lengths that say that a longer one follows. */
+const BINARY = 0x82;
+const IN_TWO_BYTES = 126;
+const IN_EIGHT_BYTES = 127;
+
+function framed(message: Uint8Array): Buffer {
+  const { length } = message;
+  const start = length < IN_TWO_BYTES ? 2 : length < 2 ** 16 ? 4 : 10;
+  const bytes = Buffer.allocUnsafe(start + length);
+  bytes[0] = BINARY;
+  bytes[1] = start === 2 ? length : start === 4 ? IN_TWO_BYTES : IN_EIGHT_BYTES;
+  if (start === 4) bytes.writeUInt16BE(length, 2);
+  else if (start === 10) bytes.writeBigUInt64BE(BigInt(length), 2);
+  bytes.set(message, start);
+  return bytes;
+}
+
+/**
+ * Writes WebSocket messages to a gateway's sockets, all together once the code that made them is done. Each system call
+ * evicts what making the next frame needs from the caches, and `ws` would write a header and its message as two pieces.
+ * That library writes its own frames at once, since nothing is compressed, so the order holds.
+ */
+export class MessageWriter {
+  private corked: Writable[] = [];
+
+  add(stream: Writable, message: Uint8Array): void {
+    stream.cork();
+    stream.write(framed(message));
+    if (this.corked.push(stream) === 1) process.nextTick(this.flush);
+  }
+
+  private readonly flush = (): void => {
+    const { corked } = this;
+    this.corked = [];
+    for (const stream of corked) stream.uncork();
+  };
+}
