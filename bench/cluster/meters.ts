@@ -20,7 +20,7 @@ export const cpuSeconds = (pid: number): number => statOf(`${pid}`).seconds;
 export const mainThreadSeconds = (pid: number): number => statOf(`${pid}/task/${pid}`).seconds;
 
 /** With its children, living or ended. */
-function familySeconds(pid: number): number {
+export function familySeconds(pid: number): number {
   const childSeconds = (name: string): number => {
     try {
       const { parent, seconds } = statOf(name);

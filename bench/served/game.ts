@@ -1,5 +1,5 @@
 // A world for `wayfare load`: 10,000 wanderers that never sleep, on a square kilometre with rocks, and players who
-// enter all over it. The default view of 200 m holds about 1,000 creatures and 100 other players.
+// enter all over it. The default view of 200 m holds about 1,000 creatures.
 import { Terrain, type Zone } from "wayfare";
 import { defineWorld } from "wayfare/server";
 
@@ -23,8 +23,7 @@ function anywhere(zone: Pick<Zone, "random">): { x: number; y: number } {
 }
 
 export default defineWorld({
-  kinds: { player: { speed: 5, zoneWide: "when-driven" }, deer: { speed: 1.5, wakes: "always" } },
-  viewRadius: Number(process.env.VIEW_METRES ?? 200),
+  kinds: { player: { speed: 5 }, deer: { speed: 1.5, wakes: "always" } },
   maps: {
     plain: {
       load,
