@@ -92,11 +92,15 @@ export class Replication {
     touched.clear();
     if (!state) return;
     state.notePushes();
+    const { frameTicks } = this.settings.cadence;
+    const phase = host.clock.tick % frameTicks;
     if (this.connections.length === 0) {
       state.dispose();
       this.state = undefined;
       this.fields.changed.clear();
-    } else if (host.clock.tick % this.settings.welcome.frameTicks === 0) this.sendFrames(state);
+    } else if (phase === 0) this.sendFrames(state);
+    else if (phase === frameTicks - 1)
+      for (const connection of this.connections) if (!connection.closed) connection.prepareAhead();
   }
 
   /** Just before an entity is removed. */

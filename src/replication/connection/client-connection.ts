@@ -30,6 +30,8 @@ import type { ReplicationState } from "./replication-state.ts";
 import { shareRenewed, type ViewAllowance, type ViewAllowances } from "./view-allowance.ts";
 
 const PINGS_PER_FRAME = 4;
+/** Metres by which a view moves on early, at the most. */
+const LONGEST_STRIDE = 1;
 const MAX_ASKS = 2 ** 32;
 /** Closings after which a client may come back. */
 const PASSING_FAULTS = ["too-slow", "send-failed"];
@@ -216,6 +218,19 @@ export class ClientConnection implements Connection, CommandTarget {
     return { x: population.table.x[slot], y: population.table.y[slot] };
   }
 
+  /** In the tick before a frame, which has less to do: whatever need not wait for the frame. */
+  prepareAhead(): void {
+    const { population, clock } = this.state.host;
+    const { x, y, speed, trail } = population.table;
+    const { slot } = this.authority;
+    if (slot !== NO_SLOT && trail[slot] !== undefined && !this.view.at) {
+      const stride = Math.min(LONGEST_STRIDE, speed[slot] / clock.tickRate);
+      this.feed.interest.aim(x[slot], y[slot], this.view.radius, undefined, stride);
+    }
+    // A gateway's word on a backlog is older than a tick anyway.
+    if (this.remote) this.checkBacklog();
+  }
+
   /** Before the shared parts of a frame. */
   prepare(): void {
     const { feed } = this;
@@ -227,7 +242,7 @@ export class ClientConnection implements Connection, CommandTarget {
     this.pings = 0;
     const probe = this.lag.dueProbe();
     if (probe !== undefined) this.post({ type: "probe", probe });
-    if (this.backlog !== undefined) this.checkBacklog();
+    if (!this.remote || this.state.settings.cadence.frameTicks === 1) this.checkBacklog();
   }
 
   /** Gives its audience what this frame has for it alone, if there is room for a frame. */
@@ -276,6 +291,7 @@ export class ClientConnection implements Connection, CommandTarget {
   }
 
   private checkBacklog(): void {
+    if (this.backlog === undefined) return;
     const { host, settings } = this.state;
     let backlog = 0;
     host.guard(() => {

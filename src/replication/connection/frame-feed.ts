@@ -94,6 +94,7 @@ export class FrameFeed {
   nextPart(start: FreshStart | undefined): OwnPart | undefined {
     const { state, interest, eyeMoved } = this;
     const { entries, block, events } = state.ownPart;
+    const { moved } = interest;
     const fresh = start !== undefined;
     const [lastPins, wasRestless] = [this.pins, this.restless];
     entries.length = block.length = events.length = 0;
@@ -102,15 +103,15 @@ export class FrameFeed {
     this.restless = this.privates?.isRestless ?? false;
     if (this.privates?.isIdle) this.privates = undefined;
     this.writeEvents(events, fresh);
-    this.eyeMoved = false;
+    this.eyeMoved = interest.moved = false;
 
     const repinned = this.pins !== lastPins;
-    const changed = fresh || interest.moved || eyeMoved || repinned || this.restless !== wasRestless;
+    const changed = fresh || moved || eyeMoved || repinned || this.restless !== wasRestless;
     if (!changed && entries.length + block.length + events.length === 0) return undefined;
     const welcome = start === "welcome" ? state.welcome : undefined;
     return {
       fresh: fresh ? { firstNumber: this.firstNumber, ask: typeof start === "number" ? start : 0, welcome } : undefined,
-      view: fresh || interest.moved ? { area: interest.view } : undefined,
+      view: fresh || moved ? { area: interest.view } : undefined,
       eye: fresh || eyeMoved ? { x: this.eyeX, y: this.eyeY } : undefined,
       pins: fresh || repinned ? this.pins : undefined,
       restless: this.restless,

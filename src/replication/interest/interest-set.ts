@@ -14,7 +14,7 @@ export interface TileWatcher {
 export class InterestSet {
   view: ViewArea | undefined;
   cover = new TileRange(undefined);
-  /** Whether this frame's view differs from the last one's. */
+  /** Whether the view has changed since the client was last told of it. */
   moved = false;
   private readonly near: NearTracks;
   private readonly watcher: TileWatcher;
@@ -34,17 +34,18 @@ export class InterestSet {
     return tiles;
   }
 
-  /** Once a frame. `at` is the same object as long as a fixed centre stays where it is. */
-  aim(x: number, y: number, radius: number, at: Point | undefined): void {
+  /**
+   * `at` is the same object as long as a fixed centre stays where it is. `stride` is the metres that the centre may yet
+   * go before the frame.
+   */
+  aim(x: number, y: number, radius: number, at: Point | undefined, stride = 0): void {
     const { view } = this;
-    this.moved = false;
-    const anchored = view !== undefined && length(x - view.x, y - view.y) <= ANCHOR_SLACK;
+    const anchored = view !== undefined && length(x - view.x, y - view.y) + stride <= ANCHOR_SLACK;
     if (anchored && view.radius === radius && view.at === at) return;
     this.look({ x: Math.round(x), y: Math.round(y), radius, at });
   }
 
   clear(): void {
-    this.moved = false;
     if (this.view) this.look(undefined);
   }
 

@@ -20,6 +20,9 @@ import { Session, type SessionHost } from "./session.ts";
 import type { ClientTransport, TransportListener } from "./transport.ts";
 
 const PULSE_MS = 500;
+/** A pulse for many seats goes in parts, so that no one tick of their zone has to answer them all. */
+const PULSE_PARTS = 10;
+const LEAST_PART = 128;
 /** Inputs wait this long for others that are bound for the same zone. */
 const GATHER_MS = 2;
 
@@ -42,6 +45,9 @@ export class Sessions implements SessionHost {
   private readonly feedOf = new Map<Unit, Feed>();
   private readonly stops: (() => void)[];
   private cancelFlush: (() => void) | undefined;
+  /** The seats that this pulse has yet to vouch for. */
+  private unvouched: number[] = [];
+  private cancelPart: (() => void) | undefined;
   private seats = 0;
 
   constructor(platform: Platform, asker: Asker, directory: Directory, ordersPerSecond: number, storesOrders: boolean) {
@@ -59,6 +65,7 @@ export class Sessions implements SessionHost {
         for (const session of this.all) session.deliver(message as GameMessage);
       }),
       repeat(clock, PULSE_MS, () => this.pulse()),
+      () => this.cancelPart?.(),
     ];
   }
 
@@ -156,14 +163,26 @@ export class Sessions implements SessionHost {
   }
 
   private pulse(): void {
-    const nowMs = this.platform.clock.nowMs();
-    for (const session of [...this.bySeat.values()]) {
-      const seat = session.seat as Seat;
+    this.vouch(Infinity);
+    this.unvouched = [...this.bySeat.keys()];
+    this.vouch(Math.max(LEAST_PART, Math.ceil(this.unvouched.length / PULSE_PARTS)));
+  }
+
+  /** For so many seats now, and for the rest in parts of the same size. */
+  private vouch(count: number): void {
+    const { clock } = this.platform;
+    const nowMs = clock.nowMs();
+    this.cancelPart?.();
+    for (const number of this.unvouched.splice(0, count)) {
+      const session = this.bySeat.get(number);
+      if (!session?.seat) continue;
+      const { seat } = session;
       const news = this.newsFor(seat.zone);
-      news.pulses.push([seat.number, session.transport.backlog()]);
+      news.pulses.push([number, session.transport.backlog()]);
       for (const input of seat.overdue(nowMs)) news.inputs.push(input);
       session.checkSeat(seat, this.directory.epochOf(seat.zone), nowMs);
     }
+    this.cancelPart = this.unvouched.length > 0 ? clock.after(PULSE_MS / PULSE_PARTS, () => this.vouch(count)) : undefined;
   }
 
   private newsFor(zone: Unit): GatewayNews {
