@@ -8,7 +8,11 @@ import { createInterface } from "node:readline";
 export const COMMAND = join(import.meta.dirname, "../../dist/cli/main.js");
 
 /** Serves a game file with the built command, on a throwaway store, for as long as `use` runs. */
-export async function withServer(game: string, env: object, use: (url: string, pid: number) => Promise<void>): Promise<void> {
+export async function withServer(
+  game: string,
+  env: object,
+  use: (url: string, pid: number) => Promise<void>,
+): Promise<void> {
   const data = await mkdtemp(join(tmpdir(), "wayfare-served-"));
   const server = spawn(process.execPath, [COMMAND, "serve", game, "--port", "0", "--data", data], {
     env: { ...process.env, ...env },

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import type { FrameBatch } from "../../src/server/cluster/messages.ts";
-import { steppedWorld } from "../support/stepped-world.ts";
+import { flat, steppedWorld } from "../support/stepped-world.ts";
 
 /** Whether the text's bytes are in any of the messages, at any offset in bits. */
 function carries(messages: Uint8Array[], text: string) {
@@ -59,4 +59,20 @@ test("players who share a gateway's copy of a tile get no byte of what is hidden
   isHidden = false;
   await world.pass(500);
   expect(heardBy(late)).toEqual([true, false, true]);
+});
+
+test("a gateway that narrows its views drops the far and keeps the near, and brings them back", async () => {
+  const world = await steppedWorld({ maps: { town: { load: flat(300, 20) } } });
+  const { client } = await world.logIn("ann");
+  const spawn = (x: number, owner?: string) => world.zones.town.spawn("wolf", { at: { x, y: 5 }, owner });
+  const wolves = [spawn(12), spawn(80), spawn(150), spawn(190, "ann")];
+  const seenAt = async (viewShare: number) => {
+    Object.defineProperty(world.node.sessions.intake, "viewShare", { get: () => viewShare, set() {} });
+    await world.pass(300);
+    client.update(world.clock.nowMs());
+    return wolves.map(({ id }) => client.entities.has(id));
+  };
+  expect(await seenAt(0.5)).toEqual([true, true, false, true]);
+  expect(await seenAt(0.1)).toEqual([true, false, false, true]);
+  expect(await seenAt(1)).toEqual([true, true, true, true]);
 });

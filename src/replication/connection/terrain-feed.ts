@@ -49,12 +49,14 @@ export class TerrainFeed {
   /** Returns whether any chunk is still wanted. */
   write(out: BitWriter, view: ViewArea | undefined, tilesInView: number): boolean {
     if (this.wanted.size === 0 || !view) return false;
-    const gap = ({ x, y }: InterestTile): number =>
-      length((x + 0.5) * CHUNK_SIZE - view.x, (y + 0.5) * CHUNK_SIZE - view.y);
-    const due = [...this.wanted].filter((tile) => this.offered || gap(tile) <= URGENT_WITHIN);
+    const due: { tile: InterestTile; gap: number }[] = [];
+    for (const tile of this.wanted) {
+      const gap = length((tile.x + 0.5) * CHUNK_SIZE - view.x, (tile.y + 0.5) * CHUNK_SIZE - view.y);
+      if (this.offered || gap <= URGENT_WITHIN) due.push({ tile, gap });
+    }
     const limit = out.length + BITS_PER_FRAME;
     let encodings = ENCODINGS_PER_CLIENT;
-    for (const tile of due.sort((a, b) => gap(a) - gap(b))) {
+    for (const { tile } of due.sort((a, b) => a.gap - b.gap)) {
       if (out.length > limit) break;
       if (!this.cache.has(tile)) {
         if (encodings <= 0) continue;

@@ -10,6 +10,8 @@ import { Viewer } from "./viewer.ts";
 /** A relay's copy of what its clients in one zone may be shown, as of the last bulletin. It makes their frames. */
 export class Scene {
   tick = 0;
+  /** The share of its radius within which each client is shown entities. An overloaded relay lowers it. */
+  viewShare = 1;
   cadence: Cadence = { frameTicks: 1, stillTicks: 1, bitsPerFrame: 0, burstBits: 0 };
   private readonly wide = new SceneGroup(0, 0);
   private readonly layout = new SceneLayout(this.wide);

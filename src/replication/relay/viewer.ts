@@ -2,7 +2,7 @@ import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { FRAME_NUMBER_BITS, FRAME_NUMBERS } from "../../protocol/frame.ts";
 import { writeValue } from "../../protocol/values/value-codec.ts";
 import { tileOf, VIEW, type ViewArea } from "../../protocol/view.ts";
-import { Horizon, sightOf } from "../interest/horizon.ts";
+import { Horizon, LEAST_HORIZON, sightOf } from "../interest/horizon.ts";
 import { TileRange } from "../interest/tile-range.ts";
 import type { OwnPart } from "./bulletin.ts";
 import type { Scene } from "./scene.ts";
@@ -122,8 +122,10 @@ export class Viewer {
   }
 
   private lookTo(reach: number): Sight {
-    this.sight.near = Math.min(reach, sightOf(this.view?.radius ?? 0));
-    this.sight.wide = reach;
+    const { viewShare } = this.scene;
+    const full = sightOf(this.view?.radius ?? 0);
+    this.sight.wide = viewShare < 1 ? Math.min(reach, Math.max(LEAST_HORIZON, viewShare * full)) : reach;
+    this.sight.near = Math.min(this.sight.wide, full);
     return this.sight;
   }
 }

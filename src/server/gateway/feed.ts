@@ -43,6 +43,11 @@ export class Feed {
     return this.seats.size === 0;
   }
 
+  /** Whether some seats have yet to get the last bulletin's frame. */
+  get isSending(): boolean {
+    return this.cancelSlice !== undefined;
+  }
+
   add(number: number, seat: FeedSeat): void {
     this.seats.set(number, { seat, viewer: this.scene.addViewer(number) });
   }
@@ -53,13 +58,14 @@ export class Feed {
   }
 
   /** Returns whether there is a new frame to make. */
-  read({ number, after, bytes }: Bulletin, epoch: number): boolean {
+  read({ number, after, bytes }: Bulletin, epoch: number, viewShare: number): boolean {
     if (this.broken || epoch < this.epoch || (epoch === this.epoch && number <= this.last)) return false;
     this.send(Infinity);
     if (after === 0) this.restart();
     else this.broken = epoch !== this.epoch || after !== this.last;
     if (this.broken) return false;
     [this.epoch, this.last] = [epoch, number];
+    this.scene.viewShare = viewShare;
     this.scene.read(bytes);
     this.due = this.seats.values();
     return true;

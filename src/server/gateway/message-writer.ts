@@ -18,7 +18,7 @@ function framed(message: Uint8Array): Buffer {
 }
 
 /**
- * Writes WebSocket messages to a gateway's sockets, all together once the code that made them is done. Each system call
+ * Writes WebSocket messages to a gateway's sockets, all together at the end of a turn of the event loop. Each system call
  * evicts what making the next frame needs from the caches, and `ws` would write a header and its message as two pieces.
  * That library writes its own frames at once, since nothing is compressed, so the order holds.
  */
@@ -28,7 +28,7 @@ export class MessageWriter {
   add(stream: Writable, message: Uint8Array): void {
     stream.cork();
     stream.write(framed(message));
-    if (this.corked.push(stream) === 1) process.nextTick(this.flush);
+    if (this.corked.push(stream) === 1) setImmediate(this.flush);
   }
 
   private readonly flush = (): void => {

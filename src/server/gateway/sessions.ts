@@ -14,6 +14,7 @@ import type { OnlinePlayer } from "../game/operations.ts";
 import { repeat } from "../platform/clock.ts";
 import type { Unit } from "../store/store.ts";
 import { Feed } from "./feed.ts";
+import { Intake } from "./intake.ts";
 import { TokenBucket } from "./limits.ts";
 import { Seat } from "./seat.ts";
 import { Session, type SessionHost } from "./session.ts";
@@ -36,6 +37,7 @@ export class Sessions implements SessionHost {
   readonly storesOrders: boolean;
   /** Those with frames that wait for the store. */
   readonly holding = new Set<Session>();
+  readonly intake: Intake<FrameBatch>;
   private readonly directory: Directory;
   private readonly all = new Set<Session>();
   private readonly bySeat = new Map<number, Session>();
@@ -58,9 +60,13 @@ export class Sessions implements SessionHost {
     this.directory = directory;
     this.ordersPerSecond = ordersPerSecond;
     this.storesOrders = storesOrders;
+    const isReadyFor = ({ bulletins }: FrameBatch): boolean =>
+      !bulletins.some(({ feed }) => this.feeds.get(feed)?.isSending);
+    this.intake = new Intake({ isReadyFor, take: (batch) => this.hear(batch) }, clock, platform.log);
     this.stops = [
       bus.subscribe(subjects.stored(this.name), (stored) => this.release(stored as StoredTick)),
-      bus.subscribe(subjects.frames(this.name), (batch) => this.hear(batch as FrameBatch)),
+      bus.subscribe(subjects.frames(this.name), (batch) => this.intake.add(batch as FrameBatch)),
+      () => this.intake.close(),
       bus.subscribe(subjects.everyone, (message) => {
         for (const session of this.all) session.deliver(message as GameMessage);
       }),
@@ -144,7 +150,7 @@ export class Sessions implements SessionHost {
     for (const bulletin of batch.bulletins) {
       const feed = this.feeds.get(bulletin.feed);
       if (feed) feeds.add(feed);
-      if (feed?.read(bulletin, batch.epoch)) framed.add(feed);
+      if (feed?.read(bulletin, batch.epoch, this.intake.viewShare)) framed.add(feed);
     }
     for (const output of batch.outputs) {
       const session = this.bySeat.get(output.seat);
@@ -182,7 +188,8 @@ export class Sessions implements SessionHost {
       for (const input of seat.overdue(nowMs)) news.inputs.push(input);
       session.checkSeat(seat, this.directory.epochOf(seat.zone), nowMs);
     }
-    this.cancelPart = this.unvouched.length > 0 ? clock.after(PULSE_MS / PULSE_PARTS, () => this.vouch(count)) : undefined;
+    this.cancelPart =
+      this.unvouched.length > 0 ? clock.after(PULSE_MS / PULSE_PARTS, () => this.vouch(count)) : undefined;
   }
 
   private newsFor(zone: Unit): GatewayNews {
