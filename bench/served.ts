@@ -47,6 +47,7 @@ async function measure(crowd: Crowd, url: string, pid: number): Promise<(string 
   const playerSeconds = (): number => (bots.length * performance.now()) / 1000;
   const use = await gainOf(meters, playerSeconds, () => sleep(MEASURE_MS));
   const after = await readAtNextReport(`${url}/metrics`);
+  const metrics = await (await fetch(`${url}/metrics`)).text();
   const fault = bots.find((bot) => bot.fault)?.fault;
   if (fault) throw fault;
   const [zone] = figuresBetween(before, after);
@@ -59,6 +60,7 @@ async function measure(crowd: Crowd, url: string, pid: number): Promise<(string 
     ...[zone.ticksPerSecond, zone.meanTickMs].map((value) => value.toFixed(1)),
     `${((100 * quick) / ticks).toFixed(1)}%`,
     zone.shedLevel,
+    `${Math.round(100 * Number(/^wayfare_view_share (\S+)$/m.exec(metrics)?.[1]))}%`,
     ...[use.server, use.gateway, use.bots].map((seconds) => Math.round(seconds * 1e6)),
     ...[commands?.p50 ?? NaN, commands?.p99 ?? NaN, use.bytes].map(Math.round),
   ];
@@ -76,9 +78,9 @@ export function run(given: string[]): Promise<void> {
     }, 10);
     console.log("CPU and bytes are for each player and second.\n");
     console.log(
-      "| Players | Ticks a second | Mean tick, ms | Under 25 ms | Shed level | CPU, µs | Of that the main thread | A bot's, µs | Command: median, ms | p99, ms | Bytes |",
+      "| Players | Ticks a second | Mean tick, ms | Under 25 ms | Shed level | View | CPU, µs | Of that the main thread | A bot's, µs | Command: median, ms | p99, ms | Bytes |",
     );
-    console.log(`|${"---:|".repeat(11)}`);
+    console.log(`|${"---:|".repeat(12)}`);
     try {
       for (const count of counts) {
         await crowd.growTo(count, url);

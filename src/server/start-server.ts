@@ -185,7 +185,10 @@ async function open(game: GameSource | World, settings: Settings, closings: Clos
     isGateway: door !== undefined,
     isOperator: (request) => isAmongOrAdmin(settings.metrics, request, rules),
     isStopping: () => closings.begun,
-    metrics: { contentType: metrics.contentType, text: () => metrics.text(host, door?.connections ?? 0) },
+    metrics: {
+      contentType: metrics.contentType,
+      text: () => metrics.text(host, door?.connections ?? 0, gateways?.viewShare ?? 1),
+    },
   });
   site.get("/world-id", async (_, reply) => reply.header("cache-control", "no-store").send({ id: tokens.worldId }));
   const url = await expose(site, door && ((...socket) => door.upgrade(...socket)), settings, closings);

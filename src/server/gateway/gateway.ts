@@ -28,6 +28,8 @@ export interface Arrival extends Pick<IncomingMessage, "method" | "headers"> {
 }
 
 export interface SocketHolder {
+  /** The least share of its radius to which overload has narrowed a view. */
+  readonly viewShare: number;
   /** `onClose` is called once, when the stream is gone. */
   take(arrival: Arrival, stream: Duplex, onClose: () => void): void;
   /** Says goodbye to every client. */
@@ -60,6 +62,10 @@ export class Gateway implements SocketHolder {
       this.allowances.forgetIdle();
       for (const transport of this.transports) transport.checkPulse();
     }, limits.heartbeatMs);
+  }
+
+  get viewShare(): number {
+    return this.sessions.intake.viewShare;
   }
 
   // A refusal comes after the handshake, because a browser shows a page nothing of a failed one.

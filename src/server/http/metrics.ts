@@ -48,6 +48,9 @@ export class Metrics {
   private readonly dismissals = new Counter(this.named("dismissals_total", "Sockets refused or sent away.", "code"));
   private readonly bytes = new Counter(this.named("socket_bytes_total", "Bytes of players' messages.", "direction"));
   private readonly connections = new Gauge(this.named("connections", "Open sockets."));
+  private readonly viewShare = new Gauge(
+    this.named("view_share", "1, or how far an overloaded gateway narrows views."),
+  );
   private readonly outOfService = new Gauge(this.named("out_of_service", "Zones and services that keep failing."));
   private readonly memory = new Gauge(this.named("resident_bytes", "The process's memory, workers included."));
   private readonly gauges = ZONE_GAUGES.map(([name, help]) => new Gauge(this.named(name, help, "map")));
@@ -64,13 +67,14 @@ export class Metrics {
     this.dropped.inc(labels, event.report.droppedTicks);
   }
 
-  text(host: Host | undefined, connections: number): Promise<string> {
+  text(host: Host | undefined, connections: number, viewShare: number): Promise<string> {
     const { traffic } = this;
     const units = [...(host?.units.values() ?? [])];
     this.bytes.inc({ direction: "in" }, traffic.bytesIn);
     this.bytes.inc({ direction: "out" }, traffic.bytesOut);
     traffic.bytesIn = traffic.bytesOut = 0;
     this.connections.set(connections);
+    this.viewShare.set(viewShare);
     this.memory.set(process.memoryUsage.rss());
     this.outOfService.set(units.filter(({ state }) => state === "out-of-service").length);
     for (const [i, [, , read, combine]] of ZONE_GAUGES.entries()) {

@@ -46,6 +46,10 @@ export class GatewayPool implements SocketHolder {
     this.homes = new KeptByAccount(() => ({}), clock);
   }
 
+  get viewShare(): number {
+    return Math.min(...this.members.map(({ holder }) => (holder.state === "ended" ? 1 : holder.viewShare)));
+  }
+
   /** Starts them all now. Gives whether they all got ready. */
   async fill(): Promise<boolean> {
     const starts = Array.from({ length: this.size - this.members.length }, () => this.grow());

@@ -17,6 +17,7 @@ const LOADING_HANG_MS = 60_000;
 /** One gateway process as the main thread sees it. */
 export class GatewayProcess implements SocketHolder {
   state: "starting" | "ready" | "closing" | "ended" = "starting";
+  viewShare = 1;
   /** Resolves with whether it got ready. */
   readonly started: Promise<boolean>;
   private readonly child = startProcess("server/gateway/processes/process-main");
@@ -37,7 +38,8 @@ export class GatewayProcess implements SocketHolder {
     const calls: NodeCalls = {
       ...relay.calls,
       setup: () => setup,
-      report: (bytesIn, bytesOut) => {
+      report: (bytesIn, bytesOut, viewShare) => {
+        this.viewShare = viewShare;
         traffic.bytesIn += bytesIn;
         traffic.bytesOut += bytesOut;
         this.silentMs = 0;

@@ -36,7 +36,7 @@ const traffic = { bytesIn: 0, bytesOut: 0, onDismissal: (code: string) => node.n
 const gateway = new Gateway(sessions, limits, log, traffic);
 
 function report(): void {
-  node.notify("report", traffic.bytesIn, traffic.bytesOut);
+  node.notify("report", traffic.bytesIn, traffic.bytesOut, sessions.intake.viewShare);
   traffic.bytesIn = traffic.bytesOut = 0;
 }
 

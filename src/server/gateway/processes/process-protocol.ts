@@ -31,7 +31,7 @@ export interface GatewayCalls extends DeliveryCalls {
 export interface NodeCalls extends RelayCalls {
   setup(): GatewaySetup;
   /** The bytes since the last report. The first says that it is ready. */
-  report(bytesIn: number, bytesOut: number): void;
+  report(bytesIn: number, bytesOut: number, viewShare: number): void;
   dismissed(code: string): void;
   closed(ticket: number): void;
   log(entry: LogEntry): void;
