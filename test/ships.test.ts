@@ -130,6 +130,90 @@ describe("a ship", () => {
   });
 });
 
+describe("a ship's ends", () => {
+  /** Metres by which its hull reaches furthest onto land, to within 0.1. */
+  function overlapOf(terrain, ship, { length, beam }) {
+    const isDry = (ahead, across) => {
+      const { x, y } = inWorld(ship, ahead, across);
+      return terrain.cellAt(x, y).water === 0;
+    };
+    for (let inset = 0; ; inset += 0.1) {
+      const [stern, port] = [inset - (length >> 1) - 0.5, inset - (beam >> 1) - 0.5];
+      const [long, wide] = [length - 2 * inset, beam - 2 * inset];
+      const touches = (share) =>
+        [0, 1].some(
+          (end) => isDry(stern + share * long, port + end * wide) || isDry(stern + end * long, port + share * wide),
+        );
+      if (wide <= 0 || !Array.from({ length: 15 }, (_, i) => i / 14).some(touches)) return inset;
+    }
+  }
+
+  function launch(terrain, at, size) {
+    const zone = createZone({ terrain, kinds });
+    const ship = zone.spawn("ship", { at, carries: Terrain.flat(size.length, size.beam) });
+    const sail = (to, links = []) => {
+      const order = ship.travelTo(to, { nearest: true });
+      let [worst, drawn] = [0, 0];
+      for (let second = 0; second < 90 && !order.end; second++) {
+        play(zone, links, 1, () => {
+          if (zone.tick % 4 !== 0) return;
+          worst = Math.max(worst, overlapOf(terrain, ship, size));
+          for (const { client } of links)
+            drawn = Math.max(drawn, overlapOf(terrain, client.entities.get(ship.id), size));
+        });
+      }
+      return { reason: order.end?.reason, worst, drawn };
+    };
+    return { zone, ship, sail };
+  }
+  const waters = (isWet) =>
+    Terrain.fromFunction({ x: 0, y: 0, width: 120, height: 90 }, (x, y) => (isWet(x, y) ? SEA : { height: 1 }));
+
+  it.each([1, 2, 3, 4, 5, 6])("keep off the banks as it berths, turns and rounds islands (seed %d)", (seed) => {
+    const random = new Random(seed);
+    const size = { length: 7 + random.below(9), beam: 3 + random.below(3) };
+    const isles = [35, 80].map((x) => ({ x, y: random.between(40, 50), radius: random.between(4, 12) }));
+    const terrain = waters(
+      (x, y) => y >= 10 && y < 80 && isles.every((isle) => Math.hypot(x - isle.x, y - isle.y) > isle.radius),
+    );
+    const { sail } = launch(terrain, { x: 35, y: 70 }, size);
+    for (const y of [9, 9, 81]) {
+      const { reason, worst } = sail({ x: random.between(20, 100), y }, []);
+      expect([reason, worst < 0.55]).toEqual([expect.stringMatching(/nearest|arrived/), true]);
+    }
+  });
+
+  it("are drawn off the quay too, as it comes alongside and goes back along it", () => {
+    const terrain = harbour();
+    const { zone, ship, sail } = launch(terrain, { x: 30.5, y: 50 }, { length: 13, beam: 5 });
+    const link = new Link(zone, { view: { at: { x: 30, y: 30 }, radius: 60 }, delayMs: 30 });
+    play(zone, link, 1);
+    for (const x of [30.5, 45.5, 15.5]) {
+      const { reason, drawn } = sail({ x, y: 12.5 }, [link]);
+      expect([reason, Math.abs(Math.sin(ship.yaw)) < 0.05, drawn < 1]).toEqual(["arrived", true, true]);
+    }
+  });
+
+  it("lie along a canal from the start, and it goes astern where it cannot turn", () => {
+    const terrain = waters((x, y) => x >= 20 && x < 27 && y > 5 && y < 85);
+    const { ship, sail } = launch(terrain, { x: 23.5, y: 30 }, { length: 13, beam: 5 });
+    expect(overlapOf(terrain, ship, { length: 13, beam: 5 })).toBeLessThan(0.35);
+    for (const y of [60, 20]) {
+      const { reason, worst } = sail({ x: 23.5, y });
+      expect([reason, ship.y, worst < 0.55]).toEqual(["arrived", y, true]);
+    }
+  });
+
+  it.each([
+    [6, "stuck"],
+    [12, "arrived"],
+  ])("decide whether it gets round the bend of a canal %d m wide", (width, end) => {
+    const terrain = waters((x, y) => x >= 20 && y >= 20 && (x < 20 + width || y < 20 + width));
+    const { reason, worst } = launch(terrain, { x: 23, y: 60 }, { length: 15, beam: 5 }).sail({ x: 60, y: 23 });
+    expect([reason, worst < 0.55]).toEqual([end, true]);
+  });
+});
+
 describe("a rider", () => {
   it.each([1, 0.25])("finds its way round the cabin to a place that sails on, on cells of %d m", (cellSize) => {
     const { zone, ship, run } = docked({}, cellSize);
@@ -194,6 +278,24 @@ describe("a rider", () => {
       [],
       true,
     ]);
+  });
+
+  it.each([
+    ["hero", 2],
+    ["hero", 6],
+    ["guard", 4],
+  ])("has its pet come aboard and ashore with it, though that is in reach already (%s within %d m)", (kind, within) => {
+    const { zone, ship, run } = docked();
+    const [hero, pet] = [18, 19].map((x) => zone.spawn(kind, { at: { x, y: 9.5 }, owner: "ada" }));
+    pet.follow(hero, { within });
+    for (const [to, aboard] of [
+      [inWorld(ship, -2.5, -2), ship],
+      [{ x: 18, y: 9.5 }, undefined],
+    ]) {
+      hero.travelTo(to);
+      run(3);
+      expect([hero.aboard?.id, pet.aboard?.id]).toEqual([aboard?.id, aboard?.id]);
+    }
   });
 
   it("is kept from boarding by a railing, and from leaving by the sea", () => {
@@ -377,6 +479,22 @@ describe("reach and sight aboard", () => {
     hero.teleport(inWorld(ship, 5, 0));
     run(0.1);
     expect(guard.enemy?.id).toBe(hero.id);
+  });
+
+  it("neither notices nor reaches through a ship's walls from the quay", () => {
+    const { zone, ship, run } = docked({ kinds: { ...kinds, guard: { speed: 0, notices: 10 } } });
+    for (let x = 0; x < 13; x++) ship.deck.setBlocked(x, 0, true);
+    const guard = zone.spawn("guard", { at: { x: 18, y: 9 } });
+    const hero = zone.spawn("hero", { at: { x: 18, y: 13 }, owner: "ada" });
+    run(0.2);
+    expect(guard.enemy?.id).toBeUndefined();
+    const order = guard.follow(hero, { within: 6, once: true });
+    run(1);
+    expect(order.end?.reason).not.toBe("arrived");
+    for (let x = 0; x < 13; x++) ship.deck.setBlocked(x, 0, false);
+    const again = guard.follow(hero, { within: 6, once: true });
+    run(1);
+    expect([guard.enemy?.id, again.end?.reason]).toEqual([hero.id, "arrived"]);
   });
 
   it("has a group face the way that was asked, whichever way the ship lies", () => {

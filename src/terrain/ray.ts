@@ -29,6 +29,15 @@ export function castRay(store: ChunkStore, from: Position, to: Position, seesEnd
   return new Ray(store, from, to).cast(seesEnds);
 }
 
+/** The point at a share of a line. */
+export function pointAlong(from: Position, to: Position, share: number): Position {
+  return {
+    x: from.x + (to.x - from.x) * share,
+    y: from.y + (to.y - from.y) * share,
+    z: from.z + (to.z - from.z) * share,
+  };
+}
+
 /** It counts in cells, with heights in metres. Places along it are shares of its length. */
 class Ray {
   private readonly store: ChunkStore;
@@ -63,12 +72,12 @@ class Ray {
     let at = Math.max(0, entering(this.x - left, dx, width), entering(this.y - top, dy, height));
     const end = Math.min(1, -entering(this.x - left, -dx, width), -entering(this.y - top, -dy, height));
     if (!(at <= end)) return Infinity;
-    const cellAt = (start: number, along: number, low: number, size: number): number =>
-      Math.max(low, Math.min(low + size - 1, Math.floor(start + along)));
-    const [lastX, lastY] = [cellAt(this.x, dx * end, left, width), cellAt(this.y, dy * end, top, height)];
-    const [alongX, alongY] = [dx > 0 ? 0 : 2, dy > 0 ? 1 : 3];
-    let x = cellAt(this.x, dx * at, left, width);
-    let y = cellAt(this.y, dy * at, top, height);
+    const lastX = cellWithin(this.x + dx * end, left, width);
+    const lastY = cellWithin(this.y + dy * end, top, height);
+    const alongX = dx > 0 ? 0 : 2;
+    const alongY = dy > 0 ? 1 : 3;
+    let x = cellWithin(this.x + dx * at, left, width);
+    let y = cellWithin(this.y + dy * at, top, height);
     let walls = this.enter(x, y, at, seesEnds);
     if (at > 0 && walls & (1 << opposite(at === entering(this.x - left, dx, width) ? alongX : alongY))) return at;
     while (walls !== SOLID) {
@@ -90,12 +99,8 @@ class Ray {
       const toY = crossesY ? y + DIRECTION_Y[alongY] : y;
       const seen = seesEnds && toX === lastX && toY === lastY;
       if (crossesX && crossesY) {
-        const round = (first: number, second: number): number => {
-          const beside = this.cross(walls, x + DIRECTION_X[first], y + DIRECTION_Y[first], first, at, false);
-          return this.cross(beside, toX, toY, second, at, seen);
-        };
-        const oneWay = round(alongX, alongY);
-        walls = oneWay === SOLID ? round(alongY, alongX) : oneWay;
+        const oneWay = this.roundCorner(walls, x, y, alongX, alongY, at, seen);
+        walls = oneWay === SOLID ? this.roundCorner(walls, x, y, alongY, alongX, at, seen) : oneWay;
       } else walls = this.cross(walls, toX, toY, crossesX ? alongX : alongY, at, seen);
       x = toX;
       y = toY;
@@ -108,6 +113,21 @@ class Ray {
     const { x, width } = this.store.bounds;
     if (end === -entering(this.x - x, -this.dx, width)) return this.dx > 0 ? 0 : 2;
     return this.dy > 0 ? 1 : 3;
+  }
+
+  /** Goes from (x, y) through its corner, by way of one of the two cells beside that. */
+  private roundCorner(
+    walls: number,
+    x: number,
+    y: number,
+    first: number,
+    second: number,
+    at: number,
+    seen: boolean,
+  ): number {
+    const [besideX, besideY] = [x + DIRECTION_X[first], y + DIRECTION_Y[first]];
+    const beside = this.cross(walls, besideX, besideY, first, at, false);
+    return this.cross(beside, besideX + DIRECTION_X[second], besideY + DIRECTION_Y[second], second, at, seen);
   }
 
   /** Goes from a cell with these walls into (x, y). Returns as `enter` does. */
@@ -147,6 +167,10 @@ class Ray {
     const slope = rise === 0 ? 0 : riseTo(rise, this.x + this.dx * at - x - 0.5, this.y + this.dy * at - y - 0.5);
     return this.z + this.dz * at - height - slope;
   }
+}
+
+function cellWithin(coordinate: number, low: number, size: number): number {
+  return Math.max(low, Math.min(low + size - 1, Math.floor(coordinate)));
 }
 
 /** The share at which a coordinate that starts at `start` comes between 0 and `size`. */

@@ -138,6 +138,7 @@ export class Simulation {
     this.movement = new Movement(this, this.budgets, !resumption, {
       onOrderEnded: (slot, record, end) => this.onOrderEnded(slot, record, end),
       areaOf: (slot) => this.carriers.bySlot.get(slot)?.area,
+      screens: (from, to, own, other) => this.ships.screens(from, to, own, other),
       isCompanion: (id, leaderId) => this.enemies.isCompanion(id, leaderId),
     });
     this.ships = new Ships(this.movement, {
@@ -267,6 +268,7 @@ export class Simulation {
     callbacks.flush();
     this.groundChanges.review();
     this.watchers.beforeMotion();
+    this.ships.steer();
     movement.move();
     this.ships.step();
     this.bodies.speeds.step();

@@ -31,7 +31,7 @@ const MOVING_YAW_TOLERANCE = 0.8;
 const STANDING_YAW_TOLERANCE = 0.1;
 /** Metres above or below its floor from which a leaping or placed body's height is sent. */
 const OFF_GROUND = 0.1;
-/** A ship swings its riders, so its yaw must be nearer. */
+/** A ship swings its riders, and lies along banks, so its yaw must be nearer. */
 const SHIP_YAW_TOLERANCE = 0.03;
 const RECORDS_KEPT = 12;
 
@@ -191,13 +191,15 @@ export class TrackEncoder {
     const yaw = this.yawOf(track);
     const still = table.x[slot] === track.seenX && table.y[slot] === track.seenY;
     const walks = pose.left > 0 && !motion.holdsYaw && !corrector.isPushed(slot);
-    const standing = table.has(slot, SHIP) ? SHIP_YAW_TOLERANCE : STANDING_YAW_TOLERANCE;
-    const tolerance = still && !pose.moving && track.tier !== "wide" ? standing : MOVING_YAW_TOLERANCE;
+    const own = still && !pose.moving ? STANDING_YAW_TOLERANCE : MOVING_YAW_TOLERANCE;
+    const tolerance = track.tier === "wide" ? MOVING_YAW_TOLERANCE : table.has(slot, SHIP) ? SHIP_YAW_TOLERANCE : own;
     const wrong = !facesNear(motion, pose, yaw, tolerance);
     const swerves = wrong && corrector.facesItsWay(track);
     // A swerve is often over by the next frame, and at a corner the prediction turns a moment apart from the walker.
     track.yawInDoubt =
-      wrong && (((swerves || walks || !still) && !track.yawInDoubt) || (walks && !corrector.moves(track)));
+      wrong &&
+      !table.has(slot, SHIP) &&
+      (((swerves || walks || !still) && !track.yawInDoubt) || (walks && !corrector.moves(track)));
     if (!wrong || track.yawInDoubt) return undefined;
     const turned = motion.copy();
     turned.holdsYaw = false;

@@ -110,14 +110,15 @@ export class Enemies implements Sense {
     return isTarget && clock.tick - this.sawAt[slot] < clock.ticksIn(MEMORY_MS);
   }
 
-  /** Between two on one deck, it is the ship's walls that count. */
+  /** Between two on one deck, only the ship's walls count. */
   private isInSight(slot: number, other: number): boolean {
     const [own, theirs] = [this.ships.footingOf(slot), this.ships.footingOf(other)];
     const isOneLevel = own.level === theirs.level;
-    const { terrain, population } = isOneLevel ? own.level.movement : this.sim;
+    const { movement } = isOneLevel ? own.level : this.ships.ground;
+    const { population } = movement;
     const [a, b] = isOneLevel ? [own.slot, theirs.slot] : [slot, other];
     return sees(
-      terrain,
+      movement,
       population.kindOf(a),
       population.positionOf(a),
       population.kindOf(b),

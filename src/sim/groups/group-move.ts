@@ -1,3 +1,4 @@
+import { wrapAngle } from "../../base/angles.ts";
 import { contains, distance, type Point } from "../../base/point.ts";
 import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import { LocalSearch } from "../../nav/local/local-search.ts";
@@ -53,6 +54,7 @@ export class GroupMove implements OrderHandler<GroupRecord>, PathRequest, MarchL
     if (!shift.place && !contains(shift.from, record.goal.x, record.goal.y)) return;
     shiftPoint(record.goal, shift);
     if (record.role) shiftPoint(record.role.place, shift);
+    if (record.facing !== undefined && shift.turn) record.facing = wrapAngle(record.facing + shift.turn);
   }
 
   emerge(record: GroupRecord): void {

@@ -2,7 +2,7 @@ import { heading, wrapAngle } from "../../base/angles.ts";
 import type { Point } from "../../base/point.ts";
 import { requireNumber, requirePoint } from "../../base/validation.ts";
 import type { OrderContext } from "./order-context.ts";
-import { type OrderHandler, type OrderRecord, type Shift, shiftPoint } from "./order-handler.ts";
+import { type Apart, type OrderHandler, type OrderRecord, type Shift, shiftPoint } from "./order-handler.ts";
 
 const LOOK_INTERVAL_MS = 100;
 
@@ -10,7 +10,7 @@ const LOOK_INTERVAL_MS = 100;
 export interface FaceRecord extends OrderRecord {
   readonly type: "face";
   readonly point?: Point;
-  readonly yaw?: number;
+  yaw?: number;
 }
 
 /** `towards` is a yaw or a point. */
@@ -31,8 +31,14 @@ export class Face implements OrderHandler<FaceRecord> {
     this.context = context;
   }
 
-  shift({ point }: FaceRecord, shift: Shift): void {
-    if (point) shiftPoint(point, shift);
+  shift(record: FaceRecord, shift: Shift): void {
+    if (record.point) shiftPoint(record.point, shift);
+    if (record.yaw !== undefined && shift.turn) record.yaw = wrapAngle(record.yaw + shift.turn);
+  }
+
+  whileApart(_slot: number, _record: FaceRecord, { here, target, turnTo }: Apart): boolean {
+    turnTo(heading(target.x - here.x, target.y - here.y));
+    return false;
   }
 
   start(slot: number, record: FaceRecord): void {

@@ -10,7 +10,7 @@ import { sees } from "../trails/sight.ts";
 import { straightRoute } from "../trails/straight-route.ts";
 import { lengthAhead } from "../trails/trails.ts";
 import type { OrderContext } from "./order-context.ts";
-import type { OrderHandler, OrderRecord } from "./order-handler.ts";
+import type { Apart, OrderHandler, OrderRecord } from "./order-handler.ts";
 import { readGiveUp, runsOutOfPatience, type Striving } from "./patience.ts";
 
 const LOOK_INTERVAL_MS = 200;
@@ -64,6 +64,12 @@ export class Flee implements OrderHandler<FleeRecord>, OwnSearch {
 
   shift(record: FleeRecord): void {
     record.shunned = undefined;
+  }
+
+  whileApart(slot: number, record: FleeRecord, { here, target, walkTowards }: Apart): boolean {
+    if (distance(here, target) >= record.distance) this.context.orders.conclude(slot, "arrived");
+    else walkTowards({ x: 2 * here.x - target.x, y: 2 * here.y - target.y, z: here.z });
+    return false;
   }
 
   start(slot: number): void {
@@ -153,7 +159,7 @@ export class Flee implements OrderHandler<FleeRecord>, OwnSearch {
 
   /** The ground near a threat, except where a wall or a floor lies between. */
   private dangerOf(slot: number, other: number, threat: Position, berth: number): Obstacle {
-    const { population, terrain } = this.context;
+    const { population } = this.context;
     const [kind, otherKind] = [population.kindOf(slot), population.kindOf(other)];
     return {
       x: threat.x,
@@ -162,7 +168,7 @@ export class Flee implements OrderHandler<FleeRecord>, OwnSearch {
       low: threat.z - kind.mover.height - berth,
       high: threat.z + otherKind.mover.height + berth,
       toll: Infinity,
-      spares: (at) => !sees(terrain, otherKind, threat, kind, at),
+      spares: (at) => !sees(this.context, otherKind, threat, kind, at),
     };
   }
 }

@@ -7,7 +7,7 @@ import { DEAD, type Trail } from "../entities/entity-table.ts";
 import type { PathRequest } from "../planning/creature-planner.ts";
 import { lengthAhead } from "../trails/trails.ts";
 import type { OrderContext } from "./order-context.ts";
-import { type OrderHandler, type OrderRecord, type Shift, shiftPoint } from "./order-handler.ts";
+import { type Apart, type OrderHandler, type OrderRecord, type Shift, shiftPoint } from "./order-handler.ts";
 import { readGiveUp, runsOutOfPatience, type Striving } from "./patience.ts";
 import { type PlaceListener, Places } from "./places.ts";
 import { Reach } from "./reach.ts";
@@ -27,7 +27,7 @@ const APPROACH = 4;
 const STOPPED_APPROACH = 12;
 /** Seconds. */
 const MAKING_DO = 0.7;
-export const CHASE_PATIENCE_MS = 60_000;
+const CHASE_PATIENCE_MS = 60_000;
 /** Patience runs out this many times faster while there is no room within reach. */
 const CROWDED_OUT = 12;
 /** Patience is not spent on the way to a target that stands, so each trail that is lost costs some, or that might never end. */
@@ -97,6 +97,7 @@ export function followOrder(target: number, options: FollowOptions, here: Point)
 export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceListener {
   readonly type = "follow";
   readonly idle = false;
+  readonly boards = true;
   private readonly context: OrderContext;
   private readonly places: Places;
   private readonly lookTicks: number;
@@ -113,6 +114,21 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
 
   emerge({ origin }: FollowRecord, at: Position): void {
     Object.assign(origin, at);
+  }
+
+  whileApart(slot: number, record: FollowRecord, { here, target, aboard, halt }: Apart): boolean {
+    const { orders, population, clock, isCompanion } = this.context;
+    // A pet that made do with being in reach would be left behind when the ship casts off.
+    if (isCompanion(population.table.id[slot], record.target)) return true;
+    const inReach = this.reachOf(slot, record).holds(here);
+    const isOver = this.isFightOver(record);
+    if (!aboard) return !isOver && !inReach;
+    if (isOver || (record.once && inReach)) orders.conclude(slot, "arrived");
+    else if (inReach) halt();
+    else if (record.once && runsOutOfPatience(record, clock, -distance(here, target), 1, CHASE_PATIENCE_MS))
+      orders.conclude(slot, "stuck");
+    else return true;
+    return false;
   }
 
   start(slot: number, record: FollowRecord): void {
@@ -201,7 +217,7 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
   }
 
   private look(slot: number, record: FollowRecord, needsTrail: boolean): void {
-    const { population, orders, walking, planner, clock } = this.context;
+    const { population, orders, walking, planner } = this.context;
     const { table } = population;
     const target = table.slotOf(record.target);
     const reach = new Reach(this.context, slot, target, record);
@@ -209,9 +225,8 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
     const gap = reach.gapFrom(here);
     const inReach = gap <= 0 && reach.holds(here);
     const stands = this.places.watch(slot, reach);
-    const fightOver = record.fightsUntil !== undefined && (clock.tick >= record.fightsUntil || table.has(target, DEAD));
     orders.wakeAt(slot, this.nextLook(slot, record, gap));
-    if (fightOver || (record.once && inReach)) {
+    if (this.isFightOver(record) || (record.once && inReach)) {
       orders.conclude(slot, "arrived");
     } else if (this.isLeashed(slot, record, reach)) {
       orders.conclude(slot, "leashed");
@@ -228,6 +243,12 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
     } else if (!this.rests(slot, record, reach, stands) && !this.places.isSeeking(slot)) {
       this.setOut(slot, record, reach);
     }
+  }
+
+  private isFightOver({ fightsUntil, target }: FollowRecord): boolean {
+    const { population, clock } = this.context;
+    if (fightsUntil === undefined) return false;
+    return clock.tick >= fightsUntil || population.table.has(population.table.slotOf(target), DEAD);
   }
 
   /** One that is beyond its leash may still chase back towards where that is measured from. */

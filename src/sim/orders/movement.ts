@@ -13,6 +13,7 @@ import { TicketLane } from "../planning/lanes.ts";
 import type { SearchBudgets } from "../planning/search-budgets.ts";
 import { Searchers } from "../planning/searchers.ts";
 import type { SimContext } from "../sim-context.ts";
+import type { Scenery } from "../trails/sight.ts";
 import type { SlicedSearches, TrailListener } from "../trails/trail-walker.ts";
 import { Face } from "./face.ts";
 import { Flee } from "./flee.ts";
@@ -26,7 +27,7 @@ import { Wander } from "./wander.ts";
 /** In ticks of the creatures' budget. */
 const LONGEST_DEBT = 5;
 
-export interface MovementListener extends OrderListener {
+export interface MovementListener extends OrderListener, Pick<Scenery, "screens"> {
   /** The cells that a carrier is built on. */
   areaOf(slot: number): Box | undefined;
   /** Whether the entity with one id, which follows that with another, does so for company. */
@@ -44,6 +45,7 @@ export class Movement implements OrderContext {
   readonly slicedSearches: SlicedSearches;
   readonly areaOf: (slot: number) => Box | undefined;
   readonly isCompanion: MovementListener["isCompanion"];
+  readonly screens: Scenery["screens"];
   readonly walking: Walking;
   readonly planner: CreaturePlanner;
   readonly flows: FlowFields;
@@ -62,6 +64,7 @@ export class Movement implements OrderContext {
     this.searchers = new Searchers(sim.population.kinds, adoptPrepared);
     this.areaOf = listener.areaOf;
     this.isCompanion = listener.isCompanion;
+    this.screens = listener.screens;
     const lane = new TicketLane(sim.clock);
     this.slicedSearches = {
       areOn: () => this.planner.budgets.nodesPerTick > 0,

@@ -22,6 +22,20 @@ export interface Shift {
   toMap?: string;
   /** Takes the place of `by`, for a move that also turns. */
   place?(point: Point): Position;
+  /** Radians by which such a move turns. */
+  turn?: number;
+}
+
+/** A body whose order's target is on another level, because one of the two is on a ship. Points are the world's. */
+export interface Apart {
+  readonly here: Position;
+  readonly target: Point;
+  /** Whether the body is on a deck. If not, its order is still running. */
+  readonly aboard: boolean;
+  /** Each of these keeps to the body's own level. */
+  walkTowards(point: Position): void;
+  turnTo(yaw: number): void;
+  halt(): void;
 }
 
 export function shiftPoint(point: Point, { by, place }: Shift): void {
@@ -46,6 +60,10 @@ export interface OrderHandler<Record extends OrderRecord> {
   mayStepAside?(record: Record): boolean;
   /** Moves the record's places along with the carrier that its entity is aboard. The order is not running meanwhile. */
   shift(record: Record, shift: Shift): void;
+  /** Whether a body on the ground goes aboard after its `target`. By default the order runs on where it is. */
+  readonly boards?: boolean;
+  /** Does what the order can without crossing to its target's level, twice a second. Returns whether to cross, as by default. */
+  whileApart?(slot: number, record: Record, apart: Apart): boolean;
   /** The entity has come out of a portal at `at`, where places measured from its old ground mean nothing. The order is not running. */
   emerge?(record: Record, at: Position): void;
   /** Begins the order, or takes it up again after sleep, a push or a restore. Only a restore leaves it a trail. */

@@ -9,7 +9,7 @@ import type { CreaturePlanner } from "../planning/creature-planner.ts";
 import type { SimContext } from "../sim-context.ts";
 import type { TrailEvent } from "../trails/trail-walker.ts";
 import { OrderHandle } from "./order.ts";
-import type { OrderHandler, OrderRecord, Shift } from "./order-handler.ts";
+import type { Apart, OrderHandler, OrderRecord, Shift } from "./order-handler.ts";
 
 export interface OrderListener {
   /** Hears of every end at once, before the game does. It must not give orders. */
@@ -153,6 +153,15 @@ export class Orders {
   /** Restates an order that is not running, and its interlude, for an entity that has come out of a portal. */
   emerge(record: OrderRecord | undefined, at: Position): void {
     for (let part = record; part; part = part.interlude) this.handlers.get(part.type)?.emerge?.(part, at);
+  }
+
+  boards({ type }: OrderRecord): boolean {
+    return this.handlers.get(type)?.boards === true;
+  }
+
+  /** Has an order do what it can while its target is on another level. Returns whether its body should cross. */
+  whileApart(slot: number, record: OrderRecord, apart: Apart): boolean {
+    return this.handlers.get(record.type)?.whileApart?.(slot, record, apart) ?? true;
   }
 
   outwaitsCrowds(slot: number): boolean {

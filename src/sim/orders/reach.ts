@@ -2,10 +2,9 @@
 import { cosine, sine } from "../../base/angles.ts";
 import { clamp, distance, length, type Position } from "../../base/point.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
-import type { Terrain } from "../../terrain/terrain.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
-import { sees } from "../trails/sight.ts";
+import { type Scenery, sees } from "../trails/sight.ts";
 import { pointAt, pointBetween } from "../trails/trails.ts";
 import type { OrderContext } from "./order-context.ts";
 
@@ -45,7 +44,7 @@ export class Reach implements Position {
   private readonly kind: KindRules;
   private readonly targetKind: KindRules;
   /** Set where the follower must see the target. */
-  private readonly terrain: Terrain | undefined;
+  private readonly scenery: Scenery | undefined;
 
   constructor(context: OrderContext, slot: number, target: number, { within, to, throughWalls }: ReachRules) {
     const { population } = context;
@@ -64,7 +63,7 @@ export class Reach implements Position {
     this.y = area ? area.y + this.halfY : y;
     this.z = z;
     this.rise = Math.max(within, mover.height, other.mover.height) + aloft;
-    this.terrain = (throughWalls ?? kind.reachesThroughWalls) ? undefined : context.terrain;
+    this.scenery = (throughWalls ?? kind.reachesThroughWalls) ? undefined : context;
     if (footprint) this.radius = Math.max(within, halfWidthOf(kind) + TOUCHING_SLACK);
     else this.radius = Math.max(within + (to === "edge" ? other.mover.radius : 0), nearestOf(kind, other));
   }
@@ -81,7 +80,7 @@ export class Reach implements Position {
 
   holds(at: Position): boolean {
     if (this.gapFrom(at) > 0 || Math.abs(at.z - this.z) >= this.rise) return false;
-    return !this.terrain || sees(this.terrain, this.kind, at, this.targetKind, this.nearestTo(at));
+    return !this.scenery || sees(this.scenery, this.kind, at, this.targetKind, this.nearestTo(at));
   }
 
   /** The target's middle, or the point of its footprint that is nearest a place, moved `out` metres further out. */

@@ -1,20 +1,14 @@
-import { heading, wrapAngle } from "../../base/angles.ts";
+import { wrapAngle } from "../../base/angles.ts";
 import { copyData } from "../../base/plain-data.ts";
 import type { Waypoint } from "../../base/point.ts";
 import { distance, type Point, type Position } from "../../base/point.ts";
 import type { EndReason, OrderEnd } from "../../protocol/order-end.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
-import { ASLEEP, DEAD, LEAPING, PUSHED } from "../entities/entity-table.ts";
-import type { GroupRecord } from "../groups/group-record.ts";
+import { ASLEEP, LEAPING, PUSHED } from "../entities/entity-table.ts";
 import { asJourney, isElsewhere, type JourneyRecord } from "../journeys/journey-record.ts";
-import type { FaceRecord } from "../orders/face.ts";
-import type { FleeRecord } from "../orders/flee.ts";
-import { CHASE_PATIENCE_MS, type FollowRecord } from "../orders/follow.ts";
 import type { Movement } from "../orders/movement.ts";
-import type { OrderRecord } from "../orders/order-handler.ts";
-import { runsOutOfPatience } from "../orders/patience.ts";
+import type { Apart, OrderRecord } from "../orders/order-handler.ts";
 import { patrolOrder } from "../orders/patrol.ts";
-import { Reach } from "../orders/reach.ts";
 import { Deck, type Level } from "./deck.ts";
 import { findGangway, type Gangway } from "./gangways.ts";
 import type { Ships } from "./ships.ts";
@@ -91,7 +85,7 @@ export class DeckOrders {
     const order = this.movement.orders.recordOf(slot);
     const riding = this.ships.riders.get(slot);
     const isPinned = asJourney(order)?.waypoints.some((waypoint: PinnedWaypoint) => waypoint.pin);
-    if (isPinned || (order?.type === "follow" && order.interlude)) this.boarders.add(slot);
+    if (isPinned || (order?.interlude && this.movement.orders.boards(order))) this.boarders.add(slot);
     if (!riding) return;
     const active = order?.interlude ?? order;
     const goal = active && this.levelOf(active);
@@ -165,7 +159,7 @@ export class DeckOrders {
     const { orders } = this.movement;
     const order = orders.recordOf(slot);
     const journey = asJourney(order);
-    const goal = order && (journey || order.type === "follow") ? this.goalOf(order) : undefined;
+    const goal = order && (journey || orders.boards(order)) ? this.goalOf(order) : undefined;
     if (!order || !goal) return false;
     if (goal.level === this.ships.ground) {
       if (this.errands.delete(slot) && order.interlude?.type === "patrol") orders.setInterlude(slot, undefined);
@@ -215,13 +209,10 @@ export class DeckOrders {
     const { orders } = level.movement;
     const isJourney = errand.order.type === "journey";
     const own = isJourney ? patrolOrder([level.fromWorld(at as Point)], { mode: "once" }) : copyData(errand.order);
-    if (!isJourney)
-      orders.shift(own, { from: level.movement.terrain.bounds, by: NOWHERE, place: (point) => level.fromWorld(point) });
-    const { yaw } = own as FaceRecord;
-    const group = own as GroupRecord;
-    if (group.facing !== undefined) group.facing = wrapAngle(group.facing - level.yaw);
+    const place = (point: Point): Position => level.fromWorld(point);
+    if (!isJourney) orders.shift(own, { from: level.movement.terrain.bounds, by: NOWHERE, place, turn: -level.yaw });
     errand.whole = true;
-    orders.give(standIn, yaw === undefined ? own : ({ ...own, yaw: wrapAngle(yaw - level.yaw) } as FaceRecord));
+    orders.give(standIn, own);
   }
 
   private finish(slot: number, reason: EndReason, order: OrderRecord): void {
@@ -250,7 +241,7 @@ export class DeckOrders {
     if (journey ? isWalking : clock.tick < errand.lookAt && !errand.ended) return;
     [errand.lookAt, errand.ended] = [clock.after(LOOK_MS), undefined];
     const here = population.positionOf(slot);
-    if (!journey && !this.wantsToCross(slot, order, here, goal)) return;
+    if (!journey && !this.movement.orders.whileApart(slot, order, this.apart(slot, here, goal))) return;
     const way = this.gangwayFor(slot, level, to, here, goal);
     if (way && distance(level.toWorld(way.from), here) <= AT_GANGWAY) {
       this.errands.delete(slot);
@@ -273,31 +264,16 @@ export class DeckOrders {
     return findGangway(from, ground, index, here, goal);
   }
 
-  /** Does what an order about another entity can do without crossing. Returns whether that is not enough. */
-  private wantsToCross(slot: number, order: OrderRecord, here: Position, target: Point): boolean {
-    const { orders, population, clock } = this.movement;
+  private apart(slot: number, here: Position, target: Point): Apart {
     const { level, slot: body } = this.ships.footingOf(slot);
-    const gap = distance(here, target);
-    if (order.type === "follow") {
-      const follow = order as FollowRecord;
-      const { once, fightsUntil } = follow;
-      const quarry = population.table.slotOf(follow.target);
-      const inReach = new Reach(this.movement, slot, quarry, follow).holds(here);
-      const isDead = population.table.has(quarry, DEAD);
-      const isOver = fightsUntil !== undefined && (clock.tick >= fightsUntil || isDead);
-      // On the ground the order itself still runs, and ends by its own rules.
-      if (!(level instanceof Deck)) return !isOver && !inReach;
-      if (isOver || (once && inReach)) orders.conclude(slot, "arrived");
-      else if (inReach) level.movement.orders.end(body, "replaced");
-      else if (once && runsOutOfPatience(follow, clock, -gap, 1, CHASE_PATIENCE_MS)) orders.conclude(slot, "stuck");
-      else return true;
-      return false;
-    }
-    const yaw = heading(target.x - here.x, target.y - here.y);
-    if (order.type === "face") level.movement.population.turn(body, wrapAngle(yaw - level.yaw));
-    else if (gap >= (order as FleeRecord).distance) orders.conclude(slot, "arrived");
-    else this.walkTo(slot, level.fromWorld({ x: 2 * here.x - target.x, y: 2 * here.y - target.y, z: here.z }));
-    return false;
+    return {
+      here,
+      target,
+      aboard: level instanceof Deck,
+      walkTowards: (point) => this.walkTo(slot, level.fromWorld(point)),
+      turnTo: (yaw) => level.movement.population.turn(body, wrapAngle(yaw - level.yaw)),
+      halt: () => level.movement.orders.end(body, "replaced"),
+    };
   }
 
   /** A walk on the body's own level, as near as may be to a place there. */

@@ -2,12 +2,14 @@ import { wrapAngle } from "../../base/angles.ts";
 import type { Point, Position } from "../../base/point.ts";
 import { type Berth, fromDeck, type Hull, toDeck } from "../../protocol/decks.ts";
 import type { OrderEnd } from "../../protocol/order-end.ts";
+import { castRay, pointAlong } from "../../terrain/ray.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { Population } from "../entities/population.ts";
 import { GroupMove } from "../groups/group-move.ts";
 import { Falls } from "../movement/falls.ts";
 import { Movement } from "../orders/movement.ts";
+import { Outline } from "./outline.ts";
 import { boundTo, type Plan, planOf, terrainOf } from "./plan.ts";
 
 /** A frame of reference in which bodies move: the zone's ground, or a deck. */
@@ -35,6 +37,8 @@ export interface DeckListener {
 
 /** Metres from a point within which a body that is put on a deck finds room. */
 const ROOM_WITHIN = 2;
+/** Metres below a ship's own height at which its hull ends. */
+const KEEL = 0.25;
 
 /**
  * A ship's floors as a small world that stands still. Riders move in it by the same means as on the ground, and so
@@ -49,6 +53,7 @@ export class Deck implements Level, Berth {
   readonly slot: number;
   readonly id: number;
   readonly hull: Hull;
+  readonly outline: Outline;
   readonly terrain: Terrain;
   /** Where the ship was when its riders were last brought along. */
   x = 0;
@@ -73,6 +78,7 @@ export class Deck implements Level, Berth {
     this.slot = slot;
     this.id = table.id[slot];
     this.hull = ground.population.kindOf(slot).hull as Hull;
+    this.outline = new Outline(ground.terrain, ground.population.kindOf(slot).mover, this.hull);
     this.terrain = terrainOf(plan);
     this.saved = plan;
     this.moveTo({ ...ground.population.positionOf(slot), yaw: table.yaw[slot] });
@@ -119,6 +125,16 @@ export class Deck implements Level, Berth {
     return x >= 0 && y >= 0 && x < this.hull.length && y < this.hull.beam;
   }
 
+  /** The share of a line of the world at which it meets the ship, as that lies or lay, or Infinity. */
+  meet(from: Position, to: Position, berth: Berth = this): number {
+    const [a, b] = [toDeck(this.hull, berth, from), toDeck(this.hull, berth, to)];
+    if (a.z < -KEEL && b.z < -KEEL) return Infinity;
+    const atKeel = (-KEEL - a.z) / (b.z - a.z);
+    const [start, end] = [a.z < -KEEL ? atKeel : 0, b.z < -KEEL ? atKeel : 1];
+    const share = castRay(this.terrain.store, pointAlong(a, b, start), pointAlong(a, b, end));
+    return share === Infinity ? share : start + (end - start) * share;
+  }
+
   /** Where a body of the kind with this index would stand at a point of the world, if that is on the ship. */
   spotAt(kind: number, point: Point): NavPosition | undefined {
     const { x, y, z } = this.fromWorld(point);
@@ -139,6 +155,7 @@ export class Deck implements Level, Berth {
       movement: new Movement(sim, ground.planner.budgets, false, {
         onOrderEnded: (slot, _record, end) => listener.onOrderEnded(idOf(slot), end),
         areaOf: () => undefined,
+        screens: () => false,
         isCompanion: ground.isCompanion,
       }),
       falls: new Falls(sim, (slot, metres) => listener.onLanded(idOf(slot), metres)),

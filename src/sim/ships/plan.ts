@@ -42,14 +42,17 @@ export function terrainOf({ length, beam, floors }: Plan): Terrain {
   return terrain;
 }
 
-/** It plans as a body as wide as its beam, and by default turns so that its bow swings at its own speed. */
+/**
+ * It finds its way as a body that reaches to its further side, and its helm sees to its length. By default it turns so
+ * that its bow swings at its own speed.
+ */
 function hullOf({ mover, speed, turnRate, draught }: KindRules, { length, beam, floors }: Plan): Hull {
   const top = floors.columns.flat().reduce((most, { height, blocked }) => Math.max(most, blocked ? 0 : height), 0);
   return {
     length,
     beam,
     turnRate: turnRate ?? Math.max(SLOWEST_TURN, (2 * speed) / length),
-    radius: Math.max(mover.radius, Math.min(MAX_RADIUS, beam / 2)),
+    radius: Math.max(mover.radius, Math.min(MAX_RADIUS, (beam >> 1) + 0.5)),
     height: Math.max(mover.height, top + HEADROOM),
     draught: mover.swims && !mover.flies ? draught : undefined,
   };

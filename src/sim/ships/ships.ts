@@ -1,8 +1,8 @@
 import { cosine, sine, wrapAngle } from "../../base/angles.ts";
 import { assert } from "../../base/assert.ts";
-import { clamp, distance, type Point, type Position } from "../../base/point.ts";
+import { distance, distanceToSegment, type Point, type Position } from "../../base/point.ts";
 import { HEIGHT_UNITS } from "../../motion/air.ts";
-import { fromDeck } from "../../protocol/decks.ts";
+import { fromDeck, type Hull } from "../../protocol/decks.ts";
 import type { OrderEnd } from "../../protocol/order-end.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import { freeBody } from "../building/displacement.ts";
@@ -12,8 +12,10 @@ import type { Fall } from "../entities/population.ts";
 import { Falls } from "../movement/falls.ts";
 import type { Movement } from "../orders/movement.ts";
 import type { PushOptions } from "../orders/pushes.ts";
+import { lengthAhead } from "../trails/trails.ts";
 import { Deck, type DeckListener, type Footing, type Level } from "./deck.ts";
 import { type GangwayEnd, landingAt, stepAcross } from "./gangways.ts";
+import { helmFor, turnedTowards } from "./helm.ts";
 import type { Plan } from "./plan.ts";
 
 export interface ShipListener {
@@ -44,6 +46,8 @@ export class Ships {
   private readonly listener: ShipListener;
   private readonly deckListener: DeckListener;
   private readonly edited = new Set<Deck>();
+  /** The ships whose course their trails have set in this tick. */
+  private readonly steered = new Set<Deck>();
   private boardings = 0;
 
   constructor(movement: Movement, listener: ShipListener) {
@@ -75,6 +79,15 @@ export class Ships {
 
   footingOf(slot: number): Footing {
     return this.riders.get(slot) ?? { level: this.ground, slot };
+  }
+
+  /** Whether a ship is on a line, other than those with these hulls. */
+  screens(from: Position, to: Position, own: Hull | undefined, other: Hull | undefined): boolean {
+    for (const deck of this.decks.values()) {
+      const isNear = distanceToSegment(deck.x, deck.y, from.x, from.y, to.x, to.y) <= deck.reach;
+      if (isNear && deck.hull !== own && deck.hull !== other && deck.meet(from, to) < 1) return true;
+    }
+    return false;
   }
 
   /** Where on a ship a body would stand at a point. With a height, the deck must be nearer to that than the ground is. */
@@ -200,6 +213,33 @@ export class Ships {
     this.decks.delete(slot);
   }
 
+  /** Turns a ship that has just been put down to the nearest yaw at which it fits there. */
+  moor(deck: Deck): void {
+    const { population } = this.ground.movement;
+    const yaw = deck.outline.nearest(population.positionOf(deck.slot), deck.yaw, deck.course) ?? deck.yaw;
+    if (yaw !== deck.yaw) population.turn(deck.slot, yaw);
+    this.follow(deck, yaw === deck.yaw ? 0 : Math.PI);
+  }
+
+  /** Before the zone's bodies move: sets the course of each ship that is under way, and holds back those that must turn first. */
+  steer(): void {
+    const { population, walking, orders, clock } = this.ground.movement;
+    for (const deck of this.decks.values()) {
+      const { slot, hull } = deck;
+      const trail = population.table.trail[slot];
+      const stride = population.speedOf(slot) / clock.tickRate;
+      if (!trail) continue;
+      const { course, way } = helmFor(deck.outline, deck, trail, stride, hull.turnRate / clock.tickRate);
+      deck.course = course;
+      this.steered.add(deck);
+      if (way === "waits") walking.startFrom(slot, clock.tick);
+      if (way !== "barred") continue;
+      const isThere = !trail.continues && lengthAhead(deck, trail) <= hull.length / 2;
+      walking.drop(slot);
+      orders.tell(slot, isThere ? "onTrailCrowded" : "onTrailBlocked");
+    }
+  }
+
   /** After the zone's bodies have moved: turns each ship, moves those on its deck, and brings them along. */
   step(): void {
     this.ground.falls.step();
@@ -209,17 +249,22 @@ export class Ships {
       if (deck.riders.size > 0) this.moveRiders(deck);
     }
     this.edited.clear();
+    this.steered.clear();
   }
 
   /** Brings a deck and its riders to where the ship now is, having turned it by up to `most` radians. */
   follow(deck: Deck, most = 0): void {
     const { population } = this.ground.movement;
     const { table } = population;
-    // Whatever steers the ship turns it at once. That is taken as its course.
-    if (table.yaw[deck.slot] !== deck.yaw) deck.course = table.yaw[deck.slot];
-    const off = wrapAngle(deck.course - deck.yaw);
-    const yaw = Math.abs(off) <= most ? deck.course : wrapAngle(deck.yaw + clamp(off, -most, most));
-    const berth = { ...population.positionOf(deck.slot), yaw };
+    const place = population.positionOf(deck.slot);
+    if (!this.steered.has(deck)) {
+      // Whatever else steers the ship turns it at once. That is taken as its course, as far as there is room to swing.
+      if (table.yaw[deck.slot] !== deck.yaw) deck.course = table.yaw[deck.slot];
+      if (deck.course !== deck.yaw && deck.outline.fits(place, deck.yaw))
+        deck.course = deck.outline.swing(place, deck.yaw, deck.course);
+    }
+    const yaw = turnedTowards(deck.yaw, deck.course, most);
+    const berth = { ...place, yaw };
     deck.turning = wrapAngle(yaw - deck.yaw);
     const stays = berth.x === deck.x && berth.y === deck.y && berth.z === deck.z && yaw === deck.yaw;
     if (stays && table.yaw[deck.slot] === yaw) return;

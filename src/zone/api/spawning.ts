@@ -71,7 +71,8 @@ export function spawn(zone: SpawnParts, kindName: string, options: SpawnOptions)
   if (firstData) zone.data.give(slot, firstData);
   if (!persistent && !carrier) zone.transient.add(slot);
   if (partOf && carriers.has(whole)) carriers.partOf.set(slot, partOf.id);
-  if (plan) ships.launch(slot, plan);
+  const deck = plan && ships.launch(slot, plan);
+  if (deck && options.yaw === undefined) ships.moor(deck);
   if (place.aboard) ships.put(slot, place.aboard);
   if (carrier) {
     population.table.z[slot] = carrier.baseZ;

@@ -207,7 +207,7 @@ export class Bodies {
     movement.walking.drop(slot);
     population.snapTo(slot, to);
     if (to.aboard) ships.put(slot, to.aboard);
-    if (deck) ships.follow(deck);
+    if (deck) ships.moor(deck);
     for (const rider of deck?.riders ?? []) areas.update(rider, true);
     movement.orders.refresh(slot);
     areas.update(slot, true);
