@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { Random } from "../src/base/random.ts";
+import { NO_SLOT } from "../src/base/slot-lists.ts";
 import { createZone, Terrain } from "../src/index.ts";
 import { Link, play } from "./support/link.ts";
 import { Screens } from "./support/screens.ts";
@@ -164,6 +165,24 @@ describe("a shot under lag", () => {
     const [aimed, beside] = duel({ ...setting, byMessage: false });
     expect(aimed).toBeGreaterThanOrEqual(0.99);
     expect(beside).toBeLessThan(0.1);
+  });
+
+  it("passes over no body that it would have hit by drawing each again", () => {
+    const random = new Random(8);
+    const zone = createZone({ terrain: Terrain.flat(60, 60), kinds: { ...kinds, wolf: { speed: 6, solid: true } } });
+    const anywhere = () => ({ x: random.between(10, 50), y: random.between(10, 50) });
+    const bodies = Array.from({ length: 40 }, (_, i) => zone.spawn(i % 2 ? "hero" : "wolf", { at: anywhere() }));
+    for (const body of bodies) body.wander({ radius: 4, maxPauseMs: 200 });
+    const link = new Link(zone, { view: { at: { x: 30, y: 30 }, radius: 60 } });
+    const { replication, population } = zone.simulation;
+    play(zone, link, 4, () => {
+      if (zone.tick % 7 === 0) bodies[random.below(40)].push({ x: 3, y: -2 });
+      if (zone.tick % 11 === 0) bodies[random.below(40)].addSpeedEffect("mud", { factor: 0.3, durationMs: 300 });
+      const past = replication.hindsight(zone.tick - random.between(-1, 8), NO_SLOT);
+      for (const slot of population.table.slots())
+        for (const at of past.placesOf(slot))
+          if (!past.mayBeNear(slot, at, at, 1e-6)) expect.fail(`at tick ${zone.tick}`);
+    });
   });
 
   it("goes no further back than the shooter's own latency explains", () => {

@@ -9,7 +9,7 @@ export const SNAP_DISTANCE = 4;
 /** Metres, or metres a second, that count as none. */
 export const NEGLIGIBLE = 0.002;
 /** Metres a second above which a body that is drawn too far ahead slows down and never backs up. */
-const NO_BACKING_ABOVE = 1;
+export const NO_BACKING_ABOVE = 1;
 
 /**
  * Shrinks the offset at which a body is drawn from its prediction by `share`, in a frame of `seconds`. It makes up lost

@@ -1,5 +1,6 @@
-import { clamp, length, type Position } from "../base/point.ts";
-import { BLEND_SECONDS, SNAP_DISTANCE, shrinkOffset } from "../protocol/blend.ts";
+import { clamp, distanceToSegment, length, type Point, type Position } from "../base/point.ts";
+import { BLEND_SECONDS, NO_BACKING_ABOVE, SNAP_DISTANCE, shrinkOffset } from "../protocol/blend.ts";
+import type { Seen } from "../protocol/commands.ts";
 import { type Berth, fromDeck } from "../protocol/decks.ts";
 import { HEIGHT_STEPS, heightOnArc, type Motion, Pose, TICK_BEATS } from "../protocol/predictor.ts";
 import { ABOARD } from "../sim/entities/entity-table.ts";
@@ -16,6 +17,8 @@ const SAME_MOMENT_MS = 80;
 const GUESSES_MS = [-66, -33, 0];
 /** Seconds after which a correction no longer shows. */
 const BLENDED_AFTER = 0.7;
+/** Frames a second that a client is taken to draw. */
+const FRAME_RATE = 60;
 
 /**
  * Where one client drew the bodies at a tick. That is not where they were: it predicted them from the frames that it
@@ -30,8 +33,12 @@ export class Hindsight {
   private readonly host: ReplicationHost;
   private readonly history: PositionHistory;
   private readonly near: NearTracks | undefined;
-  /** Each gives the last tick that was drawn without the frame of a tick. */
-  private readonly timings: ((made: number) => number)[];
+  /** When its last frames came, if the client has said so and is believed. */
+  private readonly told: Seen | undefined;
+  /** Ticks from the making of a frame to the last drawing without it: for the frames that the client did not tell of. */
+  private readonly delays: readonly number[];
+  /** The most ticks between the making of a frame and that drawing. */
+  private readonly skew: number;
   private readonly pose = new Pose();
 
   constructor(
@@ -52,20 +59,34 @@ export class Hindsight {
     this.near = near;
     this.tick = clamp(isTold ? drawn : asked, now - allowance, now + 1);
     const delay = Math.max(0, now - this.tick);
-    const told = (made: number): number => {
-      const frames = seen?.frames ?? [];
-      const frame = frames.find(({ age }) => drawn - age / TICK_BEATS === made);
-      if (frame) return Math.min(drawn - frame.shown / TICK_BEATS, made + allowance);
-      const isLater = frames.every(({ age }) => drawn - age / TICK_BEATS < made);
-      return made + (isLater ? allowance : delay - 1);
-    };
-    this.timings = isTold ? [told] : GUESSES_MS.map((ms) => (made) => made + Math.max(-1, delay + ms * perMs));
+    this.told = isTold ? seen : undefined;
+    this.delays = isTold ? [delay - 1] : GUESSES_MS.map((ms) => Math.max(-1, delay + ms * perMs));
+    this.skew = Math.max(1, isTold ? allowance : delay);
   }
 
   /** Metres that a body of this top speed may have been drawn from where it is now. */
   reachFor(maxSpeed: number): number {
     const { tick, tickRate } = this.host.clock;
     return Math.min(SNAP_DISTANCE, maxSpeed / 2) + (2 * maxSpeed * Math.max(0, tick - this.tick)) / tickRate;
+  }
+
+  /** False only if no place of `placesOf` is within `reach` metres of a line. It is much cheaper than that. */
+  mayBeNear(slot: number, from: Point, to: Point, reach: number): boolean {
+    const track = this.near?.trackOf(slot);
+    if (!track || track.deck || this.host.population.table.has(slot, ABOARD)) return true;
+    const { tick: end, skew } = this;
+    const { tickRate } = this.host.clock;
+    const { past } = track;
+    let { motion } = track;
+    let doubt = 0;
+    for (let i = past.length - 1; i >= 0 && past[i].tick + skew >= end - BLENDED_AFTER * tickRate; i--) {
+      const { tick, before, jump, parting } = past[i];
+      if (tick >= end) motion = before;
+      // One that came early would have changed both the motion and the offset from it.
+      if (tick - skew < end) doubt += (tick >= end ? 2 : 1) * (jump + (parting * skew) / tickRate);
+    }
+    const { x, y } = motion.sample(end, this.pose);
+    return distanceToSegment(x, y, from.x, from.y, to.x, to.y) <= reach + doubt;
   }
 
   /** Where its feet were drawn: one place if the client told when its frames came, and else a few that are likely. */
@@ -75,67 +96,92 @@ export class Hindsight {
     if (!track || (track.deck !== undefined) !== this.host.population.table.has(slot, ABOARD)) return [truth];
     // With no record of late, it matters not when the frames came.
     const isSettled = (track.past.at(-1)?.tick ?? -Infinity) < this.tick - 2 * BLENDED_AFTER * this.host.clock.tickRate;
-    return (isSettled && !track.deck ? this.timings.slice(0, 1) : this.timings).map((timing) => {
-      const place = this.drawnPlace(track, timing, truth.z);
-      return track.deck ? fromDeck(track.deck.hull, this.berthOf(track.deck.slot, timing), place) : place;
+    return (isSettled && !track.deck ? this.delays.slice(0, 1) : this.delays).map((delay) => {
+      const place = this.drawnPlace(track, delay, truth.z);
+      return track.deck ? fromDeck(track.deck.hull, this.berthOf(track.deck.slot, delay), place) : place;
     });
   }
 
   /** Where a ship was drawn. */
-  berthOf(slot: number, timing = this.timings[this.timings.length >> 1]): Berth {
+  berthOf(slot: number, delay = this.delays[this.delays.length >> 1]): Berth {
     const { population, ships, clock } = this.host;
     const track = this.near?.trackOf(slot);
     const truth = this.history.positionAt(slot, this.tick);
-    const place = track ? this.drawnPlace(track, timing, truth.z) : truth;
+    const place = track ? this.drawnPlace(track, delay, truth.z) : truth;
     const turning = ships.decks.get(slot)?.turning ?? 0;
     return { ...place, yaw: population.table.yaw[slot] - turning * Math.max(0, clock.tick - this.tick) };
   }
 
-  private drawnPlace({ past, motion: latest, slot }: Track, timing: (made: number) => number, trueZ: number): Position {
+  /** The last tick that was drawn without the frame of a tick. */
+  private shownAt(made: number, delay: number): number {
+    const { told, skew } = this;
+    if (!told) return made + delay;
+    const frame = told.frames.find(({ age }) => (told.beat - age) / TICK_BEATS === made);
+    if (frame) return clamp((told.beat - frame.shown) / TICK_BEATS, made - skew, made + skew);
+    return made + (told.frames.every(({ age }) => (told.beat - age) / TICK_BEATS < made) ? skew : delay);
+  }
+
+  /** The height of a motion's arc, if it has one. */
+  private airAt({ arc }: Motion, tick: number): number | undefined {
+    return arc && heightOnArc(arc, tick, this.host.clock.tickRate, this.host.population.pull);
+  }
+
+  private drawnPlace({ past, motion: latest, slot }: Track, delay: number, trueZ: number): Position {
     const { pose, tick: end } = this;
     const { tickRate } = this.host.clock;
-    const off = { x: 0, y: 0 };
-    let motion = past[0]?.before ?? latest;
+    const off = { x: 0, y: 0, z: 0 };
     let at = end - BLENDED_AFTER * tickRate;
-    let offZ = 0;
-    const airAt = (tick: number): number | undefined =>
-      motion.arc && heightOnArc(motion.arc, tick, tickRate, this.host.population.pull);
-    const blendUntil = (until: number): void => {
-      const steps = off.x === 0 && off.y === 0 ? 0 : Math.ceil(((until - at) * 60) / tickRate);
-      const seconds = (until - at) / tickRate / steps;
-      for (let step = 1; step <= steps; step++) {
-        motion.sample(at + step * seconds * tickRate, pose);
-        shrinkOffset(off, pose, 1 - fading(seconds), seconds);
-      }
-      offZ *= fading((until - at) / tickRate);
-      at = until;
-    };
-    for (const [i, { tick: made }] of past.entries()) {
-      const shown = timing(made);
+    let first = past.length;
+    while (first > 0 && past[first - 1].tick + this.skew > at) first--;
+    let motion = first < past.length ? past[first].before : latest;
+    for (let i = first; i < past.length; i++) {
+      const made = past[i].tick;
+      const shown = this.shownAt(made, delay);
       if (shown >= end) break;
-      const next = past[i + 1]?.before ?? latest;
+      const next = i + 1 < past.length ? past[i + 1].before : latest;
       if (shown > at) {
-        blendUntil(shown);
+        this.blend(off, motion, at, shown);
+        at = shown;
         const { x, y } = motion.sample(at, pose);
-        const z = (airAt(at) ?? takeOffOf(next)) + offZ;
+        const z = (this.airAt(motion, at) ?? takeOffOf(next)) + off.z;
         const from = Math.max(at, made);
         next.sample(from, pose);
         off.x += x - pose.x + (pose.vx * (from - at)) / tickRate;
         off.y += y - pose.y + (pose.vy * (from - at)) / tickRate;
         if (length(off.x, off.y) > SNAP_DISTANCE) off.x = off.y = 0;
-        motion = next;
-        offZ = z - (airAt(at) ?? z);
+        off.z = z - (this.airAt(next, at) ?? z);
       }
       motion = next;
     }
-    blendUntil(end);
+    this.blend(off, motion, at, end);
     motion.sample(end, pose);
-    const [x, y] = [pose.x + off.x, pose.y + off.y];
+    const x = pose.x + off.x;
+    const y = pose.y + off.y;
     const { agent } = this.host.population.kindOf(slot);
     // A client keeps the height of a body that an error puts over the edge of a wall.
     const onGround = agent.flagsAt(x, y, motion.layer) & OPEN_NODE ? agent.levelAt(x, y, motion.layer) : trueZ;
     const floor = motion.height === undefined ? onGround : motion.height / HEIGHT_STEPS;
-    return { x, y, z: Math.max(floor, (airAt(end) ?? -Infinity) + offZ) };
+    return { x, y, z: Math.max(floor, (this.airAt(motion, end) ?? -Infinity) + off.z) };
+  }
+
+  /** Shrinks an offset as a client does from one tick to another, frame by frame for as long as that matters. */
+  private blend(off: Position, motion: Motion, from: number, until: number): void {
+    const { tickRate } = this.host.clock;
+    if (off.z !== 0) off.z *= fading((until - from) / tickRate);
+    if (off.x === 0 && off.y === 0) return;
+    const frames = Math.ceil(((until - from) * FRAME_RATE) / tickRate);
+    const seconds = (until - from) / tickRate / Math.max(1, frames);
+    const isSteady = !motion.braking && !motion.change;
+    let frame = 0;
+    // An offset that the body covers within the blend's own time is never put off, and so only fades.
+    for (let speed = 0; frame < frames && length(off.x, off.y) > BLEND_SECONDS * Math.max(NO_BACKING_ABOVE, speed); ) {
+      const pose = motion.sample(from + ++frame * seconds * tickRate, this.pose);
+      shrinkOffset(off, pose, 1 - fading(seconds), seconds);
+      if (isSteady) speed = length(pose.vx, pose.vy);
+    }
+    const share = fading((frames - frame) * seconds);
+    off.x *= share;
+    off.y *= share;
   }
 }
 

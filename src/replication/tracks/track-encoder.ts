@@ -1,4 +1,5 @@
 import { wrapAngle } from "../../base/angles.ts";
+import { distance, length } from "../../base/point.ts";
 import { HEIGHT_UNITS } from "../../motion/air.ts";
 import { writeBaseline, writeState } from "../../protocol/baseline.ts";
 import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
@@ -38,6 +39,11 @@ const RECORDS_KEPT = 12;
 function floorOf(population: Population, slot: number): number {
   const { x, y, layer } = population.table;
   return population.kindOf(slot).agent.levelAt(x[slot], y[slot], layer[slot]);
+}
+
+/** Metres a second. */
+function topSpeedOf({ points, speed, change, vx, vy, scale }: Motion): number {
+  return points.length > 0 ? Math.max(speed, change?.speed ?? 0) / SPEED_STEPS : length(vx, vy) / scale.velocitySteps;
 }
 
 function facesNear(motion: Motion, pose: Pose, yaw: number, tolerance: number): boolean {
@@ -139,6 +145,12 @@ export class TrackEncoder {
       if (arena.flag(turned !== undefined)) writeTurn(arena, turned as Motion);
       if (arena.flag(rare)) this.writeRare(track, restated, snapped, hasFields);
     } else if (turned) writeTurn(arena, turned);
+    if (track.tier === "near") {
+      const jump = moved ? distance(pose, this.after) : 0;
+      const parting = moved ? topSpeedOf(track.motion) + topSpeedOf(moved) : 0;
+      if (track.past.push({ tick: track.checkedAt, before: track.motion, jump, parting }) > RECORDS_KEPT)
+        track.past.shift();
+    }
     this.setRecord(track, restated ?? turned ?? base, arena.since(start));
     return true;
   }
@@ -175,8 +187,6 @@ export class TrackEncoder {
   }
 
   private setRecord(track: Track, motion: Motion, record: Bits): void {
-    if (track.tier === "near" && track.past.push({ tick: this.host.clock.tick, before: track.motion }) > RECORDS_KEPT)
-      track.past.shift();
     track.corrected = track.motion;
     track.motion = motion;
     track.record = record;

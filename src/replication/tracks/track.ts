@@ -8,6 +8,16 @@ import type { Fidelity, SentKind } from "../options.ts";
 /** "near" is for clients that have the terrain there. The others carry a height, and "wide" is coarse. */
 export type TrackTier = "near" | "owned" | "wide";
 
+/** A record that was sent, as far as drawing the past again needs it. */
+export interface PastRecord {
+  readonly tick: number;
+  /** The motion that it corrected. */
+  readonly before: Motion;
+  /** Metres between the two motions at its tick, and the most metres a second at which they part. */
+  readonly jump: number;
+  readonly parting: number;
+}
+
 /** What the clients that follow an entity at one tier all believe about it. */
 export class Track {
   readonly slot: number;
@@ -21,8 +31,8 @@ export class Track {
   /** Whether each client is sent it apart. Clients cannot tell a rider's tile from its motion. */
   readonly isPrivate: boolean;
   motion: Motion;
-  /** Its last few records, oldest first: the tick of each, and the motion that it corrected. */
-  readonly past: { tick: number; before: Motion }[] = [];
+  /** Its last few records, oldest first. */
+  readonly past: PastRecord[] = [];
   /** Set once it is to be removed. Its slot may then be another entity's. */
   gone = false;
 
