@@ -274,8 +274,9 @@ export function shipModel({ length, beam, height }: { length: number; beam: numb
   const parts = [
     part(BLOCK, [x, -0.3, side], [length + 0.2, deck + 0.2, beam + 0.2], 0x54361f, { main: true }),
     ...Array.from({ length: planks }, (_, i) => plank(i)),
-    part(BLOCK, [bow, deck, side], [0.1, 2, 0.1], DARK),
-    part(BALL, [bow, deck + 1.9, side], [0.35, 0.4, 0.35], GOLD),
+    // The lantern is all that tells bow from stern, so it is drawn from afar too.
+    part(BLOCK, [bow, deck, side], [0.1, 2, 0.1], DARK, { main: true }),
+    part(BALL, [bow, deck + 1.9, side], [0.35, 0.4, 0.35], GOLD, { main: true }),
   ];
   return { parts, pace: 0, bounce: 0, girth: 0 };
 }
