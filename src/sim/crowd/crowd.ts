@@ -160,8 +160,8 @@ export class Crowd {
     }
     // A check may send others aside, so all have moved by then.
     for (const slot of due) this.check(slot);
-    const load = (this.throngStalls * tickRate) / THRONG_HOLD_UPS;
-    this.throngSpacing = load > 2 ? 4 : load > 1 ? 2 : 1;
+    const aSecond = this.throngStalls * tickRate;
+    this.throngSpacing = aSecond > 2 * THRONG_HOLD_UPS ? 4 : aSecond > THRONG_HOLD_UPS ? 2 : 1;
     this.throngStalls = due.length = 0;
     movers.clear();
   }
