@@ -1,7 +1,8 @@
+import { sql } from "kysely";
 import type { Transaction } from "../database.ts";
 import { JOURNEY_ENDS_KEPT, type JourneyEndRow, type StoredJourneyEnd } from "../store.ts";
 import type { Tables } from "../tables.ts";
-import { count, putRows, readClock } from "./rows.ts";
+import { batchesOf, countEach, putRows, readClock } from "./rows.ts";
 
 export async function addJourneyEnds(transaction: Transaction, ends: JourneyEndRow[] = []): Promise<void> {
   if (ends.length === 0) return;
@@ -9,19 +10,21 @@ export async function addJourneyEnds(transaction: Transaction, ends: JourneyEndR
   for (const end of ends) byOwner.get(end.owner)?.push(end);
   const now = await readClock(transaction);
   const rows: Tables["journey_ends"][] = [];
-  // In one order, because each count locks a row that other zones may want.
-  for (const [owner, own] of [...byOwner].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const last = await count(transaction, "journey-ends", owner, own.length);
+  const amounts = Array.from(byOwner, ([name, own]) => ({ name, value: own.length }));
+  const lasts = await countEach(transaction, "journey-ends", amounts);
+  for (const [owner, own] of byOwner) {
+    const last = lasts.get(owner) as number;
     const kept = own.slice(-JOURNEY_ENDS_KEPT);
     for (const [index, { entity, map, reason, at, name = null, route = null }] of kept.entries()) {
       const number = last - kept.length + 1 + index;
       rows.push({ owner, number, entity, map, reason, x: at.x, y: at.y, z: at.z, name, route, ended_at: now });
     }
-    if (last <= JOURNEY_ENDS_KEPT) continue;
+  }
+  for (const batch of batchesOf([...lasts].filter(([, last]) => last > JOURNEY_ENDS_KEPT))) {
+    const outdated = batch.map(([owner, last]) => sql`(owner = ${owner} and number <= ${last - JOURNEY_ENDS_KEPT})`);
     await transaction.db
       .deleteFrom("journey_ends")
-      .where("owner", "=", owner)
-      .where("number", "<=", last - JOURNEY_ENDS_KEPT)
+      .where(sql<boolean>`${sql.join(outdated, sql` or `)}`)
       .execute();
   }
   await putRows(transaction, "journey_ends", rows);

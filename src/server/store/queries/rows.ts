@@ -79,16 +79,30 @@ export async function deleteRows<Table extends TableName>(
   }
 }
 
-/** Adds to a counter, which starts at 0, and gives its new value. Others wait for it until the transaction ends. */
-export async function count({ db }: Transaction, kind: CounterKind, name: string, amount = 1): Promise<number> {
-  const { value } = await db
-    .insertInto("counters")
-    .values({ kind, name, value: amount })
-    .onConflict((conflict) =>
-      conflict.columns(KEYS.counters).doUpdateSet({ value: sql`counters.value + excluded.value` }),
-    )
-    .returning("value")
-    .executeTakeFirstOrThrow();
+/** Adds to counters, which start at 0, and gives their new values. Others wait for them until the transaction ends. */
+export async function countEach(
+  { db }: Transaction,
+  kind: CounterKind,
+  amounts: readonly { name: string; value: number }[],
+): Promise<Map<string, number>> {
+  const values = new Map<string, number>();
+  for (const batch of batchesOf(lastOfEach(amounts, ({ name }) => name))) {
+    const rows = await db
+      .insertInto("counters")
+      .values(batch.map(({ name, value }) => ({ kind, name, value })))
+      .onConflict((conflict) =>
+        conflict.columns(KEYS.counters).doUpdateSet({ value: sql`counters.value + excluded.value` }),
+      )
+      .returning(["name", "value"])
+      .execute();
+    for (const { name, value } of rows) values.set(name, value);
+  }
+  return values;
+}
+
+/** As `countEach`, for one. */
+export async function count(transaction: Transaction, kind: CounterKind, name: string, amount = 1): Promise<number> {
+  const [value] = (await countEach(transaction, kind, [{ name, value: amount }])).values();
   return value;
 }
 
