@@ -1,6 +1,7 @@
 import { length } from "../../base/point.ts";
 import { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { CHANNELS, TILE_GAP_ORDER } from "../../protocol/frame.ts";
+import { tileOf } from "../../protocol/view.ts";
 import { RingCosts } from "../interest/horizon.ts";
 import { BlockBuilder } from "./block-builder.ts";
 import { ARRIVAL, GONE, RECORD } from "./bulletin.ts";
@@ -86,8 +87,16 @@ export class FrameComposer {
     if (blocks.length === 0) blocks.flag(false);
     this.aim(sight, lastSight, NEAR);
     this.gap = 1;
-    for (let row = 0; row < rows.length; row += 3)
-      this.composeRow(sight.rowStarts[row / 3].index, rows[row + 1], rows[row + 2], rows[row]);
+    // A sight that has been narrowed costs only the tiles that it reaches.
+    const reach = Math.sqrt(Math.max(0, this.neither)) + this.layout.overhang;
+    const [left, right] = [tileOf(sight.x - reach - 1), tileOf(sight.x + reach)];
+    const [top, bottom] = [tileOf(sight.y - reach - 1), tileOf(sight.y + reach)];
+    for (let row = 0; row < rows.length && rows[row] <= bottom; row += 3) {
+      if (rows[row] < top) continue;
+      const first = Math.max(left, rows[row + 1]) | 0;
+      const last = Math.min(right, rows[row + 2]) | 0;
+      this.composeRow(sight.rowStarts[row / 3].index + first - rows[row + 1], first, last, rows[row]);
+    }
     blocks.uint(0, TILE_GAP_ORDER);
     return out.length - start + blocks.length;
   }

@@ -2,6 +2,7 @@ import { grown } from "../../base/columns.ts";
 import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { writeRemoval } from "../../protocol/correction-writer.ts";
 import { TILE_GAP_ORDER } from "../../protocol/frame.ts";
+import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import { BlockBuilder } from "./block-builder.ts";
 import { GONE, NEWS_BITS, RECORD } from "./bulletin.ts";
 import type { SceneGroup } from "./scene-group.ts";
@@ -45,6 +46,8 @@ export class SceneLayout {
   readonly changed: SceneMember[] = [];
   /** The blocks for clients that know every member, with the gaps between them, so that a row's are copied at once. */
   readonly blocks = new BitWriter();
+  /** The most metres by which a tile's box reaches beyond the tile. */
+  overhang = 0;
   readonly removal: Bits;
   private readonly builder = new BlockBuilder();
   /** How many members and changes are laid out, and the gap before the next block. */
@@ -72,12 +75,13 @@ export class SceneLayout {
     const { groups } = this;
     const end = groups.length * HEAD;
     if (end + HEAD > this.heads.length) this.heads = grown(this.heads, end + HEAD);
-    this.members = this.changeCount = 0;
+    this.members = this.changeCount = this.overhang = 0;
     this.blocks.rewind();
     for (let index = 0; index < groups.length; index++) {
       groups[index].index = index;
       this.layMembers(groups[index], index * HEAD);
       this.layChanges(groups[index], index * HEAD, tick);
+      if (index > 0 && groups[index].members.length > 0) this.noteOverhang(groups[index], index * HEAD);
     }
     this.heads[end + FIRST_MEMBER] = this.members;
     this.heads[end + FIRST_CHANGE] = this.changeCount;
@@ -145,6 +149,13 @@ export class SceneLayout {
     builder.write(blocks, group.members.length);
     heads[head + BLOCK_END] = blocks.length;
     this.gap = 1;
+  }
+
+  private noteOverhang({ x, y }: SceneGroup, head: number): void {
+    const { heads } = this;
+    const across = Math.max(x * CHUNK_SIZE - heads[head + LEFT], heads[head + RIGHT] - (x + 1) * CHUNK_SIZE);
+    const down = Math.max(y * CHUNK_SIZE - heads[head + TOP], heads[head + BOTTOM] - (y + 1) * CHUNK_SIZE);
+    this.overhang = Math.max(this.overhang, across, down);
   }
 
   private placeOf({ x, y }: SceneGroup): number {
