@@ -2,6 +2,7 @@
 // as many gateways as in a large cluster, and this process gets as few players in each batch of frames.
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { RefusalLimit } from "../../src/server/access/refusals.ts";
 import { Tokens } from "../../src/server/access/tokens.ts";
 import { openBus } from "../../src/server/bus/open-bus.ts";
 import { Door } from "../../src/server/gateway/door.ts";
@@ -20,7 +21,8 @@ const bus = await openBus({ nats, onError: (error) => log.failure("the bus", err
 const platform = { world: game.definition, clock: systemClock, store, bus, log };
 const limits = readLimits();
 const tokens = await Tokens.shared(store);
-const rules = { tokens, guests: true, build: false, origins: [], proxies: 0, authenticate: undefined };
+const access = { guests: true, build: false, admins: [], origins: [], proxies: 0, authenticate: undefined };
+const rules = { ...access, tokens, store, refusals: new RefusalLimit(limits.refusalsPerMinute) };
 const traffic = { bytesIn: 0, bytesOut: 0, onDismissal() {} };
 
 const gateways = Array.from({ length: Number(process.argv[2]) }, () => {
