@@ -73,6 +73,11 @@ test("the owner's link, new at each start, gives its power to the same character
   const [again, beside] = [await visit(link), await visit(link)];
   expect([again.account, again.isOwner, beside.isOwner]).toEqual([guest.account, true, true]);
 
+  const companion = await again.page.context().newPage();
+  await companion.goto(link.replace("/#", "/companion#"));
+  await companion.getByRole("button", { name: /^hero/i }).waitFor();
+  await companion.close();
+
   await again.page.getByText("You are the owner").click();
   await again.page.getByRole("button", { name: "Sign out" }).click();
   await again.now().toMatchObject({ isOwner: false });

@@ -1,34 +1,24 @@
-// The guests that this browser has played as, in every world that has been at this address. A new tab takes one that no
-// other tab is playing, so a player who comes back is the same character, and two tabs side by side are still two players.
-import { factsOf, keepToken, keptToken } from "./token.ts";
+// A new tab takes a guest that no other tab is playing, so a player who comes back is the same character, and two tabs
+// side by side are still two players.
+import { GUESTS_KEY, guests, keepGuests } from "./guest-list.ts";
+import { keepToken, keptToken } from "./token.ts";
+import { factsOf } from "./token-facts.ts";
 
-const KEY = `wayfare-guests:${new URL(".", location.href).pathname}`;
 /** Of one world. */
 const MOST_GUESTS = 8;
 /** A tab that was killed could not say that it left, and is taken for gone after this silence. */
 const ANSWER_MS = 2500;
 
-interface Guest {
-  token: string;
-  playing: boolean;
-}
-
 /** A tab posts an account to ask whether it is in use, and its player answers. Web Locks would need HTTPS. */
-const tabs = new BroadcastChannel(KEY);
+const tabs = new BroadcastChannel(GUESTS_KEY);
 let own: string | undefined;
-
-/** The latest first. */
-function guests(): Guest[] {
-  const all: Guest[] = JSON.parse(localStorage.getItem(KEY) ?? "[]");
-  return all.filter(({ token }) => factsOf(token).expiresAtMs > Date.now());
-}
 
 function note(token: string, playing: boolean): void {
   const { world, account } = factsOf(token);
   const others = guests().filter((guest) => factsOf(guest.token).account !== account);
   const surplus = others.filter((guest) => factsOf(guest.token).world === world).slice(MOST_GUESTS - 1);
   const kept = others.filter((guest) => !surplus.includes(guest));
-  localStorage.setItem(KEY, JSON.stringify([{ token, playing }, ...kept]));
+  keepGuests([{ token, playing }, ...kept]);
 }
 
 function isAnsweredFor(account: string | undefined): Promise<boolean> {
@@ -56,7 +46,7 @@ export function playAsGuest(token: string | undefined): void {
 
 function dropOwner(world: string | undefined): boolean {
   const isOwners = (token?: string): boolean => factsOf(token).isOwner && factsOf(token).world === world;
-  localStorage.setItem(KEY, JSON.stringify(guests().filter(({ token }) => !isOwners(token))));
+  keepGuests(guests().filter(({ token }) => !isOwners(token)));
   if (!isOwners(keptToken())) return false;
   own = undefined;
   keepToken(undefined);

@@ -2,7 +2,8 @@ import { connect, type SocketClient } from "wayfare/client";
 import type { ViewerGame } from "wayfare/server";
 import { idleGuests, playAsGuest } from "./guests.ts";
 import { type Lag, laggingWebSocket } from "./lag.ts";
-import { factsOf, givenToken, keepToken, keptToken } from "./token.ts";
+import { givenToken, keepToken, keptToken } from "./token.ts";
+import { factsOf } from "./token-facts.ts";
 
 export type Game = SocketClient<ViewerGame>;
 

@@ -1,7 +1,7 @@
 import { signOutOwner } from "../net/guests.ts";
 import type { Game } from "../net/join.ts";
 import type { Lag } from "../net/lag.ts";
-import { factsOf } from "../net/token.ts";
+import { factsOf } from "../net/token-facts.ts";
 import { byId, setText } from "./dom.ts";
 import { tellRate } from "./wording.ts";
 
