@@ -86,7 +86,10 @@ export class PendingOrders {
       const entity = registry.owned.get(id);
       order.abroad ||= !entity && seq <= ack;
       if (order.told && (order.abroad || orphanedAfter === 0)) this.end(seq, order.told);
-      if (orphanedAfter > ack || entity?.journey) continue;
+      // If the order never reached the zone, the journey under way is an older one.
+      const mayBeLost = order.lostAtMs !== undefined && goal;
+      const isLost = mayBeLost && entity?.journey?.waypoints.every((point) => distance(point, goal) > 0);
+      if (orphanedAfter > ack || (entity?.journey && !isLost)) continue;
       const { x, y, z } = entity ?? at;
       const arrived = entity && goal && distance(entity.predicted, goal) <= ARRIVED_WITHIN;
       this.end(seq, { reason: arrived ? "arrived" : entity ? "stopped" : "transferred", at: { x, y, z } });
