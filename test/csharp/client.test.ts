@@ -53,6 +53,11 @@ describe.concurrent("the C# client", { timeout: 600_000 }, () => {
     await runBuilt([TESTS, "play", "restart", url], { signal: context.signal, watch });
   });
 
+  it("ends an order that an outage lost, and stops a journey that was cancelled in one", async (context) => {
+    const { url } = await serverFor(context)();
+    await runBuilt([TESTS, "play", "outage", url], context);
+  });
+
   it("walks round Wildlands in its example", async (context) => {
     const { url } = await serverFor(context, resolve("examples/wildlands/game.ts"))();
     const printed = await runBuilt([EXAMPLE, url, "4"], context);

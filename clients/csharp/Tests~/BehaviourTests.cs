@@ -12,16 +12,22 @@ namespace Wayfare.Tests
     /// </summary>
     internal static class BehaviourTests
     {
-        private static string[] _messages = Array.Empty<string>();
+        private static string[] _session = Array.Empty<string>(), _messages = Array.Empty<string>();
 
         public static async Task RunAsync(string folder)
         {
+            _session = ScriptedServer.MessagesOf(Path.Combine(folder, "session-values.jsonl"));
             // A token, a welcome and the first frames.
-            _messages = ScriptedServer.MessagesOf(Path.Combine(folder, "session-values.jsonl"))[..4];
+            _messages = _session[..4];
             await Check.CaseAsync("events wait for the first update, on its thread", EventsWaitAsync);
             Check.Case("a connection that is refused or cancelled is closed", RefusalsClose);
             Check.Case("it reconnects with its token after a loss or a silence", Reconnects);
-            Check.Case("a handler that throws loses no event", HandlerThrows);
+            Check.Case("a transport that throws is tried again", TransportThrows);
+            Check.Case("after a slow frame, handlers find the state that their events are about", SlowFrame);
+            Check.Case("an update ends although messages keep coming", UpdateEnds);
+            Check.Case("a handler that throws loses no event, and stops no message", HandlerThrows);
+            Check.Case("a message that has changed its type closes the client", TypeChanges);
+            Check.Case("like ships share their kind", () => ShipsShare(Path.Combine(folder, "session-sea.jsonl")));
             Check.Case("orders end with cancellation and disposal", OrdersEnd);
             Check.Case("a caller's mistakes are named", Mistakes);
             Check.Case("addresses", Addresses);
@@ -83,6 +89,68 @@ namespace Wayfare.Tests
             Check.Equal((3, 2), (server.Opened.Count, server.Disposals));
         }
 
+        private static void TransportThrows()
+        {
+            ScriptedServer server = Joined();
+            server.OpenFailure = new IOException("no network");
+            server.Listener.OnClosed(null);
+            server.Wait(1000);
+            Check.That(server.Opened.Count >= 3 && server.Client.Status == ConnectionStatus.Reconnecting);
+            Task joining = WayfareClient.ConnectAsync("http://world.test", server.Options);
+            Check.Equal(
+                server.OpenFailure, Check.Throws<WayfareException>(joining.GetAwaiter().GetResult).InnerException);
+        }
+
+        private static void SlowFrame()
+        {
+            var server = new ScriptedServer(_messages.Concat(_session));
+            var terrains = new HashSet<ClientTerrain>();
+            var fields = new List<bool>();
+            server.Client.Welcomed += () => terrains.Add(server.Client.Terrain);
+            server.Client.FieldChanged += (entity, name, value) => fields.Add(entity[name] == value);
+            server.Client.Update();
+            // The session has two welcomes of its own.
+            Check.Equal(3, terrains.Count);
+            Check.That(fields.Count > 10 && fields.All(isCurrent => isCurrent));
+        }
+
+        private static void UpdateEnds()
+        {
+            ScriptedServer server = Joined();
+            int tokens = 0;
+            server.Client.TokenReceived += _ =>
+            {
+                server.NowMs += 100;
+                if (++tokens < 100) server.Deliver(_messages[0]);
+            };
+            server.Deliver(_messages[0]);
+            server.Client.Update();
+            Check.Equal(2, tokens);
+        }
+
+        private static void TypeChanges()
+        {
+            var server = new ScriptedServer(_session);
+            var codes = new List<string>();
+            server.Client.On(new IncomingMessage<long>("word", value => value.AsInteger()), _ => codes.Add("heard"));
+            server.Client.Closed += error => codes.Add(error.Code);
+            server.Client.Update();
+            Check.Equal("protocol-version", string.Join(" ", codes));
+        }
+
+        private static void ShipsShare(string file)
+        {
+            var server = new ScriptedServer(ScriptedServer.MessagesOf(file));
+            var shares = new List<bool>();
+            server.Client.EntityEntered += entity =>
+            {
+                EntityKind kind = server.Client.Kinds.Single(each => each.Name == entity.Kind.Name);
+                if (entity.Hull is { } hull) shares.Add(kind.With(hull) == entity.Kind && entity.Kind != kind);
+            };
+            server.Client.Update();
+            Check.That(shares.Count > 0 && shares.All(isShared => isShared));
+        }
+
         private static void HandlerThrows()
         {
             var server = new ScriptedServer(_messages);
@@ -90,7 +158,7 @@ namespace Wayfare.Tests
             server.Client.Welcomed += () => throw new IOException();
             server.Client.EntityEntered += _ => entered++;
             Check.Throws<IOException>(server.Client.Update);
-            Check.Equal(0, entered);
+            Check.Equal((0, true), (entered, server.Client.Terrain.IsKnown(1, 1)));
             server.Client.Update();
             Check.Equal(1, entered);
         }
@@ -106,6 +174,8 @@ namespace Wayfare.Tests
             Check.That(!cancelled.IsCompleted);
             client.Update();
             Check.That(cancelled.IsCanceled && server.Sent.Single()[0] == '6', "a travel command stops it");
+            server.Wait(100);
+            Check.Equal(1, server.Sent.Count(hex => hex[0] == '6'));
             Task abandoned = client.TravelToAsync(new Point(9, 3));
             client.Dispose();
             client.Dispose();
@@ -164,6 +234,8 @@ namespace Wayfare.Tests
                 float unity = Axes.YawToUnity(yaw) * MathF.PI / 180, godot = Axes.YawToGodot(yaw);
                 Check.That(Axes.FromUnity(MathF.Sin(unity), 0, MathF.Cos(unity)).DistanceTo(ahead) < 1e-5);
                 Check.That(Axes.FromGodot(-MathF.Sin(godot), 0, -MathF.Cos(godot)).DistanceTo(ahead) < 1e-5);
+                float flat = Axes.YawToUnity2D(yaw) * MathF.PI / 180;
+                Check.That(Axes.FromUnity2D(MathF.Cos(flat), MathF.Sin(flat)).DistanceTo(ahead) < 1e-5);
             }
         }
     }

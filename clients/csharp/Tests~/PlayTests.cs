@@ -24,6 +24,7 @@ namespace Wayfare.Tests
                 ["wall"] = AlongTheWall,
                 ["door"] = ThroughTheDoor,
                 ["restart"] = AcrossARestart,
+                ["outage"] = DuringAnOutage,
                 ["meeting"] = MeetJavaScript,
                 ["messages"] = TypedMessages,
             };
@@ -122,6 +123,28 @@ namespace Wayfare.Tests
             Check.Equal("arrived", Finish(client, order).Reason);
             Check.Equal("Reconnecting Connected", string.Join(" ", statuses));
             Check.Equal((id, "Survivor"), (client.Me!.Id, PlayerEntity.Of(client.Me)?.Name));
+        }
+
+        private static void DuringAnOutage(WayfareClient client)
+        {
+            void Cut()
+            {
+                client.State.Link.Inbox!.OnClosed(null);
+                Until(client, "the loss", () => client.Status == ConnectionStatus.Reconnecting);
+            }
+            // There and back for many minutes.
+            Point[] laps = Enumerable.Range(0, 64).Select(i => new Point(i % 2 == 0 ? 110 : 40, 25)).ToArray();
+            using var cancellation = new CancellationTokenSource();
+            Task order = client.TravelToAsync(laps, cancellationToken: cancellation.Token);
+            Until(client, "the journey", () => client.Me?.Journey is not null);
+            Cut();
+            Check.Equal("stopped", Finish(client, client.TravelToAsync(new Point(20, 28))).Reason);
+            Check.That(!order.IsCompleted && client.Me!.Journey is not null, "the older journey goes on");
+            Cut();
+            cancellation.Cancel();
+            client.Update();
+            Check.That(order.IsCanceled);
+            Until(client, "a stop", () => client is { Status: ConnectionStatus.Connected, Me: { Journey: null } });
         }
 
         private static void MeetJavaScript(WayfareClient client)

@@ -14,6 +14,7 @@ namespace Wayfare.Tests
         public readonly List<Task<OrderEnd>> Orders = new();
         public readonly WayfareClient Client;
         public IConnectionListener Listener = null!;
+        public Exception? OpenFailure;
         public double NowMs;
         public bool KeepsSent = true;
         public int Disposals;
@@ -63,6 +64,7 @@ namespace Wayfare.Tests
         public IConnection Open(Uri address, IReadOnlyList<string> subprotocols, IConnectionListener listener)
         {
             Opened.Add(string.Join(" ", subprotocols));
+            if (OpenFailure is not null) throw OpenFailure;
             Listener = listener;
             return new Connection(this);
         }

@@ -24,6 +24,9 @@ namespace Wayfare
         /// <summary>The reverse of <see cref="ToUnity2D"/>.</summary>
         public static Point FromUnity2D(float x, float y) => new(x, -y);
 
+        /// <summary>Degrees about Unity's z axis, for a sprite that faces +x.</summary>
+        public static float YawToUnity2D(double yaw) => (float)(-yaw * 180 / Math.PI);
+
         /// <summary>Godot's x east, y up and z south.</summary>
         public static (float X, float Y, float Z) ToGodot(Point point) =>
             ((float)point.X, (float)(point.Z ?? 0), (float)point.Y);

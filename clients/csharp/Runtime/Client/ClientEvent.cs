@@ -17,7 +17,7 @@ namespace Wayfare
     }
 
     /// <summary>
-    /// Something to tell the game. It waits for the end of an update, so that no handler sees a frame half read.
+    /// Something to tell the game. It waits for the end of its message, so that no handler sees a frame half read.
     /// </summary>
     internal readonly struct ClientEvent
     {

@@ -53,27 +53,30 @@ namespace Wayfare
 
         public DrivenEntity? Driven { get; private set; }
 
-        /// <summary>Takes in all that has arrived, and keeps the connection up.</summary>
-        public void Receive(double nowMs)
+        /// <summary>
+        /// Takes in one message, and keeps the connection up. False once there is no more from before this time.
+        /// </summary>
+        public bool ReceiveNext(double nowMs)
         {
-            if (Status == ConnectionStatus.Closed) return;
+            if (Status == ConnectionStatus.Closed) return false;
             _meter.Advance(nowMs);
             Link.OpenIfDue(nowMs);
-            if (Link.Inbox is not { } inbox) return;
+            if (Link.Inbox is not { } inbox) return false;
             // Read before the messages, so that none which came before the close is missed.
             bool isClosed = inbox.IsClosed, isSilent = Link.IsSilent(nowMs);
-            while (Link.Inbox == inbox && inbox.Messages.TryTake(out ArraySegment<byte> message, out double atMs))
+            if (inbox.Messages.TryTake(out ArraySegment<byte> message, out double atMs))
             {
-                isSilent = false;
                 Link.OnMessage();
                 _meter.Add(message.Count);
                 Read(message, atMs, nowMs);
                 Ping(nowMs);
+                // Otherwise handlers that are slower than the frames would never let an update end.
+                return atMs <= nowMs;
             }
-            if (Link.Inbox != inbox) return;
             if (isClosed && inbox.Cause is WayfareException fault) Close(fault);
             else if (isClosed) Lose(Link.Unreachable(inbox.Cause), nowMs);
             else if (isSilent) Lose(Link.TimedOut(), nowMs);
+            return false;
         }
 
         public void Draw(double nowMs)
@@ -81,7 +84,8 @@ namespace Wayfare
             double elapsedMs = Math.Max(0, nowMs - (_drawnAtMs ?? nowMs));
             _drawnAtMs = nowMs;
             if (Clock is null || Status == ConnectionStatus.Closed) return;
-            Orders.Cancel(Sender, Registry.Owned);
+            Orders.Cancel();
+            if (Status == ConnectionStatus.Connected) Orders.StopCancelled(Sender, Registry.Owned);
             Clock.Advance(nowMs, elapsedMs);
             _step.Begin(elapsedMs / 1000);
             try

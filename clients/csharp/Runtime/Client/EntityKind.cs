@@ -19,6 +19,10 @@ namespace Wayfare
         /// <summary>Units, or 4 km in a tick. It bounds the work of one step, whatever a server says.</summary>
         private const double LongestStride = 1 << 24;
 
+        /// <summary>It bounds the memory of a game whose every ship has another hull.</summary>
+        private const int MostHullsKept = 16;
+
+        private readonly Dictionary<(double Radius, double Height, double? Draught), EntityKind> _ships = new();
         private NavAgent? _agent;
 
         internal EntityKind(Value json, Welcome welcome)
@@ -65,12 +69,17 @@ namespace Wayfare
         /// <summary>Its name.</summary>
         public override string ToString() => Name;
 
-        /// <summary>The same kind as a ship of that hull.</summary>
+        /// <summary>
+        /// The same kind as a ship of that hull. Like ships share one, since a wide body's caches are large.
+        /// </summary>
         internal EntityKind With(Hull hull)
         {
-            var ship = (EntityKind)MemberwiseClone();
+            var size = (hull.Radius, hull.Height, hull.Draught);
+            if (_ships.TryGetValue(size, out EntityKind? ship)) return ship;
+            if (_ships.Count == MostHullsKept) _ships.Clear();
+            ship = (EntityKind)MemberwiseClone();
             (ship.Mover, ship._agent) = (Mover.With(hull), null);
-            return ship;
+            return _ships[size] = ship;
         }
     }
 }

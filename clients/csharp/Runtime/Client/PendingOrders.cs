@@ -34,6 +34,9 @@ namespace Wayfare
         public WayfareException? Error;
         public bool IsAcknowledged, IsCancelled;
 
+        /// <summary>Whether the present zone has been asked to stop it, on the present connection.</summary>
+        public bool IsStopSent;
+
         /// <summary>Set if a welcome came before it was acknowledged: when to stop waiting for that.</summary>
         public double? LostAtMs;
 
@@ -45,6 +48,9 @@ namespace Wayfare
 
         public Task<OrderEnd> Task => _source.Task;
 
+        /// <summary>Whether it never reached the zone, so that the journey under way is an older one.</summary>
+        public bool WasLostFor(Journey journey) => LostAtMs.HasValue && Goal is { } goal && !Visits(journey, goal);
+
         public void Complete()
         {
             if (IsCancelled) _source.TrySetCanceled(Cancellation);
@@ -52,6 +58,15 @@ namespace Wayfare
             else _source.TrySetException(Error);
             // Journeys go on without their client, so leaving is no fault that anyone must observe.
             if (Error?.Code == "closed") _ = Task.Exception;
+        }
+
+        private static bool Visits(Journey journey, Point goal)
+        {
+            for (int i = 0; i < journey.Waypoints.Count; i++)
+            {
+                if (journey.Waypoints[i].DistanceTo(goal) == 0) return true;
+            }
+            return false;
         }
     }
 
@@ -89,6 +104,7 @@ namespace Wayfare
         {
             foreach (Order order in _orders)
             {
+                order.IsStopSent &= loss == Loss.Frames;
                 if (order.IsAbroad && loss != Loss.Connection) continue;
                 bool mayHaveCrossed = loss == Loss.Zone && !order.IsAcknowledged;
                 order.OrphanedAfter = loss == Loss.Frames || mayHaveCrossed ? order.OrphanedAfter ?? order.Seq : 0;
@@ -131,7 +147,7 @@ namespace Wayfare
                 if (nowMs >= order.LostAtMs) order.OrphanedAfter = 0;
                 order.IsAbroad |= entity is null && order.Seq <= ack;
                 if (order.End.HasValue && (order.IsAbroad || order.OrphanedAfter == 0)) Settle(ref i, order.End);
-                else if (order.OrphanedAfter <= ack && entity?.Journey is null)
+                else if (order.OrphanedAfter <= ack && (entity?.Journey is null || order.WasLostFor(entity.Journey)))
                 {
                     bool hasArrived = order.Goal is { } goal && entity?.Predicted.DistanceTo(goal) <= ArrivedWithin;
                     string reason = hasArrived ? "arrived" : entity is null ? "transferred" : "stopped";
@@ -141,27 +157,43 @@ namespace Wayfare
         }
 
         /// <summary>
-        /// Ends the orders that were cancelled, and stops each entity that has been given no order since.
+        /// Ends the tasks of the orders that were cancelled. Each stays on the list until its journey is known to be
+        /// over or its entity is given another, since a stop can be lost with the connection.
         /// </summary>
-        public void Cancel(CommandSender sender, EntityCollection owned)
+        public void Cancel()
         {
             for (int i = 0; i < _orders.Count; i++)
             {
                 Order order = _orders[i];
                 if (!order.Cancellation.IsCancellationRequested) continue;
-                long id = order.Entity.Id;
-                bool isLast = true;
-                for (int later = i + 1; later < _orders.Count; later++) isLast &= _orders[later].Entity.Id != id;
-                if (isLast && owned.Find(id) is not null)
-                    sender.Travel(sender.NextSeq(), id, Array.Empty<Point>(), new TravelOptions());
+                if (!order.IsCancelled) _events.Enqueue(new ClientEvent(ClientEventType.Order, order));
                 order.IsCancelled = true;
-                Settle(ref i, null);
+                if (HasLaterOrder(i)) _orders.RemoveAt(i--);
+            }
+        }
+
+        public void StopCancelled(CommandSender sender, EntityCollection owned)
+        {
+            foreach (Order order in _orders)
+            {
+                if (!order.IsCancelled || order.IsStopSent || owned.Find(order.Entity.Id) is null) continue;
+                sender.Travel(sender.NextSeq(), order.Entity.Id, Array.Empty<Point>(), new TravelOptions());
+                order.IsStopSent = true;
             }
         }
 
         public void AbandonAll(WayfareException error)
         {
             for (int i = 0; i < _orders.Count; i++) Settle(ref i, null, error);
+        }
+
+        private bool HasLaterOrder(int at)
+        {
+            for (int later = at + 1; later < _orders.Count; later++)
+            {
+                if (_orders[later].Entity.Id == _orders[at].Entity.Id) return true;
+            }
+            return false;
         }
 
         /// <summary>Removes an order, and steps the index back so that a loop goes on with the next.</summary>

@@ -33,7 +33,7 @@ namespace Wayfare
         /// </summary>
         /// <param name="goal">It may be on another map.</param>
         /// <param name="nearest">Whether to go as near as it can to a place that cannot be reached.</param>
-        /// <param name="cancellationToken">Stops the journey, at the next update.</param>
+        /// <param name="cancellationToken">Ends the task at the next update, and stops the journey.</param>
         /// <returns>
         /// How the order ended. It fails only if the zone refuses the order, or the client closes first.
         /// </returns>

@@ -147,17 +147,28 @@ namespace Wayfare
         public void Update()
         {
             double nowMs = _clock();
-            State.Receive(nowMs);
-            State.Draw(nowMs);
-            while (State.Events.TryDequeue(out ClientEvent next)) Raise(next);
+            bool hasMore = true;
+            try
+            {
+                // After each message, so that a handler finds the entities and the terrain that its event is about.
+                for (; hasMore; hasMore = State.ReceiveNext(nowMs)) RaiseEvents();
+            }
+            finally
+            {
+                // The world goes on even if a handler has thrown.
+                while (hasMore) hasMore = State.ReceiveNext(nowMs);
+                State.Draw(nowMs);
+            }
+            RaiseEvents();
         }
 
         /// <summary>
-        /// Hears one of the messages that <c>wayfare codegen</c> declares, until the result is disposed of.
+        /// Hears one of the messages that <c>wayfare codegen</c> declares, until the result is disposed of. One that no
+        /// longer fits its type closes the client with the code "protocol-version".
         /// </summary>
         public IDisposable On<T>(IncomingMessage<T> type, Action<T> handler)
         {
-            Action<Value> listener = value => handler(type.Read(value));
+            Action<Value> listener = value => Hear(type, value, handler);
             _handlers[type.Name] = _handlers.GetValueOrDefault(type.Name) + listener;
             return new Subscription(() => _handlers[type.Name] -= listener);
         }
@@ -180,13 +191,35 @@ namespace Wayfare
             {
                 Task news = inbox.News();
                 cancellationToken.ThrowIfCancellationRequested();
-                State.Receive(_clock());
+                // What follows the character is left for the first update, where handlers can hear it in turn.
+                for (bool hasMore = true; hasMore && !State.HasJoined;) hasMore = State.ReceiveNext(_clock());
                 if (State.Error is not null) throw State.Error;
                 if (State.HasJoined) return;
                 if (_clock() - startMs > JoinWithinMs) throw State.Link.TimedOut();
                 // In the caller's context, since a transport may need the game's thread and a browser has no other.
                 await news;
             }
+        }
+
+        private void Hear<T>(IncomingMessage<T> type, Value value, Action<T> handler)
+        {
+            T message;
+            try
+            {
+                message = type.Read(value);
+            }
+            catch (InvalidCastException error)
+            {
+                string why = $"The game's message \"{type.Name}\" is not of the type that this client was built for.";
+                State.Close(new WayfareException("protocol-version", $"{why} Update the client.", error));
+                return;
+            }
+            handler(message);
+        }
+
+        private void RaiseEvents()
+        {
+            while (State.Events.TryDequeue(out ClientEvent next)) Raise(next);
         }
 
         private void Raise(in ClientEvent next)

@@ -10,8 +10,8 @@ namespace Wayfare
     public interface ITransport
     {
         /// <summary>
-        /// Starts to connect, and returns at once. A failure goes to the listener. It is called again for each
-        /// reconnection.
+        /// Starts to connect, and returns at once. A failure goes to the listener, as does whatever it throws. It is
+        /// called again for each reconnection.
         /// </summary>
         /// <param name="address">A ws or wss address.</param>
         /// <param name="subprotocols">All must be offered, since one carries the token.</param>

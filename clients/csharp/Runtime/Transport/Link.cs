@@ -56,7 +56,15 @@ namespace Wayfare
                 ? new[] { "wayfare" }
                 : new[] { "wayfare", $"token.{Base64Url(Token)}" };
             Inbox = new Inbox(_clock);
-            _connection = _transport.Open(_address, subprotocols, Inbox);
+            try
+            {
+                _connection = _transport.Open(_address, subprotocols, Inbox);
+            }
+            catch (Exception error)
+            {
+                // A reconnection happens inside the game's loop, so this is one more attempt that failed.
+                Inbox.OnClosed(error);
+            }
         }
 
         /// <summary>The server speaks first, so commands are dropped until it has, and none pile up.</summary>
