@@ -92,7 +92,7 @@ export function measureOneGateway({ cluster, monitor, host, gateway }: Rig): Pro
 
 export async function measureManyGateways({ cluster, monitor, host }: Rig): Promise<Served & ClusterUse> {
   const env = { ...process.env, WAYFARE_DATABASE: cluster.database, WAYFARE_NATS: cluster.nats.url };
-  const child = fork(join(import.meta.dirname, "many-gateways.ts"), [String(MANY_GATEWAYS)], { env, detached: true });
+  const child = fork(join(import.meta.dirname, "many-gateways.ts"), [String(MANY_GATEWAYS)], { env });
   const ended = once(child, "exit");
   try {
     const [url] = await Promise.race([once(child, "message"), ended]);
