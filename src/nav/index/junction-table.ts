@@ -42,12 +42,14 @@ function reaches(packed: number, east: number, south: number, west: number, nort
 
 /** The junctions by number, and their arcs. Numbers that are given up are used again. */
 export class JunctionTable {
-  fields = new Int32Array(256 << FIELD_SHIFT);
+  fields: Int32Array = new Int32Array(256 << FIELD_SHIFT);
   /** No number is this high. */
   end = 0;
   pages = new ArcPages();
   arcCount = 0;
   private free: number[] = [];
+  /** Whether a fork has the same `fields`, so that they must be copied before they are changed. */
+  private isShared = false;
 
   get count(): number {
     return this.end - this.free.length;
@@ -56,13 +58,15 @@ export class JunctionTable {
   fork(): JunctionTable {
     const fork = new JunctionTable();
     [fork.end, fork.arcCount] = [this.end, this.arcCount];
-    fork.fields = this.fields.slice(0, (this.end + 64) << FIELD_SHIFT);
+    fork.fields = this.fields;
+    fork.isShared = this.isShared = true;
     fork.pages = this.pages.fork();
     fork.free = [...this.free];
     return fork;
   }
 
   add(x: number, y: number, layer: number): number {
+    this.ownFields();
     const junction = this.free.pop() ?? this.end++;
     const at = junction << FIELD_SHIFT;
     if (at === this.fields.length) this.fields = grown(this.fields, (junction + (junction >> 1)) << FIELD_SHIFT);
@@ -99,7 +103,7 @@ export class JunctionTable {
 
   /** `rays` and `area` hold all the ground that the arcs depend on. */
   link(junction: number, axes: number, turns: number, arcs: ArcList, ways: number, rays: NodeBox, area: NodeBox): void {
-    const { fields } = this;
+    const fields = this.ownFields();
     const at = junction << FIELD_SHIFT;
     fields[at + LAYER_AND_TURNS] = this.layerOf(junction) | (axes << AXES_SHIFT) | (turns << TURNS_SHIFT);
     fields[at + WAY_COUNT] = ways;
@@ -111,10 +115,11 @@ export class JunctionTable {
   }
 
   unlink(junction: number): void {
+    const fields = this.ownFields();
     const at = junction << FIELD_SHIFT;
-    this.arcCount -= this.fields[at + ARC_COUNT];
-    this.fields[at + ARC_COUNT] = 0;
-    this.fields[at + ARCS] = UNLINKED;
+    this.arcCount -= fields[at + ARC_COUNT];
+    fields[at + ARC_COUNT] = 0;
+    fields[at + ARCS] = UNLINKED;
   }
 
   /** Whether it has arcs that depend on ground within `extent`. */
@@ -137,8 +142,9 @@ export class JunctionTable {
 
   /** Gives back the room of dropped arcs once they take more than the others, and returns how many arcs it moved. */
   compact(): number {
-    const { pages, fields } = this;
+    const { pages } = this;
     if (pages.size <= 2 * this.arcCount + (4 << PAGE_SHIFT)) return 0;
+    const fields = this.ownFields();
     this.pages = pages.fork(pages.inherited);
     for (let at = 0; at < this.end << FIELD_SHIFT; at += 1 << FIELD_SHIFT) {
       const page = fields[at + ARCS] >> PAGE_SHIFT;
@@ -153,5 +159,11 @@ export class JunctionTable {
       );
     }
     return this.pages.size;
+  }
+
+  private ownFields(): Int32Array {
+    if (this.isShared) this.fields = this.fields.slice(0, (this.end + 64) << FIELD_SHIFT);
+    this.isShared = false;
+    return this.fields;
   }
 }
