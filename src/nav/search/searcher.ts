@@ -74,6 +74,11 @@ export class Searcher {
     return paused;
   }
 
+  /** Whether its own work has had every chunk made, so that a route will not wait for any. */
+  get hasSurveyed(): boolean {
+    return this.index.surveyed;
+  }
+
   /** Does a slice of the work on the indexes, and returns how much. 0 means that there is none to do. */
   improve(maxNodes: number): number {
     return this.index.improve(maxNodes);

@@ -11,8 +11,9 @@ import { pointAt, wasEdited } from "../trails/trails.ts";
 import { type CoursePlace, CourseReader, NO_EDGE } from "./course-reader.ts";
 import { goalOf, type JourneyRecord, type Passage, settlesForNearest } from "./journey-record.ts";
 
-/** Nodes charged for any leg, which stand for the chunks that it may have to make. */
-const LEG_CHARGE = 1024;
+/** Nodes charged for any leg, and for one that may have chunks to make. */
+const LEG_CHARGE = 256;
+const UNSURVEYED_LEG_CHARGE = 1024;
 /** Nodes after which an aim counts as cut off. Misses in a row double it, up to 8 times. */
 const AIM_LIMIT = 40_000;
 /** Aims tried, each a leg further on, when the ground at or before one is closed. */
@@ -53,7 +54,7 @@ export class LegPlanner {
     isBarred: (route: Route) => boolean,
   ): Sliced<Leg> {
     const passage = journey.passage as Passage;
-    yield* budget.pay(LEG_CHARGE);
+    yield* budget.pay(this.searchers.of(kind.agent).hasSurveyed ? LEG_CHARGE : UNSURVEYED_LEG_CHARGE);
     const waypoint = goalOf(journey);
     const onEdge = this.reader.load(passage.course, passage).edge !== NO_EDGE;
     const traced = onEdge ? this.trace(kind, from, passage, false) : undefined;
