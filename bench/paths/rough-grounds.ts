@@ -1,6 +1,7 @@
 // Generated ground with costs, heights and floors, for the path benchmark.
 import { Random } from "../../src/base/random.ts";
-import { canReach, type Point, Terrain, VoxelTerrain } from "../../src/index.ts";
+import type { Point } from "../../src/index.ts";
+import { canReach, Terrain, VoxelTerrain } from "./built.ts";
 import { centre, type Query } from "./trials.ts";
 
 const KNOTS = 64;
@@ -26,15 +27,14 @@ function noise(seed: number, size: number): (x: number, y: number) => number {
   };
 }
 
-/** The map with a grid of roads at half the cost, and forests and marshes at twice and four times. */
-export function weighted(rows: string[]): Terrain {
+/** The map with a grid of roads, and forests and marshes, in the characters of `COSTS`. */
+export function weighted(rows: string[]): string[] {
   const damp = noise(3, 24);
   const groundAt = (x: number, y: number): string => {
     if (x % 60 < 2 || y % 60 < 2) return "r";
     return damp(x, y) < 0.3 ? "f" : damp(x, y) > 0.78 ? "m" : ".";
   };
-  const painted = rows.map((row, y) => [...row].map((cell, x) => (cell === "." ? groundAt(x, y) : cell)).join(""));
-  return Terrain.fromRows(painted, { r: { cost: 0.5 }, f: { cost: 2 }, m: { cost: 4 } });
+  return rows.map((row, y) => [...row].map((cell, x) => (cell === "." ? groundAt(x, y) : cell)).join(""));
 }
 
 /** Trips that can be made, between any floors. They are drawn on a fork, which keeps what that labels. */

@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Random } from "../../src/base/random.ts";
-import { findPath, type Point, Terrain } from "../../src/index.ts";
+import type { Point } from "../../src/index.ts";
+import { findPath, Terrain } from "./built.ts";
 
 export interface Query {
   from: Point;
