@@ -93,7 +93,7 @@ function patched(solver: Solver, { rows, queries }: Trial): Round {
   const [prepared, random] = [warmed(solver.prepare(rows), queries), new Random(2)];
   const width = rows[0].length;
   return (round) => {
-    for (let patch = 0; patch < PATCHES && round.length > 0; patch++) {
+    for (let patch = 0; patch < PATCHES; patch++) {
       const corner = { x: random.below(width), y: random.below(rows.length) };
       for (const { x, y } of cellsOf(corner, 2 + random.below(7), 2 + random.below(7), rows))
         prepared.setBlocked?.(x | 0, y | 0, rows[y | 0][width - 1 - (x | 0)] !== ".");
@@ -106,7 +106,6 @@ function patched(solver: Solver, { rows, queries }: Trial): Round {
 function cold(solver: Solver, { rows }: Trial): Round {
   let prepared: Prepared | undefined;
   return (round) => {
-    if (round.length === 0) return [];
     prepared?.dispose?.();
     const loadingMs = elapsedMs(() => {
       prepared = (solver.load ?? solver.prepare)(rows);
@@ -134,13 +133,15 @@ const CONDITIONS: Condition[] = [
   { name: "300 patches before every 100 searches", queries: 100, needs: "takesEdits", mayBeCut: false, setUp: patched },
 ];
 
-function measure(setUp: () => Round, rounds: Query[][], yardstickMs: (queries: Query[]) => number): Figures {
+/** Compiled code can keep a map alive until the next is searched, and freeing it then would count in that one's favour. */
+const keptAlive = new Map<string, Round>();
+
+function measure(name: string, setUp: () => Round, rounds: Query[][], yardstickMs: (queries: Query[]) => number): Figures {
   const before = bytesInUse();
   const round = setUp();
   const times = rounds.map((queries) => ({ theirs: yardstickMs(queries), ours: round(queries) }));
   const megabytes = (bytesInUse() - before) / 2 ** 20;
-  // Keeps the map alive until it has been weighed.
-  round([]);
+  keptAlive.set(name, round);
   const all = times.flatMap(({ ours }) => ours).sort((a, b) => b - a);
   return {
     queryUs: 1000 * median(times.map(({ ours }) => mean(ours))),
@@ -154,13 +155,13 @@ function measure(setUp: () => Round, rounds: Query[][], yardstickMs: (queries: Q
 export function measureConditions(trial: Trial, solvers: Solver[]): ConditionFigures {
   const yardstick = warmed(l1PathFinder.prepare(trial.rows), trial.queries);
   const yardstickMs = (queries: Query[]): number => queries.reduce((ms, query) => ms + timed(yardstick, query), 0);
-  return CONDITIONS.map(({ setUp, queries, needs, mayBeCut }) =>
+  return CONDITIONS.map(({ name, setUp, queries, needs, mayBeCut }) =>
     solvers.map((solver, i) => {
       if (needs && !solver[needs]) return undefined;
       const isCut = i > 0 && mayBeCut && (needs !== undefined || solver.queries < FEW_QUERIES);
       const phases = i === 0 ? ROUND_PHASES : ROUND_PHASES.slice(1, 2);
       const rounds = phases.map((phase) => sample(trial.queries, isCut ? FEW_QUERIES : queries, phase));
-      return measure(() => setUp(solver, trial), rounds, yardstickMs);
+      return measure(`${name}, ${solver.name}`, () => setUp(solver, trial), rounds, yardstickMs);
     }),
   );
 }
@@ -205,7 +206,7 @@ export function printRoughGrounds(): void {
         return unchanging({ search, cornersOf: () => [] }, queries);
       };
       const rounds = ROUND_PHASES.map((phase) => sample(queries, QUERIES / 3, phase));
-      const { queryUs, slowestUs, megabytes } = measure(setUp, rounds, () => 0);
+      const { queryUs, slowestUs, megabytes } = measure(name, setUp, rounds, () => 0);
       return [name, ...[queryUs, slowestUs, megabytes].map(rounded)];
     }),
   );

@@ -88,7 +88,6 @@ function generatedWorld(): Row[] {
 }
 
 function instances({ name, rows, queries }: Trial): Row[] {
-  let before = bytesInUse();
   const source = Terrain.fromRows(rows);
   const instance = (i: number): Terrain => {
     const terrain = source.fork();
@@ -97,11 +96,10 @@ function instances({ name, rows, queries }: Trial): Row[] {
     return terrain;
   };
   const kept = [instance(0)];
-  const first = megabytesSince(before);
-  before = bytesInUse();
+  const before = bytesInUse();
   for (let i = 1; i <= INSTANCES; i++) kept.push(instance(i));
   const each = (bytesInUse() - before) / 2 ** 20 / (kept.length - 1);
-  return [[`${name}: an edited, prepared instance, and each further one`, `${first}, ${rounded(each)} MB`]];
+  return [[`${name}: each further instance, edited and prepared`, `${rounded(each)} MB`]];
 }
 
 /** In work units, so the same on any machine. */
