@@ -136,7 +136,12 @@ const CONDITIONS: Condition[] = [
 /** Compiled code can keep a map alive until the next is searched, and freeing it then would count in that one's favour. */
 const keptAlive = new Map<string, Round>();
 
-function measure(name: string, setUp: () => Round, rounds: Query[][], yardstickMs: (queries: Query[]) => number): Figures {
+function measure(
+  name: string,
+  setUp: () => Round,
+  rounds: Query[][],
+  yardstickMs: (queries: Query[]) => number,
+): Figures {
   const before = bytesInUse();
   const round = setUp();
   const times = rounds.map((queries) => ({ theirs: yardstickMs(queries), ours: round(queries) }));
