@@ -70,18 +70,15 @@ function cellsOf(corner: Point, width: number, height: number, rows: string[]): 
 /** After every tenth search a building goes up and an old one comes down. The edits are timed too. */
 function edited(solver: Solver, { rows, queries }: Trial): Round {
   const prepared = warmed(solver.prepare(rows), queries);
-  const [random, standing, cells] = [new Random(1), [] as Point[][], rows.map((row) => [...row])];
+  const [random, standing] = [new Random(1), [] as Point[][]];
+  const isFree = ({ x, y }: Point): boolean =>
+    rows[y | 0][x | 0] === "." && !standing.some((plot) => plot.some((cell) => cell.x === x && cell.y === y));
   const set = (building: Point[], blocked: boolean): void => {
-    for (const { x, y } of building) {
-      cells[y | 0][x | 0] = blocked ? "#" : ".";
-      prepared.setBlocked?.(x | 0, y | 0, blocked);
-    }
+    for (const { x, y } of building) prepared.setBlocked?.(x | 0, y | 0, blocked);
   };
   const build = (): void => {
     const { from } = queries[random.below(queries.length)];
-    const plot = cellsOf({ x: from.x + 1, y: from.y + 1 }, 4, 4, rows).filter(
-      ({ x, y }) => cells[y | 0][x | 0] === ".",
-    );
+    const plot = cellsOf({ x: from.x + 1, y: from.y + 1 }, 4, 4, rows).filter(isFree);
     set(plot, true);
     if (standing.push(plot) > STANDING_BUILDINGS) set(standing.shift() ?? [], false);
   };
