@@ -94,8 +94,8 @@ function pathOf({ status, points, length }: Route): Path {
  * - Estimates need the lowest cost on the terrain. Rows, map files, generated worlds and edits all tell it, and
  *   `Terrain.fromFunction` and `VoxelTerrain.fromBlocks` take it as `cheapestCost`. Without that, a search reads all
  *   the ground round its ends that could hold a cheaper way, as far as `maxNodes` allows. Where that is more than 4,096
- *   cells across, it reads evenly spaced strips of it: at most 512 cells apart for a trip of 8,000, and 2,048 for one of
- *   16,000. Cheap ground that lies wholly between the strips can be missed, and so can any on a trip of over 260,000.
+ *   cells across, it reads evenly spaced strips of it: 256 cells apart for ground 8,000 across, 1,024 for 16,000, and
+ *   none past 260,000. Cheap ground that lies wholly between the strips can then be missed.
  */
 export function findPath(terrain: Terrain, from: Point, to: Point, options: PathOptions = {}): Path {
   const { smooth, nearest, maxNodes } = readOptions(options);
