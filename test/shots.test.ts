@@ -185,10 +185,10 @@ describe("a shot under lag", () => {
     });
   });
 
-  it("goes no further back than the shooter's own latency explains", () => {
+  it.each(["their body", "a turret"])("goes no further back than a player's latency explains, from %s", (gun) => {
     const hits = [];
     const onMessage = (_, __, { tick, x }) =>
-      hits.push(zone.raycast({ x, y: 1 }, { x, y: 19 }, { tick })?.entity === runner);
+      hits.push(zone.raycast({ x, y: 1 }, { x, y: 19 }, { tick, shooter })?.entity === runner);
     const zone = createZone({
       terrain: Terrain.flat(200, 20),
       kinds,
@@ -196,6 +196,7 @@ describe("a shot under lag", () => {
       replication: { messages, onMessage },
     });
     const runner = zone.spawn("hero", { at: { x: 5.5, y: 10.5 } });
+    const shooter = gun === "a turret" ? zone.spawn("hero", { at: { x: 1, y: 18 } }) : undefined;
     const links = [20, 330].map(
       (delayMs) =>
         new Link(zone, { controls: zone.spawn("hero", { at: { x: 1, y: 1 }, owner: `${delayMs}` }), delayMs }),

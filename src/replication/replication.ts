@@ -161,7 +161,13 @@ export class Replication {
   hindsight(tick: number, shooter: number): Hindsight {
     const { speaker, state } = this;
     const drives = (connection: ClientConnection | undefined): boolean => connection?.authority.slot === shooter;
-    const client = shooter === NO_SLOT || drives(speaker) ? speaker : this.connections.find(drives);
+    const owns = ({ authority }: ClientConnection): boolean => authority.isOwnerOf(shooter);
+    const { connections } = this;
+    // The tick of a turret's or a pet's shot is still some player's word.
+    const client =
+      shooter === NO_SLOT || drives(speaker)
+        ? speaker
+        : (connections.find(drives) ?? speaker ?? connections.find(owns));
     return new Hindsight(this.host, this.history.ground, state?.near, client?.lag, tick);
   }
 
