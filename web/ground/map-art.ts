@@ -10,14 +10,17 @@ import type { TerrainRenderer } from "./terrain-renderer.ts";
 /** Those of the last few maps are kept, since players go in and out of doors. */
 const KEPT_MAPS = 4;
 const RETRY_MS = 5000;
+/** A level that has not come after this long is said to be on its way. */
+const SLOW_MS = 2000;
 
 interface Looks {
   art?: Art;
   missing: string[];
 }
 
-async function fetchLooks(api: CompanionClient, map: string): Promise<Looks> {
+async function fetchLooks(api: CompanionClient, map: string, onLevel: () => void): Promise<Looks> {
   const { fetchLevel, ...looks } = await fetchArt(api, map);
+  if (fetchLevel) onLevel();
   const file = await fetchLevel?.();
   if (!file) return looks;
   const { readLevelMesh } = await import("./level-mesh.ts");
@@ -29,6 +32,8 @@ export function followMapArt(game: Game, terrainRenderer: TerrainRenderer, rig: 
   const api = createCompanion(new URL(".", location.href).href, { token: () => game.token });
   const kept = new Map<string, Promise<Looks>>();
   const told = new Set<string>();
+  /** The maps whose GLB is on its way. */
+  const coming = new Set<string>();
   let [current, wasDiamond] = ["", false];
 
   function wear(map: string, { art, missing }: Looks): void {
@@ -42,8 +47,16 @@ export function followMapArt(game: Game, terrainRenderer: TerrainRenderer, rig: 
     told.add(map);
   }
 
+  /** Its cells would be drawn as a meadow that is nothing like it, so a level is waited for however long it takes. */
+  function awaitLevel(map: string): void {
+    coming.add(map);
+    if (map === current) terrainRenderer.hold(Infinity);
+    setTimeout(() => map === current && coming.has(map) && notify("The level is still loading."), SLOW_MS);
+  }
+
   function fetchAndWear(map: string): void {
-    const fetched = kept.get(map) ?? fetchLooks(api, map);
+    if (coming.has(map)) awaitLevel(map);
+    const fetched = kept.get(map) ?? fetchLooks(api, map, () => awaitLevel(map)).finally(() => coming.delete(map));
     kept.delete(map);
     kept.set(map, fetched);
     if (kept.size > KEPT_MAPS) kept.delete(kept.keys().next().value as string);

@@ -71,9 +71,9 @@ export class TerrainRenderer {
   private heldUntilMs = 0;
 
   /** Builds nothing until `dress`, so that a map does not first show as a meadow. */
-  hold(): void {
+  hold(ms = HOLD_MS): void {
     this.wear(undefined);
-    this.heldUntilMs = performance.now() + HOLD_MS;
+    this.heldUntilMs = performance.now() + ms;
   }
 
   /** Draws the map in its own looks from now on, or without any. */
