@@ -116,6 +116,8 @@ export const VOID: Floor = Object.freeze({ height: 0, water: 0, traits: Object.f
 
 /** The surface of the blocked floor that stands for a bottomless gap. Fliers, sight and shots pass over it. */
 export const CHASM = "chasm";
+/** The surface of a blocked floor that has nothing standing on it. Sight and shots pass over it. */
+export const UNWALKABLE = "unwalkable";
 
 /** Two rises in height steps as one 16-bit number, which is 0 for a level floor. */
 export function packRise(alongX: number, alongY: number): number {

@@ -1,6 +1,6 @@
 // Where a straight line first meets the terrain. Shots, sight and gangways all ask this.
 import type { Position } from "../base/point.ts";
-import { CHASM, riseTo, type Traits } from "./cell.ts";
+import { CHASM, riseTo, type Traits, UNWALKABLE } from "./cell.ts";
 import { CHUNK_SHIFT, type Chunk, columnOf } from "./chunk.ts";
 import type { ChunkStore } from "./chunk-store.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite } from "./walk/walk-chunk.ts";
@@ -17,7 +17,8 @@ function isChasm({ blocked, surface }: Traits): boolean {
 }
 
 function isOpaque(traits: Traits): boolean {
-  return (traits.blocked && !isChasm(traits)) || traits.door === "shut" || traits.door === "locked";
+  const isObstacle = traits.blocked && traits.surface !== CHASM && traits.surface !== UNWALKABLE;
+  return isObstacle || traits.door === "shut" || traits.door === "locked";
 }
 
 /**

@@ -39,7 +39,14 @@ function saysSolid(node: MeshNode): boolean | undefined {
 /** The names that the visible object of a collision mesh may have, best first. Undefined for any other mesh. */
 function namesReplacedBy(node: MeshNode): string[] | undefined {
   const unreal = UNREAL.exec(node.name)?.[1];
-  if (unreal !== undefined) return [unreal, unreal.replace(/[._]\d+$/, "")].map(foldName);
+  // Unreal numbers an object's hulls as in "_00", and Blender its copies as in ".001".
+  if (unreal !== undefined)
+    return [
+      unreal,
+      unreal.replace(/_\d+(?=\.\d+$)/, ""),
+      unreal.replace(/[._]\d+$/, ""),
+      unreal.replace(/_\d+\.\d+$/, ""),
+    ].map(foldName);
   if (!suffixOf(node).endsWith("only")) return undefined;
   const base = node.name.replace(GODOT, "");
   return [

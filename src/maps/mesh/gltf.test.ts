@@ -79,6 +79,17 @@ describe("glTF", () => {
     expect(spots.map(([x, y]) => terrain.floorsAt(x, y))).toEqual([[0], [0], [0], [], [1], [1]]);
   });
 
+  it("shapes a mesh by the weights of its node, or else its own", async () => {
+    const scene = new Scene();
+    const first = scene.add("first", floor(0, 0, 4, 4));
+    const lift = scene.accessor("VEC3", new Float32Array(floor(0, 0, 0, 0, 4).flat()));
+    const mesh = first.getMesh().setWeights([0.5]);
+    mesh.listPrimitives()[0].addTarget(scene.document.createPrimitiveTarget().setAttribute("POSITION", lift));
+    scene.add("second").setMesh(mesh).setWeights([0.25]).setTranslation([4, 0, 0]);
+    const terrain = await terrainOf(scene);
+    expect([2, 6].map((x) => terrain.floorsAt(x, 2))).toEqual([[2], [1]]);
+  });
+
   it("reads Draco and meshopt", async () => {
     const [squeezed, packed] = [new Scene(house()), new Scene(house())];
     squeezed.document.createExtension(KHRDracoMeshCompression).setRequired(true);

@@ -67,11 +67,18 @@ function trianglesOf(primitive: Primitive, vertexCount: number, mirrored: boolea
   return indices;
 }
 
-function placeVertices(accessor: Accessor, m: Matrix): Float64Array {
+/** A morph target's offsets, and how far the mesh at rest follows them. */
+type Morph = [offsets: Accessor, weight: number];
+
+function placeVertices(accessor: Accessor, morphs: readonly Morph[], m: Matrix): Float64Array {
   const positions = new Float64Array(3 * accessor.getCount());
   const vertex = [0.5, 0.5, 0.5];
   for (let i = 0; 3 * i < positions.length; i++) {
-    const [x, y, z] = accessor.getElement(i, vertex);
+    let [x, y, z] = accessor.getElement(i, vertex);
+    for (const [offsets, weight] of morphs) {
+      const [dx, dy, dz] = offsets.getElement(i, vertex);
+      [x, y, z] = [x + weight * dx, y + weight * dy, z + weight * dz];
+    }
     positions[3 * i] = m[0] * x + m[4] * y + m[8] * z + m[12];
     positions[3 * i + 1] = m[2] * x + m[6] * y + m[10] * z + m[14];
     positions[3 * i + 2] = m[1] * x + m[5] * y + m[9] * z + m[13];
@@ -125,6 +132,17 @@ function instancesOf(node: Node, objects: Allowance): Matrix[] {
   });
 }
 
+/** The node that has an object's mesh. gltfpack moves each to a child with no name, whose transform undoes the packing. */
+function holderOf(node: Node): Node {
+  const isBare = (child: Node): boolean =>
+    child.getMesh() !== null &&
+    !child.getName() &&
+    child.listChildren().length + child.listExtensions().length === 0 &&
+    Object.keys(propertiesOf(child.getExtras())).length === 0;
+  const bare = node.getMesh() || !node.getName() ? [] : node.listChildren().filter(isBare);
+  return bare.length === 1 ? bare[0] : node;
+}
+
 function readScene(gltf: GltfDocument, file: string): MeshNode[] {
   const { json, document } = gltf;
   const root = document.getRoot();
@@ -132,6 +150,8 @@ function readScene(gltf: GltfDocument, file: string): MeshNode[] {
   const vertices = new Allowance(`${file} has too many vertices`, 3 * MAX_TRIANGLES);
   const objects = new Allowance(`${file} has too many objects`, MAX_MESH_NODES);
   const written = new Map(root.listNodes().map((node, i) => [node, json.nodes?.[i] ?? {}]));
+  // The library keeps a matrix as its parts, which loses a shear.
+  const matrixOf = (node: Node): Matrix => written.get(node)?.matrix ?? node.getMatrix();
   const images = (json.images ?? []).map((image, i) => ({ name: imageName(image, i), read: () => gltf.readImage(i) }));
   const materials = new Map(
     root.listMaterials().map((material, i) => {
@@ -143,16 +163,20 @@ function readScene(gltf: GltfDocument, file: string): MeshNode[] {
     }),
   );
 
-  function pieceOf(primitive: Primitive, matrix: Matrix, owner: MeshNode): MeshPiece[] {
+  function pieceOf(primitive: Primitive, weights: number[], matrix: Matrix, owner: MeshNode): MeshPiece[] {
     const points = primitive.getAttribute("POSITION");
     if (!points) return [];
     const indices = trianglesOf(primitive, points.getCount(), determinant(matrix) < 0);
     if (indices.length === 0) return [];
     triangles.spend(indices.length / 3);
-    vertices.spend(points.getCount());
+    const morphs = primitive.listTargets().flatMap((target, i): Morph[] => {
+      const offsets = target.getAttribute("POSITION");
+      return offsets && weights[i] ? [[offsets, weights[i]]] : [];
+    });
+    vertices.spend(points.getCount() * (1 + morphs.length));
     if (points.getType() !== "VEC3")
       throw malformed(file, `has positions in ${labelOf(owner)} that are not three numbers each`);
-    const positions = placeVertices(points, matrix);
+    const positions = placeVertices(points, morphs, matrix);
     if (!positions.every(Number.isFinite))
       throw malformed(file, `has a position in ${labelOf(owner)} that is not finite`);
     if (indices.some((index) => 3 * index >= positions.length))
@@ -171,9 +195,11 @@ function readScene(gltf: GltfDocument, file: string): MeshNode[] {
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const { node, above, parent } = next;
     objects.spend(1);
-    const [mesh, children] = [node.getMesh(), node.listChildren()];
-    // The library keeps a matrix as its parts, which loses a shear.
-    const world = multiply(above, written.get(node)?.matrix ?? node.getMatrix());
+    const holder = holderOf(node);
+    const [mesh, children] = [holder.getMesh(), node.listChildren().filter((child) => child !== holder)];
+    const weights = holder.getWeights().length > 0 ? holder.getWeights() : (mesh?.getWeights() ?? []);
+    const world = multiply(above, matrixOf(node));
+    const { camera, extensions } = written.get(node) ?? {};
     const name = nameOf(node.getName()) || nameOf(mesh?.getName());
     const properties = { ...propertiesOf(mesh?.getExtras()), ...propertiesOf(node.getExtras()) };
     let placed: MeshNode | undefined;
@@ -185,12 +211,14 @@ function readScene(gltf: GltfDocument, file: string): MeshNode[] {
         properties,
         parent,
         isGroup: children.length > 0,
+        isCameraOrLight: camera !== undefined || extensions?.KHR_lights_punctual !== undefined,
         origin: columnOf(matrix, 3),
         axes,
         pieces: [],
       };
       if (!matrix.every(Number.isFinite)) throw malformed(file, `has a position of ${labelOf(own)} that is not finite`);
-      own.pieces = mesh?.listPrimitives().flatMap((primitive) => pieceOf(primitive, matrix, own)) ?? [];
+      const ofMesh = holder === node ? matrix : multiply(matrix, matrixOf(holder));
+      own.pieces = mesh?.listPrimitives().flatMap((primitive) => pieceOf(primitive, weights, ofMesh, own)) ?? [];
       nodes.push(own);
       placed = own;
     }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { box, doorway, floor, objOf, Scene } from "../../../test/support/levels.ts";
+import { box, doorway, floor, objOf, placed, quad, Scene } from "../../../test/support/levels.ts";
 import { createZone, findPath } from "../../index.ts";
 import { loadMap } from "../node.ts";
 
@@ -77,6 +77,98 @@ describe("names and extras", () => {
       { height: 4, water: 0 },
       { blocked: true },
     ]);
+  });
+
+  it.each([
+    ["with a bed", { Bed: floor(0, -6, 10, 6, -3) }],
+    ["with none", {}],
+  ])("give no way through what stands in water %s", async (_, bed) => {
+    const { terrain } = await loadMap(
+      objOf({
+        ...bed,
+        Quay: box([-10, -3, -6], [0, 3, 6]),
+        Dam: box([4, -3, -6], [5, 4, 6]),
+        Pier: box([7, 1, -6], [8, 4, 0]),
+        Water: floor(-10, -6, 10, 6),
+      }),
+    );
+    expect([-5, 4.5].map((x) => terrain.floorsAt(x, 1))).toEqual([[3], [4]]);
+    const [under] = terrain.cellsAt(7.5, -3);
+    expect([under.height + under.water, under.height + under.headroom]).toEqual([0, 1]);
+    const swim = (x) => findPath(terrain, { x: 2, y: 2 }, { x, y: 2 }, { mover: { swims: "only" } }).status;
+    expect([swim(3), swim(9)]).toEqual(["found", "no-route"]);
+  });
+
+  it("give no sea under an island, but under a bridge that is one sheet", async () => {
+    const Island = [...floor(-10, -6, 0, 6, 3), ...quad([0, 3, -6], [0, 3, 6], [4, -1, 6], [4, -1, -6])];
+    const { terrain } = await loadMap(objOf({ Island, Bridge: floor(5, 0, 9, 2, 3), Water: floor(-20, -9, 20, 9) }));
+    expect([-5, 7].map((x) => terrain.floorsAt(x, 1))).toEqual([[3], [-2, 3]]);
+  });
+
+  it("give floors that nobody stands on, and that shots pass over", async () => {
+    const scene = new Scene({ ground });
+    scene.add("Lava", floor(-2, -6, 2, 6, 0.125)).setExtras({ walkable: false });
+    scene.add("Heat").setExtras({ surface: "ash" });
+    const zone = createZone({ terrain: (await loadMap(await scene.glb())).terrain, kinds: {} });
+    const [west, east] = [-5, 5].map((x) => ({ x, y: 0, z: 1.125 }));
+    expect(findPath(zone.terrain, west, east).status).toBe("no-route");
+    expect(zone.raycast(west, east)).toBeUndefined();
+    expect(zone.raycast(west, { ...east, z: -0.875 }).at).toEqual({
+      x: expect.closeTo(0),
+      y: 0,
+      z: expect.closeTo(0.125),
+    });
+  });
+
+  const leaf = box([-0.03, 0, -0.45], [0.03, 2, 0.45]);
+  const glass = box([-0.04, 1, -0.35], [0.04, 1.8, 0.35]);
+  const handle = box([-0.1, 1, 0.2], [0.1, 1.05, 0.4]);
+  it.each<[string, (scene: Scene) => unknown]>([
+    ["with parts", (s) => s.add("Door", leaf).addChild(s.add("Glass", glass)).addChild(s.add("Knob", handle))],
+    ["beside its handle", (s) => [s.add("Door", leaf), s.add("Door_Handle", handle)]],
+    ["on a hinge", (s) => s.add("Door").addChild(s.add("Cube", leaf)).addChild(s.add("Knob", handle))],
+    ["in a group that says so", (s) => s.add("Gate").setExtras({ door: "shut" }).addChild(s.add("Cube", leaf))],
+  ])("give a door %s, all of which opens", async (_, build) => {
+    const scene = new Scene({ ground, Wall: doorway(0.9) });
+    build(scene);
+    const { terrain } = await loadMap(await scene.glb());
+    const pass = (opensDoors) => findPath(terrain, { x: -3, y: 0 }, { x: 3, y: 0 }, { mover: { opensDoors } }).status;
+    expect([pass(false), pass(true), terrain.cellAt(0.8, 0).door]).toEqual(["no-route", "found", "none"]);
+  });
+
+  it("make no door of the floor over one, nor of a lamp beside it", async () => {
+    const scene = new Scene({ ground, Walkway: box([-2, 2.8, -2], [2, 3, 2]), Door: box([0, 0, -1], [0.1, 3, 1]) });
+    scene.add("Door_Light").setTranslation([5, 1, 0]);
+    scene.add("PlayerCamera").setCamera(scene.document.createCamera());
+    const { terrain, spawns } = await loadMap(await scene.glb());
+    expect(terrain.cellsAt(0.05, 0).map(({ door }) => door)).toEqual(["shut", "none"]);
+    expect([terrain.cellAt(5, 0).door, spawns]).toEqual(["none", []]);
+  });
+
+  it("hold where a compressor has moved each mesh to a child with no name", async () => {
+    const scene = new Scene();
+    const objects = { ground, Hedge: block(0), UCX_Hedge: block(3), Cave: block(6), Water: floor(-9, 0, -5, 4, 0.5) };
+    for (const [name, soup] of Object.entries(objects)) {
+      const child = scene.add("", placed(soup, 0, [0, -1, 0])).setTranslation([0, 1, 0]);
+      scene
+        .add(name)
+        .setExtras(name === "Cave" ? { type: "portal" } : {})
+        .addChild(child);
+    }
+    const { terrain, portals } = await loadMap(await scene.glb());
+    expect([1, 4, 7].map((x) => terrain.cellAt(x, 1).height)).toEqual([0, 1, 0]);
+    expect([terrain.cellAt(-7, 1).water, portals]).toMatchObject([0.5, [{ name: "Cave", x: 7, shape: "polygon" }]]);
+  });
+
+  it("are those of an OBJ's groups, where it has one object", async () => {
+    const text = new TextDecoder().decode(objOf({ ground, Trigger_Trap: block(0) })).replaceAll(/^o /gm, "g ");
+    const { areas } = await loadMap(new TextEncoder().encode(`o Level\n${text}`));
+    expect(areas).toMatchObject([{ name: "Trigger_Trap" }]);
+  });
+
+  it("let a copy of a collision mesh take the place of the copy of its object", async () => {
+    const { terrain } = await loadMap(objOf({ ground, "Hedge.001": block(0), "UCX_Hedge_00.001": block(3) }));
+    expect([1, 4].map((x) => terrain.cellAt(x, 1).height)).toEqual([0, 1]);
   });
 
   it("keep a sea only near the land", async () => {

@@ -8,6 +8,7 @@ import type { MapObject, ObjectRole } from "../loaded-map.ts";
 import { PropertyReader } from "../sheet/cell-properties.ts";
 import { PLACE_WORDS } from "../sheet/map-objects.ts";
 import { chooseCollision, isImported, isMarkedSolid } from "./collision-meshes.ts";
+import { fittingsOf } from "./door-fittings.ts";
 import { extentOf, labelOf, type MeshFile, type MeshNode, type MeshPiece, PLAIN, triangleCount } from "./mesh.ts";
 import { PAINT_REACH, type Part } from "./rasteriser.ts";
 
@@ -91,27 +92,47 @@ function looksLike(purpose: Purpose, node: MeshNode): boolean {
   return width <= WIDEST_DOOR && area <= THICKEST_DOOR * width && high[2] - low[2] > 1;
 }
 
+function statedPurposeOf(node: MeshNode, cell: CellSpec): Purpose | undefined {
+  const isDoor = cell.door !== undefined && cell.door !== "none";
+  return purposeIn(wordsOf(typeOf(node))) ?? (isDoor ? "door" : cell.water ? "water" : undefined);
+}
+
+/** What a group says of itself as a door or as water holds for its meshes, which have a shape where it has none. */
+function handDown(nodes: readonly MeshNode[], cellOf: (node: MeshNode) => CellSpec): Map<MeshNode, MeshNode> {
+  const groups = new Map<MeshNode, MeshNode>();
+  for (const node of nodes) {
+    const { parent, pieces } = node;
+    if (pieces.length === 0 || parent?.pieces.length !== 0) continue;
+    const purpose = statedPurposeOf(parent, cellOf(parent));
+    if (purpose === "door" || purpose === "water") groups.set(node, parent);
+  }
+  return groups;
+}
+
 /** Its `type` counts before its name, and its name before its group's. Undefined for scenery. */
 function purposeOf(node: MeshNode, cell: CellSpec): Purpose | undefined {
-  const stated = purposeIn(wordsOf(typeOf(node)));
+  const stated = statedPurposeOf(node, cell);
   if (stated) return stated;
-  if (cell.door !== undefined && cell.door !== "none") return "door";
-  if (cell.water) return "water";
   const words = wordsOf(node.name);
+  const isThing = words.some((word) => THINGS.test(word));
   const groupWords = node.parent?.pieces.length === 0 ? wordsOf(node.parent.name) : [];
   if (node.pieces.length === 0) {
     if (node.isGroup) return undefined;
-    return purposeIn(words) ?? purposeIn(groupWords) ?? (cell.cost !== undefined || cell.surface ? "area" : "other");
+    const named = node.isCameraOrLight ? undefined : (purposeIn(words) ?? purposeIn(groupWords));
+    // "Spawn_Tower" is a spawn, but "Door_Light" must not bar the way.
+    const isMisnamed = isThing && (named === "door" || named === "water");
+    return (isMisnamed ? undefined : named) ?? (cell.cost !== undefined || cell.surface ? "area" : "other");
   }
   // What is said to collide is scenery, whatever else its name says.
-  if (isMarkedSolid(node) || words.some((word) => THINGS.test(word))) return undefined;
+  if (isMarkedSolid(node) || isThing) return undefined;
   const isOfWater = node.pieces.every(({ material }) => wordsOf(material.name).join() === "water");
   const ending = purposeIn(words.slice(-1));
   const purpose =
     purposeIn(words.slice(0, 1)) ??
     // "Boss_Area" may well be the ground there, and "Bank_Door" is a door.
     (ending === "area" && !words.includes("trigger") ? undefined : ending) ??
-    (groupWords.length === 1 && groupWords[0].endsWith("s") ? purposeIn(groupWords) : undefined) ??
+    // A group named "Door" is its hinge.
+    (groupWords.length === 1 && /s$|^door$/.test(groupWords[0]) ? purposeIn(groupWords) : undefined) ??
     (isOfWater ? "water" : undefined);
   return purpose && looksLike(purpose, node) ? purpose : undefined;
 }
@@ -183,29 +204,40 @@ export function readLevel({ nodes, file }: MeshFile, option: LoadOptions["proper
   const [meshes, visible, paints, objects]: [MeshNode[], MeshNode[], Part[], MapObject[]] = [[], [], [], []];
   const hollow: string[] = [];
   const waters = new Set<MeshNode>();
+  const doors: MeshNode[] = [];
+  const markOf = (node: MeshNode): CellSpec => reader.read(node.properties, () => labelOf(node), MARKER_FIELDS);
+  const groupOf = handDown(nodes.filter(isImported), markOf);
+  const groups = new Set(groupOf.values());
   for (const [id, node] of nodes.entries()) {
-    if (!isImported(node)) continue;
+    if (!isImported(node) || groups.has(node)) continue;
+    const group = groupOf.get(node);
+    const marker = group
+      ? { ...node, name: group.name, properties: { ...group.properties, ...node.properties } }
+      : node;
     const ground = groundOf(node.name, node.properties, () => labelOf(node));
     inherited.set(node, { ...inherited.get(node.parent), ...ground });
-    const { height: _, ...own } = { ...ground, ...reader.read(node.properties, () => labelOf(node), MARKER_FIELDS) };
-    const purpose = purposeOf(node, own);
+    const { height: _, ...own } = { ...ground, ...markOf(marker) };
+    const purpose = purposeOf(marker, own);
     if (purpose === undefined) {
       if (node.pieces.length > 0) meshes.push(node);
       continue;
     }
     const volume = node.pieces.length > 0 ? node.pieces : [cubeOf(node)];
     if (node.pieces.length > 0) hollow.push(show(node.name));
-    objects.push(objectOf(node, id, purpose, volume));
+    objects.push(objectOf(marker, id, purpose, volume));
+    if (purpose === "door" && node.pieces.length > 0) doors.push(node);
     if (purpose === "door") own.door ??= "shut";
     // Water that is only said to be there is as deep as the ground lies below it.
-    if (purpose === "water" && /^true$/i.test(String(findProperty(node.properties, "water")))) delete own.water;
+    if (purpose === "water" && /^true$/i.test(String(findProperty(marker.properties, "water")))) delete own.water;
     if (purpose === "water") waters.add(node);
     if (purpose === "water" && node.pieces.length > 0) visible.push(node);
     const use = purpose === "water" ? "water" : "paint";
     const isPaint = purpose === "water" || purpose === "door" || (purpose === "area" && Object.keys(own).length > 0);
     if (isPaint) for (const piece of volume) paints.push({ node, piece, cell: own, use });
   }
-  const collision = chooseCollision(meshes);
+  const fittings = fittingsOf(doors, meshes);
+  for (const { name } of fittings) hollow.push(show(name));
+  const collision = chooseCollision(meshes.filter((node) => !fittings.has(node)));
   const solids = collision.solid.flatMap((node) =>
     node.pieces.map((piece): Part => {
       const { name, properties } = piece.material;

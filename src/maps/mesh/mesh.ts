@@ -28,6 +28,7 @@ export interface MeshNode {
   properties: Properties;
   parent?: MeshNode;
   isGroup: boolean;
+  isCameraOrLight?: boolean;
   origin: Position;
   /** From its origin to the end of each of its own axes, which is how far an editor's empty cube reaches. */
   axes: readonly Position[];

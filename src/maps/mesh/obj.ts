@@ -106,7 +106,10 @@ export async function readObj(text: string, file: string, files: MapFiles): Prom
   const materials = new Map<string, MeshMaterial>();
   const libraries = new Set<string>();
   const faces: { name: string; corners: Map<MeshMaterial, number[]> }[] = [{ name: "", corners: new Map() }];
-  const keywordOfNames = /^[ \t]*o[ \t]/m.test(text) ? "o" : "g";
+  // Some exporters write one object for the whole level, and a group for each thing in it.
+  const hasMany = (statement: RegExp): boolean => statement.test(text) && statement.test(text);
+  const namesObjects = hasMany(/^[ \t]*o[ \t]/gm) || (/^[ \t]*o[ \t]/m.test(text) && !hasMany(/^[ \t]*g[ \t]/gm));
+  const keywordOfNames = namesObjects ? "o" : "g";
   let material = PLAIN;
   for (const [keyword, rest, line] of statementsOf(text)) {
     if (keyword === "v") {

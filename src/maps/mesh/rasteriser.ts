@@ -10,13 +10,14 @@ import {
   OPEN,
   quantiseHeight,
   readFloor,
+  UNWALKABLE,
 } from "../../terrain/cell.ts";
 import { CHUNK_SHIFT, CHUNK_SIZE } from "../../terrain/chunk.ts";
 import { Allowance, MAX_TRIANGLE_CHUNKS } from "../limits.ts";
 import { UNSTATED_DEPTH } from "../sheet/cell-properties.ts";
 import { Fragments, NONE } from "./fragments.ts";
-import type { MeshNode, MeshPiece } from "./mesh.ts";
-import { FloorMaker, joinSpans, type Solid, SpanFinder, spansUnder } from "./spans.ts";
+import { extentOf, type MeshNode, type MeshPiece } from "./mesh.ts";
+import { FloorMaker, headroomOf, joinSpans, type Solid, SpanFinder, spansUnder } from "./spans.ts";
 
 /** Metres that a floor may lie below the marker that paints it. */
 export const PAINT_REACH = 0.5;
@@ -50,30 +51,42 @@ function isClosed(pieces: readonly MeshPiece[]): boolean {
   return sum === 0;
 }
 
+/** What a file blocks has nothing standing on it, whatever surface it is also given. */
+function marked(cell: CellSpec, floor: Floor = GROUND): Floor {
+  const isBare = cell.blocked || floor.traits.surface === UNWALKABLE;
+  return readFloor(isBare ? { ...cell, surface: UNWALKABLE } : cell, floor);
+}
+
 function solidsOf(parts: readonly Part[]): Solid[] {
   const shells = new Map<MeshNode, number>();
   const known = new Map([["{}", OPEN]]);
   return parts.map(({ node, cell }) => {
     if (!shells.has(node)) shells.set(node, isClosed(node.pieces) ? shells.size + 1 : 0);
     const key = JSON.stringify(cell);
-    if (!known.has(key)) known.set(key, readFloor(cell).traits);
+    if (!known.has(key)) known.set(key, marked(cell).traits);
     return { traits: known.get(key) ?? OPEN, shell: shells.get(node) ?? 0 };
   });
 }
 
-/** `low` and `high` are the heights between which the part crosses the column. */
-function paint(floors: Floor[], { cell, use }: Part, low: number, high: number): void {
-  const under = floors.findLastIndex(({ height }) => height <= high + 1 / 64);
-  if (use === "water" && under < 0 && floors.length < MAX_FLOORS) {
-    const depth = cell.water ?? Math.max(high - low, UNSTATED_DEPTH);
-    floors.unshift(readFloor({ ...cell, height: high - depth, water: depth }, GROUND));
+/**
+ * `low` and `high` are the heights between which the part crosses the column. Water with no floor under it is given a
+ * bed, if it lies below `underside`, where the solids of the column begin.
+ */
+function paint(floors: Floor[], { cell, use }: Part, low: number, high: number, underside: number): void {
+  // An upright door may reach up to the storey above, and is no part of that.
+  const top = use === "paint" && cell.door && high - low > 2 * PAINT_REACH ? high - PAINT_REACH : high;
+  const under = floors.findLastIndex(({ height }) => height <= top + 1 / 64);
+  if (use === "water" && under < 0 && high < underside && floors.length < MAX_FLOORS) {
+    const water = cell.water ?? Math.max(high - low, UNSTATED_DEPTH);
+    const height = high - water;
+    floors.unshift(marked({ ...cell, height, water, headroom: headroomOf(underside - height) }));
   }
   for (let layer = under; layer >= 0; layer--) {
     const { height, traits, rise } = floors[layer];
     if (use === "water" && layer === under) {
       const water = quantiseHeight(Math.max(0, Math.min(high - height, traits.headroom)));
-      floors[layer] = readFloor(cell, floorOf(height, Math.max(water, floors[layer].water), traits, rise));
-    } else if (use === "paint" && height >= low - PAINT_REACH) floors[layer] = readFloor(cell, floors[layer]);
+      floors[layer] = marked(cell, floorOf(height, Math.max(water, floors[layer].water), traits, rise));
+    } else if (use === "paint" && height >= low - PAINT_REACH) floors[layer] = marked(cell, floors[layer]);
   }
 }
 
@@ -81,7 +94,7 @@ function paint(floors: Floor[], { cell, use }: Part, low: number, high: number):
  * A mesh is terrain with finer cells, not a second engine. Stores, walk maps and searches count in cells. `NavAgent`
  * and `Searcher` convert, exactly, since a cell size is a power of two, and all else is in metres. The simulation, the
  * store's rows and the wire keep to squares of 32 m, which hold several chunks. Loading only files triangles by chunk,
- * and a chunk is traced when it is first read , so no start waits for the whole level and nothing is
+ * and a chunk is traced when it is first read, so no start waits for the whole level and nothing is
  * cached on disk. A wall takes every cell that it crosses, which widens it, so on fine cells a body's width is rounded
  * to the nearest cell and not up.
  */
@@ -97,6 +110,7 @@ export class Rasteriser {
   private readonly fragments = new Fragments();
   private readonly spans: SpanFinder;
   private readonly floors = new FloorMaker();
+  private readonly feet = new Map<MeshNode, number>();
 
   constructor(parts: readonly Part[], bounds: Box, cellSize: number, onProgress: (share: number) => void = () => {}) {
     const [x, y] = [bounds.x >> CHUNK_SHIFT, bounds.y >> CHUNK_SHIFT];
@@ -170,11 +184,28 @@ export class Rasteriser {
         paints.set(piece[at], [Math.min(lowest, low[at]), Math.max(highest, high[at])]);
       }
     }
-    const spans = this.spans.spansOf(solid);
-    const floors = this.floors.floorsOf(present ? joinSpans(spansUnder(present), spans) : spans);
-    if (paints)
-      for (const [part, heights] of [...paints].sort(([a], [b]) => a - b)) paint(floors, this.parts[part], ...heights);
+    const own = this.spans.spansOf(solid);
+    const spans = present ? joinSpans(spansUnder(present), own) : own;
+    const floors = this.floors.floorsOf(spans);
+    if (!paints) return floors;
+    const underside = Math.min(spans[0]?.low ?? Infinity, this.footOfLand(solid));
+    for (const [part, heights] of [...paints].sort(([a], [b]) => a - b))
+      paint(floors, this.parts[part], ...heights, underside);
     return floors;
+  }
+
+  /**
+   * A sheet with no underside is taken to be solid down to its object's lowest point, so that a sea which is drawn right
+   * through an island is not found under it. `solid` holds a cell's fragments, lowest first.
+   */
+  private footOfLand(solid: readonly number[]): number {
+    const { facing, piece } = this.fragments;
+    const lowest = solid.find((at) => facing[at] !== 0);
+    if (lowest === undefined || facing[lowest] !== 1) return Infinity;
+    const { node } = this.parts[piece[lowest]];
+    const foot = this.feet.get(node) ?? extentOf([node]).low[2];
+    this.feet.set(node, foot);
+    return foot;
   }
 
   private forEachFiling(visit: (chunk: number, part: number, first: number) => void): void {

@@ -175,7 +175,7 @@ export function joinSpans(present: readonly Span[], added: readonly Span[]): Spa
 }
 
 /** Rounded down, and the more coarsely the higher, so that the floors of a chunk share few traits. */
-function headroomOf(metres: number): number {
+export function headroomOf(metres: number): number {
   const step = metres < 3 ? 1 / 16 : metres < 8 ? 1 / 4 : 1;
   return Math.max(0, Math.floor(metres / step + 1e-3) * step);
 }
