@@ -100,7 +100,7 @@ export class CompanionClient<Values = Collections> {
     while (files.length < count) {
       const path = ["maps", map, "drawing", "files", files.length];
       const query = { count: Math.min(count - files.length, MAX_DRAWING_FILES) };
-      const parts = await this.transport.exchange("GET", path, { query }, (answer) => answer.formData());
+      const parts = await this.transport.exchange("GET", path, { query, large: true }, (answer) => answer.formData());
       files.push(...(parts.getAll("file") as Blob[]));
     }
     return files.map((file) => (file.size > 0 ? file : undefined));

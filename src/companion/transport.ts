@@ -23,6 +23,8 @@ export interface Call {
   signal?: AbortSignal;
   /** For a request that must not be sent twice. */
   once?: boolean;
+  /** For an answer that may take any time, so long as it keeps coming. */
+  large?: boolean;
 }
 
 /** Text that no other call gives. `randomUUID` would do, but a page served over plain HTTP lacks it. */
@@ -69,6 +71,15 @@ async function refusalIn(response: Response): Promise<ProblemError> {
   return new ProblemError(response.status, code as ErrorCode, detail, { errors, limit, revision });
 }
 
+/** The same answer, which tells `onPiece` of each part of its body. */
+function watched(response: Response, onPiece: () => void): Response {
+  const transform = (piece: Uint8Array, onward: TransformStreamDefaultController): void => {
+    onPiece();
+    onward.enqueue(piece);
+  };
+  return new Response(response.body?.pipeThrough(new TransformStream({ transform })), response);
+}
+
 /** Sends requests, and repeats those that got no answer under the same idempotency key. */
 export class Transport {
   private readonly address: string;
@@ -93,14 +104,26 @@ export class Transport {
   ): Promise<Answer> {
     const request = this.prepare(method, path, call);
     for (let attempt = 0; ; attempt++) {
-      const signal = AbortSignal.any([AbortSignal.timeout(ANSWER_MS), ...(call.signal ? [call.signal] : [])]);
+      const patience = new AbortController();
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      const waitAfresh = (): void => {
+        clearTimeout(timer);
+        timer = setTimeout(
+          () => patience.abort(new DOMException("No answer came in time.", "TimeoutError")),
+          ANSWER_MS,
+        );
+      };
+      waitAfresh();
       try {
-        return await read(await request(signal));
+        const response = await request(AbortSignal.any([patience.signal, ...(call.signal ? [call.signal] : [])]));
+        return await read(call.large ? watched(response, waitAfresh) : response);
       } catch (cause) {
         call.signal?.throwIfAborted();
         const refused = cause instanceof ProblemError;
         if (call.once || attempt === RETRY_DELAYS_MS.length || (refused && cause.status < 502))
           throw refused ? cause : new WayfareError("unreachable", `No world answers at ${this.address}.`, { cause });
+      } finally {
+        clearTimeout(timer);
       }
       await wait(RETRY_DELAYS_MS[attempt], call.signal);
     }
