@@ -10,16 +10,23 @@ test("two players meet in the harbour: one jumps onto a crate, and shoots the ot
   const server = await serve(folderWith(), [resolve("examples/harbour/game.ts")]);
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
-  const join = async () => {
+  const join = async (isSlow = false) => {
     const page = await browser.newPage({ viewport: { width: 640, height: 480 } });
     page.setDefaultTimeout(PATIENCE.timeout);
     const faults = faultsOf(page);
+    if (isSlow)
+      await page.route("**/drawing/files/**", async (route) => {
+        await page.getByText("The level is still loading.").waitFor();
+        await page.waitForTimeout(2500);
+        if ((await page.locator("#world").getAttribute("aria-busy")) !== "true") faults.push("Drawn without its level");
+        await route.continue();
+      });
     await page.goto(server.url);
     await untilDrawn(page);
     const place = () => page.locator("#owned li small", { hasText: /^at / }).textContent();
     return { page, faults, place };
   };
-  const [ann, bob] = [await join(), await join()];
+  const [ann, bob] = [await join(), await join(true)];
   const start = await bob.place();
 
   await ann.page.keyboard.down("d");
