@@ -161,9 +161,12 @@ describe("names and extras", () => {
   });
 
   it("are those of an OBJ's groups, where it has one object", async () => {
-    const text = new TextDecoder().decode(objOf({ ground, Trigger_Trap: block(0) })).replaceAll(/^o /gm, "g ");
-    const { areas } = await loadMap(new TextEncoder().encode(`o Level\n${text}`));
+    const slab = box([-10, -3, -6], [10, 0, 6]);
+    const groups = { Top: slab.slice(0, 6), Sides: slab.slice(6), Trigger_Trap: block(0) };
+    const text = new TextDecoder().decode(objOf(groups)).replaceAll(/^o /gm, "g ");
+    const { areas, terrain } = await loadMap(new TextEncoder().encode(`o Level\n${text}`));
     expect(areas).toMatchObject([{ name: "Trigger_Trap" }]);
+    expect(terrain.floorsAt(-5, 0)).toEqual([0]);
   });
 
   it("let a copy of a collision mesh take the place of the copy of its object", async () => {

@@ -29,6 +29,8 @@ export interface MeshNode {
   parent?: MeshNode;
   isGroup: boolean;
   isCameraOrLight?: boolean;
+  /** Set for each group of an OBJ that has them all in one object. */
+  isPortion?: boolean;
   origin: Position;
   /** From its origin to the end of each of its own axes, which is how far an editor's empty cube reaches. */
   axes: readonly Position[];

@@ -95,6 +95,16 @@ function pieceOf(corners: number[], vertices: number[], material: MeshMaterial, 
   return { positions, indices, material };
 }
 
+/** Objects name things, except where an exporter writes one for the whole level and a group for each thing in it. */
+function keywordOfNamesIn(text: string): "o" | "g" {
+  const namesUpToTwo = (statement: RegExp): number => {
+    const names = new Set<string>();
+    for (const [, name] of text.matchAll(statement)) if (names.add(name).size === 2) break;
+    return names.size;
+  };
+  return namesUpToTwo(/^[ \t]*o[ \t](.*)/gm) >= namesUpToTwo(/^[ \t]*g[ \t](.*)/gm) ? "o" : "g";
+}
+
 /** Corners of one face. Cutting up a concave one takes time by their square, or worse. */
 const MOST_CORNERS = 4096;
 const MOST_LIBRARIES = 16;
@@ -106,10 +116,7 @@ export async function readObj(text: string, file: string, files: MapFiles): Prom
   const materials = new Map<string, MeshMaterial>();
   const libraries = new Set<string>();
   const faces: { name: string; corners: Map<MeshMaterial, number[]> }[] = [{ name: "", corners: new Map() }];
-  // Some exporters write one object for the whole level, and a group for each thing in it.
-  const hasMany = (statement: RegExp): boolean => statement.test(text) && statement.test(text);
-  const namesObjects = hasMany(/^[ \t]*o[ \t]/gm) || (/^[ \t]*o[ \t]/m.test(text) && !hasMany(/^[ \t]*g[ \t]/gm));
-  const keywordOfNames = namesObjects ? "o" : "g";
+  const keywordOfNames = keywordOfNamesIn(text);
   let material = PLAIN;
   for (const [keyword, rest, line] of statementsOf(text)) {
     if (keyword === "v") {
@@ -148,12 +155,15 @@ export async function readObj(text: string, file: string, files: MapFiles): Prom
   for (const library of [...libraries].slice(0, MOST_LIBRARIES))
     await readColours(resolvePath(file, library), files, materials);
   const numbers = new Int32Array(vertices.length / 3);
+  const isPortion = keywordOfNames === "g" && /^[ \t]*o[ \t]/m.test(text);
   const nodes = faces.flatMap(({ name, corners }): MeshNode[] => {
     const pieces = [...corners].flatMap(([each, list]) =>
       list.length > 0 ? pieceOf(list, vertices, each, numbers) : [],
     );
     const origin = { x: 0, y: 0, z: 0 };
-    return pieces.length > 0 ? [{ name, properties: {}, isGroup: false, origin, axes: UNIT_AXES, pieces }] : [];
+    return pieces.length > 0
+      ? [{ name, properties: {}, isGroup: false, isPortion, origin, axes: UNIT_AXES, pieces }]
+      : [];
   });
   return { format: "obj", file, nodes };
 }

@@ -32,8 +32,8 @@ export interface Part {
   use: "solid" | "paint" | "water";
 }
 
-/** Every edge of a closed skin is run along once each way, so their hashes cancel out. */
-function isClosed(pieces: readonly MeshPiece[]): boolean {
+/** Every edge of a closed skin is run along once each way, so their hashes cancel out and this gives 0. */
+function rimOf(pieces: readonly MeshPiece[]): number {
   let sum = 0;
   for (const { positions, indices } of pieces) {
     const places = new Int32Array(positions.length / 3).map((_, vertex) => {
@@ -48,7 +48,7 @@ function isClosed(pieces: readonly MeshPiece[]): boolean {
       sum = (sum + hashIntegers(hashIntegers(1, from), to) - hashIntegers(hashIntegers(1, to), from)) | 0;
     }
   }
-  return sum === 0;
+  return sum;
 }
 
 /** What a file blocks has nothing standing on it, whatever surface it is also given. */
@@ -57,11 +57,18 @@ function marked(cell: CellSpec, floor: Floor = GROUND): Floor {
   return readFloor(isBare ? { ...cell, surface: UNWALKABLE } : cell, floor);
 }
 
+/** Each closed object is a shell. An OBJ's groups are one between them, where they close each other. */
+function shellsOf(parts: readonly Part[]): Map<MeshNode, number> {
+  const nodes = [...new Set(parts.filter(({ use }) => use === "solid").map(({ node }) => node))];
+  const rims = nodes.map(({ pieces }) => rimOf(pieces));
+  const isOne = nodes.every(({ isPortion }) => isPortion) && rims.reduce((sum, rim) => (sum + rim) | 0, 0) === 0;
+  return new Map(nodes.map((node, i) => [node, isOne ? 1 : rims[i] === 0 ? i + 1 : 0]));
+}
+
 function solidsOf(parts: readonly Part[]): Solid[] {
-  const shells = new Map<MeshNode, number>();
+  const shells = shellsOf(parts);
   const known = new Map([["{}", OPEN]]);
   return parts.map(({ node, cell }) => {
-    if (!shells.has(node)) shells.set(node, isClosed(node.pieces) ? shells.size + 1 : 0);
     const key = JSON.stringify(cell);
     if (!known.has(key)) known.set(key, marked(cell).traits);
     return { traits: known.get(key) ?? OPEN, shell: shells.get(node) ?? 0 };
