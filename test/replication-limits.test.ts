@@ -29,6 +29,21 @@ describe("a player far away", () => {
   });
 });
 
+it("a view keeps columns for those that it sees, however many others the zone has", () => {
+  const zone = createZone({ terrain: Terrain.flat(2000, 200), kinds: { hero: { speed: 4 } } });
+  for (let i = 0; i < 2000; i++) zone.spawn("hero", { at: { x: 1500, y: 100 } });
+  const link = new Link(zone, { view: { at: { x: 100, y: 100 }, radius: 40 } });
+  for (let round = 0; round < 20; round++) {
+    const walkers = many(5, (i) => zone.spawn("hero", { at: { x: 90, y: 95 + i } }));
+    for (const walker of walkers) walker.travelTo({ x: 120, y: 100 });
+    play(zone, link, 0.5);
+    expect([...link.client.entities.keys()].sort()).toEqual(walkers.map(({ id }) => id).sort());
+    for (const walker of walkers) walker.remove();
+  }
+  const { tracks, marks, runs } = zone.simulation.replication.state.near;
+  expect(Math.max(tracks.length, marks.length, runs.values.length, runs.trails.length)).toBeLessThan(100);
+});
+
 describe("a list in a command", () => {
   const order = { seq: 1, nearest: false };
   it.each([

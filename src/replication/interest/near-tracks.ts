@@ -1,5 +1,6 @@
-import { grown, setDense } from "../../base/columns.ts";
+import { grown } from "../../base/columns.ts";
 import { length } from "../../base/point.ts";
+import { NO_ROW, SlotRows } from "../../base/slot-rows.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import type { Pose } from "../../protocol/predictor.ts";
 import { tileOf } from "../../protocol/view.ts";
@@ -24,8 +25,11 @@ export class NearTracks {
   private readonly changes: GroupChanges;
   private readonly runs: StraightRuns;
   private readonly tiles = new Map<number, InterestTile>();
+  /** A view among a million travellers must not cost a column for all of them. */
+  private readonly rows = new SlotRows();
+  /** By row. */
   private readonly tracks: (NearTrack | undefined)[] = [];
-  /** By slot, its track's mark again: every mover's is looked at in every frame. */
+  /** By row, its track's mark again: every mover's is looked at in every frame. */
   private marks = new Float64Array(0);
   /** Slots whose tracks must be checked in the next frame. */
   private readonly active = new SlotSet();
@@ -45,11 +49,12 @@ export class NearTracks {
   }
 
   trackOf(slot: number): NearTrack | undefined {
-    return this.tracks[slot];
+    const row = this.rows.of(slot);
+    return row === NO_ROW ? undefined : this.tracks[row];
   }
 
   tileOf(slot: number): InterestTile | undefined {
-    return this.tracks[slot]?.tile;
+    return this.trackOf(slot)?.tile;
   }
 
   tileAt(x: number, y: number): InterestTile | undefined {
@@ -78,7 +83,7 @@ export class NearTracks {
   }
 
   forget(slot: number): void {
-    const track = this.tracks[slot];
+    const track = this.trackOf(slot);
     if (!track) return;
     this.detach(track);
     this.forgotten.push(track);
@@ -101,16 +106,18 @@ export class NearTracks {
 
   /** Has the next frame look closely at an entity, for a change that its table row does not show. */
   alert(slot: number): void {
-    this.runs.end(slot);
+    const row = this.rows.of(slot);
+    if (row !== NO_ROW) this.runs.end(row);
   }
 
   private advanceAll(tick: number, dirty: SlotSet): void {
-    const { active, tracks, runs } = this;
-    for (let i = 0; i < dirty.size; i++) if (tracks[dirty.members[i]] !== undefined) active.add(dirty.members[i]);
+    const { active, rows, tracks, runs } = this;
+    for (let i = 0; i < dirty.size; i++) if (rows.of(dirty.members[i]) !== NO_ROW) active.add(dirty.members[i]);
     // Backwards, since deleting moves the last member into the gap.
     for (let i = active.size - 1; i >= 0; i--) {
       const slot = active.members[i];
-      if (!runs.holds(slot, tick)) this.advance(tracks[slot] as NearTrack, tick, dirty);
+      const row = rows.of(slot);
+      if (!runs.holds(row, slot, tick)) this.advance(tracks[row] as NearTrack, tick, dirty);
     }
   }
 
@@ -118,22 +125,24 @@ export class NearTracks {
     const { x, y } = this.population.table;
     for (let i = 0; i < dirty.size; i++) {
       const slot = dirty.members[i];
-      if (this.tracks[slot] === undefined) this.adopt(slot, tick, false);
+      const row = this.rows.of(slot);
+      if (row === NO_ROW) this.adopt(slot, tick, false);
       else {
-        const dx = x[slot] - this.marks[2 * slot];
-        const dy = y[slot] - this.marks[2 * slot + 1];
-        if (dx * dx + dy * dy > MARK_SLACK * MARK_SLACK) this.mark(this.tracks[slot] as NearTrack);
+        const dx = x[slot] - this.marks[2 * row];
+        const dy = y[slot] - this.marks[2 * row + 1];
+        if (dx * dx + dy * dy > MARK_SLACK * MARK_SLACK) this.mark(this.tracks[row] as NearTrack);
       }
     }
   }
 
   private mark(track: NearTrack): void {
     const { slot } = track;
+    const row = this.rows.of(slot);
     const { x, y } = this.population.table;
     this.changes.mark(track, x[slot], y[slot]);
-    if (2 * slot >= this.marks.length) this.marks = grown(this.marks, 2 * slot + 2);
-    this.marks[2 * slot] = track.markX;
-    this.marks[2 * slot + 1] = track.markY;
+    if (2 * row >= this.marks.length) this.marks = grown(this.marks, 2 * row + 2);
+    this.marks[2 * row] = track.markX;
+    this.marks[2 * row + 1] = track.markY;
   }
 
   private advance(track: NearTrack, tick: number, dirty: SlotSet): void {
@@ -157,8 +166,9 @@ export class NearTracks {
   private settle(track: NearTrack, pose: Pose, tick: number): void {
     const tile = track.tile as InterestTile;
     const corrected = track.recordAt === tick;
-    const until = corrected ? tick : this.runs.begin(track, pose, tick);
-    if (corrected) this.runs.end(track.slot);
+    const row = this.rows.of(track.slot);
+    const until = corrected ? tick : this.runs.begin(row, track, pose, tick);
+    if (corrected) this.runs.end(row);
     if (track.isPrivate) return;
     if (corrected) this.changes.noteRecord(track);
     this.changes.keepBusy(tile, Math.ceil(until));
@@ -192,15 +202,17 @@ export class NearTracks {
     else this.changes.noteRecord(track);
   }
 
-  private detach(track: NearTrack): void {
-    this.tracks[track.slot] = undefined;
-    this.active.delete(track.slot);
-    this.runs.end(track.slot);
+  private detach({ slot }: NearTrack): void {
+    const row = this.rows.of(slot);
+    this.tracks[row] = undefined;
+    this.runs.end(row);
+    this.rows.delete(slot);
+    this.active.delete(slot);
   }
 
   private adopt(slot: number, tick: number, nearTile: boolean): void {
     const { table } = this.population;
-    if (this.tracks[slot] || table.has(slot, FAR)) return;
+    if (this.trackOf(slot) || table.has(slot, FAR)) return;
     const deck = table.has(slot, ABOARD) ? this.ships.riders.get(slot)?.level : undefined;
     if (!(nearTile || this.tileAt(deck?.x ?? table.x[slot], deck?.y ?? table.y[slot]))) return;
     const track = this.encoder.create(NearTrack, slot, "near");
@@ -212,7 +224,7 @@ export class NearTracks {
       return;
     }
     if (!this.file(track, pose, tick)) return;
-    setDense(this.tracks, slot, track);
+    this.tracks[this.rows.add(slot)] = track;
     this.mark(track);
     this.active.add(slot);
     if (table.has(slot, SHIP))
@@ -234,7 +246,7 @@ export class NearTracks {
     this.tiles.delete(tile.key);
     for (const track of [...tile.members, ...tile.hideable.members]) {
       track.tile = track.group = undefined;
-      if (this.tracks[track.slot] !== track) continue;
+      if (this.trackOf(track.slot) !== track) continue;
       this.detach(track);
       dirty.add(track.slot);
     }

@@ -27,7 +27,7 @@ function secondsInTile(at: number, velocity: number, hair: number): number {
 
 /**
  * The straight runs that walkers are on. Most looks at a walker find that it is just where it should be, and this
- * answers those from one cache line instead of the track's several objects.
+ * answers those from one cache line instead of the track's several objects. Each track has a row here.
  */
 export class StraightRuns {
   private readonly table: EntityTable;
@@ -39,12 +39,12 @@ export class StraightRuns {
   }
 
   /** For a track that has just been found right. Returns the tick until which it needs no closer look. */
-  begin(track: Track, pose: Pose, tick: number): number {
+  begin(row: number, track: Track, pose: Pose, tick: number): number {
     const { table } = this;
     const { slot, motion, fidelity } = track;
-    const at = slot * SIZE;
+    const at = row * SIZE;
     if (at >= this.values.length) this.values = grown(this.values, at + SIZE);
-    this.end(slot);
+    this.end(row);
     if (
       pose.left === 0 ||
       !pose.moving ||
@@ -71,18 +71,18 @@ export class StraightRuns {
     values[at + SQUARED_TOLERANCE] = fidelity.tolerance * fidelity.tolerance;
     values[at + YAW] = table.yaw[slot];
     values[at + STATE] = this.stateOf(slot);
-    setDense(this.trails, slot, track.trail);
+    setDense(this.trails, row, track.trail);
     return values[at + UNTIL];
   }
 
-  end(slot: number): void {
-    if (slot * SIZE < this.values.length) this.values[slot * SIZE + UNTIL] = 0;
+  end(row: number): void {
+    if (row * SIZE < this.values.length) this.values[row * SIZE + UNTIL] = 0;
   }
 
   /** Whether the entity is on a run, within its tolerance, and otherwise as it was. */
-  holds(slot: number, tick: number): boolean {
+  holds(row: number, slot: number, tick: number): boolean {
     const { values, table } = this;
-    const at = slot * SIZE;
+    const at = row * SIZE;
     if (at >= values.length || tick >= values[at + UNTIL]) return false;
     const ticks = tick - values[at + UNTIL];
     const dx = values[at + X] + values[at + VX] * ticks - table.x[slot];
@@ -92,7 +92,7 @@ export class StraightRuns {
       Math.abs(values[at + YAW] - table.yaw[slot]) < 0.05 &&
       values[at + STATE] === this.stateOf(slot) &&
       // `===` would read the trail itself to check its type, which misses the cache.
-      Object.is(this.trails[slot], table.trail[slot])
+      Object.is(this.trails[row], table.trail[slot])
     );
   }
 
