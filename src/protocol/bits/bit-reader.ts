@@ -31,7 +31,9 @@ export class BitReader {
   }
 
   flag(): boolean {
-    return this.bits(1) === 1;
+    this.#need(1);
+    const position = this.#position++;
+    return (this.#buffer[position >>> 3] & (0x80 >> (position & 7))) !== 0;
   }
 
   unary(max: number): number {
@@ -41,6 +43,13 @@ export class BitReader {
   }
 
   uint(order = 0, max = Infinity): number {
+    // Nearly every code lies within one word, and is read at once.
+    const word = bitsAt(this.#buffer, this.#position, WORD_BITS);
+    const length = 2 * (Math.clz32(word) - (32 - WORD_BITS)) + 1 + order;
+    if (length <= WORD_BITS) {
+      this.skip(length);
+      return within((word >>> (WORD_BITS - length)) - (1 << order), max);
+    }
     let digits = order;
     while (!this.flag()) within(++digits, MOST_GOLOMB_DIGITS);
     return within(powerOfTwo(digits) + this.bits(digits) - (1 << order), max);

@@ -60,3 +60,19 @@ it("a run of bits is copied whole, from any offset to any other, over what was t
     expect(out.finish()).toEqual(expected.finish());
   }
 });
+
+it("a Golomb code of any length is read whole at any offset, and refused without its last byte", () => {
+  for (let digits = 0; digits < 30; digits++) {
+    for (let trial = 0; trial < 24; trial++) {
+      const [offset, order, value] = [trial % 8, trial % 11, 2 ** digits - (trial % 2)];
+      const message = encode((out) => {
+        out.bits(0, offset);
+        out.uint(value, order);
+      });
+      const input = new BitReader(message, offset);
+      expect(input.uint(order)).toBe(value);
+      input.finish();
+      expect(() => new BitReader(message.subarray(0, -1), offset).uint(order)).toThrow("cut short");
+    }
+  }
+});

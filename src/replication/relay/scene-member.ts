@@ -11,16 +11,6 @@ const ENTRY_OVERHEAD = 26;
 const COUNT_BITS = 5;
 const COUNT_MASK = (1 << COUNT_BITS) - 1;
 
-/** Gives the run's length in bits. */
-function readWords(input: BitReader, words: number[]): number {
-  const length = readRunLength(input);
-  for (let left = length; left > 0; left -= WORD_BITS) {
-    const count = Math.min(left, WORD_BITS);
-    words.push((input.bits(count) << COUNT_BITS) | count);
-  }
-  return length;
-}
-
 /** A relay's copy of one track: enough to enter it in any frame, without knowing what the bits mean. */
 export class SceneMember {
   readonly id: number;
@@ -35,9 +25,13 @@ export class SceneMember {
   cameFrom: { x: number; y: number } | undefined = undefined;
   private homeX = 0;
   private homeY = 0;
-  /** Its entry, as words. A moment is −1 less its index in `MOMENTS`, and then its time in beats. */
-  private words: number[] = [];
-  /** How many of them, and of their bits, follow the baseline. */
+  /**
+   * Its details and then its baseline, up to `end`, so that a new baseline is written over the last. A moment is −1
+   * less its index in `MOMENTS`, and then its time in beats.
+   */
+  private readonly words: number[] = [];
+  private end = 0;
+  /** How many words, and how many bits, the details take. */
   private detailWords = 0;
   private detailBits = 0;
 
@@ -47,28 +41,43 @@ export class SceneMember {
 
   /** A baseline must follow. */
   readDetails(input: BitReader): void {
-    this.words = [];
-    this.detailBits = readWords(input, this.words);
-    this.detailWords = this.words.length;
+    this.end = 0;
+    this.detailBits = this.readWords(input);
+    this.detailWords = this.end;
   }
 
   readBaseline(input: BitReader, tick: number): void {
-    const words: number[] = [];
+    this.end = this.detailWords;
     this.homeX = input.int(5);
     this.homeY = input.int(5);
-    this.entryBits = ENTRY_OVERHEAD + this.detailBits + readWords(input, words);
+    this.entryBits = ENTRY_OVERHEAD + this.detailBits + this.readWords(input);
     while (input.flag()) {
-      words.push(-1 - input.unary(MOMENTS.length), tick * TICK_BEATS - input.int(7));
-      this.entryBits += readWords(input, words);
+      this.words[this.end++] = -1 - input.unary(MOMENTS.length);
+      this.words[this.end++] = tick * TICK_BEATS - input.int(7);
+      this.entryBits += this.readWords(input);
     }
-    this.words = words.concat(this.words.slice(this.words.length - this.detailWords));
   }
 
   /** All of its entry after the channel, for a view that is anchored in this tile. */
   writeEntry(out: BitWriter, tileX: number, tileY: number, tick: number): void {
-    const { words } = this;
     out.pair(this.homeX - tileX, this.homeY - tileY, HOME_TILE_ORDER);
-    for (let i = 0; i < words.length; i++) {
+    this.writeWords(out, this.detailWords, this.end, tick);
+    this.writeWords(out, 0, this.detailWords, tick);
+  }
+
+  /** Gives the run's length in bits. */
+  private readWords(input: BitReader): number {
+    const length = readRunLength(input);
+    for (let left = length; left > 0; left -= WORD_BITS) {
+      const count = Math.min(left, WORD_BITS);
+      this.words[this.end++] = (input.bits(count) << COUNT_BITS) | count;
+    }
+    return length;
+  }
+
+  private writeWords(out: BitWriter, start: number, end: number, tick: number): void {
+    const { words } = this;
+    for (let i = start; i < end; i++) {
       const word = words[i];
       if (word >= 0) out.bits(word >> COUNT_BITS, word & COUNT_MASK);
       else writeMoment(out, MOMENTS[-1 - word], words[++i] / TICK_BEATS, tick);
