@@ -1,6 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
+import { WebSocket } from "ws";
 import { connect } from "../../src/client/node.ts";
+import { SOCKET_PATH, SUBPROTOCOL } from "../../src/protocol/socket.ts";
 import { folderWith, run, serve } from "../support/command.ts";
 import { eventually } from "../support/field.ts";
 
@@ -59,4 +63,23 @@ test("players in several gateway processes share a world and its limits, and out
 
   expect(await stop("SIGINT")).toEqual([0, null]);
   expect(() => process.kill(children[1], 0)).toThrow();
+});
+
+test("a socket is not answered while the main thread could still read, and drop, its first bytes", async () => {
+  const { url, pid } = await serve(folderWith({ "game.ts": GAME }), ["game.ts", "--gateways", "2", "--workers", "0"]);
+  const [child] = childrenOf(pid);
+  process.kill(child, "SIGSTOP");
+  const socket = new WebSocket(new URL(SOCKET_PATH, url.replace("http", "ws")), SUBPROTOCOL);
+  const opened = once(socket, "open");
+  try {
+    await sleep(500);
+    process.kill(pid, "SIGSTOP");
+    process.kill(child, "SIGCONT");
+    await sleep(500);
+    expect(socket.readyState).toBe(WebSocket.CONNECTING);
+  } finally {
+    for (const stopped of [child, pid]) process.kill(stopped, "SIGCONT");
+  }
+  await opened;
+  socket.close();
 });

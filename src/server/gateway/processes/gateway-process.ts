@@ -47,6 +47,8 @@ export class GatewayProcess implements SocketHolder {
         onStarted(true);
       },
       dismissed: traffic.onDismissal,
+      // Node has closed each copy on hearing that it arrived, which came before this on the same channel.
+      letGo: () => {},
       closed: (ticket) => this.release(ticket),
       log: log.write,
     };

@@ -11,7 +11,7 @@ import type { OpenStore } from "../../store/sql-store.ts";
 import { STORE_METHODS } from "../../store/store-methods.ts";
 import { answerCalls, ThreadCaller } from "../../threads/rpc.ts";
 import { portTo } from "../../threads/start-process.ts";
-import { Gateway } from "../gateway.ts";
+import { type Arrival, Gateway } from "../gateway.ts";
 import { Sessions } from "../sessions.ts";
 import { type GatewayCalls, type Handover, type NodeCalls, REPORT_MS } from "./process-protocol.ts";
 
@@ -40,6 +40,14 @@ function report(): void {
   traffic.bytesIn = traffic.bytesOut = 0;
 }
 
+/** Until the main thread closes its copy, it drops whatever it reads there. So the client must not be answered sooner. */
+async function receive(arrival: Arrival, socket: Socket, onClose: () => void): Promise<void> {
+  socket.on("error", () => socket.destroy());
+  await node.call("letGo");
+  if (socket.destroyed) onClose();
+  else gateway.take(arrival, socket, onClose);
+}
+
 answerCalls(port, {
   deliver: bus.deliver,
   players: () => sessions.players,
@@ -53,7 +61,7 @@ process.on("message", (message, socket) => {
   if (ticket === undefined || !arrival) return;
   const onClose = (): void => node.notify("closed", ticket);
   // One that closed on the way does not arrive.
-  if (socket) gateway.take(arrival, socket as Socket, onClose);
+  if (socket) void receive(arrival, socket as Socket, onClose);
   else onClose();
 });
 // As in the main thread, a listener that throws disturbs no other.

@@ -33,6 +33,8 @@ export interface NodeCalls extends RelayCalls {
   /** The bytes since the last report. The first says that it is ready. */
   report(bytesIn: number, bytesOut: number, viewShare: number): void;
   dismissed(code: string): void;
+  /** Once this is answered, the main thread has closed its copy of every socket that had arrived before the call. */
+  letGo(): void;
   closed(ticket: number): void;
   log(entry: LogEntry): void;
 }
