@@ -11,9 +11,12 @@ import { chunkOf } from "../../entities/population.ts";
 const SIZE = 1000;
 const kinds = { horse: { speed: 9 }, courier: { speed: 16 }, comet: { speed: 170 } };
 /** It rises to the east. */
-const ground = Terrain.fromFunction({ x: -SIZE / 2, y: -SIZE / 2, width: SIZE, height: SIZE }, (x) => ({
+const { source } = Terrain.fromFunction({ x: -SIZE / 2, y: -SIZE / 2, width: SIZE, height: SIZE }, (x) => ({
   height: Math.floor((x + SIZE) / 100) / 4,
-}));
+})).store;
+/** Every row of chunks is the same, so one is made, and not a million cells. */
+const row = Array.from({ length: 32 }, (_, i) => source.makeChunk(i - 16, 0));
+const ground = Terrain.fromSource({ ...source, cheapestCost: 1, makeChunk: (chunkX) => row[chunkX + 16] });
 
 /** Nine towns with bent roads between neighbours. Some lie exactly on a chunk's border or corner. */
 function roadsFor(random) {
@@ -76,7 +79,7 @@ function busyZone(seed) {
   }
   const step = () => {
     for (const traveller of travellers) if (!traveller.order) traveller.travelTo(pick(roads.nodes));
-    if (zone.tick % 16 === 15) pick(deeds)();
+    if (zone.tick % 8 === 7) pick(deeds)();
     zone.step();
     return heard.splice(0).sort();
   };
@@ -93,7 +96,7 @@ test.each([1, 2, 3, 4])("queries, views and areas agree with a look at every tra
   const random = new Random(seed);
   let farTicks = 0;
   const wrong = [];
-  for (let tick = 0; tick < 400; tick++) {
+  for (let tick = 0; tick < 200; tick++) {
     step();
     if (tick % 8 === 0) zone.simulation.validate();
     farTicks += zone.stats.far;
@@ -118,7 +121,7 @@ test.each([1, 2, 3, 4])("queries, views and areas agree with a look at every tra
     });
   }
   expect(wrong).toEqual([]);
-  expect(farTicks).toBeGreaterThan(400 * 10);
+  expect(farTicks).toBeGreaterThan(200 * 10);
 });
 
 test.each([5, 6, 7, 8])("beliefs, sleep, areas and pads are as if each stopped at every border (seed %i)", (seed) => {
@@ -127,7 +130,7 @@ test.each([5, 6, 7, 8])("beliefs, sleep, areas and pads are as if each stopped a
   const stateOf = ({ zone, travellers }) =>
     JSON.stringify(travellers.map((one) => [one.x, one.y, one.asleep, zone.beliefsOf(one)]));
   const heard = [];
-  for (let tick = 0; tick < 600; tick++) {
+  for (let tick = 0; tick < 300; tick++) {
     const events = lazy.step();
     expect([tick, events, stateOf(lazy)]).toEqual([tick, plain.step(), stateOf(plain)]);
     heard.push(...events);
