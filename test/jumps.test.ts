@@ -114,13 +114,13 @@ describe("a jump", () => {
     expect(watcher.bytes - bytes - 3 * (watcher.received.length - frames)).toBeLessThan(16);
   });
 
-  it("does not end the order that a click gives in mid-air", async () => {
+  it.each([0, 0.2])("does not end the order that a click gives %d s later", async (seconds) => {
     const { zone, hero, link, me } = arena(
       strip(() => ({})),
       { x: 5, y: 2.5 },
     );
     me.jump();
-    play(zone, link, 0.2);
+    if (seconds > 0) play(zone, link, seconds);
     const order = me.travelTo({ x: 15.5, y: 2.5 });
     play(zone, link, 4);
     expect([(await order).reason, hero.z, me.z]).toEqual(["arrived", 0, 0]);

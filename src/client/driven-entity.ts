@@ -90,6 +90,12 @@ export class DrivenEntity {
     this.#jumps = (this.smoothed.track.kind.description.lift ?? 0) > 0 && this.#body.steerable;
   }
 
+  /** For a click. A jump that waits for its step would be sent after it, and end its journey. */
+  letGo(): void {
+    this.input = undefined;
+    this.#jumps = false;
+  }
+
   /** Whether the zone moves it, and not the player. */
   get #carried(): boolean {
     return !this.#steerable || (this.#body.carried && !this.#steering.busy);

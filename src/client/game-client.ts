@@ -222,7 +222,7 @@ export class GameClient implements Client {
     const [goal] = waypoints;
     const known = this.#requireStream().ground.has(tileOf(goal.x), tileOf(goal.y));
     const seq = sender.nextSeq();
-    driven.input = undefined;
+    driven.letGo();
     // The client cannot tell whether a named map is the one that it is on.
     const leg = goal.map === undefined ? driven.setOut(seq, goal, known) : [];
     sender.send({ type: "click", seq, epoch: driven.body.epoch, waypoints, nearest, leg });

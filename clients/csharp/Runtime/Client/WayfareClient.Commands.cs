@@ -29,7 +29,8 @@ namespace Wayfare
         public void Jump() => State.Driven?.Jump();
 
         /// <summary>
-        /// Sends <see cref="Me"/> to a place, as a click does. It sets out at once, and lets go of any steering.
+        /// Sends <see cref="Me"/> to a place, as a click does. It sets out at once, and lets go of any steering
+        /// and of a jump that has not begun.
         /// </summary>
         /// <param name="goal">It may be on another map.</param>
         /// <param name="nearest">Whether to go as near as it can to a place that cannot be reached.</param>
@@ -54,6 +55,7 @@ namespace Wayfare
             if (Refusal(waypoints, cancellationToken) is { } refusal) return refusal;
             long seq = State.Sender.NextSeq();
             State.Input = null;
+            driven.ForgetJump();
             // The client cannot tell whether a named map is the one that it is on.
             IEnumerable<Point> leg = waypoints[0].Map is null ? driven.SetOut(seq, waypoints[0]) : Array.Empty<Point>();
             State.Sender.Click(seq, driven.Report.Epoch, waypoints, nearest, leg);

@@ -77,6 +77,9 @@ namespace Wayfare
 
         public void Jump() => _jumps = Smoothed.Track.Kind.Lift > 0 && Report.IsSteerable;
 
+        /// <summary>A jump that waits for its step would be sent after a click, and end its journey.</summary>
+        public void ForgetJump() => _jumps = false;
+
         /// <summary>
         /// Takes the zone's word on the body at a tick, after it has dealt with every command up to the ack.
         /// </summary>
