@@ -210,6 +210,25 @@ namespace Wayfare.Tests
             client.Send(ToServer.Parcel, new ParcelRequest());
             Until(client, "the third", () => raw == 3);
             Check.Equal(2, heard.Count);
+            RefusesParcels(client);
+        }
+
+        private static void RefusesParcels(WayfareClient client)
+        {
+            var unknown = new ParcelRequestGridItemItem?[] { null, (ParcelRequestGridItemItem)(-1) };
+            var faults = new (ParcelRequest? Parcel, string Start)[]
+            {
+                (null, "\"parcel\" must be a record, and is none."),
+                (new() { Count = long.MaxValue }, "\"parcel.count\" must be a whole number of less than 2^53"),
+                (new() { Weight = double.NaN }, "\"parcel.weight\" must be a finite number"),
+                (new() { Grid = null! }, "\"parcel.grid\" must be a list"),
+                (new() { Grid = new[] { unknown } }, "\"parcel.grid[0][1]\" must be one of x, o, and is -1."),
+            };
+            foreach (var (parcel, start) in faults)
+            {
+                string message = Check.Throws<ArgumentException>(() => client.Send(ToServer.Parcel, parcel!)).Message;
+                Check.That(message.StartsWith(start, StringComparison.Ordinal), message);
+            }
         }
     }
 }

@@ -150,7 +150,9 @@ export class Declarations {
       `private static readonly string[] ChoicesOf${own} = { ${choices.map(literal).join(", ")} };`,
     ]);
     const read = `(${this.#prefix}${own})global::System.Array.IndexOf(ChoicesOf${own}, value.AsText());`;
-    return this.#converted(own, [read], [`ChoicesOf${own}[(int)item];`]);
+    // What is no choice stays a number, which `Send` refuses by its place in the message.
+    const write = `(uint)item < ${choices.length} ? ChoicesOf${own}[(int)item] : (${VALUE})(int)item;`;
+    return this.#converted(own, [read], [write]);
   }
 
   #declareClass(own: string, types: ValueTypes): CsharpType {
@@ -168,7 +170,7 @@ export class Declarations {
     const reads = members.map(({ key, name, type }) => `    ${name} = ${type.read(`value[${literal(key)}]`)},`);
     const writes = members.map(({ key, name, type }) => `    (${literal(key)}, ${type.write(`item.${name}`)}),`);
     const read = [`new ${this.#prefix}${own}`, "{", ...reads, "};"];
-    const write = [`${VALUE}.Record(new (string, ${VALUE})[]`, "{", ...writes, "});"];
+    const write = [`item is null ? ${VALUE}.None : ${VALUE}.Record(new (string, ${VALUE})[]`, "{", ...writes, "});"];
     return { ...this.#converted(own, read, write), isClass: true, blank: `new ${this.#prefix}${own}()` };
   }
 }

@@ -90,9 +90,9 @@ namespace Wayfare
         /// <summary>Makes a list.</summary>
         public static Value List(params Value[] items) => new(ValueKind.List, 0, items);
 
-        /// <summary>Makes a list by converting each item.</summary>
-        public static Value List<T>(IEnumerable<T> items, Func<T, Value> convert) =>
-            List(items.Select(convert).ToArray());
+        /// <summary>Makes a list by converting each item. Null gives <see cref="None"/>.</summary>
+        public static Value List<T>(IEnumerable<T>? items, Func<T, Value> convert) =>
+            items is null ? None : List(items.Select(convert).ToArray());
 
         /// <summary>Makes a record, as in <c>Value.Record(("x", 1), ("y", 2))</c>.</summary>
         public static Value Record(params (string Name, Value Value)[] members) => new(ValueKind.Record, 0, members);

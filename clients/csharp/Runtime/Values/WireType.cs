@@ -72,14 +72,28 @@ namespace Wayfare
         };
 
         /// <summary>
-        /// Throws <see cref="ArgumentException"/> for a value of another type, which it calls by the name.
+        /// Throws <see cref="ArgumentException"/> for a value of another type, with the path to the fault.
         /// </summary>
         public void Write(BitWriter output, Value value, string name)
         {
+            if (TryWrite(output, value) is var (path, fault))
+                throw new ArgumentException($"\"{name}{path}\" {fault}.", nameof(value));
+        }
+
+        private static Value ReadRecord(BitReader input, NamedTypes types)
+        {
+            var members = new (string, Value)[types.Names.Length];
+            for (int i = 0; i < members.Length; i++) members[i] = (types.Names[i], types.Types[i].Read(input));
+            return Value.Record(members);
+        }
+
+        /// <summary>Null once it is written. The path is built on the way out, so only a fault pays for it.</summary>
+        private (string Path, string Fault)? TryWrite(BitWriter output, Value value)
+        {
             if (!Admits(value))
             {
-                string wanted = _choices is null ? $"of the type {_shape}" : $"one of {string.Join(", ", _choices)}";
-                throw new ArgumentException($"\"{name}\" must be {wanted}, and is {value}.", nameof(value));
+                string given = value.Kind == ValueKind.List ? $"a list of {value.AsList().Count}" : value.ToString();
+                return ("", $"must be {Wanted()}, and is {given}");
             }
             switch (_shape)
             {
@@ -89,26 +103,37 @@ namespace Wayfare
                 case Shape.Text: output.Text(value.AsText()); break;
                 case Shape.Bytes: output.Bytes(value.AsBytes()); break;
                 case Shape.OneOf: output.Below(Array.IndexOf(_choices!, value.AsText()), _choices!.Length); break;
-                case Shape.Optional:
-                    if (output.Flag(!value.IsNone)) _inner!.Write(output, value, name);
-                    break;
+                case Shape.Optional: return output.Flag(!value.IsNone) ? _inner!.TryWrite(output, value) : null;
                 case Shape.List:
                     IReadOnlyList<Value> items = value.AsList();
-                    for (int i = 0; output.Flag(i < items.Count); i++) _inner!.Write(output, items[i], name);
+                    for (int i = 0; output.Flag(i < items.Count); i++)
+                    {
+                        if (_inner!.TryWrite(output, items[i]) is var (path, fault)) return ($"[{i}]{path}", fault);
+                    }
                     break;
                 default:
                     for (int i = 0; i < _members!.Names.Length; i++)
-                        _members.Types[i].Write(output, value[_members.Names[i]], _members.Names[i]);
+                    {
+                        string name = _members.Names[i];
+                        if (_members.Types[i].TryWrite(output, value[name]) is var (path, fault))
+                            return ($".{name}{path}", fault);
+                    }
                     break;
             }
+            return null;
         }
 
-        private static Value ReadRecord(BitReader input, NamedTypes types)
+        private string Wanted() => _shape switch
         {
-            var members = new (string, Value)[types.Names.Length];
-            for (int i = 0; i < members.Length; i++) members[i] = (types.Names[i], types.Types[i].Read(input));
-            return Value.Record(members);
-        }
+            Shape.Boolean => "true or false",
+            Shape.Integer => "a whole number of less than 2^53 in size",
+            Shape.Number => "a finite number",
+            Shape.Text => "text",
+            Shape.Bytes => "bytes",
+            Shape.OneOf => $"one of {string.Join(", ", _choices!)}",
+            Shape.List => $"a list of at most {BitReader.LongestList} items",
+            _ => "a record",
+        };
 
         private bool Admits(Value value) => _shape switch
         {
