@@ -12,6 +12,7 @@ namespace Wayfare.Tests
     /// </summary>
     internal static class BehaviourTests
     {
+        private static readonly IncomingMessage<string> Word = new("word", value => value.AsText());
         private static string[] _session = Array.Empty<string>(), _messages = Array.Empty<string>();
 
         public static async Task RunAsync(string folder)
@@ -26,8 +27,11 @@ namespace Wayfare.Tests
             Check.Case("after a slow frame, handlers find the state that their events are about", SlowFrame);
             Check.Case("an update ends although messages keep coming", UpdateEnds);
             Check.Case("a handler that throws loses no event, and stops no message", HandlerThrows);
+            Check.Case("handlers that always throw hold no event back", HandlersAlwaysThrow);
+            Check.Case("no handler hears a message after one has disposed of the client", HandlerDisposes);
             Check.Case("a message that has changed its type closes the client", TypeChanges);
             Check.Case("like ships share their kind", () => ShipsShare(Path.Combine(folder, "session-sea.jsonl")));
+            Check.Case("a click outranks a jump", () => ClickAfterJump(Path.Combine(folder, "session-sea.jsonl")));
             Check.Case("orders end with cancellation and disposal", OrdersEnd);
             Check.Case("a caller's mistakes are named", Mistakes);
             Check.Case("addresses", Addresses);
@@ -158,9 +162,66 @@ namespace Wayfare.Tests
             server.Client.Welcomed += () => throw new IOException();
             server.Client.EntityEntered += _ => entered++;
             Check.Throws<IOException>(server.Client.Update);
-            Check.Equal((0, true), (entered, server.Client.Terrain.IsKnown(1, 1)));
+            Check.Equal((1, true), (entered, server.Client.Terrain.IsKnown(1, 1)));
             server.Client.Update();
             Check.Equal(1, entered);
+        }
+
+        private static void HandlersAlwaysThrow()
+        {
+            (int Events, int Words, int Thrown) Play(bool throws)
+            {
+                WayfareClient client = new ScriptedServer(_session).Client;
+                int events = 0, words = 0;
+                void Hear()
+                {
+                    events++;
+                    if (throws) throw new IOException();
+                }
+                client.FieldChanged += (_, _, _) => Hear();
+                client.MessageReceived += (_, _) => Hear();
+                client.On(Word, _ => words++);
+                if (!throws) client.Update();
+                int thrown = throws ? Check.Throws<AggregateException>(client.Update).InnerExceptions.Count : 0;
+                return (events, words, thrown);
+            }
+            var (events, words, _) = Play(false);
+            Check.That(events > 10 && words > 0);
+            Check.Equal((events, words, events), Play(true));
+        }
+
+        private static void HandlerDisposes()
+        {
+            WayfareClient client = new ScriptedServer(_session).Client;
+            var late = new List<string>();
+            client.MessageReceived += (name, _) =>
+            {
+                if (client.Status == ConnectionStatus.Closed) late.Add(name);
+                if (name == Word.Name) client.Dispose();
+            };
+            client.On(Word, late.Add);
+            client.Closed += error => late.Add(error.Code);
+            client.Update();
+            Check.Equal((ConnectionStatus.Closed, ""), (client.Status, string.Join(" ", late)));
+        }
+
+        private static void ClickAfterJump(string file)
+        {
+            bool Steers(bool clicks)
+            {
+                var server = new ScriptedServer();
+                foreach (string message in ScriptedServer.MessagesOf(file).TakeWhile(_ => server.Client.Me is null))
+                {
+                    server.Deliver(message);
+                    server.Client.Update();
+                }
+                server.Client.Jump();
+                if (clicks) _ = server.Client.TravelToAsync(new Point(9, 3));
+                server.Wait(200);
+                return server.Sent.Any(hex => hex[0] == '4');
+            }
+            // A step of steering that followed the click would end its journey.
+            Check.Equal((true, false), (Steers(clicks: false), Steers(clicks: true)));
         }
 
         private static void OrdersEnd()
@@ -198,7 +259,7 @@ namespace Wayfare.Tests
                 "too-many-waypoints", CodeOf(() => client.TravelToAsync(new Point[65]).GetAwaiter().GetResult()));
             Check.That(
                 Check.Throws<ArgumentException>(() => client.Send("all", Value.Record())).Message.StartsWith(
-                    "\"boolean\" must", StringComparison.Ordinal));
+                    "\"all.boolean\" must", StringComparison.Ordinal));
             Check.Throws<ArgumentException>(() => client.Steer(double.NaN, 0));
             Check.Throws<ArgumentException>(() => client.TravelToAsync(new Point(double.PositiveInfinity, 0)));
             Check.Throws<InvalidCastException>(() => client.Me!["text"].AsNumber());

@@ -9,6 +9,9 @@ namespace Wayfare
         Welcome,
         JourneyEnd,
         Message,
+
+        /// <summary>The same message, for the handlers of <see cref="WayfareClient.On"/>.</summary>
+        TypedMessage,
         Notebook,
         Token,
         Status,

@@ -284,6 +284,7 @@ namespace Wayfare
                     long index = body.Below(messages.Names.Length);
                     Value value = body.Last(messages.Types[index].Read(body));
                     Events.Enqueue(new ClientEvent(ClientEventType.Message, null, messages.Names[index], value));
+                    Events.Enqueue(new ClientEvent(ClientEventType.TypedMessage, null, messages.Names[index], value));
                     break;
                 default:
                     ChunkChange change = frames.Welcome.Terrain.Apply(news, body);

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.ExceptionServices;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -142,24 +143,20 @@ namespace Wayfare
 
         /// <summary>
         /// Reads what has arrived, predicts <see cref="Me"/>, smooths the rest and fires the events. Nothing that a
-        /// server sends makes it throw. If a handler throws, the later events wait for the next call.
+        /// server sends makes it throw. What a handler throws comes out at the end, after all the other events.
         /// </summary>
+        /// <exception cref="AggregateException">Handlers have thrown more than once.</exception>
         public void Update()
         {
             double nowMs = _clock();
-            bool hasMore = true;
-            try
-            {
-                // After each message, so that a handler finds the entities and the terrain that its event is about.
-                for (; hasMore; hasMore = State.ReceiveNext(nowMs)) RaiseEvents();
-            }
-            finally
-            {
-                // The world goes on even if a handler has thrown.
-                while (hasMore) hasMore = State.ReceiveNext(nowMs);
-                State.Draw(nowMs);
-            }
-            RaiseEvents();
+            List<Exception>? thrown = null;
+            // After each message, so that a handler finds the entities and the terrain that its event is about.
+            for (bool hasMore = true; hasMore; hasMore = State.ReceiveNext(nowMs)) RaiseEvents(ref thrown);
+            State.Draw(nowMs);
+            RaiseEvents(ref thrown);
+            if (thrown is null) return;
+            if (thrown.Count == 1) ExceptionDispatchInfo.Throw(thrown[0]);
+            throw new AggregateException(thrown);
         }
 
         /// <summary>
@@ -217,9 +214,20 @@ namespace Wayfare
             handler(message);
         }
 
-        private void RaiseEvents()
+        /// <summary>Goes on after a handler has thrown, or one that always does would hold every event back.</summary>
+        private void RaiseEvents(ref List<Exception>? thrown)
         {
-            while (State.Events.TryDequeue(out ClientEvent next)) Raise(next);
+            while (State.Events.TryDequeue(out ClientEvent next))
+            {
+                try
+                {
+                    Raise(next);
+                }
+                catch (Exception error)
+                {
+                    (thrown ??= new()).Add(error);
+                }
+            }
         }
 
         private void Raise(in ClientEvent next)
@@ -231,6 +239,7 @@ namespace Wayfare
                 case (ClientEventType.Field, Entity entity): FieldChanged?.Invoke(entity, next.Name, next.Value); break;
                 case (ClientEventType.Welcome, _): Welcomed?.Invoke(); break;
                 case (ClientEventType.Notebook, _): NotebookChanged?.Invoke(next.Value); break;
+                case (ClientEventType.Message, _): MessageReceived?.Invoke(next.Name, next.Value); break;
                 case (ClientEventType.Token, _): TokenReceived?.Invoke(next.Name); break;
                 case (ClientEventType.Status, ConnectionStatus status): StatusChanged?.Invoke(status); break;
                 case (ClientEventType.Order, Order order): order.Complete(); break;
@@ -241,8 +250,7 @@ namespace Wayfare
                 case (ClientEventType.JourneyEnd, ValueTuple<long, OrderEnd>(var id, var end)):
                     JourneyEnded?.Invoke(id, end);
                     break;
-                case (ClientEventType.Message, _):
-                    MessageReceived?.Invoke(next.Name, next.Value);
+                case (ClientEventType.TypedMessage, _):
                     _handlers.GetValueOrDefault(next.Name)?.Invoke(next.Value);
                     break;
             }
