@@ -110,17 +110,21 @@ export class BestFirst {
     return "paused";
   }
 
-  /** Has a flood look again from all that it reached in an edited chunk. */
-  revisit(key: number): void {
+  /** Has a flood look again from all that it reached in an edited chunk, and returns whether there was any. */
+  revisit(key: number): boolean {
     const chunk = this.walk.chunkAt(chunkXOf(key), chunkYOf(key));
+    let reached = false;
     for (let column = 0; column < CHUNK_COLUMNS; column++) {
       const x = chunkXOf(key) * CHUNK_SIZE + (column & CHUNK_MASK);
       const y = chunkYOf(key) * CHUNK_SIZE + (column >> CHUNK_SHIFT);
       for (let layer = 0; layer < chunk.layersIn(column); layer++) {
         const node = this.frontier.nodes.find(x, y, layer);
-        if (node > 0) this.expand(node);
+        if (node <= 0) continue;
+        this.expand(node);
+        reached = true;
       }
     }
+    return reached;
   }
 
   /** Returns the work that it took, in words. */

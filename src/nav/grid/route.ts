@@ -36,7 +36,10 @@ export interface Route {
   nodes: number;
 }
 
-/** A search that is carried on across ticks. Edits made between two calls never make its answer wrong. */
+/**
+ * A search that is carried on across ticks. Edits made between two calls never make a "no-route" wrong, but a route may
+ * cross ground as it was before them, so its caller keeps the walk map's version from the start.
+ */
 export interface PausedSearch {
   /** Does at most `maxNodes` of work and returns how much it did. */
   advance(maxNodes: number): number;

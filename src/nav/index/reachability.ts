@@ -96,6 +96,8 @@ export class Reachability {
         if (budget.left > 0) continue;
         yield;
         this.repair(budget);
+        // A wall that has moved past an end leaves the same regions and links, but that end in another region.
+        if (this.graph.find(from) !== start || this.graph.find(to) !== goal) break;
       }
     }
   }

@@ -100,7 +100,15 @@ export class SearchIndex {
   }
 
   get knowsCheapest(): boolean {
-    return this.landmarks !== undefined || this.cheapestCost.isCertain;
+    return (this.landmarks !== undefined && this.graph.isCurrent) || this.cheapestCost.isCertain;
+  }
+
+  /** Unless this lowers `cheapest`, no way between `ends` that costs less than `cost` has been overlooked. */
+  *checkCheapest(ends: readonly NavPosition[], cost: number, budget: Budget): Sliced<void> {
+    if (this.knowsCheapest) return;
+    // Reading stops at the first ground that is cheaper than it knew of, so it must know all that estimates do.
+    this.cheapestCost.note(this.graph.cheapest);
+    yield* this.cheapestCost.readAround(ends, cost, budget);
   }
 
   get needsRepair(): boolean {

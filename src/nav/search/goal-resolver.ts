@@ -90,7 +90,8 @@ export class GoalResolver {
     const { latest, ends, index } = this;
     if (latest === this.grid) this.noteGridSearch(this.allowance);
     if (latest === this.graph) index.noteGraphSearch(this.allowance, false);
-    if (latest?.reachedGoal) return this.standsIn ? "partial" : "found";
+    if (latest === this.graph && this.graph.isStale) this.latest = undefined;
+    if (this.latest?.reachedGoal) return this.standsIn ? "partial" : "found";
     if (ends && index.reachability.known(...ends) === undefined) index.wonder(...ends);
     return "partial";
   }
@@ -241,10 +242,13 @@ export class GoalResolver {
     this.index.noteGridSearch(work, this.grid.frontier.nodes);
   }
 
-  /** Done at once, or a map that is edited every tick would never let a flood end. */
+  /**
+   * Done at once, or a map that is edited every tick would never let a flood end. Only chunks that it has reached are
+   * charged for, since whether an edit lists any other depends on who has made it.
+   */
   private revisitEdits(version: number): void {
-    const keys = this.index.walk.changedSince(version);
-    for (const key of keys) this.grid.revisit(key);
-    this.budget.charge(Math.min(keys.length * WORK_PER_EDITED_CHUNK, Math.floor(this.budget.left / 2)));
+    let reached = 0;
+    for (const key of this.index.walk.changedSince(version)) if (this.grid.revisit(key)) reached++;
+    this.budget.charge(Math.min(reached * WORK_PER_EDITED_CHUNK, Math.floor(this.budget.left / 2)));
   }
 }

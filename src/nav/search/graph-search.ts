@@ -140,10 +140,15 @@ export class GraphSearch {
     return closest;
   }
 
+  /** Whether the ground or the graph has changed since it began, so that its visits may name other junctions. */
+  get isStale(): boolean {
+    return this.index.revision !== this.revision || !this.index.graph.isCurrent;
+  }
+
   /** Searches until the budget is down to `keep`. */
   run(budget: Budget, keep: number): GraphOutcome {
-    const { graph, revision } = this.index;
-    if (revision !== this.revision || !graph.isCurrent) return "missed";
+    if (this.isStale) return "missed";
+    const { graph } = this.index;
     const { queue, estimate } = this;
     const { fields, pages } = graph.table;
     const allowance = Math.min(budget.left - keep, 2 ** 24) * ARCS_PER_NODE;

@@ -36,6 +36,8 @@ export class RouteSearch {
   private unchecked: Route | undefined;
   private checking: Sliced<void> | undefined;
   private cheapest = 1.5;
+  /** Whether that was certain when the search began. What the index learns during a pause comes too late. */
+  private knewCheapest = false;
   private status: RouteStatus = "partial";
   private allowance = 0;
   private atOnce = true;
@@ -117,6 +119,7 @@ export class RouteSearch {
     const { agent, from, to } = this.request;
     this.budget.charge(WORK_PER_REQUEST);
     this.cheapest = this.index.cheapest;
+    this.knewCheapest = this.index.knowsCheapest;
     if (from.x === to.x && from.y === to.y && from.layer === to.layer) {
       this.finish("found", [pointAt(agent, from.x, from.y, from.layer)], 0);
       return;
@@ -193,12 +196,15 @@ export class RouteSearch {
     let length = 0;
     for (let i = 1; i < points.length; i++) length += distance(points[i - 1], points[i]);
     const route = { status, points, length, cost, nodes: this.spent };
-    if (points.length < 2 || status === "partial" || this.index.knowsCheapest) {
+    const { from, to, costLimit = Infinity } = this.request;
+    // A goal that seemed too dear to reach is in as much doubt as a way that seemed the cheapest.
+    const isTooDear = status === "no-route" && costLimit < Infinity && to.layer !== NO_LAYER;
+    if (this.knewCheapest || status === "partial" || (points.length < 2 && !isTooDear)) {
       this.route = route;
       return;
     }
     this.unchecked = route;
-    this.checking = this.index.cheapestCost.readAround([points[0], points[points.length - 1]], cost, this.budget);
+    this.checking = this.index.checkCheapest([from, points.at(-1) ?? to], isTooDear ? costLimit : cost, this.budget);
     this.stage = "checking";
   }
 }

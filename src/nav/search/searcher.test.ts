@@ -8,7 +8,7 @@ import { readMover } from "../../terrain/walk/mover.ts";
 import { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { Budget, UNLIMITED } from "../budget.ts";
 import { CheapestCost } from "../index/cheapest-cost.ts";
-import { findPath, prepareSearch } from "../query/find-path.ts";
+import { findPath, findPathToNearest, prepareSearch } from "../query/find-path.ts";
 import { Searcher } from "./searcher.ts";
 
 function rooms(size = 160) {
@@ -122,6 +122,21 @@ test.each([0, 1, 2])("a cheap detour is found among voxels that do not say what 
     blockAt: (x, y, z) => (z > 0 ? "air" : isRoad(x, y) ? { cost } : "solid"),
   });
   expect(findPath(terrain, centre(10, 20), centre(240, 20)).points.some(({ y }) => y > 20 + offset)).toBe(true);
+});
+
+test("a far goal at the end of an unknown road counts as nearer than one over plain ground", () => {
+  const blockAt = (x) => (x >= 340 ? { cost: 0.0625 } : "solid");
+  const terrain = VoxelTerrain.fromBlocks({ bounds: { x: 0, y: 0, width: 640, height: 4 }, maxZ: 1, blockAt });
+  expect(findPathToNearest(terrain, centre(200, 1), [centre(0, 1), centre(630, 1)]).goal).toBe(1);
+});
+
+test("a road that is put back is taken at once on a map that was prepared without it", () => {
+  const cellAt = (x, y) => ({ cost: y === 7 && x < 640 ? 0.1 : 1 });
+  const terrain = Terrain.fromFunction({ x: 0, y: 0, width: 8224, height: 8 }, cellAt);
+  for (let x = 0; x < 640; x++) terrain.setCell(x, 7, { cost: 1 });
+  prepareSearch(terrain);
+  for (let x = 0; x < 640; x++) terrain.setCell(x, 7, { cost: 0.1 });
+  expect(findPath(terrain, centre(0, 0), centre(99, 0)).points.some(({ y }) => y > 7)).toBe(true);
 });
 
 test("forks of a map share an index, and each does the same work whether or not another went first", () => {
