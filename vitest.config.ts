@@ -2,6 +2,16 @@ import { defineConfig } from "vitest/config";
 
 const BUILD = "test/support/build.ts";
 const BROWSER = "test/support/find-browser.ts";
+/**
+ * With a worker on every core, V8's background threads only take time from the tests. These flags spare a quarter of
+ * the CPU: fewer collections, and no optimising of code that one short test runs. Later Nodes tier up otherwise.
+ */
+const FRUGAL_V8 = [
+  "--single-threaded-gc",
+  "--min-semi-space-size=32",
+  "--max-semi-space-size=64",
+  ...(process.version.startsWith("v20.") ? ["--interrupt-budget=600000"] : []),
+];
 
 export default defineConfig({
   resolve: { tsconfigPaths: true },
@@ -16,7 +26,7 @@ export default defineConfig({
           name: "unit",
           // Vite's runner reaches every import through a getter, which slows the simulation's hot loops severalfold.
           experimental: { viteModuleRunner: false, nodeLoader: false },
-          execArgv: ["--import", "tsx"],
+          execArgv: [...FRUGAL_V8, "--import", "tsx"],
           isolate: false,
           maxWorkers: "100%",
           include: ["{src,test,web,simulator,scripts}/**/*.test.ts"],
