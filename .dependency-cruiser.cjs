@@ -30,12 +30,12 @@ const SUBLAYERS = {
     "movement",
     "planning",
     "orders",
-    "groups",
     "journeys",
+    "groups",
     "ships",
     "ai",
   ],
-  replication: ["tracks", "interest", "connection"],
+  replication: ["tracks", "interest", "relay", "connection"],
   zone: ["core", "triggers", "bodies", "persistence", "debug", "api"],
   worldgen: ["land", "settlement"],
   maps: ["input", "art", "heightmap", "sheet", "grids", "ldtk", "tiled", "vox", "mesh"],
@@ -44,7 +44,7 @@ const SUBLAYERS = {
     ...["hosted", "atlas"],
     ...["players", "operations", "transfers", "runtime", "upgrade", "workers", "gateway", "http", "addons"],
   ],
-  cli: ["load", "maps", "sandbox", "replay", "init", "inspect", "check", "admin", "serve"],
+  cli: ["load", "maps", "sandbox", "replay", "init", "inspect", "check", "codegen", "admin", "serve"],
 };
 
 /** Here the files beside the subfolders put those together, and so come last. Elsewhere any subfolder may use them. */
@@ -52,9 +52,9 @@ const ASSEMBLED = ["zone", "server"];
 
 const TESTS = "\\.test\\.ts$";
 const ENTRY_POINTS = "^src/(index|(client|maps|worldgen|companion|server|testing)/(index|node))\\.ts$";
-/** Besides server/, testing/ and cli/, only these may use what a browser lacks. */
 /** The packages, without any path within them. */
 const VENDORED = require("./package.json").vendored.map((name) => /^(@[^/]+\/)?[^/]+/.exec(name)[0]);
+/** Besides server/, testing/ and cli/, only these may use what a browser lacks. */
 const NODE_ONLY = "^src/(server|testing|cli)/|^src/(client|maps)/node[^/]*\\.ts$";
 
 const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });

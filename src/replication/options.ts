@@ -16,9 +16,9 @@ import type { ValueType, ValueTypes } from "../protocol/values/value-type.ts";
 import type { KindDescription, Welcome } from "../protocol/welcome.ts";
 import { type KindRules, kindLabel } from "../sim/entities/kind.ts";
 import { readMover } from "../terrain/walk/mover.ts";
+import type { Cadence } from "./bulletin.ts";
 import type { Connection } from "./connection-types.ts";
 import type { ReplicationHost } from "./host.ts";
-import type { Cadence } from "./relay/bulletin.ts";
 
 /** How a kind of entity is shown to clients. Lengths are in metres. */
 export interface ReplicatedKind {

@@ -4,7 +4,7 @@ import { NO_SLOT } from "../base/slot-lists.ts";
 import { requireBoolean, requireFunction, requireNumber, requireObject, requirePoint } from "../base/validation.ts";
 import type { Roads } from "../nav/roads/roads.ts";
 import type { FieldValues, MessageTypes } from "../protocol/values/game-types.ts";
-import type { ConnectionOptions } from "../replication/connection-types.ts";
+import type { ConnectionOptions } from "../replication/connection-options.ts";
 import { THE_ZONE } from "../sim/entities/entity-table.ts";
 import type { GroupOptions } from "../sim/groups/group-record.ts";
 import { type Knower, knowerOf } from "../sim/journeys/beliefs.ts";

@@ -18,14 +18,15 @@ import { MAX_VIEW_RADIUS } from "../../protocol/view.ts";
 import type { EntityTable } from "../../sim/entities/entity-table.ts";
 import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { MAX_COORDINATE } from "../../terrain/chunk.ts";
-import type { Connection, ConnectionOptions, ViewOptions } from "../connection-types.ts";
-import type { Audience } from "../relay/audience.ts";
-import { LocalRelay } from "../relay/local-relay.ts";
+import type { ConnectionOptions } from "../connection-options.ts";
+import type { Connection, ViewOptions } from "../connection-types.ts";
 import type { Viewer } from "../relay/viewer.ts";
+import type { Audience } from "./audience.ts";
 import { Authority } from "./authority.ts";
 import { FrameFeed, type FreshStart } from "./frame-feed.ts";
 import { CommandInbox, type CommandTarget } from "./inbox.ts";
 import { Lag } from "./lag.ts";
+import { LocalRelay } from "./local-relay.ts";
 import type { ReplicationState } from "./replication-state.ts";
 import { shareRenewed, type ViewAllowance, type ViewAllowances } from "./view-allowance.ts";
 

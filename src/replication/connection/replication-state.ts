@@ -11,11 +11,11 @@ import { GroupChanges } from "../interest/shared-group.ts";
 import { WideTracks } from "../interest/wide-tracks.ts";
 import type { ReplicationSettings } from "../options.ts";
 import { BlockBuilder } from "../relay/block-builder.ts";
-import { GroupNews } from "../relay/group-news.ts";
-import type { LocalRelay } from "../relay/local-relay.ts";
 import type { FieldStore } from "../tracks/field-store.ts";
 import type { Histories } from "../tracks/histories.ts";
 import { TrackEncoder } from "../tracks/track-encoder.ts";
+import { GroupNews } from "./group-news.ts";
+import type { LocalRelay } from "./local-relay.ts";
 
 /** All that a zone's connections share. It exists only while there is one. */
 export class ReplicationState {

@@ -1,4 +1,4 @@
-import type { Cadence } from "../relay/bulletin.ts";
+import type { Cadence } from "../bulletin.ts";
 
 /** Metres that an entity or the centre of a view may stray from its mark, before it is marked again. */
 export const MARK_SLACK = 2;

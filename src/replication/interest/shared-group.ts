@@ -1,7 +1,7 @@
-import { ARRIVAL, BASELINE, GONE, MARK, RECORD } from "../relay/bulletin.ts";
+import type { Point } from "../../base/point.ts";
+import { ARRIVAL, BASELINE, GONE, MARK, RECORD } from "../bulletin.ts";
 import { Track } from "../tracks/track.ts";
 import { TrackGroup } from "../tracks/track-group.ts";
-import type { InterestTile } from "./interest-tile.ts";
 
 /** A track that relays keep a copy of, unless it is private. */
 export class SharedTrack extends Track {
@@ -14,7 +14,7 @@ export class SharedTrack extends Track {
   /** What relays have to be told of it in this frame. */
   news = 0;
   /** With `ARRIVAL`: the tile that it was in at the last frame, if it is not new. */
-  cameFrom: InterestTile | undefined = undefined;
+  cameFrom: Point | undefined = undefined;
 }
 
 /** The tracks of one interest tile, or those seen across the zone, and what this frame changes about them. */
@@ -35,7 +35,7 @@ export class GroupChanges {
   /** Those with a record in the last frame, whose baselines it has outdated. */
   private corrected: SharedTrack[] = [];
 
-  arrive(track: SharedTrack, group: SharedGroup, from: InterestTile | undefined): void {
+  arrive(track: SharedTrack, group: SharedGroup, from: Point | undefined): void {
     group.add(track);
     track.group = group;
     track.cameFrom = from;

@@ -2,9 +2,9 @@ import { length } from "../../base/point.ts";
 import { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { CHANNELS, TILE_GAP_ORDER } from "../../protocol/frame.ts";
 import { tileOf } from "../../protocol/view.ts";
+import { ARRIVAL, GONE, RECORD } from "../bulletin.ts";
 import { RingCosts } from "../interest/horizon.ts";
 import { BlockBuilder } from "./block-builder.ts";
-import { ARRIVAL, GONE, RECORD } from "./bulletin.ts";
 import {
   BLOCK_END,
   BLOCK_START,

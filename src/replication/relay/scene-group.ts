@@ -1,6 +1,6 @@
 import type { BitReader } from "../../protocol/bits/bit-reader.ts";
 import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
-import { ARRIVAL, BASELINE, FIELDS, GONE, MARK, NEWS_BITS, RECORD, readRun } from "./bulletin.ts";
+import { ARRIVAL, BASELINE, FIELDS, GONE, MARK, NEWS_BITS, RECORD, readRun } from "../bulletin.ts";
 import { SceneMember } from "./scene-member.ts";
 
 /** A relay's copy of one shared group: an interest tile, or those that are seen across the zone. */

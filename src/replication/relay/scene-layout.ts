@@ -3,8 +3,8 @@ import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { writeRemoval } from "../../protocol/correction-writer.ts";
 import { TILE_GAP_ORDER } from "../../protocol/frame.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
+import { GONE, NEWS_BITS, RECORD } from "../bulletin.ts";
 import { BlockBuilder } from "./block-builder.ts";
-import { GONE, NEWS_BITS, RECORD } from "./bulletin.ts";
 import type { SceneGroup } from "./scene-group.ts";
 import type { SceneMember } from "./scene-member.ts";
 

@@ -3,7 +3,7 @@ import type { BitReader } from "../../protocol/bits/bit-reader.ts";
 import { type Bits, type BitWriter, WORD_BITS } from "../../protocol/bits/bit-writer.ts";
 import { HOME_TILE_ORDER } from "../../protocol/frame.ts";
 import { TICK_BEATS } from "../../protocol/predictor.ts";
-import { readRunLength } from "./bulletin.ts";
+import { readRunLength } from "../bulletin.ts";
 
 /** Bits. About what an entry takes for its channel, its home tile and its moments. */
 const ENTRY_OVERHEAD = 26;

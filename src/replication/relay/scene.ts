@@ -1,7 +1,7 @@
 import { BitReader } from "../../protocol/bits/bit-reader.ts";
 import { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { chunkKey } from "../../terrain/chunk.ts";
-import { type Cadence, readCadence, readOwnPart } from "./bulletin.ts";
+import { type Cadence, readCadence, readOwnPart } from "../bulletin.ts";
 import { FrameComposer } from "./frame-composer.ts";
 import { SceneGroup } from "./scene-group.ts";
 import { SceneLayout } from "./scene-layout.ts";

@@ -2,18 +2,28 @@ import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { FRAME_NUMBER_BITS, FRAME_NUMBERS } from "../../protocol/frame.ts";
 import { writeValue } from "../../protocol/values/value-codec.ts";
 import { tileOf, VIEW, type ViewArea } from "../../protocol/view.ts";
+import type { Cadence, OwnPart } from "../bulletin.ts";
 import { Horizon, LEAST_HORIZON, sightOf } from "../interest/horizon.ts";
 import { TileRange } from "../interest/tile-range.ts";
-import type { OwnPart } from "./bulletin.ts";
-import type { Scene } from "./scene.ts";
+import type { FrameComposer } from "./frame-composer.ts";
 import type { SceneGroup } from "./scene-group.ts";
+
+/** What a viewer reads of the scene that holds it. */
+interface ViewedScene {
+  readonly tick: number;
+  readonly viewShare: number;
+  readonly cadence: Cadence;
+  readonly composer: FrameComposer;
+  tileAt(x: number, y: number): SceneGroup;
+}
+
 import { Sight } from "./sight.ts";
 
 /** A relay's end of one client. */
 export class Viewer {
   /** Whether it is being sent frames. */
   running = false;
-  private readonly scene: Scene;
+  private readonly scene: ViewedScene;
   private readonly sight = new Sight();
   private readonly lastSight = new Sight();
   private readonly horizon = new Horizon();
@@ -25,7 +35,7 @@ export class Viewer {
   private lastTick = 0;
   private askedAt = -1;
 
-  constructor(scene: Scene) {
+  constructor(scene: ViewedScene) {
     this.scene = scene;
   }
 

@@ -6,7 +6,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { type BuildFailure, type BuildOptions, build, type ImportKind, type Plugin } from "esbuild";
 import { WayfareError } from "../../base/errors.ts";
 import { moduleUrl } from "../threads/package-files.ts";
-import { importBundle } from "./game-source.ts";
+import { type Bundle, importBundle } from "./game-source.ts";
 import { moduleScope, ONLY_FINDING } from "./module-scope.ts";
 
 export const GAME_FILE = /\.[cm]?[jt]s$/i;
@@ -57,13 +57,6 @@ const linkPackages: Plugin = {
     });
   },
 };
-
-/** A game compiled into one module, and the files that it was made from or names. */
-export interface Bundle {
-  file: string;
-  code: string;
-  inputs: string[];
-}
 
 /** Compiles a game in TypeScript or JavaScript. */
 export async function bundleGame(file: string): Promise<Bundle> {

@@ -4,9 +4,15 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { WayfareError } from "../../base/errors.ts";
 import type { Addon } from "./addon.ts";
-import type { Bundle } from "./game-file.ts";
 import { requireWorld, type WorldDefinition } from "./world.ts";
 import { withAddons } from "./world-checks.ts";
+
+/** A game compiled into one module, and the files that it was made from or names. */
+export interface Bundle {
+  file: string;
+  code: string;
+  inputs: string[];
+}
 
 /** A module whose default export makes a world or an add-on from `argument`. */
 export interface Maker {

@@ -1,4 +1,4 @@
-import { Audience } from "../../replication/relay/audience.ts";
+import { Audience } from "../../replication/connection/audience.ts";
 import type { Bulletin, FrameBatch, SeatOutput } from "../cluster/messages.ts";
 
 export type Batch = Pick<FrameBatch, "bulletins" | "outputs">;

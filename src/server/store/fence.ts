@@ -1,23 +1,6 @@
 // A zone's or service's view of the store. Whatever it writes beside its commits holds only in its own epoch.
 import type { Lease, Store } from "./store.ts";
-
-/** Every write that a unit can come to make, by itself or for its game, other than `commit`. */
-export const UNIT_WRITES = [
-  "takeIds",
-  "lockOut",
-  "keepSurvey",
-  "beginSession",
-  "putBan",
-  "deleteBan",
-  "revokeTokens",
-  "eraseAccount",
-  "rescueEntity",
-  "sendCall",
-  "noteAction",
-  "noteFailure",
-] as const;
-
-export type UnitWrite = (typeof UNIT_WRITES)[number];
+import { UNIT_WRITES, type UnitWrite } from "./unit-writes.ts";
 
 /** A write that is refused calls `onLost`, and never settles. */
 export function fence(store: Store, lease: Lease, onLost: () => void): Store {

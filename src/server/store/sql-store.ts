@@ -1,5 +1,4 @@
 import type { Database, Transaction } from "./database.ts";
-import type { UnitWrite } from "./fence.ts";
 import { gatherReads } from "./gathered-reads.ts";
 import type { NotebookStore } from "./notebook-store.ts";
 import {
@@ -45,6 +44,7 @@ import { findCommand, keepFirst, readState, takeIds } from "./queries/world-valu
 import { knowledgeOf, loadZone, readHeader, readInbox } from "./queries/zones.ts";
 import type { Revisable } from "./revision.ts";
 import type { Store } from "./store.ts";
+import type { UnitWrite } from "./unit-writes.ts";
 
 /** A store as the one who opened it holds it. Its methods need no `this`. */
 export interface OpenStore extends Store, NotebookStore, Revisable {

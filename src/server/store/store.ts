@@ -4,9 +4,9 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Box, Position } from "../../base/point.ts";
 import type { IdBlock } from "../../sim/entities/ids.ts";
-import type { UnitWrite } from "./fence.ts";
 import type { AccountBars, OperatorStore } from "./operator-store.ts";
 import type { GameInUse } from "./stored-game.ts";
+import type { UnitWrite } from "./unit-writes.ts";
 
 /** Names a zone or a service: something that one host at a time runs. Any text of up to 512 characters. */
 export type Unit = string;

@@ -1,6 +1,7 @@
 import { requireFunction, requireObject } from "../../base/validation.ts";
 import type { MessageTypes, MessageValues } from "../../protocol/values/game-types.ts";
-import type { Connection, ConnectionOptions, Received } from "../../replication/connection-types.ts";
+import type { ConnectionOptions, Received } from "../../replication/connection-options.ts";
+import type { Connection } from "../../replication/connection-types.ts";
 import type { ReplicationHost } from "../../replication/host.ts";
 import type { ReplicatedKind, ReplicationOptions } from "../../replication/options.ts";
 import { Replication } from "../../replication/replication.ts";

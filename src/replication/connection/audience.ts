@@ -1,7 +1,18 @@
 import { BitWriter } from "../../protocol/bits/bit-writer.ts";
-import type { ReplicationState } from "../connection/replication-state.ts";
+import { type Cadence, type OwnPart, writeCadence, writeOwnPart } from "../bulletin.ts";
 import { InterestTile } from "../interest/interest-tile.ts";
-import { type OwnPart, writeCadence, writeOwnPart } from "./bulletin.ts";
+import type { GroupChanges } from "../interest/shared-group.ts";
+import type { WideTracks } from "../interest/wide-tracks.ts";
+import type { GroupNews } from "./group-news.ts";
+
+/** What a frame's bulletins are written from. */
+interface BulletinSource {
+  readonly host: { readonly clock: { readonly tick: number } };
+  readonly settings: { readonly cadence: Cadence };
+  readonly news: GroupNews;
+  readonly wide: WideTracks;
+  readonly changes: GroupChanges;
+}
 
 /** The zone's end of one relay: the tiles that its clients watch, and the bulletin that each frame has for it. */
 export class Audience {
@@ -38,7 +49,7 @@ export class Audience {
   }
 
   /** After the frame's own parts have been told. */
-  publish(state: ReplicationState): void {
+  publish(state: BulletinSource): void {
     const { out, known, watchers } = this;
     const { news, wide } = state;
     out.rewind();

@@ -1,11 +1,11 @@
 import { homeTile, MOMENTS, type Moment, writeBaseline } from "../../protocol/baseline.ts";
 import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { SPEED_STEPS, TICK_BEATS } from "../../protocol/predictor.ts";
+import { ARRIVAL, BASELINE, FIELDS, GONE, MARK, NEWS_BITS, RECORD, writeRun } from "../bulletin.ts";
 import type { SharedGroup, SharedTrack } from "../interest/shared-group.ts";
 import type { ReplicationSettings } from "../options.ts";
 import type { FieldStore } from "../tracks/field-store.ts";
 import type { TrackEncoder } from "../tracks/track-encoder.ts";
-import { ARRIVAL, BASELINE, FIELDS, GONE, MARK, NEWS_BITS, RECORD, writeRun } from "./bulletin.ts";
 
 /** Writes the news of each shared group once a frame, for all the relays that watch it. */
 export class GroupNews {

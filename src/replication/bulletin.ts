@@ -8,11 +8,11 @@
 // 4. For each client that has one, a one, its number and its `OwnPart`. A zero ends them.
 //
 // `group-news.ts` writes a group's news, and `scene-group.ts` reads it.
-import type { BitReader } from "../../protocol/bits/bit-reader.ts";
-import type { Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
-import { FRAME_NUMBER_BITS } from "../../protocol/frame.ts";
-import { readValue, writeValue } from "../../protocol/values/value-codec.ts";
-import { VIEW, type ViewArea } from "../../protocol/view.ts";
+import type { BitReader } from "../protocol/bits/bit-reader.ts";
+import type { Bits, BitWriter } from "../protocol/bits/bit-writer.ts";
+import { FRAME_NUMBER_BITS } from "../protocol/frame.ts";
+import { readValue, writeValue } from "../protocol/values/value-codec.ts";
+import { VIEW, type ViewArea } from "../protocol/view.ts";
 
 /** What a member's news holds, as bits of one number. */
 export const ARRIVAL = 1;

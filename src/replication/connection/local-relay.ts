@@ -1,5 +1,5 @@
+import { Scene } from "../relay/scene.ts";
 import { Audience } from "./audience.ts";
-import { Scene } from "./scene.ts";
 
 /** Both ends of a relay in the zone's own thread. */
 export class LocalRelay {
