@@ -159,6 +159,46 @@ describe("a fall", () => {
     },
   );
 
+  /** A roof 4 m up that begins `gap` metres from the foot of the cliff. */
+  function overRoof(kind, gap, cellSize = 1) {
+    const terrain = strip(
+      (x) => (x < 10 ? { height: 10 } : x >= 10 + gap && x < 20 ? [{ headroom: 3.5 }, { height: 4 }] : {}),
+      cellSize,
+    );
+    const zone = createZone({ terrain, kinds: { goat: { ...kinds.goat, ...kind } }, gravity: 20 });
+    const goat = zone.spawn("goat", { at: { x: 8.5, y: 2.5 } });
+    const run = () =>
+      play(zone, [], 5, () => {
+        if (goat.x > 10 + gap && goat.x < 20 && goat.z > 3.5 - 1.8 && goat.z < 4)
+          expect.fail(`in the roof at ${goat.z}`);
+        if (goat.x > 10 + gap && goat.z >= 4) wasOver = true;
+      });
+    let wasOver = false;
+    return { goat, run, wasOver: () => wasOver };
+  }
+
+  it.each([
+    [{ speed: 6 }, 1, 1],
+    [{ speed: 6 }, 2, 0.25],
+    [{ speed: 40 }, 1, 1],
+    [{ speed: 6, solid: true }, 2, 1],
+    [{ speed: 6, radius: 0.9 }, 3, 1],
+    [{ speed: 6, movement: "tiles-4" }, 1, 1],
+    [{ speed: 6, movement: "tiles-8", solid: true }, 2, 1],
+  ])("goes under a roof that its path goes under, and not through it (%j, %d m off)", (kind, gap, cellSize) => {
+    const { goat, run, wasOver } = overRoof(kind, gap, cellSize);
+    const order = goat.travelTo({ x: 16.5, y: 2.5, z: 0 });
+    run();
+    expect([order.end?.reason, goat.z, wasOver()]).toEqual(["arrived", 0, false]);
+  });
+
+  it.each([1, 0.25])("ends on a roof that it is pushed over, on cells of %d m", (cellSize) => {
+    const { goat, run } = overRoof({}, 2, cellSize);
+    goat.push({ x: 7, y: 0 });
+    run();
+    expect([goat.x, goat.z]).toEqual([expect.closeTo(15.5), 4]);
+  });
+
   it("goes on after a restore, and ends with a teleport or a change of zone", () => {
     const options = { kinds, gravity: 20 };
     const zone = createZone({ ...options, terrain: cliff() });

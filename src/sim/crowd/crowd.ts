@@ -184,6 +184,7 @@ export class Crowd {
     const y = bodies.y[slot] + dy;
     const layer = bodies.endLayer[slot];
     if (agent.nodeOf(x) !== agent.nodeOf(bodies.x[slot]) || agent.nodeOf(y) !== agent.nodeOf(bodies.y[slot])) {
+      if (population.isTooHighFor(slot, x, y, layer)) return;
       if (mover.opensDoors) openDoorsOnWay(this.sim, slot, { x, y, layer });
       population.moveTo(slot, x, y, layer);
     } else if (dx !== 0 || dy !== 0) {

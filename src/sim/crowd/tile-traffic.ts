@@ -3,7 +3,7 @@ import { SlotSet } from "../../base/slot-set.ts";
 import { PRECEDENCE } from "../../motion/avoidance-bodies.ts";
 import type { RoutePoint } from "../../nav/grid/route.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
-import { LEAPING, type Trail } from "../entities/entity-table.ts";
+import { FALLING, LEAPING, type Trail } from "../entities/entity-table.ts";
 import type { SimContext } from "../sim-context.ts";
 import type { TrailWalker } from "../trails/trail-walker.ts";
 import {
@@ -81,6 +81,8 @@ export class TileTraffic {
         continue;
       }
       this.walker.walk(slot, Math.max(Math.min(left, gap), ROUNDING));
+      // One that waits in the air to get under a roof has not made its step.
+      if (table.has(slot, FALLING) && population.distanceTo(slot, end.x, end.y) > 2 * ROUNDING) return;
       // Rounding must not leave it a hair off the centre.
       if (left >= gap - ROUNDING && !to.via) population.shift(slot, end.x, end.y);
       left -= gap;

@@ -3,7 +3,7 @@ import { show, WayfareError } from "../../base/errors.ts";
 import { distance, distanceToSegment, length, type Point, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { SlotSet } from "../../base/slot-set.ts";
-import { type Flight, HEIGHT_UNITS, isFall } from "../../motion/air.ts";
+import { type Flight, HEIGHT_UNITS, isFall, roomOver } from "../../motion/air.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { EntityTable, FALLING, FAR, LEAPING, PLACED, SHIP } from "./entity-table.ts";
@@ -169,6 +169,13 @@ export class Population {
       const z = Math.floor(from * HEIGHT_UNITS);
       this.setFall(slot, { z, rise: 0, top: z, waited: 0 });
     }
+  }
+
+  /** Whether a body in the air is still too high to get under the roof or lintel over a spot. */
+  isTooHighFor(slot: number, x: number, y: number, layer: number): boolean {
+    if (!this.table.has(slot, FALLING)) return false;
+    const { agent } = this.kindOf(slot);
+    return this.table.z[slot] > roomOver(agent, { x, y }, agent.levelAt(x, y, layer));
   }
 
   /** Begins a fall or takes its height, or without one only ends it. */

@@ -317,6 +317,7 @@ export class Walking {
       layer = sweep.along(table.x[slot], table.y[slot], table.layer[slot], x, y, 0);
       if (layer === NO_LAYER) layer = agent.layerNear(x, y, table.z[slot]);
     }
+    if (population.isTooHighFor(slot, x, y, layer)) return;
     if (mover.opensDoors) openDoorsOnWay(this.sim, slot, { x, y, layer });
     population.moveTo(slot, x, y, layer);
   }
@@ -351,9 +352,10 @@ export class Walking {
     population.shift(slot, x, y);
   }
 
-  /** Returns whether the trail goes on. */
+  /** Returns whether the body can walk on. */
   private reach(slot: number, trail: Trail, point: RoutePoint): boolean {
     const { population } = this.sim;
+    if (population.isTooHighFor(slot, point.x, point.y, point.layer)) return false;
     const { agent } = population.kindOf(slot);
     const open = agent.walk.isOpen(agent.nodeOf(point.x), agent.nodeOf(point.y), point.layer);
     openDoorsOnWay(this.sim, slot, point);

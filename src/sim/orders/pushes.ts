@@ -1,9 +1,10 @@
 import { distance, length, type Point } from "../../base/point.ts";
 import { requireBoolean, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
+import { Airspace } from "../../motion/air.ts";
 import { slide } from "../../motion/slide.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { freeBody } from "../building/displacement.ts";
-import { LEAPING, PUSHED } from "../entities/entity-table.ts";
+import { FALLING, LEAPING, PUSHED } from "../entities/entity-table.ts";
 import { MAX_SPEED } from "../entities/kind.ts";
 import { pointAt } from "../trails/trails.ts";
 import type { OrderContext } from "./order-context.ts";
@@ -124,13 +125,15 @@ export class Pushes {
   /** Moves `body` by one tick of a push, and tells of each place that it gets to. False if another solid stopped it. */
   private shove(slot: number, push: Push, body: NavPosition, onMove: (to: NavPosition) => void): boolean {
     const { population, walking } = this.context;
+    const { table } = population;
     const { agent, solid, mover } = population.kindOf(slot);
     const collides = solid && !push.throughSolids;
     // In parts, so that even a fast push round a corner has a way that is clear.
     const parts = Math.ceil(length(push.dx, push.dy) / (collides ? SOLID_STRIDE : LONGEST_PART));
     for (let part = 0; part < parts; part++) {
       const from = pointAt(agent, body);
-      slide(agent, body, push.dx / parts, push.dy / parts);
+      const space = table.has(slot, FALLING) ? new Airspace(agent, table.z[slot], from.z) : agent;
+      slide(space, body, push.dx / parts, push.dy / parts);
       const to = pointAt(agent, body);
       if (collides && (mover.movement === "free" ? walking.solids : walking.tiles).stops(slot, from, to)) return false;
       onMove(body);
