@@ -199,6 +199,19 @@ describe("a fall", () => {
     expect([goat.x, goat.z]).toEqual([expect.closeTo(15.5), 4]);
   });
 
+  it.each([{}, { solid: true }, { movement: "tiles-4" }])("ends before a jump link is taken (%j)", (kind) => {
+    const terrain = strip((x) =>
+      x < 10 ? { height: 10 } : x === 11 ? { jumps: [{ dx: 3, dy: 0 }] } : { blocked: x === 12 || x === 13 },
+    );
+    const zone = createZone({ terrain, kinds: { goat: { ...kinds.goat, speed: 6, ...kind } }, gravity: 20 });
+    const goat = zone.spawn("goat", { at: { x: 8.5, y: 2.5 } });
+    const landings = [];
+    zone.on("landed", ({ metres }) => landings.push(metres));
+    const order = goat.travelTo({ x: 18.5, y: 2.5 });
+    play(zone, [], 5);
+    expect([order.end?.reason, landings]).toEqual(["arrived", [10]]);
+  });
+
   it("goes on after a restore, and ends with a teleport or a change of zone", () => {
     const options = { kinds, gravity: 20 };
     const zone = createZone({ ...options, terrain: cliff() });

@@ -298,6 +298,20 @@ describe("a rider", () => {
     }
   });
 
+  it("lands from a jump before it walks aboard", () => {
+    const { zone, ship, run } = docked();
+    const hero = zone.spawn("hero", { at: { x: 17.5, y: 9.5 }, owner: "a" });
+    const link = new Link(zone, { controls: hero, delayMs: 30 });
+    const landings = [];
+    zone.on("landed", ({ metres }) => landings.push(metres));
+    run(1, link);
+    link.client.me.jump();
+    run(0.2, link);
+    hero.travelTo(inWorld(ship, -3, 0));
+    run(4, link);
+    expect([hero.aboard === ship, landings]).toEqual([true, [expect.closeTo(1.2, 1)]]);
+  });
+
   it("is kept from boarding by a railing, and from leaving by the sea", () => {
     const { zone, ship, run } = docked();
     for (let x = 0; x < 13; x++) ship.deck.setFloors(x, 0, [{ height: 1, walls: ["north"] }]);

@@ -9,7 +9,7 @@ import { Crowd } from "../crowd/crowd.ts";
 import { HoldUps } from "../crowd/hold-ups.ts";
 import { Solids } from "../crowd/solids.ts";
 import { TileTraffic } from "../crowd/tile-traffic.ts";
-import { LEAPING, PLACED, type Trail } from "../entities/entity-table.ts";
+import { FALLING, LEAPING, PLACED, type Trail } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
 import type { SimContext } from "../sim-context.ts";
 import { openDoorsOnWay } from "../trails/doors.ts";
@@ -329,6 +329,8 @@ export class Walking {
     const trail = table.trail[slot] as Trail;
     for (let left = stride; left > 0; ) {
       const to = trail.points[trail.next];
+      // A leap or a climb starts from the floor.
+      if (to.via && table.has(slot, FALLING)) return;
       const here = { x: table.x[slot], y: table.y[slot], z: table.z[slot] };
       const gap = effortTo(here, to);
       const move = to.via ? left : Math.min(left, LONGEST_GLIDE);

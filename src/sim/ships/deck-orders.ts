@@ -243,7 +243,9 @@ export class DeckOrders {
     const here = population.positionOf(slot);
     if (!journey && !this.movement.orders.whileApart(slot, order, this.apart(slot, here, goal))) return;
     const way = this.gangwayFor(slot, level, to, here, goal);
-    if (way && distance(level.toWorld(way.from), here) <= AT_GANGWAY) {
+    // One that is in the air lands on this side first.
+    if (way && level.movement.population.falls.has(body)) this.walkTo(slot, way.from);
+    else if (way && distance(level.toWorld(way.from), here) <= AT_GANGWAY) {
       this.errands.delete(slot);
       this.ships.walkOver(slot, way.to);
     } else if (way && (!journey || errand.tries++ < MOST_TRIES)) this.walkTo(slot, way.from);
