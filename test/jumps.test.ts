@@ -3,6 +3,8 @@ import { Random } from "../src/base/random.ts";
 import { createZone, restoreZone, Terrain } from "../src/index.ts";
 import { encodeCommand } from "../src/protocol/commands.ts";
 import { JUMP, STILL } from "../src/protocol/steering.ts";
+import { defineWorld } from "../src/server/index.ts";
+import { testWorld } from "../src/testing/index.ts";
 import { Link, play } from "./support/link.ts";
 
 const kinds = { hero: { speed: 5, jumpHeight: 1.5, climb: 0.4 }, goat: { speed: 3, climb: 0.4, drop: 20 } };
@@ -210,6 +212,30 @@ describe("a fall", () => {
     const order = goat.travelTo({ x: 18.5, y: 2.5 });
     play(zone, [], 5);
     expect([order.end?.reason, landings]).toEqual(["arrived", [10]]);
+  });
+
+  it("is not escaped by logging out", async () => {
+    const game = defineWorld({
+      kinds: { goat: kinds.goat },
+      gravity: 20,
+      maps: {
+        crag: {
+          load: () => ({ terrain: cliff() }),
+          onStart: (zone) => void zone.on("landed", ({ entity, metres }) => (entity.data.fell = metres)),
+        },
+      },
+      newAccount: { map: "crag", kind: "goat", at: { x: 9.5, y: 2.5 } },
+    });
+    const world = await testWorld(game);
+    const ann = await world.join("ann");
+    const goat = world.zone("crag").entity(ann.me.id);
+    ann.me.steer(1, 0);
+    await world.until(() => goat.airborne);
+    ann.close();
+    await world.until(() => goat.removed);
+    const { me } = await world.join("ann");
+    expect([world.zone("crag").entity(me.id).data.fell, me.z]).toEqual([10, 0]);
+    await world.close();
   });
 
   it("goes on after a restore, and ends with a teleport or a change of zone", () => {

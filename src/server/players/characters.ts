@@ -81,7 +81,7 @@ export class Characters {
     return { character, isNew: !known };
   }
 
-  /** Takes the character out of the zone, now or at the end of its journey. */
+  /** Takes the character out of the zone, now or at the end of its journey or fall. */
   logOut(account: string): void {
     this.unattended.set(account, 0);
     this.retire(account);
@@ -164,6 +164,8 @@ export class Characters {
   private retire(account: string): void {
     const character = this.present.get(account);
     if (character && (this.leaving.has(character) || this.runtime.zone.host.ownJourneyOf(character))) return;
+    // Or logging out would be a way to escape a fall.
+    if (character?.airborne) return;
     this.forget(account);
     if (!character || character.removed) return;
     this.runtime.log.guard("logging a character out", () => {
