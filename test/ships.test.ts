@@ -194,6 +194,28 @@ describe("a ship's ends", () => {
     }
   });
 
+  it.each([
+    [0, -1],
+    [0.5, -1],
+  ])("keep off a bank that its player steers for (%d, %d), who is never pulled back", (dx, dy) => {
+    const [terrain, size] = [waters((_, y) => y >= 10), { length: 13, beam: 5 }];
+    const { zone, ship } = launch(terrain, { x: 40.5, y: 35 }, size);
+    const link = new Link(zone, { controls: ship, delayMs: 60, jitterMs: 20 });
+    play(zone, link, 1);
+    const { me } = link.client;
+    let [worst, pulled] = [0, 0];
+    for (const way of [1, -1]) {
+      me.steer(way * dx, way * dy);
+      play(zone, link, way > 0 ? 9 : 4, () => {
+        if (zone.tick % 4 === 0) worst = Math.max(worst, overlapOf(terrain, ship, size));
+        pulled = Math.max(pulled, Math.hypot(me.x - me.predicted.x, me.y - me.predicted.y));
+      });
+      expect(ship.y < 13).toBe(way > 0);
+    }
+    expect(pulled).toBe(0);
+    expect(worst).toBeLessThan(0.55);
+  });
+
   it("lie along a canal from the start, and it goes astern where it cannot turn", () => {
     const terrain = waters((x, y) => x >= 20 && x < 27 && y > 5 && y < 85);
     const { ship, sail } = launch(terrain, { x: 23.5, y: 30 }, { length: 13, beam: 5 });

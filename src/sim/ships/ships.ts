@@ -15,7 +15,7 @@ import type { PushOptions } from "../orders/pushes.ts";
 import { lengthAhead } from "../trails/trails.ts";
 import { Deck, type DeckListener, type Footing, type Level } from "./deck.ts";
 import { type GangwayEnd, landingAt, stepAcross } from "./gangways.ts";
-import { helmFor, turnedTowards } from "./helm.ts";
+import { helmFor, turnedTowards, wayHeld } from "./helm.ts";
 import type { Plan } from "./plan.ts";
 
 export interface ShipListener {
@@ -46,7 +46,7 @@ export class Ships {
   private readonly listener: ShipListener;
   private readonly deckListener: DeckListener;
   private readonly edited = new Set<Deck>();
-  /** The ships whose course their trails have set in this tick. */
+  /** The ships whose course the helm has set in this tick. */
   private readonly steered = new Set<Deck>();
   private boardings = 0;
 
@@ -152,6 +152,7 @@ export class Ships {
   afterStep(slot: number, yaw: number, blocked: boolean): void {
     const { population } = this.ground.movement;
     const kind = population.kindOf(slot);
+    if (kind.hull) this.drive(this.decks.get(slot) as Deck, yaw);
     if (this.decks.size === 0 || kind.hull || kind.mover.flies === true) return;
     const { level: from, slot: body } = this.footingOf(slot);
     const feet = from.toWorld(from.movement.population.positionOf(body));
@@ -286,6 +287,17 @@ export class Ships {
       assert(level.movement.population.table.id[standIn] === table.id[slot], "a rider has its stand-in");
     }
     for (const deck of this.decks.values()) if (deck.riders.size > 0) deck.movement.population.validate();
+  }
+
+  /** Sets the course of a ship that is steered towards `yaw`. Its player predicts its place, so it is never held back. */
+  private drive(deck: Deck, yaw: number): void {
+    const { population, clock } = this.ground.movement;
+    const { slot, hull } = deck;
+    const [stride, turn] = [population.speedOf(slot) / clock.tickRate, hull.turnRate / clock.tickRate];
+    if (stride === 0) return;
+    const way = wayHeld(population.kindOf(slot).agent, population.spotOf(slot), yaw, stride, turn);
+    deck.course = helmFor(deck.outline, { ...population.positionOf(slot), yaw: deck.yaw }, way, stride, turn).course;
+    this.steered.add(deck);
   }
 
   private moveRiders(deck: Deck): void {
