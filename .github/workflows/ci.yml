@@ -23,4 +23,7 @@ jobs:
           node-version: ${{ matrix.node }}
           check-latest: true
           cache: npm
+      - uses: actions/setup-dotnet@v4
+        with:
+          dotnet-version: 8.x
       - run: bash .ci/run
