@@ -87,15 +87,15 @@ test("of logins at one moment the last has the one character, also while that is
   expect(await world.store.entitiesOf("ann", 0, 9)).toHaveLength(1);
 });
 
-test("a crowd comes back to a restarted zone over several ticks", async () => {
+test("a crowd comes back to a restarted zone 256 to a tick", async () => {
   const joinTicks = [];
   const world = await steppedWorld({ maps: { town: { onJoin: ({ zone }) => joinTicks.push(zone.tick) } } });
-  const logins = Array.from({ length: 130 }, (_, i) => world.knock(`player ${i}`));
+  const logins = Array.from({ length: 260 }, (_, i) => world.knock(`player ${i}`));
   await world.until(() => logins.every(({ client }) => client.me));
   joinTicks.length = 0;
   crash(world.zones.town);
-  await world.until(() => joinTicks.length === 130);
-  expect(new Set(joinTicks).size).toBeGreaterThanOrEqual(3);
+  await world.until(() => joinTicks.length === 260);
+  expect(joinTicks.filter((tick) => tick === joinTicks[0]).length).toBeLessThanOrEqual(256);
 });
 
 test("a zone that is merely slow keeps its players where they are", async () => {
