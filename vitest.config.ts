@@ -17,8 +17,8 @@ export default defineConfig({
   resolve: { tsconfigPaths: true },
   test: {
     // Generous, because no test is about speed and shared runners stall.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
     projects: [
       {
         extends: true,
@@ -65,7 +65,7 @@ export default defineConfig({
       {
         // These install from the registry, so `npm test` leaves them out.
         extends: true,
-        test: { name: "package", include: ["test/package/**/*.test.ts"], globalSetup: BROWSER, hookTimeout: 300_000 },
+        test: { name: "package", include: ["test/package/**/*.test.ts"], globalSetup: BROWSER },
       },
       {
         // These install the engines that the examples use, each in its example's folder.
