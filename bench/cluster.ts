@@ -32,6 +32,7 @@ const MISHAPS: Mishap[] = [
   "SIGKILL",
   "SIGSTOP",
   "busy",
+  "busy-stop",
 ];
 
 async function withRig(work: (rig: Rig) => Promise<void>): Promise<void> {
@@ -81,7 +82,7 @@ async function printCosts(rig: Rig): Promise<void> {
 function printFailovers(rig: Rig, mishaps: Mishap[]): Promise<void> {
   console.log(`\nThe longest that any of ${PLAYERS} players had no frame, on the same socket:\n`);
   return measureFailovers(rig, mishaps, (mishap, seconds, moved) =>
-    console.log(`${mishap.padEnd(8)} ${seconds.toFixed(2)} s, and the zone ${moved ? "moved" : "stayed"}`),
+    console.log(`${mishap.padEnd(9)} ${seconds.toFixed(2)} s, and the zone ${moved ? "moved" : "stayed"}`),
   );
 }
 

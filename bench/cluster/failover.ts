@@ -15,7 +15,7 @@ const SPINNERS = 16;
 const BUSY_MS = 15_000;
 const STALL_MS = 3000;
 
-export type Mishap = "drain" | "SIGTERM" | "SIGKILL" | "SIGSTOP" | "busy";
+export type Mishap = "drain" | "SIGTERM" | "SIGKILL" | "SIGSTOP" | "busy" | "busy-stop";
 
 async function isIdle(pid: number): Promise<boolean> {
   const before = cpuSeconds(pid);
@@ -45,14 +45,14 @@ async function longestPause(tallies: Tally[], work: () => Promise<unknown>): Pro
 }
 
 /** Many processes that only compute, each in a session of its own as the nodes are, and one stall of the host among them. */
-async function keepBusy(host: ClusterNode): Promise<void> {
+async function keepBusy(host: ClusterNode, stallMs: number): Promise<void> {
   const spin = `for (const end = Date.now() + ${BUSY_MS}; Date.now() < end; );`;
   for (let i = 0; i < SPINNERS; i++) spawn(process.execPath, ["-e", spin], { detached: true, stdio: "ignore" });
   await sleep(BUSY_MS / 2);
   host.signal("SIGSTOP");
-  await sleep(STALL_MS);
+  await sleep(stallMs);
   host.signal("SIGCONT");
-  await sleep(BUSY_MS / 2 - STALL_MS);
+  await sleep(BUSY_MS / 2 - stallMs);
 }
 
 /** For each mishap of the zone's host in turn: the longest pause, and whether the zone changed hands. */
@@ -81,7 +81,7 @@ export function measureFailovers(
         const node = nodes.find(({ label }) => label.endsWith(`:${victim.pid}`))?.id;
         const before = await epoch();
         const seconds = await longestPause(tallies, async () => {
-          if (mishap === "busy") return keepBusy(victim);
+          if (mishap === "busy" || mishap === "busy-stop") return keepBusy(victim, mishap === "busy" ? 0 : STALL_MS);
           if (mishap === "drain") await request(admin, "drain", { node });
           else victim.signal(mishap);
           return until("another host", async () => (await epoch()) !== before);
