@@ -3,7 +3,7 @@ import { Random } from "../src/base/random.ts";
 import { createClient } from "../src/client/index.ts";
 import { createZone, type Point, Terrain } from "../src/index.ts";
 
-const [SIZE, LENGTH, RAYS, ROUNDS] = [300, 50, 4000, 5];
+const [SIZE, LENGTH, RAYS, ROUNDS, BURST] = [300, 50, 4000, 15, 100];
 
 function measure(terrain: Terrain, bodies: number): Record<string, string> {
   const random = new Random(1);
@@ -34,11 +34,24 @@ function measure(terrain: Terrain, bodies: number): Record<string, string> {
     });
     return rounds.sort((a, b) => a - b)[ROUNDS >> 1].toFixed(1);
   };
+  // Shots spread over the ticks of a live zone share less work, and find less in the processor's caches.
+  const spread = (): string => {
+    const rounds = Array.from({ length: (3 * RAYS) / BURST }, (_, round) => {
+      zone.step();
+      const burst = rays.slice((round * BURST) % RAYS).slice(0, BURST);
+      const start = performance.now();
+      for (const [from, to] of burst)
+        zone.raycast(from, to, { tick: zone.tick - random.between(1, 6) });
+      return (1000 * (performance.now() - start)) / BURST;
+    });
+    return rounds.sort((a, b) => a - b)[rounds.length >> 1].toFixed(1);
+  };
   const hits = rays.filter(([from, to]) => zone.raycast(from, to)?.entity).length;
   return {
     "hit a body": `${Math.round((100 * hits) / RAYS)}%`,
     "µs, now": time({}),
     "µs, 100 ms ago": time({ tick: zone.tick - 3 }),
+    [`µs, ${BURST} a tick`]: spread(),
   };
 }
 

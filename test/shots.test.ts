@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { GroundLine } from "../src/base/ground-line.ts";
 import { Random } from "../src/base/random.ts";
 import { NO_SLOT } from "../src/base/slot-lists.ts";
 import { createZone, Terrain } from "../src/index.ts";
@@ -10,6 +11,10 @@ const kinds = {
   ogre: { speed: 2, radius: 1.5, height: 4 },
   ship: { speed: 3, swims: true },
 };
+
+const { hero } = kinds;
+/** These zones search for next to nothing, and indexing their ground would be most of the work. */
+const search = { indexNodesPerTick: 0 };
 
 describe("a ray", () => {
   it.each([1, 0.5, 0.25])("ends where marching along it first finds something solid, on cells of %d m", (cellSize) => {
@@ -30,13 +35,13 @@ describe("a ray", () => {
       (x, y) => columns[20 * Math.floor(y + 10) + Math.floor(x + 10)],
       { cellSize },
     );
-    const zone = createZone({ terrain, kinds });
+    const zone = createZone({ terrain, kinds: { hero } });
     const bodies = Array.from({ length: 25 }, () =>
       zone.spawn("hero", { at: { x: random.between(-9, 9), y: random.between(-9, 9) } }),
-    );
-    const holds = (body, { x, y, z }) => Math.hypot(x - body.x, y - body.y) <= 0.3 && z >= body.z && z <= body.z + 1.8;
+    ).map(({ x, y, z }) => ({ x, y, z }));
+    const holds = (body, { x, y, z }) => (x - body.x) ** 2 + (y - body.y) ** 2 <= 0.09 && z >= body.z && z <= body.z + 1.8;
+    const off = (at) => at / cellSize - Math.floor(at / cellSize) - 0.5;
     const isSolid = ({ x, y, z }) => {
-      const off = (at) => at / cellSize - Math.floor(at / cellSize) - 0.5;
       const cells = terrain.cellsAt(x, y);
       const floor = cells.findLast(({ height, rise }) => height + (rise ? rise.x * off(x) + rise.y * off(y) : 0) <= z);
       return (
@@ -50,14 +55,18 @@ describe("a ray", () => {
         y: random.between(-12, 12),
         z: random.between(-0.3, 3),
       }));
-      const at = (share) =>
-        Object.fromEntries(["x", "y", "z"].map((axis) => [axis, from[axis] + share * (to[axis] - from[axis])]));
+      const at = (share) => ({
+        x: from.x + share * (to.x - from.x),
+        y: from.y + share * (to.y - from.y),
+        z: from.z + share * (to.z - from.z),
+      });
       const others = bodies.filter((body) => !holds(body, from));
       const hit = zone.raycast(from, to);
       const share = hit ? (hit.at.x - from.x) / (to.x - from.x) : 1;
-      for (let step = 0; step < 200 * share - 1e-3; step++)
-        if (isSolid(at(step / 200)) || others.some((body) => holds(body, at(step / 200))))
-          expect.fail(`shot ${shot} passed something`);
+      for (let step = 0; step < 200 * share - 1e-3; step++) {
+        const point = at(step / 200);
+        if (isSolid(point) || others.some((body) => holds(body, point))) expect.fail(`shot ${shot} passed something`);
+      }
       if (hit) expect(hit.entity ? holds(hit.entity, at(share + 1e-7)) : isSolid(at(share + 1e-7))).toBe(true);
       met[hit ? (hit.entity ? "body" : "wall") : "nothing"]++;
     }
@@ -115,7 +124,8 @@ describe("a shot under lag", () => {
     );
     const zone = createZone({
       terrain,
-      kinds,
+      kinds: { hero, ship: kinds.ship },
+      search,
       tickRate: 30,
       gravity: 20,
       replication: { messages, onMessage: (_, __, shot) => judge(shot) },
@@ -169,7 +179,7 @@ describe("a shot under lag", () => {
 
   it("passes over no body that it would have hit by drawing each again", () => {
     const random = new Random(8);
-    const zone = createZone({ terrain: Terrain.flat(60, 60), kinds: { ...kinds, wolf: { speed: 6, solid: true } } });
+    const zone = createZone({ terrain: Terrain.flat(60, 60), kinds: { hero, wolf: { speed: 6, solid: true } }, search });
     const anywhere = () => ({ x: random.between(10, 50), y: random.between(10, 50) });
     const bodies = Array.from({ length: 40 }, (_, i) => zone.spawn(i % 2 ? "hero" : "wolf", { at: anywhere() }));
     for (const body of bodies) body.wander({ radius: 4, maxPauseMs: 200 });
@@ -178,10 +188,15 @@ describe("a shot under lag", () => {
     play(zone, link, 4, () => {
       if (zone.tick % 7 === 0) bodies[random.below(40)].push({ x: 3, y: -2 });
       if (zone.tick % 11 === 0) bodies[random.below(40)].addSpeedEffect("mud", { factor: 0.3, durationMs: 300 });
-      const past = replication.hindsight(zone.tick - random.between(-1, 8), NO_SLOT);
-      for (const slot of population.table.slots())
-        for (const at of past.placesOf(slot))
-          if (!past.mayBeNear(slot, at, at, 1e-6)) expect.fail(`at tick ${zone.tick}`);
+      for (let shot = 0; shot < 3; shot++) {
+        const past = replication.hindsight(zone.tick - random.between(-1, 8), NO_SLOT);
+        for (const slot of population.table.slots())
+          for (const at of past.placesOf(slot)) {
+            const near = past.placesNear(slot, new GroundLine(at, at), 1e-5);
+            if (!near.some(({ x, y, z }) => Math.hypot(x - at.x, y - at.y, z - at.z) <= 0.0101))
+              expect.fail(`at tick ${zone.tick}`);
+          }
+      }
     });
   });
 
@@ -191,7 +206,8 @@ describe("a shot under lag", () => {
       hits.push(zone.raycast({ x, y: 1 }, { x, y: 19 }, { tick, shooter })?.entity === runner);
     const zone = createZone({
       terrain: Terrain.flat(200, 20),
-      kinds,
+      kinds: { hero },
+      search,
       tickRate: 30,
       replication: { messages, onMessage },
     });

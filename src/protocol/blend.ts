@@ -4,6 +4,8 @@ import type { Pose } from "./predictor.ts";
 
 /** Seconds in which an error in place shrinks to 1/e. */
 export const BLEND_SECONDS = 0.07;
+/** Seconds after which a correction no longer shows. */
+export const BLENDED_AFTER = 0.7;
 /** Metres. By default a larger correction is shown as a jump. */
 export const SNAP_DISTANCE = 4;
 /** Metres, or metres a second, that count as none. */
@@ -29,4 +31,11 @@ export function shrinkOffset(
   off.x = off.x * (1 - share) + vx * putOff;
   off.y = off.y * (1 - share) + vy * putOff;
   if (length(off.x, off.y) < NEGLIGIBLE) off.x = off.y = 0;
+}
+
+/** About e^(−seconds / BLEND_SECONDS), by arithmetic that every engine repeats exactly. */
+export function fading(seconds: number): number {
+  let share = Math.max(0, 1 - seconds / BLEND_SECONDS / 256);
+  for (let i = 0; i < 8; i++) share *= share;
+  return share;
 }

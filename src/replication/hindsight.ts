@@ -1,5 +1,6 @@
-import { clamp, distanceToSegment, length, type Point, type Position } from "../base/point.ts";
-import { BLEND_SECONDS, NO_BACKING_ABOVE, SNAP_DISTANCE, shrinkOffset } from "../protocol/blend.ts";
+import type { GroundLine } from "../base/ground-line.ts";
+import { clamp, length, type Position } from "../base/point.ts";
+import { BLEND_SECONDS, BLENDED_AFTER, fading, NO_BACKING_ABOVE, SNAP_DISTANCE, shrinkOffset } from "../protocol/blend.ts";
 import type { Seen } from "../protocol/commands.ts";
 import { type Berth, fromDeck } from "../protocol/decks.ts";
 import { HEIGHT_STEPS, heightOnArc, type Motion, Pose, TICK_BEATS } from "../protocol/predictor.ts";
@@ -8,6 +9,8 @@ import { OPEN_NODE } from "../terrain/walk/walk-chunk.ts";
 import { type Lag, LONGEST_REWIND_MS } from "./connection/lag.ts";
 import type { ReplicationHost } from "./host.ts";
 import type { NearTracks } from "./interest/near-tracks.ts";
+import { type DrawnLines, OFF_THE_FLOOR } from "./tracks/drawn-lines.ts";
+import type { Histories } from "./tracks/histories.ts";
 import type { PositionHistory } from "./tracks/position-history.ts";
 import type { Track } from "./tracks/track.ts";
 
@@ -15,8 +18,9 @@ import type { Track } from "./tracks/track.ts";
 const SAME_MOMENT_MS = 80;
 /** Without the client's word, a frame is taken to have come in each of these milliseconds more than the shot took. */
 const GUESSES_MS = [-66, -33, 0];
-/** Seconds after which a correction no longer shows. */
-const BLENDED_AFTER = 0.7;
+/** Metres by which a place may be off, rather than be drawn again. */
+const NEAR_ENOUGH = 0.01;
+const NOWHERE: readonly Position[] = [];
 /** Frames a second that a client is taken to draw. */
 const FRAME_RATE = 60;
 
@@ -32,6 +36,7 @@ export class Hindsight {
   readonly tick: number;
   private readonly host: ReplicationHost;
   private readonly history: PositionHistory;
+  private readonly lines: DrawnLines;
   private readonly near: NearTracks | undefined;
   /** When its last frames came, if the client has said so and is believed. */
   private readonly told: Seen | undefined;
@@ -43,7 +48,7 @@ export class Hindsight {
 
   constructor(
     host: ReplicationHost,
-    history: PositionHistory,
+    histories: Histories,
     near: NearTracks | undefined,
     lag: Lag | undefined,
     asked: number,
@@ -55,7 +60,8 @@ export class Hindsight {
     const drawn = seen ? seen.beat / TICK_BEATS : NaN;
     const isTold = seen && asked >= drawn - SAME_MOMENT_MS * perMs && now - drawn <= allowance;
     this.host = host;
-    this.history = history;
+    this.history = histories.ground;
+    this.lines = histories.drawn;
     this.near = near;
     this.tick = clamp(isTold ? drawn : asked, now - allowance, now + 1);
     const delay = Math.max(0, now - this.tick);
@@ -70,34 +76,25 @@ export class Hindsight {
     return Math.min(SNAP_DISTANCE, maxSpeed / 2) + (2 * maxSpeed * Math.max(0, tick - this.tick)) / tickRate;
   }
 
-  /** False only if no place of `placesOf` is within `reach` metres of a line. It is much cheaper than that. */
-  mayBeNear(slot: number, from: Point, to: Point, reach: number): boolean {
+  /** As `placesOf`, but it may leave out those that are over `reach` metres from a line, and so is much cheaper. */
+  placesNear(slot: number, line: GroundLine, reach: number): readonly Position[] {
     const track = this.near?.trackOf(slot);
-    if (!track || track.deck || this.host.population.table.has(slot, ABOARD)) return true;
-    const { tick: end, skew } = this;
-    const { tickRate } = this.host.clock;
-    const { past } = track;
-    let { motion } = track;
-    let doubt = 0;
-    for (let i = past.length - 1; i >= 0 && past[i].tick + skew >= end - BLENDED_AFTER * tickRate; i--) {
-      const { tick, before, jump, parting } = past[i];
-      if (tick >= end) motion = before;
-      // One that came early would have changed both the motion and the offset from it.
-      if (tick - skew < end) doubt += (tick >= end ? 2 : 1) * (jump + (parting * skew) / tickRate);
-    }
-    const { x, y } = motion.sample(end, this.pose);
-    return distanceToSegment(x, y, from.x, from.y, to.x, to.y) <= reach + doubt;
+    const { table } = this.host.population;
+    // Even to ask whether a track is truthy would fetch it from memory, which is most of the cost.
+    if (track === undefined || table.has(slot, ABOARD)) return this.placesOf(slot);
+    const { x, y, doubt, layer } = this.lines.estimate(slot, track, this.tick, this.skew);
+    if (!line.isNear(x, y, reach + doubt)) return NOWHERE;
+    if (doubt > NEAR_ENOUGH || layer === OFF_THE_FLOOR) return this.placesOf(slot);
+    return [{ x, y, z: this.floorAt(slot, x, y, layer) }];
   }
 
   /** Where its feet were drawn: one place if the client told when its frames came, and else a few that are likely. */
   placesOf(slot: number): Position[] {
     const track = this.near?.trackOf(slot);
-    const truth = this.history.positionAt(slot, this.tick);
-    if (!track || (track.deck !== undefined) !== this.host.population.table.has(slot, ABOARD)) return [truth];
-    // With no record of late, it matters not when the frames came.
-    const isSettled = (track.past.at(-1)?.tick ?? -Infinity) < this.tick - 2 * BLENDED_AFTER * this.host.clock.tickRate;
-    return (isSettled && !track.deck ? this.delays.slice(0, 1) : this.delays).map((delay) => {
-      const place = this.drawnPlace(track, delay, truth.z);
+    if (!track || (track.deck !== undefined) !== this.host.population.table.has(slot, ABOARD))
+      return [this.history.positionAt(slot, this.tick)];
+    return this.delays.map((delay) => {
+      const place = this.drawnPlace(track, delay);
       return track.deck ? fromDeck(track.deck.hull, this.berthOf(track.deck.slot, delay), place) : place;
     });
   }
@@ -106,8 +103,7 @@ export class Hindsight {
   berthOf(slot: number, delay = this.delays[this.delays.length >> 1]): Berth {
     const { population, ships, clock } = this.host;
     const track = this.near?.trackOf(slot);
-    const truth = this.history.positionAt(slot, this.tick);
-    const place = track ? this.drawnPlace(track, delay, truth.z) : truth;
+    const place = track ? this.drawnPlace(track, delay) : this.history.positionAt(slot, this.tick);
     const turning = ships.decks.get(slot)?.turning ?? 0;
     return { ...place, yaw: population.table.yaw[slot] - turning * Math.max(0, clock.tick - this.tick) };
   }
@@ -126,7 +122,7 @@ export class Hindsight {
     return arc && heightOnArc(arc, tick, this.host.clock.tickRate, this.host.population.pull);
   }
 
-  private drawnPlace({ past, motion: latest, slot }: Track, delay: number, trueZ: number): Position {
+  private drawnPlace({ past, motion: latest, slot }: Track, delay: number): Position {
     const { pose, tick: end } = this;
     const { tickRate } = this.host.clock;
     const off = { x: 0, y: 0, z: 0 };
@@ -157,11 +153,15 @@ export class Hindsight {
     motion.sample(end, pose);
     const x = pose.x + off.x;
     const y = pose.y + off.y;
+    const floor = motion.height === undefined ? this.floorAt(slot, x, y, motion.layer) : motion.height / HEIGHT_STEPS;
+    return { x, y, z: Math.max(floor, (this.airAt(motion, end) ?? -Infinity) + off.z) };
+  }
+
+  private floorAt(slot: number, x: number, y: number, layer: number): number {
     const { agent } = this.host.population.kindOf(slot);
     // A client keeps the height of a body that an error puts over the edge of a wall.
-    const onGround = agent.flagsAt(x, y, motion.layer) & OPEN_NODE ? agent.levelAt(x, y, motion.layer) : trueZ;
-    const floor = motion.height === undefined ? onGround : motion.height / HEIGHT_STEPS;
-    return { x, y, z: Math.max(floor, (this.airAt(motion, end) ?? -Infinity) + off.z) };
+    const isOpen = agent.flagsAt(x, y, layer) & OPEN_NODE;
+    return isOpen ? agent.levelAt(x, y, layer) : this.history.positionAt(slot, this.tick).z;
   }
 
   /** Shrinks an offset as a client does from one tick to another, frame by frame for as long as that matters. */
@@ -188,11 +188,4 @@ export class Hindsight {
 /** Metres. An arc is sent within a frame of leaving the ground, so this is a little high. */
 function takeOffOf({ arc }: Motion): number {
   return (arc?.height ?? 0) / HEIGHT_STEPS;
-}
-
-/** About e^(−seconds / BLEND_SECONDS), by arithmetic that every engine repeats exactly. */
-function fading(seconds: number): number {
-  let share = Math.max(0, 1 - seconds / BLEND_SECONDS / 256);
-  for (let i = 0; i < 8; i++) share *= share;
-  return share;
 }

@@ -3,6 +3,7 @@ import { NO_SLOT } from "../base/slot-lists.ts";
 import { SlotSet } from "../base/slot-set.ts";
 import { requireNumber } from "../base/validation.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
+import { MAX_RADIUS } from "../terrain/walk/mover.ts";
 import type { Audience } from "./connection/audience.ts";
 import { ClientConnection, type ConnectionList, checkConnectOptions } from "./connection/client-connection.ts";
 import { ReplicationState } from "./connection/replication-state.ts";
@@ -158,18 +159,27 @@ export class Replication {
     return this.speaker?.authority.slot ?? NO_SLOT;
   }
 
+  /** The slot within whose radius a point lies, of those that clients drive, or `NO_SLOT`. */
+  drivenAt(x: number, y: number): number {
+    const { population } = this.host;
+    if (this.drivers.size === 0) return NO_SLOT;
+    for (const slot of population.within(x, y, this.host.ships.decks.size > 0 ? MAX_RADIUS : population.widest))
+      if (this.drivers.has(slot) && population.distanceTo(slot, x, y) <= population.kindOf(slot).mover.radius)
+        return slot;
+    return NO_SLOT;
+  }
+
   /** What a client showed at a tick: the driver of `shooter`, or else the one whose message the game is hearing. */
   hindsight(tick: number, shooter: number): Hindsight {
-    const { speaker, state } = this;
-    const drives = (connection: ClientConnection | undefined): boolean => connection?.authority.slot === shooter;
-    const owns = ({ authority }: ClientConnection): boolean => authority.isOwnerOf(shooter);
-    const { connections } = this;
+    const { speaker, state, connections } = this;
     // The tick of a turret's or a pet's shot is still some player's word.
     const client =
-      shooter === NO_SLOT || drives(speaker)
+      shooter === NO_SLOT || speaker?.authority.slot === shooter
         ? speaker
-        : (connections.find(drives) ?? speaker ?? connections.find(owns));
-    return new Hindsight(this.host, this.history.ground, state?.near, client?.lag, tick);
+        : (connections.find(({ authority }) => authority.slot === shooter) ??
+          speaker ??
+          connections.find(({ authority }) => authority.isOwnerOf(shooter)));
+    return new Hindsight(this.host, this.history, state?.near, client?.lag, tick);
   }
 
   views(): ClientView[] {

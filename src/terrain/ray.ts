@@ -56,6 +56,9 @@ class Ray {
   private height = 0;
   private rise = 0;
   private ceiling = 0;
+  /** The cell at which `skim` stopped. */
+  private skimmedX = 0;
+  private skimmedY = 0;
 
   constructor(store: ChunkStore, from: Position, to: Position) {
     this.store = store;
@@ -82,6 +85,13 @@ class Ray {
     let walls = this.enter(x, y, at, seesEnds);
     if (at > 0 && walls & (1 << opposite(at === entering(this.x - left, dx, width) ? alongX : alongY))) return at;
     while (walls !== SOLID) {
+      const skimmed = walls === 0 ? this.skim(x, y, at, lastX, lastY) : at;
+      if (skimmed > at) {
+        at = skimmed;
+        x = this.skimmedX;
+        y = this.skimmedY;
+        this.enter(x, y, at, false);
+      }
       const leavesX = x === lastX ? Infinity : (x + (dx > 0 ? 1 : 0) - this.x) / dx;
       const leavesY = y === lastY ? Infinity : (y + (dy > 0 ? 1 : 0) - this.y) / dy;
       const leaves = Math.min(leavesX, leavesY, end);
@@ -107,6 +117,50 @@ class Ray {
       y = toY;
     }
     return at;
+  }
+
+  /**
+   * Most of a ray is over open ground. This passes the cells of one chunk that are like the one last entered, while the line
+   * is well clear of their floors and ceilings. Returns the share at which it enters the last of those.
+   */
+  private skim(fromX: number, fromY: number, from: number, lastX: number, lastY: number): number {
+    const { dx, dy, dz, z } = this;
+    const { traitIndexes, heights, rises, upper } = this.chunk as Chunk;
+    const traits = this.traits as Traits;
+    if (isOpaque(traits)) return from;
+    const { headroom } = traits;
+    const alike = traitIndexes[columnOf(fromX, fromY)];
+    const stepX = dx > 0 ? 1 : -1;
+    const stepY = dy > 0 ? 1 : -1;
+    const spanX = 1 / Math.abs(dx);
+    const spanY = 1 / Math.abs(dy);
+    const climb = Math.abs(dz) * Math.min(1, spanX, spanY) + GRAZE;
+    let leavesX = dx === 0 ? Infinity : (fromX + (dx > 0 ? 1 : 0) - this.x) / dx;
+    let leavesY = dy === 0 ? Infinity : (fromY + (dy > 0 ? 1 : 0) - this.y) / dy;
+    let reached = from;
+    for (let x = fromX, y = fromY, at = from; ((x ^ fromX) | (y ^ fromY)) >> CHUNK_SHIFT === 0; ) {
+      const column = columnOf(x, y);
+      if (traitIndexes[column] !== alike || upper?.has(column)) break;
+      const above = z + dz * at - (heights ? heights[column] : 0);
+      const rise = rises ? Math.abs(riseTo(rises[column], 0.5, 0)) + Math.abs(riseTo(rises[column], 0, 0.5)) : 0;
+      if (above - climb < rise || above + climb > headroom) break;
+      reached = at;
+      this.skimmedX = x;
+      this.skimmedY = y;
+      if (Math.abs(leavesX - leavesY) < 2 * SAME_CROSSING) break;
+      if (leavesX < leavesY) {
+        if (x === lastX) break;
+        at = leavesX;
+        leavesX += spanX;
+        x += stepX;
+      } else {
+        if (y === lastY) break;
+        at = leavesY;
+        leavesY += spanY;
+        y += stepY;
+      }
+    }
+    return reached;
   }
 
   /** The direction in which it leaves the bounds. */

@@ -1,15 +1,18 @@
 import type { Deck } from "../../sim/ships/deck.ts";
 import type { ReplicationHost } from "../host.ts";
+import { DrawnLines } from "./drawn-lines.ts";
 import { PositionHistory } from "./position-history.ts";
 
-/** Where entities lately were: in the world, and riders on their decks. */
+/** Where entities lately were: in the world, riders on their decks, and on clients' screens. */
 export class Histories {
   readonly ground: PositionHistory;
+  readonly drawn: DrawnLines;
   private readonly host: ReplicationHost;
   private readonly byDeck = new WeakMap<Deck, PositionHistory>();
 
   constructor(host: ReplicationHost) {
     this.host = host;
+    this.drawn = new DrawnLines(host.clock.tickRate);
     this.ground = new PositionHistory(host.population, host.clock);
   }
 

@@ -93,6 +93,7 @@ export class TrackEncoder {
     this.check(track, true);
     track.recordAt = -1;
     track.past.length = 0;
+    this.history.drawn.forget(slot);
     return track;
   }
 
@@ -150,6 +151,7 @@ export class TrackEncoder {
       const parting = moved ? topSpeedOf(track.motion) + topSpeedOf(moved) : 0;
       if (track.past.push({ tick: track.checkedAt, before: track.motion, jump, parting }) > RECORDS_KEPT)
         track.past.shift();
+      this.history.drawn.forget(track.slot);
     }
     this.setRecord(track, restated ?? turned ?? base, arena.since(start));
     return true;

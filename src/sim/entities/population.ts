@@ -1,6 +1,7 @@
 import { assert } from "../../base/assert.ts";
 import { show, WayfareError } from "../../base/errors.ts";
-import { distance, distanceToSegment, length, type Point, type Position } from "../../base/point.ts";
+import type { GroundLine } from "../../base/ground-line.ts";
+import { length, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { type Flight, HEIGHT_UNITS, isFall, roomOver } from "../../motion/air.ts";
@@ -8,7 +9,7 @@ import { CHUNK_SIZE } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { EntityTable, FALLING, FAR, LEAPING, PLACED, SHIP } from "./entity-table.ts";
 import type { KindRules } from "./kind.ts";
-import { SpatialGrid } from "./spatial-grid.ts";
+import { type LineVisitor, SpatialGrid } from "./spatial-grid.ts";
 
 const GRID_SHIFT = 3;
 /** Metres of a line for which far travellers are looked up at a time. */
@@ -260,24 +261,23 @@ export class Population {
     return found.filter((slot) => this.distanceTo(slot, x, y) <= radius);
   }
 
-  /** The slots within `reach` metres of a line, far travellers included, in no particular order. */
-  along(from: Point, to: Point, reach: number): number[] {
+  /** Visits the slots within `reach` metres of a line and a few beyond its ends, far travellers included and settled. */
+  visitAlong(line: GroundLine, reach: number, visitor: LineVisitor): void {
     const { table } = this;
-    const found: number[] = [];
-    this.grid.collectAlong(from, to, reach, found);
+    this.grid.visitAlong(line, reach, table, visitor);
+    if (this.far.size === 0) return;
     const far: number[] = [];
-    const pieces = this.far.size > 0 ? Math.floor(distance(from, to) / LINE_PIECE) + 1 : 0;
-    const [dx, dy] = [(to.x - from.x) / pieces, (to.y - from.y) / pieces];
+    const pieces = Math.floor(line.metres / LINE_PIECE) + 1;
+    const [dx, dy] = [(line.aheadX * line.metres) / pieces, (line.aheadY * line.metres) / pieces];
     const [across, down] = [Math.abs(dx) / 2 + reach, Math.abs(dy) / 2 + reach];
     for (let middle = 0.5; middle < pieces; middle++) {
-      const [x, y] = [from.x + dx * middle, from.y + dy * middle];
+      const [x, y] = [line.x + dx * middle, line.y + dy * middle];
       this.far.collect(x - across, y - down, x + across, y + down, far);
     }
-    for (const slot of pieces > 1 ? new Set(far) : far) found.push(slot);
-    return found.filter((slot) => {
+    for (const slot of pieces > 1 ? new Set(far) : far) {
       this.settle(slot);
-      return distanceToSegment(table.x[slot], table.y[slot], from.x, from.y, to.x, to.y) <= reach;
-    });
+      if (line.isNear(table.x[slot], table.y[slot], reach)) visitor.visit(slot);
+    }
   }
 
   /** The slots within `reach` chunks of a chunk, far travellers included. */

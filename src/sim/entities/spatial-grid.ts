@@ -1,9 +1,14 @@
 import { assert } from "../../base/assert.ts";
 import { grown } from "../../base/columns.ts";
-import type { Point } from "../../base/point.ts";
+import type { GroundLine } from "../../base/ground-line.ts";
 import { NO_SLOT, SlotLists } from "../../base/slot-lists.ts";
 
 const FIRST_BUCKETS = 256;
+
+/** Is shown the slots near a line. It may shorten the line. */
+export interface LineVisitor {
+  visit(slot: number): void;
+}
 
 /** Files slots by square cell, in a hash table whose size follows their number and not the world's. */
 export class SpatialGrid {
@@ -75,16 +80,31 @@ export class SpatialGrid {
     }
   }
 
-  /** Appends every slot filed in a cell that comes within `reach` metres of a line along either axis, each once. */
-  collectAlong(from: Point, to: Point, reach: number, found: number[]): void {
-    if (this.lists.size === 0) return;
+  /** Visits, once each, the slots whose places in `columns` are near a line, strip by strip from its start. */
+  visitAlong(line: GroundLine, reach: number, columns: Record<"x" | "y", Float64Array>, visitor: LineVisitor): void {
+    const { lists, cellX, cellY } = this;
+    const { x: xs, y: ys } = columns;
+    if (lists.size === 0) return;
     const size = 1 / this.cellsPerMetre;
-    const [top, bottom] = [Math.min(from.y, to.y), Math.max(from.y, to.y)];
-    const slope = top === bottom ? 0 : (to.x - from.x) / (to.y - from.y);
-    for (let row = this.cellOf(top - reach); row <= this.cellOf(bottom + reach); row++) {
-      const a = top === bottom ? from.x : from.x + (Math.max(top, row * size - reach) - from.y) * slope;
-      const b = top === bottom ? to.x : from.x + (Math.min(bottom, (row + 1) * size + reach) - from.y) * slope;
-      this.collect(Math.min(a, b) - reach, row * size, Math.max(a, b) + reach, row * size, found);
+    // The strips lie across the axis along which the line goes further.
+    const isSteep = Math.abs(line.aheadY) > Math.abs(line.aheadX);
+    const start = isSteep ? line.y : line.x;
+    const ahead = isSteep ? line.aheadY : line.aheadX;
+    const side = isSteep ? line.x : line.y;
+    const drift = isSteep ? line.aheadX : line.aheadY;
+    const step = ahead > 0 ? 1 : -1;
+    for (let strip = this.cellOf(start - step * reach); ; strip += step) {
+      const middle = (strip + 0.5) * size - start;
+      const enters = Math.max(0, (middle - step * (size / 2 + reach)) / ahead);
+      if (enters > line.metres) return;
+      const leaves = Math.min(line.metres, (middle + step * (size / 2 + reach)) / ahead);
+      const last = this.cellOf(side + Math.max(drift * enters, drift * leaves) + reach);
+      for (let cell = this.cellOf(side + Math.min(drift * enters, drift * leaves) - reach); cell <= last; cell++) {
+        const x = isSteep ? cell : strip;
+        const y = isSteep ? strip : cell;
+        for (let slot = lists.first(this.bucketOf(x, y)); slot !== NO_SLOT; slot = lists.next(slot))
+          if (line.isNear(xs[slot], ys[slot], reach) && cellX[slot] === x && cellY[slot] === y) visitor.visit(slot);
+      }
     }
   }
 

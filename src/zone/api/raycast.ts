@@ -1,12 +1,12 @@
 // What a line meets first: the terrain, a ship or a body.
-import { MinHeap } from "../../base/min-heap.ts";
-import { distance, distanceToSegment, length, type Point, type Position } from "../../base/point.ts";
+import { GroundLine } from "../../base/ground-line.ts";
+import { distance, length, type Point, type Position } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
 import { requireFunction, requireNumber, requireObject, requirePoint } from "../../base/validation.ts";
 import type { Hindsight } from "../../replication/hindsight.ts";
-import { DEAD, DRIVEN, SHIP } from "../../sim/entities/entity-table.ts";
+import { DEAD, SHIP } from "../../sim/entities/entity-table.ts";
+import type { LineVisitor } from "../../sim/entities/spatial-grid.ts";
 import { castRay, pointAlong } from "../../terrain/ray.ts";
-import { MAX_RADIUS } from "../../terrain/walk/mover.ts";
 import type { AnyEntity } from "../core/outside.ts";
 import { Entity, type EntityParts } from "./entity.ts";
 
@@ -33,6 +33,8 @@ export interface RayHit<Body = Entity> {
 
 /** Metres. */
 const LONGEST_RAY = 2 ** 16;
+/** Metres for which a ray looks on past a hit, so that rounding loses no body that ties with that. */
+const TIE = 1e-6;
 /** Metres above the floor of a point that has no `z`. */
 const USUAL_HEIGHT = 1;
 
@@ -70,88 +72,106 @@ function meetCylinder(from: Position, to: Position, feet: Position, radius: numb
 
 /** Where the game names no shooter, one is known by its message, or else by the ray's starting in it. */
 function shooterOf(zone: EntityParts, from: Position, { shooter, tick }: RaycastOptions): number {
-  const { population, replication } = zone;
+  const { replication } = zone;
   if (shooter !== undefined) return Entity.slotIn(zone, "shooter", shooter);
   if (replication.speakerBody !== NO_SLOT || tick === undefined) return replication.speakerBody;
-  for (const slot of population.within(from.x, from.y, zone.ships.decks.size > 0 ? MAX_RADIUS : population.widest)) {
-    const { radius } = population.kindOf(slot).mover;
-    if (population.table.has(slot, DRIVEN) && population.distanceTo(slot, from.x, from.y) <= radius) return slot;
-  }
-  return NO_SLOT;
+  return replication.drivenAt(from.x, from.y);
 }
 
-/** The nearest of the things that a ray has met so far. */
-class FirstHit {
-  slot = NO_SLOT;
+/** One ray, and the nearest of the things that it has met so far. */
+class Shot implements LineVisitor {
   share: number;
+  slot = NO_SLOT;
   private readonly zone: EntityParts;
+  private readonly from: Position;
+  private readonly to: Position;
+  /** As far as `share`. */
+  private readonly line: GroundLine;
   private readonly where: RaycastOptions["where"];
+  private readonly shooter: number;
+  private readonly past: Hindsight | undefined;
 
-  constructor(zone: EntityParts, wall: number, where: RaycastOptions["where"]) {
+  constructor(zone: EntityParts, from: Position, to: Position, options: RaycastOptions) {
+    const { tick, where } = options;
     this.zone = zone;
-    this.share = wall;
+    this.from = from;
+    this.to = to;
     this.where = where;
+    this.shooter = shooterOf(zone, from, options);
+    this.past = tick === undefined ? undefined : zone.replication.hindsight(requireNumber("tick", tick), this.shooter);
+    this.share = castRay(zone.terrain.store, from, to);
+    this.line = new GroundLine(from, to);
+    this.line.metres *= Math.min(1, this.share);
   }
 
-  offer(share: number, slot: number): void {
-    const { zone, where } = this;
-    const { id } = zone.population.table;
+  /** What it meets first. */
+  fire(): RayHit | undefined {
+    const { population, ships, handles } = this.zone;
+    const fastestShip = ships.decks.size > 0 ? this.meetShips() : 0;
+    const reach = population.widest + (this.past?.reachFor(population.fastest + fastestShip) ?? 0);
+    population.visitAlong(this.line, reach, this);
+    if (this.share > 1) return undefined;
+    const at = pointAlong(this.from, this.to, this.share);
+    return this.slot === NO_SLOT ? { at } : { at, entity: handles.of(this.slot) };
+  }
+
+  visit(slot: number): void {
+    const { population } = this.zone;
+    const { table } = population;
+    if (slot === this.shooter || table.has(slot, this.where ? SHIP : SHIP | DEAD)) return;
+    const { radius } = population.kindOf(slot).mover;
+    if (this.past !== undefined) {
+      const places = this.past.placesNear(slot, this.line, radius);
+      if (places.length > 0) this.meetBody(slot, places);
+    } else if (this.line.isNear(table.x[slot], table.y[slot], radius)) this.meetBody(slot, undefined);
+  }
+
+  private meetBody(slot: number, places: readonly Position[] | undefined): void {
+    const { from, to } = this;
+    const { population, carriers } = this.zone;
+    if (carriers.has(slot)) return;
+    const { radius, height } = population.kindOf(slot).mover;
+    const share = meetCylinder(from, to, population.positionOf(slot), radius, height);
+    // A ray that starts inside a body is that body's own.
+    if (share < 0) return;
+    if (!places) this.offer(share, slot);
+    else for (const feet of places) this.offer(Math.max(0, meetCylinder(from, to, feet, radius, height)), slot);
+  }
+
+  /** Returns the top speed of those near the line, whose riders may have gone that much further. */
+  private meetShips(): number {
+    const { from, to, line, past } = this;
+    const { population, ships } = this.zone;
+    let fastest = 0;
+    for (const deck of ships.decks.values()) {
+      const { maxSpeed } = population.kindOf(deck.slot);
+      const reach = deck.reach + (past?.reachFor(maxSpeed) ?? 0);
+      if (!line.isNear(deck.x, deck.y, reach)) continue;
+      fastest = Math.max(fastest, maxSpeed);
+      this.offer(deck.meet(from, to, past?.berthOf(deck.slot)), deck.slot);
+    }
+    return fastest;
+  }
+
+  private offer(share: number, slot: number): void {
+    const { id } = this.zone.population.table;
     const ties = share === this.share && this.slot !== NO_SLOT && id[slot] < id[this.slot];
-    if (!(share < this.share || ties) || (where && !zone.callbacks.ask("where", () => where(zone.handles.of(slot)))))
-      return;
+    if (!(share < this.share || ties) || !this.accepts(slot)) return;
     this.share = share;
     this.slot = slot;
+    this.line.metres = share * distance(this.from, this.to) + TIE;
+  }
+
+  private accepts(slot: number): boolean {
+    const { zone, where } = this;
+    return !where || Boolean(zone.callbacks.ask("where", () => where(zone.handles.of(slot))));
   }
 }
 
 export function raycast(zone: EntityParts, start: Point, end: Point, options: RaycastOptions): RayHit | undefined {
-  const { population, ships, carriers, handles } = zone;
-  const [from, to] = [endOf(zone, "from", start), endOf(zone, "to", end)];
-  const { tick, where } = requireObject("options", options);
-  if (where !== undefined) requireFunction("where", where);
+  const from = endOf(zone, "from", start);
+  const to = endOf(zone, "to", end);
+  if (requireObject("options", options).where !== undefined) requireFunction("where", options.where);
   requireNumber("The ray's length in metres", length(distance(from, to), to.z - from.z), { max: LONGEST_RAY });
-  const shooter = shooterOf(zone, from, options);
-  const past: Hindsight | undefined =
-    tick === undefined ? undefined : zone.replication.hindsight(requireNumber("tick", tick), shooter);
-  const wall = castRay(zone.terrain.store, from, to);
-  const last = wall < 1 ? pointAlong(from, to, wall) : to;
-  const { table } = population;
-  const first = new FirstHit(zone, wall, where);
-  let fastestShip = 0;
-  for (const deck of ships.decks.values()) {
-    const { maxSpeed } = population.kindOf(deck.slot);
-    const reach = deck.reach + (past?.reachFor(maxSpeed) ?? 0);
-    if (distanceToSegment(deck.x, deck.y, from.x, from.y, last.x, last.y) > reach) continue;
-    fastestShip = Math.max(fastestShip, maxSpeed);
-    first.offer(deck.meet(from, to, past?.berthOf(deck.slot)), deck.slot);
-  }
-  const widest = population.widest + (past?.reachFor(population.fastest + fastestShip) ?? 0);
-  const metres = distance(from, to);
-  // The nearest come first, so that those behind a hit are spared.
-  const queue = new MinHeap();
-  for (const slot of population.along(from, last, widest)) {
-    const along = (table.x[slot] - from.x) * (to.x - from.x) + (table.y[slot] - from.y) * (to.y - from.y);
-    queue.push(slot, along / (metres || 1) - widest);
-  }
-  while (queue.size > 0 && queue.lowest <= Math.min(1, first.share) * metres) {
-    const slot = queue.pop();
-    if (slot === shooter || table.has(slot, where ? SHIP : SHIP | DEAD) || carriers.has(slot)) continue;
-    const { mover, maxSpeed } = population.kindOf(slot);
-    const aside = distanceToSegment(table.x[slot], table.y[slot], from.x, from.y, last.x, last.y);
-    if (
-      aside > mover.radius + (past?.reachFor(maxSpeed + fastestShip) ?? 0) ||
-      past?.mayBeNear(slot, from, last, mover.radius) === false
-    )
-      continue;
-    const share = meetCylinder(from, to, population.positionOf(slot), mover.radius, mover.height);
-    // A ray that starts inside a body is that body's own.
-    if (share < 0) continue;
-    if (!past) first.offer(share, slot);
-    else
-      for (const feet of past.placesOf(slot))
-        first.offer(Math.max(0, meetCylinder(from, to, feet, mover.radius, mover.height)), slot);
-  }
-  if (first.share > 1) return undefined;
-  const at = pointAlong(from, to, first.share);
-  return first.slot === NO_SLOT ? { at } : { at, entity: handles.of(first.slot) };
+  return new Shot(zone, from, to, options).fire();
 }

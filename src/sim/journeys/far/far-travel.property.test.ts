@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { steps, stepUntil } from "../../../../test/support/zones.ts";
+import { GroundLine } from "../../../base/ground-line.ts";
 import { distance, distanceToSegment } from "../../../base/point.ts";
 import { Random } from "../../../base/random.ts";
 import { shapeHolds } from "../../../base/shapes.ts";
@@ -107,7 +108,12 @@ test.each([1, 2, 3, 4])("queries, views and areas agree with a look at every tra
     const agree = (what, found, isRight) => {
       if (idsOf(found).join() !== idsOf(travellers.filter(isRight)).join()) wrong.push(`${what} in tick ${tick}`);
     };
-    const along = population.along(at, end, 12).map((slot) => ({ id: population.table.id[slot] }));
+    const along = [];
+    const visit = (slot) => {
+      const { id, x, y } = population.table;
+      if (distanceToSegment(x[slot], y[slot], at.x, at.y, end.x, end.y) <= 12) along.push({ id: id[slot] });
+    };
+    population.visitAlong(new GroundLine(at, end), 12, { visit });
     agree("within", zone.within(at, radius), (other) => distance(other, at) <= radius);
     agree("along", along, (other) => distanceToSegment(other.x, other.y, at.x, at.y, end.x, end.y) <= 12);
     agree("covering", sense.covering(at), (other) => chunksApart(other, at) <= 2);
