@@ -39,8 +39,8 @@ export async function readLevelMesh(file: Blob): Promise<{ scene: Group; missing
     .parseAsync(await file.arrayBuffer(), "");
   scene.traverse((part) => {
     if (!(part instanceof Mesh)) return;
-    const { color, map, opacity, transparent, alphaTest } = part.material as MeshStandardMaterial;
-    const looks = { color, map, opacity, transparent, alphaTest, side: DoubleSide, flatShading: true };
+    const { color, map, opacity, transparent, alphaTest, vertexColors } = part.material as MeshStandardMaterial;
+    const looks = { color, map, opacity, transparent, alphaTest, vertexColors, side: DoubleSide, flatShading: true };
     part.material = patch(new MeshLambertMaterial(looks), { cutAway: true });
     part.castShadow = !transparent;
     part.receiveShadow = true;

@@ -104,6 +104,16 @@ function uvsOf(accessor: Accessor, texture: GLTF.ITextureInfo): Float32Array {
   );
 }
 
+function coloursOf(accessor: Accessor): Float32Array {
+  const colours = new Float32Array(3 * accessor.getCount());
+  const colour = [0.5, 0.5, 0.5, 0.5];
+  for (let i = 0; 3 * i < colours.length; i++) {
+    accessor.getElement(i, colour);
+    for (let channel = 0; channel < 3; channel++) colours[3 * i + channel] = colour[channel];
+  }
+  return colours;
+}
+
 function materialOf(
   { name, extras, pbrMetallicRoughness = {} }: GLTF.IMaterial,
   json: GLTF.IGLTF,
@@ -185,7 +195,10 @@ function readScene(gltf: GltfDocument, file: string): MeshNode[] {
     const { material = PLAIN, texture = undefined } = (used && materials.get(used)) ?? {};
     const uv = primitive.getAttribute(`TEXCOORD_${texture?.texCoord ?? 0}`);
     const hasUvs = texture && uv?.getCount() === points.getCount();
-    return [{ positions, indices, material, uvs: hasUvs ? () => uvsOf(uv, texture) : undefined }];
+    const paint = primitive.getAttribute("COLOR_0");
+    const isPainted = paint?.getCount() === points.getCount() && paint.getElementSize() >= 3;
+    const uvs = hasUvs ? () => uvsOf(uv, texture) : undefined;
+    return [{ positions, indices, material, uvs, colours: isPainted ? () => coloursOf(paint) : undefined }];
   }
 
   const scene = root.getDefaultScene() ?? root.listScenes()[0];

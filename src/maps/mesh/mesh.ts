@@ -20,6 +20,8 @@ export interface MeshPiece {
   material: MeshMaterial;
   /** Two numbers for each vertex. */
   uvs?: () => Float32Array;
+  /** Linear red, green and blue for each vertex, by which the material's colour is multiplied. */
+  colours?: () => Float32Array;
 }
 
 /** An object of the editor, where it stands in the level. One without pieces is a marker or a group. */

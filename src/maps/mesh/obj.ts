@@ -1,10 +1,12 @@
-// Wavefront OBJ. Only its faces, the names of its objects and the colours of its materials matter here.
+// Wavefront OBJ: its faces, the names of its objects, and how they look.
 import { show } from "../../base/errors.ts";
-import { type MapFiles, resolvePath } from "../input/map-files.ts";
-import { decodeText } from "../input/text.ts";
+import type { MapFiles } from "../input/map-files.ts";
 import { Allowance, MAX_MESH_NODES, MAX_TRIANGLES } from "../limits.ts";
 import { malformed } from "../map-error.ts";
-import { type MeshFile, type MeshMaterial, type MeshNode, type MeshPiece, PLAIN } from "./mesh.ts";
+import { type MeshFile, type MeshNode, PLAIN } from "./mesh.ts";
+import { type ObjMaterial, readMaterials } from "./mtl.ts";
+import { statementsOf } from "./obj-statements.ts";
+import { ObjVertices } from "./obj-vertices.ts";
 
 const UNIT_AXES = [
   { x: 1, y: 0, z: 0 },
@@ -14,29 +16,6 @@ const UNIT_AXES = [
 
 export function isObj(text: string, file: string): boolean {
   return /\.obj$/i.test(file) || (/^[ \t]*v[ \t]+[-+.\d]/m.test(text) && /^[ \t]*f[ \t]+-?\d/m.test(text));
-}
-
-/** Each statement's keyword, the rest of it, and its number. A backslash continues a line. */
-function* statementsOf(text: string): Generator<[string, string, number]> {
-  let line = 0;
-  for (const [, whole] of text.replace(/\\\r?\n/g, " ").matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
-    line++;
-    const statement = whole.trim();
-    const gap = statement.search(/\s|$/);
-    if (gap > 0 && statement[0] !== "#") yield [statement.slice(0, gap), statement.slice(gap).trimStart(), line];
-  }
-}
-
-/** Materials only colour the viewer's picture, so a level loads without them. */
-async function readColours(path: string, files: MapFiles, materials: Map<string, MeshMaterial>): Promise<void> {
-  const bytes = await files.readIfPresent(path);
-  let material: MeshMaterial | undefined;
-  for (const [keyword, rest] of statementsOf(bytes ? decodeText(bytes) : "")) {
-    if (keyword === "newmtl") material = materials.get(rest);
-    const colour = keyword === "Kd" ? rest.split(/\s+/, 3).map(Number) : [];
-    if (material && colour.length === 3 && colour.every((part) => part >= 0 && part <= 1))
-      material.colour = [...colour, 1];
-  }
 }
 
 /** Cuts a face into triangles by clipping ears, since one that is concave cannot be a fan. */
@@ -78,23 +57,6 @@ function triangulate(face: number[], vertices: number[], corners: number[]): voi
   for (let i = 2; i < face.length; i++) corners.push(face[0], face[i - 1], face[i]);
 }
 
-/** Takes the vertices that the corners use. */
-function pieceOf(corners: number[], vertices: number[], material: MeshMaterial, numbers: Int32Array): MeshPiece {
-  const used: number[] = [];
-  const indices = Uint32Array.from(corners, (vertex) => {
-    numbers[vertex] ||= used.push(vertex);
-    return numbers[vertex] - 1;
-  });
-  const positions = new Float64Array(3 * used.length);
-  for (const [i, vertex] of used.entries()) {
-    positions[3 * i] = vertices[3 * vertex];
-    positions[3 * i + 1] = vertices[3 * vertex + 2];
-    positions[3 * i + 2] = vertices[3 * vertex + 1];
-    numbers[vertex] = 0;
-  }
-  return { positions, indices, material };
-}
-
 /** Objects name things, except where an exporter writes one for the whole level and a group for each thing in it. */
 function keywordOfNamesIn(text: string): "o" | "g" {
   const namesUpToTwo = (statement: RegExp): number => {
@@ -107,58 +69,85 @@ function keywordOfNamesIn(text: string): "o" | "g" {
 
 /** Corners of one face. Cutting up a concave one takes time by their square, or worse. */
 const MOST_CORNERS = 4096;
-const MOST_LIBRARIES = 16;
+
+/** The triangles of one object and material. */
+interface Faces {
+  /** The vertex of each corner. */
+  corners: number[];
+  /** Two for each corner, where the material has a picture. */
+  uvs: number[];
+}
+
+/** Gives texture coordinates to the corners that a face has just added. `written` holds its corners as in the file. */
+function addUvs(
+  { corners, uvs }: Faces,
+  written: string[],
+  face: number[],
+  known: number[],
+  { mapping }: ObjMaterial,
+): void {
+  if (!mapping) return;
+  const { scale, offset } = mapping;
+  const numbers = new Map(face.map((vertex, i) => [vertex, Number.parseInt(written[i].split("/")[1], 10)]));
+  for (let corner = uvs.length / 2; corner < corners.length; corner++) {
+    const number = numbers.get(corners[corner]) as number;
+    const at = number < 0 ? known.length + 2 * number : 2 * number - 2;
+    // An OBJ counts up from the foot of the picture, and glTF down from its top.
+    uvs.push((known[at] ?? 0) * scale[0] + offset[0], 1 - ((known[at + 1] ?? 0) * scale[1] + offset[1]));
+  }
+}
 
 export async function readObj(text: string, file: string, files: MapFiles): Promise<MeshFile> {
   const triangles = new Allowance(`${file} has too many triangles`, MAX_TRIANGLES);
   const objects = new Allowance(`${file} has too many objects`, MAX_MESH_NODES);
-  const vertices: number[] = [];
-  const materials = new Map<string, MeshMaterial>();
-  const libraries = new Set<string>();
-  const faces: { name: string; corners: Map<MeshMaterial, number[]> }[] = [{ name: "", corners: new Map() }];
+  const vertices = new ObjVertices();
+  const materials = await readMaterials(text, file, files);
+  const hasPictures = [...materials.values()].some(({ texture }) => texture);
+  const uvs: number[] = [];
+  const parts: { name: string; faces: Map<ObjMaterial, Faces> }[] = [{ name: "", faces: new Map() }];
   const keywordOfNames = keywordOfNamesIn(text);
-  let material = PLAIN;
+  let material: ObjMaterial = PLAIN;
   for (const [keyword, rest, line] of statementsOf(text)) {
     if (keyword === "v") {
-      const [x, y, z] = rest.split(/\s+/, 3).map(Number);
-      if (!Number.isFinite(x + y + z))
+      const values = rest.split(/\s+/, 6).map(Number);
+      if (!Number.isFinite(values[0] + values[1] + values[2]))
         throw malformed(`Line ${line} of ${file}`, `has a position that is not three finite numbers: ${show(rest)}`);
-      vertices.push(x, y, z);
+      vertices.add(values);
+    } else if (keyword === "vt" && hasPictures) {
+      const [u, v] = rest.split(/\s+/, 2).map(Number);
+      uvs.push(Number.isFinite(u) ? u : 0, Number.isFinite(v) ? v : 0);
     } else if (keyword === "f") {
-      const face = rest
-        .replace(/\s*#.*/, "")
-        .split(/\s+/, MOST_CORNERS + 1)
-        .map((corner) => {
-          const number = Number.parseInt(corner, 10);
-          const vertex = number < 0 ? vertices.length / 3 + number : number - 1;
-          if (vertex >= 0 && vertex < vertices.length / 3) return vertex;
-          throw malformed(
-            `Line ${line} of ${file}`,
-            `has a face with the corner ${show(corner)}, which is no vertex so far`,
-          );
-        });
+      const written = rest.replace(/\s*#.*/, "").split(/\s+/, MOST_CORNERS + 1);
+      const face = written.map((corner) => {
+        const number = Number.parseInt(corner, 10);
+        const vertex = number < 0 ? vertices.count + number : number - 1;
+        if (vertex >= 0 && vertex < vertices.count) return vertex;
+        throw malformed(
+          `Line ${line} of ${file}`,
+          `has a face with the corner ${show(corner)}, which is no vertex so far`,
+        );
+      });
       if (face.length > MOST_CORNERS)
         throw malformed(`Line ${line} of ${file}`, `has a face of over ${MOST_CORNERS} corners. Triangulate it`);
       triangles.spend(Math.max(0, face.length - 2));
-      const { corners } = faces[faces.length - 1];
-      if (!corners.has(material)) corners.set(material, []);
-      if (face.length === 3) corners.get(material)?.push(face[0], face[1], face[2]);
-      else triangulate(face, vertices, corners.get(material) as number[]);
+      const { faces } = parts[parts.length - 1];
+      if (!faces.has(material)) faces.set(material, { corners: [], uvs: [] });
+      const alike = faces.get(material) as Faces;
+      if (face.length === 3) alike.corners.push(face[0], face[1], face[2]);
+      else triangulate([...face], vertices.positions, alike.corners);
+      addUvs(alike, written, face, uvs, material);
     } else if (keyword === keywordOfNames) {
       objects.spend(1);
-      faces.push({ name: rest, corners: new Map() });
+      parts.push({ name: rest, faces: new Map() });
     } else if (keyword === "usemtl") {
       material = materials.get(rest) ?? { ...PLAIN, name: rest };
       materials.set(rest, material);
-    } else if (keyword === "mtllib") libraries.add(rest);
+    }
   }
-  for (const library of [...libraries].slice(0, MOST_LIBRARIES))
-    await readColours(resolvePath(file, library), files, materials);
-  const numbers = new Int32Array(vertices.length / 3);
   const isPortion = keywordOfNames === "g" && /^[ \t]*o[ \t]/m.test(text);
-  const nodes = faces.flatMap(({ name, corners }): MeshNode[] => {
-    const pieces = [...corners].flatMap(([each, list]) =>
-      list.length > 0 ? pieceOf(list, vertices, each, numbers) : [],
+  const nodes = parts.flatMap(({ name, faces }): MeshNode[] => {
+    const pieces = [...faces].flatMap(([each, { corners, uvs }]) =>
+      corners.length > 0 ? vertices.pieceOf(corners, each, uvs) : [],
     );
     const origin = { x: 0, y: 0, z: 0 };
     return pieces.length > 0
