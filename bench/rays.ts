@@ -40,8 +40,7 @@ function measure(terrain: Terrain, bodies: number): Record<string, string> {
       zone.step();
       const burst = rays.slice((round * BURST) % RAYS).slice(0, BURST);
       const start = performance.now();
-      for (const [from, to] of burst)
-        zone.raycast(from, to, { tick: zone.tick - random.between(1, 6) });
+      for (const [from, to] of burst) zone.raycast(from, to, { tick: zone.tick - random.between(1, 6) });
       return (1000 * (performance.now() - start)) / BURST;
     });
     return rounds.sort((a, b) => a - b)[rounds.length >> 1].toFixed(1);

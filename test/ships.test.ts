@@ -12,6 +12,8 @@ const kinds = {
   balloon: { speed: 4, flies: true, altitude: 10 },
   wagon: { speed: 3 },
 };
+/** Indexing the whole harbour for every kind would be most of the work, and no route here needs it. */
+const search = { indexNodesPerTick: 0 };
 const SEA = { height: -4, water: 4 };
 /** A quay to the north, and a spit that parts the sea but for a gap of 3 m and one of 9 m. */
 const harbour = () =>
@@ -43,7 +45,7 @@ const ROUND = [
 ];
 
 function docked(options = {}, cellSize = 1) {
-  const zone = createZone({ terrain: harbour(), kinds, gravity: 20, ...options });
+  const zone = createZone({ terrain: harbour(), kinds, gravity: 20, search, ...options });
   const ship = zone.spawn("ship", { at: { x: 20.5, y: 13 }, carries: plan(cellSize) });
   const run = (seconds, links = [], each = () => {}) => {
     play(zone, links, seconds, each);
@@ -149,7 +151,7 @@ describe("a ship's ends", () => {
   }
 
   function launch(terrain, at, size) {
-    const zone = createZone({ terrain, kinds });
+    const zone = createZone({ terrain, kinds, search });
     const ship = zone.spawn("ship", { at, carries: Terrain.flat(size.length, size.beam) });
     const sail = (to, links = []) => {
       const order = ship.travelTo(to, { nearest: true });
@@ -233,6 +235,66 @@ describe("a ship's ends", () => {
     const terrain = waters((x, y) => x >= 20 && y >= 20 && (x < 20 + width || y < 20 + width));
     const { reason, worst } = launch(terrain, { x: 23, y: 60 }, { length: 15, beam: 5 }).sail({ x: 60, y: 23 });
     expect([reason, worst < 0.55]).toEqual([end, true]);
+  });
+
+  /** A canal leaves a basin to the north. A side canal is the short way to a second basin, and a pool further on the long one. */
+  function locks(seed) {
+    const random = new Random(seed);
+    const size = { length: 13 + random.below(5), beam: 3 + 2 * random.below(2) };
+    const [width, branch] = [size.beam + random.below(2), 40 + random.below(8)];
+    const turn = (x, y) => (seed % 2 ? { x, y } : { x: 120 - x, y: 90 - y });
+    const boxes = [
+      [4, 62, 30, 26],
+      [16, 20, width, 50],
+      [16, branch, 70, width],
+      [4, 2, 30, 26],
+      [30, 12, 60, width],
+      [76, 2, 34, 60],
+    ];
+    const terrain = waters((cellX, cellY) => {
+      const { x, y } = turn(Math.floor(cellX) + 0.5, Math.floor(cellY) + 0.5);
+      return boxes.some(([left, top, wide, deep]) => x > left && x < left + wide && y > top && y < top + deep);
+    });
+    return { terrain, size, from: turn(19, 75), to: turn(95, 48) };
+  }
+
+  it.each([2, 3, 9])("send it the long way where the short one has too tight a bend (seed %d)", (seed) => {
+    const { terrain, size, from, to } = locks(seed);
+    const { ship, sail } = launch(terrain, from, size);
+    const { reason, worst } = sail(to);
+    expect([reason, ship.x, ship.y, worst < 0.55]).toEqual(["arrived", to.x, to.y, true]);
+  });
+
+  it("send it the long way on a patrol too", () => {
+    const { terrain, size, from, to } = locks(4);
+    const { zone, ship } = launch(terrain, from, size);
+    const order = ship.patrol([to], { mode: "once" });
+    for (let second = 0; second < 90 && !order.end; second++) play(zone, [], 1);
+    expect([order.end?.reason, ship.x, ship.y]).toEqual(["arrived", to.x, to.y]);
+  });
+
+  it.each([1, 2])("keep off the banks however suddenly its player turns (seed %d)", (seed) => {
+    const random = new Random(seed);
+    const size = { length: 11 + random.below(6), beam: 3 + random.below(3) };
+    // A pool, and a side canal that only its beam fits into.
+    const terrain = waters((x, y) => (x >= 30 && x < 60 && y >= 20 && y < 40) || (x >= 42 && x < 48 && y < 40));
+    const { zone, ship } = launch(terrain, { x: 45, y: 30 }, size);
+    const link = new Link(zone, { controls: ship, delayMs: 60 });
+    play(zone, link, 1);
+    const { me } = link.client;
+    let [worst, sailed] = [0, 0];
+    for (let turn = 0; turn < 10; turn++) {
+      const { x, y } = ship;
+      me.steer(random.between(-1, 1), random.between(-1, 1));
+      play(zone, link, 2, () => {
+        if (zone.tick % 4 === 0) worst = Math.max(worst, overlapOf(terrain, ship, size));
+      });
+      sailed += Math.hypot(ship.x - x, ship.y - y);
+    }
+    me.steer(0, 0);
+    play(zone, link, 1.5);
+    expect(worst).toBeLessThan(0.55);
+    expect([sailed > 20, me]).toMatchObject([true, near(ship.x, ship.y)]);
   });
 });
 
@@ -318,6 +380,62 @@ describe("a rider", () => {
       run(3);
       expect([hero.aboard?.id, pet.aboard?.id]).toEqual([aboard?.id, aboard?.id]);
     }
+  });
+
+  it.each([
+    ["hero", 15],
+    ["guard", 25],
+    ["hero", 55],
+  ])("has its pet catch up with a ship that has cast off, and follow it ashore (%s, %d m behind)", (kind, behind) => {
+    const { zone, ship, run } = docked();
+    const hero = zone.spawn("hero", { at: { x: 18, y: 9.5 }, owner: "ada" });
+    const pet = zone.spawn(kind, { at: { x: 18 + behind, y: 3 }, owner: "ada" });
+    const order = pet.follow(hero, { within: 2 });
+    hero.travelTo(inWorld(ship, -2.5, -2));
+    run(1);
+    ship.travelTo({ x: 20.5, y: 50 });
+    run(14);
+    expect([hero.aboard?.id, pet.aboard?.id, Math.hypot(pet.x - hero.x, pet.y - hero.y) < 2.5]).toEqual([
+      ship.id,
+      ship.id,
+      true,
+    ]);
+    ship.teleport({ x: 20.5, y: 12.5 });
+    pet.addSpeedEffect("mud", { factor: 0, durationMs: 8000 });
+    hero.travelTo({ x: 20, y: 5 });
+    run(5);
+    ship.travelTo({ x: 20.5, y: 50 });
+    run(10);
+    expect([hero.aboard, pet.aboard?.id, pet.y < 10, order.end]).toEqual([undefined, undefined, true, undefined]);
+  });
+
+  it("has no pet come aboard that never had a way there", () => {
+    const { zone, ship, run } = docked();
+    const hero = zone.spawn("hero", { at: inWorld(ship, 0, 0), owner: "ada" });
+    const pet = zone.spawn("hero", { at: { x: 18, y: 9 }, owner: "ada" });
+    ship.teleport({ x: 20.5, y: 30 });
+    pet.follow(hero, { within: 2 });
+    run(3);
+    expect(pet.aboard?.id).toBeUndefined();
+  });
+
+  it.each([
+    ["ship", 0.2, 1.2],
+    ["ship", 0.6, 1.2],
+    ["balloon", 0.3, 12.2],
+  ])("lands once if its %s is removed %d s into a jump", (kind, seconds, metres) => {
+    const zone = createZone({ terrain: harbour(), kinds, gravity: 20, search });
+    const ship = zone.spawn(kind, { at: { x: 20.5, y: kind === "ship" ? 13 : 5 }, carries: plan() });
+    const hero = zone.spawn("hero", { at: { ...inWorld(ship, -3, 0), z: ship.z + 1 }, owner: "a" });
+    const link = new Link(zone, { controls: hero, delayMs: 30 });
+    const landings = [];
+    zone.on("landed", (landing) => landings.push(landing.metres));
+    play(zone, link, 1);
+    link.client.me.jump();
+    play(zone, link, seconds);
+    ship.remove();
+    play(zone, link, 2.5);
+    expect([landings, hero.z, link.client.me.z]).toEqual([[expect.closeTo(metres, 0.5)], 1, expect.closeTo(1)]);
   });
 
   it("lands from a jump before it walks aboard", () => {
@@ -427,7 +545,7 @@ describe("a rider", () => {
     run(9);
     hero.travelTo(inWorld(ship, 5, -2));
     run(0.5);
-    const copy = restoreZone(zone.snapshot(), { terrain: harbour(), kinds, gravity: 20 });
+    const copy = restoreZone(zone.snapshot(), { terrain: harbour(), kinds, gravity: 20, search });
     expect(copy.stateHash()).toBe(zone.stateHash());
     const again = copy.entity(ship.id);
     play(copy, [], 6);

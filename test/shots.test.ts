@@ -39,7 +39,8 @@ describe("a ray", () => {
     const bodies = Array.from({ length: 25 }, () =>
       zone.spawn("hero", { at: { x: random.between(-9, 9), y: random.between(-9, 9) } }),
     ).map(({ x, y, z }) => ({ x, y, z }));
-    const holds = (body, { x, y, z }) => (x - body.x) ** 2 + (y - body.y) ** 2 <= 0.09 && z >= body.z && z <= body.z + 1.8;
+    const holds = (body, { x, y, z }) =>
+      (x - body.x) ** 2 + (y - body.y) ** 2 <= 0.09 && z >= body.z && z <= body.z + 1.8;
     const off = (at) => at / cellSize - Math.floor(at / cellSize) - 0.5;
     const isSolid = ({ x, y, z }) => {
       const cells = terrain.cellsAt(x, y);
@@ -179,7 +180,11 @@ describe("a shot under lag", () => {
 
   it("passes over no body that it would have hit by drawing each again", () => {
     const random = new Random(8);
-    const zone = createZone({ terrain: Terrain.flat(60, 60), kinds: { hero, wolf: { speed: 6, solid: true } }, search });
+    const zone = createZone({
+      terrain: Terrain.flat(60, 60),
+      kinds: { hero, wolf: { speed: 6, solid: true } },
+      search,
+    });
     const anywhere = () => ({ x: random.between(10, 50), y: random.between(10, 50) });
     const bodies = Array.from({ length: 40 }, (_, i) => zone.spawn(i % 2 ? "hero" : "wolf", { at: anywhere() }));
     for (const body of bodies) body.wander({ radius: 4, maxPauseMs: 200 });

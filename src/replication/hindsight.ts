@@ -1,6 +1,13 @@
 import type { GroundLine } from "../base/ground-line.ts";
 import { clamp, length, type Position } from "../base/point.ts";
-import { BLEND_SECONDS, BLENDED_AFTER, fading, NO_BACKING_ABOVE, SNAP_DISTANCE, shrinkOffset } from "../protocol/blend.ts";
+import {
+  BLEND_SECONDS,
+  BLENDED_AFTER,
+  fading,
+  NO_BACKING_ABOVE,
+  SNAP_DISTANCE,
+  shrinkOffset,
+} from "../protocol/blend.ts";
 import type { Seen } from "../protocol/commands.ts";
 import { type Berth, fromDeck } from "../protocol/decks.ts";
 import { HEIGHT_STEPS, heightOnArc, type Motion, Pose, TICK_BEATS } from "../protocol/predictor.ts";

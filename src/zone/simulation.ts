@@ -147,10 +147,7 @@ export class Simulation {
       onDeckOrderEnded: (slot, end) => this.deckOrders.onDeckOrderEnded(slot, end),
       homeOf: (slot) => this.minds.states[slot]?.home,
     });
-    this.deckOrders = new DeckOrders(this.ships, {
-      onWaypoint: (slot, journey) => this.journeys.skipWaypoint(slot, journey),
-      map: () => this.outside?.map,
-    });
+    this.deckOrders = new DeckOrders(this.ships);
     this.vicinity = new Vicinity(this.population);
     this.residency = this.makeResidency(options);
     this.roadTravel = roads && this.makeRoadTravel(requireRoads(roads).graph);

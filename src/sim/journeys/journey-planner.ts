@@ -6,6 +6,7 @@ import { ownerOf } from "../planning/fair-queue.ts";
 import { requestFor } from "../planning/goals.ts";
 import { Lane, serveLanes, type Task } from "../planning/lanes.ts";
 import { DEFAULT_BUDGETS } from "../planning/search-budgets.ts";
+import { routeForHull } from "../ships/hull-search.ts";
 import { straightRoute } from "../trails/straight-route.ts";
 import { firstMetres } from "../trails/trails.ts";
 import { knowerOf } from "./beliefs.ts";
@@ -198,6 +199,8 @@ export class JourneyPlanner {
       foresees: false,
     };
     const found = yield* findLocalWay(finder, request, budget);
+    if (kind.hull && "status" in found.way)
+      found.way = yield* routeForHull(kind, found.way, population.table.yaw[slot], budget);
     planner.log.note(slot, this.context.clock.tick, "status" in found.way ? found.way.status : "course", budget.spent);
     return () => this.answers.onWay(slot, found, version);
   }

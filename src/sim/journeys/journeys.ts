@@ -6,6 +6,7 @@ import { FAR } from "../entities/entity-table.ts";
 import type { OrderContext } from "../orders/order-context.ts";
 import { type OrderHandler, type Shift, shiftPoint } from "../orders/order-handler.ts";
 import { closingOf } from "../planning/goals.ts";
+import { DeckJourneys } from "./deck-journeys.ts";
 import { ON_FOOT } from "./far/far-travel.ts";
 import { Headway, LEAST_PROGRESS } from "./headway.ts";
 import { forgetDoors, Itineraries, type ItineraryListener } from "./itineraries.ts";
@@ -29,6 +30,7 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
   readonly type = "journey";
   readonly runsAsleep = true;
   readonly outwaitsCrowds = true;
+  readonly onDecks: DeckJourneys;
   readonly planner: JourneyPlanner;
   private readonly listener: ItineraryListener;
   private readonly portals: PortalLinks;
@@ -50,6 +52,10 @@ export class Journeys implements OrderHandler<JourneyRecord>, JourneyAnswers {
     this.roadTravel = roadTravel;
     this.portals = portals;
     this.itineraries = new Itineraries(context, portals, listener);
+    this.onDecks = new DeckJourneys(context.orders, {
+      onWaypoint: (slot, journey) => this.skipWaypoint(slot, journey),
+      map: () => listener.atlas()?.map,
+    });
     this.planner = new JourneyPlanner(context, rules, roadTravel, portals, this);
   }
 

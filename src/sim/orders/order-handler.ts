@@ -1,4 +1,5 @@
 import type { Box, Point, Position } from "../../base/point.ts";
+import type { EndReason } from "../../protocol/order-end.ts";
 
 /** All that lasts of an order. It is plain data, and refers to other entities by id. */
 export interface OrderRecord {
@@ -38,6 +39,31 @@ export interface Apart {
   halt(): void;
 }
 
+/** A place on the deck of the ship with this id. */
+export interface Pin extends Position {
+  ship: number;
+}
+
+/** A point that an order leads to. */
+export type Stop = Point & { pin?: Pin };
+
+/** For an order that leads from stop to stop, on decks and on the ground. While a ship is in its way, it is walked for. */
+export interface DeckRule<Record extends OrderRecord> {
+  /** Ties the stops of a new order to the decks that they lie on. */
+  pin(record: Record, pinAt: (point: Point) => Pin | undefined): void;
+  /** The one that it is heading for. It is the same object until it is reached. */
+  stopOf(record: Record): Stop;
+  /** Whether that or a later one is pinned. */
+  leadsAboard(record: Record): boolean;
+  isPaused(record: Record): boolean;
+  /** The ship has taken the stop to a point of the world. */
+  moveStop(record: Record, to: Position): void;
+  /** A walk on deck to the stop has ended. */
+  onWalked(slot: number, record: Record, reason: EndReason): void;
+  /** No gangway leads to the stop. Ends the order, or returns true to go as near as may be. */
+  makesDo(slot: number, record: Record): boolean;
+}
+
 export function shiftPoint(point: Point, { by, place }: Shift): void {
   if (place) {
     const { x, y, z } = place(point);
@@ -64,6 +90,8 @@ export interface OrderHandler<Record extends OrderRecord> {
   readonly boards?: boolean;
   /** Does what the order can without crossing to its target's level, twice a second. Returns whether to cross, as by default. */
   whileApart?(slot: number, record: Record, apart: Apart): boolean;
+  /** Without it, a rider's order is shifted onto its deck whole, and carried out there. */
+  readonly onDecks?: DeckRule<Record>;
   /** The entity has come out of a portal at `at`, where places measured from its old ground mean nothing. The order is not running. */
   emerge?(record: Record, at: Position): void;
   /** Begins the order, or takes it up again after sleep, a push or a restore. Only a restore leaves it a trail. */

@@ -9,7 +9,7 @@ import type { CreaturePlanner } from "../planning/creature-planner.ts";
 import type { SimContext } from "../sim-context.ts";
 import type { TrailEvent } from "../trails/trail-walker.ts";
 import { OrderHandle } from "./order.ts";
-import type { Apart, OrderHandler, OrderRecord, Shift } from "./order-handler.ts";
+import type { Apart, DeckRule, OrderHandler, OrderRecord, Shift } from "./order-handler.ts";
 
 export interface OrderListener {
   /** Hears of every end at once, before the game does. It must not give orders. */
@@ -157,6 +157,10 @@ export class Orders {
 
   boards({ type }: OrderRecord): boolean {
     return this.handlers.get(type)?.boards === true;
+  }
+
+  deckRuleOf(record: OrderRecord | undefined): DeckRule<OrderRecord> | undefined {
+    return record && this.handlers.get(record.type)?.onDecks;
   }
 
   /** Has an order do what it can while its target is on another level. Returns whether its body should cross. */

@@ -7,6 +7,7 @@ import type { Route, RoutePoint } from "../../nav/grid/route.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { joinRoute } from "../crowd/trail-recovery.ts";
 import type { Walking } from "../movement/walking.ts";
+import { routeForHull } from "../ships/hull-search.ts";
 import type { SimContext } from "../sim-context.ts";
 import { straightRoute } from "../trails/straight-route.ts";
 import { isClearAhead } from "../trails/trails.ts";
@@ -76,7 +77,9 @@ export class CreaturePlanner {
   private serving = false;
   private readonly enqueue = (slot: number): void => {
     this.turns[slot] = ++this.lastTurn;
-    this.classOf(slot).lane.request(slot, ownerOf(this.sim.population.table, slot));
+    const { population } = this.sim;
+    // A ship's search can be long, so it takes turns with the others and does not hold them up.
+    this.classOf(slot).lane.request(slot, population.kindOf(slot).hull ?? ownerOf(population.table, slot));
   };
 
   constructor(sim: SimContext, walking: Walking, searchers: Searchers, budgets: SearchBudgets) {
@@ -207,6 +210,7 @@ export class CreaturePlanner {
     else if (to) {
       const query = { agent: kind.agent, from, to, nearest: !request.idle, smooth: true };
       route = yield* this.searchers.searchWithin(budget, query, allowance);
+      if (kind.hull && !request.idle) route = yield* routeForHull(kind, route, population.table.yaw[slot], budget);
     }
     budget.charge(Math.max(0, Math.min(budget.left, LEAST_CHARGE - budget.spent)));
     return () => {

@@ -1,13 +1,11 @@
 import { wrapAngle } from "../../base/angles.ts";
 import { copyData } from "../../base/plain-data.ts";
-import type { Waypoint } from "../../base/point.ts";
 import { distance, type Point, type Position } from "../../base/point.ts";
 import type { EndReason, OrderEnd } from "../../protocol/order-end.ts";
 import { intoBounds } from "../../terrain/walk/nav-agent.ts";
 import { ASLEEP, LEAPING, PUSHED } from "../entities/entity-table.ts";
-import { asJourney, isElsewhere, type JourneyRecord } from "../journeys/journey-record.ts";
 import type { Movement } from "../orders/movement.ts";
-import type { Apart, OrderRecord } from "../orders/order-handler.ts";
+import type { Apart, OrderRecord, Pin, Stop } from "../orders/order-handler.ts";
 import { patrolOrder } from "../orders/patrol.ts";
 import { Deck, type Level } from "./deck.ts";
 import { findGangway, type Gangway } from "./gangways.ts";
@@ -17,57 +15,46 @@ import type { Ships } from "./ships.ts";
 const LOOK_MS = 500;
 /** Metres from a gangway within which a body steps over it. */
 const AT_GANGWAY = 0.6;
-/** Walks to a gangway that had gone or was out of reach, after which a journey gives up. */
+/** Walks to a gangway that had gone or was out of reach, after which an order with stops gives up. */
 const MOST_TRIES = 4;
 const NOWHERE = { x: 0, y: 0, z: 0 };
-
-/** A waypoint that was on a deck when it was given, and stays there. */
-type PinnedWaypoint = Waypoint & { pin?: Position & { ship: number } };
 
 /** What a body is doing for its order in the zone. */
 interface Errand {
   readonly order: OrderRecord;
-  /** The waypoint that it is for, and the level of that or of its target. */
-  readonly next: number;
+  /** The stop that it is for, and the level of that or of its target. */
+  readonly stop: Stop | undefined;
   readonly goal: Level | undefined;
   /** Whether the stand-in's order is the whole of it, so that its end is the end. */
   whole: boolean;
   ended?: EndReason | undefined;
   lookAt: number;
   tries: number;
-}
-
-export interface DeckOrderListener {
-  /** Counts a journey's next waypoint as reached. */
-  onWaypoint(slot: number, journey: JourneyRecord): void;
-  /** The zone's map, in a served world. */
-  map(): string | undefined;
+  /** The way over that a pet last saw. */
+  gangway?: Gangway;
 }
 
 /** Carries out orders on decks, and those that lead onto or off one. It looks at each such body once a tick. */
 export class DeckOrders {
   private readonly ships: Ships;
   private readonly movement: Movement;
-  private readonly listener: DeckOrderListener;
   private readonly errands = new Map<number, Errand>();
   /** Those on the ground whose orders may lead aboard. */
   private readonly boarders = new Set<number>();
 
-  constructor(ships: Ships, listener: DeckOrderListener) {
+  constructor(ships: Ships) {
     this.ships = ships;
     this.movement = ships.ground.movement;
-    this.listener = listener;
   }
 
-  /** Ties the waypoints of a new journey to the decks that they lie on. */
-  pin(slot: number, { waypoints }: JourneyRecord): void {
-    for (const waypoint of waypoints as PinnedWaypoint[]) {
-      const kind = this.movement.population.kindOf(slot);
-      const on = isElsewhere(waypoint, this.listener.map()) ? undefined : this.ships.landingOn(kind, waypoint);
-      if (!on) continue;
-      waypoint.pin = { ship: (on.level as Deck).id, x: on.x, y: on.y, z: on.z };
-      this.boarders.add(slot);
-    }
+  /** Ties the stops of a new order to the decks that they lie on. */
+  pin(slot: number, order: OrderRecord): void {
+    const rule = this.ships.decks.size > 0 ? this.movement.orders.deckRuleOf(order) : undefined;
+    rule?.pin(order, (point) => {
+      const on = this.ships.landingOn(this.movement.population.kindOf(slot), point);
+      return on && { ship: (on.level as Deck).id, x: on.x, y: on.y, z: on.z };
+    });
+    if (rule?.leadsAboard(order)) this.boarders.add(slot);
   }
 
   /** The stand-in's order, where that is the whole of what the rider is doing. */
@@ -75,8 +62,7 @@ export class DeckOrders {
     const errand = this.errands.get(slot);
     const riding = this.ships.riders.get(slot);
     if (!riding || !errand?.whole || errand.order !== this.movement.orders.activeOf(slot)) return undefined;
-    const isCurrent =
-      (errand.goal ?? riding.level) === riding.level && errand.next === (asJourney(errand.order)?.next ?? 0);
+    const isCurrent = (errand.goal ?? riding.level) === riding.level && errand.stop === this.stopOf(errand.order);
     return isCurrent ? riding.level.movement.orders.recordOf(riding.slot) : undefined;
   }
 
@@ -84,12 +70,12 @@ export class DeckOrders {
   restore(slot: number, saved: OrderRecord | undefined): void {
     const order = this.movement.orders.recordOf(slot);
     const riding = this.ships.riders.get(slot);
-    const isPinned = asJourney(order)?.waypoints.some((waypoint: PinnedWaypoint) => waypoint.pin);
+    const isPinned = order && this.movement.orders.deckRuleOf(order)?.leadsAboard(order);
     if (isPinned || (order?.interlude && this.movement.orders.boards(order))) this.boarders.add(slot);
     if (!riding) return;
     const active = order?.interlude ?? order;
     const goal = active && this.levelOf(active);
-    const fits = saved?.type === (active?.type === "journey" ? "patrol" : active?.type);
+    const fits = saved?.type === (this.stopOf(active) ? "patrol" : active?.type);
     if (!active || !saved || !fits || (goal ?? riding.level) !== riding.level) {
       riding.level.movement.walking.halt(riding.slot);
       return;
@@ -136,8 +122,8 @@ export class DeckOrders {
     const { orders, population } = this.movement;
     const { level, slot: standIn } = this.ships.footingOf(slot);
     const order = orders.activeOf(slot);
-    const journey = asJourney(order);
-    if (!order || journey?.paused || (!journey && population.table.has(slot, ASLEEP))) {
+    const rule = orders.deckRuleOf(order);
+    if (!order || (rule ? rule.isPaused(order) : population.table.has(slot, ASLEEP))) {
       // A sleeper's wandering or patrol keeps its place on deck.
       const sleeps = order !== undefined && this.savedOf(slot) !== undefined;
       if (sleeps) level.movement.orders.suspend(standIn);
@@ -158,102 +144,101 @@ export class DeckOrders {
   private guideBoarder(slot: number): boolean {
     const { orders } = this.movement;
     const order = orders.recordOf(slot);
-    const journey = asJourney(order);
-    const goal = order && (journey || orders.boards(order)) ? this.goalOf(order) : undefined;
+    const rule = orders.deckRuleOf(order);
+    const goal = order && (rule || orders.boards(order)) ? this.goalOf(order) : undefined;
     if (!order || !goal) return false;
     if (goal.level === this.ships.ground) {
       if (this.errands.delete(slot) && order.interlude?.type === "patrol") orders.setInterlude(slot, undefined);
-      return journey?.waypoints.some((waypoint: PinnedWaypoint, i) => i > journey.next && waypoint.pin) ?? false;
+      return rule?.leadsAboard(order) ?? false;
     }
-    if (!order.interlude && orders.isRunning(slot) && !journey?.paused)
+    if (!order.interlude && orders.isRunning(slot) && !rule?.isPaused(order))
       this.reachOver(slot, this.errandFor(slot, order, goal.level), goal.level, goal.at);
     return true;
   }
 
   private errandFor(slot: number, order: OrderRecord, goal: Level | undefined): Errand {
-    const next = asJourney(order)?.next ?? 0;
+    const stop = this.stopOf(order);
     const known = this.errands.get(slot);
-    if (known?.order === order && known.next === next && known.goal === goal) return known;
-    const errand = { order, next, goal, whole: false, lookAt: 0, tries: 0 };
+    if (known?.order === order && known.stop === stop && known.goal === goal) return known;
+    const errand = { order, stop, goal, whole: false, lookAt: 0, tries: 0 };
     this.errands.set(slot, errand);
     return errand;
   }
 
-  /** The level that an order leads to: that of its target, or of its next waypoint. */
+  private stopOf(order: OrderRecord | undefined): Stop | undefined {
+    return order && this.movement.orders.deckRuleOf(order)?.stopOf(order);
+  }
+
+  /** The level that an order leads to: that of its target, or of its next stop. */
   private levelOf(order: OrderRecord): Level | undefined {
     const { ships } = this;
     if (order.target !== undefined) return ships.footingOf(this.movement.population.table.slotOf(order.target)).level;
-    const journey = asJourney(order);
-    const pin = journey && (journey.waypoints[journey.next] as PinnedWaypoint).pin;
-    return (pin && ships.deckWithId(pin.ship)) ?? (journey && ships.ground);
+    const stop = this.stopOf(order);
+    return (stop?.pin && ships.deckWithId(stop.pin.ship)) ?? (stop && ships.ground);
   }
 
-  /** That level, and the point of the world there. A pinned waypoint is brought up to date. */
+  /** That level, and the point of the world there. A pinned stop is brought up to date. */
   private goalOf(order: OrderRecord): { level: Level; at: Point } | undefined {
-    const { population } = this.movement;
-    const [level, journey] = [this.levelOf(order), asJourney(order)];
+    const { population, orders } = this.movement;
+    const [level, stop] = [this.levelOf(order), this.stopOf(order)];
     if (!level) return undefined;
-    if (!journey) return { level, at: population.positionOf(population.table.slotOf(order.target as number)) };
-    const waypoint: PinnedWaypoint = journey.waypoints[journey.next];
-    if (level instanceof Deck) {
-      Object.assign(waypoint, level.toWorld(waypoint.pin as Position));
-      // The ship may have taken it to another map.
-      waypoint.map &&= this.listener.map();
-    }
-    return { level, at: waypoint };
+    if (!stop) return { level, at: population.positionOf(population.table.slotOf(order.target as number)) };
+    if (level instanceof Deck) orders.deckRuleOf(order)?.moveStop(order, level.toWorld(stop.pin as Pin));
+    return { level, at: stop };
   }
 
   /** Gives the stand-in an order that lies wholly on its deck. */
   private begin(slot: number, errand: Errand, at: Point | undefined): void {
     const { level, slot: standIn } = this.ships.footingOf(slot);
     const { orders } = level.movement;
-    const isJourney = errand.order.type === "journey";
-    const own = isJourney ? patrolOrder([level.fromWorld(at as Point)], { mode: "once" }) : copyData(errand.order);
+    const own = errand.stop ? patrolOrder([level.fromWorld(at as Point)], { mode: "once" }) : copyData(errand.order);
     const place = (point: Point): Position => level.fromWorld(point);
-    if (!isJourney) orders.shift(own, { from: level.movement.terrain.bounds, by: NOWHERE, place, turn: -level.yaw });
+    if (!errand.stop) orders.shift(own, { from: level.movement.terrain.bounds, by: NOWHERE, place, turn: -level.yaw });
     errand.whole = true;
     orders.give(standIn, own);
   }
 
   private finish(slot: number, reason: EndReason, order: OrderRecord): void {
     const { orders } = this.movement;
-    const journey = asJourney(order);
+    const rule = orders.deckRuleOf(order);
     this.errands.delete(slot);
     if (reason === "stopped") return;
-    if (!journey) orders.conclude(slot, reason);
-    else if (reason === "nearest" && !journey.nearest) orders.end(slot, "no-route");
-    else if (reason === "stuck" || journey.next + 1 === journey.waypoints.length) orders.end(slot, reason);
-    else this.listener.onWaypoint(slot, journey);
+    if (rule) rule.onWalked(slot, order, reason);
+    else orders.conclude(slot, reason);
   }
 
   /** For an order whose goal is on another level: heads for a gangway, or else does what can be done from here. */
   private reachOver(slot: number, errand: Errand, to: Level, goal: Point): void {
     const { population, clock } = this.movement;
     const { level, slot: body } = this.ships.footingOf(slot);
-    const { order } = errand;
-    const journey = asJourney(order);
+    const { order, stop } = errand;
     if (level.movement.population.table.has(body, LEAPING | PUSHED)) return;
     if (errand.whole) {
       if (errand.ended) this.finish(slot, errand.ended === "arrived" ? "nearest" : errand.ended, order);
       return;
     }
     const isWalking = level instanceof Deck && level.movement.orders.recordOf(body) !== undefined;
-    if (journey ? isWalking : clock.tick < errand.lookAt && !errand.ended) return;
+    if (stop ? isWalking : clock.tick < errand.lookAt && !errand.ended) return;
     [errand.lookAt, errand.ended] = [clock.after(LOOK_MS), undefined];
     const here = population.positionOf(slot);
-    if (!journey && !this.movement.orders.whileApart(slot, order, this.apart(slot, here, goal))) return;
-    const way = this.gangwayFor(slot, level, to, here, goal);
+    if (!stop && !this.movement.orders.whileApart(slot, order, this.apart(slot, here, goal))) return;
+    const open = this.gangwayFor(slot, level, to, here, goal);
+    // A pet that was on its way when the ship cast off goes on to where the gangway was, and is put over from there.
+    const isPet = order.target !== undefined && this.movement.isCompanion(population.table.id[slot], order.target);
+    if (isPet && open) errand.gangway = open;
+    const way = open ?? (isPet && errand.gangway?.from.level === level ? errand.gangway : undefined);
     // One that is in the air lands on this side first.
     if (way && level.movement.population.falls.has(body)) this.walkTo(slot, way.from);
     else if (way && distance(level.toWorld(way.from), here) <= AT_GANGWAY) {
       this.errands.delete(slot);
-      this.ships.walkOver(slot, way.to);
-    } else if (way && (!journey || errand.tries++ < MOST_TRIES)) this.walkTo(slot, way.from);
-    else if (journey && !journey.nearest) this.movement.orders.end(slot, "no-route");
+      if (open) this.ships.walkOver(slot, way.to);
+      else this.ships.snapOver(slot, way.to);
+    } else if (way && (!stop || errand.tries++ < MOST_TRIES)) this.walkTo(slot, way.from);
+    else if (this.movement.orders.deckRuleOf(order)?.makesDo(slot, order) === false) return;
     else if (level instanceof Deck) {
-      errand.whole = journey !== undefined;
+      errand.whole = stop !== undefined;
       this.walkTo(slot, level.fromWorld(goal));
-    } else if (journey) delete (journey.waypoints[journey.next] as PinnedWaypoint).pin;
+    } else if (stop) delete stop.pin;
   }
 
   /** From one ship to another that it does not touch, the way leads over the ground. */

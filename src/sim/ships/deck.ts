@@ -64,6 +64,8 @@ export class Deck implements Level, Berth {
   course = 0;
   /** Radians that it turned in the last tick. */
   turning = 0;
+  /** Where its way was last barred, and it planned again. */
+  barredAt: Point | undefined = undefined;
   /** The zone's slots of those aboard. */
   readonly riders = new Set<number>();
   private readonly ground: Movement;

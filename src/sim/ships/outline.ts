@@ -1,8 +1,9 @@
 // Which ways a ship can lie at a place, with all of its hull clear of banks, shallows and walls.
 import { cosine, sine, wrapAngle } from "../../base/angles.ts";
-import { clamp, length, type Position } from "../../base/point.ts";
+import { clamp, distance, length, type Position } from "../../base/point.ts";
 import type { Hull } from "../../protocol/decks.ts";
-import type { Terrain } from "../../terrain/terrain.ts";
+import type { ChunkStore } from "../../terrain/chunk-store.ts";
+import { pointAlong } from "../../terrain/ray.ts";
 import type { MoverRules } from "../../terrain/walk/mover.ts";
 import { NavAgent } from "../../terrain/walk/nav-agent.ts";
 
@@ -13,17 +14,22 @@ const FINEST_TURN = 0.01;
 
 /** A hull's edge as a ring of points, each of which must be where a small body of the ship's kind could be. */
 export class Outline {
+  /** Metres from the ship's middle to its furthest corner. */
+  readonly reach: number;
+  /** Points that have been tried, which is the measure of a search's work. */
+  probes = 0;
   private readonly agent: NavAgent;
   /** Metres ahead of the ship's middle, across from it and away from it, of each point in turn. Corners come first. */
   private readonly points: number[] = [];
   /** Radians between two yaws that are tried. */
   private readonly step: number;
 
-  constructor(terrain: Terrain, mover: MoverRules, hull: Hull) {
-    const { cellSize } = terrain;
+  /** `spare` is metres added to each end. */
+  constructor(terrain: { readonly store: ChunkStore }, mover: MoverRules, hull: Hull, spare = 0) {
+    const { cellSize } = terrain.store;
     this.agent = new NavAgent(terrain, { ...mover, radius: cellSize / 4, movement: "free" });
-    const stern = FENDER - (hull.length >> 1) - 0.5;
-    const bow = stern + hull.length - 2 * FENDER;
+    const stern = FENDER - (hull.length >> 1) - 0.5 - spare;
+    const bow = stern + hull.length + 2 * (spare - FENDER);
     // The widest ships find their way as narrower ones, and could not keep to it with their whole beam.
     const port = FENDER - Math.min(hull.radius, (hull.beam >> 1) + 0.5);
     const starboard = Math.min(hull.radius, hull.beam - (hull.beam >> 1) - 0.5) - FENDER;
@@ -34,7 +40,8 @@ export class Outline {
       for (const across of [port, starboard]) add(ahead, across);
     for (let across = port + spacing; across < starboard; across += spacing)
       for (const ahead of [bow, stern]) add(ahead, across);
-    this.step = Math.max(FINEST_TURN, FENDER / length(stern, port));
+    this.reach = length(stern, port);
+    this.step = Math.max(FINEST_TURN, FENDER / this.reach);
   }
 
   fits(at: Position, yaw: number): boolean {
@@ -72,11 +79,38 @@ export class Outline {
     return to;
   }
 
+  /** `to` if it can swing to that on the spot, or else the reverse of that if it can. */
+  turnTo(at: Position, from: number, to: number): number | undefined {
+    const ahead = wrapAngle(to);
+    if (this.swing(at, from, ahead) === ahead) return ahead;
+    const astern = wrapAngle(to + Math.PI);
+    return this.swing(at, from, astern) === astern ? astern : undefined;
+  }
+
+  /** The yaw at which it comes to a place nearby, if it can, by turning on the spot only as it must. */
+  edge(from: Position, yaw: number, to: Position): number | undefined {
+    const needed = this.nearest(to, yaw, yaw);
+    if (needed === undefined || this.swing(from, yaw, needed) === needed) return needed;
+    if (distance(from, to) <= FENDER) return undefined;
+    const middle = pointAlong(from, to, 0.5);
+    const half = this.edge(from, yaw, middle);
+    return half === undefined ? undefined : this.edge(middle, half, to);
+  }
+
+  /** Whether any part of a ship that is at the height `z` could be anywhere in a square. */
+  isSquareClear(left: number, top: number, side: number, z: number): boolean {
+    const { cellSize } = this.agent;
+    for (let y = top + cellSize / 2; y < top + side; y += cellSize)
+      for (let x = left + cellSize / 2; x < left + side; x += cellSize) if (!this.isClear(x, y, z)) return false;
+    return true;
+  }
+
   /** Ground above `highest` is a cliff and no slope. An end may reach over the edge of the world. */
   private isClear(x: number, y: number, highest: number): boolean {
     const { agent } = this;
     const { walk } = agent;
     const { bounds } = walk;
+    this.probes++;
     const nodeX = agent.nodeOf(x);
     const nodeY = agent.nodeOf(y);
     if (nodeX < bounds.x || nodeY < bounds.y || nodeX >= bounds.x + bounds.width || nodeY >= bounds.y + bounds.height)

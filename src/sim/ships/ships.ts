@@ -4,7 +4,7 @@ import { distance, distanceToSegment, type Point, type Position } from "../../ba
 import { HEIGHT_UNITS } from "../../motion/air.ts";
 import { fromDeck, type Hull } from "../../protocol/decks.ts";
 import type { OrderEnd } from "../../protocol/order-end.ts";
-import { intoBounds } from "../../terrain/walk/nav-agent.ts";
+import { intoBounds, type NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { freeBody } from "../building/displacement.ts";
 import { ABOARD, DEAD, LEAPING, PLACED } from "../entities/entity-table.ts";
 import type { KindRules } from "../entities/kind.ts";
@@ -12,7 +12,7 @@ import type { Fall } from "../entities/population.ts";
 import { Falls } from "../movement/falls.ts";
 import type { Movement } from "../orders/movement.ts";
 import type { PushOptions } from "../orders/pushes.ts";
-import { lengthAhead } from "../trails/trails.ts";
+import { lengthAhead, pointAt } from "../trails/trails.ts";
 import { Deck, type DeckListener, type Footing, type Level } from "./deck.ts";
 import { type GangwayEnd, landingAt, stepAcross } from "./gangways.ts";
 import { helmFor, turnedTowards, wayHeld } from "./helm.ts";
@@ -31,6 +31,13 @@ export interface ShipListener {
 /** A body on a deck. */
 export interface Riding extends Footing {
   readonly level: Deck;
+}
+
+/** The flight of a body on one level, if it is in the air, in the heights of another. */
+function fallOn(to: Level, from: Level, body: number): Fall | undefined {
+  const fall = from.movement.population.falls.get(body);
+  const lift = Math.round(to.fromWorld(from.toWorld({ x: 0, y: 0, z: 0 })).z * HEIGHT_UNITS);
+  return fall && { ...fall, z: fall.z + lift, top: fall.top + lift };
 }
 
 /**
@@ -148,11 +155,38 @@ export class Ships {
     this.ground.movement.orders.refresh(slot);
   }
 
+  /** Puts a body at or near a place on another level, however far off. Watchers see a jump. */
+  snapOver(slot: number, to: GangwayEnd): void {
+    const { population, orders } = this.ground.movement;
+    this.put(slot, to);
+    freeBody(to.level.movement.population, this.footingOf(slot).slot);
+    population.table.snaps[slot]++;
+    orders.refresh(slot);
+  }
+
+  /**
+   * Before a step of steering towards `yaw` that ends at `to`: sets a ship's course, and returns where the step may end.
+   * The player predicts by the beam alone, so the helm looks ahead, and holds the ship back only as a last resort.
+   */
+  drive(slot: number, to: NavPosition, yaw: number): NavPosition {
+    const { population, clock } = this.ground.movement;
+    const deck = this.decks.get(slot);
+    const stride = deck ? population.speedOf(slot) / clock.tickRate : 0;
+    if (!deck || stride === 0) return to;
+    const { agent } = population.kindOf(slot);
+    const turn = deck.hull.turnRate / clock.tickRate;
+    const berth = { ...population.positionOf(slot), yaw: deck.yaw };
+    const held = wayHeld(agent, to, yaw, stride, turn);
+    const { course, way } = helmFor(deck.outline, berth, held, stride, turn, pointAt(agent, to));
+    deck.course = course;
+    this.steered.add(deck);
+    return way === "clear" ? to : population.spotOf(slot);
+  }
+
   /** After a step of steering towards `yaw` in the world: boards a deck that it is over, or crosses where it was `blocked`. */
   afterStep(slot: number, yaw: number, blocked: boolean): void {
     const { population } = this.ground.movement;
     const kind = population.kindOf(slot);
-    if (kind.hull) this.drive(this.decks.get(slot) as Deck, yaw);
     if (this.decks.size === 0 || kind.hull || kind.mover.flies === true) return;
     const { level: from, slot: body } = this.footingOf(slot);
     const feet = from.toWorld(from.movement.population.positionOf(body));
@@ -163,10 +197,8 @@ export class Ships {
       const isOnTop = over && to.toWorld(over).z >= kind.agent.levelAt(feet.x, feet.y, population.table.layer[slot]);
       const landing = isOnTop ? over : blocked ? stepAcross(from, to, kind.index, feet, yaw) : undefined;
       if (!landing) continue;
-      const fall = from.movement.population.falls.get(body);
-      const lift = Math.round(to.fromWorld(from.toWorld({ x: 0, y: 0, z: 0 })).z * HEIGHT_UNITS);
       population.turn(slot, wrapAngle(yaw));
-      this.put(slot, landing, fall && { ...fall, z: fall.z + lift, top: fall.top + lift });
+      this.put(slot, landing, fallOn(to, from, body));
       return;
     }
   }
@@ -207,8 +239,16 @@ export class Ships {
     const { population, orders } = this.ground.movement;
     this.leave(slot);
     for (const rider of this.decks.get(slot)?.riders ?? []) {
+      const { level, slot: standIn } = this.footingOf(rider);
+      const fall = fallOn(this.ground, level, standIn);
       this.leave(rider);
       freeBody(population, rider);
+      if (fall) {
+        // One that the bank is too high for lands on it in the next tick.
+        const { x, y, layer } = population.spotOf(rider);
+        const floor = Math.floor(population.kindOf(rider).agent.levelAt(x, y, layer) * HEIGHT_UNITS);
+        population.setFall(rider, { ...fall, z: Math.max(fall.z, floor), steeredAt: undefined });
+      }
       orders.refresh(rider);
     }
     this.decks.delete(slot);
@@ -230,6 +270,7 @@ export class Ships {
       const trail = population.table.trail[slot];
       const stride = population.speedOf(slot) / clock.tickRate;
       if (!trail) continue;
+      if (deck.barredAt && distance(deck, deck.barredAt) > 3 * hull.length) deck.barredAt = undefined;
       const { course, way } = helmFor(deck.outline, deck, trail, stride, hull.turnRate / clock.tickRate);
       deck.course = course;
       this.steered.add(deck);
@@ -237,7 +278,10 @@ export class Ships {
       if (way !== "barred") continue;
       const isThere = !trail.continues && lengthAhead(deck, trail) <= hull.length / 2;
       walking.drop(slot);
-      orders.tell(slot, isThere ? "onTrailCrowded" : "onTrailBlocked");
+      // A new plan starts from how the ship lies now, and may back it off to try again. Once in one place is enough.
+      const isAgain = deck.barredAt !== undefined && distance(deck, deck.barredAt) < hull.length;
+      deck.barredAt = isThere || isAgain ? undefined : { x: deck.x, y: deck.y };
+      orders.tell(slot, isThere ? "onTrailCrowded" : isAgain ? "onTrailBlocked" : "onTrailBroken");
     }
   }
 
@@ -287,17 +331,6 @@ export class Ships {
       assert(level.movement.population.table.id[standIn] === table.id[slot], "a rider has its stand-in");
     }
     for (const deck of this.decks.values()) if (deck.riders.size > 0) deck.movement.population.validate();
-  }
-
-  /** Sets the course of a ship that is steered towards `yaw`. Its player predicts its place, so it is never held back. */
-  private drive(deck: Deck, yaw: number): void {
-    const { population, clock } = this.ground.movement;
-    const { slot, hull } = deck;
-    const [stride, turn] = [population.speedOf(slot) / clock.tickRate, hull.turnRate / clock.tickRate];
-    if (stride === 0) return;
-    const way = wayHeld(population.kindOf(slot).agent, population.spotOf(slot), yaw, stride, turn);
-    deck.course = helmFor(deck.outline, { ...population.positionOf(slot), yaw: deck.yaw }, way, stride, turn).course;
-    this.steered.add(deck);
   }
 
   private moveRiders(deck: Deck): void {

@@ -64,8 +64,9 @@ function hostOf(zone: EntityParts): ReplicationHost {
       walking.ground(body);
       return true;
     },
-    step: (slot, to, air, yaw, blocked) => {
+    step: (slot, asked, air, yaw, blocked) => {
       const { level, slot: body } = ships.footingOf(slot);
+      const to = yaw === undefined ? asked : ships.drive(slot, asked, yaw);
       openDoorsOnWay(level.movement, body, to);
       level.falls.steer(body, to, air);
       if (yaw === undefined) return;
