@@ -1,4 +1,5 @@
 import { CreatureRenderer } from "./creatures/creature-renderer.ts";
+import { DeckRenderer } from "./creatures/deck-renderer.ts";
 import { Doorways } from "./ground/doorways.ts";
 import { LevelFittings } from "./ground/level-fittings.ts";
 import { followMapArt } from "./ground/map-art.ts";
@@ -48,9 +49,10 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
   const sceneRenderer = new SceneRenderer(canvas, fine);
   const terrainRenderer = new TerrainRenderer();
   const rig = new CameraRig(terrainRenderer.heightField, canvas);
-  const creatureRenderer = new CreatureRenderer(terrainRenderer.heightField, fine);
+  const decks = new DeckRenderer(game);
+  const creatureRenderer = new CreatureRenderer(terrainRenderer.heightField, fine, decks);
   const marks = new Marks(terrainRenderer.heightField);
-  const commands = new Commands(game, rig);
+  const commands = new Commands(game, rig, decks);
   const pointer = new Pointer(canvas, rig, commands, listenToKeys(commands, rig));
   const panel = new Panel(game);
   const guide = new GuideCard(game, commands);
@@ -59,6 +61,7 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
   const widgets = [
     doorways,
     fittings,
+    decks,
     new PlaceNames(game, commands, rig, terrainRenderer.heightField),
     new Roster(game, commands),
     new Toolbar(commands, rig),
@@ -75,7 +78,14 @@ export function createViewer(game: Game, canvas: HTMLCanvasElement, fine: boolea
     ),
     new NamePlates(game, rig),
   ];
-  sceneRenderer.scene.add(terrainRenderer.group, fittings.group, doorways.group, creatureRenderer.group, marks.group);
+  sceneRenderer.scene.add(
+    terrainRenderer.group,
+    fittings.group,
+    doorways.group,
+    decks.group,
+    creatureRenderer.group,
+    marks.group,
+  );
   new ResizeObserver(() => sceneRenderer.resize(rig.camera)).observe(canvas);
   streamTerrain(game, terrainRenderer);
   terrainRenderer.hold();

@@ -182,6 +182,23 @@ export class Replication {
     return new Hindsight(this.host, this.history, state?.near, client?.lag, tick);
   }
 
+  /** The slots of the ships that are within a connection's view, and not hidden from it. */
+  shipsSeenBy(connection: Connection): number[] {
+    const { ships, population } = this.host;
+    if (ships.decks.size === 0 || !(connection instanceof ClientConnection)) return [];
+    const centre = connection.centre();
+    return [...ships.decks.keys()].filter((slot) => {
+      if (!centre || population.distanceTo(slot, centre.x, centre.y) > connection.view.radius) return false;
+      // As for frames, a rule that throws hides.
+      let isHidden = this.settings.kinds[population.table.kind[slot]].hideable && !connection.authority.mayOrder(slot);
+      if (isHidden)
+        this.host.guard(() => {
+          isHidden = Boolean(this.settings.hide?.(population.table.id[slot], connection));
+        });
+      return !isHidden;
+    });
+  }
+
   views(): ClientView[] {
     const views: ClientView[] = [];
     for (const connection of this.connections) {

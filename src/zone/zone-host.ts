@@ -7,6 +7,7 @@ import type { JourneyRecord } from "../sim/journeys/journey-record.ts";
 import { appendJourney, asJourney, journeyOrder } from "../sim/journeys/journey-record.ts";
 import type { Preview } from "../sim/journeys/previews.ts";
 import type { Shift } from "../sim/orders/order-handler.ts";
+import type { ZoneConnection } from "./api/connections.ts";
 import { Entity } from "./api/entity.ts";
 import type { Overlay, OverlayRequest } from "./api/overlays.ts";
 import { drawOverlay } from "./api/overlays.ts";
@@ -125,6 +126,11 @@ export class ZoneHost {
   /** Brings in withdrawn entities where their records stand. None is refused for want of room. */
   admitAll(records: readonly EntityRecord[]): void {
     admitAll(this.zone, records);
+  }
+
+  /** Those within a connection's view that the game's `hide` rule lets it see. */
+  shipsSeenBy(connection: ZoneConnection): Entity[] {
+    return this.zone.connections.shipsSeenBy(connection);
   }
 
   areas(): (Omit<AreaState, "kinds" | "inside"> & { kinds: string[] | undefined })[] {

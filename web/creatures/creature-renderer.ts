@@ -41,7 +41,11 @@ export class CreatureRenderer {
   /** Metres from the camera. */
   private readonly detailWithin: number;
 
-  constructor(heightField: HeightField, fine: boolean) {
+  /** Has the ids of the ships that something else draws. */
+  private readonly decks: Pick<Set<number>, "has">;
+
+  constructor(heightField: HeightField, fine: boolean, decks: Pick<Set<number>, "has"> = new Set()) {
+    this.decks = decks;
     this.heightField = heightField;
     this.detailWithin = fine ? 130 : 45;
   }
@@ -57,7 +61,7 @@ export class CreatureRenderer {
     for (const { id, kind, x, y, z, yaw, speed, gait, fields, hull, aboard, airborne } of entities.values()) {
       bounds.center.set(x, z, y);
       bounds.radius = 3 + (hull ? (hull.length + hull.beam) / 2 : 0);
-      if (!frustum.intersectsSphere(bounds)) continue;
+      if (!frustum.intersectsSphere(bounds) || (hull && this.decks.has(id))) continue;
       const { model, near, far } = this.batchesOf(kind, fields.riding, hull);
       const away = bounds.center.distanceTo(camera.position);
       const batch = away < this.detailWithin ? near : far;

@@ -256,7 +256,7 @@ export function deckHeightOf({ height }: { height: number }): number {
   return Math.max(0.1, height - HEAD_ROOM);
 }
 
-/** A client is told a ship's size but not its plan, so each is a flat deck of planks with a lantern at the bow. */
+/** For a ship whose plan is not known, as in a replay: a flat deck of planks with a lantern at the bow. */
 export function shipModel({ length, beam, height }: { length: number; beam: number; height: number }): Model {
   const deck = deckHeightOf({ height });
   // A plan of an even size has one more cell behind its middle one than ahead.

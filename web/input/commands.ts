@@ -1,4 +1,5 @@
 import type { Point, Position } from "wayfare";
+import type { DeckRenderer } from "../creatures/deck-renderer.ts";
 import { deckHeightOf } from "../creatures/models.ts";
 import type { Game } from "../net/join.ts";
 import type { CameraRig } from "../scene/camera-rig.ts";
@@ -25,8 +26,10 @@ export class Commands {
   private lastLook: string | undefined;
   private readonly game: Game;
   private readonly rig: CameraRig;
+  private readonly decks: DeckRenderer;
 
-  constructor(game: Game, rig: CameraRig) {
+  constructor(game: Game, rig: CameraRig, decks: DeckRenderer) {
+    this.decks = decks;
     this.game = game;
     this.rig = rig;
     game.on("welcome", () => {
@@ -87,8 +90,8 @@ export class Commands {
   /** For a click on the ground at a point: a deck that hides that from the camera is what was meant. */
   onDeckBefore(ground: Position): Position {
     const { x: eyeX, y: eyeZ, z: eyeY } = this.rig.camera.position;
-    for (const { hull, x, y, z, yaw } of this.game.entities.values()) {
-      if (!hull) continue;
+    for (const { id, hull, x, y, z, yaw } of this.game.entities.values()) {
+      if (!hull || this.decks.has(id)) continue;
       const deck = z + deckHeightOf(hull);
       const share = (deck - eyeZ) / (ground.z - eyeZ);
       const at = { x: eyeX + (ground.x - eyeX) * share, y: eyeY + (ground.y - eyeY) * share, z: deck };
@@ -96,7 +99,7 @@ export class Commands {
       const across = (at.y - y) * Math.cos(yaw) - (at.x - x) * Math.sin(yaw);
       if (share > 0 && share <= 1 && Math.abs(ahead) < hull.length / 2 && Math.abs(across) < hull.beam / 2) return at;
     }
-    return ground;
+    return this.decks.pick(this.rig.camera.position, ground) ?? ground;
   }
 
   goTo(point: Point): void {

@@ -9,7 +9,7 @@ import { Population } from "../entities/population.ts";
 import { GroupMove } from "../groups/group-move.ts";
 import { Falls } from "../movement/falls.ts";
 import { Movement } from "../orders/movement.ts";
-import { Outline } from "./outline.ts";
+import { Outline } from "../planning/outline.ts";
 import { boundTo, type Plan, planOf, terrainOf } from "./plan.ts";
 
 /** A frame of reference in which bodies move: the zone's ground, or a deck. */

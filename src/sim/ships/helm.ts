@@ -2,13 +2,13 @@
 import { cosine, heading, sine, wrapAngle } from "../../base/angles.ts";
 import { clamp, distance, type Position } from "../../base/point.ts";
 import { slide } from "../../motion/slide.ts";
-import type { RoutePoint } from "../../nav/grid/route.ts";
 import type { Berth } from "../../protocol/decks.ts";
 import { pointAlong } from "../../terrain/ray.ts";
 import type { NavAgent, NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { Trail } from "../entities/entity-table.ts";
+import type { Leg } from "../planning/hull-search.ts";
+import type { Outline } from "../planning/outline.ts";
 import { pointAt } from "../trails/trails.ts";
-import type { Outline } from "./outline.ts";
 
 /** Places on the way ahead at which a yaw is tried, and radians of turning that the furthest leaves time for. */
 const STATIONS = 4;
@@ -21,11 +21,6 @@ const LONGEST_LEG = 32;
 const SOUNDINGS = 12;
 /** Radians that are only rounding, and those through which a ship may turn as planned although it brushes a bank. */
 const [LINED_UP, BRUSH] = [1e-6, 0.3];
-
-/** The end of a straight line along which a ship must lie at a yaw, or at the reverse of that. */
-export interface Leg extends RoutePoint {
-  yaw: number;
-}
 
 type Way = Pick<Trail, "points" | "next">;
 

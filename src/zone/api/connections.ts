@@ -93,6 +93,7 @@ export class Connections {
   readonly replication: Replication;
   private readonly zone: EntityParts;
   private readonly open = new Map<Connection, ZoneConnection>();
+  private readonly links = new WeakMap<ZoneConnection, Connection>();
 
   constructor(zone: EntityParts, kinds: Readonly<Record<string, ReplicatedKind>>, options: ZoneReplicationOptions) {
     const { hide, onMessage } = requireObject("replication", options);
@@ -120,7 +121,13 @@ export class Connections {
     });
     const connection = this.dress(link);
     this.open.set(link, connection);
+    this.links.set(connection, link);
     return connection;
+  }
+
+  shipsSeenBy(connection: ZoneConnection): Entity[] {
+    const link = this.links.get(connection);
+    return link ? this.replication.shipsSeenBy(link).map((slot) => this.zone.handles.of(slot)) : [];
   }
 
   closeAll(): void {

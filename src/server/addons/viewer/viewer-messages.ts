@@ -4,6 +4,18 @@ const BUTTON = {
   record: { label: "text", hint: { optional: "text" }, key: { optional: "text" }, waitSeconds: "integer" },
 } as const;
 
+const DECK_BLOCK = {
+  record: {
+    x: "number",
+    y: "number",
+    length: "number",
+    width: "number",
+    bottom: "number",
+    top: "number",
+    look: "text",
+  },
+} as const;
+
 /** Characters. The rest of a longer line is cut off. */
 export const MAX_CHAT_LINE = 240;
 
@@ -36,6 +48,8 @@ export const VIEWER_MESSAGES = {
     },
     /** See built.ts. */
     "viewer/built": { listOf: "number" },
+    /** How a ship in view looks, in metres from the corner of its plan. With no blocks, it is forgotten. */
+    "viewer/deck": { record: { ship: "integer", blocks: { listOf: DECK_BLOCK } } },
     "viewer/notice": "text",
     "viewer/guide": { optional: GUIDE_STEP },
     "viewer/actions": { listOf: BUTTON },

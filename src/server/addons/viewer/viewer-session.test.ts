@@ -60,6 +60,49 @@ test("a notice from onJoin waits for the viewer, and a hook that throws spoils n
   expect(errors).toEqual([expect.stringContaining("viewer.journal")]);
 });
 
+test("the looks of a ship are sent while it is in view and not hidden, and again after an edit", async () => {
+  const carries = Terrain.fromRows(["===#", "==D#"], { "=": { height: 1 }, D: { height: 1, door: "shut" } });
+  const ids = [];
+  const game = defineWorld({
+    kinds: { player: { speed: 5 }, wagon: { speed: 3 } },
+    replication: { hide: ({ data }) => data.secret === true },
+    maps: {
+      field: {
+        load: () => ({ terrain: Terrain.flat(2000, 40) }),
+        onCreate(zone) {
+          for (const x of [20, 40, 1900]) ids.push(zone.spawn("wagon", { at: { x, y: 30 }, carries }).id);
+          zone.entity(ids[1]).data.secret = true;
+        },
+      },
+    },
+    newAccount: { map: "field", kind: "player", at: { x: 5, y: 5 } },
+    viewer: {
+      actions: ({ zone }) => [
+        { label: "Open", run: () => zone.entity(ids[0]).deck.setDoor({ x: 2.5, y: 1.5 }, "open") },
+        { label: "Hide", run: () => Object.assign(zone.entity(ids[0]).data, { secret: true }) },
+      ],
+    },
+  });
+  const { client } = await view(game);
+  const decks = [];
+  client.onMessage("viewer/deck", (deck) => decks.push(deck));
+  for (const [sent, label] of ["Open", "Hide"].entries()) {
+    await eventually(() => expect(decks).toHaveLength(sent + 1));
+    client.send("viewer/act", label);
+  }
+  await eventually(() => expect(decks).toHaveLength(3));
+  expect(decks.map(({ ship }) => ship)).toEqual([ids[0], ids[0], ids[0]]);
+  const [shut, open, hidden] = decks.map(({ blocks }) => blocks);
+  expect(shut).toEqual(
+    expect.arrayContaining([
+      { x: 0, y: 0, length: 3, width: 2, bottom: 0.9, top: 1, look: "floor" },
+      { x: 3, y: 0, length: 1, width: 2, bottom: 0, top: 2, look: "wall" },
+      { x: 2, y: 1, length: 1, width: 1, bottom: 1, top: 3, look: "door" },
+    ]),
+  );
+  expect([open, hidden]).toEqual([shut.filter(({ look }) => look !== "door"), []]);
+});
+
 test("a misspelt hook is named", () => {
   expect(() => gameWith({ action: () => [] })).toThrow(/"action"/);
 });

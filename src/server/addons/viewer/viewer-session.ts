@@ -1,6 +1,7 @@
 import { clamp, distance, type Point } from "../../../base/point.ts";
 import type { MessageValues } from "../../../protocol/values/game-types.ts";
 import { requireValue } from "../../../protocol/values/value-checks.ts";
+import type { Terrain } from "../../../terrain/terrain.ts";
 import type { Entity } from "../../../zone/api/entity.ts";
 import type { AddonClient, AddonZoneContext } from "../../game/addon.ts";
 import type { Player } from "../../game/player.ts";
@@ -8,6 +9,7 @@ import type { GuideStep } from "../../game/viewer-values.ts";
 import type { ViewerHooks } from "../../game/world.ts";
 import type { BuildTools } from "./build-tools.ts";
 import { builtAround } from "./built.ts";
+import type { DeckBlock } from "./decks.ts";
 import type { ShownPlace } from "./places.ts";
 import { MAX_CHAT_LINE, VIEWER_MESSAGES } from "./viewer-messages.ts";
 
@@ -21,6 +23,7 @@ export interface ViewerZone extends AddonZoneContext {
   tools: BuildTools;
   hooks: ViewerHooks;
   places(): ShownPlace[];
+  deckLooks(deck: Terrain): DeckBlock[];
 }
 
 const NEAREST_PLACES = 8;
@@ -39,6 +42,8 @@ export class ViewerSession {
   private centre: Point | undefined;
   /** The terrain's version and the place for which it was last told what is built. */
   private builtAsOf = "";
+  /** By id, the looks that it has of each ship. */
+  private decks = new Map<number, DeckBlock[]>();
   private readonly lastSent = new Map<keyof Answers, string>();
   private readonly context: ViewerZone;
   private readonly connection: AddonClient["connection"];
@@ -80,6 +85,7 @@ export class ViewerSession {
     if (this.watched) this.moveView(this.watched.removed ? undefined : this.watched);
     if (!this.subscribed || this.player().character.removed) return;
     this.showBuilt();
+    this.showDecks();
     // The creature that was being driven has left the zone.
     if (this.connection.controls === undefined) this.connection.setControls(this.player().character);
     log.guard("viewer.journal", () => this.show("viewer/journal", [...(hooks.journal?.(this.player()) ?? [])]));
@@ -116,6 +122,18 @@ export class ViewerSession {
     const asOf = `${store.version} ${Math.floor(centre.x / BUILT_STRIDE)} ${Math.floor(centre.y / BUILT_STRIDE)}`;
     if (asOf !== this.builtAsOf) this.show("viewer/built", builtAround(store, centre));
     this.builtAsOf = asOf;
+  }
+
+  /** A ship that is hidden or out of view is not given away. */
+  private showDecks(): void {
+    const { zone, deckLooks } = this.context;
+    const before = this.decks;
+    this.decks = new Map();
+    for (const { id, deck } of zone.host.shipsSeenBy(this.connection)) if (deck) this.decks.set(id, deckLooks(deck));
+    for (const [ship, blocks] of this.decks)
+      if (blocks !== before.get(ship)) this.connection.send("viewer/deck", { ship, blocks });
+    for (const ship of before.keys())
+      if (!this.decks.has(ship)) this.connection.send("viewer/deck", { ship, blocks: [] });
   }
 
   private act(label: string): void {

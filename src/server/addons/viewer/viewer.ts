@@ -2,6 +2,7 @@ import { requireChoice, requireFunction, requireObject } from "../../../base/val
 import type { Addon } from "../../game/addon.ts";
 import type { WorldDefinition } from "../../game/world.ts";
 import { BuildTools } from "./build-tools.ts";
+import { deckLooks } from "./decks.ts";
 import { placesIn } from "./places.ts";
 import { VIEWER_MESSAGES } from "./viewer-messages.ts";
 import { type ViewerRequest, ViewerSession } from "./viewer-session.ts";
@@ -30,6 +31,7 @@ export function viewerAddon({ title = "Wayfare", viewer: hooks = {} }: WorldDefi
         title,
         hooks,
         places: placesIn(zone, context.ground),
+        deckLooks: deckLooks(),
         tools: new BuildTools(zone.terrain, loaded.terrain, zone.roads?.graph),
       };
       const sessions = new Set<ViewerSession>();

@@ -10,7 +10,6 @@ import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
 import { pointAt, ROUNDING } from "../trails/trails.ts";
-import type { Leg } from "./helm.ts";
 import { SeaRoom, SQUARE } from "./sea-room.ts";
 
 /** Metres between two places near a bank, or a cell if that is more. In open water they are a square apart. */
@@ -27,6 +26,11 @@ const MOST_NODES = 4_000_000;
 const STEP_CHARGE = 4;
 /** Metres of a long line that are tried between two pauses. */
 const PIECE = 16;
+
+/** The end of a straight line along which a ship must lie at a yaw, or at the reverse of that. */
+export interface Leg extends RoutePoint {
+  yaw: number;
+}
 
 /** A place that the ship can reach, and how it then lies. */
 interface Station {
@@ -84,7 +88,7 @@ class HullSearch {
       for (let done = 0; done < Math.min(span, left); done += PIECE) {
         const [start, end] = [done, Math.min(span, left, done + PIECE)].map((at) => pointAlong(from, to, at / span));
         lies = room.edge(start, room.canTurn(start, lies, ahead) ? ahead : lies, end);
-        if (this.budget.charge(room.takeWork() + STEP_CHARGE)) yield;
+        yield* this.budget.pay(room.takeWork() + STEP_CHARGE);
         if (lies === undefined) return false;
       }
       left -= span;
@@ -100,7 +104,7 @@ class HullSearch {
     const reached = new Set<number>();
     queue.push(0, 0);
     for (const last = budget.spent + MOST_NODES; queue.size > 0 && budget.spent < last; ) {
-      if (budget.charge(room.takeWork() + 1)) yield;
+      yield* budget.pay(room.takeWork() + 1);
       const station = stations[queue.pop()];
       const { at, before } = station;
       if (before) {
@@ -110,6 +114,7 @@ class HullSearch {
       }
       reached.add(this.keyOf(at, station.yaw));
       if (distance(at, goal) < this.nearEnough - FINEST_STEP && this.isStraight(at, goal)) return pathTo(station);
+      yield* budget.pay(8 * STEP_CHARGE);
       for (const next of this.stepsFrom(station, reached))
         queue.push(stations.push(next) - 1, next.cost + HASTE * distance(next.at, goal));
     }
@@ -124,7 +129,7 @@ class HullSearch {
       let ahead = stations.length - 1 - from;
       for (; ahead > 1 && !leg; ahead = leg ? ahead : Math.floor(0.75 * ahead)) {
         leg = this.shortCut(stations[from], stations[from + ahead]);
-        if (this.budget.charge(this.room.takeWork() + STEP_CHARGE + ahead)) yield;
+        yield* this.budget.pay(this.room.takeWork() + STEP_CHARGE + ahead);
       }
       from += ahead;
       const { at, yaw } = stations[from];
@@ -161,7 +166,6 @@ class HullSearch {
       const x = agent.centreOf((column + DIRECTION_X[direction]) * nodes);
       const y = agent.centreOf((row + DIRECTION_Y[direction]) * nodes);
       const yaw = isOpen ? heading(x - from.x, y - from.y) : before.yaw;
-      this.budget.charge(STEP_CHARGE);
       const layer = sweep.along(from.x, from.y, from.layer, x, y);
       if (layer === NO_LAYER) continue;
       const at = pointAt(agent, { x, y, layer });
