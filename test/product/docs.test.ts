@@ -35,7 +35,7 @@ test("every TypeScript sample compiles against the built package, as a user's fi
   };
   writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
   expect(readdirSync(folder).length).toBeGreaterThan(10);
-  const tsc = join(root, "node_modules/typescript/bin/tsc");
+  const tsc = join(root, "node_modules/@typescript/native/bin/tsc");
   const { stdout } = await promisify(execFile)(process.execPath, [tsc, "-p", folder]).catch((error) => error);
   expect(stdout).toBe("");
 });
