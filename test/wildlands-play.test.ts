@@ -422,4 +422,4 @@ test("the ferry takes a player to its isle, and back", async () => {
     if (map !== "wildlands") await player.press("Board the ferry");
   }
   expect(player.line("Take the ferry").done).toBe(true);
-}, 120_000);
+});

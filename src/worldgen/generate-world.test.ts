@@ -30,7 +30,7 @@ describe.each([
   [2 ** 40, 1500],
   [3, 2000],
   [4, 16_000],
-])("seed %i at %i m", { timeout: 60_000 }, (seed, size) => {
+])("seed %i at %i m", (seed, size) => {
   it("has named places on open nodes, all joined by edges", () => {
     const { terrain, roads, places } = worldOf(seed, size);
     expect(places.filter(({ kind }) => kind === "town").length).toBeGreaterThanOrEqual(size < 16_000 ? 3 : 9);
@@ -81,7 +81,7 @@ describe.each([
   });
 });
 
-describe("a generated world", { timeout: 60_000 }, () => {
+describe("a generated world", () => {
   it("has sea, lakes above it, mountains and every kind of ground", () => {
     const { overview } = worldOf(4, 16_000);
     const samples = Array.from({ length: 10_000 }, (_, i) => overview((i % 100) * 160, Math.floor(i / 100) * 160));

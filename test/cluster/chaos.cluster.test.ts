@@ -83,7 +83,7 @@ beforeAll(async () => {
   const join = async (account: string, index: number) =>
     startBot(account, await cluster.tokenOf(account), () => gateways[index % gateways.length].url);
   bots = await Promise.all(ACCOUNTS.map(join));
-}, 300_000);
+});
 
 beforeEach(({ skip, onTestFailed }) => {
   skip(failed, "An earlier disaster left the cluster in an unknown state.");
@@ -100,7 +100,7 @@ afterAll(async () => {
   for (const wire of wires) wire.close();
 });
 
-describe("play goes on", { timeout: 300_000 }, () => {
+describe("play goes on", () => {
   test("while all is well", playGoesOn);
 
   test("when a host is killed, and no player loses their socket", async () => {
@@ -174,7 +174,7 @@ describe("play goes on", { timeout: 300_000 }, () => {
   });
 });
 
-describe("afterwards", { timeout: 300_000 }, () => {
+describe("afterwards", () => {
   test("every journey ends, and each that was acknowledged was told of once", async () => {
     await Promise.all(bots.map((bot) => bot.finish()));
     await expect

@@ -75,7 +75,7 @@ test("the viewer and a phone share a notebook, and the phone travels on when the
   const stranger = await browser.newPage(PHONE);
   await stranger.goto(invitation);
   await stranger.getByRole("alert").getByText("The code has been used").waitFor();
-}, 240_000);
+});
 
 test("a phone shows a blockage once it is known, keeps marks and turns a route round, by keyboard", async () => {
   const { url, player } = await serveVale();

@@ -4,9 +4,7 @@ import { faultsOf, launchBrowser, untilDrawn } from "../support/browser.ts";
 import { folderWith, serve } from "../support/command.ts";
 import { PATIENCE } from "../support/viewer.ts";
 
-test("two players meet in the harbour: one jumps onto a crate, and shoots the other", {
-  timeout: 180_000,
-}, async () => {
+test("two players meet in the harbour: one jumps onto a crate, and shoots the other", async () => {
   const server = await serve(folderWith(), [resolve("examples/harbour/game.ts")]);
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
@@ -14,14 +12,17 @@ test("two players meet in the harbour: one jumps onto a crate, and shoots the ot
     const page = await browser.newPage({ viewport: { width: 640, height: 480 } });
     page.setDefaultTimeout(PATIENCE.timeout);
     const faults = faultsOf(page);
-    if (isSlow)
-      await page.route("**/drawing/files/**", async (route) => {
-        await page.getByText("The level is still loading.").waitFor();
-        await page.waitForTimeout(2500);
-        if ((await page.locator("#world").getAttribute("aria-busy")) !== "true") faults.push("Drawn without its level");
-        await route.continue();
-      });
+    const held = [];
+    // What a handler throws belongs to no test, so this one only holds the requests.
+    if (isSlow) await page.route("**/drawing/files/**", (route) => void held.push(route));
     await page.goto(server.url);
+    if (isSlow) {
+      await page.getByText("The level is still loading.").waitFor();
+      await page.waitForTimeout(2500);
+      expect([held.length > 0, await page.locator("#world").getAttribute("aria-busy")]).toEqual([true, "true"]);
+      // That lets the held requests go on.
+      await page.unrouteAll();
+    }
     await untilDrawn(page);
     const place = () => page.locator("#owned li small", { hasText: /^at / }).textContent();
     return { page, faults, place };

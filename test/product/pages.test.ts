@@ -103,7 +103,7 @@ describe.each([
     await bodyOf(account).transfer({ map: "cellar", ...CELLAR_STEPS });
     await soon(inHand).toBe("walk");
     expect(faults).toEqual([]);
-  }, 180_000);
+  });
 
   test("the companion acts once on a double tap, keeps what was typed, and shows what is true", async () => {
     const refuse = (route) => route.fulfill({ status: 503, json: { code: "unavailable", detail: "zone vale" } });
@@ -112,7 +112,7 @@ describe.each([
     );
     await see("The map did not arrive. The world cannot be reached just now.");
     await press("Try again");
-    await page.unroute("**/maps/vale");
+    await page.unrouteAll({ behavior: "wait" });
     await page.locator(".pin.chosen").waitFor();
 
     await press(/^Castle/);

@@ -10,7 +10,7 @@ beforeAll(async () => {
 });
 afterAll(() => browser.close());
 
-test("a level is drawn as its own mesh, shows what is walkable, and takes a click indoors", PATIENCE, async () => {
+test("a level is drawn as its own mesh, shows what is walkable, and takes a click indoors", async () => {
   const level = objOf({ ...house(), Spawn: box([1.4, 0, -1.6], [1.6, 1, -1.4]) });
   const files = { "house.obj": new TextDecoder().decode(level) };
   const { page, faults, spotOf } = await openViewer(browser, ["house.obj", "--creatures", "0"], files);

@@ -23,7 +23,7 @@ test("in Wildlands, the guide has a newcomer send a stag, fell the bridge and se
   await page.click("text=Mend the bridge");
   await notice("The bridge stands again");
   expect(faults).toEqual([]);
-}, 240_000);
+});
 
 test("another creature of one's own can be sent somewhere, and switched to", async () => {
   const { page, faults, notice } = await play([resolve("examples/wildlands/game.ts")]);

@@ -109,4 +109,4 @@ test("a journey whose search gave up ends as stuck, and one to an island as no-r
     finish(zone, zone.spawn("horse", { at: home }).travelTo(to), 2000),
   );
   expect(ends).toEqual(["stuck", "no-route"]);
-}, 60_000);
+});
