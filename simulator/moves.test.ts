@@ -2,7 +2,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Terrain, WayfareError } from "../src/index.ts";
 import { REST_MS } from "../src/server/cluster/handovers.ts";
+import { LEASE_MS } from "../src/server/cluster/run.ts";
 import { defineService, defineWorld } from "../src/server/index.ts";
+import { GRACE_MS } from "../src/server/store/store.ts";
 import { Cluster } from "./machines/cluster.ts";
 import { SIMULATED_FAILURE } from "./machines/faulty-store.ts";
 import type { Machine } from "./machines/machine.ts";
@@ -165,14 +167,34 @@ test.each(SEEDS)(
     cluster.boot(true);
     await pass(trial.dice.between(2000, 3000));
     const runs = trial.counts.get("run begins");
-    first.machine.outUntilMs.frozen = trial.timeline.nowMs() + 3500;
-    await pass(8000);
+    first.machine.outUntilMs.frozen = trial.timeline.nowMs() + 2500 + 1000 * seed;
+    await pass(6000 + 1000 * seed);
     expect([trial.counts.get("run begins"), trial.counts.get("evicted")]).toEqual([runs, undefined]);
     welcomes = 0;
     cluster.kill(first);
     expect(await until(() => welcomes > 0)).toBeLessThan(3000);
   },
 );
+
+test("a host that stays stalled loses its zones, though it is still connected", async () => {
+  const { trial, cluster, first, pass, until, unitsOn } = await start(1, { town: 0 }, { tickRate: 1 });
+  const second = cluster.boot(true);
+  await pass(1500);
+  first.machine.outUntilMs.frozen = trial.timeline.nowMs() + 60_000;
+  expect(await until(() => unitsOn(second).length > 0)).toBeLessThan(LEASE_MS + GRACE_MS + 1500);
+});
+
+test("after a move, players are back without waiting for a commit", async () => {
+  const { cluster, first, admin, pass, until, settle, join } = await start(1, { town: 0 });
+  const client = await join("ann");
+  let welcomes = 0;
+  client.on("welcome", () => welcomes++);
+  const second = cluster.boot(true);
+  await pass(1500);
+  second.store.commit = () => new Promise(() => {});
+  await settle(admin.drain(first.machine.name));
+  await until(() => welcomes > 0, 1000);
+});
 
 test.each(SEEDS.slice(0, 3))(
   "new hosts are filled, and then no zone moves however the load wavers (seed %i)",

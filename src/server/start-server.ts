@@ -87,7 +87,7 @@ async function startNode(
   const pool =
     "definition" in game || workers === 0 ? undefined : new WorkerPool(game, platform, workers, { hangMs, heapMb });
   closings.add(() => pool?.close());
-  if (settings.nats !== undefined && role !== "gateway") pool?.warmUp();
+  if (settings.nats !== undefined && role !== "gateway") pool?.standBy();
   let { onProgress } = settings;
   const onEvent = (unit: Unit, event: RunEvent): void => {
     metrics.note(unit, event);

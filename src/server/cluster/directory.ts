@@ -1,4 +1,4 @@
-import type { Unit } from "../store/store.ts";
+import type { Lease, Unit } from "../store/store.ts";
 import { type Death, type Roll, subjects } from "./messages.ts";
 import type { Platform } from "./platform.ts";
 
@@ -19,6 +19,8 @@ export type RunNews = ReadonlyMap<Unit, number>;
 /** What the hosts say that they are running. It is only a hint: the leases are the truth. */
 export class Directory {
   private readonly rolls = new Map<string, Heard>();
+  /** Runs that were lately heard to begin, so that their first roll is no news. */
+  private readonly announced = new Map<Unit, { epoch: number; atMs: number }>();
   private readonly platform: Platform;
   private readonly stops: (() => void)[];
 
@@ -32,8 +34,16 @@ export class Directory {
         const before = this.rolls.get(about.host)?.epochs;
         const epochs = new Map(running.map(({ unit, epoch }) => [unit, epoch]));
         this.rolls.set(about.host, { atMs: clock.nowMs(), about, epochs });
-        const begun = [...epochs].filter(([unit, epoch]) => before?.get(unit) !== epoch);
+        const begun = [...epochs].filter(
+          ([unit, epoch]) => before?.get(unit) !== epoch && this.announced.get(unit)?.epoch !== epoch,
+        );
+        for (const [unit, { atMs }] of this.announced) if (clock.nowMs() - atMs > STALE_MS) this.announced.delete(unit);
         if (begun.length > 0) onNews(new Map(begun));
+      }),
+      bus.subscribe(subjects.starts, (message) => {
+        const { unit, epoch } = message as Lease;
+        this.announced.set(unit, { epoch, atMs: clock.nowMs() });
+        onNews(new Map([[unit, epoch]]));
       }),
       bus.subscribe(subjects.deaths, (message) => {
         const { host, running } = message as Death;

@@ -1,10 +1,11 @@
 import { bootUnits, findMap, findService, isZone, zoneNameOf } from "../game/units.ts";
 import { pause, repeat, within } from "../platform/clock.ts";
 import { errorOf, failureOf } from "../platform/log.ts";
-import type { HeldLease, Unit } from "../store/store.ts";
+import type { Unit } from "../store/store.ts";
 import { weightOf } from "./balance.ts";
 import { Handovers } from "./handovers.ts";
 import { HostMembership } from "./host-membership.ts";
+import { LeaseTerm } from "./lease-term.ts";
 import { type HostMessage, subjects, type UnitMessage } from "./messages.ts";
 import type { Platform } from "./platform.ts";
 import { BEAT_MS, type Launcher, LEASE_MS, type RunEvent } from "./run.ts";
@@ -43,8 +44,8 @@ export class Host {
   private readonly membership: HostMembership;
   private readonly handovers: Handovers;
   private readonly standbys: Standbys;
+  private readonly term: LeaseTerm;
   private stopEvacuating = (): void => {};
-  private cancelLapse = (): void => {};
   private beating: Promise<void> | undefined;
   private beatAgain = false;
   private adopting = false;
@@ -61,6 +62,7 @@ export class Host {
     this.platform = platform;
     this.options = options;
     this.membership = new HostMembership(options.name, platform);
+    this.term = new LeaseTerm(platform.clock, () => this.lapse());
     const { name, threads, launch } = options;
     const load = (): number => this.load;
     this.handovers = new Handovers(platform, { name, units: this.units, directory: this.membership.directory, load });
@@ -71,7 +73,7 @@ export class Host {
       () => this.standbys.close(),
       () => this.stopEvacuating(),
       () => this.membership.close(),
-      () => this.cancelLapse(),
+      () => this.term.close(),
       bus.subscribe(subjects.host(name), (message) => this.hear(message as HostMessage)),
       bus.subscribe(subjects.deaths, () => void this.adoptIfFit()),
     ];
@@ -144,6 +146,7 @@ export class Host {
     if (message === null) void this.beat();
     else if (message.type === "offer") this.standbys.hear(message);
     else if (message.type === "reply") this.handovers.hear(message);
+    else if (message.type === "handed") this.takeUp(message.unit);
     else if (message.drained !== this.drained) this.setDrained(message.drained);
   }
 
@@ -169,6 +172,7 @@ export class Host {
 
   private keepUp(): void {
     const { log } = this.platform;
+    this.term.noteBeat();
     if (!this.draining && !this.fault) {
       if (!this.options.alone) this.review().catch((error: unknown) => log.failure("the store", error));
       void this.adoptIfFit();
@@ -219,29 +223,33 @@ export class Host {
   }
 
   private async renew(): Promise<void> {
-    const { clock, store } = this.platform;
+    const { clock, store, bus } = this.platform;
     const { name: host, threads, alone, game } = this.options;
     const askedAtMs = clock.nowMs();
     const busy = [...this.units.values()].reduce((sum, { busy }) => sum + busy, 0);
     const draining = this.takesNoMore || !this.membership.open;
+    // The answer says nothing of a unit that is handed over meanwhile.
+    const known = [...this.units];
     const leases = await store.heartbeat({ host, load: busy / threads, ttlMs: LEASE_MS, draining, game: game.id });
     if (this.abandoned) return;
-    this.cancelLapse();
-    // From when it asked, since the store began the lease no sooner.
-    if (!alone) this.cancelLapse = clock.after(Math.max(0, askedAtMs + LEASE_MS - clock.nowMs()), () => this.lapse());
+    if (!alone) this.term.renew(askedAtMs);
     this.fault = undefined;
     const held = new Map(leases.map((lease) => [lease.unit, lease]));
-    for (const [unit, supervisor] of this.units) {
+    for (const [unit, supervisor] of known) {
       const epoch = held.get(unit)?.epoch ?? Infinity;
       if (supervisor.state === "running" && epoch > (supervisor.lease?.epoch ?? 0)) supervisor.stop(false);
     }
-    if (!this.draining) for (const lease of leases) this.attendTo(lease);
+    if (this.draining) return;
+    for (const { unit, hasInbox } of leases) {
+      if (hasInbox) bus.publish(subjects.unit(unit), { type: "check-inbox" } satisfies UnitMessage);
+      this.takeUp(unit);
+    }
   }
 
-  private attendTo({ unit, hasInbox }: HeldLease): void {
+  /** Its supervisor ends at once if the lease is not this host's after all. */
+  private takeUp(unit: Unit): void {
     const { name: host, launch } = this.options;
-    if (hasInbox) this.platform.bus.publish(subjects.unit(unit), { type: "check-inbox" } satisfies UnitMessage);
-    if (this.units.has(unit)) return;
+    if (this.draining || this.units.has(unit)) return;
     const onEvent = (_unit: Unit, event: RunEvent): void => {
       this.options.onEvent?.(unit, event);
       if (event.type === "ready" || event.type === "end") this.callRoll();
@@ -293,8 +301,9 @@ export class Host {
 
   private callRoll(): void {
     const running = [...this.units.values()].flatMap(({ state, lease }) => (state === "running" && lease ? lease : []));
+    const players = [...this.units.values()].reduce((most, { report }) => Math.max(most, report?.players ?? 0), 0);
     this.membership.callRoll(
-      { running, load: this.load, threads: this.options.threads },
+      { running, load: this.load, threads: this.options.threads, players },
       this.takesNoMore || this.fault !== undefined,
     );
   }

@@ -14,7 +14,7 @@ import type { Lease, Unit } from "../store/store.ts";
 export const subjects = {
   /** A zone's or service's `UnitMessage`s. */
   unit: (unit: Unit): string => `unit/${unit}`,
-  /** The `Answer`s to one asker. */
+  /** Lists of `Answer`s to one asker. */
   answers: (asker: string): string => `answers/${asker}`,
   /** A gateway's `FrameBatch`es. */
   frames: (gateway: string): string => `frames/${gateway}`,
@@ -28,6 +28,8 @@ export const subjects = {
   everyone: "everyone",
   /** Each host's `Roll`. */
   rolls: "rolls",
+  /** The `Lease` of each run of a zone, as soon as it listens. */
+  starts: "starts",
   /** Each `Death`. */
   deaths: "deaths",
   /** What a host says to itself, to learn that the bus works: the name of another that it does not hear. */
@@ -45,6 +47,8 @@ export interface Roll {
   /** The sum of its units' weights, and the threads that share them. */
   load: number;
   threads: number;
+  /** In its fullest zone. */
+  players: number;
 }
 
 /** A host that the store now counts as dead, and what it ran. */
@@ -71,8 +75,9 @@ export interface OfferReply {
   state: "loading" | "ready" | "refused" | "failed";
 }
 
-/** Null tells a host to look at its leases. */
-export type HostMessage = null | Offer | OfferReply | { type: "drain"; drained: boolean };
+/** Null tells a host to look at its leases, and "handed" that it has just been given one. */
+export type HostMessage =
+  null | Offer | OfferReply | { type: "handed"; unit: Unit } | { type: "drain"; drained: boolean };
 
 /** Who was let in, and what they may do. */
 export interface Visitor {
@@ -183,6 +188,8 @@ export interface Bulletin {
 export interface FrameBatch extends StoredTick {
   bulletins: Bulletin[];
   outputs: SeatOutput[];
+  /** The run stops, and its characters stay for the next. */
+  isLast?: boolean;
 }
 
 /** A zone whose welcome a client has had. Zones of one `dialect` read a game's messages alike. */
@@ -241,11 +248,15 @@ export type Question<Type extends keyof Exchanges = keyof Exchanges> = {
   [Name in Type]: { type: Name } & Exchanges[Name]["ask"];
 }[Type];
 
+export interface Asked {
+  number: number;
+  question: Question;
+}
+
 export interface Request {
   type: "request";
   asker: string;
-  number: number;
-  question: Question;
+  questions: Asked[];
 }
 
 export interface Answer {

@@ -3,7 +3,7 @@ import type { ZoneStats } from "../../zone/debug/stats.ts";
 import type { Failure } from "../platform/log.ts";
 import type { Lease } from "../store/store.ts";
 
-/** How often a host renews its leases, and how long they last. That is how long a host may stall and keep its zones. */
+/** How often a host renews its leases, and how long they last. A host that is only late has `GRACE_MS` more. */
 export const BEAT_MS = 1000;
 export const LEASE_MS = 5000;
 

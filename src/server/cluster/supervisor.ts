@@ -3,7 +3,7 @@ import type { TickSample, UnitStatus } from "../game/operations.ts";
 import { bootUnits } from "../game/units.ts";
 import { errorOf, type Failure, type Log } from "../platform/log.ts";
 import type { Lease, Unit } from "../store/store.ts";
-import { type Answer, subjects, type UnitMessage } from "./messages.ts";
+import { type Answer, type Asked, type HostMessage, subjects, type UnitMessage } from "./messages.ts";
 import type { Platform } from "./platform.ts";
 import type { Launcher, Run, RunEnd, RunEvent, ZoneReport } from "./run.ts";
 
@@ -167,8 +167,8 @@ export class Supervisor {
       const request = heard as UnitMessage;
       if (request.type !== "request") return;
       this.wantedAtMs = clock.nowMs();
-      const answer: Answer = { number: request.number, failure: { code: "out-of-service", message } };
-      bus.publish(subjects.answers(request.asker), answer);
+      const refuse = ({ number }: Asked): Answer => ({ number, failure: { code: "out-of-service", message } });
+      bus.publish(subjects.answers(request.asker), request.questions.map(refuse));
     });
     this.wait(REST_MS, () => (this.forsaken ? this.finish() : this.start()), unsubscribe);
   }
@@ -203,7 +203,8 @@ export class Supervisor {
     // A lease that could not be released is still renewed, and so the unit is started again.
     if (lease && this.releases) {
       await store.release(lease, heir).catch((error) => this.log.failure("the store", error));
-      if (heir !== undefined) bus.publish(subjects.host(heir), null);
+      if (heir !== undefined)
+        bus.publish(subjects.host(heir), { type: "handed", unit: this.unit } satisfies HostMessage);
     }
     this.markEnded();
   }

@@ -149,7 +149,7 @@ export class Session implements TransportListener, FeedSeat {
     if (output.mail && !seat.heldBack) this.mail = [...output.mail.slice(0, MAX_WAITING), ...this.mail];
     if (end === "closed") this.dismiss(undefined);
     else if (typeof end === "object") this.dismiss(end);
-    else if (end === "moved" || order === "gap") this.reenter();
+    else if (end === "moved" || order === "gap") this.reenter(batch.isLast ? seat.zone : undefined);
   }
 
   onFrameDue(): void {
@@ -208,12 +208,13 @@ export class Session implements TransportListener, FeedSeat {
     this.seat = undefined;
   }
 
-  private reenter(): void {
+  /** `likely` is the zone to try before the store is asked. A zone checks for itself whom it may let in. */
+  private reenter(likely?: Unit): void {
     this.unseat();
-    if (!this.entering) void this.enter(RETURN_MS);
+    if (!this.entering) void this.enter(RETURN_MS, likely);
   }
 
-  private async enter(limitMs: number): Promise<void> {
+  private async enter(limitMs: number, likely?: Unit): Promise<void> {
     const { clock, log } = this.sessions.platform;
     const deadlineMs = clock.nowMs() + limitMs;
     const cancel = clock.after(limitMs, () => {
@@ -221,9 +222,10 @@ export class Session implements TransportListener, FeedSeat {
       if (!this.ended) this.dismiss({ code: "unavailable", message, retry: true });
     });
     this.entering = true;
-    while (!this.ended && !this.seat) {
+    for (let known = likely; !this.ended && !this.seat; known = undefined) {
       try {
-        await this.tryToEnter(deadlineMs - clock.nowMs());
+        const withinMs = deadlineMs - clock.nowMs();
+        await (known === undefined ? this.tryToEnter(withinMs) : this.askToEnter(known, withinMs));
       } catch (error) {
         this.unseat();
         const code = isRefusal(error) ? error.code : undefined;
@@ -250,7 +252,13 @@ export class Session implements TransportListener, FeedSeat {
     if (ban) return this.dismiss(bannedBy(ban));
     if (tokensFromMs > (visitor.tokensFromMs ?? Infinity)) return this.dismiss(SIGNED_OUT);
     if (deleting) return pause(clock, STORE_RETRY_MS);
-    const seat = sessions.seatIn(character?.zone ?? entranceOf(world, visitor.account), this);
+    return this.askToEnter(character?.zone ?? entranceOf(world, visitor.account), withinMs);
+  }
+
+  private async askToEnter(zone: Unit, withinMs: number): Promise<void> {
+    const { sessions, visitor } = this;
+    const { clock } = sessions.platform;
+    const seat = sessions.seatIn(zone, this);
     this.seat = seat;
     const mail = [...this.mail];
     const about = { session: this.number, mail, greeted: this.carried.greeted, storesOrders: sessions.storesOrders };

@@ -6,6 +6,8 @@ const MAX_ARREARS_MS = 500;
 interface TickLoopOptions {
   clock: HostClock;
   intervalMs: number;
+  /** Whether the first tick is due now, and not after an interval. */
+  atOnce?: boolean;
   tick(lateMs: number): void;
   /** Called when ticks were given up. */
   onOverload(ticks: number): void;
@@ -15,9 +17,10 @@ interface TickLoopOptions {
  * Ticks are due at whole intervals from the start, so that late timers never add up to drift. A late loop catches up
  * one tick to a timer, which lets sockets be served in between. Returns the function that stops it.
  */
-export function startTickLoop({ clock, intervalMs, tick, onOverload }: TickLoopOptions): () => void {
-  let dueMs = clock.nowMs() + intervalMs;
-  let cancel = clock.after(intervalMs, run);
+export function startTickLoop({ clock, intervalMs, atOnce, tick, onOverload }: TickLoopOptions): () => void {
+  const firstMs = atOnce ? 0 : intervalMs;
+  let dueMs = clock.nowMs() + firstMs;
+  let cancel = clock.after(firstMs, run);
 
   function run(): void {
     const lateMs = clock.nowMs() - dueMs;

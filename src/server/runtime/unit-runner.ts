@@ -35,6 +35,7 @@ export abstract class UnitRunner implements Run {
       onRefused: (error) => this.fail(error),
     });
     this.answerer = new Answerer(this.platform, async (question) => {
+      if (this.state === "starting") this.expect?.(question);
       await this.started;
       return this.state === "running" ? this.answer(question) : this.leaveToSuccessor();
     });
@@ -52,6 +53,8 @@ export abstract class UnitRunner implements Run {
   /** It calls `ready`, unless the run has ended in the meantime. */
   protected abstract start(): Promise<void>;
   protected abstract answer(question: Question): Promise<unknown>;
+  /** For a question that must wait for the start. */
+  protected expect?(question: Question): void;
   /** What the next commit is to store. */
   protected abstract drain(options: DrainOptions): Drained;
   /** Stops the work, and stores what is not yet stored. */
@@ -62,7 +65,7 @@ export abstract class UnitRunner implements Run {
   }
 
   protected hear(message: UnitMessage): void {
-    if (message.type === "request") void this.answerer.receive(message);
+    if (message.type === "request") this.answerer.receive(message);
   }
 
   protected emit(event: RunEvent): void {

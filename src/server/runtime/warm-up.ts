@@ -14,9 +14,10 @@ import { ID_BLOCK } from "./zone-start.ts";
 
 const SIDE = 320;
 const CREATURES = 300;
-const PLAYERS = 64;
-const RUNS = 4;
-const TICKS = 8;
+const PLAYERS = 100;
+/** The compiler is still at work after the fewest, and would take half the processor from the zone that comes. */
+const RUNS = { fewest: 4, most: 16 };
+const TICKS = 4;
 
 function anywhere(zone: Zone): { x: number; y: number } {
   return { x: 1 + zone.random() * (SIDE - 2), y: 1 + zone.random() * (SIDE - 2) };
@@ -27,7 +28,7 @@ function madeUpWorld(terrain: Terrain): WorldDefinition {
     for (let i = 0; i < CREATURES; i++) zone.spawn("creature", { at: anywhere(zone) });
   };
   return {
-    kinds: { player: { speed: 5 }, creature: { speed: 2, mind: behaviour.wander({ radius: 20 }) } },
+    kinds: { player: { speed: 4.5 }, creature: { speed: 1.5, mind: behaviour.wander({ radius: 20 }) } },
     maps: { field: { load: () => ({ terrain }), onCreate } },
     newAccount: { map: "field", kind: "player", at: anywhere },
   };
@@ -42,14 +43,14 @@ function letPlayersIn(hosted: HostedZone): void {
   }
 }
 
-/** Lets the thread's other work run between its ticks. Gives how many frames' bulletins it made. */
-export async function warmUp(clock: HostClock, log: Log): Promise<number> {
+/** Lets the thread's other work run between its ticks, and ends early unless idle. Gives how many bulletins it made. */
+export async function warmUp(clock: HostClock, log: Log, isIdle: () => boolean): Promise<number> {
   const terrain = Terrain.flat(SIDE, SIDE);
   const world = madeUpWorld(terrain);
   let stored: StoredZone = { entities: [], edits: [], knowledge: [] };
   let characters: number[] = [];
   let bulletins = 0;
-  for (let epoch = 1; epoch <= RUNS; epoch++) {
+  for (let epoch = 1; epoch <= (isIdle() ? RUNS.most : RUNS.fewest); epoch++) {
     const notes = { createdAtMs: 0, characters, holds: [] };
     const ids = { next: epoch * ID_BLOCK, end: (epoch + 1) * ID_BLOCK };
     const hosted = new HostedZone(world, { terrain }, { unit: "field", epoch, stored, notes, ids, awayMs: 100 }, log);

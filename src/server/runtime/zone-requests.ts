@@ -9,6 +9,7 @@ import { notHere } from "../players/characters.ts";
 import type { StartedPreview } from "../players/remote-orders.ts";
 import { stateKeys, type Unit } from "../store/store.ts";
 import type { BeliefReader } from "./belief-reader.ts";
+import type { EarlyEntries } from "./early-entries.ts";
 import type { HostedZone } from "./hosted-zone.ts";
 import { KeyedQueue } from "./keyed-queue.ts";
 import type { Observers } from "./observers.ts";
@@ -25,6 +26,7 @@ export interface RunningZone {
   /** With `saved`, as a game's `saved()` needs. */
   stored(saved?: boolean): Promise<void>;
   beliefs: BeliefReader;
+  early: EarlyEntries;
   reset(command: string): Promise<unknown>;
 }
 
@@ -141,10 +143,11 @@ export class ZoneRequests {
   private async forAccount(question: Question<"enter" | "order" | "preview" | "move">): Promise<unknown> {
     const earlier = question.type === "order" && (await this.earlierResult(question.command));
     if (earlier) return earlier;
-    const { hosted, beliefs } = this.zone;
+    const { hosted, beliefs, early } = this.zone;
     await beliefs.read(question.account);
     const shiftsSeen = hosted.characters.storedShifts;
-    const { session, character } = await this.platform.store.readAccount(question.account);
+    const returning = await early.take(question);
+    const { session, character } = returning ?? (await this.platform.store.readAccount(question.account));
     // One who logged out aboard a carrier is this zone's as soon as that is sent, and must not wake before it is built.
     if (character?.state === "logged-out" && hosted.expectsCarrier) await this.collect();
     if (question.type === "enter") {
@@ -152,7 +155,9 @@ export class ZoneRequests {
       if (character && character.zone !== this.zone.unit) throw notHere();
       if (character?.state === "arriving") await this.collect();
     }
-    return this.commit({ ...question, character: character && { ...character, shiftsSeen } });
+    const command = { ...question, character: character && { ...character, shiftsSeen } };
+    // One who waited for the start finds the character as it was stored. Later, a welcome may tell of an unstored order.
+    return returning ? this.zone.apply(command) : this.commit(command);
   }
 
   /** The account's next request does not wait for the search. That ends in time even if the asker is never heard again. */

@@ -17,6 +17,7 @@ import { repeat } from "../platform/clock.ts";
 import { failureOf } from "../platform/log.ts";
 import { type Lease, stateKeys } from "../store/store.ts";
 import { BeliefReader } from "./belief-reader.ts";
+import { EarlyEntries } from "./early-entries.ts";
 import { HostCommandRunner } from "./host-command-runner.ts";
 import { HostedZone } from "./hosted-zone.ts";
 import { LoadShedder } from "./load-shedder.ts";
@@ -46,6 +47,7 @@ export class ZoneRunner extends UnitRunner {
   private readonly maps: ThreadMaps;
   private readonly endedAWorker: boolean;
   private readonly hostCommands: HostCommandRunner;
+  private readonly early: EarlyEntries;
   /** The last commit of an instance that is being reset. */
   private wipe: Writes | undefined;
   // These seven exist once it has started.
@@ -86,6 +88,8 @@ export class ZoneRunner extends UnitRunner {
       () => this.stopTicking(),
       () => this.observers?.onEnd(),
     );
+    this.early = new EarlyEntries(lease.unit, platform.store);
+    platform.bus.publish(subjects.starts, lease);
   }
 
   /** The next run could not settle the game's promises. Players' commands wait meanwhile, and their gateways keep them. */
@@ -129,6 +133,7 @@ export class ZoneRunner extends UnitRunner {
     this.beliefs = new BeliefReader({ ...reading, patiently: (read) => this.patiently(read) });
     const running = {
       beliefs: this.beliefs,
+      early: this.early,
       surveyor,
       unit: lease.unit,
       hosted: this.hosted,
@@ -146,6 +151,10 @@ export class ZoneRunner extends UnitRunner {
     this.ready();
     if (this.endedAWorker) this.patiently(() => this.requests.collectWarily(this.commitAlone)).then(this.run);
     else this.run();
+  }
+
+  protected override expect(question: Question): void {
+    if (question.type === "enter") this.early.read(question);
   }
 
   protected answer(question: Question): Promise<unknown> {
@@ -207,7 +216,8 @@ export class ZoneRunner extends UnitRunner {
     };
     this.shedder = new LoadShedder(intervalMs, log);
     this.neededAtMs = clock.nowMs();
-    this.stopTicking = startTickLoop({ clock, intervalMs, tick: (lateMs) => this.tick(lateMs), onOverload });
+    const tick = (lateMs: number): void => this.tick(lateMs);
+    this.stopTicking = startTickLoop({ clock, intervalMs, atOnce: this.early.areWaiting, tick, onOverload });
     this.stops.push(repeat(clock, CHORES_MS, () => this.state === "running" && this.doChores()));
     void this.requests.collect();
     this.surveyor.start(this.maps.surveys);
@@ -276,6 +286,7 @@ export class ZoneRunner extends UnitRunner {
       this.platform.bus.publish(subjects.frames(gateway), {
         ...this.lease,
         stored: this.storedTick,
+        ...(this.state === "stopping" && { isLast: true }),
         ...batch,
       } satisfies FrameBatch);
     return batches.some(([, { bulletins }]) => bulletins.length > 0);

@@ -18,6 +18,7 @@ import { journeyEndsOf } from "./queries/journey-ends.ts";
 import {
   acquire,
   evictHost,
+  type HasGone,
   heartbeat,
   holdEpoch,
   livingHosts,
@@ -69,8 +70,8 @@ async function writeAs(
 
 /** What only some databases offer. */
 export interface StoreMeans {
-  /** Whether the process of that host has lost its connection. Without it, none is known to have. */
-  hasGone?(transaction: Transaction, host: string): Promise<boolean>;
+  /** Without it, no host is known to have gone, or to be connected. */
+  hasGone?: HasGone;
   /** Opens the same database without its limits on time. */
   openPatient?(): Promise<Database>;
   /** Copies what is committed, and gives the copy's folder. */
@@ -112,7 +113,7 @@ export function storeOver(database: Database, means: StoreMeans = {}): OpenStore
     restingIn: read(restingIn),
     livingHosts: read(livingHosts),
     retireHost: write(retireHost),
-    place: write(place),
+    place: write((transaction, unit: string) => place(transaction, unit, means.hasGone)),
     neglectedUnits: read(neglectedUnits),
     acquire: write(acquire),
     release: write(release),

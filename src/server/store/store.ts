@@ -37,6 +37,8 @@ export interface HeldLease extends Lease {
 
 /** What one lease adds to a host's load when hosts are compared, so that a burst of new zones is spread out. */
 export const LOAD_PER_LEASE = 0.02;
+/** For so long after its life has run out, a host that the database knows to be connected still keeps its leases. */
+export const GRACE_MS = 5000;
 
 export interface StoredEntity extends Position {
   /** A safe integer, up to 2^53. */
@@ -286,7 +288,7 @@ export interface Store extends OperatorStore {
   retireHost(host: string): Promise<void>;
   /**
    * Gives the host whose lease on the unit is alive. Failing that, it raises the epoch and leases the unit, for as long
-   * as that host is alive, to the living, undraining host with the least `load + leases × LOAD_PER_LEASE` (of equals, the
+   * as that host is alive or within its grace, to the living, undraining host with the least `load + leases × LOAD_PER_LEASE` (of equals, the
    * first by name). Undefined if there is none, or if the stored game has no such unit.
    */
   place(unit: Unit): Promise<string | undefined>;

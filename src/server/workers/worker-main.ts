@@ -36,6 +36,11 @@ const relayed = new RelayedBus(main);
 /** Set once the thread has begun to warm up, or has had players, who do that as well. */
 let warmth: Promise<unknown> | undefined;
 
+function warmOnce(): Promise<unknown> {
+  warmth ??= warmUp(systemClock, log, () => runs.size === 0);
+  return warmth;
+}
+
 function attendNobody(): void {
   Atomics.store(pulse, CURRENT_RUN, 0);
 }
@@ -77,13 +82,10 @@ const calls: WorkerCalls = {
       main.notify("tell", run, event);
     };
     const platform = { world, ...platformOf(run) };
-    const warmOnce = (): Promise<unknown> => {
-      warmth ??= warmUp(platform.clock, log);
-      return warmth;
-    };
     runs.set(run, launchHere(platform, maps, warmOnce)(lease, tell, isolated));
   },
   stop: (run, save) => runs.get(run)?.stop(save),
+  warmUp: () => void warmOnce(),
   deliver: relayed.deliver,
 };
 

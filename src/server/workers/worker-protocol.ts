@@ -26,6 +26,8 @@ export interface WorkerSetup {
 export interface WorkerCalls extends DeliveryCalls {
   launch(run: number, lease: Lease, isolated: boolean): void;
   stop(run: number, save: boolean): void;
+  /** Does nothing where the thread is warm already. */
+  warmUp(): void;
 }
 
 /** What a worker calls in the main thread. */

@@ -105,6 +105,10 @@ export class ZoneWorker {
     };
   }
 
+  warmUp(): void {
+    this.worker.notify("warmUp");
+  }
+
   async close(): Promise<void> {
     this.ended = true;
     this.stopRelaying();

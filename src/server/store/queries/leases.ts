@@ -1,11 +1,14 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import type { Transaction } from "../database.ts";
-import { type Heartbeat, type HeldLease, type Lease, LOAD_PER_LEASE, type Unit } from "../store.ts";
+import { GRACE_MS, type Heartbeat, type HeldLease, type Lease, LOAD_PER_LEASE, type Unit } from "../store.ts";
 import { unitTypeOf } from "../stored-game.ts";
 import type { Tables } from "../tables.ts";
 import { RESERVATION_HOLDS } from "./expiry.ts";
 import { RUNS_STORED_GAME, storedGame } from "./game.ts";
 import { count, fromNow } from "./rows.ts";
+
+/** Whether the process of a host has lost its connection. */
+export type HasGone = (transaction: Transaction, host: string) => Promise<boolean>;
 
 const NEXT_EPOCH = { epoch: sql<number>`epoch + 1`, last_commit: 0 };
 
@@ -56,15 +59,16 @@ export async function retireAllHosts({ db }: Transaction): Promise<void> {
   await db.deleteFrom("hosts").execute();
 }
 
-async function livingHostOf({ db, now }: Transaction, unit: Unit): Promise<string | undefined> {
-  const lease = await db
+/** A busy host needs several round trips for a heartbeat, and far less to keep its connection. */
+async function holderOf(transaction: Transaction, unit: Unit, hasGone?: HasGone): Promise<string | undefined> {
+  const lease = await transaction.db
     .selectFrom("units")
     .innerJoin("hosts", "hosts.host", "units.host")
-    .select("hosts.host")
+    .select(["hosts.host", sql<number>`alive_until - ${transaction.now()}`.as("leftMs")])
     .where("unit", "=", unit)
-    .where("alive_until", ">", now())
     .executeTakeFirst();
-  return lease?.host;
+  if (!lease || lease.leftMs <= -GRACE_MS) return undefined;
+  return lease.leftMs > 0 || (await hasGone?.(transaction, lease.host)) === false ? lease.host : undefined;
 }
 
 /** Waits for a commit, a heartbeat or another placement that is under way, and holds off those that follow. */
@@ -97,14 +101,14 @@ function openHosts({ db, now }: Transaction): SelectQueryBuilder<Tables, "hosts"
     .where(RUNS_STORED_GAME);
 }
 
-export async function place(transaction: Transaction, unit: Unit): Promise<string | undefined> {
+export async function place(transaction: Transaction, unit: Unit, hasGone?: HasGone): Promise<string | undefined> {
   const { db } = transaction;
-  const holder = await livingHostOf(transaction, unit);
+  const holder = await holderOf(transaction, unit, hasGone);
   if (holder !== undefined) return holder;
   // A gateway of another game may ask for a map that no host has.
   if ((await storedGame(transaction))?.unitTypes.includes(unitTypeOf(unit)) === false) return undefined;
   await lockForPlacing(transaction, unit);
-  const lateHolder = await livingHostOf(transaction, unit);
+  const lateHolder = await holderOf(transaction, unit, hasGone);
   if (lateHolder !== undefined) return lateHolder;
 
   const leases = sql`(select count(*) from units where units.host = hosts.host)`;
