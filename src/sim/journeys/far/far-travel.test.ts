@@ -84,6 +84,20 @@ test("it goes no further than its stride in the tick in which it comes to the gr
   expect(x).toBeGreaterThan(260);
 });
 
+test.each([200, 330, 460])("a sense added after %i ticks is told only of chunks that then come near", (ticks) => {
+  const [watched, unwatched] = ["ada", undefined].map((owner) => {
+    const { zone, home, market } = riverWorld();
+    zone.spawn("horse", { at: home, owner }).travelTo(market);
+    steps(zone, ticks);
+    expect(zone.stats.far).toBe(owner ? 0 : 1);
+    const told = [];
+    zone.addSense({ radius: 32, onNear: (_, chunks) => told.push(chunks) });
+    stepUntil(zone, () => told.length === 2);
+    return told;
+  });
+  expect(unwatched).toEqual(watched);
+});
+
 test("legs join without a pause", () => {
   const { zone, home, market } = riverWorld();
   const order = zone.spawn("horse", { at: home, owner: "ada" }).travelTo(market);
