@@ -67,10 +67,12 @@ test.each([1, 2, 3])("solids that give way among pillars never clip one (seed %i
     .filter(({ x, y }) => !terrain.isBlocked(x, y) && random.below(7) === 0)
     .map((at) => zone.spawn("free", { at }));
   for (const body of bodies) body.wander({ radius: 10 });
-  const clips = ({ x, y }) =>
-    range(16).some((i) =>
-      terrain.isBlocked(x + 0.29 * Math.cos((i * Math.PI) / 8), y + 0.29 * Math.sin((i * Math.PI) / 8)),
-    );
+  const rim = range(16).map((i) => ({
+    dx: 0.29 * Math.cos((i * Math.PI) / 8),
+    dy: 0.29 * Math.sin((i * Math.PI) / 8),
+  }));
+  const blocked = range(32).map((y) => range(32).map((x) => terrain.isBlocked(x - 0.5, y - 0.5)));
+  const clips = ({ x, y }) => rim.some(({ dx, dy }) => blocked[Math.floor(y + dy) + 1][Math.floor(x + dx) + 1]);
   while (zone.tick < 500) {
     zone.step();
     expect(bodies.filter(clips).map(({ x, y }) => [x, y])).toEqual([]);

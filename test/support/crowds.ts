@@ -35,10 +35,10 @@ export function arena(rows: string[], options: Partial<ZoneOptions> = {}) {
 export const placesOf = (units: Entity[]) => units.map(({ x, y }) => ({ x, y }));
 
 export function closest(units: Entity[]): number {
-  const places = placesOf(units);
+  const places = placesOf(units).sort((a, b) => a.x - b.x);
   let least = Infinity;
   for (let i = 0; i < places.length; i++) {
-    for (let j = 0; j < i; j++)
+    for (let j = i - 1; j >= 0 && places[i].x - places[j].x < least; j--)
       least = Math.min(least, Math.hypot(places[i].x - places[j].x, places[i].y - places[j].y));
   }
   return least;

@@ -118,8 +118,13 @@ export class Scenario {
   }
 
   checkRoom() {
-    const places = this.bodies.map(({ x, y, kind }) => ({ x, y, ...this.options.kinds[kind] }));
-    for (const { x, y } of places) need(!this.terrain.isBlocked(x, y), `a body is in the wall at ${x}, ${y}`);
+    const places = this.bodies.map(({ x, y, kind }) => {
+      const { solid, radius, movement } = this.options.kinds[kind];
+      return { x, y, solid, radius, movement };
+    });
+    // Not by `need`, whose message would cost more than the test.
+    for (const { x, y } of places)
+      if (this.terrain.isBlocked(x, y)) throw new Error(`a body is in the wall at ${x}, ${y}`);
     const solids = places.filter(({ solid }) => solid).sort((a, b) => a.x - b.x);
     for (const [i, a] of solids.entries()) {
       for (let j = i + 1; j < solids.length && solids[j].x < a.x + 2; j++) {
