@@ -42,7 +42,7 @@ export class AvoidanceBodies {
   // The outcome of a tick, for movers.
   moveX = new Float64Array(0);
   moveY = new Float64Array(0);
-  /** Metres that the move may come to by corrections. Only those that it could touch within this are watched. */
+  /** Metres that the move may come to by corrections: 0 if it stands or rests. Only those that it could touch within this are watched. */
   longest = new Float64Array(0);
   /** 1 where it starts in a node with a closed step. */
   walled = new Uint8Array(0);
@@ -59,12 +59,18 @@ export class AvoidanceBodies {
   place(body: number, agent: NavAgent, x: number, y: number, z: number): void {
     if (body >= this.x.length) this.grow(body);
     if (this.agent[body] !== agent) setDense(this.agent, body, agent);
+    this.radius[body] = agent.rules.radius;
+    this.height[body] = agent.rules.height;
+    this.speed[body] = 0;
+    this.hold(body, x, y, z);
+  }
+
+  /** Keeps a body at a place for this tick. */
+  hold(body: number, x: number, y: number, z: number): void {
     this.x[body] = x;
     this.y[body] = y;
     this.z[body] = z;
-    this.radius[body] = agent.rules.radius;
-    this.height[body] = agent.rules.height;
-    this.speed[body] = this.longest[body] = this.moveX[body] = this.moveY[body] = 0;
+    this.longest[body] = this.moveX[body] = this.moveY[body] = 0;
   }
 
   /** Forgets how a body was moving. */

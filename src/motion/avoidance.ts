@@ -3,6 +3,7 @@ import { length } from "../base/point.ts";
 import type { NavAgent } from "../terrain/walk/nav-agent.ts";
 import { AvoidanceBodies, PRECEDENCE, PRESSING } from "./avoidance-bodies.ts";
 import { Contacts } from "./contacts.ts";
+import { Jams } from "./jams.ts";
 import { NeighbourGrid } from "./neighbour-grid.ts";
 import { isWalled, SafeGround } from "./safe-ground.ts";
 import { Swerve } from "./swerve.ts";
@@ -41,6 +42,7 @@ const LONGEST_STALL = 3;
  */
 export class Avoidance {
   readonly bodies = new AvoidanceBodies();
+  readonly jams: Jams;
   private readonly seconds: number;
   private readonly lookTicks: number;
   private readonly grid = new NeighbourGrid();
@@ -54,34 +56,48 @@ export class Avoidance {
   /** Movers with a wall beside them. */
   private walled = new Int32Array(0);
   private walledCount = 0;
-  /** By body: the round in which it last moved, the largest radius near it, and the ticks until it looks again. */
+  /** By body: the last round in which it moved or rested, the largest radius near it, and the ticks until it looks again. */
   private movedIn = new Float64Array(0);
   private widest = new Float64Array(0);
   private untilLook = new Int32Array(0);
+  /** By body, the ticks for which it has rested since its last step. */
+  private rested = new Uint16Array(0);
   private around = new Int32Array(0);
   private round = 1;
 
   /** `seconds` is the length of a tick. */
   constructor(seconds: number) {
     this.seconds = seconds;
+    this.jams = new Jams(this.bodies, seconds);
     this.lookTicks = Math.max(1, Math.round(LOOK_INTERVAL / seconds));
   }
 
   /** Adds a body to this tick, as an obstacle unless `drive` follows. */
   add(body: number, agent: NavAgent, x: number, y: number, z: number): void {
     this.bodies.place(body, agent, x, y, z);
-    if (this.memberCount === this.members.length) {
-      this.members = grown(this.members, this.memberCount);
-      this.movers = grown(this.movers, this.memberCount);
-      this.walled = grown(this.walled, this.memberCount);
-      this.around = grown(this.around, this.memberCount);
-    }
     if (body >= this.movedIn.length) {
       this.movedIn = grown(this.movedIn, body, -1);
       this.untilLook = grown(this.untilLook, body);
       this.widest = grown(this.widest, body);
+      this.rested = grown(this.rested, body);
     }
-    this.members[this.memberCount++] = body;
+    this.admit(body);
+  }
+
+  /**
+   * In place of `add` and `drive`, for a body that is jammed. Returns false if this is its tick to step, or if anything
+   * else has moved it. Others take one that rests for a mover, but cannot push it.
+   */
+  rest(body: number, x: number, y: number, z: number): boolean {
+    const { bodies } = this;
+    if (this.movedIn[body] !== this.round || !this.jams.rests(body, y, this.round)) return false;
+    if (bodies.x[body] + bodies.moveX[body] !== x || bodies.y[body] + bodies.moveY[body] !== y) return false;
+    bodies.hold(body, x, y, z);
+    this.movedIn[body]++;
+    this.rested[body]++;
+    this.untilLook[body]--;
+    this.admit(body);
+    return true;
   }
 
   /** Makes an added body a mover. `speed` is above 0, the wish is no faster, and `left` is the metres to its goal. */
@@ -101,7 +117,7 @@ export class Avoidance {
   solve(): void {
     const { grid, contacts, ground, movers, moverCount } = this;
     this.round++;
-    if (moverCount > 0) {
+    if (this.memberCount > 0) {
       grid.fill(this.bodies, this.members, this.memberCount);
       this.bodies.compareLevels(this.members, this.memberCount);
       this.findWidest();
@@ -116,6 +132,7 @@ export class Avoidance {
       contacts.veto();
       this.noteOutcomes();
     }
+    this.jams.endTick();
     this.memberCount = this.moverCount = 0;
   }
 
@@ -152,6 +169,16 @@ export class Avoidance {
     return besideStanding;
   }
 
+  private admit(body: number): void {
+    if (this.memberCount === this.members.length) {
+      this.members = grown(this.members, this.memberCount);
+      this.movers = grown(this.movers, this.memberCount);
+      this.walled = grown(this.walled, this.memberCount);
+      this.around = grown(this.around, this.memberCount);
+    }
+    this.members[this.memberCount++] = body;
+  }
+
   private findWidest(): void {
     const { members, memberCount, widest, around } = this;
     const { x, y, radius } = this.bodies;
@@ -172,7 +199,9 @@ export class Avoidance {
   private startNewcomers(): void {
     const { bodies, movers, moverCount, movedIn, round } = this;
     for (let i = 0; i < moverCount; i++) {
-      if (movedIn[movers[i]] !== round - 1) bodies.start(movers[i]);
+      if (movedIn[movers[i]] === round - 1) continue;
+      bodies.start(movers[i]);
+      this.rested[movers[i]] = 0;
     }
   }
 
@@ -182,10 +211,14 @@ export class Avoidance {
     // In the grid's order, so that neighbours are in the processor's cache.
     for (let i = 0; i < memberCount; i++) {
       const body = sorted[i];
-      if (bodies.speed[body] === 0 || (movedIn[body] === round - 1 && --untilLook[body] > 0)) continue;
+      if (bodies.speed[body] === 0 || movedIn[body] === round) continue;
+      if (movedIn[body] === round - 1 && --untilLook[body] > 0) continue;
       const density = this.swerve.choose(body, this.widest[body]);
-      // The first wait differs from body to body, which spreads the looks over the ticks.
-      untilLook[body] = movedIn[body] !== round - 1 ? 1 + (body % lookTicks) : LOOK_FACTORS[density] * lookTicks;
+      const interval = LOOK_FACTORS[density] * lookTicks;
+      // The waits differ from body to body, which spreads the looks over the ticks. In a great throng they are longer.
+      if (movedIn[body] !== round - 1) untilLook[body] = 1 + (body % lookTicks);
+      else if (density === "sparse" || !this.jams.areGreat) untilLook[body] = interval;
+      else untilLook[body] = interval + ((body + round) % (2 * interval));
     }
     this.walledCount = 0;
     for (let i = 0; i < moverCount; i++) {
@@ -200,7 +233,10 @@ export class Avoidance {
 
   /** A body among others eases into the velocity that it chose. One that is alone has it at once. */
   private intend(body: number): void {
-    const { bodies, seconds } = this;
+    const { bodies } = this;
+    const ticks = 1 + this.rested[body];
+    const seconds = this.seconds * ticks;
+    const stride = this.seconds * bodies.speed[body];
     const speed = bodies.speed[body];
     const chosenX = bodies.chosenX(body);
     const chosenY = bodies.chosenY(body);
@@ -211,15 +247,15 @@ export class Avoidance {
     // Easing close to the goal would overshoot it.
     const eases = swerves || (bodies.hindered[body] === 1 && lags && bodies.left[body] > 3 * speed * EASING);
     const kept = eases ? Math.max(0, 1 - seconds / EASING) : 0;
-    bodies.hindered[body] = eases ? 1 : 0;
+    bodies.hindered[body] = eases || ticks > 1 ? 1 : 0;
     const velocityX = chosenX + lagX * kept;
     const velocityY = chosenY + lagY * kept;
     const intended = length(velocityX, velocityY);
-    const scale = intended > speed ? (seconds * speed) / intended : seconds;
+    const scale = intended * ticks > speed ? stride / intended : seconds;
     const fastest = bodies.precedence[body] === PRECEDENCE.ordinary ? Math.min(speed, intended + JOSTLING) : speed;
     bodies.moveX[body] = velocityX * scale;
     bodies.moveY[body] = velocityY * scale;
-    bodies.longest[body] = fastest * seconds;
+    bodies.longest[body] = Math.min(stride, fastest * seconds);
   }
 
   private limitSpeeds(): void {
@@ -237,10 +273,13 @@ export class Avoidance {
   }
 
   private noteOutcomes(): void {
-    const { movers, moverCount, seconds } = this;
+    const { movers, moverCount, rested, jams } = this;
     const { moveX, moveY, wishX, wishY, velocityX, velocityY, stalled } = this.bodies;
     for (let i = 0; i < moverCount; i++) {
       const body = movers[i];
+      const seconds = this.seconds * (1 + rested[body]);
+      rested[body] = 0;
+      jams.noteStep(body);
       velocityX[body] = moveX[body] / seconds;
       velocityY[body] = moveY[body] / seconds;
       const headway = velocityX[body] * wishX[body] + velocityY[body] * wishY[body];

@@ -41,7 +41,7 @@ export class Contacts {
   /** Lists the pairs among the first `members` of the grid, given the moves that they intend. */
   find(grid: NeighbourGrid, members: number): void {
     const { bodies } = this;
-    const { speed } = bodies;
+    const { longest } = bodies;
     const { sorted } = grid;
     grid.measure(bodies);
     this.count = 0;
@@ -49,7 +49,7 @@ export class Contacts {
       const a = sorted[i];
       for (let k = grid.partnersOf(i) - 1; k >= 0; k--) {
         const b = grid.found[k];
-        if (speed[a] + speed[b] > 0 && bodies.areLevel(a, b)) this.watch(a, b);
+        if (longest[a] + longest[b] > 0 && bodies.areLevel(a, b)) this.watch(a, b);
       }
     }
   }
@@ -87,9 +87,35 @@ export class Contacts {
   veto(): void {
     const { length: bodies } = this.bodies.x;
     if (this.calledOff.length < bodies) this.calledOff = new Uint8Array(bodies);
+    this.keepRisky();
     for (let round = 1; this.vetoOnce(round); round = Math.min(round + 1, 0xff));
     if (this.hasCalledOff) this.calledOff.fill(0);
     this.hasCalledOff = false;
+  }
+
+  /** Drops the pairs that keep their distance whichever of their moves is called off. */
+  private keepRisky(): void {
+    const { pairs, lines } = this;
+    const { moveX, moveY, radius } = this.bodies;
+    let kept = 0;
+    for (let i = 0; i < this.count; i++) {
+      const a = pairs[2 * i];
+      const b = pairs[2 * i + 1];
+      const normalX = lines[i * FIELDS + NORMAL_X];
+      const normalY = lines[i * FIELDS + NORMAL_Y];
+      const slack = lines[i * FIELDS + SLACK];
+      const fromA = moveX[a] * normalX + moveY[a] * normalY;
+      const fromB = -moveX[b] * normalX - moveY[b] * normalY;
+      // Writing first and counting only a hit leaves no branch to mispredict.
+      pairs[2 * kept] = a;
+      pairs[2 * kept + 1] = b;
+      lines[kept * FIELDS + NORMAL_X] = normalX;
+      lines[kept * FIELDS + NORMAL_Y] = normalY;
+      lines[kept * FIELDS + SLACK] = slack;
+      const most = (fromA + Math.abs(fromA) + fromB + Math.abs(fromB)) / 2;
+      kept += +(most - slack > (1 - TIGHTEST_STANDING) * radius[a] - NEGLIGIBLE);
+    }
+    this.count = kept;
   }
 
   private vetoOnce(round: number): boolean {
@@ -171,9 +197,9 @@ export class Contacts {
   /** How much of a correction falls to `a`. */
   private shareOf(a: number, b: number): number {
     const { bodies } = this;
-    const { speed } = bodies;
-    if (speed[a] === 0) return 0;
-    if (speed[b] === 0) return 1;
+    const { longest } = bodies;
+    if (longest[a] === 0) return 0;
+    if (longest[b] === 0) return 1;
     if (bodies.presses(a, b)) return PRESSING_SHARE;
     if (bodies.presses(b, a)) return 1 - PRESSING_SHARE;
     return BY_FAULT;

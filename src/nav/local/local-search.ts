@@ -132,12 +132,12 @@ export class LocalSearch {
     return this;
   }
 
-  /** The same, pausing whenever the budget has run out. */
-  *runInSlices(budget: Budget, maxWork: number): Sliced<this> {
+  /** The same, pausing whenever the budget has run out. The budget is charged `price` times the work. */
+  *runInSlices(budget: Budget, maxWork: number, price = 1): Sliced<this> {
     while (this.status === "searching" && this.work < maxWork) {
       const before = this.work;
-      this.run(Math.min(maxWork, before + Math.max(1, budget.left)));
-      yield* budget.pay(this.work - before);
+      this.run(Math.min(maxWork, before + Math.max(1, budget.left / price)));
+      yield* budget.pay(price * (this.work - before));
     }
     return this;
   }

@@ -92,6 +92,7 @@ export class Crowd {
     const from = trail.points[trail.next - 1];
     const to = trail.points[trail.next];
     this.isTurnedAside[slot] = 1;
+    this.avoidance.jams.free(slot);
     this.aimX[slot] = to.x;
     this.aimY[slot] = to.y;
     this.facingX[slot] = this.facingY[slot] = 0;
@@ -104,9 +105,11 @@ export class Crowd {
     const { population, clock } = this.sim;
     const { table } = population;
     const { rightOfWay, detours } = this.holdUps;
-    const precedence = rightOfWay.precedenceOf(slot);
     const x = table.x[slot];
     const y = table.y[slot];
+    this.movers.add(slot);
+    if (this.isJammed(slot) && this.avoidance.rest(slot, x, y, table.z[slot])) return;
+    const precedence = rightOfWay.precedenceOf(slot);
     let dx = this.aimX[slot] - x;
     let dy = this.aimY[slot] - y;
     const gap = length(dx, dy);
@@ -130,7 +133,6 @@ export class Crowd {
     const rate = clock.tickRate;
     this.strides[slot] = stride;
     this.isTurnedAside[slot] = 0;
-    this.movers.add(slot);
     this.avoidance.add(slot, population.kindOf(slot).agent, x, y, table.z[slot]);
     this.avoidance.drive(slot, table.layer[slot], fullStride * rate, dx * rate, dy * rate, gap + this.beyond[slot]);
     this.avoidance.bodies.precedence[slot] = precedence;
@@ -139,6 +141,10 @@ export class Crowd {
 
   isInThrong(slot: number): boolean {
     return this.avoidance.bodies.inThrong[slot] === 1;
+  }
+
+  isJammed(slot: number): boolean {
+    return this.avoidance.jams.isJammed(slot);
   }
 
   /** Moves all that were enlisted. */
@@ -150,28 +156,36 @@ export class Crowd {
     avoidance.solve();
     for (let i = 0; i < movers.size; i++) {
       const slot = movers.members[i];
-      // One that was asked aside since it was enlisted makes the move that was found safe, not one on its new trail.
-      if (avoidance.bodies.hindered[slot] || this.isTurnedAside[slot]) this.strayed[slot] = 1;
-      if (this.strayed[slot]) this.stray(slot);
-      else if (this.strides[slot] > 0) this.walker.walk(slot, this.strides[slot]);
+      if (avoidance.bodies.longest[slot] > 0) this.move(slot);
       if ((phase + slot) % checkTicks !== 0) continue;
       if ((tick + slot) % (THRONG_CHECKS * checkTicks) !== 0 && this.isCarriedAlong(slot)) continue;
       if (this.strayed[slot] || this.strides[slot] === 0 || this.holdUps.stalls.isSetBack(slot)) due.push(slot);
     }
     // A check may send others aside, so all have moved by then.
-    for (const slot of due) this.check(slot);
+    const { searches } = this.holdUps;
+    for (const slot of due) {
+      searches.areRationed = avoidance.jams.areGreat && this.isInThrong(slot);
+      this.check(slot);
+    }
+    searches.areRationed = false;
     const aSecond = this.throngStalls * tickRate;
     this.throngSpacing = aSecond > 2 * THRONG_HOLD_UPS ? 4 : aSecond > THRONG_HOLD_UPS ? 2 : 1;
     this.throngStalls = due.length = 0;
     movers.clear();
   }
 
-  /** In the middle of a throng, clear of walls and of those that stand, there is little to decide. */
+  private move(slot: number): void {
+    // One that was asked aside since it was enlisted makes the move that was found safe, not one on its new trail.
+    if (this.avoidance.bodies.hindered[slot] || this.isTurnedAside[slot]) this.strayed[slot] = 1;
+    if (this.strayed[slot]) this.stray(slot);
+    else if (this.strides[slot] > 0) this.walker.walk(slot, this.strides[slot]);
+  }
+
+  /** In a jam, or in the middle of a throng, clear of walls and of those that stand, there is little to decide. */
   private isCarriedAlong(slot: number): boolean {
     const { inThrong, walled, precedence } = this.avoidance.bodies;
-    return (
-      inThrong[slot] === 1 && walled[slot] === 0 && precedence[slot] === PRECEDENCE.ordinary && this.strides[slot] > 0
-    );
+    const isInside = inThrong[slot] === 1 && (walled[slot] === 0 || this.isJammed(slot));
+    return isInside && precedence[slot] === PRECEDENCE.ordinary && this.strides[slot] > 0;
   }
 
   private stray(slot: number): void {
@@ -201,6 +215,8 @@ export class Crowd {
     const { table } = this.sim.population;
     const trail = table.trail[slot] as Trail;
     const to = trail.points[trail.next];
+    // A step that made up for a rest would overshoot.
+    this.avoidance.jams.free(slot);
     const onTheSpot = length(to.x - table.x[slot], to.y - table.y[slot]) < ON_THE_SPOT;
     if (table.layer[slot] !== to.layer) {
       if (onTheSpot) this.walker.quit(slot, "onTrailBroken");

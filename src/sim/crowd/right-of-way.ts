@@ -11,7 +11,7 @@ import type { QuickSearches } from "./quick-searches.ts";
 import type { Solids } from "./solids.ts";
 import type { StallWatch } from "./stall-watch.ts";
 import { type Turn, Turns, type Wait } from "./turns.ts";
-import { approachOf, flowPast, isInNarrows, wayOf } from "./ways.ts";
+import { approachOf, flowPast, isInNarrows, type Way, wayOf } from "./ways.ts";
 
 const REVIEW_INTERVAL_MS = 250;
 /** A turn is over when none of its members has moved for so long, or nobody has waited for it. */
@@ -212,7 +212,8 @@ export class RightOfWay {
       else if (isInNarrows(population, member)) this.announce(member, turn);
       else if (!this.isNear(member, turn, 2 * TURN_REACH)) this.turns.leave(member);
     }
-    const released = [...turn.waiters].filter((waiter) => !this.goesOnWaiting(waiter, turn));
+    const ways = new Map<number, Way>();
+    const released = [...turn.waiters].filter((waiter) => !this.goesOnWaiting(waiter, turn, ways));
     if (turn.waiters.size > 0) turn.usedAt = clock.tick;
     const jammed = clock.tick - turn.movedAt > clock.ticksIn(JAMMED_MS);
     for (const waiter of released) this.giving.release(waiter);
@@ -243,12 +244,14 @@ export class RightOfWay {
     }
   }
 
-  private goesOnWaiting(slot: number, turn: Turn): boolean {
+  /** `ways` keeps those of the members, which every waiter may ask for. */
+  private goesOnWaiting(slot: number, turn: Turn, ways: Map<number, Way>): boolean {
     const { population, clock } = this.sim;
     const wait = this.turns.waitOf(slot) as Wait;
     const here = population.positionOf(slot);
     const isComing = (member: number): boolean => {
-      const way = wayOf(population, member, CLEARED);
+      const way = ways.get(member) ?? wayOf(population, member, CLEARED);
+      ways.set(member, way);
       const near = this.solids.touching(member, slot) + PASSING;
       return [here, wait.junction].some((place) => {
         const { along, gap } = approachOf(way, place);

@@ -289,4 +289,15 @@ export class Solids {
     const ahead = { x: here.x + (towards.x - here.x) * share, y: here.y + (towards.y - here.y) * share, z: here.z };
     return this.filledShare(slot, here, [ahead]) === 1;
   }
+
+  /** Whether a standing solid close by is nearer a point than `slot` is. Of two abreast that holds for one at most. */
+  isBehindStanding(slot: number, towards: Position): boolean {
+    const { population } = this;
+    const here = population.positionOf(slot);
+    const isNearer = (other: number): boolean =>
+      population.distanceTo(other, towards.x, towards.y) < distance(here, towards);
+    return this.beside(slot, here, here, CROWD_SAMPLE + SHOULDER_GAP).some(
+      (other) => this.isStanding(other) && isNearer(other),
+    );
+  }
 }

@@ -77,6 +77,11 @@ export class Walking {
     return this.walkers.has(slot) && this.company[slot] === IN_CROWD && this.crowd.isInThrong(slot);
   }
 
+  /** Whether it also only creeps, among very many. */
+  isJammed(slot: number): boolean {
+    return this.isInThrong(slot) && this.crowd.isJammed(slot);
+  }
+
   isFinishing(slot: number): boolean {
     return this.finishing.has(slot);
   }

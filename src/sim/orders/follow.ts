@@ -161,14 +161,15 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
 
   onTrailCrowded(slot: number, record: FollowRecord): void {
     const reach = this.reachOf(slot, record);
-    record.restsUntil = this.context.clock.after(CROWDED_REST_MS);
-    if (this.places.watch(slot, reach)) this.seekPlace(slot, reach);
+    // A trail down a flow field may end in a crush half way. One that stood there would stop all who come behind.
+    if (this.mayWait(slot, reach)) this.rest(slot, record, reach);
+    else this.look(slot, record, true);
   }
 
   onTrailBlocked(slot: number, record: FollowRecord): void {
     if (record.strife) record.strife.spentMs += SETBACK_MS.blocked;
     if (record.once && !this.places.hasRivals(slot)) this.context.orders.conclude(slot, "stuck");
-    else this.onTrailCrowded(slot, record);
+    else this.rest(slot, record, this.reachOf(slot, record));
   }
 
   goalOf(slot: number): NavPosition {
@@ -288,11 +289,11 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
 
   /** The further from its reach, and in a throng, the less often a follower looks. Those that set out together look on different ticks. */
   private nextLook(slot: number, { leash }: FollowRecord, metresToGo: number): number {
-    const { clock, population } = this.context;
+    const { clock, population, walking } = this.context;
     const closing = population.speedOf(slot);
     const behind = leash === Infinity ? metresToGo / Math.max(FAR_BEHIND, closing) : 0;
-    const isJammed = behind > 0.5 && this.context.walking.isInThrong(slot);
-    const interval = this.lookTicks * (behind > 3 ? 4 : behind > 1 ? 2 : 1) * (isJammed ? 2 : 1);
+    const hindrance = behind <= 0.5 || !walking.isInThrong(slot) ? 1 : walking.isJammed(slot) ? 4 : 2;
+    const interval = this.lookTicks * (behind > 3 ? 4 : behind > 1 ? 2 : 1) * hindrance;
     const regular = interval - ((clock.tick + slot) % interval);
     const soonest = metresToGo > 0 ? Math.ceil((metresToGo * clock.tickRate) / closing) : regular;
     return clock.tick + Math.min(regular, soonest);
@@ -306,15 +307,28 @@ export class Follow implements OrderHandler<FollowRecord>, PathRequest, PlaceLis
     return !this.context.walking.headsFor(slot, target, COURSE_COSINE) && distance(sought, target) > 0.25;
   }
 
+  private rest(slot: number, record: FollowRecord, reach: Reach): void {
+    record.restsUntil = this.context.clock.after(CROWDED_REST_MS);
+    if (this.places.watch(slot, reach)) this.seekPlace(slot, reach);
+  }
+
+  /** Too far off to seek a place, it waits only for one who is nearer, or two abreast would wait for each other for ever. */
+  private mayWait(slot: number, reach: Reach): boolean {
+    const { population, walking } = this.context;
+    const here = population.positionOf(slot);
+    return reach.gapFrom(here) < STOPPED_APPROACH || walking.solids.isBehindStanding(slot, reach.nearestTo(here));
+  }
+
   /** One that others kept from its target stands until the target moves or the way in front of it clears. */
   private rests(slot: number, record: FollowRecord, reach: Reach, stands: boolean): boolean {
-    const { clock, walking } = this.context;
+    const { clock, population, walking } = this.context;
     if (record.restsUntil === 0) return false;
     if (record.sought && distance(record.sought, reach) < RESTING_SLACK) {
       if (clock.tick < record.restsUntil) return true;
       record.restsUntil = clock.after(CROWDED_REST_MS);
       if (stands) this.seekPlace(slot, reach);
-      if (walking.solids.bars(slot, reach.nearestTo(this.context.population.positionOf(slot)))) return true;
+      const aim = reach.nearestTo(population.positionOf(slot));
+      if (walking.solids.bars(slot, aim) && this.mayWait(slot, reach)) return true;
     }
     record.restsUntil = 0;
     return false;

@@ -18,6 +18,8 @@ const MOST_SEARCHES_A_PACK = 4;
 /** In the nodes of a budget: for a few who may have to find another door, for one of a pack, and for making room. */
 const MOST_WORK = { few: 100_000, pack: 12_000, room: 6000 };
 const FEW = 3;
+/** Round the target of a pack of this size so many stand that a node takes several times as long. */
+const HORDE = { size: 200, price: 4 };
 /** Metres that attackers keep apart where the rim has room for that. */
 const SPREAD = 2;
 /** Those in front who are asked at a time, and how often one moves for others while the target stands. */
@@ -64,6 +66,10 @@ interface Pack {
   hasAsked: boolean;
   failures: number;
   fullUntil: number;
+}
+
+function priceAmong(mates: readonly unknown[]): number {
+  return mates.length < HORDE.size ? 1 : HORDE.price;
 }
 
 export interface PlaceListener {
@@ -255,9 +261,10 @@ export class Places {
           !placeless?.cover(at) &&
           reach.holds(at),
       });
+    const price = priceAmong(mates);
     const maxWork = few ? MOST_WORK.few : MOST_WORK.pack;
     for (const apart of roomy ? [spread, 0] : [0]) {
-      const search = yield* searchFor(apart, this.obstaclesFor(slot, mates)).runInSlices(budget, maxWork);
+      const search = yield* searchFor(apart, this.obstaclesFor(slot, mates)).runInSlices(budget, maxWork, price);
       if (search.status === "found") return { route: search.route() };
     }
     if (attacker.asked >= MOST_ASKING) return undefined;
@@ -266,7 +273,7 @@ export class Places {
     const near = walking.solids.beside(slot, from, reach, reach.radius + reach.halfX + reach.halfY);
     if (!near.some((other) => walking.solids.isStanding(other) && willing(other))) return undefined;
     const past = searchFor(0, this.obstaclesFor(slot, [], willing), this.obstaclesFor(slot, mates));
-    yield* past.runInSlices(budget, maxWork);
+    yield* past.runInSlices(budget, maxWork, price);
     return past.status === "found" ? { route: past.route(), asksAside: true } : undefined;
   }
 
@@ -313,7 +320,7 @@ export class Places {
           return furthest;
         },
       });
-      const route = (yield* search.runInSlices(budget, MOST_WORK.room)).route();
+      const route = (yield* search.runInSlices(budget, MOST_WORK.room, priceAmong(mates))).route();
       if (route.length > 1) return { slot: mate, route, version };
       attacker.boxedAt = pack.moves;
     }
