@@ -1,5 +1,6 @@
-import type { Floor } from "./cell.ts";
-import { CHUNK_SHIFT, type Chunk } from "./chunk.ts";
+import type { Box } from "../base/point.ts";
+import { type CellSpec, type Floor, GROUND, readFloor } from "./cell.ts";
+import { CHUNK_SHIFT, CHUNK_SIZE, type Chunk } from "./chunk.ts";
 import type { TerrainSource } from "./source.ts";
 
 /** A source that does not state its cheapest cost is read whole to find it, if it has no more chunks than this. */
@@ -75,5 +76,29 @@ export function cheapestIn({ palette, upper }: Chunk): number {
   for (const { cost } of palette) cheapest = Math.min(cheapest, cost);
   for (const floors of upper?.values() ?? [])
     for (const { traits } of floors) cheapest = Math.min(cheapest, traits.cost);
+  return cheapest;
+}
+
+/** The same from a game's function. Only costs are looked at, which is many times quicker and holds nothing in memory. */
+export function skimCosts(
+  bounds: Box,
+  chunkX: number,
+  chunkY: number,
+  cellSize: number,
+  cellAt: (x: number, y: number) => CellSpec | CellSpec[],
+): number {
+  const right = Math.min(bounds.x + bounds.width, (chunkX + 1) * CHUNK_SIZE);
+  const bottom = Math.min(bounds.y + bounds.height, (chunkY + 1) * CHUNK_SIZE);
+  let cheapest = 1;
+  const note = (floor: CellSpec): void => {
+    if ((floor?.cost ?? 1) < cheapest) cheapest = readFloor(floor, GROUND, "cellAt()", cellSize).traits.cost;
+  };
+  for (let y = Math.max(bounds.y, chunkY * CHUNK_SIZE); y < bottom; y++) {
+    for (let x = Math.max(bounds.x, chunkX * CHUNK_SIZE); x < right; x++) {
+      const cell = cellAt(x * cellSize, y * cellSize);
+      if (Array.isArray(cell)) cell.forEach(note);
+      else note(cell);
+    }
+  }
   return cheapest;
 }

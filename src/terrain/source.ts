@@ -15,6 +15,8 @@ export interface TerrainSource {
   readonly changing?: boolean;
   /** No floor has a lower `cost`. Give it wherever it is known: without it, searches have to look or to guess. */
   readonly cheapestCost?: number;
+  /** The lowest `cost` in a chunk, or 1 if that is less, answered without making it. */
+  cheapestIn?(chunkX: number, chunkY: number): number;
   /** Whether a square of 32 m has water too deep to wade and no bridge, answered without making its chunks. */
   isWaterRegion?(chunkX: number, chunkY: number): boolean;
 }

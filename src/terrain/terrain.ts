@@ -24,6 +24,7 @@ import {
   sortColumn,
   VOID,
 } from "./cell.ts";
+import { skimCosts } from "./cheap-ground.ts";
 import { ChunkStore } from "./chunk-store.ts";
 import { doorEdits } from "./door-cells.ts";
 import { rowsSource } from "./rows.ts";
@@ -78,7 +79,9 @@ export class Terrain {
         ? readColumn(cell, "cellAt()", cellSize)
         : readFloor(cell, GROUND, "cellAt()", cellSize);
     });
-    return Terrain.fromSource({ ...source, cheapestCost, cellSize });
+    const cheapestIn = (chunkX: number, chunkY: number): number =>
+      skimCosts(source.bounds, chunkX, chunkY, cellSize, cellAt);
+    return Terrain.fromSource({ ...source, cheapestCost, cheapestIn, cellSize });
   }
 
   /** @internal */

@@ -13,7 +13,8 @@ import {
 import type { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { Budget, Sliced } from "../budget.ts";
-import { BOTH_WAYS, OUT, type Region, RegionGraph } from "../index/region-graph.ts";
+import { BOTH_WAYS, OUT, type Region } from "../index/districts.ts";
+import { RegionGraph } from "../index/region-graph.ts";
 import { type Doorway, spotsIn } from "./doorway.ts";
 
 /** The "room" of a cell where the mover cannot stand. */
@@ -150,12 +151,13 @@ class Rooms {
     const oneWay: [Region, Region][] = [];
     let count = 0;
     for (const key of this.keys) {
-      for (const first of graph.regionsIn(chunkXOf(key), chunkYOf(key), budget)) {
+      for (const first of graph.explore(chunkXOf(key), chunkYOf(key), budget)) {
         if (ofRegion.has(first)) continue;
         const members = new Set([first]);
         let leaks = false;
         for (const region of members) {
-          for (const [other, ways] of graph.linksOf(region, budget)) {
+          graph.explore(region.chunkX, region.chunkY, budget);
+          for (const [other, ways] of region.links) {
             if (!this.keys.has(chunkKey(other.chunkX, other.chunkY))) leaks = true;
             else if (ways === BOTH_WAYS) members.add(other);
             else if (ways === OUT) oneWay.push([region, other]);
@@ -176,7 +178,7 @@ class Rooms {
   /** Of an open node. */
   at(x: number, y: number, layer: number): number {
     if (!this.keys.has(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT))) return UNSURVEYED;
-    return this.ofRegion.get(this.graph.regionAt(x, y, layer, this.budget)) as number;
+    return this.ofRegion.get(this.graph.regionAt({ x, y, layer }, this.budget) as Region) as number;
   }
 }
 

@@ -151,18 +151,23 @@ export class Glide {
         }
       }
       if (gap > reach) continue;
-      read = Math.max(read, at + reach);
+      // Only what was read is noted: a tile beyond may be missing now, and turn up later.
+      if (i > 0) read = Math.max(read, at - atStep + reach);
       const along = ((at + gap) ^ flip) & CHUNK_MASK;
       const row = first + SPECIAL + (level ? line : along);
       const special = met.halts[row + (axis << CHUNK_SHIFT)] | met.halts[row + (second << CHUNK_SHIFT)];
       if (word !== 0 && (special & (1 << (level ? along : line))) === 0) {
         reach = gap;
+        read = Math.max(read, at + gap);
         continue;
       }
       const slot = met.chunk.slotOf(level ? columnOf(along, line) : columnOf(line, along), this.layer);
       const junction = word === 0 || gap === 0 ? NO_JUNCTION : met.junctionOn(slot, axis);
-      if (junction === NO_JUNCTION) reach = this.branch(tile, i, side, reach, arcs);
-      else {
+      if (junction === NO_JUNCTION) {
+        reach = this.branch(tile, i, side, reach, arcs);
+        read = Math.max(read, at + reach + (this.run.junction === NO_JUNCTION ? 0 : 1));
+      } else {
+        read = Math.max(read, at + gap);
         this.join(junction, i, side, gap, arcs);
         reach = gap - 1;
       }

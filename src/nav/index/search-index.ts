@@ -59,7 +59,6 @@ export class SearchIndex {
   /** The revisions of the graphs and landmarks that it has had before these. */
   private pastRevisions = 0;
   private building: Sliced<void> | undefined;
-  private surveying: Sliced<void> | undefined;
   private surveyedOnce = false;
 
   /** Unless `standalone`, it repairs itself and labels regions ahead of need, and depends on no other's work. */
@@ -103,12 +102,15 @@ export class SearchIndex {
     return (this.landmarks !== undefined && this.graph.isCurrent) || this.cheapestCost.isCertain;
   }
 
-  /** Unless this lowers `cheapest`, no way between `ends` that costs less than `cost` has been overlooked. */
-  *checkCheapest(ends: readonly NavPosition[], cost: number, budget: Budget): Sliced<void> {
-    if (this.knowsCheapest) return;
+  /**
+   * Unless this lowers `cheapest`, no way between `ends` that costs less than `cost` has been overlooked. Returns false
+   * where there is too much ground to tell.
+   */
+  *checkCheapest(ends: readonly NavPosition[], cost: number, budget: Budget): Sliced<boolean> {
+    if (this.knowsCheapest) return true;
     // Reading stops at the first ground that is cheaper than it knew of, so it must know all that estimates do.
     this.cheapestCost.note(this.graph.cheapest);
-    yield* this.cheapestCost.readAround(ends, cost, budget);
+    return yield* this.cheapestCost.readAround(ends, cost, budget);
   }
 
   get needsRepair(): boolean {
@@ -222,10 +224,8 @@ export class SearchIndex {
   }
 
   private readonly survey = (): void => {
-    this.surveying ??= this.reachability.survey(this.graph.grid, this.budget);
-    if (!this.surveying.next().done) return;
-    this.surveying = undefined;
-    this.surveyedOnce = true;
+    this.reachability.survey(this.graph.grid, this.budget);
+    this.surveyedOnce ||= this.reachability.isSurveyed(this.graph.grid);
   };
 
   private readonly work = (): void => {

@@ -34,7 +34,7 @@ export class RouteSearch {
   private seeking: Sliced<RouteStatus> | undefined;
   /** A route that holds unless `checking` finds ground cheaper than `cheapest`, which it was found with. */
   private unchecked: Route | undefined;
-  private checking: Sliced<void> | undefined;
+  private checking: Sliced<boolean> | undefined;
   private cheapest = 1.5;
   /** Whether that was certain when the search began. What the index learns during a pause comes too late. */
   private knewCheapest = false;
@@ -100,12 +100,18 @@ export class RouteSearch {
         else if (slice.done) this.traceSearch(slice.value);
       }
       if (this.stage === "smoothing") this.smooth();
-      if (this.stage === "checking" && this.checking?.next().done) {
-        if (this.index.cheapest < this.cheapest) this.stage = "starting";
-        else this.route = this.unchecked;
-      }
+      if (this.stage === "checking") this.check();
     } while (this.stage === "starting" && !this.route && this.budget.left > 0);
   };
+
+  /** A way that cannot be shown to be the cheapest is not called found. */
+  private check(): void {
+    const { done, value: isProven } = (this.checking as Sliced<boolean>).next();
+    if (!done) return;
+    const route = this.unchecked as Route;
+    if (this.index.cheapest < this.cheapest) this.stage = "starting";
+    else this.route = isProven || route.status === "no-route" ? route : { ...route, status: "partial" };
+  }
 
   private readonly smooth = (): void => {
     if (!this.smooths || this.smoother.pull(this.request.agent)) this.finishTrail();

@@ -1,7 +1,5 @@
 import { expect, test } from "vitest";
 import { centre, drawRows } from "../../../test/support/grounds.ts";
-import { GROUND, readFloor } from "../../terrain/cell.ts";
-import { CHUNK_COLUMNS, Chunk } from "../../terrain/chunk.ts";
 import { Terrain } from "../../terrain/terrain.ts";
 import { VoxelTerrain } from "../../terrain/voxel-terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
@@ -95,22 +93,30 @@ test("a cheap detour is found on a large map that does not say what its cheapest
 });
 
 test.each([
-  [8000, 40],
-  [12_000, -25],
-])("a trip of %i m, too long to read all round, learns of a road that lies %i chunks to one side", (metres, side) => {
-  const [ground, road] = [new Chunk(), new Chunk()];
-  for (let column = 0; column < CHUNK_COLUMNS; column++)
-    road.setColumn(column, [readFloor({ cost: 0.25 }, GROUND, "road", 1)]);
-  const makeChunk = (x, y) => (y === side + 1 && x >= 0 && x * 32 < metres ? road : ground);
-  const terrain = Terrain.fromSource({
-    bounds: { x: -(2 ** 15), y: -(2 ** 15), width: 2 ** 16, height: 2 ** 16 },
-    makeChunk,
-  });
+  [5000, 4000, 2300],
+  [6000, 100, -2700],
+])("a trip of %i m learns of one cheap cell at %i, %i, and makes no chunk for that", (metres, cheapX, cheapY) => {
+  const [plain, cheap] = [{}, { cost: 0.25 }];
+  const bounds = { x: -32, y: Math.min(0, cheapY), width: metres + 64, height: Math.abs(cheapY) + 1 };
+  const terrain = Terrain.fromFunction(bounds, (x, y) => (x === cheapX && y === cheapY ? cheap : plain));
   const cheapest = new CheapestCost(new NavAgent(terrain, readMover()).walk);
   const budget = new Budget();
   const ends = [0, metres].map((x) => ({ x, y: 0, layer: 0 }));
   budget.grant(UNLIMITED, () => cheapest.readAround(ends, metres, budget).next());
-  expect(cheapest.perMetre).toBe(0.25);
+  expect([cheapest.perMetre, terrain.store.loadedCount]).toEqual([0.25, 0]);
+});
+
+test("a way that is too long to check for cheap detours is partial, unless the cheapest cost is stated", () => {
+  const bounds = { x: 0, y: 0, width: 2 ** 16, height: 2 ** 16 };
+  const [unsure, sure] = [{}, { cheapestCost: 1 }].map((options) =>
+    findPath(
+      Terrain.fromFunction(bounds, () => ({}), options),
+      centre(16, 16),
+      centre(16_516, 16),
+    ),
+  );
+  expect([unsure.status, sure.status]).toEqual(["partial", "found"]);
+  expect(unsure.points).toEqual(sure.points);
 });
 
 test.each([0, 1, 2])("a cheap detour is found among voxels that do not say what the cheapest block is: %i", (seed) => {

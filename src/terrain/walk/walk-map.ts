@@ -118,7 +118,9 @@ export class WalkMap extends WalkGraph implements Derived {
 
   /** The same for one chunk within the bounds, without deriving its walk data. */
   cheapestCostIn(chunkX: number, chunkY: number): number {
-    return Math.fround(cheapestIn(this.store.chunkAt(chunkX, chunkY)) * this.#cheapestSurface);
+    const { store } = this;
+    const cheapest = store.source.cheapestIn?.(chunkX, chunkY) ?? cheapestIn(store.chunkAt(chunkX, chunkY));
+    return Math.fround(cheapest * this.#cheapestSurface);
   }
 
   /** Whether `cheapestCost` is more than a guess. */
