@@ -13,7 +13,7 @@ import { isUniform } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget } from "../budget.ts";
 import { Estimate } from "./estimate.ts";
-import { FIRST_LEAP, FROM_NOWHERE, Frontier, HALF_LENGTHS, LEAP_KINDS } from "./frontier.ts";
+import { FIRST_LEAP, FROM_NOWHERE, Frontier, HALF_LENGTHS, LEAP_KINDS, ORDINARY_COSTS } from "./frontier.ts";
 import { JumpScan } from "./jump-scan.ts";
 import { NO_NODE } from "./node-table.ts";
 
@@ -44,8 +44,6 @@ const STEPS_BEFORE_JUMPING = 160;
 /** Work is added up in words of lanes read, which keeps it a whole number. */
 const WORDS_PER_NODE = 8;
 const WORDS_PER_JUMP_POINT = 4;
-
-const ORDINARY_COSTS = new Float32Array(CHUNK_COLUMNS).fill(1);
 
 /** Whether all of a cell's neighbours are in its chunk. */
 function isInner(x: number, y: number): boolean {

@@ -1,4 +1,4 @@
-import { CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
+import { CHUNK_COLUMNS, CHUNK_SIZE, columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, type LeapKind } from "../../terrain/walk/walk-chunk.ts";
 import { grown } from "../grown.ts";
@@ -18,6 +18,8 @@ const SAME_COST = 1e-7;
 const BUCKETS_PER_STEP = 8;
 /** By direction. A step costs half its length at the rate of each end. */
 export const HALF_LENGTHS = Float64Array.from(DIRECTION_X, (_, direction) => (direction < 4 ? 0.5 : Math.SQRT1_2));
+/** For a chunk that has no `costs`. */
+export const ORDINARY_COSTS = new Float32Array(CHUNK_COLUMNS).fill(1);
 const STEP_X = Int32Array.from(DIRECTION_X);
 const STEP_Y = Int32Array.from(DIRECTION_Y);
 const STEP_COLUMNS = STEP_X.map((dx, direction) => dx + STEP_Y[direction] * CHUNK_SIZE);

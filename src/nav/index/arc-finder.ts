@@ -17,6 +17,11 @@ const KEPT_BLOCKS = 4;
 /** Where an end of a search lies: on a junction that has all its arcs, on even ground, or inside a dense block. */
 export type End = "junction" | "even" | "dense";
 
+function isEven(tile: Tile, { x, y, layer }: NavPosition): boolean {
+  const slot = tile.chunk.slotOf(columnOf(x, y), layer);
+  return !tile.stopsOn(slot, 0) || !tile.stopsOn(slot, 1);
+}
+
 /** Works out the arcs of a junction, and those that join the ends of a search to the graph. */
 export class ArcFinder {
   /** What the last call found. */
@@ -116,6 +121,14 @@ export class ArcFinder {
     }
     this.run(flood, this.blockAt(blockOf(x), blockOf(y)), node, backwards, arcs);
     return "dense";
+  }
+
+  /** The cost of the way between two nodes that passes no junction, if both lie on even ground and there is one. */
+  costBetween(fromTile: Tile, from: NavPosition, toTile: Tile, to: NavPosition): number {
+    if (!isEven(fromTile, from) || !isEven(toTile, to)) return Infinity;
+    const metres = this.scan.metresBetween(from, to);
+    if (metres === Infinity) return metres;
+    return metres * fromTile.chunk.costOf(fromTile.chunk.slotOf(columnOf(from.x, from.y), from.layer));
   }
 
   /** Finds all the junctions that one sees, whichever way they lie, for a landmark that is placed there. */

@@ -1,7 +1,7 @@
 import { CHUNK_SHIFT, columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
-import { type ArcList, HEADINGS } from "./arcs.ts";
+import { type ArcList, glideOf, HEADINGS, straightOf } from "./arcs.ts";
 import { Glide } from "./glide.ts";
 import { StraightRun } from "./straight-run.ts";
 import type { Tile, Tiles } from "./tile.ts";
@@ -88,13 +88,16 @@ export class ArcScan {
     const glided = diagonals ? Math.min(Math.abs(dx), Math.abs(dy)) : Math.abs(dy);
     const level = !diagonals || Math.abs(dx) > Math.abs(dy);
     const straight = level ? Math.abs(dx) - (diagonals ? glided : 0) : Math.abs(dy) - glided;
-    const glide = !diagonals ? (dy > 0 ? 1 : 3) : dy > 0 ? (dx > 0 ? 4 : 5) : dx > 0 ? 7 : 6;
+    const glide = glideOf(dx, dy, diagonals);
+    const side = straightOf(dx, dy, diagonals);
     const axis = glide & 1;
     run.passed = undefined;
     let tile = tiles.tileOf(fromX, fromY);
     let x = fromX;
     let y = fromY;
     let { layer } = from;
+    // Most trips fail this, which is quicker than the glide.
+    if (run.from(tile, x, y, layer, side, axis, straight) < straight) return Infinity;
     let slot = tile.chunk.slotOf(columnOf(x, y), layer);
     for (let step = 0; step < glided; step++) {
       if ((tile.chunk.links[slot] & (1 << glide)) === 0) return Infinity;
@@ -106,7 +109,6 @@ export class ArcScan {
       run.reads++;
       if (tile.stopsOn(slot, axis)) return Infinity;
     }
-    const side = level ? (dx > 0 ? 0 : 2) : dy > 0 ? 1 : 3;
     if (run.from(tile, x, y, layer, side, axis, straight) < straight) return Infinity;
     return run.layer === to.layer ? straight + glided * (diagonals ? Math.SQRT2 : 1) : Infinity;
   }

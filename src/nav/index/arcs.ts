@@ -15,7 +15,18 @@ export const STAY = 25;
 
 /** By direction, as walk chunks number them. */
 export const HEADINGS = Int32Array.of(0, 4, 8, 12, 2, 6, 10, 14);
-const DIRECTIONS = [0, 4, 1, 5, 2, 6, 3, 7];
+/** By eighth of a turn, which is half a heading. */
+export const DIRECTIONS = [0, 4, 1, 5, 2, 6, 3, 7];
+
+/** The direction in which a cheapest way over even ground glides. */
+export function glideOf(dx: number, dy: number, diagonals: boolean): number {
+  return !diagonals ? (dy > 0 ? 1 : 3) : dy > 0 ? (dx > 0 ? 4 : 5) : dx > 0 ? 7 : 6;
+}
+
+/** And that in which it goes straight. */
+export function straightOf(dx: number, dy: number, diagonals: boolean): number {
+  return !diagonals || Math.abs(dx) > Math.abs(dy) ? (dx >> 31) & 2 : 1 + ((dy >> 31) & 2);
+}
 
 /** Whether turning from one eighth of a turn to another is beaten by a way past the node. */
 function isDetour(from: number, to: number, diagonals: number): boolean {
@@ -27,16 +38,16 @@ function isDetour(from: number, to: number, diagonals: number): boolean {
 
 const eighthsOf = (heading: number): number[] => [heading >> 1, ((heading + 1) >> 1) & 7];
 
-/** The row of `ONWARD` for a junction at which any turn may pay. */
-const ANY_TURN = 16;
+/** Set in the rows of `ONWARD` for a junction at which any turn may pay. */
+const ANY_TURN = ROUGH_NODE >> 2;
 
 /**
  * At `row << KIND_BITS | kind`, a bit for each way of setting out that can follow that arrival on a cheapest path. The row of a junction
  * on even ground is the mask of its diagonal links.
  */
-export const ONWARD = new Int32Array((ANY_TURN + 1) << KIND_BITS).map((_, at) => {
+export const ONWARD = new Int32Array((2 * ANY_TURN) << KIND_BITS).map((_, at) => {
   const [row, kind] = [at >> KIND_BITS, at & KIND_MASK];
-  if (row === ANY_TURN || kind >= LEAP) return -1;
+  if (row >= ANY_TURN || kind >= LEAP) return -1;
   const heading = kind < ACROSS_BLOCK ? kind : HEADINGS[kind - ACROSS_BLOCK];
   let onward = -1;
   for (let next = 0; next < ACROSS_BLOCK; next++) {
@@ -46,13 +57,13 @@ export const ONWARD = new Int32Array((ANY_TURN + 1) << KIND_BITS).map((_, at) =>
   return onward;
 });
 
-/** The row of `ONWARD` for a node with these flags and links. */
-export function turnsOf(flags: number, links: number, diagonals: boolean): number {
-  return flags & ROUGH_NODE || !diagonals ? ANY_TURN : links >> 4;
+/** The row of `ONWARD` for a node with these flags and links. To a mover without diagonals, every node is rough. */
+export function turnsOf(flags: number, links: number): number {
+  return ((flags & ROUGH_NODE) >> 2) | (links >> 4);
 }
 
 /** At `8 * row + direction`, the same as a bit for each direction that can follow a single step. */
-export const STEPS_ONWARD = new Uint8Array(8 * (ANY_TURN + 1)).map((_, at) => {
+export const STEPS_ONWARD = new Uint8Array(8 * 2 * ANY_TURN).map((_, at) => {
   const onward = ONWARD[((at >> 3) << KIND_BITS) | HEADINGS[at & 7]];
   return HEADINGS.reduce((steps, heading, direction) => steps | (((onward >> heading) & 1) << direction), 0);
 });
@@ -83,8 +94,10 @@ export class ArcList {
 
 /** In a page, an arc's word and its cost have the same index and lie side by side in memory. */
 export const ARC_STRIDE = 2;
-export const PAGE_SHIFT = 13;
+export const PAGE_SHIFT = 18;
 export const PAGE_MASK = (1 << PAGE_SHIFT) - 1;
+/** Pages grow from this many words, since a search waits for memory less with few of them. */
+export const SMALLEST_PAGE = 2 ** 13;
 
 /** Holds lists of arcs one after another, in pages. What is written is never changed, so forks share the pages. */
 export class ArcPages {
@@ -92,12 +105,11 @@ export class ArcPages {
   readonly costs: Float32Array[] = [];
   /** Pages below this came from the graph that this one is a fork of. */
   inherited = 0;
-  private used = 1 << PAGE_SHIFT;
-
   /** Arcs that the pages of its own have room for. */
-  get size(): number {
-    return ((this.words.length - this.inherited) << PAGE_SHIFT) / ARC_STRIDE;
-  }
+  size = 0;
+  /** Words of the last page that are in use, and all that it has if it is its own. */
+  private used = 0;
+  private room = 0;
 
   /** One that shares the first `pages` of these. */
   fork(pages = this.words.length): ArcPages {
@@ -110,8 +122,10 @@ export class ArcPages {
 
   /** Copies `count` arcs that lie `stride` apart. Returns the list's address: its page, above its place there. */
   add(words: Int32Array, costs: Float32Array, first: number, count: number, stride: number): number {
-    if (this.used + ARC_STRIDE * count > PAGE_MASK) {
-      const page = new Int32Array(Math.max(ARC_STRIDE * count, 1 << PAGE_SHIFT));
+    if (this.used + ARC_STRIDE * count >= this.room) {
+      this.room = Math.min(Math.max(SMALLEST_PAGE, (this.size >> 1) * ARC_STRIDE), 1 << PAGE_SHIFT);
+      const page = new Int32Array(Math.max(ARC_STRIDE * count, this.room));
+      this.size += page.length / ARC_STRIDE;
       this.words.push(page);
       this.costs.push(new Float32Array(page.buffer, page.BYTES_PER_ELEMENT));
       this.used = 0;

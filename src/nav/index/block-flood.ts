@@ -1,10 +1,11 @@
 import { CHUNK_MASK, columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
-import { DIRECTION_X, DIRECTION_Y, ONE_WAY_NODE, opposite } from "../../terrain/walk/walk-chunk.ts";
+import { DIRECTION_X, DIRECTION_Y, ONE_WAY_NODE, opposite, ROUGH_NODE } from "../../terrain/walk/walk-chunk.ts";
+import { ORDINARY_COSTS } from "../grid/frontier.ts";
 import { grown } from "../grown.ts";
 import { ACROSS_BLOCK, type ArcList, HEADINGS, STEPS_ONWARD, turnsOf } from "./arcs.ts";
 import { BLOCK_SIZE, sideOf } from "./blocks.ts";
-import { NO_JUNCTION, type Tiles } from "./tile.ts";
+import { NO_JUNCTION, type Tile, type Tiles } from "./tile.ts";
 
 const SIDE = BLOCK_SIZE + 1;
 const AREA = SIDE * SIDE;
@@ -43,31 +44,18 @@ export class NodeBlock {
     this.top = top;
     this.places = AREA;
     this.layered = false;
-    let cheapest = Infinity;
-    let flags = 0;
-    for (let y = top, at = 0; y < top + SIDE; y++) {
-      let tile = tiles.tileOf(left, y);
-      for (let x = left; x < left + SIDE; x++, at++) {
-        if ((x & CHUNK_MASK) === 0) tile = tiles.tileOf(x, y);
-        const { chunk } = tile;
-        const column = columnOf(x, y);
-        const layers = chunk.layersIn(column);
-        if (layers > 1) this.makeRoom(layers * AREA);
-        for (let layer = 0, place = at; layer < layers; layer++, place += AREA) {
-          const slot = chunk.slotOf(column, layer);
-          const cost = chunk.costOf(slot);
-          this.links[place] = chunk.links[slot] & INWARD[at];
-          this.turns[place] = turnsOf(chunk.flags[slot], chunk.links[slot], diagonals);
-          this.halfCosts[place] = cost / 2;
-          this.junctions[place] = tile.junctionAt(slot);
-          if (cost < cheapest) cheapest = cost;
-          flags |= chunk.flags[slot];
-        }
+    this.twoWay = true;
+    this.cheapest = Infinity;
+    for (let y = top; y < top + SIDE; y = (y | CHUNK_MASK) + 1) {
+      for (let x = left; x < left + SIDE; x = (x | CHUNK_MASK) + 1) {
+        const tile = tiles.tileOf(x, y);
+        const right = Math.min(left + SIDE, (x | CHUNK_MASK) + 1);
+        const bottom = Math.min(top + SIDE, (y | CHUNK_MASK) + 1);
+        this.loadLowest(tile, x, y, right, bottom, diagonals);
+        if (tile.layers > 1) this.loadUpper(tile, x, y, right, bottom, diagonals);
       }
     }
-    this.cheapest = cheapest;
     if (this.layered) this.loadTargets(tiles);
-    this.twoWay = (flags & ONE_WAY_NODE) === 0;
   }
 
   placeOf({ x, y, layer }: NavPosition): number {
@@ -80,6 +68,52 @@ export class NodeBlock {
 
   targetOf(place: number, direction: number): number {
     return this.layered ? this.targets[place * 8 + direction] : place + STRIDES[direction];
+  }
+
+  /** Copies the lowest floor of the part that lies in one tile. Most of the time of a short search can go here. */
+  private loadLowest(tile: Tile, left: number, top: number, right: number, bottom: number, diagonals: boolean): void {
+    const { links, turns, halfCosts, junctions } = this;
+    const { flags, links: allLinks, costs = ORDINARY_COSTS } = tile.chunk;
+    const anyTurn = diagonals ? 0 : ROUGH_NODE;
+    const within = (-1 << left) & (-1 >>> -right);
+    let { cheapest } = this;
+    let allFlags = 0;
+    for (let y = top; y < bottom; y++) {
+      const first = columnOf(left, y);
+      const shift = (y - this.top) * SIDE + left - this.left - first;
+      for (let slot = first, end = first + right - left; slot < end; slot++) {
+        const cost = costs[slot];
+        links[slot + shift] = allLinks[slot] & INWARD[slot + shift];
+        turns[slot + shift] = turnsOf(flags[slot] | anyTurn, allLinks[slot]);
+        halfCosts[slot + shift] = cost * 0.5;
+        junctions[slot + shift] = NO_JUNCTION;
+        if (cost < cheapest) cheapest = cost;
+        allFlags |= flags[slot];
+      }
+      tile.copyJunctions(y & CHUNK_MASK, within, junctions, shift + columnOf(0, y));
+    }
+    this.cheapest = cheapest;
+    if (allFlags & ONE_WAY_NODE) this.twoWay = false;
+  }
+
+  private loadUpper(tile: Tile, left: number, top: number, right: number, bottom: number, diagonals: boolean): void {
+    const { chunk } = tile;
+    for (let y = top; y < bottom; y++) {
+      for (let x = left; x < right; x++) {
+        const at = (y - this.top) * SIDE + x - this.left;
+        const layers = chunk.layersIn(columnOf(x, y));
+        if (layers > 1) this.makeRoom(layers * AREA);
+        for (let layer = 1, place = at + AREA; layer < layers; layer++, place += AREA) {
+          const slot = chunk.slotOf(columnOf(x, y), layer);
+          this.links[place] = chunk.links[slot] & INWARD[at];
+          this.turns[place] = turnsOf(chunk.flags[slot] | (diagonals ? 0 : ROUGH_NODE), chunk.links[slot]);
+          this.halfCosts[place] = chunk.costOf(slot) / 2;
+          this.junctions[place] = tile.junctionAt(slot);
+          this.cheapest = Math.min(this.cheapest, chunk.costOf(slot));
+          if (chunk.flags[slot] & ONE_WAY_NODE) this.twoWay = false;
+        }
+      }
+    }
   }
 
   private makeRoom(places: number): void {
@@ -114,6 +148,13 @@ const END = -1;
 /** Sums of the same steps in another order differ by less. */
 const SAME_COST = 1e-9;
 const LENGTHS = Float64Array.from(DIRECTION_X, (_, direction) => (direction < 4 ? 1 : Math.SQRT2));
+/** At the difference between two columns' offsets, plus the greatest offset, the least metres between them. */
+const SPAN = 2 * SIDE - 1;
+const OFFSETS = Int32Array.from({ length: AREA }, (_, at) => Math.floor(at / SIDE) * SPAN + (at % SIDE));
+const METRES = Float64Array.from({ length: SPAN * SPAN }, (_, at) => {
+  const [wide, tall] = [at % SPAN, Math.floor(at / SPAN)].map((along) => Math.abs(along - BLOCK_SIZE));
+  return Math.max(wide, tall) + (Math.SQRT2 - 1) * Math.min(wide, tall);
+});
 /** In a place's state, below the direction of its last step and that of its first, three bits each. */
 const DIRECT = 1;
 const SETTLED = 2;
@@ -146,9 +187,21 @@ export class BlockFlood {
     return this.states[place] & SETTLED ? this.costs[place] : Infinity;
   }
 
-  nodeAt(place: number): NavPosition {
-    const at = place % AREA;
-    return { x: this.left + (at % SIDE), y: this.top + Math.floor(at / SIDE), layer: (place - at) / AREA };
+  xOf(place: number): number {
+    return this.left + (place % SIDE);
+  }
+
+  yOf(place: number): number {
+    return this.top + (((place % AREA) / SIDE) | 0);
+  }
+
+  layerOf(place: number): number {
+    return (place / AREA) | 0;
+  }
+
+  /** The direction from its parent. */
+  lastStepTo(place: number): number {
+    return (this.states[place] >> LAST_SHIFT) & 7;
   }
 
   placeOf(x: number, y: number, layer: number): number {
@@ -157,9 +210,9 @@ export class BlockFlood {
 
   /**
    * Floods from `source`, or `backwards` towards it. Adds an arc for each junction that is direct, leaving out a
-   * junction's neighbours. Given a `goal` that is direct, it ends there.
+   * junction's neighbours.
    */
-  run(block: NodeBlock, source: number, backwards: boolean, arcs: ArcList | undefined, goal = NO_PLACE): void {
+  run(block: NodeBlock, source: number, backwards: boolean, arcs: ArcList): void {
     this.start(block, source);
     const { heads, costs, states, entries, bucketsPerUnit } = this;
     const { links, turns, halfCosts, junctions } = block;
@@ -181,11 +234,10 @@ export class BlockFlood {
         }
         states[place] = state | SETTLED;
         this.settled++;
-        if (place === goal) return;
         this.direct -= state & DIRECT;
         if (state & DIRECT && junctions[place] !== NO_JUNCTION && place !== source) {
           const last = ACROSS_BLOCK + ((state >> LAST_SHIFT) & 7);
-          if (this.parents[place] !== skipped) arcs?.add(junctions[place], HEADINGS[state >> FIRST_SHIFT], cost, last);
+          if (this.parents[place] !== skipped) arcs.add(junctions[place], HEADINGS[state >> FIRST_SHIFT], cost, last);
           state ^= DIRECT;
         }
         if (reverses) {
@@ -202,6 +254,45 @@ export class BlockFlood {
         }
       }
     }
+  }
+
+  /** Finds a way to `goal` that sets out in direction `first` and costs no more than `most`. There must be one. */
+  seek(block: NodeBlock, source: number, goal: number, first: number, most: number): void {
+    this.start(block, source);
+    const { heads, costs, states, entries, bucketsPerUnit } = this;
+    const { links, turns, halfCosts, cheapest } = block;
+    const goalAt = OFFSETS[goal % AREA] - OFFSETS[AREA - 1];
+    for (let bucket = 0; this.direct > 0; bucket++) {
+      let entry = heads[bucket & (RING - 1)];
+      heads[bucket & (RING - 1)] = END;
+      this.bucket = bucket;
+      for (let following = END; entry !== END; entry = following) {
+        const place = entries[entry];
+        following = entries[entry + 1];
+        const cost = costs[place];
+        const state = states[place];
+        if (state & SETTLED) continue;
+        if (((cost * bucketsPerUnit) | 0) > bucket) {
+          this.link(entry, bucket);
+          continue;
+        }
+        states[place] = state | SETTLED;
+        this.settled++;
+        this.direct--;
+        const here = halfCosts[place];
+        const onward = place === source ? 1 << first : STEPS_ONWARD[8 * turns[place] + ((state >> LAST_SHIFT) & 7)];
+        for (let rest = links[place] & onward; rest !== 0; rest &= rest - 1) {
+          const direction = 31 - Math.clz32(rest & -rest);
+          const next = block.targetOf(place, direction);
+          const further = cost + (here + halfCosts[next]) * LENGTHS[direction];
+          if (further + METRES[OFFSETS[next % AREA] - goalAt] * cheapest > most || further >= costs[next] + SAME_COST)
+            continue;
+          this.reach(next, further, place, state, direction);
+          if (next === goal) return;
+        }
+      }
+    }
+    throw new Error("seek");
   }
 
   private start(block: NodeBlock, source: number): void {

@@ -53,30 +53,36 @@ export class Glide {
     let layer = fromLayer;
     let steps = 0;
     this.direction = direction;
-    for (;;) {
-      const { chunk } = tile;
-      const slot = chunk.slotOf(columnOf(x, y), layer);
-      if ((chunk.links[slot] & (1 << direction)) === 0) break;
-      this.layer = layer = chunk.targetLayer(slot, direction);
+    // Only at the start and at special nodes do the halts not tell where the next step leads.
+    for (let isSpecial = true; ; ) {
+      if (isSpecial) {
+        const { chunk } = tile;
+        const slot = chunk.slotOf(columnOf(x, y), layer);
+        if ((chunk.links[slot] & (1 << direction)) === 0) break;
+        this.layer = layer = chunk.targetLayer(slot, direction);
+      }
       this.x = x += dx;
       this.y = y += dy;
       this.steps = ++steps;
       if (x >> CHUNK_SHIFT !== tile.chunkX || y >> CHUNK_SHIFT !== tile.chunkY) tile = this.tiles.tileOf(x, y);
       if (layer >= tile.layers) break;
-      let count = this.measure(tile);
-      if (count === 0 && this.stopsAtFirst(tile, arcs)) break;
-      this.count = count ||= 1;
+      const measured = this.measure(tile);
+      isSpecial = measured === 0;
+      if (isSpecial && this.stopsAtFirst(tile, arcs)) break;
+      const count = Math.abs(measured) || 1;
+      this.count = count;
       if (reachBefore > 0) reachBefore = this.sweep(tile, before, reachBefore, arcs);
       if (reachAfter > 0) reachAfter = this.sweep(tile, after, reachAfter, arcs);
       x += Math.imul(dx, count - 1);
       y += Math.imul(dy, count - 1);
       steps += count - 1;
+      if (measured < 0) break;
     }
     this.run.reads += steps;
     this.extent.include(x, y);
   }
 
-  /** How many nodes, from the stretch's first on, come before a special one, the end of the glide or that of the tile. */
+  /** How many nodes, from the stretch's first on, come before a special one or the tile's end. Negative if a wall comes first. */
   private measure({ halts }: Tile): number {
     const { x, y, direction } = this;
     const dx = STEP_X[direction];
@@ -92,7 +98,7 @@ export class Glide {
     for (let i = 0, row = y & CHUNK_MASK, column = x & CHUNK_MASK; i < room; i++, row += dy, column += dx) {
       const special = (halts[first + SPECIAL + row] | halts[first + SPECIAL + CHUNK_SIZE + row]) << ~column;
       const walls = ((halts[rows + row] << (atX + i)) & heedsRows) | (halts[columns + column] << (atY + i));
-      if ((special | walls) < 0) return special < 0 ? i : i + 1;
+      if ((special | walls) < 0) return special < 0 ? i : -1 - i;
     }
     return room;
   }
@@ -161,7 +167,8 @@ export class Glide {
         read = Math.max(read, at + gap);
         continue;
       }
-      const slot = met.chunk.slotOf(level ? columnOf(along, line) : columnOf(line, along), this.layer);
+      const column = level ? columnOf(along, line) : columnOf(line, along);
+      const slot = this.layer === 0 ? column : met.chunk.slotOf(column, this.layer);
       const junction = word === 0 || gap === 0 ? NO_JUNCTION : met.junctionOn(slot, axis);
       if (junction === NO_JUNCTION) {
         reach = this.branch(tile, i, side, reach, arcs);

@@ -1,5 +1,12 @@
 import { CHUNK_COLUMNS, CHUNK_SHIFT, chunkKey, chunkXOf, chunkYOf, columnOf } from "../../terrain/chunk.ts";
-import { DIRECTION_X, DIRECTION_Y, ONE_WAY_NODE, opposite, WalkChunk } from "../../terrain/walk/walk-chunk.ts";
+import {
+  DIRECTION_X,
+  DIRECTION_Y,
+  ONE_WAY_NODE,
+  opposite,
+  ROUGH_NODE,
+  WalkChunk,
+} from "../../terrain/walk/walk-chunk.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget } from "../budget.ts";
 import { ChunkGrid, NO_CHUNK } from "../grid/chunk-grid.ts";
@@ -21,6 +28,8 @@ const WORK_PER_TILE = 128;
 const WORK_PER_FAR_TILE = 2048;
 const WORK_PER_MOVED_ARC = 1 / 32;
 const WORK_PER_WATCHER = 1 / 2;
+/** Once this share of the junctions has new arcs, measuring from the landmarks afresh is less work than mending. */
+const MOST_LOGGED = 1 / 8;
 /** Tiles are also kept in a table of this many each way, by the low bits of their place. */
 const RECENT_SIDE = 64;
 /** No chunk lies this far out. */
@@ -31,10 +40,14 @@ const recentIndex = (chunkX: number, chunkY: number): number =>
 
 const isOneWay = (flags: number): boolean => (flags & ONE_WAY_NODE) !== 0;
 
-/** Hears of the junctions that are new, and of those that have been given arcs. */
+/** Hears of the junctions that are new, of how many have been given arcs, and of those arcs that they did not have. */
 export interface GraphLog {
   readonly added: number[];
-  readonly linked: number[];
+  links: number;
+  /** The junction, the target and the cost of each. */
+  readonly arcs: number[];
+  /** Set once there are too many to list. */
+  isFull: boolean;
 }
 
 /**
@@ -108,7 +121,7 @@ export class JunctionGraph implements Tiles {
   get isFull(): boolean {
     const limits = this.fits ? WHOLE_LIMITS : PARTIAL_LIMITS;
     const { table } = this;
-    return this.tiles.size > limits.tiles || table.count > limits.junctions || table.arcCount > limits.arcs;
+    return this.tiles.size > limits.tiles || table.numbersInUse > limits.junctions || table.arcCount > limits.arcs;
   }
 
   /** The work done since it was last asked. */
@@ -136,7 +149,7 @@ export class JunctionGraph implements Tiles {
 
   /** Gives an unlinked junction its arcs, unless that takes tiles that cannot be marked. Returns whether it did. */
   link(junction: number): boolean {
-    const { finder, table } = this;
+    const { finder, table, log } = this;
     const at = junction << FIELD_SHIFT;
     const x = table.fields[at + X];
     const y = table.fields[at + Y];
@@ -155,9 +168,12 @@ export class JunctionGraph implements Tiles {
     }
     const { chunk } = tile;
     const slot = chunk.slotOf(columnOf(x, y), layer);
-    const turns = turnsOf(chunk.flags[slot], chunk.links[slot], this.walk.diagonals);
+    const turns = turnsOf(this.walk.diagonals ? chunk.flags[slot] : ROUGH_NODE, chunk.links[slot]);
+    if (log) {
+      log.isFull ||= ++log.links > 256 + table.count * MOST_LOGGED;
+      if (!log.isFull) table.listNewArcs(junction, finder.arcs, log.arcs);
+    }
     table.link(junction, tile.axesAt(slot), turns, finder.arcs, ways, finder.scan.rays, finder.scan.extent);
-    this.log?.linked.push(junction);
     return true;
   }
 
@@ -166,9 +182,10 @@ export class JunctionGraph implements Tiles {
     const { walk, edited, bordering, orphans } = this;
     if (this.version !== walk.version) for (const key of walk.changedSince(this.version)) this.noteEdit(key);
     this.version = walk.version;
+    if (orphans.length === 0 && !this.log?.arcs.length) this.table.release();
     for (const keys of [edited, bordering]) {
       for (const key of keys) {
-        if (budget.left <= keep || this.table.count > WHOLE_LIMITS.junctions) return;
+        if (budget.left <= keep || this.table.numbersInUse > WHOLE_LIMITS.junctions) return;
         edited.delete(key);
         bordering.delete(key);
         this.remark(this.tiles.get(key) as Tile, keys === edited);
@@ -193,6 +210,7 @@ export class JunctionGraph implements Tiles {
     this.unlinkWatchers(tile, all);
     this.orphans.length = orphans;
     for (const junction of tile.junctions) this.table.remove(junction);
+    this.table.release();
     this.tiles.delete(tile.key);
     this.introduce(tile, false);
     this.recent[recentIndex(tile.chunkX, tile.chunkY)] = this.nowhere;

@@ -1,6 +1,6 @@
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { grown } from "../grown.ts";
-import { ARC_STRIDE, type ArcList, ArcPages, PAGE_MASK, PAGE_SHIFT } from "./arcs.ts";
+import { ARC_STRIDE, type ArcList, ArcPages, PAGE_MASK, PAGE_SHIFT, SMALLEST_PAGE, TARGET_SHIFT } from "./arcs.ts";
 import type { NodeBox } from "./tile-changes.ts";
 
 /** A junction's fields lie side by side, since a search reads them together. */
@@ -19,6 +19,9 @@ export const ARC_COUNT = 5;
 /** How far the ground that its arcs depend on reaches each way, a byte each: along its row and column, and off them. */
 const RAYS = 6;
 const AREA = 7;
+/** While it is unlinked, the same fields have the address and the count of the arcs that it had. */
+const PAST_ARCS = RAYS;
+const PAST_COUNT = AREA;
 
 const UNLINKED = -1;
 const FREE = -2;
@@ -48,10 +51,16 @@ export class JunctionTable {
   pages = new ArcPages();
   arcCount = 0;
   private free: number[] = [];
+  /** Numbers of junctions that are gone, but that past or logged arcs may still name. */
+  private retired: number[] = [];
   /** Whether a fork has the same `fields`, so that they must be copied before they are changed. */
   private isShared = false;
 
   get count(): number {
+    return this.numbersInUse - this.retired.length;
+  }
+
+  get numbersInUse(): number {
     return this.end - this.free.length;
   }
 
@@ -61,7 +70,7 @@ export class JunctionTable {
     fork.fields = this.fields;
     fork.isShared = this.isShared = true;
     fork.pages = this.pages.fork();
-    fork.free = [...this.free];
+    fork.free = [...this.free, ...this.retired];
     return fork;
   }
 
@@ -75,13 +84,19 @@ export class JunctionTable {
     fields[at + Y] = y;
     fields[at + LAYER_AND_TURNS] = layer;
     fields[at + ARCS] = UNLINKED;
+    fields[at + PAST_COUNT] = 0;
     return junction;
   }
 
   remove(junction: number): void {
     this.unlink(junction);
     this.fields[(junction << FIELD_SHIFT) + ARCS] = FREE;
-    this.free.push(junction);
+    this.retired.push(junction);
+  }
+
+  /** Lets the numbers of removed junctions be used again. */
+  release(): void {
+    while (this.retired.length > 0) this.free.push(this.retired.pop() as number);
   }
 
   nodeOf(junction: number): NavPosition {
@@ -118,8 +133,26 @@ export class JunctionTable {
     const fields = this.ownFields();
     const at = junction << FIELD_SHIFT;
     this.arcCount -= fields[at + ARC_COUNT];
+    fields[at + PAST_ARCS] = fields[at + ARCS];
+    fields[at + PAST_COUNT] = fields[at + ARC_COUNT];
     fields[at + ARC_COUNT] = 0;
     fields[at + ARCS] = UNLINKED;
+  }
+
+  /** Lists the junction, target and cost of each of `arcs` that an unlinked junction did not have before. */
+  listNewArcs(junction: number, arcs: ArcList, list: number[]): void {
+    const address = this.fields[(junction << FIELD_SHIFT) + PAST_ARCS];
+    const count = this.fields[(junction << FIELD_SHIFT) + PAST_COUNT];
+    const words = count > 0 ? this.pages.words[address >> PAGE_SHIFT] : arcs.words;
+    const costs = count > 0 ? this.pages.costs[address >> PAGE_SHIFT] : arcs.costs;
+    const end = (address & PAGE_MASK) + ARC_STRIDE * count;
+    // Arcs are found in much the same order each time.
+    for (let arc = 0, next = address & PAGE_MASK; arc < arcs.count; arc++) {
+      let at = next;
+      while (at < end && words[at] !== arcs.words[arc]) at += ARC_STRIDE;
+      if (at < end && costs[at] === arcs.costs[arc]) next = at + ARC_STRIDE;
+      else list.push(junction, arcs.words[arc] >> TARGET_SHIFT, arcs.costs[arc]);
+    }
   }
 
   /** Whether it has arcs that depend on ground within `extent`. */
@@ -143,7 +176,7 @@ export class JunctionTable {
   /** Gives back the room of dropped arcs once they take more than the others, and returns how many arcs it moved. */
   compact(): number {
     const { pages } = this;
-    if (pages.size <= 2 * this.arcCount + (4 << PAGE_SHIFT)) return 0;
+    if (pages.size <= 2 * this.arcCount + 4 * SMALLEST_PAGE) return 0;
     const fields = this.ownFields();
     this.pages = pages.fork(pages.inherited);
     for (let at = 0; at < this.end << FIELD_SHIFT; at += 1 << FIELD_SHIFT) {

@@ -10,8 +10,10 @@ const FEWEST_LANDMARKS = 4;
 /** Distances kept, of 4 bytes each. */
 const USUAL_DISTANCES = 2 ** 21;
 /** A page holds the distances of this many junctions, as a power of two. */
-export const ROW_SHIFT = 8;
+export const ROW_SHIFT = 9;
 export const ROW_MASK = (1 << ROW_SHIFT) - 1;
+/** From one landmark's distances in a page to the next's. A power of two would have them all share a few lines of the cache. */
+export const ROW_LENGTH = (1 << ROW_SHIFT) + 16;
 /** The greatest distance, which also stands for none. */
 const FAR = 2 ** 30 - 1;
 const LONGEST_ARC = 2 ** 28;
@@ -20,8 +22,6 @@ const FINE_SCALE = 4 * 5741;
 const COARSE_SCALE = 4 * 985;
 /** Cells of width and height together up to which the fine scale has range enough. */
 const FINE_SPAN = 2200;
-/** Once this share of the junctions has new arcs, measuring afresh is less work than mending. */
-const MOST_MENDED = 1 / 8;
 /** Work for each junction that badly steered searches must have done before a landmark is placed afresh. */
 const WORK_TO_RETIRE = 4;
 const WORK_PER_ARC = 1 / 16;
@@ -29,6 +29,11 @@ const WORK_PER_DISTANCE = 1 / 64;
 const ARCS_PER_JUNCTION = 8;
 const NO_ISLAND = -1;
 const NO_LANDMARK = -1;
+
+/** Within its page. */
+export function placeOf(junction: number, landmark: number): number {
+  return (Math.imul(landmark, ROW_LENGTH) + (junction & ROW_MASK)) | 0;
+}
 
 function unitsOf(cost: number, scale: number): number {
   const units = cost * scale + 0.25;
@@ -43,14 +48,14 @@ function unitsOf(cost: number, scale: number): number {
 export class Landmarks {
   readonly count: number;
   readonly scale: number;
-  /** Within a page, a junction's distances lie together, so that reading any number of them waits for memory once. */
+  /** Within a page, each landmark's distances lie together, since a search reads few landmarks at many neighbouring junctions. */
   readonly pages: Int32Array[] = [];
   /** The landmarks whose distances can be relied on, while the graph is whole and `isAbreast`. */
   usable: number[] = [];
   /** Grows whenever one of those is given up. */
   revision = 0;
   private readonly graph: JunctionGraph;
-  private readonly log: GraphLog = { added: [], linked: [] };
+  private readonly log: GraphLog = { added: [], arcs: [], links: 0, isFull: false };
   /** By page, whether a fork has it too. */
   private shared: boolean[] = [];
   /** By landmark: whether it is to be placed afresh, and the junctions whose lower distances have yet to spread. */
@@ -92,7 +97,7 @@ export class Landmarks {
 
   /** Whether it has taken in all that has changed in the graph. */
   get isAbreast(): boolean {
-    return this.log.added.length + this.log.linked.length === 0;
+    return this.log.added.length + this.log.arcs.length + this.log.links === 0;
   }
 
   get wantsWork(): boolean {
@@ -105,7 +110,7 @@ export class Landmarks {
   }
 
   distanceOf(junction: number, landmark: number): number {
-    return this.pages[junction >> ROW_SHIFT][(junction & ROW_MASK) * this.count + landmark];
+    return this.pages[junction >> ROW_SHIFT][placeOf(junction, landmark)];
   }
 
   /** Ground that grows dearer leaves the distances sound but weak. Searches that suffer pay for new ones, one by one. */
@@ -127,19 +132,27 @@ export class Landmarks {
 
   /** Takes in the graph's changes. The graph must be whole. */
   takeIn(budget: Budget, keep: number): void {
-    const { added, linked } = this.log;
+    const { log } = this;
+    const { added, arcs } = log;
     const { count } = this;
     this.makeRoom();
     for (const junction of added) {
-      const row = (junction & ROW_MASK) * count;
-      this.ownPage(junction).fill(FAR, row, row + count);
+      const page = this.ownPage(junction);
+      for (let landmark = 0; landmark < count; landmark++) page[placeOf(junction, landmark)] = FAR;
     }
     added.length = 0;
-    if (linked.length > 256 + this.graph.table.count * MOST_MENDED) {
+    if (log.isFull) {
       for (let landmark = 0; landmark < count; landmark++) this.unplace(landmark);
-      linked.length = 0;
+      arcs.length = 0;
     }
-    while (linked.length > 0 && budget.left > keep) budget.charge(this.push(linked.pop() as number));
+    log.links = 0;
+    log.isFull = false;
+    while (arcs.length > 0 && budget.left > keep) {
+      const last = arcs.length - 3;
+      this.push(arcs[last] | 0, arcs[last + 1] | 0, arcs[last + 2]);
+      arcs.length = last;
+      budget.charge(count * WORK_PER_DISTANCE);
+    }
     this.listUsable();
   }
 
@@ -183,7 +196,7 @@ export class Landmarks {
 
   private makeRoom(): void {
     while (this.pages.length << ROW_SHIFT < this.graph.table.end) {
-      this.pages.push(new Int32Array(this.count << ROW_SHIFT).fill(FAR));
+      this.pages.push(new Int32Array(this.count * ROW_LENGTH).fill(FAR));
       this.shared.push(false);
     }
     if (this.waiting.length < this.pages.length << ROW_SHIFT)
@@ -197,38 +210,26 @@ export class Landmarks {
   }
 
   private lower(junction: number, landmark: number, distance: number): void {
-    this.ownPage(junction)[(junction & ROW_MASK) * this.count + landmark] = distance;
+    this.ownPage(junction)[placeOf(junction, landmark)] = distance;
     this.lowered[landmark].push(junction);
   }
 
-  /** Lowers the distances of a junction's neighbours to what its arcs allow. */
-  private push(junction: number): number {
-    const { fields, pages: arcs } = this.graph.table;
+  /** Lowers the distances of an arc's target to what the arc allows. */
+  private push(from: number, to: number, cost: number): void {
     const { count, pages } = this;
-    const address = fields[(junction << FIELD_SHIFT) + ARCS];
-    const arcCount = fields[(junction << FIELD_SHIFT) + ARC_COUNT];
-    if (address < 0) return 0;
-    const words = arcs.words[address >> PAGE_SHIFT];
-    const costs = arcs.costs[address >> PAGE_SHIFT];
-    const own = pages[junction >> ROW_SHIFT];
-    const ownRow = (junction & ROW_MASK) * count;
-    for (let arc = address & PAGE_MASK, end = arc + ARC_STRIDE * arcCount; arc < end; arc += ARC_STRIDE) {
-      const other = words[arc] >> TARGET_SHIFT;
-      const units = this.unitsOf(costs[arc]);
-      const theirs = pages[other >> ROW_SHIFT];
-      const theirRow = (other & ROW_MASK) * count;
-      for (let landmark = 0; landmark < count; landmark++) {
-        const distance = (own[ownRow + landmark] + units) | 0;
-        if (distance < theirs[theirRow + landmark] && !this.unplaced[landmark]) this.lower(other, landmark, distance);
-      }
+    const units = this.unitsOf(cost);
+    const own = pages[from >> ROW_SHIFT];
+    const theirs = pages[to >> ROW_SHIFT];
+    for (let landmark = 0; landmark < count; landmark++) {
+      const distance = (own[placeOf(from, landmark)] + units) | 0;
+      if (distance < theirs[placeOf(to, landmark)] && !this.unplaced[landmark]) this.lower(to, landmark, distance);
     }
-    return arcCount * count * WORK_PER_DISTANCE;
   }
 
   /** Dijkstra's algorithm from the junctions that `spreading` has waiting, as far as it lowers anything. */
   private spread(budget: Budget, keep: number): void {
     const { fields, pages: arcs } = this.graph.table;
-    const { count, pages, shared, queue, waiting, spreading: landmark, scale, bucketShift } = this;
+    const { pages, shared, queue, waiting, spreading: landmark, scale, bucketShift } = this;
     const allowance = Math.min(budget.left - keep, 2 ** 24) / WORK_PER_ARC;
     let work = 0;
     while (work < allowance && !queue.isEmpty) {
@@ -237,14 +238,14 @@ export class Landmarks {
       if (waiting[junction] === 0) continue;
       waiting[junction] = 0;
       if (address < 0) continue;
-      const distance = pages[junction >> ROW_SHIFT][(junction & ROW_MASK) * count + landmark];
+      const distance = pages[junction >> ROW_SHIFT][placeOf(junction, landmark)];
       const arcCount = fields[(junction << FIELD_SHIFT) + ARC_COUNT];
       const words = arcs.words[address >> PAGE_SHIFT];
       const costs = arcs.costs[address >> PAGE_SHIFT];
       for (let arc = address & PAGE_MASK, end = arc + ARC_STRIDE * arcCount; arc < end; arc += ARC_STRIDE) {
         const other = words[arc] >> TARGET_SHIFT;
         const further = distance + unitsOf(costs[arc], scale);
-        const at = (other & ROW_MASK) * count + landmark;
+        const at = placeOf(other, landmark);
         if (further >= pages[other >> ROW_SHIFT][at]) continue;
         if (shared[other >> ROW_SHIFT]) this.ownPage(other);
         pages[other >> ROW_SHIFT][at] = further;
@@ -279,18 +280,17 @@ export class Landmarks {
   private *place(landmark: number, budget: Budget): Sliced<void> {
     const { table } = this.graph;
     if (this.islandsRevision !== this.graph.revision) yield* this.findIslands(budget);
-    const { count, islands } = this;
+    const { islands } = this;
     const best = new Map<number, { junction: number; remoteness: number }>();
     let leader = { junction: 0, remoteness: 0 };
     for (let junction = 0, island = NO_ISLAND; junction < table.end; junction++) {
       const { usable } = this;
       const page = this.ownPage(junction);
-      page[(junction & ROW_MASK) * count + landmark] = FAR;
+      page[placeOf(junction, landmark)] = FAR;
       if (junction < islands.length && islands[junction] !== NO_ISLAND) {
         const at = junction << FIELD_SHIFT;
-        let remoteness = usable.length > 0 ? FAR : table.fields[at + X] + table.fields[at + Y];
-        for (let i = 0; i < usable.length; i++)
-          remoteness = Math.min(remoteness, page[(junction & ROW_MASK) * count + usable[i]]);
+        const remoteness =
+          usable.length > 0 ? this.remotenessOf(junction) : table.fields[at + X] + table.fields[at + Y];
         if (islands[junction] !== island) {
           island = islands[junction];
           leader = best.get(island) ?? { junction, remoteness };
@@ -313,6 +313,19 @@ export class Landmarks {
       }
     }
     budget.charge(finder.takeWork());
+  }
+
+  /** Far from the nearest landmark, and from all of them, since one at the rim steers more trips than one in the middle. */
+  private remotenessOf(junction: number): number {
+    const { usable } = this;
+    const page = this.pages[junction >> ROW_SHIFT];
+    let nearest = FAR;
+    let sum = 0;
+    for (let i = 0; i < usable.length; i++) {
+      nearest = Math.min(nearest, page[placeOf(junction, usable[i])]);
+      sum += page[placeOf(junction, usable[i])];
+    }
+    return nearest * sum * sum * sum * sum;
   }
 
   /** An island is all that arcs join, whichever way they go. Each is known by one of its junctions. */

@@ -102,6 +102,16 @@ export class Tile {
     return (word & (1 << slot)) === 0 ? NO_JUNCTION : marks[marks[at + FIRST_NUMBER] + countBits(word & ~(-1 << slot))];
   }
 
+  /** Writes the junctions among the columns `within` a row of the lowest floor, each at `shift` plus its x in the tile. */
+  copyJunctions(row: number, within: number, into: Int32Array, shift: number): void {
+    const { marks } = this;
+    const at = fieldsOf(row << CHUNK_SHIFT);
+    const word = marks[at + ON_AXIS] | marks[at + ON_AXIS + 1];
+    let number = marks[at + FIRST_NUMBER] + countBits(word & ~(within | -within));
+    for (let rest = word & within; rest !== 0; rest &= rest - 1)
+      into[shift + 31 - Math.clz32(rest & -rest)] = marks[number++];
+  }
+
   /** The junction at a slot, if it counts on that axis. */
   junctionOn(slot: number, axis: number): number {
     return this.marks[fieldsOf(slot) + ON_AXIS + axis] & (1 << slot) ? this.junctionAt(slot) : NO_JUNCTION;

@@ -19,6 +19,7 @@ import { BlockFlood } from "../index/block-flood.ts";
 import { blockOf } from "../index/blocks.ts";
 import type { JunctionGraph } from "../index/junction-graph.ts";
 import { ARCS, FIELD_SHIFT, LAYER_AND_TURNS, TURNS_SHIFT, WAY_COUNT, X, Y } from "../index/junction-table.ts";
+import { ROW_MASK, ROW_SHIFT } from "../index/landmarks.ts";
 import type { SearchIndex } from "../index/search-index.ts";
 import { LandmarkEstimate } from "./landmark-estimate.ts";
 
@@ -33,7 +34,7 @@ const BUCKETS_PER_STEP = 16;
 /** Distance on the grid is not worth working out where it is less than this share of what landmarks foretell. */
 const GRID_SHARE = 0.7;
 /** Expansions between looks for a better landmark. */
-const PATIENCE = 16;
+const PATIENCE = 24;
 const WORK_PER_SEARCH = 8;
 const WORK_PER_END_ARC = 1 / 4;
 /** Work is added up in arcs looked at, which keeps it a whole number. */
@@ -84,6 +85,7 @@ export class GraphSearch {
   /** Expansions until the landmarks are next reconsidered. */
   private patience = 0;
   private heedsGrid = true;
+  private goesByGrid = true;
   private bucketsPerUnit = 1.5;
   private readonly queue = new BucketQueue();
   /** A visit that is as good as any in the queue, and is spared the way through it. */
@@ -110,9 +112,17 @@ export class GraphSearch {
     const startTile = graph.tileOf(start.x | 0, start.y | 0);
     const goalTile = graph.tileOf(goal.x | 0, goal.y | 0);
     if (graph.missed) return false;
-    this.goalEnd = finder.findAtEnd(goalTile, goal, true, this.goalFlood, exits);
-    this.startEnd = finder.findAtEnd(startTile, start, false, this.startFlood, entries);
-    const direct = this.directCost(graph);
+    this.onGrid.aim(goal, cheapest, 1);
+    this.foretold = this.onGrid.from(start.x, start.y);
+    let direct = finder.costBetween(startTile, start, goalTile, goal);
+    if (direct <= this.foretold * (1 + ROUNDING)) {
+      this.startEnd = this.goalEnd = "even";
+      entries.count = exits.count = 0;
+    } else {
+      this.goalEnd = finder.findAtEnd(goalTile, goal, true, this.goalFlood, exits);
+      this.startEnd = finder.findAtEnd(startTile, start, false, this.startFlood, entries);
+      direct = Math.min(direct, this.costWithinBlock());
+    }
     budget.charge(WORK_PER_SEARCH + graph.takeWork() + (entries.count + exits.count) * WORK_PER_END_ARC);
     if (graph.missed) {
       finder.forgetBlocks();
@@ -121,8 +131,6 @@ export class GraphSearch {
     this.reachedGoal = direct < costLimit;
     this.cost = Math.min(direct, costLimit);
     this.slack = SAME_COST * cheapest;
-    this.onGrid.aim(goal, cheapest, 1);
-    this.foretold = this.onGrid.from(start.x, start.y);
     this.bucketsPerUnit = BUCKETS_PER_STEP / cheapest;
     this.queue.reset(0);
     if (entries.count > 0 && exits.count > 0) this.setOut(graph, mustEnd && index.isWhole && !graph.directed);
@@ -169,7 +177,7 @@ export class GraphSearch {
         this.patience = PATIENCE;
         estimate.reconsider(records[4 * visit + JUNCTION], Math.min(costs[2 * visit + 1] / estimate.unit, 2 ** 30) | 0);
       }
-      if (records[4 * visit + WAITING] <= estimate.count && this.putsOff(visit)) continue;
+      if (estimate.count > 0 && this.putsOff(visit, fields)) continue;
       records[4 * visit + WAITING] = 0;
       const at = records[4 * visit + JUNCTION] << FIELD_SHIFT;
       const address = fields[at + ARCS];
@@ -196,6 +204,11 @@ export class GraphSearch {
   /** `NO_NODE` for a visit that was reached from the start. */
   parentOf(visit: number): number {
     return this.records[4 * visit + PARENT];
+  }
+
+  /** Of the cheapest way to it that is known. */
+  costOf(visit: number): number {
+    return this.costs[2 * visit];
   }
 
   /** The word of the arc that led to it. */
@@ -235,6 +248,7 @@ export class GraphSearch {
     const { entries, exits } = this;
     estimate.aim(exits, last);
     this.heedsGrid = true;
+    this.goesByGrid = estimate.count === 0;
     this.patience = PATIENCE;
     if (estimate.count > 0) {
       const foretold = estimate.from(first) * estimate.unit - entries.costs[nearest];
@@ -260,13 +274,10 @@ export class GraphSearch {
     this.isReversed = true;
   }
 
-  /** Of the way that passes no junction, if there is one. */
-  private directCost(graph: JunctionGraph): number {
-    const { start, goal, startEnd } = this;
-    if (startEnd !== this.goalEnd || startEnd === "junction") return Infinity;
-    if (startEnd === "even") {
-      return graph.finder.scan.metresBetween(start, goal) * graph.walk.costAt(start.x, start.y, start.layer);
-    }
+  /** Of the way that passes no junction, if both ends lie inside one dense block. */
+  private costWithinBlock(): number {
+    const { start, goal } = this;
+    if (this.startEnd !== "dense" || this.goalEnd !== "dense") return Infinity;
     if (blockOf(start.x) !== blockOf(goal.x) || blockOf(start.y) !== blockOf(goal.y)) return Infinity;
     return this.startFlood.costOf(this.startFlood.placeOf(goal.x, goal.y, goal.layer));
   }
@@ -281,10 +292,15 @@ export class GraphSearch {
   }
 
   /** Has a visit heed the landmarks that were taken on since, and returns whether that moved it back in the queue. */
-  private putsOff(visit: number): boolean {
+  private putsOff(visit: number, fields: Int32Array): boolean {
     const { records, costs, estimate } = this;
-    const rest = estimate.from(records[4 * visit + JUNCTION]) * estimate.unit;
-    records[4 * visit + WAITING] = 1 + estimate.count;
+    const junction = records[4 * visit + JUNCTION];
+    let rest = estimate.from(junction) * estimate.unit;
+    if (this.heedsGrid) {
+      const onGrid = this.onGrid.from(fields[(junction << FIELD_SHIFT) + X], fields[(junction << FIELD_SHIFT) + Y]);
+      this.goesByGrid = onGrid > rest;
+      if (onGrid > rest) rest = onGrid;
+    }
     if ((rest - costs[2 * visit + 1]) * this.bucketsPerUnit < 1) return false;
     costs[2 * visit + 1] = rest;
     this.queue.push(visit, bucketOf((costs[2 * visit] + rest - this.foretold) * this.bucketsPerUnit));
@@ -313,6 +329,11 @@ export class GraphSearch {
   ): void {
     const { visits, base, records, costs, exits, estimate, queue, sifted } = this;
     const soFar = parent < 0 ? 0 : costs[2 * parent];
+    const { goesByGrid } = this;
+    const { pages, consulted, guide, unit } = estimate;
+    const row = consulted[guide];
+    const middle = consulted[guide + 1];
+    const margin = consulted[guide + 2];
     // Sifting first spares a branch that cannot be foretold.
     let kept = 0;
     for (let arc = first, end = first + stride * count; arc < end; arc += stride) {
@@ -327,12 +348,14 @@ export class GraphSearch {
       if (visit < 0) visit = this.admit(junction);
       else if (cost * (1 + ROUNDING) >= costs[2 * visit]) continue;
       let rest = costs[2 * visit + 1];
-      records[4 * visit + WAITING] = rest < 0 ? 1 + estimate.count : 1;
+      records[4 * visit + WAITING] = 1;
       if (rest < 0) {
-        rest = estimate.count > 0 ? estimate.from(junction) * estimate.unit : 0;
-        if (this.heedsGrid) {
-          const onGrid = this.onGrid.from(fields[(junction << FIELD_SHIFT) + X], fields[(junction << FIELD_SHIFT) + Y]);
-          if (onGrid > rest) rest = onGrid;
+        if (goesByGrid) {
+          rest = this.onGrid.from(fields[(junction << FIELD_SHIFT) + X], fields[(junction << FIELD_SHIFT) + Y]);
+        } else {
+          const gap = (pages[junction >> ROW_SHIFT][(junction & ROW_MASK) + row] - middle) | 0;
+          const units = ((gap ^ (gap >> 31)) + margin) | 0;
+          rest = (units & ~(units >> 31)) * unit;
         }
         costs[2 * visit + 1] = rest;
       }

@@ -5,22 +5,17 @@ import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { FIRST_LEAP, LEAP_KINDS } from "../grid/frontier.ts";
 import { NO_NODE } from "../grid/node-table.ts";
 import type { CellTrail } from "../grid/trail.ts";
-import { ACROSS_BLOCK, type ArcPages, HEADINGS, KIND_BITS, KIND_MASK, LEAP, TARGET_SHIFT } from "../index/arcs.ts";
-import { BlockFlood, NO_PLACE } from "../index/block-flood.ts";
-import { blockOf } from "../index/blocks.ts";
+import { ACROSS_BLOCK, glideOf, KIND_BITS, KIND_MASK, LEAP, straightOf } from "../index/arcs.ts";
 import type { JunctionGraph } from "../index/junction-graph.ts";
-import { ARCS, FIELD_SHIFT, X, Y } from "../index/junction-table.ts";
+import { FIELD_SHIFT, X, Y } from "../index/junction-table.ts";
+import { BlockCrossings, LAYER_SHIFT, type Runs, STEPS_SHIFT } from "./block-crossings.ts";
 import type { GraphSearch } from "./graph-search.ts";
 
 const STEP_X = Int32Array.from(DIRECTION_X);
 const STEP_Y = Int32Array.from(DIRECTION_Y);
 
-const MOST_CROSSINGS = 2 ** 13;
 const WORK_PER_STEP = 1 / 8;
 const WORK_PER_EVEN_STEP = 1 / 32;
-const WORK_PER_SETTLED = 1 / 2;
-/** By the signs of a step, at `3 * dy + dx + 4`. */
-const DIRECTIONS = [6, 3, 7, 2, 0, 0, 5, 1, 4];
 
 function stepsOutOfChunk(at: number, step: number): number {
   return step === 0 ? CHUNK_SIZE : CHUNK_SIZE - ((at ^ (step >> 1)) & CHUNK_MASK);
@@ -32,10 +27,7 @@ export class GraphTrail {
   private readonly walk: WalkMap;
   /** From a node's number to its place. */
   private readonly centre: number = 0.5;
-  private readonly flood = new BlockFlood();
-  private readonly crossings = new Map<number, { address: number; word: number; runs: number[] }>();
-  /** The pages that those addresses are in. */
-  private pages: ArcPages | undefined;
+  private readonly crossings: BlockCrossings;
   private readonly chain: number[] = [];
   /** The node that the trail has got to, the direction of its last step, and the cost of a metre there. */
   private x = 0;
@@ -51,11 +43,12 @@ export class GraphTrail {
     this.trail = trail;
     this.walk = walk;
     this.centre = 0.5 + walk.offset;
+    this.crossings = new BlockCrossings(walk);
   }
 
   /** Adds the way to the goal, or else to where the search got nearest, and returns the work that it took. */
   follow(search: GraphSearch, graph: JunctionGraph): number {
-    const { chain, trail, walk } = this;
+    const { chain, trail, walk, crossings } = this;
     const { start, goal } = search;
     const { fields } = graph.table;
     const first = trail.count - 1;
@@ -67,7 +60,7 @@ export class GraphTrail {
     trail.xs[first] = this.x + this.centre;
     trail.ys[first] = this.y + this.centre;
     this.perMetre = walk.costAt(this.x, this.y, this.layer);
-    this.work = 0;
+    this.work = crossings.work = 0;
     let count = 0;
     const end = search.reachedGoal ? search.last : search.closest;
     for (let visit = end; visit !== NO_NODE; visit = search.parentOf(visit)) chain[count++] = visit;
@@ -79,19 +72,23 @@ export class GraphTrail {
       const layer = graph.table.layerOf(search.junctionOf(visit));
       const word = search.arcTo(visit);
       const kind = (word >> KIND_BITS) & KIND_MASK;
-      if (search.parentOf(visit) === NO_NODE && search.startEnd === "dense")
-        this.take(this.runsTo(search.startFlood, x, y, layer));
-      else if (search.parentOf(visit) === NO_NODE || kind < ACROSS_BLOCK) this.goStraight(x, y, graph);
+      const parent = search.parentOf(visit);
+      if (parent === NO_NODE ? search.startEnd !== "dense" : kind < ACROSS_BLOCK) this.goStraight(x, y, graph);
+      else if (parent === NO_NODE) this.take(crossings.alongFlood(search.startFlood, { x, y, layer }, false));
       else if (kind === LEAP) this.leap({ x, y, layer });
-      else this.crossBlock(graph, search.junctionOf(search.parentOf(visit)), word);
+      else {
+        const cost = search.costOf(visit) - search.costOf(parent);
+        this.take(crossings.alongArc(graph, search.junctionOf(parent), word, cost));
+      }
     }
     if (search.reachedGoal) {
+      const here = { x: this.x, y: this.y, layer: this.layer };
       if (search.goalEnd !== "dense") this.goStraight(goal.x | 0, goal.y | 0, graph);
-      else if (end === NO_NODE) this.take(this.runsTo(search.startFlood, goal.x, goal.y, goal.layer));
-      else this.followFloodBack(search.goalFlood);
+      else if (end === NO_NODE) this.take(crossings.alongFlood(search.startFlood, goal, false));
+      else this.take(crossings.alongFlood(search.goalFlood, here, true));
     }
     if (search.isReversed) trail.reverseFrom(first);
-    return this.work + graph.takeWork();
+    return this.work + crossings.work + graph.takeWork();
   }
 
   /** Takes the two runs of an arc over even ground, in the order that saves a turn if either does. */
@@ -103,8 +100,8 @@ export class GraphTrail {
     const { diagonals } = this.walk;
     const glided = diagonals ? Math.min(wide, tall) : tall;
     const straight = diagonals ? wide + tall - 2 * glided : wide;
-    const glide = DIRECTIONS[(dy > 0 ? 7 : 1) + (diagonals ? (dx > 0 ? 1 : -1) : 0)];
-    const side = !diagonals || wide > tall ? (dx >> 31) & 2 : 1 + ((dy >> 31) & 2);
+    const glide = glideOf(dx, dy, diagonals);
+    const side = straightOf(dx, dy, diagonals);
     for (let part = 0, goesStraight = side === this.direction; part < 2; part++, goesStraight = !goesStraight) {
       const direction = goesStraight ? side : glide;
       const steps = goesStraight ? straight : glided;
@@ -160,10 +157,6 @@ export class GraphTrail {
     this.isEven = isEven;
   }
 
-  private stepTo({ x, y, layer }: NavPosition): void {
-    this.step(DIRECTIONS[3 * (y - this.y) + x - this.x + 4], layer);
-  }
-
   private leap({ x, y, layer }: NavPosition): void {
     const { walk, trail, centre } = this;
     const [shortest] = walk
@@ -183,58 +176,9 @@ export class GraphTrail {
     ];
   }
 
-  /** The graph keeps only what an arc across a block costs, so its steps are found again, and remembered. */
-  private crossBlock(graph: JunctionGraph, from: number, word: number): void {
-    const { crossings, flood } = this;
-    const { table } = graph;
-    if (this.pages !== table.pages || crossings.size > MOST_CROSSINGS) crossings.clear();
-    this.pages = table.pages;
-    // A junction's arcs get a new address whenever they are found anew.
-    const address = table.fields[(from << FIELD_SHIFT) + ARCS];
-    const key = (from ^ Math.imul(word, 0x9e3779b1)) >> 2;
-    let crossing = crossings.get(key);
-    if (crossing?.address !== address || crossing.word !== word) {
-      const first = HEADINGS.indexOf(word & KIND_MASK);
-      const block = graph.finder.blockAt(blockOf(this.x + STEP_X[first]), blockOf(this.y + STEP_Y[first]));
-      const { x, y, layer } = table.nodeOf(word >> TARGET_SHIFT);
-      flood.run(block, block.placeOf(table.nodeOf(from)), false, undefined, block.placeOf({ x, y, layer }));
-      this.work += flood.settled * WORK_PER_SETTLED;
-      crossing = { address, word, runs: this.runsTo(flood, x, y, layer) };
-      crossings.set(key, crossing);
-    }
-    this.take(crossing.runs);
-  }
-
-  private take(runs: readonly number[]): void {
+  private take(runs: Runs): void {
     for (let at = 0; at < runs.length; at += 2)
-      this.advance(runs[at] & 7, runs[at] >> 9, (runs[at] >> 3) & 63, runs[at + 1]);
+      this.advance(runs[at] & 7, runs[at] >> STEPS_SHIFT, (runs[at] >> LAYER_SHIFT) & 255, runs[at + 1]);
     this.work += runs.length * WORK_PER_STEP;
-  }
-
-  /**
-   * The way from where the flood started, which is where the trail is. Each run is two numbers: its steps, layer and
-   * direction in one, and the cost of a metre at its end.
-   */
-  private runsTo(flood: BlockFlood, x: number, y: number, layer: number): number[] {
-    const nodes: NavPosition[] = [];
-    for (let at = flood.placeOf(x, y, layer); at !== NO_PLACE; at = flood.parents[at]) nodes.push(flood.nodeAt(at));
-    const runs: number[] = [];
-    let { perMetre } = this;
-    for (let i = nodes.length - 2, wasEven = false; i >= 0; i--) {
-      const [from, to] = [nodes[i + 1], nodes[i]];
-      const heading = DIRECTIONS[3 * (to.y - from.y) + to.x - from.x + 4] | (to.layer << 3);
-      const there = this.walk.costAt(to.x, to.y, to.layer);
-      const isEven: boolean = there === perMetre && to.layer === from.layer;
-      if (isEven && wasEven && (runs[runs.length - 2] & 511) === heading) runs[runs.length - 2] += 1 << 9;
-      else runs.push(heading | (1 << 9), there);
-      [perMetre, wasEven] = [there, isEven];
-    }
-    return runs;
-  }
-
-  private followFloodBack(flood: BlockFlood): void {
-    for (let at = flood.parents[flood.placeOf(this.x, this.y, this.layer)]; at !== NO_PLACE; at = flood.parents[at]) {
-      this.stepTo(flood.nodeAt(at));
-    }
   }
 }

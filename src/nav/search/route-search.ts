@@ -131,7 +131,8 @@ export class RouteSearch {
       return;
     }
     const mayGoDirect = to.layer !== NO_LAYER && distance(from, to) <= this.longestLine;
-    if (mayGoDirect && (this.smooths ? this.goStraight() : this.goByRuns())) return;
+    // A search of the graph starts by trying those runs itself.
+    if (mayGoDirect && (this.smooths ? this.goStraight() : !this.index.isWhole && this.goByRuns())) return;
     this.seeking = this.resolver.seek(this.request, this.allowance, this.atOnce);
     this.stage = "seeking";
   }
