@@ -98,6 +98,13 @@ export class Reachability {
     return undefined;
   }
 
+  /** Labels one chunk ahead of `survey`, unless the budget has run out. Returns whether it did. */
+  label(chunkX: number, chunkY: number, budget: Budget): boolean {
+    if (!this.graph.repair(budget) || budget.left <= 0) return false;
+    this.graph.label(chunkX, chunkY, false, budget);
+    return true;
+  }
+
   isSurveyed(grid: ChunkGrid): boolean {
     return this.graph.isCurrent && this.surveyed === grid.count;
   }

@@ -155,7 +155,7 @@ export class RegionGraph {
   }
 
   /** Labels a chunk unless it is already, and links it with those round it that are. */
-  private label(chunkX: number, chunkY: number, isExplored: boolean, budget: Budget): LabelledChunk {
+  label(chunkX: number, chunkY: number, isExplored: boolean, budget: Budget): LabelledChunk {
     const known = this.chunks.get(chunkKey(chunkX, chunkY));
     if (known) return known;
     const walkChunk = this.walk.chunkAt(chunkX, chunkY);

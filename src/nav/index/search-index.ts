@@ -12,6 +12,8 @@ import { Reachability } from "./reachability.ts";
 
 /** Work that searches must have done, for each chunk of a map, before all of it is indexed. */
 const EARNED_PER_CHUNK = 4096;
+/** The same where a zone has had every chunk made. Nobody waits for that work, which has a budget of its own. */
+const EARNED_PER_SURVEYED_CHUNK = 512;
 /** No index would have shortened a search of less work than this. */
 const SMALL_SEARCH = 128;
 /** The most that a search spends on spreading the distances that edits have lowered. The rest is left to `improve`. */
@@ -60,6 +62,8 @@ export class SearchIndex {
   private pastRevisions = 0;
   private building: Sliced<void> | undefined;
   private surveyedOnce = false;
+  /** Keys of chunks that searches have had made before that, so that labelling them need not wait its turn. */
+  private readonly entered = new Set<number>();
 
   /** Unless `standalone`, it repairs itself and labels regions ahead of need, and depends on no other's work. */
   constructor(walk: WalkMap, standalone: boolean) {
@@ -145,7 +149,10 @@ export class SearchIndex {
   noteGridSearch(work: number, nodes: NodeTable): void {
     if (work < SMALL_SEARCH || this.landmarks) return;
     this.searchWork += work;
-    if (!this.hasEarnedWhole) this.hot.warm(nodes.directory.chunkKeys(), work);
+    if (this.hasEarnedWhole && (this.surveyedOnce || !this.surveys)) return;
+    const keys = nodes.directory.chunkKeys();
+    this.hot.warm(keys, work);
+    if (this.surveys && !this.surveyedOnce) for (const key of keys) this.entered.add(key);
   }
 
   /** Has it found out later whether one node leads to another, for a search that could not afford to. */
@@ -155,8 +162,10 @@ export class SearchIndex {
 
   /** Does up to `maxNodes` of the work that is due, and returns how much. */
   improve(maxNodes: number): number {
-    if (this.surveys && !this.surveyedOnce)
-      return this.budget.grant(Math.min(maxNodes, FIRST_SURVEY_SLICE), this.survey);
+    if (this.surveys && !this.surveyedOnce) {
+      const work = this.budget.grant(Math.min(maxNodes, FIRST_SURVEY_SLICE), this.survey);
+      return work + this.budget.grant(maxNodes - work, this.labelEntered);
+    }
     // Without a zone's ticks all work is some caller's wait, and further landmarks gain little.
     const isSated = this.standalone && (this.landmarks?.usable.length ?? 0) >= ENOUGH_LANDMARKS;
     return this.wantsWork ? this.budget.grant(isSated ? Math.floor(maxNodes * SATED_SHARE) : maxNodes, this.work) : 0;
@@ -195,7 +204,8 @@ export class SearchIndex {
   }
 
   private get hasEarnedWhole(): boolean {
-    return this.graph.fits && this.searchWork > EARNED_PER_CHUNK * this.graph.grid.count;
+    const perChunk = this.surveys ? EARNED_PER_SURVEYED_CHUNK : EARNED_PER_CHUNK;
+    return this.graph.fits && this.searchWork > perChunk * this.graph.grid.count;
   }
 
   private get isLikeOrigin(): boolean {
@@ -226,6 +236,14 @@ export class SearchIndex {
   private readonly survey = (): void => {
     this.reachability.survey(this.graph.grid, this.budget);
     this.surveyedOnce ||= this.reachability.isSurveyed(this.graph.grid);
+    if (this.surveyedOnce) this.entered.clear();
+  };
+
+  private readonly labelEntered = (): void => {
+    for (const key of this.entered) {
+      if (!this.reachability.label(chunkXOf(key), chunkYOf(key), this.budget)) return;
+      this.entered.delete(key);
+    }
   };
 
   private readonly work = (): void => {
