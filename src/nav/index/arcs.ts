@@ -28,6 +28,14 @@ export function straightOf(dx: number, dy: number, diagonals: boolean): number {
   return !diagonals || Math.abs(dx) > Math.abs(dy) ? (dx >> 31) & 2 : 1 + ((dy >> 31) & 2);
 }
 
+/** Of an arc over even ground. */
+export function headingOf(dx: number, dy: number, diagonals: boolean): number {
+  const [glide, straight] = [glideOf(dx, dy, diagonals), straightOf(dx, dy, diagonals)];
+  if (dy === 0 || (diagonals && dx === 0)) return HEADINGS[straight];
+  if (diagonals ? Math.abs(dx) === Math.abs(dy) : dx === 0) return HEADINGS[glide];
+  return HEADINGS[glide] + (straight === (diagonals ? glide - 4 : glide - 1) ? -1 : 1);
+}
+
 /** Whether turning from one eighth of a turn to another is beaten by a way past the node. */
 function isDetour(from: number, to: number, diagonals: number): boolean {
   const turn = (to - from) & 7;

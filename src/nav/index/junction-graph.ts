@@ -13,6 +13,7 @@ import { ChunkGrid, NO_CHUNK } from "../grid/chunk-grid.ts";
 import { ArcFinder } from "./arc-finder.ts";
 import { turnsOf } from "./arcs.ts";
 import { FIELD_SHIFT, JunctionTable, X, Y } from "./junction-table.ts";
+import { Sightings } from "./sightings.ts";
 import { NO_JUNCTION, Tile, type Tiles } from "./tile.ts";
 import { changesBetween, NodeBox } from "./tile-changes.ts";
 
@@ -64,6 +65,7 @@ export class JunctionGraph implements Tiles {
   readonly walk: WalkMap;
   readonly grid: ChunkGrid;
   readonly finder: ArcFinder;
+  readonly sightings: Sightings;
   readonly tiles = new Map<number, Tile>();
   table = new JunctionTable();
   log: GraphLog | undefined;
@@ -99,6 +101,7 @@ export class JunctionGraph implements Tiles {
     this.grid = new ChunkGrid(walk.bounds);
     this.fits = this.grid.count <= MOST_WHOLE_TILES;
     this.finder = new ArcFinder(this, walk.diagonals);
+    this.sightings = new Sightings(this.grid, walk.diagonals);
     this.version = walk.version;
   }
 
@@ -174,6 +177,7 @@ export class JunctionGraph implements Tiles {
       if (!log.isFull) table.listNewArcs(junction, finder.arcs, log.arcs);
     }
     table.link(junction, tile.axesAt(slot), turns, finder.arcs, ways, finder.scan.rays, finder.scan.extent);
+    table.dropSightings(junction, this.sightings);
     return true;
   }
 
@@ -290,9 +294,12 @@ export class JunctionGraph implements Tiles {
     if (wasEdited && (before.chunk.rough || tile.chunk.rough)) this.noteBordering(tile.key);
     const changes = changesBetween(before, tile);
     if (changes.isEmpty) return;
+    if (this.sightings.isInUse) this.sightings.drop(changes.left, changes.top, changes.right, changes.bottom);
     for (const junction of before.junctions) {
       const { x, y, layer } = table.nodeOf(junction);
-      if (tile.junctionOf(x, y, layer) !== junction) table.remove(junction);
+      if (tile.junctionOf(x, y, layer) === junction) continue;
+      table.dropSightings(junction, this.sightings);
+      table.remove(junction);
     }
     this.unlinkWatchers(tile, changes);
   }
@@ -307,6 +314,7 @@ export class JunctionGraph implements Tiles {
       const { marks } = watcher;
       for (let at = watcher.numbersAt; at < marks.length; at++) {
         if (!table.dependsOn(marks[at], changes)) continue;
+        table.dropSightings(marks[at], this.sightings);
         table.unlink(marks[at]);
         this.orphans.push(marks[at]);
       }

@@ -1,6 +1,7 @@
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { grown } from "../grown.ts";
 import { ARC_STRIDE, type ArcList, ArcPages, PAGE_MASK, PAGE_SHIFT, SMALLEST_PAGE, TARGET_SHIFT } from "./arcs.ts";
+import type { Sightings } from "./sightings.ts";
 import type { NodeBox } from "./tile-changes.ts";
 
 /** A junction's fields lie side by side, since a search reads them together. */
@@ -31,6 +32,11 @@ const FARTHEST = 255;
 function packReach(x: number, y: number, { left, top, right, bottom }: NodeBox): number {
   const byte = (reach: number, at: number): number => Math.min(reach, FARTHEST) << (8 * at);
   return byte(right - x, 0) | byte(bottom - y, 1) | byte(x - left, 2) | byte(y - top, 3);
+}
+
+function reachOf(packed: number, direction: number): number {
+  const reach = (packed >> (8 * direction)) & FARTHEST;
+  return reach === FARTHEST ? 2 ** 20 : reach;
 }
 
 /** Whether a box that starts this far to the east, south, west and north is within a packed reach. */
@@ -171,6 +177,23 @@ export class JunctionTable {
       (isInLine || ((fields[at + LAYER_AND_TURNS] >> AXES_SHIFT) & axis) !== 0) &&
       reaches(fields[at + AREA], east, south, west, north)
     );
+  }
+
+  /** Drops the tables of all tiles with a node that a linked junction may see. */
+  dropSightings(junction: number, sightings: Sightings): void {
+    const { fields } = this;
+    const at = junction << FIELD_SHIFT;
+    const x = fields[at + X];
+    const y = fields[at + Y];
+    const rays = fields[at + RAYS];
+    const area = fields[at + AREA];
+    if (fields[at + ARCS] < 0 || !sightings.isInUse) return;
+    sightings.drop(x - reachOf(rays, 2), y, x + reachOf(rays, 0), y);
+    sightings.drop(x, y - reachOf(rays, 3), x, y + reachOf(rays, 1));
+    const axes = fields[at + LAYER_AND_TURNS] >> AXES_SHIFT;
+    const [left, right] = [x - reachOf(area, 2), x + reachOf(area, 0)];
+    sightings.drop(axes & 1 ? left : x, y - reachOf(area, 3), axes & 2 ? right : x, y);
+    sightings.drop(axes & 2 ? left : x, y, axes & 1 ? right : x, y + reachOf(area, 1));
   }
 
   /** Gives back the room of dropped arcs once they take more than the others, and returns how many arcs it moved. */

@@ -9,6 +9,8 @@ import { HotChunks } from "./hot-chunks.ts";
 import { JunctionGraph } from "./junction-graph.ts";
 import { Landmarks } from "./landmarks.ts";
 import { Reachability } from "./reachability.ts";
+import { SightingPainter } from "./sighting-painter.ts";
+import { Sightings } from "./sightings.ts";
 
 /** Work that searches must have done, for each chunk of a map, before all of it is indexed. */
 const EARNED_PER_CHUNK = 4096;
@@ -26,6 +28,7 @@ const ENOUGH_LANDMARKS = 4;
 const SATED_SHARE = 1 / 8;
 /** Chunks, enough for 1,024² cells. A few long searches make nearly all of them anyway. */
 const SMALL_MAP = 33 * 33;
+const NEVER = -1;
 const MOST_OPEN_QUESTIONS = 16;
 /** A terrain with edits in more than this share of its chunks has too little in common with its source. */
 const MOST_EDITED_SHARE = 1 / 16;
@@ -61,6 +64,11 @@ export class SearchIndex {
   /** The revisions of the graphs and landmarks that it has had before these. */
   private pastRevisions = 0;
   private building: Sliced<void> | undefined;
+  /** The graph's revision when every tile was last given its sightings, and the work on those of one tile. */
+  private paintedAt = NEVER;
+  private painting: { revision: number; steps: Sliced<void> } | undefined;
+  /** As `prepare` left them, since later searches add to the graph's, and no zone may depend on those. */
+  private preparedSightings: Sightings | undefined;
   private surveyedOnce = false;
   /** Keys of chunks that searches have had made before that, so that labelling them need not wait its turn. */
   private readonly entered = new Set<number>();
@@ -178,25 +186,35 @@ export class SearchIndex {
     else if (!this.landmarks) this.building = this.shareWhole();
     this.budget.grant(UNLIMITED, this.work);
     if (!this.landmarks) return;
+    if (!this.isLikeOrigin || this.paintedAt === NEVER) this.paintAll();
     this.budget.grant(UNLIMITED, this.survey);
+    this.preparedSightings = new Sightings(this.graph.grid, this.walk.diagonals);
+    this.preparedSightings.adopt(this.graph.sightings);
     offerOf(this.walk, "prepared").index = this;
   }
 
   adoptPrepared(): void {
     const { index } = offerOf(this.walk, "prepared");
-    if (!index) return;
+    if (!index?.preparedSightings) return;
     this.adopt(index, []);
+    this.graph.sightings.adopt(index.preparedSightings);
     if (this.surveys) this.budget.grant(UNLIMITED, this.survey);
   }
 
   private get wantsWork(): boolean {
     const { graph, landmarks, surveys } = this;
     return Boolean(
-      (landmarks ? landmarks.wantsWork : this.hasEarnedWhole || this.hot.any || this.building || graph.isFull) ||
+      (landmarks
+        ? landmarks.wantsWork || this.wantsSightings
+        : this.hasEarnedWhole || this.hot.any || this.building || graph.isFull) ||
         this.questions.length > 0 ||
         (!this.standalone && this.needsRepair) ||
         (surveys && !this.reachability.isSurveyed(graph.grid)),
     );
+  }
+
+  private get wantsSightings(): boolean {
+    return this.painting !== undefined || this.graph.sightings.hot.length > 0;
   }
 
   private get surveys(): boolean {
@@ -231,6 +249,10 @@ export class SearchIndex {
       }
     }
     this.adopt(common, differing);
+    // Whether it has any depends on who went first.
+    if (!this.standalone || common.paintedAt === NEVER) return;
+    this.graph.sightings.adopt(common.graph.sightings);
+    this.paintedAt = 0;
   }
 
   private readonly survey = (): void => {
@@ -255,7 +277,29 @@ export class SearchIndex {
       budget.charge(this.graph.takeWork());
     this.repair(budget, Infinity);
     if (budget.left > 0) this.steering?.improve(budget);
+    while (budget.left > 0 && this.isWhole && this.wantsSightings) this.paint();
   };
+
+  /** Not counted, since only a caller outside any zone waits for it. A larger map's tiles must earn their tables. */
+  private paintAll(): void {
+    const { graph } = this;
+    if (graph.grid.count > SMALL_MAP || this.paintedAt === graph.revision) return;
+    const budget = new Budget();
+    budget.grant(UNLIMITED, () => new SightingPainter(graph).paint(budget).next());
+    this.paintedAt = graph.revision;
+  }
+
+  private paint(): void {
+    const { graph } = this;
+    if (this.painting && this.painting.revision !== this.pastRevisions + graph.revision) this.painting = undefined;
+    else {
+      this.painting ??= {
+        revision: this.pastRevisions + graph.revision,
+        steps: new SightingPainter(graph, graph.sightings.hot.pop()).paint(this.budget),
+      };
+      if (this.painting.steps.next().done) this.painting = undefined;
+    }
+  }
 
   /** Takes one step towards a graph of what searches have earned, and returns whether there was one to take. */
   private build(): boolean {
@@ -312,6 +356,7 @@ export class SearchIndex {
       paid = due;
       if (isPaid) break;
     }
+    if (common.landmarks && this.standalone) common.paintAll();
     if (common.landmarks) this.adoptCommon(common);
     else this.graph.fits = false;
   }

@@ -81,6 +81,11 @@ export class Tile {
     return differ;
   }
 
+  /** A bit for each stop in a row of the lowest floor. */
+  stopsIn(row: number): number {
+    return this.marks[fieldsOf(row << CHUNK_SHIFT) + STOPS];
+  }
+
   stopsAt(slot: number): boolean {
     return (this.marks[fieldsOf(slot) + STOPS] & (1 << slot)) !== 0;
   }

@@ -1,13 +1,17 @@
-import { CHUNK_SHIFT, chunkKey } from "../../terrain/chunk.ts";
+import { CHUNK_COLUMNS, CHUNK_SHIFT, chunkKey } from "../../terrain/chunk.ts";
 import { WalkChunk } from "../../terrain/walk/walk-chunk.ts";
 import { ArcFinder } from "./arc-finder.ts";
-import { ARC_STRIDE, PAGE_MASK, PAGE_SHIFT, TARGET_SHIFT } from "./arcs.ts";
+import { ArcScan } from "./arc-scan.ts";
+import { ARC_STRIDE, ArcList, PAGE_MASK, PAGE_SHIFT, TARGET_SHIFT } from "./arcs.ts";
 import type { JunctionGraph } from "./junction-graph.ts";
 import { ARC_COUNT, ARCS, FIELD_SHIFT, WAY_COUNT } from "./junction-table.ts";
 import type { Landmarks } from "./landmarks.ts";
 import type { SearchIndex } from "./search-index.ts";
-import { Tile } from "./tile.ts";
+import { BOTH_AXES, Tile } from "./tile.ts";
 import { changesBetween } from "./tile-changes.ts";
+
+/** Columns from one node whose sightings are checked to the next. It meets every patch, row and column of a tile. */
+const SAMPLE_STRIDE = 11;
 
 /** Throws if an index that searches would use now is not as the ground has it. It only reads. */
 export function validateIndex(index: SearchIndex): void {
@@ -16,6 +20,7 @@ export function validateIndex(index: SearchIndex): void {
   if (!graph.isCurrent) return;
   validateTiles(graph);
   validateArcs(graph, index.isWhole);
+  if (index.isWhole) validateSightings(graph);
   if (steering) validateLandmarks(graph, steering);
 }
 
@@ -72,6 +77,28 @@ function validateArcs(graph: JunctionGraph, isWhole: boolean): void {
       if ([...read].some(({ watchers }) => !watchers.includes(tile.key))) {
         throw new Error(`The arcs from ${x},${y},${layer} depend on a tile that they do not watch.`);
       }
+    }
+  }
+}
+
+/** Nodes all over each tile that has a table find there what a scan finds. */
+function validateSightings({ tiles, sightings, walk }: JunctionGraph): void {
+  const nowhere = new Tile(0, 0, new WalkChunk());
+  const tileOf = (x: number, y: number): Tile => tiles.get(chunkKey(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)) ?? nowhere;
+  const scan = new ArcScan({ tileOf, noteRead() {} }, walk.diagonals);
+  const [kept, fresh] = [new ArcList(), new ArcList()];
+  for (const tile of tiles.values()) {
+    if (!sightings.has(tile.chunkX, tile.chunkY)) continue;
+    for (let column = 0; column < CHUNK_COLUMNS; column += SAMPLE_STRIDE) {
+      if (tile.stopsAt(column)) continue;
+      const [x, y] = [tile.xOf(column), tile.yOf(column)];
+      fresh.count = 0;
+      scan.scan(tile, x, y, 0, BOTH_AXES, fresh);
+      sightings.lookUp(x, y, tile.chunk.costOf(column), kept);
+      const isKept = (word: number, i: number): boolean =>
+        Math.abs(kept.costs[kept.words.indexOf(word)] / fresh.costs[i] - 1) < 1e-6;
+      if (kept.count !== fresh.count || !fresh.words.subarray(0, fresh.count).every(isKept))
+        throw new Error(`The sightings from ${x},${y} are out of date.`);
     }
   }
 }

@@ -1,3 +1,4 @@
+import { columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { Budget } from "../budget.ts";
 import { BucketQueue, bucketOf } from "../grid/bucket-queue.ts";
@@ -21,6 +22,7 @@ import type { JunctionGraph } from "../index/junction-graph.ts";
 import { ARCS, FIELD_SHIFT, LAYER_AND_TURNS, TURNS_SHIFT, WAY_COUNT, X, Y } from "../index/junction-table.ts";
 import { ROW_MASK, ROW_SHIFT } from "../index/landmarks.ts";
 import type { SearchIndex } from "../index/search-index.ts";
+import type { Tile } from "../index/tile.ts";
 import { LandmarkEstimate } from "./landmark-estimate.ts";
 
 /** "missed" means that it needs a part of the graph that is not there, or that the graph has changed under it. */
@@ -119,8 +121,8 @@ export class GraphSearch {
       this.startEnd = this.goalEnd = "even";
       entries.count = exits.count = 0;
     } else {
-      this.goalEnd = finder.findAtEnd(goalTile, goal, true, this.goalFlood, exits);
-      this.startEnd = finder.findAtEnd(startTile, start, false, this.startFlood, entries);
+      this.goalEnd = this.join(goalTile, goal, true, this.goalFlood, exits);
+      this.startEnd = this.join(startTile, start, false, this.startFlood, entries);
       direct = Math.min(direct, this.costWithinBlock());
     }
     budget.charge(WORK_PER_SEARCH + graph.takeWork() + (entries.count + exits.count) * WORK_PER_END_ARC);
@@ -229,6 +231,16 @@ export class GraphSearch {
     if (this.base < LAST_BASE) return;
     this.visits.fill(0);
     this.base = 1;
+  }
+
+  private join(tile: Tile, node: NavPosition, backwards: boolean, flood: BlockFlood, arcs: ArcList): End {
+    const { graph, isWhole } = this.index;
+    const x = node.x | 0;
+    const y = node.y | 0;
+    if (isWhole && node.layer === 0 && !tile.stopsAt(columnOf(x, y))) {
+      if (graph.sightings.lookUp(x, y, graph.weighted ? tile.chunk.costOf(columnOf(x, y)) : 1, arcs)) return "even";
+    }
+    return graph.finder.findAtEnd(tile, node, backwards, flood, arcs);
   }
 
   /** Chooses its landmarks and its direction, and takes the arcs from the start. */
