@@ -75,8 +75,9 @@ export class JunctionGraph implements Tiles {
   revision = 0;
   /** No metre of any tile has cost less. */
   cheapest = Infinity;
-  /** Whether any tile has had more than one floor. */
+  /** Whether any tile has had more than one floor, and whether any has had one that is not at height 0. */
   layered = false;
+  hilly = false;
   /** Whether any has had a cost other than 1, and whether any has had a leap or a step that cannot be taken back. */
   weighted = false;
   directed = false;
@@ -111,7 +112,7 @@ export class JunctionGraph implements Tiles {
     for (const [key, tile] of this.tiles) fork.tiles.set(key, tile.copy());
     for (const tile of fork.tiles.values()) fork.introduce(tile, true);
     [fork.table, fork.fits, fork.cheapest, fork.layered] = [this.table.fork(), this.fits, this.cheapest, this.layered];
-    [fork.weighted, fork.directed] = [this.weighted, this.directed];
+    [fork.weighted, fork.directed, fork.hilly] = [this.weighted, this.directed, this.hilly];
     for (const key of differing) fork.noteEdit(key);
     return fork;
   }
@@ -263,6 +264,7 @@ export class JunctionGraph implements Tiles {
     tile.mark(this.walk, numberOf);
     this.cheapest = Math.min(this.cheapest, tile.chunk.cheapest);
     this.layered ||= tile.chunk.upperStart !== undefined;
+    this.hilly ||= tile.chunk.levels !== undefined || tile.chunk.rises !== undefined;
     this.weighted ||= tile.chunk.costs !== undefined;
     this.directed ||= tile.chunk.rough && (!!tile.chunk.leaps || tile.chunk.flags.some(isOneWay));
   }

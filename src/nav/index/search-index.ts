@@ -89,6 +89,11 @@ export class SearchIndex {
     return this.landmarks !== undefined && this.graph.isCurrent && this.graph.orphans.length === 0;
   }
 
+  /** Whether a body is known to be at height 0 everywhere. */
+  get isLevel(): boolean {
+    return this.isWhole && !this.graph.hilly && this.walk.stepped;
+  }
+
   /** The landmarks, if they can steer a search now. */
   get steering(): Landmarks | undefined {
     return this.isWhole && this.landmarks?.isAbreast ? this.landmarks : undefined;

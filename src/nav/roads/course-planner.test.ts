@@ -3,6 +3,8 @@ import { planCourse, pointsOf } from "../../../test/support/courses.ts";
 import { centre } from "../../../test/support/grounds.ts";
 import { distance, distanceToSegment, type Point } from "../../base/point.ts";
 import { Random } from "../../base/random.ts";
+import { GROUND, readFloor } from "../../terrain/cell.ts";
+import { columnSource } from "../../terrain/source.ts";
 import { Terrain } from "../../terrain/terrain.ts";
 import { type Mover, readMover } from "../../terrain/walk/mover.ts";
 import { type Course, CoursePlanner } from "./course-planner.ts";
@@ -38,8 +40,8 @@ function land(terrain: Terrain, at: Record<string, [number, number]>, links: str
 }
 
 function flooded(width: number, height: number, wet: (x: number, y: number) => boolean) {
-  const [water, ground] = [{ water: 3 }, {}];
-  return Terrain.fromFunction({ x: 0, y: 0, width, height }, (x, y) => (wet(x, y) ? water : ground));
+  const water = readFloor({ water: 3 });
+  return Terrain.fromSource(columnSource({ x: 0, y: 0, width, height }, (x, y) => (wet(x, y) ? water : GROUND)));
 }
 
 /** A river from north to south, with a narrow bridge a-b in the north and a wide one c-d in the south. */

@@ -35,8 +35,8 @@ const SAME_COST = 2e-4;
 const BUCKETS_PER_STEP = 16;
 /** Distance on the grid is not worth working out where it is less than this share of what landmarks foretell. */
 const GRID_SHARE = 0.7;
-/** Expansions between looks for a better landmark. */
-const PATIENCE = 24;
+/** Times that a search turns back between looks for a better landmark. */
+const PATIENCE = 12;
 const WORK_PER_SEARCH = 8;
 const WORK_PER_END_ARC = 1 / 4;
 /** Work is added up in arcs looked at, which keeps it a whole number. */
@@ -44,8 +44,7 @@ const ARCS_PER_NODE = 16;
 const ARCS_PER_JUNCTION = 8;
 const ARCS_PER_VISIT = 6;
 const LAST_BASE = 2 ** 30;
-/** A visit's whole numbers lie side by side: its junction, the visit before it, the arc from there, and 0 or,
- * while it waits, one more than how many landmarks its estimate is known to heed. */
+/** A visit's whole numbers lie side by side: its junction, the visit before it, the arc from there, and 1 while it waits. */
 const JUNCTION = 0;
 const PARENT = 1;
 const ARC = 2;
@@ -84,9 +83,11 @@ export class GraphSearch {
   private readonly index: SearchIndex;
   private readonly onGrid: Estimate;
   private readonly estimate = new LandmarkEstimate();
-  /** Expansions until the landmarks are next reconsidered. */
+  /** How often it may turn back before the landmarks are reconsidered, and the visit that it expanded last. */
   private patience = 0;
+  private latest = NO_NODE;
   private heedsGrid = true;
+  /** Whether the grid knew better than any landmark at the visit that is being expanded. */
   private goesByGrid = true;
   private bucketsPerUnit = 1.5;
   private readonly queue = new BucketQueue();
@@ -141,11 +142,13 @@ export class GraphSearch {
 
   /** The visit that seems nearest the goal. */
   get closest(): number {
-    const { costs } = this;
+    const { fields } = this.index.graph.table;
     let closest = NO_NODE;
+    let least = Infinity;
     for (let visit = 0; visit < this.count; visit++) {
-      if (costs[2 * visit] === Infinity) continue;
-      if (closest === NO_NODE || costs[2 * visit + 1] < costs[2 * closest + 1]) closest = visit;
+      if (this.costOf(visit) === Infinity) continue;
+      const rest = this.restFrom(this.junctionOf(visit), fields);
+      if (rest < least) [closest, least] = [visit, rest];
     }
     return closest;
   }
@@ -175,12 +178,13 @@ export class GraphSearch {
       }
       const { records, costs, count } = this;
       if (records[4 * visit + WAITING] === 0 || costs[2 * visit] + costs[2 * visit + 1] >= limit) continue;
-      if (--this.patience === 0) {
+      if (records[4 * visit + PARENT] !== this.latest && --this.patience === 0) {
         this.patience = PATIENCE;
         estimate.reconsider(records[4 * visit + JUNCTION], Math.min(costs[2 * visit + 1] / estimate.unit, 2 ** 30) | 0);
       }
       if (estimate.count > 0 && this.putsOff(visit, fields)) continue;
       records[4 * visit + WAITING] = 0;
+      this.latest = visit;
       const at = records[4 * visit + JUNCTION] << FIELD_SHIFT;
       const address = fields[at + ARCS];
       if (address < 0) {
@@ -223,7 +227,7 @@ export class GraphSearch {
     this.goal = goal;
     this.cost = costLimit;
     this.reachedGoal = false;
-    this.last = this.inHand = NO_NODE;
+    this.last = this.latest = this.inHand = NO_NODE;
     this.isReversed = false;
     this.revision = this.index.revision;
     this.base += this.count;
@@ -303,20 +307,23 @@ export class GraphSearch {
     this.costs = grown(this.costs, 4 * (this.count + more));
   }
 
-  /** Has a visit heed the landmarks that were taken on since, and returns whether that moved it back in the queue. */
+  /** A new visit heeds only what steered its parent. This has it heed all, and returns whether that moved it back in the queue. */
   private putsOff(visit: number, fields: Int32Array): boolean {
-    const { records, costs, estimate } = this;
-    const junction = records[4 * visit + JUNCTION];
-    let rest = estimate.from(junction) * estimate.unit;
-    if (this.heedsGrid) {
-      const onGrid = this.onGrid.from(fields[(junction << FIELD_SHIFT) + X], fields[(junction << FIELD_SHIFT) + Y]);
-      this.goesByGrid = onGrid > rest;
-      if (onGrid > rest) rest = onGrid;
-    }
+    const { records, costs } = this;
+    const rest = this.restFrom(records[4 * visit + JUNCTION], fields);
     if ((rest - costs[2 * visit + 1]) * this.bucketsPerUnit < 1) return false;
     costs[2 * visit + 1] = rest;
     this.queue.push(visit, bucketOf((costs[2 * visit] + rest - this.foretold) * this.bucketsPerUnit));
     return true;
+  }
+
+  private restFrom(junction: number, fields: Int32Array): number {
+    const { estimate } = this;
+    const rest = estimate.count > 0 ? estimate.from(junction) * estimate.unit : -1;
+    if (!this.heedsGrid) return rest;
+    const onGrid = this.onGrid.from(fields[(junction << FIELD_SHIFT) + X], fields[(junction << FIELD_SHIFT) + Y]);
+    this.goesByGrid = onGrid > rest;
+    return this.goesByGrid ? onGrid : rest;
   }
 
   private admit(junction: number): number {

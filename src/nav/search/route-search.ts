@@ -196,7 +196,7 @@ export class RouteSearch {
 
   private finishTrail(): void {
     const { trail } = this;
-    this.finish(this.status, this.smoother.finish(this.request.agent), trail.cost);
+    this.finish(this.status, this.smoother.finish(this.request.agent, this.index.isLevel), trail.cost);
   }
 
   private finish(status: RouteStatus, points: RoutePoint[], cost: number): void {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { centre, drawRows } from "../../../test/support/grounds.ts";
+import { Chunk } from "../../terrain/chunk.ts";
 import { Terrain } from "../../terrain/terrain.ts";
 import { VoxelTerrain } from "../../terrain/voxel-terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
@@ -108,12 +109,9 @@ test.each([
 
 test("a way that is too long to check for cheap detours is partial, unless the cheapest cost is stated", () => {
   const bounds = { x: 0, y: 0, width: 2 ** 16, height: 2 ** 16 };
-  const [unsure, sure] = [{}, { cheapestCost: 1 }].map((options) =>
-    findPath(
-      Terrain.fromFunction(bounds, () => ({}), options),
-      centre(16, 16),
-      centre(16_516, 16),
-    ),
+  const ground = new Chunk();
+  const [unsure, sure] = [undefined, 1].map((cheapestCost) =>
+    findPath(Terrain.fromSource({ bounds, cheapestCost, makeChunk: () => ground }), centre(16, 16), centre(4216, 16)),
   );
   expect([unsure.status, sure.status]).toEqual(["partial", "found"]);
   expect(unsure.points).toEqual(sure.points);
@@ -194,6 +192,22 @@ test("the validator notices an arc or a distance that is wrong", () => {
   };
   expect(spoil(({ graph }) => graph.table.pages.costs[0][0]++)).toThrow(/arcs from/);
   expect(spoil(({ landmarks }) => (landmarks.pages[0][20] += 1e8))).toThrow(/overestimates/);
+});
+
+test("ends are looked up once prepared, scanned for where an edit reaches, and looked up again when that is earned", () => {
+  const { terrain, walk, trip: tripTo } = rooms(128);
+  const searcher = new Searcher(walk);
+  const trip = tripTo(115, 115);
+  const tables = () => [0, 3].map((chunk) => searcher.index.graph.sightings.has(chunk, chunk));
+  searcher.prepare();
+  expect(tables()).toEqual([true, true]);
+  terrain.setBlocked(7, 7, true);
+  const { cost } = searcher.search(trip, Infinity);
+  expect(tables()).toEqual([false, true]);
+  for (let i = 0; i < 300; i++) searcher.improve(searcher.search(trip, Infinity).nodes);
+  expect(tables()).toEqual([true, true]);
+  expect(searcher.search(trip, Infinity).cost).toBeCloseTo(cost, 6);
+  searcher.validate();
 });
 
 test("mud and a bridge far from a trip leave its work as it was", () => {

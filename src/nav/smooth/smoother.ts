@@ -147,13 +147,17 @@ export class Smoother {
     return true;
   }
 
-  /** Gives out what is left, merging only the steps that are in line. */
-  finish(agent: NavAgent): RoutePoint[] {
+  /** Gives out what is left, merging only the steps that are in line. Ground that `isLevel` need not be read. */
+  finish(agent: NavAgent, isLevel: boolean): RoutePoint[] {
     const { trail, corner } = this;
     if (corner.step > this.settled.step) this.settle(agent);
     for (let at = this.runAfter(corner); at < trail.count; at++) {
       if (at + 1 < trail.count && trail.goesStraightAt(at)) continue;
-      this.points.push(pointAt(agent, trail.xs[at], trail.ys[at], trail.layers[at], trail.leaps[at]));
+      const x = trail.xs[at];
+      const y = trail.ys[at];
+      const layer = trail.layers[at];
+      const leap = trail.leaps[at];
+      this.points.push(isLevel && leap === 0 ? { x, y, z: 0, layer } : pointAt(agent, x, y, layer, leap));
     }
     return this.points;
   }
