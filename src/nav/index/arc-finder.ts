@@ -3,8 +3,9 @@ import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { DIRECTION_X, DIRECTION_Y, opposite, ROUGH_NODE } from "../../terrain/walk/walk-chunk.ts";
 import { ArcScan } from "./arc-scan.ts";
 import { ArcList, LEAP, STAY, TARGET_SHIFT } from "./arcs.ts";
-import { BlockFlood, NodeBlock } from "./block-flood.ts";
+import { BlockFlood } from "./block-flood.ts";
 import { BLOCK_SIZE, blockOf, isOnSide, sideOf } from "./blocks.ts";
+import { NodeBlock } from "./node-block.ts";
 import { BOTH_AXES, NO_JUNCTION, type Tile, type Tiles } from "./tile.ts";
 
 const WORK_PER_NODE = 2;

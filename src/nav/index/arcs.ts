@@ -1,4 +1,4 @@
-import { ROUGH_NODE } from "../../terrain/walk/walk-chunk.ts";
+import { ONE_WAY_NODE, ROUGH_NODE } from "../../terrain/walk/walk-chunk.ts";
 import { grown } from "../grown.ts";
 
 // An arc is a cost and a word, which holds its target, how it arrives and how it sets out. Each of those is a heading in
@@ -37,17 +37,20 @@ export function headingOf(dx: number, dy: number, diagonals: boolean): number {
 }
 
 /** Whether turning from one eighth of a turn to another is beaten by a way past the node. */
-function isDetour(from: number, to: number, diagonals: number): boolean {
+function isDetour(from: number, to: number, row: number): boolean {
   const turn = (to - from) & 7;
+  // Whatever the costs, one straight step beats a sharp turn. Back along a diagonal may lead onto another floor.
+  if (row >= ROUGH_ROW) return turn === 3 || turn === 5 || (turn === 4 && (from & 1) === 0);
   if (turn !== 2 && turn !== 6) return turn > 2 && turn < 6;
   const inner = DIRECTIONS[(to + (turn === 2 ? 1 : -1)) & 7];
-  return (from & 1) === 1 || (diagonals & (1 << (inner - 4))) !== 0;
+  return (from & 1) === 1 || (row & (1 << (inner - 4))) !== 0;
 }
 
 const eighthsOf = (heading: number): number[] => [heading >> 1, ((heading + 1) >> 1) & 7];
 
-/** Set in the rows of `ONWARD` for a junction at which any turn may pay. */
-const ANY_TURN = ROUGH_NODE >> 2;
+/** Set in the rows of `ONWARD` for a node beside another cost, and for one at which any turn may pay. */
+const ROUGH_ROW = ROUGH_NODE >> 2;
+const ANY_TURN = ONE_WAY_NODE >> 2;
 
 /**
  * At `row << KIND_BITS | kind`, a bit for each way of setting out that can follow that arrival on a cheapest path. The row of a junction
@@ -65,9 +68,9 @@ export const ONWARD = new Int32Array((2 * ANY_TURN) << KIND_BITS).map((_, at) =>
   return onward;
 });
 
-/** The row of `ONWARD` for a node with these flags and links. To a mover without diagonals, every node is rough. */
+/** The row of `ONWARD` for a node with these flags and links. To a mover without diagonals, every node counts as one-way. */
 export function turnsOf(flags: number, links: number): number {
-  return ((flags & ROUGH_NODE) >> 2) | (links >> 4);
+  return ((flags & (ROUGH_NODE | ONE_WAY_NODE)) >> 2) | (links >> 4);
 }
 
 /** At `8 * row + direction`, the same as a bit for each direction that can follow a single step. */

@@ -1,12 +1,5 @@
 import { CHUNK_COLUMNS, CHUNK_SHIFT, chunkKey, chunkXOf, chunkYOf, columnOf } from "../../terrain/chunk.ts";
-import {
-  DIRECTION_X,
-  DIRECTION_Y,
-  ONE_WAY_NODE,
-  opposite,
-  ROUGH_NODE,
-  WalkChunk,
-} from "../../terrain/walk/walk-chunk.ts";
+import { DIRECTION_X, DIRECTION_Y, ONE_WAY_NODE, opposite, WalkChunk } from "../../terrain/walk/walk-chunk.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import type { Budget } from "../budget.ts";
 import { ChunkGrid, NO_CHUNK } from "../grid/chunk-grid.ts";
@@ -172,7 +165,7 @@ export class JunctionGraph implements Tiles {
     }
     const { chunk } = tile;
     const slot = chunk.slotOf(columnOf(x, y), layer);
-    const turns = turnsOf(this.walk.diagonals ? chunk.flags[slot] : ROUGH_NODE, chunk.links[slot]);
+    const turns = turnsOf(this.walk.diagonals ? chunk.flags[slot] : ONE_WAY_NODE, chunk.links[slot]);
     if (log) {
       log.isFull ||= ++log.links > 256 + table.count * MOST_LOGGED;
       if (!log.isFull) table.listNewArcs(junction, finder.arcs, log.arcs);

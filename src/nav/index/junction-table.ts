@@ -114,6 +114,17 @@ export class JunctionTable {
     return this.fields[(junction << FIELD_SHIFT) + LAYER_AND_TURNS] & ((1 << AXES_SHIFT) - 1);
   }
 
+  /** Of the cheapest of a linked junction's ways that has this word. */
+  costOf(junction: number, word: number): number {
+    const address = this.fields[(junction << FIELD_SHIFT) + ARCS];
+    const words = this.pages.words[address >> PAGE_SHIFT];
+    const end = (address & PAGE_MASK) + ARC_STRIDE * this.fields[(junction << FIELD_SHIFT) + WAY_COUNT];
+    let cost = Infinity;
+    for (let arc = address & PAGE_MASK; arc < end; arc += ARC_STRIDE)
+      if (words[arc] === word) cost = Math.min(cost, this.pages.costs[address >> PAGE_SHIFT][arc]);
+    return cost;
+  }
+
   isLinked(junction: number): boolean {
     return this.fields[(junction << FIELD_SHIFT) + ARCS] >= 0;
   }

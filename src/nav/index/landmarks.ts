@@ -296,7 +296,10 @@ export class Landmarks {
           leader = best.get(island) ?? { junction, remoteness };
           best.set(island, leader);
         }
-        if (remoteness > leader.remoteness) [leader.junction, leader.remoteness] = [junction, remoteness];
+        if (remoteness > leader.remoteness) {
+          leader.junction = junction;
+          leader.remoteness = remoteness;
+        }
       }
       if ((junction & ROW_MASK) === ROW_MASK && budget.charge(ROW_MASK * (4 + usable.length) * WORK_PER_DISTANCE))
         yield;

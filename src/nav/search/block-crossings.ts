@@ -40,8 +40,8 @@ export class BlockCrossings {
     this.walk = walk;
   }
 
-  /** For an arc that costs no more than `cost`. Trips share most of their arcs, so these are remembered. */
-  alongArc(graph: JunctionGraph, from: number, word: number, cost: number): Runs {
+  /** For an arc of a linked junction. Trips share most of their arcs, so these are remembered. */
+  alongArc(graph: JunctionGraph, from: number, word: number): Runs {
     const { known } = this;
     const { table } = graph;
     if (this.pages !== table.pages || known.size > MOST_KNOWN) known.clear();
@@ -51,7 +51,7 @@ export class BlockCrossings {
     const key = (from ^ Math.imul(word, 0x9e3779b1)) >> 2;
     const crossing = known.get(key);
     if (crossing?.address === address && crossing.word === word) return crossing.runs;
-    const runs = this.findArc(graph, table.nodeOf(from), word, cost * (1 + ROUNDING));
+    const runs = this.findArc(graph, table.nodeOf(from), word, table.costOf(from, word) * (1 + ROUNDING));
     known.set(key, { address, word, runs });
     return runs;
   }

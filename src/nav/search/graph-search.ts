@@ -146,7 +146,7 @@ export class GraphSearch {
     let closest = NO_NODE;
     let least = Infinity;
     for (let visit = 0; visit < this.count; visit++) {
-      if (this.costOf(visit) === Infinity) continue;
+      if (this.costs[2 * visit] === Infinity) continue;
       const rest = this.restFrom(this.junctionOf(visit), fields);
       if (rest < least) [closest, least] = [visit, rest];
     }
@@ -210,11 +210,6 @@ export class GraphSearch {
   /** `NO_NODE` for a visit that was reached from the start. */
   parentOf(visit: number): number {
     return this.records[4 * visit + PARENT];
-  }
-
-  /** Of the cheapest way to it that is known. */
-  costOf(visit: number): number {
-    return this.costs[2 * visit];
   }
 
   /** The word of the arc that led to it. */

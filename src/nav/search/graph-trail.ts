@@ -76,10 +76,7 @@ export class GraphTrail {
       if (parent === NO_NODE ? search.startEnd !== "dense" : kind < ACROSS_BLOCK) this.goStraight(x, y, graph);
       else if (parent === NO_NODE) this.take(crossings.alongFlood(search.startFlood, { x, y, layer }, false));
       else if (kind === LEAP) this.leap({ x, y, layer });
-      else {
-        const cost = search.costOf(visit) - search.costOf(parent);
-        this.take(crossings.alongArc(graph, search.junctionOf(parent), word, cost));
-      }
+      else this.take(crossings.alongArc(graph, search.junctionOf(parent), word));
     }
     if (search.reachedGoal) {
       const here = { x: this.x, y: this.y, layer: this.layer };
