@@ -14,6 +14,8 @@ export interface Idiom {
   skipLocked: RawBuilder<unknown>;
   /** Selects the `name` of every table. */
   tableNames: RawBuilder<{ name: string }>;
+  /** Stands for a statement's parameter. They are numbered from 1, in the order in which they appear. */
+  parameter(number: number): string;
 }
 
 export interface Transaction extends Idiom {

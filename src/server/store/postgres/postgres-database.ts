@@ -34,6 +34,7 @@ const IDIOM: Idiom = {
   now: () => sql`cast(floor(extract(epoch from statement_timestamp()) * 1000) as double precision)`,
   skipLocked: sql`for update skip locked`,
   tableNames: sql`select tablename as name from pg_tables where schemaname = 'wayfare'`,
+  parameter: (number) => `$${number}`,
 };
 
 /** Settings are made for each transaction, and not for the session, so that they hold behind a pooler too. */

@@ -15,12 +15,13 @@ export function toLocatedEntity(row: EntityRow): LocatedEntity {
   return { ...toStoredEntity(row), zone: row.zone, state: row.state };
 }
 
-export function toEntityRow({ id, zone, state, kind, owner, hasJourney, x, y, z, record }: LocatedEntity): EntityRow {
+export function toEntityRow(entity: StoredEntity, { zone, state }: Pick<LocatedEntity, "zone" | "state">): EntityRow {
+  const { id, kind, owner, hasJourney, x, y, z, record } = entity;
   return { id, zone, state, kind, owner: owner ?? null, has_journey: Number(hasJourney), x, y, z, record };
 }
 
 export function putEntities(transaction: Transaction, zone: Unit, entities: StoredEntity[] = []): Promise<void> {
-  const rows = entities.map((entity) => toEntityRow({ ...entity, zone, state: "present" }));
+  const rows = entities.map((entity) => toEntityRow(entity, { zone, state: "present" }));
   return putRows(transaction, "entities", rows);
 }
 

@@ -76,7 +76,11 @@ const PASSES: Record<RowSort, (pass: Pass) => AsyncGenerator<number>> = {
       .limit(PAGE_ROWS);
     for (let page = await first.execute(); page.length > 0; ) {
       const entities = page.map((row) => ({ ...toLocatedEntity(row), isCharacter: row.character === row.id }));
-      await putRows(transaction, "entities", (await take(reviser.entities(entities))).map(toEntityRow));
+      await putRows(
+        transaction,
+        "entities",
+        (await take(reviser.entities(entities))).map((entity) => toEntityRow(entity, entity)),
+      );
       yield page.length;
       page = await first.where("id", ">", page[page.length - 1].id).execute();
     }

@@ -1,5 +1,5 @@
 // Reading and writing any number of rows, in statements of a size that both databases take.
-import { type Kysely, type RawBuilder, sql } from "kysely";
+import { CompiledQuery, type Kysely, type RawBuilder, sql } from "kysely";
 import { show, WayfareError } from "../../../base/errors.ts";
 import { isUnstorable, MAX_KEY_BYTES, type Transaction } from "../database.ts";
 import { type CounterKind, KEYS, type TableName, type Tables } from "../tables.ts";
@@ -41,27 +41,51 @@ function blame(table: TableName, rows: Record<string, unknown>[], { code, messag
   return new WayfareError(code, `The row of ${table} with ${key} cannot be stored. ${message}`);
 }
 
+/** The text of each insert that has been made, by all that it depends on. */
+const insertTexts = new Map<string, string>();
+
+/** Inserts a batch of rows that have the same columns. The query builder would take longer over it than the database. */
+async function insert<Result>(
+  { db, parameter }: Transaction,
+  table: TableName,
+  batch: readonly Record<string, unknown>[],
+  onConflict: string,
+): Promise<Result[]> {
+  const columns = Object.keys(batch[0]);
+  const name = `${parameter(1)} ${table} ${columns} ${batch.length} ${onConflict}`;
+  let text = insertTexts.get(name);
+  if (text === undefined) {
+    const tuples = batch.map(
+      (_, row) => `(${columns.map((_, column) => parameter(row * columns.length + column + 1))})`,
+    );
+    text = `insert into "${table}" (${columns.map(quoted)}) values ${tuples} on conflict ${onConflict}`;
+    insertTexts.set(name, text);
+  }
+  const values: unknown[] = [];
+  for (const row of batch) for (const column of columns) values.push(row[column]);
+  return (await db.executeQuery<Result>(CompiledQuery.raw(text, values))).rows;
+}
+
+function quoted(column: string): string {
+  return `"${column}"`;
+}
+
 /** Inserts rows. Where one has the key of a stored row, it replaces that row or is dropped. To replace, keys must differ. */
 export async function putRows<Table extends TableName>(
-  { db }: Transaction,
+  transaction: Transaction,
   table: Table,
   rows: readonly Tables[Table][],
   existing: "replace" | "keep" = "replace",
 ): Promise<void> {
+  if (rows.length === 0) return;
   const key: readonly string[] = KEYS[table];
-  const others = Object.keys(rows[0] ?? {}).filter((column) => !key.includes(column));
-  const replacements = Object.fromEntries(others.map((column) => [column, sql.ref(`excluded.${column}`)]));
-  for (const batch of batchesOf(rows)) {
-    await (db as unknown as AnyTables)
-      .insertInto(table as string)
-      .values(batch as Record<string, unknown>[])
-      .onConflict((conflict) =>
-        existing === "keep" ? conflict.doNothing() : conflict.columns(key).doUpdateSet(replacements),
-      )
-      .execute()
-      .catch((error: unknown) => {
-        throw isUnstorable(error) ? blame(table, batch as Record<string, unknown>[], error) : error;
-      });
+  const others = Object.keys(rows[0]).filter((column) => !key.includes(column));
+  const replacements = others.map(quoted).map((column) => `${column} = excluded.${column}`);
+  const onConflict = existing === "keep" ? "do nothing" : `(${key.map(quoted)}) do update set ${replacements}`;
+  for (const batch of batchesOf(rows as readonly Record<string, unknown>[])) {
+    await insert(transaction, table, batch, onConflict).catch((error: unknown) => {
+      throw isUnstorable(error) ? blame(table, batch, error) : error;
+    });
   }
 }
 
@@ -81,20 +105,18 @@ export async function deleteRows<Table extends TableName>(
 
 /** Adds to counters, which start at 0, and gives their new values. Others wait for them until the transaction ends. */
 export async function countEach(
-  { db }: Transaction,
+  transaction: Transaction,
   kind: CounterKind,
   amounts: readonly { name: string; value: number }[],
 ): Promise<Map<string, number>> {
   const values = new Map<string, number>();
   for (const batch of batchesOf(lastOfEach(amounts, ({ name }) => name))) {
-    const rows = await db
-      .insertInto("counters")
-      .values(batch.map(({ name, value }) => ({ kind, name, value })))
-      .onConflict((conflict) =>
-        conflict.columns(KEYS.counters).doUpdateSet({ value: sql`counters.value + excluded.value` }),
-      )
-      .returning(["name", "value"])
-      .execute();
+    const rows = await insert<{ name: string; value: number }>(
+      transaction,
+      "counters",
+      batch.map(({ name, value }) => ({ kind, name, value })),
+      "(kind, name) do update set value = counters.value + excluded.value returning name, value",
+    );
     for (const { name, value } of rows) values.set(name, value);
   }
   return values;

@@ -43,6 +43,7 @@ export class SqliteDatabase implements Database {
       now: () => sql`${nowMs()}`,
       skipLocked: sql``,
       tableNames: sql`select name from sqlite_schema where type = 'table'`,
+      parameter: () => "?",
     };
   }
 
