@@ -23,6 +23,15 @@ export class TileRange {
     return y >= this.top && y <= this.bottom && x >= this.rows[row + 1] && x <= this.rows[row + 2];
   }
 
+  /** The first x of a row, or one that is after its last if it has no such row. */
+  firstIn(y: number): number {
+    return y >= this.top && y <= this.bottom ? this.rows[3 * (y - this.top) + 1] : 1;
+  }
+
+  lastIn(y: number): number {
+    return y >= this.top && y <= this.bottom ? this.rows[3 * (y - this.top) + 2] : 0;
+  }
+
   /** Visits its tiles row by row, but for those that `other` has too, which cost nothing. */
   walk(visit: (x: number, y: number) => void, other?: TileRange): void {
     const { rows } = this;
@@ -46,7 +55,8 @@ export class TileRange {
       while (first <= last && !covers(view, first, y)) first++;
       if (first > last) continue;
       while (!covers(view, last, y)) last--;
-      this.rows.push(y, first, last);
+      // As small integers, which arrays index by without converting them.
+      this.rows.push(y | 0, first | 0, last | 0);
     }
   }
 }

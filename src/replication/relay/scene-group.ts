@@ -9,6 +9,7 @@ export class SceneGroup {
   readonly y: number;
   /** In order of id. */
   readonly members: SceneMember[] = [];
+  readonly ids: number[] = [];
   /** The x and y of each one's mark. */
   readonly marks: number[] = [];
   /** Those whose news in this frame matters to a client that knows them. */
@@ -16,7 +17,6 @@ export class SceneGroup {
   busyUntil = 0;
   /** Its place in the scene's layout. */
   index = 0;
-  private readonly ids: number[] = [];
 
   constructor(x: number, y: number) {
     this.x = x;

@@ -3,7 +3,7 @@ import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { writeRemoval } from "../../protocol/correction-writer.ts";
 import { TILE_GAP_ORDER } from "../../protocol/frame.ts";
 import { CHUNK_SIZE } from "../../terrain/chunk.ts";
-import { GONE, NEWS_BITS, RECORD } from "../bulletin.ts";
+import { ARRIVAL, GONE, MARK, RECORD } from "../bulletin.ts";
 import { BlockBuilder } from "./block-builder.ts";
 import type { SceneGroup } from "./scene-group.ts";
 import type { SceneMember } from "./scene-member.ts";
@@ -13,23 +13,44 @@ export const LEFT = 0;
 export const TOP = 1;
 export const RIGHT = 2;
 export const BOTTOM = 3;
-/** The news of all its members, and `BUSY`. */
-export const FLAGS = 4;
-/** Where its members and its changes begin. They end where the next group's begin. */
-export const FIRST_MEMBER = 5;
-export const FIRST_CHANGE = 6;
-/** Where its block ends in `blocks`, or 0 if it has none, and where that begins. */
-export const BLOCK_END = 7;
-export const BLOCK_START = 8;
-export const HEAD = 9;
-export const BUSY = 1 << NEWS_BITS;
+// The rest count what the groups before it have, so that two heads tell all that a run of groups holds.
+export const MEMBERS = 4;
+export const SQUADS = 5;
+export const ARRIVALS = 6;
+export const BLOCKS = 7;
+/** Groups with members, those of them in which something moves, and those whose blocks remove an arrival. */
+export const PEOPLED = 8;
+export const BUSY = 9;
+export const FLEETING = 10;
+export const HEAD = 11;
 
-// A change is these numbers.
-export const MEMBER = 0;
-export const NEWS = 1;
-export const LAST_X = 2;
-export const LAST_Y = 3;
-export const CHANGE = 4;
+/** A squad is up to so many members of one group. It is these numbers, which have a bit for each. */
+export const SQUAD_SIZE = 32;
+export const CORRECTED = 0;
+export const REMOVED = 1;
+export const ARRIVED = 2;
+export const MOVED = 3;
+export const SQUAD = 4;
+
+// A block is these numbers: its bits, and how many groups with members come before its own.
+export const START = 0;
+export const END = 1;
+export const PEOPLED_BEFORE = 2;
+export const BLOCK = 3;
+
+/** A mark in one number. The difference of two tells how they lie, if they are less than 32 km apart. */
+export function packed(x: number, y: number): number {
+  return ((x << 16) + y) | 0;
+}
+
+/** For whole metres. `Math.min` would branch, and guess wrong. */
+export function lesser(a: number, b: number): number {
+  return b + ((a - b) & ((a - b) >> 31));
+}
+
+export function greater(a: number, b: number): number {
+  return a - ((a - b) & ((a - b) >> 31));
+}
 
 /**
  * One frame of a scene in a few flat arrays. Each client's frame reads a part of it, and fetching that from objects
@@ -38,22 +59,22 @@ export const CHANGE = 4;
 export class SceneLayout {
   /** That which is seen across the zone, and then the tiles row by row. */
   readonly groups: SceneGroup[];
-  heads = new Int32Array(0);
-  /** The x and y of each member's mark. */
+  heads = new Int32Array(2 * HEAD);
+  /** By member, `packed`. Only one that has moved has a last mark. */
   marks = new Int32Array(0);
-  changes = new Int32Array(0);
-  /** By change. */
-  readonly changed: SceneMember[] = [];
+  lastMarks = new Int32Array(0);
+  squads = new Int32Array(0);
+  blocks = new Int32Array(0);
+  /** By member that has a record, its place in `records`. */
+  recordOf = new Int32Array(0);
+  readonly records: Bits[] = [];
+  readonly arrivals: SceneMember[] = [];
   /** The blocks for clients that know every member, with the gaps between them, so that a row's are copied at once. */
-  readonly blocks = new BitWriter();
+  readonly blockBits = new BitWriter();
   /** The most metres by which a tile's box reaches beyond the tile. */
   overhang = 0;
   readonly removal: Bits;
   private readonly builder = new BlockBuilder();
-  /** How many members and changes are laid out, and the gap before the next block. */
-  private members = 0;
-  private changeCount = 0;
-  private gap = 1;
 
   constructor(wide: SceneGroup) {
     const removal = new BitWriter();
@@ -75,40 +96,50 @@ export class SceneLayout {
     const { groups } = this;
     const end = groups.length * HEAD;
     if (end + HEAD > this.heads.length) this.heads = grown(this.heads, end + HEAD);
-    this.members = this.changeCount = this.overhang = 0;
-    this.blocks.rewind();
-    for (let index = 0; index < groups.length; index++) {
-      groups[index].index = index;
-      this.layMembers(groups[index], index * HEAD);
-      this.layChanges(groups[index], index * HEAD, tick);
-      if (index > 0 && groups[index].members.length > 0) this.noteOverhang(groups[index], index * HEAD);
+    if (groups.length * BLOCK > this.blocks.length) this.blocks = grown(this.blocks, groups.length * BLOCK);
+    const { heads } = this;
+    this.overhang = this.records.length = this.arrivals.length = 0;
+    this.blockBits.rewind();
+    for (let index = 0, head = 0; index < groups.length; index++, head += HEAD) {
+      const group = groups[index];
+      group.index = index;
+      for (let count = head + MEMBERS; count < head + HEAD; count++) heads[count + HEAD] = heads[count];
+      if (group.marks.length === 0) continue;
+      heads[head + HEAD + PEOPLED]++;
+      if (group.busyUntil > tick) heads[head + HEAD + BUSY]++;
+      this.layMembers(group, head);
+      if (group.changed.length > 0) this.layChanges(group, head);
+      if (this.builder.records > 0) this.layBlock(head);
+      if (index > 0) this.noteOverhang(group, head);
     }
-    this.heads[end + FIRST_MEMBER] = this.members;
-    this.heads[end + FIRST_CHANGE] = this.changeCount;
-    this.changed.length = this.changeCount;
   }
 
-  private layMembers(group: SceneGroup, head: number): void {
-    const { marks: given } = group;
-    const start = 2 * this.members;
-    if (start + given.length > this.marks.length) this.marks = grown(this.marks, start + given.length);
-    const { heads, marks } = this;
-    heads[head + FIRST_MEMBER] = this.members;
-    this.members += given.length / 2;
-    if (given.length === 0) return;
+  private layMembers({ marks: given }: SceneGroup, head: number): void {
+    const { heads } = this;
+    const members = heads[head + MEMBERS] + (given.length >> 1);
+    const squadsEnd = heads[head + SQUADS] + Math.ceil((given.length >> 1) / SQUAD_SIZE);
+    heads[head + HEAD + MEMBERS] = members;
+    heads[head + HEAD + SQUADS] = squadsEnd;
+    if (members > this.marks.length) {
+      this.marks = grown(this.marks, members);
+      this.lastMarks = grown(this.lastMarks, members);
+      this.recordOf = grown(this.recordOf, members);
+    }
+    if (squadsEnd * SQUAD > this.squads.length) this.squads = grown(this.squads, squadsEnd * SQUAD);
+    const { marks, squads } = this;
+    for (let at = heads[head + SQUADS] * SQUAD; at < squadsEnd * SQUAD; at++) squads[at] = 0;
     let left = given[0];
     let right = left;
     let top = given[1];
     let bottom = top;
-    for (let at = 0; at < given.length; at += 2) {
-      const x = given[at];
-      const y = given[at + 1];
-      marks[start + at] = x;
-      marks[start + at + 1] = y;
-      left = Math.min(left, x);
-      right = Math.max(right, x);
-      top = Math.min(top, y);
-      bottom = Math.max(bottom, y);
+    for (let from = 0, at = heads[head + MEMBERS]; from < given.length; from += 2, at++) {
+      const x = given[from];
+      const y = given[from + 1];
+      marks[at] = packed(x, y);
+      left = lesser(left, x);
+      right = greater(right, x);
+      top = lesser(top, y);
+      bottom = greater(bottom, y);
     }
     heads[head + LEFT] = left;
     heads[head + RIGHT] = right;
@@ -116,39 +147,41 @@ export class SceneLayout {
     heads[head + BOTTOM] = bottom;
   }
 
-  private layChanges(group: SceneGroup, head: number, tick: number): void {
-    const needed = (this.changeCount + group.changed.length) * CHANGE;
-    if (needed > this.changes.length) this.changes = grown(this.changes, needed);
-    const { heads, changes, builder, blocks } = this;
-    let flags = group.busyUntil > tick ? BUSY : 0;
-    heads[head + FIRST_CHANGE] = this.changeCount;
-    for (const member of group.changed) {
-      const { news, lastX, lastY } = member;
-      const rank = group.rankOf(member.id);
-      const at = this.changeCount * CHANGE;
-      this.changed[this.changeCount++] = member;
-      changes[at + MEMBER] = heads[head + FIRST_MEMBER] + rank;
-      changes[at + NEWS] = news;
-      changes[at + LAST_X] = lastX;
-      changes[at + LAST_Y] = lastY;
-      heads[head + LEFT] = Math.min(heads[head + LEFT], lastX);
-      heads[head + RIGHT] = Math.max(heads[head + RIGHT], lastX);
-      heads[head + TOP] = Math.min(heads[head + TOP], lastY);
-      heads[head + BOTTOM] = Math.max(heads[head + BOTTOM], lastY);
-      flags |= news;
-      if (news & (GONE | RECORD)) builder.add(rank, member.record ?? this.removal);
+  private layChanges(group: SceneGroup, head: number): void {
+    const { heads, lastMarks, squads, builder } = this;
+    for (const changed of group.changed) {
+      const { news, lastX, lastY } = changed;
+      const rank = group.rankOf(changed.id);
+      const member = heads[head + MEMBERS] + rank;
+      const squad = (heads[head + SQUADS] + Math.floor(rank / SQUAD_SIZE)) * SQUAD;
+      const bit = 1 << (rank % SQUAD_SIZE);
+      lastMarks[member] = packed(lastX, lastY);
+      if (news & MARK) squads[squad + MOVED] |= bit;
+      heads[head + LEFT] = lesser(heads[head + LEFT], lastX);
+      heads[head + RIGHT] = greater(heads[head + RIGHT], lastX);
+      heads[head + TOP] = lesser(heads[head + TOP], lastY);
+      heads[head + BOTTOM] = greater(heads[head + BOTTOM], lastY);
+      if (news & ARRIVAL) {
+        squads[squad + ARRIVED] |= bit;
+        heads[head + HEAD + ARRIVALS] = this.arrivals.push(changed);
+        if (news & GONE) heads[head + HEAD + FLEETING]++;
+      }
+      if (!(news & (GONE | RECORD))) continue;
+      const record = changed.record ?? this.removal;
+      squads[squad + (news & GONE ? REMOVED : CORRECTED)] |= bit;
+      this.recordOf[member] = this.records.push(record) - 1;
+      builder.add(rank, record);
     }
-    heads[head + FLAGS] = flags;
-    heads[head + BLOCK_END] = 0;
-    if (builder.records === 0) {
-      if (group.members.length > 0) this.gap++;
-      return;
-    }
-    blocks.uint(this.gap, TILE_GAP_ORDER);
-    heads[head + BLOCK_START] = blocks.length;
-    builder.write(blocks, group.members.length);
-    heads[head + BLOCK_END] = blocks.length;
-    this.gap = 1;
+  }
+
+  private layBlock(head: number): void {
+    const { heads, blocks, blockBits } = this;
+    const at = heads[head + HEAD + BLOCKS]++ * BLOCK;
+    if (at > 0) blockBits.uint(heads[head + PEOPLED] - blocks[at - BLOCK + PEOPLED_BEFORE], TILE_GAP_ORDER);
+    blocks[at + START] = blockBits.length;
+    this.builder.write(blockBits, heads[head + HEAD + MEMBERS] - heads[head + MEMBERS]);
+    blocks[at + END] = blockBits.length;
+    blocks[at + PEOPLED_BEFORE] = heads[head + PEOPLED];
   }
 
   private noteOverhang({ x, y }: SceneGroup, head: number): void {
