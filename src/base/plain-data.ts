@@ -5,9 +5,14 @@ import { hashIntegers } from "./random.ts";
 
 /** Levels that a stored value may nest. */
 export const DEEPEST = 64;
+/** About what an entity's record takes. */
+const USUAL_BYTES = 256;
+const MOST_IN_A_BUFFER = 128;
 const ENCODING = { maxDepth: 2 * DEEPEST };
 /** UTF-8 has no lone surrogates, and its decoders drop a leading byte order mark. */
 const NOT_UTF8 = /^\uFEFF|\p{Surrogate}/u;
+/** Neither of those is below this. */
+const FIRST_SURROGATE = 0xd800;
 
 type Members = Record<string, unknown>;
 type Entries = [string, unknown][];
@@ -136,7 +141,7 @@ export function withoutFlaws(value: unknown, identify: (held: object) => object,
 /** `value` in the types that MessagePack keeps. What needs no change is not copied. */
 function pack(value: unknown, canonical: boolean): unknown {
   if (typeof value === "number") return !canonical && Object.is(value, -0) ? extension("minusZero") : value;
-  if (typeof value === "string") return NOT_UTF8.test(value) ? extension("utf16", unitsOf(value)) : value;
+  if (typeof value === "string") return isUtf8(value) ? value : extension("utf16", unitsOf(value));
   if (typeof value === "bigint") return extension("bigint", String(value));
   if (value === undefined) return canonical ? value : UNDEFINED;
   if (!isObject(value) || ArrayBuffer.isView(value)) return value;
@@ -145,6 +150,12 @@ function pack(value: unknown, canonical: boolean): unknown {
   if (value instanceof Map) return extension("map", packArray([...Map.prototype.entries.call(value)], canonical));
   if (value instanceof Set) return extension("set", packArray([...value], canonical));
   return packObject(value as Members, canonical);
+}
+
+/** Most texts are short keys, for which the loop is quicker than the pattern. */
+function isUtf8(text: string): boolean {
+  for (let i = 0; i < text.length; i++) if (text.charCodeAt(i) >= FIRST_SURROGATE) return !NOT_UTF8.test(text);
+  return true;
 }
 
 function unitsOf(text: string): number[] {
@@ -165,14 +176,15 @@ function packArray(array: unknown[], canonical: boolean): unknown {
   return packed;
 }
 
+function packEntries(name: "entries" | "dictionary", object: Members, canonical: boolean): ExtData {
+  const entries = Object.entries(object);
+  return extension(name, packArray(canonical ? entries.sort(([a], [b]) => (a < b ? -1 : 1)) : entries, canonical));
+}
+
 function packObject(object: Members, canonical: boolean): unknown {
-  const asEntries = (name: "entries" | "dictionary"): ExtData => {
-    const entries = Object.entries(object);
-    return extension(name, packArray(canonical ? entries.sort(([a], [b]) => (a < b ? -1 : 1)) : entries, canonical));
-  };
-  if (!canonical && Object.getPrototypeOf(object) === null) return asEntries("dictionary");
+  if (!canonical && Object.getPrototypeOf(object) === null) return packEntries("dictionary", object, canonical);
   const keys = Object.keys(object);
-  if (keys.some((key) => key === "__proto__" || NOT_UTF8.test(key))) return asEntries("entries");
+  for (const key of keys) if (key === "__proto__" || !isUtf8(key)) return packEntries("entries", object, canonical);
   let packed = object;
   for (const key of keys) {
     const member = object[key];
@@ -193,6 +205,22 @@ export function encodeData(value: unknown, canonical = false): Uint8Array {
 export function createDataEncoder(): (value: unknown) => Uint8Array {
   const encoder = new Encoder(ENCODING);
   return (value) => encoder.encode(pack(value, false));
+}
+
+/** `encodeData` for about `count` values that go together. They share buffers, which are slow to make, clone and collect. */
+export function createBatchEncoder(count: number): (value: unknown) => Uint8Array {
+  const encoder = new Encoder(ENCODING);
+  const size = Math.min(count, MOST_IN_A_BUFFER) * USUAL_BYTES;
+  let shared = new Uint8Array(0);
+  let end = 0;
+  return (value) => {
+    const bytes = encoder.encodeSharedRef(pack(value, false));
+    if (4 * bytes.length > size) return bytes.slice();
+    if (end + bytes.length > shared.length) [shared, end] = [new Uint8Array(size), 0];
+    shared.set(bytes, end);
+    end += bytes.length;
+    return shared.subarray(end - bytes.length, end);
+  };
 }
 
 /** The result shares no memory with `bytes`. */

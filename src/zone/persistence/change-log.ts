@@ -1,6 +1,6 @@
 import { assert } from "../../base/assert.ts";
 import type { WayfareError } from "../../base/errors.ts";
-import { createDataEncoder, decodeData, encodeData, sameBytes } from "../../base/plain-data.ts";
+import { createBatchEncoder, createDataEncoder, decodeData, encodeData, sameBytes } from "../../base/plain-data.ts";
 import { type Position, scaleBox } from "../../base/point.ts";
 import { SlotSet } from "../../base/slot-set.ts";
 import { TimerWheel } from "../../base/timer-wheel.ts";
@@ -200,8 +200,9 @@ export class ChangeLog implements ChangeNotes {
     this.headerDue ||= dataRows.length > 0;
     const knowers = [...this.knowers].filter((knower) => !this.absentOwners?.has(knower));
     const pending = this.due.size + this.removed.size + this.chunks.size + knowers.length + this.problems.length;
-    const entities = this.due.toArray().map((slot) => this.entityChange(slot));
     if (pending === 0 && !this.headerDue) return undefined;
+    const encode = createBatchEncoder(this.due.size);
+    const entities = this.due.toArray().map((slot) => this.entityChange(slot, encode));
     const changes = {
       header: encodeData(headerOf(this.zone)),
       entities,
@@ -270,13 +271,13 @@ export class ChangeLog implements ChangeNotes {
     return bytes && (decodeData(bytes) as Record<string, unknown>);
   }
 
-  private entityChange(slot: number): EntityChange {
+  private entityChange(slot: number, encode: (record: EntityRecord) => Uint8Array): EntityChange {
     const record = storedRecordOf(this.zone, slot, this.dataOf(slot));
 
     this.moved.delete(slot);
     this.pressing.delete(slot);
     this.lagging.cancel(slot);
-    return changeOf(record, this.encode(record));
+    return changeOf(record, encode(record));
   }
 
   private chunkChange(key: number): ZoneChanges["chunks"][number] {
