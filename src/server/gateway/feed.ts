@@ -7,12 +7,21 @@ import type { Unit } from "../store/store.ts";
 /** Frames that are made and sent at a time. In between, sockets are read and other zones are heard. */
 const FRAMES_PER_SLICE = 128;
 
+/** Seats are put in order again after so many bulletins. */
+const BULLETINS_PER_SORT = 20;
+
 /** One seat, as its feed sees it. */
 export interface FeedSeat {
   /** Must ask the feed for the seat's frame. */
   onFrameDue(): void;
   /** No more frames will come. */
   onBreak(): void;
+}
+
+interface Seated {
+  readonly seat: FeedSeat;
+  viewer: Viewer;
+  hasLeft: boolean;
 }
 
 /**
@@ -26,11 +35,14 @@ export class Feed {
   epoch = 0;
   broken = false;
   private readonly clock: HostClock;
-  private readonly seats = new Map<number, { seat: FeedSeat; viewer: Viewer }>();
+  private readonly seats = new Map<number, Seated>();
   private scene = new Scene();
   private last = 0;
-  /** Those that have yet to be asked for the last bulletin's frame. */
-  private due: Iterator<{ seat: FeedSeat }> | undefined;
+  /** Neighbours follow each other, so that each frame finds most of what it reads in the cache. Seats may have left. */
+  private order: Seated[] = [];
+  private unsortedFor = 0;
+  /** Those from this place on have yet to be asked for the last bulletin's frame. */
+  private due = Infinity;
   private cancelSlice: (() => void) | undefined;
 
   constructor(id: number, zone: Unit, clock: HostClock) {
@@ -49,10 +61,14 @@ export class Feed {
   }
 
   add(number: number, seat: FeedSeat): void {
-    this.seats.set(number, { seat, viewer: this.scene.addViewer(number) });
+    const seated = { seat, viewer: this.scene.addViewer(number), hasLeft: false };
+    this.seats.set(number, seated);
+    this.order.push(seated);
   }
 
   remove(number: number): void {
+    const seated = this.seats.get(number);
+    if (seated) seated.hasLeft = true;
     this.seats.delete(number);
     this.scene.removeViewer(number);
   }
@@ -67,7 +83,11 @@ export class Feed {
     [this.epoch, this.last] = [epoch, number];
     this.scene.viewShare = viewShare;
     this.scene.read(bytes);
-    this.due = this.seats.values();
+    if (++this.unsortedFor === BULLETINS_PER_SORT) {
+      this.unsortedFor = 0;
+      this.order = this.order.filter(({ hasLeft }) => !hasLeft).sort((a, b) => a.viewer.place - b.viewer.place);
+    }
+    this.due = 0;
     return true;
   }
 
@@ -93,11 +113,11 @@ export class Feed {
   private send(most: number): void {
     this.cancelSlice?.();
     this.cancelSlice = undefined;
-    for (let sent = 0; this.due && sent < most; sent++) {
-      const next = this.due.next();
-      if (next.done) this.due = undefined;
-      else next.value.seat.onFrameDue();
+    for (let sent = 0; this.due < this.order.length && sent < most; sent++) {
+      const { seat, hasLeft } = this.order[this.due++];
+      if (!hasLeft) seat.onFrameDue();
     }
-    if (this.due) this.cancelSlice = this.clock.after(0, () => this.send(FRAMES_PER_SLICE));
+    if (this.due < this.order.length) this.cancelSlice = this.clock.after(0, () => this.send(FRAMES_PER_SLICE));
+    else this.due = Infinity;
   }
 }

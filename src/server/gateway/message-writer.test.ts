@@ -10,7 +10,8 @@ test("messages of each form of length arrive whole, and before a close that foll
   onTestFinished(() => server.close());
   server.on("connection", (socket, request) => {
     const writer = new MessageWriter();
-    for (const message of sent) writer.add(request.socket, message);
+    for (const message of sent) writer.add({ write: (bytes) => request.socket.write(bytes) }, message);
+    writer.flush();
     socket.close();
   });
   await once(server, "listening");

@@ -1,5 +1,3 @@
-import type { Writable } from "node:stream";
-
 /** RFC 6455, section 5.2: the first byte of a whole binary message, and the lengths that say that a longer one follows. */
 const BINARY = 0x82;
 const IN_TWO_BYTES = 126;
@@ -17,23 +15,27 @@ function framed(message: Uint8Array): Buffer {
   return bytes;
 }
 
+/** One socket, as its writer sees it. */
+export interface Outlet {
+  /** `bytes` hold a message of `length` bytes, with its header. */
+  write(bytes: Buffer, length: number): void;
+}
+
 /**
  * Writes WebSocket messages to a gateway's sockets, all together at the end of a turn of the event loop. Each system call
  * evicts what making the next frame needs from the caches, and `ws` would write a header and its message as two pieces.
- * That library writes its own frames at once, since nothing is compressed, so the order holds.
  */
 export class MessageWriter {
-  private corked: Writable[] = [];
+  private waiting: { outlet: Outlet; bytes: Buffer; length: number }[] = [];
 
-  add(stream: Writable, message: Uint8Array): void {
-    stream.cork();
-    stream.write(framed(message));
-    if (this.corked.push(stream) === 1) setImmediate(this.flush);
+  add(outlet: Outlet, message: Uint8Array): void {
+    if (this.waiting.push({ outlet, bytes: framed(message), length: message.length }) === 1) setImmediate(this.flush);
   }
 
-  private readonly flush = (): void => {
-    const { corked } = this;
-    this.corked = [];
-    for (const stream of corked) stream.uncork();
+  /** Also for before a socket is closed, since `ws` writes its own frames at once. */
+  readonly flush = (): void => {
+    const { waiting } = this;
+    this.waiting = [];
+    for (const { outlet, bytes, length } of waiting) outlet.write(bytes, length);
   };
 }

@@ -5,7 +5,7 @@ import type { Dismissal } from "../cluster/messages.ts";
 import { systemClock } from "../platform/clock.ts";
 import { ClientAllowance } from "./allowances.ts";
 import type { Limits } from "./limits.ts";
-import type { MessageWriter } from "./message-writer.ts";
+import type { MessageWriter, Outlet } from "./message-writer.ts";
 import type { ClientTransport, TransportListener } from "./transport.ts";
 
 /** How long a client that floods gets to read why it must go. */
@@ -19,12 +19,14 @@ export interface Traffic {
 }
 
 /** One player's socket, held to the limits. Whatever goes wrong on it ends this session and no other. */
-export class SocketTransport implements ClientTransport {
+export class SocketTransport implements ClientTransport, Outlet {
   /** Until there is one, what the client says is dropped: the server speaks first. */
   session: TransportListener | undefined;
   /** Its own, until its account is let in. */
   allowance: ClientAllowance;
   private heardFrom = true;
+  /** Whether the last write left nothing waiting. It spares each frame a look at four of the socket's objects. */
+  private isClear = true;
   private readonly socket: WebSocket;
   private readonly stream: Duplex;
   private readonly writes: MessageWriter;
@@ -57,20 +59,26 @@ export class SocketTransport implements ClientTransport {
   }
 
   send(bytes: Uint8Array): void {
+    this.writes.add(this, bytes);
+  }
+
+  write(bytes: Buffer, length: number): void {
     if (this.backlog() > this.limits.backlog) this.cut("too-slow");
     else if (this.open) {
-      this.traffic.bytesOut += bytes.length;
-      this.writes.add(this.stream, bytes);
+      this.traffic.bytesOut += length;
+      this.stream.write(bytes);
+      this.isClear = this.stream.writableLength === 0;
     }
   }
 
   backlog(): number {
-    return this.socket.bufferedAmount;
+    return this.isClear ? 0 : this.socket.bufferedAmount;
   }
 
   close(dismissal?: Dismissal): void {
     if (dismissal && this.open) this.traffic.onDismissal(dismissal.code);
     if (dismissal) this.send(encodeNotice({ type: "close", ...dismissal }));
+    this.writes.flush();
     this.socket.close();
     this.session?.leave();
   }
