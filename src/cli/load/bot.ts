@@ -17,7 +17,7 @@ const JOIN_TIMEOUT_MS = 30_000;
 const CLOSE_TIMEOUT_MS = 3000;
 /** As often as a real client. */
 const PING_EVERY_MS = 2000;
-const DOZE_MS = 500;
+const DOZE_MS = 1000;
 
 export interface BotHabits {
   /** Whether it reads the events of every frame, and so can time its commands. The others read only the welcome's. */
@@ -98,10 +98,10 @@ export class Bot {
     });
   }
 
-  /** Sends whatever is due. */
-  act(nowMs: number): void {
+  /** Sends whatever is due, and gives the time before which nothing more will be. */
+  act(nowMs: number): number {
     const { body, dueMs, habits, random } = this;
-    if (!body || this.fault || this.leaving) return;
+    if (!body || this.fault || this.leaving) return nowMs;
     if (habits.dozes && nowMs >= dueMs.read) this.wakeOrDoze(nowMs);
     if (nowMs >= dueMs.ping) {
       dueMs.ping = nowMs + PING_EVERY_MS;
@@ -118,6 +118,12 @@ export class Bot {
       dueMs.step = Math.max(dueMs.step, nowMs - body.tickMs / 2) + body.tickMs;
       this.send({ type: "steer", seq: this.nextSeq(), epoch: body.epoch, input: this.input });
     }
+    return Math.min(
+      dueMs.ping,
+      dueMs.change,
+      habits.dozes ? dueMs.read : Infinity,
+      habits.steers ? dueMs.step : Infinity,
+    );
   }
 
   /** For how long each command has waited that is still unanswered. */

@@ -62,9 +62,10 @@ export class LoadRun {
   }
 
   async run(): Promise<LoadReport> {
+    const dueMs = new Float64Array(this.plan.bots);
     const acting = setInterval(() => {
       const nowMs = performance.now();
-      for (const bot of this.bots) bot.act(nowMs);
+      for (let i = 0; i < this.bots.length; i++) if (dueMs[i] <= nowMs) dueMs[i] = this.bots[i].act(nowMs);
     }, ACT_EVERY_MS);
     try {
       const joinsMs = await this.join();
