@@ -60,9 +60,10 @@ class Chaos {
     const view = { at: owner ? undefined : this.spot(), radius: this.random.between(10, 70) };
     const link = new Link(this.zone, { controls, view, delayMs: this.pick([0, 60, 140]), jitterMs: 20 });
     const present = new Set();
-    link.client.on("enter", ({ id }) => expect(present.size).toBe(present.add(id).size - 1));
-    link.client.on("leave", ({ id }) => expect(present.delete(id)).toBe(true));
-    this.players.push({ link, view, present });
+    const unpaired = [];
+    link.client.on("enter", ({ id }) => present.size === present.add(id).size && unpaired.push(`${id} entered twice`));
+    link.client.on("leave", ({ id }) => present.delete(id) || unpaired.push(`${id} left twice`));
+    this.players.push({ link, view, present, unpaired });
   }
 
   stir() {
@@ -134,10 +135,11 @@ class Chaos {
   }
 }
 
-function expectAgreement({ zone, terrain, hidden, links }, { link, present }) {
+function expectAgreement({ zone, terrain, hidden, links }, { link, present, unpaired }) {
   const { client, connection } = link;
   const driven = new Set(links.map((other) => other.connection.controls));
   expect(link.errors).toEqual([]);
+  expect(unpaired).toEqual([]);
   expect(client.me?.id).toBe(connection.controls);
   expect([...client.entities.keys()].sort()).toEqual([...present].sort());
   expect([...client.entities.keys()].filter((id) => !zone.entity(id))).toEqual([]);

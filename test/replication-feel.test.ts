@@ -4,7 +4,7 @@ import { distance } from "../src/base/point.ts";
 import { Random } from "../src/base/random.ts";
 import { createZone, Terrain } from "../src/index.ts";
 import { drawRows } from "./support/grounds.ts";
-import { FRAME_RATE, Screens } from "./support/screens.ts";
+import { Extremes, FRAME_RATE, Screens } from "./support/screens.ts";
 
 const SEEDS = Array.from({ length: Number(process.env.WAYFARE_SEEDS ?? 12) }, (_, i) => i + 1);
 const WAYS = [0, 1, 2, 3].map((i) => ({ x: [1, 0, -1, 0][i], y: [0, 1, 0, -1][i] }));
@@ -40,10 +40,13 @@ describe("a steered solid", () => {
     const { client } = screens.join({ controls: mine }, random.between(0, 120));
     screens.play(1.2);
     client.me.steer(way.x, way.y);
+    const [apart, drawnApart] = [new Extremes(), new Extremes()];
     screens.play(3.5, () => {
-      expect(distance(mine, other)).toBeGreaterThan(touching - 1e-3);
-      expect(distance(client.me, other)).toBeGreaterThan(touching - 0.13);
+      apart.add(distance(mine, other));
+      drawnApart.add(distance(client.me, other));
     });
+    expect(apart.least).toBeGreaterThan(touching - 1e-3);
+    expect(drawnApart.least).toBeGreaterThan(touching - 0.13);
     expect(along(way, other)).toBe(stood);
     expect(stood - along(way, mine)).toBeLessThan(movement === "free" ? touching + 0.01 : 2);
     expect(distance(client.me, mine)).toBeLessThan(0.003);
@@ -65,15 +68,18 @@ describe("a steered solid", () => {
     const screens = new Screens(zone);
     const { client } = screens.join({ controls: mine }, random.between(0, 100));
     screens.play(1.2);
+    const gapOf = (body) => Math.min(...camp.map((ogre) => distance(ogre, body))) - 0.3 - kinds.ogre.radius;
+    const [gap, drawnGap] = [new Extremes(), new Extremes()];
     for (let leg = 0; leg < 5; leg++) {
       const { x, y } = pick(random, camp);
       client.me.steer(x - mine.x, y - mine.y);
       screens.play(1, () => {
-        const gap = (body) => Math.min(...camp.map((ogre) => distance(ogre, body))) - 0.3 - kinds.ogre.radius;
-        expect(gap(mine)).toBeGreaterThan(-1e-3);
-        expect(gap(client.me)).toBeGreaterThan(-0.2);
+        gap.add(gapOf({ x: mine.x, y: mine.y }));
+        drawnGap.add(gapOf(client.me));
       });
     }
+    expect(gap.least).toBeGreaterThan(-1e-3);
+    expect(drawnGap.least).toBeGreaterThan(-0.2);
     client.me.steer(0, 0);
     screens.play(1);
     expect(distance(client.me, mine)).toBeLessThan(0.003);
@@ -147,13 +153,13 @@ describe("the end of a timed speed", () => {
     // Nobody can foresee another player's steering, so only a walker is judged on other screens.
     const watched = [own.me, ...(steers ? [] : [other.entities.get(hero.id)])];
     let last = watched.map(({ x }) => x);
+    const speed = new Extremes();
     screens.play(1.5, () => {
-      for (const [i, { x }] of watched.entries()) {
-        expect((x - last[i]) * FRAME_RATE).toBeLessThan(5 * Math.max(1, factor) + 0.6);
-        expect((x - last[i]) * FRAME_RATE).toBeGreaterThan(5 * Math.min(1, factor) - 0.6);
-      }
+      for (const [i, { x }] of watched.entries()) speed.add((x - last[i]) * FRAME_RATE);
       last = watched.map(({ x }) => x);
     });
+    expect(speed.most).toBeLessThan(5 * Math.max(1, factor) + 0.6);
+    expect(speed.least).toBeGreaterThan(5 * Math.min(1, factor) - 0.6);
     expect(hero.effectiveSpeed).toBe(5);
   });
 });
@@ -178,11 +184,14 @@ describe("a stall of the network", () => {
     const before = delayMs();
     link.stalledUntilMs = screens.nowMs + pick(random, [150, 300, 700, 2500]);
     let [x, drawn] = [hero.x, client.me.x];
+    const [step, drawnSpeed] = [new Extremes(), new Extremes()];
     screens.play(10, () => {
-      expect(hero.x - x).toBeLessThanOrEqual(5 / tickRate);
-      expect((client.me.x - drawn) * FRAME_RATE).toBeLessThan(7.6);
+      step.add(hero.x - x);
+      drawnSpeed.add((client.me.x - drawn) * FRAME_RATE);
       [x, drawn] = [hero.x, client.me.x];
     });
+    expect(step.most).toBeLessThanOrEqual(5 / tickRate);
+    expect(drawnSpeed.most).toBeLessThan(7.6);
     expect(delayMs()).toBeLessThan(before + 1000 / tickRate);
   });
 });

@@ -43,3 +43,15 @@ export class Screens {
     }
   }
 }
+
+/** The least and the greatest of what is measured in each frame. One `expect` costs more than several frames. */
+export class Extremes {
+  least = Infinity;
+  most = -Infinity;
+
+  /** After a NaN both are NaN, which fails any comparison. */
+  add(value: number): void {
+    this.least = Math.min(this.least, value);
+    this.most = Math.max(this.most, value);
+  }
+}
