@@ -7,7 +7,8 @@
 // 3. For each interest tile a one, its x and y, `flag` for one that is still watched, and then its news. A zero ends them.
 // 4. For each client that has one, a one, its number and its `OwnPart`. A zero ends them.
 //
-// `group-news.ts` writes a group's news, and `scene-group.ts` reads it.
+// `group-news.ts` writes a group's news, and `group-reader.ts` reads it. A relay in the zone's own thread
+// is handed the groups themselves instead.
 import type { BitReader } from "../protocol/bits/bit-reader.ts";
 import type { Bits, BitWriter } from "../protocol/bits/bit-writer.ts";
 import { FRAME_NUMBER_BITS } from "../protocol/frame.ts";

@@ -36,6 +36,8 @@ export interface Connection<Controlled = number, Messages = MessageTypes> {
   setControls(entity: Controlled | undefined): void;
   /** Takes effect with the next frame. After four leaps in a row, a view leaps at most once a second. */
   setView(view: ViewOptions): void;
+  /** @internal For a client whose channel is held elsewhere: the bytes that wait for it there. */
+  noteBacklog(bytes: number): void;
   /** Sends one of the zone's `messages.toClient` with the next frame. */
   send<Type extends keyof MessageValues<Messages, "toClient"> & string>(
     type: Type,

@@ -5,7 +5,13 @@ import { requireNumber } from "../base/validation.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import { MAX_RADIUS } from "../terrain/walk/mover.ts";
 import type { Audience } from "./connection/audience.ts";
-import { ClientConnection, type ConnectionList, checkConnectOptions } from "./connection/client-connection.ts";
+import {
+  ClientConnection,
+  type ClientView,
+  type ConnectionList,
+  checkConnectOptions,
+} from "./connection/client-connection.ts";
+import { Lulls } from "./connection/lulls.ts";
 import { ReplicationState } from "./connection/replication-state.ts";
 import { ViewAllowances } from "./connection/view-allowance.ts";
 import type { ConnectionOptions } from "./connection-options.ts";
@@ -17,11 +23,10 @@ import type { FieldShapes } from "./stored-fields.ts";
 import { FieldStore } from "./tracks/field-store.ts";
 import { Histories } from "./tracks/histories.ts";
 
-export interface ClientView {
-  id: number;
-  x: number;
-  y: number;
-  radius: number;
+/** For the ground that a zone holds: the views that may have changed since the last tick, and the ids of those that are gone. */
+export interface ViewChanges {
+  views: ClientView[];
+  gone: number[];
 }
 
 /** A zone's connections: what their clients ask for, and what they are sent. */
@@ -33,6 +38,14 @@ export class Replication {
   private state: ReplicationState | undefined;
   /** Replaced and never changed, since any callback may open or close a connection. */
   private connections: readonly ClientConnection[] = [];
+  private readonly lulls: Lulls;
+  /** Those that are not lulled, which is replaced likewise, and those that have joined them since. */
+  private attended: readonly ClientConnection[] = [];
+  private woken: ClientConnection[] = [];
+  /** How many connections each has. */
+  private readonly audiences = new Map<Audience, number>();
+  private closedIds: number[] = [];
+  private ownershipVersion = 0;
   private readonly byOwner = new Map<string, ClientConnection[]>();
   private connectionsMade = 0;
   private speaker: ClientConnection | undefined;
@@ -50,8 +63,12 @@ export class Replication {
     this.settings = readSettings(host, kinds, options);
     this.history = new Histories(host);
     this.fields = new FieldStore(host.population.table, this.settings.kinds);
+    this.lulls = new Lulls(host);
     this.list = {
       allowances: new ViewAllowances(host.clock),
+      lulls: this.lulls,
+      localRelay: undefined,
+      attend: (connection) => this.woken.push(connection),
       changeBody: (from, to) => {
         this.countDriver(from, -1);
         this.countDriver(to, 1);
@@ -61,6 +78,9 @@ export class Replication {
       },
       remove: (connection) => {
         this.connections = this.connections.filter((other) => other !== connection);
+        this.attended = this.awake().filter((other) => other !== connection);
+        this.closedIds.push(connection.id);
+        this.countAudience(connection.audience, -1);
         if (connection.owner === undefined) return;
         const others = this.connectionsOf(connection.owner).filter((other) => other !== connection);
         if (others.length > 0) this.byOwner.set(connection.owner, others);
@@ -74,6 +94,8 @@ export class Replication {
     this.state ??= new ReplicationState(this.host, this.settings, this.history, this.fields);
     const connection = new ClientConnection(++this.connectionsMade, this.state, this.list, options);
     this.connections = [...this.connections, connection];
+    this.woken.push(connection);
+    this.countAudience(connection.audience, 1);
     if (connection.owner !== undefined)
       this.byOwner.set(connection.owner, [...this.connectionsOf(connection.owner), connection]);
     return connection;
@@ -82,7 +104,7 @@ export class Replication {
   /** Each tick: carries out the clients' commands. */
   beforeMotion(): void {
     this.stepped.clear();
-    for (const { inbox } of this.connections) inbox.run(this.stepped);
+    for (const { inbox } of this.awake()) inbox.run(this.stepped);
   }
 
   /** Each tick: keeps the history, and sends a frame when one is due. */
@@ -98,11 +120,13 @@ export class Replication {
     const phase = host.clock.tick % frameTicks;
     if (this.connections.length === 0) {
       state.dispose();
-      this.state = undefined;
+      this.state = this.list.localRelay = undefined;
       this.fields.changed.clear();
     } else if (phase === 0) this.sendFrames(state);
-    else if (phase === frameTicks - 1)
-      for (const connection of this.connections) if (!connection.closed) connection.prepareAhead();
+    else if (phase === frameTicks - 1) {
+      this.lulls.reviewAhead();
+      for (const connection of this.awake()) if (!connection.closed) connection.prepareAhead();
+    }
   }
 
   /** Just before an entity is removed. */
@@ -120,6 +144,7 @@ export class Replication {
 
   journeyChanged(slot: number): void {
     this.state?.rerouted.add(slot);
+    this.lulls.wake(slot);
   }
 
   journeyEnded(slot: number, end: OrderEnd): void {
@@ -135,6 +160,7 @@ export class Replication {
   setField(slot: number, name: string, value: unknown): void {
     if (!this.fields.set(slot, name, value) || !this.state) return;
     this.fields.noteChange(slot, name);
+    this.lulls.wake(slot);
     this.state.near.alert(slot);
     this.state.dirty.add(slot);
   }
@@ -179,6 +205,7 @@ export class Replication {
         : (connections.find(({ authority }) => authority.slot === shooter) ??
           speaker ??
           connections.find(({ authority }) => authority.isOwnerOf(shooter)));
+    client?.wake();
     return new Hindsight(this.host, this.history, state?.near, client?.lag, tick);
   }
 
@@ -199,41 +226,73 @@ export class Replication {
     });
   }
 
-  views(): ClientView[] {
-    const views: ClientView[] = [];
-    for (const connection of this.connections) {
-      const centre = connection.centre();
-      if (centre) views.push({ id: connection.id, x: centre.x, y: centre.y, radius: connection.view.radius });
+  /** Once a tick. */
+  viewChanges(): ViewChanges {
+    const changes: ViewChanges = { views: [], gone: this.closedIds };
+    this.closedIds = [];
+    this.lulls.reviewGround();
+    for (const connection of this.awake()) {
+      const view = connection.viewToHold();
+      if (view) changes.views.push(view);
+      else changes.gone.push(connection.id);
     }
-    return views;
+    changes.gone.sort((a, b) => a - b);
+    return changes;
+  }
+
+  /** Those that are not lulled, oldest first. */
+  private awake(): readonly ClientConnection[] {
+    if (this.woken.length > 0) this.attended = [...this.attended, ...this.woken.splice(0)].sort((a, b) => a.id - b.id);
+    return this.attended;
   }
 
   /** Every frame is made before any is sent, so that no transport's code runs while the shared parts are in use. */
   private sendFrames(state: ReplicationState): void {
-    const { connections } = this;
-    for (const connection of connections) if (!connection.closed) connection.prepare();
+    const { connections, audiences, lulls, list } = this;
+    const hasPrivates = Boolean(this.settings.hide) || this.host.ships.riders.size > 0;
+    if (list.localRelay) for (const connection of connections) if (!connection.closed) connection.pollBacklog();
+    if (hasPrivates) lulls.wakeAll();
+    this.wakeNewOwners(state);
+    lulls.reviewFrame();
+    for (const connection of this.awake()) if (!connection.closed) connection.prepare();
     state.beginFrame();
-    if (this.settings.hide || this.host.ships.riders.size > 0)
-      for (const connection of connections) connection.feed.chooseHideable();
-    for (const connection of connections) connection.feed.owner.findSolids();
-    const audiences = new Set<Audience>();
-    for (const connection of connections) {
-      connection.tellOwnPart();
-      audiences.add(connection.audience);
-    }
-    // A callback may have opened one meanwhile, whose audience must miss nothing either.
-    if (this.connections !== connections) for (const { audience } of this.connections) audiences.add(audience);
-    for (const audience of audiences) audience.publish(state);
+    if (state.edited.size > 0) lulls.wakeAll();
+    // One that a callback has opened meanwhile has not been prepared.
+    const newest = connections[connections.length - 1].id;
+    const awake = this.awake().filter(({ id }) => id <= newest);
+    if (hasPrivates) for (const connection of awake) connection.feed.chooseHideable();
+    for (const connection of awake) connection.feed.owner.findSolids();
+    for (const connection of awake) connection.tellOwnPart();
+    if (!hasPrivates) this.attended = this.awake().filter((connection) => !connection.tryLull());
+    for (const audience of audiences.keys()) audience.publish(state);
     state.endFrame();
     // One that has missed a bulletin could not go on.
-    if (state.localRelay && !audiences.has(state.localRelay.audience)) state.localRelay = undefined;
-    if (!state.localRelay) return;
-    state.localRelay.carry();
+    if (list.localRelay && !audiences.has(list.localRelay)) list.localRelay = undefined;
+    if (!list.localRelay) return;
     const frames = connections.map((connection) => (connection.closed ? undefined : connection.nextFrame()));
     connections.forEach((connection, i) => {
       const frame = frames[i];
       if (frame && !connection.closed) connection.transmit(frame);
     });
+  }
+
+  /** An entity is among the changed in the first frame after it was added. */
+  private wakeNewOwners({ dirty }: ReplicationState): void {
+    const { table, ownershipVersion } = this.host.population;
+    if (ownershipVersion === this.ownershipVersion) return;
+    this.ownershipVersion = ownershipVersion;
+    for (let i = 0; i < dirty.size; i++) {
+      const slot = dirty.members[i];
+      // A lull is older than this frame, and so is its body.
+      if (table.owner[slot] === undefined || this.lulls.has(slot)) continue;
+      for (const connection of this.connectionsOf(table.owner[slot])) connection.wake();
+    }
+  }
+
+  private countAudience(audience: Audience, change: number): void {
+    const count = (this.audiences.get(audience) ?? 0) + change;
+    if (count > 0) this.audiences.set(audience, count);
+    else this.audiences.delete(audience);
   }
 
   private connectionsOf(owner: string | undefined): readonly ClientConnection[] {

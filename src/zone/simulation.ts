@@ -248,7 +248,8 @@ export class Simulation {
     // What happened between ticks is taken in first, so that it counts for this tick's plans.
     this.groundChanges.review();
     this.followCrossings();
-    this.residency.step(replication.views());
+    const { views, gone } = replication.viewChanges();
+    this.residency.step(views, gone);
     this.roadTravel?.far.review();
     clock.tick++;
     replication.beforeMotion();

@@ -1,18 +1,8 @@
 import { BitWriter } from "../../protocol/bits/bit-writer.ts";
-import { type Cadence, type OwnPart, writeCadence, writeOwnPart } from "../bulletin.ts";
+import { type OwnPart, writeCadence, writeOwnPart } from "../bulletin.ts";
 import { InterestTile } from "../interest/interest-tile.ts";
-import type { GroupChanges } from "../interest/shared-group.ts";
-import type { WideTracks } from "../interest/wide-tracks.ts";
-import type { GroupNews } from "./group-news.ts";
-
-/** What a frame's bulletins are written from. */
-interface BulletinSource {
-  readonly host: { readonly clock: { readonly tick: number } };
-  readonly settings: { readonly cadence: Cadence };
-  readonly news: GroupNews;
-  readonly wide: WideTracks;
-  readonly changes: GroupChanges;
-}
+import type { SharedGroup } from "../interest/shared-group.ts";
+import type { ReplicationState } from "./replication-state.ts";
 
 /** The zone's end of one relay: the tiles that its clients watch, and the bulletin that each frame has for it. */
 export class Audience {
@@ -49,26 +39,25 @@ export class Audience {
   }
 
   /** After the frame's own parts have been told. */
-  publish(state: BulletinSource): void {
+  publish(state: ReplicationState): void {
     const { out, known, watchers } = this;
-    const { news, wide } = state;
+    const { wide } = state;
     out.rewind();
     out.whole(state.host.clock.tick);
     writeCadence(out, state.settings.cadence);
-    if (out.flag(!this.hasWide || wide.shared.hasNews))
-      out.append(this.hasWide ? news.changesOf(wide.shared) : news.wholeOf(wide.shared));
+    if (out.flag(!this.hasWide || wide.shared.hasNews)) this.tellOf(state, wide.shared, !this.hasWide);
     this.hasWide = true;
     for (const tile of this.unsettled) if (!watchers.has(tile) && known.delete(tile)) this.name(tile, false);
     for (const tile of state.changes.groups) {
       if (!(tile instanceof InterestTile && known.has(tile))) continue;
       this.name(tile, true);
-      out.append(news.changesOf(tile));
+      this.tellOf(state, tile, false);
     }
     for (const tile of this.unsettled) {
       if (!watchers.has(tile) || known.has(tile)) continue;
       known.add(tile);
       this.name(tile, true);
-      out.append(news.wholeOf(tile));
+      this.tellOf(state, tile, true);
     }
     this.unsettled.clear();
     out.flag(false);
@@ -76,6 +65,11 @@ export class Audience {
     this.ownParts.rewind();
     out.flag(false);
     this.bulletin = out.finish();
+  }
+
+  /** `whole` is for a group that the relay did not have at the last frame. */
+  protected tellOf({ news }: ReplicationState, group: SharedGroup, whole: boolean): void {
+    this.out.append(whole ? news.wholeOf(group) : news.changesOf(group));
   }
 
   private name({ x, y }: InterestTile, isWatched: boolean): void {

@@ -56,6 +56,12 @@ export class Authority {
     this.y = level.movement.population.table.y[slot];
   }
 
+  /** After frames that passed the client over: where its body, which is on no ship, was at the last of them. */
+  notePlace(x: number, y: number): void {
+    this.x = x;
+    this.y = y;
+  }
+
   /** Once a frame: whether something other than steering is moving the body. */
   wasCarried(): boolean {
     const { level, slot } = this.ships.footingOf(this.slot);

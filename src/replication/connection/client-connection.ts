@@ -20,6 +20,8 @@ import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
 import { MAX_COORDINATE } from "../../terrain/chunk.ts";
 import type { ConnectionOptions } from "../connection-options.ts";
 import type { Connection, ViewOptions } from "../connection-types.ts";
+import { strideOf } from "../interest/interest-set.ts";
+import { LONGEST_JUMP } from "../interest/near-tracks.ts";
 import type { Viewer } from "../relay/viewer.ts";
 import type { Audience } from "./audience.ts";
 import { Authority } from "./authority.ts";
@@ -27,19 +29,29 @@ import { FrameFeed, type FreshStart } from "./frame-feed.ts";
 import { CommandInbox, type CommandTarget } from "./inbox.ts";
 import { Lag } from "./lag.ts";
 import { LocalRelay } from "./local-relay.ts";
+import type { LulledClient, Lulls } from "./lulls.ts";
 import type { ReplicationState } from "./replication-state.ts";
 import { shareRenewed, type ViewAllowance, type ViewAllowances } from "./view-allowance.ts";
 
 const PINGS_PER_FRAME = 4;
-/** Metres by which a view moves on early, at the most. */
-const LONGEST_STRIDE = 1;
 const MAX_ASKS = 2 ** 32;
 /** Closings after which a client may come back. */
 const PASSING_FAULTS = ["too-slow", "send-failed"];
 
+/** The circle for which the zone holds ground. */
+export interface ClientView extends Point {
+  id: number;
+  radius: number;
+}
+
 /** What a connection needs of the zone's list of them. */
 export interface ConnectionList {
   readonly allowances: ViewAllowances;
+  readonly lulls: Lulls;
+  /** For the clients whose channels the zone holds itself, while there are any. */
+  localRelay: LocalRelay | undefined;
+  /** Its lull is over. */
+  attend(connection: ClientConnection): void;
   /** A connection has left one body, or `NO_SLOT`, for another. */
   changeBody(from: number, to: number): void;
   remove(connection: ClientConnection): void;
@@ -73,7 +85,7 @@ export function checkConnectOptions(table: EntityTable, options: ConnectionOptio
 }
 
 /** A connection's life: its greeting, its commands, its back-pressure and its end. */
-export class ClientConnection implements Connection, CommandTarget {
+export class ClientConnection implements Connection, CommandTarget, LulledClient {
   readonly id: number;
   readonly authority: Authority;
   readonly inbox: CommandInbox;
@@ -89,6 +101,8 @@ export class ClientConnection implements Connection, CommandTarget {
   private readonly sendBytes: ConnectionOptions["send"];
   private readonly remote: ConnectionOptions["remote"];
   private readonly backlog: ConnectionOptions["backlog"];
+  /** What its audience calls it. */
+  private readonly number: number;
   /** What makes its frames, unless they are made elsewhere. */
   private readonly viewer: Viewer | undefined;
   /** How the next frame must begin, if it cannot build on the last. */
@@ -106,6 +120,8 @@ export class ClientConnection implements Connection, CommandTarget {
   private lost: (Command & { type: "resync" }) | undefined;
   private lastAsk = 0;
   private pings = 0;
+  private held: ClientView | undefined = undefined;
+  private isLulled = false;
 
   constructor(id: number, state: ReplicationState, list: ConnectionList, options: ConnectionOptions) {
     const { table } = state.host.population;
@@ -116,11 +132,12 @@ export class ClientConnection implements Connection, CommandTarget {
     this.options = options;
     this.sendBytes = options.send.bind(options);
     this.remote = options.remote;
+    this.number = this.remote?.number ?? id;
     if (this.remote) this.audience = this.remote.audience;
     else {
-      state.localRelay ??= new LocalRelay();
-      this.audience = state.localRelay.audience;
-      this.viewer = state.localRelay.scene.addViewer(id);
+      list.localRelay ??= new LocalRelay(state.encoder);
+      this.audience = list.localRelay;
+      this.viewer = list.localRelay.scene.addViewer(id);
     }
     this.backlog = options.backlog?.bind(options);
     this.view = readView(options.view ?? {});
@@ -145,6 +162,7 @@ export class ClientConnection implements Connection, CommandTarget {
 
   receive(bytes: Uint8Array): void {
     if (this.closed) return;
+    this.wake();
     try {
       if (!(bytes instanceof Uint8Array)) throw malformed(`it is ${show(bytes)} and not a Uint8Array`);
       // A client says once what it holds.
@@ -167,6 +185,12 @@ export class ClientConnection implements Connection, CommandTarget {
 
   setView(view: ViewOptions): void {
     this.nextView = readView(view);
+    this.wake();
+  }
+
+  noteBacklog(bytes: number): void {
+    this.backlogBytes = bytes;
+    if (bytes > this.state.settings.maxBacklog) this.wake();
   }
 
   send(type: string, value: unknown): void {
@@ -178,6 +202,7 @@ export class ClientConnection implements Connection, CommandTarget {
     const { mailbox } = this.feed;
     const { maxBacklog } = this.state.settings;
     if (this.closed) return;
+    this.wake();
     if (mailbox.length <= 8 * maxBacklog) writeEvent(mailbox, event);
     else
       this.end(new WayfareError("too-slow", `More than ${maxBacklog} bytes of messages are waiting for this client.`));
@@ -186,6 +211,7 @@ export class ClientConnection implements Connection, CommandTarget {
   drive(slot: number): void {
     const from = this.authority.slot;
     if (slot === from) return;
+    this.wake();
     this.authority.take(slot);
     this.list.changeBody(from, slot);
   }
@@ -219,17 +245,63 @@ export class ClientConnection implements Connection, CommandTarget {
     return { x: population.table.x[slot], y: population.table.y[slot] };
   }
 
+  /** Once a tick, unless it is lulled. */
+  viewToHold(): ClientView | undefined {
+    const centre = this.centre();
+    this.held = centre && { id: this.id, x: centre.x, y: centre.y, radius: this.view.radius };
+    return this.held;
+  }
+
+  /** Just after a frame: begins a lull, and returns true, if nothing is under way. */
+  tryLull(): boolean {
+    const { feed, held, view } = this;
+    const anchor = feed.interest.view;
+    const isWaiting = this.start !== undefined || this.lost || this.nextView || this.pings > 0 || !this.inbox.isEmpty;
+    if (this.closed || isWaiting || this.lag.isWanted || !anchor || held?.radius !== view.radius) return false;
+    // The prediction of its body could leave a smaller view.
+    if (view.radius < LONGEST_JUMP || this.backlogBytes > this.state.settings.maxBacklog || !feed.isSettled)
+      return false;
+    this.isLulled = this.list.lulls.begin(this.authority.slot, this, { eye: feed.eye, anchor, held });
+    return this.isLulled;
+  }
+
+  wake(): void {
+    if (this.isLulled) this.list.lulls.wake(this.authority.slot);
+  }
+
+  onWake(bodyX: number, bodyY: number): void {
+    const { host, settings } = this.state;
+    this.isLulled = false;
+    this.authority.notePlace(bodyX, bodyY);
+    // No step was waiting in the ticks that it has sat out.
+    if (host.clock.tick % settings.cadence.frameTicks !== 0) this.authority.leastWaiting = 0;
+    this.list.attend(this);
+  }
+
+  onEyeMove(x: number, y: number): void {
+    this.audience.tell(this.number, this.feed.partForEye(x, y));
+  }
+
   /** In the tick before a frame, which has less to do: whatever need not wait for the frame. */
   prepareAhead(): void {
     const { population, clock } = this.state.host;
     const { x, y, speed, trail } = population.table;
     const { slot } = this.authority;
-    if (slot !== NO_SLOT && trail[slot] !== undefined && !this.view.at) {
-      const stride = Math.min(LONGEST_STRIDE, speed[slot] / clock.tickRate);
-      this.feed.interest.aim(x[slot], y[slot], this.view.radius, undefined, stride);
-    }
+    if (slot !== NO_SLOT && trail[slot] !== undefined && !this.view.at)
+      this.feed.interest.aim(x[slot], y[slot], this.view.radius, undefined, strideOf(speed[slot], clock.tickRate));
     // A gateway's word on a backlog is older than a tick anyway.
     if (this.remote) this.checkBacklog();
+  }
+
+  /** Once a frame, even in a lull: asks whoever holds its channel here how much waits on it. */
+  pollBacklog(): void {
+    const { backlog } = this;
+    if (!backlog) return;
+    let bytes = 0;
+    this.state.host.guard(() => {
+      bytes = backlog() ?? 0;
+    });
+    this.noteBacklog(bytes);
   }
 
   /** Before the shared parts of a frame. */
@@ -264,7 +336,7 @@ export class ClientConnection implements Connection, CommandTarget {
       [this.freshAt, this.freshBytes] = [tick, (ownBits + settings.cadence.burstBits) / 8];
     }
     this.start = undefined;
-    this.audience.tell(this.remote?.number ?? this.id, part);
+    this.audience.tell(this.number, part);
     if (part.events) this.remote?.onEvents();
   }
 
@@ -292,14 +364,8 @@ export class ClientConnection implements Connection, CommandTarget {
   }
 
   private checkBacklog(): void {
-    if (this.backlog === undefined) return;
-    const { host, settings } = this.state;
-    let backlog = 0;
-    host.guard(() => {
-      backlog = this.backlog?.() ?? 0;
-    });
-    const wasCongested = this.congested;
-    this.backlogBytes = backlog;
+    const { settings } = this.state;
+    const { backlogBytes: backlog, congested: wasCongested } = this;
     // A fresh frame is allowed for, or a large one would only ever lead to the next.
     this.congested = backlog > (this.congested ? settings.maxBacklog / 4 : settings.maxBacklog + this.freshBytes);
     if (this.congested) this.start ??= "caught-up";
@@ -307,7 +373,7 @@ export class ClientConnection implements Connection, CommandTarget {
   }
 
   private stopFrames(): void {
-    this.audience.tell(this.remote?.number ?? this.id, undefined);
+    this.audience.tell(this.number, undefined);
   }
 
   private obey(command: Command, bytes: number): void {
@@ -348,12 +414,13 @@ export class ClientConnection implements Connection, CommandTarget {
 
   private end(error: WayfareError | undefined): void {
     if (this.closed) return;
+    this.wake();
     this.closed = true;
     const undone = this.inbox.clear().filter((command): command is CarriedCommand => isCarried(command.type));
     this.options.relay?.onUndone(undone);
     this.drive(NO_SLOT);
     this.feed.interest.clear();
-    if (this.viewer) this.state.localRelay?.scene.removeViewer(this.id);
+    if (this.viewer) this.list.localRelay?.scene.removeViewer(this.id);
     else this.stopFrames();
     this.list.remove(this);
     this.list.allowances.leave(this.owner, this.allowance);

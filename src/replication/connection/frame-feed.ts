@@ -63,6 +63,23 @@ export class FrameFeed {
     return this.mail;
   }
 
+  get eye(): Point {
+    return { x: this.eyeX, y: this.eyeY };
+  }
+
+  /** After `nextPart`: whether the next has nothing to tell, unless the body or the ground changes. */
+  get isSettled(): boolean {
+    const isWaiting = this.privates !== undefined || this.mail !== undefined || this.wantsTerrain || this.restless;
+    return !isWaiting && this.followsBody && this.pins === NO_PINS && this.owner.isSettled;
+  }
+
+  /** In place of `aim` and `nextPart`, for a frame that has nothing else. */
+  partForEye(x: number, y: number): OwnPart {
+    this.eyeX = x;
+    this.eyeY = y;
+    return { eye: { x, y }, restless: false };
+  }
+
   onWatch(tile: InterestTile): void {
     this.audience.watch(tile);
     this.wantTerrain(tile);
@@ -78,16 +95,15 @@ export class FrameFeed {
     this.interest.aim(x, y, radius, at);
     this.followsBody = at === undefined;
     if (length(x - this.eyeX, y - this.eyeY) <= MARK_SLACK) return;
-    // Adding 0 turns −0 into 0.
-    this.eyeX = Math.round(x) + 0;
-    this.eyeY = Math.round(y) + 0;
+    this.eyeX = Math.round(x) | 0;
+    this.eyeY = Math.round(y) | 0;
     this.eyeMoved = true;
   }
 
   /** Asks the game's rule what this client may see. It comes first, since a rule might do anything. */
   chooseHideable(): void {
     this.privates ??= new PrivateGroup(this.state);
-    this.privates.choose(this.interest, { x: this.eyeX, y: this.eyeY }, this.authority, this.hides);
+    this.privates.choose(this.interest, this.eye, this.authority, this.hides);
   }
 
   /** Undefined if there is nothing to tell. A fresh frame relies on nothing before it but the terrain. */
@@ -112,7 +128,7 @@ export class FrameFeed {
     return {
       fresh: fresh ? { firstNumber: this.firstNumber, ask: typeof start === "number" ? start : 0, welcome } : undefined,
       view: fresh || moved ? { area: interest.view } : undefined,
-      eye: fresh || eyeMoved ? { x: this.eyeX, y: this.eyeY } : undefined,
+      eye: fresh || eyeMoved ? this.eye : undefined,
       pins: fresh || repinned ? this.pins : undefined,
       restless: this.restless,
       entries: written(entries),

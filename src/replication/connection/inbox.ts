@@ -56,6 +56,10 @@ export class CommandInbox {
     this.owner = owner;
   }
 
+  get isEmpty(): boolean {
+    return this.waiting.length === 0;
+  }
+
   /** Throws if the client is at fault. A repeated command is ignored. */
   add(command: QueuedCommand, bytes: number): void {
     if (command.seq <= this.lastSeq) return;

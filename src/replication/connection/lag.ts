@@ -12,11 +12,12 @@ export const LONGEST_REWIND_MS = 500;
 export class Lag {
   /** What the client says that it showed when it sent its last message. */
   seen: Seen | undefined;
+  /** Whether the client has shot, and so gets probes. */
+  isWanted = false;
   private readonly clock: Clock;
   private roundTrips: number[] = [];
   private probedAt = 0;
   private isAnswered = true;
-  private isWanted = false;
 
   constructor(clock: Clock) {
     this.clock = clock;

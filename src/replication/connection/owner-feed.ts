@@ -54,6 +54,13 @@ export class OwnerFeed {
     this.authority = authority;
   }
 
+  /** After `write`: whether the client has only the body that it drives, and knows if that is walking. */
+  get isSettled(): boolean {
+    const { slot } = this.authority;
+    const walks = this.state.host.population.table.trail[slot] !== undefined;
+    return this.slots.length === 1 && this.slots[0] === slot && this.body?.carried === walks;
+  }
+
   gather(): void {
     const { slots, authority } = this;
     const { population } = this.state.host;
@@ -160,7 +167,8 @@ export class OwnerFeed {
     const same =
       body?.epoch === epoch && body.carried === carried && body.steerable === steerable && body.stride === stride;
     const stays = carried || (body?.x === x && body.y === y && body.layer === layer && body.air?.z === fall?.z);
-    if (same && stays && body.aboard === aboard && !isNewDeck && !acked && speeds === this.speeds) return;
+    const keepsPace = speeds === this.speeds || speeds.length + this.speeds.length === 0;
+    if (same && stays && body.aboard === aboard && !isNewDeck && !acked && keepsPace) return;
     const strides = speeds
       .slice(0, STRIDES_TOLD)
       .map(({ afterTick, speed }) => ({ after: afterTick - clock.tick, stride: strideFor(speed, clock.tickRate) }));

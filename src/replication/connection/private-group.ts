@@ -1,7 +1,6 @@
 import { length, type Point } from "../../base/point.ts";
-import { homeTile } from "../../protocol/baseline.ts";
 import type { Bits } from "../../protocol/bits/bit-writer.ts";
-import { CHANNELS, HOME_TILE_ORDER } from "../../protocol/frame.ts";
+import { CHANNELS } from "../../protocol/frame.ts";
 import { tileOf, type ViewArea } from "../../protocol/view.ts";
 import { Horizon, sightOf } from "../interest/horizon.ts";
 import type { InterestSet } from "../interest/interest-set.ts";
@@ -114,14 +113,11 @@ export class PrivateGroup {
   }
 
   private enter(track: Track, view: ViewArea | undefined): void {
-    const { ownPart, encoder, host } = this.state;
+    const { ownPart, encoder } = this.state;
     const { entries: out } = ownPart;
-    const motion = track.baselineAt(host.clock.tick);
     this.members.push(track);
     out.flag(true);
     out.unary(CHANNELS.indexOf(CHANNEL_OF[track.tier]));
-    const tileX = homeTile(motion, motion.x) - tileOf(view?.x ?? 0);
-    out.pair(tileX, homeTile(motion, motion.y) - tileOf(view?.y ?? 0), HOME_TILE_ORDER);
-    out.append(encoder.entryOf(track));
+    encoder.writeEntry(out, track, tileOf(view?.x ?? 0), tileOf(view?.y ?? 0));
   }
 }

@@ -15,7 +15,6 @@ import type { FieldStore } from "../tracks/field-store.ts";
 import type { Histories } from "../tracks/histories.ts";
 import { TrackEncoder } from "../tracks/track-encoder.ts";
 import { GroupNews } from "./group-news.ts";
-import type { LocalRelay } from "./local-relay.ts";
 
 /** All that a zone's connections share. It exists only while there is one. */
 export class ReplicationState {
@@ -29,8 +28,6 @@ export class ReplicationState {
   readonly chunks: ChunkCache;
   readonly changes = new GroupChanges();
   readonly news: GroupNews;
-  /** For the clients whose channels the zone holds itself, while there are any. */
-  localRelay: LocalRelay | undefined = undefined;
   readonly welcome: Bits;
   /** Slots that have changed since the last frame, and those among them whose journeys have. */
   readonly dirty = new SlotSet();

@@ -4,6 +4,14 @@ import type { InterestTile } from "./interest-tile.ts";
 import type { NearTracks } from "./near-tracks.ts";
 import { TileRange } from "./tile-range.ts";
 
+/** Metres by which a view moves on early, at the most. */
+const LONGEST_STRIDE = 1;
+
+/** The metres that a walker is taken to go in the tick before a frame. */
+export function strideOf(speed: number, tickRate: number): number {
+  return Math.min(LONGEST_STRIDE, speed / tickRate);
+}
+
 /** Hears of each tile that comes into a view, or leaves it. */
 export interface TileWatcher {
   onWatch(tile: InterestTile): void;

@@ -15,7 +15,7 @@ import { InterestTile, NearTrack } from "./interest-tile.ts";
 import type { GroupChanges } from "./shared-group.ts";
 
 /** Metres. A longer jump leaves and enters, so that the watchers of one end learn nothing of the other. */
-const LONGEST_JUMP = 48;
+export const LONGEST_JUMP = 48;
 
 /** The watched tiles and the tracks in them. An entity that is in no such tile has no track and costs nothing. */
 export class NearTracks {
@@ -113,6 +113,7 @@ export class NearTracks {
   private advanceAll(tick: number, dirty: SlotSet): void {
     const { active, rows, tracks, runs } = this;
     for (let i = 0; i < dirty.size; i++) if (rows.of(dirty.members[i]) !== NO_ROW) active.add(dirty.members[i]);
+    active.tidy();
     // Backwards, since deleting moves the last member into the gap.
     for (let i = active.size - 1; i >= 0; i--) {
       const slot = active.members[i];

@@ -229,13 +229,18 @@ export class FrameComposer {
       const { is, was } = sieve;
       for (let left = is & (~was | squads[squad + CORRECTED]); left !== 0; left &= (left - 1) | 0) {
         const place = lowestOf(left);
-        const { id, record, entryBits } = members[rank + place];
+        const member = members[rank + place];
+        const { id, record } = member;
         const x = marks[2 * (rank + place)];
         const y = marks[2 * (rank + place) + 1];
         // No horizon keeps a pinned one out.
         if (sight.pins?.has(id) && !sieve.reaches(x, y)) continue;
         const metres = length(x - sight.x, y - sight.y);
-        this.costs.add(metres, was & (1 << place) ? 0 : entryBits, record ? record.end - record.start + RANK_BITS : 0);
+        this.costs.add(
+          metres,
+          was & (1 << place) ? 0 : member.weighEntry(),
+          record ? record.end - record.start + RANK_BITS : 0,
+        );
       }
     }
   }

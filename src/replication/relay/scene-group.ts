@@ -1,7 +1,6 @@
-import type { BitReader } from "../../protocol/bits/bit-reader.ts";
-import type { BitWriter } from "../../protocol/bits/bit-writer.ts";
-import { ARRIVAL, BASELINE, FIELDS, GONE, MARK, NEWS_BITS, RECORD, readRun } from "../bulletin.ts";
-import { SceneMember } from "./scene-member.ts";
+import type { Point } from "../../base/point.ts";
+import { ARRIVAL, GONE, MARK, RECORD } from "../bulletin.ts";
+import type { SceneMember } from "./scene-member.ts";
 
 /** A relay's copy of one shared group: an interest tile, or those that are seen across the zone. */
 export class SceneGroup {
@@ -23,12 +22,26 @@ export class SceneGroup {
     this.y = y;
   }
 
-  /** `whole` is for its first news. */
-  read(input: BitReader, source: BitWriter, tick: number, whole: boolean): void {
-    this.busyUntil = tick + input.uint(3);
-    for (let count = input.uint(); count > 0; count--) this.remove(input.whole());
-    for (let count = input.uint(); count > 0; count--) this.readMember(input, source, tick, whole);
-    if (this.changed.length > 1) this.changed.sort((a, b) => a.id - b.id);
+  /** `x` and `y` are its mark at the last frame. */
+  insert(rank: number, member: SceneMember, x: number, y: number): void {
+    this.ids.splice(rank, 0, member.id);
+    this.members.splice(rank, 0, member);
+    this.marks.splice(2 * rank, 0, x | 0, y | 0);
+  }
+
+  /** Takes a member's news. `dx` and `dy` are the metres by which its mark has moved. */
+  note(rank: number, news: number, cameFrom: Point | undefined, dx: number, dy: number): SceneMember {
+    const { marks, changed } = this;
+    const member = this.members[rank];
+    const isBorn = news & ARRIVAL && !cameFrom;
+    marks[2 * rank] += dx | 0;
+    marks[2 * rank + 1] += dy | 0;
+    member.lastX = marks[2 * rank] - (isBorn ? 0 : dx | 0);
+    member.lastY = marks[2 * rank + 1] - (isBorn ? 0 : dy | 0);
+    member.cameFrom = cameFrom;
+    member.news = news;
+    if (news & (ARRIVAL | MARK | RECORD | GONE)) changed.push(member);
+    return member;
   }
 
   /** Forgets a frame's news. */
@@ -51,34 +64,7 @@ export class SceneGroup {
     return low;
   }
 
-  private readMember(input: BitReader, source: BitWriter, tick: number, whole: boolean): void {
-    const { marks, members } = this;
-    const id = input.whole();
-    const news = input.bits(NEWS_BITS);
-    const rank = this.rankOf(id);
-    const cameFrom = news & ARRIVAL && input.flag() ? { x: input.int(5), y: input.int(5) } : undefined;
-    if (whole || news & ARRIVAL) {
-      this.ids.splice(rank, 0, id);
-      members.splice(rank, 0, new SceneMember(id));
-      marks.splice(2 * rank, 0, input.int(10) | 0, input.int(10) | 0);
-    }
-    const member = members[rank];
-    const isBorn = news & ARRIVAL && !cameFrom;
-    const dx = news & MARK ? input.int(1) | 0 : 0;
-    const dy = news & MARK ? input.int(1) | 0 : 0;
-    marks[2 * rank] += dx;
-    marks[2 * rank + 1] += dy;
-    member.lastX = marks[2 * rank] - (isBorn ? 0 : dx);
-    member.lastY = marks[2 * rank + 1] - (isBorn ? 0 : dy);
-    member.cameFrom = cameFrom;
-    member.news = news;
-    if (news & RECORD) member.record = readRun(input, source);
-    if (news & FIELDS) member.readDetails(input);
-    if (news & BASELINE) member.readBaseline(input, tick);
-    if (news & (ARRIVAL | MARK | RECORD | GONE)) this.changed.push(member);
-  }
-
-  private remove(id: number): void {
+  remove(id: number): void {
     const rank = this.rankOf(id);
     if (this.ids[rank] !== id) return;
     this.ids.splice(rank, 1);

@@ -1,86 +1,24 @@
-import { MOMENTS, writeMoment } from "../../protocol/baseline.ts";
-import type { BitReader } from "../../protocol/bits/bit-reader.ts";
-import { type Bits, type BitWriter, WORD_BITS } from "../../protocol/bits/bit-writer.ts";
-import { HOME_TILE_ORDER } from "../../protocol/frame.ts";
-import { TICK_BEATS } from "../../protocol/predictor.ts";
-import { readRunLength } from "../bulletin.ts";
+import type { Point } from "../../base/point.ts";
+import type { Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
 
-/** Bits. About what an entry takes for its channel, its home tile and its moments. */
-const ENTRY_OVERHEAD = 26;
-/** A word holds up to `WORD_BITS` bits, and below them their count. */
-const COUNT_BITS = 5;
-const COUNT_MASK = (1 << COUNT_BITS) - 1;
-
-/** A relay's copy of one track: enough to enter it in any frame, without knowing what the bits mean. */
-export class SceneMember {
+/** What a relay has of one track: enough to enter it in any frame. */
+export abstract class SceneMember {
   readonly id: number;
-  /** About what its entry takes. */
-  entryBits = 0;
   // These four mean something only in a frame that has news of it.
   news = 0;
   lastX = 0;
   lastY = 0;
   record: Bits | undefined = undefined;
   /** In the frame in which it arrives: the tile that it was in, unless it is new. */
-  cameFrom: { x: number; y: number } | undefined = undefined;
-  private homeX = 0;
-  private homeY = 0;
-  /**
-   * Its details and then its baseline, up to `end`, so that a new baseline is written over the last. A moment is −1
-   * less its index in `MOMENTS`, and then its time in beats.
-   */
-  private readonly words: number[] = [];
-  private end = 0;
-  /** How many words, and how many bits, the details take. */
-  private detailWords = 0;
-  private detailBits = 0;
+  cameFrom: Point | undefined = undefined;
 
   constructor(id: number) {
     this.id = id;
   }
 
-  /** A baseline must follow. */
-  readDetails(input: BitReader): void {
-    this.end = 0;
-    this.detailBits = this.readWords(input);
-    this.detailWords = this.end;
-  }
-
-  readBaseline(input: BitReader, tick: number): void {
-    this.end = this.detailWords;
-    this.homeX = input.int(5);
-    this.homeY = input.int(5);
-    this.entryBits = ENTRY_OVERHEAD + this.detailBits + this.readWords(input);
-    while (input.flag()) {
-      this.words[this.end++] = -1 - input.unary(MOMENTS.length);
-      this.words[this.end++] = tick * TICK_BEATS - input.int(7);
-      this.entryBits += this.readWords(input);
-    }
-  }
+  /** About how many bits its entry takes. */
+  abstract weighEntry(): number;
 
   /** All of its entry after the channel, for a view that is anchored in this tile. */
-  writeEntry(out: BitWriter, tileX: number, tileY: number, tick: number): void {
-    out.pair(this.homeX - tileX, this.homeY - tileY, HOME_TILE_ORDER);
-    this.writeWords(out, this.detailWords, this.end, tick);
-    this.writeWords(out, 0, this.detailWords, tick);
-  }
-
-  /** Gives the run's length in bits. */
-  private readWords(input: BitReader): number {
-    const length = readRunLength(input);
-    for (let left = length; left > 0; left -= WORD_BITS) {
-      const count = Math.min(left, WORD_BITS);
-      this.words[this.end++] = (input.bits(count) << COUNT_BITS) | count;
-    }
-    return length;
-  }
-
-  private writeWords(out: BitWriter, start: number, end: number, tick: number): void {
-    const { words } = this;
-    for (let i = start; i < end; i++) {
-      const word = words[i];
-      if (word >= 0) out.bits(word >> COUNT_BITS, word & COUNT_MASK);
-      else writeMoment(out, MOMENTS[-1 - word], words[++i] / TICK_BEATS, tick);
-    }
-  }
+  abstract writeEntry(out: BitWriter, tileX: number, tileY: number, tick: number): void;
 }

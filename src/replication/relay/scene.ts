@@ -3,6 +3,7 @@ import { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { chunkKey } from "../../terrain/chunk.ts";
 import { type Cadence, readCadence, readOwnPart } from "../bulletin.ts";
 import { FrameComposer } from "./frame-composer.ts";
+import { type GroupReader, readGroupNews } from "./group-reader.ts";
 import { SceneGroup } from "./scene-group.ts";
 import { SceneLayout } from "./scene-layout.ts";
 import { Viewer } from "./viewer.ts";
@@ -20,7 +21,12 @@ export class Scene {
   private readonly viewers = new Map<number, Viewer>();
   private readonly changed: SceneGroup[] = [];
   private readonly source = new BitWriter();
+  private readonly readNews: GroupReader;
   private hasWide = false;
+
+  constructor(readNews = readGroupNews) {
+    this.readNews = readNews;
+  }
 
   /** `number` is what the zone calls the client. */
   addViewer(number: number): Viewer {
@@ -73,7 +79,8 @@ export class Scene {
   }
 
   private readGroup(input: BitReader, group: SceneGroup, whole: boolean): void {
-    group.read(input, this.source, this.tick, whole);
+    this.readNews(group, whole, this.tick, input, this.source);
+    if (group.changed.length > 1) group.changed.sort((a, b) => a.id - b.id);
     if (group.changed.length > 0) this.changed.push(group);
   }
 }

@@ -7,6 +7,7 @@ import { Horizon, LEAST_HORIZON, sightOf } from "../interest/horizon.ts";
 import { TileRange } from "../interest/tile-range.ts";
 import type { FrameComposer } from "./frame-composer.ts";
 import type { SceneGroup } from "./scene-group.ts";
+import { Sight } from "./sight.ts";
 
 /** What a viewer reads of the scene that holds it. */
 interface ViewedScene {
@@ -17,12 +18,12 @@ interface ViewedScene {
   tileAt(x: number, y: number): SceneGroup;
 }
 
-import { Sight } from "./sight.ts";
-
 /** A relay's end of one client. */
 export class Viewer {
   /** Whether it is being sent frames. */
   running = false;
+  /** Sorts viewers by where they look, in bands of three tiles from west to east. */
+  place = 0;
   private readonly scene: ViewedScene;
   private readonly sight = new Sight();
   private readonly lastSight = new Sight();
@@ -57,6 +58,7 @@ export class Viewer {
       sight.rowStarts = rowStarts;
       sight.tileX = tileOf(area?.x ?? 0);
       sight.tileY = tileOf(area?.y ?? 0);
+      this.place = (((sight.tileY / 3) << 15) + sight.tileX) | 0;
     }
     if (part.eye) {
       sight.x = part.eye.x | 0;

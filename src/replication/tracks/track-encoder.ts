@@ -1,11 +1,12 @@
 import { wrapAngle } from "../../base/angles.ts";
 import { distance, length } from "../../base/point.ts";
 import { HEIGHT_UNITS } from "../../motion/air.ts";
-import { writeBaseline, writeState } from "../../protocol/baseline.ts";
+import { homeTile, writeBaseline, writeState } from "../../protocol/baseline.ts";
 import { type Bits, BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { writeRemoval, writeTurn } from "../../protocol/correction-writer.ts";
 import { BRIEF_YAW_UNIT, isBrisk } from "../../protocol/corrections.ts";
 import { SHIPPING } from "../../protocol/decks.ts";
+import { HOME_TILE_ORDER } from "../../protocol/frame.ts";
 import {
   type Arc,
   HEIGHT_STEPS,
@@ -172,6 +173,13 @@ export class TrackEncoder {
       track.entryAt = tick;
     }
     return track.entry as Bits;
+  }
+
+  /** All of an entry after its channel, for a view that is anchored in this tile. */
+  writeEntry(out: BitWriter, track: Track, tileX: number, tileY: number): void {
+    const motion = track.baselineAt(this.host.clock.tick);
+    out.pair(homeTile(motion, motion.x) - tileX, homeTile(motion, motion.y) - tileY, HOME_TILE_ORDER);
+    out.append(this.entryOf(track));
   }
 
   /** The end of an entry, which does not change as the entity moves. The track must not be gone. */

@@ -56,10 +56,6 @@ interface Stay {
   seat: Seat;
 }
 
-function keyOf(gateway: string, seat: number): string {
-  return `${seat} ${gateway}`;
-}
-
 /** Those who are logged in to a zone, and their traffic with their gateways. */
 export class Players {
   readonly byAccount = new Map<string, Player>();
@@ -68,7 +64,8 @@ export class Players {
   /** The gateways that will keep frames back until the orders of this tick are stored. The runner takes them. */
   readonly awaitingStore = new Set<string>();
   private readonly stays = new Map<string, Stay>();
-  private readonly seats = new Map<string, Seat>();
+  /** By gateway and number. */
+  private readonly seats = new Map<string, Map<number, Seat>>();
   private readonly outboxes = new Outboxes();
   /** Those with inputs that no output has answered. */
   private readonly unanswered = new Set<Seat>();
@@ -123,8 +120,9 @@ export class Players {
 
   hear({ gateway, inputs, left, pulses }: GatewayNews): void {
     const { zone, log } = this.runtime;
+    const seats = this.seats.get(gateway);
     for (const { seat: number, number: input, said } of inputs) {
-      const seat = this.seats.get(keyOf(gateway, number));
+      const seat = seats?.get(number);
       if (seat?.inputs !== input) continue;
       seat.inputs++;
       this.unanswered.add(seat);
@@ -136,21 +134,22 @@ export class Players {
         });
     }
     for (const [number, backlog] of pulses) {
-      const seat = this.seats.get(keyOf(gateway, number));
+      const seat = seats?.get(number);
       if (!seat) continue;
       // By the gateway's time and not by ticks, or it would take a slow zone for a dead one and have everyone enter again.
       if (seat.outputs === seat.outputsAtPulse) this.tell(seat);
       seat.outputsAtPulse = seat.outputs;
+      if (backlog !== seat.backlog) seat.connection.noteBacklog(backlog);
       seat.backlog = backlog;
       seat.vouchedAtTick = zone.tick;
     }
-    for (const number of left) this.logOut(this.seats.get(keyOf(gateway, number)), "closed");
+    for (const number of left) this.logOut(seats?.get(number), "closed");
   }
 
   /** For once a second. */
   sweep(): void {
     const { zone } = this.runtime;
-    for (const seat of [...this.seats.values()]) {
+    for (const seat of this.allSeats()) {
       if (zone.tick - seat.vouchedAtTick > zone.host.ticksIn(ABANDONED_MS)) this.logOut(seat, "moved");
     }
     // Whatever else a player was driving may have been removed, or have gone through a portal.
@@ -177,13 +176,17 @@ export class Players {
 
   /** For a zone that is stopping. The characters stay, for the run that comes after. */
   sendAway(): void {
-    for (const seat of [...this.seats.values()]) this.unseat(seat, "moved");
+    for (const seat of this.allSeats()) this.unseat(seat, "moved");
   }
 
   /** By gateway. */
   takeBatches(): [string, Batch][] {
     if (this.outboxes.hasBulletins) for (const seat of this.unanswered) this.tell(seat);
     return this.outboxes.take();
+  }
+
+  private allSeats(): Seat[] {
+    return [...this.seats.values()].flatMap((seats) => [...seats.values()]);
   }
 
   private seat(entry: Question<"enter">, character: Entity): Seat {
@@ -214,7 +217,6 @@ export class Players {
         },
         onUndone: (commands) => seat.undone.push(...commands.map(encodeCommand)),
       },
-      backlog: () => seat.backlog,
       onClose: (error) => {
         this.outboxes.leave(feed);
         if (error) this.logOut(seat, "closed");
@@ -229,7 +231,6 @@ export class Players {
       },
     });
     feed.connections++;
-    const counts = { inputs: 0, outputs: 0, outputsAtPulse: -1, backlog: 0, vouchedAtTick: zone.tick };
     const seat: Seat = {
       gateway,
       seat: entry.seat,
@@ -239,9 +240,15 @@ export class Players {
       unsent: [],
       undone: [],
       state: "seated",
-      ...counts,
+      inputs: 0,
+      outputs: 0,
+      outputsAtPulse: -1,
+      backlog: 0,
+      vouchedAtTick: zone.tick,
+      unsentInput: undefined,
+      orderedAt: undefined,
     };
-    this.seats.set(keyOf(gateway, seat.seat), seat);
+    this.seats.set(gateway, (this.seats.get(gateway) ?? new Map()).set(seat.seat, seat));
     // It must come before the welcome, or the client would have to guess why the journey is over.
     const unheard = this.characters.ends.take(account);
     if (unheard) this.tell(seat).notice = encodeNotice(unheard);
@@ -280,7 +287,8 @@ export class Players {
   }
 
   private unseat(seat: Seat, end: SeatOutput["end"]): void {
-    this.seats.delete(keyOf(seat.gateway, seat.seat));
+    const seats = this.seats.get(seat.gateway);
+    if (seats?.delete(seat.seat) && seats.size === 0) this.seats.delete(seat.gateway);
     seat.connection.close();
     this.unanswered.delete(seat);
     for (const session of seat.addons.values())

@@ -125,8 +125,12 @@ export class Residency {
     this.anchorsInDoubt = this.owned.size > this.anchors.size;
   }
 
-  step(views: readonly View[]): void {
+  step(views: readonly View[], gone: readonly number[]): void {
     this.followViews(views);
+    for (const id of gone) {
+      const disc = this.views.get(id);
+      if (this.views.delete(id)) this.moveHolder(disc, undefined, true);
+    }
     if (this.anchorsInDoubt) this.chooseAnchors();
     this.memory.step();
   }
@@ -140,10 +144,6 @@ export class Residency {
       this.views.set(view.id, disc);
       this.moveHolder(before, disc, true);
     }
-    if (views.length === this.views.size) return;
-    const present = new Set(views.map(({ id }) => id));
-    for (const [id, disc] of this.views)
-      if (!present.has(id) && this.views.delete(id)) this.moveHolder(disc, undefined, true);
   }
 
   private chooseAnchors(): void {

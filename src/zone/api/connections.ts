@@ -151,6 +151,7 @@ export class Connections {
       close: () => link.close(),
       setControls: (entity) => link.setControls(this.idOf(entity)),
       setView: (view) => link.setView(view),
+      noteBacklog: (bytes) => link.noteBacklog(bytes),
       send: (type, value) => link.send(type, value),
     };
   }
