@@ -265,6 +265,14 @@ describe("a ship's ends", () => {
     expect([reason, ship.x, ship.y, worst < 0.55]).toEqual(["arrived", to.x, to.y, true]);
   });
 
+  it("do not keep it searching the sea for a way up a creek that has none", () => {
+    const isWet = (x, y) => y >= 40 || (x >= 20 && x < 25 && y >= 10) || (x >= 20 && x < 50 && y >= 10 && y < 15);
+    const { zone, ship } = launch(waters(isWet), { x: 22.5, y: 60 }, { length: 15, beam: 5 });
+    ship.travelTo({ x: 40, y: 12.5 });
+    play(zone, [], 1);
+    expect(ship.y).toBeLessThan(60);
+  });
+
   it("send it the long way on a patrol too", () => {
     const { terrain, size, from, to } = locks(4);
     const { zone, ship } = launch(terrain, from, size);
@@ -407,6 +415,31 @@ describe("a rider", () => {
     ship.travelTo({ x: 20.5, y: 50 });
     run(10);
     expect([hero.aboard, pet.aboard?.id, pet.y < 10, order.end]).toEqual([undefined, undefined, true, undefined]);
+  });
+
+  it("has its pet come aboard whatever the game's rule for enemies says of the two", () => {
+    const { zone, ship, run } = docked({ hostile: (_, other) => other.kind === "hero" });
+    const [hero, pet] = [18, 19].map((x) => zone.spawn("hero", { at: { x, y: 9.5 }, owner: "ada" }));
+    pet.follow(hero, { within: 6 });
+    hero.travelTo(inWorld(ship, -2.5, -2));
+    run(3);
+    expect(pet.aboard?.id).toBe(ship.id);
+  });
+
+  it("jumps off a balloon that it would not walk off", () => {
+    const zone = createZone({ terrain: Terrain.flat(60, 60), kinds, gravity: 20, search });
+    const balloon = zone.spawn("balloon", { at: { x: 30, y: 30 }, carries: Terrain.flat(5, 5) });
+    const hero = zone.spawn("hero", { at: { x: 30, y: 30, z: balloon.z }, owner: "a" });
+    const link = new Link(zone, { controls: hero, delayMs: 40 });
+    const landings = [];
+    zone.on("landed", ({ metres }) => landings.push(metres));
+    play(zone, link, 1);
+    link.client.me.steer(1, 0);
+    play(zone, link, 1);
+    expect(hero.aboard?.id).toBe(balloon.id);
+    link.client.me.jump();
+    play(zone, link, 2.5);
+    expect([hero.aboard?.id, link.client.me.z, landings]).toEqual([undefined, 0, [expect.closeTo(11.2, 0.5)]]);
   });
 
   it("has no pet come aboard that never had a way there", () => {

@@ -57,6 +57,9 @@ export class Enemies implements Sense {
     if (order?.type !== "follow" || orders.activeOf(leader)?.type === "flee") return false;
     const { once, fromMind, fightsUntil } = order as FollowRecord;
     if (once || fightsUntil !== undefined) return false;
+    const { owner } = population.table;
+    // A game's rule is often written only for the kinds that notice enemies, and may say anything of a pet.
+    if (!fromMind && owner[slot] !== undefined && owner[slot] === owner[leader]) return true;
     return this.hasRule ? !this.isHostile(slot, leader) : !fromMind && !this.concerns(slot);
   }
 

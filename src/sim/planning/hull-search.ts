@@ -9,7 +9,7 @@ import { pointAlong } from "../../terrain/ray.ts";
 import { DIRECTION_X, DIRECTION_Y } from "../../terrain/walk/walk-chunk.ts";
 import { NO_LAYER } from "../../terrain/walk/walk-graph.ts";
 import type { KindRules } from "../entities/kind.ts";
-import { pointAt, ROUNDING } from "../trails/trails.ts";
+import { firstMetres, pointAt, ROUNDING } from "../trails/trails.ts";
 import { SeaRoom, SQUARE } from "./sea-room.ts";
 
 /** Metres between two places near a bank, or a cell if that is more. In open water they are a square apart. */
@@ -22,6 +22,7 @@ const HASTE = 1.3;
 const TURN_COST = 3;
 /** After so many the search gives up, which takes ten seconds on the default budget. */
 const MOST_NODES = 4_000_000;
+const MOST_NODES_BACK = 100_000;
 /** Nodes charged for a step that is looked at. */
 const STEP_CHARGE = 4;
 /** Metres of a long line that are tried between two pauses. */
@@ -49,10 +50,22 @@ export function* routeForHull(kind: KindRules, route: Route, yaw: number, budget
   if (!kind.hull || points.length < 2 || kind.mover.movement !== "free" || points.some(({ via }) => via)) return route;
   const search = new HullSearch(kind, kind.hull, points, budget);
   if (yield* search.canFollow(points, yaw)) return route;
-  const stations = yield* search.find(yaw);
-  if (!stations) return route;
+  if (yield* isEndShutIn(kind, kind.hull, points, budget)) return route;
+  const stations = yield* search.find(yaw, MOST_NODES);
+  if (typeof stations === "string") return route;
   const found = [points[0], ...(yield* search.straighten(stations)), points[points.length - 1]];
   return { status: route.status, nodes: route.nodes, points: found, length: lengthOf(found) };
+}
+
+/** A short search back from the end tells a creek with a tight mouth, for which one from the start would go over the whole sea. */
+function* isEndShutIn(kind: KindRules, hull: Hull, points: readonly RoutePoint[], budget: Budget): Sliced<boolean> {
+  const back = points.toReversed();
+  for (const end of [firstMetres(kind, back, hull.length / 2).at(-1) as RoutePoint, back[0]]) {
+    const search = new HullSearch(kind, hull, [end, points[0]], budget);
+    const yaw = search.room.anyYawAt(end);
+    if (yaw !== undefined && (yield* search.find(yaw, MOST_NODES_BACK)) !== "none") return false;
+  }
+  return true;
 }
 
 function lengthOf(points: readonly RoutePoint[]): number {
@@ -60,8 +73,8 @@ function lengthOf(points: readonly RoutePoint[]): number {
 }
 
 class HullSearch {
+  readonly room: SeaRoom;
   private readonly kind: KindRules;
-  private readonly room: SeaRoom;
   private readonly budget: Budget;
   private readonly start: RoutePoint;
   private readonly goal: RoutePoint;
@@ -97,13 +110,13 @@ class HullSearch {
   }
 
   /** A* whose steps are tried only when they come up, because most never do. */
-  *find(yaw: number): Sliced<Station[] | undefined> {
+  *find(yaw: number, limit: number): Sliced<Station[] | "none" | "gave-up"> {
     const { room, budget, goal } = this;
     const stations: Station[] = [{ at: this.start, yaw, cost: 0, before: undefined }];
     const queue = new MinHeap();
     const reached = new Set<number>();
     queue.push(0, 0);
-    for (const last = budget.spent + MOST_NODES; queue.size > 0 && budget.spent < last; ) {
+    for (const last = budget.spent + limit; queue.size > 0 && budget.spent < last; ) {
       yield* budget.pay(room.takeWork() + 1);
       const station = stations[queue.pop()];
       const { at, before } = station;
@@ -118,7 +131,7 @@ class HullSearch {
       for (const next of this.stepsFrom(station, reached))
         queue.push(stations.push(next) - 1, next.cost + HASTE * distance(next.at, goal));
     }
-    return undefined;
+    return queue.size > 0 ? "gave-up" : "none";
   }
 
   /** Joins stations by the longest straight legs that cross no dearer ground, bow first if there is room. */

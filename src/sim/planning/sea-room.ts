@@ -52,6 +52,10 @@ export class SeaRoom {
     return isOpen;
   }
 
+  anyYawAt(at: Position): number | undefined {
+    return this.exact.nearest(at, 0, 0) ?? this.exact.nearest(at, Math.PI, 0);
+  }
+
   /** The yaw at which a ship comes to the end of a line, if it can, by turning only as it must. */
   edge(from: Position, yaw: number, to: Position): number | undefined {
     const strides = Math.ceil(distance(from, to) / STRIDE);

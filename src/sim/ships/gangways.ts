@@ -23,15 +23,15 @@ export interface Gangway {
   to: GangwayEnd;
 }
 
-/** Where a body whose feet are at a point of the world would stand on a level, within what it climbs and drops. */
-export function landingAt(level: Level, kind: number, feet: Position): GangwayEnd | undefined {
+/** Where a body whose feet are at a point of the world would stand on a level, within what it climbs and drops. One in the air drops any height. */
+export function landingAt(level: Level, kind: number, feet: Position, isInAir = false): GangwayEnd | undefined {
   const { agent, mover } = level.movement.population.kinds[kind];
   const place = level.fromWorld(feet);
   const layer = agent.layerOf(place);
   if (layer === NO_LAYER) return undefined;
   const spot = agent.fit(place.x, place.y, layer);
   const z = agent.levelAt(spot.x, spot.y, layer);
-  return z - place.z <= mover.climb && place.z - z <= mover.drop ? { ...spot, z, level } : undefined;
+  return z - place.z <= mover.climb && (isInAir || place.z - z <= mover.drop) ? { ...spot, z, level } : undefined;
 }
 
 function isClear(level: Level, from: Position, to: Position): boolean {
@@ -41,13 +41,20 @@ function isClear(level: Level, from: Position, to: Position): boolean {
 }
 
 /** The first place of `to` that a body on `from` can step to, going from `feet` in the direction `yaw`. */
-export function stepAcross(from: Level, to: Level, kind: number, feet: Position, yaw: number): GangwayEnd | undefined {
+export function stepAcross(
+  from: Level,
+  to: Level,
+  kind: number,
+  feet: Position,
+  yaw: number,
+  isInAir = false,
+): GangwayEnd | undefined {
   const reach = WIDEST_GAP + 2 * from.movement.population.kinds[kind].mover.radius;
   for (let metres = PROBE_STEP; metres <= reach; metres += PROBE_STEP) {
     const ahead = { x: feet.x + cosine(yaw) * metres, y: feet.y + sine(yaw) * metres, z: feet.z };
     // What lies under a deck is not reached through it.
-    if (from instanceof Deck && landingAt(from, kind, ahead)) continue;
-    const landing = landingAt(to, kind, ahead);
+    if (from instanceof Deck && landingAt(from, kind, ahead, isInAir)) continue;
+    const landing = landingAt(to, kind, ahead, isInAir);
     if (!landing) continue;
     const end = to.toWorld(landing);
     return isClear(from, feet, end) && isClear(to, feet, end) ? landing : undefined;

@@ -190,12 +190,13 @@ export class Ships {
     if (this.decks.size === 0 || kind.hull || kind.mover.flies === true) return;
     const { level: from, slot: body } = this.footingOf(slot);
     const feet = from.toWorld(from.movement.population.positionOf(body));
+    const isInAir = from.movement.population.falls.has(body);
     for (const to of [...this.decks.values(), this.ground]) {
       if (to === from || (to instanceof Deck && distance(to, feet) > to.reach + 2 * kind.mover.radius + 2)) continue;
-      const over = from === this.ground ? landingAt(to, kind.index, feet) : undefined;
+      const over = from === this.ground ? landingAt(to, kind.index, feet, isInAir) : undefined;
       // A ship that passes under a bridge takes nobody off it.
       const isOnTop = over && to.toWorld(over).z >= kind.agent.levelAt(feet.x, feet.y, population.table.layer[slot]);
-      const landing = isOnTop ? over : blocked ? stepAcross(from, to, kind.index, feet, yaw) : undefined;
+      const landing = isOnTop ? over : blocked ? stepAcross(from, to, kind.index, feet, yaw, isInAir) : undefined;
       if (!landing) continue;
       population.turn(slot, wrapAngle(yaw));
       this.put(slot, landing, fallOn(to, from, body));
