@@ -41,8 +41,9 @@ export function viewerAddon({ title = "Wayfare", viewer: hooks = {} }: WorldDefi
       zone.every(1000, () => {
         for (const session of sessions) session.report(meanTickMs());
       });
-      zone.on("portal-refused", ({ entity: { owner }, reason }) => {
-        if (owner !== undefined) players.get(owner)?.viewer.notify(PORTAL_REFUSALS[reason]);
+      zone.on("portal-refused", ({ entity, reason }) => {
+        for (const owner of new Set([entity, ...entity.riders].map(({ owner }) => owner)))
+          if (owner !== undefined) players.get(owner)?.viewer.notify(PORTAL_REFUSALS[reason]);
       });
       return {
         onConnect(client) {
