@@ -20,7 +20,7 @@ const LAYERS = [
 /** The same within a folder. Every subfolder must be listed. */
 const SUBLAYERS = {
   terrain: ["walk"],
-  nav: ["grid", "smooth", "index", "search", "flow", "local", "roads", "query", "atlas"],
+  nav: ["grid", "areas", "smooth", "index", "search", "flow", "local", "roads", "query", "atlas"],
   protocol: ["bits", "values"],
   sim: [
     "entities",

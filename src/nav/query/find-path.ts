@@ -141,13 +141,15 @@ export function findPathToNearest(
  * Builds the search indexes for a mover now instead of bit by bit. Never needed for a right answer.
  *
  * A search first tries the straight line. Where the ground has no index yet, it jumps over level or hilly ground of one
- * cost, and goes cell by cell elsewhere. Each class of mover gets these indexes, which never change what a path costs.
+ * cost, and goes cell by cell elsewhere. Each class of mover gets these indexes. They never change what a path costs before
+ * it is smoothed.
  *
  * | Index | Does | After an edit |
  * |---|---|---|
  * | Regions | Say what leads where, so a walled-in goal is refused from its own side | The edited chunks are labelled again. If that cuts ground off, the smaller part is flooded |
  * | Junctions | Lead from corner to corner on every floor, and across blocks of 16 cells where costs or ledges are dense | Those that could see the edit are joined up again |
  * | Sightings | List the junctions that each cell sees, on one floor of one cost, in at most 12 MB. A map over 1,024² gets them where it is searched | Those that it could change are dropped, and made again where searches are frequent |
+ * | Areas | Rectangles of even ground, over which a smoothed path is found at any angle in one go. Fine cells get them here, and cells of a metre where short trips are frequent | Those within about 64 cells are joined up again, once searches miss them |
  * | Landmarks | Steer the search, with up to 32 distances for each junction | Those that it shortens are lowered. If steering grows poor, they are measured again one by one |
  *
  * The next search repairs what an edit touched, or the next tick in a zone. Instances of one map share the indexes of

@@ -32,7 +32,9 @@ export class PathFinder {
   /** Where a point is for this mover. `standing` is where it is now, which picks the floor of a point without `z`. */
   spotOf(point: Point, standing?: NavPosition): NavPosition {
     const { agent } = this;
-    const layer = agent.layerOf(point, standing && agent.levelAt(standing.x, standing.y, standing.layer));
+    const height =
+      standing && point.z === undefined ? agent.levelAt(standing.x, standing.y, standing.layer) : undefined;
+    const layer = agent.layerOf(point, height);
     if (agent.rules.movement === "free" || layer === NO_LAYER) return { x: point.x, y: point.y, layer };
     return agent.fit(point.x, point.y, layer);
   }

@@ -8,11 +8,14 @@ import type { SearchIndex } from "../index/search-index.ts";
 import { LineProbe } from "../smooth/line-probe.ts";
 import { pointAt, Smoother } from "../smooth/smoother.ts";
 import { costOfBestLine, costOfBestRuns } from "./direct-way.ts";
+import { centreOf, type EvenWay } from "./even-way.ts";
 import { GoalResolver } from "./goal-resolver.ts";
 
 /** The longest straight stretch, in metres, of a paused search and of any other. */
 const LONGEST_PAUSED_LINE = 1024;
 export const LONGEST_LINE = 2 ** 18;
+/** A search of areas is done in one go, so one that may pause gives it its share of no more than this. */
+const MOST_UNPAUSED_WORK = 4096;
 const WORK_PER_REQUEST = 2;
 const WORK_PER_RUN = 1 / 4;
 /** A search that has held more nodes than this has memory worth giving back. */
@@ -29,6 +32,7 @@ export class RouteSearch {
   private readonly trail = new CellTrail();
   private readonly smoother = new Smoother(this.trail, this.probe, this.budget);
   private readonly resolver: GoalResolver;
+  private readonly evenWay: EvenWay;
   private request!: RouteRequest;
   private stage: Stage = "starting";
   private seeking: Sliced<RouteStatus> | undefined;
@@ -43,8 +47,9 @@ export class RouteSearch {
   private atOnce = true;
   private spent = 0;
 
-  constructor(index: SearchIndex) {
+  constructor(index: SearchIndex, evenWay: EvenWay) {
     this.index = index;
+    this.evenWay = evenWay;
     this.resolver = new GoalResolver(index, this.budget, this.trail);
   }
 
@@ -132,9 +137,19 @@ export class RouteSearch {
     }
     const mayGoDirect = to.layer !== NO_LAYER && distance(from, to) <= this.longestLine;
     // A search of the graph starts by trying those runs itself.
-    if (mayGoDirect && (this.smooths ? this.goStraight() : !this.index.isWhole && this.goByRuns())) return;
+    if (mayGoDirect && (this.smooths ? this.goEvenly() || this.goStraight() : !this.index.isWhole && this.goByRuns())) return;
     this.seeking = this.resolver.seek(this.request, this.allowance, this.atOnce);
     this.stage = "seeking";
+  }
+
+  private goEvenly(): boolean {
+    const { index, evenWay, cheapest } = this;
+    // Areas are cut from chunks far from the way, so those should have been made already.
+    if (!index.surveyed) return false;
+    const allowance = this.atOnce ? this.allowance : Math.min(this.allowance, MOST_UNPAUSED_WORK);
+    const points = evenWay.find(this.request, cheapest, allowance, this.budget);
+    if (points) this.finish("found", points, evenWay.length * cheapest);
+    return points !== undefined;
   }
 
   private goStraight(): boolean {
@@ -214,10 +229,6 @@ export class RouteSearch {
     this.checking = this.index.checkCheapest([from, points.at(-1) ?? to], isTooDear ? costLimit : cost, this.budget);
     this.stage = "checking";
   }
-}
-
-function centreOf(agent: NavAgent, { x, y, layer }: NavPosition): NavPosition {
-  return { x: agent.centreOf(agent.nodeOf(x)), y: agent.centreOf(agent.nodeOf(y)), layer };
 }
 
 /** Where to turn between a spot and the centre of its node, so that both moves keep to the grid's directions. */

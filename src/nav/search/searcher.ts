@@ -1,9 +1,11 @@
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
+import { AreaMap } from "../areas/area-map.ts";
 import type { Budget, Sliced } from "../budget.ts";
 import { type PausedSearch, type Route, type RouteRequest, requestInCells, routeInMetres } from "../grid/route.ts";
 import { SearchIndex } from "../index/search-index.ts";
 import { validateIndex } from "../index/validate-index.ts";
+import { EvenWay } from "./even-way.ts";
 import { RouteSearch } from "./route-search.ts";
 
 /** The share of an allowance that is kept back for smoothing what a search found before it ran out. */
@@ -25,11 +27,15 @@ function reserveOf({ smooth }: RouteRequest, allowance: number): number {
 export class Searcher {
   readonly walk: WalkMap;
   private readonly index: SearchIndex;
+  private readonly areas: AreaMap;
+  private readonly evenWay: EvenWay;
   private readonly spare: RouteSearch[] = [];
 
   constructor(walk: WalkMap, options: SearcherOptions = {}) {
     this.walk = walk;
     this.index = new SearchIndex(walk, options.standalone ?? false);
+    this.areas = new AreaMap(walk);
+    this.evenWay = new EvenWay(this.areas, this.index);
     if (options.adoptPrepared) this.index.adoptPrepared();
   }
 
@@ -81,12 +87,15 @@ export class Searcher {
 
   /** Does a slice of the work on the indexes, and returns how much. 0 means that there is none to do. */
   improve(maxNodes: number): number {
-    return this.index.improve(maxNodes);
+    const work = this.areas.improve(maxNodes);
+    return work + this.index.improve(maxNodes - work);
   }
 
   /** Builds every index now, for this searcher and for those that adopt them. */
   prepare(): void {
     this.index.prepare();
+    // On cells of a metre only short trips gain, so areas wait until searches have earned them.
+    if (this.walk.store.cellSize < 1 && this.index.surveyed) this.areas.prepare();
   }
 
   /** Whether one spot leads to another, where that is known without any work. */
@@ -110,7 +119,7 @@ export class Searcher {
   }
 
   private takeSearch(): RouteSearch {
-    return this.spare.pop() ?? new RouteSearch(this.index);
+    return this.spare.pop() ?? new RouteSearch(this.index, this.evenWay);
   }
 
   private giveBack(search: RouteSearch): void {
