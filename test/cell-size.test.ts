@@ -17,6 +17,9 @@ import { Link, play } from "./support/link.ts";
 
 const SIZES = [0.5, 0.25, 0.125];
 const bounds = { x: -40, y: -10, width: 48, height: 20 };
+/** A zone reads all of its ground, so a test that needs less takes less. */
+const lane = { x: -36, y: -1, width: 12, height: 3 };
+const yard = { x: -36, y: -5, width: 28, height: 11 };
 const kinds = { walker: { speed: 4, climb: 0.4, drop: 0.4, opensDoors: true }, castle: { speed: 0 } };
 
 function scattered(seed, cellSize) {
@@ -29,12 +32,12 @@ function scattered(seed, cellSize) {
 /** Level, then up one metre in two from x = −30 to −20, then level. */
 const rampHeight = (x) => Math.min(5, Math.max(0, (x + 30) / 2));
 
-function ramp(cellSize) {
+function ramp(cellSize, box = bounds) {
   const cellAt = (x) => ({
     height: rampHeight(x + cellSize / 2),
     rise: { x: rampHeight(x + cellSize) - rampHeight(x), y: 0 },
   });
-  return Terrain.fromFunction(bounds, cellAt, { cellSize });
+  return Terrain.fromFunction(box, cellAt, { cellSize });
 }
 
 describe.each(SIZES)("on cells of %f m", (cellSize) => {
@@ -89,7 +92,7 @@ describe.each(SIZES)("on cells of %f m", (cellSize) => {
     const door = (x, y) => (x !== -30 ? {} : Math.floor(y) === 0 ? { door: "shut" } : { blocked: true });
     const runner = { speed: 13, radius: 0.1, opensDoors: true, solid };
     for (const start of [-35, -34.85, -34.7, -34.55]) {
-      const zone = createZone({ terrain: Terrain.fromFunction(bounds, door, { cellSize }), kinds: { runner } });
+      const zone = createZone({ terrain: Terrain.fromFunction(lane, door, { cellSize }), kinds: { runner } });
       const order = zone.spawn("runner", { at: { x: start, y: 0.5 } }).travelTo({ x: -25, y: 0.5 });
       while (!order.end && zone.tick < 100) zone.step();
       expect([order.end?.reason, zone.terrain.cellAt(-30, 0.5).door]).toEqual(["arrived", "open"]);
@@ -98,7 +101,7 @@ describe.each(SIZES)("on cells of %f m", (cellSize) => {
 
   it("a door opens, and a wall that is built ahead is walked round", () => {
     const door = (x, y) => (Math.floor(x) !== -30 ? {} : Math.floor(y) === 0 ? { door: "shut" } : { blocked: true });
-    const zone = createZone({ terrain: Terrain.fromFunction(bounds, door, { cellSize }), kinds });
+    const zone = createZone({ terrain: Terrain.fromFunction(yard, door, { cellSize }), kinds });
     const walker = zone.spawn("walker", { at: { x: -35, y: 0.5 } });
     const order = walker.travelTo({ x: -10, y: 0.5 });
     zone.step();
@@ -123,7 +126,8 @@ describe.each(SIZES)("on cells of %f m", (cellSize) => {
   });
 
   it("a carrier with a plan of metre cells takes up as many metres, and puts the ground back", async () => {
-    const zone = createZone({ terrain: Terrain.fromFunction(bounds, () => ({}), { cellSize }), kinds });
+    const field = { x: -24, y: -4, width: 20, height: 8 };
+    const zone = createZone({ terrain: Terrain.fromFunction(field, () => ({}), { cellSize }), kinds });
     const castle = zone.spawn("castle", { at: { x: -9.5, y: 0.5 }, carries: Terrain.fromRows(["#..", "...", "..."]) });
     const blocked = (x) => [x - 0.01, x + 0.01, x + 0.99, x + 1.01].map((at) => zone.terrain.isBlocked(at, -0.5));
     expect(blocked(-11)).toEqual([false, true, true, false]);
@@ -150,19 +154,19 @@ describe.each(SIZES)("on cells of %f m", (cellSize) => {
 
 describe.each([1, ...SIZES])("a ramp on cells of %f m", (cellSize) => {
   it("is walked with no step at all, unless it is too steep", () => {
-    const trip = [ramp(cellSize), { x: -35, y: 0 }, { x: -15, y: 3 }];
+    const trip = [ramp(cellSize, { x: -36, y: -1, width: 22, height: 5 }), { x: -35, y: 0 }, { x: -15, y: 3 }];
     expect(findPath(...trip, { mover: { climb: 0.02, drop: 0.02 } }).status).toBe("found");
     expect(findPath(...trip, { mover: { maxSlope: 0.4 } }).status).toBe("no-route");
   });
 
   it("has feet on it at both ends of the wire, and steering is predicted", () => {
-    const zone = createZone({ terrain: ramp(cellSize), kinds });
+    const zone = createZone({ terrain: ramp(cellSize, { ...bounds, y: -8, height: 12 }), kinds });
     const hero = zone.spawn("walker", { at: { x: -35, y: 0.3 }, owner: "ada" });
     const other = zone.spawn("walker", { at: { x: -35, y: -4 } });
     const link = new Link(zone, { controls: hero, view: { radius: 60 }, delayMs: 75 });
     const { client } = link;
     play(zone, link, 2);
-    for (let y = -10; y < 10; y += cellSize) zone.terrain.setBlocked(-17, y, true);
+    for (let y = -8; y < 4; y += cellSize) zone.terrain.setBlocked(-17, y, true);
     other.travelTo({ x: -19, y: -2 });
     client.me.steer(1, 0.1);
     let last = client.me.x;
