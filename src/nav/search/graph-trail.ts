@@ -80,7 +80,9 @@ export class GraphTrail {
     }
     if (search.reachedGoal) {
       const here = { x: this.x, y: this.y, layer: this.layer };
-      if (search.goalEnd !== "dense") this.goStraight(goal.x | 0, goal.y | 0, graph);
+      // Of a way that passes no junction only one side was read: the diagonal first, before the ends changed places.
+      const isDirectBack = end === NO_NODE && search.isReversed;
+      if (search.goalEnd !== "dense") this.goStraight(goal.x | 0, goal.y | 0, graph, isDirectBack);
       else if (end === NO_NODE) this.take(crossings.alongFlood(search.startFlood, goal, false));
       else this.take(crossings.alongFlood(search.goalFlood, here, true));
     }
@@ -89,7 +91,7 @@ export class GraphTrail {
   }
 
   /** Takes the two runs of an arc over even ground, in the order that saves a turn if either does. */
-  private goStraight(toX: number, toY: number, graph: JunctionGraph): void {
+  private goStraight(toX: number, toY: number, graph: JunctionGraph, straightFirst = false): void {
     const dx = toX - this.x;
     const dy = toY - this.y;
     const wide = Math.abs(dx);
@@ -99,7 +101,8 @@ export class GraphTrail {
     const straight = diagonals ? wide + tall - 2 * glided : wide;
     const glide = glideOf(dx, dy, diagonals);
     const side = straightOf(dx, dy, diagonals);
-    for (let part = 0, goesStraight = side === this.direction; part < 2; part++, goesStraight = !goesStraight) {
+    let goesStraight = straightFirst || side === this.direction;
+    for (let part = 0; part < 2; part++, goesStraight = !goesStraight) {
       const direction = goesStraight ? side : glide;
       const steps = goesStraight ? straight : glided;
       if (steps === 0) continue;
