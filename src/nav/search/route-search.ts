@@ -137,7 +137,8 @@ export class RouteSearch {
     }
     const mayGoDirect = to.layer !== NO_LAYER && distance(from, to) <= this.longestLine;
     // A search of the graph starts by trying those runs itself.
-    if (mayGoDirect && (this.smooths ? this.goEvenly() || this.goStraight() : !this.index.isWhole && this.goByRuns())) return;
+    if (mayGoDirect && (this.smooths ? this.goEvenly() || this.goStraight() : !this.index.isWhole && this.goByRuns()))
+      return;
     this.seeking = this.resolver.seek(this.request, this.allowance, this.atOnce);
     this.stage = "seeking";
   }
