@@ -377,6 +377,7 @@ describe("Wildlands", () => {
 
     await owner.press("Fly to a new land");
     for (const { notice } of [owner, guest]) await notice("A new land");
+    expect(owner.body().data.flew).toBe(true);
     const woken = await join({ account: sleeper.account });
     const landed = bodyOf(castle.id);
     expect([landed.map, guest.zone().map, woken.zone().map]).toEqual(
@@ -421,5 +422,5 @@ test("the ferry takes a player to its isle, and back", async () => {
     expect([reason, player.body().aboard]).toEqual([expect.stringMatching(/arrived|nearest/), undefined]);
     if (map !== "wildlands") await player.press("Board the ferry");
   }
-  expect(player.line("Take the ferry").done).toBe(true);
+  expect(["Take the ferry", "Raise a castle"].map((task) => player.line(task).done)).toEqual([true, false]);
 });

@@ -36,7 +36,7 @@ async function fly(player: Gamer, castle: Body): Promise<void> {
 export const flight: Part = {
   join({ zone, ground, character, viewer }) {
     if (!zone.map?.startsWith("isle:")) return;
-    character.data.flew = true;
+    if (zone.entities("castle").some((castle) => isInside(castle, character))) character.data.flew = true;
     viewer.notify(`A new land, with the town of ${ground.places?.[0].name}`);
   },
   actions(player) {
