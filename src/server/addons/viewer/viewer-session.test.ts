@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../../../client/node.ts";
 import { Terrain } from "../../../index.ts";
+import { testWorld } from "../../../testing/index.ts";
 import { defineWorld, startServer } from "../../index.ts";
 
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
@@ -101,6 +102,30 @@ test("the looks of a ship are sent while it is in view and not hidden, and again
     ]),
   );
   expect([open, hidden]).toEqual([shut.filter(({ look }) => look !== "door"), []]);
+});
+
+test("the looks of a fleet come a few at a time, so that they do not overfill a connection", async () => {
+  const sheer = (x, y) => ({ height: 1 + (x * x) / 300 + (y * y) / 200 });
+  const carries = Terrain.fromFunction({ x: 0, y: 0, width: 15, height: 4 }, sheer, { cellSize: 0.25 });
+  const onCreate = (zone) => {
+    for (let i = 0; i < 5; i++) zone.spawn("wagon", { at: { x: 20, y: 10 + 8 * i }, carries });
+  };
+  const world = await testWorld(
+    defineWorld({
+      kinds: { player: { speed: 5 }, wagon: { speed: 3 } },
+      replication: { maxBacklog: 32_768 },
+      maps: { field: { load: () => ({ terrain: Terrain.flat(40, 50) }), onCreate } },
+      newAccount: { map: "field", kind: "player", at: { x: 5, y: 5 } },
+    }),
+  );
+  onTestFinished(() => world.close());
+  const client = await world.join("ann");
+  const sizes = [];
+  client.onMessage("viewer/deck", ({ blocks }) => sizes.push(blocks.length));
+  client.send("viewer/look", {});
+  await world.advance(3000);
+  expect(sizes).toHaveLength(5);
+  expect(Math.min(...sizes)).toBeGreaterThan(500);
 });
 
 test("a misspelt hook is named", () => {

@@ -30,6 +30,8 @@ const NEAREST_PLACES = 8;
 /** Metres that a viewer moves before it is told again what is built round it. */
 const BUILT_STRIDE = 16;
 const MOST_EARLY_NOTICES = 3;
+/** About 50 kB a second. All the ships of a port at once would be more than may wait for a client. */
+const BLOCKS_PER_REFRESH = 500;
 
 /** Serves one player's built-in viewer: its figures, its place names, its camera, its build tools and the game's hooks. */
 export class ViewerSession {
@@ -43,7 +45,9 @@ export class ViewerSession {
   /** The terrain's version and the place for which it was last told what is built. */
   private builtAsOf = "";
   /** By id, the looks that it has of each ship. */
-  private decks = new Map<number, DeckBlock[]>();
+  private readonly decks = new Map<number, DeckBlock[]>();
+  /** The blocks that it has been sent ahead of its ration. */
+  private blocksAhead = 0;
   private readonly lastSent = new Map<keyof Answers, string>();
   private readonly context: ViewerZone;
   private readonly connection: AddonClient["connection"];
@@ -86,6 +90,8 @@ export class ViewerSession {
     if (!this.subscribed || this.player().character.removed) return;
     this.showBuilt();
     this.showDecks();
+    // A message too many ends the stay of a client that does not read them.
+    if (this.connection.closed) return;
     // The creature that was being driven has left the zone.
     if (this.connection.controls === undefined) this.connection.setControls(this.player().character);
     log.guard("viewer.journal", () => this.show("viewer/journal", [...(hooks.journal?.(this.player()) ?? [])]));
@@ -126,14 +132,22 @@ export class ViewerSession {
 
   /** A ship that is hidden or out of view is not given away. */
   private showDecks(): void {
+    const { connection, decks } = this;
     const { zone, deckLooks } = this.context;
-    const before = this.decks;
-    this.decks = new Map();
-    for (const { id, deck } of zone.host.shipsSeenBy(this.connection)) if (deck) this.decks.set(id, deckLooks(deck));
-    for (const [ship, blocks] of this.decks)
-      if (blocks !== before.get(ship)) this.connection.send("viewer/deck", { ship, blocks });
-    for (const ship of before.keys())
-      if (!this.decks.has(ship)) this.connection.send("viewer/deck", { ship, blocks: [] });
+    const ships = zone.host.shipsSeenBy(connection);
+    const seen = new Set(ships.map(({ id }) => id));
+    for (const ship of decks.keys())
+      if (!seen.has(ship) && decks.delete(ship)) connection.send("viewer/deck", { ship, blocks: [] });
+    this.blocksAhead = Math.max(0, this.blocksAhead - BLOCKS_PER_REFRESH);
+    // New ones first, or one that is edited all the time would keep them waiting.
+    for (const { id, deck } of ships.sort((a, b) => Number(decks.has(a.id)) - Number(decks.has(b.id)))) {
+      if (this.blocksAhead >= BLOCKS_PER_REFRESH) return;
+      const blocks = deck && deckLooks(deck);
+      if (!blocks || blocks === decks.get(id)) continue;
+      decks.set(id, blocks);
+      this.blocksAhead += blocks.length;
+      connection.send("viewer/deck", { ship: id, blocks });
+    }
   }
 
   private act(label: string): void {
