@@ -5,13 +5,9 @@ import { requireNumber } from "../base/validation.ts";
 import type { OrderEnd } from "../protocol/order-end.ts";
 import { MAX_RADIUS } from "../terrain/walk/mover.ts";
 import type { Audience } from "./connection/audience.ts";
-import {
-  ClientConnection,
-  type ClientView,
-  type ConnectionList,
-  checkConnectOptions,
-} from "./connection/client-connection.ts";
+import { ClientConnection, type ClientView, type ConnectionList } from "./connection/client-connection.ts";
 import { Lulls } from "./connection/lulls.ts";
+import { checkConnectOptions } from "./connection/option-checks.ts";
 import { ReplicationState } from "./connection/replication-state.ts";
 import { ViewAllowances } from "./connection/view-allowance.ts";
 import type { ConnectionOptions } from "./connection-options.ts";
@@ -213,9 +209,9 @@ export class Replication {
   shipsSeenBy(connection: Connection): number[] {
     const { ships, population } = this.host;
     if (ships.decks.size === 0 || !(connection instanceof ClientConnection)) return [];
-    const centre = connection.centre();
+    const centre = connection.viewpoint.centre();
     return [...ships.decks.keys()].filter((slot) => {
-      if (!centre || population.distanceTo(slot, centre.x, centre.y) > connection.view.radius) return false;
+      if (!centre || population.distanceTo(slot, centre.x, centre.y) > connection.viewpoint.radius) return false;
       // As for frames, a rule that throws hides.
       let isHidden = this.settings.kinds[population.table.kind[slot]].hideable && !connection.authority.mayOrder(slot);
       if (isHidden)

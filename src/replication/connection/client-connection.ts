@@ -1,7 +1,6 @@
 import { show, WayfareError } from "../../base/errors.ts";
-import { clamp, type Point } from "../../base/point.ts";
+import type { Point } from "../../base/point.ts";
 import { NO_SLOT } from "../../base/slot-lists.ts";
-import { requireFunction, requireNumber, requireObject, requirePoint, requireText } from "../../base/validation.ts";
 import { malformed, within } from "../../protocol/bits/bit-reader.ts";
 import {
   type CarriedCommand,
@@ -14,13 +13,8 @@ import {
 import { type FrameEvent, writeEvent } from "../../protocol/events.ts";
 import { encodeNotice, PROTOCOL_VERSION, versionMismatch } from "../../protocol/notices.ts";
 import { encodeGameMessage } from "../../protocol/values/value-codec.ts";
-import { MAX_VIEW_RADIUS } from "../../protocol/view.ts";
-import type { EntityTable } from "../../sim/entities/entity-table.ts";
-import { MAX_NAME_LENGTH } from "../../sim/entities/kind.ts";
-import { MAX_COORDINATE } from "../../terrain/chunk.ts";
 import type { ConnectionOptions } from "../connection-options.ts";
 import type { Connection, ViewOptions } from "../connection-types.ts";
-import { strideOf } from "../interest/interest-set.ts";
 import { LONGEST_JUMP } from "../interest/near-tracks.ts";
 import type { Viewer } from "../relay/viewer.ts";
 import type { Audience } from "./audience.ts";
@@ -30,8 +24,10 @@ import { CommandInbox, type CommandTarget } from "./inbox.ts";
 import { Lag } from "./lag.ts";
 import { LocalRelay } from "./local-relay.ts";
 import type { LulledClient, Lulls } from "./lulls.ts";
+import { requireSlot } from "./option-checks.ts";
 import type { ReplicationState } from "./replication-state.ts";
-import { shareRenewed, type ViewAllowance, type ViewAllowances } from "./view-allowance.ts";
+import type { ViewAllowance, ViewAllowances } from "./view-allowance.ts";
+import { readView, Viewpoint } from "./viewpoint.ts";
 
 const PINGS_PER_FRAME = 4;
 const MAX_ASKS = 2 ** 32;
@@ -59,31 +55,6 @@ export interface ConnectionList {
   setSpeaker(connection: ClientConnection | undefined): void;
 }
 
-function readView(view: ViewOptions): { at: Point | undefined; radius: number } {
-  const { at, radius = 200 } = requireObject("view", view);
-  const { x, y } = at === undefined ? { x: 0, y: 0 } : requirePoint("view.at", at);
-  return {
-    at: at && { x: clamp(x, -MAX_COORDINATE, MAX_COORDINATE), y: clamp(y, -MAX_COORDINATE, MAX_COORDINATE) },
-    radius: requireNumber("view.radius", radius, { min: 0, max: MAX_VIEW_RADIUS }),
-  };
-}
-
-function requireSlot(table: EntityTable, id: number | undefined): number {
-  const slot = id === undefined ? NO_SLOT : table.slotOf(id);
-  if (id === undefined || slot !== NO_SLOT) return slot;
-  throw new WayfareError("unknown-entity", `There is no entity ${show(id)} in this zone to control.`);
-}
-
-export function checkConnectOptions(table: EntityTable, options: ConnectionOptions): void {
-  requireFunction("send", requireObject("options", options).send);
-  for (const name of ["backlog", "onClose", "onMessage"] as const) {
-    if (options[name] !== undefined) requireFunction(name, options[name]);
-  }
-  if (options.owner !== undefined) requireText("owner", options.owner, MAX_NAME_LENGTH);
-  requireSlot(table, options.controls);
-  readView(options.view ?? {});
-}
-
 /** A connection's life: its greeting, its commands, its back-pressure and its end. */
 export class ClientConnection implements Connection, CommandTarget, LulledClient {
   readonly id: number;
@@ -92,7 +63,7 @@ export class ClientConnection implements Connection, CommandTarget, LulledClient
   readonly feed: FrameFeed;
   readonly lag: Lag;
   readonly audience: Audience;
-  view: ReturnType<typeof readView>;
+  readonly viewpoint: Viewpoint;
   closed = false;
   private readonly state: ReplicationState;
   private readonly list: ConnectionList;
@@ -108,8 +79,6 @@ export class ClientConnection implements Connection, CommandTarget, LulledClient
   /** How the next frame must begin, if it cannot build on the last. */
   private start: FreshStart | undefined = "welcome";
   private readonly allowance: ViewAllowance;
-  /** The view that was last asked for, until the allowance lets it take effect. */
-  private nextView: ClientConnection["view"] | undefined;
   private welcomedAt = -1;
   private greeted = false;
   private congested = false;
@@ -140,7 +109,6 @@ export class ClientConnection implements Connection, CommandTarget, LulledClient
       this.viewer = list.localRelay.scene.addViewer(id);
     }
     this.backlog = options.backlog?.bind(options);
-    this.view = readView(options.view ?? {});
     this.authority = new Authority(
       state.host.ships,
       options.owner ?? (slot === NO_SLOT ? undefined : table.owner[slot]),
@@ -149,6 +117,7 @@ export class ClientConnection implements Connection, CommandTarget, LulledClient
     this.allowance = list.allowances.take(this.owner);
     this.inbox = new CommandInbox(state, this.authority, this);
     this.feed = new FrameFeed(state, this.authority, this.audience, (entity) => this.hides(entity));
+    this.viewpoint = new Viewpoint(state.host, this.authority, this.feed, this.allowance, readView(options.view ?? {}));
     this.drive(slot);
   }
 
@@ -184,7 +153,7 @@ export class ClientConnection implements Connection, CommandTarget, LulledClient
   }
 
   setView(view: ViewOptions): void {
-    this.nextView = readView(view);
+    this.viewpoint.ask(view);
     this.wake();
   }
 
@@ -217,9 +186,7 @@ export class ClientConnection implements Connection, CommandTarget, LulledClient
   }
 
   mayDrive(slot: number): boolean {
-    const { population } = this.state.host;
-    const to = this.view.at ?? population.positionOf(slot);
-    return this.allowance.spend(shareRenewed(this.centre(), to, this.view.radius));
+    return this.viewpoint.mayFollow(slot);
   }
 
   noteOrder(): void {
@@ -235,32 +202,22 @@ export class ClientConnection implements Connection, CommandTarget, LulledClient
     this.list.setSpeaker(undefined);
   }
 
-  /** Where the view is now. One that has lost its body stays where it was. */
-  centre(view = this.view): Point | undefined {
-    const { population } = this.state.host;
-    const { slot } = this.authority;
-    if (view.at) return view.at;
-    if (slot === NO_SLOT) return this.feed.interest.view?.at ?? this.feed.interest.view;
-    population.settle(slot);
-    return { x: population.table.x[slot], y: population.table.y[slot] };
-  }
-
   /** Once a tick, unless it is lulled. */
   viewToHold(): ClientView | undefined {
-    const centre = this.centre();
-    this.held = centre && { id: this.id, x: centre.x, y: centre.y, radius: this.view.radius };
+    const centre = this.viewpoint.centre();
+    this.held = centre && { id: this.id, x: centre.x, y: centre.y, radius: this.viewpoint.radius };
     return this.held;
   }
 
   /** Just after a frame: begins a lull, and returns true, if nothing is under way. */
   tryLull(): boolean {
-    const { feed, held, view } = this;
+    const { feed, held } = this;
+    const { radius, isChanging } = this.viewpoint;
     const anchor = feed.interest.view;
-    const isWaiting = this.start !== undefined || this.lost || this.nextView || this.pings > 0 || !this.inbox.isEmpty;
-    if (this.closed || isWaiting || this.lag.isWanted || !anchor || held?.radius !== view.radius) return false;
+    const isWaiting = this.start !== undefined || this.lost || isChanging || this.pings > 0 || !this.inbox.isEmpty;
+    if (this.closed || isWaiting || this.lag.isWanted || !anchor || held?.radius !== radius) return false;
     // The prediction of its body could leave a smaller view.
-    if (view.radius < LONGEST_JUMP || this.backlogBytes > this.state.settings.maxBacklog || !feed.isSettled)
-      return false;
+    if (radius < LONGEST_JUMP || this.backlogBytes > this.state.settings.maxBacklog || !feed.isSettled) return false;
     this.isLulled = this.list.lulls.begin(this.authority.slot, this, { eye: feed.eye, anchor, held });
     return this.isLulled;
   }
@@ -284,11 +241,7 @@ export class ClientConnection implements Connection, CommandTarget, LulledClient
 
   /** In the tick before a frame, which has less to do: whatever need not wait for the frame. */
   prepareAhead(): void {
-    const { population, clock } = this.state.host;
-    const { x, y, speed, trail } = population.table;
-    const { slot } = this.authority;
-    if (slot !== NO_SLOT && trail[slot] !== undefined && !this.view.at)
-      this.feed.interest.aim(x[slot], y[slot], this.view.radius, undefined, strideOf(speed[slot], clock.tickRate));
+    this.viewpoint.aimAhead();
     // A gateway's word on a backlog is older than a tick anyway.
     if (this.remote) this.checkBacklog();
   }
@@ -306,12 +259,7 @@ export class ClientConnection implements Connection, CommandTarget, LulledClient
 
   /** Before the shared parts of a frame. */
   prepare(): void {
-    const { feed } = this;
-    this.takeNextView();
-    const centre = this.centre();
-    const fixed = this.view.at !== undefined || this.authority.slot === NO_SLOT;
-    if (centre) feed.aim(centre.x, centre.y, this.view.radius, fixed ? centre : undefined);
-    else feed.interest.clear();
+    this.viewpoint.aim();
     this.pings = 0;
     const probe = this.lag.dueProbe();
     if (probe !== undefined) this.post({ type: "probe", probe });
@@ -353,14 +301,6 @@ export class ClientConnection implements Connection, CommandTarget, LulledClient
     } catch (cause) {
       this.end(new WayfareError("send-failed", "The connection's send function threw.", { cause }));
     }
-  }
-
-  private takeNextView(): void {
-    const { view, nextView } = this;
-    if (!nextView) return;
-    const widened = nextView.radius > view.radius ? 1 - view.radius / nextView.radius : 0;
-    const moved = shareRenewed(this.centre(), this.centre(nextView), nextView.radius);
-    if (this.allowance.spend(Math.max(widened, moved))) [this.view, this.nextView] = [nextView, undefined];
   }
 
   private checkBacklog(): void {
