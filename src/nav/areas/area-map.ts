@@ -35,7 +35,7 @@ const MOST_PLOTS = 2048;
 const FEWEST_STALE_WORDS = 2 ** 18;
 
 /** A plot that has been cut into areas. */
-interface CutPlot {
+export interface CutPlot {
   readonly plot: Plot;
   readonly owners: Uint16Array;
   /** Its areas' numbers. */
@@ -61,10 +61,10 @@ export class AreaMap implements Ground {
   words = new Int32Array(64);
   /** By view, `NONE` where it has none yet. */
   outlines = new Int32Array(4);
+  readonly plots = new Map<number, CutPlot>();
   private used = 1;
   private staleWords = 0;
   private readonly areas: (Rectangle | undefined)[] = [undefined];
-  private readonly plots = new Map<number, CutPlot>();
   /** By corner, the height of a body there. */
   private readonly levels = new Map<number, number>();
   private readonly misses = new Map<number, number>();

@@ -14,9 +14,10 @@ import { Terrain } from "../../terrain/terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
 import { NavAgent, type NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { Sweep } from "../../terrain/walk/sweep.ts";
-import { AreaMap } from "./area-map.ts";
+import { validateAreas } from "../index/validate-index.ts";
+import { AreaMap, type CutPlot } from "./area-map.ts";
 import { AreaSearch } from "./area-search.ts";
-import { CORNER_LAYER, CORNER_X, CORNER_Y } from "./corners.ts";
+import { CORNER_ESCAPES, CORNER_LAYER, CORNER_NEXT, CORNER_X, CORNER_Y } from "./corners.ts";
 import { SQUARES } from "./even-links.ts";
 
 const WORLDS = Number(process.env.SEARCH_WORLDS ?? 12);
@@ -84,6 +85,7 @@ test("on even ground it finds every way there is, the same length both ways, and
       agent.walk.linksAt(agent.nodeOf(x), agent.nodeOf(y), layer) & SQUARES;
     for (let round = 0; round < 2; round++) {
       areas.prepare();
+      validateAreas(areas);
       const note = `seed ${seed}, round ${round}`;
       const from = randomNode(random, agent);
       const reached = from && dijkstra(agent, from);
@@ -115,6 +117,7 @@ test("among costs, ledges and leaps, and with edits that it has not taken in, it
     const [search, areas] = searchOver(agent);
     for (let i = 0; i < 3; i++) randomEdit(random, terrain);
     if (seed % 4 > 0) areas.prepare();
+    if (seed % 2 === 0) validateAreas(areas);
     const from = randomNode(random, agent);
     if (!from) continue;
     const reached = [...dijkstra(agent, from).values()];
@@ -149,4 +152,20 @@ test("the work follows the corners on the way, and not the cells", () => {
   };
   // Areas end at the sides of plots, so a larger map has a few more.
   expect(stepsAt(4)).toBeLessThan(4 * stepsAt(1));
+});
+
+test("the validator notices an area, an outline or a corner that is wrong", () => {
+  const spoil = (change: (areas: AreaMap, plot: CutPlot, corner: number) => unknown) => () => {
+    const terrain = Terrain.fromRows(["......", "......", "..#...", "......", "......"]);
+    const [, areas] = searchOver(new NavAgent(terrain, readMover()));
+    const [plot] = areas.plots.values();
+    const [corner] = plot.corners.values();
+    change(areas, plot, corner);
+    validateAreas(areas);
+  };
+  expect(spoil(() => {})).not.toThrow();
+  expect(spoil((_, plot) => plot.owners[0]++)).toThrow(/areas of/);
+  expect(spoil(({ words, outlines }, plot) => words[outlines[4 * plot.first]]++)).toThrow(/outlines of/);
+  for (const field of [CORNER_NEXT, CORNER_ESCAPES])
+    expect(spoil(({ words }, _, corner) => words[corner + field]++)).toThrow(/corners of/);
 });

@@ -1,5 +1,24 @@
 import { CHUNK_COLUMNS, CHUNK_SHIFT, chunkKey } from "../../terrain/chunk.ts";
+import { NavAgent } from "../../terrain/walk/nav-agent.ts";
 import { WalkChunk } from "../../terrain/walk/walk-chunk.ts";
+import type { AreaMap, CutPlot } from "../areas/area-map.ts";
+import {
+  CORNER_ESCAPES,
+  CORNER_LAYER,
+  CORNER_LINKS,
+  CORNER_NEXT,
+  CORNER_VIEWS,
+  CORNER_WORDS,
+  CORNER_X,
+  CORNER_Y,
+  cornerAfter,
+  escapeOf,
+  UNLINKED,
+} from "../areas/corners.ts";
+import { evenLinksAt } from "../areas/even-links.ts";
+import { type Ground, NONE, traceOutline } from "../areas/outline.ts";
+import { PLOT_SHIFT, Plot } from "../areas/plot.ts";
+import { RectangleCut } from "../areas/rectangles.ts";
 import { ArcFinder } from "./arc-finder.ts";
 import { ArcScan } from "./arc-scan.ts";
 import { ARC_STRIDE, ArcList, PAGE_MASK, PAGE_SHIFT, TARGET_SHIFT } from "./arcs.ts";
@@ -118,4 +137,66 @@ function validateLandmarks(graph: JunctionGraph, landmarks: Landmarks): void {
       }
     }
   }
+}
+
+/** Throws unless each plot's areas, outlines and corners are as working them out afresh makes them. It counts no work. */
+export function validateAreas(areas: AreaMap): void {
+  const { walk } = areas;
+  areas.refresh();
+  // These number a new plot or corner only where the map lacks one that it should have.
+  const ground: Ground = {
+    walk,
+    linksAt: (x, y, layer) => evenLinksAt(walk, x, y, layer),
+    rectangleOf: (area) => areas.rectangleOf(area),
+    areaBeside: (x, y, layer, quadrant) => areas.areaBeside(x, y, layer, quadrant),
+    cornerAt: (x, y, layer) => areas.cornerAt(x, y, layer),
+  };
+  const agent = new NavAgent(walk, walk.rules, 1);
+  for (const cut of areas.plots.values()) {
+    const fault = (part: string): Error =>
+      new Error(`The ${part} of the plot at ${cut.plot.left},${cut.plot.top} are out of date.`);
+    if (!isCutRight(areas, cut)) throw fault("areas");
+    for (let view = 4 * cut.first; view < 4 * cut.end; view++) {
+      const outline = areas.outlines[view];
+      if (outline === NONE && !cut.isLinked) continue;
+      if (outline === NONE || traceOutline(ground, view).some((word, i) => word !== areas.words[outline + i]))
+        throw fault("outlines");
+    }
+    for (const [slot, corner] of cut.corners) {
+      const [x, y, layer] = [CORNER_X, CORNER_Y, CORNER_LAYER].map((field) => areas.words[corner + field]);
+      const level = agent.levelAt(agent.centreOf(x), agent.centreOf(y), layer);
+      if (cut.plot.slotOf(x, y, layer) !== slot || areas.levelOf(corner) !== level) throw fault("corners");
+      const isRight = cut.isLinked
+        ? isLinkedRight(areas.words, ground, corner)
+        : areas.words[corner + CORNER_LINKS] === UNLINKED;
+      if (!isRight) throw fault("corners");
+    }
+  }
+}
+
+function isCutRight(areas: AreaMap, { plot, owners, first, end }: CutPlot): boolean {
+  const { walk } = areas;
+  const fresh = new RectangleCut(walk, new Plot(walk, plot.left >> PLOT_SHIFT, plot.top >> PLOT_SHIFT));
+  const kept = Array.from({ length: end - first }, (_, i) => areas.rectangleOf(first + i));
+  return (
+    fresh.owners.length === owners.length &&
+    fresh.owners.every((owner, slot) => owner === owners[slot]) &&
+    JSON.stringify(fresh.rectangles) === JSON.stringify(kept)
+  );
+}
+
+function isLinkedRight(words: Int32Array, ground: Ground, corner: number): boolean {
+  const [x, y, layer] = [CORNER_X, CORNER_Y, CORNER_LAYER].map((field) => words[corner + field]);
+  const links = ground.linksAt(x, y, layer);
+  if (words[corner + CORNER_LINKS] !== links) return false;
+  return [0, 1, 2, 3].every((side) => {
+    if (words[corner + CORNER_NEXT + side] !== cornerAfter(ground, x, y, layer, side)) return false;
+    const view = links & (16 << side) ? 4 * ground.areaBeside(x, y, layer, side) + side : NONE;
+    if (words[corner + CORNER_VIEWS + side] !== view) return false;
+    if (view === NONE) return true;
+    // The view may lie in a plot that has lost its outlines. An escape needs no numbers from beyond it.
+    const posts = traceOutline({ ...ground, areaBeside: () => view >> 2, cornerAt: () => corner }, view);
+    const both = Int32Array.from([...words.subarray(corner, corner + CORNER_WORDS), ...posts]);
+    return words[corner + CORNER_ESCAPES + side] === escapeOf(both, 0, side, CORNER_WORDS);
+  });
 }

@@ -78,6 +78,7 @@ test("smoothed routes on fine cells are clear, no dearer than the grid's and wit
       const route = searcher.search(request, maxNodes);
       const onGrid = searcher.search({ ...request, smooth: false }, Infinity);
       searcher.improve(1e5);
+      if (trip % 20 === 19) searcher.validate();
       expect(route.nodes, note).toBeLessThanOrEqual(maxNodes);
       const cost = walkedCost(agent, route, note);
       if (route.status === "partial" && maxNodes < Infinity) continue;

@@ -4,7 +4,7 @@ import { AreaMap } from "../areas/area-map.ts";
 import type { Budget, Sliced } from "../budget.ts";
 import { type PausedSearch, type Route, type RouteRequest, requestInCells, routeInMetres } from "../grid/route.ts";
 import { SearchIndex } from "../index/search-index.ts";
-import { validateIndex } from "../index/validate-index.ts";
+import { validateAreas, validateIndex } from "../index/validate-index.ts";
 import { EvenWay } from "./even-way.ts";
 import { RouteSearch } from "./route-search.ts";
 
@@ -111,6 +111,7 @@ export class Searcher {
   /** Throws if any index is not as the ground has it. It changes no later answer. */
   validate(): void {
     validateIndex(this.index);
+    validateAreas(this.areas);
   }
 
   private nodeOf({ x, y, layer }: NavPosition): NavPosition {
