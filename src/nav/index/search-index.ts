@@ -119,15 +119,12 @@ export class SearchIndex {
     return (this.landmarks !== undefined && this.graph.isCurrent) || this.cheapestCost.isCertain;
   }
 
-  /**
-   * Unless this lowers `cheapest`, no way between `ends` that costs less than `cost` has been overlooked. Returns false
-   * where there is too much ground to tell.
-   */
-  *checkCheapest(ends: readonly NavPosition[], cost: number, budget: Budget): Sliced<boolean> {
-    if (this.knowsCheapest) return true;
+  /** Looks for cheaper ground on which a way between `ends` might cost less than `cost`, and lowers `cheapest` if it finds any. */
+  *checkCheapest(ends: readonly NavPosition[], cost: number, atOnce: boolean, budget: Budget): Sliced<void> {
+    if (this.knowsCheapest) return;
     // Reading stops at the first ground that is cheaper than it knew of, so it must know all that estimates do.
     this.cheapestCost.note(this.graph.cheapest);
-    return yield* this.cheapestCost.readAround(ends, cost, budget);
+    yield* this.cheapestCost.readAround(ends, cost, atOnce, budget);
   }
 
   get needsRepair(): boolean {
@@ -188,7 +185,7 @@ export class SearchIndex {
   prepare(): void {
     this.searchWork = Infinity;
     if (!this.isLikeOrigin) this.landmarks?.renew();
-    else if (!this.landmarks) this.building = this.shareWhole();
+    else if (!this.landmarks || this.standalone) this.startAfresh();
     this.budget.grant(UNLIMITED, this.work);
     if (!this.landmarks) return;
     if (!this.isLikeOrigin || this.paintedAt === NEVER) this.paintAll();
@@ -204,6 +201,12 @@ export class SearchIndex {
     this.adopt(index, []);
     this.graph.sightings.adopt(index.preparedSightings);
     if (this.surveys) this.budget.grant(UNLIMITED, this.survey);
+  }
+
+  /** What it has now may depend on whether another had indexed the ground first, and no zone may inherit that. */
+  private startAfresh(): void {
+    this.landmarks = undefined;
+    this.building = this.shareWhole();
   }
 
   private get wantsWork(): boolean {
@@ -241,6 +244,7 @@ export class SearchIndex {
     this.pastRevisions = this.revision + 1;
     this.graph = other.graph.fork(this.walk, differing);
     this.landmarks = new Landmarks(this.graph, other.landmarks);
+    this.paintedAt = NEVER;
     this.hot.clear();
   }
 

@@ -94,7 +94,8 @@ function pathOf({ status, points, length }: Route): Path {
  * - Estimates need the lowest cost on the terrain. Rows, map files, generated worlds and edits all tell it, and
  *   `Terrain.fromFunction` and `VoxelTerrain.fromBlocks` take it as `cheapestCost`. Without that, a search reads all
  *   the ground round its ends that could hold a cheaper way, as far as `maxNodes` allows. Where that is more than 16,384
- *   cells across (4,096 for voxels) it reads none, and the best way that it knows comes as `"partial"`.
+ *   cells across (4,096 for voxels, and in a zone) it reads evenly spaced strips of it: 2,048 cells apart for ground
+ *   20,000 across, and none past 260,000. Cheap ground that lies wholly between the strips can then be missed.
  */
 export function findPath(terrain: Terrain, from: Point, to: Point, options: PathOptions = {}): Path {
   const { smooth, nearest, maxNodes } = readOptions(options);

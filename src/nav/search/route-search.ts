@@ -38,7 +38,7 @@ export class RouteSearch {
   private seeking: Sliced<RouteStatus> | undefined;
   /** A route that holds unless `checking` finds ground cheaper than `cheapest`, which it was found with. */
   private unchecked: Route | undefined;
-  private checking: Sliced<boolean> | undefined;
+  private checking: Sliced<void> | undefined;
   private cheapest = 1.5;
   /** Whether that was certain when the search began. What the index learns during a pause comes too late. */
   private knewCheapest = false;
@@ -109,13 +109,10 @@ export class RouteSearch {
     } while (this.stage === "starting" && !this.route && this.budget.left > 0);
   };
 
-  /** A way that cannot be shown to be the cheapest is not called found. */
   private check(): void {
-    const { done, value: isProven } = (this.checking as Sliced<boolean>).next();
-    if (!done) return;
-    const route = this.unchecked as Route;
+    if (!this.checking?.next().done) return;
     if (this.index.cheapest < this.cheapest) this.stage = "starting";
-    else this.route = isProven || route.status === "no-route" ? route : { ...route, status: "partial" };
+    else this.route = this.unchecked;
   }
 
   private readonly smooth = (): void => {
@@ -227,7 +224,8 @@ export class RouteSearch {
       return;
     }
     this.unchecked = route;
-    this.checking = this.index.checkCheapest([from, points.at(-1) ?? to], isTooDear ? costLimit : cost, this.budget);
+    const ends = [from, points.at(-1) ?? to];
+    this.checking = this.index.checkCheapest(ends, isTooDear ? costLimit : cost, this.atOnce, this.budget);
     this.stage = "checking";
   }
 }

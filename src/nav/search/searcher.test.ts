@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { centre, drawRows } from "../../../test/support/grounds.ts";
-import { Chunk } from "../../terrain/chunk.ts";
+import { GROUND, readFloor } from "../../terrain/cell.ts";
+import { CHUNK_COLUMNS, Chunk } from "../../terrain/chunk.ts";
 import { Terrain } from "../../terrain/terrain.ts";
 import { VoxelTerrain } from "../../terrain/voxel-terrain.ts";
 import { readMover } from "../../terrain/walk/mover.ts";
@@ -103,18 +104,38 @@ test.each([
   const cheapest = new CheapestCost(new NavAgent(terrain, readMover()).walk);
   const budget = new Budget();
   const ends = [0, metres].map((x) => ({ x, y: 0, layer: 0 }));
-  budget.grant(UNLIMITED, () => cheapest.readAround(ends, metres, budget).next());
+  budget.grant(UNLIMITED, () => cheapest.readAround(ends, metres, true, budget).next());
   expect([cheapest.perMetre, terrain.store.loadedCount]).toEqual([0.25, 0]);
 });
 
-test("a way that is too long to check for cheap detours is partial, unless the cheapest cost is stated", () => {
-  const bounds = { x: 0, y: 0, width: 2 ** 16, height: 2 ** 16 };
+test("a way that is too long to read all round is found, and a long road to one side is noticed", () => {
+  const [ground, road] = [new Chunk(), new Chunk()];
+  for (let column = 0; column < CHUNK_COLUMNS; column++)
+    road.setColumn(column, [readFloor({ cost: 0.25 }, GROUND, "road", 1)]);
+  const bounds = { x: -(2 ** 15), y: -(2 ** 15), width: 2 ** 16, height: 2 ** 16 };
+  const plain = Terrain.fromSource({ bounds, makeChunk: () => ground });
+  const [from, to] = [centre(16, 16), centre(4216, 16)];
+  expect(findPath(plain, from, to).status).toBe("found");
+  const terrain = Terrain.fromSource({ bounds, makeChunk: (x, y) => (y === -41 && x > 0 && x < 130 ? road : ground) });
+  const cheapest = new CheapestCost(new NavAgent(terrain, readMover()).walk);
+  const budget = new Budget();
+  budget.grant(UNLIMITED, () => cheapest.readAround([{ ...from, layer: 0 }], 12_000, true, budget).next());
+  expect(cheapest.perMetre).toBe(0.25);
+});
+
+test("a search that pauses reads no more ground for a trip of 12 km than for one of 4", () => {
+  const bounds = { x: -(2 ** 15), y: -(2 ** 15), width: 2 ** 16, height: 2 ** 16 };
   const ground = new Chunk();
-  const [unsure, sure] = [undefined, 1].map((cheapestCost) =>
-    findPath(Terrain.fromSource({ bounds, cheapestCost, makeChunk: () => ground }), centre(16, 16), centre(4216, 16)),
-  );
-  expect([unsure.status, sure.status]).toEqual(["partial", "found"]);
-  expect(unsure.points).toEqual(sure.points);
+  const [short, long] = [4000, 12_000].map((metres) => {
+    const terrain = Terrain.fromSource({ bounds, makeChunk: () => ground, cheapestIn: () => 1 });
+    const agent = new NavAgent(terrain, readMover());
+    const [from, to] = [0, metres].map((x) => ({ ...centre(x, 0), layer: 0 }));
+    const paused = new Searcher(agent.walk).begin({ agent, from, to, nearest: false, smooth: true });
+    while (!paused.route) paused.advance(20_000);
+    return paused.route;
+  });
+  expect(long.status).toBe("found");
+  expect(long.nodes).toBeLessThan(short.nodes);
 });
 
 test.each([0, 1, 2])("a cheap detour is found among voxels that do not say what the cheapest block is: %i", (seed) => {
@@ -160,6 +181,20 @@ test("forks of a map share an index, and each does the same work whether or not 
   expect(second.index.graph.table.pages.words[0]).toBe(first.index.graph.table.pages.words[0]);
   expect(second.index.walk.chunkAt(4, 4)).toBe(first.index.walk.chunkAt(4, 4));
   expect(second.index.walk.chunkAt(1, 1)).not.toBe(first.index.walk.chunkAt(1, 1));
+});
+
+test("what an edited fork prepares for its zones does not depend on whether another zone indexed the map first", () => {
+  const [alone, second] = [false, true].map((hasOther) => {
+    const { terrain, spot, trip } = rooms();
+    const [other, own] = [terrain.fork(), terrain.fork()];
+    if (hasOther) new Searcher(new NavAgent(other, readMover()).walk).prepare();
+    own.setBlocked(55, 55, true);
+    prepareSearch(own);
+    const agent = new NavAgent(own, readMover());
+    const searcher = new Searcher(agent.walk, { adoptPrepared: true });
+    return [5, 53].map((at) => searcher.search({ ...trip(155, 145), agent, from: spot(at, at) }, Infinity));
+  });
+  expect(second).toEqual(alone);
 });
 
 test("what leads where stays known after an edit that does not change it", () => {
