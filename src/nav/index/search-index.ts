@@ -1,15 +1,15 @@
-import { CHUNK_SIZE, chunkKey, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
-import type { Derived } from "../../terrain/source-chunks.ts";
+import { CHUNK_SIZE, chunkXOf, chunkYOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
 import { Budget, type Sliced, UNLIMITED } from "../budget.ts";
 import type { NodeTable } from "../grid/node-table.ts";
 import { CheapestCost } from "./cheapest-cost.ts";
 import { HotChunks } from "./hot-chunks.ts";
+import { chunksUnlikeOrigin, isLikeOrigin, offerOf } from "./index-offers.ts";
 import { JunctionGraph } from "./junction-graph.ts";
 import { Landmarks } from "./landmarks.ts";
 import { Reachability } from "./reachability.ts";
-import { SightingPainter } from "./sighting-painter.ts";
+import { SightingUpkeep } from "./sighting-upkeep.ts";
 import { Sightings } from "./sightings.ts";
 
 /** Work that searches must have done, for each chunk of a map, before all of it is indexed. */
@@ -28,22 +28,7 @@ const ENOUGH_LANDMARKS = 4;
 const SATED_SHARE = 1 / 8;
 /** Chunks, enough for 1,024² cells. A few long searches make nearly all of them anyway. */
 const SMALL_MAP = 33 * 33;
-const NEVER = -1;
 const MOST_OPEN_QUESTIONS = 16;
-/** A terrain with edits in more than this share of its chunks has too little in common with its source. */
-const MOST_EDITED_SHARE = 1 / 16;
-
-/** Holds an index for others to adopt, until its terrain is edited. */
-class Offer implements Derived {
-  index: SearchIndex | undefined;
-
-  invalidate(): void {
-    this.index = undefined;
-  }
-}
-
-const offerOf = ({ store, walkClass }: WalkMap, name: "common" | "prepared"): Offer =>
-  store.derive(`${name} index ${walkClass}`, () => new Offer());
 
 /**
  * All that one searcher knows of its map beyond the ground itself, and what to work on next. It advances only by counted
@@ -64,9 +49,7 @@ export class SearchIndex {
   /** The revisions of the graphs and landmarks that it has had before these. */
   private pastRevisions = 0;
   private building: Sliced<void> | undefined;
-  /** The graph's revision when every tile was last given its sightings, and the work on those of one tile. */
-  private paintedAt = NEVER;
-  private painting: { revision: number; steps: Sliced<void> } | undefined;
+  private upkeep: SightingUpkeep;
   /** As `prepare` left them, since later searches add to the graph's, and no zone may depend on those. */
   private preparedSightings: Sightings | undefined;
   private surveyedOnce = false;
@@ -77,11 +60,12 @@ export class SearchIndex {
   constructor(walk: WalkMap, standalone: boolean) {
     this.walk = walk;
     this.graph = new JunctionGraph(walk);
+    this.upkeep = new SightingUpkeep(this.graph);
     this.reachability = new Reachability(walk);
     this.cheapestCost = new CheapestCost(walk);
     this.standalone = standalone;
-    const common = standalone && walk.origin ? offerOf(walk.origin, "common").index : undefined;
-    if (common?.landmarks && !common.landmarks.wantsWork && this.isLikeOrigin) this.adoptCommon(common);
+    const common = standalone && walk.origin ? offerOf<SearchIndex>(walk.origin, "common").index : undefined;
+    if (common?.landmarks && !common.landmarks.wantsWork && isLikeOrigin(this.graph)) this.adoptCommon(common);
   }
 
   /** Whether the graph has every junction and arc of the ground as it is now. */
@@ -138,8 +122,7 @@ export class SearchIndex {
     if (!graph.isCurrent || graph.orphans.length > 0) graph.repair(budget, keep);
     // Edits have made the ground too intricate to hold, so from here on only what is searched is indexed.
     if (graph.isFull && (landmarks || !graph.isCurrent)) {
-      this.pastRevisions = this.revision + 1;
-      this.graph = new JunctionGraph(this.walk);
+      this.replaceGraph(new JunctionGraph(this.walk));
       this.graph.fits = false;
       this.landmarks = this.building = undefined;
       return;
@@ -184,19 +167,19 @@ export class SearchIndex {
   /** Indexes all of a map that fits, now, and offers that to the indexes made from here on. */
   prepare(): void {
     this.searchWork = Infinity;
-    if (!this.isLikeOrigin) this.landmarks?.renew();
+    if (!isLikeOrigin(this.graph)) this.landmarks?.renew();
     else if (!this.landmarks || this.standalone) this.startAfresh();
     this.budget.grant(UNLIMITED, this.work);
     if (!this.landmarks) return;
-    if (!this.isLikeOrigin || this.paintedAt === NEVER) this.paintAll();
+    if (!isLikeOrigin(this.graph) || !this.upkeep.hasPaintedAll) this.upkeep.paintAll();
     this.budget.grant(UNLIMITED, this.survey);
     this.preparedSightings = new Sightings(this.graph.grid, this.walk.diagonals);
     this.preparedSightings.adopt(this.graph.sightings);
-    offerOf(this.walk, "prepared").index = this;
+    offerOf<SearchIndex>(this.walk, "prepared").index = this;
   }
 
   adoptPrepared(): void {
-    const { index } = offerOf(this.walk, "prepared");
+    const { index } = offerOf<SearchIndex>(this.walk, "prepared");
     if (!index?.preparedSightings) return;
     this.adopt(index, []);
     this.graph.sightings.adopt(index.preparedSightings);
@@ -213,16 +196,12 @@ export class SearchIndex {
     const { graph, landmarks, surveys } = this;
     return Boolean(
       (landmarks
-        ? landmarks.wantsWork || this.wantsSightings
+        ? landmarks.wantsWork || this.upkeep.wantsWork
         : this.hasEarnedWhole || this.hot.any || this.building || graph.isFull) ||
         this.questions.length > 0 ||
         (!this.standalone && this.needsRepair) ||
         (surveys && !this.reachability.isSurveyed(graph.grid)),
     );
-  }
-
-  private get wantsSightings(): boolean {
-    return this.painting !== undefined || this.graph.sightings.hot.length > 0;
   }
 
   private get surveys(): boolean {
@@ -234,34 +213,23 @@ export class SearchIndex {
     return this.graph.fits && this.searchWork > perChunk * this.graph.grid.count;
   }
 
-  private get isLikeOrigin(): boolean {
-    const { walk, graph } = this;
-    return graph.fits && !!walk.origin && walk.store.editedKeys().length <= MOST_EDITED_SHARE * graph.grid.count;
+  private replaceGraph(graph: JunctionGraph): void {
+    this.pastRevisions = this.revision + 1;
+    this.graph = graph;
+    this.upkeep = new SightingUpkeep(graph);
   }
 
   /** Takes over a whole index of a map that has the same ground but for the chunks `differing`. */
   private adopt(other: SearchIndex, differing: Iterable<number>): void {
-    this.pastRevisions = this.revision + 1;
-    this.graph = other.graph.fork(this.walk, differing);
+    this.replaceGraph(other.graph.fork(this.walk, differing));
     this.landmarks = new Landmarks(this.graph, other.landmarks);
-    this.paintedAt = NEVER;
     this.hot.clear();
   }
 
   private adoptCommon(common: SearchIndex): void {
-    const { editReach, store } = this.walk;
-    const differing = new Set<number>();
-    for (const key of store.editedKeys()) {
-      for (let dy = -editReach; dy <= editReach; dy++) {
-        for (let dx = -editReach; dx <= editReach; dx++)
-          differing.add(chunkKey(chunkXOf(key) + dx, chunkYOf(key) + dy));
-      }
-    }
-    this.adopt(common, differing);
+    this.adopt(common, chunksUnlikeOrigin(this.walk));
     // Whether it has any depends on who went first.
-    if (!this.standalone || common.paintedAt === NEVER) return;
-    this.graph.sightings.adopt(common.graph.sightings);
-    this.paintedAt = 0;
+    if (this.standalone) this.upkeep.adopt(common.upkeep);
   }
 
   private readonly survey = (): void => {
@@ -286,29 +254,8 @@ export class SearchIndex {
       budget.charge(this.graph.takeWork());
     this.repair(budget, Infinity);
     if (budget.left > 0) this.steering?.improve(budget);
-    while (budget.left > 0 && this.isWhole && this.wantsSightings) this.paint();
+    if (this.isWhole) this.upkeep.improve(budget);
   };
-
-  /** Not counted, since only a caller outside any zone waits for it. A larger map's tiles must earn their tables. */
-  private paintAll(): void {
-    const { graph } = this;
-    if (graph.grid.count > SMALL_MAP || this.paintedAt === graph.revision) return;
-    const budget = new Budget();
-    budget.grant(UNLIMITED, () => new SightingPainter(graph).paint(budget).next());
-    this.paintedAt = graph.revision;
-  }
-
-  private paint(): void {
-    const { graph } = this;
-    if (this.painting && this.painting.revision !== this.pastRevisions + graph.revision) this.painting = undefined;
-    else {
-      this.painting ??= {
-        revision: this.pastRevisions + graph.revision,
-        steps: new SightingPainter(graph, graph.sightings.hot.pop()).paint(this.budget),
-      };
-      if (this.painting.steps.next().done) this.painting = undefined;
-    }
-  }
 
   /** Takes one step towards a graph of what searches have earned, and returns whether there was one to take. */
   private build(): boolean {
@@ -319,7 +266,7 @@ export class SearchIndex {
       return true;
     }
     if (this.hasEarnedWhole)
-      this.building ??= !this.standalone && this.isLikeOrigin ? this.shareWhole() : this.buildWhole();
+      this.building ??= !this.standalone && isLikeOrigin(this.graph) ? this.shareWhole() : this.buildWhole();
     else if (this.hot.any) this.building ??= this.hot.indexNext(graph, this.budget);
     if (!this.building) return false;
     if (this.building.next().done) this.building = undefined;
@@ -351,7 +298,7 @@ export class SearchIndex {
   private *shareWhole(): Sliced<void> {
     const { budget } = this;
     const origin = this.walk.origin as WalkMap;
-    const offer = offerOf(origin, "common");
+    const offer = offerOf<SearchIndex>(origin, "common");
     const common = offer.index ?? new SearchIndex(origin, true);
     offer.index = common;
     common.searchWork = Infinity;
@@ -365,7 +312,7 @@ export class SearchIndex {
       paid = due;
       if (isPaid) break;
     }
-    if (common.landmarks && this.standalone) common.paintAll();
+    if (common.landmarks && this.standalone) common.upkeep.paintAll();
     if (common.landmarks) this.adoptCommon(common);
     else this.graph.fits = false;
   }

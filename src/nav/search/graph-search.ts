@@ -1,28 +1,15 @@
-import { columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import type { Budget } from "../budget.ts";
 import { BucketQueue, bucketOf } from "../grid/bucket-queue.ts";
 import { Estimate } from "../grid/estimate.ts";
 import { NO_NODE } from "../grid/node-table.ts";
 import { grown } from "../grown.ts";
-import type { End } from "../index/arc-finder.ts";
-import {
-  ARC_STRIDE,
-  ArcList,
-  KIND_BITS,
-  KIND_MASK,
-  ONWARD,
-  PAGE_MASK,
-  PAGE_SHIFT,
-  TARGET_SHIFT,
-} from "../index/arcs.ts";
-import { BlockFlood } from "../index/block-flood.ts";
-import { blockOf } from "../index/blocks.ts";
+import { ARC_STRIDE, KIND_BITS, KIND_MASK, ONWARD, PAGE_MASK, PAGE_SHIFT, TARGET_SHIFT } from "../index/arcs.ts";
 import type { JunctionGraph } from "../index/junction-graph.ts";
 import { ARCS, FIELD_SHIFT, LAYER_AND_TURNS, TURNS_SHIFT, WAY_COUNT, X, Y } from "../index/junction-table.ts";
 import { ROW_MASK, ROW_SHIFT } from "../index/landmarks.ts";
 import type { SearchIndex } from "../index/search-index.ts";
-import type { Tile } from "../index/tile.ts";
+import { GraphEnd } from "./graph-end.ts";
 import { LandmarkEstimate } from "./landmark-estimate.ts";
 
 /** "missed" means that it needs a part of the graph that is not there, or that the graph has changed under it. */
@@ -52,8 +39,9 @@ const WAITING = 3;
 
 /** A* over the junction graph. A visit is a junction that it has reached; they are numbered from 0 up. */
 export class GraphSearch {
-  start: NavPosition = { x: 0, y: 0, layer: 0 };
-  goal = this.start;
+  start = new GraphEnd();
+  /** The first visits are the junctions of its arcs, in their order. */
+  goal = new GraphEnd();
   /** Of the best way so far, or the limit. */
   cost = Infinity;
   reachedGoal = false;
@@ -63,17 +51,9 @@ export class GraphSearch {
   isReversed = false;
   /** What the estimate said of the start. */
   foretold = 0.5;
-  /** The ways out of the start's block and into the goal's, for an end that lies inside a dense one. */
-  startFlood = new BlockFlood();
-  goalFlood = new BlockFlood();
-  startEnd: End = "even";
-  goalEnd: End = "even";
   private records = new Int32Array(4 * 4);
   /** For each visit, its cost and then its estimate, which is negative until it is needed. */
   private costs = new Float64Array(2 * 4);
-  /** What is left from each of the first visits, which are the junctions with an arc to the goal. */
-  private exits = new ArcList();
-  private entries = new ArcList();
   private count = 0;
   /** By junction, `base` + its visit. Raising `base` empties them all without touching them. */
   private visits = new Int32Array(0);
@@ -106,7 +86,9 @@ export class GraphSearch {
    * cost `costLimit` or more are ignored. One that `mustEnd` is never asked for its `closest`, so it may run backwards.
    */
   begin(start: NavPosition, goal: NavPosition, costLimit: number, mustEnd: boolean, budget: Budget): boolean {
-    const { index, entries, exits } = this;
+    const { index } = this;
+    const entries = this.start.arcs;
+    const exits = this.goal.arcs;
     const { graph, cheapest } = index;
     const { finder } = graph;
     this.reset(start, goal, costLimit);
@@ -119,12 +101,12 @@ export class GraphSearch {
     this.foretold = this.onGrid.from(start.x, start.y);
     let direct = finder.costBetween(startTile, start, goalTile, goal);
     if (direct <= this.foretold * (1 + ROUNDING)) {
-      this.startEnd = this.goalEnd = "even";
-      entries.count = exits.count = 0;
+      this.start.detach();
+      this.goal.detach();
     } else {
-      this.goalEnd = this.join(goalTile, goal, true, this.goalFlood, exits);
-      this.startEnd = this.join(startTile, start, false, this.startFlood, entries);
-      direct = Math.min(direct, this.costWithinBlock());
+      this.goal.join(index, goalTile, true);
+      this.start.join(index, startTile, false);
+      direct = Math.min(direct, this.start.costWithinBlock(this.goal));
     }
     budget.charge(WORK_PER_SEARCH + graph.takeWork() + (entries.count + exits.count) * WORK_PER_END_ARC);
     if (graph.missed) {
@@ -218,8 +200,8 @@ export class GraphSearch {
   }
 
   private reset(start: NavPosition, goal: NavPosition, costLimit: number): void {
-    this.start = start;
-    this.goal = goal;
+    this.start.node = start;
+    this.goal.node = goal;
     this.cost = costLimit;
     this.reachedGoal = false;
     this.last = this.latest = this.inHand = NO_NODE;
@@ -232,31 +214,22 @@ export class GraphSearch {
     this.base = 1;
   }
 
-  private join(tile: Tile, node: NavPosition, backwards: boolean, flood: BlockFlood, arcs: ArcList): End {
-    const { graph, isWhole } = this.index;
-    const x = node.x | 0;
-    const y = node.y | 0;
-    if (isWhole && node.layer === 0 && !tile.stopsAt(columnOf(x, y))) {
-      if (graph.sightings.lookUp(x, y, graph.weighted ? tile.chunk.costOf(columnOf(x, y)) : 1, arcs)) return "even";
-    }
-    return graph.finder.findAtEnd(tile, node, backwards, flood, arcs);
-  }
-
   /** Chooses its landmarks and its direction, and takes the arcs from the start. */
   private setOut(graph: JunctionGraph, mayReverse: boolean): void {
     const { estimate } = this;
-    let nearest = this.entries.cheapest();
-    let first = this.entries.words[nearest] >> TARGET_SHIFT;
-    const nearestExit = this.exits.cheapest();
-    let last = this.exits.words[nearestExit] >> TARGET_SHIFT;
+    let nearest = this.start.arcs.cheapest();
+    let first = this.start.arcs.words[nearest] >> TARGET_SHIFT;
+    const nearestExit = this.goal.arcs.cheapest();
+    let last = this.goal.arcs.words[nearestExit] >> TARGET_SHIFT;
     // Heading for a landmark takes fewer steps than heading away from one.
     if (estimate.choose(this.index.steering, first, last) && mayReverse) {
       this.reverse();
       last = first;
       nearest = nearestExit;
-      first = this.entries.words[nearest] >> TARGET_SHIFT;
+      first = this.start.arcs.words[nearest] >> TARGET_SHIFT;
     }
-    const { entries, exits } = this;
+    const entries = this.start.arcs;
+    const exits = this.goal.arcs;
     estimate.aim(exits, last);
     this.heedsGrid = true;
     this.goesByGrid = estimate.count === 0;
@@ -272,25 +245,11 @@ export class GraphSearch {
   }
 
   private reverse(): void {
-    const { start, startEnd, startFlood, entries } = this;
+    const { start } = this;
     this.start = this.goal;
     this.goal = start;
-    this.startEnd = this.goalEnd;
-    this.goalEnd = startEnd;
-    this.startFlood = this.goalFlood;
-    this.goalFlood = startFlood;
-    this.entries = this.exits;
-    this.exits = entries;
-    this.onGrid.aim(start, this.onGrid.cheapest, 1);
+    this.onGrid.aim(start.node, this.onGrid.cheapest, 1);
     this.isReversed = true;
-  }
-
-  /** Of the way that passes no junction, if both ends lie inside one dense block. */
-  private costWithinBlock(): number {
-    const { start, goal } = this;
-    if (this.startEnd !== "dense" || this.goalEnd !== "dense") return Infinity;
-    if (blockOf(start.x) !== blockOf(goal.x) || blockOf(start.y) !== blockOf(goal.y)) return Infinity;
-    return this.startFlood.costOf(this.startFlood.placeOf(goal.x, goal.y, goal.layer));
   }
 
   /** For every junction, and for `more` visits. */
@@ -341,7 +300,8 @@ export class GraphSearch {
     onward: number,
     fields: Int32Array,
   ): void {
-    const { visits, base, records, costs, exits, estimate, queue, sifted } = this;
+    const { visits, base, records, costs, estimate, queue, sifted } = this;
+    const exits = this.goal.arcs;
     const soFar = parent < 0 ? 0 : costs[2 * parent];
     const { goesByGrid } = this;
     const { pages, consulted, guide, unit } = estimate;

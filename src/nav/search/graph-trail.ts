@@ -49,7 +49,8 @@ export class GraphTrail {
   /** Adds the way to the goal, or else to where the search got nearest, and returns the work that it took. */
   follow(search: GraphSearch, graph: JunctionGraph): number {
     const { chain, trail, walk, crossings } = this;
-    const { start, goal } = search;
+    const start = search.start.node;
+    const goal = search.goal.node;
     const { fields } = graph.table;
     const first = trail.count - 1;
     this.x = start.x | 0;
@@ -73,8 +74,8 @@ export class GraphTrail {
       const word = search.arcTo(visit);
       const kind = (word >> KIND_BITS) & KIND_MASK;
       const parent = search.parentOf(visit);
-      if (parent === NO_NODE ? search.startEnd !== "dense" : kind < ACROSS_BLOCK) this.goStraight(x, y, graph);
-      else if (parent === NO_NODE) this.take(crossings.alongFlood(search.startFlood, { x, y, layer }, false));
+      if (parent === NO_NODE ? search.start.ground !== "dense" : kind < ACROSS_BLOCK) this.goStraight(x, y, graph);
+      else if (parent === NO_NODE) this.take(crossings.alongFlood(search.start.flood, { x, y, layer }, false));
       else if (kind === LEAP) this.leap({ x, y, layer });
       else this.take(crossings.alongArc(graph, search.junctionOf(parent), word));
     }
@@ -82,9 +83,9 @@ export class GraphTrail {
       const here = { x: this.x, y: this.y, layer: this.layer };
       // Of a way that passes no junction only one side was read: the diagonal first, before the ends changed places.
       const isDirectBack = end === NO_NODE && search.isReversed;
-      if (search.goalEnd !== "dense") this.goStraight(goal.x | 0, goal.y | 0, graph, isDirectBack);
-      else if (end === NO_NODE) this.take(crossings.alongFlood(search.startFlood, goal, false));
-      else this.take(crossings.alongFlood(search.goalFlood, here, true));
+      if (search.goal.ground !== "dense") this.goStraight(goal.x | 0, goal.y | 0, graph, isDirectBack);
+      else if (end === NO_NODE) this.take(crossings.alongFlood(search.start.flood, goal, false));
+      else this.take(crossings.alongFlood(search.goal.flood, here, true));
     }
     if (search.isReversed) trail.reverseFrom(first);
     return this.work + crossings.work + graph.takeWork();
