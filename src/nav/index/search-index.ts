@@ -228,6 +228,7 @@ export class SearchIndex {
 
   private adoptCommon(common: SearchIndex): void {
     this.adopt(common, chunksUnlikeOrigin(this.walk));
+    this.walk.inheritJumps();
     // Whether it has any depends on who went first.
     if (this.standalone) this.upkeep.adopt(common.upkeep);
   }

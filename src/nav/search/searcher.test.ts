@@ -197,6 +197,34 @@ test("what an edited fork prepares for its zones does not depend on whether anot
   expect(second).toEqual(alone);
 });
 
+/** A chasm that only one jump crosses, from the first chunk to well inside the second. */
+function chasm() {
+  const cellAt = (x, y) => (x === 30 && y === 9 ? { jumps: [{ dx: 7, dy: 0 }] } : { blocked: x > 30 && x < 36 });
+  return Terrain.fromFunction({ x: 0, y: 0, width: 96, height: 32 }, cellAt);
+}
+
+test("an index that was adopted notices that a jump's landing in another chunk is blocked", () => {
+  const terrain = chasm();
+  const agent = new NavAgent(terrain, readMover());
+  const [from, to] = [5, 90].map((x) => ({ ...centre(x, 20), layer: 0 }));
+  prepareSearch(terrain.fork());
+  const searcher = new Searcher(agent.walk, { standalone: true });
+  terrain.setBlocked(37, 9, true);
+  expect(searcher.search({ agent, from, to, nearest: false, smooth: false }, Infinity).status).toBe("no-route");
+  searcher.validate();
+});
+
+test("the chunks that an edit near a jump lists do not depend on what another fork has read", () => {
+  const [alone, second] = [false, true].map((hasOther) => {
+    const terrain = chasm();
+    const { walk } = new NavAgent(terrain, readMover());
+    if (hasOther) findPath(terrain.fork(), centre(5, 20), centre(90, 20));
+    terrain.setBlocked(37, 9, true);
+    return walk.changedSince(0);
+  });
+  expect(second).toEqual(alone);
+});
+
 test("what leads where stays known after an edit that does not change it", () => {
   const terrain = Terrain.fromRows(
     drawRows(200, 40, (x) => (x === 70 ? "#" : x < 30 ? "^" : ".")),

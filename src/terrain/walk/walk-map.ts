@@ -152,13 +152,16 @@ export class WalkMap extends WalkGraph implements Derived {
     return Math.ceil((PATCH_BORDER + this.footprint - 1 + MAX_JUMP) / CHUNK_SIZE);
   }
 
+  /** For one who takes over what was worked out from all of the origin's chunks, so that edits reach those with jumps. */
+  inheritJumps(): void {
+    if (this.origin) for (const key of this.origin.#jumpChunks) this.#jumpChunks.add(key);
+  }
+
   invalidate(x: number, y: number): void {
     this.version++;
     const reach = PATCH_BORDER + this.footprint - 1;
     this.#dropAround(x, y, reach, undefined);
     if (this.#jumpChunks.size > 0) this.#dropAround(x, y, reach + MAX_JUMP, this.#jumpChunks);
-    if (this.origin && this.origin.#jumpChunks.size > 0)
-      this.#dropAround(x, y, reach + MAX_JUMP, this.origin.#jumpChunks);
   }
 
   evict(key: number): void {
@@ -196,6 +199,8 @@ export class WalkMap extends WalkGraph implements Derived {
     const key = chunkKey(chunkX, chunkY);
     const isShared = this.origin && !this.store.hasEditsAround(chunkX, chunkY, this.editReach);
     let chunk = isShared ? this.origin.chunkAt(chunkX, chunkY) : this.#bare?.build(chunkX, chunkY);
+    // Only what this map has taken from the origin counts, or what an edit lists would depend on other forks.
+    if (isShared && this.origin.#jumpChunks.has(key)) this.#jumpChunks.add(key);
     if (!chunk) {
       this.#nodes.fill(chunkX, chunkY);
       chunk = this.#patch.pack(this.diagonals);
