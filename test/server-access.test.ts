@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -45,8 +46,9 @@ test.each([0, 1])("a world on a Unix socket, behind %i proxies, takes players an
     }
   }
   (await connect("http://localhost/wayfare", { WebSocket: OverSocket })).close();
-  const answer = await new Promise((done) => request({ socketPath, path: "/wayfare/api/v1/openapi.json" }, done).end());
-  expect(answer.resume().statusCode).toBe(200);
+  const [answer] = await once(request({ socketPath, path: "/wayfare/api/v1/openapi.json" }).end(), "response");
+  await once(answer.resume(), "end");
+  expect(answer.statusCode).toBe(200);
 });
 
 test("a balancer's changing ports do not make one address many", async () => {
