@@ -100,6 +100,15 @@ test("a game that handles its zone from a timer of its own is warned, and its re
   expect([code, stdout]).toEqual([2, expect.stringContaining("the game handled the zone from a timer or I/O")]);
 });
 
+test("a timer of the game's own that fires sooner in the replay than it did in the recording is named too", async () => {
+  const meddling = "at(2, () => setImmediate(() => { hen.data.eggs = zone.random(); }));";
+  const { folder, server, path } = await record({ "game.ts": yardGame(), "other.ts": yardGame(meddling) }, "game.ts");
+  await untilRecorded(path, 5);
+  await server.stop("SIGTERM");
+  const { code, stdout } = await run(folder, "replay", "run.rec", "other.ts");
+  expect([code, stdout]).toEqual([2, expect.stringContaining("Before tick 3 the game handled the zone from a timer")]);
+});
+
 test("a tick that throws ends its run, and a replay meets it again in every run", async () => {
   // What a game's callbacks throw is caught, so the fault is planted in the tick itself.
   const throwing = (tick) =>

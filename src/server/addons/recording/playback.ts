@@ -103,7 +103,11 @@ export class Playback {
   private async conclude(state: StateEntry | undefined): Promise<void> {
     if (state) this.compare(state);
     // As in a server, all that the game awaited runs before the next tick does.
+    await new Promise((resolve) => queueMicrotask(() => process.nextTick(resolve)));
+    // A game's own timer fires here too, and perhaps at an earlier tick than it did there.
+    const { mark } = this.digester;
     await nextTurn();
+    if (mark !== this.digester.mark) this.meddledAtTick ??= this.zone.tick + 1;
     const { lastTick, end } = this.run;
     if (this.zone.tick !== lastTick) return;
     if (end?.meddled) this.meddledAtTick ??= lastTick + 1;
