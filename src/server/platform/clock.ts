@@ -14,6 +14,11 @@ export const systemClock: HostClock = {
   },
 };
 
+/** Queued from a microtask, `callback` runs after all promises that are ready, and before any timer or I/O. */
+export function afterMicrotasks(callback: () => void): void {
+  queueMicrotask(() => process.nextTick(callback));
+}
+
 export function pause(clock: HostClock, delayMs: number): Promise<void> {
   return new Promise((resolve) => clock.after(delayMs, resolve));
 }

@@ -5,7 +5,7 @@ import { RelayedBus } from "../bus/relayed-bus.ts";
 import type { Platform } from "../cluster/platform.ts";
 import type { Run, RunEvent } from "../cluster/run.ts";
 import { loadGame } from "../game/game-source.ts";
-import { type HostClock, systemClock } from "../platform/clock.ts";
+import { afterMicrotasks, type HostClock, systemClock } from "../platform/clock.ts";
 import { Log } from "../platform/log.ts";
 import { launchHere, threadMapsOf } from "../runtime/launch-here.ts";
 import { warmUp } from "../runtime/warm-up.ts";
@@ -50,7 +50,7 @@ function attendNobody(): void {
  * have run too, and no longer: the next callback may be a timer of another map's own.
  */
 function attend(run: number): void {
-  if (Atomics.exchange(pulse, CURRENT_RUN, run) === 0) queueMicrotask(() => process.nextTick(attendNobody));
+  if (Atomics.exchange(pulse, CURRENT_RUN, run) === 0) afterMicrotasks(attendNobody);
 }
 
 function platformOf(run: number): Omit<Platform, "world"> {

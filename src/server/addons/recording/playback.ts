@@ -5,6 +5,7 @@ import type { Zone } from "../../../zone/zone.ts";
 import type { Ground } from "../../game/player.ts";
 import type { WorldDefinition } from "../../game/world.ts";
 import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
+import { afterMicrotasks } from "../../platform/clock.ts";
 import type { Log } from "../../platform/log.ts";
 import { HostedZone } from "../../runtime/hosted-zone.ts";
 import { ZoneInspector } from "../inspector/zone-inspector.ts";
@@ -103,7 +104,7 @@ export class Playback {
   private async conclude(state: StateEntry | undefined): Promise<void> {
     if (state) this.compare(state);
     // As in a server, all that the game awaited runs before the next tick does.
-    await new Promise((resolve) => queueMicrotask(() => process.nextTick(resolve)));
+    await new Promise<void>(afterMicrotasks);
     // A game's own timer fires here too, and perhaps at an earlier tick than it did there.
     const { mark } = this.digester;
     await nextTurn();

@@ -6,6 +6,7 @@ import type { Zone } from "../../../zone/zone.ts";
 import type { Addon, Observer } from "../../game/addon.ts";
 import type { AddonLog } from "../../game/addon-server.ts";
 import type { ZoneCommand, ZoneStart } from "../../hosted/zone-commands.ts";
+import { afterMicrotasks } from "../../platform/clock.ts";
 import { failureOf } from "../../platform/log.ts";
 import { ENTRY_HEAD_BYTES, encodeEntry, type RunEntry } from "./entries.ts";
 
@@ -70,12 +71,10 @@ export class Recorder implements Observer {
     if (due) this.hashAtTick = zone.tick + Math.max(LEAST_HASH_TICKS, zone.stats.entities / ENTITIES_A_TICK);
     const state = { tick: zone.tick, digest: digester.take(), hash: due ? zone.stateHash() : undefined };
     this.write({ type: "state", ...state, tookMs, meddled: this.meddled || undefined });
-    // Queued from a microtask, this runs after all that the game awaited and before any timer or I/O.
-    queueMicrotask(() =>
-      process.nextTick(() => {
-        this.restingMark = digester.mark;
-      }),
-    );
+    // What the game awaited belongs to the tick.
+    afterMicrotasks(() => {
+      this.restingMark = digester.mark;
+    });
   }
 
   onEnd(crash?: { error: unknown }): void {
