@@ -1,5 +1,6 @@
 // Where costs or ledges are dense, nearly every node would be a junction. Such ground is cut into square blocks that
 // share their sides: only the sides are junctions, and arcs lead across.
+import { countBits } from "../../base/bits.ts";
 import { CHUNK_MASK, CHUNK_SHIFT } from "../../terrain/chunk.ts";
 import type { WalkGraph } from "../../terrain/walk/walk-graph.ts";
 import { ROUGH } from "../../terrain/walk/walk-lanes.ts";
@@ -25,12 +26,6 @@ export function sideOf(block: number): number {
 
 export function isOnSide(node: number): boolean {
   return ((node - BLOCK_OFFSET) & BLOCK_MASK) === 0;
-}
-
-export function countBits(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
 export function isDenseBlock(walk: WalkGraph, blockX: number, blockY: number): boolean {

@@ -1,10 +1,11 @@
+import { countBits } from "../../base/bits.ts";
 import { CHUNK_COLUMNS, CHUNK_MASK, CHUNK_SHIFT, CHUNK_SIZE, chunkKey, columnOf } from "../../terrain/chunk.ts";
 import type { NavPosition } from "../../terrain/walk/nav-agent.ts";
 import { bareLinks, CORNER_NODE, OPEN_NODE, ROUGH_NODE, type WalkChunk } from "../../terrain/walk/walk-chunk.ts";
 import type { WalkGraph } from "../../terrain/walk/walk-graph.ts";
 import { JUNCTIONS, SOLID } from "../../terrain/walk/walk-lanes.ts";
 import type { WalkMap } from "../../terrain/walk/walk-map.ts";
-import { blockOf, countBits, isDenseBlock, isOnSide } from "./blocks.ts";
+import { blockOf, isDenseBlock, isOnSide } from "./blocks.ts";
 import { ALL_HALTS, drawHalts } from "./halts.ts";
 
 export const NO_JUNCTION = -1;

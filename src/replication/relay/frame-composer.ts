@@ -1,3 +1,4 @@
+import { countBits } from "../../base/bits.ts";
 import { length } from "../../base/point.ts";
 import { BitWriter } from "../../protocol/bits/bit-writer.ts";
 import { CHANNELS, TILE_GAP_ORDER } from "../../protocol/frame.ts";
@@ -30,7 +31,7 @@ import {
   TOP,
 } from "./scene-layout.ts";
 import type { SceneMember } from "./scene-member.ts";
-import { countOf, lowestOf, Sieve } from "./sieve.ts";
+import { lowestOf, Sieve } from "./sieve.ts";
 import type { Sight } from "./sight.ts";
 
 const NEAR = CHANNELS.indexOf("near");
@@ -186,7 +187,7 @@ export class FrameComposer {
       const { is, was } = sieve;
       const corrected = is & squads[squad + CORRECTED];
       if (((is ^ was) | corrected) !== 0) this.takeNews(index, rank, held, corrected);
-      held += countOf(is | was);
+      held += countBits(is | was);
     }
     if (!this.isBusy && held > 0) this.isBusy = heads[head + BUSY] !== heads[head + HEAD + BUSY];
     if (builder.records === 0) this.gap += lesser(held, 1);
@@ -206,7 +207,7 @@ export class FrameComposer {
     for (let left = corrected | (was & ~is); left !== 0; left &= (left - 1) | 0) {
       const place = lowestOf(left);
       const record = corrected & (1 << place) ? records[recordOf[first + place]] : removal;
-      this.builder.add(held + countOf((is | was) & ~(-1 << place)), record);
+      this.builder.add(held + countBits((is | was) & ~(-1 << place)), record);
     }
   }
 

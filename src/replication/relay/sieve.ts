@@ -21,12 +21,6 @@ export function lowestOf(bits: number): number {
   return 31 - Math.clz32(bits & ((0 - bits) | 0));
 }
 
-export function countOf(bits: number): number {
-  const pairs = bits - ((bits >>> 1) & 0x55555555);
-  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-}
-
 /** 1 if a `packed` offset is less than the root of `beyond` long, and else 0. Within a view, squares fit 31 bits. */
 function isWithin(offset: number, beyond: number): number {
   const dy = (offset << 16) >> 16;
